@@ -1,0 +1,140 @@
+import type {
+  Budget,
+  Failure,
+  Json,
+  JsonObject,
+  Labels,
+  Message,
+  QueryRequest,
+  QueryResult,
+  ReplyOf,
+  RequestOf,
+  RequestType,
+  SessionSettings,
+  TagFilter,
+  Usage,
+} from "@weir/core";
+import type { ChatAnswer, ChatRequest } from "@weir/models";
+import type { z } from "zod";
+
+export interface CallOptions {
+  /** Names the recorded step. Without one, the name derives from the agent and the inputs. */
+  readonly name?: string;
+  readonly version?: number;
+  /** Override the agent's properties for this call. */
+  readonly properties?: JsonObject;
+  /** The call fails with `timeout` after this long, and a later result is dropped. */
+  readonly timeoutMs?: number;
+  /** Streaming inputs: port -> an output of a call that this firing has already started, by that call's name. */
+  readonly streams?: Readonly<Record<string, { readonly call: string; readonly output: string }>>;
+  /** The labels of these inputs. Only a `relay` agent may say; other calls carry all that the firing has seen. */
+  readonly labels?: Labels;
+}
+
+/** How a call ended. `seq` orders the ends of calls the same way on every attempt. */
+export type CallResult = { readonly seq: number; readonly labels: Labels; readonly usage: Usage } & (
+  | { readonly ok: true; readonly outputs: Record<string, Json> }
+  | { readonly ok: false; readonly error: Failure }
+);
+
+export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText"> {
+  readonly schema?: Schema;
+  /** A model's name. Without it, the property `model`, else the default model. */
+  readonly model?: string;
+  /** Streams the answer's text as chunks of this output. */
+  readonly emit?: string;
+  readonly name?: string;
+}
+
+export type ModelAnswer<Value> = Omit<ChatAnswer, "value"> & { readonly value: Value };
+
+export interface ContextModel {
+  /** The models that this process can reach, the default first. Empty where there is none. */
+  readonly names: readonly string[];
+  /** Reserves the worst case, calls the model, and records the prompt and the answer as a step. */
+  chat<Schema extends z.ZodType>(call: ModelCall<Schema> & { schema: Schema }): Promise<ModelAnswer<z.output<Schema>>>;
+  chat(call: ModelCall<JsonObject>): Promise<ModelAnswer<Json | undefined>>;
+}
+
+export interface Question<Schema> {
+  readonly prompt: string;
+  /** The form to fill in, as zod or JSON Schema. Without it the answer is text. */
+  readonly schema?: Schema;
+  /** What the form starts with, or what is being asked about. */
+  readonly value?: Json;
+  /** With no answer by then, the question fails with `timeout`. */
+  readonly timeoutMs?: number;
+  readonly name?: string;
+}
+
+/** Values that outlast a firing. Writes take effect with its commit. */
+export interface Values {
+  get(key: string): Json | undefined;
+  /** Undefined deletes the key. */
+  set(key: string, value: Json | undefined): void;
+}
+
+/** The run that a firing belongs to, as the log stands now. */
+export interface RunInfo {
+  readonly id: string;
+  readonly budget: Budget;
+  /** Spent so far, planning and beaten attempts included. */
+  readonly usage: Usage;
+}
+
+/**
+ * What a handler can do. A handler may run more than once; whatever it did through `step`, `model`, `call`, `request`,
+ * `query`, `ask` and `sleep` is recorded by name, and a later attempt gets the recorded result.
+ */
+export interface Context<Output extends string = string> {
+  /** Aborts on cancel, on a timeout, and when another worker takes over. */
+  readonly signal: AbortSignal;
+  /** The same on every attempt at this firing, and on no other firing. Send it to services that can drop repeats. */
+  readonly idempotencyKey: string;
+  readonly session: SessionSettings & { readonly id: string };
+  readonly run: RunInfo | undefined;
+  /** The agent's properties, with the overrides of this session or call. */
+  readonly properties: JsonObject;
+  /** The labels of all that this firing has seen so far. */
+  readonly labels: Labels;
+  /** Shared with the agents in this scope. A read also looks in the scopes around it. */
+  readonly scope: Values;
+  /** Private to this agent in this session. Declare `serial` where firings must not overlap. */
+  readonly state: Values;
+  readonly model: ContextModel;
+
+  /** Streams a chunk of an output. If the handler does not return that output, its chunks become its value. */
+  emit(output: Output, chunk: Json): void;
+  /** Puts a control message on the stream, tagged `progress` and with these tags. It fills no place. */
+  progress(value: Json, tags?: readonly string[]): void;
+  /** Runs `work` unless an earlier attempt did, and records its result, which must be JSON. */
+  step<T>(name: string, work: () => T | Promise<T>): Promise<T>;
+  /** Reports spend. Declare `maxCostUsd`, so that it is reserved before the handler starts. */
+  charge(spend: { readonly costUsd?: number; readonly tokens?: number }): void;
+  /** Marks this firing's outputs as untrusted, or as meant for fewer readers. Labels only tighten. */
+  label(labels: Partial<Labels>): void;
+  /** Instructs an agent and gives its outputs, or throws its failure. A firing that waits holds no worker. */
+  call(agent: string, inputs: JsonObject, options?: CallOptions): Promise<Record<string, Json>>;
+  /** As `call`, but a failure is a result, and usage and labels come with it. */
+  tryCall(agent: string, inputs: JsonObject, options?: CallOptions): Promise<CallResult>;
+  /** Cancels an open call or question of this firing by name. It ends with the code `cancelled`. */
+  cancelCall(name: string): void;
+  /** Sends a request to whichever service listens to its tag. */
+  request<Type extends RequestType>(
+    type: Type,
+    request: RequestOf<Type>,
+    options?: CallOptions,
+  ): Promise<ReplyOf<Type>>;
+  /** Asks the data planner. */
+  query(request: QueryRequest): Promise<QueryResult>;
+  /** Asks a person. The wait survives restarts. */
+  ask<Schema extends z.ZodType>(question: Question<Schema> & { schema: Schema }): Promise<z.output<Schema>>;
+  ask(question: Question<JsonObject> & { schema: JsonObject }): Promise<Json>;
+  ask(question: Question<undefined>): Promise<string>;
+  /** A timer that survives restarts. */
+  sleep(ms: number, name?: string): Promise<void>;
+  /** The messages from before this firing that its scope can hear, oldest first: the last `limit` of them. */
+  history(filter?: TagFilter & { readonly limit?: number }): Promise<Message[]>;
+  /** Posts to another session of the same tenant, once, if this firing commits. */
+  send(session: string, message: { readonly value: Json; readonly tags: readonly string[] }): void;
+}

@@ -1,0 +1,96 @@
+import {
+  type AgentSpec,
+  type AgentSpecInput,
+  AgentSpecSchema,
+  didYouMean,
+  type JsonObject,
+  parse,
+  type TagFilter,
+  WeirError,
+} from "@weir/core";
+import type { z } from "zod";
+import type { Context } from "./context.ts";
+import { describePorts, type PortSchemas } from "./ports.ts";
+
+/** How a factory runs an agent. None of it reaches the registry. */
+export interface Hosting {
+  /** The size of this agent's worker pool in each factory. 64 unless said. */
+  readonly concurrency?: number;
+  /** One firing at a time in each session, in order. */
+  readonly serial?: boolean;
+  /** The first wait before a retry, which then doubles. 200 ms unless said. */
+  readonly backoffMs?: number;
+  /** Runs handlers on worker threads. Give `import.meta.url` of a module that exports this agent. */
+  readonly thread?: string;
+  /** It passes values between calls without acting on them, and labels each call itself. */
+  readonly relay?: boolean;
+}
+
+type InputValues<Ports extends PortSchemas> = { [Port in keyof Ports]: z.output<Ports[Port]> };
+type OutputValues<Ports extends PortSchemas> = { [Port in keyof Ports]?: z.input<Ports[Port]> };
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler that only emits has no return statement
+type Returned<Ports extends PortSchemas> = OutputValues<Ports> | void;
+
+export interface AgentDefinition<Inputs extends PortSchemas, Outputs extends PortSchemas>
+  extends Omit<AgentSpecInput, "inputs" | "outputs" | "listen" | "properties">,
+    Hosting {
+  readonly inputs?: Inputs;
+  readonly outputs?: Outputs;
+  readonly listen?: { readonly [Port in keyof Inputs]?: TagFilter };
+  readonly properties?: JsonObject;
+  /** An output that is left out sends no message. */
+  process(
+    inputs: InputValues<Inputs>,
+    ctx: Context<keyof Outputs & string>,
+  ): Returned<Outputs> | Promise<Returned<Outputs>>;
+}
+
+export interface Agent {
+  readonly name: string;
+  readonly spec: AgentSpec;
+  readonly hosting: Hosting;
+  readonly inputs: PortSchemas;
+  readonly outputs: PortSchemas;
+  process(inputs: Record<string, unknown>, ctx: Context): unknown;
+}
+
+/**
+ * @example
+ * const shouter = defineAgent({
+ *   name: "shouter",
+ *   description: "Puts a text in capitals",
+ *   inputs: { text: z.string() },
+ *   outputs: { shout: z.string() },
+ *   listen: { text: { include: ["user"] } },
+ *   process: ({ text }) => ({ shout: text.toUpperCase() }),
+ * });
+ */
+export function defineAgent<
+  Inputs extends PortSchemas = Record<never, never>,
+  Outputs extends PortSchemas = Record<never, never>,
+>(definition: AgentDefinition<Inputs, Outputs>): Agent {
+  const what = `The agent "${definition.name}"`;
+  const { concurrency, serial, backoffMs, thread, relay, process } = definition;
+  const inputs: PortSchemas = definition.inputs ?? {};
+  const outputs: PortSchemas = definition.outputs ?? {};
+  const refuse = (why: string): WeirError => new WeirError("invalid_agent", `${what} ${why}`);
+
+  if (typeof process !== "function") throw refuse("has no process function.");
+  if (concurrency !== undefined && !(Number.isInteger(concurrency) && concurrency > 0)) {
+    throw refuse("needs a concurrency that is a whole number above 0.");
+  }
+  const unknownPort = Object.keys(definition.listen ?? {}).find((port) => !Object.hasOwn(inputs, port));
+  if (unknownPort !== undefined) {
+    throw refuse(`listens on "${unknownPort}", which is not an input.${didYouMean(unknownPort, Object.keys(inputs))}`);
+  }
+  const described = { inputs: describePorts(inputs, "input", what), outputs: describePorts(outputs, "output", what) };
+  const spec = parse(AgentSpecSchema, { ...definition, ...described }, { what, code: "invalid_agent" });
+  return {
+    name: spec.name,
+    spec,
+    hosting: { concurrency, serial, backoffMs, thread, relay },
+    inputs,
+    outputs,
+    process: process.bind(definition) as Agent["process"],
+  };
+}

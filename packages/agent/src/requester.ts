@@ -1,0 +1,17 @@
+import type { Budget, Message, ReplyOf, RequestOf, RequestType } from "@weir/core";
+
+export interface RequestOptions {
+  readonly tenant?: string;
+  /** For requests that may spend. */
+  readonly budget?: Budget;
+  readonly signal?: AbortSignal;
+  /** Gets what the service reports through `ctx.progress`. */
+  onProgress?(message: Message): void;
+}
+
+/** Sends a request from outside any session, and gives the reply or throws the failure. */
+export type Requester = <Type extends RequestType>(
+  type: Type,
+  request: RequestOf<Type>,
+  options?: RequestOptions,
+) => Promise<ReplyOf<Type>>;

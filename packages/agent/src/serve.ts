@@ -1,0 +1,37 @@
+import type { RequestType } from "@weir/core";
+import { z } from "zod";
+import type { Context } from "./context.ts";
+import { type Agent, type AgentDefinition, defineAgent } from "./define-agent.ts";
+import { describedAs, type PortSchemas } from "./ports.ts";
+
+const SERVICE_TIMEOUT_MS = 60 * 60_000;
+
+export type ServeOptions = Omit<
+  AgentDefinition<PortSchemas, PortSchemas>,
+  "name" | "description" | "inputs" | "outputs" | "listen" | "process"
+>;
+
+/**
+ * An agent that answers one request tag. Hosting it replaces the built-in service for that tag. Writes run one at a
+ * time, and may run twice after a crash, so make them idempotent.
+ *
+ * @example serve(agentSearch, async ({ query }, ctx) => index.search(ctx.session.tenant, query));
+ */
+export function serve<Request extends z.ZodType, Reply extends z.ZodType>(
+  type: RequestType<Request, Reply>,
+  handle: (request: z.output<Request>, ctx: Context) => z.input<Reply> | Promise<z.input<Reply>>,
+  options: ServeOptions = {},
+): Agent {
+  return defineAgent({
+    name: type.tag,
+    description: type.summary,
+    inputs: { request: describedAs(type.request, {}) },
+    // The asker parses the reply.
+    outputs: { reply: z.unknown() },
+    listen: { request: { include: [type.tag] } },
+    timeoutMs: SERVICE_TIMEOUT_MS,
+    ...(type.mode === "write" && { serial: true, effect: "idempotent" }),
+    ...options,
+    process: async ({ request }, ctx) => ({ reply: (await handle(request, ctx)) ?? null }),
+  });
+}

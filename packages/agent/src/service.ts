@@ -1,0 +1,50 @@
+import type { ChatModels, LoadEmbedder } from "@weir/models";
+import type { Store, Vectors } from "@weir/store";
+import type { Agent } from "./define-agent.ts";
+import type { Requester } from "./requester.ts";
+
+export interface Secrets {
+  /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */
+  resolve(reference: string): Promise<string>;
+}
+
+export interface Logger {
+  info(message: string, fields?: Readonly<Record<string, unknown>>): void;
+  warn(message: string, fields?: Readonly<Record<string, unknown>>): void;
+}
+
+/** What every service is given, whichever deployment it runs in. */
+export interface ServiceDependencies {
+  readonly store: Store;
+  readonly vectors: Vectors;
+  readonly embedder: LoadEmbedder;
+  readonly models: ChatModels;
+  readonly secrets: Secrets;
+  readonly logger: Logger;
+  /** Forces one strategy for planning, extraction and NL2Q. Undefined: grounded first, then the model. */
+  readonly strategy: "grounded" | "model" | undefined;
+  /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
+  readonly request: Requester;
+  /** The names of the agents that a live factory hosts. */
+  liveAgents(): Promise<ReadonlySet<string>>;
+}
+
+export interface AgentAddress {
+  readonly tenant: string;
+  readonly name: string;
+  readonly version: number | undefined;
+}
+
+/** A part of Weir: some agents, and what they hold open. Each service package exports a `CreateService`. */
+export interface Service {
+  /** Those whose names are not service tags are also put in the registry, so that planners can find them. */
+  readonly agents: readonly Agent[];
+  /** Supplies an agent that no one here defined in code. Undefined: it is not this service's to run. */
+  discover?(address: AgentAddress): Promise<Agent | undefined>;
+  /** Called once the process takes work. */
+  start?(): Promise<void>;
+  close?(): Promise<void>;
+}
+
+/** Must be quick: load heavy libraries and indices on first use. */
+export type CreateService = (dependencies: ServiceDependencies) => Service;

@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+export type JsonObject = { readonly [key: string]: Json | undefined };
+
+/** Any JSON value. It does not walk the value: whatever crosses the log has been through `JSON.parse`. */
+export const JsonSchema = z.unknown() as z.ZodType<Json, Json>;
+
+/** A JSON object, such as a JSON Schema. */
+export const JsonObjectSchema = z.record(z.string(), JsonSchema);
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `object[key]`, for a key that came from outside: "constructor" finds nothing. */
+export function ownValue<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** The value at a path of keys and array indices, or undefined. */
+export function valueAt(value: Json | undefined, path: readonly string[]): Json | undefined {
+  let found = value;
+  for (const key of path) {
+    if (typeof found !== "object" || found === null) return undefined;
+    found = ownValue(found as JsonObject, key);
+  }
+  return found;
+}
+
+/** JSON text with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value ?? null, (_key, part: unknown) =>
+    isJsonObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}

@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+/** What is known of a value's origin and who may read it. Labels flow from inputs to outputs. */
+export const LabelsSchema = z.object({
+  trusted: z.boolean(),
+  /** The groups that may read it. Absent: everyone. Empty: no one. */
+  audience: z.array(z.string()).optional(),
+});
+export type Labels = z.infer<typeof LabelsSchema>;
+
+export const TRUSTED: Labels = Object.freeze({ trusted: true });
+export const UNTRUSTED: Labels = Object.freeze({ trusted: false });
+
+/** The labels of something made from both: trusted if both are, readable by whoever may read both. */
+export function joinLabels(a: Labels, b: Partial<Labels> | undefined): Labels {
+  if (b === undefined || (b.trusted !== false && b.audience === undefined)) return a;
+  const trusted = a.trusted && b.trusted !== false;
+  const other = b.audience;
+  const audience = a.audience && other ? a.audience.filter((group) => other.includes(group)) : (a.audience ?? other);
+  return audience ? { trusted, audience } : { trusted };
+}

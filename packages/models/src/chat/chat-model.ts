@@ -1,0 +1,59 @@
+import type { Json, JsonObject } from "@weir/core";
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** As the model wrote it. It may not be JSON. */
+  readonly arguments: string;
+}
+
+export type ChatMessage =
+  | { readonly role: "system" | "user"; readonly content: string }
+  | { readonly role: "assistant"; readonly content: string; readonly toolCalls?: readonly ToolCall[] }
+  | { readonly role: "tool"; readonly content: string; readonly toolCallId: string };
+
+export interface ChatRequest {
+  readonly messages: readonly ChatMessage[];
+  /** A JSON Schema. The answer is validated against it, and repaired once. */
+  readonly schema?: JsonObject;
+  readonly tools?: readonly { readonly name: string; readonly description: string; readonly parameters: JsonObject }[];
+  readonly maxTokens?: number;
+  readonly temperature?: number;
+  readonly signal?: AbortSignal;
+  onText?(chunk: string): void;
+}
+
+export interface ChatUsage {
+  readonly tokens: number;
+  /** Undefined where the model has no known price. */
+  readonly costUsd: number | undefined;
+}
+
+export interface ChatAnswer {
+  readonly text: string;
+  /** The parsed answer, where a schema was given. */
+  readonly value?: Json;
+  readonly toolCalls: readonly ToolCall[];
+  /** The model that answered, which may be a fallback. */
+  readonly model: string;
+  /** Of every request that the answer took, repairs and fallbacks too. */
+  readonly usage: ChatUsage;
+}
+
+export interface ChatModel {
+  readonly name: string;
+  /** The most that `chat` can use for this request. It is reserved from the budget first. */
+  worstCase(request: ChatRequest): ChatUsage;
+  /** A `WeirError` that it throws may say in `details.tokens` and `details.costUsd` what the failed call used. */
+  chat(request: ChatRequest): Promise<ChatAnswer>;
+  close?(): Promise<void>;
+}
+
+/** The chat models of one process. */
+export interface ChatModels {
+  /** Their names, the default first. Empty where none is set up. */
+  readonly names: readonly string[];
+  /** A model by name, or the default. Throws `no_model`, saying how to add one. */
+  get(name?: string): ChatModel;
+  close(): Promise<void>;
+}

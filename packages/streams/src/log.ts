@@ -1,0 +1,76 @@
+export const DEFAULT_PARTITIONS = 24;
+
+/** The largest body that a log takes. The runtime puts larger records in the blob store. */
+export const MAX_BODY_BYTES = 512 * 1024;
+
+export interface NewEntry {
+  readonly partition: number;
+  readonly session: string;
+  readonly body: string;
+}
+
+export interface Entry extends NewEntry {
+  /** Rises within a partition, possibly with gaps. Never reused once it is durable. */
+  readonly offset: number;
+}
+
+export interface ReadOptions {
+  readonly partition: number;
+  /** Inclusive. */
+  readonly from: number;
+  /** Exclusive. At most what `end` or a follower has reported. */
+  readonly to: number;
+  /** Only this session's entries. */
+  readonly session?: string;
+}
+
+export interface FollowOptions {
+  readonly partition: number;
+  /** Inclusive. */
+  readonly from: number;
+  /** Gets every entry once, in order. It must not block, and is never called from inside `append` or `follow`. */
+  onEntries(entries: readonly Entry[]): void;
+  /**
+   * The follower has ended, and what it delivered may not all be stored (a flush failed), or cannot be continued
+   * (retention passed it). Whatever was built from it must be dropped. Passing faults are retried, not reported.
+   */
+  onBroken(error: Error): void;
+}
+
+export interface JoinOptions {
+  readonly group: string;
+  /** The whole set of partitions that this member now owns. Empty where it has lost the group. */
+  onOwned(partitions: readonly number[]): void;
+}
+
+export interface Membership {
+  leave(): Promise<void>;
+}
+
+/** An ordered, durable, partitioned log. */
+export interface Log {
+  readonly partitions: number;
+  /**
+   * Resolves once the entry is durable. Entries are stored in the order of the calls, and those of one tick share a
+   * write. After a rejection the entry may be stored or not, and any entry may be stored twice.
+   */
+  append(entry: NewEntry): Promise<void>;
+  /** The offset past every entry that was acknowledged, or delivered to a follower, before this call. */
+  end(partition: number): Promise<number>;
+  /** Entries in order, a page at a time. Throws `log_truncated` where retention has passed `from`. */
+  read(options: ReadOptions): AsyncIterable<readonly Entry[]>;
+  /**
+   * Delivers entries as they come, until the returned function is called. With a single writer they may arrive
+   * before they are durable, so whatever shows outside the process first waits for `flushed`.
+   */
+  follow(options: FollowOptions): () => void;
+  /** Resolves once every entry delivered so far is durable. */
+  flushed(): Promise<void>;
+  /** Shares the partitions among a group's members. Two may briefly both believe that they own one. */
+  join(options: JoinOptions): Promise<Membership>;
+  /** Deletes a session's entries where the back end can; on Kafka they stay until retention ends. */
+  forget(session: string): Promise<void>;
+  /** False while the log has not heard from its servers for longer than is normal. */
+  healthy(): boolean;
+  close(): Promise<void>;
+}
