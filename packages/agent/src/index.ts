@@ -1,6 +1,5 @@
 export type * from "./context.ts";
 export * from "./define-agent.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
-export type * from "./requester.ts";
 export * from "./serve.ts";
 export type * from "./service.ts";

@@ -1,7 +1,7 @@
+import type { Requester } from "@weir/core";
 import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
-import type { Requester } from "./requester.ts";
 
 export interface Secrets {
   /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */

@@ -1,4 +1,6 @@
-import type { Budget, Message, ReplyOf, RequestOf, RequestType } from "@weir/core";
+import type { Budget } from "../budget.ts";
+import type { Message } from "../session/message.ts";
+import type { ReplyOf, RequestOf, RequestType } from "./define-request.ts";
 
 export interface RequestOptions {
   readonly tenant?: string;
