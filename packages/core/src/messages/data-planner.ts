@@ -1,1 +1,139 @@
-export {};
+import { z } from "zod";
+import { JsonObjectSchema, JsonSchema } from "../json.ts";
+import { defineRequest } from "./define-request.ts";
+
+export const DEFAULT_QUERY_ROWS = 100_000;
+export const MAX_QUERY_ROWS = 5_000_000;
+
+const Name = z.string().min(1).max(500);
+const Text = z.string().trim().min(1).max(200_000);
+const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+
+/** What an agent wants, without knowing where it is kept or how its values are spelled. */
+export const QueryCriteriaSchema = z.strictObject({
+  /** A table as `source.table`, or a few words for what is wanted. */
+  from: Name,
+  /** By field. A text is a phrase to resolve, a list means any of them, and null or nothing asks for no filter. */
+  where: z
+    .record(
+      Name,
+      z.union([Scalar, z.array(Scalar), z.strictObject({ min: Scalar.optional(), max: Scalar.optional() })]).optional(),
+    )
+    .default({}),
+  /** Fields whose values are widened through a registered graph, and by how many hops. */
+  related: z.record(Name, z.int().min(1).max(5)).default({}),
+  select: z.array(Name).min(1).optional(),
+  orderBy: z.array(z.strictObject({ column: Name, descending: z.boolean().default(false) })).default([]),
+  limit: z.int().nonnegative().optional(),
+});
+export type QueryCriteria = z.output<typeof QueryCriteriaSchema>;
+
+const FORMS = ["question", "sql", "criteria", "steps"] as const;
+
+export const QueryRequestSchema = z
+  .strictObject({
+    question: Text.optional(),
+    /** One SELECT, in DuckDB's dialect, over `source.table` names. */
+    sql: Text.optional(),
+    criteria: QueryCriteriaSchema.optional(),
+    /** Operators in a row, each working on the rows of the one before. */
+    steps: z.array(JsonObjectSchema).min(1).max(100).optional(),
+    /** The values of `$name` in `sql`. They are always bound. */
+    parameters: z.record(Name, Scalar).optional(),
+    /** Only these sources are read. */
+    sources: z.array(Name).optional(),
+    /** Plans and prices the query, and gives no rows. */
+    explain: z.boolean().optional(),
+    /** Runs it, and puts the actual figures beside the projected ones. */
+    analyze: z.boolean().optional(),
+    /** A longer answer is cut here, and says so. */
+    maxRows: z.int().positive().max(MAX_QUERY_ROWS).optional(),
+    /** A query that needs more calls to a model fails before it makes them. */
+    maxModelCalls: z.int().nonnegative().optional(),
+  })
+  .refine((request) => FORMS.filter((form) => request[form] !== undefined).length === 1, {
+    message: `give exactly one of ${FORMS.join(", ")}`,
+  });
+export type QueryRequest = z.input<typeof QueryRequestSchema>;
+
+const FiguresSchema = z.object({ rows: z.number(), costUsd: z.number(), latencyMs: z.number() });
+
+export const QueryPlanSchema = z.object({
+  /** The operators as an indented tree with their figures. Without `analyze`, the same plan gives the same text. */
+  text: z.string(),
+  /** The same, in the order printed. An operator's inputs follow it, one level deeper. */
+  operators: z.array(
+    z.object({
+      depth: z.int(),
+      operator: z.string(),
+      detail: z.string(),
+      projected: FiguresSchema,
+      actual: FiguresSchema.optional(),
+    }),
+  ),
+  /** The rewrite rules that changed the plan. */
+  rules: z.array(z.string()),
+  projected: FiguresSchema.extend({ quality: z.number() }),
+  actual: FiguresSchema.optional(),
+});
+export type QueryPlan = z.output<typeof QueryPlanSchema>;
+
+export const QueryProvenanceSchema = z.object({
+  sources: z.array(z.string()),
+  /** Each query as its source got it, and how many rows came back. */
+  queries: z.array(z.object({ source: z.string(), query: z.string(), parameters: z.array(JsonSchema), rows: z.int() })),
+  /** Each phrase that stood for other values, and who said so. */
+  resolved: z.array(
+    z.object({ phrase: z.string(), values: z.array(JsonSchema), via: z.string(), fromModel: z.boolean() }),
+  ),
+  /** Each operator that asked a model. `columns` hold its values; `unanswered` rows got no usable answer. */
+  models: z.array(
+    z.object({
+      operator: z.string(),
+      model: z.string(),
+      columns: z.array(z.string()),
+      rows: z.int(),
+      calls: z.int(),
+      cached: z.int(),
+      unanswered: z.int(),
+    }),
+  ),
+});
+export type QueryProvenance = z.output<typeof QueryProvenanceSchema>;
+
+export const QueryResultSchema = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(JsonSchema)),
+  /** Whether `maxRows` cut the answer short. */
+  truncated: z.boolean(),
+  plan: QueryPlanSchema,
+  provenance: QueryProvenanceSchema,
+});
+export type QueryResult = z.output<typeof QueryResultSchema>;
+
+export const dataQuery = defineRequest({
+  tag: "data.query",
+  summary: "Answers a question, SQL, criteria or a list of operators from the registered sources.",
+  request: QueryRequestSchema,
+  reply: QueryResultSchema,
+  access: "member",
+  mode: "work",
+});
+
+export const dataTransform = defineRequest({
+  tag: "data.transform",
+  summary: "Turns a value into one that fits a port's schema: by the schema alone, else by extraction.",
+  request: z.object({
+    value: JsonSchema,
+    /** The JSON Schema of the port that the value is for. */
+    schema: JsonObjectSchema,
+    /** That port's name, which says what a bare text or number stands for. */
+    port: z.string().optional(),
+    /** What the receiving agent does, for a model to read. */
+    purpose: z.string().optional(),
+  }),
+  /** Where no value fits, it fails with `cannot_transform`. */
+  reply: z.object({ value: JsonSchema, strategy: z.enum(["schema", "grounded", "model"]) }),
+  access: "member",
+  mode: "work",
+});
