@@ -1,1 +1,5 @@
-export {};
+export * from "./graph.ts";
+export * from "./source.ts";
+export * from "./source-spec.ts";
+export * from "./split-password.ts";
+export * from "./table.ts";

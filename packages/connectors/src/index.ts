@@ -1,0 +1,3 @@
+export * from "./capabilities.ts";
+export type * from "./connector.ts";
+export * from "./sql-dialect.ts";
