@@ -1,1 +1,4 @@
+export * from "./create-embedder.ts";
 export * from "./embedder.ts";
+export * from "./model-files.ts";
+export * from "./onnx-session.ts";

@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Tokenizer } from "@huggingface/tokenizers";
+import { WeirError } from "@weir/core";
+import type { Tensor } from "onnxruntime-web";
+import type { Embedder } from "./embedder.ts";
+import type { ModelFiles } from "./model-files.ts";
+import { openOnnxSession } from "./onnx-session.ts";
+
+const WEIGHTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
+/** Sentence models are trained on about this many tokens. The rest of a text is not read. */
+const MAX_TOKENS = 256;
+const MAX_CHARACTERS = MAX_TOKENS * 16;
+
+/** Loads a sentence-transformer that was exported to ONNX. It throws where a file is missing or broken. */
+export async function loadOnnxEmbedder(files: ModelFiles): Promise<Embedder> {
+  const readJson = async (file: string): Promise<object> =>
+    JSON.parse(await readFile(await files.require([file]), "utf8"));
+  const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
+  const weights = await readFile(await files.require(WEIGHTS));
+  const { session, Tensor } = await openOnnxSession(weights);
+
+  /** One text a run: a quantized model scales by its whole batch, so a batch would make a vector depend on others. */
+  async function embedOne(text: string): Promise<Float32Array> {
+    const all = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
+    const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
+    const feeds = session.inputNames.map((name) => {
+      const values = name === "input_ids" ? ids : ids.map(() => (name === "attention_mask" ? 1 : 0));
+      return [name, new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length])];
+    });
+    const outputs = await session.run(Object.fromEntries(feeds));
+    return pool(outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings);
+  }
+
+  return {
+    id: createHash("sha256").update(weights).digest("hex").slice(0, 16),
+    dimensions: (await embedOne("")).length,
+    async embed(texts, options) {
+      const vectors: Float32Array[] = [];
+      for (const text of texts) {
+        options?.signal?.throwIfAborted();
+        // WebAssembly runs without yielding, and would starve timers and sockets through a long list.
+        if (vectors.length > 0) await nextTurn();
+        vectors.push(await embedOne(text));
+      }
+      return vectors;
+    },
+  };
+}
+
+/** The mean of the tokens' vectors, at unit length. */
+function pool(output: Tensor | undefined): Float32Array {
+  if (!(output?.data instanceof Float32Array)) {
+    throw new WeirError("model_unavailable", "The model has no sentence_embedding or last_hidden_state output.");
+  }
+  const { data } = output;
+  const sum = new Float32Array(output.dims.at(-1) ?? 0);
+  for (let i = 0; i < data.length; i++) sum[i % sum.length] = (sum[i % sum.length] as number) + (data[i] as number);
+  const length = Math.hypot(...sum) || 1;
+  return sum.map((value) => value / length);
+}
