@@ -1,2 +1,7 @@
+export { type Connection, connect as connectSqlite, type SqlValue, type Statement } from "./sqlite/connection.ts";
+export { type FolderLock, lockFolder } from "./sqlite/lock-folder.ts";
+export { openDurable, writeFailure } from "./sqlite/open-durable.ts";
+export { openSqliteStore } from "./sqlite/sqlite-store.ts";
 export * from "./store.ts";
+export { storedVectors } from "./stored-vectors.ts";
 export * from "./vectors.ts";

@@ -7,7 +7,7 @@ export interface Stored<T> {
 
 export interface ListOptions {
   readonly prefix?: string;
-  /** Only ids after this one. Ids are ordered by their UTF-8 bytes. */
+  /** Only ids after this one, in the direction of the listing. Ids are ordered by their UTF-8 bytes. */
   readonly after?: string;
   readonly limit?: number;
   readonly descending?: boolean;

@@ -1,1 +1,2 @@
 export * from "./log.ts";
+export { openSqliteLog, type SqliteLogOptions } from "./sqlite/sqlite-log.ts";

@@ -1,0 +1,121 @@
+import { exactSearch, requireDimensions } from "./exact-search.ts";
+import type { Collection, Store } from "./store.ts";
+import type { NearestOptions, Point, VectorIndex, Vectors } from "./vectors.ts";
+
+const POINTS_PER_PAGE = 2000;
+const HEAD = "head";
+
+interface StoredPoint {
+  /** Little-endian floats, in base64. */
+  readonly vector: string;
+  readonly fields?: Point["fields"];
+}
+
+/** Exact search in memory, over points that are kept in a store. Closing it leaves the store open. */
+export function storedVectors(store: Store): Vectors {
+  const indexes = new Map<string, StoredIndex>();
+  return {
+    async index({ name, dimensions }) {
+      const key = `${name}-${dimensions}`;
+      const index = indexes.get(key) ?? new StoredIndex(store, name, dimensions);
+      indexes.set(key, index);
+      await index.refresh();
+      return index;
+    },
+    close: async () => indexes.clear(),
+  };
+}
+
+class StoredIndex implements VectorIndex {
+  readonly #name: string;
+  readonly #dimensions: number;
+  readonly #stored: Collection<StoredPoint>;
+  /** One document, rewritten after every change, so that its revision tells whether a copy in memory is current. */
+  readonly #head: Collection<null>;
+  #points = new Map<string, Point>();
+  #revision: number | undefined;
+  #lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(store: Store, name: string, dimensions: number) {
+    this.#name = name;
+    this.#dimensions = dimensions;
+    this.#stored = store.collection(`${name}.vectors-${dimensions}`);
+    this.#head = store.collection(`${name}.vectors-${dimensions}-head`);
+  }
+
+  async upsert(points: readonly Point[]): Promise<void> {
+    for (const { vector } of points) requireDimensions(this.#name, this.#dimensions, vector.length);
+    if (points.length === 0) return;
+    const documents = points.map((point) => ({ id: point.id, value: encode(point) }));
+    await this.#change(async () => {
+      await this.#stored.putMany(documents);
+      for (const { id, value } of documents) this.#points.set(id, decode(id, value));
+    });
+  }
+
+  async delete(ids: readonly string[]): Promise<void> {
+    if (ids.length === 0) return;
+    await this.#change(async () => {
+      await this.#stored.delete(ids);
+      for (const id of ids) this.#points.delete(id);
+    });
+  }
+
+  clear(): Promise<void> {
+    return this.#change(async () => {
+      await this.#stored.deletePrefix("");
+      this.#points.clear();
+    });
+  }
+
+  async get(ids: readonly string[]): Promise<Point[]> {
+    return ids.flatMap((id) => this.#points.get(id) ?? []);
+  }
+
+  async nearest(options: NearestOptions): Promise<{ id: string; score: number }[]> {
+    requireDimensions(this.#name, this.#dimensions, options.vector.length);
+    return exactSearch(this.#points.values(), options);
+  }
+
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => {
+      const revision = (await this.#head.get(HEAD))?.revision ?? 0;
+      if (revision === this.#revision) return;
+      const points = new Map<string, Point>();
+      let after: string | undefined;
+      do {
+        const page = await this.#stored.list({ after, limit: POINTS_PER_PAGE });
+        for (const { id, value } of page) points.set(id, decode(id, value));
+        after = page[POINTS_PER_PAGE - 1]?.id;
+      } while (after !== undefined);
+      this.#points = points;
+      this.#revision = revision;
+    });
+  }
+
+  #change(write: () => Promise<void>): Promise<void> {
+    return this.#inTurn(async () => {
+      const known = this.#revision;
+      this.#revision = undefined;
+      await write();
+      if (known !== undefined && (await this.#head.putIf(HEAD, null, known))) this.#revision = known + 1;
+      else await this.#head.put(HEAD, null);
+    });
+  }
+
+  /** One at a time, or a slow reload could replace the copy with one that lacks a newer write. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#lastChange.then(work);
+    this.#lastChange = done.catch(() => {});
+    return done;
+  }
+}
+
+function encode({ vector, fields }: Point): StoredPoint {
+  return { vector: Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength).toString("base64"), fields };
+}
+
+function decode(id: string, { vector, fields }: StoredPoint): Point {
+  const floats = new Float32Array(new Uint8Array(Buffer.from(vector, "base64")).buffer);
+  return fields ? { id, vector: floats, fields } : { id, vector: floats };
+}

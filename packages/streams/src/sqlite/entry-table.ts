@@ -1,0 +1,100 @@
+import { type Connection, openDurable, type Statement } from "@weir/store";
+import { groupBy } from "../group-by.ts";
+import type { Entry, ReadOptions } from "../log.ts";
+
+/** Also the most by which a row's offsets can differ, which reads rely on: never lower it within one format. */
+export const MAX_ENTRIES_PER_WRITE = 4096;
+
+const FORMAT = 1;
+const ROWS_PER_PAGE = 256;
+
+// A row holds what one session added in one write: a row for each entry would cost several times as much.
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS entries (
+    first INTEGER PRIMARY KEY, last INTEGER NOT NULL, part INTEGER NOT NULL, session TEXT NOT NULL, packed TEXT NOT NULL
+  );
+  CREATE INDEX IF NOT EXISTS entries_by_session ON entries (session);
+  CREATE INDEX IF NOT EXISTS entries_by_part ON entries (part);
+  CREATE TABLE IF NOT EXISTS high_water (last INTEGER NOT NULL);
+  INSERT INTO high_water VALUES (-1)`;
+
+type Packed = readonly (readonly [offset: number, body: string])[];
+
+interface Row {
+  readonly first: number;
+  readonly session: string;
+  readonly packed: string;
+}
+
+/** The durable part of the SQLite log. Every call is synchronous. */
+export class EntryTable {
+  readonly #connection: Connection;
+  readonly #insert: Statement<never>;
+  readonly #ofPartition: Statement<Row>;
+  readonly #ofSession: Statement<Row>;
+  readonly #forget: Statement<never>;
+  readonly #markHighWater: Statement<never>;
+
+  constructor(path: string) {
+    const connection = openDurable({ path, format: FORMAT, schema: SCHEMA });
+    const select = "SELECT first, session, packed FROM entries";
+    const range = `part = ? AND first > ? AND first < ? AND last >= ? ORDER BY first LIMIT ${ROWS_PER_PAGE}`;
+    this.#connection = connection;
+    this.#insert = connection.prepare("INSERT INTO entries VALUES (?, ?, ?, ?, ?)");
+    this.#ofPartition = connection.prepare(`${select} INDEXED BY entries_by_part WHERE ${range}`);
+    this.#ofSession = connection.prepare(`${select} INDEXED BY entries_by_session WHERE session = ? AND ${range}`);
+    this.#forget = connection.prepare("DELETE FROM entries WHERE session = ?");
+    this.#markHighWater = connection.prepare("UPDATE high_water SET last = ?");
+  }
+
+  /** The offset past every entry that was ever stored. */
+  end(): number {
+    const newest = `SELECT last FROM entries ORDER BY first DESC LIMIT ${MAX_ENTRIES_PER_WRITE}`;
+    const sql = `SELECT max(last) + 1 AS next FROM (SELECT last FROM high_water UNION ALL SELECT last FROM (${newest}))`;
+    return this.#connection.prepare<{ next: number }>(sql).all()[0]?.next ?? 0;
+  }
+
+  write(entries: readonly Entry[]): void {
+    this.#connection.transaction(() => {
+      for (const [partition, ofPartition] of groupBy(entries, (entry) => entry.partition)) {
+        for (const [session, row] of groupBy(ofPartition, (entry) => entry.session)) {
+          const packed: Packed = row.map(({ offset, body }) => [offset, body]);
+          const [first, last] = [row[0], row.at(-1)] as [Entry, Entry];
+          this.#insert.run(first.offset, last.offset, partition, session, JSON.stringify(packed));
+        }
+      }
+    });
+  }
+
+  *read({ partition, session, from, to }: ReadOptions): Generator<Entry[]> {
+    let after = from - MAX_ENTRIES_PER_WRITE;
+    let held: Entry[] = [];
+    while (after < to) {
+      const range = [partition, after, to, from];
+      const rows = session === undefined ? this.#ofPartition.all(...range) : this.#ofSession.all(session, ...range);
+      const unpacked = rows.flatMap((row) => unpack(partition, row));
+      const entries = held.concat(unpacked.filter(({ offset }) => offset >= from && offset < to));
+      entries.sort((a, b) => a.offset - b.offset);
+      after = rows[ROWS_PER_PAGE - 1]?.first ?? to;
+      // Rows of one write interleave, so an entry waits until every row that starts before it has been read.
+      held = entries.filter(({ offset }) => offset > after);
+      if (entries.length > held.length) yield entries.slice(0, entries.length - held.length);
+    }
+  }
+
+  /** Remembers `end`, since the rows that go may have been the newest. */
+  forget(session: string, end: number): void {
+    this.#connection.transaction(() => {
+      this.#markHighWater.run(end - 1);
+      this.#forget.run(session);
+    });
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+}
+
+function unpack(partition: number, { session, packed }: Row): Entry[] {
+  return (JSON.parse(packed) as Packed).map(([offset, body]) => ({ partition, session, body, offset }));
+}
