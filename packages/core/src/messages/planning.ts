@@ -1,1 +1,163 @@
-export {};
+import { z } from "zod";
+import { AgentNameSchema, PortsSchema } from "../agent-spec.ts";
+import { BudgetSchema, ProjectionSchema } from "../budget.ts";
+import { JsonObjectSchema, JsonSchema } from "../json.ts";
+import { PinnedAgentSchema } from "../plan/pin-agents.ts";
+import { PlanSchema } from "../plan/plan.ts";
+import { AgentChangeSchema } from "./agent-registry.ts";
+import { defineRequest } from "./define-request.ts";
+
+export const MAX_PLAN_REQUEST_LENGTH = 100_000;
+export const MAX_PLAN_EXAMPLES = 100_000;
+
+const RequestTextSchema = z.string().max(MAX_PLAN_REQUEST_LENGTH).regex(/\S/, "say what you want done");
+
+/** Plan and run; show the plan to the user first; or plan the next steps from the results so far. */
+export const PlanningModeSchema = z.enum(["whole", "interactive", "incremental"]);
+export type PlanningMode = z.infer<typeof PlanningModeSchema>;
+
+/** The value of an `ask` message. */
+export const AskSchema = z.object({
+  request: RequestTextSchema,
+  /** Values for the inputs of the same names, and answers to the plan's questions. */
+  input: JsonObjectSchema.default({}),
+  mode: PlanningModeSchema.default("whole"),
+  /** What happens where the request lacks a required value: the user is asked, or the run fails with `missing_input`. */
+  onMissing: z.enum(["ask", "fail"]).default("ask"),
+});
+export type Ask = z.output<typeof AskSchema>;
+export type AskInput = z.input<typeof AskSchema>;
+
+/** The value of a `plan.proposed` message. */
+export const PlanProposedSchema = z.object({
+  plan: PlanSchema,
+  input: JsonObjectSchema.default({}),
+  /** What the user asked for, where a planner made the plan. */
+  request: z.string().optional(),
+  /** The planner is asked for further steps once these have ended. */
+  incremental: z.boolean().optional(),
+});
+export type PlanProposed = z.output<typeof PlanProposedSchema>;
+
+/** The value of a `plan.ready` message: a verified plan that names an agent wherever it named a capability. */
+export const PlanReadySchema = PlanProposedSchema.extend({
+  /** From `pinAgents`. An agent that is left out counts as a `read` one with only required inputs. */
+  agents: z.record(z.string(), PinnedAgentSchema).default({}),
+  projection: ProjectionSchema.optional(),
+});
+export type PlanReady = z.output<typeof PlanReadySchema>;
+
+/** The value of a `plan.outcome` message, sent for each run that came from a request. */
+export const PlanOutcomeSchema = z.object({
+  run: z.string(),
+  request: z.string(),
+  plan: PlanSchema,
+  status: z.enum(["done", "failed", "aborted", "cancelled"]),
+  /** The agents whose steps failed for good. */
+  failedAgents: z.array(z.string()).default([]),
+});
+export type PlanOutcome = z.output<typeof PlanOutcomeSchema>;
+
+/** The value of the `progress` messages, tagged `run.projection`, of a run whose budget has limits. */
+export const RunProjectionSchema = z.object({
+  actual: z.object({ costUsd: z.number(), latencyMs: z.number() }),
+  /** What has been taken, and what the steps that are left are expected to take. */
+  projected: z.object({ costUsd: z.number(), latencyMs: z.number() }),
+});
+export type RunProjection = z.infer<typeof RunProjectionSchema>;
+
+/** A required value that the request lacks. The plan reads it as `input.NAME`. */
+export const PlanQuestionSchema = z.object({ name: z.string(), prompt: z.string(), schema: JsonObjectSchema });
+export type PlanQuestion = z.infer<typeof PlanQuestionSchema>;
+
+export const planDraft = defineRequest({
+  tag: "plan.draft",
+  summary: "Plans and prices a request, and runs nothing.",
+  access: "member",
+  mode: "work",
+  request: z.object({
+    request: RequestTextSchema,
+    input: JsonObjectSchema.default({}),
+    budget: BudgetSchema.optional(),
+  }),
+  reply: z.object({
+    plan: PlanSchema,
+    projection: ProjectionSchema,
+    questions: z.array(PlanQuestionSchema),
+    strategy: z.enum(["grounded", "model"]),
+    /** Says which limit of the budget no plan can meet. */
+    refusal: z.string().optional(),
+  }),
+});
+export type PlanDraft = z.output<typeof planDraft.reply>;
+
+export const PlanExampleSchema = z.object({ request: RequestTextSchema, plan: PlanSchema });
+export type PlanExample = z.output<typeof PlanExampleSchema>;
+
+export const planLearn = defineRequest({
+  tag: "plan.learn",
+  summary: "Teaches the planner from plans that were accepted.",
+  access: "developer",
+  mode: "write",
+  request: z.object({ examples: z.array(PlanExampleSchema).max(MAX_PLAN_EXAMPLES) }),
+  reply: z.object({ learned: z.int() }),
+});
+
+export const planFeedback = defineRequest({
+  tag: "plan.feedback",
+  summary: "Records a thumbs up or down on a run that came from a request.",
+  access: "member",
+  mode: "write",
+  request: z.object({
+    run: z.string().min(1),
+    verdict: z.enum(["up", "down"]),
+    /** The step that earned the verdict. It then counts for that step's agent, and not for the plan. */
+    step: z.string().optional(),
+  }),
+  reply: z.object({ request: z.string(), agents: z.array(z.string()) }),
+});
+
+export const planForget = defineRequest({
+  tag: "plan.forget",
+  summary: "Makes the planner forget what it learned from one request, or from all.",
+  access: "developer",
+  mode: "write",
+  request: z.object({ request: RequestTextSchema.optional() }),
+  reply: z.object({ forgotten: z.int() }),
+});
+
+export const planRevise = defineRequest({
+  tag: "plan.revise",
+  summary: "Gives a new plan for a run in progress. Steps that keep their name and definition do not run again.",
+  access: "internal",
+  mode: "work",
+  request: z.object({
+    request: z.string().optional(),
+    plan: PlanSchema,
+    input: JsonObjectSchema.default({}),
+    /** The outputs of each finished step. Untrusted ones are left out: a planner knows them by their schema alone. */
+    finished: z.record(z.string(), z.object({ outputs: z.record(z.string(), JsonSchema).optional() })),
+    /** Absent: every step has ended, and the next ones are wanted. */
+    failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }).optional(),
+  }),
+  /** No plan: the request is served, or nothing else can serve it. */
+  reply: z.object({ plan: PlanSchema.optional() }),
+});
+
+/** How the registry keeps a saved plan. */
+export const PlanAdapterSchema = z.object({ kind: z.literal("plan"), plan: PlanSchema });
+
+export const planSave = defineRequest({
+  tag: "plan.save",
+  summary: "Checks a plan and registers it as an agent. A changed plan gets a new version.",
+  access: "developer",
+  mode: "write",
+  request: z.object({
+    name: AgentNameSchema,
+    plan: PlanSchema,
+    description: z.string().max(20_000).optional(),
+    /** Schemas for some of its inputs, in place of those of the ports that they feed. */
+    inputs: PortsSchema.default({}),
+  }),
+  reply: AgentChangeSchema,
+});

@@ -1,1 +1,6 @@
+export * from "./pin-agents.ts";
 export * from "./plan.ts";
+export * from "./port-types.ts";
+export * from "./print-plan.ts";
+export * from "./references.ts";
+export * from "./verify-plan.ts";

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { type AgentSpec, EffectSchema, isOptionalPort, isStreamingPort, PortsSchema } from "../agent-spec.ts";
+import type { Plan } from "./plan.ts";
+import { agentsOfPlan, allSteps } from "./references.ts";
+
+/** What running a plan needs to know of an agent. Whatever is usual is left out, since it goes on the log every run. */
+export const PinnedAgentSchema = z.object({
+  version: z.int().positive().optional(),
+  /** Absent: "read". */
+  effect: EffectSchema.optional(),
+  optional: z.array(z.string()).optional(),
+  streaming: z.array(z.string()).optional(),
+  /** The inputs that the plan transforms a value for. */
+  schemas: PortsSchema.optional(),
+});
+export type PinnedAgent = z.infer<typeof PinnedAgentSchema>;
+
+type PinnableAgent = Pick<AgentSpec, "name" | "inputs" | "effect"> & { readonly version?: number };
+
+/** The `agents` of `plan.ready`, for a plan whose capabilities have been resolved to agents. */
+export function pinAgents(plan: Plan, agents: Iterable<PinnableAgent>): Record<string, PinnedAgent> {
+  const named = new Set(agentsOfPlan(plan));
+  const bindings = allSteps(plan).flatMap((step) =>
+    [step.inputs, step.compensate?.inputs ?? {}].flatMap(Object.entries),
+  );
+  const transformed = new Set(bindings.filter(([, binding]) => binding.transform).map(([port]) => port));
+  const pinned = [...agents]
+    .filter((agent) => named.has(agent.name))
+    .map(({ name, version, effect, inputs }): [string, PinnedAgent] => {
+      const ports = Object.entries(inputs);
+      const optional = ports.filter(([, port]) => isOptionalPort(port)).map(([port]) => port);
+      const streaming = ports.filter(([, port]) => isStreamingPort(port)).map(([port]) => port);
+      const schemas = ports.filter(([port]) => transformed.has(port));
+      return [
+        name,
+        {
+          ...(version !== undefined && { version }),
+          ...(effect !== "read" && { effect }),
+          ...(optional.length > 0 && { optional }),
+          ...(streaming.length > 0 && { streaming }),
+          ...(schemas.length > 0 && { schemas: Object.fromEntries(schemas) }),
+        },
+      ];
+    });
+  return Object.fromEntries(pinned);
+}

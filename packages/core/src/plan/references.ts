@@ -1,0 +1,92 @@
+import { ownValue } from "../json.ts";
+import type { Binding, Plan, PlanBody, PlanCondition, PlanTest, Step } from "./plan.ts";
+
+/** The name under which a plan reads the values that it was started with. */
+export const PLAN_INPUT = "input";
+
+export interface PlanReference {
+  /** A step's name, or `PLAN_INPUT`. */
+  readonly source: string;
+  /** A port, then keys and indices within its value. Empty for all of the source's values as one object. */
+  readonly path: readonly string[];
+}
+
+export function parseReference(reference: string): PlanReference {
+  const [source = "", ...path] = reference.split(".");
+  return { source, path };
+}
+
+/** Joins the leading parts of a path where they spell one port's name, since a name may hold dots. */
+export function resolvePortPath(ports: object, path: readonly string[]): readonly string[] {
+  for (let length = path.length; length > 1; length--) {
+    const name = path.slice(0, length).join(".");
+    if (Object.hasOwn(ports, name)) return [name, ...path.slice(length)];
+  }
+  return path;
+}
+
+export function bindingReferences(binding: Binding): string[] {
+  return "from" in binding ? [binding.from, ...(binding.or ?? [])] : [];
+}
+
+export function conditionTests(condition: PlanCondition | undefined): PlanTest[] {
+  return condition === undefined ? [] : [condition].flat();
+}
+
+/** The steps that this one waits for. */
+export function stepDependencies(name: string, step: Step): string[] {
+  const sourceOf = (reference: string): string => parseReference(reference).source;
+  const before = [...Object.values(step.inputs).flatMap(bindingReferences), ...conditionTests(step.when).map(fromOf)];
+  const afterwards = [
+    ...conditionTests(step.loop?.until).map(fromOf),
+    ...Object.values(step.compensate?.inputs ?? {}).flatMap(bindingReferences),
+  ];
+  const sources = new Set([
+    ...before.map(sourceOf),
+    ...afterwards.map(sourceOf).filter((source) => source !== name),
+    ...(step.after ?? []),
+  ]);
+  sources.delete(PLAN_INPUT);
+  return [...sources];
+}
+
+const fromOf = (test: PlanTest): string => test.from;
+
+/** The steps in an order in which each follows those that it waits for. Steps on or after a cycle are left out. */
+export function orderSteps({ steps }: PlanBody): string[] {
+  const waiting = new Map<string, number>();
+  const dependents = new Map(Object.keys(steps).map((name): [string, string[]] => [name, []]));
+  for (const [name, step] of Object.entries(steps)) {
+    const known = stepDependencies(name, step).filter((dependency) => ownValue(steps, dependency));
+    waiting.set(name, known.length);
+    for (const dependency of known) dependents.get(dependency)?.push(name);
+  }
+  const order = [...waiting].filter(([, count]) => count === 0).map(([name]) => name);
+  for (const name of order) {
+    for (const dependent of dependents.get(name) ?? []) {
+      const count = (waiting.get(dependent) as number) - 1;
+      waiting.set(dependent, count);
+      if (count === 0) order.push(dependent);
+    }
+  }
+  return order;
+}
+
+/** Every step, those of sub-plans too. */
+export function allSteps(plan: Plan): Step[] {
+  return [plan, ...Object.values(plan.plans ?? {})].flatMap((body) => Object.values(body.steps));
+}
+
+/** A copy with every step rewritten. `subPlan` is the name of the sub-plan that holds the step, if one does. */
+export function rewriteSteps(plan: Plan, rewrite: (step: Step, name: string, subPlan?: string) => Step): Plan {
+  const stepsOf = ({ steps }: PlanBody, subPlan?: string): PlanBody["steps"] =>
+    Object.fromEntries(Object.entries(steps).map(([name, step]) => [name, rewrite(step, name, subPlan)]));
+  const plans = Object.entries(plan.plans ?? {}).map(([name, body]) => [name, { ...body, steps: stepsOf(body, name) }]);
+  return { ...plan, steps: stepsOf(plan), ...(plan.plans && { plans: Object.fromEntries(plans) }) };
+}
+
+/** The agents that a plan names: for steps, fallbacks and compensations. */
+export function agentsOfPlan(plan: Plan): string[] {
+  const names = allSteps(plan).flatMap((step) => [step.agent, ...(step.fallback ?? []), step.compensate?.agent]);
+  return [...new Set(names)].filter((name) => name !== undefined);
+}
