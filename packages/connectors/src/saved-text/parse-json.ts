@@ -1,0 +1,62 @@
+import { messageOf, WeirError } from "@weir/core";
+
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+export interface JsonPlace {
+  /** The file, for messages. */
+  readonly file: string;
+  /** The line on which the text starts. */
+  readonly line?: number;
+}
+
+/**
+ * Parses JSON as people type it, with comments, trailing commas and single quotes. An integer that a double cannot
+ * hold, such as a long id, comes back as text with all its digits.
+ */
+export async function parseJson(text: string, { file, line = 1 }: JsonPlace): Promise<unknown> {
+  const exact = LONG_INTEGER.test(text) ? text.replace(STRING_OR_NUMBER, quoteIfUnsafe) : text;
+  try {
+    return JSON.parse(exact);
+  } catch {
+    const { default: json5 } = await import("json5");
+    try {
+      return json5.parse(exact);
+    } catch (cause) {
+      const { lineNumber = 1, columnNumber = 1 } = cause as { lineNumber?: number; columnNumber?: number };
+      const why = messageOf(cause).replace(/^JSON5: | at \d+:\d+$/g, "");
+      const place = `line ${line + lineNumber - 1}, column ${columnNumber}`;
+      throw new WeirError("bad_file", `${file} is not valid JSON: ${why} at ${place}.`, { cause });
+    }
+  }
+}
+
+function quoteIfUnsafe(token: string): string {
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+}
+
+/** The values of JSON Lines. Blank lines and comment lines hold none, and a malformed line is named. */
+export async function* parseJsonLines(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  file: string,
+): AsyncGenerator<unknown> {
+  let line = 0;
+  for await (const lines of splitLines(pieces)) {
+    for (const text of lines) {
+      line++;
+      const value = text.trim().replace(/,$/, "");
+      if (value !== "" && !/^(?:#|\/\/)/.test(value)) yield await parseJson(value, { file, line });
+    }
+  }
+}
+
+async function* splitLines(pieces: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string[]> {
+  let rest = "";
+  for await (const piece of pieces) {
+    // A carriage return at the very end may be half of a CRLF.
+    const lines = (rest + piece).split(/\r\n|\n|\r(?!$)/);
+    rest = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [rest];
+}
