@@ -1,0 +1,56 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fromMaven, run } from "./install.mjs";
+import { LOOPBACK } from "./ports.mjs";
+
+/** Flags for a Java server that shares a small machine, and must start soon. */
+export const SMALL_JVM = ["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"];
+
+/** Who may use the second listener, which takes SASL over TLS. Its certificate is `ca.pem` in the server's folder. */
+export const KAFKA_USER = { mechanism: "plain", username: "weir", password: "weir-test" };
+
+const KEYSTORE_PASSWORD = "weir-test";
+
+/** @param {number[]} ports */
+const properties = ([plain, secure, controller]) => `
+process.roles=broker,controller
+node.id=1
+controller.quorum.bootstrap.servers=${LOOPBACK}:${controller}
+listeners=PLAINTEXT://${LOOPBACK}:${plain},SASL_SSL://${LOOPBACK}:${secure},CONTROLLER://${LOOPBACK}:${controller}
+controller.listener.names=CONTROLLER
+log.dirs=data
+log.index.size.max.bytes=262144
+log.cleaner.dedupe.buffer.size=4194304
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+auto.create.topics.enable=false
+group.initial.rebalance.delay.ms=0
+group.min.session.timeout.ms=1000
+broker.heartbeat.interval.ms=500
+broker.session.timeout.ms=4000
+ssl.keystore.type=PKCS12
+ssl.keystore.location=keystore.p12
+ssl.keystore.password=${KEYSTORE_PASSWORD}
+sasl.enabled.mechanisms=PLAIN
+listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \
+user_${KAFKA_USER.username}="${KAFKA_USER.password}";
+`;
+
+/** @type {import("./server.mjs").Recipe} */
+export const kafka = {
+  ports: 3,
+  install: () =>
+    fromMaven(["org.apache.kafka:kafka_2.13:4.4.0", "org.slf4j:slf4j-api:2.0.20", "org.slf4j:slf4j-simple:2.0.20"]),
+  async prepare({ home, dir, ports }) {
+    await writeFile(join(dir, "server.properties"), properties(ports));
+    const key = ["-keystore", "keystore.p12", "-storepass", KEYSTORE_PASSWORD, "-alias", "broker"];
+    const subject = ["-dname", "CN=localhost", "-ext", `SAN=ip:${LOOPBACK}`];
+    await run(["keytool", "-genkeypair", "-keyalg", "EC", ...subject, ...key], { cwd: dir });
+    await run(["keytool", "-exportcert", "-rfc", "-file", "ca.pem", ...key], { cwd: dir });
+    const format = ["format", "--standalone", "-t", "weirweirweirweirweirwQ", "-c", "server.properties"];
+    await run([...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.tools.StorageTool", ...format], { cwd: dir });
+  },
+  command: ({ home }) => [...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.Kafka", "server.properties"],
+  ready: /Kafka Server started/,
+  address: (host) => host,
+};

@@ -1,0 +1,71 @@
+"""An HTTP front on qdrant-client's local mode, for tests where no Qdrant server can be had.
+
+Qdrant's own models check each request, and its own local engine answers it. Usage: qdrant_stand_in.py PORT
+"""
+
+import json
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+from qdrant_client import QdrantClient, models
+
+client = QdrantClient(":memory:")
+one_at_a_time = threading.Lock()
+
+
+def answer(method, name, route, body):
+    """Returns the status and the result of a request about one collection."""
+    exists = client.collection_exists(name)
+    if (method, route) == ("GET", "exists"):
+        return 200, {"exists": exists}
+    if (method, route) == ("PUT", ""):
+        if exists:
+            return 409, f"Collection `{name}` already exists!"
+        return 200, client.create_collection(name, vectors_config=models.CreateCollection(**body).vectors)
+    if not exists:
+        return 404, f"Collection `{name}` doesn't exist!"
+    if (method, route) == ("PUT", "index"):
+        index = models.CreateFieldIndex(**body)
+        return 200, client.create_payload_index(name, index.field_name, index.field_schema)
+    if (method, route) == ("PUT", "points"):
+        return 200, client.upsert(name, models.PointsList(**body).points)
+    if (method, route) == ("POST", "points"):
+        asked = models.PointRequest(**body)
+        return 200, client.retrieve(name, asked.ids, with_payload=asked.with_payload, with_vectors=asked.with_vector)
+    if (method, route) == ("POST", "points/delete"):
+        return 200, client.delete(name, TypeAdapter(models.PointsSelector).validate_python(body))
+    if (method, route) == ("POST", "points/query"):
+        asked = models.QueryRequest(**body)
+        return 200, client.query_points(
+            name, asked.query, query_filter=asked.filter, limit=asked.limit, with_payload=asked.with_payload
+        )
+    return 404, f"The stand-in has no {method} {route}"
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def serve(self):
+        _, _, name, *route = [*map(unquote, urlsplit(self.path).path.split("/")), "", ""]
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        try:
+            with one_at_a_time:
+                status, result = answer(self.command, name, "/".join(filter(None, route)), body)
+        except ValueError as error:
+            status, result = 400, str(error)
+        reply = {"status": "ok", "result": result} if status == 200 else {"status": {"error": result}}
+        payload = json.dumps(to_jsonable_python(reply)).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(payload)))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    do_GET = do_PUT = do_POST = serve
+
+
+ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()

@@ -1,0 +1,35 @@
+import { randomBytes } from "node:crypto";
+import { VARIABLES } from "../../scripts/servers/variables.mjs";
+import { startContainer } from "./containers.ts";
+import { skipBecause } from "./skip.ts";
+
+export type ServerName = keyof typeof VARIABLES;
+
+/**
+ * The address of a real server: from its `WEIR_TEST_*` variable, else from a container where Docker runs, else
+ * `undefined`, with a message. Other tests share the server, so work under a `uniqueName`.
+ *
+ * | Name | Address |
+ * |---|---|
+ * | kafka | `HOST:PORT` |
+ * | mongodb, valkey, neo4j, qdrant | `mongodb://HOST:PORT`, `redis://…`, `bolt://…`, `http://…`, with no password |
+ * | postgres, mariadb | `postgres://postgres@HOST:PORT/postgres`, `mysql://root@HOST:PORT/mysql`, as the superuser |
+ * | llama | `http://HOST:PORT/v1`, an OpenAI base URL |
+ *
+ * @example
+ * const url = await testServer("mongodb");
+ * describe.skipIf(!url)("on MongoDB", () => {});
+ */
+export async function testServer(name: ServerName): Promise<string | undefined> {
+  const variable = VARIABLES[name];
+  return (
+    process.env[variable] ||
+    (await startContainer(name)) ||
+    skipBecause(`${variable} is not set. Start the server with: eval "$(node scripts/servers.mjs start ${name})".`)
+  );
+}
+
+/** A name that no other test uses, valid for a database, a table or a topic. */
+export function uniqueName(stem: string): string {
+  return `${stem}_${randomBytes(5).toString("hex")}`;
+}
