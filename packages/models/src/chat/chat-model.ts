@@ -19,6 +19,8 @@ export interface ChatRequest {
   readonly tools?: readonly { readonly name: string; readonly description: string; readonly parameters: JsonObject }[];
   readonly maxTokens?: number;
   readonly temperature?: number;
+  /** Whose request it is. A cached answer is never shared between tenants. */
+  readonly tenant?: string;
   readonly signal?: AbortSignal;
   onText?(chunk: string): void;
 }

@@ -1,1 +1,11 @@
 export * from "./chat-model.ts";
+export * from "./create-chat-models.ts";
+export { pointerPath } from "./json-grammar.ts";
+export * from "./model-settings.ts";
+export * from "./nest-schema.ts";
+export { rootMessage } from "./openai-errors.ts";
+export { parseOrNothing } from "./read-json-answer.ts";
+export * from "./redact.ts";
+export * from "./retry-after.ts";
+export * from "./schema-checker.ts";
+export * from "./scripted-model.ts";

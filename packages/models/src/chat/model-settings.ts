@@ -1,0 +1,65 @@
+import { z } from "zod";
+
+/** Where a secret is, never the secret itself. */
+export const SecretReferenceSchema = z
+  .string()
+  .regex(
+    /^(?:env:[A-Za-z_]\w*|file:.+)$/,
+    "a secret is never written out: put it in a variable or a file, and give env:NAME or file:PATH",
+  );
+
+const PriceSchema = z.strictObject({
+  inputPerMillionUsd: z.number().nonnegative(),
+  outputPerMillionUsd: z.number().nonnegative(),
+});
+export type Price = z.infer<typeof PriceSchema>;
+
+const BaseUrlSchema = z
+  .url({ protocol: /^https?$/, error: "a base URL starts with http:// or https://", abort: true })
+  .refine((text) => {
+    const { username, password, search } = new URL(text);
+    return !username && !password && !search;
+  }, "a base URL holds no password and no query: give the key as apiKey: env:NAME");
+
+const FullSettingsSchema = z
+  .strictObject({
+    /** "openai" is any server that speaks OpenAI's protocol. A `model` that ends in .gguf implies "gguf". */
+    provider: z.enum(["openai", "azure", "vllm", "ollama", "llama.cpp", "gguf"]).optional(),
+    /** The server's name for the model, Azure's deployment, or a file's path. The entry's own name unless said. */
+    model: z.string().min(1).optional(),
+    baseUrl: BaseUrlSchema.optional(),
+    apiKey: SecretReferenceSchema.optional(),
+    /** Azure's `api-version`. */
+    apiVersion: z.string().min(1).optional(),
+    price: PriceSchema.optional(),
+    /** Tokens of prompt and answer together. */
+    contextSize: z.int().min(16).optional(),
+    /** The longest answer, where a call does not say. */
+    maxTokens: z.int().positive().optional(),
+    /** How long a server may stay silent. */
+    timeoutMs: z
+      .int()
+      .positive()
+      .max(2 ** 31 - 1)
+      .optional(),
+    retries: z.int().min(0).max(10).optional(),
+    /** Other models to try, in order, when this one fails. */
+    fallbacks: z.array(z.string().min(1)).max(8).optional(),
+    rateLimit: z.strictObject({ requestsPerMinute: z.number().positive() }).optional(),
+    /** Answers a repeated request from memory, for nothing. */
+    cache: z.union([z.boolean(), z.strictObject({ ttlMs: z.int().positive() })]).optional(),
+    /** CPU threads of a GGUF model. */
+    threads: z.int().positive().optional(),
+  })
+  .refine(({ provider, baseUrl }) => provider !== "azure" || baseUrl !== undefined, {
+    path: ["baseUrl"],
+    error: "Azure needs the resource's endpoint, such as https://NAME.openai.azure.com",
+  });
+
+/** One entry of `models:` in weir.yaml. A bare string is a model's name at OPENAI_BASE_URL, or a .gguf file. */
+export const ModelSettingsSchema = z.preprocess(
+  (entry: string | z.input<typeof FullSettingsSchema>) => (typeof entry === "string" ? { model: entry } : entry),
+  FullSettingsSchema,
+);
+export type ModelSettings = z.output<typeof ModelSettingsSchema>;
+export type ModelSettingsInput = z.input<typeof ModelSettingsSchema>;

@@ -1,0 +1,35 @@
+import { WeirError } from "@weir/core";
+import type { ChatAnswer, ChatModel, ChatRequest } from "./chat-model.ts";
+import { addUsage, NO_USAGE, usageOfFailure, withUsage } from "./chat-usage.ts";
+
+/** Tries each model in turn, unless the caller has cancelled or has already been given a part of an answer. */
+export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[]): ChatModel {
+  if (fallbacks.length === 0) return first;
+  const chain = [first, ...fallbacks];
+  return {
+    name: first.name,
+    worstCase: (request) => chain.map((model) => model.worstCase(request)).reduce(addUsage),
+    async chat(request: ChatRequest): Promise<ChatAnswer> {
+      const failures: WeirError[] = [];
+      const wasted = () => failures.map(usageOfFailure).reduce(addUsage, NO_USAGE);
+      let streamed = false;
+      const onText = (chunk: string): void => {
+        streamed = request.onText !== undefined;
+        request.onText?.(chunk);
+      };
+      for (const model of chain) {
+        try {
+          const answer = await model.chat({ ...request, onText });
+          return { ...answer, usage: addUsage(wasted(), answer.usage) };
+        } catch (error) {
+          if (!(error instanceof WeirError)) throw error;
+          failures.push(error);
+          if (streamed || request.signal?.aborted) throw withUsage(error, wasted());
+        }
+      }
+      const message = `"${first.name}" and its fallbacks all failed. ${failures.map(({ message }) => message).join(" ")}`;
+      const retryable = failures.some((failure) => failure.retryable);
+      throw withUsage(new WeirError(failures[0]?.code ?? "model_unavailable", message, { retryable }), wasted());
+    },
+  };
+}
