@@ -24,6 +24,8 @@ export interface Hosting {
   readonly thread?: string;
   /** It passes values between calls without acting on them, and labels each call itself. */
   readonly relay?: boolean;
+  /** It stands in for other agents, so it takes any inputs and gives any outputs, unchecked. */
+  readonly openPorts?: boolean;
 }
 
 type InputValues<Ports extends PortSchemas> = { [Port in keyof Ports]: z.output<Ports[Port]> };
@@ -70,7 +72,7 @@ export function defineAgent<
   Outputs extends PortSchemas = Record<never, never>,
 >(definition: AgentDefinition<Inputs, Outputs>): Agent {
   const what = `The agent "${definition.name}"`;
-  const { concurrency, serial, backoffMs, thread, relay, process } = definition;
+  const { concurrency, serial, backoffMs, thread, relay, openPorts, process } = definition;
   const inputs: PortSchemas = definition.inputs ?? {};
   const outputs: PortSchemas = definition.outputs ?? {};
   const refuse = (why: string): WeirError => new WeirError("invalid_agent", `${what} ${why}`);
@@ -88,7 +90,7 @@ export function defineAgent<
   return {
     name: spec.name,
     spec,
-    hosting: { concurrency, serial, backoffMs, thread, relay },
+    hosting: { concurrency, serial, backoffMs, thread, relay, openPorts },
     inputs,
     outputs,
     process: process.bind(definition) as Agent["process"],

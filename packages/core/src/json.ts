@@ -28,6 +28,11 @@ export function valueAt(value: Json | undefined, path: readonly string[]): Json 
   return found;
 }
 
+/** A deep copy, for a value that leaves the fold's state for code that might change it. */
+export function cloneJson<T extends Json | undefined>(value: T): T {
+  return typeof value === "object" && value !== null ? (JSON.parse(JSON.stringify(value)) as T) : value;
+}
+
 /** JSON text with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value ?? null, (_key, part: unknown) =>

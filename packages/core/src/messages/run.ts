@@ -9,6 +9,8 @@ export const RunEndSchema = z.object({
   status: z.enum(["done", "failed", "aborted", "cancelled"]),
   outputs: JsonObjectSchema.default({}),
   error: FailureSchema.optional(),
+  /** Steps whose condition did not hold. */
+  skipped: z.array(z.string()).optional(),
   /** The plan that ran, where the caller did not write it. */
   plan: PlanSchema.optional(),
   projection: ProjectionSchema.optional(),

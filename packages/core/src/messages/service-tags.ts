@@ -1,3 +1,6 @@
+/** The fold sends one for each metered call that ends. */
+export const USAGE_RECORD = "usage.record";
+
 /**
  * A message with one of these tags goes to whichever service listens to that tag, joined or not, and fills no other
  * place. The list is part of the fold's version.
@@ -9,6 +12,7 @@ export const SERVICE_TAGS: ReadonlySet<string> = new Set([
   "plan.outcome",
   "agent.observe",
   "stats.observe",
+  USAGE_RECORD,
 ]);
 
 /** An output with this tag ends the run that its firing belongs to. */

@@ -1,0 +1,168 @@
+import type { Failure } from "../errors.ts";
+import { TRUSTED } from "../labels.ts";
+import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
+import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
+import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
+import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./places.ts";
+import type { ClientRecord, RecordOf } from "./record.ts";
+import { endWith, finishRun, openRun, routeToService } from "./runs.ts";
+import { valueKey, writeValue } from "./scopes.ts";
+import { control, say, type Transition, userOrigin, wakeAt } from "./transition.ts";
+import { answerWait } from "./waits.ts";
+
+const refuse = (code: string, message: string): Failure => ({ code, message });
+
+/** Applies a record from outside, or says why not. A refusal leaves the state as it was. */
+export function foldClientRecord(
+  t: Transition,
+  record: Exclude<ClientRecord, { kind: "create" }>,
+): Failure | undefined {
+  switch (record.kind) {
+    case "post":
+      return busy(t) ?? post(t, record);
+    case "start":
+      return busy(t) ?? start(t, record);
+    case "execute":
+      return busy(t) ?? execute(t, record);
+    case "open":
+      return open(t, record);
+    case "close":
+      return close(t, record);
+    case "join":
+      return join(t, record);
+    case "leave":
+      return leave(t, record);
+    case "share":
+      return share(t, record);
+    case "answer":
+      return answer(t, record);
+    case "cancel":
+      return cancel(t, record);
+  }
+}
+
+function busy({ state }: Transition): Failure | undefined {
+  if (state.firings.size < MAX_OPEN_FIRINGS) return undefined;
+  return {
+    code: "overloaded",
+    message: `The session has ${MAX_OPEN_FIRINGS} open firings. Try again later.`,
+    retryable: true,
+  };
+}
+
+function post(t: Transition, record: RecordOf<"post">): Failure | undefined {
+  const { sender, labels, value } = record;
+  if (sender && sender.tenant !== t.state.settings?.tenant)
+    return refuse("forbidden", "The sender is of another tenant.");
+  const stream = record.stream === undefined ? undefined : t.state.streams.get(record.stream);
+  if (record.stream !== undefined && !stream) return notOpen(record.stream);
+  const tags = stream ? [...new Set([...record.tags, ...stream.tags])] : record.tags;
+  const origin = { ...userOrigin(labels, stream?.scope ?? record.scope, record.stream), from: sender?.agent ?? "user" };
+  const reserved = tags.find((tag) => SERVICE_TAGS.has(tag));
+  if (reserved)
+    return refuse(
+      "invalid_input",
+      `The tag "${reserved}" belongs to Weir's services. Use session.ask or session.run, or another tag.`,
+    );
+  const full = fullPlace(t.state, { ...origin, tags });
+  if (full) return full;
+  const lineage = sender ? { depth: sender.depth, trail: [sender.agent] } : NO_LINEAGE;
+  deliver(t, say(t, origin, "data", tags, value), lineage, { kind: "value" });
+  return undefined;
+}
+
+function start(t: Transition, { id, tag, value, labels, budget }: RecordOf<"start">): Failure | undefined {
+  if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
+  openRun(t, id, budget);
+  routeToService(t, say(t, { ...userOrigin(labels), run: id }, "data", [tag], value));
+  return undefined;
+}
+
+/** The id of the firing that an `execute` message opens. */
+export const executionId = (agent: string, seq: number): string => `${agent}@${seq}`;
+
+function execute(
+  t: Transition,
+  { agent, version, inputs, properties, timeoutMs, labels }: RecordOf<"execute">,
+): undefined {
+  const { seq } = control(t, userOrigin(labels), "execute", { agent, inputs });
+  openFiring(t, {
+    id: executionId(agent, seq),
+    agent,
+    version,
+    inputs,
+    properties,
+    labels,
+    causes: [seq],
+    scope: "",
+    dueAt: wakeAt(t, timeoutMs),
+    lineage: NO_LINEAGE,
+    quiet: isServiceAddress(agent),
+  });
+}
+
+const notOpen = (stream: string): Failure => refuse("not_found", `No stream named "${stream}" is open. Open it first.`);
+
+function open(t: Transition, { stream, tags, scope }: RecordOf<"open">): Failure | undefined {
+  const { streams } = t.state;
+  if (streams.has(stream))
+    return refuse("conflict", `The stream "${stream}" is already open. Close it, or choose another name.`);
+  if (streams.size >= MAX_OPEN_STREAMS) return refuse("too_large", `${MAX_OPEN_STREAMS} streams are open. Close some.`);
+  streams.set(stream, { tags, scope });
+  control(t, userOrigin(TRUSTED, scope, stream), "stream.open", { tags });
+  return undefined;
+}
+
+function close(t: Transition, { stream }: RecordOf<"close">): Failure | undefined {
+  const opened = t.state.streams.get(stream);
+  if (!opened) return notOpen(stream);
+  t.state.streams.delete(stream);
+  collectClosed(t, control(t, userOrigin(TRUSTED, opened.scope, stream), "stream.close", null).seq);
+  return undefined;
+}
+
+function join(t: Transition, { member }: RecordOf<"join">): Failure | undefined {
+  const { members } = t.state;
+  if (members.size >= MAX_MEMBERS && !members.has(memberKey(member.agent, member.scope))) {
+    return refuse("too_large", `The session has ${MAX_MEMBERS} agents. Have some leave.`);
+  }
+  addMember(t.state, member);
+  control(t, userOrigin(TRUSTED, member.scope), "join", { agent: member.agent, version: member.version });
+  return undefined;
+}
+
+function leave(t: Transition, { agent, scope }: RecordOf<"leave">): Failure | undefined {
+  const leaving = [...t.state.members.values()].filter(
+    (member) => member.agent === agent && (scope ?? member.scope) === member.scope,
+  );
+  if (leaving.length === 0) return refuse("not_found", `"${agent}" has not joined this session.`);
+  for (const member of leaving) {
+    t.state.members.delete(memberKey(agent, member.scope));
+    control(t, userOrigin(TRUSTED, member.scope), "leave", { agent });
+  }
+  return undefined;
+}
+
+function share(t: Transition, { scope, key, value, labels }: RecordOf<"share">): undefined {
+  writeValue(t.state, valueKey("scope", scope, key), value, labels);
+  control(t, userOrigin(labels, scope), "scope.set", { key, value });
+}
+
+function answer(t: Transition, { question, value, by }: RecordOf<"answer">): Failure | undefined {
+  const wait = t.state.waits.get(question);
+  if (!wait?.form)
+    return refuse("not_found", `No question "${question}" is open. It may have been answered, or have expired.`);
+  answerWait(t, wait, value, by);
+  return undefined;
+}
+
+function cancel(t: Transition, { run, firing, error = CANCELLED }: RecordOf<"cancel">): undefined {
+  const { runs, firings } = t.state;
+  const all = run === undefined && firing === undefined;
+  for (const open of [...runs.values()])
+    if (all || open.id === run) finishRun(t, open, endWith(error), userOrigin(TRUSTED));
+  for (const open of [...firings.values()]) {
+    // Usage and feedback that are on their way to a service are not the user's work to cancel.
+    if (open.id === firing || (all && !SERVICE_TAGS.has(open.agent))) failFiring(t, open, error);
+  }
+}

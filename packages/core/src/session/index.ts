@@ -1,0 +1,15 @@
+export { chunksOf, isProvisional } from "./feeds.ts";
+export * from "./fold.ts";
+export { executionId } from "./fold-client.ts";
+export * from "./joining.ts";
+export { DEFAULT_MAX_DEPTH, FOLD_VERSION } from "./limits.ts";
+export * from "./message.ts";
+export * from "./record.ts";
+export { SERVICE_INPUT, usageOf as runUsageOf } from "./runs.ts";
+export { hears, sharedKeys, valueKey } from "./scopes.ts";
+export * from "./session-id.ts";
+export type { Feed, Firing, SessionState, StepResult } from "./state.ts";
+export { emptySession, restoreSession, snapshotSession } from "./state.ts";
+export * from "./status.ts";
+export { nextDue } from "./timers.ts";
+export type { Effect as FoldEffect } from "./transition.ts";

@@ -1,0 +1,200 @@
+import { z } from "zod";
+import { EffectSchema, PairingSchema } from "../agent-spec.ts";
+import { BudgetSchema, SpendSchema } from "../budget.ts";
+import { FailureSchema } from "../errors.ts";
+import { JsonObjectSchema, JsonSchema } from "../json.ts";
+import { LabelsSchema } from "../labels.ts";
+import { TagFilterSchema } from "../tags.ts";
+
+export const DEFAULT_TENANT = "default";
+export const TenantSchema = z.string().regex(/^[\w-]{1,64}$/, "use up to 64 letters, digits, - and _");
+export const ScopeSchema = z
+  .string()
+  .max(500)
+  .regex(/^(?:[^:]+(?::[^:]+)*)?$/, 'a scope is a path such as "profile:draft"');
+
+export const SessionSettingsSchema = z.object({
+  tenant: TenantSchema,
+  user: z.string().optional(),
+  application: z.string().optional(),
+  /** The only sources that its queries may use. Absent: all. */
+  sources: z.array(z.string()).optional(),
+  riskTier: z.enum(["low", "medium", "high"]).optional(),
+  /** Cost, tokens and steps limit the session as a whole. The rest are defaults for each run. */
+  budget: BudgetSchema.optional(),
+  /** Set where Weir made the session to answer a request, to that request's tag. */
+  purpose: z.string().optional(),
+  maxDepth: z.int().positive().optional(),
+});
+export type SessionSettings = z.infer<typeof SessionSettingsSchema>;
+
+const PlaceRuleSchema = z.object({
+  port: z.string(),
+  filter: TagFilterSchema,
+  optional: z.boolean(),
+  /** Under `collect`, it takes many messages rather than one. */
+  gathers: z.boolean(),
+  streaming: z.boolean(),
+});
+export type PlaceRule = z.infer<typeof PlaceRuleSchema>;
+
+/** All that the fold needs of an agent that joins. It never reads a registry. */
+const JoiningSchema = z.object({
+  agent: z.string(),
+  version: z.int().optional(),
+  scope: ScopeSchema,
+  pairing: PairingSchema,
+  places: z.array(PlaceRuleSchema),
+  properties: JsonObjectSchema.optional(),
+});
+export type Joining = z.output<typeof JoiningSchema>;
+
+/** A budget that several sessions share, for one period. */
+const PoolSchema = z.object({ key: z.string(), limit: SpendSchema.partial(), until: z.number() });
+export type Pool = z.infer<typeof PoolSchema>;
+
+const tags = z.array(z.string());
+const at = z.number();
+/** From a client. The id makes a retry safe. */
+const posted = { at, id: z.string() };
+/** From a worker. Only the epoch that holds the firing may write. Epoch 0 is work that needed no claim. */
+const worked = { at, firing: z.string(), epoch: z.int() };
+const instruction = {
+  agent: z.string(),
+  version: z.int().optional(),
+  inputs: JsonObjectSchema,
+  properties: JsonObjectSchema.optional(),
+  timeoutMs: z.number().optional(),
+  labels: LabelsSchema,
+};
+const metered = {
+  ...posted,
+  firing: z.string(),
+  agent: z.string(),
+  run: z.string().optional(),
+  model: z.string().optional(),
+  pools: z.array(PoolSchema).optional(),
+};
+
+function record<const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {
+  return z.object({ kind: z.literal(kind), ...shape });
+}
+
+const clientRecords = [
+  record("create", {
+    ...posted,
+    fold: z.int(),
+    settings: SessionSettingsSchema,
+    members: z.array(JoiningSchema),
+    /** The session has no record before this offset, which saves a reader that began earlier from looking. */
+    notBefore: z.number().optional(),
+  }),
+  record("post", {
+    ...posted,
+    value: JsonSchema,
+    tags,
+    labels: LabelsSchema,
+    scope: z.string().optional(),
+    stream: z.string().optional(),
+    /** Set on a message from another session, which must be of the same tenant. */
+    sender: z.object({ agent: z.string(), tenant: z.string(), depth: z.int() }).optional(),
+  }),
+  record("start", { ...posted, tag: z.string(), value: JsonSchema, labels: LabelsSchema, budget: BudgetSchema }),
+  record("execute", { ...posted, ...instruction }),
+  record("open", { ...posted, stream: z.string(), tags, scope: z.string() }),
+  record("close", { ...posted, stream: z.string() }),
+  record("join", { ...posted, member: JoiningSchema }),
+  record("leave", { ...posted, agent: z.string(), scope: z.string().optional() }),
+  record("share", {
+    ...posted,
+    scope: z.string(),
+    key: z.string(),
+    value: JsonSchema.optional(),
+    labels: LabelsSchema,
+  }),
+  record("answer", { ...posted, question: z.string(), value: JsonSchema, by: z.string().optional() }),
+  /** Without a run or a firing, it cancels all open work. */
+  record("cancel", {
+    ...posted,
+    run: z.string().optional(),
+    firing: z.string().optional(),
+    error: FailureSchema.optional(),
+  }),
+] as const;
+
+const workerRecords = [
+  /** `id` is the nonce that tells two claims of one epoch apart. */
+  record("claim", { ...worked, id: z.string(), effect: EffectSchema }),
+  /** Chunks and progress notes, in order. `index` counts the batches of this epoch. */
+  record("emit", {
+    ...worked,
+    index: z.int(),
+    labels: LabelsSchema,
+    tags: tags.optional(),
+    parts: z.array(
+      z.union([z.object({ output: z.string(), chunks: z.array(JsonSchema) }), z.object({ note: JsonSchema, tags })]),
+    ),
+  }),
+  record("step", {
+    ...worked,
+    name: z.string(),
+    value: JsonSchema.optional(),
+    labels: LabelsSchema,
+    /** For a model call: its prompt and parameters. */
+    modelCall: JsonSchema.optional(),
+  }),
+  record("call", {
+    ...worked,
+    ...instruction,
+    name: z.string(),
+    streams: z.record(z.string(), z.object({ call: z.string(), output: z.string() })).optional(),
+  }),
+  /** A question to a person, or with no form a sleep. */
+  record("wait", {
+    ...worked,
+    name: z.string(),
+    labels: LabelsSchema,
+    timeoutMs: z.number().optional(),
+    form: z.object({ prompt: z.string(), schema: JsonObjectSchema, value: JsonSchema.optional() }).optional(),
+  }),
+  record("abandon", { ...worked, name: z.string() }),
+  /** The worker lets go of a firing that only waits. `settled` is how many of its steps it had seen end. */
+  record("park", { ...worked, settled: z.int() }),
+  record("retry", { ...worked, failures: z.int(), error: FailureSchema }),
+  record("commit", {
+    ...worked,
+    labels: LabelsSchema,
+    outputs: JsonObjectSchema.optional(),
+    error: FailureSchema.optional(),
+    tags: tags.optional(),
+    writes: z.array(z.object({ key: z.string(), value: JsonSchema.optional() })).optional(),
+    letters: z.array(z.object({ session: z.string(), value: JsonSchema, tags })).optional(),
+  }),
+] as const;
+
+const budgetRecords = [
+  record("reserve", { ...metered, epoch: z.int(), max: SpendSchema }),
+  /** Counts from any epoch, so that a beaten attempt is charged too. With no reservation it is an undeclared charge. */
+  record("settle", { ...metered, spend: SpendSchema }),
+  /** On a ledger session: an allowance for one reservation. */
+  record("draw", { ...posted, pools: z.array(PoolSchema), max: SpendSchema }),
+  record("release", { ...posted, pools: z.array(PoolSchema), spend: SpendSchema, drawn: z.boolean() }),
+] as const;
+
+const keeperRecords = [
+  /** Ends whatever was due by `at`. */
+  record("tick", { at }),
+  record("sent", { at, letter: z.string() }),
+] as const;
+
+/** What a session's log holds. Messages, and all other state, come from folding these. */
+export const RecordSchema = z.discriminatedUnion("kind", [
+  ...clientRecords,
+  ...workerRecords,
+  ...budgetRecords,
+  ...keeperRecords,
+]);
+export type SessionRecord = z.output<typeof RecordSchema>;
+export type RecordOf<Kind extends SessionRecord["kind"]> = Extract<SessionRecord, { kind: Kind }>;
+export type ClientRecord = z.output<(typeof clientRecords)[number]>;
+export type WorkerRecord = z.output<(typeof workerRecords)[number]>;

@@ -1,0 +1,25 @@
+import type { Json } from "../json.ts";
+import type { Labels } from "../labels.ts";
+import type { SessionState } from "./state.ts";
+
+/** Scopes nest as variables do: an agent hears its own scope and those around it, never one beside or inside it. */
+export function hears(listener: string, speaker: string): boolean {
+  return speaker === "" || listener === speaker || listener.startsWith(`${speaker}:`);
+}
+
+export function valueKey(kind: "scope" | "agent", owner: string, key: string): string {
+  return JSON.stringify([kind, owner, key]);
+}
+
+/** The keys under which a scope's value may be, innermost first. */
+export function sharedKeys(scope: string, key: string): string[] {
+  const names = scope === "" ? [] : scope.split(":");
+  return Array.from({ length: names.length + 1 }, (_, up) =>
+    valueKey("scope", names.slice(0, names.length - up).join(":"), key),
+  );
+}
+
+export function writeValue(state: SessionState, key: string, value: Json | undefined, labels: Labels): void {
+  if (value === undefined) state.values.delete(key);
+  else state.values.set(key, { value, labels });
+}

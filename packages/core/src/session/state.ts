@@ -1,0 +1,212 @@
+import type { Pairing } from "../agent-spec.ts";
+import { type Budget, NO_SPEND, type Spend } from "../budget.ts";
+import type { Failure } from "../errors.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Labels } from "../labels.ts";
+import type { PlaceRule, Pool, SessionRecord, SessionSettings } from "./record.ts";
+
+/** Where a message stands in a chain of cause and effect. */
+export interface Lineage {
+  readonly depth: number;
+  /** The last few agents of the chain. */
+  readonly trail: readonly string[];
+}
+
+/** One output of an open firing, read as it is written. `chunks` is set once that firing has committed. */
+export interface Feed {
+  readonly firing: string;
+  readonly output: string;
+  chunks?: readonly Json[];
+}
+
+/** A message that waits in a place. */
+export interface Token extends Lineage {
+  readonly seq: number;
+  readonly value: Json;
+  labels: Labels;
+  readonly stream?: string;
+  /** Under `key` pairing, the key's value as text. */
+  readonly key?: string;
+  readonly feed?: Feed;
+}
+
+export interface Place extends PlaceRule {
+  tokens: Token[];
+}
+
+export interface Member {
+  readonly agent: string;
+  readonly version?: number;
+  readonly scope: string;
+  readonly pairing: Pairing;
+  readonly places: readonly Place[];
+  readonly properties?: JsonObject;
+}
+
+export interface StepResult {
+  readonly seq: number;
+  readonly labels: Labels;
+  readonly value?: Json;
+  readonly error?: Failure;
+  readonly spend: Spend;
+  readonly latencyMs: number;
+  /** It was a `once` action, so a retry of the caller must not make it again. */
+  readonly once?: boolean;
+}
+
+/** A named piece of a firing's work: open while it has a child or a wait, then a result. */
+export type RecordedStep =
+  | { readonly kind: "call"; readonly child: string }
+  | { readonly kind: "wait"; readonly wait: string }
+  | { readonly kind: "done"; readonly result: StepResult; readonly chunks?: Readonly<Record<string, readonly Json[]>> };
+
+export interface Firing extends Lineage {
+  readonly id: string;
+  /** An agent's name, or a service's tag. */
+  readonly agent: string;
+  readonly version?: number;
+  readonly inputs: JsonObject;
+  readonly properties?: JsonObject;
+  /** Streaming inputs, by port. */
+  readonly feeds?: Readonly<Record<string, Feed>>;
+  readonly causes: readonly number[];
+  readonly scope: string;
+  readonly run?: string;
+  readonly parent?: { readonly firing: string; readonly step: string };
+  /** Its outputs fill no places. */
+  readonly quiet: boolean;
+  readonly openedAt: number;
+  readonly dueAt?: number;
+  labels: Labels;
+  epoch: number;
+  /** The nonce of the claim that holds this epoch. */
+  holder?: string;
+  /** A `once` claim was granted, so the action may have been issued. */
+  issued: boolean;
+  /** The question that must be answered before it can run. */
+  heldBy?: string;
+  /** No worker has it. It runs again when one of its steps ends. */
+  parked: boolean;
+  failures: number;
+  /** By name. Workers prefix every name with its kind, so none is a key of `Object.prototype`. */
+  steps: Record<string, RecordedStep>;
+  stepCount: number;
+  openSteps: number;
+  /** Batches emitted in this epoch. */
+  batches: number;
+  /** The chunks of this epoch, for each output that has ever had any. */
+  readonly streams: { readonly output: string; chunks: Json[] }[];
+  /** The firings that read those chunks. */
+  readonly readers: string[];
+  /** Its open reservations. */
+  holds: string[];
+  /** Its own and its calls'. */
+  spend: Spend;
+}
+
+export interface Form {
+  readonly prompt: string;
+  readonly schema: JsonObject;
+  readonly value?: Json;
+}
+
+/** A question to a person, or a sleep. With no `step`, it asks what became of a `once` action. */
+export interface Wait {
+  readonly id: string;
+  readonly firing: string;
+  readonly step?: string;
+  readonly form?: Form;
+  readonly openedAt: number;
+  readonly dueAt?: number;
+}
+
+export interface Account {
+  spent: Spend;
+  reserved: Spend;
+  steps: number;
+}
+
+export interface OpenRun {
+  readonly id: string;
+  readonly budget: Budget;
+  readonly account: Account;
+  readonly startedAt: number;
+  readonly dueAt?: number;
+  /** Open firings of the planner, the optimizer and the coordinator. At 0 the run cannot go on. */
+  leads: number;
+  ending?: boolean;
+}
+
+export interface Hold {
+  readonly id: string;
+  readonly firing: string;
+  readonly agent: string;
+  readonly run?: string;
+  readonly model?: string;
+  readonly pools?: Pool[];
+  readonly max: Spend;
+  /** Its attempt ended without settling, so it was charged in full. */
+  forfeited: boolean;
+}
+
+export interface SessionState {
+  readonly id: string;
+  /** Undefined until the session is created. */
+  settings?: SessionSettings;
+  createdAt: number;
+  seq: number;
+  readonly account: Account;
+  /** Record ids -> the `seq` that each was accepted with. */
+  readonly accepted: Map<string, number>;
+  readonly members: Map<string, Member>;
+  /** The streams that clients have open. */
+  readonly streams: Map<string, { readonly tags: readonly string[]; readonly scope: string }>;
+  /** Shared and private values, by `valueKey`. */
+  readonly values: Map<string, { readonly value: Json; readonly labels: Labels }>;
+  readonly firings: Map<string, Firing>;
+  readonly waits: Map<string, Wait>;
+  readonly runs: Map<string, OpenRun>;
+  readonly holds: Map<string, Hold>;
+  readonly outbox: Map<string, { readonly session: string; readonly record: SessionRecord }>;
+  /** On a ledger session: what each pool has granted, and the draws that are not yet released. */
+  readonly pools: Map<string, { used: Spend; readonly until: number }>;
+  readonly draws: Map<string, Spend>;
+}
+
+export const newAccount = (): Account => ({ spent: NO_SPEND, reserved: NO_SPEND, steps: 0 });
+
+export function emptySession(id: string): SessionState {
+  return {
+    id,
+    settings: undefined,
+    createdAt: 0,
+    seq: 0,
+    account: newAccount(),
+    accepted: new Map(),
+    members: new Map(),
+    streams: new Map(),
+    values: new Map(),
+    firings: new Map(),
+    waits: new Map(),
+    runs: new Map(),
+    holds: new Map(),
+    outbox: new Map(),
+    pools: new Map(),
+    draws: new Map(),
+  };
+}
+
+/** The state as JSON text. Folding on from its `restoreSession` gives what folding from the start gives. */
+export function snapshotSession(state: SessionState): string {
+  const fields = Object.entries(state).map(([name, value]) => [name, value instanceof Map ? [...value] : value]);
+  return JSON.stringify(Object.fromEntries(fields));
+}
+
+export function restoreSession(snapshot: string): SessionState {
+  const stored = JSON.parse(snapshot) as Record<string, unknown> & { id: string };
+  const fields = Object.entries(emptySession(stored.id)).map(([name, empty]) => [
+    name,
+    empty instanceof Map ? new Map(stored[name] as [string, unknown][]) : stored[name],
+  ]);
+  return Object.fromEntries(fields) as SessionState;
+}

@@ -1,0 +1,65 @@
+import { NO_SPEND } from "../budget.ts";
+import type { Failure } from "../errors.ts";
+import { isJsonObject, type Json, valueAt } from "../json.ts";
+import { type Labels, TRUSTED } from "../labels.ts";
+import { commitFiring, endStep, failFiring } from "./firings.ts";
+import type { Firing, Form, Wait } from "./state.ts";
+import { control, originOf, type Transition, wakeAt } from "./transition.ts";
+
+type Opening = Pick<Wait, "step" | "form"> & { readonly timeoutMs?: number };
+
+export function openWait(t: Transition, firing: Firing, { step, form, timeoutMs }: Opening, labels: Labels): string {
+  const id = form ? `q${t.state.seq + 1}` : `${firing.id}/${step}`;
+  const dueAt = wakeAt(t, timeoutMs);
+  t.state.waits.set(id, { id, firing: firing.id, step, form, openedAt: t.at, dueAt });
+  if (form) control(t, originOf(firing, labels), "form", { id, ...form, dueAt });
+  return id;
+}
+
+type Ending = { readonly value?: Json; readonly by?: string; readonly error?: Failure };
+
+export function closeWait(t: Transition, firing: Firing, id: string, { value, by, error }: Ending): void {
+  const wait = t.state.waits.get(id);
+  if (!wait) return;
+  t.state.waits.delete(id);
+  if (wait.form) control(t, originOf(firing), "form.closed", { id, value, by, error });
+  if (wait.step === undefined) {
+    firing.heldBy = undefined;
+    return;
+  }
+  const latencyMs = t.at - wait.openedAt;
+  endStep(t, firing, wait.step, { seq: t.state.seq, labels: TRUSTED, value, error, spend: NO_SPEND, latencyMs });
+}
+
+/** The worker that held a `once` action is gone, and only a person can find out whether it happened. */
+export function askAboutOutcome(t: Transition, firing: Firing): void {
+  const form: Form = {
+    prompt: `"${firing.agent}" must never repeat, and was interrupted, so it may or may not have acted. Check, then answer "done" (with its outputs), "retry" or "fail".`,
+    schema: {
+      type: "object",
+      properties: { action: { enum: ["done", "retry", "fail"] }, outputs: { type: "object" } },
+      required: ["action"],
+    },
+    value: { agent: firing.agent, inputs: firing.inputs },
+  };
+  firing.heldBy = openWait(t, firing, { form }, firing.labels);
+}
+
+export function answerWait(t: Transition, wait: Wait, value: Json, by: string | undefined): void {
+  const firing = t.state.firings.get(wait.firing) as Firing;
+  closeWait(t, firing, wait.id, { value, by });
+  if (wait.step !== undefined) return;
+  const action = valueAt(value, ["action"]);
+  const outputs = valueAt(value, ["outputs"]);
+  if (action === "done") commitFiring(t, firing, isJsonObject(outputs) ? outputs : {});
+  else if (action === "retry") {
+    firing.issued = false;
+    firing.holder = undefined;
+    firing.epoch++;
+    t.effects.push({ kind: "firing", firing: firing.id });
+  } else
+    failFiring(t, firing, {
+      code: "outcome_unknown",
+      message: `"${firing.agent}" was interrupted, and a person gave it up.`,
+    });
+}
