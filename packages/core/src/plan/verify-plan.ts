@@ -17,7 +17,7 @@ import {
 
 const MAX_PROBLEMS = 8;
 const MAX_SUB_PLANS = 256;
-const STEP_NAME = /^[^.\p{Cc}/#]{1,200}$/u;
+const STEP_NAME = /^[^.\p{Cc}/#~@]{1,200}$/u;
 
 export type PlannedAgent = Pick<AgentSpec, "name" | "inputs" | "outputs" | "capability">;
 
@@ -87,7 +87,7 @@ function checkStep(check: Check, name: string, step: Step): void {
   const subject = `Step "${name}"`;
   const { report, body } = check;
   if (name === PLAN_INPUT || !STEP_NAME.test(name)) {
-    report(`${subject} needs another name: not "input", and without ".", "/" or "#".`);
+    report(`${subject} needs another name: not "input", and without any of . / # ~ @`);
   }
   const kinds = [step.agent ?? step.capability, step.plan, step.ask].filter((kind) => kind !== undefined);
   if (kinds.length !== 1) report(`${subject} needs exactly one of agent, capability, plan and ask.`);

@@ -1,0 +1,38 @@
+import { type Agent, defineAgent, describedAs } from "@weir/agent";
+import { type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
+import { z } from "zod";
+import { driveRun } from "./drive-run.ts";
+
+/** A run waits for as long as its steps and its budget allow. This is the longest that a timer can be set to. */
+export const NO_TIMEOUT_MS = 2 ** 31 - 1;
+/** A run spends its time waiting, so many fit in one process. */
+export const MAX_OPEN_RUNS = 4096;
+
+export const coordinator: Agent = defineAgent({
+  name: "plan.ready",
+  description: "Runs a plan within its budget",
+  inputs: { ready: describedAs(PlanReadySchema, {}) },
+  outputs: {
+    [RUN_FINISHED]: z.unknown(),
+    "stats.observe": z.unknown(),
+    "agent.observe": z.unknown(),
+    "plan.outcome": z.unknown(),
+  },
+  listen: { ready: { include: ["plan.ready"] } },
+  relay: true,
+  concurrency: MAX_OPEN_RUNS,
+  timeoutMs: NO_TIMEOUT_MS,
+  async process({ ready }, ctx) {
+    const [end, { observations, failedAgents, ready: last }] = await driveRun(ready, ctx.run?.budget ?? {}, ctx);
+    const reports = { ...(observations.length > 0 && { "stats.observe": { observations } }), [RUN_FINISHED]: end };
+    const { request, plan } = last;
+    if (request === undefined) return reports;
+    const outcome: PlanOutcome = { run: ctx.run?.id ?? "", request, plan, status: end.status, failedAgents };
+    const uses = [...new Set(observations.filter(({ failed }) => !failed).map(({ agent }) => agent))];
+    return {
+      "plan.outcome": outcome,
+      ...(end.status === "done" && { "agent.observe": { observations: uses.map((agent) => ({ agent, request })) } }),
+      ...reports,
+    };
+  },
+});

@@ -1,0 +1,97 @@
+import type { Context } from "@weir/agent";
+import { type Budget, type PlanReady, type RunEnd, toFailure } from "@weir/core";
+import { advanceRun, startRun } from "./machine/machine.ts";
+import { hasLimits } from "./machine/projection.ts";
+import type { Command, RunEvent, RunState } from "./machine/state.ts";
+import { revisePlan } from "./revise-plan.ts";
+
+/** Questions, timers and revisions have no place in the order of calls. */
+const UNORDERED = 0;
+
+interface Arrival {
+  readonly seq: number;
+  readonly event: RunEvent;
+}
+
+/**
+ * Runs a plan to its end. All that it does is recorded by name, so after a crash the same function, given the
+ * recorded results in the order in which they first came, arrives at the same state and goes on from there.
+ */
+export async function driveRun(ready: PlanReady, budget: Budget, ctx: Context): Promise<[RunEnd, RunState]> {
+  const labels = ctx.labels;
+  const spent = hasLimits(budget) ? await ctx.step("~spent", () => ctx.run?.usage) : undefined;
+  const { state, commands: first } = startRun({ ready, budget, labels, spent });
+  const arrivals = new Arrivals();
+  for (let commands = first; ; commands = advanceRun(state, await arrivals.next())) {
+    for (const command of commands) {
+      if (command.kind === "finish") return [command.end, state];
+      if (command.kind === "cancel") ctx.cancelCall(command.name);
+      else if (command.kind === "progress") ctx.progress(command.value, [command.tag]);
+      else arrivals.expect(perform(command, state, ctx));
+    }
+  }
+}
+
+async function perform(
+  command: Exclude<Command, { kind: "finish" | "cancel" | "progress" }>,
+  state: RunState,
+  ctx: Context,
+): Promise<Arrival> {
+  const { name } = command;
+  const { labels } = state;
+  switch (command.kind) {
+    case "call": {
+      const result = await ctx.tryCall(command.agent, command.inputs, command);
+      return { seq: result.seq, event: { kind: "ended", name, outcome: result, usage: result.usage } };
+    }
+    case "sleep":
+      await ctx.sleep(command.ms, name);
+      return { seq: UNORDERED, event: { kind: "ended", name, outcome: { ok: true, outputs: {}, labels } } };
+    case "ask": {
+      const outcome = await ctx.ask({ ...command, schema: command.schema ?? { type: "string" } }).then(
+        (answer) => ({ ok: true as const, outputs: { answer }, labels }),
+        (error: unknown) => ({ ok: false as const, error: toFailure(error) }),
+      );
+      ctx.signal.throwIfAborted();
+      return { seq: UNORDERED, event: { kind: "ended", name, outcome } };
+    }
+    case "revise":
+      return { seq: UNORDERED, event: { kind: "revised", ready: await revisePlan(command, state.budget, ctx) } };
+  }
+}
+
+/** Results as they come, and those that have come together in the order of the log. */
+class Arrivals {
+  /** The earliest last. */
+  readonly #waiting: Arrival[] = [];
+  #wake: (() => void) | undefined;
+  #failure: { readonly error: unknown } | undefined;
+  #isFresh = false;
+
+  expect(arrival: Promise<Arrival>): void {
+    this.#isFresh = true;
+    arrival.then(
+      (arrived) => {
+        this.#waiting.splice(this.#waiting.findLastIndex(({ seq }) => seq > arrived.seq) + 1, 0, arrived);
+        this.#wake?.();
+      },
+      (error: unknown) => {
+        this.#failure ??= { error };
+        this.#wake?.();
+      },
+    );
+  }
+
+  async next(): Promise<RunEvent> {
+    if (this.#waiting.length === 0 && !this.#failure) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    // Recorded results come in microtasks, which all run before the next tick. One may be earlier than those here.
+    if (this.#isFresh) await new Promise((resolve) => process.nextTick(resolve));
+    this.#isFresh = false;
+    if (this.#failure) throw this.#failure.error;
+    return (this.#waiting.pop() as Arrival).event;
+  }
+}

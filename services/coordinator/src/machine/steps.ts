@@ -1,0 +1,206 @@
+import {
+  type Binding,
+  bindingReferences,
+  inputsOfPlan,
+  isOptionalPort,
+  type Json,
+  type JsonObject,
+  joinLabels,
+  ownValue,
+  parseReference,
+  resolvePortPath,
+  valueAt,
+} from "@weir/core";
+import { bodyOf, graphOf, locate, type Place, pinOf } from "./graph.ts";
+import type { Frame, Produced, RunState, StepRun, Streams, Turn, Work } from "./state.ts";
+import { holds, joinAll, readBindings, transpose } from "./values.ts";
+
+const DEFAULT_MAP_CONCURRENCY = 16;
+
+export function openFrame({ state, tasks }: Turn, start: Omit<Frame, "steps" | "open">): void {
+  const graph = graphOf(state.ready, bodyOf(state, start));
+  const steps: Record<string, StepRun> = {};
+  for (const [step, { dependencies }] of graph) {
+    steps[step] = { status: "waiting", pending: dependencies.length, inputs: {}, inputLabels: {} };
+    if (dependencies.length === 0) tasks.push({ kind: "consider", frame: start.id, step });
+  }
+  state.frames[start.id] = { ...start, steps, open: graph.size };
+}
+
+/** Starts, skips or fails a step that waits for no other. */
+export function considerStep(turn: Turn, place: Place): void {
+  const { frame, name, step, run } = place;
+  const streams = liveStreams(place);
+  const { values, labels, missing } = readBindings(frame, step.inputs);
+  const lacking = missing.filter((port) => !(streams && port in streams) && !isOptional(turn.state, place, port));
+  if ((step.when && !holds(frame, step.when)) || (lacking.length > 0 && isOnSkippedBranch(place))) {
+    turn.state.skipped.push(frame.id + name);
+    turn.commands.push({ kind: "progress", tag: "step.skipped", value: { step: frame.id + name } });
+    endStep(turn, place, "skipped");
+    return;
+  }
+  if (lacking[0] !== undefined) {
+    const why = explainMissing(frame, step.inputs[lacking[0]] as Binding);
+    failStep(turn, place, "missing_input", `has no value for its input "${lacking[0]}": ${why}`);
+    return;
+  }
+  Object.assign(run, { status: "running", startMs: turn.state.clockMs, inputs: values, inputLabels: labels });
+  const transformed = Object.keys(values).filter((port) => step.inputs[port]?.transform);
+  run.pending = transformed.length;
+  for (const port of transformed) startWork(turn, place, `~transform:${port}`, { transforms: port });
+  if (run.pending === 0) beginStep(turn, place);
+}
+
+/** The streaming inputs whose steps are still running. */
+function liveStreams({ frame, node }: Place): Streams | undefined {
+  const live = node.streams.flatMap(({ port, source, output }) => {
+    const { status, call } = frame.steps[source] as StepRun;
+    return status === "running" && call !== undefined ? [[port, { call, output }]] : [];
+  });
+  return live.length > 0 ? Object.fromEntries(live) : undefined;
+}
+
+function isOptional(state: RunState, { step }: Place, port: string): boolean {
+  if (step.plan === undefined) return pinOf(state.ready, step, step.agent).optional?.includes(port) ?? false;
+  return isOptionalPort(ownValue(inputsOfPlan(bodyOf(state, { subPlan: step.plan })), port) ?? {});
+}
+
+/** Whether every step that feeds this one was skipped. If only some were, it is a join, and must not vanish. */
+function isOnSkippedBranch({ frame, step }: Place): boolean {
+  const references = Object.values(step.inputs).flatMap(bindingReferences);
+  const feeders = references.flatMap((reference) => ownValue(frame.steps, parseReference(reference).source) ?? []);
+  return feeders.length > 0 && feeders.every(({ status }) => status === "skipped");
+}
+
+export function explainMissing(frame: Frame, binding: Binding): string {
+  const causes = bindingReferences(binding).map((reference) => {
+    const { source } = parseReference(reference);
+    const wasSkipped = ownValue(frame.steps, source)?.status === "skipped";
+    return wasSkipped ? `step "${source}" was skipped` : `"${reference}" is absent`;
+  });
+  return `${causes.join(" and ")}. Give it a default, or name another source under or.`;
+}
+
+function beginStep(turn: Turn, place: Place): void {
+  const { step, run } = place;
+  if (!step.map) {
+    // A stream may have ended while other inputs were transformed.
+    if (place.node.streams.length > 0) readEndedStreams(place);
+    startWork(turn, place, step.loop ? "#0" : "", { streams: liveStreams(place) });
+    return;
+  }
+  const list = run.inputs[step.map.over] ?? [];
+  if (!Array.isArray(list)) {
+    failStep(turn, place, "invalid_input", `maps over "${step.map.over}", which is not a list.`);
+    return;
+  }
+  run.items = { results: list.map(() => null), next: 0 };
+  run.pending = list.length;
+  run.labels = joinAll(turn.state.labels, run.inputLabels);
+  const width = Math.min(list.length, step.map.concurrency ?? DEFAULT_MAP_CONCURRENCY);
+  for (let started = 0; started < width; started++) startNextItem(turn, place);
+  if (list.length === 0) finishStep(turn, place, { outputs: {}, labels: run.labels });
+}
+
+function readEndedStreams({ frame, step, run, node }: Place): void {
+  const bindings = Object.fromEntries(node.streams.map(({ port }) => [port, step.inputs[port] as Binding]));
+  const { values, labels } = readBindings(frame, bindings);
+  Object.assign(run.inputs, values);
+  Object.assign(run.inputLabels, labels);
+}
+
+function startNextItem(turn: Turn, place: Place): void {
+  const { items, inputs } = place.run;
+  const over = place.step.map?.over;
+  if (!items || over === undefined || items.next === items.results.length) return;
+  const index = items.next++;
+  startWork(turn, place, `#${index}`, { index, inputs: { ...inputs, [over]: (inputs[over] as Json[])[index] } });
+}
+
+function startWork({ tasks }: Turn, { frame, name, run }: Place, suffix: string, rest: Partial<Work>): void {
+  const { inputs, inputLabels } = run;
+  const start = { id: frame.id + name + suffix, frame: frame.id, step: name, index: 0, inputs, inputLabels };
+  tasks.push({ kind: "attempt", work: { ...start, attempts: 0, retries: 0, candidate: 0, ...rest } });
+}
+
+/** Takes the result of one piece of work into its step. */
+export function acceptWork(turn: Turn, work: Work, produced: Produced): void {
+  const place = locate(turn.state, work);
+  const { step, run } = place;
+  if (work.transforms !== undefined) {
+    run.inputs[work.transforms] = valueAt(produced.outputs, ["reply", "value"]);
+    run.inputLabels[work.transforms] = produced.labels;
+    if (--run.pending === 0) beginStep(turn, place);
+  } else if (run.items) {
+    run.items.results[work.index] = produced.outputs;
+    run.labels = joinLabels(produced.labels, run.labels);
+    if (--run.pending > 0) startNextItem(turn, place);
+    else finishStep(turn, place, { outputs: transpose(run.items.results), labels: run.labels });
+  } else if (step.loop) acceptRound(turn, place, work, produced);
+  else finishStep(turn, place, produced);
+}
+
+function acceptRound(turn: Turn, place: Place, work: Work, produced: Produced): void {
+  const { frame, name, step } = place;
+  const { max = 1, until, feed = {}, onMax } = step.loop ?? {};
+  const isMet = until !== undefined && holds({ ...frame, steps: { ...frame.steps, [name]: produced } }, until);
+  const index = work.index + 1;
+  if (isMet || (index === max && (until === undefined || onMax === "continue"))) finishStep(turn, place, produced);
+  else if (index === max) {
+    const mend = 'Raise loop.max, or set loop.onMax to "continue".';
+    failStep(turn, place, "loop_exhausted", `ran ${max} rounds, and its condition never held. ${mend}`);
+  } else {
+    const inputs: Record<string, Json | undefined> = { ...work.inputs };
+    const inputLabels = { ...work.inputLabels };
+    for (const [input, output] of Object.entries(feed)) {
+      const value = valueAt(produced.outputs, resolvePortPath(produced.outputs, output.split(".")));
+      if (value !== undefined) [inputs[input], inputLabels[input]] = [value, produced.labels];
+    }
+    startWork(turn, place, `#${index}`, { index, inputs: inputs as JsonObject, inputLabels });
+  }
+}
+
+function finishStep(turn: Turn, place: Place, { outputs, labels }: Produced): void {
+  Object.assign(place.run, { outputs, labels });
+  endStep(turn, place, "done");
+}
+
+function endStep(turn: Turn, place: Place, status: "done" | "skipped"): void {
+  const { frame, run, node } = place;
+  run.status = status;
+  release(turn, frame, node.dependents);
+  if (run.call === undefined) release(turn, frame, node.readers);
+  else for (const step of node.readers) releaseHeld(turn, locate(turn.state, { frame: frame.id, step }));
+  if (--frame.open === 0) turn.tasks.push({ kind: "close", frame: frame.id });
+}
+
+export function release({ tasks }: Turn, frame: Frame, steps: readonly string[]): void {
+  for (const step of steps) {
+    if (--(frame.steps[step] as StepRun).pending === 0) tasks.push({ kind: "consider", frame: frame.id, step });
+  }
+}
+
+/**
+ * Once the steps that a call streamed from have ended, its outcome stands, unless one of them took another attempt.
+ * Then it read chunks that no longer count, and runs again on the final values.
+ */
+export function releaseHeld({ tasks }: Turn, place: Place): void {
+  const { frame, run, node } = place;
+  const sourceOf = ({ source }: { source: string }): StepRun => frame.steps[source] as StepRun;
+  if (!run.held || node.streams.some((stream) => sourceOf(stream).status === "running")) return;
+  const { work, outcome } = run.held;
+  run.held = undefined;
+  readEndedStreams(place);
+  const settled = { ...work, inputs: run.inputs, inputLabels: run.inputLabels, streams: undefined };
+  const isStale = node.streams.some((stream) => {
+    const read = ownValue(work.streams, stream.port);
+    return read !== undefined && read.call !== sourceOf(stream).call;
+  });
+  tasks.push(isStale ? { kind: "attempt", work: settled } : { kind: "judge", work: settled, outcome });
+}
+
+function failStep({ tasks }: Turn, { frame, name }: Place, code: string, what: string): void {
+  const step = frame.id + name;
+  const error = { code, message: `Step "${step}" ${what}`, details: { step } };
+  tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step, error, agents: [] } });
+}

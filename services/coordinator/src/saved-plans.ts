@@ -1,0 +1,89 @@
+import { type Agent, type AgentAddress, type Context, defineAgent, describedAs, serve } from "@weir/agent";
+import {
+  type AgentEffect,
+  agentRegister,
+  agentResolve,
+  agentsOfPlan,
+  allSteps,
+  didYouMean,
+  PlanAdapterSchema,
+  type PlanReady,
+  type Ports,
+  planPrice,
+  planSave,
+  printPlan,
+  type RegisteredAgent,
+  type Requester,
+  verifyPlan,
+  WeirError,
+} from "@weir/core";
+import { z } from "zod";
+import { MAX_OPEN_RUNS, NO_TIMEOUT_MS } from "./coordinator.ts";
+import { driveRun } from "./drive-run.ts";
+import { portsOfPlan } from "./plan-ports.ts";
+
+const EFFECTS_BY_WEIGHT: readonly AgentEffect[] = ["once", "idempotent", "read"];
+
+export const planSaver: Agent = serve(planSave, async ({ name, plan, description, inputs }, ctx) => {
+  const named = agentsOfPlan(plan);
+  if (named.includes(name)) throw new WeirError("invalid_plan", `"${name}" would run itself. Use loop to repeat work.`);
+  const capabilities = allSteps(plan).flatMap((step) => step.capability ?? []);
+  const found = await ctx.request(agentResolve, { agents: [name, ...named].map((name) => ({ name })), capabilities });
+  const [holder] = found.agents.filter((agent) => agent.name === name);
+  if (holder && holder.adapter?.kind !== "plan") {
+    throw new WeirError("conflict", `"${name}" is an agent that is not a saved plan. Choose another name.`);
+  }
+  const agents = [...found.agents.filter((agent) => agent !== holder), ...Object.values(found.capabilities).flat()];
+  verifyPlan(plan, agents, { agentNames: found.unknown.flatMap(({ nearest }) => nearest ?? []) });
+  const ports = portsOfPlan(plan, agents);
+  const unread = Object.keys(inputs).find((input) => !Object.hasOwn(ports.inputs, input));
+  if (unread !== undefined) {
+    const hint = didYouMean(unread, Object.keys(ports.inputs));
+    throw new WeirError("invalid_plan", `The plan reads no input "${unread}".${hint}`);
+  }
+  const registration = {
+    name,
+    description: description ?? plan.description ?? printPlan(plan).slice(0, 2000),
+    inputs: { ...ports.inputs, ...inputs },
+    outputs: ports.outputs,
+    effect: EFFECTS_BY_WEIGHT.find((effect) => agents.some((agent) => agent.effect === effect)),
+    adapter: { kind: "plan", plan },
+  };
+  const [change] = await ctx.request(agentRegister, { agents: [registration] });
+  return change as NonNullable<typeof change>;
+});
+
+export async function discoverSavedPlan(request: Requester, address: AgentAddress): Promise<Agent | undefined> {
+  const { tenant, name, version } = address;
+  const [saved] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
+  return saved?.adapter?.kind === "plan" ? definePlanAgent(saved) : undefined;
+}
+
+function definePlanAgent({ name, description, inputs, outputs, adapter }: RegisteredAgent): Agent {
+  const { plan } = PlanAdapterSchema.parse(adapter);
+  return defineAgent({
+    name,
+    description,
+    inputs: anyValues(inputs),
+    outputs: anyValues(outputs),
+    // Its steps answer for their own effects, so after a crash it resumes even where the registry calls it `once`.
+    relay: true,
+    concurrency: MAX_OPEN_RUNS,
+    timeoutMs: NO_TIMEOUT_MS,
+    async process(given, ctx: Context) {
+      const defaults = Object.entries(inputs).map(([port, schema]) => [port, schema.default]);
+      const input: PlanReady["input"] = { ...Object.fromEntries(defaults), ...given };
+      const budget = { ...ctx.run?.budget, onExceed: undefined };
+      const priced = await ctx.request(planPrice, { plan, input, budget }, { name: "~price" });
+      const [{ outputs, error }] = await driveRun({ plan: priced.plan, agents: priced.agents, input }, {}, ctx);
+      if (error) throw WeirError.from(error);
+      return outputs;
+    },
+  });
+}
+
+/** Each value is checked by the step that takes it. */
+function anyValues(ports: Ports): Record<string, z.ZodType> {
+  const entries = Object.entries(ports).map(([name, schema]) => [name, describedAs(z.unknown().optional(), schema)]);
+  return Object.fromEntries(entries);
+}
