@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+export const LOG_CHARACTERS_SHOWN = 3000;
 
-export const CACHE =
+const CACHE =
   process.env.WEIR_TEST_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "weir-test-servers");
 
 /**
@@ -20,8 +21,8 @@ export async function run([program, ...args], options = {}) {
   try {
     return (await promisify(execFile)(program, args, { maxBuffer: MAX_OUTPUT_BYTES, ...options })).stdout;
   } catch (cause) {
-    const why =
-      cause.code === "ENOENT" ? "is not installed, or not on the PATH" : `failed:\n${cause.stdout}${cause.stderr}`;
+    const output = `${cause.stdout}${cause.stderr}`.slice(-LOG_CHARACTERS_SHOWN);
+    const why = cause.code === "ENOENT" ? "is not installed, or not on the PATH" : `failed:\n${output}`;
     throw new Error(`${program} ${why}`, { cause });
   }
 }
@@ -31,13 +32,13 @@ export async function run([program, ...args], options = {}) {
  * @param {string} name
  * @param {(dir: string) => Promise<unknown>} fill
  */
-async function cached(name, fill) {
-  const dir = join(CACHE, name.replace(/[^\w.]+/g, "-"));
+async function cached(name, fill, cache = CACHE) {
+  const dir = join(cache, name.replace(/[^\w.]+/g, "-"));
   const marker = `${dir}.installed`;
   if (existsSync(marker)) return dir;
   console.error(`Installing ${name} in ${dir}`);
   await rm(dir, { recursive: true, force: true });
-  await mkdir(CACHE, { recursive: true });
+  await mkdir(cache, { recursive: true });
   await fill(dir);
   await writeFile(marker, "");
   return dir;
@@ -46,11 +47,14 @@ async function cached(name, fill) {
 /** micromamba locks its own cache, so its installs take turns. */
 let lastCondaInstall = Promise.resolve();
 
-/** @param {string} spec */
-export function fromCondaForge(spec) {
+/**
+ * @param {string} spec
+ * @param {string} [cache]
+ */
+export function fromCondaForge(spec, cache) {
   const install = (dir) =>
     run(["micromamba", "create", "-y", "-p", dir, "--override-channels", "-c", "conda-forge", spec]);
-  const installed = lastCondaInstall.then(() => cached(spec, install));
+  const installed = lastCondaInstall.then(() => cached(spec, install, cache));
   lastCondaInstall = installed.catch(() => {});
   return installed;
 }

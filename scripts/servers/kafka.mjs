@@ -18,6 +18,7 @@ node.id=1
 controller.quorum.bootstrap.servers=${LOOPBACK}:${controller}
 listeners=PLAINTEXT://${LOOPBACK}:${plain},SASL_SSL://${LOOPBACK}:${secure},CONTROLLER://${LOOPBACK}:${controller}
 controller.listener.names=CONTROLLER
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
 log.dirs=data
 log.index.size.max.bytes=262144
 log.cleaner.dedupe.buffer.size=4194304

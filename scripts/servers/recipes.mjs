@@ -23,12 +23,12 @@ const mongodb = {
   address: (host) => `mongodb://${host}`,
 };
 
-/** PostgreSQL refuses to run as root. */
+/** PostgreSQL refuses to run as root, and no other user can read a cache in root's home. */
 const unprivileged = userInfo().uid === 0 ? { uid: NOBODY, gid: NOBODY } : {};
 
 /** @type {Recipe} */
 const postgres = {
-  install: () => fromCondaForge("postgresql=17"),
+  install: () => fromCondaForge("postgresql=17", unprivileged.uid ? "/var/cache/weir-test-servers" : undefined),
   spawnOptions: () => unprivileged,
   async prepare({ home, dir }) {
     if (unprivileged.uid) await chown(dir, NOBODY, NOBODY);

@@ -3,14 +3,13 @@ import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { run } from "./install.mjs";
+import { LOG_CHARACTERS_SHOWN, run } from "./install.mjs";
 import { accepts, freePort, LOOPBACK } from "./ports.mjs";
 import { RECIPES } from "./recipes.mjs";
 
 const START_TIMEOUT_MS = 300_000;
 const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 100;
-const LOG_CHARACTERS_SHOWN = 3000;
 
 /**
  * @typedef {{ home: string, dir: string, ports: number[] }} Place Where the program is installed, and where it runs.

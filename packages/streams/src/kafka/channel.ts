@@ -1,0 +1,93 @@
+import { createRequire } from "node:module";
+import { connect as connectPlain, isIP, type Socket } from "node:net";
+import { connect as connectSecure } from "node:tls";
+import kafkajs, { type Cluster, type ISocketFactoryArgs, type Kafka, type SASLOptions } from "kafkajs";
+import type { KafkaSettings } from "./options.ts";
+
+const CONNECTION_TIMEOUT_MS = 10_000;
+export const REQUEST_TIMEOUT_MS = 20_000;
+const KEEP_ALIVE_MS = 60_000;
+
+let channelsOpened = 0;
+
+/**
+ * One set of connections to the brokers, used at the level of single requests. kafkajs's own producer and consumer are
+ * left out: they retry, reorder and skip in ways that lose messages. After any fault a channel is destroyed, never
+ * mended, so no stale metadata or half-read response outlives the fault.
+ */
+export class Channel {
+  readonly kafka: Kafka;
+  readonly cluster: Cluster;
+  readonly #sockets = new Set<Socket>();
+  #destroyed = false;
+
+  constructor({ brokers, ssl, sasl, prefix }: KafkaSettings) {
+    const first = channelsOpened++ % brokers.length;
+    this.kafka = new kafkajs.Kafka({
+      brokers: [...brokers.slice(first), ...brokers.slice(0, first)],
+      ssl,
+      // A copy: kafkajs writes its login into the object, where it would outlive a change of password.
+      sasl: sasl && ({ ...sasl } as SASLOptions),
+      clientId: prefix,
+      connectionTimeout: CONNECTION_TIMEOUT_MS,
+      requestTimeout: REQUEST_TIMEOUT_MS,
+      retry: { retries: 0 },
+      logLevel: kafkajs.logLevel.NOTHING,
+      socketFactory: (options) => this.#openSocket(options),
+    });
+    this.cluster = clusterOf(this.kafka);
+  }
+
+  /** Fails whatever is in flight, without waiting out a long poll. */
+  destroy(): void {
+    if (this.#destroyed) return;
+    this.#destroyed = true;
+    for (const socket of this.#sockets) socket.destroy(new Error("the connection was given up"));
+  }
+
+  #openSocket({ host, port, ssl, onConnect }: ISocketFactoryArgs): Socket {
+    if (this.#destroyed) throw new Error("the connection was given up");
+    const socket = ssl
+      ? connectSecure({ host, port, servername: isIP(host) ? undefined : host, ...ssl }, onConnect)
+      : connectPlain({ host, port }, onConnect);
+    this.#sockets.add(socket);
+    socket.once("close", () => this.#sockets.delete(socket));
+    return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
+  }
+}
+
+/** kafkajs shows its request-level API only to a partition assigner. The consumer made here never runs. */
+function clusterOf(kafka: Kafka): Cluster {
+  const shown: Cluster[] = [];
+  kafka.consumer({
+    groupId: "unused",
+    allowAutoTopicCreation: false,
+    readUncommitted: true,
+    partitionAssigners: [
+      (options) => {
+        shown.push(options.cluster);
+        return kafkajs.PartitionAssigners.roundRobin(options);
+      },
+    ],
+  });
+  return shown[0] as Cluster;
+}
+
+interface RequestQueue {
+  readonly pending: readonly unknown[];
+  readonly throttledUntil: number;
+  scheduleCheckPendingRequests(): void;
+}
+
+/** kafkajs 2.2.4 sets a timer with a negative delay, again and again, on every idle connection. */
+function stopIdleSpinning(): void {
+  const { prototype } = createRequire(import.meta.url)("kafkajs/src/network/requestQueue") as {
+    prototype: RequestQueue;
+  };
+  const schedule = prototype.scheduleCheckPendingRequests;
+  prototype.scheduleCheckPendingRequests = function (this: RequestQueue) {
+    if (this.pending.length > 0 || this.throttledUntil > Date.now()) schedule.call(this);
+  };
+}
+
+stopIdleSpinning();

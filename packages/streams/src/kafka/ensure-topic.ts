@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { WeirError } from "@weir/core";
+import kafkajs, { type Admin } from "kafkajs";
+import { DEFAULT_PARTITIONS } from "../log.ts";
+import { Channel } from "./channel.ts";
+import { lastingFailure, rootOf, unavailable } from "./kafka-failure.ts";
+import type { KafkaSettings } from "./options.ts";
+
+const SAFE_REPLICATION = 3;
+/** Shorter than an outage's timeout: at start-up, silence more often means a wrong address. */
+const OPEN_TIMEOUT_MS = 15_000;
+const PAUSE_MS = 200;
+
+/** Creates or widens the topic, and gives the number of its partitions. Safe for many processes at once. */
+export async function ensureTopic(settings: KafkaSettings): Promise<number> {
+  const deadline = Date.now() + Math.min(OPEN_TIMEOUT_MS, settings.outageTimeoutMs);
+  for (;;) {
+    const channel = new Channel(settings);
+    try {
+      const admin = channel.kafka.admin();
+      await admin.connect();
+      return await settle(admin, settings);
+    } catch (error) {
+      const lasting = lastingFailure(error);
+      if (lasting) throw lasting;
+      if (Date.now() >= deadline) throw unavailable(settings.brokers, error);
+    } finally {
+      channel.destroy();
+    }
+    await sleep(PAUSE_MS);
+  }
+}
+
+/** After a change it throws, so that the next attempt reads what the brokers made of it. */
+async function settle(admin: Admin, settings: KafkaSettings): Promise<number> {
+  const { topic, partitions = 1 } = settings;
+  const found = await countPartitions(admin, topic);
+  if (found >= partitions) {
+    await refuseCompaction(admin, topic);
+    return found;
+  }
+  if (found === 0) await create(admin, settings);
+  else await admin.createPartitions({ topicPartitions: [{ topic, count: partitions }] });
+  throw new Error(`the topic ${topic} is not ready`);
+}
+
+async function countPartitions(admin: Admin, topic: string): Promise<number> {
+  try {
+    return (await admin.fetchTopicMetadata({ topics: [topic] })).topics[0]?.partitions.length ?? 0;
+  } catch (error) {
+    if (rootOf(error).type === "UNKNOWN_TOPIC_OR_PARTITION") return 0;
+    throw error;
+  }
+}
+
+async function create(admin: Admin, { topic, partitions, replication }: KafkaSettings): Promise<void> {
+  const replicationFactor = replication ?? Math.min(SAFE_REPLICATION, (await admin.describeCluster()).brokers.length);
+  const configEntries = Object.entries({
+    "cleanup.policy": "delete",
+    "min.insync.replicas": replicationFactor >= SAFE_REPLICATION ? "2" : "1",
+    "unclean.leader.election.enable": "false",
+    "max.message.bytes": `${1024 * 1024}`,
+    // So that no stray producer can store a batch in a codec that kafkajs lacks, which would stop its partition.
+    "compression.type": "uncompressed",
+  }).map(([name, value]) => ({ name, value }));
+  const numPartitions = partitions ?? DEFAULT_PARTITIONS;
+  await admin.createTopics({
+    topics: [{ topic, numPartitions, replicationFactor, configEntries }],
+    waitForLeaders: false,
+  });
+}
+
+async function refuseCompaction(admin: Admin, topic: string): Promise<void> {
+  const resource = { type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames: ["cleanup.policy"] };
+  // A user who may read and write the topic need not have the right to see its settings.
+  const described = await admin.describeConfigs({ resources: [resource], includeSynonyms: false }).catch(() => {});
+  if (!described?.resources[0]?.configEntries[0]?.configValue.includes("compact")) return;
+  const message = `The topic ${topic} is compacted, which would keep only each session's last record. Set its cleanup.policy to delete.`;
+  throw new WeirError("log_refused", message);
+}

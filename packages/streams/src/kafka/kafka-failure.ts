@@ -1,0 +1,56 @@
+import { messageOf, WeirError } from "@weir/core";
+
+const CHECK_RIGHTS = "Give this user rights to the topic and to the groups that start with the prefix.";
+
+/** Refusals that trying again cannot change, and how to mend each. */
+const MENDS: Readonly<Record<string, string>> = {
+  KafkaJSSASLAuthenticationError: "Check the SASL mechanism, user name and password.",
+  UNSUPPORTED_SASL_MECHANISM: "Choose a SASL mechanism that the brokers have enabled.",
+  TOPIC_AUTHORIZATION_FAILED: CHECK_RIGHTS,
+  GROUP_AUTHORIZATION_FAILED: CHECK_RIGHTS,
+  CLUSTER_AUTHORIZATION_FAILED: CHECK_RIGHTS,
+  INVALID_REPLICATION_FACTOR: "Ask for no more replicas than there are brokers.",
+  INVALID_SESSION_TIMEOUT: "Choose a session timeout between the brokers' group.min and group.max.session.timeout.ms.",
+  MESSAGE_TOO_LARGE: "Raise the topic's max.message.bytes to 1 MiB or more.",
+  POLICY_VIOLATION: "Have the topic created by whoever runs the cluster.",
+};
+
+interface KafkaError {
+  readonly name?: string;
+  /** The protocol's name for the error. */
+  readonly type?: string;
+  readonly partition?: number;
+  readonly cause?: unknown;
+  readonly errors?: readonly unknown[];
+}
+
+/** The error that kafkajs has wrapped in its retries and aggregates. */
+export function rootOf(error: unknown): KafkaError {
+  const outer: KafkaError = error ?? {};
+  const inner = outer.errors?.[0] ?? outer.cause;
+  return inner && inner !== error ? rootOf(inner) : outer;
+}
+
+/** The error to report at once, or `undefined` where the fault may pass. */
+export function lastingFailure(error: unknown): WeirError | undefined {
+  if (error instanceof WeirError) return error.retryable ? undefined : error;
+  const root = rootOf(error);
+  const mend = MENDS[root.type ?? root.name ?? ""];
+  return mend
+    ? new WeirError("log_refused", `Kafka refused: ${messageOf(root)}. ${mend}`, { cause: error })
+    : undefined;
+}
+
+export function unavailable(brokers: readonly string[], cause: unknown): WeirError {
+  const mend = "Check that the brokers run, and the address and TLS settings.";
+  const message = `Kafka at ${brokers.join(",")} does not answer: ${messageOf(rootOf(cause))}. ${mend}`;
+  return new WeirError("log_unavailable", message, { cause, retryable: true });
+}
+
+export function truncated(partition: number, offset: number): WeirError {
+  const why =
+    "Retention has deleted it, or the topic was made anew. Keep the archiver running, and raise retention.ms.";
+  return new WeirError("log_truncated", `Partition ${partition} does not hold offset ${offset}. ${why}`, {
+    details: { partition, offset },
+  });
+}

@@ -1,0 +1,156 @@
+import { createHook } from "node:async_hooks";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import kafkajs from "kafkajs";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { KAFKA_USER } from "../../../../scripts/servers/kafka.mjs";
+import { bodies, eventually, joinAndWatch, numbered, readAll, watch } from "../../../../test/support/logs.ts";
+import { mayOwn, type OwnServer, ownServer } from "../../../../test/support/own-server.ts";
+import { closedAfterTest } from "../../../../test/support/scratch.ts";
+import { testServer, uniqueName } from "../../../../test/support/servers.ts";
+import { type KafkaLogOptions, openKafkaLog } from "./index.ts";
+
+const broker = await testServer("kafka");
+const entry = (body: string, partition = 0) => ({ partition, session: "s", body });
+
+async function open(options: Partial<KafkaLogOptions> = {}) {
+  const { prefix = uniqueName("traps") } = options;
+  const log = closedAfterTest(await openKafkaLog({ brokers: [`${broker}`], partitions: 2, ...options, prefix }));
+  return { log, prefix, topic: `${prefix}.log` };
+}
+
+async function connected<Kind extends "admin" | "producer">(kind: Kind) {
+  const client = new kafkajs.Kafka({ brokers: [`${broker}`], logLevel: kafkajs.logLevel.NOTHING })[kind]();
+  await client.connect();
+  onTestFinished(() => client.disconnect());
+  return client as ReturnType<kafkajs.Kafka[Kind]>;
+}
+
+async function topicWith(name: string, value: string) {
+  const prefix = uniqueName("traps");
+  const topics = [{ topic: `${prefix}.log`, numPartitions: 2, configEntries: [{ name, value }] }];
+  await (await connected("admin")).createTopics({ topics, waitForLeaders: false });
+  return prefix;
+}
+
+describe.skipIf(!broker)("the ways in which kafkajs loses or delays a message", () => {
+  it("stores the next send to a partition after a send to two has failed on the other", async () => {
+    const { log } = await open({ prefix: await topicWith("max.message.bytes", "1000") });
+    void log.append(entry("beside the failure", 0));
+    await expect(log.append(entry("x".repeat(5000), 1))).rejects.toMatchObject({ code: "log_refused" });
+    await log.append(entry("acknowledged", 0));
+    expect(bodies(await readAll(log, 0))).toContain("acknowledged");
+  });
+
+  it("refuses a partition that does not exist, and stores in one that is newer than its metadata", async () => {
+    const { log, prefix } = await open();
+    const member = await joinAndWatch(log, "workers");
+    await log.append(entry("loads the metadata"));
+    await expect(log.append(entry("nowhere", 2))).rejects.toMatchObject({ code: "unknown_partition" });
+    await open({ prefix, partitions: 3 });
+    await eventually(() => expect([log.partitions, member.owned()]).toEqual([3, [0, 1, 2]]));
+    await log.append(entry("new", 2));
+    expect(bodies(await readAll(log, 2))).toEqual(["new"]);
+  });
+
+  it("keeps the order of sends that overlap, and splits a tick that is over 1 MiB", async () => {
+    const { log } = await open();
+    const appends = [];
+    for (const [index, body] of numbered(200).entries()) {
+      appends.push(log.append(entry(body.padEnd(index < 12 ? 300_000 : 0))));
+      if (index >= 12) await new Promise(setImmediate);
+    }
+    await Promise.all(appends);
+    expect(bodies(await readAll(log, 0)).map((body) => body.trim())).toEqual(numbered(200));
+  });
+
+  it("says so where retention has passed a reader or a follower, and goes on feeding the others", async () => {
+    const { log, topic } = await open();
+    for (const body of numbered(3)) await log.append(entry(body));
+    const admin = await connected("admin");
+    await admin.fetchTopicOffsets(topic);
+    await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "2" }] });
+    await expect(readAll(log, 0)).rejects.toMatchObject({ code: "log_truncated" });
+    const [behind, inside, beyond] = [watch(log, 0, 0), watch(log, 0, 2), watch(log, 1, 50)];
+    await eventually(() => expect([...behind.errors, ...beyond.errors]).toHaveLength(2));
+    expect([...behind.errors, ...beyond.errors]).toMatchObject([{ code: "log_truncated" }, { code: "log_truncated" }]);
+    await log.append(entry("3"));
+    await eventually(() => expect(bodies(inside.entries)).toEqual(["2", "3"]));
+  });
+
+  it("feeds partitions that are added one by one while polls are waiting", async () => {
+    const { log } = await open({ partitions: 8 });
+    for (let partition = 0; partition < 8; partition++) {
+      const { entries } = watch(log, partition);
+      await sleep(10);
+      await log.append(entry(`${partition}`, partition));
+      await eventually(() => expect(bodies(entries)).toEqual([`${partition}`]));
+    }
+  });
+
+  it("sets no timer with a negative delay on an idle connection", async () => {
+    const { log } = await open();
+    await log.append(entry("connects"));
+    let timers = 0;
+    const hook = createHook({ init: (_id, type) => void (type === "Timeout" && timers++) }).enable();
+    await sleep(500);
+    hook.disable();
+    expect(timers).toBeLessThan(30);
+  });
+
+  it("hands on a stranger's compressed record with no key or value, and what follows it", async () => {
+    const { log, topic } = await open();
+    const messages = [{ partition: 0, key: null, value: null }];
+    await (await connected("producer")).send({ topic, messages, compression: kafkajs.CompressionTypes.GZIP });
+    await log.append(entry("ours"));
+    expect(await readAll(log, 0)).toMatchObject([{ session: "", body: "" }, { body: "ours" }]);
+  });
+
+  it("refuses a compacted topic, and more replicas than there are brokers", async () => {
+    await expect(open({ prefix: await topicWith("cleanup.policy", "compact") })).rejects.toThrow(/is compacted/);
+    await expect(open({ replication: 99 })).rejects.toThrow(/no more replicas than there are brokers/);
+  });
+});
+
+describe.skipIf(!mayOwn("kafka"))("with a broker of its own", () => {
+  let server: OwnServer;
+  beforeAll(async () => {
+    server = await ownServer("kafka");
+  });
+  afterAll(() => server?.remove());
+
+  it("logs in with SASL over TLS, and refuses a wrong password or an unknown certificate", async () => {
+    const secure = {
+      brokers: [`127.0.0.1:${server.ports[1]}`],
+      ssl: { ca: readFileSync(join(server.dir, "ca.pem")) },
+      sasl: KAFKA_USER,
+    };
+    const { log } = await open(secure);
+    const { entries } = watch(log, 0);
+    await log.append(entry("secret"));
+    await eventually(() => expect(bodies(entries)).toEqual(["secret"]));
+    const refusal = await open({ ...secure, sasl: { ...KAFKA_USER, password: "hunter2" } }).catch((error) => error);
+    expect(refusal).toMatchObject({ code: "log_refused", message: expect.not.stringContaining("hunter2") });
+    await expect(open({ ...secure, ssl: true, outageTimeoutMs: 1 })).rejects.toThrow(/certificate/);
+  });
+
+  it("waits or fails clearly while the broker is dead, and then goes on with nothing lost", async () => {
+    const settings = { brokers: [server.address], sessionTimeoutMs: 1500, outageTimeoutMs: 120_000 };
+    const { log, prefix } = await open(settings);
+    const { log: impatient } = await open({ ...settings, prefix, outageTimeoutMs: 500 });
+    const [follower, member] = [watch(log, 0), await joinAndWatch(log, "workers")];
+    await log.append(entry("before"));
+
+    await server.kill();
+    const waiting = log.append(entry("during"));
+    await expect(impatient.append(entry("refused", 1))).rejects.toMatchObject({ code: "log_unavailable" });
+    await eventually(() => expect([log.healthy(), member.owned()]).toEqual([false, []]));
+
+    await server.restart();
+    await waiting;
+    await eventually(() => expect([log.healthy(), member.owned()]).toEqual([true, [0, 1]]));
+    await eventually(() => expect([...new Set(bodies(follower.entries))]).toEqual(["before", "during"]));
+    expect(follower.errors).toEqual([]);
+  });
+});

@@ -1,0 +1,61 @@
+import { invariant } from "@weir/core";
+import type { Entry, ReadOptions } from "../log.ts";
+import { ChannelPool } from "./channel-pool.ts";
+import type { KafkaSettings } from "./options.ts";
+import { fetchEnds, fetchPages, type Leader, leadersOf, type Page } from "./requests.ts";
+
+const MAX_CONCURRENT_READS = 3;
+
+interface EndsQuestion {
+  readonly partitions: Set<number>;
+  readonly answer: Promise<ReadonlyMap<number, number>>;
+}
+
+/** Reads what is already stored, from any offset, with no consumer group. It never waits behind a long poll. */
+export class Reader {
+  readonly channels: ChannelPool;
+  readonly #topic: string;
+  #unsent: EndsQuestion | undefined;
+
+  constructor(settings: KafkaSettings) {
+    this.channels = new ChannelPool(settings, MAX_CONCURRENT_READS);
+    this.#topic = settings.topic;
+  }
+
+  /** The calls of one turn share a request. */
+  async end(partition: number): Promise<number> {
+    this.#unsent ??= this.#askEnds();
+    this.#unsent.partitions.add(partition);
+    const end = (await this.#unsent.answer).get(partition);
+    invariant(end !== undefined, `Kafka gives the end of partition ${partition}`);
+    return end;
+  }
+
+  async *read({ partition, session, from, to }: ReadOptions): AsyncIterable<readonly Entry[]> {
+    for (let offset = from; offset < to; ) {
+      const { entries, next } = await this.page(partition, offset);
+      const wanted = entries.filter((entry) => entry.offset < to && (session ?? entry.session) === entry.session);
+      if (wanted.length > 0) yield wanted;
+      offset = next;
+    }
+  }
+
+  /** The entries from an offset that is known to be stored. A new leader may take a moment to show it. */
+  page(partition: number, from: number): Promise<Page> {
+    return this.channels.persist(async (cluster) => {
+      const [{ broker }] = (await leadersOf(cluster, this.#topic, [partition])) as [Leader];
+      const [page] = await fetchPages(broker, { topic: this.#topic, from: new Map([[partition, from]]), waitMs: 0 });
+      if (!page || page.next <= from) throw new Error(`partition ${partition} has nothing at offset ${from}`);
+      return page;
+    });
+  }
+
+  #askEnds(): EndsQuestion {
+    const partitions = new Set<number>();
+    const answer = new Promise(setImmediate).then(() => {
+      this.#unsent = undefined;
+      return this.channels.persist((cluster) => fetchEnds(cluster, this.#topic, [...partitions]));
+    });
+    return { partitions, answer };
+  }
+}

@@ -1,0 +1,173 @@
+import { WeirError } from "@weir/core";
+import type { Cluster } from "kafkajs";
+import type { FollowOptions } from "../log.ts";
+import { ChannelPool } from "./channel-pool.ts";
+import type { KafkaSettings } from "./options.ts";
+import type { Reader } from "./reader.ts";
+import { fetchPages, type Leader, leadersOf, type Page } from "./requests.ts";
+
+const POLL_MS = 250;
+/** The current poll, and those that it has replaced but that the broker has yet to answer. */
+const MAX_OPEN_POLLS = 4;
+/** A partition stays in the poll this long after its last follower, since the next often comes soon. */
+const LINGER_MS = 10_000;
+
+interface Follower {
+  readonly options: FollowOptions;
+  /** The next offset that it wants. */
+  from: number;
+  /** Whether the poll feeds it. Until then it catches up by itself, and holds no one back. */
+  live: boolean;
+}
+
+interface Watched {
+  /** Where the poll goes on. Unknown until the first follower has asked for the partition's end. */
+  position: number | undefined;
+  readonly followers: Set<Follower>;
+  usedAt: number;
+}
+
+/** Feeds all followers from one long poll for each broker. */
+export class Tail {
+  readonly #topic: string;
+  readonly #reader: Reader;
+  readonly #channels: ChannelPool;
+  readonly #watched = new Map<number, Watched>();
+  /** Rises when the polls in flight are to end with their next answer. */
+  #round = 0;
+  #restartIsDue = false;
+  readonly #polledAt = new Map<number, number>();
+
+  constructor(settings: KafkaSettings, reader: Reader) {
+    this.#topic = settings.topic;
+    this.#reader = reader;
+    this.#channels = new ChannelPool(settings, MAX_OPEN_POLLS);
+  }
+
+  /** When the followed partition that has gone longest without an answer last had one. */
+  get heardAt(): number {
+    return Math.min(Date.now(), ...this.#polledAt.values());
+  }
+
+  follow(options: FollowOptions): () => void {
+    const watched = this.#watched.get(options.partition) ?? { position: undefined, followers: new Set(), usedAt: 0 };
+    const follower: Follower = { options, from: options.from, live: false };
+    this.#watched.set(options.partition, watched);
+    watched.followers.add(follower);
+    void this.#catchUp(follower, watched);
+    return () => {
+      watched.followers.delete(follower);
+      watched.usedAt = Date.now();
+    };
+  }
+
+  close(): void {
+    for (const partition of this.#watched.keys()) this.#drop(partition);
+    this.#channels.close();
+  }
+
+  async #catchUp(follower: Follower, watched: Watched): Promise<void> {
+    const { partition, onEntries, onBroken } = follower.options;
+    while (watched.followers.has(follower)) {
+      try {
+        if (watched.position === undefined) {
+          this.#startAt(partition, watched, await this.#reader.end(partition));
+        } else if (follower.from < watched.position) {
+          const { entries, next } = await this.#reader.page(partition, follower.from);
+          follower.from = next;
+          if (entries.length > 0 && watched.followers.has(follower)) onEntries(entries);
+        } else {
+          follower.live = true;
+          return;
+        }
+      } catch (error) {
+        if (error instanceof WeirError && error.code === "log_unavailable") continue;
+        if (watched.followers.delete(follower)) onBroken(error as Error);
+      }
+    }
+  }
+
+  #startAt(partition: number, watched: Watched, end: number): void {
+    if (watched.position !== undefined || this.#watched.get(partition) !== watched) return;
+    // A follower past the end has an offset from another log. Polling there makes Kafka say so.
+    watched.position = Math.max(end, ...[...watched.followers].map(({ from }) => from));
+    this.#polledAt.set(partition, Date.now());
+    this.#restart();
+  }
+
+  /** A poll cannot be changed or cancelled, so a new one starts beside it, on another channel. */
+  #restart(): void {
+    if (this.#restartIsDue || this.#channels.closed) return;
+    this.#restartIsDue = true;
+    let round: number | undefined;
+    const attempt = async (cluster: Cluster): Promise<void> => {
+      if (round === undefined) this.#restartIsDue = false;
+      else if (round !== this.#round) return;
+      round = ++this.#round;
+      await this.#pollLeaders(cluster, round);
+    };
+    this.#channels.persist(attempt, Number.POSITIVE_INFINITY).catch((error: WeirError) => {
+      if (round === undefined) this.#restartIsDue = false;
+      const partition = error.details?.partition;
+      for (const lost of typeof partition === "number" ? [partition] : this.#watched.keys()) {
+        for (const { options } of this.#drop(lost)) options.onBroken(error);
+      }
+      if (this.#watched.size > 0) this.#restart();
+    });
+  }
+
+  async #pollLeaders(cluster: Cluster, round: number): Promise<void> {
+    const leaders = await leadersOf(cluster, this.#topic, [...this.#polledAt.keys()]);
+    await Promise.all(leaders.map((leader) => this.#poll(leader, round)));
+  }
+
+  async #poll({ broker, partitions }: Leader, round: number): Promise<void> {
+    while (round === this.#round) {
+      const from = this.#positions(partitions);
+      if (from.size === 0) return;
+      const pages = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS });
+      const now = Date.now();
+      for (const partition of from.keys()) if (this.#polledAt.has(partition)) this.#polledAt.set(partition, now);
+      for (const page of pages) this.#deliver(page, from.get(page.partition));
+    }
+  }
+
+  #positions(partitions: readonly number[]): Map<number, number> {
+    const positions = new Map<number, number>();
+    for (const partition of partitions) {
+      const watched = this.#watched.get(partition);
+      if (watched?.position === undefined) continue;
+      if (watched.followers.size === 0 && Date.now() - watched.usedAt > LINGER_MS) this.#drop(partition);
+      else positions.set(partition, watched.position);
+    }
+    return positions;
+  }
+
+  #deliver({ partition, entries, next }: Page, fetchedFrom: number | undefined): void {
+    const watched = this.#watched.get(partition);
+    // Otherwise another poll was first.
+    if (!watched || watched.position !== fetchedFrom) return;
+    watched.position = next;
+    for (const follower of watched.followers) {
+      if (!follower.live || follower.from >= next) continue;
+      const due = entries.filter(({ offset }) => offset >= follower.from);
+      follower.from = next;
+      try {
+        if (due.length > 0) follower.options.onEntries(due);
+      } catch (error) {
+        watched.followers.delete(follower);
+        follower.options.onBroken(error as Error);
+      }
+    }
+  }
+
+  /** Stops watching a partition, and gives the followers that it had. */
+  #drop(partition: number): Follower[] {
+    const followers = this.#watched.get(partition)?.followers ?? new Set();
+    const dropped = [...followers];
+    followers.clear();
+    this.#watched.delete(partition);
+    this.#polledAt.delete(partition);
+    return dropped;
+  }
+}

@@ -1,0 +1,57 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { connectSqlite } from "@weir/store";
+import { expect, it } from "vitest";
+import { bodies, readAll, watch } from "../../../../test/support/logs.ts";
+import { closedAfterTest, scratchFolder } from "../../../../test/support/scratch.ts";
+import { openSqliteLog } from "./sqlite-log.ts";
+
+const entry = (body: string, session = "s") => ({ partition: 0, session, body });
+
+async function open() {
+  const path = join(scratchFolder(), "log.db");
+  return { log: closedAfterTest(await openSqliteLog({ path })), file: connectSqlite(path) };
+}
+
+it("delivers an entry ahead of its flush, and packs a session's entries of one turn into one row", async () => {
+  const { log, file } = await open();
+  const rows = () => file.prepare("SELECT first FROM entries").all().length;
+  const { entries } = watch(log, 0);
+  void log.append(entry("a"));
+  await Promise.resolve();
+  void log.append(entry("b"));
+  expect([bodies(entries), rows()]).toEqual([["a"], 0]);
+  await log.flushed();
+  expect([bodies(entries), rows()]).toEqual([["a", "b"], 1]);
+});
+
+it("rejects a failed flush whole, breaks its followers, and works again afterwards", async () => {
+  const { log, file } = await open();
+  file.exec(
+    "CREATE TRIGGER full BEFORE INSERT ON entries WHEN new.session = 'b' BEGIN SELECT raise(FAIL, 'full'); END",
+  );
+  const follower = watch(log, 0);
+  const waits = [log.append(entry("lost", "a")), log.append(entry("lost", "b")), log.flushed()];
+  for (const wait of waits) await expect(wait).rejects.toMatchObject({ code: "storage_failed", retryable: true });
+  await log.append(entry("kept"));
+  expect(follower.errors).toMatchObject([{ code: "storage_failed" }]);
+  expect(bodies(follower.entries)).not.toContain("kept");
+  expect(bodies(await readAll(log, 0))).toEqual(["kept"]);
+});
+
+it("deletes a forgotten session, with what it had not flushed", async () => {
+  const { log } = await open();
+  void log.append(entry("gone"));
+  await log.forget("s");
+  expect(await readAll(log, 0)).toEqual([]);
+});
+
+it("leaves a newer format, or a file of another kind, untouched", async () => {
+  const [newer, text] = [join(scratchFolder(), "newer.db"), join(scratchFolder(), "notes.txt")];
+  connectSqlite(newer).exec("PRAGMA user_version = 99");
+  writeFileSync(text, "Not a database at all. ".repeat(20));
+  const before = [readFileSync(newer), readFileSync(text)];
+  await expect(openSqliteLog({ path: newer })).rejects.toMatchObject({ code: "newer_format" });
+  await expect(openSqliteLog({ path: text })).rejects.toMatchObject({ code: "storage_failed" });
+  expect([readFileSync(newer), readFileSync(text)]).toEqual(before);
+});
