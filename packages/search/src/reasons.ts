@@ -1,0 +1,15 @@
+const MAX_WORDS_SHOWN = 6;
+
+/** One reason that names these words, or none where there are none. */
+export function listWords(lead: string, words: readonly string[]): string[] {
+  return words.length === 0 ? [] : [`${lead} ${words.slice(0, MAX_WORDS_SHOWN).join(", ")}`];
+}
+
+/** A past request is someone else's text, so a hit never quotes it. */
+export function likePastRequest(cosine: number): string {
+  return `served a request like this one (${cosine.toFixed(2)})`;
+}
+
+export function nearInMeaning(cosine: number): string {
+  return `is near in meaning (${cosine.toFixed(2)})`;
+}

@@ -1,0 +1,38 @@
+import { listWords } from "./reasons.ts";
+import type { TableEntry } from "./table-entry.ts";
+import type { Kin } from "./vocabulary.ts";
+import { stem, terms } from "./words.ts";
+
+/** A fainter kinship moves the rank a little, but would puzzle as a reason. */
+const MIN_SHOWN_KINSHIP = 0.35;
+
+export interface QueryWord {
+  readonly word: string;
+  readonly kin: Kin;
+}
+
+/** Says, for each word of a question, the best place in a table where it or a word akin to it stands. */
+export function wordReasons(entry: TableEntry, words: readonly QueryWord[]): string[] {
+  const places = new Map<string, string[]>();
+  for (const { word, kin } of words) {
+    const [term] = [...kin].find(([other, nearness]) => nearness >= MIN_SHOWN_KINSHIP && entry.terms.has(other)) ?? [];
+    if (term === undefined) continue;
+    const lead = `${placeOf(entry, term)} ${term === stem(word) ? "matches" : "is akin to"}`;
+    places.set(lead, [...(places.get(lead) ?? []), word]);
+  }
+  return [...places].flatMap(([lead, matched]) => listWords(lead, matched));
+}
+
+function placeOf({ table }: TableEntry, term: string): string {
+  const holds = (text: string | undefined): boolean => text !== undefined && terms(text).includes(term);
+  if (holds(table.name)) return "its name";
+  const named = table.columns.find((column) => holds(column.name));
+  if (named) return `the column ${named.name}`;
+  if (holds(table.group)) return "its source's name";
+  const valued = table.columns.find((column) => holds(column.values?.join(" ")));
+  if (valued) return `a value of ${valued.name}`;
+  if (holds(table.description)) return "its description";
+  const described = table.columns.find((column) => holds(column.description));
+  if (described) return `the description of ${described.name}`;
+  return holds(table.groupDescription) ? "its source's description" : "a past question";
+}

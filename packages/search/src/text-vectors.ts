@@ -1,0 +1,104 @@
+import { createHash } from "node:crypto";
+import type { Embedder, LoadEmbedder } from "@weir/models";
+import type { VectorIndex, Vectors } from "@weir/store";
+
+/** Texts are read, embedded and stored this many at a time, so an interrupted run keeps most of its work. */
+const BATCH_SIZE = 256;
+const MAX_REMEMBERED_QUERIES = 4096;
+
+export interface EmbedProgress {
+  onProgress?(done: number, total: number): void;
+}
+
+/** The vectors of one tenant's texts. Both lookups give undefined where there is no embedding model. */
+export interface TextVectors {
+  /** Stored by model and text, so that no text is embedded twice, and a change of model embeds everything anew. */
+  ofDocuments(texts: readonly string[], options?: EmbedProgress): Promise<Float32Array[] | undefined>;
+  /** Recent ones are remembered, in memory only. */
+  ofQueries(texts: readonly string[]): Promise<Float32Array[] | undefined>;
+  /** Drops stored vectors. One that is asked for again is embedded again. */
+  forget(texts: readonly string[]): Promise<void>;
+  /** How many texts `ofDocuments` has had to embed. */
+  readonly embedded: number;
+}
+
+export interface TextVectorsOptions {
+  readonly embedder: LoadEmbedder;
+  readonly vectors: Vectors;
+  /** `SERVICE.WHAT`. The model's id is added, since an index holds the vectors of one model. */
+  readonly name: string;
+  readonly tenant: string;
+}
+
+export function createTextVectors(options: TextVectorsOptions): TextVectors {
+  return new StoredTextVectors(options);
+}
+
+class StoredTextVectors implements TextVectors {
+  embedded = 0;
+  readonly #options: TextVectorsOptions;
+  readonly #queries = new Map<string, Float32Array>();
+  #index: VectorIndex | undefined;
+
+  constructor(options: TextVectorsOptions) {
+    this.#options = options;
+  }
+
+  async ofDocuments(texts: readonly string[], options: EmbedProgress = {}): Promise<Float32Array[] | undefined> {
+    const model = await this.#options.embedder();
+    if (model === undefined) return undefined;
+    const index = await this.#open(model);
+    const distinct = [...new Set(texts)];
+    const found = new Map<string, Float32Array>();
+    for (let start = 0; start < distinct.length; start += BATCH_SIZE) {
+      const batch = new Map(distinct.slice(start, start + BATCH_SIZE).map((text) => [this.#idOf(text), text]));
+      for (const { id, vector } of await index.get([...batch.keys()])) {
+        found.set(batch.get(id) as string, vector);
+        batch.delete(id);
+      }
+      if (batch.size === 0) continue;
+      const fresh = await model.embed([...batch.values()]);
+      const fields = { tenant: this.#options.tenant };
+      const points = [...batch.keys()].map((id, i) => ({ id, vector: fresh[i] as Float32Array, fields }));
+      await index.upsert(points);
+      for (const { id, vector } of points) found.set(batch.get(id) as string, vector);
+      this.embedded += points.length;
+      options.onProgress?.(found.size, distinct.length);
+    }
+    return texts.map((text) => found.get(text) as Float32Array);
+  }
+
+  async ofQueries(texts: readonly string[]): Promise<Float32Array[] | undefined> {
+    const model = await this.#options.embedder();
+    if (model === undefined) return undefined;
+    const vectors: Float32Array[] = [];
+    for (const text of texts) {
+      const vector = this.#queries.get(text) ?? ((await model.embed([text]))[0] as Float32Array);
+      // A map keeps the order of insertion, so its first key is the one that was used longest ago.
+      this.#queries.delete(text);
+      this.#queries.set(text, vector);
+      if (this.#queries.size > MAX_REMEMBERED_QUERIES)
+        this.#queries.delete(this.#queries.keys().next().value as string);
+      vectors.push(vector);
+    }
+    return vectors;
+  }
+
+  async forget(texts: readonly string[]): Promise<void> {
+    const model = texts.length > 0 ? await this.#options.embedder() : undefined;
+    if (model !== undefined) await (await this.#open(model)).delete(texts.map((text) => this.#idOf(text)));
+  }
+
+  async #open({ id, dimensions }: Embedder): Promise<VectorIndex> {
+    this.#index ??= await this.#options.vectors.index({ name: `${this.#options.name}-${digest(id, 8)}`, dimensions });
+    return this.#index;
+  }
+
+  #idOf(text: string): string {
+    return `${this.#options.tenant}/${digest(text, 32)}`;
+  }
+}
+
+function digest(text: string, length: number): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, length);
+}

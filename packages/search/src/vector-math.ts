@@ -1,0 +1,54 @@
+/** For vectors of unit length, their cosine. Four running sums let the processor overlap the additions. */
+export function dot(a: Float32Array, b: Float32Array): number {
+  let w = 0;
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  let i = 0;
+  for (const end = a.length - 3; i < end; i += 4) {
+    w += (a[i] as number) * (b[i] as number);
+    x += (a[i + 1] as number) * (b[i + 1] as number);
+    y += (a[i + 2] as number) * (b[i + 2] as number);
+    z += (a[i + 3] as number) * (b[i + 3] as number);
+  }
+  for (; i < a.length; i++) w += (a[i] as number) * (b[i] as number);
+  return w + x + y + z;
+}
+
+/** Adds `vector` times `factor` to `target`, in place. */
+export function addTo(target: Float32Array, vector: Float32Array, factor = 1): Float32Array {
+  for (let i = 0; i < target.length; i++) target[i] = (target[i] as number) + (vector[i] as number) * factor;
+  return target;
+}
+
+/** Scales a vector to that length, in place. A vector of zeros stays as it is. */
+export function scaleTo(vector: Float32Array, length = 1): Float32Array {
+  const factor = length / (Math.sqrt(dot(vector, vector)) || 1);
+  for (let i = 0; i < vector.length; i++) vector[i] = (vector[i] as number) * factor;
+  return vector;
+}
+
+/** The position of the candidate that is nearest to `vector`, and its cosine. With no candidate, -1 and 0. */
+export function nearest(vector: Float32Array, candidates: readonly Float32Array[]): { at: number; cosine: number } {
+  const best = { at: -1, cosine: 0 };
+  candidates.forEach((candidate, at) => {
+    const cosine = dot(vector, candidate);
+    if (best.at < 0 || cosine > best.cosine) Object.assign(best, { at, cosine });
+  });
+  return best;
+}
+
+/** The positions of the `limit` highest scores, highest first. A score of -Infinity is left out. */
+export function highest(scores: Float64Array, limit: number): number[] {
+  const best: number[] = [];
+  let floor = Number.NEGATIVE_INFINITY;
+  const trim = (): void => {
+    best.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b).splice(limit);
+    if (best.length === limit) floor = scores[best.at(-1) as number] as number;
+  };
+  for (let at = 0; at < scores.length; at++) {
+    if ((scores[at] as number) > floor && best.push(at) >= 2 * limit) trim();
+  }
+  trim();
+  return best;
+}
