@@ -95,6 +95,9 @@ importers:
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+      undici:
+        specifier: ^6.29.2
+        version: 6.29.2
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
