@@ -11,18 +11,21 @@ export const KAFKA_USER = { mechanism: "plain", username: "weir", password: "wei
 
 const KEYSTORE_PASSWORD = "weir-test";
 
-/** @param {number[]} ports */
-const properties = ([plain, secure, controller]) => `
-process.roles=broker,controller
-node.id=1
-controller.quorum.bootstrap.servers=${LOOPBACK}:${controller}
-listeners=PLAINTEXT://${LOOPBACK}:${plain},SASL_SSL://${LOOPBACK}:${secure},CONTROLLER://${LOOPBACK}:${controller}
+/**
+ * @param {number[]} ports
+ * @param {{ node?: number, joins?: number, replicas?: number }} setup A further broker `joins` the first one's third port.
+ */
+const properties = ([plain, secure, controller], { node = 1, joins, replicas = 1 }) => `
+process.roles=${joins ? "broker" : "broker,controller"}
+node.id=${node}
+controller.quorum.bootstrap.servers=${LOOPBACK}:${joins ?? controller}
+listeners=PLAINTEXT://${LOOPBACK}:${plain},SASL_SSL://${LOOPBACK}:${secure}${joins ? "" : `,CONTROLLER://${LOOPBACK}:${controller}`}
 controller.listener.names=CONTROLLER
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
 log.dirs=data
 log.index.size.max.bytes=262144
 log.cleaner.dedupe.buffer.size=4194304
-offsets.topic.replication.factor=1
+offsets.topic.replication.factor=${replicas}
 offsets.topic.num.partitions=1
 auto.create.topics.enable=false
 group.initial.rebalance.delay.ms=0
@@ -42,13 +45,14 @@ export const kafka = {
   ports: 3,
   install: () =>
     fromMaven(["org.apache.kafka:kafka_2.13:4.4.0", "org.slf4j:slf4j-api:2.0.20", "org.slf4j:slf4j-simple:2.0.20"]),
-  async prepare({ home, dir, ports }) {
-    await writeFile(join(dir, "server.properties"), properties(ports));
+  async prepare({ home, dir, ports, setup = {} }) {
+    await writeFile(join(dir, "server.properties"), properties(ports, setup));
     const key = ["-keystore", "keystore.p12", "-storepass", KEYSTORE_PASSWORD, "-alias", "broker"];
     const subject = ["-dname", "CN=localhost", "-ext", `SAN=ip:${LOOPBACK}`];
     await run(["keytool", "-genkeypair", "-keyalg", "EC", ...subject, ...key], { cwd: dir });
     await run(["keytool", "-exportcert", "-rfc", "-file", "ca.pem", ...key], { cwd: dir });
-    const format = ["format", "--standalone", "-t", "weirweirweirweirweirwQ", "-c", "server.properties"];
+    const quorum = setup.joins ? "--no-initial-controllers" : "--standalone";
+    const format = ["format", quorum, "-t", "weirweirweirweirweirwQ", "-c", "server.properties"];
     await run([...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.tools.StorageTool", ...format], { cwd: dir });
   },
   command: ({ home }) => [...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.Kafka", "server.properties"],

@@ -12,7 +12,7 @@ const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 100;
 
 /**
- * @typedef {{ home: string, dir: string, ports: number[] }} Place Where the program is installed, and where it runs.
+ * @typedef {{ home: string, dir: string, ports: number[], setup?: object }} Place Where it is installed, and where it runs.
  * @typedef {{ ports: number[], pid?: number, startedAt?: string }} State
  *
  * @typedef {object} Recipe
@@ -30,13 +30,13 @@ const POLL_MS = 100;
  * Starts a server that outlives this process, unless it runs already. In a folder that it has used before, it comes back
  * with the same data and ports.
  * @param {keyof typeof RECIPES} name
- * @param {{ dir: string, args?: string[] }} options
+ * @param {{ dir: string, args?: string[], setup?: object }} options `setup` is for the recipe's `prepare`.
  * @returns {Promise<{ address: string, ports: number[] }>}
  */
-export async function startServer(name, { dir, args = [] }) {
+export async function startServer(name, { dir, args = [], setup }) {
   const recipe = RECIPES[name];
   const home = await recipe.install();
-  let state = (await readState(dir)) ?? (await prepare(recipe, home, dir));
+  let state = (await readState(dir)) ?? (await prepare(recipe, { home, dir, setup }));
   const { ports } = state;
   if (!(await isRunning(state))) {
     const place = { home, dir, ports };
@@ -71,14 +71,13 @@ export async function stopServer(name, { dir, signal = RECIPES[name].stopSignal 
 
 /**
  * @param {Recipe} recipe
- * @param {string} home
- * @param {string} dir
+ * @param {Omit<Place, "ports">} place
  */
-async function prepare(recipe, home, dir) {
+async function prepare(recipe, { home, dir, setup }) {
   await rm(dir, { recursive: true, force: true });
   await mkdir(dir, { recursive: true });
   const state = { ports: await Promise.all(Array.from({ length: recipe.ports ?? 1 }, freePort)) };
-  await recipe.prepare?.({ home, dir, ports: state.ports });
+  await recipe.prepare?.({ home, dir, setup, ports: state.ports });
   await writeState(dir, state);
   return state;
 }

@@ -26,15 +26,18 @@ export function mayOwn(name: ServerName): boolean {
 }
 
 /** A server for one test alone, which it may kill or set up in its own way. */
-export async function ownServer(name: ServerName, args: string[] = []): Promise<OwnServer> {
+export async function ownServer(
+  name: ServerName,
+  options: { args?: string[]; setup?: object } = {},
+): Promise<OwnServer> {
   const parent = mkdtempSync(join(tmpdir(), "weir-own-server-"));
   chmodSync(parent, 0o755);
   const dir = join(parent, name);
   const kill = () => stopServer(name, { dir, signal: "SIGKILL" });
   const remove = () => kill().then(() => rmSync(parent, { recursive: true, force: true }));
   try {
-    const started = await startServer(name, { dir, args });
-    return { ...started, dir, kill, remove, restart: async () => void (await startServer(name, { dir, args })) };
+    const started = await startServer(name, { dir, ...options });
+    return { ...started, dir, kill, remove, restart: async () => void (await startServer(name, { dir, ...options })) };
   } catch (error) {
     await remove();
     throw error;
