@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { AgentNameSchema } from "../agent-spec.ts";
-import { BudgetSchema, EstimateSchema, ProjectionSchema, UsageSchema } from "../budget.ts";
+import { BudgetSchema, EstimateSchema, ProjectionSchema, SpendSchema, UsageSchema } from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
+import { PinnedAgentSchema } from "../plan/pin-agents.ts";
 import { PlanSchema } from "../plan/plan.ts";
 import { defineRequest } from "./define-request.ts";
 
@@ -47,6 +48,30 @@ export const statsRecord = defineRequest({
   mode: "lookup",
 });
 
+/** `centre` is a median for latency, and otherwise a mean. About nine times in ten, a figure is within the range. */
+const SpreadSchema = z.object({ low: z.number(), centre: z.number(), high: z.number(), samples: z.int() }).optional();
+
+const SubjectSchema = StatsObservationSchema.pick({ agent: true, variant: true });
+
+/** A figure that has never been measured is absent. */
+export const AgentStatsSchema = SubjectSchema.extend({
+  costUsd: SpreadSchema,
+  latencyMs: SpreadSchema,
+  tokens: SpreadSchema,
+  failureRate: SpreadSchema,
+  quality: SpreadSchema,
+});
+export type AgentStats = z.infer<typeof AgentStatsSchema>;
+
+export const statsShow = defineRequest({
+  tag: "stats.show",
+  summary: "Gives what has been measured of agents, for an input of a given size or of their usual one",
+  request: z.object({ subjects: z.array(SubjectSchema).max(MAX_SLOT_OPTIONS), inputSize: AmountSchema.optional() }),
+  reply: z.array(AgentStatsSchema),
+  access: "viewer",
+  mode: "lookup",
+});
+
 /** One way to run a plan: an option's name for each step that had a choice. */
 export const FrontierPointSchema = EstimateSchema.extend({
   choices: z.record(z.string(), z.string()),
@@ -83,8 +108,8 @@ export const planPrice = defineRequest({
     /** Agents that no capability may resolve to, such as one that has just failed. */
     avoid: z.array(z.string()).default([]),
   }),
-  /** `plan` names an agent and a version at every step. */
-  reply: PricingSchema.extend({ plan: PlanSchema }),
+  /** `plan` and `agents` are as in `plan.ready`. */
+  reply: PricingSchema.extend({ plan: PlanSchema, agents: z.record(z.string(), PinnedAgentSchema) }),
   access: "member",
   mode: "lookup",
 });
@@ -124,4 +149,47 @@ export const planChoose = defineRequest({
   reply: PricingSchema,
   access: "internal",
   mode: "lookup",
+});
+
+/** The payload of the one-way tag `usage.record`, which the fold sends for each metered call that spent anything. */
+export const UsageRecordSchema = SpendSchema.extend({
+  at: z.number(),
+  agent: z.string(),
+  model: z.string().optional(),
+  /** Whether it charged more than was reserved for it. */
+  overcharged: z.boolean(),
+});
+export type UsageRecord = z.infer<typeof UsageRecordSchema>;
+
+/** `overcharged` counts the calls that charged more than their agent had declared. */
+const UsageTotalSchema = z.object({ calls: z.int(), costUsd: z.number(), tokens: z.int(), overcharged: z.int() });
+
+const UsageLineSchema = UsageTotalSchema.extend({ name: z.string() });
+export type UsageLine = z.infer<typeof UsageLineSchema>;
+
+/** The total, and the same spend by tenant, user, agent and model, the largest first. */
+export const SpendReportSchema = UsageTotalSchema.extend({
+  tenants: z.array(UsageLineSchema),
+  users: z.array(UsageLineSchema),
+  agents: z.array(UsageLineSchema),
+  models: z.array(UsageLineSchema),
+});
+export type SpendReport = z.infer<typeof SpendReportSchema>;
+
+const DaySchema = z.iso.date("give a day as YYYY-MM-DD").optional();
+
+export const usageReport = defineRequest({
+  tag: "usage.report",
+  summary: "Reports what the tenant has spent between two UTC days, both included",
+  request: z.object({ from: DaySchema, to: DaySchema }),
+  reply: SpendReportSchema,
+  access: "developer",
+  mode: "lookup",
+});
+
+export const usageOfTenants = defineRequest({
+  ...usageReport,
+  tag: "usage.tenants",
+  summary: "Reports what all tenants have spent, to an admin of the default tenant",
+  access: "admin",
 });

@@ -1,0 +1,119 @@
+import { type Agent, type Context, type CreateService, defineAgent, describedAs, serve } from "@weir/agent";
+import {
+  type Budget,
+  DEFAULT_TENANT,
+  PlanProposedSchema,
+  planChoose,
+  planPrice,
+  StatsReportSchema,
+  statsRecord,
+  statsShow,
+  USAGE_RECORD,
+  type Usage,
+  UsageRecordSchema,
+  usageOfTenants,
+  usageReport,
+  WeirError,
+} from "@weir/core";
+import { z } from "zod";
+import { type Memory, openMemory } from "./memory.ts";
+import { choosePhysical } from "./plans/choose-physical.ts";
+import { PlanOptimizer } from "./plans/plan-optimizer.ts";
+import { type Goal, goalOf } from "./search/goal.ts";
+import { describeProfile } from "./stats/describe-profile.ts";
+import { isExample } from "./stats/measurements.ts";
+import { strategyAgent } from "./strategies/strategy-agent.ts";
+import { UsageBook } from "./usage/usage-book.ts";
+
+/** Runs wait for the registry together, so many are under way at once. */
+const PLANS_AT_ONCE = 4096;
+/** The first plan for a capability waits while its strategies are learned. */
+const PLAN_TIMEOUT_MS = 10 * 60_000;
+/** A call that is missing from the report cannot be had again, so it outlasts a long outage of the store. */
+const USAGE_RETRIES = 100;
+
+export const createOptimizer: CreateService = (dependencies) => {
+  const memory = openMemory(dependencies);
+  return {
+    agents: [
+      ...planningAgents(new PlanOptimizer(dependencies, memory), memory),
+      strategyAgent(memory),
+      ...statisticsAgents(memory),
+      ...usageAgents(new UsageBook(dependencies.store)),
+    ],
+    close: () => memory.statistics.flush(),
+  };
+};
+
+function goalIn({ run, session }: Context, budget?: Budget, spent?: Usage): Goal {
+  return goalOf(budget ?? run?.budget ?? session.budget ?? {}, spent ?? (budget ? undefined : run?.usage));
+}
+
+function planningAgents(optimizer: PlanOptimizer, { statistics }: Memory): Agent[] {
+  return [
+    defineAgent({
+      name: "plan.proposed",
+      description: "Verifies a plan, chooses how to run it, and refuses a budget that it cannot meet",
+      inputs: { proposed: describedAs(PlanProposedSchema, {}) },
+      outputs: { "plan.ready": z.unknown() },
+      listen: { proposed: { include: ["plan.proposed"] } },
+      concurrency: PLANS_AT_ONCE,
+      timeoutMs: PLAN_TIMEOUT_MS,
+      async process({ proposed }, ctx) {
+        const job = { tenant: ctx.session.tenant, plan: proposed.plan, input: proposed.input, goal: goalIn(ctx) };
+        return { "plan.ready": { ...proposed, ...(await optimizer.prepare(job)) } };
+      },
+    }),
+    serve(planPrice, ({ budget, spent, ...job }, ctx) =>
+      optimizer.price({ ...job, tenant: ctx.session.tenant, goal: goalOf(budget, spent) }),
+    ),
+    serve(planChoose, ({ slots, budget, spent }, ctx) =>
+      choosePhysical(statistics, ctx.session.tenant, slots, goalIn(ctx, budget, spent)),
+    ),
+  ];
+}
+
+function statisticsAgents({ statistics, examples }: Memory): Agent[] {
+  return [
+    defineAgent({
+      name: "stats.observe",
+      description: "Learns from what the steps of a run took, and from verdicts on them",
+      inputs: { report: describedAs(StatsReportSchema, {}) },
+      listen: { report: { include: ["stats.observe"] } },
+      async process({ report: { observations } }, { session }) {
+        if (observations.some(isExample)) await examples.keep(session.tenant, observations);
+        statistics.observe(session.tenant, observations);
+      },
+    }),
+    serve(statsRecord, async ({ observations }, { session }) => {
+      await examples.keep(session.tenant, observations);
+      await statistics.record(session.tenant, observations);
+      return { recorded: observations.length };
+    }),
+    serve(statsShow, async ({ subjects, inputSize }, { session }) => {
+      const profileOf = await statistics.read(session.tenant, subjects, "exact");
+      return subjects.map((subject) => ({ ...subject, ...describeProfile(profileOf(subject), inputSize) }));
+    }),
+  ];
+}
+
+function usageAgents(book: UsageBook): Agent[] {
+  return [
+    defineAgent({
+      name: USAGE_RECORD,
+      description: "Keeps what each metered call spent",
+      inputs: { record: describedAs(UsageRecordSchema, {}) },
+      listen: { record: { include: [USAGE_RECORD] } },
+      retries: USAGE_RETRIES,
+      process: ({ record }, ctx) => book.add(ctx.session, `${ctx.session.id}/${ctx.idempotencyKey}`, record),
+    }),
+    serve(usageReport, (period, { session }) => book.report(session.tenant, period)),
+    serve(usageOfTenants, (period, { session }) => {
+      if (session.tenant === DEFAULT_TENANT) return book.report(undefined, period);
+      throw new WeirError(
+        "forbidden",
+        `Only an admin of the tenant "${DEFAULT_TENANT}" may see what other tenants spend.`,
+      );
+    }),
+  ];
+}

@@ -1,0 +1,151 @@
+import type { ServiceDependencies } from "@weir/agent";
+import {
+  type JsonObject,
+  type Plan,
+  type Pricing,
+  type Projection,
+  pinAgents,
+  rewriteSteps,
+  WeirError,
+} from "@weir/core";
+import type { Memory } from "../memory.ts";
+import { Recent } from "../recent.ts";
+import { type Choice, choose } from "../search/choose.ts";
+import { explainChoice, projectionOf, refusalOf } from "../search/explain-choice.ts";
+import type { Goal } from "../search/goal.ts";
+import type { Lesson } from "../strategies/lessons.ts";
+import { withoutStrategy } from "../strategies/strategy.ts";
+import { applyPicks, type PinnedPlan } from "./apply-picks.ts";
+import { Explorer } from "./explorer.ts";
+import { type Outline, outlinePlan, type Task, wantedBy } from "./outline.ts";
+import { leastCallsOf, type PlanSlot, slotsOf } from "./plan-slots.ts";
+import { Resolver, type Wanted } from "./resolver.ts";
+import { canCombine, type Evidence } from "./step-options.ts";
+
+const MAX_KNOWN_PLANS = 256;
+const MAX_KNOWN_PLAN_LENGTH = 100_000;
+/** For the list price of a model that has not been measured. */
+const ASSUMED_CALL = { size: 2000, maxSize: 100_000, maxTokens: 256 };
+
+export interface Job {
+  readonly tenant: string;
+  readonly plan: Plan;
+  readonly input: JsonObject;
+  readonly goal: Goal;
+  readonly finished?: readonly string[];
+  readonly avoid?: readonly string[];
+}
+
+/** What is kept of a plan between its runs. */
+interface KnownPlan {
+  readonly plan: Plan;
+  readonly wanted: Wanted;
+  readonly wantedKey: string;
+  checked?: { readonly fingerprint: string; readonly outline: Outline; readonly asWritten: PinnedPlan };
+}
+
+interface Decision {
+  readonly slots: readonly PlanSlot[];
+  readonly choice: Choice;
+  readonly evidence: Evidence;
+  readonly refusal: string | undefined;
+  pin(picks: readonly number[]): PinnedPlan;
+}
+
+type Dependencies = Pick<ServiceDependencies, "request" | "models" | "liveAgents">;
+
+export class PlanOptimizer {
+  readonly #known = new Recent<KnownPlan>(MAX_KNOWN_PLANS);
+  readonly #explorer = new Explorer();
+  readonly #resolver: Resolver;
+  readonly #dependencies: Dependencies;
+  readonly #memory: Memory;
+
+  constructor(dependencies: Dependencies, memory: Memory) {
+    this.#resolver = new Resolver(dependencies.request);
+    this.#dependencies = dependencies;
+    this.#memory = memory;
+  }
+
+  /** For a run. Throws `invalid_plan` or `budget_exceeded`. */
+  async prepare(job: Job): Promise<PinnedPlan & { readonly projection: Projection }> {
+    const { slots, choice, evidence, refusal, pin } = await this.#decide(job, job.input);
+    if (refusal) {
+      const nearest = projectionOf(slots, job.goal, choice.point);
+      throw new WeirError("budget_exceeded", refusal, { details: { nearest } });
+    }
+    const point = this.#explorer.vary(slots, choice, evidence);
+    return { ...pin(point.picks), projection: projectionOf(slots, job.goal, point) };
+  }
+
+  /** Runs nothing and changes nothing. The input may be incomplete. */
+  async price(job: Job): Promise<PinnedPlan & Pricing> {
+    const { slots, choice, refusal, pin } = await this.#decide(job, undefined);
+    const { plan, agents } = pin(choice.point.picks);
+    const asTheyRan = Object.entries(job.plan.steps).filter(([name]) => job.finished?.includes(name));
+    const steps = { ...plan.steps, ...Object.fromEntries(asTheyRan) };
+    return { ...explainChoice(slots, job.goal, choice), ...(refusal && { refusal }), plan: { ...plan, steps }, agents };
+  }
+
+  async #decide(job: Job, checkedInput: JsonObject | undefined): Promise<Decision> {
+    const { outline, asWritten } = await this.#check(job, checkedInput);
+    const evidence = await this.#gather(job, outline);
+    const slots = slotsOf(outline, job.input, job.finished ?? [], evidence);
+    const choice = choose(slots, job.goal);
+    const { steps = Infinity } = job.goal.budget;
+    const calls = leastCallsOf(slots, choice.point.picks);
+    const tooLong =
+      calls > steps
+        ? `The plan takes at least ${calls} steps, and the budget allows ${steps}. Raise that limit.`
+        : undefined;
+    return {
+      slots,
+      choice,
+      evidence,
+      refusal: choice.fits ? tooLong : refusalOf(slots, job.goal, choice.point),
+      pin: (picks) => (outline.isOpen ? applyPicks(outline, slots, picks, job.goal) : asWritten),
+    };
+  }
+
+  /** A plan is verified again only when it, the names of its inputs or its agents have changed. */
+  async #check(
+    { tenant, plan: given }: Job,
+    input: JsonObject | undefined,
+  ): Promise<NonNullable<KnownPlan["checked"]>> {
+    const meet = (): KnownPlan => {
+      const plan = rewriteSteps(given, withoutStrategy);
+      const wanted = wantedBy(plan);
+      return { plan, wanted, wantedKey: JSON.stringify([tenant, wanted]) };
+    };
+    const key = JSON.stringify([tenant, given, input && Object.keys(input)]);
+    const known = key.length > MAX_KNOWN_PLAN_LENGTH ? meet() : this.#known.get(key, meet);
+    const resolved = await this.#resolver.resolve(known.wantedKey, tenant, known.wanted);
+    if (known.checked?.fingerprint !== resolved.fingerprint) {
+      const outline = outlinePlan(known.plan, resolved, input);
+      const asWritten = { plan: known.plan, agents: pinAgents(known.plan, outline.agents) };
+      known.checked = { fingerprint: resolved.fingerprint, outline, asWritten };
+    }
+    return known.checked;
+  }
+
+  async #gather({ tenant, goal, avoid = [] }: Job, outline: Outline): Promise<Evidence> {
+    const { isOpen, subjects, tasks, subPlans } = outline;
+    const profileOf = await this.#memory.statistics.read(tenant, subjects, isOpen ? "exact" : "rough");
+    const live = isOpen ? await this.#dependencies.liveAgents() : undefined;
+    const isAvailable: Evidence["isAvailable"] = ({ agent, spec }) =>
+      !avoid.includes(agent) && (spec.adapter !== undefined || live?.has(agent) !== false);
+    const lessons = new Map<Task, Lesson | undefined>();
+    for (const task of isOpen ? [tasks, ...subPlans.values()].flat() : []) {
+      const pupils = task.candidates.filter(canCombine).filter(isAvailable);
+      lessons.set(task, await this.#memory.lessons.about(tenant, pupils, profileOf));
+    }
+    const modelCost = (model: string, size = ASSUMED_CALL.size): number | undefined => {
+      const { models } = this.#dependencies;
+      if (!models.names.includes(model)) return undefined;
+      const content = "x".repeat(Math.min(size, ASSUMED_CALL.maxSize));
+      return models.get(model).worstCase({ messages: [{ role: "user", content }], maxTokens: ASSUMED_CALL.maxTokens })
+        .costUsd;
+    };
+    return { tenant, goal, nowMs: Date.now(), lessons, profileOf, isAvailable, modelCost };
+  }
+}

@@ -1,0 +1,107 @@
+import type { Estimate, JsonObject } from "@weir/core";
+import { choose } from "../search/choose.ts";
+import { findFrontier } from "../search/find-frontier.ts";
+import { FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
+import { mean } from "../stats/summary.ts";
+import type { Outline, Task } from "./outline.ts";
+import { loadOf, type Repeats } from "./step-load.ts";
+import { type Evidence, optionsOf, type StepOption } from "./step-options.ts";
+
+/** A way to do a whole step, with all its rounds or items. */
+export interface PlanOption extends Option {
+  /** The fewest calls of agents that it makes. */
+  readonly leastCalls: number;
+  /** How one call is made, for a step that calls an agent. */
+  readonly call?: StepOption;
+  /** What is picked inside, for a step that runs a sub-plan. */
+  readonly inner?: { readonly slots: readonly PlanSlot[]; readonly picks: readonly number[] };
+}
+
+export interface PlanSlot extends Slot<PlanOption> {
+  readonly task: Task;
+}
+
+const costless = (name: string): PlanOption => ({ name, expected: FREE, hopeful: FREE, leastCalls: 0 });
+
+/** The plan as a search problem. A sub-plan is one slot, whose options are the points of its own frontier. */
+export function slotsOf(
+  outline: Outline,
+  input: JsonObject,
+  finished: readonly string[],
+  evidence: Evidence,
+): PlanSlot[] {
+  const ways = new Map<string, PlanOption[]>();
+  const waysThrough = (name: string): PlanOption[] => {
+    const known = ways.get(name);
+    if (known) return known;
+    const slots = bodySlots(outline.subPlans.get(name) ?? [], undefined, []);
+    // Steps that run the same sub-plan share its text, so they cannot each have it their own way.
+    const isShared =
+      [outline.tasks, ...outline.subPlans.values()].flat().filter(({ step }) => step.plan === name).length > 1;
+    const points = isShared ? [choose(slots, evidence.goal).point] : findFrontier(slots);
+    const options = points.map((point) => subPlanOption(name, slots, point));
+    ways.set(name, options);
+    return options;
+  };
+
+  const bodySlots = (tasks: readonly Task[], given: JsonObject | undefined, done: readonly string[]): PlanSlot[] => {
+    // How each step's input compares with its usual size. A step is taken to pass that proportion on.
+    const scales: number[] = [];
+    return tasks.map((task): PlanSlot => {
+      const { name, step, after, candidates } = task;
+      const { size, expected, least } = loadOf(step, given, task.isSure);
+      const usual = candidates.map((one) => evidence.profileOf(one).usualSize).find(Boolean);
+      const inherited = after.length > 0 ? mean(after.map((at) => scales[at] as number)) : 1;
+      scales.push(size !== undefined && usual ? size / usual : inherited);
+      if (step.ask || done.includes(name))
+        return { id: name, task, after, options: [costless(step.ask ? "ask" : "finished")] };
+
+      const once: PlanOption[] =
+        step.plan === undefined
+          ? optionsOf(task, size ?? (usual && usual * inherited), evidence).map((call) => ({
+              ...call,
+              call,
+              leastCalls: 1,
+            }))
+          : waysThrough(step.plan);
+      const isPlain = expected.calls === 1 && least.calls === 1;
+      return {
+        id: name,
+        task,
+        after,
+        options: isPlain ? once : once.map((option) => repeated(option, expected, least)),
+      };
+    });
+  };
+  return bodySlots(outline.tasks, input, finished);
+}
+
+export function leastCallsOf(slots: readonly PlanSlot[], picks: readonly number[]): number {
+  return slots.reduce((calls, _, at) => calls + picked(slots, picks, at).leastCalls, 0);
+}
+
+function subPlanOption(name: string, slots: readonly PlanSlot[], { picks, ...expected }: Point): PlanOption {
+  const { picks: _same, ...hopeful } = totalOf(slots, picks, "hopeful");
+  const choices = slots.flatMap(({ id, options }, at) =>
+    options.length > 1 ? `${id}: ${picked(slots, picks, at).name}` : [],
+  );
+  return {
+    name: `${name}(${choices.join(", ")})`,
+    expected,
+    hopeful,
+    leastCalls: leastCallsOf(slots, picks),
+    inner: { slots, picks },
+  };
+}
+
+/** Quality stays that of one call: it is the share of items that come out right. */
+function repeated(option: PlanOption, expected: Repeats, least: Repeats): PlanOption {
+  const times = ({ costUsd, latencyMs, quality }: Estimate, { calls, waves }: Repeats): Estimate =>
+    calls === 0 ? FREE : { costUsd: costUsd * calls, latencyMs: latencyMs * waves, quality };
+  return {
+    ...option,
+    expected: times(option.expected, expected),
+    hopeful: times(option.hopeful, least),
+    leastCalls: option.leastCalls * least.calls,
+  };
+}

@@ -1,0 +1,63 @@
+import {
+  type Binding,
+  type Json,
+  type JsonObject,
+  PLAN_INPUT,
+  parseReference,
+  resolvePortPath,
+  type Step,
+  valueAt,
+} from "@weir/core";
+
+/** A loop that may end early is taken to go round this often. */
+const ASSUMED_ROUNDS = 2;
+const DEFAULT_MAP_CONCURRENCY = 16;
+
+/** How much work a step is, as far as the run's input says. */
+export interface Load {
+  /** The length of one call's inputs as JSON. Undefined where another step supplies some. */
+  readonly size: number | undefined;
+  readonly expected: Repeats;
+  readonly least: Repeats;
+}
+
+export interface Repeats {
+  readonly calls: number;
+  /** How many of them follow one another. */
+  readonly waves: number;
+}
+
+const ONCE: Repeats = { calls: 1, waves: 1 };
+const NEVER: Repeats = { calls: 0, waves: 0 };
+
+export function loadOf(step: Step, input: JsonObject | undefined, isSure: boolean): Load {
+  const values = Object.entries(step.inputs).map(([port, binding]) => [port, knownValue(binding, input)] as const);
+  const isKnown = values.every(([, value]) => value !== undefined);
+  const size = isKnown ? JSON.stringify(Object.fromEntries(values)).length : undefined;
+  const load = (expected: Repeats, least: Repeats, each = size): Load => ({
+    size: each,
+    expected,
+    least: isSure ? least : NEVER,
+  });
+
+  if (step.loop) {
+    const rounds = step.loop.until ? Math.min(ASSUMED_ROUNDS, step.loop.max) : step.loop.max;
+    return load({ calls: rounds, waves: rounds }, step.loop.until ? ONCE : { calls: rounds, waves: rounds });
+  }
+  if (!step.map) return load(ONCE, ONCE);
+  const items = values.find(([port]) => port === step.map?.over)?.[1];
+  if (!Array.isArray(items)) return load(ONCE, NEVER);
+  const all = {
+    calls: items.length,
+    waves: Math.ceil(items.length / (step.map.concurrency ?? DEFAULT_MAP_CONCURRENCY)),
+  };
+  const listSize = JSON.stringify(items).length;
+  return load(all, all, size && size - listSize + listSize / Math.max(1, items.length));
+}
+
+function knownValue(binding: Binding, input: JsonObject | undefined): Json | undefined {
+  if (!("from" in binding)) return binding.value;
+  if (!input || !binding.from.startsWith(PLAN_INPUT)) return undefined;
+  const { source, path } = parseReference(binding.from);
+  return source === PLAN_INPUT ? valueAt(input, resolvePortPath(input, path)) : undefined;
+}

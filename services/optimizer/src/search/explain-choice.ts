@@ -1,0 +1,99 @@
+import type { Estimate, FrontierPoint, LostOption, Pricing, Projection } from "@weir/core";
+import type { Choice } from "./choose.ts";
+import { findFrontier } from "./find-frontier.ts";
+import { compare, type Goal, withSpent } from "./goal.ts";
+import { type Outlook, type Point, picked, ROUNDING, type Slot, totalOf } from "./slot.ts";
+
+const MAX_FRONTIER_SHOWN = 50;
+const MAX_LOST_SHOWN = 2000;
+
+const round = (value: number): number => Number(value.toPrecision(3));
+const SHOW: Readonly<Record<keyof Estimate, (value: number) => string>> = {
+  costUsd: (value) =>
+    `$${round(value)
+      .toFixed(9)
+      .replace(/\.?0+$/, "")}`,
+  latencyMs: (value) => `${round(value)} ms`,
+  quality: (value) => `quality ${round(value)}`,
+};
+
+/** The frontier, the choice, and why each other option lost. */
+export function explainChoice(slots: readonly Slot[], goal: Goal, choice: Choice): Pricing {
+  const choices = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, choice.point.picks, at).name]));
+  return {
+    choices,
+    projection: projectionOf(slots, goal, choice.point),
+    frontier: frontierOf(slots, goal, choice.point),
+    lost: lostOptions(slots, goal, choice),
+    ...(!choice.fits && { refusal: refusalOf(slots, goal, choice.point) }),
+  };
+}
+
+export function projectionOf(
+  slots: readonly Slot[],
+  goal: Goal,
+  point: Point,
+  outlook: Outlook = "expected",
+): Projection {
+  const steps = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, point.picks, at)[outlook]]));
+  return { ...withSpent(point, goal), steps };
+}
+
+export function refusalOf(slots: readonly Slot[], goal: Goal, nearest: Point): string {
+  const choices = Object.entries(choicesOf(slots, nearest)).map(([step, option]) => `${step}: ${option}`);
+  const { costUsd, latencyMs, quality } = withSpent(nearest, goal);
+  const figures = `${SHOW.costUsd(costUsd)} and ${SHOW.latencyMs(latencyMs)}, at ${SHOW.quality(quality)}`;
+  const plan = choices.length > 0 ? `The nearest plan (${choices.join(", ")})` : "This plan";
+  return `No plan meets the budget. ${plan} takes ${figures}: it ${missedLimits(nearest, goal)}. Loosen that limit.`;
+}
+
+/** Only the steps that had a choice. */
+function choicesOf(slots: readonly Slot[], { picks }: Point): Record<string, string> {
+  return Object.fromEntries(
+    slots.flatMap(({ id, options }, at) => (options.length > 1 ? [[id, picked(slots, picks, at).name]] : [])),
+  );
+}
+
+function frontierOf(slots: readonly Slot[], goal: Goal, chosen: Point): FrontierPoint[] {
+  const others = findFrontier(slots).filter((point) => compare(goal, point, chosen) !== undefined);
+  const stride = Math.ceil(others.length / MAX_FRONTIER_SHOWN);
+  return [chosen, ...others.filter((_, at) => at % stride === 0)]
+    .sort((a, b) => a.costUsd - b.costUsd)
+    .map((point) => ({ ...withSpent(point, goal), choices: choicesOf(slots, point), chosen: point === chosen }));
+}
+
+function lostOptions(slots: readonly Slot[], goal: Goal, choice: Choice): LostOption[] {
+  const { picks } = choice.point;
+  return slots
+    .flatMap(({ id, options }, at) => options.map((option, pick) => ({ id, at, option, pick })))
+    .filter(({ at, pick }) => pick !== picks[at])
+    .slice(0, MAX_LOST_SHOWN)
+    .map(({ id, at, option, pick }) => {
+      const reason = reasonOf(totalOf(slots, picks.with(at, pick)), goal, choice);
+      return { step: id, option: option.name, ...option.expected, reason };
+    });
+}
+
+/** Judges the chosen plan with one option changed. */
+function reasonOf(other: Point, goal: Goal, { point, limits }: Choice): string {
+  const missed = missedLimits(other, goal);
+  if (missed) return missed;
+  const versus = (by: keyof Estimate): string =>
+    `${SHOW[by](withSpent(other, goal)[by])} against ${SHOW[by](withSpent(point, goal)[by])}`;
+  if (other.quality < limits.quality - ROUNDING) return `is not good enough: ${versus("quality")}`;
+  const by = compare(goal, other, point)?.by;
+  if (by === undefined) return "is no better";
+  return `${{ costUsd: "costs more", latencyMs: "is slower", quality: "is less sure" }[by]}: ${versus(by)}`;
+}
+
+function missedLimits(point: Point, goal: Goal): string {
+  const { limits, budget } = goal;
+  const { costUsd, latencyMs, quality } = withSpent(point, goal);
+  const missed = [
+    point.costUsd > limits.costUsd + ROUNDING && `passes costUsd ${budget.costUsd} with ${SHOW.costUsd(costUsd)}`,
+    point.latencyMs > limits.latencyMs + ROUNDING &&
+      `passes latencyMs ${budget.latencyMs} with ${SHOW.latencyMs(latencyMs)}`,
+    point.quality < limits.quality - ROUNDING && `misses minQuality ${budget.minQuality} with ${round(quality)}`,
+  ];
+  return missed.filter(Boolean).join(" and ");
+}

@@ -1,0 +1,175 @@
+import type { Logger } from "@weir/agent";
+import { messageOf, type StatsObservation } from "@weir/core";
+import type { Collection, Store } from "@weir/store";
+import { addObservation, type Measurements, mergeMeasurements, noMeasurements } from "./measurements.ts";
+import { fitProfile, type Profile } from "./profile.ts";
+
+/** A crash loses the observations of at most this long, and other replicas see them after twice that. */
+const SYNC_MS = 1000;
+/** A profile that only projects, and decides nothing, is fitted again at most this often. */
+const REFIT_MS = 250;
+const FEW_SAMPLES = 20;
+const IDLE_MS = 10 * 60_000;
+const MAX_SAVE_ATTEMPTS = 50;
+
+/** Whose measurements: an agent's, or those of one variant of it. */
+export interface Subject {
+  readonly agent: string;
+  readonly variant?: string | undefined;
+}
+
+export function subjectId(tenant: string, { agent, variant }: Subject): string {
+  return `${tenant}/${JSON.stringify(variant === undefined ? [agent] : [agent, variant])}`;
+}
+
+interface Entry {
+  readonly id: string;
+  /** What the store held, with whatever is being written to it now. */
+  saved: Measurements;
+  unsaved: Measurements | undefined;
+  revision: number;
+  syncedAtMs: number;
+  /** The tenant's mark when it was last read. */
+  mark: number;
+  /** Reads and writes of one entry take turns. */
+  turn: Promise<void>;
+  profile: Profile | undefined;
+  fittedAtMs: number;
+  isChanged: boolean;
+}
+
+/**
+ * Measurements by tenant and subject. They gather in memory, and each replica merges its own into the store by
+ * compare-and-set, so none overwrites another's.
+ */
+export class Statistics {
+  readonly #entries = new Map<string, Entry>();
+  readonly #stored: Collection<Measurements>;
+  /** A tenant's mark changes with each `record`, which tells other replicas to read again before they choose. */
+  readonly #marks: Collection<null>;
+  readonly #logger: Logger;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(store: Store, logger: Logger) {
+    this.#stored = store.collection("optimizer.measurements");
+    this.#marks = store.collection("optimizer.marks");
+    this.#logger = logger;
+  }
+
+  /** Counts at once on this replica, and reaches the store a moment later. */
+  observe(tenant: string, observations: readonly StatsObservation[]): void {
+    const nowMs = Date.now();
+    for (const observation of observations) {
+      const entry = this.#entry(subjectId(tenant, observation));
+      entry.unsaved ??= noMeasurements();
+      entry.isChanged = true;
+      addObservation(entry.unsaved, observation, nowMs);
+    }
+    this.#timer ??= setTimeout(() => void this.flush(), SYNC_MS).unref();
+  }
+
+  /** Resolves once the observations are stored, and count in the next choice of every replica. */
+  async record(tenant: string, observations: readonly StatsObservation[]): Promise<void> {
+    this.observe(tenant, observations);
+    const ids = new Set(observations.map((observation) => subjectId(tenant, observation)));
+    await Promise.all([...ids].map((id) => this.#sync(this.#entry(id))));
+    await this.#marks.put(tenant, null);
+  }
+
+  /** A way to read these subjects' profiles. A `rough` one may be a moment old, and costs next to nothing. */
+  async read(tenant: string, subjects: readonly Subject[], care: "rough" | "exact"): Promise<(of: Subject) => Profile> {
+    const mark = care === "exact" ? ((await this.#marks.get(tenant))?.revision ?? 0) : 0;
+    const nowMs = Date.now();
+    const entries = new Map(subjects.map((subject) => [subject, this.#entry(subjectId(tenant, subject))]));
+    const old = [...entries.values()].filter((entry) => entry.mark < mark || nowMs - entry.syncedAtMs > 2 * SYNC_MS);
+    if (old.length > 0) await Promise.all(old.map((entry) => this.#sync(entry, mark)));
+    return (subject) => profileOf(entries.get(subject) ?? this.#entry(subjectId(tenant, subject)), care, nowMs);
+  }
+
+  /** Stores what has gathered. What cannot be stored now is kept for the next time. */
+  async flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const writes = [...this.#entries.values()].map((entry) => {
+      if (entry.unsaved) return this.#sync(entry);
+      if (Date.now() - entry.syncedAtMs > IDLE_MS)
+        void entry.turn.then(() => entry.unsaved ?? this.#entries.delete(entry.id));
+      return entry.turn;
+    });
+    const failure = (await Promise.allSettled(writes)).find((result) => result.status === "rejected");
+    if (failure)
+      this.#logger.warn("The optimizer could not store its statistics", { cause: messageOf(failure.reason) });
+  }
+
+  #entry(id: string): Entry {
+    const entry = this.#entries.get(id) ?? newEntry(id);
+    this.#entries.set(id, entry);
+    return entry;
+  }
+
+  #sync(entry: Entry, mark = 0): Promise<void> {
+    const askedAtMs = Date.now();
+    const done = entry.turn.then(async () => {
+      const isCurrent = entry.syncedAtMs >= askedAtMs && entry.mark >= mark;
+      if (entry.unsaved) await this.#save(entry, entry.unsaved);
+      else if (!isCurrent) await this.#load(entry);
+      entry.syncedAtMs = Date.now();
+      entry.mark = Math.max(entry.mark, mark);
+    });
+    entry.turn = done.catch(() => {});
+    return done;
+  }
+
+  async #load(entry: Entry): Promise<void> {
+    const found = await this.#stored.get(entry.id);
+    if (found && found.revision !== entry.revision) adopt(entry, found.value, found.revision);
+  }
+
+  async #save(entry: Entry, fresh: Measurements): Promise<void> {
+    const before = entry.saved;
+    entry.saved = mergeMeasurements(before, fresh);
+    entry.unsaved = undefined;
+    try {
+      for (let attempt = 0; attempt < MAX_SAVE_ATTEMPTS; attempt++) {
+        const { value, revision } = (await this.#stored.get(entry.id)) ?? { value: noMeasurements(), revision: 0 };
+        const merged = mergeMeasurements(value, fresh);
+        if (await this.#stored.putIf(entry.id, merged, revision)) return adopt(entry, merged, revision + 1);
+      }
+      throw new Error(`Other replicas kept changing the statistics of ${entry.id}.`);
+    } catch (error) {
+      entry.saved = before;
+      entry.unsaved = mergeMeasurements(fresh, entry.unsaved ?? noMeasurements());
+      throw error;
+    }
+  }
+}
+
+function newEntry(id: string): Entry {
+  const unread = { revision: 0, syncedAtMs: 0, mark: 0, turn: Promise.resolve() };
+  return {
+    id,
+    saved: noMeasurements(),
+    unsaved: undefined,
+    ...unread,
+    profile: undefined,
+    fittedAtMs: 0,
+    isChanged: true,
+  };
+}
+
+function adopt(entry: Entry, saved: Measurements, revision: number): void {
+  entry.saved = saved;
+  entry.revision = revision;
+  entry.isChanged = true;
+  entry.fittedAtMs = 0;
+}
+
+function profileOf(entry: Entry, care: "rough" | "exact", nowMs: number): Profile {
+  const { profile } = entry;
+  const mayWait = care === "rough" && nowMs - entry.fittedAtMs < REFIT_MS && (profile?.calls ?? 0) >= FEW_SAMPLES;
+  if (profile && (!entry.isChanged || mayWait)) return profile;
+  entry.profile = fitProfile(entry.unsaved ? mergeMeasurements(entry.saved, entry.unsaved) : entry.saved);
+  entry.fittedAtMs = nowMs;
+  entry.isChanged = false;
+  return entry.profile;
+}

@@ -1,0 +1,110 @@
+import { Recent } from "../recent.ts";
+import type { Profile } from "../stats/profile.ts";
+import { type Subject, subjectId } from "../stats/statistics.ts";
+import type { Example, Examples } from "./examples.ts";
+import { type LearnedPanel, learnPanels } from "./learn-panels.ts";
+import { learnRouter, type Router } from "./learn-router.ts";
+import { meanQuality, type Trials } from "./trials.ts";
+
+/** Strategies are learned from problems that all their members have answered, once there are this many. */
+export const MIN_SHARED_EXAMPLES = 30;
+const MAX_COMPARED_AGENTS = 32;
+const MAX_LESSONS = 64;
+/** It learns again when an agent's examples have grown by this factor. */
+const RELEARN_GROWTH = 1.05;
+/** An agent whose recent verdicts are this far from its examples is no longer the agent that they describe. */
+const MAX_DRIFT = 0.25;
+
+/** What the examples of some agents teach. */
+export interface Lesson {
+  /** The ids of the subjects that could be compared. Members of panels and of the router are positions in this list. */
+  readonly ids: readonly string[];
+  readonly problems: number;
+  readonly qualities: readonly number[];
+  readonly panels: readonly LearnedPanel[];
+  readonly router: Router | undefined;
+}
+
+interface Pupil {
+  readonly id: string;
+  readonly subject: Subject;
+  readonly profile: Profile;
+}
+
+/** Every replica learns the same from the stored examples, so nothing that is learned needs storing. */
+export class Lessons {
+  readonly #learned = new Recent<Promise<Lesson | undefined>>(MAX_LESSONS);
+  readonly #examples: Examples;
+
+  constructor(examples: Examples) {
+    this.#examples = examples;
+  }
+
+  async about(
+    tenant: string,
+    subjects: readonly Subject[],
+    profileOf: (of: Subject) => Profile,
+  ): Promise<Lesson | undefined> {
+    const pupils = subjects
+      .map((subject) => ({ id: subjectId(tenant, subject), subject, profile: profileOf(subject) }))
+      .filter(({ profile }) => profile.examples >= MIN_SHARED_EXAMPLES)
+      .sort((a, b) => (a.id < b.id ? -1 : 1));
+    const lesson = await this.#lesson(tenant, pupils);
+    const steady = pupils.filter(({ id, profile }) => {
+      const then = lesson?.qualities[lesson.ids.indexOf(id)];
+      return then === undefined || Math.abs(then - (profile.quality?.at(undefined).centre ?? then)) <= MAX_DRIFT;
+    });
+    return steady.length === pupils.length ? lesson : this.#lesson(tenant, steady);
+  }
+
+  async #lesson(tenant: string, pupils: readonly Pupil[]): Promise<Lesson | undefined> {
+    if (pupils.length < 2) return undefined;
+    const key = pupils
+      .map(({ id, profile }) => id + Math.floor(Math.log(profile.examples) / Math.log(RELEARN_GROWTH)))
+      .join();
+    return this.#learned.get(key, () =>
+      this.#learn(tenant, pupils).catch((error: unknown) => {
+        this.#learned.forget(key);
+        throw error;
+      }),
+    );
+  }
+
+  async #learn(tenant: string, pupils: readonly Pupil[]): Promise<Lesson | undefined> {
+    const fullest = pupils.toSorted((a, b) => b.profile.examples - a.profile.examples).slice(0, MAX_COMPARED_AGENTS);
+    const read = fullest.map(async (pupil) => ({ ...pupil, examples: await this.#examples.of(tenant, pupil.subject) }));
+    const { team, problems } = sharedProblems(await Promise.all(read));
+    if (team.length < 2) return undefined;
+    const trials: Trials = {
+      texts: problems.map((problem) => team[0]?.examples.get(problem)?.text ?? ""),
+      outcomes: team.map(({ examples, profile }) => {
+        const usualCost = profile.costUsd?.at(undefined).centre ?? 0;
+        return problems
+          .map((problem) => examples.get(problem) as Example)
+          .map((one) => ({ ...one, costUsd: one.costUsd ?? usualCost }));
+      }),
+    };
+    return {
+      ids: team.map(({ id }) => id),
+      problems: problems.length,
+      qualities: trials.outcomes.map(meanQuality),
+      panels: await learnPanels(trials),
+      router: await learnRouter(trials),
+    };
+  }
+}
+
+/** An agent joins unless that would halve the problems that all have answered. */
+function sharedProblems<Member extends { readonly examples: ReadonlyMap<string, Example> }>(
+  members: readonly Member[],
+): { team: Member[]; problems: string[] } {
+  const team: Member[] = [];
+  let problems = [...(members[0]?.examples.keys() ?? [])];
+  for (const member of members) {
+    const shared = problems.filter((problem) => member.examples.has(problem));
+    if (shared.length < Math.max(MIN_SHARED_EXAMPLES, team.length > 1 ? problems.length / 2 : 0)) continue;
+    team.push(member);
+    problems = shared;
+  }
+  return { team, problems };
+}

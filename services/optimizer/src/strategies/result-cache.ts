@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+import { canonicalJson, type Json, type Labels } from "@weir/core";
+import type { Collection, Store } from "@weir/store";
+
+/** For each tenant. A result has one place, by its hash, and replaces what was there: the cache needs no sweeping. */
+const PLACES = 65_536;
+const MAX_RESULT_LENGTH = 256 * 1024;
+
+export interface CachedResult {
+  readonly outputs: Record<string, Json>;
+  readonly labels: Labels;
+}
+
+export class ResultCache {
+  readonly #stored: Collection<CachedResult & { readonly key: string; readonly atMs: number }>;
+
+  constructor(store: Store) {
+    this.#stored = store.collection("optimizer.results");
+  }
+
+  async get(tenant: string, call: unknown, maxAgeMs: number): Promise<CachedResult | null> {
+    const { id, key } = placeOf(tenant, call);
+    const found = (await this.#stored.get(id))?.value;
+    return found?.key === key && Date.now() - found.atMs <= maxAgeMs ? found : null;
+  }
+
+  async put(tenant: string, call: unknown, { outputs, labels }: CachedResult): Promise<void> {
+    if (JSON.stringify(outputs).length > MAX_RESULT_LENGTH) return;
+    const { id, key } = placeOf(tenant, call);
+    await this.#stored.put(id, { outputs, labels, key, atMs: Date.now() });
+  }
+}
+
+function placeOf(tenant: string, call: unknown): { id: string; key: string } {
+  const hash = createHash("sha256").update(canonicalJson(call)).digest();
+  return { id: `${tenant}/${hash.readUInt32BE() % PLACES}`, key: hash.toString("base64url") };
+}
