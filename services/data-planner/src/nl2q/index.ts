@@ -1,1 +1,2 @@
+export { translate } from "./translate.ts";
 export type * from "./translation.ts";

@@ -1,0 +1,140 @@
+import { type Condition, type Field, fieldsOf, plain, type Term } from "../query/query-tree.ts";
+import { type Measure, tableMeasured } from "./clause.ts";
+import type { Draft, Priced } from "./connect.ts";
+import { isToOne, type JoinGraph } from "./join-graph.ts";
+import { keyOf, labelOf } from "./nouns.ts";
+import type { Outline, Output } from "./outline.ts";
+import { restrict } from "./restrict.ts";
+
+/** The queries that an outline may mean, each with the doubt that remains. None where its parts do not fit together. */
+export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
+  const shown = outputsOf(outline);
+  const grouping = groupingOf(outline, shown.measures);
+  const order = grouping && orderOf(outline, grouping.measures);
+  if (!grouping || !order) return [];
+
+  const { measures, groupBy } = grouping;
+  const thresholds = outline.ranks.flatMap(({ clause }) => (clause.kind === "threshold" ? [clause] : []));
+  const all = [...measures, ...thresholds.map(({ measure }) => measure), ...order.keys.map(({ key }) => key)];
+  const tallied = new Set(all.flatMap((measure) => (measure.kind === "tally" ? (measure.table ?? []) : [])));
+  const root = all.map(tableMeasured).find(Boolean) ?? outline.entities[0];
+  if (root === undefined || measures.length === 0 || tallied.size > 1) return [];
+
+  const summed = all.flatMap((m) =>
+    m.kind === "aggregate" && (m.fn === "sum" || m.fn === "avg") ? (m.field?.table ?? []) : [],
+  );
+  const draft: Draft = {
+    select: {
+      from: root,
+      terms: measures.map(termOf),
+      distinct: outline.distinct && groupBy.length === 0 && measures.every(({ kind }) => kind === "field"),
+      where: order.where,
+      groupBy,
+      having: thresholds.map(({ measure, op, value }) => ({ kind: "compare", term: termOf(measure), op, value })),
+      orderBy: order.keys.map(({ key, descending }) => ({ term: termOf(key), descending })),
+      limit: order.limit,
+    },
+    counted: [...tallied, ...summed],
+    mentioned: [...outline.entities, ...tallied],
+    countsRows: all.some((measure) => measure.kind === "tally"),
+  };
+  const cost = outline.cost + shown.cost + grouping.cost + order.cost + attachmentCost(outline, graph);
+  return restrict(draft, outline, graph).map((priced) => ({ ...priced, cost: priced.cost + cost }));
+}
+
+function termOf(measure: Measure): Term {
+  return measure.kind === "tally" ? { kind: "aggregate", fn: "count" } : measure;
+}
+
+function outputsOf({ outputs, entities }: Outline): { measures: Measure[]; cost: number } {
+  let cost = 0;
+  const expand = (output: Output): Measure[] => {
+    if (output.kind !== "entity" && output.kind !== "everything") return [output];
+    const table = output.kind === "entity" ? output.table : entities[0];
+    const label = output.kind === "entity" ? labelOf(output.table) : undefined;
+    if (output.kind === "entity") cost += (label ? 0.4 : 1) + (outputs.length > 1 ? 0.4 : 0);
+    return (label ? [label] : table ? fieldsOf(table) : []).map(plain);
+  };
+  const measures = outputs.flatMap(expand);
+  const same = (a: Measure, b: Measure): boolean =>
+    a.kind === b.kind && Object.entries(a).every(([key, value]) => Reflect.get(b, key) === value);
+  return { measures: measures.filter((a, index) => measures.findIndex((b) => same(a, b)) === index), cost };
+}
+
+const isGrouped = (measure?: Measure): boolean => measure !== undefined && measure.kind !== "field";
+
+function groupingOf(
+  outline: Outline,
+  shown: readonly Measure[],
+): { measures: Measure[]; groupBy: Field[]; cost: number } | undefined {
+  const fields = shown.flatMap((measure) => (measure.kind === "field" ? [measure.field] : []));
+  const ranks = outline.ranks.filter(({ clause }) => isGrouped(clause.measure));
+  const aggregated = shown.some(isGrouped);
+  const eachFields = outline.each.filter((each) => "column" in each);
+  const unshown = eachFields.filter((field) => !fields.includes(field));
+  if (!aggregated && ranks.length === 0 && !outline.sorts.some(({ key }) => isGrouped(key))) {
+    // "The best of each" needs a ranking within groups, which the query tree cannot say.
+    if (outline.each.length > 0 && outline.ranks.length > 0) return undefined;
+    return { measures: [...shown, ...unshown.map(plain)], groupBy: [], cost: unshown.length };
+  }
+  if (outline.ranks.length > ranks.length) return undefined;
+
+  const counted = new Set(
+    [...shown.filter(isGrouped), ...ranks.map(({ clause }) => clause.measure)].map(tableMeasured),
+  );
+  const subjects = [
+    ...outline.each.filter((each) => "columns" in each),
+    ...ranks.flatMap(({ subject }) => subject ?? []),
+  ];
+  // In "the country with the most customers" the groups are the values shown; with "the artist", they are its rows.
+  const tables = [...new Set(subjects)].filter((table) => !counted.has(table));
+  const keys = tables.flatMap((table) =>
+    table.primaryKey.length > 0 ? keyOf(table) : fields.filter((field) => field.table === table),
+  );
+  const unnamed = tables.filter((table) => !fields.some((field) => field.table === table));
+  const added = [...unshown, ...(fields.length > 0 ? [] : unnamed.flatMap((table) => labelOf(table) ?? keyOf(table)))];
+  const groupBy = [...new Set([...keys, ...eachFields, ...fields, ...added])];
+  const filtersGroups = ranks.length > 0 && outline.each.length === 0 && fields.length === 0;
+  if (filtersGroups || (groupBy.length === 0 && outline.each.length + ranks.length > 0)) return undefined;
+
+  const unasked = aggregated && fields.length > 0 && outline.each.length + ranks.length === 0;
+  const unsure = ranks.length > 0 && outline.each.length > 0;
+  const ownRows =
+    subjects.length > tables.length &&
+    eachFields.length === 0 &&
+    !ranks.every(({ clause }) => clause.measure.kind === "tally");
+  const cost = (unasked ? 0.7 : 0) + (unsure ? 1 : 0) + (ownRows ? 0.7 : 0) + unnamed.length * 0.7;
+  return { measures: [...added.map(plain), ...shown], groupBy, cost };
+}
+
+interface Order {
+  readonly keys: readonly { readonly key: Measure; readonly descending: boolean }[];
+  readonly where: readonly Condition[];
+  readonly limit?: number;
+  readonly cost: number;
+}
+
+function orderOf({ ranks, sorts, top }: Outline, shown: readonly Measure[]): Order | undefined {
+  const [extreme, ...others] = ranks.flatMap(({ clause }) => (clause.kind === "extreme" ? [clause] : []));
+  if (extreme) {
+    const { measure, high, count } = extreme;
+    if (others.length > 0 || sorts.length > 0) return undefined;
+    // Engines disagree on where nulls sort, and an unknown value is neither the highest nor the lowest.
+    const where: Condition[] = measure.kind === "field" ? [{ kind: "present", field: measure.field }] : [];
+    return { keys: [{ key: measure, descending: high }], where, limit: count ?? top ?? 1, cost: 0 };
+  }
+  const [first] = shown;
+  if (first === undefined || (top !== undefined && sorts.length === 0)) return undefined;
+  const keys = sorts.map(({ key, descending }) => ({ key: key ?? first, descending: descending ?? top !== undefined }));
+  const guessed = sorts.filter(({ key }) => key === undefined).length;
+  return { keys, where: [], limit: top, cost: guessed * (shown.length > 1 ? 0.9 : 0.1) };
+}
+
+/** The price of reading a column in another table than the wording points to. */
+function attachmentCost({ attachments }: Outline, graph: JoinGraph): number {
+  return attachments.reduce((sum, { said, read, firm }) => {
+    if (said === read) return sum;
+    if (!firm) return sum + 0.2;
+    return sum + (isToOne(graph, said, read) ? 0.4 : 0.7);
+  }, 0);
+}
