@@ -1,0 +1,85 @@
+import { type Agent, type Context, type CreateService, defineAgent, serve } from "@weir/agent";
+import {
+  AgentObservationsSchema,
+  agentAccept,
+  agentCatalog,
+  agentDerive,
+  agentDisable,
+  agentLearn,
+  agentList,
+  agentRegister,
+  agentRemove,
+  agentResolve,
+  agentRollback,
+  agentSearch,
+  agentShow,
+  statsRecord,
+} from "@weir/core";
+import { TenantRegistry } from "./tenant-registry.ts";
+
+type RegistryOf = (ctx: Pick<Context, "session">) => TenantRegistry;
+
+export const createAgentRegistry: CreateService = (dependencies) => {
+  const tenants = new Map<string, TenantRegistry>();
+  const of: RegistryOf = ({ session: { tenant } }) => {
+    const registry = tenants.get(tenant) ?? new TenantRegistry(dependencies, tenant);
+    tenants.set(tenant, registry);
+    return registry;
+  };
+  return { agents: [...readers(of), ...writers(of), ...learners(of)] };
+};
+
+function readers(of: RegistryOf): Agent[] {
+  return [
+    serve(agentResolve, (wanted, ctx) => of(ctx).resolve(wanted)),
+    serve(agentList, (filter, ctx) => of(ctx).list(filter)),
+    serve(agentShow, ({ name, version }, ctx) => of(ctx).show(name, version)),
+    serve(agentSearch, (query, ctx) =>
+      of(ctx).search(query, { onProgress: (done, total) => ctx.progress({ label: "Indexing agents", done, total }) }),
+    ),
+    serve(agentCatalog, async (known, ctx) => {
+      const { revision, agents } = await of(ctx).agents.listing();
+      if (revision === known.revision) return { revision };
+      return { revision, agents: [...agents.values()].filter(({ disabled }) => !disabled) };
+    }),
+  ];
+}
+
+/** Where a write would decide otherwise when repeated after a crash, its decision is a recorded step. */
+function writers(of: RegistryOf): Agent[] {
+  return [
+    serve(agentRegister, ({ agents, hold }, ctx) => of(ctx).agents.register(agents, hold)),
+    serve(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
+    serve(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
+    serve(agentDisable, ({ name, disabled }, ctx) => of(ctx).agents.setDisabled(name, disabled)),
+    serve(agentRollback, async ({ name, version }, ctx) => {
+      const target = await ctx.step("target", () => of(ctx).rollbackTarget(name, version));
+      return of(ctx).agents.makeCurrent(name, target);
+    }),
+    serve(agentRemove, async ({ name, force }, ctx) => {
+      const usedBy = await ctx.step("check", () => of(ctx).checkRemoval(name, force));
+      await of(ctx).remove(name);
+      return { name, usedBy };
+    }),
+  ];
+}
+
+function learners(of: RegistryOf): Agent[] {
+  return [
+    serve(agentLearn, async ({ observations }, ctx) => {
+      await of(ctx).observe(observations, { strict: true });
+      const measured = observations.filter(({ quality, costUsd, latencyMs, output }) =>
+        [quality, costUsd, latencyMs, output].some((value) => value !== undefined),
+      );
+      if (measured.length > 0) await ctx.request(statsRecord, { observations: measured }, { name: "stats" });
+      return { observed: observations.length };
+    }),
+    defineAgent({
+      name: "agent.observe",
+      description: "Teaches search which requests each agent has served.",
+      inputs: { report: AgentObservationsSchema },
+      listen: { report: { include: ["agent.observe"] } },
+      process: ({ report }, ctx) => of(ctx).observe(report.observations, { strict: false }),
+    }),
+  ];
+}
