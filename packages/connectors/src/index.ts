@@ -1,4 +1,10 @@
 export * from "./capabilities.ts";
+export { columnTypeOf, commonType, typeOfValue } from "./column-type.ts";
 export type * from "./connector.ts";
+export { groupBy, stopsSync } from "./describe-each.ts";
+export { type DuckDb, openDuckDb, type TableData } from "./duckdb/open-duckdb.ts";
+export * from "./edge-tables/edge-table-graph.ts";
+export * from "./locate-sources.ts";
+export * from "./open-connector.ts";
 export * from "./saved-text/index.ts";
 export * from "./sql-dialect.ts";

@@ -85,7 +85,7 @@ export type ExampleQuery = z.infer<typeof ExampleQuerySchema>;
 /** A source as the catalog knows it, with people's edits applied. */
 export const CatalogSourceSchema = CatalogNotesSchema.extend({
   name: z.string(),
-  /** Changes whenever anything here does, and never comes back. */
+  /** A hash of everything here. */
   revision: z.string(),
   connection: SourceConnectionSchema,
   lakehouse: z.string().optional(),

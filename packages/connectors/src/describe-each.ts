@@ -1,0 +1,38 @@
+import { type CatalogTable, toFailure, WeirError } from "@weir/core";
+import type { DescribeOptions, Description } from "./connector.ts";
+
+/** Whether a failure is the whole source's, so that trying its other tables is of no use. */
+export function stopsSync(error: unknown): boolean {
+  return error instanceof WeirError && ["unreachable", "wrong_password", "cancelled"].includes(error.code);
+}
+
+/** Describes the wanted tables one by one. One that cannot be read is reported, and stops no other. */
+export async function describeEach<Entry extends { readonly name: string }>(
+  entries: readonly Entry[],
+  { wants, signal }: Required<DescribeOptions>,
+  describe: (entry: Entry) => Promise<CatalogTable>,
+): Promise<Description> {
+  const description: Description = { tables: [], unreadable: [] };
+  for (const entry of entries.filter(({ name }) => wants(name))) {
+    signal.throwIfAborted();
+    try {
+      description.tables.push(await describe(entry));
+    } catch (error) {
+      if (stopsSync(error)) throw error;
+      description.unreadable.push({ table: entry.name, error: toFailure(error) });
+    }
+  }
+  return description;
+}
+
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

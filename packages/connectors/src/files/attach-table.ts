@@ -1,0 +1,189 @@
+import { type CatalogColumn, type CatalogTable, type FileOptions, ownValue, WeirError } from "@weir/core";
+import { z } from "zod";
+import { columnTypeOf } from "../column-type.ts";
+import { MAX_FIELD_DEPTH, plainTable } from "../documents.ts";
+import { type Engine, literal, quote } from "../duckdb/engine.ts";
+import { StagingTable } from "../duckdb/staging-table.ts";
+import { fileError } from "../saved-text/index.ts";
+import { columnNames, findHeader } from "./find-header.ts";
+import { readGrid } from "./grid-records.ts";
+import { partitionsOf, type TableFiles } from "./group-tables.ts";
+import type { FoundFile } from "./list-files.ts";
+import { readDelimited, sniffFile } from "./read-delimited.ts";
+import { readJsonRecords } from "./read-json.ts";
+import { RecordSink } from "./staged-records.ts";
+import { chooseSpellings, type RawTable, typedColumn } from "./type-columns.ts";
+
+/** From this size, a regular CSV file is not copied: DuckDB scans it in place for each query. */
+const IN_PLACE_BYTES = 16 * 2 ** 20;
+const MAX_LINE_BYTES = 2 * 2 ** 20;
+
+export interface FileTable extends TableFiles {
+  /** A workbook's sheet, or one of a JSON document's lists. */
+  readonly section?: string;
+  readonly version: string;
+}
+
+export interface AttachContext {
+  readonly engine: Engine;
+  readonly options: FileOptions;
+  /** The catalog's entry, if it is of this version. */
+  readonly known: CatalogTable | undefined;
+  readonly signal: AbortSignal;
+}
+
+const ReadingSchema = z.object({ inPlace: z.boolean(), spellings: z.record(z.string(), z.string()) });
+
+const bytesOf = ({ files }: TableFiles): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/** Whether DuckDB may have to open the table's files itself. */
+export function mayReadInPlace(table: TableFiles): boolean {
+  return table.format === "parquet" || (table.format === "delimited" && bytesOf(table) >= IN_PLACE_BYTES);
+}
+
+/** Makes a table's files a typed table or view of that name in the engine, and describes it. */
+export async function attachTable(table: FileTable, context: AttachContext): Promise<CatalogTable> {
+  const described = table.format === "parquet" ? await attachParquet(table, context) : await attachText(table, context);
+  return plainTable({ name: table.name, version: table.version, bytes: bytesOf(table), ...described });
+}
+
+type Described = Pick<CatalogTable, "columns" | "rows" | "reading" | "warnings">;
+
+async function attachText(table: FileTable, context: AttachContext): Promise<Described> {
+  const wasCopied = context.known?.reading?.inPlace === false;
+  const inPlace = mayReadInPlace(table) && !wasCopied ? await scanInPlace(table, context.options) : undefined;
+  try {
+    if (inPlace) return await attachTyped(table, inPlace, true, context);
+  } catch (error) {
+    // DuckDB's reader is strict. Ours takes what it refuses, or names the line that is wrong.
+    if (!(error instanceof WeirError && error.code === "bad_query")) throw error;
+  }
+  const staging = new StagingTable(context.engine);
+  try {
+    const sink = new RecordSink(staging, context.signal);
+    let delimiter: string | undefined;
+    for (const file of table.files) {
+      sink.constants = partitionsOf(file);
+      delimiter = await stageFile(table, file, context.options, sink).catch((error) => {
+        throw fileError(error, file.path);
+      });
+    }
+    await sink.flush();
+    if (sink.columns.length === 0) throw new WeirError("bad_file", `${table.files[0]?.path} holds no rows or columns.`);
+    const typed = await attachTyped(table, { from: staging.name, columns: sink.columns, delimiter }, false, context);
+    return { ...typed, warnings: [...sink.warnings, ...(typed.warnings ?? [])] };
+  } finally {
+    await staging.drop();
+  }
+}
+
+/** Gives the file's delimiter, if it has one. */
+async function stageFile(
+  { format, section }: FileTable,
+  file: FoundFile,
+  options: FileOptions,
+  sink: RecordSink,
+): Promise<string | undefined> {
+  if (format === "delimited") {
+    const dialect = await sniffFile(file.path, options);
+    await readGrid(readDelimited(file.path, dialect, options), { ...options, place: file.relative }, sink);
+    return dialect.delimiter;
+  }
+  if (format === "xlsx") {
+    const workbook = await (await import("./read-xlsx.ts")).readWorkbook(file.path);
+    for (const sheet of section === undefined ? workbook.sheets : [section]) {
+      const place = `${file.relative}, sheet "${sheet}"`;
+      await readGrid(workbook.rows(sheet), { ...options, place, isSheet: true }, sink);
+    }
+    return undefined;
+  }
+  for await (const record of readJsonRecords(file, { ...options, section }, (warning) => sink.warn(warning))) {
+    sink.addDocument(record);
+    if (sink.isFull) await sink.flush();
+  }
+  return undefined;
+}
+
+async function attachTyped(
+  table: FileTable,
+  raw: RawTable,
+  inPlace: boolean,
+  context: AttachContext,
+): Promise<Described> {
+  const { engine, options, known, signal } = context;
+  const before = ReadingSchema.safeParse(known?.reading).data;
+  const { spellings, rows, warnings } = before
+    ? { spellings: before.spellings, rows: known?.rows, warnings: [] }
+    : await chooseSpellings(engine, raw, options, signal);
+  const typed = raw.columns.map((column) => ({
+    name: column.name,
+    ...typedColumn(column, ownValue(spellings, column.name), options),
+  }));
+  const select = `SELECT ${typed.map(({ name, sql }) => `${sql} AS ${quote(name)}`)} FROM ${raw.from}`;
+  await engine.run(`CREATE OR REPLACE ${inPlace ? "VIEW" : "TABLE"} ${quote(table.name)} AS ${select}`, signal);
+  return { columns: typed.map(({ name, type }) => ({ name, type })), rows, warnings, reading: { inPlace, spellings } };
+}
+
+/** Undefined unless the files are plain: the same header on each first line, and standard quoting. */
+async function scanInPlace({ files }: FileTable, options: FileOptions): Promise<RawTable | undefined> {
+  if (options.encoding !== undefined || (options.headerRow ?? 1) !== 1) return undefined;
+  const scans: string[] = [];
+  const shapes = new Set<string>();
+  let raw: Omit<RawTable, "from"> | undefined;
+  for (const file of files) {
+    const { head, delimiter, quoted, backslashed, padded, firstLine } = await sniffFile(file.path, options);
+    const [header = []] = head;
+    const { at, isHeader } = findHeader(head);
+    const isPlain = at === 0 && isHeader && firstLine === 1 && !backslashed && !padded && !header.includes("");
+    if (!isPlain || /[*?[]/.test(file.path) || head.flat().some((cell) => cell.startsWith('="'))) return undefined;
+
+    const partitions = partitionsOf(file);
+    const names = columnNames([...header, ...partitions.map(([key]) => key)], header.length + partitions.length);
+    const cells = header.map((_, at) => `nullif(regexp_replace(r${at}, '^[ \\t\u00A0]+|[ \\t\u00A0]+$', '', 'g'), '')`);
+    const values = [...cells, ...partitions.map(([, value]) => (value === null ? "NULL::VARCHAR" : literal(value)))];
+    const mark = quoted ? `'"'` : "''";
+    scans.push(`SELECT ${values.map((sql, at) => `${sql} AS c${at}`)} FROM read_csv(${literal(file.path)},
+      columns = {${header.map((_, at) => `r${at}: 'VARCHAR'`)}}, header = true, auto_detect = false, strict_mode = true,
+      delim = ${literal(delimiter)}, quote = ${mark}, escape = ${mark}, hive_partitioning = false,
+      max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES}) WHERE coalesce(${values.slice(0, header.length)}) IS NOT NULL`);
+    shapes.add(JSON.stringify(names).toLowerCase());
+    raw ??= { delimiter, columns: names.map((name, at) => ({ name, sql: `c${at}` })) };
+  }
+  return raw && shapes.size === 1 ? { ...raw, from: `(${scans.join(" UNION ALL ")})` } : undefined;
+}
+
+async function attachParquet(table: FileTable, { engine, signal }: AttachContext): Promise<Described> {
+  const partitioned = table.files.every((file) => partitionsOf(file).length > 0);
+  const paths = table.files.map(({ path }) => literal(path));
+  const from = `read_parquet([${paths}], union_by_name = true, hive_partitioning = ${partitioned})`;
+  try {
+    const fields = await parquetFields(engine, `${from} AS t`, []);
+    const selected = fields.map(({ name, sql }) => `${sql} AS ${quote(name)}`);
+    await engine.run(`CREATE OR REPLACE VIEW ${quote(table.name)} AS SELECT ${selected} FROM ${from} AS t`);
+    const [[rows] = []] = await engine.run(`SELECT count(*) FROM ${from}`, signal);
+    return { columns: fields.map(({ sql: _sql, ...column }) => column), rows: Number(rows) };
+  } catch (error) {
+    if (!(error instanceof WeirError && error.code === "bad_query")) throw error;
+    throw new WeirError("bad_file", `"${table.name}" cannot be read as Parquet: ${error.message.split("\n")[0]}`);
+  }
+}
+
+/** The columns, with those of structs opened into fields that are named by their paths. */
+async function parquetFields(
+  engine: Engine,
+  from: string,
+  path: readonly string[],
+): Promise<(CatalogColumn & { sql: string })[]> {
+  const sqlOf = (parts: readonly string[]): string => ["t", ...parts.map(quote)].join(".");
+  const selected = path.length === 0 ? "*" : `unnest(${sqlOf(path)})`;
+  const fields = [];
+  for (const [name = "", nativeType = ""] of (await engine.run(
+    `DESCRIBE SELECT ${selected} FROM ${from}`,
+  )) as string[][]) {
+    const own = [...path, name];
+    if (/^STRUCT\(.*\)$/s.test(nativeType) && own.length < MAX_FIELD_DEPTH)
+      fields.push(...(await parquetFields(engine, from, own)));
+    else fields.push({ name: own.join("."), type: columnTypeOf(nativeType), nativeType, sql: sqlOf(own) });
+  }
+  return fields;
+}

@@ -1,0 +1,114 @@
+import type { ColumnType, FileOptions } from "@weir/core";
+import { literal } from "../duckdb/engine.ts";
+
+/** One way in which people write the values of a type. */
+export interface Spelling {
+  readonly id: string;
+  readonly type: ColumnType;
+  /** Matches a whole value, ignoring case. It must mean the same to JavaScript and to DuckDB's RE2. */
+  readonly pattern: string;
+  /** The option under which alone it applies. Two spellings that differ only in this are rivals. */
+  readonly needs?: Pick<FileOptions, "decimal" | "dateOrder">;
+  /** SQL that converts matching text, and gives null for an impossible date. */
+  convert(text: string): string;
+}
+
+/** What stands for a missing value among numbers or dates. Among words, these are kept as they are. */
+export const MISSING = ["", "null", "none", "n/a", "na", "#n/a", "nan", "-", "--", "–", "—", "\\n"];
+
+const GAP = "[ \u00A0\u202F'’]";
+const CURRENCY = "(?:[$€£¥₹][ \u00A0]?)?";
+const UNIT = "(?:[ \u00A0]?[$€£¥₹%])?";
+/** No leading zero and no plus: those mark a code or a telephone number. Longer ones are ids that would lose digits. */
+const WHOLE = "(?:0|[1-9]\\d{0,14})";
+
+function numberSpellings(decimal: "." | ","): Spelling[] {
+  const [point, comma] = decimal === "." ? ["\\.", ","] : [",", "\\."];
+  const grouped = `[1-9]\\d{0,2}(?:(?:${comma}\\d{3}){1,4}|(?:${GAP}\\d{3}){1,4})|[1-9]\\d?(?:,\\d\\d)+,\\d{3}`;
+  const whole = `(?:${WHOLE}|${decimal === "." ? grouped : grouped.replace(/\|[^|]*$/, "")})`;
+  const fraction = `(?:\\+?${whole}?${point}\\d+|${whole})(?:e[-+]\\d+)?`;
+  const signed = (digits: string): string =>
+    `[-−]?${CURRENCY}-?${digits}${UNIT}|\\(${CURRENCY}${digits}${UNIT}\\)|${digits}-`;
+  const convert = (type: string) => (text: string) => {
+    const digits = `replace(regexp_replace(rtrim(${text}, '-'), '^[-−]|^[^0-9.,]+-|[^0-9eE+${decimal}-]', '', 'g'), ',', '.')`;
+    const sign = `CASE WHEN regexp_matches(${text}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END`;
+    return `TRY_CAST(${digits} AS ${type}) * ${sign}`;
+  };
+  const needs = { decimal };
+  return [
+    { id: `integer${decimal}`, type: "integer", pattern: signed(whole), needs, convert: convert("BIGINT") },
+    { id: `number${decimal}`, type: "number", pattern: signed(fraction), needs, convert: convert("DOUBLE") },
+  ];
+}
+
+const TIME = "[ T,]+\\d{1,2}:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?: ?[ap]m)?";
+const TIME_FORMATS = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"];
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const DAY = "\\d{1,2}(?:st|nd|rd|th)?";
+const YEAR = "(?:\\d{4}|\\d\\d)";
+const ISO_DATE = "\\d{4}[-/.]\\d{1,2}[-/.]\\d{1,2}";
+const NAMED_DATE = `(?:[a-z]+day,? )?(?:${DAY}\\.?[- /]${MONTH},?[- /]${YEAR}|${MONTH}[- ]${DAY},?[- ]${YEAR})`;
+const NUMERIC_DATE = `\\d{1,2}/\\d{1,2}/${YEAR}|\\d{1,2}[-.]\\d{1,2}[-.]\\d{4}|\\d\\d\\.\\d\\d\\.\\d\\d`;
+
+/** A date and a timestamp that take ISO and named months, and beside them numeric dates in this order. */
+function dateSpellings(dateOrder?: "dmy" | "mdy"): Spelling[] {
+  const numeric = { dmy: ["%d %m"], mdy: ["%m %d"], none: [] }[dateOrder ?? "none"];
+  const withYear = (year: string): string[] => [...numeric, "%d %b", "%b %d"].map((start) => `${start} ${year}`);
+  const formats = (dates: string[]): string =>
+    `[${dates.flatMap((date) => TIME_FORMATS.map((time) => literal(date + time)))}]`;
+  const steps: [string, string][] = [
+    ["^[a-z]+day,? |(\\d)(?:st|nd|rd|th)", "\\1"],
+    ["([a-z]{3})[a-z]*", "\\1"],
+    ["(\\d)t(\\d)", "\\1 \\2"],
+    ["^(\\w+)[-/., ]+(\\w+)[-/., ]+(\\w+),?", "\\1 \\2 \\3"],
+    [" ?([ap]m)$", " \\1"],
+  ];
+  const convert = (text: string): string => {
+    const plain = steps.reduce(
+      (sql, [from, to]) => `regexp_replace(${sql}, '${from}', '${to}', 'g')`,
+      `lower(${text})`,
+    );
+    return `CASE WHEN regexp_matches(${text}, '^\\d{4}') THEN try_strptime(${plain}, ${formats(["%Y %m %d"])})
+      ELSE try_strptime(${plain}, ${formats([...withYear("%y"), ...withYear("%Y")])}) END`;
+  };
+  const pattern = `(?:${[ISO_DATE, NAMED_DATE, ...(dateOrder ? [NUMERIC_DATE] : [])].join("|")})`;
+  const needs = dateOrder && { dateOrder };
+  const id = dateOrder ?? "named";
+  return [
+    { id: `date-${id}`, type: "date", pattern, needs, convert: (text) => `CAST(${convert(text)} AS DATE)` },
+    { id: `timestamp-${id}`, type: "timestamp", pattern: `${pattern}(?:${TIME})?`, needs, convert },
+  ];
+}
+
+const cast = (type: string) => (text: string) => `TRY_CAST(${text} AS ${type})`;
+const POINT = { decimal: "." } as const;
+
+/** In order of preference: a column takes the first that all its values fit. */
+export const SPELLINGS: readonly Spelling[] = [
+  { id: "integer", type: "integer", pattern: "-?(?:0|[1-9]\\d{0,17})", convert: cast("BIGINT") },
+  {
+    id: "number",
+    type: "number",
+    pattern: `(?:-?${WHOLE}|[-+]?${WHOLE}?\\.\\d+(?:e\\d+)?)(?:e[-+]\\d+)?`,
+    needs: POINT,
+    convert: cast("DOUBLE"),
+  },
+  ...numberSpellings("."),
+  ...numberSpellings(","),
+  { id: "boolean", type: "boolean", pattern: "true|false", convert: cast("BOOLEAN") },
+  {
+    id: "date",
+    type: "date",
+    pattern: "\\d{4}-\\d\\d-\\d\\d(?:[ T]00:00(?::00(?:\\.0+)?)?Z?)?",
+    convert: cast("DATE"),
+  },
+  {
+    id: "timestamp",
+    type: "timestamp",
+    pattern: "\\d{4}-\\d\\d-\\d\\d(?:[ T]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?(?:Z| UTC|[-+]\\d\\d(?::?\\d\\d)?)?)?)?",
+    convert: (text) => `CAST(TRY_CAST(${text} AS TIMESTAMPTZ) AS TIMESTAMP)`,
+  },
+  ...dateSpellings(),
+  ...dateSpellings("dmy"),
+  ...dateSpellings("mdy"),
+];

@@ -1,0 +1,105 @@
+import { type ColumnType, type JsonObject, WeirError } from "@weir/core";
+import { typeOfValue } from "../column-type.ts";
+import { flatten, hasFieldsBelow, MAX_COLUMNS } from "../documents.ts";
+import { elementTypes } from "../duckdb/duckdb-type.ts";
+import { type StagingTable, toText } from "../duckdb/staging-table.ts";
+import { tidyName } from "./find-header.ts";
+
+const MAX_WARNINGS = 20;
+
+/** A column whose values are still text. */
+export interface RawColumn {
+  readonly name: string;
+  /** The SQL that gives its text. */
+  readonly sql: string;
+  /** For JSON: the types that its values had, and those of their elements. */
+  readonly json?: { readonly types: Set<ColumnType | undefined>; readonly elements: Set<ColumnType | undefined> };
+}
+
+interface Slot extends RawColumn {
+  readonly at: number;
+  json?: RawColumn["json"];
+  named: boolean;
+  filled: boolean;
+}
+
+/** Takes the records of a table's files into a staging table, matching their columns by name whatever the case. */
+export class RecordSink {
+  readonly warnings: string[] = [];
+  /** It is time to `flush`. */
+  isFull = false;
+  /** Values that every record gets from now on, such as those of the file's partition. */
+  constants: readonly (readonly [string, string | null])[] = [];
+  readonly #staging: StagingTable;
+  readonly #signal: AbortSignal;
+  readonly #byKey = new Map<string, Slot>();
+  readonly #bySpelling = new Map<string, Slot>();
+
+  constructor(staging: StagingTable, signal: AbortSignal) {
+    this.#staging = staging;
+    this.#signal = signal;
+  }
+
+  /** Without those that have neither a name nor a value, such as a trailing delimiter makes. */
+  get columns(): RawColumn[] {
+    const slots = [...this.#byKey.values()];
+    const names = slots.map(({ name }) => name);
+    return slots.filter(({ name, named, filled }) => filled || (named && !hasFieldsBelow(name, names)));
+  }
+
+  warn(warning: string): void {
+    if (this.warnings.length < MAX_WARNINGS) this.warnings.push(warning);
+    else this.warnings[MAX_WARNINGS] = "There are further warnings like these.";
+  }
+
+  declare(name: string, named: boolean): void {
+    this.#slot(name).named = named;
+  }
+
+  addCells(names: readonly string[], cells: readonly string[]): void {
+    const row: (string | null)[] = [];
+    for (const [at, name] of names.entries()) this.#set(row, this.#slot(name), cells[at] || null);
+    this.#add(row);
+  }
+
+  addDocument(document: JsonObject): void {
+    const row: (string | null)[] = [];
+    for (const [name, value] of flatten(document)) {
+      let slot = this.#slot(name);
+      for (let copy = 2; row[slot.at] !== undefined; copy++) slot = this.#slot(`${name}_${copy}`);
+      slot.json ??= { types: new Set(), elements: new Set() };
+      if (value !== "") slot.json.types.add(typeOfValue(value));
+      for (const type of elementTypes(value)) slot.json.elements.add(type);
+      this.#set(row, slot, toText(value));
+    }
+    this.#add(row);
+  }
+
+  async flush(): Promise<void> {
+    this.#signal.throwIfAborted();
+    this.isFull = false;
+    await this.#staging.flush(this.#byKey.size);
+  }
+
+  #add(row: (string | null)[]): void {
+    for (const [name, value] of this.constants) this.#set(row, this.#slot(name), value);
+    if (this.#staging.add(row)) this.isFull = true;
+  }
+
+  #set(row: (string | null)[], slot: Slot, value: string | null): void {
+    row[slot.at] = value;
+    slot.filled ||= value !== null;
+  }
+
+  #slot(spelling: string): Slot {
+    const known = this.#bySpelling.get(spelling);
+    if (known) return known;
+    const name = tidyName(spelling) || "unnamed";
+    const at = this.#byKey.size;
+    if (at >= MAX_COLUMNS) throw new WeirError("too_large", `A table may have at most ${MAX_COLUMNS} columns.`);
+    const slot = this.#byKey.get(name.toLowerCase()) ?? { name, at, sql: `c${at}`, named: true, filled: false };
+    this.#byKey.set(name.toLowerCase(), slot);
+    this.#bySpelling.set(spelling, slot);
+    return slot;
+  }
+}

@@ -1,0 +1,167 @@
+import { type ColumnType, type FileOptions, WeirError } from "@weir/core";
+import { commonType } from "../column-type.ts";
+import { DUCKDB_TYPES, toList } from "../duckdb/duckdb-type.ts";
+import { type Engine, literal } from "../duckdb/engine.ts";
+import { MISSING, SPELLINGS, type Spelling } from "./spellings.ts";
+import type { RawColumn } from "./staged-records.ts";
+
+const HEAD_ROWS = 1000;
+/** A column of which this share is numbers or dates was surely meant to hold nothing else. */
+const NEARLY_ALL = 0.8;
+const PATTERNS = new Map(SPELLINGS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
+
+/** A table whose values are still text. */
+export interface RawTable {
+  /** What to select from. */
+  readonly from: string;
+  readonly columns: readonly RawColumn[];
+  /** Where this is a semicolon, "1.234" may be a thousand. */
+  readonly delimiter?: string;
+}
+
+/** The id of each column's spelling, by the column's name. A column that is not named is text. */
+export type ChosenSpellings = Record<string, string>;
+
+interface Trial {
+  readonly column: RawColumn;
+  readonly spelling: Spelling;
+}
+
+const presentIn = ({ sql }: RawColumn): string => `lower(${sql}) NOT IN (${MISSING.map(literal)})`;
+const forcedType = ({ name }: RawColumn, { types = {} }: FileOptions): ColumnType | undefined =>
+  Object.entries(types).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
+
+/**
+ * Finds how each column's values are spelt. The first rows propose spellings and every row must then fit, so a stray
+ * value makes a column text and is never lost.
+ */
+export async function chooseSpellings(
+  engine: Engine,
+  table: RawTable,
+  options: FileOptions,
+  signal: AbortSignal,
+): Promise<{ spellings: ChosenSpellings; rows: number; warnings: string[] }> {
+  const head = await engine.run(`SELECT ${table.columns.map(({ sql }) => sql)} FROM ${table.from} LIMIT ${HEAD_ROWS}`);
+  const proposed = table.columns.map((column, at) => {
+    const values = head.flatMap(({ [at]: text }) =>
+      typeof text === "string" && !MISSING.includes(text.toLowerCase()) ? text : [],
+    );
+    return propose(column, values, options);
+  });
+  // Most columns fit their first proposal, and one that needs no option has no rival. That spares most trials.
+  const isSettled = ({ spelling }: Trial): boolean =>
+    !spelling.needs || (spelling.id === "number" && table.delimiter !== ";");
+  const first = await tryOut(
+    engine,
+    table,
+    proposed.flatMap((trials) => trials.slice(0, 1)),
+    signal,
+  );
+  const open = proposed.filter(([trial]) => trial && !(first.shares.get(trial) === 1 && isSettled(trial)));
+  const rest = open.flatMap((trials) => trials.slice(1));
+  const second = rest.length > 0 ? await tryOut(engine, table, rest, signal) : undefined;
+  const shares = new Map([...first.shares, ...(second?.shares ?? [])]);
+  return { ...decide(table, proposed, shares, options), rows: first.rows };
+}
+
+function propose(column: RawColumn, values: readonly string[], options: FileOptions): Trial[] {
+  const forced = forcedType(column, options);
+  const applies = (spelling: Spelling): boolean => {
+    const { type, needs: { decimal, dateOrder } = {} } = spelling;
+    if (decimal && options.decimal && decimal !== options.decimal) return false;
+    if (dateOrder && options.dateOrder && dateOrder !== options.dateOrder) return false;
+    if (forced) return type === forced;
+    // JSON says which values are numbers, but has no dates.
+    const types = column.json?.types;
+    if (types && (!types.has("text") || types.has("array") || types.has("json"))) return false;
+    if (
+      types &&
+      !["date", "timestamp"].includes(type) &&
+      commonType([...types].filter((one) => one !== "text")) === "text"
+    )
+      return false;
+    return values.filter((value) => PATTERNS.get(spelling)?.test(value)).length >= values.length * NEARLY_ALL;
+  };
+  return SPELLINGS.filter(applies).map((spelling) => ({ column, spelling }));
+}
+
+/** The share of each column's values that fit a spelling, in one pass over the table. */
+async function tryOut(
+  engine: Engine,
+  { from }: RawTable,
+  trials: readonly Trial[],
+  signal: AbortSignal,
+): Promise<{ rows: number; shares: Map<Trial, number> }> {
+  const counts = trials.flatMap(({ column, spelling }) => {
+    const matches = `regexp_full_match(${column.sql}, ${literal(spelling.pattern)}, 'i')`;
+    const fits = `CASE WHEN ${matches} THEN ${spelling.convert(column.sql)} END`;
+    return [`count(${fits})`, `count_if(CASE WHEN ${matches} THEN true ELSE ${presentIn(column)} END)`];
+  });
+  const [[rows, ...found] = []] = await engine.run(`SELECT ${["count(*)", ...counts]} FROM ${from}`, signal);
+  const shareAt = (at: number): number => Number(found[2 * at]) / Math.max(1, Number(found[2 * at + 1]));
+  return { rows: Number(rows), shares: new Map(trials.map((trial, at) => [trial, shareAt(at)])) };
+}
+
+function decide(
+  { delimiter }: RawTable,
+  proposed: readonly Trial[][],
+  shares: ReadonlyMap<Trial, number>,
+  options: FileOptions,
+): { spellings: ChosenSpellings; warnings: string[] } {
+  const fitting = proposed.map((trials) => trials.filter((trial) => shares.get(trial) === 1));
+  const readings = (trials: readonly Trial[], option: "decimal" | "dateOrder"): Set<string> =>
+    new Set(trials[0]?.spelling.needs ? trials.flatMap(({ spelling }) => spelling.needs?.[option] ?? []) : []);
+  /** What the columns that leave no doubt agree on. */
+  const shown = (option: "decimal" | "dateOrder"): string | undefined => {
+    const clear = fitting.map((trials) => readings(trials, option)).filter(({ size }) => size === 1);
+    const agreed = new Set(clear.flatMap((one) => [...one]));
+    return agreed.size === 1 ? [...agreed][0] : undefined;
+  };
+  const settled = { decimal: shown("decimal") ?? (delimiter === ";" ? undefined : "."), dateOrder: shown("dateOrder") };
+
+  const chosen: [string, string][] = [];
+  const warnings: string[] = [];
+  for (const [at, trials] of fitting.entries()) {
+    const inDoubt = (["decimal", "dateOrder"] as const).find((option) => readings(trials, option).size > 1);
+    const trial = inDoubt
+      ? trials.find(({ spelling }) => spelling.needs?.[inDoubt] === (settled[inDoubt] ?? ""))
+      : trials[0];
+    const nearly = proposed[at]?.find((one) => (shares.get(one) ?? 0) >= NEARLY_ALL) ?? proposed[at]?.[0];
+    if (trial) chosen.push([trial.column.name, trial.spelling.id]);
+    else if (nearly && inDoubt) warnings.push(`"${nearly.column.name}" is read as text: ${DOUBTS[inDoubt]}`);
+    else if (nearly) warnings.push(...misfit(nearly, shares.get(nearly) ?? 0, options));
+  }
+  return { spellings: Object.fromEntries(chosen), warnings };
+}
+
+const DOUBTS = {
+  decimal: "its numbers, like 1.234, could have decimals or thousands. Give --decimal . or , (files.decimal).",
+  dateOrder:
+    "its dates, like 01/02/2024, could have the day or the month first. Give --date-order dmy or mdy (files.dateOrder).",
+};
+
+function misfit({ column, spelling }: Trial, share: number, options: FileOptions): string[] {
+  const what = `${Math.ceil((1 - share) * 100)}% of its values are not of the type ${spelling.type}`;
+  if (forcedType(column, options)) {
+    throw new WeirError("bad_file", `"${column.name}" cannot have the type given in files.types: ${what}.`);
+  }
+  return share >= NEARLY_ALL ? [`"${column.name}" is read as text: up to ${what}.`] : [];
+}
+
+/** A column's type, and the SQL that gives its values. */
+export function typedColumn(
+  column: RawColumn,
+  spellingId: string | undefined,
+  options: FileOptions,
+): { type: ColumnType; sql: string } {
+  const spelling = SPELLINGS.find(({ id }) => id === spellingId);
+  if (spelling) {
+    const guarded = ["integer", "date", "boolean"].includes(spelling.id) ? "true" : presentIn(column);
+    return { type: spelling.type, sql: `CASE WHEN ${guarded} THEN ${spelling.convert(column.sql)} END` };
+  }
+  const type = column.json && forcedType(column, options) !== "text" ? commonType(column.json.types) : "text";
+  if (!column.json || type === "text") return { type, sql: column.sql };
+  const text = `nullif(${column.sql}, '')`;
+  if (type === "array") return { type, sql: toList(text, column.json.elements) };
+  return { type, sql: `CAST(${text} AS ${DUCKDB_TYPES[type]})` };
+}

@@ -1,0 +1,103 @@
+import { open, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, extname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ownValue, type SourceKind, WeirError } from "@weir/core";
+import { documentFormatOf, listFiles, stemOf, tableFormatOf } from "./files/list-files.ts";
+import { fileError } from "./saved-text/index.ts";
+
+const KINDS_BY_SCHEME: Readonly<Record<string, SourceKind>> = {
+  postgres: "postgres",
+  postgresql: "postgres",
+  mysql: "mysql",
+  mariadb: "mysql",
+  mongodb: "mongodb",
+  neo4j: "neo4j",
+  bolt: "neo4j",
+  redis: "redis",
+  rediss: "redis",
+  valkey: "redis",
+  valkeys: "redis",
+  qdrant: "qdrant",
+  model: "model",
+};
+const SQLITE_HEADER = "SQLite format 3\0";
+
+export interface Located {
+  readonly kind: SourceKind;
+  /** An absolute path, or the URL. */
+  readonly url: string;
+  /** The name that it has unless given one. */
+  readonly name: string;
+  /** It is one of several databases in the folder that was named. */
+  readonly inFolder?: boolean;
+}
+
+/** The path that a source's URL names, made absolute, or undefined where it names a server. */
+export function localPath(url: string, base: string = process.cwd()): string | undefined {
+  if (/^file:\/\//i.test(url)) return fileURLToPath(url);
+  const path = url.replace(/^(?:sqlite:(?:\/\/)?|file:)/i, "");
+  if (path === url && /^[a-z][\w+.-]+:\/\/|^(?:model|jdbc):/i.test(url)) return undefined;
+  return resolve(base, path.replace(/^~(?=$|[/\\])/, homedir()));
+}
+
+/** What a path or URL holds: one source, or one for each SQLite database in a folder of them. */
+export async function locateSources(url: string, kind?: SourceKind): Promise<Located[]> {
+  const path = localPath(url);
+  if (path === undefined) return [locateServer(url.replace(/^jdbc:/i, ""), kind)];
+  try {
+    return await locateLocal(path, kind);
+  } catch (error) {
+    throw fileError(error, path);
+  }
+}
+
+function locateServer(url: string, given: SourceKind | undefined): Located {
+  const scheme = /^[a-z\d]+/i.exec(url)?.[0].toLowerCase() ?? "";
+  const kind = given ?? ownValue(KINDS_BY_SCHEME, scheme);
+  if (kind === undefined) {
+    const known = Object.keys(KINDS_BY_SCHEME).join(", ");
+    throw new WeirError("invalid_input", `Weir has no connector for "${scheme}:". Give a path, or one of: ${known}.`);
+  }
+  const database = /:\/\/[^/]*\/([^/?]*[a-z][^/?]*)/i.exec(url)?.[1];
+  return { kind, url, name: sourceName(database ?? kind) };
+}
+
+async function locateLocal(path: string, kind: SourceKind | undefined): Promise<Located[]> {
+  if (!(await stat(path)).isDirectory()) {
+    const found = (await isSqlite(path)) ? "sqlite" : isDocument(path) ? "text" : "files";
+    return [{ kind: kind ?? found, url: path, name: sourceName(stemOf(path)) }];
+  }
+  const name = sourceName(basename(path));
+  if (kind === "files" || kind === "text") return [{ kind, url: path, name }];
+
+  const paths = (await listFiles(path)).map((file) => file.path);
+  const databases = paths.filter((file) => /^\.(?:sqlite3?|db3?)$/i.test(extname(file)));
+  const hasTables = paths.some((file) => tableFormatOf(file) !== undefined && !isPlainText(file));
+  if (databases.length > 0 && (kind === "sqlite" || !hasTables || databases.length * 2 > paths.length)) {
+    return databases.map((url) => ({ kind: "sqlite", url, name: sourceName(stemOf(url)), inFolder: true }));
+  }
+  const { holdsTable } = await import("./files/read-delimited.ts");
+  const plain = paths.filter(isPlainText).slice(0, 20);
+  const isTabular = hasTables || (await Promise.all(plain.map(holdsTable))).includes(true);
+  const documents = paths.filter(isDocument).length;
+  if (isTabular && documents * 2 <= paths.length) return [{ kind: "files", url: path, name }];
+  if (documents + plain.length > 0) return [{ kind: "text", url: path, name }];
+  const formats = "SQLite, CSV, TSV, JSON, JSON Lines, Parquet, xlsx, Markdown, HTML or PDF";
+  throw new WeirError("bad_file", `${path} holds no file that Weir reads: ${formats}.`);
+}
+
+const isPlainText = (path: string): boolean => /\.txt$/i.test(path);
+const isDocument = (path: string): boolean => documentFormatOf(path) !== undefined && !isPlainText(path);
+const sourceName = (text: string): string => text.trim().replace(/[./\p{Cc}]/gu, "_") || "source";
+
+async function isSqlite(path: string): Promise<boolean> {
+  if (/\.sqlite3?$/i.test(path)) return true;
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read(Buffer.alloc(SQLITE_HEADER.length), 0, SQLITE_HEADER.length, 0);
+    return buffer.toString("latin1") === SQLITE_HEADER;
+  } finally {
+    await file.close();
+  }
+}

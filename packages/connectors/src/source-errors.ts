@@ -1,0 +1,33 @@
+import { messageOf, WeirError } from "@weir/core";
+
+export type Trouble = "unreachable" | "wrong_password" | "permission_denied" | "not_found" | "read_only" | "bad_query";
+
+const NETWORK_CODES = /^(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E\w+UNREACH|EPIPE)$/;
+
+const WORDING: Readonly<Record<Trouble, (source: string, said: string) => string>> = {
+  unreachable: (source, said) =>
+    `The source "${source}" cannot be reached (${said}). Check the host and port, and that the server is running.`,
+  wrong_password: (source, said) =>
+    `The source "${source}" refused the user name or password (${said}). Add it again with the right ones.`,
+  permission_denied: (source, said) =>
+    `The user of the source "${source}" lacks a permission (${said}). Grant it read access.`,
+  not_found: (source, said) => `The source "${source}" has no such database (${said}). Check the name in its URL.`,
+  read_only: (source, said) => `A query may only read, and "${source}" refused this one (${said}).`,
+  bad_query: (_source, said) => said,
+};
+
+/** A driver's error, worded the same way for every kind of source. */
+export function sourceError(trouble: Trouble, source: string, cause: unknown): WeirError {
+  if (cause instanceof WeirError) return cause;
+  const said = messageOf(cause).trim() || codeOf(cause);
+  const brief = trouble === "bad_query" ? said : said.replace(/\.?(?:\n[\s\S]*)?$/, "");
+  return new WeirError(trouble, WORDING[trouble](source, brief), { retryable: trouble === "unreachable" });
+}
+
+export function codeOf(error: unknown): string {
+  return String((error as { code?: unknown } | null | undefined)?.code ?? "");
+}
+
+export function isNetworkError(error: unknown): boolean {
+  return NETWORK_CODES.test(codeOf(error));
+}

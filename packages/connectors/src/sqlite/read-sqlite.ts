@@ -1,0 +1,68 @@
+import { pathToFileURL } from "node:url";
+import { type Json, WeirError } from "@weir/core";
+import { exactInteger } from "../column-type.ts";
+import type { Rows, Scalar } from "../connector.ts";
+import { type Limits, RowCollector } from "../driver.ts";
+import { decodeText } from "../saved-text/index.ts";
+import { notOneSelect, selectStatement } from "../select-statement.ts";
+import { type ReadReply, type ReadRequest, readInChild, type SqliteValue } from "./reader-process.ts";
+
+/** Runs one SELECT on a file that is opened read-only. */
+export async function readSqlite(path: string, sql: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
+  const text = selectStatement(sql);
+  const request: ReadRequest = {
+    uri: `${pathToFileURL(path).href}?mode=ro`,
+    // Only a SELECT compiles as a subquery. That rules out ATTACH and VACUUM INTO, which a read-only file allows.
+    check: `SELECT 1 FROM (\n${text}\n)`,
+    text,
+    params: params.map(toParameter),
+    maxRows: limits.maxRows,
+    maxBytes: limits.maxBytes,
+  };
+  let reply = await readInChild(request, limits.signal);
+  if (reply.kind === "crash") reply = await readTextAsBytes(request, limits.signal);
+  if (reply.kind !== "rows") throw failure(reply, path);
+  const result = new RowCollector(limits);
+  reply.rows.every((row) => result.add(row.map(toJson)));
+  return { columns: reply.columns, rows: result.rows, truncated: result.truncated };
+}
+
+/** The bindings abort on text that is not UTF-8, which old databases often hold. This fetches text undecoded. */
+async function readTextAsBytes(request: ReadRequest, signal: AbortSignal): Promise<ReadReply> {
+  const shape = await readInChild({ ...request, maxRows: -1 }, signal);
+  if (shape.kind !== "rows") return shape;
+  const names = shape.columns.map((_, at) => `c${at}`);
+  const pairs = names.map((c) => `typeof(${c}), iif(typeof(${c}) = 'text', CAST(${c} AS BLOB), ${c})`);
+  const text = `WITH undecoded(${names}) AS (\n${request.text}\n) SELECT ${pairs} FROM undecoded`;
+  const reply = await readInChild({ ...request, text, maxBytes: request.maxBytes * 3 }, signal);
+  if (reply.kind !== "rows") return reply;
+  const decode = (type: unknown, value: SqliteValue = null): SqliteValue =>
+    type === "text" ? decodeText(value instanceof Uint8Array ? value : new Uint8Array()) : value;
+  return { ...shape, rows: reply.rows.map((row) => names.map((_, at) => decode(row[2 * at], row[2 * at + 1]))) };
+}
+
+/** A whole number must be bound as one, or it would not equal the text "7" in a column of text. */
+function toParameter(value: Scalar): SqliteValue {
+  return typeof value === "boolean" || Number.isSafeInteger(value) ? BigInt(value ?? 0) : value;
+}
+
+function toJson(value: SqliteValue): Json {
+  if (typeof value === "bigint") return exactInteger(value);
+  return value instanceof Uint8Array ? Buffer.from(value).toString("base64") : value;
+}
+
+function failure(reply: Exclude<ReadReply, { kind: "rows" }>, path: string): WeirError {
+  if (reply.kind === "crash") return new WeirError("bad_file", `SQLite stopped while reading ${path}.`);
+  const { code, message, inCheck } = reply;
+  if (code === "SQLITE_READONLY" || (inCheck && /^near "(?:;|insert|update|delete|into)"/i.test(message))) {
+    return notOneSelect();
+  }
+  if (code === "SQLITE_NOMEM") return new WeirError("too_large", "The query needs too much memory. Narrow it.");
+  if (code === "SQLITE_BUSY") {
+    return new WeirError("unreachable", `${path} is locked by another program. Try again.`, { retryable: true });
+  }
+  if (/NOTADB|CORRUPT|CANTOPEN/.test(code)) {
+    return new WeirError("bad_file", `${path} is damaged, encrypted or not a SQLite database (${message}).`);
+  }
+  return new WeirError("bad_query", message);
+}
