@@ -13,6 +13,7 @@ import {
   agentRollback,
   agentSearch,
   agentShow,
+  checkAdapter,
   statsRecord,
 } from "@weir/core";
 import { TenantRegistry } from "./tenant-registry.ts";
@@ -48,7 +49,7 @@ function readers(of: RegistryOf): Agent[] {
 /** Where a write would decide otherwise when repeated after a crash, its decision is a recorded step. */
 function writers(of: RegistryOf): Agent[] {
   return [
-    serve(agentRegister, ({ agents, hold }, ctx) => of(ctx).agents.register(agents, hold)),
+    serve(agentRegister, ({ agents, hold }, ctx) => of(ctx).agents.register(agents.map(checkAdapter), hold)),
     serve(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
     serve(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
     serve(agentDisable, ({ name, disabled }, ctx) => of(ctx).agents.setDisabled(name, disabled)),

@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { checkAdapter } from "../adapters/index.ts";
 import { AgentNameSchema, AgentSpecSchema, EffectSchema } from "../agent-spec.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { defineRequest } from "./define-request.ts";
+
+export * from "../adapters/index.ts";
 
 export const MAX_AGENTS_PER_REQUEST = 100_000;
 export const MAX_AGENT_HITS = 10_000;
@@ -62,11 +65,13 @@ export const agentRegister = defineRequest({
   access: "developer",
   mode: "write",
   request: z.object({
-    agents: z.array(AgentRegistrationSchema).max(MAX_AGENTS_PER_REQUEST),
+    /** An effect that is left out follows from the adapter. */
+    agents: z.array(AgentRegistrationSchema.extend({ effect: EffectSchema.optional() })).max(MAX_AGENTS_PER_REQUEST),
     /** A change to a known agent waits for `agent.accept`, and its current version stays in force. */
     hold: z.boolean().default(false),
   }),
   reply: z.array(AgentChangeSchema),
+  seal: async (request) => ({ ...request, agents: request.agents.map(checkAdapter) }),
 });
 
 export const agentResolve = defineRequest({

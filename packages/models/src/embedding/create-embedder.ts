@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { messageOf, WeirError } from "@weir/core";
 import type { Embedder, LoadEmbedder } from "./embedder.ts";
-import { type ModelFilesOptions, modelFiles } from "./model-files.ts";
+import { type ModelFiles, type ModelFilesOptions, modelFiles } from "./model-files.ts";
 
 export const DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2";
 
@@ -36,6 +36,11 @@ async function load({ model = DEFAULT_EMBEDDING_MODEL, cacheDir, env, logger }: 
       if (file.endsWith(".onnx")) logger.info(`Downloading the embedding model ${model} to ${files.folder}`);
     },
   });
+  return openEmbedder(files);
+}
+
+/** Loads an embedding model now, or throws `model_unavailable`. */
+export async function openEmbedder(files: ModelFiles): Promise<Embedder> {
   const { loadOnnxEmbedder } = await import("./load-onnx-embedder.ts");
   try {
     return await loadOnnxEmbedder(files);
