@@ -1,0 +1,129 @@
+import { archivePageId, archivePages, archiveWatermarks, type Environment } from "@weir/agent";
+import { isShortLived, messageOf } from "@weir/core";
+import type { Entry, Membership } from "@weir/streams";
+
+const GROUP = "archiver";
+/** Also about how much of a partition a reader must scan to load a session. */
+const ROUND_MS = 500;
+const RETRY_MS = 5_000;
+/** A partition that has gone this long without catching up or moving on fails the health check. */
+const STALLED_MS = 60_000;
+
+export interface Archiver {
+  healthy(): boolean;
+  close(): Promise<void>;
+}
+
+/** One member's hold on one partition. */
+interface Tenure {
+  readonly partition: number;
+  /** Unknown until it has been read from the store. */
+  watermark: number | undefined;
+  progressedAt: number;
+  working: Promise<void> | undefined;
+  retryAt: number;
+}
+
+/**
+ * Copies the entries of kept sessions from the log to the store, so that they outlive retention. Replicas share the
+ * partitions. Two that briefly work on one do no harm, since pages may overlap and a watermark only rises.
+ */
+export async function startArchiver(env: Environment): Promise<Archiver> {
+  const archiver = new RunningArchiver(env);
+  await archiver.start();
+  return archiver;
+}
+
+class RunningArchiver implements Archiver {
+  readonly #env: Environment;
+  #tenures = new Map<number, Tenure>();
+  #membership: Membership | undefined;
+  #cancelRound: (() => void) | undefined;
+
+  constructor(env: Environment) {
+    this.#env = env;
+  }
+
+  async start(): Promise<void> {
+    this.#membership = await this.#env.log.join({ group: GROUP, onOwned: (partitions) => this.#own(partitions) });
+    this.#round();
+  }
+
+  healthy(): boolean {
+    const { log, clock } = this.#env;
+    return (
+      log.healthy() && [...this.#tenures.values()].every(({ progressedAt }) => clock.now() - progressedAt < STALLED_MS)
+    );
+  }
+
+  async close(): Promise<void> {
+    const working = [...this.#tenures.values()].map((tenure) => tenure.working);
+    this.#cancelRound?.();
+    this.#own([]);
+    await this.#membership?.leave();
+    await Promise.all(working);
+  }
+
+  #own(partitions: readonly number[]): void {
+    const now = this.#env.clock.now();
+    const fresh = { watermark: undefined, progressedAt: now, working: undefined, retryAt: now };
+    this.#tenures = new Map(
+      partitions.map((partition) => [partition, this.#tenures.get(partition) ?? { partition, ...fresh }]),
+    );
+  }
+
+  #round(): void {
+    const { clock, logger } = this.#env;
+    this.#cancelRound = clock.after(ROUND_MS, () => this.#round());
+    for (const tenure of this.#tenures.values()) {
+      if (tenure.working || clock.now() < tenure.retryAt) continue;
+      tenure.working = this.#catchUp(tenure)
+        .catch((error: unknown) => {
+          logger.warn(`Partition ${tenure.partition} is not being archived: ${messageOf(error)}`);
+          tenure.watermark = undefined;
+          tenure.retryAt = clock.now() + RETRY_MS;
+        })
+        .finally(() => {
+          tenure.working = undefined;
+        });
+    }
+  }
+
+  async #catchUp(tenure: Tenure): Promise<void> {
+    const { log, store, clock } = this.#env;
+    const { partition } = tenure;
+    tenure.watermark ??= (await archiveWatermarks(store).get(String(partition)))?.value ?? 0;
+    const to = await log.end(partition);
+    await log.flushed();
+    for await (const entries of log.read({ partition, from: tenure.watermark, to })) {
+      if (this.#tenures.get(partition) !== tenure) return;
+      await archivePages(store).putMany(pagesOf(entries));
+      await this.#raiseWatermark(tenure, (entries.at(-1) as Entry).offset + 1);
+    }
+    if (tenure.watermark < to) await this.#raiseWatermark(tenure, to);
+    tenure.progressedAt = clock.now();
+  }
+
+  async #raiseWatermark(tenure: Tenure, to: number): Promise<void> {
+    const watermarks = archiveWatermarks(this.#env.store);
+    const id = String(tenure.partition);
+    // A write is lost only to another archiver's, which raises the watermark too, so this ends.
+    for (let raised = false; !raised; ) {
+      const { value = 0, revision = 0 } = (await watermarks.get(id)) ?? {};
+      raised = value >= to || (await watermarks.putIf(id, to, revision));
+    }
+    tenure.watermark = to;
+    tenure.progressedAt = this.#env.clock.now();
+  }
+}
+
+function pagesOf(entries: readonly Entry[]): { id: string; value: [number, string][] }[] {
+  const pages = new Map<string, { id: string; value: [number, string][] }>();
+  for (const { session, offset, body } of entries) {
+    if (isShortLived(session)) continue;
+    const value = pages.get(session)?.value ?? [];
+    value.push([offset, body]);
+    pages.set(session, { id: archivePageId(session, offset), value });
+  }
+  return [...pages.values()];
+}

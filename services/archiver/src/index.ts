@@ -1,0 +1,1 @@
+export { type Archiver, startArchiver } from "./archiver.ts";
