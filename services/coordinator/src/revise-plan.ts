@@ -1,5 +1,14 @@
 import type { Context } from "@weir/agent";
-import { type Budget, type Plan, type PlanReady, planPrice, planRevise, rewriteSteps, WeirError } from "@weir/core";
+import {
+  type Budget,
+  type Plan,
+  type PlanReady,
+  planPrice,
+  planRevise,
+  rewriteSteps,
+  unpinStep,
+  WeirError,
+} from "@weir/core";
 import { pinOf } from "./machine/graph.ts";
 import type { ReviseCommand } from "./machine/state.ts";
 
@@ -29,12 +38,16 @@ export async function revisePlan(command: ReviseCommand, budget: Budget, ctx: Co
   }
 }
 
-async function askPlanner({ name, halt, ready, finished }: ReviseCommand, ctx: Context): Promise<Plan | undefined> {
+async function askPlanner(
+  { name, halt, ready, finished, failedAgents }: ReviseCommand,
+  ctx: Context,
+): Promise<Plan | undefined> {
   const results = Object.entries(finished).map(([step, { outputs, labels }]) => [
     step,
     labels.trusted && labels.audience === undefined ? { outputs } : {},
   ]);
-  const failed = halt?.kind === "failure" ? { step: halt.step, code: halt.error.code, agents: halt.agents } : undefined;
+  const failed =
+    halt?.kind === "failure" ? { step: halt.step, code: halt.error.code, agents: [...failedAgents] } : undefined;
   const { request, plan, input } = ready;
   const revision = { request, plan, input, finished: Object.fromEntries(results), failed };
   return (await ctx.request(planRevise, revision, { name, labels: { trusted: true } })).plan;
@@ -44,9 +57,6 @@ async function askPlanner({ name, halt, ready, finished }: ReviseCommand, ctx: C
 function unpin({ ready, finished }: ReviseCommand): Plan {
   return rewriteSteps(ready.plan, (step, name, subPlan) => {
     const isOpen = subPlan === undefined && !Object.hasOwn(finished, name);
-    if (!isOpen || step.capability === undefined || pinOf(ready, step, step.agent).effect) return step;
-    const { agent: _agent, version: _version, fallback: _fallback, ...open } = step;
-    const { strategy: _strategy, ...properties } = step.properties ?? {};
-    return { ...open, properties: step.properties && properties } as typeof step;
+    return isOpen && step.capability !== undefined && !pinOf(ready, step, step.agent).effect ? unpinStep(step) : step;
   });
 }

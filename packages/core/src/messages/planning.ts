@@ -110,6 +110,8 @@ export const planFeedback = defineRequest({
   mode: "write",
   request: z.object({
     run: z.string().min(1),
+    /** Needed only where runs of several sessions have this id. */
+    session: z.string().optional(),
     verdict: z.enum(["up", "down"]),
     /** The step that earned the verdict. It then counts for that step's agent, and not for the plan. */
     step: z.string().optional(),
@@ -128,7 +130,7 @@ export const planForget = defineRequest({
 
 export const planRevise = defineRequest({
   tag: "plan.revise",
-  summary: "Gives a new plan for a run in progress. Steps that keep their name and definition do not run again.",
+  summary: "Gives a new plan for a run in progress. Finished work that it asks for again is not redone.",
   access: "internal",
   mode: "work",
   request: z.object({
@@ -137,7 +139,7 @@ export const planRevise = defineRequest({
     input: JsonObjectSchema.default({}),
     /** The outputs of each finished step. Untrusted ones are left out: a planner knows them by their schema alone. */
     finished: z.record(z.string(), z.object({ outputs: z.record(z.string(), JsonSchema).optional() })),
-    /** Absent: every step has ended, and the next ones are wanted. */
+    /** Absent: every step has ended, and the next ones are wanted. `agents` are all that have failed in this run. */
     failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }).optional(),
   }),
   /** No plan: the request is served, or nothing else can serve it. */

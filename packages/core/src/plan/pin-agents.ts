@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type AgentSpec, EffectSchema, isOptionalPort, isStreamingPort, PortsSchema } from "../agent-spec.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan, Step } from "./plan.ts";
 import { agentsOfPlan, allSteps } from "./references.ts";
 
 /** What running a plan needs to know of an agent. Whatever is usual is left out, since it goes on the log every run. */
@@ -43,4 +43,12 @@ export function pinAgents(plan: Plan, agents: Iterable<PinnableAgent>): Record<s
       ];
     });
   return Object.fromEntries(pinned);
+}
+
+/** A step without what the optimizer chose for it: its version, and for a capability its agent, strategy and fallbacks. */
+export function unpinStep({ version: _version, ...step }: Step): Step {
+  if (step.capability === undefined) return step;
+  const { agent: _agent, fallback: _fallback, properties: pinned, ...open } = step;
+  const { "plan.strategy": _strategy, ...properties } = pinned ?? {};
+  return Object.keys(properties).length > 0 ? { ...open, properties } : open;
 }

@@ -7,6 +7,7 @@ import {
   ownValue,
   type Step,
   type Usage,
+  unpinStep,
 } from "@weir/core";
 import { isHalted, locate, type Place, pinOf } from "./graph.ts";
 import type { CallCommand, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
@@ -133,7 +134,7 @@ function recover({ state, tasks, commands }: Turn, { frame, step }: Place, work:
   }
   // A failure from within a sub-plan already names its step.
   const named = step.plan === undefined ? blame(work, agent, error) : error;
-  tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step: work.id, error: named, agents: blamed } });
+  tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step: work.id, error: named } });
 }
 
 function blame(work: Work, agent: string | undefined, error: Failure): Failure {
@@ -163,8 +164,9 @@ function planUndo(state: RunState, { frame, name, step }: Place, work: Work, pro
 /** What was asked, and of whom. A revised plan that asks the same again gets the same result, under any step name. */
 function resultKey(state: RunState, work: Work): string {
   const { step } = locate(state, work);
-  if (work.transforms === undefined) return canonicalJson([step.agent ?? step.ask, step.properties, work.inputs]);
-  return canonicalJson(describeCall(state, step, work, dataTransform.tag).inputs);
+  if (work.transforms !== undefined) return canonicalJson(describeCall(state, step, work, dataTransform.tag).inputs);
+  const { agent, capability, ask, properties } = unpinStep(step);
+  return canonicalJson([agent, capability, ask, properties, work.inputs]);
 }
 
 function keepResult(state: RunState, work: Work, produced: Produced): void {

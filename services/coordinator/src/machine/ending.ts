@@ -20,7 +20,7 @@ export function closeFrame(turn: Turn, frame: Frame): void {
   if (missing[0] !== undefined) {
     const why = explainMissing(frame, bindings[missing[0]] as Binding);
     const error = { code: "missing_output", message: `The output "${frame.id}${missing[0]}" has no value: ${why}` };
-    tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step: frame.id, error, agents: [] } });
+    tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step: frame.id, error } });
   } else if (frame.owner) {
     delete state.frames[frame.id];
     const outcome = { ok: true as const, outputs: values, labels: joinAll(state.labels, labels) };
@@ -101,7 +101,6 @@ function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined)
 const TOO_MANY_INCREMENTS: Halt = {
   kind: "failure",
   step: ROOT,
-  agents: [],
   error: { code: "plan_unfinished", message: `${MAX_INCREMENTS} rounds of planning did not finish the request.` },
 };
 

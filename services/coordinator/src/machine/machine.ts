@@ -94,17 +94,12 @@ function settle(turn: Turn): Command[] {
 
 function perform(turn: Turn, task: Task): void {
   const { state } = turn;
-  if (task.kind === "judge") return judgeAttempt(turn, task.work, task.outcome);
-  if (task.kind === "accept") return acceptWork(turn, task.work, task.produced);
-  if (isHalted(state, task.kind === "attempt" ? task.work.frame : task.frame)) return;
-  switch (task.kind) {
-    case "consider":
-      return considerStep(turn, locate(state, task));
-    case "attempt":
-      return attemptWork(turn, task.work);
-    case "close":
-      return closeFrame(turn, state.frames[task.frame] as Frame);
-    case "halt":
-      return haltFrame(turn, task.frame, task.halt);
-  }
+  // What was already under way in a halted frame still counts.
+  if (task.kind === "judge") judgeAttempt(turn, task.work, task.outcome);
+  else if (task.kind === "accept") acceptWork(turn, task.work, task.produced);
+  else if (isHalted(state, task.kind === "attempt" ? task.work.frame : task.frame)) return;
+  else if (task.kind === "consider") considerStep(turn, locate(state, task));
+  else if (task.kind === "attempt") attemptWork(turn, task.work);
+  else if (task.kind === "close") closeFrame(turn, state.frames[task.frame] as Frame);
+  else haltFrame(turn, task.frame, task.halt);
 }

@@ -67,7 +67,7 @@ export type Open =
 
 /** Why a frame starts nothing more. */
 export type Halt =
-  | { readonly kind: "failure"; readonly step: string; readonly error: Failure; readonly agents: string[] }
+  | { readonly kind: "failure"; readonly step: string; readonly error: Failure }
   | { readonly kind: "overrun"; readonly error: Failure };
 
 export interface CallCommand {

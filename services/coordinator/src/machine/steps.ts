@@ -202,5 +202,5 @@ export function releaseHeld({ tasks }: Turn, place: Place): void {
 function failStep({ tasks }: Turn, { frame, name }: Place, code: string, what: string): void {
   const step = frame.id + name;
   const error = { code, message: `Step "${step}" ${what}`, details: { step } };
-  tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step, error, agents: [] } });
+  tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step, error } });
 }

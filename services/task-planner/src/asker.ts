@@ -1,0 +1,86 @@
+import { type Agent, type Context, defineAgent, describedAs } from "@weir/agent";
+import { type Ask, AskSchema, type Plan, type PlanProposed, WeirError } from "@weir/core";
+import { z } from "zod";
+import type { Catalog } from "./catalog.ts";
+import { askForValues, lackOfValues, type Proposal, review } from "./converse.ts";
+import { problemsOf, questionsOf } from "./draft.ts";
+import { type Drafting, draftPlan } from "./draft-plan.ts";
+import type { Library } from "./knowledge.ts";
+import { amendRequest, isFollowUp } from "./text/follow-up.ts";
+
+/** A person may take days over a question. */
+const ASK_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** The session's latest request, which a follow-up leans on. */
+const PreviousSchema = z.object({
+  request: z.string(),
+  input: AskSchema.shape.input,
+  /** The agents of its plan that write. */
+  writers: z.array(z.string()),
+});
+
+/** Hears `ask`, and proposes a plan. */
+export function defineAsker(library: Library, strategy: Drafting["strategy"]): Agent {
+  return defineAgent({
+    name: "ask",
+    description: "Turns a request into a plan",
+    inputs: { ask: describedAs(AskSchema, {}) },
+    outputs: { "plan.proposed": z.unknown() },
+    listen: { ask: { include: ["ask"] } },
+    timeoutMs: ASK_TIMEOUT_MS,
+    process: async ({ ask }, ctx) => ({ "plan.proposed": await propose(ask, library, strategy, ctx) }),
+  });
+}
+
+async function propose(
+  ask: Ask,
+  library: Library,
+  strategy: Drafting["strategy"],
+  ctx: Context,
+): Promise<PlanProposed> {
+  const previous = await ctx.step("previous", () =>
+    isFollowUp(ask.request) ? (PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null) : null,
+  );
+  const input = { ...previous?.input, ...ask.input };
+  const isIncremental = ask.mode === "incremental";
+  const redraft = (request: string, round: number): Promise<Plan> =>
+    ctx.step(`draft-${round}`, async () => {
+      const knowledge = await library.knowledge(ctx);
+      return (await draftPlan(request, { knowledge, strategy, input, isIncremental, ctx })).plan;
+    });
+  const asked = previous ? amendRequest(previous.request, ask.request) : ask.request;
+  let proposal: Proposal = { request: asked, plan: await redraft(asked, 0) };
+  const catalog = await library.catalog(ctx);
+  const memory = library.memory(ctx);
+
+  const repeated = writersOf(proposal.plan, catalog).filter((agent) => previous?.writers.includes(agent));
+  const notice =
+    repeated.length > 0 ? `As a follow-up, this would have ${repeated.join(" and ")} act again.` : undefined;
+  if (notice && ask.onMissing === "fail") throw new WeirError("no_plan", `${notice} Say the whole request to do that.`);
+  if (ask.mode === "interactive" || notice) {
+    const reviewed = await review(proposal, {
+      ctx,
+      redraft,
+      notice,
+      problemsOf: async (plan) => problemsOf(plan, catalog),
+    });
+    if (!reviewed) throw new WeirError("cancelled", "The plan was rejected.");
+    await ctx.step("learn", () => memory.teach([reviewed], "accepted"));
+    proposal = reviewed;
+  }
+  const { request, plan } = proposal;
+  const questions = questionsOf(plan, input, catalog);
+  if (questions.length > 0 && ask.onMissing === "fail") throw lackOfValues(questions);
+  if (questions.length > 0) Object.assign(input, await askForValues(questions, ctx));
+
+  ctx.state.set("previous", { request, input, writers: writersOf(plan, catalog) });
+  if (ctx.run) await memory.noteRun(ctx.run.id, ctx.session.id, request, plan);
+  // A plan that a person approved is not replaced behind their back.
+  const onFailure = plan.onFailure ?? (ask.mode === "interactive" ? "stop" : "replan");
+  return { request, input, plan: { ...plan, onFailure }, ...(isIncremental && { incremental: true }) };
+}
+
+function writersOf(plan: Plan, catalog: Catalog): string[] {
+  const agents = Object.values(plan.steps).flatMap((step) => catalog.forStep(step)?.agent ?? []);
+  return [...new Set(agents.filter(({ effect }) => effect !== "read").map(({ name }) => name))];
+}

@@ -1,0 +1,87 @@
+import {
+  type AgentSpec,
+  findPlanProblems,
+  inputsOfPlan,
+  isOptionalPort,
+  type JsonObject,
+  ownValue,
+  type Plan,
+  type PlanQuestion,
+  type Step,
+  stepDependencies,
+} from "@weir/core";
+import { splitWords } from "@weir/search";
+import type { Catalog } from "./catalog.ts";
+
+const MAX_STEP_NAME_LENGTH = 60;
+
+/** A verified plan for a request. */
+export interface Draft {
+  readonly plan: Plan;
+  readonly strategy: "grounded" | "model";
+}
+
+/** `wanted`, or that with the first number that makes it free. */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
+  return name;
+}
+
+export function nameStep(agent: string, steps: Readonly<Record<string, unknown>>): string {
+  const words = splitWords(agent).join("-").slice(0, MAX_STEP_NAME_LENGTH);
+  return freeName(/^\D/.test(words) ? words : `step-${words}`, (name) => name === "input" || name in steps);
+}
+
+/** Any agent of a capability will do, so the optimizer is left to choose. */
+export function targetOf({ name, capability }: AgentSpec): Pick<Step, "agent" | "capability"> {
+  return capability === undefined ? { agent: name } : { capability };
+}
+
+export function problemsOf(plan: Plan, catalog: Catalog): string[] {
+  return findPlanProblems(
+    plan,
+    catalog.entries.map(({ agent }) => agent),
+  );
+}
+
+/** The name under which a plan reads the value of an input that nothing else feeds. Each step is asked for its own. */
+export function nameQuestion(port: string, asked: Set<string>): string {
+  const name = freeName(port.replaceAll(".", "_"), (taken) => asked.has(taken));
+  asked.add(name);
+  return name;
+}
+
+/** A question for each value that the plan reads from its input, and that is not there. */
+export function questionsOf(plan: Plan, input: JsonObject, catalog: Catalog): PlanQuestion[] {
+  const fed = Object.values(plan.steps).flatMap((step) =>
+    Object.entries(step.inputs).map(([port, binding]) => ({ step, port, from: "from" in binding ? binding.from : "" })),
+  );
+  return Object.entries(inputsOfPlan(plan) ?? {}).flatMap(([name, wanted]) => {
+    if (isOptionalPort(wanted) || ownValue(input, name) !== undefined) return [];
+    const { step, port = name } = fed.find(({ from }) => from === `input.${name}`) ?? {};
+    const agent = step && catalog.forStep(step)?.agent;
+    const { "x-streaming": _streaming, ...schema } = ownValue(agent?.inputs, port) ?? {};
+    const about = typeof schema.description === "string" ? ` (${schema.description})` : "";
+    const prompt = `${agent ? `"${agent.name}"` : "The plan"} needs the ${splitWords(port).join(" ") || port}${about}.`;
+    return [{ name, prompt, schema: step?.map?.over === port ? { type: "array", items: schema } : schema }];
+  });
+}
+
+/** The outputs of the steps that feed no other. */
+export function finalOutputs(steps: Plan["steps"], catalog: Catalog): Plan["outputs"] {
+  const feeding = new Set(Object.entries(steps).flatMap(([name, step]) => stepDependencies(name, step)));
+  const outputs: Plan["outputs"] = {};
+  for (const [name, step] of Object.entries(steps)) {
+    const ports = feeding.has(name) ? [] : Object.keys(catalog.forStep(step)?.agent.outputs ?? {});
+    // An agent with several outputs may leave some out.
+    const mayLack = ports.length > 1 || step.when !== undefined;
+    for (const port of ports) {
+      outputs[port in outputs ? `${name}-${port}` : port] = {
+        from: `${name}.${port}`,
+        ...(mayLack && { default: null }),
+      };
+    }
+  }
+  return outputs;
+}

@@ -1,0 +1,68 @@
+import { isOptionalPort, type JsonObject, schemaFits, schemaTypes } from "@weir/core";
+import { portKey } from "../catalog.ts";
+import { isStructured } from "./links.ts";
+import type { Candidate } from "./step-options.ts";
+
+const MAX_ADDED = 6;
+
+/** Whether `giver` has an output of this name and shape. A record is made for its purpose, unlike a text or a number. */
+function supplies({ entry }: Candidate, port: string, schema: JsonObject): boolean {
+  if (!isStructured(schema) || entry.needs.includes(portKey(port))) return false;
+  const outputs = Object.entries(entry.agent.outputs);
+  return outputs.some(
+    ([output, given]) => portKey(output) === portKey(port) && isStructured(given) && schemaFits(given, schema),
+  );
+}
+
+const requiredInputs = ({ entry }: Candidate): [string, JsonObject][] =>
+  Object.entries(entry.agent.inputs).filter(([, schema]) => !isOptionalPort(schema));
+
+/**
+ * Adds the steps that a request takes for granted: before a step, the agent that makes the record that it needs, and
+ * after the last, an agent that only puts its result into words. `candidates` come best first.
+ */
+export function completeByTypes(
+  chosen: readonly Candidate[],
+  candidates: readonly Candidate[],
+  input: JsonObject,
+): Candidate[] {
+  const steps: Candidate[] = [];
+  const visiting = new Set<Candidate>();
+  const place = (step: Candidate): void => {
+    visiting.add(step);
+    for (const [port, schema] of requiredInputs(step)) {
+      const isGiver = (other: Candidate): boolean => !visiting.has(other) && supplies(other, port, schema);
+      if (Object.hasOwn(input, port) || steps.some(isGiver)) continue;
+      const giver = chosen.find(isGiver) ?? candidates.filter(isHarmless).find(isGiver);
+      if (giver && visiting.size <= MAX_ADDED) place(giver);
+    }
+    visiting.delete(step);
+    steps.push(step);
+  };
+  for (const [i, step] of chosen.entries()) if (!steps.includes(step) || chosen.indexOf(step) < i) place(step);
+  const unused = candidates.filter((candidate) => !steps.includes(candidate) && isHarmless(candidate));
+  return [...steps, ...(pathToText(steps.at(-1) as Candidate, unused, 2) ?? [])];
+}
+
+/** An agent that nobody asked for is added only if it writes nothing. */
+const isHarmless = ({ entry }: Candidate): boolean => entry.agent.effect === "read";
+
+/** Agents that the request speaks of, each fed wholly by the one before, of which the last gives text. */
+function pathToText(last: Candidate, unused: readonly Candidate[], depth: number): Candidate[] | undefined {
+  for (const next of depth > 0 ? unused : []) {
+    const needs = requiredInputs(next);
+    if (next.words === 0 || needs.length === 0 || !needs.every(([port, schema]) => supplies(last, port, schema)))
+      continue;
+    const outputs = Object.values(next.entry.agent.outputs);
+    const isText = outputs.length === 1 && schemaTypes(outputs[0] as JsonObject)?.join() === "string";
+    const rest = isText
+      ? []
+      : pathToText(
+          next,
+          unused.filter((other) => other !== next),
+          depth - 1,
+        );
+    if (rest) return [next, ...rest];
+  }
+  return undefined;
+}

@@ -1,0 +1,209 @@
+import {
+  isOptionalPort,
+  type JsonObject,
+  ownValue,
+  parseReference,
+  resolvePortPath,
+  schemaFits,
+  schemaTypes,
+} from "@weir/core";
+import { terms } from "@weir/search";
+import { portKey } from "../catalog.ts";
+import { type Choice, type Features, softmax, type Weights, weigh } from "./choice-model.ts";
+import type { Reading } from "./read-request.ts";
+import type { Candidate } from "./step-options.ts";
+import type { Lesson } from "./train.ts";
+import { findValues, type PortValue, takesAnyText } from "./values.ts";
+
+/** What speaks for feeding an input from an earlier step's output, and (the last five) for leaving it to the request. */
+export const LINK_WEIGHTS = {
+  sameName: 3.5,
+  nameOverlap: 2.5,
+  descriptionOverlap: 1.5,
+  sameShape: 3,
+  misfit: -1.5,
+  adjacent: 1,
+  onlyOutput: 0.7,
+  manyOutputs: -1,
+  outputMentioned: 1.5,
+  pointsBack: 1.5,
+  anyText: 1.5,
+  echo: -0.3,
+  seen: 3,
+  seenOutput: 1,
+  seenPair: 1,
+  seenUnlinked: -1.5,
+  unlinked: 2,
+  optional: 2.5,
+  hasValue: 1.5,
+  fedBefore: -1.5,
+  unfedBefore: 1,
+} as const;
+export type LinkFeature = keyof typeof LINK_WEIGHTS;
+
+/** Words by which a clause refers to the result of one before it. */
+const POINTS_BACK = /\b(?:it|its|them|their|that|this|these|those|there|results?|same)\b|\bthe \p{L}+ed\b/iu;
+/** A step with no link at all is seldom meant where it follows another, so its likeliest link needs only this much. */
+const MIN_SOLE_LINK_CHANCE = 0.25;
+
+export interface Link {
+  /** The position of the step that gives the value. */
+  readonly step: number;
+  readonly output: string;
+  readonly fits: boolean;
+}
+
+/** How often accepted plans did each thing, by `countKey`. */
+export type LinkCounts = ReadonlyMap<string, number>;
+
+const countKey = (...parts: readonly string[]): string => parts.join("\n");
+
+function linksOf({ plan, steps }: Lesson, position: number): Map<string, { step: number; path: readonly string[] }> {
+  const links = Object.entries(plan.steps[steps[position] as string]?.inputs ?? {}).flatMap(([port, binding]) => {
+    const { source, path } = parseReference("from" in binding ? binding.from : "");
+    return steps.includes(source) ? [[port, { step: steps.indexOf(source), path }] as const] : [];
+  });
+  return new Map(links);
+}
+
+export function countLinks(lessons: readonly Lesson[]): LinkCounts {
+  const counts = new Map<string, number>();
+  const count = (...parts: string[]): void =>
+    void counts.set(countKey(...parts), (counts.get(countKey(...parts)) ?? 0) + 1);
+  for (const lesson of lessons) {
+    for (const [position, agent] of lesson.agents.entries()) {
+      const links = [...linksOf(lesson, position)];
+      if (position > 0) count("follows", agent);
+      for (const [port, { step, path }] of links) {
+        const giver = lesson.agents[step] as string;
+        count("link", giver, path[0] ?? "", agent, port);
+        count("output", giver, path[0] ?? "");
+        count("fed", agent, port);
+      }
+      for (const [step, giver] of lesson.agents.slice(0, position).entries()) {
+        count(links.some(([, link]) => link.step === step) ? "pair" : "unlinked", giver, agent);
+      }
+    }
+  }
+  return counts;
+}
+
+interface Wiring {
+  readonly steps: readonly Candidate[];
+  readonly reading: Reading;
+  readonly counts: LinkCounts;
+}
+
+interface InputOptions {
+  readonly port: string;
+  /** The first is to leave the input unlinked. */
+  readonly links: readonly (Link | undefined)[];
+  readonly options: readonly Features<LinkFeature>[];
+}
+
+function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
+  const { steps, reading, counts } = wiring;
+  const taker = steps[position] as Candidate;
+  const { name, agent } = taker.entry;
+  const inputs = Object.entries(agent.inputs);
+  const values = findValues(reading, [{ step: taker, ports: inputs.map(([port]) => port) }])[0];
+  const clause = reading.clauses[taker.clause]?.text ?? "";
+  const clauseTerms = new Set(terms(clause));
+  const seen = (...parts: string[]): number => Math.log1p(counts.get(countKey(...parts)) ?? 0);
+  return inputs.map(([port, schema]) => {
+    const fed = counts.get(countKey("fed", name, port)) ?? 0;
+    const unlinked: Features<LinkFeature> = {
+      unlinked: 1,
+      optional: Number(isOptionalPort(schema)),
+      hasValue: strengthOf(values?.get(port)),
+      fedBefore: Math.log1p(fed),
+      unfedBefore: Math.log1p(Math.max(0, (counts.get(countKey("follows", name)) ?? 0) - fed)),
+    };
+    const links = steps.slice(0, position).flatMap(({ entry: giver }, step) =>
+      Object.entries(giver.agent.outputs).map(([output, given], _, outputs) => {
+        const fits = schemaFits(given, schema);
+        const features: Features<LinkFeature> = {
+          sameName: Number(portKey(output) === portKey(port)),
+          nameOverlap: overlap(terms(output), terms(port)),
+          descriptionOverlap: overlap(termsOfPort(output, given), termsOfPort(port, schema)),
+          sameShape: Number(fits && isStructured(given) && isStructured(schema)),
+          misfit: Number(!fits),
+          adjacent: Number(step === position - 1),
+          onlyOutput: Number(outputs.length === 1),
+          manyOutputs: Math.log(outputs.length) / 2,
+          outputMentioned: terms(output).filter((term) => clauseTerms.has(term)).length / (terms(output).length || 1),
+          pointsBack: Number(POINTS_BACK.test(clause)),
+          anyText: Number(takesAnyText(port, schema)),
+          echo: Number(Object.hasOwn(giver.agent.inputs, output)),
+          seen: Math.min(1, seen("link", giver.name, output, name, port)),
+          seenOutput: Math.min(1, seen("output", giver.name, output)),
+          seenPair: Math.min(1, seen("pair", giver.name, name)),
+          seenUnlinked: Math.min(1, seen("unlinked", giver.name, name)),
+        };
+        return { link: { step, output, fits }, features };
+      }),
+    );
+    return {
+      port,
+      links: [undefined, ...links.map(({ link }) => link)],
+      options: [unlinked, ...links.map(({ features }) => features)],
+    };
+  });
+}
+
+const strengthOf = (value: PortValue | undefined): number => Math.min(1.5, (value?.score ?? 0) / 3);
+
+export function isStructured(schema: JsonObject): boolean {
+  return schemaTypes(schema)?.some((type) => type === "object" || type === "array") ?? false;
+}
+
+function termsOfPort(name: string, { description }: JsonObject): string[] {
+  return terms(`${name} ${typeof description === "string" ? description : ""}`);
+}
+
+export function overlap(a: readonly string[], b: readonly string[]): number {
+  const [left, right] = [new Set(a), new Set(b)];
+  return [...left].filter((term) => right.has(term)).length / Math.max(1, Math.sqrt(left.size * right.size));
+}
+
+/** For each step, the inputs that earlier steps feed. */
+export function chooseLinks(wiring: Wiring, weights: Weights<LinkFeature>): Map<string, Link>[] {
+  return wiring.steps.map((_, position) => {
+    const best = (position === 0 ? [] : optionsOfStep(wiring, position)).flatMap(({ port, links, options }) => {
+      const shares = softmax(options.map((option) => weigh(weights, option)));
+      const top = shares.reduce((found, share, i) => (i > 0 && share > (shares[found] as number) ? i : found), 1);
+      const link = links[top];
+      return link ? [{ port, link, chance: 1 - (shares[0] as number) }] : [];
+    });
+    best.sort((a, b) => b.chance - a.chance);
+    const taken = best.filter(({ chance, link }, i) => {
+      const isUsed = best
+        .slice(0, i)
+        .some((other) => other.link.step === link.step && other.link.output === link.output);
+      return !isUsed && chance > (i === 0 ? MIN_SOLE_LINK_CHANCE : 0.5);
+    });
+    return new Map(taken.map(({ port, link }) => [port, link]));
+  });
+}
+
+/** The choices that an accepted plan made. */
+export function linkChoices(
+  lesson: Lesson,
+  steps: Candidate[],
+  reading: Reading,
+  counts: LinkCounts,
+): Choice<LinkFeature>[] {
+  return steps.flatMap((_, position) => {
+    const made = linksOf(lesson, position);
+    return (position === 0 ? [] : optionsOfStep({ steps, reading, counts }, position)).flatMap(
+      ({ port, links, options }) => {
+        const link = made.get(port);
+        const outputs = (link && steps[link.step]?.entry.agent.outputs) ?? {};
+        const [output = ""] = resolvePortPath(outputs, link?.path ?? []);
+        if (link && !ownValue(outputs, output)) return [];
+        const taken = links.findIndex((other) => other?.step === link?.step && other?.output === (link && output));
+        return taken < 0 ? [] : [{ options, taken }];
+      },
+    );
+  });
+}

@@ -1,0 +1,104 @@
+import { dot, type TextVectors, terms } from "@weir/search";
+import type { Catalog, Entry } from "../catalog.ts";
+import { type Stretch, splitClauses, splitExclusions } from "../text/clauses.ts";
+import { softmax } from "./choice-model.ts";
+
+/** A larger catalog is not embedded whole: only the agents that words, search or experience put forward are. */
+export const MAX_EMBEDDED_AGENTS = 500;
+const SHORTLIST_BY_WORDS = 40;
+/** BM25 has no upper bound. This score counts as half a match. */
+const HALF_MATCH = 8;
+/** How sharply a clause is shared out among the agents that suit it. */
+const SHARPNESS = { meaning: 14, words: 9 } as const;
+
+/** How well an agent's own description suits a request. */
+export interface Match {
+  readonly entry: Entry;
+  /** Of the whole request: the cosine, and BM25 brought into 0..1. */
+  readonly meaning: number;
+  readonly words: number;
+  /** The same of each clause. */
+  readonly clauseMeaning: readonly number[];
+  readonly clauseWords: readonly number[];
+  /** Its share of the whole request and of each clause, among all the agents. */
+  readonly share: number;
+  readonly clauseShares: readonly number[];
+  readonly vector: Float32Array | undefined;
+}
+
+export interface Reading {
+  /** The request without what it excludes. */
+  readonly wanted: string;
+  readonly exclusions: readonly Stretch[];
+  readonly clauses: readonly Stretch[];
+  /** Each term of the request, with where it first stands, from 0 to 1. */
+  readonly places: ReadonlyMap<string, number>;
+  readonly matches: ReadonlyMap<string, Match>;
+  readonly hasVectors: boolean;
+}
+
+export interface ReadOptions {
+  readonly catalog: Catalog;
+  readonly vectors: Pick<TextVectors, "ofDocuments" | "ofQueries">;
+  /** Agents to consider whatever their words. */
+  readonly suggested?: Iterable<string>;
+  /** An accepted request is read again at every training, so its vectors are stored. */
+  readonly isKept?: boolean;
+}
+
+export async function readRequest(request: string, options: ReadOptions): Promise<Reading> {
+  const { catalog, vectors, suggested = [], isKept } = options;
+  const { wanted, exclusions } = splitExclusions(request);
+  const clauses = splitClauses(wanted);
+  const texts = [wanted.trim(), ...clauses.map(({ text }) => text)];
+  const scores = texts.map((text) => catalog.words.score(terms(text)));
+  const entries =
+    catalog.entries.length > MAX_EMBEDDED_AGENTS ? shortlist(catalog, scores, suggested) : catalog.entries;
+  const agentVectors = await embedAgents(entries, vectors);
+  const textVectors = agentVectors && (await (isKept ? vectors.ofDocuments(texts) : vectors.ofQueries(texts)));
+  const columns = scores.map((byEntry, t) => {
+    const words = entries.map((entry) => saturate(byEntry.get(entry) ?? 0));
+    const meaning = entries.map((_, i) =>
+      textVectors?.[t] && agentVectors?.[i] ? dot(textVectors[t], agentVectors[i]) : 0,
+    );
+    const sharpness = SHARPNESS.words * (textVectors ? 1 : 2);
+    const shares = softmax(words.map((score, i) => sharpness * score + SHARPNESS.meaning * (meaning[i] as number)));
+    return { words, meaning, shares };
+  });
+  const matches = entries.map((entry, i): [string, Match] => {
+    const [meaning = 0, ...clauseMeaning] = columns.map((column) => column.meaning[i] as number);
+    const [words = 0, ...clauseWords] = columns.map((column) => column.words[i] as number);
+    const [share = 0, ...clauseShares] = columns.map((column) => column.shares[i] as number);
+    const vector = agentVectors?.[i];
+    return [entry.name, { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector }];
+  });
+  const places = terms(wanted).map((term, i, all): [string, number] => [term, i / all.length]);
+  return {
+    wanted,
+    exclusions,
+    clauses,
+    places: new Map(places.reverse()),
+    matches: new Map(matches),
+    hasVectors: textVectors !== undefined,
+  };
+}
+
+const saturate = (score: number): number => score / (score + HALF_MATCH);
+
+function shortlist(catalog: Catalog, scores: readonly Map<Entry, number>[], suggested: Iterable<string>): Entry[] {
+  const best = scores.flatMap((byEntry) => [...byEntry].sort(([, a], [, b]) => b - a).slice(0, SHORTLIST_BY_WORDS));
+  return [...new Set([...best.map(([entry]) => entry), ...[...suggested].flatMap((name) => catalog.get(name) ?? [])])];
+}
+
+const embedded = new WeakMap<Entry, Float32Array>();
+
+async function embedAgents(
+  entries: readonly Entry[],
+  vectors: ReadOptions["vectors"],
+): Promise<Float32Array[] | undefined> {
+  const lacking = entries.filter((entry) => !embedded.has(entry));
+  const fresh = lacking.length > 0 ? await vectors.ofDocuments(lacking.map(({ text }) => text)) : [];
+  if (!fresh) return undefined;
+  for (const [i, entry] of lacking.entries()) embedded.set(entry, fresh[i] as Float32Array);
+  return entries.map((entry) => embedded.get(entry) as Float32Array);
+}

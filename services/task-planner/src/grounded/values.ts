@@ -1,0 +1,186 @@
+import { isOptionalPort, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
+import { splitWords, stem, terms } from "@weir/search";
+import { findMentions, languageCode, type Mention, type MentionKind, numberOf } from "../text/mentions.ts";
+import type { Reading } from "./read-request.ts";
+import type { Candidate } from "./step-options.ts";
+
+/** A value needs this much to fill a required input, and that much to fill an optional one. */
+const MIN_SCORE = { required: 1, optional: 3 } as const;
+
+/** What an input's name or format says that it takes. An input of such a kind takes nothing else but a quotation. */
+const KIND_BY_TERM: ReadonlyMap<string, MentionKind> = new Map(
+  Object.entries({
+    email: "email",
+    url: "url uri link",
+    date: "date day deadline",
+    time: "time",
+    language: "language lang locale",
+    code: "id code phone sku",
+  }).flatMap(([kind, words]) => terms(words).map((term): [string, MentionKind] => [term, kind as MentionKind])),
+);
+
+/** The inputs that a preposition introduces. */
+const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    from: "from origin source start sender departure",
+    to: "to destination target end recipient arrival",
+    into: "to target",
+    in: "location city country place region language",
+    at: "location place time",
+    near: "location city place",
+    by: "author artist director",
+    about: "topic subject query keyword",
+  }).map(([preposition, roles]) => [preposition, splitWords(roles).map(stem)]),
+);
+
+const ANY_TEXT = new Set(terms("input text request question prompt query q message content instruction task"));
+/** Of those, the ones that want the whole request, and not a part of it. */
+const WHOLE_TEXT = new Set(terms("input request question prompt instruction task"));
+
+const BASE_SCORE: Readonly<Record<MentionKind, number>> = {
+  quote: 1.6,
+  name: 1.4,
+  code: 1,
+  url: 0.8,
+  email: 0.8,
+  phrase: 0.6,
+  language: 0.3,
+  number: 0,
+  date: 0,
+  time: 0,
+};
+
+export interface PortValue {
+  readonly value: Json;
+  readonly score: number;
+  /** Absent for an option of an enum, or a flag. */
+  readonly mention?: Mention;
+}
+
+export interface Unfed {
+  readonly step: Candidate;
+  readonly ports: readonly string[];
+}
+
+const isText = (schema: JsonObject): boolean => schemaTypes(schema)?.includes("string") ?? true;
+
+/** Whether an input takes free text, so that the request itself can feed it. */
+export function takesAnyText(port: string, schema: JsonObject): boolean {
+  return isText(schema) && !schema.enum && !schema.format && ANY_TEXT.has(terms(port).at(-1) ?? "");
+}
+
+export function mentionsOf({ wanted }: Reading, steps: readonly Candidate[]): Mention[] {
+  const own = new Set(
+    steps.flatMap(({ entry }) => [...entry.terms, ...terms(Object.keys(entry.agent.inputs).join(" "))]),
+  );
+  return findMentions(wanted, (word) => own.has(stem(word)));
+}
+
+/** Gives each input the mention that suits it best. Within a step, no mention fills two inputs. */
+export function findValues(reading: Reading, unfed: readonly Unfed[]): Map<string, PortValue>[] {
+  const mentions = mentionsOf(
+    reading,
+    unfed.map(({ step }) => step),
+  );
+  return unfed.map(({ step, ports }) => {
+    const clause = reading.clauses[step.clause];
+    const offers = ports.flatMap((port) => {
+      const schema = step.entry.agent.inputs[port] as JsonObject;
+      const least = isOptionalPort(schema) ? MIN_SCORE.optional : MIN_SCORE.required;
+      return offersFor(port, schema, mentions, reading.wanted)
+        .map((offer) => {
+          const { start = -1 } = offer.mention ?? {};
+          const isNear = clause !== undefined && start >= clause.start && start < clause.end;
+          return { port, ...offer, score: offer.score + (isNear ? 0.5 : 0) };
+        })
+        .filter(({ score }) => score >= least);
+    });
+    const values = new Map<string, PortValue>();
+    const used = new Set<Mention | undefined>();
+    for (const { port, ...offer } of offers.sort((a, b) => b.score - a.score)) {
+      if (values.has(port) || (offer.mention && used.has(offer.mention))) continue;
+      values.set(port, offer);
+      used.add(offer.mention);
+    }
+    return values;
+  });
+}
+
+function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[], request: string): PortValue[] {
+  const types = schemaTypes(schema) ?? [];
+  const roles = splitWords(port).map(stem);
+  if (Array.isArray(schema.enum)) return optionsMentioned(schema.enum, roles, mentions, request);
+  if (types.includes("boolean")) {
+    const said = new Set(terms(request));
+    const isSaid = terms(port).length > 0 && terms(port).every((term) => said.has(term));
+    return isSaid ? [{ value: true, score: MIN_SCORE.optional }] : [];
+  }
+  if (types.includes("array") && !isText(schema)) {
+    const items = offersFor(port, schemaItems(schema), mentions, request).sort((a, b) => b.score - a.score);
+    const [best] = items;
+    const alike = items.filter(({ mention }) => mention?.kind === best?.mention?.kind);
+    alike.sort((a, b) => (a.mention?.start ?? 0) - (b.mention?.start ?? 0));
+    return best ? [{ ...best, value: alike.map(({ value }) => value) }] : [];
+  }
+  if (types.includes("object") || (takesAnyText(port, schema) && WHOLE_TEXT.has(roles.at(-1) ?? ""))) return [];
+  return mentions.flatMap((mention) => {
+    const offer = convert(mention, roles, schema);
+    return offer ? [{ ...offer, mention, score: offer.score + cueScore(roles, mention) }] : [];
+  });
+}
+
+function convert({ kind, text }: Mention, roles: readonly string[], schema: JsonObject): PortValue | undefined {
+  if (!isText(schema)) {
+    const value = numberOf(text);
+    const { minimum, maximum } = schema;
+    const isWhole = Number.isInteger(value) || schemaTypes(schema)?.includes("number");
+    const isOutside =
+      (typeof minimum === "number" && value < minimum) || (typeof maximum === "number" && value > maximum);
+    return kind === "number" && isWhole && !isOutside ? { value, score: 1.2 } : undefined;
+  }
+  const format = typeof schema.format === "string" ? terms(schema.format) : [];
+  const [wanted] = [...format, ...roles.toReversed()].flatMap((role) => KIND_BY_TERM.get(role) ?? []);
+  if (kind === wanted)
+    return { value: kind === "language" && wantsCode(schema) ? (languageCode(text) ?? text) : text, score: 3 };
+  const isClose =
+    kind === "quote" || (wanted === "code" && kind !== "phrase") || (wanted === "time" && kind === "date");
+  if (wanted !== undefined) return isClose ? { value: text, score: kind === "number" ? 1 : 0 } : undefined;
+  // A part of a free text is taken only where the request sets it apart.
+  if (ANY_TEXT.has(roles.at(-1) ?? "") && kind !== "quote" && !/^(?:q|queri)$/.test(roles.at(-1) ?? ""))
+    return undefined;
+  return { value: text, score: BASE_SCORE[kind] };
+}
+
+function wantsCode({ description, maxLength, default: usual }: JsonObject): boolean {
+  const isShort =
+    (typeof maxLength === "number" && maxLength <= 5) || (typeof usual === "string" && usual.length === 2);
+  return isShort || /\b(?:code|ISO|BCP)\b/i.test(String(description));
+}
+
+/** How strongly the words around a mention tie it to an input: "a radius of 5", "5 years", "from Paris". */
+function cueScore(roles: readonly string[], { before, after }: Mention): number {
+  const nearness = (words: readonly string[]): number => {
+    const at = words.findIndex((word) => terms(word).some((term) => roles.includes(term)));
+    return at < 0 ? 0 : 1 / (1 + at / 2);
+  };
+  const introduced = ROLES_BY_PREPOSITION.get(before.find((word) => word !== "the") ?? "") ?? [];
+  const isIntroduced = roles.some((role) => introduced.includes(role));
+  return Math.max(2.5 * nearness(before), 2 * nearness(after.slice(0, 2))) + (isIntroduced ? 1.5 : 0);
+}
+
+function optionsMentioned(
+  options: readonly Json[],
+  roles: readonly string[],
+  mentions: readonly Mention[],
+  request: string,
+): PortValue[] {
+  const said = ` ${splitWords(request).map(stem).join(" ")} `;
+  return options.flatMap((value): PortValue[] => {
+    const text = String(value).toLowerCase();
+    const mention = mentions.find((other) => other.text.toLowerCase() === text || languageCode(other.text) === text);
+    if (mention) return [{ value, mention, score: 3 + cueScore(roles, mention) }];
+    return terms(text).length > 0 && said.includes(` ${splitWords(text).map(stem).join(" ")} `)
+      ? [{ value, score: 3 }]
+      : [];
+  });
+}

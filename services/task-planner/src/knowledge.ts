@@ -1,0 +1,125 @@
+import type { Context, ServiceDependencies } from "@weir/agent";
+import { agentCatalog, agentsOfPlan, ownValue, type PlanExample } from "@weir/core";
+import { createTextVectors, type TextVectors, terms } from "@weir/search";
+import { Catalog } from "./catalog.ts";
+import { overlap } from "./grounded/links.ts";
+import { Templates } from "./grounded/templates.ts";
+import { type Training, train } from "./grounded/train.ts";
+import { Memory, type Records, type Revisions } from "./memory.ts";
+
+/** The agent that has `user` messages planned. It is no step of any plan. */
+export const TASK_PLANNER = "task-planner";
+/** The data planner's agent. It is chosen by whether the data can answer, which its description cannot tell. */
+export const DATA_QUERY = "data-query";
+
+/** Runs cause a new training once they have added this share to the examples. */
+const RETRAIN_GROWTH = 0.1;
+const MAX_TENANTS_IN_MEMORY = 32;
+/** In log-odds: for an agent that always fails, and for one that a person rejected for this very request. */
+const PENALTY = { failure: 4, rejection: 6 } as const;
+const MIN_REJECTED_LIKENESS = 0.6;
+
+/** All that planning for one tenant draws on. */
+export interface Knowledge extends Learned {
+  readonly catalog: Catalog;
+  readonly vectors: TextVectors;
+  readonly records: Records;
+}
+
+interface Learned {
+  readonly training: Training;
+  readonly templates: Templates;
+  readonly rejected: readonly PlanExample[];
+  readonly size: number;
+}
+
+interface Cached {
+  readonly vectors: TextVectors;
+  agents?: { readonly revision: number; readonly catalog: Catalog };
+  learned?: { readonly catalog: Catalog; readonly revisions: Revisions; readonly value: Promise<Learned> };
+}
+
+/** Keeps each tenant's knowledge in memory, and checks on every use that the registry and the store still agree. */
+export class Library {
+  readonly #dependencies: ServiceDependencies;
+  readonly #tenants = new Map<string, Cached>();
+
+  constructor(dependencies: ServiceDependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  memory(ctx: Context): Memory {
+    return new Memory(this.#dependencies.store, ctx.session.tenant);
+  }
+
+  async knowledge(ctx: Context): Promise<Knowledge> {
+    const cached = this.#cached(ctx.session.tenant);
+    const memory = this.memory(ctx);
+    const [catalog, revisions, records] = await Promise.all([this.catalog(ctx), memory.revisions(), memory.records()]);
+    const before = cached.learned;
+    const size = (await before?.value.catch(() => undefined))?.size;
+    const isCurrent =
+      size !== undefined &&
+      before?.catalog === catalog &&
+      before.revisions.taught === revisions.taught &&
+      revisions.ran - before.revisions.ran <= size * RETRAIN_GROWTH;
+    if (!cached.learned || (!isCurrent && cached.learned === before)) {
+      cached.learned = { catalog, revisions, value: learn(memory, catalog, cached.vectors) };
+    }
+    return { ...(await cached.learned.value), catalog, vectors: cached.vectors, records };
+  }
+
+  async catalog(ctx: Context): Promise<Catalog> {
+    const cached = this.#cached(ctx.session.tenant);
+    const known = cached.agents;
+    const { revision, agents = [] } = await ctx.request(agentCatalog, { revision: known?.revision });
+    const current = [known, cached.agents].find((copy) => copy?.revision === revision);
+    if (current) return current.catalog;
+    cached.agents = { revision, catalog: new Catalog(agents.filter(({ name }) => name !== TASK_PLANNER)) };
+    return cached.agents.catalog;
+  }
+
+  #cached(tenant: string): Cached {
+    const { embedder, vectors } = this.#dependencies;
+    const cached = this.#tenants.get(tenant) ?? {
+      vectors: createTextVectors({ embedder, vectors, name: "task-planner.texts", tenant }),
+    };
+    this.#tenants.delete(tenant);
+    this.#tenants.set(tenant, cached);
+    if (this.#tenants.size > MAX_TENANTS_IN_MEMORY) this.#tenants.delete(this.#tenants.keys().next().value as string);
+    return cached;
+  }
+}
+
+async function learn(memory: Memory, catalog: Catalog, vectors: TextVectors): Promise<Learned> {
+  const examples = await memory.examples();
+  const good = examples.filter(({ verdict }) => verdict !== "rejected");
+  return {
+    training: await train(good, { catalog, vectors }),
+    templates: new Templates(good.toSorted((a, b) => Number(a.verdict === "ran") - Number(b.verdict === "ran"))),
+    rejected: examples.filter(({ verdict }) => verdict === "rejected"),
+    size: examples.length,
+  };
+}
+
+/** The plans that people rejected for requests like this one, each with how alike the two are. */
+export function rejectedFor(request: string, { rejected }: Knowledge): (PlanExample & { likeness: number })[] {
+  const words = terms(request);
+  return rejected
+    .map((example) => ({ ...example, likeness: overlap(words, terms(example.request)) }))
+    .filter(({ likeness }) => likeness >= MIN_REJECTED_LIKENESS);
+}
+
+/** What failures and thumbs down count against an agent for this request. */
+export function penaltiesFor(request: string, knowledge: Knowledge): (agent: string) => number {
+  const rejected = rejectedFor(request, knowledge).map(({ plan, likeness }) => ({
+    agents: agentsOfPlan(plan),
+    likeness,
+  }));
+  return (agent) => {
+    if (agent === DATA_QUERY) return Number.POSITIVE_INFINITY;
+    const { served = 0, failed = 0 } = ownValue(knowledge.records, agent) ?? {};
+    const likeness = Math.max(0, ...rejected.map(({ agents, likeness }) => (agents.includes(agent) ? likeness : 0)));
+    return (PENALTY.failure * failed) / (failed + served + 1) + PENALTY.rejection * likeness;
+  };
+}

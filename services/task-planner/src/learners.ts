@@ -1,0 +1,72 @@
+import { type Agent, defineAgent, describedAs, serve } from "@weir/agent";
+import {
+  agentsOfPlan,
+  allSteps,
+  didYouMean,
+  isServiceAddress,
+  ownValue,
+  type Plan,
+  PlanOutcomeSchema,
+  planFeedback,
+  planForget,
+  planLearn,
+  rewriteSteps,
+  statsRecord,
+  unpinStep,
+  WeirError,
+} from "@weir/core";
+import { DATA_QUERY, type Library } from "./knowledge.ts";
+
+/** A plan as it would be written for another day, without what was chosen for one run. */
+const general = ({ onFailure: _onFailure, ...plan }: Plan): Plan => rewriteSteps(plan, unpinStep);
+
+const agentsOfSteps = (plan: Plan): string[] =>
+  [...new Set(allSteps(plan).flatMap(({ agent }) => agent ?? []))].filter((agent) => !isServiceAddress(agent));
+
+/** The agents through which the planner is taught. */
+export function defineLearners(library: Library): Agent[] {
+  const teacher = serve(planLearn, async ({ examples }, ctx) => {
+    await library.memory(ctx).teach(examples, "accepted");
+    // Training here keeps it off the next request.
+    await library.knowledge(ctx);
+    return { learned: examples.length };
+  });
+
+  const critic = serve(planFeedback, async ({ run, session, verdict, step }, ctx) => {
+    const memory = library.memory(ctx);
+    const { request, plan } = await memory.findRun(run, session);
+    const judged = step === undefined ? undefined : ownValue(plan.steps, step);
+    if (step !== undefined && !judged) {
+      throw new WeirError("not_found", `That run has no step "${step}".${didYouMean(step, Object.keys(plan.steps))}`);
+    }
+    if (!judged) await memory.teach([{ request, plan: general(plan) }], verdict === "up" ? "accepted" : "rejected");
+    // A thumbs down on a whole plan does not say which agent was at fault, if any was.
+    const agents = judged || verdict === "up" ? agentsOfSteps(judged ? { steps: { judged }, outputs: {} } : plan) : [];
+    await ctx.step("score", () => (verdict === "up" ? memory.score(agents, []) : memory.score([], agents)));
+    const observations = agents.map((agent) => ({ agent, request, quality: verdict === "up" ? 1 : 0 }));
+    if (agents.length > 0) await ctx.request(statsRecord, { observations });
+    return { request, agents };
+  });
+
+  const eraser = serve(planForget, async ({ request }, ctx) => ({
+    forgotten: await library.memory(ctx).forget(request),
+  }));
+
+  const observer = defineAgent({
+    name: "plan.outcome",
+    description: "Learns from how planned runs end",
+    inputs: { outcome: describedAs(PlanOutcomeSchema, {}) },
+    listen: { outcome: { include: ["plan.outcome"] } },
+    async process({ outcome: { run, request, plan, status, failedAgents } }, ctx) {
+      const memory = library.memory(ctx);
+      await memory.noteRun(run, ctx.session.id, request, plan);
+      await ctx.step("score", () => memory.score(status === "done" ? agentsOfSteps(plan) : [], failedAgents));
+      // Whether the data can answer is asked anew each time, and what only some may read is not kept for all.
+      const teaches = ctx.labels.audience === undefined && !agentsOfPlan(plan).includes(DATA_QUERY);
+      if (teaches && (status === "done" || status === "failed")) {
+        await memory.learnFromRun({ request, plan: general(plan) }, status === "done");
+      }
+    },
+  });
+  return [teacher, critic, eraser, observer];
+}

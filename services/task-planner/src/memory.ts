@@ -1,0 +1,123 @@
+import { createHash } from "node:crypto";
+import { ownValue, type Plan, type PlanExample, WeirError } from "@weir/core";
+import type { Collection, Store } from "@weir/store";
+
+/** Examples from runs stop being added here. Those that people give have no such limit. */
+const MAX_EXAMPLES_FROM_RUNS = 20_000;
+const MAX_WRITE_ATTEMPTS = 20;
+
+/** A person accepted or rejected the plan, or it only ran to its end. */
+export type Verdict = "accepted" | "rejected" | "ran";
+
+export interface Remembered extends PlanExample {
+  readonly verdict: Verdict;
+}
+
+export interface RunRecord extends PlanExample {
+  readonly session: string;
+}
+
+/** How many times examples have been changed by people, and by runs. */
+export interface Revisions {
+  readonly taught: number;
+  readonly ran: number;
+}
+
+export type Records = Readonly<Record<string, { readonly served: number; readonly failed: number }>>;
+
+/** What one tenant's planner has been taught. */
+export class Memory {
+  readonly #tenant: string;
+  readonly #examples: Collection<Remembered>;
+  readonly #runs: Collection<RunRecord>;
+  readonly #revisions: Collection<null>;
+  readonly #records: Collection<Records>;
+
+  constructor(store: Store, tenant: string) {
+    this.#tenant = tenant;
+    this.#examples = store.collection("task-planner.examples");
+    this.#runs = store.collection("task-planner.runs");
+    this.#revisions = store.collection("task-planner.revisions");
+    this.#records = store.collection("task-planner.records");
+  }
+
+  async revisions(): Promise<Revisions> {
+    const [taught, ran] = await Promise.all(["taught", "ran"].map((by) => this.#revisions.get(this.#id(by))));
+    return { taught: taught?.revision ?? 0, ran: ran?.revision ?? 0 };
+  }
+
+  async examples(): Promise<Remembered[]> {
+    return (await this.#examples.list({ prefix: this.#id("") })).map(({ value }) => value);
+  }
+
+  async teach(examples: readonly PlanExample[], verdict: Exclude<Verdict, "ran">): Promise<void> {
+    const byId = new Map(examples.map(({ request, plan }) => [this.#idOf(request), { request, plan, verdict }]));
+    await this.#examples.putMany([...byId].map(([id, value]) => ({ id, value })));
+    await this.#revisions.put(this.#id("taught"), null);
+  }
+
+  /** A run's outcome never overrules a person. */
+  async learnFromRun({ request, plan }: PlanExample, hasServed: boolean): Promise<void> {
+    const id = this.#idOf(request);
+    if (hasServed) {
+      if ((await this.revisions()).ran >= MAX_EXAMPLES_FROM_RUNS) return;
+      const isNew = await this.#examples.putIf(id, { request, plan, verdict: "ran" }, 0);
+      if (isNew) await this.#revisions.put(this.#id("ran"), null);
+    } else if ((await this.#examples.get(id))?.value.verdict === "ran") await this.forget(request);
+  }
+
+  async forget(request: string | undefined): Promise<number> {
+    const known = await this.#examples.list({ prefix: request === undefined ? this.#id("") : this.#idOf(request) });
+    await this.#examples.delete(known.map(({ id }) => id));
+    if (request === undefined) {
+      await Promise.all([this.#records.delete([this.#tenant]), this.#runs.deletePrefix(this.#id(""))]);
+    }
+    await this.#revisions.put(this.#id("taught"), null);
+    return known.length;
+  }
+
+  async noteRun(run: string, session: string, request: string, plan: Plan): Promise<void> {
+    await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, request, plan });
+  }
+
+  async findRun(run: string, session: string | undefined): Promise<RunRecord> {
+    const prefix = `${this.#runPrefix(run)}${session ?? ""}`;
+    const [found, other] = await this.#runs.list({ prefix, limit: 2 });
+    if (!found) throw new WeirError("not_found", `No run "${run}" came from a request, so no plan was made for it.`);
+    if (other && session === undefined)
+      throw new WeirError("invalid_input", `Several sessions have a run "${run}". Name the session.`);
+    return found.value;
+  }
+
+  /** How often each agent has served and failed in planned runs. */
+  async records(): Promise<Records> {
+    return (await this.#records.get(this.#tenant))?.value ?? {};
+  }
+
+  async score(served: readonly string[], failed: readonly string[]): Promise<void> {
+    for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
+      const { value = {}, revision = 0 } = (await this.#records.get(this.#tenant)) ?? {};
+      // An agent that has never failed needs no record.
+      const changed = [...new Set([...failed, ...served.filter((agent) => ownValue(value, agent))])].map((agent) => {
+        const record = { served: 0, failed: 0, ...ownValue(value, agent) };
+        record[failed.includes(agent) ? "failed" : "served"]++;
+        return [agent, record];
+      });
+      if (changed.length === 0) return;
+      if (await this.#records.putIf(this.#tenant, { ...value, ...Object.fromEntries(changed) }, revision)) return;
+    }
+    throw new WeirError("conflict", "The agents' records are being changed too often to add to.", { retryable: true });
+  }
+
+  #id(rest: string): string {
+    return `${this.#tenant}/${rest}`;
+  }
+
+  #idOf(request: string): string {
+    return this.#id(createHash("sha256").update(request.trim().replace(/\s+/g, " ").toLowerCase()).digest("hex"));
+  }
+
+  #runPrefix(run: string): string {
+    return this.#id(`${encodeURIComponent(run)}/`);
+  }
+}

@@ -1,0 +1,65 @@
+import { agentsOfPlan, type Plan, type planRevise, rewriteSteps, unpinStep } from "@weir/core";
+import type { z } from "zod";
+import type { Entry } from "./catalog.ts";
+import { problemsOf, questionsOf } from "./draft.ts";
+import { agentsToShow, type Drafting, groundRequest, mayUseModel } from "./draft-plan.ts";
+import { overlap } from "./grounded/links.ts";
+import { readRequest } from "./grounded/read-request.ts";
+import { planWithModel } from "./model/plan-with-model.ts";
+
+/** How alike two agents' descriptions must be for one to stand in for the other: by cosine, or by shared words. */
+const MIN_LIKENESS = { meaning: 0.7, words: 0.6 } as const;
+
+type Revision = z.output<typeof planRevise.request>;
+
+/** A new plan for a run in progress, or undefined. A failed step is replaced, and never merely dropped. */
+export async function revise(revision: Revision, drafting: Drafting): Promise<Plan | undefined> {
+  const { request, failed, finished, input } = revision;
+  const { knowledge, ctx } = drafting;
+  const plan = rewriteSteps(revision.plan, (step) => (step.capability === undefined ? step : unpinStep(step)));
+  const isRunnable = (other: Plan): boolean =>
+    problemsOf(other, knowledge.catalog).length === 0 && questionsOf(other, input, knowledge.catalog).length === 0;
+  const avoid = failed?.agents ?? [];
+  const broken = agentsOfPlan(plan).findLast((agent) => agent === avoid.at(-1));
+  const standIns = broken === undefined ? [] : await findStandIns(broken, avoid, drafting);
+  const swaps = standIns.map(({ name }) =>
+    rewriteSteps(plan, (step) => (step.agent === broken ? { ...unpinStep(step), agent: name } : step)),
+  );
+  const swapped = swaps.find(isRunnable);
+  if (swapped || request === undefined) return swapped;
+  if (!failed && !mayUseModel(drafting)) return undefined;
+
+  const grounded = await groundRequest(request, drafting, avoid);
+  const rewired = grounded.lost === undefined ? grounded.plan : undefined;
+  const usesStandIn = rewired && standIns.some(({ name }) => agentsOfPlan(rewired).includes(name));
+  if (usesStandIn && isRunnable(rewired)) return { ...rewired, onFailure: plan.onFailure };
+  if (!mayUseModel(drafting)) return undefined;
+
+  const steps = Object.entries(plan.steps).filter(([name]) => !failed || Object.hasOwn(finished, name));
+  const brief = {
+    request,
+    agents: agentsToShow(grounded, knowledge),
+    given: Object.keys(input),
+    finished: { plan: { ...plan, steps: Object.fromEntries(steps), outputs: {} }, results: finished },
+    isIncremental: !failed,
+  };
+  return planWithModel(brief, knowledge.catalog, ctx);
+}
+
+/** Agents that do the same job, best first. One that writes must say so by its capability. */
+async function findStandIns(broken: string, avoid: readonly string[], { knowledge }: Drafting): Promise<Entry[]> {
+  const original = knowledge.catalog.get(broken);
+  if (!original) return [];
+  const { matches } = await readRequest(original.text, knowledge);
+  return [...matches.values()]
+    .filter(({ entry, meaning }) => {
+      const { name, capability, effect } = entry.agent;
+      const isAlike =
+        meaning >= MIN_LIKENESS.meaning || overlap([...entry.terms], [...original.terms]) >= MIN_LIKENESS.words;
+      const sharesCapability = capability !== undefined && capability === original.agent.capability;
+      const areReads = effect === "read" && original.agent.effect === "read";
+      return !avoid.includes(name) && (sharesCapability || (isAlike && areReads));
+    })
+    .sort((a, b) => b.share - a.share)
+    .map(({ entry }) => entry);
+}
