@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AgentNameSchema, PortsSchema } from "../agent-spec.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { defineRequest } from "./define-request.ts";
 
@@ -80,6 +81,8 @@ export type QueryPlan = z.output<typeof QueryPlanSchema>;
 
 export const QueryProvenanceSchema = z.object({
   sources: z.array(z.string()),
+  /** How the request was read, where that is not plain. */
+  notes: z.array(z.string()),
   /** Each query as its source got it, and how many rows came back. */
   queries: z.array(z.object({ source: z.string(), query: z.string(), parameters: z.array(JsonSchema), rows: z.int() })),
   /** Each phrase that stood for other values, and who said so. */
@@ -118,6 +121,28 @@ export const dataQuery = defineRequest({
   reply: QueryResultSchema,
   access: "member",
   mode: "work",
+});
+
+export const SavedQuerySchema = z
+  .strictObject({
+    name: AgentNameSchema,
+    description: Text,
+    /** The agent's inputs, each a JSON Schema. Without them, every `$name` in the query is a text. */
+    parameters: PortsSchema.optional(),
+    sql: Text.optional(),
+    /** A value of `where` that is `$name` stands for that parameter. */
+    criteria: QueryCriteriaSchema.optional(),
+  })
+  .refine(({ sql, criteria }) => (sql === undefined) !== (criteria === undefined), "give either sql or criteria");
+export type SavedQuery = z.output<typeof SavedQuerySchema>;
+
+export const dataSave = defineRequest({
+  tag: "data.save",
+  summary: "Saves a query as an agent, whose inputs are its parameters and whose output is a table.",
+  request: SavedQuerySchema,
+  reply: z.object({ name: z.string(), version: z.int() }),
+  access: "developer",
+  mode: "write",
 });
 
 export const dataTransform = defineRequest({

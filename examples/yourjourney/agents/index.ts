@@ -1,0 +1,3 @@
+export { jobMatcher } from "./job-matcher.ts";
+export { presenter } from "./presenter.ts";
+export { profiler } from "./profiler.ts";

@@ -1,0 +1,49 @@
+import type { Json, QueryResult } from "@weir/core";
+
+const VALUES_NAMED = 8;
+/** What a spreadsheet would run as a formula (OWASP, "CSV Injection"), even after spaces. */
+const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/;
+const PLAIN_NUMBER = /^-\d+(?:\.\d+)?$/;
+
+export function cellText(cell: Json): string {
+  if (cell === null) return "";
+  return typeof cell === "object" ? JSON.stringify(cell) : String(cell);
+}
+
+function csvCell(cell: Json): string {
+  const text = cellText(cell);
+  const inert = typeof cell === "string" && FORMULA.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  // Semicolons and tabs part cells in some spreadsheets. An empty text is quoted, to tell it from null.
+  return /[",;\t\r\n]/.test(inert) || cell === "" ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** RFC 4180, but for line feeds at the ends of lines. */
+export function toCsv({ columns, rows }: Pick<QueryResult, "columns" | "rows">): string {
+  return [columns, ...rows].map((row) => row.map(csvCell).join(",") || '""').join("\n");
+}
+
+/** What no reader of the rows should miss. */
+export function caveats({ truncated, rows, provenance }: QueryResult): string[] {
+  const resolved = provenance.resolved.map(({ phrase, values, via, fromModel }) => {
+    const more = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : "";
+    const meant =
+      values.length > 0
+        ? `${values.slice(0, VALUES_NAMED).map(cellText).join(", ")}${more}`
+        : "nothing that these rows hold";
+    return `"${phrase}" was read as ${meant} (${fromModel ? "a model's answer" : `from ${via}`}).`;
+  });
+  const models = provenance.models.map(({ operator, model, columns, rows: asked, calls, cached, unanswered }) => {
+    const filled = columns.length > 0 ? ` It wrote ${columns.join(", ")}.` : "";
+    const missing = unanswered > 0 ? ` No usable answer for ${unanswered} of them.` : "";
+    return `${operator} by ${model}: ${asked} rows, ${calls} calls, ${cached} from the cache.${missing}${filled}`;
+  });
+  const cut = truncated ? [`Only the first ${rows.length} rows are shown. Raise --max-rows for more.`] : [];
+  return [...provenance.notes, ...resolved, ...models, ...cut];
+}
+
+export function nativeQueries({ provenance }: QueryResult): string[] {
+  return provenance.queries.map(
+    ({ source, query, parameters, rows }) =>
+      `${source}: ${query}${parameters.length > 0 ? ` with ${JSON.stringify(parameters)}` : ""} (${rows} rows)`,
+  );
+}

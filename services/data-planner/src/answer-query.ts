@@ -1,0 +1,69 @@
+import { DEFAULT_QUERY_ROWS, type QueryRequestSchema, type QueryResult, statsRecord, WeirError } from "@weir/core";
+import type { z } from "zod";
+import { planCriteria } from "./criteria/plan-criteria.ts";
+import { explain } from "./explain.ts";
+import { measuredAs } from "./physical/chooser.ts";
+import { namesOf } from "./plan/columns.ts";
+import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
+import { usesOf } from "./plan/uses.ts";
+import { planQuestion } from "./question/plan-question.ts";
+import { Execution } from "./run/execution.ts";
+import type { Trace } from "./run/trace.ts";
+import { planSql } from "./sql/plan-sql.ts";
+import { planSteps } from "./steps/plan-steps.ts";
+import type { Workspace } from "./workspace.ts";
+
+type Request = z.output<typeof QueryRequestSchema>;
+
+function planRequest(
+  { question, sql, criteria, steps = [], parameters }: Request,
+  workspace: Workspace,
+): Promise<Query> {
+  if (question !== undefined) return planQuestion(question, workspace);
+  if (sql !== undefined) return planSql({ sql, parameters }, workspace);
+  return criteria ? planCriteria(criteria, workspace) : planSteps(steps, parameters, workspace);
+}
+
+/** Plans a request, labels the firing by what the plan reads, and runs it unless only the plan is wanted. */
+export async function answerQuery(request: Request, workspace: Workspace): Promise<QueryResult> {
+  const { ctx, chooser, model } = workspace;
+  const query = await planRequest(request, workspace);
+  const physical = await chooser.physical(query.plan);
+  const { plan } = physical;
+  if (
+    model.name === undefined &&
+    operatorsOf(plan).some((operator) => operator.kind === "q2nl" || "instruction" in operator)
+  ) {
+    throw new WeirError("no_model", "This query needs a chat model. Set WEIR_MODEL to a model's name or a .gguf file.");
+  }
+  const uses = usesOf(plan);
+  for (const { labels } of uses.flatMap(({ source, tables, columns }) => [source, ...tables, ...columns]))
+    if (labels) ctx.label(labels);
+
+  const execution = new Execution(workspace, { analyze: request.analyze });
+  const runs = request.analyze || !request.explain;
+  const table = runs ? await execution.rows(plan, undefined, request.maxRows ?? DEFAULT_QUERY_ROWS) : { rows: [] };
+  const columns = [...(query.headings ?? table.headings ?? namesOf(plan))];
+  await teachOptimizer(plan, execution.trace, workspace);
+  return {
+    columns,
+    rows: table.rows as QueryResult["rows"],
+    truncated: table.truncated ?? false,
+    plan: explain(physical, chooser, request.analyze ? execution.trace : undefined),
+    provenance: {
+      sources: [...new Set(uses.map(({ source }) => source.name))].sort(),
+      notes: [...(query.notes ?? [])],
+      ...execution.trace.provenance(plan, columns),
+    },
+  };
+}
+
+/** What a model source takes is only guessed until it has been asked. An answer from the cache teaches nothing. */
+async function teachOptimizer(plan: Plan, trace: Trace, { ctx }: Workspace): Promise<void> {
+  const observations = operatorsOf(plan).flatMap((operator) => {
+    const actual = trace.actual(operator);
+    if (operator.kind !== "q2nl" || !actual || trace.tally(operator).calls === 0) return [];
+    return [{ ...measuredAs(operator), costUsd: actual.costUsd, latencyMs: actual.latencyMs }];
+  });
+  if (observations.length > 0) await ctx.request(statsRecord, { observations }, { name: "teach the optimizer" });
+}

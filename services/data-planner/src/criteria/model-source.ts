@@ -1,0 +1,18 @@
+import type { CatalogSource } from "@weir/core";
+import type { Workspace } from "../workspace.ts";
+
+const DEFAULT_MODEL: CatalogSource = {
+  name: "model",
+  revision: "",
+  connection: { kind: "model", url: "model:" },
+  tables: [],
+  terms: [],
+  examples: [],
+};
+
+/** The models that can be asked for a table: those that are registered as sources, or else the default one. */
+export async function modelSources({ catalog, model }: Workspace): Promise<CatalogSource[]> {
+  if (model.name === undefined) return [];
+  const registered = await catalog.entries(await catalog.names("model"));
+  return registered.length > 0 ? registered : [DEFAULT_MODEL];
+}

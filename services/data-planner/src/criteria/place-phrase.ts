@@ -1,0 +1,152 @@
+import { type CatalogColumn, type CatalogSource, didYouMean, isJsonObject, WeirError } from "@weir/core";
+import { tablesOf } from "../catalog/find-table.ts";
+import type { Option } from "../physical/chooser.ts";
+import { column, isIn } from "../plan/expression.ts";
+import { addressOf, type ColumnAddress, type Plan, project, scan, select, type TableAddress } from "../plan/plan.ts";
+import { nameColumnsOf } from "../values/held-values.ts";
+import type { Workspace } from "../workspace.ts";
+import { modelSources } from "./model-source.ts";
+import { type KeyPair, sharedKeys } from "./shared-keys.ts";
+
+const MAX_LOOKUP_COLUMNS = 24;
+
+/** A phrase that some rows of a table are wanted for. */
+export interface Wish {
+  readonly phrase: string;
+  readonly target: TableAddress;
+  /** The columns that it is about. Empty where any may be meant. */
+  readonly columns: readonly ColumnAddress[];
+  /** Gives the columns of a plan for this phrase names that no other has. */
+  readonly prefix: string;
+}
+
+/** The values that a phrase stands for: a plan whose columns, one by one, are values of `keys`. */
+export interface Placement extends Option {
+  readonly keys: readonly CatalogColumn[];
+  readonly via: string;
+  readonly fromModel: boolean;
+  /** Where the phrase only spells them. */
+  readonly spelled?: readonly string[];
+}
+
+/**
+ * Finds what a phrase stands for in a table: its own values, or those that another table or a model links to the
+ * phrase. A value that it spells comes before one that it is part of. Undefined where no registered data can tell.
+ */
+export async function placeInData(wish: Wish, workspace: Workspace): Promise<Placement | undefined> {
+  const { phrase, target, prefix } = wish;
+  const columns = wish.columns.length > 0 ? wish.columns : nameColumnsOf(target);
+  for (const exact of [true, false]) {
+    for (const within of columns) {
+      const values = await workspace.values.resolve(within, phrase, exact);
+      if (values.length === 0) continue;
+      const plan: Plan = { kind: "resolve", phrase, within, exact, name: `${prefix}.value`, inputs: [] };
+      return {
+        name: "resolve",
+        plan,
+        keys: [within.column],
+        via: addressOf(target),
+        fromModel: false,
+        spelled: exact ? values : undefined,
+      };
+    }
+    const found = await lookups(wish, exact, workspace);
+    const key = found[0]?.keys[0];
+    if (key) return workspace.chooser.choose(`"${phrase}"`, [...found, ...(await askModels(wish, key, workspace))]);
+  }
+  return undefined;
+}
+
+/** Asks a model what a phrase stands for, or says that nothing holds it. */
+export async function placeByModel(wish: Wish, workspace: Workspace): Promise<Placement> {
+  const key = workspace.model.mayInterpret ? await columnFor(wish, workspace) : undefined;
+  if (key) return workspace.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, workspace));
+  const held = wish.columns.flatMap(
+    (address) => address.column.profile?.values.map(({ value }) => String(value)) ?? [],
+  );
+  const where =
+    wish.columns.length > 0 ? ` as its ${wish.columns.map((address) => address.column.name).join(" or ")}` : "";
+  const mend = workspace.model.name
+    ? ""
+    : " Register a table that lists it, or set WEIR_MODEL so that a model can say what it covers.";
+  throw new WeirError(
+    "no_such_value",
+    `No row of ${addressOf(wish.target)} has "${wish.phrase}"${where}.${didYouMean(wish.phrase, held)}${mend}`,
+  );
+}
+
+/** The columns of other tables that may give a name to some of the target's rows, with the keys that lead there. */
+export function lookupColumns(
+  target: TableAddress,
+  sources: readonly CatalogSource[],
+): (ColumnAddress & { pairs: KeyPair[] })[] {
+  return tablesOf(sources).flatMap((other) => {
+    const pairs = sharedKeys(target, other);
+    const naming = pairs.length > 0 ? nameColumnsOf(other) : [];
+    return naming
+      .filter((address) => !pairs.some(([, key]) => key === address.column))
+      .map((address) => ({ ...address, pairs }));
+  });
+}
+
+async function lookups(
+  { phrase, target, columns, prefix }: Wish,
+  exact: boolean,
+  { catalog, values }: Workspace,
+): Promise<Placement[]> {
+  const sources = await catalog.near([phrase, ...target.table.columns.map(({ name }) => name)].join(" "));
+  const isAbout = ([own]: KeyPair): boolean =>
+    columns.length === 0 || columns.some((address) => address.column === own);
+  const placements: Placement[] = [];
+  for (const other of lookupColumns(target, sources)
+    .filter(({ pairs }) => pairs.some(isAbout))
+    .slice(0, MAX_LOOKUP_COLUMNS)) {
+    const held = await values.resolve(other, phrase, exact);
+    if (held.length === 0) continue;
+    const pairs = other.pairs.toSorted(([a], [b]) => finestFirst(a, b));
+    const rows = select(scan(other, prefix), [isIn(`${prefix}.${other.column.name}`, held)]);
+    const plan = project(
+      rows,
+      pairs.map(([, key]) => ({ name: `${prefix}.${key.name}`, expression: column(`${prefix}.${key.name}`) })),
+    );
+    const name = `look it up in ${addressOf(other)}.${other.column.name}`;
+    placements.push({ name, plan, keys: pairs.map(([own]) => own), via: addressOf(other), fromModel: false });
+  }
+  return placements;
+}
+
+const finestFirst = (a: CatalogColumn, b: CatalogColumn): number =>
+  (b.profile?.distinct ?? 0) - (a.profile?.distinct ?? 0);
+
+/** Q2NL: the condition "this column is within that phrase", as a question. A model cannot know a table's own ids. */
+async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace: Workspace): Promise<Placement[]> {
+  if (key.type !== "text" || !workspace.model.mayInterpret) return [];
+  const question = `List every ${key.name} that "${phrase}" includes, each by its plain name alone.`;
+  const columns = [{ name: key.name, type: key.type }];
+  return (await modelSources(workspace)).map((source) => ({
+    name: `ask ${source.name}`,
+    plan: { kind: "q2nl", source, question, columns, names: [`${prefix}.${key.name}`], inputs: [] },
+    keys: [key],
+    via: source.name,
+    fromModel: true,
+  }));
+}
+
+async function columnFor({ phrase, target, columns }: Wish, { model }: Workspace): Promise<CatalogColumn | undefined> {
+  const candidates = (columns.length > 0 ? columns : nameColumnsOf(target))
+    .map((address) => address.column)
+    .filter(({ sensitive }) => !sensitive);
+  if (columns.length > 0 || candidates.length === 0) return candidates.toSorted(finestFirst)[0];
+  const listed = candidates.map(
+    ({ name, profile }) => `${name}: ${JSON.stringify(profile?.values.slice(0, 3).map(({ value }) => value) ?? [])}`,
+  );
+  const content = `A table has these columns, each with some of its values:\n${listed.join("\n")}
+"${phrase}" names several values of one column together. Which column is that? Reply as {"column": "its name"}.`;
+  const schema = {
+    type: "object",
+    properties: { column: { enum: candidates.map(({ name }) => name) } },
+    required: ["column"],
+  };
+  const reply = await model.askOnce({ messages: [{ role: "user", content }], schema, maxTokens: 50 });
+  return isJsonObject(reply) ? candidates.find(({ name }) => name === reply.column) : undefined;
+}

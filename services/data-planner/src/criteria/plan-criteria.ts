@@ -1,0 +1,148 @@
+import type { Scalar } from "@weir/connectors";
+import { ownValue, type QueryCriteria, WeirError } from "@weir/core";
+import { findColumn, findTable, named, tablesNamed } from "../catalog/find-table.ts";
+import { namesOf } from "../plan/columns.ts";
+import { column, compare, type Expression, isIn, value } from "../plan/expression.ts";
+import {
+  type ColumnAddress,
+  limit,
+  type Plan,
+  pick,
+  type Query,
+  scan,
+  select,
+  semiJoin,
+  sortBy,
+  type TableAddress,
+} from "../plan/plan.ts";
+import { nameColumnsOf } from "../values/held-values.ts";
+import { includesAll, vocabulary } from "../values/words.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Placement, placeByModel, placeInData, type Wish } from "./place-phrase.ts";
+import { type Hops, widen } from "./widen.ts";
+
+/** Rows are wanted that have any of these phrases. */
+export interface PhraseFilter {
+  readonly phrases: readonly string[];
+  readonly columns: readonly ColumnAddress[];
+  readonly hops?: Hops;
+}
+
+export const nameInPlan = ({ table, column }: ColumnAddress): string => `${table.name}.${column.name}`;
+
+export async function planCriteria(criteria: QueryCriteria, workspace: Workspace): Promise<Query> {
+  const target = await discoverTable(criteria, workspace);
+  const conditions: Expression[] = [];
+  const filters: PhraseFilter[] = [];
+  for (const [field, wanted] of Object.entries(criteria.where)) {
+    if (wanted === null || wanted === undefined || wanted === "") continue;
+    const [own] = named(field, target.table.columns, ({ name }) => name);
+    const phrases = [wanted].flat().filter((item) => typeof item === "string");
+    const resolvable = !own || (own.type === "text" && !own.sensitive);
+    if (resolvable && phrases.length > 0 && phrases.length === [wanted].flat().length) {
+      const columns = own ? [{ ...target, column: own }] : columnsAbout(field, target);
+      filters.push({ phrases, columns, hops: ownValue(criteria.related, field) });
+    } else conditions.push(...plainConditions(nameInPlan(findColumn(target, field)), wanted));
+  }
+  const rows = await filterByPhrases(select(scan(target, target.table.name), conditions), target, filters, workspace);
+  const sorted = sortBy(
+    rows,
+    criteria.orderBy.map((key) => ({ ...key, column: nameInPlan(findColumn(target, key.column)) })),
+  );
+  const shown = (criteria.select ?? target.table.columns.map(({ name }) => name)).map((name) =>
+    findColumn(target, name),
+  );
+  return showing(criteria.limit === undefined ? sorted : limit(sorted, criteria.limit), shown);
+}
+
+export function showing(rows: Plan, columns: readonly ColumnAddress[]): Query {
+  const unique = [...new Map(columns.map((address) => [nameInPlan(address), address.column.name]))];
+  return {
+    plan: pick(
+      rows,
+      unique.map(([name]) => name),
+    ),
+    headings: unique.map(([, heading]) => heading),
+  };
+}
+
+/** A table by its name, or else the one that a search of the catalog ranks first. */
+async function discoverTable({ from, where }: QueryCriteria, { catalog }: Workspace): Promise<TableAddress> {
+  const wanted = [from, ...Object.keys(where)].join(" ");
+  const sources = from.includes(".") ? await catalog.holding([from.split(".")]) : await catalog.near(wanted);
+  const isName = /^\S+\.\S+$/.test(from) || tablesNamed(sources, from).length > 0;
+  const [hit] = isName ? [] : await catalog.search(wanted, 1);
+  if (!hit) return findTable(sources, [from]);
+  return findTable(await catalog.entries([hit.source]), [hit.source, hit.table ?? hit.name]);
+}
+
+function columnsAbout(field: string, target: TableAddress): ColumnAddress[] {
+  return nameColumnsOf(target).filter(({ column }) =>
+    includesAll(vocabulary(column.name, column.description), vocabulary(field)),
+  );
+}
+
+function plainConditions(name: string, wanted: Scalar | Scalar[] | { min?: Scalar; max?: Scalar }): Expression[] {
+  if (Array.isArray(wanted)) return [isIn(name, wanted)];
+  if (typeof wanted !== "object" || wanted === null) return [compare(column(name), "=", value(wanted))];
+  const bounds = [
+    [">=", wanted.min ?? null],
+    ["<=", wanted.max ?? null],
+  ] as const;
+  return bounds
+    .filter(([, bound]) => bound !== null)
+    .map(([operator, bound]) => compare(column(name), operator, value(bound)));
+}
+
+/** Keeps the rows of a scan of `target` that every filter wants. */
+export async function filterByPhrases(
+  scanned: Plan,
+  target: TableAddress,
+  filters: readonly PhraseFilter[],
+  workspace: Workspace,
+): Promise<Plan> {
+  let rows = scanned;
+  for (const { phrases, columns, hops } of filters) {
+    const placements: Placement[] = [];
+    for (const phrase of phrases)
+      placements.push(await place({ phrase, target, columns, prefix: `"${phrase}"` }, hops, workspace));
+    rows = keepPlaced(rows, target, phrases.join(", "), placements);
+  }
+  return rows;
+}
+
+async function place(wish: Wish, hops: Hops | undefined, workspace: Workspace): Promise<Placement> {
+  const own = await placeInData(wish, workspace);
+  return (
+    (hops === undefined ? undefined : await widen(wish, own, hops, workspace)) ?? own ?? placeByModel(wish, workspace)
+  );
+}
+
+function keepPlaced(rows: Plan, target: TableAddress, phrase: string, placements: readonly Placement[]): Plan {
+  const first = placements[0] as Placement;
+  // Several phrases are joined by the keys that all of them give.
+  const keys = first.keys.filter((key) => placements.every((other) => other.keys.includes(key)));
+  const names = keys.map((key) => nameInPlan({ ...target, column: key }));
+  if (names[0] === undefined)
+    throw new WeirError("ambiguous", `"${phrase}" name values of different columns. Ask for them one at a time.`);
+  if (placements.every(({ spelled }) => spelled))
+    return select(rows, [
+      isIn(
+        names[0],
+        placements.flatMap(({ spelled = [] }) => spelled),
+      ),
+    ]);
+
+  const inputs = placements.map(({ plan, keys: own }) =>
+    own.length === keys.length && placements.length === 1
+      ? plan
+      : pick(
+          plan,
+          keys.map((key) => namesOf(plan)[own.indexOf(key)] as string),
+        ),
+  );
+  const values: Plan = inputs.length === 1 ? (inputs[0] as Plan) : { kind: "union", all: false, inputs };
+  const via = [...new Set(placements.map((placement) => placement.via))].join(", ");
+  const pairs = names.map((name, index) => [name, namesOf(values)[index] as string] as const);
+  return semiJoin(rows, values, pairs, { phrase, via, fromModel: placements.some(({ fromModel }) => fromModel) });
+}

@@ -1,0 +1,120 @@
+import { createHash } from "node:crypto";
+import type { Context, ServiceDependencies } from "@weir/agent";
+import { canonicalJson, type Json, type JsonObject, WeirError } from "@weir/core";
+import type { ChatMessage } from "@weir/models";
+import type { Collection } from "@weir/store";
+
+export const DEFAULT_MODEL_CALLS = 200;
+/** A tenant's cache has 16^5 slots, about a million. An answer replaces the one that held its slot. */
+const SLOT_DIGITS = 5;
+const UNUSABLE = new Set(["invalid_model_output", "answer_cut_off", "model_refused"]);
+
+export interface Prompt {
+  readonly model?: string;
+  readonly messages: readonly ChatMessage[];
+  readonly schema: JsonObject;
+  readonly maxTokens?: number;
+}
+
+/** What one operator asked of the model. */
+export interface Tally {
+  model: string;
+  rows: number;
+  calls: number;
+  cached: number;
+  unanswered: number;
+  costUsd: number;
+}
+
+export const newTally = (): Tally => ({ model: "", rows: 0, calls: 0, cached: 0, unanswered: 0, costUsd: 0 });
+
+/** The chat model as one query uses it: counted, limited, and with its answers kept. */
+export class QueryModel {
+  readonly #ctx: Context;
+  readonly #dependencies: ServiceDependencies;
+  readonly #answers: Collection<{ digest: string; answer: Json }>;
+  readonly #maxCalls: number;
+  #calls = 0;
+
+  constructor(ctx: Context, dependencies: ServiceDependencies, maxCalls = DEFAULT_MODEL_CALLS) {
+    this.#ctx = ctx;
+    this.#dependencies = dependencies;
+    this.#answers = dependencies.store.collection("data-planner.answers");
+    this.#maxCalls = maxCalls;
+  }
+
+  /** Undefined where there is no chat model. */
+  get name(): string | undefined {
+    const chosen = this.#ctx.properties.model;
+    return typeof chosen === "string" ? chosen : this.#ctx.model.names[0];
+  }
+
+  /** Whether a request that the grounded strategy cannot place may be handed to the model. */
+  get mayInterpret(): boolean {
+    return this.name !== undefined && this.#dependencies.strategy !== "grounded";
+  }
+
+  /** What a call of this size is expected to cost. The worst case allows for a repair, which is rare. */
+  priceUsd(promptCharacters: number, answerTokens: number): number {
+    if (this.name === undefined) return 0;
+    const messages = [{ role: "user", content: "x ".repeat(Math.ceil(promptCharacters / 8)) }] as const;
+    return this.#dependencies.models.get(this.name).worstCase({ messages, maxTokens: answerTokens }).costUsd ?? 0;
+  }
+
+  /** Throws before any of these calls is made, if they would pass the limit. */
+  allow(calls: number): void {
+    if (this.#calls + calls <= this.#maxCalls) return;
+    const need = `This query needs ${this.#calls + calls} calls to a model, and may make ${this.#maxCalls}.`;
+    throw new WeirError(
+      "too_many_model_calls",
+      `${need} Filter its rows first, or raise maxModelCalls (--max-model-calls).`,
+    );
+  }
+
+  /** The model's answer, or undefined where it gave none that fits the schema. */
+  async ask(prompt: Prompt, tally: Tally = newTally()): Promise<Json | undefined> {
+    this.allow(1);
+    this.#calls++;
+    tally.calls++;
+    try {
+      const { value, usage, model } = await this.#ctx.model.chat({ ...prompt, temperature: 0 });
+      tally.model = model;
+      tally.costUsd += usage.costUsd ?? 0;
+      return value;
+    } catch (error) {
+      if (!(error instanceof WeirError && UNUSABLE.has(error.code))) throw error;
+      tally.costUsd += Number(error.details?.costUsd ?? 0);
+      return undefined;
+    }
+  }
+
+  /** As `ask`, but the same prompt is paid for once. */
+  async askOnce(prompt: Prompt, tally: Tally = newTally()): Promise<Json | undefined> {
+    const kept = await this.recall(prompt);
+    if (kept !== undefined) tally.cached++;
+    const answer = kept ?? (await this.ask(prompt, tally));
+    if (kept === undefined && answer !== undefined) await this.keep([{ question: prompt, answer }]);
+    return answer;
+  }
+
+  async recall(question: unknown): Promise<Json | undefined> {
+    const { id, digest } = this.#slot(question);
+    const found = (await this.#answers.get(id))?.value;
+    return found?.digest === digest ? found.answer : undefined;
+  }
+
+  keep(answers: readonly { readonly question: unknown; readonly answer: Json }[]): Promise<void> {
+    const documents = answers.map(({ question, answer }) => {
+      const { id, digest } = this.#slot(question);
+      return { id, value: { digest, answer } };
+    });
+    return this.#answers.putMany(documents);
+  }
+
+  #slot(question: unknown): { id: string; digest: string } {
+    const digest = createHash("sha256")
+      .update(canonicalJson([this.name, question]))
+      .digest("hex");
+    return { id: `${this.#ctx.session.tenant}/${digest.slice(0, SLOT_DIGITS)}`, digest };
+  }
+}

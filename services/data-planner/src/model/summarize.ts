@@ -1,0 +1,105 @@
+import { isJsonObject, WeirError } from "@weir/core";
+import { namesOf } from "../plan/columns.ts";
+import { inputOf, type PlanOf, type Row } from "../plan/plan.ts";
+import { batches, DATA_NOTICE, rowWriter } from "./prompt-rows.ts";
+import type { QueryModel, Tally } from "./query-model.ts";
+
+const ROWS_PER_CALL = 100;
+/** Several answers must fit one batch, or folding them would never end. */
+const MAX_ANSWER_CHARACTERS = 1200;
+const MAX_CITATIONS = 10;
+const MAX_ANSWER_TOKENS = 600;
+
+/** A row, or what the model made of several, with the rows that it rests on. */
+interface Evidence {
+  readonly text: string;
+  readonly citations: readonly string[];
+}
+
+/** One answer from all the rows. A comparison first answers for each group, and then weighs those answers. */
+export async function summarize(
+  plan: PlanOf<"summarize" | "compare">,
+  rows: readonly Row[],
+  model: QueryModel,
+  tally: Tally,
+): Promise<Row[]> {
+  if (rows.length === 0) return [];
+  const input = inputOf(plan);
+  const write = rowWriter(input, plan.reads);
+  const cited = namesOf(input).indexOf("citation");
+  const groupOf = plan.kind === "compare" ? rowWriter(input, [plan.by]) : () => "";
+  const groups = new Map<string, Evidence[]>();
+  for (const [index, row] of rows.entries()) {
+    const group = groups.get(groupOf(row)) ?? [];
+    group.push({ text: write(row), citations: [String(row[cited] ?? `row ${index + 1}`)] });
+    groups.set(groupOf(row), group);
+  }
+  tally.rows += rows.length;
+  model.allow([...groups.values()].reduce((calls, group) => calls + split(group).length, 0));
+
+  const findings: Evidence[] = [];
+  for (const [label, group] of groups) {
+    const finding = await fold(plan.instruction, group, model, tally);
+    findings.push(label ? { ...finding, text: `${label} (${group.length} rows): ${finding.text}` } : finding);
+  }
+  const { text, citations } =
+    plan.kind === "compare"
+      ? await fold(`Compare the groups: ${plan.instruction}`, findings, model, tally)
+      : (findings[0] as Evidence);
+  return [[text, citations.join("; ")]];
+}
+
+function split(evidence: readonly Evidence[]): Evidence[][] {
+  const left = [...evidence];
+  return batches(
+    evidence.map(({ text }) => text),
+    ROWS_PER_CALL,
+  ).map((batch) => left.splice(0, batch.length));
+}
+
+async function fold(
+  instruction: string,
+  evidence: readonly Evidence[],
+  model: QueryModel,
+  tally: Tally,
+): Promise<Evidence> {
+  const answers: Evidence[] = [];
+  for (const batch of split(evidence)) {
+    const answer = await answerFrom(instruction, batch, model, tally);
+    if (answer) answers.push(answer);
+    else tally.unanswered += batch.length;
+  }
+  const [first] = answers;
+  if (!first)
+    throw new WeirError("invalid_model_output", "The model gave no usable answer from these rows. Use a stronger one.");
+  return answers.length === 1 ? first : fold(instruction, answers, model, tally);
+}
+
+async function answerFrom(
+  instruction: string,
+  batch: readonly Evidence[],
+  model: QueryModel,
+  tally: Tally,
+): Promise<Evidence | undefined> {
+  const system = `Answer from the numbered rows alone, in a few sentences, and say so if they do not tell.
+Reply as {"answer": "...", "rows": [the numbers of the rows that show it best]}. ${DATA_NOTICE}`;
+  const numbered = batch.map(({ text }, index) => `${index + 1}. ${text}`);
+  const properties = {
+    answer: { type: "string", maxLength: MAX_ANSWER_CHARACTERS },
+    rows: { type: "array", items: { type: "integer" }, maxItems: MAX_CITATIONS },
+  };
+  const reply = await model.askOnce(
+    {
+      messages: [
+        { role: "system", content: system },
+        { role: "user", content: `${numbered.join("\n")}\n\n${instruction}` },
+      ],
+      schema: { type: "object", properties, required: ["answer", "rows"] },
+      maxTokens: MAX_ANSWER_TOKENS,
+    },
+    tally,
+  );
+  if (!isJsonObject(reply)) return undefined;
+  const citations = (reply.rows as number[]).flatMap((number) => batch[number - 1]?.citations ?? []);
+  return { text: String(reply.answer), citations: [...new Set(citations)].slice(0, MAX_CITATIONS) };
+}

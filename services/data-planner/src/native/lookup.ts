@@ -1,0 +1,36 @@
+import type { CatalogColumn, CatalogTable } from "@weir/core";
+import { invariant } from "@weir/core";
+import { columnNamed, columnsOf } from "../plan/columns.ts";
+import { column, type Expression, substitute } from "../plan/expression.ts";
+import { inputOf, type Plan } from "../plan/plan.ts";
+
+/** What a source with no SQL is asked: some columns of one table, filtered and cut. Names are the source's own. */
+export interface Lookup {
+  readonly table: CatalogTable;
+  readonly columns: readonly CatalogColumn[];
+  readonly conditions: readonly Expression[];
+  readonly distinct: boolean;
+  readonly limit?: { readonly count: number; readonly offset: number };
+}
+
+export function toLookup(plan: Plan): Lookup {
+  const own = (name: string): CatalogColumn => columnNamed(columnsOf(plan), name).origin?.column as CatalogColumn;
+  const columns = columnsOf(plan).map(({ name }) => own(name));
+  if (plan.kind === "scan") return { table: plan.table, columns, conditions: [], distinct: false };
+  const below = toLookup(inputOf(plan));
+  if (plan.kind === "project") return { ...below, columns };
+  if (plan.kind === "distinct") return { ...below, distinct: true };
+  if (plan.kind === "limit") return { ...below, limit: plan };
+  invariant(plan.kind === "select", `a lookup can say ${plan.kind}`);
+  const conditions = plan.conditions
+    .filter(({ kind }) => kind !== "sent")
+    .map((condition) =>
+      substitute(condition, (part) => (part.kind === "column" ? column(own(part.name).name) : undefined)),
+    );
+  return { ...below, conditions: [...below.conditions, ...conditions] };
+}
+
+/** A regular expression, valid in both PCRE and Java, for a whole text that is these pieces in order. */
+export function likeRegex(pieces: readonly string[]): string {
+  return `^${pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(".*")}\\z`;
+}

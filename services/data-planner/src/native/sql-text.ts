@@ -1,0 +1,71 @@
+import { type Scalar, SQL_DIALECTS, type SqlDialect } from "@weir/connectors";
+import type { Expression } from "../plan/expression.ts";
+
+/** SQL with its values kept apart, so that they are bound however the pieces are put together. */
+export type SqlText = readonly (string | { readonly bound: Scalar })[];
+
+/** A template whose holes take SQL, never values. */
+export function sql(strings: TemplateStringsArray, ...holes: readonly (SqlText | string)[]): SqlText {
+  return strings.flatMap((text, index) => [text, holes[index] ?? []].flat());
+}
+
+export function joinSql(items: readonly SqlText[], separator: string): SqlText {
+  return items.flatMap((item, index) => (index === 0 ? item : [separator, ...item]));
+}
+
+export function finishSql(text: SqlText, dialect: SqlDialect): { text: string; params: Scalar[] } {
+  const params: Scalar[] = [];
+  const pieces = text.map((piece) =>
+    typeof piece === "string" ? piece : SQL_DIALECTS[dialect].placeholder(params.push(piece.bound)),
+  );
+  return { text: pieces.join(""), params };
+}
+
+function bound(value: Scalar, dialect: SqlDialect): SqlText {
+  if (value === null) return ["NULL"];
+  if (typeof value === "boolean") return [value ? "TRUE" : "FALSE"];
+  // PostgreSQL would read the number as the column's own type, and refuse 1.5 or 2^31 for an integer column.
+  const cast = dialect === "postgres" && typeof value === "number";
+  return [{ bound: value }, cast ? (Number.isSafeInteger(value) ? "::bigint" : "::numeric") : ""];
+}
+
+/** Writes an expression, given the SQL for each column. */
+export function expressionSql(
+  expression: Expression,
+  columns: ReadonlyMap<string, SqlText>,
+  dialect: SqlDialect,
+): SqlText {
+  const operands = expression.operands.map((operand) => expressionSql(operand, columns, dialect));
+  const [first = []] = operands;
+  switch (expression.kind) {
+    case "column":
+      return columns.get(expression.name) as SqlText;
+    case "value":
+      return bound(expression.value, dialect);
+    case "compare":
+      return sql`(${joinSql(operands, ` ${expression.operator} `)})`;
+    case "in": {
+      const values = expression.values.map((value) => bound(value, dialect));
+      return values.length === 0 ? ["FALSE"] : sql`(${first} IN (${joinSql(values, ", ")}))`;
+    }
+    case "like": {
+      const pattern = expression.pieces.map((piece) => piece.replace(/[!%_]/g, "!$&")).join("%");
+      const text = dialect === "postgres" ? sql`${first}::text` : first;
+      if (!expression.ignoreCase) return sql`(${text} LIKE ${[{ bound: pattern }]} ESCAPE '!')`;
+      return sql`(lower(${text}) LIKE ${[{ bound: pattern.toLowerCase() }]} ESCAPE '!')`;
+    }
+    case "and":
+    case "or":
+      return sql`(${joinSql(operands, ` ${expression.kind.toUpperCase()} `)})`;
+    case "not":
+      return sql`(NOT ${first})`;
+    case "isNull":
+      return sql`(${first} IS NULL)`;
+    case "measure":
+      return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"})`;
+    case "sent":
+      return ["TRUE"];
+    case "sql":
+      return ["(", ...expression.parts.flatMap((part, index) => [part, ...(operands[index] ?? [])]), ")"];
+  }
+}

@@ -1,0 +1,68 @@
+import { CAPABILITIES, type NativeQuery, type Scalar } from "@weir/connectors";
+import type { CatalogSource } from "@weir/core";
+import { type Expression, subjectOf } from "../plan/expression.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type Lookup, toLookup } from "./lookup.ts";
+import { toCypher } from "./to-cypher.ts";
+import { toPipeline } from "./to-pipeline.ts";
+import { toSql } from "./to-sql.ts";
+
+/** Keys by the name that a `sent` condition gives them. */
+export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
+
+/** The query by which a source runs its part of a plan, with as many of the sent keys as it can bind. */
+export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): NativeQuery {
+  const { language, dialect, pushdown } = CAPABILITIES[source.connection.kind];
+  let room = pushdown.maxParams;
+  const bind = (condition: Expression): Expression[] => {
+    if (condition.kind !== "sent") return [condition];
+    const values = keys.get(condition.keys);
+    if (!values || values.length > room) return [];
+    room -= values.length;
+    return [{ kind: "in", values, operands: condition.operands }];
+  };
+  const visit = (plan: Plan): Plan => {
+    const inputs = plan.inputs.map(visit);
+    return plan.kind === "select"
+      ? { ...plan, inputs, conditions: plan.conditions.flatMap(bind) }
+      : { ...plan, inputs };
+  };
+  const plan = visit(pushed);
+  if (dialect) return toSql(plan, dialect);
+  if (language === "mongodb") return toPipeline(toLookup(plan));
+  return language === "cypher" ? toCypher(toLookup(plan)) : toScan(toLookup(plan));
+}
+
+function toScan({ table, columns, conditions }: Lookup): NativeQuery {
+  const where = new Map<string, readonly Scalar[]>();
+  for (const condition of conditions) {
+    const name = subjectOf(condition) as string;
+    const values =
+      condition.kind === "in"
+        ? condition.values
+        : condition.operands.flatMap((part) => (part.kind === "value" ? [part.value] : []));
+    where.set(name, where.get(name)?.filter((value) => values.includes(value)) ?? values);
+  }
+  return {
+    language: "scan",
+    table: table.name,
+    columns: columns.map(({ name }) => name),
+    where: Object.fromEntries(where),
+  };
+}
+
+/** A native query as people read it. */
+export function printNative(query: NativeQuery): { query: string; parameters: readonly Scalar[] } {
+  switch (query.language) {
+    case "sql":
+      return { query: query.text, parameters: query.params ?? [] };
+    case "cypher":
+      return { query: query.text, parameters: Object.values(query.params ?? {}).flat() as Scalar[] };
+    case "mongodb":
+      return { query: `${query.table}.aggregate(${JSON.stringify(query.pipeline)})`, parameters: [] };
+    case "scan":
+      return { query: `scan ${query.table} where ${JSON.stringify(query.where ?? {})}`, parameters: [] };
+    case "prompt":
+      return { query: query.question, parameters: [] };
+  }
+}

@@ -1,0 +1,157 @@
+import { type NativeQuery, SQL_DIALECTS, type SqlDialect, tableReference } from "@weir/connectors";
+import { invariant } from "@weir/core";
+import { namesOf } from "../plan/columns.ts";
+import type { Expression } from "../plan/expression.ts";
+import { inputOf, isRelational, type Named, type Plan, type PlanOf, type SortKey } from "../plan/plan.ts";
+import { expressionSql, finishSql, joinSql, type SqlText, sql } from "./sql-text.ts";
+
+/** The clauses of a SELECT, in the order in which they act. An operator joins a block that has no later clause. */
+const Stage = { from: 0, where: 1, computed: 2, distinct: 3, sorted: 4, limited: 5 } as const;
+
+interface Block {
+  readonly stage: number;
+  readonly columns: ReadonlyMap<string, SqlText>;
+  readonly from: SqlText;
+  readonly where?: readonly SqlText[];
+  readonly groupBy?: readonly SqlText[];
+  readonly distinct?: boolean;
+  readonly orderBy?: readonly SqlText[];
+  readonly limit?: string;
+}
+
+/**
+ * One SELECT for a plan of relational operators. Its result's columns are the plan's, by position. An operator that
+ * is in `loaded` is read from that table, whose columns are `c0`, `c1`...
+ */
+export function toSql(
+  plan: Plan,
+  dialect: SqlDialect,
+  loaded: ReadonlyMap<Plan, string> = new Map(),
+): NativeQuery & { language: "sql" } {
+  const block = new SqlWriter(dialect, loaded).block(plan);
+  return { language: "sql", ...finishSql(statement(block), dialect) };
+}
+
+function statement(block: Block): SqlText {
+  const clause = (keyword: string, items: readonly SqlText[] | undefined, separator: string): SqlText =>
+    items?.length ? sql` ${keyword} ${joinSql(items, separator)}` : [];
+  const columns = [...block.columns.values()].map((text, index) => sql`${text} AS ${`c${index}`}`);
+  return [
+    ...sql`SELECT ${block.distinct ? "DISTINCT " : ""}${joinSql(columns, ", ")} FROM ${block.from}`,
+    ...clause("WHERE", block.where, " AND "),
+    ...clause("GROUP BY", block.groupBy, ", "),
+    ...clause("ORDER BY", block.orderBy, ", "),
+    block.limit ?? "",
+  ];
+}
+
+class SqlWriter {
+  readonly #dialect: SqlDialect;
+  readonly #loaded: ReadonlyMap<Plan, string>;
+  #aliases = 0;
+
+  constructor(dialect: SqlDialect, loaded: ReadonlyMap<Plan, string>) {
+    this.#dialect = dialect;
+    this.#loaded = loaded;
+  }
+
+  block(plan: Plan): Block {
+    const table = this.#loaded.get(plan);
+    if (table) return this.#over([table], namesOf(plan));
+    if (plan.kind === "scan") {
+      const own = plan.columns.map(({ column }) => SQL_DIALECTS[this.#dialect].quote(column.name));
+      return this.#over([tableReference(this.#dialect, plan.table)], namesOf(plan), own);
+    }
+    invariant(isRelational(plan), `SQL can say ${plan.kind}`);
+    switch (plan.kind) {
+      case "select": {
+        const input = this.#input(plan, Stage.where);
+        return { ...input, stage: Stage.where, where: [...(input.where ?? []), ...this.#all(plan.conditions, input)] };
+      }
+      case "project":
+        return this.#project(plan);
+      case "aggregate":
+        return this.#aggregate(plan);
+      case "join":
+        return this.#join(plan);
+      case "distinct":
+        return { ...this.#input(plan, Stage.distinct), stage: Stage.distinct, distinct: true };
+      case "sort": {
+        const input = this.#input(plan, Stage.where);
+        return { ...input, stage: Stage.sorted, orderBy: plan.keys.map((key) => this.#sortKey(key, input)) };
+      }
+      case "limit": {
+        const limit = ` LIMIT ${plan.count}${plan.offset > 0 ? ` OFFSET ${plan.offset}` : ""}`;
+        return { ...this.#input(plan, Stage.sorted), stage: Stage.limited, limit };
+      }
+      default: {
+        const branches = plan.inputs.map((input) => statement(this.#atMost(this.block(input), Stage.distinct)));
+        const operator = ` ${plan.kind.toUpperCase()}${plan.all ? " ALL" : ""} `;
+        return this.#over(sql`(${joinSql(branches, operator)})`, namesOf(plan));
+      }
+    }
+  }
+
+  #over(relation: SqlText, names: readonly string[], own = names.map((_, index) => `c${index}`)): Block {
+    const alias = `t${this.#aliases++}`;
+    const columns = new Map(names.map((name, index) => [name, [`${alias}.${own[index]}`]]));
+    return { stage: Stage.from, from: sql`${relation} AS ${alias}`, columns };
+  }
+
+  #atMost(block: Block, stage: number): Block {
+    return block.stage <= stage ? block : this.#over(sql`(${statement(block)})`, [...block.columns.keys()]);
+  }
+
+  #input(plan: Plan, stage: number): Block {
+    return this.#atMost(this.block(inputOf(plan)), stage);
+  }
+
+  #all(expressions: readonly Expression[], { columns }: Pick<Block, "columns">): SqlText[] {
+    return expressions.map((expression) => expressionSql(expression, columns, this.#dialect));
+  }
+
+  #named(named: readonly Named[], input: Block): Block["columns"] {
+    return new Map(
+      named.map(({ name, expression }) => [name, expressionSql(expression, input.columns, this.#dialect)]),
+    );
+  }
+
+  #project(plan: PlanOf<"project">): Block {
+    const below = this.block(inputOf(plan));
+    const renames = plan.columns.every(({ expression }) => expression.kind === "column");
+    // Picking columns keeps a block's order, which a subquery need not. A grouped block may rest on those that go.
+    const input = renames && !below.distinct && !below.groupBy ? below : this.#atMost(below, Stage.where);
+    return {
+      ...input,
+      stage: Math.max(input.stage, renames ? 0 : Stage.computed),
+      columns: this.#named(plan.columns, input),
+    };
+  }
+
+  #aggregate(plan: PlanOf<"aggregate">): Block {
+    const input = this.#input(plan, Stage.where);
+    const columns = this.#named([...plan.groups, ...plan.measures], input);
+    return { ...input, stage: Stage.computed, columns, groupBy: plan.groups.map((_, index) => [`${index + 1}`]) };
+  }
+
+  #join(plan: PlanOf<"join">): Block {
+    const left = this.#input(plan, plan.type === "full" ? Stage.from : Stage.where);
+    const other = this.block(inputOf(plan, 1));
+    const nested = inputOf(plan, 1).inputs.length > 0 && !this.#loaded.has(inputOf(plan, 1));
+    const right = nested ? this.#over(sql`(${statement(other)})`, [...other.columns.keys()]) : other;
+    const columns = new Map([...left.columns, ...right.columns]);
+    const on = plan.on.length > 0 ? joinSql(this.#all(plan.on, { columns }), " AND ") : ["TRUE"];
+    if (plan.type === "semi" || plan.type === "anti") {
+      const exists = sql`${plan.type === "anti" ? "NOT " : ""}EXISTS (SELECT 1 FROM ${right.from} WHERE ${on})`;
+      return { ...left, stage: Stage.where, where: [...(left.where ?? []), exists] };
+    }
+    return { ...left, columns, from: sql`${left.from} ${plan.type.toUpperCase()} JOIN ${right.from} ON ${on}` };
+  }
+
+  #sortKey({ expression, descending, nullsFirst }: SortKey, input: Block): SqlText {
+    const key = expressionSql(expression, input.columns, this.#dialect);
+    const order = sql`${key}${descending ? " DESC" : ""}`;
+    if (this.#dialect === "mysql") return sql`${key} IS ${nullsFirst ? "NOT " : ""}NULL, ${order}`;
+    return sql`${order} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
+  }
+}

@@ -1,0 +1,104 @@
+import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
+import type { CatalogSource } from "@weir/core";
+import { type Column, columnsOf, expressionsOf, familyOf, keyPairsOf, typeOf } from "../plan/columns.ts";
+import type { Expression } from "../plan/expression.ts";
+import { inputOf, operatorsOf, type Plan } from "../plan/plan.ts";
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+
+/** Whether a source can run this operator on top of inputs that it already runs, and give what DuckDB would. */
+export function canPush(plan: Plan, source: CatalogSource): boolean {
+  const capabilities = CAPABILITIES[source.connection.kind];
+  const { pushdown, dialect, language } = capabilities;
+  const columns = plan.inputs.flatMap(columnsOf);
+  const expressions = expressionsOf(plan);
+  const understood = expressions.every((expression) => canSay(expression, columns, capabilities));
+  const renames = expressions.every(({ kind }) => kind === "column");
+  // A source with no SQL filters, then drops repeats, then cuts, and does each but the first only once.
+  const after = (...kinds: Plan["kind"][]): boolean =>
+    !dialect && operatorsOf(inputOf(plan)).some(({ kind }) => kinds.includes(kind));
+  switch (plan.kind) {
+    case "select":
+      return pushdown.filter !== "none" && understood && !after("limit");
+    case "project":
+      return dialect === "duckdb" || (renames && !(after("distinct") && expressions.length < columns.length));
+    case "join":
+      return (
+        pushdown.join &&
+        understood &&
+        !plan.reading &&
+        keyPairsOf(plan).length > 0 &&
+        (plan.type !== "full" || dialect !== "mysql")
+      );
+    case "aggregate":
+      return dialect !== undefined && understood && plan.groups.every(({ expression }) => expression.kind !== "value");
+    case "sort":
+      return dialect !== undefined && renames && understood;
+    case "limit":
+      return language !== "scan" && pushdown.limit && !after("limit");
+    case "distinct":
+      return language !== "scan" && columns.every(isScalar) && !after("limit");
+    default:
+      return false;
+  }
+}
+
+const isScalar = ({ type }: Pick<Column, "type">): boolean => type !== "array" && type !== "json" && type !== "binary";
+
+function canSay(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
+  const { dialect, pushdown } = capabilities;
+  if (dialect === "duckdb") return true;
+  const [subject, other] = expression.operands;
+  const type = subject?.kind === "column" || subject?.kind === "measure" ? typeOf(subject, columns) : undefined;
+  const fits = (value: Scalar): boolean =>
+    typeof value === familyOf(type) ||
+    // SQLite keeps times as text of any layout, and stores with no SQL would compare a time with a text.
+    (dialect !== undefined &&
+      (type === "date" || (type === "timestamp" && dialect !== "sqlite")) &&
+      ISO_DATE.test(String(value)));
+  const anyFilter = pushdown.filter === "any";
+  const operandsToo = (): boolean => expression.operands.every((operand) => canSay(operand, columns, capabilities));
+  switch (expression.kind) {
+    case "column":
+      return dialect !== undefined && isScalar({ type: typeOf(expression, columns) });
+    case "compare":
+      if (other?.kind === "value") return fits(other.value) && (anyFilter || expression.operator === "=");
+      return (
+        dialect !== undefined &&
+        other?.kind === "column" &&
+        type !== undefined &&
+        isScalar({ type }) &&
+        sameKind(type, typeOf(other, columns))
+      );
+    case "in":
+      return type !== undefined && expression.values.every(fits) && expression.values.length <= pushdown.maxParams;
+    case "sent":
+      return true;
+    case "like":
+      if (!anyFilter || type !== "text") return false;
+      // SQLite and MySQL ignore case whether asked to or not, and SQLite knows it only for ASCII.
+      if (dialect === "sqlite") return expression.ignoreCase && /^[ -~]*$/.test(expression.pieces.join(""));
+      return expression.ignoreCase || dialect !== "mysql";
+    case "isNull":
+      return anyFilter && type !== undefined && isScalar({ type });
+    case "and":
+    case "or":
+      return anyFilter && operandsToo();
+    case "not":
+      return dialect !== undefined && operandsToo();
+    case "measure":
+      return (
+        operandsToo() &&
+        (expression.measure === "count" ||
+          familyOf(type) === "number" ||
+          (type === "date" && expression.measure.startsWith("m")))
+      );
+    case "value":
+    case "sql":
+      return false;
+  }
+}
+
+export function sameKind(a: Column["type"], b: Column["type"]): boolean {
+  return a === b || (familyOf(a) !== undefined && familyOf(a) === familyOf(b));
+}

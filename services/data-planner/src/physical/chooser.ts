@@ -1,0 +1,65 @@
+import type { Context } from "@weir/agent";
+import { planChoose } from "@weir/core";
+import { printExpression } from "../plan/expression.ts";
+import type { Plan, PlanOf } from "../plan/plan.ts";
+import { type Rewritten, rewrite } from "../rules/rewrite.ts";
+import { withInputs } from "../rules/rule.ts";
+import { estimate, type Figures, type PriceCall } from "./estimate.ts";
+import { joinOptions } from "./join-options.ts";
+import { pushIntoSources } from "./push-into-sources.ts";
+
+export interface Option {
+  readonly name: string;
+  readonly plan: Plan;
+}
+
+/** The name under which the optimizer keeps what asking this model source really takes. */
+export const measuredAs = ({ source }: PlanOf<"q2nl">): { agent: string; variant: string } => ({
+  agent: "data.query",
+  variant: `q2nl:${source.name}`,
+});
+
+/** Prices the ways to do each part of a query, and has the optimizer pick one. */
+export class Chooser {
+  /** A line for each choice, and one for each option that lost. */
+  readonly decisions: string[] = [];
+  readonly #ctx: Context;
+  readonly #price: PriceCall;
+
+  constructor(ctx: Context, price: PriceCall) {
+    this.#ctx = ctx;
+    this.#price = price;
+  }
+
+  estimate(physical: Plan): Figures {
+    return estimate(physical, this.#price);
+  }
+
+  async choose<Chosen extends Option>(what: string, options: readonly Chosen[]): Promise<Chosen> {
+    const first = options[0] as Chosen;
+    if (options.length === 1) return first;
+    const priced = options.map(({ name, plan }) => {
+      const { rows: _rows, ...expected } = this.estimate(pushIntoSources(rewrite(plan).plan));
+      return { name, expected, ...(plan.kind === "q2nl" && measuredAs(plan)) };
+    });
+    const { choices, lost } = await this.#ctx.request(planChoose, { slots: [{ id: what, options: priced }] });
+    const chosen = options.find(({ name }) => name === choices[what]) ?? first;
+    this.decisions.push(`${what}: ${chosen.name}`, ...lost.map(({ option, reason }) => `  not "${option}": ${reason}`));
+    return chosen;
+  }
+
+  /** Rewrites a logical plan, settles how each join runs from the leaves up, and gives each source its part. */
+  async physical(logical: Plan): Promise<Rewritten> {
+    const first = rewrite(logical);
+    const second = rewrite(await this.#settleJoins(first.plan));
+    return { plan: pushIntoSources(second.plan), rules: [...new Set([...first.rules, ...second.rules])] };
+  }
+
+  async #settleJoins(unsettled: Plan): Promise<Plan> {
+    const inputs: Plan[] = [];
+    for (const input of unsettled.inputs) inputs.push(await this.#settleJoins(input));
+    const plan = withInputs(unsettled, inputs);
+    if (plan.kind !== "join" || pushIntoSources(plan).kind === "fetch") return plan;
+    return (await this.choose(`join on ${plan.on.map(printExpression).join(" and ")}`, joinOptions(plan))).plan;
+  }
+}

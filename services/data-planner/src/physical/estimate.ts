@@ -1,0 +1,189 @@
+import type { SourceKind } from "@weir/core";
+import { MAX_BATCH_CHARACTERS, MAX_BATCH_ROWS } from "../model/prompt-rows.ts";
+import { type Column, columnNamed, columnsOf, keyPairsOf } from "../plan/columns.ts";
+import { type Expression, subjectOf } from "../plan/expression.ts";
+import { inputOf, operatorsOf, type Plan, type PlanOf } from "../plan/plan.ts";
+
+/** What is assumed where the catalog has no figure. */
+const GUESS = { tableRows: 100_000, kept: 1 / 3, keptByEquality: 0.1, answerRows: 10, neighbours: 3, textLength: 40 };
+const MS = { scannedRow: 0.0001, movedRow: 0.002, localRow: 0.0005, sentKey: 0.002, search: 10, modelCall: 2000 };
+const ROUND_TRIP_MS: Partial<Record<SourceKind, number>> = { sqlite: 1, files: 5, text: 5 };
+const SERVER_ROUND_TRIP_MS = 3;
+const MODEL_QUALITY = 0.85;
+const PROMPT_CHARACTERS = 400;
+const ANSWER_TOKENS = 150;
+
+export interface Figures {
+  readonly rows: number;
+  readonly costUsd: number;
+  readonly latencyMs: number;
+  readonly quality: number;
+}
+
+export type PriceCall = (promptCharacters: number, answerTokens: number) => number;
+
+/** What a physical plan is expected to give and take, its inputs included. */
+export function estimate(plan: Plan, price: PriceCall): Figures {
+  const { calls, characters } = modelUse(plan);
+  const own = {
+    rows: rowsOf(plan),
+    costUsd: calls > 0 ? calls * price(PROMPT_CHARACTERS + characters / calls, ANSWER_TOKENS) : 0,
+    latencyMs: calls * MS.modelCall + workMs(plan),
+    quality: calls > 0 || (plan.kind === "nl2q" && plan.fromModel) ? MODEL_QUALITY : 1,
+  };
+  return plan.inputs
+    .map((input) => estimate(input, price))
+    .reduce(
+      (sum, input) => ({
+        ...sum,
+        costUsd: sum.costUsd + input.costUsd,
+        latencyMs: sum.latencyMs + input.latencyMs,
+        quality: sum.quality * input.quality,
+      }),
+      own,
+    );
+}
+
+export function rowsOf(plan: Plan): number {
+  const [first = 0, ...others] = plan.inputs.map(rowsOf);
+  switch (plan.kind) {
+    case "scan":
+      return plan.table.rows ?? GUESS.tableRows;
+    case "fetch":
+      return rowsOf(plan.pushed);
+    case "select":
+      return plan.conditions.reduce((rows, condition) => rows * shareKept(condition, columnsOf(plan)), first);
+    case "join":
+      return joinedRows(plan, first, others[0] ?? 0);
+    case "aggregate":
+      return plan.groups.length === 0 ? 1 : distinctRows(columnsOf(plan).slice(0, plan.groups.length), first);
+    case "distinct":
+      return distinctRows(columnsOf(plan), first);
+    case "limit":
+    case "retrieve":
+      return Math.min(plan.count, first);
+    case "union":
+      return others.reduce((sum, rows) => sum + rows, first);
+    case "expand":
+      return Math.max(1, first) * (1 + GUESS.neighbours);
+    case "discover":
+      return plan.count;
+    case "q2nl":
+    case "nl2q":
+      return GUESS.answerRows;
+    case "resolve":
+    case "summarize":
+    case "compare":
+      return 1;
+    default:
+      return first;
+  }
+}
+
+function distinctValues({ origin }: Column): number | undefined {
+  const profile = origin?.column.profile;
+  if (!profile?.distinct) return undefined;
+  // Where a sample has hardly any repeats, there are as many more values as there are more rows.
+  const grows = profile.distinct > 0.9 * profile.sampled;
+  return grows ? Math.max(profile.distinct, origin?.table.rows ?? 0) : profile.distinct;
+}
+
+function distinctRows(columns: readonly Column[], rows: number): number {
+  return Math.min(
+    rows,
+    columns.reduce((product, column) => product * (distinctValues(column) ?? rows), 1),
+  );
+}
+
+function shareKept(condition: Expression, columns: readonly Column[]): number {
+  const subject = subjectOf(condition);
+  const values = subject === undefined ? undefined : distinctValues(columnNamed(columns, subject));
+  const oneValue = values ? 1 / values : GUESS.keptByEquality;
+  const shares = (): number[] => condition.operands.map((operand) => shareKept(operand, columns));
+  switch (condition.kind) {
+    case "compare":
+      return condition.operator === "=" ? oneValue : condition.operator === "<>" ? 1 - oneValue : GUESS.kept;
+    case "in":
+      return Math.min(1, condition.values.length * oneValue);
+    case "sent":
+      return Math.min(values ? 1 : GUESS.kept, condition.expected * oneValue);
+    case "and":
+      return shares().reduce((product, share) => product * share, 1);
+    case "or":
+      return 1 - shares().reduce((product, share) => product * (1 - share), 1);
+    case "not":
+      return 1 - (shares()[0] ?? 0);
+    default:
+      return GUESS.kept;
+  }
+}
+
+function joinedRows(join: PlanOf<"join">, left: number, right: number): number {
+  const [pair] = keyPairsOf(join);
+  const keys = pair ? Math.max(1, distinctRows([pair[0]], left), distinctRows([pair[1]], right)) : 1;
+  const matches = (left * right) / keys;
+  if (join.type === "inner") return matches;
+  if (join.type === "semi") return Math.min(left, matches);
+  return join.type === "anti" ? left : Math.max(left, matches);
+}
+
+/** A filter on the first column of an index spares reading the rest of its table. */
+function scannedRows(plan: Plan): number {
+  if (plan.kind === "scan") return rowsOf(plan);
+  const table = plan.inputs[0];
+  if (plan.kind !== "select" || table?.kind !== "scan")
+    return plan.inputs.reduce((sum, input) => sum + scannedRows(input), 0);
+  const indexed = [table.table.primaryKey[0], ...table.table.indices.map(({ columns }) => columns[0])];
+  const seeks = plan.conditions.some(
+    (condition) =>
+      ["compare", "in", "sent"].includes(condition.kind) &&
+      table.columns.some(({ name, column }) => name === subjectOf(condition) && indexed.includes(column.name)),
+  );
+  return rowsOf(seeks ? plan : table);
+}
+
+function workMs(plan: Plan): number {
+  const roundTrip = (kind: SourceKind): number => ROUND_TRIP_MS[kind] ?? SERVER_ROUND_TRIP_MS;
+  switch (plan.kind) {
+    case "fetch": {
+      const conditions = operatorsOf(plan).flatMap((operator) =>
+        operator.kind === "select" ? operator.conditions : [],
+      );
+      const keys = conditions.reduce((sum, condition) => sum + (condition.kind === "sent" ? condition.expected : 0), 0);
+      return (
+        roundTrip(plan.source.connection.kind) +
+        scannedRows(plan.pushed) * MS.scannedRow +
+        rowsOf(plan) * MS.movedRow +
+        keys * MS.sentKey
+      );
+    }
+    case "nl2q":
+      return plan.tables.reduce(
+        (ms, { rows = GUESS.tableRows }) => ms + rows * MS.scannedRow,
+        roundTrip(plan.source.connection.kind),
+      );
+    case "expand":
+      return plan.hops * roundTrip(plan.source.connection.kind);
+    case "discover":
+    case "retrieve":
+      return MS.search;
+    default:
+      return plan.inputs.reduce((ms, input) => ms + rowsOf(input) * MS.localRow, 0);
+  }
+}
+
+function modelUse(plan: Plan): { calls: number; characters: number } {
+  if (plan.kind === "q2nl") return { calls: 1, characters: plan.question.length };
+  if (!("instruction" in plan)) return { calls: 0, characters: 0 };
+  const input = inputOf(plan);
+  const read = plan.reads.map((name) => columnNamed(columnsOf(input), name));
+  const rows = plan.kind === "annotate" || plan.kind === "cluster" ? distinctRows(read, rowsOf(input)) : rowsOf(input);
+  const characters =
+    rows *
+    read.reduce(
+      (sum, { name, origin }) => sum + name.length + (origin?.column.profile?.meanLength ?? GUESS.textLength),
+      0,
+    );
+  const batches = Math.ceil(Math.max(rows / MAX_BATCH_ROWS, characters / MAX_BATCH_CHARACTERS));
+  return { calls: batches + (plan.kind === "cluster" || plan.kind === "compare" ? 1 : 0), characters };
+}

@@ -1,0 +1,153 @@
+import { type ColumnType, invariant } from "@weir/core";
+import { columnsIn, type Expression } from "./expression.ts";
+import { type ColumnAddress, inputOf, type Named, type Plan, type PlanOf } from "./plan.ts";
+
+export interface Column {
+  readonly name: string;
+  /** Undefined where only the values can tell. */
+  readonly type: ColumnType | undefined;
+  /** The catalog's column, where this is still that column's value. */
+  readonly origin?: ColumnAddress;
+  /** It is, or derives from, a column that must stay out of prompts. */
+  readonly sensitive?: boolean;
+  /** The columns that a model filled in, of those that it derives from. */
+  readonly fromModel?: readonly string[];
+}
+
+const known = new WeakMap<Plan, readonly Column[]>();
+
+/** The columns that an operator gives. */
+export function columnsOf(plan: Plan): readonly Column[] {
+  const columns = known.get(plan) ?? derive(plan);
+  known.set(plan, columns);
+  return columns;
+}
+
+export const namesOf = (plan: Plan): string[] => columnsOf(plan).map(({ name }) => name);
+
+export function columnNamed(columns: readonly Column[], name: string): Column {
+  const found = columns.find((candidate) => candidate.name === name);
+  invariant(found, `the column ${name} is among ${columns.map((candidate) => candidate.name).join(", ")}`);
+  return found;
+}
+
+const text = (name: string): Column => ({ name, type: "text" });
+const byModel = (column: Column): Column => ({ ...column, fromModel: [column.name] });
+
+function derive(plan: Plan): readonly Column[] {
+  const input = plan.inputs.length > 0 ? columnsOf(inputOf(plan)) : [];
+  switch (plan.kind) {
+    case "scan":
+      return plan.columns.map(({ name, column }) => {
+        const origin = { source: plan.source, table: plan.table, column };
+        return { name, type: column.type, origin, sensitive: column.sensitive };
+      });
+    case "fetch":
+      return columnsOf(plan.pushed);
+    case "project":
+      return plan.columns.map((named) => computed(named, input));
+    case "aggregate":
+      return [...plan.groups, ...plan.measures].map((named) => computed(named, input));
+    case "join":
+      return plan.type === "semi" || plan.type === "anti" ? input : plan.inputs.flatMap(columnsOf);
+    case "union":
+    case "intersect":
+    case "except":
+      return input.map(({ name, type }, index) => {
+        const merged = plan.inputs.map((branch) => columnsOf(branch)[index] as Column);
+        return { ...madeFrom(merged), name, type: merged.every((other) => other.type === type) ? type : undefined };
+      });
+    case "sql":
+      return plan.columns.map((name) => ({ ...madeFrom(plan.inputs.flatMap(columnsOf)), name, type: undefined }));
+    case "nl2q":
+      return [];
+    case "discover":
+      return [text("source"), text("table"), text("description"), { name: "score", type: "number" }];
+    case "resolve":
+      return [{ name: plan.name, type: plan.within.column.type }];
+    case "expand":
+      return [text(plan.name), { name: plan.distance, type: "integer" }];
+    case "retrieve":
+      return [...input, { name: "score", type: "number" }, text("citation")];
+    case "q2nl":
+      return plan.columns.map(({ type }, index) => byModel({ name: plan.names[index] as string, type }));
+    case "annotate":
+      return [...input, ...plan.adds.map(({ name, type }) => byModel({ name, type }))];
+    case "cluster":
+      return [...input, byModel(text(plan.name))];
+    case "summarize":
+    case "compare":
+      return [byModel(text("answer")), text("citations")];
+    case "select":
+    case "sort":
+    case "limit":
+    case "distinct":
+      return input;
+  }
+}
+
+function madeFrom(columns: readonly Column[]): Pick<Column, "sensitive" | "fromModel"> {
+  return {
+    sensitive: columns.some((used) => used.sensitive),
+    fromModel: columns.flatMap((used) => used.fromModel ?? []),
+  };
+}
+
+function computed({ name, expression }: Named, input: readonly Column[]): Column {
+  if (expression.kind === "column") return { ...columnNamed(input, expression.name), name };
+  const used = columnsIn(expression).map((other) => columnNamed(input, other));
+  return { ...madeFrom(used), name, type: typeOf(expression, input) };
+}
+
+export function typeOf(expression: Expression, input: readonly Column[]): ColumnType | undefined {
+  switch (expression.kind) {
+    case "column":
+      return columnNamed(input, expression.name).type;
+    case "value":
+    case "sql":
+      return undefined;
+    case "measure":
+      if (expression.measure === "count") return "integer";
+      return expression.measure === "avg" ? "number" : typeOf(expression.operands[0] as Expression, input);
+    default:
+      return "boolean";
+  }
+}
+
+/** The columns that an operator itself reads from its inputs. */
+export function readsOf(plan: Plan): readonly string[] {
+  if (plan.kind === "compare") return [...plan.reads, plan.by];
+  return "reads" in plan ? plan.reads : columnsIn(...expressionsOf(plan));
+}
+
+export function expressionsOf(plan: Plan): readonly Expression[] {
+  if (plan.kind === "select") return plan.conditions;
+  if (plan.kind === "join") return plan.on;
+  if (plan.kind === "sort") return plan.keys.map(({ expression }) => expression);
+  if (plan.kind === "project") return plan.columns.map(({ expression }) => expression);
+  return plan.kind === "aggregate" ? [...plan.groups, ...plan.measures].map(({ expression }) => expression) : [];
+}
+
+/** Whether an expression needs nothing but what this plan gives. */
+export function isOver(expression: Expression, plan: Plan): boolean {
+  const names = namesOf(plan);
+  return columnsIn(expression).every((name) => names.includes(name));
+}
+
+/** The columns that a join requires to be equal, the left input's first. */
+export function keyPairsOf(join: PlanOf<"join">): (readonly [Column, Column])[] {
+  const [left = [], right = []] = join.inputs.map(columnsOf);
+  return join.on.flatMap((condition) => {
+    if (condition.kind !== "compare" || condition.operator !== "=") return [];
+    const names = condition.operands.flatMap((operand) => (operand.kind === "column" ? [operand.name] : []));
+    const [a, b] = [left, right].map((side) => side.find(({ name }) => names.includes(name)));
+    return a && b ? [[a, b] as const] : [];
+  });
+}
+
+/** Types whose values compare with each other the same way in every source. */
+export function familyOf(type: ColumnType | undefined): "string" | "number" | "boolean" | undefined {
+  if (type === "integer" || type === "number") return "number";
+  if (type === "text") return "string";
+  return type === "boolean" ? "boolean" : undefined;
+}

@@ -1,0 +1,100 @@
+import type { Scalar } from "@weir/connectors";
+
+export type Comparison = "=" | "<>" | "<" | "<=" | ">" | ">=";
+export type Measure = "count" | "sum" | "avg" | "min" | "max";
+
+/** A value computed for each row, with SQL's rules for null. */
+export type Expression = { readonly operands: readonly Expression[] } & (
+  | { readonly kind: "column"; readonly name: string }
+  | { readonly kind: "value"; readonly value: Scalar }
+  | { readonly kind: "compare"; readonly operator: Comparison }
+  | { readonly kind: "in"; readonly values: readonly Scalar[] }
+  /** The text is these pieces in order, with anything between them. */
+  | { readonly kind: "like"; readonly pieces: readonly string[]; readonly ignoreCase: boolean }
+  | { readonly kind: "and" | "or" | "not" | "isNull" }
+  /** Only within an aggregate. A count with no operand counts rows. */
+  | { readonly kind: "measure"; readonly measure: Measure; readonly distinct: boolean }
+  /** Among the keys that a join above has read from its other side. It only saves work: "true" is a valid reading. */
+  | { readonly kind: "sent"; readonly keys: string; readonly expected: number }
+  /** Any other DuckDB expression: its text, cut where the operands go. A `window` depends on the other rows. */
+  | { readonly kind: "sql"; readonly parts: readonly string[]; readonly window: boolean }
+);
+
+export const column = (name: string): Expression => ({ kind: "column", name, operands: [] });
+export const value = (scalar: Scalar): Expression => ({ kind: "value", value: scalar, operands: [] });
+export const anyOf = (operands: readonly Expression[]): Expression =>
+  operands.length === 1 ? (operands[0] as Expression) : { kind: "or", operands };
+
+export function compare(left: Expression, operator: Comparison, right: Expression): Expression {
+  return { kind: "compare", operator, operands: [left, right] };
+}
+
+export function isIn(name: string, values: readonly Scalar[]): Expression {
+  return { kind: "in", values, operands: [column(name)] };
+}
+
+export function likeIgnoringCase(name: string, pieces: readonly string[]): Expression {
+  return { kind: "like", pieces, ignoreCase: true, operands: [column(name)] };
+}
+
+/** The expression and everything in it. */
+export function partsOf(expression: Expression): Expression[] {
+  return [expression, ...expression.operands.flatMap(partsOf)];
+}
+
+export function columnsIn(...expressions: readonly Expression[]): string[] {
+  return expressions.flatMap(partsOf).flatMap((part) => (part.kind === "column" ? [part.name] : []));
+}
+
+/** Replaces the outermost parts for which `replace` gives something. */
+export function substitute(expression: Expression, replace: (part: Expression) => Expression | undefined): Expression {
+  return (
+    replace(expression) ?? { ...expression, operands: expression.operands.map((part) => substitute(part, replace)) }
+  );
+}
+
+export function conjuncts(expression: Expression): Expression[] {
+  return expression.kind === "and" ? expression.operands.flatMap(conjuncts) : [expression];
+}
+
+/** The column that an expression is, or that its first operand is. */
+export function subjectOf(expression: Expression): string | undefined {
+  const subject = expression.kind === "column" ? expression : expression.operands[0];
+  return subject?.kind === "column" ? subject.name : undefined;
+}
+
+const VALUES_SHOWN = 5;
+
+export function printValues(values: readonly unknown[]): string {
+  const shown = values.slice(0, VALUES_SHOWN).map((item) => JSON.stringify(item));
+  return [...shown, ...(values.length > shown.length ? [`${values.length - shown.length} more`] : [])].join(", ");
+}
+
+export function printExpression(expression: Expression): string {
+  const operands = expression.operands.map(printExpression);
+  switch (expression.kind) {
+    case "column":
+      return expression.name;
+    case "value":
+      return JSON.stringify(expression.value);
+    case "compare":
+      return operands.join(` ${expression.operator} `);
+    case "in":
+      return `${operands[0]} in (${printValues(expression.values)})`;
+    case "like":
+      return `${operands[0]} ${expression.ignoreCase ? "ilike" : "like"} ${JSON.stringify(expression.pieces.join("%"))}`;
+    case "and":
+    case "or":
+      return `(${operands.join(` ${expression.kind} `)})`;
+    case "not":
+      return `not (${operands[0]})`;
+    case "isNull":
+      return `${operands[0]} is null`;
+    case "measure":
+      return `${expression.measure}(${expression.distinct ? "distinct " : ""}${operands[0] ?? "*"})`;
+    case "sent":
+      return `${operands[0]} in (keys of ${expression.keys})`;
+    case "sql":
+      return expression.parts.map((part, index) => part + (operands[index] ?? "")).join("");
+  }
+}

@@ -1,0 +1,89 @@
+import { type CatalogSource, isJsonObject } from "@weir/core";
+import { tablesOf } from "../catalog/find-table.ts";
+import { nameInPlan } from "../criteria/plan-criteria.ts";
+import { addressOf, type ColumnAddress, type Plan, type Query, scan, type TableAddress } from "../plan/plan.ts";
+import { nameColumnsOf } from "../values/held-values.ts";
+import { isOperator } from "../values/read-text.ts";
+import { wordsIn } from "../values/words.ts";
+import type { Workspace } from "../workspace.ts";
+
+const EVIDENCE_ROWS = 24;
+/** A question that opens with one of these wants a yes, a no or a reason. */
+const ASKS_FOR_JUDGEMENT = /^\W*(?:do|does|did|is|are|was|were|should|why)\b/i;
+
+const hasProse = (address: TableAddress): boolean =>
+  address.table.columns.filter(({ type, sensitive }) => type === "text" && !sensitive).length >
+  nameColumnsOf(address).length;
+
+/**
+ * A question that no calculation settles is answered by a model from the rows that bear on it most. Where it is about
+ * one kind of row, the model tells that kind from the rest and compares the two. Undefined for any other question.
+ */
+export async function planJudgement(
+  question: string,
+  sources: readonly CatalogSource[],
+  workspace: Workspace,
+): Promise<Query | undefined> {
+  if (!ASKS_FOR_JUDGEMENT.test(question) || isOperator({ words: wordsIn(question) })) return undefined;
+  const ranked = (await workspace.catalog.search(question)).map(
+    ({ source, name, table = name }) => `${source}.${table}`,
+  );
+  const withProse = tablesOf(sources).filter(hasProse);
+  const [target] = ranked.flatMap((name) => withProse.filter((address) => addressOf(address) === name));
+  if (!target) return undefined;
+
+  const readable = target.table.columns.filter(({ sensitive, type }) => !sensitive && type !== "binary");
+  const namesOf = (columns: typeof readable): string[] => columns.map((column) => nameInPlan({ ...target, column }));
+  const texts = namesOf(readable.filter(({ type }) => type === "text"));
+  const evidence: Plan = {
+    kind: "retrieve",
+    query: question,
+    reads: texts,
+    count: EVIDENCE_ROWS,
+    inputs: [scan(target, target.table.name, readable)],
+  };
+  const reads = namesOf(readable.filter(({ name }) => !target.table.primaryKey.includes(name)));
+  const notes = [
+    `A model drew this answer from the ${EVIDENCE_ROWS} rows of ${addressOf(target)} that bear on the question most.`,
+  ];
+
+  const subject = await subjectOf(question, nameColumnsOf(target), workspace);
+  if (!subject) return { plan: { kind: "summarize", instruction: question, reads, inputs: [evidence] }, notes };
+  const adds = [{ name: "group", type: "text", choices: [subject.kind, `not ${subject.kind}`] }] as const;
+  const grouped: Plan = {
+    kind: "annotate",
+    task: "classify",
+    instruction: "",
+    reads: [nameInPlan(subject.column)],
+    adds,
+    inputs: [evidence],
+  };
+  return { plan: { kind: "compare", instruction: question, reads, by: "group", inputs: [grouped] }, notes };
+}
+
+async function subjectOf(
+  question: string,
+  columns: readonly ColumnAddress[],
+  { model }: Workspace,
+): Promise<{ kind: string; column: ColumnAddress } | undefined> {
+  if (columns.length === 0) return undefined;
+  const listed = columns.map(
+    ({ column }) =>
+      `${column.name}: ${JSON.stringify(column.profile?.values.slice(0, 3).map(({ value }) => value) ?? [])}`,
+  );
+  const content = `A table has these columns, each with some of its values:\n${listed.join("\n")}
+Question: ${question}
+Copy the subject of the question, in two or three of its own words, and name the column that holds such things.
+Reply as {"subject": "...", "column": "..."}.`;
+  const properties = {
+    subject: { type: "string", maxLength: 60 },
+    column: { enum: columns.map(({ column }) => column.name) },
+  };
+  const schema = { type: "object", properties, required: ["subject", "column"] };
+  const reply = await model.askOnce({ messages: [{ role: "user", content }], schema, maxTokens: 80 });
+  if (!isJsonObject(reply)) return undefined;
+  const kind = String(reply.subject).trim();
+  const column = columns.find((address) => address.column.name === reply.column);
+  // A subject that the question does not have is the model's invention.
+  return column && kind !== "" && question.toLowerCase().includes(kind.toLowerCase()) ? { kind, column } : undefined;
+}

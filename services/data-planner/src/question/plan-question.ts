@@ -1,0 +1,110 @@
+import type { NativeQuery, Rows } from "@weir/connectors";
+import { type CatalogSource, type DataHit, invariant, WeirError } from "@weir/core";
+import { tablesOf } from "../catalog/find-table.ts";
+import { type Translation, translate } from "../nl2q/index.ts";
+import { limit, type Query, type TableAddress } from "../plan/plan.ts";
+import { planSql } from "../sql/plan-sql.ts";
+import type { TextReading } from "../values/read-text.ts";
+import { includesAll, vocabulary } from "../values/words.ts";
+import type { Workspace } from "../workspace.ts";
+import { federate } from "./federate.ts";
+import { planJudgement } from "./plan-judgement.ts";
+import { readAgainst, readAsLookup } from "./read-question.ts";
+
+/** Among this many tables or fewer, the translation finds the relevant ones without a search. */
+const MAX_UNSEARCHED_TABLES = 30;
+
+/**
+ * Finds a plan for a question, by the cheapest reading that places all of it: a grounded query of one source, a
+ * grounded lookup across sources, and then the model.
+ */
+export async function planQuestion(question: string, workspace: Workspace): Promise<Query> {
+  const { catalog, model, dependencies } = workspace;
+  const near = await catalog.near(question);
+  if (near.length === 0)
+    throw new WeirError("cannot_answer", "No registered source bears on this question. Add one with weir sources add.");
+  const hits = near.length > 1 || tablesOf(near).length > MAX_UNSEARCHED_TABLES ? await catalog.search(question) : [];
+  const sources = likeliestFirst(near, hits);
+  const relevant = hits.map(({ source, name, table = name }) => ({ source, table }));
+  const embedder = await dependencies.embedder();
+  const common = { question, relevant, embedder, model: workspace.ctx.model, run: workspace.run.bind(workspace) };
+  if (sources.length === 1)
+    return planned(await translate({ ...common, sources, strategy: dependencies.strategy }), sources);
+
+  const grounded =
+    dependencies.strategy === "model" ? undefined : await translate({ ...common, sources, strategy: "grounded" });
+  if (grounded?.kind === "query") return planned(grounded, sources);
+  const reading = await readAgainst(question, sources, workspace);
+  const lookup = await readAsLookup(question, reading, sources, workspace);
+  if (lookup) return lookup;
+  if (grounded && !model.mayInterpret) return planned(grounded, sources);
+
+  const judgement = await planJudgement(question, sources, workspace);
+  if (judgement) return judgement;
+  const spanned = tablesSpanned(reading, sources);
+  if (new Set(spanned.map(({ source }) => source)).size < 2)
+    return planned(await translate({ ...common, sources, strategy: "model" }), sources);
+  const federation = federate(spanned);
+  const run = (_source: CatalogSource, query: NativeQuery, { maxRows }: { maxRows: number }): Promise<Rows> =>
+    tryAcross(query, maxRows, workspace);
+  const translation = await translate({ ...common, sources: [federation], relevant: [], run, strategy: "model" });
+  if (translation.kind !== "query") throw refusal(translation);
+  return { ...(await planAcross(translation.query, workspace)), notes: notesOf(translation) };
+}
+
+function likeliestFirst(sources: readonly CatalogSource[], hits: readonly DataHit[]): CatalogSource[] {
+  const order = [...hits.map(({ source }) => source), ...sources.map(({ name }) => name)];
+  return sources.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+}
+
+/** The tables that a question names, or that alone hold one of its values. None, where one source has them all. */
+function tablesSpanned({ known, mentions }: TextReading, sources: readonly CatalogSource[]): TableAddress[] {
+  const said = known.map(({ text }) => text);
+  const needs: (readonly TableAddress[])[] = [
+    ...said.map((word) =>
+      tablesOf(sources).filter(
+        ({ table }) => vocabulary(table.name).includes(word) && includesAll(said, vocabulary(table.name)),
+      ),
+    ),
+    ...mentions.map(({ holders }) => holders),
+  ].filter((tables) => tables.length > 0);
+  if (sources.some((source) => needs.every((tables) => tables.some((address) => address.source === source)))) return [];
+  return tablesOf(sources).filter(({ table }) => needs.flat().some((address) => address.table === table));
+}
+
+function planAcross(query: NativeQuery, workspace: Workspace): Promise<Query> {
+  invariant(query.language === "sql", "a federation is asked in SQL");
+  const parameters = Object.fromEntries((query.params ?? []).map((value, index) => [index + 1, value]));
+  return planSql({ sql: query.text, parameters }, workspace);
+}
+
+async function tryAcross(query: NativeQuery, maxRows: number, workspace: Workspace): Promise<Rows> {
+  const { plan, headings = [] } = await planAcross(query, workspace);
+  const rows = await workspace.probe(limit(plan, maxRows + 1));
+  return {
+    columns: [...headings],
+    rows: rows.slice(0, maxRows).map((row) => [...row]),
+    truncated: rows.length > maxRows,
+  };
+}
+
+function planned(translation: Translation, sources: readonly CatalogSource[]): Query {
+  if (translation.kind !== "query") throw refusal(translation);
+  const source = sources.find(({ name }) => name === translation.source) as CatalogSource;
+  const tables = source.tables.filter(({ name }) => translation.uses.some(({ table }) => table === name));
+  const fromModel = translation.strategy === "model";
+  return {
+    plan: { kind: "nl2q", source, query: translation.query, tables, fromModel, inputs: [] },
+    notes: notesOf(translation),
+  };
+}
+
+function notesOf({ notes, strategy }: Translation & { kind: "query" }): string[] {
+  return [...notes, ...(strategy === "model" ? ["A model wrote the query."] : [])];
+}
+
+function refusal(translation: Exclude<Translation, { kind: "query" }>): WeirError {
+  return translation.kind === "question"
+    ? new WeirError("ambiguous_question", translation.question)
+    : new WeirError("cannot_answer", translation.reason);
+}

@@ -1,0 +1,100 @@
+import type { CatalogSource } from "@weir/core";
+import { tablesOf } from "../catalog/find-table.ts";
+import { lookupColumns } from "../criteria/place-phrase.ts";
+import { filterByPhrases, type PhraseFilter, showing } from "../criteria/plan-criteria.ts";
+import { type ColumnAddress, type Query, scan, type TableAddress } from "../plan/plan.ts";
+import { nameColumnsOf } from "../values/held-values.ts";
+import { isOperator, type Mention, type Phrase, readText, type TextReading } from "../values/read-text.ts";
+import { includesAll, vocabulary, wordsIn } from "../values/words.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Someone who searches is served by near matches too. Someone who asks for a fact is not. */
+const WIDENING = ["related", "similar", "looking", "seeking", "searching"];
+
+export const topicOf = ({ source, table }: TableAddress): string[] =>
+  vocabulary(table.name, table.description, source.tables.length === 1 ? source.description : undefined);
+
+const wordsFor = (address: TableAddress): string[] => [
+  ...topicOf(address),
+  ...vocabulary(...address.table.columns.map(({ name }) => name)),
+];
+
+export function readAgainst(
+  question: string,
+  sources: readonly CatalogSource[],
+  { values }: Workspace,
+): Promise<TextReading> {
+  const tables = tablesOf(sources);
+  return readText(question, {
+    columns: tables.flatMap(nameColumnsOf),
+    vocabulary: [...WIDENING, ...tables.flatMap(wordsFor)],
+    values,
+  });
+}
+
+interface Candidate {
+  readonly target: TableAddress;
+  readonly filters: readonly PhraseFilter[];
+  readonly shown: readonly ColumnAddress[];
+  readonly score: number;
+}
+
+/**
+ * Reads a question as "the rows of one table that have these values", wherever else the values are explained. Every
+ * word must be placed, but for one name that a model may explain. Undefined where it is no such question.
+ */
+export async function readAsLookup(
+  question: string,
+  reading: TextReading,
+  sources: readonly CatalogSource[],
+  workspace: Workspace,
+): Promise<Query | undefined> {
+  const { unplaced, mentions } = reading;
+  if (unplaced.length > (workspace.model.mayInterpret ? 1 : 0) || !unplaced.every(isName)) return undefined;
+  if (mentions.length + unplaced.length === 0) return undefined;
+  const [best, next] = tablesOf(sources)
+    .flatMap((target) => candidate(target, reading, sources) ?? [])
+    .sort((a, b) => b.score - a.score);
+  if (!best || best.score === next?.score) return undefined;
+
+  const hops = wordsIn(question).some(({ text }) => WIDENING.includes(text)) ? "siblings" : undefined;
+  const filters: PhraseFilter[] = [
+    ...best.filters.map((filter): PhraseFilter => ({ ...filter, hops })),
+    ...unplaced.map(({ text }) => ({ phrases: [text], columns: [] })),
+  ];
+  const { target, shown } = best;
+  const rows = await filterByPhrases(scan(target, target.table.name), target, filters, workspace);
+  return showing(rows, shown.length > 0 ? shown : target.table.columns.map((column) => ({ ...target, column })));
+}
+
+/** A capital that does not just open the sentence marks a name. */
+function isName(phrase: Phrase): boolean {
+  return !isOperator(phrase) && phrase.words[0]?.from !== 0 && /^\p{Lu}/u.test(phrase.text);
+}
+
+export function ownColumns({ holders }: Mention, target: TableAddress): ColumnAddress[] {
+  return holders.filter(({ table }) => table === target.table);
+}
+
+function candidate(
+  target: TableAddress,
+  { mentions, known }: TextReading,
+  sources: readonly CatalogSource[],
+): Candidate | undefined {
+  const said = known.map(({ text }) => text).filter((word) => !WIDENING.includes(word));
+  const linked = lookupColumns(target, sources);
+  const reaches = (mention: Mention): boolean =>
+    ownColumns(mention, target).length > 0 ||
+    mention.holders.some(({ column }) => linked.some((other) => other.column === column));
+  const filters = mentions.map((mention) => ({ phrases: [mention.text], columns: ownColumns(mention, target) }));
+  const filtered = filters.flatMap(({ columns }) => columns.slice(0, 1).map(({ column }) => column));
+  const asked = target.table.columns.filter(({ name }) => includesAll(said, vocabulary(name)));
+  const explained = [...topicOf(target), ...vocabulary(...asked.map(({ name }) => name))];
+
+  if (!includesAll(explained, said) || !mentions.every(reaches)) return undefined;
+  // Two values of one column, or a yes-or-no column, make a condition that this reading cannot state.
+  if (new Set(filtered).size < filtered.length || asked.some(({ type }) => type === "boolean")) return undefined;
+  const shown = asked.filter((column) => !filtered.includes(column)).map((column) => ({ ...target, column }));
+  const namesIt = includesAll(said, vocabulary(target.table.name));
+  return { target, filters, shown, score: filtered.length + (namesIt ? mentions.length + 1 : 0) };
+}

@@ -1,0 +1,47 @@
+import { expressionsOf, namesOf } from "../plan/columns.ts";
+import { column, columnsIn, type Expression, partsOf, substitute } from "../plan/expression.ts";
+import { inputOf, type Plan, select } from "../plan/plan.ts";
+import { localRule } from "./rule.ts";
+
+/** A filter sinks below whatever only renames, orders, groups or appends its rows. */
+export const pushFilter = localRule("push-filter", (plan) => {
+  if (plan.kind !== "select") return undefined;
+  const below = inputOf(plan);
+  const passed = below.inputs.map((input) => passedThrough(below, input));
+  const sinks = (condition: Expression): boolean =>
+    passed.length > 0 && passed.every((names) => names && columnsIn(condition).every((name) => names.has(name)));
+  const sinking = plan.conditions.filter(sinks);
+  if (sinking.length === 0) return undefined;
+
+  const inputs = below.inputs.map((input, index) => {
+    const rename = (part: Expression): Expression | undefined =>
+      part.kind === "column" ? column(passed[index]?.get(part.name) as string) : undefined;
+    return select(
+      input,
+      sinking.map((condition) => substitute(condition, rename)),
+    );
+  });
+  return select(
+    { ...below, inputs },
+    plan.conditions.filter((condition) => !sinks(condition)),
+  );
+});
+
+export function hasWindow(plan: Plan): boolean {
+  return expressionsOf(plan)
+    .flatMap(partsOf)
+    .some((part) => part.kind === "sql" && part.window);
+}
+
+/** For each column that an operator hands on unchanged, its name in that input. Undefined: no filter may pass. */
+function passedThrough(plan: Plan, input: Plan): ReadonlyMap<string, string> | undefined {
+  if (hasWindow(plan)) return undefined;
+  if (plan.kind === "sort" || plan.kind === "distinct" || plan.kind === "union") {
+    return new Map(namesOf(plan).map((name, index) => [name, namesOf(input)[index] as string]));
+  }
+  const named = plan.kind === "project" ? plan.columns : plan.kind === "aggregate" ? plan.groups : [];
+  if (named.length === 0) return undefined;
+  return new Map(
+    named.flatMap(({ name, expression }) => (expression.kind === "column" ? [[name, expression.name]] : [])),
+  );
+}

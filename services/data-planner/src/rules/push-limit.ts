@@ -1,0 +1,28 @@
+import { substitute } from "../plan/expression.ts";
+import { inputOf, limit, type Plan, type PlanOf } from "../plan/plan.ts";
+import { hasWindow } from "./push-filter.ts";
+import { localRule } from "./rule.ts";
+
+/** A limit, and the sort that it rests on, sink below a projection, towards a source or ahead of a model. */
+export const pushLimit = localRule("push-limit", (plan) => {
+  if (plan.kind !== "limit" && plan.kind !== "sort") return undefined;
+  const below = inputOf(plan);
+  if (plan.kind === "limit" && below.kind === "limit") {
+    const count = Math.max(0, Math.min(plan.count, below.count - plan.offset));
+    return limit(inputOf(below), count, below.offset + plan.offset);
+  }
+  if (below.kind !== "project" || hasWindow(below)) return undefined;
+  const sunk = plan.kind === "sort" ? sortBelow(plan, below) : { ...plan, inputs: below.inputs };
+  return sunk && { ...below, inputs: [sunk] };
+});
+
+function sortBelow(sort: PlanOf<"sort">, projection: PlanOf<"project">): Plan | undefined {
+  const definitions = new Map(projection.columns.map(({ name, expression }) => [name, expression]));
+  const keys = sort.keys.map((key) => ({
+    ...key,
+    expression: substitute(key.expression, (part) => (part.kind === "column" ? definitions.get(part.name) : undefined)),
+  }));
+  return keys.every(({ expression }) => expression.kind === "column")
+    ? { ...sort, keys, inputs: projection.inputs }
+    : undefined;
+}

@@ -1,0 +1,215 @@
+import { commonType, type NativeQuery, type QueryOptions, type Rows, type Scalar, typeOfValue } from "@weir/connectors";
+import { type CatalogSource, type Json, WeirError } from "@weir/core";
+import { annotate } from "../model/annotate.ts";
+import { cluster } from "../model/cluster.ts";
+import { summarize } from "../model/summarize.ts";
+import { type SentKeys, toNative } from "../native/to-native.ts";
+import { toSql } from "../native/to-sql.ts";
+import { columnsOf, keyPairsOf, namesOf } from "../plan/columns.ts";
+import { distinct, inputOf, isRelational, type Plan, type PlanOf, pick, type Row } from "../plan/plan.ts";
+import type { Workspace } from "../workspace.ts";
+import { expand } from "./expand.ts";
+import { retrieve } from "./retrieve.ts";
+import { Trace } from "./trace.ts";
+
+/** The most rows that one operator may hand to another. */
+const MAX_MOVED_ROWS = 2_000_000;
+const NO_KEYS: SentKeys = new Map();
+
+export interface Table {
+  readonly rows: readonly Row[];
+  /** Where only the source knows them. */
+  readonly headings?: readonly string[];
+  readonly truncated?: boolean;
+}
+
+let scratchTables = 0;
+
+/** Runs a physical plan. Relational operators between sources run in DuckDB, as many as possible in one statement. */
+export class Execution {
+  readonly trace = new Trace();
+  readonly #workspace: Workspace;
+  readonly #analyze: boolean;
+
+  constructor(workspace: Workspace, { analyze = false } = {}) {
+    this.#workspace = workspace;
+    this.#analyze = analyze;
+  }
+
+  /** Without `maxRows` it gives all the rows, or fails: part of an input would make a wrong answer. */
+  async rows(plan: Plan, keys = NO_KEYS, maxRows?: number): Promise<Table> {
+    const started = performance.now();
+    const table = await this.#run(plan, keys, maxRows ?? MAX_MOVED_ROWS);
+    if (table.truncated && maxRows === undefined) {
+      const from = plan.kind === "fetch" ? `"${plan.source.name}"` : "one step";
+      throw new WeirError(
+        "too_large",
+        `The query needs more than ${table.rows.length} rows from ${from}. Filter or group them first.`,
+      );
+    }
+    this.trace.finished(plan, table.rows.length, performance.now() - started);
+    return maxRows !== undefined && table.rows.length > maxRows
+      ? { ...table, rows: table.rows.slice(0, maxRows), truncated: true }
+      : table;
+  }
+
+  async native(
+    source: CatalogSource,
+    query: NativeQuery,
+    options: QueryOptions = { maxRows: MAX_MOVED_ROWS },
+  ): Promise<Rows> {
+    const result = await this.#workspace.run(source, query, options);
+    this.trace.queried(source, query, result.rows.length);
+    return result;
+  }
+
+  async #run(plan: Plan, keys: SentKeys, maxRows: number): Promise<Table> {
+    const { model, catalog, values } = this.#workspace;
+    const input = async (): Promise<readonly Row[]> => (await this.rows(inputOf(plan), keys)).rows;
+    switch (plan.kind) {
+      case "fetch":
+        return this.#fetch(plan, keys, maxRows);
+      case "nl2q": {
+        const { columns, ...table } = await this.native(plan.source, plan.query, { maxRows });
+        return { ...table, headings: columns };
+      }
+      case "sql":
+        return this.#wholeSql(plan, keys, maxRows);
+      case "discover": {
+        const hits = await catalog.search(plan.query, plan.count);
+        return {
+          rows: hits.map(({ source, name, table = name, description = null, score }) => [
+            source,
+            table,
+            description,
+            score,
+          ]),
+        };
+      }
+      case "resolve":
+        return { rows: (await values.resolve(plan.within, plan.phrase, plan.exact)).map((held) => [held]) };
+      case "expand":
+        return { rows: await expand(plan, await input(), this) };
+      case "retrieve":
+        return { rows: await retrieve(plan, await input(), await this.#workspace.dependencies.embedder()) };
+      case "q2nl":
+        return this.#askModelSource(plan);
+      case "annotate":
+        return { rows: await annotate(plan, await input(), model, this.trace.tally(plan, model.name)) };
+      case "cluster":
+        return { rows: await cluster(plan, await input(), model, this.trace.tally(plan, model.name)) };
+      case "summarize":
+      case "compare":
+        return { rows: await summarize(plan, await input(), model, this.trace.tally(plan, model.name)) };
+      default: {
+        const loaded = new Map<Plan, string>();
+        await this.#prepare(plan, keys, loaded);
+        return this.#inDuckDb(plan, loaded, maxRows);
+      }
+    }
+  }
+
+  async #fetch(plan: PlanOf<"fetch">, keys: SentKeys, maxRows: number): Promise<Table> {
+    const query = toNative(plan.source, plan.pushed, keys);
+    const { columns, rows, truncated } = await this.native(plan.source, query, { maxRows });
+    if (query.language === "sql" || query.language === "cypher") return { rows, truncated };
+    // Documents have no order of fields, and a field that all of them lack has no column.
+    const wanted = query.language === "scan" ? (query.columns ?? []) : namesOf(plan).map((_, index) => `c${index}`);
+    return { rows: rows.map((row) => wanted.map((name) => fieldOf(columns, row, name))), truncated };
+  }
+
+  async #askModelSource(plan: PlanOf<"q2nl">): Promise<Table> {
+    const { model } = this.#workspace;
+    const tally = this.trace.tally(plan, model.name);
+    const { rows } = await this.native(
+      plan.source,
+      { language: "prompt", question: plan.question, columns: plan.columns },
+      { askModel: async (prompt) => ({ value: await model.askOnce(prompt, tally) }) },
+    );
+    tally.rows += rows.length;
+    return { rows };
+  }
+
+  async #wholeSql(plan: PlanOf<"sql">, keys: SentKeys, maxRows: number): Promise<Table> {
+    const inputs: Table[] = [];
+    for (const input of plan.inputs) inputs.push(await this.rows(input, keys));
+    // Only now, since an input may itself be such a statement, which uses the same names.
+    for (const [index, table] of inputs.entries()) {
+      await this.#load(`input_${index}`, inputOf(plan, index), table, plan.inputColumns[index]);
+    }
+    const { rows, truncated } = await (await this.#workspace.duckdb()).query(plan.query.text, plan.query.params, {
+      maxRows,
+      signal: this.#workspace.ctx.signal,
+    });
+    return { rows, truncated };
+  }
+
+  /** Loads into DuckDB all that a run of relational operators reads. */
+  async #prepare(plan: Plan, keys: SentKeys, loaded: Map<Plan, string>): Promise<void> {
+    const started = performance.now();
+    if (!isRelational(plan)) {
+      await this.#materialize(plan, keys, loaded);
+      return;
+    }
+    if (plan.kind === "join" && plan.sends !== undefined) {
+      const sender = inputOf(plan, plan.sends);
+      const { rows } = await this.#materialize(sender, keys, loaded);
+      const sent = keyPairsOf(plan).map((pair) => pair[plan.sends ?? 0].name);
+      const own = sent.map((name) => [name, keysAt(rows, namesOf(sender).indexOf(name))] as const);
+      await this.#prepare(inputOf(plan, 1 - plan.sends), new Map([...keys, ...own]), loaded);
+    } else for (const input of plan.inputs) await this.#prepare(input, keys, loaded);
+
+    if (plan.kind === "join" && plan.reading) {
+      const matched = distinct(pick(plan, [keyPairsOf(plan)[0]?.[0].name as string]));
+      this.trace.read(plan.reading, keysAt((await this.#inDuckDb(matched, loaded, MAX_MOVED_ROWS)).rows, 0));
+    }
+    if (this.#analyze) {
+      const measures = [
+        { name: "rows", expression: { kind: "measure", measure: "count", distinct: false, operands: [] } },
+      ] as const;
+      const { rows } = await this.#inDuckDb({ kind: "aggregate", groups: [], measures, inputs: [plan] }, loaded, 1);
+      this.trace.finished(plan, Number(rows[0]?.[0]), performance.now() - started);
+    }
+  }
+
+  async #materialize(plan: Plan, keys: SentKeys, loaded: Map<Plan, string>): Promise<Table> {
+    const table = await this.rows(plan, keys);
+    const name = `rows_${scratchTables++}`;
+    await this.#load(name, plan, table);
+    loaded.set(plan, name);
+    return table;
+  }
+
+  async #load(name: string, plan: Plan, { rows }: Table, headings?: readonly string[]): Promise<void> {
+    const columns = columnsOf(plan).map(({ type }, index) => ({
+      name: headings?.[index] ?? `c${index}`,
+      type: type ?? commonType(new Set(rows.map((row) => typeOfValue(row[index] ?? null)))),
+    }));
+    await (await this.#workspace.duckdb()).load({ name, columns, rows });
+  }
+
+  async #inDuckDb(plan: Plan, loaded: ReadonlyMap<Plan, string>, maxRows: number): Promise<Table> {
+    const { text, params } = toSql(plan, "duckdb", loaded);
+    const { rows, truncated } = await (await this.#workspace.duckdb()).query(text, params, {
+      maxRows,
+      signal: this.#workspace.ctx.signal,
+    });
+    return { rows, truncated };
+  }
+}
+
+export function keysAt(rows: readonly Row[], index: number): Scalar[] {
+  return [...new Set(rows.map((row) => row[index]))].filter((key) => key !== undefined && typeof key !== "object");
+}
+
+/** A document's field, put together again where the connector spread it over columns named by path. */
+function fieldOf(columns: readonly string[], row: Row, name: string): Json {
+  const own = row[columns.indexOf(name)] ?? null;
+  const below = new Set(
+    columns.filter((other) => other.startsWith(`${name}.`)).map((other) => other.slice(name.length + 1).split(".")[0]),
+  );
+  const fields = [...below]
+    .map((key) => [key, fieldOf(columns, row, `${name}.${key}`)])
+    .filter(([, field]) => field !== null);
+  return own === null && fields.length > 0 ? Object.fromEntries(fields) : own;
+}

@@ -1,0 +1,64 @@
+import type { NativeQuery, Scalar } from "@weir/connectors";
+import type { CatalogSource, QueryProvenance } from "@weir/core";
+import { newTally, type Tally } from "../model/query-model.ts";
+import { printNative } from "../native/to-native.ts";
+import { columnsOf } from "../plan/columns.ts";
+import { operatorsOf, type Plan, type Reading } from "../plan/plan.ts";
+
+export interface Actual {
+  readonly rows: number;
+  readonly costUsd: number;
+  readonly latencyMs: number;
+}
+
+/** What happened while a plan ran. */
+export class Trace {
+  readonly #queries: QueryProvenance["queries"] = [];
+  readonly #resolved: QueryProvenance["resolved"] = [];
+  readonly #tallies = new Map<Plan, Tally>();
+  readonly #finished = new Map<Plan, Omit<Actual, "costUsd">>();
+
+  queried(source: CatalogSource, query: NativeQuery, rows: number): void {
+    const { query: text, parameters } = printNative(query);
+    this.#queries.push({ source: source.name, query: text, parameters: [...parameters], rows });
+  }
+
+  read(reading: Reading, values: readonly Scalar[]): void {
+    this.#resolved.push({ ...reading, values: values.toSorted() });
+  }
+
+  tally(plan: Plan, model = ""): Tally {
+    const tally = this.#tallies.get(plan) ?? { ...newTally(), model };
+    this.#tallies.set(plan, tally);
+    return tally;
+  }
+
+  finished(plan: Plan, rows: number, latencyMs: number): void {
+    this.#finished.set(plan, { rows, latencyMs });
+  }
+
+  /** With its inputs, as an estimate is. */
+  actual(plan: Plan): Actual | undefined {
+    const own = this.#finished.get(plan);
+    return (
+      own && {
+        ...own,
+        costUsd: operatorsOf(plan).reduce((sum, part) => sum + (this.#tallies.get(part)?.costUsd ?? 0), 0),
+      }
+    );
+  }
+
+  /** `headings` are those of the answer that `root` gave. */
+  provenance(root: Plan, headings: readonly string[]): Pick<QueryProvenance, "queries" | "resolved" | "models"> {
+    const models = [...this.#tallies].map(([plan, { costUsd: _costUsd, ...counts }]) => {
+      const operator = plan.kind === "annotate" ? plan.task : plan.kind;
+      const own = columnsOf(plan)
+        .filter((column) => !plan.inputs.flatMap(columnsOf).includes(column))
+        .flatMap(({ fromModel = [] }) => fromModel);
+      const holds = (index: number): boolean =>
+        columnsOf(root)[index]?.fromModel?.some((name) => own.includes(name)) ?? false;
+      return { operator, ...counts, columns: headings.filter((_, index) => holds(index)) };
+    });
+    return { queries: this.#queries, resolved: this.#resolved, models };
+  }
+}

@@ -1,0 +1,49 @@
+import type { Scalar } from "@weir/connectors";
+import { didYouMean, ownValue, WeirError } from "@weir/core";
+import type { Plan, TableAddress } from "../plan/plan.ts";
+import type { SqlParser } from "./sql-parser.ts";
+
+/** A column as SQL sees it. */
+export interface Field {
+  /** Its name in the plan. */
+  readonly name: string;
+  readonly heading: string;
+  readonly table?: string;
+  /** The second copy of a `USING` column, which only its qualified name reaches. */
+  readonly shadowed?: boolean;
+}
+
+export interface Relation {
+  readonly plan: Plan;
+  readonly fields: readonly Field[];
+}
+
+/** What all the parts of one statement share while it is turned into operators. */
+export interface Lowering {
+  readonly parser: SqlParser;
+  readonly parameters: Readonly<Record<string, Scalar>>;
+  /** Common table expressions and earlier steps, by their names in lower case. */
+  readonly named: ReadonlyMap<string, Relation>;
+  table(path: readonly string[]): TableAddress;
+  /** This name, or one like it that no column of the statement has yet. */
+  fresh(name: string): string;
+}
+
+export function freshNames(): Lowering["fresh"] {
+  const taken = new Set<string>();
+  return (base) => {
+    let name = base;
+    for (let copy = 2; taken.has(name); copy++) name = `${base}_${copy}`;
+    taken.add(name);
+    return name;
+  };
+}
+
+export function parameterValue({ parameters }: Lowering, name: string): Scalar {
+  const given = ownValue(parameters, name);
+  if (given !== undefined) return given;
+  throw new WeirError(
+    "bad_query",
+    `The SQL uses $${name}, but no such parameter is given.${didYouMean(name, Object.keys(parameters))}`,
+  );
+}

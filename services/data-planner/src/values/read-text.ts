@@ -1,0 +1,98 @@
+import type { ColumnAddress } from "../plan/plan.ts";
+import type { HeldValues } from "./held-values.ts";
+import { keyOf, type Word, wordsIn } from "./words.ts";
+
+const MAX_PHRASE_WORDS = 6;
+/** A longer text is prose, of which not every word can be placed. */
+export const MAX_READ_WORDS = 60;
+/** Columns with a complete profile cost nothing to look in. Of the others, this many are asked. */
+const MAX_PROBED_COLUMNS = 16;
+
+export interface Phrase {
+  /** As the text spells it. */
+  readonly text: string;
+  readonly words: readonly Word[];
+}
+
+/** A phrase, with the columns that hold a value which it names. */
+export interface Mention extends Phrase {
+  readonly holders: readonly ColumnAddress[];
+}
+
+export interface TextReading {
+  readonly mentions: readonly Mention[];
+  /** Words outside the mentions that the caller's vocabulary has. */
+  readonly known: readonly Word[];
+  /** Runs of words that are neither filler, known nor part of a value. */
+  readonly unplaced: readonly Phrase[];
+}
+
+export interface ReadOptions {
+  /** The likeliest first. */
+  readonly columns: readonly ColumnAddress[];
+  /** Words that name tables, columns or fields. They make a mention only together with others. */
+  readonly vocabulary: readonly string[];
+  readonly values: HeldValues;
+}
+
+/** Finds the values that a text names, the longest first, and says which of its words are left over. */
+export async function readText(text: string, { columns: all, vocabulary, values }: ReadOptions): Promise<TextReading> {
+  const words = wordsIn(text);
+  const phraseOf = (run: readonly Word[]): Phrase => ({ text: text.slice(run[0]?.from, run.at(-1)?.to), words: run });
+  if (words.length > MAX_READ_WORDS) return { mentions: [], known: [], unplaced: [phraseOf(words)] };
+  const isNew = (word: Word): boolean => !word.filler && !vocabulary.includes(word.text);
+  const probed = all.filter(({ column }) => !column.profile?.complete).slice(0, MAX_PROBED_COLUMNS);
+  const columns = all.filter((address) => address.column.profile?.complete || probed.includes(address));
+
+  const phrases = words
+    .flatMap((_, start) =>
+      words.slice(start, start + MAX_PHRASE_WORDS).map((_word, more) => words.slice(start, start + more + 1)),
+    )
+    .filter((run) => run.some(isNew))
+    .sort((a, b) => b.length - a.length)
+    .map(phraseOf);
+  const spelled = await Promise.all(
+    columns.map((column) =>
+      values.spelled(
+        column,
+        phrases.map((phrase) => phrase.text),
+      ),
+    ),
+  );
+  const mentions: Mention[] = [];
+  const isFree = (word: Word): boolean => !mentions.some((mention) => mention.words.includes(word));
+  for (const phrase of phrases) {
+    const holders = columns.filter((_, index) => spelled[index]?.has(keyOf(phrase.text)));
+    if (holders.length > 0 && phrase.words.every(isFree)) mentions.push({ ...phrase, holders });
+  }
+
+  const unplaced: Phrase[] = [];
+  for (const phrase of runsOf(words, (word) => isNew(word) && isFree(word)).map(phraseOf)) {
+    const partly = await Promise.all(
+      columns.map((column) => (isOperator(phrase) ? [] : values.resolve(column, phrase.text))),
+    );
+    const holders = columns.filter((_, index) => partly[index]?.length);
+    if (holders.length > 0) mentions.push({ ...phrase, holders });
+    else unplaced.push(phrase);
+  }
+  return { mentions, known: words.filter((word) => !word.filler && !isNew(word) && isFree(word)), unplaced };
+}
+
+const OPERATOR =
+  /^(?:not|no|non|t|never|without|except|excluding|outside|but|or|nor|other|than|how|many|much|more|most|less|least|over|under|above|below|before|after|between|top|first|last|each|every|only|per|total|average|number|count|\d+|[<>=]+)$/;
+
+/** Whether a phrase negates, compares or counts, and so is no name however much of one it matches. */
+export function isOperator({ words }: { readonly words: readonly Pick<Word, "text">[] }): boolean {
+  return words.some(({ text }) => OPERATOR.test(text));
+}
+
+function runsOf(words: readonly Word[], belongs: (word: Word) => boolean): Word[][] {
+  const runs: Word[][] = [];
+  for (const [index, word] of words.entries()) {
+    if (!belongs(word)) continue;
+    const last = runs.at(-1);
+    if (last && last.at(-1) === words[index - 1]) last.push(word);
+    else runs.push([word]);
+  }
+  return runs;
+}
