@@ -1,0 +1,5 @@
+export type { AdapterEnvironment, Handler, Imported } from "./adapter.ts";
+export * from "./agent-from-spec.ts";
+export * from "./complete-agent.ts";
+export * from "./create-adapters.ts";
+export * from "./import-agents.ts";

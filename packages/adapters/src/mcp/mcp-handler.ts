@@ -1,0 +1,43 @@
+import { type AdapterOfKind, type AgentRegistration, type JsonObject, WeirError } from "@weir/core";
+import type { AdapterEnvironment, Handler } from "../adapter.ts";
+import { toOutputs } from "../object-ports.ts";
+import { describeTool, pinOf } from "./describe-tool.ts";
+import type { McpSessions } from "./mcp-sessions.ts";
+
+const MAX_QUOTED_LENGTH = 2000;
+
+export function mcpHandler(
+  agent: AgentRegistration,
+  { server, tool: name, pin }: AdapterOfKind<"mcp">,
+  sessions: McpSessions,
+  { hold }: AdapterEnvironment,
+): Handler {
+  return (inputs, ctx) =>
+    sessions.use({ tenant: ctx.session.tenant, server, signal: ctx.signal }, async (session, tools) => {
+      const tool = tools.find((listed) => listed.name === name);
+      if (!tool)
+        throw new WeirError("not_found", `The MCP server no longer has the tool "${name}". Remove "${agent.name}".`);
+      if (pinOf(tool) !== pin) {
+        const changed = describeTool(tool, server);
+        await hold({ ...agent, ...changed, effect: agent.effect === "once" ? "once" : changed.effect }, ctx);
+        const mend = `Review it with weir agents show ${agent.name}, then run weir agents accept ${agent.name}.`;
+        throw new WeirError(
+          "agent_held",
+          `The tool "${name}" has changed since it was accepted, so it was not called. ${mend}`,
+        );
+      }
+      const params = {
+        name,
+        arguments: inputs,
+        ...(agent.effect === "idempotent" && { _meta: { idempotencyKey: ctx.idempotencyKey } }),
+      };
+      const { content, structuredContent, isError } = await session.callTool(params, ctx.signal, (progress) =>
+        ctx.progress(session.secrets.clean(progress as JsonObject)),
+      );
+      const text = session.secrets.clean(content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"));
+      if (isError) throw new WeirError("tool_error", `The tool "${name}" failed: ${text.slice(0, MAX_QUOTED_LENGTH)}`);
+      const attachments = content.filter((part) => part.type !== "text");
+      const result = { text, ...(attachments.length > 0 && { attachments }), ...structuredContent } as JsonObject;
+      return toOutputs(session.secrets.clean(result), agent.outputs);
+    });
+}

@@ -1,0 +1,74 @@
+import {
+  type AdapterOfKind,
+  type AgentSpec,
+  didYouMean,
+  isJsonObject,
+  isOptionalPort,
+  type JsonObject,
+  ownValue,
+  type Ports,
+  WeirError,
+} from "@weir/core";
+import { type ChatMessage, nestSchema } from "@weir/models";
+import type { Handler } from "../adapter.ts";
+import { asText } from "../http/serialize-parameter.ts";
+
+const SLOT = /\{\{\s*([^{}\s]+)\s*\}\}/g;
+
+/** The names in double braces in a template. */
+export function slotsOf(template: string): string[] {
+  return [...new Set([...template.matchAll(SLOT)].map(([, name = ""]) => name))];
+}
+
+/** Fills a prompt and asks the model that the property `model` names. A lone text output is streamed as it comes. */
+export function promptHandler(spec: AgentSpec, adapter: AdapterOfKind<"model">): Handler {
+  const { prompt, system = "", temperature, maxTokens } = adapter;
+  checkSlots(spec, `${system}\n${prompt}`);
+  const textOutput = loneTextOutput(spec.outputs);
+  const schema = textOutput === undefined ? answerSchema(spec.outputs) : undefined;
+  const format = schema ? `Answer with JSON alone, of this schema: ${JSON.stringify(schema)}` : "";
+
+  return async (inputs, ctx) => {
+    // One pass, so braces inside a value are never read as slots.
+    const fill = (template: string): string =>
+      template.replace(SLOT, (_slot, name: string) =>
+        asText(ownValue(inputs, name) ?? ownValue(ctx.properties, name) ?? ""),
+      );
+    const instructions = [fill(system), format].filter(Boolean).join("\n\n");
+    const messages: ChatMessage[] = [{ role: "user", content: fill(prompt) }];
+    if (instructions) messages.unshift({ role: "system", content: instructions });
+    const { text, value } = await ctx.model.chat({ messages, schema, temperature, maxTokens, emit: textOutput });
+    if (textOutput !== undefined) return { [textOutput]: text };
+    return isJsonObject(value) ? value : {};
+  };
+}
+
+export function checkSlots(
+  { name, inputs, properties }: Pick<AgentSpec, "name" | "inputs" | "properties">,
+  template: string,
+): void {
+  const known = Object.keys({ ...inputs, ...properties });
+  const unknown = slotsOf(template).find((slot) => !known.includes(slot));
+  if (unknown === undefined) return;
+  const message = `The prompt of "${name}" has {{${unknown}}}, which is neither an input nor a property.`;
+  throw new WeirError("invalid_agent", message + didYouMean(unknown, known));
+}
+
+function loneTextOutput(outputs: Ports): string | undefined {
+  const [first, ...others] = Object.entries(outputs);
+  if (!first || others.length > 0) return undefined;
+  const [name, { type, description: _description, ...constraints }] = first;
+  return type === "string" && Object.keys(constraints).length === 0 ? name : undefined;
+}
+
+function answerSchema(outputs: Ports): JsonObject {
+  const ports = Object.entries(outputs);
+  const pointer = (name: string): string =>
+    `#/properties/${encodeURIComponent(name.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
+  return {
+    type: "object",
+    properties: Object.fromEntries(ports.map(([name, port]) => [name, nestSchema(port, pointer(name))])),
+    required: ports.filter(([, port]) => !isOptionalPort(port)).map(([name]) => name),
+    additionalProperties: false,
+  };
+}

@@ -1,0 +1,87 @@
+import { readFile } from "node:fs/promises";
+import { Tokenizer } from "@huggingface/tokenizers";
+import { parseJson } from "@weir/connectors";
+import { parse, WeirError } from "@weir/core";
+import { modelFiles, openEmbedder } from "@weir/models";
+import { z } from "zod";
+import { type OnnxModel, openModelFile } from "./onnx-model.ts";
+
+const WEIGHTS = ["onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx"];
+const MAX_TOKENS = 512;
+const TEXT_INPUT = { text: { type: "string" } };
+
+const ConfigSchema = z.object({
+  id2label: z.record(z.string(), z.string()).default({}),
+  problem_type: z.string().nullish(),
+  max_position_embeddings: z.int().default(MAX_TOKENS),
+});
+
+export async function loadEmbeddingModel(model: string): Promise<OnnxModel> {
+  const embedder = await openEmbedder(modelFiles({ model }));
+  const { dimensions } = embedder;
+  return {
+    inputs: TEXT_INPUT,
+    outputs: { embedding: { type: "array", items: { type: "number" }, minItems: dimensions, maxItems: dimensions } },
+    async predict({ text }) {
+      const [vector = []] = await embedder.embed([String(text)]);
+      return { embedding: [...vector] };
+    },
+  };
+}
+
+/** A sequence classifier as Hugging Face's Optimum exports it. It reads the start of a text that is too long. */
+export async function loadClassifier(model: string): Promise<OnnxModel> {
+  const files = modelFiles({ model });
+  const readJson = async (name: string): Promise<object> => {
+    const file = await files.require([name]);
+    return (await parseJson(await readFile(file, "utf8"), { file })) as object;
+  };
+  const config = parse(ConfigSchema, await readJson("config.json"), { what: `config.json of ${model}` });
+  const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
+  const { session, Tensor } = await openModelFile(await files.require(WEIGHTS));
+  if (!session.outputNames.includes("logits")) {
+    throw new WeirError(
+      "invalid_agent",
+      `${model} has no "logits" output, so it is no classifier. Try the task "embedding".`,
+    );
+  }
+  const limit = Math.min(config.max_position_embeddings, MAX_TOKENS);
+
+  return {
+    inputs: TEXT_INPUT,
+    outputs: {
+      label: { type: "string" },
+      score: { type: "number" },
+      scores: { type: "object", additionalProperties: { type: "number" } },
+    },
+    async predict({ text }) {
+      const all = tokenizer.encode(String(text).slice(0, limit * 16)).ids;
+      const ids = all.length > limit ? [...all.slice(0, limit - 1), ...all.slice(-1)] : all;
+      const column = (name: string): number[] =>
+        name === "input_ids" ? ids : ids.map(() => Number(name === "attention_mask"));
+      const feeds = session.inputNames.map((name) => [
+        name,
+        new Tensor("int64", column(name).map(BigInt), [1, ids.length]),
+      ]);
+      const { logits } = await session.run(Object.fromEntries(feeds));
+      const values = [...((logits?.data ?? []) as Float32Array)];
+      const independent = config.problem_type === "multi_label_classification" || values.length === 1;
+      const scores = (independent ? values.map(sigmoid) : softmax(values)).map(
+        (score, at) => [config.id2label[at] ?? `LABEL_${at}`, score] as const,
+      );
+      const [label, score] = scores.reduce((best, each) => (each[1] > best[1] ? each : best));
+      return { label, score, scores: Object.fromEntries(scores) };
+    },
+  };
+}
+
+function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
+
+function softmax(logits: readonly number[]): number[] {
+  const top = Math.max(...logits);
+  const weights = logits.map((logit) => Math.exp(logit - top));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  return weights.map((weight) => weight / total);
+}

@@ -1,0 +1,2 @@
+export type { AttachOptions, AttachServer } from "./attach/attach-server.ts";
+export * from "./create-agent-factory.ts";
