@@ -1,0 +1,163 @@
+import { checkGraph, inferGraph } from "@weir/connectors";
+import {
+  type CatalogColumn,
+  type CatalogSource,
+  type CatalogTable,
+  type ColumnEdit,
+  didYouMean,
+  type ExampleQuery,
+  type ForeignKey,
+  isJsonObject,
+  joinLabels,
+  ownValue,
+  type SourceEdits,
+  type TableEdit,
+  TRUSTED,
+  WeirError,
+} from "@weir/core";
+import type { Entry, Found } from "./entry.ts";
+import { fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
+
+/** Later edits win, field by field. A list replaces the list that was there. */
+export function mergeEdits(before: SourceEdits, edits: SourceEdits): SourceEdits {
+  const merge = (old: unknown, next: unknown): unknown => {
+    if (!isJsonObject(old) || !isJsonObject(next)) return next ?? old;
+    const keys = new Set([...Object.keys(old), ...Object.keys(next)]);
+    return Object.fromEntries([...keys].map((key) => [key, merge(ownValue(old, key), ownValue(next, key))]));
+  };
+  return merge(before, edits) as SourceEdits;
+}
+
+/** Marking a field also marks the fields inside it, and a field that holds it whole. */
+function coversColumn(pattern: string, table: string, column: CatalogColumn): boolean {
+  const holdsFields = column.type === "json" || column.type === "array";
+  return [column.name, `${table}.${column.name}`].some(
+    (name) =>
+      fitsPattern(name, pattern) ||
+      (name === column.name || pattern.includes(".") ? fitsPattern(name, `${pattern}.*`) : false) ||
+      (holdsFields && pattern.toLowerCase().startsWith(`${name.toLowerCase()}.`)),
+  );
+}
+
+export function isSensitive(edits: SourceEdits, table: string, column: CatalogColumn): boolean {
+  const own = valueNamed(valueNamed(edits.tables, table)?.columns, column.name)?.sensitive;
+  return own ?? edits.sensitive?.some((pattern) => coversColumn(pattern, table, column)) ?? false;
+}
+
+/** Drops what was learned from a column's values before it was marked sensitive. */
+export function withoutSensitiveValues(found: Found, edits: SourceEdits): Found {
+  const purge = (table: CatalogTable): CatalogTable => {
+    const hidden = table.columns.filter((column) => column.profile && isSensitive(edits, table.name, column));
+    if (hidden.length === 0) return table;
+    // Its values may also have become the meanings of a neighbour's codes, or gone into a drafted description.
+    const columns = table.columns.map(({ profile, ...column }, at) => {
+      if (!profile || hidden.includes(table.columns[at] as CatalogColumn)) return withoutDraft(column);
+      const values = profile.values.map(({ value, count }) => ({ value, count }));
+      return { ...withoutDraft(column), profile: { ...profile, values } };
+    });
+    return { ...withoutDraft(table), columns };
+  };
+  return { ...found, tables: found.tables.map(purge) };
+}
+
+type Notes = Pick<CatalogColumn, "description" | "describedBy" | "owner" | "labels">;
+
+function withoutDraft<Item extends Notes>(item: Item): Item {
+  return item.describedBy === "model" ? { ...item, description: undefined, describedBy: undefined } : item;
+}
+
+/** Throws where an edit names something that the source lacks, since a misspelt `sensitive` would protect nothing. */
+export function checkEdits(source: string, edits: SourceEdits, tables: readonly CatalogTable[]): void {
+  const needTable = (name: string): CatalogTable => needNamed(tables, name, `The source "${source}" has no table`);
+  const paths = (): string[] => tables.flatMap((table) => table.columns.map(({ name }) => `${table.name}.${name}`));
+  const refuse = (name: string): WeirError =>
+    new WeirError("not_found", `The source "${source}" has no column "${name}".${didYouMean(name, paths())}`);
+  for (const [name, edit] of Object.entries(edits.tables ?? {})) {
+    const table = needTable(name);
+    for (const [column, { references }] of Object.entries(edit.columns ?? {})) {
+      needNamed(table.columns, column, `The table "${table.name}" has no column`);
+      if (references !== undefined && keyTo(references, column, tables) === undefined) throw refuse(references);
+    }
+  }
+  for (const pattern of edits.sensitive ?? []) {
+    const covers = tables.some(({ name, columns }) => columns.some((column) => coversColumn(pattern, name, column)));
+    if (!covers && !pattern.includes("*")) throw refuse(pattern);
+  }
+  for (const { table } of edits.terms ?? []) if (table !== undefined) needTable(table);
+  if (edits.graph) checkGraph(edits.graph, tables);
+}
+
+function keyTo(reference: string, column: string, tables: readonly CatalogTable[]): ForeignKey | undefined {
+  const wanted = reference.toLowerCase();
+  for (const table of tables.filter(({ name }) => wanted.startsWith(`${name.toLowerCase()}.`))) {
+    const target = table.columns.find(({ name }) => `${table.name}.${name}`.toLowerCase() === wanted);
+    if (target) return { columns: [column], table: table.name, references: [target.name] };
+  }
+  return undefined;
+}
+
+/** A source as everyone else sees it: what was found, with what people said laid over it. */
+export function catalogSource({ name, connection, edits, found, accepted }: Entry, revision: string): CatalogSource {
+  const tables = found.tables.map((table) => editedTable(table, edits, found.tables));
+  const withTables = (example: ExampleQuery): ExampleQuery =>
+    example.tables.length > 0
+      ? example
+      : { ...example, tables: tables.map((table) => table.name).filter((table) => mentions(example.query, table)) };
+  return {
+    ...withNotes({ name }, edits),
+    revision,
+    connection,
+    lakehouse: edits.lakehouse,
+    lake: edits.lake,
+    tables,
+    graph: edits.graph ?? found.graph ?? inferGraph(tables),
+    terms: edits.terms ?? [],
+    examples: [...(edits.examples ?? []), ...accepted].map(withTables),
+  };
+}
+
+function withNotes<Item extends object>(
+  item: Item,
+  { description, owner, labels }: TableEdit | ColumnEdit = {},
+): Item & Notes {
+  return {
+    ...item,
+    ...(description !== undefined && { description, describedBy: "person" as const }),
+    ...(owner !== undefined && { owner }),
+    ...(labels !== undefined && { labels }),
+  };
+}
+
+function editedTable(table: CatalogTable, edits: SourceEdits, all: readonly CatalogTable[]): CatalogTable {
+  const edit = valueNamed(edits.tables, table.name);
+  const database = valueNamed(edits.databases, table.database ?? "");
+  const said = table.columns.flatMap(({ name }) => {
+    const references = valueNamed(edit?.columns, name)?.references;
+    return references === undefined ? [] : (keyTo(references, name, all) ?? []);
+  });
+  const isOverruled = ({ columns }: ForeignKey): boolean => said.some((key) => key.columns.join() === columns.join());
+  const labels = database?.labels ? joinLabels(joinLabels(TRUSTED, database.labels), edit?.labels) : edit?.labels;
+  return {
+    ...withNotes(table, { description: edit?.description, owner: edit?.owner ?? database?.owner, labels }),
+    foreignKeys: [...table.foreignKeys.filter((key) => !isOverruled(key)), ...said],
+    columns: table.columns.map((column) => {
+      const columnEdit = valueNamed(edit?.columns, column.name);
+      const edited = withMeanings(withNotes(column, columnEdit), columnEdit?.meanings);
+      return isSensitive(edits, table.name, column) ? { ...edited, sensitive: true, profile: undefined } : edited;
+    }),
+  };
+}
+
+/** A code that people explained is listed even if no sampled row holds it. */
+function withMeanings(column: CatalogColumn, meanings: ColumnEdit["meanings"]): CatalogColumn {
+  if (meanings === undefined) return column;
+  const profile = column.profile ?? { sampled: 0, nulls: 0, distinct: 0, values: [], complete: false };
+  const unseen = Object.keys(meanings)
+    .filter((code) => !profile.complete && !profile.values.some(({ value }) => String(value) === code))
+    .map((code) => ({ value: column.type === "integer" ? Number(code) : code, count: 0, meaning: undefined }));
+  const values = [...profile.values, ...unseen].map((coded) => ({
+    ...coded,
+    meaning: ownValue(meanings, String(coded.value)) ?? coded.meaning,
+  }));
+  return { ...column, profile: { ...profile, values } };
+}

@@ -1,0 +1,36 @@
+import type { CatalogGraph, CatalogTable, ExampleQuery, SourceConnection, SourceEdits } from "@weir/core";
+
+/** What a sync found. */
+export interface Found {
+  readonly tables: readonly CatalogTable[];
+  readonly graph?: CatalogGraph;
+}
+
+/** What people chose. */
+export interface Settings {
+  readonly name: string;
+  readonly connection: SourceConnection;
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly edits: SourceEdits;
+}
+
+/** A source as it is stored. What was found and what was said are kept apart, and joined on reading. */
+export interface Entry extends Settings {
+  readonly found: Found;
+  /** Queries that people accepted, oldest first. */
+  readonly accepted: readonly ExampleQuery[];
+  readonly syncedAt: string;
+}
+
+/** The columns of one table that a query reads. */
+export interface TableUse {
+  readonly table: string;
+  readonly columns: readonly string[];
+}
+
+/** The queries that worked on one source, oldest first. */
+export interface History {
+  readonly queries: readonly { readonly question: string; readonly tables: readonly string[] }[];
+  readonly saved: readonly { readonly name: string; readonly uses: readonly TableUse[] }[];
+}

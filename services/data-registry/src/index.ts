@@ -1,0 +1,73 @@
+import { type Context, type CreateService, serve } from "@weir/agent";
+import {
+  dataAdd,
+  dataApply,
+  dataDescribe,
+  dataEdit,
+  dataList,
+  dataRecord,
+  dataRemove,
+  dataResolve,
+  dataSearch,
+  dataShow,
+  dataSync,
+  ownValue,
+  WeirError,
+} from "@weir/core";
+import { needNamed } from "./catalog/names.ts";
+import { Registry } from "./registry.ts";
+import { Schedule } from "./sync/schedule.ts";
+
+/** The data registry: the catalog of sources, kept up to date by syncs, and searched at any level. */
+export const createDataRegistry: CreateService = (dependencies) => {
+  const schedule = new Schedule(dependencies);
+  const registries = new Map<string, Registry>();
+  const of = ({ session: { tenant } }: Context): Registry => {
+    const registry = registries.get(tenant) ?? new Registry(tenant, dependencies, schedule);
+    registries.set(tenant, registry);
+    return registry;
+  };
+
+  const agents = [
+    serve(dataAdd, async (spec, ctx) => {
+      const report = await of(ctx).apply([spec], ctx);
+      // Whoever asked is waiting, and would rather hear of an unreachable server than have it tried again.
+      if (report.sources.length === 0 && report.failed[0])
+        throw WeirError.from({ ...report.failed[0].error, retryable: false });
+      return report;
+    }),
+    serve(dataApply, ({ sources }, ctx) => of(ctx).apply(sources, ctx)),
+    serve(dataDescribe, ({ sources }, ctx) => of(ctx).describe(sources, ctx)),
+    serve(dataSync, (request, ctx) => of(ctx).sync(request, ctx)),
+    serve(dataEdit, ({ name, ...edits }, ctx) => of(ctx).edit(name, edits)),
+    serve(dataRemove, async ({ name }, ctx) => {
+      await of(ctx).remove(name);
+      return { removed: name };
+    }),
+    serve(dataRecord, async (request, ctx) => {
+      await of(ctx).record(request);
+      return null;
+    }),
+    serve(dataList, (_request, ctx) => of(ctx).catalog.summaries()),
+    serve(dataShow, async ({ name, table }, ctx) => {
+      const { source } = await of(ctx).catalog.get(name);
+      return table === undefined
+        ? source
+        : { ...source, tables: [needNamed(source.tables, table, `The source "${name}" has no table`)] };
+    }),
+    serve(dataSearch, (request, ctx) => of(ctx).index.search(request)),
+    serve(dataResolve, async ({ sources: names, known }, ctx) => {
+      const { catalog } = of(ctx);
+      const loaded = names
+        ? await Promise.all(names.map((name) => catalog.get(name)))
+        : (await catalog.sources()).values();
+      const all = [...loaded].map(({ source }) => source);
+      const unchanged = all.filter(({ name, revision }) => ownValue(known, name) === revision);
+      return {
+        sources: all.filter((source) => !unchanged.includes(source)),
+        unchanged: unchanged.map(({ name }) => name),
+      };
+    }),
+  ];
+  return { agents, start: async () => schedule.start(), close: () => schedule.stop() };
+};

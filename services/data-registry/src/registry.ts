@@ -1,0 +1,263 @@
+import type { Context, ServiceDependencies } from "@weir/agent";
+import { groupBy, type Located, locateSources } from "@weir/connectors";
+import {
+  type dataRecord,
+  type dataSync,
+  type SourceDescription,
+  type SourceEdits,
+  type SourceSpec,
+  type SourceSummary,
+  type SourceSync,
+  type SyncReport,
+  toFailure,
+  WeirError,
+} from "@weir/core";
+import { createTextVectors } from "@weir/search";
+import type { z } from "zod";
+import { CatalogStore, type Loaded } from "./catalog/catalog-store.ts";
+import { describedEntry } from "./catalog/described-entry.ts";
+import { checkEdits, mergeEdits } from "./catalog/edits.ts";
+import type { Entry, Settings } from "./catalog/entry.ts";
+import { findNamed } from "./catalog/names.ts";
+import { CatalogSearch } from "./search/catalog-search.ts";
+import { breaksOf, changesBetween } from "./sync/changes.ts";
+import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
+import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
+import type { Schedule } from "./sync/schedule.ts";
+
+const SOURCES_AT_ONCE = 4;
+const PROGRESS_EVERY_MS = 250;
+const MAX_QUERIES_PER_SOURCE = 500;
+const MAX_ACCEPTED_PER_SOURCE = 1000;
+
+export type Work = Pick<Context, "signal" | "progress" | "model">;
+type OnTable = ReadOptions["onProgress"];
+
+interface Job {
+  readonly name: string;
+  run(onTable: OnTable): Promise<SourceSync>;
+}
+
+/** One tenant's registry: all that changes its catalog. Each change resolves once search can find it. */
+export class Registry {
+  readonly catalog: CatalogStore;
+  readonly index: CatalogSearch;
+  readonly #tenant: string;
+  readonly #dependencies: ServiceDependencies;
+  readonly #schedule: Schedule;
+
+  constructor(tenant: string, dependencies: ServiceDependencies, schedule: Schedule) {
+    const { store, embedder, vectors } = dependencies;
+    this.#tenant = tenant;
+    this.#dependencies = dependencies;
+    this.#schedule = schedule;
+    this.catalog = new CatalogStore(store, tenant);
+    this.index = new CatalogSearch(
+      this.catalog,
+      createTextVectors({ embedder, vectors, name: "data-registry.texts", tenant }),
+    );
+  }
+
+  async apply(specs: readonly SourceSpec[], work: Work): Promise<SyncReport> {
+    const jobs: Job[] = [];
+    for (const spec of specs) {
+      try {
+        for (const place of await locateSources(spec.url, spec.kind)) {
+          const name = place.inFolder && spec.name ? `${spec.name}_${place.name}` : (spec.name ?? place.name);
+          jobs.push({ name, run: (onTable) => this.#add(name, place, spec, work, onTable) });
+        }
+      } catch (error) {
+        jobs.push({ name: spec.name ?? spec.url, run: () => Promise.reject(error) });
+      }
+    }
+    return this.#runAll(jobs, work);
+  }
+
+  async describe(descriptions: readonly SourceDescription[], work: Work): Promise<SyncReport> {
+    const entries = await Promise.all(descriptions.map(describedEntry));
+    for (const { name } of entries) {
+      if (((await this.catalog.find(name))?.summary.kind ?? "described") === "described") continue;
+      throw new WeirError("conflict", `The source "${name}" is connected. Edit its descriptions, or remove it first.`);
+    }
+    const jobs = entries.map(({ found, ...settings }) => ({
+      name: settings.name,
+      run: () => this.#commit(settings.name, { found, unreadable: [], warnings: [] }, () => settings),
+    }));
+    return this.#runAll(jobs, work);
+  }
+
+  async sync({ sources, full, draft }: z.output<typeof dataSync.request>, work: Work): Promise<SyncReport> {
+    if (draft) this.#dependencies.models.get(); // With no chat model, this throws and says how to add one.
+    const names = sources ? [...new Set(sources)] : [...(await this.catalog.sources()).keys()];
+    const all = await Promise.all(names.map((name) => this.catalog.get(name)));
+    const syncOne = async ({ entry }: Loaded, onProgress: OnTable): Promise<SourceSync> => {
+      const { secrets } = this.#dependencies;
+      const reading =
+        entry.connection.kind === "described"
+          ? { found: entry.found, unreadable: [], warnings: [] }
+          : await readSource(entry, { secrets, before: entry.found.tables, full, signal: work.signal, onProgress });
+      const synced = await this.#commit(entry.name, reading, (now) => stillThere(now, entry.name));
+      return draft ? this.#draft(synced, work) : synced;
+    };
+    return this.#runAll(
+      all.map((loaded) => ({ name: loaded.entry.name, run: (onTable) => syncOne(loaded, onTable) })),
+      work,
+    );
+  }
+
+  async edit(name: string, edits: SourceEdits): Promise<SourceSummary> {
+    checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
+    const { summary, entry } = await this.catalog.update(name, (now) => {
+      const before = stillThere(now, name);
+      return { ...before, edits: mergeEdits(before.edits, edits) };
+    });
+    await this.#schedule.set(this.#tenant, name, entry.edits.syncEvery);
+    await this.index.prepare();
+    return summary;
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.catalog.get(name);
+    await this.#schedule.set(this.#tenant, name, undefined);
+    await this.catalog.remove(name);
+  }
+
+  async record({ question, query, uses, accepted, savedAs }: z.output<typeof dataRecord.request>): Promise<void> {
+    for (const [name, used] of groupBy(uses, ({ source }) => source)) {
+      const { source } = await this.catalog.get(name);
+      const tables = [...new Set(used.flatMap(({ table }) => findNamed(source.tables, table)?.name ?? []))];
+      const withLatest = <Item extends { question: string }>(all: readonly Item[], item: Item, most: number): Item[] =>
+        [...all.filter((one) => one.question !== question), item].slice(-most);
+      await this.catalog.updateHistory(name, ({ queries, saved }) => ({
+        queries: withLatest(queries, { question, tables }, MAX_QUERIES_PER_SOURCE),
+        saved:
+          savedAs === undefined
+            ? saved
+            : [...saved.filter((one) => one.name !== savedAs), { name: savedAs, uses: used }],
+      }));
+      if (!accepted || !query) continue;
+      await this.catalog.update(name, (now) => {
+        const before = stillThere(now, name);
+        return {
+          ...before,
+          accepted: withLatest(before.accepted, { question, query, tables }, MAX_ACCEPTED_PER_SOURCE),
+        };
+      });
+    }
+  }
+
+  async #add(
+    name: string,
+    place: Located,
+    spec: SourceSpec,
+    { signal }: Work,
+    onProgress: OnTable,
+  ): Promise<SourceSync> {
+    const {
+      name: given,
+      url: _url,
+      kind: _kind,
+      password,
+      passwordFrom,
+      include,
+      exclude,
+      files,
+      load,
+      ...edits
+    } = spec;
+    if (password !== undefined)
+      throw new WeirError("invalid_input", "Inside a session, give a password as passwordFrom.");
+    const before = (await this.catalog.find(name))?.entry;
+    const isSamePlace = before?.connection.url === place.url;
+    if (before && !isSamePlace && given === undefined) {
+      throw new WeirError("conflict", `Another source is already named "${name}". Give this one a name with --name.`);
+    }
+    const settingsOver = (old: Entry | undefined): Settings => ({
+      name,
+      connection: { kind: place.kind, url: place.url, passwordFrom, files, load },
+      include: include ?? old?.include,
+      exclude: exclude ?? old?.exclude,
+      edits: mergeEdits(old?.edits ?? {}, edits),
+    });
+    const reading = await readSource(settingsOver(before), {
+      secrets: this.#dependencies.secrets,
+      before: before?.found.tables ?? [],
+      full: !isSamePlace || before.connection.load?.sampleRows !== load?.sampleRows,
+      // What is said of a whole folder need not fit each database in it.
+      unchecked: place.inFolder ? undefined : edits,
+      signal,
+      onProgress,
+    });
+    const added = await this.#commit(name, reading, settingsOver);
+    await this.#schedule.set(this.#tenant, name, settingsOver(before).edits.syncEvery);
+    return added;
+  }
+
+  /** Stores what was read, under the settings as they are now: someone may have edited them during the reading. */
+  async #commit(
+    name: string,
+    { found, unreadable, warnings }: Reading,
+    settingsOver: (now: Entry | undefined) => Settings,
+  ): Promise<SourceSync> {
+    const before = await this.catalog.find(name);
+    const syncedAt = new Date().toISOString();
+    const after = await this.catalog.update(name, (now) => ({
+      ...settingsOver(now),
+      found,
+      accepted: now?.accepted ?? [],
+      syncedAt,
+    }));
+    const changes = changesBetween(before?.source.tables ?? [], after.source.tables);
+    const saved = (await this.catalog.histories()).get(name)?.saved ?? [];
+    return {
+      ...after.summary,
+      changes,
+      breaks: before ? breaksOf(changes, before.source, saved) : [],
+      unreadable,
+      warnings,
+    };
+  }
+
+  async #draft(synced: SourceSync, { model }: Work): Promise<SourceSync> {
+    const { drafts, warnings } = await draftDescriptions((await this.catalog.get(synced.name)).source, model);
+    const { summary } = await this.catalog.update(synced.name, (now) => {
+      const before = stillThere(now, synced.name);
+      return { ...before, found: withDrafts(before.found, drafts) };
+    });
+    return { ...synced, ...summary, warnings: [...synced.warnings, ...warnings] };
+  }
+
+  async #runAll(jobs: readonly Job[], work: Work): Promise<SyncReport> {
+    const [twice] = [...groupBy(jobs, ({ name }) => name)].filter(([, same]) => same.length > 1);
+    if (twice)
+      throw new WeirError("invalid_input", `Two sources would both be named "${twice[0]}". Give each its own name.`);
+    let reportedMs = 0;
+    const progress = (done: number, total: number, label: string): void => {
+      if (Date.now() - reportedMs < PROGRESS_EVERY_MS) return;
+      reportedMs = Date.now();
+      work.progress({ done, total, label });
+    };
+    const sources: SourceSync[] = [];
+    const failed: SyncReport["failed"] = [];
+    const queue = jobs.values();
+    const drain = async (): Promise<void> => {
+      for (const { name, run } of queue) {
+        work.signal.throwIfAborted();
+        progress(sources.length + failed.length, jobs.length, name);
+        await run(jobs.length === 1 ? progress : undefined).then(
+          (synced) => sources.push(synced),
+          (error) => failed.push({ name, error: toFailure(error) }),
+        );
+      }
+    };
+    await Promise.all(Array.from({ length: SOURCES_AT_ONCE }, drain));
+    const embedded = await this.index.prepare((done, total) => progress(done, total, "indexing"));
+    const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
+    return { sources: sources.sort(byName), failed: failed.sort(byName), embedded };
+  }
+}
+
+function stillThere(entry: Entry | undefined, name: string): Entry {
+  if (entry === undefined) throw new WeirError("not_found", `The source "${name}" was removed meanwhile.`);
+  return entry;
+}
