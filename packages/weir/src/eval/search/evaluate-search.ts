@@ -26,7 +26,7 @@ export interface SearchReport {
 }
 
 /** A number from 0 to 1 that the seed and the text alone decide, so that adding rows moves no row across the split. */
-function lot(seed: string, text: string): number {
+export function lot(seed: string, text: string): number {
   return createHash("sha256").update(`${seed}:${text}`).digest().readUInt32BE() / 2 ** 32;
 }
 

@@ -19,7 +19,7 @@ const EntryPortsSchema = z
   .default({})
   .transform((ports): Ports => {
     if (!Array.isArray(ports)) return ports;
-    return Object.fromEntries(ports.map(({ name, description }) => [name, description ? { description } : {}]));
+    return Object.fromEntries(ports.map(({ name, description = "" }) => [name, { description }]));
   });
 
 const EntrySchema = z.object({ id: z.string().optional(), name: z.string(), description: z.string().optional() });

@@ -1,0 +1,41 @@
+import { describe, expect, it } from "vitest";
+import { splitCases } from "./evaluate-search.ts";
+import { ndcg, recall } from "./ranking-metrics.ts";
+import { readSearchSet } from "./search-set.ts";
+
+const read = (catalog, cases) => readSearchSet("set", async (path) => (path.includes("catalog") ? catalog : cases));
+
+it("scores a ranking as the definitions do", () => {
+  expect(recall(["a", "x"], ["a", "b"])).toBe(0.5);
+  expect(ndcg(["b", "a"], ["a", "b"], 5)).toBe(1);
+  expect(ndcg(["x", "y", "a"], ["a"], 5)).toBe(0.5);
+  expect(ndcg(["x", "y", "a"], ["a"], 2)).toBe(0);
+});
+
+it("never teaches a held-out query, even one that the file repeats", () => {
+  const cases = Array.from({ length: 400 }, (_, i) => ({
+    query: `q${i % 200}`,
+    key: `q${i % 200}`,
+    relevant: [`a${i % 4}`],
+  }));
+  const { lessons, tests } = splitCases(cases, { uses: 10, heldOut: 0.5, seed: "1" });
+  expect(lessons).toHaveLength(40);
+  expect(tests.length).toBeGreaterThan(150);
+  expect(tests.filter(({ query }) => lessons.some(({ request }) => request === query))).toEqual([]);
+});
+
+describe("readSearchSet", () => {
+  it("maps labels to tables, and holds a database's questions out together", async () => {
+    const catalog = [{ id: "t1", database: "shop", name: "Orders", columns: [{ name: "total" }] }];
+    expect(await read(catalog, [{ query: "sales", relevant: ["t1"] }])).toMatchObject({
+      kind: "tables",
+      cases: [{ relevant: ["shop.Orders"], key: "shop" }],
+    });
+  });
+
+  it("names the row of a label that is not in the catalog", async () => {
+    await expect(read([{ name: "weather" }], [{ query: "rain", relevant: ["wether"] }])).rejects.toThrow(
+      'row 1 names "wether", which is not in the catalog. Did you mean "weather"?',
+    );
+  });
+});
