@@ -12,7 +12,15 @@ type OpenDriver = (target: DriverTarget) => Driver | Promise<Driver>;
 
 const DRIVERS: Readonly<Partial<Record<SourceKind, () => Promise<{ open: OpenDriver }>>>> = {
   sqlite: () => import("./sqlite/index.ts"),
+  postgres: () => import("./postgres/index.ts"),
+  mysql: () => import("./mysql/index.ts"),
+  mongodb: () => import("./mongodb/index.ts"),
+  neo4j: () => import("./neo4j/index.ts"),
+  redis: () => import("./redis/index.ts"),
+  qdrant: () => import("./qdrant/index.ts"),
   files: () => import("./files/index.ts"),
+  text: () => import("./text/index.ts"),
+  model: () => import("./model/index.ts"),
 };
 
 export interface ConnectorDependencies {
@@ -38,7 +46,7 @@ export async function openConnector(target: ConnectorTarget, { secrets }: Connec
   };
   const driver = await load()
     .then(({ open }) => open({ ...target, password }))
-    .catch(conceal);
+    .catch((error) => conceal(error instanceof WeirError ? error : cannotOpen(name, error)));
   const capabilities = CAPABILITIES[connection.kind];
   const slots = new Slots(connection.load?.concurrency ?? DEFAULT_CONCURRENCY);
 
@@ -63,6 +71,10 @@ export async function openConnector(target: ConnectorTarget, { secrets }: Connec
     },
     close: () => driver.close(),
   };
+}
+
+function cannotOpen(name: string, error: unknown): WeirError {
+  return new WeirError("invalid_input", `The source "${name}" cannot be opened: ${messageOf(error)}. Check its URL.`);
 }
 
 /** Drivers are known to quote the address that they were given. */

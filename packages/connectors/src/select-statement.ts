@@ -18,3 +18,10 @@ export function selectStatement(text: string): string {
 export function notOneSelect(): WeirError {
   return new WeirError("read_only", "A query may only read, and must be one SELECT statement.");
 }
+
+/** A second line of defence, for the few functions that a server allows even in a read-only transaction. */
+export function refuseNames(text: string, names: RegExp): string {
+  const [found] = names.exec(text) ?? [];
+  if (found !== undefined) throw new WeirError("read_only", `A query may only read tables, and may not use ${found}.`);
+  return text;
+}

@@ -70,6 +70,6 @@ function range(values: readonly (string | number)[]): Pick<ColumnProfile, "min" 
   const usable = values.filter((value) =>
     typeof value === "number" ? Number.isFinite(value) : value.length <= MAX_VALUE_LENGTH,
   );
-  if (usable.length === 0) return {};
-  return { min: usable.reduce((a, b) => (b < a ? b : a)), max: usable.reduce((a, b) => (b > a ? b : a)) };
+  usable.sort((a, b) => (a < b ? -1 : 1));
+  return usable.length > 0 ? { min: usable[0], max: usable.at(-1) } : {};
 }

@@ -1,0 +1,212 @@
+import { randomUUID } from "node:crypto";
+import { type CatalogTable, isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import {
+  Binary,
+  BSON,
+  type Collection,
+  Decimal128,
+  type Document,
+  Long,
+  MongoClient,
+  MongoServerError,
+  UUID,
+} from "mongodb";
+import { decimalValue, exactInteger } from "../column-type.ts";
+import type { Rows } from "../connector.ts";
+import { describeEach } from "../describe-each.ts";
+import { documentRows, plainTable } from "../documents.ts";
+import {
+  CONNECT_TIMEOUT_MS,
+  type Driver,
+  type DriverTarget,
+  type Limits,
+  type QueryIn,
+  RowCollector,
+  stoppable,
+  timedOut,
+  withLimits,
+} from "../driver.ts";
+import { sourceError, type Trouble } from "../source-errors.ts";
+import { qualifiedName } from "../table-facts.ts";
+import { withPassword } from "../with-password.ts";
+import { columnsOf, type FieldShape, shapePipeline } from "./infer-fields.ts";
+
+const OWN_DATABASES = ["admin", "config", "local"];
+const TIME_EXCEEDED = 50;
+/** 40601 is a `$out` or `$merge` that is not the last stage. */
+const TROUBLES: Readonly<Record<number, Trouble>> = {
+  13: "permission_denied",
+  18: "wrong_password",
+  8000: "wrong_password",
+  40601: "read_only",
+};
+const SCRIPT_OPERATORS = new Set(["$where", "$function", "$accumulator"]);
+
+export function open(target: DriverTarget): Driver<QueryIn<"mongodb">> {
+  return new MongoDriver(target);
+}
+
+class MongoDriver implements Driver<QueryIn<"mongodb">> {
+  readonly #target: DriverTarget;
+  readonly #client: MongoClient;
+  /** The one in the URL. With none, every database is read. */
+  readonly #database: string | undefined;
+
+  constructor(target: DriverTarget) {
+    const { url } = target.connection;
+    const waits = /serverSelectionTimeoutMS=/i.test(url) ? {} : { serverSelectionTimeoutMS: CONNECT_TIMEOUT_MS };
+    this.#target = target;
+    this.#client = new MongoClient(withPassword(url, target.password), { appName: "weir", ...waits });
+    this.#database = /:\/\/[^/]*\/[^?]/.test(url) ? this.#client.db().databaseName : undefined;
+  }
+
+  readonly describe: Driver["describe"] = async (options) => {
+    const cap = { timeoutMs: this.#target.connection.load?.timeoutMs };
+    const guarded = <T>(work: (limits: Limits) => Promise<T>): Promise<T> =>
+      withLimits(options, cap, (limits) => work(limits).catch((error) => Promise.reject(this.#failure(error, limits))));
+    return describeEach(await guarded(() => this.#list()), options, (table) =>
+      guarded((limits) => this.#inspect(table, limits)),
+    );
+  };
+
+  readonly sample: Driver["sample"] = async ({ table, columns }, limits) => {
+    const isAddressable = (name: string): boolean => !/(?:^|\.)(?:\$|\.|$)/.test(name);
+    const outermost = columns.filter(
+      (name) => isAddressable(name) && !columns.some((other) => name.startsWith(`${other}.`)),
+    );
+    const projection = { _id: 0, ...Object.fromEntries(outermost.map((name) => [name, 1])) };
+    if (outermost.length === 0) return { columns: [...columns], rows: [], truncated: true };
+    return documentRows(await this.#aggregate(this.#collection(table), [{ $project: projection }], limits), columns);
+  };
+
+  async query({ table, pipeline }: QueryIn<"mongodb">, limits: Limits): Promise<Rows> {
+    refuseScripts(pipeline);
+    const known = this.#target.tables?.find(({ name }) => name === table) ?? { name: table };
+    const stages = pipeline.map((stage) => BSON.EJSON.deserialize(stage) as Document);
+    return documentRows(await this.#aggregate(this.#collection(known), stages, limits));
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  #collection({ name, path }: Pick<CatalogTable, "name" | "path">): Collection {
+    const [database, ...parts] = path ?? (this.#database === undefined ? name.split(".") : [this.#database, name]);
+    return this.#client.db(database).collection(parts.join("."));
+  }
+
+  async #list(): Promise<CatalogTable[]> {
+    const all = async (): Promise<string[]> => {
+      const { databases } = await this.#client.db().admin().listDatabases({ nameOnly: true });
+      return databases.map(({ name }) => name).filter((name) => !OWN_DATABASES.includes(name));
+    };
+    const tables: CatalogTable[] = [];
+    for (const database of this.#database === undefined ? await all() : [this.#database]) {
+      const listed = this.#client.db(database).listCollections({}, { nameOnly: true, authorizedCollections: true });
+      for await (const { name, type } of listed) {
+        const kind = type === "view" ? "view" : "collection";
+        const named = { name: qualifiedName(database, name, this.#database), database, path: [database, name] };
+        if (!name.startsWith("system.")) tables.push(plainTable({ ...named, kind, columns: [] }));
+      }
+    }
+    return tables.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  async #inspect(table: CatalogTable, limits: Limits): Promise<CatalogTable> {
+    const collection = this.#collection(table);
+    const ends = await Promise.all(
+      ([1, -1] as const).map((order) => this.#aggregate(collection, shapePipeline(order), limits)),
+    );
+    const columns = columnsOf(ends.flatMap(({ rows }) => rows as unknown as FieldShape[]));
+    if (table.kind === "view") return { ...table, columns };
+    // These two need privileges that a user who may only find documents lacks.
+    const listed = await collection.indexes().catch(() => []);
+    const [stats] = await collection
+      .aggregate([{ $collStats: { storageStats: {} } }])
+      .toArray()
+      .catch(() => []);
+    return {
+      ...table,
+      columns,
+      rows: await collection.estimatedDocumentCount(),
+      bytes: stats?.storageStats?.size as number | undefined,
+      primaryKey: columns.some(({ name }) => name === "_id") ? ["_id"] : [],
+      indices: listed.map(({ name = "", key, unique }) => ({
+        name,
+        columns: Object.keys(key),
+        unique: unique ?? name === "_id_",
+      })),
+    };
+  }
+
+  /** The closing `$limit` also makes the server refuse `$out` and `$merge`, which it allows only as the last stage. */
+  async #aggregate(
+    collection: Collection,
+    pipeline: readonly Document[],
+    limits: Limits,
+  ): Promise<RowCollector<JsonObject>> {
+    const { maxRows, timeoutMs, signal } = limits;
+    const comment = `weir-${randomUUID()}`;
+    const collector = new RowCollector<JsonObject>(limits);
+    const read = async (): Promise<void> => {
+      const cursor = collection.aggregate([...pipeline, { $limit: maxRows + 1 }], {
+        maxTimeMS: timeoutMs,
+        comment,
+        signal,
+      });
+      for await (const document of cursor) if (!collector.add(toJson(document) as JsonObject)) break;
+    };
+    // If the kill fails, maxTimeMS still ends the work.
+    await stoppable(signal, () => void this.#kill(comment).catch(() => {}), read).catch((error) => {
+      throw this.#failure(error, limits);
+    });
+    return collector;
+  }
+
+  async #kill(comment: string): Promise<void> {
+    const admin = this.#client.db("admin");
+    for await (const { opid } of admin.aggregate([{ $currentOp: {} }, { $match: { "command.comment": comment } }])) {
+      await admin.command({ killOp: 1, op: opid });
+    }
+  }
+
+  #failure(error: unknown, { timeoutMs }: Limits): WeirError {
+    const { name } = this.#target;
+    if (!(error instanceof MongoServerError)) {
+      const isNetwork = /Network|Selection|Topology|^Error$/.test((error as Error).name);
+      return sourceError(
+        isNetwork
+          ? "unreachable"
+          : (error as Error).name === "MongoMissingCredentialsError"
+            ? "wrong_password"
+            : "bad_query",
+        name,
+        error,
+      );
+    }
+    return error.code === TIME_EXCEEDED
+      ? timedOut(timeoutMs)
+      : sourceError(TROUBLES[Number(error.code)] ?? "bad_query", name, error);
+  }
+}
+
+function refuseScripts(value: Json | undefined): void {
+  if (typeof value !== "object" || value === null) return;
+  for (const [key, part] of Object.entries(value)) {
+    if (SCRIPT_OPERATORS.has(key)) throw new WeirError("read_only", `A query may only read, and may not run ${key}.`);
+    refuseScripts(part);
+  }
+}
+
+function toJson(value: unknown): Json {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  if (typeof value !== "object") return value as Json;
+  if (Array.isArray(value)) return value.map(toJson);
+  if (value instanceof Date) return value.toJSON();
+  if (value instanceof Long) return exactInteger(value.toString());
+  if (value instanceof Decimal128) return decimalValue(value.toString());
+  if (value instanceof Binary && !(value instanceof UUID)) return value.toString("base64");
+  if (!isJsonObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return String(value);
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));
+}
