@@ -1,8 +1,8 @@
 import { type Condition, type Field, fieldsOf, plain, type Term } from "../query/query-tree.ts";
-import { type Measure, tableMeasured } from "./clause.ts";
+import { type Measure, tableMeasured, tablesTested } from "./clause.ts";
 import type { Draft, Priced } from "./connect.ts";
 import { isToOne, type JoinGraph } from "./join-graph.ts";
-import { keyOf, labelOf } from "./nouns.ts";
+import { keyOf, labelsOf } from "./nouns.ts";
 import type { Outline, Output } from "./outline.ts";
 import { restrict } from "./restrict.ts";
 
@@ -10,14 +10,17 @@ import { restrict } from "./restrict.ts";
 export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
   const shown = outputsOf(outline);
   const grouping = groupingOf(outline, shown.measures);
-  const order = grouping && orderOf(outline, grouping.measures);
+  const order = grouping && orderOf(outline, grouping.measures, graph);
   if (!grouping || !order) return [];
 
   const { measures, groupBy } = grouping;
   const thresholds = outline.ranks.flatMap(({ clause }) => (clause.kind === "threshold" ? [clause] : []));
   const all = [...measures, ...thresholds.map(({ measure }) => measure), ...order.keys.map(({ key }) => key)];
   const tallied = new Set(all.flatMap((measure) => (measure.kind === "tally" ? (measure.table ?? []) : [])));
-  const root = all.map(tableMeasured).find(Boolean) ?? outline.entities[0];
+  const root =
+    all.map(tableMeasured).find(Boolean) ??
+    outline.entities[0] ??
+    outline.filters.flat().flatMap(({ condition }) => tablesTested(condition))[0];
   if (root === undefined || measures.length === 0 || tallied.size > 1) return [];
 
   const summed = all.flatMap((m) =>
@@ -27,7 +30,10 @@ export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
     select: {
       from: root,
       terms: measures.map(termOf),
-      distinct: outline.distinct && groupBy.length === 0 && measures.every(({ kind }) => kind === "field"),
+      distinct:
+        (outline.distinct || listsValues(outline)) &&
+        groupBy.length === 0 &&
+        measures.every(({ kind }) => kind === "field"),
       where: order.where,
       groupBy,
       having: thresholds.map(({ measure, op, value }) => ({ kind: "compare", term: termOf(measure), op, value })),
@@ -42,6 +48,17 @@ export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
   return restrict(draft, outline, graph).map((priced) => ({ ...priced, cost: priced.cost + cost }));
 }
 
+/** "Show all majors" asks for a column's values, where "the majors of students" asks for one of each row. */
+function listsValues({ attachments, outputs, filters, sorts, ranks }: Outline): boolean {
+  const owned = attachments.some(({ firm }) => firm);
+  return (
+    !owned &&
+    outputs.length === 1 &&
+    outputs[0]?.kind === "field" &&
+    [filters, sorts, ranks].every((parts) => parts.length === 0)
+  );
+}
+
 function termOf(measure: Measure): Term {
   return measure.kind === "tally" ? { kind: "aggregate", fn: "count" } : measure;
 }
@@ -51,9 +68,10 @@ function outputsOf({ outputs, entities }: Outline): { measures: Measure[]; cost:
   const expand = (output: Output): Measure[] => {
     if (output.kind !== "entity" && output.kind !== "everything") return [output];
     const table = output.kind === "entity" ? output.table : entities[0];
-    const label = output.kind === "entity" ? labelOf(output.table) : undefined;
-    if (output.kind === "entity") cost += (label ? 0.4 : 1) + (outputs.length > 1 ? 0.4 : 0);
-    return (label ? [label] : table ? fieldsOf(table) : []).map(plain);
+    const labels = output.kind === "entity" ? labelsOf(output.table) : [];
+    if (output.kind === "entity")
+      cost += (labels.length === 1 ? 0.3 : labels.length > 1 ? 0.4 : 0.5) + (outputs.length > 1 ? 0.4 : 0);
+    return (labels.length > 0 ? labels : table ? fieldsOf(table) : []).map(plain);
   };
   const measures = outputs.flatMap(expand);
   const same = (a: Measure, b: Measure): boolean =>
@@ -70,7 +88,7 @@ function groupingOf(
   const fields = shown.flatMap((measure) => (measure.kind === "field" ? [measure.field] : []));
   const ranks = outline.ranks.filter(({ clause }) => isGrouped(clause.measure));
   const aggregated = shown.some(isGrouped);
-  const eachFields = outline.each.filter((each) => "column" in each);
+  const eachFields = [...new Set(outline.each.filter((each) => "column" in each))];
   const unshown = eachFields.filter((field) => !fields.includes(field));
   if (!aggregated && ranks.length === 0 && !outline.sorts.some(({ key }) => isGrouped(key))) {
     // "The best of each" needs a ranking within groups, which the query tree cannot say.
@@ -92,7 +110,12 @@ function groupingOf(
     table.primaryKey.length > 0 ? keyOf(table) : fields.filter((field) => field.table === table),
   );
   const unnamed = tables.filter((table) => !fields.some((field) => field.table === table));
-  const added = [...unshown, ...(fields.length > 0 ? [] : unnamed.flatMap((table) => labelOf(table) ?? keyOf(table)))];
+  const added = [
+    ...unshown,
+    ...(fields.length > 0
+      ? []
+      : unnamed.flatMap((table) => (labelsOf(table).length > 0 ? labelsOf(table) : keyOf(table)))),
+  ];
   const groupBy = [...new Set([...keys, ...eachFields, ...fields, ...added])];
   const filtersGroups = ranks.length > 0 && outline.each.length === 0 && fields.length === 0;
   if (filtersGroups || (groupBy.length === 0 && outline.each.length + ranks.length > 0)) return undefined;
@@ -104,7 +127,11 @@ function groupingOf(
     eachFields.length === 0 &&
     !ranks.every(({ clause }) => clause.measure.kind === "tally");
   const cost = (unasked ? 0.7 : 0) + (unsure ? 1 : 0) + (ownRows ? 0.7 : 0) + unnamed.length * 0.7;
-  return { measures: [...added.map(plain), ...shown], groupBy, cost };
+  return {
+    measures: outline.eachFirst ? [...added.map(plain), ...shown] : [...shown, ...added.map(plain)],
+    groupBy,
+    cost,
+  };
 }
 
 interface Order {
@@ -114,14 +141,28 @@ interface Order {
   readonly cost: number;
 }
 
-function orderOf({ ranks, sorts, top }: Outline, shown: readonly Measure[]): Order | undefined {
-  const [extreme, ...others] = ranks.flatMap(({ clause }) => (clause.kind === "extreme" ? [clause] : []));
+function orderOf(
+  { ranks, sorts, top, filters }: Outline,
+  shown: readonly Measure[],
+  graph: JoinGraph,
+): Order | undefined {
+  const [extreme, ...others] = ranks.flatMap(({ clause, subject }) =>
+    clause.kind === "extreme" ? [{ ...clause, subject }] : [],
+  );
   if (extreme) {
     const { measure, high, count } = extreme;
     if (others.length > 0 || sorts.length > 0) return undefined;
+    const ranked = measure.kind === "field" ? measure.field.table : extreme.subject;
+    // "The players of the best team" are several rows, which a limit would cut short.
+    const several = shown.some((each) => each.kind === "field" && ranked && !isToOne(graph, ranked, each.field.table));
+    if (several && measure.kind === "field" && count === null && filters.length === 0) {
+      const { field } = measure;
+      const query = { from: field.table, terms: [{ kind: "aggregate", fn: high ? "max" : "min", field }] } as const;
+      return { keys: [], where: [{ kind: "compare-query", field, op: "=", query }], cost: 0.5 };
+    }
     // Engines disagree on where nulls sort, and an unknown value is neither the highest nor the lowest.
     const where: Condition[] = measure.kind === "field" ? [{ kind: "present", field: measure.field }] : [];
-    return { keys: [{ key: measure, descending: high }], where, limit: count ?? top ?? 1, cost: 0 };
+    return { keys: [{ key: measure, descending: high }], where, limit: count ?? top ?? 1, cost: several ? 1.5 : 0 };
   }
   const [first] = shown;
   if (first === undefined || (top !== undefined && sorts.length === 0)) return undefined;
@@ -135,6 +176,6 @@ function attachmentCost({ attachments }: Outline, graph: JoinGraph): number {
   return attachments.reduce((sum, { said, read, firm }) => {
     if (said === read) return sum;
     if (!firm) return sum + 0.2;
-    return sum + (isToOne(graph, said, read) ? 0.4 : 0.7);
+    return sum + (isToOne(graph, said, read) ? 0.4 : 0.9);
   }, 0);
 }

@@ -12,6 +12,8 @@ export interface Filter {
   readonly condition: Condition;
   /** It can stand before a noun, as in "rock tracks". */
   readonly adjective?: boolean;
+  /** It is a value with no word for its column. */
+  readonly bare?: boolean;
   readonly note?: string;
   /** The question says which field holds this text, and no row does. */
   readonly missing?: { readonly field: Field; readonly text: string };
@@ -57,12 +59,17 @@ export type Connective =
 /** A stretch of the question, read as one typed part of a query. */
 export type Clause =
   | { readonly kind: "entity"; readonly table: CatalogTable }
-  | { readonly kind: "field"; readonly field: Field }
+  | { readonly kind: "field"; readonly field: Field; readonly second?: Field }
   | { readonly kind: "aggregates"; readonly terms: readonly Aggregate[] }
   | Filter
   | Extreme
   | Threshold
-  | { readonly kind: "sort"; readonly keys: readonly Measure[]; readonly descending: boolean | null }
+  | {
+      readonly kind: "sort";
+      readonly keys: readonly Measure[];
+      readonly descending: boolean | null;
+      readonly afterTop?: boolean;
+    }
   | { readonly kind: "top"; readonly count: number }
   | { readonly kind: Connective }
   /** A word that stands for nothing known. A reading with one is never an answer. */

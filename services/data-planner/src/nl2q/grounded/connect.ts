@@ -19,6 +19,8 @@ export interface Priced {
 }
 
 const JOIN_COST = 0.1;
+/** One table between two that are named is their relationship. Each further one is a guess. */
+const DETOUR_COST = 0.3;
 const UNMENTIONED_COST = 0.25;
 /** Two tables that only share a parent, such as orders and reviews, seldom belong in one query. */
 const SIBLING_COST = 0.5;
@@ -46,7 +48,12 @@ export function connect(draft: Draft, graph: JoinGraph): Priced[] {
     const siblings = tree.filter(
       (link) => link.fansOut && tree.some((up) => up.to === link.from && !up.fansOut && !wanted.has(up.to)),
     );
-    const cost = tree.length * JOIN_COST + unmentioned.length * UNMENTIONED_COST + siblings.length * SIBLING_COST;
+    const detour = Math.max(0, tree.filter(({ to }) => !wanted.has(to)).length - 1);
+    const cost =
+      detour * DETOUR_COST +
+      tree.length * JOIN_COST +
+      unmentioned.length * UNMENTIONED_COST +
+      siblings.length * SIBLING_COST;
     return [{ select: { ...select, joins: joins.map(({ to, on }) => ({ table: to, on })), where: conditions }, cost }];
   });
 }
@@ -82,7 +89,19 @@ function nest(
 }
 
 export function among(field: Field, query: Select): Condition {
-  return { kind: "compare-query", field, op: "IN", query };
+  const [only, ...others] = query.where ?? [];
+  const passesOn =
+    only?.kind === "compare-query" &&
+    only.op === "IN" &&
+    only.field === field &&
+    others.length === 0 &&
+    !query.joins?.length;
+  if (!passesOn) return { kind: "compare-query", field, op: "IN", query };
+  // One null in the list would make NOT IN hold for no row.
+  const known = only.query.terms.flatMap((term): Condition[] =>
+    term.field ? [{ kind: "present", field: term.field }] : [],
+  );
+  return { ...only, query: { ...only.query, where: [...(only.query.where ?? []), ...known] } };
 }
 
 /** Whether the joins may give a row of this table more than once. */

@@ -3,7 +3,7 @@ import { partsOf } from "../link/word-forms.ts";
 import { type Comparison, type Condition, type Field, isNumeric, plain } from "../query/query-tree.ts";
 import type { Filter } from "./clause.ts";
 import { COMPARISON, COPULA, DETERMINER, IN_TIME, NUMBER, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
-import { determiners, entity, field, implied, isDated, isOrdered, isQuantity, isText, scaled } from "./nouns.ts";
+import { determiners, entity, field, implied, isDated, isKey, isOrdered, isQuantity, isText, scaled } from "./nouns.ts";
 import {
   after,
   before,
@@ -43,11 +43,15 @@ const heldValues: Parser<Held> = then(held, (first) => {
     where(held, (next) => next.field === first.field),
   );
   return map(upTo(MAX_LISTED_VALUES, another), (others) => ({
-    field: first.field,
+    ...first,
     values: [first, ...others].flatMap(({ values }) => values),
     note: [first, ...others].flatMap(({ note }) => note ?? []).join(" ") || undefined,
   }));
 });
+
+/** A loose name is the surer for a value that the column holds. */
+const confirmedField: Parser<Field> = (input, at) =>
+  field(input, at).map((match) => ({ ...match, cost: match.cost * 0.4 }));
 
 const holding = ({ field, values, note }: Held): Filter => ({ ...filter({ kind: "in", field, values }), note });
 
@@ -161,55 +165,60 @@ const fragment: Parser<string> = then(piece, ([, noun]) =>
   }),
 );
 
+function unheldQuotation(subject: Field): Parser<string> {
+  return (input, at) => (held(input, at).some(({ value }) => value.field === subject) ? [] : quoted(input, at));
+}
+
 function testOf(subject: Field): Parser<Filter> {
-  const equal = optional(words("equal to|equals|="));
-  const like = map(
-    sequence(TEXT_MATCH, fragment),
-    ([at, text]): Condition => ({ kind: "like", field: subject, text, at }),
-  );
-  const absent = (text: string): Filter => ({
+  if (!isText(subject)) {
+    const numbers = isNumeric(subject) ? doubt(isKey(subject) ? 0.2 : 0, numberTest(subject)) : either();
+    return map(either(numbers, isOrdered(subject) ? timeTest(subject) : either()), filter);
+  }
+  const unheld = (text: string): Filter => ({
     ...holding({ field: subject, values: [text] }),
     missing: { field: subject, text },
   });
   return either(
-    map(
-      after(
-        equal,
-        where(heldValues, (found) => found.field === subject),
-      ),
-      holding,
-    ),
-    isText(subject) ? map(like, filter) : either(),
-    isText(subject) ? doubt(0.7, map(after(equal, quoted), absent)) : either(),
-    isNumeric(subject) ? map(numberTest(subject), filter) : either(),
-    isOrdered(subject) ? map(timeTest(subject), filter) : either(),
+    map(sequence(TEXT_MATCH, fragment), ([at, text]) => filter({ kind: "like", field: subject, text, at })),
+    isDated(subject) ? map(timeTest(subject), filter) : either(),
+    doubt(0.6, map(unheldQuotation(subject), unheld)),
   );
 }
 
 const negated = (test: Filter): Filter => ({ ...test, condition: { kind: "not", of: test.condition } });
 
 /** A column and then its test: "whose country is not Brazil", "a price above 5 or below 1". */
-const columnFirst: Parser<Filter> = then(field, (subject) => {
-  const test = testOf(subject);
-  const range = sequence(numberTest(subject), words("and|but|or"), optional(COPULA), numberTest(subject));
-  return after(
-    gap,
-    either(
-      test,
-      map(after(sequence(words("not|other than|!=|does not|do not"), gap), test), negated),
-      isNumeric(subject)
-        ? doubt(
-            0.1,
-            map(range, ([a, joint, , b]) => filter({ kind: joint === "or" ? "any" : "all", of: [a, b] })),
-          )
-        : either(),
+const columnFirst: Parser<Filter> = either(
+  then(field, (subject) => affirmedOrDenied(testOf(subject))),
+  then(confirmedField, (subject) =>
+    affirmedOrDenied(
+      map(
+        where(heldValues, (found) => found.field === subject),
+        holding,
+      ),
     ),
-  );
-});
+  ),
+  then(where(field, isNumeric), (subject) => {
+    const range = after(gap, sequence(numberTest(subject), words("and|but|or"), optional(COPULA), numberTest(subject)));
+    return doubt(
+      0.1,
+      map(range, ([a, joint, , b]) => filter({ kind: joint === "or" ? "any" : "all", of: [a, b] })),
+    );
+  }),
+);
+
+function affirmedOrDenied(test: Parser<Filter>): Parser<Filter> {
+  const denial = sequence(words("not|other than|!=|does not|do not"), gap);
+  return after(either(gap, sequence(gap, words("equal to|equals|="))), either(test, map(after(denial, test), negated)));
+}
 
 /** A value or a number and then its column: "the Rock genre", "more than 100 seats", "'x' in their name". */
 const columnLast: Parser<Filter> = either(
-  map(sequence(heldValues, optional(sequence(words("as"), determiners)), field), ([found, , named]) =>
+  map(
+    sequence(COMPARISON, determiners, where(field, isQuantity), optional(words("of")), amount),
+    ([op, , subject, , value]) => filter(compare(subject, op, value)),
+  ),
+  map(sequence(heldValues, optional(sequence(words("as"), determiners)), confirmedField), ([found, , named]) =>
     found.field === named ? { ...holding(found), adjective: true } : undefined,
   ),
   map(sequence(bound, where(field, isQuantity)), ([{ op, value }, subject]) => filter(compare(subject, op, value))),
@@ -227,12 +236,25 @@ const columnLast: Parser<Filter> = either(
 
 const ages = implied((each) => isNumeric(each) && partsOf(each.column.name).includes("age"));
 
-/** Tests that leave their column to be inferred: "in Brazil", "older than 30", "before 2010". */
-const columnImplied: Parser<Filter> = either(
-  doubt(
-    0.25,
-    map(after(optional(words("named|called|titled")), heldValues), (found) => ({ ...holding(found), adjective: true })),
-  ),
+/** A value with no column. A bare number is seldom a text, and a participle is seldom a value. */
+const bareValue: Parser<Filter> = (input, at) => {
+  const { kind, text = "" } = input.tokens[at] ?? {};
+  return heldValues(input, at).map(({ value, end, cost }) => {
+    const unlikely = end === at + 1 && (kind === "number" || (!value.name && text.endsWith("ed")));
+    return {
+      value: { ...holding(value), adjective: true, bare: true },
+      end,
+      cost: cost + (unlikely ? 0.9 : value.name ? 0.2 : 0.3),
+    };
+  });
+};
+
+const sparse = where(field, ({ column }) => (column.profile?.nulls ?? 0) > 0);
+
+/** Tests that leave their column or their operator to be inferred: "in Brazil", "older than 30", "with no fax". */
+const implicit: Parser<Filter> = either(
+  bareValue,
+  doubt(0.1, map(after(words("named|called|titled"), heldValues), holding)),
   map(
     then(comparative(), ({ field: measured, op }) => comparedTo(measured, op)),
     filter,
@@ -243,6 +265,18 @@ const columnImplied: Parser<Filter> = either(
   ),
   doubt(0.3, map(then(implied(holdsYears), timeTest), filter)),
   doubt(0.45, map(then(implied(isDated), timeTest), filter)),
+  doubt(
+    0.5,
+    map(after(words("have a|has a|have an|has an|with a|with an"), sparse), (of) =>
+      filter({ kind: "present", field: of }),
+    ),
+  ),
+  doubt(
+    0.3,
+    map(after(words("no|without|without a|without an"), sparse), (of) =>
+      negated(filter({ kind: "present", field: of })),
+    ),
+  ),
 );
 
 /** "active", where that is a boolean column. */
@@ -264,4 +298,4 @@ const defined: Parser<Filter> = (input, at) =>
     },
   )(input, at);
 
-export const FILTER: Parser<Filter> = either(columnFirst, columnLast, columnImplied, doubt(0.2, quality), defined);
+export const FILTER: Parser<Filter> = either(columnFirst, columnLast, implicit, doubt(0.2, quality), defined);

@@ -1,9 +1,21 @@
-import { root } from "../link/word-forms.ts";
+import { FUNCTION_WORDS, inflections } from "../link/word-forms.ts";
 import { type Aggregate, type AggregateFunction, type Field, isNumeric } from "../query/query-tree.ts";
 import type { Clause, Connective, Extreme, Measure, Threshold } from "./clause.ts";
 import { bound, FILTER } from "./filters.ts";
 import * as english from "./lexicon.ts";
-import { determiners, entity, field, isKey, isOrdered, isQuantity, isText, ownedField, scaled } from "./nouns.ts";
+import {
+  determiners,
+  entity,
+  field,
+  fullName,
+  isDated,
+  isKey,
+  isOrdered,
+  isQuantity,
+  isText,
+  ownedField,
+  scaled,
+} from "./nouns.ts";
 import {
   after,
   before,
@@ -11,6 +23,7 @@ import {
   doubt,
   either,
   map,
+  notBefore,
   optional,
   type Parser,
   sequence,
@@ -45,6 +58,15 @@ const aggregates: Parser<Clause> = map(
   },
 );
 
+/** "The total of all invoices", where each has a column of that name, may be their sum. */
+const grandTotal: Parser<Clause> = (input, at) =>
+  words("total")(input, at).length === 0
+    ? []
+    : map(field, (of): Clause | undefined => {
+        const sum = /^total$/i.test(of.column.name) ? aggregate("sum", of) : undefined;
+        return sum && { kind: "aggregates", terms: [sum] };
+      })(input, at);
+
 /** What can be counted for each group: the rows of a table, or the values of a column. */
 const counted: Parser<Measure> = either(
   map(after(optional(DISTINCT), entity), (table): Measure => ({ kind: "tally", table })),
@@ -55,11 +77,14 @@ const counted: Parser<Measure> = either(
 );
 
 const groupMeasure: Parser<Measure> = either(
-  after(words("number of|count of|amount of|total number of|numbers of"), counted),
+  after(words("number of|count of|total number of|numbers of"), counted),
+  doubt(0.5, after(words("amount of"), counted)),
   map(sequence(AGGREGATE, aggregated), ([fn, of]) => aggregate(fn, of)),
 );
 
 const rowMeasure = map(ownedField, (of): Measure => ({ kind: "field", field: of }));
+
+const isRankable = (of: Field): boolean => isOrdered(of) && (!isKey(of) || isDated(of));
 
 const howMany = optional(where(NUMBER, (count) => Number.isInteger(count) && count > 0 && count < 1000));
 
@@ -68,7 +93,7 @@ type Ranking = Omit<Extreme, "kind" | "count">;
 const ranking: Parser<Ranking> = either(
   map(sequence(SUPERLATIVE, groupMeasure), ([high, measure]) => ({ high, measure })),
   map(
-    sequence(SUPERLATIVE, where(ownedField, isOrdered)),
+    sequence(SUPERLATIVE, where(ownedField, isRankable)),
     ([high, of]): Ranking => ({ high, measure: { kind: "field", field: of } }),
   ),
   map(sequence(either(cue("most", true), cue("fewest|least", false)), counted), ([high, measure]) => ({
@@ -87,7 +112,7 @@ const extreme: Parser<Clause> = either(
     sequence(either(howMany, after(words("top"), howMany)), ranking),
     ([count, rest]): Extreme => ({ kind: "extreme", count, ...rest }),
   ),
-  map(sequence(where(ownedField, isOrdered), COPULA, determiners, SUPERLATIVE), ([of, , , high]): Extreme => {
+  map(sequence(where(ownedField, isRankable), COPULA, determiners, SUPERLATIVE), ([of, , , high]): Extreme => {
     return { kind: "extreme", measure: { kind: "field", field: of }, high, count: null };
   }),
 );
@@ -106,7 +131,8 @@ const threshold: Parser<Threshold> = map(
     })),
     map(timesBound, (test) => ({ ...test, measure: { kind: "tally" } as const })),
   ),
-  (parts) => ({ kind: "threshold", ...parts }),
+  // "At least one" only says that there is one, as "a" does.
+  (parts) => (parts.op === ">=" && parts.value === 1 ? undefined : { kind: "threshold", ...parts }),
 );
 
 const direction = map(
@@ -128,6 +154,7 @@ const sorted = before(SORTED, optional(words("them|the result|the results|it")))
 
 const sort: Parser<Clause> = map(
   either(
+    map(after(words("by"), sortKeys), (keys) => ({ keys, descending: null, afterTop: true })),
     map(sequence(sorted, words("by|of|according to|on"), optional(direction), sortKeys), ([, , descending, keys]) => ({
       keys,
       descending,
@@ -137,13 +164,27 @@ const sort: Parser<Clause> = map(
       descending,
     })),
     map(sequence(words("by"), sortKeys, direction), ([, keys, descending]) => ({ keys, descending })),
-    map(sequence(optional(sorted), direction), ([, descending]) => ({ keys: [], descending })),
+    map(sequence(optional(sorted), notBefore(direction, words("of|by"))), ([, descending]) => ({
+      keys: [],
+      descending,
+    })),
   ),
   (parts) => ({ kind: "sort", ...parts }),
 );
 
-const VERB_ROOTS = new Set(english.RELATING_VERBS.map(root));
-const verb = token(({ kind, text }) => (kind === "word" && VERB_ROOTS.has(root(text)) ? text : undefined));
+const VERB_FORMS = new Set(english.RELATING_VERBS.flatMap(inflections));
+const verb = token(({ kind, text, capitals }) =>
+  kind === "word" && !capitals && VERB_FORMS.has(text) ? text : undefined,
+);
+
+/** A word that is also a name in the catalog ("order", "release", "records") is more likely that name. */
+function unlessNamed<T>(parser: Parser<T>): Parser<T> {
+  return (input, at) => {
+    const named = [...input.tables, ...input.fields].some(({ start, cost }) => start === at && cost < 0.2);
+    const shadowed = named && at > 0 && !FUNCTION_WORDS.has(input.tokens[at]?.text ?? "");
+    return doubt(shadowed ? 0.5 : 0, parser)(input, at);
+  };
+}
 
 const connective = (kind: Connective, parser: Parser<unknown>): Parser<Clause> => map(parser, () => ({ kind }));
 
@@ -151,7 +192,12 @@ const connective = (kind: Connective, parser: Parser<unknown>): Parser<Clause> =
 export const CLAUSE: Parser<Clause> = either(
   map(entity, (table): Clause => ({ kind: "entity", table })),
   map(field, (named): Clause => ({ kind: "field", field: named })),
+  doubt(
+    0.3,
+    map(fullName, ([first, second]): Clause | undefined => first && { kind: "field", field: first, second }),
+  ),
   aggregates,
+  grandTotal,
   FILTER,
   extreme,
   threshold,
@@ -177,10 +223,10 @@ export const CLAUSE: Parser<Clause> = either(
     either(
       where(english.DETERMINER, (word) => word !== "that"),
       COPULA,
-      english.FILLER,
+      unlessNamed(english.FILLER),
       words("either"),
     ),
   ),
-  doubt(0.05, connective("request", english.REQUEST)),
-  doubt(0.05, connective("verb", verb)),
+  connective("request", unlessNamed(english.REQUEST)),
+  doubt(0.05, connective("verb", unlessNamed(verb))),
 );

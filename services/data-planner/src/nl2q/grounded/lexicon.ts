@@ -4,17 +4,20 @@
  */
 import { cue, either, type Parser, token, words } from "./parser.ts";
 
-export const DETERMINER = words("the|a|an|all|any|some|their|its|his|her|this|that|these|those|all of|corresponding");
+export const DETERMINER = words(
+  "the|a|an|all|any|some|their|its|his|her|this|that|these|those|all of|corresponding|one or more|at least one",
+);
 
 export const COPULA = words("is|are|was|were|be|been|being");
 
-export const PREPOSITION = words("in|on|at|to|from|with|among|across|within|under|into|as|during|about");
+export const PREPOSITION = words("in|on|at|to|from|with|among|across|within|into|as|during|about");
 
 export const REQUEST = words(`what|show|list|find|give|return|tell|display|get|report|select|compute|calculate|
-  retrieve|identify|provide|count|sort|order`);
+  retrieve|identify|provide|sort|order`);
 
 /** Words that add nothing to a query. */
-export const FILLER = words(`please|me|us|we|i|you|it|they|them|there|do|does|did|can|could|would|also|just|out|ever|
+export const FILLER =
+  words(`please|yet|he|she|me|us|we|i|you|it|they|them|there|do|does|did|can|could|would|also|just|out|ever|
   in total|altogether|exist|exists|respectively|overall|recorded|listed|on record|in the database|records of|records|
   list of|i want|to know|(|)`);
 
@@ -25,7 +28,9 @@ export const FILLER = words(`please|me|us|we|i|you|it|they|them|there|do|does|di
 export const RELATING_VERBS = `have has had having own hold held belong live reside work locate base situate come came
   make made produce write wrote written use take took taken play attend contain include offer provide associate relate
   correspond involve participate serve teach taught study go went gone get got receive give gave given place create
-  share appear happen occur found operate run publish release carry feature stay compose`.split(/\s+/);
+  share appear happen occur found operate run publish release carry feature stay compose affiliate process done assign`.split(
+  /\s+/,
+);
 
 export const COUNT = words(
   "how many|number of|numbers of|total number of|count of|count|total count of|count the number of",

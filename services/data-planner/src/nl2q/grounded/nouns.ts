@@ -1,5 +1,5 @@
 import type { CatalogTable } from "@weir/core";
-import { partsOf } from "../link/word-forms.ts";
+import { abbreviates, partsOf } from "../link/word-forms.ts";
 import { type Field, fieldNamed, fieldsOf, isNumeric, isTemporal } from "../query/query-tree.ts";
 import { DETERMINER, DISTINCT, SCALES, type Scale } from "./lexicon.ts";
 import {
@@ -90,20 +90,30 @@ export function isOrdered(each: Field): boolean {
   return isNumeric(each) || isDated(each);
 }
 
-/** The column by which people know a table's rows. */
-export function labelOf(table: CatalogTable): Field | undefined {
-  const own = partsOf(table.name);
-  const labels = fieldsOf(table).filter((field) => {
-    const rest = partsOf(field.column.name).filter((part) => !own.some((word) => word.startsWith(part)));
-    const glued = (word: string): boolean => own.some((part) => part.startsWith(word.replace(/name$/, "")));
-    return (
-      isText(field) &&
-      (rest.length === 0 || (rest.length === 1 && rest.every((w) => w === "title" || (w.endsWith("name") && glued(w)))))
-    );
+/** The columns by which people know a table's rows: its name or title, or a first and a last name. */
+export function labelsOf(table: CatalogTable): Field[] {
+  const own = partsOf(table.name).join("");
+  const texts = fieldsOf(table).filter(isText);
+  const ending = (pattern: RegExp): Field[] =>
+    texts.filter(({ column }) => pattern.test(partsOf(column.name).join(" ")));
+  const personal = [
+    ending(/\b(?:first ?name|f ?name|forename|given name)$/),
+    ending(/\b(?:last ?name|l ?name|surname|family name)$/),
+  ];
+  if (personal.every((found) => found.length === 1)) return personal.flat();
+  const labels = texts.filter(({ column }) => {
+    const name = partsOf(column.name).join("");
+    const prefix = name.replace(/(?:name|title)$/, "");
+    return name === own || (prefix !== name && (own.includes(prefix) || abbreviates(prefix, own)));
   });
-  const others = fieldsOf(table).filter(({ column }) => /^(?:l|last_?|sur)name$/i.test(column.name));
-  return labels.length === 1 && others.length === 0 ? labels[0] : undefined;
+  return labels.length === 1 ? labels : [];
 }
+
+/** "name" or "full name", in a table that keeps it in two columns. */
+export const fullName: Parser<Field[]> = after(
+  words("name|names|full name|full names"),
+  assume(({ scope }) => scope.map(labelsOf).filter((labels) => labels.length > 1)),
+);
 
 export function keyOf(table: CatalogTable): Field[] {
   return table.primaryKey.flatMap((name) => fieldNamed(table, name) ?? []);

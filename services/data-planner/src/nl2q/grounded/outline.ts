@@ -1,7 +1,7 @@
 import type { CatalogTable } from "@weir/core";
-import { type Aggregate, type Field, fieldsTested, isNumeric } from "../query/query-tree.ts";
+import { type Aggregate, type Field, fieldsTested, plain } from "../query/query-tree.ts";
 import { type Clause, type Extreme, type Filter, type Measure, type Threshold, tablesOf } from "./clause.ts";
-import { isKey } from "./nouns.ts";
+import { isQuantity, labelsOf } from "./nouns.ts";
 import type { PlacedClause } from "./search.ts";
 
 /** The cost of a clause that stands where it can mean nothing. */
@@ -30,6 +30,8 @@ export interface Outline extends Restriction {
   /** What follows a "not", and the noun before it. */
   negation?: Restriction & { readonly subject?: CatalogTable };
   readonly each: (Field | CatalogTable)[];
+  /** Whether "for each" came before the outputs. */
+  eachFirst?: boolean;
   /** Each with the table whose rows it ranks or tests, where the question names one. */
   readonly ranks: { readonly clause: Extreme | Threshold; readonly subject?: CatalogTable }[];
   readonly sorts: { key?: Measure; descending: boolean | null }[];
@@ -47,7 +49,11 @@ export function outlineOf(parsed: readonly PlacedClause[]): Outline {
   return reader.read();
 }
 
+const LEADS: readonly Clause["kind"][] = ["of", "by", "preposition", "verb", "also"];
+
 const isNoun = (clause?: Clause): boolean => clause?.kind === "entity" || clause?.kind === "field";
+
+type Modifier = "count" | "distinct" | "each";
 
 class Reader {
   readonly #clauses: readonly PlacedClause[];
@@ -68,7 +74,7 @@ class Reader {
   /** Whether a noun here is one that the question asks to see. */
   #listing = true;
   /** Modifiers that wait for their noun. */
-  readonly #pending = new Map<"count" | "distinct" | "each", PlacedClause>();
+  readonly #pending = new Map<Modifier, PlacedClause>();
   /** Where filters and entities go: into the negation after a "not". */
   #scope: Restriction = this.#outline;
   #noun: CatalogTable | undefined;
@@ -86,6 +92,11 @@ class Reader {
       this.#take(clause);
     }
     this.#settle();
+    this.#attach(
+      this.#outline.each.find((each) => "columns" in each) ?? this.#outline.entities[0],
+      this.#unowned,
+      true,
+    );
     const { outputs, ranks, sorts, each, filters, negation } = this.#outline;
     const used = new Set<unknown>([
       ...[...outputs, ...ranks.map(({ clause }) => clause.measure), ...sorts.map(({ key }) => key)].map(
@@ -95,7 +106,7 @@ class Reader {
       ...each,
     ]);
     for (const clause of this.#loose) {
-      if (used.has(clause.field)) this.#outline.cost += 0.2;
+      if (used.has(clause.field)) this.#outline.cost += 0.25;
       else this.#stray(clause);
     }
     return this.#outline;
@@ -103,6 +114,12 @@ class Reader {
 
   #near(offset: number): PlacedClause | undefined {
     return this.#clauses[this.#at + offset];
+  }
+
+  /** The neighbour, where not even an article stands between. */
+  #touching(offset: -1 | 1): PlacedClause | undefined {
+    const [left, right] = offset < 0 ? [this.#near(-1), this.#near(0)] : [this.#near(0), this.#near(1)];
+    return left?.end === right?.start ? this.#near(offset) : undefined;
   }
 
   #stray(clause: PlacedClause): void {
@@ -115,56 +132,48 @@ class Reader {
   }
 
   #take(clause: PlacedClause): void {
-    switch (clause.kind) {
-      case "entity":
-        return this.#entity(clause.table);
-      case "field":
-        return this.#field(clause);
-      case "aggregates":
-        if (!this.#listing || this.#pending.size > 0) return this.#stray(clause);
-        return this.#output(clause.terms, tablesOf(clause));
-      case "everything":
-        return this.#listing ? this.#output([{ kind: "everything" }], []) : this.#stray(clause);
-      case "filter":
-        return this.#filter(clause);
-      case "extreme":
-      case "threshold":
-        return this.#rank(clause);
-      case "sort":
-        return this.#sort(clause);
-      case "top":
-        this.#outline.top = clause.count;
-        return;
-      default:
-        return this.#connective(clause);
-    }
+    const asked = this.#listing && this.#pending.size === 0;
+    if (clause.kind === "entity") this.#entity(clause);
+    else if (clause.kind === "field") this.#field(clause);
+    else if (clause.kind === "filter") this.#filter(clause);
+    else if (clause.kind === "extreme" || clause.kind === "threshold") this.#rank(clause);
+    else if (clause.kind === "sort") this.#sort(clause);
+    else if (clause.kind === "top") this.#outline.top = clause.count;
+    else if (clause.kind === "aggregates" && asked) this.#output(clause.terms, tablesOf(clause));
+    else if (clause.kind === "everything" && asked) this.#output([{ kind: "everything" }], []);
+    else if (clause.kind === "aggregates" || clause.kind === "everything") this.#stray(clause);
+    else if (clause.kind === "count" || clause.kind === "distinct" || clause.kind === "each")
+      this.#modifier(clause, clause.kind);
+    else if (clause.kind !== "possessive") this.#connective(clause);
   }
 
   #output(outputs: readonly Output[], tables: readonly CatalogTable[]): void {
-    if (this.#near(-1)?.kind === "possessive" || this.#near(-1)?.kind === "entity")
-      this.#attach(this.#noun, tables, true);
+    const owner = this.#touching(-1)?.kind;
+    if (owner === "possessive" || owner === "entity") this.#attach(this.#noun, tables, true);
     else this.#unowned.push(...tables);
     this.#outline.outputs.push(...outputs);
     this.#listing = false;
   }
 
-  #entity(table: CatalogTable): void {
-    const next = this.#near(1)?.kind;
+  #entity({ table }: PlacedClause & { kind: "entity" }): void {
+    const next = this.#touching(1)?.kind;
     const owns = next === "possessive" || next === "field" || next === "aggregates" || next === "everything";
-    const modifies = next === "entity" || (next === "field" && this.#pending.size > 0);
-    if (!modifies) {
-      const previous = this.#clauses
-        .slice(0, this.#at)
-        .findLast(({ kind }) => ["of", "preposition", "verb", "also"].includes(kind));
-      this.#attach(table, this.#unowned.splice(0), previous?.kind === "of");
-    }
+    const modifies =
+      next === "entity" || (next === "field" && (this.#pending.has("count") || this.#pending.has("distinct")));
+    const lead = this.#clauses.slice(0, this.#at).findLast(({ kind }) => LEADS.includes(kind));
+    if (!modifies && lead?.kind !== "also") this.#attach(table, this.#unowned.splice(0), lead?.kind === "of");
     this.#noun = table;
     this.#scope.entities.push(table);
+    // Two nouns in a row are more likely one name that the catalog does not have.
+    if (next === "entity") this.#outline.cost += 0.7;
     if (modifies) return;
-    if (this.#pending.delete("each")) this.#outline.each.push(table);
-    else if (this.#pending.delete("count")) this.#output([{ kind: "tally", table }], []);
+    const distinct = this.#pending.delete("distinct");
+    // Rows differ anyway, so "how many different" more likely counts a column's values.
+    if (distinct && this.#pending.has("count")) this.#outline.cost += 0.3;
+    if (this.#pending.delete("count")) this.#output([{ kind: "tally", table }], []);
+    else if (this.#pending.delete("each") || (!this.#listing && this.#groups(distinct))) this.#outline.each.push(table);
     else if (this.#listing && !owns && !this.#continuesRestriction()) this.#output([{ kind: "entity", table }], []);
-    if (this.#pending.delete("distinct")) this.#outline.distinct = true;
+    this.#outline.distinct ||= distinct;
   }
 
   /** An "and" after a filter may begin another filter, as in "and the genre Rock". */
@@ -175,16 +184,19 @@ class Reader {
   #field(clause: PlacedClause & { kind: "field" }): void {
     const { field } = clause;
     const distinct = this.#pending.delete("distinct");
+    if (clause.second && (!this.#listing || this.#pending.size > 0)) this.#stray(clause);
     if (this.#pending.delete("count")) {
       // "How many seats" asks for a sum or a value, and "how many cities" may or may not count each once.
-      if (!distinct) this.#outline.cost += isNumeric(field) && !isKey(field) ? STRAY : 0.6;
+      if (!distinct) this.#outline.cost += isQuantity(field) ? STRAY : 0.6;
       this.#output([{ kind: "aggregate", fn: "count", field, distinct: true }], [field.table]);
     } else if (this.#pending.delete("each") || (!this.#listing && this.#groups(distinct))) {
       this.#outline.each.push(field);
       this.#attach(this.#noun, [field.table], false);
     } else if (this.#listing) {
       this.#outline.distinct ||= distinct;
-      this.#output([{ kind: "field", field }], [field.table]);
+      // In "the average price and score", the score is averaged too.
+      if (this.#near(-2)?.kind === "aggregates" && this.#touching(-1) && isQuantity(field)) this.#outline.cost += 0.6;
+      this.#output([field, clause.second ?? []].flat().map(plain), [field.table]);
     } else this.#loose.push(clause);
   }
 
@@ -199,7 +211,13 @@ class Reader {
     const modifies =
       clause.adjective === true && (isNoun(next) || next?.kind === "possessive" || next?.kind === "filter");
     const said = clause.adjective && next?.kind === "entity" ? next.table : this.#noun;
-    this.#attach(said, tablesOf(clause), false);
+    const [field] = fieldsTested(clause.condition);
+    const names = clause.bare === true && field !== undefined && labelsOf(field.table).includes(field);
+    // A name stands for its table too. But "albums by X" are not albums that are called X.
+    if (names && field.table !== said) this.#scope.entities.push(field.table);
+    else this.#attach(said, tablesOf(clause), false);
+    if (names && field.table === said && !modifies && LEADS.includes(this.#near(-1)?.kind ?? "filler"))
+      this.#outline.cost += 0.9;
     const joint = this.#clauses.slice(0, this.#at).findLast(({ kind }) => kind === "or" || kind === "filter");
     const alternatives = joint?.kind === "or" ? this.#scope.filters.at(-1) : undefined;
     if (alternatives) alternatives.push(clause);
@@ -210,7 +228,8 @@ class Reader {
   #rank(clause: PlacedClause & (Extreme | Threshold)): void {
     const next = this.#near(1);
     const leads = clause.kind === "extreme" && (clause.adjective === true || this.#listing) && isNoun(next);
-    const subject = leads ? (next?.kind === "entity" ? next.table : undefined) : this.#noun;
+    const ranked = next?.kind === "entity" && this.#near(2)?.kind !== "field" ? next.table : undefined;
+    const subject = leads ? ranked : this.#noun;
     if (this.#scope !== this.#outline || this.#pending.size > 0) this.#stray(clause);
     if (clause.measure.kind === "field")
       this.#attach(subject, tablesOf(clause), clause.kind === "extreme" && clause.adjective === true);
@@ -227,9 +246,12 @@ class Reader {
   #sort(clause: PlacedClause & { kind: "sort" }): void {
     const { sorts } = this.#outline;
     this.#settle();
+    if (clause.afterTop && this.#outline.top === undefined) this.#stray(clause);
     this.#attach(this.#outline.entities[0], tablesOf(clause), false);
-    const open = sorts.filter(({ descending }) => descending === null);
-    if (clause.keys.length > 0) sorts.push(...clause.keys.map((key) => ({ key, descending: clause.descending })));
+    const open = sorts.filter((sort) => sort.descending === null);
+    const keyless = sorts.at(-1)?.key === undefined && clause.keys.length > 0 ? sorts.pop() : undefined;
+    const descending = clause.descending ?? keyless?.descending ?? null;
+    if (clause.keys.length > 0) sorts.push(...clause.keys.map((key) => ({ key, descending })));
     else if (open.length === 0) sorts.push({ descending: clause.descending });
     else for (const sort of open) sort.descending = clause.descending;
     this.#listing = false;
@@ -243,49 +265,34 @@ class Reader {
     this.#pending.clear();
   }
 
+  #modifier(clause: PlacedClause, kind: Modifier): void {
+    if (kind === "each") this.#outline.eachFirst ??= this.#outline.outputs.length === 0;
+    const misplaced = kind === "count" && !this.#listing && this.#outline.outputs.length > 0;
+    if (misplaced || this.#pending.has(kind)) this.#stray(clause);
+    else this.#pending.set(kind, clause);
+  }
+
   #connective(clause: PlacedClause): void {
     const outline = this.#outline;
-    const rest = this.#clauses.slice(this.#at + 1);
-    const opensSentence = [undefined, "stop"].includes(
-      this.#clauses.slice(0, this.#at).findLast(({ kind }) => kind !== "preposition" && kind !== "of")?.kind,
-    );
-    switch (clause.kind) {
-      case "count":
-        if (!this.#listing && outline.outputs.length > 0) return this.#stray(clause);
-        this.#pending.set(clause.kind, clause);
-        return;
-      case "distinct":
-      case "each":
-        this.#pending.set(clause.kind, clause);
-        return;
-      case "both":
-        outline.both = true;
-        return;
-      case "or":
-        if (
-          this.#scope.filters.length === 0 ||
-          !rest.some(({ kind }) => kind === "filter") ||
-          this.#near(-1)?.kind !== "filter"
-        )
-          this.#stray(clause);
-        return;
-      case "not":
-        if (outline.negation) return this.#stray(clause);
-        outline.negation = { subject: this.#noun, filters: [], entities: [] };
-        this.#scope = outline.negation;
-        break;
-      case "stop":
-        this.#scope = outline;
-        // "Which one...? Give its name." asks for the name alone.
-        if (rest.some(({ kind }) => kind === "field"))
-          outline.outputs = outline.outputs.filter(({ kind }) => kind !== "entity");
-        break;
-      case "possessive":
-        return;
-    }
+    const rest = this.#clauses.slice(this.#at + 1).map(({ kind }) => kind);
+    if (clause.kind === "both") outline.both = true;
+    if (clause.kind === "or" && !(this.#near(-1)?.kind === "filter" && rest.includes("filter"))) this.#stray(clause);
+    if (clause.kind === "both" || clause.kind === "or") return;
     this.#settle();
-    const opens = clause.kind === "stop" || clause.kind === "request" || clause.kind === "also";
-    this.#listing = opens || (clause.kind === "which" && (opensSentence || outline.outputs.length === 0));
+    if (clause.kind === "not" && outline.negation) this.#stray(clause);
+    if (clause.kind === "not") this.#scope = outline.negation ??= { subject: this.#noun, filters: [], entities: [] };
+    if (clause.kind === "stop") this.#endSentence(rest.includes("field"));
+    const lead = this.#clauses.slice(0, this.#at).findLast(({ kind }) => kind !== "preposition" && kind !== "of");
+    if (clause.kind === "verb" && [undefined, "stop"].includes(this.#near(-1)?.kind)) this.#stray(clause);
+    const asks = clause.kind === "which" && (lead?.kind === "stop" || outline.outputs.length === 0);
+    this.#listing = asks || clause.kind === "stop" || clause.kind === "request" || clause.kind === "also";
+  }
+
+  #endSentence(fieldsFollow: boolean): void {
+    const outline = this.#outline;
+    this.#scope = outline;
+    // "Which one...? Give its name." asks for the name alone.
+    if (fieldsFollow) outline.outputs = outline.outputs.filter(({ kind }) => kind !== "entity");
   }
 }
 

@@ -31,8 +31,12 @@ export function words(phrases: string): Parser<string> {
   const options = phrases.split("|").map((phrase) => phrase.trim().split(" "));
   return ({ tokens }, at) =>
     options
-      .filter((option) => option.every((word, i) => tokens[at + i]?.text === word && tokens[at + i]?.kind !== "quoted"))
+      .filter((option) => option.every((word, i) => spells(tokens[at + i], word)))
       .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 }));
+}
+
+function spells(token: Token | undefined, word: string): boolean {
+  return token?.text === word && token.kind !== "quoted" && !token.capitals;
 }
 
 /** Any of these phrases, standing for `value`. */
@@ -85,6 +89,10 @@ export function after<T>(lead: Parser<unknown>, parser: Parser<T>): Parser<T> {
 
 export function before<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
   return then(parser, (value) => map(tail, () => value));
+}
+
+export function notBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
+  return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length === 0);
 }
 
 export function optional<T>(parser: Parser<T>): Parser<T | null> {

@@ -11,24 +11,23 @@ export function restrict(draft: Draft, outline: Outline, graph: JoinGraph): Pric
   const conditions = outline.filters.map(anyOf);
   // Nothing in the wording says whether "a and b or c" groups to the left or the right.
   const mixed = conditions.length > 1 && outline.filters.some((alternatives) => alternatives.length > 1) ? 0.7 : 0;
-  const finish = (extra: readonly Condition[], cost: number): Priced[] => {
-    const where = [...extra, ...(draft.select.where ?? [])];
-    const distinct = draft.select.distinct;
-    return connect({ ...draft, select: { ...draft.select, where, distinct } }, graph).map((priced) => ({
+  const clashes = conditions.some((a, index) => conditions.slice(0, index).some((b) => clash(a, b)));
+  const positive = outline.both || clashes ? both(draft, conditions, outline, graph) : [{ conditions, cost: 0 }];
+  const negative = outline.negation ? negate(draft, outline.negation, graph) : [{ conditions: [], cost: 0 }];
+  const finish = (a: Choice, b: Choice): Priced[] => {
+    const where = [...a.conditions, ...b.conditions, ...(draft.select.where ?? [])];
+    const select = { ...draft.select, where, distinct: draft.select.distinct || a.distinct || b.distinct };
+    return connect({ ...draft, select }, graph).map((priced) => ({
       ...priced,
-      cost: priced.cost + cost + mixed,
+      cost: priced.cost + a.cost + b.cost + mixed,
     }));
   };
-  const positive =
-    outline.both || conditions.some((a, i) => conditions.slice(0, i).some((b) => clash(a, b)))
-      ? both(draft, conditions, outline, graph)
-      : [{ conditions, cost: 0 }];
-  const negative = outline.negation ? negate(draft, outline.negation, graph) : [{ conditions: [], cost: 0 }];
-  return positive.flatMap((a) => negative.flatMap((b) => finish([...a.conditions, ...b.conditions], a.cost + b.cost)));
+  return positive.flatMap((a) => negative.flatMap((b) => finish(a, b)));
 }
 
 interface Choice {
   readonly conditions: readonly Condition[];
+  readonly distinct?: boolean;
   readonly cost: number;
 }
 
@@ -68,10 +67,14 @@ function both({ select }: Draft, conditions: readonly Condition[], outline: Outl
     : others.length === 0 && shown?.kind === "field"
       ? [shown.field]
       : [];
-  if (!key || rest.length > 0 || !many || !outline.both) return [];
+  // "How many are from Chile and Peru" counts those from either.
+  if (!key && !many && !outline.both && a.kind === "in")
+    return [{ conditions: [{ kind: "any", of: [a, b] }], cost: 0.2 }];
+  if (!key || rest.length > 0 || fieldsTested(a).includes(key)) return [];
   return keysWhere(key, [b], outline.entities, graph).map(({ select: query }) => ({
     conditions: [a, among(key, query)],
-    cost: 0.2,
+    distinct: !many,
+    cost: outline.both ? 0.3 : 1,
   }));
 }
 
@@ -82,12 +85,24 @@ function negate({ select }: Draft, negation: NonNullable<Outline["negation"]>, g
   const tables = [...negation.entities, ...conditions.flatMap(tablesTested)];
   const [only, ...more] = conditions;
   if (tables.every((table) => isToOne(graph, subject, table))) {
-    return only && more.length === 0 ? [{ conditions: [{ kind: "not", of: only }], cost: 0.1 }] : [];
+    if (!only || more.length > 0) return [];
+    const [shown, ...others] = select.terms;
+    if (negation.subject && !negation.entities.includes(subject))
+      return [{ conditions: [{ kind: "not", of: only }], cost: 0.1 }];
+    // In "the cities where no shop is open", the subject is the column shown.
+    if (shown?.kind !== "field" || others.length > 0) return [];
+    return keysWhere(shown.field, [only, { kind: "present", field: shown.field }], [], graph).map(
+      ({ select: query }) => ({
+        conditions: [{ kind: "not", of: among(shown.field, query) }],
+        cost: 0.9,
+        distinct: true,
+      }),
+    );
   }
   const [key, ...rest] = keyOf(subject);
   if (key === undefined || rest.length > 0) return [];
   return keysWhere(key, conditions, negation.entities, graph).map(({ select: query, cost }) => ({
     conditions: [{ kind: "not", of: among(key, query) }],
-    cost: cost + (negation.subject ? 0 : 0.7) + more.length * 0.5,
+    cost: cost / 2 + (negation.subject ? 0 : 0.7) + more.length * 0.5,
   }));
 }

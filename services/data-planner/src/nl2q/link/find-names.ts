@@ -16,7 +16,13 @@ const MAX_COST = 1.8;
 
 /** Parts of names that people leave out. */
 const SLIGHT_PARTS = wordSet(`
-  code name number num no count amount total value detail other date ref tbl data info list dim fact address`);
+  code name number num no count amount total value detail other date ref tbl data info list dim fact address profile
+  million billion thousand usd eur kg km cm percent`);
+
+/** Words that names cut down to their first letter, as they do their table's name: `fname`. */
+const INITIALED = wordSet("first last middle");
+
+const COUNTING = wordSet("number count");
 
 interface Name {
   readonly parts: readonly string[];
@@ -33,12 +39,23 @@ export function findNames(
   const known = new Set(words.filter((word) => word.length > 1 && !FUNCTION_WORDS.has(word)));
   const parts = (name: string): string[] => partsOf(name).flatMap((part) => unglue(part, known));
   const tableParts = (table: CatalogTable): string[] => parts(table.path?.at(-1) ?? table.name);
+  const named = tables.flatMap((table) => mentionsOf(words, { parts: tableParts(table), context: [] }, table));
+  const fields = tables.flatMap((table) => {
+    const context = tableParts(table);
+    return fieldsOf(table).flatMap((field) => mentionsOf(words, { parts: parts(field.column.name), context }, field));
+  });
+  // Whoever says "room" means a room, more likely than the key by which a booking refers to one.
+  const standsForParent = ({ start, end, value: { table, column } }: Mention<Field>): boolean =>
+    table.foreignKeys.some(
+      (key) =>
+        key.columns.includes(column.name) &&
+        named.some(
+          (other) => other.start === start && other.end === end && other.value.name === key.table && other.cost < 0.5,
+        ),
+    );
   return {
-    tables: tables.flatMap((table) => mentionsOf(words, { parts: tableParts(table), context: [] }, table)),
-    fields: tables.flatMap((table) => {
-      const context = tableParts(table);
-      return fieldsOf(table).flatMap((field) => mentionsOf(words, { parts: parts(field.column.name), context }, field));
-    }),
+    tables: named,
+    fields: fields.map((each) => (standsForParent(each) ? { ...each, cost: each.cost + 0.5 } : each)),
   };
 }
 
@@ -75,7 +92,9 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
   let telling = false;
   let dangling = false;
   for (const [index, word] of words.entries()) {
-    const distances = left.map((part) => distance(word, part, words.length > 1 && index === 0));
+    const distances = left.map((part) =>
+      distance(word, part, words.length > 1 && index === 0 && (INITIALED.has(word) || context.includes(word))),
+    );
     const least = Math.min(...distances);
     const inContext = context.some((part) => distance(word, part, false) < 0.5);
     dangling = false;
@@ -90,10 +109,14 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
       return Number.POSITIVE_INFINITY;
     } else return undefined;
   }
-  if (dangling || (!telling && left.length > 0) || words.every((word) => FUNCTION_WORDS.has(word))) {
+  // "Number of cards" counts them, and is not their `card_number`.
+  const counts =
+    COUNTING.has(words[0] ?? "") && !parts.some((part) => words.slice(1).includes(part) && !isImplied(part, context));
+  if (dangling || (!telling && left.length > 0) || words.every((word) => FUNCTION_WORDS.has(word)))
     return Number.POSITIVE_INFINITY;
-  }
-  return left.reduce((sum, part) => sum + omission(part, context), cost);
+  const head = parts.findLast((part) => !SLIGHT_PARTS.has(part));
+  const headless = head !== undefined && left.includes(head) && !isImplied(head, context);
+  return left.reduce((sum, part) => sum + omission(part, context), cost + (counts ? 0.9 : 0) + (headless ? 0.7 : 0));
 }
 
 function distance(word: string, part: string, mayBeInitial: boolean): number {
@@ -104,8 +127,13 @@ function distance(word: string, part: string, mayBeInitial: boolean): number {
   return mayBeInitial && part === word[0] ? 0.2 : Number.POSITIVE_INFINITY;
 }
 
+function isImplied(part: string, context: readonly string[]): boolean {
+  return context.some((word) => word === part || abbreviates(part, word));
+}
+
 function omission(part: string, context: readonly string[]): number {
-  if (FUNCTION_WORDS.has(part) || context.some((word) => word === part || abbreviates(part, word))) return 0.05;
-  if (context.some((word) => word.startsWith(part)) || context.map((word) => word[0]).join("") === part) return 0.4;
-  return SLIGHT_PARTS.has(part) ? 0.35 : 0.7;
+  if (isImplied(part, context)) return 0.05;
+  if (FUNCTION_WORDS.has(part)) return context.length > 0 ? 0.05 : 0.6;
+  if (context.some((word) => word.startsWith(part)) || context.map((word) => word[0]).join("") === part) return 0.3;
+  return SLIGHT_PARTS.has(part) ? 0.3 : 0.5;
 }

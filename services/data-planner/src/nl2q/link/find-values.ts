@@ -11,6 +11,8 @@ import { FUNCTION_WORDS, isMisspelling, singular } from "./word-forms.ts";
 export interface Held {
   readonly field: Field;
   readonly values: readonly Scalar[];
+  /** The phrase was quoted or capitalized. */
+  readonly name?: boolean;
   /** Says so, where the phrase was taken for a misspelling. */
   readonly note?: string;
 }
@@ -20,6 +22,12 @@ const MAX_PHRASES = 400;
 const MAX_COLUMNS_LOOKED_UP = 60;
 /** A column with longer values holds prose, which nobody quotes whole. */
 const MAX_MEAN_LENGTH = 120;
+
+/** The one coding that is common enough to need no entry in the catalog. */
+const SEXES = new Map([
+  ["f", ["female", "woman"]],
+  ["m", ["male", "man"]],
+]);
 
 export interface FindValuesOptions {
   readonly question: string;
@@ -44,9 +52,9 @@ export async function findValues(options: FindValuesOptions): Promise<Mention<He
   const found = await Promise.all(
     fields.map(async (field) => {
       const spellings = spellingsIn(field, open.has(field) ? await lookUp(source, field, texts, run) : []);
-      return phrases.flatMap(({ start, end, cost, value }) => {
+      return phrases.flatMap(({ start, end, cost, value, name }) => {
         const values = spellings.get(value.toLowerCase());
-        return values ? [{ start, end, cost, value: { field, values: [...values] } }] : [];
+        return values ? [{ start, end, cost, value: { field, values: [...values], name } }] : [];
       });
     }),
   );
@@ -60,7 +68,7 @@ function misspellings({ start, end, value: text }: Phrase, field: Field): Mentio
   return (field.column.profile?.values ?? []).flatMap(({ value }) => {
     if (typeof value !== "string" || !isMisspelling(text, value)) return [];
     const note = `No row holds "${text}", so it was read as "${value}".`;
-    return [{ start, end, cost: 0.4, value: { field, values: [value], note } }];
+    return [{ start, end, cost: 0.4, value: { field, values: [value], name: true, note } }];
   });
 }
 
@@ -86,10 +94,12 @@ function spellingsIn({ column }: Field, lookedUp: readonly string[]): Map<string
   const add = (text: string, value: Scalar): void => {
     spellings.set(text.toLowerCase(), (spellings.get(text.toLowerCase()) ?? new Set<Scalar>()).add(value));
   };
+  const codesSex = /sex|gender/i.test(column.name);
   for (const value of lookedUp) add(value, value);
   for (const { value, meaning } of column.profile?.values ?? []) {
     add(String(value), value);
-    if (meaning !== undefined) add(meaning, value);
+    for (const text of [meaning ?? [], (codesSex && SEXES.get(String(value).toLowerCase())) || []].flat())
+      add(text, value);
   }
   return spellings;
 }

@@ -2,6 +2,8 @@ export interface Token {
   readonly kind: "word" | "number" | "date" | "quoted" | "mark";
   /** In lower case; but a quotation is as it was typed, without its quotes. */
   readonly text: string;
+  /** In capitals amid lower case, as "US" or the grade "A": a name, whatever word it spells. */
+  readonly capitals?: boolean;
   /** Where it stands in the question. */
   readonly from: number;
   readonly to: number;
@@ -33,6 +35,7 @@ export function tokenize(question: string): Token[] {
     if (date !== undefined) return [{ kind: "date", text: date, ...place }];
     if (number !== undefined) return [{ kind: "number", text: number.replaceAll(",", ""), ...place }];
     if (word === undefined) return [{ kind: "mark", text: match[0], ...place }];
-    return [{ kind: "word", text: word.toLowerCase().replace("’", "'").replace("n't", "not"), ...place }];
+    const capitals = /^\p{Lu}+$/u.test(word) && word !== "I" && /\p{Ll}[^.?!]*$/u.test(question.slice(0, place.from));
+    return [{ kind: "word", text: word.toLowerCase().replace("’", "'").replace("n't", "not"), capitals, ...place }];
   });
 }

@@ -42,6 +42,12 @@ export function root(word: string): string {
   return stripped.length >= 3 ? stripped : base;
 }
 
+/** The regular forms of a verb, and some that English does not have. */
+export function inflections(verb: string): string[] {
+  const stems = [verb, verb.replace(/e$/, ""), verb.replace(/y$/, "i"), verb + verb.at(-1)];
+  return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
+}
+
 export function areSynonyms(a: string, b: string): boolean {
   return SYNONYMS.some((group) => group.has(a) && group.has(b));
 }
@@ -49,7 +55,7 @@ export function areSynonyms(a: string, b: string): boolean {
 /** Whether `short` is a clipping of `word` ("addr"), or its skeleton ("dept", "apt"). */
 export function abbreviates(short: string, word: string): boolean {
   if (short.length < 3 || short.length > word.length - 2 || short[0] !== word[0]) return false;
-  if (word.startsWith(short)) return short.length <= 5;
+  if (word.startsWith(short)) return short.length <= 4 || (short.length === 5 && word.length > 8);
   if (short.length > 4 || /[aeiou]/.test(short.slice(2))) return false;
   let at = 0;
   for (const letter of word) if (letter === short[at]) at++;
