@@ -20,6 +20,8 @@ import type { z } from "zod";
 export interface CallOptions {
   /** Names the recorded step. Without one, the name derives from the agent and the inputs. */
   readonly name?: string;
+  /** Calls of one firing that give the same key get the same `idempotencyKey`, as retries of one write should. */
+  readonly key?: string;
   readonly version?: number;
   /** Override the agent's properties for this call. */
   readonly properties?: JsonObject;

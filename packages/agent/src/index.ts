@@ -1,5 +1,9 @@
 export type * from "./context.ts";
 export * from "./define-agent.ts";
+export { serviceTagOf } from "./factory/roster.ts";
+export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
+export * from "./load-agents.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
+export * from "./runtime/index.ts";
 export * from "./serve.ts";
 export type * from "./service.ts";

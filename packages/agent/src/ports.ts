@@ -29,6 +29,10 @@ export function describedAs<Port extends z.ZodType>(port: Port, description: Jso
   return copy;
 }
 
+export function isZodSchema(schema: unknown): schema is z.ZodType {
+  return typeof (schema as Partial<z.ZodType> | undefined)?.safeParse === "function";
+}
+
 export function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<string, Json> {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
   return rest as Record<string, Json>;
@@ -36,7 +40,7 @@ export function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<
 
 export function describePorts(ports: PortSchemas, io: "input" | "output", owner: string): Ports {
   const entries = Object.entries(ports).map(([name, port]) => {
-    if (typeof port?.safeParse !== "function") {
+    if (!isZodSchema(port)) {
       throw new WeirError("invalid_agent", `${owner} needs a zod schema, such as z.string(), for its ${io} "${name}".`);
     }
     return [name, describePort(port, io)];

@@ -6,6 +6,8 @@ import type { Agent } from "./define-agent.ts";
 export interface Secrets {
   /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */
   resolve(reference: string): Promise<string>;
+  /** The text without any value that `resolve` has given. */
+  redact?(text: string): string;
 }
 
 export interface Logger {
@@ -25,7 +27,7 @@ export interface ServiceDependencies {
   readonly strategy: "grounded" | "model" | undefined;
   /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
   readonly request: Requester;
-  /** The names of the agents that a live factory hosts. */
+  /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */
   liveAgents(): Promise<ReadonlySet<string>>;
 }
 

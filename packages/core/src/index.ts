@@ -1,3 +1,4 @@
+export * from "./adapters/index.ts";
 export * from "./agent-spec.ts";
 export * from "./budget.ts";
 export * from "./catalog/index.ts";

@@ -20,6 +20,21 @@ export function isProvisional({ feeds }: Firing): boolean {
   return feeds !== undefined && Object.values(feeds).some((feed) => feed.chunks === undefined);
 }
 
+/** Whether a firing, or one that it acts for, reads such chunks. It may then do nothing that cannot be undone. */
+export function restsOnProvisional(state: SessionState, firing: Firing): boolean {
+  const parent = firing.parent && state.firings.get(firing.parent.firing);
+  return isProvisional(firing) || (parent !== undefined && restsOnProvisional(state, parent));
+}
+
+/** Has the workers look again at a firing and at all that it has called. */
+function touch(t: Transition, firing: Firing): void {
+  t.effects.push({ kind: "firing", firing: firing.id });
+  for (const step of Object.values(firing.steps)) {
+    const child = step.kind === "call" ? t.state.firings.get(step.child) : undefined;
+    if (child) touch(t, child);
+  }
+}
+
 export function attachFeeds({ state }: Transition, reader: Firing): void {
   if (reader.feeds === undefined) return;
   for (const feed of Object.values(reader.feeds)) {
@@ -96,7 +111,7 @@ export function completeFeeds(t: Transition, producer: Firing, outputs: JsonObje
   for (const reader of readersOf(t, producer)) {
     Object.values(reader.feeds ?? {}).forEach(complete);
     tighten(reader, producer.labels);
-    t.effects.push({ kind: "firing", firing: reader.id });
+    touch(t, reader);
   }
   if (producer.streams.length === 0) return;
   for (const token of streamingPlaces(t).flatMap(({ tokens }) => tokens)) {

@@ -28,6 +28,7 @@ type Opening = Pick<
   | "scope"
   | "run"
   | "parent"
+  | "key"
   | "quiet"
   | "dueAt"
 > & { readonly lineage: Lineage };
@@ -46,6 +47,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     scope: opening.scope,
     run: opening.run,
     parent: opening.parent,
+    key: opening.key,
     quiet: opening.quiet,
     dueAt: opening.dueAt,
     labels: opening.labels,

@@ -3,7 +3,7 @@ import type { Failure } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
 import { forfeitHolds } from "./accounts.ts";
-import { addChunks, finalChunks, isProvisional, upstreamFailed, withdrawChunks } from "./feeds.ts";
+import { addChunks, finalChunks, isProvisional, restsOnProvisional, upstreamFailed, withdrawChunks } from "./feeds.ts";
 import { cancelStep, commitFiring, endStep, failFiring, openFiring, tighten } from "./firings.ts";
 import { executionId } from "./fold-client.ts";
 import { MAX_STEPS } from "./limits.ts";
@@ -42,7 +42,7 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
 function claim(t: Transition, firing: Firing, { id, epoch, effect }: RecordOf<"claim">): Failure | undefined {
   if (epoch === firing.epoch && id === firing.holder) return undefined;
   if (epoch !== firing.epoch + 1 || firing.heldBy !== undefined) return STALE;
-  if (effect !== "read" && isProvisional(firing)) return STALE;
+  if (effect !== "read" && restsOnProvisional(t.state, firing)) return STALE;
   if (firing.issued) {
     askAboutOutcome(t, firing);
     return STALE;
@@ -130,6 +130,7 @@ function call(t: Transition, caller: Firing, record: RecordOf<"call">, given: La
     scope: caller.scope,
     run: caller.run,
     parent: { firing: caller.id, step: name },
+    key: record.key,
     dueAt: wakeAt(t, timeoutMs),
     lineage: caller,
     quiet: true,

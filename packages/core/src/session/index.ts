@@ -1,4 +1,4 @@
-export { chunksOf, isProvisional } from "./feeds.ts";
+export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
 export * from "./fold.ts";
 export { executionId } from "./fold-client.ts";
 export * from "./joining.ts";

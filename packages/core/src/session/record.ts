@@ -147,6 +147,7 @@ const workerRecords = [
     ...worked,
     ...instruction,
     name: z.string(),
+    key: z.string().optional(),
     streams: z.record(z.string(), z.object({ call: z.string(), output: z.string() })).optional(),
   }),
   /** A question to a person, or with no form a sleep. */

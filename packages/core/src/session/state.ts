@@ -73,6 +73,8 @@ export interface Firing extends Lineage {
   readonly scope: string;
   readonly run?: string;
   readonly parent?: { readonly firing: string; readonly step: string };
+  /** Shared by the caller's tries at one write. */
+  readonly key?: string;
   /** Its outputs fill no places. */
   readonly quiet: boolean;
   readonly openedAt: number;

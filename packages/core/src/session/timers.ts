@@ -1,8 +1,9 @@
 import { TRUSTED } from "../labels.ts";
+import { isServiceAddress } from "../messages/service-tags.ts";
 import { failFiring } from "./firings.ts";
-import { endWith, finishRun } from "./runs.ts";
-import type { Firing, SessionState } from "./state.ts";
-import { type Transition, userOrigin } from "./transition.ts";
+import { endWith, finishRun, routeToService } from "./runs.ts";
+import type { Firing, OpenRun, SessionState } from "./state.ts";
+import { say, type Transition, userOrigin } from "./transition.ts";
 import { closeWait } from "./waits.ts";
 
 /** When the next `tick` is needed. */
@@ -20,6 +21,7 @@ export function expire(t: Transition): void {
   const isDue = ({ dueAt }: { readonly dueAt?: number }): boolean => dueAt !== undefined && dueAt <= t.at;
   for (const run of [...runs.values()].filter(isDue)) {
     const message = `The run passed its limit of ${run.budget.latencyMs} ms. Raise latencyMs to let it finish.`;
+    blameSlowSteps(t, run);
     finishRun(t, run, endWith({ code: "budget_exceeded", message }), userOrigin(TRUSTED));
   }
   for (const firing of [...firings.values()].filter(isDue)) {
@@ -30,4 +32,17 @@ export function expire(t: Transition): void {
     const error = wait.form && { code: "timeout", message: `No one answered in time: ${wait.form.prompt}` };
     closeWait(t, firings.get(wait.firing) as Firing, wait.id, { error });
   }
+}
+
+/** The coordinator is about to be cancelled, so the optimizer would never hear which agents used up the time. */
+function blameSlowSteps(t: Transition, run: OpenRun): void {
+  const halfway = (run.startedAt + t.at) / 2;
+  const open = [...t.state.firings.values()].filter(
+    (firing) => firing.run === run.id && !isServiceAddress(firing.agent),
+  );
+  const observations = open
+    .filter(({ openedAt, openSteps }) => openedAt < halfway && openSteps === 0)
+    .map(({ agent }) => ({ agent, failed: true }));
+  if (observations.length > 0)
+    routeToService(t, say(t, userOrigin(TRUSTED), "control", ["stats.observe"], { observations }));
 }

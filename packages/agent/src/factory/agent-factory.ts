@@ -1,0 +1,182 @@
+import { type Firing, type FoldEffect, isRunnable, toFailure } from "@weir/core";
+import type { ChatModels } from "@weir/models";
+import type { Agent } from "../define-agent.ts";
+import { backoffMs, type Environment } from "../runtime/environment.ts";
+import type { LiveSession } from "../runtime/live-session.ts";
+import type { SessionHost } from "../runtime/session-host.ts";
+import { Job } from "./job.ts";
+import { type Discover, Roster } from "./roster.ts";
+import type { SharedBudgets } from "./shared-budgets.ts";
+import type { Hosted, Workplace } from "./workplace.ts";
+
+const DRAIN_POLL_MS = 5;
+const DISCOVERY_RETRY_MS = 500;
+const MAX_DISCOVERY_TRIES = 8;
+
+export interface FactoryOptions {
+  readonly agents: readonly Agent[];
+  /** Asked in turn for an agent that is not among `agents`. */
+  readonly discover?: readonly Discover[];
+  readonly models: ChatModels;
+  readonly budgets?: SharedBudgets;
+  /** Takes known secrets out of errors and recorded prompts. */
+  redact?(text: string): string;
+}
+
+/** What a factory keeps for one session while it has work there. */
+interface Desk {
+  readonly jobs: Map<string, Job>;
+  /** For each `serial` agent, its jobs in order. Only the first has started. */
+  readonly lanes: Map<Hosted, Job[]>;
+}
+
+/** Runs the firings that the fold opens for its agents. */
+export class AgentFactory {
+  readonly #workplace: Workplace;
+  readonly #roster: Roster;
+  readonly #desks = new Map<LiveSession, Desk>();
+  /** Firings that discovery found to be another factory's. */
+  readonly #foreign = new WeakSet<Firing>();
+  #draining = false;
+
+  constructor(env: Environment, host: SessionHost, owns: Workplace["owns"], options: FactoryOptions) {
+    const { models, budgets, redact = (text) => text } = options;
+    this.#workplace = { env, host, models, budgets, redact, owns: (session) => !this.#draining && owns(session) };
+    this.#roster = new Roster(options.agents, options.discover ?? []);
+  }
+
+  get addresses(): string[] {
+    return this.#roster.addresses;
+  }
+
+  get hasWork(): boolean {
+    return !this.#roster.isEmpty;
+  }
+
+  resume(session: LiveSession): void {
+    for (const id of [...session.state.firings.keys()]) this.#look(session, id);
+  }
+
+  perform(session: LiveSession, effects: readonly FoldEffect[]): void {
+    for (const effect of effects) {
+      if (effect.kind === "firing") this.#look(session, effect.firing);
+      else if (effect.kind === "outcome") this.#desks.get(session)?.jobs.get(effect.firing.id)?.look();
+      else if (effect.kind === "step")
+        this.#desks.get(session)?.jobs.get(effect.firing)?.attempt?.stepEnded(effect.name);
+    }
+  }
+
+  /** A `once` action that was issued runs to its end, since its commit spares a person the question. */
+  abandon(session: LiveSession): void {
+    for (const job of [...(this.#desks.get(session)?.jobs.values() ?? [])]) {
+      if (session.ended || !(job.firing.issued && job.attempt?.isWorking)) job.stop();
+    }
+  }
+
+  /** Times out long attempts, and parks those that only wait. */
+  sweep(): void {
+    const now = this.#workplace.env.clock.now();
+    for (const job of this.#jobs()) job.attempt?.sweep(now);
+  }
+
+  /** Starts nothing new, and waits for the handlers that are at work: up to `graceMs`, or `drainMs` for costly ones. */
+  async drain(drainMs: number, graceMs: number): Promise<void> {
+    const { clock } = this.#workplace.env;
+    const began = clock.now();
+    const isWorthWaiting = ({ attempt }: Job): boolean =>
+      attempt?.isWorking === true && clock.now() - began < (attempt.isCostly ? drainMs : graceMs);
+    this.#draining = true;
+    while (this.#jobs().some(isWorthWaiting)) await new Promise<void>((resolve) => clock.after(DRAIN_POLL_MS, resolve));
+  }
+
+  async close(): Promise<void> {
+    for (const job of this.#jobs()) job.stop();
+    await this.#roster.close();
+  }
+
+  #jobs(): Job[] {
+    return [...this.#desks.values()].flatMap(({ jobs }) => [...jobs.values()]);
+  }
+
+  #look(session: LiveSession, id: string): void {
+    const known = this.#desks.get(session)?.jobs.get(id);
+    if (known) {
+      known.look();
+      return;
+    }
+    const firing = session.state.firings.get(id);
+    if (!firing || !this.#workplace.owns(session) || !isRunnable(session.state, firing)) return;
+    const hosted = this.#roster.get(firing.agent);
+    if (hosted) this.#start(this.#newJob(session, firing), hosted);
+    else if (this.#roster.mayDiscover(firing.agent) && !this.#foreign.has(firing))
+      void this.#discover(this.#newJob(session, firing), 1);
+  }
+
+  #newJob(session: LiveSession, firing: Firing): Job {
+    let desk = this.#desks.get(session);
+    if (!desk) {
+      desk = { jobs: new Map(), lanes: new Map() };
+      this.#desks.set(session, desk);
+      session.pins++;
+    }
+    const job = new Job(this.#workplace, session, firing, (over) => this.#remove(over));
+    desk.jobs.set(firing.id, job);
+    return job;
+  }
+
+  #start(job: Job, hosted: Hosted): void {
+    const lanes = hosted.agent.hosting.serial ? this.#desks.get(job.session)?.lanes : undefined;
+    const lane = lanes?.get(hosted);
+    if (lane) lane.push(job);
+    else {
+      lanes?.set(hosted, [job]);
+      job.start(hosted);
+    }
+  }
+
+  #remove(job: Job): void {
+    const { session } = job;
+    const desk = this.#desks.get(session) as Desk;
+    desk.jobs.delete(job.firing.id);
+    if (desk.jobs.size === 0) {
+      this.#desks.delete(session);
+      session.pins--;
+    }
+    for (const [hosted, lane] of desk.lanes) {
+      if (lane[0] !== job) continue;
+      while (lane[0]?.isOver) lane.shift();
+      const [next] = lane;
+      if (next) queueMicrotask(() => next.start(hosted));
+      else desk.lanes.delete(hosted);
+    }
+  }
+
+  async #discover(job: Job, tries: number): Promise<void> {
+    const { firing, session } = job;
+    const { clock } = this.#workplace.env;
+    try {
+      const tenant = session.state.settings?.tenant as string;
+      const hosted = await this.#roster.discover({ tenant, name: firing.agent, version: firing.version });
+      if (job.isOver) return;
+      if (hosted) return this.#start(job, hosted);
+      this.#foreign.add(firing);
+      job.stop();
+    } catch (thrown) {
+      if (job.isOver) return;
+      const error = toFailure(thrown);
+      if (error.retryable && tries < MAX_DISCOVERY_TRIES) {
+        job.delay(backoffMs(DISCOVERY_RETRY_MS, tries), () => void this.#discover(job, tries + 1));
+        return;
+      }
+      const message = this.#workplace.redact(error.message);
+      const cancel = {
+        kind: "cancel",
+        at: clock.now(),
+        id: this.#workplace.env.unique(),
+        firing: firing.id,
+        error: { ...error, message },
+      } as const;
+      session.write(cancel).catch(() => job.delay(DISCOVERY_RETRY_MS, () => void this.#discover(job, tries)));
+    }
+  }
+}

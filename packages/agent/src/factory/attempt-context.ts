@@ -1,0 +1,298 @@
+import { createHash } from "node:crypto";
+import {
+  cloneJson,
+  dataQuery,
+  didYouMean,
+  hears,
+  type Json,
+  type JsonObject,
+  type Labels,
+  type Message,
+  matchesTags,
+  parse,
+  partitionOf,
+  type QueryRequest,
+  type QueryResult,
+  type RecordOf,
+  type ReplyOf,
+  type RequestOf,
+  type RequestType,
+  runUsageOf,
+  SERVICE_INPUT,
+  type SessionSettings,
+  sharedKeys,
+  type TagFilter,
+  TagsSchema,
+  toUsd,
+  valueKey,
+  WeirError,
+} from "@weir/core";
+import type { z } from "zod";
+import type {
+  CallOptions,
+  CallResult,
+  Context,
+  ContextModel,
+  ModelCall,
+  Question,
+  RunInfo,
+  Values,
+} from "../context.ts";
+import { isZodSchema, toJsonSchema } from "../ports.ts";
+import { readMessages } from "../runtime/read-messages.ts";
+import type { Attempt } from "./attempt.ts";
+import { Emitter } from "./emitter.ts";
+import { Meter } from "./meter.ts";
+import { callModel } from "./model-call.ts";
+import { RecordedSteps } from "./recorded-steps.ts";
+
+const DEFAULT_HISTORY_LIMIT = 1_000;
+const MAX_LETTERS = 10_000;
+
+/** The `ctx` of one attempt. Its parts are made on first use, so that a plain handler pays for none of them. */
+export class AttemptContext implements Context {
+  readonly attempt: Attempt;
+  usedEmitter: Emitter | undefined;
+  usedMeter: Meter | undefined;
+  usedSteps: RecordedSteps | undefined;
+  /** What the commit will carry beside the outputs. */
+  writes: Map<string, Json | undefined> | undefined;
+  letters: RecordOf<"commit">["letters"];
+
+  constructor(attempt: Attempt) {
+    this.attempt = attempt;
+  }
+
+  get meter(): Meter {
+    this.usedMeter ??= new Meter(this.attempt);
+    return this.usedMeter;
+  }
+
+  get steps(): RecordedSteps {
+    this.usedSteps ??= new RecordedSteps(this.attempt);
+    return this.usedSteps;
+  }
+
+  get #emitter(): Emitter {
+    this.usedEmitter ??= new Emitter(this.attempt);
+    return this.usedEmitter;
+  }
+
+  get signal(): AbortSignal {
+    return this.attempt.signal;
+  }
+
+  get idempotencyKey(): string {
+    const { session, firing } = this.attempt;
+    const work = firing.key === undefined ? [firing.id] : [firing.parent?.firing, firing.key];
+    return createHash("sha256")
+      .update(JSON.stringify([session.id, ...work]))
+      .digest("hex")
+      .slice(0, 32);
+  }
+
+  get session(): Context["session"] {
+    const { id, state } = this.attempt.session;
+    return { ...(state.settings as SessionSettings), id };
+  }
+
+  get run(): RunInfo | undefined {
+    const { session, firing, workplace } = this.attempt;
+    const run = firing.run === undefined ? undefined : session.state.runs.get(firing.run);
+    return run && { id: run.id, budget: run.budget, usage: runUsageOf(run, workplace.env.clock.now()) };
+  }
+
+  get properties(): JsonObject {
+    return { ...this.attempt.hosted.agent.spec.properties, ...this.attempt.firing.properties };
+  }
+
+  get labels(): Labels {
+    return this.attempt.labels;
+  }
+
+  get scope(): Values {
+    return this.#values((key) => sharedKeys(this.attempt.firing.scope, key));
+  }
+
+  get state(): Values {
+    return this.#values((key) => [valueKey("agent", this.attempt.hosted.agent.name, key)]);
+  }
+
+  get model(): ContextModel {
+    const chat = ((call: ModelCall<JsonObject>) => callModel(this, call)) as ContextModel["chat"];
+    return { names: this.attempt.workplace.models.names, chat };
+  }
+
+  emit(output: string, chunk: Json): void {
+    const { name, outputs, hosting } = this.attempt.hosted.agent;
+    if (!Object.hasOwn(outputs, output) && !hosting.openPorts) {
+      throw new WeirError(
+        "invalid_output",
+        `"${name}" has no output "${output}".${didYouMean(String(output), Object.keys(outputs))}`,
+      );
+    }
+    this.#emitter.chunk(output, chunk);
+  }
+
+  progress(value: Json, tags: readonly string[] = []): void {
+    this.#emitter.note(value, tags);
+  }
+
+  async step<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+    return (await this.steps.record(this.steps.name("step", name), async () => ({ value: await work() }))) as T;
+  }
+
+  charge(spend: { readonly costUsd?: number; readonly tokens?: number }): void {
+    this.meter.charge(spend);
+  }
+
+  label(labels: Partial<Labels>): void {
+    this.attempt.see(labels);
+  }
+
+  async call(agent: string, inputs: JsonObject, options?: CallOptions): Promise<Record<string, Json>> {
+    const result = await this.tryCall(agent, inputs, options);
+    if (!result.ok) throw WeirError.from(result.error);
+    return result.outputs;
+  }
+
+  async tryCall(agent: string, inputs: JsonObject, options: CallOptions = {}): Promise<CallResult> {
+    const { attempt, steps } = this;
+    const { relay } = attempt.hosted.agent.hosting;
+    const { version, properties, timeoutMs, key } = options;
+    const name = steps.name("call", options.name, [agent, inputs, version, properties]);
+    const streams =
+      options.streams &&
+      Object.fromEntries(
+        Object.entries(options.streams).map(([port, from]) => [
+          port,
+          { ...from, call: steps.latest("call", from.call) },
+        ]),
+      );
+    const labels = (relay && options.labels) || attempt.labels;
+    const opening = { kind: "call", agent, version, inputs, properties, timeoutMs, key, streams, labels } as Omit<
+      RecordOf<"call">,
+      "at"
+    >;
+    const result = await steps.open(name, opening);
+    attempt.see(result.labels);
+    const { seq, spend, latencyMs, error, value } = result;
+    const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
+    if (error) return { ok: false, seq, labels: result.labels, usage, error };
+    return {
+      ok: true,
+      seq,
+      labels: result.labels,
+      usage,
+      outputs: (relay ? value : cloneJson(value)) as Record<string, Json>,
+    };
+  }
+
+  cancelCall(given: string): void {
+    const { attempt, steps } = this;
+    const names = (["call", "ask", "sleep"] as const)
+      .filter((kind) => steps.has(kind, given))
+      .map((kind) => steps.latest(kind, given));
+    // It takes the same path as the call, so it cannot reach the log first.
+    const abandon = async (): Promise<void> => {
+      await attempt.claim();
+      for (const name of names) attempt.write({ kind: "abandon", ...attempt.stamp(), name });
+    };
+    abandon().catch(() => undefined);
+  }
+
+  async request<Type extends RequestType>(
+    type: Type,
+    request: RequestOf<Type>,
+    options?: CallOptions,
+  ): Promise<ReplyOf<Type>> {
+    const { reply } = await this.call(type.tag, { [SERVICE_INPUT]: request as Json }, options);
+    return parse(type.reply, reply, { what: `The reply to ${type.tag}`, code: "invalid_output" }) as ReplyOf<Type>;
+  }
+
+  query(request: QueryRequest): Promise<QueryResult> {
+    return this.request(dataQuery, request);
+  }
+
+  ask: Context["ask"] = ((question: Question<z.ZodType | JsonObject | undefined>) =>
+    this.#ask(question)) as Context["ask"];
+
+  async #ask({
+    prompt,
+    schema = { type: "string" },
+    value,
+    timeoutMs,
+    name,
+  }: Question<z.ZodType | JsonObject | undefined>): Promise<unknown> {
+    const form = {
+      prompt,
+      value,
+      schema: isZodSchema(schema) ? toJsonSchema(schema, "input") : (schema as Record<string, Json>),
+    };
+    const result = await this.steps.open(this.steps.name("ask", name, form), {
+      kind: "wait",
+      form,
+      timeoutMs,
+      labels: this.labels,
+    });
+    if (result.error) throw WeirError.from(result.error);
+    return isZodSchema(schema) ? parse(schema, result.value, { what: "The answer" }) : cloneJson(result.value);
+  }
+
+  async sleep(ms: number, name?: string): Promise<void> {
+    const { error } = await this.steps.open(this.steps.name("sleep", name ?? ""), {
+      kind: "wait",
+      timeoutMs: ms,
+      labels: this.labels,
+    });
+    if (error) throw WeirError.from(error);
+  }
+
+  async history({
+    limit = DEFAULT_HISTORY_LIMIT,
+    ...filter
+  }: TagFilter & { readonly limit?: number } = {}): Promise<Message[]> {
+    const { workplace, session, firing } = this.attempt;
+    const before = firing.causes.reduce((a, b) => Math.max(a, b), 0);
+    const wanted = ({ seq, kind, scope, tags }: Message): boolean =>
+      seq < before && kind === "data" && hears(firing.scope, scope) && matchesTags(filter, tags);
+    let messages: Message[] = [];
+    for await (const batch of readMessages(workplace.env, session, { after: 0, follow: false, wanted })) {
+      messages = [...messages, ...batch];
+      messages.splice(0, Math.max(0, messages.length - limit));
+    }
+    for (const { labels } of messages) this.attempt.see(labels);
+    return structuredClone(messages);
+  }
+
+  send(session: string, { value, tags }: { readonly value: Json; readonly tags: readonly string[] }): void {
+    partitionOf(session, this.attempt.workplace.env.log.partitions);
+    this.letters ??= [];
+    if (this.letters.length >= MAX_LETTERS)
+      throw new WeirError("too_large", `One firing may send ${MAX_LETTERS} messages.`);
+    this.letters.push({
+      session,
+      value: cloneJson(value ?? null),
+      tags: parse(TagsSchema, tags, { what: "The list of tags" }),
+    });
+  }
+
+  /** `keysOf` gives the keys to look under, the one to write to first. */
+  #values(keysOf: (key: string) => readonly string[]): Values {
+    return {
+      get: (key) => {
+        for (const stored of keysOf(key)) {
+          if (this.writes?.has(stored)) return cloneJson(this.writes.get(stored));
+          const found = this.attempt.session.state.values.get(stored);
+          this.attempt.see(found?.labels);
+          if (found) return cloneJson(found.value);
+        }
+        return undefined;
+      },
+      set: (key, value) => {
+        this.writes ??= new Map();
+        this.writes.set(keysOf(key)[0] as string, cloneJson(value));
+      },
+    };
+  }
+}

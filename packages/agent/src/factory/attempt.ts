@@ -1,0 +1,318 @@
+import {
+  type Firing,
+  joinLabels,
+  type Labels,
+  type SessionRecord,
+  type StepResult,
+  type Verdict,
+  WeirError,
+} from "@weir/core";
+import { backoffMs } from "../runtime/environment.ts";
+import type { LiveSession } from "../runtime/live-session.ts";
+import type { Hosted, Workplace } from "./workplace.ts";
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+/** A longer timeout is checked by the factory's sweep, which spares most attempts a timer. */
+const OWN_TIMER_UNDER_MS = 30_000;
+/** A firing that has only waited for this long leaves memory, and its handler runs again when a step ends. */
+const PARK_AFTER_MS = 30_000;
+const FIRST_APPEND_RETRY_MS = 100;
+
+/**
+ * Why an attempt is over. `ended`: the firing has its outcome. `released`: no one holds it, and it may be taken again.
+ * `beaten`: another worker holds it. `failed`: the handler will be retried. `stopped`: this process has let go.
+ */
+export type Ending = "ended" | "released" | "beaten" | "failed" | "stopped";
+
+/** One try at a firing: its claim, its worker, its clock, and its way to the log. */
+export class Attempt {
+  readonly workplace: Workplace;
+  readonly hosted: Hosted;
+  readonly session: LiveSession;
+  readonly firing: Firing;
+  /** The epoch that its records carry. */
+  epoch: number;
+  /** Of all that the handler has seen. */
+  labels: Labels;
+  ending: Ending | undefined;
+  /** Set once the handler's work no longer counts, which may be before the attempt ends. */
+  interruption: WeirError | undefined;
+  /** Called at the interruption. */
+  onInterrupt: ((reason: WeirError) => void) | undefined;
+
+  readonly #onEnd: (ending: Ending) => void;
+  #nonce: string | undefined;
+  #claim: Promise<void> | undefined;
+  #controller: AbortController | undefined;
+  #stepWaiters: Map<string, (() => void)[]> | undefined;
+  #watchers: (() => void)[] = [];
+  #hasWorker = true;
+  #waiting = 0;
+  #busy = 0;
+  /** When the handler last began to run or to wait, and how long it may still run. */
+  #since: number;
+  #leftMs: number;
+  #cancelTimer: (() => void) | undefined;
+
+  /** The caller has taken a worker from the pool for it. */
+  constructor(
+    workplace: Workplace,
+    hosted: Hosted,
+    session: LiveSession,
+    firing: Firing,
+    onEnd: (ending: Ending) => void,
+  ) {
+    this.workplace = workplace;
+    this.hosted = hosted;
+    this.session = session;
+    this.firing = firing;
+    this.epoch = firing.epoch;
+    this.labels = joinLabels(firing.labels, hosted.agent.spec.labels);
+    this.#onEnd = onEnd;
+    this.#leftMs = hosted.agent.spec.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.#since = workplace.env.clock.now();
+    this.#startTimer();
+  }
+
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.interruption) this.#controller.abort(this.interruption);
+    return this.#controller.signal;
+  }
+
+  /** Whether its handler is doing anything but wait. */
+  get isWorking(): boolean {
+    return this.#waiting === 0 || this.#busy > 0;
+  }
+
+  /** Whether giving it up would waste money or leave an action in doubt. */
+  get isCostly(): boolean {
+    return this.hosted.agent.spec.effect !== "read" || this.firing.holds.length > 0;
+  }
+
+  /** The fields that every record of this attempt starts with. */
+  stamp(): { at: number; firing: string; epoch: number } {
+    return { at: this.workplace.env.clock.now(), firing: this.firing.id, epoch: this.epoch };
+  }
+
+  see(labels: Partial<Labels> | undefined): void {
+    this.labels = joinLabels(this.labels, labels);
+  }
+
+  /** The firing's state has changed: the attempt may be over, or have more to read. */
+  look(): void {
+    const { firing, session } = this;
+    const mine = this.#nonce !== undefined && firing.holder === this.#nonce;
+    if (!session.state.firings.has(firing.id)) this.end("ended");
+    else if (mine) this.epoch = firing.epoch;
+    else if (firing.epoch !== this.epoch) this.end(firing.holder === undefined ? "released" : "beaten");
+    if (this.#watchers.length > 0) for (const watcher of this.#watchers.splice(0)) watcher();
+  }
+
+  stepEnded(name: string): void {
+    const waiters = this.#stepWaiters?.get(name);
+    this.#stepWaiters?.delete(name);
+    for (const waiter of waiters ?? []) waiter();
+  }
+
+  /** Wins the firing, once. If another worker has it the attempt ends, and this throws. */
+  claim(): Promise<void> {
+    this.#claim ??= this.#win();
+    return this.#claim;
+  }
+
+  /** Resolves once a claim that was begun has its verdict, so that the next record carries the right epoch. */
+  async claimed(): Promise<void> {
+    await this.#claim?.catch(() => undefined);
+  }
+
+  /** Whether a claim is on its way. */
+  get isClaiming(): boolean {
+    return this.#nonce !== undefined && this.firing.holder !== this.#nonce;
+  }
+
+  /** Appends a record, and keeps trying while the attempt lasts. Throws at once if it can never be stored. */
+  write(record: SessionRecord, failures = 0): void {
+    this.session.write(record).catch(() => {
+      const again = (): void => void (this.ending === undefined && this.write(record, failures + 1));
+      if (this.ending === undefined)
+        this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures + 1), again);
+    });
+  }
+
+  /** As `write`, and gives the fold's verdict. */
+  async submit(record: SessionRecord, session: LiveSession = this.session): Promise<Verdict> {
+    for (let failures = 1; ; failures++) {
+      const verdict = session.submit(record);
+      try {
+        return await verdict;
+      } catch (error) {
+        if (this.ending !== undefined || session.ended) throw error;
+        await new Promise<void>((resolve) =>
+          this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve),
+        );
+      }
+    }
+  }
+
+  /** The result of a step that is open or about to be. The handler holds no worker meanwhile. */
+  stepResult(name: string): Promise<StepResult> {
+    return this.#wait(
+      (wake) => {
+        this.#stepWaiters ??= new Map();
+        this.#stepWaiters.set(name, [...(this.#stepWaiters.get(name) ?? []), wake]);
+      },
+      () => (this.firing.steps[name] as { result: StepResult }).result,
+    );
+  }
+
+  /** Resolves when the firing's state next changes, as when a streaming input grows. */
+  changed(): Promise<void> {
+    return this.#wait(
+      (wake) => this.#watchers.push(wake),
+      () => undefined,
+    );
+  }
+
+  /** Marks work that goes on in this process, so that the firing is not parked in the middle of it. */
+  async busy<T>(work: () => T | Promise<T>): Promise<T> {
+    this.#busy++;
+    try {
+      return await work();
+    } finally {
+      this.#busy--;
+    }
+  }
+
+  throwIfInterrupted(): void {
+    if (this.interruption) throw this.interruption;
+  }
+
+  sweep(now: number): void {
+    if (this.#waiting === 0) {
+      if (now - this.#since >= this.#leftMs) this.#timeOut();
+      return;
+    }
+    const { firing, hosted } = this;
+    const mayPark =
+      !this.isCostly &&
+      !hosted.agent.hosting.serial &&
+      firing.openSteps > 0 &&
+      !firing.feeds &&
+      firing.streams.length === 0;
+    if (!mayPark || this.#busy > 0 || now - this.#since < PARK_AFTER_MS || this.interruption) return;
+    this.#since = now;
+    this.write({ kind: "park", ...this.stamp(), settled: firing.stepCount - firing.openSteps });
+  }
+
+  end(ending: Ending): void {
+    if (this.ending !== undefined) return;
+    this.ending = ending;
+    this.#cancelTimer?.();
+    this.#releaseWorker();
+    if (this.onInterrupt || this.#controller || this.#waiting > 0) this.interrupt(endedError(ending));
+    else this.interruption ??= ENDED_QUIETLY;
+    this.#onEnd(ending);
+  }
+
+  /** Stops the handler. The attempt goes on until its outcome is on the log. */
+  interrupt(reason: WeirError): void {
+    if (this.interruption) return;
+    this.interruption = reason;
+    this.#cancelTimer?.();
+    this.onInterrupt?.(reason);
+    this.#controller?.abort(reason);
+    for (const name of [...(this.#stepWaiters?.keys() ?? [])]) this.stepEnded(name);
+    for (const watcher of this.#watchers.splice(0)) watcher();
+  }
+
+  /** The handler has returned, so it needs neither its worker nor its clock. */
+  handlerEnded(): void {
+    this.onInterrupt = undefined;
+    this.#controller = undefined;
+    this.#cancelTimer?.();
+    this.#leftMs = Number.POSITIVE_INFINITY;
+    this.#releaseWorker();
+  }
+
+  async #win(): Promise<void> {
+    this.throwIfInterrupted();
+    this.#nonce = this.workplace.env.unique();
+    const { effect } = this.hosted.agent.spec;
+    const { rejection } = await this.submit({
+      kind: "claim",
+      ...this.stamp(),
+      epoch: this.epoch + 1,
+      id: this.#nonce,
+      effect,
+    });
+    if (rejection) this.end(this.firing.heldBy === undefined ? "beaten" : "released");
+    this.throwIfInterrupted();
+  }
+
+  #wait<T>(subscribe: (wake: () => void) => void, result: () => T): Promise<T> {
+    if (this.interruption) return Promise.reject(this.interruption);
+    const { clock } = this.workplace.env;
+    if (this.#waiting++ === 0) {
+      this.#leftMs -= clock.now() - this.#since;
+      this.#cancelTimer?.();
+      this.#releaseWorker();
+    }
+    this.#since = clock.now();
+    return new Promise((resolve, reject) => {
+      const go = (): void => (this.interruption ? reject(this.interruption) : resolve(result()));
+      subscribe(() => {
+        this.#since = clock.now();
+        if (--this.#waiting > 0 || this.interruption) go();
+        else if (this.hosted.pool.tryTake()) {
+          this.#resume();
+          go();
+        } else this.#retake(go);
+      });
+    });
+  }
+
+  /** Time in the pool's queue counts as waiting. */
+  #retake(go: () => void): void {
+    this.#waiting++;
+    this.hosted.pool.queue(() => {
+      const wanted = --this.#waiting === 0 && this.ending === undefined;
+      if (wanted) this.#resume();
+      go();
+      return wanted;
+    });
+  }
+
+  #resume(): void {
+    this.#hasWorker = true;
+    this.#since = this.workplace.env.clock.now();
+    this.#startTimer();
+  }
+
+  #releaseWorker(): void {
+    if (!this.#hasWorker) return;
+    this.#hasWorker = false;
+    this.hosted.pool.release();
+  }
+
+  #startTimer(): void {
+    if (this.#leftMs < OWN_TIMER_UNDER_MS)
+      this.#cancelTimer = this.workplace.env.clock.after(this.#leftMs, () => this.#timeOut());
+  }
+
+  #timeOut(): void {
+    const { name, timeoutMs = DEFAULT_TIMEOUT_MS } = this.hosted.agent.spec;
+    const message = `"${name}" did not finish within ${timeoutMs} ms. Raise its timeoutMs if it needs longer.`;
+    this.interrupt(new WeirError("timeout", message, { retryable: true }));
+  }
+}
+
+/** For an attempt that ended with no handler running, which is nearly all of them. */
+const ENDED_QUIETLY = new WeirError("cancelled", "The firing has ended.");
+
+function endedError(ending: Ending): WeirError {
+  return new WeirError(
+    "cancelled",
+    ending === "ended" ? "The firing was cancelled." : "This attempt was given up, and another will take its place.",
+  );
+}

@@ -1,0 +1,96 @@
+import { type Firing, isRunnable } from "@weir/core";
+import { backoffMs } from "../runtime/environment.ts";
+import type { LiveSession } from "../runtime/live-session.ts";
+import { Attempt, type Ending } from "./attempt.ts";
+import { runAttempt } from "./run-attempt.ts";
+import type { Hosted, Workplace } from "./workplace.ts";
+
+const DEFAULT_BACKOFF_MS = 200;
+/** An owner that lost a claim waits this long for the winner, who may be a paused former owner, and then claims again. */
+const RECLAIM_MS = 3_000;
+
+/** A firing that this factory has taken on: one attempt after another, until it has an outcome or is let go. */
+export class Job {
+  readonly session: LiveSession;
+  readonly firing: Firing;
+  attempt: Attempt | undefined;
+  isOver = false;
+  readonly #workplace: Workplace;
+  readonly #onOver: (job: Job) => void;
+  #hosted: Hosted | undefined;
+  #cancelDelay: (() => void) | undefined;
+  #defeats = 0;
+
+  constructor(workplace: Workplace, session: LiveSession, firing: Firing, onOver: (job: Job) => void) {
+    this.#workplace = workplace;
+    this.session = session;
+    this.firing = firing;
+    this.#onOver = onOver;
+  }
+
+  start(hosted: Hosted): void {
+    this.#hosted = hosted;
+    this.#next();
+  }
+
+  /** The firing's state has changed. */
+  look(): void {
+    if (this.attempt) this.attempt.look();
+    else if (!this.session.state.firings.has(this.firing.id)) this.stop();
+  }
+
+  stop(): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.#cancelDelay?.();
+    this.attempt?.end("stopped");
+    this.#onOver(this);
+  }
+
+  #next(): void {
+    const { pool } = this.#hosted as Hosted;
+    if (!this.#isWanted()) this.stop();
+    else if (pool.tryTake()) this.#begin();
+    else pool.queue(() => this.#offered());
+  }
+
+  #offered(): boolean {
+    const wanted = this.#isWanted();
+    if (wanted) this.#begin();
+    else this.stop();
+    return wanted;
+  }
+
+  #isWanted(): boolean {
+    const { state } = this.session;
+    return (
+      !this.isOver &&
+      this.#workplace.owns(this.session) &&
+      state.firings.has(this.firing.id) &&
+      isRunnable(state, this.firing)
+    );
+  }
+
+  #begin(): void {
+    const attempt = new Attempt(this.#workplace, this.#hosted as Hosted, this.session, this.firing, (ending) =>
+      this.#ended(ending),
+    );
+    this.attempt = attempt;
+    // Never from inside the log's callback, or another handler's last breath.
+    queueMicrotask(() => attempt.ending === undefined && void runAttempt(attempt));
+  }
+
+  #ended(ending: Ending): void {
+    this.attempt = undefined;
+    if (ending === "released") this.#next();
+    else if (ending === "beaten") this.delay(backoffMs(RECLAIM_MS, ++this.#defeats));
+    else if (ending === "failed")
+      this.delay(backoffMs(this.#hosted?.agent.hosting.backoffMs ?? DEFAULT_BACKOFF_MS, this.firing.failures));
+    else this.stop();
+  }
+
+  /** Goes on after a time, unless the job is over by then. */
+  delay(ms: number, next: () => void = () => this.#next()): void {
+    if (!this.isOver) this.#cancelDelay = this.#workplace.env.clock.after(ms, next);
+  }
+}

@@ -1,0 +1,72 @@
+import { type Json, type JsonObject, NO_SPEND, parse, type Spend, toNanos, WeirError } from "@weir/core";
+import type { ChatAnswer, ChatRequest, ChatUsage } from "@weir/models";
+import type { z } from "zod";
+import type { ModelAnswer, ModelCall } from "../context.ts";
+import { isZodSchema, toJsonSchema } from "../ports.ts";
+import type { AttemptContext } from "./attempt-context.ts";
+
+const spendOf = ({ costUsd = 0, tokens }: ChatUsage): Spend => ({
+  costNanos: toNanos(costUsd),
+  tokens: Math.ceil(tokens),
+});
+
+/** `ctx.model.chat`: a reservation, the call, its settlement, and a recorded step. */
+export async function callModel(
+  ctx: AttemptContext,
+  call: ModelCall<z.ZodType | JsonObject>,
+): Promise<ModelAnswer<unknown>> {
+  const { name, emit, model: asked, schema, ...parameters } = call;
+  const { model: preferred } = ctx.properties;
+  const model = asked ?? (typeof preferred === "string" ? preferred : undefined);
+  const request = { ...parameters, schema: isZodSchema(schema) ? toJsonSchema(schema, "input") : schema };
+  let streamed = false;
+  const onText = (chunk: string): void => {
+    streamed = true;
+    ctx.emit(emit as string, chunk);
+  };
+  const recorded = await ctx.steps.record(ctx.steps.name("model", name, [model, request]), async () => {
+    const value = await meteredChat(ctx, model, { ...request, onText: emit === undefined ? undefined : onText });
+    const modelCall = JSON.parse(
+      ctx.attempt.workplace.redact(JSON.stringify({ model: value.model, ...request })),
+    ) as Json;
+    return { value, modelCall };
+  });
+  const answer = recorded as unknown as ChatAnswer;
+  ctx.meter.accounted = true;
+  if (emit !== undefined && !streamed) ctx.emit(emit, answer.text);
+  const value = isZodSchema(schema)
+    ? parse(schema, answer.value, { what: "The model's answer", code: "invalid_output" })
+    : answer.value;
+  return { ...answer, value };
+}
+
+async function meteredChat(ctx: AttemptContext, name: string | undefined, given: ChatRequest): Promise<ChatAnswer> {
+  const { meter } = ctx;
+  const model = ctx.attempt.workplace.models.get(name);
+  const request = { ...given, tenant: ctx.session.tenant, signal: ctx.signal };
+  const worst = model.worstCase(request);
+  if (worst.costUsd === undefined && meter.limitsCost) {
+    const mend = `Give it a price under models.${model.name}.price in weir.yaml.`;
+    throw new WeirError(
+      "unknown_price",
+      `The model "${model.name}" has no known price, so it cannot run under a cost budget. ${mend}`,
+    );
+  }
+  const reservation = await meter.reserve(spendOf(worst), model.name);
+  let answer: ChatAnswer;
+  try {
+    answer = await model.chat(request);
+  } catch (error) {
+    await meter.settle(reservation, ctx.signal.aborted ? spendOf(worst) : spendOfFailure(error), model.name);
+    throw error;
+  }
+  await meter.settle(reservation, spendOf(answer.usage), answer.model);
+  return answer;
+}
+
+function spendOfFailure(error: unknown): Spend {
+  const { tokens, costUsd } = (error instanceof WeirError && error.details) || {};
+  return typeof tokens === "number"
+    ? spendOf({ tokens, costUsd: typeof costUsd === "number" ? costUsd : 0 })
+    : NO_SPEND;
+}

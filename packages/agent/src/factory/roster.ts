@@ -1,0 +1,85 @@
+import { isServiceAddress, REQUEST_TYPES, SERVICE_TAGS, WeirError } from "@weir/core";
+import type { Agent } from "../define-agent.ts";
+import type { AgentAddress, Service } from "../service.ts";
+import { ThreadPool } from "../threads/thread-pool.ts";
+import { WorkerPool } from "./worker-pool.ts";
+import type { Hosted } from "./workplace.ts";
+
+const DEFAULT_CONCURRENCY = 64;
+
+export type Discover = NonNullable<Service["discover"]>;
+
+/** The tag of Weir's services that an agent listens to, with the port that listens. It then serves that tag. */
+export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | undefined {
+  const [only, ...others] = Object.entries(spec.listen ?? {});
+  const [tag, ...more] = only?.[1].include ?? [];
+  if (!only || others.length > 0 || more.length > 0 || typeof tag !== "string") return undefined;
+  const serves = SERVICE_TAGS.has(tag) || REQUEST_TYPES.has(tag) || (tag === spec.name && isServiceAddress(tag));
+  return serves ? { tag, port: only[0] } : undefined;
+}
+
+/** The agents that a factory can run, by the addresses that firings use. */
+export class Roster {
+  readonly #hosted = new Map<string, Hosted>();
+  readonly #discoverers: readonly Discover[];
+  /** Versions of one discovered agent share a pool. */
+  readonly #discovered = new Map<string, WorkerPool>();
+  readonly #discoveredNames = new Set<string>();
+  readonly #threads: ThreadPool[] = [];
+
+  constructor(agents: readonly Agent[], discoverers: readonly Discover[]) {
+    this.#discoverers = discoverers;
+    for (const agent of agents) {
+      const threads = agent.hosting.thread === undefined ? undefined : new ThreadPool(agent);
+      if (threads) this.#threads.push(threads);
+      const pool = new WorkerPool(threads?.size ?? agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
+      const hosted: Hosted = {
+        agent,
+        pool,
+        process: threads ? (inputs, ctx) => threads.run(inputs, ctx) : agent.process,
+      };
+      const service = serviceTagOf(agent);
+      if (service) this.#add(service.tag, { ...hosted, servicePort: service.port });
+      if (service?.tag !== agent.name) this.#add(agent.name, hosted);
+    }
+  }
+
+  get addresses(): string[] {
+    return [...this.#hosted.keys(), ...this.#discoveredNames, ...(this.#discoverers.length > 0 ? ["*"] : [])];
+  }
+
+  get isEmpty(): boolean {
+    return this.#hosted.size === 0 && this.#discoverers.length === 0;
+  }
+
+  get(address: string): Hosted | undefined {
+    return this.#hosted.get(address);
+  }
+
+  mayDiscover(address: string): boolean {
+    return this.#discoverers.length > 0 && !isServiceAddress(address);
+  }
+
+  async discover(address: AgentAddress): Promise<Hosted | undefined> {
+    for (const discover of this.#discoverers) {
+      const agent = await discover(address);
+      if (!agent) continue;
+      const key = `${address.tenant}/${address.name}`;
+      const pool = this.#discovered.get(key) ?? new WorkerPool(agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
+      this.#discovered.set(key, pool);
+      this.#discoveredNames.add(address.name);
+      return { agent, pool, process: agent.process };
+    }
+    return undefined;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#threads.map((threads) => threads.close()));
+  }
+
+  #add(address: string, hosted: Hosted): void {
+    if (this.#hosted.has(address))
+      throw new WeirError("invalid_agent", `Two agents answer to "${address}". Rename one, or leave it out.`);
+    this.#hosted.set(address, hosted);
+  }
+}

@@ -1,0 +1,97 @@
+import { type Failure, isProvisional, type JsonObject, restsOnProvisional, toFailure } from "@weir/core";
+import type { Attempt } from "./attempt.ts";
+import { AttemptContext } from "./attempt-context.ts";
+import { inputsOf, outputsOf } from "./port-values.ts";
+
+const MAX_ERROR_LENGTH = 10_000;
+
+/** Takes an attempt from its claim to its commit. It never throws: whatever goes wrong becomes a record. */
+export async function runAttempt(attempt: Attempt): Promise<void> {
+  const ctx = new AttemptContext(attempt);
+  const { agent } = attempt.hosted;
+  try {
+    const inputs = inputsOf(attempt);
+    if (agent.spec.effect !== "read" || agent.spec.maxCostUsd || attempt.epoch > 0) await prepare(ctx);
+    const returned = await runHandler(ctx, inputs);
+    const streamed = ctx.usedEmitter?.values((output) => agent.spec.outputs[output]?.type === "array");
+    const outputs = outputsOf(agent, returned, streamed);
+    if (ctx.usedEmitter || ctx.usedMeter || attempt.firing.feeds || attempt.isClaiming) await finishWork(ctx);
+    attempt.handlerEnded();
+    commit(ctx, outputs);
+  } catch (error) {
+    await fail(ctx, error).catch(() => attempt.end("failed"));
+  }
+}
+
+/** Whatever is paid or can be seen from outside starts only on a claim that is durable. */
+async function prepare({ attempt, meter }: AttemptContext): Promise<void> {
+  const { effect, maxCostUsd } = attempt.hosted.agent.spec;
+  while (effect !== "read" && restsOnProvisional(attempt.session.state, attempt.firing)) await attempt.changed();
+  await attempt.claim();
+  if (maxCostUsd) await meter.reserveDeclared(maxCostUsd);
+  else if (effect !== "read") await attempt.workplace.env.log.flushed();
+  attempt.throwIfInterrupted();
+}
+
+function runHandler(ctx: AttemptContext, inputs: Record<string, unknown>): Promise<unknown> {
+  const { attempt } = ctx;
+  return new Promise((resolve, reject) => {
+    attempt.onInterrupt = reject;
+    const running = Promise.resolve(attempt.hosted.process(inputs, ctx));
+    const afterwards = (): void => {
+      // A handler that went on after it was interrupted may have spent more.
+      if (attempt.interruption && ctx.usedMeter) void ctx.usedMeter.closeLate().catch(() => undefined);
+    };
+    running.then(
+      (value) => (attempt.interruption ? afterwards() : resolve(value)),
+      (error: unknown) => (attempt.interruption ? afterwards() : reject(error)),
+    );
+  });
+}
+
+async function finishWork(ctx: AttemptContext): Promise<void> {
+  await ctx.usedEmitter?.drained();
+  await settle(ctx);
+  await ctx.attempt.claimed();
+  while (isProvisional(ctx.attempt.firing)) await ctx.attempt.changed();
+  ctx.attempt.throwIfInterrupted();
+}
+
+async function settle({ attempt, usedMeter, usedSteps }: AttemptContext): Promise<void> {
+  if (!usedMeter?.isOpen) return;
+  // A handler that replays a step does not repeat the charge that it made in it.
+  if (usedSteps?.replayed) usedMeter.accounted = true;
+  await usedMeter.close(attempt.interruption !== undefined);
+}
+
+function commit({ attempt, writes, letters }: AttemptContext, outputs: JsonObject): void {
+  if (attempt.ending !== undefined) return;
+  attempt.write({
+    kind: "commit",
+    ...attempt.stamp(),
+    labels: attempt.labels,
+    outputs: outputs as Record<string, never>,
+    tags: attempt.hosted.agent.spec.tags,
+    writes: writes && [...writes].map(([key, value]) => ({ key, value })),
+    letters,
+  });
+}
+
+async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
+  const { attempt } = ctx;
+  const { firing, hosted, workplace } = attempt;
+  attempt.handlerEnded();
+  await ctx.usedEmitter?.drained();
+  await settle(ctx);
+  await attempt.claimed();
+  if (attempt.ending !== undefined) return;
+  const failure = toFailure(thrown);
+  const error: Failure = { ...failure, message: workplace.redact(failure.message).slice(0, MAX_ERROR_LENGTH) };
+  const { effect, retries = 0 } = hosted.agent.spec;
+  if (effect === "once" || !error.retryable || firing.failures >= retries) {
+    attempt.write({ kind: "commit", ...attempt.stamp(), labels: attempt.labels, error });
+    return;
+  }
+  await attempt.submit({ kind: "retry", ...attempt.stamp(), failures: firing.failures + 1, error });
+  attempt.end("failed");
+}

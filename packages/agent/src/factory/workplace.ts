@@ -1,0 +1,29 @@
+import type { ChatModels } from "@weir/models";
+import type { Agent } from "../define-agent.ts";
+import type { Environment } from "../runtime/environment.ts";
+import type { LiveSession } from "../runtime/live-session.ts";
+import type { SessionHost } from "../runtime/session-host.ts";
+import type { SharedBudgets } from "./shared-budgets.ts";
+import type { WorkerPool } from "./worker-pool.ts";
+
+/** What all the attempts of one factory share. */
+export interface Workplace {
+  readonly env: Environment;
+  readonly host: SessionHost;
+  readonly models: ChatModels;
+  readonly budgets: SharedBudgets | undefined;
+  /** Whether this process should be doing the session's work. */
+  owns(session: LiveSession): boolean;
+  /** Takes known secrets out of a text that is about to go on the log. */
+  redact(text: string): string;
+}
+
+/** An agent as one factory hosts it. */
+export interface Hosted {
+  readonly agent: Agent;
+  readonly pool: WorkerPool;
+  /** Where it is reached by a service's tag: the port that listens to that tag. */
+  readonly servicePort?: string;
+  /** Calls the handler, here or on a thread. */
+  readonly process: Agent["process"];
+}

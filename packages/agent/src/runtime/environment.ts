@@ -1,0 +1,52 @@
+import { randomBytes } from "node:crypto";
+import type { Store } from "@weir/store";
+import type { Log } from "@weir/streams";
+import type { Logger } from "../service.ts";
+
+export interface Clock {
+  now(): number;
+  /** Calls back after a time, unless the returned function is called first. */
+  after(ms: number, callback: () => void): () => void;
+}
+
+/** All that the runtime takes from the world. A simulator replaces every part. */
+export interface Environment {
+  readonly log: Log;
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly logger: Logger;
+  /** Text that no process has made before, or will make again. */
+  unique(): string;
+}
+
+/** Node runs a longer timer at once. Whoever is woken early finds nothing due, and waits again. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(ms, callback) {
+    const timer = setTimeout(callback, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
+    return () => clearTimeout(timer);
+  },
+};
+
+const UNIQUE_BYTES = 10;
+const UNIQUES_PER_DRAW = 256;
+
+/** 80 random bits each, so that a session's id cannot be guessed from another's. */
+export function randomUniques(): () => string {
+  let pool = "";
+  let at = 0;
+  return () => {
+    if (at === pool.length) [pool, at] = [randomBytes(UNIQUE_BYTES * UNIQUES_PER_DRAW).toString("hex"), 0];
+    at += UNIQUE_BYTES * 2;
+    return pool.slice(at - UNIQUE_BYTES * 2, at);
+  };
+}
+
+const MAX_BACKOFF_MS = 30_000;
+
+/** Doubles with each failure after the first. */
+export function backoffMs(firstMs: number, failures: number): number {
+  return Math.min(firstMs * 2 ** Math.max(0, failures - 1), Math.max(firstMs, MAX_BACKOFF_MS));
+}

@@ -1,0 +1,206 @@
+import {
+  type FoldEffect,
+  hasOpenWork,
+  isRunnable,
+  isServiceAddress,
+  messageOf,
+  nextDue,
+  type SessionRecord,
+  type SessionSummary,
+  WeirError,
+} from "@weir/core";
+import { type Checkpoint, checkpoints } from "./checkpoints.ts";
+import type { Environment } from "./environment.ts";
+import type { LiveSession } from "./live-session.ts";
+import type { Duties, Partition } from "./partition.ts";
+import type { Presence } from "./presence.ts";
+import type { SessionHost } from "./session-host.ts";
+import { indexEntryOf, sessionIndex } from "./session-index.ts";
+
+const RETRY_MS = 1_000;
+
+interface Timer {
+  readonly at: number;
+  readonly partition: number;
+  cancel(): void;
+}
+
+/**
+ * The chores that one group does for all: it fires timers, drains outboxes, fails instructions that no factory can
+ * serve, lists sessions and writes checkpoints. Each is safe to do twice.
+ */
+export class Keeper implements Duties {
+  readonly #env: Environment;
+  readonly #host: SessionHost;
+  /** By session. A timer outlives its session's stay in memory. */
+  readonly #timers = new Map<string, Timer>();
+  readonly #sending = new Set<string>();
+  readonly #unlisted = new Map<string, SessionSummary>();
+  readonly #checkpointed = new WeakMap<Partition, number>();
+
+  constructor(env: Environment, host: SessionHost) {
+    this.#env = env;
+    this.#host = host;
+  }
+
+  resume(session: LiveSession): void {
+    this.#list(session);
+    this.#wake(session.id, session.partition, nextDue(session.state));
+    for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
+  }
+
+  perform(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void {
+    if (record.kind === "create") this.#list(session);
+    for (const effect of effects) {
+      if (effect.kind === "wake") this.#wake(session.id, session.partition, effect.at);
+      else if (effect.kind === "send") void this.#send(session, effect.letter);
+    }
+  }
+
+  /** A session that leaves memory with nothing due needs no timer. */
+  abandon(session: LiveSession): void {
+    if (session.isBehind || !this.#timers.has(session.id) || nextDue(session.state) !== undefined) return;
+    this.#timers.get(session.id)?.cancel();
+    this.#timers.delete(session.id);
+  }
+
+  taken(partition: Partition, checkpoint: Checkpoint): void {
+    for (const [session, at] of checkpoint.due) this.#wake(session, partition.index, at);
+  }
+
+  lost(partition: number): void {
+    for (const [session, timer] of this.#timers) {
+      if (timer.partition !== partition) continue;
+      timer.cancel();
+      this.#timers.delete(session);
+    }
+  }
+
+  async listSessions(): Promise<void> {
+    const documents = [...this.#unlisted].map(([id, value]) => ({ id, value }));
+    if (documents.length === 0) return;
+    await this.#env.log.flushed();
+    await sessionIndex(this.#env.store).putMany(documents);
+    for (const { id } of documents) this.#unlisted.delete(id);
+  }
+
+  async checkpoint(partitions: readonly Partition[]): Promise<void> {
+    const moved = partitions.filter((partition) => this.#checkpointed.get(partition) !== partition.position);
+    if (moved.length === 0) return;
+    const documents = moved.map((partition) => ({ id: String(partition.index), value: this.#checkpointOf(partition) }));
+    await this.#env.log.flushed();
+    await this.listSessions();
+    await checkpoints(this.#env.store).putMany(documents);
+    for (const [i, partition] of moved.entries())
+      this.#checkpointed.set(partition, documents[i]?.value.offset as number);
+  }
+
+  /** Fails each firing that has waited this long for an agent that no live factory hosts, and resends lost letters. */
+  async patrol(partitions: readonly Partition[], presence: Presence, unservedMs: number): Promise<void> {
+    const { clock, unique } = this.#env;
+    const sessions = partitions
+      .flatMap((partition) => [...partition.sessions.values()])
+      .filter((session) => !session.isBehind);
+    for (const session of sessions) for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
+    const longAgo = clock.now() - unservedMs;
+    const unclaimed = sessions.flatMap((session) =>
+      [...session.state.firings.values()]
+        .filter((firing) => firing.epoch === 0 && firing.openedAt < longAgo && isRunnable(session.state, firing))
+        .map((firing) => ({ session, firing })),
+    );
+    if (unclaimed.length === 0) return;
+    const live = await presence.liveAgents();
+    const unserved = unclaimed.filter(({ firing }) => !live.has(firing.agent) && firing.epoch === 0);
+    await Promise.all(
+      unserved.map(({ session, firing }) => {
+        const mend = isServiceAddress(firing.agent)
+          ? "Start the service that listens to it, with weir serve."
+          : "Pass it to createWeir, list it in weir.yaml, or start weir serve agent-factory with it.";
+        const message = `No live factory hosts "${firing.agent}", and none took it up in ${unservedMs / 1000} s. ${mend}`;
+        const error = { code: "no_factory", message, retryable: true };
+        return session.write({ kind: "cancel", at: clock.now(), id: unique(), firing: firing.id, error });
+      }),
+    );
+  }
+
+  #checkpointOf({ index, position, sessions, stranded }: Partition): Checkpoint {
+    const open = [...sessions.values()].filter((session) => session.isBehind || hasOpenWork(session.state));
+    const timers = [...this.#timers].filter(([, { partition }]) => partition === index);
+    return {
+      offset: position,
+      open: [...open.map(({ id }) => id), ...stranded],
+      due: timers.map(([id, { at }]) => [id, at]),
+    };
+  }
+
+  #list(session: LiveSession): void {
+    const entry = indexEntryOf(session.state);
+    if (entry) this.#unlisted.set(entry.id, entry.value);
+  }
+
+  #wake(session: string, partition: number, at: number | undefined): void {
+    const earlier = this.#timers.get(session);
+    if (at === undefined || (earlier && earlier.at <= at)) return;
+    earlier?.cancel();
+    const { clock } = this.#env;
+    const timer: Timer = {
+      at,
+      partition,
+      cancel: clock.after(at - clock.now(), () => void this.#tick(session, timer)),
+    };
+    this.#timers.set(session, timer);
+  }
+
+  /** The timer stays listed until the tick is folded, so that no checkpoint in between leaves it out. */
+  async #tick(id: string, timer: Timer): Promise<void> {
+    const { clock } = this.#env;
+    let next: number | undefined;
+    try {
+      const session = await this.#host.pin(id);
+      try {
+        const due = nextDue(session.state);
+        if (due !== undefined && due <= clock.now()) await session.submit({ kind: "tick", at: clock.now() });
+        next = nextDue(session.state);
+      } finally {
+        this.#host.unpin(session);
+      }
+    } catch {
+      next = clock.now() + RETRY_MS;
+    }
+    if (this.#timers.get(id) !== timer) return;
+    this.#timers.delete(id);
+    this.#wake(id, timer.partition, next);
+  }
+
+  async #send(from: LiveSession, letter: string): Promise<void> {
+    const entry = from.state.outbox.get(letter);
+    const key = `${from.id} ${letter}`;
+    if (!entry || this.#sending.has(key)) return;
+    this.#sending.add(key);
+    try {
+      await this.#env.log.flushed();
+      await this.#deliver(entry.session, entry.record, from.id);
+      await from.submit({ kind: "sent", at: this.#env.clock.now(), letter });
+    } catch (error) {
+      if (!from.ended)
+        this.#env.logger.warn(`A message between sessions will be sent again: ${messageOf(error)}`, {
+          session: from.id,
+        });
+    } finally {
+      this.#sending.delete(key);
+    }
+  }
+
+  async #deliver(to: string, record: SessionRecord, from: string): Promise<void> {
+    const session = await this.#host.pin(to);
+    try {
+      const { rejection } = await session.submit(record);
+      await this.#env.log.flushed();
+      if (rejection?.retryable) throw WeirError.from(rejection);
+      if (rejection)
+        this.#env.logger.warn(`A session refused a message from another: ${rejection.message}`, { session: to, from });
+    } finally {
+      this.#host.unpin(session);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { messageOf } from "@weir/core";
+import type { Membership } from "@weir/streams";
+import { type Checkpoint, checkpoints, NO_CHECKPOINT } from "./checkpoints.ts";
+import type { Environment } from "./environment.ts";
+import type { Partition } from "./partition.ts";
+import type { SessionHost } from "./session-host.ts";
+
+const SESSIONS_LOADED_AT_ONCE = 32;
+
+export interface OwnershipEvents {
+  /** Called before the partition's open work is taken up. */
+  taken(partition: Partition, checkpoint: Checkpoint): void;
+  lost(index: number): void;
+}
+
+/** Takes up the open work of the partitions that the group gives this process, and lets go of the others. */
+export class Ownership {
+  readonly #env: Environment;
+  readonly #host: SessionHost;
+  readonly #events: OwnershipEvents;
+  #assigned: ReadonlySet<number> = new Set();
+  /** A partition is here from the end of its recovery until it is lost. */
+  readonly #recovered = new Map<number, Partition>();
+  /** The recovery that counts, by partition. An earlier one finds itself replaced, and stops. */
+  readonly #recovering = new Map<number, Promise<void>>();
+  #membership: Membership | undefined;
+
+  constructor(env: Environment, host: SessionHost, events: OwnershipEvents) {
+    this.#env = env;
+    this.#host = host;
+    this.#events = events;
+  }
+
+  /** The partitions whose open work is all in memory. */
+  get recovered(): Partition[] {
+    return [...this.#recovered.values()].filter((partition) => partition.owned);
+  }
+
+  async join(group: string): Promise<void> {
+    this.#membership = await this.#env.log.join({ group, onOwned: (partitions) => this.#assign(partitions) });
+  }
+
+  /** Resolves when the recoveries under way have ended. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#recovering.values());
+  }
+
+  /** Starts whatever recovery is lacking, after a rebalance or a fault. */
+  mend(): void {
+    for (const index of this.#assigned) {
+      const partition = this.#recovered.get(index);
+      if (partition?.owned) for (const session of [...partition.stranded]) partition.session(session);
+      else if (!this.#recovering.has(index)) this.#start(index);
+    }
+  }
+
+  async leave(): Promise<void> {
+    this.#assign([]);
+    await this.#membership?.leave();
+  }
+
+  #assign(partitions: readonly number[]): void {
+    const assigned = new Set(partitions);
+    for (const index of this.#assigned) {
+      if (assigned.has(index)) continue;
+      this.#recovered.delete(index);
+      this.#recovering.delete(index);
+      this.#host.partitions.get(index)?.disown();
+      this.#events.lost(index);
+    }
+    this.#assigned = assigned;
+    this.mend();
+  }
+
+  #start(index: number): void {
+    const counts = (): boolean => this.#recovering.get(index) === recovery;
+    const recovery: Promise<void> = this.#recover(index, counts)
+      .catch((error: unknown) => {
+        if (counts())
+          this.#env.logger.warn(
+            `Partition ${index} could not be recovered, and will be tried again: ${messageOf(error)}`,
+          );
+      })
+      .finally(() => counts() && this.#recovering.delete(index));
+    this.#recovering.set(index, recovery);
+  }
+
+  async #recover(index: number, counts: () => boolean): Promise<void> {
+    const checkpoint = (await checkpoints(this.#env.store).get(String(index)))?.value ?? NO_CHECKPOINT;
+    const partition = await this.#host.partition(index);
+    if (!counts()) return;
+    // From here on, each entry that arrives brings its session into memory. What came before is found below.
+    const to = partition.position;
+    this.#events.taken(partition, checkpoint);
+    partition.own();
+    const sessions = new Set(checkpoint.open);
+    if (checkpoint.offset < to) {
+      for await (const page of this.#env.log.read({ partition: index, from: checkpoint.offset, to })) {
+        for (const { session } of page) sessions.add(session);
+      }
+    }
+    const queue = sessions.values();
+    const loader = async (): Promise<void> => {
+      // A session that fails to load is stranded, and tried again; it must not hold up the others.
+      for (const id of queue)
+        if (counts() && partition.owned) await partition.session(id).loading?.catch(() => undefined);
+    };
+    await Promise.all(Array.from({ length: Math.min(sessions.size, SESSIONS_LOADED_AT_ONCE) }, loader));
+    if (counts()) this.#recovered.set(index, partition);
+  }
+}

@@ -1,0 +1,151 @@
+import { type FoldEffect, hasOpenWork, isShortLived, messageOf, type SessionRecord, WeirError } from "@weir/core";
+import type { Entry } from "@weir/streams";
+import { decodeRecord, recordBlobPrefix } from "./codec.ts";
+import type { Environment } from "./environment.ts";
+import { LiveSession, type SessionObserver } from "./live-session.ts";
+
+/** A session that nothing uses leaves memory after this long, or sooner where a partition holds too many. */
+const IDLE_MS = 30_000;
+const MAX_IDLE_SESSIONS = 64;
+
+/** What the owner of a partition does with its sessions. */
+export interface Duties {
+  /** Take up whatever is open in this session. */
+  resume(session: LiveSession): void;
+  perform(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void;
+  /** Stop working on this session. */
+  abandon(session: LiveSession): void;
+}
+
+/** Follows one partition of the log, and keeps in memory those of its sessions that this process needs. */
+export class Partition {
+  readonly index: number;
+  readonly sessions = new Map<string, LiveSession>();
+  /** Sessions that could not be loaded, which an owner must try again. */
+  readonly stranded = new Set<string>();
+  /** The offset of the next entry. */
+  position: number;
+  owned = false;
+  usedAt: number;
+
+  readonly #env: Environment;
+  readonly #duties: Duties;
+  readonly #observer: SessionObserver;
+  readonly #stop: () => void;
+  /** Every session whose first entry lies at or after this offset is in memory. */
+  #completeFrom: number;
+
+  constructor(env: Environment, duties: Duties, index: number, from: number, onBroken: (error: Error) => void) {
+    this.#env = env;
+    this.#duties = duties;
+    this.index = index;
+    this.position = from;
+    this.#completeFrom = from;
+    this.usedAt = env.clock.now();
+    this.#observer = {
+      loaded: (session) => this.owned && duties.resume(session),
+      folded: (session, record, effects) => {
+        session.usedAt = record.at;
+        if (this.owned || session.pins > 0) duties.perform(session, record, effects);
+      },
+      failed: (session, error) => this.#strand(session, error),
+    };
+    this.#stop = env.log.follow({ partition: index, from, onEntries: (entries) => this.#take(entries), onBroken });
+  }
+
+  /** A session by id, which may still be loading. `fresh` says that no one has written to it yet. */
+  session(id: string, fresh = false): LiveSession {
+    const known = this.sessions.get(id);
+    if (known) return known;
+    const session = new LiveSession(this.#env, this.#observer, id, this.index);
+    this.sessions.set(id, session);
+    this.stranded.delete(id);
+    if (!fresh) session.load(this.position);
+    return session;
+  }
+
+  own(): void {
+    this.owned = true;
+    for (const session of this.sessions.values()) if (!session.loading) this.#duties.resume(session);
+  }
+
+  disown(): void {
+    this.owned = false;
+    this.stranded.clear();
+    for (const session of [...this.sessions.values()]) {
+      this.#duties.abandon(session);
+      if (session.pins === 0) this.#drop(session, leftMemory());
+    }
+  }
+
+  /** Lets idle sessions leave memory, the oldest first. `keeper` says whether this process also tends their storage. */
+  async sweep(keeper: boolean): Promise<void> {
+    const now = this.#env.clock.now();
+    const tends = keeper && this.owned;
+    const work: Promise<void>[] = [];
+    let excess = this.sessions.size - MAX_IDLE_SESSIONS;
+    for (const session of this.sessions.values()) {
+      if (session.isUntidy) work.push(session.tidy(tends));
+      const busy = session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
+      if (busy || (excess <= 0 && now - session.usedAt < IDLE_MS)) continue;
+      excess--;
+      this.#drop(session, leftMemory());
+      if (tends && isShortLived(session.id)) work.push(this.#forget(session));
+    }
+    await Promise.all(work);
+  }
+
+  close(error: unknown): void {
+    this.#stop();
+    this.owned = false;
+    for (const session of [...this.sessions.values()]) this.#drop(session, error);
+  }
+
+  async #forget({ id, hasBlobs }: LiveSession): Promise<void> {
+    await this.#env.log.forget(id);
+    if (hasBlobs) await this.#env.store.blobs.deletePrefix(recordBlobPrefix(id));
+  }
+
+  #take(entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      this.position = entry.offset;
+      const session =
+        this.sessions.get(entry.session) ?? (this.owned ? this.session(entry.session, this.#begins(entry)) : undefined);
+      this.position = entry.offset + 1;
+      if (!session) this.#completeFrom = this.position;
+      try {
+        session?.take(entry);
+      } catch (error) {
+        this.#strand(session as LiveSession, error);
+      }
+    }
+  }
+
+  /** Whether an entry is surely its session's first, and not a copy of one that this process did not keep. */
+  #begins(entry: Entry): boolean {
+    const record = decodeRecord(entry.body);
+    return typeof record !== "string" && record.kind === "create" && (record.notBefore ?? -1) >= this.#completeFrom;
+  }
+
+  #strand(session: LiveSession, error: unknown): void {
+    if (session.ended) return;
+    this.#env.logger.warn(`A session could not be read: ${messageOf(error)}`, { session: session.id });
+    this.#drop(session, error);
+    if (this.owned) this.stranded.add(session.id);
+  }
+
+  #drop(session: LiveSession, error: unknown): void {
+    this.sessions.delete(session.id);
+    this.#completeFrom = Math.max(this.#completeFrom, (session.firstOffset ?? -1) + 1);
+    session.end(error);
+    this.#duties.abandon(session);
+  }
+}
+
+let left: WeirError | undefined;
+
+/** One error serves every eviction, since making one costs a stack trace. */
+function leftMemory(): WeirError {
+  left ??= new WeirError("unavailable", "The session left this process's memory. Try again.", { retryable: true });
+  return left;
+}

@@ -1,0 +1,135 @@
+import { messageOf } from "@weir/core";
+import { AgentFactory, type FactoryOptions } from "../factory/agent-factory.ts";
+import type { Environment } from "./environment.ts";
+import { Keeper } from "./keeper.ts";
+import type { LiveSession } from "./live-session.ts";
+import { Ownership } from "./ownership.ts";
+import { Presence } from "./presence.ts";
+import { SessionHost } from "./session-host.ts";
+
+const SWEEP_MS = 1_000;
+const DEFAULT_UNSERVED_MS = 10_000;
+/** A process whose chores have not come round for this long has stalled. */
+const STALLED_MS = 60_000;
+
+export interface RuntimeOptions extends FactoryOptions {
+  /** The consumer group. Replicas that host the same agents share one. */
+  readonly group: string;
+  /** Whether this group fires timers, drains outboxes and writes checkpoints. The coordinator's does. */
+  readonly keeper: boolean;
+  /** How long an instruction waits for an agent that has no live factory. */
+  readonly unservedMs?: number;
+}
+
+export interface StopOptions {
+  /** How long paid and effectful work may take to end. */
+  readonly drainMs: number;
+  /** How long free `read` work may take, which the next owner would simply do again. */
+  readonly graceMs: number;
+  /** Whether no successor is expected, so that this process's agents stop counting as live at once. */
+  readonly final: boolean;
+}
+
+/** One process's part in Weir: it reads the log, folds the sessions that it needs, and runs its agents' firings. */
+export class Runtime {
+  readonly env: Environment;
+  readonly host: SessionHost;
+  readonly factory: AgentFactory;
+  readonly presence: Presence;
+  readonly #options: RuntimeOptions;
+  readonly #keeper: Keeper | undefined;
+  readonly #ownership: Ownership;
+  #cancelSweep: (() => void) | undefined;
+  #chores: Promise<void> | undefined;
+  #choresEndedAt: number;
+
+  constructor(env: Environment, options: RuntimeOptions) {
+    this.env = env;
+    this.#options = options;
+    this.#choresEndedAt = env.clock.now();
+    const owns = ({ partition }: LiveSession): boolean => this.host.partitions.get(partition)?.owned === true;
+    this.host = new SessionHost(env, {
+      resume: (session) => {
+        this.#keeper?.resume(session);
+        this.factory.resume(session);
+      },
+      perform: (session, record, effects) => {
+        if (owns(session)) this.#keeper?.perform(session, record, effects);
+        this.factory.perform(session, effects);
+      },
+      abandon: (session) => {
+        this.#keeper?.abandon(session);
+        this.factory.abandon(session);
+      },
+    });
+    this.factory = new AgentFactory(env, this.host, owns, options);
+    this.presence = new Presence(env, () => this.factory.addresses);
+    this.#keeper = options.keeper ? new Keeper(env, this.host) : undefined;
+    this.#ownership = new Ownership(env, this.host, {
+      taken: (partition, checkpoint) => this.#keeper?.taken(partition, checkpoint),
+      lost: (partition) => this.#keeper?.lost(partition),
+    });
+  }
+
+  /** Joins the group and resumes open work. A process with no agents and no chores is only a client. */
+  async start(): Promise<void> {
+    this.#scheduleSweep();
+    if (!this.#keeper && !this.factory.hasWork) return;
+    await this.presence.beat();
+    await this.#ownership.join(this.#options.group);
+    await this.#ownership.settled();
+  }
+
+  /** Whether the log is being heard and the chores are being done. */
+  healthy(): boolean {
+    return this.env.log.healthy() && this.env.clock.now() - this.#choresEndedAt < STALLED_MS;
+  }
+
+  /** Brings the list of sessions up to date, where this process is the one that writes it. */
+  async listSessions(): Promise<void> {
+    await this.#keeper?.listSessions();
+  }
+
+  /** Takes no new work, lets work in hand end, and leaves. Whatever is still open is resumed by the next owner. */
+  async stop({ drainMs, graceMs, final }: StopOptions): Promise<void> {
+    await this.factory.drain(drainMs, graceMs);
+    this.#cancelSweep?.();
+    await this.#chores;
+    await this.#attempt(() => this.host.sweep(this.#keeper !== undefined));
+    await this.#attempt(() => this.#keeper?.checkpoint(this.#ownership.recovered));
+    await this.#attempt(() => this.#ownership.leave());
+    if (final) await this.#attempt(() => this.presence.withdraw());
+    this.host.close();
+    await this.factory.close();
+  }
+
+  #scheduleSweep(): void {
+    this.#cancelSweep = this.env.clock.after(SWEEP_MS, () => {
+      this.#scheduleSweep();
+      this.factory.sweep();
+      this.#ownership.mend();
+      this.#chores ??= this.#doChores().finally(() => {
+        this.#chores = undefined;
+        this.#choresEndedAt = this.env.clock.now();
+      });
+    });
+  }
+
+  async #doChores(): Promise<void> {
+    const keeper = this.#keeper;
+    const { unservedMs = DEFAULT_UNSERVED_MS } = this.#options;
+    await this.#attempt(() => this.host.sweep(keeper !== undefined));
+    if (this.factory.hasWork) await this.#attempt(() => this.presence.beat());
+    await this.#attempt(() => keeper?.checkpoint(this.#ownership.recovered));
+    await this.#attempt(() => keeper?.patrol(this.#ownership.recovered, this.presence, unservedMs));
+  }
+
+  /** A chore that fails is done again at the next sweep, or by the next owner. */
+  async #attempt(chore: () => Promise<void> | undefined): Promise<void> {
+    try {
+      await chore();
+    } catch (error) {
+      this.env.logger.warn(`Upkeep failed: ${messageOf(error)}`);
+    }
+  }
+}

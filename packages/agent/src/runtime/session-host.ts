@@ -1,0 +1,117 @@
+import { keptSessionId, messageOf, partitionOf, shortLivedSessionId, WeirError } from "@weir/core";
+import type { Environment } from "./environment.ts";
+import type { LiveSession } from "./live-session.ts";
+import { type Duties, Partition } from "./partition.ts";
+
+/** A partition that this process neither owns nor uses is followed for this long. */
+const LINGER_MS = 60_000;
+
+export const closedError = (): WeirError => new WeirError("closed", "Weir is closed. Open it again with createWeir.");
+
+/** The one reader and fold that all the services, agents and clients of a process share. */
+export class SessionHost {
+  readonly partitions = new Map<number, Partition>();
+  readonly #env: Environment;
+  readonly #duties: Duties;
+  readonly #opening = new Map<number, Promise<Partition>>();
+  #turn: number;
+  #closed = false;
+
+  constructor(env: Environment, duties: Duties) {
+    this.#env = env;
+    this.#duties = duties;
+    // Each process starts its round of the partitions somewhere else.
+    this.#turn = [...env.unique()].reduce((sum, character) => sum + character.charCodeAt(0), 0);
+  }
+
+  partition(index: number): Partition | Promise<Partition> {
+    if (this.#closed) throw closedError();
+    const known = this.partitions.get(index) ?? this.#opening.get(index);
+    if (known) return known;
+    const opening = this.#open(index).finally(() => this.#opening.delete(index));
+    this.#opening.set(index, opening);
+    return opening;
+  }
+
+  /**
+   * A session with its history folded, kept in memory until `unpin`. It need not exist. With `current`, it also
+   * holds every record that was acknowledged before this call, to any process.
+   */
+  async pin(id: string, current = false): Promise<LiveSession> {
+    const index = partitionOf(id, this.#env.log.partitions);
+    const end = current ? await this.#env.log.end(index) : 0;
+    const partition = await this.partition(index);
+    const session = this.#pinned(partition, partition.session(id));
+    try {
+      if (session.loading) await session.loading;
+      if (current) await this.#catchUp(partition, session, end);
+      return session;
+    } catch (error) {
+      this.unpin(session);
+      throw error;
+    }
+  }
+
+  /** A session that has no record yet, pinned, with an offset before which it can have none. */
+  async pinNew(lifetime: "kept" | "short-lived"): Promise<{ session: LiveSession; notBefore: number }> {
+    const partition = await this.partition(this.#turn++ % this.#env.log.partitions);
+    const { index, position } = partition;
+    const unique = this.#env.unique();
+    const id = lifetime === "kept" ? keptSessionId(index, unique) : shortLivedSessionId(index, unique, position);
+    return { session: this.#pinned(partition, partition.session(id, true)), notBefore: position };
+  }
+
+  unpin(session: LiveSession): void {
+    session.pins--;
+    session.usedAt = this.#env.clock.now();
+  }
+
+  async sweep(keeper: boolean): Promise<void> {
+    const now = this.#env.clock.now();
+    const sweeps = [...this.partitions.values()].map((partition) => {
+      if (partition.owned || partition.sessions.size > 0) partition.usedAt = now;
+      if (now - partition.usedAt > LINGER_MS) this.#drop(partition, closedError());
+      return partition.sweep(keeper);
+    });
+    await Promise.all(sweeps);
+  }
+
+  close(): void {
+    this.#closed = true;
+    const error = closedError();
+    for (const partition of [...this.partitions.values()]) this.#drop(partition, error);
+  }
+
+  #pinned(partition: Partition, session: LiveSession): LiveSession {
+    if (this.partitions.get(partition.index) !== partition) partition.close(closedError());
+    if (session.ended) throw session.ended.error;
+    session.pins++;
+    return session;
+  }
+
+  /** Gives the session the entries that the follower has not reached yet. It passes over them when they come. */
+  async #catchUp({ index, position }: Partition, session: LiveSession, end: number): Promise<void> {
+    if (position < end) {
+      for await (const page of this.#env.log.read({ partition: index, session: session.id, from: position, to: end })) {
+        for (const entry of page) session.take(entry);
+      }
+    }
+    await session.caughtUp;
+  }
+
+  async #open(index: number): Promise<Partition> {
+    const from = await this.#env.log.end(index);
+    if (this.#closed) throw closedError();
+    const partition: Partition = new Partition(this.#env, this.#duties, index, from, (error) => {
+      this.#env.logger.warn(`Partition ${index} will be read again from what is stored: ${messageOf(error)}`);
+      this.#drop(partition, error);
+    });
+    this.partitions.set(index, partition);
+    return partition;
+  }
+
+  #drop(partition: Partition, error: unknown): void {
+    if (this.partitions.get(partition.index) === partition) this.partitions.delete(partition.index);
+    partition.close(error);
+  }
+}

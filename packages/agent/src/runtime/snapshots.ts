@@ -1,0 +1,31 @@
+import { restoreSession, type SessionState, snapshotSession } from "@weir/core";
+import type { Environment } from "./environment.ts";
+
+/** A snapshot is only a shortcut, so one of another format is passed over, and the session folded from its start. */
+const SNAPSHOT_FORMAT = 1;
+
+export interface Snapshot {
+  readonly state: SessionState;
+  /** It holds every entry before this offset. */
+  readonly position: number;
+}
+
+export const snapshotBlobId = (session: string): string => `snapshots/${session}/latest`;
+
+/** Gives the snapshot's size. It is taken at once, and stored when all that it holds is durable. */
+export async function saveSnapshot({ log, store }: Environment, { state, position }: Snapshot): Promise<number> {
+  const bytes = Buffer.from(`${SNAPSHOT_FORMAT} ${position}\n${snapshotSession(state)}`);
+  await log.flushed();
+  await store.blobs.put(snapshotBlobId(state.id), bytes);
+  return bytes.length;
+}
+
+export async function loadSnapshot({ store }: Environment, session: string): Promise<Snapshot | undefined> {
+  const bytes = await store.blobs.get(snapshotBlobId(session));
+  if (!bytes) return undefined;
+  const text = Buffer.from(bytes).toString();
+  const headerEnd = text.indexOf("\n");
+  const [format, position] = text.slice(0, headerEnd).split(" ").map(Number);
+  if (format !== SNAPSHOT_FORMAT || position === undefined) return undefined;
+  return { state: restoreSession(text.slice(headerEnd + 1)), position };
+}
