@@ -1,0 +1,112 @@
+import {
+  FailureSchema,
+  type Message,
+  messageOf,
+  parse,
+  type ReadOptions,
+  type Requester,
+  type Run,
+  type Transport,
+  WeirError,
+} from "@weir/core";
+import { serverSentEvents } from "./server-sent-events.ts";
+
+export interface ConnectOptions {
+  /** Where the gateway listens, such as `http://127.0.0.1:7411`. */
+  readonly url: string;
+  /** Sent as a bearer token. */
+  readonly token?: string;
+}
+
+/** A transport over the gateway's HTTP API. A lost connection throws `unreachable`. */
+export function httpTransport({ url, token }: ConnectOptions): Transport {
+  const closing = new AbortController();
+  const unreachable = (cause: unknown): WeirError => {
+    if (cause instanceof WeirError) return cause;
+    if (closing.signal.aborted) return new WeirError("closed", "This client is closed.");
+    const why = messageOf((cause as Error | undefined)?.cause ?? cause);
+    return new WeirError(
+      "unreachable",
+      `Weir does not answer at ${new URL(url).origin} (${why}). Start it with: weir up`,
+      { retryable: true, cause },
+    );
+  };
+
+  async function call(path: string, body: unknown, accept: string, signal?: AbortSignal): Promise<Response> {
+    const response = await fetch(`${url.replace(/\/$/, "")}/v1${path}`, {
+      method: body === undefined ? "GET" : "POST",
+      headers: { accept, "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+      body: body === undefined ? undefined : JSON.stringify(body),
+      signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+    });
+    if (response.ok) return response;
+    const failure = FailureSchema.safeParse(await response.json().catch(() => undefined));
+    throw failure.success ? WeirError.from(failure.data) : new Error(`it answered ${response.status}`);
+  }
+
+  async function json<T>(path: string, body?: unknown): Promise<T> {
+    try {
+      return (await (await call(path, body, "application/json")).json()) as T;
+    } catch (error) {
+      throw unreachable(error);
+    }
+  }
+
+  /** The data of each event, up to the one named `end`. A stream that stops short of that was cut off. */
+  async function* events(path: string, body: unknown, signal?: AbortSignal): AsyncGenerator<[string, unknown]> {
+    try {
+      const response = await call(path, body, "text/event-stream", signal);
+      for await (const { event, data } of serverSentEvents(response.body as ReadableStream<Uint8Array>)) {
+        if (event === "end") return;
+        if (event === "failure") throw WeirError.from(FailureSchema.parse(JSON.parse(data)));
+        yield [event, JSON.parse(data)];
+      }
+      throw new Error("the connection closed");
+    } catch (error) {
+      if (!signal?.aborted) throw unreachable(error);
+    }
+  }
+
+  /** Long work is asked for as a stream, whose heartbeats outlast every timeout between here and there. */
+  async function replyOf(
+    path: string,
+    body: unknown,
+    onProgress?: (message: Message) => void,
+    signal?: AbortSignal,
+  ): Promise<unknown> {
+    for await (const [event, data] of events(path, body, signal)) {
+      if (event === "reply") return data;
+      onProgress?.(data as Message);
+    }
+    throw new WeirError("cancelled", "The request was cancelled.");
+  }
+
+  const request: Requester = async (type, payload, { signal, onProgress, tenant, budget } = {}) => {
+    const path = `/${type.tag.replaceAll(".", "/")}${queryString({ tenant, budget })}`;
+    return parse(type.reply, await replyOf(path, payload, onProgress, signal), { what: "The reply" }) as never;
+  };
+  const sessionPath = (id: string): string => `/sessions/${encodeURIComponent(id)}`;
+
+  return {
+    request,
+    createSession: async (options) => (await json<{ id: string }>("/sessions", options)).id,
+    listSessions: (query) => json(`/sessions${queryString(query)}`),
+    status: (id) => json(sessionPath(id)),
+    send: (id, command) => json(`${sessionPath(id)}/commands`, command),
+    run: async (id, start) => (await replyOf(`${sessionPath(id)}/runs`, start)) as Run,
+    async *read(id, { signal, ...options }: ReadOptions) {
+      for await (const [, data] of events(`${sessionPath(id)}/messages${queryString(options)}`, undefined, signal))
+        yield data as Message;
+    },
+    close: async () => closing.abort(),
+  };
+}
+
+/** Text goes as it is, and anything else as JSON. */
+function queryString(values: Readonly<Record<string, unknown>>): string {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(
+    given.map(([name, value]): [string, string] => [name, typeof value === "string" ? value : JSON.stringify(value)]),
+  );
+  return given.length > 0 ? `?${query}` : "";
+}

@@ -1,0 +1,93 @@
+import { type Requester, type Transport, WeirError } from "@weir/core";
+
+const FIRST_WAIT_MS = 50;
+const MAX_WAIT_MS = 2_000;
+const DEFAULT_PATIENCE_MS = 30_000;
+
+export interface ReconnectOptions {
+  /** Gives a transport. It is called again each time the last one is lost. */
+  connect(): Promise<Transport>;
+  /** How long a Weir that has answered before may stay out of reach until a call fails. */
+  readonly patienceMs?: number;
+  /** Whether it is already known to have been there. Otherwise a first call fails at once, as a wrong URL should. */
+  readonly hasAnswered?: boolean;
+}
+
+const isLost = (error: unknown): boolean =>
+  error instanceof WeirError && (error.code === "unreachable" || error.code === "closed");
+
+/** Carries on where a connection was lost. Commands and runs have ids, and reads a cursor, so nothing is done twice. */
+export function reconnecting({
+  connect,
+  patienceMs = DEFAULT_PATIENCE_MS,
+  hasAnswered = false,
+}: ReconnectOptions): Transport {
+  let current: Promise<Transport> | undefined;
+  let answered = hasAnswered;
+  let closed = false;
+
+  /** Gives a function that waits before the next try at one call, or throws if there should be none. */
+  function patience(): (used: Promise<Transport>, error: unknown) => Promise<void> {
+    let waitedMs = 0;
+    let lastLossAt = 0;
+    return async (used, error) => {
+      if (!isLost(error) || closed || !answered) throw error;
+      if (Date.now() - lastLossAt > 2 * MAX_WAIT_MS) waitedMs = 0;
+      if (waitedMs >= patienceMs) throw error;
+      if (current === used) current = undefined;
+      const waitMs = Math.min(Math.max(waitedMs, FIRST_WAIT_MS), MAX_WAIT_MS);
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      waitedMs += waitMs;
+      lastLossAt = Date.now();
+      if (closed) throw error;
+    };
+  }
+
+  async function attempt<T>(call: (transport: Transport) => Promise<T>, repeatable = true): Promise<T> {
+    for (const wait = patience(); ; ) {
+      current ??= connect();
+      const used = current;
+      try {
+        const result = await call(await used);
+        answered = true;
+        return result;
+      } catch (error) {
+        if (!repeatable) throw error;
+        await wait(used, error);
+      }
+    }
+  }
+
+  // A request that may spend has no id, so whether to repeat it is the caller's to say.
+  const request: Requester = (type, payload, options) =>
+    attempt((transport) => transport.request(type, payload, options), type.mode !== "work");
+
+  return {
+    request,
+    createSession: (options) => attempt((transport) => transport.createSession(options)),
+    listSessions: (query) => attempt((transport) => transport.listSessions(query)),
+    status: (id) => attempt((transport) => transport.status(id)),
+    send: (id, command) => attempt((transport) => transport.send(id, command)),
+    run: (id, start) => attempt((transport) => transport.run(id, start)),
+    async *read(id, options) {
+      let { after } = options;
+      for (const wait = patience(); ; ) {
+        current ??= connect();
+        const used = current;
+        try {
+          for await (const message of (await used).read(id, { ...options, after })) {
+            after = message.seq;
+            yield message;
+          }
+          return;
+        } catch (error) {
+          await wait(used, error);
+        }
+      }
+    },
+    async close() {
+      closed = true;
+      await (await current?.catch(() => undefined))?.close();
+    },
+  };
+}

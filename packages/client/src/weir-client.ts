@@ -1,0 +1,63 @@
+import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/core";
+import { agentsApi } from "./api/agents.ts";
+import { type PlansApi, plansApi } from "./api/plans.ts";
+import { queryApi } from "./api/query.ts";
+import { sourcesApi } from "./api/sources.ts";
+import { type UsageApi, usageApi } from "./api/usage.ts";
+import { Session } from "./session.ts";
+
+const SESSIONS_PER_PAGE = 1_000;
+
+export interface SessionsApi {
+  /** @example const session = await weir.sessions.create({ agents: ["greeter"] }); */
+  create(options?: NewSession): Promise<Session>;
+  /** Throws `not_found` where there is no such session. */
+  open(id: string): Promise<Session>;
+  /** The newest first: 100 of them, unless `limit` says otherwise. */
+  list(query?: Omit<SessionQuery, "after">): Promise<SessionSummary[]>;
+}
+
+/** Weir's API. It is the same in process and over HTTP. */
+export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi {
+  readonly sessions: SessionsApi;
+  readonly agents: ReturnType<typeof agentsApi>;
+  readonly sources: ReturnType<typeof sourcesApi>;
+  /** Sends any service's request. The calls above are built on it. */
+  readonly request: Requester;
+  close(): Promise<void>;
+}
+
+export function clientOver(transport: Transport): WeirClient {
+  const { request } = transport;
+  return {
+    sessions: sessionsApi(transport),
+    agents: agentsApi(request),
+    sources: sourcesApi(request),
+    ...plansApi(request),
+    ...queryApi(request),
+    ...usageApi(request),
+    request,
+    close: () => transport.close(),
+  };
+}
+
+function sessionsApi(transport: Transport): SessionsApi {
+  return {
+    create: async (options = {}) => new Session(transport, await transport.createSession(options)),
+    open: async (id) => new Session(transport, (await transport.status(id)).id),
+    async list({ limit = 100, tenant } = {}) {
+      const found: SessionSummary[] = [];
+      let after: string | undefined;
+      do {
+        const page = await transport.listSessions({
+          tenant,
+          after,
+          limit: Math.min(limit - found.length, SESSIONS_PER_PAGE),
+        });
+        found.push(...page.sessions);
+        after = page.next;
+      } while (after !== undefined && found.length < limit);
+      return found;
+    },
+  };
+}

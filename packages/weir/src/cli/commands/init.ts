@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { WeirError } from "@weir/core";
+import { Option } from "commander";
+import { copyExample } from "../../copy-example.ts";
+import { exampleFolder } from "../../examples-folder.ts";
+import type { AddCommands } from "../command-kit.ts";
+
+export const addCommands: AddCommands = (parent, kit) => {
+  parent
+    .command("init [folder]")
+    .description("Start a project: a weir.yaml, an agent and a plan")
+    .addOption(
+      new Option("--example <name>", "start from this example").choices(["starter", "yourjourney"]).default("starter"),
+    )
+    .action(async (given: string | undefined, { example }: { example: string }) => {
+      const folder = resolve(given ?? ".");
+      const files = (await readdir(exampleFolder(example))).filter((file) => !file.endsWith(".test.ts"));
+      const taken = [...files, ...(files.includes("generate.ts") ? ["data"] : [])].filter((file) =>
+        existsSync(join(folder, file)),
+      );
+      if (taken.length > 0)
+        throw new WeirError(
+          "conflict",
+          `${folder} already has ${taken.join(", ")}. Nothing was written. Name an empty folder.`,
+        );
+      await copyExample(example, folder);
+      const { request } = (await kit.readDataFile(join(folder, "demo.json"))) as { request: string };
+      const steps = [...(given === undefined ? [] : [`cd ${given}`]), `weir ask ${JSON.stringify(request)}`];
+      kit.print(
+        { folder, files },
+        () => `Wrote ${files.join(", ")}. Try it:\n\n${steps.map((step) => `  ${step}`).join("\n")}`,
+      );
+    });
+};

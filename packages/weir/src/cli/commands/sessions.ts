@@ -1,0 +1,146 @@
+import type { Message, SessionStatus } from "@weir/core";
+import type { Command } from "commander";
+import { answerFromText } from "../ask-person.ts";
+import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { showUsd } from "../figures.ts";
+import { jsonOrText, numberFlag } from "../run-flags.ts";
+import { showMessage } from "../show-run.ts";
+import { writeLine } from "../terminal.ts";
+import { untilStopped } from "../until-stopped.ts";
+
+interface ReadFlags {
+  readonly include?: string[];
+  readonly exclude?: string[];
+  readonly after?: number;
+  readonly chunks?: boolean;
+}
+
+const addNames = (text: string, names: string[] = []): string[] => [...names, ...text.split(",").filter(Boolean)];
+const writeJsonLine = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
+
+export const addCommands: AddCommands = (parent, kit) => {
+  const sessions = parent.command("sessions").description("Watch and steer sessions");
+  addReaders(sessions, kit);
+  addWriters(sessions, kit);
+};
+
+function withReadFlags(command: Command): Command {
+  return command
+    .option("--include <tags>", "only messages with one of these tags", addNames)
+    .option("--exclude <tags>", "no messages with these tags", addNames)
+    .option("--after <seq>", "only messages after this one", numberFlag)
+    .option("--chunks", "also the chunks of streamed outputs");
+}
+
+function addReaders(sessions: Command, kit: CommandKit): void {
+  sessions
+    .command("list")
+    .description("List sessions, the newest first")
+    .option("--limit <count>", "the most to show", numberFlag, 100)
+    .action(async ({ limit }: { limit: number }) => {
+      const listed = await (await kit.weir()).sessions.list({ limit });
+      const rows = listed.map(({ id, createdAt, application, user }) => [
+        id,
+        new Date(createdAt).toISOString(),
+        application,
+        user,
+      ]);
+      kit.print(listed, () =>
+        rows.length > 0 ? kit.table(["id", "created", "application", "user"], rows) : "No sessions yet.",
+      );
+    });
+
+  withReadFlags(sessions.command("show <id>"))
+    .description("Show a session's messages, and what its agents wait for")
+    .action(async (id: string, flags: ReadFlags) => {
+      const session = await (await kit.weir()).sessions.open(id);
+      const messages: Message[] = [];
+      for await (const message of session.read({ ...flags, follow: false })) messages.push(message);
+      const status = await session.status();
+      kit.print({ ...status, messages }, () =>
+        [...messages.map(showMessage), "", ...describeStatus(status)].join("\n"),
+      );
+    });
+
+  withReadFlags(sessions.command("tail <id>"))
+    .description("Follow a session's messages; with --json, one to a line")
+    .option("--no-follow", "stop at the end")
+    .action(async (id: string, flags: ReadFlags & { follow: boolean }) => {
+      const session = await (await kit.weir()).sessions.open(id);
+      const stop = new AbortController();
+      void untilStopped().then(() => stop.abort());
+      for await (const message of session.read({ ...flags, signal: stop.signal })) {
+        if (kit.json) writeJsonLine(message);
+        else writeLine(showMessage(message));
+      }
+    });
+
+  sessions
+    .command("export <id>")
+    .description("Print every message of a session as JSON Lines")
+    .action(async (id: string) => {
+      const session = await (await kit.weir()).sessions.open(id);
+      for await (const message of session.read({ follow: false, chunks: true })) writeJsonLine(message);
+    });
+}
+
+function addWriters(sessions: Command, kit: CommandKit): void {
+  sessions
+    .command("create")
+    .description("Create a session, and print its id")
+    .option("--app <name>", "of this application")
+    .option("--agents <names>", "with these agents", addNames)
+    .action(async ({ app, agents }: { app?: string; agents?: string[] }) => {
+      const { id } = await (await kit.weir()).sessions.create({ application: app, agents });
+      kit.print({ id }, () => id);
+    });
+
+  sessions
+    .command("post <id> <value>")
+    .description("Post a message: JSON, or else text")
+    .option("--tags <tags>", "its tags (default: user)", addNames)
+    .option("--id <id>", "makes a retry safe")
+    .action(async (session: string, text: string, { tags = ["user"], id }: { tags?: string[]; id?: string }) => {
+      const accepted = await (await (await kit.weir()).sessions.open(session)).post({
+        value: jsonOrText(text),
+        tags,
+        id,
+      });
+      kit.print(accepted, () => `Posted as message ${accepted.seq}.`);
+    });
+
+  sessions
+    .command("answer <id> <question> <value>")
+    .description("Answer an open question")
+    .action(async (id: string, question: string, text: string) => {
+      const session = await (await kit.weir()).sessions.open(id);
+      const schema = (await session.questions()).find((open) => open.id === question)?.schema ?? {};
+      kit.print(await session.answer({ question, value: answerFromText(text, schema) }), () => "Answered.");
+    });
+
+  sessions
+    .command("cancel <id>")
+    .description("Cancel a session's open work")
+    .option("--run <id>", "only this run")
+    .action(async (id: string, { run }: { run?: string }) => {
+      kit.print(await (await (await kit.weir()).sessions.open(id)).cancel({ run }), () => "Cancelled.");
+    });
+}
+
+function describeStatus({ agents, firings, questions, usage }: SessionStatus): string[] {
+  const joins = agents.map(({ agent, places, missing }) => {
+    const held = places.filter(({ holds }) => holds.length > 0).map(({ port, holds }) => `${holds.length} in ${port}`);
+    const wants = places
+      .filter(({ port }) => missing.includes(port))
+      .map(
+        ({ port, listen }) => `${port} (tags: ${listen.include?.join(", ") || (listen.include ? "none set" : "any")})`,
+      );
+    return `${agent} has joined${held.length > 0 ? `, holds ${held.join(" and ")}` : ""}${wants.length > 0 ? `, and waits for ${wants.join(" and ")}` : ""}.`;
+  });
+  return [
+    ...joins,
+    ...firings.map(({ id }) => `${id} is open.`),
+    ...questions.map(({ id, agent, prompt }) => `${agent} asks (${id}): ${prompt}`),
+    `Spent ${showUsd(usage.costUsd)} and ${usage.tokens} tokens in ${usage.steps} steps.`,
+  ];
+}

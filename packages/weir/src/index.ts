@@ -1,0 +1,38 @@
+export type {
+  Agent,
+  AgentDefinition,
+  CallOptions,
+  CallResult,
+  Context,
+  Logger,
+  ModelAnswer,
+  ModelCall,
+  Question,
+} from "@weir/agent";
+export { defineAgent, serve, streaming } from "@weir/agent";
+export type { AskOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
+export { connect } from "@weir/client";
+export type {
+  AgentSpec,
+  Budget,
+  Failure,
+  Json,
+  JsonObject,
+  Labels,
+  Message,
+  Plan,
+  PlanInput,
+  Projection,
+  QueryRequest,
+  QueryResult,
+  Run,
+  SessionStatus,
+  TagFilter,
+  Usage,
+} from "@weir/core";
+export { PlanProposedSchema, PlanReadySchema, PlanSchema, printPlan, REQUEST_TYPES, WeirError } from "@weir/core";
+export type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "@weir/models";
+export { z } from "zod";
+export { createWeir, type Weir, type WeirOptions } from "./create-weir.ts";
+export { type Imported, type ImportOptions, importAgents } from "./import-agents.ts";
+export { VERSION } from "./version.ts";

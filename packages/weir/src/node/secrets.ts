@@ -1,0 +1,64 @@
+import { createHmac, randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { Secrets } from "@weir/agent";
+import { type KeepSecret, WeirError } from "@weir/core";
+import { redact } from "@weir/models";
+import type { Collection, Store } from "@weir/store";
+
+const MAX_REMEMBERED = 10_000;
+
+/** Resolves references, and remembers what it has resolved so that it can be taken out of errors and prompts. */
+export class SecretKeeper implements Secrets {
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #resolved = new Set<string>();
+  #stored: Collection<string> | undefined;
+
+  constructor(env: NodeJS.ProcessEnv) {
+    this.#env = env;
+  }
+
+  /** Opening the store may itself need a secret, so it comes later. */
+  useStore(store: Store): void {
+    this.#stored = store.collection("secrets.values");
+  }
+
+  async resolve(reference: string): Promise<string> {
+    const value = await this.#lookUp(reference);
+    if (this.#resolved.size >= MAX_REMEMBERED) this.#resolved.delete(this.#resolved.values().next().value as string);
+    this.#resolved.add(value);
+    return value;
+  }
+
+  readonly redact = (text: string): string => (this.#resolved.size === 0 ? text : redact(text, this.#resolved));
+
+  /** The same secret gets the same reference, so registering a source again changes nothing. The reference tells nothing of it. */
+  readonly keep: KeepSecret = async (secret) => {
+    const stored = this.#stored as Collection<string>;
+    if (!(await stored.get("salt"))) await stored.putIf("salt", randomBytes(32).toString("hex"), 0);
+    const id = createHmac("sha256", (await stored.get("salt"))?.value as string)
+      .update(secret)
+      .digest("hex")
+      .slice(0, 32);
+    await stored.put(`secret/${id}`, secret);
+    return `stored:${id}`;
+  };
+
+  async #lookUp(reference: string): Promise<string> {
+    const [, kind, name = ""] = /^(env|file|stored):(.+)$/.exec(reference) ?? [];
+    const missing = (why: string): WeirError => new WeirError("missing_secret", why);
+    if (kind === undefined) throw missing("A secret must be given as a reference: env:NAME or file:PATH.");
+    if (kind === "file") {
+      const text = await readFile(name, "utf8").catch((error: NodeJS.ErrnoException) => {
+        throw missing(`The secret file ${name} cannot be read (${error.code}). Create it where this Weir runs.`);
+      });
+      return text.replace(/^\uFEFF/, "").replace(/\r?\n$/, "");
+    }
+    const value = kind === "env" ? this.#env[name] : (await this.#stored?.get(`secret/${name}`))?.value;
+    if (value) return value;
+    throw missing(
+      kind === "env"
+        ? `The variable ${name} is not set. Set it where this Weir runs.`
+        : "A stored secret is gone. Register its source again.",
+    );
+  }
+}

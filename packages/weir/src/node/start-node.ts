@@ -1,0 +1,184 @@
+import { createHash, randomBytes } from "node:crypto";
+import {
+  type Agent,
+  type Logger,
+  loadAgents,
+  Runtime,
+  randomUniques,
+  type Service,
+  type ServiceDependencies,
+  type StopOptions,
+  serviceTagOf,
+  systemClock,
+} from "@weir/agent";
+import type { AgentFactoryService } from "@weir/agent-factory";
+import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
+import { Desk, type Gateway, listen } from "@weir/gateway";
+import { type ChatModel, createChatModels, createEmbedder } from "@weir/models";
+import type { Settings } from "../settings/index.ts";
+import { VERSION } from "../version.ts";
+import { isCluster, openBackEnds } from "./back-ends.ts";
+import { Closers } from "./closers.ts";
+import { redacting, stderrLogger } from "./logger.ts";
+import { removeOwner, writeOwner } from "./owner-file.ts";
+import { SecretKeeper } from "./secrets.ts";
+import { SERVICE_NAMES, SERVICES, type ServiceName } from "./services.ts";
+import { TenantRegistration } from "./tenant-registration.ts";
+
+/** For a program that closes Weir: free work is simply done again on reopening, so it gets only a moment. */
+const CLOSE: StopOptions = { drainMs: 10_000, graceMs: 100, final: true };
+
+export interface NodeOptions {
+  readonly settings: Settings;
+  /** Hosted beside those of the modules in the settings, and in place of any of the same name. */
+  readonly agents?: readonly Agent[];
+  /** Unless said: none on a cluster, and otherwise all. */
+  readonly services?: readonly ServiceName[] | "all";
+  readonly models?: readonly ChatModel[];
+  readonly logger?: Logger;
+  /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
+  readonly group?: string;
+}
+
+/** One process of Weir, whatever it hosts. */
+export interface WeirNode {
+  readonly runtime: Runtime;
+  readonly desk: Desk;
+  readonly logger: Logger;
+  healthy(): boolean;
+  /** Serves the HTTP API on loopback until the node stops. */
+  listen(options: { readonly port: number; readonly token?: string }): Promise<Gateway>;
+  stop(options?: StopOptions): Promise<void>;
+}
+
+/** Wires the back ends, the services, the agents and the desk together, and resumes whatever was open. */
+export async function startNode(options: NodeOptions): Promise<WeirNode> {
+  const closers = new Closers();
+  try {
+    return await wire(options, closers);
+  } catch (error) {
+    await closers.close().catch(() => undefined);
+    throw error;
+  }
+}
+
+async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
+  const { settings } = options;
+  const { env } = process;
+  const secrets = new SecretKeeper(env);
+  const logger = redacting(options.logger ?? stderrLogger, secrets.redact);
+  const { log, store, vectors } = await openBackEnds(settings, secrets, closers);
+  secrets.useStore(store);
+  const models = closers.own(
+    createChatModels({ settings: settings.models, defaultModel: settings.model, given: options.models, env, secrets }),
+  );
+  const { embedding, strategy } = settings;
+  const embedder =
+    embedding === false
+      ? async () => undefined
+      : createEmbedder({ model: embedding === true ? undefined : embedding, logger });
+
+  const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
+  const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
+  const names = serviceNames(options);
+  const services = await createServices(
+    names,
+    { store, vectors, embedder, models, secrets, logger, strategy, request, liveAgents },
+    closers,
+  );
+  const own = await usersAgents(options);
+  const agents = withReplacements(
+    services.flatMap((service) => service.agents),
+    own,
+  );
+  const runtime: Runtime = new Runtime(
+    { log, store, logger, clock: systemClock, unique: randomUniques() },
+    {
+      agents,
+      discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
+      models,
+      budgets: settings.budgets,
+      redact: secrets.redact,
+      group: options.group ?? groupOf(names, own),
+      keeper: names.includes("coordinator"),
+      unservedMs: settings.unservedMs,
+    },
+  );
+
+  let stopping = CLOSE;
+  const stop = (how: StopOptions = { ...CLOSE, final: !isCluster(settings) }): Promise<void> => {
+    stopping = how;
+    return closers.close();
+  };
+  const plain = agents.filter((agent) => !isServiceAddress(agent.name) && !serviceTagOf(agent));
+  const registration = new TenantRegistration(plain, request, logger);
+  const desk: Desk = new Desk({
+    runtime,
+    applications: settings.applications,
+    localAgents: new Map(plain.map(({ name, spec }) => [name, spec])),
+    keepSecret: secrets.keep,
+    prepareTenant: (tenant) => registration.prepare(tenant),
+    close: () => stop(),
+  });
+  const archiver = names.includes("archiver")
+    ? closers.own(await (await import("@weir/archiver")).startArchiver(runtime.env))
+    : undefined;
+  const healthy = (): boolean => runtime.healthy() && archiver?.healthy() !== false;
+  const serve: WeirNode["listen"] = async (where) =>
+    closers.own(await listen({ ...where, desk, logger, version: VERSION, healthy }));
+
+  closers.add(() => runtime.stop(stopping));
+  closers.own(registration);
+  await runtime.start();
+  await registration.prepare(DEFAULT_TENANT);
+  for (const service of services) await service.start?.();
+  const factory = services.find((service): service is AgentFactoryService => "listen" in service);
+  if (settings.grpcPort !== undefined) await factory?.listen({ port: settings.grpcPort });
+  if (names.includes("data-registry")) await applySources(settings, request, logger);
+  if (!isCluster(settings)) {
+    const token = randomBytes(24).toString("base64url");
+    await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
+    closers.add(() => removeOwner(settings.dataDir));
+  }
+  return { runtime, desk, logger, healthy, listen: serve, stop };
+}
+
+function serviceNames({ settings, services = isCluster(settings) ? [] : "all" }: NodeOptions): readonly ServiceName[] {
+  // A log in SQLite keeps everything, and finds a session by its index, so it needs no archive.
+  return services === "all" ? SERVICE_NAMES.filter((name) => name !== "archiver" || settings.kafka) : services;
+}
+
+async function createServices(
+  names: readonly ServiceName[],
+  dependencies: ServiceDependencies,
+  closers: Closers,
+): Promise<Service[]> {
+  const creators = await Promise.all(names.flatMap((name) => (name === "archiver" ? [] : [SERVICES[name]()])));
+  return creators.map((create) => closers.own(create(dependencies)));
+}
+
+async function usersAgents({ settings, agents = [] }: NodeOptions): Promise<Agent[]> {
+  if (settings.agents.length === 0) return [...agents];
+  const provided = { weir: await import("../index.ts") };
+  const loaded = (await Promise.all(settings.agents.map((path) => loadAgents(path, provided)))).flat();
+  return withReplacements(loaded, agents);
+}
+
+/** A user's agent takes the place of one with its name, or of the service whose tag it listens to. */
+function withReplacements(base: readonly Agent[], own: readonly Agent[]): Agent[] {
+  const taken = new Set(own.flatMap((agent) => [agent.name, serviceTagOf(agent)?.tag]));
+  return [...base.filter(({ name }) => !taken.has(name)), ...own];
+}
+
+function groupOf(services: readonly string[], agents: readonly Agent[]): string {
+  const names = agents.map(({ name }) => name).sort();
+  const digest = names.length > 0 ? [createHash("sha256").update(names.join("\n")).digest("hex").slice(0, 12)] : [];
+  return [...(services.length > 0 ? services.toSorted() : ["agents"]), ...digest].join(".");
+}
+
+/** A source that cannot be reached must not keep the others, or Weir, from starting. */
+async function applySources({ sources }: Settings, request: Requester, logger: Logger): Promise<void> {
+  if (sources.length === 0) return;
+  const { failed } = await request(dataApply, { sources });
+  for (const { name, error } of failed) logger.warn(`The source "${name}" could not be read: ${error.message}`);
+}

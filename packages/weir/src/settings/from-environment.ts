@@ -1,0 +1,55 @@
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** Where a setting came from, for errors, and what it says. */
+export interface Layer {
+  readonly origin: string;
+  readonly values: Readonly<Record<string, unknown>>;
+}
+
+type Read = (text: string, name: string) => unknown;
+
+const text: Read = (value) => value;
+const number: Read = (value) => (Number.isNaN(Number(value)) ? value : Number(value));
+const list: Read = (value) => value.split(",").flatMap((item) => item.trim() || []);
+const switchOrText: Read = (value) =>
+  /^(?:1|true|on|yes)$/i.test(value) ? true : /^(?:0|false|off|no|none)$/i.test(value) ? false : value;
+/** A secret stays in the environment, and the settings hold only its name. */
+const secret: Read = (_value, name) => `env:${name}`;
+
+const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> = {
+  WEIR_DATA_DIR: ["dataDir", text],
+  WEIR_URL: ["url", text],
+  WEIR_PORT: ["port", number],
+  WEIR_GRPC_PORT: ["grpcPort", number],
+  WEIR_MODEL: ["model", text],
+  WEIR_EMBEDDING: ["embedding", switchOrText],
+  WEIR_STRATEGY: ["strategy", text],
+  WEIR_UNSERVED_MS: ["unservedMs", number],
+  WEIR_KAFKA_BROKERS: ["kafka.brokers", list],
+  WEIR_KAFKA_PREFIX: ["kafka.prefix", text],
+  WEIR_KAFKA_PARTITIONS: ["kafka.partitions", number],
+  WEIR_KAFKA_REPLICATION: ["kafka.replication", number],
+  WEIR_KAFKA_SESSION_TIMEOUT_MS: ["kafka.sessionTimeoutMs", number],
+  WEIR_KAFKA_OUTAGE_TIMEOUT_MS: ["kafka.outageTimeoutMs", number],
+  WEIR_KAFKA_SSL: ["kafka.ssl", switchOrText],
+  WEIR_KAFKA_SSL_CA: ["kafka.ssl.ca", text],
+  WEIR_KAFKA_SSL_CERT: ["kafka.ssl.cert", text],
+  WEIR_KAFKA_SSL_KEY: ["kafka.ssl.key", text],
+  WEIR_KAFKA_SASL_MECHANISM: ["kafka.sasl.mechanism", text],
+  WEIR_KAFKA_SASL_USERNAME: ["kafka.sasl.username", text],
+  WEIR_KAFKA_SASL_PASSWORD: ["kafka.sasl.password", secret],
+  WEIR_MONGODB_URL: ["mongodb.url", text],
+  WEIR_QDRANT_URL: ["qdrant.url", text],
+  WEIR_QDRANT_API_KEY: ["qdrant.apiKey", secret],
+  WEIR_QDRANT_PREFIX: ["qdrant.prefix", text],
+};
+
+/** One layer for each `WEIR_*` variable that is set and not empty. */
+export function layersOfEnvironment(env: Variables): Layer[] {
+  return Object.entries(VARIABLES).flatMap(([name, [path, read]]) => {
+    const value = env[name]?.trim();
+    if (!value) return [];
+    const values = path.split(".").reduceRight((inner, key): unknown => ({ [key]: inner }), read(value, name));
+    return [{ origin: name, values: values as Layer["values"] }];
+  });
+}

@@ -1,0 +1,2 @@
+export * from "./load-settings.ts";
+export * from "./settings-schema.ts";

@@ -1,0 +1,59 @@
+import { SharedBudgetsSchema } from "@weir/agent";
+import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
+import { ModelSettingsSchema } from "@weir/models";
+import { z } from "zod";
+
+const SecretReferenceSchema = z
+  .string()
+  .regex(/^(?:env|file):./, "give a reference, env:NAME or file:PATH, not the secret itself");
+
+const KafkaSchema = z.strictObject({
+  brokers: z.array(z.string().regex(/^\S+:\d+$/, "give HOST:PORT")).min(1),
+  prefix: z.string().optional(),
+  partitions: z.int().min(1).max(9_999).optional(),
+  replication: z.int().positive().optional(),
+  sessionTimeoutMs: z.int().positive().optional(),
+  outageTimeoutMs: z.int().positive().optional(),
+  /** `true`, or the PEM files of a private CA and of a client's certificate and key. */
+  ssl: z
+    .union([z.boolean(), z.strictObject({ ca: z.string(), cert: z.string(), key: z.string() }).partial()])
+    .optional(),
+  sasl: z
+    .strictObject({
+      mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
+      username: z.string(),
+      password: SecretReferenceSchema,
+    })
+    .optional(),
+});
+
+/** What `weir.yaml` may hold. */
+export const SettingsSchema = z.strictObject({
+  dataDir: z.string().min(1).default(".weir"),
+  /** The gateway that the CLI talks to, in place of opening the data folder. */
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  port: z.int().min(0).max(65_535).default(7411),
+  /** Where agents in other languages attach. */
+  grpcPort: z.int().min(0).max(65_535).optional(),
+  /** Modules whose exports are agents. */
+  agents: z.array(z.string()).default([]),
+  sources: z.array(SourceSpecSchema).default([]),
+  applications: z.record(z.string(), ApplicationSchema).default({}),
+  budgets: SharedBudgetsSchema.optional(),
+  /** The default chat model: a name in `models`, a model at OPENAI_BASE_URL, or a .gguf file. */
+  model: z.string().min(1).optional(),
+  models: z.record(z.string(), ModelSettingsSchema).default({}),
+  /** A model on Hugging Face or a folder. With `false`, search goes by words alone. */
+  embedding: z.union([z.boolean(), z.string().min(1)]).default(true),
+  strategy: z.enum(["grounded", "model"]).optional(),
+  /** How long an instruction waits for an agent that no live factory hosts. */
+  unservedMs: z.int().positive().optional(),
+  kafka: KafkaSchema.optional(),
+  mongodb: z.strictObject({ url: z.string().regex(/^mongodb(?:\+srv)?:\/\//, "give a mongodb:// URL") }).optional(),
+  qdrant: z
+    .strictObject({ url: z.url(), apiKey: SecretReferenceSchema.optional(), prefix: z.string().optional() })
+    .optional(),
+});
+export type SettingsInput = z.input<typeof SettingsSchema>;
+
+export type Settings = z.output<typeof SettingsSchema>;

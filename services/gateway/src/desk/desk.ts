@@ -1,0 +1,212 @@
+import { type LiveSession, type Runtime, readMessages, sessionIndex } from "@weir/agent";
+import {
+  type AgentSpec,
+  type Application,
+  cloneJson,
+  DEFAULT_TENANT,
+  type Joining,
+  joinLabels,
+  type KeepSecret,
+  type Message,
+  matchesTags,
+  type NewSession,
+  NewSessionSchema,
+  PlanProposedSchema,
+  parse,
+  type ReadOptions,
+  ReadOptionsSchema,
+  type Requester,
+  RUN_FINISHED,
+  type Run,
+  type RunStart,
+  RunStartSchema,
+  type SessionCommand,
+  SessionCommandSchema,
+  type SessionPage,
+  type SessionQuery,
+  SessionQuerySchema,
+  type SessionRecord,
+  type SessionSettings,
+  type SessionStatus,
+  sessionNotFound,
+  sessionStatus,
+  TRUSTED,
+  type Transport,
+  WeirError,
+} from "@weir/core";
+import type { z } from "zod";
+import { awaitMessage } from "./await-message.ts";
+import { checkAnswer } from "./check-answer.ts";
+import { joiningsOf, setUpSession } from "./members.ts";
+import { requesterOn } from "./send-request.ts";
+import { creation, submitDurably } from "./submit.ts";
+
+export interface DeskOptions {
+  readonly runtime: Runtime;
+  readonly applications: Readonly<Record<string, Application>>;
+  /** The agents that this process defines in code. */
+  readonly localAgents: ReadonlyMap<string, AgentSpec>;
+  readonly keepSecret: KeepSecret;
+  /** Resolves once a tenant's registry knows the local agents. */
+  prepareTenant(tenant: string): Promise<void> | undefined;
+  close(): Promise<void>;
+}
+
+/** Where clients' calls become records. It is the transport in process, and the HTTP API is a thin skin on it. */
+export class Desk implements Transport {
+  readonly request: Requester;
+  /** As `request`, for what must not wait on `prepareTenant`. */
+  readonly requestNow: Requester;
+  readonly #options: DeskOptions;
+  readonly #runtime: Runtime;
+
+  constructor(options: DeskOptions) {
+    this.#options = options;
+    this.#runtime = options.runtime;
+    this.requestNow = requesterOn(options.runtime, options.keepSecret);
+    this.request = async (type, request, how) => {
+      await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
+      return this.requestNow(type, request, how);
+    };
+  }
+
+  async createSession(given: NewSession): Promise<string> {
+    const { settings, joins } = setUpSession(
+      parse(NewSessionSchema, given, { what: "The session" }),
+      this.#options.applications,
+    );
+    await this.#options.prepareTenant(settings.tenant);
+    const members = await joiningsOf(joins, settings.tenant, this.#options.localAgents, this.request);
+    const { session, notBefore } = await this.#runtime.host.pinNew("kept");
+    try {
+      await submitDurably(this.#runtime, session, creation(this.#runtime, settings, members, notBefore));
+      return session.id;
+    } finally {
+      this.#runtime.host.unpin(session);
+    }
+  }
+
+  async listSessions(query: SessionQuery): Promise<SessionPage> {
+    const { tenant = DEFAULT_TENANT, limit, after } = parse(SessionQuerySchema, query, { what: "The query" });
+    await this.#runtime.listSessions();
+    const prefix = `${tenant}/`;
+    const page = await sessionIndex(this.#runtime.env.store).list({
+      prefix,
+      after: after && prefix + after,
+      limit,
+      descending: true,
+    });
+    return {
+      sessions: page.map(({ value }) => value),
+      next: page.length === limit ? page.at(-1)?.id.slice(prefix.length) : undefined,
+    };
+  }
+
+  status(id: string): Promise<SessionStatus> {
+    return this.withSession(id, true, async (session) => {
+      const status = structuredClone(sessionStatus(session.state) as SessionStatus);
+      await this.#runtime.env.log.flushed();
+      return status;
+    });
+  }
+
+  async send(id: string, given: SessionCommand): Promise<{ seq: number }> {
+    const command = parse(SessionCommandSchema, given, { what: `The ${given?.kind ?? "command"}` });
+    return this.withSession(id, command.kind === "answer", async (session) => {
+      const record =
+        command.kind === "join" || command.kind === "answer"
+          ? await this.#lookUp(session, command)
+          : this.#recordOf(command);
+      return { seq: await submitDurably(this.#runtime, session, record) };
+    });
+  }
+
+  async run(id: string, given: RunStart): Promise<Run> {
+    const start = parse(RunStartSchema, given, { what: "The run" });
+    if (start.tag === "plan.proposed")
+      parse(PlanProposedSchema, start.value, { what: "The plan", code: "invalid_plan" });
+    return this.withSession(id, false, async (session) => {
+      const labels = joinLabels(TRUSTED, start.labels);
+      const { rejection, seq } = await session.submit({
+        kind: "start",
+        at: this.#runtime.env.clock.now(),
+        ...start,
+        labels,
+      });
+      if (rejection) throw WeirError.from(rejection);
+      const isLast = ({ run, tags, firing, value }: Message): boolean =>
+        run === start.id && tags[0] === RUN_FINISHED && (firing === undefined || (value as Run | null)?.id === run);
+      const { value } = await awaitMessage(this.#runtime, session, { after: seq, needs: "plan.ready", isLast });
+      return cloneJson(value) as Run;
+    });
+  }
+
+  async *read(id: string, { signal, ...given }: ReadOptions): AsyncGenerator<Message> {
+    const { after, follow, chunks, run, ...filter } = parse(ReadOptionsSchema, given, { what: "The read" });
+    const wanted = (message: Message): boolean =>
+      (chunks || message.kind !== "chunk") &&
+      (run === undefined || message.run === run) &&
+      matchesTags(filter, message.tags);
+    const { env, host } = this.#runtime;
+    const session = await this.#pin(id, !follow);
+    try {
+      for await (const batch of readMessages(env, session, { after, follow, wanted, signal })) {
+        for (const message of batch) yield { ...message, value: cloneJson(message.value) };
+      }
+    } catch (error) {
+      // Closing Weir ends its readers, as the end of a file does.
+      if (!(error instanceof WeirError && error.code === "closed" && follow)) throw error;
+    } finally {
+      host.unpin(session);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#options.close();
+  }
+
+  /** With `current`, the session holds all that any process had acknowledged before the call. */
+  async withSession<T>(id: string, current: boolean, work: (session: LiveSession) => Promise<T>): Promise<T> {
+    const session = await this.#pin(id, current);
+    try {
+      return await work(session);
+    } finally {
+      this.#runtime.host.unpin(session);
+    }
+  }
+
+  async #pin(id: string, current: boolean): Promise<LiveSession> {
+    const { host } = this.#runtime;
+    const session = await host.pin(String(id), current);
+    if (session.state.settings) return session;
+    host.unpin(session);
+    // Another process may have made it a moment ago.
+    if (!current) return this.#pin(id, true);
+    throw sessionNotFound(id);
+  }
+
+  #stamp(id: string | undefined): { at: number; id: string } {
+    const { clock, unique } = this.#runtime.env;
+    return { at: clock.now(), id: id ?? unique() };
+  }
+
+  #recordOf(command: Exclude<Parsed, { kind: "join" | "answer" }>): SessionRecord {
+    const stamp = this.#stamp(command.id);
+    if (command.kind === "post" || command.kind === "share")
+      return { ...command, ...stamp, labels: joinLabels(TRUSTED, command.labels) };
+    return { ...command, ...stamp };
+  }
+
+  async #lookUp({ state }: LiveSession, command: Extract<Parsed, { kind: "join" | "answer" }>): Promise<SessionRecord> {
+    const { tenant, user } = state.settings as SessionSettings;
+    if (command.kind === "join") {
+      const [member] = await joiningsOf([command], tenant, this.#options.localAgents, this.request);
+      return { kind: "join", ...this.#stamp(command.id), member: member as Joining };
+    }
+    const form = state.waits.get(command.question)?.form;
+    if (form) await checkAnswer(form.schema, command.value);
+    return { ...command, ...this.#stamp(command.id), by: user };
+  }
+}
+
+type Parsed = z.output<typeof SessionCommandSchema>;

@@ -1,0 +1,49 @@
+import { toJsonSchema } from "@weir/agent";
+import { FailureSchema, type Json, type JsonObject } from "@weir/core";
+import type { z } from "zod";
+import type { Route } from "./routes.ts";
+
+/** The API as OpenAPI 3.1, from the same zod schemas that parse its input. */
+export function openApiDocument(routes: readonly Route[], version: string): JsonObject {
+  const schemas: Record<string, Json> = {};
+  /** A schema's own references point into it, so they are moved with it. */
+  const content = (type: string, name: string, schema: z.ZodType, io: "input" | "output"): JsonObject => {
+    const place = `#/components/schemas/${name}`;
+    schemas[name] = JSON.parse(
+      JSON.stringify(toJsonSchema(schema, io)).replaceAll('"$ref":"#', `"$ref":"${place}`),
+    ) as Json;
+    return { [type]: { schema: { $ref: place } } };
+  };
+  const failure = {
+    description: "A failure",
+    content: content("application/problem+json", "Failure", FailureSchema.loose(), "output"),
+  };
+  const paths: Record<string, Record<string, Json>> = {};
+  for (const { method, path, summary, body, reply } of routes) {
+    const operationId = method + path.replace(/\/:?(\w)/g, (_, first: string) => first.toUpperCase());
+    const parameters = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
+      name,
+      in: "path",
+      required: true,
+      schema: { type: "string" },
+    }));
+    const success = reply
+      ? content("application/json", `${operationId}Reply`, reply, "output")
+      : { "text/event-stream": {} };
+    const templated = `/v1${path.replace(/:(\w+)/g, "{$1}")}`;
+    paths[templated] = {
+      ...paths[templated],
+      [method]: {
+        operationId,
+        summary,
+        parameters,
+        requestBody: body && {
+          required: true,
+          content: content("application/json", `${operationId}Request`, body, "input"),
+        },
+        responses: { 200: { description: "Success", content: success }, default: failure },
+      },
+    };
+  }
+  return { openapi: "3.1.0", info: { title: "Weir", version }, paths, components: { schemas } };
+}

@@ -1,0 +1,2 @@
+export * from "./desk/desk.ts";
+export * from "./listen.ts";
