@@ -50,7 +50,7 @@ export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
 
 /** "Show all majors" asks for a column's values, where "the majors of students" asks for one of each row. */
 function listsValues({ attachments, outputs, filters, sorts, ranks }: Outline): boolean {
-  const owned = attachments.some(({ firm }) => firm);
+  const owned = attachments.some(({ tie }) => tie === "owned");
   return (
     !owned &&
     outputs.length === 1 &&
@@ -97,15 +97,20 @@ function groupingOf(
   }
   if (outline.ranks.length > ranks.length) return undefined;
 
-  const counted = new Set(
-    [...shown.filter(isGrouped), ...ranks.map(({ clause }) => clause.measure)].map(tableMeasured),
-  );
+  const measured = [
+    ...shown,
+    ...ranks.map(({ clause }) => clause.measure),
+    ...outline.sorts.flatMap(({ key }) => key ?? []),
+  ];
+  const counted = new Set(measured.filter(isGrouped).map(tableMeasured));
+  // Namesakes are not one group.
+  const labelled = outline.entities.filter((table) => labelsOf(table).some((label) => fields.includes(label)));
   const subjects = [
     ...outline.each.filter((each) => "columns" in each),
     ...ranks.flatMap(({ subject }) => subject ?? []),
   ];
   // In "the country with the most customers" the groups are the values shown; with "the artist", they are its rows.
-  const tables = [...new Set(subjects)].filter((table) => !counted.has(table));
+  const tables = [...new Set([...subjects, ...labelled])].filter((table) => !counted.has(table));
   const keys = tables.flatMap((table) =>
     table.primaryKey.length > 0 ? keyOf(table) : fields.filter((field) => field.table === table),
   );
@@ -123,10 +128,11 @@ function groupingOf(
   const unasked = aggregated && fields.length > 0 && outline.each.length + ranks.length === 0;
   const unsure = ranks.length > 0 && outline.each.length > 0;
   const ownRows =
-    subjects.length > tables.length &&
+    subjects.some((table) => counted.has(table)) &&
     eachFields.length === 0 &&
     !ranks.every(({ clause }) => clause.measure.kind === "tally");
-  const cost = (unasked ? 0.7 : 0) + (unsure ? 1 : 0) + (ownRows ? 0.7 : 0) + unnamed.length * 0.7;
+  const cost =
+    (unasked ? (tables.length > 0 ? 0.3 : 0.7) : 0) + (unsure ? 1 : 0) + (ownRows ? 0.7 : 0) + unnamed.length * 0.7;
   return {
     measures: outline.eachFirst ? [...added.map(plain), ...shown] : [...shown, ...added.map(plain)],
     groupBy,
@@ -171,11 +177,15 @@ function orderOf(
   return { keys, where: [], limit: top, cost: guessed * (shown.length > 1 ? 0.9 : 0.1) };
 }
 
-/** The price of reading a column in another table than the wording points to. */
+/** The price of reading a column in another table than the wording points to, where a row has one row there or many. */
+const ATTACHMENT_COSTS = {
+  owned: { one: 0.4, many: 0.9 },
+  nearby: { one: 0.2, many: 0.2 },
+  name: { one: 0, many: 0.2 },
+} as const;
+
 function attachmentCost({ attachments }: Outline, graph: JoinGraph): number {
-  return attachments.reduce((sum, { said, read, firm }) => {
-    if (said === read) return sum;
-    if (!firm) return sum + 0.2;
-    return sum + (isToOne(graph, said, read) ? 0.4 : 0.9);
-  }, 0);
+  return attachments
+    .filter(({ said, read }) => said !== read)
+    .reduce((sum, { said, read, tie }) => sum + ATTACHMENT_COSTS[tie][isToOne(graph, said, read) ? "one" : "many"], 0);
 }

@@ -44,7 +44,7 @@ export function connect(draft: Draft, graph: JoinGraph): Priced[] {
   return joinTrees(graph, from, wanted).flatMap((tree) => {
     const { joins, conditions } = nest(from, tree, where, visible);
     if (counted.some((table) => repeats(table, joins))) return [];
-    const unmentioned = [...wanted].filter((table) => !mentioned.includes(table));
+    const unmentioned = wanted.size > 1 ? [...wanted].filter((table) => !mentioned.includes(table)) : [];
     const siblings = tree.filter(
       (link) => link.fansOut && tree.some((up) => up.to === link.from && !up.fansOut && !wanted.has(up.to)),
     );

@@ -22,6 +22,14 @@ export interface Restriction {
   readonly entities: CatalogTable[];
 }
 
+/** The table that the wording points to, and the table that a clause was read in. */
+export interface Attachment {
+  readonly said: CatalogTable;
+  readonly read: CatalogTable;
+  /** The clause is owned ("the X of Y"), merely nearby, or the name of a row. */
+  readonly tie: "owned" | "nearby" | "name";
+}
+
 /** The role of each clause in the question, before any key is looked at. */
 export interface Outline extends Restriction {
   outputs: Output[];
@@ -36,8 +44,7 @@ export interface Outline extends Restriction {
   readonly ranks: { readonly clause: Extreme | Threshold; readonly subject?: CatalogTable }[];
   readonly sorts: { key?: Measure; descending: boolean | null }[];
   top?: number;
-  /** Pairs of the table that the wording points to and the table that the clause was read in. */
-  readonly attachments: { readonly said: CatalogTable; readonly read: CatalogTable; readonly firm: boolean }[];
+  readonly attachments: Attachment[];
   /** Clauses that found no role. */
   readonly strays: PlacedClause[];
   cost: number;
@@ -127,8 +134,8 @@ class Reader {
     this.#outline.cost += STRAY;
   }
 
-  #attach(said: CatalogTable | undefined, tables: readonly CatalogTable[], firm: boolean): void {
-    if (said) this.#outline.attachments.push(...tables.map((read) => ({ said, read, firm })));
+  #attach(said: CatalogTable | undefined, tables: readonly CatalogTable[], tie: Attachment["tie"]): void {
+    if (said) this.#outline.attachments.push(...tables.map((read) => ({ said, read, tie })));
   }
 
   #take(clause: PlacedClause): void {
@@ -149,7 +156,7 @@ class Reader {
 
   #output(outputs: readonly Output[], tables: readonly CatalogTable[]): void {
     const owner = this.#touching(-1)?.kind;
-    if (owner === "possessive" || owner === "entity") this.#attach(this.#noun, tables, true);
+    if (owner === "possessive" || owner === "entity") this.#attach(this.#noun, tables, "owned");
     else this.#unowned.push(...tables);
     this.#outline.outputs.push(...outputs);
     this.#listing = false;
@@ -161,7 +168,8 @@ class Reader {
     const modifies =
       next === "entity" || (next === "field" && (this.#pending.has("count") || this.#pending.has("distinct")));
     const lead = this.#clauses.slice(0, this.#at).findLast(({ kind }) => LEADS.includes(kind));
-    if (!modifies && lead?.kind !== "also") this.#attach(table, this.#unowned.splice(0), lead?.kind === "of");
+    if (!modifies && lead?.kind !== "also")
+      this.#attach(table, this.#unowned.splice(0), lead?.kind === "of" ? "owned" : "nearby");
     this.#noun = table;
     this.#scope.entities.push(table);
     // Two nouns in a row are more likely one name that the catalog does not have.
@@ -191,7 +199,7 @@ class Reader {
       this.#output([{ kind: "aggregate", fn: "count", field, distinct: true }], [field.table]);
     } else if (this.#pending.delete("each") || (!this.#listing && this.#groups(distinct))) {
       this.#outline.each.push(field);
-      this.#attach(this.#noun, [field.table], false);
+      this.#attach(this.#noun, [field.table], "nearby");
     } else if (this.#listing) {
       this.#outline.distinct ||= distinct;
       // In "the average price and score", the score is averaged too.
@@ -215,7 +223,7 @@ class Reader {
     const names = clause.bare === true && field !== undefined && labelsOf(field.table).includes(field);
     // A name stands for its table too. But "albums by X" are not albums that are called X.
     if (names && field.table !== said) this.#scope.entities.push(field.table);
-    else this.#attach(said, tablesOf(clause), false);
+    this.#attach(said, tablesOf(clause), names ? "name" : "nearby");
     if (names && field.table === said && !modifies && LEADS.includes(this.#near(-1)?.kind ?? "filler"))
       this.#outline.cost += 0.9;
     const joint = this.#clauses.slice(0, this.#at).findLast(({ kind }) => kind === "or" || kind === "filter");
@@ -232,7 +240,7 @@ class Reader {
     const subject = leads ? ranked : this.#noun;
     if (this.#scope !== this.#outline || this.#pending.size > 0) this.#stray(clause);
     if (clause.measure.kind === "field")
-      this.#attach(subject, tablesOf(clause), clause.kind === "extreme" && clause.adjective === true);
+      this.#attach(subject, tablesOf(clause), clause.kind === "extreme" && clause.adjective ? "owned" : "nearby");
     this.#outline.ranks.push({ clause, subject });
     if (leads) return;
     if (this.#listing && clause.kind === "extreme" && clause.measure.kind === "field") {
@@ -247,7 +255,7 @@ class Reader {
     const { sorts } = this.#outline;
     this.#settle();
     if (clause.afterTop && this.#outline.top === undefined) this.#stray(clause);
-    this.#attach(this.#outline.entities[0], tablesOf(clause), false);
+    this.#attach(this.#outline.entities[0], tablesOf(clause), "nearby");
     const open = sorts.filter((sort) => sort.descending === null);
     const keyless = sorts.at(-1)?.key === undefined && clause.keys.length > 0 ? sorts.pop() : undefined;
     const descending = clause.descending ?? keyless?.descending ?? null;

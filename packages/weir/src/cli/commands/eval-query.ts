@@ -1,0 +1,30 @@
+import { Option } from "commander";
+import type { Split } from "../../eval/query/question-set.ts";
+import type { AddCommands } from "../command-kit.ts";
+import { count } from "./agents.ts";
+
+export const addCommands: AddCommands = (parent, kit) => {
+  parent
+    .command("query <dir>")
+    .description("Measure execution accuracy on SQLite databases, with questions and their SQL (dev.jsonl)")
+    .addOption(new Option("--strategy <name>", "force one, in place of the cascade").choices(["grounded", "model"]))
+    .option("--held-out <share>", "the share of databases to measure on", Number, 0.3)
+    .option("--limit <count>", "measure on at most this many of their questions", count)
+    .option("--seed <seed>", "decides which databases and questions", "1")
+    .action(async (dir: string, { strategy, ...split }: Split & { strategy?: "grounded" | "model" }) => {
+      const { heldOutSample, readQuestionSet } = await import("../../eval/query/question-set.ts");
+      const { evaluateQueries, reportRows } = await import("../../eval/query/evaluate-queries.ts");
+      const cases = heldOutSample(await readQuestionSet(dir, kit.readJsonLines), split);
+      const bar = kit.progress("Asking");
+      const report = await kit
+        .withScratchWeir((weir) => evaluateQueries(weir, cases, (progress) => bar.update(progress)), { strategy })
+        .finally(() => bar.close());
+      const unusable = report.unusable > 0 ? ` Left out, as their SQL does not run: ${report.unusable}.` : "";
+      kit.print(report, () =>
+        [
+          `Questions: ${report.questions}. Databases: ${report.databases}.${unusable}`,
+          kit.table(["outcome", "questions", "share", "95% interval"], reportRows(report)),
+        ].join("\n"),
+      );
+    });
+};
