@@ -25,6 +25,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
     }),
   ],
   ["eval", () => import("./commands/eval-search.ts")],
+  ["eval", () => import("./commands/eval-query.ts")],
   ["eval", () => import("./commands/eval-route.ts")],
 ];
 
