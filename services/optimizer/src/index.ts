@@ -25,6 +25,8 @@ import { isExample } from "./stats/measurements.ts";
 import { strategyAgent } from "./strategies/strategy-agent.ts";
 import { UsageBook } from "./usage/usage-book.ts";
 
+export { answerKey } from "./strategies/answer-key.ts";
+
 /** Runs wait for the registry together, so many are under way at once. */
 const PLANS_AT_ONCE = 4096;
 /** The first plan for a capability waits while its strategies are learned. */

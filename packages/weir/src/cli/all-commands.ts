@@ -12,6 +12,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["weir", () => import("./commands/ask.ts")],
   ["weir", () => import("./commands/run.ts")],
   ["weir", () => import("./commands/query.ts")],
+  ["weir", () => import("./commands/explain.ts")],
   ["weir", () => import("./commands/agents.ts")],
   ["agents", () => import("./commands/agents-import.ts")],
   ["agents", () => import("./commands/agents-profile.ts")],

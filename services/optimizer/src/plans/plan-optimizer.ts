@@ -11,7 +11,7 @@ import {
 import type { Memory } from "../memory.ts";
 import { Recent } from "../recent.ts";
 import { type Choice, choose } from "../search/choose.ts";
-import { explainChoice, projectionOf, refusalOf } from "../search/explain-choice.ts";
+import { explainChoice, hopefulProjectionOf, projectionOf, refusalOf } from "../search/explain-choice.ts";
 import type { Goal } from "../search/goal.ts";
 import type { Lesson } from "../strategies/lessons.ts";
 import { withoutStrategy } from "../strategies/strategy.ts";
@@ -75,7 +75,9 @@ export class PlanOptimizer {
       throw new WeirError("budget_exceeded", refusal, { details: { nearest } });
     }
     const point = this.#explorer.vary(slots, choice, evidence);
-    return { ...pin(point.picks), projection: projectionOf(slots, job.goal, point) };
+    const { plan, agents } = pin(point.picks);
+    const project = choice.fits === "expected" ? projectionOf : hopefulProjectionOf;
+    return { plan, agents, projection: project(slots, job.goal, point) };
   }
 
   /** Runs nothing and changes nothing. The input may be incomplete. */

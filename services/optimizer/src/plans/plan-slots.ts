@@ -23,6 +23,10 @@ export interface PlanSlot extends Slot<PlanOption> {
 
 const costless = (name: string): PlanOption => ({ name, expected: FREE, hopeful: FREE, leastCalls: 0 });
 
+function oneCall(call: StepOption): PlanOption {
+  return { name: call.name, expected: call.expected, hopeful: call.hopeful, leastCalls: 1, call };
+}
+
 /** The plan as a search problem. A sub-plan is one slot, whose options are the points of its own frontier. */
 export function slotsOf(
   outline: Outline,
@@ -58,11 +62,7 @@ export function slotsOf(
 
       const once: PlanOption[] =
         step.plan === undefined
-          ? optionsOf(task, size ?? (usual && usual * inherited), evidence).map((call) => ({
-              ...call,
-              call,
-              leastCalls: 1,
-            }))
+          ? optionsOf(task, size ?? (usual && usual * inherited), evidence).map(oneCall)
           : waysThrough(step.plan);
       const isPlain = expected.calls === 1 && least.calls === 1;
       return {

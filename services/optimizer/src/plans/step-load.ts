@@ -31,28 +31,27 @@ const ONCE: Repeats = { calls: 1, waves: 1 };
 const NEVER: Repeats = { calls: 0, waves: 0 };
 
 export function loadOf(step: Step, input: JsonObject | undefined, isSure: boolean): Load {
+  const { size, expected, least } = loadIfRun(step, input);
+  return { size, expected, least: isSure ? least : NEVER };
+}
+
+function loadIfRun(step: Step, input: JsonObject | undefined): Load {
   const values = Object.entries(step.inputs).map(([port, binding]) => [port, knownValue(binding, input)] as const);
   const isKnown = values.every(([, value]) => value !== undefined);
   const size = isKnown ? JSON.stringify(Object.fromEntries(values)).length : undefined;
-  const load = (expected: Repeats, least: Repeats, each = size): Load => ({
-    size: each,
-    expected,
-    least: isSure ? least : NEVER,
-  });
-
   if (step.loop) {
-    const rounds = step.loop.until ? Math.min(ASSUMED_ROUNDS, step.loop.max) : step.loop.max;
-    return load({ calls: rounds, waves: rounds }, step.loop.until ? ONCE : { calls: rounds, waves: rounds });
+    const { until, max } = step.loop;
+    const rounds = until ? Math.min(ASSUMED_ROUNDS, max) : max;
+    const expected = { calls: rounds, waves: rounds };
+    return { size, expected, least: until ? ONCE : expected };
   }
-  if (!step.map) return load(ONCE, ONCE);
-  const items = values.find(([port]) => port === step.map?.over)?.[1];
-  if (!Array.isArray(items)) return load(ONCE, NEVER);
-  const all = {
-    calls: items.length,
-    waves: Math.ceil(items.length / (step.map.concurrency ?? DEFAULT_MAP_CONCURRENCY)),
-  };
+  const { map } = step;
+  if (!map) return { size, expected: ONCE, least: ONCE };
+  const items = values.find(([port]) => port === map.over)?.[1];
+  if (!Array.isArray(items)) return { size, expected: ONCE, least: NEVER };
+  const all = { calls: items.length, waves: Math.ceil(items.length / (map.concurrency ?? DEFAULT_MAP_CONCURRENCY)) };
   const listSize = JSON.stringify(items).length;
-  return load(all, all, size && size - listSize + listSize / Math.max(1, items.length));
+  return { size: size && size - listSize + listSize / Math.max(1, items.length), expected: all, least: all };
 }
 
 function knownValue(binding: Binding, input: JsonObject | undefined): Json | undefined {

@@ -1,6 +1,6 @@
 import { type Estimate, isStreamingPort } from "@weir/core";
 import type { Goal } from "../search/goal.ts";
-import type { Option } from "../search/slot.ts";
+import { type Option, ROUNDING } from "../search/slot.ts";
 import { estimateCall, type Profile } from "../stats/profile.ts";
 import { type Subject, subjectId } from "../stats/statistics.ts";
 import { sum } from "../stats/summary.ts";
@@ -123,11 +123,8 @@ function single(
   });
   // Whatever it would really charge, it cannot start unless its worst case can be reserved.
   const costUsd = spec.maxCostUsd ?? 0;
-  const isTooDear = costUsd > evidence.goal.limits.costUsd + 1e-10;
-  const figures = isTooDear
-    ? { expected: { ...expected, costUsd }, hopeful: { ...hopeful, costUsd } }
-    : { expected, hopeful };
-  return { name, candidates: [candidate], ...figures };
+  if (costUsd <= evidence.goal.limits.costUsd + ROUNDING) return { name, candidates: [candidate], expected, hopeful };
+  return { name, candidates: [candidate], expected: { ...expected, costUsd }, hopeful: { ...hopeful, costUsd } };
 }
 
 /** Cascades, votes and routes, with what the examples say of their use and today's price of each member. */

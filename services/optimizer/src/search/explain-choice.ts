@@ -29,14 +29,25 @@ export function explainChoice(slots: readonly Slot[], goal: Goal, choice: Choice
   };
 }
 
-export function projectionOf(
-  slots: readonly Slot[],
-  goal: Goal,
-  point: Point,
-  outlook: Outlook = "expected",
-): Projection {
-  const steps = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, point.picks, at)[outlook]]));
-  return { ...withSpent(point, goal), steps };
+export function projectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
+  const { costUsd, latencyMs, quality } = withSpent(point, goal);
+  const steps = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, point.picks, at).expected]));
+  return { costUsd, latencyMs, quality, steps };
+}
+
+/**
+ * For a run that starts although a limit is in doubt. In the doubtful figure its steps get the benefit of that doubt,
+ * or the coordinator would stop the run on the very guess that was too weak to refuse it.
+ */
+export function hopefulProjectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
+  const outlookOn = (figure: "costUsd" | "latencyMs"): Outlook =>
+    point[figure] > goal.limits[figure] + ROUNDING ? "hopeful" : "expected";
+  const [cost, latency] = [outlookOn("costUsd"), outlookOn("latencyMs")];
+  const steps = slots.map(({ id }, at) => {
+    const option = picked(slots, point.picks, at);
+    return [id, { ...option.expected, costUsd: option[cost].costUsd, latencyMs: option[latency].latencyMs }];
+  });
+  return { ...withSpent(point, goal), steps: Object.fromEntries(steps) };
 }
 
 export function refusalOf(slots: readonly Slot[], goal: Goal, nearest: Point): string {

@@ -2,17 +2,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openSqliteStore } from "@weir/store";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { estimateCall } from "./profile.ts";
 import { Statistics } from "./statistics.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "weir-statistics-"));
 const logger = { info() {}, warn() {} };
-let store;
+const store = await openSqliteStore({ path: join(folder, "store.db") });
 let tenants = 0;
-beforeAll(async () => {
-  store = await openSqliteStore({ path: join(folder, "store.db") });
-});
 afterAll(async () => {
   await store.close();
   rmSync(folder, { recursive: true });

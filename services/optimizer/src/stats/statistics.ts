@@ -18,8 +18,9 @@ export interface Subject {
   readonly variant?: string | undefined;
 }
 
+/** No name holds a tab, so no subject's id starts with another's and a slash. */
 export function subjectId(tenant: string, { agent, variant }: Subject): string {
-  return `${tenant}/${JSON.stringify(variant === undefined ? [agent] : [agent, variant])}`;
+  return `${tenant}/${agent}\t${variant === undefined ? "" : JSON.stringify(variant)}`;
 }
 
 interface Entry {

@@ -1,0 +1,8 @@
+/** Cents, or three digits of a smaller amount. */
+export function showUsd(usd: number): string {
+  const digits = usd >= 1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 3 };
+  return `$${usd.toLocaleString("en-US", digits)}`;
+}
+
+export const showMs = (ms: number): string => `${ms >= 100 ? Math.round(ms) : Number(ms.toFixed(1))} ms`;
+export const showShare = (share: number): string => `${(100 * share).toFixed(1)}%`;
