@@ -141,16 +141,28 @@ export class Attempt {
   }
 
   /** As `write`, and gives the fold's verdict. */
-  async submit(record: SessionRecord, session: LiveSession = this.session): Promise<Verdict> {
+  async submit(record: SessionRecord): Promise<Verdict> {
     for (let failures = 1; ; failures++) {
-      const verdict = session.submit(record);
+      const verdict = this.session.submit(record);
       try {
         return await verdict;
       } catch (error) {
-        if (this.ending !== undefined || session.ended) throw error;
-        await new Promise<void>((resolve) =>
-          this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve),
-        );
+        if (this.ending !== undefined || this.session.ended) throw error;
+        await this.#backOff(failures);
+      }
+    }
+  }
+
+  /** As `submit`, to a session that may have to be loaded. An outage of the store or the log only delays it. */
+  async submitTo(id: string, record: SessionRecord): Promise<Verdict> {
+    const { host } = this.workplace;
+    for (let failures = 1; ; failures++) {
+      try {
+        const session = await host.pin(id);
+        return await session.submit(record).finally(() => host.unpin(session));
+      } catch (error) {
+        if (this.ending !== undefined) throw error;
+        await this.#backOff(failures);
       }
     }
   }
@@ -233,6 +245,12 @@ export class Attempt {
     this.#cancelTimer?.();
     this.#leftMs = Number.POSITIVE_INFINITY;
     this.#releaseWorker();
+  }
+
+  #backOff(failures: number): Promise<void> {
+    return new Promise((resolve) =>
+      this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve),
+    );
   }
 
   async #win(): Promise<void> {

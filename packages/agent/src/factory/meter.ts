@@ -107,26 +107,14 @@ export class Meter {
 
   /** It counts even if this attempt was beaten, or its session has left memory meanwhile. */
   async settle(reservation: Reservation, spend: Spend, model?: string): Promise<void> {
-    const attempt = this.#attempt;
-    const { host } = attempt.workplace;
-    const session = await host.pin(attempt.session.id);
-    try {
-      await attempt.submit({ kind: "settle", ...this.#metered(reservation, model), spend }, session);
-    } finally {
-      host.unpin(session);
-    }
+    const record = { kind: "settle", ...this.#metered(reservation, model), spend } as const;
+    await this.#attempt.submitTo(this.#attempt.session.id, record);
   }
 
   async #draw(id: string, pools: Pool[], max: Spend): Promise<void> {
-    const attempt = this.#attempt;
-    const { host } = attempt.workplace;
-    const ledger = await host.pin(ledgerSessionId(this.#settings.tenant));
-    try {
-      const { rejection } = await attempt.submit({ kind: "draw", at: attempt.stamp().at, id, pools, max }, ledger);
-      if (rejection) throw WeirError.from(rejection);
-    } finally {
-      host.unpin(ledger);
-    }
+    const record = { kind: "draw", at: this.#attempt.stamp().at, id, pools, max } as const;
+    const { rejection } = await this.#attempt.submitTo(ledgerSessionId(this.#settings.tenant), record);
+    if (rejection) throw WeirError.from(rejection);
   }
 
   get #settings(): SessionSettings {

@@ -21,6 +21,11 @@ export interface Verdict {
 
 /** What is remembered of a refused reservation, so that its copy is not granted later, when no one is waiting. */
 const REFUSED = -1;
+/** For a worker that missed the first verdict. If that was for another reason, its attempt has ended anyway. */
+const REFUSED_BEFORE: Failure = {
+  code: "budget_exceeded",
+  message: "The budget could not cover the next call. Raise the limit to go on.",
+};
 
 /**
  * Applies one record to a session. Every process that folds the same records reaches the same state and the same
@@ -30,7 +35,8 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
   const t: Transition = { state, at: record.at, effects: [] };
   const key = "id" in record && record.kind !== "claim" ? `${record.kind}:${record.id}` : undefined;
   const known = key === undefined ? undefined : state.accepted.get(key);
-  if (known !== undefined) return { rejection: known === REFUSED ? STALE : undefined, seq: known, effects: t.effects };
+  if (known !== undefined)
+    return { rejection: known === REFUSED ? REFUSED_BEFORE : undefined, seq: known, effects: t.effects };
 
   const seq = state.seq + 1;
   const rejection = apply(t, record);
