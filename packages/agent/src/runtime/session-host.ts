@@ -6,6 +6,8 @@ import { type Duties, Partition } from "./partition.ts";
 /** A partition that this process neither owns nor uses is followed for this long. */
 const LINGER_MS = 60_000;
 
+type Lifetime = "kept" | "short-lived";
+
 export const closedError = (): WeirError => new WeirError("closed", "Weir is closed. Open it again with createWeir.");
 
 /** The one reader and fold that all the services, agents and clients of a process share. */
@@ -14,14 +16,16 @@ export class SessionHost {
   readonly #env: Environment;
   readonly #duties: Duties;
   readonly #opening = new Map<number, Promise<Partition>>();
-  #turn: number;
+  /** A round for each lifetime: requests between two new sessions must not make those skip partitions. */
+  readonly #turns: Record<Lifetime, number>;
   #closed = false;
 
   constructor(env: Environment, duties: Duties) {
     this.#env = env;
     this.#duties = duties;
     // Each process starts its round of the partitions somewhere else.
-    this.#turn = [...env.unique()].reduce((sum, character) => sum + character.charCodeAt(0), 0);
+    const start = [...env.unique()].reduce((sum, character) => sum + character.charCodeAt(0), 0);
+    this.#turns = { kept: start, "short-lived": start };
   }
 
   partition(index: number): Partition | Promise<Partition> {
@@ -53,8 +57,8 @@ export class SessionHost {
   }
 
   /** A session that has no record yet, pinned, with an offset before which it can have none. */
-  async pinNew(lifetime: "kept" | "short-lived"): Promise<{ session: LiveSession; notBefore: number }> {
-    const partition = await this.partition(this.#turn++ % this.#env.log.partitions);
+  async pinNew(lifetime: Lifetime): Promise<{ session: LiveSession; notBefore: number }> {
+    const partition = await this.partition(this.#turns[lifetime]++ % this.#env.log.partitions);
     const { index, position } = partition;
     const unique = this.#env.unique();
     const id = lifetime === "kept" ? keptSessionId(index, unique) : shortLivedSessionId(index, unique, position);
