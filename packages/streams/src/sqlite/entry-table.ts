@@ -44,7 +44,7 @@ export class EntryTable {
     this.#ofPartition = connection.prepare(`${select} INDEXED BY entries_by_part WHERE ${range}`);
     this.#ofSession = connection.prepare(`${select} INDEXED BY entries_by_session WHERE session = ? AND ${range}`);
     this.#forget = connection.prepare("DELETE FROM entries WHERE session = ?");
-    this.#markHighWater = connection.prepare("UPDATE high_water SET last = ?");
+    this.#markHighWater = connection.prepare("UPDATE high_water SET last = max(last, ?)");
   }
 
   /** The offset past every entry that was ever stored. */
@@ -54,9 +54,17 @@ export class EntryTable {
     return this.#connection.prepare<{ next: number }>(sql).all()[0]?.next ?? 0;
   }
 
-  write(entries: readonly Entry[]): void {
+  /** `forgotten` gives, by session, the offset before which its entries go. */
+  write(entries: readonly Entry[], forgotten: ReadonlyMap<string, number>): void {
+    const kept =
+      forgotten.size === 0 ? entries : entries.filter(({ session, offset }) => offset >= (forgotten.get(session) ?? 0));
     this.#connection.transaction(() => {
-      for (const [partition, ofPartition] of groupBy(entries, (entry) => entry.partition)) {
+      for (const [session, end] of forgotten) {
+        this.#forget.run(session);
+        // The rows that go may have been the newest.
+        this.#markHighWater.run(end - 1);
+      }
+      for (const [partition, ofPartition] of groupBy(kept, (entry) => entry.partition)) {
         for (const [session, row] of groupBy(ofPartition, (entry) => entry.session)) {
           const packed: Packed = row.map(({ offset, body }) => [offset, body]);
           const [first, last] = [row[0], row.at(-1)] as [Entry, Entry];
@@ -80,14 +88,6 @@ export class EntryTable {
       held = entries.filter(({ offset }) => offset > after);
       if (entries.length > held.length) yield entries.slice(0, entries.length - held.length);
     }
-  }
-
-  /** Remembers `end`, since the rows that go may have been the newest. */
-  forget(session: string, end: number): void {
-    this.#connection.transaction(() => {
-      this.#markHighWater.run(end - 1);
-      this.#forget.run(session);
-    });
   }
 
   close(): void {

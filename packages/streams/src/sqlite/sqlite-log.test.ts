@@ -39,11 +39,12 @@ it("rejects a failed flush whole, breaks its followers, and works again afterwar
   expect(bodies(await readAll(log, 0))).toEqual(["kept"]);
 });
 
-it("deletes a forgotten session, with what it had not flushed", async () => {
+it("deletes a forgotten session, flushed or not, but not what is appended afterwards", async () => {
   const { log } = await open();
-  void log.append(entry("gone"));
-  await log.forget("s");
-  expect(await readAll(log, 0)).toEqual([]);
+  await log.append(entry("stored"));
+  void log.append(entry("unflushed"));
+  await Promise.all([log.forget("s"), log.append(entry("later"))]);
+  expect(bodies(await readAll(log, 0))).toEqual(["later"]);
 });
 
 it("leaves a newer format, or a file of another kind, untouched", async () => {

@@ -24,6 +24,11 @@ export interface SqliteLogOptions {
   readonly partitions?: number;
 }
 
+class Flush extends Batch<Entry> {
+  readonly forgotten = new Map<string, number>();
+  characters = 0;
+}
+
 interface Follower {
   readonly options: FollowOptions;
   /** Infinite while it catches up with what was delivered before it came. */
@@ -47,8 +52,7 @@ class SqliteLog implements Log {
   readonly #followers = new Map<number, Set<Follower>>();
   #nextOffset: number;
   #undelivered: Entry[] = [];
-  #unflushed: Batch<Entry> | undefined;
-  #unflushedCharacters = 0;
+  #unflushed: Flush | undefined;
   #closed = false;
 
   constructor({ path, partitions = DEFAULT_PARTITIONS }: SqliteLogOptions) {
@@ -66,8 +70,8 @@ class SqliteLog implements Log {
     if (this.#undelivered.push(entry) === 1) queueMicrotask(() => this.#deliver());
     const batch = this.#unflushed ?? this.#startBatch();
     batch.entries.push(entry);
-    this.#unflushedCharacters += entry.body.length;
-    if (batch.entries.length >= MAX_ENTRIES_PER_WRITE || this.#unflushedCharacters >= MAX_CHARACTERS_PER_WRITE) {
+    batch.characters += entry.body.length;
+    if (batch.entries.length >= MAX_ENTRIES_PER_WRITE || batch.characters >= MAX_CHARACTERS_PER_WRITE) {
       this.#flush();
     }
     return batch.stored;
@@ -115,8 +119,9 @@ class SqliteLog implements Log {
 
   async forget(session: string): Promise<void> {
     if (this.#closed) throw closedLog();
-    this.#flush();
-    this.#table.forget(session, this.#nextOffset);
+    const batch = this.#unflushed ?? this.#startBatch();
+    batch.forgotten.set(session, this.#nextOffset);
+    return batch.stored;
   }
 
   healthy(): boolean {
@@ -163,9 +168,8 @@ class SqliteLog implements Log {
     }
   }
 
-  #startBatch(): Batch<Entry> {
-    this.#unflushed = new Batch();
-    this.#unflushedCharacters = 0;
+  #startBatch(): Flush {
+    this.#unflushed = new Flush();
     setImmediate(() => this.#flush());
     return this.#unflushed;
   }
@@ -175,7 +179,7 @@ class SqliteLog implements Log {
     if (!batch) return;
     this.#unflushed = undefined;
     try {
-      this.#table.write(batch.entries);
+      this.#table.write(batch.entries, batch.forgotten);
       batch.resolve();
     } catch (cause) {
       this.#fail(batch, writeFailure(this.#path, cause));
@@ -183,7 +187,7 @@ class SqliteLog implements Log {
   }
 
   /** Followers may have acted on entries that are now lost, so all of them must start again from what is stored. */
-  #fail(batch: Batch<Entry>, error: Error): void {
+  #fail(batch: Flush, error: Error): void {
     const broken = [...this.#followers.values()].flatMap((followers) => [...followers]);
     for (const followers of this.#followers.values()) followers.clear();
     this.#undelivered = [];
