@@ -18,7 +18,9 @@ one_at_a_time = threading.Lock()
 
 
 def answer(method, name, route, body):
-    """Returns the status and the result of a request about one collection."""
+    """Returns the status and the result of a request under /collections."""
+    if not name:
+        return 200, client.get_collections()
     exists = client.collection_exists(name)
     if (method, route) == ("GET", "exists"):
         return 200, {"exists": exists}
@@ -28,6 +30,23 @@ def answer(method, name, route, body):
         return 200, client.create_collection(name, vectors_config=models.CreateCollection(**body).vectors)
     if not exists:
         return 404, f"Collection `{name}` doesn't exist!"
+    if (method, route) == ("GET", ""):
+        return 200, client.get_collection(name)
+    if (method, route) == ("DELETE", ""):
+        return 200, client.delete_collection(name)
+    if (method, route) == ("POST", "points/count"):
+        return 200, client.count(name, models.CountRequest(**body).filter)
+    if (method, route) == ("POST", "points/scroll"):
+        asked = models.ScrollRequest(**body)
+        points, next_page_offset = client.scroll(
+            name,
+            scroll_filter=asked.filter,
+            limit=asked.limit or 10,
+            offset=asked.offset,
+            with_payload=asked.with_payload is None or asked.with_payload,
+            with_vectors=asked.with_vector or False,
+        )
+        return 200, {"points": points, "next_page_offset": next_page_offset}
     if (method, route) == ("PUT", "index"):
         index = models.CreateFieldIndex(**body)
         return 200, client.create_payload_index(name, index.field_name, index.field_schema)
@@ -65,7 +84,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(payload)
 
-    do_GET = do_PUT = do_POST = serve
+    do_GET = do_PUT = do_POST = do_DELETE = serve
 
 
 ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()

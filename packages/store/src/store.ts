@@ -27,6 +27,7 @@ export interface Collection<T> {
   list(options?: ListOptions): Promise<Stored<T>[]>;
 }
 
+/** Start each id, and each prefix, with `OWNER/`, since rights are granted by that. */
 export interface Blobs {
   /** Replaces what the id held. */
   put(id: string, bytes: Uint8Array): Promise<void>;

@@ -1,5 +1,5 @@
 import { archivePageId, archivePages, archiveWatermarks, type Environment } from "@weir/agent";
-import { isShortLived, messageOf } from "@weir/core";
+import { isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry, Membership } from "@weir/streams";
 
 const GROUP = "archiver";
@@ -80,6 +80,8 @@ class RunningArchiver implements Archiver {
       tenure.working = this.#catchUp(tenure)
         .catch((error: unknown) => {
           logger.warn(`Partition ${tenure.partition} is not being archived: ${messageOf(error)}`);
+          if (error instanceof WeirError && error.code === "log_truncated")
+            tenure.progressedAt = Number.NEGATIVE_INFINITY;
           tenure.watermark = undefined;
           tenure.retryAt = clock.now() + RETRY_MS;
         })

@@ -5,20 +5,35 @@ import type { Blobs } from "../store.ts";
 import { explained } from "./mongo-failure.ts";
 import { startingWith } from "./starting-with.ts";
 
-const BUCKET = "blobs";
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_READ_ATTEMPTS = 5;
 
-/** A blob is the newest GridFS file of its name. A file shows only once whole, so a reader never sees half of one. */
+/** Each owner of blobs has a GridFS bucket of its name, to which rights can be granted. */
 export function gridBlobs(db: Db): Blobs {
-  const bucket = new GridFSBucket(db, { bucketName: BUCKET, chunkSizeBytes: CHUNK_BYTES });
+  const buckets = new Map<string, Blobs>();
+  function bucketFor(id: string): Blobs {
+    const owner = /^[a-z][\w-]{0,63}(?=\/)/.exec(id)?.[0] ?? "blobs";
+    const bucket = buckets.get(owner) ?? bucketOf(db, owner);
+    buckets.set(owner, bucket);
+    return bucket;
+  }
+  return {
+    put: (id, bytes) => bucketFor(id).put(id, bytes),
+    get: (id) => bucketFor(id).get(id),
+    deletePrefix: (prefix) => bucketFor(prefix).deletePrefix(prefix),
+  };
+}
+
+/** A blob is the newest file of its name. A file shows only once whole, so a reader never sees half of one. */
+function bucketOf(db: Db, bucketName: string): Blobs {
+  const bucket = new GridFSBucket(db, { bucketName, chunkSizeBytes: CHUNK_BYTES });
   const newestFirst = (filter: Filter<GridFSFile>) => bucket.find(filter).sort({ uploadDate: -1, _id: -1 }).toArray();
 
   async function remove(files: readonly GridFSFile[]): Promise<void> {
     if (files.length === 0) return;
     const ids = files.map((file) => file._id);
-    await db.collection(`${BUCKET}.files`).deleteMany({ _id: { $in: ids } });
-    await db.collection(`${BUCKET}.chunks`).deleteMany({ files_id: { $in: ids } });
+    await db.collection(`${bucketName}.files`).deleteMany({ _id: { $in: ids } });
+    await db.collection(`${bucketName}.chunks`).deleteMany({ files_id: { $in: ids } });
   }
 
   async function read(id: string, attempt: number): Promise<Uint8Array | undefined> {

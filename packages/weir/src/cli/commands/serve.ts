@@ -1,0 +1,105 @@
+import { resolve } from "node:path";
+import { didYouMean, WeirError } from "@weir/core";
+import { mongodbRole } from "../../node/mongodb-role.ts";
+import { SERVICE_NAMES, type ServiceName } from "../../node/services.ts";
+import type { Settings } from "../../settings/index.ts";
+import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { untilStopped } from "../until-stopped.ts";
+
+type Servable = ServiceName | "gateway";
+
+const SERVABLE: readonly Servable[] = [...SERVICE_NAMES, "gateway"];
+/** Within the 30 seconds that Kubernetes allows between SIGTERM and SIGKILL. */
+const DEFAULT_DRAIN_MS = 20_000;
+const MAX_PORT = 65_535;
+
+interface ServeFlags {
+  readonly agents?: readonly string[];
+  readonly registry: boolean;
+  readonly group?: string;
+  readonly host: string;
+  readonly port?: number;
+  readonly drainMs: number;
+  readonly mongodbRole?: string;
+}
+
+export const addCommands: AddCommands = (parent, kit) => {
+  parent
+    .command("serve")
+    .description("Run one service of a cluster on Kafka and MongoDB, until SIGTERM")
+    .argument("<service...>", SERVABLE.join(", "))
+    .option(
+      "--agents <path>",
+      "host the agents that this module exports (repeatable)",
+      (path, paths: string[] = []) => [...paths, resolve(path)],
+    )
+    .option("--no-registry", "agent-factory: leave agents that are only described in the registry to another factory")
+    .option("--group <name>", "the consumer group, if not the one that the services and agents imply")
+    .option("--host <address>", "where /healthz listens", "127.0.0.1")
+    .option("--port <n>", "for /healthz, or the gateway's API", wholeNumber("--port", MAX_PORT))
+    .option(
+      "--drain-ms <n>",
+      "how long work in hand may take after SIGTERM",
+      wholeNumber("--drain-ms"),
+      DEFAULT_DRAIN_MS,
+    )
+    .option("--mongodb-role <database>", "print the MongoDB role that this service needs, and exit")
+    .action(async (names: string[], flags: ServeFlags) => {
+      const services = [...new Set(names.map(servable))];
+      if (flags.mongodbRole === undefined) return serve(services, flags, kit);
+      const role = mongodbRole(services, flags.mongodbRole);
+      kit.print(role, () => JSON.stringify(role, undefined, 2));
+    });
+};
+
+async function serve(names: readonly Servable[], flags: ServeFlags, kit: CommandKit): Promise<void> {
+  const settings = settingsFor(names, flags, await kit.settings());
+  const [{ startNode }, { serveHealthCheck }] = await Promise.all([
+    import("../../node/start-node.ts"),
+    import("../../node/health-check.ts"),
+  ]);
+  const services = names.filter(
+    (name): name is ServiceName => name !== "gateway" && (flags.registry || name !== "agent-factory"),
+  );
+  const node = await startNode({ settings, services, group: flags.group });
+  const stopped = untilStopped();
+  try {
+    const server = names.includes("gateway")
+      ? await node.listen({ port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
+      : await serveHealthCheck({ host: flags.host, port: flags.port ?? 0, healthy: node.healthy });
+    kit.print({ services: names, url: server.url }, () => `Serving ${names.join(", ")}. Health: ${server.url}/healthz`);
+    await stopped;
+    node.logger.info("Finishing the work in hand.");
+    if (!names.includes("gateway")) await server.close();
+  } finally {
+    await node.stop({ drainMs: flags.drainMs, graceMs: flags.drainMs, final: false });
+  }
+}
+
+/** All services can share one `weir.yaml`: only a factory hosts the agents that it lists. */
+function settingsFor(names: readonly Servable[], flags: ServeFlags, settings: Settings): Settings {
+  const missing = [settings.kafka ? [] : "WEIR_KAFKA_BROKERS", settings.mongodb ? [] : "WEIR_MONGODB_URL"].flat();
+  if (missing.length > 0) {
+    const mend = `Set ${missing.join(" and ")}, or run everything in one process with weir up.`;
+    throw new WeirError("invalid_settings", `weir serve needs Kafka and MongoDB. ${mend}`);
+  }
+  const agents = flags.agents ?? (names.includes("agent-factory") ? settings.agents : []);
+  if (!flags.registry && agents.length === 0) throw new WeirError("usage", "With --no-registry, give --agents PATH.");
+  return { ...settings, agents: [...agents] };
+}
+
+function servable(name: string): Servable {
+  const known = SERVABLE.find((candidate) => candidate === name);
+  if (known) return known;
+  throw new WeirError(
+    "usage",
+    `There is no service "${name}".${didYouMean(name, SERVABLE)} The services: ${SERVABLE.join(", ")}.`,
+  );
+}
+
+function wholeNumber(flag: string, most = 2 ** 31 - 1): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new WeirError("usage", `${flag} takes a whole number up to ${most}, not "${text}".`);
+  };
+}
