@@ -107,6 +107,7 @@ export class Registry {
 
   async edit(name: string, edits: SourceEdits): Promise<SourceSummary> {
     checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
+    await this.index.prepare(); // Only an index that is loaded can drop the vectors that this makes stale.
     const { summary, entry } = await this.catalog.update(name, (now) => {
       const before = stillThere(now, name);
       return { ...before, edits: mergeEdits(before.edits, edits) };
@@ -119,7 +120,9 @@ export class Registry {
   async remove(name: string): Promise<void> {
     await this.catalog.get(name);
     await this.#schedule.set(this.#tenant, name, undefined);
+    await this.index.prepare();
     await this.catalog.remove(name);
+    await this.index.prepare();
   }
 
   async record({ question, query, uses, accepted, savedAs }: z.output<typeof dataRecord.request>): Promise<void> {

@@ -91,6 +91,8 @@ async function stageFile(
   }
   if (format === "xlsx") {
     const workbook = await (await import("./read-xlsx.ts")).readWorkbook(file.path);
+    for (const sheet of workbook.notes)
+      sink.warn(`${file.relative}: the sheet "${sheet}" holds no table, and was left out.`);
     for (const sheet of section === undefined ? workbook.sheets : [section]) {
       const place = `${file.relative}, sheet "${sheet}"`;
       await readGrid(workbook.rows(sheet), { ...options, place, isSheet: true }, sink);

@@ -60,6 +60,20 @@ function looksLikeData(cells: Cells, below: Cells): boolean {
   return !cells.every(namesPeriod);
 }
 
+/** A row such as `, kg, (EUR)`: short words with no digit, above columns of numbers, and nothing above the others. */
+export function isUnitsRow(cells: Cells, below: readonly Cells[]): boolean {
+  const rows = below.filter(filledIn);
+  const isNumeric = (at: number): boolean => rows.every((row) => !row[at] || LOOKS_LIKE_VALUE.test(row[at]));
+  const isUnit = (cell: string, at: number): boolean =>
+    /^[[(].*[\])]$/.test(cell) || (/^\D{1,12}$/.test(cell) && isNumeric(at));
+  return (
+    rows.length > 1 &&
+    cells.length > 1 &&
+    filledIn(cells) > 0 &&
+    cells.every((cell, at) => cell === "" || isUnit(cell, at))
+  );
+}
+
 /** A name for each column: tidied, never empty, and unlike every other whatever the case. */
 export function columnNames(header: Cells, width: number): string[] {
   const taken = new Set<string>();

@@ -1,9 +1,10 @@
 import { type FileOptions, WeirError } from "@weir/core";
-import { type Cells, columnNames, extentOf, filledIn, findHeader, tidyName } from "./find-header.ts";
+import { type Cells, columnNames, extentOf, filledIn, findHeader, isUnitsRow, tidyName } from "./find-header.ts";
 import type { RecordSink } from "./staged-records.ts";
 
 const HEAD_ROWS = 200;
 const MAX_FOOTER_ROWS = 10;
+const FULL_WIDTH_NUMBER = /^[-－]?[０-９][０-９．，.,]*$/;
 const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\s*:?$/i;
 const PADDING = /^[ \t\u00A0]+|[ \t\u00A0]+$/g;
 
@@ -29,13 +30,18 @@ export async function readGrid(
   const head: GridRow[] = [];
   let body: Body | undefined;
   for await (const { line, cells } of grid) {
-    const row = { line, cells: cells.map((cell) => cell.replace(PADDING, "")) };
+    const row = { line, cells: cells.map(tidyCell) };
     if (body === undefined && head.push(row) < HEAD_ROWS + (options.headerRow ?? 0)) continue;
     if (body === undefined) body = startBody(head, options, sink);
     else body.add(row);
     if (sink.isFull) await sink.flush();
   }
   (body ?? startBody(head, options, sink)).end();
+}
+
+function tidyCell(cell: string): string {
+  const trimmed = cell.replace(PADDING, "");
+  return FULL_WIDTH_NUMBER.test(trimmed) ? trimmed.normalize("NFKC") : trimmed;
 }
 
 function startBody(head: readonly GridRow[], options: GridOptions, sink: RecordSink): Body {
@@ -57,7 +63,10 @@ function startBody(head: readonly GridRow[], options: GridOptions, sink: RecordS
   const first = grid[at] ?? [];
   const width = Math.max(first.length, ...(options.isSheet || !isHeader ? grid.slice(at).map(extentOf) : []));
   const body = new Body(isHeader ? first : [], width, options, sink);
-  for (const row of head.slice(isHeader ? at + 1 : at)) body.add(row);
+  const hasUnits = isHeader && headerRow === undefined && isUnitsRow(grid[at + 1] ?? [], grid.slice(at + 2));
+  if (hasUnits)
+    sink.warn(`${place}: line ${head[at + 1]?.line} was taken for the columns' units, and left out. ${mend}`);
+  for (const row of head.slice(at + Number(isHeader) + Number(hasUnits))) body.add(row);
   return body;
 }
 
@@ -111,7 +120,7 @@ class Body {
     const columns = filledIn(this.#header);
     if (TOTAL.test(first)) return columns > 1;
     const standsApart = this.#afterGap || (!this.#options.isSheet && cells.length === 1);
-    return filled === 1 && columns > 1 && standsApart && /\p{L}.*[\s:]|^#/u.test(first);
+    return filled === 1 && columns > 1 && standsApart && /\p{L}.*[\s:]|^#|^```$/u.test(first);
   }
 
   #emit({ line, cells }: GridRow): void {

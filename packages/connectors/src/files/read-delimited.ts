@@ -8,6 +8,8 @@ import { readPieces, readStart } from "./list-files.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 const SNIFFED_ROWS = 100;
+/** Fixed-width exports leave some NULs in text. A binary file has many, and a control character near its start. */
+const MAX_NUL_SHARE = 0.002;
 const MAX_RECORD_BYTES = 64 * 2 ** 20;
 /** The first line by which Excel is told the delimiter. */
 const DECLARED_DELIMITER = /^"?sep=(.)"?[ \t;,]*(?:\r\n|\n|\r)/i;
@@ -83,7 +85,7 @@ export async function holdsTable(path: string): Promise<boolean> {
 
 export async function sniffFile(path: string, options: FileOptions): Promise<Dialect> {
   const start = await readStart(path, options.encoding);
-  if (start.includes("\0")) {
+  if ((start.match(/\0/g)?.length ?? 0) > start.length * MAX_NUL_SHARE && /^\P{Cc}{0,16}[^\P{Cc}\t\r\n]/u.test(start)) {
     const mend =
       "Weir reads CSV, TSV, JSON, JSON Lines, Parquet and xlsx; save it as one of them, with that extension.";
     throw new WeirError("bad_file", `${path} is not a text file. ${mend}`);
@@ -111,5 +113,6 @@ export async function* readDelimited(path: string, dialect: Dialect, options: Fi
 
 function cleanCell(cell: string): string {
   if (cell === "\x1A") return ""; // How DOS ended a file.
+  if (cell.includes("\0")) return cell.replaceAll("\0", "");
   return cell.startsWith('="') ? cell.replace(FORMULA_TEXT, "$1") : cell;
 }

@@ -4,9 +4,12 @@ import { WeirError } from "@weir/core";
 import { unzipSync } from "fflate";
 import { Parser } from "htmlparser2";
 import { decodeText } from "../saved-text/index.ts";
+import { filledIn } from "./find-header.ts";
 import type { GridRow } from "./grid-records.ts";
 
 const MAX_PART_BYTES = 500 * 2 ** 20;
+const MAX_NOTES_XML = 20_000;
+const MAX_NOTES_ROWS = 4;
 const DAY_MS = 86_400_000;
 /** The formats that a workbook need not spell out (ECMA-376 part 1, 18.8.30), as far as they matter here. */
 const BUILT_IN_FORMATS: readonly (readonly [number, number, string])[] = [
@@ -23,8 +26,10 @@ type Attributes = Readonly<Record<string, string | undefined>>;
 type Visit = (name: string, attributes: Attributes, text: string, around: readonly string[]) => void;
 
 export interface Workbook {
-  /** The visible sheets that hold anything. */
+  /** The visible sheets that hold a table. */
   readonly sheets: readonly string[];
+  /** Those beside them that hold only a few lines of text, such as a cover. */
+  readonly notes: readonly string[];
   rows(sheet: string): GridRow[];
 }
 
@@ -43,13 +48,22 @@ export async function readWorkbook(path: string): Promise<Workbook> {
     const xml = part(targets.get(Object.entries(attributes).find(([key]) => key.endsWith(":id"))?.[1]) ?? "");
     if (/<(?:\w+:)?(?:v|is)[ >]/.test(xml)) sheets.set(attributes.name ?? "", xml);
   });
-  return {
-    sheets: [...sheets.keys()],
-    rows(sheet) {
-      const context = { strings: sharedStrings(part("xl/sharedStrings.xml")), formats: formats(part("xl/styles.xml")) };
-      return sheetRows(sheets.get(sheet) ?? "", { ...context, epochMs });
-    },
+  const rows = (sheet: string): GridRow[] => {
+    const context = { strings: sharedStrings(part("xl/sharedStrings.xml")), formats: formats(part("xl/styles.xml")) };
+    return sheetRows(sheets.get(sheet) ?? "", { ...context, epochMs });
   };
+  const isNotes = ([sheet, xml]: [string, string]): boolean => {
+    const filled =
+      xml.length < MAX_NOTES_XML
+        ? rows(sheet)
+            .map(({ cells }) => filledIn(cells))
+            .filter(Boolean)
+        : undefined;
+    return filled !== undefined && filled.length <= MAX_NOTES_ROWS && filled.every((count) => count === 1);
+  };
+  const found = [...sheets].filter(isNotes).map(([sheet]) => sheet);
+  const notes = found.length < sheets.size ? found : [];
+  return { sheets: [...sheets.keys()].filter((sheet) => !notes.includes(sheet)), notes, rows };
 }
 
 function unzip(bytes: Uint8Array, path: string): (name: string) => string {

@@ -13,8 +13,9 @@ export interface Spelling {
   convert(text: string): string;
 }
 
+const SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"];
 /** What stands for a missing value among numbers or dates. Among words, these are kept as they are. */
-export const MISSING = ["", "null", "none", "n/a", "na", "#n/a", "nan", "-", "--", "–", "—", "\\n"];
+export const MISSING = [...SPREADSHEET_ERRORS, "", "null", "none", "n/a", "na", "nan", "-", "--", "–", "—", "\\n"];
 
 const GAP = "[ \u00A0\u202F'’]";
 const CURRENCY = "(?:[$€£¥₹][ \u00A0]?)?";
@@ -111,4 +112,11 @@ export const SPELLINGS: readonly Spelling[] = [
   ...dateSpellings(),
   ...dateSpellings("dmy"),
   ...dateSpellings("mdy"),
+  // A spreadsheet's count of days. These are integers too, so only `files.types` can choose it.
+  {
+    id: "serial",
+    type: "date",
+    pattern: "[1-6]\\d{4}",
+    convert: (text) => `DATE '1899-12-30' + TRY_CAST(${text} AS INTEGER)`,
+  },
 ];

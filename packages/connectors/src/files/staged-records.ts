@@ -64,7 +64,8 @@ export class RecordSink {
 
   addDocument(document: JsonObject): void {
     const row: (string | null)[] = [];
-    for (const [name, value] of flatten(document)) {
+    for (const [name, given] of flatten(document)) {
+      const value = typeof given === "number" && !Number.isFinite(given) ? null : given;
       let slot = this.#slot(name);
       for (let copy = 2; row[slot.at] !== undefined; copy++) slot = this.#slot(`${name}_${copy}`);
       slot.json ??= { types: new Set(), elements: new Set() };

@@ -61,7 +61,15 @@ export async function chooseSpellings(
   const rest = open.flatMap((trials) => trials.slice(1));
   const second = rest.length > 0 ? await tryOut(engine, table, rest, signal) : undefined;
   const shares = new Map([...first.shares, ...(second?.shares ?? [])]);
-  return { ...decide(table, proposed, shares, options), rows: first.rows };
+  const { spellings, warnings } = decide(table, proposed, shares, options);
+  const serials = table.columns.filter(
+    ({ name }, at) =>
+      spellings[name] === "integer" &&
+      /date/i.test(name) &&
+      head.every((row) => /^[2-5]\d{4}$/.test(String(row[at] ?? 40_000))),
+  );
+  warnings.push(...serials.map(({ name }) => `"${name}" is read as integers: ${DOUBTS.serial}`));
+  return { spellings, warnings, rows: first.rows };
 }
 
 function propose(column: RawColumn, values: readonly string[], options: FileOptions): Trial[] {
@@ -71,15 +79,9 @@ function propose(column: RawColumn, values: readonly string[], options: FileOpti
     if (decimal && options.decimal && decimal !== options.decimal) return false;
     if (dateOrder && options.dateOrder && dateOrder !== options.dateOrder) return false;
     if (forced) return type === forced;
-    // JSON says which values are numbers, but has no dates.
     const types = column.json?.types;
     if (types && (!types.has("text") || types.has("array") || types.has("json"))) return false;
-    if (
-      types &&
-      !["date", "timestamp"].includes(type) &&
-      commonType([...types].filter((one) => one !== "text")) === "text"
-    )
-      return false;
+    if (spelling.id === "serial") return false;
     return values.filter((value) => PATTERNS.get(spelling)?.test(value)).length >= values.length * NEARLY_ALL;
   };
   return SPELLINGS.filter(applies).map((spelling) => ({ column, spelling }));
@@ -135,6 +137,7 @@ function decide(
 }
 
 const DOUBTS = {
+  serial: "if they are a spreadsheet's dates, give it the type date in files.types.",
   decimal: "its numbers, like 1.234, could have decimals or thousands. Give --decimal . or , (files.decimal).",
   dateOrder:
     "its dates, like 01/02/2024, could have the day or the month first. Give --date-order dmy or mdy (files.dateOrder).",

@@ -21,7 +21,7 @@ export async function parseJson(text: string, { file, line = 1 }: JsonPlace): Pr
   } catch {
     const { default: json5 } = await import("json5");
     try {
-      return json5.parse(exact);
+      return json5.parse(withoutFence(exact));
     } catch (cause) {
       const { lineNumber = 1, columnNumber = 1 } = cause as { lineNumber?: number; columnNumber?: number };
       const why = messageOf(cause).replace(/^JSON5: | at \d+:\d+$/g, "");
@@ -29,6 +29,11 @@ export async function parseJson(text: string, { file, line = 1 }: JsonPlace): Pr
       throw new WeirError("bad_file", `${file} is not valid JSON: ${why} at ${place}.`, { cause });
     }
   }
+}
+
+/** Text copied from a chat or a web page comes inside a Markdown fence. Its lines keep their numbers. */
+export function withoutFence(text: string): string {
+  return /^\s*```/.test(text) ? text.replace(/```\w*/, "").replace(/```\s*$/, "") : text;
 }
 
 function quoteIfUnsafe(token: string): string {
@@ -45,7 +50,7 @@ export async function* parseJsonLines(
     for (const text of lines) {
       line++;
       const value = text.trim().replace(/,$/, "");
-      if (value !== "" && !/^(?:#|\/\/)/.test(value)) yield await parseJson(value, { file, line });
+      if (value !== "" && !/^(?:#|\/\/|```)/.test(value)) yield await parseJson(value, { file, line });
     }
   }
 }

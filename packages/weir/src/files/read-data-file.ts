@@ -1,4 +1,4 @@
-import { parseJson } from "@weir/connectors";
+import { parseJson, withoutFence } from "@weir/connectors";
 import { messageOf, WeirError } from "@weir/core";
 import type { Document } from "yaml";
 import { readJsonLines } from "./read-json-lines.ts";
@@ -19,11 +19,13 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
   const parseAll = (source: string): Document[] => parseAllDocuments(source, { merge: true });
   const isSound = (documents: Document[]): boolean => documents.every(({ errors }) => errors.length === 0);
 
-  // Text pasted from a web page is indented with no-break spaces, which YAML would take as part of a key.
-  const spaced = text.replace(/^[ \u00A0]+/gm, (indent) => " ".repeat(indent.length));
+  // Text pasted from a web page has no-break spaces where YAML needs plain ones.
+  const spaced = withoutFence(text).replace(/^[- \u00A0]*(?:[\w-]+:\u00A0)?/gm, (start) =>
+    start.replaceAll("\u00A0", " "),
+  );
   let documents = parseAll(spaced);
-  if (!isSound(documents) && !/^\t* +\S/m.test(spaced.replace(/^\t+ +/gm, ""))) {
-    // YAML forbids indenting with tabs, but where nothing is indented with spaces they can mean only one thing.
+  if (!isSound(documents) && !/^ +\S/m.test(spaced)) {
+    // YAML forbids indenting with tabs, but where no line is indented with spaces they can mean only one thing.
     const retried = parseAll(spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)));
     if (isSound(retried)) documents = retried;
   }

@@ -89,7 +89,7 @@ function addSyncing(sources: Command, kit: CommandKit): void {
     .action(async (file: string) => {
       const content = await kit.readDataFile(file);
       const declared = isJsonObject(content) && "sources" in content ? content.sources : content;
-      const request = parse(dataApply.request, { sources: asList(declared) }, { what: file });
+      const request = parse(dataApply.request, { sources: asList(withoutBlanks(declared)) }, { what: file });
       const specs = request.sources.map((spec) => from(dirname(resolve(file)), spec));
       await reportSync(kit, "Applying", async (options) => (await kit.weir()).sources.apply(specs, options));
     });
@@ -190,6 +190,11 @@ function addLookups(sources: Command, kit: CommandKit): void {
 function from(base: string, spec: SourceSpec): SourceSpec {
   const passwordFrom = spec.passwordFrom?.replace(/^file:(.*)/, (_all, path: string) => `file:${resolve(base, path)}`);
   return { ...spec, url: localPath(spec.url, base) ?? spec.url, passwordFrom };
+}
+
+/** In YAML, a key with nothing after it is null, and means that nothing was said. */
+function withoutBlanks(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value ?? [], (_key, part: unknown) => part ?? undefined));
 }
 
 /** Sources may be written as a list, as a map by name, or as one alone. */
