@@ -1,8 +1,9 @@
 import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "./lazy-index.ts";
-import { type Meaning, meaningOf, type Profile, profilesOf } from "./profiles.ts";
+import { type Meaning, meaningOf, Profiles } from "./profiles.ts";
 import { likePastRequest, listWords, nearInMeaning } from "./reasons.ts";
+import { fuseParts, NEAR_USE_COSINE, type Part, scorePart, shortlist } from "./score-parts.ts";
 import { splitRequest } from "./split-request.ts";
-import { dot, highest, nearest } from "./vector-math.ts";
+import { highest, nearest } from "./vector-math.ts";
 import { WordIndex, weighTerms } from "./word-index.ts";
 import { contentWords, splitWords, stem, terms } from "./words.ts";
 
@@ -11,14 +12,9 @@ const TERM_WEIGHTS = { name: 1.5, description: 1, details: 0.5, uses: 0.3 };
 /** What a point of BM25 is worth in cosines: over all that is known of a document, and over its own words alone. */
 const ALL_WORDS_WEIGHT = 0.0144;
 const OWN_WORDS_WEIGHT = 0.005;
-/** A past request counts for itself once its cosine with the query passes this. */
-const NEAR_USE_COSINE = 0.5;
-const NEAR_USE_WEIGHT = 0.6;
-/** Past requests are compared one by one only for this many of the best documents. */
-const NEAR_USE_CANDIDATES = 16;
-/** How far the best match of a weakly matched part is lifted towards that of the best matched part. */
-const PART_LIFT = 0.5;
 const EXACT_NAME_BONUS = 1;
+/** Each part of a query shortlists this many documents beyond the limit, by their sketches. */
+const SHORTLIST = 250;
 
 export interface SearchDocument {
   readonly id: string;
@@ -40,7 +36,16 @@ interface Entry {
 
 interface Snapshot {
   readonly entries: readonly Entry[];
-  readonly profiles: readonly Profile[];
+  readonly profiles: Profiles;
+  /** The positions of the documents, by their names in lower case. */
+  readonly named: ReadonlyMap<string, number>;
+  /** For the terms that have been asked for. Common terms are asked for often, and have the most holders. */
+  readonly matches: Map<string, TermMatches>;
+}
+
+interface TermMatches {
+  readonly positions: number[];
+  readonly scores: number[];
 }
 
 /**
@@ -53,7 +58,8 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
   readonly #allWords = new WordIndex<Entry>();
   /** A past request -> the documents that served it. */
   readonly #servers = new Map<string, Set<string>>();
-  #snapshot: Snapshot | undefined;
+  #snapshot: Snapshot = snapshotOf([]);
+  #isStale = false;
 
   protected override write(id: string, document: SearchDocument | undefined): void {
     const now = new Set(document?.uses);
@@ -103,7 +109,7 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
     this.#entries.set(id, entry);
     this.#ownWords.put(entry, weighTerms(...own));
     this.#allWords.put(entry, weighTerms(...own, [uses.flatMap((use) => [...new Set(terms(use))]), TERM_WEIGHTS.uses]));
-    this.#snapshot = undefined;
+    this.#isStale = true;
   }
 
   protected remove(id: string): void {
@@ -111,45 +117,53 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
     this.#entries.delete(id);
     this.#ownWords.delete(entry);
     this.#allWords.delete(entry);
-    this.#snapshot = undefined;
+    this.#isStale = true;
   }
 
   protected async rank({ query, limit, filter }: SearchOptions): Promise<SearchHit[]> {
     const texts = [...new Set([query, ...splitRequest(query)])];
     const vectors = await this.vectors.ofQueries(texts);
-    this.#snapshot ??= snapshotOf([...this.#entries.values()]);
-    const snapshot = this.#snapshot;
-    const passing = filter ? snapshot.entries.filter(({ id }) => filter(id)) : snapshot.entries;
-    const scores = fuseParts(texts.map((text, i) => this.#score(snapshot, passing, text, vectors?.[i])));
-    const asName = query.trim().toLowerCase();
-    for (const { at, lowerName } of passing) {
-      if (lowerName === asName) scores[at] = (scores[at] as number) + EXACT_NAME_BONUS;
-    }
+    if (this.#isStale) this.#snapshot = snapshotOf([...this.#entries.values()], this.#snapshot);
+    this.#isStale = false;
+    const { entries, profiles } = this.#snapshot;
+    const parts = texts.map((text, i): Part => {
+      const vector = vectors?.[i];
+      return { vector, aim: vector && profiles.aim(vector), wordScores: this.#wordScores(text) };
+    });
+    const passes = entries.map(({ id }) => filter?.(id) ?? true);
+    const candidates = shortlist(passes, parts, profiles, limit + SHORTLIST).map((at) => entries[at] as Entry);
+    const scores = fuseParts(parts.map((part) => scorePart(candidates, part, profiles)));
     const words = [...new Set(contentWords(query))];
     return highest(scores, limit)
-      .filter((at) => vectors !== undefined || (scores[at] as number) > 0)
-      .map((at) => this.#hit(snapshot.entries[at] as Entry, scores[at] as number, words, vectors ?? []));
+      .filter((i) => vectors !== undefined || (scores[i] as number) > 0)
+      .map((i) => this.#hit(candidates[i] as Entry, scores[i] as number, words, vectors ?? []));
   }
 
-  /** By position in the snapshot. A document that did not pass the filter has -Infinity. */
-  #score(snapshot: Snapshot, passing: readonly Entry[], text: string, vector: Float32Array | undefined): Float64Array {
-    const scores = new Float64Array(snapshot.entries.length).fill(Number.NEGATIVE_INFINITY);
-    const raise = ({ at }: Entry, by: number): void => {
-      scores[at] = (scores[at] as number) + by;
+  #wordScores(text: string): Float64Array {
+    const sums = new Float64Array(this.#snapshot.entries.length);
+    const named = this.#snapshot.named.get(text.trim().toLowerCase());
+    if (named !== undefined) sums[named] = EXACT_NAME_BONUS;
+    for (const term of new Set(terms(text))) {
+      const { positions, scores } = this.#matches(term);
+      positions.forEach((at, i) => {
+        sums[at] = (sums[at] as number) + (scores[i] as number);
+      });
+    }
+    return sums;
+  }
+
+  #matches(term: string): TermMatches {
+    const known = this.#snapshot.matches.get(term);
+    if (known) return known;
+    const matches: TermMatches = { positions: [], scores: [] };
+    const addAt = (weight: number) => (entry: Entry, score: number) => {
+      matches.positions.push(entry.at);
+      matches.scores.push(weight * score);
     };
-    for (const { at } of passing) {
-      const profile = snapshot.profiles[at];
-      scores[at] = vector && profile ? dot(vector, profile.direction) + profile.bias : 0;
-    }
-    const wanted = terms(text);
-    this.#allWords.match(wanted, (entry, score) => raise(entry, ALL_WORDS_WEIGHT * score));
-    this.#ownWords.match(wanted, (entry, score) => raise(entry, OWN_WORDS_WEIGHT * score));
-    if (vector === undefined) return scores;
-    for (const at of highest(scores, NEAR_USE_CANDIDATES)) {
-      const entry = snapshot.entries[at] as Entry;
-      raise(entry, NEAR_USE_WEIGHT * Math.max(0, nearest(vector, entry.meaning?.uses ?? []).cosine - NEAR_USE_COSINE));
-    }
-    return scores;
+    this.#allWords.match([term], addAt(ALL_WORDS_WEIGHT));
+    this.#ownWords.match([term], addAt(OWN_WORDS_WEIGHT));
+    if (matches.positions.length > 0) this.#snapshot.matches.set(term, matches);
+    return matches;
   }
 
   #hit(entry: Entry, score: number, words: readonly string[], vectors: readonly Float32Array[]): SearchHit {
@@ -166,23 +180,9 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
   }
 }
 
-function snapshotOf(entries: readonly Entry[]): Snapshot {
+function snapshotOf(entries: readonly Entry[], earlier?: Snapshot): Snapshot {
   for (const [at, entry] of entries.entries()) entry.at = at;
-  return { entries, profiles: profilesOf(entries.flatMap(({ meaning }) => meaning ?? [])) };
-}
-
-/** The mean of a document's score for the whole query, which comes first, and for its best part. */
-function fuseParts(parts: readonly Float64Array[]): Float64Array {
-  const [whole = new Float64Array()] = parts;
-  const tops = parts.map((scores) => scores.reduce((a, b) => Math.max(a, b), 0));
-  const lifts = tops.map((top) => PART_LIFT * (Math.max(...tops) - top));
-  return whole.map((score, at) => {
-    let best = score;
-    for (let i = 0; i < parts.length; i++) {
-      const part = (parts[i] as Float64Array)[at] as number;
-      // A document with nothing to say for a part gains nothing from that part's lift.
-      if (part > 0) best = Math.max(best, part + (lifts[i] as number));
-    }
-    return (score + best) / 2;
-  });
+  const meanings = entries.flatMap(({ meaning }) => meaning ?? []);
+  const named = new Map(entries.map(({ lowerName, at }) => [lowerName, at]));
+  return { entries, profiles: new Profiles(meanings, earlier?.profiles), named, matches: new Map() };
 }

@@ -1,9 +1,11 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { openSqliteStore, storedVectors } from "@weir/store";
 import { describe, expect, it } from "vitest";
 import { realEmbedder } from "../../../test/support/embedder.ts";
 import { closedAfterTest, scratchFolder } from "../../../test/support/scratch.ts";
 import { createTextVectors, HybridIndex, TableIndex } from "./index.ts";
+import { addTo, normalize } from "./vector-math.ts";
 
 const model = await realEmbedder();
 
@@ -171,4 +173,16 @@ describe.skipIf(!model)("with the embedding model", () => {
     await expect(found(index, "weather")).rejects.toThrow("out of memory");
     expect(await found(index, "weather")).toEqual(["forecast"]);
   });
+});
+
+it("finds by its sketch the one near document among thousands", async () => {
+  const draw = (seed) =>
+    Float32Array.from(createHash("shake256", { outputLength: 384 }).update(seed).digest(), (byte) => byte - 127.5);
+  const vectorOf = (text) => normalize(text === "needle" ? addTo(draw("needle"), draw("d 1234: "), 0.6) : draw(text));
+  const embed = async (texts) => texts.map(vectorOf);
+  const index = new HybridIndex({ ofDocuments: embed, ofQueries: embed, async forget() {} });
+  index.put(Array.from({ length: 3000 }, (_, i) => ({ id: `d${i}`, name: `d${i}` })));
+  expect(await found(index, "needle")).toEqual(["d1234"]);
+  expect(await found(index, "needle", 5, (id) => id === "d7")).toEqual(["d7"]);
+  expect(await found(index, "D42")).toEqual(["d42"]);
 });

@@ -1,4 +1,5 @@
-import { addTo, dot, scaleTo } from "./vector-math.ts";
+import { type Sketched, SketchTable, sketch } from "./sketch.ts";
+import { addTo, dot, normalize } from "./vector-math.ts";
 
 /** How much a name counts beside the text that it heads. */
 const NAME_WEIGHT = 0.3;
@@ -8,7 +9,7 @@ const DESCRIPTION_WEIGHT = 2;
 const MEAN_PRIOR = 5;
 /** With this many uses, what they show counts half. */
 const HALF_TRUST_USES = 3;
-const COMMON_GROUND_WEIGHT = 0.4;
+const MEAN_USE_PULL = 0.4;
 const BREADTH_WEIGHT = 0.6;
 const USE_HANDICAP = 0.15;
 
@@ -20,20 +21,21 @@ export interface Meaning {
   readonly useSum: Float32Array | undefined;
 }
 
-/** A document's score for a query is `dot(query, direction) + bias`. */
-export interface Profile {
-  readonly direction: Float32Array;
+interface Profile {
+  readonly direction: Sketched;
   readonly bias: number;
 }
 
+interface Descriptions {
+  readonly count: number;
+  readonly mean: Float32Array;
+  /** By the vector of the text. */
+  readonly directions: ReadonlyMap<Float32Array, Sketched>;
+}
+
 export function meaningOf(name: Float32Array, text: Float32Array, uses: readonly Float32Array[]): Meaning {
-  const useSum =
-    uses.length === 0
-      ? undefined
-      : uses.reduce(
-          (sum, use) => addTo(sum, use),
-          text.map(() => 0),
-        );
+  let useSum: Float32Array | undefined;
+  for (const use of uses) useSum = addTo(useSum ?? new Float32Array(use.length), use);
   return { name, text, uses, useSum };
 }
 
@@ -41,38 +43,73 @@ export function meaningOf(name: Float32Array, text: Float32Array, uses: readonly
  * Points each document towards what sets it apart: its description less the mean description, and its past requests
  * less the mean request. Without the second subtraction, any request would resemble whatever has been used.
  */
-export function profilesOf(meanings: readonly Meaning[]): Profile[] {
-  const dimensions = meanings[0]?.text.length ?? 0;
-  const meanText = new Float32Array(dimensions);
-  const meanName = new Float32Array(dimensions);
+export class Profiles {
+  readonly #profiles: readonly Profile[];
+  readonly #sketches: SketchTable;
+  readonly #biases: Float64Array;
+  readonly #descriptions: Descriptions;
+  readonly #meanUse: Float32Array;
+
+  /** Uses change far more often than descriptions, so what `earlier` made of the same descriptions is kept. */
+  constructor(meanings: readonly Meaning[], earlier?: Profiles) {
+    const known = earlier && earlier.#descriptions;
+    const isCurrent = known?.count === meanings.length && meanings.every(({ text }) => known.directions.has(text));
+    this.#descriptions = isCurrent ? known : describe(meanings);
+    const { mean, directions } = this.#descriptions;
+
+    const used = meanings.filter(({ useSum }) => useSum !== undefined);
+    const share = 1 / (used.length + MEAN_PRIOR);
+    this.#meanUse = mean.map((value) => value * MEAN_PRIOR * share);
+    for (const { useSum, uses } of used) addTo(this.#meanUse, useSum as Float32Array, share / uses.length);
+    const usualCohesion = meanCohesion(used);
+
+    this.#profiles = meanings.map((meaning) => {
+      const described = directions.get(meaning.text) as Sketched;
+      if (meaning.useSum === undefined) return { direction: described, bias: 0 };
+      const count = meaning.uses.length;
+      const learned = addTo(addTo(meaning.useSum.slice(), this.#meanUse, -count), described.vector, DESCRIPTION_WEIGHT);
+      // Varied requests lie far from their own mean, so a document that serves many kinds is held to a lower bar.
+      const breadth = cohesionTrust(meaning) * (usualCohesion - cohesion(meaning));
+      // Use raises a document's cosines with related requests too. This levels it with the documents that have none.
+      const handicap = (USE_HANDICAP * count) / (count + HALF_TRUST_USES);
+      return { direction: sketch(normalize(learned)), bias: BREADTH_WEIGHT * breadth - handicap };
+    });
+    this.#sketches = new SketchTable(this.#profiles.map(({ direction }) => direction));
+    this.#biases = new Float64Array(this.#profiles.map(({ bias }) => bias));
+  }
+
+  /** How well the document at this position among the meanings suits a query, as `aim` gave it. */
+  score(aim: Sketched, at: number): number {
+    const { direction, bias } = this.#profiles[at] as Profile;
+    return dot(aim.vector, direction.vector) + bias;
+  }
+
+  /** Every document's `score`, quickly and roughly. */
+  roughScores(aim: Sketched): Float64Array {
+    return addTo(this.#sketches.roughCosines(aim), this.#biases);
+  }
+
+  /** A query, drawn a little towards the mean request: with nothing else to go on, the usual is the likelier. */
+  aim(query: Float32Array): Sketched {
+    return sketch(addTo(query.slice(), this.#meanUse, MEAN_USE_PULL));
+  }
+}
+
+function describe(meanings: readonly Meaning[]): Descriptions {
+  const mean = new Float32Array(meanings[0]?.text.length ?? 0);
+  const meanName = mean.slice();
   for (const { text, name } of meanings) {
-    addTo(meanText, text, 1 / (meanings.length + MEAN_PRIOR));
+    addTo(mean, text, 1 / (meanings.length + MEAN_PRIOR));
     addTo(meanName, name, 1 / (meanings.length + MEAN_PRIOR));
   }
-  const used = meanings.filter(({ useSum }) => useSum !== undefined);
-  const meanUse = addTo(new Float32Array(dimensions), meanText, MEAN_PRIOR / (used.length + MEAN_PRIOR));
-  for (const { useSum, uses } of used)
-    addTo(meanUse, useSum as Float32Array, 1 / uses.length / (used.length + MEAN_PRIOR));
-  const usualCohesion = meanCohesion(used);
-
-  const directions = new Float32Array(meanings.length * dimensions);
-  const ownName = new Float32Array(dimensions);
-  return meanings.map((meaning, at) => {
-    const count = meaning.uses.length;
-    const direction = directions.subarray(at * dimensions, (at + 1) * dimensions);
-    direction.set(meaning.text);
-    ownName.set(meaning.name);
-    scaleTo(addTo(direction, meanText, -1));
-    scaleTo(addTo(direction, scaleTo(addTo(ownName, meanName, -1), NAME_WEIGHT)));
-    if (meaning.useSum) {
-      scaleTo(addTo(addTo(scaleTo(direction, DESCRIPTION_WEIGHT), meaning.useSum), meanUse, -count));
-    }
-    // Varied requests lie far from their own mean, so a document that serves many kinds is held to a lower bar.
-    const breadth = cohesionTrust(meaning) * (usualCohesion - cohesion(meaning));
-    // Use raises a document's cosines with related requests too. This levels it with the documents that have none.
-    const handicap = (USE_HANDICAP * count) / (count + HALF_TRUST_USES);
-    return { direction, bias: BREADTH_WEIGHT * breadth - handicap + COMMON_GROUND_WEIGHT * dot(direction, meanUse) };
+  const directions = meanings.map(({ text, name }) => {
+    const direction = normalize(addTo(text.slice(), mean, -1));
+    return [
+      text,
+      sketch(normalize(addTo(direction, normalize(addTo(name.slice(), meanName, -1)), NAME_WEIGHT))),
+    ] as const;
   });
+  return { count: meanings.length, mean, directions: new Map(directions) };
 }
 
 /** The mean cosine between two different uses of a document. */

@@ -2,7 +2,7 @@ import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "./laz
 import { likePastRequest, nearInMeaning } from "./reasons.ts";
 import { areNeighbours, type TableDocument, type TableEntry, tableEntry, textsOf, vectorsOf } from "./table-entry.ts";
 import { type QueryWord, wordReasons } from "./table-reasons.ts";
-import { dot, highest, nearest } from "./vector-math.ts";
+import { addTo, dot, highest, nearest, scoresOf } from "./vector-math.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { WordIndex } from "./word-index.ts";
 import { contentWords, stem } from "./words.ts";
@@ -122,30 +122,31 @@ export class TableIndex extends LazyIndex<TableDocument> {
   }
 
   #weigh(snapshot: Snapshot, { vector, words }: Question): Evidence {
-    const evidence = {
+    const evidence: Evidence = {
       tables: new Float64Array(snapshot.entries.length),
       groups: new Float64Array(snapshot.groupSizes.length),
     };
     const nearness = new Map<string, number>();
     for (const word of words) {
       const matches = this.#matches(word, snapshot.entries.length);
-      addScaled(evidence.tables, matches, WEIGHTS.word);
-      addScaled(evidence.groups, bestOfGroups(snapshot, matches), WEIGHTS.groupWord);
+      addTo(evidence.tables, matches, WEIGHTS.word);
+      addTo(evidence.groups, bestOfGroups(snapshot, matches), WEIGHTS.groupWord);
       for (const [term, near] of word.kin) nearness.set(term, Math.max(near, nearness.get(term) ?? 0));
     }
-    const nameShares = snapshot.entries.map(
+    const nameShares = scoresOf(
+      snapshot.entries,
       ({ nameTerms }) => nameTerms.reduce((sum, term) => sum + (nearness.get(term) ?? 0), 0) / (nameTerms.length || 1),
     );
-    addScaled(evidence.tables, nameShares, WEIGHTS.nameShare);
+    addTo(evidence.tables, nameShares, WEIGHTS.nameShare);
     if (vector === undefined) return evidence;
 
-    const outlines = snapshot.entries.map(({ vectors }) => (vectors ? dot(vector, vectors.outline) : 0));
-    const names = snapshot.entries.map(({ vectors }) => (vectors ? dot(vector, vectors.name) : 0));
-    const sizes = snapshot.groupSizes.map((size) => Math.log(Math.min(size, MAX_COUNTED_GROUP_SIZE)));
-    addScaled(evidence.tables, outlines, WEIGHTS.outline);
-    addScaled(evidence.tables, names, WEIGHTS.name);
-    addScaled(evidence.groups, bestOfGroups(snapshot, outlines), WEIGHTS.groupOutline);
-    addScaled(evidence.groups, sizes, -WEIGHTS.groupSize);
+    const outlines = scoresOf(snapshot.entries, ({ vectors }) => (vectors ? dot(vector, vectors.outline) : 0));
+    const names = scoresOf(snapshot.entries, ({ vectors }) => (vectors ? dot(vector, vectors.name) : 0));
+    const sizes = scoresOf(snapshot.groupSizes, (size) => Math.log(Math.min(size, MAX_COUNTED_GROUP_SIZE)));
+    addTo(evidence.tables, outlines, WEIGHTS.outline);
+    addTo(evidence.tables, names, WEIGHTS.name);
+    addTo(evidence.groups, bestOfGroups(snapshot, outlines), WEIGHTS.groupOutline);
+    addTo(evidence.groups, sizes, -WEIGHTS.groupSize);
     return evidence;
   }
 
@@ -176,17 +177,13 @@ function snapshotOf(entries: readonly TableEntry[]): Snapshot {
   return { entries, groupOf, groupSizes };
 }
 
-function bestOfGroups({ groupOf, groupSizes }: Snapshot, scores: ArrayLike<number>): Float64Array {
+function bestOfGroups({ groupOf, groupSizes }: Snapshot, scores: Float64Array): Float64Array {
   const best = new Float64Array(groupSizes.length);
   for (let at = 0; at < scores.length; at++) {
     const group = groupOf[at] as number;
     best[group] = Math.max(best[group] as number, scores[at] as number);
   }
   return best;
-}
-
-function addScaled(target: Float64Array, scores: ArrayLike<number>, weight: number): void {
-  for (let at = 0; at < target.length; at++) target[at] = (target[at] as number) + weight * (scores[at] as number);
 }
 
 interface Ranked {

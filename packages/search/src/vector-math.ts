@@ -16,14 +16,14 @@ export function dot(a: Float32Array, b: Float32Array): number {
 }
 
 /** Adds `vector` times `factor` to `target`, in place. */
-export function addTo(target: Float32Array, vector: Float32Array, factor = 1): Float32Array {
+export function addTo<T extends Float32Array | Float64Array>(target: T, vector: T, factor = 1): T {
   for (let i = 0; i < target.length; i++) target[i] = (target[i] as number) + (vector[i] as number) * factor;
   return target;
 }
 
-/** Scales a vector to that length, in place. A vector of zeros stays as it is. */
-export function scaleTo(vector: Float32Array, length = 1): Float32Array {
-  const factor = length / (Math.sqrt(dot(vector, vector)) || 1);
+/** Scales a vector to unit length, in place. A vector of zeros stays as it is. */
+export function normalize(vector: Float32Array): Float32Array {
+  const factor = 1 / (Math.sqrt(dot(vector, vector)) || 1);
   for (let i = 0; i < vector.length; i++) vector[i] = (vector[i] as number) * factor;
   return vector;
 }
@@ -51,4 +51,10 @@ export function highest(scores: Float64Array, limit: number): number[] {
   }
   trim();
   return best;
+}
+
+export function scoresOf<T>(items: readonly T[], score: (item: T) => number): Float64Array {
+  const scores = new Float64Array(items.length);
+  for (let at = 0; at < items.length; at++) scores[at] = score(items[at] as T);
+  return scores;
 }

@@ -1,15 +1,16 @@
-import { type AgentFilter, type AgentRegistrationInput, isJsonObject, type Json, type JsonObject } from "@weir/core";
+import { type AgentFilter, type AgentRegistrationInput, isJsonObject, type Json } from "@weir/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { agentsInFile } from "../../files/agent-file.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { describeAgent, describeChanges, stateOf, summaryOf } from "../describe-agent.ts";
+import { jsonOrText } from "../run-flags.ts";
 
 interface DeriveOptions {
   readonly name: string;
   readonly at?: number;
   readonly description?: string;
-  readonly property?: JsonObject;
-  readonly input?: JsonObject;
+  readonly property?: Record<string, Json>;
+  readonly input?: Record<string, Json>;
 }
 
 export const addCommands: AddCommands = (parent, kit) => {
@@ -144,16 +145,8 @@ export function count(text: string): number {
   return Number(text);
 }
 
-function assign(text: string, earlier: JsonObject = {}): JsonObject {
+function assign(text: string, earlier: Record<string, Json> = {}): Record<string, Json> {
   const at = text.indexOf("=");
   if (at < 1) throw new InvalidArgumentError("Write it as name=value.");
   return { ...earlier, [text.slice(0, at)]: jsonOrText(text.slice(at + 1)) };
-}
-
-function jsonOrText(text: string): Json {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }

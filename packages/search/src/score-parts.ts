@@ -1,0 +1,66 @@
+import type { Meaning, Profiles } from "./profiles.ts";
+import type { Sketched } from "./sketch.ts";
+import { addTo, highest, nearest, scoresOf } from "./vector-math.ts";
+
+/** A past request counts for itself once its cosine with the query passes this. */
+export const NEAR_USE_COSINE = 0.5;
+const NEAR_USE_WEIGHT = 0.6;
+/** Past requests are compared one by one only for this many of the best documents. */
+const NEAR_USE_CANDIDATES = 16;
+/** How far the best match of a weakly matched part is lifted towards that of the best matched part. */
+const PART_LIFT = 0.5;
+
+interface Candidate {
+  /** Its position among the profiles and the word scores. */
+  readonly at: number;
+  readonly meaning: Meaning | undefined;
+}
+
+/** The whole of a query, or one thing that it asks. */
+export interface Part {
+  readonly vector: Float32Array | undefined;
+  readonly aim: Sketched | undefined;
+  readonly wordScores: Float64Array;
+}
+
+/** The positions of the documents that pass, and that are roughly among the `size` best of those for some part. */
+export function shortlist(
+  passes: readonly boolean[],
+  parts: readonly Part[],
+  profiles: Profiles,
+  size: number,
+): number[] {
+  const barred = scoresOf(passes, (passed) => (passed ? 0 : Number.NEGATIVE_INFINITY));
+  const best = parts.flatMap(({ aim, wordScores }) => {
+    const scores = aim ? profiles.roughScores(aim) : new Float64Array(passes.length);
+    return highest(addTo(addTo(scores, wordScores), barred), size);
+  });
+  return [...new Set(best)].sort((a, b) => a - b);
+}
+
+export function scorePart(candidates: readonly Candidate[], part: Part, profiles: Profiles): Float64Array {
+  const { vector, aim, wordScores } = part;
+  const scores = scoresOf(candidates, ({ at }) => (wordScores[at] as number) + (aim ? profiles.score(aim, at) : 0));
+  if (vector === undefined) return scores;
+  for (const i of highest(scores, NEAR_USE_CANDIDATES)) {
+    const { cosine } = nearest(vector, candidates[i]?.meaning?.uses ?? []);
+    scores[i] = (scores[i] as number) + NEAR_USE_WEIGHT * Math.max(0, cosine - NEAR_USE_COSINE);
+  }
+  return scores;
+}
+
+/** The mean of a document's score for the whole query, which comes first, and for its best part. */
+export function fuseParts(parts: readonly Float64Array[]): Float64Array {
+  const [whole = new Float64Array()] = parts;
+  const tops = parts.map((scores) => scores.reduce((a, b) => Math.max(a, b), 0));
+  const lifts = tops.map((top) => PART_LIFT * (Math.max(...tops) - top));
+  return whole.map((score, at) => {
+    let best = score;
+    for (let i = 0; i < parts.length; i++) {
+      const part = (parts[i] as Float64Array)[at] as number;
+      // A document with nothing to say for a part gains nothing from that part's lift.
+      if (part > 0) best = Math.max(best, part + (lifts[i] as number));
+    }
+    return (score + best) / 2;
+  });
+}
