@@ -11,15 +11,12 @@ import { explainChoice } from "../services/optimizer/src/search/explain-choice.t
 import { goalOf } from "../services/optimizer/src/search/goal.ts";
 import { type Slot, totalOf } from "../services/optimizer/src/search/slot.ts";
 import { median } from "../services/optimizer/src/stats/summary.ts";
+import { seeded } from "./seeded.ts";
 
 const [STEPS, OPTIONS, PLANS] = [20, 10, 20];
 const [RUNS, IN_FLIGHT] = [32_000, 64];
 
-let seed = 1;
-function random(): number {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed / 2_147_483_647;
-}
+const random = seeded(1);
 
 const earlier = (at: number): number[] => [...Array(at).keys()];
 const SHAPES: Record<string, (at: number) => number[]> = {

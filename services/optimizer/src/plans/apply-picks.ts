@@ -2,9 +2,9 @@ import { type PinnedAgent, type Plan, pinAgents, rewriteSteps, type Step } from 
 import { compare, type Goal } from "../search/goal.ts";
 import { picked } from "../search/slot.ts";
 import { propertiesFor, STRATEGY } from "../strategies/strategy.ts";
-import type { Candidate, Outline } from "./outline.ts";
+import type { Outline } from "./outline.ts";
 import type { PlanSlot } from "./plan-slots.ts";
-import type { StepOption } from "./step-options.ts";
+import { candidateOf, type StepOption } from "./step-option.ts";
 
 const MAX_FALLBACKS = 2;
 
@@ -58,15 +58,14 @@ export function applyPicks(
 
 /** The next best agents of a capability. An action that may have happened is never handed to another. */
 function fallbacksFor({ task, options }: PlanSlot, call: StepOption, goal: Goal): string[] {
-  const agentOf = (option: StepOption): Candidate => option.candidates[0] as Candidate;
-  if (task.step.agent !== undefined || agentOf(call).spec.effect !== "read") return [];
+  if (task.step.agent !== undefined || candidateOf(call).spec.effect !== "read") return [];
   const others = options
     .flatMap((option) => (option.call && !option.call.strategy ? option.call : []))
     .filter((other) => other.hopeful.quality >= goal.limits.quality)
     .filter(
       (other) =>
-        call.strategy?.kind === "route" || !call.candidates.some(({ agent }) => agent === agentOf(other).agent),
+        call.strategy?.kind === "route" || !call.candidates.some(({ agent }) => agent === candidateOf(other).agent),
     )
     .sort((a, b) => (compare(goal, b.expected, a.expected)?.wins ? 1 : -1));
-  return [...new Set(others.map((other) => agentOf(other).agent))].slice(0, MAX_FALLBACKS);
+  return [...new Set(others.map((other) => candidateOf(other).agent))].slice(0, MAX_FALLBACKS);
 }

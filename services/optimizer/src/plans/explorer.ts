@@ -2,8 +2,8 @@ import { Recent } from "../recent.ts";
 import type { Choice } from "../search/choose.ts";
 import { isWithin, type Point, picked, totalOf } from "../search/slot.ts";
 import { subjectId } from "../stats/statistics.ts";
+import type { Evidence } from "./evidence.ts";
 import type { PlanSlot } from "./plan-slots.ts";
-import type { Evidence } from "./step-options.ts";
 
 /** At most one run in this many tries another agent, and the extra cost is at most that share of the spend. */
 export const RUNS_PER_TRIAL = 20;

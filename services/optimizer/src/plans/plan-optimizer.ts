@@ -16,11 +16,12 @@ import type { Goal } from "../search/goal.ts";
 import type { Lesson } from "../strategies/lessons.ts";
 import { withoutStrategy } from "../strategies/strategy.ts";
 import { applyPicks, type PinnedPlan } from "./apply-picks.ts";
+import type { Evidence } from "./evidence.ts";
 import { Explorer } from "./explorer.ts";
+import { canCombine } from "./options-of.ts";
 import { type Outline, outlinePlan, type Task, wantedBy } from "./outline.ts";
 import { leastCallsOf, type PlanSlot, slotsOf } from "./plan-slots.ts";
 import { Resolver, type Wanted } from "./resolver.ts";
-import { canCombine, type Evidence } from "./step-options.ts";
 
 const MAX_KNOWN_PLANS = 256;
 const MAX_KNOWN_PLAN_LENGTH = 100_000;

@@ -3,9 +3,11 @@ import { choose } from "../search/choose.ts";
 import { findFrontier } from "../search/find-frontier.ts";
 import { FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
 import { mean } from "../stats/summary.ts";
+import type { Evidence } from "./evidence.ts";
+import { optionsOf } from "./options-of.ts";
 import type { Outline, Task } from "./outline.ts";
 import { loadOf, type Repeats } from "./step-load.ts";
-import { type Evidence, optionsOf, type StepOption } from "./step-options.ts";
+import type { StepOption } from "./step-option.ts";
 
 /** A way to do a whole step, with all its rounds or items. */
 export interface PlanOption extends Option {

@@ -4,7 +4,7 @@ import type { Figure, Measurements } from "./measurements.ts";
 import { mean, median } from "./summary.ts";
 
 /** Measurements older than this refuse no run. An agent that is always refused could never show that it improved. */
-const EVIDENCE_LIFE_MS = 60 * 60_000;
+const EVIDENCE_LIFE_MS = { latency: 10 * 60_000, cost: 24 * 60 * 60_000 };
 /** The first calls of an agent are often its slowest. */
 const MIN_CALLS_TO_REFUSE = 3;
 /** A declared quality weighs as much as this many verdicts. */
@@ -55,10 +55,11 @@ export function estimateCall(profile: Profile, assumed: Assumptions): { expected
     latencyMs: latency?.centre ?? declared.latencyMs ?? guess.latencyMs,
     quality: (compared ?? quality?.centre ?? guess.quality) * (1 - failures),
   };
-  const isStale = profile.atMs > 0 && nowMs - profile.atMs > EVIDENCE_LIFE_MS;
-  const isTimed = !isStale && (profile.latencyMs?.count ?? 0) >= MIN_CALLS_TO_REFUSE;
+  const ageMs = nowMs - profile.atMs;
+  const isPriced = ageMs < EVIDENCE_LIFE_MS.cost;
+  const isTimed = ageMs < EVIDENCE_LIFE_MS.latency && (profile.latencyMs?.count ?? 0) >= MIN_CALLS_TO_REFUSE;
   const hopeful = {
-    costUsd: Math.min(expected.costUsd, (isStale ? undefined : cost?.low) ?? declared.costUsd ?? 0),
+    costUsd: Math.min(expected.costUsd, (isPriced ? cost?.low : undefined) ?? declared.costUsd ?? 0),
     latencyMs: Math.min(expected.latencyMs, (isTimed ? latency?.low : undefined) ?? declared.latencyMs ?? 0),
     quality: quality ? Math.min(1, (compared ?? quality.centre) + quality.high - quality.centre) : 1,
   };

@@ -6,8 +6,8 @@ import { fitProfile, type Profile } from "./profile.ts";
 
 /** A crash loses the observations of at most this long, and other replicas see them after twice that. */
 const SYNC_MS = 1000;
-/** A profile that only projects, and decides nothing, is fitted again at most this often. */
-const REFIT_MS = 250;
+/** A busy agent's profile is fitted again at most this often. What `record` is told counts at once. */
+const REFIT_MS = { rough: 250, exact: 20 };
 const FEW_SAMPLES = 20;
 const IDLE_MS = 10 * 60_000;
 const MAX_SAVE_ATTEMPTS = 50;
@@ -77,7 +77,7 @@ export class Statistics {
     await this.#marks.put(tenant, null);
   }
 
-  /** A way to read these subjects' profiles. A `rough` one may be a moment old, and costs next to nothing. */
+  /** A way to read these subjects' profiles. A `rough` one is for projecting, and does not ask the store each time. */
   async read(tenant: string, subjects: readonly Subject[], care: "rough" | "exact"): Promise<(of: Subject) => Profile> {
     const mark = care === "exact" ? ((await this.#marks.get(tenant))?.revision ?? 0) : 0;
     const nowMs = Date.now();
@@ -167,7 +167,7 @@ function adopt(entry: Entry, saved: Measurements, revision: number): void {
 
 function profileOf(entry: Entry, care: "rough" | "exact", nowMs: number): Profile {
   const { profile } = entry;
-  const mayWait = care === "rough" && nowMs - entry.fittedAtMs < REFIT_MS && (profile?.calls ?? 0) >= FEW_SAMPLES;
+  const mayWait = nowMs - entry.fittedAtMs < REFIT_MS[care] && (profile?.calls ?? 0) >= FEW_SAMPLES;
   if (profile && (!entry.isChanged || mayWait)) return profile;
   entry.profile = fitProfile(entry.unsaved ? mergeMeasurements(entry.saved, entry.unsaved) : entry.saved);
   entry.fittedAtMs = nowMs;
