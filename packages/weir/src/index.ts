@@ -30,7 +30,17 @@ export type {
   TagFilter,
   Usage,
 } from "@weir/core";
-export { PlanProposedSchema, PlanReadySchema, PlanSchema, printPlan, REQUEST_TYPES, WeirError } from "@weir/core";
+export {
+  definePlan,
+  type PlanBuilder,
+  PlanProposedSchema,
+  PlanReadySchema,
+  PlanSchema,
+  printPlan,
+  REQUEST_TYPES,
+  WeirError,
+  type Wire,
+} from "@weir/core";
 export type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "@weir/models";
 export { z } from "zod";
 export { createWeir, type Weir, type WeirOptions } from "./create-weir.ts";

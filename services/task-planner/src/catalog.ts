@@ -1,5 +1,5 @@
 import { type AgentSpec, isOptionalPort, type Step } from "@weir/core";
-import { splitWords, terms, WordIndex } from "@weir/search";
+import { contentWords, splitWords, stem, terms, WordIndex } from "@weir/search";
 
 const NAME_WEIGHT = 2;
 const PORT_WEIGHT = 0.3;
@@ -9,6 +9,8 @@ const MAX_EMBEDDED_LENGTH = 400;
 export interface Entry {
   readonly agent: AgentSpec;
   readonly name: string;
+  /** The words of its name, and their stems. */
+  readonly nameWords: readonly string[];
   readonly nameTerms: readonly string[];
   /** Of its name and its description. */
   readonly terms: ReadonlySet<string>;
@@ -67,10 +69,12 @@ export class Catalog {
 
 function toEntry(agent: AgentSpec): Entry {
   const { name, description, inputs, outputs } = agent;
-  const nameTerms = [...new Set(terms(name))];
+  const nameWords = [...new Set(contentWords(name))];
+  const nameTerms = nameWords.map(stem);
   return {
     agent,
     name,
+    nameWords,
     nameTerms,
     terms: new Set([...nameTerms, ...terms(description)]),
     text: `${splitWords(name).join(" ")}: ${description}`.slice(0, MAX_EMBEDDED_LENGTH),

@@ -10,7 +10,9 @@ import { planWithModel } from "./model/plan-with-model.ts";
 const MAX_AGENTS_SHOWN = 16;
 const SEARCH_HITS = 40;
 const MAX_QUOTED_LENGTH = 200;
-const QUESTION = /^\W*(?:what|which|who|whose|when|where|how (?:many|much)|list|count|show)\b/i;
+/** A sentence or a clause that opens as a question does. "Do you" opens a request. */
+const QUESTION =
+  /(?:^|[.…,;:!?])[^\p{L}\p{N}.…,;:!?]*(?:wh(?:at|ich|o|ose|en|ere|y)|how (?:many|much)|list|count|show|(?:do|does|did|is|are|was|were)(?! you\b))\b/iu;
 /** Failures that are about the run, and not about whether the data can answer. */
 const PASSED_ON: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded"]);
 const ADD_A_MODEL = "Set WEIR_MODEL to have a chat model plan it";

@@ -2,7 +2,7 @@ import type { Context, ServiceDependencies } from "@weir/agent";
 import { agentCatalog, agentsOfPlan, ownValue, type PlanExample } from "@weir/core";
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
 import { Catalog } from "./catalog.ts";
-import { overlap } from "./grounded/links.ts";
+import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
 import { Memory, type Records, type Revisions } from "./memory.ts";

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { Entry } from "./catalog.ts";
 import { problemsOf, questionsOf } from "./draft.ts";
 import { agentsToShow, type Drafting, groundRequest, mayUseModel } from "./draft-plan.ts";
-import { overlap } from "./grounded/links.ts";
+import { overlap } from "./grounded/overlap.ts";
 import { readRequest } from "./grounded/read-request.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 

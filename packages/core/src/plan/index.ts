@@ -1,3 +1,4 @@
+export { definePlan, type PlanBuilder, type StepOptions, type Wire, type Wires } from "./define-plan.ts";
 export * from "./pin-agents.ts";
 export * from "./plan.ts";
 export * from "./port-types.ts";

@@ -96,3 +96,8 @@ export const PlanSchema = z.strictObject({
 });
 export type Plan = z.output<typeof PlanSchema>;
 export type PlanInput = z.input<typeof PlanSchema>;
+
+/** What `schemas/plan.schema.json` holds, for editors to check a plan's YAML against. */
+export function planJsonSchema(): Record<string, unknown> {
+  return { title: "Weir plan", ...z.toJSONSchema(PlanSchema, { io: "input", target: "draft-7", reused: "ref" }) };
+}

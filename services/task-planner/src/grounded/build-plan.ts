@@ -10,9 +10,9 @@ import {
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
 import type { Mention } from "../text/mentions.ts";
+import type { Candidate } from "./evidence.ts";
 import type { Link } from "./links.ts";
 import type { Reading } from "./read-request.ts";
-import type { Candidate } from "./step-options.ts";
 import { findValues, mentionsOf, takesAnyText } from "./values.ts";
 
 export interface Built {

@@ -1,10 +1,15 @@
 import { softmax, type Weights, weigh } from "./choice-model.ts";
-import { type Candidate, describeOptions, type Evidence } from "./step-options.ts";
+import { type Candidate, type Evidence, total } from "./evidence.ts";
+import { describeOptions } from "./step-options.ts";
 import type { StepFeature } from "./step-weights.ts";
 
-const BEAM_WIDTH = 8;
 const MAX_CHOSEN = 10;
-const MIN_CHANCE = 1e-4;
+/** Bounds the work for one request. */
+const MAX_EXPANSIONS = 40;
+const MAX_FINALISTS = 40;
+const MAX_VOTERS = 300;
+/** Sequences less likely than this are not followed, and do not vote. */
+const MIN_CHANCE = 1e-3;
 
 export interface Sequence {
   readonly steps: readonly Candidate[];
@@ -12,8 +17,9 @@ export interface Sequence {
 }
 
 /**
- * The agents for a request, in order. A beam search lists likely sequences, and the one that agrees most with the
- * others is taken, which is right more often than the single likeliest. `penalty` lowers a step's log-odds.
+ * The agents for a request, in order. A best-first search lists likely sequences, and the one that agrees most with
+ * them all is taken, since the single likeliest tends to be too short. Its `chance` is that agreement. `penalty`
+ * lowers a step's log-odds.
  */
 export function chooseAgents(
   evidence: Evidence,
@@ -22,39 +28,42 @@ export function chooseAgents(
 ): Sequence | undefined {
   const penalties = evidence.candidates.map(penalty);
   const ended: Sequence[] = [];
-  let beam: Sequence[] = [{ steps: [], chance: 1 }];
-  for (let length = 0; length <= MAX_CHOSEN && beam.length > 0; length++) {
-    const grown = beam.flatMap(({ steps, chance }) => {
-      const options = describeOptions(evidence, steps);
-      const shares = softmax(options.map((option, i) => weigh(weights, option) - (penalties[i] ?? 0)));
-      if (length > 0) ended.push({ steps, chance: chance * (shares.at(-1) as number) });
-      return evidence.candidates.map((next, i) => ({
-        steps: [...steps, next],
-        chance: chance * (shares[i] as number),
-      }));
-    });
-    const floor = MIN_CHANCE * Math.max(0, ...ended.map(({ chance }) => chance));
-    beam = likeliest(
-      grown.filter(({ chance }) => chance > floor),
-      BEAM_WIDTH,
+  let unfinished: Sequence[] = [{ steps: [], chance: 1 }];
+  for (let expansions = 0; expansions < MAX_EXPANSIONS && unfinished[0]; expansions++) {
+    const { steps, chance } = unfinished.shift() as Sequence;
+    const options = describeOptions(evidence, steps);
+    const chances = softmax(options.map((option, i) => weigh(weights, option) - (penalties[i] ?? 0))).map(
+      (share) => share * chance,
     );
+    if (steps.length > 0) ended.push({ steps, chance: chances.at(-1) as number });
+    const grown = evidence.candidates.flatMap((next, i) =>
+      steps.length < MAX_CHOSEN && (chances[i] as number) > MIN_CHANCE
+        ? { steps: [...steps, next], chance: chances[i] as number }
+        : [],
+    );
+    unfinished = likeliest([...unfinished, ...grown], MAX_VOTERS);
   }
-  const finalists = likeliest(ended, 2 * BEAM_WIDTH);
-  const sum = finalists.reduce((all, { chance }) => all + chance, 0);
-  const agreed = finalists.map(({ steps }) => ({
+  // What was not followed to its end still speaks for the steps that it has.
+  const voters = [...ended, ...unfinished];
+  const sum = total(voters.map(({ chance }) => chance));
+  const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => ({
     steps,
-    chance: finalists.reduce((all, other) => all + (other.chance / sum) * agreement(steps, other.steps), 0),
+    chance: total(voters.map((other) => other.chance * agreement(steps, other.steps))) / sum,
   }));
   return likeliest(agreed, 1)[0];
 }
 
-function likeliest(sequences: Sequence[], count: number): Sequence[] {
-  return sequences.sort((a, b) => b.chance - a.chance).slice(0, count);
+function likeliest(sequences: readonly Sequence[], count: number): Sequence[] {
+  return sequences.toSorted((a, b) => b.chance - a.chance).slice(0, count);
 }
 
 /** From 0 to 1: mostly the same agents, and partly the same neighbours. */
 function agreement(a: readonly Candidate[], b: readonly Candidate[]): number {
-  const shared = new Set(a.filter((step) => b.includes(step))).size;
-  const pairs = a.filter((step, i) => b.includes(step) && a[i - 1] === b[b.indexOf(step) - 1]).length;
+  let [shared, pairs] = [0, 0];
+  for (const [i, step] of a.entries()) {
+    const at = a.indexOf(step) === i ? b.indexOf(step) : -1;
+    if (at >= 0) shared++;
+    if (at >= 0 && a[i - 1] === b[at - 1]) pairs++;
+  }
   return (1.5 * shared + 0.5 * pairs) / (a.length + b.length);
 }

@@ -1,7 +1,7 @@
 import { isOptionalPort, type JsonObject, schemaFits, schemaTypes } from "@weir/core";
 import { portKey } from "../catalog.ts";
+import type { Candidate } from "./evidence.ts";
 import { isStructured } from "./links.ts";
-import type { Candidate } from "./step-options.ts";
 
 const MAX_ADDED = 6;
 

@@ -9,9 +9,10 @@ import {
 } from "@weir/core";
 import { terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
-import { type Choice, type Features, softmax, type Weights, weigh } from "./choice-model.ts";
+import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
+import type { Candidate } from "./evidence.ts";
+import { overlap } from "./overlap.ts";
 import type { Reading } from "./read-request.ts";
-import type { Candidate } from "./step-options.ts";
 import type { Lesson } from "./train.ts";
 import { findValues, type PortValue, takesAnyText } from "./values.ts";
 
@@ -98,7 +99,7 @@ interface InputOptions {
   readonly port: string;
   /** The first is to leave the input unlinked. */
   readonly links: readonly (Link | undefined)[];
-  readonly options: readonly Features<LinkFeature>[];
+  readonly options: readonly Option<LinkFeature>[];
 }
 
 function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
@@ -108,9 +109,11 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
   const inputs = Object.entries(agent.inputs);
   const values = findValues(reading, [{ step: taker, ports: inputs.map(([port]) => port) }])[0];
   const clause = reading.clauses[taker.clause]?.text ?? "";
+  const pointsBack = Number(POINTS_BACK.test(clause));
   const clauseTerms = new Set(terms(clause));
   const seen = (...parts: string[]): number => Math.log1p(counts.get(countKey(...parts)) ?? 0);
   return inputs.map(([port, schema]) => {
+    const [wanted, anyText] = [termsOfPort(port, schema), Number(takesAnyText(port, schema))];
     const fed = counts.get(countKey("fed", name, port)) ?? 0;
     const unlinked: Features<LinkFeature> = {
       unlinked: 1,
@@ -121,19 +124,19 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
     };
     const links = steps.slice(0, position).flatMap(({ entry: giver }, step) =>
       Object.entries(giver.agent.outputs).map(([output, given], _, outputs) => {
-        const fits = schemaFits(given, schema);
+        const [fits, own] = [schemaFits(given, schema), termsOfPort(output, given)];
         const features: Features<LinkFeature> = {
-          sameName: Number(portKey(output) === portKey(port)),
-          nameOverlap: overlap(terms(output), terms(port)),
-          descriptionOverlap: overlap(termsOfPort(output, given), termsOfPort(port, schema)),
+          sameName: Number(own.key === wanted.key),
+          nameOverlap: overlap(own.name, wanted.name),
+          descriptionOverlap: overlap(own.all, wanted.all),
           sameShape: Number(fits && isStructured(given) && isStructured(schema)),
           misfit: Number(!fits),
           adjacent: Number(step === position - 1),
           onlyOutput: Number(outputs.length === 1),
           manyOutputs: Math.log(outputs.length) / 2,
-          outputMentioned: terms(output).filter((term) => clauseTerms.has(term)).length / (terms(output).length || 1),
-          pointsBack: Number(POINTS_BACK.test(clause)),
-          anyText: Number(takesAnyText(port, schema)),
+          outputMentioned: own.name.filter((term) => clauseTerms.has(term)).length / (own.name.length || 1),
+          pointsBack,
+          anyText,
           echo: Number(Object.hasOwn(giver.agent.inputs, output)),
           seen: Math.min(1, seen("link", giver.name, output, name, port)),
           seenOutput: Math.min(1, seen("output", giver.name, output)),
@@ -146,7 +149,7 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
     return {
       port,
       links: [undefined, ...links.map(({ link }) => link)],
-      options: [unlinked, ...links.map(({ features }) => features)],
+      options: [[unlinked], ...links.map(({ features }) => [features])],
     };
   });
 }
@@ -157,13 +160,19 @@ export function isStructured(schema: JsonObject): boolean {
   return schemaTypes(schema)?.some((type) => type === "object" || type === "array") ?? false;
 }
 
-function termsOfPort(name: string, { description }: JsonObject): string[] {
-  return terms(`${name} ${typeof description === "string" ? description : ""}`);
+interface PortTerms {
+  readonly key: string;
+  readonly name: readonly string[];
+  readonly all: readonly string[];
 }
 
-export function overlap(a: readonly string[], b: readonly string[]): number {
-  const [left, right] = [new Set(a), new Set(b)];
-  return [...left].filter((term) => right.has(term)).length / Math.max(1, Math.sqrt(left.size * right.size));
+const knownTerms = new WeakMap<JsonObject, PortTerms>();
+
+function termsOfPort(port: string, schema: JsonObject): PortTerms {
+  const about = typeof schema.description === "string" ? schema.description : "";
+  const known = knownTerms.get(schema) ?? { key: portKey(port), name: terms(port), all: terms(`${port} ${about}`) };
+  knownTerms.set(schema, known);
+  return known;
 }
 
 /** For each step, the inputs that earlier steps feed. */

@@ -5,9 +5,10 @@ import type { Stretch } from "../text/clauses.ts";
 import { type Built, buildPlan } from "./build-plan.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { completeByTypes } from "./complete-by-types.ts";
+import { type Candidate, type Evidence, gatherEvidence } from "./evidence.ts";
+import { wordsOf } from "./experience.ts";
 import { chooseLinks } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
-import { type Candidate, type Evidence, gatherEvidence } from "./step-options.ts";
 import { defaultStepWeights } from "./step-weights.ts";
 import type { Training } from "./train.ts";
 
@@ -38,7 +39,7 @@ export interface GroundedAnswer {
 
 export async function planGrounded(request: string, options: GroundedOptions): Promise<GroundedAnswer> {
   const { catalog, training, input, penalty } = options;
-  const recollection = training.experience.recall(request);
+  const recollection = training.recall(wordsOf(request));
   const suggested = [...recollection.suggested, ...(options.suggested ?? [])];
   const reading = await readRequest(request, { ...options, suggested });
   const gathered = gatherEvidence({ catalog, reading, recollection });

@@ -1,4 +1,4 @@
-import { dot, type TextVectors, terms } from "@weir/search";
+import { contentWords, dot, stem, type TextVectors, terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import { type Stretch, splitClauses, splitExclusions } from "../text/clauses.ts";
 import { softmax } from "./choice-model.ts";
@@ -6,6 +6,9 @@ import { softmax } from "./choice-model.ts";
 /** A larger catalog is not embedded whole: only the agents that words, search or experience put forward are. */
 export const MAX_EMBEDDED_AGENTS = 500;
 const SHORTLIST_BY_WORDS = 40;
+const MAX_ECHO_WORDS = 32;
+/** The cosine of two words that have nothing to do with each other is seldom above this. */
+const UNRELATED_WORDS = 0.35;
 /** BM25 has no upper bound. This score counts as half a match. */
 const HALF_MATCH = 8;
 /** How sharply a clause is shared out among the agents that suit it. */
@@ -26,13 +29,21 @@ export interface Match {
   readonly vector: Float32Array | undefined;
 }
 
+export interface Echo {
+  /** 1 for the same stem, less for a word of like meaning, and 0 for none. */
+  readonly strength: number;
+  /** Where it stands in the request, from 0 to 1. */
+  readonly place: number;
+}
+
 export interface Reading {
   /** The request without what it excludes. */
   readonly wanted: string;
   readonly exclusions: readonly Stretch[];
   readonly clauses: readonly Stretch[];
-  /** Each term of the request, with where it first stands, from 0 to 1. */
-  readonly places: ReadonlyMap<string, number>;
+  readonly wordCount: number;
+  /** The word of the request that comes nearest to a word of an agent's name. */
+  echoOf(word: string): Echo;
   readonly matches: ReadonlyMap<string, Match>;
   readonly hasVectors: boolean;
 }
@@ -54,7 +65,10 @@ export async function readRequest(request: string, options: ReadOptions): Promis
   const scores = texts.map((text) => catalog.words.score(terms(text)));
   const entries =
     catalog.entries.length > MAX_EMBEDDED_AGENTS ? shortlist(catalog, scores, suggested) : catalog.entries;
-  const agentVectors = await embedAgents(entries, vectors);
+  const agentVectors = await embedForCatalog(
+    entries.map(({ text }) => text),
+    options,
+  );
   const textVectors = agentVectors && (await (isKept ? vectors.ofDocuments(texts) : vectors.ofQueries(texts)));
   const columns = scores.map((byEntry, t) => {
     const words = entries.map((entry) => saturate(byEntry.get(entry) ?? 0));
@@ -72,12 +86,14 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     const vector = agentVectors?.[i];
     return [entry.name, { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector }];
   });
-  const places = terms(wanted).map((term, i, all): [string, number] => [term, i / all.length]);
+  const said = contentWords(wanted);
+  const echoOf = await listenForEchoes(said, textVectors ? entries : [], options);
   return {
     wanted,
     exclusions,
     clauses,
-    places: new Map(places.reverse()),
+    wordCount: said.length,
+    echoOf,
     matches: new Map(matches),
     hasVectors: textVectors !== undefined,
   };
@@ -90,15 +106,43 @@ function shortlist(catalog: Catalog, scores: readonly Map<Entry, number>[], sugg
   return [...new Set([...best.map(([entry]) => entry), ...[...suggested].flatMap((name) => catalog.get(name) ?? [])])];
 }
 
-const embedded = new WeakMap<Entry, Float32Array>();
+const embedded = new WeakMap<Catalog, Map<string, Float32Array>>();
 
-async function embedAgents(
-  entries: readonly Entry[],
-  vectors: ReadOptions["vectors"],
+/** The vectors of a catalog's own texts stay in memory for as long as it does. */
+async function embedForCatalog(
+  texts: readonly string[],
+  { catalog, vectors }: ReadOptions,
 ): Promise<Float32Array[] | undefined> {
-  const lacking = entries.filter((entry) => !embedded.has(entry));
-  const fresh = lacking.length > 0 ? await vectors.ofDocuments(lacking.map(({ text }) => text)) : [];
+  const known = embedded.get(catalog) ?? new Map<string, Float32Array>();
+  embedded.set(catalog, known);
+  const lacking = texts.filter((text) => !known.has(text));
+  const fresh = lacking.length > 0 ? await vectors.ofDocuments(lacking) : [];
   if (!fresh) return undefined;
-  for (const [i, entry] of lacking.entries()) embedded.set(entry, fresh[i] as Float32Array);
-  return entries.map((entry) => embedded.get(entry) as Float32Array);
+  for (const [i, text] of lacking.entries()) known.set(text, fresh[i] as Float32Array);
+  return texts.map((text) => known.get(text) as Float32Array);
+}
+
+async function listenForEchoes(
+  said: readonly string[],
+  entries: readonly Entry[],
+  options: ReadOptions,
+): Promise<Reading["echoOf"]> {
+  const { vectors, isKept } = options;
+  const named = [...new Set(entries.flatMap(({ nameWords }) => nameWords))];
+  const heard =
+    named.length > 0 ? [...new Set(said)].filter((word) => /^\D{3}/.test(word)).slice(0, MAX_ECHO_WORDS) : [];
+  const namedVectors = (await embedForCatalog(named, options)) ?? [];
+  const heardVectors = (await (isKept ? vectors.ofDocuments(heard) : vectors.ofQueries(heard))) ?? [];
+  const stems = said.map(stem);
+  const echoes = new Map<string, Echo>();
+  const find = (word: string): Echo => {
+    const at = stems.indexOf(stem(word));
+    if (at >= 0) return { strength: 1, place: at / said.length };
+    const vector = namedVectors[named.indexOf(word)];
+    const cosines = vector ? heardVectors.map((other) => dot(vector, other)) : [];
+    const best = Math.max(UNRELATED_WORDS, ...cosines);
+    const place = Math.max(0, said.indexOf(heard[cosines.indexOf(best)] ?? "")) / (said.length || 1);
+    return { strength: (best - UNRELATED_WORDS) / (1 - UNRELATED_WORDS), place };
+  };
+  return (word) => echoes.get(word) ?? (echoes.set(word, find(word)).get(word) as Echo);
 }

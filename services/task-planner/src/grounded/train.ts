@@ -1,31 +1,31 @@
 import { orderSteps, type Plan, type PlanExample, type Step, stepDependencies } from "@weir/core";
 import type { Catalog } from "../catalog.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
-import { Experience } from "./experience.ts";
+import { type Candidate, type Evidence, gatherEvidence } from "./evidence.ts";
+import { gainExperience, type Recollection, type Route, wordsOf } from "./experience.ts";
 import { countLinks, LINK_WEIGHTS, type LinkCounts, type LinkFeature, linkChoices } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
-import { type Candidate, describeOptions, type Evidence, gatherEvidence } from "./step-options.ts";
+import { describeOptions } from "./step-options.ts";
 import { defaultStepWeights, type StepFeature } from "./step-weights.ts";
-import { type Route, shuffled } from "./word-model.ts";
+import { shuffled } from "./word-model.ts";
 
 /** Enough to fit a few dozen weights. Only these requests are embedded. */
 const MAX_HELD_OUT = 300;
-const MAX_FOLDS = 8;
+const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
 const PRIOR_STRENGTH = { steps: 1.5, links: 1 } as const;
 
 /** What the grounded strategy has learned. */
 export interface Training {
-  readonly experience: Experience;
+  recall(words: readonly string[]): Recollection;
   readonly links: LinkCounts;
   /** Undefined: the defaults. */
   readonly stepWeights?: Weights<StepFeature>;
   readonly linkWeights: Weights<LinkFeature>;
 }
 
-export interface Lesson extends Route {
-  readonly plan: Plan;
+export interface Lesson extends Route, PlanExample {
   /** The steps that `agents` stand for. */
   readonly steps: readonly string[];
 }
@@ -39,7 +39,7 @@ export async function train(examples: readonly PlanExample[], options: ReadOptio
   const lessons = toLessons(examples, options.catalog);
   const { steps, links, hasVectors } = await heldOutChoices(lessons, options);
   return {
-    experience: await Experience.from(lessons),
+    recall: await gainExperience(lessons),
     links: countLinks(lessons),
     stepWeights: steps.length > 0 ? fitChoices(steps, defaultStepWeights(hasVectors), PRIOR_STRENGTH.steps) : undefined,
     linkWeights: fitChoices(links, LINK_WEIGHTS, PRIOR_STRENGTH.links),
@@ -52,7 +52,13 @@ export function toLessons(examples: readonly PlanExample[], catalog: Catalog): L
       const agent = catalog.forStep(plan.steps[step] as Step)?.name;
       return agent === undefined ? [] : [{ step, agent }];
     });
-    const lesson = { request, plan, steps: known.map(({ step }) => step), agents: known.map(({ agent }) => agent) };
+    const lesson = {
+      request,
+      plan,
+      words: wordsOf(request),
+      steps: known.map(({ step }) => step),
+      agents: known.map(({ agent }) => agent),
+    };
     return known.length > 0 ? [lesson] : [];
   });
 }
@@ -79,9 +85,9 @@ export async function heldOutChoices(lessons: readonly Lesson[], options: ReadOp
   const foldSize = Math.min(MAX_HELD_OUT, Math.ceil(mixed.length / MAX_FOLDS));
   for (let start = 0; start < Math.min(mixed.length, MAX_HELD_OUT); start += foldSize) {
     const others = mixed.toSpliced(start, foldSize);
-    const [experience, counts] = [await Experience.from(others), countLinks(others)];
+    const [recall, counts] = [await gainExperience(others), countLinks(others)];
     for (const lesson of mixed.slice(start, start + foldSize)) {
-      const recollection = experience.recall(lesson.request);
+      const recollection = recall(lesson.words);
       const suggested = [...recollection.suggested, ...lesson.agents];
       const reading = await readRequest(lesson.request, { ...options, suggested, isKept: true });
       const evidence = gatherEvidence({ catalog: options.catalog, reading, recollection }, lesson.agents);

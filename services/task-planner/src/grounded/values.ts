@@ -1,8 +1,8 @@
 import { isOptionalPort, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
 import { splitWords, stem, terms } from "@weir/search";
 import { findMentions, languageCode, type Mention, type MentionKind, numberOf } from "../text/mentions.ts";
+import type { Candidate } from "./evidence.ts";
 import type { Reading } from "./read-request.ts";
-import type { Candidate } from "./step-options.ts";
 
 /** A value needs this much to fill a required input, and that much to fill an optional one. */
 const MIN_SCORE = { required: 1, optional: 3 } as const;

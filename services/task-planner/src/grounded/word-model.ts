@@ -1,176 +1,144 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { splitWords, stem, terms } from "@weir/search";
-import { QUOTATION } from "../text/clauses.ts";
-import { addScaled, softmax } from "./choice-model.ts";
-
-/** A request with the agents that served it, in order. */
-export interface Route {
-  readonly request: string;
-  readonly agents: readonly string[];
-}
-
-/** Named features with their values. */
-export type Cues = ReadonlyMap<string, number>;
+import { terms } from "@weir/search";
+import { softmax } from "./choice-model.ts";
+import { type Cues, CueTable } from "./cue-table.ts";
 
 /** Stands for the end of a plan, and for what comes before its first step. No agent can have this name. */
 export const END = "";
 
-/** Bounds each of the two tables, at four bytes a weight. The rarest cues are left out. */
-const MAX_WEIGHTS = 8_000_000;
-const EPOCHS = 8;
-const RATE = { presence: 2, order: 0.6 } as const;
+/** A request's cues with the agents that served it, in order. */
+export interface CuedRoute {
+  readonly cues: Cues;
+  readonly agents: readonly string[];
+}
+
+const EPOCHS = 5;
+const RATE = { presence: 3, order: 0.7 } as const;
 const PRESENCE_BIAS = -4;
 const NAME_TERM_WEIGHT = 0.5;
 const HISTORY_WEIGHT = 0.5;
-const ROUTES_BETWEEN_BREATHS = 200;
+/** Training shares its thread with whatever else the process serves. */
+const MAX_BLOCKING_MS = 20;
 
 /**
  * Two linear models over the words of a request: which agents its plan holds, and which comes next. An agent is
- * known by its name and by each word of it, so what is learned of `GetMovieImage` also helps `GetTVImage`.
+ * known by its name and by each word of it, so what is learned of `getInvoiceTotal` also helps `getOrderTotal`.
  */
 export class WordModel {
-  /** Each agent that has been seen, and `END`, with its columns in the tables. Its own comes first. */
-  readonly #columns = new Map<string, number[]>();
+  /** `END` and each agent that has been seen. Each has the column of its position, and the terms follow. */
+  readonly #names: readonly string[];
   readonly #termColumns = new Map<string, number>();
-  readonly #rarity = new Map<string, number>();
-  readonly #presence = new Map<string, Float32Array>();
-  readonly #order = new Map<string, Float32Array>();
-  #width = 0;
+  readonly #termsOf: readonly (readonly number[])[];
+  readonly #positions: ReadonlyMap<string, number>;
+  readonly #presence: CueTable;
+  readonly #order: CueTable;
 
-  static async train(routes: readonly Route[]): Promise<WordModel> {
-    const model = new WordModel(routes);
-    const cued = routes.map(({ request, agents }) => ({ cues: model.cuesOf(request), agents }));
+  static async train(routes: readonly CuedRoute[]): Promise<WordModel> {
+    const model = new WordModel([END, ...new Set(routes.flatMap(({ agents }) => agents))]);
+    const lessons = routes.map((route) => ({
+      ...route,
+      histories: [...route.agents, END].map((_, step) => historyCues(route.agents.slice(0, step))),
+    }));
+    let restedAt = performance.now();
     for (let epoch = 0; epoch < EPOCHS; epoch++) {
-      for (const [i, { cues, agents }] of shuffled(cued, epoch).entries()) {
-        model.#learn(cues, agents, 1 - epoch / EPOCHS);
-        if (i % ROUTES_BETWEEN_BREATHS === 0) await breathe();
+      for (const { histories, ...route } of shuffled(lessons, epoch)) {
+        model.#learn(route, histories, 1 - epoch / EPOCHS);
+        if (performance.now() - restedAt > MAX_BLOCKING_MS) restedAt = await breathe().then(() => performance.now());
       }
     }
     return model;
   }
 
-  private constructor(routes: readonly Route[]) {
-    const names = [END, ...new Set(routes.flatMap(({ agents }) => agents))];
-    this.#width = names.length;
-    for (const term of new Set(names.flatMap(terms))) this.#termColumns.set(term, this.#width++);
-    for (const [i, name] of names.entries()) this.#columns.set(name, [i, ...this.#columnsOfTerms(name)]);
-    const counts = new Map<string, number>();
-    for (const { request } of routes) {
-      for (const cue of new Set(wordCues(request))) counts.set(cue, (counts.get(cue) ?? 0) + 1);
-    }
-    const common = [...counts].filter(([cue, count]) => count > 1 || !cue.includes(" ")).sort(([, a], [, b]) => b - a);
-    for (const [cue, count] of common.slice(0, MAX_WEIGHTS / this.#width)) {
-      this.#rarity.set(cue, Math.log(1 + routes.length / count));
-    }
-  }
-
-  /** The request's known words and word pairs by tf-idf, at unit length. */
-  cuesOf(request: string): Cues {
-    const known = [...new Set(wordCues(request))].filter((cue) => this.#rarity.has(cue));
-    const weights = known.map((cue) => (this.#rarity.get(cue) as number) * (cue.includes(" ") ? 0.5 : 1));
-    const length = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
-    return new Map(known.map((cue, i) => [cue, (weights[i] as number) / length]));
+  private constructor(names: readonly string[]) {
+    this.#names = names;
+    this.#positions = new Map(names.map((name, i) => [name, i]));
+    for (const term of new Set(names.flatMap(terms)))
+      this.#termColumns.set(term, names.length + this.#termColumns.size);
+    this.#termsOf = names.map((name) => this.#columnsOfTerms(name));
+    this.#presence = new CueTable(names.length + this.#termColumns.size);
+    this.#order = new CueTable(names.length + this.#termColumns.size);
   }
 
   /** The log-odds that an agent is in the plan, above those of an agent of which nothing is known. */
   presence(cues: Cues): (agent: string) => number {
-    const sums = this.#sum(this.#presence, cues);
-    return (agent) => scoreOf(sums, this.#columns.get(agent) ?? this.#columnsOfTerms(agent));
+    return this.#scorer(this.#presence.sum(cues));
   }
 
   /** After some agents, the score of each as the next one, or of `END`. */
   order(cues: Cues): (chosen: readonly string[]) => (agent: string) => number {
-    const base = this.#sum(this.#order, cues);
-    return (chosen) => {
-      const sums = this.#sum(this.#order, historyCues(chosen), base);
-      return (agent) => scoreOf(sums, this.#columns.get(agent) ?? this.#columnsOfTerms(agent));
-    };
+    const base = this.#order.sum(cues);
+    return (chosen) => this.#scorer(this.#order.sum(historyCues(chosen), base));
   }
 
   /** One step of stochastic gradient descent on each model. */
-  #learn(cues: Cues, agents: readonly string[], pace: number): void {
-    const names = [...this.#columns.keys()];
-    const columns = [...this.#columns.values()];
-    const sums = this.#sum(this.#presence, cues);
-    const misses = names.map(
-      (name, i) => Number(agents.includes(name)) - presenceChance(scoreOf(sums, columns[i] as number[])),
-    );
-    this.#add(this.#presence, cues, this.#spread(columns, misses), pace * RATE.presence);
+  #learn({ cues, agents }: CuedRoute, histories: readonly Cues[], pace: number): void {
+    const taken = [...agents, END].map((agent) => this.#positions.get(agent) as number);
+    const sums = this.#presence.sum(cues);
+    const misses = this.#scores(sums).map((score) => -presenceChance(score));
+    for (const position of new Set(taken.slice(0, -1))) (misses[position] as number)++;
+    this.#presence.add(cues, this.#spread(misses, sums.fill(0)), pace * RATE.presence);
 
-    const base = this.#sum(this.#order, cues);
-    const total = new Float32Array(this.#width);
-    for (const [step, next] of [...agents, END].entries()) {
-      const history = historyCues(agents.slice(0, step));
-      const scores = this.#sum(this.#order, history, base);
-      const shares = softmax(columns.map((own) => scoreOf(scores, own)));
-      const slope = this.#spread(
-        columns,
-        shares.map((share, i) => Number(names[i] === next) - share),
-      );
-      this.#add(this.#order, history, slope, pace * RATE.order);
-      addScaled(total, slope, 1);
+    const base = this.#order.sum(cues);
+    const total = sums.fill(0);
+    for (const [step, history] of histories.entries()) {
+      const scores = this.#order.sum(history, base);
+      const errors = softmax(this.#scores(scores)).map((share, i) => Number(i === taken[step]) - share);
+      this.#order.add(history, this.#spread(errors, scores.fill(0)), pace * RATE.order);
+      this.#spread(errors, total);
     }
-    this.#add(this.#order, cues, total, pace * RATE.order);
+    this.#order.add(cues, total, pace * RATE.order);
+  }
+
+  #scores(sums: Float32Array): number[] {
+    return this.#termsOf.map((columns, i) => (sums[i] as number) + sumOfTerms(sums, columns));
+  }
+
+  #scorer(sums: Float32Array): (agent: string) => number {
+    return (agent) => {
+      const at = this.#positions.get(agent);
+      if (at === undefined) return sumOfTerms(sums, this.#columnsOfTerms(agent));
+      return (sums[at] as number) + sumOfTerms(sums, this.#termsOf[at] as number[]);
+    };
+  }
+
+  /** Adds each agent's error to its own column and to those of its terms. */
+  #spread(errors: readonly number[], slope: Float32Array): Float32Array {
+    for (let i = 0; i < this.#names.length; i++) {
+      const error = errors[i] as number;
+      (slope[i] as number) += error;
+      for (const column of this.#termsOf[i] as number[]) (slope[column] as number) += NAME_TERM_WEIGHT * error;
+    }
+    return slope;
   }
 
   #columnsOfTerms(name: string): number[] {
     return [...new Set(terms(name))].flatMap((term) => this.#termColumns.get(term) ?? []);
   }
-
-  #spread(columns: readonly number[][], errors: ArrayLike<number>): Float32Array {
-    const slope = new Float32Array(this.#width);
-    for (const [i, own] of columns.entries()) {
-      for (const column of own)
-        (slope[column] as number) += (errors[i] as number) * (column === i ? 1 : NAME_TERM_WEIGHT);
-    }
-    return slope;
-  }
-
-  #sum(table: Map<string, Float32Array>, cues: Cues, base?: Float32Array): Float32Array {
-    const sums = base?.slice() ?? new Float32Array(this.#width);
-    for (const [cue, value] of cues) {
-      const row = table.get(cue);
-      if (row) addScaled(sums, row, value);
-    }
-    return sums;
-  }
-
-  #add(table: Map<string, Float32Array>, cues: Cues, slope: Float32Array, rate: number): void {
-    for (const [cue, value] of cues) {
-      const row = table.get(cue) ?? new Float32Array(this.#width);
-      table.set(cue, row);
-      addScaled(row, slope, rate * value);
-    }
-  }
 }
 
 export const presenceChance = (score: number): number => 1 / (1 + Math.exp(-score - PRESENCE_BIAS));
 
-function scoreOf(sums: Float32Array, columns: readonly number[]): number {
-  return columns.reduce((sum, column, i) => sum + (sums[column] as number) * (i === 0 ? 1 : NAME_TERM_WEIGHT), 0);
-}
-
-function wordCues(request: string): string[] {
-  const words = splitWords(request).map((word) => (/^\d/.test(word) ? "0" : stem(word)));
-  const namesSomething = request.search(QUOTATION) >= 0 || /[\p{Ll},] \p{Lu}\p{Ll}/u.test(request);
-  return [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`), namesSomething ? "#named" : "#unnamed"];
+function sumOfTerms(sums: Float32Array, columns: readonly number[]): number {
+  let sum = 0;
+  for (const column of columns) sum += sums[column] as number;
+  return NAME_TERM_WEIGHT * sum;
 }
 
 function historyCues(chosen: readonly string[]): Cues {
   const last = chosen.at(-1) ?? END;
-  return new Map([
+  return [
     [`#step:${chosen.length}`, 1],
     [`#last:${last}`, 1],
-    ...terms(last).map((term): [string, number] => [`#last-term:${term}`, HISTORY_WEIGHT]),
-    ...chosen.map((name): [string, number] => [`#chosen:${name}`, 1]),
-  ]);
+    ...terms(last).map((term) => [`#last-term:${term}`, HISTORY_WEIGHT] as const),
+    ...chosen.map((name) => [`#chosen:${name}`, 1] as const),
+  ];
 }
 
 /** A fixed order for each seed, so that every replica learns the same. */
 export function shuffled<T>(items: readonly T[], seed: number): T[] {
-  const keyOf = (i: number): number => Math.imul(Math.imul(i + 1, 0x9e3779b1) ^ (seed * 0x85ebca6b), 0xc2b2ae35) >>> 0;
+  const mix = (value: number): number => Math.imul(value ^ (value >>> 15), 0x85ebca6b) >>> 0;
   return items
-    .map((item, i) => ({ item, key: keyOf(i) }))
+    .map((item, i) => ({ item, key: mix(mix(mix(i + 1) + seed)) }))
     .sort((a, b) => a.key - b.key)
     .map(({ item }) => item);
 }

@@ -1,0 +1,110 @@
+import type { Catalog, Entry } from "../catalog.ts";
+import type { Features } from "./choice-model.ts";
+import type { Recollection } from "./experience.ts";
+import type { Match, Reading } from "./read-request.ts";
+import type { StepFeature } from "./step-weights.ts";
+import { presenceChance } from "./word-model.ts";
+
+const CANDIDATES_BY_DESCRIPTION = 20;
+const CANDIDATES_BY_EXPERIENCE = 14;
+const MAX_GIVERS_ADDED = 3;
+const FLOOR = 1e-4;
+/** How far its clause, beside the words of its name, decides where an agent is asked for. */
+const CLAUSE_PULL = 0.1;
+
+export interface Candidate extends Match {
+  /** The clause that suits it best, and where in the request it is asked for, from 0 to 1. */
+  readonly clause: number;
+  readonly place: number;
+  /** The words of its name, each with its share of the name's rarity, and how strongly the request echoes it. */
+  readonly named: readonly { readonly term: string; readonly share: number; readonly strength: number }[];
+  /** How likely the plan is to hold it, by experience; and by that or its description. */
+  readonly chance: number;
+  readonly promise: number;
+  /** Those that do not depend on the steps before it. */
+  readonly features: Features<StepFeature>;
+}
+
+/** All that is known about one request. */
+export interface Evidence {
+  readonly catalog: Catalog;
+  readonly reading: Reading;
+  readonly recollection: Recollection;
+  readonly candidates: readonly Candidate[];
+}
+
+export const logShare = (share: number): number => Math.log(share + FLOOR) / 4;
+export const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
+export const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+/** Picks the agents that are worth weighing for a request. Those in `required` are among them. */
+export function gatherEvidence(known: Omit<Evidence, "candidates">, required: readonly string[] = []): Evidence {
+  const { catalog, reading, recollection } = known;
+  const matches = [...reading.matches.values()];
+  const best = (count: number, score: (match: Match) => number): Entry[] =>
+    matches
+      .map((match) => ({ entry: match.entry, score: score(match) }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, count)
+      .map(({ entry }) => entry);
+  const described = best(CANDIDATES_BY_DESCRIPTION, ({ share, clauseShares }) => share + largest(clauseShares));
+  const learned = best(CANDIDATES_BY_EXPERIENCE, ({ entry: { name } }) =>
+    recollection.uses(name) > 0 ? presenceChance(recollection.presence(name)) + recollection.votes(name) : 0,
+  );
+  const givers = described
+    .slice(0, MAX_GIVERS_ADDED)
+    .flatMap(({ needs }) => needs.flatMap((key) => catalog.giversOf(key).slice(0, MAX_GIVERS_ADDED)));
+  const names = new Set([...[...described, ...learned, ...givers].map(({ name }) => name), ...required]);
+  const chosen = [...names].flatMap((name) => reading.matches.get(name) ?? []);
+  return { ...known, candidates: chosen.map((match) => toCandidate(match, known)) };
+}
+
+function toCandidate(match: Match, { catalog, reading, recollection }: Omit<Evidence, "candidates">): Candidate {
+  const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector } = match;
+  const rarities = entry.nameTerms.map((term) => catalog.words.rarity(term));
+  const named = entry.nameWords.map((word, i) => {
+    const { strength, place } = reading.echoOf(word);
+    return { term: entry.nameTerms[i] as string, share: (rarities[i] as number) / total(rarities), strength, place };
+  });
+  const suits = clauseShares.map((part, i) => part * ((clauseMeaning[i] ?? 0) + (clauseWords[i] ?? 0)));
+  const clause = Math.max(0, suits.indexOf(largest(suits)));
+  const pulls = named.map((word) => word.share * word.strength ** 2);
+  const clausePlace = (reading.clauses[clause]?.start ?? 0) / reading.wanted.length;
+  const place =
+    (total(named.map((word, i) => (pulls[i] as number) * word.place)) + CLAUSE_PULL * clausePlace) /
+    (total(pulls) + CLAUSE_PULL);
+  const presence = recollection.presence(entry.name);
+  const chance = recollection.uses(entry.name) > 0 ? presenceChance(presence) : 0;
+  const features = {
+    meaning,
+    words,
+    clauseMeaning: largest(clauseMeaning),
+    clauseWords: largest(clauseWords),
+    share: logShare(share),
+    clauseShare: logShare(largest(clauseShares)),
+    nameShare: total(named.map((word) => (word.strength === 1 ? word.share : 0))),
+    nameEcho: total(named.map((word) => word.share * word.strength)),
+    presence: presence / 4,
+    chance,
+    votes: recollection.votes(entry.name),
+    uses: Math.log1p(recollection.uses(entry.name)) / 2,
+  };
+  const promise = Math.max(chance, largest(clauseShares));
+  return {
+    entry,
+    meaning,
+    words,
+    share,
+    clauseMeaning,
+    clauseWords,
+    clauseShares,
+    vector,
+    clause,
+    place,
+    named,
+    chance,
+    promise,
+    features,
+  };
+}
