@@ -79,6 +79,18 @@ describe("a limit", () => {
   });
 });
 
+it("replans cheaper with what is left, where a step took more than was projected", async () => {
+  const first = solver("first", { costUsd: 0.1 }, { capability: undefined, expected: { costUsd: 0.001 } });
+  const { solve } = await open([first, ...trio()]);
+  const steps = {
+    first: { agent: "first", inputs: SOLVE.steps.solve.inputs },
+    solve: { capability: "solve", inputs: { question: { from: "first.answer" } } },
+  };
+  const run = await solve({ costUsd: 0.15, optimize: "quality", onExceed: "replan" }, "why?", { ...SOLVE, steps });
+  expect(run).toMatchObject({ status: "done", outputs: { answer: "quick" }, usage: { costUsd: 0.11 } });
+  expect(first.calls).toBe(1);
+});
+
 describe("pricing", () => {
   it("gives the frontier and says why each alternative lost, and runs nothing", async () => {
     const agents = trio();
