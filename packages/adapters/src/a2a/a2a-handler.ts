@@ -59,8 +59,6 @@ function connect({ url, binding, protocolVersion, tenant, streaming }: A2a, fetc
   const options = { fetchImpl, legacyCompat: { enabled: true } };
   const factory = new ClientFactory({
     transports: [new JsonRpcTransportFactory(options), new RestTransportFactory(options)],
-    // Without streaming, only a reply that comes at once tells us the task's id in time to cancel it.
-    clientConfig: { polling: !streaming },
   });
   const supportedInterfaces = [{ url, protocolBinding: binding, protocolVersion, tenant }];
   return factory.createFromAgentCard(AgentCard.fromJSON({ supportedInterfaces, capabilities: { streaming } }));
@@ -69,9 +67,16 @@ function connect({ url, binding, protocolVersion, tenant, streaming }: A2a, fetc
 async function exchange(client: Client, message: JsonObject, ctx: Context, secrets: CallSecrets): Promise<Turn> {
   const { signal } = ctx;
   const view = new TaskView();
+  const request = SendMessageRequest.fromJSON({ message, configuration: { returnImmediately: true } });
+  // Only a task whose id we know can be cancelled, so an early cancel waits a moment for the first event.
+  const sending = new AbortController();
+  const stop = (): unknown => setTimeout(() => sending.abort(), view.taskId ? 0 : CANCEL_TIMEOUT_MS).unref();
+  signal.throwIfAborted();
+  signal.addEventListener("abort", stop);
   try {
-    for await (const event of client.sendMessageStream(SendMessageRequest.fromJSON({ message }), { signal })) {
+    for await (const event of client.sendMessageStream(request, { signal: sending.signal })) {
       const text = view.apply(event);
+      signal.throwIfAborted();
       if (text) ctx.emit("text", secrets.clean(text));
       if (event.payload?.$case === "statusUpdate" && !view.working) break;
     }
@@ -82,10 +87,12 @@ async function exchange(client: Client, message: JsonObject, ctx: Context, secre
       });
     }
   } finally {
+    signal.removeEventListener("abort", stop);
+    sending.abort();
     if (signal.aborted && view.taskId && view.working) {
-      const request = { id: view.taskId, tenant: "", metadata: undefined };
+      const task = { id: view.taskId, tenant: "", metadata: undefined };
       // The firing has ended either way, and a task that cannot be cancelled leaves nothing more to do.
-      await client.cancelTask(request, { signal: AbortSignal.timeout(CANCEL_TIMEOUT_MS) }).catch(() => undefined);
+      await client.cancelTask(task, { signal: AbortSignal.timeout(CANCEL_TIMEOUT_MS) }).catch(() => undefined);
     }
   }
   const { taskId, contextId, state, said, outputs } = view;

@@ -1,12 +1,5 @@
+import { SecretReferenceSchema } from "@weir/core";
 import { z } from "zod";
-
-/** Where a secret is, never the secret itself. */
-export const SecretReferenceSchema = z
-  .string()
-  .regex(
-    /^(?:env:[A-Za-z_]\w*|file:.+)$/,
-    "a secret is never written out: put it in a variable or a file, and give env:NAME or file:PATH",
-  );
 
 const PriceSchema = z.strictObject({
   inputPerMillionUsd: z.number().nonnegative(),

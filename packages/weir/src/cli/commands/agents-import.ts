@@ -3,6 +3,7 @@ import type { Imported, ImportOptions } from "@weir/adapters";
 import { type AgentEffect, type AgentRegistrationInput, agentRegister, type Ports, WeirError } from "@weir/core";
 import { type Command, Option } from "commander";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { numberFlag } from "../run-flags.ts";
 
 const EFFECTS = ["read", "idempotent", "once"] as const;
 const PORT_TYPES = ["string", "number", "integer", "boolean", "object", "array"];
@@ -69,7 +70,7 @@ export const addCommands: AddCommands = (agents, kit) => {
     .option("--input <port>", "NAME, NAME:TYPE, NAME?:TYPE or NAME:JSON-SCHEMA (repeatable)", repeated)
     .option("--output <port>", "as --input", repeated)
     .option("--capability <name>", "the job that it shares with other agents")
-    .option("--max-cost-usd <amount>", "what one call costs at most", Number)
+    .option("--max-cost-usd <amount>", "what one call costs at most", numberFlag)
     .option("--http <url>", "an endpoint, in which {name} stands for an input")
     .option("--method <method>", "its HTTP method (default: GET)")
     .option("--prompt <template>", "a prompt, in which {{name}} stands for an input")
@@ -98,7 +99,7 @@ function withSharedFlags(command: Command): Command {
     .option("--env <name=value>", "a variable for a command; the value may be a reference (repeatable)", repeated)
     .option("--trusted", "label its outputs as trusted")
     .option("--owner <name>", "who answers for it")
-    .option("--timeout-ms <ms>", "how long one call may take", Number);
+    .option("--timeout-ms <ms>", "how long one call may take", numberFlag);
 }
 
 function sourceOf(source: readonly string[], mcp: boolean | undefined): ImportOptions["from"] {
