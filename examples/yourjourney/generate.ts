@@ -51,14 +51,13 @@ interface Opening {
   readonly state: string;
 }
 
-/** Every title is open somewhere in each region, and at the first company's campus. */
+/** Every title is open in a region's first city, in half of the others, and at the first company's campus. */
 function openingsIn({ cities, state }: Region, dice: Dice): Opening[] {
   const campus = cities.includes("Mountain View") ? [{ company: COMPANIES[0], city: "Mountain View" }] : [];
   return OCCUPATIONS.flatMap((occupation) =>
     occupation.titles.flatMap((title) => {
-      const drawn = dice
-        .some(cities, Math.ceil(cities.length / 2))
-        .map((city) => ({ company: dice.pick(COMPANIES), city }));
+      const hiring = [...cities.slice(0, 1), ...dice.some(cities.slice(1), Math.floor(cities.length / 2))];
+      const drawn = hiring.map((city) => ({ company: dice.pick(COMPANIES), city }));
       return [...campus, ...drawn].map((employer) => ({ occupation, title, state, ...employer }));
     }),
   );

@@ -1,5 +1,6 @@
 import { CAPABILITIES, type NativeQuery, type Scalar } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
+import { columnNamed, columnsOf, mayHold } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Lookup, toLookup } from "./lookup.ts";
@@ -14,9 +15,10 @@ export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
 export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): NativeQuery {
   const { language, dialect, pushdown } = CAPABILITIES[source.connection.kind];
   let room = pushdown.maxParams;
-  const bind = (condition: Expression): Expression[] => {
+  const bind = (condition: Expression, plan: Plan): Expression[] => {
     if (condition.kind !== "sent") return [condition];
-    const values = keys.get(condition.keys);
+    const receiver = columnNamed(columnsOf(plan), subjectOf(condition) as string);
+    const values = keys.get(condition.keys)?.filter((key) => mayHold(receiver, key));
     if (!values || values.length > room) return [];
     room -= values.length;
     return [{ kind: "in", values, operands: condition.operands }];
@@ -24,7 +26,7 @@ export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): N
   const visit = (plan: Plan): Plan => {
     const inputs = plan.inputs.map(visit);
     return plan.kind === "select"
-      ? { ...plan, inputs, conditions: plan.conditions.flatMap(bind) }
+      ? { ...plan, inputs, conditions: plan.conditions.flatMap((condition) => bind(condition, plan)) }
       : { ...plan, inputs };
   };
   const plan = visit(pushed);

@@ -1,5 +1,5 @@
 import { type NativeQuery, SQL_DIALECTS, type SqlDialect, tableReference } from "@weir/connectors";
-import { invariant } from "@weir/core";
+import { type CatalogColumn, invariant } from "@weir/core";
 import { namesOf } from "../plan/columns.ts";
 import type { Expression } from "../plan/expression.ts";
 import { inputOf, isRelational, type Named, type Plan, type PlanOf, type SortKey } from "../plan/plan.ts";
@@ -59,7 +59,7 @@ class SqlWriter {
     const table = this.#loaded.get(plan);
     if (table) return this.#over([table], namesOf(plan));
     if (plan.kind === "scan") {
-      const own = plan.columns.map(({ column }) => SQL_DIALECTS[this.#dialect].quote(column.name));
+      const own = plan.columns.map(({ column }) => this.#ownName(column));
       return this.#over([tableReference(this.#dialect, plan.table)], namesOf(plan), own);
     }
     invariant(isRelational(plan), `SQL can say ${plan.kind}`);
@@ -90,6 +90,12 @@ class SqlWriter {
         return this.#over(sql`(${joinSql(branches, operator)})`, namesOf(plan));
       }
     }
+  }
+
+  /** PostgreSQL will not compare an enum or an address with just any text. */
+  #ownName({ name, type, nativeType = "text" }: CatalogColumn): string {
+    const cast = this.#dialect === "postgres" && type === "text" && !/char|text|uuid/.test(nativeType);
+    return `${SQL_DIALECTS[this.#dialect].quote(name)}${cast ? "::text" : ""}`;
   }
 
   #over(relation: SqlText, names: readonly string[], own = names.map((_, index) => `c${index}`)): Block {

@@ -1,9 +1,10 @@
 import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
-import { type Column, columnsOf, expressionsOf, familyOf, keyPairsOf, typeOf } from "../plan/columns.ts";
-import type { Expression } from "../plan/expression.ts";
+import { type Column, columnsOf, expressionsOf, familyOf, keyPairsOf, mayHold, typeOf } from "../plan/columns.ts";
+import { type Expression, subjectOf } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan } from "../plan/plan.ts";
 
+const OPAQUE_TEXT = /objectid/i;
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Whether a source can run this operator on top of inputs that it already runs, and give what DuckDB would. */
@@ -51,12 +52,15 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
   const [subject, other] = expression.operands;
   const type = subject?.kind === "column" || subject?.kind === "measure" ? typeOf(subject, columns) : undefined;
   const fits = (value: Scalar): boolean =>
-    typeof value === familyOf(type) ||
+    (typeof value === familyOf(type) && mayHold(own, value)) ||
     // SQLite keeps times as text of any layout, and stores with no SQL would compare a time with a text.
     (dialect !== undefined &&
       (type === "date" || (type === "timestamp" && dialect !== "sqlite")) &&
       ISO_DATE.test(String(value)));
-  const anyFilter = pushdown.filter === "any";
+  // An id that is only shown as text has no order or letters in its source.
+  const own = columns.find(({ name }) => name === subjectOf(expression));
+  const isOpaque = OPAQUE_TEXT.test(own?.origin?.column.nativeType ?? "");
+  const anyFilter = pushdown.filter === "any" && !isOpaque;
   const operandsToo = (): boolean => expression.operands.every((operand) => canSay(operand, columns, capabilities));
   switch (expression.kind) {
     case "column":

@@ -25,23 +25,15 @@ export type PriceCall = (promptCharacters: number, answerTokens: number) => numb
 /** What a physical plan is expected to give and take, its inputs included. */
 export function estimate(plan: Plan, price: PriceCall): Figures {
   const { calls, characters } = modelUse(plan);
-  const own = {
+  const inputs = plan.inputs.map((input) => estimate(input, price));
+  const costUsd = calls > 0 ? calls * price(PROMPT_CHARACTERS + characters / calls, ANSWER_TOKENS) : 0;
+  const byModel = calls > 0 || (plan.kind === "nl2q" && plan.fromModel);
+  return {
     rows: rowsOf(plan),
-    costUsd: calls > 0 ? calls * price(PROMPT_CHARACTERS + characters / calls, ANSWER_TOKENS) : 0,
-    latencyMs: calls * MS.modelCall + workMs(plan),
-    quality: calls > 0 || (plan.kind === "nl2q" && plan.fromModel) ? MODEL_QUALITY : 1,
+    costUsd: inputs.reduce((sum, input) => sum + input.costUsd, costUsd),
+    latencyMs: inputs.reduce((sum, input) => sum + input.latencyMs, calls * MS.modelCall + workMs(plan)),
+    quality: inputs.reduce((product, input) => product * input.quality, byModel ? MODEL_QUALITY : 1),
   };
-  return plan.inputs
-    .map((input) => estimate(input, price))
-    .reduce(
-      (sum, input) => ({
-        ...sum,
-        costUsd: sum.costUsd + input.costUsd,
-        latencyMs: sum.latencyMs + input.latencyMs,
-        quality: sum.quality * input.quality,
-      }),
-      own,
-    );
 }
 
 export function rowsOf(plan: Plan): number {
@@ -52,7 +44,7 @@ export function rowsOf(plan: Plan): number {
     case "fetch":
       return rowsOf(plan.pushed);
     case "select":
-      return plan.conditions.reduce((rows, condition) => rows * shareKept(condition, columnsOf(plan)), first);
+      return first * together(plan.conditions.map((condition) => shareKept(condition, columnsOf(plan))));
     case "join":
       return joinedRows(plan, first, others[0] ?? 0);
     case "aggregate":
@@ -95,6 +87,11 @@ function distinctRows(columns: readonly Column[], rows: number): number {
   );
 }
 
+/** Conditions are seldom independent, so each further one counts for half as much as the one before. */
+function together(shares: readonly number[]): number {
+  return shares.toSorted((a, b) => a - b).reduce((product, share, index) => product * share ** (2 ** -index), 1);
+}
+
 function shareKept(condition: Expression, columns: readonly Column[]): number {
   const subject = subjectOf(condition);
   const values = subject === undefined ? undefined : distinctValues(columnNamed(columns, subject));
@@ -108,7 +105,7 @@ function shareKept(condition: Expression, columns: readonly Column[]): number {
     case "sent":
       return Math.min(values ? 1 : GUESS.kept, condition.expected * oneValue);
     case "and":
-      return shares().reduce((product, share) => product * share, 1);
+      return together(shares());
     case "or":
       return 1 - shares().reduce((product, share) => product * (1 - share), 1);
     case "not":

@@ -151,3 +151,10 @@ export function familyOf(type: ColumnType | undefined): "string" | "number" | "b
   if (type === "text") return "string";
   return type === "boolean" ? "boolean" : undefined;
 }
+
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** False for a value that the column's source would refuse to compare with it. */
+export function mayHold(column: Column | undefined, value: unknown): boolean {
+  return column?.origin?.column.nativeType !== "uuid" || UUID.test(String(value));
+}

@@ -160,8 +160,13 @@ export class Execution {
     } else for (const input of plan.inputs) await this.#prepare(input, keys, loaded);
 
     if (plan.kind === "join" && plan.reading) {
-      const matched = distinct(pick(plan, [keyPairsOf(plan)[0]?.[0].name as string]));
-      this.trace.read(plan.reading, keysAt((await this.#inDuckDb(matched, loaded, MAX_MOVED_ROWS)).rows, 0));
+      const [own, meant] = keyPairsOf(plan)[0] ?? [];
+      const valuesOf = async (rows: Plan, name = ""): Promise<Scalar[]> =>
+        keysAt((await this.#inDuckDb(distinct(pick(rows, [name])), loaded, MAX_MOVED_ROWS)).rows, 0).sort();
+      this.trace.read(plan.reading, [
+        ...(await valuesOf(plan, own?.name)),
+        ...(await valuesOf(inputOf(plan, 1), meant?.name)),
+      ]);
     }
     if (this.#analyze) {
       const measures = [

@@ -24,7 +24,7 @@ export class Trace {
   }
 
   read(reading: Reading, values: readonly Scalar[]): void {
-    this.#resolved.push({ ...reading, values: values.toSorted() });
+    this.#resolved.push({ ...reading, values: [...new Set(values)] });
   }
 
   tally(plan: Plan, model = ""): Tally {

@@ -38,7 +38,7 @@ export async function extractGrounded(
     ...new Map(fields.flatMap((field) => field.columns).map((address) => [address.column, address])).values(),
   ];
   const described = properties.flatMap(([name, field]) => [name, descriptionOf(field)]);
-  const known = [...vocabulary(...about, descriptionOf(schema), ...described), ...columns.flatMap(topicOf)];
+  const known = [...vocabulary(...about, descriptionOf(schema), ...described), ...topicsOf(fields)];
   // A description may say "or" and "not", which a request never says idly.
   const harmless = known.filter((word) => !isOperator({ words: [{ text: word }] }));
 
@@ -46,6 +46,15 @@ export async function extractGrounded(
   if (unplaced.length > 0)
     return { problem: `no registered data explains ${unplaced.map((phrase) => `"${phrase.text}"`).join(", ")}` };
   return assign(mentions, fields);
+}
+
+/** The words for the tables that have a column for the most fields, since those are what the fields describe. */
+function topicsOf(fields: readonly Field[]): string[] {
+  const served = ({ table }: ColumnAddress): number =>
+    fields.filter(({ columns }) => columns.some((address) => address.table === table)).length;
+  const all = fields.flatMap(({ columns }) => columns);
+  const most = Math.max(...all.map(served));
+  return all.filter((address) => served(address) === most).flatMap(topicOf);
 }
 
 const descriptionOf = ({ description }: JsonObject): string | undefined =>

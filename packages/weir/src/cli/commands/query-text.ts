@@ -26,10 +26,7 @@ export function toCsv({ columns, rows }: Pick<QueryResult, "columns" | "rows">):
 export function caveats({ truncated, rows, provenance }: QueryResult): string[] {
   const resolved = provenance.resolved.map(({ phrase, values, via, fromModel }) => {
     const more = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : "";
-    const meant =
-      values.length > 0
-        ? `${values.slice(0, VALUES_NAMED).map(cellText).join(", ")}${more}`
-        : "nothing that these rows hold";
+    const meant = values.length > 0 ? `${values.slice(0, VALUES_NAMED).map(cellText).join(", ")}${more}` : "nothing";
     return `"${phrase}" was read as ${meant} (${fromModel ? "a model's answer" : `from ${via}`}).`;
   });
   const models = provenance.models.map(({ operator, model, columns, rows: asked, calls, cached, unanswered }) => {
