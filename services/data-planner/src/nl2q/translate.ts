@@ -1,5 +1,6 @@
 import { WeirError } from "@weir/core";
 import { type Judgement, judgeReadings } from "./grounded/judge-readings.ts";
+import { isText } from "./grounded/nouns.ts";
 import { type Reading, readQuestion } from "./grounded/read-question.ts";
 import { type Linked, linkQuestion } from "./link/link-question.ts";
 import { tokenize } from "./link/tokenize.ts";
@@ -8,7 +9,7 @@ import { resolveValue, unheldQuestion } from "./model/resolve-value.ts";
 import { verifyQuery } from "./model/verify-query.ts";
 import { hasQueryLanguage, printQuery } from "./query/print-query.ts";
 import { sketchSql } from "./query/print-sql.ts";
-import { readBy, usesOf } from "./query/query-tree.ts";
+import { fieldsTested, readBy, usesOf } from "./query/query-tree.ts";
 import type { TranslateOptions, Translation } from "./translation.ts";
 
 const MAX_SOURCES = 8;
@@ -34,8 +35,9 @@ export async function translate(options: TranslateOptions): Promise<Translation>
 
   const accepted = strategy === "model" ? undefined : await acceptedAnswer({ ...options, sources });
   if (accepted) return accepted;
-  const links = await Promise.all(sources.map((source) => linkQuestion(source, options)));
-  const judgement = judgeReadings(links.flatMap(readQuestion).sort((a, b) => a.cost - b.cost));
+  const unaided = await read({ ...options, sources, run: async () => ({ columns: [], rows: [], truncated: false }) });
+  // A question that is clear and names no value is not worth a look at the data.
+  const { links, judgement } = needsNoValues(unaided.judgement) ? unaided : await read({ ...options, sources });
   const canAsk = strategy !== "grounded" && model.names.length > 0;
   if (strategy === "model" && !canAsk) return declined(`The model strategy needs a chat model: ${ADD_A_MODEL}.`);
 
@@ -48,6 +50,15 @@ export async function translate(options: TranslateOptions): Promise<Translation>
   const draft =
     judgement.reading?.unplaced.length === 0 || judgement.reading?.linked === linked ? judgement.reading : undefined;
   return askModel(draft?.linked ?? linked, draft, options);
+}
+
+async function read(options: TranslateOptions): Promise<{ links: Linked[]; judgement: Judgement }> {
+  const links = await Promise.all(options.sources.map((source) => linkQuestion(source, options)));
+  return { links, judgement: judgeReadings(links.flatMap(readQuestion).sort((a, b) => a.cost - b.cost)) };
+}
+
+function needsNoValues({ kind, reading }: Judgement): boolean {
+  return kind === "sure" && reading.filters.every(({ condition }) => !fieldsTested(condition).some(isText));
 }
 
 function declined(reason: string): Translation {

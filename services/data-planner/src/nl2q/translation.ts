@@ -15,7 +15,7 @@ export interface TranslateOptions {
   readonly sources: readonly CatalogSource[];
   /** For looking values up, and for trying a model's query. */
   readonly run: RunQuery;
-  /** Helps to find the relevant tables of a large source, and the value that a model meant. */
+  /** Helps to find the value that was meant by one that no row holds. */
   readonly embedder?: Embedder;
   /** Tables that a search of the catalog found for this question, the best first. */
   readonly relevant?: readonly { readonly source: string; readonly table: string }[];

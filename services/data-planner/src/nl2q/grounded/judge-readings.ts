@@ -3,7 +3,7 @@ import { isKey } from "./nouns.ts";
 import type { Reading } from "./read-question.ts";
 
 /** A reading with more guesswork than this is no surer than a model's. */
-const MAX_COST = 0.71;
+const MAX_COST = 0.61;
 /** How far the next reading must be behind. */
 const MIN_LEAD = 0.19;
 

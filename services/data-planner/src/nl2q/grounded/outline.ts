@@ -102,7 +102,7 @@ class Reader {
     this.#attach(
       this.#outline.each.find((each) => "columns" in each) ?? this.#outline.entities[0],
       this.#unowned,
-      true,
+      "owned",
     );
     const { outputs, ranks, sorts, each, filters, negation } = this.#outline;
     const used = new Set<unknown>([
@@ -292,6 +292,9 @@ class Reader {
     if (clause.kind === "stop") this.#endSentence(rest.includes("field"));
     const lead = this.#clauses.slice(0, this.#at).findLast(({ kind }) => kind !== "preposition" && kind !== "of");
     if (clause.kind === "verb" && [undefined, "stop"].includes(this.#near(-1)?.kind)) this.#stray(clause);
+    // Anywhere else, "report" or "return" is a verb of the data's own.
+    const opens = outline.outputs.length === 0 || ["stop", "also", "request"].includes(lead?.kind ?? "stop");
+    if (clause.kind === "request" && !opens) outline.cost += 0.7;
     const asks = clause.kind === "which" && (lead?.kind === "stop" || outline.outputs.length === 0);
     this.#listing = asks || clause.kind === "stop" || clause.kind === "request" || clause.kind === "also";
   }

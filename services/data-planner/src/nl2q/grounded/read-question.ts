@@ -42,13 +42,21 @@ export function readQuestion(linked: Linked): Reading[] {
         cost: cost + parse.cost + overridden * 2,
         unplaced: phrasesOf(lost, linked),
         filters,
-        notes: filters.flatMap(({ note }) => note ?? []),
+        notes: [...filters.flatMap(({ note }) => note ?? []), ...emptyGroupsNote(select)],
       }));
   });
   const seen = new Set<string>();
   return readings
     .sort((a, b) => a.cost - b.cost)
     .filter(({ select }) => seen.size < seen.add(sketchSql(select, "sqlite")).size);
+}
+
+/** A join drops what has nothing to count, which matters unless only the high counts are wanted. */
+function emptyGroupsNote({ joins = [], groupBy = [], having = [], orderBy = [], limit }: Select): string[] {
+  const onlyHigh =
+    (limit !== undefined && orderBy[0]?.descending) ||
+    having.some((test) => test.kind === "compare" && !test.op.startsWith("<"));
+  return joins.length > 0 && groupBy.length > 0 && !onlyHigh ? ["Groups with no matching rows are left out."] : [];
 }
 
 /** Where the business has defined a phrase, no other reading of its words will do. */

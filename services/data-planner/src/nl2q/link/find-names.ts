@@ -44,18 +44,14 @@ export function findNames(
     const context = tableParts(table);
     return fieldsOf(table).flatMap((field) => mentionsOf(words, { parts: parts(field.column.name), context }, field));
   });
-  // Whoever says "room" means a room, more likely than the key by which a booking refers to one.
-  const standsForParent = ({ start, end, value: { table, column } }: Mention<Field>): boolean =>
-    table.foreignKeys.some(
-      (key) =>
-        key.columns.includes(column.name) &&
-        named.some(
-          (other) => other.start === start && other.end === end && other.value.name === key.table && other.cost < 0.5,
-        ),
+  // Whoever says "room" means a room, more likely than the column by which a booking refers to one.
+  const standsForTable = ({ start, end, value }: Mention<Field>): boolean =>
+    named.some(
+      (other) => other.start === start && other.end === end && other.value !== value.table && other.cost < 0.3,
     );
   return {
     tables: named,
-    fields: fields.map((each) => (standsForParent(each) ? { ...each, cost: each.cost + 0.5 } : each)),
+    fields: fields.map((each) => (standsForTable(each) ? { ...each, cost: each.cost + 0.5 } : each)),
   };
 }
 

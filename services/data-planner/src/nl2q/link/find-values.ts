@@ -1,5 +1,5 @@
 import type { Scalar } from "@weir/connectors";
-import type { CatalogSource, CatalogTable } from "@weir/core";
+import { type CatalogSource, type CatalogTable, WeirError } from "@weir/core";
 import { printQuery } from "../query/print-query.ts";
 import { type Field, fieldsOf, plain } from "../query/query-tree.ts";
 import type { RunQuery } from "../translation.ts";
@@ -51,7 +51,10 @@ export async function findValues(options: FindValuesOptions): Promise<Mention<He
 
   const found = await Promise.all(
     fields.map(async (field) => {
-      const spellings = spellingsIn(field, open.has(field) ? await lookUp(source, field, texts, run) : []);
+      const spellings = spellingsIn(
+        field,
+        open.has(field) ? await lookUp(source, field, texts, run).catch(ifOutOfReach) : [],
+      );
       return phrases.flatMap(({ start, end, cost, value, name }) => {
         const values = spellings.get(value.toLowerCase());
         return values ? [{ start, end, cost, value: { field, values: [...values], name } }] : [];
@@ -70,6 +73,12 @@ function misspellings({ start, end, value: text }: Phrase, field: Field): Mentio
     const note = `No row holds "${text}", so it was read as "${value}".`;
     return [{ start, end, cost: 0.4, value: { field, values: [value], name: true, note } }];
   });
+}
+
+/** One column that is forbidden or slow must not stop a question about others. */
+function ifOutOfReach(error: unknown): string[] {
+  if (error instanceof WeirError && ["permission_denied", "bad_query", "timeout"].includes(error.code)) return [];
+  throw error;
 }
 
 function needsLookUp({ column: { type, profile } }: Field): boolean {

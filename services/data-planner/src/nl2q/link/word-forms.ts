@@ -55,7 +55,8 @@ export function areSynonyms(a: string, b: string): boolean {
 /** Whether `short` is a clipping of `word` ("addr"), or its skeleton ("dept", "apt"). */
 export function abbreviates(short: string, word: string): boolean {
   if (short.length < 3 || short.length > word.length - 2 || short[0] !== word[0]) return false;
-  if (word.startsWith(short)) return short.length <= 4 || (short.length === 5 && word.length > 8);
+  if (word.startsWith(short))
+    return (short.length <= 4 && word.length - short.length > 2) || (short.length === 5 && word.length > 8);
   if (short.length > 4 || /[aeiou]/.test(short.slice(2))) return false;
   let at = 0;
   for (const letter of word) if (letter === short[at]) at++;

@@ -9,7 +9,7 @@ import { unheldQuestion } from "./resolve-value.ts";
 import { verifyQuery } from "./verify-query.ts";
 
 const MAX_REPAIRS = 2;
-const MAX_ANSWER_TOKENS = 600;
+const MAX_ANSWER_TOKENS = 500;
 
 /** Has the model write a query, and tells it what is wrong with that until it is sound or the repairs are used up. */
 export async function askModel(

@@ -5,12 +5,21 @@ import { placeholderFor } from "../query/print-sql.ts";
 import type { Field } from "../query/query-tree.ts";
 import { type CheckQuery, fault, findFields, type Respell, unknownColumn } from "./checked-query.ts";
 import { isSymbol, isWord, type Lexeme, lexQuery, rewrite } from "./lex-query.ts";
-import { dottedName, isName, type SqlNames, sqlNames, type TableReference, UNRESERVED } from "./sql-names.ts";
+import {
+  dottedName,
+  isName,
+  type SqlNames,
+  selectsOf,
+  sqlNames,
+  type TableReference,
+  UNRESERVED,
+} from "./sql-names.ts";
 
 interface Statement extends SqlNames {
   readonly source: CatalogSource;
   readonly dialect: SqlDialect;
   readonly lexemes: Lexeme[];
+  readonly selects: readonly number[];
   /** What to write in place of a lexeme. */
   readonly written: Map<number, string>;
   /** The field that each column reference means, by its last lexeme. */
@@ -38,6 +47,7 @@ export const checkSql: CheckQuery = (text, source, respell) => {
     source,
     dialect,
     lexemes,
+    selects: selectsOf(lexemes),
     written: new Map(),
     fields: new Map(),
   };
@@ -58,9 +68,15 @@ function replace({ written }: Statement, start: number, end: number, text: strin
   for (let at = start; at < end; at++) written.set(at, at === start ? text : "");
 }
 
+/** The statement's tables as a name here sees them: those of its own SELECT, then the nearest. */
+function inReach({ references, selects }: Statement, at: number): TableReference[] {
+  const distance = ({ start }: TableReference): number => (selects[start] === selects[at] ? 0 : Math.abs(start - at));
+  return references.toSorted((a, b) => distance(a) - distance(b));
+}
+
 /** Writes the name that starts here, if one does, and gives the position after it. */
 function writeName(statement: Statement, start: number): number {
-  const { lexemes, definitions, defined, references, dialect, source } = statement;
+  const { lexemes, definitions, defined, dialect, source } = statement;
   const lexeme = lexemes[start] as Lexeme;
   const { quote } = SQL_DIALECTS[dialect];
   const asTyped = lexeme.kind === "word" ? lexeme.text : quote(lexeme.text);
@@ -70,7 +86,7 @@ function writeName(statement: Statement, start: number): number {
   if (lexeme.kind === "word" && isSymbol(lexemes[end], "(")) return end;
   if (parts.length > 1) return writeQualified(statement, start);
 
-  const tables = [...new Set(references.map(({ table }) => table))];
+  const tables = [...new Set(inReach(statement, start).map(({ table }) => table))];
   const lower = lexeme.text.toLowerCase();
   const keyword = lexeme.kind === "word" && UNRESERVED.has(lower);
   const [field] = findFields(tables, lexeme.text).filter(
@@ -90,8 +106,8 @@ function writeQualified(statement: Statement, start: number): number {
   const { lexemes, references, defined, dialect, source } = statement;
   const { quote } = SQL_DIALECTS[dialect];
   const { parts, end } = dottedName(lexemes, start);
-  const qualifierOf = ({ table, alias }: TableReference): string => alias ?? tableReference(dialect, table);
-  const nearestFirst = references.toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start));
+  const qualifierOf = ({ table, alias }: TableReference): string => alias ?? quote(table.path?.at(-1) ?? table.name);
+  const nearestFirst = inReach(statement, start);
   const holder = (among: readonly TableReference[], name: string): [TableReference, Field][] =>
     among.flatMap((reference) =>
       findFields([reference.table], name).map((field): [TableReference, Field] => [reference, field]),
@@ -100,7 +116,9 @@ function writeQualified(statement: Statement, start: number): number {
     const aliased = nearestFirst.filter(({ alias }) => alias === name);
     return aliased.length > 0
       ? aliased
-      : nearestFirst.filter(({ table }) => table.name.toLowerCase().split(".").at(-1) === name);
+      : nearestFirst.filter(({ table }) =>
+          [table.name, table.path?.at(-1)].some((each) => each?.toLowerCase() === name),
+        );
   };
 
   const [qualifier = "", name = ""] = parts.slice(-2);
@@ -113,7 +131,10 @@ function writeQualified(statement: Statement, start: number): number {
     replace(statement, start, end, `${qualifierOf(owners[0])}.*`);
     return end;
   }
-  const elsewhere = holder(references, name);
+  const elsewhere = holder(
+    references.filter((each) => statement.selects[each.start] === statement.selects[start]),
+    name,
+  );
   const [found] = [
     ...holder(owners, name),
     // A nested field is one column, with dots in its name.

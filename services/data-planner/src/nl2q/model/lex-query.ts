@@ -1,7 +1,7 @@
 import { fault } from "./checked-query.ts";
 
 export interface Lexeme {
-  /** A `name` is in backticks or brackets. What `double` quotes hold is a name to some engines and a text to others. */
+  /** A `name` is in backticks. What `double` quotes hold is a name to some engines and a text to others. */
   readonly kind: "word" | "name" | "double" | "string" | "number" | "symbol";
   /** Without its quotes. */
   readonly text: string;

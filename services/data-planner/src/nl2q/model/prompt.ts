@@ -17,6 +17,25 @@ const MAX_NOTE_LENGTH = 160;
 
 const DIALECT_NAMES = { sqlite: "SQLite", postgres: "PostgreSQL", mysql: "MySQL", duckdb: "DuckDB" } as const;
 
+const SAMPLE_TABLES = "Tables:\nnursery(id, name, town)\nplant(id, name, height, nursery_id -> nursery.id)";
+
+/** Small models explain themselves at length unless they have seen an exchange in which nobody did. */
+const SHOWN_FORM: readonly ChatMessage[] = [
+  {
+    role: "user",
+    content: `${SAMPLE_TABLES}\n\nQuestion: Which plants does each nursery grow?\n\n${draftText("SELECT nursery.name, plant.name FROM nursery JOIN plant ON nursery.id = plant.nursery_id", ["grow"])}`,
+  },
+  {
+    role: "assistant",
+    content: "SELECT nursery.name, plant.name FROM nursery JOIN plant ON nursery.id = plant.nursery_id;",
+  },
+  {
+    role: "user",
+    content: `${SAMPLE_TABLES}\n\nQuestion: Name the plants that outgrow 2 metres.\n\n${draftText("SELECT name FROM plant", ["outgrow 2 metres"])}`,
+  },
+  { role: "assistant", content: "SELECT name FROM plant WHERE height > 2;" },
+];
+
 /** The prompt for one question. What is the same for every question comes first, so that a server can reuse it. */
 export function promptFor(linked: Linked, draft: Reading | undefined): ChatMessage[] {
   const { source, question } = linked;
@@ -41,6 +60,7 @@ export function promptFor(linked: Linked, draft: Reading | undefined): ChatMessa
   ];
   return [
     { role: "system", content: instructions(source) },
+    ...(dialectOf(source) ? SHOWN_FORM : []),
     { role: "user", content: sections.filter(Boolean).join("\n\n") },
   ];
 }
@@ -161,9 +181,10 @@ function examplesFor(question: string, examples: readonly ExampleQuery[]): Examp
 function draftHint(draft: Reading | undefined): string {
   const dialect = draft && dialectOf(draft.linked.source);
   if (!draft || !dialect || readBy(draft.select).fields.some(({ column }) => column.sensitive)) return "";
-  const gaps =
-    draft.unplaced.length > 0
-      ? `, which takes no account of ${draft.unplaced.map((words) => `"${words}"`).join(", ")}`
-      : "";
-  return `A first draft${gaps}. Keep it if it is right, and correct it if not:\n${sketchSql(draft.select, dialect)}`;
+  return draftText(sketchSql(draft.select, dialect), draft.unplaced);
+}
+
+function draftText(sql: string, unplaced: readonly string[]): string {
+  const gaps = unplaced.length > 0 ? `, which ignores ${unplaced.map((words) => `"${words}"`).join(", ")}` : "";
+  return `A draft${gaps}. Keep it if it is right, else correct it:\n${sql};`;
 }

@@ -17,8 +17,8 @@ export function readReply(answer: string): Reply {
   if (fenced !== undefined) return { kind: "query", text };
   const opening = /^(?:[^\n]*:\s*)??(?=\(?(?:SELECT|WITH|MATCH)\b)/m.exec(text);
   const query = opening ? text.slice(opening.index + opening[0].length) : text;
-  // A blank line ends it, unless the query goes on.
-  return { kind: "query", text: query.split(/\n\s*\n(?=\p{Lu}\p{Ll})/u)[0] ?? "" };
+  // A sentence on a line of its own ends it.
+  return { kind: "query", text: query.split(/\n\s*(?=(?:This|The|Note|Here|It|Explanation)\b)/)[0] ?? "" };
 }
 
 function unwrapped(json: string): string {

@@ -58,7 +58,17 @@ export function dottedName(lexemes: readonly Lexeme[], start: number): { parts: 
 export function sqlNames(lexemes: readonly Lexeme[], source: CatalogSource): SqlNames {
   const definitions = definitionsIn(lexemes);
   const textAt = (index: number): string => lexemes[index]?.text.toLowerCase() ?? "";
-  const common = new Set([...definitions].filter((index) => opensCommonTable(lexemes, index)).map(textAt));
+  if (lexemes.some((lexeme, at) => at > 0 && isWord(lexeme, "with") && isSymbol(lexemes[at - 1], "("))) {
+    throw fault("Put every WITH at the start of the statement.");
+  }
+  // A common table's name hides a real one only after its own definition, unless it is recursive.
+  const common = [...definitions].filter((index) => opensCommonTable(lexemes, index));
+  const isCommon = (name: string, at: number): boolean =>
+    common.some(
+      (index) =>
+        textAt(index) === name.toLowerCase() &&
+        at > (isWord(lexemes[1], "recursive") ? index : endOfDefinition(lexemes, index)),
+    );
   const references = tablePositions(lexemes).flatMap((start): TableReference[] => {
     const { parts, end } = dottedName(lexemes, start);
     const name = parts.join(".");
@@ -66,14 +76,9 @@ export function sqlNames(lexemes: readonly Lexeme[], source: CatalogSource): Sql
       if (!TABLE_FUNCTIONS.has(name.toLowerCase())) throw fault(`Read from tables, not from the function ${name}.`);
       return [];
     }
-    if (
-      common.has(name.toLowerCase()) &&
-      !source.tables.some((table) => table.name.toLowerCase() === name.toLowerCase())
-    )
-      return [];
     const aliasAt = isWord(lexemes[end], "as") ? end + 1 : end;
     if (isName(lexemes[aliasAt])) definitions.add(aliasAt);
-    if (common.has(name.toLowerCase()) && start > firstSelectOutside(lexemes)) return [];
+    if (isCommon(name, start)) return [];
     return [
       { table: findTable(source, name), start, end, alias: definitions.has(aliasAt) ? textAt(aliasAt) : undefined },
     ];
@@ -81,13 +86,22 @@ export function sqlNames(lexemes: readonly Lexeme[], source: CatalogSource): Sql
   return { references, definitions, defined: new Set([...definitions].map(textAt)) };
 }
 
-/** Where the main query begins, after its common table expressions. */
-function firstSelectOutside(lexemes: readonly Lexeme[]): number {
-  let depth = 0;
-  return lexemes.findIndex((lexeme) => {
-    depth += Number(isSymbol(lexeme, "(")) - Number(isSymbol(lexeme, ")"));
-    return depth === 0 && isWord(lexeme, "select");
+/** For each lexeme, the position of the SELECT that it belongs to. */
+export function selectsOf(lexemes: readonly Lexeme[]): number[] {
+  const open = [-1];
+  return lexemes.map((lexeme, at) => {
+    if (isSymbol(lexeme, "(")) open.push(open.at(-1) ?? -1);
+    if (isSymbol(lexeme, ")")) open.pop();
+    if (isWord(lexeme, "select")) open.splice(-1, 1, at);
+    return open.at(-1) ?? -1;
   });
+}
+
+function endOfDefinition(lexemes: readonly Lexeme[], name: number): number {
+  const body = lexemes.findIndex(
+    (lexeme, at) => at > name && isSymbol(lexeme, "(") && isWord(lexemes[at - 1], "as", "materialized"),
+  );
+  return closingOf(lexemes, body);
 }
 
 /** `name AS (` or `name (a, b) AS (`. */
@@ -100,7 +114,11 @@ function opensCommonTable(lexemes: readonly Lexeme[], index: number): boolean {
 }
 
 function closingOf(lexemes: readonly Lexeme[], opening: number): number {
-  return lexemes.findIndex((lexeme, index) => index > opening && isSymbol(lexeme, ")"));
+  let depth = 0;
+  return lexemes.findIndex((lexeme, at) => {
+    if (at >= opening) depth += Number(isSymbol(lexeme, "(")) - Number(isSymbol(lexeme, ")"));
+    return at >= opening && depth === 0;
+  });
 }
 
 function definitionsIn(lexemes: readonly Lexeme[]): Set<number> {

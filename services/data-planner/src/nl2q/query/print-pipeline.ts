@@ -1,6 +1,14 @@
 import type { Scalar } from "@weir/connectors";
 import type { Json, JsonObject } from "@weir/core";
-import { type Aggregate, type Condition, headingOf, isTemporal, type Select, type Term } from "./query-tree.ts";
+import {
+  type Aggregate,
+  type Condition,
+  fieldsTested,
+  headingOf,
+  isTemporal,
+  type Select,
+  type Term,
+} from "./query-tree.ts";
 
 const OPERATORS = { "=": "$eq", "<": "$lt", "<=": "$lte", ">": "$gt", ">=": "$gte" } as const;
 
@@ -84,8 +92,11 @@ function match(condition: Condition, slot: (term: Term) => string): JsonObject {
       return all(condition.of, slot);
     case "any":
       return { $or: condition.of.map((part) => match(part, slot)) };
-    case "not":
-      return { $nor: [match(condition.of, slot)] };
+    case "not": {
+      // As in SQL, a missing value neither passes a test nor fails it.
+      const tested = condition.of.kind === "present" ? [] : fieldsTested(condition.of);
+      return { $nor: [match(condition.of, slot), ...tested.map(({ column }) => ({ [column.name]: null }))] };
+    }
     case "compare-query":
     case "defined":
       throw new RangeError(`A pipeline cannot hold a condition of the kind ${condition.kind}`);
