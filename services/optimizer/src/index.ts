@@ -26,6 +26,7 @@ import { strategyAgent } from "./strategies/strategy-agent.ts";
 import { UsageBook } from "./usage/usage-book.ts";
 
 export { answerKey } from "./strategies/answer-key.ts";
+export { withoutStrategy } from "./strategies/strategy.ts";
 
 /** Runs wait for the registry together, so many are under way at once. */
 const PLANS_AT_ONCE = 4096;

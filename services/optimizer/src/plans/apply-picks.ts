@@ -44,14 +44,19 @@ export function applyPicks(
   };
   const agents = new Map(Object.entries(pinAgents(rewriteSteps(outline.plan, withAgent), outline.agents)));
   const plan = rewriteSteps(outline.plan, (step) => {
-    const strategy = decided.get(step)?.call.strategy;
+    const { strategy, name: about = "" } = decided.get(step)?.call ?? {};
     const { agent = "", version: _version, ...plain } = withAgent(step);
     if (!strategy) return withAgent(step);
     // The strategy has the ports of its members, which the coordinator looks up by the capability.
     const capability = step.capability ?? agent;
     const { version: _current, ...ports } = agents.get(agent) ?? {};
     if (!agents.has(capability)) agents.set(capability, ports);
-    return { ...plain, agent: STRATEGY, capability, properties: { ...step.properties, [STRATEGY]: strategy } };
+    return {
+      ...plain,
+      agent: STRATEGY,
+      capability,
+      properties: { ...step.properties, [STRATEGY]: { about, ...strategy } },
+    };
   });
   return { plan, agents: Object.fromEntries(agents) };
 }

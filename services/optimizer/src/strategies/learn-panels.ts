@@ -41,7 +41,8 @@ export async function learnPanels(trials: Trials): Promise<LearnedPanel[]> {
   const scored: LearnedPanel[] = [];
   for (const design of designs.values()) {
     const plays = trials.texts.map((_, at) => replay(design, trials, at));
-    scored.push({ ...design, ...scorePlays(trials, design.members, plays) });
+    const isOneAgent = plays.every(({ asked }) => asked.length === 1);
+    if (!isOneAgent) scored.push({ ...design, ...scorePlays(trials, design.members, plays) });
     await setImmediate();
   }
   // A vote costs more than the cascade of the same members, and takes less time.

@@ -3,7 +3,7 @@ import {
   allSteps,
   type Budget,
   type Estimate,
-  type JsonObject,
+  type Json,
   type Plan,
   type Pricing,
   planPrice,
@@ -33,7 +33,7 @@ interface ExplainFlags extends RunFlags {
 
 interface Work {
   readonly plan: Plan;
-  readonly input: JsonObject;
+  readonly input: Record<string, Json>;
   readonly budget: Budget;
 }
 
@@ -68,7 +68,7 @@ export const addCommands: AddCommands = (parent, kit) => {
 };
 
 async function workFor(weir: Weir, text: string, flags: ExplainFlags): Promise<Work & { readonly isDrafted: boolean }> {
-  const [input, budget] = [flags.input ?? {}, budgetOf(flags)];
+  const [input, budget] = [(flags.input ?? {}) as Work["input"], budgetOf(flags)];
   if (PLAN_FILE.test(text) || existsSync(text)) {
     const written = await readPlanFile(text);
     return {
@@ -79,12 +79,13 @@ async function workFor(weir: Weir, text: string, flags: ExplainFlags): Promise<W
     };
   }
   const { plan } = await weir.plan({ request: text, input, budget });
-  return { plan: reopened(plan), input, budget, isDrafted: true };
+  return { plan: await reopened(plan), input, budget, isDrafted: true };
 }
 
 /** A drafted plan has been priced once. Its choices are opened again, so that the alternatives show. */
-function reopened(plan: Plan): Plan {
-  return rewriteSteps(plan, (step) =>
+async function reopened(plan: Plan): Promise<Plan> {
+  const { withoutStrategy } = await import("@weir/optimizer");
+  return rewriteSteps(rewriteSteps(plan, withoutStrategy), (step) =>
     step.capability === undefined ? step : { ...step, agent: undefined, version: undefined, fallback: undefined },
   );
 }
