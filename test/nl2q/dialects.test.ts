@@ -1,5 +1,6 @@
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Weir } from "weir";
 import { Stores } from "../data-planner/stores.ts";
 import { testServer } from "../support/servers.ts";
 
@@ -19,7 +20,7 @@ const servers = {
 const stores = new Stores();
 let reply = "";
 let label = "";
-let weir;
+let weir: Weir;
 
 beforeAll(async () => {
   weir = await stores.weir({ models: [scriptedModel({ replies: () => reply })] });

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Weir } from "weir";
 import { Stores } from "../data-planner/stores.ts";
 import { sharedData } from "../support/shared-data.ts";
 import { library } from "./library.ts";
 
 const stores = new Stores();
-let weir;
+let weir: Weir;
 const ask = (question, source = "library") => weir.query({ question, sources: [source] });
 
 beforeAll(async () => {

@@ -1,12 +1,13 @@
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Weir } from "weir";
 import { Stores } from "../data-planner/stores.ts";
 import { library } from "./library.ts";
 
 const stores = new Stores();
 let replies = [];
 const model = scriptedModel({ replies: () => replies.shift() ?? new Error("no reply is left") });
-let weir;
+let weir: Weir;
 
 async function ask(question, script, source = "library") {
   replies = [...script];

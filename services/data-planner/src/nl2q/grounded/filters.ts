@@ -6,6 +6,7 @@ import { COMPARISON, COPULA, DETERMINER, IN_TIME, NUMBER, OR_BEYOND, TEXT_MATCH 
 import { determiners, entity, field, implied, isDated, isKey, isOrdered, isQuantity, isText, scaled } from "./nouns.ts";
 import {
   after,
+  andThen,
   before,
   cue,
   doubt,
@@ -15,7 +16,6 @@ import {
   optional,
   type Parser,
   sequence,
-  then,
   token,
   upTo,
   where,
@@ -37,7 +37,7 @@ const quoted = token(({ kind, text }) => (kind === "quoted" ? text : undefined))
 const held = mention(({ values }) => values);
 
 /** "Brazil", or "Brazil, Chile or Peru". */
-const heldValues: Parser<Held> = then(held, (first) => {
+const heldValues: Parser<Held> = andThen(held, (first) => {
   const another = after(
     sequence(words("or|,|, or"), optional(words("in|from|by|the|a"))),
     where(held, (next) => next.field === first.field),
@@ -136,8 +136,8 @@ function numberTest(subject: Field): Parser<Condition> {
     map(range, ([, a, , b]): Condition => {
       return { kind: "all", of: [compare(subject, ">=", Math.min(a, b)), compare(subject, "<=", Math.max(a, b))] };
     }),
-    then(COMPARISON, (op) => average(subject, op)),
-    then(comparative(), ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
+    andThen(COMPARISON, (op) => average(subject, op)),
+    andThen(comparative(), ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
   );
 }
 
@@ -157,7 +157,7 @@ function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
 const piece = sequence(determiners, optional(words("letter|word|substring|string|phrase|text|character")));
 
 /** Quoted text, or a word that is capitalized or introduced as one. */
-const fragment: Parser<string> = then(piece, ([, noun]) =>
+const fragment: Parser<string> = andThen(piece, ([, noun]) =>
   token(({ kind, text, from, to }, { question }) => {
     const typed = question.slice(from, to);
     if (kind === "quoted") return text;
@@ -181,7 +181,7 @@ function testOf(subject: Field): Parser<Filter> {
   return either(
     map(sequence(TEXT_MATCH, fragment), ([at, text]) => filter({ kind: "like", field: subject, text, at })),
     isDated(subject) ? map(timeTest(subject), filter) : either(),
-    doubt(0.6, map(unheldQuotation(subject), unheld)),
+    doubt(0.4, map(unheldQuotation(subject), unheld)),
   );
 }
 
@@ -189,8 +189,8 @@ const negated = (test: Filter): Filter => ({ ...test, condition: { kind: "not", 
 
 /** A column and then its test: "whose country is not Brazil", "a price above 5 or below 1". */
 const columnFirst: Parser<Filter> = either(
-  then(field, (subject) => affirmedOrDenied(testOf(subject))),
-  then(confirmedField, (subject) =>
+  andThen(field, (subject) => affirmedOrDenied(testOf(subject))),
+  andThen(confirmedField, (subject) =>
     affirmedOrDenied(
       map(
         where(heldValues, (found) => found.field === subject),
@@ -198,7 +198,7 @@ const columnFirst: Parser<Filter> = either(
       ),
     ),
   ),
-  then(where(field, isNumeric), (subject) => {
+  andThen(where(field, isNumeric), (subject) => {
     const range = after(gap, sequence(numberTest(subject), words("and|but|or"), optional(COPULA), numberTest(subject)));
     return doubt(
       0.1,
@@ -256,15 +256,15 @@ const implicit: Parser<Filter> = either(
   bareValue,
   doubt(0.1, map(after(words("named|called|titled"), heldValues), holding)),
   map(
-    then(comparative(), ({ field: measured, op }) => comparedTo(measured, op)),
+    andThen(comparative(), ({ field: measured, op }) => comparedTo(measured, op)),
     filter,
   ),
   map(
-    then(ages, (age) => before(numberTest(age), words("years old|years of age"))),
+    andThen(ages, (age) => before(numberTest(age), words("years old|years of age"))),
     filter,
   ),
-  doubt(0.3, map(then(implied(holdsYears), timeTest), filter)),
-  doubt(0.45, map(then(implied(isDated), timeTest), filter)),
+  doubt(0.3, map(andThen(implied(holdsYears), timeTest), filter)),
+  doubt(0.45, map(andThen(implied(isDated), timeTest), filter)),
   doubt(
     0.5,
     map(after(words("have a|has a|have an|has an|with a|with an"), sparse), (of) =>

@@ -56,7 +56,7 @@ export function either<const Parsers extends readonly Parser<unknown>[]>(
 }
 
 /** Reads on with a parser that depends on what was read. */
-export function then<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
+export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
   return (input, at) =>
     first(input, at).flatMap((a) => next(a.value)(input, a.end).map((b) => ({ ...b, cost: a.cost + b.cost })));
 }
@@ -65,7 +65,7 @@ export function sequence<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>> {
   return parsers.reduce<Parser<unknown[]>>(
-    (before, parser) => then(before, (values) => map(parser, (value) => [...values, value])),
+    (before, parser) => andThen(before, (values) => map(parser, (value) => [...values, value])),
     assume(() => [[]]),
   ) as Parser<ValuesOf<Parsers>>;
 }
@@ -84,11 +84,11 @@ export function where<T>(parser: Parser<T>, accept: (value: T) => boolean): Pars
 }
 
 export function after<T>(lead: Parser<unknown>, parser: Parser<T>): Parser<T> {
-  return then(lead, () => parser);
+  return andThen(lead, () => parser);
 }
 
 export function before<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
-  return then(parser, (value) => map(tail, () => value));
+  return andThen(parser, (value) => map(tail, () => value));
 }
 
 export function notBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
@@ -109,7 +109,7 @@ export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
   const rest = upTo(most - 1, parser);
   return either(
     none,
-    then(parser, (first) => map(rest, (others) => [first, ...others])),
+    andThen(parser, (first) => map(rest, (others) => [first, ...others])),
   );
 }
 
