@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { namesAround, REGIONS } from "./world/regions.ts";
 import { writeCsv } from "./write-csv.ts";
 
+const COORDINATE = /^-?\d+(?:\.\d+)?$/;
 const NEARBY_MILES = 30;
 const EARTH_RADIUS_MILES = 3959;
 
@@ -20,15 +21,26 @@ interface City {
 
 /** Reads the published files as they come: one record a line, and quotes only in the CSV. */
 async function readRows(path: string, needed: readonly string[]): Promise<Row[]> {
+  const separator = path.endsWith(".csv") ? /,(?=(?:[^"]*"[^"]*")*[^"]*$)/ : "\t";
   const cellsOf = (line: string): string[] =>
-    path.endsWith(".csv")
-      ? line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/).map((cell) => cell.replace(/^"|"$/g, ""))
-      : line.split("\t");
-  const lines = (await readFile(path, "utf8")).trim().split(/\r?\n/);
-  const [header = [], ...records] = lines.map(cellsOf);
+    line.split(separator).map((cell) => cell.trim().replace(/^"\s*|\s*"$/g, ""));
+  const refuse = (why: string): Error => new Error(`${path} ${why}. Give the file as its publisher ships it.`);
+  const text = await readFile(path, "utf8");
+  if (text.includes("\uFFFD")) throw refuse("is not UTF-8");
+  const [header = [], ...records] = text
+    .split(/[\r\n]+/)
+    .map(cellsOf)
+    .filter((cells) => cells.some(Boolean));
   const missing = needed.find((column) => !header.includes(column));
-  if (missing) throw new Error(`${path} has no column "${missing}". Give the file as its publisher ships it.`);
-  return records.map((cells) => Object.fromEntries(header.map((column, index) => [column, cells[index] ?? ""])));
+  if (missing) throw refuse(`has no column "${missing}"`);
+  return records.map((cells) => {
+    const row = Object.fromEntries(header.map((column, index) => [column, cells[index] ?? ""]));
+    const isWhole =
+      cells.length === header.length &&
+      needed.every((column) => !/ITUDE$/.test(column) || COORDINATE.test(row[column] ?? ""));
+    if (!isWhole) throw refuse(`has a malformed record: ${cells.join(", ")}`);
+    return row;
+  });
 }
 
 /** Links every title that O*NET knows to its occupation, so that two hops lead to the other titles for that work. */

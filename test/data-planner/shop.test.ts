@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { SourceSpecInput } from "@weir/core";
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { defineAgent, z } from "weir";
+import { defineAgent, type Weir, z } from "weir";
 import { realEmbedder } from "../support/embedder.ts";
 import { testServer } from "../support/servers.ts";
 import { rowModel } from "./scripted.ts";
@@ -53,8 +54,8 @@ const reader = defineAgent({
     seen: { rows: (await ctx.query({ sql })).rows.length, trusted: ctx.labels.trusted },
   }),
 });
-let weir;
-let specs;
+let weir: Weir;
+let specs: SourceSpecInput[];
 
 beforeAll(async () => {
   const manuals = join(stores.folder, "manuals");

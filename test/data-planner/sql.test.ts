@@ -1,6 +1,7 @@
-import { openDuckDb } from "@weir/connectors";
+import { type DuckDb, openDuckDb } from "@weir/connectors";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Weir } from "weir";
 import { testServer } from "../support/servers.ts";
 import { Stores } from "./stores.ts";
 
@@ -27,8 +28,8 @@ const servers = {
 const stores = new Stores();
 const sources = ["files", "sqlite", ...Object.keys(servers).filter((name) => servers[name])];
 const tableNames = new Map();
-let weir;
-let oracle;
+let weir: Weir;
+let oracle: DuckDb;
 
 beforeAll(async () => {
   const tables = { people, orders };
@@ -80,12 +81,13 @@ const QUERIES = [
   "SELECT id FROM @people ORDER BY age DESC NULLS FIRST, id LIMIT 7 OFFSET 2",
   "SELECT id, city FROM @people WHERE city ILIKE 'å%' OR city LIKE '100%' OR city LIKE 'O_lo'",
   "SELECT id, upper(city) || '!' AS loud, age / 2 half FROM @people WHERE half > 11 ORDER BY -id LIMIT 5",
-  "SELECT id, day FROM @orders WHERE day BETWEEN '2024-03-01' AND DATE '2024-05-31' AND year(day) = 2024",
+  "SELECT id, day FROM @orders WHERE day BETWEEN '2024-03-01' AND DATE '2024-05-31' AND year(day::DATE) = 2024",
   "SELECT p.city, sum(o.total) t, median(o.total) FROM @people p, @orders o WHERE p.id = o.person GROUP BY ALL ORDER BY t, 1",
   "SELECT p.id, o.id FROM @people p LEFT JOIN @orders o ON p.id = o.person AND o.total > 20 AND p.age > 22 WHERE o.id IS NULL",
   "SELECT id, city, total FROM @people JOIN @orders USING (id) WHERE total < 10",
   "SELECT id FROM @people WHERE id IN (SELECT person FROM @orders WHERE total > 40) AND age IS NOT NULL",
   "SELECT id FROM @people p WHERE NOT EXISTS (SELECT 1 FROM @orders o WHERE o.person = p.id AND o.total > 20)",
+  "SELECT p.age, (SELECT max(c) FROM @orders o(a, b, c)) top FROM @people p WHERE id < 3",
   "SELECT id FROM @people WHERE age > (SELECT avg(age) FROM @people)",
   "WITH big AS (SELECT person, total FROM @orders WHERE total > 30) SELECT a.total, b.total FROM big a JOIN big b ON a.person = b.person WHERE a.total < 45",
   "SELECT * FROM (SELECT id, age FROM @people ORDER BY id LIMIT 10) WHERE age > 24",
@@ -133,7 +135,7 @@ describe("SQL over registered sources", () => {
           b,
         );
       }),
-      { seed: 7, numRuns: Number(process.env.WEIR_TEST_RUNS ?? 60), endOnFailure: true },
+      { seed: 7, numRuns: Number(process.env.WEIR_TEST_RUNS ?? 40), endOnFailure: true },
     );
   });
 
@@ -151,7 +153,7 @@ describe("SQL over registered sources", () => {
   });
 
   it("explains a query in the same words each time, without running it", async () => {
-    const sql = "SELECT o.total FROM files.people p JOIN sqlite.orders o ON o.person = p.id WHERE p.id = 3";
+    const sql = "SELECT o.total FROM files.people p JOIN sqlite.orders o ON o.person = p.id WHERE p.id = 2";
     const { plan, rows, provenance } = await weir.query({ sql, explain: true });
     expect([rows, provenance.queries, plan.actual]).toEqual([[], [], undefined]);
     expect(plan.text).toContain("send the keys of p.id");

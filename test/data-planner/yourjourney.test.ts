@@ -2,6 +2,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Weir } from "weir";
 import { parse } from "yaml";
 import * as agents from "../../examples/yourjourney/agents/index.ts";
 import demo from "../../examples/yourjourney/demo.json" with { type: "json" };
@@ -65,7 +66,7 @@ async function expectRunningExample(weir) {
 }
 
 describe("YourJourney, with no model of any kind", () => {
-  let weir;
+  let weir: Weir;
   beforeAll(async () => {
     weir = await open(folder);
   });

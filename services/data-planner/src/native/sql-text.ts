@@ -37,6 +37,7 @@ export function expressionSql(
 ): SqlText {
   const operands = expression.operands.map((operand) => expressionSql(operand, columns, dialect));
   const [first = []] = operands;
+  const asText = dialect === "postgres" ? sql`${first}::text` : first;
   switch (expression.kind) {
     case "column":
       return columns.get(expression.name) as SqlText;
@@ -48,11 +49,14 @@ export function expressionSql(
       const values = expression.values.map((value) => bound(value, dialect));
       return values.length === 0 ? ["FALSE"] : sql`(${first} IN (${joinSql(values, ", ")}))`;
     }
+    case "spelled": {
+      const spellings = expression.spellings.map((spelling) => bound(spelling, dialect));
+      return sql`(lower(${asText}) IN (${joinSql(spellings, ", ")}))`;
+    }
     case "like": {
       const pattern = expression.pieces.map((piece) => piece.replace(/[!%_]/g, "!$&")).join("%");
-      const text = dialect === "postgres" ? sql`${first}::text` : first;
-      if (!expression.ignoreCase) return sql`(${text} LIKE ${[{ bound: pattern }]} ESCAPE '!')`;
-      return sql`(lower(${text}) LIKE ${[{ bound: pattern.toLowerCase() }]} ESCAPE '!')`;
+      if (!expression.ignoreCase) return sql`(${asText} LIKE ${[{ bound: pattern }]} ESCAPE '!')`;
+      return sql`(lower(${asText}) LIKE ${[{ bound: pattern.toLowerCase() }]} ESCAPE '!')`;
     }
     case "and":
     case "or":

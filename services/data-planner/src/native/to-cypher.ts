@@ -34,6 +34,8 @@ function write(expression: Expression, bind: (value: Json) => string): string {
       return operands.join(` ${expression.operator} `);
     case "in":
       return `${operands[0]} IN ${bind(expression.values)}`;
+    case "spelled":
+      return `toLower(toStringOrNull(${operands[0]})) IN ${bind(expression.spellings)}`;
     case "isNull":
       return `${operands[0]} IS NULL`;
     case "like":

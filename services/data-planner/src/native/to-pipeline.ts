@@ -33,6 +33,10 @@ function match(condition: Expression): JsonObject {
       return { [field]: { $in: condition.values.flatMap(stored) } };
     case "isNull":
       return { [field]: null };
+    case "spelled": {
+      const pattern = condition.spellings.map((spelling) => likeRegex([spelling])).join("|");
+      return { [field]: { $regularExpression: { pattern, options: "i" } } };
+    }
     case "like": {
       const pattern = { pattern: likeRegex(condition.pieces), options: condition.ignoreCase ? "is" : "s" };
       return { [field]: { $regularExpression: pattern } };

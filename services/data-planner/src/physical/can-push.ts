@@ -44,6 +44,7 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   }
 }
 
+const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
 const isScalar = ({ type }: Pick<Column, "type">): boolean => type !== "array" && type !== "json" && type !== "binary";
 
 function canSay(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
@@ -78,10 +79,12 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
       return type !== undefined && expression.values.every(fits) && expression.values.length <= pushdown.maxParams;
     case "sent":
       return true;
+    case "spelled":
+      return anyFilter && type === "text" && (dialect !== "sqlite" || expression.spellings.every(isAscii));
     case "like":
       if (!anyFilter || type !== "text") return false;
       // SQLite and MySQL ignore case whether asked to or not, and SQLite knows it only for ASCII.
-      if (dialect === "sqlite") return expression.ignoreCase && /^[ -~]*$/.test(expression.pieces.join(""));
+      if (dialect === "sqlite") return expression.ignoreCase && expression.pieces.every(isAscii);
       return expression.ignoreCase || dialect !== "mysql";
     case "isNull":
       return anyFilter && type !== undefined && isScalar({ type });

@@ -9,6 +9,8 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   | { readonly kind: "value"; readonly value: Scalar }
   | { readonly kind: "compare"; readonly operator: Comparison }
   | { readonly kind: "in"; readonly values: readonly Scalar[] }
+  /** The text, once in lower case, is one of these. */
+  | { readonly kind: "spelled"; readonly spellings: readonly string[] }
   /** The text is these pieces in order, with anything between them. */
   | { readonly kind: "like"; readonly pieces: readonly string[]; readonly ignoreCase: boolean }
   | { readonly kind: "and" | "or" | "not" | "isNull" }
@@ -22,8 +24,6 @@ export type Expression = { readonly operands: readonly Expression[] } & (
 
 export const column = (name: string): Expression => ({ kind: "column", name, operands: [] });
 export const value = (scalar: Scalar): Expression => ({ kind: "value", value: scalar, operands: [] });
-export const anyOf = (operands: readonly Expression[]): Expression =>
-  operands.length === 1 ? (operands[0] as Expression) : { kind: "or", operands };
 
 export function compare(left: Expression, operator: Comparison, right: Expression): Expression {
   return { kind: "compare", operator, operands: [left, right] };
@@ -81,6 +81,8 @@ export function printExpression(expression: Expression): string {
       return operands.join(` ${expression.operator} `);
     case "in":
       return `${operands[0]} in (${printValues(expression.values)})`;
+    case "spelled":
+      return `lower(${operands[0]}) in (${printValues(expression.spellings)})`;
     case "like":
       return `${operands[0]} ${expression.ignoreCase ? "ilike" : "like"} ${JSON.stringify(expression.pieces.join("%"))}`;
     case "and":

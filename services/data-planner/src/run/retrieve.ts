@@ -1,3 +1,4 @@
+import type { CatalogTable } from "@weir/core";
 import type { Embedder } from "@weir/models";
 import { terms, WordIndex } from "@weir/search";
 import { rowWriter } from "../model/prompt-rows.ts";
@@ -9,7 +10,6 @@ const MAX_EMBEDDED_ROWS = 200;
 /** The usual constant of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009). */
 const FUSION_OFFSET = 60;
 const RERANKED_PER_RESULT = 3;
-const CHUNK_ADDRESS = ["file", "page", "heading"];
 
 interface Candidate {
   readonly index: number;
@@ -100,11 +100,16 @@ async function closestSentence(
   return (share + Math.max(0, similarity)) / 2;
 }
 
+function addressColumns({ kind, primaryKey }: CatalogTable): readonly string[] {
+  if (kind === "chunks") return ["file", "page", "heading"];
+  return primaryKey.length > 0 ? primaryKey : ["id"];
+}
+
 /** Where a row stands: a passage's file, page and heading, or a row's key. */
 function cite(input: Plan, row: Row, index: number): string {
   const columns = columnsOf(input);
   const parts = columns.flatMap(({ origin, sensitive }, at) => {
-    const address = origin?.table.kind === "chunks" ? CHUNK_ADDRESS : origin?.table.primaryKey;
+    const address = origin && addressColumns(origin.table);
     return origin && !sensitive && row[at] !== null && address?.includes(origin.column.name)
       ? [`${origin.column.name} ${row[at]}`]
       : [];

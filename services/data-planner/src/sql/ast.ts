@@ -19,6 +19,7 @@ export interface AstExpression {
   readonly upper?: AstExpression;
   readonly child?: AstExpression | null;
   readonly subquery?: { readonly node: AstQuery };
+  readonly type_expr?: { readonly type_name?: string };
   readonly subquery_type?: string;
   readonly comparison_type?: string;
   readonly relation_name?: string;
@@ -82,7 +83,9 @@ export interface AstQuery {
 
 /** Any object in the tree, of which only the fields for its kind are present. */
 export type AstNode = Partial<
-  AstExpression & Pick<AstTable, "qualified_name" | "using_columns" | "ref_type"> & Pick<AstQuery, "cte_map">
+  AstExpression &
+    Pick<AstTable, "qualified_name" | "using_columns" | "ref_type" | "column_name_alias"> &
+    Pick<AstQuery, "cte_map">
 >;
 
 export function nodesOf(tree: unknown): AstNode[] {

@@ -24,6 +24,7 @@ const LOGIC = {
 } as const;
 const MEASURES = { count_star: "count", count: "count", sum: "sum", avg: "avg", min: "min", max: "max" } as const;
 const MAX_EXACT_DIGITS = 15;
+const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 
 export const argumentsOf = (call: AstExpression): AstExpression[] =>
   (call.arguments ?? []).map(({ expression }) => expression);
@@ -74,6 +75,8 @@ export class ExpressionLowering {
   /** The value of a constant or a parameter, where JavaScript can hold it exactly. */
   constant(node: AstExpression | null | undefined): Scalar | undefined {
     if (node?.class === "PARAMETER") return parameterValue(this.#lowering, node.identifier as string);
+    const day = sameName(node?.type_expr?.type_name, "date") ? node?.child?.literal?.text : undefined;
+    if (day !== undefined && ISO_DAY.test(day)) return day;
     const { kind, text = "" } = node?.literal ?? {};
     if (kind === "STRING") return text;
     if (kind === "BOOLEAN") return text === "true";

@@ -2,11 +2,11 @@ import type { DuckDb, Scalar } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import { findTable } from "../catalog/find-table.ts";
 import { columnsOf, namesOf } from "../plan/columns.ts";
-import { type Plan, type Query, scan } from "../plan/plan.ts";
+import { type Plan, pick, type Query, scan, type TableAddress } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
 import { type AstNode, type AstQuery, BeyondOperators, nodesOf, replaceNodes, sameName } from "./ast.ts";
 import { lowerQuery } from "./lower-query.ts";
-import { freshNames, type Lowering, parameterValue, type Relation } from "./lowering.ts";
+import { type Field, freshNames, type Lowering, parameterValue, type Relation } from "./lowering.ts";
 import { isModelFunction } from "./model-functions.ts";
 import { SqlParser } from "./sql-parser.ts";
 
@@ -69,7 +69,7 @@ async function planWhole(statement: AstQuery, lowering: Lowering, db: DuckDb): P
     const path = tablePathOf(node);
     if (!path || own.some((name) => sameName(name, path.join(".")))) return undefined;
     const key = path.join(".").toLowerCase();
-    inputs.set(key, inputs.get(key) ?? lowering.named.get(key) ?? mentionedColumns(path, nodes, lowering));
+    inputs.set(key, inputs.get(key) ?? lowering.named.get(key) ?? wholeTable(lowering.table(path)));
     const name = `input_${[...inputs.keys()].indexOf(key)}`;
     return {
       ...node,
@@ -82,7 +82,6 @@ async function planWhole(statement: AstQuery, lowering: Lowering, db: DuckDb): P
   };
   const text = await lowering.parser.print(replaceNodes(statement, replace));
   const relations = [...inputs.values()];
-  const inputColumns = relations.map(({ fields }) => fields.map(({ heading }) => heading));
 
   // Running it over no rows checks its names, and shows its columns.
   for (const [index, { plan, fields }] of relations.entries()) {
@@ -90,26 +89,41 @@ async function planWhole(statement: AstQuery, lowering: Lowering, db: DuckDb): P
     await db.load({ name: `input_${index}`, columns, rows: [] });
   }
   const { columns: headings } = await db.query(text, params, { maxRows: 1 });
-  const query = { language: "sql", text, params } as const;
+  const read = relations.map(({ plan, fields }) => ({ plan, fields: mentioned(fields, nodes) }));
   const plan: Plan = {
     kind: "sql",
-    query,
-    inputColumns,
+    query: { language: "sql", text, params },
+    inputColumns: read.map(({ fields }) => fields.map(({ heading }) => heading)),
     columns: headings.map((heading) => lowering.fresh(heading)),
-    inputs: relations.map((input) => input.plan),
+    inputs: read.map((input) =>
+      pick(
+        input.plan,
+        input.fields.map(({ name }) => name),
+      ),
+    ),
   };
   return { plan, headings };
 }
 
-function mentionedColumns(path: readonly string[], nodes: readonly AstNode[], lowering: Lowering): Relation {
-  const address = lowering.table(path);
-  const mentioned = nodes.flatMap((node) => [...(node.column_names ?? []), ...(node.using_columns ?? [])]);
-  const all = nodes.some(
-    (node) => node.class === "STAR" || node.ref_type === "NATURAL" || node.class === "POSITIONAL_REFERENCE",
-  );
-  const wanted = address.table.columns.filter(
-    ({ name }, index) => all || index === 0 || mentioned.some((other) => sameName(name, other)),
-  );
-  const plan = scan(address, address.table.name, wanted);
-  return { plan, fields: namesOf(plan).map((name, index) => ({ name, heading: wanted[index]?.name as string })) };
+function wholeTable(address: TableAddress): Relation {
+  return toRelation({
+    plan: scan(address, address.table.name),
+    headings: address.table.columns.map(({ name }) => name),
+  });
+}
+
+/** The first field stays in any case, for its number of rows. All stay where the statement may reach them unnamed. */
+function mentioned(fields: readonly Field[], nodes: readonly AstNode[]): readonly Field[] {
+  const names = nodes.flatMap((node) => [node.column_names?.at(-1) ?? [], node.using_columns ?? []].flat());
+  const reachesAll = (node: AstNode): boolean =>
+    node.class === "STAR" ||
+    node.class === "POSITIONAL_REFERENCE" ||
+    node.ref_type === "NATURAL" ||
+    node.type === "PIVOT" ||
+    node.type === "SHOW_REF" ||
+    Boolean(node.column_name_alias?.length) ||
+    names.some((name) => tablePathOf(node) && sameName(name, node.alias || tablePathOf(node)?.at(-1)));
+  const parts = [...names, ...nodes.flatMap((node) => node.column_names ?? [])];
+  if (nodes.some(reachesAll)) return fields;
+  return fields.filter(({ heading }, index) => index === 0 || parts.some((name) => sameName(name, heading)));
 }

@@ -1,5 +1,5 @@
 import { type CatalogColumn, canonicalJson, editDistance, WeirError } from "@weir/core";
-import { anyOf, type Expression, likeIgnoringCase } from "../plan/expression.ts";
+import { column, type Expression, likeIgnoringCase } from "../plan/expression.ts";
 import {
   addressOf,
   type ColumnAddress,
@@ -63,9 +63,12 @@ export class HeldValues {
     if (phrases.length === 0) return found;
     const wanted = new Set(phrases.map(keyOf));
     const spellings = new Set(phrases.flatMap((phrase) => [phrase.toLowerCase(), keyOf(phrase), `${keyOf(phrase)}s`]));
-    for (const { value, keys } of await this.#held(address, (name) =>
-      anyOf([...spellings].map((text) => likeIgnoringCase(name, [text]))),
-    )) {
+    const test = (name: string): Expression => ({
+      kind: "spelled",
+      spellings: [...spellings],
+      operands: [column(name)],
+    });
+    for (const { value, keys } of await this.#held(address, test)) {
       for (const key of keys) if (wanted.has(key)) found.set(key, [...(found.get(key) ?? []), value]);
     }
     return found;

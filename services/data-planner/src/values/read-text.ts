@@ -44,6 +44,10 @@ export async function readText(text: string, { columns: all, vocabulary, values 
   const probed = all.filter(({ column }) => !column.profile?.complete).slice(0, MAX_PROBED_COLUMNS);
   const columns = all.filter((address) => address.column.profile?.complete || probed.includes(address));
 
+  // A source that cannot be asked matters only if a word is left that it might have explained.
+  const failures: unknown[] = [];
+  const passOver = (error: unknown): undefined => void failures.push(error);
+
   const phrases = words
     .flatMap((_, start) =>
       words.slice(start, start + MAX_PHRASE_WORDS).map((_word, more) => words.slice(start, start + more + 1)),
@@ -53,10 +57,12 @@ export async function readText(text: string, { columns: all, vocabulary, values 
     .map(phraseOf);
   const spelled = await Promise.all(
     columns.map((column) =>
-      values.spelled(
-        column,
-        phrases.map((phrase) => phrase.text),
-      ),
+      values
+        .spelled(
+          column,
+          phrases.map((phrase) => phrase.text),
+        )
+        .catch(passOver),
     ),
   );
   const mentions: Mention[] = [];
@@ -69,12 +75,13 @@ export async function readText(text: string, { columns: all, vocabulary, values 
   const unplaced: Phrase[] = [];
   for (const phrase of runsOf(words, (word) => isNew(word) && isFree(word)).map(phraseOf)) {
     const partly = await Promise.all(
-      columns.map((column) => (isOperator(phrase) ? [] : values.resolve(column, phrase.text))),
+      columns.map((column) => (isOperator(phrase) ? [] : values.resolve(column, phrase.text).catch(passOver))),
     );
     const holders = columns.filter((_, index) => partly[index]?.length);
     if (holders.length > 0) mentions.push({ ...phrase, holders });
     else unplaced.push(phrase);
   }
+  if (unplaced.length > 0 && failures.length > 0) throw failures[0];
   return { mentions, known: words.filter((word) => !word.filler && !isNew(word) && isFree(word)), unplaced };
 }
 
