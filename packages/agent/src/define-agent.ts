@@ -47,12 +47,12 @@ export interface AgentDefinition<Inputs extends PortSchemas, Outputs extends Por
   ): Returned<Outputs> | Promise<Returned<Outputs>>;
 }
 
-export interface Agent {
+export interface Agent<Inputs extends PortSchemas = PortSchemas, Outputs extends PortSchemas = PortSchemas> {
   readonly name: string;
   readonly spec: AgentSpec;
   readonly hosting: Hosting;
-  readonly inputs: PortSchemas;
-  readonly outputs: PortSchemas;
+  readonly inputs: Inputs;
+  readonly outputs: Outputs;
   process(inputs: Record<string, unknown>, ctx: Context): unknown;
 }
 
@@ -70,11 +70,11 @@ export interface Agent {
 export function defineAgent<
   Inputs extends PortSchemas = Record<never, never>,
   Outputs extends PortSchemas = Record<never, never>,
->(definition: AgentDefinition<Inputs, Outputs>): Agent {
+>(definition: AgentDefinition<Inputs, Outputs>): Agent<Inputs, Outputs> {
   const what = `The agent "${definition.name}"`;
   const { concurrency, serial, backoffMs, thread, relay, openPorts, process } = definition;
-  const inputs: PortSchemas = definition.inputs ?? {};
-  const outputs: PortSchemas = definition.outputs ?? {};
+  const inputs = definition.inputs ?? ({} as Inputs);
+  const outputs = definition.outputs ?? ({} as Outputs);
   const refuse = (why: string): WeirError => new WeirError("invalid_agent", `${what} ${why}`);
 
   if (typeof process !== "function") throw refuse("has no process function.");

@@ -69,6 +69,8 @@ export function reconnecting({
     status: (id) => attempt((transport) => transport.status(id)),
     send: (id, command) => attempt((transport) => transport.send(id, command)),
     run: (id, start) => attempt((transport) => transport.run(id, start)),
+    fork: (id, options) => attempt((transport) => transport.fork(id, options), false),
+    replay: (id, options) => attempt((transport) => transport.replay(id, options), !options.live),
     async *read(id, options) {
       let { after } = options;
       for (const wait = patience(); ; ) {

@@ -3,6 +3,7 @@ import {
   AskSchema,
   type Budget,
   type CommandOptions,
+  type ForkOptions,
   type JoinOptions,
   type JoinStatus,
   type Json,
@@ -13,6 +14,8 @@ import {
   type PlanInput,
   parse,
   type ReadOptions,
+  type Replay,
+  type ReplayOptions,
   type Run,
   type RunStart,
   type SessionCommand,
@@ -123,6 +126,21 @@ export class Session {
   /** Cancels a run, a firing, or with neither all that is open. */
   cancel(options: CommandOptions<"cancel"> = {}): Promise<Accepted> {
     return this.#send({ ...options, kind: "cancel" });
+  }
+
+  /**
+   * A new session that starts from one of this one's messages. Work that the edit does not reach gives its recorded
+   * outputs and is not done again. A `once` action that would now differ waits for a person.
+   *
+   * @example const fork = await session.fork({ at: 1, value: "Grace" });
+   */
+  async fork(options: ForkOptions): Promise<Session> {
+    return new Session(this.#transport, await this.#transport.fork(this.id, options));
+  }
+
+  /** The messages again, from the log alone. With `live`, today's agents run, and the differences are listed. */
+  replay(options: ReplayOptions = {}): Promise<Replay> {
+    return this.#transport.replay(this.id, options);
   }
 
   status(): Promise<SessionStatus> {

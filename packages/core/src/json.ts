@@ -7,7 +7,7 @@ export type JsonObject = { readonly [key: string]: Json | undefined };
 export const JsonSchema = z.unknown() as z.ZodType<Json, Json>;
 
 /** A JSON object, such as a JSON Schema. */
-export const JsonObjectSchema = z.record(z.string(), JsonSchema);
+export const JsonObjectSchema = z.record(z.string(), JsonSchema) as z.ZodType<Record<string, Json>, JsonObject>;
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -58,6 +58,7 @@ export class AttemptContext implements Context {
   /** What the commit will carry beside the outputs. */
   writes: Map<string, Json | undefined> | undefined;
   letters: RecordOf<"commit">["letters"];
+  stateful: true | undefined;
 
   constructor(attempt: Attempt) {
     this.attempt = attempt;
@@ -253,6 +254,7 @@ export class AttemptContext implements Context {
     ...filter
   }: TagFilter & { readonly limit?: number } = {}): Promise<Message[]> {
     const { workplace, session, firing } = this.attempt;
+    this.stateful = true;
     const before = firing.causes.reduce((a, b) => Math.max(a, b), 0);
     const wanted = ({ seq, kind, scope, tags }: Message): boolean =>
       seq < before && kind === "data" && hears(firing.scope, scope) && matchesTags(filter, tags);
@@ -281,6 +283,7 @@ export class AttemptContext implements Context {
   #values(keysOf: (key: string) => readonly string[]): Values {
     return {
       get: (key) => {
+        this.stateful = true;
         for (const stored of keysOf(key)) {
           if (this.writes?.has(stored)) return cloneJson(this.writes.get(stored));
           const found = this.attempt.session.state.values.get(stored);

@@ -64,7 +64,7 @@ async function settle({ attempt, usedMeter, usedSteps }: AttemptContext): Promis
   await usedMeter.close(attempt.interruption !== undefined);
 }
 
-function commit({ attempt, writes, letters }: AttemptContext, outputs: JsonObject): void {
+function commit({ attempt, writes, letters, stateful }: AttemptContext, outputs: JsonObject): void {
   if (attempt.ending !== undefined) return;
   attempt.write({
     kind: "commit",
@@ -74,6 +74,7 @@ function commit({ attempt, writes, letters }: AttemptContext, outputs: JsonObjec
     tags: attempt.hosted.agent.spec.tags,
     writes: writes && [...writes].map(([key, value]) => ({ key, value })),
     letters,
+    stateful,
   });
 }
 

@@ -4,6 +4,7 @@ import {
   messageOf,
   parse,
   type ReadOptions,
+  type Replay,
   type Requester,
   type Run,
   type Transport,
@@ -98,6 +99,8 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
       for await (const [, data] of events(`${sessionPath(id)}/messages${queryString(options)}`, undefined, signal))
         yield data as Message;
     },
+    fork: async (id, options) => (await json<{ id: string }>(`${sessionPath(id)}/forks`, options)).id,
+    replay: async (id, options) => (await replyOf(`${sessionPath(id)}/replays`, options)) as Replay,
     close: async () => closing.abort(),
   };
 }

@@ -2,6 +2,9 @@ import { z } from "zod";
 import { BudgetSchema } from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema } from "../labels.ts";
+import { PlanSchema } from "../plan/plan.ts";
+import { ReplayDifferenceSchema } from "../session/compare-replay.ts";
+import { MessageSchema } from "../session/message.ts";
 import { ScopeSchema, SessionSettingsSchema, TenantSchema } from "../session/record.ts";
 import { TagFilterSchema, TagsSchema } from "../tags.ts";
 
@@ -118,3 +121,29 @@ export const ReadOptionsSchema = z.strictObject({
   run: z.string().optional(),
 });
 export type ReadOptions = z.input<typeof ReadOptionsSchema> & { readonly signal?: AbortSignal };
+
+export const ForkOptionsSchema = z
+  .strictObject({
+    /** The `seq` of the last message that the fork keeps. */
+    at: z.int().positive(),
+    /** Replaces that message's value. */
+    value: JsonSchema.optional(),
+    /** Replaces the plan of that message's run. */
+    plan: PlanSchema.optional(),
+  })
+  .refine(({ value, plan }) => value === undefined || plan === undefined, "give a value or a plan, not both");
+export type ForkOptions = z.input<typeof ForkOptionsSchema>;
+
+export const ReplayOptionsSchema = z.strictObject({
+  /** Runs today's `read` agents and models on what the session's client did. Agents that write give their recorded outputs. */
+  live: z.boolean().default(false),
+});
+export type ReplayOptions = z.input<typeof ReplayOptionsSchema>;
+
+export const ReplaySchema = z.object({
+  /** The session in which a live replay ran. */
+  session: z.string().optional(),
+  messages: z.array(MessageSchema),
+  differences: z.array(ReplayDifferenceSchema),
+});
+export type Replay = z.infer<typeof ReplaySchema>;

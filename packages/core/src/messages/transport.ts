@@ -3,8 +3,11 @@ import type { SessionStatus } from "../session/status.ts";
 import type { Requester } from "./requester.ts";
 import type { Run } from "./run.ts";
 import type {
+  ForkOptions,
   NewSession,
   ReadOptions,
+  Replay,
+  ReplayOptions,
   RunStart,
   SessionCommand,
   SessionPage,
@@ -24,5 +27,8 @@ export interface Transport {
   /** Resolves when the run has ended. */
   run(session: string, start: RunStart): Promise<Run>;
   read(session: string, options: ReadOptions): AsyncIterable<Message>;
+  /** Resolves with the new session's id. */
+  fork(session: string, options: ForkOptions): Promise<string>;
+  replay(session: string, options: ReplayOptions): Promise<Replay>;
   close(): Promise<void>;
 }

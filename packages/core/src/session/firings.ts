@@ -77,6 +77,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     return refusal;
   }
   attachFeeds(t, firing);
+  if (t.state.fork) t.opened.push(firing);
   t.effects.push({ kind: "firing", firing: firing.id });
   return undefined;
 }

@@ -43,8 +43,12 @@ function claim(t: Transition, firing: Firing, { id, epoch, effect }: RecordOf<"c
   if (epoch === firing.epoch && id === firing.holder) return undefined;
   if (epoch !== firing.epoch + 1 || firing.heldBy !== undefined) return STALE;
   if (effect !== "read" && restsOnProvisional(t.state, firing)) return STALE;
+  if (effect !== "read" && t.state.fork?.dry) {
+    failFiring(t, firing, { code: "not_repeated", message: `"${firing.agent}" writes, so a replay does not run it.` });
+    return STALE;
+  }
   if (firing.issued) {
-    askAboutOutcome(t, firing);
+    askAboutOutcome(t, firing, "was interrupted, so it may or may not have acted");
     return STALE;
   }
   firing.epoch = epoch;

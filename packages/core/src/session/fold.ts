@@ -5,7 +5,8 @@ import { foldWorkerRecord, STALE } from "./fold-worker.ts";
 import { draw, release } from "./ledger.ts";
 import { FOLD_VERSION } from "./limits.ts";
 import { addMember } from "./places.ts";
-import type { RecordOf, SessionRecord } from "./record.ts";
+import { cutLoose, recallOpened } from "./recall.ts";
+import { type RecordOf, RecordSchema, type SessionRecord } from "./record.ts";
 import { sessionNotFound } from "./session-id.ts";
 import type { SessionState } from "./state.ts";
 import { expire } from "./timers.ts";
@@ -32,7 +33,7 @@ const REFUSED_BEFORE: Failure = {
  * effects: it reads no clock, no randomness and no registry. The caller owns `state`, which is updated in place.
  */
 export function fold(state: SessionState, record: SessionRecord): Verdict {
-  const t: Transition = { state, at: record.at, effects: [] };
+  const t: Transition = { state, at: record.at, effects: [], opened: [] };
   const key = "id" in record && record.kind !== "claim" ? `${record.kind}:${record.id}` : undefined;
   const known = key === undefined ? undefined : state.accepted.get(key);
   if (known !== undefined)
@@ -40,6 +41,7 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
 
   const seq = state.seq + 1;
   const rejection = apply(t, record);
+  if (t.opened.length > 0) recallOpened(t);
   if (key !== undefined && (!rejection || record.kind === "reserve" || record.kind === "draw")) {
     remember(state, key, rejection ? REFUSED : seq);
   }
@@ -59,6 +61,8 @@ function apply(t: Transition, record: SessionRecord): Failure | undefined {
     }
     case "settle":
       return void settle(t, record);
+    case "fork":
+      return void adopt(t, record);
     case "tick":
       return void expire(t);
     case "sent":
@@ -79,4 +83,16 @@ function create(state: SessionState, record: RecordOf<"create">): Failure | unde
   state.createdAt = record.at;
   for (const member of record.members) addMember(state, member);
   return undefined;
+}
+
+export function historyOf({ history }: RecordOf<"fork">): SessionRecord[] {
+  return history.flatMap((record) => RecordSchema.safeParse(record).data ?? []);
+}
+
+function adopt(t: Transition, record: RecordOf<"fork">): void {
+  for (const copied of historyOf(record)) {
+    for (const effect of fold(t.state, copied).effects)
+      if (effect.kind === "message" || effect.kind === "wake") t.effects.push(effect);
+  }
+  cutLoose(t, record);
 }

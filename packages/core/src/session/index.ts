@@ -1,6 +1,8 @@
+export * from "./compare-replay.ts";
 export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
-export * from "./fold.ts";
+export { fold, type Verdict } from "./fold.ts";
 export { executionId } from "./fold-client.ts";
+export * from "./fork.ts";
 export * from "./joining.ts";
 export { DEFAULT_MAX_DEPTH, FOLD_VERSION } from "./limits.ts";
 export * from "./message.ts";

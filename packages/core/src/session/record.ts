@@ -80,6 +80,29 @@ function record<const Kind extends string, Shape extends z.ZodRawShape>(kind: Ki
   return z.object({ kind: z.literal(kind), ...shape });
 }
 
+const writes = z.array(z.object({ key: z.string(), value: JsonSchema.optional() })).optional();
+
+/** An outcome from another session, which a fork reuses for a firing with the same key. */
+const RecalledSchema = z.object({
+  key: z.string(),
+  outputs: JsonObjectSchema,
+  labels: LabelsSchema,
+  tags: tags.optional(),
+  writes,
+});
+export type Recalled = z.infer<typeof RecalledSchema>;
+
+/** Follows `create` in a fork. Its history is folded as one, so that no worker acts on a part of it. */
+const forkRecord = record("fork", {
+  ...posted,
+  history: z.array(JsonSchema),
+  recalled: z.array(RecalledSchema),
+  /** The `once` agents that acted in the original. A person is asked before one acts again. */
+  guarded: z.array(z.string()),
+  /** A live replay, in which no agent that writes may run. */
+  dry: z.boolean(),
+});
+
 const clientRecords = [
   record("create", {
     ...posted,
@@ -168,7 +191,9 @@ const workerRecords = [
     outputs: JsonObjectSchema.optional(),
     error: FailureSchema.optional(),
     tags: tags.optional(),
-    writes: z.array(z.object({ key: z.string(), value: JsonSchema.optional() })).optional(),
+    writes,
+    /** The handler read shared values or history, so its inputs alone do not decide its outputs. */
+    stateful: z.boolean().optional(),
     letters: z.array(z.object({ session: z.string(), value: JsonSchema, tags })).optional(),
   }),
 ] as const;
@@ -191,6 +216,7 @@ const keeperRecords = [
 /** What a session's log holds. Messages, and all other state, come from folding these. */
 export const RecordSchema = z.discriminatedUnion("kind", [
   ...clientRecords,
+  forkRecord,
   ...workerRecords,
   ...budgetRecords,
   ...keeperRecords,

@@ -3,7 +3,7 @@ import { type Budget, NO_SPEND, type Spend } from "../budget.ts";
 import type { Failure } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
-import type { PlaceRule, Pool, SessionRecord, SessionSettings } from "./record.ts";
+import type { PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
 
 /** Where a message stands in a chain of cause and effect. */
 export interface Lineage {
@@ -173,6 +173,9 @@ export interface SessionState {
   /** On a ledger session: what each pool has granted, and the draws that are not yet released. */
   readonly pools: Map<string, { used: Spend; readonly until: number }>;
   readonly draws: Map<string, Spend>;
+  fork?: { readonly guarded: readonly string[]; readonly dry: boolean };
+  /** On a fork: the original's outcomes that no firing has reused yet, by key. */
+  readonly recalled: Map<string, Omit<Recalled, "key">[]>;
 }
 
 export const newAccount = (): Account => ({ spent: NO_SPEND, reserved: NO_SPEND, steps: 0 });
@@ -195,6 +198,8 @@ export function emptySession(id: string): SessionState {
     outbox: new Map(),
     pools: new Map(),
     draws: new Map(),
+    fork: undefined,
+    recalled: new Map(),
   };
 }
 

@@ -39,7 +39,15 @@ export const SessionStatusSchema = z.object({
   settings: SessionSettingsSchema,
   seq: z.int(),
   agents: z.array(JoinStatusSchema),
-  firings: z.array(z.object({ id: z.string(), agent: z.string(), run: z.string().optional(), openedAt: z.number() })),
+  firings: z.array(
+    z.object({
+      id: z.string(),
+      agent: z.string(),
+      run: z.string().optional(),
+      openedAt: z.number(),
+      waiting: z.boolean(),
+    }),
+  ),
   runs: z.array(z.string()),
   questions: z.array(QuestionSchema),
   usage: z.object({ costUsd: z.number(), tokens: z.int(), steps: z.int() }),
@@ -55,7 +63,13 @@ export function sessionStatus(state: SessionState): SessionStatus | undefined {
     settings,
     seq,
     agents: [...state.members.values()].map(joinStatus),
-    firings: [...state.firings.values()].map(({ id, agent, run, openedAt }) => ({ id, agent, run, openedAt })),
+    firings: [...state.firings.values()].map(({ id, agent, run, openedAt, openSteps, heldBy }) => ({
+      id,
+      agent,
+      run,
+      openedAt,
+      waiting: openSteps > 0 || heldBy !== undefined,
+    })),
     runs: [...state.runs.keys()],
     questions: [...state.waits.values()].flatMap(({ id, firing, form, dueAt }) => {
       const { agent, run } = state.firings.get(firing) as Firing;

@@ -25,6 +25,8 @@ export interface Transition {
   readonly state: SessionState;
   readonly at: number;
   readonly effects: Effect[];
+  /** On a fork: the firings that this record opened. */
+  readonly opened: Firing[];
 }
 
 /** Who a message is from, and where it stands. A firing is one, by way of `originOf`. */

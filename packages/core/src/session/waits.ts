@@ -31,10 +31,10 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
   endStep(t, firing, wait.step, { seq: t.state.seq, labels: TRUSTED, value, error, spend: NO_SPEND, latencyMs });
 }
 
-/** The worker that held a `once` action is gone, and only a person can find out whether it happened. */
-export function askAboutOutcome(t: Transition, firing: Firing): void {
+/** Running a `once` action now might repeat it, and only a person can say whether that is so, or is wanted. */
+export function askAboutOutcome(t: Transition, firing: Firing, why: string): void {
   const form: Form = {
-    prompt: `"${firing.agent}" must never repeat, and was interrupted, so it may or may not have acted. Check, then answer "done" (with its outputs), "retry" or "fail".`,
+    prompt: `"${firing.agent}" must never repeat, and ${why}. Check, then answer "done" (with its outputs), "retry" or "fail".`,
     schema: {
       type: "object",
       properties: { action: { enum: ["done", "retry", "fail"] }, outputs: { type: "object" } },
@@ -60,6 +60,6 @@ export function answerWait(t: Transition, wait: Wait, value: Json, by: string | 
   } else
     failFiring(t, firing, {
       code: "outcome_unknown",
-      message: `"${firing.agent}" was interrupted, and a person gave it up.`,
+      message: `"${firing.agent}" must never repeat, and a person gave it up.`,
     });
 }

@@ -4,6 +4,9 @@ import {
   type Application,
   cloneJson,
   DEFAULT_TENANT,
+  type ForkOptions,
+  ForkOptionsSchema,
+  type ForkPoint,
   type Joining,
   joinLabels,
   type KeepSecret,
@@ -15,6 +18,9 @@ import {
   parse,
   type ReadOptions,
   ReadOptionsSchema,
+  type Replay,
+  type ReplayOptions,
+  ReplayOptionsSchema,
   type Requester,
   RUN_FINISHED,
   type Run,
@@ -37,6 +43,7 @@ import {
 import type { z } from "zod";
 import { awaitMessage } from "./await-message.ts";
 import { checkAnswer } from "./check-answer.ts";
+import { forkSession, replaySession } from "./fork-session.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
 import { requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
@@ -159,6 +166,16 @@ export class Desk implements Transport {
     } finally {
       host.unpin(session);
     }
+  }
+
+  async fork(id: string, options: ForkOptions): Promise<string> {
+    const point = parse(ForkOptionsSchema, options, { what: "The fork" }) as ForkPoint;
+    return this.withSession(id, true, (session) => forkSession(this.#runtime, session, point));
+  }
+
+  async replay(id: string, options: ReplayOptions): Promise<Replay> {
+    const { live } = parse(ReplayOptionsSchema, options, { what: "The replay" });
+    return this.withSession(id, true, (session) => replaySession(this.#runtime, session, live));
   }
 
   close(): Promise<void> {

@@ -1,10 +1,15 @@
 import {
   type Budget,
+  type ForkOptions,
+  ForkOptionsSchema,
   type Message,
   type NewSession,
   NewSessionSchema,
   REQUEST_TYPES,
   type ReadOptions,
+  type ReplayOptions,
+  ReplayOptionsSchema,
+  ReplaySchema,
   type RequestType,
   RunSchema,
   type RunStart,
@@ -105,6 +110,25 @@ const sessionRoutes: readonly Route[] = [
     async handle(c, desk) {
       const start = await bodyOf<RunStart>(c);
       return reply(c, () => desk.run(sessionOf(c), start));
+    },
+  },
+  {
+    method: "post",
+    path: "/sessions/:id/forks",
+    summary: "Starts a new session from one of this session's messages, with an edited value or plan.",
+    body: ForkOptionsSchema,
+    reply: z.object({ id: z.string() }),
+    handle: async (c, desk) => c.json({ id: await desk.fork(sessionOf(c), await bodyOf<ForkOptions>(c)) }),
+  },
+  {
+    method: "post",
+    path: "/sessions/:id/replays",
+    summary: "Reproduces a session from its log, or runs it again and reports the differences.",
+    body: ReplayOptionsSchema,
+    reply: ReplaySchema,
+    async handle(c, desk) {
+      const options = await bodyOf<ReplayOptions>(c);
+      return reply(c, () => desk.replay(sessionOf(c), options));
     },
   },
   {

@@ -6,6 +6,7 @@ import { showUsd } from "../figures.ts";
 import { jsonOrText, numberFlag } from "../run-flags.ts";
 import { showMessage } from "../show-run.ts";
 import { writeLine } from "../terminal.ts";
+import { untilQuiet } from "../until-quiet.ts";
 import { untilStopped } from "../until-stopped.ts";
 
 interface ReadFlags {
@@ -101,11 +102,13 @@ function addWriters(sessions: Command, kit: CommandKit): void {
     .option("--tags <tags>", "its tags (default: user)", addNames)
     .option("--id <id>", "makes a retry safe")
     .action(async (session: string, text: string, { tags = ["user"], id }: { tags?: string[]; id?: string }) => {
-      const accepted = await (await (await kit.weir()).sessions.open(session)).post({
+      const opened = await (await kit.weir()).sessions.open(session);
+      const accepted = await opened.post({
         value: jsonOrText(text),
         tags,
         id,
       });
+      await untilQuiet(opened);
       kit.print(accepted, () => `Posted as message ${accepted.seq}.`);
     });
 
@@ -115,7 +118,9 @@ function addWriters(sessions: Command, kit: CommandKit): void {
     .action(async (id: string, question: string, text: string) => {
       const session = await (await kit.weir()).sessions.open(id);
       const schema = (await session.questions()).find((open) => open.id === question)?.schema ?? {};
-      kit.print(await session.answer({ question, value: answerFromText(text, schema) }), () => "Answered.");
+      const accepted = await session.answer({ question, value: answerFromText(text, schema) });
+      await untilQuiet(session);
+      kit.print(accepted, () => "Answered.");
     });
 
   sessions

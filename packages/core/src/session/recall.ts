@@ -1,0 +1,57 @@
+import { NO_SPEND } from "../budget.ts";
+import { canonicalJson } from "../json.ts";
+import { SERVICE_TAGS } from "../messages/service-tags.ts";
+import { commitFiring, isLead, tighten } from "./firings.ts";
+import type { RecordOf } from "./record.ts";
+import { writeValue } from "./scopes.ts";
+import type { Firing, SessionState } from "./state.ts";
+import type { Transition } from "./transition.ts";
+import { askAboutOutcome } from "./waits.ts";
+
+/** Two firings with this key were asked the same thing. */
+export const recallKey = ({ agent, inputs, properties }: Firing): string => canonicalJson([agent, inputs, properties]);
+
+/** In a live replay an agent that writes gives its recorded outputs whatever it is asked, since it must not run. */
+export const writerKey = (agent: string): string => canonicalJson([agent]);
+
+/** Cuts a copied history loose from its original: whatever was under way there is no one's work here. */
+export function cutLoose(t: Transition, { recalled, guarded, dry }: RecordOf<"fork">): void {
+  const { state } = t;
+  state.fork = { guarded, dry };
+  state.recalled.clear();
+  for (const { key, ...outcome } of recalled) state.recalled.set(key, [...(state.recalled.get(key) ?? []), outcome]);
+  state.outbox.clear();
+  state.holds.clear();
+  for (const { account } of [state, ...state.runs.values()]) account.reserved = NO_SPEND;
+  for (const firing of [...state.firings.values()]) {
+    // The original has reported its usage and its feedback.
+    if (SERVICE_TAGS.has(firing.agent) && !isLead(firing)) state.firings.delete(firing.id);
+    Object.assign(firing, { epoch: firing.epoch + 1, holder: undefined, issued: false, parked: false, holds: [] });
+    t.effects.push({ kind: "firing", firing: firing.id });
+    t.opened.push(firing);
+  }
+}
+
+/** Settles each new firing of a fork that the original has already answered, and holds each that would act again. */
+export function recallOpened(t: Transition): void {
+  const { state } = t;
+  // The list grows while it is read.
+  for (const firing of t.opened) {
+    if (!state.firings.has(firing.id) || firing.heldBy !== undefined) continue;
+    const outcome = take(state, writerKey(firing.agent)) ?? (firing.feeds ? undefined : take(state, recallKey(firing)));
+    if (outcome) {
+      tighten(firing, outcome.labels);
+      for (const { key, value } of outcome.writes ?? []) writeValue(state, key, value, firing.labels);
+      commitFiring(t, firing, outcome.outputs, outcome.tags);
+    } else if (state.fork?.guarded.includes(firing.agent)) {
+      askAboutOutcome(t, firing, "has already acted in the session that this one was forked from");
+    }
+  }
+  t.opened.length = 0;
+}
+
+function take({ recalled }: SessionState, key: string) {
+  const outcomes = recalled.get(key);
+  if (outcomes?.length === 1) recalled.delete(key);
+  return outcomes?.shift();
+}
