@@ -69,6 +69,7 @@ describe("with no chat model", () => {
     ["Delete all authors from Brazil", '"Delete"'],
     ["What share of the authors are from Brazil?", "WEIR_MODEL"],
     ["What is the most expensive book of each genre?", "WEIR_MODEL"],
+    ["Which authors have no books and a country of Brazil?", "WEIR_MODEL"],
     ["What is the average page price of books?", "WEIR_MODEL"],
     ["What will the weather be tomorrow?", "WEIR_MODEL"],
   ])("declines, and says why: %s", async (question, why) => {

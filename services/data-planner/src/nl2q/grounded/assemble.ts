@@ -1,8 +1,11 @@
-import { type Condition, type Field, fieldsOf, plain, type Term } from "../query/query-tree.ts";
+import { fieldsOf, plain, type Term } from "../query/query-tree.ts";
 import { type Measure, tableMeasured, tablesTested } from "./clause.ts";
 import type { Draft, Priced } from "./connect.ts";
+import { DOUBT } from "./doubts.ts";
+import { groupingOf } from "./grouping.ts";
 import { isToOne, type JoinGraph } from "./join-graph.ts";
-import { keyOf, labelsOf } from "./nouns.ts";
+import { labelsOf } from "./nouns.ts";
+import { orderingOf } from "./ordering.ts";
 import type { Outline, Output } from "./outline.ts";
 import { restrict } from "./restrict.ts";
 
@@ -10,7 +13,7 @@ import { restrict } from "./restrict.ts";
 export function assemble(outline: Outline, graph: JoinGraph): Priced[] {
   const shown = outputsOf(outline);
   const grouping = groupingOf(outline, shown.measures);
-  const order = grouping && orderOf(outline, grouping.measures, graph);
+  const order = grouping && orderingOf(outline, grouping.measures, graph);
   if (!grouping || !order) return [];
 
   const { measures, groupBy } = grouping;
@@ -69,8 +72,8 @@ function outputsOf({ outputs, entities }: Outline): { measures: Measure[]; cost:
     if (output.kind !== "entity" && output.kind !== "everything") return [output];
     const table = output.kind === "entity" ? output.table : entities[0];
     const labels = output.kind === "entity" ? labelsOf(output.table) : [];
-    if (output.kind === "entity")
-      cost += (labels.length === 1 ? 0.3 : labels.length > 1 ? 0.4 : 0.5) + (outputs.length > 1 ? 0.4 : 0);
+    const shownBy = labels.length === 0 ? "allColumns" : labels.length === 1 ? "oneLabel" : "fullName";
+    if (output.kind === "entity") cost += DOUBT.shownBy[shownBy] + (outputs.length > 1 ? DOUBT.thingsAmongColumns : 0);
     return (labels.length > 0 ? labels : table ? fieldsOf(table) : []).map(plain);
   };
   const measures = outputs.flatMap(expand);
@@ -79,113 +82,8 @@ function outputsOf({ outputs, entities }: Outline): { measures: Measure[]; cost:
   return { measures: measures.filter((a, index) => measures.findIndex((b) => same(a, b)) === index), cost };
 }
 
-const isGrouped = (measure?: Measure): boolean => measure !== undefined && measure.kind !== "field";
-
-function groupingOf(
-  outline: Outline,
-  shown: readonly Measure[],
-): { measures: Measure[]; groupBy: Field[]; cost: number } | undefined {
-  const fields = shown.flatMap((measure) => (measure.kind === "field" ? [measure.field] : []));
-  const ranks = outline.ranks.filter(({ clause }) => isGrouped(clause.measure));
-  const aggregated = shown.some(isGrouped);
-  const eachFields = [...new Set(outline.each.filter((each) => "column" in each))];
-  const unshown = eachFields.filter((field) => !fields.includes(field));
-  if (!aggregated && ranks.length === 0 && !outline.sorts.some(({ key }) => isGrouped(key))) {
-    // "The best of each" needs a ranking within groups, which the query tree cannot say.
-    if (outline.each.length > 0 && outline.ranks.length > 0) return undefined;
-    return { measures: [...shown, ...unshown.map(plain)], groupBy: [], cost: unshown.length };
-  }
-  if (outline.ranks.length > ranks.length) return undefined;
-
-  const measured = [
-    ...shown,
-    ...ranks.map(({ clause }) => clause.measure),
-    ...outline.sorts.flatMap(({ key }) => key ?? []),
-  ];
-  const counted = new Set(measured.filter(isGrouped).map(tableMeasured));
-  // Namesakes are not one group.
-  const labelled = outline.entities.filter((table) => labelsOf(table).some((label) => fields.includes(label)));
-  const subjects = [
-    ...outline.each.filter((each) => "columns" in each),
-    ...ranks.flatMap(({ subject }) => subject ?? []),
-  ];
-  // In "the country with the most customers" the groups are the values shown; with "the artist", they are its rows.
-  const tables = [...new Set([...subjects, ...labelled])].filter((table) => !counted.has(table));
-  const keys = tables.flatMap((table) =>
-    table.primaryKey.length > 0 ? keyOf(table) : fields.filter((field) => field.table === table),
-  );
-  const unnamed = tables.filter((table) => !fields.some((field) => field.table === table));
-  const added = [
-    ...unshown,
-    ...(fields.length > 0
-      ? []
-      : unnamed.flatMap((table) => (labelsOf(table).length > 0 ? labelsOf(table) : keyOf(table)))),
-  ];
-  const groupBy = [...new Set([...keys, ...eachFields, ...fields, ...added])];
-  const filtersGroups = ranks.length > 0 && outline.each.length === 0 && fields.length === 0;
-  if (filtersGroups || (groupBy.length === 0 && outline.each.length + ranks.length > 0)) return undefined;
-
-  const unasked = aggregated && fields.length > 0 && outline.each.length + ranks.length === 0;
-  const unsure = ranks.length > 0 && outline.each.length > 0;
-  const ownRows =
-    subjects.some((table) => counted.has(table)) &&
-    eachFields.length === 0 &&
-    !ranks.every(({ clause }) => clause.measure.kind === "tally");
-  const cost =
-    (unasked ? (tables.length > 0 ? 0.3 : 0.7) : 0) + (unsure ? 1 : 0) + (ownRows ? 0.7 : 0) + unnamed.length * 0.7;
-  return {
-    measures: outline.eachFirst ? [...added.map(plain), ...shown] : [...shown, ...added.map(plain)],
-    groupBy,
-    cost,
-  };
-}
-
-interface Order {
-  readonly keys: readonly { readonly key: Measure; readonly descending: boolean }[];
-  readonly where: readonly Condition[];
-  readonly limit?: number;
-  readonly cost: number;
-}
-
-function orderOf(
-  { ranks, sorts, top, filters }: Outline,
-  shown: readonly Measure[],
-  graph: JoinGraph,
-): Order | undefined {
-  const [extreme, ...others] = ranks.flatMap(({ clause, subject }) =>
-    clause.kind === "extreme" ? [{ ...clause, subject }] : [],
-  );
-  if (extreme) {
-    const { measure, high, count } = extreme;
-    if (others.length > 0 || sorts.length > 0) return undefined;
-    const ranked = measure.kind === "field" ? measure.field.table : extreme.subject;
-    // "The players of the best team" are several rows, which a limit would cut short.
-    const several = shown.some((each) => each.kind === "field" && ranked && !isToOne(graph, ranked, each.field.table));
-    if (several && measure.kind === "field" && count === null && filters.length === 0) {
-      const { field } = measure;
-      const query = { from: field.table, terms: [{ kind: "aggregate", fn: high ? "max" : "min", field }] } as const;
-      return { keys: [], where: [{ kind: "compare-query", field, op: "=", query }], cost: 0.5 };
-    }
-    // Engines disagree on where nulls sort, and an unknown value is neither the highest nor the lowest.
-    const where: Condition[] = measure.kind === "field" ? [{ kind: "present", field: measure.field }] : [];
-    return { keys: [{ key: measure, descending: high }], where, limit: count ?? top ?? 1, cost: several ? 1.5 : 0 };
-  }
-  const [first] = shown;
-  if (first === undefined || (top !== undefined && sorts.length === 0)) return undefined;
-  const keys = sorts.map(({ key, descending }) => ({ key: key ?? first, descending: descending ?? top !== undefined }));
-  const guessed = sorts.filter(({ key }) => key === undefined).length;
-  return { keys, where: [], limit: top, cost: guessed * (shown.length > 1 ? 0.9 : 0.1) };
-}
-
-/** The price of reading a column in another table than the wording points to, where a row has one row there or many. */
-const ATTACHMENT_COSTS = {
-  owned: { one: 0.4, many: 0.9 },
-  nearby: { one: 0.2, many: 0.2 },
-  name: { one: 0, many: 0.2 },
-} as const;
-
 function attachmentCost({ attachments }: Outline, graph: JoinGraph): number {
   return attachments
     .filter(({ said, read }) => said !== read)
-    .reduce((sum, { said, read, tie }) => sum + ATTACHMENT_COSTS[tie][isToOne(graph, said, read) ? "one" : "many"], 0);
+    .reduce((sum, { said, read, tie }) => sum + DOUBT.attachment[tie][isToOne(graph, said, read) ? "one" : "many"], 0);
 }

@@ -5,7 +5,7 @@ import type { Select } from "../query/query-tree.ts";
 import { assemble } from "./assemble.ts";
 import type { Filter } from "./clause.ts";
 import { joinGraph } from "./join-graph.ts";
-import { outlineOf } from "./outline.ts";
+import { outlineOf } from "./outline-of.ts";
 import { type PlacedClause, search } from "./search.ts";
 
 /** Longer questions are seldom of a shape that the grammar has. */

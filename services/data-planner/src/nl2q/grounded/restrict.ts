@@ -100,7 +100,8 @@ function negate({ select }: Draft, negation: NonNullable<Outline["negation"]>, g
     );
   }
   const [key, ...rest] = keyOf(subject);
-  if (key === undefined || rest.length > 0) return [];
+  // In "authors with no books from Chile", a test of the author may or may not be part of what is denied.
+  if (key === undefined || rest.length > 0 || conditions.flatMap(tablesTested).includes(subject)) return [];
   return keysWhere(key, conditions, negation.entities, graph).map(({ select: query, cost }) => ({
     conditions: [{ kind: "not", of: among(key, query) }],
     cost: cost / 2 + (negation.subject ? 0 : 0.7) + more.length * 0.5,
