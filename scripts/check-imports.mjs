@@ -1,0 +1,74 @@
+/** Checks that imports point one way: weir -> services -> the other packages -> core. Prints each that does not. */
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import ts from "typescript";
+
+/** The packages that run in a browser, or that must stay free of I/O. */
+const WITHOUT_NODE = new Set(["core", "client"]);
+
+/**
+ * Why a part may not import a name, if it may not.
+ * @param {string} part a package's or a service's name, or "examples"
+ * @param {string} name a bare specifier
+ * @param {{ services: Set<string>, dependencies: Set<string> }} project
+ */
+export function objection(part, name, { services, dependencies }) {
+  const isPublic = name === "weir" || name.startsWith("weir/");
+  if (isBuiltin(name)) return WITHOUT_NODE.has(part) ? `${part} must not use Node's modules` : undefined;
+  if (part === "examples") return isPublic ? undefined : "an example uses only the public API";
+  if (part === "core") return name === "zod" ? undefined : "core imports nothing but zod";
+  if (isPublic || name === "@weir/weir") return "nothing imports the package that wires the parts together";
+  if (name.startsWith("@weir/")) {
+    return services.has(name.slice("@weir/".length)) && part !== "weir" ? "only weir imports a service" : undefined;
+  }
+  const dependency = name
+    .split("/")
+    .slice(0, name.startsWith("@") ? 2 : 1)
+    .join("/");
+  return dependencies.has(dependency) ? undefined : "it is not among the dependencies in package.json";
+}
+
+/** A chain of parts that leads back to its start, if there is one. */
+export function cycleIn(edges, path = []) {
+  for (const next of path.length === 0 ? edges.keys() : (edges.get(path.at(-1)) ?? [])) {
+    const cycle = path.includes(next) ? [...path.slice(path.indexOf(next)), next] : cycleIn(edges, [...path, next]);
+    if (cycle) return cycle;
+  }
+  return undefined;
+}
+
+function check(root) {
+  const manifestOf = (folder) =>
+    existsSync(join(folder, "package.json")) ? JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) : {};
+  const { dependencies, peerDependencies } = manifestOf(root);
+  const services = new Set(readdirSync(join(root, "services")));
+  const parts = ["packages", "services"].flatMap((group) =>
+    readdirSync(join(root, group)).map((name) => [name, join(root, group, name, "src")]),
+  );
+  const problems = [];
+  const edges = new Map();
+  for (const [part, folder] of [...parts, ["examples", join(root, "examples")]]) {
+    // The console is bundled for the browser, with dependencies of its own.
+    const own = part === "console" ? manifestOf(dirname(folder)).devDependencies : {};
+    const project = { services, dependencies: new Set(Object.keys({ ...dependencies, ...peerDependencies, ...own })) };
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
+    for (const file of files.map((name) => join(folder, name))) {
+      for (const { fileName: name } of ts.preProcessFile(readFileSync(file, "utf8")).importedFiles) {
+        const escapes = !resolve(dirname(file), name).startsWith(folder) && !name.endsWith("package.json");
+        const why = name.startsWith(".") ? escapes && "use the other package's name" : objection(part, name, project);
+        if (why) problems.push(`${relative(root, file)} imports "${name}": ${why}`);
+        if (name.startsWith("@weir/")) edges.set(part, new Set(edges.get(part)).add(name.slice("@weir/".length)));
+      }
+    }
+  }
+  const cycle = cycleIn(edges);
+  return cycle ? [...problems, `These import each other: ${cycle.join(" -> ")}`] : problems;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const problems = check(fileURLToPath(new URL("..", import.meta.url)));
+  console.log(problems.join("\n") || "Imports point one way.");
+  process.exitCode = problems.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "tsdown";
+
+/** Bundles the private workspace packages, which tsconfig's `paths` finds. Every third-party package stays outside. */
+export default defineConfig({
+  entry: {
+    index: "packages/weir/src/index.ts",
+    cli: "packages/weir/src/cli/main.ts",
+    "agent-thread": "packages/agent/src/threads/agent-thread.ts",
+  },
+  platform: "node",
+  target: "node20.19",
+  fixedExtension: false,
+  logLevel: "warn",
+  deps: { onlyBundle: [] },
+  dts: { entry: ["packages/weir/src/index.ts"] },
+});
