@@ -6,14 +6,21 @@ const MAX_DESCRIPTION_LENGTH = 4000;
 
 /** "Swagger Petstore" as "swagger-petstore". */
 export function slug(title: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    title
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const text = words.join("-").slice(0, MAX_PREFIX_LENGTH);
   return isServiceAddress(`${text}.`) || isServiceAddress(text) ? `${text}-api` : text;
 }
 
 /** The prefix keeps the agents of one server from replacing another's. */
 export function agentName(prefix: string, name: string): string {
-  const plain = name.replace(/[^\p{L}\p{N}_.-]+/gu, "_").replace(/^_|_$/g, "");
+  const plain = name
+    .normalize("NFKC")
+    .replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, "_")
+    .replace(/^_|_$/g, "");
   return [prefix, plain.slice(0, MAX_NAME_LENGTH)].filter(Boolean).join(".");
 }
 

@@ -3,10 +3,8 @@ import { pointerPath } from "@weir/models";
 
 const MAX_REFERENCE_HOPS = 32;
 const MAX_DEPTH = 64;
-const PLAIN = new Set([
-  ...["type", "enum", "const", "format", "pattern", "default", "minLength", "maxLength", "minimum", "maximum"],
-  ...["exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties"],
-]);
+const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+const COUNTS = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
 const TYPES: ReadonlySet<unknown> = new Set(["string", "number", "integer", "boolean", "array", "object", "null"]);
 
 /** A file is its text, or its bytes in base64 with an optional name and media type. */
@@ -102,21 +100,30 @@ export function isReadOnly(property: Json | undefined, root: JsonObject): boolea
   return dereference(property, root).readOnly === true;
 }
 
+/** The keywords that hold no schema. A malformed one is left out, since it would fail every call. */
 function plainKeywords(schema: JsonObject): Record<string, Json | undefined> {
-  const kept = Object.fromEntries(Object.entries(schema).filter(([keyword]) => PLAIN.has(keyword)));
-  for (const [exclusive, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    if (kept[exclusive] === true && kept[bound] !== undefined) kept[exclusive] = kept[bound];
-    if (typeof kept[exclusive] === "boolean") delete kept[exclusive];
-  }
-  if (![kept.type].flat().every((type) => TYPES.has(type))) delete kept.type;
-  if (typeof kept.pattern === "string" && !isPattern(kept.pattern)) delete kept.pattern;
-  if (kept.format === "binary" || schema.type === "file" || schema.contentMediaType === "application/octet-stream") {
+  const { type, format, pattern, enum: choices } = schema;
+  if (format === "binary" || type === "file" || schema.contentMediaType === "application/octet-stream")
     return { ...FILE_SCHEMA };
-  }
-  return kept;
+  const kept: Record<string, Json | undefined> = {
+    type: [type].flat().every((name) => TYPES.has(name)) ? type : undefined,
+    enum: Array.isArray(choices) && choices.length > 0 ? choices : undefined,
+    const: schema.const,
+    default: schema.default,
+    format: typeof format === "string" ? format : undefined,
+    pattern: typeof pattern === "string" && isPattern(pattern) ? pattern : undefined,
+    uniqueItems: schema.uniqueItems === true ? true : undefined,
+    ...Object.fromEntries([...BOUNDS, ...COUNTS].map((keyword) => [keyword, asNumber(schema[keyword])])),
+  };
+  // Draft 4 marks a bound as exclusive with a flag.
+  if (schema.exclusiveMinimum === true) kept.exclusiveMinimum = kept.minimum;
+  if (schema.exclusiveMaximum === true) kept.exclusiveMaximum = kept.maximum;
+  return Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
+}
+
+function asNumber(value: Json | undefined): number | undefined {
+  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof number === "number" && Number.isFinite(number) ? number : undefined;
 }
 
 /** Other languages have syntax, such as `(?i)`, that JavaScript lacks. The server is left to check those patterns. */

@@ -17,7 +17,7 @@ function sample(schema, definitions) {
   if (schema.$ref) return sample(definitions[schema.$ref.split("/").pop()], definitions);
   if (schema.enum) return schema.enum[0];
   if (schema.anyOf && !schema.properties) return sample(schema.anyOf[0], definitions);
-  if (schema.allOf) return schema.allOf.map((part) => sample(part, definitions)).reduce((a, b) => ({ ...a, ...b }));
+  if (schema.allOf) return Object.assign({}, ...schema.allOf.map((part) => sample(part, definitions)));
   switch ([schema.type].flat()[0]) {
     case "string":
       return FORMATS[schema.format] ?? AWKWARD_TEXT.slice(0, schema.maxLength).padEnd(schema.minLength, "x");

@@ -3,7 +3,8 @@ import { z } from "zod";
 const REFERENCE = /^(?:env:[A-Za-z_]\w*|file:.+)$/;
 const SECRET_NAME =
   /(?:^|[-_.])(?:key|sig|pass|pwd|auth)$|(?:authorization|cookie|secret|password|passwd|token|credentials?|(?:api|access|private)key)$/i;
-const URL_WITH_PASSWORD = /:\/\/[^/@\s]*:[^/@\s]+@/;
+/** A URL with a password, or a bearer token. */
+const WRITTEN_SECRET = /:\/\/[^/@\s]*:[^/@\s]+@|\bBearer [\w.~+/-]{8,}/;
 const MEND = "a secret is never written out: put it in a variable or a file, and give env:NAME or file:PATH";
 
 /** Where a secret is, never the secret itself. */
@@ -21,7 +22,7 @@ export function namesSecret(name: string): boolean {
 /** Headers or variables. A value is plain text or a reference, and must be a reference where it looks secret. */
 export const NamedValuesSchema = z.record(z.string().min(1), z.coerce.string()).superRefine((values, ctx) => {
   for (const [name, value] of Object.entries(values)) {
-    if (isSecretReference(value) || !(namesSecret(name) || URL_WITH_PASSWORD.test(value))) continue;
+    if (isSecretReference(value) || !(namesSecret(name) || WRITTEN_SECRET.test(value))) continue;
     ctx.addIssue({ code: "custom", path: [name], message: MEND });
   }
 });
@@ -40,12 +41,12 @@ export const CommandLineSchema = z
   .array(z.string(), { error: 'give the program and its arguments as a list, such as ["python3", "score.py"]' })
   .min(1)
   .refine(
-    (words) => !words.some((word, at) => URL_WITH_PASSWORD.test(word) || isSecretFlag(word, words[at + 1])),
+    (words) => !words.some((word, at) => WRITTEN_SECRET.test(word) || isSecretFlag(word, words[at + 1])),
     "an argument holds no secret: pass it in a variable, as env: { NAME: env:NAME }",
   );
 
 function isSecretFlag(word: string, next = "-"): boolean {
   const [flag = "", value] = word.split("=");
-  if (flag.startsWith("--no-") || !namesSecret(flag) || /^-+(?:key|auth)$/.test(flag)) return false;
+  if (!/^[\w.-]+$/.test(flag) || !namesSecret(flag) || /^--no-|^-+(?:key|auth)$/.test(flag)) return false;
   return value !== undefined || (flag.startsWith("-") && !next.startsWith("-"));
 }
