@@ -102,8 +102,8 @@ importers:
         specifier: ^6.29.2
         version: 6.29.2
       unpdf:
-        specifier: ^3.1.0
-        version: 3.1.0
+        specifier: ^1.4.0
+        version: 1.4.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -2834,15 +2834,12 @@ packages:
     resolution: {integrity: sha512-gptHNQghINnc/vTGIk0SOFGFNXw7JVrlRUtConJRlvaw6DuX0wO5Jeko9sWrMBhh+PsYAZ7oXAiOnf/UKogyiw==}
     engines: {node: '>= 10.0.0'}
 
-  unpdf@3.1.0:
-    resolution: {integrity: sha512-QR8UEfSvfKoj6dJ94p9Ao91ozcyGQlUHwYs3/ev0fYXW++WMBo7KFQYQ9VAvnDzbx+WHeaf/ZsacUaUqnWfhYg==}
+  unpdf@1.4.0:
+    resolution: {integrity: sha512-TahIk0xdH/4jh/MxfclzU79g40OyxtP00VnEUZdEkJoYtXAHWLiir6t3FC6z3vDqQTzc2ZHcla6uEiVTNjejuA==}
     peerDependencies:
-      '@napi-rs/canvas': ^0.1.69 || ^1.0.0
-      pdfjs-dist: '*'
+      '@napi-rs/canvas': ^0.1.69
     peerDependenciesMeta:
       '@napi-rs/canvas':
-        optional: true
-      pdfjs-dist:
         optional: true
 
   unpipe@1.0.0:
@@ -5461,7 +5458,7 @@ snapshots:
 
   universalify@2.0.1: {}
 
-  unpdf@3.1.0: {}
+  unpdf@1.4.0: {}
 
   unpipe@1.0.0: {}
 

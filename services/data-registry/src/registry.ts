@@ -175,9 +175,18 @@ export class Registry {
     if (before && !isSamePlace && given === undefined) {
       throw new WeirError("conflict", `Another source is already named "${name}". Give this one a name with --name.`);
     }
+    // A stored password is never sent to another address.
+    const kept = isSamePlace ? before.connection : undefined;
+    const connection = {
+      kind: place.kind,
+      url: place.url,
+      passwordFrom: passwordFrom ?? kept?.passwordFrom,
+      files: files ?? kept?.files,
+      load: load ?? kept?.load,
+    };
     const settingsOver = (old: Entry | undefined): Settings => ({
       name,
-      connection: { kind: place.kind, url: place.url, passwordFrom, files, load },
+      connection,
       include: include ?? old?.include,
       exclude: exclude ?? old?.exclude,
       edits: mergeEdits(old?.edits ?? {}, edits),
@@ -185,7 +194,7 @@ export class Registry {
     const reading = await readSource(settingsOver(before), {
       secrets: this.#dependencies.secrets,
       before: before?.found.tables ?? [],
-      full: !isSamePlace || before.connection.load?.sampleRows !== load?.sampleRows,
+      full: !kept || kept.load?.sampleRows !== connection.load?.sampleRows,
       // What is said of a whole folder need not fit each database in it.
       unchecked: place.inFolder ? undefined : edits,
       signal,

@@ -6,7 +6,7 @@ import { type Json, type JsonObject, messageOf, WeirError } from "@weir/core";
 import { decimalValue, exactInteger, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector, stoppable } from "../driver.ts";
-import { notOneSelect } from "../select-statement.ts";
+import { notOneSelect, selectStatement } from "../select-statement.ts";
 import { SQL_DIALECTS } from "../sql-dialect.ts";
 
 const DEFAULT_MEMORY_LIMIT_MB = 512;
@@ -75,7 +75,7 @@ export class Engine {
   select(sql: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
     return this.#connected(limits.signal, async (connection) => {
       await connection.run("BEGIN TRANSACTION READ ONLY");
-      const statements = await connection.extractStatements(sql);
+      const statements = await connection.extractStatements(selectStatement(sql));
       if (statements.count !== 1) throw notOneSelect();
       const statement = await statements.prepare(0);
       if (statement.statementType !== this.#library.StatementType.SELECT) throw notOneSelect();

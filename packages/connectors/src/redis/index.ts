@@ -76,7 +76,7 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
 async function connect({ connection, password }: DriverTarget): Promise<Valkey> {
   const valkey = new Valkey(withPassword(connection.url, password).replace(/^valkey/i, "redis"), {
     lazyConnect: true,
-    enableAutoPipelining: true,
+
     enableReadyCheck: false,
     connectTimeout: CONNECT_TIMEOUT_MS,
     commandTimeout: CONNECT_TIMEOUT_MS,
@@ -87,9 +87,12 @@ async function connect({ connection, password }: DriverTarget): Promise<Valkey> 
   valkey.on("error", (error) => {
     cause ??= error;
   });
-  await valkey.connect().catch((error) => {
-    cause ??= error;
-  });
+  await valkey
+    .connect()
+    .then(() => valkey.ping())
+    .catch((error) => {
+      if (!messageOf(error).startsWith("NOPERM")) cause ??= error;
+    });
   if (cause === undefined) return valkey;
   valkey.disconnect();
   throw cause;

@@ -8,6 +8,7 @@ import {
   SourceKindSchema,
   SourceNameSchema,
 } from "./source.ts";
+import { hidesPassword } from "./split-password.ts";
 import { CatalogNotesSchema } from "./table.ts";
 
 const notes = CatalogNotesSchema.omit({ describedBy: true }).shape;
@@ -50,7 +51,10 @@ export const SourceSpecSchema = SourceEditsSchema.extend({
   /** Without one, the name of the file or database. */
   name: SourceNameSchema.optional(),
   /** A path, or a URL such as `postgres://user@host/db`. */
-  url: z.string().min(1),
+  url: z
+    .string()
+    .min(1)
+    .refine((url) => !hidesPassword(url), "write a server's address as a URL: postgres://user@host/db"),
   /** Needed only where the URL does not show it. */
   kind: SourceKindSchema.exclude(["described"]).optional(),
   password: z.string().optional(),

@@ -31,6 +31,11 @@ export function splitPassword(url: string): { url: string; password: string | un
   return { url: scheme.trim() + rest.trim().replace(/[?&;]$/, ""), password: password || undefined };
 }
 
+/** Whether a text that is no URL seems to hold a password, which `splitPassword` could not take out. */
+export function hidesPassword(text: string): boolean {
+  return !SCHEME.test(text) && /(?:^|[\s;])(?:password|pwd)\s*=|^(?!file:|sqlite:|model:)[\w.-]{2,}:.*@/i.test(text);
+}
+
 function unescaped(text: string): string {
   try {
     return decodeURIComponent(text);

@@ -34,7 +34,7 @@ function coversColumn(pattern: string, table: string, column: CatalogColumn): bo
   return [column.name, `${table}.${column.name}`].some(
     (name) =>
       fitsPattern(name, pattern) ||
-      (name === column.name || pattern.includes(".") ? fitsPattern(name, `${pattern}.*`) : false) ||
+      ((name === column.name || pattern.includes(".")) && fitsPattern(name, `${pattern}.*`)) ||
       (holdsFields && pattern.toLowerCase().startsWith(`${name.toLowerCase()}.`)),
   );
 }
@@ -46,16 +46,18 @@ export function isSensitive(edits: SourceEdits, table: string, column: CatalogCo
 
 /** Drops what was learned from a column's values before it was marked sensitive. */
 export function withoutSensitiveValues(found: Found, edits: SourceEdits): Found {
+  const leaks = (table: CatalogTable, column: CatalogColumn): boolean =>
+    column.profile !== undefined && isSensitive(edits, table.name, column);
+  if (!found.tables.some((table) => table.columns.some((column) => leaks(table, column)))) return found;
+  // Its values may also be the meanings of other columns' codes, or be in drafts.
+  // Without a version, each table is profiled again at the next sync, which restores the other meanings.
   const purge = (table: CatalogTable): CatalogTable => {
-    const hidden = table.columns.filter((column) => column.profile && isSensitive(edits, table.name, column));
-    if (hidden.length === 0) return table;
-    // Its values may also have become the meanings of a neighbour's codes, or gone into a drafted description.
-    const columns = table.columns.map(({ profile, ...column }, at) => {
-      if (!profile || hidden.includes(table.columns[at] as CatalogColumn)) return withoutDraft(column);
-      const values = profile.values.map(({ value, count }) => ({ value, count }));
-      return { ...withoutDraft(column), profile: { ...profile, values } };
+    const columns = table.columns.map((column) => {
+      const profile = leaks(table, column) ? undefined : column.profile;
+      const values = profile?.values.map(({ value, count }) => ({ value, count })) ?? [];
+      return { ...withoutDraft(column), profile: profile && { ...profile, values } };
     });
-    return { ...withoutDraft(table), columns };
+    return { ...withoutDraft(table), columns, version: undefined };
   };
   return { ...found, tables: found.tables.map(purge) };
 }

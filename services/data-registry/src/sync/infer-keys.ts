@@ -5,8 +5,10 @@ import { splitWords, stem } from "@weir/search";
 const MAX_TARGETS_TRIED = 8;
 const MAX_KEY_LENGTH = 60;
 const MIN_CONTAINED = 0.9;
-const KEY_WORDS = new Set(["id", "code", "key", "no", "number", "uuid", "sku"].map(stem));
-const GENERIC_WORDS = new Set([...KEY_WORDS, ...["name", "title", "label"].map(stem)]);
+/** A stemmer leaves "status" and "statuses" apart, and tables are named in the plural. */
+const root = (word: string): string => stem(word).replace(/(?<=..)[es]+$/, "");
+const KEY_WORDS = new Set(["id", "code", "key", "no", "number", "uuid", "sku"].map(root));
+const GENERIC_WORDS = new Set([...KEY_WORDS, ...["name", "title", "label"].map(root)]);
 
 export interface ColumnAt {
   readonly table: CatalogTable;
@@ -16,7 +18,7 @@ export interface ColumnAt {
 /** The share of one column's values that the other holds, or undefined where either has none to look at. */
 export type Containment = (from: ColumnAt, to: ColumnAt) => Promise<number | undefined>;
 
-const wordsOf = (name: string): string[] => splitWords(name).map(stem);
+const wordsOf = (name: string): string[] => splitWords(name).map(root);
 const tableWords = ({ name }: CatalogTable): string[] => wordsOf(name.slice(name.lastIndexOf(".") + 1));
 
 /** Adds the join keys that were never declared: names propose them, and sampled values must bear them out. */
@@ -77,7 +79,7 @@ function namesFor({ table, column }: ColumnAt): string[] {
 
 /** Small integers fit any table's ids, so those of an edge must at least share a word with the table of nodes. */
 function nodeKeys(keys: readonly ColumnAt[], from: ColumnAt): ColumnAt[] {
-  const words = [...tableWords(from.table), ...["node", "vertex", "vertices"].map(stem)];
+  const words = [...tableWords(from.table), ...["node", "vertex", "vertices"].map(root)];
   return keys.filter(
     ({ table }) => from.column.type === "text" || tableWords(table).some((word) => words.includes(word)),
   );
