@@ -31,11 +31,14 @@ export type {
   Usage,
 } from "@weir/core";
 export {
+  agentResolve,
+  agentsOfPlan,
   definePlan,
   type PlanBuilder,
   PlanProposedSchema,
   PlanReadySchema,
   PlanSchema,
+  pinAgents,
   printPlan,
   REQUEST_TYPES,
   WeirError,
