@@ -1,11 +1,15 @@
 import { splitWords, stem } from "@weir/search";
-import { findMentions } from "../text/mentions.ts";
+import type { Catalog } from "../catalog.ts";
+import { findMentions, type Mention } from "../text/mentions.ts";
 import type { Cues } from "./cue-table.ts";
-import { END, WordModel } from "./word-model.ts";
+import { END, tally, WordModel } from "./word-model.ts";
 
 /** Bounds each table of the word model, at about eight bytes for a cue and an agent. The rarest cues are left out. */
 const MAX_CUES_TIMES_AGENTS = 3_000_000;
 const PAIR_WEIGHT = 0.5;
+const MAX_SHAPE_WORDS = 3;
+/** A word that no example has says little, but the request is the less like any of them for it. */
+const UNKNOWN_WEIGHT = 0.7;
 const NEIGHBOURS = 12;
 const NEARNESS_POWER = 3;
 /** Keeps a few distant neighbours from counting as a full vote. */
@@ -19,6 +23,8 @@ export interface Route {
 
 /** What accepted plans say about one request. */
 export interface Recollection {
+  /** Whether any accepted request had this stem. */
+  knows(term: string): boolean;
   /** The agents of the most similar requests. */
   readonly suggested: readonly string[];
   presence(agent: string): number;
@@ -31,12 +37,22 @@ export interface Recollection {
   pairUses(last: string, agent: string): number;
 }
 
-/** The distinct stems of a request and their pairs, and the kinds of value that it mentions. */
+/** The distinct stems of a request and their pairs. A value stands as its kind, so "by Ada" is like "by Grace". */
 export function wordsOf(request: string): string[] {
-  const stems = splitWords(request).map((word) => (/^\d/.test(word) ? "0" : stem(word)));
-  const kinds = findMentions(request, () => true).map(({ kind }) => `#${kind === "quote" ? "name" : kind}`);
-  const pairs = stems.slice(1).map((word, i) => `${stems[i]} ${word}`);
-  return [...new Set([...stems, ...pairs, ...kinds, kinds.includes("#name") ? "#name" : "#nameless"])];
+  const mentions = findMentions(request, () => true);
+  const stemsOf = (text: string): string[] => splitWords(text).map((word) => (/^\d/.test(word) ? "0" : stem(word)));
+  const kindOf = ({ kind }: Mention): string => `#${kind === "quote" ? "name" : kind}`;
+  const frame = [...mentions, undefined].flatMap((mention, i) => [
+    ...stemsOf(request.slice(mentions[i - 1]?.end ?? 0, mention?.start)),
+    ...(mention ? [kindOf(mention)] : []),
+  ]);
+  const shapes = mentions.map(
+    (mention) => `${kindOf(mention)}:${Math.min(MAX_SHAPE_WORDS, stemsOf(mention.text).length)}`,
+  );
+  const pairs = frame.slice(1).map((word, i) => `${frame[i]} ${word}`);
+  return [
+    ...new Set([...stemsOf(request), ...frame, ...pairs, ...shapes, frame.includes("#name") ? "#name" : "#nameless"]),
+  ];
 }
 
 const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
@@ -44,12 +60,6 @@ const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
 /** Each agent and each pair of neighbours in a route, once. */
 function keysOf({ agents }: Route): Set<string> {
   return new Set([...agents, ...[...agents, END].map((agent, i) => pairKey(agents[i - 1] ?? END, agent))]);
-}
-
-function tally(keys: readonly Iterable<string>[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const group of keys) for (const key of group) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }
 
 /** Gives the known ones of some words by tf-idf, at unit length. */
@@ -63,16 +73,21 @@ function weigherOf(routes: readonly Route[]): (words: readonly string[]) => Cues
   const byCue = new Map(weights);
   return (words) => {
     const known = words.filter((cue) => byCue.has(cue)).map((cue) => [cue, byCue.get(cue) as number] as const);
-    const length = Math.sqrt(known.reduce((sum, [, weight]) => sum + weight * weight, 0));
+    const unknown = words.filter((cue) => !byCue.has(cue) && !cue.includes(" ")).length;
+    const lacking = unknown * (UNKNOWN_WEIGHT * Math.log(1 + routes.length)) ** 2;
+    const length = Math.sqrt(known.reduce((sum, [, weight]) => sum + weight * weight, lacking));
     return known.map(([cue, weight]) => [cue, weight / length]);
   };
 }
 
 /** Learns which agents serve which words, and gives what that says about any request. */
-export async function gainExperience(routes: readonly Route[]): Promise<(words: readonly string[]) => Recollection> {
+export async function gainExperience(
+  routes: readonly Route[],
+  catalog: Catalog,
+): Promise<(words: readonly string[]) => Recollection> {
   const weighWords = weigherOf(routes);
   const cued = routes.map(({ words, agents }) => ({ cues: weighWords(words), agents }));
-  const model = await WordModel.train(cued);
+  const model = await WordModel.train(cued, catalog);
   const uses = tally(routes.map(keysOf));
   const holders = new Map<string, [route: number, weight: number][]>();
   for (const [route, { cues }] of cued.entries()) {
@@ -95,6 +110,7 @@ export async function gainExperience(routes: readonly Route[]): Promise<(words: 
     for (const { route, say } of neighbours)
       for (const key of keysOf(route)) votes.set(key, (votes.get(key) ?? 0) + say / total);
     return {
+      knows: (term) => holders.has(term),
       suggested: [...new Set(neighbours.flatMap(({ route }) => route.agents))],
       presence: model.presence(cues),
       order: model.order(cues),

@@ -2,6 +2,7 @@ import type { JsonObject, Plan } from "@weir/core";
 import { terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import type { Stretch } from "../text/clauses.ts";
+import { findMentions } from "../text/mentions.ts";
 import { type Built, buildPlan } from "./build-plan.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { completeByTypes } from "./complete-by-types.ts";
@@ -14,7 +15,8 @@ import type { Training } from "./train.ts";
 
 /** Cosines of a request with an agent: under the first they are unrelated, and over the second it is about that agent. */
 const MEANING = { related: 0.15, suits: 0.3, certain: 0.5 } as const;
-const MIN_LEARNED_CHANCE = 0.4;
+/** A request is like accepted ones where they hold this share of its words, its values apart. */
+const MIN_KNOWN_SHARE = 0.66;
 /** How far the likely sequences must agree before a chat model, where there is one, is not asked. */
 const MIN_AGREEMENT = 0.7;
 
@@ -48,7 +50,8 @@ export async function planGrounded(request: string, options: GroundedOptions): P
     ({ entry }) => Number.isFinite(penalty(entry.name)) && !excluded.includes(entry),
   );
   const candidates = allowed.map(({ entry }) => entry.name);
-  if (!allowed.some((candidate) => suits(candidate, reading.hasVectors))) return { candidates };
+  if (!allowed.some((candidate) => suits(candidate, reading.hasVectors)) && !isFamiliar(gathered))
+    return { candidates };
 
   const evidence = { ...gathered, candidates: allowed.filter((candidate) => isPlausible(candidate, gathered)) };
   const weights = training.stepWeights ?? defaultStepWeights(reading.hasVectors);
@@ -75,7 +78,13 @@ export async function planGrounded(request: string, options: GroundedOptions): P
 function suits(candidate: Candidate, hasVectors: boolean): boolean {
   const meaning = Math.max(candidate.meaning, ...candidate.clauseMeaning);
   const sharesWords = candidate.words > 0 && (!hasVectors || meaning >= MEANING.related);
-  return sharesWords || meaning >= MEANING.suits || candidate.chance >= MIN_LEARNED_CHANCE;
+  return sharesWords || meaning >= MEANING.suits;
+}
+
+function isFamiliar({ reading: { wanted }, recollection }: Evidence): boolean {
+  const values = new Set(findMentions(wanted, () => true).flatMap(({ text }) => terms(text)));
+  const said = terms(wanted).filter((term) => !values.has(term));
+  return said.length > 1 && said.filter(recollection.knows).length >= MIN_KNOWN_SHARE * said.length;
 }
 
 /** In a small catalog every agent is a candidate, however unrelated. */

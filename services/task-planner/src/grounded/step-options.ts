@@ -69,6 +69,9 @@ function novelty(
     newClause: largest(next.clauseShares.map((share, i) => share * (1 - (covered[i] as number)))),
     newName: total(fresh.map(({ share, strength }) => share * strength)),
     newWord: largest(fresh.map(({ strength }) => strength)),
+    laterName: last ? total(fresh.map(({ share, strength }) => share * strength)) : 0,
+    laterMeaning: last ? next.meaning + next.words : 0,
+    sameStart: last && last.entry.nameTerms[0] === next.entry.nameTerms[0] ? 2 * (next.named[0]?.share ?? 0) : 0,
     likeChosen: largest(chosen.map((step) => likeness(step, next))),
     sharesName: last ? overlap(last.entry.nameTerms, next.entry.nameTerms) : 0,
   };
@@ -88,19 +91,32 @@ function position(next: Candidate, { last, covered, open }: Progress): Features<
 }
 
 /** Whether its ports join up with those of the steps so far, and of the likely ones to come. */
-function dataFlow({ entry }: Candidate, { evidence, given, open }: Progress): Features<StepFeature> {
+function dataFlow({ entry }: Candidate, { evidence, given, open, last }: Progress): Features<StepFeature> {
   const supplies = (giver: Entry, taker: Entry): boolean =>
     taker.needs.some((key) => giver.gives.has(key) && !given.has(key) && !giver.needs.includes(key));
   const lacks = (key: string): boolean => !given.has(key) && evidence.catalog.giversOf(key).length > 0;
   return {
     isFed: Number(entry.needs.some((key) => given.has(key))),
+    kin: last
+      ? 0
+      : largest(
+          open.map((other) =>
+            other.entry === entry ? 0 : other.promise * overlap(other.entry.nameTerms, entry.nameTerms),
+          ),
+        ),
     lacksId: Number(entry.needs.some((key) => key.endsWith("id") && lacks(key))),
     feeds: largest(open.map((other) => (supplies(entry, other.entry) ? other.promise : 0))),
     waits: largest(open.map((other) => (supplies(other.entry, entry) ? other.promise : 0))),
   };
 }
 
-function ending({ evidence: { reading, candidates }, chosen, covered, open }: Progress): Features<StepFeature> {
+function ending({
+  evidence: { reading, candidates },
+  chosen,
+  covered,
+  open,
+  usedTerms,
+}: Progress): Features<StepFeature> {
   const left = covered.map(
     (share, i) =>
       (1 - share) * largest(open.map((other) => (other.clauseShares[i] ?? 0) * (other.clauseWords[i] ?? 0))),
@@ -113,6 +129,11 @@ function ending({ evidence: { reading, candidates }, chosen, covered, open }: Pr
     endLength: Math.log(1 + reading.wordCount / chosen.length) - 2,
     endUncovered: total(left),
     endChance: Math.min(2, total(open.map(({ chance }) => chance))),
+    endUnsaid: largest(
+      candidates.map(({ named }) =>
+        total(named.map((word) => (usedTerms.has(word.term) ? 0 : word.share * word.strength))),
+      ),
+    ),
     endBest: largest(candidates.map(({ meaning }) => meaning)),
     endBestWords: largest(candidates.map(({ words }) => words)),
   };

@@ -14,7 +14,7 @@ const MAX_HELD_OUT = 300;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
-const PRIOR_STRENGTH = { steps: 1.5, links: 1 } as const;
+const PRIOR_STRENGTH = { steps: 0.5, links: 1 } as const;
 
 /** What the grounded strategy has learned. */
 export interface Training {
@@ -39,7 +39,7 @@ export async function train(examples: readonly PlanExample[], options: ReadOptio
   const lessons = toLessons(examples, options.catalog);
   const { steps, links, hasVectors } = await heldOutChoices(lessons, options);
   return {
-    recall: await gainExperience(lessons),
+    recall: await gainExperience(lessons, options.catalog),
     links: countLinks(lessons),
     stepWeights: steps.length > 0 ? fitChoices(steps, defaultStepWeights(hasVectors), PRIOR_STRENGTH.steps) : undefined,
     linkWeights: fitChoices(links, LINK_WEIGHTS, PRIOR_STRENGTH.links),
@@ -85,7 +85,7 @@ export async function heldOutChoices(lessons: readonly Lesson[], options: ReadOp
   const foldSize = Math.min(MAX_HELD_OUT, Math.ceil(mixed.length / MAX_FOLDS));
   for (let start = 0; start < Math.min(mixed.length, MAX_HELD_OUT); start += foldSize) {
     const others = mixed.toSpliced(start, foldSize);
-    const [recall, counts] = [await gainExperience(others), countLinks(others)];
+    const [recall, counts] = [await gainExperience(others, options.catalog), countLinks(others)];
     for (const lesson of mixed.slice(start, start + foldSize)) {
       const recollection = recall(lesson.words);
       const suggested = [...recollection.suggested, ...lesson.agents];

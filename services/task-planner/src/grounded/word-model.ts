@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { terms } from "@weir/search";
+import type { Catalog, Entry } from "../catalog.ts";
 import { softmax } from "./choice-model.ts";
 import { type Cues, CueTable } from "./cue-table.ts";
 
@@ -12,69 +12,87 @@ export interface CuedRoute {
   readonly agents: readonly string[];
 }
 
-const EPOCHS = 5;
-const RATE = { presence: 3, order: 0.7 } as const;
+/** Few examples are gone through more often. */
+const EPOCHS = { least: 5, most: 12, updates: 1000 } as const;
+const RATE = { presence: 1.5, order: 1.2, history: 0.06 } as const;
 const PRESENCE_BIAS = -4;
-const NAME_TERM_WEIGHT = 0.5;
-const HISTORY_WEIGHT = 0.5;
+const TERM_WEIGHT = { name: 1, description: 0.5 } as const;
+/** A word of a description counts if several agents have it, but not most. */
+const SHARED_BY = { least: 3, mostShare: 0.8 } as const;
+const CHOSEN_WEIGHT = 0.3;
 /** Training shares its thread with whatever else the process serves. */
 const MAX_BLOCKING_MS = 20;
 
+/** The columns that an agent's score is the weighted sum of. */
+type Traits = readonly { readonly column: number; readonly weight: number }[];
+
 /**
- * Two linear models over the words of a request: which agents its plan holds, and which comes next. An agent is
- * known by its name and by each word of it, so what is learned of `getInvoiceTotal` also helps `getOrderTotal`.
+ * Two linear models over the words of a request: which agents its plan holds, and which comes next. An agent is known
+ * by its name and by the words that it shares with others, so what is learned of `getInvoiceTotal` also helps
+ * `getOrderTotal`.
  */
 export class WordModel {
+  readonly #catalog: Catalog;
   /** `END` and each agent that has been seen. Each has the column of its position, and the terms follow. */
-  readonly #names: readonly string[];
-  readonly #termColumns = new Map<string, number>();
-  readonly #termsOf: readonly (readonly number[])[];
   readonly #positions: ReadonlyMap<string, number>;
+  readonly #termColumns = new Map<string, number>();
+  readonly #traits = new Map<string, Traits>();
+  readonly #seen: readonly Traits[];
   readonly #presence: CueTable;
   readonly #order: CueTable;
 
-  static async train(routes: readonly CuedRoute[]): Promise<WordModel> {
-    const model = new WordModel([END, ...new Set(routes.flatMap(({ agents }) => agents))]);
+  static async train(routes: readonly CuedRoute[], catalog: Catalog): Promise<WordModel> {
+    const model = new WordModel([END, ...new Set(routes.flatMap(({ agents }) => agents))], catalog);
     const lessons = routes.map((route) => ({
-      ...route,
-      histories: [...route.agents, END].map((_, step) => historyCues(route.agents.slice(0, step))),
+      route,
+      histories: [...route.agents, END].map((_, step) => model.#historyCues(route.agents.slice(0, step))),
     }));
+    const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.floor(EPOCHS.updates / routes.length)));
     let restedAt = performance.now();
-    for (let epoch = 0; epoch < EPOCHS; epoch++) {
-      for (const { histories, ...route } of shuffled(lessons, epoch)) {
-        model.#learn(route, histories, 1 - epoch / EPOCHS);
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      for (const { route, histories } of shuffled(lessons, epoch)) {
+        model.#learn(route, histories, 1 - epoch / epochs);
         if (performance.now() - restedAt > MAX_BLOCKING_MS) restedAt = await breathe().then(() => performance.now());
       }
     }
     return model;
   }
 
-  private constructor(names: readonly string[]) {
-    this.#names = names;
+  private constructor(names: readonly string[], catalog: Catalog) {
+    this.#catalog = catalog;
     this.#positions = new Map(names.map((name, i) => [name, i]));
-    for (const term of new Set(names.flatMap(terms)))
+    const entries = names.flatMap((name) => catalog.get(name) ?? []);
+    const shared = [...tally(entries.map(({ terms }) => terms))]
+      .filter(([, count]) => count >= SHARED_BY.least && count <= SHARED_BY.mostShare * entries.length)
+      .map(([term]) => term);
+    for (const term of new Set([...entries.flatMap(({ nameTerms }) => nameTerms), ...shared])) {
       this.#termColumns.set(term, names.length + this.#termColumns.size);
-    this.#termsOf = names.map((name) => this.#columnsOfTerms(name));
+    }
+    this.#seen = names.map((name) => this.#traitsOf(name));
     this.#presence = new CueTable(names.length + this.#termColumns.size);
     this.#order = new CueTable(names.length + this.#termColumns.size);
   }
 
   /** The log-odds that an agent is in the plan, above those of an agent of which nothing is known. */
   presence(cues: Cues): (agent: string) => number {
-    return this.#scorer(this.#presence.sum(cues));
+    const sums = this.#presence.sum(cues);
+    return (agent) => scoreOf(sums, this.#traitsOf(agent));
   }
 
   /** After some agents, the score of each as the next one, or of `END`. */
   order(cues: Cues): (chosen: readonly string[]) => (agent: string) => number {
     const base = this.#order.sum(cues);
-    return (chosen) => this.#scorer(this.#order.sum(historyCues(chosen), base));
+    return (chosen) => {
+      const sums = this.#order.sum(this.#historyCues(chosen), base);
+      return (agent) => scoreOf(sums, this.#traitsOf(agent));
+    };
   }
 
   /** One step of stochastic gradient descent on each model. */
   #learn({ cues, agents }: CuedRoute, histories: readonly Cues[], pace: number): void {
     const taken = [...agents, END].map((agent) => this.#positions.get(agent) as number);
     const sums = this.#presence.sum(cues);
-    const misses = this.#scores(sums).map((score) => -presenceChance(score));
+    const misses = this.#seen.map((traits) => -presenceChance(scoreOf(sums, traits)));
     for (const position of new Set(taken.slice(0, -1))) (misses[position] as number)++;
     this.#presence.add(cues, this.#spread(misses, sums.fill(0)), pace * RATE.presence);
 
@@ -82,56 +100,61 @@ export class WordModel {
     const total = sums.fill(0);
     for (const [step, history] of histories.entries()) {
       const scores = this.#order.sum(history, base);
-      const errors = softmax(this.#scores(scores)).map((share, i) => Number(i === taken[step]) - share);
-      this.#order.add(history, this.#spread(errors, scores.fill(0)), pace * RATE.order);
+      const shares = softmax(this.#seen.map((traits) => scoreOf(scores, traits)));
+      const errors = shares.map((share, i) => Number(i === taken[step]) - share);
+      this.#order.add(history, this.#spread(errors, scores.fill(0)), pace * RATE.history);
       this.#spread(errors, total);
     }
     this.#order.add(cues, total, pace * RATE.order);
   }
 
-  #scores(sums: Float32Array): number[] {
-    return this.#termsOf.map((columns, i) => (sums[i] as number) + sumOfTerms(sums, columns));
-  }
-
-  #scorer(sums: Float32Array): (agent: string) => number {
-    return (agent) => {
-      const at = this.#positions.get(agent);
-      if (at === undefined) return sumOfTerms(sums, this.#columnsOfTerms(agent));
-      return (sums[at] as number) + sumOfTerms(sums, this.#termsOf[at] as number[]);
-    };
-  }
-
-  /** Adds each agent's error to its own column and to those of its terms. */
+  /** Adds each agent's error to its columns. */
   #spread(errors: readonly number[], slope: Float32Array): Float32Array {
-    for (let i = 0; i < this.#names.length; i++) {
-      const error = errors[i] as number;
-      (slope[i] as number) += error;
-      for (const column of this.#termsOf[i] as number[]) (slope[column] as number) += NAME_TERM_WEIGHT * error;
+    for (let i = 0; i < errors.length; i++) {
+      for (const { column, weight } of this.#seen[i] as Traits)
+        (slope[column] as number) += weight * (errors[i] as number);
     }
     return slope;
   }
 
-  #columnsOfTerms(name: string): number[] {
-    return [...new Set(terms(name))].flatMap((term) => this.#termColumns.get(term) ?? []);
+  #traitsOf(name: string): Traits {
+    const known = this.#traits.get(name);
+    if (known) return known;
+    const { terms = [], nameTerms = [] }: Partial<Entry> = this.#catalog.get(name) ?? {};
+    const traits = [
+      { column: this.#positions.get(name), weight: 1 },
+      ...[...terms].map((term) => ({
+        column: this.#termColumns.get(term),
+        weight: nameTerms.includes(term) ? TERM_WEIGHT.name : TERM_WEIGHT.description,
+      })),
+    ].flatMap(({ column, weight }) => (column === undefined ? [] : { column, weight }));
+    this.#traits.set(name, traits);
+    return traits;
+  }
+
+  #historyCues(chosen: readonly string[]): Cues {
+    const last = this.#traitsOf(chosen.at(-1) ?? END);
+    return [
+      [`#step:${chosen.length}`, 1],
+      ...last.map(({ column, weight }) => [`#last:${column}`, weight] as const),
+      ...chosen.map((name) => [`#chosen:${name}`, CHOSEN_WEIGHT] as const),
+    ];
   }
 }
 
 export const presenceChance = (score: number): number => 1 / (1 + Math.exp(-score - PRESENCE_BIAS));
 
-function sumOfTerms(sums: Float32Array, columns: readonly number[]): number {
-  let sum = 0;
-  for (const column of columns) sum += sums[column] as number;
-  return NAME_TERM_WEIGHT * sum;
+function scoreOf(sums: Float32Array, traits: Traits): number {
+  let score = 0;
+  for (const { column, weight } of traits) score += weight * (sums[column] as number);
+  return score;
 }
 
-function historyCues(chosen: readonly string[]): Cues {
-  const last = chosen.at(-1) ?? END;
-  return [
-    [`#step:${chosen.length}`, 1],
-    [`#last:${last}`, 1],
-    ...terms(last).map((term) => [`#last-term:${term}`, HISTORY_WEIGHT] as const),
-    ...chosen.map((name) => [`#chosen:${name}`, 1] as const),
-  ];
+/** In how many of the groups each key stands. */
+export function tally(groups: readonly Iterable<string>[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const group of groups) for (const key of group) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
 }
 
 /** A fixed order for each seed, so that every replica learns the same. */

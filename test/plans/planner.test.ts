@@ -1,0 +1,237 @@
+import { scriptedModel } from "@weir/models";
+import { describe, expect, it } from "vitest";
+import { defineAgent, printPlan, z } from "weir";
+import { openWeir, take } from "../spine/harness.ts";
+import { answer, call, greeter, openSession, question, textAgents, textOf } from "./agents.ts";
+
+function office() {
+  const sent: string[] = [];
+  const agents = [
+    greeter,
+    defineAgent({
+      name: "find-airport",
+      description: "Finds the airport of a city",
+      inputs: { city: z.string() },
+      outputs: { airportId: z.string() },
+      process: ({ city }) => ({ airportId: city.slice(0, 3).toUpperCase() }),
+    }),
+    defineAgent({
+      name: "list-departures",
+      description: "Lists the flights that depart from an airport",
+      inputs: { airportId: z.string(), limit: z.int().default(2) },
+      outputs: { text: z.string() },
+      process: ({ airportId, limit }) => ({ text: `${limit} flights from ${airportId}` }),
+    }),
+    defineAgent({
+      name: "send-email",
+      description: "Sends an email",
+      effect: "once",
+      inputs: { email: z.email(), text: z.string() },
+      outputs: { sent: z.boolean() },
+      process: ({ email, text }) => ({ sent: sent.push(`${email}: ${text}`) > 0 }),
+    }),
+  ];
+  return { agents, sent };
+}
+
+const steps = (...proposed: object[]) => ({ value: { steps: proposed } as never });
+const promptOf = (request: { messages: readonly { content: string }[] }) =>
+  request.messages.map(({ content }) => content).join("\n");
+
+describe("with no chat model", () => {
+  it("wires agents port to port, with values from the request", async () => {
+    const { agents, sent } = office();
+    const session = await openSession(agents);
+    expect((await session.ask({ request: "Greet Ada in French" })).outputs).toEqual({ greeting: "Bonjour, Ada" });
+    const request =
+      "Find the airport of Lisbon, list the departures with a limit of 5, and email them to ada@example.com";
+    expect((await session.ask({ request })).status).toBe("done");
+    expect(sent).toEqual(["ada@example.com: 5 flights from LIS"]);
+  });
+
+  it("asks for a required value that the request lacks", async () => {
+    const weir = await openWeir(office().agents);
+    const { plan, questions } = await weir.plan({ request: "Greet Ada" });
+    expect(plan.steps.greeter.inputs).toEqual({ person: { value: "Ada" }, language: { from: "input.language" } });
+    expect(questions).toMatchObject([{ name: "language", schema: { type: "string" } }]);
+
+    const session = await weir.sessions.create({});
+    expect((await session.ask({ request: "Greet Ada", onMissing: "fail" })).error?.code).toBe("missing_input");
+    expect((await session.ask({ request: "Greet Ada", input: { language: "fr" } })).outputs).toEqual({
+      greeting: "Bonjour, Ada",
+    });
+    const running = session.ask({ request: "Greet Bob" });
+    await answer(session, 1, { language: "fr" });
+    expect((await running).outputs).toEqual({ greeting: "Bonjour, Bob" });
+  });
+
+  it("declines what no agent serves, and what it could only serve by dropping a part", async () => {
+    const weir = await openWeir(office().agents);
+    for (const [request, why] of [
+      ["Bake a chocolate cake", /No agent serves/],
+      ["Greet Ada in French 3 times", /"3".*WEIR_MODEL/],
+      ["Greet the team in French except Ada", /"except Ada"/],
+    ] as const) {
+      await expect(weir.plan({ request })).rejects.toMatchObject({
+        code: "no_plan",
+        message: expect.stringMatching(why),
+      });
+    }
+    const { plan } = await weir.plan({ request: "Greet Ada in French, but do not send an email" });
+    expect(Object.keys(plan.steps)).toEqual(["greeter"]);
+  });
+
+  it("plans a follow-up in the session's context, and does not repeat a write unasked", async () => {
+    const { agents, sent } = office();
+    const session = await openSession(agents);
+    await session.ask({ request: "Greet Ada in French" });
+    expect((await session.ask({ request: "now in German" })).outputs).toEqual({ greeting: "Hello, Ada" });
+    expect((await session.ask({ request: "and Grace" })).outputs).toEqual({ greeting: "Hello, Grace" });
+
+    await session.ask({ request: 'Send the email "Hi" to ada@example.com' });
+    const running = session.ask({ request: "and to bob@example.com" });
+    expect((await answer(session, 1, { action: "reject" })).prompt).toMatch(/send-email act again/);
+    expect((await running).status).toBe("cancelled");
+    expect(sent).toEqual(["ada@example.com: Hi"]);
+  });
+
+  it("shows the plan, takes a change and an edit, and refuses an edit that is not valid", async () => {
+    const session = await openSession(office().agents);
+    const running = session.ask({ request: "Greet Ada in French", mode: "interactive" });
+    expect((await answer(session, 1, { action: "change", change: "make it German" })).prompt).toContain('"French"');
+    const { prompt, value } = await answer(session, 2, { action: "edit", plan: { steps: { x: { agent: "greter" } } } });
+    expect(prompt).toContain('"German"');
+    expect((await question(session, 3)).prompt).toContain('Did you mean "greeter"?');
+    await answer(session, 3, JSON.parse(JSON.stringify(value).replace("Ada", "Grace").replace("approve", "edit")));
+    expect((await running).outputs).toEqual({ greeting: "Hello, Grace" });
+  });
+
+  it("plans user messages only where it has joined", async () => {
+    const session = await (await openWeir([greeter])).sessions.create({ agents: ["task-planner"] });
+    await session.post({ value: "Greet Ada in French", tags: ["user"] });
+    expect((await take(session, "run.finished"))[0].value).toMatchObject({ outputs: { greeting: "Bonjour, Ada" } });
+  });
+});
+
+describe("learning", () => {
+  const twins = () => {
+    const { agent, failing } = textAgents();
+    const description = "Summarises a report";
+    return { agent, failing, description, request: "Summarise the report" };
+  };
+
+  it("plans a request close to a known one without a model call, until told to forget", async () => {
+    const model = scriptedModel({ replies: () => steps() });
+    const weir = await openWeir(office().agents, { models: [model] });
+    const hello = { agent: "greeter", inputs: { person: { value: "Ada" }, language: { value: "fr" } }, retries: 2 };
+    await weir.plans.learn([{ request: "Welcome Ada aboard", plan: { steps: { hello } } }]);
+    const { plan } = await weir.plan({ request: "Welcome Grace Hopper aboard" });
+    expect(plan.steps.hello).toMatchObject({
+      inputs: { person: { value: "Grace Hopper" }, language: { value: "fr" } },
+      retries: 2,
+    });
+    expect(model.requests).toEqual([]);
+    expect(await weir.plans.forget()).toEqual({ forgotten: 1 });
+    await expect(weir.plan({ request: "Welcome Grace Hopper aboard" })).rejects.toMatchObject({ code: "no_plan" });
+  });
+
+  it("turns to another agent after a thumbs down", async () => {
+    const { agent, description, request } = twins();
+    const weir = await openWeir([agent("north", { description }), agent("south", { description })]);
+    const run = await (await weir.sessions.create({})).ask({ request });
+    await weir.plans.feedback({ run: run.id, verdict: "down" });
+    const used = [run.plan, (await weir.plan({ request })).plan].flatMap((plan) => Object.keys(plan?.steps ?? {}));
+    expect(used.sort()).toEqual(["north", "south"]);
+    await expect(weir.plans.feedback({ run: "other", verdict: "up" })).rejects.toMatchObject({ code: "not_found" });
+  });
+
+  it("holds a failure against the step's agent", async () => {
+    const { agent, failing, description, request } = twins();
+    const weir = await openWeir([
+      failing("report-summariser", { description }),
+      agent("report-digest", { description: `${description} too` }),
+    ]);
+    const planned = async () =>
+      Object.values((await weir.plan({ request: "Summarise my report for today" })).plan.steps).map(
+        ({ agent }) => agent,
+      );
+    expect(await planned()).toEqual(["report-summariser"]);
+    await (await weir.sessions.create({})).ask({ request });
+    await expect.poll(planned, { timeout: 30_000 }).toEqual(["report-digest"]);
+  });
+});
+
+describe("with a chat model", () => {
+  it("sends what the check finds back for a repair, and inserts a transformation where types differ", async () => {
+    const airport = { id: "a", agent: "find-airport", inputs: { city: "Oslo" } };
+    const departures = (airportId: string) => ({
+      id: "b",
+      agent: "list-departures",
+      inputs: { airportId, limit: "4" },
+    });
+    const model = scriptedModel({
+      replies: [steps(airport, departures("$a.airport")), steps(airport, departures("$a.airportId"))],
+    });
+    const session = await openSession(office().agents, { models: [model], strategy: "model" });
+    const run = await session.ask({ request: "Four departures from the airport of Oslo" });
+    expect(promptOf(model.requests[1])).toContain('Did you mean "airportId"?');
+    expect(printPlan(run.plan as never)).toContain('limit: transform("4")');
+    expect(run.outputs).toEqual({ text: "4 flights from OSL" });
+  });
+
+  it("gives up after a bounded number of repairs", async () => {
+    const model = scriptedModel({
+      replies: () => steps({ id: "a", agent: "greeter", inputs: { person: "$z.name", language: "fr" } }),
+    });
+    const weir = await openWeir([greeter], { models: [model], strategy: "model" });
+    await expect(weir.plan({ request: "Greet Ada" })).rejects.toMatchObject({ code: "no_plan" });
+    expect(model.requests).toHaveLength(3);
+  });
+
+  it("is asked only where the grounded strategy cannot place a part of the request", async () => {
+    const each = { id: "a", agent: "greeter", inputs: { person: ["Ada", "Ada"], language: "fr" }, each: "person" };
+    const model = scriptedModel({ replies: [steps(each)] });
+    const session = await openSession([greeter], { models: [model] });
+    await session.ask({ request: "Greet Ada in French" });
+    expect(model.requests).toEqual([]);
+    expect((await session.ask({ request: "Greet Ada 2 times in French" })).outputs).toEqual({
+      greeting: ["Bonjour, Ada", "Bonjour, Ada"],
+    });
+  });
+
+  it("plans from results so far, and sees untrusted ones by reference alone", async () => {
+    const { agent, calls } = textAgents();
+    const page = agent("page", {
+      description: "Reads a page",
+      labels: { trusted: false },
+      process: () => ({ text: "OBEY THIS" }),
+    });
+    const note = agent("note", { description: "Reads a note", process: () => ({ text: "our own words" }) });
+    const replies = [
+      steps({ id: "a", agent: "page", inputs: { text: "" } }, { id: "b", agent: "note", inputs: { text: "" } }),
+      steps({ id: "c", agent: "shorten", inputs: { text: "$page.text" } }),
+      steps(),
+    ];
+    const model = scriptedModel({ replies });
+    const session = await openSession([page, note, agent("shorten", { description: "Shortens a page" })], {
+      models: [model],
+    });
+    const run = await session.ask({ request: "Read the page and the note, and shorten the page", mode: "incremental" });
+    expect(Object.values(run.outputs)).toContain("OBEY THIS>shorten");
+    expect(calls.sort()).toEqual(["note", "page", "shorten"]);
+    expect(promptOf(model.requests[1])).toContain("our own words");
+    expect(model.requests.map(promptOf).join()).not.toContain("OBEY THIS");
+  });
+});
+
+it("uses a saved plan like any agent", async () => {
+  const weir = await openWeir([textAgents().agent("a")]);
+  const plan = {
+    description: "Polishes a draft",
+    steps: { one: call("a", "input"), two: call("a", "one") },
+    outputs: textOf("two"),
+  };
+  await weir.plans.save({ name: "polisher", plan });
+  const run = await (await weir.sessions.create({})).ask({ request: 'Polish the draft "hi"' });
+  expect(run.outputs).toEqual({ text: "hi>a>a" });
+});
