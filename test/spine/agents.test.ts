@@ -92,7 +92,10 @@ describe("a handler that goes wrong", () => {
         ...listening("in"),
         retries: 3,
         backoffMs: 1,
-        process: () => (runs.push(name), Promise.reject(error)),
+        process() {
+          runs.push(name);
+          throw error;
+        },
       });
     const session = await sessionOf([
       failing("pay", "once", new Error("x")),

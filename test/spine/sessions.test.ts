@@ -177,7 +177,10 @@ describe("forks and replays", () => {
         effect,
         inputs: { x: z.string() },
         outputs: { [name]: z.string() },
-        process: ({ x }) => (calls.push(name), { [name]: `${name}(${x})${name === "second" ? suffix() : ""}` }),
+        process({ x }) {
+          calls.push(name);
+          return { [name]: `${name}(${x})${name === "second" ? suffix() : ""}` };
+        },
       });
     const plan = {
       steps: {

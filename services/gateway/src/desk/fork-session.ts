@@ -43,7 +43,7 @@ async function branch<T>(
   body: ForkBody,
   work: (session: LiveSession) => Promise<T>,
 ): Promise<T> {
-  const { settings, members } = moments[0]?.record as RecordOf<"create">;
+  const { settings, members } = (moments[0] as Moment).record as RecordOf<"create">;
   const { session, notBefore } = await runtime.host.pinNew("kept");
   try {
     await submitDurably(
