@@ -12,6 +12,8 @@ import {
   worthTheirCost,
 } from "./trials.ts";
 
+/** The winner is one of some hundreds, so luck has had much to choose from. */
+const CAUTION = 0.75;
 const PANEL_SIZES = [2, 3, 4, 5, 7];
 const STOPPING_RULES = [
   { quorum: 1, lead: 1 },
@@ -42,7 +44,7 @@ export async function learnPanels(trials: Trials): Promise<LearnedPanel[]> {
   for (const design of designs.values()) {
     const plays = trials.texts.map((_, at) => replay(design, trials, at));
     const isOneAgent = plays.every(({ asked }) => asked.length === 1);
-    if (!isOneAgent) scored.push({ ...design, ...scorePlays(trials, design.members, plays) });
+    if (!isOneAgent) scored.push({ ...design, ...scorePlays(trials, design.members, plays, CAUTION) });
     await setImmediate();
   }
   // A vote costs more than the cascade of the same members, and takes less time.

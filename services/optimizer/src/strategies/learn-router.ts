@@ -4,6 +4,8 @@ import { type Features, featuresOf, fitTextModel } from "./text-model.ts";
 import { meanCost, meanQuality, type Outcome, type Score, scorePlays, type Trials, worthTheirCost } from "./trials.ts";
 
 const MAX_ROUTED_AGENTS = 4;
+/** Routes differ only in their price, so luck has little to choose from. */
+const CAUTION = 0.25;
 const FOLDS = 5;
 const PRICE_STEPS = 40;
 
@@ -62,7 +64,7 @@ export async function learnRouter(trials: Trials): Promise<Router | undefined> {
   const routes = pricesFor(forecasts).map((price) => {
     const winners = forecasts.map((forecast) => members[bestValue(forecast, price)] as number);
     const plays = winners.map((winner) => ({ asked: [winner], winner }));
-    return { price, ...scorePlays(trials, members, plays) };
+    return { price, ...scorePlays(trials, members, plays, CAUTION) };
   });
   const forecast = fit(problems);
   return {

@@ -30,13 +30,16 @@ export interface Score {
   readonly use: readonly { readonly calls: number; readonly cost: number }[];
 }
 
-/** In standard errors of the difference from the best single agent. */
-const CAUTION = 0.5;
-
 export const meanQuality = (outcomes: readonly Outcome[]): number => mean(outcomes.map(({ quality }) => quality));
 export const meanCost = (outcomes: readonly Outcome[]): number => mean(outcomes.map(({ costUsd }) => costUsd));
 
-export function scorePlays({ outcomes }: Trials, members: readonly number[], plays: readonly Play[]): Score {
+/** `caution` is in standard errors of the difference from the best single agent. */
+export function scorePlays(
+  { outcomes }: Trials,
+  members: readonly number[],
+  plays: readonly Play[],
+  caution: number,
+): Score {
   const best = outcomes.reduce((a, b) => (meanQuality(b) > meanQuality(a) ? b : a));
   const qualities = plays.map(({ winner }, at) => (winner === undefined ? 0 : (outcomes[winner]?.[at]?.quality ?? 0)));
   const error = standardError(qualities.map((quality, at) => quality - (best[at] as Outcome).quality));
@@ -48,7 +51,7 @@ export function scorePlays({ outcomes }: Trials, members: readonly number[], pla
     return { calls, costUsd, cost: costUsd > 0 ? costUsd / meanCost(all) : calls };
   });
   return {
-    quality: Math.max(0, mean(qualities) - CAUTION * error),
+    quality: Math.max(0, mean(qualities) - caution * error),
     hopefulQuality: Math.min(1, mean(qualities) + error),
     costUsd: sum(spending.map(({ costUsd }) => costUsd)),
     use: spending.map(({ calls, cost }) => ({ calls, cost })),

@@ -1,11 +1,22 @@
 import { join } from "node:path";
 import { parse } from "@weir/core";
 import { z } from "zod";
-import type { RoutingReport } from "../../eval/route/evaluate-routing.ts";
+import type { RoutingGoal, RoutingReport } from "../../eval/route/evaluate-routing.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showShare, showUsd } from "../figures.ts";
 
-const OptionsSchema = z.object({ folds: z.coerce.number().int().min(2).max(100), seed: z.coerce.number().int() });
+const GOALS = {
+  quality: "highest quality",
+  match: "within 0.5 points",
+  near: "97% of the best",
+} satisfies Record<RoutingGoal, string>;
+const GoalSchema = z.enum(Object.keys(GOALS) as RoutingGoal[]);
+
+const OptionsSchema = z.object({
+  goal: GoalSchema.optional(),
+  folds: z.coerce.number().int().min(2).max(100),
+  seed: z.coerce.number().int(),
+});
 
 export const addCommands: AddCommands = (parent, kit) => {
   parent
@@ -15,10 +26,16 @@ export const addCommands: AddCommands = (parent, kit) => {
       "<dir>",
       "a folder with dev.jsonl, or that file: { prompt, outcomes: { MODEL: { correct, cost, answer } } }",
     )
+    .option(
+      "--goal <goal>",
+      `measure only this one: ${Object.entries(GOALS)
+        .map(([goal, what]) => `${goal} (${what})`)
+        .join(", ")}`,
+    )
     .option("--folds <n>", "each part is measured after learning from the others", "5")
     .option("--seed <n>", "decides which prompts go in which part", "1")
     .action(async (dir: string, given: unknown) => {
-      const options = parse(OptionsSchema, given, { what: "An option", code: "usage" });
+      const { goal, ...options } = parse(OptionsSchema, given, { what: "An option", code: "usage" });
       const { parseRecordings } = await import("../../eval/route/recordings.ts");
       const { evaluateRouting } = await import("../../eval/route/evaluate-routing.ts");
       const file = /\.jsonl?$/i.test(dir) ? dir : join(dir, "dev.jsonl");
@@ -27,6 +44,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       const report = await evaluateRouting({
         ...recordings,
         ...options,
+        goals: goal ? [goal] : GoalSchema.options,
         withScratchWeir: (work, scratch) => kit.withScratchWeir(work, scratch),
         onProgress: (done, total) => bar.update({ done, total }),
       }).finally(() => bar.close());
@@ -36,7 +54,7 @@ export const addCommands: AddCommands = (parent, kit) => {
 
 function describe({ prompts, folds, seed, best, goals }: RoutingReport, kit: CommandKit): string {
   const rows = goals.map((goal) => [
-    goal.name,
+    GOALS[goal.name],
     showShare(goal.accuracy),
     `${goal.points >= 0 ? "+" : ""}${goal.points.toFixed(2)} ± ${goal.pointsError.toFixed(2)}`,
     showShare(goal.accuracyShare),
@@ -50,6 +68,6 @@ function describe({ prompts, folds, seed, best, goals }: RoutingReport, kit: Com
     kit.table(["goal", "accuracy", "points", "of best", "cost", "of best's cost"], rows),
     "",
     "Chosen in the first fold:",
-    ...goals.map(({ name, strategies }) => `  ${name}: ${strategies[0]}`),
+    ...goals.map(({ name, strategies }) => `  ${GOALS[name]}: ${strategies[0]}`),
   ].join("\n");
 }

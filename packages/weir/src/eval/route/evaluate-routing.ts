@@ -12,11 +12,13 @@ const PLAN = {
   outputs: { answer: { from: "solve.answer" } },
 };
 
+export type RoutingGoal = "quality" | "match" | "near";
+
 /** What a caller might ask for, given the best single model's accuracy on the rows that were learned from. */
-const GOALS: Readonly<Record<string, (best: number) => Budget>> = {
-  "highest quality": () => ({ optimize: "quality" }),
-  "within 0.5 points": (best) => ({ optimize: "cost", minQuality: Math.max(0, best - 0.005) }),
-  "97% of the best": (best) => ({ optimize: "cost", minQuality: 0.97 * best }),
+const BUDGETS: Readonly<Record<RoutingGoal, (best: number) => Budget>> = {
+  quality: () => ({ optimize: "quality" }),
+  match: (best) => ({ optimize: "cost", minQuality: Math.max(0, best - 0.005) }),
+  near: (best) => ({ optimize: "cost", minQuality: 0.97 * best }),
 };
 
 export interface RoutingFigures {
@@ -27,6 +29,7 @@ export interface RoutingFigures {
 }
 
 export interface GoalFigures extends RoutingFigures {
+  readonly name: RoutingGoal;
   /** Against the best single model, on the same prompts. */
   readonly points: number;
   readonly pointsError: number;
@@ -49,6 +52,7 @@ export interface RoutingReport {
 export interface RoutingOptions extends Recordings, Pick<CommandKit, "withScratchWeir"> {
   readonly folds: number;
   readonly seed: number;
+  readonly goals: readonly RoutingGoal[];
   onProgress(done: number, total: number): void;
 }
 
@@ -74,7 +78,9 @@ export async function evaluateRouting(options: RoutingOptions): Promise<RoutingR
   for (const part of parts) {
     const known = parts.filter((other) => other !== part).flat();
     const fold = async (weir: Weir): Promise<void> => {
-      const budgets = await teach(weir, models, known);
+      await teach(weir, models, known);
+      const best = rank(models, known)[0]?.accuracy ?? 0;
+      const budgets = new Map(options.goals.map((goal) => [goal, BUDGETS[goal](best)]));
       strategies.push(await choicesUnder(weir, budgets));
       const waiting = part.flatMap((row) => [...budgets].map(([goal, budget]) => ({ row, goal, budget }))).values();
       const work = async (): Promise<void> => {
@@ -89,7 +95,7 @@ export async function evaluateRouting(options: RoutingOptions): Promise<RoutingR
   }
   const singles = rank(models, rows);
   const best = singles[0] as RoutingFigures;
-  const goals = Object.keys(GOALS).map((name) => ({
+  const goals = options.goals.map((name) => ({
     ...compare(
       name,
       ended.filter(({ goal }) => goal === name),
@@ -118,7 +124,7 @@ function replayer(model: string, rows: readonly Recording[], open: ReadonlyMap<s
   });
 }
 
-async function teach(weir: Weir, models: readonly string[], rows: readonly Recording[]): Promise<Map<string, Budget>> {
+async function teach(weir: Weir, models: readonly string[], rows: readonly Recording[]): Promise<void> {
   const observations = rows.flatMap((row) =>
     models.map((agent) => {
       const { answer, correct, cost } = outcomeOf(row, agent);
@@ -128,8 +134,6 @@ async function teach(weir: Weir, models: readonly string[], rows: readonly Recor
   for (let at = 0; at < observations.length; at += MAX_AGENT_OBSERVATIONS) {
     await weir.agents.observe(observations.slice(at, at + MAX_AGENT_OBSERVATIONS));
   }
-  const best = rank(models, rows)[0]?.accuracy ?? 0;
-  return new Map(Object.entries(GOALS).map(([goal, budgetFor]) => [goal, budgetFor(best)]));
 }
 
 async function choicesUnder(weir: Weir, budgets: ReadonlyMap<string, Budget>): Promise<Map<string, string>> {
@@ -164,7 +168,7 @@ function rank(models: readonly string[], rows: readonly Recording[]): RoutingFig
   return figures.sort((a, b) => b.accuracy - a.accuracy || a.costUsd - b.costUsd);
 }
 
-function compare(name: string, trials: readonly Trial[], best: RoutingFigures): Omit<GoalFigures, "strategies"> {
+function compare(name: RoutingGoal, trials: readonly Trial[], best: RoutingFigures): Omit<GoalFigures, "strategies"> {
   const [accuracy, costUsd] = [mean(trials.map((trial) => trial.correct)), mean(trials.map((trial) => trial.costUsd))];
   const gains = trials.map(({ row, correct }) => 100 * (correct - outcomeOf(row, best.name).correct));
   const points = mean(gains);
