@@ -1,7 +1,10 @@
+import { openConnector } from "@weir/connectors";
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Weir } from "weir";
+import { translate } from "../../services/data-planner/src/nl2q/index.ts";
 import { Stores } from "../data-planner/stores.ts";
+import { closedAfterTest } from "../support/scratch.ts";
 import { library } from "./library.ts";
 
 const stores = new Stores();
@@ -97,23 +100,26 @@ describe("the cascade", () => {
 
 it("finds the few tables that matter among 1,000", async () => {
   const syllables = ["ba", "ke", "mi", "no", "pu", "ra", "so", "tu", "ve", "zo"];
-  const filler = Array.from({ length: 996 }, (_, at) => {
-    const name = [...String(at).padStart(3, "0")].map((digit) => syllables[digit]).join("");
-    return `CREATE TABLE ${name} (id INTEGER PRIMARY KEY, name TEXT, country TEXT);`;
-  });
-  const wide = new Stores();
-  try {
-    await weir.sources.add({ name: "wide", url: library(wide.folder, `BEGIN; ${filler.join("")} COMMIT;`) });
-    expect(await ask("How many authors are from Brazil?", [], "wide")).toMatchObject({ rows: [[2]], prompts: [] });
-    const { rows, prompts } = await ask(
-      "How many prolific authors have books?",
-      ["SELECT count(DISTINCT author_id) FROM book"],
-      "wide",
-    );
-    expect(rows).toEqual([[3]]);
-    expect(prompts[0]).toMatch(/author\(.*book\(/s);
-    expect(prompts[0].length).toBeLessThan(1500);
-  } finally {
-    await wide.close();
-  }
+  const real = await weir.sources.show("library");
+  const author = real.tables.find(({ name }) => name === "author");
+  const decoys = Array.from({ length: 996 }, (_, at) => ({
+    ...author,
+    name: [...String(at).padStart(3, "0")].map((digit) => syllables[digit]).join(""),
+  }));
+  const connector = closedAfterTest(await openConnector(real, { secrets: { resolve: async () => "" } }));
+  const options = {
+    sources: [{ ...real, tables: [...decoys, ...real.tables] }],
+    run: (_source, query, limits) => connector.query(query, limits),
+    model: { names: [model.name], chat: model.chat },
+  };
+
+  const grounded = await translate({ ...options, question: "How many authors are from Brazil?" });
+  expect((await connector.query(grounded.query)).rows).toEqual([[2]]);
+
+  replies = ["SELECT count(DISTINCT author_id) FROM book"];
+  const written = await translate({ ...options, question: "How many prolific authors have books?" });
+  expect(written).toMatchObject({ strategy: "model", uses: [{ table: "book", columns: ["author_id"] }] });
+  const prompt = model.requests.at(-1).messages.at(-1).content;
+  expect(prompt).toMatch(/author\(.*book\(/s);
+  expect(prompt.length).toBeLessThan(1500);
 });

@@ -111,8 +111,12 @@ function test(condition: Condition, scope: Scope): string {
     case "like": {
       const escaped = condition.text.replace(/[!%_]/g, "!$&");
       const pattern = `${condition.at === "start" ? "" : "%"}${escaped}${condition.at === "end" ? "" : "%"}`;
+      // MySQL's LIKE follows the column's collation, which may tell case apart.
+      const folded = scope.dialect === "mysql";
+      const subject = folded ? `lower(${field(condition.field)})` : asText(condition.field, scope);
       const like = scope.dialect === "postgres" || scope.dialect === "duckdb" ? "ILIKE" : "LIKE";
-      return `${asText(condition.field, scope)} ${like} ${value(pattern)}${escaped === condition.text ? "" : " ESCAPE '!'"}`;
+      const escapes = escaped === condition.text ? "" : " ESCAPE '!'";
+      return `${subject} ${like} ${value(folded ? pattern.toLowerCase() : pattern)}${escapes}`;
     }
     case "present":
       return `${field(condition.field)} IS NOT NULL`;
