@@ -79,7 +79,7 @@ export type AdapterOfKind<Kind> = Extract<AdapterConfig, { kind: Kind }>;
 
 export const ADAPTER_KINDS: readonly string[] = AdapterConfigSchema.options.map(({ shape }) => shape.kind.value);
 /** These have no server or program of their own to describe. */
-const OTHER_KINDS = ["derived", "plan", "grpc"];
+const OTHER_KINDS = ["derived", "plan", "query", "grpc"];
 
 interface Adapted {
   readonly name: string;
