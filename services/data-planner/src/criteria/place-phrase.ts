@@ -9,6 +9,7 @@ import { modelSources } from "./model-source.ts";
 import { type KeyPair, sharedKeys } from "./shared-keys.ts";
 
 const MAX_LOOKUP_COLUMNS = 24;
+const MAX_VALUES_ASKED = 60;
 
 /** A phrase that some rows of a table are wanted for. */
 export interface Wish {
@@ -125,7 +126,15 @@ async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace
   const columns = [{ name: key.name, type: key.type }];
   return (await modelSources(workspace)).map((source) => ({
     name: `ask ${source.name}`,
-    plan: { kind: "q2nl", source, question, columns, names: [`${prefix}.${key.name}`], inputs: [] },
+    plan: {
+      kind: "q2nl",
+      source,
+      question,
+      columns,
+      maxRows: MAX_VALUES_ASKED,
+      names: [`${prefix}.${key.name}`],
+      inputs: [],
+    },
     keys: [key],
     via: source.name,
     fromModel: true,

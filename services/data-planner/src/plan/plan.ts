@@ -111,6 +111,8 @@ type ModelBacked =
       readonly source: CatalogSource;
       readonly question: string;
       readonly columns: readonly TypedColumn[];
+      /** A small model would otherwise repeat itself until it is cut off. */
+      readonly maxRows: number;
       /** What the plan calls those columns. */
       readonly names: readonly string[];
     }

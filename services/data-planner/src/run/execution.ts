@@ -14,6 +14,7 @@ import { Trace } from "./trace.ts";
 
 /** The most rows that one operator may hand to another. */
 const MAX_MOVED_ROWS = 2_000_000;
+const TOKENS_PER_CELL = 20;
 const NO_KEYS: SentKeys = new Map();
 
 export interface Table {
@@ -121,10 +122,14 @@ export class Execution {
   async #askModelSource(plan: PlanOf<"q2nl">): Promise<Table> {
     const { model } = this.#workspace;
     const tally = this.trace.tally(plan, model.name);
+    const maxTokens = (plan.maxRows + 1) * plan.columns.length * TOKENS_PER_CELL;
     const { rows } = await this.native(
       plan.source,
       { language: "prompt", question: plan.question, columns: plan.columns },
-      { askModel: async (prompt) => ({ value: await model.askOnce(prompt, tally) }) },
+      {
+        maxRows: plan.maxRows,
+        askModel: async (prompt) => ({ value: await model.askOnce({ ...prompt, maxTokens }, tally) }),
+      },
     );
     tally.rows += rows.length;
     return { rows };

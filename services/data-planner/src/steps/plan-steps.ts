@@ -79,7 +79,15 @@ async function planStep(step: Exclude<Step, { sql: string }>, earlier: Earlier, 
         "The step ask needs a chat model. Set WEIR_MODEL to a model's name or a .gguf file.",
       );
     const columns = Object.entries(step.fields).map(([name, { type }]) => ({ name, type }));
-    return { kind: "q2nl", source, question: step.ask, columns, names: Object.keys(step.fields), inputs: [] };
+    return {
+      kind: "q2nl",
+      source,
+      question: step.ask,
+      columns,
+      maxRows: step.count,
+      names: Object.keys(step.fields),
+      inputs: [],
+    };
   }
   const input = rowsNamed("input", earlier);
   if ("expand" in step) {

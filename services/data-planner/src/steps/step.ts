@@ -22,7 +22,7 @@ const STEPS = {
   criteria: z.strictObject({ criteria: QueryCriteriaSchema }),
   discover: z.strictObject({ discover: Text, count: Count.default(10) }),
   resolve: z.strictObject({ resolve: Text, table: Text, column: Text }),
-  ask: z.strictObject({ ask: Text, fields: Fields }),
+  ask: z.strictObject({ ask: Text, fields: Fields, count: z.int().min(1).max(200).default(50) }),
   expand: z.strictObject({
     expand: Text,
     hops: z.int().min(1).max(10).default(1),
