@@ -21,7 +21,7 @@ async function hub(answer) {
     server.closeAllConnections();
     server.close();
   });
-  return { asked, env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/` } };
+  return { asked, env: { HF_HUB_DOWNLOAD_TIMEOUT: "60", HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/` } };
 }
 
 function open(options) {
@@ -39,7 +39,6 @@ describe("where the model cannot be had", () => {
     ["lacks the model", /has no tokenizer\.json/, (_, response) => response.writeHead(404).end()],
     ["is a sign-in page", /web page/, (_, response) => response.setHeader("content-type", "text/html").end("<p>")],
     ["sends rubbish", /could not be loaded/, (_, response) => response.end("rubbish")],
-    ["stays silent", /no answer for 5 s/, () => {}],
     [
       "hangs up midway",
       /could not be downloaded/,
@@ -54,6 +53,13 @@ describe("where the model cannot be had", () => {
     expect(warnings[0]).toMatch(/^Search goes by words alone/);
     expect(asked).toHaveLength(1);
     expect(filesIn(cacheDir)).toEqual([]);
+  });
+
+  it("gives up on a silent hub", async () => {
+    const { env } = await hub(() => {});
+    const { load, warnings } = open({ env: { ...env, HF_HUB_DOWNLOAD_TIMEOUT: "0.2" } });
+    expect(await load()).toBeUndefined();
+    expect(warnings[0]).toContain("no answer for 0.2 s");
   });
 
   it("asks nothing under HF_HUB_OFFLINE", async () => {

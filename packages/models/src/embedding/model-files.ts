@@ -11,13 +11,14 @@ const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 /** How long the hub may stay silent. Where packets are dropped, this is what a user waits before search goes on. */
 const FIRST_BYTE_TIMEOUT_MS = 5000;
 const STALL_TIMEOUT_MS = 60_000;
+const MAX_TIMEOUT_MS = 60 * 60_000;
 
 export interface ModelFilesOptions {
   /** A name on Hugging Face (`owner/model`), or a folder. */
   readonly model: string;
   /** Where downloads are kept. `weir/models` in the user's cache folder unless said. */
   readonly cacheDir?: string;
-  /** Read for `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE` and `XDG_CACHE_HOME`. */
+  /** Read for `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE`, `HF_HUB_DOWNLOAD_TIMEOUT` and `XDG_CACHE_HOME`. */
   readonly env?: NodeJS.ProcessEnv;
   onDownload?(file: string): void;
 }
@@ -52,7 +53,7 @@ export function modelFiles({ model, cacheDir, env = process.env, onDownload }: M
       const path = join(folder, file);
       const url = `${endpoint}/${model}/resolve/main/${file}`;
       try {
-        if (await download(url, path, env.HF_TOKEN, () => onDownload?.(file))) return path;
+        if (await download(url, path, env, () => onDownload?.(file))) return path;
       } catch (cause) {
         const why = messageOf((cause instanceof Error && cause.cause) || cause);
         const message = `${file} of ${model} could not be downloaded: ${why}.`;
@@ -72,14 +73,15 @@ export function modelFiles({ model, cacheDir, env = process.env, onDownload }: M
 }
 
 /** False where the hub has no such file. */
-async function download(url: string, path: string, token: string | undefined, onStart: () => void): Promise<boolean> {
+async function download(url: string, path: string, env: NodeJS.ProcessEnv, onStart: () => void): Promise<boolean> {
+  const askedMs = Math.min(Number(env.HF_HUB_DOWNLOAD_TIMEOUT) * 1000, MAX_TIMEOUT_MS);
   const silence = new AbortController();
   const giveUpAfter = (ms: number): NodeJS.Timeout =>
     setTimeout(() => silence.abort(new Error(`no answer for ${ms / 1000} s`)), ms);
-  let timer = giveUpAfter(FIRST_BYTE_TIMEOUT_MS);
+  let timer = giveUpAfter(askedMs > 0 ? askedMs : FIRST_BYTE_TIMEOUT_MS);
   const partial = `${path}.${randomUUID()}.part`;
   try {
-    const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
+    const headers: Record<string, string> = env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN}` } : {};
     const response = await fetch(url, { headers, signal: silence.signal });
     const isWebPage = response.headers.get("content-type")?.startsWith("text/html");
     if (!response.ok || isWebPage || response.body === null) {
@@ -89,7 +91,7 @@ async function download(url: string, path: string, token: string | undefined, on
     }
     onStart();
     clearTimeout(timer);
-    timer = giveUpAfter(STALL_TIMEOUT_MS);
+    timer = giveUpAfter(askedMs > 0 ? askedMs : STALL_TIMEOUT_MS);
     await mkdir(dirname(path), { recursive: true });
     await pipeline(
       response.body,
