@@ -52,7 +52,7 @@ export class Profiles {
 
   /** Uses change far more often than descriptions, so what `earlier` made of the same descriptions is kept. */
   constructor(meanings: readonly Meaning[], earlier?: Profiles) {
-    const known = earlier && earlier.#descriptions;
+    const known = earlier ? earlier.#descriptions : undefined;
     const isCurrent = known?.count === meanings.length && meanings.every(({ text }) => known.directions.has(text));
     this.#descriptions = isCurrent ? known : describe(meanings);
     const { mean, directions } = this.#descriptions;

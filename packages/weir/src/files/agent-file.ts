@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import {
   type AgentRegistrationInput,
   AgentRegistrationSchema,
@@ -27,4 +28,12 @@ export function agentsInFile(data: unknown, path: string): AgentRegistrationInpu
     // The registry infers an effect that was left out from the adapter.
     return fields.effect === undefined ? agent : { ...agent, effect };
   });
+}
+
+/** As `agentsInFile`, with the ports that each adapter implies, and with paths that start from the file's folder. */
+export async function completeAgentsInFile(data: unknown, path: string): Promise<AgentRegistrationInput[]> {
+  const agents = agentsInFile(data, path);
+  if (agents.every(({ adapter }) => adapter === undefined)) return agents;
+  const { completeAgent } = await import("@weir/adapters");
+  return Promise.all(agents.map((agent) => completeAgent(agent, dirname(resolve(path)))));
 }

@@ -1,6 +1,6 @@
 import { type AgentFilter, type AgentRegistrationInput, isJsonObject, type Json } from "@weir/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { agentsInFile } from "../../files/agent-file.ts";
+import { completeAgentsInFile } from "../../files/agent-file.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { describeAgent, describeChanges, stateOf, summaryOf } from "../describe-agent.ts";
 import { jsonOrText } from "../run-flags.ts";
@@ -76,7 +76,7 @@ function addDefiners(agents: Command, kit: CommandKit): void {
     .description("Register the agents in YAML or JSON files. A second apply changes nothing")
     .action(async (files: string[]) => {
       const read: AgentRegistrationInput[][] = [];
-      for (const file of files) read.push(agentsInFile(await kit.readDataFile(file), file));
+      for (const file of files) read.push(await completeAgentsInFile(await kit.readDataFile(file), file));
       const changes = await (await kit.weir()).agents.register(read.flat());
       kit.print(changes, () => describeChanges(changes));
     });
