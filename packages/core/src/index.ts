@@ -9,5 +9,6 @@ export * from "./messages/index.ts";
 export * from "./nearest-name.ts";
 export * from "./parse.ts";
 export * from "./plan/index.ts";
+export * from "./principal.ts";
 export * from "./session/index.ts";
 export * from "./tags.ts";

@@ -1,9 +1,12 @@
 import type { Budget } from "../budget.ts";
+import type { Principal } from "../principal.ts";
 import type { Message } from "../session/message.ts";
 import type { ReplyOf, RequestOf, RequestType } from "./define-request.ts";
 
 export interface RequestOptions {
   readonly tenant?: string;
+  /** Whom it is asked for. A service finds it in `ctx.session.principal`, except on a write. */
+  readonly principal?: Principal;
   /** For requests that may spend. */
   readonly budget?: Budget;
   readonly signal?: AbortSignal;

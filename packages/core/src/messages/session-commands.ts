@@ -3,6 +3,7 @@ import { BudgetSchema } from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema } from "../labels.ts";
 import { PlanSchema } from "../plan/plan.ts";
+import { PrincipalSchema } from "../principal.ts";
 import { ReplayDifferenceSchema } from "../session/compare-replay.ts";
 import { MessageSchema } from "../session/message.ts";
 import { ScopeSchema, SessionSettingsSchema, TenantSchema } from "../session/record.ts";
@@ -48,6 +49,8 @@ export const NewSessionSchema = z.strictObject({
   application: z.string().optional(),
   tenant: TenantSchema.optional(),
   user: z.string().min(1).max(200).optional(),
+  /** Whom its agents act for. It also sets `user`. */
+  principal: PrincipalSchema.optional(),
   ...sessionSetup,
 });
 export type NewSession = z.input<typeof NewSessionSchema>;

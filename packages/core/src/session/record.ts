@@ -4,6 +4,7 @@ import { BudgetSchema, SpendSchema } from "../budget.ts";
 import { FailureSchema } from "../errors.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema } from "../labels.ts";
+import { PrincipalSchema } from "../principal.ts";
 import { TagFilterSchema } from "../tags.ts";
 
 export const DEFAULT_TENANT = "default";
@@ -16,6 +17,7 @@ export const ScopeSchema = z
 export const SessionSettingsSchema = z.object({
   tenant: TenantSchema,
   user: z.string().optional(),
+  principal: PrincipalSchema.optional(),
   application: z.string().optional(),
   /** The only sources that its queries may use. Absent: all. */
   sources: z.array(z.string()).optional(),

@@ -25,7 +25,7 @@ export function setUpSession(
   asked: z.output<typeof NewSessionSchema>,
   applications: Readonly<Record<string, Application>>,
 ): SessionSetup {
-  const { application: name, tenant = DEFAULT_TENANT, user } = asked;
+  const { application: name, tenant = DEFAULT_TENANT, principal, user = principal?.user } = asked;
   const application = name === undefined ? undefined : ownValue(applications, name);
   if (name !== undefined && !application) {
     const mend = didYouMean(name, Object.keys(applications)) || " Declare it under applications: in weir.yaml.";
@@ -47,7 +47,7 @@ export function setUpSession(
     );
   }
   return {
-    settings: { tenant, user, application: name, sources, riskTier, budget, maxDepth },
+    settings: { tenant, user, principal, application: name, sources, riskTier, budget, maxDepth },
     joins: members.map((member) => ({ ...member, listen: { ...ownValue(rules, member.agent), ...member.listen } })),
   };
 }

@@ -41,12 +41,16 @@ async function sessionFor(runtime: Runtime, { mode, tag }: RequestType, options:
     options.tenant === undefined ? DEFAULT_TENANT : parse(TenantSchema, options.tenant, { what: "The tenant" });
   const budget = options.budget && parse(BudgetSchema, options.budget, { what: "The budget" });
   const { host } = runtime;
+  const { principal } = options;
   const { session, notBefore } =
     mode === "write"
       ? { session: await host.pin(systemSessionId(tenant)), notBefore: undefined }
       : await host.pinNew(mode === "lookup" ? "short-lived" : "kept");
   if (session.state.settings) return session;
-  const settings = mode === "write" ? { tenant, purpose: "system" } : { tenant, purpose: tag, budget };
+  const settings =
+    mode === "write"
+      ? { tenant, purpose: "system" }
+      : { tenant, purpose: tag, budget, principal, user: principal?.user };
   // The instruction follows at once. If this is not stored, that is refused.
   session.write(creation(runtime, settings, [], notBefore)).catch(() => undefined);
   return session;
