@@ -207,13 +207,26 @@ describe("folders", () => {
     expect((await source.query(sql("SELECT age FROM people"))).rows).toEqual([[4]]);
   });
 
+  it("say which file a row is from, where only their names tell the parts apart", async () => {
+    const dated = await read(folderOf({ "sales_2023.csv": "n\n1\n", "sales_2024.csv": "n\n2\n" }));
+    expect(dated.rows).toEqual([
+      [1, "sales_2023.csv"],
+      [2, "sales_2024.csv"],
+    ]);
+    expect((await read(folderOf({ "part-0.csv": "n\n1\n", "part-1.csv": "n\n2\n" }))).rows).toEqual([[1], [2]]);
+  });
+
   it("read partitioned Parquet, with structs as fields", async () => {
     const folder = join(scratchFolder(), "events");
     mkdirSync(folder);
     const duckdb = await DuckDBInstance.create();
     await (await duckdb.connect()).run(`COPY (SELECT i AS day, {'at': {'x': i * 1.5}} AS place FROM range(2) AS r(i))
       TO '${folder}' (FORMAT parquet, PARTITION_BY day)`);
+    const dated = scratchFolder();
+    for (const year of [2023, 2024])
+      await (await duckdb.connect()).run(`COPY (SELECT 1 AS n) TO '${dated}/n_${year}.parquet'`);
     duckdb.closeSync();
+    expect((await read(dated)).rows[1]).toEqual([1, expect.stringContaining("n_2024")]);
     expect(await read(folder)).toMatchObject({
       columns: ["place.at.x", "day"],
       rows: [

@@ -7,7 +7,7 @@ import { StagingTable } from "../duckdb/staging-table.ts";
 import { fileError } from "../saved-text/index.ts";
 import { columnNames, findHeader } from "./find-header.ts";
 import { readGrid } from "./grid-records.ts";
-import { partitionsOf, type TableFiles } from "./group-tables.ts";
+import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";
 import { readDelimited, sniffFile } from "./read-delimited.ts";
 import { readJsonRecords } from "./read-json.ts";
@@ -63,7 +63,7 @@ async function attachText(table: FileTable, context: AttachContext): Promise<Des
     const sink = new RecordSink(staging, context.signal);
     let delimiter: string | undefined;
     for (const file of table.files) {
-      sink.constants = partitionsOf(file);
+      sink.constants = constantsOf(table, file);
       delimiter = await stageFile(table, file, context.options, sink).catch((error) => {
         throw fileError(error, file.path);
       });
@@ -127,19 +127,19 @@ async function attachTyped(
 }
 
 /** Undefined unless the files are plain: the same header on each first line, and standard quoting. */
-async function scanInPlace({ files }: FileTable, options: FileOptions): Promise<RawTable | undefined> {
+async function scanInPlace(table: FileTable, options: FileOptions): Promise<RawTable | undefined> {
   if (options.encoding !== undefined || (options.headerRow ?? 1) !== 1) return undefined;
   const scans: string[] = [];
   const shapes = new Set<string>();
   let raw: Omit<RawTable, "from"> | undefined;
-  for (const file of files) {
+  for (const file of table.files) {
     const { head, delimiter, quoted, backslashed, padded, firstLine } = await sniffFile(file.path, options);
     const [header = []] = head;
     const { at, isHeader } = findHeader(head);
     const isPlain = at === 0 && isHeader && firstLine === 1 && !backslashed && !padded && !header.includes("");
     if (!isPlain || /[*?[]/.test(file.path) || head.flat().some((cell) => cell.startsWith('="'))) return undefined;
 
-    const partitions = partitionsOf(file);
+    const partitions = constantsOf(table, file);
     const names = columnNames([...header, ...partitions.map(([key]) => key)], header.length + partitions.length);
     const cells = header.map((_, at) => `nullif(regexp_replace(r${at}, '^[ \\t\u00A0]+|[ \\t\u00A0]+$', '', 'g'), '')`);
     const values = [...cells, ...partitions.map(([, value]) => (value === null ? "NULL::VARCHAR" : literal(value)))];
@@ -157,7 +157,8 @@ async function scanInPlace({ files }: FileTable, options: FileOptions): Promise<
 async function attachParquet(table: FileTable, { engine, signal }: AttachContext): Promise<Described> {
   const partitioned = table.files.every((file) => partitionsOf(file).length > 0);
   const paths = table.files.map(({ path }) => literal(path));
-  const from = `read_parquet([${paths}], union_by_name = true, hive_partitioning = ${partitioned})`;
+  const filename = isToldApartByName(table) ? literal(FILE_COLUMN) : "false";
+  const from = `read_parquet([${paths}], union_by_name = true, filename = ${filename}, hive_partitioning = ${partitioned})`;
   try {
     const fields = await parquetFields(engine, `${from} AS t`, []);
     const selected = fields.map(({ name, sql }) => `${sql} AS ${quote(name)}`);

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { groupBy } from "../describe-each.ts";
 import { type FoundFile, stemOf, type TableFormat, tableFormatOf } from "./list-files.ts";
 
+export const FILE_COLUMN = "source_file";
 const PARTITION = /^([^=]+)=(.*)$/;
 /** What tells one part of a table from the next: `part-00001-…`, `17`, `sales_2024-03`. */
 const PART_NUMBER = /^(?:part|chunk|shard|data)?[-_]?\d+(?:[-_.].*)?$|[-_ ]?\d{4}[\d_-]*$/i;
@@ -18,6 +19,21 @@ export interface TableFiles {
 export function versionOf(files: readonly FoundFile[], salt: unknown = null): string {
   const state = JSON.stringify([salt, files.map(({ relative, bytes, modifiedMs }) => [relative, bytes, modifiedMs])]);
   return createHash("sha256").update(state).digest("base64url").slice(0, 16);
+}
+
+/** The columns that a file's rows get from its place: its partition, or else a name such as `sales_2024.csv`. */
+export function constantsOf(table: TableFiles, file: FoundFile): [string, string | null][] {
+  return isToldApartByName(table) ? [[FILE_COLUMN, file.relative]] : partitionsOf(file);
+}
+
+export function isToldApartByName({ files }: TableFiles): boolean {
+  const [first, second] = files;
+  return (
+    first !== undefined &&
+    second !== undefined &&
+    partitionsOf(first).length === 0 &&
+    !/^(?:part|chunk|shard)[-_]?\d/i.test(first.relative.replace(/^[^\d]*\//, ""))
+  );
 }
 
 /** The columns that a file's folders give it: `year=2024/` holds the rows of that year. */

@@ -93,14 +93,12 @@ async function bestKey(
 ): Promise<ForeignKey | undefined> {
   const owns = ({ table, column }: ColumnAt): boolean =>
     tableWords(table).every((word) => wordsOf(column.name).includes(word));
+  // Of two keys with one name, the one that is named after its table is the one referred to.
+  const isTwin = (to: ColumnAt): boolean =>
+    wordsOf(to.column.name).join() === wordsOf(from.column.name).join() && isKey(from.table, from.column);
   const plausible = targets
     .filter((to) => to.table !== from.table && (to.column.type === "text") === (from.column.type === "text"))
-    // Of two keys with one name, the one that is named after its table is the one referred to.
-    .filter(
-      (to) =>
-        !(wordsOf(to.column.name).join() === wordsOf(from.column.name).join() && isKey(from.table, from.column)) ||
-        (owns(to) && !owns(from)),
-    )
+    .filter((to) => !isTwin(to) || (owns(to) && !owns(from)))
     .sort((a, b) => Number(owns(b)) - Number(owns(a)));
   for (const to of plausible.slice(0, MAX_TARGETS_TRIED)) {
     const share = await containment?.(from, to);
