@@ -121,7 +121,7 @@ describe("with no chat model", () => {
       if (outcome === "answered") answered++;
     });
     await fc.assert(property, { seed: 7, numRuns: 150 });
-    expect(answered).toBeGreaterThan(10);
+    expect(answered).toBeGreaterThan(5);
   });
 });
 

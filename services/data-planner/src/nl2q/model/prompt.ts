@@ -9,6 +9,7 @@ import { sketchName, sketchSql, sketchTable, sketchValue } from "../query/print-
 import { type Field, fieldsOf, readBy } from "../query/query-tree.ts";
 
 const MAX_TABLES = 8;
+const MAX_TABLES_IF_PLACED = 3;
 const MAX_COLUMNS = 40;
 const MAX_VALUES = 8;
 const MAX_CODES = 6;
@@ -99,7 +100,10 @@ function tablesToShow(
   const between = root ? named.flatMap((table) => joinTrees(graph, root, [table])[0] ?? []).map(({ to }) => to) : [];
   const byColumn = fields.filter(({ cost }) => cost < 0.5).map(({ value }) => value.table);
   const ranked = new Set([...named, ...between, ...scope.filter((table) => byColumn.includes(table)), ...scope]);
-  const shown = [...ranked].slice(0, MAX_TABLES);
+  // Where the draft accounts for every word, no table that the question needs goes by a name that it does not use.
+  const room =
+    draft?.unplaced.length === 0 ? Math.max(MAX_TABLES_IF_PLACED, new Set([...named, ...between]).size) : MAX_TABLES;
+  const shown = [...ranked].slice(0, Math.min(room, MAX_TABLES));
   return source.tables.filter((table) => shown.includes(table));
 }
 
