@@ -8,7 +8,7 @@ const WORST_CALL_USD = 0.01;
 
 /** What really happened outside Weir, whatever its log says. */
 export class Outside {
-  /** By idempotency key: how often the action that must never repeat was issued. */
+  /** By its input: how often the action that must never repeat was issued. */
   readonly issued = new Map<string, number>();
   /** By session. */
   readonly billedNanos = new Map<string, number>();
@@ -79,8 +79,8 @@ const payer = defineAgent({
   inputs: { pair: z.array(z.string()) },
   outputs: { paid: z.boolean() },
   listen: { pair: { include: ["pair"] } },
-  async process(_, ctx) {
-    const key = ctx.idempotencyKey;
+  async process({ pair }, ctx) {
+    const key = `${pair}`;
     act(sites.get(ctx) as Site, ({ issued }) => issued.set(key, (issued.get(key) ?? 0) + 1));
     await work(ctx);
     return { paid: true };

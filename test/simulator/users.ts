@@ -104,14 +104,15 @@ export class Users {
     const { world } = this.#cluster;
     await world.sleep(world.random.pick([100, 2_000, 40_000]));
     const { id: question, schema } = value as { id: string; schema: { type: string } };
-    const answer = schema.type === "string" ? "yes" : this.#investigate(session, `${firing}`);
+    const answer =
+      schema.type === "string" ? "yes" : this.#investigate(session, `${firing}`, `${value.value.inputs.pair}`);
     await this.#submit(session, { kind: "answer", id: question, question, value: answer });
   }
 
   /** What became of a `once` action. A careful person has it repeated only when no one who claimed it is still alive. */
-  #investigate(session: string, firing: string) {
+  #investigate(session: string, firing: string, pair: string) {
     const { outside, broker, living } = this.#cluster;
-    if (outside.issued.has(`${session}/${firing}`)) return { action: "done", outputs: { paid: true } };
+    if (outside.issued.has(pair)) return { action: "done", outputs: { paid: true } };
     const records = broker.entries.flat().flatMap((entry) => (entry.session === session ? JSON.parse(entry.body) : []));
     const claims = records.filter((record) => record.kind === "claim" && record.firing === firing);
     const mayYetAct = living.some(({ process }) => claims.some(({ id }) => id.startsWith(`${process.name}-`)));
