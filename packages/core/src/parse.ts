@@ -1,7 +1,27 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { WeirError } from "./errors.ts";
 
 const MAX_ISSUES_SHOWN = 5;
+
+/** Compiling a schema makes it several times quicker, and costs about as much as this many uses. */
+const USES_BEFORE_COMPILING = 200;
+
+const uses = new WeakMap<z.ZodType, { count: number; quickest: z.ZodType }>();
+
+/** `schema.safeParse`, with a schema that is used often compiled. */
+export function safeParse<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+): z.ZodSafeParseResult<z.output<Schema>> {
+  let use = uses.get(schema);
+  if (!use) {
+    use = { count: 0, quickest: schema };
+    uses.set(schema, use);
+  }
+  // A user's schema may come from another copy of zod, whose insides this one must not assume.
+  if (++use.count === USES_BEFORE_COMPILING && schema._zod.version === z.core.version) use.quickest = z.compile(schema);
+  return (use.quickest as Schema).safeParse(value);
+}
 
 export interface ParseOptions {
   /** What is being read, as the subject of the message: "The budget". */
@@ -15,7 +35,7 @@ export function parse<Schema extends z.ZodType>(
   value: unknown,
   options: ParseOptions,
 ): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = safeParse(schema, value);
   if (result.success) return result.data;
   const issues = result.error.issues.map(({ path, message }) => ({ path: path.map(String).join("."), message }));
   const shown = issues.slice(0, MAX_ISSUES_SHOWN);

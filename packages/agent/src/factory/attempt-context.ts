@@ -20,6 +20,7 @@ import {
   runUsageOf,
   SERVICE_INPUT,
   type SessionSettings,
+  type StepResult,
   sharedKeys,
   type TagFilter,
   TagsSchema,
@@ -94,7 +95,7 @@ export class AttemptContext implements Context {
 
   get session(): Context["session"] {
     const { id, state } = this.attempt.session;
-    return { ...(state.settings as SessionSettings), id };
+    return { id, ...(state.settings as SessionSettings) };
   }
 
   get run(): RunInfo | undefined {
@@ -171,11 +172,21 @@ export class AttemptContext implements Context {
         ]),
       );
     const labels = (relay && options.labels) || attempt.labels;
-    const opening = { kind: "call", agent, version, inputs, properties, timeoutMs, key, streams, labels } as Omit<
-      RecordOf<"call">,
-      "at"
-    >;
-    const result = await steps.open(name, opening);
+    const result = await steps.open(name, (at, firing, epoch) => ({
+      kind: "call",
+      at,
+      firing,
+      epoch,
+      name,
+      agent,
+      version,
+      inputs: inputs as Record<string, Json>,
+      properties: properties as Record<string, Json>,
+      timeoutMs,
+      key,
+      streams,
+      labels,
+    }));
     attempt.see(result.labels);
     const { seq, spend, latencyMs, error, value } = result;
     const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
@@ -215,8 +226,9 @@ export class AttemptContext implements Context {
     return this.request(dataQuery, request);
   }
 
-  ask: Context["ask"] = ((question: Question<z.ZodType | JsonObject | undefined>) =>
-    this.#ask(question)) as Context["ask"];
+  get ask(): Context["ask"] {
+    return ((question: Question<z.ZodType | JsonObject | undefined>) => this.#ask(question)) as Context["ask"];
+  }
 
   async #ask({
     prompt,
@@ -230,22 +242,13 @@ export class AttemptContext implements Context {
       value,
       schema: isZodSchema(schema) ? toJsonSchema(schema, "input") : (schema as Record<string, Json>),
     };
-    const result = await this.steps.open(this.steps.name("ask", name, form), {
-      kind: "wait",
-      form,
-      timeoutMs,
-      labels: this.labels,
-    });
+    const result = await this.#wait(this.steps.name("ask", name, form), timeoutMs, form);
     if (result.error) throw WeirError.from(result.error);
     return isZodSchema(schema) ? parse(schema, result.value, { what: "The answer" }) : cloneJson(result.value);
   }
 
   async sleep(ms: number, name?: string): Promise<void> {
-    const { error } = await this.steps.open(this.steps.name("sleep", name ?? ""), {
-      kind: "wait",
-      timeoutMs: ms,
-      labels: this.labels,
-    });
+    const { error } = await this.#wait(this.steps.name("sleep", name ?? ""), ms);
     if (error) throw WeirError.from(error);
   }
 
@@ -277,6 +280,20 @@ export class AttemptContext implements Context {
       value: cloneJson(value ?? null),
       tags: parse(TagsSchema, tags, { what: "The list of tags" }),
     });
+  }
+
+  #wait(name: string, timeoutMs: number | undefined, form?: RecordOf<"wait">["form"]): Promise<StepResult> {
+    const { labels } = this;
+    return this.steps.open(name, (at, firing, epoch) => ({
+      kind: "wait",
+      at,
+      firing,
+      epoch,
+      name,
+      form,
+      timeoutMs,
+      labels,
+    }));
   }
 
   /** `keysOf` gives the keys to look under, the one to write to first. */

@@ -77,7 +77,7 @@ export class Job {
     );
     this.attempt = attempt;
     // Never from inside the log's callback, or another handler's last breath.
-    queueMicrotask(() => attempt.ending === undefined && void runAttempt(attempt));
+    void Promise.resolve(attempt).then(runUnlessEnded);
   }
 
   #ended(ending: Ending): void {
@@ -93,4 +93,8 @@ export class Job {
   delay(ms: number, next: () => void = () => this.#next()): void {
     if (!this.isOver) this.#cancelDelay = this.#workplace.env.clock.after(ms, next);
   }
+}
+
+function runUnlessEnded(attempt: Attempt): void {
+  if (attempt.ending === undefined) void runAttempt(attempt);
 }

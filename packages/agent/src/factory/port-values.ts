@@ -8,6 +8,7 @@ import {
   type JsonObject,
   ownValue,
   SERVICE_INPUT,
+  safeParse,
   WeirError,
 } from "@weir/core";
 import type { z } from "zod";
@@ -18,7 +19,7 @@ import type { Attempt } from "./attempt.ts";
 const MAX_ISSUES_SHOWN = 5;
 
 function check(agent: Agent, side: "input" | "output", port: string, schema: z.ZodType, value: unknown): unknown {
-  const result = schema.safeParse(value);
+  const result = safeParse(schema, value);
   if (result.success) return result.data;
   const issues = result.error.issues
     .slice(0, MAX_ISSUES_SHOWN)

@@ -6,8 +6,8 @@ export type StepKind = "step" | "call" | "model" | "ask" | "sleep";
 
 const MAX_NAME_LENGTH = 1_000;
 
-type Opening = Omit<RecordOf<"call">, Stamped> | Omit<RecordOf<"wait">, Stamped>;
-type Stamped = "at" | "firing" | "epoch" | "name";
+/** Makes the record that opens a step, once the attempt knows its epoch. */
+type Opening = (at: number, firing: string, epoch: number) => RecordOf<"call" | "wait">;
 
 /** The named steps of one attempt. What an earlier attempt recorded under a name is given back, not done again. */
 export class RecordedSteps {
@@ -78,7 +78,8 @@ export class RecordedSteps {
     attempt.throwIfInterrupted();
     const recorded = this.#recorded(name);
     if (recorded) return recorded;
-    if (attempt.firing.steps[name] === undefined) attempt.write({ ...opening, ...attempt.stamp(), name });
+    if (attempt.firing.steps[name] === undefined)
+      attempt.write(opening(attempt.workplace.env.clock.now(), attempt.firing.id, attempt.epoch));
     return attempt.stepResult(name);
   }
 

@@ -68,7 +68,9 @@ function commit({ attempt, writes, letters, stateful }: AttemptContext, outputs:
   if (attempt.ending !== undefined) return;
   attempt.write({
     kind: "commit",
-    ...attempt.stamp(),
+    at: attempt.workplace.env.clock.now(),
+    firing: attempt.firing.id,
+    epoch: attempt.epoch,
     labels: attempt.labels,
     outputs: outputs as Record<string, never>,
     tags: attempt.hosted.agent.spec.tags,

@@ -1,4 +1,13 @@
-import { invariant, isShortLived, messageOf, RecordSchema, type SessionRecord, WeirError } from "@weir/core";
+import {
+  invariant,
+  isShortLived,
+  messageOf,
+  parse,
+  RecordSchema,
+  type SessionRecord,
+  safeParse,
+  WeirError,
+} from "@weir/core";
 import { type Entry, MAX_BODY_BYTES } from "@weir/streams";
 import type { Environment } from "./environment.ts";
 
@@ -10,8 +19,12 @@ const BLOB_MARK = "@";
 /** No character takes more than three bytes for each of its UTF-16 units. */
 const SURELY_SMALL = MAX_BODY_BYTES / 3;
 
+const RECORD = { what: "A value for the log" };
+
 /** A record as text. Throws where it is not JSON or is too large, neither of which a retry mends. */
 export function encodeRecord(record: SessionRecord): string {
+  // One that readers would set aside would leave its writer waiting for ever.
+  parse(RecordSchema, record, RECORD);
   let text: string;
   try {
     text = JSON.stringify(record);
@@ -55,7 +68,7 @@ export async function textOf({ store }: Environment, entry: Entry): Promise<stri
 /** The record, or why there is none. Every process reaches the same answer, so all skip the same entries. */
 export function decodeRecord(text: string): SessionRecord | string {
   try {
-    const parsed = RecordSchema.safeParse(JSON.parse(text));
+    const parsed = safeParse(RecordSchema, JSON.parse(text));
     return parsed.success ? parsed.data : `It is not a record: ${parsed.error.issues[0]?.path.join(".")} is wrong.`;
   } catch {
     return "It is not JSON.";

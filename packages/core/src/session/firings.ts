@@ -53,7 +53,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     labels: opening.labels,
     openedAt: t.at,
     depth: depth + 1,
-    trail: [...trail.slice(1 - TRAIL_LENGTH), opening.agent],
+    trail: (trail.length < TRAIL_LENGTH ? trail : trail.slice(1)).concat(opening.agent),
     epoch: 0,
     holder: undefined,
     issued: false,

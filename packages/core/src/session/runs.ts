@@ -3,6 +3,7 @@ import type { Failure } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { type RunEnd, RunEndSchema } from "../messages/run.ts";
 import { RUN_FINISHED } from "../messages/service-tags.ts";
+import { safeParse } from "../parse.ts";
 import { CANCELLED, failFiring, isLead, NO_LINEAGE, openFiring } from "./firings.ts";
 import type { Message } from "./message.ts";
 import { deliver } from "./places.ts";
@@ -63,7 +64,7 @@ export function leadEnded(
     code: "invalid_output",
     message: `"${lead.agent}" gave neither the next stage nor a valid ${RUN_FINISHED}.`,
   };
-  finishRun(t, run, RunEndSchema.safeParse(said).data ?? endWith(error ?? stuck), originOf(lead), lead);
+  finishRun(t, run, safeParse(RunEndSchema, said).data ?? endWith(error ?? stuck), originOf(lead), lead);
 }
 
 export function endWith(error: Failure): RunEnd {
