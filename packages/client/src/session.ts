@@ -27,6 +27,8 @@ import {
 /** The failures that mean a run never began. They are thrown; any other is the run's result. */
 const REFUSALS: ReadonlySet<string> = new Set(["invalid_plan", "no_plan"]);
 
+const CANCEL_AGAIN_MS = 500;
+
 export interface Accepted {
   readonly seq: number;
 }
@@ -172,7 +174,12 @@ export class Session {
       labels,
       budget: optimize ? { ...budget, optimize } : budget,
     });
-    const cancel = (): void => void this.cancel({ run: id }).catch(() => undefined);
+    let again: ReturnType<typeof setTimeout> | undefined;
+    // Over a network a cancel can overtake the start of its run, so it is sent until the run has ended.
+    const cancel = (): void => {
+      this.cancel({ run: id }).catch(() => undefined);
+      again = setTimeout(cancel, CANCEL_AGAIN_MS);
+    };
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {
@@ -180,6 +187,7 @@ export class Session {
       if (run.error && !run.projection && REFUSALS.has(run.error.code)) throw WeirError.from(run.error);
       return run;
     } finally {
+      clearTimeout(again);
       signal?.removeEventListener("abort", cancel);
     }
   }

@@ -18,6 +18,8 @@ import type { SessionHost } from "./session-host.ts";
 import { indexEntryOf, sessionIndex } from "./session-index.ts";
 
 const RETRY_MS = 1_000;
+/** Work from before this process began may be for a program that is about to come back, so it gets longer. */
+const INHERITED_PATIENCE_MS = 10 * 60_000;
 
 interface Timer {
   readonly at: number;
@@ -32,6 +34,7 @@ interface Timer {
 export class Keeper implements Duties {
   readonly #env: Environment;
   readonly #host: SessionHost;
+  readonly #beganAt: number;
   /** By session. A timer outlives its session's stay in memory. */
   readonly #timers = new Map<string, Timer>();
   readonly #sending = new Set<string>();
@@ -41,6 +44,7 @@ export class Keeper implements Duties {
   constructor(env: Environment, host: SessionHost) {
     this.#env = env;
     this.#host = host;
+    this.#beganAt = env.clock.now();
   }
 
   resume(session: LiveSession): void {
@@ -102,10 +106,12 @@ export class Keeper implements Duties {
       .flatMap((partition) => [...partition.sessions.values()])
       .filter((session) => !session.isBehind);
     for (const session of sessions) for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
-    const longAgo = clock.now() - unservedMs;
+    const now = clock.now();
+    const isOverdue = (openedAt: number): boolean =>
+      openedAt < this.#beganAt ? now - this.#beganAt > INHERITED_PATIENCE_MS : now - openedAt > unservedMs;
     const unclaimed = sessions.flatMap((session) =>
       [...session.state.firings.values()]
-        .filter((firing) => firing.epoch === 0 && firing.openedAt < longAgo && isRunnable(session.state, firing))
+        .filter((firing) => firing.epoch === 0 && isOverdue(firing.openedAt) && isRunnable(session.state, firing))
         .map((firing) => ({ session, firing })),
     );
     if (unclaimed.length === 0) return;

@@ -61,7 +61,7 @@ export class LiveSession {
   readonly #observer: SessionObserver;
   /** By body: whoever wants the verdict on a record that it appended. */
   readonly #waiters = new Map<string, Waiter[]>();
-  #watchers: (() => void)[] = [];
+  readonly #watchers = new Set<(message?: Message) => void>();
   /** Entries that wait behind a load or a blob. */
   #backlog: Entry[] | undefined;
   /** Writes that wait behind a blob. */
@@ -113,12 +113,10 @@ export class LiveSession {
     return new Promise((resolve, reject) => void this.#append(text, { resolve, reject }).catch(reject));
   }
 
-  /** Calls back once, at the next message or at the end. */
-  watch(callback: () => void): () => void {
-    this.#watchers.push(callback);
-    return () => {
-      this.#watchers = this.#watchers.filter((other) => other !== callback);
-    };
+  /** Shows each new message, before it is durable, and then nothing at the end. The returned function stops that. */
+  watch(callback: (message?: Message) => void): () => void {
+    this.#watchers.add(callback);
+    return () => void this.#watchers.delete(callback);
   }
 
   /** Lets go of old messages, and snapshots the state if enough has happened since the last time. */
@@ -137,7 +135,7 @@ export class LiveSession {
     this.ended = { error };
     for (const waiters of this.#waiters.values()) for (const waiter of waiters) waiter.reject(error);
     this.#waiters.clear();
-    this.#wake();
+    for (const watcher of this.#watchers) watcher();
   }
 
   #append(text: string, waiter: Waiter | undefined): Promise<void> {
@@ -217,15 +215,13 @@ export class LiveSession {
       this.#waiters.delete(entry.body);
       for (const waiter of waiters) waiter.resolve(verdict);
     }
-    if (this.recent.length > shown) this.#wake();
+    for (let i = shown; i < this.recent.length && this.#watchers.size > 0; i++) {
+      for (const watcher of this.#watchers) watcher(this.recent[i]);
+    }
   }
 
   #count(entry: Entry, text: string): void {
     this.#recordsUntilSnapshot -= 1 + text.length / CHARACTERS_PER_RECORD;
     this.hasBlobs ||= text !== entry.body;
-  }
-
-  #wake(): void {
-    if (this.#watchers.length > 0) for (const watcher of this.#watchers.splice(0)) watcher();
   }
 }

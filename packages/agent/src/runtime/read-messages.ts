@@ -25,7 +25,7 @@ export async function* readMessages(
   const { follow, signal, wanted } = range;
   let cursor = range.after;
   do {
-    if (follow && cursor >= session.state.seq) await nextMessage(session, signal);
+    if (follow && cursor >= session.state.seq) cursor = await nextWanted(session, cursor, range);
     if (signal?.aborted) return;
     if (session.ended) throw session.ended.error;
     const { recent, state } = session;
@@ -44,19 +44,21 @@ export async function* readMessages(
   } while (follow);
 }
 
-function nextMessage(session: LiveSession, signal: AbortSignal | undefined): Promise<void> {
+/** Sleeps through the messages that the reader does not want, and gives the cursor past them. */
+function nextWanted(session: LiveSession, after: number, { wanted, signal }: MessageRange): Promise<number> {
+  let cursor = after;
   return new Promise((resolve) => {
-    if (signal?.aborted || session.ended) return resolve();
-    const done = (): void => {
-      signal?.removeEventListener("abort", abort);
-      resolve();
-    };
-    const unwatch = session.watch(done);
-    const abort = (): void => {
+    if (signal?.aborted || session.ended) return resolve(cursor);
+    const wake = (): void => {
       unwatch();
-      done();
+      signal?.removeEventListener("abort", wake);
+      resolve(cursor);
     };
-    signal?.addEventListener("abort", abort);
+    const unwatch = session.watch((message) => {
+      if (!message || (message.seq > cursor && wanted(message))) wake();
+      else cursor = Math.max(cursor, message.seq);
+    });
+    signal?.addEventListener("abort", wake);
   });
 }
 
