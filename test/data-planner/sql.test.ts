@@ -87,7 +87,6 @@ const QUERIES = [
   "SELECT id, city, total FROM @people JOIN @orders USING (id) WHERE total < 10",
   "SELECT id FROM @people WHERE id IN (SELECT person FROM @orders WHERE total > 40) AND age IS NOT NULL",
   "SELECT id FROM @people p WHERE NOT EXISTS (SELECT 1 FROM @orders o WHERE o.person = p.id AND o.total > 20)",
-  "SELECT p.age, (SELECT max(c) FROM @orders o(a, b, c)) top FROM @people p WHERE id < 3",
   "SELECT id FROM @people WHERE age > (SELECT avg(age) FROM @people)",
   "WITH big AS (SELECT person, total FROM @orders WHERE total > 30) SELECT a.total, b.total FROM big a JOIN big b ON a.person = b.person WHERE a.total < 45",
   "SELECT * FROM (SELECT id, age FROM @people ORDER BY id LIMIT 10) WHERE age > 24",
@@ -136,6 +135,14 @@ describe("SQL over registered sources", () => {
         );
       }),
       { seed: 7, numRuns: Number(process.env.WEIR_TEST_RUNS ?? 40), endOnFailure: true },
+    );
+  });
+
+  it("keeps the columns that a statement reaches by position", async () => {
+    await expectAsDuckDb(
+      "SELECT p.age, (SELECT max(c) FROM @orders o(a, b, c)) top FROM @people p WHERE id < 3",
+      "files",
+      "sqlite",
     );
   });
 

@@ -8,6 +8,7 @@ import * as agents from "../../examples/yourjourney/agents/index.ts";
 import demo from "../../examples/yourjourney/demo.json" with { type: "json" };
 import { derive } from "../../examples/yourjourney/derive.ts";
 import { generate } from "../../examples/yourjourney/generate.ts";
+import { realEmbedder } from "../support/embedder.ts";
 import { testServer } from "../support/servers.ts";
 import { sharedData } from "../support/shared-data.ts";
 import { rowModel, rowsIn } from "./scripted.ts";
@@ -31,6 +32,7 @@ const [postgres, mongodb, neo4j] = [
   await testServer("mongodb"),
   await testServer("neo4j"),
 ];
+const embedder = await realEmbedder();
 const publicData = sharedData("jobs");
 const stores = new Stores();
 const folder = join(stores.folder, "example");
@@ -131,6 +133,16 @@ it("weighs a question that no calculation settles from the rows that bear on it"
   expect(evidence.filter((row) => row.includes("sales experience"))).toHaveLength(24);
 });
 
+it.skipIf(!embedder)("tells by meaning which column an unknown name is about", async () => {
+  const model = rowModel(undefined);
+  const weir = await stores.weir({ models: [model], embedding: true });
+  await weir.sources.apply(
+    settings.sources.slice(0, 2).map((source) => ({ ...source, url: join(folder, source.url) })),
+  );
+  expect((await weir.explain({ question: demo.request })).text).toContain("List every city that");
+  expect(model.requests).toEqual([]);
+});
+
 describe.skipIf(!publicData)("YourJourney, with its graph and places derived from public data", () => {
   it("answers other titles and regions", async () => {
     const derived = join(stores.folder, "derived");
@@ -178,6 +190,8 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
       }),
     });
     await weir.sources.add({ name: "titles", ...(await stores.neo4j(neo4j, link, await records("titles"))).spec });
+
+    await weir.plans.learn([{ request: demo.request, plan: (await files.plan({ request: demo.request })).plan }]);
 
     await expectRunningExample(weir);
     const { plan, provenance } = await weir.query({ question: demo.request });

@@ -1,10 +1,11 @@
-import { type CatalogColumn, type CatalogSource, didYouMean, isJsonObject, WeirError } from "@weir/core";
+import { type CatalogColumn, type CatalogSource, didYouMean, WeirError } from "@weir/core";
 import { tablesOf } from "../catalog/find-table.ts";
 import type { Option } from "../physical/chooser.ts";
 import { column, isIn } from "../plan/expression.ts";
 import { addressOf, type ColumnAddress, type Plan, project, scan, select, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import type { Workspace } from "../workspace.ts";
+import { columnToAsk, finestFirst } from "./column-to-ask.ts";
 import { modelSources } from "./model-source.ts";
 import { type KeyPair, sharedKeys } from "./shared-keys.ts";
 
@@ -17,6 +18,8 @@ export interface Wish {
   readonly target: TableAddress;
   /** The columns that it is about. Empty where any may be meant. */
   readonly columns: readonly ColumnAddress[];
+  /** The columns that the request's other phrases are about. */
+  readonly taken: readonly CatalogColumn[];
   /** Gives the columns of a plan for this phrase names that no other has. */
   readonly prefix: string;
 }
@@ -60,7 +63,7 @@ export async function placeInData(wish: Wish, workspace: Workspace): Promise<Pla
 
 /** Asks a model what a phrase stands for, or says that nothing holds it. */
 export async function placeByModel(wish: Wish, workspace: Workspace): Promise<Placement> {
-  const key = workspace.model.mayInterpret ? await columnFor(wish, workspace) : undefined;
+  const key = workspace.model.mayInterpret ? await columnToAsk(wish, workspace) : undefined;
   if (key) return workspace.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, workspace));
   const held = wish.columns.flatMap(
     (address) => address.column.profile?.values.map(({ value }) => String(value)) ?? [],
@@ -116,9 +119,6 @@ async function lookups(
   return placements;
 }
 
-const finestFirst = (a: CatalogColumn, b: CatalogColumn): number =>
-  (b.profile?.distinct ?? 0) - (a.profile?.distinct ?? 0);
-
 /** Q2NL: the condition "this column is within that phrase", as a question. A model cannot know a table's own ids. */
 async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace: Workspace): Promise<Placement[]> {
   if (key.type !== "text" || !workspace.model.mayInterpret) return [];
@@ -139,23 +139,4 @@ async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace
     via: source.name,
     fromModel: true,
   }));
-}
-
-async function columnFor({ phrase, target, columns }: Wish, { model }: Workspace): Promise<CatalogColumn | undefined> {
-  const candidates = (columns.length > 0 ? columns : nameColumnsOf(target))
-    .map((address) => address.column)
-    .filter(({ sensitive }) => !sensitive);
-  if (columns.length > 0 || candidates.length === 0) return candidates.toSorted(finestFirst)[0];
-  const listed = candidates.map(
-    ({ name, profile }) => `${name}: ${JSON.stringify(profile?.values.slice(0, 3).map(({ value }) => value) ?? [])}`,
-  );
-  const content = `A table has these columns, each with some of its values:\n${listed.join("\n")}
-"${phrase}" names several values of one column together. Which column is that? Reply as {"column": "its name"}.`;
-  const schema = {
-    type: "object",
-    properties: { column: { enum: candidates.map(({ name }) => name) } },
-    required: ["column"],
-  };
-  const reply = await model.askOnce({ messages: [{ role: "user", content }], schema, maxTokens: 50 });
-  return isJsonObject(reply) ? candidates.find(({ name }) => name === reply.column) : undefined;
 }

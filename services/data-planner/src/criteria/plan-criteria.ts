@@ -101,11 +101,12 @@ export async function filterByPhrases(
   filters: readonly PhraseFilter[],
   workspace: Workspace,
 ): Promise<Plan> {
+  const taken = filters.flatMap(({ columns }) => columns.map((address) => address.column));
   let rows = scanned;
   for (const { phrases, columns, hops } of filters) {
     const placements: Placement[] = [];
     for (const phrase of phrases)
-      placements.push(await place({ phrase, target, columns, prefix: `"${phrase}"` }, hops, workspace));
+      placements.push(await place({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, workspace));
     rows = keepPlaced(rows, target, phrases.join(", "), placements);
   }
   return rows;

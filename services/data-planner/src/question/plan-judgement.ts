@@ -1,5 +1,6 @@
 import { type CatalogSource, isJsonObject } from "@weir/core";
 import { tablesOf } from "../catalog/find-table.ts";
+import { commonValues } from "../criteria/column-to-ask.ts";
 import { nameInPlan } from "../criteria/plan-criteria.ts";
 import { addressOf, type ColumnAddress, type Plan, type Query, scan, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
@@ -67,10 +68,7 @@ async function subjectOf(
   { model }: Workspace,
 ): Promise<{ kind: string; column: ColumnAddress } | undefined> {
   if (columns.length === 0) return undefined;
-  const listed = columns.map(
-    ({ column }) =>
-      `${column.name}: ${JSON.stringify(column.profile?.values.slice(0, 3).map(({ value }) => value) ?? [])}`,
-  );
+  const listed = columns.map(({ column }) => `${column.name}: ${JSON.stringify(commonValues(column, 3))}`);
   const content = `A table has these columns, each with some of its values:\n${listed.join("\n")}
 Question: ${question}
 Copy the subject of the question, in two or three of its own words, and name the column that holds such things.

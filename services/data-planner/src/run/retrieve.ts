@@ -68,7 +68,8 @@ export async function retrieve(
     ]);
 }
 
-async function similarTo(query: string, texts: readonly string[], embedder: Embedder): Promise<number[]> {
+/** The cosine between a query and each text. */
+export async function similarTo(query: string, texts: readonly string[], embedder: Embedder): Promise<number[]> {
   const unique = [...new Set(texts)];
   const [wanted = [], ...vectors] = await embedder.embed([query, ...unique]);
   const similarities = vectors.map((vector) =>

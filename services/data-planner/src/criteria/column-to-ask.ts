@@ -1,0 +1,64 @@
+import { type CatalogColumn, isJsonObject } from "@weir/core";
+import type { Embedder } from "@weir/models";
+import type { QueryModel } from "../model/query-model.ts";
+import { similarTo } from "../run/retrieve.ts";
+import { nameColumnsOf } from "../values/held-values.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Wish } from "./place-phrase.ts";
+
+const VALUES_COMPARED = 20;
+const VALUES_SHOWN = 4;
+
+export const finestFirst = (a: CatalogColumn, b: CatalogColumn): number =>
+  (b.profile?.distinct ?? 0) - (a.profile?.distinct ?? 0);
+
+export function commonValues({ profile }: CatalogColumn, count: number): string[] {
+  return profile?.values.slice(0, count).map(({ value }) => String(value)) ?? [];
+}
+
+/** The column whose values a model should list for a phrase that no source holds. */
+export async function columnToAsk(
+  { phrase, target, columns, taken }: Wish,
+  workspace: Workspace,
+): Promise<CatalogColumn | undefined> {
+  if (columns.length > 0) return columns.map(({ column }) => column).sort(finestFirst)[0];
+  const candidates = nameColumnsOf(target)
+    .map(({ column }) => column)
+    .filter((column) => !taken.includes(column));
+  if (candidates.length <= 1) return candidates[0];
+  const embedder = await workspace.dependencies.embedder();
+  return embedder ? nearestInMeaning(phrase, candidates, embedder) : askWhich(phrase, candidates, workspace.model);
+}
+
+async function nearestInMeaning(
+  phrase: string,
+  candidates: readonly CatalogColumn[],
+  embedder: Embedder,
+): Promise<CatalogColumn | undefined> {
+  const texts = candidates.flatMap((column) =>
+    [column.name, ...commonValues(column, VALUES_COMPARED)].map((text) => ({ column, text })),
+  );
+  const similarities = await similarTo(
+    phrase,
+    texts.map(({ text }) => text),
+    embedder,
+  );
+  return texts[similarities.indexOf(Math.max(...similarities))]?.column;
+}
+
+async function askWhich(
+  phrase: string,
+  candidates: readonly CatalogColumn[],
+  model: QueryModel,
+): Promise<CatalogColumn | undefined> {
+  const listed = candidates.map((column) => `${column.name}: ${commonValues(column, VALUES_SHOWN).join(", ")}`);
+  const content = `${listed.join("\n")}
+Which of these lists has things of the kind that "${phrase}" is made up of? Reply as {"column": "the list's name"}.`;
+  const schema = {
+    type: "object",
+    properties: { column: { enum: candidates.map(({ name }) => name) } },
+    required: ["column"],
+  };
+  const reply = await model.askOnce({ messages: [{ role: "user", content }], schema, maxTokens: 50 });
+  return isJsonObject(reply) ? candidates.find(({ name }) => name === reply.column) : undefined;
+}
