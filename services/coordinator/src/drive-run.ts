@@ -5,8 +5,11 @@ import { hasLimits } from "./machine/projection.ts";
 import type { Command, RunEvent, RunState } from "./machine/state.ts";
 import { revisePlan } from "./revise-plan.ts";
 
-/** Questions, timers and revisions have no place in the order of calls. */
-const UNORDERED = 0;
+/**
+ * Questions, timers and revisions have no place in the order of calls. What lets work go on is taken first, and what
+ * stops it last, so that a later attempt reaches every call that an earlier one made, and can undo it.
+ */
+const [FIRST, LAST] = [0, Number.POSITIVE_INFINITY];
 
 interface Arrival {
   readonly seq: number;
@@ -46,17 +49,17 @@ async function perform(
     }
     case "sleep":
       await ctx.sleep(command.ms, name);
-      return { seq: UNORDERED, event: { kind: "ended", name, outcome: { ok: true, outputs: {}, labels } } };
+      return { seq: FIRST, event: { kind: "ended", name, outcome: { ok: true, outputs: {}, labels } } };
     case "ask": {
       const outcome = await ctx.ask({ ...command, schema: command.schema ?? { type: "string" } }).then(
         (answer) => ({ ok: true as const, outputs: { answer }, labels }),
         (error: unknown) => ({ ok: false as const, error: toFailure(error) }),
       );
       ctx.signal.throwIfAborted();
-      return { seq: UNORDERED, event: { kind: "ended", name, outcome } };
+      return { seq: outcome.ok ? FIRST : LAST, event: { kind: "ended", name, outcome } };
     }
     case "revise":
-      return { seq: UNORDERED, event: { kind: "revised", ready: await revisePlan(command, state.budget, ctx) } };
+      return { seq: FIRST, event: { kind: "revised", ready: await revisePlan(command, state.budget, ctx) } };
   }
 }
 

@@ -61,7 +61,13 @@ export async function draftPlan(request: string, drafting: Drafting): Promise<Dr
     rejected,
     isIncremental,
   };
-  const plan = await planWithModel(brief, catalog, ctx);
+  // A model that fails must not break a request that works without one.
+  const spare = strategy !== "model" && rejected.length === 0 ? usable : undefined;
+  const plan = await planWithModel(brief, catalog, ctx).catch((error: unknown) => {
+    if (spare && error instanceof WeirError && !ctx.signal.aborted) return undefined;
+    throw error;
+  });
+  if (!plan && spare) return { plan: spare, strategy: "grounded" };
   if (!plan) throw decline(request, { candidates: grounded.candidates }, query, true);
   return { plan, strategy: "model" };
 }

@@ -1,3 +1,4 @@
+import type { Ports } from "../agent-spec.ts";
 import { ownValue } from "../json.ts";
 import type { Binding, Plan, PlanBody, PlanCondition, PlanTest, Step } from "./plan.ts";
 
@@ -89,4 +90,27 @@ export function rewriteSteps(plan: Plan, rewrite: (step: Step, name: string, sub
 export function agentsOfPlan(plan: Plan): string[] {
   const names = allSteps(plan).flatMap((step) => [step.agent, ...(step.fallback ?? []), step.compensate?.agent]);
   return [...new Set(names)].filter((name) => name !== undefined);
+}
+
+/** The `input.NAME`s that a plan reads, as ports that take any value. Undefined where it reads `input` whole. */
+export function inputsOfPlan(body: PlanBody): Ports | undefined {
+  const ports = new Map<string, Record<string, boolean>>();
+  const bindings = Object.values(body.steps).flatMap((step): Binding[] => [
+    ...Object.values(step.inputs),
+    ...Object.values(step.compensate?.inputs ?? {}),
+    ...[...conditionTests(step.when), ...conditionTests(step.loop?.until)].map(({ from }) => ({ from, or: [] })),
+  ]);
+  for (const binding of [...bindings, ...Object.values(body.outputs)]) {
+    for (const { source, path } of bindingReferences(binding).map(parseReference)) {
+      if (source !== PLAN_INPUT) continue;
+      if (path[0] === undefined) return undefined;
+      if (!hasAlternative(binding)) ports.set(path[0], {});
+      else if (!ports.has(path[0])) ports.set(path[0], { "x-optional": true });
+    }
+  }
+  return Object.fromEntries(ports);
+}
+
+export function hasAlternative(binding: Binding): boolean {
+  return "from" in binding && (binding.or !== undefined || binding.default !== undefined);
 }

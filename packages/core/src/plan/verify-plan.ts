@@ -2,17 +2,18 @@ import { type AgentSpec, isOptionalPort, isStreamingPort, type Ports } from "../
 import { WeirError } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { didYouMean } from "../nearest-name.ts";
+import { findNestingProblems, findStepCycle } from "./cycles.ts";
 import { type Binding, MAX_PLAN_STEPS, type Plan, type PlanBody, type Step } from "./plan.ts";
 import { describeSchema, jsonTypeOf, schemaFits, schemaItems, schemaProperties } from "./port-types.ts";
 import {
   allSteps,
   bindingReferences,
   conditionTests,
-  orderSteps,
+  hasAlternative,
+  inputsOfPlan,
   PLAN_INPUT,
   parseReference,
   resolvePortPath,
-  stepDependencies,
 } from "./references.ts";
 
 const MAX_PROBLEMS = 8;
@@ -78,8 +79,7 @@ export function findPlanProblems(plan: Plan, agents: Iterable<PlannedAgent>, opt
   };
   checkBody(plan, "", options.input);
   for (const [name, body] of subPlans) checkBody(body, `In the sub-plan "${name}": `);
-  const nesting = findSubPlanCycle(plan);
-  if (nesting) problems.push(`Sub-plans run each other in a cycle: ${nesting.join(" -> ")}.`);
+  problems.push(...findNestingProblems(plan));
   return [...new Set(problems)].slice(0, MAX_PROBLEMS);
 }
 
@@ -111,6 +111,9 @@ function checkStep(check: Check, name: string, step: Step): void {
   } else if (kinds.length === 1) report(`${subject} ${describeUnknown(check, step)}`);
 
   const helpers = (step.fallback ?? []).map((agent): [string, Step] => ["fallback", { ...step, agent }]);
+  if (Object.values(step.compensate?.inputs ?? {}).some(({ transform }) => transform)) {
+    report(`The compensation of step "${name}" must not wait on a transformation. Make that a step of its own.`);
+  }
   if (step.compensate) helpers.push(["compensation", step.compensate]);
   for (const [role, helper] of helpers) {
     const ports = signatureOf(check, helper);
@@ -126,29 +129,6 @@ function signatureOf({ agents, plan }: Check, step: Step): Signature | undefined
   const body = step.plan === undefined ? undefined : ownValue(plan.plans, step.plan);
   const outputs = Object.fromEntries(Object.keys(body?.outputs ?? {}).map((name) => [name, {}]));
   return body && { inputs: inputsOfPlan(body), outputs };
-}
-
-/** The `input.NAME`s that a plan reads, as ports that take any value. Undefined where it reads `input` whole. */
-export function inputsOfPlan(body: PlanBody): Ports | undefined {
-  const ports = new Map<string, Record<string, boolean>>();
-  const bindings = Object.values(body.steps).flatMap((step): Binding[] => [
-    ...Object.values(step.inputs),
-    ...Object.values(step.compensate?.inputs ?? {}),
-    ...[...conditionTests(step.when), ...conditionTests(step.loop?.until)].map(({ from }) => ({ from, or: [] })),
-  ]);
-  for (const binding of [...bindings, ...Object.values(body.outputs)]) {
-    for (const { source, path } of bindingReferences(binding).map(parseReference)) {
-      if (source !== PLAN_INPUT) continue;
-      if (path[0] === undefined) return undefined;
-      if (!hasAlternative(binding)) ports.set(path[0], {});
-      else if (!ports.has(path[0])) ports.set(path[0], { "x-optional": true });
-    }
-  }
-  return Object.fromEntries(ports);
-}
-
-function hasAlternative(binding: Binding): boolean {
-  return "from" in binding && (binding.or !== undefined || binding.default !== undefined);
 }
 
 function describeUnknown({ agents, agentNames = [], plan }: Check, step: Step): string {
@@ -237,25 +217,4 @@ function schemaAt(check: Check, subject: string, reference: string): JsonObject 
     schema = inner ?? {};
   }
   return schema;
-}
-
-function findStepCycle(body: PlanBody): string[] | undefined {
-  const stuck = new Set(Object.keys(body.steps));
-  for (const name of orderSteps(body)) stuck.delete(name);
-  const trail = new Set<string>();
-  let [name] = stuck;
-  while (name !== undefined && !trail.has(name)) {
-    trail.add(name);
-    name = stepDependencies(name, body.steps[name] as Step).find((dependency) => stuck.has(dependency));
-  }
-  return name === undefined ? undefined : [...[...trail].slice([...trail].indexOf(name)), name].reverse();
-}
-
-/** Sub-plans as the steps of a plan, each after those that it runs. */
-function findSubPlanCycle({ plans = {} }: Plan): string[] | undefined {
-  const steps = Object.entries(plans).map(([name, body]): [string, Step] => [
-    name,
-    { inputs: {}, after: Object.values(body.steps).flatMap((step) => step.plan ?? []) },
-  ]);
-  return findStepCycle({ steps: Object.fromEntries(steps), outputs: {} });
 }

@@ -9,11 +9,13 @@ import {
   type Usage,
   unpinStep,
 } from "@weir/core";
-import { isHalted, locate, type Place, pinOf } from "./graph.ts";
+import { isHalted, locate, type Place, pinOf, ROOT } from "./graph.ts";
 import type { CallCommand, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
 import { openFrame, release, releaseHeld } from "./steps.ts";
 import { joinAll, readBindings } from "./values.ts";
 
+/** Of one run, counting every item, round and retry. */
+const MAX_ATTEMPTS = 500_000;
 const DEFAULT_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 60_000;
 /** A sample of this size tells the optimizer all that a longer one would. */
@@ -39,6 +41,15 @@ export function attemptWork(turn: Turn, work: Work): void {
   if (kept) {
     keepResult(state, work, kept);
     turn.tasks.push({ kind: "accept", work, produced: kept });
+    return;
+  }
+  if (++state.attempts > MAX_ATTEMPTS) {
+    const message = `The run passed ${MAX_ATTEMPTS} steps at "${work.id}". Split its lists among several runs.`;
+    turn.tasks.push({
+      kind: "halt",
+      frame: ROOT,
+      halt: { kind: "failure", step: work.id, error: { code: "too_many_steps", message } },
+    });
     return;
   }
   work.attempts++;

@@ -22,6 +22,7 @@ export function startRun({ ready, budget, labels, spent }: RunStart): { state: R
     budget,
     labels,
     revision: 0,
+    attempts: 0,
     frames: {},
     open: {},
     halts: {},

@@ -92,6 +92,7 @@ export interface RunState {
   readonly labels: Labels;
   /** How many times the run has started over with a new plan. */
   revision: number;
+  attempts: number;
   frames: Record<string, Frame>;
   readonly open: Record<string, Open>;
   halts: Record<string, Halt>;
@@ -142,7 +143,7 @@ export interface AskCommand {
   readonly timeoutMs?: number;
 }
 
-/** Each `call`, `ask` and `sleep` is answered by one `ended` event, cancelled or not, and `revise` by `revised`. */
+/** Each `call`, `ask` and `sleep` is answered by an `ended` event, cancelled or not, and `revise` by `revised`. */
 export type Command =
   | CallCommand
   | AskCommand

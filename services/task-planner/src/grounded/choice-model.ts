@@ -53,7 +53,8 @@ export function fitChoices<Name extends string>(
     const slope = weights.map((weight, i) => strength * ((start[i] as number) - weight));
     const curvature = names.map((_, i) => weights.map((_weight, j) => (i === j ? strength : 0)));
     for (const { rows, taken } of tables) addChoice(rows, taken, weights, slope, curvature);
-    const change = solve(curvature, slope);
+    const sides = Array.from(slope, (value) => Float64Array.of(value));
+    const change = new Float64Array(solve(curvature, sides).map(([value = 0]) => value));
     const size = Math.max(...change.map(Math.abs));
     if (size < CONVERGED) break;
     addScaled(weights, change, Math.min(1, MAX_STEP / size));
@@ -83,7 +84,7 @@ function addChoice(
   }
 }
 
-function inner(a: Float64Array, b: Float64Array): number {
+export function inner(a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
   return sum;
@@ -94,10 +95,10 @@ function addScaled(sum: Float64Array, added: Float64Array, scale: number): void 
 }
 
 /** Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting. */
-function solve(matrix: readonly Float64Array[], sides: Float64Array): Float64Array {
-  const rows = matrix.map((row, i) => Float64Array.of(...row, sides[i] as number));
+export function solve(matrix: readonly Float64Array[], sides: readonly Float64Array[]): Float64Array[] {
+  const rows = matrix.map((row, i) => Float64Array.of(...row, ...(sides[i] ?? [])));
   for (const [i, pivot] of rows.entries()) {
     for (const row of rows) if (row !== pivot) addScaled(row, pivot, -(row[i] as number) / (pivot[i] as number));
   }
-  return Float64Array.from(rows, (row, i) => (row.at(-1) as number) / (row[i] as number));
+  return rows.map((row, i) => row.slice(rows.length).map((value) => value / (row[i] as number)));
 }

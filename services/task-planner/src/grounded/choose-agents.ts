@@ -1,7 +1,7 @@
-import { softmax, type Weights, weigh } from "./choice-model.ts";
+import { type Option, softmax, weigh } from "./choice-model.ts";
 import { type Candidate, type Evidence, total } from "./evidence.ts";
 import { describeOptions } from "./step-options.ts";
-import type { StepFeature } from "./step-weights.ts";
+import type { AgentWeights, MemberFeature } from "./step-weights.ts";
 
 const MAX_CHOSEN = 10;
 /** Bounds the work for one request. */
@@ -10,6 +10,9 @@ const MAX_FINALISTS = 40;
 const MAX_VOTERS = 300;
 /** Sequences less likely than this are not followed, and do not vote. */
 const MIN_CHANCE = 1e-3;
+
+/** How much it counts that each agent is likely on its own, whatever the order. */
+const MEMBERS_SAY = 0.5;
 
 export interface Sequence {
   readonly steps: readonly Candidate[];
@@ -23,7 +26,7 @@ export interface Sequence {
  */
 export function chooseAgents(
   evidence: Evidence,
-  weights: Weights<StepFeature>,
+  weights: AgentWeights,
   penalty: (candidate: Candidate) => number,
 ): Sequence | undefined {
   const penalties = evidence.candidates.map(penalty);
@@ -32,7 +35,7 @@ export function chooseAgents(
   for (let expansions = 0; expansions < MAX_EXPANSIONS && unfinished[0]; expansions++) {
     const { steps, chance } = unfinished.shift() as Sequence;
     const options = describeOptions(evidence, steps);
-    const chances = softmax(options.map((option, i) => weigh(weights, option) - (penalties[i] ?? 0))).map(
+    const chances = softmax(options.map((option, i) => weigh(weights.step, option) - (penalties[i] ?? 0))).map(
       (share) => share * chance,
     );
     if (steps.length > 0) ended.push({ steps, chance: chances.at(-1) as number });
@@ -46,12 +49,20 @@ export function chooseAgents(
   // What was not followed to its end still speaks for the steps that it has.
   const voters = [...ended, ...unfinished];
   const sum = total(voters.map(({ chance }) => chance));
-  const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => ({
-    steps,
-    chance: total(voters.map((other) => other.chance * agreement(steps, other.steps))) / sum,
-  }));
+  const odds = evidence.candidates.map((candidate, i) =>
+    Math.exp(weigh(weights.member, asMember(candidate)) - (penalties[i] ?? 0)),
+  );
+  const membership = new Map(evidence.candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
+  const size = total([...membership.values()]);
+  const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
+    const bySequences = total(voters.map((other) => other.chance * agreement(steps, other.steps))) / sum;
+    const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
+    return { steps, chance: MEMBERS_SAY * byMembers + (1 - MEMBERS_SAY) * bySequences };
+  });
   return likeliest(agreed, 1)[0];
 }
+
+export const asMember = ({ features }: Candidate): Option<MemberFeature> => [features, { bias: 1 }];
 
 function likeliest(sequences: readonly Sequence[], count: number): Sequence[] {
   return sequences.toSorted((a, b) => b.chance - a.chance).slice(0, count);

@@ -2,7 +2,8 @@ import type { Catalog, Entry } from "../catalog.ts";
 import type { Features } from "./choice-model.ts";
 import type { Recollection } from "./experience.ts";
 import type { Match, Reading } from "./read-request.ts";
-import type { StepFeature } from "./step-weights.ts";
+import type { Resemblance } from "./resemblance.ts";
+import type { AgentFeature } from "./step-weights.ts";
 import { presenceChance } from "./word-model.ts";
 
 const CANDIDATES_BY_DESCRIPTION = 20;
@@ -22,7 +23,7 @@ export interface Candidate extends Match {
   readonly chance: number;
   readonly promise: number;
   /** Those that do not depend on the steps before it. */
-  readonly features: Features<StepFeature>;
+  readonly features: Features<AgentFeature>;
 }
 
 /** All that is known about one request. */
@@ -30,6 +31,7 @@ export interface Evidence {
   readonly catalog: Catalog;
   readonly reading: Reading;
   readonly recollection: Recollection;
+  readonly resemblance: Resemblance;
   readonly candidates: readonly Candidate[];
 }
 
@@ -60,7 +62,10 @@ export function gatherEvidence(known: Omit<Evidence, "candidates">, required: re
   return { ...known, candidates: chosen.map((match) => toCandidate(match, known)) };
 }
 
-function toCandidate(match: Match, { catalog, reading, recollection }: Omit<Evidence, "candidates">): Candidate {
+function toCandidate(
+  match: Match,
+  { catalog, reading, recollection, resemblance }: Omit<Evidence, "candidates">,
+): Candidate {
   const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector } = match;
   const rarities = entry.nameTerms.map((term) => catalog.words.rarity(term));
   const named = entry.nameWords.map((word, i) => {
@@ -87,6 +92,7 @@ function toCandidate(match: Match, { catalog, reading, recollection }: Omit<Evid
     nameEcho: total(named.map((word) => word.share * word.strength)),
     presence: presence / 4,
     chance,
+    resemblance: 2 * resemblance(entry.name),
     votes: recollection.votes(entry.name),
     uses: Math.log1p(recollection.uses(entry.name)) / 2,
   };

@@ -55,10 +55,10 @@ export function wordsOf(request: string): string[] {
   ];
 }
 
-const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
+export const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
 
 /** Each agent and each pair of neighbours in a route, once. */
-function keysOf({ agents }: Route): Set<string> {
+export function keysOf({ agents }: Route): Set<string> {
   return new Set([...agents, ...[...agents, END].map((agent, i) => pairKey(agents[i - 1] ?? END, agent))]);
 }
 

@@ -6,11 +6,11 @@ import { findMentions } from "../text/mentions.ts";
 import { type Built, buildPlan } from "./build-plan.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { completeByTypes } from "./complete-by-types.ts";
-import { type Candidate, type Evidence, gatherEvidence } from "./evidence.ts";
+import { type Candidate, type Evidence, gatherEvidence, total } from "./evidence.ts";
 import { wordsOf } from "./experience.ts";
 import { chooseLinks } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
-import { defaultStepWeights } from "./step-weights.ts";
+import { defaultWeights } from "./step-weights.ts";
 import type { Training } from "./train.ts";
 
 /** Cosines of a request with an agent: under the first they are unrelated, and over the second it is about that agent. */
@@ -19,6 +19,10 @@ const MEANING = { related: 0.15, suits: 0.3, certain: 0.5 } as const;
 const MIN_KNOWN_SHARE = 0.66;
 /** How far the likely sequences must agree before a chat model, where there is one, is not asked. */
 const MIN_AGREEMENT = 0.7;
+/** Nor is it asked where the plan holds this much of all that the request is about. */
+const MIN_SHARE = 0.95;
+/** A clause is for one agent where that agent has this share of it. */
+const OWN_CLAUSE = 0.7;
 
 export interface GroundedOptions extends ReadOptions {
   readonly training: Training;
@@ -44,20 +48,24 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   const recollection = training.recall(wordsOf(request));
   const suggested = [...recollection.suggested, ...(options.suggested ?? [])];
   const reading = await readRequest(request, { ...options, suggested });
-  const gathered = gatherEvidence({ catalog, reading, recollection });
+  const gathered = gatherEvidence({ catalog, reading, recollection, resemblance: training.resemble(reading.vector) });
+  const hasVectors = reading.vector !== undefined;
   const excluded = reading.exclusions.map(({ text }) => agentNamedBy(text, catalog));
   const allowed = gathered.candidates.filter(
     ({ entry }) => Number.isFinite(penalty(entry.name)) && !excluded.includes(entry),
   );
   const candidates = allowed.map(({ entry }) => entry.name);
-  if (!allowed.some((candidate) => suits(candidate, reading.hasVectors)) && !isFamiliar(gathered))
-    return { candidates };
+  if (!allowed.some((candidate) => suits(candidate, hasVectors)) && !isFamiliar(gathered)) return { candidates };
 
   const evidence = { ...gathered, candidates: allowed.filter((candidate) => isPlausible(candidate, gathered)) };
-  const weights = training.stepWeights ?? defaultStepWeights(reading.hasVectors);
+  const weights = training.weights ?? defaultWeights(hasVectors);
   const sequence = chooseAgents(evidence, weights, ({ entry }) => penalty(entry.name));
   if (!sequence) return { candidates };
-  const steps = completeByTypes(sequence.steps, allowed, input);
+  const steps = completeByTypes(
+    training.weights ? sequence.steps : coverClauses(sequence.steps, evidence.candidates),
+    allowed,
+    input,
+  );
   const links = chooseLinks({ steps, reading, counts: training.links }, training.linkWeights);
   const built = buildPlan({ request, input, reading, steps, links }, catalog);
   const hasUnplaced = !built.passesRequest && built.unplaced.some(({ kind }) => kind !== "phrase");
@@ -65,13 +73,29 @@ export async function planGrounded(request: string, options: GroundedOptions): P
     candidates,
     plan: built.plan,
     isNamed: steps.some(({ meaning, features }) => meaning >= MEANING.certain || (features.nameShare ?? 0) > 0.99),
-    isDoubtful: sequence.chance < MIN_AGREEMENT || hasUnplaced || built.hasQuestions,
+    isDoubtful:
+      (sequence.chance < MIN_AGREEMENT && total(steps.map(({ share }) => share)) < MIN_SHARE) ||
+      hasUnplaced ||
+      built.hasQuestions,
     lost: findLost(
       built,
       steps,
       reading.exclusions.filter((_, i) => !excluded[i]),
     ),
   };
+}
+
+/** Until examples show what people leave unsaid or unmeant, a clause that plainly names an agent gets its step. */
+function coverClauses(chosen: readonly Candidate[], candidates: readonly Candidate[]): Candidate[] {
+  const steps = [...chosen];
+  for (const candidate of candidates) {
+    const { clause, clauseShares, named } = candidate;
+    const isNew = (term: string): boolean => !steps.some(({ entry }) => entry.terms.has(term));
+    const isNamed = named.some(({ term, strength }) => strength === 1 && isNew(term));
+    if (!isNamed || (clauseShares[clause] ?? 0) < OWN_CLAUSE || steps.some((step) => step.clause === clause)) continue;
+    steps.splice(steps.findLastIndex((step) => step.clause < clause) + 1, 0, candidate);
+  }
+  return steps;
 }
 
 /** Whether there is reason enough to think that the agent serves some of the request. */
@@ -90,7 +114,7 @@ function isFamiliar({ reading: { wanted }, recollection }: Evidence): boolean {
 /** In a small catalog every agent is a candidate, however unrelated. */
 function isPlausible(candidate: Candidate, { reading, recollection }: Evidence): boolean {
   const isRelated = Math.max(candidate.meaning, ...candidate.clauseMeaning) >= MEANING.related;
-  return isRelated || suits(candidate, reading.hasVectors) || recollection.uses(candidate.entry.name) > 0;
+  return isRelated || suits(candidate, reading.vector !== undefined) || recollection.uses(candidate.entry.name) > 0;
 }
 
 /** Leaving an agent out is all that "and do not email it" asks for. */

@@ -45,7 +45,8 @@ export interface Reading {
   /** The word of the request that comes nearest to a word of an agent's name. */
   echoOf(word: string): Echo;
   readonly matches: ReadonlyMap<string, Match>;
-  readonly hasVectors: boolean;
+  /** Undefined where there is no embedding model. */
+  readonly vector: Float32Array | undefined;
 }
 
 export interface ReadOptions {
@@ -95,7 +96,7 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     wordCount: said.length,
     echoOf,
     matches: new Map(matches),
-    hasVectors: textVectors !== undefined,
+    vector: textVectors?.[0],
   };
 }
 

@@ -2,6 +2,7 @@ import { dot } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { type Features, type Option, softmax } from "./choice-model.ts";
 import { type Candidate, type Evidence, largest, logShare, total } from "./evidence.ts";
+import { pairKey } from "./experience.ts";
 import { overlap } from "./overlap.ts";
 import type { StepFeature } from "./step-weights.ts";
 import { END } from "./word-model.ts";
@@ -26,7 +27,7 @@ interface Progress {
 
 /** The features of each candidate as the next step, and after a first step those of ending the plan. */
 export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]): Option<StepFeature>[] {
-  const { reading, recollection, candidates } = evidence;
+  const { reading, recollection, resemblance, candidates } = evidence;
   const progress: Progress = {
     evidence,
     chosen,
@@ -44,6 +45,7 @@ export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]
   const habits = names.map((name, i) => ({
     order: 2 * logShare((shares[i] as number) * names.length),
     pairVotes: recollection.pairVotes(last, name),
+    pairResemblance: 2 * resemblance(pairKey(last, name)),
     pairUses: Math.log1p(recollection.pairUses(last, name)) / 2,
   }));
   const steps = candidates.map((next, i) => [

@@ -1,58 +1,95 @@
 import type { Weights } from "./choice-model.ts";
 
-const TABLE = {
-  meaning: [2.4, 0],
-  words: [-0.3, -1.9],
-  clauseMeaning: [0.9, 0],
-  clauseWords: [0.9, 1.7],
-  share: [0.1, 0.9],
-  clauseShare: [-0.7, -1.1],
-  nameShare: [-1.7, 1.1],
-  nameEcho: [4.2, 0.6],
-  presence: [0.9, 1.3],
-  chance: [-0.7, -1.3],
-  votes: [1, 1.1],
-  uses: [-0.2, -0.4],
-  order: [0.4, 0.4],
-  pairVotes: [2, 2.4],
-  pairUses: [0.1, -0.2],
-  repeated: [-5, -5.2],
-  newMeaning: [1.8, 0],
-  newWords: [-0.9, -0.7],
-  newClause: [1.2, 2.6],
-  newName: [0.2, 0.6],
-  newWord: [0.5, 0.1],
-  laterName: [0, 0],
-  laterMeaning: [0, 0],
-  sameStart: [0, 0],
-  likeChosen: [2.5, 2.7],
-  sharesName: [1.9, 2.3],
-  firstClause: [0.7, 0.8],
-  firstPlace: [-1.3, -2],
-  backClause: [-0.3, 0],
-  backPlace: [-1, 0.5],
-  skipsClause: [0, 0.3],
-  skipsPlace: [-0.7, -0.6],
+/*
+ * The weights that hold until a tenant's own examples say otherwise. Each pair is for planning with an embedding
+ * model, and by words alone. `evidence.ts` and `step-options.ts` define the features, and `bench/planner-weights.ts`
+ * fits them.
+ */
+
+/** Whether an agent is in the plan at all. */
+const MEMBER = {
+  bias: [-0.6, 0.7],
+  meaning: [-2, 0.5],
+  words: [-4.4, -4.5],
+  clauseMeaning: [4.1, 0.5],
+  clauseWords: [-0.1, 0.9],
+  share: [2, 2],
+  clauseShare: [1.1, 1.3],
+  nameShare: [-0.9, 1.8],
+  nameEcho: [5.2, 1.8],
+  presence: [1.3, 1.7],
+  chance: [-1.1, -1.1],
+  votes: [2.3, 4.2],
+  uses: [-1.3, -1],
+  resemblance: [1.3, 0.5],
+} as const;
+
+/** Which agent comes next, or whether the plan ends. */
+const STEP = {
+  meaning: [1.2, 0],
+  words: [-0.9, -6.5],
+  clauseMeaning: [-0.2, 0],
+  clauseWords: [1.4, 2.5],
+  share: [0.1, 1.7],
+  clauseShare: [-0.5, -0.9],
+  nameShare: [-2.3, 1],
+  nameEcho: [5.3, 0.5],
+  presence: [0.1, 0.5],
+  chance: [-0.6, -0.7],
+  votes: [1.7, 2.6],
+  uses: [0, -0.4],
+  resemblance: [0.5, 0],
+  order: [0.3, 0.3],
+  pairVotes: [2.1, 3.1],
+  pairResemblance: [0.7, 0],
+  pairUses: [-0.4, -0.4],
+  repeated: [-5.1, -5.5],
+  newMeaning: [2.5, 0],
+  newWords: [-0.7, -0.2],
+  newClause: [2, 2.9],
+  newName: [-0.8, 0.1],
+  newWord: [0, -0.1],
+  laterName: [2.2, 1.3],
+  laterMeaning: [-0.2, -1.3],
+  sameStart: [1.1, 1.1],
+  likeChosen: [2.6, 3],
+  sharesName: [1.3, 1.6],
+  firstClause: [0.8, 0.7],
+  firstPlace: [-0.5, -1.7],
+  backClause: [-0.8, -0.6],
+  backPlace: [-0.9, 0.4],
+  skipsClause: [-1.2, -0.8],
+  skipsPlace: [0, 0.1],
   isFed: [1, 1],
-  kin: [0, 0],
+  kin: [2.6, 2.9],
   lacksId: [-1, -1],
   feeds: [1, 1],
   waits: [-1, -1],
-  end: [7.4, 6.8],
-  endAfterOne: [-0.8, -0.5],
-  endAfterTwo: [0.3, 0.4],
-  endClauses: [-0.8, -0.9],
-  endLength: [-2.2, -2.4],
-  endUncovered: [-0.4, 0],
-  endChance: [-1.2, -1.4],
-  endUnsaid: [0, 0],
-  endBest: [2.8, 0],
-  endBestWords: [2.9, 2.2],
-} as const satisfies Record<string, readonly [withVectors: number, byWordsAlone: number]>;
+  end: [8.7, 7.4],
+  endAfterOne: [-1.1, -0.8],
+  endAfterTwo: [0.2, 0.2],
+  endClauses: [-1.2, -1.5],
+  endLength: [-2.3, -2.3],
+  endUncovered: [-0.6, 0],
+  endChance: [-0.7, -0.9],
+  endUnsaid: [-1.4, -2.6],
+  endBest: [0.1, 0],
+  endBestWords: [3.9, -1.3],
+} as const;
 
-export type StepFeature = keyof typeof TABLE;
+export type MemberFeature = keyof typeof MEMBER;
+export type StepFeature = keyof typeof STEP;
+export type AgentFeature = MemberFeature & StepFeature;
 
-export function defaultStepWeights(hasVectors: boolean): Weights<StepFeature> {
-  const entries = Object.entries(TABLE).map(([name, weights]) => [name, weights[hasVectors ? 0 : 1]]);
-  return Object.fromEntries(entries);
+export interface AgentWeights {
+  readonly member: Weights<MemberFeature>;
+  readonly step: Weights<StepFeature>;
+}
+
+export function defaultWeights(hasVectors: boolean): AgentWeights {
+  const column = <Name extends string>(table: Readonly<Record<Name, readonly number[]>>): Weights<Name> =>
+    Object.fromEntries(
+      Object.entries<readonly number[]>(table).map(([name, pair]) => [name, pair[hasVectors ? 0 : 1]]),
+    ) as Weights<Name>;
+  return { member: column(MEMBER), step: column(STEP) };
 }

@@ -1,27 +1,37 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { orderSteps, type Plan, type PlanExample, type Step, stepDependencies } from "@weir/core";
 import type { Catalog } from "../catalog.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
-import { type Candidate, type Evidence, gatherEvidence } from "./evidence.ts";
+import { asMember } from "./choose-agents.ts";
+import { type Candidate, gatherEvidence } from "./evidence.ts";
 import { gainExperience, type Recollection, type Route, wordsOf } from "./experience.ts";
 import { countLinks, LINK_WEIGHTS, type LinkCounts, type LinkFeature, linkChoices } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
+import { fitResemblance, type Resemblance } from "./resemblance.ts";
 import { describeOptions } from "./step-options.ts";
-import { defaultStepWeights, type StepFeature } from "./step-weights.ts";
+import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature } from "./step-weights.ts";
 import { shuffled } from "./word-model.ts";
 
 /** Enough to fit a few dozen weights. Only these requests are embedded. */
-const MAX_HELD_OUT = 300;
+const MAX_EMBEDDED_EXAMPLES = 300;
+/** A longer plan is still reused for a request of the same pattern. */
+const MAX_LESSON_STEPS = 20;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
-const PRIOR_STRENGTH = { steps: 0.5, links: 1 } as const;
+const PRIOR_STRENGTH = { agents: 0.5, links: 1 } as const;
+
+/** What examples say, before it is weighed. */
+export interface Lore {
+  recall(words: readonly string[]): Recollection;
+  resemble(vector: Float32Array | undefined): Resemblance;
+  readonly links: LinkCounts;
+}
 
 /** What the grounded strategy has learned. */
-export interface Training {
-  recall(words: readonly string[]): Recollection;
-  readonly links: LinkCounts;
+export interface Training extends Lore {
   /** Undefined: the defaults. */
-  readonly stepWeights?: Weights<StepFeature>;
+  readonly weights?: AgentWeights;
   readonly linkWeights: Weights<LinkFeature>;
 }
 
@@ -30,20 +40,71 @@ export interface Lesson extends Route, PlanExample {
   readonly steps: readonly string[];
 }
 
+export interface Choices {
+  readonly member: Choice<MemberFeature>[];
+  readonly step: Choice<StepFeature>[];
+  readonly link: Choice<LinkFeature>[];
+}
+
 /**
  * Learns in two stages. Word models and counts take in every example. Then the weights that combine them with the
  * agents' descriptions are fitted on examples that those models have not seen, so that they are trusted no further
  * than they hold for new requests.
  */
 export async function train(examples: readonly PlanExample[], options: ReadOptions): Promise<Training> {
-  const lessons = toLessons(examples, options.catalog);
-  const { steps, links, hasVectors } = await heldOutChoices(lessons, options);
+  const lessons = shuffled(toLessons(examples, options.catalog), 1);
+  const lore = await gatherLore(lessons, options);
+  if (lessons.length < MIN_EXAMPLES_TO_WEIGH) return { ...lore, linkWeights: LINK_WEIGHTS };
+  const choices: Choices = { member: [], step: [], link: [] };
+  const foldSize = Math.min(MAX_EMBEDDED_EXAMPLES, Math.ceil(lessons.length / MAX_FOLDS));
+  for (let start = 0; start < Math.min(lessons.length, MAX_EMBEDDED_EXAMPLES); start += foldSize) {
+    const others = await gatherLore(lessons.toSpliced(start, foldSize), options, lessons.length);
+    for (const lesson of lessons.slice(start, start + foldSize)) await addChoices(choices, lesson, others, options);
+  }
+  const prior = defaultWeights((await options.vectors.ofQueries([])) !== undefined);
+  const member = fitChoices(choices.member, prior.member, PRIOR_STRENGTH.agents);
+  await breathe();
+  const step = fitChoices(choices.step, prior.step, PRIOR_STRENGTH.agents);
+  return {
+    ...lore,
+    weights: { member, step },
+    linkWeights: fitChoices(choices.link, LINK_WEIGHTS, PRIOR_STRENGTH.links),
+  };
+}
+
+/** `outOf` is how many examples there are in all, so that every fold is learned as the whole is. */
+export async function gatherLore(
+  lessons: readonly Lesson[],
+  options: ReadOptions,
+  outOf = lessons.length,
+): Promise<Lore> {
+  const requests = outOf > MAX_EMBEDDED_EXAMPLES ? [] : lessons.map(({ request }) => request.trim());
+  const vectors = (await options.vectors.ofDocuments(requests)) ?? [];
   return {
     recall: await gainExperience(lessons, options.catalog),
+    resemble: fitResemblance(vectors.map((vector, i) => ({ ...(lessons[i] as Lesson), vector }))),
     links: countLinks(lessons),
-    stepWeights: steps.length > 0 ? fitChoices(steps, defaultStepWeights(hasVectors), PRIOR_STRENGTH.steps) : undefined,
-    linkWeights: fitChoices(links, LINK_WEIGHTS, PRIOR_STRENGTH.links),
   };
+}
+
+/** Adds the choices that an accepted plan made, as they look with this lore. */
+export async function addChoices(choices: Choices, lesson: Lesson, lore: Lore, options: ReadOptions): Promise<void> {
+  const recollection = lore.recall(lesson.words);
+  const suggested = [...recollection.suggested, ...lesson.agents];
+  const reading = await readRequest(lesson.request, { ...options, suggested, isKept: true });
+  const known = { catalog: options.catalog, reading, recollection, resemblance: lore.resemble(reading.vector) };
+  const evidence = gatherEvidence(known, lesson.agents);
+  const { candidates } = evidence;
+  const steps = lesson.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
+  for (const candidate of candidates) {
+    choices.member.push({ options: [[], asMember(candidate)], taken: Number(steps.includes(candidate)) });
+  }
+  for (const [i, step] of [...steps, undefined].entries()) {
+    const taken = step ? candidates.indexOf(step) : candidates.length;
+    choices.step.push({ options: describeOptions(evidence, steps.slice(0, i)), taken });
+  }
+  choices.link.push(...linkChoices(lesson, steps, reading, lore.links));
+  await breathe();
 }
 
 export function toLessons(examples: readonly PlanExample[], catalog: Catalog): Lesson[] {
@@ -59,7 +120,7 @@ export function toLessons(examples: readonly PlanExample[], catalog: Catalog): L
       steps: known.map(({ step }) => step),
       agents: known.map(({ agent }) => agent),
     };
-    return known.length > 0 ? [lesson] : [];
+    return known.length > 0 && known.length <= MAX_LESSON_STEPS ? [lesson] : [];
   });
 }
 
@@ -70,43 +131,4 @@ function inWrittenOrder(plan: Plan): string[] {
     stepDependencies(name, step).every((other) => written.indexOf(other) < i),
   );
   return isSound ? written : orderSteps(plan);
-}
-
-interface Choices {
-  readonly steps: Choice<StepFeature>[];
-  readonly links: Choice<LinkFeature>[];
-  hasVectors: boolean;
-}
-
-export async function heldOutChoices(lessons: readonly Lesson[], options: ReadOptions): Promise<Choices> {
-  const choices: Choices = { steps: [], links: [], hasVectors: false };
-  if (lessons.length < MIN_EXAMPLES_TO_WEIGH) return choices;
-  const mixed = shuffled(lessons, 1);
-  const foldSize = Math.min(MAX_HELD_OUT, Math.ceil(mixed.length / MAX_FOLDS));
-  for (let start = 0; start < Math.min(mixed.length, MAX_HELD_OUT); start += foldSize) {
-    const others = mixed.toSpliced(start, foldSize);
-    const [recall, counts] = [await gainExperience(others, options.catalog), countLinks(others)];
-    for (const lesson of mixed.slice(start, start + foldSize)) {
-      const recollection = recall(lesson.words);
-      const suggested = [...recollection.suggested, ...lesson.agents];
-      const reading = await readRequest(lesson.request, { ...options, suggested, isKept: true });
-      const evidence = gatherEvidence({ catalog: options.catalog, reading, recollection }, lesson.agents);
-      const steps = stepsOf(evidence, lesson.agents);
-      choices.hasVectors = reading.hasVectors;
-      choices.steps.push(...stepChoices(evidence, steps));
-      choices.links.push(...linkChoices(lesson, steps, reading, counts));
-    }
-  }
-  return choices;
-}
-
-export function stepsOf({ candidates }: Evidence, agents: readonly string[]): Candidate[] {
-  return agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
-}
-
-export function stepChoices(evidence: Evidence, steps: readonly Candidate[]): Choice<StepFeature>[] {
-  return [...steps, undefined].map((step, i) => ({
-    options: describeOptions(evidence, steps.slice(0, i)),
-    taken: step ? evidence.candidates.indexOf(step) : evidence.candidates.length,
-  }));
 }

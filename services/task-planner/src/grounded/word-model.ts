@@ -120,7 +120,7 @@ export class WordModel {
   #traitsOf(name: string): Traits {
     const known = this.#traits.get(name);
     if (known) return known;
-    const { terms = [], nameTerms = [] }: Partial<Entry> = this.#catalog.get(name) ?? {};
+    const { terms = new Set<string>(), nameTerms = [] }: Partial<Entry> = this.#catalog.get(name) ?? {};
     const traits = [
       { column: this.#positions.get(name), weight: 1 },
       ...[...terms].map((term) => ({
