@@ -15,6 +15,9 @@ export const AgentNameSchema = z
 export const EffectSchema = z.enum(["read", "idempotent", "once"]);
 export type AgentEffect = z.infer<typeof EffectSchema>;
 
+export const RiskTierSchema = z.enum(["low", "medium", "high"]);
+export type RiskTier = z.infer<typeof RiskTierSchema>;
+
 /** How the messages that wait in an agent's places are put together into firings. */
 export const PairingSchema = z.union([
   z.enum(["zip", "latest", "cross"]),
@@ -50,6 +53,13 @@ export const AgentSpecSchema = z.object({
   tags: TagsSchema.optional(),
   /** Joined into the labels of every output. */
   labels: LabelsSchema.partial().optional(),
+  /** The groups that it belongs to, and whose restricted data it may therefore be given. */
+  audience: z.array(z.string().min(1)).optional(),
+  /** The only agents that it may call, where `*` stands for any text. */
+  calls: z.array(z.string().min(1)).optional(),
+  /** The only sources that it, and whatever it calls, may query. */
+  sources: z.array(z.string().min(1)).optional(),
+  riskTier: RiskTierSchema.optional(),
   properties: JsonObjectSchema.optional(),
   capability: z.string().min(1).optional(),
   effect: EffectSchema.default("read"),

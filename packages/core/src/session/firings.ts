@@ -29,6 +29,8 @@ type Opening = Pick<
   | "run"
   | "parent"
   | "key"
+  | "grant"
+  | "origins"
   | "quiet"
   | "dueAt"
 > & { readonly lineage: Lineage };
@@ -48,6 +50,8 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     run: opening.run,
     parent: opening.parent,
     key: opening.key,
+    grant: opening.grant,
+    origins: opening.origins,
     quiet: opening.quiet,
     dueAt: opening.dueAt,
     labels: opening.labels,
@@ -58,6 +62,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     holder: undefined,
     issued: false,
     heldBy: undefined,
+    approved: undefined,
     parked: false,
     failures: 0,
     steps: {},

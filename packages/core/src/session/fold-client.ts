@@ -1,6 +1,7 @@
 import type { Failure } from "../errors.ts";
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
+import { decideApproval } from "./approvals.ts";
 import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
 import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
 import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./places.ts";
@@ -36,6 +37,8 @@ export function foldClientRecord(
       return share(t, record);
     case "answer":
       return answer(t, record);
+    case "decide":
+      return decideApproval(t, record);
     case "cancel":
       return cancel(t, record);
   }
@@ -148,10 +151,12 @@ function share(t: Transition, { scope, key, value, labels }: RecordOf<"share">):
   control(t, userOrigin(labels, scope), "scope.set", { key, value });
 }
 
-function answer(t: Transition, { question, value, by }: RecordOf<"answer">): Failure | undefined {
+function answer(t: Transition, { question, value, by, approver }: RecordOf<"answer">): Failure | undefined {
   const wait = t.state.waits.get(question);
   if (!wait?.form)
     return refuse("not_found", `No question "${question}" is open. It may have been answered, or have expired.`);
+  if (wait.held || (wait.step === undefined && approver === false))
+    return refuse("forbidden", `Only an approver may decide "${question}". See: weir approvals`);
   answerWait(t, wait, value, by);
   return undefined;
 }

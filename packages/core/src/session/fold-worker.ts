@@ -3,6 +3,7 @@ import type { Failure } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
 import { forfeitHolds } from "./accounts.ts";
+import { liftFiring, noteVerdict } from "./approvals.ts";
 import { addChunks, finalChunks, isProvisional, restsOnProvisional, upstreamFailed, withdrawChunks } from "./feeds.ts";
 import { cancelStep, commitFiring, endStep, failFiring, openFiring, tighten } from "./firings.ts";
 import { executionId } from "./fold-client.ts";
@@ -28,6 +29,8 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
     case "call":
     case "wait":
       return beginStep(t, firing, record);
+    case "verdict":
+      return noteVerdict(t, firing, record);
     case "abandon":
       return void cancelStep(t, firing, record.name);
     case "park":
@@ -135,6 +138,8 @@ function call(t: Transition, caller: Firing, record: RecordOf<"call">, given: La
     run: caller.run,
     parent: { firing: caller.id, step: name },
     key: record.key,
+    grant: record.grant,
+    origins: record.origins,
     dueAt: wakeAt(t, timeoutMs),
     lineage: caller,
     quiet: true,
@@ -184,6 +189,7 @@ function commit(t: Transition, firing: Firing, record: RecordOf<"commit">): Fail
   if (record.error === undefined && isProvisional(firing)) return STALE;
   tighten(firing, record.labels);
   if (record.error) return void failFiring(t, firing, record.error);
+  if (record.lift) liftFiring(t, firing, record.lift, { validator: firing.agent });
   const { state } = t;
   const { labels } = firing;
   for (const { key, value } of record.writes ?? []) writeValue(state, key, value, labels);

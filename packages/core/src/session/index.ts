@@ -1,3 +1,4 @@
+export { noApproval } from "./approvals.ts";
 export * from "./compare-replay.ts";
 export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
 export { fold, type Verdict } from "./fold.ts";
@@ -10,7 +11,7 @@ export * from "./record.ts";
 export { SERVICE_INPUT, usageOf as runUsageOf } from "./runs.ts";
 export { hears, sharedKeys, valueKey } from "./scopes.ts";
 export * from "./session-id.ts";
-export type { Feed, Firing, SessionState, StepResult } from "./state.ts";
+export type { Feed, Firing, SessionState, StepResult, Wait } from "./state.ts";
 export { emptySession, restoreSession, snapshotSession } from "./state.ts";
 export * from "./status.ts";
 export { nextDue } from "./timers.ts";

@@ -34,6 +34,8 @@ export type ControlTag =
   | "retry"
   | "progress"
   | "model.call"
+  | "verdict"
+  | "label.lifted"
   | "form"
   | "form.closed"
   | "scope.set"

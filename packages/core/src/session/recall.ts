@@ -1,6 +1,7 @@
 import { NO_SPEND } from "../budget.ts";
 import { canonicalJson } from "../json.ts";
 import { SERVICE_TAGS } from "../messages/service-tags.ts";
+import { forgetApproval } from "./approvals.ts";
 import { commitFiring, isLead, tighten } from "./firings.ts";
 import type { RecordOf } from "./record.ts";
 import { writeValue } from "./scopes.ts";
@@ -26,6 +27,7 @@ export function cutLoose(t: Transition, { recalled, guarded, dry }: RecordOf<"fo
   for (const firing of [...state.firings.values()]) {
     // The original has reported its usage and its feedback.
     if (SERVICE_TAGS.has(firing.agent) && !isLead(firing)) state.firings.delete(firing.id);
+    forgetApproval(t, firing);
     Object.assign(firing, { epoch: firing.epoch + 1, holder: undefined, issued: false, parked: false, holds: [] });
     t.effects.push({ kind: "firing", firing: firing.id });
     t.opened.push(firing);

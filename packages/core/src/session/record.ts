@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { EffectSchema, PairingSchema } from "../agent-spec.ts";
+import { EffectSchema, PairingSchema, RiskTierSchema } from "../agent-spec.ts";
 import { BudgetSchema, SpendSchema } from "../budget.ts";
 import { FailureSchema } from "../errors.ts";
+import { ArgumentOriginsSchema, GateDecisionSchema, GrantSchema, HeldActionSchema } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
-import { LabelsSchema } from "../labels.ts";
+import { LabelsSchema, LiftSchema } from "../labels.ts";
 import { PrincipalSchema } from "../principal.ts";
 import { TagFilterSchema } from "../tags.ts";
 
@@ -21,7 +22,7 @@ export const SessionSettingsSchema = z.object({
   application: z.string().optional(),
   /** The only sources that its queries may use. Absent: all. */
   sources: z.array(z.string()).optional(),
-  riskTier: z.enum(["low", "medium", "high"]).optional(),
+  riskTier: RiskTierSchema.optional(),
   /** Cost, tokens and steps limit the session as a whole. The rest are defaults for each run. */
   budget: BudgetSchema.optional(),
   /** Set where Weir made the session to answer a request, to that request's tag. */
@@ -137,7 +138,23 @@ const clientRecords = [
     value: JsonSchema.optional(),
     labels: LabelsSchema,
   }),
-  record("answer", { ...posted, question: z.string(), value: JsonSchema, by: z.string().optional() }),
+  record("answer", {
+    ...posted,
+    question: z.string(),
+    value: JsonSchema,
+    by: z.string().optional(),
+    /** False where the sender may not approve, and so may not say what became of a `once` action. */
+    approver: z.boolean().optional(),
+  }),
+  record("decide", {
+    ...posted,
+    question: z.string(),
+    decision: z.enum(["allow", "edit", "reject"]),
+    arguments: JsonObjectSchema.optional(),
+    lift: LiftSchema.optional(),
+    note: z.string().optional(),
+    by: z.string().optional(),
+  }),
   /** Without a run or a firing, it cancels all open work. */
   record("cancel", {
     ...posted,
@@ -150,6 +167,17 @@ const clientRecords = [
 const workerRecords = [
   /** `id` is the nonce that tells two claims of one epoch apart. */
   record("claim", { ...worked, id: z.string(), effect: EffectSchema }),
+  /** The gate's, on the firing or on one of its model calls. `held` comes with `ask`. */
+  record("verdict", {
+    ...worked,
+    id: z.string(),
+    decision: GateDecisionSchema,
+    rule: z.string(),
+    reason: z.string().optional(),
+    model: z.string().optional(),
+    labels: LabelsSchema,
+    held: HeldActionSchema.optional(),
+  }),
   /** Chunks and progress notes, in order. `index` counts the batches of this epoch. */
   record("emit", {
     ...worked,
@@ -173,6 +201,8 @@ const workerRecords = [
     ...instruction,
     name: z.string(),
     key: z.string().optional(),
+    grant: GrantSchema.optional(),
+    origins: ArgumentOriginsSchema.optional(),
     streams: z.record(z.string(), z.object({ call: z.string(), output: z.string() })).optional(),
   }),
   /** A question to a person, or with no form a sleep. */
@@ -196,6 +226,8 @@ const workerRecords = [
     writes,
     /** The handler read shared values or history, so its inputs alone do not decide its outputs. */
     stateful: z.boolean().optional(),
+    /** The agent is one of the policy's validators. */
+    lift: LiftSchema.optional(),
     letters: z.array(z.object({ session: z.string(), value: JsonSchema, tags })).optional(),
   }),
 ] as const;

@@ -1,6 +1,7 @@
 import type { Pairing } from "../agent-spec.ts";
 import { type Budget, NO_SPEND, type Spend } from "../budget.ts";
 import type { Failure } from "../errors.ts";
+import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import type { PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
@@ -65,7 +66,8 @@ export interface Firing extends Lineage {
   /** An agent's name, or a service's tag. */
   readonly agent: string;
   readonly version?: number;
-  readonly inputs: JsonObject;
+  /** Only an approver's edit changes them. */
+  inputs: JsonObject;
   readonly properties?: JsonObject;
   /** Streaming inputs, by port. */
   readonly feeds?: Readonly<Record<string, Feed>>;
@@ -75,6 +77,9 @@ export interface Firing extends Lineage {
   readonly parent?: { readonly firing: string; readonly step: string };
   /** Shared by the caller's tries at one write. */
   readonly key?: string;
+  readonly grant?: Grant;
+  /** Given by a caller that only relays its arguments. */
+  readonly origins?: ArgumentOrigins;
   /** Its outputs fill no places. */
   readonly quiet: boolean;
   readonly openedAt: number;
@@ -87,6 +92,8 @@ export interface Firing extends Lineage {
   issued: boolean;
   /** The question that must be answered before it can run. */
   heldBy?: string;
+  /** The rules that a person has satisfied, for exactly these arguments, as canonical JSON. */
+  approved?: { readonly rules: readonly string[]; readonly arguments: string; readonly by?: string };
   /** No worker has it. It runs again when one of its steps ends. */
   parked: boolean;
   failures: number;
@@ -112,12 +119,14 @@ export interface Form {
   readonly value?: Json;
 }
 
-/** A question to a person, or a sleep. With no `step`, it asks what became of a `once` action. */
+/** A question to a person, or a sleep. With no `step`, it asks for approval, or what became of a `once` action. */
 export interface Wait {
   readonly id: string;
   readonly firing: string;
   readonly step?: string;
   readonly form?: Form;
+  /** Present on an approval. */
+  readonly held?: HeldAction;
   readonly openedAt: number;
   readonly dueAt?: number;
 }

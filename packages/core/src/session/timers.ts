@@ -1,5 +1,6 @@
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress } from "../messages/service-tags.ts";
+import { expireApproval } from "./approvals.ts";
 import { failFiring } from "./firings.ts";
 import { endWith, finishRun, routeToService } from "./runs.ts";
 import type { Firing, OpenRun, SessionState } from "./state.ts";
@@ -29,6 +30,7 @@ export function expire(t: Transition): void {
     failFiring(t, firing, { code: "timeout", message, retryable: true });
   }
   for (const wait of [...waits.values()].filter(isDue)) {
+    if (wait.held) expireApproval(t, wait, wait.held);
     const error = wait.form && { code: "timeout", message: `No one answered in time: ${wait.form.prompt}` };
     closeWait(t, firings.get(wait.firing) as Firing, wait.id, { error });
   }

@@ -3,7 +3,7 @@ import type { Json } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import { REMEMBERED_IDS } from "./limits.ts";
 import type { ControlTag, Message } from "./message.ts";
-import type { Firing, SessionState } from "./state.ts";
+import type { Firing, SessionState, Wait } from "./state.ts";
 
 /** Work for the driver. The fold only describes it. */
 export type Effect =
@@ -15,6 +15,8 @@ export type Effect =
   | { readonly kind: "step"; readonly firing: string; readonly name: string }
   /** The one outcome of a firing. */
   | { readonly kind: "outcome"; readonly firing: Firing; readonly outputs?: Json; readonly error?: Failure }
+  /** A question that only an approver may answer has opened or closed. */
+  | { readonly kind: "approval"; readonly wait: Wait }
   /** Something falls due then: append a `tick`. */
   | { readonly kind: "wake"; readonly at: number }
   /** Deliver this entry of the outbox, once the record is durable. */

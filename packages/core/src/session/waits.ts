@@ -11,7 +11,9 @@ type Opening = Pick<Wait, "step" | "form"> & { readonly timeoutMs?: number };
 export function openWait(t: Transition, firing: Firing, { step, form, timeoutMs }: Opening, labels: Labels): string {
   const id = form ? `q${t.state.seq + 1}` : `${firing.id}/${step}`;
   const dueAt = wakeAt(t, timeoutMs);
-  t.state.waits.set(id, { id, firing: firing.id, step, form, openedAt: t.at, dueAt });
+  const wait = { id, firing: firing.id, step, form, openedAt: t.at, dueAt };
+  t.state.waits.set(id, wait);
+  if (step === undefined) t.effects.push({ kind: "approval", wait });
   if (form) control(t, originOf(firing, labels), "form", { id, ...form, dueAt });
   return id;
 }
@@ -25,6 +27,7 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
   if (wait.form) control(t, originOf(firing), "form.closed", { id, value, by, error });
   if (wait.step === undefined) {
     firing.heldBy = undefined;
+    t.effects.push({ kind: "approval", wait });
     return;
   }
   const latencyMs = t.at - wait.openedAt;

@@ -1,0 +1,91 @@
+import type { Failure } from "../errors.ts";
+import type { HeldAction } from "../gate.ts";
+import { canonicalJson, type JsonObject } from "../json.ts";
+import { joinLabels, type Lift, liftLabels } from "../labels.ts";
+import { CANCELLED, failFiring } from "./firings.ts";
+import type { RecordOf } from "./record.ts";
+import type { Firing, Wait } from "./state.ts";
+import { control, originOf, type Transition } from "./transition.ts";
+import { closeWait, openWait } from "./waits.ts";
+
+const DECISION_FORM: JsonObject = {
+  type: "object",
+  properties: {
+    decision: { enum: ["allow", "edit", "reject"] },
+    arguments: { type: "object" },
+    note: { type: "string" },
+  },
+  required: ["decision"],
+};
+
+/** Puts the gate's verdict on the stream. One that asks also takes the firing from its worker, and holds it. */
+export function noteVerdict(t: Transition, firing: Firing, record: RecordOf<"verdict">): undefined {
+  const { decision, rule, reason, model, labels, held } = record;
+  control(t, originOf(firing, joinLabels(firing.labels, labels)), "verdict", { decision, rule, reason, model });
+  if (held && firing.heldBy === undefined) hold(t, firing, held);
+}
+
+function hold(t: Transition, firing: Firing, held: HeldAction): void {
+  const { ports: _ports, ...shown } = held;
+  const prompt = `"${firing.agent}" needs approval. ${held.reason}`;
+  const form = { prompt, schema: DECISION_FORM, value: { agent: firing.agent, ...shown } };
+  const id = openWait(t, firing, { form, timeoutMs: held.terms.expiresMs }, firing.labels);
+  t.state.waits.set(id, { ...(t.state.waits.get(id) as Wait), held });
+  firing.heldBy = id;
+  // A claim that rests on an earlier look at the firing must lose.
+  firing.epoch++;
+  firing.holder = undefined;
+  t.effects.push({ kind: "firing", firing: firing.id });
+}
+
+export const noApproval = (id: string): Failure => ({
+  code: "not_found",
+  message: `No approval "${id}" is open. It may have been decided, or have expired.`,
+});
+
+/** The first decision closes the question, so any other finds none. The firing then passes the gate again. */
+export function decideApproval(t: Transition, record: RecordOf<"decide">): Failure | undefined {
+  const { question, decision, by, note, lift } = record;
+  const wait = t.state.waits.get(question);
+  if (!wait?.held || (wait.dueAt !== undefined && wait.dueAt <= t.at)) return noApproval(question);
+  const { terms, arguments: shown } = wait.held;
+  if (decision !== "reject" && terms.otherThanRequester && (by === undefined || by === t.state.settings?.user)) {
+    return { code: "forbidden", message: "This action must be approved by a named person other than its requester." };
+  }
+  const firing = t.state.firings.get(wait.firing) as Firing;
+  const edits = decision === "edit" ? record.arguments : undefined;
+  closeWait(t, firing, question, { value: { decision, arguments: edits, note }, by });
+  if (decision === "reject") {
+    const message = `"${firing.agent}" was rejected${by === undefined ? "" : ` by ${by}`}.${note ? ` ${note}` : ""}`;
+    failFiring(t, firing, { code: "denied", message, details: { rules: terms.rules, approval: "rejected" } });
+    return undefined;
+  }
+  const approvedArguments = canonicalJson({ ...shown, ...edits });
+  const earlier = firing.approved?.arguments === approvedArguments ? firing.approved.rules : [];
+  firing.approved = { rules: [...earlier, ...terms.rules], arguments: approvedArguments, by };
+  if (edits) firing.inputs = { ...firing.inputs, ...edits };
+  if (lift) liftFiring(t, firing, lift, { person: by ?? null });
+  t.effects.push({ kind: "firing", firing: firing.id });
+  return undefined;
+}
+
+export function expireApproval(t: Transition, { firing: id }: Wait, { terms }: HeldAction): void {
+  const firing = t.state.firings.get(id);
+  if (!firing) return;
+  const message = `No one approved "${firing.agent}" within ${terms.expiresMs} ms.`;
+  failFiring(t, firing, { code: "denied", message, details: { rules: terms.rules, approval: "expired" } });
+}
+
+/** An approval works once, so a fork inherits neither one that was given nor one that was asked for. */
+export function forgetApproval(t: Transition, firing: Firing): void {
+  firing.approved = undefined;
+  const { heldBy } = firing;
+  if (heldBy !== undefined && t.state.waits.get(heldBy)?.held) closeWait(t, firing, heldBy, { error: CANCELLED });
+}
+
+/** The only way in which labels weaken. */
+export function liftFiring(t: Transition, firing: Firing, lift: Lift, by: JsonObject): void {
+  const from = firing.labels;
+  firing.labels = liftLabels(from, lift);
+  control(t, originOf(firing), "label.lifted", { ...by, from, to: firing.labels });
+}
