@@ -1,6 +1,12 @@
 export { type MongoStoreOptions, openMongoStore } from "./mongodb/index.ts";
 export { openQdrantVectors, type QdrantOptions } from "./qdrant/index.ts";
-export { type Connection, connect as connectSqlite, type SqlValue, type Statement } from "./sqlite/connection.ts";
+export {
+  bytesOf,
+  type Connection,
+  connect as connectSqlite,
+  type SqlValue,
+  type Statement,
+} from "./sqlite/connection.ts";
 export { type FolderLock, lockFolder } from "./sqlite/lock-folder.ts";
 export { openDurable, writeFailure } from "./sqlite/open-durable.ts";
 export { openSqliteStore } from "./sqlite/sqlite-store.ts";

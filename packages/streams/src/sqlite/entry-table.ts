@@ -1,4 +1,5 @@
-import { type Connection, openDurable, type Statement } from "@weir/store";
+import { invariant } from "@weir/core";
+import { bytesOf, type Connection, openDurable, type Statement } from "@weir/store";
 import { groupBy } from "../group-by.ts";
 import type { Entry, ReadOptions } from "../log.ts";
 
@@ -11,19 +12,17 @@ const ROWS_PER_PAGE = 256;
 // A row holds what one session added in one write: a row for each entry would cost several times as much.
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
-    first INTEGER PRIMARY KEY, last INTEGER NOT NULL, part INTEGER NOT NULL, session TEXT NOT NULL, packed TEXT NOT NULL
+    first INTEGER PRIMARY KEY, last INTEGER NOT NULL, part INTEGER NOT NULL, session TEXT NOT NULL, packed BLOB NOT NULL
   );
   CREATE INDEX IF NOT EXISTS entries_by_session ON entries (session);
   CREATE INDEX IF NOT EXISTS entries_by_part ON entries (part);
   CREATE TABLE IF NOT EXISTS high_water (last INTEGER NOT NULL);
   INSERT INTO high_water VALUES (-1)`;
 
-type Packed = readonly (readonly [offset: number, body: string])[];
-
 interface Row {
   readonly first: number;
   readonly session: string;
-  readonly packed: string;
+  readonly packed: ArrayBuffer | Uint8Array;
 }
 
 /** The durable part of the SQLite log. Every call is synchronous. */
@@ -66,9 +65,8 @@ export class EntryTable {
       }
       for (const [partition, ofPartition] of groupBy(kept, (entry) => entry.partition)) {
         for (const [session, row] of groupBy(ofPartition, (entry) => entry.session)) {
-          const packed: Packed = row.map(({ offset, body }) => [offset, body]);
           const [first, last] = [row[0], row.at(-1)] as [Entry, Entry];
-          this.#insert.run(first.offset, last.offset, partition, session, JSON.stringify(packed));
+          this.#insert.run(first.offset, last.offset, partition, session, pack(row));
         }
       }
     });
@@ -95,6 +93,22 @@ export class EntryTable {
   }
 }
 
+/** Each entry is `OFFSET LENGTH`, a line break, and the body. As a blob, since text would end at a NUL. */
+function pack(entries: readonly Entry[]): Uint8Array {
+  let text = "";
+  for (const { offset, body } of entries) text += `${offset} ${body.length}\n${body}`;
+  return Buffer.from(text);
+}
+
 function unpack(partition: number, { session, packed }: Row): Entry[] {
-  return (JSON.parse(packed) as Packed).map(([offset, body]) => ({ partition, session, body, offset }));
+  const text = bytesOf(packed).toString();
+  const entries: Entry[] = [];
+  for (let at = 0; at < text.length; ) {
+    const start = text.indexOf("\n", at) + 1;
+    const [offset = -1, length = -1] = text.slice(at, start).split(" ").map(Number);
+    at = start + length;
+    invariant(start > 0 && offset >= 0 && length >= 0 && at <= text.length, `a row of the session ${session} is whole`);
+    entries.push({ partition, session, offset, body: text.slice(start, at) });
+  }
+  return entries;
 }
