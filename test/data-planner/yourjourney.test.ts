@@ -196,7 +196,7 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
     await expectRunningExample(weir);
     const { plan, provenance } = await weir.query({ question: demo.request });
     expect(plan.text).toMatch(
-      /fetch hr \(postgres\).*\n.*q2nl model.*SF bay area[\s\S]*expand 2 hops in titles \(neo4j\)/,
+      /fetch hr \(postgres\)[\s\S]*expand 2 hops in titles \(neo4j\)[\s\S]*q2nl model: "List every city/,
     );
     expect(provenance.resolved).toContainEqual({
       phrase: "SF bay area",

@@ -6,7 +6,9 @@ import { nameColumnsOf } from "../values/held-values.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Wish } from "./place-phrase.ts";
 
-const VALUES_COMPARED = 20;
+const VALUES_COMPARED = 100;
+/** The phrase stands for several values, so one that is near says little. */
+const VALUES_COUNTED = 3;
 const VALUES_SHOWN = 4;
 
 export const finestFirst = (a: CatalogColumn, b: CatalogColumn): number =>
@@ -35,15 +37,17 @@ async function nearestInMeaning(
   candidates: readonly CatalogColumn[],
   embedder: Embedder,
 ): Promise<CatalogColumn | undefined> {
-  const texts = candidates.flatMap((column) =>
-    [column.name, ...commonValues(column, VALUES_COMPARED)].map((text) => ({ column, text })),
-  );
-  const similarities = await similarTo(
-    phrase,
-    texts.map(({ text }) => text),
-    embedder,
-  );
-  return texts[similarities.indexOf(Math.max(...similarities))]?.column;
+  const scores: number[] = [];
+  for (const column of candidates) {
+    const similarities = await similarTo(phrase, [column.name, ...commonValues(column, VALUES_COMPARED)], embedder);
+    scores.push(
+      similarities
+        .sort((a, b) => b - a)
+        .slice(0, VALUES_COUNTED)
+        .reduce((sum, similarity) => sum + similarity),
+    );
+  }
+  return candidates[scores.indexOf(Math.max(...scores))];
 }
 
 async function askWhich(
