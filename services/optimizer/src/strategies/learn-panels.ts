@@ -13,7 +13,7 @@ import {
 } from "./trials.ts";
 
 /** The winner is one of some hundreds, so luck has had much to choose from. */
-const CAUTION = 0.75;
+const CAUTION = 0.65;
 const PANEL_SIZES = [2, 3, 4, 5, 7];
 const STOPPING_RULES = [
   { quorum: 1, lead: 1 },

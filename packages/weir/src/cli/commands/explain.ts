@@ -119,12 +119,13 @@ function describe(plan: Plan, priced: Pricing, run: Run | undefined, kit: Comman
     const named = Object.entries(point.choices).map(([step, option]) => `${step}: ${option}`);
     return [point.chosen ? "*" : "", ...figures(point), named.join("; ")];
   });
+  const total = ["in all", ...figures(projection), ""];
+  const reasons = lost.map(({ step, option, reason }) => `${step}: ${option} ${reason}`);
   const sections = [
     `Plan\n${printPlan(plan)}`,
-    `${refusal ? "Nearest" : "Chosen"}\n${kit.table(["step", ...FIGURES, "by"], [...steps, ["in all", ...figures(projection), ""]])}`,
+    `${refusal ? "Nearest" : "Chosen"}\n${kit.table(["step", ...FIGURES, "by"], [...steps, total])}`,
     frontier.length > 1 && `Frontier\n${kit.table(["", ...FIGURES, "choices"], points)}`,
-    lost.length > 0 &&
-      `Passed over\n${lost.map(({ step, option, reason }) => `${step}: ${option} ${reason}`).join("\n")}`,
+    lost.length > 0 && `Passed over\n${reasons.join("\n")}`,
     refusal,
     run && `Run${showRun(run)}`,
   ];
