@@ -141,17 +141,24 @@ async function scanInPlace(table: FileTable, options: FileOptions): Promise<RawT
 
     const partitions = constantsOf(table, file);
     const names = columnNames([...header, ...partitions.map(([key]) => key)], header.length + partitions.length);
-    const cells = header.map((_, at) => `nullif(regexp_replace(r${at}, '^[ \\t\u00A0]+|[ \\t\u00A0]+$', '', 'g'), '')`);
+    const cells = header.map((_, at) => trimmed(`r${at}`));
     const values = [...cells, ...partitions.map(([, value]) => (value === null ? "NULL::VARCHAR" : literal(value)))];
     const mark = quoted ? `'"'` : "''";
     scans.push(`SELECT ${values.map((sql, at) => `${sql} AS c${at}`)} FROM read_csv(${literal(file.path)},
       columns = {${header.map((_, at) => `r${at}: 'VARCHAR'`)}}, header = true, auto_detect = false, strict_mode = true,
       delim = ${literal(delimiter)}, quote = ${mark}, escape = ${mark}, hive_partitioning = false,
-      max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES}) WHERE coalesce(${values.slice(0, header.length)}) IS NOT NULL`);
+      max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES}) WHERE coalesce(${cells}) IS NOT NULL`);
     shapes.add(JSON.stringify(names).toLowerCase());
     raw ??= { delimiter, columns: names.map((name, at) => ({ name, sql: `c${at}` })) };
   }
   return raw && shapes.size === 1 ? { ...raw, from: `(${scans.join(" UNION ALL ")})` } : undefined;
+}
+
+/** SQL for a cell without its padding, or null if it is empty. Few cells are padded, and a regex on each is slow. */
+function trimmed(cell: string): string {
+  const pads = [" ", "\t", "\u00A0"];
+  const isPadded = pads.flatMap((pad) => [`prefix(${cell}, '${pad}')`, `suffix(${cell}, '${pad}')`]).join(" OR ");
+  return `CASE WHEN ${isPadded} THEN nullif(trim(${cell}, '${pads.join("")}'), '') ELSE ${cell} END`;
 }
 
 async function attachParquet(table: FileTable, { engine, signal }: AttachContext): Promise<Described> {

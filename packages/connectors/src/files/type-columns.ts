@@ -94,14 +94,13 @@ async function tryOut(
   trials: readonly Trial[],
   signal: AbortSignal,
 ): Promise<{ rows: number; shares: Map<Trial, number> }> {
-  const counts = trials.flatMap(({ column, spelling }) => {
+  const averages = trials.map(({ column, spelling }) => {
     const matches = `regexp_full_match(${column.sql}, ${literal(spelling.pattern)}, 'i')`;
-    const fits = `CASE WHEN ${matches} THEN ${spelling.convert(column.sql)} END`;
-    return [`count(${fits})`, `count_if(CASE WHEN ${matches} THEN true ELSE ${presentIn(column)} END)`];
+    const converts = `CAST(${spelling.convert(column.sql)} IS NOT NULL AS INTEGER)`;
+    return `avg(CASE WHEN ${matches} THEN ${converts} WHEN ${presentIn(column)} THEN 0 END)`;
   });
-  const [[rows, ...found] = []] = await engine.run(`SELECT ${["count(*)", ...counts]} FROM ${from}`, signal);
-  const shareAt = (at: number): number => Number(found[2 * at]) / Math.max(1, Number(found[2 * at + 1]));
-  return { rows: Number(rows), shares: new Map(trials.map((trial, at) => [trial, shareAt(at)])) };
+  const [[rows, ...shares] = []] = await engine.run(`SELECT ${["count(*)", ...averages]} FROM ${from}`, signal);
+  return { rows: Number(rows), shares: new Map(trials.map((trial, at) => [trial, Number(shares[at])])) };
 }
 
 function decide(
