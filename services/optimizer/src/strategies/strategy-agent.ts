@@ -34,7 +34,7 @@ export function strategyAgent(memory: Memory): Agent {
     async process(inputs, ctx) {
       const { [STRATEGY]: given, ...properties } = ctx.properties as Properties;
       const strategy = parse(StrategySchema, given, { what: "The step's strategy", code: "invalid_plan" });
-      const turn: Turn = { ctx, memory, inputs, properties, observations: [] };
+      const turn: Turn = { ctx, memory, inputs: inputs as JsonObject, properties, observations: [] };
       const result = await play(turn, strategy);
       memory.statistics.observe(ctx.session.tenant, turn.observations);
       if (!result.ok) throw WeirError.from(result.error);
