@@ -51,7 +51,7 @@ export async function agentFromSpec(
   return {
     name: spec.name,
     spec,
-    hosting: {},
+    hosting: { outside },
     inputs: await portsFromJsonSchema(spec.inputs),
     outputs: await portsFromJsonSchema(checkOutputs ? spec.outputs : unchecked),
     process(inputs, ctx) {

@@ -1,4 +1,5 @@
 import type {
+  ArgumentOrigins,
   Budget,
   Failure,
   Json,
@@ -31,6 +32,8 @@ export interface CallOptions {
   readonly streams?: Readonly<Record<string, { readonly call: string; readonly output: string }>>;
   /** The labels of these inputs. Only a `relay` agent may say; other calls carry all that the firing has seen. */
   readonly labels?: Labels;
+  /** Where each input came from, for an approver. Only a `relay` agent may say. */
+  readonly origins?: ArgumentOrigins;
 }
 
 /** How a call ended. `seq` orders the ends of calls the same way on every attempt. */
@@ -93,7 +96,8 @@ export interface Context<Output extends string = string> {
   readonly signal: AbortSignal;
   /** The same on every attempt at this firing, and on no other firing. Send it to services that can drop repeats. */
   readonly idempotencyKey: string;
-  readonly session: SessionSettings & { readonly id: string };
+  /** Its `sources` are narrowed to those that this firing's callers declared. */
+  readonly session: SessionSettings & { readonly id: string; readonly disabledSources?: readonly string[] };
   readonly run: RunInfo | undefined;
   /** The agent's properties, with the overrides of this session or call. */
   readonly properties: JsonObject;

@@ -26,6 +26,8 @@ export interface Hosting {
   readonly relay?: boolean;
   /** It stands in for other agents, so it takes any inputs and gives any outputs, unchecked. */
   readonly openPorts?: boolean;
+  /** It sends its inputs out of Weir, so it gets restricted data only if it declares an `audience`. */
+  readonly outside?: boolean;
 }
 
 type InputValues<Ports extends PortSchemas> = { [Port in keyof Ports]: z.output<Ports[Port]> };
@@ -40,6 +42,8 @@ export interface AgentDefinition<Inputs extends PortSchemas, Outputs extends Por
   readonly outputs?: Outputs;
   readonly listen?: { readonly [Port in keyof Inputs]?: TagFilter };
   readonly properties?: JsonObject;
+  /** Says what `process` would do with these inputs, and changes nothing. An approver is shown the result. */
+  dryRun?(inputs: NoInfer<InputValues<Inputs>>): unknown;
   /** An output that is left out sends no message. */
   process(
     inputs: InputValues<Inputs>,
@@ -54,6 +58,7 @@ export interface Agent<Inputs extends PortSchemas = PortSchemas, Outputs extends
   readonly inputs: Inputs;
   readonly outputs: Outputs;
   process(inputs: Record<string, unknown>, ctx: Context): unknown;
+  dryRun?(inputs: Record<string, unknown>): unknown;
 }
 
 /**
@@ -72,7 +77,7 @@ export function defineAgent<
   Outputs extends PortSchemas = Record<never, never>,
 >(definition: AgentDefinition<Inputs, Outputs>): Agent<Inputs, Outputs> {
   const what = `The agent "${definition.name}"`;
-  const { concurrency, serial, backoffMs, thread, relay, openPorts, process } = definition;
+  const { concurrency, serial, backoffMs, thread, relay, openPorts, outside, process } = definition;
   const inputs = definition.inputs ?? ({} as Inputs);
   const outputs = definition.outputs ?? ({} as Outputs);
   const refuse = (why: string): WeirError => new WeirError("invalid_agent", `${what} ${why}`);
@@ -90,9 +95,10 @@ export function defineAgent<
   return {
     name: spec.name,
     spec,
-    hosting: { concurrency, serial, backoffMs, thread, relay, openPorts },
+    hosting: { concurrency, serial, backoffMs, thread, relay, openPorts, outside },
     inputs,
     outputs,
     process: process.bind(definition) as Agent["process"],
+    dryRun: definition.dryRun?.bind(definition) as Agent["dryRun"],
   };
 }

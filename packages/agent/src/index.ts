@@ -2,6 +2,14 @@ export type * from "./context.ts";
 export * from "./define-agent.ts";
 export { serviceTagOf } from "./factory/roster.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
+export {
+  type ApprovalNotice,
+  approvalId,
+  approvalIndex,
+  type UnsentNotice,
+  unsentNotices,
+} from "./gate/approval-index.ts";
+export { Switches } from "./gate/switches.ts";
 export * from "./load-agents.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";

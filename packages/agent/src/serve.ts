@@ -8,7 +8,7 @@ const SERVICE_TIMEOUT_MS = 60 * 60_000;
 
 export type ServeOptions = Omit<
   AgentDefinition<PortSchemas, PortSchemas>,
-  "name" | "description" | "inputs" | "outputs" | "listen" | "process"
+  "name" | "description" | "inputs" | "outputs" | "listen" | "process" | "dryRun"
 >;
 
 /**

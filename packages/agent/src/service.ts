@@ -1,7 +1,8 @@
-import type { Requester } from "@weir/core";
+import type { Lift, Requester } from "@weir/core";
 import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
+import type { Switches } from "./gate/switches.ts";
 
 export interface Secrets {
   /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */
@@ -23,6 +24,9 @@ export interface ServiceDependencies {
   readonly models: ChatModels;
   readonly secrets: Secrets;
   readonly logger: Logger;
+  readonly switches: Switches;
+  /** The policy's validators, by agent. */
+  readonly validators: ReadonlyMap<string, Lift>;
   /** Forces one strategy for planning, extraction and NL2Q. Undefined: grounded first, then the model. */
   readonly strategy: "grounded" | "model" | undefined;
   /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */

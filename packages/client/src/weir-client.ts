@@ -1,5 +1,6 @@
 import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/core";
 import { agentsApi } from "./api/agents.ts";
+import { type GovernanceApi, governanceApi } from "./api/governance.ts";
 import { type PlansApi, plansApi } from "./api/plans.ts";
 import { queryApi } from "./api/query.ts";
 import { sourcesApi } from "./api/sources.ts";
@@ -18,7 +19,7 @@ export interface SessionsApi {
 }
 
 /** Weir's API. It is the same in process and over HTTP. */
-export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi {
+export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi, GovernanceApi {
   readonly sessions: SessionsApi;
   readonly agents: ReturnType<typeof agentsApi>;
   readonly sources: ReturnType<typeof sourcesApi>;
@@ -36,6 +37,7 @@ export function clientOver(transport: Transport): WeirClient {
     ...plansApi(request),
     ...queryApi(request),
     ...usageApi(request),
+    ...governanceApi(request),
     request,
     close: () => transport.close(),
   };

@@ -7,7 +7,7 @@ export async function derivedAgent(agent: RegisteredAgent): Promise<Agent> {
   const what = `The adapter of "${agent.name}"`;
   const { base, version, properties, inputs: fixed } = parse(DerivedAdapterSchema, agent.adapter, { what });
   return agentFromSpec(
-    { ...agent, effect: "read", maxCostUsd: undefined, retries: 0 },
+    { ...agent, effect: "read", calls: [base], maxCostUsd: undefined, retries: 0 },
     (inputs, ctx) =>
       ctx.call(base, { ...inputs, ...fixed }, { version, properties: { ...properties, ...ctx.properties } }),
     { checkOutputs: false },

@@ -1,4 +1,4 @@
-import { type Agent, type Context, type CreateService, defineAgent, serve } from "@weir/agent";
+import { type Agent, type Context, type CreateService, defineAgent, type Switches, serve } from "@weir/agent";
 import {
   AgentObservationsSchema,
   agentAccept,
@@ -27,7 +27,7 @@ export const createAgentRegistry: CreateService = (dependencies) => {
     tenants.set(tenant, registry);
     return registry;
   };
-  return { agents: [...readers(of), ...writers(of), ...learners(of)] };
+  return { agents: [...readers(of), ...writers(of, dependencies.switches), ...learners(of)] };
 };
 
 function readers(of: RegistryOf): Agent[] {
@@ -47,12 +47,16 @@ function readers(of: RegistryOf): Agent[] {
 }
 
 /** Where a write would decide otherwise when repeated after a crash, its decision is a recorded step. */
-function writers(of: RegistryOf): Agent[] {
+function writers(of: RegistryOf, switches: Switches): Agent[] {
   return [
     serve(agentRegister, ({ agents, hold }, ctx) => of(ctx).agents.register(agents.map(checkAdapter), hold)),
     serve(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
     serve(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
-    serve(agentDisable, ({ name, disabled }, ctx) => of(ctx).agents.setDisabled(name, disabled)),
+    serve(agentDisable, async ({ name, disabled }, ctx) => {
+      const change = await of(ctx).agents.setDisabled(name, disabled);
+      await switches.turn(ctx.session.tenant, "agents", name, disabled);
+      return change;
+    }),
     serve(agentRollback, async ({ name, version }, ctx) => {
       const target = await ctx.step("target", () => of(ctx).rollbackTarget(name, version));
       return of(ctx).agents.makeCurrent(name, target);
@@ -60,6 +64,7 @@ function writers(of: RegistryOf): Agent[] {
     serve(agentRemove, async ({ name, force }, ctx) => {
       const usedBy = await ctx.step("check", () => of(ctx).checkRemoval(name, force));
       await of(ctx).remove(name);
+      await switches.turn(ctx.session.tenant, "agents", name, false);
       return { name, usedBy };
     }),
   ];

@@ -1,6 +1,8 @@
-import { type Firing, type FoldEffect, isRunnable, toFailure } from "@weir/core";
+import { type Firing, type FoldEffect, type GatePolicy, isRunnable, toFailure } from "@weir/core";
 import type { ChatModels } from "@weir/models";
 import type { Agent } from "../define-agent.ts";
+import { switchedOff } from "../gate/pass-gate.ts";
+import type { Switches } from "../gate/switches.ts";
 import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
@@ -19,6 +21,9 @@ export interface FactoryOptions {
   readonly discover?: readonly Discover[];
   readonly models: ChatModels;
   readonly budgets?: SharedBudgets;
+  /** What the gate consults. Without one, everything is allowed. */
+  readonly policy?: GatePolicy;
+  readonly switches?: Switches;
   /** Takes known secrets out of errors and recorded prompts. */
   redact?(text: string): string;
 }
@@ -40,8 +45,17 @@ export class AgentFactory {
   #draining = false;
 
   constructor(env: Environment, host: SessionHost, owns: Workplace["owns"], options: FactoryOptions) {
-    const { models, budgets, redact = (text) => text } = options;
-    this.#workplace = { env, host, models, budgets, redact, owns: (session) => !this.#draining && owns(session) };
+    const { models, budgets, policy, switches, redact = (text) => text } = options;
+    this.#workplace = {
+      env,
+      host,
+      models,
+      budgets,
+      policy,
+      switches,
+      redact,
+      owns: (session) => !this.#draining && owns(session),
+    };
     this.#roster = new Roster(options.agents, options.discover ?? []);
   }
 
@@ -73,10 +87,15 @@ export class AgentFactory {
     }
   }
 
-  /** Times out long attempts, and parks those that only wait. */
+  /** Times out long attempts, parks those that only wait, and stops those that an operator has switched off. */
   sweep(): void {
     const now = this.#workplace.env.clock.now();
     for (const job of this.#jobs()) job.attempt?.sweep(now);
+    if (!this.#workplace.switches?.isAnyOff) return;
+    for (const { attempt } of this.#jobs()) {
+      const off = attempt && !attempt.firing.issued && switchedOff(attempt);
+      if (off) attempt.interrupt(off);
+    }
   }
 
   /** Starts nothing new, and waits for the handlers that are at work: up to `graceMs`, or `drainMs` for costly ones. */

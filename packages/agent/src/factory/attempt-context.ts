@@ -19,7 +19,6 @@ import {
   type RequestType,
   runUsageOf,
   SERVICE_INPUT,
-  type SessionSettings,
   type StepResult,
   sharedKeys,
   type TagFilter,
@@ -39,6 +38,8 @@ import type {
   RunInfo,
   Values,
 } from "../context.ts";
+import { grantOf, sessionAsGranted } from "../gate/grants.ts";
+import { admit } from "../gate/pass-gate.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import { readMessages } from "../runtime/read-messages.ts";
 import type { Attempt } from "./attempt.ts";
@@ -94,8 +95,7 @@ export class AttemptContext implements Context {
   }
 
   get session(): Context["session"] {
-    const { id, state } = this.attempt.session;
-    return { id, ...(state.settings as SessionSettings) };
+    return sessionAsGranted(this.attempt);
   }
 
   get run(): RunInfo | undefined {
@@ -186,8 +186,10 @@ export class AttemptContext implements Context {
       key,
       streams,
       labels,
+      grant: grantOf(attempt),
+      origins: relay ? options.origins : undefined,
     }));
-    attempt.see(result.labels);
+    admit(attempt, result.labels);
     const { seq, spend, latencyMs, error, value } = result;
     const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
     if (error) return { ok: false, seq, labels: result.labels, usage, error };
@@ -266,7 +268,7 @@ export class AttemptContext implements Context {
       messages = [...messages, ...batch];
       messages.splice(0, Math.max(0, messages.length - limit));
     }
-    for (const { labels } of messages) this.attempt.see(labels);
+    for (const { labels } of messages) admit(this.attempt, labels);
     return structuredClone(messages);
   }
 
@@ -304,7 +306,7 @@ export class AttemptContext implements Context {
         for (const stored of keysOf(key)) {
           if (this.writes?.has(stored)) return cloneJson(this.writes.get(stored));
           const found = this.attempt.session.state.values.get(stored);
-          this.attempt.see(found?.labels);
+          admit(this.attempt, found?.labels);
           if (found) return cloneJson(found.value);
         }
         return undefined;

@@ -2,6 +2,7 @@ import { type Json, type JsonObject, NO_SPEND, parse, type Spend, toNanos, WeirE
 import type { ChatAnswer, ChatRequest, ChatUsage } from "@weir/models";
 import type { z } from "zod";
 import type { ModelAnswer, ModelCall } from "../context.ts";
+import { passModelGate } from "../gate/pass-gate.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import type { AttemptContext } from "./attempt-context.ts";
 
@@ -43,6 +44,7 @@ export async function callModel(
 async function meteredChat(ctx: AttemptContext, name: string | undefined, given: ChatRequest): Promise<ChatAnswer> {
   const { meter } = ctx;
   const model = ctx.attempt.workplace.models.get(name);
+  passModelGate(ctx.attempt, model);
   const request = { ...given, tenant: ctx.session.tenant, signal: ctx.signal };
   const worst = model.worstCase(request);
   if (worst.costUsd === undefined && meter.limitsCost) {

@@ -1,4 +1,5 @@
 import { type Failure, isProvisional, type JsonObject, restsOnProvisional, toFailure } from "@weir/core";
+import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
 import { inputsOf, outputsOf } from "./port-values.ts";
@@ -11,6 +12,7 @@ export async function runAttempt(attempt: Attempt): Promise<void> {
   const { agent } = attempt.hosted;
   try {
     const inputs = inputsOf(attempt);
+    if (needsGate(attempt) && !(await passGate(attempt, inputs))) return;
     if (agent.spec.effect !== "read" || agent.spec.maxCostUsd || attempt.epoch > 0) await prepare(ctx);
     const returned = await runHandler(ctx, inputs);
     const streamed = ctx.usedEmitter?.values((output) => agent.spec.outputs[output]?.type === "array");
@@ -77,6 +79,7 @@ function commit({ attempt, writes, letters, stateful }: AttemptContext, outputs:
     writes: writes && [...writes].map(([key, value]) => ({ key, value })),
     letters,
     stateful,
+    lift: liftOf(attempt),
   });
 }
 

@@ -1,5 +1,7 @@
+import type { GatePolicy } from "@weir/core";
 import type { ChatModels } from "@weir/models";
 import type { Agent } from "../define-agent.ts";
+import type { Switches } from "../gate/switches.ts";
 import type { Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
@@ -12,6 +14,8 @@ export interface Workplace {
   readonly host: SessionHost;
   readonly models: ChatModels;
   readonly budgets: SharedBudgets | undefined;
+  readonly policy: GatePolicy | undefined;
+  readonly switches: Switches | undefined;
   /** Whether this process should be doing the session's work. */
   owns(session: LiveSession): boolean;
   /** Takes known secrets out of a text that is about to go on the log. */

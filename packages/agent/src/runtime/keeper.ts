@@ -9,6 +9,7 @@ import {
   type SessionSummary,
   WeirError,
 } from "@weir/core";
+import { ApprovalIndexer } from "../gate/approval-index.ts";
 import { type Checkpoint, checkpoints } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
@@ -39,16 +40,19 @@ export class Keeper implements Duties {
   readonly #timers = new Map<string, Timer>();
   readonly #sending = new Set<string>();
   readonly #unlisted = new Map<string, SessionSummary>();
+  readonly #approvals: ApprovalIndexer;
   readonly #checkpointed = new WeakMap<Partition, number>();
 
   constructor(env: Environment, host: SessionHost) {
     this.#env = env;
     this.#host = host;
+    this.#approvals = new ApprovalIndexer(env.store);
     this.#beganAt = env.clock.now();
   }
 
   resume(session: LiveSession): void {
     this.#list(session);
+    this.#approvals.resume(session.state);
     this.#wake(session.id, session.partition, nextDue(session.state));
     for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
   }
@@ -58,6 +62,7 @@ export class Keeper implements Duties {
     for (const effect of effects) {
       if (effect.kind === "wake") this.#wake(session.id, session.partition, effect.at);
       else if (effect.kind === "send") void this.#send(session, effect.letter);
+      else if (effect.kind === "approval") this.#approvals.note(session.state, effect.wait);
     }
   }
 
@@ -80,7 +85,9 @@ export class Keeper implements Duties {
     }
   }
 
+  /** Writes the list of sessions, and that of their open approvals. */
   async listSessions(): Promise<void> {
+    if (this.#approvals.isBehind) await this.#approvals.flush(this.#env.log.flushed());
     const documents = [...this.#unlisted].map(([id, value]) => ({ id, value }));
     if (documents.length === 0) return;
     await this.#env.log.flushed();

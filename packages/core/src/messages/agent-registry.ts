@@ -206,7 +206,7 @@ export const agentRollback = defineRequest({
 
 export const agentDisable = defineRequest({
   tag: "agent.disable",
-  summary: "Takes an agent out of search and of new runs, or puts it back.",
+  summary: "Takes an agent or a saved plan out of search and stops its firings, or puts it back.",
   access: "developer",
   mode: "write",
   request: z.object({ name: z.string(), disabled: z.boolean().default(true) }),

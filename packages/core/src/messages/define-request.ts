@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 /** Who may send a request from outside. "internal" ones are for agents alone, and have no route. */
-export type Access = "viewer" | "member" | "developer" | "admin" | "internal";
+export type Access = "viewer" | "approver" | "member" | "developer" | "admin" | "internal";
 
 /** Stores a secret outside the log and returns a reference that `Secrets.resolve` understands. */
 export type KeepSecret = (secret: string) => Promise<string>;

@@ -2,8 +2,6 @@ import { z } from "zod";
 import { ArgumentOriginsSchema, HeldActionSchema } from "../gate.ts";
 import { JsonObjectSchema } from "../json.ts";
 import { LabelsSchema, LiftSchema } from "../labels.ts";
-import type { Principal } from "../principal.ts";
-import { TenantSchema } from "../session/record.ts";
 import { defineRequest } from "./define-request.ts";
 
 /** A firing that waits for someone who may approve. */
@@ -29,7 +27,6 @@ export const ApprovalSchema = z.object({
 export type Approval = z.infer<typeof ApprovalSchema>;
 
 export const ApprovalQuerySchema = z.strictObject({
-  tenant: TenantSchema.optional(),
   /** Only this session's. They are then current, where the list across sessions is about a second behind. */
   session: z.string().optional(),
   limit: z.int().min(1).max(1_000).default(100),
@@ -43,7 +40,6 @@ export type ApprovalPage = z.infer<typeof ApprovalPageSchema>;
 
 export const ApprovalDecisionSchema = z
   .strictObject({
-    tenant: TenantSchema.optional(),
     approval: z.string().regex(/^[^:]+:[^:]+$/, "give an id from the list of approvals, such as s3-9f2c:q12"),
     /** On an `outcome`, `allow` issues the action again, and `done` says that it did happen. */
     decision: z.enum(["allow", "edit", "reject", "done"]),
@@ -98,7 +94,6 @@ const InstantSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], 
 });
 
 export const AuditQuerySchema = z.strictObject({
-  tenant: TenantSchema.optional(),
   session: z.string().optional(),
   user: z.string().optional(),
   agent: z.string().optional(),
@@ -114,14 +109,32 @@ export type AuditQuery = z.input<typeof AuditQuerySchema>;
 export const AuditPageSchema = z.object({ entries: z.array(AuditEntrySchema), next: z.string().optional() });
 export type AuditPage = z.infer<typeof AuditPageSchema>;
 
-/** The calls that reach across a tenant's sessions. With no `caller`, it is the program that opened Weir. */
-export interface Oversight {
-  /** Those that the caller may decide, the oldest first. */
-  listApprovals(query: ApprovalQuery, caller?: Principal): Promise<ApprovalPage>;
-  /** Resolves once the decision is durable. Throws `not_found` if another came first. */
-  decideApproval(decision: ApprovalDecision, caller?: Principal): Promise<{ seq: number }>;
-  audit(query: AuditQuery, caller?: Principal): Promise<AuditPage>;
-}
+export const approvalList = defineRequest({
+  tag: "approval.list",
+  summary: "Lists the open approvals that the caller may decide, the oldest first.",
+  access: "approver",
+  mode: "lookup",
+  request: ApprovalQuerySchema,
+  reply: ApprovalPageSchema,
+});
+
+export const approvalDecide = defineRequest({
+  tag: "approval.decide",
+  summary: "Allows, edits or rejects an action that waits. Of two decisions, only the first counts.",
+  access: "approver",
+  mode: "write",
+  request: ApprovalDecisionSchema,
+  reply: z.object({ seq: z.int() }),
+});
+
+export const auditRead = defineRequest({
+  tag: "audit.read",
+  summary: "Says who did what, on which data, under which decision, a page of sessions at a time.",
+  access: "admin",
+  mode: "lookup",
+  request: AuditQuerySchema,
+  reply: AuditPageSchema,
+});
 
 /** What an operator has switched off for one tenant. */
 export const SwitchesSchema = z.object({

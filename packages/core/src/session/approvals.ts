@@ -62,7 +62,8 @@ export function decideApproval(t: Transition, record: RecordOf<"decide">): Failu
   }
   const approvedArguments = canonicalJson({ ...shown, ...edits });
   const earlier = firing.approved?.arguments === approvedArguments ? firing.approved.rules : [];
-  firing.approved = { rules: [...earlier, ...terms.rules], arguments: approvedArguments, by };
+  const edited = [...(firing.approved?.edited ?? []), ...Object.keys(edits ?? {})];
+  firing.approved = { rules: [...earlier, ...terms.rules], arguments: approvedArguments, edited };
   if (edits) firing.inputs = { ...firing.inputs, ...edits };
   if (lift) liftFiring(t, firing, lift, { person: by ?? null });
   t.effects.push({ kind: "firing", firing: firing.id });

@@ -1,4 +1,5 @@
 export { noApproval } from "./approvals.ts";
+export { AuditTrail } from "./audit-trail.ts";
 export * from "./compare-replay.ts";
 export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
 export { fold, type Verdict } from "./fold.ts";

@@ -93,7 +93,7 @@ export interface Firing extends Lineage {
   /** The question that must be answered before it can run. */
   heldBy?: string;
   /** The rules that a person has satisfied, for exactly these arguments, as canonical JSON. */
-  approved?: { readonly rules: readonly string[]; readonly arguments: string; readonly by?: string };
+  approved?: { readonly rules: readonly string[]; readonly arguments: string; readonly edited: readonly string[] };
   /** No worker has it. It runs again when one of its steps ends. */
   parked: boolean;
   failures: number;

@@ -44,6 +44,8 @@ export interface ChatAnswer {
 
 export interface ChatModel {
   readonly name: string;
+  /** The groups whose restricted data it may be sent. Absent: none. */
+  readonly audience?: readonly string[];
   /** The most that `chat` can use for this request. It is reserved from the budget first. */
   worstCase(request: ChatRequest): ChatUsage;
   /** A `WeirError` that it throws may say in `details.tokens` and `details.costUsd` what the failed call used. */

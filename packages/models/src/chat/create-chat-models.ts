@@ -26,7 +26,8 @@ export interface ChatModelsOptions extends ModelEnvironment {
 export function createChatModels(options: ChatModelsOptions): ChatModels {
   const entries = orderedSettings(options);
   const plain = new Map((options.given ?? []).map((model) => [model.name, model]));
-  for (const [name, settings] of entries) plain.set(name, configuredModel(name, settings, options));
+  for (const [name, settings] of entries)
+    plain.set(name, { ...configuredModel(name, settings, options), audience: settings.audience });
 
   const models = new Map(plain);
   for (const [name, { fallbacks = [], cache }] of entries) {

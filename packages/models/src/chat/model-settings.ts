@@ -25,6 +25,8 @@ const FullSettingsSchema = z
     /** Azure's `api-version`. */
     apiVersion: z.string().min(1).optional(),
     price: PriceSchema.optional(),
+    /** The groups whose restricted data it may be sent. "*" stands for all. */
+    audience: z.array(z.string().min(1)).optional(),
     /** Tokens of prompt and answer together. */
     contextSize: z.int().min(16).optional(),
     /** The longest answer, where a call does not say. */

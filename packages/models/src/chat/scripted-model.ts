@@ -12,6 +12,7 @@ export interface ScriptedModelOptions {
   /** One for each request in turn, or a function of the request. A repair is a request too. */
   readonly replies: readonly ScriptedReply[] | ((request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>);
   readonly name?: string;
+  readonly audience?: readonly string[];
   /** Free unless said. */
   readonly price?: Price;
   readonly maxTokens?: number;
@@ -47,5 +48,9 @@ export function scriptedModel(options: ScriptedModelOptions): ScriptedModel {
   }
 
   const price = options.price ?? { inputPerMillionUsd: 0, outputPerMillionUsd: 0 };
-  return { ...checkedModel({ complete }, { name, price, maxTokens, contextSize: undefined }), requests };
+  return {
+    ...checkedModel({ complete }, { name, price, maxTokens, contextSize: undefined }),
+    audience: options.audience,
+    requests,
+  };
 }

@@ -10,6 +10,7 @@ export function withCache(model: ChatModel, ttlMs: number): ChatModel {
   const cache = new Map<string, { readonly answer: ChatAnswer; readonly expiresAt: number }>();
   return {
     name: model.name,
+    audience: model.audience,
     worstCase: (request) => model.worstCase(request),
     async chat(request: ChatRequest): Promise<ChatAnswer> {
       const { tenant, messages, schema, tools, maxTokens, temperature } = request;

@@ -8,6 +8,7 @@ export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[])
   const chain = [first, ...fallbacks];
   return {
     name: first.name,
+    audience: sharedAudience(chain),
     worstCase: (request) => chain.map((model) => model.worstCase(request)).reduce(addUsage),
     async chat(request: ChatRequest): Promise<ChatAnswer> {
       const failures: WeirError[] = [];
@@ -32,4 +33,12 @@ export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[])
       throw withUsage(new WeirError(failures[0]?.code ?? "model_unavailable", message, { retryable }), wasted());
     },
   };
+}
+
+/** Any model of a chain may be sent the prompt, so the chain belongs only to the groups that all of them do. */
+function sharedAudience(chain: readonly ChatModel[]): string[] {
+  const groups = new Set(chain.flatMap(({ audience = [] }) => audience));
+  return [...groups].filter((group) =>
+    chain.every(({ audience }) => audience?.includes(group) || audience?.includes("*")),
+  );
 }

@@ -20,7 +20,7 @@ export interface GlobalFlags {
 /** The same settings with no server, no gateway and none of the project's own things. */
 export function standalone(settings: Settings, dataDir: string): Settings {
   const { kafka: _kafka, mongodb: _mongodb, qdrant: _qdrant, url: _url, grpcPort: _grpcPort, ...rest } = settings;
-  return { ...rest, dataDir, agents: [], sources: [], applications: {}, budgets: undefined };
+  return { ...rest, dataDir, agents: [], sources: [], applications: {}, budgets: undefined, policy: undefined };
 }
 
 export function createKit(program: Command): CommandKit & { close(): Promise<void> } {

@@ -8,6 +8,7 @@ import {
   type Service,
   type ServiceDependencies,
   type StopOptions,
+  Switches,
   serviceTagOf,
   systemClock,
 } from "@weir/agent";
@@ -16,6 +17,7 @@ import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@we
 import { Desk, type Gateway, listen } from "@weir/gateway";
 import { type ChatModel, createChatModels, createEmbedder } from "@weir/models";
 import type { Settings } from "../settings/index.ts";
+import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
 import { isCluster, openBackEnds } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
@@ -67,8 +69,11 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const { env } = process;
   const secrets = new SecretKeeper(env);
   const logger = redacting(options.logger ?? stderrLogger, secrets.redact);
+  const policy = await loadPolicy(settings.policy);
   const { log, store, vectors } = await openBackEnds(settings, secrets, closers);
   secrets.useStore(store);
+  const switches = closers.own(new Switches({ store, logger, clock: systemClock }));
+  await switches.start();
   const models = closers.own(
     createChatModels({ settings: settings.models, defaultModel: settings.model, given: options.models, env, secrets }),
   );
@@ -83,7 +88,19 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const names = serviceNames(options);
   const services = await createServices(
     names,
-    { store, vectors, embedder, models, secrets, logger, strategy, request, liveAgents },
+    {
+      store,
+      vectors,
+      embedder,
+      models,
+      secrets,
+      logger,
+      strategy,
+      request,
+      liveAgents,
+      switches,
+      validators: policy.validators,
+    },
     closers,
   );
   const own = await usersAgents(options);
@@ -98,6 +115,8 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
       models,
       budgets: settings.budgets,
+      policy,
+      switches,
       redact: secrets.redact,
       group: options.group ?? groupOf(names, own),
       keeper: names.includes("coordinator"),
@@ -130,6 +149,9 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   closers.add(() => runtime.stop(stopping));
   closers.own(registration);
   await runtime.start();
+  const { webhook } = policy.approvals;
+  if (webhook && names.includes("coordinator"))
+    closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();
   const factory = services.find((service): service is AgentFactoryService => "listen" in service);

@@ -21,6 +21,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_URL: ["url", text],
   WEIR_PORT: ["port", number],
   WEIR_GRPC_PORT: ["grpcPort", number],
+  WEIR_POLICY: ["policy", text],
   WEIR_MODEL: ["model", text],
   WEIR_EMBEDDING: ["embedding", switchOrText],
   WEIR_STRATEGY: ["strategy", text],

@@ -54,6 +54,7 @@ function withPathsFrom(folder: string, values: JsonObject): JsonObject {
     field("dataDir", path),
     field("agents", each(path)),
     field("sources", each(field("url", path))),
+    field("policy", path),
     field("model", modelFile),
     field("embedding", modelFile),
     field(

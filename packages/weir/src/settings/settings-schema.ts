@@ -1,6 +1,7 @@
 import { SharedBudgetsSchema } from "@weir/agent";
 import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
 import { ModelSettingsSchema } from "@weir/models";
+import { PolicySchema } from "@weir/policy";
 import { z } from "zod";
 
 const SecretReferenceSchema = z
@@ -40,6 +41,8 @@ export const SettingsSchema = z.strictObject({
   sources: z.array(SourceSpecSchema).default([]),
   applications: z.record(z.string(), ApplicationSchema).default({}),
   budgets: SharedBudgetsSchema.optional(),
+  /** A policy file, or what one would hold. */
+  policy: z.union([z.string().min(1), PolicySchema]).optional(),
   /** The default chat model: a name in `models`, a model at OPENAI_BASE_URL, or a .gguf file. */
   model: z.string().min(1).optional(),
   models: z.record(z.string(), ModelSettingsSchema).default({}),

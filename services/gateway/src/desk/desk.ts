@@ -15,6 +15,7 @@ import {
   type NewSession,
   NewSessionSchema,
   PlanProposedSchema,
+  type Principal,
   parse,
   type ReadOptions,
   ReadOptionsSchema,
@@ -41,10 +42,12 @@ import {
   WeirError,
 } from "@weir/core";
 import type { z } from "zod";
+import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
 import { checkAnswer } from "./check-answer.ts";
 import { forkSession, replaySession } from "./fork-session.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
+import { OVERSIGHT } from "./oversight.ts";
 import { requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
 
@@ -72,6 +75,8 @@ export class Desk implements Transport {
     this.#runtime = options.runtime;
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
     this.request = async (type, request, how) => {
+      const answer = OVERSIGHT.get(type.tag);
+      if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
       return this.requestNow(type, request, how);
     };
@@ -117,9 +122,17 @@ export class Desk implements Transport {
     });
   }
 
-  async send(id: string, given: SessionCommand): Promise<{ seq: number }> {
+  /** An answer that decides an approval is judged as the `caller`'s, or else as that of the session's own principal. */
+  async send(id: string, given: SessionCommand, caller?: Principal): Promise<{ seq: number }> {
     const command = parse(SessionCommandSchema, given, { what: `The ${given?.kind ?? "command"}` });
     return this.withSession(id, command.kind === "answer", async (session) => {
+      const { state } = session;
+      const wait = command.kind === "answer" ? state.waits.get(command.question) : undefined;
+      if (command.kind === "answer" && isApproval(wait)) {
+        const decision = { ...(await decisionOfAnswer(state, wait, command.value)), id: command.id };
+        const { tenant, principal, user } = state.settings as SessionSettings;
+        return decideApproval(this.#runtime, { ...decision, by: user }, { tenant, principal: caller ?? principal });
+      }
       const record =
         command.kind === "join" || command.kind === "answer"
           ? await this.#lookUp(session, command)
@@ -222,7 +235,7 @@ export class Desk implements Transport {
     }
     const form = state.waits.get(command.question)?.form;
     if (form) await checkAnswer(form.schema, command.value);
-    return { ...command, ...this.#stamp(command.id), by: user };
+    return { ...command, ...this.#stamp(command.id), by: user, approver: false };
   }
 }
 

@@ -107,7 +107,7 @@ function addSwitches(agents: Command, kit: CommandKit): void {
     });
 
   const switches = [
-    ["disable", "Take an agent out of search and of new runs", "is disabled"],
+    ["disable", "Take an agent or a saved plan out of search, and stop its firings", "is disabled"],
     ["enable", "Put a disabled agent back", "is enabled"],
     ["accept", "Make an agent's held change its current version", "has no change held"],
   ] as const;

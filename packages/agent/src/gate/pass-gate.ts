@@ -1,0 +1,115 @@
+import {
+  canonicalJson,
+  type GatedAction,
+  type HeldAction,
+  isServiceAddress,
+  joinLabels,
+  type Labels,
+  type Lift,
+  mayReach,
+  type RecordOf,
+  type Ruling,
+  restsOnProvisional,
+  WeirError,
+} from "@weir/core";
+import type { ChatModel } from "@weir/models";
+import type { Attempt } from "../factory/attempt.ts";
+import { actionOf, argumentsOf, callerOf, heldActionOf, recipientOf } from "./describe-action.ts";
+
+/** False for nearly all `read` work, which then costs no more than this, and leaves no record. */
+export function needsGate(attempt: Attempt): boolean {
+  const { workplace, hosted, firing } = attempt;
+  const { policy, switches } = workplace;
+  if (switches?.isAnyOff) return true;
+  if (!policy) return false;
+  if (hosted.servicePort !== undefined) return isAgentsRequest(attempt);
+  const { effect, audience } = hosted.agent.spec;
+  return policy.hasRules || effect !== "read" || (audience ?? firing.labels.audience ?? firing.grant) !== undefined;
+}
+
+/** What services ask of each other is not gated, and nor are measurements. An agent's request is, and a step's write. */
+function isAgentsRequest(attempt: Attempt): boolean {
+  const caller = callerOf(attempt);
+  if (!caller || attempt.firing.agent.startsWith("stats.")) return false;
+  return (
+    !isServiceAddress(caller.agent) || (caller.agent === "plan.ready" && attempt.hosted.agent.spec.effect !== "read")
+  );
+}
+
+/**
+ * The one place that every firing passes before its claim, whether a plan, a tag or a call opened it. False where it
+ * now waits for a person, and the attempt is over. Throws where it is refused.
+ */
+export async function passGate(attempt: Attempt, inputs: Record<string, unknown>): Promise<boolean> {
+  const { workplace, hosted, firing, session } = attempt;
+  const { effect, audience } = hosted.agent.spec;
+  // The fold refuses the claim of either: one may have acted already, and the other writes in a replay.
+  if (firing.issued || (effect !== "read" && session.state.fork?.dry)) return true;
+  // Until a stream ends, neither its text nor its labels are known.
+  while ((effect !== "read" || audience) && restsOnProvisional(session.state, firing)) await attempt.changed();
+  const off = switchedOff(attempt);
+  if (off) throw off;
+  if (!workplace.policy || (isServiceAddress(firing.agent) && !isAgentsRequest(attempt))) return true;
+
+  const args = argumentsOf(attempt, inputs);
+  const approved = firing.approved?.arguments === canonicalJson(args) ? firing.approved.rules : [];
+  const ruling = workplace.policy.decide({ ...actionOf(attempt, args), approved });
+  if (ruling.decision !== "ask") {
+    enforce(attempt, ruling);
+    return true;
+  }
+  const held = await heldActionOf(attempt, inputs, args, ruling);
+  attempt.throwIfInterrupted();
+  await attempt.submit(verdictOf(attempt, ruling, { held }));
+  attempt.end("released");
+  return false;
+}
+
+/** The same gate, before a model is sent anything. */
+export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): void {
+  const { workplace, labels } = attempt;
+  const { policy } = workplace;
+  if (!policy || (!policy.hasRules && labels.audience === undefined)) return;
+  const action: GatedAction = { ...actionOf(attempt, {}), labels, model: { name, audience } };
+  enforce(attempt, policy.decide(action), name);
+}
+
+/** Notes that the handler is about to see a value that it fetched, or throws where its audience forbids that. */
+export function admit(attempt: Attempt, labels: Labels | undefined): void {
+  if (labels?.audience !== undefined && attempt.workplace.policy && !isServiceAddress(attempt.firing.agent)) {
+    const isNews = joinLabels(attempt.labels, labels).audience?.length !== attempt.labels.audience?.length;
+    if (isNews && !mayReach(recipientOf(attempt), labels)) {
+      const reason = `It asked for data that only [${labels.audience.join(", ")}] may read. Give it that audience if it belongs there.`;
+      enforce(attempt, { decision: "deny", rule: "audience", reason });
+    }
+  }
+  attempt.see(labels);
+}
+
+export function switchedOff({ workplace, session, firing }: Attempt): WeirError | undefined {
+  const refusal = workplace.switches?.refusal(session.state.settings?.tenant as string, firing);
+  return refusal && WeirError.from(refusal);
+}
+
+/** What the policy lets this agent lift from its outputs' labels, where there is anything to lift. */
+export function liftOf({ workplace, firing, labels }: Attempt): Lift | undefined {
+  return labels.trusted && labels.audience === undefined ? undefined : workplace.policy?.validators.get(firing.agent);
+}
+
+function enforce(attempt: Attempt, ruling: Ruling, model?: string): void {
+  if (ruling.rule === undefined) return;
+  attempt.write(verdictOf(attempt, ruling, { model }));
+  if (ruling.decision === "allow") return;
+  const { rule, reason } = ruling;
+  const what = model === undefined ? `"${attempt.firing.agent}"` : `a call to the model "${model}"`;
+  throw new WeirError("denied", `The rule "${rule}" denies ${what}. ${reason}`, { details: { rules: [rule] } });
+}
+
+function verdictOf(
+  attempt: Attempt,
+  { decision, rule = "", reason }: Ruling,
+  more: { readonly model?: string; readonly held?: HeldAction },
+): RecordOf<"verdict"> {
+  const id = attempt.workplace.env.unique();
+  return { kind: "verdict", ...attempt.stamp(), id, decision, rule, reason, labels: attempt.labels, ...more };
+}

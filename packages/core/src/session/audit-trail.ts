@@ -1,0 +1,104 @@
+import { type Json, type JsonObject, valueAt } from "../json.ts";
+import type { AuditEntry } from "../messages/governance.ts";
+import { REQUEST_TYPES } from "../messages/request-types.ts";
+import { isServiceAddress } from "../messages/service-tags.ts";
+import type { Message } from "./message.ts";
+import type { SessionRecord } from "./record.ts";
+import type { Effect } from "./transition.ts";
+
+type Ruled = Pick<AuditEntry, "decision" | "rule" | "by">;
+type Outcome = Extract<Effect, { kind: "outcome" }>;
+
+const text = (value: Json | undefined, ...path: string[]): string | undefined => {
+  const found = valueAt(value, path);
+  return typeof found === "string" ? found : undefined;
+};
+
+/** Reads one session's folded records in order, and says what an auditor wants to know of each. */
+export class AuditTrail {
+  readonly #session: string;
+  readonly #user: string | undefined;
+  /** By open firing: the latest word on it. */
+  readonly #ruled = new Map<string, Ruled>();
+  readonly #approvals = new Set<string>();
+
+  constructor(session: string, user: string | undefined) {
+    this.#session = session;
+    this.#user = user;
+  }
+
+  entriesOf(record: SessionRecord, effects: readonly Effect[]): AuditEntry[] {
+    // What a fork copied happened in its original.
+    if (record.kind === "fork") return [];
+    for (const effect of effects) if (effect.kind === "approval") this.#approvals.add(effect.wait.id);
+    const shared = { at: new Date(record.at).toISOString(), session: this.#session, user: this.#user };
+    return effects.flatMap((effect) => {
+      const entry =
+        effect.kind === "outcome" ? this.#action(effect) : effect.kind === "message" && this.#event(effect.message);
+      return entry ? [{ ...shared, ...entry }] : [];
+    });
+  }
+
+  #action({ firing, outputs, error }: Outcome): Omit<AuditEntry, "at" | "session"> | undefined {
+    const { id, agent, run, labels, parent, inputs } = firing;
+    const ruled = this.#ruled.get(id);
+    this.#ruled.delete(id);
+    const isQuery = agent === "data.query";
+    const isChange = parent === undefined && REQUEST_TYPES.get(agent)?.mode === "write";
+    if (isServiceAddress(agent) && !isQuery && !isChange && !ruled) return undefined;
+    const sources = isQuery ? valueAt(outputs, ["reply", "provenance", "sources"]) : undefined;
+    // A registration can be megabytes long, so a change gives only its plain fields.
+    const shown = isChange ? plainFields(inputs.request as JsonObject) : inputs;
+    return {
+      kind: "action",
+      run,
+      firing: id,
+      agent,
+      caller: parent?.firing.slice(0, parent.firing.lastIndexOf("@")),
+      arguments: labels.audience === undefined ? (shown as AuditEntry["arguments"]) : undefined,
+      sources: sources as string[] | undefined,
+      labels,
+      ...(ruled ?? (error?.code === "disabled" || error?.code === "stopped" ? SWITCHED_OFF : { decision: "allow" })),
+      outcome: error?.code ?? "done",
+    };
+  }
+
+  #event(message: Message): Omit<AuditEntry, "at" | "session"> | undefined {
+    const { kind, tags, value, firing, run, from: agent, labels } = message;
+    if (kind !== "control" || firing === undefined) return undefined;
+    const shared = { run, firing, agent, labels };
+    switch (tags[0]) {
+      case "model.call":
+        return { kind: "model", ...shared, model: text(value, "request", "model") };
+      case "verdict": {
+        const [model, ruled] = [text(value, "model"), { decision: text(value, "decision"), rule: text(value, "rule") }];
+        if (model === undefined) this.#rule(firing, ruled);
+        return { kind: "verdict", ...shared, model, ...ruled, detail: text(value, "reason") };
+      }
+      case "form.closed": {
+        if (!this.#approvals.delete(text(value, "id") ?? "")) return undefined;
+        const said = text(value, "value", "decision") ?? text(value, "value", "action") ?? "none";
+        const ruled = { decision: said, by: text(value, "by") };
+        this.#rule(firing, ruled);
+        const detail = text(value, "value", "note") ?? text(value, "error", "message");
+        return { kind: "approval", ...shared, ...this.#ruled.get(firing), detail };
+      }
+      case "label.lifted": {
+        const by = text(value, "validator") ?? text(value, "person");
+        return { kind: "lift", ...shared, by, detail: `from ${JSON.stringify(valueAt(value, ["from"]))}` };
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  #rule(firing: string, ruled: Ruled): void {
+    this.#ruled.set(firing, { ...this.#ruled.get(firing), ...ruled });
+  }
+}
+
+const SWITCHED_OFF: Ruled = { decision: "deny", rule: "switch" };
+
+function plainFields(request: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(request ?? {}).filter(([, value]) => typeof value !== "object"));
+}

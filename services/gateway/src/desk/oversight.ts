@@ -1,0 +1,13 @@
+import type { Runtime } from "@weir/agent";
+import { approvalDecide, approvalList, auditRead } from "@weir/core";
+import { type Asker, decideApproval, listApprovals } from "./approvals.ts";
+import { audit } from "./audit.ts";
+
+type Answer = (runtime: Runtime, request: never, asker: Asker) => Promise<unknown>;
+
+/** The requests that reach across sessions. The desk answers them itself, so no agent can send one. */
+export const OVERSIGHT: ReadonlyMap<string, Answer> = new Map<string, Answer>([
+  [approvalList.tag, listApprovals],
+  [approvalDecide.tag, decideApproval],
+  [auditRead.tag, audit],
+]);
