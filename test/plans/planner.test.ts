@@ -49,6 +49,18 @@ describe("with no chat model", () => {
     expect(sent).toEqual(["ada@example.com: 5 flights from LIS"]);
   });
 
+  it("looks up an id that the request cannot know, and adds no write that it does not ask for", async () => {
+    const { agent } = textAgents();
+    const writers = [
+      agent("book-flight", { description: "Books a flight", effect: "once" }),
+      agent("cancel-flight", { description: "Cancels a flight booking", effect: "once" }),
+    ];
+    const weir = await openWeir([...office().agents, ...writers]);
+    const planned = async (request: string) => Object.keys((await weir.plan({ request })).plan.steps);
+    expect(await planned("List the departures in Lisbon")).toEqual(["find-airport", "list-departures"]);
+    expect(await planned("Cancel my flight booking AB123")).toEqual(["cancel-flight"]);
+  });
+
   it("asks for a required value that the request lacks", async () => {
     const weir = await openWeir(office().agents);
     const { plan, questions } = await weir.plan({ request: "Greet Ada" });
@@ -69,6 +81,7 @@ describe("with no chat model", () => {
     const weir = await openWeir(office().agents);
     for (const [request, why] of [
       ["Bake a chocolate cake", /No agent serves/],
+      ["Find me a cake recipe", /No agent serves/],
       ["Greet Ada in French 3 times", /"3".*WEIR_MODEL/],
       ["Greet the team in French except Ada", /"except Ada"/],
     ] as const) {
@@ -197,6 +210,13 @@ describe("with a chat model", () => {
     expect((await session.ask({ request: "Greet Ada 2 times in French" })).outputs).toEqual({
       greeting: ["Bonjour, Ada", "Bonjour, Ada"],
     });
+  });
+
+  it("keeps a doubtful grounded plan where the model gives none", async () => {
+    const model = scriptedModel({ replies: () => "I cannot help with that." });
+    const { plan, strategy } = await (await openWeir([greeter], { models: [model] })).plan({ request: "Greet Ada" });
+    expect(model.requests.length).toBeGreaterThan(0);
+    expect([strategy, ...Object.keys(plan.steps)]).toEqual(["grounded", "greeter"]);
   });
 
   it("plans from results so far, and sees untrusted ones by reference alone", async () => {

@@ -59,7 +59,7 @@ export function attemptWork(turn: Turn, work: Work): void {
   const agent = agentOf(step, work);
   if (agent !== undefined) {
     state.open[name] = { kind: "call", work, sinceMs: state.clockMs };
-    commands.push({ ...describeCall(state, step, work, agent), name, timeoutMs });
+    commands.push(describeCall(state, step, work, agent, timeoutMs));
     if (work.transforms !== undefined) return;
     if (pinOf(state.ready, step, agent).effect === "once") state.irreversible.push(name);
     if (run.call === undefined) release(turn, frame, place.node.readers);
@@ -75,20 +75,22 @@ export function attemptWork(turn: Turn, work: Work): void {
   }
 }
 
-function describeCall(state: RunState, step: Step, work: Work, agent: string): Omit<CallCommand, "name"> {
+function describeCall(state: RunState, step: Step, work: Work, agent: string, timeoutMs?: number): CallCommand {
+  const name = nameOf(state, work);
   const { inputs, inputLabels, transforms: port, streams } = work;
   if (port !== undefined) {
     const item = ownValue(pinOf(state.ready, step, step.agent).schemas, port) ?? {};
     const schema = step.map?.over === port ? { type: "array", items: item } : item;
     const labels = joinLabels(state.labels, ownValue(inputLabels, port));
-    return { kind: "call", agent, inputs: { request: { value: inputs[port], schema, port } }, labels };
+    return { kind: "call", name, agent, inputs: { request: { value: inputs[port], schema, port } }, labels, timeoutMs };
   }
   const pinned = pinOf(state.ready, step, agent);
   const version = (work.candidate === 0 ? step.version : undefined) ?? pinned.version;
   // The properties of a strategy that the optimizer put in place mean nothing to a fallback.
   const properties = work.candidate > 0 && isServiceAddress(step.agent ?? "") ? undefined : step.properties;
   const key = pinned.effect === "idempotent" ? work.id.replaceAll(/[~@]\d+/g, "") : undefined;
-  return { kind: "call", agent, inputs, labels: joinAll(state.labels, inputLabels), version, properties, streams, key };
+  const labels = joinAll(state.labels, inputLabels);
+  return { kind: "call", name, agent, inputs, labels, version, properties, timeoutMs, streams, key };
 }
 
 /** Notes what a call or a question took, whatever then comes of it. */
@@ -101,7 +103,8 @@ export function recordEnd(state: RunState, name: string, work: Work, outcome: Ou
   if (state.observations.length === MAX_OBSERVATIONS) return;
   const variant = typeof step.properties?.model === "string" ? step.properties.model : undefined;
   const inputSize = JSON.stringify(work.inputs).length;
-  state.observations.push({ agent, variant, inputSize, ...usage, failed: !outcome.ok });
+  const { costUsd, tokens, latencyMs } = usage;
+  state.observations.push({ agent, variant, inputSize, costUsd, tokens, latencyMs, failed: !outcome.ok });
 }
 
 /** Decides what follows an attempt: the step goes on, tries again, falls back or fails. */

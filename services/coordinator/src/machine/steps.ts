@@ -24,7 +24,8 @@ export function openFrame({ state, tasks }: Turn, start: Omit<Frame, "steps" | "
     steps[step] = { status: "waiting", pending: dependencies.length, inputs: {}, inputLabels: {} };
     if (dependencies.length === 0) tasks.push({ kind: "consider", frame: start.id, step });
   }
-  state.frames[start.id] = { ...start, steps, open: graph.size };
+  const { id, owner, subPlan, input, inputLabels, deadlineMs } = start;
+  state.frames[id] = { id, owner, subPlan, input, inputLabels, deadlineMs, steps, open: graph.size };
 }
 
 /** Starts, skips or fails a step that waits for no other. */
@@ -118,9 +119,22 @@ function startNextItem(turn: Turn, place: Place): void {
 }
 
 function startWork({ tasks }: Turn, { frame, name, run }: Place, suffix: string, rest: Partial<Work>): void {
-  const { inputs, inputLabels } = run;
-  const start = { id: frame.id + name + suffix, frame: frame.id, step: name, index: 0, inputs, inputLabels };
-  tasks.push({ kind: "attempt", work: { ...start, attempts: 0, retries: 0, candidate: 0, ...rest } });
+  const { index = 0, transforms, inputs = run.inputs, inputLabels = run.inputLabels, streams } = rest;
+  const id = frame.id + name + suffix;
+  const work = {
+    id,
+    frame: frame.id,
+    step: name,
+    index,
+    transforms,
+    inputs,
+    inputLabels,
+    streams,
+    attempts: 0,
+    retries: 0,
+    candidate: 0,
+  };
+  tasks.push({ kind: "attempt", work });
 }
 
 /** Takes the result of one piece of work into its step. */

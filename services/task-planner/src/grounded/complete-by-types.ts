@@ -1,6 +1,6 @@
 import { isOptionalPort, type JsonObject, schemaFits, schemaTypes } from "@weir/core";
 import { portKey } from "../catalog.ts";
-import type { Candidate } from "./evidence.ts";
+import { type Candidate, RELATED_MEANING } from "./evidence.ts";
 import { isStructured } from "./links.ts";
 
 const MAX_ADDED = 6;
@@ -14,24 +14,29 @@ function supplies({ entry }: Candidate, port: string, schema: JsonObject): boole
   );
 }
 
+/** Nobody knows an id by heart. */
+const looksUp = ({ entry }: Candidate, port: string): boolean =>
+  /.id$/.test(portKey(port)) && entry.gives.has(portKey(port)) && !entry.needs.includes(portKey(port));
+
 const requiredInputs = ({ entry }: Candidate): [string, JsonObject][] =>
   Object.entries(entry.agent.inputs).filter(([, schema]) => !isOptionalPort(schema));
 
 /**
- * Adds the steps that a request takes for granted: before a step, the agent that makes the record that it needs, and
+ * Adds the steps that a request takes for granted: before a step, the agent that makes the record or id that it needs, and
  * after the last, an agent that only puts its result into words. `candidates` come best first.
  */
 export function completeByTypes(
   chosen: readonly Candidate[],
   candidates: readonly Candidate[],
-  input: JsonObject,
+  { input, lacksIds }: { readonly input: JsonObject; readonly lacksIds: boolean },
 ): Candidate[] {
   const steps: Candidate[] = [];
   const visiting = new Set<Candidate>();
   const place = (step: Candidate): void => {
     visiting.add(step);
     for (const [port, schema] of requiredInputs(step)) {
-      const isGiver = (other: Candidate): boolean => !visiting.has(other) && supplies(other, port, schema);
+      const isGiver = (other: Candidate): boolean =>
+        !visiting.has(other) && (supplies(other, port, schema) || (lacksIds && looksUp(other, port)));
       if (Object.hasOwn(input, port) || steps.some(isGiver)) continue;
       const giver = chosen.find(isGiver) ?? candidates.filter(isHarmless).find(isGiver);
       if (giver && visiting.size <= MAX_ADDED) place(giver);
@@ -47,11 +52,15 @@ export function completeByTypes(
 /** An agent that nobody asked for is added only if it writes nothing. */
 const isHarmless = ({ entry }: Candidate): boolean => entry.agent.effect === "read";
 
-/** Agents that the request speaks of, each fed wholly by the one before, of which the last gives text. */
+/** Agents that are not foreign to the request, each fed wholly by the one before, of which the last gives text. */
 function pathToText(last: Candidate, unused: readonly Candidate[], depth: number): Candidate[] | undefined {
   for (const next of depth > 0 ? unused : []) {
     const needs = requiredInputs(next);
-    if (next.words === 0 || needs.length === 0 || !needs.every(([port, schema]) => supplies(last, port, schema)))
+    if (
+      (next.vector && next.words === 0 && next.meaning < RELATED_MEANING) ||
+      needs.length === 0 ||
+      !needs.every(([port, schema]) => supplies(last, port, schema))
+    )
       continue;
     const outputs = Object.values(next.entry.agent.outputs);
     const isText = outputs.length === 1 && schemaTypes(outputs[0] as JsonObject)?.join() === "string";

@@ -9,6 +9,8 @@ import { presenceChance } from "./word-model.ts";
 const CANDIDATES_BY_DESCRIPTION = 20;
 const CANDIDATES_BY_EXPERIENCE = 14;
 const MAX_GIVERS_ADDED = 3;
+/** Under this cosine, a request and an agent have nothing to do with each other. */
+export const RELATED_MEANING = 0.15;
 const FLOOR = 1e-4;
 /** How far its clause, beside the words of its name, decides where an agent is asked for. */
 const CLAUSE_PULL = 0.1;

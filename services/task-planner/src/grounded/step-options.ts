@@ -141,6 +141,6 @@ function ending({
   };
 }
 
-function likeness(a: Candidate, b: Candidate): number {
+export function likeness(a: Candidate, b: Candidate): number {
   return a.vector && b.vector ? dot(a.vector, b.vector) : overlap(a.entry.nameTerms, b.entry.nameTerms);
 }

@@ -7,6 +7,9 @@ import type { Reading } from "./read-request.ts";
 /** A value needs this much to fill a required input, and that much to fill an optional one. */
 const MIN_SCORE = { required: 1, optional: 3 } as const;
 
+/** For standing in the clause that asks for the step. */
+const NEAR_SCORE = 0.5;
+
 /** What an input's name or format says that it takes. An input of such a kind takes nothing else but a quotation. */
 const KIND_BY_TERM: ReadonlyMap<string, MentionKind> = new Map(
   Object.entries({
@@ -28,6 +31,7 @@ const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
     in: "location city country place region language",
     at: "location place time",
     near: "location city place",
+    for: "person customer passenger guest user",
     by: "author artist director",
     about: "topic subject query keyword",
   }).map(([preposition, roles]) => [preposition, splitWords(roles).map(stem)]),
@@ -82,28 +86,32 @@ export function findValues(reading: Reading, unfed: readonly Unfed[]): Map<strin
     reading,
     unfed.map(({ step }) => step),
   );
-  return unfed.map(({ step, ports }) => {
-    const clause = reading.clauses[step.clause];
-    const offers = ports.flatMap((port) => {
+  const offers = unfed.flatMap(({ step, ports }, position) => {
+    const { start = 0, end = 0 } = reading.clauses[step.clause] ?? {};
+    return ports.flatMap((port) => {
       const schema = step.entry.agent.inputs[port] as JsonObject;
       const least = isOptionalPort(schema) ? MIN_SCORE.optional : MIN_SCORE.required;
-      return offersFor(port, schema, mentions, reading.wanted)
-        .map((offer) => {
-          const { start = -1 } = offer.mention ?? {};
-          const isNear = clause !== undefined && start >= clause.start && start < clause.end;
-          return { port, ...offer, score: offer.score + (isNear ? 0.5 : 0) };
-        })
-        .filter(({ score }) => score >= least);
+      return offersFor(port, schema, mentions, reading.wanted).flatMap(({ value, mention, score: own }) => {
+        const score = own + (mention && mention.start >= start && mention.start < end ? NEAR_SCORE : 0);
+        return score >= least ? { position, port, value, mention, score } : [];
+      });
     });
-    const values = new Map<string, PortValue>();
-    const used = new Set<Mention | undefined>();
-    for (const { port, ...offer } of offers.sort((a, b) => b.score - a.score)) {
-      if (values.has(port) || (offer.mention && used.has(offer.mention))) continue;
-      values.set(port, offer);
-      used.add(offer.mention);
-    }
-    return values;
   });
+  offers.sort((a, b) => b.score - a.score);
+  const values = unfed.map(() => new Map<string, PortValue>());
+  const takers = new Map<Mention | undefined, (typeof offers)[number][]>();
+  // A mention serves an input of another name in another step only where nothing else does.
+  for (const mayShare of [false, true]) {
+    for (const offer of offers) {
+      const { position, port, mention } = offer;
+      const others = (mention && takers.get(mention)) ?? [];
+      const isTaken = others.some((other) => other.position === position || (!mayShare && other.port !== port));
+      if (isTaken || values[position]?.has(port)) continue;
+      values[position]?.set(port, offer);
+      takers.set(mention, [...others, offer]);
+    }
+  }
+  return values;
 }
 
 function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[], request: string): PortValue[] {
@@ -129,7 +137,9 @@ function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[
   });
 }
 
-function convert({ kind, text }: Mention, roles: readonly string[], schema: JsonObject): PortValue | undefined {
+function convert({ kind, text, start }: Mention, roles: readonly string[], schema: JsonObject): PortValue | undefined {
+  // A request opens with what is to be done.
+  if (kind === "phrase" && start === 0) return undefined;
   if (!isText(schema)) {
     const value = numberOf(text);
     const { minimum, maximum } = schema;
@@ -143,7 +153,7 @@ function convert({ kind, text }: Mention, roles: readonly string[], schema: Json
   if (kind === wanted)
     return { value: kind === "language" && wantsCode(schema) ? (languageCode(text) ?? text) : text, score: 3 };
   const isClose =
-    kind === "quote" || (wanted === "code" && kind !== "phrase") || (wanted === "time" && kind === "date");
+    kind === "quote" || (wanted === "code" && !/\p{Ll}/u.test(text)) || (wanted === "time" && kind === "date");
   if (wanted !== undefined) return isClose ? { value: text, score: kind === "number" ? 1 : 0 } : undefined;
   // A part of a free text is taken only where the request sets it apart.
   if (ANY_TEXT.has(roles.at(-1) ?? "") && kind !== "quote" && !/^(?:q|queri)$/.test(roles.at(-1) ?? ""))

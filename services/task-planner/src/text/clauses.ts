@@ -22,14 +22,18 @@ function blank(text: string, pattern: RegExp): string {
   return text.replace(pattern, (found) => "_".repeat(found.length));
 }
 
+/** "Salt and pepper" is one thing, but "and summarise it" is another. */
+function standsAlone(text: string): boolean {
+  return terms(text).length + Number(/\b(?:it|them)\b/i.test(text)) >= MIN_CLAUSE_TERMS;
+}
+
 /** The parts of a request, each of which may ask for a step. */
 export function splitClauses(request: string): Stretch[] {
   const cuts = [...blank(request, QUOTATION).matchAll(BOUNDARY)].map((match) => match.index + match[0].length);
   const starts = [0];
   for (const [i, cut] of cuts.entries()) {
-    const standsAlone = (start: number, end: number | undefined): boolean =>
-      terms(request.slice(start, end)).length >= MIN_CLAUSE_TERMS;
-    if (standsAlone(cut, cuts[i + 1]) && standsAlone(starts.at(-1) as number, cut)) starts.push(cut);
+    if (standsAlone(request.slice(cut, cuts[i + 1])) && standsAlone(request.slice(starts.at(-1), cut)))
+      starts.push(cut);
   }
   const stride = Math.ceil(starts.length / MAX_CLAUSES);
   return starts
