@@ -6,6 +6,7 @@ import type { Switches } from "../gate/switches.ts";
 import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
+import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
 import { Job } from "./job.ts";
 import { type Discover, Roster } from "./roster.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
@@ -39,6 +40,7 @@ interface Desk {
 export class AgentFactory {
   readonly #workplace: Workplace;
   readonly #roster: Roster;
+  readonly #discovery: Discovery<Hosted>;
   readonly #desks = new Map<LiveSession, Desk>();
   /** Firings that discovery found to be another factory's. */
   readonly #foreign = new WeakSet<Firing>();
@@ -57,6 +59,7 @@ export class AgentFactory {
       owns: (session) => !this.#draining && owns(session),
     };
     this.#roster = new Roster(options.agents, options.discover ?? []);
+    this.#discovery = new Discovery(env.clock, (address) => this.#roster.discover(address));
   }
 
   get addresses(): string[] {
@@ -175,9 +178,10 @@ export class AgentFactory {
     const { clock } = this.#workplace.env;
     try {
       const tenant = session.state.settings?.tenant as string;
-      const hosted = await this.#roster.discover({ tenant, name: firing.agent, version: firing.version });
+      const found = await this.#discovery.find({ tenant, name: firing.agent, version: firing.version });
       if (job.isOver) return;
-      if (hosted) return this.#start(job, hosted);
+      if (found === "later") return job.delay(ASK_AGAIN_MS, () => void this.#discover(job, tries));
+      if (found !== "foreign") return this.#start(job, found);
       this.#foreign.add(firing);
       job.stop();
     } catch (thrown) {

@@ -5,6 +5,8 @@ import type { KafkaSettings } from "./options.ts";
 import { fetchEnds, fetchPages, type Leader, leadersOf, type Page } from "./requests.ts";
 
 const MAX_CONCURRENT_READS = 3;
+/** A generous guess, so that a short read does not fetch and decode all that follows it. */
+const BYTES_PER_ENTRY = 4096;
 
 interface EndsQuestion {
   readonly partitions: Set<number>;
@@ -15,6 +17,8 @@ interface EndsQuestion {
 export class Reader {
   readonly channels: ChannelPool;
   readonly #topic: string;
+  /** By `PARTITION:OFFSET`. The sessions that a new owner loads mostly read the same stretch. */
+  readonly #fetching = new Map<string, Promise<Page>>();
   #unsent: EndsQuestion | undefined;
 
   constructor(settings: KafkaSettings) {
@@ -33,7 +37,7 @@ export class Reader {
 
   async *read({ partition, session, from, to }: ReadOptions): AsyncIterable<readonly Entry[]> {
     for (let offset = from; offset < to; ) {
-      const { entries, next } = await this.page(partition, offset);
+      const { entries, next } = await this.page(partition, offset, (to - offset) * BYTES_PER_ENTRY);
       const wanted = entries.filter((entry) => entry.offset < to && (session ?? entry.session) === entry.session);
       if (wanted.length > 0) yield wanted;
       offset = next;
@@ -41,10 +45,23 @@ export class Reader {
   }
 
   /** The entries from an offset that is known to be stored. A new leader may take a moment to show it. */
-  page(partition: number, from: number): Promise<Page> {
+  page(partition: number, from: number, maxBytes?: number): Promise<Page> {
+    const key = `${partition}:${from}`;
+    const page =
+      this.#fetching.get(key) ?? this.#fetch(partition, from, maxBytes).finally(() => this.#fetching.delete(key));
+    this.#fetching.set(key, page);
+    return page;
+  }
+
+  #fetch(partition: number, from: number, maxBytes: number | undefined): Promise<Page> {
     return this.channels.persist(async (cluster) => {
       const [{ broker }] = (await leadersOf(cluster, this.#topic, [partition])) as [Leader];
-      const [page] = await fetchPages(broker, { topic: this.#topic, from: new Map([[partition, from]]), waitMs: 0 });
+      const [page] = await fetchPages(broker, {
+        topic: this.#topic,
+        from: new Map([[partition, from]]),
+        waitMs: 0,
+        maxBytes,
+      });
       if (!page || page.next <= from) throw new Error(`partition ${partition} has nothing at offset ${from}`);
       return page;
     });

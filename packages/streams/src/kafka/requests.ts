@@ -22,6 +22,8 @@ export interface FetchOptions {
   /** The first offset wanted, by partition. */
   readonly from: ReadonlyMap<number, number>;
   readonly waitMs: number;
+  /** For each partition. Kafka sends the first batch whole, whatever its size. */
+  readonly maxBytes?: number;
 }
 
 interface FetchedMessage {
@@ -47,11 +49,12 @@ export async function leadersOf(cluster: Cluster, topic: string, partitions: rea
 }
 
 /** The pages of those partitions that had anything. Throws `log_truncated` where one lacks the offset. */
-export async function fetchPages(broker: Broker, { topic, from, waitMs }: FetchOptions): Promise<Page[]> {
+export async function fetchPages(broker: Broker, options: FetchOptions): Promise<Page[]> {
+  const { topic, from, waitMs, maxBytes = MAX_FETCH_BYTES_PER_PARTITION } = options;
   const partitions = [...from].map(([partition, offset]) => ({
     partition,
     fetchOffset: `${offset}`,
-    maxBytes: MAX_FETCH_BYTES_PER_PARTITION,
+    maxBytes: Math.min(maxBytes, MAX_FETCH_BYTES_PER_PARTITION),
   }));
   try {
     const request = { topics: [{ topic, partitions }], maxWaitTime: waitMs, isolationLevel: READ_UNCOMMITTED };

@@ -1,0 +1,57 @@
+import type { Clock } from "../runtime/environment.ts";
+import type { AgentAddress } from "../service.ts";
+
+/** How often the registry is asked again about an agent that was another factory's. */
+export const ASK_AGAIN_MS = 2_000;
+const MAX_ADDRESSES = 10_000;
+
+type Knowledge =
+  | { readonly kind: "ours" }
+  | { readonly kind: "asking"; readonly answer: Promise<unknown> }
+  | { readonly kind: "foreign"; readonly until: number };
+
+/**
+ * Finds out whose an agent is. On a cluster a service sees the firings of every factory, and asking about each would
+ * bury the registry. So an agent that was not ours a moment ago gets the answer `later`, by when most firings have ended.
+ */
+export class Discovery<Found> {
+  readonly #clock: Clock;
+  readonly #ask: (address: AgentAddress) => Promise<Found | undefined>;
+  readonly #known = new Map<string, Knowledge>();
+
+  constructor(clock: Clock, ask: (address: AgentAddress) => Promise<Found | undefined>) {
+    this.#clock = clock;
+    this.#ask = ask;
+  }
+
+  /** `foreign` is only ever the answer to a question that was asked for this very call. */
+  async find(address: AgentAddress): Promise<Found | "foreign" | "later"> {
+    const key = JSON.stringify([address.tenant, address.name, address.version]);
+    const known = this.#known.get(key);
+    if (known?.kind === "asking") return known.answer.then(() => this.find(address));
+    if (known?.kind === "foreign" && this.#clock.now() < known.until) return "later";
+    if (this.#known.size >= MAX_ADDRESSES) this.#known.clear();
+    const answer = this.#learn(key, address, known);
+    if (known?.kind !== "ours") this.#known.set(key, { kind: "asking", answer });
+    return answer;
+  }
+
+  async #learn(
+    key: string,
+    address: AgentAddress,
+    before: Knowledge | undefined,
+  ): Promise<Found | "foreign" | "later"> {
+    const foreign = (): Knowledge => ({ kind: "foreign", until: this.#clock.now() + ASK_AGAIN_MS });
+    try {
+      const found = await this.#ask(address);
+      this.#known.set(key, found ? { kind: "ours" } : foreign());
+      return found ?? "foreign";
+    } catch (error) {
+      this.#known.delete(key);
+      if (before?.kind !== "foreign") throw error;
+      // A registry that is down must not fail work that another factory is doing.
+      this.#known.set(key, foreign());
+      return "later";
+    }
+  }
+}
