@@ -14,6 +14,8 @@ import { Trace } from "./trace.ts";
 
 /** The most rows that one operator may hand to another. */
 const MAX_MOVED_ROWS = 2_000_000;
+/** A model in process may have to load first, and takes far longer than a database may. */
+const MODEL_TIMEOUT_MS = 10 * 60_000;
 const TOKENS_PER_CELL = 20;
 const NO_KEYS: SentKeys = new Map();
 
@@ -128,6 +130,7 @@ export class Execution {
       { language: "prompt", question: plan.question, columns: plan.columns },
       {
         maxRows: plan.maxRows,
+        timeoutMs: MODEL_TIMEOUT_MS,
         askModel: async (prompt) => ({ value: await model.askOnce({ ...prompt, maxTokens }, tally) }),
       },
     );
