@@ -4,8 +4,8 @@ import type { Reading } from "./read-question.ts";
 
 /** A reading with more guesswork than this is no surer than a model's. */
 const MAX_COST = 0.61;
-/** How far the next reading must be behind. */
-const MIN_LEAD = 0.19;
+/** How far the next reading must be behind. Rows can be misread in more ways than one figure can. */
+const MIN_LEAD = { figure: 0.19, rows: 0.34 } as const;
 
 export type Judgement =
   | { readonly kind: "sure"; readonly reading: Reading }
@@ -15,7 +15,8 @@ export type Judgement =
 /** Whether the best of these readings, which come in order, can be the answer. */
 export function judgeReadings([reading, ...others]: readonly Reading[]): Judgement {
   if (!reading || reading.unplaced.length > 0 || reading.cost > MAX_COST) return { kind: "unsure", reading };
-  const rival = others.find((other) => other.cost - reading.cost < MIN_LEAD && !isDetour(other, reading));
+  const lead = MIN_LEAD[reading.select.terms.every(({ kind }) => kind === "aggregate") ? "figure" : "rows"];
+  const rival = others.find((other) => other.cost - reading.cost < lead && !isDetour(other, reading));
   return rival ? { kind: "ambiguous", reading, rival } : { kind: "sure", reading };
 }
 
