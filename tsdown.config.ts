@@ -4,6 +4,7 @@ import { defineConfig } from "tsdown";
 export default defineConfig({
   entry: {
     index: "packages/weir/src/index.ts",
+    client: "packages/weir/src/client.ts",
     cli: "packages/weir/src/cli/main.ts",
     "agent-thread": "packages/agent/src/threads/agent-thread.ts",
   },
@@ -12,5 +13,5 @@ export default defineConfig({
   fixedExtension: false,
   logLevel: "warn",
   deps: { onlyBundle: [] },
-  dts: { entry: ["packages/weir/src/index.ts"] },
+  dts: { entry: ["packages/weir/src/index.ts", "packages/weir/src/client.ts"] },
 });

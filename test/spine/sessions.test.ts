@@ -159,6 +159,25 @@ describe("a run", () => {
     });
   });
 
+  it("is not failed by a process that opens the folder without its agent, only to look", async () => {
+    const options = { dataDir: scratchFolder(), config: false as const, unservedMs: 1 };
+    const started = gate();
+    const worker = (process: () => unknown) => defineAgent({ name: "worker", process });
+    const first = await createWeir({ ...options, agents: [worker(() => new Promise(() => started.open()))] });
+    const session = await first.sessions.create();
+    session.run({ id: "r", plan: oneStep("worker") }).catch(() => {});
+    await started.opened;
+    await first.close();
+
+    const looker = await createWeir(options);
+    await looker.agents.register([{ name: "absent" }]);
+    expect(await (await looker.sessions.create()).run({ plan: oneStep("absent") })).toMatchObject({ status: "failed" });
+    await looker.close();
+
+    const resumed = await (await openWeir([worker(() => {})], options)).sessions.open(session.id);
+    expect(await resumed.run({ id: "r", plan: oneStep("worker") })).toMatchObject({ status: "done" });
+  });
+
   it("comes from a request in plain language, and a request that no agent serves says so", async () => {
     const session = await (await openWeir([greeter])).sessions.create();
     expect(Object.values((await session.ask({ request: "Greet Ada in French" })).outputs)).toEqual([

@@ -3,7 +3,9 @@ import {
   AskSchema,
   type Budget,
   type CommandOptions,
+  type FileToPost,
   type ForkOptions,
+  fileValueOf,
   type JoinOptions,
   type JoinStatus,
   type Json,
@@ -72,6 +74,15 @@ export class Session {
   /** @example const { seq } = await session.post({ value: "Ada", tags: ["user"] }); */
   post(options: CommandOptions<"post">): Promise<Accepted> {
     return this.#send({ ...options, kind: "post" });
+  }
+
+  /** Posts a file, tagged `file` unless said. Its message is untrusted, and its value fits `FileSchema`. */
+  async postFile({
+    tags = ["file"],
+    id,
+    ...file
+  }: FileToPost & Pick<CommandOptions<"post">, "tags" | "id">): Promise<Accepted> {
+    return this.post({ value: fileValueOf(file), tags, id, labels: { trusted: false } });
   }
 
   /**

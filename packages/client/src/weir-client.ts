@@ -1,6 +1,7 @@
 import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/core";
 import { agentsApi } from "./api/agents.ts";
 import { type GovernanceApi, governanceApi } from "./api/governance.ts";
+import { type KeysApi, keysApi } from "./api/keys.ts";
 import { type PlansApi, plansApi } from "./api/plans.ts";
 import { queryApi } from "./api/query.ts";
 import { sourcesApi } from "./api/sources.ts";
@@ -23,6 +24,7 @@ export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, Usage
   readonly sessions: SessionsApi;
   readonly agents: ReturnType<typeof agentsApi>;
   readonly sources: ReturnType<typeof sourcesApi>;
+  readonly keys: KeysApi;
   /** Sends any service's request. The calls above are built on it. */
   readonly request: Requester;
   close(): Promise<void>;
@@ -34,6 +36,7 @@ export function clientOver(transport: Transport): WeirClient {
     sessions: sessionsApi(transport),
     agents: agentsApi(request),
     sources: sourcesApi(request),
+    keys: keysApi(request),
     ...plansApi(request),
     ...queryApi(request),
     ...usageApi(request),
@@ -47,12 +50,13 @@ function sessionsApi(transport: Transport): SessionsApi {
   return {
     create: async (options = {}) => new Session(transport, await transport.createSession(options)),
     open: async (id) => new Session(transport, (await transport.status(id)).id),
-    async list({ limit = 100, tenant } = {}) {
+    async list({ limit = 100, tenant, user } = {}) {
       const found: SessionSummary[] = [];
       let after: string | undefined;
       do {
         const page = await transport.listSessions({
           tenant,
+          user,
           after,
           limit: Math.min(limit - found.length, SESSIONS_PER_PAGE),
         });

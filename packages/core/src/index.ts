@@ -3,6 +3,7 @@ export * from "./agent-spec.ts";
 export * from "./budget.ts";
 export * from "./catalog/index.ts";
 export * from "./errors.ts";
+export * from "./file-value.ts";
 export * from "./gate.ts";
 export * from "./json.ts";
 export * from "./labels.ts";

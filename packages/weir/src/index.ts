@@ -34,6 +34,7 @@ export {
   agentResolve,
   agentsOfPlan,
   definePlan,
+  FileSchema,
   type PlanBuilder,
   PlanProposedSchema,
   PlanReadySchema,

@@ -1,2 +1,3 @@
+export * from "./auth/auth-settings.ts";
 export * from "./desk/desk.ts";
 export * from "./listen.ts";

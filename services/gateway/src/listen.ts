@@ -2,14 +2,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Logger } from "@weir/agent";
-import { messageOf, type Transport, WeirError } from "@weir/core";
+import { messageOf, WeirError } from "@weir/core";
+import { Door, type DoorOptions } from "./auth/door.ts";
 
-export interface GatewayOptions {
-  readonly desk: Transport;
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
+
+export interface GatewayOptions extends DoorOptions {
+  /** Loopback unless said. Any other address needs authentication. */
+  readonly host?: string;
   /** 0 takes any free port. */
   readonly port: number;
-  /** Where given, the API answers only to this bearer token. */
-  readonly token?: string;
   readonly version: string;
   readonly logger: Logger;
   healthy(): boolean;
@@ -20,25 +22,37 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-/** Serves the HTTP API on loopback. The web framework loads with the first request, so an unused gateway costs nothing. */
+/** Refuses to open a gateway to other machines while it would let anyone in. */
+export async function checkHost(host: string, door: Door): Promise<void> {
+  if (LOOPBACK.test(host) || (await door.isLocked())) return;
+  throw new WeirError(
+    "invalid_settings",
+    `Weir listens on ${host} only with authentication. Make a key first: weir keys create --user NAME --roles admin`,
+  );
+}
+
+/** Serves the HTTP API. The web framework loads with the first request, so an unused gateway costs nothing. */
 export async function listen(options: GatewayOptions): Promise<Gateway> {
+  const { host = "127.0.0.1", port } = options;
+  const door = new Door(options);
+  await checkHost(host, door);
   let loading: ReturnType<typeof load> | undefined;
-  const load = async () => (await import("./http/app.ts")).requestListener(options);
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+  const load = async () => (await import("./http/app.ts")).requestListener(options, door);
+  const server = createServer((request, response) => {
     loading ??= load();
     loading.then((answer) => answer(request, response)).catch(() => response.destroy());
   });
   try {
-    await once(server.listen(options.port, "127.0.0.1"), "listening");
+    await once(server.listen({ port, host, backlog: 4_096 }), "listening");
   } catch (cause) {
     throw new WeirError(
       "unavailable",
-      `Port ${options.port} cannot be used (${messageOf(cause)}). Choose another with --port.`,
+      `Port ${port} cannot be used (${messageOf(cause)}). Choose another with --port.`,
       { cause },
     );
   }
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

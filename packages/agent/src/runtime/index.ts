@@ -6,4 +6,4 @@ export type { LiveSession } from "./live-session.ts";
 export * from "./read-messages.ts";
 export * from "./runtime.ts";
 export { closedError, type SessionHost } from "./session-host.ts";
-export { requestIndexPrefix, sessionIndex } from "./session-index.ts";
+export { requestIndexPrefix, sessionIndex, userIndexPrefix } from "./session-index.ts";

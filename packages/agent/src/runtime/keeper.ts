@@ -16,7 +16,7 @@ import type { LiveSession } from "./live-session.ts";
 import type { Duties, Partition } from "./partition.ts";
 import type { Presence } from "./presence.ts";
 import type { SessionHost } from "./session-host.ts";
-import { indexEntryOf, sessionIndex } from "./session-index.ts";
+import { indexEntriesOf, sessionIndex } from "./session-index.ts";
 
 const RETRY_MS = 1_000;
 /** Work from before this process began may be for a program that is about to come back, so it gets longer. */
@@ -147,8 +147,7 @@ export class Keeper implements Duties {
   }
 
   #list(session: LiveSession): void {
-    const entry = indexEntryOf(session.state);
-    if (entry) this.#unlisted.set(entry.id, entry.value);
+    for (const [id, summary] of indexEntriesOf(session.state)) this.#unlisted.set(id, summary);
   }
 
   #wake(session: string, partition: number, at: number | undefined): void {

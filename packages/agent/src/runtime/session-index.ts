@@ -7,13 +7,17 @@ export const sessionIndex = (store: Store) => store.collection<SessionSummary>("
 /** The kept sessions that Weir made to answer a tenant's requests are under this, for the audit alone. */
 export const requestIndexPrefix = (tenant: string): string => `~${tenant}/`;
 
-export function indexEntryOf({
-  id,
-  settings,
-  createdAt,
-}: SessionState): { id: string; value: SessionSummary } | undefined {
-  if (!settings || isShortLived(id)) return undefined;
+/** Each user's sessions are listed again under this. */
+export const userIndexPrefix = (tenant: string, user: string): string =>
+  `@${tenant}/${Buffer.from(user).toString("base64url")}/`;
+
+export function indexEntriesOf({ id, settings, createdAt }: SessionState): [id: string, value: SessionSummary][] {
+  if (!settings || isShortLived(id)) return [];
   const { tenant, user, application, purpose } = settings;
-  const prefix = purpose === undefined ? `${tenant}/` : requestIndexPrefix(tenant);
-  return { id: `${prefix}${String(createdAt).padStart(15, "0")}/${id}`, value: { id, createdAt, user, application } };
+  const prefixes = [purpose === undefined ? `${tenant}/` : requestIndexPrefix(tenant)];
+  if (purpose === undefined && user !== undefined) prefixes.push(userIndexPrefix(tenant, user));
+  return prefixes.map((prefix) => [
+    `${prefix}${String(createdAt).padStart(15, "0")}/${id}`,
+    { id, createdAt, user, application },
+  ]);
 }

@@ -15,8 +15,8 @@ import { serverSentEvents } from "./server-sent-events.ts";
 export interface ConnectOptions {
   /** Where the gateway listens, such as `http://127.0.0.1:7411`. */
   readonly url: string;
-  /** Sent as a bearer token. */
-  readonly token?: string;
+  /** An API key or a token. A function is asked before each call, so that it can give a fresh token. */
+  readonly token?: string | (() => string | Promise<string>);
 }
 
 /** A transport over the gateway's HTTP API. A lost connection throws `unreachable`. */
@@ -34,9 +34,10 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
   };
 
   async function call(path: string, body: unknown, accept: string, signal?: AbortSignal): Promise<Response> {
+    const bearer = typeof token === "function" ? await token() : token;
     const response = await fetch(`${url.replace(/\/$/, "")}/v1${path}`, {
       method: body === undefined ? "GET" : "POST",
-      headers: { accept, "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+      headers: { accept, "content-type": "application/json", ...(bearer && { authorization: `Bearer ${bearer}` }) },
       body: body === undefined ? undefined : JSON.stringify(body),
       signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
     });

@@ -3,6 +3,7 @@ export * from "./data-planner.ts";
 export * from "./data-registry.ts";
 export * from "./define-request.ts";
 export * from "./governance.ts";
+export * from "./keys.ts";
 export * from "./optimizer.ts";
 export * from "./planning.ts";
 export * from "./request-types.ts";

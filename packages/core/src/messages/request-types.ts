@@ -3,6 +3,7 @@ import * as dataPlanner from "./data-planner.ts";
 import * as dataRegistry from "./data-registry.ts";
 import type { RequestType } from "./define-request.ts";
 import * as governance from "./governance.ts";
+import * as keys from "./keys.ts";
 import * as optimizer from "./optimizer.ts";
 import * as planning from "./planning.ts";
 
@@ -12,7 +13,7 @@ function isRequestType(value: unknown): value is RequestType {
 
 /** Every request that Weir's services answer, by tag. */
 export const REQUEST_TYPES: ReadonlyMap<string, RequestType> = new Map(
-  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance]
+  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance, keys]
     .flatMap((module): unknown[] => Object.values(module))
     .filter(isRequestType)
     .map((type) => [type.tag, type]),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ProjectionSchema, UsageSchema } from "../budget.ts";
 import { FailureSchema } from "../errors.ts";
 import { JsonObjectSchema } from "../json.ts";
+import { LabelsSchema } from "../labels.ts";
 import { PlanSchema } from "../plan/plan.ts";
 
 /** What the coordinator outputs as `run.finished`. */
@@ -18,5 +19,10 @@ export const RunEndSchema = z.object({
 export type RunEnd = z.output<typeof RunEndSchema>;
 
 /** The value of a `run.finished` message. The fold adds the id and the usage, which no agent can misreport. */
-export const RunSchema = RunEndSchema.extend({ id: z.string(), usage: UsageSchema });
+export const RunSchema = RunEndSchema.extend({
+  id: z.string(),
+  usage: UsageSchema,
+  /** Where the outputs are untrusted or restricted. */
+  labels: LabelsSchema.optional(),
+});
 export type Run = z.output<typeof RunSchema>;

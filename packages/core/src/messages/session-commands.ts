@@ -32,7 +32,7 @@ const sessionSetup = {
   agents: z.array(MemberSchema).default([]),
   /** By agent, then by port. */
   listen: z.record(z.string(), ListenSchema).optional(),
-  ...SessionSettingsSchema.pick({ sources: true, riskTier: true, budget: true, maxDepth: true }).shape,
+  ...SessionSettingsSchema.pick({ sources: true, riskTier: true, budget: true, maxDepth: true, midRun: true }).shape,
 };
 
 /** A named setting for sessions. */
@@ -57,6 +57,8 @@ export type NewSession = z.input<typeof NewSessionSchema>;
 
 export const SessionQuerySchema = z.strictObject({
   tenant: TenantSchema.optional(),
+  /** Only this user's. */
+  user: z.string().min(1).max(200).optional(),
   limit: z.int().min(1).max(1_000).default(100),
   /** The `next` of the page before. */
   after: z.string().optional(),

@@ -6,9 +6,10 @@ import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
 import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
 import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./places.ts";
 import type { ClientRecord, RecordOf } from "./record.ts";
-import { endWith, finishRun, openRun, routeToService } from "./runs.ts";
+import { endWith, finishRun, openRun } from "./runs.ts";
 import { valueKey, writeValue } from "./scopes.ts";
 import { control, say, type Transition, userOrigin, wakeAt } from "./transition.ts";
+import { isUsersWork, takeTurn } from "./turns.ts";
 import { answerWait } from "./waits.ts";
 
 const refuse = (code: string, message: string): Failure => ({ code, message });
@@ -45,7 +46,7 @@ export function foldClientRecord(
 }
 
 function busy({ state }: Transition): Failure | undefined {
-  if (state.firings.size < MAX_OPEN_FIRINGS) return undefined;
+  if (state.firings.size + state.queued.size < MAX_OPEN_FIRINGS) return undefined;
   return {
     code: "overloaded",
     message: `The session has ${MAX_OPEN_FIRINGS} open firings. Try again later.`,
@@ -69,6 +70,12 @@ function post(t: Transition, record: RecordOf<"post">): Failure | undefined {
     );
   const full = fullPlace(t.state, { ...origin, tags });
   if (full) return full;
+  if (!sender && tags.includes("user")) {
+    const message = say(t, origin, "data", tags, value);
+    interruptIfSaid(t);
+    takeTurn(t, message);
+    return undefined;
+  }
   const lineage = sender ? { depth: sender.depth, trail: [sender.agent] } : NO_LINEAGE;
   deliver(t, say(t, origin, "data", tags, value), lineage, { kind: "value" });
   return undefined;
@@ -76,9 +83,15 @@ function post(t: Transition, record: RecordOf<"post">): Failure | undefined {
 
 function start(t: Transition, { id, tag, value, labels, budget }: RecordOf<"start">): Failure | undefined {
   if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
+  const message = say(t, { ...userOrigin(labels), run: id }, "data", [tag], value);
+  interruptIfSaid(t);
   openRun(t, id, budget);
-  routeToService(t, say(t, { ...userOrigin(labels), run: id }, "data", [tag], value));
+  takeTurn(t, message);
   return undefined;
+}
+
+function interruptIfSaid(t: Transition): void {
+  if (t.state.settings?.midRun === "interrupt") cancel(t, {});
 }
 
 /** The id of the firing that an `execute` message opens. */
@@ -161,13 +174,17 @@ function answer(t: Transition, { question, value, by, approver }: RecordOf<"answ
   return undefined;
 }
 
-function cancel(t: Transition, { run, firing, error = CANCELLED }: RecordOf<"cancel">): undefined {
+function cancel(
+  t: Transition,
+  { run, firing, error = CANCELLED }: Pick<RecordOf<"cancel">, "run" | "firing" | "error">,
+): undefined {
   const { runs, firings } = t.state;
   const all = run === undefined && firing === undefined;
+  if (all) t.state.queued.clear();
   for (const open of [...runs.values()])
     if (all || open.id === run) finishRun(t, open, endWith(error), userOrigin(TRUSTED));
   for (const open of [...firings.values()]) {
-    // Usage and feedback that are on their way to a service are not the user's work to cancel.
-    if (open.id === firing || (all && !SERVICE_TAGS.has(open.agent))) failFiring(t, open, error);
+    // Only the keeper, which gives its reason, may end a report that is on its way to a service.
+    if ((all || open.id === firing) && (isUsersWork(open) || error !== CANCELLED)) failFiring(t, open, error);
   }
 }

@@ -11,6 +11,7 @@ import { sessionNotFound } from "./session-id.ts";
 import type { SessionState } from "./state.ts";
 import { expire } from "./timers.ts";
 import { type Effect, remember, type Transition } from "./transition.ts";
+import { nextTurns } from "./turns.ts";
 
 export interface Verdict {
   /** Why the record was refused, if it was. */
@@ -41,6 +42,7 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
 
   const seq = state.seq + 1;
   const rejection = apply(t, record);
+  if (state.queued.size > 0) nextTurns(t);
   if (t.opened.length > 0) recallOpened(t);
   if (key !== undefined && (!rejection || record.kind === "reserve" || record.kind === "draw")) {
     remember(state, key, rejection ? REFUSED : seq);

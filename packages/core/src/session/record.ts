@@ -27,6 +27,8 @@ export const SessionSettingsSchema = z.object({
   budget: BudgetSchema.optional(),
   /** Set where Weir made the session to answer a request, to that request's tag. */
   purpose: z.string().optional(),
+  /** What a request, or a message tagged `user`, does while earlier work is open. It runs beside it unless said. */
+  midRun: z.enum(["parallel", "queue", "interrupt"]).optional(),
   maxDepth: z.int().positive().optional(),
 });
 export type SessionSettings = z.infer<typeof SessionSettingsSchema>;

@@ -4,6 +4,7 @@ import type { Failure } from "../errors.ts";
 import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
+import type { Message } from "./message.ts";
 import type { PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
 
 /** Where a message stands in a chain of cause and effect. */
@@ -125,6 +126,8 @@ export interface Wait {
   readonly firing: string;
   readonly step?: string;
   readonly form?: Form;
+  /** Of what the form shows. */
+  readonly labels: Labels;
   /** Present on an approval. */
   readonly held?: HeldAction;
   readonly openedAt: number;
@@ -177,6 +180,8 @@ export interface SessionState {
   readonly firings: Map<string, Firing>;
   readonly waits: Map<string, Wait>;
   readonly runs: Map<string, OpenRun>;
+  /** The user's turns that wait for the work before them, by `seq`. */
+  readonly queued: Map<number, Message>;
   readonly holds: Map<string, Hold>;
   readonly outbox: Map<string, { readonly session: string; readonly record: SessionRecord }>;
   /** On a ledger session: what each pool has granted, and the draws that are not yet released. */
@@ -203,6 +208,7 @@ export function emptySession(id: string): SessionState {
     firings: new Map(),
     waits: new Map(),
     runs: new Map(),
+    queued: new Map(),
     holds: new Map(),
     outbox: new Map(),
     pools: new Map(),

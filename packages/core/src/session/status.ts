@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { toUsd } from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
+import { LabelsSchema } from "../labels.ts";
 import { TagFilterSchema } from "../tags.ts";
 import { chunksOf } from "./feeds.ts";
 import { SessionSettingsSchema } from "./record.ts";
@@ -30,6 +31,7 @@ const QuestionSchema = z.object({
   prompt: z.string(),
   schema: JsonObjectSchema,
   value: JsonSchema.optional(),
+  labels: LabelsSchema,
   dueAt: z.number().optional(),
 });
 export type OpenQuestion = z.infer<typeof QuestionSchema>;
@@ -71,9 +73,9 @@ export function sessionStatus(state: SessionState): SessionStatus | undefined {
       waiting: openSteps > 0 || heldBy !== undefined,
     })),
     runs: [...state.runs.keys()],
-    questions: [...state.waits.values()].flatMap(({ id, firing, form, dueAt }) => {
+    questions: [...state.waits.values()].flatMap(({ id, firing, form, dueAt, labels }) => {
       const { agent, run } = state.firings.get(firing) as Firing;
-      return form ? [{ id, agent, run, dueAt, ...form, schema: form.schema as OpenQuestion["schema"] }] : [];
+      return form ? [{ id, agent, run, dueAt, labels, ...form, schema: form.schema as OpenQuestion["schema"] }] : [];
     }),
     usage: { costUsd: toUsd(account.spent.costNanos), tokens: account.spent.tokens, steps: account.steps },
   };

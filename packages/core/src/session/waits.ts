@@ -11,7 +11,7 @@ type Opening = Pick<Wait, "step" | "form"> & { readonly timeoutMs?: number };
 export function openWait(t: Transition, firing: Firing, { step, form, timeoutMs }: Opening, labels: Labels): string {
   const id = form ? `q${t.state.seq + 1}` : `${firing.id}/${step}`;
   const dueAt = wakeAt(t, timeoutMs);
-  const wait = { id, firing: firing.id, step, form, openedAt: t.at, dueAt };
+  const wait = { id, firing: firing.id, step, form, labels, openedAt: t.at, dueAt };
   t.state.waits.set(id, wait);
   if (step === undefined) t.effects.push({ kind: "approval", wait });
   if (form) control(t, originOf(firing, labels), "form", { id, ...form, dueAt });

@@ -21,6 +21,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["weir", () => import("./commands/sources.ts")],
   ["weir", () => import("./commands/sessions.ts")],
   ["sessions", () => import("./commands/sessions-fork.ts")],
+  ["weir", () => import("./commands/keys.ts")],
   ["weir", () => import("./commands/usage.ts")],
   [
     "weir",

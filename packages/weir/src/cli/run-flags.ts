@@ -28,7 +28,12 @@ export function jsonOrText(text: string): Json {
   }
 }
 
-function addInput(text: string, inputs: JsonObject = {}): JsonObject {
+export const addNames = (text: string, names: string[] = []): string[] => [
+  ...names,
+  ...text.split(",").filter(Boolean),
+];
+
+export function addValues(text: string, inputs: JsonObject = {}): JsonObject {
   const whole = jsonOrText(text);
   if (isJsonObject(whole)) return { ...inputs, ...whole };
   const equals = text.indexOf("=");
@@ -38,7 +43,7 @@ function addInput(text: string, inputs: JsonObject = {}): JsonObject {
 
 export function withRunFlags(command: Command): Command {
   return command
-    .option("--input <name=value>", "a value for the plan, or a JSON object of them; may be repeated", addInput)
+    .option("--input <name=value>", "a value for the plan, or a JSON object of them; may be repeated", addValues)
     .option("--max-cost <usd>", "the most to spend", numberFlag)
     .option("--max-latency <ms>", "the most time to take", numberFlag)
     .option("--max-tokens <count>", "the most tokens to use", numberFlag)

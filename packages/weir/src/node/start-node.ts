@@ -48,8 +48,8 @@ export interface WeirNode {
   readonly desk: Desk;
   readonly logger: Logger;
   healthy(): boolean;
-  /** Serves the HTTP API on loopback until the node stops. */
-  listen(options: { readonly port: number; readonly token?: string }): Promise<Gateway>;
+  /** Serves the HTTP API until the node stops. */
+  listen(options: { readonly host?: string; readonly port: number; readonly token?: string }): Promise<Gateway>;
   stop(options?: StopOptions): Promise<void>;
 }
 
@@ -144,7 +144,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     : undefined;
   const healthy = (): boolean => runtime.healthy() && archiver?.healthy() !== false;
   const serve: WeirNode["listen"] = async (where) =>
-    closers.own(await listen({ ...where, desk, logger, version: VERSION, healthy }));
+    closers.own(await listen({ ...where, settings: settings.gateway, desk, logger, version: VERSION, healthy }));
 
   closers.add(() => runtime.stop(stopping));
   closers.own(registration);

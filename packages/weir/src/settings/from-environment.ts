@@ -19,6 +19,11 @@ const secret: Read = (_value, name) => `env:${name}`;
 const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> = {
   WEIR_DATA_DIR: ["dataDir", text],
   WEIR_URL: ["url", text],
+  WEIR_HOST: ["host", text],
+  WEIR_AUTH: ["gateway.auth", switchOrText],
+  WEIR_CORS: ["gateway.cors", list],
+  WEIR_OIDC_ISSUER: ["gateway.oidc.issuer", text],
+  WEIR_OIDC_AUDIENCE: ["gateway.oidc.audience", text],
   WEIR_PORT: ["port", number],
   WEIR_GRPC_PORT: ["grpcPort", number],
   WEIR_POLICY: ["policy", text],

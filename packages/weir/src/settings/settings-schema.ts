@@ -1,5 +1,6 @@
 import { SharedBudgetsSchema } from "@weir/agent";
 import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
+import { GatewaySettingsSchema } from "@weir/gateway";
 import { ModelSettingsSchema } from "@weir/models";
 import { PolicySchema } from "@weir/policy";
 import { z } from "zod";
@@ -34,6 +35,9 @@ export const SettingsSchema = z.strictObject({
   /** The gateway that the CLI talks to, in place of opening the data folder. */
   url: z.url({ protocol: /^https?$/ }).optional(),
   port: z.int().min(0).max(65_535).default(7411),
+  /** Where the API listens. Any address but loopback needs authentication. */
+  host: z.string().min(1).default("127.0.0.1"),
+  gateway: GatewaySettingsSchema.prefault({}),
   /** Where agents in other languages attach. */
   grpcPort: z.int().min(0).max(65_535).optional(),
   /** Modules whose exports are agents. */

@@ -1,4 +1,11 @@
-import { type LiveSession, type Runtime, readMessages, sessionIndex } from "@weir/agent";
+import {
+  type Environment,
+  type LiveSession,
+  type Runtime,
+  readMessages,
+  sessionIndex,
+  userIndexPrefix,
+} from "@weir/agent";
 import {
   type AgentSpec,
   type Application,
@@ -42,6 +49,7 @@ import {
   WeirError,
 } from "@weir/core";
 import type { z } from "zod";
+import { Credentials, isCredentialRequest } from "../auth/credentials.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
 import { checkAnswer } from "./check-answer.ts";
@@ -67,14 +75,21 @@ export class Desk implements Transport {
   readonly request: Requester;
   /** As `request`, for what must not wait on `prepareTenant`. */
   readonly requestNow: Requester;
+  readonly env: Environment;
+  readonly applications: DeskOptions["applications"];
+  readonly credentials: Credentials;
   readonly #options: DeskOptions;
   readonly #runtime: Runtime;
 
   constructor(options: DeskOptions) {
     this.#options = options;
     this.#runtime = options.runtime;
+    this.env = options.runtime.env;
+    this.applications = options.applications;
+    this.credentials = new Credentials(this.env);
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
     this.request = async (type, request, how) => {
+      if (isCredentialRequest(type)) return (await this.credentials.answer(type, request, how?.tenant)) as never;
       const answer = OVERSIGHT.get(type.tag);
       if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
@@ -99,9 +114,9 @@ export class Desk implements Transport {
   }
 
   async listSessions(query: SessionQuery): Promise<SessionPage> {
-    const { tenant = DEFAULT_TENANT, limit, after } = parse(SessionQuerySchema, query, { what: "The query" });
+    const { tenant = DEFAULT_TENANT, user, limit, after } = parse(SessionQuerySchema, query, { what: "The query" });
     await this.#runtime.listSessions();
-    const prefix = `${tenant}/`;
+    const prefix = user === undefined ? `${tenant}/` : userIndexPrefix(tenant, user);
     const page = await sessionIndex(this.#runtime.env.store).list({
       prefix,
       after: after && prefix + after,
@@ -112,6 +127,10 @@ export class Desk implements Transport {
       sessions: page.map(({ value }) => value),
       next: page.length === limit ? page.at(-1)?.id.slice(prefix.length) : undefined,
     };
+  }
+
+  settingsOf(id: string): Promise<SessionSettings> {
+    return this.withSession(id, false, async ({ state }) => state.settings as SessionSettings);
   }
 
   status(id: string): Promise<SessionStatus> {
@@ -135,7 +154,7 @@ export class Desk implements Transport {
       }
       const record =
         command.kind === "join" || command.kind === "answer"
-          ? await this.#lookUp(session, command)
+          ? await this.#lookUp(session, command, caller)
           : this.#recordOf(command);
       return { seq: await submitDurably(this.#runtime, session, record) };
     });
@@ -156,8 +175,9 @@ export class Desk implements Transport {
       if (rejection) throw WeirError.from(rejection);
       const isLast = ({ run, tags, firing, value }: Message): boolean =>
         run === start.id && tags[0] === RUN_FINISHED && (firing === undefined || (value as Run | null)?.id === run);
-      const { value } = await awaitMessage(this.#runtime, session, { after: seq, needs: "plan.ready", isLast });
-      return cloneJson(value) as Run;
+      const end = await awaitMessage(this.#runtime, session, { after: seq, needs: "plan.ready", isLast });
+      const run = cloneJson(end.value) as Run;
+      return end.labels.trusted && !end.labels.audience ? run : { ...run, labels: end.labels };
     });
   }
 
@@ -227,7 +247,11 @@ export class Desk implements Transport {
     return { ...command, ...stamp };
   }
 
-  async #lookUp({ state }: LiveSession, command: Extract<Parsed, { kind: "join" | "answer" }>): Promise<SessionRecord> {
+  async #lookUp(
+    { state }: LiveSession,
+    command: Extract<Parsed, { kind: "join" | "answer" }>,
+    caller: Principal | undefined,
+  ): Promise<SessionRecord> {
     const { tenant, user } = state.settings as SessionSettings;
     if (command.kind === "join") {
       const [member] = await joiningsOf([command], tenant, this.#options.localAgents, this.request);
@@ -235,7 +259,7 @@ export class Desk implements Transport {
     }
     const form = state.waits.get(command.question)?.form;
     if (form) await checkAnswer(form.schema, command.value);
-    return { ...command, ...this.#stamp(command.id), by: user, approver: false };
+    return { ...command, ...this.#stamp(command.id), by: caller?.user ?? user, approver: false };
   }
 }
 

@@ -47,7 +47,17 @@ export function setUpSession(
     );
   }
   return {
-    settings: { tenant, user, principal, application: name, sources, riskTier, budget, maxDepth },
+    settings: {
+      tenant,
+      user,
+      principal,
+      application: name,
+      sources,
+      riskTier,
+      budget,
+      maxDepth,
+      midRun: asked.midRun ?? application?.midRun,
+    },
     joins: members.map((member) => ({ ...member, listen: { ...ownValue(rules, member.agent), ...member.listen } })),
   };
 }

@@ -8,6 +8,7 @@ import {
   type Json,
   type KeepSecret,
   type Message,
+  mayRead,
   parse,
   type Requester,
   type RequestOptions,
@@ -83,7 +84,10 @@ async function execute(
       message.firing === firing && (message.kind === "data" ? message.tags[0] === `${tag}.reply` : isFailure(message));
     const wanted = (message: Message): boolean => message.firing === firing && message.tags[0] === "progress";
     const aside = onProgress && { wanted, take: onProgress };
-    const { kind, value } = await awaitMessage(runtime, session, { after: seq, needs: tag, isLast, aside });
+    const { kind, value, labels } = await awaitMessage(runtime, session, { after: seq, needs: tag, isLast, aside });
+    if (options.principal && !mayRead(options.principal.groups, labels)) {
+      throw new WeirError("forbidden", "The answer is restricted to an audience that you are not in.");
+    }
     if (kind === "control") throw WeirError.from(value as Failure);
     return value;
   } finally {

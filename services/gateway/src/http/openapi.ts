@@ -19,7 +19,7 @@ export function openApiDocument(routes: readonly Route[], version: string): Json
     content: content("application/problem+json", "Failure", FailureSchema.loose(), "output"),
   };
   const paths: Record<string, Record<string, Json>> = {};
-  for (const { method, path, summary, body, reply } of routes) {
+  for (const { method, path, summary, query, body, reply } of routes) {
     const operationId = method + path.replace(/\/:?(\w)/g, (_, first: string) => first.toUpperCase());
     const parameters = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
       name,
@@ -36,14 +36,32 @@ export function openApiDocument(routes: readonly Route[], version: string): Json
       [method]: {
         operationId,
         summary,
-        parameters,
-        requestBody: body && {
-          required: true,
-          content: content("application/json", `${operationId}Request`, body, "input"),
-        },
+        parameters: [...parameters, ...queryParameters(query)],
+        requestBody:
+          method === "get"
+            ? undefined
+            : {
+                required: true,
+                content: body ? content("application/json", `${operationId}Request`, body, "input") : { "*/*": {} },
+              },
         responses: { 200: { description: "Success", content: success }, default: failure },
       },
     };
   }
-  return { openapi: "3.1.0", info: { title: "Weir", version }, paths, components: { schemas } };
+  return {
+    openapi: "3.1.0",
+    info: { title: "Weir", version },
+    paths,
+    security: [{ bearer: [] }],
+    components: { schemas, securitySchemes: { bearer: { type: "http", scheme: "bearer" } } },
+  };
+}
+
+/** A list or an object in the query string is JSON. */
+function queryParameters(query: z.ZodObject | undefined): JsonObject[] {
+  return Object.entries(query?.shape ?? {}).map(([name, field]) => {
+    const schema = toJsonSchema(field as z.ZodType, "input");
+    const isJson = schema.type === "array" || schema.type === "object";
+    return { name, in: "query", ...(isJson ? { content: { "application/json": { schema } } } : { schema }) };
+  });
 }

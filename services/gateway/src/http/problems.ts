@@ -31,5 +31,8 @@ export function problem(failure: Failure): Response {
     detail: failure.message,
     ...failure,
   };
-  return new Response(JSON.stringify(body), { status, headers: { "content-type": "application/problem+json" } });
+  const headers = new Headers({ "content-type": "application/problem+json" });
+  if (status === 401) headers.set("www-authenticate", "Bearer");
+  if (status === 429) headers.set("retry-after", String(failure.details?.retryAfterSeconds ?? 1));
+  return new Response(JSON.stringify(body), { status, headers });
 }

@@ -1,12 +1,15 @@
 import {
-  type Budget,
+  BudgetSchema,
   type ForkOptions,
   ForkOptionsSchema,
+  fileValueOf,
   type Message,
   type NewSession,
   NewSessionSchema,
+  parse,
   REQUEST_TYPES,
   type ReadOptions,
+  ReadOptionsSchema,
   type ReplayOptions,
   ReplayOptionsSchema,
   ReplaySchema,
@@ -18,49 +21,48 @@ import {
   SessionCommandSchema,
   SessionPageSchema,
   type SessionQuery,
+  SessionQuerySchema,
   SessionStatusSchema,
+  TagsSchema,
+  TenantSchema,
   type Transport,
-  WeirError,
 } from "@weir/core";
-import type { Context } from "hono";
 import { z } from "zod";
+import type { Admitted } from "./admission.ts";
 import { eventStream, wantsEvents } from "./event-stream.ts";
+import { bodyOf, queryOf } from "./read-body.ts";
 
 export interface Route {
   readonly method: "get" | "post";
   readonly path: string;
   readonly summary: string;
+  readonly query?: z.ZodObject;
+  /** Without one, a POST takes raw bytes. */
   readonly body?: z.ZodType;
   readonly reply?: z.ZodType;
   /** The desk parses what it is given, so a handler only moves values. */
-  handle(c: Context, desk: Transport): Promise<Response> | Response;
+  handle(c: Admitted, desk: Transport): Promise<Response> | Response;
 }
 
-async function bodyOf<T>(c: Context): Promise<T> {
-  try {
-    return (await c.req.json()) as T;
-  } catch {
-    throw new WeirError("invalid_input", "The body is not JSON.");
-  }
-}
+const FileQuerySchema = z.strictObject({
+  name: z.string().max(500).default("file"),
+  tags: TagsSchema.default(["file"]),
+  id: z.string().optional(),
+});
 
-/** The query string. The named parameters are text, and the others JSON. */
-function queryOf<T>(c: Context, textual: readonly string[]): T {
-  const entries = Object.entries(c.req.query()).map(([name, text]) => {
-    try {
-      return [name, textual.includes(name) ? text : JSON.parse(text)];
-    } catch {
-      throw new WeirError("invalid_input", `The parameter "${name}" must be JSON, such as 10, true or ["a"].`);
-    }
-  });
-  return Object.fromEntries(entries) as T;
-}
+const RequestQuerySchema = z.strictObject({
+  tenant: TenantSchema.optional(),
+  budget: BudgetSchema.optional(),
+  /** For a reply that is a list: how many items to give, and how many to pass over. */
+  limit: z.int().positive().optional(),
+  offset: z.int().nonnegative().default(0),
+});
 
-const sessionOf = (c: Context): string => c.req.param("id") as string;
+const sessionOf = (c: Admitted): string => c.req.param("id") as string;
 
 /** Gives one reply, as JSON or as the last event of a stream that carries progress and heartbeats. */
 async function reply(
-  c: Context,
+  c: Admitted,
   work: (signal: AbortSignal, onProgress?: (message: Message) => void) => Promise<unknown>,
 ): Promise<Response> {
   if (!wantsEvents(c)) return c.json((await work(c.req.raw.signal)) as object);
@@ -83,8 +85,9 @@ const sessionRoutes: readonly Route[] = [
     method: "get",
     path: "/sessions",
     summary: "Lists sessions, the newest first.",
+    query: SessionQuerySchema,
     reply: SessionPageSchema,
-    handle: async (c, desk) => c.json(await desk.listSessions(queryOf<SessionQuery>(c, ["tenant", "after"]))),
+    handle: async (c, desk) => c.json(await desk.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "after"]))),
   },
   {
     method: "get",
@@ -100,6 +103,19 @@ const sessionRoutes: readonly Route[] = [
     body: SessionCommandSchema,
     reply: z.object({ seq: z.int() }),
     handle: async (c, desk) => c.json(await desk.send(sessionOf(c), await bodyOf<SessionCommand>(c))),
+  },
+  {
+    method: "post",
+    path: "/sessions/:id/files",
+    summary: "Posts the body as a file. Its message is untrusted.",
+    query: FileQuerySchema,
+    reply: z.object({ seq: z.int() }),
+    async handle(c, desk) {
+      const { name, tags, id } = parse(FileQuerySchema, queryOf(c, ["name", "id"]), { what: "The query" });
+      const bytes = new Uint8Array(await c.req.arrayBuffer());
+      const value = fileValueOf({ name, bytes, mediaType: c.req.header("content-type") });
+      return c.json(await desk.send(sessionOf(c), { kind: "post", id, tags, value, labels: { trusted: false } }));
+    },
   },
   {
     method: "post",
@@ -135,6 +151,7 @@ const sessionRoutes: readonly Route[] = [
     method: "get",
     path: "/sessions/:id/messages",
     summary: "Streams a session's messages as server-sent events, from `after` or `Last-Event-ID`.",
+    query: ReadOptionsSchema,
     async handle(c, desk) {
       const options = queryOf<ReadOptions>(c, ["run"]);
       const resumed = c.req.header("last-event-id");
@@ -154,12 +171,21 @@ function requestRoute(type: RequestType): Route {
     method: "post",
     path: `/${type.tag.replaceAll(".", "/")}`,
     summary: type.summary,
+    query: RequestQuerySchema,
     body: type.request,
     reply: type.reply,
     async handle(c, desk) {
       const body = await bodyOf<unknown>(c);
-      const { tenant, budget } = queryOf<{ tenant?: string; budget?: Budget }>(c, ["tenant"]);
-      return reply(c, (signal, onProgress) => desk.request(type, body, { tenant, budget, signal, onProgress }));
+      const { tenant, budget, limit, offset } = parse(RequestQuerySchema, queryOf(c, ["tenant"]), {
+        what: "The query",
+      });
+      return reply(c, async (signal, onProgress) => {
+        const whole = await desk.request(type, body, { tenant, budget, signal, onProgress });
+        if (!Array.isArray(whole) || limit === undefined) return whole;
+        const next = new URLSearchParams({ ...c.req.query(), offset: String(offset + limit) });
+        if (whole.length > offset + limit) c.header("link", `<${c.req.path}?${next}>; rel="next"`);
+        return whole.slice(offset, offset + limit);
+      });
     },
   };
 }

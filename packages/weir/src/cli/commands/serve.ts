@@ -17,7 +17,7 @@ interface ServeFlags {
   readonly agents?: readonly string[];
   readonly registry: boolean;
   readonly group?: string;
-  readonly host: string;
+  readonly host?: string;
   readonly port?: number;
   readonly drainMs: number;
   readonly mongodbRole?: string;
@@ -35,7 +35,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     )
     .option("--no-registry", "agent-factory: leave agents that are only described in the registry to another factory")
     .option("--group <name>", "the consumer group, if not the one that the services and agents imply")
-    .option("--host <address>", "where /healthz listens", "127.0.0.1")
+    .option("--host <address>", "where /healthz, or the gateway's API, listens")
     .option("--port <n>", "for /healthz, or the gateway's API", wholeNumber("--port", MAX_PORT))
     .option(
       "--drain-ms <n>",
@@ -63,10 +63,11 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
   );
   const node = await startNode({ settings, services, group: flags.group });
   const stopped = untilStopped();
+  const host = flags.host ?? settings.host;
   try {
     const server = names.includes("gateway")
-      ? await node.listen({ port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
-      : await serveHealthCheck({ host: flags.host, port: flags.port ?? 0, healthy: node.healthy });
+      ? await node.listen({ host, port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
+      : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy });
     kit.print({ services: names, url: server.url }, () => `Serving ${names.join(", ")}. Health: ${server.url}/healthz`);
     await stopped;
     node.logger.info("Finishing the work in hand.");

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { answerFromText } from "../ask-person.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
-import { jsonOrText, numberFlag } from "../run-flags.ts";
+import { addNames, jsonOrText, numberFlag } from "../run-flags.ts";
 import { showMessage } from "../show-run.ts";
 import { writeLine } from "../terminal.ts";
 import { untilQuiet } from "../until-quiet.ts";
@@ -16,7 +16,6 @@ interface ReadFlags {
   readonly chunks?: boolean;
 }
 
-const addNames = (text: string, names: string[] = []): string[] => [...names, ...text.split(",").filter(Boolean)];
 const writeJsonLine = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
 
 export const addCommands: AddCommands = (parent, kit) => {

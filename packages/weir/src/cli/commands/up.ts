@@ -11,9 +11,10 @@ export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("up")
     .description("Run every service and the project's agents in this process, and serve the API")
-    .option("--port <port>", "where the API listens, on loopback (default: 7411)", numberFlag)
+    .option("--host <address>", "where the API listens; any but loopback needs a key to exist (default: 127.0.0.1)")
+    .option("--port <port>", "its port (default: 7411)", numberFlag)
     .option("--grpc-port <port>", "where agents in other languages attach", numberFlag)
-    .action(async ({ port, grpcPort }: { port?: number; grpcPort?: number }) => {
+    .action(async ({ host, port, grpcPort }: { host?: string; port?: number; grpcPort?: number }) => {
       const settings = await kit.settings();
       const stopped = untilStopped();
       const node = await startNode({
@@ -21,7 +22,11 @@ export const addCommands: AddCommands = (parent, kit) => {
         services: "all",
       });
       try {
-        const { url } = await node.listen({ port: port ?? settings.port, token: process.env.WEIR_TOKEN || undefined });
+        const { url } = await node.listen({
+          host: host ?? settings.host,
+          port: port ?? settings.port,
+          token: process.env.WEIR_TOKEN || undefined,
+        });
         kit.print({ url }, () => `Weir is up at ${url}. Stop it with Ctrl-C.`);
         await stopped;
       } finally {
