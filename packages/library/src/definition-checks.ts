@@ -1,0 +1,31 @@
+import { WeirError } from "@weir/core";
+import type { Member } from "./member.ts";
+
+/** No ceiling of a pattern may be set above this, which keeps one firing within the steps that it may record. */
+const HIGHEST_CEILING = 100_000;
+
+/** A fault in how an agent of the library is put together. It is thrown at once, not at the first run. */
+export function misdefined(name: string, why: string): WeirError {
+  return new WeirError("invalid_agent", `The agent "${name}" ${why}`);
+}
+
+export function checkCeilings(name: string, ceilings: Readonly<Record<string, number>>, least = 1): void {
+  for (const [option, value] of Object.entries(ceilings)) {
+    if (Number.isInteger(value) && value >= least && value <= HIGHEST_CEILING) continue;
+    throw misdefined(name, `needs a whole number from ${least} to ${HIGHEST_CEILING} for ${option}, not ${value}.`);
+  }
+}
+
+export function checkPorts(name: string, member: Member, side: "inputs" | "outputs", ...ports: string[]): void {
+  const lacking = ports.find((port) => !Object.hasOwn(member[side], port));
+  if (lacking === undefined) return;
+  const has = Object.keys(member[side]).join(", ") || "none";
+  throw misdefined(name, `needs "${lacking}" among the ${side} of "${member.name}", which are: ${has}.`);
+}
+
+/** For a pattern that calls its members again and again, and throws most answers away. */
+export function checkRepeatable(name: string, members: readonly Member[]): void {
+  if (members.length === 0) throw misdefined(name, "needs at least one agent to call.");
+  const writer = members.find(({ spec }) => spec !== undefined && spec.effect !== "read");
+  if (writer) throw misdefined(name, `would repeat "${writer.name}", which writes. Act on the result in a later step.`);
+}

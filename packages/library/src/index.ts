@@ -1,0 +1,2 @@
+export type { AgentOptions, Member } from "./member.ts";
+export * from "./validators/index.ts";
