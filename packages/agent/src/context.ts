@@ -99,6 +99,8 @@ export interface Context<Output extends string = string> {
   /** Its `sources` are narrowed to those that this firing's callers declared. */
   readonly session: SessionSettings & { readonly id: string; readonly disabledSources?: readonly string[] };
   readonly run: RunInfo | undefined;
+  /** The agent, or the service's tag, whose call this firing answers. */
+  readonly caller?: string;
   /** The agent's properties, with the overrides of this session or call. */
   readonly properties: JsonObject;
   /** The labels of all that this firing has seen so far. */

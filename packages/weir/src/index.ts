@@ -14,6 +14,8 @@ export type { AskOptions, ConnectOptions, OpenStream, RunOptions, Session } from
 export { connect } from "@weir/client";
 export type {
   AgentSpec,
+  Approval,
+  AuditEntry,
   Budget,
   Failure,
   Json,

@@ -14,6 +14,8 @@ import {
   agentSearch,
   agentShow,
   checkAdapter,
+  isDescribedOutside,
+  isServiceAddress,
   statsRecord,
 } from "@weir/core";
 import { TenantRegistry } from "./tenant-registry.ts";
@@ -31,13 +33,30 @@ export const createAgentRegistry: CreateService = (dependencies) => {
 };
 
 function readers(of: RegistryOf): Agent[] {
+  /** An imported description is a stranger's text. An agent that is given one may show it to a model. */
+  async function labelled<Reply>(
+    ctx: Context,
+    answer: Promise<Reply>,
+    shown: (reply: Reply) => readonly { name: string }[],
+  ): Promise<Reply> {
+    const reply = await answer;
+    if (ctx.caller === undefined || isServiceAddress(ctx.caller)) return reply;
+    const { agents } = await of(ctx).agents.listing();
+    if (shown(reply).some(({ name }) => isDescribedOutside(agents.get(name)))) ctx.label({ trusted: false });
+    return reply;
+  }
   return [
-    serve(agentResolve, (wanted, ctx) => of(ctx).resolve(wanted)),
-    serve(agentList, (filter, ctx) => of(ctx).list(filter)),
-    serve(agentShow, ({ name, version }, ctx) => of(ctx).show(name, version)),
-    serve(agentSearch, (query, ctx) =>
-      of(ctx).search(query, { onProgress: (done, total) => ctx.progress({ label: "Indexing agents", done, total }) }),
+    serve(agentResolve, (wanted, ctx) =>
+      labelled(ctx, of(ctx).resolve(wanted), ({ agents, capabilities }) =>
+        [agents, ...Object.values(capabilities)].flat(),
+      ),
     ),
+    serve(agentList, (filter, ctx) => labelled(ctx, of(ctx).list(filter), (agents) => agents)),
+    serve(agentShow, ({ name, version }, ctx) => labelled(ctx, of(ctx).show(name, version), (agent) => [agent])),
+    serve(agentSearch, (query, ctx) => {
+      const onProgress = (done: number, total: number): void => ctx.progress({ label: "Indexing agents", done, total });
+      return labelled(ctx, of(ctx).search(query, { onProgress }), (hits) => hits);
+    }),
     serve(agentCatalog, async (known, ctx) => {
       const { revision, agents } = await of(ctx).agents.listing();
       if (revision === known.revision) return { revision };

@@ -59,7 +59,7 @@ async function perform(
       return { seq: outcome.ok ? FIRST : LAST, event: { kind: "ended", name, outcome } };
     }
     case "revise":
-      return { seq: FIRST, event: { kind: "revised", ready: await revisePlan(command, state.budget, ctx) } };
+      return { seq: FIRST, event: { kind: "revised", ...(await revisePlan(command, state, ctx)) } };
   }
 }
 

@@ -1,47 +1,50 @@
 import type { Context } from "@weir/agent";
 import {
-  type Budget,
+  type Json,
+  type Labels,
   type Plan,
-  type PlanReady,
+  parse,
   planPrice,
   planRevise,
   rewriteSteps,
+  SERVICE_INPUT,
   unpinStep,
   WeirError,
 } from "@weir/core";
 import { pinOf } from "./machine/graph.ts";
-import type { ReviseCommand } from "./machine/state.ts";
+import type { ReviseCommand, Revision, RunState } from "./machine/state.ts";
 
 /**
  * A new plan for a run in progress: a cheaper one from the optimizer where the budget was at risk, and otherwise the
- * planner's. Undefined where there is none.
+ * planner's. It has no `ready` where there is none.
  */
-export async function revisePlan(command: ReviseCommand, budget: Budget, ctx: Context): Promise<PlanReady | undefined> {
+export async function revisePlan(command: ReviseCommand, state: RunState, ctx: Context): Promise<Revision> {
+  const { budget } = state;
   const { name, halt, ready, spent } = command;
   try {
-    const plan = halt?.kind === "overrun" ? unpin(command) : await askPlanner(command, ctx);
-    if (!plan) return undefined;
+    const { plan, labels } =
+      halt?.kind === "overrun"
+        ? { plan: unpin(command), labels: undefined }
+        : await askPlanner(command, state.labels, ctx);
+    if (!plan) return { ready: undefined };
     const finished = Object.keys(command.finished).filter((step) => Object.hasOwn(plan.steps, step));
     const request = { plan, input: ready.input, budget, spent, finished, avoid: [...command.failedAgents] };
     const { refusal, ...priced } = await ctx.request(planPrice, request, { name: `${name}~price` });
     if (refusal !== undefined) throw new WeirError("budget_exceeded", refusal);
-    return {
-      ...ready,
-      plan: priced.plan,
-      agents: { ...ready.agents, ...priced.agents },
-      projection: priced.projection,
-    };
+    const agents = { ...ready.agents, ...priced.agents };
+    return { ready: { ...ready, plan: priced.plan, agents, projection: priced.projection }, labels };
   } catch (error) {
     // A run that has halted reports why it did, and still undoes its steps.
-    if (halt && error instanceof WeirError && !ctx.signal.aborted) return undefined;
+    if (halt && error instanceof WeirError && !ctx.signal.aborted) return { ready: undefined };
     throw error;
   }
 }
 
 async function askPlanner(
   { name, halt, ready, finished, failedAgents }: ReviseCommand,
+  runLabels: Labels,
   ctx: Context,
-): Promise<Plan | undefined> {
+): Promise<{ plan: Plan | undefined; labels: Labels }> {
   const results = Object.entries(finished).map(([step, { outputs, labels }]) => [
     step,
     labels.trusted && labels.audience === undefined ? { outputs } : {},
@@ -50,7 +53,10 @@ async function askPlanner(
     halt?.kind === "failure" ? { step: halt.step, code: halt.error.code, agents: [...failedAgents] } : undefined;
   const { request, plan, input } = ready;
   const revision = { request, plan, input, finished: Object.fromEntries(results), failed };
-  return (await ctx.request(planRevise, revision, { name, labels: { trusted: true } })).plan;
+  const result = await ctx.tryCall(planRevise.tag, { [SERVICE_INPUT]: revision as Json }, { name, labels: runLabels });
+  if (!result.ok) throw WeirError.from(result.error);
+  const revised = parse(planRevise.reply, result.outputs.reply, { what: "The revised plan", code: "invalid_output" });
+  return { plan: revised.plan, labels: result.labels };
 }
 
 /** Gives the optimizer its choice again, for the steps that have not ended and write nothing. */

@@ -5,7 +5,7 @@ import { explain } from "./explain.ts";
 import { measuredAs } from "./physical/chooser.ts";
 import { namesOf } from "./plan/columns.ts";
 import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
-import { usesOf } from "./plan/uses.ts";
+import { isVouchedFor, usesOf } from "./plan/uses.ts";
 import { planQuestion } from "./question/plan-question.ts";
 import { Execution } from "./run/execution.ts";
 import type { Trace } from "./run/trace.ts";
@@ -39,6 +39,7 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
   const uses = usesOf(plan);
   for (const { labels } of uses.flatMap(({ source, tables, columns }) => [source, ...tables, ...columns]))
     if (labels) ctx.label(labels);
+  if (!uses.every(isVouchedFor)) ctx.label({ trusted: false });
 
   const execution = new Execution(workspace, { analyze: request.analyze });
   const runs = request.analyze || !request.explain;

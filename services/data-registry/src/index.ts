@@ -3,6 +3,7 @@ import {
   dataAdd,
   dataApply,
   dataDescribe,
+  dataDisable,
   dataEdit,
   dataList,
   dataRecord,
@@ -14,6 +15,7 @@ import {
   ownValue,
   WeirError,
 } from "@weir/core";
+import type { CatalogView } from "./access/catalog-views.ts";
 import { needNamed } from "./catalog/names.ts";
 import { Registry } from "./registry.ts";
 import { Schedule } from "./sync/schedule.ts";
@@ -27,6 +29,7 @@ export const createDataRegistry: CreateService = (dependencies) => {
     registries.set(tenant, registry);
     return registry;
   };
+  const viewFor = (ctx: Context): Promise<CatalogView> => of(ctx).views.of(ctx.session.principal);
 
   const agents = [
     serve(dataAdd, async (spec, ctx) => {
@@ -42,22 +45,31 @@ export const createDataRegistry: CreateService = (dependencies) => {
     serve(dataEdit, ({ name, ...edits }, ctx) => of(ctx).edit(name, edits)),
     serve(dataRemove, async ({ name }, ctx) => {
       await of(ctx).remove(name);
+      await dependencies.switches.turn(ctx.session.tenant, "sources", name, false);
       return { removed: name };
+    }),
+    serve(dataDisable, async ({ name, disabled }, ctx) => {
+      const { source } = await of(ctx).catalog.get(name);
+      return dependencies.switches.turn(ctx.session.tenant, "sources", source.name, disabled);
     }),
     serve(dataRecord, async (request, ctx) => {
       await of(ctx).record(request);
       return null;
     }),
-    serve(dataList, (_request, ctx) => of(ctx).catalog.summaries()),
+    serve(dataList, async (_request, ctx) => (await viewFor(ctx)).catalog.summaries()),
     serve(dataShow, async ({ name, table }, ctx) => {
-      const { source } = await of(ctx).catalog.get(name);
-      return table === undefined
-        ? source
-        : { ...source, tables: [needNamed(source.tables, table, `The source "${name}" has no table`)] };
+      const { source } = await (await viewFor(ctx)).catalog.get(name);
+      const tables =
+        table === undefined ? source.tables : [needNamed(source.tables, table, `The source "${name}" has no table`)];
+      // A condition may be on a column that is hidden.
+      return { ...source, tables: tables.map(({ rowConditions: _rowConditions, ...shown }) => shown) };
     }),
-    serve(dataSearch, (request, ctx) => of(ctx).index.search(request)),
+    serve(dataSearch, async (request, ctx) => {
+      const { catalog, index } = await viewFor(ctx);
+      return index.search(catalog, request);
+    }),
     serve(dataResolve, async ({ sources: names, known }, ctx) => {
-      const { catalog } = of(ctx);
+      const { catalog } = await viewFor(ctx);
       const loaded = names
         ? await Promise.all(names.map((name) => catalog.get(name)))
         : (await catalog.sources()).values();

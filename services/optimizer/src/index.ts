@@ -63,12 +63,20 @@ function planningAgents(optimizer: PlanOptimizer, { statistics }: Memory): Agent
       concurrency: PLANS_AT_ONCE,
       timeoutMs: PLAN_TIMEOUT_MS,
       async process({ proposed }, ctx) {
-        const job = { tenant: ctx.session.tenant, plan: proposed.plan, input: proposed.input, goal: goalIn(ctx) };
-        return { "plan.ready": { ...proposed, ...(await optimizer.prepare(job)) } };
+        const job = {
+          tenant: ctx.session.tenant,
+          plan: proposed.plan,
+          input: proposed.input,
+          goal: goalIn(ctx),
+          labels: ctx.labels,
+        };
+        const { plan, agents, projection, flows } = await optimizer.prepare(job);
+        for (const flow of flows ?? []) ctx.progress(flow, ["plan.flagged"]);
+        return { "plan.ready": { ...proposed, plan, agents, projection } };
       },
     }),
     serve(planPrice, ({ budget, spent, ...job }, ctx) =>
-      optimizer.price({ ...job, tenant: ctx.session.tenant, goal: goalOf(budget, spent) }),
+      optimizer.price({ ...job, tenant: ctx.session.tenant, goal: goalOf(budget, spent), labels: ctx.labels }),
     ),
     serve(planChoose, ({ slots, budget, spent }, ctx) =>
       choosePhysical(statistics, ctx.session.tenant, slots, goalIn(ctx, budget, spent)),

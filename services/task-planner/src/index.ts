@@ -21,9 +21,9 @@ export const createTaskPlanner: CreateService = (dependencies) => {
   const drafter = serve(planDraft, async ({ request, input, budget }, ctx) => {
     const drafting = await prepare(input, ctx);
     const draft = await draftPlan(request, drafting);
-    const { plan, projection, refusal } = await ctx.request(planPrice, { plan: draft.plan, input, budget });
+    const { plan, projection, refusal, flows } = await ctx.request(planPrice, { plan: draft.plan, input, budget });
     const questions = questionsOf(draft.plan, input, drafting.knowledge.catalog);
-    return { plan, projection, questions, strategy: draft.strategy, refusal };
+    return { plan, projection, questions, strategy: draft.strategy, refusal, flows };
   });
 
   const reviser = serve(planRevise, async (revision, ctx) => ({

@@ -38,6 +38,7 @@ import type {
   RunInfo,
   Values,
 } from "../context.ts";
+import { callerOf } from "../gate/describe-action.ts";
 import { grantOf, sessionAsGranted } from "../gate/grants.ts";
 import { admit } from "../gate/pass-gate.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
@@ -102,6 +103,10 @@ export class AttemptContext implements Context {
     const { session, firing, workplace } = this.attempt;
     const run = firing.run === undefined ? undefined : session.state.runs.get(firing.run);
     return run && { id: run.id, budget: run.budget, usage: runUsageOf(run, workplace.env.clock.now()) };
+  }
+
+  get caller(): string | undefined {
+    return callerOf(this.attempt)?.agent;
   }
 
   get properties(): JsonObject {

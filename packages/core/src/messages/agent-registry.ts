@@ -51,6 +51,11 @@ export const RegisteredAgentSchema = AgentRegistrationSchema.extend({
 });
 export type RegisteredAgent = z.output<typeof RegisteredAgentSchema>;
 
+/** Whether its description and its ports' may be a stranger's words, as those of an imported tool are. */
+export function isDescribedOutside(agent: AgentRegistration | undefined): boolean {
+  return agent?.adapter !== undefined && agent.labels?.trusted === false;
+}
+
 export const AgentChangeSchema = z.object({
   name: z.string(),
   /** The version that is now current. */

@@ -4,6 +4,7 @@ import { BudgetSchema, EstimateSchema, ProjectionSchema, SpendSchema, UsageSchem
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { PinnedAgentSchema } from "../plan/pin-agents.ts";
 import { PlanSchema } from "../plan/plan.ts";
+import { PlanFlowSchema } from "../plan/plan-flows.ts";
 import { defineRequest } from "./define-request.ts";
 
 export const MAX_STATS_OBSERVATIONS = 100_000;
@@ -109,7 +110,12 @@ export const planPrice = defineRequest({
     avoid: z.array(z.string()).default([]),
   }),
   /** `plan` and `agents` are as in `plan.ready`. */
-  reply: PricingSchema.extend({ plan: PlanSchema, agents: z.record(z.string(), PinnedAgentSchema) }),
+  reply: PricingSchema.extend({
+    plan: PlanSchema,
+    agents: z.record(z.string(), PinnedAgentSchema),
+    /** Where the gate will ask or deny, as far as the agents' declared labels show. */
+    flows: z.array(PlanFlowSchema).optional(),
+  }),
   access: "member",
   mode: "lookup",
 });

@@ -4,6 +4,7 @@ import { BudgetSchema, ProjectionSchema } from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { PinnedAgentSchema } from "../plan/pin-agents.ts";
 import { PlanSchema } from "../plan/plan.ts";
+import { PlanFlowSchema } from "../plan/plan-flows.ts";
 import { AgentChangeSchema } from "./agent-registry.ts";
 import { defineRequest } from "./define-request.ts";
 
@@ -87,6 +88,8 @@ export const planDraft = defineRequest({
     strategy: z.enum(["grounded", "model"]),
     /** Says which limit of the budget no plan can meet. */
     refusal: z.string().optional(),
+    /** Where the gate will ask or deny. */
+    flows: z.array(PlanFlowSchema).optional(),
   }),
 });
 export type PlanDraft = z.output<typeof planDraft.reply>;

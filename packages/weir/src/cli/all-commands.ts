@@ -22,6 +22,10 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["weir", () => import("./commands/sessions.ts")],
   ["sessions", () => import("./commands/sessions-fork.ts")],
   ["weir", () => import("./commands/keys.ts")],
+  ["weir", () => import("./commands/approvals.ts")],
+  ["weir", () => import("./commands/policy.ts")],
+  ["weir", () => import("./commands/audit.ts")],
+  ["weir", () => import("./commands/switches.ts")],
   ["weir", () => import("./commands/usage.ts")],
   [
     "weir",

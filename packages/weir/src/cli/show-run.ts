@@ -22,6 +22,7 @@ export class RunNarrator {
     const [tag] = tags;
     if (kind === "data" && tag === "plan.ready")
       return ["Plan", indent(printPlan((value as unknown as PlanReady).plan)), "", "Progress"];
+    if (tags[1] === "plan.flagged") return [`Flagged: ${valueAt(value, ["message"])}`];
     if (kind === "control" && tag === "execute") {
       const { agent, step } = value as { agent: string; step?: string };
       if (isServiceAddress(agent) && agent !== "data.transform" && agent !== "data.query") return [];
@@ -30,6 +31,8 @@ export class RunNarrator {
     }
     const started = this.#steps.get(causes[0] ?? 0);
     if (!started) return [];
+    if (kind === "control" && tag === "verdict")
+      return [`  ? ${started.name}: ${valueAt(value, ["decision"])}, by the rule ${valueAt(value, ["rule"])}`];
     if (kind === "control" && tag === "retry")
       return [`  ~ ${started.name} will be retried: ${(value as Failure).message}`];
     if (kind !== "data" && tag !== "error") return [];

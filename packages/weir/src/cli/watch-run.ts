@@ -1,5 +1,5 @@
 import type { Session } from "@weir/client";
-import { RUN_FINISHED, type Run } from "@weir/core";
+import { RUN_FINISHED, type Run, valueAt } from "@weir/core";
 import type { Command } from "commander";
 import type { Weir } from "../create-weir.ts";
 import { askPerson, canAskPerson, type Form } from "./ask-person.ts";
@@ -64,7 +64,9 @@ async function narrate(
     else
       process.stderr.write(
         escapeControls(
-          `Waiting for an answer: ${form.prompt}\nGive it with: weir sessions answer ${session.id} ${form.id} VALUE\n`,
+          valueAt(form.value, ["terms"])
+            ? `${form.prompt}\nSee it with: weir approvals\nDecide with: weir approvals allow ${session.id}:${form.id}\n`
+            : `Waiting for an answer: ${form.prompt}\nGive it with: weir sessions answer ${session.id} ${form.id} VALUE\n`,
         ),
       );
   }

@@ -1,4 +1,6 @@
 import {
+  type ArgumentOrigins,
+  bindingReferences,
   canonicalJson,
   dataTransform,
   type Failure,
@@ -21,7 +23,7 @@ const MAX_BACKOFF_MS = 60_000;
 /** A sample of this size tells the optimizer all that a longer one would. */
 const MAX_OBSERVATIONS = 1000;
 /** Failures that say nothing about the agent, and that no other attempt would mend. */
-const FINAL_CODES: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded"]);
+const FINAL_CODES: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded", "denied", "stopped"]);
 
 export function agentOf(step: Step, work: Work): string | undefined {
   if (work.transforms !== undefined) return dataTransform.tag;
@@ -90,7 +92,16 @@ function describeCall(state: RunState, step: Step, work: Work, agent: string, ti
   const properties = work.candidate > 0 && isServiceAddress(step.agent ?? "") ? undefined : step.properties;
   const key = pinned.effect === "idempotent" ? work.id.replaceAll(/[~@]\d+/g, "") : undefined;
   const labels = joinAll(state.labels, inputLabels);
-  return { kind: "call", name, agent, inputs, labels, version, properties, timeoutMs, streams, key };
+  const origins = pinned.effect && originsOf(state, step, work);
+  return { kind: "call", name, agent, inputs, labels, version, properties, timeoutMs, streams, key, origins };
+}
+
+function originsOf({ labels }: RunState, step: Step, { inputLabels }: Work): ArgumentOrigins {
+  const origins = Object.entries(step.inputs).map(([port, binding]) => {
+    const from = bindingReferences(binding).join(" or ") || "the plan";
+    return [port, { from, labels: joinLabels(labels, ownValue(inputLabels, port)) }];
+  });
+  return Object.fromEntries(origins);
 }
 
 /** Notes what a call or a question took, whatever then comes of it. */
@@ -115,7 +126,8 @@ export function judgeAttempt(turn: Turn, work: Work, outcome: Outcome): void {
     place.run.held = { work, outcome };
     releaseHeld(turn, place);
   } else if (outcome.ok) {
-    const isDerived = place.step.plan === undefined && work.transforms === undefined;
+    // A call's result already carries the labels of its inputs, unless a validator or a person has lifted them.
+    const isDerived = place.step.ask !== undefined && work.transforms === undefined;
     const labels = isDerived ? joinAll(outcome.labels, work.inputLabels) : outcome.labels;
     const produced = { outputs: outcome.outputs, labels };
     if (place.step.plan === undefined) keepResult(state, work, produced);

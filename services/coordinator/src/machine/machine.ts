@@ -1,4 +1,4 @@
-import { type Budget, type Labels, ownValue, type PlanReady, type Usage } from "@weir/core";
+import { type Budget, joinLabels, type Labels, ownValue, type PlanReady, type Usage } from "@weir/core";
 import { attemptWork, judgeAttempt, recordEnd } from "./attempts.ts";
 import { closeFrame, concludeRun, endHaltedFrames, haltFrame, openPlan, resumeRun, takeConsent } from "./ending.ts";
 import { isHalted, locate } from "./graph.ts";
@@ -47,8 +47,10 @@ export function startRun({ ready, budget, labels, spent }: RunStart): { state: R
 /** The same events in the same order always give the same commands. */
 export function advanceRun(state: RunState, event: RunEvent): Command[] {
   const turn: Turn = { state, tasks: [], commands: [] };
-  if (event.kind === "revised") resumeRun(turn, event.ready);
-  else takeEnd(turn, event);
+  if (event.kind === "revised") {
+    state.labels = joinLabels(state.labels, event.labels);
+    resumeRun(turn, event.ready);
+  } else takeEnd(turn, event);
   return settle(turn);
 }
 

@@ -1,4 +1,15 @@
-import type { Budget, Failure, Json, JsonObject, Labels, PlanReady, RunEnd, StatsObservation, Usage } from "@weir/core";
+import type {
+  ArgumentOrigins,
+  Budget,
+  Failure,
+  Json,
+  JsonObject,
+  Labels,
+  PlanReady,
+  RunEnd,
+  StatsObservation,
+  Usage,
+} from "@weir/core";
 
 export type Streams = Record<string, { readonly call: string; readonly output: string }>;
 
@@ -80,6 +91,8 @@ export interface CallCommand {
   readonly properties?: JsonObject;
   readonly timeoutMs?: number;
   readonly streams?: Streams;
+  /** For an approver. Given where the agent writes. */
+  readonly origins?: ArgumentOrigins;
   /** The same for every attempt at one piece of work. */
   readonly key?: string;
 }
@@ -88,8 +101,8 @@ export interface CallCommand {
 export interface RunState {
   ready: PlanReady;
   readonly budget: Budget;
-  /** The labels of the plan and its input. */
-  readonly labels: Labels;
+  /** The labels of the plan and its input. A revised plan adds those of its planner. */
+  labels: Labels;
   /** How many times the run has started over with a new plan. */
   revision: number;
   attempts: number;
@@ -121,7 +134,12 @@ export interface RunState {
 
 export type RunEvent =
   | { readonly kind: "ended"; readonly name: string; readonly outcome: Outcome; readonly usage?: Usage }
-  | { readonly kind: "revised"; readonly ready: PlanReady | undefined };
+  | ({ readonly kind: "revised" } & Revision);
+
+export interface Revision {
+  readonly ready: PlanReady | undefined;
+  readonly labels?: Labels;
+}
 
 export interface ReviseCommand {
   readonly kind: "revise";

@@ -13,7 +13,7 @@ import {
 } from "@weir/core";
 import { bodyOf, graphOf, locate, type Place, pinOf } from "./graph.ts";
 import type { Frame, Produced, RunState, StepRun, Streams, Turn, Work } from "./state.ts";
-import { holds, joinAll, readBindings, transpose } from "./values.ts";
+import { CONDITION, conditionLabels, holds, joinAll, readBindings, transpose } from "./values.ts";
 
 const DEFAULT_MAP_CONCURRENCY = 16;
 
@@ -45,6 +45,8 @@ export function considerStep(turn: Turn, place: Place): void {
     failStep(turn, place, "missing_input", `has no value for its input "${lacking[0]}": ${why}`);
     return;
   }
+  const steering = conditionLabels(frame, step.when);
+  if (steering) labels[CONDITION] = steering;
   Object.assign(run, { status: "running", startMs: turn.state.clockMs, inputs: values, inputLabels: labels });
   const transformed = Object.keys(values).filter((port) => step.inputs[port]?.transform);
   run.pending = transformed.length;

@@ -71,6 +71,16 @@ export function joinAll(base: Labels, labels: Readonly<Record<string, Labels>>):
   return Object.values(labels).reduce(joinLabels, base);
 }
 
+/** Among a step's input labels: those of the conditions that it ran on, which steer it as much as its inputs do. */
+export const CONDITION = "~when";
+
+export function conditionLabels(sources: Sources, condition: PlanCondition | undefined): Labels | undefined {
+  const around = sources.inputLabels[CONDITION];
+  if (!condition) return around;
+  const tested = conditionTests(condition).map(({ from }) => readReference(sources, from).labels);
+  return tested.reduce<Labels>(joinLabels, around ?? { trusted: true });
+}
+
 export function holds(sources: Sources, condition: PlanCondition): boolean {
   return conditionTests(condition).every((test) => passes(readReference(sources, test.from).value, test));
 }

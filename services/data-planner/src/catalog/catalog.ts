@@ -43,7 +43,8 @@ export class Catalog {
   async search(query: string, limit = HITS_READ): Promise<DataHit[]> {
     const names = await this.names();
     if (names.length === 0) return [];
-    const sources = this.#only || this.#ctx.session.sources ? names : undefined;
+    const sources =
+      this.#only || this.#ctx.session.sources || this.#ctx.session.disabledSources?.length ? names : undefined;
     return this.#ctx.request(dataSearch, { query: query.slice(0, MAX_SEARCH_LENGTH), level: "table", limit, sources });
   }
 
@@ -76,8 +77,9 @@ export class Catalog {
   }
 
   async #list(): Promise<readonly SourceSummary[]> {
+    const { sources, disabledSources } = this.#ctx.session;
     const allowed = (await this.#ctx.request(dataList, {})).filter(
-      ({ name }) => this.#ctx.session.sources?.includes(name) ?? true,
+      ({ name }) => (sources?.includes(name) ?? true) && !disabledSources?.includes(name),
     );
     const names = allowed.map(({ name }) => name);
     const unknown = this.#only?.find((name) => !names.includes(name));

@@ -1,11 +1,15 @@
 import type { ServiceDependencies } from "@weir/agent";
 import {
+  findPlanFlows,
   type JsonObject,
+  type Labels,
   type Plan,
+  type PlanFlow,
   type Pricing,
   type Projection,
   pinAgents,
   rewriteSteps,
+  TRUSTED,
   WeirError,
 } from "@weir/core";
 import type { Memory } from "../memory.ts";
@@ -33,6 +37,8 @@ export interface Job {
   readonly plan: Plan;
   readonly input: JsonObject;
   readonly goal: Goal;
+  /** Those of the run. Trusted unless said. */
+  readonly labels?: Labels;
   readonly finished?: readonly string[];
   readonly avoid?: readonly string[];
 }
@@ -42,7 +48,12 @@ interface KnownPlan {
   readonly plan: Plan;
   readonly wanted: Wanted;
   readonly wantedKey: string;
-  checked?: { readonly fingerprint: string; readonly outline: Outline; readonly asWritten: PinnedPlan };
+  checked?: {
+    readonly fingerprint: string;
+    readonly outline: Outline;
+    readonly asWritten: PinnedPlan;
+    readonly mayFlow: boolean;
+  };
 }
 
 interface Decision {
@@ -51,9 +62,14 @@ interface Decision {
   readonly evidence: Evidence;
   readonly refusal: string | undefined;
   pin(picks: readonly number[]): PinnedPlan;
+  flowsOf(plan: Plan): PlanFlow[] | undefined;
 }
 
-type Dependencies = Pick<ServiceDependencies, "request" | "models" | "liveAgents">;
+/** Where the gate will ask or deny, if anywhere. */
+type Flagged = { readonly flows: PlanFlow[] | undefined };
+
+type Dependencies = Pick<ServiceDependencies, "request" | "models" | "liveAgents"> &
+  Partial<Pick<ServiceDependencies, "validators">>;
 
 export class PlanOptimizer {
   readonly #known = new Recent<KnownPlan>(MAX_KNOWN_PLANS);
@@ -69,8 +85,8 @@ export class PlanOptimizer {
   }
 
   /** For a run. Throws `invalid_plan` or `budget_exceeded`. */
-  async prepare(job: Job): Promise<PinnedPlan & { readonly projection: Projection }> {
-    const { slots, choice, evidence, refusal, pin } = await this.#decide(job, job.input);
+  async prepare(job: Job): Promise<PinnedPlan & Flagged & { readonly projection: Projection }> {
+    const { slots, choice, evidence, refusal, pin, flowsOf } = await this.#decide(job, job.input);
     if (refusal) {
       const nearest = projectionOf(slots, job.goal, choice.point);
       throw new WeirError("budget_exceeded", refusal, { details: { nearest } });
@@ -78,20 +94,26 @@ export class PlanOptimizer {
     const point = this.#explorer.vary(slots, choice, evidence);
     const { plan, agents } = pin(point.picks);
     const project = choice.fits === "expected" ? projectionOf : hopefulProjectionOf;
-    return { plan, agents, projection: project(slots, job.goal, point) };
+    return { plan, agents, projection: project(slots, job.goal, point), flows: flowsOf(plan) };
   }
 
   /** Runs nothing and changes nothing. The input may be incomplete. */
-  async price(job: Job): Promise<PinnedPlan & Pricing> {
-    const { slots, choice, refusal, pin } = await this.#decide(job, undefined);
+  async price(job: Job): Promise<PinnedPlan & Flagged & Pricing> {
+    const { slots, choice, refusal, pin, flowsOf } = await this.#decide(job, undefined);
     const { plan, agents } = pin(choice.point.picks);
     const asTheyRan = Object.entries(job.plan.steps).filter(([name]) => job.finished?.includes(name));
     const steps = { ...plan.steps, ...Object.fromEntries(asTheyRan) };
-    return { ...explainChoice(slots, job.goal, choice), ...(refusal && { refusal }), plan: { ...plan, steps }, agents };
+    return {
+      ...explainChoice(slots, job.goal, choice),
+      ...(refusal && { refusal }),
+      plan: { ...plan, steps },
+      agents,
+      flows: flowsOf(plan),
+    };
   }
 
   async #decide(job: Job, checkedInput: JsonObject | undefined): Promise<Decision> {
-    const { outline, asWritten } = await this.#check(job, checkedInput);
+    const { outline, asWritten, mayFlow } = await this.#check(job, checkedInput);
     const evidence = await this.#gather(job, outline);
     const slots = slotsOf(outline, job.input, job.finished ?? [], evidence);
     const choice = choose(slots, job.goal);
@@ -107,6 +129,13 @@ export class PlanOptimizer {
       evidence,
       refusal: choice.fits ? tooLong : refusalOf(slots, job.goal, choice.point),
       pin: (picks) => (outline.isOpen ? applyPicks(outline, slots, picks, job.goal) : asWritten),
+      flowsOf: (plan) => {
+        const { labels = TRUSTED } = job;
+        if (!mayFlow && labels.audience === undefined) return undefined;
+        const { validators = new Map() } = this.#dependencies;
+        const flows = findPlanFlows(plan, { agents: outline.agents, validators, labels });
+        return flows.length > 0 ? flows : undefined;
+      },
     };
   }
 
@@ -126,7 +155,8 @@ export class PlanOptimizer {
     if (known.checked?.fingerprint !== resolved.fingerprint) {
       const outline = outlinePlan(known.plan, resolved, input);
       const asWritten = { plan: known.plan, agents: pinAgents(known.plan, outline.agents) };
-      known.checked = { fingerprint: resolved.fingerprint, outline, asWritten };
+      const mayFlow = outline.agents.some(({ effect, labels }) => effect !== "read" || labels?.audience !== undefined);
+      known.checked = { fingerprint: resolved.fingerprint, outline, asWritten, mayFlow };
     }
     return known.checked;
   }

@@ -116,10 +116,10 @@ async function askRouted(turn: Turn, { members, price, otherwise }: Of<"route">)
 
 async function askUnlessCached(turn: Turn, { members, cacheMs }: Of<"cache">): Promise<Answer> {
   const { ctx, inputs, properties, memory } = turn;
-  const { tenant, user, sources } = ctx.session;
+  const { tenant, user, principal, sources } = ctx.session;
   const member = members[0] as Member;
   // An agent may answer each user from what that user can read.
-  const call = { member, inputs, properties, user, sources };
+  const call = { member, inputs, properties, user, principal, sources };
   const cached = await ctx.step("look", () => memory.results.get(tenant, call, cacheMs));
   turn.observations.push({ ...cacheSubject(member), quality: cached ? 1 : 0 });
   if (cached) {

@@ -1,6 +1,7 @@
 import type { Context } from "@weir/agent";
 import {
   type Binding,
+  isDescribedOutside,
   type Json,
   type JsonObject,
   JsonObjectSchema,
@@ -38,6 +39,8 @@ type Proposed = z.infer<typeof AnswerSchema>["steps"][number];
 /** The model proposes and code verifies. Undefined: it says that no (further) step serves the request. */
 export async function planWithModel(brief: Brief, catalog: Catalog, ctx: Context): Promise<Plan | undefined> {
   if (brief.agents.length === 0) return undefined;
+  // A model that has read a stranger's description of a tool may have taken orders from it.
+  if (brief.agents.some(({ agent }) => isDescribedOutside(agent))) ctx.label({ trusted: false });
   const schema = answerSchema(brief.agents);
   const messages: ChatMessage[] = [
     { role: "system", content: INSTRUCTIONS },

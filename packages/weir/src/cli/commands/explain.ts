@@ -5,6 +5,7 @@ import {
   type Estimate,
   type Json,
   type Plan,
+  type PlanFlow,
   type Pricing,
   planPrice,
   printPlan,
@@ -102,8 +103,8 @@ async function explainPlan(
   kit.print({ ...priced, run }, () => describe(plan, priced, run, kit));
 }
 
-function describe(plan: Plan, priced: Pricing, run: Run | undefined, kit: CommandKit): string {
-  const { choices, projection, frontier, lost, refusal } = priced;
+function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run | undefined, kit: CommandKit): string {
+  const { choices, projection, frontier, lost, refusal, flows } = priced;
   const FIGURES = ["cost", "time", "quality"];
   const figures = ({ costUsd, latencyMs, quality }: Estimate): string[] => [
     showUsd(costUsd),
@@ -126,6 +127,7 @@ function describe(plan: Plan, priced: Pricing, run: Run | undefined, kit: Comman
     `${refusal ? "Nearest" : "Chosen"}\n${kit.table(["step", ...FIGURES, "by"], [...steps, total])}`,
     frontier.length > 1 && `Frontier\n${kit.table(["", ...FIGURES, "choices"], points)}`,
     lost.length > 0 && `Passed over\n${reasons.join("\n")}`,
+    flows && `Flagged\n${flows.map(({ message }) => message).join("\n")}`,
     refusal,
     run && `Run${showRun(run)}`,
   ];

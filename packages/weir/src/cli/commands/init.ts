@@ -12,7 +12,9 @@ export const addCommands: AddCommands = (parent, kit) => {
     .command("init [folder]")
     .description("Start a project: a weir.yaml, an agent and a plan")
     .addOption(
-      new Option("--example <name>", "start from this example").choices(["starter", "yourjourney"]).default("starter"),
+      new Option("--example <name>", "start from this example")
+        .choices(["starter", "yourjourney", "refunds"])
+        .default("starter"),
     )
     .action(async (given: string | undefined, { example }: { example: string }) => {
       const folder = resolve(given ?? ".");
@@ -26,8 +28,11 @@ export const addCommands: AddCommands = (parent, kit) => {
           `${folder} already has ${taken.join(", ")}. Nothing was written. Name an empty folder.`,
         );
       await copyExample(example, folder);
-      const { request } = (await kit.readDataFile(join(folder, "demo.json"))) as { request: string };
-      const steps = [...(given === undefined ? [] : [`cd ${given}`]), `weir ask ${JSON.stringify(request)}`];
+      const demo = (await kit.readDataFile(join(folder, "demo.json"))) as { request?: string; command?: string };
+      const steps = [
+        ...(given === undefined ? [] : [`cd ${given}`]),
+        demo.command ?? `weir ask ${JSON.stringify(demo.request)}`,
+      ];
       kit.print(
         { folder, files },
         () => `Wrote ${files.join(", ")}. Try it:\n\n${steps.map((step) => `  ${step}`).join("\n")}`,

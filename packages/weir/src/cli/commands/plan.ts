@@ -19,12 +19,13 @@ export const addCommands: AddCommands = (parent, kit) => {
     });
 };
 
-function describe({ plan, projection, questions, strategy, refusal }: PlanDraft): string {
+function describe({ plan, projection, questions, strategy, refusal, flows = [] }: PlanDraft): string {
   return [
     printPlan(plan),
     "",
     `Projected: ${showUsd(projection.costUsd)} and ${showMs(projection.latencyMs)}. Planned by the ${strategy} strategy.`,
     ...questions.map(({ name, prompt }) => `${prompt} Give it with --input ${name}=VALUE.`),
+    ...flows.map(({ message }) => message),
     ...(refusal === undefined ? [] : [refusal]),
   ].join("\n");
 }

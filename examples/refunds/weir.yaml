@@ -1,0 +1,17 @@
+agents:
+  - ./agents.ts
+
+policy: ./policy.yaml
+
+sources:
+  # Customers write these, so they stay untrusted.
+  - name: tickets
+    url: ./tickets.csv
+  - name: orders
+    url: ./orders.csv
+    labels: { trusted: true }
+    sensitive: [card]
+    tables:
+      orders:
+        columns:
+          card: { labels: { audience: [finance] } }
