@@ -43,6 +43,12 @@ export function describePorts(ports: PortSchemas, io: "input" | "output", owner:
     if (!isZodSchema(port)) {
       throw new WeirError("invalid_agent", `${owner} needs a zod schema, such as z.string(), for its ${io} "${name}".`);
     }
+    if (!("_zod" in (port as object))) {
+      throw new WeirError(
+        "invalid_agent",
+        `${owner} has a zod 3 schema for its ${io} "${name}". Import z from "weir".`,
+      );
+    }
     return [name, describePort(port, io)];
   });
   return Object.fromEntries(entries);
