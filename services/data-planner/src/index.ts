@@ -20,7 +20,7 @@ const questionAgent = defineAgent({
 });
 
 export const createDataPlanner: CreateService = (dependencies) => {
-  const shared: Shared = { dependencies, connections: new Connections(dependencies.secrets), catalog: new Map() };
+  const shared: Shared = { dependencies, connections: new Connections(dependencies), catalog: new Map() };
   return {
     agents: [
       serve(dataQuery, (request, ctx) =>

@@ -1,6 +1,7 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { type DuckDb, type NativeQuery, openDuckDb, type QueryOptions, type Rows } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
+import { RowConditions } from "./access/row-conditions.ts";
 import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
 import type { Connections } from "./catalog/connections.ts";
 import { QueryModel } from "./model/query-model.ts";
@@ -32,6 +33,7 @@ export class Workspace {
   readonly model: QueryModel;
   readonly chooser: Chooser;
   readonly values: HeldValues;
+  readonly rowConditions: RowConditions;
   readonly #connections: Connections;
   #duckdb: Promise<DuckDb> | undefined;
 
@@ -43,6 +45,7 @@ export class Workspace {
     this.model = new QueryModel(ctx, shared.dependencies, options.maxModelCalls);
     this.chooser = new Chooser(ctx, this.model.priceUsd.bind(this.model));
     this.values = new HeldValues((plan) => this.probe(plan));
+    this.rowConditions = new RowConditions(ctx.session.principal, (plan) => this.probe(plan));
   }
 
   static async open<T>(

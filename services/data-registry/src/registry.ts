@@ -14,12 +14,12 @@ import {
 } from "@weir/core";
 import { createTextVectors } from "@weir/search";
 import type { z } from "zod";
+import { CatalogViews } from "./access/catalog-views.ts";
 import { CatalogStore, type Loaded } from "./catalog/catalog-store.ts";
 import { describedEntry } from "./catalog/described-entry.ts";
 import { checkEdits, mergeEdits } from "./catalog/edits.ts";
 import type { Entry, Settings } from "./catalog/entry.ts";
 import { findNamed } from "./catalog/names.ts";
-import { CatalogSearch } from "./search/catalog-search.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
 import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
@@ -41,7 +41,7 @@ interface Job {
 /** One tenant's registry: all that changes its catalog. Each change resolves once search can find it. */
 export class Registry {
   readonly catalog: CatalogStore;
-  readonly index: CatalogSearch;
+  readonly views: CatalogViews;
   readonly #tenant: string;
   readonly #dependencies: ServiceDependencies;
   readonly #schedule: Schedule;
@@ -52,7 +52,7 @@ export class Registry {
     this.#dependencies = dependencies;
     this.#schedule = schedule;
     this.catalog = new CatalogStore(store, tenant);
-    this.index = new CatalogSearch(
+    this.views = new CatalogViews(
       this.catalog,
       createTextVectors({ embedder, vectors, name: "data-registry.texts", tenant }),
     );
@@ -107,38 +107,43 @@ export class Registry {
 
   async edit(name: string, edits: SourceEdits): Promise<SourceSummary> {
     checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
-    await this.index.prepare(); // Only an index that is loaded can drop the vectors that this makes stale.
+    await this.#index(); // Only an index that is loaded can drop the vectors that this makes stale.
     const { summary, entry } = await this.catalog.update(name, (now) => {
       const before = stillThere(now, name);
       return { ...before, edits: mergeEdits(before.edits, edits) };
     });
     await this.#schedule.set(this.#tenant, name, entry.edits.syncEvery);
-    await this.index.prepare();
+    await this.#index();
     return summary;
   }
 
   async remove(name: string): Promise<void> {
     await this.catalog.get(name);
     await this.#schedule.set(this.#tenant, name, undefined);
-    await this.index.prepare();
+    await this.#index();
     await this.catalog.remove(name);
-    await this.index.prepare();
+    await this.#index();
   }
 
   async record({ question, query, uses, accepted, savedAs }: z.output<typeof dataRecord.request>): Promise<void> {
-    for (const [name, used] of groupBy(uses, ({ source }) => source)) {
-      const { source } = await this.catalog.get(name);
+    const bySource = groupBy(uses, ({ source }) => source);
+    const sources = await Promise.all([...bySource.keys()].map(async (name) => (await this.catalog.get(name)).source));
+    // What is said of a source with access rules must not be kept with another, where those rules do not reach.
+    const isPrivate = sources.length > 1 && sources.some(({ access }) => access);
+    for (const source of sources) {
+      const { name } = source;
+      const used = bySource.get(name) ?? [];
       const tables = [...new Set(used.flatMap(({ table }) => findNamed(source.tables, table)?.name ?? []))];
       const withLatest = <Item extends { question: string }>(all: readonly Item[], item: Item, most: number): Item[] =>
         [...all.filter((one) => one.question !== question), item].slice(-most);
       await this.catalog.updateHistory(name, ({ queries, saved }) => ({
-        queries: withLatest(queries, { question, tables }, MAX_QUERIES_PER_SOURCE),
+        queries: isPrivate ? queries : withLatest(queries, { question, tables }, MAX_QUERIES_PER_SOURCE),
         saved:
           savedAs === undefined
             ? saved
             : [...saved.filter((one) => one.name !== savedAs), { name: savedAs, uses: used }],
       }));
-      if (!accepted || !query) continue;
+      if (!accepted || !query || isPrivate) continue;
       await this.catalog.update(name, (now) => {
         const before = stillThere(now, name);
         return {
@@ -147,6 +152,10 @@ export class Registry {
         };
       });
     }
+  }
+
+  #index(onProgress?: (done: number, total: number) => void): Promise<number> {
+    return this.views.whole.index.prepare(this.catalog, onProgress);
   }
 
   async #add(
@@ -164,6 +173,7 @@ export class Registry {
       passwordFrom,
       include,
       exclude,
+      access,
       files,
       load,
       ...edits
@@ -189,6 +199,7 @@ export class Registry {
       connection,
       include: include ?? old?.include,
       exclude: exclude ?? old?.exclude,
+      access: access ?? old?.access,
       edits: mergeEdits(old?.edits ?? {}, edits),
     });
     const reading = await readSource(settingsOver(before), {
@@ -196,7 +207,7 @@ export class Registry {
       before: before?.found.tables ?? [],
       full: !kept || kept.load?.sampleRows !== connection.load?.sampleRows,
       // What is said of a whole folder need not fit each database in it.
-      unchecked: place.inFolder ? undefined : edits,
+      unchecked: place.inFolder ? undefined : { ...edits, access },
       signal,
       onProgress,
     });
@@ -263,7 +274,7 @@ export class Registry {
       }
     };
     await Promise.all(Array.from({ length: SOURCES_AT_ONCE }, drain));
-    const embedded = await this.index.prepare((done, total) => progress(done, total, "indexing"));
+    const embedded = await this.#index((done, total) => progress(done, total, "indexing"));
     const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
     return { sources: sources.sort(byName), failed: failed.sort(byName), embedded };
   }

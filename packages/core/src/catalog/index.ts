@@ -1,3 +1,4 @@
+export * from "./access.ts";
 export * from "./graph.ts";
 export * from "./source.ts";
 export * from "./source-spec.ts";

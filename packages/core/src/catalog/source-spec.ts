@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AccessRulesSchema } from "./access.ts";
 import { CatalogGraphSchema } from "./graph.ts";
 import {
   BusinessTermSchema,
@@ -63,6 +64,8 @@ export const SourceSpecSchema = SourceEditsSchema.extend({
   /** Table names, where `*` stands for any text. An exclude wins. */
   include: z.array(z.string()).optional(),
   exclude: z.array(z.string()).optional(),
+  /** Who may read what. It is no edit, since only those who may add a source may change it. */
+  access: AccessRulesSchema.optional(),
   files: FileOptionsSchema.optional(),
   load: LoadLimitsSchema.optional(),
 });

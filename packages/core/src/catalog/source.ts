@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AccessRulesSchema } from "./access.ts";
 import { CatalogGraphSchema } from "./graph.ts";
 import { CatalogNotesSchema, CatalogTableSchema, ColumnTypeSchema } from "./table.ts";
 
@@ -94,6 +95,12 @@ export const CatalogSourceSchema = CatalogNotesSchema.extend({
   graph: CatalogGraphSchema.optional(),
   terms: z.array(BusinessTermSchema),
   examples: z.array(ExampleQuerySchema),
+  /** Absent from a principal's view. */
+  access: AccessRulesSchema.optional(),
+  /** In a principal's view of a source: the revision of the whole entry. */
+  viewOf: z.string().optional(),
+  /** It holds more than this entry lets a query read, so it may be sent only queries that were built from the entry. */
+  guarded: z.boolean().optional(),
 });
 export type CatalogSource = z.infer<typeof CatalogSourceSchema>;
 

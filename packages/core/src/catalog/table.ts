@@ -71,6 +71,18 @@ export const ForeignKeySchema = z.object({
 });
 export type ForeignKey = z.infer<typeof ForeignKeySchema>;
 
+/** What a column must hold for a row to be read. It names no value, so principals with the same rights share a view. */
+export const RowConditionSchema = z.object({
+  column: CatalogColumnSchema,
+  among: z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("user") }),
+    z.object({ kind: z.literal("attribute"), name: z.string() }),
+    /** Of a table in the same view. */
+    z.object({ kind: z.literal("column"), table: z.string(), column: z.string() }),
+  ]),
+});
+export type RowCondition = z.infer<typeof RowConditionSchema>;
+
 export const CatalogTableSchema = CatalogNotesSchema.extend({
   /** Unique in its source. Outside the default database or schema it is qualified: `sales.orders`. */
   name: z.string(),
@@ -93,5 +105,7 @@ export const CatalogTableSchema = CatalogNotesSchema.extend({
   reading: JsonObjectSchema.optional(),
   /** What a reader should know: lines that were skipped as a title, dates that were left as text. */
   warnings: z.array(z.string()).optional(),
+  /** In a principal's view of a source. Every read of the table must apply them all. */
+  rowConditions: z.array(RowConditionSchema).optional(),
 });
 export type CatalogTable = z.infer<typeof CatalogTableSchema>;

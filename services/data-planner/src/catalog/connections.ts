@@ -1,6 +1,6 @@
-import type { Secrets } from "@weir/agent";
+import type { ServiceDependencies } from "@weir/agent";
 import { type Connector, openConnector } from "@weir/connectors";
-import { type CatalogSource, WeirError } from "@weir/core";
+import { type CatalogSource, dataResolve, WeirError } from "@weir/core";
 
 /** Beyond this many, the idle ones that were used longest ago are closed. */
 const MAX_OPEN_SOURCES = 32;
@@ -10,13 +10,13 @@ interface Connection {
   users: number;
 }
 
-/** Open connectors, one for each revision of a source. */
+/** Open connectors, one for each revision of a source. All views of it share that one. */
 export class Connections {
-  readonly #secrets: Secrets;
+  readonly #dependencies: ServiceDependencies;
   readonly #open = new Map<string, Connection>();
 
-  constructor(secrets: Secrets) {
-    this.#secrets = secrets;
+  constructor(dependencies: ServiceDependencies) {
+    this.#dependencies = dependencies;
   }
 
   async use<T>(tenant: string, source: CatalogSource, work: (connector: Connector) => Promise<T>): Promise<T> {
@@ -26,9 +26,9 @@ export class Connections {
         `"${source.name}" is known by its metadata alone. Give its URL to weir sources add.`,
       );
     }
-    const key = `${tenant}/${source.name}/${source.revision}`;
+    const key = `${tenant}/${source.name}/${source.viewOf ?? source.revision}`;
     const connection = this.#open.get(key) ?? {
-      connector: openConnector(source, { secrets: this.#secrets }),
+      connector: this.#connect(tenant, source),
       users: 0,
     };
     this.#open.delete(key);
@@ -49,6 +49,14 @@ export class Connections {
 
   close(): Promise<void> {
     return this.#close([...this.#open]);
+  }
+
+  /** A connector needs the whole entry. That is asked for outside the user's session, whose log must not hold it. */
+  async #connect(tenant: string, source: CatalogSource): Promise<Connector> {
+    const { request, secrets } = this.#dependencies;
+    if (source.viewOf === undefined) return openConnector(source, { secrets });
+    const { sources } = await request(dataResolve, { sources: [source.name] }, { tenant });
+    return openConnector(sources[0] as CatalogSource, { secrets });
   }
 
   async #close(connections: readonly (readonly [string, Connection])[]): Promise<void> {

@@ -2,7 +2,7 @@ import { CAPABILITIES, type NativeQuery, type Scalar } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
 import { columnNamed, columnsOf, mayHold } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
-import type { Plan } from "../plan/plan.ts";
+import { operatorsOf, type Plan } from "../plan/plan.ts";
 import { type Lookup, toLookup } from "./lookup.ts";
 import { toCypher } from "./to-cypher.ts";
 import { toPipeline } from "./to-pipeline.ts";
@@ -14,7 +14,8 @@ export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
 /** The query by which a source runs its part of a plan, with as many of the sent keys as it can bind. */
 export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): NativeQuery {
   const { language, dialect, pushdown } = CAPABILITIES[source.connection.kind];
-  let room = pushdown.maxParams;
+  const listed = operatorsOf(pushed).flatMap((operator) => (operator.kind === "select" ? operator.conditions : []));
+  let room = listed.reduce((left, part) => left - (part.kind === "in" ? part.values.length : 0), pushdown.maxParams);
   const bind = (condition: Expression, plan: Plan): Expression[] => {
     if (condition.kind !== "sent") return [condition];
     const receiver = columnNamed(columnsOf(plan), subjectOf(condition) as string);

@@ -1,5 +1,6 @@
 import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
+import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { type Column, columnsOf, expressionsOf, familyOf, keyPairsOf, mayHold, typeOf } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan } from "../plan/plan.ts";
@@ -13,7 +14,9 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   const { pushdown, dialect, language } = capabilities;
   const columns = plan.inputs.flatMap(columnsOf);
   const expressions = expressionsOf(plan);
-  const understood = expressions.every((expression) => canSay(expression, columns, capabilities));
+  // An engine tests conditions in any order, so a failed cast could quote a row that the asker may not read.
+  const saysAnything = dialect === "duckdb" && !readsRestrictedRows(plan);
+  const understood = saysAnything || expressions.every((expression) => canSay(expression, columns, capabilities));
   const renames = expressions.every(({ kind }) => kind === "column");
   // A source with no SQL filters, then drops repeats, then cuts, and does each but the first only once.
   const after = (...kinds: Plan["kind"][]): boolean =>
@@ -22,7 +25,7 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
     case "select":
       return pushdown.filter !== "none" && understood && !after("limit");
     case "project":
-      return dialect === "duckdb" || (renames && !(after("distinct") && expressions.length < columns.length));
+      return saysAnything || (renames && !(after("distinct") && expressions.length < columns.length));
     case "join":
       return (
         pushdown.join &&
@@ -49,7 +52,6 @@ const isScalar = ({ type }: Pick<Column, "type">): boolean => type !== "array" &
 
 function canSay(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
   const { dialect, pushdown } = capabilities;
-  if (dialect === "duckdb") return true;
   const [subject, other] = expression.operands;
   const type = subject?.kind === "column" || subject?.kind === "measure" ? typeOf(subject, columns) : undefined;
   const fits = (value: Scalar): boolean =>

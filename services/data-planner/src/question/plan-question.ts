@@ -1,15 +1,14 @@
-import type { NativeQuery, Rows } from "@weir/connectors";
-import { type CatalogSource, type DataHit, invariant, WeirError } from "@weir/core";
+import { type CatalogSource, type DataHit, WeirError } from "@weir/core";
 import { tablesOf } from "../catalog/find-table.ts";
-import { type Translation, translate } from "../nl2q/index.ts";
-import { limit, type Query, type TableAddress } from "../plan/plan.ts";
-import { planSql } from "../sql/plan-sql.ts";
+import { type RunQuery, type Translation, translate } from "../nl2q/index.ts";
+import type { Query, TableAddress } from "../plan/plan.ts";
 import type { TextReading } from "../values/read-text.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
 import { federate } from "./federate.ts";
 import { planJudgement } from "./plan-judgement.ts";
 import { readAgainst, readAsLookup } from "./read-question.ts";
+import { asTranslated, firstRows, planWritten } from "./written-queries.ts";
 
 /** Among this many tables or fewer, the translation finds the relevant ones without a search. */
 const MAX_UNSEARCHED_TABLES = 30;
@@ -27,30 +26,40 @@ export async function planQuestion(question: string, workspace: Workspace): Prom
   const sources = likeliestFirst(near, hits);
   const relevant = hits.map(({ source, name, table = name }) => ({ source, table }));
   const embedder = await dependencies.embedder();
-  const common = { question, relevant, embedder, model: workspace.ctx.model, run: workspace.run.bind(workspace) };
-  if (sources.length === 1)
-    return planned(await translate({ ...common, sources, strategy: dependencies.strategy }), sources);
+  const run: RunQuery = async (asked, query, limits) => {
+    const source = sourceNamed(asked.name, sources);
+    if (!source.guarded) return workspace.run(source, query, limits);
+    return firstRows(await planWritten(query, workspace, [source]), limits.maxRows, workspace);
+  };
+  const common = { question, relevant, embedder, model: workspace.ctx.model, sources: sources.map(asTranslated), run };
+  const planned = (translation: Translation): Promise<Query> => planTranslation(translation, sources, workspace);
+  if (sources.length === 1) return planned(await translate({ ...common, strategy: dependencies.strategy }));
 
-  const grounded =
-    dependencies.strategy === "model" ? undefined : await translate({ ...common, sources, strategy: "grounded" });
-  if (grounded?.kind === "query") return planned(grounded, sources);
+  const grounded = dependencies.strategy === "model" ? undefined : await translate({ ...common, strategy: "grounded" });
+  if (grounded?.kind === "query") return planned(grounded);
   const reading = await readAgainst(question, sources, workspace);
   const lookup = await readAsLookup(question, reading, sources, workspace);
   if (lookup) return lookup;
-  if (grounded && !model.mayInterpret) return planned(grounded, sources);
+  if (grounded && !model.mayInterpret) return planned(grounded);
 
   const judgement = await planJudgement(question, sources, workspace);
   if (judgement) return judgement;
   const spanned = tablesSpanned(reading, sources);
   if (new Set(spanned.map(({ source }) => source)).size < 2)
-    return planned(await translate({ ...common, sources, strategy: "model" }), sources);
-  const federation = federate(spanned);
-  const run = (_source: CatalogSource, query: NativeQuery, { maxRows }: { maxRows: number }): Promise<Rows> =>
-    tryAcross(query, maxRows, workspace);
-  const translation = await translate({ ...common, sources: [federation], relevant: [], run, strategy: "model" });
+    return planned(await translate({ ...common, strategy: "model" }));
+  const translation = await translate({
+    ...common,
+    sources: [federate(spanned)],
+    relevant: [],
+    run: async (_source, query, { maxRows }) => firstRows(await planWritten(query, workspace), maxRows, workspace),
+    strategy: "model",
+  });
   if (translation.kind !== "query") throw refusal(translation);
-  return { ...(await planAcross(translation.query, workspace)), notes: notesOf(translation) };
+  return { ...(await planWritten(translation.query, workspace)), notes: notesOf(translation) };
 }
+
+const sourceNamed = (name: string, sources: readonly CatalogSource[]): CatalogSource =>
+  sources.find((source) => source.name === name) as CatalogSource;
 
 function likeliestFirst(sources: readonly CatalogSource[], hits: readonly DataHit[]): CatalogSource[] {
   const order = [...hits.map(({ source }) => source), ...sources.map(({ name }) => name)];
@@ -72,25 +81,15 @@ function tablesSpanned({ known, mentions }: TextReading, sources: readonly Catal
   return tablesOf(sources).filter(({ table }) => needs.flat().some((address) => address.table === table));
 }
 
-function planAcross(query: NativeQuery, workspace: Workspace): Promise<Query> {
-  invariant(query.language === "sql", "a federation is asked in SQL");
-  const parameters = Object.fromEntries((query.params ?? []).map((value, index) => [index + 1, value]));
-  return planSql({ sql: query.text, parameters }, workspace);
-}
-
-async function tryAcross(query: NativeQuery, maxRows: number, workspace: Workspace): Promise<Rows> {
-  const { plan, headings = [] } = await planAcross(query, workspace);
-  const rows = await workspace.probe(limit(plan, maxRows + 1));
-  return {
-    columns: [...headings],
-    rows: rows.slice(0, maxRows).map((row) => [...row]),
-    truncated: rows.length > maxRows,
-  };
-}
-
-function planned(translation: Translation, sources: readonly CatalogSource[]): Query {
+async function planTranslation(
+  translation: Translation,
+  sources: readonly CatalogSource[],
+  workspace: Workspace,
+): Promise<Query> {
   if (translation.kind !== "query") throw refusal(translation);
-  const source = sources.find(({ name }) => name === translation.source) as CatalogSource;
+  const source = sourceNamed(translation.source, sources);
+  if (source.guarded)
+    return { ...(await planWritten(translation.query, workspace, [source])), notes: notesOf(translation) };
   const tables = source.tables.filter(({ name }) => translation.uses.some(({ table }) => table === name));
   const fromModel = translation.strategy === "model";
   return {

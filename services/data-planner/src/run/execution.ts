@@ -1,5 +1,5 @@
 import { commonType, type NativeQuery, type QueryOptions, type Rows, type Scalar, typeOfValue } from "@weir/connectors";
-import { type CatalogSource, type Json, WeirError } from "@weir/core";
+import { type CatalogSource, invariant, type Json, WeirError } from "@weir/core";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";
@@ -73,6 +73,7 @@ export class Execution {
       case "fetch":
         return this.#fetch(plan, keys, maxRows);
       case "nl2q": {
+        invariant(!plan.source.guarded, "a guarded source is sent no written query");
         const { columns, ...table } = await this.native(plan.source, plan.query, { maxRows });
         return { ...table, headings: columns };
       }
@@ -113,7 +114,7 @@ export class Execution {
   }
 
   async #fetch(plan: PlanOf<"fetch">, keys: SentKeys, maxRows: number): Promise<Table> {
-    const query = toNative(plan.source, plan.pushed, keys);
+    const query = toNative(plan.source, await this.#workspace.rowConditions.applyTo(plan.pushed), keys);
     const { columns, rows, truncated } = await this.native(plan.source, query, { maxRows });
     if (query.language === "sql" || query.language === "cypher") return { rows, truncated };
     // Documents have no order of fields, and a field that all of them lack has no column.

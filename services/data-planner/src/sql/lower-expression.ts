@@ -136,7 +136,7 @@ export class ExpressionLowering {
     const [subject, ...rest] = node.children ?? argumentsOf(node);
     const values = rest.map((item) => this.constant(item));
     if (!subject || !values.every((item) => item !== undefined)) return undefined;
-    if (node.type === "COMPARE_IN") return { kind: "in", values, operands: [await this.lower(subject)] };
+    if (node.type === "COMPARE_IN") return this.#among(subject, values);
     const [pattern] = values;
     if (!/^~~\*?$/.test(node.function_name ?? "") || typeof pattern !== "string" || pattern.includes("_"))
       return undefined;
@@ -146,6 +146,15 @@ export class ExpressionLowering {
       ignoreCase: node.function_name === "~~*",
       operands: [await this.lower(subject)],
     };
+  }
+
+  async #among(subject: AstExpression, values: readonly Scalar[]): Promise<Expression> {
+    const [lowered, ...more] = sameName(subject.function_name, "lower") ? argumentsOf(subject) : [];
+    const texts = values.filter((item) => typeof item === "string");
+    const spellings = texts.filter((text) => text === text.toLowerCase());
+    return lowered && more.length === 0 && texts.length === values.length && spellings.length > 0
+      ? { kind: "spelled", spellings, operands: [await this.lower(lowered)] }
+      : { kind: "in", values, operands: [await this.lower(subject)] };
   }
 
   async #operand(node: AstExpression): Promise<Expression> {

@@ -1,5 +1,5 @@
 import type { DuckDb, Scalar } from "@weir/connectors";
-import { WeirError } from "@weir/core";
+import { type CatalogSource, WeirError } from "@weir/core";
 import { findTable } from "../catalog/find-table.ts";
 import { columnsOf, namesOf } from "../plan/columns.ts";
 import { type Plan, pick, type Query, scan, type TableAddress } from "../plan/plan.ts";
@@ -15,6 +15,8 @@ export interface SqlRequest {
   readonly parameters?: Readonly<Record<string, Scalar>>;
   /** Rows that the SQL may read by name, besides the registered tables. */
   readonly named?: ReadonlyMap<string, Query>;
+  /** Where its tables are. Otherwise, their names say. */
+  readonly sources?: readonly CatalogSource[];
 }
 
 const tablePathOf = (node: AstNode): readonly string[] | undefined =>
@@ -22,17 +24,19 @@ const tablePathOf = (node: AstNode): readonly string[] | undefined =>
 
 /** The plan of a SELECT over registered tables. */
 export async function planSql(
-  { sql, parameters = {}, named = new Map() }: SqlRequest,
+  { sql, parameters = {}, named = new Map(), sources: given }: SqlRequest,
   workspace: Workspace,
 ): Promise<Query> {
   const db = await workspace.duckdb();
   const parser = new SqlParser(db);
   const statement = await parser.parse(sql);
-  const sources = await workspace.catalog.holding(
-    nodesOf(statement)
-      .map(tablePathOf)
-      .filter((path) => path !== undefined),
-  );
+  const sources =
+    given ??
+    (await workspace.catalog.holding(
+      nodesOf(statement)
+        .map(tablePathOf)
+        .filter((path) => path !== undefined),
+    ));
   const lowering: Lowering = {
     parser,
     parameters,

@@ -21,6 +21,8 @@ export interface Loaded {
 
 export type Sources = ReadonlyMap<string, Loaded>;
 
+export type ReadableCatalog = Pick<CatalogStore, "summaries" | "sources" | "get" | "histories">;
+
 /** One tenant's catalog. Other replicas write to it too, so what is cached here is checked against a stamp. */
 export class CatalogStore {
   readonly #store: Store;
@@ -61,10 +63,7 @@ export class CatalogStore {
     const found = await this.find(name);
     if (found) return found;
     const names = (await this.summaries()).map((summary) => summary.name);
-    throw new WeirError(
-      "not_found",
-      `No source is named "${name}".${didYouMean(name, names) || " Add one with weir sources add."}`,
-    );
+    throw unknownSource(name, names);
   }
 
   /** Writes a source whole or not at all. `change` runs again if another write came between. */
@@ -160,9 +159,13 @@ function load(entry: Entry): Loaded {
   const { syncedAt, ...content } = entry;
   const revision = createHash("sha256").update(canonicalJson(content)).digest("base64url").slice(0, 22);
   const source = catalogSource(entry, revision);
-  const { name, connection, description, tables } = source;
+  return { entry, source, summary: summaryOf(source, syncedAt) };
+}
+
+export function summaryOf(source: CatalogSource, syncedAt: string): SourceSummary {
+  const { name, connection, description, tables, revision } = source;
   const rows = tables.reduce((sum, table) => sum + (table.rows ?? 0), 0);
-  const summary = {
+  return {
     name,
     kind: connection.kind,
     url: connection.url,
@@ -172,7 +175,11 @@ function load(entry: Entry): Loaded {
     revision,
     syncedAt,
   };
-  return { entry, source, summary };
+}
+
+export function unknownSource(name: string, known: Iterable<string>): WeirError {
+  const mend = didYouMean(name, known) || " Add one with weir sources add.";
+  return new WeirError("not_found", `No source is named "${name}".${mend}`);
 }
 
 function busy(name: string): WeirError {

@@ -29,7 +29,7 @@ export function mergeEdits(before: SourceEdits, edits: SourceEdits): SourceEdits
 }
 
 /** Marking a field also marks the fields inside it, and a field that holds it whole. */
-function coversColumn(pattern: string, table: string, column: CatalogColumn): boolean {
+export function coversColumn(pattern: string, table: string, column: CatalogColumn): boolean {
   const holdsFields = column.type === "json" || column.type === "array";
   return [column.name, `${table}.${column.name}`].some(
     (name) =>
@@ -64,7 +64,7 @@ export function withoutSensitiveValues(found: Found, edits: SourceEdits): Found 
 
 type Notes = Pick<CatalogColumn, "description" | "describedBy" | "owner" | "labels">;
 
-function withoutDraft<Item extends Notes>(item: Item): Item {
+export function withoutDraft<Item extends Notes>(item: Item): Item {
   return item.describedBy === "model" ? { ...item, description: undefined, describedBy: undefined } : item;
 }
 
@@ -89,7 +89,7 @@ export function checkEdits(source: string, edits: SourceEdits, tables: readonly 
   if (edits.graph) checkGraph(edits.graph, tables);
 }
 
-function keyTo(reference: string, column: string, tables: readonly CatalogTable[]): ForeignKey | undefined {
+export function keyTo(reference: string, column: string, tables: readonly CatalogTable[]): ForeignKey | undefined {
   const wanted = reference.toLowerCase();
   for (const table of tables.filter(({ name }) => wanted.startsWith(`${name.toLowerCase()}.`))) {
     const target = table.columns.find(({ name }) => `${table.name}.${name}`.toLowerCase() === wanted);
@@ -99,7 +99,8 @@ function keyTo(reference: string, column: string, tables: readonly CatalogTable[
 }
 
 /** A source as everyone else sees it: what was found, with what people said laid over it. */
-export function catalogSource({ name, connection, edits, found, accepted }: Entry, revision: string): CatalogSource {
+export function catalogSource(entry: Entry, revision: string): CatalogSource {
+  const { name, connection, edits, found, accepted, access } = entry;
   const tables = found.tables.map((table) => editedTable(table, edits, found.tables));
   const withTables = (example: ExampleQuery): ExampleQuery =>
     example.tables.length > 0
@@ -115,7 +116,14 @@ export function catalogSource({ name, connection, edits, found, accepted }: Entr
     graph: edits.graph ?? found.graph ?? inferGraph(tables),
     terms: edits.terms ?? [],
     examples: [...(edits.examples ?? []), ...accepted].map(withTables),
+    ...(access?.length && { access: [...access] }),
+    ...(forbidsTables(entry) && { guarded: true }),
   };
+}
+
+/** Questions about paths need Cypher, which a guarded source does not take, so for a graph `include` only chooses. */
+function forbidsTables({ connection, include = [], exclude = [] }: Entry): boolean {
+  return exclude.length > 0 || (include.length > 0 && !include.includes("*") && connection.kind !== "neo4j");
 }
 
 function withNotes<Item extends object>(

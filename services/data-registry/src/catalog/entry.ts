@@ -1,4 +1,4 @@
-import type { CatalogGraph, CatalogTable, ExampleQuery, SourceConnection, SourceEdits } from "@weir/core";
+import type { AccessRule, CatalogGraph, CatalogTable, ExampleQuery, SourceConnection, SourceEdits } from "@weir/core";
 
 /** What a sync found. */
 export interface Found {
@@ -12,6 +12,7 @@ export interface Settings {
   readonly connection: SourceConnection;
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
+  readonly access?: readonly AccessRule[];
   readonly edits: SourceEdits;
 }
 

@@ -1,7 +1,7 @@
 import type { CatalogColumn, CatalogLevel, DataHit, dataSearch } from "@weir/core";
 import { HybridIndex, isStopWord, type TableDocument, TableIndex, type TextVectors } from "@weir/search";
 import type { z } from "zod";
-import type { CatalogStore, Sources } from "../catalog/catalog-store.ts";
+import type { ReadableCatalog, Sources } from "../catalog/catalog-store.ts";
 import type { History } from "../catalog/entry.ts";
 import { mentions } from "../catalog/names.ts";
 import { type Indexed, levelDocuments, type Subject, tableDocuments } from "./documents.ts";
@@ -20,9 +20,8 @@ interface Level {
 const subjectsOf = (all: readonly Indexed<{ readonly id: string }>[]): Map<string, Subject> =>
   new Map(all.map(({ document, subject }) => [document.id, subject]));
 
-/** One tenant's indices. Each level is built when it is first searched, and follows the catalog from then on. */
+/** The indices of one view of a catalog. Each level is built when it is first searched, and follows the catalog from then on. */
 export class CatalogSearch {
-  readonly #catalog: CatalogStore;
   readonly #vectors: TextVectors;
   readonly #tables: TableIndex;
   readonly #tableSubjects = new Map<string, Subject>();
@@ -31,30 +30,34 @@ export class CatalogSearch {
   #seen: readonly [Sources, ReadonlyMap<string, History>] | undefined;
   readonly #levels = new Map<CatalogLevel, Level & { index: HybridIndex; from: Sources }>();
 
-  constructor(catalog: CatalogStore, vectors: TextVectors) {
-    this.#catalog = catalog;
+  constructor(vectors: TextVectors) {
     this.#vectors = vectors;
     this.#tables = new TableIndex(vectors);
   }
 
   /** Embeds what is new among the tables, so that no search waits for it. Gives the number of texts embedded. */
-  async prepare(onProgress?: (done: number, total: number) => void): Promise<number> {
+  async prepare(catalog: ReadableCatalog, onProgress?: (done: number, total: number) => void): Promise<number> {
     const before = this.#vectors.embedded;
-    await this.#tableLevel();
+    await this.#tableLevel(catalog);
     await this.#tables.prepare({ onProgress });
     return this.#vectors.embedded - before;
   }
 
-  async search({ query, level, limit, sources }: z.output<typeof dataSearch.request>): Promise<DataHit[]> {
-    const { index, subjects } = level === "table" ? await this.#tableLevel() : await this.#otherLevel(level);
-    const known = await this.#catalog.sources();
-    for (const name of sources ?? []) if (!known.has(name)) await this.#catalog.get(name);
+  async search(
+    catalog: ReadableCatalog,
+    { query, level, limit, sources }: z.output<typeof dataSearch.request>,
+  ): Promise<DataHit[]> {
+    const { index, subjects } =
+      level === "table" ? await this.#tableLevel(catalog) : await this.#otherLevel(catalog, level);
+    const known = await catalog.sources();
+    for (const name of sources ?? []) if (!known.has(name)) await catalog.get(name);
     const wanted = sources && new Set(sources);
     const filter = wanted && ((id: string) => subjects.get(id)?.sources.some((name) => wanted.has(name)) ?? false);
 
     return (await index.search({ query, limit, filter })).flatMap(({ id, score, why }) => {
       const found = subjects.get(id);
-      if (found === undefined) return [];
+      // The index may have followed a newer catalog meanwhile.
+      if (!found?.sources.every((name) => known.has(name))) return [];
       const { sources: _sources, columns = [], ...subject } = found;
       const named = valuesNamed(query, columns);
       const reasons = named.flatMap(({ column, value, meaning }) =>
@@ -70,8 +73,8 @@ export class CatalogSearch {
     });
   }
 
-  async #tableLevel(): Promise<Level> {
-    const [sources, histories] = await Promise.all([this.#catalog.sources(), this.#catalog.histories()]);
+  async #tableLevel(catalog: ReadableCatalog): Promise<Level> {
+    const [sources, histories] = await Promise.all([catalog.sources(), catalog.histories()]);
     if (this.#seen?.[0] !== sources || this.#seen[1] !== histories) {
       for (const name of this.#indexed.keys()) if (!sources.has(name)) this.#replaceTables(name, []);
       for (const [name, { source }] of sources) {
@@ -95,8 +98,8 @@ export class CatalogSearch {
     else this.#indexed.set(source, { state, ids: [...subjects.keys()] });
   }
 
-  async #otherLevel(level: Exclude<CatalogLevel, "table">): Promise<Level> {
-    const from = await this.#catalog.sources();
+  async #otherLevel(catalog: ReadableCatalog, level: Exclude<CatalogLevel, "table">): Promise<Level> {
+    const from = await catalog.sources();
     const before = this.#levels.get(level);
     if (before?.from === from) return before;
     const index = before?.index ?? new HybridIndex(this.#vectors);

@@ -38,7 +38,8 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
       links.push([edges?.table ?? name, source.graph?.nodes.find((node) => node.label === label)?.table ?? name]);
   }
   const neighbours = groupBy([...links, ...links.map((link) => link.toReversed())], ([name]) => name);
-  const asked = [...(history?.queries ?? []), ...source.examples];
+  // Past questions hold names and values, and a guarded view cannot tell whose.
+  const asked = [...((source.viewOf && source.guarded ? undefined : history?.queries) ?? []), ...source.examples];
   const questions = groupBy(
     asked.flatMap(({ question, tables }) => tables.map((table) => ({ table, question }))),
     ({ table }) => table,

@@ -5,7 +5,16 @@ import {
   openConnector,
   stopsSync,
 } from "@weir/connectors";
-import { type CatalogColumn, type CatalogTable, didYouMean, type SourceEdits, toFailure, WeirError } from "@weir/core";
+import {
+  type AccessRule,
+  type CatalogColumn,
+  type CatalogTable,
+  didYouMean,
+  type SourceEdits,
+  toFailure,
+  WeirError,
+} from "@weir/core";
+import { faultsOf } from "../access/rule-targets.ts";
 import { checkEdits, isSensitive } from "../catalog/edits.ts";
 import type { Found, Settings } from "../catalog/entry.ts";
 import { fitsPattern } from "../catalog/names.ts";
@@ -21,8 +30,8 @@ export interface ReadOptions extends ConnectorDependencies {
   /** The tables of the last sync. One whose version has not changed is not sampled again. */
   readonly before: readonly CatalogTable[];
   readonly full?: boolean;
-  /** Edits that are new, to check against the source before any value is read. */
-  readonly unchecked?: SourceEdits;
+  /** Edits and rules that are new, to check against the source before any value is read. */
+  readonly unchecked?: SourceEdits & { readonly access?: readonly AccessRule[] };
   readonly signal: AbortSignal;
   onProgress?(done: number, total: number, table: string): void;
 }
@@ -102,7 +111,9 @@ async function describeWanted(
   if (description.tables.length === 0 && connector.language !== "prompt")
     warnings.push(`The source "${name}" has no tables.`);
   if (unchecked) checkEdits(name, unchecked, description.tables);
-  return { ...description, warnings };
+  const faults = faultsOf(settings.access ?? [], description.tables);
+  if (unchecked?.access && faults[0]) throw new WeirError("invalid_input", faults[0]);
+  return { ...description, warnings: [...warnings, ...faults] };
 }
 
 function profilable(table: CatalogTable, { edits, connection }: Settings): CatalogColumn[] {

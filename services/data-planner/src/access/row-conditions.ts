@@ -1,0 +1,94 @@
+import { CAPABILITIES, type Scalar } from "@weir/connectors";
+import {
+  type CatalogColumn,
+  type CatalogSource,
+  invariant,
+  type Json,
+  ownValue,
+  type Principal,
+  type RowCondition,
+  WeirError,
+} from "@weir/core";
+import { columnIn } from "../catalog/graph-nodes.ts";
+import { columnsOf, mayHold, namesOf } from "../plan/columns.ts";
+import { isIn } from "../plan/expression.ts";
+import { distinct, limit, operatorsOf, type Plan, type PlanOf, pick, type Row, scan, select } from "../plan/plan.ts";
+
+const DECIMAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+
+export function readsRestrictedRows(plan: Plan): boolean {
+  return operatorsOf(plan).some((operator) => operator.kind === "scan" && operator.table.rowConditions !== undefined);
+}
+
+/** A value as a column holds it, or none. A token may give the id 7 as "7", but a missing value must match nothing. */
+export function asHeldBy({ type }: Pick<CatalogColumn, "type">, given: Json | undefined): Scalar[] {
+  if (given === undefined || typeof given === "object" || given === "") return [];
+  if (type === "boolean") return typeof given === "boolean" ? [given] : [];
+  if (typeof given === "boolean") return [];
+  // Beyond this a number is rounded, and may be someone else's.
+  const isExact = Math.abs(Number(given)) <= Number.MAX_SAFE_INTEGER;
+  if (type === "text") return typeof given === "string" || isExact ? [String(given)] : [];
+  return isExact && DECIMAL.test(String(given)) ? [Number(given)] : [];
+}
+
+/** Narrows each scan to the rows that one principal may read. It acts after every rewrite, so that none can undo it. */
+export class RowConditions {
+  readonly #principal: Principal | undefined;
+  readonly #probe: (plan: Plan) => Promise<readonly Row[]>;
+  readonly #keys = new Map<CatalogColumn, Promise<Json[]>>();
+
+  constructor(principal: Principal | undefined, probe: (plan: Plan) => Promise<readonly Row[]>) {
+    this.#principal = principal;
+    this.#probe = probe;
+  }
+
+  /** @param pushed The part of a plan that one source runs. */
+  async applyTo(pushed: Plan): Promise<Plan> {
+    if (pushed.kind === "scan") return this.#narrow(pushed);
+    return { ...pushed, inputs: await Promise.all(pushed.inputs.map((input) => this.applyTo(input))) };
+  }
+
+  async #narrow(whole: PlanOf<"scan">): Promise<Plan> {
+    const { rowConditions } = whole.table;
+    if (rowConditions === undefined) return whole;
+    const tested = rowConditions.map(({ column }, index) => ({ name: `row condition ${index}`, column }));
+    const read: Plan = { ...whole, columns: [...whole.columns, ...tested] };
+    const conditions = rowConditions.map(async ({ column, among }, index) => {
+      const own = columnsOf(read)[whole.columns.length + index];
+      invariant(own !== undefined, "the tested column is read");
+      const values = (await this.#valuesOf(among, whole.source)).flatMap((given) => asHeldBy(column, given));
+      return isIn(
+        own.name,
+        values.filter((held) => mayHold(own, held)),
+      );
+    });
+    return pick(select(read, await Promise.all(conditions)), namesOf(whole));
+  }
+
+  async #valuesOf(among: RowCondition["among"], source: CatalogSource): Promise<readonly (Json | undefined)[]> {
+    switch (among.kind) {
+      case "user":
+        return [this.#principal?.user];
+      case "attribute": {
+        const given = ownValue(this.#principal?.attributes ?? {}, among.name);
+        return Array.isArray(given) ? given : [given];
+      }
+      case "column": {
+        const address = columnIn(source, among.table, among.column);
+        invariant(address !== undefined, "a view holds what its conditions read");
+        const { maxParams } = CAPABILITIES[source.connection.kind].pushdown;
+        const keys =
+          this.#keys.get(address.column) ??
+          this.#probe(limit(distinct(scan(address, "key", [address.column])), maxParams + 1)).then((rows) =>
+            rows.flat(),
+          );
+        this.#keys.set(address.column, keys);
+        if ((await keys).length <= maxParams) return keys;
+        throw new WeirError(
+          "too_large",
+          `An access rule of "${source.name}" goes through more than ${maxParams} values of ${among.table}.${among.column}. It needs a column that names each row's owner.`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import type { CatalogColumn, CatalogGraph, CatalogSource, CatalogTable, ForeignKey, GraphRelation } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import { withoutDraft } from "../catalog/edits.ts";
+import { findNamed, mentions } from "../catalog/names.ts";
+import { canRead, isWhole, type Part, type Parts, readableParts } from "./readable-parts.ts";
+import type { Standing } from "./standing.ts";
+
+export const digestOf = (value: unknown): string =>
+  createHash("sha256").update(canonicalJson(value)).digest("base64url").slice(0, 22);
+
+/**
+ * A source as a principal of this standing knows it: without what it may not read, and without what was learned from
+ * that. Undefined where it may not read the source.
+ */
+export function viewOf(source: CatalogSource, standing: Standing): CatalogSource | undefined {
+  if (standing.binding.some(({ only, table, columns }) => only && !table && !columns)) return undefined;
+  const { access: _access, ...entry } = source;
+  const view = { ...entry, revision: digestOf([source.revision, standing]), viewOf: source.revision };
+  const parts = readableParts(source.tables, standing);
+  const narrowed = source.tables.filter(({ name }) => !isWhole(parts.get(name)));
+  if (narrowed.length === 0) return view;
+
+  const hiddenNames = narrowed.flatMap(({ name }) => parts.get(name)?.hidden.map((column) => column.name) ?? name);
+  const namesHidden = (...texts: (string | undefined)[]): boolean =>
+    hiddenNames.some((name) => mentions(texts.join("\n"), name));
+  // An example's question and query hold values, which may be those of someone else's rows.
+  const withheld = narrowed.filter(({ name }) => parts.get(name)?.rowConditions.length !== 0);
+  return {
+    ...view,
+    guarded: true,
+    tables: source.tables.flatMap(({ name }) => {
+      const part = parts.get(name);
+      return part ? tableView(part, parts) : [];
+    }),
+    graph: source.graph && graphView(source.graph, parts),
+    terms: source.terms.filter(
+      ({ table, sql, description }) =>
+        (table === undefined || parts.has(findNamed(source.tables, table)?.name ?? "")) &&
+        !namesHidden(sql, description),
+    ),
+    examples: source.examples.filter(
+      ({ question, query, tables }) =>
+        !namesHidden(question, query) && !withheld.some(({ name }) => tables.includes(name) || mentions(query, name)),
+    ),
+  };
+}
+
+/** Whether a sync saw only values of the table that the principal may read. It sees none of a sensitive column. */
+function sampledOpenly(part: Part | undefined): boolean {
+  return part?.rowConditions.length === 0 && part.hidden.every(({ sensitive }) => sensitive);
+}
+
+function tableView(part: Part, parts: Parts): CatalogTable {
+  const { table, hidden, rowConditions } = part;
+  const isOpen = sampledOpenly(part);
+  const shows = (columns: readonly string[]): boolean => canRead(parts, table.name, columns);
+  const columnView = (column: CatalogColumn): CatalogColumn => {
+    if (rowConditions.length > 0) return { ...withoutDraft(column), profile: undefined };
+    if (!isOpen) return withoutMeanings(withoutDraft(column));
+    const keys = table.foreignKeys.filter(({ columns }) => columns.includes(column.name));
+    return keys.every((key) => lendsOpenMeanings(key, parts)) ? column : withoutMeanings(column);
+  };
+  return {
+    ...(isOpen ? table : withoutDraft(table)),
+    columns: table.columns.filter((column) => !hidden.includes(column)).map(columnView),
+    primaryKey: shows(table.primaryKey) ? table.primaryKey : [],
+    foreignKeys: table.foreignKeys.filter((key) => shows(key.columns) && canRead(parts, key.table, key.references)),
+    indices: table.indices.filter(({ columns }) => shows(columns)),
+    ...(!isWhole(part) && { bytes: undefined, version: undefined, reading: undefined, warnings: undefined }),
+    ...(rowConditions.length > 0 && { rows: undefined, rowConditions: [...rowConditions] }),
+  };
+}
+
+/** Codes take their meanings from a column beside them, or from the key that they refer to, which may have done the same. */
+function lendsOpenMeanings({ table, references }: ForeignKey, parts: Parts): boolean {
+  const lender = parts.get(table);
+  const borrows = lender?.table.foreignKeys.some(({ columns }) => columns.join() === references.join());
+  return sampledOpenly(lender) && !borrows;
+}
+
+function withoutMeanings(column: CatalogColumn): CatalogColumn {
+  const { profile } = column;
+  const values = profile?.values.map(({ value, count }) => ({ value, count })) ?? [];
+  return { ...column, profile: profile && { ...profile, values } };
+}
+
+function graphView(graph: CatalogGraph, parts: Parts): CatalogGraph | undefined {
+  const nodes = graph.nodes.filter(({ table, key, name }) => table === undefined || canRead(parts, table, [key, name]));
+  const isFollowed = ({ name, from, to, edges }: GraphRelation): boolean => {
+    const ends = [from, to].map((label) => nodes.find((node) => node.label === label));
+    if (ends.includes(undefined)) return false;
+    if (edges) return canRead(parts, edges.table, [edges.from, edges.to]);
+    // A graph database follows its own relations, and applies no row condition on the way.
+    const tables = [name, ...ends.map((node) => node?.table ?? node?.label ?? "")];
+    return tables.every((table) => parts.get(table)?.rowConditions.length === 0);
+  };
+  const relations = graph.relations.filter(isFollowed);
+  const isUsed = (label: string): boolean => relations.some(({ from, to }) => from === label || to === label);
+  return relations.length > 0 ? { nodes: nodes.filter(({ label }) => isUsed(label)), relations } : undefined;
+}
