@@ -10,7 +10,7 @@ export interface Choice<Name extends string> {
   readonly taken: number;
 }
 
-const MAX_NEWTON_STEPS = 10;
+const MAX_NEWTON_STEPS = 14;
 const CONVERGED = 0.02;
 /** Options this unlikely add nothing to the curvature, which is most of the work. */
 const NEGLIGIBLE = 1e-3;

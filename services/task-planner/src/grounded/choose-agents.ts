@@ -12,7 +12,7 @@ const MAX_VOTERS = 300;
 const MIN_CHANCE = 1e-3;
 
 /** How much it counts that each agent is likely on its own, whatever the order. */
-const MEMBERS_SAY = 0.5;
+const MEMBERS_SAY = 0.4;
 
 export interface Sequence {
   readonly steps: readonly Candidate[];

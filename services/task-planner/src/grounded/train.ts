@@ -19,7 +19,7 @@ const MAX_LESSON_STEPS = 20;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
-const PRIOR_STRENGTH = { agents: 0.5, links: 1 } as const;
+const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
 /** What examples say, before it is weighed. */
 export interface Lore {
