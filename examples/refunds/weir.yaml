@@ -10,7 +10,6 @@ sources:
   - name: orders
     url: ./orders.csv
     labels: { trusted: true }
-    sensitive: [card]
     tables:
       orders:
         columns:

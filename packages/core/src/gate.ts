@@ -67,6 +67,13 @@ export interface Recipient {
   readonly outside?: boolean;
 }
 
+const INSIDE_ADAPTERS: ReadonlySet<string> = new Set(["model", "onnx", "derived", "plan", "query"]);
+
+/** Whether an agent with this adapter is someone else's program, rather than work that Weir does itself. */
+export function isOutsideAdapter(adapter: { readonly kind: string } | undefined): boolean {
+  return adapter !== undefined && !INSIDE_ADAPTERS.has(adapter.kind);
+}
+
 /** One that declares no audience gets restricted data only if it can do nothing with it but give labelled outputs. */
 export function mayReach({ effect, audience, outside }: Recipient, labels: Labels): boolean {
   if (audience) return mayRead(audience, labels);

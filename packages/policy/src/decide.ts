@@ -13,6 +13,9 @@ export interface Policy extends Pick<PolicySettings, "otherwise" | "approvals"> 
 /** Each role may send the requests of those before it. An approver may send a viewer's. */
 const ROLE_RANKS: Readonly<Record<Role, number>> = { viewer: 0, approver: 0, member: 1, developer: 2, admin: 3 };
 
+/** What these may read is a matter of the caller's `sources`. */
+const NEEDS_NO_DECLARATION: ReadonlySet<string> = new Set(["data.query", "data.transform"]);
+
 const builtIn = (name: BuiltInRule, decision: Rule["decision"], reason: string): Rule => ({ name, decision, reason });
 
 /** Deny beats ask, and ask beats allow, whatever the order of the rules. A rule that cannot be evaluated denies. */
@@ -58,9 +61,7 @@ function builtInRules(action: GatedAction, own: readonly Rule[]): Rule[] {
     rules.push(builtIn("audience", "deny", `It would get data that only ${readers} may read. ${mend}`));
   }
   if (model) return rules;
-  // Reading data is a matter of `sources`.
-  const readsData = agent.name.startsWith("data.") && agent.effect === "read";
-  if (caller?.calls && !readsData && !names(caller.calls, agent.name))
+  if (caller?.calls && !NEEDS_NO_DECLARATION.has(agent.name) && !names(caller.calls, agent.name))
     rules.push(builtIn("declared-calls", "deny", `It is not among the calls that "${caller.name}" declares.`));
   if (needsRole && principal && !principal.roles.some((role) => ROLE_RANKS[role] >= ROLE_RANKS[needsRole]))
     rules.push(builtIn("role", "deny", `It needs the role ${needsRole}, which the session's user lacks.`));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { checkAdapter } from "../adapters/index.ts";
 import { AgentNameSchema, AgentSpecSchema, EffectSchema } from "../agent-spec.ts";
+import { isOutsideAdapter } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { defineRequest } from "./define-request.ts";
 
@@ -53,7 +54,7 @@ export type RegisteredAgent = z.output<typeof RegisteredAgentSchema>;
 
 /** Whether its description and its ports' may be a stranger's words, as those of an imported tool are. */
 export function isDescribedOutside(agent: AgentRegistration | undefined): boolean {
-  return agent?.adapter !== undefined && agent.labels?.trusted === false;
+  return isOutsideAdapter(agent?.adapter) && agent?.labels?.trusted !== true;
 }
 
 export const AgentChangeSchema = z.object({

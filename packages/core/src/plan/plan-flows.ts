@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { AgentSpec } from "../agent-spec.ts";
-import { mayReach } from "../gate.ts";
+import { isOutsideAdapter, mayReach } from "../gate.ts";
 import { ownValue } from "../json.ts";
 import { joinLabels, type Labels, type Lift, liftLabels, TRUSTED } from "../labels.ts";
 import type { Binding, Plan, PlanBody, Step } from "./plan.ts";
@@ -27,8 +27,6 @@ export interface FlowOptions {
   readonly labels: Labels;
 }
 
-/** The adapters that run inside Weir. Any other sends its inputs out. */
-const INSIDE: ReadonlySet<string> = new Set(["model", "onnx", "derived", "plan", "query"]);
 /** Sub-plans that use each other twice over would take time without end. The gate still checks what is left. */
 const MAX_VISITS = 100_000;
 
@@ -101,7 +99,7 @@ function visit({ agents, validators, flows }: Walk, step: string, name: string, 
   if (!agent) return given;
   const flag = (rule: PlanFlow["rule"], what: string): void =>
     void flows.push({ step, agent: name, rule, message: `Step "${step}" (${name}) ${what}` });
-  const outside = agent.adapter !== undefined && !INSIDE.has(agent.adapter.kind);
+  const outside = isOutsideAdapter(agent.adapter);
   // A saved plan or a derived agent only passes its inputs on, to steps that are not known here.
   const relays = agent.adapter?.kind === "plan" || agent.adapter?.kind === "derived";
   if (!relays && !mayReach({ name, effect: agent.effect, audience: agent.audience, outside }, given))

@@ -98,6 +98,8 @@ export async function savedQueryAgent(
     description: entry.description,
     inputs: Object.fromEntries(inputs),
     outputs: { table: TableSchema },
+    // Its query fixes what it reads, so it has nothing more to declare.
+    relay: true,
     process: async (parameters, ctx: Context) => ({ table: toTable(await ctx.query(bind(saved, parameters))) }),
   });
 }
