@@ -3,7 +3,8 @@ version: v2
 plugins:
   - local: protoc-gen-ts_proto
     out: services/agent-factory/src/attach/generated
-    opt:
+    types: [weir.v1.AgentFactoryService]
+    opt: &options
       - annotateFilesWithVersion=false
       - esModuleInterop=true
       - oneof=unions-value
@@ -12,3 +13,7 @@ plugins:
       - outputClientImpl=false
       - outputServices=grpc-js
       - useExactTypes=false
+  - local: protoc-gen-ts_proto
+    out: services/gateway/src/protocols/grpc/generated
+    types: [weir.v1.SessionService]
+    opt: *options

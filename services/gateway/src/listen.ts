@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import type { Logger } from "@weir/agent";
 import { messageOf, WeirError } from "@weir/core";
 import { Door, type DoorOptions } from "./auth/door.ts";
+import type { SessionServer } from "./protocols/grpc/session-server.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
 
@@ -12,6 +13,8 @@ export interface GatewayOptions extends DoorOptions {
   readonly host?: string;
   /** 0 takes any free port. */
   readonly port: number;
+  /** Where given, the session API is also served over gRPC, on the same host. */
+  readonly sessionsGrpcPort?: number;
   readonly version: string;
   readonly logger: Logger;
   healthy(): boolean;
@@ -19,6 +22,8 @@ export interface GatewayOptions extends DoorOptions {
 
 export interface Gateway {
   readonly url: string;
+  /** `HOST:PORT` of the session API over gRPC, where it is served. */
+  readonly grpcAddress?: string;
   close(): Promise<void>;
 }
 
@@ -36,6 +41,7 @@ export async function listen(options: GatewayOptions): Promise<Gateway> {
   const { host = "127.0.0.1", port } = options;
   const door = new Door(options);
   await checkHost(host, door);
+  const grpc = await listenForGrpc(options, host, door);
   let loading: ReturnType<typeof load> | undefined;
   const load = async () => (await import("./http/app.ts")).requestListener(options, door);
   const server = createServer((request, response) => {
@@ -45,6 +51,7 @@ export async function listen(options: GatewayOptions): Promise<Gateway> {
   try {
     await once(server.listen({ port, host, backlog: 4_096 }), "listening");
   } catch (cause) {
+    grpc?.close();
     throw new WeirError(
       "unavailable",
       `Port ${port} cannot be used (${messageOf(cause)}). Choose another with --port.`,
@@ -53,10 +60,19 @@ export async function listen(options: GatewayOptions): Promise<Gateway> {
   }
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    grpcAddress: grpc?.address,
     async close() {
+      grpc?.close();
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       await closed;
     },
   };
+}
+
+async function listenForGrpc(options: GatewayOptions, host: string, door: Door): Promise<SessionServer | undefined> {
+  const { sessionsGrpcPort: port, settings, logger } = options;
+  if (port === undefined) return undefined;
+  const { startSessionServer } = await import("./protocols/grpc/session-server.ts");
+  return startSessionServer({ host, port, door, logger, slowReaderMs: settings.slowReaderMs });
 }

@@ -143,8 +143,10 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     ? closers.own(await (await import("@weir/archiver")).startArchiver(runtime.env))
     : undefined;
   const healthy = (): boolean => runtime.healthy() && archiver?.healthy() !== false;
-  const serve: WeirNode["listen"] = async (where) =>
-    closers.own(await listen({ ...where, settings: settings.gateway, desk, logger, version: VERSION, healthy }));
+  const serve = async (where: Parameters<WeirNode["listen"]>[0], sessionsGrpcPort?: number): Promise<Gateway> =>
+    closers.own(
+      await listen({ ...where, sessionsGrpcPort, settings: settings.gateway, desk, logger, version: VERSION, healthy }),
+    );
 
   closers.add(() => runtime.stop(stopping));
   closers.own(registration);
@@ -162,7 +164,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
     closers.add(() => removeOwner(settings.dataDir));
   }
-  return { runtime, desk, logger, healthy, listen: serve, stop };
+  return { runtime, desk, logger, healthy, listen: (where) => serve(where, settings.sessionsGrpcPort), stop };
 }
 
 function serviceNames({ settings, services = isCluster(settings) ? [] : "all" }: NodeOptions): readonly ServiceName[] {

@@ -26,6 +26,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_OIDC_AUDIENCE: ["gateway.oidc.audience", text],
   WEIR_PORT: ["port", number],
   WEIR_GRPC_PORT: ["grpcPort", number],
+  WEIR_SESSIONS_GRPC_PORT: ["sessionsGrpcPort", number],
   WEIR_POLICY: ["policy", text],
   WEIR_MODEL: ["model", text],
   WEIR_EMBEDDING: ["embedding", switchOrText],

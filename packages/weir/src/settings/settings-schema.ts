@@ -40,6 +40,8 @@ export const SettingsSchema = z.strictObject({
   gateway: GatewaySettingsSchema.prefault({}),
   /** Where agents in other languages attach. */
   grpcPort: z.int().min(0).max(65_535).optional(),
+  /** Where the gateway serves the session API over gRPC. */
+  sessionsGrpcPort: z.int().min(0).max(65_535).optional(),
   /** Modules whose exports are agents. */
   agents: z.array(z.string()).default([]),
   sources: z.array(SourceSpecSchema).default([]),

@@ -7,6 +7,7 @@ import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import type { Door } from "../auth/door.ts";
 import type { GatewayOptions } from "../listen.ts";
+import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
 import { idempotency } from "./idempotency.ts";
 import { openApiDocument } from "./openapi.ts";
@@ -21,7 +22,13 @@ export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv>
   const tooLarge = { code: "too_large", message: `A request may have up to ${MAX_RECORD_BYTES / 2 ** 20} MB.` };
   app.use(onlyFromThisMachineUnlessLocked(door, settings));
   if (settings.cors.length > 0)
-    app.use(cors({ origin: settings.cors, maxAge: PREFLIGHT_SECONDS, exposeHeaders: ["link", "retry-after"] }));
+    app.use(
+      cors({
+        origin: settings.cors,
+        maxAge: PREFLIGHT_SECONDS,
+        exposeHeaders: ["link", "retry-after", "mcp-session-id", "weir-session"],
+      }),
+    );
   app.get("/healthz", (c) => (options.healthy() ? c.json({ status: "ok" }) : c.json({ status: "stalled" }, 503)));
   app.get("/openapi.json", (c) => c.json(openApiDocument(ROUTES, version) as object));
 
@@ -30,6 +37,7 @@ export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv>
   app.use(bodyLimit({ maxSize: MAX_RECORD_BYTES, onError: () => problem(tooLarge) }));
   const once = idempotency(desk.env);
   for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.desk));
+  for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, desk.applications));
 
   app.notFound(() =>
     problem({ code: "not_found", message: "There is no such route. They are listed at /openapi.json." }),

@@ -1,0 +1,45 @@
+import { type JsonObject, ownValue } from "@weir/core";
+import type { Part } from "../turn/answer.ts";
+import { formOf, isApproval, wordsOf } from "../turn/forms.ts";
+import type { Turn } from "../turn/turn.ts";
+
+const STATES: Readonly<Record<string, string>> = {
+  working: "TASK_STATE_WORKING",
+  done: "TASK_STATE_COMPLETED",
+  cancelled: "TASK_STATE_CANCELED",
+};
+
+export const idsOf = ({ id, session }: Turn): JsonObject => ({ taskId: id, contextId: session });
+
+export const artifactIdOf = (part: number): string => `answer-${part + 1}`;
+
+/** The text, and once it is committed, the outputs that it stands for. */
+function artifactOf({ text, outputs }: Part, at: number): JsonObject {
+  return { artifactId: artifactIdOf(at), parts: [{ text }, ...(outputs ? [{ data: outputs }] : [])] };
+}
+
+export function statusOf(turn: Turn): JsonObject {
+  const { standing } = turn;
+  const saying = (about: string, parts: JsonObject[]): JsonObject => ({
+    messageId: `${turn.id}~${about}`,
+    ...idsOf(turn),
+    role: "ROLE_AGENT",
+    parts,
+  });
+  if (standing.status === "waiting") {
+    const form = standing.questions.find((question) => !isApproval(question));
+    const asked = form ? [form] : standing.questions;
+    const parts = asked.flatMap((question) => [{ text: wordsOf(question) }, { data: formOf(question) }]);
+    return {
+      state: form ? "TASK_STATE_INPUT_REQUIRED" : "TASK_STATE_AUTH_REQUIRED",
+      message: saying(asked.map(({ id }) => id).join(), parts),
+    };
+  }
+  const state = ownValue(STATES, standing.status) ?? "TASK_STATE_FAILED";
+  const error = standing.status === "working" ? undefined : standing.error;
+  return { state, message: error && saying("error", [{ text: error.message }, { data: { code: error.code } }]) };
+}
+
+export function taskOf(turn: Turn): JsonObject {
+  return { id: turn.id, contextId: turn.session, status: statusOf(turn), artifacts: turn.answer.parts.map(artifactOf) };
+}

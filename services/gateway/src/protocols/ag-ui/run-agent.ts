@@ -1,0 +1,136 @@
+import { randomUUID } from "node:crypto";
+import {
+  isJsonObject,
+  type JsonObject,
+  JsonObjectSchema,
+  JsonSchema,
+  type OpenQuestion,
+  parse,
+  type Transport,
+  WeirError,
+} from "@weir/core";
+import { z } from "zod";
+import type { Admitted } from "../../http/admission.ts";
+import { bodyOf } from "../../http/read-body.ts";
+import { cancelOnHangUp, dataStream, type Emit } from "../streaming.ts";
+import { isApproval } from "../turn/forms.ts";
+import type { Model, Models } from "../turn/models.ts";
+import { openTurn, startTurn } from "../turn/start-turn.ts";
+import type { Turn } from "../turn/turn.ts";
+import { ContentSchema } from "../turn/utterance.ts";
+
+const MAX_RESUMED = 1_000;
+/** The client names a thread, so it is the ids of Weir's messages in it that say which session it is. */
+const OUR_MESSAGE_ID = /^weir~([^~]+)~/;
+
+const ResumeSchema = z.object({
+  interruptId: z.string(),
+  status: z.enum(["resolved", "cancelled"]),
+  payload: JsonSchema.optional(),
+});
+
+/** `RunAgentInput` of https://docs.ag-ui.com. */
+const InputSchema = z.object({
+  threadId: z.string(),
+  runId: z.string(),
+  messages: z.array(z.looseObject({ id: z.string(), role: z.string() })),
+  forwardedProps: JsonSchema.optional(),
+  resume: z.array(ResumeSchema).max(MAX_RESUMED).default([]),
+});
+type Input = z.output<typeof InputSchema>;
+
+export async function runAgent(c: Admitted, models: Models): Promise<Response> {
+  const input = parse(InputSchema, await bodyOf(c), { what: "The run's input" });
+  const { desk } = c.var.admission;
+  const model = await models.find(c.req.param("model") as string);
+  const turn = (await resume(desk, model, input)) ?? (await start(desk, model, input));
+  cancelOnHangUp(c, turn);
+  return dataStream(
+    c,
+    (emit, signal) => relay(turn, input, emit, signal),
+    ({ code, message }) => ({ type: "RUN_ERROR", code, message }),
+  );
+}
+
+function start(desk: Transport, model: Model, { messages, forwardedProps }: Input): Promise<Turn> {
+  const history = messages
+    .filter(({ role }) => ["system", "user", "assistant"].includes(role))
+    .map(({ role, content }) => ({ role, content: parse(ContentSchema, content, { what: "A message" }) }));
+  const given = isJsonObject(forwardedProps) ? forwardedProps.inputs : undefined;
+  const data = parse(JsonObjectSchema.optional(), given, { what: "forwardedProps.inputs" });
+  const session = messages.flatMap(({ id }) => OUR_MESSAGE_ID.exec(id)?.[1] ?? []).at(-1);
+  return startTurn(
+    desk,
+    model,
+    { text: history.findLast(({ role }) => role === "user")?.content, data, history },
+    session,
+  );
+}
+
+/** An interrupt that is resolved with no payload, or that someone else has closed, is only looked at again. */
+async function resume(desk: Transport, model: Model, { resume: entries }: Input): Promise<Turn | undefined> {
+  let resumed: Turn | undefined;
+  for (const { interruptId, status, payload } of entries) {
+    const { turn, question } = await openTurn(desk, model, interruptId);
+    if (resumed && resumed.id !== turn.id)
+      throw new WeirError("invalid_input", "These interrupts are of different runs. Resume one run at a time.");
+    resumed = turn;
+    const open = (await turn.openQuestions()).find(({ id }) => id === question);
+    if (status === "cancelled") await turn.cancel();
+    else if (open && payload !== undefined && payload !== null) await turn.submit(open.id, payload);
+  }
+  return resumed;
+}
+
+async function relay(turn: Turn, { threadId, runId, messages }: Input, emit: Emit, signal: AbortSignal): Promise<void> {
+  const finished: object[] = [];
+  let open: { readonly part: number; readonly id: string; content: string } | undefined;
+  const close = async (isKept: boolean): Promise<void> => {
+    if (!open) return;
+    await emit({ type: "TEXT_MESSAGE_END", messageId: open.id });
+    if (isKept) finished.push({ id: open.id, role: "assistant", content: open.content });
+    else await emit({ type: "MESSAGES_SNAPSHOT", messages: [...messages, ...finished] });
+    open = undefined;
+  };
+  await emit({ type: "RUN_STARTED", threadId, runId });
+  await emit({ type: "CUSTOM", name: "weir.session", value: turn.session });
+  for await (const piece of turn.follow(signal)) {
+    if (piece.kind === "progress") await emit({ type: "CUSTOM", name: "weir.progress", value: piece.value });
+    else if (piece.kind === "reset") await close(piece.part !== open?.part);
+    else {
+      if (open?.part !== piece.part) {
+        await close(true);
+        open = { part: piece.part, id: `weir~${turn.session}~${randomUUID()}`, content: "" };
+        await emit({ type: "TEXT_MESSAGE_START", messageId: open.id, role: "assistant" });
+      }
+      open.content += piece.text;
+      await emit({ type: "TEXT_MESSAGE_CONTENT", messageId: open.id, delta: piece.text });
+    }
+  }
+  await close(true);
+  await emit({ type: "RUN_FINISHED", threadId, runId, ...endOf(turn) });
+}
+
+function endOf(turn: Turn): JsonObject {
+  const { standing, answer } = turn;
+  if (standing.status === "cancelled") return { outcome: { type: "cancelled" } };
+  if (standing.status === "waiting") {
+    return {
+      outcome: { type: "interrupt", interrupts: standing.questions.map((question) => interruptOf(turn, question)) },
+    };
+  }
+  turn.throwIfFailed();
+  return { outcome: { type: "success" }, result: answer.outputs };
+}
+
+function interruptOf(turn: Turn, question: OpenQuestion): JsonObject {
+  const { prompt, schema, value, dueAt } = question;
+  return {
+    id: turn.bookmark(question),
+    reason: isApproval(question) ? "confirmation" : "input_required",
+    message: prompt,
+    responseSchema: schema,
+    expiresAt: dueAt === undefined ? undefined : new Date(dueAt).toISOString(),
+    metadata: value === undefined ? undefined : { value },
+  };
+}

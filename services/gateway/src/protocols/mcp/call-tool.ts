@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import {
+  dataQuery,
+  dataSearch,
+  didYouMean,
+  type Json,
+  type JsonObject,
+  JsonObjectSchema,
+  type OpenQuestion,
+  parse,
+  valueAt,
+  WeirError,
+} from "@weir/core";
+import { z } from "zod";
+import type { Admitted } from "../../http/admission.ts";
+import { publicFailure } from "../../http/problems.ts";
+import { RpcIdSchema, type RpcMessage, rpcError, rpcResult } from "../json-rpc.ts";
+import { dataStream, type Emit } from "../streaming.ts";
+import { formOf, isApproval, wordsOf } from "../turn/forms.ts";
+import { enabledAgents, type Model, modelOfAgent, PLANNER } from "../turn/models.ts";
+import { openTurn, startTurn } from "../turn/start-turn.ts";
+import type { Turn } from "../turn/turn.ts";
+import type { Connection } from "./connection.ts";
+import { answerOfElicited, elicitationOf } from "./elicitation.ts";
+import { OWN_TOOLS, toolNameOf } from "./tools.ts";
+
+const CallSchema = z.object({
+  name: z.string(),
+  arguments: JsonObjectSchema.default({}),
+  _meta: z.object({ progressToken: RpcIdSchema.optional() }).optional(),
+});
+
+interface Call {
+  readonly connection: Connection;
+  readonly args: JsonObject;
+  /** Aborts when the client cancels or goes away. */
+  readonly signal: AbortSignal;
+  readonly emit: Emit;
+  progress(message: string): Promise<void>;
+}
+
+type Tool = (call: Call) => Promise<JsonObject>;
+
+const resultOf = (structuredContent: JsonObject, text = JSON.stringify(structuredContent)): JsonObject => ({
+  content: [{ type: "text", text }],
+  structuredContent,
+});
+
+const WHAT = { what: "The tool's input" };
+
+const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
+  async weir_ask(call) {
+    const { desk, session } = call.connection;
+    return seeThrough(
+      await startTurn(desk, PLANNER, { text: parse(OWN_TOOLS.weir_ask.input, call.args, WHAT).request }, session),
+      call,
+    );
+  },
+  async weir_query({ connection, args, signal }) {
+    const { columns, rows, truncated } = await connection.desk.request(
+      dataQuery,
+      parse(OWN_TOOLS.weir_query.input, args, WHAT),
+      { signal },
+    );
+    return resultOf({ columns, rows, truncated });
+  },
+  async weir_search_data({ connection, args, signal }) {
+    const hits = await connection.desk.request(dataSearch, parse(OWN_TOOLS.weir_search_data.input, args, WHAT), {
+      signal,
+    });
+    return resultOf({ hits: hits as Json });
+  },
+  async weir_resume(call) {
+    const { bookmark, answer } = parse(OWN_TOOLS.weir_resume.input, call.args, WHAT);
+    const { turn, question } = await openTurn(call.connection.desk, PLANNER, bookmark);
+    if (answer !== undefined) await turn.reply({ text: answer }, question);
+    return seeThrough(turn, call);
+  },
+};
+
+function agentTool(model: Model): Tool {
+  return async (call) =>
+    seeThrough(await startTurn(call.connection.desk, model, { data: call.args }, call.connection.session), call);
+}
+
+async function toolNamed({ desk }: Connection, name: string): Promise<Tool> {
+  if (Object.hasOwn(OWN, name)) return OWN[name as keyof typeof OWN];
+  const agents = await enabledAgents(desk);
+  const agent = agents.find((candidate) => toolNameOf(candidate.name) === name);
+  if (agent) return agentTool(modelOfAgent(agent));
+  const names = [...Object.keys(OWN), ...agents.map((known) => toolNameOf(known.name))];
+  throw new WeirError("invalid_input", `There is no tool "${name}".${didYouMean(name, names)}`);
+}
+
+/** `tools/call`. A tool's failure is a result, so that the model can read it and mend its call. */
+export async function callTool(c: Admitted, connection: Connection, message: RpcMessage): Promise<Response> {
+  const { name, arguments: args, _meta } = parse(CallSchema, message.params, { what: "The call" });
+  const tool = await toolNamed(connection, name);
+  const work = async (emit: Emit, gone: AbortSignal): Promise<void> => {
+    const cancelled = new AbortController();
+    const cancel = (): void => cancelled.abort();
+    connection.awaitNote("mcp.cancelled", message.id, gone).then(cancel, cancel);
+    let count = 0;
+    const progress = async (text: string): Promise<void> => {
+      if (_meta?.progressToken === undefined) return;
+      await emit({
+        jsonrpc: "2.0",
+        method: "notifications/progress",
+        params: { ..._meta, progress: ++count, message: text },
+      });
+    };
+    const result = await tool({ connection, args, signal: cancelled.signal, emit, progress }).catch(
+      (error: unknown) => {
+        const { code, message: text } = publicFailure(error);
+        return { ...resultOf({ error: { code, message: text } }, text), isError: true };
+      },
+    );
+    if (!cancelled.signal.aborted) await emit(rpcResult(message, result));
+  };
+  return dataStream(c, work, (failure) => rpcError(message, failure));
+}
+
+/** Follows a turn through the forms that the client can show, to its end or to a wait that the model is told of. */
+async function seeThrough(turn: Turn, call: Call): Promise<JsonObject> {
+  for (let goesOn = true; goesOn; ) {
+    for await (const piece of turn.follow(call.signal)) {
+      if (piece.kind === "text") await call.progress(piece.text);
+      else if (piece.kind === "progress")
+        await call.progress(typeof piece.value === "string" ? piece.value : JSON.stringify(piece.value));
+    }
+    goesOn = turn.standing.status === "waiting" && (await elicit(turn, turn.standing.questions, call));
+  }
+  if (call.signal.aborted) await turn.cancel();
+  turn.throwIfFailed();
+  if (turn.standing.status !== "waiting") return resultOf(turn.answer.outputs, turn.answer.text);
+  const { questions } = turn.standing;
+  const question = (questions.find((open) => !isApproval(open)) ?? questions[0]) as OpenQuestion;
+  const bookmark = turn.bookmark(question);
+  const next = isApproval(question)
+    ? "Later, call weir_resume with"
+    : "Ask the user, then call weir_resume with their answer and";
+  return resultOf(
+    { bookmark, form: formOf(question) },
+    `Not finished. ${wordsOf(question)}\n\n${next} the bookmark ${bookmark}`,
+  );
+}
+
+/** Whether the user was asked, and has answered or declined. Declining cancels the turn. */
+async function elicit(
+  turn: Turn,
+  questions: readonly OpenQuestion[],
+  { connection, emit, signal }: Call,
+): Promise<boolean> {
+  const question = connection.elicits ? questions.find(elicitationOf) : undefined;
+  if (!question) return false;
+  const id = randomUUID();
+  await emit({ jsonrpc: "2.0", id, method: "elicitation/create", params: elicitationOf(question) });
+  const response = await connection.awaitNote("mcp.elicited", id, signal);
+  const action = valueAt(response, ["action"]);
+  if (action === undefined) return false;
+  try {
+    await (action === "accept"
+      ? turn.submit(question.id, answerOfElicited(question, valueAt(response, ["content"])))
+      : turn.cancel());
+    return true;
+  } catch (error) {
+    // An answer that does not fit leaves the form open, for the model to ask. One that came too late is not needed.
+    if (error instanceof WeirError && ["invalid_input", "not_found"].includes(error.code))
+      return error.code === "not_found";
+    throw error;
+  }
+}

@@ -1,0 +1,54 @@
+import { type Json, type Transport, valueAt, WeirError } from "@weir/core";
+import type { Admitted } from "../../http/admission.ts";
+
+export const SESSION_HEADER = "mcp-session-id";
+const ELICITS = "~elicits";
+
+/** A cancel, or the response to an elicitation. */
+export type NoteTag = "mcp.cancelled" | "mcp.elicited";
+
+/**
+ * An MCP session, which is a Weir session. What a client says about a call in progress comes in a request of its own,
+ * perhaps to another gateway, so it is posted to the session as a note, where the gateway that holds the call reads it.
+ */
+export class Connection {
+  readonly desk: Transport;
+  readonly session: string;
+  /** Whether the client can put a form to its user. */
+  readonly elicits: boolean;
+  readonly #seq: number;
+
+  private constructor(desk: Transport, session: string, elicits: boolean, seq: number) {
+    this.desk = desk;
+    this.session = session;
+    this.elicits = elicits;
+    this.#seq = seq;
+  }
+
+  /** Gives the id that the client sends from then on. */
+  static async create(desk: Transport, elicits: boolean): Promise<string> {
+    return `${await desk.createSession({})}${elicits ? ELICITS : ""}`;
+  }
+
+  static async of(c: Admitted): Promise<Connection> {
+    const id = c.req.header(SESSION_HEADER);
+    if (id === undefined)
+      throw new WeirError("invalid_input", "Send initialize first, and then its Mcp-Session-Id with each request.");
+    const { desk } = c.var.admission;
+    const elicits = id.endsWith(ELICITS);
+    const session = elicits ? id.slice(0, -ELICITS.length) : id;
+    return new Connection(desk, session, elicits, (await desk.status(session)).seq);
+  }
+
+  async note(tag: NoteTag, id: string | number, value: Json = null): Promise<void> {
+    await this.desk.send(this.session, { kind: "post", tags: [tag], value: { id, value } });
+  }
+
+  /** The value of the first note about this id since the request began. Undefined if the signal aborts first. */
+  async awaitNote(tag: NoteTag, id: Json | undefined, signal: AbortSignal): Promise<Json | undefined> {
+    for await (const { from, value } of this.desk.read(this.session, { after: this.#seq, include: [tag], signal })) {
+      if (from === "user" && valueAt(value, ["id"]) === id) return valueAt(value, ["value"]) ?? null;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { isJsonObject, isOptionalPort, type Json, type JsonObject, type RegisteredAgent } from "@weir/core";
+import { z } from "zod";
+
+const TOOL_NAME = /^[\w-]{1,64}$/;
+
+export const OWN_TOOLS = {
+  weir_ask: {
+    description: "Plans a request in plain language over Weir's agents and data, and runs the plan.",
+    input: z.object({ request: z.string() }),
+    readOnly: false,
+  },
+  weir_query: {
+    description:
+      "Answers a question, or one SELECT in DuckDB's dialect over source.table names, from the registered sources.",
+    input: z.object({
+      question: z.string().optional(),
+      sql: z.string().optional(),
+      sources: z.array(z.string()).optional(),
+      maxRows: z.int().positive().default(200),
+    }),
+    readOnly: true,
+  },
+  weir_search_data: {
+    description: "Finds the sources, tables or columns that hold something.",
+    input: z.object({
+      query: z.string(),
+      level: z.enum(["source", "table", "column"]).default("table"),
+      limit: z.int().positive().default(10),
+    }),
+    readOnly: true,
+  },
+  weir_resume: {
+    description: "Goes on with a call that asked the user something, or that waited for approval.",
+    input: z.object({
+      bookmark: z.string().describe("From that call's result"),
+      answer: z.string().optional().describe("What the user answered: text, or JSON where the form asks for it"),
+    }),
+    readOnly: false,
+  },
+} as const;
+
+/** An agent's name, where every model's API takes it as a tool's. Otherwise one that they do, and that no other has. */
+export function toolNameOf(agent: string): string {
+  if (TOOL_NAME.test(agent) && !Object.hasOwn(OWN_TOOLS, agent)) return agent;
+  return `${agent.replace(/[^\w-]/g, "_").slice(0, 55)}_${createHash("sha256").update(agent).digest("hex").slice(0, 8)}`;
+}
+
+/** A port's schema stands alone, so inside a tool's its references must lead through the property that it has become. */
+function nested(schema: Json | undefined, at: string): Json | undefined {
+  if (Array.isArray(schema)) return schema.map((item) => nested(item, at) ?? null);
+  if (!isJsonObject(schema)) return schema;
+  const entries = Object.entries(schema).filter(([key]) => key !== "$schema");
+  return Object.fromEntries(
+    entries.map(([key, value]) => [
+      key,
+      key === "$ref" && typeof value === "string" ? value.replace(/^#/, () => at) : nested(value, at),
+    ]),
+  );
+}
+
+function toolOf({ name, description, inputs, effect }: RegisteredAgent): JsonObject {
+  const ports = Object.entries(inputs);
+  const pointerTo = (port: string): string =>
+    `#/properties/${encodeURIComponent(port.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
+  return {
+    name: toolNameOf(name),
+    title: name,
+    description,
+    inputSchema: {
+      type: "object",
+      properties: Object.fromEntries(ports.map(([port, schema]) => [port, nested(schema, pointerTo(port))])),
+      required: ports.flatMap(([port, schema]) => (isOptionalPort(schema) ? [] : [port])),
+    },
+    // Each call is a run of its own, so even an idempotent agent acts again.
+    annotations: { readOnlyHint: effect === "read" },
+  };
+}
+
+export function toolsOf(agents: readonly RegisteredAgent[]): JsonObject[] {
+  const own = Object.entries(OWN_TOOLS).map(([name, { description, input, readOnly }]) => ({
+    name,
+    description,
+    inputSchema: z.toJSONSchema(input, { io: "input" }) as JsonObject,
+    annotations: { readOnlyHint: readOnly },
+  }));
+  return [...own, ...agents.map(toolOf)];
+}

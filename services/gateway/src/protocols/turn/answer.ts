@@ -1,0 +1,160 @@
+import {
+  type Failure,
+  isServiceAddress,
+  type Json,
+  type JsonObject,
+  type Message,
+  matchesTags,
+  RUN_FINISHED,
+  type Run,
+} from "@weir/core";
+import { type Model, sourceOfAnswer } from "./models.ts";
+
+/** One change to an answer, which is a row of parts. Only the last part is ever written to. */
+export type Piece =
+  | { readonly kind: "text"; readonly part: number; readonly text: string }
+  /** The part's text so far is withdrawn. */
+  | { readonly kind: "reset"; readonly part: number }
+  | { readonly kind: "progress"; readonly value: Json };
+
+export interface Part {
+  text: string;
+  /** What was committed, by output. Absent while the text is provisional. */
+  outputs?: JsonObject;
+}
+
+export interface Ending {
+  readonly status: Run["status"];
+  readonly error?: Failure;
+  readonly usage?: Run["usage"];
+}
+
+/** A lone output stands for itself, and text stays text. */
+export function textOf(outputs: JsonObject): string {
+  const values = Object.values(outputs);
+  if (values.length === 0) return "";
+  const value = values.length === 1 ? values[0] : outputs;
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** Folds the messages that follow a turn's first into what the user is told. It does no I/O. */
+export class Answer {
+  readonly parts: Part[] = [];
+  /** How the turn ends if nothing more is said. */
+  ending: Ending | undefined;
+  /** Whether nothing more can belong to the turn. */
+  isOver = false;
+  readonly #isRun: boolean;
+  readonly #isShown: (message: Message) => boolean;
+  /** The stream that the last part is being written from. */
+  #live: string | undefined;
+  /** What other streams have said meanwhile, and what other agents have committed. */
+  readonly #unsent = new Map<string, string>();
+  readonly #queued: JsonObject[] = [];
+
+  constructor(model: Model, isRun: boolean) {
+    this.#isRun = isRun;
+    this.#isShown = filterFor(model, isRun);
+  }
+
+  get text(): string {
+    return this.parts.flatMap(({ text }) => text || []).join("\n\n");
+  }
+
+  /** The last value committed under each name. */
+  get outputs(): JsonObject {
+    return Object.fromEntries(this.parts.flatMap(({ outputs }) => Object.entries(outputs ?? {})));
+  }
+
+  take(message: Message): Piece[] {
+    const { kind, tags, value, from, stream = "" } = message;
+    const [tag = ""] = tags;
+    if (this.isOver) return [];
+    if (kind === "control") return this.#control(message);
+    if (tag === RUN_FINISHED && message.run !== undefined) return this.#runEnded(message);
+    if (from === "user") {
+      this.isOver = !this.#isRun && message.stream === undefined;
+      return this.isOver ? this.flush() : [];
+    }
+    if (!this.#isShown(message)) return [];
+    if (kind === "chunk") return typeof value === "string" ? this.#chunk(stream, value) : [];
+    if (this.#isRun) return [];
+    this.ending = { status: "done" };
+    this.#unsent.delete(stream);
+    if (this.#live === undefined || this.#live === stream) return [...this.#commit({ [tag]: value }), ...this.flush()];
+    this.#queued.push({ [tag]: value });
+    return [];
+  }
+
+  /** Gives what waited behind a stream, which is given up. */
+  flush(): Piece[] {
+    return this.#queued.splice(0).flatMap((outputs) => this.#commit(outputs));
+  }
+
+  #control({ tags: [tag], value, stream = "", firing }: Message): Piece[] {
+    if (tag === "progress") return [{ kind: "progress", value }];
+    if (tag === "stream.reset") {
+      this.#unsent.delete(stream);
+      return stream === this.#live ? this.#reset() : [];
+    }
+    if (this.#isRun || (tag !== "error" && tag !== "cancel")) return [];
+    this.ending = { status: tag === "cancel" ? "cancelled" : "failed", error: value as Failure };
+    return this.#live?.startsWith(`${firing}/`) && tag === "error" ? [...this.#reset(), ...this.flush()] : [];
+  }
+
+  #runEnded({ value, run }: Message): Piece[] {
+    const { id, status, outputs, error, usage } = value as Run;
+    // A plan that runs as a step has an end of its own.
+    if (id !== run) return [];
+    this.ending = { status, error, usage };
+    this.isOver = this.#isRun;
+    return status === "done" ? this.#commit(outputs) : [];
+  }
+
+  #chunk(stream: string, text: string): Piece[] {
+    const unsent = (this.#unsent.get(stream) ?? "") + text;
+    if (this.#live !== undefined && this.#live !== stream) {
+      this.#unsent.set(stream, unsent);
+      return [];
+    }
+    this.#unsent.delete(stream);
+    this.#live = stream;
+    return this.#write(unsent);
+  }
+
+  #commit(outputs: JsonObject): Piece[] {
+    const [part, text] = [this.#openPart(), textOf(outputs)];
+    const pieces = [...(text.startsWith(part.text) ? [] : this.#reset()), ...this.#write(text.slice(part.text.length))];
+    part.outputs = outputs;
+    this.#live = undefined;
+    return pieces;
+  }
+
+  #write(text: string): Piece[] {
+    this.#openPart().text += text;
+    return text === "" ? [] : [{ kind: "text", part: this.parts.length - 1, text }];
+  }
+
+  #reset(): Piece[] {
+    this.#openPart().text = "";
+    this.#live = undefined;
+    return [{ kind: "reset", part: this.parts.length - 1 }];
+  }
+
+  #openPart(): Part {
+    if (this.parts.length === 0 || this.parts.at(-1)?.outputs) this.parts.push({ text: "" });
+    return this.parts.at(-1) as Part;
+  }
+}
+
+/** A developer's key sees every message, and is still told only what an end user would be. */
+function filterFor(model: Model, isRun: boolean): (message: Message) => boolean {
+  if (model.kind === "agent") {
+    const source = sourceOfAnswer(model.agent);
+    return ({ from, tags }) => from === source?.agent && tags[0] === source.output;
+  }
+  if (model.kind === "planner" || isRun) return () => false;
+  const { outputs } = model.application;
+  return ({ from, tags, run }) =>
+    run === undefined && (outputs ? matchesTags({ include: outputs }, tags) : !isServiceAddress(from));
+}

@@ -1,0 +1,32 @@
+import { isJsonObject, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
+
+/** Whether Weir itself holds an action for an approver, rather than an agent asking its user. */
+export function isApproval({ agent, value, schema }: OpenQuestion): boolean {
+  const decides = ["decision", "action"].some((field) => valueAt(schema, ["properties", field]) !== undefined);
+  return decides && valueAt(value, ["agent"]) === agent;
+}
+
+/** A form as a protocol's client gets it. */
+export function formOf(question: OpenQuestion): JsonObject {
+  const { id, prompt, schema, value, dueAt } = question;
+  return { id, kind: isApproval(question) ? "approval" : "form", prompt, schema, value, dueAt };
+}
+
+/** A form in words, for a client that shows only text. */
+export function wordsOf(question: OpenQuestion): string {
+  const { prompt, schema, value } = question;
+  if (isApproval(question)) return `${prompt}\n\nThis waits for an approver (weir approvals).`;
+  const shown =
+    value === undefined || (isJsonObject(value) && Object.keys(value).length === 0)
+      ? ""
+      : `\n\n${JSON.stringify(value)}`;
+  return `${prompt}${shown}${hintOf(schema)}`;
+}
+
+function hintOf({ $schema: _, ...schema }: JsonObject): string {
+  if (Array.isArray(schema.enum)) return ` (${schema.enum.join(", ")})`;
+  if (schema.type === "boolean") return " (yes or no)";
+  return schema.type === "object" || schema.type === "array"
+    ? `\n\nAnswer in JSON that fits: ${JSON.stringify(schema)}`
+    : "";
+}

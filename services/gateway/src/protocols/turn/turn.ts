@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Json,
+  type Message,
+  type OpenQuestion,
+  SERVICE_TAGS,
+  type SessionStatus,
+  type Transport,
+  WeirError,
+} from "@weir/core";
+import { Answer, type Ending, type Piece } from "./answer.ts";
+import { isApproval } from "./forms.ts";
+import type { Model } from "./models.ts";
+import { type Utterance, valueOfText } from "./utterance.ts";
+
+/** No message says that a session has gone quiet, so its status is looked at, less and less often. */
+const LOOK_AGAIN_MS = { first: 10, most: 250 };
+
+const RESTRICTED: Ending = {
+  status: "failed",
+  error: {
+    code: "forbidden",
+    message: "The run has ended, but its result is restricted to an audience that you are not in.",
+  },
+};
+
+export type Standing =
+  Ending | { readonly status: "working" } | { readonly status: "waiting"; readonly questions: readonly OpenQuestion[] };
+
+/**
+ * One thing that a user said, and all that follows from it: a run, or what an application's agents make of a post. It
+ * is read from the session's log each time, so any gateway can take it up by its id.
+ */
+export class Turn {
+  /** `SESSION~SEQ`, the place of its first message. */
+  readonly id: string;
+  readonly session: string;
+  readonly answer: Answer;
+  /** As of the last `catchUp` or `follow`. */
+  standing: Standing = { status: "working" };
+  readonly #desk: Transport;
+  readonly #run: string | undefined;
+  #cursor: number;
+
+  constructor(desk: Transport, model: Model, session: string, { seq, run }: Pick<Message, "seq" | "run">) {
+    this.id = `${session}~${seq}`;
+    this.session = session;
+    this.answer = new Answer(model, run !== undefined);
+    this.#desk = desk;
+    this.#run = run;
+    this.#cursor = seq;
+  }
+
+  /** `SESSION~SEQ~CURSOR~QUESTION`: what a client keeps, to answer a question and hear only what is new. */
+  bookmark(question: OpenQuestion): string {
+    return `${this.id}~${this.#cursor}~${question.id}`;
+  }
+
+  /** Reads, without telling, what the client has heard already. */
+  async skipTo(cursor: number): Promise<void> {
+    for await (const message of this.#read({ follow: false })) {
+      if (message.seq > cursor) return;
+      this.#take(message);
+    }
+  }
+
+  /** Reads all that has happened, and does not wait. */
+  async catchUp(): Promise<Piece[]> {
+    return this.#readUpTo(await this.#desk.status(this.session));
+  }
+
+  /** The answer as it grows, until the turn ends or waits for a person, or the signal aborts. */
+  async *follow(signal?: AbortSignal): AsyncGenerator<Piece> {
+    this.standing = { status: "working" };
+    const done = new AbortController();
+    const stop = signal ? AbortSignal.any([signal, done.signal]) : done.signal;
+    const settled = this.#untilSettled(stop).finally(() => done.abort());
+    settled.catch(() => undefined);
+    try {
+      for await (const message of this.answer.isOver ? [] : this.#read({ signal: stop })) {
+        yield* this.#take(message);
+        if (this.answer.isOver) break;
+      }
+      if (this.answer.isOver) this.standing = this.answer.ending ?? { status: "done" };
+      else {
+        const status = await settled;
+        if (status) yield* await this.#readUpTo(status);
+      }
+    } finally {
+      done.abort();
+    }
+  }
+
+  /** As `follow`, for a client that wants only the end. */
+  async settle(signal?: AbortSignal): Promise<void> {
+    for await (const _ of this.follow(signal));
+  }
+
+  async openQuestions(): Promise<OpenQuestion[]> {
+    return this.#questionsIn(await this.#desk.status(this.session));
+  }
+
+  /**
+   * Answers a form, or the oldest one, with what was said. It never decides an approval, since a model may be speaking,
+   * and does nothing where the form has closed.
+   */
+  async reply({ text = "", data }: Utterance, question?: string): Promise<void> {
+    const form = (await this.openQuestions()).find((open) => !isApproval(open) && (question ?? open.id) === open.id);
+    if (form) await this.submit(form.id, data ?? valueOfText(text, form.schema));
+  }
+
+  async submit(question: string, value: Json): Promise<void> {
+    await this.#desk.send(this.session, { kind: "answer", question, value });
+  }
+
+  async cancel(): Promise<void> {
+    if (!this.answer.isOver) await this.#desk.send(this.session, { kind: "cancel", run: this.#run });
+  }
+
+  /** Throws the failure of a turn that has ended badly, or that Weir stopped serving. */
+  throwIfFailed(): void {
+    const { standing } = this;
+    if (standing.status === "working")
+      throw new WeirError("closed", "The gateway stopped before the answer was whole.");
+    if (standing.status === "done" || standing.status === "waiting") return;
+    throw WeirError.from(standing.error ?? { code: standing.status, message: `The run ended as ${standing.status}.` });
+  }
+
+  #read(options: { follow?: boolean; signal?: AbortSignal }): AsyncIterable<Message> {
+    return this.#desk.read(this.session, { ...options, after: this.#cursor, run: this.#run, chunks: true });
+  }
+
+  #take(message: Message): Piece[] {
+    this.#cursor = message.seq;
+    return this.answer.take(message);
+  }
+
+  async #readUpTo(status: SessionStatus): Promise<Piece[]> {
+    const pieces: Piece[] = [];
+    for await (const message of this.#read({ follow: false })) {
+      pieces.push(...this.#take(message));
+      if (this.answer.isOver) break;
+    }
+    const { isOver, ending } = this.answer;
+    const questions = this.#questionsIn(status);
+    if (!isOver && this.#isOpenIn(status)) {
+      this.standing = questions.length > 0 ? { status: "waiting", questions } : { status: "working" };
+      return pieces;
+    }
+    this.standing = ending ?? (this.#run === undefined ? { status: "done" } : RESTRICTED);
+    return [...pieces, ...this.answer.flush()];
+  }
+
+  async #untilSettled(signal: AbortSignal): Promise<SessionStatus | undefined> {
+    for (let waitMs = LOOK_AGAIN_MS.first; ; waitMs = Math.min(waitMs * 2, LOOK_AGAIN_MS.most)) {
+      await sleep(waitMs, undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return undefined;
+      const status = await this.#desk.status(this.session);
+      if (!this.#isOpenIn(status) || this.#questionsIn(status).length > 0) return status;
+    }
+  }
+
+  #isOpenIn({ runs, firings }: SessionStatus): boolean {
+    if (this.#run !== undefined) return runs.includes(this.#run);
+    return runs.length > 0 || firings.some(({ agent }) => !SERVICE_TAGS.has(agent));
+  }
+
+  #questionsIn({ questions }: SessionStatus): OpenQuestion[] {
+    return questions.filter(({ run }) => this.#run === undefined || run === this.#run);
+  }
+}
