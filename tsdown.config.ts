@@ -5,6 +5,8 @@ export default defineConfig({
   entry: {
     index: "packages/weir/src/index.ts",
     client: "packages/weir/src/client.ts",
+    library: "packages/library/src/index.ts",
+    testing: "packages/weir/src/testing/index.ts",
     cli: "packages/weir/src/cli/main.ts",
     "agent-thread": "packages/agent/src/threads/agent-thread.ts",
   },
@@ -13,5 +15,12 @@ export default defineConfig({
   fixedExtension: false,
   logLevel: "warn",
   deps: { onlyBundle: [] },
-  dts: { entry: ["packages/weir/src/index.ts", "packages/weir/src/client.ts"] },
+  dts: {
+    entry: [
+      "packages/weir/src/index.ts",
+      "packages/library/src/index.ts",
+      "packages/weir/src/testing/index.ts",
+      "packages/weir/src/client.ts",
+    ],
+  },
 });

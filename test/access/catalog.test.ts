@@ -1,6 +1,6 @@
-import { dataEdit } from "@weir/core";
+import { dataEdit, dataList, dataSearch, dataShow } from "@weir/core";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import type { Weir } from "weir";
+import { defineAgent, type Weir, z } from "weir";
 import { Stores } from "../data-planner/stores.ts";
 import { sqliteFile } from "../sources/support.ts";
 import { ACME, GLOBEX, HIRING, NOT_FOR_ACME, outcomeOf, RULES, STAFF, STRANGER } from "./hiring.ts";
@@ -8,10 +8,24 @@ import { ACME, GLOBEX, HIRING, NOT_FOR_ACME, outcomeOf, RULES, STAFF, STRANGER }
 const stores = new Stores();
 const url = stores.sqlite(HIRING);
 const LEVELS = ["lake", "source", "database", "table", "column"];
+const browser = defineAgent({
+  name: "browser",
+  description: "Looks through the catalog",
+  inputs: {},
+  outputs: { seen: z.json() },
+  sources: ["geo"],
+  process: async (_inputs, ctx) => ({
+    seen: [
+      (await ctx.request(dataList, {})).map(({ name }) => name),
+      (await ctx.request(dataSearch, { query: "city" })).map(({ source }) => source),
+      (await outcomeOf(ctx.request(dataShow, { name: "hiring" }))).code ?? "shown",
+    ],
+  }),
+});
 let weir: Weir;
 
 beforeAll(async () => {
-  weir = await stores.weir();
+  weir = await stores.weir({ agents: [browser] });
   const terms = [{ term: "well paid", table: "applicants", sql: "salary > 90000" }];
   await weir.sources.add({ name: "hiring", url, lake: "people", access: RULES, terms });
   await weir.sources.add({ name: "geo", url: stores.files({ cities: [{ city: "Oslo" }] }) });
@@ -61,6 +75,23 @@ it.each(["salary", "Zanzibar", "Zelda", "invoices", "well paid"])("finds %s for 
 it("finds what may be read", async () => {
   expect(await weir.sources.search({ query: "applicants", limit: 1 }, ACME)).toMatchObject([{ table: "applicants" }]);
   expect(await searchAll("applicants", STRANGER)).toEqual([]);
+});
+
+it("shows a step only the sources that its agent declared", async () => {
+  const plan = { steps: { look: { agent: "browser" } }, outputs: { seen: { from: "look.seen" } } };
+  const { outputs } = await (await weir.sessions.create()).run({ plan });
+  expect(outputs.seen).toEqual([["geo"], ["geo"], "not_found"]);
+});
+
+it("keeps no sample of values that have an audience", async () => {
+  const labels = { audience: ["staff"] };
+  const shown = async () => JSON.stringify(await weir.sources.show("labelled"));
+  await weir.sources.add({ name: "labelled", url, tables: { applicants: { columns: { city: { labels } } } } });
+  expect(await shown()).not.toMatch(/Zanzibar/);
+  expect(await shown()).toMatch(/Physicist/);
+  await weir.sources.edit({ name: "labelled", labels });
+  expect(await shown()).not.toMatch(/Physicist/);
+  await weir.sources.remove("labelled");
 });
 
 it("hides a sensitive column from every principal that no rule names as its reader", async () => {

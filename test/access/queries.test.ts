@@ -148,6 +148,12 @@ describe.each(kinds)("on %s", (source) => {
   });
 });
 
+it("suggests no value that has an audience", async () => {
+  await weir.sources.add({ name: "labelled", url: stores.sqlite(HIRING), labels: { audience: ["staff"] } });
+  const unheld = await outcomeOf(written("SELECT name FROM applicants WHERE city = 'Zanzi'", "labelled", {}));
+  expect(unheld).toEqual({ code: "ambiguous_question", message: expect.not.stringMatching(/Zanzibar/) });
+});
+
 it("runs a saved query with the rights of whoever calls it", async () => {
   await weir.saveQuery({ name: "names", description: "Lists applicants", sql: "SELECT name FROM sqlite.applicants" });
   const session = await weir.sessions.create(GLOBEX);

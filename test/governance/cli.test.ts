@@ -11,21 +11,23 @@ async function weirIn(folder: string, ...args: string[]) {
   const program = new Command().exitOverride().option("--json").option("--config <file>");
   const kit = createKit(program);
   await addAllCommands(program, kit);
-  let out = "";
-  const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => Boolean((out += text)));
+  const out: string[] = [];
+  const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => out.push(text) > 0);
   try {
     await program.parseAsync([...args, "--config", join(folder, "weir.yaml")], { from: "user" });
   } finally {
     write.mockRestore();
     await kit.close();
   }
-  return out;
+  return out.join("");
 }
 
 it("tests a policy, decides an approval, exports the audit and stops runs", { timeout: 120_000 }, async () => {
   const { weir, folder, plan, paid } = await openRefunds();
   const cli = (...args: string[]) => weirIn(folder, ...args);
-  onTestFinished(() => void (process.exitCode = undefined));
+  onTestFinished(() => {
+    process.exitCode = undefined;
+  });
 
   expect(await cli("policy", "test", join(folder, "policy.cases.yaml"))).toContain("5 of 5 cases passed");
   writeFileSync(

@@ -1,2 +1,4 @@
+export * from "./agents/index.ts";
 export type { AgentOptions, Member } from "./member.ts";
+export * from "./patterns/index.ts";
 export * from "./validators/index.ts";

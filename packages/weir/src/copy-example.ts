@@ -3,6 +3,7 @@ import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { importModule } from "@weir/agent";
 import { exampleFolder } from "./examples-folder.ts";
+import { providedModules } from "./provided-modules.ts";
 
 type Generate = (options: { folder: string }) => Promise<void>;
 
@@ -15,6 +16,6 @@ export async function copyExample(name: string, folder: string): Promise<void> {
   });
   const generator = join(folder, "generate.ts");
   if (!existsSync(generator)) return;
-  const { generate } = await importModule(generator, { weir: await import("./index.ts") });
+  const { generate } = await importModule(generator, await providedModules());
   await (generate as Generate)({ folder });
 }

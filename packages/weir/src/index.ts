@@ -34,9 +34,14 @@ export type {
 } from "@weir/core";
 export {
   agentResolve,
+  agentSearch,
   agentsOfPlan,
+  canonicalJson,
+  dataTransform,
   definePlan,
   FileSchema,
+  JsonSchema,
+  matchesTags,
   type PlanBuilder,
   PlanProposedSchema,
   PlanReadySchema,
@@ -44,10 +49,13 @@ export {
   pinAgents,
   printPlan,
   REQUEST_TYPES,
+  type StatsObservation,
+  statsRecord,
   WeirError,
   type Wire,
 } from "@weir/core";
 export type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "@weir/models";
+export { schemaOfPorts } from "@weir/models";
 export { z } from "zod";
 export { createWeir, type Weir, type WeirOptions } from "./create-weir.ts";
 export { type Imported, type ImportOptions, importAgents } from "./import-agents.ts";

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { type DuckDb, type NativeQuery, openDuckDb, type QueryOptions, type Rows } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
@@ -12,6 +13,8 @@ import { Execution } from "./run/execution.ts";
 import { HeldValues } from "./values/held-values.ts";
 
 const DUCKDB_MEMORY_MB = 1024;
+/** Each query in flight listens for a cancel, and a question looks into many columns at once. Beyond this, Node warns. */
+const MAX_CANCEL_LISTENERS = 1000;
 
 /** What outlives a request. */
 export interface Shared {
@@ -38,6 +41,7 @@ export class Workspace {
   #duckdb: Promise<DuckDb> | undefined;
 
   private constructor(shared: Shared, ctx: Context, options: WorkspaceOptions) {
+    setMaxListeners(MAX_CANCEL_LISTENERS, ctx.signal);
     this.ctx = ctx;
     this.dependencies = shared.dependencies;
     this.#connections = shared.connections;

@@ -29,7 +29,7 @@ export const createDataRegistry: CreateService = (dependencies) => {
     registries.set(tenant, registry);
     return registry;
   };
-  const viewFor = (ctx: Context): Promise<CatalogView> => of(ctx).views.of(ctx.session.principal);
+  const viewFor = (ctx: Context): Promise<CatalogView> => of(ctx).views.of(ctx.session);
 
   const agents = [
     serve(dataAdd, async (spec, ctx) => {
@@ -64,10 +64,7 @@ export const createDataRegistry: CreateService = (dependencies) => {
       // A condition may be on a column that is hidden.
       return { ...source, tables: tables.map(({ rowConditions: _rowConditions, ...shown }) => shown) };
     }),
-    serve(dataSearch, async (request, ctx) => {
-      const { catalog, index } = await viewFor(ctx);
-      return index.search(catalog, request);
-    }),
+    serve(dataSearch, async (request, ctx) => (await viewFor(ctx)).search(request)),
     serve(dataResolve, async ({ sources: names, known }, ctx) => {
       const { catalog } = await viewFor(ctx);
       const loaded = names

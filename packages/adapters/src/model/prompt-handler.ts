@@ -3,13 +3,11 @@ import {
   type AgentSpec,
   didYouMean,
   isJsonObject,
-  isOptionalPort,
-  type JsonObject,
   ownValue,
   type Ports,
   WeirError,
 } from "@weir/core";
-import { type ChatMessage, nestSchema } from "@weir/models";
+import { type ChatMessage, schemaOfPorts } from "@weir/models";
 import type { Handler } from "../adapter.ts";
 import { asText } from "../http/serialize-parameter.ts";
 
@@ -25,7 +23,7 @@ export function promptHandler(spec: AgentSpec, adapter: AdapterOfKind<"model">):
   const { prompt, system = "", temperature, maxTokens } = adapter;
   checkSlots(spec, `${system}\n${prompt}`);
   const textOutput = loneTextOutput(spec.outputs);
-  const schema = textOutput === undefined ? answerSchema(spec.outputs) : undefined;
+  const schema = textOutput === undefined ? schemaOfPorts(spec.outputs) : undefined;
   const format = schema ? `Answer with JSON alone, of this schema: ${JSON.stringify(schema)}` : "";
 
   return async (inputs, ctx) => {
@@ -59,16 +57,4 @@ function loneTextOutput(outputs: Ports): string | undefined {
   if (!first || others.length > 0) return undefined;
   const [name, { type, description: _description, ...constraints }] = first;
   return type === "string" && Object.keys(constraints).length === 0 ? name : undefined;
-}
-
-function answerSchema(outputs: Ports): JsonObject {
-  const ports = Object.entries(outputs);
-  const pointer = (name: string): string =>
-    `#/properties/${encodeURIComponent(name.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
-  return {
-    type: "object",
-    properties: Object.fromEntries(ports.map(([name, port]) => [name, nestSchema(port, pointer(name))])),
-    required: ports.filter(([, port]) => !isOptionalPort(port)).map(([name]) => name),
-    additionalProperties: false,
-  };
 }

@@ -42,6 +42,13 @@ export async function openBackEnds(settings: Settings, secrets: Secrets, closers
   return { log, store, vectors };
 }
 
+/** Nothing outlasts the process. */
+export async function openInMemory(closers: Closers): Promise<BackEnds> {
+  const store = closers.own(await openSqliteStore({ path: ":memory:" }));
+  const vectors = closers.own(storedVectors(store));
+  return { log: closers.own(await openSqliteLog({ path: ":memory:" })), store, vectors };
+}
+
 async function lockDataFolder(dataDir: string): Promise<{ release(): unknown }> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((cause: NodeJS.ErrnoException) => {
     throw new WeirError(

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import {
   type Agent,
+  type Clock,
   type Logger,
   loadAgents,
   Runtime,
@@ -16,10 +17,11 @@ import type { AgentFactoryService } from "@weir/agent-factory";
 import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
 import { Desk, type Gateway, listen } from "@weir/gateway";
 import { type ChatModel, createChatModels, createEmbedder } from "@weir/models";
+import { providedModules } from "../provided-modules.ts";
 import type { Settings } from "../settings/index.ts";
 import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
-import { isCluster, openBackEnds } from "./back-ends.ts";
+import { isCluster, openBackEnds, openInMemory } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
 import { redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
@@ -40,6 +42,10 @@ export interface NodeOptions {
   readonly logger?: Logger;
   /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
+  /** What the timers of sessions go by. The system's unless said. */
+  readonly clock?: Clock;
+  /** For tests: it keeps everything in memory, sees none of the process's variables, and opens no port. */
+  readonly isolated?: boolean;
 }
 
 /** One process of Weir, whatever it hosts. */
@@ -65,12 +71,12 @@ export async function startNode(options: NodeOptions): Promise<WeirNode> {
 }
 
 async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
-  const { settings } = options;
-  const { env } = process;
+  const { settings, isolated, clock = systemClock } = options;
+  const env = isolated ? {} : process.env;
   const secrets = new SecretKeeper(env);
   const logger = redacting(options.logger ?? stderrLogger, secrets.redact);
   const policy = await loadPolicy(settings.policy);
-  const { log, store, vectors } = await openBackEnds(settings, secrets, closers);
+  const { log, store, vectors } = await (isolated ? openInMemory(closers) : openBackEnds(settings, secrets, closers));
   secrets.useStore(store);
   const switches = closers.own(new Switches({ store, logger, clock: systemClock }));
   await switches.start();
@@ -109,7 +115,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     own,
   );
   const runtime: Runtime = new Runtime(
-    { log, store, logger, clock: systemClock, unique: randomUniques() },
+    { log, store, logger, clock, unique: randomUniques() },
     {
       agents,
       discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
@@ -159,7 +165,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const factory = services.find((service): service is AgentFactoryService => "listen" in service);
   if (settings.grpcPort !== undefined) await factory?.listen({ port: settings.grpcPort });
   if (names.includes("data-registry")) await applySources(settings, request, logger);
-  if (!isCluster(settings)) {
+  if (!isCluster(settings) && !isolated) {
     const token = randomBytes(24).toString("base64url");
     await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
     closers.add(() => removeOwner(settings.dataDir));
@@ -183,7 +189,7 @@ async function createServices(
 
 async function usersAgents({ settings, agents = [] }: NodeOptions): Promise<Agent[]> {
   if (settings.agents.length === 0) return [...agents];
-  const provided = { weir: await import("../index.ts") };
+  const provided = await providedModules();
   const loaded = (await Promise.all(settings.agents.map((path) => loadAgents(path, provided)))).flat();
   return withReplacements(loaded, agents);
 }

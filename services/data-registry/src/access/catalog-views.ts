@@ -1,5 +1,6 @@
-import type { CatalogSource, Principal } from "@weir/core";
+import type { CatalogSource, DataHit, dataSearch, Principal, SessionSettings } from "@weir/core";
 import type { TextVectors } from "@weir/search";
+import type { z } from "zod";
 import {
   type CatalogStore,
   type Loaded,
@@ -18,12 +19,13 @@ const MAX_KEPT_VIEWS = 16;
 /** The catalog as one caller knows it. */
 export interface CatalogView {
   readonly catalog: ReadableCatalog;
-  /** It is given nothing but that catalog, so neither a hit nor a score can tell of anything else. */
-  readonly index: CatalogSearch;
+  search(request: z.output<typeof dataSearch.request>): Promise<DataHit[]>;
 }
 
-interface KeptView extends CatalogView {
-  readonly madeFrom: Sources;
+interface Indexed {
+  readonly catalog: ReadableCatalog;
+  /** It is given nothing but that catalog, so neither a hit nor a score can tell of anything else. */
+  readonly index: CatalogSearch;
 }
 
 const isGoverned = ({ access, tables }: CatalogSource): boolean =>
@@ -32,18 +34,32 @@ const isGoverned = ({ access, tables }: CatalogSource): boolean =>
 /** One tenant's views. Principals for whom the rules fall alike share one, whatever their names and attributes. */
 export class CatalogViews {
   /** The view of the program that opened Weir. */
-  readonly whole: CatalogView;
+  readonly whole: Indexed;
   readonly #vectors: TextVectors;
   readonly #governed = new WeakMap<Sources, readonly CatalogSource[]>();
-  readonly #kept = new Map<string, KeptView>();
+  readonly #kept = new Map<string, Indexed & { readonly madeFrom: Sources }>();
 
   constructor(catalog: CatalogStore, vectors: TextVectors) {
     this.whole = { catalog, index: new CatalogSearch(vectors) };
     this.#vectors = vectors;
   }
 
-  async of(principal: Principal | undefined): Promise<CatalogView> {
-    if (principal === undefined) return this.whole;
+  /** What a session's principal may read, among the sources that the session may use. */
+  async of({ principal, sources: granted }: Pick<SessionSettings, "principal" | "sources">): Promise<CatalogView> {
+    const { catalog, index } = principal ? await this.#seenBy(principal) : this.whole;
+    if (granted === undefined) return { catalog, search: (request) => index.search(catalog, request) };
+    const usable = new Map([...(await catalog.sources())].filter(([name]) => granted.includes(name)));
+    const narrowed = this.#holding(usable);
+    return {
+      catalog: narrowed,
+      async search({ sources = [...usable.keys()], ...request }) {
+        await Promise.all(sources.map(narrowed.get));
+        return index.search(catalog, { ...request, sources });
+      },
+    };
+  }
+
+  async #seenBy(principal: Principal): Promise<Indexed> {
     const all = await this.whole.catalog.sources();
     const governed = this.#governed.get(all) ?? [...all.values()].map(({ source }) => source).filter(isGoverned);
     this.#governed.set(all, governed);
@@ -55,7 +71,7 @@ export class CatalogViews {
         ? before
         : {
             madeFrom: all,
-            catalog: this.#catalogOf(all, standings),
+            catalog: this.#holding(viewsOf(all, standings)),
             index: standings.size === 0 ? this.whole.index : (before?.index ?? new CatalogSearch(this.#vectors)),
           };
     this.#kept.delete(key);
@@ -64,14 +80,7 @@ export class CatalogViews {
     return view;
   }
 
-  #catalogOf(all: Sources, standings: ReadonlyMap<string, Standing>): ReadableCatalog {
-    const seen = [...all].flatMap(([name, loaded]): [string, Loaded][] => {
-      const standing = standings.get(name);
-      if (standing === undefined) return [[name, loaded]];
-      const source = viewOf(loaded.source, standing);
-      return source ? [[name, { ...loaded, source, summary: summaryOf(source, loaded.summary.syncedAt) }]] : [];
-    });
-    const sources = standings.size === 0 ? all : new Map(seen);
+  #holding(sources: Sources): ReadableCatalog {
     return {
       sources: async () => sources,
       summaries: async () => [...sources.values()].map(({ summary }) => summary),
@@ -79,4 +88,15 @@ export class CatalogViews {
       histories: () => this.whole.catalog.histories(),
     };
   }
+}
+
+function viewsOf(all: Sources, standings: ReadonlyMap<string, Standing>): Sources {
+  if (standings.size === 0) return all;
+  const seen = [...all].flatMap(([name, loaded]): [string, Loaded][] => {
+    const standing = standings.get(name);
+    if (standing === undefined) return [[name, loaded]];
+    const source = viewOf(loaded.source, standing);
+    return source ? [[name, { ...loaded, source, summary: summaryOf(source, loaded.summary.syncedAt) }]] : [];
+  });
+  return new Map(seen);
 }

@@ -39,15 +39,27 @@ export function coversColumn(pattern: string, table: string, column: CatalogColu
   );
 }
 
-export function isSensitive(edits: SourceEdits, table: string, column: CatalogColumn): boolean {
+function isSensitive(edits: SourceEdits, table: string, column: CatalogColumn): boolean {
   const own = valueNamed(valueNamed(edits.tables, table)?.columns, column.name)?.sensitive;
   return own ?? edits.sensitive?.some((pattern) => coversColumn(pattern, table, column)) ?? false;
 }
 
-/** Drops what was learned from a column's values before it was marked sensitive. */
+/** A profile carries no labels, and goes into replies and prompts, so values that have an audience get none either. */
+export function maySample(edits: SourceEdits, table: CatalogTable, column: CatalogColumn): boolean {
+  const edit = valueNamed(edits.tables, table.name);
+  const levels = [
+    edits,
+    valueNamed(edits.databases, table.database ?? ""),
+    edit,
+    valueNamed(edit?.columns, column.name),
+  ];
+  return !isSensitive(edits, table.name, column) && levels.every((notes) => notes?.labels?.audience === undefined);
+}
+
+/** Drops what was learned from a column's values before it was marked sensitive or given an audience. */
 export function withoutSensitiveValues(found: Found, edits: SourceEdits): Found {
   const leaks = (table: CatalogTable, column: CatalogColumn): boolean =>
-    column.profile !== undefined && isSensitive(edits, table.name, column);
+    column.profile !== undefined && !maySample(edits, table, column);
   if (!found.tables.some((table) => table.columns.some((column) => leaks(table, column)))) return found;
   // Its values may also be the meanings of other columns' codes, or be in drafts.
   // Without a version, each table is profiled again at the next sync, which restores the other meanings.

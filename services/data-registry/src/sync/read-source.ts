@@ -15,7 +15,7 @@ import {
   WeirError,
 } from "@weir/core";
 import { faultsOf } from "../access/rule-targets.ts";
-import { checkEdits, isSensitive } from "../catalog/edits.ts";
+import { checkEdits, maySample } from "../catalog/edits.ts";
 import type { Found, Settings } from "../catalog/entry.ts";
 import { fitsPattern } from "../catalog/names.ts";
 import { withReferredMeanings } from "./code-meanings.ts";
@@ -118,7 +118,7 @@ async function describeWanted(
 
 function profilable(table: CatalogTable, { edits, connection }: Settings): CatalogColumn[] {
   if (connection.load?.sampleRows === 0) return [];
-  return table.columns.filter((column) => column.type !== "binary" && !isSensitive(edits, table.name, column));
+  return table.columns.filter((column) => column.type !== "binary" && maySample(edits, table, column));
 }
 
 function isUnchanged(table: CatalogTable, was: CatalogTable, wanted: readonly CatalogColumn[]): boolean {

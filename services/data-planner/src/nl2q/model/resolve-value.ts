@@ -29,7 +29,9 @@ export async function resolveValue(
   if (type !== "text" || text === "" || known.includes(text)) return { kind: "held", value: text };
   const spelled = await lookUp(source, field, [text], run);
   if (spelled[0] !== undefined) return { kind: "held", value: spelled.includes(text) ? text : spelled[0] };
-  if (sensitive) return { kind: "unheld", examples: [] };
+  // Examples go into a prompt or an error, where no label follows them.
+  const hasAudience = [source, field.table, field.column].some(({ labels }) => labels?.audience);
+  if (sensitive || hasAudience) return { kind: "unheld", examples: [] };
 
   const coded = profile?.values.find(({ meaning }) => meaning?.toLowerCase() === text.toLowerCase());
   const similar = profile?.complete ? [] : await containing(source, field, text, run);

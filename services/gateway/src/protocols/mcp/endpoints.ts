@@ -1,5 +1,6 @@
 import { isJsonObject, JsonObjectSchema, ownValue, parse, WeirError } from "@weir/core";
 import { z } from "zod";
+import manifest from "../../../../../package.json" with { type: "json" };
 import type { Admitted } from "../../http/admission.ts";
 import { answeringErrors, RpcIdSchema, type RpcMessage, rpcMessageOf, rpcResult, unknownMethod } from "../json-rpc.ts";
 import { enabledAgents } from "../turn/models.ts";
@@ -59,7 +60,7 @@ async function initialize(c: Admitted, message: RpcMessage): Promise<Response> {
     rpcResult(message, {
       protocolVersion: VERSIONS.includes(protocolVersion) ? protocolVersion : VERSIONS[0],
       capabilities: { tools: {} },
-      serverInfo: { name: "weir", version: "1" },
+      serverInfo: { name: "weir", version: manifest.version },
     }),
   );
 }

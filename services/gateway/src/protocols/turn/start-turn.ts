@@ -69,8 +69,7 @@ async function statusFor(desk: Transport, model: Model, session: string): Promis
 
 function callOf({ agent }: Extract<Model, { kind: "agent" }>, said: Utterance): Start {
   const inputs = Object.entries(inputsOf(agent, said)).map(([port, value]) => [port, { value }]);
-  // With `or`, an output that the agent leaves out is left out of the result.
-  const outputs = Object.keys(agent.outputs).map((port) => [port, { from: `${STEP}.${port}`, or: [] }]);
+  const outputs = Object.keys(agent.outputs).map((port) => [port, { from: `${STEP}.${port}`, default: null }]);
   const steps = { [STEP]: { agent: agent.name, inputs: Object.fromEntries(inputs) } };
   return { tag: "plan.proposed", value: { plan: { steps, outputs: Object.fromEntries(outputs) } } };
 }

@@ -1,0 +1,10 @@
+export * from "./extractor.ts";
+export * from "./form-presenter.ts";
+export * from "./intent-classifier.ts";
+export * from "./moderator.ts";
+export { type PromptExample, type PromptedOptions, prompted } from "./prompted.ts";
+export * from "./query-agents.ts";
+export * from "./query-summarizer.ts";
+export * from "./summarizer.ts";
+export { type Table, TableSchema } from "./table.ts";
+export * from "./visualizer.ts";

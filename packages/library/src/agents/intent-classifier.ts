@@ -1,0 +1,93 @@
+import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { z } from "zod";
+import { misdefined } from "../definition-checks.ts";
+import type { AgentOptions } from "../member.ts";
+import { examplesOf, promptOf } from "./prompted.ts";
+import { likeness, weigherOver } from "./word-weights.ts";
+
+/** The intent of a text that fits none. */
+export const UNKNOWN_INTENT = "unknown";
+
+const MAX_EXAMPLES_SHOWN = 16;
+/** Stands for "none of them" when likeness is shared out, so that a faint match gets little confidence. */
+const FAINT_LIKENESS = 0.1;
+
+const LabelledSchema = z.object({ input: z.object({ text: z.string() }), output: z.object({ intent: z.string() }) });
+type Labelled = z.infer<typeof LabelledSchema>;
+type Intents = Readonly<Record<string, string>>;
+
+export interface IntentClassifierOptions extends Partial<AgentOptions> {
+  /** What each intent means, by its name. */
+  readonly intents: Intents;
+  /** Texts by their intent. They become the property `examples`. */
+  readonly examples?: Readonly<Record<string, readonly string[]>>;
+  readonly instructions?: string;
+  /** Goes by shared words even where there is a chat model, as the free first stage of a router. */
+  readonly byWords?: boolean;
+}
+
+/** Gives the `intent` of a `text`, and a `confidence`. With no chat model, it goes by the words that they share. */
+export function intentClassifier(definition: IntentClassifierOptions): Agent {
+  const { name = "intent-classifier", intents, examples = {}, instructions, byWords, ...options } = definition;
+  const names = Object.keys(intents);
+  if (names.length === 0) throw misdefined(name, "needs at least one intent.");
+  const stranger = Object.keys(examples).find((intent) => !names.includes(intent));
+  if (stranger !== undefined) throw misdefined(name, `has examples of "${stranger}", which is not among its intents.`);
+  const outputs = { intent: z.enum([...names, UNKNOWN_INTENT]), confidence: z.number().min(0).max(1) };
+  const listing =
+    `The intents:\n${names.map((intent) => `- ${intent}: ${intents[intent]}`).join("\n")}\n` +
+    `Answer in JSON, with the intent ("${UNKNOWN_INTENT}" if none fits) and your confidence from 0 to 1.`;
+  return defineAgent({
+    description: `Tells the intent of a text: ${names.slice(0, 100).join(", ")}`,
+    ...options,
+    name,
+    properties: {
+      instructions: instructions ?? "Tell what the writer of the text wants.",
+      examples: Object.entries(examples).flatMap(([intent, texts]) =>
+        texts.map((text) => ({ input: { text }, output: { intent } })),
+      ),
+      ...options.properties,
+    },
+    inputs: { text: z.string() },
+    outputs,
+    async process({ text }, ctx) {
+      const known = labelledExamples(ctx);
+      if (byWords || ctx.model.names.length === 0) return classifyByWords(text, intents, known);
+      const shown = nearest(text, known).map(({ input, output }) => ({ input, output: { ...output, confidence: 1 } }));
+      const messages = promptOf(ctx, listing, { text }, shown);
+      return (await ctx.model.chat({ messages, schema: z.object(outputs), temperature: 0 })).value;
+    },
+  });
+}
+
+function labelledExamples(ctx: Context): Labelled[] {
+  return examplesOf(ctx).flatMap((example) => LabelledSchema.safeParse(example).data ?? []);
+}
+
+/** All of a few examples, in their order. Of many, those most like the text, the likest last. */
+function nearest(text: string, examples: readonly Labelled[]): readonly Labelled[] {
+  if (examples.length <= MAX_EXAMPLES_SHOWN) return examples;
+  const weigh = weigherOver(examples.map(({ input }) => input.text));
+  const asked = weigh(text);
+  return examples
+    .map((example) => ({ example, score: likeness(asked, weigh(example.input.text)) }))
+    .sort((a, b) => a.score - b.score)
+    .slice(-MAX_EXAMPLES_SHOWN)
+    .map(({ example }) => example);
+}
+
+function classifyByWords(
+  text: string,
+  intents: Intents,
+  examples: readonly Labelled[],
+): { intent: string; confidence: number } {
+  const said = new Map(Object.entries(intents).map(([intent, meaning]) => [intent, [intent, meaning]]));
+  for (const { input, output } of examples) said.get(output.intent)?.push(input.text);
+  const documents = [...said].map(([intent, texts]) => ({ intent, text: texts.join("\n") }));
+  const weigh = weigherOver(documents.map((document) => document.text));
+  const asked = weigh(text);
+  const scores = documents.map((one) => ({ intent: one.intent, score: likeness(asked, weigh(one.text)) ** 2 }));
+  const best = scores.reduce((a, b) => (b.score > a.score ? b : a), { intent: UNKNOWN_INTENT, score: 0 });
+  const total = scores.reduce((sum, { score }) => sum + score, FAINT_LIKENESS ** 2);
+  return { intent: best.intent, confidence: best.score / total };
+}

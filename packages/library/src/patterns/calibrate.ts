@@ -1,0 +1,37 @@
+/** What a classifier said of its own answer to a case that it was not taught, and whether the answer was right. */
+export interface CalibrationSample {
+  readonly confidence: number;
+  readonly correct: boolean;
+}
+
+interface Band {
+  readonly from: number;
+  right: number;
+  count: number;
+}
+
+/**
+ * Turns a stated confidence into the share of answers that were right at that confidence, by isotonic regression. Each
+ * band counts one wrong answer more than it had, so a few lucky samples do not make for certainty.
+ */
+export function calibrate(samples: readonly CalibrationSample[]): (confidence: number) => number {
+  const levels = new Map<number, Band>();
+  for (const { confidence, correct } of samples) {
+    const { right = 0, count = 0 } = levels.get(confidence) ?? {};
+    levels.set(confidence, { from: confidence, right: right + Number(correct), count: count + 1 });
+  }
+  const bands: Band[] = [];
+  for (let band of [...levels.values()].sort((a, b) => a.from - b.from)) {
+    for (
+      let lower = bands.at(-1);
+      lower && lower.right * band.count >= band.right * lower.count;
+      lower = bands.at(-1)
+    ) {
+      band = { from: lower.from, right: lower.right + band.right, count: lower.count + band.count };
+      bands.pop();
+    }
+    bands.push(band);
+  }
+  return (confidence) =>
+    Math.max(0, ...bands.filter(({ from }) => from <= confidence).map(({ right, count }) => right / (count + 1)));
+}

@@ -1,0 +1,87 @@
+import { type Agent, defineAgent } from "@weir/agent";
+import { canonicalJson, type Json } from "@weir/core";
+import { z } from "zod";
+import { checkCeilings, checkPorts, checkRepeatable, misdefined } from "../definition-checks.ts";
+import {
+  type AgentOptions,
+  inputsOf,
+  type Member,
+  namesOf,
+  type Outputs,
+  outputsOf,
+  survivors,
+  tryMember,
+} from "../member.ts";
+import { outcomeOf } from "./outcome.ts";
+
+export interface VoteOptions extends AgentOptions {
+  /** One agent may be listed several times. Each is also given `attempt`, its place in this list. */
+  readonly voters: readonly Member[];
+  /** The output that is counted. `answer` unless said. */
+  readonly on?: string;
+  /** How many must agree. More than half unless said. A voter that fails agrees with no one. */
+  readonly quorum?: number;
+}
+
+export interface DebateOptions extends VoteOptions {
+  /** The first vote included. 3 unless said. */
+  readonly maxRounds?: number;
+}
+
+/** Asks the voters at once, and gives the commonest answer. Short of the quorum, or on a tie, its status is `split`. */
+export function vote(options: VoteOptions): Agent {
+  return poll(options, 1);
+}
+
+/**
+ * A vote in rounds, until the quorum agrees: here all voters, unless said. From the second round on, each voter is given
+ * `previous`, its own last outputs, and `others`, theirs. At the ceiling it gives the commonest answer, as `split`.
+ */
+export function debate({ maxRounds = 3, ...options }: DebateOptions): Agent {
+  checkCeilings(options.name, { maxRounds });
+  for (const voter of options.voters) checkPorts(options.name, voter, "inputs", "others");
+  return poll({ ...options, quorum: options.quorum ?? options.voters.length }, maxRounds);
+}
+
+function poll(definition: VoteOptions, maxRounds: number): Agent {
+  const { voters, on = "answer", quorum = Math.floor(voters.length / 2) + 1, ...options } = definition;
+  checkRepeatable(options.name, voters);
+  checkCeilings(options.name, { quorum });
+  if (quorum > voters.length) throw misdefined(options.name, `has ${voters.length} voters for a quorum of ${quorum}.`);
+  for (const voter of voters) checkPorts(options.name, voter, "outputs", on);
+  return defineAgent({
+    description: voters[0]?.spec?.description,
+    calls: namesOf(voters),
+    ...options,
+    inputs: inputsOf(voters, "attempt", "previous", "others"),
+    outputs: { ...outputsOf(voters), outcome: outcomeOf(["done", "split"], { votes: z.int(), rounds: z.int() }) },
+    async process(inputs, ctx) {
+      let said: (Outputs | undefined)[] = [];
+      for (let rounds = 1; ; rounds++) {
+        const heardBy = (own: number): object =>
+          rounds === 1 ? {} : { previous: said[own], others: said.filter((one, at) => one && at !== own) };
+        const results = await Promise.all(
+          voters.map((voter, attempt) => tryMember(ctx, voter, { ...inputs, attempt, ...heardBy(attempt) })),
+        );
+        const [most = [], next = []] = camps(survivors(results), on);
+        const isAgreed = most.length >= quorum && most.length > next.length;
+        if (isAgreed || rounds === maxRounds)
+          return { ...most[0], outcome: { status: isAgreed ? "done" : "split", votes: most.length, rounds } } as const;
+        said = results.map((result) => (result.ok ? result.outputs : undefined));
+      }
+    },
+  });
+}
+
+/** Those that agree, the largest group first. Case and spacing do not part two texts. */
+function camps(ballots: readonly Outputs[], on: string): Outputs[][] {
+  const plain = (answer: Json): Json =>
+    typeof answer === "string" ? answer.trim().toLowerCase().replace(/\s+/g, " ") : answer;
+  const byAnswer = new Map<string, Outputs[]>();
+  for (const ballot of ballots) {
+    if (ballot[on] === undefined) continue;
+    const key = canonicalJson(plain(ballot[on]));
+    byAnswer.set(key, [...(byAnswer.get(key) ?? []), ballot]);
+  }
+  return [...byAnswer.values()].sort((a, b) => b.length - a.length);
+}
