@@ -6,6 +6,7 @@ import {
   type FileToPost,
   type ForkOptions,
   fileValueOf,
+  formStream,
   type JoinOptions,
   type JoinStatus,
   type Json,
@@ -134,6 +135,14 @@ export class Session {
   /** Answers an open question. Of two answers, only the first counts. */
   answer(options: CommandOptions<"answer">): Promise<Accepted> {
     return this.#send({ ...options, kind: "answer" });
+  }
+
+  /** Sends an event to a standing form's stream. The value must fit the form, which stays open. */
+  submit({
+    form,
+    ...event
+  }: { readonly form: string } & Pick<CommandOptions<"post">, "value" | "id">): Promise<Accepted> {
+    return this.post({ ...event, stream: formStream(form) });
   }
 
   /** Cancels a run, a firing, or with neither all that is open. */

@@ -4,6 +4,7 @@ export * from "./budget.ts";
 export * from "./catalog/index.ts";
 export * from "./errors.ts";
 export * from "./file-value.ts";
+export * from "./form-view.ts";
 export * from "./gate.ts";
 export * from "./json.ts";
 export * from "./labels.ts";

@@ -1,10 +1,12 @@
 import { addSpend, NO_SPEND } from "../budget.ts";
 import type { Failure } from "../errors.ts";
+import { FORM_VIEW } from "../form-view.ts";
 import type { JsonObject } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
 import { isServiceAddress, RUN_FINISHED, SERVICE_TAGS } from "../messages/service-tags.ts";
 import { chargeStep, forfeitHolds } from "./accounts.ts";
 import { attachFeeds, completeFeeds, failFeeds, streamName } from "./feeds.ts";
+import { viewForm } from "./forms.ts";
 import { DEFAULT_MAX_DEPTH, MAX_OPEN_FIRINGS, TRAIL_LENGTH } from "./limits.ts";
 import { deliver } from "./places.ts";
 import { leadEnded, routeToService } from "./runs.ts";
@@ -116,6 +118,7 @@ export function commitFiring(
     const origin = originOf(firing, firing.labels, streamed ? streamName(firing, output) : undefined);
     const tag = output === "reply" && isServiceAddress(firing.agent) ? `${firing.agent}.reply` : output;
     const message = say(t, origin, "data", [tag, ...extraTags], value);
+    if (output === FORM_VIEW) viewForm(t, firing, value);
     if (SERVICE_TAGS.has(output)) routeToService(t, message, firing);
     else if (!firing.quiet) deliver(t, message, firing, { kind: streamed ? "streamed-value" : "value" });
   }

@@ -1,4 +1,5 @@
 import type { Failure } from "../errors.ts";
+import { formStream } from "../form-view.ts";
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
 import { decideApproval } from "./approvals.ts";
@@ -117,7 +118,10 @@ function execute(
   });
 }
 
-const notOpen = (stream: string): Failure => refuse("not_found", `No stream named "${stream}" is open. Open it first.`);
+function notOpen(stream: string): Failure {
+  const mend = stream.startsWith(formStream("")) ? "Its form has closed, or was never shown." : "Open it first.";
+  return refuse("not_found", `No stream named "${stream}" is open. ${mend}`);
+}
 
 function open(t: Transition, { stream, tags, scope }: RecordOf<"open">): Failure | undefined {
   const { streams } = t.state;

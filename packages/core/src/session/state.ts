@@ -1,6 +1,7 @@
 import type { Pairing } from "../agent-spec.ts";
 import { type Budget, NO_SPEND, type Spend } from "../budget.ts";
 import type { Failure } from "../errors.ts";
+import type { OpenForm } from "../form-view.ts";
 import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
@@ -163,6 +164,13 @@ export interface Hold {
   forfeited: boolean;
 }
 
+/** A stream that a client has opened, or the one that takes a standing form's events. */
+export interface OpenStream {
+  readonly tags: readonly string[];
+  readonly scope: string;
+  readonly form?: OpenForm & { readonly agent: string; readonly labels: Labels };
+}
+
 export interface SessionState {
   readonly id: string;
   /** Undefined until the session is created. */
@@ -173,8 +181,7 @@ export interface SessionState {
   /** Record ids -> the `seq` that each was accepted with. */
   readonly accepted: Map<string, number>;
   readonly members: Map<string, Member>;
-  /** The streams that clients have open. */
-  readonly streams: Map<string, { readonly tags: readonly string[]; readonly scope: string }>;
+  readonly streams: Map<string, OpenStream>;
   /** Shared and private values, by `valueKey`. */
   readonly values: Map<string, { readonly value: Json; readonly labels: Labels }>;
   readonly firings: Map<string, Firing>;

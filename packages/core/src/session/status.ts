@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { toUsd } from "../budget.ts";
+import { OpenFormSchema } from "../form-view.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema } from "../labels.ts";
 import { TagFilterSchema } from "../tags.ts";
@@ -52,6 +53,8 @@ export const SessionStatusSchema = z.object({
   ),
   runs: z.array(z.string()),
   questions: z.array(QuestionSchema),
+  /** The standing forms that are open. */
+  forms: z.array(OpenFormSchema.extend({ agent: z.string(), labels: LabelsSchema })),
   usage: z.object({ costUsd: z.number(), tokens: z.int(), steps: z.int() }),
 });
 export type SessionStatus = z.infer<typeof SessionStatusSchema>;
@@ -77,6 +80,7 @@ export function sessionStatus(state: SessionState): SessionStatus | undefined {
       const { agent, run } = state.firings.get(firing) as Firing;
       return form ? [{ id, agent, run, dueAt, labels, ...form, schema: form.schema as OpenQuestion["schema"] }] : [];
     }),
+    forms: [...state.streams.values()].flatMap(({ form }) => form ?? []),
     usage: { costUsd: toUsd(account.spent.costNanos), tokens: account.spent.tokens, steps: account.steps },
   };
 }

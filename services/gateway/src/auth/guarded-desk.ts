@@ -95,7 +95,8 @@ export class GuardedDesk implements Transport {
   async status(id: string): Promise<SessionStatus> {
     await this.#open(id, "sessions.read", "reader");
     const status = await this.#desk.status(id);
-    return { ...status, questions: status.questions.filter(({ labels }) => isInAudience(this.#caller, labels)) };
+    const isShown = ({ labels }: Pick<Message, "labels">): boolean => isInAudience(this.#caller, labels);
+    return { ...status, questions: status.questions.filter(isShown), forms: status.forms.filter(isShown) };
   }
 
   async send(id: string, command: SessionCommand): Promise<{ seq: number }> {

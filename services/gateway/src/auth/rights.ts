@@ -1,6 +1,7 @@
 import {
   type Access,
   type Application,
+  FORM_VIEW,
   isJsonObject,
   isSecretReference,
   isServiceAddress,
@@ -86,7 +87,7 @@ export function maySeeMessage(caller: Caller, application: Application | undefin
   if (oversees(caller)) return true;
   const { kind, from, tags } = message;
   if (kind === "control") return USERS_CONTROLS.has(tags[0] as string);
-  if (from === "user" || tags[0] === RUN_FINISHED) return true;
+  if (from === "user" || tags[0] === RUN_FINISHED || tags[0] === FORM_VIEW) return true;
   return application?.outputs ? matchesTags({ include: application.outputs }, tags) : !isServiceAddress(from);
 }
 

@@ -14,6 +14,7 @@ import {
   type ForkOptions,
   ForkOptionsSchema,
   type ForkPoint,
+  formStream,
   type Joining,
   joinLabels,
   type KeepSecret,
@@ -34,6 +35,7 @@ import {
   type Run,
   type RunStart,
   RunStartSchema,
+  SESSION_OPENED,
   type SessionCommand,
   SessionCommandSchema,
   type SessionPage,
@@ -107,6 +109,8 @@ export class Desk implements Transport {
     const { session, notBefore } = await this.#runtime.host.pinNew("kept");
     try {
       await submitDurably(this.#runtime, session, creation(this.#runtime, settings, members, notBefore));
+      if (members.some(({ places }) => places.some(({ filter }) => filter.include?.includes(SESSION_OPENED))))
+        await this.send(session.id, { kind: "post", value: null, tags: [SESSION_OPENED] });
       return session.id;
     } finally {
       this.#runtime.host.unpin(session);
@@ -144,8 +148,11 @@ export class Desk implements Transport {
   /** An answer that decides an approval is judged as the `caller`'s, or else as that of the session's own principal. */
   async send(id: string, given: SessionCommand, caller?: Principal): Promise<{ seq: number }> {
     const command = parse(SessionCommandSchema, given, { what: `The ${given?.kind ?? "command"}` });
-    return this.withSession(id, command.kind === "answer", async (session) => {
+    const eventStream = command.kind === "post" && command.stream?.startsWith(formStream("")) && command.stream;
+    return this.withSession(id, command.kind === "answer" || Boolean(eventStream), async (session) => {
       const { state } = session;
+      const form = eventStream ? state.streams.get(eventStream)?.form : undefined;
+      if (form && command.kind === "post") await checkAnswer(form.schema, command.value);
       const wait = command.kind === "answer" ? state.waits.get(command.question) : undefined;
       if (command.kind === "answer" && isApproval(wait)) {
         const decision = { ...(await decisionOfAnswer(state, wait, command.value)), id: command.id };
