@@ -3,9 +3,10 @@ import { tmpdir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { startServer, stopServer } from "./servers/server.mjs";
-import { VARIABLES } from "./servers/variables.mjs";
+import { TOOLS } from "./servers/tools.mjs";
+import { TOOL_VARIABLES, VARIABLES } from "./servers/variables.mjs";
 
-const ALL = Object.keys(VARIABLES);
+const ALL = Object.keys({ ...VARIABLES, ...TOOL_VARIABLES });
 
 const USAGE = `Real servers for tests, on loopback.
 
@@ -14,6 +15,7 @@ const USAGE = `Real servers for tests, on loopback.
 
 start installs what is missing and prints the variables that tests read. stop also deletes the servers' data.
 A NAME is one of ${ALL.join(", ")}; with none, all. llama serves the --gguf model.
+${Object.keys(TOOLS).join(", ")} are only installed.
 --dir holds the data, so that two sets can run side by side.`;
 
 const { values, positionals } = parseArgs({
@@ -28,6 +30,7 @@ const names = named.length > 0 ? named : ALL.filter((name) => name !== "llama" |
 
 /** @param {keyof typeof VARIABLES} name */
 async function start(name) {
+  if (name in TOOLS) return console.log(`export ${TOOL_VARIABLES[name]}='${await TOOLS[name]()}'`);
   if (name === "llama" && !values.gguf) throw new Error("llama needs a model: pass --gguf FILE.");
   const args = name === "llama" ? ["--model", resolve(values.gguf)] : [];
   const { address } = await startServer(name, { dir: resolve(values.dir, name), args });
@@ -36,6 +39,7 @@ async function start(name) {
 
 /** @param {keyof typeof VARIABLES} name */
 async function stop(name) {
+  if (name in TOOLS) return;
   const dir = resolve(values.dir, name);
   await stopServer(name, { dir, signal: name === "postgres" ? "SIGINT" : "SIGKILL" });
   await rm(dir, { recursive: true, force: true });

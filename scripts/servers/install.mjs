@@ -32,7 +32,7 @@ export async function run([program, ...args], options = {}) {
  * @param {string} name
  * @param {(dir: string) => Promise<unknown>} fill
  */
-async function cached(name, fill, cache = CACHE) {
+export async function cached(name, fill, cache = CACHE) {
   const dir = join(cache, name.replace(/[^\w.]+/g, "-"));
   const marker = `${dir}.installed`;
   if (existsSync(marker)) return dir;

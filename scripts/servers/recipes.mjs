@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fromCondaForge, fromDebian, fromMaven, fromPypi, run } from "./install.mjs";
 import { kafka, SMALL_JVM } from "./kafka.mjs";
+import { kubernetes } from "./kubernetes.mjs";
 import { LOOPBACK } from "./ports.mjs";
 
 const NOBODY = 65_534;
@@ -137,4 +138,4 @@ const llama = {
   address: (host) => `http://${host}/v1`,
 };
 
-export const RECIPES = { kafka, mongodb, postgres, mariadb, valkey, neo4j, qdrant, llama };
+export const RECIPES = { kafka, mongodb, postgres, mariadb, valkey, neo4j, qdrant, llama, kubernetes };

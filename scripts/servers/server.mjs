@@ -23,7 +23,8 @@ const POLL_MS = 100;
  * @property {(place: Place) => import("node:child_process").SpawnOptions} [spawnOptions]
  * @property {RegExp} [ready] What it prints once it serves, where an open port does not tell.
  * @property {NodeJS.Signals} [stopSignal]
- * @property {(host: string) => string} address
+ * @property {boolean} [group] Its command starts other programs, which a signal must reach too.
+ * @property {(host: string, dir: string) => string} address
  */
 
 /**
@@ -50,7 +51,7 @@ export async function startServer(name, { dir, args = [], setup }) {
     await writeState(dir, state);
   }
   await untilReady(name, dir, state);
-  return { address: recipe.address(`${LOOPBACK}:${ports[0]}`), ports };
+  return { address: recipe.address(`${LOOPBACK}:${ports[0]}`, dir), ports };
 }
 
 /**
@@ -61,10 +62,11 @@ export async function startServer(name, { dir, args = [], setup }) {
 export async function stopServer(name, { dir, signal = RECIPES[name].stopSignal ?? "SIGTERM" }) {
   const state = await readState(dir);
   if (!state || !(await isRunning(state))) return;
-  process.kill(state.pid, signal);
+  const target = RECIPES[name].group ? -state.pid : state.pid;
+  process.kill(target, signal);
   const deadline = Date.now() + STOP_TIMEOUT_MS;
   while (await isRunning(state)) {
-    if (Date.now() > deadline) process.kill(state.pid, "SIGKILL");
+    if (Date.now() > deadline) process.kill(target, "SIGKILL");
     await sleep(POLL_MS);
   }
 }

@@ -8,4 +8,12 @@ export const VARIABLES = {
   neo4j: "WEIR_TEST_NEO4J_URL",
   qdrant: "WEIR_TEST_QDRANT_URL",
   llama: "WEIR_TEST_LLAMA_URL",
+  kubernetes: "WEIR_TEST_KUBECONFIG",
+};
+
+/** The variable from which tests take each tool's path. */
+export const TOOL_VARIABLES = {
+  helm: "WEIR_TEST_HELM",
+  buildah: "WEIR_TEST_BUILDAH",
+  "base-image": "WEIR_TEST_BASE_IMAGE",
 };

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { VARIABLES } from "../../scripts/servers/variables.mjs";
+import { TOOL_VARIABLES, VARIABLES } from "../../scripts/servers/variables.mjs";
 import { startContainer } from "./containers.ts";
 import { skipBecause } from "./skip.ts";
 
@@ -15,6 +15,7 @@ export type ServerName = keyof typeof VARIABLES;
  * | mongodb, valkey, neo4j, qdrant | `mongodb://HOST:PORT`, `redis://…`, `bolt://…`, `http://…`, with no password |
  * | postgres, mariadb | `postgres://postgres@HOST:PORT/postgres`, `mysql://root@HOST:PORT/mysql`, as the superuser |
  * | llama | `http://HOST:PORT/v1`, an OpenAI base URL |
+ * | kubernetes | the path of a kubeconfig, in JSON, with an administrator's token |
  *
  * @example
  * const url = await testServer("mongodb");
@@ -26,6 +27,15 @@ export async function testServer(name: ServerName): Promise<string | undefined> 
     process.env[variable] ||
     (await startContainer(name)) ||
     skipBecause(`${variable} is not set. Start the server with: eval "$(node scripts/servers.mjs start ${name})".`)
+  );
+}
+
+/** The path of a tool, from its `WEIR_TEST_*` variable, else `undefined`, with a message. */
+export function testTool(name: keyof typeof TOOL_VARIABLES): string | undefined {
+  const variable = TOOL_VARIABLES[name];
+  return (
+    process.env[variable] ||
+    skipBecause(`${variable} is not set. Install it with: eval "$(node scripts/servers.mjs start ${name})".`)
   );
 }
 
