@@ -1,4 +1,4 @@
-import type { Lift, Requester } from "@weir/core";
+import type { Lift, RegisteredAgent, Requester } from "@weir/core";
 import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
@@ -33,6 +33,8 @@ export interface ServiceDependencies {
   readonly request: Requester;
   /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */
   liveAgents(): Promise<ReadonlySet<string>>;
+  /** Whether a registered agent is this process's to run, and not another factory's. All are, unless said. */
+  hosts?(agent: RegisteredAgent, tenant: string): boolean;
 }
 
 export interface AgentAddress {

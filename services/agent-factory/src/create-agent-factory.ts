@@ -11,7 +11,7 @@ export interface AgentFactoryService extends Service {
 }
 
 /** Hosts the registered agents that no code defines: adapted ones, derived ones, and those of attached processes. */
-export function createAgentFactory({ request, secrets }: ServiceDependencies): AgentFactoryService {
+export function createAgentFactory({ request, secrets, hosts = () => true }: ServiceDependencies): AgentFactoryService {
   const workers = new Workers();
   const servers: AttachServer[] = [];
   let adapters: Adapters | undefined;
@@ -36,8 +36,9 @@ export function createAgentFactory({ request, secrets }: ServiceDependencies): A
     async discover({ tenant, name, version }: AgentAddress): Promise<Agent | undefined> {
       if (isServiceAddress(name)) return undefined;
       const [agent] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
-      const kind = agent?.adapter?.kind ?? "code";
-      return agent && [...ADAPTER_KINDS, "derived", "grpc"].includes(kind) ? host(agent, kind, tenant) : undefined;
+      if (!agent || !hosts(agent, tenant)) return undefined;
+      const kind = agent.adapter?.kind ?? "code";
+      return [...ADAPTER_KINDS, "derived", "grpc"].includes(kind) ? host(agent, kind, tenant) : undefined;
     },
     async listen(options: AttachOptions): Promise<AttachServer> {
       const { startAttachServer } = await import("./attach/attach-server.ts");

@@ -17,6 +17,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["weir", () => import("./commands/agents.ts")],
   ["agents", () => import("./commands/agents-import.ts")],
   ["agents", () => import("./commands/agents-profile.ts")],
+  ["agents", () => import("./commands/agents-deploy.ts")],
   ["weir", () => import("./commands/plans.ts")],
   ["weir", () => import("./commands/sources.ts")],
   ["weir", () => import("./commands/sessions.ts")],

@@ -13,7 +13,7 @@ export interface MongoRole {
 }
 
 /** The `createRole` command that gives a process its services' own collections, and what every process shares. */
-export function mongodbRole(services: readonly (ServiceName | "gateway")[], db: string): MongoRole {
+export function mongodbRole(services: readonly (ServiceName | "gateway" | "reconciler")[], db: string): MongoRole {
   const rights = new Map([["archiver", READ]]);
   if (services.some((service) => SECRET_READERS.includes(service))) rights.set("secrets", READ);
   if (services.includes("gateway")) rights.set("secrets", WRITE);

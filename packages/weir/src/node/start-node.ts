@@ -23,6 +23,7 @@ import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
 import { isCluster, openBackEnds, openInMemory } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
+import { type FactoryShare, hostsRegistered, isInShare } from "./factory-share.ts";
 import { redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
 import { SecretKeeper } from "./secrets.ts";
@@ -42,6 +43,7 @@ export interface NodeOptions {
   readonly logger?: Logger;
   /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
+  readonly share?: FactoryShare;
   /** What the timers of sessions go by. The system's unless said. */
   readonly clock?: Clock;
   /** For tests: it keeps everything in memory, sees none of the process's variables, and opens no port. */
@@ -71,7 +73,7 @@ export async function startNode(options: NodeOptions): Promise<WeirNode> {
 }
 
 async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
-  const { settings, isolated, clock = systemClock } = options;
+  const { settings, isolated, share = {}, clock = systemClock } = options;
   const env = isolated ? {} : process.env;
   const secrets = new SecretKeeper(env);
   const logger = redacting(options.logger ?? stderrLogger, secrets.redact);
@@ -104,12 +106,13 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       strategy,
       request,
       liveAgents,
+      hosts: hostsRegistered(share),
       switches,
       validators: policy.validators,
     },
     closers,
   );
-  const own = await usersAgents(options);
+  const own = (await usersAgents(options)).filter(({ name }) => isInShare(share, name));
   const agents = withReplacements(
     services.flatMap((service) => service.agents),
     own,
@@ -124,7 +127,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       policy,
       switches,
       redact: secrets.redact,
-      group: options.group ?? groupOf(names, own),
+      group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
       keeper: names.includes("coordinator"),
       unservedMs: settings.unservedMs,
     },
@@ -200,8 +203,8 @@ function withReplacements(base: readonly Agent[], own: readonly Agent[]): Agent[
   return [...base.filter(({ name }) => !taken.has(name)), ...own];
 }
 
-function groupOf(services: readonly string[], agents: readonly Agent[]): string {
-  const names = agents.map(({ name }) => name).sort();
+function groupOf(services: readonly string[], agents: readonly string[]): string {
+  const names = agents.toSorted();
   const digest = names.length > 0 ? [createHash("sha256").update(names.join("\n")).digest("hex").slice(0, 12)] : [];
   return [...(services.length > 0 ? services.toSorted() : ["agents"]), ...digest].join(".");
 }

@@ -1,3 +1,6 @@
+import { WeirError } from "@weir/core";
+import { misspeltVariables } from "./misspelt-variables.ts";
+
 export type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Where a setting came from, for errors, and what it says. */
@@ -27,6 +30,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_PORT: ["port", number],
   WEIR_GRPC_PORT: ["grpcPort", number],
   WEIR_SESSIONS_GRPC_PORT: ["sessionsGrpcPort", number],
+  WEIR_AGENTS: ["agents", list],
   WEIR_POLICY: ["policy", text],
   WEIR_MODEL: ["model", text],
   WEIR_EMBEDDING: ["embedding", switchOrText],
@@ -51,8 +55,15 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_QDRANT_PREFIX: ["qdrant.prefix", text],
 };
 
-/** One layer for each `WEIR_*` variable that is set and not empty. */
+const READ_ELSEWHERE = ["WEIR_CONFIG", "WEIR_TOKEN", "WEIR_MODEL_THREADS"];
+
+/** One layer for each `WEIR_*` variable that is set and not empty. A misspelt one is refused. */
 export function layersOfEnvironment(env: Variables): Layer[] {
+  const given = Object.keys(env).filter((name) => env[name]?.trim());
+  const lines = misspeltVariables(given, [...Object.keys(VARIABLES), ...READ_ELSEWHERE]).map(
+    ([name, nearest]) => `  ${name} (from the environment) is not a setting. Did you mean "${nearest}"?`,
+  );
+  if (lines.length > 0) throw new WeirError("invalid_settings", ["The settings are not valid.", ...lines].join("\n"));
   return Object.entries(VARIABLES).flatMap(([name, [path, read]]) => {
     const value = env[name]?.trim();
     if (!value) return [];

@@ -61,6 +61,7 @@ function withPathsFrom(folder: string, values: JsonObject): JsonObject {
       "models",
       each((model) => field("model", modelFile)(modelFile(model))),
     ),
+    field("reconciler", field("template", path)),
     field("kafka", field("ssl", each(path))),
   ];
   return changes.reduce((all: Json | undefined, change) => change(all), {

@@ -3,6 +3,7 @@ import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
 import { GatewaySettingsSchema } from "@weir/gateway";
 import { ModelSettingsSchema } from "@weir/models";
 import { PolicySchema } from "@weir/policy";
+import { ReconcilerSettingsSchema } from "@weir/reconciler";
 import { z } from "zod";
 
 const SecretReferenceSchema = z
@@ -57,6 +58,8 @@ export const SettingsSchema = z.strictObject({
   strategy: z.enum(["grounded", "model"]).optional(),
   /** How long an instruction waits for an agent that no live factory hosts. */
   unservedMs: z.int().positive().optional(),
+  /** With it, an agent that has an image runs in a Deployment of its own, and in no other factory of a cluster. */
+  reconciler: ReconcilerSettingsSchema.optional(),
   kafka: KafkaSchema.optional(),
   mongodb: z.strictObject({ url: z.string().regex(/^mongodb(?:\+srv)?:\/\//, "give a mongodb:// URL") }).optional(),
   qdrant: z

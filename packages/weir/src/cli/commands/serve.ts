@@ -1,14 +1,16 @@
 import { resolve } from "node:path";
 import { didYouMean, WeirError } from "@weir/core";
+import { startReconciler, templateFrom } from "@weir/reconciler";
 import { mongodbRole } from "../../node/mongodb-role.ts";
 import { SERVICE_NAMES, type ServiceName } from "../../node/services.ts";
+import type { WeirNode } from "../../node/start-node.ts";
 import type { Settings } from "../../settings/index.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { untilStopped } from "../until-stopped.ts";
 
-type Servable = ServiceName | "gateway";
+type Servable = ServiceName | "gateway" | "reconciler";
 
-const SERVABLE: readonly Servable[] = [...SERVICE_NAMES, "gateway"];
+const SERVABLE: readonly Servable[] = [...SERVICE_NAMES, "gateway", "reconciler"];
 /** Within the 30 seconds that Kubernetes allows between SIGTERM and SIGKILL. */
 const DEFAULT_DRAIN_MS = 20_000;
 const MAX_PORT = 65_535;
@@ -16,6 +18,8 @@ const MAX_PORT = 65_535;
 interface ServeFlags {
   readonly agents?: readonly string[];
   readonly registry: boolean;
+  readonly only?: readonly string[];
+  readonly except?: readonly string[];
   readonly group?: string;
   readonly host?: string;
   readonly port?: number;
@@ -34,6 +38,8 @@ export const addCommands: AddCommands = (parent, kit) => {
       (path, paths: string[] = []) => [...paths, resolve(path)],
     )
     .option("--no-registry", "agent-factory: leave agents that are only described in the registry to another factory")
+    .option("--only <agent>", "agent-factory: host this agent and no other (repeatable)", collect)
+    .option("--except <agent>", "agent-factory: leave this agent to another factory (repeatable)", collect)
     .option("--group <name>", "the consumer group, if not the one that the services and agents imply")
     .option("--host <address>", "where /healthz, or the gateway's API, listens")
     .option("--port <n>", "for /healthz, or the gateway's API", wholeNumber("--port", MAX_PORT))
@@ -59,12 +65,16 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
     import("../../node/health-check.ts"),
   ]);
   const services = names.filter(
-    (name): name is ServiceName => name !== "gateway" && (flags.registry || name !== "agent-factory"),
+    (name): name is ServiceName =>
+      name !== "gateway" && name !== "reconciler" && (flags.registry || name !== "agent-factory"),
   );
-  const node = await startNode({ settings, services, group: flags.group });
+  const share = { only: flags.only, except: flags.except, reconciled: settings.reconciler !== undefined };
+  const node = await startNode({ settings, services, share, group: flags.group });
   const stopped = untilStopped();
   const host = flags.host ?? settings.host;
+  let reconciler: { close(): Promise<void> } | undefined;
   try {
+    if (names.includes("reconciler")) reconciler = await reconcileFor(node, settings, kit);
     const server = names.includes("gateway")
       ? await node.listen({ host, port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
       : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy });
@@ -73,8 +83,23 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
     node.logger.info("Finishing the work in hand.");
     if (!names.includes("gateway")) await server.close();
   } finally {
+    await reconciler?.close();
     await node.stop({ drainMs: flags.drainMs, graceMs: flags.drainMs, final: false });
   }
+}
+
+async function reconcileFor(
+  { desk, logger }: WeirNode,
+  { reconciler: settings }: Settings,
+  kit: CommandKit,
+): ReturnType<typeof startReconciler> {
+  if (!settings)
+    throw new WeirError(
+      "invalid_settings",
+      "Say which images may be deployed, as reconciler.imagePrefixes in weir.yaml.",
+    );
+  const template = await templateFrom(settings.template, kit.readDataFile);
+  return startReconciler({ settings, template, request: desk.requestNow, logger, env: process.env });
 }
 
 /** All services can share one `weir.yaml`: only a factory hosts the agents that it lists. */
@@ -88,6 +113,8 @@ function settingsFor(names: readonly Servable[], flags: ServeFlags, settings: Se
   if (!flags.registry && agents.length === 0) throw new WeirError("usage", "With --no-registry, give --agents PATH.");
   return { ...settings, agents: [...agents] };
 }
+
+const collect = (name: string, names: string[] = []): string[] => [...names, name];
 
 function servable(name: string): Servable {
   const known = SERVABLE.find((candidate) => candidate === name);

@@ -1,0 +1,19 @@
+import { editDistance, nearestName } from "@weir/core";
+
+const PREFIX = "WEIR_";
+const MAX_SLIPS = 2;
+const LETTERS_FOR_A_SLIP = 4;
+
+/**
+ * The `WEIR_*` variables that are a slip or two away from a known one, each with that one. Others are let be: a user may
+ * keep a key in `WEIR_KEY`, and Kubernetes sets several for each Service whose name starts with "weir".
+ */
+export function misspeltVariables(given: readonly string[], known: readonly string[]): [string, string][] {
+  return given
+    .filter((name) => name.startsWith(PREFIX) && !known.includes(name))
+    .map((name): [string, string] => [name, nearestName(name, known) as string])
+    .filter(([name, nearest]) => {
+      const slips = Math.min(MAX_SLIPS, Math.floor((nearest.length - PREFIX.length) / LETTERS_FOR_A_SLIP));
+      return editDistance(name.toUpperCase(), nearest) <= slips;
+    });
+}
