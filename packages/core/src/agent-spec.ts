@@ -62,6 +62,8 @@ export const AgentSpecSchema = z.object({
   riskTier: RiskTierSchema.optional(),
   properties: JsonObjectSchema.optional(),
   capability: z.string().min(1).optional(),
+  /** False keeps the task planner from choosing it. A plan can still name it. */
+  plannable: z.boolean().optional(),
   effect: EffectSchema.default("read"),
   /** The most that one firing charges. It is reserved from the budget before the firing starts. */
   maxCostUsd: z.number().nonnegative().optional(),

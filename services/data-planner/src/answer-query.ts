@@ -2,6 +2,7 @@ import { DEFAULT_QUERY_ROWS, type QueryRequestSchema, type QueryResult, statsRec
 import type { z } from "zod";
 import { planCriteria } from "./criteria/plan-criteria.ts";
 import { explain } from "./explain.ts";
+import { dialectOf } from "./nl2q/index.ts";
 import { measuredAs } from "./physical/chooser.ts";
 import { namesOf } from "./plan/columns.ts";
 import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
@@ -53,9 +54,23 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
     plan: explain(physical, chooser, request.analyze ? execution.trace : undefined),
     provenance: {
       sources: [...new Set(uses.map(({ source }) => source.name))].sort(),
+      tables: [
+        ...new Set(uses.flatMap(({ source, tables }) => tables.map(({ name }) => `${source.name}.${name}`))),
+      ].sort(),
       notes: [...(query.notes ?? [])],
       ...execution.trace.provenance(plan, columns),
     },
+    sql: portableSql(query.plan),
+  };
+}
+
+function portableSql(plan: Plan): QueryResult["sql"] {
+  if (plan.kind !== "nl2q" || plan.query.language !== "sql" || dialectOf(plan.source) !== "duckdb") return undefined;
+  const { text, params = [] } = plan.query;
+  // DuckDB does not mix numbered parameters with the named ones that a caller may add.
+  return {
+    text: text.replace(/"[^"]*"|'[^']*'|\$(\d+)/g, (token, number) => (number ? `$value${number}` : token)),
+    parameters: Object.fromEntries(params.map((value, index) => [`value${index + 1}`, value])),
   };
 }
 

@@ -32,7 +32,7 @@ export class Catalog {
   readonly #givers = new Map<string, Entry[]>();
 
   constructor(agents: readonly AgentSpec[]) {
-    this.entries = agents.map(toEntry);
+    this.entries = agents.filter(({ plannable = true }) => plannable).map(toEntry);
     this.#byName = new Map(this.entries.map((entry) => [entry.name, entry]));
     for (const entry of this.entries) {
       const { description, inputs, outputs } = entry.agent;

@@ -81,6 +81,8 @@ export type QueryPlan = z.output<typeof QueryPlanSchema>;
 
 export const QueryProvenanceSchema = z.object({
   sources: z.array(z.string()),
+  /** As `source.table`. */
+  tables: z.array(z.string()),
   /** How the request was read, where that is not plain. */
   notes: z.array(z.string()),
   /** Each query as its source got it, and how many rows came back. */
@@ -111,6 +113,8 @@ export const QueryResultSchema = z.object({
   truncated: z.boolean(),
   plan: QueryPlanSchema,
   provenance: QueryProvenanceSchema,
+  /** A question's translation, where its source speaks DuckDB's dialect, so that a later request can give it as `sql`. */
+  sql: z.object({ text: z.string(), parameters: z.record(z.string(), Scalar) }).optional(),
 });
 export type QueryResult = z.output<typeof QueryResultSchema>;
 
