@@ -1,5 +1,6 @@
 export type { AdapterEnvironment, Handler, Imported } from "./adapter.ts";
 export * from "./agent-from-spec.ts";
+export * from "./agents-in-document.ts";
 export * from "./complete-agent.ts";
 export * from "./create-adapters.ts";
 export * from "./import-agents.ts";

@@ -5,6 +5,7 @@ import {
   agentCatalog,
   agentDerive,
   agentDisable,
+  agentImport,
   agentLearn,
   agentList,
   agentRegister,
@@ -56,6 +57,10 @@ function readers(of: RegistryOf): Agent[] {
     serve(agentSearch, (query, ctx) => {
       const onProgress = (done: number, total: number): void => ctx.progress({ label: "Indexing agents", done, total });
       return labelled(ctx, of(ctx).search(query, { onProgress }), (hits) => hits);
+    }),
+    serve(agentImport, async (request) => {
+      const { agents, skipped, notes } = await (await import("@weir/adapters")).agentsInDocument(request);
+      return { agents: [...agents], skipped: [...skipped], notes: [...notes] };
     }),
     serve(agentCatalog, async (known, ctx) => {
       const { revision, agents } = await of(ctx).agents.listing();

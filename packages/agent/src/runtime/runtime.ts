@@ -36,6 +36,8 @@ export class Runtime {
   readonly host: SessionHost;
   readonly factory: AgentFactory;
   readonly presence: Presence;
+  readonly models: RuntimeOptions["models"];
+  readonly switches: RuntimeOptions["switches"];
   readonly #options: RuntimeOptions;
   readonly #keeper: Keeper | undefined;
   readonly #ownership: Ownership;
@@ -45,6 +47,8 @@ export class Runtime {
 
   constructor(env: Environment, options: RuntimeOptions) {
     this.env = env;
+    this.models = options.models;
+    this.switches = options.switches;
     this.#options = options;
     this.#choresEndedAt = env.clock.now();
     const owns = ({ partition }: LiveSession): boolean => this.host.partitions.get(partition)?.owned === true;

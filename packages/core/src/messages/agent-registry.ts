@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkAdapter } from "../adapters/index.ts";
+import { SecretReferenceSchema } from "../adapters/secret-reference.ts";
 import { AgentNameSchema, AgentSpecSchema, EffectSchema } from "../agent-spec.ts";
 import { isOutsideAdapter } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
@@ -78,6 +79,25 @@ export const agentRegister = defineRequest({
   }),
   reply: z.array(AgentChangeSchema),
   seal: async (request) => ({ ...request, agents: request.agents.map(checkAdapter) }),
+});
+
+export const agentImport = defineRequest({
+  tag: "agent.import",
+  summary: "Gives the agents in an OpenAPI document, an A2A card or written registrations. It registers nothing.",
+  access: "developer",
+  mode: "lookup",
+  request: z.strictObject({
+    document: JsonSchema,
+    /** Replaces the server that the document names. */
+    baseUrl: z.string().min(1).optional(),
+    prefix: z.string().min(1).optional(),
+    secret: SecretReferenceSchema.optional(),
+  }),
+  reply: z.object({
+    agents: agentRegister.request.shape.agents,
+    skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
+    notes: z.array(z.string()),
+  }),
 });
 
 export const agentResolve = defineRequest({

@@ -5,6 +5,7 @@ export * from "./define-request.ts";
 export * from "./governance.ts";
 export * from "./keys.ts";
 export * from "./optimizer.ts";
+export * from "./overview.ts";
 export * from "./planning.ts";
 export * from "./request-types.ts";
 export type * from "./requester.ts";

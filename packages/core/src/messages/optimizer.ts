@@ -179,6 +179,8 @@ export const SpendReportSchema = UsageTotalSchema.extend({
   users: z.array(UsageLineSchema),
   agents: z.array(UsageLineSchema),
   models: z.array(UsageLineSchema),
+  /** Each UTC day that had spend, the earliest first. */
+  days: z.array(UsageLineSchema),
 });
 export type SpendReport = z.infer<typeof SpendReportSchema>;
 

@@ -5,6 +5,7 @@ import type { RequestType } from "./define-request.ts";
 import * as governance from "./governance.ts";
 import * as keys from "./keys.ts";
 import * as optimizer from "./optimizer.ts";
+import * as overview from "./overview.ts";
 import * as planning from "./planning.ts";
 
 function isRequestType(value: unknown): value is RequestType {
@@ -13,7 +14,7 @@ function isRequestType(value: unknown): value is RequestType {
 
 /** Every request that Weir's services answer, by tag. */
 export const REQUEST_TYPES: ReadonlyMap<string, RequestType> = new Map(
-  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance, keys]
+  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance, keys, overview]
     .flatMap((module): unknown[] => Object.values(module))
     .filter(isRequestType)
     .map((type) => [type.tag, type]),

@@ -37,7 +37,11 @@ const sessionSetup = {
 
 /** A named setting for sessions. */
 export const ApplicationSchema = z.strictObject({
+  /** Its name for people. */
+  title: z.string().max(200).optional(),
   description: z.string().optional(),
+  /** Things to say to it, which the console offers. */
+  examples: z.array(z.string().min(1).max(500)).max(20).optional(),
   ...sessionSetup,
   /** The tags of the messages that an end user sees. Absent: all. */
   outputs: TagsSchema.optional(),

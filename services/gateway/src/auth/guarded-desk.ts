@@ -5,6 +5,7 @@ import {
   keyCreate,
   type Message,
   type NewSession,
+  type Overview,
   ownValue,
   type ReadOptions,
   type Replay,
@@ -18,6 +19,7 @@ import {
   type SessionSettings,
   type SessionStatus,
   sessionNotFound,
+  systemOverview,
   TRUSTED,
   type Transport,
   valueAt,
@@ -64,6 +66,7 @@ export class GuardedDesk implements Transport {
       throw forbidden("A token, or a key with scopes, cannot make keys, since they could allow more than it does.");
     }
     if (isCredentialRequest(type)) return (await this.#desk.credentials.answer(type, request, tenant, caller)) as never;
+    if (type.tag === systemOverview.tag) return (await this.#overview()) as never;
     if (type.mode === "work" && caller.applications)
       throw forbidden("This credential works only inside its applications' sessions.");
     return this.#desk.request(type, request, { ...options, tenant, principal: caller.principal });
@@ -138,6 +141,13 @@ export class GuardedDesk implements Transport {
 
   /** A caller has nothing of its own to close. */
   async close(): Promise<void> {}
+
+  async #overview(): Promise<Overview> {
+    const { tenant, principal } = this.#caller;
+    const overview = await this.#desk.request(systemOverview, {}, { tenant, principal });
+    const applications = overview.applications.filter(({ name }) => mayUseApplication(this.#caller, name));
+    return { ...overview, applications };
+  }
 
   #inOwnTenant<Options extends { readonly tenant?: string }>(options: Options): Options & { tenant: string } {
     const { tenant } = this.#caller;

@@ -46,6 +46,7 @@ import {
   type SessionStatus,
   sessionNotFound,
   sessionStatus,
+  systemOverview,
   TRUSTED,
   type Transport,
   WeirError,
@@ -58,6 +59,7 @@ import { checkAnswer } from "./check-answer.ts";
 import { forkSession, replaySession } from "./fork-session.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
 import { OVERSIGHT } from "./oversight.ts";
+import { overviewOf } from "./overview.ts";
 import { requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
 
@@ -92,6 +94,8 @@ export class Desk implements Transport {
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
     this.request = async (type, request, how) => {
       if (isCredentialRequest(type)) return (await this.credentials.answer(type, request, how?.tenant)) as never;
+      if (type.tag === systemOverview.tag)
+        return (await overviewOf(options.runtime, this.applications, how ?? {})) as never;
       const answer = OVERSIGHT.get(type.tag);
       if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);

@@ -9,6 +9,7 @@ import type { Door } from "../auth/door.ts";
 import type { GatewayOptions } from "../listen.ts";
 import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
+import { consoleFile } from "./console-files.ts";
 import { idempotency } from "./idempotency.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, publicFailure } from "./problems.ts";
@@ -31,6 +32,7 @@ export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv>
     );
   app.get("/healthz", (c) => (options.healthy() ? c.json({ status: "ok" }) : c.json({ status: "stalled" }, 503)));
   app.get("/openapi.json", (c) => c.json(openApiDocument(ROUTES, version) as object));
+  app.on("GET", ["/", "/assets/*"], consoleFile);
 
   // Whatever is added below this line needs a credential.
   app.use(admitting(door, settings));

@@ -18,6 +18,10 @@ it("counts a call once, on its own day and for its own tenant, however late it i
   expect(await book.report("acme", {})).toMatchObject({ calls: 2, costUsd: 0.2 });
   await add("acme", "late", "2020-01-01");
   expect(await book.report("acme", {})).toMatchObject({ calls: 3, costUsd: 0.3 });
+  expect((await book.report("acme", {})).days).toMatchObject([
+    { name: "2020-01-01", costUsd: 0.2 },
+    { name: "2020-01-02", costUsd: 0.1 },
+  ]);
   expect((await book.report("acme", { from: "2020-01-02" })).calls).toBe(1);
   expect((await book.report(undefined, { to: "2020-01-01" })).tenants.map(({ name, calls }) => [name, calls])).toEqual([
     ["acme", 2],

@@ -58,22 +58,23 @@ export class UsageBook {
 
   /** Of one tenant, or of all. */
   async report(tenant: string | undefined, { from = "", to = LAST }: Period): Promise<SpendReport> {
-    const entries: (Entry & { readonly tenant: string })[] = [];
+    const entries: (Entry & { readonly tenant: string; readonly day: string })[] = [];
     const prefix = tenant === undefined ? "" : `${tenant}/`;
     for (let after: string | undefined; ; ) {
       const [next] = await this.#calls.list({ prefix, after, limit: 1 });
       if (!next) break;
       const [owner = "", day = ""] = next.id.split("/");
       if (day >= from && day <= to)
-        entries.push(...(await this.#day(owner, day)).map((entry) => ({ ...entry, tenant: owner })));
+        entries.push(...(await this.#day(owner, day)).map((entry) => ({ ...entry, tenant: owner, day })));
       after = `${owner}/${day}/${LAST}`;
     }
-    const by = (field: "tenant" | "user" | "agent" | "model"): UsageLine[] =>
+    const by = (field: "tenant" | "user" | "agent" | "model" | "day"): UsageLine[] =>
       [...addUp(entries, (entry) => entry[field])]
         .map(([name, entry]) => lineOf(name, entry))
         .sort((a, b) => b.costUsd - a.costUsd);
     const { name: _none, ...total } = lineOf("", addUp(entries, () => "").get(""));
-    return { ...total, tenants: by("tenant"), users: by("user"), agents: by("agent"), models: by("model") };
+    const days = by("day").sort((a, b) => (a.name < b.name ? -1 : 1));
+    return { ...total, days, tenants: by("tenant"), users: by("user"), agents: by("agent"), models: by("model") };
   }
 
   async #day(tenant: string, day: string): Promise<Entry[]> {
