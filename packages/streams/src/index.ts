@@ -1,3 +1,9 @@
-export { type KafkaLogOptions, type KafkaSasl, openKafkaLog } from "./kafka/index.ts";
+export {
+  inspectKafkaLog,
+  type KafkaLogOptions,
+  type KafkaSasl,
+  openKafkaLog,
+  type TopicReport,
+} from "./kafka/index.ts";
 export * from "./log.ts";
 export { openSqliteLog, type SqliteLogOptions } from "./sqlite/sqlite-log.ts";

@@ -1,3 +1,4 @@
+import type { Collection, Store } from "@weir/store";
 import type { Environment } from "./environment.ts";
 
 const BEAT_MS = 10_000;
@@ -8,6 +9,14 @@ const FORGET_AFTER_MS = 60 * 60_000;
 interface Beat {
   readonly at: number;
   readonly agents: readonly string[];
+}
+
+const beatsIn = (store: Store): Collection<Beat> => store.collection<Beat>("runtime.factories");
+const stillHosted = ({ at, agents }: Beat, now: number): readonly string[] => (now - at < LIVE_FOR_MS ? agents : []);
+
+/** The agents that live processes host, for one that is not among them. */
+export async function liveAgentsIn(store: Store, now: number): Promise<ReadonlySet<string>> {
+  return new Set((await beatsIn(store).list()).flatMap(({ value }) => stillHosted(value, now)));
 }
 
 /** Says in the store which agents this process hosts, and finds out which the others do. */
@@ -24,7 +33,7 @@ export class Presence {
   }
 
   get #beats() {
-    return this.#env.store.collection<Beat>("runtime.factories");
+    return beatsIn(this.#env.store);
   }
 
   async beat(): Promise<void> {
@@ -40,10 +49,7 @@ export class Presence {
     const others = (await this.#beats.list()).filter(({ id }) => id !== this.#id);
     const gone = others.filter(({ value }) => now - value.at > FORGET_AFTER_MS).map(({ id }) => id);
     if (gone.length > 0) await this.#beats.delete(gone);
-    return new Set([
-      ...this.#hosted(),
-      ...others.flatMap(({ value }) => (now - value.at < LIVE_FOR_MS ? value.agents : [])),
-    ]);
+    return new Set([...this.#hosted(), ...others.flatMap(({ value }) => stillHosted(value, now))]);
   }
 
   /** Says that no successor is on its way. A replica that restarts leaves its beat to expire instead. */

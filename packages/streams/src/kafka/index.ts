@@ -1,10 +1,21 @@
 import type { Log } from "../log.ts";
+import type { TopicReport } from "./inspect-topic.ts";
 import type { KafkaLogOptions } from "./options.ts";
 
+export type { TopicReport } from "./inspect-topic.ts";
 export type { KafkaLogOptions, KafkaSasl } from "./options.ts";
 
 /** The log on the Kafka topic `PREFIX.log`, which is created if need be. kafkajs is loaded only now. */
 export async function openKafkaLog(options: KafkaLogOptions): Promise<Log> {
   const { connectKafkaLog } = await import("./kafka-log.ts");
   return connectKafkaLog(options);
+}
+
+/** What the brokers say of that topic. It creates nothing. */
+export async function inspectKafkaLog(options: KafkaLogOptions): Promise<TopicReport> {
+  const [{ toSettings }, { inspectTopic }] = await Promise.all([
+    import("./kafka-log.ts"),
+    import("./inspect-topic.ts"),
+  ]);
+  return inspectTopic(toSettings(options));
 }

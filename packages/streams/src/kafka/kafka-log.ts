@@ -105,7 +105,7 @@ class KafkaLog implements Log {
   }
 }
 
-function toSettings(options: KafkaLogOptions): KafkaSettings {
+export function toSettings(options: KafkaLogOptions): KafkaSettings {
   const { brokers, prefix = "weir" } = options;
   if (brokers.length === 0 || brokers.some((broker) => !/^[\w.-]+:\d{1,5}$/.test(broker))) {
     throw new WeirError("invalid_input", "Give each Kafka broker as HOST:PORT, such as kafka-1:9092, with no scheme.");

@@ -9,7 +9,9 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["weir", () => import("./commands/init.ts")],
   ["weir", () => import("./commands/up.ts")],
   ["weir", () => import("./commands/serve.ts")],
+  ["weir", () => import("./commands/doctor.ts")],
   ["weir", () => import("./commands/ask.ts")],
+  ["weir", () => import("./commands/chat.ts")],
   ["weir", () => import("./commands/plan.ts")],
   ["weir", () => import("./commands/run.ts")],
   ["weir", () => import("./commands/query.ts")],
@@ -31,9 +33,12 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   [
     "weir",
     async () => ({
-      addCommands: (weir) => void weir.command("eval").description("Measure Weir against labelled cases"),
+      addCommands: (weir) =>
+        void weir.command("eval").description("Measure and tune agents, plans and Weir itself on labelled cases"),
     }),
   ],
+  ["eval", () => import("./commands/eval-run.ts")],
+  ["eval", () => import("./commands/eval-tune.ts")],
   ["eval", () => import("./commands/eval-search.ts")],
   ["eval", () => import("./commands/eval-plan.ts")],
   ["eval", () => import("./commands/eval-query.ts")],

@@ -11,7 +11,7 @@ import {
   storedVectors,
   type Vectors,
 } from "@weir/store";
-import { type Log, openKafkaLog, openSqliteLog } from "@weir/streams";
+import { type KafkaLogOptions, type Log, openKafkaLog, openSqliteLog } from "@weir/streams";
 import type { Settings } from "../settings/index.ts";
 import type { Closers } from "./closers.ts";
 
@@ -37,7 +37,9 @@ export async function openBackEnds(settings: Settings, secrets: Secrets, closers
   const apiKey = qdrant?.apiKey && (await secrets.resolve(qdrant.apiKey));
   const vectors = closers.own(qdrant ? await openQdrantVectors({ ...qdrant, apiKey }) : storedVectors(store));
   const log = closers.own(
-    await (kafka ? openKafka(kafka, secrets) : openSqliteLog({ path: join(dataDir, "log.sqlite") })),
+    await (kafka
+      ? openKafkaLog(await kafkaOptions(kafka, secrets))
+      : openSqliteLog({ path: join(dataDir, "log.sqlite") })),
   );
   return { log, store, vectors };
 }
@@ -65,7 +67,11 @@ async function lockDataFolder(dataDir: string): Promise<{ release(): unknown }> 
   });
 }
 
-async function openKafka({ ssl, sasl, ...rest }: NonNullable<Settings["kafka"]>, secrets: Secrets): Promise<Log> {
+/** The settings with their files read and their secret resolved. */
+export async function kafkaOptions(
+  { ssl, sasl, ...rest }: NonNullable<Settings["kafka"]>,
+  secrets: Secrets,
+): Promise<KafkaLogOptions> {
   const files = Object.entries(typeof ssl === "object" ? ssl : {}).map(async ([part, path]) => {
     const pem = await readFile(path, "utf8").catch((cause: NodeJS.ErrnoException) => {
       throw new WeirError(
@@ -76,9 +82,9 @@ async function openKafka({ ssl, sasl, ...rest }: NonNullable<Settings["kafka"]>,
     });
     return [part, pem] as const;
   });
-  return openKafkaLog({
+  return {
     ...rest,
     ssl: typeof ssl === "object" ? Object.fromEntries(await Promise.all(files)) : ssl,
     sasl: sasl && { ...sasl, password: await secrets.resolve(sasl.password) },
-  });
+  };
 }
