@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-const PNPM = "pnpm@10.34.10";
+export const PNPM = "pnpm@10.34.10";
 const OLDEST_NODE = [20, 19];
 
 /** Runs a step of the set-up. All that it prints goes to stderr, so that stdout holds only a command's result. */

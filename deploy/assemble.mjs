@@ -1,0 +1,31 @@
+/** Builds what the image holds: the package with its locked dependencies in `weir/`, and the embedding model in `cache/`. */
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { build, install, PNPM, root } from "../scripts/setup.mjs";
+
+const staged = resolve(process.argv[2]);
+const target = join(staged, "weir");
+const run = (command, args, env = {}) =>
+  execFileSync(command, args, { cwd: target, stdio: "inherit", env: { ...process.env, ...env } });
+
+await install();
+await build();
+
+const { files } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const shipped = files.filter((pattern) => !pattern.startsWith("!"));
+for (const path of [...shipped, "package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"])
+  cpSync(join(root, path), join(target, path), { recursive: true });
+chmodSync(join(target, "dist/cli.js"), 0o755);
+run("npx", ["-y", PNPM, "install", "--prod", "--frozen-lockfile", "--filter", ".", "--reporter=append-only"]);
+
+// Its builds for browsers and GPUs are 130 MB.
+const onnx = join(target, "node_modules/onnxruntime-web/dist");
+for (const file of readdirSync(onnx))
+  if (!/^ort(?:\.node\.min\.m?js|-wasm-simd-threaded\.(?:mjs|wasm))$/.test(file)) rmSync(join(onnx, file));
+
+// This downloads the model and runs it. Since the model is named, its absence is a failure and not a warning.
+run(process.execPath, ["dist/cli.js", "doctor"], {
+  XDG_CACHE_HOME: join(staged, "cache"),
+  WEIR_EMBEDDING: "Xenova/all-MiniLM-L6-v2",
+});
