@@ -6,7 +6,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { defineAgent, z } from "weir";
-import { withScratchWeir } from "./scratch-weir.ts";
+import { withScratchWeir } from "./support/scratch-weir.ts";
 
 const SIZES = [1000, 2500, 5000, 10_000];
 const WARM_UP = 1000;

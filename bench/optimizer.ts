@@ -11,7 +11,7 @@ import { explainChoice } from "../services/optimizer/src/search/explain-choice.t
 import { goalOf } from "../services/optimizer/src/search/goal.ts";
 import { type Slot, totalOf } from "../services/optimizer/src/search/slot.ts";
 import { median } from "../services/optimizer/src/stats/summary.ts";
-import { seeded } from "./seeded.ts";
+import { seeded } from "./support/seeded.ts";
 
 const [STEPS, OPTIONS, PLANS] = [20, 10, 20];
 const [RUNS, IN_FLIGHT] = [32_000, 64];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWeir, defineAgent, z } from "weir";
 import { median } from "../services/optimizer/src/stats/summary.ts";
-import { seeded } from "./seeded.ts";
+import { seeded } from "./support/seeded.ts";
 
 const [LEARNING_RUNS, MEASURED_RUNS] = [50, 50];
 const random = seeded(1);

@@ -5,7 +5,7 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, defineAgent, type Session, streaming, z } from "weir";
-import { withScratchWeir } from "./scratch-weir.ts";
+import { withScratchWeir } from "./support/scratch-weir.ts";
 
 const WORDS = 20;
 const MS_PER_WORD = 20;

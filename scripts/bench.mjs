@@ -1,10 +1,10 @@
-/** `npm run bench -- NAME` runs `bench/NAME.ts` on a checkout that is set up first. With no name it runs `chain`. */
+/** `npm run bench -- NAME` runs `bench/NAME.ts` on a checkout that is set up first. With no name it runs `peers`. */
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build, install, root } from "./setup.mjs";
 
-const [name = "chain", ...args] = process.argv.slice(2);
+const [name = "peers", ...args] = process.argv.slice(2);
 const names = readdirSync(join(root, "bench")).flatMap((file) =>
   file.endsWith(".ts") ? [file.slice(0, -".ts".length)] : [],
 );

@@ -1,0 +1,63 @@
+import { execFileSync, fork } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const PEERS = fileURLToPath(new URL("../peers", import.meta.url));
+
+export type Task =
+  | { readonly kind: "repeat"; readonly workload: "chain" | "fan"; readonly inFlight: number; readonly ms: number }
+  | { readonly kind: "idle"; readonly sessions: number }
+  | { readonly kind: "chunks" | "history" | "first" };
+
+export type SeriesTask =
+  | { readonly kind: "turns"; readonly messages: number }
+  | { readonly kind: "steady"; readonly runsPerSecond: number; readonly ms: number };
+
+export interface Contender {
+  readonly name: string;
+  /** Undefined where the contender has no such feature. */
+  measure(task: Task): Promise<number | undefined>;
+  series(task: SeriesTask): Promise<number[]>;
+  close(): Promise<void>;
+}
+
+export function installPeers(): void {
+  if (!existsSync(join(PEERS, "node_modules"))) execFileSync("npm", ["ci"], { cwd: PEERS, stdio: ["ignore", 2, 2] });
+}
+
+/** Starts `bench/peers/NAME.mjs` on a new folder. */
+export function startContender(name: string, options: object = {}): Contender {
+  const folder = mkdtempSync(join(tmpdir(), "weir-bench-"));
+  const settings = JSON.stringify({ folder, postgres: process.env.WEIR_TEST_POSTGRES_URL, ...options });
+  const child = fork(join(PEERS, "contender.mjs"), [name.toLowerCase(), settings], {
+    execArgv: ["--expose-gc"],
+    env: { ...process.env, MASTRA_TELEMETRY_DISABLED: "1" },
+  });
+  const exit = once(child, "exit");
+  let isClosed = false;
+  async function ask<Figure>(task: Task | SeriesTask | { kind: "close" }): Promise<Figure> {
+    child.send(task);
+    const reply = await Promise.race([once(child, "message"), exit.then(() => undefined)]);
+    if (!reply) throw new Error(`${name} ended during "${task.kind}".`);
+    const { figure } = reply[0] as { figure: Figure };
+    isClosed ||= task.kind === "history" && figure !== undefined;
+    return figure;
+  }
+  return {
+    name,
+    measure: ask,
+    series: ask,
+    async close() {
+      if (!isClosed) await ask({ kind: "close" });
+      child.disconnect();
+      await exit;
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] as number;
