@@ -1,4 +1,5 @@
 export * from "./agents/index.ts";
+export { inParallel } from "./in-parallel.ts";
 export type { AgentOptions, Member } from "./member.ts";
 export * from "./patterns/index.ts";
 export * from "./validators/index.ts";

@@ -45,12 +45,20 @@ export async function* parseJsonLines(
   pieces: AsyncIterable<string> | Iterable<string>,
   file: string,
 ): AsyncGenerator<unknown> {
+  for await (const { value } of numberedJsonLines(pieces, file)) yield value;
+}
+
+/** As `parseJsonLines`, with the line that each value is on. */
+export async function* numberedJsonLines(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  file: string,
+): AsyncGenerator<{ readonly line: number; readonly value: unknown }> {
   let line = 0;
   for await (const lines of splitLines(pieces)) {
     for (const text of lines) {
       line++;
       const value = text.trim().replace(/,$/, "");
-      if (value !== "" && !/^(?:#|\/\/|```)/.test(value)) yield await parseJson(value, { file, line });
+      if (value !== "" && !/^(?:#|\/\/|```)/.test(value)) yield { line, value: await parseJson(value, { file, line }) };
     }
   }
 }

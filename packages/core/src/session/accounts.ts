@@ -30,6 +30,7 @@ export function shortfall(owner: string, limit: Partial<Spend>, used: Spend, mor
     return {
       code: "budget_exceeded",
       message: `The ${owner}'s budget is used up: ${state}${need}. Raise the limit to go on.`,
+      details: { owner },
     };
   };
   return refuse("costNanos", (nanos) => `$${toUsd(nanos)}`) ?? refuse("tokens", (tokens) => `${tokens} tokens`);

@@ -1,6 +1,6 @@
 import { AgentSpecSchema, findPlanProblems, type Plan, type PlanExample, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
-import { lot } from "../search/evaluate-search.ts";
+import { lot } from "../lot.ts";
 import { type PlanScores, scorePlan } from "./plan-scores.ts";
 import type { PlanSet } from "./plan-set.ts";
 

@@ -1,6 +1,7 @@
 import { openConnector } from "@weir/connectors";
 import { type Json, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
+import { shareEstimate } from "../estimates.ts";
 import type { QueryCase } from "./question-set.ts";
 import { sameRows } from "./same-rows.ts";
 
@@ -104,12 +105,8 @@ async function expectedRows({ db, path, sql }: QueryCase): Promise<Json[][] | un
 }
 
 export function shareOf(count: number, total: number): Share {
-  const z = 1.96;
-  const share = count / total;
-  const centre = share + z ** 2 / (2 * total);
-  const spread = z * Math.sqrt((share * (1 - share)) / total + z ** 2 / (4 * total ** 2));
-  const bound = (sign: number): number => Math.min(1, Math.max(0, (centre + sign * spread) / (1 + z ** 2 / total)));
-  return { count, share, interval: [bound(-1), bound(1)] };
+  const { value: share, low, high } = shareEstimate(count, total);
+  return { count, share, interval: [low, high] };
 }
 
 /** The rows of the report's table: an outcome, its count, its share and the interval. */

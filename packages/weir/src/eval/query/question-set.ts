@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse, SourceNameSchema, WeirError } from "@weir/core";
 import { z } from "zod";
-import { lot } from "../search/evaluate-search.ts";
+import { lot } from "../lot.ts";
 
 const CaseSchema = z.object({ db: SourceNameSchema, question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
 

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { type AgentObservation, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
+import { lot } from "../lot.ts";
 import { ndcg, recall } from "./ranking-metrics.ts";
 import { type SearchCase, type SearchSet, tableKey } from "./search-set.ts";
 
@@ -23,11 +23,6 @@ export interface SearchReport {
   readonly recallAt5: number;
   readonly ndcgAt5: number;
   readonly medianMs: number;
-}
-
-/** A number from 0 to 1 that the seed and the text alone decide, so that adding rows moves no row across the split. */
-export function lot(seed: string, text: string): number {
-  return createHash("sha256").update(`${seed}:${text}`).digest().readUInt32BE() / 2 ** 32;
 }
 
 export function splitCases(
