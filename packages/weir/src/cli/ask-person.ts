@@ -7,57 +7,95 @@ import { escapeControls } from "./terminal.ts";
 
 export type Form = Pick<OpenQuestion, "id" | "prompt" | "schema" | "value">;
 
+/** Shows a prompt, and gives the line that is typed. */
+export type ReadLine = (prompt: string) => Promise<string>;
+
+/** Typed for a field, it leaves the field out. */
+const CLEAR = "-";
+
 export const canAskPerson = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
 
-/** What someone typed, as the type that the schema wants. */
+const tell = (text: string): void => void process.stderr.write(escapeControls(`${text}\n`));
+
+/** The values of a `oneOf` of constants, each with what a person sees of it. */
+function titledChoices({ oneOf }: JsonObject): { value: Json; title: string }[] {
+  return (Array.isArray(oneOf) ? (oneOf as readonly Json[]) : []).flatMap((choice) =>
+    isJsonObject(choice) && choice.const !== undefined
+      ? { value: choice.const, title: showValue(choice.title ?? choice.const) }
+      : [],
+  );
+}
+
+/** What someone typed, as the type that the schema wants. A list may be JSON, or items between commas. */
 export function answerFromText(text: string, schema: JsonObject): Json {
   if (schema.type === "string") return text;
   if (schema.type === "boolean" && /^(?:y|yes|n|no)$/i.test(text)) return /^y/i.test(text);
   if ((schema.type === "number" || schema.type === "integer") && text.trim() !== "" && Number.isFinite(Number(text)))
     return Number(text);
+  if (schema.type === "array" && !text.trimStart().startsWith("[")) {
+    const items = text.split(",").flatMap((item) => item.trim() || []);
+    return items.map((item) => answerFromText(item, isJsonObject(schema.items) ? schema.items : {}));
+  }
   return jsonOrText(text);
 }
 
-/** Asks a form at the terminal, field by field, until the answer is accepted or the question is no longer open. */
-export async function askPerson(
-  session: Session,
-  { id, prompt, schema, value }: Form,
-  signal: AbortSignal,
-): Promise<void> {
+async function askField(
+  readLine: ReadLine,
+  name: string,
+  field: JsonObject,
+  given: Json | undefined,
+): Promise<Json | undefined> {
+  const fallback = given ?? field.default;
+  const choices = titledChoices(field);
+  for (const [at, { title }] of choices.entries()) tell(`  ${at + 1}. ${title}`);
+  const hint = Array.isArray(field.enum) ? ` (${field.enum.join(", ")})` : field.type === "boolean" ? " (y/n)" : "";
+  const shown = choices.findIndex(({ value }) => value === fallback) + 1 || JSON.stringify(fallback);
+  const label = typeof field.title === "string" ? field.title : name;
+  for (;;) {
+    const text = await readLine(escapeControls(`${label}${hint}${fallback === undefined ? "" : ` [${shown}]`}> `));
+    if (text === "") return fallback;
+    if (text === CLEAR && fallback !== undefined) return field.type === "array" ? [] : undefined;
+    if (choices.length === 0) return answerFromText(text, field);
+    const chosen = choices[Number(text) - 1];
+    if (chosen) return chosen.value;
+    tell(`Type a number from 1 to ${choices.length}.`);
+  }
+}
+
+async function fill(readLine: ReadLine, { schema, value }: Form): Promise<Json> {
+  if (!isJsonObject(schema.properties)) return (await askField(readLine, "", schema, undefined)) ?? null;
+  const fields: [string, Json | undefined][] = [];
+  for (const [name, field] of Object.entries(schema.properties))
+    fields.push([name, await askField(readLine, name, isJsonObject(field) ? field : {}, valueAt(value, [name]))]);
+  return Object.fromEntries(fields.filter(([, filled]) => filled !== undefined));
+}
+
+/** Asks a form field by field, until `send` accepts the value or finds that the form is no longer open. */
+export async function askForm(readLine: ReadLine, form: Form, send: (value: Json) => Promise<unknown>): Promise<void> {
+  const { prompt, schema, value } = form;
+  const isInFields = isJsonObject(value) && Object.keys(value).every((name) => valueAt(schema, ["properties", name]));
+  tell(`\n${prompt}${value === undefined || isInFields ? "" : `\n${showValue(value)}`}`);
+  for (;;) {
+    try {
+      await send(await fill(readLine, form));
+      return;
+    } catch (error) {
+      if (error instanceof WeirError && error.code === "not_found") return;
+      if (!(error instanceof WeirError && error.code === "invalid_input")) throw error;
+      tell(error.message);
+    }
+  }
+}
+
+/** Asks an agent's question at the terminal. */
+export async function askPerson(session: Session, form: Form, signal: AbortSignal): Promise<void> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on("SIGINT", () => process.emit("SIGINT"));
-  const ask = async (label: string, field: JsonObject, given: Json | undefined): Promise<Json | undefined> => {
-    const fallback = given ?? field.default;
-    const choices = Array.isArray(field.enum)
-      ? ` (${field.enum.join(", ")})`
-      : field.type === "boolean"
-        ? " (y/n)"
-        : "";
-    const text = await terminal.question(
-      escapeControls(`${label}${choices}${fallback === undefined ? "" : ` [${JSON.stringify(fallback)}]`}> `),
-      { signal },
-    );
-    return text === "" ? fallback : answerFromText(text, field);
-  };
-  const fill = async (): Promise<Json> => {
-    if (!isJsonObject(schema.properties)) return (await ask("", schema, undefined)) ?? null;
-    const fields: [string, Json | undefined][] = [];
-    for (const [name, field] of Object.entries(schema.properties))
-      fields.push([name, await ask(name, field as JsonObject, valueAt(value, [name]))]);
-    return Object.fromEntries(fields.filter(([, filled]) => filled !== undefined));
-  };
   try {
-    process.stderr.write(escapeControls(`\n${prompt}\n${value === undefined ? "" : `${showValue(value)}\n`}`));
-    for (;;) {
-      try {
-        await session.answer({ question: id, value: await fill() });
-        return;
-      } catch (error) {
-        if (signal.aborted || (error instanceof WeirError && error.code === "not_found")) return;
-        if (!(error instanceof WeirError && error.code === "invalid_input")) throw error;
-        process.stderr.write(escapeControls(`${error.message}\n`));
-      }
-    }
+    const readLine: ReadLine = (prompt) => terminal.question(prompt, { signal });
+    await askForm(readLine, form, (value) => session.answer({ question: form.id, value }));
+  } catch (error) {
+    if (!signal.aborted) throw error;
   } finally {
     terminal.close();
   }

@@ -22,6 +22,7 @@ import {
   matchesTags,
   type NewSession,
   NewSessionSchema,
+  OPERATION_TAGS,
   PlanProposedSchema,
   type Principal,
   parse,
@@ -51,6 +52,7 @@ import {
   type Transport,
   WeirError,
 } from "@weir/core";
+import type { Workbench } from "@weir/operations";
 import type { z } from "zod";
 import { Credentials, isCredentialRequest } from "../auth/credentials.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
@@ -60,7 +62,7 @@ import { forkSession, replaySession } from "./fork-session.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
 import { OVERSIGHT } from "./oversight.ts";
 import { overviewOf } from "./overview.ts";
-import { requesterOn } from "./send-request.ts";
+import { execute, requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
 
 export interface DeskOptions {
@@ -69,6 +71,7 @@ export interface DeskOptions {
   /** The agents that this process defines in code. */
   readonly localAgents: ReadonlyMap<string, AgentSpec>;
   readonly keepSecret: KeepSecret;
+  readonly storage: Pick<Workbench, "archived" | "scrub">;
   /** Resolves once a tenant's registry knows the local agents. */
   prepareTenant(tenant: string): Promise<void> | undefined;
   close(): Promise<void>;
@@ -82,6 +85,7 @@ export class Desk implements Transport {
   readonly env: Environment;
   readonly applications: DeskOptions["applications"];
   readonly credentials: Credentials;
+  readonly workbench: Workbench;
   readonly #options: DeskOptions;
   readonly #runtime: Runtime;
 
@@ -91,11 +95,20 @@ export class Desk implements Transport {
     this.env = options.runtime.env;
     this.applications = options.applications;
     this.credentials = new Credentials(this.env);
+    this.workbench = {
+      ...options.storage,
+      runtime: options.runtime,
+      instruct: (session, tag, request) => execute(options.runtime, session, tag, request, {}),
+    };
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
     this.request = async (type, request, how) => {
       if (isCredentialRequest(type)) return (await this.credentials.answer(type, request, how?.tenant)) as never;
       if (type.tag === systemOverview.tag)
         return (await overviewOf(options.runtime, this.applications, how ?? {})) as never;
+      if (OPERATION_TAGS.has(type.tag))
+        return (await (
+          await import("@weir/operations")
+        ).answerOperation(this.workbench, type.tag, request, how)) as never;
       const answer = OVERSIGHT.get(type.tag);
       if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
@@ -156,7 +169,9 @@ export class Desk implements Transport {
     return this.withSession(id, command.kind === "answer" || Boolean(eventStream), async (session) => {
       const { state } = session;
       const form = eventStream ? state.streams.get(eventStream)?.form : undefined;
-      if (form && command.kind === "post") await checkAnswer(form.schema, command.value);
+      // A retry was checked the first time, against the form as it then was.
+      if (form && command.kind === "post" && !(command.id && state.accepted.has(`post:${command.id}`)))
+        await checkAnswer(form.schema, command.value);
       const wait = command.kind === "answer" ? state.waits.get(command.question) : undefined;
       if (command.kind === "answer" && isApproval(wait)) {
         const decision = { ...(await decisionOfAnswer(state, wait, command.value)), id: command.id };

@@ -123,6 +123,16 @@ function addWriters(sessions: Command, kit: CommandKit): void {
     });
 
   sessions
+    .command("submit <id> <form> <value>")
+    .description("Submit a standing form, with its value as JSON")
+    .action(async (id: string, form: string, text: string) => {
+      const session = await (await kit.weir()).sessions.open(id);
+      const accepted = await session.submit({ form, value: jsonOrText(text) });
+      await untilQuiet(session);
+      kit.print(accepted, () => "Submitted.");
+    });
+
+  sessions
     .command("cancel <id>")
     .description("Cancel a session's open work")
     .option("--run <id>", "only this run")
@@ -131,7 +141,7 @@ function addWriters(sessions: Command, kit: CommandKit): void {
     });
 }
 
-function describeStatus({ agents, firings, questions, usage }: SessionStatus): string[] {
+function describeStatus({ agents, firings, questions, forms, usage }: SessionStatus): string[] {
   const joins = agents.map(({ agent, places, missing }) => {
     const held = places.filter(({ holds }) => holds.length > 0).map(({ port, holds }) => `${holds.length} in ${port}`);
     const wants = places
@@ -145,6 +155,7 @@ function describeStatus({ agents, firings, questions, usage }: SessionStatus): s
     ...joins,
     ...firings.map(({ id }) => `${id} is open.`),
     ...questions.map(({ id, agent, prompt }) => `${agent} asks (${id}): ${prompt}`),
+    ...forms.map(({ id, agent, prompt }) => `${agent} shows the form "${id}": ${prompt}`),
     `Spent ${showUsd(usage.costUsd)} and ${usage.tokens} tokens in ${usage.steps} steps.`,
   ];
 }
