@@ -1,10 +1,14 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { applicantsFor } from "./world/applicants.ts";
+import { Dice } from "./world/dice.ts";
 import { OCCUPATIONS, type Occupation } from "./world/occupations.ts";
 import { namesAround, REGIONS, type Region } from "./world/regions.ts";
 import { writeCsv } from "./write-csv.ts";
 
 const SEEKERS = 300;
+/** The client whose jobs have applicants. */
+const EMPLOYER = "Larkspur Labs";
 const LARGE_COMPANY_EMPLOYEES = 10_000;
 
 /** The postings are invented, and so are the smaller companies and every head count. */
@@ -19,29 +23,6 @@ const COMPANIES = [
   { name: "Copperleaf Studio", employees: 300 },
 ] as const;
 type Company = (typeof COMPANIES)[number];
-
-/** Draws from a seeded sequence (the Park-Miller generator), so that every run writes the same files. */
-class Dice {
-  #state: number;
-
-  constructor(seed: number) {
-    this.#state = seed;
-  }
-
-  below(bound: number): number {
-    this.#state = (this.#state * 48_271) % 2_147_483_647;
-    return this.#state % bound;
-  }
-
-  pick<T>(items: readonly T[]): T {
-    return items[this.below(items.length)] as T;
-  }
-
-  some<T>(items: readonly T[], count: number): T[] {
-    const left = [...items];
-    return Array.from({ length: count }, () => left.splice(this.below(left.length), 1)[0] as T);
-  }
-}
 
 interface Opening {
   readonly occupation: Occupation;
@@ -105,7 +86,13 @@ export async function generate({ folder, seed = 2024 }: { folder: string; seed?:
     ...cities.map((city) => ({ region: `${city}, ${state}`, city, state })),
   ]);
   const profiles = Array.from({ length: SEEKERS }, (_, index) => JSON.stringify(profile(index + 1, dice)));
+  const { applicants, known } = applicantsFor(
+    jobs.filter(({ company }) => company === EMPLOYER),
+    dice,
+  );
 
+  await writeCsv(path("hiring/applicants.csv"), applicants);
+  await writeCsv(path("hiring/knows.csv"), known);
   await writeCsv(path("hr/jobs.csv"), jobs);
   await writeCsv(path("hr/skills.csv"), skills);
   await writeCsv(path("titles.csv"), edges);

@@ -7,8 +7,9 @@ const VALUES_NAMED = 8;
 const TITLE_HOPS = 2;
 
 const PostingSchema = z
-  .tuple([z.string(), z.string(), z.string(), z.string(), z.number(), z.string()])
-  .transform(([title, company, city, state, salary, description]) => ({
+  .tuple([z.number(), z.string(), z.string(), z.string(), z.string(), z.number(), z.string()])
+  .transform(([id, title, company, city, state, salary, description]) => ({
+    id,
     title,
     company,
     city,
@@ -16,6 +17,18 @@ const PostingSchema = z
     salary,
     description,
   }));
+
+type Posting = z.output<typeof PostingSchema>;
+
+const mentions = (text: string, phrase: string): boolean => text.toLowerCase().includes(phrase.toLowerCase());
+
+/** The title that was asked for outweighs any number of skills. */
+function judge(posting: Posting, title: string, skills: readonly string[]): Posting & { fit: number; why: string } {
+  const hasTitle = mentions(posting.title, title);
+  const used = skills.filter((skill) => skill.trim() !== "" && mentions(posting.description, skill));
+  const why = `${hasTitle ? "Your title" : "A related title"}${used.length > 0 ? `; uses your ${used.join(", ")}` : ""}`;
+  return { ...posting, fit: (hasTitle ? skills.length + 1 : 0) + used.length, why };
+}
 
 export const jobMatcher = defineAgent({
   name: "job-matcher",
@@ -26,20 +39,21 @@ export const jobMatcher = defineAgent({
     const { rows, provenance } = await ctx.query({
       criteria: {
         from: "jobs",
-        where: { title, location, company },
+        // A field of a form that was left empty asks for nothing.
+        where: { title, location: location?.trim() || undefined, company: company?.trim() || undefined },
         related: { title: TITLE_HOPS },
-        select: ["title", "company", "city", "state", "salary", "description"],
+        select: ["id", "title", "company", "city", "state", "salary", "description"],
       },
     });
-    // The title that was asked for outweighs any number of skills.
-    const fit = (posting: z.output<typeof PostingSchema>): number =>
-      (posting.title.toLowerCase().includes(title.toLowerCase()) ? skills.length + 1 : 0) +
-      skills.filter((skill) => posting.description.includes(skill)).length;
-    const ranked = rows.map((row) => PostingSchema.parse(row)).sort((a, b) => fit(b) - fit(a) || b.salary - a.salary);
+    const ranked = rows
+      .map((row) => judge(PostingSchema.parse(row), title, skills))
+      .sort((a, b) => b.fit - a.fit || b.salary - a.salary);
     const readings = provenance.resolved.map(({ phrase, values, via }) => {
       const more = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : "";
       return `"${phrase}" was read as ${values.slice(0, VALUES_NAMED).join(", ")}${more} (from ${via}).`;
     });
-    return { matches: { total: ranked.length, best: ranked.slice(0, MATCHES_KEPT), readings } };
+    return {
+      matches: { total: ranked.length, ids: ranked.map(({ id }) => id), best: ranked.slice(0, MATCHES_KEPT), readings },
+    };
   },
 });

@@ -8,13 +8,25 @@ export const CriteriaSchema = z.object({
 
 export const ProfileSchema = CriteriaSchema.extend({ skills: z.array(z.string()) }).describe("A job seeker's profile");
 
+export type Profile = z.infer<typeof ProfileSchema>;
+
 export const MatchesSchema = z
   .object({
     total: z.int(),
+    /** Of every match, and not only of the best. */
+    ids: z.array(z.int()),
     best: z.array(
-      z.object({ title: z.string(), company: z.string(), city: z.string(), state: z.string(), salary: z.number() }),
+      z.object({
+        title: z.string(),
+        company: z.string(),
+        city: z.string(),
+        state: z.string(),
+        salary: z.number(),
+        why: z.string(),
+      }),
     ),
     /** How the person's words were read, one sentence each. */
     readings: z.array(z.string()),
   })
   .describe("The job postings that match a profile");
+export type Matches = z.infer<typeof MatchesSchema>;

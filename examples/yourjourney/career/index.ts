@@ -1,0 +1,2 @@
+export { careerAssistant } from "./career-assistant.ts";
+export { careerIntents } from "./career-intents.ts";

@@ -1,0 +1,4 @@
+export { agenticEmployer } from "./agentic-employer.ts";
+export { clusterer } from "./clusterer.ts";
+export { employerIntents } from "./employer-intents.ts";
+export { ranker } from "./ranker.ts";
