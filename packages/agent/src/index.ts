@@ -3,6 +3,7 @@ export * from "./define-agent.ts";
 export { serviceTagOf } from "./factory/roster.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
 export {
+  ApprovalIndexer,
   type ApprovalNotice,
   approvalId,
   approvalIndex,

@@ -2,6 +2,7 @@ import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } f
 import { agentsApi } from "./api/agents.ts";
 import { type GovernanceApi, governanceApi } from "./api/governance.ts";
 import { type KeysApi, keysApi } from "./api/keys.ts";
+import { type OperationsApi, operationsApi } from "./api/operations.ts";
 import { type PlansApi, plansApi } from "./api/plans.ts";
 import { queryApi } from "./api/query.ts";
 import { sourcesApi } from "./api/sources.ts";
@@ -20,7 +21,7 @@ export interface SessionsApi {
 }
 
 /** Weir's API. It is the same in process and over HTTP. */
-export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi, GovernanceApi {
+export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi, GovernanceApi, OperationsApi {
   readonly sessions: SessionsApi;
   readonly agents: ReturnType<typeof agentsApi>;
   readonly sources: ReturnType<typeof sourcesApi>;
@@ -41,6 +42,7 @@ export function clientOver(transport: Transport): WeirClient {
     ...queryApi(request),
     ...usageApi(request),
     ...governanceApi(request),
+    ...operationsApi(request),
     request,
     close: () => transport.close(),
   };

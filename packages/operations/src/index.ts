@@ -1,1 +1,7 @@
-export {};
+export { answerOperation } from "./answer-operation.ts";
+export { type BackupSummary, verifyBackup } from "./backup/read-backup.ts";
+export { restoreBackup } from "./backup/restore-backup.ts";
+export { takeBackup } from "./backup/take-backup.ts";
+export { Janitor } from "./erasure/janitor.ts";
+export { migrate } from "./migrate.ts";
+export type { Workbench } from "./workbench.ts";

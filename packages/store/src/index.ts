@@ -1,3 +1,4 @@
+export { refuseNewerFormat } from "./format.ts";
 export { type MongoStoreOptions, openMongoStore } from "./mongodb/index.ts";
 export { openQdrantVectors, type QdrantOptions } from "./qdrant/index.ts";
 export {
@@ -8,7 +9,7 @@ export {
   type Statement,
 } from "./sqlite/connection.ts";
 export { type FolderLock, lockFolder } from "./sqlite/lock-folder.ts";
-export { openDurable, writeFailure } from "./sqlite/open-durable.ts";
+export { emptyWriteAheadLog, openDurable, writeFailure } from "./sqlite/open-durable.ts";
 export { openSqliteStore } from "./sqlite/sqlite-store.ts";
 export * from "./store.ts";
 export { storedVectors } from "./stored-vectors.ts";

@@ -21,13 +21,18 @@ export interface Collection<T> {
   putMany(documents: readonly { readonly id: string; readonly value: T }[]): Promise<void>;
   /** Writes only if the document is at that revision (0: does not exist), and says whether it did. */
   putIf(id: string, value: T, revision: number): Promise<boolean>;
+  /** Adds documents that do not exist, each at the revision that it had in a backup. */
+  restore(documents: readonly Stored<T>[]): Promise<void>;
   delete(ids: readonly string[]): Promise<void>;
   deletePrefix(prefix: string): Promise<void>;
   /** Documents in the order of their ids. */
   list(options?: ListOptions): Promise<Stored<T>[]>;
 }
 
-/** Start each id, and each prefix, with `OWNER/`, since rights are granted by that. */
+/**
+ * Start each id, and each prefix, with `OWNER/`, since rights are granted by that. A backup takes a service's blob
+ * only where one of its documents names it, in a field `blob`.
+ */
 export interface Blobs {
   /** Replaces what the id held. */
   put(id: string, bytes: Uint8Array): Promise<void>;
@@ -38,6 +43,8 @@ export interface Blobs {
 export interface Store {
   /** Name it `SERVICE.WHAT`, since rights are granted by that prefix. */
   collection<T>(name: string): Collection<T>;
+  /** The names of those that hold a document, in order. It needs the right to read them all. */
+  collections(): Promise<string[]>;
   readonly blobs: Blobs;
   close(): Promise<void>;
 }

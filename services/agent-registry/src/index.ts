@@ -5,6 +5,7 @@ import {
   agentCatalog,
   agentDerive,
   agentDisable,
+  agentErase,
   agentImport,
   agentLearn,
   agentList,
@@ -96,6 +97,10 @@ function writers(of: RegistryOf, switches: Switches): Agent[] {
 
 function learners(of: RegistryOf): Agent[] {
   return [
+    serve(agentErase, async ({ requests }, ctx) => {
+      await of(ctx).withdrawUses(requests);
+      return null;
+    }),
     serve(agentLearn, async ({ observations }, ctx) => {
       await of(ctx).observe(observations, { strict: true });
       const measured = observations.filter(({ quality, costUsd, latencyMs, output }) =>

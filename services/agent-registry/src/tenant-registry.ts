@@ -121,6 +121,10 @@ export class TenantRegistry {
     await this.#uses.observe(observations.filter(({ agent }) => agents.has(agent)));
   }
 
+  withdrawUses(requests: readonly string[]): Promise<void> {
+    return this.#uses.withdraw(requests);
+  }
+
   async #openFinder(): Promise<AgentFinder> {
     const [{ AgentFinder }, { createTextVectors }] = await Promise.all([
       import("./agent-finder.ts"),

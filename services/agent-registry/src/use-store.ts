@@ -65,6 +65,17 @@ export class UseStore {
     }
   }
 
+  /** Takes these requests from every agent that has served one. */
+  async withdraw(requests: readonly string[]): Promise<void> {
+    await this.refresh();
+    const withdrawalsOf = (agent: string): AgentObservation[] =>
+      requests.map((request) => ({ agent, request, quality: 0 }));
+    const holders = [...this.#uses.values.values()].filter((uses) =>
+      withObserved(uses.requests, withdrawalsOf(uses.name)),
+    );
+    await this.observe(holders.flatMap(({ name }) => withdrawalsOf(name)));
+  }
+
   async forget(name: string): Promise<void> {
     await this.#uses.collection.delete([this.#uses.idOf(name)]);
     await this.#uses.announce([name]);

@@ -8,6 +8,15 @@ import type { SessionServer } from "./protocols/grpc/session-server.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
 
+export interface GatewayTelemetry {
+  /** Undefined where metrics are off. */
+  readonly metricsText: (() => Promise<string>) | undefined;
+  beginRequest(traceparent: string | undefined): {
+    readonly traceparent: string;
+    end(outcome: { readonly method: string; readonly route: string; readonly status: number }): void;
+  };
+}
+
 export interface GatewayOptions extends DoorOptions {
   /** Loopback unless said. Any other address needs authentication. */
   readonly host?: string;
@@ -17,6 +26,7 @@ export interface GatewayOptions extends DoorOptions {
   readonly sessionsGrpcPort?: number;
   readonly version: string;
   readonly logger: Logger;
+  readonly telemetry?: GatewayTelemetry;
   healthy(): boolean;
 }
 

@@ -1,5 +1,6 @@
 import { type Agent, defineAgent, describedAs, serve } from "@weir/agent";
 import {
+  agentErase,
   agentsOfPlan,
   allSteps,
   didYouMean,
@@ -7,6 +8,7 @@ import {
   ownValue,
   type Plan,
   PlanOutcomeSchema,
+  planErase,
   planFeedback,
   planForget,
   planLearn,
@@ -52,6 +54,14 @@ export function defineLearners(library: Library): Agent[] {
     forgotten: await library.memory(ctx).forget(request),
   }));
 
+  const runEraser = serve(planErase, async ({ runs }, ctx) => {
+    const memory = library.memory(ctx);
+    const requests = (await memory.runsOf(ctx.session.id, runs)).map(({ request }) => request);
+    if (requests.length > 0) await ctx.request(agentErase, { requests });
+    await memory.eraseRuns(ctx.session.id, runs);
+    return null;
+  });
+
   const observer = defineAgent({
     name: "plan.outcome",
     description: "Learns from how planned runs end",
@@ -68,5 +78,5 @@ export function defineLearners(library: Library): Agent[] {
       }
     },
   });
-  return [teacher, critic, eraser, observer];
+  return [teacher, critic, eraser, runEraser, observer];
 }

@@ -80,6 +80,18 @@ export class Memory {
     await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, request, plan });
   }
 
+  /** What it noted of these runs of one session. */
+  async runsOf(session: string, runs: readonly string[]): Promise<RunRecord[]> {
+    const found = await Promise.all(runs.map((run) => this.#runs.get(`${this.#runPrefix(run)}${session}`)));
+    return found.flatMap((stored) => stored?.value ?? []);
+  }
+
+  /** Forgets the runs, and their requests as examples, unless a person has judged those. */
+  async eraseRuns(session: string, runs: readonly string[]): Promise<void> {
+    for (const record of await this.runsOf(session, runs)) await this.learnFromRun(record, false);
+    await this.#runs.delete(runs.map((run) => `${this.#runPrefix(run)}${session}`));
+  }
+
   async findRun(run: string, session: string | undefined): Promise<RunRecord> {
     const prefix = `${this.#runPrefix(run)}${session ?? ""}`;
     const [found, other] = await this.#runs.list({ prefix, limit: 2 });

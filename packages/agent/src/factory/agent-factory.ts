@@ -70,6 +70,16 @@ export class AgentFactory {
     return !this.#roster.isEmpty;
   }
 
+  /** By agent: the firings that wait for a worker, and those that have one. */
+  load(): Map<string, { waiting: number; running: number }> {
+    const load = new Map(this.addresses.flatMap((name) => (name === "*" ? [] : [[name, { waiting: 0, running: 0 }]])));
+    for (const { firing, attempt } of this.#jobs()) {
+      const counts = load.get(firing.agent);
+      if (counts) counts[attempt ? "running" : "waiting"]++;
+    }
+    return load;
+  }
+
   resume(session: LiveSession): void {
     for (const id of [...session.state.firings.keys()]) this.#look(session, id);
   }

@@ -1,10 +1,12 @@
 export * from "./archive.ts";
 export * from "./checkpoints.ts";
-export { MAX_RECORD_BYTES, SET_ASIDE_COLLECTION } from "./codec.ts";
+export * from "./codec.ts";
+export * from "./data-format.ts";
 export { type Clock, type Environment, randomUniques, systemClock } from "./environment.ts";
 export type { LiveSession } from "./live-session.ts";
 export { liveAgentsIn } from "./presence.ts";
 export * from "./read-messages.ts";
 export * from "./runtime.ts";
 export { closedError, type SessionHost } from "./session-host.ts";
-export { requestIndexPrefix, sessionIndex, userIndexPrefix } from "./session-index.ts";
+export * from "./session-index.ts";
+export { snapshotBlobId } from "./snapshots.ts";

@@ -58,7 +58,7 @@ export class Keeper implements Duties {
   }
 
   perform(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void {
-    if (record.kind === "create") this.#list(session);
+    if (record.kind === "create" || session.state.failedAt === record.at) this.#list(session);
     for (const effect of effects) {
       if (effect.kind === "wake") this.#wake(session.id, session.partition, effect.at);
       else if (effect.kind === "send") void this.#send(session, effect.letter);
@@ -92,7 +92,7 @@ export class Keeper implements Duties {
     if (documents.length === 0) return;
     await this.#env.log.flushed();
     await sessionIndex(this.#env.store).putMany(documents);
-    for (const { id } of documents) this.#unlisted.delete(id);
+    for (const { id, value } of documents) if (this.#unlisted.get(id) === value) this.#unlisted.delete(id);
   }
 
   async checkpoint(partitions: readonly Partition[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { messageOf } from "@weir/core";
+import { type FoldEffect, messageOf, type SessionRecord, type SessionState } from "@weir/core";
 import { AgentFactory, type FactoryOptions } from "../factory/agent-factory.ts";
 import type { Environment } from "./environment.ts";
 import { Keeper } from "./keeper.ts";
@@ -12,6 +12,13 @@ const DEFAULT_UNSERVED_MS = 10_000;
 /** A process whose chores have not come round for this long has stalled. */
 const STALLED_MS = 60_000;
 
+/** Watches the sessions that this process owns. It is called inside the fold's loop, so it must not block or throw. */
+export interface RecordObserver {
+  /** The session's history has been folded, unobserved. */
+  resume(state: SessionState): void;
+  folded(state: SessionState, record: SessionRecord, effects: readonly FoldEffect[]): void;
+}
+
 export interface RuntimeOptions extends FactoryOptions {
   /** The consumer group. Replicas that host the same agents share one. */
   readonly group: string;
@@ -19,6 +26,7 @@ export interface RuntimeOptions extends FactoryOptions {
   readonly keeper: boolean;
   /** How long an instruction waits for an agent that has no live factory. */
   readonly unservedMs?: number;
+  readonly observer?: RecordObserver;
 }
 
 export interface StopOptions {
@@ -54,10 +62,12 @@ export class Runtime {
     const owns = ({ partition }: LiveSession): boolean => this.host.partitions.get(partition)?.owned === true;
     this.host = new SessionHost(env, {
       resume: (session) => {
+        options.observer?.resume(session.state);
         this.#keeper?.resume(session);
         this.factory.resume(session);
       },
       perform: (session, record, effects) => {
+        if (options.observer && owns(session)) options.observer.folded(session.state, record, effects);
         if (owns(session)) this.#keeper?.perform(session, record, effects);
         this.factory.perform(session, effects);
       },

@@ -89,7 +89,7 @@ export const AuditEntrySchema = z.object({
 });
 export type AuditEntry = z.infer<typeof AuditEntrySchema>;
 
-const InstantSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
+export const InstantSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
   error: "give a day or a time, as in 2026-01-31 or 2026-01-31T09:00:00Z",
 });
 

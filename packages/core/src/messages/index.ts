@@ -4,6 +4,7 @@ export * from "./data-registry.ts";
 export * from "./define-request.ts";
 export * from "./governance.ts";
 export * from "./keys.ts";
+export * from "./operations.ts";
 export * from "./optimizer.ts";
 export * from "./overview.ts";
 export * from "./planning.ts";

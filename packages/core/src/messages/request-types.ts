@@ -4,6 +4,7 @@ import * as dataRegistry from "./data-registry.ts";
 import type { RequestType } from "./define-request.ts";
 import * as governance from "./governance.ts";
 import * as keys from "./keys.ts";
+import * as operations from "./operations.ts";
 import * as optimizer from "./optimizer.ts";
 import * as overview from "./overview.ts";
 import * as planning from "./planning.ts";
@@ -14,7 +15,7 @@ function isRequestType(value: unknown): value is RequestType {
 
 /** Every request that Weir's services answer, by tag. */
 export const REQUEST_TYPES: ReadonlyMap<string, RequestType> = new Map(
-  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance, keys, overview]
+  [agentRegistry, dataRegistry, dataPlanner, planning, optimizer, governance, operations, keys, overview]
     .flatMap((module): unknown[] => Object.values(module))
     .filter(isRequestType)
     .map((type) => [type.tag, type]),

@@ -9,6 +9,8 @@ export interface RequestOptions {
   readonly principal?: Principal;
   /** For requests that may spend. */
   readonly budget?: Budget;
+  /** The W3C trace that the work belongs to. */
+  readonly traceparent?: string;
   readonly signal?: AbortSignal;
   /** Gets what the service reports through `ctx.progress`. */
   onProgress?(message: Message): void;

@@ -87,6 +87,8 @@ function command<const Kind extends string, Shape extends z.ZodRawShape>(kind: K
 const PresentSchema = JsonSchema.refine((value) => value !== undefined, "give a value (null is one)");
 /** What comes from a session's own user is trusted. These can only tighten that. */
 const labels = LabelsSchema.partial().optional();
+/** The W3C trace that the work belongs to. The gateway takes it from the header of that name. */
+const traceparent = z.string().max(512).optional();
 
 /** What a client can do to a session. Repeating an `id` does nothing, and gives the first `seq`. */
 export const SessionCommandSchema = z.discriminatedUnion("kind", [
@@ -96,6 +98,7 @@ export const SessionCommandSchema = z.discriminatedUnion("kind", [
     labels,
     scope: AnyScopeSchema.optional(),
     stream: IdSchema.optional(),
+    traceparent,
   }),
   command("open", { stream: IdSchema, tags: TagsSchema.default([]), scope: AnyScopeSchema.default("") }),
   command("close", { stream: IdSchema }),
@@ -115,6 +118,7 @@ export const RunStartSchema = z.strictObject({
   value: JsonSchema,
   labels,
   budget: BudgetSchema.default({}),
+  traceparent,
 });
 export type RunStart = z.input<typeof RunStartSchema>;
 

@@ -9,6 +9,7 @@ import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./place
 import type { ClientRecord, RecordOf } from "./record.ts";
 import { endWith, finishRun, openRun } from "./runs.ts";
 import { valueKey, writeValue } from "./scopes.ts";
+import { emptySession } from "./state.ts";
 import { control, say, type Transition, userOrigin, wakeAt } from "./transition.ts";
 import { isUsersWork, takeTurn } from "./turns.ts";
 import { answerWait } from "./waits.ts";
@@ -43,6 +44,8 @@ export function foldClientRecord(
       return decideApproval(t, record);
     case "cancel":
       return cancel(t, record);
+    case "erase":
+      return erase(t);
   }
 }
 
@@ -82,11 +85,11 @@ function post(t: Transition, record: RecordOf<"post">): Failure | undefined {
   return undefined;
 }
 
-function start(t: Transition, { id, tag, value, labels, budget }: RecordOf<"start">): Failure | undefined {
+function start(t: Transition, { id, tag, value, labels, budget, traceparent }: RecordOf<"start">): Failure | undefined {
   if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
   const message = say(t, { ...userOrigin(labels), run: id }, "data", [tag], value);
   interruptIfSaid(t);
-  openRun(t, id, budget);
+  openRun(t, id, budget, traceparent);
   takeTurn(t, message);
   return undefined;
 }
@@ -191,4 +194,12 @@ function cancel(
     // Only the keeper, which gives its reason, may end a report that is on its way to a service.
     if ((all || open.id === firing) && (isUsersWork(open) || error !== CANCELLED)) failFiring(t, open, error);
   }
+}
+
+/** The ids stay, so that a late copy of the `create` record is known as one. */
+function erase(t: Transition): undefined {
+  cancel(t, {});
+  const { id, seq, accepted } = t.state;
+  for (const firing of t.state.firings.keys()) t.effects.push({ kind: "firing", firing });
+  Object.assign(t.state, emptySession(id), { seq, accepted });
 }

@@ -62,6 +62,8 @@ const tags = z.array(z.string());
 const at = z.number();
 /** From a client. The id makes a retry safe. */
 const posted = { at, id: z.string() };
+/** The W3C trace that the work belongs to. */
+const traced = { traceparent: z.string().max(512).optional() };
 /** From a worker. Only the epoch that holds the firing may write. Epoch 0 is work that needed no claim. */
 const worked = { at, firing: z.string(), epoch: z.int() };
 const instruction = {
@@ -119,6 +121,7 @@ const clientRecords = [
   }),
   record("post", {
     ...posted,
+    ...traced,
     value: JsonSchema,
     tags,
     labels: LabelsSchema,
@@ -127,8 +130,15 @@ const clientRecords = [
     /** Set on a message from another session, which must be of the same tenant. */
     sender: z.object({ agent: z.string(), tenant: z.string(), depth: z.int() }).optional(),
   }),
-  record("start", { ...posted, tag: z.string(), value: JsonSchema, labels: LabelsSchema, budget: BudgetSchema }),
-  record("execute", { ...posted, ...instruction }),
+  record("start", {
+    ...posted,
+    ...traced,
+    tag: z.string(),
+    value: JsonSchema,
+    labels: LabelsSchema,
+    budget: BudgetSchema,
+  }),
+  record("execute", { ...posted, ...traced, ...instruction }),
   record("open", { ...posted, stream: z.string(), tags, scope: z.string() }),
   record("close", { ...posted, stream: z.string() }),
   record("join", { ...posted, member: JoiningSchema }),
@@ -164,6 +174,8 @@ const clientRecords = [
     firing: z.string().optional(),
     error: FailureSchema.optional(),
   }),
+  /** Cancels all open work, and leaves a session that does not exist and cannot be created again. */
+  record("erase", posted),
 ] as const;
 
 const workerRecords = [

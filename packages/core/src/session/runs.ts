@@ -16,10 +16,11 @@ const STAGES: ReadonlySet<string> = new Set(["ask", "plan.proposed", "plan.ready
 /** The input under which a service tag's firing carries its message. The factory maps it to the listening port. */
 export const SERVICE_INPUT = "request";
 
-export function openRun(t: Transition, id: string, asked: Budget): OpenRun {
+export function openRun(t: Transition, id: string, asked: Budget, traceparent?: string): OpenRun {
   const { costUsd: _cost, tokens: _tokens, steps: _steps, ...defaults } = t.state.settings?.budget ?? {};
   const budget = { ...defaults, ...asked };
-  const run = { id, budget, account: newAccount(), startedAt: t.at, dueAt: wakeAt(t, budget.latencyMs), leads: 0 };
+  const dueAt = wakeAt(t, budget.latencyMs);
+  const run = { id, budget, account: newAccount(), startedAt: t.at, dueAt, leads: 0, traceparent };
   t.state.runs.set(id, run);
   return run;
 }
@@ -84,6 +85,7 @@ export function finishRun(
   const open = run.leads > 0 ? [...t.state.firings.values()] : [];
   for (const firing of open) if (firing.run === run.id && isLead(firing)) failFiring(t, firing, CANCELLED);
   t.state.runs.delete(run.id);
+  if (end.status === "failed" || end.status === "aborted") t.state.failedAt = t.at;
   const value = { id: run.id, ...end, usage: usageOf(run, t.at) };
   deliver(t, say(t, { ...origin, run: run.id }, "data", [RUN_FINISHED], value as Json), lineage, { kind: "value" });
 }

@@ -150,6 +150,8 @@ export interface OpenRun {
   /** Open firings of the planner, the optimizer and the coordinator. At 0 the run cannot go on. */
   leads: number;
   ending?: boolean;
+  /** For whoever traces it after a change of owner. */
+  readonly traceparent?: string;
 }
 
 export interface Hold {
@@ -176,6 +178,8 @@ export interface SessionState {
   /** Undefined until the session is created. */
   settings?: SessionSettings;
   createdAt: number;
+  /** When a run last failed or was aborted. */
+  failedAt?: number;
   seq: number;
   readonly account: Account;
   /** Record ids -> the `seq` that each was accepted with. */
@@ -206,6 +210,7 @@ export function emptySession(id: string): SessionState {
     id,
     settings: undefined,
     createdAt: 0,
+    failedAt: undefined,
     seq: 0,
     account: newAccount(),
     accepted: new Map(),

@@ -40,6 +40,8 @@ export interface ChatAnswer {
   readonly model: string;
   /** Of every request that the answer took, repairs and fallbacks too. */
   readonly usage: ChatUsage;
+  /** For traces: the kind of server that answered, and its own counts. Absent from a cached answer. */
+  readonly served?: { readonly provider: string; readonly inputTokens: number; readonly outputTokens: number };
 }
 
 export interface ChatModel {

@@ -10,6 +10,7 @@ import { ThinkFilter } from "./think-filter.ts";
 
 export interface ModelFacts {
   readonly name: string;
+  readonly provider: string;
   readonly price: Price | undefined;
   readonly contextSize: number | undefined;
   readonly maxTokens: number;
@@ -26,11 +27,14 @@ export function checkedModel(provider: Provider, facts: ModelFacts): ChatModel {
     close: provider.close,
     async chat(request: ChatRequest): Promise<ChatAnswer> {
       let usage = NO_USAGE;
+      const served = { provider: facts.provider, inputTokens: 0, outputTokens: 0 };
       const ask = async (messages: readonly ChatMessage[]): Promise<Omit<ChatAnswer, "value">> => {
         const completion = await complete(provider, facts, { ...request, messages });
         usage = addUsage(usage, priced(completion.tokens, facts.price));
+        served.inputTokens += completion.tokens.input;
+        served.outputTokens += completion.tokens.output;
         if (completion.end !== "stop") throw unfinished(completion, facts.name);
-        return { text: completion.text, toolCalls: completion.toolCalls, model: facts.name, usage };
+        return { text: completion.text, toolCalls: completion.toolCalls, model: facts.name, usage, served };
       };
       try {
         return await answerAndRepair(ask, request, facts.name);

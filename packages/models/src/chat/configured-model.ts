@@ -40,6 +40,7 @@ export function configuredModel(name: string, settings: ModelSettings, environme
   const threads = settings.threads ?? (Number.parseInt(environment.env.WEIR_MODEL_THREADS ?? "", 10) || undefined);
   return checkedModel(withPromptedTools(ggufProvider({ name, path: model, contextSize, threads })), {
     name,
+    provider,
     price: settings.price ?? FREE,
     contextSize,
     maxTokens: settings.maxTokens ?? DEFAULTS.ggufMaxTokens,
@@ -82,6 +83,7 @@ function serverModel(
     pacedProvider(server, { name, retries, requestsPerMinute: settings.rateLimit?.requestsPerMinute }),
     {
       name,
+      provider,
       price: settings.price ?? listed?.price ?? (local && !hosted ? FREE : undefined),
       contextSize: settings.contextSize ?? listed?.contextSize,
       maxTokens: settings.maxTokens ?? DEFAULTS.maxTokens,

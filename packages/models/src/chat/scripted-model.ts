@@ -49,7 +49,7 @@ export function scriptedModel(options: ScriptedModelOptions): ScriptedModel {
 
   const price = options.price ?? { inputPerMillionUsd: 0, outputPerMillionUsd: 0 };
   return {
-    ...checkedModel({ complete }, { name, price, maxTokens, contextSize: undefined }),
+    ...checkedModel({ complete }, { name, provider: "scripted", price, maxTokens, contextSize: undefined }),
     audience: options.audience,
     requests,
   };

@@ -22,7 +22,7 @@ export function withCache(model: ChatModel, ttlMs: number): ChatModel {
       if (hit && hit.expiresAt > Date.now()) {
         cache.set(key, hit);
         if (hit.answer.text) request.onText?.(hit.answer.text);
-        return { ...structuredClone(hit.answer), usage: NO_USAGE };
+        return { ...structuredClone(hit.answer), usage: NO_USAGE, served: undefined };
       }
       const answer = await model.chat(request);
       cache.set(key, { answer: structuredClone(answer), expiresAt: Date.now() + ttlMs });

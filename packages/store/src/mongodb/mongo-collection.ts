@@ -56,6 +56,11 @@ export function mongoCollection<T>(db: Db, name: string): Collection<T> {
           (error) => (isDuplicateKey(error) ? false : Promise.reject(error)),
         );
       }),
+    restore: (many) =>
+      explained(async () => {
+        const added = many.map(({ id, value, revision }) => ({ _id: stem + id, revision, json: encode(value) }));
+        if (added.length > 0) await documents.insertMany(added);
+      }),
     delete: (ids) =>
       explained(async () => {
         for (let at = 0; at < ids.length; at += IDS_PER_DELETE) {
@@ -73,6 +78,23 @@ export function mongoCollection<T>(db: Db, name: string): Collection<T> {
         return (await found.sort({ _id: descending ? -1 : 1 }).toArray()).map(toStored);
       }),
   };
+}
+
+/** The names that `mongoCollection` was given, found by skipping from one stem of ids to the next. */
+export async function collectionNames(db: Db): Promise<string[]> {
+  const names: string[] = [];
+  for (const { name: service } of await db.listCollections({ type: "collection" }, { nameOnly: true }).toArray()) {
+    // A name with a dot is GridFS's or the server's.
+    for (let from = ""; !service.includes("."); ) {
+      const next = await db.collection<Document>(service).findOne({ _id: { $gte: from } }, { sort: { _id: 1 } });
+      const stem = next?.json === undefined ? undefined : /^([^/]*)\//.exec(next._id)?.[1];
+      if (stem === undefined) break;
+      names.push(stem === "" ? service : `${service}.${decodeURIComponent(stem)}`);
+      // "0" follows "/".
+      from = `${stem}0`;
+    }
+  }
+  return names.sort();
 }
 
 function encode(value: unknown): Document["json"] {

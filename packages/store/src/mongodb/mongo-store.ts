@@ -2,7 +2,7 @@ import { type Db, MongoClient } from "mongodb";
 import { refuseNewerFormat } from "../format.ts";
 import type { Store } from "../store.ts";
 import { gridBlobs } from "./grid-blobs.ts";
-import { mongoCollection } from "./mongo-collection.ts";
+import { collectionNames, mongoCollection } from "./mongo-collection.ts";
 import { explained } from "./mongo-failure.ts";
 
 const FORMAT = 1;
@@ -25,7 +25,12 @@ export function connectMongoStore(url: string): Promise<Store> {
       await client.close();
       throw error;
     }
-    return { collection: (name) => mongoCollection(db, name), blobs: gridBlobs(db), close: () => client.close() };
+    return {
+      collection: (name) => mongoCollection(db, name),
+      collections: () => explained(() => collectionNames(db)),
+      blobs: gridBlobs(db),
+      close: () => client.close(),
+    };
   });
 }
 

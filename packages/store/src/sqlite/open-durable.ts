@@ -24,6 +24,8 @@ export function openDurable({ path, format, schema }: DurableOptions): Connectio
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const found = connection.prepare<{ user_version: number }>("PRAGMA user_version").all()[0]?.user_version ?? 0;
     refuseNewerFormat({ place: path, found, supported: format });
+    // What is erased must not linger in the free pages.
+    connection.exec("PRAGMA secure_delete = ON");
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     if (found < format) connection.transaction(() => connection.exec(`${schema}; PRAGMA user_version = ${format}`));
     return connection;
@@ -32,6 +34,16 @@ export function openDurable({ path, format, schema }: DurableOptions): Connectio
     if (cause instanceof WeirError) throw cause;
     const mend = "Check that the folder can be written and that the file is Weir's, or choose another data folder.";
     throw new WeirError("storage_failed", `Cannot open ${path}: ${messageOf(cause)}. ${mend}`, { cause });
+  }
+}
+
+/** Moves a database's write-ahead log into it and empties that log, which may hold old copies of deleted rows. */
+export function emptyWriteAheadLog(path: string): void {
+  const connection = connect(path);
+  try {
+    connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+  } finally {
+    connection.close();
   }
 }
 

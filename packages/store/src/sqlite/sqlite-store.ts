@@ -28,6 +28,13 @@ export async function openSqliteStore({ path }: { readonly path: string }): Prom
   const commits = new GroupCommit(connection, path);
   return {
     collection: collections(connection, commits),
+    async collections() {
+      commits.requireOpen();
+      const names = connection.prepare<{ name: string }>(
+        "SELECT DISTINCT collection AS name FROM documents ORDER BY 1",
+      );
+      return names.all().map(({ name }) => name);
+    },
     blobs: blobs(connection, commits),
     close: async () => commits.close(),
   };
@@ -63,6 +70,16 @@ function collections(connection: Connection, commits: GroupCommit): Store["colle
       async putIf(id, value, revision) {
         const row = [JSON.stringify(value) ?? "null", name, Buffer.from(id)];
         return (await commits.write(() => (revision === 0 ? create.run(...row) : replace.run(...row, revision)))) > 0;
+      },
+      async restore(documents) {
+        const add = connection.prepare("INSERT INTO documents (json, collection, id, revision) VALUES (?, ?, ?, ?)");
+        const rows = documents.map(({ id, value, revision }) => [
+          JSON.stringify(value) ?? "null",
+          name,
+          Buffer.from(id),
+          revision,
+        ]);
+        await commits.write(() => rows.map((row) => add.run(...row)));
       },
       async delete(ids) {
         const keys = ids.map((id) => Buffer.from(id));

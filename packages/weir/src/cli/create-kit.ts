@@ -20,7 +20,16 @@ export interface GlobalFlags {
 /** The same settings with no server, no gateway and none of the project's own things. */
 export function standalone(settings: Settings, dataDir: string): Settings {
   const { kafka: _kafka, mongodb: _mongodb, qdrant: _qdrant, url: _url, grpcPort: _grpcPort, ...rest } = settings;
-  return { ...rest, dataDir, agents: [], sources: [], applications: {}, budgets: undefined, policy: undefined };
+  return {
+    ...rest,
+    dataDir,
+    agents: [],
+    sources: [],
+    applications: {},
+    budgets: undefined,
+    policy: undefined,
+    retentionDays: undefined,
+  };
 }
 
 export function createKit(program: Command): CommandKit & { close(): Promise<void> } {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Secrets } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import {
+  emptyWriteAheadLog,
   lockFolder,
   openMongoStore,
   openQdrantVectors,
@@ -42,6 +43,12 @@ export async function openBackEnds(settings: Settings, secrets: Secrets, closers
       : openSqliteLog({ path: join(dataDir, "log.sqlite") })),
   );
   return { log, store, vectors };
+}
+
+/** SQLite's write-ahead logs keep old copies of what has been deleted, until they are emptied. */
+export function scrubDataFolder({ dataDir, kafka, mongodb }: Settings): void {
+  if (!kafka) emptyWriteAheadLog(join(dataDir, "log.sqlite"));
+  if (!mongodb) emptyWriteAheadLog(join(dataDir, "store.sqlite"));
 }
 
 /** Nothing outlasts the process. */

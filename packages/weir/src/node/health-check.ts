@@ -8,12 +8,21 @@ export interface HealthCheckOptions {
   readonly host: string;
   readonly port: number;
   healthy(): boolean;
+  /** Undefined where metrics are off. */
+  readonly metricsText: (() => Promise<string>) | undefined;
 }
 
-/** Serves `/healthz` and nothing else, so that it is safe to open to an orchestrator's probes. */
-export async function serveHealthCheck({ host, port, healthy }: HealthCheckOptions): Promise<Gateway> {
+/** Serves `/healthz` and `/metrics` and nothing else, so that it is safe to open to probes and scrapes. */
+export async function serveHealthCheck({ host, port, healthy, metricsText }: HealthCheckOptions): Promise<Gateway> {
   const server = createServer((request, response) => {
-    if (request.url?.split("?")[0] !== "/healthz") return void response.writeHead(404).end();
+    const path = request.url?.split("?")[0];
+    if (path === "/metrics" && metricsText) {
+      return void metricsText().then(
+        (text) => response.writeHead(200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }).end(text),
+        () => response.writeHead(500).end(),
+      );
+    }
+    if (path !== "/healthz") return void response.writeHead(404).end();
     const ok = healthy();
     response.writeHead(ok ? 200 : 503, { "content-type": "application/json" });
     response.end(JSON.stringify({ status: ok ? "ok" : "stalled" }));

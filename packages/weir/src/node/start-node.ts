@@ -21,14 +21,17 @@ import { providedModules } from "../provided-modules.ts";
 import type { Settings } from "../settings/index.ts";
 import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
-import { isCluster, openBackEnds, openInMemory } from "./back-ends.ts";
+import { isCluster, openBackEnds, openInMemory, scrubDataFolder } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
 import { type FactoryShare, hostsRegistered, isInShare } from "./factory-share.ts";
-import { redacting, stderrLogger } from "./logger.ts";
+import { serveHealthCheck } from "./health-check.ts";
+import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
 import { SecretKeeper } from "./secrets.ts";
 import { SERVICE_NAMES, SERVICES, type ServiceName } from "./services.ts";
+import { telemetryOf } from "./telemetry.ts";
 import { TenantRegistration } from "./tenant-registration.ts";
+import { upgradeData } from "./upgrade-data.ts";
 
 /** For a program that closes Weir: free work is simply done again on reopening, so it gets only a moment. */
 const CLOSE: StopOptions = { drainMs: 10_000, graceMs: 100, final: true };
@@ -56,6 +59,8 @@ export interface WeirNode {
   readonly desk: Desk;
   readonly logger: Logger;
   healthy(): boolean;
+  /** Undefined where metrics are off. */
+  readonly metricsText: (() => Promise<string>) | undefined;
   /** Serves the HTTP API until the node stops. */
   listen(options: { readonly host?: string; readonly port: number; readonly token?: string }): Promise<Gateway>;
   stop(options?: StopOptions): Promise<void>;
@@ -76,9 +81,16 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const { settings, isolated, share = {}, clock = systemClock } = options;
   const env = isolated ? {} : process.env;
   const secrets = new SecretKeeper(env);
-  const logger = redacting(options.logger ?? stderrLogger, secrets.redact);
+  const usualLogger = settings.telemetry.logFormat === "json" ? jsonLogger : stderrLogger;
+  const logger = redacting(options.logger ?? usualLogger, secrets.redact);
+  const telemetry = await telemetryOf(settings, secrets, logger);
+  closers.add(() => telemetry?.close());
   const policy = await loadPolicy(settings.policy);
   const { log, store, vectors } = await (isolated ? openInMemory(closers) : openBackEnds(settings, secrets, closers));
+  const names = serviceNames(options);
+  const keeper = names.includes("coordinator");
+  const environment = { log, store, logger, clock, unique: randomUniques() };
+  await upgradeData(environment, keeper);
   secrets.useStore(store);
   const switches = closers.own(new Switches({ store, logger, clock: systemClock }));
   await switches.start();
@@ -93,7 +105,6 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
 
   const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
   const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
-  const names = serviceNames(options);
   const services = await createServices(
     names,
     {
@@ -117,21 +128,19 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     services.flatMap((service) => service.agents),
     own,
   );
-  const runtime: Runtime = new Runtime(
-    { log, store, logger, clock, unique: randomUniques() },
-    {
-      agents,
-      discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
-      models,
-      budgets: settings.budgets,
-      policy,
-      switches,
-      redact: secrets.redact,
-      group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
-      keeper: names.includes("coordinator"),
-      unservedMs: settings.unservedMs,
-    },
-  );
+  const runtime: Runtime = new Runtime(environment, {
+    agents,
+    discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
+    models,
+    budgets: settings.budgets,
+    policy,
+    switches,
+    redact: secrets.redact,
+    group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
+    keeper,
+    observer: keeper ? telemetry : undefined,
+    unservedMs: settings.unservedMs,
+  });
 
   let stopping = CLOSE;
   const stop = (how: StopOptions = { ...CLOSE, final: !isCluster(settings) }): Promise<void> => {
@@ -140,11 +149,13 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   };
   const plain = agents.filter((agent) => !isServiceAddress(agent.name) && !serviceTagOf(agent));
   const registration = new TenantRegistration(plain, request, logger);
+  const archived = settings.kafka !== undefined && !isolated;
   const desk: Desk = new Desk({
     runtime,
     applications: settings.applications,
     localAgents: new Map(plain.map(({ name, spec }) => [name, spec])),
     keepSecret: secrets.keep,
+    storage: { archived, scrub: () => isolated || scrubDataFolder(settings) },
     prepareTenant: (tenant) => registration.prepare(tenant),
     close: () => stop(),
   });
@@ -152,17 +163,37 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     ? closers.own(await (await import("@weir/archiver")).startArchiver(runtime.env))
     : undefined;
   const healthy = (): boolean => runtime.healthy() && archiver?.healthy() !== false;
+  telemetry?.watch({ runtime, keeper, archived, healthy });
+  const metricsText = telemetry?.metricsText;
   const serve = async (where: Parameters<WeirNode["listen"]>[0], sessionsGrpcPort?: number): Promise<Gateway> =>
     closers.own(
-      await listen({ ...where, sessionsGrpcPort, settings: settings.gateway, desk, logger, version: VERSION, healthy }),
+      await listen({
+        ...where,
+        sessionsGrpcPort,
+        settings: settings.gateway,
+        desk,
+        logger,
+        version: VERSION,
+        healthy,
+        telemetry,
+      }),
     );
+  const serveApi: WeirNode["listen"] = async (where) => {
+    const gateway = await serve(where, settings.sessionsGrpcPort);
+    const { metricsPort: port } = settings.telemetry;
+    if (port !== undefined)
+      closers.own(await serveHealthCheck({ host: where.host ?? settings.host, port, healthy, metricsText }));
+    return gateway;
+  };
 
   closers.add(() => runtime.stop(stopping));
   closers.own(registration);
   await runtime.start();
   const { webhook } = policy.approvals;
-  if (webhook && names.includes("coordinator"))
+  if (webhook && keeper)
     closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
+  if (archived ? archiver : keeper && settings.retentionDays !== undefined)
+    closers.own(new (await import("@weir/operations")).Janitor(desk.workbench, settings.retentionDays));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();
   const factory = services.find((service): service is AgentFactoryService => "listen" in service);
@@ -173,7 +204,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
     closers.add(() => removeOwner(settings.dataDir));
   }
-  return { runtime, desk, logger, healthy, listen: (where) => serve(where, settings.sessionsGrpcPort), stop };
+  return { runtime, desk, logger, healthy, metricsText, listen: serveApi, stop };
 }
 
 function serviceNames({ settings, services = isCluster(settings) ? [] : "all" }: NodeOptions): readonly ServiceName[] {

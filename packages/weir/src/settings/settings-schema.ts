@@ -30,6 +30,22 @@ const KafkaSchema = z.strictObject({
     .optional(),
 });
 
+const TelemetrySchema = z.strictObject({
+  /** Serves `/metrics` beside `/healthz`. */
+  metrics: z.boolean().default(false),
+  /** A second port of the gateway's, on which they need no credential. */
+  metricsPort: z.int().min(0).max(65_535).optional(),
+  logFormat: z.enum(["text", "json"]).default("text"),
+  /** A collector that takes OTLP over HTTP. Without one, no spans are sent. */
+  otlpEndpoint: z.url({ protocol: /^https?$/, error: "give a URL such as http://collector:4318" }).optional(),
+  otlpHeaders: SecretReferenceSchema.optional(),
+  serviceName: z.string().min(1).default("weir"),
+  /** The share that is kept of the traces that begin in Weir. */
+  traceRatio: z.number().min(0).max(1).default(1),
+  /** Puts prompts, answers, inputs and outputs in spans. */
+  traceContent: z.boolean().default(false),
+});
+
 /** What `weir.yaml` may hold. */
 export const SettingsSchema = z.strictObject({
   dataDir: z.string().min(1).default(".weir"),
@@ -60,6 +76,9 @@ export const SettingsSchema = z.strictObject({
   unservedMs: z.int().positive().optional(),
   /** With it, an agent that has an image runs in a Deployment of its own, and in no other factory of a cluster. */
   reconciler: ReconcilerSettingsSchema.optional(),
+  telemetry: TelemetrySchema.prefault({}),
+  /** Sessions with no open work are erased after this many idle days. Unless said, they are kept for ever. */
+  retentionDays: z.number().positive().optional(),
   kafka: KafkaSchema.optional(),
   mongodb: z.strictObject({ url: z.string().regex(/^mongodb(?:\+srv)?:\/\//, "give a mongodb:// URL") }).optional(),
   qdrant: z

@@ -81,6 +81,11 @@ export async function withTenantSession<T>(
   }
 }
 
+/** A list may still name a session that has just been erased. */
+export function unlessErased(error: unknown): undefined {
+  if (!(error instanceof WeirError && error.code === "not_found")) throw error;
+}
+
 export async function listApprovals(runtime: Runtime, query: ApprovalQuery, asker: Asker): Promise<ApprovalPage> {
   const { tenant = DEFAULT_TENANT, principal: caller } = asker;
   requireApprover(caller);
@@ -112,7 +117,7 @@ async function acrossSessions(runtime: Runtime, tenant: string, { limit, after }
   const page = await index.list({ prefix, after: after && prefix + after, limit });
   const found = await Promise.all(
     page.map(({ value: { session, question } }) =>
-      withTenantSession(runtime, tenant, session, ({ state }) => approvalOf(state, question)),
+      withTenantSession(runtime, tenant, session, ({ state }) => approvalOf(state, question)).catch(unlessErased),
     ),
   );
   // One that closed just before a crash may have kept its entry.

@@ -9,7 +9,7 @@ import {
   parse,
   WeirError,
 } from "@weir/core";
-import { type Asker, withTenantSession } from "./approvals.ts";
+import { type Asker, unlessErased, withTenantSession } from "./approvals.ts";
 
 const SESSIONS_PER_PAGE = 100;
 /** A page ends with the session that takes it past this. */
@@ -44,7 +44,7 @@ export async function audit(runtime: Runtime, query: AuditQuery, asker: Asker): 
   const listed = await sessionIndex(runtime.env.store).list({ prefix, after, limit: SESSIONS_PER_PAGE });
   let entries: AuditEntry[] = [];
   for (const { id, value } of listed) {
-    if (value.createdAt < to) entries = entries.concat(await entriesOf(value.id));
+    if (value.createdAt < to) entries = entries.concat((await entriesOf(value.id).catch(unlessErased)) ?? []);
     if (entries.length >= ENTRIES_PER_PAGE) return { entries, next: id };
   }
   if (listed.length === SESSIONS_PER_PAGE) return { entries, next: listed.at(-1)?.id };

@@ -57,7 +57,7 @@ async function sessionFor(runtime: Runtime, { mode, tag }: RequestType, options:
   return session;
 }
 
-async function execute(
+export async function execute(
   runtime: Runtime,
   session: LiveSession,
   tag: string,
@@ -65,12 +65,13 @@ async function execute(
   options: RequestOptions,
 ): Promise<Json> {
   const { clock, unique } = runtime.env;
-  const { signal, onProgress, budget } = options;
+  const { signal, onProgress, budget, traceparent } = options;
   const instruction = {
     agent: tag,
     inputs: { [SERVICE_INPUT]: request },
     labels: TRUSTED,
     timeoutMs: budget?.latencyMs,
+    traceparent,
   };
   const { rejection, seq } = await session.submit({ kind: "execute", at: clock.now(), id: unique(), ...instruction });
   if (rejection) throw WeirError.from(rejection);

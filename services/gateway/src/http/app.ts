@@ -11,14 +11,16 @@ import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
 import { consoleFile } from "./console-files.ts";
 import { idempotency } from "./idempotency.ts";
+import { observing } from "./observing.ts";
 import { openApiDocument } from "./openapi.ts";
+import { metricsResponse } from "./operator-routes.ts";
 import { problem, publicFailure } from "./problems.ts";
 import { ROUTES } from "./routes.ts";
 
 const PREFLIGHT_SECONDS = 600;
 
 export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
-  const { desk, settings, logger, version } = options;
+  const { desk, settings, logger, version, telemetry } = options;
   const app = new Hono<GatewayEnv>();
   const tooLarge = { code: "too_large", message: `A request may have up to ${MAX_RECORD_BYTES / 2 ** 20} MB.` };
   app.use(onlyFromThisMachineUnlessLocked(door, settings));
@@ -35,7 +37,9 @@ export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv>
   app.on("GET", ["/", "/assets/*"], consoleFile);
 
   // Whatever is added below this line needs a credential.
-  app.use(admitting(door, settings));
+  const admit = admitting(door, settings);
+  app.use(telemetry ? observing(telemetry, admit) : admit);
+  app.get("/metrics", (c) => metricsResponse(c, telemetry));
   app.use(bodyLimit({ maxSize: MAX_RECORD_BYTES, onError: () => problem(tooLarge) }));
   const once = idempotency(desk.env);
   for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.desk));

@@ -19,7 +19,7 @@ export function openApiDocument(routes: readonly Route[], version: string): Json
     content: content("application/problem+json", "Failure", FailureSchema.loose(), "output"),
   };
   const paths: Record<string, Record<string, Json>> = {};
-  for (const { method, path, summary, query, body, reply } of routes) {
+  for (const { method, path, summary, query, body, reply, streams = "text/event-stream" } of routes) {
     const operationId = method + path.replace(/\/:?(\w)/g, (_, first: string) => first.toUpperCase());
     const parameters = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
       name,
@@ -27,9 +27,7 @@ export function openApiDocument(routes: readonly Route[], version: string): Json
       required: true,
       schema: { type: "string" },
     }));
-    const success = reply
-      ? content("application/json", `${operationId}Reply`, reply, "output")
-      : { "text/event-stream": {} };
+    const success = reply ? content("application/json", `${operationId}Reply`, reply, "output") : { [streams]: {} };
     const templated = `/v1${path.replace(/:(\w+)/g, "{$1}")}`;
     paths[templated] = {
       ...paths[templated],

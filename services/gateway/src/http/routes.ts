@@ -30,6 +30,7 @@ import {
 import { z } from "zod";
 import type { Admitted } from "./admission.ts";
 import { eventStream, wantsEvents } from "./event-stream.ts";
+import { BACKUP_ROUTE } from "./operator-routes.ts";
 import { bodyOf, queryOf } from "./read-body.ts";
 
 export interface Route {
@@ -40,6 +41,8 @@ export interface Route {
   /** Without one, a POST takes raw bytes. */
   readonly body?: z.ZodType;
   readonly reply?: z.ZodType;
+  /** What a route with no `reply` gives. Server-sent events unless said. */
+  readonly streams?: string;
   /** The desk parses what it is given, so a handler only moves values. */
   handle(c: Admitted, desk: Transport): Promise<Response> | Response;
 }
@@ -193,5 +196,6 @@ function requestRoute(type: RequestType): Route {
 /** The API under `/v1`. */
 export const ROUTES: readonly Route[] = [
   ...sessionRoutes,
+  BACKUP_ROUTE,
   ...[...REQUEST_TYPES.values()].filter(({ access }) => access !== "internal").map(requestRoute),
 ];

@@ -77,7 +77,7 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
     if (names.includes("reconciler")) reconciler = await reconcileFor(node, settings, kit);
     const server = names.includes("gateway")
       ? await node.listen({ host, port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
-      : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy });
+      : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy, metricsText: node.metricsText });
     kit.print({ services: names, url: server.url }, () => `Serving ${names.join(", ")}. Health: ${server.url}/healthz`);
     await stopped;
     node.logger.info("Finishing the work in hand.");

@@ -1,0 +1,64 @@
+import { type Environment, setDataFormat } from "@weir/agent";
+import { WeirError } from "@weir/core";
+import type { Store, Stored } from "@weir/store";
+import { type BackupSummary, readBackup } from "./read-backup.ts";
+import { SessionLoader } from "./session-loader.ts";
+
+const DOCUMENTS_PER_WRITE = 200;
+
+export interface RestoreOptions {
+  readonly path: string;
+  /** What `verifyBackup` made of the file. */
+  readonly summary: BackupSummary;
+  /** Fails the work that was open, which may have been done since, so that it is not done again unasked. */
+  readonly failOpenWork: boolean;
+}
+
+/** Fills an empty log and store, on which no service runs. Until it has ended, no Weir starts on them. */
+export async function restoreBackup(env: Environment, { path, summary, failOpenWork }: RestoreOptions): Promise<void> {
+  const { store } = env;
+  await requireRoom(env, summary);
+  await setDataFormat(store, { version: summary.dataFormat, restoring: true });
+  const documents = new DocumentLoader(store);
+  const sessions = new SessionLoader(env, failOpenWork);
+  for await (const line of readBackup(path)) {
+    if (line.kind === "record") await sessions.add(line.session, line.text);
+    else if (line.kind === "blob") await store.blobs.put(line.id, Buffer.from(line.base64, "base64"));
+    else if (line.kind === "document") await documents.add(line.collection, line);
+  }
+  await documents.flush();
+  await sessions.finish();
+  await setDataFormat(store, { version: summary.dataFormat });
+}
+
+async function requireRoom({ log, store }: Environment, { partitions }: BackupSummary): Promise<void> {
+  const ends = await Promise.all(Array.from({ length: log.partitions }, (_, partition) => log.end(partition)));
+  if (ends.some((end) => end > 0) || (await store.collections()).length > 0) {
+    const mend =
+      "Give a new --data-dir, or a new Kafka prefix and MongoDB database, and start Weir on it only afterwards.";
+    throw new WeirError("conflict", `Weir has run here, and a restore never overwrites. ${mend}`);
+  }
+  if (partitions <= log.partitions) return;
+  const need = `The backup's sessions need ${partitions} partitions, and this log has ${log.partitions}.`;
+  throw new WeirError("invalid_settings", `${need} Restore it on Kafka, with WEIR_KAFKA_PARTITIONS=${partitions}.`);
+}
+
+class DocumentLoader {
+  readonly #store: Store;
+  readonly #waiting: Stored<unknown>[] = [];
+  #collection = "";
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async add(collection: string, document: Stored<unknown>): Promise<void> {
+    if (collection !== this.#collection || this.#waiting.length >= DOCUMENTS_PER_WRITE) await this.flush();
+    this.#collection = collection;
+    this.#waiting.push(document);
+  }
+
+  async flush(): Promise<void> {
+    if (this.#waiting.length > 0) await this.#store.collection(this.#collection).restore(this.#waiting.splice(0));
+  }
+}

@@ -1,0 +1,114 @@
+import { pipeline, Readable } from "node:stream";
+import { createGzip } from "node:zlib";
+import { decodeRecord, type Environment, readDataFormat, readHistory, SET_ASIDE_COLLECTION, textOf } from "@weir/agent";
+import { isJsonObject, ledgerSessionId, partitionOf, WeirError } from "@weir/core";
+import type { Store, Stored } from "@weir/store";
+import { erasures } from "../erasure/purge.ts";
+import { activeSessions, documentsOf, listedSessions } from "../stored-sessions.ts";
+import { BACKUP_FORMAT, type BackupLine, Tally } from "./backup-line.ts";
+
+/** These describe one log's offsets or one moment's processes. A restore makes them again from the records. */
+const DERIVED: ReadonlySet<string> = new Set([
+  "archiver.pages",
+  "archiver.watermarks",
+  "gateway.idempotency",
+  "runtime.approval-notices",
+  "runtime.approvals",
+  "runtime.checkpoints",
+  "runtime.erasures",
+  "runtime.factories",
+  "runtime.format",
+  "runtime.sessions",
+  SET_ASIDE_COLLECTION,
+]);
+const DOCUMENTS_PER_READ = 200;
+const MAX_BLOB_ATTEMPTS = 10;
+const CHUNK_CHARACTERS = 64 * 1024;
+
+/** The partitions' ends, asked twice, since they cannot be asked at one instant. */
+interface Cut {
+  readonly first: readonly number[];
+  readonly last: readonly number[];
+}
+
+/**
+ * A backup's bytes, read while Weir runs. The log is cut first and the documents are read after it, so they are ahead
+ * of it, as they are after a crash: the work that wrote them is still open, and is done again.
+ */
+export function takeBackup(env: Environment): Readable {
+  // The gzip stream is destroyed with any error, which is how its reader hears of it.
+  return pipeline(Readable.from(chunksOf(linesOf(env)), { objectMode: false }), createGzip(), () => undefined);
+}
+
+async function* chunksOf(lines: AsyncIterable<BackupLine>): AsyncGenerator<string> {
+  const tally = new Tally();
+  let chunk = "";
+  for await (const line of lines) {
+    tally.add(line);
+    chunk += `${JSON.stringify(line)}\n`;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    yield chunk;
+    chunk = "";
+  }
+  yield `${chunk}${JSON.stringify({ kind: "end", ...tally.counts })}\n`;
+}
+
+async function* linesOf(env: Environment): AsyncGenerator<BackupLine> {
+  const { log, store, clock } = env;
+  const ends = (): Promise<number[]> =>
+    Promise.all(Array.from({ length: log.partitions }, (_, index) => log.end(index)));
+  const [dataFormat, takenAt] = [await readDataFormat(store), clock.now()];
+  const cut = { first: await ends(), last: await ends() };
+  await log.flushed();
+  const unlisted = await activeSessions(env);
+  yield { kind: "weir-backup", format: BACKUP_FORMAT, dataFormat, takenAt };
+  for (const collection of await store.collections())
+    if (!DERIVED.has(collection)) yield* documentLines(store, collection);
+  for await (const { id, tenant } of listedSessions(env)) {
+    unlisted.delete(id);
+    unlisted.add(ledgerSessionId(tenant));
+    yield* recordLines(env, id, cut);
+  }
+  for (const id of unlisted) yield* recordLines(env, id, cut);
+}
+
+async function* documentLines(store: Store, collection: string): AsyncGenerator<BackupLine> {
+  for await (const listed of documentsOf(store.collection(collection), "", DOCUMENTS_PER_READ))
+    yield* await withItsBlob(store, collection, listed);
+}
+
+/** A write may replace a document and its blob between the two reads. */
+async function withItsBlob(store: Store, collection: string, listed: Stored<unknown>): Promise<BackupLine[]> {
+  let stored: Stored<unknown> | undefined = listed;
+  for (let attempt = 0; attempt < MAX_BLOB_ATTEMPTS; attempt++) {
+    if (!stored) return [];
+    const line = { kind: "document", collection, ...stored } as const;
+    const id: unknown = isJsonObject(stored.value) ? stored.value.blob : undefined;
+    if (typeof id !== "string" || !id.startsWith(`${collection.split(".")[0]}/`)) return [line];
+    const bytes = await store.blobs.get(id);
+    if (bytes) return [{ kind: "blob", id, base64: Buffer.from(bytes).toString("base64") }, line];
+    stored = await store.collection(collection).get(listed.id);
+  }
+  throw new WeirError(
+    "conflict",
+    `The blob of "${listed.id}" in ${collection} is missing, or keeps changing. Try again.`,
+  );
+}
+
+async function* recordLines(env: Environment, session: string, { first, last }: Cut): AsyncGenerator<BackupLine> {
+  if (await erasures(env.store).get(session)) return;
+  const partition = partitionOf(session, env.log.partitions);
+  for await (const page of readHistory(env, { session, partition, from: 0, to: last[partition] ?? 0 })) {
+    for (const entry of page) {
+      const text = await textOf(env, entry);
+      // Such a letter may have reached its session just past that partition's cut. Unmarked, it is sent again.
+      if (entry.offset >= (first[partition] ?? 0) && marksLetterSent(text)) continue;
+      yield { kind: "record", session, text };
+    }
+  }
+}
+
+function marksLetterSent(text: string): boolean {
+  const record = decodeRecord(text);
+  return typeof record !== "string" && record.kind === "sent";
+}

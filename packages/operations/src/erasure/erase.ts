@@ -1,0 +1,132 @@
+import { indexEntriesOf, type LiveSession, requestIndexPrefix, sessionIndex, userIndexPrefix } from "@weir/agent";
+import {
+  planErase,
+  type ReplyOf,
+  type SessionState,
+  type sessionErase,
+  sessionNotFound,
+  systemSessionId,
+  WeirError,
+} from "@weir/core";
+import { RunLedger } from "../runs/run-ledger.ts";
+import { activeSessions, documentsOf, listedSessions, recordsOf } from "../stored-sessions.ts";
+import { submit, type Workbench, withSession } from "../workbench.ts";
+import { erasures, purge, seal } from "./purge.ts";
+
+const DAY_MS = 24 * 60 * 60_000;
+const SESSIONS_AT_ONCE = 32;
+/** How long cancelled work has to report its spend before its session goes. */
+const SETTLE_MS = 3_000;
+const SETTLE_POLL_MS = 10;
+
+type Erased = ReplyOf<typeof sessionErase>;
+
+export async function eraseSession(bench: Workbench, tenant: string, id: string): Promise<Erased> {
+  const mend = "It orders the writes to the registries, and holds no user's messages.";
+  if (id === systemSessionId(tenant)) throw new WeirError("forbidden", `The system session cannot be erased. ${mend}`);
+  const isUnderWay = (await erasures(bench.runtime.env.store).get(id))?.value.tenant === tenant;
+  const erased = await eraseAll(bench, [{ id, tenant }]);
+  if (erased.sessions === 0 && !isUnderWay) throw sessionNotFound(id);
+  return { ...erased, sessions: 1 };
+}
+
+/** The user's own sessions, their forks, and those in which Weir answered the user's requests. */
+export async function eraseUser(bench: Workbench, tenant: string, user: string): Promise<Erased> {
+  const { env } = bench.runtime;
+  const sessions = new Set<string>();
+  for (const id of await activeSessions(env)) {
+    for await (const record of recordsOf(env, id)) {
+      if (record.kind === "create" && record.settings.user === user) sessions.add(id);
+      break;
+    }
+  }
+  for (const prefix of [userIndexPrefix(tenant, user), requestIndexPrefix(tenant)]) {
+    for await (const { value } of documentsOf(sessionIndex(env.store), prefix))
+      if (value.user === user) sessions.add(value.id);
+  }
+  return eraseAll(
+    bench,
+    [...sessions].map((id) => ({ id, tenant })),
+  );
+}
+
+export interface Expiry {
+  /** Undefined: every tenant's. */
+  readonly tenant?: string;
+  readonly days: number;
+  readonly dryRun?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** A session that waits for a person or a timer has open work, and stays. */
+export async function expireSessions(bench: Workbench, { tenant, days, dryRun, signal }: Expiry): Promise<Erased> {
+  const { env } = bench.runtime;
+  const before = env.clock.now() - days * DAY_MS;
+  await bench.runtime.listSessions();
+  async function* expired(): AsyncGenerator<Doomed> {
+    for await (const listed of listedSessions(env, { tenant, before })) {
+      if (signal?.aborted) return;
+      if (listed.id === systemSessionId(listed.tenant)) continue;
+      const { activeAt, state } = await RunLedger.of(env, listed.id);
+      if (state.settings && activeAt < before && !isBusy(state)) yield { ...listed, unlessPast: state.seq };
+    }
+  }
+  if (!dryRun) return eraseAll(bench, expired());
+  let sessions = 0;
+  for await (const _ of expired()) sessions++;
+  return { sessions, deleted: false };
+}
+
+interface Doomed {
+  readonly id: string;
+  readonly tenant: string;
+  /** It is spared if it has a later message than this by then. */
+  readonly unlessPast?: number;
+}
+
+const isBusy = ({ firings, outbox }: SessionState): boolean => firings.size + outbox.size > 0;
+
+async function eraseAll(bench: Workbench, doomed: Iterable<Doomed> | AsyncIterable<Doomed>): Promise<Erased> {
+  let sessions = 0;
+  const waiting: Doomed[] = [];
+  const eraseWaiting = async (): Promise<void> => {
+    const erased = await Promise.all(waiting.splice(0).map((session) => eraseOne(bench, session)));
+    sessions += erased.filter(Boolean).length;
+    if (!bench.archived) await purgeNow(bench);
+  };
+  for await (const session of doomed) if (waiting.push(session) === SESSIONS_AT_ONCE) await eraseWaiting();
+  await eraseWaiting();
+  return { sessions, deleted: !bench.archived };
+}
+
+/** Also finishes any erasure that a crash cut short. */
+async function purgeNow(bench: Workbench): Promise<void> {
+  const promised = await erasures(bench.runtime.env.store).list();
+  await Promise.all(promised.map(({ id, value }) => seal(bench, id, value)));
+  await purge(bench, new Map(promised.map(({ id, value }) => [id, value])));
+}
+
+/** Says whether the tenant had such a session. */
+function eraseOne(bench: Workbench, { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Doomed): Promise<boolean> {
+  const { env } = bench.runtime;
+  return withSession(bench.runtime, id, async (session) => {
+    const { state } = session;
+    if (state.settings?.tenant !== tenant || state.seq > unlessPast) return false;
+    // As if a run had failed, which one still may.
+    const listedAs = indexEntriesOf({ ...state, failedAt: 1 }).map(([key]) => key);
+    await bringToRest(bench, session);
+    const { planned } = await RunLedger.of(env, id);
+    if (planned.size > 0) await bench.instruct(session, planErase.tag, { runs: [...planned] });
+    await erasures(env.store).put(id, { tenant, listedAs });
+    await seal(bench, id, { tenant, listedAs });
+    return true;
+  });
+}
+
+async function bringToRest({ runtime }: Workbench, session: LiveSession): Promise<void> {
+  const { clock, unique } = runtime.env;
+  if (!isBusy(session.state)) return;
+  await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique() });
+  for (let waitedMs = 0; isBusy(session.state) && waitedMs < SETTLE_MS; waitedMs += SETTLE_POLL_MS)
+    await new Promise<void>((resolve) => clock.after(SETTLE_POLL_MS, resolve));
+}

@@ -1,0 +1,35 @@
+import { DATA_FORMAT, type Environment, indexEntriesOf, sessionIndex, setDataFormat } from "@weir/agent";
+import { invariant } from "@weir/core";
+import { RunLedger } from "./runs/run-ledger.ts";
+import { listedSessions } from "./stored-sessions.ts";
+
+interface Migration {
+  readonly does: string;
+  /** It may be cut short, and run again, also in two processes at once and beside the services of the version before. */
+  run(env: Environment): Promise<void>;
+}
+
+/** By the format that each leads to. Records are never rewritten: the fold goes on reading the old ones. */
+const MIGRATIONS: Readonly<Record<number, Migration>> = {
+  2: {
+    does: "listing the sessions that have a failed run",
+    async run(env) {
+      for await (const { id } of listedSessions(env)) {
+        const { state } = await RunLedger.of(env, id);
+        if (state.failedAt === undefined) continue;
+        await sessionIndex(env.store).putMany(indexEntriesOf(state).map(([key, value]) => ({ id: key, value })));
+      }
+    },
+  },
+};
+
+/** Brings stored data up to this version's format, one step at a time. */
+export async function migrate(env: Environment, from: number): Promise<void> {
+  for (let version = from + 1; version <= DATA_FORMAT; version++) {
+    const migration = MIGRATIONS[version];
+    invariant(migration, `a migration leads to format ${version}`);
+    env.logger.info(`Upgrading the data to format ${version}: ${migration.does}.`);
+    await migration.run(env);
+    await setDataFormat(env.store, { version });
+  }
+}

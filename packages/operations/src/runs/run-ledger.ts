@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import type { Environment } from "@weir/agent";
+import {
+  type Budget,
+  emptySession,
+  fold,
+  isJsonObject,
+  isRunnable,
+  type Json,
+  joinLabels,
+  type Labels,
+  type Message,
+  RUN_FINISHED,
+  type Run,
+  type SessionRecord,
+  type SessionState,
+  type TroubledRun,
+} from "@weir/core";
+import { recordsOf } from "../stored-sessions.ts";
+
+export interface RunStory {
+  /** What a client started it with. Undefined where an agent started it. */
+  start?: { readonly tag: string; readonly value: Json; readonly labels: Labels; readonly budget: Budget };
+  end?: Run;
+  /** Of all its messages. */
+  labels: Labels;
+  /** Of its latest message. */
+  at: number;
+  readonly failed: Set<string>;
+  readonly writers: Set<string>;
+}
+
+/** The same for every asker, so that a run is retried once however often that is asked for. */
+export const retryIdOf = (run: string): string =>
+  `retry-${createHash("sha256").update(run).digest("hex").slice(0, 24)}`;
+
+/** What became of each run of one session, by folding its records. */
+export class RunLedger {
+  readonly state: SessionState;
+  readonly runs = new Map<string, RunStory>();
+  /** The runs that the planner may have learned from. */
+  readonly planned = new Set<string>();
+  /** Of the latest record. */
+  activeAt = 0;
+
+  constructor(session: string) {
+    this.state = emptySession(session);
+  }
+
+  static async of(env: Environment, session: string): Promise<RunLedger> {
+    const ledger = new RunLedger(session);
+    for await (const record of recordsOf(env, session)) ledger.add(record);
+    return ledger;
+  }
+
+  add(record: SessionRecord): void {
+    const { rejection, effects } = fold(this.state, record);
+    this.activeAt = Math.max(this.activeAt, record.at);
+    for (const effect of effects) if (effect.kind === "message") this.#note(effect.message);
+    if (record.kind === "claim" && record.effect !== "read" && !rejection) {
+      const { run, agent = "" } = this.state.firings.get(record.firing) ?? {};
+      if (run !== undefined) this.runs.get(run)?.writers.add(agent);
+    } else if (record.kind === "fork") this.#inherit(record.history);
+  }
+
+  /** Those that have failed, or have been silent since `idleSince` with work to do, and have not been retried. */
+  troubled(idleSince: number): TroubledRun[] {
+    const { id: session, settings } = this.state;
+    return [...this.runs].flatMap(([run, { end, at, failed, writers }]): TroubledRun[] => {
+      if (!settings || this.runs.has(retryIdOf(run))) return [];
+      const facts = { session, run, user: settings.user, at, writers: [...writers] };
+      if (end?.status === "failed" || end?.status === "aborted")
+        return [{ ...facts, status: end.status, error: end.error, agents: [...failed] }];
+      const agents = end || at > idleSince ? [] : this.#awaited(run);
+      return agents.length > 0 ? [{ ...facts, status: "stuck", agents }] : [];
+    });
+  }
+
+  /** A run that waits only for a person or a timer awaits no agent. */
+  #awaited(run: string): string[] {
+    const working = [...this.state.firings.values()].filter(
+      (firing) => firing.run === run && firing.openSteps === 0 && isRunnable(this.state, firing),
+    );
+    return [...new Set(working.map(({ agent }) => agent))];
+  }
+
+  #note({ seq, at, run, kind, tags: [tag = ""], value, labels, from, firing }: Message): void {
+    if (tag === "ask" || tag === "plan.outcome") this.planned.add(run ?? `run@${seq}`);
+    if (run === undefined) return;
+    const isFirst = !this.runs.has(run);
+    const story = this.runs.get(run) ?? { labels, at, failed: new Set(), writers: new Set() };
+    this.runs.set(run, story);
+    if (story.end) return;
+    story.at = at;
+    story.labels = joinLabels(story.labels, labels);
+    if (tag === RUN_FINISHED && !this.state.runs.has(run)) story.end = value as Run;
+    else if (kind === "control" && tag === "error") story.failed.add(from);
+    else if (isFirst && firing === undefined)
+      story.start = { tag, value, labels, budget: this.state.runs.get(run)?.budget ?? {} };
+  }
+
+  /** A run that ended before a fork is the original's. One that is still open may have written there. */
+  #inherit(history: readonly Json[]): void {
+    const wrote = history.some((record) => isJsonObject(record) && record.kind === "claim" && record.effect !== "read");
+    for (const [run, story] of this.runs) {
+      if (story.end) this.runs.delete(run);
+      else if (wrote) story.writers.add("an agent before the fork");
+    }
+  }
+}

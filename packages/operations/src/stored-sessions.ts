@@ -1,0 +1,86 @@
+import {
+  checkpoints,
+  decodeRecord,
+  type Environment,
+  type IndexEntry,
+  readHistory,
+  sessionIndex,
+  textOf,
+} from "@weir/agent";
+import { isShortLived, partitionOf, type SessionRecord } from "@weir/core";
+import type { Collection, Stored } from "@weir/store";
+
+const PAGE = 500;
+/** Sorts after every character of an id. */
+const LAST = "\u{10FFFF}";
+
+export async function* documentsOf<T>(collection: Collection<T>, prefix = "", limit = PAGE): AsyncGenerator<Stored<T>> {
+  let after: string | undefined;
+  do {
+    const page = await collection.list({ prefix, after, limit });
+    yield* page;
+    after = page[limit - 1]?.id;
+  } while (after !== undefined);
+}
+
+/** A session's records up to now, read without bringing it into memory. */
+export async function* recordsOf(env: Environment, session: string): AsyncGenerator<SessionRecord> {
+  const partition = partitionOf(session, env.log.partitions);
+  const to = await env.log.end(partition);
+  await env.log.flushed();
+  for await (const page of readHistory(env, { session, partition, from: 0, to })) {
+    for (const entry of page) {
+      const record = decodeRecord(await textOf(env, entry));
+      if (typeof record !== "string") yield record;
+    }
+  }
+}
+
+export interface ListedSession extends IndexEntry {
+  readonly tenant: string;
+}
+
+/** Each listed session once, Weir's own too: of one tenant or of all, and only those made before a time. */
+export async function* listedSessions(
+  { store }: Environment,
+  { tenant, before = Number.POSITIVE_INFINITY }: { readonly tenant?: string; readonly before?: number } = {},
+): AsyncGenerator<ListedSession> {
+  const index = sessionIndex(store);
+  for (let [next] = await index.list({ limit: 1 }); next; ) {
+    // The lists by user and by failure repeat the others, and are passed over whole.
+    const isRepeat = /^[!@]/.test(next.id);
+    const prefix = next.id.slice(0, isRepeat ? 1 : next.id.indexOf("/") + 1);
+    const owner = prefix.replace(/^~|\/$/g, "");
+    for await (const { value } of isRepeat || (tenant ?? owner) !== owner ? [] : documentsOf(index, prefix)) {
+      if (value.createdAt >= before) break;
+      yield { ...value, tenant: owner };
+    }
+    [next] = await index.list({ after: prefix + LAST, limit: 1 });
+  }
+}
+
+/**
+ * The kept sessions that had open work at their partition's checkpoint, or have been written to since. Any other is
+ * idle, and listed. So call this first, and read the lists after it.
+ */
+export async function activeSessions({ log, store }: Environment): Promise<Set<string>> {
+  const byPartition = new Map((await checkpoints(store).list()).map(({ id, value }) => [Number(id), value]));
+  const sessions = new Set<string>();
+  for (let partition = 0; partition < log.partitions; partition++) {
+    const { offset: from = 0, open = [] } = byPartition.get(partition) ?? {};
+    for (const session of open) if (isKeptOn(partition, session)) sessions.add(session);
+    for await (const page of log.read({ partition, from, to: await log.end(partition) })) {
+      for (const { session } of page) if (isKeptOn(partition, session)) sessions.add(session);
+    }
+  }
+  return sessions;
+}
+
+/** A stray producer may have written under any key. */
+function isKeptOn(partition: number, session: string): boolean {
+  try {
+    return !isShortLived(session) && partitionOf(session, partition + 1) === partition;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,154 @@
+import {
+  type Firing,
+  type FoldEffect,
+  type Message,
+  type RecordOf,
+  RUN_FINISHED,
+  type Run,
+  type SessionRecord,
+  type SessionState,
+  type Spend,
+} from "@weir/core";
+import type { ChatAnswer, ChatRequest } from "@weir/models";
+import type { Activity, ModelActivity } from "./activity.ts";
+import { parseTraceparent, type SpanPlace, spanNamed, type TraceContext, traceNamed } from "./trace-context.ts";
+
+/** For each of a session's tables. A firing whose cause has been forgotten starts a trace of its own. */
+const MAX_REMEMBERED = 4_096;
+
+/** A call to a model, from its reservation until its answer is recorded. */
+interface OpenCall {
+  readonly id: string;
+  readonly model: string;
+  readonly from: number;
+  settled?: { readonly at: number; readonly spend: Spend };
+}
+
+type Outcome = Extract<FoldEffect, { kind: "outcome" }>;
+
+/** Works out from one session's records what ran when, and under what. It does no I/O, and reads no clock. */
+export class SessionTimeline {
+  readonly #state: SessionState;
+  readonly #ratio: number;
+  readonly #runs = new Map<string, SpanPlace>();
+  readonly #firings = new Map<string, SpanPlace>();
+  /** By `seq`, for messages outside any run: the span that what they cause goes under. */
+  readonly #causes = new Map<number, TraceContext>();
+  /** By firing. */
+  readonly #calls = new Map<string, OpenCall[]>();
+
+  constructor(state: SessionState, ratio: number) {
+    this.#state = state;
+    this.#ratio = ratio;
+    for (const run of state.runs.keys()) this.#placeOfRun(run);
+  }
+
+  /** Takes a record that has just been folded, and gives what it ended. */
+  add(record: SessionRecord, effects: readonly FoldEffect[]): Activity[] {
+    const given = parseTraceparent("traceparent" in record ? record.traceparent : undefined);
+    if (record.kind === "start" && effects.length > 0) this.#placeOfRun(record.id, given);
+    if (record.kind === "reserve" || record.kind === "settle") this.#meter(record);
+    const ended: Activity[] = record.kind === "step" && effects.length > 0 ? this.#answered(record) : [];
+    for (const effect of effects) {
+      if (effect.kind === "message") ended.push(...this.#said(effect.message, given));
+      else if (effect.kind === "outcome") ended.push(...this.#firingEnded(effect, record.at));
+      else if (effect.kind === "firing") this.#opened(effect.firing);
+    }
+    for (const activity of ended) {
+      if (activity.kind === "firing") this.#firings.delete(activity.firing.id);
+      else if (activity.kind === "run") this.#runs.delete(activity.end.id);
+    }
+    return ended;
+  }
+
+  #opened(id: string): void {
+    const firing = this.#state.firings.get(id);
+    if (firing) this.#placeOf(firing);
+  }
+
+  #said(message: Message, given: TraceContext | undefined): Activity[] {
+    const { seq, at, kind, tags, run, firing, labels } = message;
+    if (run === undefined && kind !== "chunk") {
+      const context = firing === undefined ? given : this.#firings.get(firing);
+      if (context) remember(this.#causes, seq, context);
+    }
+    if (run === undefined || tags[0] !== RUN_FINISHED || this.#state.runs.has(run)) return [];
+    const end = message.value as Run;
+    const from = at - end.usage.latencyMs;
+    return [{ kind: "run", ...this.#inSession(run), place: this.#placeOfRun(run), from, to: at, end, labels }];
+  }
+
+  #firingEnded({ firing, outputs, error }: Outcome, to: number): Activity[] {
+    const unanswered = (this.#calls.get(firing.id) ?? []).map((call) => this.#callEnded(firing, call, to));
+    this.#calls.delete(firing.id);
+    const timed = { place: this.#placeOf(firing), from: firing.openedAt, to };
+    return [...unanswered, { kind: "firing", ...this.#inSession(firing.run), ...timed, firing, outputs, error }];
+  }
+
+  #meter(record: RecordOf<"reserve" | "settle">): void {
+    const { id, firing, model, at } = record;
+    if (model === undefined || !this.#state.firings.has(firing)) return;
+    const calls = this.#calls.get(firing) ?? [];
+    const call = calls.find((open) => open.id === id);
+    if (call && record.kind === "settle") call.settled = { at, spend: record.spend };
+    else if (!call && this.#state.holds.has(id)) remember(this.#calls, firing, [...calls, { id, model, from: at }]);
+  }
+
+  /** A step does not name its reservation. It comes straight after the settlement, which has the same token count. */
+  #answered({ firing: id, name, at, modelCall, value, labels }: RecordOf<"step">): Activity[] {
+    const firing = this.#state.firings.get(id);
+    if (modelCall === undefined || !firing) return [];
+    const answer = value as unknown as ChatAnswer;
+    const calls = this.#calls.get(id) ?? [];
+    const index = calls.findLastIndex(({ settled }) => settled?.spend.tokens === Math.ceil(answer.usage.tokens));
+    const [call = { id: `${id}/${name}`, model: answer.model, from: at }] = index < 0 ? [] : calls.splice(index, 1);
+    const exchange = { request: modelCall as unknown as ChatRequest, answer, labels };
+    return [{ ...this.#callEnded(firing, call, at), exchange }];
+  }
+
+  #callEnded(firing: Firing, { id, model, from, settled }: OpenCall, at: number): ModelActivity {
+    const timed = { place: spanNamed(this.#name("call", id), this.#placeOf(firing)), from, to: settled?.at ?? at };
+    const { agent, run } = firing;
+    return { kind: "model", ...this.#inSession(run), ...timed, agent, model, spend: settled?.spend };
+  }
+
+  #placeOfRun(id: string, given?: TraceContext): SpanPlace {
+    const known = this.#runs.get(id);
+    if (known) return known;
+    const name = this.#name("run", id);
+    const above = given ?? parseTraceparent(this.#state.runs.get(id)?.traceparent) ?? traceNamed(name, this.#ratio);
+    return remember(this.#runs, id, spanNamed(name, above));
+  }
+
+  #placeOf(firing: Firing): SpanPlace {
+    const known = this.#firings.get(firing.id);
+    return known ?? remember(this.#firings, firing.id, spanNamed(this.#name("firing", firing.id), this.#above(firing)));
+  }
+
+  /** Its caller, else its run, else whatever sent the last message that it waited for. */
+  #above({ parent, run, causes }: Firing): TraceContext {
+    if (run !== undefined) {
+      const place = this.#placeOfRun(run);
+      return parent ? spanNamed(this.#name("firing", parent.firing), place) : place;
+    }
+    const caller = parent && this.#state.firings.get(parent.firing);
+    if (caller) return this.#placeOf(caller);
+    const cause = causes.reduce((latest, seq) => Math.max(latest, seq), 0);
+    return this.#causes.get(cause) ?? traceNamed(this.#name("message", cause), this.#ratio);
+  }
+
+  #name(kind: string, id: string | number): string {
+    return `${this.#state.id} ${kind} ${id}`;
+  }
+
+  #inSession(run: string | undefined): { session: string; tenant: string | undefined; run: string | undefined } {
+    return { session: this.#state.id, tenant: this.#state.settings?.tenant, run };
+  }
+}
+
+function remember<Key, Value>(table: Map<Key, Value>, key: Key, value: Value): Value {
+  // In bulk: a Map is slow to give its first key after many single deletions.
+  if (table.size >= MAX_REMEMBERED) for (const old of [...table.keys()].slice(0, MAX_REMEMBERED / 4)) table.delete(old);
+  table.set(key, value);
+  return value;
+}

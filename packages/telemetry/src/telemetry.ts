@@ -1,0 +1,119 @@
+import { hostname } from "node:os";
+import type { Logger, RecordObserver } from "@weir/agent";
+import {
+  type FoldEffect,
+  isShortLived,
+  messageOf,
+  type SessionRecord,
+  type SessionState,
+  USAGE_RECORD,
+} from "@weir/core";
+import type { Activity, RequestActivity } from "./activity.ts";
+import { addGauges, type Watched } from "./add-gauges.ts";
+import { logActivity } from "./log-activity.ts";
+import type { Metrics } from "./metrics.ts";
+import { SessionTimeline } from "./session-timeline.ts";
+import type { SpanExporter } from "./span-exporter.ts";
+import { spanOf } from "./span-of.ts";
+import { spanOfRequest, traceparentOf } from "./trace-context.ts";
+
+/** Reports from one service to another. As spans they would double a trace, and say nothing. */
+const BOOKKEEPING: ReadonlySet<string> = new Set([USAGE_RECORD, "stats.observe", "agent.observe", "plan.outcome"]);
+
+export interface TelemetryOptions {
+  readonly metrics: boolean;
+  readonly logFormat: "text" | "json";
+  /** Without one, no spans are sent. */
+  readonly otlpEndpoint?: string;
+  /** The headers themselves, not a reference. */
+  readonly otlpHeaders?: string;
+  readonly serviceName: string;
+  readonly traceRatio: number;
+  readonly traceContent: boolean;
+  readonly version: string;
+  readonly logger: Logger;
+  redact(text: string): string;
+}
+
+/** Loads only the parts that are switched on. */
+export async function startTelemetry(options: TelemetryOptions): Promise<Telemetry> {
+  const { otlpEndpoint: endpoint, otlpHeaders: headers, logger } = options;
+  const resource = { "service.name": options.serviceName, "service.version": options.version, "host.name": hostname() };
+  const metrics = options.metrics ? new (await import("./metrics.ts")).Metrics() : undefined;
+  const exporter = endpoint
+    ? new (await import("./span-exporter.ts")).SpanExporter({ endpoint, headers, resource, logger })
+    : undefined;
+  return new Telemetry(options, metrics, exporter);
+}
+
+/**
+ * Everything is worked out from the records, by the one group that folds every session. So no service is
+ * instrumented, an agent in any language is traced, and nothing is counted twice.
+ */
+export class Telemetry implements RecordObserver {
+  /** In Prometheus's text format. Undefined where metrics are off. */
+  readonly metricsText: (() => Promise<string>) | undefined;
+  readonly #options: TelemetryOptions;
+  readonly #metrics: Metrics | undefined;
+  readonly #exporter: SpanExporter | undefined;
+  readonly #timelines = new WeakMap<SessionState, SessionTimeline>();
+
+  constructor(options: TelemetryOptions, metrics: Metrics | undefined, exporter: SpanExporter | undefined) {
+    this.#options = options;
+    this.#metrics = metrics;
+    this.#exporter = exporter;
+    this.metricsText = metrics && (() => metrics.text());
+    if (exporter)
+      metrics?.gauge("spans_dropped", "Spans that the collector never got.", [], () => [[{}, exporter.dropped]]);
+  }
+
+  watch(watched: Watched): void {
+    if (this.#metrics) addGauges(this.#metrics, watched);
+  }
+
+  resume(state: SessionState): void {
+    this.#timelines.set(state, new SessionTimeline(state, this.#ratioFor(state)));
+  }
+
+  folded(state: SessionState, record: SessionRecord, effects: readonly FoldEffect[]): void {
+    // What a fork copies has been reported already.
+    if (!this.#timelines.has(state) || record.kind === "fork") this.resume(state);
+    if (record.kind === "fork") return;
+    try {
+      for (const effect of effects) if (effect.kind === "message") this.#metrics?.said(effect.message);
+      for (const activity of this.#timelines.get(state)?.add(record, effects) ?? []) this.#report(activity);
+    } catch (error) {
+      this.#options.logger.warn(`A record could not be traced: ${messageOf(error)}`, { session: state.id });
+    }
+  }
+
+  /** Starts the span of a call to the gateway. Work that is given its `traceparent` goes under it. */
+  beginRequest(header: string | undefined): {
+    readonly traceparent: string;
+    end(outcome: Pick<RequestActivity, "method" | "route" | "status">): void;
+  } {
+    const place = spanOfRequest(header, this.#options.traceRatio);
+    const from = Date.now();
+    return {
+      traceparent: traceparentOf(place),
+      end: (outcome) => this.#report({ kind: "request", place, from, to: Date.now(), ...outcome }),
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.#exporter?.close();
+  }
+
+  /** The services look things up all the time. A lookup is traced only as part of a trace that it was given. */
+  #ratioFor({ id }: SessionState): number {
+    return isShortLived(id) ? 0 : this.#options.traceRatio;
+  }
+
+  #report(activity: Activity): void {
+    const { logFormat, logger, traceContent, redact } = this.#options;
+    this.#metrics?.ended(activity);
+    if (logFormat === "json") logActivity(logger, activity);
+    if (activity.place.sampled && !(activity.kind === "firing" && BOOKKEEPING.has(activity.firing.agent)))
+      this.#exporter?.add(spanOf(activity, traceContent ? redact : undefined));
+  }
+}
