@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { z } from "zod";
 import { misdefined } from "../definition-checks.ts";
-import type { AgentOptions } from "../member.ts";
+import type { AgentOptions, Ports } from "../member.ts";
 import { examplesOf, promptOf } from "./prompted.ts";
 import { likeness, weigherOver } from "./word-weights.ts";
 
@@ -11,6 +11,8 @@ export const UNKNOWN_INTENT = "unknown";
 const MAX_EXAMPLES_SHOWN = 16;
 /** Stands for "none of them" when likeness is shared out, so that a faint match gets little confidence. */
 const FAINT_LIKENESS = 0.1;
+
+const OPENING_REPEATS = 3;
 
 const LabelledSchema = z.object({ input: z.object({ text: z.string() }), output: z.object({ intent: z.string() }) });
 type Labelled = z.infer<typeof LabelledSchema>;
@@ -24,11 +26,25 @@ export interface IntentClassifierOptions extends Partial<AgentOptions> {
   readonly instructions?: string;
   /** Goes by shared words even where there is a chat model, as the free first stage of a router. */
   readonly byWords?: boolean;
+  /** Gives one output, `classified`, that has the text too, so that a listener need pair nothing. */
+  readonly withText?: boolean;
 }
+
+/** The output of a classifier `withText`. */
+export const ClassifiedSchema = z.object({ text: z.string(), intent: z.string(), confidence: z.number() });
+export type Classified = z.infer<typeof ClassifiedSchema>;
 
 /** Gives the `intent` of a `text`, and a `confidence`. With no chat model, it goes by the words that they share. */
 export function intentClassifier(definition: IntentClassifierOptions): Agent {
-  const { name = "intent-classifier", intents, examples = {}, instructions, byWords, ...options } = definition;
+  const {
+    name = "intent-classifier",
+    intents,
+    examples = {},
+    instructions,
+    byWords,
+    withText,
+    ...options
+  } = definition;
   const names = Object.keys(intents);
   if (names.length === 0) throw misdefined(name, "needs at least one intent.");
   const stranger = Object.keys(examples).find((intent) => !names.includes(intent));
@@ -37,7 +53,16 @@ export function intentClassifier(definition: IntentClassifierOptions): Agent {
   const listing =
     `The intents:\n${names.map((intent) => `- ${intent}: ${intents[intent]}`).join("\n")}\n` +
     `Answer in JSON, with the intent ("${UNKNOWN_INTENT}" if none fits) and your confidence from 0 to 1.`;
-  return defineAgent({
+
+  async function classify(text: string, ctx: Context): Promise<Omit<Classified, "text">> {
+    const known = labelledExamples(ctx);
+    if (byWords || ctx.model.names.length === 0) return classifyByWords(text, intents, known);
+    const shown = nearest(text, known).map(({ input, output }) => ({ input, output: { ...output, confidence: 1 } }));
+    const messages = promptOf(ctx, listing, { text }, shown);
+    return (await ctx.model.chat({ messages, schema: z.object(outputs), temperature: 0 })).value;
+  }
+
+  return defineAgent<{ text: z.ZodString }, Ports>({
     description: `Tells the intent of a text: ${names.slice(0, 100).join(", ")}`,
     ...options,
     name,
@@ -49,13 +74,10 @@ export function intentClassifier(definition: IntentClassifierOptions): Agent {
       ...options.properties,
     },
     inputs: { text: z.string() },
-    outputs,
+    outputs: withText ? { classified: ClassifiedSchema } : outputs,
     async process({ text }, ctx) {
-      const known = labelledExamples(ctx);
-      if (byWords || ctx.model.names.length === 0) return classifyByWords(text, intents, known);
-      const shown = nearest(text, known).map(({ input, output }) => ({ input, output: { ...output, confidence: 1 } }));
-      const messages = promptOf(ctx, listing, { text }, shown);
-      return (await ctx.model.chat({ messages, schema: z.object(outputs), temperature: 0 })).value;
+      const verdict = await classify(text, ctx);
+      return withText ? { classified: { text, ...verdict } } : verdict;
     },
   });
 }
@@ -76,16 +98,22 @@ function nearest(text: string, examples: readonly Labelled[]): readonly Labelled
     .map(({ example }) => example);
 }
 
+/** A command opens with its verb and a question with its question word, so a first word also counts as a word of its own. */
+function withOpening(text: string): string {
+  const [first] = text.match(/\p{L}+/u) ?? [];
+  return first === undefined ? text : text + ` ${first}0`.repeat(OPENING_REPEATS);
+}
+
 function classifyByWords(
   text: string,
   intents: Intents,
   examples: readonly Labelled[],
 ): { intent: string; confidence: number } {
   const said = new Map(Object.entries(intents).map(([intent, meaning]) => [intent, [intent, meaning]]));
-  for (const { input, output } of examples) said.get(output.intent)?.push(input.text);
+  for (const { input, output } of examples) said.get(output.intent)?.push(withOpening(input.text));
   const documents = [...said].map(([intent, texts]) => ({ intent, text: texts.join("\n") }));
   const weigh = weigherOver(documents.map((document) => document.text));
-  const asked = weigh(text);
+  const asked = weigh(withOpening(text));
   const scores = documents.map((one) => ({ intent: one.intent, score: likeness(asked, weigh(one.text)) ** 2 }));
   const best = scores.reduce((a, b) => (b.score > a.score ? b : a), { intent: UNKNOWN_INTENT, score: 0 });
   const total = scores.reduce((sum, { score }) => sum + score, FAINT_LIKENESS ** 2);

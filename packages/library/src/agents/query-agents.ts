@@ -1,21 +1,50 @@
 import { type Agent, defineAgent } from "@weir/agent";
+import { type QueryRequest, WeirError } from "@weir/core";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
 import { TableSchema } from "./table.ts";
 
-const sources = z.array(z.string()).optional().describe("Only these sources are read");
+const ParametersSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 
-/** Translates a `question` and gives no rows: the `plan` with its queries, the `sources` that it reads, and `notes`. */
+const context = {
+  sources: z.array(z.string()).optional().describe("Only these sources are read"),
+  views: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.string())
+    .optional()
+    .describe("By a table's name, the SELECT that the query reads in its place"),
+  parameters: ParametersSchema.optional().describe("The values of $name in the SQL and the views"),
+};
+
+/** A question in plain language, and the part of the data that it is about. */
+export const DataQuestionSchema = z.object({ question: z.string(), ...context });
+export type DataQuestion = z.infer<typeof DataQuestionSchema>;
+
+/** With `sql`, the question is only its title. */
+export const QuerySchema = z.object({ question: z.string().optional(), sql: z.string().optional(), ...context });
+export type Query = z.infer<typeof QuerySchema>;
+
+/**
+ * Translates a `question` into a `query`, and gives no rows. It listens for `nlq`.
+ * The query has `sql` where its source is made of files. For any other it keeps the question, for the executor to ask.
+ */
 export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}): Agent {
   return defineAgent({
-    description: "Translates a question in plain language into a query, and shows it",
+    description: "Translates a question in plain language into a query, without running it",
+    listen: { question: { include: ["nlq"] } },
     ...options,
     name,
-    inputs: { question: z.string(), sources },
-    outputs: { plan: z.string(), sources: z.array(z.string()), notes: z.array(z.string()) },
-    async process(request, ctx) {
-      const { plan, provenance } = await ctx.query({ ...request, explain: true });
-      return { plan: plan.text, sources: provenance.sources, notes: provenance.notes };
+    inputs: { question: z.union([z.string(), DataQuestionSchema]) },
+    outputs: { query: QuerySchema.extend({ plan: z.string(), notes: z.array(z.string()) }) },
+    async process({ question: given }, ctx) {
+      const asked: DataQuestion = typeof given === "string" ? { question: given } : given;
+      const { question, sources } = asked;
+      const { plan, provenance, sql } = await ctx.query({ question, sources, explain: true });
+      const translated = sql && { sql: sql.text, parameters: { ...asked.parameters, ...sql.parameters } };
+      const { notes, tables, sources: read } = provenance;
+      const isRead = (view: string): boolean =>
+        tables.some((table) => table.toLowerCase().endsWith(`.${view.toLowerCase()}`));
+      const views = asked.views && Object.fromEntries(Object.entries(asked.views).filter(([view]) => isRead(view)));
+      return { query: { ...asked, ...translated, views, sources: sources ?? (sql && read), plan: plan.text, notes } };
     },
   });
 }
@@ -25,23 +54,37 @@ export interface QueryExecutorOptions extends Partial<AgentOptions> {
   readonly maxRows?: number;
 }
 
-/** Gives the `table` that answers `sql` with its `parameters`, or else a `question`. */
+/** Runs a `query`, and gives its `table`, also tagged `rows`. It listens for `query`. */
 export function queryExecutor({ name = "query-executor", maxRows, ...options }: QueryExecutorOptions = {}): Agent {
   return defineAgent({
-    description: "Runs a question or SQL against the registered sources, and gives the rows",
+    description: "Runs a translated query, and gives its rows",
+    listen: { query: { include: ["query"] } },
+    tags: ["rows"],
     ...options,
     name,
-    inputs: {
-      question: z.string().optional(),
-      sql: z.string().optional(),
-      parameters: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])).optional(),
-      sources,
-    },
+    inputs: { query: QuerySchema },
     outputs: { table: TableSchema },
-    async process({ question, ...request }, ctx) {
-      const asked = request.sql === undefined ? { question } : {};
-      const { columns, rows, truncated } = await ctx.query({ ...request, ...asked, maxRows });
-      return { table: { columns, rows, truncated } };
+    async process({ query }, ctx) {
+      const { columns, rows, truncated } = await ctx.query({ ...requestFor(query), maxRows });
+      return { table: { title: query.question, columns, rows, truncated } };
     },
   });
+}
+
+function requestFor({ question, sql, views = {}, parameters, sources }: Query): QueryRequest {
+  const definitions = Object.entries(views).map(([table, select]) => `"${table}" AS (\n${select}\n)`);
+  if (sql !== undefined) {
+    return { sql: definitions.length === 0 ? sql : withDefinitions(sql, definitions.join(", ")), parameters, sources };
+  }
+  if (question === undefined) throw new WeirError("invalid_input", "A query needs sql or a question.");
+  if (definitions.length === 0) return { question, sources };
+  // Answering from the whole table would look right and be wrong.
+  const why = "it was not translated to SQL over files. Ask it of one source that is made of files, or give sql.";
+  throw new WeirError("cannot_answer", `"${question}" cannot be kept to a part of the data, since ${why}`);
+}
+
+/** A statement has one WITH, so where it has its own, the views go first in that. */
+function withDefinitions(sql: string, definitions: string): string {
+  const own = /^\s*with\s+(recursive\s+)?/i.exec(sql);
+  return own ? `WITH ${own[1] ?? ""}${definitions}, ${sql.slice(own[0].length)}` : `WITH ${definitions}\n${sql}`;
 }

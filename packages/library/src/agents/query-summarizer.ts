@@ -10,6 +10,9 @@ const MAX_COLUMNS_SHOWN = 30;
 const MAX_CELL_CHARS = 200;
 const COMMONEST_SHOWN = 3;
 
+/** A mean or a total of such figures would mislead. */
+const ALREADY_AGGREGATED = /^(?:avg|average|mean|median|min|max)(?:[_\s(]|$)/i;
+
 const NUMBER = new Intl.NumberFormat("en", {
   maximumFractionDigits: 2,
   maximumSignificantDigits: 4,
@@ -27,6 +30,7 @@ export function querySummarizer(definition: QuerySummarizerOptions = {}): Agent 
   const { name = "query-summarizer", instructions, ...options } = definition;
   return defineAgent({
     description: "Summarizes the rows that a query gave",
+    listen: { table: { include: ["rows"] } },
     ...options,
     name,
     properties: {
@@ -36,7 +40,7 @@ export function querySummarizer(definition: QuerySummarizerOptions = {}): Agent 
     },
     inputs: { table: TableSchema, question: z.string().optional() },
     outputs: { summary: z.string() },
-    async process({ table, question }, ctx) {
+    async process({ table, question = table.title }, ctx) {
       const figures = figuresOf(table);
       if (ctx.model.names.length === 0 || table.rows.length === 0) return { summary: figures };
       const columns = table.columns.slice(0, MAX_COLUMNS_SHOWN);
@@ -53,26 +57,36 @@ function figuresOf(table: Table): string {
   if (rows.length === 0) return "There are no rows.";
   const columns = columnsOf({ ...table, columns: table.columns.slice(0, MAX_COLUMNS_SHOWN) });
   const lines = columns.map((column) => {
-    if (rows.length === 1) return `${column.name}: ${cell(column.values[0])}.`;
+    const [only] = column.values;
+    if (rows.length === 1)
+      return `${column.name}: ${typeof only === "number" && !isKey(column) ? NUMBER.format(only) : cell(only)}.`;
     const missing = rows.length - column.values.length;
     return `${column.name}: ${describe(column, table, columns)}${missing > 0 ? `; ${NUMBER.format(missing)} missing` : ""}.`;
   });
   const unshown = table.columns.length - columns.length;
   const head = `${counted(rows.length, "row")}${truncated ? ", which are only the first of the result" : ""}.`;
-  return [head, ...lines, ...(unshown > 0 ? [`And ${counted(unshown, "more column")}.`] : [])].join("\n");
+  if (rows.length === 1 && columns.length === 1 && !truncated) return lines.join("");
+  const more = unshown > 0 ? [`and ${counted(unshown, "more column")}.`] : [];
+  return [head, ...[...lines, ...more].map((line) => `- ${line}`)].join("\n");
 }
 
 function describe(column: Column, { rows }: Table, columns: readonly Column[]): string {
   if (column.kind === "text") return describeTexts(column);
+  if (column.kind === "time") {
+    const times = column.values.toSorted();
+    return `from ${times[0]} to ${times.at(-1)}`;
+  }
   const values = column.values as readonly number[];
   const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  if (column.kind === "time" || isKey(column)) return `from ${least} to ${most}`;
+  if (isKey(column)) return `from ${least} to ${most}`;
   const label = columns.find((other) => other.kind !== "number" || isKey(other));
   const withLabel = (value: number): string =>
     NUMBER.format(value) + (label ? ` (${cell(rows.find((row) => row[column.at] === value)?.[label.at])})` : "");
+  const range = `from ${withLabel(least)} to ${withLabel(most)}`;
+  if (ALREADY_AGGREGATED.test(column.name)) return range;
   const total = values.reduce((a, b) => a + b);
   const mean = NUMBER.format(total / values.length);
-  return `from ${withLabel(least)} to ${withLabel(most)}, mean ${mean}, total ${NUMBER.format(total)}`;
+  return `${range}, mean ${mean}, total ${NUMBER.format(total)}`;
 }
 
 function describeTexts({ values }: Column): string {

@@ -67,13 +67,16 @@ function piecesOf(text: string, maxChars: number): string[] {
   return pieces;
 }
 
-/** The sentences that are most like the whole, without repeats, in the order in which they were written. */
+/** The sentences that are most like the others, without repeats, in the order in which they were written. */
 function extractOf(text: string, count: number): string {
   const sentences = text.split(SENTENCE_END).flatMap((sentence) => sentence.replace(/\s+/g, " ").trim() || []);
   const weigh = weigherOver(sentences);
-  const whole = weigh(text);
+  const whole = new Map<string, number>();
+  for (const sentence of sentences)
+    for (const [stem, weight] of weigh(sentence)) whole.set(stem, (whole.get(stem) ?? 0) + weight);
+  // The sum of its likenesses to every sentence. Each is as like itself as any other is, so rare words gain nothing.
   const ranked = sentences
-    .map((sentence, at) => ({ sentence, at, score: likeness(weigh(sentence), whole) }))
+    .map((sentence, at) => ({ sentence, at, score: Number(likeness(weigh(sentence), whole).toFixed(9)) }))
     .sort((a, b) => b.score - a.score);
   const chosen: { sentence: string; at: number; words: ReturnType<typeof weigh> }[] = [];
   for (const { sentence, at } of ranked) {

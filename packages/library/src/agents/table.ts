@@ -3,6 +3,7 @@ import { z } from "zod";
 
 /** Rows as a query gives them: each is a list, in the order of the columns. */
 export const TableSchema = z.object({
+  title: z.string().optional(),
   columns: z.array(z.string()),
   rows: z.array(z.array(JsonSchema)),
   truncated: z.boolean().optional(),

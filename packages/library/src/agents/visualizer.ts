@@ -17,7 +17,7 @@ export function visualizer({ name = "visualizer", ...options }: Partial<AgentOpt
     name,
     inputs: { table: TableSchema, title: z.string().optional() },
     outputs: { chart: z.record(z.string(), JsonSchema) },
-    process: ({ table, title }) => ({ chart: chartOf(table, title) as Record<string, JsonObject> }),
+    process: ({ table, title = table.title }) => ({ chart: chartOf(table, title) as Record<string, JsonObject> }),
   });
 }
 
@@ -70,7 +70,8 @@ function formOf(columns: readonly Column[], channel: (column: Column, more?: Jso
   const category = texts[0] ?? (second ? undefined : keys[0]);
   if (category) {
     const y = channel(category, { type: "nominal", sort: "-x" });
-    return { mark: "bar", encoding: { y, x: amount(), color: colour(texts[1]) } };
+    const hasParts = new Set(category.values).size < category.values.length;
+    return { mark: "bar", encoding: { y, x: amount(), color: hasParts ? colour(texts[1]) : undefined } };
   }
   const first = measure as Column;
   if (second) return { mark: "point", encoding: { x: channel(first), y: channel(second) } };
