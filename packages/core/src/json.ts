@@ -28,9 +28,40 @@ export function valueAt(value: Json | undefined, path: readonly string[]): Json 
   return found;
 }
 
-/** A deep copy, for a value that leaves the fold's state for code that might change it. */
+/** Past this depth a value may be cyclic, which `JSON.stringify` finds out. */
+const MAX_WALKED_DEPTH = 32;
+
+/** A deep copy, as it would come back from JSON text. It throws where `JSON.stringify` does. */
 export function cloneJson<T extends Json | undefined>(value: T): T {
-  return typeof value === "object" && value !== null ? (JSON.parse(JSON.stringify(value)) as T) : value;
+  return typeof value === "object" && value !== null ? (copyOf(value, 0) as T) : value;
+}
+
+/** Plain values are walked, which is quicker than text and shares their strings. Any other goes through text. */
+function copyOf(value: unknown, depth: number): Json | undefined {
+  if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
+  // Adding 0 turns -0 into 0.
+  if (typeof value === "number") return Number.isFinite(value) ? value + 0 : null;
+  const prototype = depth < MAX_WALKED_DEPTH && Object.getPrototypeOf(value);
+  if (prototype === Array.prototype) {
+    const items: Json[] = [];
+    for (const item of value as unknown[]) items.push(copyOf(item, depth + 1) ?? null);
+    return items;
+  }
+  if (prototype !== Object.prototype) return throughText(value);
+  const copy: Record<string, Json> = {};
+  for (const key in value) {
+    const given = (value as JsonObject)[key];
+    if (given === undefined) continue;
+    if (key === "__proto__" || key === "toJSON") return throughText(value);
+    const part = copyOf(given, depth + 1);
+    if (part !== undefined) copy[key] = part;
+  }
+  return copy;
+}
+
+function throughText(value: unknown): Json | undefined {
+  const text = JSON.stringify(value) as string | undefined;
+  return text === undefined ? undefined : (JSON.parse(text) as Json);
 }
 
 /** JSON text with sorted keys, so that equal values give equal text. */

@@ -1,6 +1,8 @@
 import {
+  cloneJson,
   invariant,
   isShortLived,
+  type Json,
   messageOf,
   parse,
   RecordSchema,
@@ -21,16 +23,26 @@ const SURELY_SMALL = MAX_BODY_BYTES / 3;
 
 const RECORD = { what: "A value for the log" };
 
-/** A record as text. Throws where it is not JSON or is too large, neither of which a retry mends. */
-export function encodeRecord(record: SessionRecord): string {
-  // One that readers would set aside would leave its writer waiting for ever.
-  parse(RecordSchema, record, RECORD);
+export interface Encoded {
+  readonly text: string;
+  /** What `decodeRecord` would make of the text. It shares nothing that can change with the writer's own. */
+  readonly record: SessionRecord;
+}
+
+export const encodeRecord = (record: SessionRecord): string => encode(record).text;
+
+/** Throws where a record is not JSON or is too large, neither of which a retry mends. */
+export function encode(given: SessionRecord): Encoded {
+  let copy: Json;
   let text: string;
   try {
-    text = JSON.stringify(record);
+    copy = cloneJson(given as Json);
+    text = JSON.stringify(copy);
   } catch (cause) {
     throw new WeirError("invalid_input", `A value cannot be stored as JSON: ${messageOf(cause)}`, { cause });
   }
+  // One that readers would set aside would leave its writer waiting for ever.
+  const record = parse(RecordSchema, copy, RECORD);
   if (text.length > SURELY_SMALL && Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     const size = Math.ceil(Buffer.byteLength(text) / 2 ** 20);
     throw new WeirError(
@@ -38,7 +50,7 @@ export function encodeRecord(record: SessionRecord): string {
       `A value of ${size} MB is past the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB. Split it, or pass a reference.`,
     );
   }
-  return text;
+  return { text, record };
 }
 
 export const fitsInLog = (text: string): boolean =>

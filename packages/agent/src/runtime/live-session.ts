@@ -10,8 +10,9 @@ import {
 } from "@weir/core";
 import type { Entry } from "@weir/streams";
 import { readHistory } from "./archive.ts";
-import { decodeRecord, encodeRecord, fitsInLog, isInBlob, setAside, storeAsBlob, textOf } from "./codec.ts";
+import { decodeRecord, type Encoded, encode, fitsInLog, isInBlob, setAside, storeAsBlob, textOf } from "./codec.ts";
 import type { Environment } from "./environment.ts";
+import { OwnRecords } from "./own-records.ts";
 import { loadSnapshot, saveSnapshot } from "./snapshots.ts";
 
 /** Messages kept for readers that follow. One that falls further behind reads the log again. */
@@ -61,6 +62,7 @@ export class LiveSession {
   readonly #observer: SessionObserver;
   /** By body: whoever wants the verdict on a record that it appended. */
   readonly #waiters = new Map<string, Waiter[]>();
+  readonly #own = new OwnRecords();
   readonly #watchers = new Set<(message?: Message) => void>();
   /** Entries that wait behind a load or a blob. */
   #backlog: Entry[] | undefined;
@@ -104,13 +106,13 @@ export class LiveSession {
 
   /** Appends a record. Resolves once it is durable; throws at once if it can never be stored. */
   write(record: SessionRecord): Promise<void> {
-    return this.#append(encodeRecord(record), undefined);
+    return this.#append(encode(record), undefined);
   }
 
   /** Appends a record and reads it back. The verdict may come before the record is durable: see `Log.flushed`. */
   submit(record: SessionRecord): Promise<Verdict> {
-    const text = encodeRecord(record);
-    return new Promise((resolve, reject) => void this.#append(text, { resolve, reject }).catch(reject));
+    const encoded = encode(record);
+    return new Promise((resolve, reject) => void this.#append(encoded, { resolve, reject }).catch(reject));
   }
 
   /** Shows each new message, before it is durable, and then nothing at the end. The returned function stops that. */
@@ -138,10 +140,14 @@ export class LiveSession {
     for (const watcher of this.#watchers) watcher();
   }
 
-  #append(text: string, waiter: Waiter | undefined): Promise<void> {
+  #append(encoded: Encoded, waiter: Waiter | undefined): Promise<void> {
     if (this.ended) return Promise.reject(this.ended.error);
+    const { text } = encoded;
     const fits = fitsInLog(text);
-    if (fits && !this.#writing) return this.#send(text, waiter);
+    if (fits && !this.#writing) {
+      this.#own.add(encoded);
+      return this.#send(text, waiter);
+    }
     const turn = (this.#writing ?? Promise.resolve()).then(async () => {
       const body = fits ? text : await storeAsBlob(this.#env, this.id, text);
       return { stored: this.#send(body, waiter) };
@@ -200,7 +206,7 @@ export class LiveSession {
     if (entry.offset < this.position || this.ended) return;
     this.position = entry.offset + 1;
     this.#count(entry, text);
-    const record = decodeRecord(text);
+    const record = this.#own.take(text) ?? decodeRecord(text);
     if (typeof record === "string") {
       setAside(this.#env, entry, record);
       return;

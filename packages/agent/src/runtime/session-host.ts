@@ -60,7 +60,8 @@ export class SessionHost {
   async pinNew(lifetime: Lifetime): Promise<{ session: LiveSession; notBefore: number }> {
     const partition = await this.partition(this.#turns[lifetime]++ % this.#env.log.partitions);
     const { index, position } = partition;
-    const unique = this.#env.unique();
+    // Ids that rise with time keep the new entries of an index on a few pages.
+    const unique = this.#env.clock.now().toString(36) + this.#env.unique();
     const id = lifetime === "kept" ? keptSessionId(index, unique) : shortLivedSessionId(index, unique, position);
     return { session: this.#pinned(partition, partition.session(id, true)), notBefore: position };
   }

@@ -17,7 +17,7 @@ import { EntryTable, MAX_ENTRIES_PER_WRITE } from "./entry-table.ts";
 import { LocalGroups } from "./local-groups.ts";
 
 const MAX_CHARACTERS_PER_WRITE = 2 * 1024 * 1024;
-const ALREADY_DURABLE = Promise.resolve();
+const SETTLED = Promise.resolve();
 
 export interface SqliteLogOptions {
   readonly path: string;
@@ -67,7 +67,8 @@ class SqliteLog implements Log {
     const refusal = this.#closed ? closedLog() : checkEntry(added, this.partitions);
     if (refusal) return Promise.reject(refusal);
     const entry = { partition: added.partition, session: added.session, body: added.body, offset: this.#nextOffset++ };
-    if (this.#undelivered.push(entry) === 1) queueMicrotask(() => this.#deliver());
+    // A promise's microtask costs a fraction of `queueMicrotask`'s.
+    if (this.#undelivered.push(entry) === 1) void SETTLED.then(this.#deliver);
     const batch = this.#unflushed ?? this.#startBatch();
     batch.entries.push(entry);
     batch.characters += entry.body.length;
@@ -110,7 +111,7 @@ class SqliteLog implements Log {
   }
 
   flushed(): Promise<void> {
-    return this.#unflushed?.stored ?? ALREADY_DURABLE;
+    return this.#unflushed?.stored ?? SETTLED;
   }
 
   async join(options: JoinOptions): Promise<Membership> {
@@ -157,7 +158,7 @@ class SqliteLog implements Log {
     return this.#undelivered[0]?.offset ?? this.#nextOffset;
   }
 
-  #deliver(): void {
+  readonly #deliver = (): void => {
     const entries = this.#undelivered;
     this.#undelivered = [];
     for (const [partition, page] of groupBy(entries, (entry) => entry.partition)) {
@@ -166,7 +167,7 @@ class SqliteLog implements Log {
         if (due.length > 0) options.onEntries(due);
       }
     }
-  }
+  };
 
   #startBatch(): Flush {
     this.#unflushed = new Flush();

@@ -9,6 +9,8 @@ const SYNC_MS = 1000;
 /** A busy agent's profile is fitted again at most this often. What `record` is told counts at once. */
 const REFIT_MS = { rough: 250, exact: 20 };
 const FEW_SAMPLES = 20;
+/** With this many calls behind it, a rough profile is fitted only as often as the store is read. */
+const MANY_SAMPLES = 200;
 const IDLE_MS = 10 * 60_000;
 const MAX_SAVE_ATTEMPTS = 50;
 
@@ -167,7 +169,9 @@ function adopt(entry: Entry, saved: Measurements, revision: number): void {
 
 function profileOf(entry: Entry, care: "rough" | "exact", nowMs: number): Profile {
   const { profile } = entry;
-  const mayWait = nowMs - entry.fittedAtMs < REFIT_MS[care] && (profile?.calls ?? 0) >= FEW_SAMPLES;
+  const calls = profile?.calls ?? 0;
+  const refitMs = care === "rough" && calls >= MANY_SAMPLES ? SYNC_MS : REFIT_MS[care];
+  const mayWait = nowMs - entry.fittedAtMs < refitMs && calls >= FEW_SAMPLES;
   if (profile && (!entry.isChanged || mayWait)) return profile;
   entry.profile = fitProfile(entry.unsaved ? mergeMeasurements(entry.saved, entry.unsaved) : entry.saved);
   entry.fittedAtMs = nowMs;
