@@ -83,9 +83,18 @@ export class AgentStore {
     return users.map((user) => user.name).sort();
   }
 
-  async register(definitions: readonly AgentRegistration[], hold: boolean): Promise<AgentChange[]> {
+  async register(
+    definitions: readonly AgentRegistration[],
+    hold: boolean,
+    keepDeployment = false,
+  ): Promise<AgentChange[]> {
     checkDefinitions(definitions);
-    return this.#write(() => this.#save(definitions.map((it) => revise(this.#records.values.get(it.name), it, hold))));
+    const revised = (definition: AgentRegistration): Revised => {
+      const known = this.#records.values.get(definition.name);
+      const deployment = keepDeployment && known?.definition?.deployment;
+      return revise(known, deployment ? { deployment, ...definition } : definition, hold);
+    };
+    return this.#write(() => this.#save(definitions.map(revised)));
   }
 
   accept(name: string): Promise<AgentChange> {

@@ -74,7 +74,9 @@ function readers(of: RegistryOf): Agent[] {
 /** Where a write would decide otherwise when repeated after a crash, its decision is a recorded step. */
 function writers(of: RegistryOf, switches: Switches): Agent[] {
   return [
-    serve(agentRegister, ({ agents, hold }, ctx) => of(ctx).agents.register(agents.map(checkAdapter), hold)),
+    serve(agentRegister, ({ agents, hold, keepDeployment }, ctx) =>
+      of(ctx).agents.register(agents.map(checkAdapter), hold, keepDeployment),
+    ),
     serve(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
     serve(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
     serve(agentDisable, async ({ name, disabled }, ctx) => {

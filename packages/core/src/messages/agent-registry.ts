@@ -76,6 +76,8 @@ export const agentRegister = defineRequest({
     agents: z.array(AgentRegistrationSchema.extend({ effect: EffectSchema.optional() })).max(MAX_AGENTS_PER_REQUEST),
     /** A change to a known agent waits for `agent.accept`, and its current version stays in force. */
     hold: z.boolean().default(false),
+    /** For a process that registers its own code, and cannot know its image: a known agent's `deployment` stays. */
+    keepDeployment: z.boolean().optional(),
   }),
   reply: z.array(AgentChangeSchema),
   seal: async (request) => ({ ...request, agents: request.agents.map(checkAdapter) }),

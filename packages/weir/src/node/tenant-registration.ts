@@ -49,7 +49,8 @@ export class TenantRegistration {
   async #register(tenant: string): Promise<void> {
     for (;;) {
       try {
-        await this.#request(agentRegister, { agents: this.#agents.map(({ spec }) => spec) }, { tenant });
+        const agents = this.#agents.map(({ spec }) => spec);
+        await this.#request(agentRegister, { agents, keepDeployment: true }, { tenant });
         return;
       } catch (error) {
         if (this.#closed || !(error instanceof WeirError && error.retryable)) throw error;

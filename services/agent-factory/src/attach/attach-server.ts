@@ -131,6 +131,6 @@ async function register(agentsJson: readonly string[], tenant: string, request: 
       "conflict",
       `"${taken.name}" is already an agent of another kind. Rename yours, or remove that one.`,
     );
-  const changes = await request(agentRegister, { agents }, { tenant });
+  const changes = await request(agentRegister, { agents, keepDeployment: true }, { tenant });
   return changes.map(({ name, version }) => ({ tenant, name, version }));
 }
