@@ -2,14 +2,18 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { build, install, PNPM, root } from "../scripts/setup.mjs";
+import { build, PNPM, root } from "../scripts/setup.mjs";
 
 const staged = resolve(process.argv[2]);
 const target = join(staged, "weir");
-const run = (command, args, env = {}) =>
-  execFileSync(command, args, { cwd: target, stdio: "inherit", env: { ...process.env, ...env } });
 
-await install();
+/** Only the root package's dependencies: the others' are for tests. */
+function install(cwd, ...flags) {
+  const args = ["install", "--frozen-lockfile", "--filter=.", "--loglevel=warn", ...flags];
+  execFileSync("npx", ["-y", PNPM, ...args], { cwd, stdio: "inherit" });
+}
+
+install(root);
 await build();
 
 const { files } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -17,7 +21,7 @@ const shipped = files.filter((pattern) => !pattern.startsWith("!"));
 for (const path of [...shipped, "package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"])
   cpSync(join(root, path), join(target, path), { recursive: true });
 chmodSync(join(target, "dist/cli.js"), 0o755);
-run("npx", ["-y", PNPM, "install", "--prod", "--frozen-lockfile", "--filter", ".", "--reporter=append-only"]);
+install(target, "--prod");
 
 // Its builds for browsers and GPUs are 130 MB.
 const onnx = join(target, "node_modules/onnxruntime-web/dist");
@@ -25,7 +29,5 @@ for (const file of readdirSync(onnx))
   if (!/^ort(?:\.node\.min\.m?js|-wasm-simd-threaded\.(?:mjs|wasm))$/.test(file)) rmSync(join(onnx, file));
 
 // This downloads the model and runs it. Since the model is named, its absence is a failure and not a warning.
-run(process.execPath, ["dist/cli.js", "doctor"], {
-  XDG_CACHE_HOME: join(staged, "cache"),
-  WEIR_EMBEDDING: "Xenova/all-MiniLM-L6-v2",
-});
+const env = { ...process.env, XDG_CACHE_HOME: join(staged, "cache"), WEIR_EMBEDDING: "Xenova/all-MiniLM-L6-v2" };
+execFileSync(process.execPath, ["dist/cli.js", "doctor"], { cwd: target, env, stdio: "inherit" });

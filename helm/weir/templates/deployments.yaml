@@ -1,0 +1,4 @@
+{{- range (include "weir.workloads" . | fromJson).all }}
+---
+{{ include "weir.deployment" (set . "root" $) }}
+{{- end }}
