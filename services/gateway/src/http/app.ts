@@ -1,9 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { MAX_RECORD_BYTES } from "@weir/agent";
 import { messageOf, WeirError } from "@weir/core";
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import type { Door } from "../auth/door.ts";
 import type { GatewayOptions } from "../listen.ts";
@@ -11,6 +9,7 @@ import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
 import { consoleFile } from "./console-files.ts";
 import { idempotency } from "./idempotency.ts";
+import { limitBody } from "./limit-body.ts";
 import { observing } from "./observing.ts";
 import { openApiDocument } from "./openapi.ts";
 import { metricsResponse } from "./operator-routes.ts";
@@ -22,7 +21,6 @@ const PREFLIGHT_SECONDS = 600;
 export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
   const { desk, settings, logger, version, telemetry } = options;
   const app = new Hono<GatewayEnv>();
-  const tooLarge = { code: "too_large", message: `A request may have up to ${MAX_RECORD_BYTES / 2 ** 20} MB.` };
   app.use(onlyFromThisMachineUnlessLocked(door, settings));
   if (settings.cors.length > 0)
     app.use(
@@ -40,7 +38,7 @@ export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv>
   const admit = admitting(door, settings);
   app.use(telemetry ? observing(telemetry, admit) : admit);
   app.get("/metrics", (c) => metricsResponse(c, telemetry));
-  app.use(bodyLimit({ maxSize: MAX_RECORD_BYTES, onError: () => problem(tooLarge) }));
+  app.use(limitBody);
   const once = idempotency(desk.env);
   for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.desk));
   for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, desk.applications));
