@@ -76,7 +76,7 @@ beforeAll(async () => {
     ],
   };
   specs = [
-    { name: "sales", url: stores.sqlite({ orders }) },
+    { name: "sales", url: stores.sqlite({ orders }), labels: { trusted: true } },
     {
       name: "feedback",
       url: mongodb ? await stores.mongodb(mongodb, { reviews }) : stores.files({ reviews }),

@@ -12,7 +12,7 @@ function pause(cluster: Cluster, node: Node | undefined, ms: number): void {
   cluster.broker.groups.notePause(node.process, ms);
 }
 
-const FAULTS: Record<string, (cluster: Cluster) => unknown> = {
+const FAULTS = {
   kill: (cluster) => anyNode(cluster)?.process.kill(),
   killRole({ world, living }) {
     const role = world.random.pick(living)?.role;
@@ -49,7 +49,24 @@ const FAULTS: Record<string, (cluster: Cluster) => unknown> = {
     ]);
     for (const session of sessions) if (node && !session.loading) await saveSnapshot(node.env, session).catch(() => {});
   },
-};
+} satisfies Record<string, (cluster: Cluster) => unknown>;
+
+/** A few kinds of fault, each striking often within a span of time. */
+export interface Storm {
+  readonly faults: readonly (keyof typeof FAULTS)[];
+  readonly fromMs: number;
+  readonly toMs: number;
+}
+
+const STRIKES = 20;
+
+export function repeatFaults(cluster: Cluster, { faults, fromMs, toMs }: Storm): void {
+  const { world } = cluster;
+  for (const name of faults) {
+    for (let left = STRIKES; left > 0; left--)
+      world.schedule(world.random.between(fromMs, toMs), () => FAULTS[name](cluster));
+  }
+}
 
 /** Each seed has its own mix, some faults being absent, since one fault can hide another. Then the world heals. */
 export function injectFaults(cluster: Cluster, durationMs: number): void {

@@ -6,6 +6,8 @@ export interface Guard {
   readonly file: string;
   readonly on: string;
   readonly off: string;
+  /** Where the mixed scenario meets it too rarely. */
+  readonly scenario?: string;
 }
 
 const FOLD = "packages/core/src/session";
@@ -46,6 +48,7 @@ export const GUARDS: Record<string, Guard> = {
     file: `${FOLD}/fold-worker.ts`,
     on: "if (record.epoch !== firing.epoch) return STALE;",
     off: "",
+    scenario: "rivals",
   },
   "a reader that is behind goes back to the log": {
     check: "a reader sees the replay, with no gap or repeat",
@@ -88,5 +91,6 @@ export const GUARDS: Record<string, Guard> = {
     file: "packages/agent/src/runtime/keeper.ts",
     on: "of checkpoint.due)",
     off: "of [])",
+    scenario: "takeovers",
   },
 };

@@ -3,7 +3,7 @@ import { messageOf } from "@weir/core";
 import { CHECKS } from "./checks.ts";
 import { Cluster } from "./cluster.ts";
 import type { CrashPoint } from "./fake-broker.ts";
-import { injectFaults } from "./faults.ts";
+import { injectFaults, repeatFaults } from "./faults.ts";
 import { replay } from "./replays.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import { Users } from "./users.ts";
@@ -26,9 +26,10 @@ export async function simulate(seed: number, scenarioName: string, crashPoint?: 
   const scenario = SCENARIOS[scenarioName](random);
   const budgets = scenario.tenantUsd ? { tenant: { costUsd: scenario.tenantUsd, per: "day" as const } } : undefined;
   const cluster = new Cluster(world, budgets, crashPoint);
-  const stormMs = random.pick([5_000, 15_000, 60_000]);
+  const stormMs = scenario.storm?.toMs ?? random.pick([5_000, 15_000, 60_000]);
   const users = new Users(cluster, scenario, stormMs / 2);
-  if (!crashPoint) injectFaults(cluster, stormMs);
+  if (scenario.storm) repeatFaults(cluster, scenario.storm);
+  else if (!crashPoint) injectFaults(cluster, stormMs);
 
   const failures: Outcome["failures"] = [];
   const crashed = (error: unknown) =>

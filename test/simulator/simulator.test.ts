@@ -23,6 +23,10 @@ describe("the simulator", { timeout: 600_000 }, () => {
     expect(await printedBy(["--every-crash"])).toMatch(/^(\d{3}) of \1 runs passed.\n$/);
   });
 
+  it.each(["rivals", "takeovers"])("finds it kept where one kind of fault keeps striking: %s", async (scenario) => {
+    expect(await printedBy(["--scenario", scenario, "--count", "30"])).toBe("30 of 30 runs passed.\n");
+  });
+
   it.each(["one-run-spree", "tenant-spree"])(
     "holds 200 parallel paid calls to a budget for 50: %s",
     async (scenario) => {
@@ -41,7 +45,10 @@ describe("the simulator", { timeout: 600_000 }, () => {
   });
 
   it.each(Object.entries(GUARDS))("fails, and prints the seed, unless %s", async (_, guard) => {
-    const printed = await printedBy(["--count", "200", "--until", guard.check], guard);
+    const printed = await printedBy(
+      ["--scenario", guard.scenario ?? "mixed", "--count", "1000", "--until", guard.check],
+      guard,
+    );
     expect(printed.split("\n").find((line) => line.includes(`fails "${guard.check}"`)) ?? printed).toMatch(
       /^Seed \d+ fails/,
     );
