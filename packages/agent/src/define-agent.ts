@@ -42,6 +42,8 @@ export interface AgentDefinition<Inputs extends PortSchemas, Outputs extends Por
   readonly outputs?: Outputs;
   readonly listen?: { readonly [Port in keyof Inputs]?: TagFilter };
   readonly properties?: JsonObject;
+  /** Agents that it calls, which are then hosted wherever it is. */
+  readonly members?: readonly Agent[];
   /** Says what `process` would do with these inputs, and changes nothing. An approver is shown the result. */
   dryRun?(inputs: NoInfer<InputValues<Inputs>>): unknown;
   /** An output that is left out sends no message. */
@@ -57,6 +59,7 @@ export interface Agent<Inputs extends PortSchemas = PortSchemas, Outputs extends
   readonly hosting: Hosting;
   readonly inputs: Inputs;
   readonly outputs: Outputs;
+  readonly members?: readonly Agent[];
   process(inputs: Record<string, unknown>, ctx: Context): unknown;
   dryRun?(inputs: Record<string, unknown>): unknown;
 }
@@ -98,6 +101,7 @@ export function defineAgent<
     hosting: { concurrency, serial, backoffMs, thread, relay, openPorts, outside },
     inputs,
     outputs,
+    members: definition.members,
     process: process.bind(definition) as Agent["process"],
     dryRun: definition.dryRun?.bind(definition) as Agent["dryRun"],
   };

@@ -43,3 +43,18 @@ export function isAgent(value: unknown): value is Agent {
   const { spec, process, hosting } = (value ?? {}) as Partial<Agent>;
   return typeof process === "function" && typeof spec?.name === "string" && hosting !== undefined;
 }
+
+/** These agents and their members, at any depth. One that is listed takes the place of a member with its name. */
+export function withMembers(agents: readonly Agent[]): Agent[] {
+  const listed = new Set(agents.map(({ name }) => name));
+  const members = new Set<Agent>();
+  const gather = (agent: Agent): void => {
+    for (const member of agent.members ?? []) {
+      if (listed.has(member.name)) continue;
+      members.add(member);
+      gather(member);
+    }
+  };
+  for (const agent of agents) gather(agent);
+  return [...agents, ...members];
+}

@@ -1,4 +1,11 @@
-import type { Agent, AgentDefinition, CallOptions, CallResult, Context } from "@weir/agent";
+import {
+  type Agent,
+  type AgentDefinition,
+  type CallOptions,
+  type CallResult,
+  type Context,
+  isAgent,
+} from "@weir/agent";
 import { type Json, type JsonObject, WeirError } from "@weir/core";
 import type { z } from "zod";
 
@@ -58,3 +65,8 @@ export function outputsOf(members: readonly Member[]): Ports {
 }
 
 export const namesOf = (members: readonly Member[]): string[] => [...new Set(members.map(({ name }) => name))];
+
+/** The options by which a pattern may call these agents and no others, and brings along those that are code. */
+export function calling(members: readonly Member[]): Pick<AgentOptions, "calls" | "members"> {
+  return { calls: namesOf(members), members: members.filter(isAgent) };
+}

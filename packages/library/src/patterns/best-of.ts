@@ -2,7 +2,7 @@ import { type Agent, defineAgent } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts, checkRepeatable } from "../definition-checks.ts";
-import { type AgentOptions, inputsOf, type Member, namesOf, survivors, tryMember } from "../member.ts";
+import { type AgentOptions, calling, inputsOf, type Member, survivors, tryMember } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
 import { scoreAll } from "./score-all.ts";
@@ -26,7 +26,7 @@ export function bestOf({ generator, count = 5, filters = [], scorer, ...options 
   const judges = [...filters, scorer];
   return defineAgent({
     description: generator.spec?.description,
-    calls: namesOf([generator, ...judges]),
+    ...calling([generator, ...judges]),
     ...options,
     inputs: { ...inputsOf(judges, "attempt", ...Object.keys(generator.outputs)), ...inputsOf([generator], "attempt") },
     outputs: {

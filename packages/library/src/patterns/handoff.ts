@@ -2,7 +2,7 @@ import { type Agent, defineAgent } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts, misdefined } from "../definition-checks.ts";
-import { type AgentOptions, callMember, inputsOf, type Member, namesOf } from "../member.ts";
+import { type AgentOptions, calling, callMember, inputsOf, type Member, namesOf } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 
 export interface HandoffOptions extends AgentOptions {
@@ -25,7 +25,7 @@ export function handoff({ state: schema, agents, maxHandoffs = 10, ...options }:
   for (const agent of agents) checkPorts(options.name, agent, "inputs", "state");
   return defineAgent({
     description: first.spec?.description,
-    calls: namesOf(agents),
+    ...calling(agents),
     ...options,
     inputs: { ...inputsOf(agents), state: schema },
     outputs: { state: schema, outcome: outcomeOf(["done", "ceiling"], { trail: z.array(z.string()) }) },

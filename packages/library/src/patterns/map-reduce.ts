@@ -3,7 +3,7 @@ import { type Json, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts } from "../definition-checks.ts";
 import { inParallel } from "../in-parallel.ts";
-import { type AgentOptions, inputsOf, type Member, namesOf, tryMember } from "../member.ts";
+import { type AgentOptions, calling, inputsOf, type Member, tryMember } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 
 export interface MapReduceOptions extends AgentOptions {
@@ -45,7 +45,7 @@ export function mapReduce(definition: MapReduceOptions): Agent {
 
   return defineAgent({
     description: reducer.spec?.description,
-    calls: namesOf([mapper, reducer]),
+    ...calling([mapper, reducer]),
     ...options,
     inputs: {
       ...inputsOf([mapper, reducer], "item", "results"),

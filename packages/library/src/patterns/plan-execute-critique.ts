@@ -2,7 +2,7 @@ import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { type Json, JsonSchema, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts } from "../definition-checks.ts";
-import { type AgentOptions, callMember, inputsOf, type Member, namesOf, tryMember } from "../member.ts";
+import { type AgentOptions, calling, callMember, inputsOf, type Member, tryMember } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -54,7 +54,7 @@ export function planExecuteCritique(definition: PlanExecuteCritiqueOptions): Age
   const members = [planner, executor, ...critics];
   return defineAgent({
     description: planner.spec?.description,
-    calls: namesOf(members),
+    ...calling(members),
     ...options,
     inputs: inputsOf(members, "step", "result", "results", "feedback"),
     outputs: {

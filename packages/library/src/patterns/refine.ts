@@ -1,7 +1,7 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { z } from "zod";
 import { checkCeilings, checkRepeatable } from "../definition-checks.ts";
-import { type AgentOptions, callMember, inputsOf, type Member, namesOf } from "../member.ts";
+import { type AgentOptions, calling, callMember, inputsOf, type Member } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -21,7 +21,7 @@ export function refine({ writer, validators, maxRounds = 3, ...options }: Refine
   const fed = ["feedback", "previous"];
   return defineAgent({
     description: writer.spec?.description,
-    calls: namesOf([writer, ...validators]),
+    ...calling([writer, ...validators]),
     ...options,
     inputs: { ...inputsOf(validators, ...fed, ...Object.keys(writer.outputs)), ...inputsOf([writer], ...fed) },
     outputs: { ...writer.outputs, outcome: outcomeOf(["done", "ceiling"], { rounds: z.int(), reason: z.string() }) },

@@ -2,7 +2,16 @@ import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { type JsonObject, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkPorts, misdefined } from "../definition-checks.ts";
-import { type AgentOptions, callMember, inputsOf, type Member, namesOf, outputsOf, tryMember } from "../member.ts";
+import {
+  type AgentOptions,
+  calling,
+  callMember,
+  inputsOf,
+  type Member,
+  namesOf,
+  outputsOf,
+  tryMember,
+} from "../member.ts";
 import { type CalibrationSample, calibrate } from "./calibrate.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -58,7 +67,7 @@ export function router(definition: RouterOptions): Agent {
   ]);
   return defineAgent({
     description: `Routes a request to one of: ${Object.keys(routes).join(", ")}`,
-    calls: namesOf([...classifiers, ...handlers]),
+    ...calling([...classifiers, ...handlers]),
     ...options,
     inputs: inputsOf([...classifiers, ...handlers]),
     outputs: {

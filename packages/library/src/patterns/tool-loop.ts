@@ -1,4 +1,4 @@
-import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { type Agent, type Context, defineAgent, isAgent } from "@weir/agent";
 import type { JsonObject } from "@weir/core";
 import type { ChatAnswer, ChatMessage } from "@weir/models";
 import { z } from "zod";
@@ -54,6 +54,7 @@ export function toolLoop(definition: ToolLoopOptions): Agent {
   return defineAgent({
     description: `Does a task by calling tools. ${instructions}`.trim(),
     calls: [...allowlist, "agent.search", "agent.resolve"],
+    members: tools.filter(isAgent),
     ...options,
     properties: { instructions, ...options.properties },
     inputs: { task: z.string().regex(/\S/, "say what is to be done") },

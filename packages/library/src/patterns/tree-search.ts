@@ -2,7 +2,7 @@ import { type Agent, defineAgent } from "@weir/agent";
 import { canonicalJson, type Json, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts, checkRepeatable } from "../definition-checks.ts";
-import { type AgentOptions, inputsOf, type Member, namesOf, survivors, tryMember } from "../member.ts";
+import { type AgentOptions, calling, inputsOf, type Member, survivors, tryMember } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 import { type Scored, scoreAll } from "./score-all.ts";
 
@@ -36,7 +36,7 @@ export function treeSearch(definition: TreeSearchOptions): Agent {
   const state = expander.inputs.state as z.ZodType;
   return defineAgent({
     description: expander.spec?.description,
-    calls: namesOf([expander, scorer]),
+    ...calling([expander, scorer]),
     ...options,
     inputs: inputsOf([expander, scorer]),
     outputs: {

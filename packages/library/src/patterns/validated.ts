@@ -1,6 +1,6 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { WeirError } from "@weir/core";
-import { type AgentOptions, callMember, inputsOf, type Member, namesOf } from "../member.ts";
+import { type AgentOptions, calling, callMember, inputsOf, type Member } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 
 export interface ValidatedOptions extends AgentOptions {
@@ -17,7 +17,7 @@ export function validated({ agent, validators, ...options }: ValidatedOptions): 
   const mayRepeat = agent.spec?.effect === "read";
   return defineAgent({
     description: agent.spec?.description,
-    calls: namesOf([agent, ...validators]),
+    ...calling([agent, ...validators]),
     ...options,
     inputs: { ...inputsOf(validators, ...Object.keys(agent.outputs)), ...agent.inputs },
     outputs: agent.outputs,

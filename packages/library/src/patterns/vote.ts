@@ -4,9 +4,9 @@ import { z } from "zod";
 import { checkCeilings, checkPorts, checkRepeatable, misdefined } from "../definition-checks.ts";
 import {
   type AgentOptions,
+  calling,
   inputsOf,
   type Member,
-  namesOf,
   type Outputs,
   outputsOf,
   survivors,
@@ -51,7 +51,7 @@ function poll(definition: VoteOptions, maxRounds: number): Agent {
   for (const voter of voters) checkPorts(options.name, voter, "outputs", on);
   return defineAgent({
     description: voters[0]?.spec?.description,
-    calls: namesOf(voters),
+    ...calling(voters),
     ...options,
     inputs: inputsOf(voters, "attempt", "previous", "others"),
     outputs: { ...outputsOf(voters), outcome: outcomeOf(["done", "split"], { votes: z.int(), rounds: z.int() }) },

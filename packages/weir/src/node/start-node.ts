@@ -12,6 +12,7 @@ import {
   Switches,
   serviceTagOf,
   systemClock,
+  withMembers,
 } from "@weir/agent";
 import type { AgentFactoryService } from "@weir/agent-factory";
 import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
@@ -123,7 +124,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     },
     closers,
   );
-  const own = (await usersAgents(options)).filter(({ name }) => isInShare(share, name));
+  const own = withMembers(await usersAgents(options)).filter(({ name }) => isInShare(share, name));
   const agents = withReplacements(
     services.flatMap((service) => service.agents),
     own,
