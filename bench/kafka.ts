@@ -1,11 +1,12 @@
 // Weir on Kafka: speed beside a bare kafkajs loop, what more factories add, and how long a takeover takes.
 // It needs WEIR_TEST_KAFKA_BROKERS and WEIR_TEST_MONGODB_URL: eval "$(node scripts/servers.mjs start kafka mongodb)"
 import { setTimeout as sleep } from "node:timers/promises";
-import { createWeir, type Json, type Session } from "weir";
+import { createWeir, type Json, type Session, type Weir } from "weir";
 import { Deployment } from "../test/support/deployment.ts";
 import { bareLoop } from "./kafka/bare-loop.ts";
 
 const [PARTITIONS, SESSIONS, HOPS, SESSION_TIMEOUT_MS] = [24, 240, 200, 6_000];
+const STORED_SESSIONS = 100_000;
 const TASKS_PER_SESSION_AND_FACTORY = 3;
 const PAYLOAD = "x".repeat(200);
 const FACTORY = ["agent-factory", "--agents", "bench/kafka/agents.ts"];
@@ -47,7 +48,7 @@ try {
   const weir = await createWeir(deployment.settings);
   try {
     const agents = ["pinger", "ponger", "waiter"];
-    await measure(await Promise.all(Array.from({ length: SESSIONS }, () => weir.sessions.create({ agents }))));
+    await measure(weir, await Promise.all(Array.from({ length: SESSIONS }, () => weir.sessions.create({ agents }))));
   } finally {
     await weir.close();
   }
@@ -55,7 +56,7 @@ try {
   await deployment.close();
 }
 
-async function measure(sessions: readonly Session[]): Promise<void> {
+async function measure(weir: Weir, sessions: readonly Session[]): Promise<void> {
   const everyone = (times: number) =>
     seconds(() => Promise.all(sessions.map((session) => finish(session, "task", null, times))));
   async function rateOf(factories: number): Promise<number> {
@@ -75,6 +76,16 @@ async function measure(sessions: readonly Session[]): Promise<void> {
   console.log(
     `Agents that wait 100 ms: ${show(one)} steps a second on 1 factory, ${show(four)} on 4: ${show(four / one, 2)} times`,
   );
+
+  let left = STORED_SESSIONS;
+  await Promise.all(
+    sessions.map(async () => {
+      while (left-- > 0) await weir.sessions.create();
+    }),
+  );
+  // Long enough for the checkpoints and the archive to catch up.
+  await sleep(10_000);
+  console.log(`With ${show(STORED_SESSIONS)} more sessions stored:`);
 
   // A session on each partition, so the last answer comes when the victim's share has been taken over.
   const probes = [...new Map(sessions.map((session) => [session.id.split("-")[0], session])).values()];

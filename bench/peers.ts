@@ -2,9 +2,8 @@
  * The same workloads on Weir and on its peers. Rounds take turns among them, and the median round is reported.
  * Name peers to measure only those. DBOS needs PostgreSQL: eval "$(node scripts/servers.mjs start postgres)"
  */
-import { type Contender, installPeers, median, startContender, type Task } from "./support/contenders.ts";
+import { installPeers, interleave, median, ROUNDS, startContender } from "./support/contenders.ts";
 
-const ROUNDS = 5;
 const ROUND_MS = 2_000;
 const STEPS = 10;
 
@@ -28,18 +27,6 @@ function report(workload: string, better: "more" | "less", figures: Figures, sca
     figure === undefined ? "" : scale(figure).toLocaleString("en-US", { maximumSignificantDigits: 3 });
   const cells = [workload, ...names.map((name) => show(figures.get(name))), peers.length > 0 ? ratio.toFixed(1) : ""];
   console.log(`| ${cells.join(" | ")} |`);
-}
-
-/** The first round warms up, and is not counted. */
-async function interleave(contenders: readonly Contender[], task: Task, rounds = ROUNDS): Promise<Figures> {
-  const figures = new Map<string, number[]>();
-  for (let round = 0; round <= rounds; round++) {
-    for (const { name, measure } of contenders) {
-      const figure = await measure(task);
-      if (figure !== undefined && round > 0) figures.set(name, [...(figures.get(name) ?? []), figure]);
-    }
-  }
-  return new Map([...figures].map(([name, values]) => [name, median(values)]));
 }
 
 async function reportSpeed(): Promise<void> {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createWeir, defineAgent, z } from "../../dist/index.js";
 import { bytesIn } from "./bytes-in.mjs";
 import { BRANCHES, CHAIN, PAYLOAD } from "./shape.mjs";
@@ -37,6 +38,15 @@ const otherAgents = () => [
     listen: { count: { include: ["talk"] } },
     async process({ count }, ctx) {
       for (let i = 0; i < count; i++) await ctx.emit("text", PAYLOAD);
+    },
+  }),
+  defineAgent({
+    name: "clock",
+    inputs: { ticks: z.int() },
+    outputs: { times: z.array(z.number()) },
+    listen: { ticks: { include: ["tick"] } },
+    async process({ ticks }, ctx) {
+      for (let i = 0; i < ticks; i++, await sleep(10)) ctx.emit("times", performance.timeOrigin + performance.now());
     },
   }),
   defineAgent({

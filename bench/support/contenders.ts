@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 
 const PEERS = fileURLToPath(new URL("../peers", import.meta.url));
 
+export const ROUNDS = 5;
+
 export type Task =
   | { readonly kind: "repeat"; readonly workload: "chain" | "fan"; readonly inFlight: number; readonly ms: number }
   | { readonly kind: "idle"; readonly sessions: number }
@@ -61,3 +63,19 @@ export function startContender(name: string, options: object = {}): Contender {
 
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] as number;
+
+/** Each contender's median, over rounds that take turns. The first round warms up, and is not counted. */
+export async function interleave(
+  contenders: readonly Contender[],
+  task: Task,
+  rounds = ROUNDS,
+): Promise<Map<string, number>> {
+  const figures = new Map<string, number[]>();
+  for (let round = 0; round <= rounds; round++) {
+    for (const { name, measure } of contenders) {
+      const figure = await measure(task);
+      if (figure !== undefined && round > 0) figures.set(name, [...(figures.get(name) ?? []), figure]);
+    }
+  }
+  return new Map([...figures].map(([name, values]) => [name, median(values)]));
+}
