@@ -17,6 +17,7 @@ import type {
 } from "@weir/core";
 import type { ChatAnswer, ChatRequest } from "@weir/models";
 import type { z } from "zod";
+import type { KeptFor, KeptValues } from "./kept-values.ts";
 
 export interface CallOptions {
   /** Names the recorded step. Without one, the name derives from the agent and the inputs. */
@@ -143,6 +144,8 @@ export interface Context<Output extends string = string> {
   sleep(ms: number, name?: string): Promise<void>;
   /** The messages from before this firing that its scope can hear, oldest first: the last `limit` of them. */
   history(filter?: TagFilter & { readonly limit?: number }): Promise<Message[]>;
+  /** Values that the tenant's agents share by this name, across sessions. An agent whose effect is `read` cannot write them. */
+  store(name: string, owner?: KeptFor): KeptValues;
   /** Posts to another session of the same tenant, once, if this firing commits. */
   send(session: string, message: { readonly value: Json; readonly tags: readonly string[] }): void;
 }

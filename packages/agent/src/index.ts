@@ -11,6 +11,7 @@ export {
   unsentNotices,
 } from "./gate/approval-index.ts";
 export { Switches } from "./gate/switches.ts";
+export { type Kept, type KeptFor, type KeptValues, keptCollection, keptPrefix } from "./kept-values.ts";
 export * from "./load-agents.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";

@@ -41,6 +41,7 @@ import type {
 import { callerOf } from "../gate/describe-action.ts";
 import { grantOf, sessionAsGranted } from "../gate/grants.ts";
 import { admit } from "../gate/pass-gate.ts";
+import { type KeptFor, type KeptValues, keptValues } from "../kept-values.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import { readMessages } from "../runtime/read-messages.ts";
 import type { Attempt } from "./attempt.ts";
@@ -275,6 +276,18 @@ export class AttemptContext implements Context {
     }
     for (const { labels } of messages) admit(this.attempt, labels);
     return structuredClone(messages);
+  }
+
+  store(name: string, owner: KeptFor = {}): KeptValues {
+    const { attempt } = this;
+    const { spec } = attempt.hosted.agent;
+    this.stateful = true;
+    const beforeWrite = (): void => {
+      attempt.throwIfInterrupted();
+      if (spec.effect === "read")
+        throw new WeirError("invalid_agent", `"${spec.name}" writes to ctx.store, so give it effect: "idempotent".`);
+    };
+    return keptValues({ store: attempt.workplace.env.store, tenant: this.session.tenant, beforeWrite }, name, owner);
   }
 
   send(session: string, { value, tags }: { readonly value: Json; readonly tags: readonly string[] }): void {

@@ -52,7 +52,7 @@ async function invokeWithSchema(method: "ask" | "chat", { schema, ...rest }: { s
 function unavailable(): never {
   throw new WeirError(
     "invalid_agent",
-    `"${name}" runs on a thread, where ctx.scope and ctx.state cannot be used. Pass the values as inputs.`,
+    `"${name}" runs on a thread, where ctx.scope, ctx.state and ctx.store cannot be used. Pass the values as inputs.`,
   );
 }
 
@@ -77,6 +77,7 @@ function contextOf({ modelNames, ...facts }: ContextFacts): Context {
     signal: new AbortController().signal,
     scope: values,
     state: values,
+    store: unavailable,
     request,
     model: { names: modelNames, chat: (call: object) => invokeWithSchema("chat", call) },
     ask: (question: object) => invokeWithSchema("ask", question),
