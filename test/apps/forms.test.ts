@@ -39,12 +39,18 @@ describe("a standing form", () => {
     expect((await session.status()).forms).toMatchObject([{ id: "size", agent: "shower" }]);
     await submit(session, 2, { id: "first" });
     await submit(session, 2, { id: "first" });
-    await expect(submit(session, 7)).rejects.toMatchObject({ code: "invalid_input", message: /count/ });
+    await expect(submit(session, 7)).rejects.toMatchObject({
+      code: "invalid_input",
+      message: expect.stringMatching(/count/),
+    });
 
     await show(session, sizeForm(9));
     await submit(session, 7);
     await show(session, { id: "size", closed: true });
-    await expect(submit(session, 1)).rejects.toMatchObject({ code: "not_found", message: /closed/ });
+    await expect(submit(session, 1)).rejects.toMatchObject({
+      code: "not_found",
+      message: expect.stringMatching(/closed/),
+    });
     expect((await session.status()).forms).toEqual([]);
     expect(await values(session, "double", 2)).toEqual([4, 14]);
   });

@@ -73,7 +73,10 @@ describe("nl2q, queryExecutor and querySummarizer", () => {
     expect((await ask(question)).rows).toEqual([[2]]);
     expect((await ask({ question, ...ofShopA })).rows).toEqual([[1]]);
     expect(await test.values("summary")).toEqual(["count: 2.", "count: 1."]);
-    expect((await test.values("query"))[0]).toMatchObject({ sql: /^SELECT count/, parameters: { value1: "Oslo" } });
+    expect((await test.values("query"))[0]).toMatchObject({
+      sql: expect.stringMatching(/^SELECT count/),
+      parameters: { value1: "Oslo" },
+    });
   });
 
   it("run SQL that has a WITH of its own, cut long results, and never ignore a view", async () => {

@@ -5,6 +5,6 @@ export * from "./moderator.ts";
 export { type PromptExample, type PromptedOptions, prompted } from "./prompted.ts";
 export * from "./query-agents.ts";
 export * from "./query-summarizer.ts";
-export * from "./summarizer.ts";
+export { type SummarizerOptions, summarizer } from "./summarizer.ts";
 export { type Table, TableSchema } from "./table.ts";
 export * from "./visualizer.ts";

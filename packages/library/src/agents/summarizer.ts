@@ -67,9 +67,13 @@ function piecesOf(text: string, maxChars: number): string[] {
   return pieces;
 }
 
+export function sentencesOf(text: string): string[] {
+  return text.split(SENTENCE_END).flatMap((sentence) => sentence.replace(/\s+/g, " ").trim() || []);
+}
+
 /** The sentences that are most like the others, without repeats, in the order in which they were written. */
-function extractOf(text: string, count: number): string {
-  const sentences = text.split(SENTENCE_END).flatMap((sentence) => sentence.replace(/\s+/g, " ").trim() || []);
+export function extractOf(text: string, count: number): string {
+  const sentences = sentencesOf(text);
   const weigh = weigherOver(sentences);
   const whole = new Map<string, number>();
   for (const sentence of sentences)

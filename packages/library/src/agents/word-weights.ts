@@ -9,6 +9,17 @@ const WORD =
 
 const stemsOf = (text: string): string[] => (text.toLowerCase().match(WORD) ?? []).map((word) => stemmer(word));
 
+/** English words that say nothing of what a text is about. */
+const FUNCTION_WORDS = new Set(
+  stemsOf(`a an the of in on at to for from by with about and or as if is are am be been was were do does did have has had
+  can could may might must shall should will would there that this these those it its s i me my we us our you your they
+  their what which who whom where when why how many much long often get please tell`),
+);
+
+/** The stems that say what a text is about, each once. */
+export const topicsOf = (text: string): string[] =>
+  [...new Set(stemsOf(text))].filter((stem) => !FUNCTION_WORDS.has(stem));
+
 /** TF-IDF: weighs the words of any text by how few of these documents hold them. */
 export function weigherOver(documents: readonly string[]): (text: string) => WordWeights {
   const holders = new Map<string, number>();

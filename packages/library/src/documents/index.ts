@@ -1,0 +1,2 @@
+export type { Corpus, TrustTier } from "./corpus.ts";
+export * from "./documents.ts";

@@ -1,0 +1,75 @@
+import type { Context } from "@weir/agent";
+import type { ChatMessage } from "@weir/models";
+import { z } from "zod";
+import { extractOf } from "../agents/summarizer.ts";
+import { clip } from "../clip.ts";
+import { checkCeilings } from "../definition-checks.ts";
+
+const STATE_KEY = "conversation";
+const EXTRACTED_SENTENCES = 12;
+
+const TurnSchema = z.object({ user: z.string(), assistant: z.string() });
+export type Turn = z.infer<typeof TurnSchema>;
+
+const StateSchema = z
+  .object({ summary: z.string(), turns: z.array(TurnSchema) })
+  // A function, or every new conversation would share one list.
+  .default(() => ({ summary: "", turns: [] }));
+
+export interface ConversationLimits {
+  /** At least this many of the latest turns are kept word for word, and fewer than twice as many. 4 unless said. */
+  readonly recentTurns?: number;
+  /** Each side of a kept turn is cut here. 2,000 unless said. */
+  readonly turnChars?: number;
+  /** 2,000 unless said. */
+  readonly summaryChars?: number;
+}
+
+export interface Conversation {
+  /** The summary of the older turns, and then the recent ones. */
+  messages(ctx: Context): ChatMessage[];
+  /** Takes effect with the commit. Every few turns, it consolidates the oldest into the summary. */
+  add(ctx: Context, turn: Turn): Promise<void>;
+}
+
+/**
+ * What a `serial` agent keeps of its session's conversation, in `ctx.state`. Its size has a bound, so each turn adds a
+ * bounded amount to the prompt and to the log. Like any state, it keeps the labels of all that went into it.
+ */
+export function conversation(limits: ConversationLimits = {}): Conversation {
+  const { recentTurns = 4, turnChars = 2_000, summaryChars = 2_000 } = limits;
+  checkCeilings("conversation", { recentTurns, turnChars, summaryChars });
+  return {
+    messages(ctx) {
+      const { summary, turns } = StateSchema.parse(ctx.state.get(STATE_KEY));
+      // It is made of what was said, so it must not speak with the system's voice.
+      const earlier = summary === "" ? [] : [{ user: `Earlier in this conversation: ${summary}`, assistant: "Noted." }];
+      return [...earlier, ...turns].flatMap(({ user, assistant }): ChatMessage[] => [
+        { role: "user", content: user },
+        { role: "assistant", content: assistant },
+      ]);
+    },
+    async add(ctx, { user, assistant }) {
+      const state = StateSchema.parse(ctx.state.get(STATE_KEY));
+      state.turns.push({ user: clip(user, turnChars), assistant: clip(assistant, turnChars) });
+      if (state.turns.length >= 2 * recentTurns) {
+        const old = state.turns.splice(0, state.turns.length - recentTurns);
+        state.summary = clip(await consolidate(ctx, state.summary, old, summaryChars), summaryChars);
+      }
+      ctx.state.set(STATE_KEY, state);
+    },
+  };
+}
+
+async function consolidate(ctx: Context, summary: string, turns: readonly Turn[], maxChars: number): Promise<string> {
+  if (ctx.model.names.length === 0) {
+    const said = turns.flatMap(({ user, assistant }) => [user, assistant]);
+    return extractOf([summary, ...said].join("\n\n"), EXTRACTED_SENTENCES);
+  }
+  const task = `Rewrite the summary of a conversation so that it covers these turns too. Keep names, numbers, decisions and open questions. Use at most ${maxChars} characters.`;
+  const messages: ChatMessage[] = [
+    { role: "system", content: task },
+    { role: "user", content: JSON.stringify({ summary, turns }) },
+  ];
+  return (await ctx.model.chat({ messages, temperature: 0 })).text.trim();
+}

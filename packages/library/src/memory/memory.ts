@@ -1,0 +1,191 @@
+import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { isServiceAddress, type Json, JsonSchema, parse, WeirError } from "@weir/core";
+import { z } from "zod";
+import { asText } from "../clip.ts";
+import { misdefined } from "../definition-checks.ts";
+import { demandRole, hasRole } from "../demand-role.ts";
+import type { Ports } from "../member.ts";
+import { type MemoryEntry, MemoryEntrySchema, type MemoryScope, MemoryScopeSchema, search } from "./entry.ts";
+import { FreezeSchema, freezeKey, freezesOf, Shelf } from "./shelf.ts";
+
+const MAX_VALUE_CHARS = 8_000;
+const MAX_RECALLED = 100;
+/** Half of what one listing of the store gives, so that writers who race past the limit lose nothing. */
+const HIGHEST_MAX_ENTRIES = 5_000;
+
+const KeySchema = z.string().min(1).max(120);
+const userToActOn = z.string().min(1).optional().describe("Another user than the session's. For admins");
+
+export interface MemoryOptions {
+  /** Starts its agents' names, and keeps its entries apart from another memory's. "memory" unless said. */
+  readonly name?: string;
+  /** What can be remembered: a schema for each kind. Unless said, the one kind is `note`, a text. */
+  readonly kinds?: Ports;
+  /** Of each session, each user, and the organization. 1,000 unless said. */
+  readonly maxEntries?: number;
+  /** How long an entry lasts where its writer does not say. For ever unless said. */
+  readonly ttlMs?: Partial<Record<MemoryScope, number>>;
+  /** The groups whose restricted data it may be given. Unless said, none. */
+  readonly audience?: string[];
+  /** Milliseconds since 1970. For tests, give a fake clock's. */
+  now?(): number;
+}
+
+export interface Memory {
+  readonly remember: Agent;
+  readonly recall: Agent;
+  readonly forget: Agent;
+  readonly freeze: Agent;
+  /** All four, to host. */
+  readonly agents: readonly Agent[];
+}
+
+type Settled = Required<Omit<MemoryOptions, "audience">> & Pick<MemoryOptions, "audience">;
+
+/**
+ * Memory for a session, a user and the organization, as four agents that plans, tool loops and handlers call.
+ *
+ * @example
+ * const notes = memory({ kinds: { diet: z.enum(["vegan", "omnivore"]) } });
+ * await ctx.call(notes.remember.name, { scope: "user", kind: "diet", key: "usual", value: "vegan" });
+ */
+export function memory(options: MemoryOptions = {}): Memory {
+  const { name = "memory", kinds = { note: z.string() }, maxEntries = 1_000, ttlMs = {}, now = Date.now } = options;
+  const names = Object.keys(kinds);
+  if (names.length === 0 || !names.every((kind) => /^[\w-]{1,64}$/.test(kind)))
+    throw misdefined(name, "needs at least one kind, each named with up to 64 letters, digits, - and _.");
+  if (!(Number.isInteger(maxEntries) && maxEntries >= 1 && maxEntries <= HIGHEST_MAX_ENTRIES))
+    throw misdefined(name, `needs a whole number from 1 to ${HIGHEST_MAX_ENTRIES} for maxEntries, not ${maxEntries}.`);
+  const settled = { name, kinds, maxEntries, ttlMs, now, audience: options.audience };
+  const agents = {
+    remember: writer(settled),
+    recall: reader(settled),
+    forget: eraser(settled),
+    freeze: freezer(settled),
+  };
+  return { ...agents, agents: Object.values(agents) };
+}
+
+function shelfOf({ name, now }: Settled, ctx: Context, scope: MemoryScope, user?: string): Shelf {
+  if (user !== undefined && user !== ctx.session.user) demandRole(ctx, "reach another user's memory");
+  return new Shelf(ctx, name, scope, now(), user);
+}
+
+function demandWriter(ctx: Context, scope: MemoryScope): void {
+  if (scope === "organization") demandRole(ctx, "change the organization's memory", "developer");
+}
+
+function writer(settled: Settled): Agent {
+  const { name, kinds, maxEntries, ttlMs: usualTtlMs, now } = settled;
+  return defineAgent({
+    name: `${name}-remember`,
+    description: `Remembers something for later: ${Object.keys(kinds).join(", ")}`,
+    effect: "idempotent",
+    audience: settled.audience,
+    inputs: {
+      scope: MemoryScopeSchema,
+      kind: z.enum(Object.keys(kinds)),
+      value: JsonSchema,
+      key: KeySchema.optional().describe("An entry with the same kind and key is replaced"),
+      ttlMs: z.int().positive().optional(),
+      source: z.string().max(500).optional().describe("Where this was learned"),
+    },
+    outputs: { key: z.string() },
+    async process({ scope, kind, value: given, key, ttlMs = usualTtlMs[scope], source }, ctx) {
+      demandWriter(ctx, scope);
+      const value = parse(kinds[kind] as z.ZodType, given, { what: `The ${kind}` }) as Json;
+      if (asText(value).length > MAX_VALUE_CHARS)
+        throw new WeirError("too_large", `An entry may have ${MAX_VALUE_CHARS} characters. Summarize it, or split it.`);
+      const { session, caller, run, labels } = ctx;
+      const at = now();
+      const agent = caller === undefined || isServiceAddress(caller) ? undefined : caller;
+      const provenance = { at, session: session.id, user: session.user, agent, run: run?.id, source };
+      const entry = { scope, kind, key: key ?? ctx.idempotencyKey, value, labels, provenance };
+      const expiresAt = ttlMs === undefined ? undefined : at + ttlMs;
+      await ctx.step("write", () => shelfOf(settled, ctx, scope).write({ ...entry, expiresAt }, maxEntries));
+      return { key: entry.key };
+    },
+  });
+}
+
+function reader(settled: Settled): Agent {
+  return defineAgent({
+    name: `${settled.name}-recall`,
+    description: "Recalls what was remembered of this session, its user and the organization",
+    inputs: {
+      query: z.string().optional().describe("Words to search for. Without them, the newest entries"),
+      scopes: z.array(MemoryScopeSchema).optional(),
+      kind: z.enum(Object.keys(settled.kinds)).optional(),
+      key: KeySchema.optional(),
+      limit: z.int().min(1).max(MAX_RECALLED).default(8),
+      trustedOnly: z.boolean().default(false),
+      user: userToActOn,
+    },
+    outputs: { entries: z.array(MemoryEntrySchema) },
+    async process({ query, scopes, kind, key, limit, trustedOnly, user }, ctx) {
+      const hasUser = (user ?? ctx.session.user) !== undefined;
+      const wanted = new Set(scopes ?? MemoryScopeSchema.options.filter((scope) => hasUser || scope !== "user"));
+      const read = async (scope: MemoryScope): Promise<MemoryEntry[]> => {
+        const shelf = shelfOf(settled, ctx, scope, user);
+        // An admin who names the user is looking into the cause of the freeze.
+        const isInspection = user !== undefined && hasRole(ctx);
+        return !isInspection && (await shelf.freeze()) === "all" ? [] : shelf.read();
+      };
+      const held = (await Promise.all([...wanted].map(read))).flat();
+      const meant = held.filter((entry) => fits(entry, { kind, key }) && (entry.labels.trusted || !trustedOnly));
+      const entries = search(meant, query).slice(0, limit);
+      for (const { labels } of entries) ctx.label(labels);
+      return { entries };
+    },
+  });
+}
+
+function fits(entry: MemoryEntry, { kind, key, session }: { kind?: string; key?: string; session?: string }): boolean {
+  const { session: learnedIn } = entry.provenance;
+  return (
+    (kind ?? entry.kind) === entry.kind && (key ?? entry.key) === entry.key && (session ?? learnedIn) === learnedIn
+  );
+}
+
+function eraser(settled: Settled): Agent {
+  return defineAgent({
+    name: `${settled.name}-forget`,
+    description: "Forgets what was remembered",
+    effect: "idempotent",
+    audience: settled.audience,
+    inputs: {
+      scope: MemoryScopeSchema,
+      kind: z.string().optional(),
+      key: KeySchema.optional(),
+      session: z.string().optional().describe("Only what was learned in this session"),
+      untrustedOnly: z.boolean().default(false),
+      all: z.boolean().default(false),
+      user: userToActOn,
+    },
+    outputs: { forgotten: z.int() },
+    async process({ scope, untrustedOnly, all, user, ...filter }, ctx) {
+      demandWriter(ctx, scope);
+      if (!all && !untrustedOnly && Object.values(filter).every((value) => value === undefined))
+        throw new WeirError("invalid_input", "Say what to forget: a kind, a key, a session, untrustedOnly, or all.");
+      const isMeant = (entry: MemoryEntry): boolean => fits(entry, filter) && !(untrustedOnly && entry.labels.trusted);
+      return { forgotten: await ctx.step("delete", () => shelfOf(settled, ctx, scope, user).delete(isMeant)) };
+    },
+  });
+}
+
+function freezer({ name }: Settled): Agent {
+  return defineAgent({
+    name: `${name}-freeze`,
+    description: "Freezes or thaws memory, for an operator",
+    effect: "idempotent",
+    plannable: false,
+    inputs: { freeze: FreezeSchema, user: z.string().min(1).max(190).optional() },
+    outputs: { freeze: FreezeSchema },
+    async process({ freeze, user }, ctx) {
+      demandRole(ctx, "freeze or thaw memory");
+      const [freezes, key] = [freezesOf(ctx, name), freezeKey(user)];
+      await ctx.step<unknown>("write", () => (freeze === "none" ? freezes.delete([key]) : freezes.put(key, freeze)));
+      return { freeze };
+    },
+  });
+}
