@@ -10,6 +10,8 @@ export default defineConfig({
     cli: "packages/weir/src/cli/main.ts",
     "agent-thread": "packages/agent/src/threads/agent-thread.ts",
   },
+  // dist/console is built apart, and only when its own sources change.
+  clean: ["dist/*.js", "dist/*.ts"],
   platform: "node",
   target: "node20.19",
   fixedExtension: false,

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import ts from "typescript";
 
 /** The packages that run in a browser, or that must stay free of I/O. */
-const WITHOUT_NODE = new Set(["core", "client"]);
+const WITHOUT_NODE = new Set(["core", "client", "console"]);
 
 /**
  * Why a part may not import a name, if it may not.
@@ -18,6 +18,8 @@ export function objection(part, name, { services, dependencies }) {
   const isPublic = name === "weir" || name.startsWith("weir/");
   if (isBuiltin(name)) return WITHOUT_NODE.has(part) ? `${part} must not use Node's modules` : undefined;
   if (part === "examples") return isPublic ? undefined : "an example uses only the public API";
+  if (part === "console" && name.startsWith("@weir/") && name !== "@weir/client" && name !== "@weir/core")
+    return "the console uses only the client, and the schemas in core";
   if (part === "core") return name === "zod" ? undefined : "core imports nothing but zod";
   if (isPublic || name === "@weir/weir") return "nothing imports the package that wires the parts together";
   if (name.startsWith("@weir/")) {
@@ -42,7 +44,7 @@ export function cycleIn(edges, path = []) {
 function check(root) {
   const manifestOf = (folder) =>
     existsSync(join(folder, "package.json")) ? JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) : {};
-  const { dependencies, peerDependencies } = manifestOf(root);
+  const { dependencies, peerDependencies, devDependencies } = manifestOf(root);
   const services = new Set(readdirSync(join(root, "services")));
   const parts = ["packages", "services"].flatMap((group) =>
     readdirSync(join(root, group)).map((name) => [name, join(root, group, name, "src")]),
@@ -50,8 +52,8 @@ function check(root) {
   const problems = [];
   const edges = new Map();
   for (const [part, folder] of [...parts, ["examples", join(root, "examples")]]) {
-    // The console is bundled for the browser, with dependencies of its own.
-    const own = part === "console" ? manifestOf(dirname(folder)).devDependencies : {};
+    // The console is bundled for the browser, so its libraries are needed only to build it.
+    const own = part === "console" ? devDependencies : {};
     const project = { services, dependencies: new Set(Object.keys({ ...dependencies, ...peerDependencies, ...own })) };
     const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
     for (const file of files.map((name) => join(folder, name))) {

@@ -9,15 +9,16 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
 export const PNPM = "pnpm@10.34.10";
+const CONSOLE = "packages/console";
 const OLDEST_NODE = [20, 19];
 
 /** Runs a step of the set-up. All that it prints goes to stderr, so that stdout holds only a command's result. */
-function run(command, args) {
+function run(command, args, mode = "development") {
   // npm passes its own flags on through the environment, and those of `npm install -g` would misdirect pnpm.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(global|prefix|dry_run|omit|json)/i.test(name),
   );
-  const env = { ...Object.fromEntries(inherited), NODE_ENV: "development" };
+  const env = { ...Object.fromEntries(inherited), NODE_ENV: mode };
   const { status, error } = spawnSync(command, args, {
     cwd: root,
     env,
@@ -89,24 +90,34 @@ export async function install() {
   );
 }
 
-function sourceFiles() {
-  const packages = ["packages", "services"].flatMap((group) =>
-    readdirSync(join(root, group)).map((name) => join(root, group, name, "src")),
-  );
+/** Changes when any of these files does, or any source of these packages. */
+function stampOf(packages, files) {
   const sources = packages
+    .map((folder) => join(root, folder, "src"))
     .filter(existsSync)
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));
-  return [
-    ...sources.filter((file) => !file.endsWith(".test.ts")),
-    join(root, "package.json"),
-    join(root, "tsdown.config.ts"),
-  ];
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+    .filter((file) => !file.endsWith(".test.ts"));
+  const stats = [...sources, ...files.map((file) => join(root, file))].map((file) => [file, statSync(file)]);
+  return digest(stats.map(([file, stat]) => (stat.isFile() ? `${file} ${stat.mtimeMs} ${stat.size}` : "")));
+}
+
+/** Builds the console into dist/console, from where the gateway serves it. */
+export async function buildConsole() {
+  const stamp = stampOf(
+    [CONSOLE, "packages/client", "packages/core"],
+    ["package.json", `${CONSOLE}/index.html`, `${CONSOLE}/vite.config.ts`],
+  );
+  await step("dist/console/.built", stamp, "Building the console.", () =>
+    run(process.execPath, [join(root, "node_modules/vite/bin/vite.js"), "build", CONSOLE], "production"),
+  );
 }
 
 export async function build() {
-  const files = sourceFiles().map((file) => [file, statSync(file)]);
-  const stamp = digest(files.map(([file, stat]) => (stat.isFile() ? `${file} ${stat.mtimeMs} ${stat.size}` : "")));
-  await step("dist/.built", stamp, "Building Weir.", () =>
+  const packages = ["packages", "services"]
+    .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
+    .filter((folder) => folder !== CONSOLE);
+  await step("dist/.built", stampOf(packages, ["package.json", "tsdown.config.ts"]), "Building Weir.", () =>
     run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs")]),
   );
+  await buildConsole();
 }

@@ -58,7 +58,7 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
   async function* events(path: string, body: unknown, signal?: AbortSignal): AsyncGenerator<[string, unknown]> {
     try {
       const response = await call(path, body, "text/event-stream", signal);
-      for await (const { event, data } of serverSentEvents(response.body as ReadableStream<Uint8Array>)) {
+      for await (const { event, data } of serverSentEvents(response.body as ReadableStream<Uint8Array<ArrayBuffer>>)) {
         if (event === "end") return;
         if (event === "failure") throw WeirError.from(FailureSchema.parse(JSON.parse(data)));
         yield [event, JSON.parse(data)];

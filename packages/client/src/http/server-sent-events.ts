@@ -4,7 +4,9 @@ export interface ServerSentEvent {
 }
 
 /** The events of a response from the gateway, which ends its lines with LF. https://html.spec.whatwg.org/#event-stream-interpretation */
-export async function* serverSentEvents(body: ReadableStream<Uint8Array>): AsyncGenerator<ServerSentEvent> {
+export async function* serverSentEvents(
+  body: ReadableStream<Uint8Array<ArrayBuffer>>,
+): AsyncGenerator<ServerSentEvent> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let partial = "";
   let event = "message";

@@ -19,6 +19,8 @@ export const SourceSummarySchema = z.object({
   kind: SourceKindSchema,
   url: z.string(),
   description: z.string().optional(),
+  lakehouse: z.string().optional(),
+  lake: z.string().optional(),
   tables: z.int(),
   rows: z.number(),
   revision: z.string(),

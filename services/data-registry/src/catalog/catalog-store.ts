@@ -163,13 +163,15 @@ function load(entry: Entry): Loaded {
 }
 
 export function summaryOf(source: CatalogSource, syncedAt: string): SourceSummary {
-  const { name, connection, description, tables, revision } = source;
+  const { name, connection, description, lakehouse, lake, tables, revision } = source;
   const rows = tables.reduce((sum, table) => sum + (table.rows ?? 0), 0);
   return {
     name,
     kind: connection.kind,
     url: connection.url,
     description,
+    lakehouse,
+    lake,
     tables: tables.length,
     rows,
     revision,

@@ -1,0 +1,122 @@
+import { useQuery } from "@tanstack/react-query";
+import { type DataHit, dataAdd, type Json, parse } from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { SchemaForm } from "../forms/schema-form.tsx";
+import { weir } from "../shell/client.ts";
+import { useRole } from "../shell/overview.ts";
+import { go, href } from "../shell/route.ts";
+import { Badge } from "../ui/badge.tsx";
+import { DialogButton } from "../ui/dialog.tsx";
+import { PageHeader } from "../ui/layout.tsx";
+import { SearchBox } from "../ui/search-box.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { AskData } from "./ask-data.tsx";
+import { type CatalogPath, CatalogTree } from "./catalog-tree.tsx";
+import { SourceDetails } from "./source-details.tsx";
+
+const HITS_PER_LEVEL = 8;
+
+const SOURCE_FORM = {
+  type: "object",
+  properties: {
+    url: {
+      type: "string",
+      title: "Address",
+      description: "A URL, or a path on Weir's machine",
+      examples: ["postgres://reader@db/hr"],
+    },
+    name: { type: "string", description: "That of the file or database, unless said" },
+    description: { type: "string" },
+    password: { type: "string", format: "password", description: "Kept apart from the log and the catalog" },
+    lake: { type: "string", description: "Groups it with other sources" },
+  },
+  required: ["url"],
+};
+
+async function addSource(filled: Json): Promise<void> {
+  const { sources } = await weir.sources.add(parse(dataAdd.request, filled, { what: "The source" }));
+  if (sources[0]) go("data", sources[0].name);
+}
+
+export default function DataPage(path: CatalogPath): ReactNode {
+  const [query, setQuery] = useState("");
+  const sources = useQuery({ queryKey: ["sources", "list"], queryFn: () => weir.sources.list() });
+  return (
+    <>
+      <PageHeader title="Data" about="The catalog of sources that queries and plans can read">
+        {useRole() && (
+          <DialogButton label="Add a source" icon="plus" look="primary">
+            {(close) => (
+              <SchemaForm
+                schema={SOURCE_FORM}
+                submit="Add and sync"
+                stale="sources"
+                onSubmit={(filled) => addSource(filled).then(close)}
+              />
+            )}
+          </DialogButton>
+        )}
+      </PageHeader>
+      <div className={path.source ? "browser has-choice" : "browser shows-both"}>
+        <nav className="index" aria-label="Catalog">
+          <SearchBox label="Search tables and columns" onSearch={setQuery} />
+          {query ? (
+            <Hits query={query} />
+          ) : (
+            <Loaded query={sources}>{(found) => <CatalogTree sources={found} path={path} />}</Loaded>
+          )}
+        </nav>
+        <div className="page detail" tabIndex={0}>
+          {path.source ? (
+            <SourceDetails
+              key={path.source}
+              {...path}
+              source={path.source}
+              summary={sources.data?.find(({ name }) => name === path.source)}
+            />
+          ) : sources.data?.length === 0 ? (
+            <Empty icon="data" title="No sources yet">
+              Add a database, a folder of files or a graph. Weir profiles it, and can then answer questions from it.
+            </Empty>
+          ) : (
+            <AskData />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Hits({ query }: { readonly query: string }): ReactNode {
+  const hits = useQuery({
+    queryKey: ["sources", "search", query],
+    async queryFn({ signal }): Promise<DataHit[]> {
+      const levels = (["table", "column"] as const).map((level) =>
+        weir.sources.search({ query, level, limit: HITS_PER_LEVEL }, { signal }),
+      );
+      return (await Promise.all(levels)).flat();
+    },
+  });
+  return (
+    <Loaded query={hits}>
+      {(found) =>
+        found.length === 0 ? (
+          <Empty icon="search" title="Nothing matches" />
+        ) : (
+          found.map(({ level, source, table, column, why }) => {
+            const parts = [source, table, column].filter((part) => part !== undefined);
+            return (
+              <a key={parts.join(".")} className="item" href={href("data", ...parts)}>
+                <span className="row">
+                  <strong className="clip grow">{parts.join(".")}</strong>
+                  <Badge>{level}</Badge>
+                </span>
+                <span className="why small two-lines">{why.join(". ")}</span>
+              </a>
+            );
+          })
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,112 @@
+import type { CatalogColumn, CatalogSource, ColumnProfile } from "@weir/core";
+import type { ReactNode } from "react";
+import { href } from "../shell/route.ts";
+import { Badge, LabelBadges } from "../ui/badge.tsx";
+import { count, percent, plural, preview } from "../ui/format.ts";
+import { Grid } from "../ui/grid.tsx";
+import { Facts, Section } from "../ui/layout.tsx";
+import { Meter } from "../ui/meter.tsx";
+import { Empty, Warning } from "../ui/states.tsx";
+import { Relationships } from "./relationships.tsx";
+
+const COMMON_VALUES = 12;
+
+interface TableDetailsProps {
+  readonly source: CatalogSource;
+  readonly name: string;
+  readonly column?: string;
+}
+
+const emptyShare = ({ nulls, sampled }: ColumnProfile): string => percent(nulls / (sampled || 1));
+
+function valuesOf({ profile, sensitive, type }: CatalogColumn): string {
+  if (!profile) return sensitive ? "Never sampled" : "";
+  const { min, max, values } = profile;
+  if (type !== "text" && min !== undefined && max !== undefined) return `${min} to ${max}`;
+  return preview(
+    values
+      .slice(0, 4)
+      .map(({ value }) => value)
+      .join(", "),
+    70,
+  );
+}
+
+export function TableDetails({ source, name, column }: TableDetailsProps): ReactNode {
+  const table = source.tables.find((each) => each.name === name);
+  if (!table) return <Empty icon="table" title={`${source.name} has no table "${name}"`} />;
+  const chosen = table.columns.find((each) => each.name === column);
+  return (
+    <>
+      <div className="stack">
+        <div className="row wrap">
+          <h2 className="title">{`${source.name}.${name}`}</h2>
+          <Badge>{table.rows === undefined ? table.kind : plural(table.rows, "row")}</Badge>
+          <LabelBadges labels={table.labels ?? {}} />
+        </div>
+        {table.description && <p className="lines">{table.description}</p>}
+        {table.warnings?.map((warning) => (
+          <Warning key={warning}>{warning}</Warning>
+        ))}
+      </div>
+      {chosen && <Profile column={chosen} />}
+      <Section title={plural(table.columns.length, "column")}>
+        <Grid<CatalogColumn>
+          label="Columns"
+          rows={table.columns}
+          columns={[
+            {
+              name: "Column",
+              cell: (each) => (
+                <span className="row">
+                  <a href={href("data", source.name, name, each.name)}>{each.name}</a>
+                  {table.primaryKey.includes(each.name) && <Badge tone="accent">key</Badge>}
+                  {each.sensitive && <Badge tone="warn">sensitive</Badge>}
+                </span>
+              ),
+            },
+            { name: "Type", cell: ({ type }) => type },
+            { name: "Distinct", isFigure: true, cell: ({ profile }) => (profile ? count(profile.distinct) : "–") },
+            { name: "Empty", isFigure: true, cell: ({ profile }) => (profile ? emptyShare(profile) : "–") },
+            { name: "Values", cell: (each) => <div className="long muted">{valuesOf(each)}</div> },
+          ]}
+        />
+      </Section>
+      <Relationships source={source} table={name} />
+    </>
+  );
+}
+
+function Profile({
+  column: { name, type, nativeType, description, profile, labels },
+}: {
+  readonly column: CatalogColumn;
+}): ReactNode {
+  const figures = profile && {
+    Sampled: count(profile.sampled),
+    Distinct: count(profile.distinct),
+    Empty: emptyShare(profile),
+    Least: profile.min,
+    Greatest: profile.max,
+  };
+  return (
+    <Section title={`Profile of ${name}`} actions={<LabelBadges labels={labels ?? {}} />}>
+      <div className="card stack">
+        {description && <p className="lines">{description}</p>}
+        <Facts facts={{ Type: nativeType ?? type, ...figures }} />
+        <div className="fields">
+          {profile?.values.slice(0, COMMON_VALUES).map(({ value, meaning, count: seen }) => (
+            <Meter
+              key={String(value)}
+              isGoal
+              label={preview(meaning ? `${value} (${meaning})` : value, 40)}
+              used={seen}
+              limit={profile.sampled}
+              format={count}
+            />
+          ))}
+        </div>
+      </div>
+    </Section>
+  );
+}

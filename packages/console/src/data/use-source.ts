@@ -1,0 +1,6 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { CatalogSource } from "@weir/core";
+import { weir } from "../shell/client.ts";
+
+export const useSource = (name: string): UseQueryResult<CatalogSource> =>
+  useQuery({ queryKey: ["sources", "show", name], queryFn: () => weir.sources.show(name) });

@@ -1,0 +1,124 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ApiKey, type Json, keyCreate, parse, RoleSchema } from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { SchemaForm } from "../forms/schema-form.tsx";
+import { credential, weir } from "../shell/client.ts";
+import { ConfirmButton } from "../ui/action.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { DialogButton } from "../ui/dialog.tsx";
+import { moment } from "../ui/format.ts";
+import { Grid } from "../ui/grid.tsx";
+import { Section } from "../ui/layout.tsx";
+import { Empty, Loaded, Warning } from "../ui/states.tsx";
+
+const list = (description: string): Json => ({ type: "array", items: { type: "string" }, description });
+
+const KEY_FORM = {
+  type: "object",
+  properties: {
+    user: { type: "string" },
+    days: { type: "number", title: "Days until it ends", description: "Never, unless said" },
+    roles: { type: "array", items: { enum: RoleSchema.options } },
+    groups: list("The audiences that it belongs to"),
+    applications: list("Only these, with commas between"),
+  },
+  required: ["user", "roles"],
+};
+
+export function Keys(): ReactNode {
+  const keys = useQuery({ queryKey: ["keys"], queryFn: () => weir.keys.list() });
+  const maker = (
+    <DialogButton label="Make a key" icon="plus" look="primary">
+      {() => <NewKey />}
+    </DialogButton>
+  );
+  return (
+    <Section title="API keys" actions={maker}>
+      <Loaded query={keys}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Empty icon="key" title="No keys yet">
+              A key names a user and their roles. Until there is one, or another way to sign in, Weir answers only this
+              machine.
+            </Empty>
+          ) : (
+            <Grid<ApiKey>
+              label="Keys"
+              rows={rows}
+              columns={[
+                { name: "User", cell: ({ user }) => user },
+                {
+                  name: "Roles",
+                  cell: ({ roles }) => (
+                    <span className="row">
+                      {roles.map((role) => (
+                        <Badge key={role}>{role}</Badge>
+                      ))}
+                    </span>
+                  ),
+                },
+                { name: "Groups", cell: ({ groups }) => groups.join(", ") || "–" },
+                {
+                  name: "Limited to",
+                  cell: ({ scopes = [], applications = [] }) => [...applications, ...scopes].join(", ") || "–",
+                },
+                { name: "Made", cell: ({ createdAt }) => moment(createdAt) },
+                { name: "Ends", cell: ({ expiresAt }) => (expiresAt ? moment(expiresAt) : "Never") },
+                {
+                  name: "Status",
+                  cell: ({ id, user, revokedAt }) =>
+                    revokedAt ? (
+                      <Badge tone="bad">revoked</Badge>
+                    ) : (
+                      <ConfirmButton
+                        label="Revoke"
+                        question={`End this key of ${user}, and every token made with it?`}
+                        stale="keys"
+                        act={() => weir.keys.revoke({ id })}
+                      />
+                    ),
+                },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function NewKey(): ReactNode {
+  const [secret, setSecret] = useState<string>();
+  const [isFirst] = useState(credential.get() === "");
+  const make = async (filled: Json): Promise<void> => {
+    const made = await weir.keys.create(parse(keyCreate.request, filled, { what: "The key" }));
+    // The first key locks the gateway, and this tab would otherwise be shut out before the secret is read.
+    if (isFirst) credential.set(made.secret);
+    setSecret(made.secret);
+  };
+  if (secret) {
+    return (
+      <label className="field">
+        <span>The key</span>
+        <input className="mono" readOnly value={secret} onFocus={({ target }) => target.select()} />
+        <small>Copy it now. Weir keeps only its hash, and cannot show it again.</small>
+      </label>
+    );
+  }
+  return (
+    <>
+      {isFirst && (
+        <Warning>
+          Once a key exists, every caller needs one. This tab will sign in with the new key, so make it an admin's.
+        </Warning>
+      )}
+      <SchemaForm
+        schema={KEY_FORM}
+        value={{ roles: [isFirst ? "admin" : "member"] }}
+        submit="Make the key"
+        stale="keys"
+        onSubmit={make}
+      />
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { Approval } from "@weir/core";
+import { weir } from "../shell/client.ts";
+
+const EVERY_MS = 4_000;
+
+export function useApprovals(enabled = true): UseQueryResult<Approval[]> {
+  return useQuery({
+    queryKey: ["approvals"],
+    queryFn: () => weir.approvals.list(),
+    refetchInterval: EVERY_MS,
+    enabled,
+  });
+}

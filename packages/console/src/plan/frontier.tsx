@@ -1,0 +1,140 @@
+import { useQuery } from "@tanstack/react-query";
+import { type Budget, type FrontierPoint, type JsonObject, type Plan, planPrice, type ReplyOf } from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { weir } from "../shell/client.ts";
+import { ActionButton } from "../ui/action.tsx";
+import { duration, percent, usd } from "../ui/format.ts";
+import { Facts, Section } from "../ui/layout.tsx";
+import { Loaded, Warning } from "../ui/states.tsx";
+
+/** The share of the plot that is kept clear at each edge. */
+const MARGIN = 0.08;
+
+/** Verifies a plan too: an invalid one throws. */
+export const price = (plan: Plan, input: JsonObject, budget?: Budget): Promise<ReplyOf<typeof planPrice>> =>
+  weir.request(planPrice, { plan, input, budget });
+
+/** No other plan is as good on all three figures as a point of the frontier, so as limits they name that plan. */
+async function planAt({ costUsd, latencyMs, quality }: FrontierPoint, plan: Plan, input: JsonObject): Promise<Plan> {
+  const priced = await price(plan, input, { costUsd, latencyMs: latencyMs || undefined, minQuality: quality });
+  if (priced.refusal) throw new Error("The optimizer's figures have changed since this was drawn. Choose again.");
+  return priced.plan;
+}
+
+interface FrontierProps {
+  readonly plan: Plan;
+  readonly input: JsonObject;
+  readonly pick?: { readonly label: string; run(plan: Plan): Promise<void> };
+}
+
+const wordsOf = ({ choices }: FrontierPoint): string =>
+  Object.entries(choices)
+    .map(([step, option]) => `${step}: ${option}`)
+    .join(", ");
+
+export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
+  const pricing = useQuery({
+    queryKey: ["price", plan, input],
+    queryFn: () => price(plan, input),
+    refetchOnWindowFocus: false,
+  });
+  const [chosen, choose] = useState<string>();
+  return (
+    <Section title="Ways to run it">
+      <Loaded query={pricing}>
+        {({ frontier, flows = [], projection }) => {
+          const point = frontier.find((each) => wordsOf(each) === chosen) ?? frontier.find((each) => each.chosen);
+          const { costUsd, latencyMs, quality } = point ?? projection;
+          return (
+            <div className="card stack">
+              {flows.map(({ step, rule, message }) => (
+                <Warning key={step + rule}>{message}</Warning>
+              ))}
+              {frontier.length > 1 ? (
+                <Plot points={frontier} selected={point} onSelect={(each) => choose(wordsOf(each))} />
+              ) : (
+                <p className="muted">
+                  One way is best on every figure. There are more where a step names a capability that several agents
+                  have.
+                </p>
+              )}
+              <div className="row wrap">
+                <div className="grow">
+                  <Facts
+                    facts={{
+                      Cost: usd(costUsd),
+                      Time: duration(latencyMs),
+                      Quality: percent(quality),
+                      Choices: (point && wordsOf(point)) || undefined,
+                    }}
+                  />
+                </div>
+                {pick && point && frontier.length > 1 && (
+                  <ActionButton
+                    label={pick.label}
+                    act={async () => pick.run(await planAt(point, plan, input).finally(pricing.refetch))}
+                  />
+                )}
+              </div>
+            </div>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+interface PlotProps {
+  readonly points: readonly FrontierPoint[];
+  readonly selected?: FrontierPoint;
+  onSelect(point: FrontierPoint): void;
+}
+
+function scaleOf(figures: readonly number[]): {
+  readonly low: number;
+  readonly high: number;
+  place(figure: number): string;
+} {
+  const [low, high] = [Math.min(...figures), Math.max(...figures)];
+  const share = (figure: number): number =>
+    high === low ? 0.5 : MARGIN + ((figure - low) / (high - low)) * (1 - 2 * MARGIN);
+  return { low, high, place: (figure) => `${share(figure) * 100}%` };
+}
+
+/** Quality against cost, or against time where all cost the same. Each point is a button, so a keyboard reaches it. */
+function Plot({ points, selected, onSelect }: PlotProps): ReactNode {
+  const byCost = new Set(points.map(({ costUsd }) => costUsd)).size > 1;
+  const [figure, format] = byCost ? (["costUsd", usd] as const) : (["latencyMs", duration] as const);
+  const [x, y] = [scaleOf(points.map((point) => point[figure])), scaleOf(points.map(({ quality }) => quality))];
+  return (
+    <fieldset className="plot" aria-label="The optimizer's frontier">
+      <span className="title y">Quality</span>
+      <span className="title x">{byCost ? "Cost" : "Time"}</span>
+      {[...new Set([y.low, y.high])].map((tick) => (
+        <span key={tick} className="tick y" style={{ bottom: y.place(tick) }}>
+          {percent(tick)}
+        </span>
+      ))}
+      {[...new Set([x.low, x.high])].map((tick) => (
+        <span key={tick} className="tick x" style={{ left: x.place(tick) }}>
+          {format(tick)}
+        </span>
+      ))}
+      {points.map((point) => {
+        const words = `${wordsOf(point)}. ${usd(point.costUsd)}, ${duration(point.latencyMs)}, quality ${percent(point.quality)}`;
+        return (
+          <button
+            key={wordsOf(point)}
+            type="button"
+            className="point"
+            style={{ left: x.place(point[figure]), bottom: y.place(point.quality) }}
+            title={words}
+            aria-label={words}
+            aria-pressed={point === selected}
+            onClick={() => onSelect(point)}
+          />
+        );
+      })}
+    </fieldset>
+  );
+}

@@ -1,0 +1,143 @@
+import { type Json, type Plan, PlanSchema, parse } from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { SchemaForm } from "../forms/schema-form.tsx";
+import { YamlForm } from "../forms/yaml-form.tsx";
+import type { SessionView } from "../session/live-session.ts";
+import type { RunTrace } from "../session/runs.ts";
+import { SessionBudget } from "../session/side-panel.tsx";
+import { useRole } from "../shell/overview.ts";
+import { go } from "../shell/route.ts";
+import { ActionButton } from "../ui/action.tsx";
+import { DialogButton } from "../ui/dialog.tsx";
+import { preview } from "../ui/format.ts";
+import { Section } from "../ui/layout.tsx";
+import { Empty, Loading, Problem } from "../ui/states.tsx";
+import { Comparison } from "./comparison.tsx";
+import { Frontier, price } from "./frontier.tsx";
+import PlanGraph from "./plan-graph.tsx";
+import { StateBadge } from "./state-badge.tsx";
+import { StepDetails } from "./step-details.tsx";
+import { runState } from "./step-state.ts";
+
+const MAX_LISTED_RUNS = 200;
+
+export default function PlanTab({ view, runId }: { readonly view: SessionView; readonly runId?: string }): ReactNode {
+  const runs = [...view.runs.byId.values()];
+  const run = view.runs.byId.get(runId ?? "") ?? runs.at(-1);
+  if (run) return <RunView key={run.id} view={view} run={run} runs={runs} />;
+  return (
+    <Empty icon="plan" title="No plan has run here">
+      A plan appears when you ask for something, or an agent proposes one. Agents that fire by tags alone are under
+      Streams.
+    </Empty>
+  );
+}
+
+interface RunViewProps {
+  readonly view: SessionView;
+  readonly run: RunTrace;
+  readonly runs: readonly RunTrace[];
+}
+
+const nameOfRun = ({ request, plan, id }: RunTrace): string =>
+  preview(request ?? plan?.description ?? (Object.keys(plan?.steps ?? {}).join(", ") || id), 80);
+
+function RunView({ view, run, runs }: RunViewProps): ReactNode {
+  const { session } = view;
+  const [selected, select] = useState<string>();
+  const mayFork = useRole("developer");
+  const mayPrice = useRole("member", "developer");
+  const { plan, proposed = plan, review, end } = run;
+  const answer = (value: Json): Promise<unknown> => session.answer({ question: review ?? "", value });
+  /** A plan under review is replaced. One that has run is left as it is, and the other runs in a fork. */
+  const runInstead = async (other: Plan): Promise<void> => {
+    if (review) await answer({ action: "edit", plan: other as Json });
+    else go("sessions", (await session.fork({ at: run.seq, plan: other })).id, "plan");
+  };
+  const runEdited = async (written: Json): Promise<void> => {
+    const edited = parse(PlanSchema, written, { what: "The plan", code: "invalid_plan" });
+    await price(edited, run.input);
+    await runInstead(edited);
+  };
+  const insteadLabel = review ? "Run this plan" : "Run it in a fork";
+  const remark = view.status.questions.find(({ id }) => id === review)?.prompt.split('Run this plan for "')[0];
+  return (
+    <div className="split stacks">
+      <div className="page">
+        <div className="row wrap">
+          <select
+            className="grow run-picker"
+            aria-label="Run"
+            value={run.id}
+            onChange={({ target }) => go("sessions", session.id, "plan", target.value)}
+          >
+            {runs.map(
+              (other, at) =>
+                (other === run || at >= runs.length - MAX_LISTED_RUNS) && (
+                  <option key={other.id} value={other.id}>{`${at + 1}. ${nameOfRun(other)}`}</option>
+                ),
+            )}
+          </select>
+          <StateBadge state={runState(run)} />
+          {review && <ActionButton label="Approve and run" look="primary" act={() => answer({ action: "approve" })} />}
+          {proposed && (review || mayFork) && (
+            <DialogButton label="Edit" title="Edit the plan">
+              {(close) => (
+                <YamlForm
+                  label="Plan"
+                  value={proposed}
+                  submit={insteadLabel}
+                  onSubmit={(written) => runEdited(written).then(close)}
+                />
+              )}
+            </DialogButton>
+          )}
+          {review && (
+            <DialogButton label="Ask for a change">
+              {(close) => (
+                <SchemaForm
+                  schema={{ type: "string", title: "What should be different?" }}
+                  submit="Plan again"
+                  onSubmit={(change) => answer({ action: "change", change }).then(close)}
+                />
+              )}
+            </DialogButton>
+          )}
+          {review && <ActionButton label="Reject" act={() => answer({ action: "reject" })} />}
+          {!end && !review && <ActionButton label="Stop" icon="stop" act={() => session.cancel({ run: run.id })} />}
+        </div>
+        <Problem error={remark?.trim() || (end?.status === "cancelled" ? undefined : end?.error)} />
+        {plan ? (
+          <PlanGraph run={run} selected={selected} onSelect={(step) => select(step === selected ? undefined : step)} />
+        ) : (
+          !end && <Loading label="Planning" />
+        )}
+        {proposed && mayPrice && (
+          <Frontier
+            plan={proposed}
+            input={run.input}
+            pick={review || mayFork ? { label: insteadLabel, run: runInstead } : undefined}
+          />
+        )}
+      </div>
+      <aside className="aside wide" aria-label="Details">
+        {selected !== undefined && plan && Object.hasOwn(plan.steps, selected) ? (
+          <StepDetails key={selected} session={session} run={run} name={selected} />
+        ) : (
+          <>
+            <Section title="This run">
+              <Comparison
+                projected={run.projection}
+                actual={end?.usage ?? (review ? undefined : { costUsd: run.costUsd })}
+              />
+              {plan && <p className="muted small">Choose a step to see its inputs, outputs and attempts.</p>}
+            </Section>
+            <Section title="The session's budget">
+              <SessionBudget view={view} />
+            </Section>
+          </>
+        )}
+      </aside>
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { valueAt } from "@weir/core";
+import type { ReactNode } from "react";
+import { SchemaForm } from "../forms/schema-form.tsx";
+import { useRole } from "../shell/overview.ts";
+import { href } from "../shell/route.ts";
+import { ActionButton } from "../ui/action.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { preview } from "../ui/format.ts";
+import { JsonTree } from "../values/json-tree.tsx";
+import type { SessionView } from "./live-session.ts";
+import type { Ending, Entry, Question } from "./transcript.ts";
+
+interface QuestionCardProps {
+  readonly view: SessionView;
+  readonly entry: Extract<Entry, { kind: "question" }>;
+}
+
+/** Whether Weir itself holds an action for an approver, rather than an agent asking its user. */
+const isApproval = ({ schema, value }: Question, from: string): boolean =>
+  valueAt(value, ["agent"]) === from && ["decision", "action"].some((field) => valueAt(schema, ["properties", field]));
+
+export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
+  const { question, ending, from, run = "" } = entry;
+  const { session } = view;
+  const mayApprove = useRole("approver");
+  const isReview = from === "ask" && valueAt(question.value, ["plan"]) !== undefined;
+  const isDecision = isReview || isApproval(question, from);
+  const [prompt, ...plan] = isReview ? question.prompt.split(/(?<="\?)\n/) : [question.prompt];
+  const answer = (value: Parameters<typeof session.answer>[0]["value"]) =>
+    session.answer({ question: question.id, value });
+
+  function controls(): ReactNode {
+    if (ending) return <Outcome ending={ending} isDecision={isDecision} />;
+    if (isReview) {
+      return (
+        <div className="row wrap">
+          <ActionButton label="Approve and run" look="primary" act={() => answer({ action: "approve" })} />
+          <a className="button" href={href("sessions", session.id, "plan", run)}>
+            Review or edit
+          </a>
+          <ActionButton label="Reject" act={() => answer({ action: "reject" })} />
+        </div>
+      );
+    }
+    if (isDecision) {
+      return (
+        <div className="row">
+          <Badge tone="warn">Waits for an approver</Badge>
+          {mayApprove && <a href={href("approvals")}>Open the inbox</a>}
+        </div>
+      );
+    }
+    const { schema, value } = question;
+    const fills = (part: string): boolean => valueAt(schema, ["properties", part]) !== undefined;
+    const isContext =
+      typeof value === "object" && value !== null && schema.type !== "array" && !Object.keys(value).some(fills);
+    return (
+      <>
+        {isContext && Object.keys(value).length > 0 && <JsonTree value={value} />}
+        <SchemaForm
+          schema={schema}
+          value={isContext ? undefined : value}
+          submit="Answer"
+          draftKey={`${session.id}.${question.id}`}
+          onSubmit={answer}
+        />
+      </>
+    );
+  }
+
+  return (
+    <section className="card stack" aria-label={preview(prompt)}>
+      <strong className="lines">{prompt}</strong>
+      {plan.length > 0 && <pre>{plan.join("\n")}</pre>}
+      {controls()}
+    </section>
+  );
+}
+
+function Outcome({
+  ending: { value, by, error },
+  isDecision,
+}: {
+  readonly ending: Ending;
+  readonly isDecision: boolean;
+}): ReactNode {
+  if (error) return <p className="muted">Not answered. {error.message}</p>;
+  const decision = valueAt(value, ["decision"]) ?? valueAt(value, ["action"]);
+  return (
+    <>
+      {!isDecision && <JsonTree value={value} />}
+      <p className="muted small">
+        {isDecision ? `Decided: ${preview(decision)}` : "Answered"}
+        {by && `, by ${by}`}
+      </p>
+    </>
+  );
+}

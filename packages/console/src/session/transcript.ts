@@ -1,0 +1,201 @@
+import {
+  canonicalJson,
+  executionId,
+  type Failure,
+  FORM_VIEW,
+  FormViewSchema,
+  formStream,
+  isServiceAddress,
+  type Json,
+  JsonObjectSchema,
+  JsonSchema,
+  type Message,
+  matchesTags,
+  type OpenForm,
+  SESSION_OPENED,
+  valueAt,
+} from "@weir/core";
+import { z } from "zod";
+import { failureOf, isEnd, type Runs, type RunTrace } from "./runs.ts";
+
+const QuestionSchema = z.object({
+  id: z.string(),
+  prompt: z.string(),
+  schema: JsonObjectSchema,
+  value: JsonSchema.optional(),
+});
+const EndingSchema = z.object({
+  id: z.string(),
+  value: JsonSchema.optional(),
+  by: z.string().optional(),
+  error: z.object({ message: z.string() }).optional(),
+});
+export type Question = z.infer<typeof QuestionSchema>;
+export type Ending = z.infer<typeof EndingSchema>;
+
+/** Progress that the plan's view draws. */
+const OF_PLANS = new Set(["run.projection", "step.skipped", "plan.revised"]);
+
+type Content =
+  | { readonly kind: "said"; readonly value: Json; readonly tags: readonly string[] }
+  | { readonly kind: "submitted"; readonly value: Json; readonly form: OpenForm }
+  | { readonly kind: "output"; readonly value: Json; readonly isStreaming?: boolean }
+  | { readonly kind: "question"; readonly question: Question; readonly run?: string; readonly ending?: Ending }
+  | { readonly kind: "form"; readonly form: OpenForm }
+  | { readonly kind: "run"; readonly run: RunTrace }
+  | { readonly kind: "progress"; readonly value: Json }
+  | { readonly kind: "error"; readonly error: Failure }
+  | { readonly kind: "note"; readonly text: string };
+
+/** An entry is never changed, only replaced by one with its key. */
+export type Entry = Content & Pick<Message, "seq" | "at" | "from"> & { readonly key: string };
+
+/** Folds a session's messages into the conversation that a person reads. The rest are for the view of its streams. */
+export class Transcript {
+  readonly entries: Entry[] = [];
+  readonly forms = new Map<string, OpenForm>();
+  /** Where the entries that may yet be replaced are. */
+  readonly #live = new Map<string, Entry>();
+  readonly #called = new Set<string>();
+  readonly #shownInRun = new Map<string, Set<string>>();
+  readonly #runs: Runs;
+  readonly #outputs: string[] | undefined;
+
+  /** `outputs` are the tags that the session's application shows. `runs` must be given each message first. */
+  constructor(runs: Runs, outputs?: string[]) {
+    this.#runs = runs;
+    this.#outputs = outputs;
+  }
+
+  add(message: Message): void {
+    if (message.kind === "control") this.#control(message);
+    else if (message.kind === "chunk") this.#chunk(message);
+    else if (isEnd(message)) this.#runEnded(message);
+    else if (message.from === "user") this.#said(message);
+    else if (message.tags[0] === FORM_VIEW) this.#viewForm(message);
+    else this.#output(message);
+    const run = this.#runs.byId.get(message.run ?? `run@${message.seq}`);
+    if (run?.seq === message.seq && !run.end) this.#push(message, { kind: "run", run }, `run:${run.id}`);
+  }
+
+  #said(message: Message): void {
+    const { tags, value, stream, run } = message;
+    const form = [...this.forms.values()].find(({ id }) => formStream(id) === stream);
+    if (form) this.#push(message, { kind: "submitted", value, form });
+    else if (run === undefined && tags[0] !== SESSION_OPENED) this.#push(message, { kind: "said", value, tags });
+    else if (tags[0] === "ask")
+      this.#push(message, { kind: "said", value: valueAt(value, ["request"]) ?? value, tags: [] });
+  }
+
+  #isShown({ tags, from, run, firing = "", kind, stream }: Message): boolean {
+    if (isServiceAddress(from) || isServiceAddress(tags[0] ?? "")) return false;
+    if (this.#outputs) return matchesTags({ include: this.#outputs }, tags);
+    // What one agent hands another is not said to the user, unless it is streamed.
+    return (run === undefined && !this.#called.has(firing)) || kind === "chunk" || this.#live.has(`stream:${stream}`);
+  }
+
+  #chunk(message: Message): void {
+    if (!this.#isShown(message)) return;
+    const key = `stream:${message.stream}`;
+    const before = this.#live.get(key);
+    const sofar = before?.kind === "output" ? before.value : undefined;
+    const isText = typeof message.value === "string" && typeof (sofar ?? "") === "string";
+    const value = isText ? `${sofar ?? ""}${message.value}` : [...(Array.isArray(sofar) ? sofar : []), message.value];
+    this.#put(message, key, { kind: "output", value, isStreaming: true });
+  }
+
+  #output(message: Message): void {
+    const { value, run, stream, firing } = message;
+    this.#remove(`progress:${firing}`);
+    if (!this.#isShown(message)) return;
+    if (stream === undefined) this.#push(message, { kind: "output", value });
+    else this.#put(message, `stream:${stream}`, { kind: "output", value });
+    this.#live.delete(`stream:${stream}`);
+    if (run !== undefined)
+      this.#shownInRun.set(run, (this.#shownInRun.get(run) ?? new Set()).add(canonicalJson(value)));
+  }
+
+  /** A form that is shown again moves to the end, where the user is looking. */
+  #viewForm(message: Message): void {
+    const view = FormViewSchema.safeParse(message.value).data;
+    if (!view) return;
+    this.#remove(`progress:${message.firing}`);
+    this.#remove(formStream(view.id));
+    this.forms.delete(view.id);
+    if ("closed" in view) return;
+    this.forms.set(view.id, view);
+    this.#put(message, formStream(view.id), { kind: "form", form: view });
+  }
+
+  #runEnded(message: Message): void {
+    const run = this.#runs.byId.get(message.run as string);
+    const shown = this.#shownInRun.get(message.run as string);
+    this.#shownInRun.delete(message.run as string);
+    const { error, status, outputs = {} } = run?.end ?? {};
+    if (error && status !== "cancelled") this.#fail(message, error);
+    // An end user does not see who started a run, and is given its result all the same.
+    if (!run || (!run.isUsers && this.#outputs)) return;
+    for (const [port, value = null] of Object.entries(outputs)) {
+      const binding = run.plan?.outputs[port];
+      const step = binding && "from" in binding ? binding.from.split(".")[0] : undefined;
+      const agent = run.calls.get(step ?? "")?.at(-1)?.agent;
+      const from = agent === undefined || isServiceAddress(agent) ? "Weir" : agent;
+      if (!shown?.has(canonicalJson(value)))
+        this.#push({ ...message, from }, { kind: "output", value }, `${message.seq}:${port}`);
+    }
+  }
+
+  #control(message: Message): void {
+    const { tags, value, firing, run, seq } = message;
+    const [tag, topic = ""] = tags;
+    const agent = String(valueAt(value, ["agent"]));
+    if (tag === "execute") this.#called.add(executionId(agent, seq));
+    else if (tag === "stream.reset") this.#remove(`stream:${message.stream}`);
+    else if (tag === "error" || tag === "cancel") this.#firingFailed(message);
+    else if (tag === "progress" && !OF_PLANS.has(topic))
+      this.#put(message, `progress:${firing}`, { kind: "progress", value });
+    else if ((tag === "join" || tag === "leave") && this.entries.length > 0)
+      this.#push(message, { kind: "note", text: `${agent} ${tag === "join" ? "joined" : "left"}` });
+    else if (tag === "form") {
+      const question = QuestionSchema.parse(value);
+      this.#put(message, `question:${question.id}`, { kind: "question", question, run });
+    } else if (tag === "form.closed") {
+      const ending = EndingSchema.parse(value);
+      const asked = this.#live.get(`question:${ending.id}`);
+      if (asked?.kind === "question") this.#put(message, asked.key, { ...asked, ending });
+    }
+  }
+
+  #firingFailed(message: Message): void {
+    const { tags, value, firing = "", run, from } = message;
+    this.#remove(`progress:${firing}`);
+    // A caller or a run may recover from a failure, and reports it if it does not.
+    if (run !== undefined || this.#called.has(firing)) return;
+    if (tags[0] === "error") this.#fail(message, failureOf(value));
+    else this.#push(message, { kind: "note", text: `${from} was stopped` });
+  }
+
+  #fail(message: Message, error: Failure): void {
+    const last = this.entries.at(-1);
+    if (last?.kind !== "error" || last.error.message !== error.message) this.#push(message, { kind: "error", error });
+  }
+
+  #push({ seq, at, from }: Message, content: Content, key = `${seq}`): void {
+    this.entries.push({ ...content, seq, at, from, key });
+  }
+
+  /** Replaces the live entry with this key, or adds one. */
+  #put(message: Message, key: string, content: Content): void {
+    const before = this.#live.get(key);
+    const { seq, at, from } = before ?? message;
+    const entry = { ...content, seq, at, from, key };
+    this.entries[before ? this.entries.lastIndexOf(before) : this.entries.length] = entry;
+    this.#live.set(key, entry);
+  }
+
+  #remove(key: string): void {
+    const entry = this.#live.get(key);
+    if (entry) this.entries.splice(this.entries.lastIndexOf(entry), 1);
+    this.#live.delete(key);
+  }
+}

@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import { systemOverview } from "@weir/core";
+import { lazy, type ReactNode, Suspense } from "react";
+import { SessionPage } from "../session/session-page.tsx";
+import { SessionsPage } from "../session/sessions-page.tsx";
+import { Boundary, Empty, Loading, Problem } from "../ui/states.tsx";
+import { hasCode, weir } from "./client.ts";
+import { OverviewContext } from "./overview.ts";
+import { href, useRoute } from "./route.ts";
+import { Sidebar } from "./sidebar.tsx";
+import { SignIn } from "./sign-in.tsx";
+
+const OVERVIEW_EVERY_MS = 15_000;
+
+const AgentsPage = lazy(() => import("../agents/agents-page.tsx"));
+const DataPage = lazy(() => import("../data/data-page.tsx"));
+const ApprovalsPage = lazy(() => import("../operate/approvals-page.tsx"));
+const UsagePage = lazy(() => import("../operate/usage-page.tsx"));
+const AdminPage = lazy(() => import("../operate/admin-page.tsx"));
+
+export function App(): ReactNode {
+  const [section = "sessions", ...rest] = useRoute();
+  const { data, error, refetch } = useQuery({
+    queryKey: ["overview"],
+    queryFn: () => weir.request(systemOverview, {}),
+    refetchInterval: ({ state }) => state.data !== undefined && OVERVIEW_EVERY_MS,
+    refetchOnWindowFocus: false,
+  });
+  if (hasCode(error, "unauthorized") || hasCode(error, "forbidden")) return <SignIn error={error} />;
+  if (!data) return <main className="centred">{error ? <Problem error={error} retry={refetch} /> : <Loading />}</main>;
+  return (
+    <OverviewContext value={data}>
+      <div className="shell">
+        <button type="button" className="skip" onClick={() => document.querySelector("main")?.focus()}>
+          Skip to the page
+        </button>
+        <Sidebar section={section} />
+        <main tabIndex={-1}>
+          <Boundary key={section}>
+            <Suspense fallback={<Loading />}>{pageOf(section, rest)}</Suspense>
+          </Boundary>
+        </main>
+      </div>
+    </OverviewContext>
+  );
+}
+
+function pageOf(section: string, [first, second, third]: readonly string[]): ReactNode {
+  switch (section) {
+    case "sessions":
+      return first ? <SessionPage key={first} id={first} tab={second} run={third} /> : <SessionsPage />;
+    case "agents":
+      return <AgentsPage name={first} />;
+    case "data":
+      return <DataPage source={first} table={second} column={third} />;
+    case "approvals":
+      return <ApprovalsPage />;
+    case "usage":
+      return <UsagePage />;
+    case "admin":
+      return <AdminPage tab={first} />;
+    default:
+      return (
+        <Empty icon="search" title="There is no such page">
+          <a href={href("sessions")}>Go to the sessions</a>
+        </Empty>
+      );
+  }
+}

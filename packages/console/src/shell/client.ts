@@ -1,0 +1,35 @@
+import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { connect, type WeirClient } from "@weir/client";
+import { WeirError } from "@weir/core";
+
+const CREDENTIAL = "weir.credential";
+
+/** Kept for this tab alone, and never in a cookie or an address. */
+export const credential = {
+  get: (): string => sessionStorage.getItem(CREDENTIAL) ?? "",
+  set: (secret: string): void => sessionStorage.setItem(CREDENTIAL, secret),
+};
+
+export const newClient = (): WeirClient => connect({ url: new URL(".", location.href).href, token: credential.get });
+
+/** The console knows Weir through this client and nothing else. */
+export const weir: WeirClient = newClient();
+
+export const hasCode = (error: unknown, code: string): boolean => error instanceof WeirError && error.code === code;
+
+export const queries: QueryClient = new QueryClient({
+  // The client already retries a lost connection, and a gateway on this machine needs no network.
+  defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+  queryCache: new QueryCache({
+    onError(error, { queryKey }) {
+      if (hasCode(error, "unauthorized") && queryKey[0] !== "overview")
+        void queries.invalidateQueries({ queryKey: ["overview"] });
+    },
+  }),
+});
+
+/** Drafts and all that was loaded belong to the last user, so the page starts afresh. */
+export function signOut(): void {
+  sessionStorage.clear();
+  location.reload();
+}

@@ -1,0 +1,13 @@
+import type { Overview, Role } from "@weir/core";
+import { createContext, use } from "react";
+
+export const OverviewContext = createContext<Overview | undefined>(undefined);
+
+export const useOverview = (): Overview => use(OverviewContext) as Overview;
+
+/** Whether to offer something that needs one of these roles. The gateway has the last word. */
+export function hasRole({ principal }: Overview, ...roles: Role[]): boolean {
+  return principal?.roles.some((role) => role === "admin" || roles.includes(role)) ?? true;
+}
+
+export const useRole = (...roles: Role[]): boolean => hasRole(useOverview(), ...roles);

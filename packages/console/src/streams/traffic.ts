@@ -1,0 +1,40 @@
+import { type Message, matchesPattern, type TagFilter, valueAt } from "@weir/core";
+
+/** Who took each message up, by its `seq`. A firing names its causes in whatever it sends. */
+export function receiversOf(messages: readonly Message[]): Map<number, Set<string>> {
+  const receivers = new Map<number, Set<string>>();
+  const add = (seq: number, agent: string): void =>
+    void receivers.set(seq, (receivers.get(seq) ?? new Set()).add(agent));
+  /** The answer to an instruction goes back to whoever gave it. */
+  const instructors = new Map<number, string>();
+  for (const { seq, kind, tags, value, from, causes } of messages) {
+    if (kind === "control" && tags[0] === "execute") {
+      add(seq, String(valueAt(value, ["agent"])));
+      instructors.set(seq, from);
+    }
+    for (const cause of causes) {
+      add(cause, from);
+      const instructor = instructors.get(cause);
+      if (instructor !== undefined && (kind === "data" || tags[0] === "error")) add(seq, instructor);
+    }
+  }
+  return receivers;
+}
+
+/** Words are patterns over tags and senders: a message must match one, and none that starts with `-`. */
+export function filterOf(text: string): (message: Message) => boolean {
+  const words = text.split(/[\s,]+/).filter(Boolean);
+  const wanted = words.filter((word) => !word.startsWith("-"));
+  const unwanted = words.filter((word) => word.startsWith("-")).map((word) => word.slice(1));
+  const has = ({ tags, from }: Message, patterns: readonly string[]): boolean =>
+    patterns.some((pattern) => matchesPattern(pattern, from) || tags.some((tag) => matchesPattern(pattern, tag)));
+  return (message) => (wanted.length === 0 || has(message, wanted)) && !has(message, unwanted);
+}
+
+/** @example describeFilter({ include: [["order", "paid"]], exclude: ["draft"] }); // "order + paid, but not draft" */
+export function describeFilter({ include, exclude = [] }: TagFilter): string {
+  const list = (rules: NonNullable<TagFilter["include"]>): string =>
+    rules.map((rule) => [rule].flat().join(" + ")).join(" or ");
+  const heard = include === undefined ? "any message" : list(include) || "nothing";
+  return exclude.length > 0 ? `${heard}, but not ${list(exclude)}` : heard;
+}

@@ -1,0 +1,94 @@
+import { type ReactNode, useEffect } from "react";
+import { Icon, type IconName } from "./icon.tsx";
+
+interface PageHeaderProps {
+  readonly title: string;
+  readonly about?: ReactNode;
+  /** Its actions. */
+  readonly children?: ReactNode;
+}
+
+export function PageHeader({ title, about, children }: PageHeaderProps): ReactNode {
+  useEffect(() => {
+    document.title = `${title} · Weir`;
+  }, [title]);
+  return (
+    <div className="page-header">
+      <div className="grow heading">
+        <h1 className="clip">{title}</h1>
+        {about && <p className="muted small clip">{about}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export interface Tab {
+  readonly label: string;
+  readonly href: string;
+  readonly current: boolean;
+  readonly icon?: IconName;
+}
+
+export function Tabs({ label, tabs }: { readonly label: string; readonly tabs: readonly Tab[] }): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map((tab) => (
+        <a key={tab.href} href={tab.href} aria-current={tab.current ? "page" : undefined}>
+          {tab.icon && <Icon name={tab.icon} />}
+          {tab.label}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+interface SectionProps {
+  readonly title: string;
+  readonly actions?: ReactNode;
+  readonly children: ReactNode;
+}
+
+export function Section({ title, actions, children }: SectionProps): ReactNode {
+  return (
+    <section className="section">
+      <div className="row">
+        <h2 className="grow">{title}</h2>
+        {actions}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Named figures side by side. Those with no value are left out. */
+export function Facts({
+  facts,
+  large,
+}: {
+  readonly facts: Record<string, ReactNode>;
+  readonly large?: boolean;
+}): ReactNode {
+  return (
+    <dl className={large ? "facts large" : "facts"}>
+      {Object.entries(facts)
+        .filter(([, value]) => value !== undefined)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+/** On a phone a list and its detail take turns, and this leads back to the list. */
+export function BackLink({ href, children }: { readonly href: string; readonly children: ReactNode }): ReactNode {
+  return (
+    <a className="back row" href={href}>
+      <Icon name="back" />
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,54 @@
+import type { Json } from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { preview } from "../ui/format.ts";
+import { type Column, Grid } from "../ui/grid.tsx";
+import type { Table } from "./shape.ts";
+
+const FIRST_ROWS = 10;
+const MAX_CELL_LENGTH = 2_000;
+/** Beyond this a cell is prose, and gets room to wrap. */
+const SHORT_CELL_LENGTH = 32;
+/** Digits are grouped from here on, which leaves years alone. */
+const GROUPED_FROM = 10_000;
+const KEY = /(?:^|[_\s])(?:id|zip|code)$/i;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+type Row = readonly Json[];
+
+function compare(a: Json | undefined, b: Json | undefined): number {
+  return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(preview(a ?? ""), preview(b ?? ""));
+}
+
+function cellOf(value: Json | undefined, column: string): ReactNode {
+  if (value === null || value === undefined) return <span className="muted">–</span>;
+  if (typeof value === "number" && Math.abs(value) >= GROUPED_FROM && !KEY.test(column))
+    return value.toLocaleString("en-US");
+  const text = preview(Array.isArray(value) ? value.map((item) => preview(item)).join(", ") : value, MAX_CELL_LENGTH);
+  return text.length > SHORT_CELL_LENGTH ? <div className="long">{text}</div> : text;
+}
+
+export function TableView({ table: { columns, rows, title, truncated } }: { readonly table: Table }): ReactNode {
+  const [order, setOrder] = useState<{ readonly at: number; readonly sign: 1 | -1 }>();
+  const sorted = order ? rows.toSorted((a, b) => order.sign * compare(a[order.at], b[order.at])) : rows;
+  const drawn = columns.map((name, at): Column<Row> => {
+    const sign = order?.at === at ? order.sign : undefined;
+    return {
+      name,
+      heading: (
+        <button type="button" onClick={() => setOrder({ at, sign: sign === 1 ? -1 : 1 })}>
+          {name || `Column ${at + 1}`}
+        </button>
+      ),
+      sorted: sign && (sign === 1 ? "ascending" : "descending"),
+      isFigure: typeof rows.find((row) => row[at] !== null)?.[at] === "number",
+      cell: (row) => cellOf(row[at], name),
+    };
+  });
+  return (
+    <div className="stack tight">
+      {title && <strong>{title}</strong>}
+      <Grid label={title ?? `Table of ${columns.join(", ")}`} columns={drawn} rows={sorted} first={FIRST_ROWS} />
+      {truncated && <p className="muted small">There are more rows than the query was allowed to give.</p>}
+    </div>
+  );
+}
