@@ -1,5 +1,5 @@
-import type { ServiceDependencies } from "@weir/agent";
-import { DEFAULT_TENANT } from "@weir/core";
+import type { Agent, Logger, ServiceDependencies } from "@weir/agent";
+import { DEFAULT_TENANT, didYouMean } from "@weir/core";
 
 /** Which agents are this process's, where several factories could host the same ones. */
 export interface FactoryShare {
@@ -11,8 +11,18 @@ export interface FactoryShare {
   readonly reconciled?: boolean;
 }
 
-export function isInShare({ only, except }: FactoryShare, name: string): boolean {
+function isInShare({ only, except }: FactoryShare, name: string): boolean {
   return (only?.includes(name) ?? true) && !except?.includes(name);
+}
+
+/** A name that the modules lack is only a warning, since it may be a registered agent's. */
+export function definedInShare(share: FactoryShare, defined: readonly Agent[], logger: Logger): Agent[] {
+  const names = defined.map(({ name }) => name);
+  for (const name of names.length > 0 ? (share.only ?? []) : []) {
+    if (names.includes(name)) continue;
+    logger.warn(`No module here defines "${name}", so it runs only if it has an adapter.${didYouMean(name, names)}`);
+  }
+  return defined.filter(({ name }) => isInShare(share, name));
 }
 
 /** Only the default tenant's registered agents are shared out: another's may have the same name, and be anything. */

@@ -24,7 +24,7 @@ import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
 import { isCluster, openBackEnds, openInMemory, scrubDataFolder } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
-import { type FactoryShare, hostsRegistered, isInShare } from "./factory-share.ts";
+import { definedInShare, type FactoryShare, hostsRegistered } from "./factory-share.ts";
 import { serveHealthCheck } from "./health-check.ts";
 import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
@@ -124,7 +124,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     },
     closers,
   );
-  const own = withMembers(await usersAgents(options)).filter(({ name }) => isInShare(share, name));
+  const own = definedInShare(share, withMembers(await usersAgents(options)), logger);
   const agents = withReplacements(
     services.flatMap((service) => service.agents),
     own,
