@@ -150,6 +150,8 @@ describe("Agentic Employer, with no chat model", () => {
     // What it cannot read changes nothing, and each job has a list of its own.
     expect((await turn(session, "remove anyone who seems unfriendly")).last("error").code).toBe("cannot_answer");
     expect((await turn(session, "do not remove anyone")).last("error").code).toBe("cannot_answer");
+    for (const vague of ["remove them", "remove", "add those two"])
+      expect((await turn(session, vague)).last("say")).toContain("Whom");
     await pick(jobs[4]);
     expect((await turn(session, "show the shortlist")).last("say")).toContain("empty");
     await pick(job);
@@ -179,7 +181,7 @@ it("takes freer wording with a chat model, and keeps the model's query to the jo
     replies({ schema, messages }) {
       const fields = Object.keys(schema?.properties ?? {});
       if (fields.includes("intent"))
-        return { value: { intent: /keep/.test(messages.at(-1).content) ? "add" : "question", confidence: 0.9 } };
+        return { value: { intent: /keep|add/.test(messages.at(-1).content) ? "add" : "question", confidence: 0.9 } };
       if (fields.includes("rest")) return { value: { count: 2, fromBottom: false, rest: "who know SQL" } };
       if (!/seasoned/.test(messages.at(-1).content) || /figures/.test(messages.at(-1).content)) return "In words.";
       return "SELECT count(*) FROM applicants WHERE years_of_experience >= 8";
@@ -189,6 +191,9 @@ it("takes freer wording with a chat model, and keeps the model's query to the jo
   expect(picked.last("summary")).toBe("In words.");
   const kept = await turn(session, "let's keep a couple of the database folks");
   expect(kept.records.map(({ skills }) => skills.includes("SQL"))).toEqual([true, true]);
+  expect(kept.last("say")).toContain("I took you to mean the best 2 who know SQL.");
+  // The model would have made this one two again.
+  expect((await turn(session, "add the top 4 who know SQL")).records).toHaveLength(4);
   const { last } = await turn(session, "got many seasoned people?");
   expect(last("table").rows[0]).toEqual(
     await column(`SELECT count(*) FROM applicants WHERE job_id = ${job} AND years_of_experience >= 8`),
@@ -199,7 +204,8 @@ it.each([
   ["Drop the weakest two from Ohio", "remove", { count: 2, fromBottom: true, rest: "from Ohio" }],
   ["please add those with more than 5 years to my shortlist", "add", { count: null, rest: "with more than 5 years" }],
   ["remove everyone from the shortlist", "remove", { count: null, rest: "" }],
-  ["remove them", "remove", { rest: "them" }],
+  ["remove the best", "remove", { count: 1, rest: "" }],
+  ["Who are the best?", "rank", { count: null, rest: "" }],
   ["add all but two", "add", { count: null, rest: "but two" }],
   ["don't add anyone", "add", { rest: "don't add anyone" }],
 ])("splits %s, and loses no word that restricts it", (text, verb, command) => {

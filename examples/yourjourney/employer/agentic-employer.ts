@@ -4,7 +4,7 @@ import { counted, plain } from "../conversation/markdown.ts";
 import { aboutApplicants, JOB_FORM, jobForm, jobsWithApplicants } from "./jobs.ts";
 import { chartPlan, clusterPlan, reviewPlan } from "./plans.ts";
 import { rankedPool, tableOf } from "./pool.ts";
-import { numberIn, readCommand } from "./read-command.ts";
+import { numberIn, readCommand, saysWho } from "./read-command.ts";
 import { pick, shortlist } from "./shortlist.ts";
 
 /** Below this, a text is taken for a question, which changes nothing. */
@@ -64,13 +64,13 @@ async function respond({ text, intent, confidence }: Classified, job: number, ct
       return shortlist(job, ctx);
     case "add":
     case "remove":
-      return shortlist(job, ctx, { verb: intent, command: await readCommand(text, intent, ctx) });
+      return changeShortlist(text, intent, job, ctx);
     case "rank":
       return rank(text, job, ctx);
     case "cluster":
       return { "plan.proposed": { plan: clusterPlan(job, numberIn(text)) } };
     case "chart": {
-      const { rest } = await readCommand(text, intent, ctx);
+      const rest = (await readCommand(text, intent, ctx)).rest.replace(/^(?:them|it)\b\s*/i, "");
       const question = /^(?:by|per|in each|for each)\b/i.test(rest) ? `Number of applicants ${rest}` : rest;
       if (question === "") return { say: "What should the chart show? Name a figure, or what to count them by." };
       return { "plan.proposed": { plan: chartPlan(aboutApplicants(question, job)) } };
@@ -78,6 +78,15 @@ async function respond({ text, intent, confidence }: Classified, job: number, ct
     default:
       return { nlq: aboutApplicants(text, job) };
   }
+}
+
+async function changeShortlist(text: string, verb: "add" | "remove", job: number, ctx: Context): Promise<Outputs> {
+  const command = await readCommand(text, verb, ctx);
+  if (!saysWho(command, text)) return { say: `Whom should I ${verb}? Give a name, a number or a description.` };
+  const { say, table } = await shortlist(job, ctx, { verb, command });
+  const { byModel, count, fromBottom, rest } = command;
+  const quantity = count === null ? "everyone" : `the ${fromBottom ? "weakest" : "best"} ${count}`;
+  return { say: byModel ? `${say} I took you to mean ${plain(`${quantity} ${rest}`.trim())}.` : say, table };
 }
 
 /** A ranking by anything but fit is a question for the data planner. */

@@ -2,10 +2,11 @@ import { type Context, z } from "weir";
 import { EXAMPLES } from "./employer-intents.ts";
 
 const NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const FROM_TOP = new Set(["top", "best", "first", "strongest"]);
 const FROM_BOTTOM = new Set(["bottom", "last", "weakest", "worst"]);
 /** Words before a description that pick no one out. "Them" and "her" do, so they are not here. */
 const LEAD_IN = new Set(
-  `please now also can could would you me a the of all top best first strongest bar chart graph plot
+  `please now also can could would you me a the of all is are bar chart graph plot
    anyone anybody everyone everybody applicant applicants candidate candidates people`.split(/\s+/),
 );
 const SHORTLIST = /\b(?:(?:to|on|onto|from|off) )?(?:the|my|our) (?:short ?)?list\b/i;
@@ -45,26 +46,40 @@ export function splitCommand(text: string, verb: Verb): Command {
     .split(/\s+/)
     .filter(Boolean);
   const command: Command = { count: null, fromBottom: false, rest: "" };
+  let isExtreme = false;
   for (const [at, given] of words.entries()) {
     const word = given.toLowerCase().replace(/,$/, "");
     const number = numberOf(word);
-    const isRelative = word === "who" && at > 0;
+    const isLeadIn = word === "who" ? at === 0 && verbs.includes(word) : LEAD_IN.has(word) || verbs.includes(word);
+    const isDescribed = word === "those" && /^(?:who|with|without|in|from)$/i.test(words[at + 1] ?? "");
     if (number !== undefined && command.count === null) command.count = number;
-    else if (FROM_BOTTOM.has(word)) command.fromBottom = true;
-    else if (word === "those" && at < words.length - 1) continue;
-    else if (isRelative || !(LEAD_IN.has(word) || verbs.includes(word)))
-      return { ...command, rest: words.slice(at).join(" ") };
+    else if (FROM_TOP.has(word) || FROM_BOTTOM.has(word)) {
+      isExtreme = true;
+      command.fromBottom = FROM_BOTTOM.has(word);
+    } else if (!isLeadIn && !isDescribed) {
+      command.rest = words.slice(at).join(" ");
+      break;
+    }
   }
-  return command;
+  // "Add the best" means one, while a ranking of the best shows several.
+  return isExtreme && verb !== "rank" ? { ...command, count: command.count ?? 1 } : command;
 }
 
-/** With a chat model, a command may be worded in any way. */
-export async function readCommand(text: string, verb: Verb, ctx: Context): Promise<Command> {
-  if (ctx.model.names.length === 0) return splitCommand(text, verb);
+/** A small model can lose a condition, so it reads only a command that does not open with a known word. */
+export async function readCommand(text: string, verb: Verb, ctx: Context): Promise<Command & { byModel?: true }> {
+  const command = splitCommand(text, verb);
+  const isUnsplit = command.rest !== "" && text.trimStart().startsWith(command.rest.split(" ")[0] as string);
+  if (!isUnsplit || ctx.model.names.length === 0) return command;
   const task = `An employer asks to ${verb} applicants. Fill in the JSON from their words, and keep every condition.`;
   const messages = [
     { role: "system", content: task },
     { role: "user", content: text },
   ] as const;
-  return (await ctx.model.chat({ messages, schema: CommandSchema, temperature: 0 })).value;
+  return { ...(await ctx.model.chat({ messages, schema: CommandSchema, temperature: 0 })).value, byModel: true };
+}
+
+/** "Remove them" and a bare "add" must not be taken for everyone. */
+export function saysWho({ count, rest }: Command, text: string): boolean {
+  if (rest === "") return count !== null || /\b(?:all|everyone|everybody)\b/i.test(text);
+  return !/^(?:them|they|he|she|him|her|it|us|this|that|these|those)\b/i.test(rest);
 }
