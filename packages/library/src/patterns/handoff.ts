@@ -1,5 +1,5 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { WeirError } from "@weir/core";
+import { isJsonObject, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts, misdefined } from "../definition-checks.ts";
 import { type AgentOptions, calling, callMember, inputsOf, type Member, namesOf } from "../member.ts";
@@ -35,7 +35,9 @@ export function handoff({ state: schema, agents, maxHandoffs = 10, ...options }:
       for (let holder = first; ; ) {
         const { update, next } = await callMember(ctx, holder, { ...inputs, state });
         trail.push(holder.name);
-        const updated = schema.safeParse({ ...state, ...(update as object) });
+        const changes = update ?? {};
+        if (!isJsonObject(changes)) throw badHandoff(holder, "must give an object as its update.");
+        const updated = schema.safeParse({ ...state, ...changes });
         if (!updated.success)
           throw badHandoff(holder, `left a state that is not valid. ${z.prettifyError(updated.error)}`);
         state = updated.data;

@@ -61,6 +61,7 @@ export function toolLoop(definition: ToolLoopOptions): Agent {
     outputs: { answer: z.string(), outcome: outcomeOf(["done", "ceiling"], { steps: z.int() }) },
     async process({ task }, ctx) {
       const toolbox = new Toolbox(ctx, { allowlist, owner: options.name, maxTools });
+      await toolbox.checkAllowlist();
       await toolbox.find(task);
       const opening: ChatMessage[] = [
         { role: "system", content: `${ROLE}\n\n${ctx.properties.instructions}`.trim() },

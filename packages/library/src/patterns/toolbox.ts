@@ -1,7 +1,8 @@
 import type { Context } from "@weir/agent";
-import { type AgentSpec, agentResolve, agentSearch, matchesTags } from "@weir/core";
+import { type AgentSpec, agentResolve, agentSearch, matchesTags, type ReplyOf } from "@weir/core";
 import { type ChatRequest, schemaOfPorts } from "@weir/models";
 import { clip } from "../clip.ts";
+import { misdefined } from "../definition-checks.ts";
 
 type Tool = NonNullable<ChatRequest["tools"]>[number];
 
@@ -59,10 +60,22 @@ export class Toolbox {
   /** Adds the agents that suit a query, and gives their names as tools. */
   async find(query: string): Promise<string[]> {
     const names = this.isWhole ? this.#options.allowlist : await this.#search(query);
-    const { agents } = await this.#ctx.request(agentResolve, { agents: names.map((name) => ({ name })) });
+    const { agents } = await this.#resolve(names);
     return agents
       .filter(({ name, disabled }) => !disabled && name !== this.#options.owner)
       .map((one) => this.#add(one));
+  }
+
+  /** A misspelt tool must fail the task, or the model would answer without it and no one would know. */
+  async checkAllowlist(): Promise<void> {
+    const [lacking] = (await this.#resolve(this.#options.allowlist.filter((name) => !name.includes("*")))).unknown;
+    if (!lacking) return;
+    const hint = lacking.nearest ? ` Did you mean "${lacking.nearest}"?` : "";
+    throw misdefined(this.#options.owner, `lists the tool "${lacking.name}", which is not registered.${hint}`);
+  }
+
+  #resolve(names: readonly string[]): Promise<ReplyOf<typeof agentResolve>> {
+    return this.#ctx.request(agentResolve, { agents: names.map((name) => ({ name })) });
   }
 
   async #search(query: string): Promise<string[]> {
