@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, WeirError } from "@weir/core";
@@ -18,12 +19,18 @@ export async function importModule(
     const loadsTypeScript = import.meta.url.endsWith(".ts");
     if (!provided && (loadsTypeScript || !/\.[cm]?ts$/.test(path))) return await import(pathToFileURL(path).href);
     const { createJiti } = await import("jiti");
-    return await createJiti(path, {
+    const jiti = createJiti(path, {
       virtualModules: provided,
       moduleCache: false,
       tryNative: false,
       interopDefault: false,
-    }).import(path);
+    });
+    // Left to Node, a module in plain JavaScript would be read only once, and would not get what is provided.
+    const source = await readFile(path, "utf8");
+    return (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as Record<
+      string,
+      unknown
+    >;
   } catch (cause) {
     throw new WeirError("invalid_agent", `${path} could not be loaded: ${messageOf(cause)}`, { cause });
   }

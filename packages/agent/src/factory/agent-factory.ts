@@ -32,8 +32,8 @@ export interface FactoryOptions {
 /** What a factory keeps for one session while it has work there. */
 interface Desk {
   readonly jobs: Map<string, Job>;
-  /** For each `serial` agent, its jobs in order. Only the first has started. */
-  readonly lanes: Map<Hosted, Job[]>;
+  /** By the name of a `serial` agent, its jobs in order. Only the first has started. */
+  readonly lanes: Map<string, { readonly job: Job; readonly hosted: Hosted }[]>;
 }
 
 /** Runs the firings that the fold opens for its agents. */
@@ -78,6 +78,11 @@ export class AgentFactory {
       if (counts) counts[attempt ? "running" : "waiting"]++;
     }
     return load;
+  }
+
+  /** New firings go to these agents, in place of those that it had. */
+  host(agents: readonly Agent[]): void {
+    this.#roster.host(agents);
   }
 
   resume(session: LiveSession): void {
@@ -158,10 +163,10 @@ export class AgentFactory {
 
   #start(job: Job, hosted: Hosted): void {
     const lanes = hosted.agent.hosting.serial ? this.#desks.get(job.session)?.lanes : undefined;
-    const lane = lanes?.get(hosted);
-    if (lane) lane.push(job);
+    const lane = lanes?.get(hosted.agent.name);
+    if (lane) lane.push({ job, hosted });
     else {
-      lanes?.set(hosted, [job]);
+      lanes?.set(hosted.agent.name, [{ job, hosted }]);
       job.start(hosted);
     }
   }
@@ -174,12 +179,12 @@ export class AgentFactory {
       this.#desks.delete(session);
       session.pins--;
     }
-    for (const [hosted, lane] of desk.lanes) {
-      if (lane[0] !== job) continue;
-      while (lane[0]?.isOver) lane.shift();
+    for (const [name, lane] of desk.lanes) {
+      if (lane[0]?.job !== job) continue;
+      while (lane[0]?.job.isOver) lane.shift();
       const [next] = lane;
-      if (next) queueMicrotask(() => next.start(hosted));
-      else desk.lanes.delete(hosted);
+      if (next) queueMicrotask(() => next.job.start(next.hosted));
+      else desk.lanes.delete(name);
     }
   }
 

@@ -20,7 +20,7 @@ export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | u
 
 /** The agents that a factory can run, by the addresses that firings use. */
 export class Roster {
-  readonly #hosted = new Map<string, Hosted>();
+  #hosted: ReadonlyMap<string, Hosted> = new Map();
   readonly #discoverers: readonly Discover[];
   /** Versions of one discovered agent share a pool. */
   readonly #discovered = new Map<string, WorkerPool>();
@@ -29,9 +29,21 @@ export class Roster {
 
   constructor(agents: readonly Agent[], discoverers: readonly Discover[]) {
     this.#discoverers = discoverers;
+    this.host(agents);
+  }
+
+  /** Hosts these agents in place of those so far, or throws and changes nothing. Firings under way keep their code. */
+  host(agents: readonly Agent[]): void {
+    const all = new Map<string, Hosted>();
+    const pools: ThreadPool[] = [];
+    const add = (address: string, hosted: Hosted): void => {
+      if (all.has(address))
+        throw new WeirError("invalid_agent", `Two agents answer to "${address}". Rename one, or leave it out.`);
+      all.set(address, hosted);
+    };
     for (const agent of agents) {
       const threads = agent.hosting.thread === undefined ? undefined : new ThreadPool(agent);
-      if (threads) this.#threads.push(threads);
+      if (threads) pools.push(threads);
       const pool = new WorkerPool(threads?.size ?? agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
       const hosted: Hosted = {
         agent,
@@ -39,9 +51,12 @@ export class Roster {
         process: threads ? (inputs, ctx) => threads.run(inputs, ctx) : agent.process,
       };
       const service = serviceTagOf(agent);
-      if (service) this.#add(service.tag, { ...hosted, servicePort: service.port });
-      if (service?.tag !== agent.name) this.#add(agent.name, hosted);
+      if (service) add(service.tag, { ...hosted, servicePort: service.port });
+      if (service?.tag !== agent.name) add(agent.name, hosted);
     }
+    for (const threads of this.#threads) threads.retire();
+    this.#threads.push(...pools);
+    this.#hosted = all;
   }
 
   get addresses(): string[] {
@@ -75,11 +90,5 @@ export class Roster {
 
   async close(): Promise<void> {
     await Promise.all(this.#threads.map((threads) => threads.close()));
-  }
-
-  #add(address: string, hosted: Hosted): void {
-    if (this.#hosted.has(address))
-      throw new WeirError("invalid_agent", `Two agents answer to "${address}". Rename one, or leave it out.`);
-    this.#hosted.set(address, hosted);
   }
 }

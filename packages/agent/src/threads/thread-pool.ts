@@ -20,6 +20,7 @@ export class ThreadPool {
   readonly #data: ThreadData;
   readonly #idle = new Set<Worker>();
   readonly #all = new Set<Worker>();
+  #isRetired = false;
 
   constructor({ name, hosting, spec }: Agent) {
     if (Object.values(spec.inputs).some((port) => port["x-streaming"])) {
@@ -41,9 +42,17 @@ export class ThreadPool {
       return unwrap(await converse(worker, inputs, ctx));
     } finally {
       ctx.signal.removeEventListener("abort", kill);
-      if (this.#all.has(worker) && !ctx.signal.aborted && this.#idle.size < this.size) this.#idle.add(worker);
+      const isWanted = !this.#isRetired && this.#idle.size < this.size;
+      if (isWanted && this.#all.has(worker) && !ctx.signal.aborted) this.#idle.add(worker);
       else kill();
     }
+  }
+
+  /** Ends each thread as soon as it has no firing. */
+  retire(): void {
+    this.#isRetired = true;
+    for (const worker of this.#idle) void worker.terminate();
+    this.#idle.clear();
   }
 
   async close(): Promise<void> {

@@ -64,6 +64,8 @@ export interface WeirNode {
   readonly metricsText: (() => Promise<string>) | undefined;
   /** Serves the HTTP API until the node stops. */
   listen(options: { readonly host?: string; readonly port: number; readonly token?: string }): Promise<Gateway>;
+  /** Reads the modules of agents again. If they do not load, it throws, and the agents stay as they were. */
+  reloadAgents(): Promise<void>;
   stop(options?: StopOptions): Promise<void>;
 }
 
@@ -124,11 +126,10 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     },
     closers,
   );
-  const own = definedInShare(share, withMembers(await usersAgents(options)), logger);
-  const agents = withReplacements(
-    services.flatMap((service) => service.agents),
-    own,
-  );
+  const loadOwn = async (): Promise<Agent[]> => definedInShare(share, withMembers(await usersAgents(options)), logger);
+  const builtIn = services.flatMap((service) => service.agents);
+  const own = await loadOwn();
+  const agents = withReplacements(builtIn, own);
   const runtime: Runtime = new Runtime(environment, {
     agents,
     discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
@@ -148,13 +149,21 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     stopping = how;
     return closers.close();
   };
-  const plain = agents.filter((agent) => !isServiceAddress(agent.name) && !serviceTagOf(agent));
+  const plain = agents.filter(isPlain);
+  const localAgents = new Map(plain.map(({ name, spec }) => [name, spec]));
   const registration = new TenantRegistration(plain, request, logger);
+  const reloadAgents = async (): Promise<void> => {
+    const fresh = withReplacements(builtIn, await loadOwn());
+    runtime.factory.host(fresh);
+    localAgents.clear();
+    for (const { name, spec } of fresh.filter(isPlain)) localAgents.set(name, spec);
+    await registration.change(fresh.filter(isPlain));
+  };
   const archived = settings.kafka !== undefined && !isolated;
   const desk: Desk = new Desk({
     runtime,
     applications: settings.applications,
-    localAgents: new Map(plain.map(({ name, spec }) => [name, spec])),
+    localAgents,
     keepSecret: secrets.keep,
     storage: { archived, scrub: () => isolated || scrubDataFolder(settings) },
     prepareTenant: (tenant) => registration.prepare(tenant),
@@ -205,8 +214,10 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
     closers.add(() => removeOwner(settings.dataDir));
   }
-  return { runtime, desk, logger, healthy, metricsText, listen: serveApi, stop };
+  return { runtime, desk, logger, healthy, metricsText, listen: serveApi, reloadAgents, stop };
 }
+
+const isPlain = (agent: Agent): boolean => !isServiceAddress(agent.name) && !serviceTagOf(agent);
 
 function serviceNames({ settings, services = isCluster(settings) ? [] : "all" }: NodeOptions): readonly ServiceName[] {
   // A log in SQLite keeps everything, and finds a session by its index, so it needs no archive.

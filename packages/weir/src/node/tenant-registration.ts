@@ -7,7 +7,7 @@ const PATIENCE_MS = 10_000;
 
 /** Puts the agents that this process defines in code into a tenant's registry, the first time that tenant is used. */
 export class TenantRegistration {
-  readonly #agents: readonly Agent[];
+  #agents: readonly Agent[];
   readonly #request: Requester;
   readonly #logger: Logger;
   readonly #waiting = new Map<string, Promise<void> | undefined>();
@@ -39,6 +39,14 @@ export class TenantRegistration {
       () => this.#waiting.delete(tenant),
     );
     return waiting;
+  }
+
+  /** Registers these agents in every tenant that has been used, and from now on in the others. */
+  async change(agents: readonly Agent[]): Promise<void> {
+    this.#agents = agents;
+    const tenants = [...this.#waiting.keys()];
+    this.#waiting.clear();
+    await Promise.all(tenants.map((tenant) => this.prepare(tenant)));
   }
 
   close(): void {
