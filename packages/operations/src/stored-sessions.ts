@@ -51,8 +51,11 @@ export async function* listedSessions(
     const isRepeat = /^[!@]/.test(next.id);
     const prefix = next.id.slice(0, isRepeat ? 1 : next.id.indexOf("/") + 1);
     const owner = prefix.replace(/^~|\/$/g, "");
-    for await (const { value } of isRepeat || (tenant ?? owner) !== owner ? [] : documentsOf(index, prefix)) {
-      if (value.createdAt >= before) break;
+    // The list ends where it ends now, or a slow reader could chase new sessions for ever.
+    const [last] =
+      isRepeat || (tenant ?? owner) !== owner ? [] : await index.list({ prefix, limit: 1, descending: true });
+    for await (const { value } of last ? documentsOf(index, prefix) : []) {
+      if (value.createdAt >= before || value.createdAt > (last?.value.createdAt ?? 0)) break;
       yield { ...value, tenant: owner };
     }
     [next] = await index.list({ after: prefix + LAST, limit: 1 });

@@ -93,6 +93,15 @@ for (const [name, fresh] of Object.entries(backEnds)) {
       expect(await long.list()).toEqual([{ id: "1", value: 3, revision: 1 }]);
     });
 
+    it("names its collections, and takes documents back at their revisions", async () => {
+      const store = await open();
+      const names = ["other", "test.a", "test.a-b", "test.a.b", "test.a/b"];
+      for (const name of names) await store.collection(name).restore([{ id: "x/y", value: name, revision: 7 }]);
+      await store.blobs.put("test/blob", Buffer.from("no collection"));
+      expect(await store.collections()).toEqual(names);
+      expect(await store.collection("test.a").putIf("x/y", "next", 7)).toBe(true);
+    });
+
     it("keeps, replaces and deletes blobs, from none to 20 MB", async () => {
       const { blobs } = await open();
       for (const bytes of [randomBytes(20_000_000), new Uint8Array([9, 1, 2]).subarray(1), new Uint8Array()]) {

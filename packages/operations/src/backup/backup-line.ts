@@ -1,6 +1,8 @@
 import { z } from "zod";
 
 export const BACKUP_FORMAT = 1;
+/** Each chunk that zlib takes or gives waits for a turn of the event loop, which is long in a busy Weir. */
+export const CHUNK_SIZE = 1024 * 1024;
 
 const CountsSchema = z.object({ sessions: z.int(), records: z.int(), documents: z.int(), blobs: z.int() });
 export type BackupCounts = z.infer<typeof CountsSchema>;

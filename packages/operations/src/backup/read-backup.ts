@@ -3,9 +3,16 @@ import { pipeline } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
 import { DATA_FORMAT } from "@weir/agent";
-import { partitionOf, WeirError } from "@weir/core";
+import { isJsonObject, partitionOf, WeirError } from "@weir/core";
 import { refuseNewerFormat } from "@weir/store";
-import { BACKUP_FORMAT, type BackupCounts, type BackupLine, BackupLineSchema, Tally } from "./backup-line.ts";
+import {
+  BACKUP_FORMAT,
+  type BackupCounts,
+  type BackupLine,
+  BackupLineSchema,
+  CHUNK_SIZE,
+  Tally,
+} from "./backup-line.ts";
 
 /** Above the largest record with every character escaped, and below the longest string that Node can make. */
 const MAX_LINE_BYTES = 400 * 2 ** 20;
@@ -31,7 +38,6 @@ export async function verifyBackup(path: string): Promise<BackupSummary> {
     if ((line.kind === "weir-backup") !== (last === undefined)) throw damaged(path, "it must have one header, first");
     if (line.kind === "weir-backup") {
       header = line;
-      refuseNewerFormat({ place: path, found: line.format, supported: BACKUP_FORMAT });
       refuseNewerFormat({ place: `The data in ${path}`, found: line.dataFormat, supported: DATA_FORMAT });
     } else if (line.kind === "record")
       partitions = Math.max(partitions, partitionOf(line.session, Number.POSITIVE_INFINITY) + 1);
@@ -47,13 +53,21 @@ export async function* readBackup(path: string): AsyncGenerator<BackupLine> {
   let number = 0;
   for await (const text of linesIn(path)) {
     number++;
-    let line: BackupLine;
-    try {
-      line = BackupLineSchema.parse(JSON.parse(text));
-    } catch {
-      throw damaged(path, `line ${number} cannot be read`);
-    }
+    const value = jsonOf(text);
+    // A later format may change all but these two fields of the header.
+    if (isJsonObject(value) && value.kind === "weir-backup" && typeof value.format === "number")
+      refuseNewerFormat({ place: path, found: value.format, supported: BACKUP_FORMAT });
+    const line = BackupLineSchema.safeParse(value).data;
+    if (!line) throw damaged(path, `line ${number} cannot be read`);
     yield line;
+  }
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 
@@ -63,7 +77,7 @@ async function* linesIn(path: string): AsyncGenerator<string> {
   try {
     for await (const chunk of pipeline(
       createReadStream(path),
-      createGunzip(),
+      createGunzip({ chunkSize: CHUNK_SIZE }),
       () => undefined,
     ) as AsyncIterable<Buffer>) {
       let start = 0;

@@ -5,7 +5,7 @@ import { isJsonObject, ledgerSessionId, partitionOf, WeirError } from "@weir/cor
 import type { Store, Stored } from "@weir/store";
 import { erasures } from "../erasure/purge.ts";
 import { activeSessions, documentsOf, listedSessions } from "../stored-sessions.ts";
-import { BACKUP_FORMAT, type BackupLine, Tally } from "./backup-line.ts";
+import { BACKUP_FORMAT, type BackupLine, CHUNK_SIZE, Tally } from "./backup-line.ts";
 
 /** These describe one log's offsets or one moment's processes. A restore makes them again from the records. */
 const DERIVED: ReadonlySet<string> = new Set([
@@ -23,7 +23,6 @@ const DERIVED: ReadonlySet<string> = new Set([
 ]);
 const DOCUMENTS_PER_READ = 200;
 const MAX_BLOB_ATTEMPTS = 10;
-const CHUNK_CHARACTERS = 64 * 1024;
 
 /** The partitions' ends, asked twice, since they cannot be asked at one instant. */
 interface Cut {
@@ -37,7 +36,11 @@ interface Cut {
  */
 export function takeBackup(env: Environment): Readable {
   // The gzip stream is destroyed with any error, which is how its reader hears of it.
-  return pipeline(Readable.from(chunksOf(linesOf(env)), { objectMode: false }), createGzip(), () => undefined);
+  return pipeline(
+    Readable.from(chunksOf(linesOf(env)), { objectMode: false }),
+    createGzip({ chunkSize: CHUNK_SIZE }),
+    () => undefined,
+  );
 }
 
 async function* chunksOf(lines: AsyncIterable<BackupLine>): AsyncGenerator<string> {
@@ -46,7 +49,7 @@ async function* chunksOf(lines: AsyncIterable<BackupLine>): AsyncGenerator<strin
   for await (const line of lines) {
     tally.add(line);
     chunk += `${JSON.stringify(line)}\n`;
-    if (chunk.length < CHUNK_CHARACTERS) continue;
+    if (chunk.length < CHUNK_SIZE) continue;
     yield chunk;
     chunk = "";
   }

@@ -1,4 +1,12 @@
-import { indexEntriesOf, type LiveSession, requestIndexPrefix, sessionIndex, userIndexPrefix } from "@weir/agent";
+import {
+  indexEntriesOf,
+  keptCollection,
+  keptPrefix,
+  type LiveSession,
+  requestIndexPrefix,
+  sessionIndex,
+  userIndexPrefix,
+} from "@weir/agent";
 import {
   planErase,
   type ReplyOf,
@@ -30,7 +38,7 @@ export async function eraseSession(bench: Workbench, tenant: string, id: string)
   return { ...erased, sessions: 1 };
 }
 
-/** The user's own sessions, their forks, and those in which Weir answered the user's requests. */
+/** The user's own sessions, their forks, those in which Weir answered the user's requests, and what agents remember. */
 export async function eraseUser(bench: Workbench, tenant: string, user: string): Promise<Erased> {
   const { env } = bench.runtime;
   const sessions = new Set<string>();
@@ -44,10 +52,14 @@ export async function eraseUser(bench: Workbench, tenant: string, user: string):
     for await (const { value } of documentsOf(sessionIndex(env.store), prefix))
       if (value.user === user) sessions.add(value.id);
   }
-  return eraseAll(
+  const erased = await eraseAll(
     bench,
     [...sessions].map((id) => ({ id, tenant })),
   );
+  // Only now can none of the user's agents write more.
+  await keptCollection(env.store).deletePrefix(keptPrefix(tenant, { user }));
+  bench.scrub();
+  return erased;
 }
 
 export interface Expiry {

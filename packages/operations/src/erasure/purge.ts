@@ -1,6 +1,8 @@
 import {
   archivePages,
   type Environment,
+  keptCollection,
+  keptPrefix,
   recordBlobPrefix,
   SET_ASIDE_COLLECTION,
   sessionIndex,
@@ -41,7 +43,8 @@ export async function purge({ runtime: { env }, scrub }: Workbench, due: Readonl
 }
 
 /** The snapshot goes before the record that voids it, and the blobs after the records that name them. */
-async function deleteSession({ log, store }: Environment, id: string, { listedAs }: Erasure): Promise<void> {
+async function deleteSession({ log, store }: Environment, id: string, { tenant, listedAs }: Erasure): Promise<void> {
+  await keptCollection(store).deletePrefix(keptPrefix(tenant, { session: id }));
   await store.blobs.deletePrefix(snapshotBlobId(id));
   await Promise.all([log.forget(id), archivePages(store).deletePrefix(`${id}/`), sessionIndex(store).delete(listedAs)]);
   await store.blobs.deletePrefix(recordBlobPrefix(id));
