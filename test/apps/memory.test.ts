@@ -173,6 +173,29 @@ describe("memory", () => {
     expect([await max.recall(), await ada.note("user", "new")]).toEqual([["his"], "frozen"]);
   });
 
+  it("goes with the user or the session that is erased", async () => {
+    const peek = defineAgent({
+      name: "peek",
+      inputs: { session: z.string() },
+      outputs: { count: z.int() },
+      process: async (owner, ctx) => ({ count: (await ctx.store("memory", owner).list()).length }),
+    });
+    const { as, weir } = await open({ more: [peek] });
+    const [ada, max, operator] = [await as("ada"), await as("max"), await as(undefined)];
+    await Promise.all([ada.note("user", "hers"), max.note("user", "his"), max.note("session", "passing")]);
+    const held = async () =>
+      (await operator.session.run({ plan: pipeline(peek), input: { session: max.session.id } })).outputs.count;
+    expect(await held()).toBe(1);
+
+    await weir.erase({ user: "ada" });
+    await weir.erase({ session: max.session.id });
+    expect([await (await as("ada")).recall(), await (await as("max")).recall(), await held()]).toEqual([
+      [],
+      ["his"],
+      0,
+    ]);
+  });
+
   it("writes nothing in a live replay", async () => {
     const ada = await (await open()).as("ada");
     await ada.note("user", "once");
