@@ -1,6 +1,6 @@
 # One image for every service. From the repository's root:
 #   docker build -f deploy/Dockerfile -t weir .
-# A base needs Node 24 with npm, a shell and glibc.
+# A base needs Node 24 with npm, a shell, find and glibc.
 ARG BASE=docker.io/library/node:24-bookworm-slim
 
 FROM ${BASE} AS build

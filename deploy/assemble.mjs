@@ -28,6 +28,10 @@ const onnx = join(target, "node_modules/onnxruntime-web/dist");
 for (const file of readdirSync(onnx))
   if (!/^ort(?:\.node\.min\.m?js|-wasm-simd-threaded\.(?:mjs|wasm))$/.test(file)) rmSync(join(onnx, file));
 
+// Nothing reads the dependencies' types and source maps at run time.
+const unread = ["-name", "*.d.ts", "-o", "-name", "*.d.[cm]ts", "-o", "-name", "*.map"];
+execFileSync("find", [join(target, "node_modules"), "-type", "f", "(", ...unread, ")", "-delete"]);
+
 // This downloads the model and runs it. Since the model is named, its absence is a failure and not a warning.
 const env = { ...process.env, XDG_CACHE_HOME: join(staged, "cache"), WEIR_EMBEDDING: "Xenova/all-MiniLM-L6-v2" };
 execFileSync(process.execPath, ["dist/cli.js", "doctor"], { cwd: target, env, stdio: "inherit" });
