@@ -46,8 +46,9 @@ function describe(report: TuneReport, kit: CommandKit): string {
     .join("\n\n");
 }
 
-function verdict({ heldOut, saved }: TuneReport): string {
-  if (!heldOut) return "No candidate beat today's prompt, so nothing was saved.";
+function verdict({ winner, heldOut, saved }: TuneReport): string {
+  if (!winner) return "No candidate beat today's prompt, so nothing was saved.";
+  if (!heldOut) return "The winner was not checked, so it was not saved.";
   const { value, low } = heldOut.change.quality;
   if (value <= 0) return "The winner gained nothing on the held-out cases, so it was not saved.";
   const doubt = low > 0 ? "" : " The gain may be chance: more cases would tell.";

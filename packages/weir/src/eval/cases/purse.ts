@@ -15,6 +15,10 @@ export class Purse {
     return toUsd(this.#spentNanos);
   }
 
+  covers(usd: number): boolean {
+    return this.#limitNanos === undefined || this.#spentNanos + toNanos(usd) <= this.#limitNanos;
+  }
+
   /** Gives `work` an even share of what is left for one of `ways` runs, and takes back what it did not spend. */
   async lend<Spent extends { readonly costUsd: number }>(
     ways: number,

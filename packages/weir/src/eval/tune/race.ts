@@ -34,12 +34,15 @@ export interface RaceResult<Runner> {
   readonly wasCut: boolean;
 }
 
-/** `score` gives undefined where it cannot go on. The race then ends as it stood after its last whole round. */
+/** A runner's scores on a stretch of the cases, or undefined where it cannot go on. */
+export type Score<Runner> = (runner: Runner, from: number, to: number) => Promise<number[] | undefined>;
+
+/** A race that cannot go on ends as it stood after its last whole round. */
 export async function race<Runner>(
   pacesetter: Runner,
   runners: readonly Runner[],
   rounds: readonly Round[],
-  score: (runner: Runner, from: number, to: number) => Promise<number[] | undefined>,
+  score: Score<Runner>,
 ): Promise<RaceResult<Runner>> {
   const pacer: Standing<Runner> = { runner: pacesetter, scores: [] };
   const standings = runners.map((runner): Standing<Runner> => ({ runner, scores: [] }));

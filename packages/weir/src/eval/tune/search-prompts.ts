@@ -2,7 +2,7 @@ import { WeirError } from "@weir/core";
 import type { Case } from "../cases/case-file.ts";
 import { type Bench, isOutOfMoney, runCases } from "../cases/run-cases.ts";
 import { type Candidate, candidatesOf, type Lesson } from "./candidates.ts";
-import { race, roundsOf, type Standing } from "./race.ts";
+import { race, roundsOf, type Score, type Standing } from "./race.ts";
 import type { Split } from "./split-cases.ts";
 import type { TunedStep } from "./tuned-step.ts";
 import { writeInstructions } from "./write-instructions.ts";
@@ -31,9 +31,10 @@ export interface Searched {
 export async function searchPrompts(
   bench: Bench,
   step: TunedStep,
-  { learning, choosing }: Split,
+  split: Split,
   options: SearchOptions,
 ): Promise<Searched> {
+  const { learning, choosing } = split;
   const { seed } = options;
   const lessons = await gatherLessons(bench, step, learning);
   const isWorded = step.reads("instructions");
@@ -53,24 +54,33 @@ export async function searchPrompts(
       [`There is nothing to try: no new instructions and no examples. ${mend}`, ...notes].join(" "),
     );
   }
-  let shortage: unknown;
-  const { pacer, standings, wasCut } = await race(
-    TODAY,
-    runners,
-    roundsOf(runners.length, choosing.length),
-    async ({ prompt }, from, to) => {
-      try {
-        return (await runCases(bench, step.with(prompt), choosing.slice(from, to))).map(({ score }) => score);
-      } catch (error) {
-        if (!isOutOfMoney(error)) throw error;
-        shortage = error;
-        return undefined;
-      }
-    },
-  );
-  if (pacer.scores.length === 0) throw shortage;
+  const rounds = roundsOf(runners.length, choosing.length);
+  const { pacer, standings, wasCut } = await race(TODAY, runners, rounds, scorerFor(bench, step, split));
+  if (pacer.scores.length === 0)
+    throw new WeirError(
+      "out_of_money",
+      "The money does not cover one round and the held-out cases. Raise --max-cost, or lower --candidates.",
+    );
   if (wasCut) notes.push("The money for the search ran out, so it ended early. Raise --max-cost to finish it.");
   return { pacer, standings, notes };
+}
+
+/** It gives up rather than spend what the held-out cases will need, were they as dear as the dearest prompt so far. */
+function scorerFor(bench: Bench, step: TunedStep, { choosing, heldOut }: Split): Score<Candidate> {
+  const { purse } = bench;
+  let dearestUsd = 0;
+  return async ({ prompt }, from, to) => {
+    if (!purse.covers(dearestUsd * (to - from + 2 * heldOut.length))) return undefined;
+    const spentUsd = purse.spentUsd;
+    try {
+      const results = await runCases(bench, step.with(prompt), choosing.slice(from, to));
+      dearestUsd = Math.max(dearestUsd, (purse.spentUsd - spentUsd) / Math.max(1, results.length));
+      return results.map(({ score }) => score);
+    } catch (error) {
+      if (isOutOfMoney(error)) return undefined;
+      throw error;
+    }
+  };
 }
 
 /** An agent learns from what the cases expect. A plan's step, which has no labels of its own, learns from runs that passed. */

@@ -18,7 +18,7 @@ export interface Split {
 
 /** `holdOut` is a share of the cases, or cases from elsewhere. Of cases with equal inputs, the first stands for all. */
 export function splitCases(cases: readonly Case[], holdOut: number | readonly Case[], seed: string): Split {
-  const given = typeof holdOut === "number" ? undefined : distinct(holdOut, new Set());
+  const given = typeof holdOut === "number" ? undefined : inSeededOrder(distinct(holdOut, new Set()), seed);
   const dealt = inSeededOrder(distinct(cases, new Set(given?.map(({ key }) => key))), seed);
   const heldOut = given ?? dealt.splice(0, Math.round(dealt.length * (holdOut as number)));
   const learning = dealt.splice(0, Math.round(dealt.length * LEARNING_SHARE));

@@ -2,9 +2,8 @@ import { type AgentChange, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
 import { type Case, readCases } from "../cases/case-file.ts";
 import { type BenchOptions, benchFor, metricName, type OnProgress } from "../cases/evaluate.ts";
-import { Purse } from "../cases/purse.ts";
 import { type Comparison, compare, type Measured } from "../cases/report.ts";
-import { runCases } from "../cases/run-cases.ts";
+import { type Bench, isOutOfMoney, runCases } from "../cases/run-cases.ts";
 import { findSubject } from "../cases/subject.ts";
 import { sum } from "../estimates.ts";
 import type { Candidate } from "./candidates.ts";
@@ -67,20 +66,13 @@ export async function tune(
     onProgress?.({ done: runs, total });
   };
   const bench = { ...given, onResult };
-  // The search may not eat into the share that the held-out cases need.
-  const searchShare = 1 - (2 * split.heldOut.length) / total;
-  const searching = new Purse(options.maxCost === undefined ? undefined : options.maxCost * searchShare);
-  const { pacer, standings, notes } = await searchPrompts({ ...bench, purse: searching }, step, split, options);
+  const searched = await searchPrompts(bench, step, split, options);
+  const { pacer, standings } = searched;
   const [best] = standings;
   const winner = best && sum(best.scores) > sum(pacer.scores) ? best.runner : undefined;
-
-  const checking = new Purse(options.maxCost === undefined ? undefined : options.maxCost - searching.spentUsd);
-  const measure = async (title: string, prompt: Prompt): Promise<Measured> => ({
-    subject: title,
-    metric: metricName(bench),
-    results: await runCases({ ...bench, purse: checking }, step.with(prompt), split.heldOut),
-  });
-  const heldOut = winner && compare(await measure(subject.name, {}), await measure(winner.name, winner.prompt));
+  const heldOut = winner && (await check(bench, step, winner, split.heldOut));
+  const notes = [...searched.notes];
+  if (winner && !heldOut) notes.push("The money ran out on the held-out cases. Raise --max-cost to check the winner.");
   const isKept = winner && heldOut && heldOut.change.quality.value > 0 && options.save;
   return {
     subject: subject.name,
@@ -96,8 +88,28 @@ export async function tune(
     saved: isKept ? await saveWinner(weir, step, winner.prompt, name) : undefined,
     notes,
     runs,
-    spentUsd: searching.spentUsd + checking.spentUsd,
+    spentUsd: bench.purse.spentUsd,
   };
+}
+
+/** Undefined where the money runs out, since what the search found is still worth reporting. */
+async function check(
+  bench: Bench,
+  step: TunedStep,
+  winner: Candidate,
+  cases: readonly Case[],
+): Promise<Comparison | undefined> {
+  const measure = async (subject: string, prompt: Prompt): Promise<Measured> => ({
+    subject,
+    metric: metricName(bench),
+    results: await runCases(bench, step.with(prompt), cases),
+  });
+  try {
+    return compare(await measure(step.subject.name, {}), await measure(winner.name, winner.prompt));
+  } catch (error) {
+    if (isOutOfMoney(error)) return undefined;
+    throw error;
+  }
 }
 
 /** Cuts the choosing cases down until the whole search fits. Held-out cases take at most half of the runs. */
