@@ -38,7 +38,7 @@ const FORMS = {
     "prompt",
   ]),
 };
-const KINDS = { http: "An HTTP endpoint", model: "A prompt", written: "Written out" } as const;
+const KINDS = { http: "HTTP endpoint", model: "Prompt", written: "YAML" } as const;
 const TEMPLATE = { name: "", description: "", inputs: {}, outputs: {}, adapter: { kind: "http", url: "" } };
 
 /** Registers what a person wrote, once the registry has given it the ports that its adapter implies. */

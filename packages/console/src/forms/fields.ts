@@ -74,7 +74,8 @@ function textOf({ kind, options }: Field, value: Json | undefined): string {
     const wanted = new Set(items.map(canonicalJson));
     return options.flatMap((option, at) => (wanted.has(canonicalJson(option.value)) ? [at] : [])).join(" ");
   }
-  if (kind === "list") return items.map((item) => (/[,"]/.test(String(item)) ? JSON.stringify(item) : item)).join(", ");
+  if (kind === "list")
+    return items.map((item) => (/[,"\n]|^\s|\s$|^$/.test(String(item)) ? JSON.stringify(item) : item)).join(", ");
   if (kind === "boolean") return value === true ? "true" : "";
   if (kind === "json") return JSON.stringify(value, null, 2);
   return typeof value === "object" ? "" : String(value);
@@ -97,7 +98,7 @@ function withValue(whole: Json | undefined, [key, ...rest]: readonly string[], v
 
 function read({ kind, options, required, label, schema }: Field, text: string): Json | undefined {
   if (kind === "boolean") return text !== "";
-  if (text.trim() === "") {
+  if ((kind === "text" ? text : text.trim()) === "") {
     // Leaving out a field that was emptied would bring its default back.
     if (!required && schema.default === undefined) return undefined;
     return kind === "text" ? "" : kind === "list" || kind === "choices" ? [] : undefined;
@@ -116,9 +117,10 @@ function read({ kind, options, required, label, schema }: Field, text: string): 
   }
 }
 
+/** Items with commas between. One in JSON's quotes may hold anything. */
 function itemsOf(text: string): string[] {
   const items = text.matchAll(/\s*(?:("(?:[^"\\]|\\.)*")\s*(?=,|$)|([^,]+))/g);
-  return Array.from(items, ([, quoted, plain = ""]): string => (quoted ? JSON.parse(quoted) : plain.trim())).filter(
-    Boolean,
+  return [...items].flatMap(([, quoted, plain = ""]): string | string[] =>
+    quoted ? JSON.parse(quoted) : plain.trim() || [],
   );
 }

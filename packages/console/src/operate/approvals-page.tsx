@@ -1,4 +1,4 @@
-import type { Approval, ApprovalDecision, Json, JsonObject } from "@weir/core";
+import { type Approval, type ApprovalDecision, canonicalJson, type Json, type JsonObject } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { queries, weir } from "../shell/client.ts";
@@ -80,11 +80,7 @@ function Request({ approval, decide }: { readonly approval: Approval; readonly d
           { name: "Argument", cell: ([port]) => <span className="mono">{port}</span> },
           {
             name: "Value",
-            cell: ([, value]) => (
-              <div className="long">
-                <JsonTree value={value} />
-              </div>
-            ),
+            cell: ([, value]) => <JsonTree value={value} />,
           },
           {
             name: "Came from",
@@ -111,6 +107,13 @@ function Decisions({ approval, decide }: { readonly approval: Approval; readonly
   const isAction = approval.kind === "action";
   const ports = { type: "object", properties: approval.ports };
   const asObject = (value: Json): JsonObject => value as JsonObject;
+  /** The audit says which arguments a person edited, so only those are sent. */
+  const changed = (edited: Json): JsonObject =>
+    Object.fromEntries(
+      Object.entries(asObject(edited)).filter(
+        ([port, value]) => canonicalJson(value) !== canonicalJson(approval.arguments[port] ?? null),
+      ),
+    );
   return (
     <div className="row wrap">
       <ActionButton
@@ -126,7 +129,7 @@ function Decisions({ approval, decide }: { readonly approval: Approval; readonly
               schema={ports}
               value={approval.arguments}
               submit="Allow with these"
-              onSubmit={(edited) => decide({ decision: "edit", arguments: asObject(edited) })}
+              onSubmit={(edited) => decide({ decision: "edit", arguments: changed(edited) })}
             />
           )}
         </DialogButton>

@@ -74,7 +74,7 @@ export function Audit(): ReactNode {
                     name: "When",
                     cell: ({ at, session }) => <a href={href("sessions", session, "streams")}>{moment(at)}</a>,
                   },
-                  { name: "User", cell: ({ user }) => user ?? <span className="muted">Operator</span> },
+                  { name: "User", cell: ({ user }) => user ?? "–" },
                   { name: "Agent", cell: ({ agent }) => agent },
                   { name: "Kind", cell: ({ kind }) => kind },
                   {

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type Budget, type FrontierPoint, type JsonObject, type Plan, planPrice, type ReplyOf } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
@@ -13,6 +13,13 @@ const MARGIN = 0.08;
 /** Verifies a plan too: an invalid one throws. */
 export const price = (plan: Plan, input: JsonObject, budget?: Budget): Promise<ReplyOf<typeof planPrice>> =>
   weir.request(planPrice, { plan, input, budget });
+
+export const usePricing = (plan: Plan | undefined, input: JsonObject): UseQueryResult<ReplyOf<typeof planPrice>> =>
+  useQuery({
+    queryKey: ["price", plan, input],
+    queryFn: plan ? () => price(plan, input) : skipToken,
+    refetchOnWindowFocus: false,
+  });
 
 /** No other plan is as good on all three figures as a point of the frontier, so as limits they name that plan. */
 async function planAt({ costUsd, latencyMs, quality }: FrontierPoint, plan: Plan, input: JsonObject): Promise<Plan> {
@@ -33,11 +40,7 @@ const wordsOf = ({ choices }: FrontierPoint): string =>
     .join(", ");
 
 export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
-  const pricing = useQuery({
-    queryKey: ["price", plan, input],
-    queryFn: () => price(plan, input),
-    refetchOnWindowFocus: false,
-  });
+  const pricing = usePricing(plan, input);
   const [chosen, choose] = useState<string>();
   return (
     <Section title="Ways to run it">
@@ -107,7 +110,7 @@ function Plot({ points, selected, onSelect }: PlotProps): ReactNode {
   const [figure, format] = byCost ? (["costUsd", usd] as const) : (["latencyMs", duration] as const);
   const [x, y] = [scaleOf(points.map((point) => point[figure])), scaleOf(points.map(({ quality }) => quality))];
   return (
-    <fieldset className="plot" aria-label="The optimizer's frontier">
+    <section className="plot" aria-label="The optimizer's frontier">
       <span className="title y">Quality</span>
       <span className="title x">{byCost ? "Cost" : "Time"}</span>
       {[...new Set([y.low, y.high])].map((tick) => (
@@ -135,6 +138,6 @@ function Plot({ points, selected, onSelect }: PlotProps): ReactNode {
           />
         );
       })}
-    </fieldset>
+    </section>
   );
 }

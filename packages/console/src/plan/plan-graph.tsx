@@ -1,6 +1,16 @@
 import "@xyflow/react/dist/base.css";
 import { isServiceAddress, type Step } from "@weir/core";
-import { Background, Controls, type Edge, Handle, type Node, type NodeProps, Position, ReactFlow } from "@xyflow/react";
+import {
+  Background,
+  Controls,
+  type Edge,
+  Handle,
+  MarkerType,
+  type Node,
+  type NodeProps,
+  Position,
+  ReactFlow,
+} from "@xyflow/react";
 import { type ReactNode, useMemo, useRef } from "react";
 import type { RunTrace } from "../session/runs.ts";
 import { duration, usd } from "../ui/format.ts";
@@ -24,7 +34,7 @@ type StepNode = Node<{
 }>;
 
 /** Who does a step: an agent, a strategy that the optimizer put in its place, a sub-plan or a person. */
-export function targetOf({ agent, capability, plan, properties }: Step): string {
+function targetOf({ agent, capability, plan, properties }: Step): string {
   const strategy = agent !== undefined && isServiceAddress(agent) ? properties?.[agent] : undefined;
   if (typeof strategy === "object" && strategy !== null && "about" in strategy) return String(strategy.about);
   return agent ?? (capability ? `any ${capability}` : plan ? `plan ${plan}` : "a person");
@@ -37,7 +47,7 @@ function StepBox({ id, data }: NodeProps<StepNode>): ReactNode {
       <Handle type="target" position={isUpright ? Position.Top : Position.Left} isConnectable={false} />
       <button type="button" className={`step ${state}`} aria-pressed={isSelected} onClick={select}>
         <strong className="clip">{id}</strong>
-        <span className="muted clip">{target}</span>
+        {target !== id && <span className="muted clip">{target}</span>}
         <span className="row">
           <span className={`dot ${state}`} />
           <span className="grow clip">{LOOKS[state].label}</span>
@@ -86,6 +96,11 @@ export default function PlanGraph({ run, selected, onSelect }: PlanGraphProps): 
         id: `${source} ${name}`,
         source,
         target: name,
+        markerEnd: {
+          type: MarkerType.Arrow,
+          color: states.get(source) === "done" ? "var(--accent)" : "var(--edge)",
+          strokeWidth: 1.5,
+        },
         animated: states.get(name) === "running",
         className: states.get(source) === "done" ? "fed" : undefined,
       }),

@@ -13,7 +13,7 @@ import { preview } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
 import { Empty, Loading, Problem } from "../ui/states.tsx";
 import { Comparison } from "./comparison.tsx";
-import { Frontier, price } from "./frontier.tsx";
+import { Frontier, price, usePricing } from "./frontier.tsx";
 import PlanGraph from "./plan-graph.tsx";
 import { StateBadge } from "./state-badge.tsx";
 import { StepDetails } from "./step-details.tsx";
@@ -48,6 +48,8 @@ function RunView({ view, run, runs }: RunViewProps): ReactNode {
   const mayFork = useRole("developer");
   const mayPrice = useRole("member", "developer");
   const { plan, proposed = plan, review, end } = run;
+  const priced = usePricing(review ? proposed : undefined, run.input).data;
+  const projection = run.projection ?? priced?.projection;
   const answer = (value: Json): Promise<unknown> => session.answer({ question: review ?? "", value });
   /** A plan under review is replaced. One that has run is left as it is, and the other runs in a fork. */
   const runInstead = async (other: Plan): Promise<void> => {
@@ -122,12 +124,12 @@ function RunView({ view, run, runs }: RunViewProps): ReactNode {
       </div>
       <aside className="aside wide" aria-label="Details">
         {selected !== undefined && plan && Object.hasOwn(plan.steps, selected) ? (
-          <StepDetails key={selected} session={session} run={run} name={selected} />
+          <StepDetails key={selected} session={session} run={run} projection={projection} name={selected} />
         ) : (
           <>
             <Section title="This run">
               <Comparison
-                projected={run.projection}
+                projected={projection}
                 actual={end?.usage ?? (review ? undefined : { costUsd: run.costUsd })}
               />
               {plan && <p className="muted small">Choose a step to see its inputs, outputs and attempts.</p>}

@@ -1,5 +1,5 @@
 import type { Session } from "@weir/client";
-import { ownValue, printPlan, type Step } from "@weir/core";
+import { ownValue, type Projection, printPlan, type Step } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import type { Call, RunTrace } from "../session/runs.ts";
@@ -18,10 +18,14 @@ import { stepState, stepUsage } from "./step-state.ts";
 interface StepDetailsProps {
   readonly session: Session;
   readonly run: RunTrace;
+  readonly projection?: Projection;
   readonly name: string;
 }
 
-export function StepDetails({ session, run, name }: StepDetailsProps): ReactNode {
+/** On a narrow screen the details are below the graph. */
+const bringIntoSight = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "center" });
+
+export function StepDetails({ session, run, projection, name }: StepDetailsProps): ReactNode {
   const calls = run.calls.get(name) ?? [];
   const [chosen, choose] = useState<number>();
   const at = chosen ?? calls.length - 1;
@@ -30,8 +34,8 @@ export function StepDetails({ session, run, name }: StepDetailsProps): ReactNode
   return (
     <>
       <Section title={name} actions={<StateBadge state={stepState(run, name)} />}>
-        <pre>{printPlan({ steps: { [name]: run.plan?.steps[name] as Step }, outputs: {} })}</pre>
-        <Comparison projected={ownValue(run.projection?.steps, name)} actual={call && stepUsage(calls)} />
+        <pre ref={bringIntoSight}>{printPlan({ steps: { [name]: run.plan?.steps[name] as Step }, outputs: {} })}</pre>
+        <Comparison projected={ownValue(projection?.steps, name)} actual={call && stepUsage(calls)} />
         {calls.length > 1 && (
           <select aria-label="Call" value={at} onChange={({ target }) => choose(Number(target.value))}>
             {calls.map((each, place) => (

@@ -8,7 +8,7 @@ import { useDraft } from "../ui/use-draft.ts";
 import { type SessionView, startRun } from "./live-session.ts";
 
 const USER_TAGS = ["user"];
-const MAX_SUGGESTIONS = 3;
+const MAX_SUGGESTIONS = 2;
 
 const listensToUser = ({ agents }: SessionStatus): boolean =>
   agents.some(({ places }) => places.some(({ listen }) => matchesTags(listen, USER_TAGS)));

@@ -47,7 +47,7 @@ export function SessionsPage(): ReactNode {
         {mayStart && (
           <Section title="Start one">
             <div className="cards">
-              {applications.map(({ name, description }) => card(name, description))}
+              {applications.map(({ name, description }) => card(name, description ?? "An application of this project"))}
               {card(
                 undefined,
                 "Ask for anything in plain language. Weir plans it from the registered agents and data.",

@@ -133,7 +133,7 @@ export class Transcript {
     this.#shownInRun.delete(message.run as string);
     const { error, status, outputs = {} } = run?.end ?? {};
     if (error && status !== "cancelled") this.#fail(message, error);
-    // An end user does not see who started a run, and is given its result all the same.
+    // Of a run that its own agents started, an application shows only what its `outputs` name.
     if (!run || (!run.isUsers && this.#outputs)) return;
     for (const [port, value = null] of Object.entries(outputs)) {
       const binding = run.plan?.outputs[port];

@@ -10,13 +10,13 @@ import { useFollowEnd } from "../ui/use-follow-end.ts";
 import { MessageDialog } from "./message-dialog.tsx";
 import { Places } from "./places.tsx";
 import { Timeline } from "./timeline.tsx";
-import { filterOf, receiversOf } from "./traffic.ts";
+import { filterOf, isAmongServices, receiversOf } from "./traffic.ts";
 
 const ROW_PX = 54;
 
 export function StreamsTab({ view }: { readonly view: SessionView }): ReactNode {
   const [filter, setFilter] = useState("");
-  const [showsControl, setShowsControl] = useState(true);
+  const [showsServices, setShowsServices] = useState(false);
   const [opened, open] = useState<number>();
   const scroller = useRef<HTMLElement>(null);
   const { follow } = useFollowEnd(scroller);
@@ -24,9 +24,9 @@ export function StreamsTab({ view }: { readonly view: SessionView }): ReactNode 
   const shown = useMemo(() => {
     const passes = filterOf(filter);
     return view.messages.filter(
-      (message) => (message.kind === "data" || (showsControl && message.kind === "control")) && passes(message),
+      (message) => message.kind !== "chunk" && (showsServices || !isAmongServices(message)) && passes(message),
     );
-  }, [view, filter, showsControl]);
+  }, [view, filter, showsServices]);
   const list = useVirtualizer({
     count: shown.length,
     getScrollElement: () => scroller.current,
@@ -44,8 +44,12 @@ export function StreamsTab({ view }: { readonly view: SessionView }): ReactNode 
         <div className="row wrap">
           <SearchBox label="Filter by tag or sender: plan.* -execute" onSearch={setFilter} />
           <label className="check">
-            <input type="checkbox" checked={showsControl} onChange={({ target }) => setShowsControl(target.checked)} />
-            Control messages
+            <input
+              type="checkbox"
+              checked={showsServices}
+              onChange={({ target }) => setShowsServices(target.checked)}
+            />
+            Weir's own requests
           </label>
           <span className="muted figure" role="status">
             {plural(shown.length, "message")}

@@ -1,4 +1,4 @@
-import { type Message, matchesPattern, type TagFilter, valueAt } from "@weir/core";
+import { isServiceAddress, type Message, matchesPattern, RUN_FINISHED, type TagFilter, valueAt } from "@weir/core";
 
 /** Who took each message up, by its `seq`. A firing names its causes in whatever it sends. */
 export function receiversOf(messages: readonly Message[]): Map<number, Set<string>> {
@@ -37,4 +37,12 @@ export function describeFilter({ include, exclude = [] }: TagFilter): string {
     rules.map((rule) => [rule].flat().join(" + ")).join(" or ");
   const heard = include === undefined ? "any message" : list(include) || "nothing";
   return exclude.length > 0 ? `${heard}, but not ${list(exclude)}` : heard;
+}
+
+const STAGES = new Set(["plan.proposed", "plan.ready", RUN_FINISHED, "form", "form.closed", "error"]);
+
+/** Whether a message is a lookup or a report among Weir's own services, which would crowd out the agents' talk. */
+export function isAmongServices({ kind, tags: [tag = ""], value, from }: Message): boolean {
+  if (kind === "control" && tag === "execute") return isServiceAddress(String(valueAt(value, ["agent"])));
+  return from !== "user" && !STAGES.has(tag) && (isServiceAddress(from) || isServiceAddress(tag));
 }

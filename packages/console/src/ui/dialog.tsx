@@ -16,7 +16,7 @@ export function Dialog({ title, children, onClose }: DialogProps): ReactNode {
     element.current?.querySelector<HTMLElement>("input, textarea, select")?.focus();
   }, []);
   return (
-    <dialog ref={element} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={element} aria-labelledby={heading} onClose={({ target }) => target === element.current && onClose()}>
       <div className="row">
         <h2 id={heading} className="grow">
           {title}

@@ -4,7 +4,7 @@ import { count, plural, preview } from "../ui/format.ts";
 
 const OPEN_LEVELS = 2;
 const ENTRIES_AT_ONCE = 50;
-const MAX_OPEN_ENTRIES = 12;
+const MAX_OPEN_ENTRIES = 8;
 const MAX_TEXT_LENGTH = 1_000;
 
 interface NodeProps {

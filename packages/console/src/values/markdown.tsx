@@ -17,6 +17,10 @@ const ENTITIES: Readonly<Record<string, string>> = {
 const decoded = (text: string): string =>
   text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => ENTITIES[name] ?? "");
 
+/** Text that was lined up with spaces for a terminal keeps its columns only in a fixed-width font. */
+const isInColumns = (text: string): boolean =>
+  text.split("\n").filter((line) => /\S {2,}\S.* {2,}\S/.test(line.slice(0, 500))).length > 1;
+
 /** Markdown's tokens become React's elements, and never HTML. So a tag stays text, and an image is only a link. */
 export function Markdown({ text }: { readonly text: string }): ReactNode {
   return <div className="prose">{text.length > MAX_MARKDOWN_LENGTH ? <p>{text}</p> : all(lexer(text))}</div>;
@@ -32,7 +36,13 @@ function one(token: MarkedToken): ReactNode {
     case "def":
       return null;
     case "paragraph":
-      return <p>{all(token.tokens)}</p>;
+      return isInColumns(token.raw) ? (
+        <pre className="columns" tabIndex={0}>
+          {token.raw.trimEnd()}
+        </pre>
+      ) : (
+        <p>{all(token.tokens)}</p>
+      );
     case "heading":
       return token.depth <= 2 ? <h2>{all(token.tokens)}</h2> : <h3>{all(token.tokens)}</h3>;
     case "text":

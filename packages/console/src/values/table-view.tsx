@@ -45,7 +45,7 @@ export function TableView({ table: { columns, rows, title, truncated } }: { read
     };
   });
   return (
-    <div className="stack tight">
+    <div className="stack tight table-view">
       {title && <strong>{title}</strong>}
       <Grid label={title ?? `Table of ${columns.join(", ")}`} columns={drawn} rows={sorted} first={FIRST_ROWS} />
       {truncated && <p className="muted small">There are more rows than the query was allowed to give.</p>}

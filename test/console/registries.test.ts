@@ -1,0 +1,145 @@
+import { once } from "node:events";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { defineAgent, z } from "weir";
+import { openGateway } from "../gateway/harness.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { follow, hasBrowser, inspect, press, see, useBrowser } from "./browser.ts";
+
+async function orderServer(): Promise<string> {
+  const server = createServer((request, response) => {
+    response.setHeader("content-type", "application/json").end(JSON.stringify({ asked: request.url }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+describe.skipIf(!hasBrowser)("the console's other pages", () => {
+  const open = useBrowser();
+
+  it("register an agent, and try, edit, derive, import and search", async () => {
+    const [{ url, operator }, orders] = [await openGateway(), await orderServer()];
+    const page = await open(`${url}/#/agents`);
+    const dialog = page.getByRole("dialog");
+    await press(page, "Register");
+    await dialog.getByLabel("Name").fill("order-lookup");
+    await dialog.getByLabel("Description").fill("Looks up an order");
+    await dialog.getByLabel("URL").fill(`${orders}/orders/{id}`);
+    await inspect(page, "register agent");
+    await press(dialog, "Register");
+    await page.getByLabel("Id", { exact: true }).fill("42");
+    await press(page, "Run");
+    await see(page, /^\/orders\/42$/);
+
+    await press(page, "Edit");
+    const editor = dialog.getByRole("textbox");
+    await editor.fill((await editor.inputValue()).replace("Looks up an order", "Finds a customer's purchase"));
+    await press(dialog, "Save as a new version");
+    await page.getByLabel("Version", { exact: true }).selectOption("Version 1");
+    await page.getByRole("button", { name: "Make this version current" }).waitFor();
+    await inspect(page, "agent");
+    await press(page, "Derive");
+    await dialog.getByLabel("Name").fill("first-order");
+    await dialog.getByLabel("Fixed inputs").fill('{ "id": "1" }');
+    await press(dialog, "Derive");
+    await page.getByRole("heading", { name: "first-order" }).waitFor();
+
+    await press(page, "Import");
+    const paths =
+      "{ /stock: { get: { operationId: countStock, summary: Counts the warehouse stock, responses: {} } } }";
+    await dialog.getByLabel("Document").fill(`openapi: 3.1.0\ninfo: { title: Shop, version: "1" }\npaths: ${paths}`);
+    await dialog.getByLabel("Server").fill(orders);
+    await press(dialog, "Find its agents");
+    await press(dialog, "Register 1 agent");
+    await dialog.waitFor({ state: "detached" });
+    await page.getByRole("searchbox").fill("warehouse");
+    const hits = page.getByRole("navigation", { name: "Agents" }).getByRole("link");
+    await expect.poll(() => hits.first().innerText(), { timeout: 30_000 }).toMatch(/^shop\./);
+    expect(await operator.agents.show({ name: "order-lookup" })).toMatchObject({ version: 2, usedBy: ["first-order"] });
+  });
+
+  it("add a source, say why one cannot be read, and sync it", async () => {
+    const { url } = await openGateway();
+    const file = join(scratchFolder(), "rivers.csv");
+    const page = await open(`${url}/#/data`);
+    await see(page, "No sources yet");
+    await press(page, "Add a source");
+    await page.getByLabel("Address").fill(file);
+    await page.getByLabel("Lake").fill("geography");
+    await press(page, "Add and sync");
+    await see(page.getByRole("alert"), "rivers.csv");
+
+    writeFileSync(file, "name,length\nNile,6650\nRhine,1230\n");
+    await press(page, "Add and sync");
+    await see(page.getByRole("navigation", { name: "Catalog" }), "geography");
+    await page.getByRole("row", { name: "rivers 2 2" }).waitFor();
+    appendFileSync(file, "Po,652\n");
+    await press(page, "Sync");
+    await see(page.getByRole("status"), "rivers: new data");
+    await page.getByRole("row", { name: "rivers 3 2" }).waitFor();
+  });
+
+  it("hold an action until it is allowed with an edit, and put that in the audit", async () => {
+    const paid: number[] = [];
+    const refund = defineAgent({
+      name: "refund",
+      inputs: { order: z.string(), amount: z.number() },
+      effect: "once",
+      process: ({ amount }) => void paid.push(amount),
+    });
+    const rules = [
+      { name: "large", agent: "refund", when: "args.amount > 100", decision: "ask", reason: "It is over $100." },
+    ];
+    const { url, operator } = await openGateway([refund], { policy: { rules } });
+    const session = await operator.sessions.create({ user: "ada" });
+    const running = session.run({
+      plan: { steps: { pay: { agent: "refund", inputs: { order: { value: "A-7" }, amount: { value: 250 } } } } },
+    });
+    const page = await open(`${url}/#/sessions/${session.id}`);
+    await follow(page, "Open the inbox");
+    await see(page.getByRole("region", { name: "Approval for refund" }), "It is over $100.");
+    await inspect(page, "approvals");
+    expect(paid).toEqual([]);
+    await press(page, "Edit");
+    await page.getByLabel("Amount").fill("90");
+    await press(page, "Allow with these");
+    await see(page, "Nothing waits for you");
+    expect([(await running).status, paid]).toEqual(["done", [90]]);
+
+    await follow(page, "Admin");
+    await see(page.getByRole("listitem").filter({ hasText: "coordinator" }), "up");
+    await inspect(page, "health");
+    await follow(page, "Audit log");
+    await page.getByRole("row", { name: /ada refund approval edit/ }).waitFor();
+    await inspect(page, "audit");
+  });
+
+  it("make the first key, then ask for one, and offer a member only what is theirs", async () => {
+    const { url, as } = await openGateway([], { applications: { sales: {}, support: {} } });
+    const page = await open(`${url}/#/admin/keys`);
+    await press(page, "Make a key");
+    await page.getByLabel("User").fill("root");
+    await press(page, "Make the key");
+    expect(await page.getByLabel("The key").inputValue()).toMatch(/^\S{30,}$/);
+    await page.keyboard.press("Escape");
+    await page.getByRole("row", { name: /^root admin/ }).waitFor();
+    await inspect(page, "keys");
+
+    await press(page, "Sign out");
+    await page.getByLabel("API key or token").fill("wrong");
+    await press(page, "Sign in");
+    await see(page.getByRole("alert"), "unknown, expired or revoked");
+    await inspect(page, "sign in");
+    await page.getByLabel("API key or token").fill((await as("bo", { applications: ["support"] })).token);
+    await press(page, "Sign in");
+    await see(page.getByRole("alert"), "needs one of these roles");
+    const sections = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
+    expect(await sections.allInnerTexts()).toEqual(["Sessions", "Agents", "Data"]);
+    await follow(page, "Sessions");
+    await page.getByRole("button", { name: /^Support/ }).waitFor();
+    expect(await page.getByRole("button", { name: /^Sales/ }).count()).toBe(0);
+  });
+});
