@@ -2,6 +2,7 @@ import { splitWords, stem } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { findMentions, type Mention } from "../text/mentions.ts";
 import type { Cues } from "./cue-table.ts";
+import { learnOpeners } from "./openers.ts";
 import { END, tally, WordModel } from "./word-model.ts";
 
 /** Bounds each table of the word model, at about eight bytes for a cue and an agent. The rarest cues are left out. */
@@ -35,6 +36,8 @@ export interface Recollection {
   /** The same two over all plans, as counts. */
   uses(agent: string): number;
   pairUses(last: string, agent: string): number;
+  /** Above 0 for an agent that tends to open plans, and below for one that follows others. */
+  opens(agent: string): number;
 }
 
 /** The distinct stems of a request and their pairs. A value stands as its kind, so "by Ada" is like "by Grace". */
@@ -89,6 +92,10 @@ export async function gainExperience(
   const cued = routes.map(({ words, agents }) => ({ cues: weighWords(words), agents }));
   const model = await WordModel.train(cued, catalog);
   const uses = tally(routes.map(keysOf));
+  const opens = learnOpeners(
+    routes.map(({ agents }) => agents),
+    catalog,
+  );
   const holders = new Map<string, [route: number, weight: number][]>();
   for (const [route, { cues }] of cued.entries()) {
     for (const [cue, weight] of cues) if (!holders.get(cue)?.push([route, weight])) holders.set(cue, [[route, weight]]);
@@ -110,6 +117,7 @@ export async function gainExperience(
     for (const { route, say } of neighbours)
       for (const key of keysOf(route)) votes.set(key, (votes.get(key) ?? 0) + say / total);
     return {
+      opens,
       knows: (term) => holders.has(term),
       suggested: [...new Set(neighbours.flatMap(({ route }) => route.agents))],
       presence: model.presence(cues),

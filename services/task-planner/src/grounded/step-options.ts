@@ -46,6 +46,7 @@ export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]
     order: 2 * logShare((shares[i] as number) * names.length),
     pairVotes: recollection.pairVotes(last, name),
     pairResemblance: 2 * resemblance(pairKey(last, name)),
+    [chosen.length === 0 ? "opensFirst" : "opensLater"]: name === END ? 0 : 2 * recollection.opens(name),
     pairUses: Math.log1p(recollection.pairUses(last, name)) / 2,
   }));
   const steps = candidates.map((next, i) => [
@@ -75,6 +76,7 @@ function novelty(
     laterMeaning: last ? next.meaning + next.words : 0,
     sameStart: last && last.entry.nameTerms[0] === next.entry.nameTerms[0] ? 2 * (next.named[0]?.share ?? 0) : 0,
     likeChosen: largest(chosen.map((step) => likeness(step, next))),
+    rival: largest(chosen.map((step) => rivalry(step, next))),
     sharesName: last ? overlap(last.entry.nameTerms, next.entry.nameTerms) : 0,
   };
 }
@@ -139,6 +141,11 @@ function ending({
     endBest: largest(candidates.map(({ meaning }) => meaning)),
     endBestWords: largest(candidates.map(({ words }) => words)),
   };
+}
+
+/** How much of the request's call for an agent's name a chosen one has answered already. */
+function rivalry({ entry }: Candidate, next: Candidate): number {
+  return total(next.named.map(({ term, share, strength }) => (entry.nameTerms.includes(term) ? share * strength : 0)));
 }
 
 export function likeness(a: Candidate, b: Candidate): number {

@@ -1,0 +1,25 @@
+import type { Catalog } from "../catalog.ts";
+import { tally } from "./word-model.ts";
+
+/** A word's record is taken as if it had this many more steps, at the usual rate. */
+const WORD_PRIOR = 2;
+
+/**
+ * How much more often than is usual an agent opens a plan, rather than follows another. One that has been seen little
+ * is judged by the most telling words that it shares with others, so "by its id" marks a follower of any name.
+ */
+export function learnOpeners(plans: readonly (readonly string[])[], catalog: Catalog): (agent: string) => number {
+  const firsts = plans.flatMap((agents) => agents.slice(0, 1));
+  const steps = plans.flat();
+  const termsOf = (agent: string): Iterable<string> => catalog.get(agent)?.terms ?? [];
+  const [termOpens, termUses] = [tally(firsts.map(termsOf)), tally(steps.map(termsOf))];
+  const [opens, uses] = [tally(firsts.map((agent) => [agent])), tally(plans)];
+  const usual = firsts.length / (steps.length + 1);
+  const leanOf = (term: string): number =>
+    ((termOpens.get(term) ?? 0) + WORD_PRIOR * usual) / ((termUses.get(term) ?? 0) + WORD_PRIOR) - usual;
+  return (agent) => {
+    const leans = [...termsOf(agent)].map(leanOf);
+    const byWords = usual + Math.max(0, ...leans) + Math.min(0, ...leans);
+    return ((opens.get(agent) ?? 0) + byWords) / ((uses.get(agent) ?? 0) + 1) - usual;
+  };
+}
