@@ -160,6 +160,7 @@ describe("weir eval run", () => {
       [{ input: 1, expected: 3 }, /line 3: give an object that names each input/],
       [{ input: sound.input, expected: { totl: 3 } }, /line 3: there is no output "totl"/],
       [{ input: sound.input }, /line 3: nothing is expected/],
+      [{ input: sound.input, expected: null }, /line 3: nothing is expected/],
       [sound, /line 3: an earlier case has the id "a"/],
     ];
     for (const [row, message] of faults)

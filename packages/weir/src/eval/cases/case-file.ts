@@ -61,8 +61,8 @@ export async function readCases(path: string, ports: CasePorts, needsExpected: b
     const lacking = ports.required.find((port) => input[port] === undefined);
     if (lacking !== undefined) throw refuse(`the input lacks "${lacking}".`);
     const answers = ports.outputs?.filter((port) => port !== "confidence" && port !== "outcome") ?? [];
-    const expected =
-      row.expected === undefined ? undefined : byPort(row.expected, "output", ports.outputs, answers, refuse);
+    const { expected: given = null } = row;
+    const expected = given === null ? undefined : byPort(given, "output", ports.outputs, answers, refuse);
     if (needsExpected && Object.keys(expected ?? {}).length === 0)
       throw refuse('nothing is expected. Give "expected", or name an agent that judges with --metric.');
     const name = row.id === undefined ? digest([input, expected ?? null]) : String(row.id);
@@ -73,7 +73,7 @@ export async function readCases(path: string, ports: CasePorts, needsExpected: b
   });
 }
 
-/** A value that names no port stands for the only one that it could be. */
+/** An object is by port. Any other value stands for the only port that it could be. */
 function byPort(
   value: Json,
   side: "input" | "output",
@@ -81,16 +81,12 @@ function byPort(
   main: readonly string[],
   refuse: (why: string) => WeirError,
 ): JsonObject {
-  const [only, ...others] = main.length > 0 ? main : (ports ?? []);
-  const isBare =
-    !isJsonObject(value) || (ports !== undefined && !Object.keys(value).some((key) => ports.includes(key)));
   if (isJsonObject(value)) {
-    const stray = Object.keys(value).find((key) => ports !== undefined && !ports.includes(key));
+    const stray = ports && Object.keys(value).find((key) => !ports.includes(key));
     if (stray === undefined) return value;
-    const hint = didYouMean(stray, ports ?? []);
-    if (!isBare || hint !== "" || others.length > 0 || only === undefined)
-      throw refuse(`there is no ${side} "${stray}".${hint || ` There are: ${ports?.join(", ") || "none"}.`}`);
+    throw refuse(`there is no ${side} "${stray}".${didYouMean(stray, ports ?? []) || " Leave it out."}`);
   }
+  const [only, ...others] = main.length > 0 ? main : (ports ?? []);
   if (only !== undefined && others.length === 0) return { [only]: value };
   throw refuse(`give an object that names each ${side}${ports ? `, of: ${ports.join(", ") || "none"}` : ""}.`);
 }

@@ -3,6 +3,7 @@ import { matches } from "./metric.ts";
 
 it.each([
   ["New York", " new  york", true],
+  ["billing", "Billing.", true],
   [12, "12", true],
   [{ city: "Oslo" }, { city: "oslo", code: 47 }, true],
   [[], [], true],

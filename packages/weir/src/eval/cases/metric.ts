@@ -19,7 +19,7 @@ export function gradeByExpected(expected: JsonObject, outputs: JsonObject): Grad
   return { score: 0, reason: `${wrong} is ${shown(outputs[wrong])}, not ${shown(expected[wrong])}` };
 }
 
-/** Case and spacing do not part two texts, nor a number from its digits. An object may have more fields than expected. */
+/** Case, spacing and a closing full stop do not part two texts, nor a number from its digits. An object may have more fields than expected. */
 export function matches(expected: Json = null, actual: Json = null): boolean {
   if (Array.isArray(expected))
     return (
@@ -33,7 +33,13 @@ export function matches(expected: Json = null, actual: Json = null): boolean {
   return plain(expected) === plain(actual);
 }
 
-const plain = (value: Json): string => String(value).normalize("NFC").trim().toLowerCase().replace(/\s+/g, " ");
+const plain = (value: Json): string =>
+  String(value)
+    .normalize("NFC")
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/(?<=.)\.$/, "");
 
 /** A metric gives `score` or `ok`, and each input that it needs must be one that a case can feed. */
 export function checkMetric(metric: Subject, subject: Subject): void {
