@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemClock } from "@weir/agent";
-import { asideList } from "@weir/core";
+import { agentSearch, asideList } from "@weir/core";
 import { MongoClient } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";
@@ -129,6 +129,16 @@ describe("erasure", () => {
     expect(await weir.erase({ session: session.id })).toEqual({ sessions: 1, deleted: true });
     expect(holds(join(dataDir, "log.sqlite"), "Zebulon")).toBe(false);
     await expect(weir.erase({ session: session.id })).rejects.toMatchObject(notFound);
+  });
+
+  it("of a user reaches a search that they made just before a restart", async () => {
+    const dataDir = scratchFolder();
+    const first = await open({ dataDir });
+    const principal = { user: "ada", roles: ["member"], groups: [], attributes: {} };
+    await first.weir.request(agentSearch, { query: "Zebulon" }, { principal });
+    await first.node.stop();
+    await (await open({ dataDir })).weir.erase({ user: "ada" });
+    expect(holds(join(dataDir, "log.sqlite"), "Zebulon")).toBe(false);
   });
 
   it("works while a tenant is stopped", async () => {

@@ -1,4 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
+  decodeRecord,
+  type Environment,
   indexEntriesOf,
   keptCollection,
   keptPrefix,
@@ -8,6 +11,7 @@ import {
   userIndexPrefix,
 } from "@weir/agent";
 import {
+  isShortLived,
   planErase,
   type ReplyOf,
   type SessionState,
@@ -52,6 +56,7 @@ export async function eraseUser(bench: Workbench, tenant: string, user: string):
     for await (const { value } of documentsOf(sessionIndex(env.store), prefix))
       if (value.user === user) sessions.add(value.id);
   }
+  if (!bench.archived) for await (const id of lookupsOf(env, user)) sessions.add(id);
   const erased = await eraseAll(
     bench,
     [...sessions].map((id) => ({ id, tenant })),
@@ -60,6 +65,19 @@ export async function eraseUser(bench: Workbench, tenant: string, user: string):
   await keptCollection(env.store).deletePrefix(keptPrefix(tenant, { user }));
   bench.scrub();
   return erased;
+}
+
+/** A short-lived session is on no list, and one that was still in memory when its process ended is never deleted. */
+async function* lookupsOf({ log }: Environment, user: string): AsyncGenerator<string> {
+  for (let partition = 0; partition < log.partitions; partition++) {
+    for await (const page of log.read({ partition, from: 0, to: await log.end(partition) })) {
+      for (const { session, body } of page.filter((entry) => isShortLived(entry.session))) {
+        const record = decodeRecord(body);
+        if (typeof record !== "string" && record.kind === "create" && record.settings.user === user) yield session;
+      }
+      await nextTurn();
+    }
+  }
 }
 
 export interface Expiry {
