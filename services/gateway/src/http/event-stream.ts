@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { Admitted } from "./admission.ts";
 import { publicFailure } from "./problems.ts";
 
 const HEARTBEAT_MS = 10_000;
+const MAX_PENDING_LENGTH = 64 * 1024;
 
 export type Send = (event: string, data: unknown, id?: number) => Promise<void>;
 
@@ -28,10 +30,24 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
       else if (Date.now() - writingSince >= settings.slowReaderMs) cutOff();
       admission.recheck().catch(cutOff);
     };
+    // Events that come in one turn of the event loop share a write, which makes a long history cheap to send.
+    let pending = "";
+    let flushing: Promise<void> | undefined;
+    const flush = async (): Promise<void> => {
+      await nextTurn();
+      while (pending !== "") {
+        const text = pending;
+        pending = "";
+        writingSince = Date.now();
+        await stream.write(text);
+        writingSince = undefined;
+      }
+      flushing = undefined;
+    };
     const send: Send = async (event, data, id) => {
-      writingSince ??= Date.now();
-      await stream.writeSSE({ event, data: JSON.stringify(data ?? null), id: id?.toString() });
-      writingSince = undefined;
+      pending += `event: ${event}\ndata: ${JSON.stringify(data ?? null)}\n${id === undefined ? "" : `id: ${id}\n`}\n`;
+      flushing ??= flush();
+      if (pending.length >= MAX_PENDING_LENGTH) await flushing;
     };
     const heartbeat = setInterval(beat, Math.min(HEARTBEAT_MS, settings.slowReaderMs));
     const ended = (): void => {
@@ -50,6 +66,7 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
     } catch (error) {
       await send("failure", publicFailure(error));
     } finally {
+      await flushing;
       ended();
     }
   });
