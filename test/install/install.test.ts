@@ -31,6 +31,8 @@ async function tryAsAUser(project: string, spec: string): Promise<void> {
   const weir = (...args: string[]) => run(project, join(project, "node_modules/.bin/weir"), ...args);
   expect(await weir("demo")).toMatch(/Data Scientist.*Mountain View/);
 
+  expect(readdirSync(join(project, "node_modules/weir/dist/console"))).toContain("index.html");
+
   copyFileSync(new URL("first-program.ts", import.meta.url), join(project, "first-program.ts"));
   const strict = ["--strict", "--module", "nodenext", "--target", "es2022", "--types", "node"];
   await run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...strict, "first-program.ts");

@@ -1,5 +1,13 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { type Budget, type FrontierPoint, type JsonObject, type Plan, planPrice, type ReplyOf } from "@weir/core";
+import {
+  type Budget,
+  canonicalJson,
+  type FrontierPoint,
+  type JsonObject,
+  type Plan,
+  planPrice,
+  type ReplyOf,
+} from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { ActionButton } from "../ui/action.tsx";
@@ -25,7 +33,11 @@ export const usePricing = (plan: Plan | undefined, input: JsonObject): UseQueryR
 async function planAt({ costUsd, latencyMs, quality }: FrontierPoint, plan: Plan, input: JsonObject): Promise<Plan> {
   const priced = await price(plan, input, { costUsd, latencyMs: latencyMs || undefined, minQuality: quality });
   if (priced.refusal) throw new Error("The optimizer's figures have changed since this was drawn. Choose again.");
-  return priced.plan;
+  // A cascade, a vote or a router cannot be written into a plan. The optimizer would choose afresh, and not say so.
+  if (canonicalJson((await price(priced.plan, input)).choices) === canonicalJson(priced.choices)) return priced.plan;
+  throw new Error(
+    `Only a budget can choose a combination of agents. Run the plan with --min-quality ${Math.floor(quality * 1000) / 1000}.`,
+  );
 }
 
 interface FrontierProps {
