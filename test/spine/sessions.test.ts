@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { createWeir, defineAgent, z } from "weir";
+import { connect } from "../../packages/store/src/sqlite/connection.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { all, gate, oneStep, openWeir, sessionOf, take, values } from "./harness.ts";
 
@@ -256,4 +258,15 @@ describe("forks and replays", () => {
     ]);
     expect(calls).not.toContain("pay");
   });
+});
+
+it("leaves no lookup in the log once it has closed", async () => {
+  const dataDir = scratchFolder();
+  const weir = await createWeir({ dataDir, config: false, embedding: false, agents: [greeter] });
+  await weir.agents.search({ query: "a private question" });
+  await weir.close();
+  const log = connect(join(dataDir, "log.sqlite"));
+  const sessions = log.prepare("SELECT DISTINCT session FROM entries").all();
+  log.close();
+  expect(sessions).toEqual([{ session: "s0-system.default" }]);
 });

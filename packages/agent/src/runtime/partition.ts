@@ -79,7 +79,7 @@ export class Partition {
   }
 
   /** Lets idle sessions leave memory, the oldest first. `keeper` says whether this process also tends their storage. */
-  async sweep(keeper: boolean): Promise<void> {
+  async sweep(keeper: boolean, idleMs = IDLE_MS): Promise<void> {
     const now = this.#env.clock.now();
     const tends = keeper && this.owned;
     const work: Promise<void>[] = [];
@@ -87,7 +87,7 @@ export class Partition {
     for (const session of this.sessions.values()) {
       if (session.isUntidy) work.push(session.tidy(tends));
       const busy = session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
-      if (busy || (excess <= 0 && now - session.usedAt < IDLE_MS)) continue;
+      if (busy || (excess <= 0 && now - session.usedAt < idleMs)) continue;
       excess--;
       this.#drop(session, leftMemory());
       if (tends && isShortLived(session.id)) work.push(this.#forget(session));

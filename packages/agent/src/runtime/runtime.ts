@@ -109,7 +109,8 @@ export class Runtime {
     await this.factory.drain(drainMs, graceMs);
     this.#cancelSweep?.();
     await this.#chores;
-    await this.#attempt(() => this.host.sweep(this.#keeper !== undefined));
+    // No later process would load a short-lived session, so none would forget it.
+    await this.#attempt(() => this.host.sweep(this.#keeper !== undefined, final ? 0 : undefined));
     await this.#attempt(() => this.#keeper?.checkpoint(this.#ownership.recovered));
     await this.#attempt(() => this.#ownership.leave());
     if (final) await this.#attempt(() => this.presence.withdraw());

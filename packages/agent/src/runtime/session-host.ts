@@ -71,12 +71,12 @@ export class SessionHost {
     session.usedAt = this.#env.clock.now();
   }
 
-  async sweep(keeper: boolean): Promise<void> {
+  async sweep(keeper: boolean, idleMs?: number): Promise<void> {
     const now = this.#env.clock.now();
     const sweeps = [...this.partitions.values()].map((partition) => {
       if (partition.owned || partition.sessions.size > 0) partition.usedAt = now;
       if (now - partition.usedAt > LINGER_MS) this.#drop(partition, closedError());
-      return partition.sweep(keeper);
+      return partition.sweep(keeper, idleMs);
     });
     await Promise.all(sweeps);
   }
