@@ -91,12 +91,14 @@ services:
   gateway:
     # How long it goes on serving while load balancers learn that it is leaving.
     preStopSeconds: 5
-  agent-registry: {}
-  data-registry: {}
-  task-planner: {}
-  data-planner:
+  # These four hold the embedding model, indices or DuckDB.
+  agent-registry: &large
     resources:
+      requests: { cpu: 250m, memory: 768Mi }
       limits: { memory: 2Gi }
+  data-registry: *large
+  task-planner: *large
+  data-planner: *large
   optimizer: {}
   coordinator: {}
   archiver: {}

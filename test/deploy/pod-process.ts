@@ -1,9 +1,10 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { Namespace } from "./namespace.ts";
 import { ROOT } from "./programs.ts";
 
@@ -25,6 +26,7 @@ export class PodProcess {
   readonly pod;
   readonly #namespace: Namespace;
   readonly #dir: string;
+  #env: Record<string, string>;
   #child: ChildProcess;
   #exited: Promise<unknown>;
   log = "";
@@ -52,9 +54,16 @@ export class PodProcess {
         writeFileSync(join(this.#dir, mountPath, file), file === "weir.yaml" ? this.#moved(text) : text);
     }
     const args = this.container.args.map((arg) => arg.replace("0.0.0.0", this.address));
+    this.#env = env;
     this.#child = spawn(process.execPath, [BUILT_CLI, ...args], { cwd: this.#dir, env });
     for (const stream of [this.#child.stdout, this.#child.stderr]) stream.on("data", (text) => (this.log += text));
     this.#exited = once(this.#child, "close").then(([code]) => (this.exitCode = code));
+  }
+
+  /** As `kubectl exec POD -- weir ARGS`. */
+  async exec(...args: string[]): Promise<string> {
+    const options = { cwd: this.#dir, env: this.#env };
+    return (await promisify(execFile)(process.execPath, [BUILT_CLI, ...args], options)).stdout;
   }
 
   async isReady(): Promise<boolean> {
