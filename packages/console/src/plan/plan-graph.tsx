@@ -22,7 +22,7 @@ const NODE = { width: 196, height: 74 };
 const GAP = { along: 44, across: 20 };
 /** A view narrower than this has its layers one above the other. */
 const UPRIGHT_BELOW_PX = 520;
-const FIT = { maxZoom: 1, padding: 0.08 };
+const FIT = { maxZoom: 1, padding: "18px" } as const;
 
 type StepNode = Node<{
   readonly target: string;

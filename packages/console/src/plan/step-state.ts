@@ -1,12 +1,12 @@
 import type { Call, RunTrace } from "../session/runs.ts";
 import type { Tone } from "../ui/badge.tsx";
 
-export type StepState = "pending" | "running" | "waiting" | "done" | "failed" | "cancelled" | "skipped";
+export type StepState = "pending" | "running" | "waiting" | "done" | "failed" | "cancelled" | "skipped" | "unseen";
 export type RunState = "planning" | "review" | "running" | "waiting" | "done" | "failed" | "aborted" | "cancelled";
 
 export const LOOKS: Readonly<Record<StepState | RunState, { readonly label: string; readonly tone: Tone }>> = {
   pending: { label: "Not started", tone: "plain" },
-  planning: { label: "Planning", tone: "accent" },
+  planning: { label: "Under way", tone: "accent" },
   review: { label: "To review", tone: "warn" },
   running: { label: "Running", tone: "accent" },
   waiting: { label: "Waits for a person", tone: "warn" },
@@ -14,6 +14,7 @@ export const LOOKS: Readonly<Record<StepState | RunState, { readonly label: stri
   failed: { label: "Failed", tone: "bad" },
   aborted: { label: "Over budget", tone: "bad" },
   cancelled: { label: "Stopped", tone: "plain" },
+  unseen: { label: "Hidden from your role", tone: "plain" },
   skipped: { label: "Skipped", tone: "plain" },
 };
 
@@ -28,8 +29,10 @@ export function runState({ end, review, plan, calls }: RunTrace): RunState {
 
 export function stepState(run: RunTrace, name: string): StepState {
   const calls = run.calls.get(name) ?? [];
-  if (calls.length === 0) return run.skipped.has(name) ? "skipped" : "pending";
+  if (run.skipped.has(name) || run.end?.skipped?.includes(name)) return "skipped";
   if (run.end?.status === "done") return "done";
+  // An end user is shown a run's result, and none of its calls.
+  if (calls.length === 0) return run.end?.projection && !run.isReady ? "unseen" : "pending";
   if (calls.some(({ question }) => question)) return "waiting";
   // An agent with no outputs leaves no message as it ends, so what follows it is the only sign.
   if (!run.end && calls.some(isOpen) && !isSilentlyOver(run, name)) return "running";

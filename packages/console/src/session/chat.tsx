@@ -64,7 +64,7 @@ export function Chat({ view }: { readonly view: SessionView }): ReactNode {
       </div>
       <Composer view={view} onSent={() => follow(true)}>
         {!isFollowing && (
-          <button type="button" className="chip" onClick={() => follow(true)}>
+          <button type="button" className="chip latest" onClick={() => follow(true)}>
             <Icon name="down" /> Latest
           </button>
         )}

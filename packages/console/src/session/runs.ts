@@ -59,6 +59,8 @@ export interface RunTrace {
   proposed?: Plan;
   plan?: Plan;
   projection?: Projection;
+  /** Whether the plan was seen on its way to the coordinator. */
+  isReady?: boolean;
   /** The id of the question that asks whether to run the plan. */
   review?: string;
   costUsd: number;
@@ -185,4 +187,5 @@ function stage(run: RunTrace, message: Message): void {
   if (!ready) return;
   Object.assign(run, { plan: ready.plan, input: ready.input, projection: ready.projection });
   if (tags[0] === "plan.proposed") run.proposed = ready.plan;
+  else run.isReady = true;
 }
