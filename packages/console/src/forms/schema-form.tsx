@@ -1,10 +1,9 @@
 import type { Json, JsonObject } from "@weir/core";
 import { type ReactNode, useMemo } from "react";
-import { useAction } from "../ui/action.tsx";
-import { Problem } from "../ui/states.tsx";
 import { useDraft } from "../ui/use-draft.ts";
 import { FieldControl } from "./field-control.tsx";
 import { answerOf, draftOf, fieldsOf } from "./fields.ts";
+import { Form } from "./form.tsx";
 
 interface SchemaFormProps {
   readonly schema: JsonObject;
@@ -22,15 +21,8 @@ interface SchemaFormProps {
 export function SchemaForm({ schema, value, submit, draftKey, stale, onSubmit }: SchemaFormProps): ReactNode {
   const fields = useMemo(() => fieldsOf(schema), [schema]);
   const [draft, setDraft] = useDraft(draftKey, () => draftOf(fields, value));
-  const sending = useAction(async () => onSubmit(answerOf(fields, draft)), stale);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!sending.isPending) sending.mutate();
-      }}
-    >
+    <Form submit={submit} stale={stale} send={async () => onSubmit(answerOf(fields, draft))}>
       {fields.length > 0 && (
         <div className="fields">
           {fields.map((field, at) => (
@@ -43,13 +35,6 @@ export function SchemaForm({ schema, value, submit, draftKey, stale, onSubmit }:
           ))}
         </div>
       )}
-      <Problem error={sending.error} />
-      <div className="row">
-        <button type="submit" className="primary" aria-disabled={sending.isPending}>
-          {sending.isPending && <span className="spinner" />}
-          {submit}
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }

@@ -1,8 +1,7 @@
 import type { Json } from "@weir/core";
 import { type ReactNode, useId, useState } from "react";
 import { parse, stringify } from "yaml";
-import { useAction } from "../ui/action.tsx";
-import { Problem } from "../ui/states.tsx";
+import { Form } from "./form.tsx";
 
 interface YamlFormProps {
   readonly label: string;
@@ -16,15 +15,8 @@ interface YamlFormProps {
 export function YamlForm({ label, value, submit, stale, onSubmit }: YamlFormProps): ReactNode {
   const id = useId();
   const [text, setText] = useState(() => stringify(value, { aliasDuplicateObjects: false }));
-  const sending = useAction(async () => onSubmit(parse(text)), stale);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!sending.isPending) sending.mutate();
-      }}
-    >
+    <Form submit={submit} stale={stale} send={async () => onSubmit(parse(text))}>
       <div className="field">
         <label htmlFor={id}>{label}</label>
         <textarea
@@ -38,13 +30,6 @@ export function YamlForm({ label, value, submit, stale, onSubmit }: YamlFormProp
         />
         <small>YAML or JSON</small>
       </div>
-      <Problem error={sending.error} />
-      <div className="row">
-        <button type="submit" className="primary" aria-disabled={sending.isPending}>
-          {sending.isPending && <span className="spinner" />}
-          {submit}
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }

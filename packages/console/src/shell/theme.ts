@@ -6,14 +6,17 @@ const CHOICE = "weir.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set<() => void>();
 
-function current(): Theme {
+function wanted(): Theme {
   const chosen = localStorage.getItem(CHOICE);
   if (chosen === "light" || chosen === "dark") return chosen;
   return system.matches ? "dark" : "light";
 }
 
+/** Chromium sends no change event for a query that was read since it changed, so a render must not read it. */
+const current = (): Theme => document.documentElement.dataset.theme as Theme;
+
 function apply(): void {
-  document.documentElement.dataset.theme = current();
+  document.documentElement.dataset.theme = wanted();
   for (const listener of listeners) listener();
 }
 
