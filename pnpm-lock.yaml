@@ -48,8 +48,8 @@ importers:
         specifier: ^7.0.3
         version: 7.0.3
       eventsource-parser:
-        specifier: ^4.1.3
-        version: 4.1.3
+        specifier: ^3.1.1
+        version: 3.1.1
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -191,6 +191,8 @@ importers:
   packages/client: {}
 
   packages/connectors: {}
+
+  packages/console: {}
 
   packages/core: {}
 
@@ -1970,10 +1972,6 @@ packages:
   eventsource-parser@3.1.1:
     resolution: {integrity: sha512-EKN1vKAMcZ8MlYMpaNuxN6R9yakzH6uajHcHVTqWJzvu5pWw9DyhbP35HH8MVBQ+dZjAfDxk+A8NiR9KWaXiyQ==}
     engines: {node: '>=18.0.0'}
-
-  eventsource-parser@4.1.3:
-    resolution: {integrity: sha512-jZVIVilXZfAx6H20ZKKEj5dabbpD9ETmMj3uHsjMmgBzBHB6tsHrmdWB4mAiy3amtN6MOoVkfXRQu4wf1n88Rw==}
-    engines: {node: '>=22.12'}
 
   eventsource@3.0.7:
     resolution: {integrity: sha512-CRT1WTyuQoD771GW56XEZFQ/ZoSfWid1alKGDYMmkt2yl8UXrVR4pspqWNEcqKvVIzg6PAltWjxcSSPrboA4iA==}
@@ -4951,8 +4949,6 @@ snapshots:
   events@3.3.0: {}
 
   eventsource-parser@3.1.1: {}
-
-  eventsource-parser@4.1.3: {}
 
   eventsource@3.0.7:
     dependencies:
