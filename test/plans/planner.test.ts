@@ -61,6 +61,42 @@ describe("with no chat model", () => {
     expect(await planned("Cancel my flight booking AB123")).toEqual(["cancel-flight"]);
   });
 
+  it("does not take the owner of a value for the value", async () => {
+    const weir = await openWeir(office().agents);
+    const cityIn = async (request) => (await weir.plan({ request })).plan.steps["find-airport"].inputs.city;
+    expect(await cityIn("Find the airport of the city of Lisbon")).toEqual({ value: "Lisbon" });
+    expect(await cityIn("Find the airport of the city of customer Grace")).toEqual({ from: "input.city" });
+    expect(await cityIn("Find the airport of Grace's city")).toEqual({ from: "input.city" });
+  });
+
+  it.each([
+    ["read", { location: "TRK-1002 is in Oslo" }],
+    ["once", {}],
+  ] as const)(
+    "looks a missing value up from an unused one only with an agent that reads: %s",
+    async (effect, outputs) => {
+      const session = await openSession([
+        defineAgent({
+          name: "parcel",
+          description: "Where a parcel is now, by its tracking number",
+          inputs: { tracking_number: z.string() },
+          outputs: { location: z.string() },
+          process: (inputs) => ({ location: `${inputs.tracking_number} is in Oslo` }),
+        }),
+        defineAgent({
+          name: "shipment-lookup",
+          description: "Looks up the tracking number of an order",
+          effect,
+          inputs: { order: z.string() },
+          outputs: { table: z.object({ columns: z.array(z.string()), rows: z.array(z.array(z.string())) }) },
+          process: ({ order }) => ({ table: { columns: ["tracking_number"], rows: [[`TRK-${order}`]] } }),
+        }),
+      ]);
+      const run = await session.ask({ request: "Where is the parcel of order 1002?", onMissing: "fail" });
+      expect(run.outputs).toEqual(outputs);
+    },
+  );
+
   it("asks for a required value that the request lacks", async () => {
     const weir = await openWeir(office().agents);
     const { plan, questions } = await weir.plan({ request: "Greet Ada" });

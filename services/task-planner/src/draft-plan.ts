@@ -121,8 +121,10 @@ function decline(
       `No input of any agent takes "${lost}" in "${quoted}". ${ADD_A_MODEL}, or reword it.`,
     );
   }
+  // The data has an answer once the question is clearer, so no agent is missing.
+  if (query?.code === "ambiguous_question") return new WeirError("no_plan", query.message);
   const mend = `Add one with "weir agents add", or see those there are with "weir agents list".`;
-  const sentences = [`No agent serves "${quoted}".`, mend, query && `Nor does the data answer it: ${query.message}`];
-  if (!hasModel && !query?.message.includes("WEIR_MODEL")) sentences.push(`${ADD_A_MODEL}.`);
-  return new WeirError("no_plan", sentences.filter(Boolean).join(" "));
+  const lines = [`No agent serves "${quoted}". ${mend}`, query && `Nor does the data answer it. ${query.message}`];
+  if (!hasModel && !query?.message.includes("WEIR_MODEL")) lines.push(`${ADD_A_MODEL}.`);
+  return new WeirError("no_plan", lines.filter(Boolean).join("\n"));
 }

@@ -17,7 +17,8 @@ import { findValues, mentionsOf, takesAnyText } from "./values.ts";
 
 export interface Built {
   readonly plan: Plan;
-  readonly hasQuestions: boolean;
+  /** The inputs that the user will be asked for, by the position of their step. */
+  readonly questions: readonly { readonly step: number; readonly port: string }[];
   /** Whether some step is given the request whole, so that no part of it is lost. */
   readonly passesRequest: boolean;
   /** The values in the request that no input took. */
@@ -40,6 +41,7 @@ export function buildPlan({ request, input, reading, steps, links }: Outline, ca
   }));
   const values = findValues(reading, unfed);
   const asked = new Set<string>();
+  const questions: { step: number; port: string }[] = [];
   const planned: Record<string, Step> = {};
   const names: string[] = [];
   let passesRequest = false;
@@ -52,7 +54,10 @@ export function buildPlan({ request, input, reading, steps, links }: Outline, ca
       if (found) return { value: found.value };
       if (isOptionalPort(schema)) return undefined;
       const isRecord = Object.keys(schemaProperties(schema)).length > 0;
-      if (!isRecord && !takesAnyText(port, schema)) return { from: `input.${nameQuestion(port, asked)}` };
+      if (!isRecord && !takesAnyText(port, schema)) {
+        questions.push({ step: i, port });
+        return { from: `input.${nameQuestion(port, asked)}` };
+      }
       passesRequest = true;
       return { value: request, ...(isRecord && { transform: true }) };
     };
@@ -68,7 +73,7 @@ export function buildPlan({ request, input, reading, steps, links }: Outline, ca
   const unplaced = mentionsOf(reading, steps).filter(({ start }) => !placed.has(start));
   return {
     plan: { steps: planned, outputs: finalOutputs(planned, catalog) },
-    hasQuestions: asked.size > 0,
+    questions,
     passesRequest,
     unplaced,
   };

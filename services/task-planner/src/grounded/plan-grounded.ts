@@ -1,7 +1,8 @@
 import { type JsonObject, ownValue, type Plan } from "@weir/core";
 import type { Stretch } from "../text/clauses.ts";
 import type { Mention, MentionKind } from "../text/mentions.ts";
-import { type Built, buildPlan } from "./build-plan.ts";
+import { buildWithLookup } from "./add-lookup.ts";
+import type { Built } from "./build-plan.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { completeByTypes } from "./complete-by-types.ts";
 import { type Candidate, gatherEvidence, total } from "./evidence.ts";
@@ -60,9 +61,10 @@ export async function planGrounded(request: string, options: GroundedOptions): P
 
   const chosen = dropUnasked(training.weights ? sequence.steps : coverClauses(sequence.steps, evidence));
   const lacksIds = !training.weights && !mentionsOf(reading, chosen).some(({ kind }) => ID_KINDS.includes(kind));
-  const steps = completeByTypes(chosen, allowed, { input, lacksIds });
-  const links = chooseLinks({ steps, reading, counts: training.links }, training.linkWeights);
-  const built = buildPlan({ request, input, reading, steps, links }, catalog);
+  const completed = completeByTypes(chosen, allowed, { input, lacksIds });
+  const links = chooseLinks({ steps: completed, reading, counts: training.links }, training.linkWeights);
+  const built = buildWithLookup({ request, input, reading, steps: completed, links }, allowed, catalog);
+  const { steps } = built;
   const hasUnplaced = !built.passesRequest && built.unplaced.some(({ kind }) => kind !== "phrase");
   return {
     candidates,
@@ -71,7 +73,7 @@ export async function planGrounded(request: string, options: GroundedOptions): P
     isDoubtful:
       (sequence.chance < MIN_AGREEMENT && total(steps.map(({ share }) => share)) < MIN_SHARE) ||
       hasUnplaced ||
-      built.hasQuestions,
+      built.questions.length > 0,
     lost: findLost(
       built,
       steps,

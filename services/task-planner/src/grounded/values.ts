@@ -1,5 +1,5 @@
 import { isOptionalPort, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
-import { splitWords, stem, terms } from "@weir/search";
+import { isStopWord, splitWords, stem, terms } from "@weir/search";
 import { findMentions, languageCode, type Mention, type MentionKind, numberOf } from "../text/mentions.ts";
 import type { Candidate } from "./evidence.ts";
 import type { Reading } from "./read-request.ts";
@@ -40,6 +40,9 @@ const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
 const ANY_TEXT = new Set(terms("input text request question prompt query q message content instruction task"));
 /** Of those, the ones that want the whole request, and not a part of it. */
 const WHOLE_TEXT = new Set(terms("input request question prompt instruction task"));
+
+/** What a thing is known by, so that "the title of the film Alien" is Alien. */
+const IDENTIFYING = new Set(terms("name title id number code"));
 
 const BASE_SCORE: Readonly<Record<MentionKind, number>> = {
   quote: 1.6,
@@ -131,10 +134,23 @@ function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[
     return best ? [{ ...best, value: alike.map(({ value }) => value) }] : [];
   }
   if (types.includes("object") || (takesAnyText(port, schema) && WHOLE_TEXT.has(roles.at(-1) ?? ""))) return [];
+  const owners = isText(schema) ? mentions.filter((mention) => ownsTheValue(roles, mention)) : [];
   return mentions.flatMap((mention) => {
+    // The word "order" in "order 1002" is no tracking number.
+    if (mention.kind === "phrase" && roles.at(-1) === "number") return [];
+    if (owners.some(({ start }) => mention.start === start || mention.end + 1 === start)) return [];
     const offer = convert(mention, roles, schema);
     return offer ? [{ ...offer, mention, score: offer.score + cueScore(roles, mention) }] : [];
   });
+}
+
+/** In "the city of customer Grace" and "Grace's city", Grace has a city, and is not one. */
+function ownsTheValue(roles: readonly string[], { kind, before, after }: Mention): boolean {
+  if (!["name", "number", "code"].includes(kind)) return false;
+  const isWanted = (word = ""): boolean => roles.includes(stem(word)) && !IDENTIFYING.has(stem(word));
+  if (after[0] === "s" && isWanted(after[1])) return true;
+  const [noun = "", link, ...wanted] = before.filter((word) => word !== "the");
+  return link === "of" && !isStopWord(noun) && !roles.includes(stem(noun)) && wanted.some(isWanted);
 }
 
 function convert({ kind, text, start }: Mention, roles: readonly string[], schema: JsonObject): PortValue | undefined {

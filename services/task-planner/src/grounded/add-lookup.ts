@@ -1,0 +1,56 @@
+import { type JsonObject, schemaFits } from "@weir/core";
+import { terms } from "@weir/search";
+import { type Catalog, portKey } from "../catalog.ts";
+import { type Built, buildPlan, type Outline } from "./build-plan.ts";
+import type { Candidate } from "./evidence.ts";
+import type { Link } from "./links.ts";
+import { findValues } from "./values.ts";
+
+/** A lookup's input takes a value only where the words beside it say so, as "order" does in "order 1002". */
+const MIN_CUED_SCORE = 2.5;
+
+/** The output of that name, or else the only output of an agent whose description names the input. */
+function outputFor({ entry }: Candidate, port: string): string | undefined {
+  if (entry.agent.effect !== "read" || entry.needs.includes(portKey(port))) return undefined;
+  const outputs = Object.keys(entry.agent.outputs);
+  const isDescribed = outputs.length === 1 && terms(port).length > 0 && terms(port).every((t) => entry.terms.has(t));
+  return outputs.find((output) => portKey(output) === portKey(port)) ?? (isDescribed ? outputs[0] : undefined);
+}
+
+/** The outline with a new first step, which feeds one input. */
+function openWith(outline: Outline, giver: Candidate, output: string, taker: number, port: string): Outline {
+  const wanted = outline.steps[taker]?.entry.agent.inputs[port] as JsonObject;
+  const link: Link = { step: 0, output, fits: schemaFits(giver.entry.agent.outputs[output] as JsonObject, wanted) };
+  const moved = outline.links.map(
+    (links) => new Map([...links].map(([name, each]) => [name, { ...each, step: each.step + 1 }])),
+  );
+  moved[taker]?.set(port, link);
+  return { ...outline, steps: [giver, ...outline.steps], links: [new Map(), ...moved] };
+}
+
+/**
+ * Builds the plan. Where it would ask for one value and leave another unused, an agent that looks up the one from the
+ * other goes first: "the parcel of order 1002" gives no tracking number, but the order has one. `candidates` come best first.
+ */
+export function buildWithLookup(
+  outline: Outline,
+  candidates: readonly Candidate[],
+  catalog: Catalog,
+): Built & Pick<Outline, "steps"> {
+  const built = buildPlan(outline, catalog);
+  const unused = new Set(built.unplaced.flatMap(({ kind, start }) => (kind === "phrase" ? [] : start)));
+  const takesUnused = (step: Candidate): boolean => {
+    const [values = []] = findValues(outline.reading, [{ step, ports: Object.keys(step.entry.agent.inputs) }]);
+    return [...values].some(([, { mention, score }]) => unused.has(mention?.start ?? -1) && score >= MIN_CUED_SCORE);
+  };
+  for (const { step, port } of unused.size > 0 ? built.questions : []) {
+    for (const giver of candidates) {
+      const output = outline.steps.includes(giver) ? undefined : outputFor(giver, port);
+      if (output === undefined || !takesUnused(giver)) continue;
+      const longer = openWith(outline, giver, output, step, port);
+      const better = buildPlan(longer, catalog);
+      if (better.questions.length < built.questions.length) return { ...better, steps: longer.steps };
+    }
+  }
+  return { ...built, steps: outline.steps };
+}
