@@ -56,6 +56,10 @@ describe("with no chat model", () => {
     ],
     ["Which authors have no books?", [["Rui Costa"], ["Kim Hale"]]],
     ["What are the names of authors older than average?", [["Ana Lima"], ["Kim Hale"]]],
+    ["What is the title of book 3?", [["The Long Road"]]],
+    ["What is the price of book #2?", [[25]]],
+    ["What is the title of book 99?", []],
+    ["How many books does author 1 have?", [[3]]],
     ["How many hefty books are there?", [[2]]],
     ["What do our bargains add up to", [[13]]],
   ])("answers: %s", async (question, rows) => {
@@ -66,6 +70,7 @@ describe("with no chat model", () => {
     ["How many retired authors are from Brazil?", '"retired"'],
     ["How many authors left Brazil?", '"left"'],
     ["How many authors are from Atlantis?", '"Atlantis"'],
+    ["What are the titles of books 3?", "WEIR_MODEL"],
     ["Delete all authors from Brazil", '"Delete"'],
     ["What share of the authors are from Brazil?", "WEIR_MODEL"],
     ["What is the most expensive book of each genre?", "WEIR_MODEL"],

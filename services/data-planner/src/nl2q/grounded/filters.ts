@@ -3,7 +3,19 @@ import { partsOf } from "../link/word-forms.ts";
 import { type Comparison, type Condition, type Field, isNumeric, plain } from "../query/query-tree.ts";
 import type { Filter } from "./clause.ts";
 import { COMPARISON, COPULA, DETERMINER, IN_TIME, NUMBER, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
-import { determiners, entity, field, implied, isDated, isKey, isOrdered, isQuantity, isText, scaled } from "./nouns.ts";
+import {
+  determiners,
+  entity,
+  field,
+  implied,
+  isDated,
+  isKey,
+  isOrdered,
+  isQuantity,
+  isText,
+  keyOf,
+  scaled,
+} from "./nouns.ts";
 import {
   after,
   andThen,
@@ -249,11 +261,23 @@ const bareValue: Parser<Filter> = (input, at) => {
   });
 };
 
+/** The number in "order 1002", which is the key of the table just named. "Orders 2020" is no one order. */
+const numbered: Parser<Filter> = (input, at) => {
+  const noun = input.tokens[at - 1]?.text ?? "";
+  const tables = /[^su]s$/.test(noun) ? [] : input.tables.filter(({ end }) => end === at);
+  const keys = tables
+    .map(({ value }) => keyOf(value))
+    .flatMap((key) => (key.length === 1 ? key.filter(isNumeric) : []));
+  const id = after(optional(words("#")), where(NUMBER, Number.isInteger));
+  return either(...keys.map((key) => map(id, (value) => filter(compare(key, "=", value)))))(input, at);
+};
+
 const sparse = where(field, ({ column }) => (column.profile?.nulls ?? 0) > 0);
 
 /** Tests that leave their column or their operator to be inferred: "in Brazil", "older than 30", "with no fax". */
 const implicit: Parser<Filter> = either(
   bareValue,
+  doubt(0.2, numbered),
   doubt(0.1, map(after(words("named|called|titled"), heldValues), holding)),
   map(
     andThen(comparative(), ({ field: measured, op }) => comparedTo(measured, op)),
