@@ -1,7 +1,7 @@
 import type { Json, Message } from "@weir/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Answer, type Piece } from "./answer.ts";
+import { Answer, type Piece, textOf } from "./answer.ts";
 
 const application = () =>
   new Answer({ kind: "application", name: "app", description: "", application: { agents: [] } }, false);
@@ -65,4 +65,21 @@ test("the words of an agent that fails are withdrawn, and the turn fails unless 
   expect([answer.text, answer.ending?.status]).toEqual(["", "failed"]);
   answer.take(from("second", "data", "Sorry"));
   expect([answer.text, answer.ending?.status]).toEqual(["Sorry", "done"]);
+});
+
+test("a query's rows are told as a Markdown table, whose cells stay text", () => {
+  const rows = [
+    ["a|b\n![x](y)", 2],
+    ["<b>", null],
+  ];
+  expect(textOf({ table: { columns: ["name", "count"], rows } }).split("\n")).toEqual([
+    "| name | count |",
+    "| --- | --- |",
+    "| a\\|b !\\[x\\](y) | 2 |",
+    "| \\<b> |  |",
+  ]);
+  const long = textOf({ table: { columns: ["n"], rows: Array.from({ length: 201 }, (_, n) => [n]) } });
+  expect(long).toMatch(/\| 199 \|\n\nThese are the first 200 rows\.$/);
+  const more = { columns: ["n"], rows: [[1]], total: 1 };
+  expect(textOf({ report: more })).toBe(JSON.stringify(more));
 });

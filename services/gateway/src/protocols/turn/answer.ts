@@ -8,6 +8,7 @@ import {
   RUN_FINISHED,
   type Run,
 } from "@weir/core";
+import { markdownTable } from "./markdown-table.ts";
 import { type Model, sourceOfAnswer } from "./models.ts";
 
 /** One change to an answer, which is a row of parts. Only the last part is ever written to. */
@@ -29,12 +30,12 @@ export interface Ending {
   readonly usage?: Run["usage"];
 }
 
-/** A lone output stands for itself, and text stays text. */
+/** A lone output stands for itself, text stays text, and the rows of a query are a table. */
 export function textOf(outputs: JsonObject): string {
   const values = Object.values(outputs);
   if (values.length === 0) return "";
   const value = values.length === 1 ? values[0] : outputs;
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : (markdownTable(value) ?? JSON.stringify(value));
 }
 
 /** Folds the messages that follow a turn's first into what the user is told. It does no I/O. */
