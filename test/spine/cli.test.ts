@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -62,6 +62,33 @@ describe("the CLI", () => {
       text: "Bonjour, Bo",
     });
     expect(await weir("init")).toMatchObject({ code: 1, err: expect.stringContaining("Nothing was written") });
+  });
+
+  it("keeps the data folder out of git, and leaves a .gitignore that is there", async () => {
+    const { folder } = await starterProject();
+    expect(readFileSync(join(folder, ".gitignore"), "utf8")).toContain(".weir/\n");
+    const other = scratchFolder();
+    writeFileSync(join(other, ".gitignore"), "mine\n");
+    await weirIn(other)("init");
+    expect(readFileSync(join(other, ".gitignore"), "utf8")).toBe("mine\n");
+  });
+
+  it("names the nearest field of a plan, and the inputs that a run was given", async () => {
+    const { folder, weir } = await starterProject();
+    expect((await weir("run", "plan.yaml", "--input", "nme=Bo")).err).toContain('has no "name". It has "nme".');
+    writeFileSync(join(folder, "slip.yaml"), "steps: { hello: { agent: greeter, input: {} } }\noutputs: {}");
+    expect((await weir("run", "slip.yaml")).err).toMatch(/steps\.hello.*"input"\. Did you mean "inputs"\?/);
+  });
+
+  it("shows no query before the plan, and asks back once about a question with two readings", async () => {
+    const { folder, weir } = await starterProject();
+    writeFileSync(join(folder, "members.csv"), "name,home_city,work_city\nIda,Oslo,Bergen\nTom,Bergen,Oslo\n");
+    await weir("sources", "add", "members.csv");
+    expect((await weir("ask", "How many members are there?")).out).toMatch(/^Plan\n.*> data\.query/s);
+    const { out, err } = await weir("ask", "How many members are in Bergen?");
+    expect(out).toBe("");
+    expect(err).toMatch(/^error: That can be read in more than one way.*home_city/ms);
+    expect(err).not.toMatch(/No agent serves|WEIR_MODEL/);
   });
 
   it("exits with 2 on wrong usage and 1 on failure, and names a wrong setting with its origin", async () => {

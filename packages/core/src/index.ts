@@ -7,6 +7,7 @@ export * from "./file-value.ts";
 export * from "./form-view.ts";
 export * from "./gate.ts";
 export * from "./json.ts";
+export * from "./keys-at.ts";
 export * from "./labels.ts";
 export * from "./messages/index.ts";
 export * from "./nearest-name.ts";

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { WeirError } from "./errors.ts";
+import { keysAt } from "./keys-at.ts";
+import { didYouMean } from "./nearest-name.ts";
 
 const MAX_ISSUES_SHOWN = 5;
 
@@ -37,7 +39,11 @@ export function parse<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = safeParse(schema, value);
   if (result.success) return result.data;
-  const issues = result.error.issues.map(({ path, message }) => ({ path: path.map(String).join("."), message }));
+  const issues = result.error.issues.map((issue) => {
+    const path = issue.path.map(String);
+    const hint = issue.code === "unrecognized_keys" ? didYouMean(issue.keys[0] ?? "", keysAt(schema, path)) : "";
+    return { path: path.join("."), message: hint ? `${issue.message}.${hint}` : issue.message };
+  });
   const shown = issues.slice(0, MAX_ISSUES_SHOWN);
   const lines = shown.map(({ path, message }) => (path ? `${path}: ${message}` : message));
   if (issues.length > shown.length) lines.push(`and ${issues.length - shown.length} more`);

@@ -198,7 +198,13 @@ function schemaAt(check: Check, subject: string, reference: string): JsonObject 
   if (source === PLAN_INPUT) {
     const [name] = resolvePortPath(check.input ?? {}, path);
     const isMissing = check.input && name !== undefined && ownValue(check.input, name) === undefined;
-    return isMissing ? refuse("the run's input has no", name, check.input) : {};
+    if (!isMissing) return {};
+    // The slip is as likely in the input as in the plan, so neither is offered as the mend of the other.
+    const given = Object.keys(check.input ?? {}).map((key) => `"${key}"`);
+    check.report(
+      `${subject} reads "${reference}", but the run's input has no "${name}". It has ${given.join(", ") || "nothing"}.`,
+    );
+    return undefined;
   }
   const step = ownValue(check.body.steps, source);
   if (!step) return refuse("there is no step", source, { ...check.body.steps, [PLAN_INPUT]: true });

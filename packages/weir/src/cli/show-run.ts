@@ -17,15 +17,20 @@ const indent = (text: string): string => text.replace(/^/gm, "  ");
 /** Turns a run's messages into the lines that a person watches: the plan, then each step as it starts and ends. */
 export class RunNarrator {
   readonly #steps = new Map<number, { readonly name: string; readonly at: number }>();
+  /** Until then, a query is only the planner finding out whether the data could answer. */
+  #hasPlan = false;
 
   linesFor({ seq, at, kind, tags, value, causes }: Message): string[] {
     const [tag] = tags;
-    if (kind === "data" && tag === "plan.ready")
+    if (kind === "data" && tag === "plan.ready") {
+      this.#hasPlan = true;
       return ["Plan", indent(printPlan((value as unknown as PlanReady).plan)), "", "Progress"];
+    }
     if (tags[1] === "plan.flagged") return [`Flagged: ${valueAt(value, ["message"])}`];
     if (kind === "control" && tag === "execute") {
       const { agent, step } = value as { agent: string; step?: string };
-      if (isServiceAddress(agent) && agent !== "data.transform" && agent !== "data.query") return [];
+      const isDataStep = this.#hasPlan && (agent === "data.transform" || agent === "data.query");
+      if (isServiceAddress(agent) && !isDataStep) return [];
       this.#steps.set(seq, { name: agent, at });
       return [`  > ${agent}${isServiceAddress(agent) || step === agent ? "" : ` (${step})`}`];
     }

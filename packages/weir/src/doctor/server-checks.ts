@@ -39,7 +39,9 @@ async function checkMongodb(mongodb: NonNullable<Settings["mongodb"]>, isShared:
   if (!isShared) return ok("It answers.");
   const silent = Object.entries(SIGNS_OF_LIFE).flatMap(([service, tag]) => (live.has(tag) ? [] : service));
   if (silent.length === 0) return ok("It answers, and the registries, planners, optimizer and coordinator are up.");
-  return warning(`It answers, but these services are not up: ${silent.join(", ")}. Start each with weir serve.`);
+  return warning(
+    `It answers, but these services are not up: ${silent.join(", ")}. Start all with weir up, or each with weir serve.`,
+  );
 }
 
 async function checkQdrant({ url, apiKey }: NonNullable<Settings["qdrant"]>, { secrets }: Patient): Promise<Verdict> {

@@ -1,5 +1,4 @@
-import { didYouMean, isJsonObject, type Json, valueAt, WeirError } from "@weir/core";
-import { z } from "zod";
+import { didYouMean, isJsonObject, type Json, keysAt, valueAt, WeirError } from "@weir/core";
 import type { Layer } from "./from-environment.ts";
 import { type Settings, SettingsSchema } from "./settings-schema.ts";
 
@@ -29,16 +28,4 @@ export function mergeLayers(layers: readonly Layer[]): Settings {
     "invalid_settings",
     `The settings are not valid.\n${lines.map((line) => `  ${line}`).join("\n")}`,
   );
-}
-
-function keysAt(schema: z.core.$ZodType | undefined, path: readonly string[]): string[] {
-  const [key, ...rest] = path;
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault)
-    return keysAt(schema.unwrap(), path);
-  if (schema instanceof z.ZodPipe) return keysAt(schema.in, path);
-  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
-  if (schema instanceof z.ZodObject)
-    return key === undefined ? Object.keys(schema.shape) : keysAt(schema.shape[key], rest);
-  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, rest);
-  return schema instanceof z.ZodArray ? keysAt(schema.element, rest) : [];
 }

@@ -101,9 +101,9 @@ function missedLimits(point: Point, goal: Goal): string {
   const { limits, budget } = goal;
   const { costUsd, latencyMs, quality } = withSpent(point, goal);
   const missed = [
-    point.costUsd > limits.costUsd + ROUNDING && `passes costUsd ${budget.costUsd} with ${SHOW.costUsd(costUsd)}`,
+    point.costUsd > limits.costUsd + ROUNDING && `exceeds costUsd ${budget.costUsd} with ${SHOW.costUsd(costUsd)}`,
     point.latencyMs > limits.latencyMs + ROUNDING &&
-      `passes latencyMs ${budget.latencyMs} with ${SHOW.latencyMs(latencyMs)}`,
+      `exceeds latencyMs ${budget.latencyMs} with ${SHOW.latencyMs(latencyMs)}`,
     point.quality < limits.quality - ROUNDING && `misses minQuality ${budget.minQuality} with ${round(quality)}`,
   ];
   return missed.filter(Boolean).join(" and ");

@@ -118,7 +118,7 @@ describe("the choice", () => {
 
   it("names the nearest plan and the limit that it misses", () => {
     expect(explain({ costUsd: 2.9, minQuality: 0.9 }).refusal).toMatch(
-      /nearest plan \(write: mid\).*passes costUsd 2.9 with \$3/,
+      /nearest plan \(write: mid\).*exceeds costUsd 2.9 with \$3/,
     );
   });
 });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { WeirError } from "@weir/core";
 import { Option } from "commander";
@@ -28,6 +28,9 @@ export const addCommands: AddCommands = (parent, kit) => {
           `${folder} already has ${taken.join(", ")}. Nothing was written. Name an empty folder.`,
         );
       await copyExample(example, folder);
+      // The data folder holds stored passwords. npm leaves a .gitignore out of a package, so no example can bring one.
+      const ignore = join(folder, ".gitignore");
+      if (!existsSync(ignore)) await writeFile(ignore, "node_modules/\n.weir/\n");
       const demo = (await kit.readDataFile(join(folder, "demo.json"))) as { request?: string; command?: string };
       const steps = [
         ...(given === undefined ? [] : [`cd ${given}`]),

@@ -42,7 +42,7 @@ function addParameter(text: string, earlier: Parameters = {}): Parameters {
 export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("query")
-    .description("answer a question, or SQL, from the registered sources")
+    .description("Answer a question, or SQL, from the registered sources")
     .argument("[text...]", "the question")
     .option("--sql [select]", "one SELECT over source.table names")
     .option("--file <path>", "a YAML or JSON file with criteria, steps or sql")

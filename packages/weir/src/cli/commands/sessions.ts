@@ -156,6 +156,6 @@ function describeStatus({ agents, firings, questions, forms, usage }: SessionSta
     ...firings.map(({ id }) => `${id} is open.`),
     ...questions.map(({ id, agent, prompt }) => `${agent} asks (${id}): ${prompt}`),
     ...forms.map(({ id, agent, prompt }) => `${agent} shows the form "${id}": ${prompt}`),
-    `Spent ${showUsd(usage.costUsd)} and ${usage.tokens} tokens in ${usage.steps} steps.`,
+    `Spent ${showUsd(usage.costUsd)} and ${usage.tokens} tokens in ${usage.steps} step${usage.steps === 1 ? "" : "s"}.`,
   ];
 }
