@@ -17,7 +17,7 @@ install(root);
 await build();
 
 const { files } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const shipped = files.filter((pattern) => !pattern.startsWith("!"));
+const shipped = files.filter((pattern) => !pattern.startsWith("!") && pattern !== "docs");
 for (const path of [...shipped, "package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"])
   cpSync(join(root, path), join(target, path), { recursive: true });
 chmodSync(join(target, "dist/cli.js"), 0o755);
@@ -30,7 +30,7 @@ for (const file of readdirSync(onnx))
 
 // Nothing reads the dependencies' types and source maps at run time.
 const unread = ["-name", "*.d.ts", "-o", "-name", "*.d.[cm]ts", "-o", "-name", "*.map"];
-execFileSync("find", [join(target, "node_modules"), "-type", "f", "(", ...unread, ")", "-delete"]);
+execFileSync("find", [join(target, "node_modules"), "-type", "f", "(", ...unread, ")", "-exec", "rm", "{}", "+"]);
 
 // This downloads the model and runs it. Since the model is named, its absence is a failure and not a warning.
 const env = { ...process.env, XDG_CACHE_HOME: join(staged, "cache"), WEIR_EMBEDDING: "Xenova/all-MiniLM-L6-v2" };
