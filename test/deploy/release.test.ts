@@ -9,8 +9,9 @@ import { copyExample } from "../../packages/weir/src/copy-example.ts";
 import { Deployment } from "../support/deployment.ts";
 import { testServer, testTool } from "../support/servers.ts";
 import { Namespace } from "./namespace.ts";
+import { BUILT_CLI } from "./pod-process.ts";
 import { ProcessNode } from "./process-node.ts";
-import { ROOT, weirCommand } from "./programs.ts";
+import { ROOT, run } from "./programs.ts";
 
 const [kubeconfig, broker, mongodb] = await Promise.all((["kubernetes", "kafka", "mongodb"] as const).map(testServer));
 const helm = testTool("helm");
@@ -41,10 +42,10 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
   let weir: Weir;
 
   const payments = () => join(data.dir, "payments");
-  const cli = (...args: string[]) => weirCommand(["--url", url, ...args], { WEIR_TOKEN: TOKEN });
+  const cli = (...args: string[]) => run(process.execPath, [BUILT_CLI, "--url", url, ...args], { WEIR_TOKEN: TOKEN });
   const counter = () => namespace.call("GET", "deployments/weir-agent-word-counter");
-  const logOf = (component: string) =>
-    node.running.find(({ pod }) => pod.metadata.labels["app.kubernetes.io/component"] === component).log;
+  const podOf = (component: string) =>
+    node.running.find(({ pod }) => pod.metadata.labels["app.kubernetes.io/component"] === component);
 
   function variablesOf(image: string) {
     const modules = { orders: "test/chaos/agents.ts", counter: "deploy/agent-factory/agents.ts" };
@@ -113,12 +114,15 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
   });
 
   it("answers the running example, to a caller with a credential and to no other", async () => {
-    const run = await askForJobs();
-    expect(run).toMatchObject({
+    expect(await askForJobs()).toMatchObject({
       status: "done",
       outputs: { text: expect.stringMatching(/Data Scientist.*Mountain View/) },
     });
     expect((await fetch(`${url}/v1/sessions`)).status).toBe(401);
+    const { secret } = JSON.parse(
+      await podOf("gateway").exec("keys", "create", "--user", "ada", "--roles", "admin", "--json"),
+    );
+    expect((await fetch(`${url}/v1/sessions`, { headers: { authorization: `Bearer ${secret}` } })).status).toBe(200);
   });
 
   it("calls a model's container only from the factory that is listed for it", async () => {
@@ -162,16 +166,22 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     });
     const agent = await weir.agents.show({ name: "word-counter" });
     await weir.agents.register([{ ...agent, deployment: { image: `${AGENTS}-of-others/counter:3` } }]);
-    await eventually(() => expect(logOf("reconciler")).toContain("agents-of-others/counter:3 is not under"));
+    await eventually(() => expect(podOf("reconciler").log).toContain("agents-of-others/counter:3 is not under"));
     expect((await counter()).spec.template.spec.containers[0]).toMatchObject(updated);
     await weir.agents.rollback({ name: "word-counter" });
-    expect(logOf("reconciler").match(/Updated the Deployment/g)).toHaveLength(1);
+    expect(podOf("reconciler").log.match(/Updated the Deployment/g)).toHaveLength(1);
   });
 
   it("prints a manifest that the API server accepts, and changes nothing", async () => {
-    const manifest = parse(await cli("agents", "deploy", "No: $(HOME)", "--image", `${AGENTS}/x:1`, "--dry-run"));
+    const manifest = parse(
+      await podOf("reconciler").exec("agents", "deploy", "No: $(HOME)", "--image", `${AGENTS}/x:1`, "--dry-run"),
+    );
     const accepted = await namespace.call("POST", "deployments?dryRun=All&fieldValidation=Strict", manifest);
     expect(accepted.spec.template.spec.containers[0].args).toContain("--only=No: $$(HOME)");
+    const plain = parse(
+      await cli("agents", "deploy", "--dry-run").then((text) => text.replaceAll("weir-agent", "plain")),
+    );
+    await namespace.call("POST", "deployments?dryRun=All&fieldValidation=Strict", plain);
     expect(await weir.agents.list({ names: ["No: $(HOME)"] })).toEqual([]);
   });
 
