@@ -62,7 +62,7 @@ test("a stream ends with the usage and [DONE], and says where text was withdrawn
   const { call, key, say, streamed } = await open();
   const body = { model: "greeter", messages: [user("Ada")], stream: true, stream_options: { include_usage: true } };
   expect(await (await call(key, "POST", "/v1/chat/completions", body)).text()).toMatch(
-    /"total_tokens":0}}\n\ndata: \[DONE]\n\n$/,
+    /^(?!.*\nevent:).*"total_tokens":0}}\n\ndata: \[DONE]\n\n$/s,
   );
   expect((await streamed("reviser", "x")).content).toBe("Draft\n\n(Starting again.)\n\nFinal");
   expect((await say("reviser", "x")).content).toBe("Final");

@@ -45,7 +45,8 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
       flushing = undefined;
     };
     const send: Send = async (event, data, id) => {
-      pending += `event: ${event}\ndata: ${JSON.stringify(data ?? null)}\n${id === undefined ? "" : `id: ${id}\n`}\n`;
+      if (event !== "") pending += `event: ${event}\n`;
+      pending += `data: ${JSON.stringify(data ?? null)}\n${id === undefined ? "" : `id: ${id}\n`}\n`;
       flushing ??= flush();
       if (pending.length >= MAX_PENDING_LENGTH) await flushing;
     };
