@@ -70,32 +70,30 @@ describe("with no chat model", () => {
   });
 
   it.each([
-    ["read", { location: "TRK-1002 is in Oslo" }],
-    ["once", {}],
-  ] as const)(
-    "looks a missing value up from an unused one only with an agent that reads: %s",
-    async (effect, outputs) => {
-      const session = await openSession([
-        defineAgent({
-          name: "parcel",
-          description: "Where a parcel is now, by its tracking number",
-          inputs: { tracking_number: z.string() },
-          outputs: { location: z.string() },
-          process: (inputs) => ({ location: `${inputs.tracking_number} is in Oslo` }),
-        }),
-        defineAgent({
-          name: "shipment-lookup",
-          description: "Looks up the tracking number of an order",
-          effect,
-          inputs: { order: z.string() },
-          outputs: { table: z.object({ columns: z.array(z.string()), rows: z.array(z.array(z.string())) }) },
-          process: ({ order }) => ({ table: { columns: ["tracking_number"], rows: [[`TRK-${order}`]] } }),
-        }),
-      ]);
-      const run = await session.ask({ request: "Where is the parcel of order 1002?", onMissing: "fail" });
-      expect(run.outputs).toEqual(outputs);
-    },
-  );
+    ["Where is the parcel of order 1002?", "read", "TRK-1002 is in Oslo"],
+    ["Say where the parcel is now, and look up the shipment of order 1002", "read", "TRK-1002 is in Oslo"],
+    ["Where is the parcel of order 1002?", "once", undefined],
+  ] as const)("looks up a missing value first, but only by reading: %s (%s)", async (request, effect, location) => {
+    const session = await openSession([
+      defineAgent({
+        name: "parcel",
+        description: "Where a parcel is now, by its tracking number",
+        inputs: { tracking_number: z.string() },
+        outputs: { location: z.string() },
+        process: (inputs) => ({ location: `${inputs.tracking_number} is in Oslo` }),
+      }),
+      defineAgent({
+        name: "shipment-lookup",
+        description: "Looks up the tracking number of an order",
+        effect,
+        inputs: { order: z.string() },
+        outputs: { table: z.object({ columns: z.array(z.string()), rows: z.array(z.array(z.string())) }) },
+        process: ({ order }) => ({ table: { columns: ["tracking_number"], rows: [[`TRK-${order}`]] } }),
+      }),
+    ]);
+    const run = await session.ask({ request, onMissing: "fail" });
+    expect([run.outputs.location, run.error?.code]).toEqual([location, location ? undefined : "missing_input"]);
+  });
 
   it("asks for a required value that the request lacks", async () => {
     const weir = await openWeir(office().agents);

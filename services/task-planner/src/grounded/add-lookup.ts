@@ -17,20 +17,24 @@ function outputFor({ entry }: Candidate, port: string): string | undefined {
   return outputs.find((output) => portKey(output) === portKey(port)) ?? (isDescribed ? outputs[0] : undefined);
 }
 
-/** The outline with a new first step, which feeds one input. */
+/** The outline with `giver` added or moved to the front, where it feeds one input. No step may feed `giver`. */
 function openWith(outline: Outline, giver: Candidate, output: string, taker: number, port: string): Outline {
   const wanted = outline.steps[taker]?.entry.agent.inputs[port] as JsonObject;
   const link: Link = { step: 0, output, fits: schemaFits(giver.entry.agent.outputs[output] as JsonObject, wanted) };
-  const moved = outline.links.map(
-    (links) => new Map([...links].map(([name, each]) => [name, { ...each, step: each.step + 1 }])),
-  );
-  moved[taker]?.set(port, link);
-  return { ...outline, steps: [giver, ...outline.steps], links: [new Map(), ...moved] };
+  const from = outline.steps.indexOf(giver);
+  const order = [from, ...[...outline.steps.keys()].filter((at) => at !== from)];
+  const links = order.map((at) => {
+    const own = [...(outline.links[at] ?? [])];
+    const moved = new Map(own.map(([name, each]) => [name, { ...each, step: order.indexOf(each.step) }]));
+    return at === taker ? moved.set(port, link) : moved;
+  });
+  return { ...outline, steps: order.map((at) => outline.steps[at] ?? giver), links };
 }
 
 /**
- * Builds the plan. Where it would ask for one value and leave another unused, an agent that looks up the one from the
- * other goes first: "the parcel of order 1002" gives no tracking number, but the order has one. `candidates` come best first.
+ * Builds the plan. Where it would ask for a value, an agent that looks it up goes first: one of its own steps, or one that
+ * takes a value which is so far unused. "The parcel of order 1002" gives no tracking number, but the order has one.
+ * `candidates` come best first.
  */
 export function buildWithLookup(
   outline: Outline,
@@ -43,13 +47,15 @@ export function buildWithLookup(
     const [values = []] = findValues(outline.reading, [{ step, ports: Object.keys(step.entry.agent.inputs) }]);
     return [...values].some(([, { mention, score }]) => unused.has(mention?.start ?? -1) && score >= MIN_CUED_SCORE);
   };
-  for (const { step, port } of unused.size > 0 ? built.questions : []) {
-    for (const giver of candidates) {
-      const output = outline.steps.includes(giver) ? undefined : outputFor(giver, port);
-      if (output === undefined || !takesUnused(giver)) continue;
-      const longer = openWith(outline, giver, output, step, port);
-      const better = buildPlan(longer, catalog);
-      if (better.questions.length < built.questions.length) return { ...better, steps: longer.steps };
+  const unfed = outline.steps.filter((_, at) => !outline.links[at]?.size);
+  const others = unused.size > 0 ? candidates.filter((candidate) => !outline.steps.includes(candidate)) : [];
+  for (const { step, port } of built.questions) {
+    for (const giver of [...unfed, ...others]) {
+      const output = outputFor(giver, port);
+      if (output === undefined || !(unfed.includes(giver) || takesUnused(giver))) continue;
+      const reordered = openWith(outline, giver, output, step, port);
+      const better = buildPlan(reordered, catalog);
+      if (better.questions.length < built.questions.length) return { ...better, steps: reordered.steps };
     }
   }
   return { ...built, steps: outline.steps };
