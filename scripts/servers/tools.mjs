@@ -1,17 +1,21 @@
-import { cp, mkdir, symlink, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, symlink, writeFile } from "node:fs/promises";
 import { machine } from "node:os";
 import { join } from "node:path";
 import { cached, fromCondaForge, fromDebian, run } from "./install.mjs";
 
 const C_LIBRARIES = ["libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "libutil.so.1"];
 
-/** Debian's, unpacked beside whatever it needs that the system lacks, behind a script that finds those. */
+/** Debian's, unpacked. It starts itself again with no variables, so the way to its libraries must be in the program. */
 async function buildah() {
-  const home = await fromDebian(["buildah"]);
+  const home = await fromDebian(["buildah", "patchelf"]);
   const libraries = ["usr/lib", "lib"].map((folder) => join(home, folder, `${machine()}-linux-gnu`)).join(":");
-  const script = `#!/bin/sh\nLD_LIBRARY_PATH='${libraries}' exec '${home}/usr/bin/buildah' "$@"\n`;
-  await writeFile(join(home, "buildah"), script, { mode: 0o755 });
-  return join(home, "buildah");
+  const patched = await cached("buildah-patched", async (dir) => {
+    await mkdir(dir);
+    const flags = ["--force-rpath", "--set-rpath", libraries, "--output", join(dir, "buildah")];
+    await run([join(home, "usr/bin/patchelf"), ...flags, join(home, "usr/bin/buildah")]);
+    await chmod(join(dir, "buildah"), 0o755);
+  });
+  return join(patched, "buildah");
 }
 
 /** The files of a base image that needs no container registry: Node 24, BusyBox, and this system's C library. */
@@ -29,7 +33,7 @@ async function baseImage() {
       if (name !== "busybox") await symlink("busybox", join(root, "bin", name));
     await symlink("/bin/busybox", join(root, "usr/bin/env"));
     await writeFile(join(root, "etc/passwd"), "root:x:0:0::/root:/bin/sh\n");
-    await run(["chmod", "1777", join(root, "tmp")]);
+    await chmod(join(root, "tmp"), 0o1777);
   });
 }
 
