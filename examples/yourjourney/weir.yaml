@@ -46,6 +46,9 @@ sources:
 
 applications:
   job-search:
+    title: Job search
+    description: Finds open jobs for a title and a region, by a plan that Weir makes from the request
+    examples: ["I am looking for a data scientist position in SF bay area.", "nurse jobs around Boston"]
     agents: [profiler, job-matcher, presenter]
     sources: [hr, profiles, titles, places]
     budget: { costUsd: 0.25, latencyMs: 300000 }
