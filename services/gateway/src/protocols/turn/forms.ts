@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
+import { soleField } from "./utterance.ts";
 
 /** Whether Weir itself holds an action for an approver, rather than an agent asking its user. */
 export function isApproval({ agent, value, schema }: OpenQuestion): boolean {
@@ -26,6 +27,8 @@ export function wordsOf(question: OpenQuestion): string {
 function hintOf({ $schema: _, ...schema }: JsonObject): string {
   if (Array.isArray(schema.enum)) return ` (${schema.enum.join(", ")})`;
   if (schema.type === "boolean") return " (yes or no)";
+  const only = Object.keys(schema.properties ?? {}).length === 1 ? soleField(schema) : undefined;
+  if (only && only.schema.type !== "object" && only.schema.type !== "array") return hintOf(only.schema);
   return schema.type === "object" || schema.type === "array"
     ? `\n\nAnswer in JSON that fits: ${JSON.stringify(schema)}`
     : "";

@@ -49,11 +49,17 @@ export function valueOfText(text: string, schema: JsonObject): Json {
   if (takesText(schema)) return text;
   if (schema.type === "boolean") return ownValue(YES_OR_NO, text.trim().toLowerCase()) ?? jsonOf(text) ?? text;
   const value = jsonOf(text);
+  const only = soleField(schema);
+  if (isJsonObject(value) || !only) return value ?? text;
+  return { [only.name]: valueOfText(text, only.schema) };
+}
+
+/** The field that plain text fills: a form's only required one, or its only one. */
+export function soleField(schema: JsonObject): { readonly name: string; readonly schema: JsonObject } | undefined {
   const fields = Object.entries(isJsonObject(schema.properties) ? schema.properties : {});
   const required = fields.filter(([name]) => Array.isArray(schema.required) && schema.required.includes(name));
   const [only, ...others] = required.length > 0 ? required : fields;
-  if (isJsonObject(value) || !only || others.length > 0) return value ?? text;
-  return { [only[0]]: valueOfText(text, isJsonObject(only[1]) ? only[1] : {}) };
+  return only && others.length === 0 ? { name: only[0], schema: isJsonObject(only[1]) ? only[1] : {} } : undefined;
 }
 
 const lacking = (ports: Ports, given: JsonObject): string[] =>
