@@ -15,3 +15,17 @@ export interface Checkpoint {
 export const NO_CHECKPOINT: Checkpoint = { offset: 0, open: [], due: [] };
 
 export const checkpoints = (store: Store) => store.collection<Checkpoint>("runtime.checkpoints");
+
+/**
+ * Stores a checkpoint unless a later one is there. A former owner that wakes from a pause would otherwise move it back,
+ * to records that retention may have taken since.
+ */
+export async function raiseCheckpoint(store: Store, partition: number, checkpoint: Checkpoint): Promise<void> {
+  const [stored, id] = [checkpoints(store), String(partition)];
+  // A write is lost only to another owner's, which raises the checkpoint too, so this ends.
+  for (let raised = false; !raised; ) {
+    const { value, revision = 0 } = (await stored.get(id)) ?? {};
+    raised =
+      (value !== undefined && value.offset >= checkpoint.offset) || (await stored.putIf(id, checkpoint, revision));
+  }
+}

@@ -10,7 +10,7 @@ import {
   WeirError,
 } from "@weir/core";
 import { ApprovalIndexer } from "../gate/approval-index.ts";
-import { type Checkpoint, checkpoints } from "./checkpoints.ts";
+import { type Checkpoint, raiseCheckpoint } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
 import type { Duties, Partition } from "./partition.ts";
@@ -98,12 +98,15 @@ export class Keeper implements Duties {
   async checkpoint(partitions: readonly Partition[]): Promise<void> {
     const moved = partitions.filter((partition) => this.#checkpointed.get(partition) !== partition.position);
     if (moved.length === 0) return;
-    const documents = moved.map((partition) => ({ id: String(partition.index), value: this.#checkpointOf(partition) }));
+    const taken = moved.map((partition) => ({ partition, checkpoint: this.#checkpointOf(partition) }));
     await this.#env.log.flushed();
     await this.listSessions();
-    await checkpoints(this.#env.store).putMany(documents);
-    for (const [i, partition] of moved.entries())
-      this.#checkpointed.set(partition, documents[i]?.value.offset as number);
+    await Promise.all(
+      taken.map(async ({ partition, checkpoint }) => {
+        await raiseCheckpoint(this.#env.store, partition.index, checkpoint);
+        this.#checkpointed.set(partition, checkpoint.offset);
+      }),
+    );
   }
 
   /** Fails each firing that has waited this long for an agent that no live factory hosts, and resends lost letters. */
