@@ -10,6 +10,7 @@ import {
   type Transport,
   WeirError,
 } from "@weir/core";
+import { OpenCalls } from "./open-calls.ts";
 import { serverSentEvents } from "./server-sent-events.ts";
 
 export interface ConnectOptions {
@@ -21,10 +22,10 @@ export interface ConnectOptions {
 
 /** A transport over the gateway's HTTP API. A lost connection throws `unreachable`. */
 export function httpTransport({ url, token }: ConnectOptions): Transport {
-  const closing = new AbortController();
+  const calls = new OpenCalls();
   const unreachable = (cause: unknown): WeirError => {
     if (cause instanceof WeirError) return cause;
-    if (closing.signal.aborted) return new WeirError("closed", "This client is closed.");
+    if (calls.isClosed) return new WeirError("closed", "This client is closed.");
     const why = messageOf((cause as Error | undefined)?.cause ?? cause);
     return new WeirError(
       "unreachable",
@@ -33,13 +34,13 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
     );
   };
 
-  async function call(path: string, body: unknown, accept: string, signal?: AbortSignal): Promise<Response> {
+  async function call(path: string, body: unknown, accept: string, signal: AbortSignal): Promise<Response> {
     const bearer = typeof token === "function" ? await token() : token;
     const response = await fetch(`${url.replace(/\/$/, "")}/v1${path}`, {
       method: body === undefined ? "GET" : "POST",
       headers: { accept, "content-type": "application/json", ...(bearer && { authorization: `Bearer ${bearer}` }) },
       body: body === undefined ? undefined : JSON.stringify(body),
-      signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+      signal,
     });
     if (response.ok) return response;
     const failure = FailureSchema.safeParse(await response.json().catch(() => undefined));
@@ -47,17 +48,21 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
   }
 
   async function json<T>(path: string, body?: unknown): Promise<T> {
+    const open = calls.begin();
     try {
-      return (await (await call(path, body, "application/json")).json()) as T;
+      return (await (await call(path, body, "application/json", open.signal)).json()) as T;
     } catch (error) {
       throw unreachable(error);
+    } finally {
+      open.end();
     }
   }
 
   /** The data of each event, up to the one named `end`. A stream that stops short of that was cut off. */
   async function* events(path: string, body: unknown, signal?: AbortSignal): AsyncGenerator<[string, unknown]> {
+    const open = calls.begin(signal);
     try {
-      const response = await call(path, body, "text/event-stream", signal);
+      const response = await call(path, body, "text/event-stream", open.signal);
       for await (const { event, data } of serverSentEvents(response.body as ReadableStream<Uint8Array<ArrayBuffer>>)) {
         if (event === "end") return;
         if (event === "failure") throw WeirError.from(FailureSchema.parse(JSON.parse(data)));
@@ -66,6 +71,8 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
       throw new Error("the connection closed");
     } catch (error) {
       if (!signal?.aborted) throw unreachable(error);
+    } finally {
+      open.end();
     }
   }
 
@@ -102,7 +109,7 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
     },
     fork: async (id, options) => (await json<{ id: string }>(`${sessionPath(id)}/forks`, options)).id,
     replay: async (id, options) => (await replyOf(`${sessionPath(id)}/replays`, options)) as Replay,
-    close: async () => closing.abort(),
+    close: async () => calls.close(),
   };
 }
 
