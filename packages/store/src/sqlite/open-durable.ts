@@ -28,13 +28,23 @@ export function openDurable({ path, format, schema }: DurableOptions): Connectio
     connection.exec("PRAGMA secure_delete = ON");
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     if (found < format) connection.transaction(() => connection.exec(`${schema}; PRAGMA user_version = ${format}`));
-    return connection;
+    return { ...connection, close: () => closeCompactly(connection) };
   } catch (cause) {
     opened?.close();
     if (cause instanceof WeirError) throw cause;
     const mend = "Check that the folder can be written and that the file is Weir's, or choose another data folder.";
     throw new WeirError("storage_failed", `Cannot open ${path}: ${messageOf(cause)}. ${mend}`, { cause });
   }
+}
+
+/** libsql would leave the write-ahead log behind, at the 4 MB to which it grows. */
+function closeCompactly(connection: Connection): void {
+  try {
+    connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch {
+    // As on a full disk. The log then stays, and the next opening reads it.
+  }
+  connection.close();
 }
 
 /** Moves a database's write-ahead log into it and empties that log, which may hold old copies of deleted rows. */
