@@ -35,7 +35,7 @@ export function startContender(name: string, options: object = {}): Contender {
   const folder = mkdtempSync(join(tmpdir(), "weir-bench-"));
   const settings = JSON.stringify({ folder, postgres: process.env.WEIR_TEST_POSTGRES_URL, ...options });
   const child = fork(join(PEERS, "contender.mjs"), [name.toLowerCase(), settings], {
-    execArgv: ["--expose-gc"],
+    execArgv: ["--expose-gc", "--no-warnings"],
     env: { ...process.env, MASTRA_TELEMETRY_DISABLED: "1" },
   });
   const exit = once(child, "exit");

@@ -34,6 +34,7 @@ export class Partition {
   readonly #stop: () => void;
   /** Every session whose first entry lies at or after this offset is in memory. */
   #completeFrom: number;
+  #admitted = 0;
 
   constructor(env: Environment, duties: Duties, index: number, from: number, onBroken: (error: Error) => void) {
     this.#env = env;
@@ -57,6 +58,7 @@ export class Partition {
   session(id: string, fresh = false): LiveSession {
     const known = this.sessions.get(id);
     if (known) return known;
+    if (++this.#admitted % MAX_IDLE_SESSIONS === 0) this.#makeRoom();
     const session = new LiveSession(this.#env, this.#observer, id, this.index);
     this.sessions.set(id, session);
     this.stranded.delete(id);
@@ -86,8 +88,7 @@ export class Partition {
     let excess = this.sessions.size - MAX_IDLE_SESSIONS;
     for (const session of this.sessions.values()) {
       if (session.isUntidy) work.push(session.tidy(tends));
-      const busy = session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
-      if (busy || (excess <= 0 && now - session.usedAt < idleMs)) continue;
+      if (this.#isBusy(session) || (excess <= 0 && now - session.usedAt < idleMs)) continue;
       excess--;
       this.#drop(session, leftMemory());
       if (tends && isShortLived(session.id)) work.push(this.#forget(session));
@@ -99,6 +100,19 @@ export class Partition {
     this.#stop();
     this.owned = false;
     for (const session of [...this.sessions.values()]) this.#drop(session, error);
+  }
+
+  #isBusy(session: LiveSession): boolean {
+    return session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
+  }
+
+  /** Thousands of sessions can come between two sweeps. Those whose storage needs tending are left to the sweep. */
+  #makeRoom(): void {
+    let excess = this.sessions.size - MAX_IDLE_SESSIONS;
+    for (const session of this.sessions.values()) {
+      if (excess-- <= 0) return;
+      if (!this.#isBusy(session) && !session.isUntidy && !isShortLived(session.id)) this.#drop(session, leftMemory());
+    }
   }
 
   async #forget({ id, hasBlobs }: LiveSession): Promise<void> {

@@ -36,22 +36,22 @@ export function conditionTests(condition: PlanCondition | undefined): PlanTest[]
 
 /** The steps that this one waits for. */
 export function stepDependencies(name: string, step: Step): string[] {
-  const sourceOf = (reference: string): string => parseReference(reference).source;
-  const before = [...Object.values(step.inputs).flatMap(bindingReferences), ...conditionTests(step.when).map(fromOf)];
-  const afterwards = [
-    ...conditionTests(step.loop?.until).map(fromOf),
-    ...Object.values(step.compensate?.inputs ?? {}).flatMap(bindingReferences),
-  ];
-  const sources = new Set([
-    ...before.map(sourceOf),
-    ...afterwards.map(sourceOf).filter((source) => source !== name),
-    ...(step.after ?? []),
-  ]);
+  const sources = new Set<string>();
+  const add = (reference: string, except?: string): void => {
+    const dot = reference.indexOf(".");
+    const source = dot < 0 ? reference : reference.slice(0, dot);
+    if (source !== except) sources.add(source);
+  };
+  for (const binding of Object.values(step.inputs)) for (const reference of bindingReferences(binding)) add(reference);
+  for (const { from } of conditionTests(step.when)) add(from);
+  // What is read after the step has run may be its own outputs.
+  for (const { from } of conditionTests(step.loop?.until)) add(from, name);
+  for (const binding of Object.values(step.compensate?.inputs ?? {}))
+    for (const reference of bindingReferences(binding)) add(reference, name);
+  for (const source of step.after ?? []) sources.add(source);
   sources.delete(PLAN_INPUT);
   return [...sources];
 }
-
-const fromOf = (test: PlanTest): string => test.from;
 
 /** The steps in an order in which each follows those that it waits for. Steps on or after a cycle are left out. */
 export function orderSteps({ steps }: PlanBody): string[] {
