@@ -11,8 +11,8 @@ import type {
   SampleRequest,
 } from "./connector.ts";
 
-export const DEFAULT_MAX_ROWS = 100_000;
-export const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
+const DEFAULT_MAX_ROWS = 100_000;
+const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
 export const DEFAULT_TIMEOUT_MS = 60_000;
 export const CONNECT_TIMEOUT_MS = 10_000;
 

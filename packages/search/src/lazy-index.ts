@@ -1,7 +1,7 @@
 import type { EmbedProgress, TextVectors } from "./text-vectors.ts";
 
 /** The rest of a longer query is not read. */
-export const MAX_QUERY_CHARACTERS = 4000;
+const MAX_QUERY_CHARACTERS = 4000;
 
 export interface SearchOptions extends EmbedProgress {
   readonly query: string;

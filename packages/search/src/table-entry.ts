@@ -46,7 +46,7 @@ export interface TableEntry {
 const spell = (name: string): string => splitWords(name).join(" ");
 
 /** Words that can name a thing: those of a text, less stop words and numbers. */
-export function namingWords(text: string): string[] {
+function namingWords(text: string): string[] {
   return contentWords(text).filter((word) => !/^\d/.test(word));
 }
 

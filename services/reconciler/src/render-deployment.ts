@@ -6,7 +6,7 @@ import type { DeployableAgent } from "./limits.ts";
 /** Holds the template's name. A reconciler touches no Deployment that lacks its own. */
 export const MADE_FROM_LABEL = "weir/made-from";
 export const DIGEST_ANNOTATION = "weir/digest";
-export const AGENT_ANNOTATION = "weir/agent";
+const AGENT_ANNOTATION = "weir/agent";
 
 /** The longest value of a label. */
 const MAX_NAME_LENGTH = 63;

@@ -22,7 +22,7 @@ export interface Draft {
 }
 
 /** `wanted`, or that with the first number that makes it free. */
-export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+function freeName(wanted: string, isTaken: (name: string) => boolean): string {
   let name = wanted;
   for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
   return name;

@@ -11,7 +11,7 @@ export function asText(value: Json | undefined): string {
 }
 
 /** Percent-encodes all but the unreserved characters, so that a value cannot end its place in a URL. */
-export function encodeValue(value: Json | undefined): string {
+function encodeValue(value: Json | undefined): string {
   const encoded = encodeURIComponent(Buffer.from(asText(value)).toString());
   return encoded.replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }

@@ -46,7 +46,7 @@ function parserOptions(dialect: Omit<Dialect, "head" | "regularity">): Options {
 }
 
 /** The way of splitting a file's start that gives the most regular rows. */
-export function sniffDialect(start: string, given?: string): Dialect {
+function sniffDialect(start: string, given?: string): Dialect {
   const declared = DECLARED_DELIMITER.exec(start)?.[1];
   const chosen = given?.replace(/^(?:\\t|tab)$/, "\t") ?? declared;
   const backslashed = /[^\\]\\"[^,;\t|\r\n"]/.test(start) && !/[^,;\t|\r\n\\]""[^,;\t|\r\n]/.test(start);

@@ -4,7 +4,7 @@ import { canonicalJson, type Json, type JsonObject, WeirError } from "@weir/core
 import type { ChatMessage } from "@weir/models";
 import type { Collection } from "@weir/store";
 
-export const DEFAULT_MODEL_CALLS = 200;
+const DEFAULT_MODEL_CALLS = 200;
 /** A tenant's cache has 16^5 slots, about a million. An answer replaces the one that held its slot. */
 const SLOT_DIGITS = 5;
 const UNUSABLE = new Set(["invalid_model_output", "answer_cut_off", "model_refused"]);

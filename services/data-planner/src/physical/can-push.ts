@@ -108,6 +108,6 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
   }
 }
 
-export function sameKind(a: Column["type"], b: Column["type"]): boolean {
+function sameKind(a: Column["type"], b: Column["type"]): boolean {
   return a === b || (familyOf(a) !== undefined && familyOf(a) === familyOf(b));
 }

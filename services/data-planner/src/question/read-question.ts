@@ -72,7 +72,7 @@ function isName(phrase: Phrase): boolean {
   return !isOperator(phrase) && phrase.words[0]?.from !== 0 && /^\p{Lu}/u.test(phrase.text);
 }
 
-export function ownColumns({ holders }: Mention, target: TableAddress): ColumnAddress[] {
+function ownColumns({ holders }: Mention, target: TableAddress): ColumnAddress[] {
   return holders.filter(({ table }) => table === target.table);
 }
 

@@ -212,7 +212,7 @@ export class Execution {
   }
 }
 
-export function keysAt(rows: readonly Row[], index: number): Scalar[] {
+function keysAt(rows: readonly Row[], index: number): Scalar[] {
   return [...new Set(rows.map((row) => row[index]))].filter((key) => key !== undefined && typeof key !== "object");
 }
 

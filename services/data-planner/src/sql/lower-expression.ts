@@ -26,7 +26,7 @@ const MEASURES = { count_star: "count", count: "count", sum: "sum", avg: "avg", 
 const MAX_EXACT_DIGITS = 15;
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 
-export const argumentsOf = (call: AstExpression): AstExpression[] =>
+const argumentsOf = (call: AstExpression): AstExpression[] =>
   (call.arguments ?? []).map(({ expression }) => expression);
 
 /** Turns the expressions of one SELECT into the plan's, and gathers the aggregates and model calls among them. */

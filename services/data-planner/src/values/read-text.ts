@@ -4,7 +4,7 @@ import { keyOf, type Word, wordsIn } from "./words.ts";
 
 const MAX_PHRASE_WORDS = 6;
 /** A longer text is prose, of which not every word can be placed. */
-export const MAX_READ_WORDS = 60;
+const MAX_READ_WORDS = 60;
 /** Columns with a complete profile cost nothing to look in. Of the others, this many are asked. */
 const MAX_PROBED_COLUMNS = 16;
 

@@ -2,7 +2,7 @@ import { splitWords } from "@weir/search";
 import { singular, wordSet } from "../nl2q/link/word-forms.ts";
 
 /** Words that frame a request and restrict nothing. Negations, comparisons, counts and "or" are not among them. */
-export const FILLER = wordSet(`
+const FILLER = wordSet(`
   a an the of in on at to for from by with and as is are am be been was were do does did have has had there that this
   these those which what where who i m me my we us our you it its s d ll would could can please hi hello thanks want
   wants like need look looking seek seeking search searching find show list give get tell see any all some interested

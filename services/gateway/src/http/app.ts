@@ -18,7 +18,7 @@ import { ROUTES } from "./routes.ts";
 
 const PREFLIGHT_SECONDS = 600;
 
-export function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
+function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
   const { desk, settings, logger, version, telemetry } = options;
   const app = new Hono<GatewayEnv>();
   app.use(onlyFromThisMachineUnlessLocked(door, settings));

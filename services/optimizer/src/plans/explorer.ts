@@ -6,7 +6,7 @@ import type { Evidence } from "./evidence.ts";
 import type { PlanSlot } from "./plan-slots.ts";
 
 /** At most one run in this many tries another agent, and the extra cost is at most that share of the spend. */
-export const RUNS_PER_TRIAL = 20;
+const RUNS_PER_TRIAL = 20;
 /** An agent is tried this often in a row, which is as many calls as it takes to notice a change. */
 const TRIALS_IN_A_ROW = 3;
 const MAX_ACCOUNTS = 10_000;

@@ -2,7 +2,7 @@ import type { Estimate } from "@weir/core";
 import { FREE, isWithin, type Limits, NO_LIMITS, type Outlook, type Point, type Slot } from "./slot.ts";
 
 /** Up to this many combinations of options, the frontier is exact. */
-export const MAX_EXACT_COMBINATIONS = 10_000;
+const MAX_EXACT_COMBINATIONS = 10_000;
 /** Beyond that, each slot keeps one partial plan for each cell of a square grid over latency and quality. */
 const GRID = 14;
 

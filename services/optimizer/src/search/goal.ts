@@ -4,7 +4,7 @@ import { type Limits, ROUNDING } from "./slot.ts";
 /** With no objective and no `minQuality`, a plan is good enough at this share of the best quality within the limits. */
 export const GOOD_ENOUGH = 0.95;
 
-export const NOTHING_SPENT: Usage = { costUsd: 0, latencyMs: 0, tokens: 0 };
+const NOTHING_SPENT: Usage = { costUsd: 0, latencyMs: 0, tokens: 0 };
 
 /** What the caller wants of the work that remains. */
 export interface Goal {

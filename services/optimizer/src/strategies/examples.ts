@@ -5,7 +5,7 @@ import { type Subject, subjectId } from "../stats/statistics.ts";
 import { answerKey, confidenceOf, digest, leavesOf } from "./answer-key.ts";
 
 /** For each agent. Which ones stay depends on their input alone, so all agents keep the same problems. */
-export const MAX_EXAMPLES = 10_000;
+const MAX_EXAMPLES = 10_000;
 const MAX_TEXT_LENGTH = 4000;
 
 /** How an agent did on a problem. Of its output, only what tells whether two answers agree is kept. */

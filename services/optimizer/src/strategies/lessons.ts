@@ -7,7 +7,7 @@ import { learnRouter, type Router } from "./learn-router.ts";
 import { meanQuality, type Trials } from "./trials.ts";
 
 /** Strategies are learned from problems that all their members have answered, once there are this many. */
-export const MIN_SHARED_EXAMPLES = 30;
+const MIN_SHARED_EXAMPLES = 30;
 const MAX_COMPARED_AGENTS = 32;
 const MAX_LESSONS = 64;
 /** It learns again when an agent's examples have grown by this factor. */

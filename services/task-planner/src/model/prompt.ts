@@ -11,7 +11,7 @@ import {
 } from "@weir/core";
 import type { Entry } from "../catalog.ts";
 
-export const MAX_MODEL_STEPS = 12;
+const MAX_MODEL_STEPS = 12;
 const MAX_DESCRIPTION_LENGTH = 300;
 const MAX_PORT_DESCRIPTION_LENGTH = 80;
 const MAX_RESULT_LENGTH = 2000;

@@ -14,7 +14,7 @@ import { z } from "zod";
 import { readDataFile } from "../../files/read-data-file.ts";
 import { readText } from "../../files/read-text.ts";
 
-export const MAX_CASES = 100_000;
+const MAX_CASES = 100_000;
 
 const RowSchema = z.strictObject({
   id: z.union([z.string().min(1), z.number()]).optional(),

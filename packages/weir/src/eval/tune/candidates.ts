@@ -47,7 +47,7 @@ export function candidatesOf({ lessons, instructions, count, examplesEach, seed 
 }
 
 /** Takes one of each answer before a second of any, so that a rare label is shown too. The order is mixed. */
-export function draw(lessons: readonly Lesson[], count: number, seed: string, fromMistakes: boolean): Example[] {
+function draw(lessons: readonly Lesson[], count: number, seed: string, fromMistakes: boolean): Example[] {
   const isEasy = ({ miss }: Lesson): number => Number(fromMistakes && miss === undefined);
   const taken = new Map<string, number>();
   const ranked = inSeededOrder(lessons, seed)

@@ -2,7 +2,7 @@ import type { CatalogSource, CatalogTable } from "@weir/core";
 import { terms, WordIndex } from "@weir/search";
 
 /** With no more tables than this, a source is considered whole. */
-export const MAX_TABLES_IN_SCOPE = 30;
+const MAX_TABLES_IN_SCOPE = 30;
 const MAX_TABLES_RETRIEVED = 18;
 /** How much more a word counts in a table's name than in its columns. */
 const NAME_WEIGHT = 3;

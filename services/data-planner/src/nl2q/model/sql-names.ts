@@ -4,7 +4,7 @@ import { fault, findTable } from "./checked-query.ts";
 import { isSymbol, isWord, type Lexeme } from "./lex-query.ts";
 
 /** Words that are never a bare name. */
-export const RESERVED = wordSet(`
+const RESERVED = wordSet(`
   all and as asc between by case collate cross desc distinct else end escape except exists false fetch from full glob
   group having ilike in inner intersect is join lateral left like limit natural not null offset on or order outer over
   qualify recursive regexp right select then true union using when where window with`);
