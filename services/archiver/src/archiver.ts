@@ -1,4 +1,4 @@
-import { archivePageId, archivePages, archiveWatermarks, type Environment } from "@weir/agent";
+import { archivePageId, archivePages, archiveWatermarks, type Environment, putIfLater } from "@weir/agent";
 import { isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry, Membership } from "@weir/streams";
 
@@ -107,13 +107,7 @@ class RunningArchiver implements Archiver {
   }
 
   async #raiseWatermark(tenure: Tenure, to: number): Promise<void> {
-    const watermarks = archiveWatermarks(this.#env.store);
-    const id = String(tenure.partition);
-    // A write is lost only to another archiver's, which raises the watermark too, so this ends.
-    for (let raised = false; !raised; ) {
-      const { value = 0, revision = 0 } = (await watermarks.get(id)) ?? {};
-      raised = value >= to || (await watermarks.putIf(id, to, revision));
-    }
+    await putIfLater(archiveWatermarks(this.#env.store), tenure.partition, to, (offset) => offset);
     tenure.watermark = to;
     tenure.progressedAt = this.#env.clock.now();
   }

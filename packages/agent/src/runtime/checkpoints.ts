@@ -1,4 +1,5 @@
 import type { Store } from "@weir/store";
+import { putIfLater } from "./put-if-later.ts";
 
 /**
  * Where a partition's owner starts. It depends on the log alone, so the keeper writes it and every group reads it.
@@ -20,12 +21,5 @@ export const checkpoints = (store: Store) => store.collection<Checkpoint>("runti
  * Stores a checkpoint unless a later one is there. A former owner that wakes from a pause would otherwise move it back,
  * to records that retention may have taken since.
  */
-export async function raiseCheckpoint(store: Store, partition: number, checkpoint: Checkpoint): Promise<void> {
-  const [stored, id] = [checkpoints(store), String(partition)];
-  // A write is lost only to another owner's, which raises the checkpoint too, so this ends.
-  for (let raised = false; !raised; ) {
-    const { value, revision = 0 } = (await stored.get(id)) ?? {};
-    raised =
-      (value !== undefined && value.offset >= checkpoint.offset) || (await stored.putIf(id, checkpoint, revision));
-  }
-}
+export const raiseCheckpoint = (store: Store, partition: number, checkpoint: Checkpoint): Promise<void> =>
+  putIfLater(checkpoints(store), partition, checkpoint, ({ offset }) => offset);

@@ -5,6 +5,7 @@ export * from "./data-format.ts";
 export { type Clock, type Environment, randomUniques, systemClock } from "./environment.ts";
 export type { LiveSession } from "./live-session.ts";
 export { liveAgentsIn } from "./presence.ts";
+export { putIfLater } from "./put-if-later.ts";
 export * from "./read-messages.ts";
 export * from "./runtime.ts";
 export { closedError, type SessionHost } from "./session-host.ts";
