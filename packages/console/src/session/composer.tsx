@@ -1,4 +1,4 @@
-import { isServiceAddress, matchesTags, type SessionStatus } from "@weir/core";
+import { isServiceAddress, listensToUser, USER_TAGS } from "@weir/core";
 import { type ReactNode, useRef } from "react";
 import { useRole } from "../shell/overview.ts";
 import { ActionButton, useAction } from "../ui/action.tsx";
@@ -7,11 +7,7 @@ import { Problem } from "../ui/states.tsx";
 import { useDraft } from "../ui/use-draft.ts";
 import { type SessionView, startRun } from "./live-session.ts";
 
-const USER_TAGS = ["user"];
 const MAX_SUGGESTIONS = 2;
-
-const listensToUser = ({ agents }: SessionStatus): boolean =>
-  agents.some(({ places }) => places.some(({ listen }) => matchesTags(listen, USER_TAGS)));
 
 interface ComposerProps {
   readonly view: SessionView;

@@ -1,4 +1,4 @@
-import { valueAt } from "@weir/core";
+import { isApproval, valueAt } from "@weir/core";
 import type { ReactNode } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { useRole } from "../shell/overview.ts";
@@ -8,23 +8,19 @@ import { Badge } from "../ui/badge.tsx";
 import { preview } from "../ui/format.ts";
 import { JsonTree } from "../values/json-tree.tsx";
 import type { SessionView } from "./live-session.ts";
-import type { Ending, Entry, Question } from "./transcript.ts";
+import type { Ending, Entry } from "./transcript.ts";
 
 interface QuestionCardProps {
   readonly view: SessionView;
   readonly entry: Extract<Entry, { kind: "question" }>;
 }
 
-/** Whether Weir itself holds an action for an approver, rather than an agent asking its user. */
-const isApproval = ({ schema, value }: Question, from: string): boolean =>
-  valueAt(value, ["agent"]) === from && ["decision", "action"].some((field) => valueAt(schema, ["properties", field]));
-
 export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
   const { question, ending, from, run = "" } = entry;
   const { session } = view;
   const mayApprove = useRole("approver");
   const isReview = from === "ask" && valueAt(question.value, ["plan"]) !== undefined;
-  const isDecision = isReview || isApproval(question, from);
+  const isDecision = isReview || isApproval({ ...question, agent: from });
   const [prompt, ...plan] = isReview ? question.prompt.split(/(?<="\?)\n/) : [question.prompt];
   const answer = (value: Parameters<typeof session.answer>[0]["value"]) =>
     session.answer({ question: question.id, value });

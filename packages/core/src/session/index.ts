@@ -1,6 +1,7 @@
 export { noApproval } from "./approvals.ts";
 export { AuditTrail } from "./audit-trail.ts";
 export * from "./compare-replay.ts";
+export * from "./conversation.ts";
 export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
 export { fold, type Verdict } from "./fold.ts";
 export { executionId } from "./fold-client.ts";

@@ -1,6 +1,6 @@
-import { type JsonObject, ownValue } from "@weir/core";
+import { isApproval, type JsonObject, ownValue } from "@weir/core";
 import type { Part } from "../turn/answer.ts";
-import { formOf, isApproval, wordsOf } from "../turn/forms.ts";
+import { formOf, wordsOf } from "../turn/forms.ts";
 import type { Turn } from "../turn/turn.ts";
 
 const STATES: Readonly<Record<string, string>> = {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
+  isApproval,
   isJsonObject,
   type JsonObject,
   JsonObjectSchema,
@@ -13,7 +14,6 @@ import { z } from "zod";
 import type { Admitted } from "../../http/admission.ts";
 import { bodyOf } from "../../http/read-body.ts";
 import { cancelOnHangUp, dataStream, type Emit } from "../streaming.ts";
-import { isApproval } from "../turn/forms.ts";
 import type { Model, Models } from "../turn/models.ts";
 import { openTurn, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";

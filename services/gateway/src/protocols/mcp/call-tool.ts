@@ -3,6 +3,7 @@ import {
   dataQuery,
   dataSearch,
   didYouMean,
+  isApproval,
   type Json,
   type JsonObject,
   JsonObjectSchema,
@@ -16,7 +17,7 @@ import type { Admitted } from "../../http/admission.ts";
 import { publicFailure } from "../../http/problems.ts";
 import { RpcIdSchema, type RpcMessage, rpcError, rpcResult } from "../json-rpc.ts";
 import { dataStream, type Emit } from "../streaming.ts";
-import { formOf, isApproval, wordsOf } from "../turn/forms.ts";
+import { formOf, wordsOf } from "../turn/forms.ts";
 import { enabledAgents, type Model, modelOfAgent, PLANNER } from "../turn/models.ts";
 import { openTurn, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";

@@ -1,5 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
-import { isApproval } from "../turn/forms.ts";
+import { isApproval, isJsonObject, type Json, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
 
 const WRAPPER = "answer";
 const PLAIN_TYPES: readonly unknown[] = ["string", "number", "integer", "boolean"];

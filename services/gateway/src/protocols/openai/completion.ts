@@ -1,6 +1,7 @@
 import type { JsonObject } from "@weir/core";
+import { isApproval } from "@weir/core";
 import type { Emit } from "../streaming.ts";
-import { formOf, isApproval, wordsOf } from "../turn/forms.ts";
+import { formOf, wordsOf } from "../turn/forms.ts";
 import type { Turn } from "../turn/turn.ts";
 
 /** A chat client keeps only text, so the bookmark travels as a link definition, which Markdown does not show. */

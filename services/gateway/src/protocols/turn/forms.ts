@@ -1,11 +1,5 @@
-import { isJsonObject, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
+import { isApproval, isJsonObject, type JsonObject, type OpenQuestion } from "@weir/core";
 import { soleField } from "./utterance.ts";
-
-/** Whether Weir itself holds an action for an approver, rather than an agent asking its user. */
-export function isApproval({ agent, value, schema }: OpenQuestion): boolean {
-  const decides = ["decision", "action"].some((field) => valueAt(schema, ["properties", field]) !== undefined);
-  return decides && valueAt(value, ["agent"]) === agent;
-}
 
 /** A form as a protocol's client gets it. */
 export function formOf(question: OpenQuestion): JsonObject {

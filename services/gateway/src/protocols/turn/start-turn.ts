@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
 import {
   AskSchema,
+  listensToUser,
   type Message,
-  matchesTags,
   parse,
   type RunStart,
   type SessionStatus,
   type Transport,
+  USER_TAGS,
   WeirError,
 } from "@weir/core";
 import type { Model } from "./models.ts";
 import { Turn } from "./turn.ts";
 import { inputsOf, type Utterance } from "./utterance.ts";
 
-const USER_TAGS = ["user"];
 const STEP = "call";
 const TURN_ID = /^([^~]+)~([1-9]\d{0,14})(?:~(\d{1,15})~(.+))?$/;
 
@@ -54,9 +54,6 @@ export async function openTurn(desk: Transport, model: Model, id: string): Promi
 }
 
 const applicationOf = (model: Model): string | undefined => (model.kind === "application" ? model.name : undefined);
-
-const listensToUser = ({ agents }: SessionStatus): boolean =>
-  agents.some(({ places }) => places.some(({ listen }) => matchesTags(listen, USER_TAGS)));
 
 async function statusFor(desk: Transport, model: Model, session: string): Promise<SessionStatus> {
   const status = await desk.status(session);

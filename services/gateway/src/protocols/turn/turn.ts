@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  isApproval,
   type Json,
   type Message,
   type OpenQuestion,
@@ -9,7 +10,6 @@ import {
   WeirError,
 } from "@weir/core";
 import { Answer, type Ending, type Piece } from "./answer.ts";
-import { isApproval } from "./forms.ts";
 import type { Model } from "./models.ts";
 import { type Utterance, valueOfText } from "./utterance.ts";
 
