@@ -4,7 +4,7 @@ import { type Run, type Session, WeirError } from "weir";
 
 const RETRY_MS = 500;
 
-const PLAN = {
+export const ORDER_PLAN = {
   steps: {
     quote: { agent: "quote", inputs: { order: { from: "input.order" } } },
     reserve: { agent: "reserve", inputs: { quote: { from: "quote.quote" } } },
@@ -38,7 +38,7 @@ async function persistently<T>(call: () => Promise<T>): Promise<T> {
 export async function placeOrder(session: Session, id: string): Promise<Order> {
   const [{ seq }, run] = await Promise.all([
     persistently(() => session.post({ id, value: id, tags: ["note"] })),
-    persistently(() => session.run({ id, plan: PLAN, input: { order: id } })),
+    persistently(() => session.run({ id, plan: ORDER_PLAN, input: { order: id } })),
   ]);
   return { id, session: session.id, seq, run };
 }

@@ -6,6 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, v
 import { connect, type Weir } from "weir";
 import { parse } from "yaml";
 import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { ORDER_PLAN } from "../chaos/customers.ts";
 import { Deployment } from "../support/deployment.ts";
 import { testServer, testTool } from "../support/servers.ts";
 import { Namespace } from "./namespace.ts";
@@ -21,16 +22,6 @@ const TOKEN = "the-operators-token";
 const REQUEST = "I am looking for a data scientist position in SF bay area.";
 const AGENTS = "registry.example.com/agents";
 const CUSTOMERS = 4;
-
-const ORDER = {
-  steps: {
-    quote: { agent: "quote", inputs: { order: { from: "input.order" } } },
-    reserve: { agent: "reserve", inputs: { quote: { from: "quote.quote" } } },
-    pay: { agent: "pay", inputs: { reservation: { from: "reserve.reservation" } } },
-    confirm: { agent: "confirm", inputs: { receipt: { from: "pay.receipt" } } },
-  },
-  outputs: { confirmation: { from: "confirm.confirmation" } },
-};
 
 const eventually = <T>(assert: () => T | Promise<T>) => vi.waitFor(assert, { timeout: 120_000, interval: 250 });
 
@@ -204,7 +195,7 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     async function keep(runs: object[], running: () => Promise<object>) {
       while (isUpgrading) runs.push(await running().catch((error) => ({ status: "threw", error })));
     }
-    const order = async () => (await weir.sessions.create()).run({ plan: ORDER, input: { order: "tea" } });
+    const order = async () => (await weir.sessions.create()).run({ plan: ORDER_PLAN, input: { order: "tea" } });
     const load = Promise.all([
       ...Array.from({ length: CUSTOMERS }, () => keep(orders, order)),
       keep(others, askForJobs),
