@@ -13,6 +13,7 @@ export {
 export { Switches } from "./gate/switches.ts";
 export { type Kept, type KeptFor, type KeptValues, keptCollection, keptPrefix } from "./kept-values.ts";
 export * from "./load-agents.ts";
+export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";
 export * from "./serve.ts";

@@ -1,12 +1,8 @@
-import { type CreateService, defineAgent, serve } from "@weir/agent";
+import { type CreateService, defineAgent, onFirstUse, serve } from "@weir/agent";
 import { dataQuery, dataSave, dataTransform } from "@weir/core";
 import { z } from "zod";
-import { answerQuery } from "./answer-query.ts";
-import { Connections } from "./catalog/connections.ts";
-import { savedQueryAgent, saveQuery } from "./saved/saved-queries.ts";
+import { savedQueryAgent } from "./saved/saved-query-agent.ts";
 import { TableSchema, toTable } from "./saved/table.ts";
-import { transformValue } from "./transform/transform-value.ts";
-import { type Shared, Workspace } from "./workspace.ts";
 
 const QUESTION_TIMEOUT_MS = 60 * 60_000;
 
@@ -20,19 +16,15 @@ const questionAgent = defineAgent({
 });
 
 export const createDataPlanner: CreateService = (dependencies) => {
-  const shared: Shared = { dependencies, connections: new Connections(dependencies), catalog: new Map() };
+  const planner = onFirstUse(async () => new (await import("./planner.ts")).Planner(dependencies));
   return {
     agents: [
-      serve(dataQuery, (request, ctx) =>
-        Workspace.open(shared, ctx, request, (workspace) => answerQuery(request, workspace)),
-      ),
-      serve(dataTransform, (request, ctx) =>
-        Workspace.open(shared, ctx, {}, (workspace) => transformValue(request, workspace)),
-      ),
-      serve(dataSave, (request, ctx) => Workspace.open(shared, ctx, {}, (workspace) => saveQuery(request, workspace))),
+      serve(dataQuery, async (request, ctx) => (await planner.get()).query(request, ctx)),
+      serve(dataTransform, async (request, ctx) => (await planner.get()).transform(request, ctx)),
+      serve(dataSave, async (request, ctx) => (await planner.get()).save(request, ctx)),
       questionAgent,
     ],
     discover: (address) => savedQueryAgent(address, dependencies.request),
-    close: () => shared.connections.close(),
+    close: async () => (await planner.ifUsed())?.close(),
   };
 };

@@ -1,4 +1,4 @@
-import { type Context, type CreateService, serve } from "@weir/agent";
+import { type Context, type CreateService, onFirstUse, serve } from "@weir/agent";
 import {
   dataAdd,
   dataApply,
@@ -17,43 +17,45 @@ import {
 } from "@weir/core";
 import type { CatalogView } from "./access/catalog-views.ts";
 import { needNamed } from "./catalog/names.ts";
-import { Registry } from "./registry.ts";
+import type { Registry } from "./registry.ts";
 import { Schedule } from "./sync/schedule.ts";
 
 /** The data registry: the catalog of sources, kept up to date by syncs, and searched at any level. */
 export const createDataRegistry: CreateService = (dependencies) => {
   const schedule = new Schedule(dependencies);
+  const code = onFirstUse(() => import("./registry.ts"));
   const registries = new Map<string, Registry>();
-  const of = ({ session: { tenant } }: Context): Registry => {
+  const of = async ({ session: { tenant } }: Context): Promise<Registry> => {
+    const { Registry } = await code.get();
     const registry = registries.get(tenant) ?? new Registry(tenant, dependencies, schedule);
     registries.set(tenant, registry);
     return registry;
   };
-  const viewFor = (ctx: Context): Promise<CatalogView> => of(ctx).views.of(ctx.session);
+  const viewFor = async (ctx: Context): Promise<CatalogView> => (await of(ctx)).views.of(ctx.session);
 
   const agents = [
     serve(dataAdd, async (spec, ctx) => {
-      const report = await of(ctx).apply([spec], ctx);
+      const report = await (await of(ctx)).apply([spec], ctx);
       // Whoever asked is waiting, and would rather hear of an unreachable server than have it tried again.
       if (report.sources.length === 0 && report.failed[0])
         throw WeirError.from({ ...report.failed[0].error, retryable: false });
       return report;
     }),
-    serve(dataApply, ({ sources }, ctx) => of(ctx).apply(sources, ctx)),
-    serve(dataDescribe, ({ sources }, ctx) => of(ctx).describe(sources, ctx)),
-    serve(dataSync, (request, ctx) => of(ctx).sync(request, ctx)),
-    serve(dataEdit, ({ name, ...edits }, ctx) => of(ctx).edit(name, edits)),
+    serve(dataApply, async ({ sources }, ctx) => (await of(ctx)).apply(sources, ctx)),
+    serve(dataDescribe, async ({ sources }, ctx) => (await of(ctx)).describe(sources, ctx)),
+    serve(dataSync, async (request, ctx) => (await of(ctx)).sync(request, ctx)),
+    serve(dataEdit, async ({ name, ...edits }, ctx) => (await of(ctx)).edit(name, edits)),
     serve(dataRemove, async ({ name }, ctx) => {
-      await of(ctx).remove(name);
+      await (await of(ctx)).remove(name);
       await dependencies.switches.turn(ctx.session.tenant, "sources", name, false);
       return { removed: name };
     }),
     serve(dataDisable, async ({ name, disabled }, ctx) => {
-      const { source } = await of(ctx).catalog.get(name);
+      const { source } = await (await of(ctx)).catalog.get(name);
       return dependencies.switches.turn(ctx.session.tenant, "sources", source.name, disabled);
     }),
     serve(dataRecord, async (request, ctx) => {
-      await of(ctx).record(request);
+      await (await of(ctx)).record(request);
       return null;
     }),
     serve(dataList, async (_request, ctx) => (await viewFor(ctx)).catalog.summaries()),

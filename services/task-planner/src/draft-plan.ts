@@ -1,10 +1,11 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { agentSearch, dataQuery, type JsonObject, type Plan, WeirError } from "@weir/core";
+import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
 import { type Draft, problemsOf } from "./draft.ts";
 import { type GroundedAnswer, planGrounded } from "./grounded/plan-grounded.ts";
 import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
-import { DATA_QUERY, type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
+import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 
 const MAX_AGENTS_SHOWN = 16;

@@ -1,33 +1,29 @@
-import { type Context, type CreateService, defineAgent, serve } from "@weir/agent";
-import { type JsonObject, planDraft, planPrice, planRevise } from "@weir/core";
+import { type CreateService, defineAgent, describedAs, onFirstUse, serve } from "@weir/agent";
+import { AskSchema, planDraft, planRevise } from "@weir/core";
 import { z } from "zod";
-import { defineAsker } from "./asker.ts";
-import { questionsOf } from "./draft.ts";
-import { type Drafting, draftPlan } from "./draft-plan.ts";
-import { Library, TASK_PLANNER } from "./knowledge.ts";
+import { TASK_PLANNER } from "./agent-names.ts";
 import { defineLearners } from "./learners.ts";
-import { revise } from "./revise.ts";
+
+/** A person may take days over a question. */
+const ASK_TIMEOUT_MS = 2 ** 31 - 1;
 
 export const createTaskPlanner: CreateService = (dependencies) => {
-  const { strategy } = dependencies;
-  const library = new Library(dependencies);
-  const prepare = async (input: JsonObject, ctx: Context): Promise<Drafting> => ({
-    knowledge: await library.knowledge(ctx),
-    strategy,
-    input,
-    ctx,
+  const planner = onFirstUse(async () => new (await import("./planner.ts")).Planner(dependencies));
+
+  const asker = defineAgent({
+    name: "ask",
+    description: "Turns a request into a plan",
+    inputs: { ask: describedAs(AskSchema, {}) },
+    outputs: { "plan.proposed": z.unknown() },
+    listen: { ask: { include: ["ask"] } },
+    timeoutMs: ASK_TIMEOUT_MS,
+    process: async ({ ask }, ctx) => ({ "plan.proposed": await (await planner.get()).propose(ask, ctx) }),
   });
 
-  const drafter = serve(planDraft, async ({ request, input, budget }, ctx) => {
-    const drafting = await prepare(input, ctx);
-    const draft = await draftPlan(request, drafting);
-    const { plan, projection, refusal, flows } = await ctx.request(planPrice, { plan: draft.plan, input, budget });
-    const questions = questionsOf(draft.plan, input, drafting.knowledge.catalog);
-    return { plan, projection, questions, strategy: draft.strategy, refusal, flows };
-  });
+  const drafter = serve(planDraft, async (request, ctx) => (await planner.get()).draft(request, ctx));
 
   const reviser = serve(planRevise, async (revision, ctx) => ({
-    plan: await revise(revision, await prepare(revision.input, ctx)),
+    plan: await (await planner.get()).revise(revision, ctx),
   }));
 
   const listener = defineAgent({
@@ -39,5 +35,6 @@ export const createTaskPlanner: CreateService = (dependencies) => {
     process: ({ request }) => ({ ask: { request } }),
   });
 
-  return { agents: [defineAsker(library, strategy), drafter, reviser, listener, ...defineLearners(library)] };
+  const learners = defineLearners(async () => (await planner.get()).library);
+  return { agents: [asker, drafter, reviser, listener, ...learners] };
 };

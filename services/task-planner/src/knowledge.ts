@@ -1,16 +1,12 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { agentCatalog, agentsOfPlan, ownValue, type PlanExample } from "@weir/core";
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
+import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
 import { Catalog } from "./catalog.ts";
 import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
 import { Memory, type Records, type Revisions } from "./memory.ts";
-
-/** The agent that has `user` messages planned. It is no step of any plan. */
-export const TASK_PLANNER = "task-planner";
-/** The data planner's agent. It is chosen by whether the data can answer, which its description cannot tell. */
-export const DATA_QUERY = "data-query";
 
 /** Runs cause a new training once they have added this share to the examples. */
 const RETRAIN_GROWTH = 0.1;

@@ -17,7 +17,8 @@ import {
   unpinStep,
   WeirError,
 } from "@weir/core";
-import { DATA_QUERY, type Library } from "./knowledge.ts";
+import { DATA_QUERY } from "./agent-names.ts";
+import type { Library } from "./knowledge.ts";
 
 /** A plan as it would be written for another day, without what was chosen for one run. */
 const general = ({ onFailure: _onFailure, ...plan }: Plan): Plan => rewriteSteps(plan, unpinStep);
@@ -26,16 +27,16 @@ const agentsOfSteps = (plan: Plan): string[] =>
   [...new Set(allSteps(plan).flatMap(({ agent }) => agent ?? []))].filter((agent) => !isServiceAddress(agent));
 
 /** The agents through which the planner is taught. */
-export function defineLearners(library: Library): Agent[] {
+export function defineLearners(library: () => Promise<Library>): Agent[] {
   const teacher = serve(planLearn, async ({ examples }, ctx) => {
-    await library.memory(ctx).teach(examples, "accepted");
+    await (await library()).memory(ctx).teach(examples, "accepted");
     // Training here keeps it off the next request.
-    await library.knowledge(ctx);
+    await (await library()).knowledge(ctx);
     return { learned: examples.length };
   });
 
   const critic = serve(planFeedback, async ({ run, session, verdict, step }, ctx) => {
-    const memory = library.memory(ctx);
+    const memory = (await library()).memory(ctx);
     const { request, plan } = await memory.findRun(run, session);
     const judged = step === undefined ? undefined : ownValue(plan.steps, step);
     if (step !== undefined && !judged) {
@@ -51,11 +52,11 @@ export function defineLearners(library: Library): Agent[] {
   });
 
   const eraser = serve(planForget, async ({ request }, ctx) => ({
-    forgotten: await library.memory(ctx).forget(request),
+    forgotten: await (await library()).memory(ctx).forget(request),
   }));
 
   const runEraser = serve(planErase, async ({ runs }, ctx) => {
-    const memory = library.memory(ctx);
+    const memory = (await library()).memory(ctx);
     const requests = (await memory.runsOf(ctx.session.id, runs)).map(({ request }) => request);
     if (requests.length > 0) await ctx.request(agentErase, { requests });
     await memory.eraseRuns(ctx.session.id, runs);
@@ -68,7 +69,7 @@ export function defineLearners(library: Library): Agent[] {
     inputs: { outcome: describedAs(PlanOutcomeSchema, {}) },
     listen: { outcome: { include: ["plan.outcome"] } },
     async process({ outcome: { run, request, plan, status, failedAgents } }, ctx) {
-      const memory = library.memory(ctx);
+      const memory = (await library()).memory(ctx);
       await memory.noteRun(run, ctx.session.id, request, plan);
       await ctx.step("score", () => memory.score(status === "done" ? agentsOfSteps(plan) : [], failedAgents));
       // Whether the data can answer is asked anew each time, and what only some may read is not kept for all.

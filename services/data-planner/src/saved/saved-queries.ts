@@ -1,19 +1,5 @@
-import { type Agent, type AgentAddress, type Context, defineAgent, describedAs, toJsonSchema } from "@weir/agent";
-import type { Scalar } from "@weir/connectors";
-import {
-  agentRegister,
-  agentResolve,
-  dataRecord,
-  isOptionalPort,
-  type Ports,
-  type QueryRequest,
-  type Requester,
-  type SavedQuery,
-  SavedQuerySchema,
-  WeirError,
-} from "@weir/core";
-import { loadSchemaCompiler } from "@weir/models";
-import { z } from "zod";
+import { toJsonSchema } from "@weir/agent";
+import { agentRegister, dataRecord, type Ports, type SavedQuery, WeirError } from "@weir/core";
 import { planCriteria } from "../criteria/plan-criteria.ts";
 import { usesOf } from "../plan/uses.ts";
 import { rewrite } from "../rules/rewrite.ts";
@@ -21,12 +7,8 @@ import { nodesOf } from "../sql/ast.ts";
 import { planSql } from "../sql/plan-sql.ts";
 import { SqlParser } from "../sql/sql-parser.ts";
 import type { Workspace } from "../workspace.ts";
-import { TableSchema, toTable } from "./table.ts";
-
-const ADAPTER_KIND = "query";
-
-const parameterIn = (wanted: unknown): string | undefined =>
-  typeof wanted === "string" ? /^\$(\w+)$/.exec(wanted)?.[1] : undefined;
+import { ADAPTER_KIND, bind, parameterIn } from "./saved-query-agent.ts";
+import { TableSchema } from "./table.ts";
 
 /** Checks a query against the catalog, and registers it. The registry's entry holds all that running it needs. */
 export async function saveQuery(saved: SavedQuery, workspace: Workspace): Promise<{ name: string; version: number }> {
@@ -64,42 +46,4 @@ async function parametersOf({ sql, criteria }: SavedQuery, workspace: Workspace)
   return [
     ...new Set(nodesOf(statement).flatMap((node) => (node.class === "PARAMETER" ? [node.identifier as string] : []))),
   ];
-}
-
-function bind({ sql, criteria }: SavedQuery, parameters: Readonly<Record<string, Scalar>>): QueryRequest {
-  if (!criteria) return { sql, parameters };
-  const where = Object.entries(criteria.where).map(([field, wanted]) => [
-    field,
-    parameterIn(wanted) ? parameters[parameterIn(wanted) as string] : wanted,
-  ]);
-  return { criteria: { ...criteria, where: Object.fromEntries(where) } };
-}
-
-/** The agent for a saved query, or undefined where the registry's entry is something else. */
-export async function savedQueryAgent(
-  { tenant, name, version }: AgentAddress,
-  request: Requester,
-): Promise<Agent | undefined> {
-  const [entry] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
-  if (entry?.adapter?.kind !== ADAPTER_KIND) return undefined;
-  const saved = SavedQuerySchema.parse(entry.adapter.query);
-  const compile = await loadSchemaCompiler();
-  const inputs = Object.entries(entry.inputs).map(([port, schema]) => {
-    const checked = z.custom<Scalar>().superRefine((given, issues) => {
-      for (const { message } of compile(schema)(given)) issues.addIssue(message);
-    });
-    return [
-      port,
-      describedAs(isOptionalPort(schema) ? checked.default((schema.default ?? null) as Scalar) : checked, schema),
-    ] as const;
-  });
-  return defineAgent({
-    name,
-    description: entry.description,
-    inputs: Object.fromEntries(inputs),
-    outputs: { table: TableSchema },
-    // Its query fixes what it reads, so it has nothing more to declare.
-    relay: true,
-    process: async (parameters, ctx: Context) => ({ table: toTable(await ctx.query(bind(saved, parameters))) }),
-  });
 }

@@ -1,4 +1,4 @@
-import { type Agent, type Context, defineAgent, describedAs } from "@weir/agent";
+import type { Context } from "@weir/agent";
 import { type Ask, AskSchema, type Plan, type PlanProposed, WeirError } from "@weir/core";
 import { z } from "zod";
 import type { Catalog } from "./catalog.ts";
@@ -8,9 +8,6 @@ import { type Drafting, draftPlan } from "./draft-plan.ts";
 import type { Library } from "./knowledge.ts";
 import { amendRequest, isFollowUp } from "./text/follow-up.ts";
 
-/** A person may take days over a question. */
-const ASK_TIMEOUT_MS = 2 ** 31 - 1;
-
 /** The session's latest request, which a follow-up leans on. */
 const PreviousSchema = z.object({
   request: z.string(),
@@ -19,20 +16,8 @@ const PreviousSchema = z.object({
   writers: z.array(z.string()),
 });
 
-/** Hears `ask`, and proposes a plan. */
-export function defineAsker(library: Library, strategy: Drafting["strategy"]): Agent {
-  return defineAgent({
-    name: "ask",
-    description: "Turns a request into a plan",
-    inputs: { ask: describedAs(AskSchema, {}) },
-    outputs: { "plan.proposed": z.unknown() },
-    listen: { ask: { include: ["ask"] } },
-    timeoutMs: ASK_TIMEOUT_MS,
-    process: async ({ ask }, ctx) => ({ "plan.proposed": await propose(ask, library, strategy, ctx) }),
-  });
-}
-
-async function propose(
+/** The plan for a request, once the person has reviewed it and given the values that it lacks. */
+export async function propose(
   ask: Ask,
   library: Library,
   strategy: Drafting["strategy"],

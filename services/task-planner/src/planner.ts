@@ -1,0 +1,42 @@
+import type { Context, ServiceDependencies } from "@weir/agent";
+import { type Ask, type JsonObject, type PlanProposed, type planDraft, planPrice } from "@weir/core";
+import type { z } from "zod";
+import { questionsOf } from "./draft.ts";
+import { type Drafting, draftPlan } from "./draft-plan.ts";
+import { Library } from "./knowledge.ts";
+import { propose } from "./propose.ts";
+import { revise } from "./revise.ts";
+
+type DraftRequest = z.output<typeof planDraft.request>;
+type DraftReply = z.input<typeof planDraft.reply>;
+
+/** What the task planner's agents do. */
+export class Planner {
+  readonly library: Library;
+  readonly #strategy: Drafting["strategy"];
+
+  constructor(dependencies: ServiceDependencies) {
+    this.library = new Library(dependencies);
+    this.#strategy = dependencies.strategy;
+  }
+
+  propose(ask: Ask, ctx: Context): Promise<PlanProposed> {
+    return propose(ask, this.library, this.#strategy, ctx);
+  }
+
+  async draft({ request, input, budget }: DraftRequest, ctx: Context): Promise<DraftReply> {
+    const drafting = await this.#prepare(input, ctx);
+    const draft = await draftPlan(request, drafting);
+    const { plan, projection, refusal, flows } = await ctx.request(planPrice, { plan: draft.plan, input, budget });
+    const questions = questionsOf(draft.plan, input, drafting.knowledge.catalog);
+    return { plan, projection, questions, strategy: draft.strategy, refusal, flows };
+  }
+
+  async revise(revision: Parameters<typeof revise>[0], ctx: Context): ReturnType<typeof revise> {
+    return revise(revision, await this.#prepare(revision.input, ctx));
+  }
+
+  async #prepare(input: JsonObject, ctx: Context): Promise<Drafting> {
+    return { knowledge: await this.library.knowledge(ctx), strategy: this.#strategy, input, ctx };
+  }
+}
