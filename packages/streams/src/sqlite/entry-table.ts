@@ -7,6 +7,7 @@ import type { Entry, ReadOptions } from "../log.ts";
 export const MAX_ENTRIES_PER_WRITE = 4096;
 
 const FORMAT = 1;
+const PAGE_BYTES = 8192;
 const ROWS_PER_PAGE = 256;
 
 // A row holds what one session added in one write: a row for each entry would cost several times as much.
@@ -35,7 +36,7 @@ export class EntryTable {
   readonly #markHighWater: Statement<never>;
 
   constructor(path: string) {
-    const connection = openDurable({ path, format: FORMAT, schema: SCHEMA });
+    const connection = openDurable({ path, format: FORMAT, pageBytes: PAGE_BYTES, schema: SCHEMA });
     const select = "SELECT first, session, packed FROM entries";
     const range = `part = ? AND first > ? AND first < ? AND last >= ? ORDER BY first LIMIT ${ROWS_PER_PAGE}`;
     this.#connection = connection;

@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeFailure } from "@weir/store";
 import { Batch } from "../batch.ts";
 import { checkEntry, closedLog } from "../check-entry.ts";
-import { groupBy } from "../group-by.ts";
 import {
   DEFAULT_PARTITIONS,
   type Entry,
@@ -13,6 +12,7 @@ import {
   type NewEntry,
   type ReadOptions,
 } from "../log.ts";
+import { Deliveries } from "./deliveries.ts";
 import { EntryTable, MAX_ENTRIES_PER_WRITE } from "./entry-table.ts";
 import { LocalGroups } from "./local-groups.ts";
 
@@ -41,8 +41,8 @@ export async function openSqliteLog(options: SqliteLogOptions): Promise<Log> {
 }
 
 /**
- * All partitions draw on one counter of offsets. An entry reaches followers in a microtask and the disk at the end of
- * the event loop's turn, so a chain of free steps shares one fsync with every other chain in flight.
+ * All partitions draw on one counter of offsets. An entry reaches followers before the event loop turns, and
+ * the disk when it does, so a chain of free steps shares one fsync with every other chain in flight.
  */
 class SqliteLog implements Log {
   readonly partitions: number;
@@ -50,8 +50,8 @@ class SqliteLog implements Log {
   readonly #table: EntryTable;
   readonly #groups: LocalGroups;
   readonly #followers = new Map<number, Set<Follower>>();
+  readonly #deliveries = new Deliveries((partition, entries) => this.#deliver(partition, entries));
   #nextOffset: number;
-  #undelivered: Entry[] = [];
   #unflushed: Flush | undefined;
   #closed = false;
 
@@ -67,8 +67,7 @@ class SqliteLog implements Log {
     const refusal = this.#closed ? closedLog() : checkEntry(added, this.partitions);
     if (refusal) return Promise.reject(refusal);
     const entry = { partition: added.partition, session: added.session, body: added.body, offset: this.#nextOffset++ };
-    // A promise's microtask costs a fraction of `queueMicrotask`'s.
-    if (this.#undelivered.push(entry) === 1) void SETTLED.then(this.#deliver);
+    this.#deliveries.add(entry);
     const batch = this.#unflushed ?? this.#startBatch();
     batch.entries.push(entry);
     batch.characters += entry.body.length;
@@ -142,8 +141,8 @@ class SqliteLog implements Log {
     const { options } = follower;
     let { from } = options;
     let pages = 0;
-    while (from < this.#deliveredEnd()) {
-      const to = this.#deliveredEnd();
+    while (from < this.#deliveredEnd(options.partition)) {
+      const to = this.#deliveredEnd(options.partition);
       for await (const page of this.read({ partition: options.partition, from, to })) {
         if (pages++ > 0) await nextTurn();
         if (!wanted()) return;
@@ -154,20 +153,16 @@ class SqliteLog implements Log {
     follower.liveFrom = from;
   }
 
-  #deliveredEnd(): number {
-    return this.#undelivered[0]?.offset ?? this.#nextOffset;
+  #deliveredEnd(partition: number): number {
+    return this.#deliveries.next(partition) ?? this.#nextOffset;
   }
 
-  readonly #deliver = (): void => {
-    const entries = this.#undelivered;
-    this.#undelivered = [];
-    for (const [partition, page] of groupBy(entries, (entry) => entry.partition)) {
-      for (const { options, liveFrom } of this.#followers.get(partition) ?? []) {
-        const due = (page[0] as Entry).offset >= liveFrom ? page : page.filter(({ offset }) => offset >= liveFrom);
-        if (due.length > 0) options.onEntries(due);
-      }
+  #deliver(partition: number, page: readonly Entry[]): void {
+    for (const { options, liveFrom } of this.#followers.get(partition) ?? []) {
+      const due = (page[0] as Entry).offset >= liveFrom ? page : page.filter(({ offset }) => offset >= liveFrom);
+      if (due.length > 0) options.onEntries(due);
     }
-  };
+  }
 
   #startBatch(): Flush {
     this.#unflushed = new Flush();
@@ -191,7 +186,7 @@ class SqliteLog implements Log {
   #fail(batch: Flush, error: Error): void {
     const broken = [...this.#followers.values()].flatMap((followers) => [...followers]);
     for (const followers of this.#followers.values()) followers.clear();
-    this.#undelivered = [];
+    this.#deliveries.clear();
     for (const { options } of broken) queueMicrotask(() => options.onBroken(error));
     batch.reject(error);
   }

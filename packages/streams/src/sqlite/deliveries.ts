@@ -1,0 +1,73 @@
+import type { Entry } from "../log.ts";
+
+/** A partition that has been given this many entries in a row lets the next one have its turn. */
+export const MAX_ENTRIES_PER_TURN = 1024;
+
+/** A promise's microtask costs a fraction of `queueMicrotask`'s. */
+const SETTLED = Promise.resolve();
+
+/**
+ * Hands out new entries one partition at a time, each for as long as what it is given leads to more. Work then ends
+ * while its objects are young. Taken in step with each other, all runs in flight would outlive several collections.
+ * All of it happens before the event loop turns.
+ */
+export class Deliveries {
+  readonly #deliver: (partition: number, entries: readonly Entry[]) => void;
+  /** By partition, in the order of their turns. */
+  readonly #waiting = new Map<number, Entry[]>();
+  #turn: { readonly partition: number; given: number; givenAtLastLook: number } | undefined;
+
+  constructor(deliver: (partition: number, entries: readonly Entry[]) => void) {
+    this.#deliver = deliver;
+  }
+
+  add(entry: Entry): void {
+    const { partition } = entry;
+    const earlier = this.#waiting.get(partition);
+    if (earlier) {
+      earlier.push(entry);
+      return;
+    }
+    this.#waiting.set(partition, [entry]);
+    if (!this.#turn) this.#begin();
+    else if (this.#turn.partition === partition) void SETTLED.then(this.#give);
+  }
+
+  /** The offset of the partition's first entry that still waits. */
+  next(partition: number): number | undefined {
+    return this.#waiting.get(partition)?.[0]?.offset;
+  }
+
+  clear(): void {
+    this.#waiting.clear();
+  }
+
+  #begin(): void {
+    const [partition] = this.#waiting.keys();
+    this.#turn = partition === undefined ? undefined : { partition, given: 0, givenAtLastLook: 0 };
+    if (!this.#turn) return;
+    void SETTLED.then(this.#lookLater);
+    void SETTLED.then(this.#give);
+  }
+
+  readonly #give = (): void => {
+    const turn = this.#turn;
+    const entries = turn && this.#waiting.get(turn.partition);
+    if (!entries || turn.given >= MAX_ENTRIES_PER_TURN) return;
+    this.#waiting.delete(turn.partition);
+    turn.given += entries.length;
+    this.#deliver(turn.partition, entries);
+  };
+
+  /** From a microtask, the next tick comes when no microtask is left. */
+  readonly #lookLater = (): void => process.nextTick(this.#look);
+
+  /** A handler may itself wait for a tick, so a turn ends only after a whole tick in which nothing was given. */
+  readonly #look = (): void => {
+    const turn = this.#turn;
+    if (turn && turn.given > turn.givenAtLastLook) {
+      turn.givenAtLastLook = turn.given;
+      void SETTLED.then(this.#lookLater);
+    } else this.#begin();
+  };
+}
