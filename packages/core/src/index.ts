@@ -14,5 +14,6 @@ export * from "./nearest-name.ts";
 export * from "./parse.ts";
 export * from "./plan/index.ts";
 export * from "./principal.ts";
+export * from "./recent.ts";
 export * from "./session/index.ts";
 export * from "./tags.ts";

@@ -64,6 +64,21 @@ function throughText(value: unknown): Json | undefined {
   return text === undefined ? undefined : (JSON.parse(text) as Json);
 }
 
+/** Whether a value is the same as some JSON, down to the order of its keys. */
+export function isSameJson(json: Json | undefined, value: unknown): boolean {
+  if (typeof json !== "object" || json === null) return json === value;
+  if (Array.isArray(json)) {
+    return (
+      Array.isArray(value) && value.length === json.length && json.every((item, at) => isSameJson(item, value[at]))
+    );
+  }
+  if (!isJsonObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return false;
+  const keys = Object.keys(value);
+  let at = 0;
+  for (const key in json) if (key !== keys[at++] || !isSameJson((json as JsonObject)[key], value[key])) return false;
+  return at === keys.length;
+}
+
 /** JSON text with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value ?? null, (_key, part: unknown) =>

@@ -42,6 +42,8 @@ export class TenantRegistry {
 
   async resolve(wanted: Wanted): Promise<Resolved> {
     const listing = await this.agents.listing();
+    const { revision } = listing;
+    if (revision === wanted.revision) return { revision, agents: [], capabilities: {}, unknown: [] };
     const agents: RegisteredAgent[] = [];
     const capabilities: [string, RegisteredAgent[]][] = [];
     const unknown: Resolved["unknown"] = [];
@@ -58,7 +60,7 @@ export class TenantRegistry {
       if (able) capabilities.push([name, able]);
       else unknown.push({ kind: "capability", name, nearest: nearestName(name, listing.capabilities.keys()) });
     }
-    return { agents, capabilities: Object.fromEntries(capabilities), unknown };
+    return { revision, agents, capabilities: Object.fromEntries(capabilities), unknown };
   }
 
   async search(query: AgentQuery, progress: EmbedProgress = {}): Promise<AgentHit[]> {

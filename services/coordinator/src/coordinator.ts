@@ -1,5 +1,5 @@
 import { type Agent, defineAgent, describedAs } from "@weir/agent";
-import { type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
+import { KnownPlanSchema, type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
 import { z } from "zod";
 import { driveRun } from "./drive-run.ts";
 
@@ -11,7 +11,7 @@ export const MAX_OPEN_RUNS = 4096;
 export const coordinator: Agent = defineAgent({
   name: "plan.ready",
   description: "Runs a plan within its budget",
-  inputs: { ready: describedAs(PlanReadySchema, {}) },
+  inputs: { ready: describedAs(PlanReadySchema.extend({ plan: KnownPlanSchema }), {}) },
   outputs: {
     [RUN_FINISHED]: z.unknown(),
     "stats.observe": z.unknown(),

@@ -2,6 +2,7 @@ import { type Agent, type Context, type CreateService, defineAgent, describedAs,
 import {
   type Budget,
   DEFAULT_TENANT,
+  KnownPlanSchema,
   PlanProposedSchema,
   planChoose,
   planPrice,
@@ -57,7 +58,7 @@ function planningAgents(optimizer: PlanOptimizer, { statistics }: Memory): Agent
     defineAgent({
       name: "plan.proposed",
       description: "Verifies a plan, chooses how to run it, and refuses a budget that it cannot meet",
-      inputs: { proposed: describedAs(PlanProposedSchema, {}) },
+      inputs: { proposed: describedAs(PlanProposedSchema.extend({ plan: KnownPlanSchema }), {}) },
       outputs: { "plan.ready": z.unknown() },
       listen: { proposed: { include: ["plan.proposed"] } },
       concurrency: PLANS_AT_ONCE,

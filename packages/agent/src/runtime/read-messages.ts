@@ -9,6 +9,8 @@ export interface MessageRange {
   readonly after: number;
   /** Whether to wait for more at the end. */
   readonly follow: boolean;
+  /** Whether recent messages may be given before they are durable. */
+  readonly provisional?: boolean;
   readonly signal?: AbortSignal;
   wanted(message: Message): boolean;
 }
@@ -39,7 +41,7 @@ export async function* readMessages(
     }
     const batch = recent.slice(skipped).filter(wanted);
     if (batch.length === 0) continue;
-    await env.log.flushed();
+    if (!range.provisional) await env.log.flushed();
     yield batch;
   } while (follow);
 }

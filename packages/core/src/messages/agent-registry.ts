@@ -110,8 +110,12 @@ export const agentResolve = defineRequest({
   request: z.object({
     agents: z.array(z.object({ name: z.string(), version: VersionSchema.optional() })).default([]),
     capabilities: z.array(z.string()).default([]),
+    /** That of an earlier reply to the same request. */
+    revision: z.int().optional(),
   }),
   reply: z.object({
+    /** Where it is the request's, the earlier reply still holds, and this one lists nothing. */
+    revision: z.int().optional(),
     /** Those found by name, disabled ones too, in the order asked. */
     agents: z.array(RegisteredAgentSchema),
     /** The enabled agents of each capability that has any. */

@@ -11,6 +11,8 @@ export interface RequestOptions {
   readonly budget?: Budget;
   /** The W3C trace that the work belongs to. */
   readonly traceparent?: string;
+  /** Gives the reply before it is durable. For a service's lookup that shows only through records written after it. */
+  readonly provisional?: boolean;
   readonly signal?: AbortSignal;
   /** Gets what the service reports through `ctx.progress`. */
   onProgress?(message: Message): void;

@@ -1,4 +1,5 @@
 export { definePlan, type PlanBuilder, type StepOptions, type Wire, type Wires } from "./define-plan.ts";
+export * from "./known-plans.ts";
 export * from "./pin-agents.ts";
 export * from "./plan.ts";
 export * from "./plan-flows.ts";

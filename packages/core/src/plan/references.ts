@@ -13,8 +13,8 @@ export interface PlanReference {
 }
 
 export function parseReference(reference: string): PlanReference {
-  const [source = "", ...path] = reference.split(".");
-  return { source, path };
+  const parts = reference.split(".");
+  return { source: parts[0] as string, path: parts.slice(1) };
 }
 
 /** Joins the leading parts of a path where they spell one port's name, since a name may hold dots. */

@@ -23,7 +23,11 @@ export interface StepNode {
   readonly streams: readonly { readonly port: string; readonly source: string; readonly output: string }[];
 }
 
-const graphs = new WeakMap<PlanBody, ReadonlyMap<string, StepNode>>();
+type Graph = ReadonlyMap<string, StepNode>;
+
+/** Where no agent takes a stream, a graph depends on the plan alone, and all runs of that plan share it. */
+const sharedGraphs = new WeakMap<PlanBody, Graph>();
+const graphsByRun = new WeakMap<PlanReady, WeakMap<PlanBody, Graph>>();
 
 export function bodyOf({ ready }: RunState, { subPlan }: Pick<Frame, "subPlan">): PlanBody {
   const body = subPlan === undefined ? ready.plan : ownValue(ready.plan.plans, subPlan);
@@ -31,9 +35,21 @@ export function bodyOf({ ready }: RunState, { subPlan }: Pick<Frame, "subPlan">)
   return body;
 }
 
-export function graphOf(ready: PlanReady, body: PlanBody): ReadonlyMap<string, StepNode> {
-  const known = graphs.get(body);
-  if (known) return known;
+export function graphOf(ready: PlanReady, body: PlanBody): Graph {
+  let graphs = graphsByRun.get(ready);
+  if (!graphs) {
+    graphs = Object.values(ready.agents).some(({ streaming }) => streaming) ? new WeakMap() : sharedGraphs;
+    graphsByRun.set(ready, graphs);
+  }
+  let graph = graphs.get(body);
+  if (!graph) {
+    graph = buildGraph(ready, body);
+    graphs.set(body, graph);
+  }
+  return graph;
+}
+
+function buildGraph(ready: PlanReady, body: PlanBody): Graph {
   const graph = new Map<string, StepNode>();
   for (const [name, step] of Object.entries(body.steps)) {
     const streams = earlyStreams(ready, body, name, step);
@@ -46,7 +62,6 @@ export function graphOf(ready: PlanReady, body: PlanBody): ReadonlyMap<string, S
       (streams.some(({ source }) => source === dependency) ? upstream.readers : upstream.dependents).push(name);
     }
   }
-  graphs.set(body, graph);
   return graph;
 }
 

@@ -8,15 +8,16 @@ export interface Awaited {
   readonly after: number;
   /** The service without which no answer will come. */
   readonly needs: string;
+  readonly provisional?: boolean;
   isLast(message: Message): boolean;
   readonly aside?: { wanted(message: Message): boolean; take(message: Message): void };
 }
 
-/** The message that ends a request or a run, once it is durable. */
+/** The message that ends a request or a run, once it is durable, unless a `provisional` one will do. */
 export async function awaitMessage(
   runtime: Runtime,
   session: LiveSession,
-  { after, needs, isLast, aside }: Awaited,
+  { after, needs, provisional, isLast, aside }: Awaited,
 ): Promise<Message> {
   const { env, presence } = runtime;
   const giveUp = new AbortController();
@@ -29,7 +30,8 @@ export async function awaitMessage(
   let cancelCheck = env.clock.after(LIVENESS_CHECK_MS, check);
   const wanted = aside ? (message: Message): boolean => isLast(message) || aside.wanted(message) : isLast;
   try {
-    for await (const batch of readMessages(env, session, { after, follow: true, wanted, signal: giveUp.signal })) {
+    const range = { after, follow: true, provisional, wanted, signal: giveUp.signal };
+    for await (const batch of readMessages(env, session, range)) {
       for (const message of batch) {
         if (isLast(message)) return message;
         aside?.take(message);

@@ -18,6 +18,7 @@ import {
   type Joining,
   joinLabels,
   type KeepSecret,
+  KnownPlanSchema,
   type Message,
   matchesTags,
   type NewSession,
@@ -45,6 +46,7 @@ import {
   type SessionRecord,
   type SessionSettings,
   type SessionStatus,
+  safeParse,
   sessionNotFound,
   sessionStatus,
   systemOverview,
@@ -64,6 +66,9 @@ import { OVERSIGHT } from "./oversight.ts";
 import { overviewOf } from "./overview.ts";
 import { execute, requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
+
+/** Passes a plan that has run before at little cost. What is wrong with one is said better by `PlanProposedSchema`. */
+const ProposedSchema = PlanProposedSchema.extend({ plan: KnownPlanSchema });
 
 export interface DeskOptions {
   readonly runtime: Runtime;
@@ -188,7 +193,7 @@ export class Desk implements Transport {
 
   async run(id: string, given: RunStart): Promise<Run> {
     const start = parse(RunStartSchema, given, { what: "The run" });
-    if (start.tag === "plan.proposed")
+    if (start.tag === "plan.proposed" && !safeParse(ProposedSchema, start.value).success)
       parse(PlanProposedSchema, start.value, { what: "The plan", code: "invalid_plan" });
     return this.withSession(id, false, async (session) => {
       const labels = joinLabels(TRUSTED, start.labels);

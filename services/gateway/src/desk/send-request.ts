@@ -65,7 +65,7 @@ export async function execute(
   options: RequestOptions,
 ): Promise<Json> {
   const { clock, unique } = runtime.env;
-  const { signal, onProgress, budget, traceparent } = options;
+  const { signal, onProgress, budget, traceparent, provisional } = options;
   const instruction = {
     agent: tag,
     inputs: { [SERVICE_INPUT]: request },
@@ -85,7 +85,8 @@ export async function execute(
       message.firing === firing && (message.kind === "data" ? message.tags[0] === `${tag}.reply` : isFailure(message));
     const wanted = (message: Message): boolean => message.firing === firing && message.tags[0] === "progress";
     const aside = onProgress && { wanted, take: onProgress };
-    const { kind, value, labels } = await awaitMessage(runtime, session, { after: seq, needs: tag, isLast, aside });
+    const awaited = { after: seq, needs: tag, provisional, isLast, aside };
+    const { kind, value, labels } = await awaitMessage(runtime, session, awaited);
     if (options.principal && !mayRead(options.principal.groups, labels)) {
       throw new WeirError("forbidden", "The answer is restricted to an audience that you are not in.");
     }

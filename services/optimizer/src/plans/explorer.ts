@@ -1,4 +1,4 @@
-import { Recent } from "../recent.ts";
+import { Recent } from "@weir/core";
 import type { Choice } from "../search/choose.ts";
 import { isWithin, type Point, picked, totalOf } from "../search/slot.ts";
 import { subjectId } from "../stats/statistics.ts";

@@ -3,17 +3,19 @@ import {
   findPlanFlows,
   type JsonObject,
   type Labels,
+  MAX_KNOWN_PLAN_LENGTH,
+  MAX_KNOWN_PLANS,
   type Plan,
   type PlanFlow,
   type Pricing,
   type Projection,
   pinAgents,
+  Recent,
   rewriteSteps,
   TRUSTED,
   WeirError,
 } from "@weir/core";
 import type { Memory } from "../memory.ts";
-import { Recent } from "../recent.ts";
 import { type Choice, choose } from "../search/choose.ts";
 import { explainChoice, hopefulProjectionOf, projectionOf, refusalOf } from "../search/explain-choice.ts";
 import type { Goal } from "../search/goal.ts";
@@ -27,8 +29,6 @@ import { type Outline, outlinePlan, type Task, wantedBy } from "./outline.ts";
 import { leastCallsOf, type PlanSlot, slotsOf } from "./plan-slots.ts";
 import { Resolver, type Wanted } from "./resolver.ts";
 
-const MAX_KNOWN_PLANS = 256;
-const MAX_KNOWN_PLAN_LENGTH = 100_000;
 /** For the list price of a model that has not been measured. */
 const ASSUMED_CALL = { size: 2000, maxSize: 100_000, maxTokens: 256 };
 
@@ -73,6 +73,7 @@ type Dependencies = Pick<ServiceDependencies, "request" | "models" | "liveAgents
 
 export class PlanOptimizer {
   readonly #known = new Recent<KnownPlan>(MAX_KNOWN_PLANS);
+  readonly #texts = new WeakMap<Plan, string>();
   readonly #explorer = new Explorer();
   readonly #resolver: Resolver;
   readonly #dependencies: Dependencies;
@@ -149,7 +150,9 @@ export class PlanOptimizer {
       const wanted = wantedBy(plan);
       return { plan, wanted, wantedKey: JSON.stringify([tenant, wanted]) };
     };
-    const key = JSON.stringify([tenant, given, input && Object.keys(input)]);
+    const text = this.#texts.get(given) ?? JSON.stringify(given);
+    this.#texts.set(given, text);
+    const key = JSON.stringify([tenant, input && Object.keys(input)]) + text;
     const known = key.length > MAX_KNOWN_PLAN_LENGTH ? meet() : this.#known.get(key, meet);
     const resolved = await this.#resolver.resolve(known.wantedKey, tenant, known.wanted);
     if (known.checked?.fingerprint !== resolved.fingerprint) {

@@ -1,4 +1,4 @@
-import { agentResolve, type ReplyOf, type Requester, type RequestOf } from "@weir/core";
+import { agentResolve, MAX_KNOWN_PLANS, Recent, type ReplyOf, type Requester, type RequestOf } from "@weir/core";
 
 export type Wanted = RequestOf<typeof agentResolve>;
 
@@ -19,6 +19,7 @@ interface Line {
  */
 export class Resolver {
   readonly #lines = new Map<string, Line>();
+  readonly #answers = new Recent<{ last?: Resolved }>(MAX_KNOWN_PLANS);
   readonly #request: Requester;
 
   constructor(request: Requester) {
@@ -28,15 +29,26 @@ export class Resolver {
   /** `key` stands for the tenant and what is wanted. */
   resolve(key: string, tenant: string, wanted: Wanted): Promise<Resolved> {
     const send = (): Promise<Resolved> => {
-      const reply = this.#request(agentResolve, wanted, { tenant });
+      const reply = this.#ask(key, tenant, wanted);
       const leave = (): void => void (line.next ?? this.#lines.delete(key));
       const line: Line = { current: reply.then(leave, leave) };
       this.#lines.set(key, line);
-      return reply.then((found) => ({ ...found, fingerprint: JSON.stringify(found) }));
+      return reply;
     };
     const line = this.#lines.get(key);
     if (!line) return send();
     line.next ??= line.current.then(send);
     return line.next;
+  }
+
+  /** A registry that has not changed since its last answer only says so. */
+  async #ask(key: string, tenant: string, { agents, capabilities }: Wanted): Promise<Resolved> {
+    const answers = this.#answers.get(key, () => ({}));
+    const { last } = answers;
+    const request = { agents, capabilities, revision: last?.revision };
+    const { revision, ...found } = await this.#request(agentResolve, request, { tenant, provisional: true });
+    if (last && revision !== undefined && revision === last.revision) return last;
+    answers.last = { ...found, revision, fingerprint: JSON.stringify(found) };
+    return answers.last;
   }
 }

@@ -1,4 +1,4 @@
-import { Recent } from "../recent.ts";
+import { Recent } from "@weir/core";
 import type { Profile } from "../stats/profile.ts";
 import { type Subject, subjectId } from "../stats/statistics.ts";
 import type { Example, Examples } from "./examples.ts";
