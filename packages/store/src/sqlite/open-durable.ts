@@ -10,14 +10,12 @@ export interface DurableOptions {
   /** A file, whose folder is created if need be, or `:memory:`. */
   readonly path: string;
   readonly format: number;
-  /** For a new file. Larger pages make large rows cheaper to write, and small commits dearer. */
-  readonly pageBytes?: number;
   /** Creates whatever tables are missing. */
   readonly schema: string;
 }
 
 /** Opens one of Weir's own databases, in which a commit has reached the disk when it returns. */
-export function openDurable({ path, format, pageBytes = 4096, schema }: DurableOptions): Connection {
+export function openDurable({ path, format, schema }: DurableOptions): Connection {
   let opened: Connection | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -28,7 +26,7 @@ export function openDurable({ path, format, pageBytes = 4096, schema }: DurableO
     refuseNewerFormat({ place: path, found, supported: format });
     // What is erased must not linger in the free pages.
     connection.exec("PRAGMA secure_delete = ON");
-    connection.exec(`PRAGMA page_size = ${pageBytes}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL`);
+    connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     if (found < format) connection.transaction(() => connection.exec(`${schema}; PRAGMA user_version = ${format}`));
     return { ...connection, close: () => closeCompactly(connection) };
   } catch (cause) {
@@ -39,7 +37,7 @@ export function openDurable({ path, format, pageBytes = 4096, schema }: DurableO
   }
 }
 
-/** libsql would leave the write-ahead log behind, at the thousand pages to which it grows. */
+/** libsql would leave the write-ahead log behind, at the 4 MB to which it grows. */
 function closeCompactly(connection: Connection): void {
   try {
     connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");

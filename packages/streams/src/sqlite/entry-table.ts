@@ -7,7 +7,6 @@ import type { Entry, ReadOptions } from "../log.ts";
 export const MAX_ENTRIES_PER_WRITE = 4096;
 
 const FORMAT = 1;
-const PAGE_BYTES = 8192;
 const ROWS_PER_PAGE = 256;
 
 // A row holds what one session added in one write: a row for each entry would cost several times as much.
@@ -36,7 +35,7 @@ export class EntryTable {
   readonly #markHighWater: Statement<never>;
 
   constructor(path: string) {
-    const connection = openDurable({ path, format: FORMAT, pageBytes: PAGE_BYTES, schema: SCHEMA });
+    const connection = openDurable({ path, format: FORMAT, schema: SCHEMA });
     const select = "SELECT first, session, packed FROM entries";
     const range = `part = ? AND first > ? AND first < ? AND last >= ? ORDER BY first LIMIT ${ROWS_PER_PAGE}`;
     this.#connection = connection;
@@ -58,11 +57,12 @@ export class EntryTable {
   write(entries: readonly Entry[], forgotten: ReadonlyMap<string, number>): void {
     const kept =
       forgotten.size === 0 ? entries : entries.filter(({ session, offset }) => offset >= (forgotten.get(session) ?? 0));
+    const keptEnd = (kept.at(-1)?.offset ?? -1) + 1;
     this.#connection.transaction(() => {
       for (const [session, end] of forgotten) {
         this.#forget.run(session);
         // The rows that go may have been the newest.
-        this.#markHighWater.run(end - 1);
+        if (end > keptEnd) this.#markHighWater.run(end - 1);
       }
       for (const [partition, ofPartition] of groupBy(kept, (entry) => entry.partition)) {
         for (const [session, row] of groupBy(ofPartition, (entry) => entry.session)) {

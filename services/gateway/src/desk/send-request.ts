@@ -30,6 +30,8 @@ export function requesterOn(runtime: Runtime, keep: KeepSecret): Requester {
     const session = await sessionFor(runtime, type, options);
     try {
       const reply = await execute(runtime, session, type.tag, request, options);
+      // No one will look for it again, so a log that has not written it yet need not.
+      if (options.provisional && type.mode === "lookup") runtime.env.log.forget(session.id).catch(() => undefined);
       return parse(type.reply, cloneJson(reply), { what: `The reply to ${type.tag}`, code: "invalid_output" }) as never;
     } finally {
       runtime.host.unpin(session);
