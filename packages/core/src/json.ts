@@ -79,6 +79,22 @@ export function isSameJson(json: Json | undefined, value: unknown): boolean {
   return at === keys.length;
 }
 
+/** Characters that JSON may write as an escape. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes exactly these
+const ESCAPED = /["\\\u0000-\u001f\ud800-\udfff]/;
+
+/** `JSON.stringify(value).length`, without making the text. */
+export function jsonLength(value: Json): number {
+  if (typeof value === "string" && !ESCAPED.test(value)) return value.length + 2;
+  if (!isJsonObject(value)) return JSON.stringify(value).length;
+  let length = 1;
+  for (const key of Object.keys(value)) {
+    const part = value[key];
+    if (part !== undefined) length += jsonLength(key) + jsonLength(part) + 2;
+  }
+  return Math.max(length, 2);
+}
+
 /** JSON text with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value ?? null, (_key, part: unknown) =>

@@ -45,8 +45,9 @@ export function inputsOf(attempt: Attempt): Record<string, unknown> {
   }
   const { pairing } = agent.spec;
   const collects = typeof pairing === "object" && pairing.kind === "collect" && !firing.quiet;
-  const inputs: [string, unknown][] = [];
-  for (const [port, schema] of Object.entries(agent.inputs)) {
+  const inputs: Record<string, unknown> = {};
+  for (const port of Object.keys(agent.inputs)) {
+    const schema = agent.inputs[port] as z.ZodType;
     // The fold's own copy may feed other firings, so a handler of the user's gets another.
     const value = servicePort === undefined ? cloneJson(ownValue(given, port)) : ownValue(given, port);
     const chunkSchema = chunkSchemaOf(schema);
@@ -56,12 +57,12 @@ export function inputsOf(attempt: Attempt): Record<string, unknown> {
         output: port,
         chunks: value === undefined ? [] : [value],
       };
-      inputs.push([port, readFeed(attempt, feed, (chunk) => check(agent, "input", port, chunkSchema, chunk))]);
+      inputs[port] = readFeed(attempt, feed, (chunk) => check(agent, "input", port, chunkSchema, chunk));
     } else if (collects && Array.isArray(value) && agent.spec.inputs[port]?.type !== "array") {
-      inputs.push([port, check(agent, "input", port, schema.array(), value)]);
-    } else inputs.push([port, check(agent, "input", port, schema, value)]);
+      inputs[port] = check(agent, "input", port, schema.array(), value);
+    } else inputs[port] = check(agent, "input", port, schema, value);
   }
-  return Object.fromEntries(inputs);
+  return inputs;
 }
 
 function feedsOf(attempt: Attempt): Record<string, AsyncIterable<unknown>> {
@@ -95,13 +96,16 @@ export function outputsOf(agent: Agent, returned: unknown, streamed: readonly [s
   const given = Object.entries(returned ?? {}).filter(([, value]) => value !== undefined);
   const entries = streamed.length === 0 ? given : [...new Map([...streamed, ...given])];
   if (agent.hosting.openPorts) return Object.fromEntries(entries);
-  const checked = entries.map(([port, value]) => {
+  const checked: Record<string, Json> = {};
+  for (const [port, value] of entries) {
     const schema = ownValue(agent.outputs, port);
-    if (schema) return [port, check(agent, "output", port, schema, value)];
-    throw new WeirError(
-      "invalid_output",
-      `"${agent.name}" has no output "${port}".${didYouMean(port, Object.keys(agent.outputs))}`,
-    );
-  });
-  return Object.fromEntries(checked);
+    if (!schema) {
+      throw new WeirError(
+        "invalid_output",
+        `"${agent.name}" has no output "${port}".${didYouMean(port, Object.keys(agent.outputs))}`,
+      );
+    }
+    checked[port] = check(agent, "output", port, schema, value) as Json;
+  }
+  return checked;
 }

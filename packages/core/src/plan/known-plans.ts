@@ -7,13 +7,16 @@ import { type Plan, PlanSchema } from "./plan.ts";
 export const MAX_KNOWN_PLANS = 256;
 /** As JSON text. A longer plan is parsed each time. */
 export const MAX_KNOWN_PLAN_LENGTH = 100_000;
+/** Of plans whose steps have the same names. One run may show two: as it was written, and as it was optimized. */
+const MAX_VARIANTS = 4;
 
 interface Known {
-  last?: { readonly written: Json; readonly plan: Plan };
+  readonly written: Json;
+  readonly plan: Plan;
 }
 
-/** By the names of their steps. */
-const known = new Recent<Known>(MAX_KNOWN_PLANS);
+/** By the names of their steps, the latest first. */
+const known = new Recent<Known[]>(MAX_KNOWN_PLANS / MAX_VARIANTS);
 
 /**
  * The plan that a value spells, or undefined where it is none. Most plans run many times, and an equal value gives the
@@ -22,16 +25,13 @@ const known = new Recent<Known>(MAX_KNOWN_PLANS);
 export function knownPlan(value: unknown): Plan | undefined {
   if (!isJsonObject(value) || !isJsonObject(value.steps)) return undefined;
   const names = Object.keys(value.steps).join();
-  const entry: Known = names.length > MAX_KNOWN_PLAN_LENGTH ? {} : known.get(names, () => ({}));
-  if (entry.last && isSameJson(entry.last.written, value)) return entry.last.plan;
-  const plan = safeParse(PlanSchema, value).data;
-  const text = plan && textOf(value);
-  if (text === undefined || text.length > MAX_KNOWN_PLAN_LENGTH) return plan;
-  // What is kept shares nothing with the caller's value, which may change.
-  const written = JSON.parse(text) as Json;
-  const kept = safeParse(PlanSchema, written).data;
-  entry.last = kept && { written, plan: kept };
-  return kept ?? plan;
+  const variants = names.length > MAX_KNOWN_PLAN_LENGTH ? [] : known.get(names, () => []);
+  const found = variants.find(({ written }) => isSameJson(written, value));
+  if (found) return found.plan;
+  const written = copyToKeep(value);
+  const plan = safeParse(PlanSchema, written ?? value).data;
+  if (plan && written && variants.unshift({ written, plan }) > MAX_VARIANTS) variants.pop();
+  return plan;
 }
 
 /** `PlanSchema`, by way of `knownPlan`. */
@@ -42,9 +42,12 @@ export const KnownPlanSchema = z.unknown().transform((value, context): Plan => {
   return z.NEVER;
 });
 
-function textOf(value: unknown): string | undefined {
+/** The caller's value may change later. Undefined where it is too long to keep, or is not plain JSON. */
+function copyToKeep(value: unknown): Json | undefined {
   try {
-    return JSON.stringify(value);
+    const text = JSON.stringify(value);
+    const copy = text.length > MAX_KNOWN_PLAN_LENGTH ? undefined : (JSON.parse(text) as Json);
+    return isSameJson(copy, value) ? copy : undefined;
   } catch {
     return undefined;
   }

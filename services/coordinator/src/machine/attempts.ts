@@ -6,6 +6,7 @@ import {
   type Failure,
   isServiceAddress,
   joinLabels,
+  jsonLength,
   ownValue,
   type Step,
   type Usage,
@@ -113,7 +114,7 @@ export function recordEnd(state: RunState, name: string, work: Work, outcome: Ou
   if (!usage || agent === undefined || isServiceAddress(agent) || !isTelling) return;
   if (state.observations.length === MAX_OBSERVATIONS) return;
   const variant = typeof step.properties?.model === "string" ? step.properties.model : undefined;
-  const inputSize = JSON.stringify(work.inputs).length;
+  const inputSize = jsonLength(work.inputs);
   const { costUsd, tokens, latencyMs } = usage;
   state.observations.push({ agent, variant, inputSize, costUsd, tokens, latencyMs, failed: !outcome.ok });
 }

@@ -47,7 +47,10 @@ export function considerStep(turn: Turn, place: Place): void {
   }
   const steering = conditionLabels(frame, step.when);
   if (steering) labels[CONDITION] = steering;
-  Object.assign(run, { status: "running", startMs: turn.state.clockMs, inputs: values, inputLabels: labels });
+  run.status = "running";
+  run.startMs = turn.state.clockMs;
+  run.inputs = values;
+  run.inputLabels = labels;
   const transformed = Object.keys(values).filter((port) => step.inputs[port]?.transform);
   run.pending = transformed.length;
   for (const port of transformed) startWork(turn, place, `~transform:${port}`, { transforms: port });
@@ -56,6 +59,7 @@ export function considerStep(turn: Turn, place: Place): void {
 
 /** The streaming inputs whose steps are still running. */
 function liveStreams({ frame, node }: Place): Streams | undefined {
+  if (node.streams.length === 0) return undefined;
   const live = node.streams.flatMap(({ port, source, output }) => {
     const { status, call } = frame.steps[source] as StepRun;
     return status === "running" && call !== undefined ? [[port, { call, output }]] : [];
@@ -177,7 +181,8 @@ function acceptRound(turn: Turn, place: Place, work: Work, produced: Produced): 
 }
 
 function finishStep(turn: Turn, place: Place, { outputs, labels }: Produced): void {
-  Object.assign(place.run, { outputs, labels });
+  place.run.outputs = outputs;
+  place.run.labels = labels;
   endStep(turn, place, "done");
 }
 

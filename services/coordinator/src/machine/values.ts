@@ -31,8 +31,8 @@ export interface Read {
 
 export function readBindings(sources: Sources, bindings: Readonly<Record<string, Binding>>): Read {
   const read: Read = { values: {}, labels: {}, missing: [] };
-  for (const [name, binding] of Object.entries(bindings)) {
-    const found = readBinding(sources, binding);
+  for (const name of Object.keys(bindings)) {
+    const found = readBinding(sources, bindings[name] as Binding);
     if (found.value === undefined) read.missing.push(name);
     else read.values[name] = found.value;
     if (found.labels) read.labels[name] = found.labels;

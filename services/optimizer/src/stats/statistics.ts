@@ -105,8 +105,11 @@ export class Statistics {
   }
 
   #entry(id: string): Entry {
-    const entry = this.#entries.get(id) ?? newEntry(id);
-    this.#entries.set(id, entry);
+    let entry = this.#entries.get(id);
+    if (!entry) {
+      entry = newEntry(id);
+      this.#entries.set(id, entry);
+    }
     return entry;
   }
 
