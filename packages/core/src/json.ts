@@ -33,18 +33,34 @@ const MAX_WALKED_DEPTH = 32;
 
 /** A deep copy, as it would come back from JSON text. It throws where `JSON.stringify` does. */
 export function cloneJson<T extends Json | undefined>(value: T): T {
-  return typeof value === "object" && value !== null ? (copyOf(value, 0) as T) : value;
+  return typeof value === "object" && value !== null ? (copyOf(value, 0, false) as T) : value;
+}
+
+/** Frozen at every depth. */
+const constants = new WeakSet<object>();
+
+/** A copy that no one can change, which `keepJson` therefore need not copy again. */
+export function constantJson<T extends Json>(value: T): T {
+  const constant = JSON.parse(JSON.stringify(value), (_key, part: unknown) => Object.freeze(part)) as T;
+  if (typeof constant === "object" && constant !== null) constants.add(constant);
+  return constant;
+}
+
+/** As `cloneJson`, for a holder that only reads: the copy shares the parts that came from `constantJson`. */
+export function keepJson(value: JsonObject): JsonObject {
+  return copyOf(value, 0, true) as JsonObject;
 }
 
 /** Plain values are walked, which is quicker than text and shares their strings. Any other goes through text. */
-function copyOf(value: unknown, depth: number): Json | undefined {
+function copyOf(value: unknown, depth: number, sharesConstants: boolean): Json | undefined {
   if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
   // Adding 0 turns -0 into 0.
   if (typeof value === "number") return Number.isFinite(value) ? value + 0 : null;
+  if (sharesConstants && constants.has(value as object)) return value as Json;
   const prototype = depth < MAX_WALKED_DEPTH && Object.getPrototypeOf(value);
   if (prototype === Array.prototype) {
     const items: Json[] = [];
-    for (const item of value as unknown[]) items.push(copyOf(item, depth + 1) ?? null);
+    for (const item of value as unknown[]) items.push(copyOf(item, depth + 1, sharesConstants) ?? null);
     return items;
   }
   if (prototype !== Object.prototype) return throughText(value);
@@ -53,7 +69,7 @@ function copyOf(value: unknown, depth: number): Json | undefined {
     const given = (value as JsonObject)[key];
     if (given === undefined) continue;
     if (key === "__proto__" || key === "toJSON") return throughText(value);
-    const part = copyOf(given, depth + 1);
+    const part = copyOf(given, depth + 1, sharesConstants);
     if (part !== undefined) copy[key] = part;
   }
   return copy;
@@ -66,7 +82,8 @@ function throughText(value: unknown): Json | undefined {
 
 /** Whether a value is the same as some JSON, down to the order of its keys. */
 export function isSameJson(json: Json | undefined, value: unknown): boolean {
-  if (typeof json !== "object" || json === null) return json === value;
+  if (json === value) return true;
+  if (typeof json !== "object" || json === null) return false;
   if (Array.isArray(json)) {
     return (
       Array.isArray(value) && value.length === json.length && json.every((item, at) => isSameJson(item, value[at]))

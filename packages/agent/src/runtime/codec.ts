@@ -1,8 +1,9 @@
 import {
-  cloneJson,
   invariant,
   isShortLived,
   type Json,
+  type JsonObject,
+  keepJson,
   messageOf,
   parse,
   RecordSchema,
@@ -36,7 +37,7 @@ export function encode(given: SessionRecord): Encoded {
   let copy: Json;
   let text: string;
   try {
-    copy = cloneJson(given as Json);
+    copy = keepJson(given as JsonObject);
     text = JSON.stringify(copy);
   } catch (cause) {
     throw new WeirError("invalid_input", `A value cannot be stored as JSON: ${messageOf(cause)}`, { cause });

@@ -18,13 +18,11 @@ import {
   type Joining,
   joinLabels,
   type KeepSecret,
-  KnownPlanSchema,
   type Message,
   matchesTags,
   type NewSession,
   NewSessionSchema,
   OPERATION_TAGS,
-  PlanProposedSchema,
   type Principal,
   parse,
   type ReadOptions,
@@ -46,7 +44,6 @@ import {
   type SessionRecord,
   type SessionSettings,
   type SessionStatus,
-  safeParse,
   sessionNotFound,
   sessionStatus,
   systemOverview,
@@ -60,15 +57,13 @@ import { Credentials, isCredentialRequest } from "../auth/credentials.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
 import { checkAnswer } from "./check-answer.ts";
+import { checkProposal } from "./check-proposal.ts";
 import { forkSession, replaySession } from "./fork-session.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
 import { OVERSIGHT } from "./oversight.ts";
 import { overviewOf } from "./overview.ts";
 import { execute, requesterOn } from "./send-request.ts";
 import { creation, submitDurably } from "./submit.ts";
-
-/** Passes a plan that has run before at little cost. What is wrong with one is said better by `PlanProposedSchema`. */
-const ProposedSchema = PlanProposedSchema.extend({ plan: KnownPlanSchema });
 
 export interface DeskOptions {
   readonly runtime: Runtime;
@@ -193,8 +188,7 @@ export class Desk implements Transport {
 
   async run(id: string, given: RunStart): Promise<Run> {
     const start = parse(RunStartSchema, given, { what: "The run" });
-    if (start.tag === "plan.proposed" && !safeParse(ProposedSchema, start.value).success)
-      parse(PlanProposedSchema, start.value, { what: "The plan", code: "invalid_plan" });
+    if (start.tag === "plan.proposed") start.value = checkProposal(start.value);
     return this.withSession(id, false, async (session) => {
       const labels = joinLabels(TRUSTED, start.labels);
       const { rejection, seq } = await session.submit({

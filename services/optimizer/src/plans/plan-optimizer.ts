@@ -1,5 +1,6 @@
 import type { ServiceDependencies } from "@weir/agent";
 import {
+  constantJson,
   findPlanFlows,
   type JsonObject,
   type Labels,
@@ -157,7 +158,7 @@ export class PlanOptimizer {
     const resolved = await this.#resolver.resolve(known.wantedKey, tenant, known.wanted);
     if (known.checked?.fingerprint !== resolved.fingerprint) {
       const outline = outlinePlan(known.plan, resolved, input);
-      const asWritten = { plan: known.plan, agents: pinAgents(known.plan, outline.agents) };
+      const asWritten = { plan: constantJson(known.plan), agents: constantJson(pinAgents(known.plan, outline.agents)) };
       const mayFlow = outline.agents.some(({ effect, labels }) => effect !== "read" || labels?.audience !== undefined);
       known.checked = { fingerprint: resolved.fingerprint, outline, asWritten, mayFlow };
     }
