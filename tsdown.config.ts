@@ -1,28 +1,68 @@
-import { defineConfig } from "tsdown";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { defineConfig, type Rolldown } from "tsdown";
 
-/** Bundles the private workspace packages, which tsconfig's `paths` finds. Every third-party package stays outside. */
-export default defineConfig({
-  entry: {
-    index: "packages/weir/src/index.ts",
-    client: "packages/weir/src/client.ts",
-    library: "packages/library/src/index.ts",
-    testing: "packages/weir/src/testing/index.ts",
-    cli: "packages/weir/src/cli/main.ts",
-    "agent-thread": "packages/agent/src/threads/agent-thread.ts",
+const ENTRIES = {
+  index: "packages/weir/src/index.ts",
+  client: "packages/weir/src/client.ts",
+  library: "packages/library/src/index.ts",
+  testing: "packages/weir/src/testing/index.ts",
+  cli: "packages/weir/src/cli/main.ts",
+  "agent-thread": "packages/agent/src/threads/agent-thread.ts",
+};
+
+/** One chunk of all that an entry imports statically. Node takes longer to find and link a file than to read it. */
+function chunkFor(name: string, entry: string, priority: number): Rolldown.CodeSplittingGroup {
+  let reached: Set<string> | undefined;
+  return {
+    priority,
+    name(id, graph): string | null {
+      if (!reached) {
+        reached = new Set([resolve(entry)]);
+        for (const from of reached) for (const to of graph.getModuleInfo(from)?.importedIds ?? []) reached.add(to);
+        reached.delete(resolve(entry));
+      }
+      return reached.has(id) ? name : null;
+    },
+  };
+}
+
+/** zod's translations are two fifths of its code. In the bundle, each is read from the installed zod when it is called. */
+const lazyZodLocales: Rolldown.Plugin = {
+  name: "lazy-zod-locales",
+  transform: {
+    filter: { id: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ },
+    handler(code): string {
+      const names = [...code.matchAll(/default as (\w+)/g)].map(([, name]) => name);
+      return [
+        'const installed = () => process.getBuiltinModule("node:module").createRequire(import.meta.url)("zod/locales");',
+        ...names.map((name) => `export const ${name} = () => installed().${name}();`),
+      ].join("\n");
+    },
   },
+};
+
+const zodLicence = `/*! Includes zod.\n\n${readFileSync("node_modules/zod/LICENSE", "utf8")}*/`;
+
+/**
+ * Bundles the private workspace packages, which tsconfig's `paths` finds. Of the third-party packages it takes in only
+ * zod, whose hundred files every start would load. zod stays a dependency, for its types and its translations.
+ */
+export default defineConfig({
+  entry: ENTRIES,
   // dist/console is built apart, and only when its own sources change.
   clean: ["dist/*.js", "dist/*.ts"],
   platform: "node",
   target: "node20.19",
   fixedExtension: false,
   logLevel: "warn",
-  deps: { onlyBundle: [] },
-  dts: {
-    entry: [
-      "packages/weir/src/index.ts",
-      "packages/library/src/index.ts",
-      "packages/weir/src/testing/index.ts",
-      "packages/weir/src/client.ts",
-    ],
+  deps: { alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
+  plugins: [lazyZodLocales],
+  outputOptions: {
+    // The client also runs in browsers, so its chunk holds nothing of Node's.
+    codeSplitting: { groups: [chunkFor("portable", ENTRIES.client, 2), chunkFor("node", ENTRIES.index, 1)] },
+    banner: ({ name }) => (name === "portable" ? zodLicence : ""),
+    comments: { jsdoc: false },
   },
+  dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client] },
 });

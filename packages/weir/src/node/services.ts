@@ -1,15 +1,22 @@
 import type { CreateService } from "@weir/agent";
+import { createAgentFactory } from "@weir/agent-factory";
+import { createAgentRegistry } from "@weir/agent-registry";
+import { createCoordinator } from "@weir/coordinator";
+import { createDataPlanner } from "@weir/data-planner";
+import { createDataRegistry } from "@weir/data-registry";
+import { createOptimizer } from "@weir/optimizer";
+import { createTaskPlanner } from "@weir/task-planner";
 
-/** The services that are made of agents. Each is loaded only by a process that runs it. */
+/** The services that are made of agents. Every process loads these modules, so they import what is heavy on first use. */
 export const SERVICES = {
-  "agent-registry": async () => (await import("@weir/agent-registry")).createAgentRegistry,
-  "data-registry": async () => (await import("@weir/data-registry")).createDataRegistry,
-  "task-planner": async () => (await import("@weir/task-planner")).createTaskPlanner,
-  "data-planner": async () => (await import("@weir/data-planner")).createDataPlanner,
-  optimizer: async () => (await import("@weir/optimizer")).createOptimizer,
-  coordinator: async () => (await import("@weir/coordinator")).createCoordinator,
-  "agent-factory": async () => (await import("@weir/agent-factory")).createAgentFactory,
-} satisfies Record<string, () => Promise<CreateService>>;
+  "agent-registry": createAgentRegistry,
+  "data-registry": createDataRegistry,
+  "task-planner": createTaskPlanner,
+  "data-planner": createDataPlanner,
+  optimizer: createOptimizer,
+  coordinator: createCoordinator,
+  "agent-factory": createAgentFactory,
+} satisfies Record<string, CreateService>;
 
 export type ServiceName = keyof typeof SERVICES | "archiver";
 

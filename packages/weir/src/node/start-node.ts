@@ -108,7 +108,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
 
   const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
   const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
-  const services = await createServices(
+  const services = createServices(
     names,
     {
       store,
@@ -224,13 +224,8 @@ function serviceNames({ settings, services = isCluster(settings) ? [] : "all" }:
   return services === "all" ? SERVICE_NAMES.filter((name) => name !== "archiver" || settings.kafka) : services;
 }
 
-async function createServices(
-  names: readonly ServiceName[],
-  dependencies: ServiceDependencies,
-  closers: Closers,
-): Promise<Service[]> {
-  const creators = await Promise.all(names.flatMap((name) => (name === "archiver" ? [] : [SERVICES[name]()])));
-  return creators.map((create) => closers.own(create(dependencies)));
+function createServices(names: readonly ServiceName[], dependencies: ServiceDependencies, closers: Closers): Service[] {
+  return names.flatMap((name) => (name === "archiver" ? [] : [closers.own(SERVICES[name](dependencies))]));
 }
 
 async function usersAgents({ settings, agents = [] }: NodeOptions): Promise<Agent[]> {
