@@ -5,6 +5,7 @@ import { type Agent, type AgentDefinition, defineAgent } from "./define-agent.ts
 import { describedAs, type PortSchemas } from "./ports.ts";
 
 const SERVICE_TIMEOUT_MS = 60 * 60_000;
+const ANY_VALUE = describedAs(z.unknown(), {});
 
 export type ServeOptions = Omit<
   AgentDefinition<PortSchemas, PortSchemas>,
@@ -22,16 +23,23 @@ export function serve<Request extends z.ZodType, Reply extends z.ZodType>(
   handle: (request: z.output<Request>, ctx: Context) => z.input<Reply> | Promise<z.input<Reply>>,
   options: ServeOptions = {},
 ): Agent {
-  return defineAgent({
+  const agent = defineAgent({
     name: type.tag,
     description: type.summary,
-    inputs: { request: describedAs(type.request, {}) },
+    inputs: { request: ANY_VALUE },
     // The asker parses the reply.
-    outputs: { reply: z.unknown() },
+    outputs: { reply: ANY_VALUE },
     listen: { request: { include: [type.tag] } },
     timeoutMs: SERVICE_TIMEOUT_MS,
     ...(type.mode === "write" && { serial: true, effect: "idempotent" }),
     ...options,
-    process: async ({ request }, ctx) => ({ reply: (await handle(request, ctx)) ?? null }),
+    process: async ({ request }, ctx) => ({ reply: (await handle(request as z.output<Request>, ctx)) ?? null }),
   });
+  // The request's schema is not built until a firing is checked against it.
+  const inputs = {
+    get request(): Request {
+      return type.request;
+    },
+  };
+  return { ...agent, inputs };
 }

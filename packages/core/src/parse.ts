@@ -8,6 +8,9 @@ const MAX_ISSUES_SHOWN = 5;
 /** Compiling a schema makes it several times quicker, and costs about as much as this many uses. */
 const USES_BEFORE_COMPILING = 200;
 
+/** Left alone, zod generates code for each object schema at its first use, which few of them ever repay. */
+const INTERPRETED = { jitless: true };
+
 const uses = new WeakMap<z.ZodType, { count: number; quickest: z.ZodType }>();
 
 /** `schema.safeParse`, with a schema that is used often compiled. */
@@ -20,9 +23,14 @@ export function safeParse<Schema extends z.ZodType>(
     use = { count: 0, quickest: schema };
     uses.set(schema, use);
   }
-  // A user's schema may come from another copy of zod, whose insides this one must not assume.
-  if (++use.count === USES_BEFORE_COMPILING && schema._zod.version === z.core.version) use.quickest = z.compile(schema);
-  return (use.quickest as Schema).safeParse(value);
+  if (++use.count === USES_BEFORE_COMPILING && isOfThisVersion(schema)) use.quickest = z.compile(schema);
+  return (use.quickest as Schema).safeParse(value, use.count < USES_BEFORE_COMPILING ? INTERPRETED : undefined);
+}
+
+/** A user's schema may come from another version of zod, whose insides this one must not assume. */
+function isOfThisVersion({ _zod: { version } }: z.ZodType): boolean {
+  const { major, minor, patch } = z.core.version;
+  return version.major === major && version.minor === minor && version.patch === patch;
 }
 
 export interface ParseOptions {

@@ -71,15 +71,16 @@ export const agentRegister = defineRequest({
   summary: "Registers agents. A changed agent gets a new version, and an unchanged one does not.",
   access: "developer",
   mode: "write",
-  request: z.object({
-    /** An effect that is left out follows from the adapter. */
-    agents: z.array(AgentRegistrationSchema.extend({ effect: EffectSchema.optional() })).max(MAX_AGENTS_PER_REQUEST),
-    /** A change to a known agent waits for `agent.accept`, and its current version stays in force. */
-    hold: z.boolean().default(false),
-    /** For a process that registers its own code, and cannot know its image: a known agent's `deployment` stays. */
-    keepDeployment: z.boolean().optional(),
-  }),
-  reply: z.array(AgentChangeSchema),
+  request: () =>
+    z.object({
+      /** An effect that is left out follows from the adapter. */
+      agents: z.array(AgentRegistrationSchema.extend({ effect: EffectSchema.optional() })).max(MAX_AGENTS_PER_REQUEST),
+      /** A change to a known agent waits for `agent.accept`, and its current version stays in force. */
+      hold: z.boolean().default(false),
+      /** For a process that registers its own code, and cannot know its image: a known agent's `deployment` stays. */
+      keepDeployment: z.boolean().optional(),
+    }),
+  reply: () => z.array(AgentChangeSchema),
   seal: async (request) => ({ ...request, agents: request.agents.map(checkAdapter) }),
 });
 
@@ -88,18 +89,20 @@ export const agentImport = defineRequest({
   summary: "Gives the agents in an OpenAPI document, an A2A card or written registrations. It registers nothing.",
   access: "developer",
   mode: "lookup",
-  request: z.strictObject({
-    document: JsonSchema,
-    /** Replaces the server that the document names. */
-    baseUrl: z.string().min(1).optional(),
-    prefix: z.string().min(1).optional(),
-    secret: SecretReferenceSchema.optional(),
-  }),
-  reply: z.object({
-    agents: agentRegister.request.shape.agents,
-    skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
-    notes: z.array(z.string()),
-  }),
+  request: () =>
+    z.strictObject({
+      document: JsonSchema,
+      /** Replaces the server that the document names. */
+      baseUrl: z.string().min(1).optional(),
+      prefix: z.string().min(1).optional(),
+      secret: SecretReferenceSchema.optional(),
+    }),
+  reply: () =>
+    z.object({
+      agents: agentRegister.request.shape.agents,
+      skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
+      notes: z.array(z.string()),
+    }),
 });
 
 export const agentResolve = defineRequest({
@@ -107,28 +110,30 @@ export const agentResolve = defineRequest({
   summary: "Gives the agents that names, versions and capabilities stand for.",
   access: "viewer",
   mode: "lookup",
-  request: z.object({
-    agents: z.array(z.object({ name: z.string(), version: VersionSchema.optional() })).default([]),
-    capabilities: z.array(z.string()).default([]),
-    /** That of an earlier reply to the same request. */
-    revision: z.int().optional(),
-  }),
-  reply: z.object({
-    /** Where it is the request's, the earlier reply still holds, and this one lists nothing. */
-    revision: z.int().optional(),
-    /** Those found by name, disabled ones too, in the order asked. */
-    agents: z.array(RegisteredAgentSchema),
-    /** The enabled agents of each capability that has any. */
-    capabilities: z.record(z.string(), z.array(RegisteredAgentSchema)),
-    unknown: z.array(
-      z.object({
-        kind: z.enum(["agent", "version", "capability"]),
-        name: z.string(),
-        version: VersionSchema.optional(),
-        nearest: z.string().optional(),
-      }),
-    ),
-  }),
+  request: () =>
+    z.object({
+      agents: z.array(z.object({ name: z.string(), version: VersionSchema.optional() })).default([]),
+      capabilities: z.array(z.string()).default([]),
+      /** That of an earlier reply to the same request. */
+      revision: z.int().optional(),
+    }),
+  reply: () =>
+    z.object({
+      /** Where it is the request's, the earlier reply still holds, and this one lists nothing. */
+      revision: z.int().optional(),
+      /** Those found by name, disabled ones too, in the order asked. */
+      agents: z.array(RegisteredAgentSchema),
+      /** The enabled agents of each capability that has any. */
+      capabilities: z.record(z.string(), z.array(RegisteredAgentSchema)),
+      unknown: z.array(
+        z.object({
+          kind: z.enum(["agent", "version", "capability"]),
+          name: z.string(),
+          version: VersionSchema.optional(),
+          nearest: z.string().optional(),
+        }),
+      ),
+    }),
 });
 
 export const AgentFilterSchema = z.object({
@@ -160,13 +165,14 @@ export const agentSearch = defineRequest({
   summary: "Finds the enabled agents that suit a request, best first.",
   access: "viewer",
   mode: "lookup",
-  request: AgentFilterSchema.extend({
-    query: z.string().regex(/\S/, "give some words to search for"),
-    limit: z.int().min(1).max(MAX_AGENT_HITS).default(10),
-    /** Adds the whole `agent` to each hit. */
-    full: z.boolean().default(false),
-  }),
-  reply: z.array(AgentHitSchema),
+  request: () =>
+    AgentFilterSchema.extend({
+      query: z.string().regex(/\S/, "give some words to search for"),
+      limit: z.int().min(1).max(MAX_AGENT_HITS).default(10),
+      /** Adds the whole `agent` to each hit. */
+      full: z.boolean().default(false),
+    }),
+  reply: () => z.array(AgentHitSchema),
 });
 
 const ListedAgentSchema = RegisteredAgentSchema.extend({
@@ -180,8 +186,8 @@ export const agentList = defineRequest({
   summary: "Lists the current version of each agent, by name.",
   access: "viewer",
   mode: "lookup",
-  request: AgentFilterSchema,
-  reply: z.array(ListedAgentSchema),
+  request: () => AgentFilterSchema,
+  reply: () => z.array(ListedAgentSchema),
 });
 
 export const agentCatalog = defineRequest({
@@ -189,9 +195,9 @@ export const agentCatalog = defineRequest({
   summary: "Gives all enabled agents, unless the asker's copy of them is still current.",
   access: "internal",
   mode: "lookup",
-  request: z.object({ revision: z.int().optional() }),
+  request: () => z.object({ revision: z.int().optional() }),
   /** `agents` is absent where `revision` is the one that was sent. */
-  reply: z.object({ revision: z.int(), agents: z.array(RegisteredAgentSchema).optional() }),
+  reply: () => z.object({ revision: z.int(), agents: z.array(RegisteredAgentSchema).optional() }),
 });
 
 const AgentDetailsSchema = ListedAgentSchema.extend({
@@ -210,8 +216,8 @@ export const agentShow = defineRequest({
   summary: "Shows an agent, its versions, and what uses it.",
   access: "viewer",
   mode: "lookup",
-  request: z.object({ name: z.string(), version: VersionSchema.optional() }),
-  reply: AgentDetailsSchema,
+  request: () => z.object({ name: z.string(), version: VersionSchema.optional() }),
+  reply: () => AgentDetailsSchema,
 });
 
 export const agentDerive = defineRequest({
@@ -219,12 +225,13 @@ export const agentDerive = defineRequest({
   summary: "Registers an agent that is another with some properties overridden or some inputs fixed.",
   access: "developer",
   mode: "write",
-  request: DerivedAdapterSchema.omit({ kind: true }).extend({
-    name: AgentNameSchema,
-    version: VersionSchema.optional(),
-    description: z.string().max(20_000).optional(),
-  }),
-  reply: AgentChangeSchema,
+  request: () =>
+    DerivedAdapterSchema.omit({ kind: true }).extend({
+      name: AgentNameSchema,
+      version: VersionSchema.optional(),
+      description: z.string().max(20_000).optional(),
+    }),
+  reply: () => AgentChangeSchema,
 });
 
 export const agentRollback = defineRequest({
@@ -232,8 +239,8 @@ export const agentRollback = defineRequest({
   summary: "Makes another version of an agent the current one: the one before, unless said.",
   access: "developer",
   mode: "write",
-  request: z.object({ name: z.string(), version: VersionSchema.optional() }),
-  reply: AgentChangeSchema,
+  request: () => z.object({ name: z.string(), version: VersionSchema.optional() }),
+  reply: () => AgentChangeSchema,
 });
 
 export const agentDisable = defineRequest({
@@ -241,8 +248,8 @@ export const agentDisable = defineRequest({
   summary: "Takes an agent or a saved plan out of search and stops its firings, or puts it back.",
   access: "developer",
   mode: "write",
-  request: z.object({ name: z.string(), disabled: z.boolean().default(true) }),
-  reply: AgentChangeSchema,
+  request: () => z.object({ name: z.string(), disabled: z.boolean().default(true) }),
+  reply: () => AgentChangeSchema,
 });
 
 export const agentAccept = defineRequest({
@@ -250,8 +257,8 @@ export const agentAccept = defineRequest({
   summary: "Makes an agent's held change its current version.",
   access: "developer",
   mode: "write",
-  request: z.object({ name: z.string() }),
-  reply: AgentChangeSchema,
+  request: () => z.object({ name: z.string() }),
+  reply: () => AgentChangeSchema,
 });
 
 export const agentRemove = defineRequest({
@@ -259,8 +266,8 @@ export const agentRemove = defineRequest({
   summary: "Removes an agent with all its versions. Without `force`, it refuses while a saved plan or agent uses it.",
   access: "developer",
   mode: "write",
-  request: z.object({ name: z.string(), force: z.boolean().default(false) }),
-  reply: z.object({ name: z.string(), usedBy: z.array(z.string()) }),
+  request: () => z.object({ name: z.string(), force: z.boolean().default(false) }),
+  reply: () => z.object({ name: z.string(), usedBy: z.array(z.string()) }),
 });
 
 /** One use of an agent. Search learns from `request`, unless `quality` is under 0.5. */
@@ -285,6 +292,6 @@ export const agentLearn = defineRequest({
   summary: "Records uses of agents: search learns their requests, and the optimizer their cost, latency and quality.",
   access: "developer",
   mode: "write",
-  request: AgentObservationsSchema,
-  reply: z.object({ observed: z.int() }),
+  request: () => AgentObservationsSchema,
+  reply: () => z.object({ observed: z.int() }),
 });

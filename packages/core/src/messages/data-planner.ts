@@ -121,8 +121,8 @@ export type QueryResult = z.output<typeof QueryResultSchema>;
 export const dataQuery = defineRequest({
   tag: "data.query",
   summary: "Answers a question, SQL, criteria or a list of operators from the registered sources.",
-  request: QueryRequestSchema,
-  reply: QueryResultSchema,
+  request: () => QueryRequestSchema,
+  reply: () => QueryResultSchema,
   access: "member",
   mode: "work",
 });
@@ -143,8 +143,8 @@ export type SavedQuery = z.output<typeof SavedQuerySchema>;
 export const dataSave = defineRequest({
   tag: "data.save",
   summary: "Saves a query as an agent, whose inputs are its parameters and whose output is a table.",
-  request: SavedQuerySchema,
-  reply: z.object({ name: z.string(), version: z.int() }),
+  request: () => SavedQuerySchema,
+  reply: () => z.object({ name: z.string(), version: z.int() }),
   access: "developer",
   mode: "write",
 });
@@ -152,17 +152,18 @@ export const dataSave = defineRequest({
 export const dataTransform = defineRequest({
   tag: "data.transform",
   summary: "Turns a value into one that fits a port's schema: by the schema alone, else by extraction.",
-  request: z.object({
-    value: JsonSchema,
-    /** The JSON Schema of the port that the value is for. */
-    schema: JsonObjectSchema,
-    /** That port's name, which says what a bare text or number stands for. */
-    port: z.string().optional(),
-    /** What the receiving agent does, for a model to read. */
-    purpose: z.string().optional(),
-  }),
+  request: () =>
+    z.object({
+      value: JsonSchema,
+      /** The JSON Schema of the port that the value is for. */
+      schema: JsonObjectSchema,
+      /** That port's name, which says what a bare text or number stands for. */
+      port: z.string().optional(),
+      /** What the receiving agent does, for a model to read. */
+      purpose: z.string().optional(),
+    }),
   /** Where no value fits, it fails with `cannot_transform`. */
-  reply: z.object({ value: JsonSchema, strategy: z.enum(["schema", "grounded", "model"]) }),
+  reply: () => z.object({ value: JsonSchema, strategy: z.enum(["schema", "grounded", "model"]) }),
   access: "member",
   mode: "work",
 });

@@ -81,8 +81,8 @@ async function sealSource(spec: SourceSpec, keep: KeepSecret): Promise<SourceSpe
 export const dataAdd = defineRequest({
   tag: "data.add",
   summary: "Registers a source and syncs it. A folder of SQLite files gives one source for each.",
-  request: SourceSpecSchema,
-  reply: SyncReportSchema,
+  request: () => SourceSpecSchema,
+  reply: () => SyncReportSchema,
   access: "admin",
   mode: "write",
   seal: sealSource,
@@ -91,8 +91,8 @@ export const dataAdd = defineRequest({
 export const dataApply = defineRequest({
   tag: "data.apply",
   summary: "Registers or updates several sources, as a YAML file declares them. One that fails stops no other.",
-  request: z.strictObject({ sources: z.array(SourceSpecSchema).max(MAX_SOURCES_PER_REQUEST) }),
-  reply: SyncReportSchema,
+  request: () => z.strictObject({ sources: z.array(SourceSpecSchema).max(MAX_SOURCES_PER_REQUEST) }),
+  reply: () => SyncReportSchema,
   access: "admin",
   mode: "write",
   seal: async ({ sources }, keep) => ({ sources: await Promise.all(sources.map((spec) => sealSource(spec, keep))) }),
@@ -101,8 +101,8 @@ export const dataApply = defineRequest({
 export const dataDescribe = defineRequest({
   tag: "data.describe",
   summary: "Registers sources by their metadata alone, so that they can be found.",
-  request: z.object({ sources: z.array(SourceDescriptionSchema).max(MAX_SOURCES_PER_REQUEST) }),
-  reply: SyncReportSchema,
+  request: () => z.object({ sources: z.array(SourceDescriptionSchema).max(MAX_SOURCES_PER_REQUEST) }),
+  reply: () => SyncReportSchema,
   access: "developer",
   mode: "write",
 });
@@ -110,14 +110,15 @@ export const dataDescribe = defineRequest({
 export const dataSync = defineRequest({
   tag: "data.sync",
   summary: "Reads again what changed in these sources, or in all, and says what that breaks.",
-  request: z.strictObject({
-    sources: z.array(z.string()).optional(),
-    /** Profiles every table, changed or not. */
-    full: z.boolean().optional(),
-    /** Has the chat model draft the descriptions that are missing. */
-    draft: z.boolean().optional(),
-  }),
-  reply: SyncReportSchema,
+  request: () =>
+    z.strictObject({
+      sources: z.array(z.string()).optional(),
+      /** Profiles every table, changed or not. */
+      full: z.boolean().optional(),
+      /** Has the chat model draft the descriptions that are missing. */
+      draft: z.boolean().optional(),
+    }),
+  reply: () => SyncReportSchema,
   access: "developer",
   mode: "write",
 });
@@ -125,8 +126,8 @@ export const dataSync = defineRequest({
 export const dataEdit = defineRequest({
   tag: "data.edit",
   summary: "Merges edits into a source's entries. A list replaces the list that was there.",
-  request: SourceEditsSchema.extend({ name: z.string() }),
-  reply: SourceSummarySchema,
+  request: () => SourceEditsSchema.extend({ name: z.string() }),
+  reply: () => SourceSummarySchema,
   access: "developer",
   mode: "write",
 });
@@ -134,8 +135,8 @@ export const dataEdit = defineRequest({
 export const dataRemove = defineRequest({
   tag: "data.remove",
   summary: "Takes a source out of the catalog. Its data is not touched.",
-  request: z.object({ name: z.string() }),
-  reply: z.object({ removed: z.string() }),
+  request: () => z.object({ name: z.string() }),
+  reply: () => z.object({ removed: z.string() }),
   access: "admin",
   mode: "write",
 });
@@ -143,8 +144,8 @@ export const dataRemove = defineRequest({
 export const dataList = defineRequest({
   tag: "data.list",
   summary: "Lists the registered sources.",
-  request: z.object({}),
-  reply: z.array(SourceSummarySchema),
+  request: () => z.object({}),
+  reply: () => z.array(SourceSummarySchema),
   access: "viewer",
   mode: "lookup",
 });
@@ -152,8 +153,8 @@ export const dataList = defineRequest({
 export const dataShow = defineRequest({
   tag: "data.show",
   summary: "Gives a source's catalog entry, with all its tables or just one.",
-  request: z.object({ name: z.string(), table: z.string().optional() }),
-  reply: CatalogSourceSchema,
+  request: () => z.object({ name: z.string(), table: z.string().optional() }),
+  reply: () => CatalogSourceSchema,
   access: "member",
   mode: "lookup",
 });
@@ -161,14 +162,15 @@ export const dataShow = defineRequest({
 export const dataSearch = defineRequest({
   tag: "data.search",
   summary: "Finds catalog entries by names, descriptions, values, relationships and the queries that worked.",
-  request: z.object({
-    query: z.string().min(1).max(20_000),
-    level: CatalogLevelSchema.default("table"),
-    limit: z.int().min(1).max(1000).default(10),
-    /** Only within these sources. */
-    sources: z.array(z.string()).optional(),
-  }),
-  reply: z.array(DataHitSchema),
+  request: () =>
+    z.object({
+      query: z.string().min(1).max(20_000),
+      level: CatalogLevelSchema.default("table"),
+      limit: z.int().min(1).max(1000).default(10),
+      /** Only within these sources. */
+      sources: z.array(z.string()).optional(),
+    }),
+  reply: () => z.array(DataHitSchema),
   access: "member",
   mode: "lookup",
 });
@@ -176,16 +178,17 @@ export const dataSearch = defineRequest({
 export const dataRecord = defineRequest({
   tag: "data.record",
   summary: "Records a query that worked, so that search learns from it.",
-  request: z.object({
-    question: z.string().min(1).max(20_000),
-    query: z.string().max(200_000).optional(),
-    uses: z.array(z.object({ source: z.string(), table: z.string(), columns: z.array(z.string()).default([]) })),
-    /** A person accepted it: with its `query`, it becomes one of its sources' examples. */
-    accepted: z.boolean().optional(),
-    /** The name under which it is saved. A sync that takes away what it uses reports that name. */
-    savedAs: z.string().optional(),
-  }),
-  reply: z.null(),
+  request: () =>
+    z.object({
+      question: z.string().min(1).max(20_000),
+      query: z.string().max(200_000).optional(),
+      uses: z.array(z.object({ source: z.string(), table: z.string(), columns: z.array(z.string()).default([]) })),
+      /** A person accepted it: with its `query`, it becomes one of its sources' examples. */
+      accepted: z.boolean().optional(),
+      /** The name under which it is saved. A sync that takes away what it uses reports that name. */
+      savedAs: z.string().optional(),
+    }),
+  reply: () => z.null(),
   access: "developer",
   mode: "write",
 });
@@ -193,13 +196,14 @@ export const dataRecord = defineRequest({
 export const dataResolve = defineRequest({
   tag: "data.resolve",
   summary: "Gives the full entries of sources, with how to reach them, leaving out those that the asker has cached.",
-  request: z.object({
-    /** All, unless said. An unknown name fails with `not_found`. */
-    sources: z.array(z.string()).optional(),
-    /** The revisions that the asker holds, by source. */
-    known: z.record(z.string(), z.string()).default({}),
-  }),
-  reply: z.object({ sources: z.array(CatalogSourceSchema), unchanged: z.array(z.string()) }),
+  request: () =>
+    z.object({
+      /** All, unless said. An unknown name fails with `not_found`. */
+      sources: z.array(z.string()).optional(),
+      /** The revisions that the asker holds, by source. */
+      known: z.record(z.string(), z.string()).default({}),
+    }),
+  reply: () => z.object({ sources: z.array(CatalogSourceSchema), unchanged: z.array(z.string()) }),
   access: "internal",
   mode: "lookup",
 });

@@ -26,10 +26,29 @@ export interface RequestType<Request extends z.ZodType = z.ZodType, Reply extend
   seal?(request: z.output<Request>, keep: KeepSecret): Promise<z.output<Request>>;
 }
 
+interface RequestDefinition<Request extends z.ZodType, Reply extends z.ZodType>
+  extends Omit<RequestType<Request, Reply>, "request" | "reply"> {
+  request(): Request;
+  reply(): Reply;
+}
+
+/** Each schema is built when it is first read, since a process uses few of them and building all would slow its start. */
 export function defineRequest<Request extends z.ZodType, Reply extends z.ZodType>(
-  type: RequestType<Request, Reply>,
+  definition: RequestDefinition<Request, Reply>,
 ): RequestType<Request, Reply> {
-  return type;
+  let request: Request | undefined;
+  let reply: Reply | undefined;
+  return {
+    ...definition,
+    get request(): Request {
+      request ??= definition.request();
+      return request;
+    },
+    get reply(): Reply {
+      reply ??= definition.reply();
+      return reply;
+    },
+  };
 }
 
 export type RequestOf<Type extends RequestType> = z.input<Type["request"]>;

@@ -114,8 +114,8 @@ export const approvalList = defineRequest({
   summary: "Lists the open approvals that the caller may decide, the oldest first.",
   access: "approver",
   mode: "lookup",
-  request: ApprovalQuerySchema,
-  reply: ApprovalPageSchema,
+  request: () => ApprovalQuerySchema,
+  reply: () => ApprovalPageSchema,
 });
 
 export const approvalDecide = defineRequest({
@@ -123,8 +123,8 @@ export const approvalDecide = defineRequest({
   summary: "Allows, edits or rejects an action that waits. Of two decisions, only the first counts.",
   access: "approver",
   mode: "write",
-  request: ApprovalDecisionSchema,
-  reply: z.object({ seq: z.int() }),
+  request: () => ApprovalDecisionSchema,
+  reply: () => z.object({ seq: z.int() }),
 });
 
 export const auditRead = defineRequest({
@@ -132,8 +132,8 @@ export const auditRead = defineRequest({
   summary: "Says who did what, on which data, under which decision, a page of sessions at a time.",
   access: "admin",
   mode: "lookup",
-  request: AuditQuerySchema,
-  reply: AuditPageSchema,
+  request: () => AuditQuerySchema,
+  reply: () => AuditPageSchema,
 });
 
 /** What an operator has switched off for one tenant. */
@@ -149,8 +149,8 @@ export const dataDisable = defineRequest({
   summary: "Keeps every query from reading a source, or lets them again.",
   access: "admin",
   mode: "write",
-  request: z.object({ name: z.string(), disabled: z.boolean().default(true) }),
-  reply: SwitchesSchema,
+  request: () => z.object({ name: z.string(), disabled: z.boolean().default(true) }),
+  reply: () => SwitchesSchema,
 });
 
 export const planStop = defineRequest({
@@ -158,6 +158,6 @@ export const planStop = defineRequest({
   summary: "Stops all of a tenant's runs and agents, and refuses new ones, or lets them start again.",
   access: "admin",
   mode: "write",
-  request: z.object({ stopped: z.boolean().default(true) }),
-  reply: SwitchesSchema,
+  request: () => z.object({ stopped: z.boolean().default(true) }),
+  reply: () => SwitchesSchema,
 });

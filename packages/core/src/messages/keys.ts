@@ -30,8 +30,8 @@ export const keyCreate = defineRequest({
   summary: "Makes an API key. Its secret is in this reply, and nowhere else.",
   access: "admin",
   mode: "work",
-  request: GrantSchema.extend({ days: z.number().positive().optional() }),
-  reply: ApiKeySchema.extend({ secret: z.string() }),
+  request: () => GrantSchema.extend({ days: z.number().positive().optional() }),
+  reply: () => ApiKeySchema.extend({ secret: z.string() }),
 });
 
 export const keyList = defineRequest({
@@ -39,8 +39,8 @@ export const keyList = defineRequest({
   summary: "Lists the tenant's API keys, without their secrets.",
   access: "admin",
   mode: "lookup",
-  request: z.object({}),
-  reply: z.array(ApiKeySchema),
+  request: () => z.object({}),
+  reply: () => z.array(ApiKeySchema),
 });
 
 export const keyRevoke = defineRequest({
@@ -48,8 +48,8 @@ export const keyRevoke = defineRequest({
   summary: "Ends an API key, and every token that was made with it.",
   access: "admin",
   mode: "write",
-  request: z.object({ id: z.string().min(1) }),
-  reply: ApiKeySchema,
+  request: () => z.object({ id: z.string().min(1) }),
+  reply: () => ApiKeySchema,
 });
 
 export const tokenCreate = defineRequest({
@@ -57,13 +57,14 @@ export const tokenCreate = defineRequest({
   summary: "Makes a short-lived token for a browser. Only an admin may make one for someone else.",
   access: "viewer",
   mode: "lookup",
-  request: z.strictObject({
-    user: PrincipalSchema.shape.user.optional(),
-    roles: z.array(RoleSchema).optional(),
-    groups: z.array(z.string()).optional(),
-    attributes: PrincipalSchema.shape.attributes.unwrap().optional(),
-    ...ScopesSchema.shape,
-    seconds: z.int().positive().max(MAX_TOKEN_SECONDS).default(900),
-  }),
-  reply: z.object({ token: z.string(), expiresAt: z.number() }),
+  request: () =>
+    z.strictObject({
+      user: PrincipalSchema.shape.user.optional(),
+      roles: z.array(RoleSchema).optional(),
+      groups: z.array(z.string()).optional(),
+      attributes: PrincipalSchema.shape.attributes.unwrap().optional(),
+      ...ScopesSchema.shape,
+      seconds: z.int().positive().max(MAX_TOKEN_SECONDS).default(900),
+    }),
+  reply: () => z.object({ token: z.string(), expiresAt: z.number() }),
 });

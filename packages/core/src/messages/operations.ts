@@ -26,19 +26,20 @@ export const runList = defineRequest({
   summary: "Lists the runs that have failed or are stuck, and have not been retried, a page of sessions at a time.",
   access: "admin",
   mode: "lookup",
-  request: z.strictObject({
-    /** `failed` includes the runs that a budget aborted. */
-    status: z.enum(["failed", "stuck"]).default("failed"),
-    since: InstantSchema.optional(),
-    session: z.string().optional(),
-    agent: z.string().optional(),
-    code: z.string().optional(),
-    idleMinutes: IdleMinutesSchema,
-    /** The `next` of the page before. */
-    after: z.string().optional(),
-  }),
+  request: () =>
+    z.strictObject({
+      /** `failed` includes the runs that a budget aborted. */
+      status: z.enum(["failed", "stuck"]).default("failed"),
+      since: InstantSchema.optional(),
+      session: z.string().optional(),
+      agent: z.string().optional(),
+      code: z.string().optional(),
+      idleMinutes: IdleMinutesSchema,
+      /** The `next` of the page before. */
+      after: z.string().optional(),
+    }),
   /** A page may be empty and still have a `next`. */
-  reply: z.object({ runs: z.array(TroubledRunSchema), next: z.string().optional() }),
+  reply: () => z.object({ runs: z.array(TroubledRunSchema), next: z.string().optional() }),
 });
 
 export const runRetry = defineRequest({
@@ -46,14 +47,15 @@ export const runRetry = defineRequest({
   summary: "Starts failed or stuck runs again in their sessions, each at most once.",
   access: "admin",
   mode: "write",
-  request: z.strictObject({
-    runs: z.array(z.object(runAddress)).max(1_000),
-    /** Also retries runs in which an agent that writes was started, which may then act again. */
-    repeatWrites: z.boolean().default(false),
-    idleMinutes: IdleMinutesSchema,
-  }),
+  request: () =>
+    z.strictObject({
+      runs: z.array(z.object(runAddress)).max(1_000),
+      /** Also retries runs in which an agent that writes was started, which may then act again. */
+      repeatWrites: z.boolean().default(false),
+      idleMinutes: IdleMinutesSchema,
+    }),
   /** Each has the id of the new run, or why there is none. */
-  reply: z.array(z.object({ ...runAddress, retry: z.string().optional(), skipped: z.string().optional() })),
+  reply: () => z.array(z.object({ ...runAddress, retry: z.string().optional(), skipped: z.string().optional() })),
 });
 
 const ErasedSchema = z.object({
@@ -67,10 +69,11 @@ export const sessionErase = defineRequest({
   summary: "Cancels and deletes one session, or all of one user's.",
   access: "admin",
   mode: "write",
-  request: z
-    .strictObject({ session: z.string().optional(), user: z.string().min(1).max(200).optional() })
-    .refine(({ session, user }) => (session === undefined) !== (user === undefined), "give a session or a user"),
-  reply: ErasedSchema,
+  request: () =>
+    z
+      .strictObject({ session: z.string().optional(), user: z.string().min(1).max(200).optional() })
+      .refine(({ session, user }) => (session === undefined) !== (user === undefined), "give a session or a user"),
+  reply: () => ErasedSchema,
 });
 
 export const sessionExpire = defineRequest({
@@ -78,8 +81,8 @@ export const sessionExpire = defineRequest({
   summary: "Deletes the sessions that have no open work, and have been idle for some days.",
   access: "admin",
   mode: "write",
-  request: z.strictObject({ days: z.number().positive(), dryRun: z.boolean().default(false) }),
-  reply: ErasedSchema,
+  request: () => z.strictObject({ days: z.number().positive(), dryRun: z.boolean().default(false) }),
+  reply: () => ErasedSchema,
 });
 
 export const asideList = defineRequest({
@@ -87,13 +90,14 @@ export const asideList = defineRequest({
   summary: "Lists the records that could not be decoded. They belong to no tenant, so only the operator may ask.",
   access: "admin",
   mode: "lookup",
-  request: z.strictObject({ limit: z.int().min(1).max(100).default(100), after: z.string().optional() }),
-  reply: z.object({
-    records: z.array(
-      z.object({ partition: z.int(), offset: z.int(), session: z.string(), reason: z.string(), body: z.string() }),
-    ),
-    next: z.string().optional(),
-  }),
+  request: () => z.strictObject({ limit: z.int().min(1).max(100).default(100), after: z.string().optional() }),
+  reply: () =>
+    z.object({
+      records: z.array(
+        z.object({ partition: z.int(), offset: z.int(), session: z.string(), reason: z.string(), body: z.string() }),
+      ),
+      next: z.string().optional(),
+    }),
 });
 
 export const planErase = defineRequest({
@@ -101,8 +105,8 @@ export const planErase = defineRequest({
   summary: "Makes the planner and the registry forget what they learned from these runs of the asking session.",
   access: "internal",
   mode: "lookup",
-  request: z.object({ runs: z.array(z.string()) }),
-  reply: z.null(),
+  request: () => z.object({ runs: z.array(z.string()) }),
+  reply: () => z.null(),
 });
 
 export const agentErase = defineRequest({
@@ -110,8 +114,8 @@ export const agentErase = defineRequest({
   summary: "Takes these requests out of every agent's past uses.",
   access: "internal",
   mode: "lookup",
-  request: z.object({ requests: z.array(z.string()) }),
-  reply: z.null(),
+  request: () => z.object({ requests: z.array(z.string()) }),
+  reply: () => z.null(),
 });
 
 /** The requests that no agent answers, since they reach across sessions. */

@@ -43,8 +43,8 @@ export type StatsReport = z.infer<typeof StatsReportSchema>;
 export const statsRecord = defineRequest({
   tag: "stats.record",
   summary: "Teaches the optimizer from observations, and answers once they are stored",
-  request: StatsReportSchema,
-  reply: z.object({ recorded: z.int() }),
+  request: () => StatsReportSchema,
+  reply: () => z.object({ recorded: z.int() }),
   access: "developer",
   mode: "lookup",
 });
@@ -67,8 +67,9 @@ export type AgentStats = z.infer<typeof AgentStatsSchema>;
 export const statsShow = defineRequest({
   tag: "stats.show",
   summary: "Gives what has been measured of agents, for an input of a given size or of their usual one",
-  request: z.object({ subjects: z.array(SubjectSchema).max(MAX_SLOT_OPTIONS), inputSize: AmountSchema.optional() }),
-  reply: z.array(AgentStatsSchema),
+  request: () =>
+    z.object({ subjects: z.array(SubjectSchema).max(MAX_SLOT_OPTIONS), inputSize: AmountSchema.optional() }),
+  reply: () => z.array(AgentStatsSchema),
   access: "viewer",
   mode: "lookup",
 });
@@ -99,23 +100,25 @@ export type Pricing = z.infer<typeof PricingSchema>;
 export const planPrice = defineRequest({
   tag: "plan.price",
   summary: "Chooses how to run a plan and projects what it will take, without running it",
-  request: z.object({
-    plan: PlanSchema,
-    input: JsonObjectSchema.default({}),
-    budget: BudgetSchema.default({}),
-    /** For a replan: what the run has taken so far, and the steps that need not run again. */
-    spent: UsageSchema.optional(),
-    finished: z.array(z.string()).default([]),
-    /** Agents that no capability may resolve to, such as one that has just failed. */
-    avoid: z.array(z.string()).default([]),
-  }),
+  request: () =>
+    z.object({
+      plan: PlanSchema,
+      input: JsonObjectSchema.default({}),
+      budget: BudgetSchema.default({}),
+      /** For a replan: what the run has taken so far, and the steps that need not run again. */
+      spent: UsageSchema.optional(),
+      finished: z.array(z.string()).default([]),
+      /** Agents that no capability may resolve to, such as one that has just failed. */
+      avoid: z.array(z.string()).default([]),
+    }),
   /** `plan` and `agents` are as in `plan.ready`. */
-  reply: PricingSchema.extend({
-    plan: PlanSchema,
-    agents: z.record(z.string(), PinnedAgentSchema),
-    /** Where the gate will ask or deny, as far as the agents' declared labels show. */
-    flows: z.array(PlanFlowSchema).optional(),
-  }),
+  reply: () =>
+    PricingSchema.extend({
+      plan: PlanSchema,
+      agents: z.record(z.string(), PinnedAgentSchema),
+      /** Where the gate will ask or deny, as far as the agents' declared labels show. */
+      flows: z.array(PlanFlowSchema).optional(),
+    }),
   access: "member",
   mode: "lookup",
 });
@@ -146,13 +149,14 @@ export const planChoose = defineRequest({
   tag: "plan.choose",
   summary:
     "Chooses a source, an operator or a model for each part of a data plan, by the search that prices task plans",
-  request: z.object({
-    slots: z.array(PricedSlotSchema).max(MAX_PRICED_SLOTS),
-    /** Within a run, its budget and spend apply unless these are given. */
-    budget: BudgetSchema.optional(),
-    spent: UsageSchema.optional(),
-  }),
-  reply: PricingSchema,
+  request: () =>
+    z.object({
+      slots: z.array(PricedSlotSchema).max(MAX_PRICED_SLOTS),
+      /** Within a run, its budget and spend apply unless these are given. */
+      budget: BudgetSchema.optional(),
+      spent: UsageSchema.optional(),
+    }),
+  reply: () => PricingSchema,
   access: "internal",
   mode: "lookup",
 });
@@ -189,15 +193,17 @@ const DaySchema = z.iso.date("give a day as YYYY-MM-DD").optional();
 export const usageReport = defineRequest({
   tag: "usage.report",
   summary: "Reports what the tenant has spent between two UTC days, both included",
-  request: z.object({ from: DaySchema, to: DaySchema }),
-  reply: SpendReportSchema,
+  request: () => z.object({ from: DaySchema, to: DaySchema }),
+  reply: () => SpendReportSchema,
   access: "developer",
   mode: "lookup",
 });
 
 export const usageOfTenants = defineRequest({
-  ...usageReport,
   tag: "usage.tenants",
   summary: "Reports what all tenants have spent, to an admin of the default tenant",
+  request: () => usageReport.request,
+  reply: () => usageReport.reply,
   access: "admin",
+  mode: "lookup",
 });

@@ -76,21 +76,23 @@ export const planDraft = defineRequest({
   summary: "Plans and prices a request, and runs nothing.",
   access: "member",
   mode: "work",
-  request: z.object({
-    request: RequestTextSchema,
-    input: JsonObjectSchema.default({}),
-    budget: BudgetSchema.optional(),
-  }),
-  reply: z.object({
-    plan: PlanSchema,
-    projection: ProjectionSchema,
-    questions: z.array(PlanQuestionSchema),
-    strategy: z.enum(["grounded", "model"]),
-    /** Says which limit of the budget no plan can meet. */
-    refusal: z.string().optional(),
-    /** Where the gate will ask or deny. */
-    flows: z.array(PlanFlowSchema).optional(),
-  }),
+  request: () =>
+    z.object({
+      request: RequestTextSchema,
+      input: JsonObjectSchema.default({}),
+      budget: BudgetSchema.optional(),
+    }),
+  reply: () =>
+    z.object({
+      plan: PlanSchema,
+      projection: ProjectionSchema,
+      questions: z.array(PlanQuestionSchema),
+      strategy: z.enum(["grounded", "model"]),
+      /** Says which limit of the budget no plan can meet. */
+      refusal: z.string().optional(),
+      /** Where the gate will ask or deny. */
+      flows: z.array(PlanFlowSchema).optional(),
+    }),
 });
 export type PlanDraft = z.output<typeof planDraft.reply>;
 
@@ -102,8 +104,8 @@ export const planLearn = defineRequest({
   summary: "Teaches the planner from plans that were accepted.",
   access: "developer",
   mode: "write",
-  request: z.object({ examples: z.array(PlanExampleSchema).max(MAX_PLAN_EXAMPLES) }),
-  reply: z.object({ learned: z.int() }),
+  request: () => z.object({ examples: z.array(PlanExampleSchema).max(MAX_PLAN_EXAMPLES) }),
+  reply: () => z.object({ learned: z.int() }),
 });
 
 export const planFeedback = defineRequest({
@@ -111,15 +113,16 @@ export const planFeedback = defineRequest({
   summary: "Records a thumbs up or down on a run that came from a request.",
   access: "member",
   mode: "write",
-  request: z.object({
-    run: z.string().min(1),
-    /** Needed only where runs of several sessions have this id. */
-    session: z.string().optional(),
-    verdict: z.enum(["up", "down"]),
-    /** The step that earned the verdict. It then counts for that step's agent, and not for the plan. */
-    step: z.string().optional(),
-  }),
-  reply: z.object({ request: z.string(), agents: z.array(z.string()) }),
+  request: () =>
+    z.object({
+      run: z.string().min(1),
+      /** Needed only where runs of several sessions have this id. */
+      session: z.string().optional(),
+      verdict: z.enum(["up", "down"]),
+      /** The step that earned the verdict. It then counts for that step's agent, and not for the plan. */
+      step: z.string().optional(),
+    }),
+  reply: () => z.object({ request: z.string(), agents: z.array(z.string()) }),
 });
 
 export const planForget = defineRequest({
@@ -127,8 +130,8 @@ export const planForget = defineRequest({
   summary: "Makes the planner forget what it learned from one request, or from all.",
   access: "developer",
   mode: "write",
-  request: z.object({ request: RequestTextSchema.optional() }),
-  reply: z.object({ forgotten: z.int() }),
+  request: () => z.object({ request: RequestTextSchema.optional() }),
+  reply: () => z.object({ forgotten: z.int() }),
 });
 
 export const planRevise = defineRequest({
@@ -136,17 +139,18 @@ export const planRevise = defineRequest({
   summary: "Gives a new plan for a run in progress. Finished work that it asks for again is not redone.",
   access: "internal",
   mode: "work",
-  request: z.object({
-    request: z.string().optional(),
-    plan: PlanSchema,
-    input: JsonObjectSchema.default({}),
-    /** The outputs of each finished step. Untrusted ones are left out: a planner knows them by their schema alone. */
-    finished: z.record(z.string(), z.object({ outputs: z.record(z.string(), JsonSchema).optional() })),
-    /** Absent: every step has ended, and the next ones are wanted. `agents` are all that have failed in this run. */
-    failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }).optional(),
-  }),
+  request: () =>
+    z.object({
+      request: z.string().optional(),
+      plan: PlanSchema,
+      input: JsonObjectSchema.default({}),
+      /** The outputs of each finished step. Untrusted ones are left out: a planner knows them by their schema alone. */
+      finished: z.record(z.string(), z.object({ outputs: z.record(z.string(), JsonSchema).optional() })),
+      /** Absent: every step has ended, and the next ones are wanted. `agents` are all that have failed in this run. */
+      failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }).optional(),
+    }),
   /** No plan: the request is served, or nothing else can serve it. */
-  reply: z.object({ plan: PlanSchema.optional() }),
+  reply: () => z.object({ plan: PlanSchema.optional() }),
 });
 
 /** How the registry keeps a saved plan. */
@@ -157,12 +161,13 @@ export const planSave = defineRequest({
   summary: "Checks a plan and registers it as an agent. A changed plan gets a new version.",
   access: "developer",
   mode: "write",
-  request: z.object({
-    name: AgentNameSchema,
-    plan: PlanSchema,
-    description: z.string().max(20_000).optional(),
-    /** Schemas for some of its inputs, in place of those of the ports that they feed. */
-    inputs: PortsSchema.default({}),
-  }),
-  reply: AgentChangeSchema,
+  request: () =>
+    z.object({
+      name: AgentNameSchema,
+      plan: PlanSchema,
+      description: z.string().max(20_000).optional(),
+      /** Schemas for some of its inputs, in place of those of the ports that they feed. */
+      inputs: PortsSchema.default({}),
+    }),
+  reply: () => AgentChangeSchema,
 });
