@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { LibsqlDatabase } from "./libsql-database.ts";
 
 /** No booleans: libsql aborts the process on one. */
 export type SqlValue = string | number | Uint8Array | null;
@@ -97,7 +97,7 @@ function builtInDriver(): Driver | undefined {
 
 function libsqlDriver(): Driver {
   return {
-    Database: createRequire(import.meta.url)("libsql") as Driver["Database"],
+    Database: LibsqlDatabase,
     // Always one array: libsql reads a lone object as named parameters, and aborts if that is a Buffer.
     bind: (parameters) => [parameters.map((value) => (value instanceof Uint8Array ? bytesOf(value) : value))],
   };
