@@ -56,6 +56,7 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   logLevel: "warn",
+  checks: { pluginTimings: false },
   deps: { alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
   plugins: [lazyZodLocales],
   outputOptions: {
@@ -63,6 +64,7 @@ export default defineConfig({
     codeSplitting: { groups: [chunkFor("portable", ENTRIES.client, 2), chunkFor("node", ENTRIES.index, 1)] },
     banner: ({ name }) => (name === "portable" ? zodLicence : ""),
     comments: { jsdoc: false },
+    polyfillRequire: false,
   },
   dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client] },
 });

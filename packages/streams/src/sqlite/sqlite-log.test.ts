@@ -56,3 +56,13 @@ it("leaves a newer format, or a file of another kind, untouched", async () => {
   await expect(openSqliteLog({ path: text })).rejects.toMatchObject({ code: "storage_failed" });
   expect([readFileSync(newer), readFileSync(text)]).toEqual(before);
 });
+
+it("never writes a session that is forgotten before its flush, nor gives its offsets again", async () => {
+  const path = join(scratchFolder(), "log.db");
+  const log = await openSqliteLog({ path });
+  await Promise.all([log.append(entry("a", "brief")), log.forget("brief"), log.append(entry("b"))]);
+  await Promise.all([log.append(entry("c", "brief")), log.forget("brief")]);
+  await log.close();
+  const reopened = closedAfterTest(await openSqliteLog({ path }));
+  expect([bodies(await readAll(reopened, 0)), await reopened.end(0)]).toEqual([["b"], 3]);
+});

@@ -16,3 +16,18 @@ it("shares one request among the runs that wait, but never one that began before
   resolver.resolve("key", "tenant", {});
   expect(requests).toHaveLength(3);
 });
+
+it("keeps an answer for as long as the registry's revision is the same, and never without one", async () => {
+  let registry = { revision: 1, agents: ["old"] };
+  const resolver = new Resolver(async (_type, { revision }) =>
+    revision !== undefined && revision === registry.revision ? { revision, agents: [] } : registry,
+  );
+  const resolve = async () => (await resolver.resolve("key", "tenant", {})).agents;
+  expect([await resolve(), await resolve()]).toEqual([["old"], ["old"]]);
+  registry = { revision: 2, agents: ["new"] };
+  expect(await resolve()).toEqual(["new"]);
+  for (const name of ["one", "another"]) {
+    registry = { agents: [name] };
+    expect(await resolve()).toEqual([name]);
+  }
+});
