@@ -42,6 +42,12 @@ const lazyZodLocales: Rolldown.Plugin = {
   },
 };
 
+/** The bundler's helpers, which the client's chunk needs, come with an unused import that no browser has. */
+const withoutUnusedImport: Rolldown.Plugin = {
+  name: "without-unused-import",
+  renderChunk: (code, { name }) => (name === "rolldown-runtime" ? code.replace('import "node:module";\n', "") : null),
+};
+
 const zodLicence = `/*! Includes zod.\n\n${readFileSync("node_modules/zod/LICENSE", "utf8")}*/`;
 
 /**
@@ -58,13 +64,12 @@ export default defineConfig({
   logLevel: "warn",
   checks: { pluginTimings: false },
   deps: { alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
-  plugins: [lazyZodLocales],
+  plugins: [lazyZodLocales, withoutUnusedImport],
   outputOptions: {
     // The client also runs in browsers, so its chunk holds nothing of Node's.
     codeSplitting: { groups: [chunkFor("portable", ENTRIES.client, 2), chunkFor("node", ENTRIES.index, 1)] },
     banner: ({ name }) => (name === "portable" ? zodLicence : ""),
     comments: { jsdoc: false },
-    polyfillRequire: false,
   },
   dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client] },
 });
