@@ -45,7 +45,10 @@ const lazyZodLocales: Rolldown.Plugin = {
 /** The bundler's helpers, which the client's chunk needs, come with an unused import that no browser has. */
 const withoutUnusedImport: Rolldown.Plugin = {
   name: "without-unused-import",
-  renderChunk: (code, { name }) => (name === "rolldown-runtime" ? code.replace('import "node:module";\n', "") : null),
+  generateBundle(_options, bundle): void {
+    for (const file of Object.values(bundle))
+      if (file.type === "chunk") file.code = file.code.replace(/^import "node:module";\n/, "");
+  },
 };
 
 const zodLicence = `/*! Includes zod.\n\n${readFileSync("node_modules/zod/LICENSE", "utf8")}*/`;
