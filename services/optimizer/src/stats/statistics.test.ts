@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openSqliteStore } from "@weir/store";
 import { afterAll, describe, expect, it } from "vitest";
 import { estimateCall } from "./profile.ts";
-import { Statistics } from "./statistics.ts";
+import { Statistics, subjectId } from "./statistics.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "weir-statistics-"));
 const logger = { info() {}, warn() {} };
@@ -97,4 +97,16 @@ describe("replicas", () => {
     );
     expect((await read(other, "fresh")).verdicts).toBe(3);
   });
+});
+
+it("serves readers that wait together by one write, though observations keep coming", async () => {
+  const [statistics, tenant] = [new Statistics(store, logger), `t${tenants++}`];
+  const observe = () => statistics.observe(tenant, [{ ...subject, latencyMs: 1 }]);
+  const stored = store.collection("optimizer.measurements");
+  observe();
+  const observing = setInterval(observe, 0);
+  await Promise.all(Array.from({ length: 200 }, () => read(statistics, tenant).then(observe)));
+  clearInterval(observing);
+  expect((await stored.get(subjectId(tenant, subject))).revision).toBe(1);
+  await statistics.flush();
 });

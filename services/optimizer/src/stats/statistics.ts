@@ -113,10 +113,13 @@ export class Statistics {
     return entry;
   }
 
-  #sync(entry: Entry, mark = 0): Promise<void> {
+  /** A reader gives the tenant's mark. All that wait together are served by one turn, whatever is observed meanwhile. */
+  #sync(entry: Entry, readersMark?: number): Promise<void> {
+    const mark = readersMark ?? 0;
     const askedAtMs = Date.now();
     const done = entry.turn.then(async () => {
       const isCurrent = entry.syncedAtMs >= askedAtMs && entry.mark >= mark;
+      if (isCurrent && readersMark !== undefined) return;
       if (entry.unsaved) await this.#save(entry, entry.unsaved);
       else if (!isCurrent) await this.#load(entry);
       entry.syncedAtMs = Date.now();
