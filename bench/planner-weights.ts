@@ -5,17 +5,17 @@
  * node --import tsx bench/planner-weights.ts
  */
 import { AgentSpecSchema, type PlanExample } from "@weir/core";
-import { createEmbedder } from "@weir/models";
 import { z } from "zod";
+import { lot } from "../packages/weir/src/eval/lot.ts";
 import { dealFolds } from "../packages/weir/src/eval/plan/evaluate-plans.ts";
 import { readPlanSet } from "../packages/weir/src/eval/plan/plan-set.ts";
-import { lot } from "../packages/weir/src/eval/search/evaluate-search.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { Catalog } from "../services/task-planner/src/catalog.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
 import type { ReadOptions } from "../services/task-planner/src/grounded/read-request.ts";
 import { type AgentWeights, defaultWeights } from "../services/task-planner/src/grounded/step-weights.ts";
 import { addChoices, type Choices, gatherLore, toLessons } from "../services/task-planner/src/grounded/train.ts";
+import { vectorsInMemory } from "./support/vectors-in-memory.ts";
 
 type Vectors = ReadOptions["vectors"];
 interface Sample {
@@ -89,18 +89,11 @@ async function fit(samples: readonly Sample[], vectors: Vectors, prior: AgentWei
   };
 }
 
-const embedder = await createEmbedder({ logger: console })();
-const known = new Map<string, Float32Array>();
-async function embed(texts: readonly string[]): Promise<Float32Array[] | undefined> {
-  for (const text of texts)
-    if (embedder && !known.has(text)) known.set(text, (await embedder.embed([text]))[0] as Float32Array);
-  return embedder && texts.map((text) => known.get(text) as Float32Array);
-}
 const none = async (): Promise<undefined> => undefined;
 
 const samples = await readSamples();
 const columns = [
-  await fit(samples, { ofDocuments: embed, ofQueries: embed }, defaultWeights(true)),
+  await fit(samples, await vectorsInMemory(), defaultWeights(true)),
   await fit(samples, { ofDocuments: none, ofQueries: none }, defaultWeights(false)),
 ];
 for (const table of ["member", "step"] as const) {

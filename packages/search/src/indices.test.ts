@@ -28,7 +28,7 @@ const TABLES = [
   table("music", "singer", ["singer_id", "name", "age"]),
   table("music", "concert", ["concert_id", "year"]),
   table("shop", "t_misc", ["a", "b"]),
-  table("shop", "t_link", ["a", "b"], { neighbours: ["shop.customers"] }),
+  table("shop", "t_link", ["a", "b"], { references: ["shop.customers"] }),
   table("shop", "customers", ["name", { name: "country", values: ["Brazil", "New Zealand"] }]),
   table("farm", "animals", ["name", { name: "c14", description: "Litres of milk a day" }]),
 ];
@@ -93,11 +93,65 @@ describe("by words alone", () => {
     expect(hits.map(({ id }) => id)).toEqual(["shop.customers", "shop.t_link", "shop.t_misc"]);
     expect(hits[1].why).toEqual(["joins customers"]);
   });
+
+  it.each([
+    ["departments", "dept"],
+    ["institutions", "inst"],
+    ["lap times", "laptimes"],
+    ["last name", "lname"],
+    ["sports", "sportsinfo"],
+  ])("finds %s where a name has %s", async (query, name) => {
+    const index = await filled(TableIndex, [...TABLES, table("old", "t1", [name])], undefined);
+    expect(await found(index, query)).toEqual(["old.t1"]);
+  });
+
+  it("brings the table that links two which a question names, though no key is declared", async () => {
+    const press = [
+      table("press", "memos", ["memo_id", "text"]),
+      table("press", "authors", ["author_id", "name"]),
+      table("press", "xref", ["seq", "author_id", "paper_id"]),
+      table("press", "papers", ["paper_id", "title"]),
+    ];
+    const hits = await (await filled(TableIndex, press, undefined)).search({ query: "names and titles", limit: 4 });
+    expect(hits.map(({ id }) => id).slice(2)).toEqual(["press.xref", "press.memos"]);
+    expect(hits[2].score).toBeGreaterThan(3 * hits[3].score);
+    expect(hits[0].score).toBeLessThanOrEqual(1);
+  });
+
+  it("takes a word that says how to sort for less than one that says what to find", async () => {
+    const index = await filled(TableIndex, [...TABLES, table("shop", "orders", ["total"])], undefined);
+    expect(await found(index, "animals in alphabetical order")).toEqual(["farm.animals"]);
+    expect(await found(index, "all orders")).toEqual(["shop.orders"]);
+  });
+
+  it("brings a table of each source that a question needs", async () => {
+    const index = await filled(TableIndex, TABLES, undefined);
+    expect((await found(index, "Which singers are customers from Brazil?", 2)).sort()).toEqual([
+      "music.singer",
+      "shop.customers",
+    ]);
+  });
+
+  it("fills a limit beyond the tables that it would join, from those that pass", async () => {
+    const many = Array.from({ length: 300 }, (_, i) => table(`g${i % 30}`, `sales_${i}`, ["tenant_id", "amount"]));
+    const ids = await found(await filled(TableIndex, many, undefined), "sales", 200, (id) => !id.startsWith("g0."));
+    expect(new Set(ids).size).toBe(200);
+    expect(ids.filter((id) => id.startsWith("g0."))).toEqual([]);
+  });
 });
 
 describe.skipIf(!model)("with the embedding model", () => {
   it("finds a document that shares no word with the query", async () => {
     expect(await found(await filled(HybridIndex, TOOLS, model), "Will it rain tomorrow?")).toEqual(["forecast"]);
+  });
+
+  it("says which of a query's words a document has the like of", async () => {
+    const [hit] = await (await filled(HybridIndex, TOOLS, model)).search({
+      query: "hotels for cash",
+      limit: 5,
+      filter: (id) => id === "fx",
+    });
+    expect(hit.why).toEqual(["has words akin to cash"]);
   });
 
   it("brings a document for each thing that a request asks", async () => {

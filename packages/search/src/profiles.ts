@@ -9,8 +9,9 @@ const DESCRIPTION_WEIGHT = 2;
 const MEAN_PRIOR = 5;
 /** With this many uses, what they show counts half. */
 const HALF_TRUST_USES = 3;
-const MEAN_USE_PULL = 0.4;
-const BREADTH_WEIGHT = 0.6;
+const MEAN_USE_PULL = 0.85;
+const BREADTH_WEIGHT = 1;
+const PLAINNESS_WEIGHT = 2.3;
 const USE_HANDICAP = 0.15;
 
 export interface Meaning {
@@ -61,7 +62,9 @@ export class Profiles {
     const share = 1 / (used.length + MEAN_PRIOR);
     this.#meanUse = mean.map((value) => value * MEAN_PRIOR * share);
     for (const { useSum, uses } of used) addTo(this.#meanUse, useSum as Float32Array, share / uses.length);
-    const usualCohesion = meanCohesion(used);
+    const plainness = ({ useSum }: Meaning): number =>
+      useSum ? dot(useSum, this.#meanUse) / (Math.sqrt(dot(useSum, useSum)) || 1) : 0;
+    const [usualCohesion, usualPlainness] = [usual(used, cohesion), usual(used, plainness)];
 
     this.#profiles = meanings.map((meaning) => {
       const described = directions.get(meaning.text) as Sketched;
@@ -69,10 +72,12 @@ export class Profiles {
       const count = meaning.uses.length;
       const learned = addTo(addTo(meaning.useSum.slice(), this.#meanUse, -count), described.vector, DESCRIPTION_WEIGHT);
       // Varied requests lie far from their own mean, so a document that serves many kinds is held to a lower bar.
-      const breadth = cohesionTrust(meaning) * (usualCohesion - cohesion(meaning));
+      const breadth = BREADTH_WEIGHT * (usualCohesion - cohesion(meaning));
+      // Requests that are much like any other would draw all others, so a document that serves those is held to a higher one.
+      const distinction = PLAINNESS_WEIGHT * (usualPlainness - plainness(meaning));
       // Use raises a document's cosines with related requests too. This levels it with the documents that have none.
       const handicap = (USE_HANDICAP * count) / (count + HALF_TRUST_USES);
-      return { direction: sketch(normalize(learned)), bias: BREADTH_WEIGHT * breadth - handicap };
+      return { direction: sketch(normalize(learned)), bias: trustIn(meaning) * (breadth + distinction) - handicap };
     });
     this.#sketches = new SketchTable(this.#profiles.map(({ direction }) => direction));
     this.#biases = new Float64Array(this.#profiles.map(({ bias }) => bias));
@@ -117,11 +122,12 @@ function cohesion({ useSum, uses: { length } }: Meaning): number {
   return useSum && length > 1 ? (dot(useSum, useSum) - length) / (length * (length - 1)) : 0;
 }
 
-function cohesionTrust({ uses: { length } }: Meaning): number {
+/** How far a document's uses show what kind of requests it gets. One use shows nothing of that. */
+function trustIn({ uses: { length } }: Meaning): number {
   return Math.max(0, length - 1) / (length + HALF_TRUST_USES);
 }
 
-function meanCohesion(meanings: readonly Meaning[]): number {
-  const trust = meanings.reduce((sum, meaning) => sum + cohesionTrust(meaning), 0);
-  return meanings.reduce((sum, meaning) => sum + cohesionTrust(meaning) * cohesion(meaning), 0) / (trust || 1);
+function usual(meanings: readonly Meaning[], measure: (meaning: Meaning) => number): number {
+  const trust = meanings.reduce((sum, meaning) => sum + trustIn(meaning), 0);
+  return meanings.reduce((sum, meaning) => sum + trustIn(meaning) * measure(meaning), 0) / (trust || 1);
 }

@@ -4,7 +4,8 @@ import { addTo, highest, nearest, scoresOf } from "./vector-math.ts";
 
 /** A past request counts for itself once its cosine with the query passes this. */
 export const NEAR_USE_COSINE = 0.5;
-const NEAR_USE_WEIGHT = 0.6;
+/** It counts more among many uses, whose mean shows little of any one. With `halfAt` uses it has gained half of `more`. */
+const NEAR_USE_WEIGHT = { least: 0.25, more: 1.1, halfAt: 50 };
 /** Past requests are compared one by one only for this many of the best documents. */
 const NEAR_USE_CANDIDATES = 16;
 /** How far the best match of a weakly matched part is lifted towards that of the best matched part. */
@@ -43,8 +44,10 @@ export function scorePart(candidates: readonly Candidate[], part: Part, profiles
   const scores = scoresOf(candidates, ({ at }) => (wordScores[at] as number) + (aim ? profiles.score(aim, at) : 0));
   if (vector === undefined) return scores;
   for (const i of highest(scores, NEAR_USE_CANDIDATES)) {
-    const { cosine } = nearest(vector, candidates[i]?.meaning?.uses ?? []);
-    scores[i] = (scores[i] as number) + NEAR_USE_WEIGHT * Math.max(0, cosine - NEAR_USE_COSINE);
+    const uses = candidates[i]?.meaning?.uses ?? [];
+    const { least, more, halfAt } = NEAR_USE_WEIGHT;
+    const weight = least + (more * uses.length) / (uses.length + halfAt);
+    scores[i] = (scores[i] as number) + weight * Math.max(0, nearest(vector, uses).cosine - NEAR_USE_COSINE);
   }
   return scores;
 }

@@ -1,20 +1,29 @@
 import { type Sketched, SketchTable, sketch } from "./sketch.ts";
+import type { TextVectors } from "./text-vectors.ts";
 import { dot, highest, scoresOf } from "./vector-math.ts";
-import { stem } from "./words.ts";
+import { contentWords, stem } from "./words.ts";
 
 /** Two words are akin once their cosine passes this, and wholly so at 1. */
 const KIN_COSINE = 0.3;
+/** A fainter kinship moves the rank a little, but would puzzle as a reason. */
+export const MIN_SHOWN_KINSHIP = 0.35;
 const MAX_KIN = 48;
 /** This many words are shortlisted by their sketches, and then compared exactly. */
-const SHORTLIST = 600;
+const SHORTLIST = 400;
 const MAX_REMEMBERED_WORDS = 4096;
+/** How near a word is to a name that holds it or its beginning, and to one of a few of its letters. */
+const SPELLING = { part: 0.8, letters: 0.6 };
+const MIN_PART_LENGTH = 4;
+/** Such as "dept" and "qty": no vowel after the second letter. */
+const CONTRACTION = /^..[^aeiou]{1,3}$/;
 
-/** Terms, each with how near it is to some word: from 0 to 1. */
+/** Terms, each with how near it is to some word: from 0 to 1, the nearest first. */
 export type Kin = ReadonlyMap<string, number>;
 
 interface Word {
+  readonly text: string;
   readonly term: string;
-  readonly meaning: Sketched;
+  readonly meaning: Sketched | undefined;
   holders: number;
 }
 
@@ -25,49 +34,99 @@ interface View {
   readonly kin: Map<string, Kin>;
 }
 
-/** The words that a catalog's names are made of, so that "vocalist" can find `singer`. */
+/** The words that a catalog is made of, so that "vocalist" can find `singer`, and "department" `dept`. */
 export class Vocabulary {
   readonly #words = new Map<string, Word>();
   #view: View | undefined;
 
-  add(word: string, vector: Float32Array): void {
-    const known = this.#words.get(word);
+  /** Either every word has a vector, or none has. */
+  add(text: string, vector: Float32Array | undefined): void {
+    const known = this.#words.get(text);
     if (known) known.holders++;
     else {
-      this.#words.set(word, { term: stem(word), meaning: sketch(vector), holders: 1 });
+      this.#words.set(text, { text, term: stem(text), meaning: vector && sketch(vector), holders: 1 });
       this.#view = undefined;
     }
   }
 
   /** Undoes one `add`. */
-  release(word: string): void {
-    const known = this.#words.get(word);
+  release(text: string): void {
+    const known = this.#words.get(text);
     if (known === undefined || --known.holders > 0) return;
-    this.#words.delete(word);
+    this.#words.delete(text);
     this.#view = undefined;
   }
 
-  /** A word's own term, and with its vector, the terms of the catalog that are nearest to it. */
-  kinOf(word: string, vector: Float32Array | undefined): Kin {
-    const kin = new Map([[stem(word), 1]]);
-    if (vector === undefined) return kin;
+  /** For each word, its own term and the terms that are near it. Only a word that was never met is embedded. */
+  async kinOf(words: readonly string[], vectors: Pick<TextVectors, "ofQueries">): Promise<Map<string, Kin>> {
     this.#view ??= viewOf([...this.#words.values()]);
     const view = this.#view;
-    const remembered = view.kin.get(word);
-    if (remembered) return remembered;
-    const words = highest(view.sketches.roughCosines(sketch(vector)), SHORTLIST).map((at) => view.words[at] as Word);
-    const cosines = scoresOf(words, ({ meaning }) => dot(vector, meaning.vector));
-    for (const at of highest(cosines, MAX_KIN)) {
-      const { term } = words[at] as Word;
-      const nearness = ((cosines[at] as number) - KIN_COSINE) / (1 - KIN_COSINE);
-      if (nearness > 0 && !kin.has(term)) kin.set(term, nearness);
+    const found = new Map<string, Kin>();
+    for (const word of words) {
+      let kin: Kin | undefined = isNumber(word) ? new Map([[word, 1]]) : view.kin.get(word);
+      if (kin === undefined) {
+        const vector = this.#words.get(word)?.meaning?.vector ?? (await vectors.ofQueries([word]))?.[0];
+        kin = findKin(word, vector, view);
+        if (view.kin.size >= MAX_REMEMBERED_WORDS) view.kin.clear();
+        view.kin.set(word, kin);
+      }
+      found.set(word, kin);
     }
-    if (view.kin.size >= MAX_REMEMBERED_WORDS) view.kin.clear();
-    view.kin.set(word, kin);
-    return kin;
+    return found;
   }
 }
 
+export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
+
+/** The words of a text that other words may be akin to. */
+export function vocabularyOf(text: string): string[] {
+  return [...new Set(contentWords(text))].filter((word) => !isNumber(word));
+}
+
 function viewOf(words: Word[]): View {
-  return { words, sketches: new SketchTable(words.map(({ meaning }) => meaning)), kin: new Map() };
+  return { words, sketches: new SketchTable(words.flatMap(({ meaning }) => meaning ?? [])), kin: new Map() };
+}
+
+function findKin(word: string, vector: Float32Array | undefined, view: View): Kin {
+  const term = stem(word);
+  const found: [string, number][] = [[term, 1], ...(vector ? nearInMeaning(vector, view) : [])];
+  for (const other of word.length < MIN_PART_LENGTH ? [] : view.words) {
+    const nearness = nearnessInSpelling(word, term, other);
+    if (nearness > 0) found.push([other.term, nearness]);
+  }
+  return nearestFirst(found);
+}
+
+/** The nearest terms, each at the best nearness that it was given. */
+export function nearestFirst(found: [term: string, nearness: number][]): Kin {
+  const kin = new Map<string, number>();
+  for (const [term, nearness] of found.sort(([, a], [, b]) => b - a)) {
+    if (kin.size < MAX_KIN && !kin.has(term)) kin.set(term, nearness);
+  }
+  return kin;
+}
+
+function nearInMeaning(vector: Float32Array, view: View): [string, number][] {
+  const words = highest(view.sketches.roughCosines(sketch(vector)), SHORTLIST).map((at) => view.words[at] as Word);
+  const cosines = scoresOf(words, ({ meaning }) => (meaning ? dot(vector, meaning.vector) : 0));
+  return highest(cosines, MAX_KIN)
+    .filter((at) => (cosines[at] as number) > KIN_COSINE)
+    .map((at) => [(words[at] as Word).term, Math.min(1, ((cosines[at] as number) - KIN_COSINE) / (1 - KIN_COSINE))]);
+}
+
+/** Names are cut short (`inst`), run together (`laptimes`) and contracted (`dept`). */
+function nearnessInSpelling(word: string, term: string, { text: name, term: nameTerm }: Word): number {
+  if (name.length > word.length) {
+    const isHeld = name.endsWith(word) || (term.length >= MIN_PART_LENGTH && nameTerm.endsWith(term));
+    return isHeld || (term.length >= MIN_PART_LENGTH && name.startsWith(term)) ? SPELLING.part : 0;
+  }
+  if (name.length < MIN_PART_LENGTH - 1 || name[0] !== word[0]) return 0;
+  if (word.startsWith(name)) return name.length < MIN_PART_LENGTH ? SPELLING.letters : SPELLING.part;
+  return CONTRACTION.test(name) && hasInOrder(word, name) ? SPELLING.letters : 0;
+}
+
+function hasInOrder(word: string, letters: string): boolean {
+  let at = 0;
+  for (const letter of word) if (letter === letters[at]) at++;
+  return at === letters.length;
 }

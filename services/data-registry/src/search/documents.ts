@@ -37,7 +37,7 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
     for (const label of [from, to])
       links.push([edges?.table ?? name, source.graph?.nodes.find((node) => node.label === label)?.table ?? name]);
   }
-  const neighbours = groupBy([...links, ...links.map((link) => link.toReversed())], ([name]) => name);
+  const references = groupBy(links, ([name]) => name);
   // Past questions hold names and values, and a guarded view cannot tell whose.
   const asked = [...((source.viewOf && source.guarded ? undefined : history?.queries) ?? []), ...source.examples];
   const questions = groupBy(
@@ -61,11 +61,7 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
         description: column.description,
         values: valueTexts(column),
       })),
-      neighbours: [
-        ...new Set(
-          neighbours.get(name)?.flatMap(([, other = name]) => (other === name ? [] : idOf(source.name, other))),
-        ),
-      ],
+      references: [...new Set(references.get(name)?.map(([, other = name]) => idOf(source.name, other)))],
       queries: [...new Set(questions.get(name)?.map(({ question }) => question))].slice(-MAX_QUERIES_PER_TABLE),
     };
     return {

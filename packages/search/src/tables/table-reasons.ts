@@ -1,18 +1,11 @@
-import { listWords } from "./reasons.ts";
+import { listWords } from "../reasons.ts";
+import { MIN_SHOWN_KINSHIP } from "../vocabulary.ts";
+import { stem, terms } from "../words.ts";
+import type { QuestionWord } from "./question.ts";
 import type { TableEntry } from "./table-entry.ts";
-import type { Kin } from "./vocabulary.ts";
-import { stem, terms } from "./words.ts";
-
-/** A fainter kinship moves the rank a little, but would puzzle as a reason. */
-const MIN_SHOWN_KINSHIP = 0.35;
-
-export interface QueryWord {
-  readonly word: string;
-  readonly kin: Kin;
-}
 
 /** Says, for each word of a question, the best place in a table where it or a word akin to it stands. */
-export function wordReasons(entry: TableEntry, words: readonly QueryWord[]): string[] {
+export function wordReasons(entry: TableEntry, words: readonly QuestionWord[]): string[] {
   const places = new Map<string, string[]>();
   for (const { word, kin } of words) {
     const [term] = [...kin].find(([other, nearness]) => nearness >= MIN_SHOWN_KINSHIP && entry.terms.has(other)) ?? [];

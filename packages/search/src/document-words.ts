@@ -1,0 +1,132 @@
+import { listWords } from "./reasons.ts";
+import type { TextVectors } from "./text-vectors.ts";
+import { type Kin, MIN_SHOWN_KINSHIP, Vocabulary, vocabularyOf } from "./vocabulary.ts";
+import { WordIndex, weighTerms } from "./word-index.ts";
+import { contentWords, stem, terms } from "./words.ts";
+
+/** What one occurrence of a term counts in each field. */
+const TERM_WEIGHTS = { name: 1.5, description: 1, details: 0.5, uses: 0.3 };
+/** In cosines: a point of BM25; own words that are wholly akin to the query's; a name that the query says in full. */
+const WEIGHTS = { bm25: 0.014, kin: 0.13, name: 0.06 };
+/** Only so many of a query's words, the rarest, are matched by their kin, since a new one costs an embedding. */
+const MAX_KIN_WORDS = 12;
+
+export interface Worded {
+  readonly nameTerms: ReadonlySet<string>;
+  /** From `vocabularyOf`. */
+  readonly vocabulary: readonly string[];
+  /** Its position among the scores. */
+  readonly at: number;
+}
+
+export interface Fields {
+  readonly name: string;
+  readonly description?: string;
+  readonly details?: readonly string[];
+  readonly uses: readonly string[];
+}
+
+/** The kin of a query's words, by word. */
+export type QueryKin = ReadonlyMap<string, Kin>;
+
+interface TermMatches {
+  readonly positions: number[];
+  readonly scores: number[];
+}
+
+/** What words say of documents: BM25 over all that is known of each, and the kin of the query's words among its own. */
+export class DocumentWords {
+  readonly #own = new WordIndex<Worded>();
+  readonly #all = new WordIndex<Worded>();
+  readonly #vocabulary = new Vocabulary();
+  /** For the terms that have been asked for since the last change. Common ones are asked for often, and have the most holders. */
+  readonly #matches = new Map<string, TermMatches>();
+
+  put(entry: Worded, fields: Fields, vectorOf: ((word: string) => Float32Array) | undefined): void {
+    const { name, description = "", details = [], uses } = fields;
+    const own = [
+      [terms(name), TERM_WEIGHTS.name],
+      [terms(description), TERM_WEIGHTS.description],
+      [details.flatMap(terms), TERM_WEIGHTS.details],
+    ] as const;
+    this.#own.put(entry, weighTerms(...own));
+    this.#all.put(entry, weighTerms(...own, [uses.flatMap((use) => [...new Set(terms(use))]), TERM_WEIGHTS.uses]));
+    for (const word of entry.vocabulary) this.#vocabulary.add(word, vectorOf?.(word));
+    this.#matches.clear();
+  }
+
+  delete(entry: Worded): void {
+    this.#own.delete(entry);
+    this.#all.delete(entry);
+    for (const word of entry.vocabulary) this.#vocabulary.release(word);
+    this.#matches.clear();
+  }
+
+  async kinOf(query: string, vectors: TextVectors): Promise<QueryKin> {
+    const rarest = vocabularyOf(query).sort((a, b) => this.#rarity(b) - this.#rarity(a));
+    return this.#vocabulary.kinOf(rarest.slice(0, MAX_KIN_WORDS), vectors);
+  }
+
+  /** Adds to each document's sum what the words of a text say for it. */
+  addScores(sums: Float64Array, text: string, kin: QueryKin): void {
+    for (const term of new Set(terms(text))) {
+      const { positions, scores } = this.#matchesOf(term);
+      for (let i = 0; i < positions.length; i++) (sums[positions[i] as number] as number) += scores[i] as number;
+    }
+    const words = [...new Set(contentWords(text))];
+    const length = Math.hypot(...words.map((word) => this.#rarity(word)));
+    const said = new Map<string, number>();
+    for (const word of words) {
+      const weight = (WEIGHTS.kin * this.#rarity(word)) / length;
+      // Kin come nearest first, and a word counts once for a document.
+      const isCounted = new Uint8Array(sums.length);
+      for (const [term, nearness] of kin.get(word) ?? [[stem(word), 1] as const]) {
+        said.set(term, Math.max(nearness, said.get(term) ?? 0));
+        this.#own.forEachHolder(term, ({ at }) => {
+          if (!isCounted[at]) (sums[at] as number) += weight * nearness;
+          isCounted[at] = 1;
+        });
+      }
+    }
+    for (const [term, nearness] of said) {
+      this.#own.forEachHolder(term, ({ at, nameTerms }, weight) => {
+        if (weight >= TERM_WEIGHTS.name && nameTerms.has(term))
+          (sums[at] as number) += (WEIGHTS.name * nearness) / nameTerms.size;
+      });
+    }
+  }
+
+  reasons(entry: Worded, query: string, kin: QueryKin): string[] {
+    const words = [...new Set(contentWords(query))];
+    const own = words.filter((word) => this.#own.has(entry, stem(word)));
+    const learned = words.filter((word) => !own.includes(word) && this.#all.has(entry, stem(word)));
+    const akin = words.filter(
+      (word) =>
+        !this.#all.has(entry, stem(word)) &&
+        [...(kin.get(word) ?? [])].some(
+          ([term, nearness]) => nearness >= MIN_SHOWN_KINSHIP && this.#own.has(entry, term),
+        ),
+    );
+    return [
+      ...listWords("has the words", own),
+      ...listWords("has words akin to", akin),
+      ...listWords("past requests had", learned),
+    ];
+  }
+
+  #rarity(word: string): number {
+    return this.#all.rarity(stem(word));
+  }
+
+  #matchesOf(term: string): TermMatches {
+    const known = this.#matches.get(term);
+    if (known) return known;
+    const matches: TermMatches = { positions: [], scores: [] };
+    this.#all.match([term], ({ at }, score) => {
+      matches.positions.push(at);
+      matches.scores.push(WEIGHTS.bm25 * score);
+    });
+    if (matches.positions.length > 0) this.#matches.set(term, matches);
+    return matches;
+  }
+}

@@ -1,0 +1,130 @@
+import type { QuestionWord, Role } from "./question.ts";
+import { type Candidate, ROLE_WEIGHTS, type Shortlist } from "./shortlist.ts";
+
+/** In log-odds. `bench/table-weights.ts` fits them, but for the last two, which are set by judgement. */
+export const JOIN_WEIGHTS = {
+  tables: -1.1,
+  topics: 2,
+  values: 1,
+  words: 2.8,
+  apart: -2.3,
+  outline: 9,
+  name: 2.5,
+  nameShare: 0.9,
+  nameHead: 1.2,
+  nameLength: -0.5,
+  referring: -0.7,
+  referredTo: -0.2,
+  groupCover: 0.4,
+  groupSize: -1.3,
+  groupWords: -0.4,
+  served: 14,
+  sources: -4,
+};
+export type JoinFeatures = Record<keyof typeof JOIN_WEIGHTS, number>;
+
+const MAX_JOINED = 4;
+/** The best tables of so many groups are also paired across groups. */
+const MAX_PAIRED_GROUPS = 6;
+/** A past question counts once its cosine with this one passes this. */
+export const NEAR_QUESTION_COSINE = 0.5;
+/** Beyond these sizes a group is held back no further, or small files would bury a warehouse. */
+const MAX_COUNTED = { tables: 24, words: 120 };
+const TOPICS = { topic: 1, value: 0, operator: 0 };
+const VALUES = { topic: 0, value: 1, operator: 0 };
+
+/** Tables that might answer a question together. */
+export interface Join {
+  readonly tables: readonly Candidate[];
+  readonly features: JoinFeatures;
+}
+
+/** Each table alone, each few tables of one group, and each pair of the best groups' best tables. */
+export function listJoins({ joiners, others }: Shortlist, words: readonly QuestionWord[]): Join[] {
+  const leaders = joiners.slice(0, MAX_PAIRED_GROUPS).flatMap((tables) => tables.slice(0, 1));
+  const sets = [
+    ...joiners.flatMap((tables) => subsets(tables, MAX_JOINED)),
+    ...subsets(leaders, 2).filter(({ length }) => length === 2),
+    ...subsets(others, 1),
+  ];
+  return sets.map((tables) => ({ tables, features: describeJoin(tables, words) }));
+}
+
+/** For each table, the chance that the answer needs it: the share of the joins that hold it, each by its odds. */
+export function chancesOf(joins: readonly Join[], weights: JoinFeatures = JOIN_WEIGHTS): Map<Candidate, number> {
+  const names = Object.keys(weights) as (keyof JoinFeatures)[];
+  const scores = joins.map(({ features }) => names.reduce((sum, name) => sum + weights[name] * features[name], 0));
+  const top = scores.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+  const odds = scores.map((score) => Math.exp(score - top));
+  const total = odds.reduce((a, b) => a + b, 0);
+  const chances = new Map<Candidate, number>();
+  for (const [i, { tables }] of joins.entries()) {
+    for (const table of tables) chances.set(table, (chances.get(table) ?? 0) + (odds[i] as number) / total);
+  }
+  return chances;
+}
+
+function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord[]): JoinFeatures {
+  const sum = (value: (table: Candidate) => number): number => tables.reduce((all, table) => all + value(table), 0);
+  const mean = (value: (table: Candidate) => number): number => sum(value) / tables.length;
+  return {
+    tables: tables.length,
+    topics: cover(tables, words, "tells", TOPICS),
+    values: cover(tables, words, "tells", VALUES),
+    words: cover(tables, words, "holds", ROLE_WEIGHTS),
+    apart: countIslands(tables) - 1,
+    outline: mean(({ outline }) => outline),
+    name: mean(({ name }) => name),
+    nameShare: sum(({ nameShare }) => nameShare),
+    nameHead: sum(({ nameHead }) => nameHead),
+    nameLength: sum(({ entry }) => entry.nameTerms.length),
+    referring: sum(({ links }) => Math.log1p(links.referring)),
+    referredTo: Math.log1p(Math.max(...tables.map(({ links }) => links.referredTo))),
+    groupCover: mean(({ groupCover }) => groupCover),
+    groupSize: mean(({ group }) => Math.log(Math.min(group.tables.length, MAX_COUNTED.tables))),
+    groupWords: mean(({ group }) => Math.log1p(Math.min(group.wordCount, MAX_COUNTED.words))),
+    served: sum(({ served }) => Math.max(0, served - NEAR_QUESTION_COSINE)),
+    sources: Number(tables.some(({ group }) => group !== tables[0]?.group)),
+  };
+}
+
+/** Each word counts once, for the table that holds it best. */
+function cover(
+  tables: readonly Candidate[],
+  words: readonly QuestionWord[],
+  measure: "holds" | "tells",
+  weights: Readonly<Record<Role, number>>,
+): number {
+  let sum = 0;
+  for (let i = 0; i < words.length; i++) {
+    let best = 0;
+    for (const table of tables) best = Math.max(best, table[measure][i] as number);
+    sum += weights[(words[i] as QuestionWord).role] * best;
+  }
+  return sum;
+}
+
+/** Into how many parts the tables fall, where links hold them together. */
+function countIslands(tables: readonly Candidate[]): number {
+  const islands = tables.map((_, at) => at);
+  let count = tables.length;
+  for (let a = 0; a < tables.length; a++) {
+    for (let b = 0; b < a; b++) {
+      const [from, to] = [islands[a] as number, islands[b] as number];
+      if (from === to || !tables[a]?.links.neighbours.has((tables[b] as Candidate).entry)) continue;
+      for (let at = 0; at < islands.length; at++) if (islands[at] === from) islands[at] = to;
+      count--;
+    }
+  }
+  return count;
+}
+
+/** Those of one to `most` items. */
+function subsets<T>(items: readonly T[], most: number): T[][] {
+  const found: T[][] = [];
+  for (const item of items) {
+    const grown = most > 1 ? found.filter(({ length }) => length < most).map((set) => [...set, item]) : [];
+    found.push([item], ...grown);
+  }
+  return found;
+}

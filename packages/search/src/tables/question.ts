@@ -1,0 +1,68 @@
+import type { TextVectors } from "../text-vectors.ts";
+import { isNumber, type Kin, nearestFirst, type Vocabulary } from "../vocabulary.ts";
+import { contentWords, splitWords, stem, terms } from "../words.ts";
+
+const MAX_WORDS = 32;
+/** Words that say what to do with rows. A table may still be called `orders`, so they count, but for little. */
+const OPERATORS: ReadonlySet<string> = new Set(
+  terms(`list show find give get return tell display compute information count number total sum average minimum maximum
+  distinct different unique order sort ascending descending alphabetical alphabetically top least highest lowest largest
+  smallest greatest greater less larger smaller higher lower above below between contain letter substring one two three
+  every either only whether corresponding along`),
+);
+/** In quotation marks, or capitalised within a sentence. */
+const VALUE = /"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])'[^']*'|(?<=[\p{Ll},] )\p{Lu}\p{L}*/gu;
+/** A name may keep only the initial of a word that stands this near, as `lname` does of "last name". */
+const INITIAL = { reach: 2, nearness: 0.9, minWordLength: 4 };
+
+/** A topic is likely to name a table or a column. A value is what one holds. */
+export type Role = "topic" | "value" | "operator";
+
+export interface QuestionWord {
+  readonly word: string;
+  readonly role: Role;
+  readonly kin: Kin;
+}
+
+export interface Question {
+  readonly vector: Float32Array | undefined;
+  readonly words: readonly QuestionWord[];
+}
+
+export async function readQuestion(text: string, vocabulary: Vocabulary, vectors: TextVectors): Promise<Question> {
+  const said = contentWords(text);
+  const words = [...new Map(said.map((word) => [stem(word), word])).values()].slice(0, MAX_WORDS);
+  const [vector] = (await vectors.ofQueries([text])) ?? [];
+  const kin = await vocabulary.kinOf(words, vectors);
+  const values = new Set(text.match(VALUE)?.flatMap(splitWords));
+  const roleOf = (word: string): Role => {
+    if (isNumber(word) || OPERATORS.has(stem(word))) return "operator";
+    return values.has(word) ? "value" : "topic";
+  };
+  const joined = joinedSpellings(said);
+  return {
+    vector,
+    words: words.map((word) => ({
+      word,
+      role: roleOf(word),
+      kin: nearestFirst([...(kin.get(word) ?? []), ...(joined.get(stem(word)) ?? [])]),
+    })),
+  };
+}
+
+/** By a word's term, the names that it could make with its neighbours: "lap times" is `laptimes`, or `ltime`. */
+function joinedSpellings(said: readonly string[]): Map<string, [term: string, nearness: number][]> {
+  const spellings = new Map<string, [string, number][]>();
+  const add = (name: string, nearness: number, ...parts: string[]): void => {
+    for (const term of parts.map(stem)) spellings.set(term, [...(spellings.get(term) ?? []), [stem(name), nearness]]);
+  };
+  for (const [i, word] of said.slice(0, 2 * MAX_WORDS).entries()) {
+    const before = said[i - 1];
+    if (before !== undefined) add(before + word, 1, before, word);
+    if (word.length < INITIAL.minWordLength) continue;
+    for (const other of said.slice(Math.max(0, i - INITIAL.reach), i + INITIAL.reach + 1)) {
+      if (other !== word) add(other[0] + word, INITIAL.nearness, other, word);
+    }
+  }
+  return spellings;
+}

@@ -1,0 +1,177 @@
+import { sketch } from "../sketch.ts";
+import { addTo, dot, highest, nearest, scoresOf } from "../vector-math.ts";
+import type { WordIndex } from "../word-index.ts";
+import { stem } from "../words.ts";
+import type { Links } from "./links.ts";
+import type { Question, QuestionWord, Role } from "./question.ts";
+import type { Group, Snapshot } from "./snapshot.ts";
+import type { TableEntry } from "./table-entry.ts";
+
+/** How much a word of each role counts. */
+export const ROLE_WEIGHTS: Readonly<Record<Role, number>> = { topic: 1, value: 0.5, operator: 0.2 };
+/** The rough score, in cosines. A large group holds most words by chance, so its size counts against it, up to a point. */
+const ROUGH = {
+  outline: 0.27,
+  name: 0.37,
+  word: 0.1,
+  nameShare: 0.1,
+  groupWord: 0.16,
+  groupOutline: 0.3,
+  groupSize: 0.08,
+};
+const MAX_COUNTED_GROUP_SIZE = 12;
+/** The share of a better neighbour's lead that a table makes up, so that a link table is not lost. */
+const NEIGHBOUR_PULL = 0.3;
+const MAX_GROUPS = 20;
+/** How many tables of a group may join: of each of the best groups, and of the rest. */
+const JOINERS = { bestGroups: 4, ofBest: 9, ofRest: 5 };
+/** So many of a group's best tables bring their neighbours into view. */
+const MAX_LEADERS = 24;
+
+/** A table that is worth a close look, with what speaks for it. */
+export interface Candidate {
+  readonly entry: TableEntry;
+  readonly links: Links;
+  readonly group: Group;
+  /** How much of the question its whole group holds. */
+  readonly groupCover: number;
+  /** For each word of the question, how well it holds that word or one akin to it; and the same, less for common words. */
+  readonly holds: readonly number[];
+  readonly tells: readonly number[];
+  /** How much of its name the question says, and how surely it says the last word of it. */
+  readonly nameShare: number;
+  readonly nameHead: number;
+  /** The question's cosines with its outline, its name and its nearest past question. */
+  readonly outline: number;
+  readonly name: number;
+  readonly served: number;
+}
+
+export interface Shortlist {
+  /** For each of the best groups, its best tables. */
+  readonly joiners: readonly (readonly Candidate[])[];
+  /** What else is needed to fill the limit. */
+  readonly others: readonly Candidate[];
+}
+
+export interface ShortlistOptions {
+  readonly question: Question;
+  readonly snapshot: Snapshot;
+  readonly words: WordIndex<TableEntry>;
+  readonly limit: number;
+  passes(entry: TableEntry): boolean;
+}
+
+/** Goes over every table once, by words and by the signs of its vectors, and looks closely at the best. */
+export function shortlist(options: ShortlistOptions): Shortlist {
+  const { question, snapshot, words, limit, passes } = options;
+  const { entries, groups, groupOf, links } = snapshot;
+  const matches = question.words.map((word) => matchWord(word, words, entries.length));
+  const saidOf = sayer(question);
+  const nameShares = scoresOf(entries, ({ nameTerms }) => mean(nameTerms.map(saidOf)));
+
+  const own = nameShares.map((share) => ROUGH.nameShare * share);
+  const covers = new Float64Array(groups.length);
+  for (const [i, { role }] of question.words.entries()) {
+    const { tells } = matches[i] as Match;
+    addTo(own, tells, ROUGH.word * ROLE_WEIGHTS[role]);
+    addTo(covers, bestOfGroups(snapshot, tells), ROLE_WEIGHTS[role]);
+  }
+  const shared = covers.map((cover) => ROUGH.groupWord * cover);
+  if (question.vector) addMeaning(own, shared, question.vector, snapshot);
+  const scores = scoresOf(entries, (entry) => {
+    const group = groupOf[entry.at] as number;
+    const isFound = passes(entry) && (question.vector !== undefined || (covers[group] as number) > 0);
+    return isFound ? (own[entry.at] as number) + (shared[group] as number) : Number.NEGATIVE_INFINITY;
+  });
+
+  function examine(entry: TableEntry): Candidate {
+    const { at, vectors, nameTerms } = entry;
+    const cosine = (other: Float32Array | undefined): number =>
+      question.vector && other ? dot(question.vector, other) : 0;
+    return {
+      entry,
+      links: links[at] as Links,
+      group: groups[groupOf[at] as number] as Group,
+      groupCover: covers[groupOf[at] as number] as number,
+      holds: matches.map(({ holds }) => holds[at] as number),
+      tells: matches.map(({ tells }) => tells[at] as number),
+      nameShare: nameShares[at] as number,
+      nameHead: saidOf(nameTerms.at(-1) ?? ""),
+      outline: Math.max(cosine(vectors?.outline.vector), cosine(vectors?.details)),
+      name: cosine(vectors?.name.vector),
+      served: question.vector ? nearest(question.vector, vectors?.queries ?? []).cosine : 0,
+    };
+  }
+
+  const joiners = highest(bestOfGroups(snapshot, scores), MAX_GROUPS).map((group, place) =>
+    bestTables(groups[group] as Group, scores, links, place < JOINERS.bestGroups ? JOINERS.ofBest : JOINERS.ofRest),
+  );
+  const taken = new Set(joiners.flat());
+  const others = highest(scores, limit).map((at) => entries[at] as TableEntry);
+  return {
+    joiners: joiners.map((tables) => tables.map(examine)),
+    others: others.filter((entry) => !taken.has(entry)).map(examine),
+  };
+}
+
+interface Match {
+  readonly holds: Float32Array;
+  readonly tells: Float64Array;
+}
+
+function matchWord({ word, kin }: QuestionWord, words: WordIndex<TableEntry>, tableCount: number): Match {
+  const [holds, tells] = [new Float32Array(tableCount), new Float64Array(tableCount)];
+  const wordRarity = words.relativeRarity(stem(word));
+  for (const [term, nearness] of kin) {
+    const rarity = Math.sqrt(Math.min(wordRarity, words.relativeRarity(term)));
+    words.forEachHolder(term, ({ at }, strength) => {
+      holds[at] = Math.max(holds[at] as number, nearness * strength);
+      tells[at] = Math.max(tells[at] as number, nearness * strength * rarity);
+    });
+  }
+  return { holds, tells };
+}
+
+/** Gives how surely the question says a term, from 0 to 1. */
+function sayer({ words }: Question): (term: string) => number {
+  const said = new Map<string, number>();
+  for (const { kin, role } of words) {
+    const weight = Math.sqrt(ROLE_WEIGHTS[role]);
+    for (const [term, nearness] of kin) said.set(term, Math.max(weight * nearness, said.get(term) ?? 0));
+  }
+  return (term) => said.get(term) ?? 0;
+}
+
+function addMeaning(own: Float64Array, shared: Float64Array, vector: Float32Array, snapshot: Snapshot): void {
+  const aim = sketch(vector);
+  const outlines = snapshot.outlines.roughCosines(aim);
+  const sizes = scoresOf(snapshot.groups, ({ tables }) => Math.log(Math.min(tables.length, MAX_COUNTED_GROUP_SIZE)));
+  addTo(own, outlines, ROUGH.outline);
+  addTo(own, snapshot.names.roughCosines(aim), ROUGH.name);
+  addTo(shared, bestOfGroups(snapshot, outlines), ROUGH.groupOutline);
+  addTo(shared, sizes, -ROUGH.groupSize);
+}
+
+function bestTables({ tables }: Group, scores: Float64Array, links: readonly Links[], count: number): TableEntry[] {
+  const scoreOf = ({ at }: TableEntry): number => scores[at] as number;
+  const leaders = highest(scoresOf(tables, scoreOf), MAX_LEADERS).map((i) => tables[i] as TableEntry);
+  const pulled = scoresOf(tables, (entry) => {
+    const score = scoreOf(entry);
+    const leader = leaders.find((other) => links[entry.at]?.neighbours.has(other));
+    return leader && Number.isFinite(score) ? score + NEIGHBOUR_PULL * Math.max(0, scoreOf(leader) - score) : score;
+  });
+  return highest(pulled, count).map((i) => tables[i] as TableEntry);
+}
+
+function bestOfGroups({ groupOf, groups }: Snapshot, scores: Float64Array): Float64Array {
+  const best = new Float64Array(groups.length).fill(Number.NEGATIVE_INFINITY);
+  for (let at = 0; at < scores.length; at++) {
+    const group = groupOf[at] as number;
+    best[group] = Math.max(best[group] as number, scores[at] as number);
+  }
+  return best;
+}
+
+const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / (values.length || 1);

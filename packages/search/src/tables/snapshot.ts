@@ -1,0 +1,40 @@
+import { SketchTable } from "../sketch.ts";
+import { type Links, linkTables } from "./links.ts";
+import type { TableEntry } from "./table-entry.ts";
+
+export interface Group {
+  readonly tables: readonly TableEntry[];
+  /** How many different words its names have. */
+  readonly wordCount: number;
+}
+
+/** What is derived from all the tables, until one changes. Lists go by a table's position. */
+export interface Snapshot {
+  readonly entries: readonly TableEntry[];
+  readonly groups: readonly Group[];
+  readonly groupOf: Uint32Array;
+  readonly links: readonly Links[];
+  readonly outlines: SketchTable;
+  readonly names: SketchTable;
+}
+
+export function snapshotOf(entries: readonly TableEntry[]): Snapshot {
+  const positions = new Map<string, number>();
+  const members: TableEntry[][] = [];
+  const groupOf = Uint32Array.from(entries, (entry, at) => {
+    entry.at = at;
+    const group = positions.get(entry.table.group) ?? positions.size;
+    positions.set(entry.table.group, group);
+    if (!members[group]?.push(entry)) members[group] = [entry];
+    return group;
+  });
+  const vectors = entries.flatMap((entry) => entry.vectors ?? []);
+  return {
+    entries,
+    groups: members.map((tables) => ({ tables, wordCount: new Set(tables.flatMap(({ texts }) => texts.names)).size })),
+    groupOf,
+    links: linkTables(entries, members),
+    outlines: new SketchTable(vectors.map(({ outline }) => outline)),
+    names: new SketchTable(vectors.map(({ name }) => name)),
+  };
+}
