@@ -29,6 +29,7 @@ export class Catalog {
   readonly entries: readonly Entry[];
   readonly words = new WordIndex<Entry>();
   readonly #byName: ReadonlyMap<string, Entry>;
+  readonly #nameTerms = new Map<string, number>();
   readonly #givers = new Map<string, Entry[]>();
 
   constructor(agents: readonly AgentSpec[]) {
@@ -41,6 +42,7 @@ export class Catalog {
       for (const term of terms(description)) weights.set(term, (weights.get(term) ?? 0) + 1);
       for (const term of entry.nameTerms) weights.set(term, (weights.get(term) ?? 0) + NAME_WEIGHT);
       this.words.put(entry, weights);
+      for (const term of entry.nameTerms) this.#nameTerms.set(term, this.namedWith(term) + 1);
       for (const key of entry.gives) {
         if (entry.needs.includes(key)) continue;
         if (!this.#givers.get(key)?.push(entry)) this.#givers.set(key, [entry]);
@@ -50,6 +52,11 @@ export class Catalog {
 
   get(name: string): Entry | undefined {
     return this.#byName.get(name);
+  }
+
+  /** How many agents have this term in their names. */
+  namedWith(term: string): number {
+    return this.#nameTerms.get(term) ?? 0;
   }
 
   /** The step's agent, or one of its capability. */

@@ -1,7 +1,7 @@
 export type Features<Name extends string> = { readonly [Key in Name]?: number };
 export type Weights<Name extends string> = Readonly<Record<Name, number>>;
 
-/** An option, as groups of features. Merging the groups would cost more than all the arithmetic on them. */
+/** An option, as groups of features that add up. Merging the groups would cost more than all the arithmetic on them. */
 export type Option<Name extends string> = readonly Features<Name>[];
 
 /** Some options, and the one that was taken. */
@@ -30,6 +30,11 @@ export function softmax(scores: readonly number[]): number[] {
   return odds.map((value) => value / sum);
 }
 
+/** The chance that the weights give to the option that was taken. */
+export function chanceOfTaken<Name extends string>({ options, taken }: Choice<Name>, weights: Weights<Name>): number {
+  return softmax(options.map((option) => weigh(weights, option)))[taken] as number;
+}
+
 /**
  * Fits a conditional logit by Newton's method. The weights are drawn towards `prior` with the given strength, so with
  * no choices they are the prior, and they leave it as far as the evidence warrants.
@@ -44,7 +49,7 @@ export function fitChoices<Name extends string>(
   const toVector = (option: Option<Name>): Float64Array => {
     const vector = new Float64Array(names.length);
     for (const features of option)
-      for (const name in features) vector[columns.get(name) as number] = features[name] ?? 0;
+      for (const name in features) (vector[columns.get(name) as number] as number) += features[name] ?? 0;
     return vector;
   };
   const tables = choices.map(({ options, taken }) => ({ rows: options.map(toVector), taken }));

@@ -2,6 +2,7 @@ import { type Option, softmax, weigh } from "./choice-model.ts";
 import { type Candidate, type Evidence, total } from "./evidence.ts";
 import { describeOptions } from "./step-options.ts";
 import type { AgentWeights, MemberFeature } from "./step-weights.ts";
+import type { WholePlan } from "./whole/whole-plans.ts";
 
 const MAX_CHOSEN = 10;
 /** Bounds the work for one request. */
@@ -19,17 +20,51 @@ export interface Sequence {
   readonly chance: number;
 }
 
+/** The plans that another model finds likely, and how much it counts, from 0 to 1. */
+export interface Opinion {
+  readonly plans: readonly WholePlan[];
+  readonly say: number;
+}
+
 /**
- * The agents for a request, in order. A best-first search lists likely sequences, and the one that agrees most with
- * them all is taken, since the single likeliest tends to be too short. Its `chance` is that agreement. `penalty`
- * lowers a step's log-odds.
+ * The agents for a request, in order. Of the likely sequences, the one that agrees most with them all is taken, since
+ * the single likeliest tends to be too short. Its `chance` is that agreement. `penalty` lowers a step's log-odds.
  */
 export function chooseAgents(
   evidence: Evidence,
   weights: AgentWeights,
   penalty: (candidate: Candidate) => number,
+  opinion: Opinion,
 ): Sequence | undefined {
-  const penalties = evidence.candidates.map(penalty);
+  const { candidates } = evidence;
+  const penalties = candidates.map(penalty);
+  const { ended, unfinished } = searchSequences(evidence, weights, penalties);
+  const odds = candidates.map((candidate, i) =>
+    Math.exp(weigh(weights.member, asMember(candidate)) - (penalties[i] ?? 0)),
+  );
+  const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
+  const size = total([...membership.values()]);
+  const offered = opinion.plans.flatMap(({ agents, chance }) => {
+    const steps = agents.flatMap((name) => candidates.find(({ entry }) => entry.name === name) ?? []);
+    return steps.length < agents.length ? [] : { steps, chance: chance * Math.exp(-total(steps.map(penalty))) };
+  });
+  const say = offered.length > 0 ? opinion.say : 0;
+  // What was not followed to its end still speaks for the steps that it has.
+  const voters = [...ended, ...unfinished];
+  const agreed = [...likeliest(ended, MAX_FINALISTS), ...likeliest(offered, MAX_FINALISTS)].map(({ steps }) => {
+    const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
+    const own = MEMBERS_SAY * byMembers + (1 - MEMBERS_SAY) * meanAgreement(steps, voters);
+    return { steps, chance: (1 - say) * own + say * meanAgreement(steps, offered) };
+  });
+  return likeliest(agreed, 1)[0];
+}
+
+/** A best-first search. */
+function searchSequences(
+  evidence: Evidence,
+  weights: AgentWeights,
+  penalties: readonly number[],
+): Record<"ended" | "unfinished", Sequence[]> {
   const ended: Sequence[] = [];
   let unfinished: Sequence[] = [{ steps: [], chance: 1 }];
   for (let expansions = 0; expansions < MAX_EXPANSIONS && unfinished[0]; expansions++) {
@@ -46,26 +81,18 @@ export function chooseAgents(
     );
     unfinished = likeliest([...unfinished, ...grown], MAX_VOTERS);
   }
-  // What was not followed to its end still speaks for the steps that it has.
-  const voters = [...ended, ...unfinished];
-  const sum = total(voters.map(({ chance }) => chance));
-  const odds = evidence.candidates.map((candidate, i) =>
-    Math.exp(weigh(weights.member, asMember(candidate)) - (penalties[i] ?? 0)),
-  );
-  const membership = new Map(evidence.candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
-  const size = total([...membership.values()]);
-  const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
-    const bySequences = total(voters.map((other) => other.chance * agreement(steps, other.steps))) / sum;
-    const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
-    return { steps, chance: MEMBERS_SAY * byMembers + (1 - MEMBERS_SAY) * bySequences };
-  });
-  return likeliest(agreed, 1)[0];
+  return { ended, unfinished };
 }
 
 export const asMember = ({ features }: Candidate): Option<MemberFeature> => [features, { bias: 1 }];
 
 function likeliest(sequences: readonly Sequence[], count: number): Sequence[] {
   return sequences.toSorted((a, b) => b.chance - a.chance).slice(0, count);
+}
+
+function meanAgreement(steps: readonly Candidate[], voters: readonly Sequence[]): number {
+  const votes = total(voters.map((other) => other.chance * agreement(steps, other.steps)));
+  return votes / (total(voters.map(({ chance }) => chance)) || 1);
 }
 
 /** From 0 to 1: mostly the same agents, and partly the same neighbours. */

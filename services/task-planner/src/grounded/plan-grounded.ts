@@ -48,7 +48,10 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   const suggested = [...recollection.suggested, ...(options.suggested ?? [])];
   const reading = await readRequest(request, { ...options, suggested });
   const resemblance = training.resemble(reading.vector);
-  const gathered = gatherEvidence({ catalog, reading, recollection, resemblance });
+  const { secondOpinion } = training;
+  const opinion = { plans: (await secondOpinion?.offer(reading.wanted, options)) ?? [], say: secondOpinion?.say ?? 0 };
+  const offered = opinion.plans.flatMap(({ agents }) => agents);
+  const gathered = gatherEvidence({ catalog, reading, recollection, resemblance }, offered);
   const excluded = reading.exclusions.map(({ text }) => agentNamedBy(text, catalog));
   const allowed = gathered.candidates.filter(
     ({ entry }) => Number.isFinite(penalty(entry.name)) && !excluded.includes(entry),
@@ -56,7 +59,7 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   const candidates = allowed.map(({ entry }) => entry.name);
   const evidence = { ...gathered, candidates: plausibleCandidates({ ...gathered, candidates: allowed }) };
   const weights = training.weights ?? defaultWeights(reading.vector !== undefined);
-  const sequence = chooseAgents(evidence, weights, ({ entry }) => penalty(entry.name));
+  const sequence = chooseAgents(evidence, weights, ({ entry }) => penalty(entry.name), opinion);
   if (!sequence) return { candidates };
 
   const chosen = dropUnasked(training.weights ? sequence.steps : coverClauses(sequence.steps, evidence));

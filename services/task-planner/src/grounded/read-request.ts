@@ -110,7 +110,7 @@ function shortlist(catalog: Catalog, scores: readonly Map<Entry, number>[], sugg
 const embedded = new WeakMap<Catalog, Map<string, Float32Array>>();
 
 /** The vectors of a catalog's own texts stay in memory for as long as it does. */
-async function embedForCatalog(
+export async function embedForCatalog(
   texts: readonly string[],
   { catalog, vectors }: ReadOptions,
 ): Promise<Float32Array[] | undefined> {

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { orderSteps, type Plan, type PlanExample, type Step, stepDependencies } from "@weir/core";
 import type { Catalog } from "../catalog.ts";
-import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
+import { type Choice, chanceOfTaken, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
 import { gainExperience, type Recollection, type Route, wordsOf } from "./experience.ts";
@@ -10,6 +10,8 @@ import { type ReadOptions, readRequest } from "./read-request.ts";
 import { fitResemblance, type Resemblance } from "./resemblance.ts";
 import { describeOptions } from "./step-options.ts";
 import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature } from "./step-weights.ts";
+import { sayOf } from "./whole/weigh-opinions.ts";
+import { learnWholePlans, type WholePlans } from "./whole/whole-plans.ts";
 import { shuffled } from "./word-model.ts";
 
 /** Enough to fit a few dozen weights. Only these requests are embedded. */
@@ -19,6 +21,8 @@ const MAX_LESSON_STEPS = 20;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
+/** An opinion with less say would change next to nothing, and is not asked for. */
+const MIN_SAY = 0.1;
 const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
 /** What examples say, before it is weighed. */
@@ -33,6 +37,8 @@ export interface Training extends Lore {
   /** Undefined: the defaults. */
   readonly weights?: AgentWeights;
   readonly linkWeights: Weights<LinkFeature>;
+  /** While examples are few, and where it did well on them. */
+  readonly secondOpinion?: Pick<WholePlans, "offer"> & { readonly say: number };
 }
 
 export interface Lesson extends Route, PlanExample {
@@ -69,7 +75,23 @@ export async function train(examples: readonly PlanExample[], options: ReadOptio
     ...lore,
     weights: { member, step },
     linkWeights: fitChoices(choices.link, LINK_WEIGHTS, PRIOR_STRENGTH.links),
+    secondOpinion: await findSecondOpinion(lessons, choices.step, step, options),
   };
+}
+
+/** `choices` are those of the lessons in their order: one for each step, and one to end. */
+async function findSecondOpinion(
+  lessons: readonly Lesson[],
+  choices: readonly Choice<StepFeature>[],
+  weights: Weights<StepFeature>,
+  options: ReadOptions,
+): Promise<Training["secondOpinion"]> {
+  const whole = lessons.length > MAX_EMBEDDED_EXAMPLES ? undefined : await learnWholePlans(lessons, options);
+  if (!whole) return undefined;
+  const byStep = choices.map((choice) => chanceOfTaken(choice, weights));
+  const chances = lessons.map(({ agents }) => byStep.splice(0, agents.length + 1).reduce((a, b) => a * b));
+  const say = sayOf(whole.record, { chances, weights: Object.keys(weights).length });
+  return say < MIN_SAY ? undefined : { offer: whole.offer, say };
 }
 
 /** `outOf` is how many examples there are in all, so that every fold is learned as the whole is. */
