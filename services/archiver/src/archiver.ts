@@ -1,10 +1,12 @@
-import { archivePageId, archivePages, archiveWatermarks, type Environment, putIfLater } from "@weir/agent";
+import { archivePageId, archivePages, archiveWatermarks, type Environment, Places } from "@weir/agent";
 import { isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry, Membership } from "@weir/streams";
 
 const GROUP = "archiver";
 /** Also about how much of a partition a reader must scan to load a session. */
 const ROUND_MS = 500;
+/** A round takes the partitions in turns. All at once, they held up every chunk in the process for 20 ms or more. */
+const TURNS = 12;
 const RETRY_MS = 5_000;
 /** A partition that has gone this long without catching up or moving on fails the health check. */
 const STALLED_MS = 60_000;
@@ -36,17 +38,19 @@ export async function startArchiver(env: Environment): Promise<Archiver> {
 
 class RunningArchiver implements Archiver {
   readonly #env: Environment;
+  readonly #watermarks: Places<number>;
   #tenures = new Map<number, Tenure>();
   #membership: Membership | undefined;
-  #cancelRound: (() => void) | undefined;
+  #cancelTurn: (() => void) | undefined;
 
   constructor(env: Environment) {
     this.#env = env;
+    this.#watermarks = new Places(archiveWatermarks(env.store), (offset) => offset);
   }
 
   async start(): Promise<void> {
     this.#membership = await this.#env.log.join({ group: GROUP, onOwned: (partitions) => this.#own(partitions) });
-    this.#round();
+    this.#takeTurn(0);
   }
 
   healthy(): boolean {
@@ -58,7 +62,7 @@ class RunningArchiver implements Archiver {
 
   async close(): Promise<void> {
     const working = [...this.#tenures.values()].map((tenure) => tenure.working);
-    this.#cancelRound?.();
+    this.#cancelTurn?.();
     this.#own([]);
     await this.#membership?.leave();
     await Promise.all(working);
@@ -72,11 +76,11 @@ class RunningArchiver implements Archiver {
     );
   }
 
-  #round(): void {
+  #takeTurn(turn: number): void {
     const { clock, logger } = this.#env;
-    this.#cancelRound = clock.after(ROUND_MS, () => this.#round());
+    this.#cancelTurn = clock.after(ROUND_MS / TURNS, () => this.#takeTurn((turn + 1) % TURNS));
     for (const tenure of this.#tenures.values()) {
-      if (tenure.working || clock.now() < tenure.retryAt) continue;
+      if (tenure.partition % TURNS !== turn || tenure.working || clock.now() < tenure.retryAt) continue;
       tenure.working = this.#catchUp(tenure)
         .catch((error: unknown) => {
           logger.warn(`Partition ${tenure.partition} is not being archived: ${messageOf(error)}`);
@@ -107,7 +111,7 @@ class RunningArchiver implements Archiver {
   }
 
   async #raiseWatermark(tenure: Tenure, to: number): Promise<void> {
-    await putIfLater(archiveWatermarks(this.#env.store), tenure.partition, to, (offset) => offset);
+    await this.#watermarks.raise(tenure.partition, to);
     tenure.watermark = to;
     tenure.progressedAt = this.#env.clock.now();
   }

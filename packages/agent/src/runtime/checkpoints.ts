@@ -1,5 +1,5 @@
 import type { Store } from "@weir/store";
-import { putIfLater } from "./put-if-later.ts";
+import { Places } from "./places.ts";
 
 /**
  * Where a partition's owner starts. It depends on the log alone, so the keeper writes it and every group reads it.
@@ -17,9 +17,6 @@ export const NO_CHECKPOINT: Checkpoint = { offset: 0, open: [], due: [] };
 
 export const checkpoints = (store: Store) => store.collection<Checkpoint>("runtime.checkpoints");
 
-/**
- * Stores a checkpoint unless a later one is there. A former owner that wakes from a pause would otherwise move it back,
- * to records that retention may have taken since.
- */
-export const raiseCheckpoint = (store: Store, partition: number, checkpoint: Checkpoint): Promise<void> =>
-  putIfLater(checkpoints(store), partition, checkpoint, ({ offset }) => offset);
+/** A former owner that wakes from a pause must not move a checkpoint back, to records that retention may have taken since. */
+export const risingCheckpoints = (store: Store): Places<Checkpoint> =>
+  new Places(checkpoints(store), ({ offset }) => offset);

@@ -10,10 +10,11 @@ import {
   WeirError,
 } from "@weir/core";
 import { ApprovalIndexer } from "../gate/approval-index.ts";
-import { type Checkpoint, raiseCheckpoint } from "./checkpoints.ts";
+import { type Checkpoint, risingCheckpoints } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
 import type { Duties, Partition } from "./partition.ts";
+import type { Places } from "./places.ts";
 import type { Presence } from "./presence.ts";
 import type { SessionHost } from "./session-host.ts";
 import { indexEntriesOf, sessionIndex } from "./session-index.ts";
@@ -41,12 +42,14 @@ export class Keeper implements Duties {
   readonly #sending = new Set<string>();
   readonly #unlisted = new Map<string, SessionSummary>();
   readonly #approvals: ApprovalIndexer;
+  readonly #checkpoints: Places<Checkpoint>;
   readonly #checkpointed = new WeakMap<Partition, number>();
 
   constructor(env: Environment, host: SessionHost) {
     this.#env = env;
     this.#host = host;
     this.#approvals = new ApprovalIndexer(env.store);
+    this.#checkpoints = risingCheckpoints(env.store);
     this.#beganAt = env.clock.now();
   }
 
@@ -103,7 +106,7 @@ export class Keeper implements Duties {
     await this.listSessions();
     await Promise.all(
       taken.map(async ({ partition, checkpoint }) => {
-        await raiseCheckpoint(this.#env.store, partition.index, checkpoint);
+        await this.#checkpoints.raise(partition.index, checkpoint);
         this.#checkpointed.set(partition, checkpoint.offset);
       }),
     );
