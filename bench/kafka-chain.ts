@@ -5,13 +5,15 @@ import { Deployment } from "../test/support/deployment.ts";
 import { type Contender, installPeers, interleave, startContender } from "./support/contenders.ts";
 
 const SERVICES = ["agent-registry", "optimizer", "coordinator", "archiver"];
-const [STEPS, ROUND_MS, TICKS] = [10, 4_000, 1_500];
+const [STEPS, ROUND_MS] = [10, 4_000];
+/** About 11 ms apart. The first ones warm up the gateway, and are not counted. */
+const TICKS = { warmUp: 500, counted: 3_000 };
 
 const { WEIR_TEST_KAFKA_BROKERS: broker, WEIR_TEST_MONGODB_URL: mongodb } = process.env;
 if (!broker || !mongodb) throw new Error("Set WEIR_TEST_KAFKA_BROKERS and WEIR_TEST_MONGODB_URL.");
 
 /** The milliseconds from `emit` in one process to an SSE reader of a gateway in another, in order. */
-async function chunkDelays(url: string): Promise<number[]> {
+async function chunkDelays(url: string, ticks: number): Promise<number[]> {
   const weir = connect({ url });
   const session = await weir.sessions.create({ agents: ["clock"] });
   const delays: number[] = [];
@@ -21,7 +23,7 @@ async function chunkDelays(url: string): Promise<number[]> {
       delays.push(performance.timeOrigin + performance.now() - Number(value));
     }
   })();
-  await session.post({ value: TICKS, tags: ["tick"] });
+  await session.post({ value: ticks, tags: ["tick"] });
   await reading.finally(() => weir.close());
   return delays.sort((a, b) => a - b);
 }
@@ -49,8 +51,9 @@ try {
       const weir = startContender("Weir", { settings: { ...deployment.settings, services: apart ? [] : "all" } });
       const peak = await compare(apart ? "Each service in its own process" : "Services in one process", weir, restate);
       const url = await deployment.serve(["gateway"]).ready;
-      const load = weir.series({ kind: "steady", runsPerSecond: peak / 2, ms: 20 * TICKS });
-      const delays = await chunkDelays(url);
+      const load = weir.series({ kind: "steady", runsPerSecond: peak / 2, ms: 14 * (TICKS.warmUp + TICKS.counted) });
+      await chunkDelays(url, TICKS.warmUp);
+      const delays = await chunkDelays(url, TICKS.counted);
       await load.finally(weir.close);
       const [median, tail] = [0.5, 0.99].map((share) => delays[Math.floor(share * delays.length)]?.toFixed(1));
       console.log(`  a chunk to an SSE reader, at half of that load: ${median} ms, and ${tail} at the 99th percentile`);

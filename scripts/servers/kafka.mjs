@@ -55,7 +55,16 @@ export const kafka = {
     const format = ["format", quorum, "-t", "weirweirweirweirweirwQ", "-c", "server.properties"];
     await run([...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.tools.StorageTool", ...format], { cwd: dir });
   },
-  command: ({ home }) => [...SMALL_JVM, "-cp", `${home}/libs/*`, "kafka.Kafka", "server.properties"],
+  // Each collection stops the broker for about 15 ms, and a large young generation makes them rare.
+  command: ({ home }) => [
+    ...SMALL_JVM,
+    "-Xms512m",
+    "-Xmn320m",
+    "-cp",
+    `${home}/libs/*`,
+    "kafka.Kafka",
+    "server.properties",
+  ],
   ready: /Kafka Server started/,
   address: (host) => host,
 };

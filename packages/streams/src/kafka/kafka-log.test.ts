@@ -107,6 +107,46 @@ describe.skipIf(!broker)("the ways in which kafkajs loses or delays a message", 
     expect(await readAll(log, 0)).toMatchObject([{ session: "", body: "" }, { body: "ours" }]);
   });
 
+  it("writes what kafkajs reads, and reads what it writes", async () => {
+    const { log, prefix, topic } = await open();
+    const texts = ["", "é😀\u0000", ...[63, 64, 8191, 8192, 300_000].map((length) => "x".repeat(length))];
+    await Promise.all(texts.map((body) => log.append({ partition: 1, session: "sé", body })));
+    const read = [];
+    const consumer = new kafkajs.Kafka({ brokers: [`${broker}`], logLevel: kafkajs.logLevel.NOTHING }).consumer({
+      groupId: prefix,
+      maxWaitTimeInMs: 100,
+    });
+    onTestFinished(() => consumer.disconnect());
+    await consumer.subscribe({ topic, fromBeginning: true });
+    await consumer.run({ eachMessage: async ({ message }) => void read.push([`${message.key}`, `${message.value}`]) });
+    await eventually(() => expect(read).toEqual(texts.map((text) => ["sé", text])));
+
+    const messages = texts.map((value, i) => ({
+      partition: 0,
+      key: "k",
+      value,
+      headers: { a: "b" },
+      timestamp: `${i * 2 ** 38}`,
+    }));
+    await (await connected("producer")).send({ topic, messages });
+    expect(bodies(await readAll(log, 0))).toEqual(texts);
+  });
+
+  it("shows two writers the same order, though each hears of its own entries first", async () => {
+    const { log, prefix } = await open();
+    const logs = [log, (await open({ prefix })).log];
+    const seen = logs.map((each) => watch(each, 0).entries);
+    for (const body of numbered(40)) await log.append(entry(`alone ${body}`));
+    await Promise.all(
+      logs.map(async (each, writer) => {
+        for (const body of numbered(150)) await each.append(entry(`${writer} ${body}`));
+      }),
+    );
+    const stored = await readAll(log, 0);
+    expect(stored).toHaveLength(340);
+    await eventually(() => expect(seen).toEqual([stored, stored]));
+  });
+
   it("refuses a compacted topic, and more replicas than there are brokers", async () => {
     await expect(open({ prefix: await topicWith("cleanup.policy", "compact") })).rejects.toThrow(/is compacted/);
     await expect(open({ replication: 99 })).rejects.toThrow(/no more replicas than there are brokers/);

@@ -32,9 +32,9 @@ class KafkaLog implements Log {
   constructor(settings: KafkaSettings, partitions: number) {
     this.partitions = partitions;
     this.#settings = settings;
-    this.#producer = new Producer(settings);
     this.#reader = new Reader(settings);
     this.#tail = new Tail(settings, this.#reader);
+    this.#producer = new Producer(settings, (page) => this.#tail.stored(page));
     void this.#watchMetadata();
   }
 

@@ -8,39 +8,38 @@ import { REQUEST_TIMEOUT_MS } from "./channel.ts";
 import { ChannelPool } from "./channel-pool.ts";
 import type { KafkaSettings } from "./options.ts";
 import { leadersOf } from "./requests.ts";
+import { produce, sizeOf } from "./wire/produce.ts";
+import type { Page } from "./wire/record-batch.ts";
 
 /** Under the brokers' 1 MiB, which limits a partition's batch and not a record. */
 const MAX_BATCH_BYTES = 900 * 1024;
-const RECORD_OVERHEAD_BYTES = 24;
 const MAX_WAITING_BATCHES = 256;
-const ALL_REPLICAS = -1;
 
 class Send extends Batch<NewEntry> {
   readonly startedAt = Date.now();
   bytes = 0;
 }
 
-interface ProduceResponse {
-  readonly topics: { partitions: { partition: number }[] }[];
-}
-
 /**
  * Keeps one send in flight and batches behind it, which keeps entries in order. A send that fails is repeated whole:
- * that may store a copy, which the fold drops.
+ * that may store a copy, which the fold drops. More sends in flight would be smaller, and each costs the broker.
  */
 export class Producer {
   readonly #settings: KafkaSettings;
   readonly #channel: ChannelPool;
+  readonly #onStored: (page: Page) => void;
   readonly #waiting: Send[] = [];
   #sending: Promise<void> | undefined;
 
-  constructor(settings: KafkaSettings) {
+  /** `onStored` gets what was acknowledged, with its offsets. */
+  constructor(settings: KafkaSettings, onStored: (page: Page) => void) {
+    this.#onStored = onStored;
     this.#settings = settings;
     this.#channel = new ChannelPool(settings, 1);
   }
 
   append(entry: NewEntry): Promise<void> {
-    const bytes = Buffer.byteLength(entry.body) + Buffer.byteLength(entry.session) + RECORD_OVERHEAD_BYTES;
+    const bytes = sizeOf(entry);
     let send = this.#waiting.at(-1);
     if (!send || send.bytes + bytes > MAX_BATCH_BYTES) {
       if (this.#waiting.length >= MAX_WAITING_BATCHES) return Promise.reject(backlog());
@@ -63,31 +62,27 @@ export class Producer {
   async #sendAll(): Promise<void> {
     await nextTurn();
     for (let send = this.#waiting.shift(); send; send = this.#waiting.shift()) {
-      const { entries, startedAt, resolve, reject } = send;
+      const { entries, bytes, startedAt, resolve, reject } = send;
       const deadline = startedAt + this.#settings.outageTimeoutMs;
-      await this.#channel.persist((cluster) => this.#produce(cluster, entries), deadline).then(resolve, reject);
+      await this.#channel.persist((cluster) => this.#produce(cluster, entries, bytes), deadline).then(resolve, reject);
       await nextTurn();
     }
     this.#sending = undefined;
   }
 
-  async #produce(cluster: Cluster, entries: readonly NewEntry[]): Promise<void> {
+  async #produce(cluster: Cluster, entries: readonly NewEntry[], bytes: number): Promise<void> {
     const { topic } = this.#settings;
     const byPartition = groupBy(entries, (entry) => entry.partition);
     const leaders = await leadersOf(cluster, topic, [...byPartition.keys()]);
     await Promise.all(
       leaders.map(async ({ broker, partitions }) => {
-        const data = partitions.map((partition) => ({
-          partition,
-          messages: (byPartition.get(partition) ?? []).map(({ session, body }) => ({ key: session, value: body })),
-        }));
-        const response: ProduceResponse = await broker.produce({
-          topicData: [{ topic, partitions: data }],
-          acks: ALL_REPLICAS,
-          timeout: REQUEST_TIMEOUT_MS,
-        });
-        const acknowledged = response.topics.flatMap((answer) => answer.partitions).length;
-        if (acknowledged !== data.length) throw new Error(`${acknowledged} of ${data.length} partitions acknowledged`);
+        const batches = partitions.map((partition) => [partition, byPartition.get(partition) ?? []] as const);
+        const offsets = await produce(broker, { topic, batches, bytes, timeoutMs: REQUEST_TIMEOUT_MS });
+        for (const [partition, sent] of batches) {
+          const from = offsets.get(partition) as number;
+          const stored = sent.map(({ session, body }, i) => ({ partition, session, body, offset: from + i }));
+          this.#onStored({ partition, entries: stored, from, next: from + stored.length });
+        }
       }),
     );
   }

@@ -2,7 +2,9 @@ import { invariant } from "@weir/core";
 import type { Entry, ReadOptions } from "../log.ts";
 import { ChannelPool } from "./channel-pool.ts";
 import type { KafkaSettings } from "./options.ts";
-import { fetchEnds, fetchPages, type Leader, leadersOf, type Page } from "./requests.ts";
+import { fetchEnds, type Leader, leadersOf } from "./requests.ts";
+import { fetchPages } from "./wire/fetch-pages.ts";
+import type { Page } from "./wire/record-batch.ts";
 
 const MAX_CONCURRENT_READS = 3;
 /** A generous guess, so that a short read does not fetch and decode all that follows it. */

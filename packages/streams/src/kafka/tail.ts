@@ -3,8 +3,11 @@ import type { Cluster } from "kafkajs";
 import type { FollowOptions } from "../log.ts";
 import { ChannelPool } from "./channel-pool.ts";
 import type { KafkaSettings } from "./options.ts";
+import { PollPace } from "./poll-pace.ts";
 import type { Reader } from "./reader.ts";
-import { fetchPages, type Leader, leadersOf, type Page } from "./requests.ts";
+import { type Leader, leadersOf } from "./requests.ts";
+import { fetchPages } from "./wire/fetch-pages.ts";
+import type { Page } from "./wire/record-batch.ts";
 
 const POLL_MS = 250;
 /** The current poll, and those that it has replaced but that the broker has yet to answer. */
@@ -32,6 +35,7 @@ export class Tail {
   readonly #topic: string;
   readonly #reader: Reader;
   readonly #channels: ChannelPool;
+  readonly #pace = new PollPace();
   readonly #watched = new Map<number, Watched>();
   /** Rises when the polls in flight are to end with their next answer. */
   #round = 0;
@@ -61,9 +65,16 @@ export class Tail {
     };
   }
 
+  /** Takes what this process has stored. Its followers need not wait for the poll, unless another wrote in between. */
+  stored(page: Page): void {
+    if ((this.#watched.get(page.partition)?.position ?? page.from) < page.from) this.#pace.hurry();
+    else this.#deliver(page);
+  }
+
   close(): void {
     for (const partition of this.#watched.keys()) this.#drop(partition);
     this.#channels.close();
+    this.#pace.hurry();
   }
 
   async #catchUp(follower: Follower, watched: Watched): Promise<void> {
@@ -122,13 +133,15 @@ export class Tail {
   }
 
   async #poll({ broker, partitions }: Leader, round: number): Promise<void> {
+    const reached = (partition: number): number | undefined => this.#watched.get(partition)?.position;
     while (round === this.#round) {
       const from = this.#positions(partitions);
       if (from.size === 0) return;
-      const pages = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS });
+      const pages = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS, reached });
       const now = Date.now();
       for (const partition of from.keys()) if (this.#polledAt.has(partition)) this.#polledAt.set(partition, now);
-      for (const page of pages) this.#deliver(page, from.get(page.partition));
+      for (const page of pages) this.#deliver(page);
+      await this.#pace.after(pages);
     }
   }
 
@@ -143,10 +156,10 @@ export class Tail {
     return positions;
   }
 
-  #deliver({ partition, entries, next }: Page, fetchedFrom: number | undefined): void {
+  /** Only a page that goes on from where its partition stands. */
+  #deliver({ partition, entries, from, next }: Page): void {
     const watched = this.#watched.get(partition);
-    // Otherwise another poll was first.
-    if (!watched || watched.position !== fetchedFrom) return;
+    if (watched?.position === undefined || watched.position < from || watched.position >= next) return;
     watched.position = next;
     for (const follower of watched.followers) {
       if (!follower.live || follower.from >= next) continue;

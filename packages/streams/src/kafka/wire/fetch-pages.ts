@@ -1,0 +1,53 @@
+import type { Broker } from "kafkajs";
+import { truncated } from "../kafka-failure.ts";
+import { ByteWriter } from "./bytes.ts";
+import { errorOfCode, exchange } from "./exchange.ts";
+import { type Page, readBatches } from "./record-batch.ts";
+
+/** See https://kafka.apache.org/protocol#The_Messages_Fetch. Every broker from 0.11 to 4 takes this version. */
+const FETCH = { apiKey: 1, apiVersion: 4, apiName: "Fetch" };
+const MAX_BYTES = { partition: 1024 * 1024, answer: 10 * 1024 * 1024 };
+const CONSUMER = -1;
+const READ_UNCOMMITTED = 0;
+const OFFSET_OUT_OF_RANGE = 1;
+
+let fetches = 0;
+
+export interface FetchOptions {
+  readonly topic: string;
+  /** The first offset wanted, by partition. */
+  readonly from: ReadonlyMap<number, number>;
+  readonly waitMs: number;
+  /** For each partition. Kafka sends the first batch whole, whatever its size. */
+  readonly maxBytes?: number;
+  /** Asked when the answer has come, for an offset before which nothing is wanted any more. */
+  reached?(partition: number): number | undefined;
+}
+
+/** The pages of those partitions that had anything. Throws `log_truncated` where one lacks the offset. */
+export async function fetchPages(broker: Broker, options: FetchOptions): Promise<Page[]> {
+  const { topic, from, waitMs, maxBytes = MAX_BYTES.partition, reached } = options;
+  const out = new ByteWriter(27 + topic.length + 16 * from.size);
+  out.int32(CONSUMER).int32(waitMs).int32(1).int32(MAX_BYTES.answer).int8(READ_UNCOMMITTED);
+  out.int32(1).string(topic).int32(from.size);
+  // The broker fills its answer in the order of the request, so each partition comes first in its turn.
+  const asked = [...from];
+  asked.push(...asked.splice(0, fetches++ % asked.length));
+  for (const [partition, offset] of asked)
+    out.int32(partition).int64(offset).int32(Math.min(maxBytes, MAX_BYTES.partition));
+
+  const answer = await exchange(broker, FETCH, out.written);
+  const pages: Page[] = [];
+  for (let topics = answer.skip(4).int32(); topics > 0; topics--) {
+    for (let partitions = answer.skip(answer.int16()).int32(); partitions > 0; partitions--) {
+      const [partition, code] = [answer.int32(), answer.int16()];
+      const offset = from.get(partition) ?? 0;
+      if (code !== 0) throw code === OFFSET_OUT_OF_RANGE ? truncated(partition, offset) : errorOfCode(code);
+      const abortedTransactions = answer.skip(16).int32();
+      const size = answer.skip(16 * Math.max(0, abortedTransactions)).int32();
+      if (size > 0)
+        pages.push(readBatches(answer, answer.at + size, partition, Math.max(offset, reached?.(partition) ?? 0)));
+    }
+  }
+  return pages;
+}
