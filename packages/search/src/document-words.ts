@@ -9,7 +9,7 @@ const TERM_WEIGHTS = { name: 1.5, description: 1, details: 0.5, uses: 0.3 };
 /** In cosines: a point of BM25; own words that are wholly akin to the query's; a name that the query says in full. */
 const WEIGHTS = { bm25: 0.014, kin: 0.13, name: 0.06 };
 /** Only so many of a query's words, the rarest, are matched by their kin, since a new one costs an embedding. */
-const MAX_KIN_WORDS = 12;
+const MAX_KIN_WORDS = 8;
 
 export interface Worded {
   readonly nameTerms: ReadonlySet<string>;
@@ -29,10 +29,14 @@ export interface Fields {
 /** The kin of a query's words, by word. */
 export type QueryKin = ReadonlyMap<string, Kin>;
 
-interface TermMatches {
+/** Some documents' positions, each with an amount. */
+interface Postings {
   readonly positions: number[];
-  readonly scores: number[];
+  readonly amounts: number[];
 }
+
+/** The documents that hold a term: with its BM25; among their own words; and in their names, with its share of those. */
+type Holders = Readonly<Record<"all" | "own" | "named", Postings>>;
 
 /** What words say of documents: BM25 over all that is known of each, and the kin of the query's words among its own. */
 export class DocumentWords {
@@ -40,7 +44,7 @@ export class DocumentWords {
   readonly #all = new WordIndex<Worded>();
   readonly #vocabulary = new Vocabulary();
   /** For the terms that have been asked for since the last change. Common ones are asked for often, and have the most holders. */
-  readonly #matches = new Map<string, TermMatches>();
+  readonly #holders = new Map<string, Holders>();
 
   put(entry: Worded, fields: Fields, vectorOf: ((word: string) => Float32Array) | undefined): void {
     const { name, description = "", details = [], uses } = fields;
@@ -52,14 +56,14 @@ export class DocumentWords {
     this.#own.put(entry, weighTerms(...own));
     this.#all.put(entry, weighTerms(...own, [uses.flatMap((use) => [...new Set(terms(use))]), TERM_WEIGHTS.uses]));
     for (const word of entry.vocabulary) this.#vocabulary.add(word, vectorOf?.(word));
-    this.#matches.clear();
+    this.#holders.clear();
   }
 
   delete(entry: Worded): void {
     this.#own.delete(entry);
     this.#all.delete(entry);
     for (const word of entry.vocabulary) this.#vocabulary.release(word);
-    this.#matches.clear();
+    this.#holders.clear();
   }
 
   async kinOf(query: string, vectors: TextVectors): Promise<QueryKin> {
@@ -69,31 +73,23 @@ export class DocumentWords {
 
   /** Adds to each document's sum what the words of a text say for it. */
   addScores(sums: Float64Array, text: string, kin: QueryKin): void {
-    for (const term of new Set(terms(text))) {
-      const { positions, scores } = this.#matchesOf(term);
-      for (let i = 0; i < positions.length; i++) (sums[positions[i] as number] as number) += scores[i] as number;
-    }
+    for (const term of new Set(terms(text))) addPostings(sums, this.#holdersOf(term).all, WEIGHTS.bm25);
     const words = [...new Set(contentWords(text))];
     const length = Math.hypot(...words.map((word) => this.#rarity(word)));
     const said = new Map<string, number>();
-    for (const word of words) {
+    // Kin come nearest first, and a word counts once for a document.
+    const countedFor = new Int32Array(sums.length).fill(-1);
+    for (const [i, word] of words.entries()) {
       const weight = (WEIGHTS.kin * this.#rarity(word)) / length;
-      // Kin come nearest first, and a word counts once for a document.
-      const isCounted = new Uint8Array(sums.length);
       for (const [term, nearness] of kin.get(word) ?? [[stem(word), 1] as const]) {
         said.set(term, Math.max(nearness, said.get(term) ?? 0));
-        this.#own.forEachHolder(term, ({ at }) => {
-          if (!isCounted[at]) (sums[at] as number) += weight * nearness;
-          isCounted[at] = 1;
-        });
+        for (const at of this.#holdersOf(term).own.positions) {
+          if (countedFor[at] !== i) (sums[at] as number) += weight * nearness;
+          countedFor[at] = i;
+        }
       }
     }
-    for (const [term, nearness] of said) {
-      this.#own.forEachHolder(term, ({ at, nameTerms }, weight) => {
-        if (weight >= TERM_WEIGHTS.name && nameTerms.has(term))
-          (sums[at] as number) += (WEIGHTS.name * nearness) / nameTerms.size;
-      });
-    }
+    for (const [term, nearness] of said) addPostings(sums, this.#holdersOf(term).named, WEIGHTS.name * nearness);
   }
 
   reasons(entry: Worded, query: string, kin: QueryKin): string[] {
@@ -118,15 +114,26 @@ export class DocumentWords {
     return this.#all.rarity(stem(word));
   }
 
-  #matchesOf(term: string): TermMatches {
-    const known = this.#matches.get(term);
+  #holdersOf(term: string): Holders {
+    const known = this.#holders.get(term);
     if (known) return known;
-    const matches: TermMatches = { positions: [], scores: [] };
-    this.#all.match([term], ({ at }, score) => {
-      matches.positions.push(at);
-      matches.scores.push(WEIGHTS.bm25 * score);
+    const none = (): Postings => ({ positions: [], amounts: [] });
+    const holders: Holders = { all: none(), own: none(), named: none() };
+    const post = ({ positions, amounts }: Postings, { at }: Worded, amount: number): void => {
+      positions.push(at);
+      amounts.push(amount);
+    };
+    this.#all.match([term], (entry, score) => post(holders.all, entry, score));
+    this.#own.forEachHolder(term, (entry) => {
+      post(holders.own, entry, 1);
+      if (entry.nameTerms.has(term)) post(holders.named, entry, 1 / entry.nameTerms.size);
     });
-    if (matches.positions.length > 0) this.#matches.set(term, matches);
-    return matches;
+    if (holders.all.positions.length > 0) this.#holders.set(term, holders);
+    return holders;
   }
+}
+
+function addPostings(sums: Float64Array, { positions, amounts }: Postings, factor: number): void {
+  for (let i = 0; i < positions.length; i++)
+    (sums[positions[i] as number] as number) += factor * (amounts[i] as number);
 }

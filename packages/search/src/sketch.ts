@@ -16,6 +16,8 @@ export function sketch(vector: Float32Array): Sketched {
 export class SketchTable {
   readonly #signs: Int32Array;
   readonly #count: number;
+  /** By how many signs differ. */
+  #cosineOf = new Float64Array();
 
   constructor(sketches: readonly Sketched[]) {
     const width = sketches[0]?.signs.length ?? 0;
@@ -31,10 +33,16 @@ export class SketchTable {
   roughCosines({ vector, signs }: Sketched): Float64Array {
     const table = this.#signs;
     const cosines = new Float64Array(this.#count);
+    if (this.#cosineOf.length !== vector.length + 1) {
+      this.#cosineOf = Float64Array.from({ length: vector.length + 1 }, (_, bits) =>
+        Math.cos((Math.PI * bits) / vector.length),
+      );
+    }
+    const cosineOf = this.#cosineOf;
     for (let at = 0, next = 0; at < cosines.length; at++) {
       let differing = 0;
       for (let i = 0; i < signs.length; i++) differing += countBits((signs[i] as number) ^ (table[next++] as number));
-      cosines[at] = Math.cos((Math.PI * differing) / vector.length);
+      cosines[at] = cosineOf[differing] as number;
     }
     return cosines;
   }

@@ -40,17 +40,34 @@ export function nearest(vector: Float32Array, candidates: readonly Float32Array[
 
 /** The positions of the `limit` highest scores, highest first. A score of -Infinity is left out. */
 export function highest(scores: Float64Array, limit: number): number[] {
-  const best: number[] = [];
-  let floor = Number.NEGATIVE_INFINITY;
-  const trim = (): void => {
-    best.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b).splice(limit);
-    if (best.length === limit) floor = scores[best.at(-1) as number] as number;
-  };
+  const floor = limit < scores.length ? nthHighest(scores.slice(), limit) : Number.NEGATIVE_INFINITY;
+  const [above, tied]: [number[], number[]] = [[], []];
   for (let at = 0; at < scores.length; at++) {
-    if ((scores[at] as number) > floor && best.push(at) >= 2 * limit) trim();
+    const score = scores[at] as number;
+    if (score > floor) above.push(at);
+    else if (score === floor && Number.isFinite(floor) && tied.length < limit) tied.push(at);
   }
-  trim();
-  return best;
+  return [...above.sort((a, b) => (scores[b] as number) - (scores[a] as number) || a - b), ...tied].slice(0, limit);
+}
+
+/** Hoare's selection, which leaves the values in another order. */
+function nthHighest(values: Float64Array, nth: number): number {
+  const wanted = Math.max(0, nth - 1);
+  for (let low = 0, high = values.length - 1; low < high; ) {
+    const pivot = values[wanted] as number;
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while ((values[left] as number) > pivot) left++;
+      while ((values[right] as number) < pivot) right--;
+      if (left > right) break;
+      const swapped = values[left] as number;
+      values[left++] = values[right] as number;
+      values[right--] = swapped;
+    }
+    if (right < wanted) low = left;
+    if (wanted < left) high = right;
+  }
+  return values[wanted] as number;
 }
 
 export function scoresOf<T>(items: readonly T[], score: (item: T) => number): Float64Array {

@@ -9,7 +9,7 @@ const KIN_COSINE = 0.3;
 export const MIN_SHOWN_KINSHIP = 0.35;
 const MAX_KIN = 48;
 /** This many words are shortlisted by their sketches, and then compared exactly. */
-const SHORTLIST = 400;
+const SHORTLIST = 200;
 const MAX_REMEMBERED_WORDS = 4096;
 /** How near a word is to a name that holds it or its beginning, and to one of a few of its letters. */
 const SPELLING = { part: 0.8, letters: 0.6 };
