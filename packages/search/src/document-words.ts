@@ -1,6 +1,6 @@
 import { listWords } from "./reasons.ts";
 import type { TextVectors } from "./text-vectors.ts";
-import { type Kin, MIN_SHOWN_KINSHIP, Vocabulary, vocabularyOf } from "./vocabulary.ts";
+import { type Kin, MIN_SHOWN_KINSHIP, nearestOf, Vocabulary, vocabularyOf } from "./vocabulary.ts";
 import { WordIndex, weighTerms } from "./word-index.ts";
 import { contentWords, stem, terms } from "./words.ts";
 
@@ -76,20 +76,20 @@ export class DocumentWords {
     for (const term of new Set(terms(text))) addPostings(sums, this.#holdersOf(term).all, WEIGHTS.bm25);
     const words = [...new Set(contentWords(text))];
     const length = Math.hypot(...words.map((word) => this.#rarity(word)));
-    const said = new Map<string, number>();
+    const kins = words.map((word) => kin.get(word) ?? new Map([[stem(word), 1]]));
     // Kin come nearest first, and a word counts once for a document.
     const countedFor = new Int32Array(sums.length).fill(-1);
     for (const [i, word] of words.entries()) {
       const weight = (WEIGHTS.kin * this.#rarity(word)) / length;
-      for (const [term, nearness] of kin.get(word) ?? [[stem(word), 1] as const]) {
-        said.set(term, Math.max(nearness, said.get(term) ?? 0));
+      for (const [term, nearness] of kins[i] as Kin) {
         for (const at of this.#holdersOf(term).own.positions) {
           if (countedFor[at] !== i) (sums[at] as number) += weight * nearness;
           countedFor[at] = i;
         }
       }
     }
-    for (const [term, nearness] of said) addPostings(sums, this.#holdersOf(term).named, WEIGHTS.name * nearness);
+    for (const [term, nearness] of nearestOf(kins))
+      addPostings(sums, this.#holdersOf(term).named, WEIGHTS.name * nearness);
   }
 
   reasons(entry: Worded, query: string, kin: QueryKin): string[] {

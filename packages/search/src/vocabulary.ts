@@ -97,6 +97,16 @@ function findKin(word: string, vector: Float32Array | undefined, view: View): Ki
   return nearestFirst(found);
 }
 
+/** Each term that is akin to any of some words, with how near it is to the nearest. */
+export function nearestOf(kins: readonly Kin[], weightOf: (at: number) => number = () => 1): Map<string, number> {
+  const nearest = new Map<string, number>();
+  for (const [at, kin] of kins.entries()) {
+    const weight = weightOf(at);
+    for (const [term, nearness] of kin) nearest.set(term, Math.max(weight * nearness, nearest.get(term) ?? 0));
+  }
+  return nearest;
+}
+
 /** The nearest terms, each at the best nearness that it was given. */
 export function nearestFirst(found: [term: string, nearness: number][]): Kin {
   const kin = new Map<string, number>();

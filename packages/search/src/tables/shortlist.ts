@@ -1,5 +1,6 @@
 import { sketch } from "../sketch.ts";
 import { addTo, dot, highest, nearest, scoresOf } from "../vector-math.ts";
+import { nearestOf } from "../vocabulary.ts";
 import type { WordIndex } from "../word-index.ts";
 import { stem } from "../words.ts";
 import type { Links } from "./links.ts";
@@ -135,11 +136,11 @@ function matchWord({ word, kin }: QuestionWord, words: WordIndex<TableEntry>, ta
 
 /** Gives how surely the question says a term, from 0 to 1. */
 function sayer({ words }: Question): (term: string) => number {
-  const said = new Map<string, number>();
-  for (const { kin, role } of words) {
-    const weight = Math.sqrt(ROLE_WEIGHTS[role]);
-    for (const [term, nearness] of kin) said.set(term, Math.max(weight * nearness, said.get(term) ?? 0));
-  }
+  const weights = words.map(({ role }) => Math.sqrt(ROLE_WEIGHTS[role]));
+  const said = nearestOf(
+    words.map(({ kin }) => kin),
+    (at) => weights[at] as number,
+  );
   return (term) => said.get(term) ?? 0;
 }
 

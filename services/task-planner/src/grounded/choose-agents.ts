@@ -54,7 +54,8 @@ export function chooseAgents(
   const agreed = [...likeliest(ended, MAX_FINALISTS), ...likeliest(offered, MAX_FINALISTS)].map(({ steps }) => {
     const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
     const own = MEMBERS_SAY * byMembers + (1 - MEMBERS_SAY) * meanAgreement(steps, voters);
-    return { steps, chance: (1 - say) * own + say * meanAgreement(steps, offered) };
+    // The other model never repeats an agent, so it has no say in whether to.
+    return { steps, chance: (1 - say) * own + say * meanAgreement([...new Set(steps)], offered) };
   });
   return likeliest(agreed, 1)[0];
 }

@@ -13,6 +13,10 @@ const TERM_MARGIN = 0.02;
 /** Until examples tell, a term that is said is in the plan with this chance, and one that is not by how many agents have it. */
 const SAID = { chance: 0.8, examples: 2 };
 const UNSAID = { ofShare: 0.7, examples: 4 };
+/** The power to which nearness is raised, so that a faint kinship says less of a term than its share. */
+const KIN_DISCOUNT = 1.3;
+/** In how two requests open, beside their wording, their having names, and how those are written, each at 1. */
+const NAME_MEANING_WEIGHT = 1.4;
 /** A pair of terms is taken as if it had this many more uses, at the rate that chance would give it. */
 const PAIR_PRIOR = 0.7;
 
@@ -49,7 +53,13 @@ export function learnExpectation(precedents: readonly Precedent[], catalog: Cata
   };
   const opensAlike = (a: Gist, b: Gist): number => {
     const agree = Number(a.nameCues.size > 0 === b.nameCues.size > 0);
-    return (alike(a, b) + agree + likenessOfCues(a.nameCues, b.nameCues, () => 1) + 1.4 * likenessOfNames(a, b)) / 3;
+    return (
+      (alike(a, b) +
+        agree +
+        likenessOfCues(a.nameCues, b.nameCues, () => 1) +
+        NAME_MEANING_WEIGHT * likenessOfNames(a, b)) /
+      3
+    );
   };
   const everyTerm = [...new Set(precedents.flatMap(termsOf))];
   const predictPlan = fitRidge(
@@ -116,7 +126,7 @@ function learnTermChances(precedents: readonly Precedent[], catalog: Catalog): (
   });
   return (term, gist) => {
     const { unsaid, said } = chances(term);
-    return unsaid + (said - unsaid) * (gist.said.get(term) ?? 0) ** 1.3;
+    return unsaid + (said - unsaid) * (gist.said.get(term) ?? 0) ** KIN_DISCOUNT;
   };
 }
 

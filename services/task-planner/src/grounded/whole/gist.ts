@@ -1,4 +1,4 @@
-import { dot, isStopWord, type Kin, splitWords, stem, terms, Vocabulary, vocabularyOf } from "@weir/search";
+import { dot, isStopWord, type Kin, nearestOf, splitWords, stem, terms, Vocabulary, vocabularyOf } from "@weir/search";
 import type { Catalog, Entry } from "../../catalog.ts";
 import { findMentions, type Mention } from "../../text/mentions.ts";
 import { embedForCatalog, type ReadOptions } from "../read-request.ts";
@@ -34,31 +34,33 @@ export async function readGist(request: string, options: ReadOptions): Promise<G
     request,
   );
   const words = vocabularyOf(frame).filter((word) => word !== BLANK);
-  const kin = [
-    ...(await (await vocabularyFor(options)).kinOf(words.slice(0, MAX_WORDS), { ofQueries: embed })).values(),
-  ];
-  const said = new Map<string, number>();
-  for (const [term, nearness] of kin.flatMap((near) => [...near]))
-    said.set(term, Math.max(nearness, said.get(term) ?? 0));
-  const stems = splitWords(frame).map(stem);
-  const pairs = stems
-    .slice(1)
-    .flatMap((word, i) => (word === BLANK || stems[i] === BLANK ? `${stems[i]} ${word}` : []));
+  const vocabulary = await vocabularyFor(options);
+  const kin = [...(await vocabulary.kinOf(words.slice(0, MAX_WORDS), { ofQueries: embed })).values()];
   const [vector, ...nameVectors] = (await embed([frame, ...names.slice(0, MAX_NAMES).map(({ text }) => text)])) ?? [];
-  const [first] = nameVectors;
-  const agentNames =
-    first &&
-    (await embedForCatalog(
-      catalog.entries.map(({ nameWords }) => nameWords.join(" ")),
-      options,
-    ));
-  const byAgent = new Map(catalog.entries.map((entry, i) => [entry, agentNames?.[i]]));
-  const namesNear = (agent: Entry): number => {
-    const own = byAgent.get(agent);
-    return first && own ? dot(first, own) : 0;
+  return {
+    kin,
+    said: nearestOf(kin),
+    cues: cuesOfFrame(frame),
+    vector,
+    nameCues: new Set(names.flatMap(cuesOfName)),
+    nameVectors,
+    namesNear: await compareWithAgents(nameVectors[0], options),
   };
-  const [cues, nameCues] = [new Set([...stems, ...pairs]), new Set(names.flatMap(cuesOfName))];
-  return { kin, said, cues, vector, nameCues, nameVectors, namesNear };
+}
+
+function cuesOfFrame(frame: string): Set<string> {
+  const stems = splitWords(frame).map(stem);
+  const pairs = stems.slice(1).map((word, i) => [stems[i], word]);
+  return new Set([...stems, ...pairs.filter((pair) => pair.includes(BLANK)).map((pair) => pair.join(" "))]);
+}
+
+async function compareWithAgents(name: Float32Array | undefined, options: ReadOptions): Promise<Gist["namesNear"]> {
+  if (!name) return () => 0;
+  const { entries } = options.catalog;
+  const spelt = entries.map(({ nameWords }) => nameWords.join(" "));
+  const vectors = (await embedForCatalog(spelt, options)) ?? [];
+  const cosines = new Map(vectors.map((vector, i) => [entries[i], dot(name, vector)]));
+  return (agent) => cosines.get(agent) ?? 0;
 }
 
 /** "TV" is capitalised, but names nothing where the agents' own names have it. */
