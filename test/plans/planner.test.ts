@@ -38,6 +38,40 @@ const steps = (...proposed: object[]) => ({ value: { steps: proposed } as never 
 const promptOf = (request: { messages: readonly { content: string }[] }) =>
   request.messages.map(({ content }) => content).join("\n");
 
+describe("an agent that writes", () => {
+  const bookHotel = defineAgent({
+    name: "book-hotel",
+    description: "Reserves a hotel room in a city",
+    effect: "once",
+    inputs: { city: z.string() },
+    outputs: { booking: z.string() },
+    process: ({ city }) => ({ booking: city }),
+  });
+  const plan = async (request) => (await openWeir([greeter, bookHotel])).plan({ request });
+
+  it.each(["Book a hotel in Paris", "Please reserve a room in Paris", "Can you book me a hotel in Paris?"])(
+    "is planned for %j",
+    async (request) => {
+      const { steps } = (await plan(request)).plan;
+      expect(Object.values(steps)).toMatchObject([{ agent: "book-hotel", inputs: { city: { value: "Paris" } } }]);
+    },
+  );
+
+  it.each([
+    "Cancel my hotel in Paris",
+    "Cancel my booking of a hotel in Paris",
+    "Cancel a hotel booking in Paris",
+    "Is my hotel in Paris any good?",
+    "Which hotel in Paris has a pool?",
+    "Greet Ada in French, and then cancel the hotel room in Paris",
+  ])("is not planned for %j, which only shares its topic", async (request) => {
+    await expect(plan(request)).rejects.toMatchObject({
+      code: "no_plan",
+      message: expect.stringMatching(/"book-hotel" .* writes/),
+    });
+  });
+});
+
 describe("with no chat model", () => {
   it("wires agents port to port, with values from the request", async () => {
     const { agents, sent } = office();

@@ -111,7 +111,7 @@ async function planQuery(request: string, { knowledge, ctx }: Drafting): Promise
 
 function decline(
   request: string,
-  { lost }: GroundedAnswer,
+  { lost, unasked }: GroundedAnswer,
   query: WeirError | undefined,
   hasModel: boolean,
 ): WeirError {
@@ -124,6 +124,13 @@ function decline(
   }
   // The data has an answer once the question is clearer, so no agent is missing.
   if (query?.code === "ambiguous_question") return new WeirError("no_plan", query.message);
+  if (unasked !== undefined) {
+    const mend = `${ADD_A_MODEL}, or use the first word of that agent's name or description`;
+    return new WeirError(
+      "no_plan",
+      `"${unasked}" is nearest to "${quoted}", but it writes, and was not asked to. ${mend}.`,
+    );
+  }
   const mend = `Add one with "weir agents add", or see those there are with "weir agents list".`;
   const lines = [`No agent serves "${quoted}". ${mend}`, query && `Nor does the data answer it. ${query.message}`];
   if (!hasModel && !query?.message.includes("WEIR_MODEL")) lines.push(`${ADD_A_MODEL}.`);

@@ -9,7 +9,7 @@ import { type Candidate, gatherEvidence, total } from "./evidence.ts";
 import { wordsOf } from "./experience.ts";
 import { chooseLinks } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
-import { agentNamedBy, coverClauses, dropUnasked, plausibleCandidates } from "./relevance.ts";
+import { agentNamedBy, coverClauses, dropTwins, isWanted, plausibleCandidates } from "./relevance.ts";
 import { defaultWeights } from "./step-weights.ts";
 import type { Training } from "./train.ts";
 import { mentionsOf } from "./values.ts";
@@ -20,6 +20,9 @@ const CERTAIN_MEANING = 0.5;
 const MIN_AGREEMENT = 0.7;
 /** Nor is it asked where the plan holds this much of all that the request is about. */
 const MIN_SHARE = 0.95;
+
+/** With this share of a clause, a step is all that serves it, and leaving the step out would lose that part. */
+const OWN_PART = 0.5;
 
 const ID_KINDS: readonly MentionKind[] = ["code", "number", "quote"];
 
@@ -40,6 +43,8 @@ export interface GroundedAnswer {
   readonly isDoubtful?: boolean;
   /** A part of the request that the plan would lose. It must then not be used. */
   readonly lost?: string;
+  /** An agent that the plan would need, but that writes, and whose action the request does not say. There is then no plan. */
+  readonly unasked?: string;
 }
 
 export async function planGrounded(request: string, options: GroundedOptions): Promise<GroundedAnswer> {
@@ -62,7 +67,10 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   const sequence = chooseAgents(evidence, weights, ({ entry }) => penalty(entry.name), opinion);
   if (!sequence) return { candidates };
 
-  const chosen = dropUnasked(training.weights ? sequence.steps : coverClauses(sequence.steps, evidence));
+  const likely = training.weights ? sequence.steps : coverClauses(sequence.steps, evidence);
+  const chosen = dropTwins(likely.filter((step) => isWanted(step, reading)));
+  const unasked = likely.find((step) => !isWanted(step, reading) && (chosen.length === 0 || step.promise >= OWN_PART));
+  if (unasked) return { candidates, unasked: unasked.entry.name };
   const lacksIds = !training.weights && !mentionsOf(reading, chosen).some(({ kind }) => ID_KINDS.includes(kind));
   const completed = completeByTypes(chosen, allowed, { input, lacksIds });
   const links = chooseLinks({ steps: completed, reading, counts: training.links }, training.linkWeights);

@@ -1,7 +1,8 @@
-import { terms } from "@weir/search";
+import { contentWords, isStopWord, splitWords, stem, terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import { findMentions } from "../text/mentions.ts";
 import { type Candidate, type Evidence, largest, RELATED_MEANING, total } from "./evidence.ts";
+import type { Reading } from "./read-request.ts";
 import { likeness } from "./step-options.ts";
 
 /** Cosines at which an agent suits a request that shares no word with it: with a like word in its name, and without. */
@@ -15,6 +16,10 @@ const OWN_CLAUSE = 0.8;
 const MAX_LIKENESS = 0.4;
 /** Verbs that a request for anything at all may hold. */
 const ANY_ACTION = new Set(terms("find get give show tell make list search look need want use help"));
+/** The chance, by accepted plans, from which a step needs no other reason. */
+const VOUCHED = 0.5;
+const POINTS_AT: ReadonlySet<string> = new Set("my our your his her their the this that which".split(" "));
+const QUESTION = /^\W*(?:wh\w+|how|is|are|was|were|do|does|did|has|have)\b/i;
 
 const bestMeaning = ({ meaning, clauseMeaning }: Candidate): number => Math.max(meaning, largest(clauseMeaning));
 
@@ -65,22 +70,36 @@ export function coverClauses(chosen: readonly Candidate[], { reading, candidates
   return steps;
 }
 
+/** One agent of a capability does the job of all. */
+export function dropTwins(steps: readonly Candidate[]): Candidate[] {
+  const capabilities = steps.map(({ entry }) => entry.agent.capability);
+  return steps.filter((_, i) => capabilities[i] === undefined || capabilities.indexOf(capabilities[i]) === i);
+}
+
 /**
- * A guess is not enough for a step that writes: the request must name it in a word of its own or give it a clause, or
- * accepted plans must vouch for it. And one agent of a capability does the job of all.
+ * A guess is not enough for a step that writes. Its topic is not either, since "cancel my hotel" is about hotels too.
+ * The request must say its action, or accepted plans must vouch for it.
  */
-export function dropUnasked(steps: readonly Candidate[]): Candidate[] {
-  const kept = steps.filter((step, i) => {
-    const { effect, capability } = step.entry.agent;
-    const others = steps.filter((other) => other !== step);
-    const isTwin =
-      capability !== undefined && others.slice(0, i).some(({ entry }) => entry.agent.capability === capability);
-    const isNamed = step.named.some(
-      ({ term, strength }) => strength === 1 && !others.some(({ entry }) => entry.terms.has(term)),
-    );
-    return !isTwin && (effect === "read" || others.length === 0 || isNamed || step.promise >= 0.5);
+export function isWanted({ entry, chance }: Candidate, { clauses }: Reading): boolean {
+  if (entry.agent.effect === "read" || chance >= VOUCHED) return true;
+  const actions = [...entry.nameWords.slice(0, 1), ...contentWords(entry.agent.description).slice(0, 1)];
+  // A longer form is a noun or a past: "booking" and "booked" do not ask to book.
+  const says = (word: string, action: string): boolean => stem(word) === stem(action) && word.length <= action.length;
+  return clauses.some(({ text }) => {
+    const words = withoutKnownThings(splitWords(text));
+    // A clause opens with its verb, and "email it" asks for `send-email`.
+    const [verb = ""] = QUESTION.test(text) ? [] : words;
+    return entry.nameWords.includes(verb) || words.some((word) => actions.some((action) => says(word, action)));
   });
-  return kept.length > 0 ? kept : steps.toSorted((a, b) => b.share - a.share).slice(0, 1);
+}
+
+/** The content words, less those of phrases such as "my last order", which speak of a thing that there is. */
+function withoutKnownThings(words: readonly string[]): string[] {
+  let isInPhrase = false;
+  return words.filter((word) => {
+    if (isStopWord(word)) isInPhrase = POINTS_AT.has(word);
+    return !isStopWord(word) && !isInPhrase;
+  });
 }
 
 /** Leaving an agent out is all that "and do not email it" asks for. */
