@@ -48,7 +48,7 @@ async function readLessons(name: string): Promise<Lesson[]> {
   return lessons;
 }
 
-/** No question here has a history or needs two sources, so the weights of those stay as they are. */
+/** No question here has a history, needs two sources or meets a declared key, so the weights of those stay as they are. */
 function fit(lessons: readonly Lesson[]): JoinFeatures {
   const choices = lessons.flatMap(({ relevant, joins }) => {
     const within = joins.filter(({ features }) => features.sources === 0);

@@ -118,6 +118,19 @@ describe("by words alone", () => {
     expect(hits[0].score).toBeLessThanOrEqual(1);
   });
 
+  it("follows declared keys from a table that is named to one that holds a value", async () => {
+    const refers = (...names) => ({ references: names.map((name) => `s.${name}`) });
+    const shop = [
+      table("s", "suppliers", ["id", "name"]),
+      table("s", "customers", ["id", "name"]),
+      table("s", "products", ["id", { name: "name", values: ["Kettle"] }, "sup"], refers("suppliers")),
+      table("s", "orders", ["id", "cust"], refers("customers")),
+      table("s", "ord_ln", ["ord", "prod", "qty"], refers("orders", "products")),
+    ];
+    const ids = await found(await filled(TableIndex, shop, undefined), "Which customers bought a Kettle?", 5);
+    expect(ids.at(-1)).toBe("s.suppliers");
+  });
+
   it("takes a word that says how to sort for less than one that says what to find", async () => {
     const index = await filled(TableIndex, [...TABLES, table("shop", "orders", ["total"])], undefined);
     expect(await found(index, "animals in alphabetical order")).toEqual(["farm.animals"]);

@@ -1,4 +1,5 @@
 const MAX_WORDS_SHOWN = 6;
+const NEAR_COSINE = 0.15;
 
 /** One reason that names these words, or none where there are none. */
 export function listWords(lead: string, words: readonly string[]): string[] {
@@ -11,5 +12,5 @@ export function likePastRequest(cosine: number): string {
 }
 
 export function nearInMeaning(cosine: number): string {
-  return `is near in meaning (${cosine.toFixed(2)})`;
+  return `${cosine < NEAR_COSINE ? "is a distant guess" : "is near in meaning"} (${cosine.toFixed(2)})`;
 }

@@ -51,6 +51,11 @@ export class WordIndex<Id = string> {
     return this.#entries.get(id)?.terms.has(term) ?? false;
   }
 
+  /** Whether any document has the term. */
+  holds(term: string): boolean {
+    return this.#postings.has(term);
+  }
+
   /** How much a term tells documents apart: its inverse document frequency. */
   rarity(term: string): number {
     return this.#inverseFrequency(this.#postings.get(term)?.size ?? 0);

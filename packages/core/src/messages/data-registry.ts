@@ -164,7 +164,7 @@ export const dataSearch = defineRequest({
   summary: "Finds catalog entries by names, descriptions, values, relationships and the queries that worked.",
   request: () =>
     z.object({
-      query: z.string().min(1).max(20_000),
+      query: z.string().regex(/\S/, "give some words to search for").max(20_000),
       level: CatalogLevelSchema.default("table"),
       limit: z.int().min(1).max(1000).default(10),
       /** Only within these sources. */

@@ -1,7 +1,7 @@
 import type { QuestionWord, Role } from "./question.ts";
 import { type Candidate, ROLE_WEIGHTS, type Shortlist } from "./shortlist.ts";
 
-/** In log-odds. `bench/table-weights.ts` fits them, but for the last two, which are set by judgement. */
+/** In log-odds. `bench/table-weights.ts` fits them, but for the last three, which are set by judgement. */
 export const JOIN_WEIGHTS = {
   tables: -1.1,
   topics: 2,
@@ -20,6 +20,7 @@ export const JOIN_WEIGHTS = {
   groupWords: -0.4,
   served: 14,
   sources: -4,
+  apartByKeys: -4,
 };
 export type JoinFeatures = Record<keyof typeof JOIN_WEIGHTS, number>;
 
@@ -67,12 +68,14 @@ export function chancesOf(joins: readonly Join[], weights: JoinFeatures = JOIN_W
 function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord[]): JoinFeatures {
   const sum = (value: (table: Candidate) => number): number => tables.reduce((all, table) => all + value(table), 0);
   const mean = (value: (table: Candidate) => number): number => sum(value) / tables.length;
+  const apart = countIslands(tables) - 1;
+  const isOfOneGroup = tables.every(({ group }) => group === tables[0]?.group);
   return {
     tables: tables.length,
     topics: cover(tables, words, "tells", TOPICS),
     values: cover(tables, words, "tells", VALUES),
     words: cover(tables, words, "holds", ROLE_WEIGHTS),
-    apart: countIslands(tables) - 1,
+    apart,
     outline: mean(({ outline }) => outline),
     name: mean(({ name }) => name),
     nameShare: sum(({ nameShare }) => nameShare),
@@ -84,7 +87,9 @@ function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord
     groupSize: mean(({ group }) => Math.log(Math.min(group.tables.length, MAX_COUNTED.tables))),
     groupWords: mean(({ group }) => Math.log1p(Math.min(group.wordCount, MAX_COUNTED.words))),
     served: sum(({ served }) => Math.max(0, served - NEAR_QUESTION_COSINE)),
-    sources: Number(tables.some(({ group }) => group !== tables[0]?.group)),
+    sources: Number(!isOfOneGroup),
+    // Names may fail to suggest a link, but declared keys seldom do.
+    apartByKeys: isOfOneGroup && tables[0]?.group.hasKeys ? apart : 0,
   };
 }
 

@@ -15,7 +15,7 @@ const VALUE = /"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])'[^']*'|(?<=[\p{Ll},] )\p{
 /** A name may keep only the initial of a word that stands this near, as `lname` does of "last name". */
 const INITIAL = { reach: 2, nearness: 0.9, minWordLength: 4 };
 
-/** A topic is likely to name a table or a column. A value is what one holds. */
+/** A topic is likely to point to a table. A value is one that some table may hold, though none is known to. */
 export type Role = "topic" | "value" | "operator";
 
 export interface QuestionWord {
@@ -29,7 +29,14 @@ export interface Question {
   readonly words: readonly QuestionWord[];
 }
 
-export async function readQuestion(text: string, vocabulary: Vocabulary, vectors: TextVectors): Promise<Question> {
+export interface Lexicon {
+  readonly vocabulary: Vocabulary;
+  readonly vectors: TextVectors;
+  /** Whether some column is known to hold a value with this term. */
+  isHeld(term: string): boolean;
+}
+
+export async function readQuestion(text: string, { vocabulary, vectors, isHeld }: Lexicon): Promise<Question> {
   const said = contentWords(text);
   const words = [...new Map(said.map((word) => [stem(word), word])).values()].slice(0, MAX_WORDS);
   const [vector] = (await vectors.ofQueries([text])) ?? [];
@@ -37,7 +44,7 @@ export async function readQuestion(text: string, vocabulary: Vocabulary, vectors
   const values = new Set(text.match(VALUE)?.flatMap(splitWords));
   const roleOf = (word: string): Role => {
     if (isNumber(word) || OPERATORS.has(stem(word))) return "operator";
-    return values.has(word) ? "value" : "topic";
+    return values.has(word) && !isHeld(stem(word)) ? "value" : "topic";
   };
   const joined = joinedSpellings(said);
   return {

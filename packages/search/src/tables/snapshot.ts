@@ -6,6 +6,8 @@ export interface Group {
   readonly tables: readonly TableEntry[];
   /** How many different words its names have. */
   readonly wordCount: number;
+  /** Whether any of its tables declares a key. */
+  readonly hasKeys: boolean;
 }
 
 /** What is derived from all the tables, until one changes. Lists go by a table's position. */
@@ -31,7 +33,11 @@ export function snapshotOf(entries: readonly TableEntry[]): Snapshot {
   const vectors = entries.flatMap((entry) => entry.vectors ?? []);
   return {
     entries,
-    groups: members.map((tables) => ({ tables, wordCount: new Set(tables.flatMap(({ texts }) => texts.names)).size })),
+    groups: members.map((tables) => ({
+      tables,
+      wordCount: new Set(tables.flatMap(({ texts }) => texts.names)).size,
+      hasKeys: tables.some(({ table }) => table.references?.length),
+    })),
     groupOf,
     links: linkTables(entries, members),
     outlines: new SketchTable(vectors.map(({ outline }) => outline)),

@@ -55,6 +55,7 @@ export interface TableEntry {
   /** The terms of each column's name. */
   readonly columnTerms: readonly (readonly string[])[];
   readonly terms: WeightedTerms;
+  readonly valueTerms: readonly string[];
   readonly texts: TableTexts;
   vectors?: TableVectors;
   /** Its position in the snapshot. */
@@ -68,12 +69,13 @@ export function tableEntry(table: TableDocument): TableEntry {
   const columns = table.columns.map((column) => spell(column.name));
   const names = [table.group, name, ...columns].join(" ");
   const descriptions = [table.description, ...table.columns.map((it) => it.description)];
+  const values = table.columns.flatMap((column) => column.values ?? []);
   // Weakest first, so that a term keeps the strength of the best place where it stands.
   const fields: [texts: readonly (string | undefined)[], strength: number][] = [
     [[table.group, table.groupDescription], STRENGTHS.group],
     [table.queries ?? [], STRENGTHS.query],
     [descriptions, STRENGTHS.description],
-    [table.columns.flatMap((column) => column.values ?? []), STRENGTHS.value],
+    [values, STRENGTHS.value],
     [[name, ...columns], 1],
   ];
   const described = table.description ? `${table.description.slice(0, MAX_OUTLINED_DESCRIPTION)} ` : "";
@@ -84,6 +86,7 @@ export function tableEntry(table: TableDocument): TableEntry {
     nameTerms: vocabularyOf(name).map(stem),
     columnTerms: columns.map((column) => splitWords(column).map(stem)),
     terms: new Map(fields.flatMap(([texts, strength]) => terms(texts.join(" ")).map((term) => [term, strength]))),
+    valueTerms: terms(values.join(" ")),
     // The model finds a question nearer to another question than to a list of names.
     texts: {
       name: `How many ${name} are there?`,

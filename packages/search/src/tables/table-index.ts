@@ -16,6 +16,7 @@ import { wordReasons } from "./table-reasons.ts";
 export class TableIndex extends LazyIndex<TableDocument> {
   readonly #entries = new Map<string, TableEntry>();
   readonly #words = new WordIndex<TableEntry>();
+  readonly #values = new WordIndex<TableEntry>();
   readonly #vocabulary = new Vocabulary();
   #snapshot: Snapshot | undefined;
 
@@ -28,6 +29,7 @@ export class TableIndex extends LazyIndex<TableDocument> {
         for (const word of entry.texts.words) this.#vocabulary.add(word, vectorOf?.(word));
         this.#entries.set(table.id, entry);
         this.#words.put(entry, entry.terms);
+        this.#values.put(entry, entry.valueTerms);
         this.#snapshot = undefined;
       },
     };
@@ -38,6 +40,7 @@ export class TableIndex extends LazyIndex<TableDocument> {
     for (const word of entry.texts.words) this.#vocabulary.release(word);
     this.#entries.delete(id);
     this.#words.delete(entry);
+    this.#values.delete(entry);
     this.#snapshot = undefined;
   }
 
@@ -52,7 +55,8 @@ export class TableIndex extends LazyIndex<TableDocument> {
 
   /** The joins that a search of the prepared tables would weigh. */
   async consider({ query, limit, filter }: SearchOptions): Promise<{ question: Question; joins: Join[] }> {
-    const question = await readQuestion(query, this.#vocabulary, this.vectors);
+    const isHeld = (term: string): boolean => this.#values.holds(term);
+    const question = await readQuestion(query, { vocabulary: this.#vocabulary, vectors: this.vectors, isHeld });
     this.#snapshot ??= snapshotOf([...this.#entries.values()]);
     const passes = ({ table }: TableEntry): boolean => filter?.(table.id) ?? true;
     const found = shortlist({ question, snapshot: this.#snapshot, words: this.#words, limit, passes });
