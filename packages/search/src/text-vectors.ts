@@ -86,7 +86,8 @@ class StoredTextVectors implements TextVectors {
 
   async forget(texts: readonly string[]): Promise<void> {
     const model = texts.length > 0 ? await this.#options.embedder() : undefined;
-    if (model !== undefined) await (await this.#open(model)).delete(texts.map((text) => this.#idOf(text)));
+    if (model !== undefined)
+      await (await this.#open(model)).delete([...new Set(texts)].map((text) => this.#idOf(text)));
   }
 
   async #open({ id, dimensions }: Embedder): Promise<VectorIndex> {

@@ -45,7 +45,8 @@ export class Library {
   }
 
   memory(ctx: Context): Memory {
-    return new Memory(this.#dependencies.store, ctx.session.tenant);
+    const { tenant } = ctx.session;
+    return new Memory(this.#dependencies.store, this.#cached(tenant).vectors, tenant);
   }
 
   async knowledge(ctx: Context): Promise<Knowledge> {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { ownValue, type Plan, type PlanExample, WeirError } from "@weir/core";
+import type { TextVectors } from "@weir/search";
 import type { Collection, Store } from "@weir/store";
+import { keptTextsOf } from "./grounded/read-request.ts";
 
 /** Examples from runs stop being added here. Those that people give have no such limit. */
 const MAX_EXAMPLES_FROM_RUNS = 20_000;
@@ -32,9 +34,11 @@ export class Memory {
   readonly #runs: Collection<RunRecord>;
   readonly #revisions: Collection<null>;
   readonly #records: Collection<Records>;
+  readonly #vectors: TextVectors;
 
-  constructor(store: Store, tenant: string) {
+  constructor(store: Store, vectors: TextVectors, tenant: string) {
     this.#tenant = tenant;
+    this.#vectors = vectors;
     this.#examples = store.collection("task-planner.examples");
     this.#runs = store.collection("task-planner.runs");
     this.#revisions = store.collection("task-planner.revisions");
@@ -68,6 +72,8 @@ export class Memory {
 
   async forget(request: string | undefined): Promise<number> {
     const known = await this.#examples.list({ prefix: request === undefined ? this.#id("") : this.#idOf(request) });
+    // A vector tells much of its text. They go first, since only the examples say which they are.
+    await this.#vectors.forget(known.flatMap(({ value }) => keptTextsOf(value.request)));
     await this.#examples.delete(known.map(({ id }) => id));
     if (request === undefined) {
       await Promise.all([this.#records.delete([this.#tenant]), this.#runs.deletePrefix(this.#id(""))]);

@@ -54,7 +54,7 @@ export interface ReadOptions {
   readonly vectors: Pick<TextVectors, "ofDocuments" | "ofQueries">;
   /** Agents to consider whatever their words. */
   readonly suggested?: Iterable<string>;
-  /** An accepted request is read again at every training, so its vectors are stored. */
+  /** An accepted request is read again at every training, so the vectors of `keptTextsOf` it are stored. */
   readonly isKept?: boolean;
 }
 
@@ -98,6 +98,12 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     matches: new Map(matches),
     vector: textVectors?.[0],
   };
+}
+
+/** Every text of an accepted request whose vector may be stored. */
+export function keptTextsOf(request: string): string[] {
+  const { wanted } = splitExclusions(request);
+  return [request.trim(), wanted.trim(), ...splitClauses(wanted).map(({ text }) => text), ...contentWords(request)];
 }
 
 const saturate = (score: number): number => score / (score + HALF_MATCH);

@@ -48,7 +48,7 @@ export async function evaluatePlans(
   for (const fold of folds) {
     if (results.length === total) break;
     if (options.learn) {
-      await weir.plans.forget();
+      if (learned > 0) for (const { request } of fold) await weir.plans.forget({ request });
       learned = Math.max(learned, (await weir.plans.learn(folds.filter((other) => other !== fold).flat())).learned);
     }
     for (const example of fold.slice(0, total - results.length)) {

@@ -36,7 +36,9 @@ export async function readGist(request: string, options: ReadOptions): Promise<G
   const words = vocabularyOf(frame).filter((word) => word !== BLANK);
   const vocabulary = await vocabularyFor(options);
   const kin = [...(await vocabulary.kinOf(words.slice(0, MAX_WORDS), { ofQueries: embed })).values()];
-  const [vector, ...nameVectors] = (await embed([frame, ...names.slice(0, MAX_NAMES).map(({ text }) => text)])) ?? [];
+  // Which words are names changes with the catalog, so these could not be found again to be forgotten, and are not stored.
+  const texts = [frame, ...names.slice(0, MAX_NAMES).map(({ text }) => text)];
+  const [vector, ...nameVectors] = (await vectors.ofQueries(texts)) ?? [];
   return {
     kin,
     said: nearestOf(kin),
