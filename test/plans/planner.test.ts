@@ -1,8 +1,15 @@
+import { join } from "node:path";
 import { scriptedModel } from "@weir/models";
+import { createTextVectors } from "@weir/search";
+import { openSqliteStore, storedVectors } from "@weir/store";
 import { describe, expect, it } from "vitest";
 import { defineAgent, printPlan, z } from "weir";
 import { openWeir, take } from "../spine/harness.ts";
+import { realEmbedder } from "../support/embedder.ts";
+import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 import { answer, call, greeter, openSession, question, textAgents, textOf } from "./agents.ts";
+
+const embedder = await realEmbedder();
 
 function office() {
   const sent: string[] = [];
@@ -145,6 +152,52 @@ describe("with no chat model", () => {
     expect((await running).outputs).toEqual({ greeting: "Bonjour, Bob" });
   });
 
+  it.each([
+    ["Find the airport of Paris and Berlin", ["PAR", "BER"]],
+    ["Find the airports of Paris, Rome, and New York", ["PAR", "ROM", "NEW"]],
+    ["Find the airport of Paris, France", ["PAR"]],
+    ['Find the airport of "Trinidad and Tobago"', ["TRI"]],
+    ["Greet Ada and Grace in French", ["Bonjour, Ada", "Bonjour, Grace"]],
+  ])("serves each item of a list: %s", async (request, outputs) => {
+    const session = await openSession(office().agents);
+    expect(Object.values((await session.ask({ request })).outputs)).toEqual(outputs);
+  });
+
+  it.each([
+    ["Find the airport of Paris or Berlin", "Berlin"],
+    ["Find the airport of Paris and Berlin, and list the departures", "Berlin"],
+    ["Greet Ada and Grace in French and German", "Grace"],
+    ['Send the email "Hi" to ada@example.com and bob@example.com', "bob@example.com"],
+  ])("declines a list that it would cut short: %s", async (request, lost) => {
+    const weir = await openWeir(office().agents);
+    await expect(weir.plan({ request })).rejects.toThrow(`takes "${lost}"`);
+  });
+
+  it.each(["text", "body"])(
+    "asks for the %s to send where no agent gives what the request would send",
+    async (port) => {
+      const { agent } = textAgents();
+      const inputs = { email: z.email(), [port]: z.string() };
+      const weir = await openWeir([agent("send-email", { description: "Sends an email", effect: "once", inputs })]);
+      const bound = async (request) => (await weir.plan({ request })).plan.steps["send-email"].inputs[port];
+      expect(await bound("Get the weather in Oslo, and send it to ada@example.com")).toEqual({ from: `input.${port}` });
+      expect(await bound('Take the note "Back at noon", and send it to ada@example.com')).toEqual({
+        value: "Back at noon",
+      });
+    },
+  );
+
+  it("gives a whole list to an input that takes one", async () => {
+    const { agent } = textAgents();
+    const weir = await openWeir([
+      agent("invite", { description: "Invites people", effect: "once", inputs: { emails: z.array(z.email()) } }),
+    ]);
+    const { plan } = await weir.plan({ request: "Invite ada@example.com and bob@example.com" });
+    expect(plan.steps).toMatchObject({
+      invite: { inputs: { emails: { value: ["ada@example.com", "bob@example.com"] } } },
+    });
+  });
+
   it("declines what no agent serves, and what it could only serve by dropping a part", async () => {
     const weir = await openWeir(office().agents);
     for (const [request, why] of [
@@ -214,6 +267,28 @@ describe("learning", () => {
     expect(model.requests).toEqual([]);
     expect(await weir.plans.forget()).toEqual({ forgotten: 1 });
     await expect(weir.plan({ request: "Welcome Grace Hopper aboard" })).rejects.toMatchObject({ code: "no_plan" });
+  });
+
+  it.skipIf(!embedder)("keeps no vector of a request that it has forgotten", async () => {
+    const dataDir = scratchFolder();
+    const weir = await openWeir(office().agents, { dataDir, embedding: true });
+    const plan = {
+      steps: { hello: { agent: "greeter", inputs: { person: { value: "Ada" }, language: { value: "fr" } } } },
+    };
+    const [kept, gone] = ["Welcome Ada aboard", "Welcome Zebulon aboard, and wish him a pleasant voyage"];
+    const others = Array.from({ length: 20 }, (_, deck) => `Say hello to Ada on deck ${deck}`);
+    await weir.plans.learn([kept, gone, ...others].map((request) => ({ request, plan })));
+    await weir.plans.forget({ request: gone });
+    await weir.close();
+
+    const store = closedAfterTest(await openSqliteStore({ path: join(dataDir, "store.sqlite") }));
+    const options = { embedder: async () => embedder, vectors: storedVectors(store), tenant: "default" };
+    const vectors = createTextVectors({ ...options, name: "task-planner.texts" });
+    await vectors.ofDocuments([kept]);
+    expect(vectors.embedded).toBe(0);
+    const traces = [gone, "Welcome Zebulon aboard, and", "wish him a pleasant voyage", "Zebulon", "zebulon", "voyage"];
+    await vectors.ofDocuments(traces);
+    expect(vectors.embedded).toBe(traces.length);
   });
 
   it("turns to another agent after a thumbs down", async () => {

@@ -9,11 +9,13 @@ import {
 } from "@weir/core";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
+import { refersBack } from "../text/clauses.ts";
 import type { Mention } from "../text/mentions.ts";
 import type { Candidate } from "./evidence.ts";
 import type { Link } from "./links.ts";
+import { serveLists } from "./listed-values.ts";
 import type { Reading } from "./read-request.ts";
-import { findValues, mentionsOf, takesAnyText } from "./values.ts";
+import { findValues, mentionsOf, takesAnyText, takesContent } from "./values.ts";
 
 export interface Built {
   readonly plan: Plan;
@@ -23,6 +25,8 @@ export interface Built {
   readonly passesRequest: boolean;
   /** The values in the request that no input took. */
   readonly unplaced: readonly Mention[];
+  /** One of those that is listed with a value which an input took. */
+  readonly dropped: Mention | undefined;
 }
 
 export interface Outline {
@@ -34,7 +38,8 @@ export interface Outline {
 }
 
 /** Feeds every input: from an earlier step, the caller's input, a value in the request, the request, or a question. */
-export function buildPlan({ request, input, reading, steps, links }: Outline, catalog: Catalog): Built {
+export function buildPlan(outline: Outline, catalog: Catalog): Built {
+  const { request, input, reading, steps, links } = outline;
   const unfed = steps.map((step, i) => ({
     step,
     ports: Object.keys(step.entry.agent.inputs).filter((port) => !links[i]?.has(port) && !Object.hasOwn(input, port)),
@@ -45,19 +50,24 @@ export function buildPlan({ request, input, reading, steps, links }: Outline, ca
   const planned: Record<string, Step> = {};
   const names: string[] = [];
   let passesRequest = false;
-  for (const [i, { entry }] of steps.entries()) {
+  for (const [i, { entry, clause }] of steps.entries()) {
+    // In "Get the weather in Oslo, and email it", with no step that gives the weather, neither Oslo nor the request is "it".
+    const lacksResult =
+      entry.agent.effect !== "read" && !links[i]?.size && clause > 0 && refersBack(reading.clauses[clause]?.text ?? "");
+    const ask = (port: string): Binding => {
+      questions.push({ step: i, port });
+      return { from: `input.${nameQuestion(port, asked)}` };
+    };
     const bind = (port: string, schema: JsonObject): Binding | undefined => {
       const link = links[i]?.get(port);
       const found = values[i]?.get(port);
       if (link) return { from: `${names[link.step]}.${link.output}`, ...(!link.fits && { transform: true }) };
       if (ownValue(input, port) !== undefined) return { from: `input.${port}` };
+      if (lacksResult && takesContent(port) && found?.mention?.kind !== "quote") return ask(port);
       if (found) return { value: found.value };
       if (isOptionalPort(schema)) return undefined;
       const isRecord = Object.keys(schemaProperties(schema)).length > 0;
-      if (!isRecord && !takesAnyText(port, schema)) {
-        questions.push({ step: i, port });
-        return { from: `input.${nameQuestion(port, asked)}` };
-      }
+      if (!isRecord && !takesAnyText(port, schema)) return ask(port);
       passesRequest = true;
       return { value: request, ...(isRecord && { transform: true }) };
     };
@@ -69,12 +79,23 @@ export function buildPlan({ request, input, reading, steps, links }: Outline, ca
       inputs: Object.fromEntries(bindings.flatMap(([port, binding]) => (binding ? [[port, binding]] : []))),
     };
   }
-  const placed = new Set(values.flatMap((byPort) => [...byPort.values()].map(({ mention }) => mention?.start)));
-  const unplaced = mentionsOf(reading, steps).filter(({ start }) => !placed.has(start));
+  const taken = values.flatMap((byPort) =>
+    [...byPort.values()].flatMap(({ mention, items }) => items ?? mention ?? []),
+  );
+  const isPlaced = (mention: Mention): boolean => taken.some(({ start }) => start === mention.start);
+  const mentions = mentionsOf(reading, steps);
+  const { repeats, dropped } = serveLists(outline, values, mentions, isPlaced);
+  for (const { step, port, value, mention } of repeats) {
+    const name = names[step] as string;
+    const { inputs, ...rest } = planned[name] as Step;
+    planned[nameStep(name, planned)] = { ...rest, inputs: { ...inputs, [port]: { value } } };
+    taken.push(mention);
+  }
   return {
     plan: { steps: planned, outputs: finalOutputs(planned, catalog) },
     questions,
     passesRequest,
-    unplaced,
+    unplaced: mentions.filter((mention) => !isPlaced(mention)),
+    dropped,
   };
 }

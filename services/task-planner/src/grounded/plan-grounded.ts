@@ -93,8 +93,9 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   };
 }
 
-/** An exclusion, or an exact value that no input took where none is left that could. */
+/** An item of a list, an exclusion, or an exact value that no input took where none is left that could. */
 function findLost(built: Built, steps: readonly Candidate[], [exclusion]: readonly Stretch[]): string | undefined {
+  if (built.dropped) return built.dropped.text;
   if (built.passesRequest) return undefined;
   const bindings = Object.values(built.plan.steps).flatMap(({ inputs }, i) =>
     Object.keys(steps[i]?.entry.agent.inputs ?? {}).map((port) => ownValue(inputs, port)),

@@ -41,6 +41,9 @@ const ANY_TEXT = new Set(terms("input text request question prompt query q messa
 /** Of those, the ones that want the whole request, and not a part of it. */
 const WHOLE_TEXT = new Set(terms("input request question prompt instruction task"));
 
+/** Inputs that hold what a step sends or saves. */
+const CONTENT = new Set(terms("text message content body"));
+
 /** What a thing is known by, so that "the title of the film Alien" is Alien. */
 const IDENTIFYING = new Set(terms("name title id number code"));
 
@@ -62,6 +65,8 @@ export interface PortValue {
   readonly score: number;
   /** Absent for an option of an enum, or a flag. */
   readonly mention?: Mention;
+  /** All that a list was made of. */
+  readonly items?: readonly Mention[];
 }
 
 export interface Unfed {
@@ -75,6 +80,8 @@ const isText = (schema: JsonObject): boolean => schemaTypes(schema)?.includes("s
 export function takesAnyText(port: string, schema: JsonObject): boolean {
   return isText(schema) && !schema.enum && !schema.format && ANY_TEXT.has(terms(port).at(-1) ?? "");
 }
+
+export const takesContent = (port: string): boolean => CONTENT.has(terms(port).at(-1) ?? "");
 
 export function mentionsOf({ wanted }: Reading, steps: readonly Candidate[]): Mention[] {
   const own = new Set(
@@ -94,9 +101,10 @@ export function findValues(reading: Reading, unfed: readonly Unfed[]): Map<strin
     return ports.flatMap((port) => {
       const schema = step.entry.agent.inputs[port] as JsonObject;
       const least = isOptionalPort(schema) ? MIN_SCORE.optional : MIN_SCORE.required;
-      return offersFor(port, schema, mentions, reading.wanted).flatMap(({ value, mention, score: own }) => {
-        const score = own + (mention && mention.start >= start && mention.start < end ? NEAR_SCORE : 0);
-        return score >= least ? { position, port, value, mention, score } : [];
+      return offersFor(port, schema, mentions, reading.wanted).flatMap((offer) => {
+        const { mention } = offer;
+        const score = offer.score + (mention && mention.start >= start && mention.start < end ? NEAR_SCORE : 0);
+        return score >= least ? { ...offer, position, port, score } : [];
       });
     });
   });
@@ -117,6 +125,11 @@ export function findValues(reading: Reading, unfed: readonly Unfed[]): Map<strin
   return values;
 }
 
+/** What an input would make of a mention, if it can take it. */
+export function valueAs(port: string, schema: JsonObject, mention: Mention): Json | undefined {
+  return offersFor(port, schema, [mention], "")[0]?.value;
+}
+
 function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[], request: string): PortValue[] {
   const types = schemaTypes(schema) ?? [];
   const roles = splitWords(port).map(stem);
@@ -131,7 +144,8 @@ function offersFor(port: string, schema: JsonObject, mentions: readonly Mention[
     const [best] = items;
     const alike = items.filter(({ mention }) => mention?.kind === best?.mention?.kind);
     alike.sort((a, b) => (a.mention?.start ?? 0) - (b.mention?.start ?? 0));
-    return best ? [{ ...best, value: alike.map(({ value }) => value) }] : [];
+    const value = alike.map((item) => item.value);
+    return best ? [{ ...best, value, items: alike.flatMap(({ mention }) => mention ?? []) }] : [];
   }
   if (types.includes("object") || (takesAnyText(port, schema) && WHOLE_TEXT.has(roles.at(-1) ?? ""))) return [];
   const owners = isText(schema) ? mentions.filter((mention) => ownsTheValue(roles, mention)) : [];

@@ -22,9 +22,12 @@ function blank(text: string, pattern: RegExp): string {
   return text.replace(pattern, (found) => "_".repeat(found.length));
 }
 
+/** Whether a clause speaks of something that came before it. */
+export const refersBack = (text: string): boolean => /\b(?:it|them)\b/i.test(text);
+
 /** "Salt and pepper" is one thing, but "and summarise it" is another. */
 function standsAlone(text: string): boolean {
-  return terms(text).length + Number(/\b(?:it|them)\b/i.test(text)) >= MIN_CLAUSE_TERMS;
+  return terms(text).length + Number(refersBack(text)) >= MIN_CLAUSE_TERMS;
 }
 
 /** The parts of a request, each of which may ask for a step. */

@@ -1,0 +1,50 @@
+import type { Json, JsonObject } from "@weir/core";
+import { findLists } from "../text/lists.ts";
+import type { Mention } from "../text/mentions.ts";
+import type { Outline } from "./build-plan.ts";
+import { type PortValue, valueAs } from "./values.ts";
+
+/** A step once more, with another value at one input. */
+export interface Repeat {
+  readonly step: number;
+  readonly port: string;
+  readonly value: Json;
+  readonly mention: Mention;
+}
+
+export interface Listed {
+  readonly repeats: readonly Repeat[];
+  /** An item that the plan would leave out, though it takes another of its list. */
+  readonly dropped?: Mention;
+}
+
+/**
+ * Serves the rest of each list of which an input took one item: "the weather in Paris and Berlin" is two steps. Only a
+ * step that reads and feeds no other is repeated, and for one list, since nothing says how more would pair up.
+ */
+export function serveLists(
+  { reading, steps, links }: Outline,
+  values: readonly ReadonlyMap<string, PortValue>[],
+  mentions: readonly Mention[],
+  isPlaced: (mention: Mention) => boolean,
+): Listed {
+  const lists = findLists(reading.wanted, mentions);
+  const feeding = new Set(links.flatMap((byPort) => [...byPort.values()].map(({ step }) => step)));
+  const repeats: Repeat[] = [];
+  for (const [step, { entry }] of steps.entries()) {
+    for (const [port, { mention: taken }] of values[step] ?? []) {
+      const list = lists.find(({ items }) => items.some(({ start }) => start === taken?.start));
+      const isRepeatable =
+        list?.isOfEach &&
+        entry.agent.effect === "read" &&
+        !feeding.has(step) &&
+        !repeats.some((it) => it.step === step);
+      for (const mention of list?.items.filter((item) => !isPlaced(item)) ?? []) {
+        const value = isRepeatable ? valueAs(port, entry.agent.inputs[port] as JsonObject, mention) : undefined;
+        if (value === undefined) return { repeats: [], dropped: mention };
+        repeats.push({ step, port, value, mention });
+      }
+    }
+  }
+  return { repeats };
+}

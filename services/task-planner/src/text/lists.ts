@@ -1,0 +1,27 @@
+import type { Mention } from "./mentions.ts";
+
+const GAP = /^(?:,|,? (and|or|&)) $/;
+
+/** Values of one kind that a request names in a row, such as "Paris, Rome and Berlin". */
+export interface List {
+  readonly items: readonly Mention[];
+  /** Each item is wanted for itself. That is not so with "or", nor of "Paris, France and Austin, Texas". */
+  readonly isOfEach: boolean;
+}
+
+/** Commas alone make no list, since "Paris, France" is one place. Nor does "between" open one. */
+export function findLists(request: string, mentions: readonly Mention[]): List[] {
+  const rows: { items: Mention[]; joints: (string | undefined)[] }[] = [];
+  for (const mention of mentions.filter(({ kind }) => kind !== "phrase")) {
+    const row = rows.at(-1);
+    const last = row?.items.at(-1);
+    const gap = last?.kind === mention.kind ? GAP.exec(request.slice(last.end, mention.start)) : null;
+    if (row && gap) {
+      row.items.push(mention);
+      row.joints.push(gap[1]);
+    } else rows.push({ items: [mention], joints: [] });
+  }
+  return rows
+    .filter(({ items, joints }) => joints.some(Boolean) && items[0]?.before[0] !== "between")
+    .map(({ items, joints }) => ({ items, isOfEach: joints.at(-1) !== undefined && !joints.includes("or") }));
+}
