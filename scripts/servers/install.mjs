@@ -77,11 +77,11 @@ export function fromMaven(coordinates) {
   });
 }
 
-/** @param {string} requirement */
-export function fromPypi(requirement) {
-  return cached(requirement, async (dir) => {
+/** @param {string[]} requirements */
+export function fromPypi(...requirements) {
+  return cached(requirements[0], async (dir) => {
     await run(["python3", "-m", "venv", dir]);
-    await run([join(dir, "bin/pip"), "install", "--quiet", "--no-compile", requirement]);
+    await run([join(dir, "bin/pip"), "install", "--quiet", "--no-compile", ...requirements]);
   });
 }
 
