@@ -33,6 +33,16 @@ const modelAt = ({ url }, settings = {}, others = {}) =>
   createChatModels({ settings: { m: { baseUrl: url, price, ...settings }, ...others }, env: {}, secrets }).get();
 
 describe("a stream of chunks", () => {
+  it("that ends in the server's error fails with its words, less the key", async () => {
+    const error = { message: `out of memory for ${KEY}` };
+    const server = await chatServer((response) => stream(response, delta({ content: "Hi" }), { error }));
+    const failure = await modelAt(server, { apiKey: "env:KEY" })
+      .chat(hello)
+      .catch((thrown) => thrown);
+    expect(failure).toMatchObject({ code: "model_unavailable", message: expect.stringContaining("out of memory for") });
+    expect(failure.message).not.toContain(KEY);
+  });
+
   it("is read despite missing choices, deltas, content and usage, and without its thinking", async () => {
     const texts = ["<thi", "nk>hm</th", "ink>\n\nHi", " there"].map((content) => delta({ content }));
     const odd = [{}, { choices: [] }, { choices: [{}] }, delta({ content: null })];

@@ -102,17 +102,12 @@ function worstCase(
   return addUsage(first, priced({ input: Math.min(input + output + repair, contextSize), output }, price));
 }
 
-function unfinished({ end, tokens, text }: Completion, name: string): WeirError {
+function unfinished({ end, fault, tokens, text }: Completion, name: string): WeirError {
   if (end === "cancelled") return cancelled(name);
   if (end === "refused") return new WeirError("model_refused", `The model "${name}" refused to answer. ${text}`.trim());
   if (end === "broken") {
-    return new WeirError(
-      "model_unavailable",
-      `The answer of "${name}" was cut off: its server stopped in mid-answer.`,
-      {
-        retryable: true,
-      },
-    );
+    const why = `its server stopped in mid-answer${fault ? ` (${fault})` : ""}`;
+    return new WeirError("model_unavailable", `The answer of "${name}" was cut off: ${why}.`, { retryable: true });
   }
   const mend = "Raise maxTokens or contextSize, or ask for less.";
   return new WeirError("answer_cut_off", `The answer of "${name}" was cut off after ${tokens.output} tokens. ${mend}`);

@@ -20,10 +20,15 @@ export function rootMessage(error: unknown): string {
   return messageOf(root) || String((root as NodeJS.ErrnoException).code);
 }
 
+/** An error's cause, fit to show. `clean` takes secrets out of it. */
+export function quoteCause(error: unknown, clean: (text: string) => string): string {
+  return clean(rootMessage(error)).slice(0, MAX_QUOTED_LENGTH);
+}
+
 /** Names the cause and the mend. `clean` takes secrets out of what the server said. */
 export function toModelError(error: unknown, subject: string, clean: (text: string) => string): WeirError {
   const { status, code, type, headers } = error as ServerError;
-  const said = clean(rootMessage(error)).slice(0, MAX_QUOTED_LENGTH);
+  const said = quoteCause(error, clean);
   if (status === 401 || status === 403) {
     // Servers quote a part of the key that they refuse, so their words stay out.
     return new WeirError(

@@ -2,7 +2,7 @@ import type { OpenAI } from "openai";
 import type { ChatMessage } from "./chat-model.ts";
 import { CompletionBuilder } from "./completion-builder.ts";
 import { estimatePromptTokens } from "./count-tokens.ts";
-import { type ServerError, toModelError } from "./openai-errors.ts";
+import { quoteCause, type ServerError, toModelError } from "./openai-errors.ts";
 import type { Completion, CompletionRequest, Provider } from "./provider.ts";
 import { redact } from "./redact.ts";
 
@@ -48,8 +48,9 @@ export function openAiProvider(server: ServerOptions): Provider {
         return finish("broken");
       } catch (error) {
         if (request.signal?.aborted) return finish("cancelled");
-        if (builder.begun) return finish("broken");
-        throw toModelError(silence.signal.reason ?? error, subject, clean);
+        const cause: unknown = silence.signal.reason ?? error;
+        if (builder.begun) return { ...finish("broken"), fault: quoteCause(cause, clean) };
+        throw toModelError(cause, subject, clean);
       } finally {
         clearTimeout(timer);
         silence.abort();

@@ -10,6 +10,8 @@ export interface Completion {
   readonly toolCalls: readonly ToolCall[];
   /** Why it ended. "broken" means that the connection did, after the server had begun to answer. */
   readonly end: "stop" | "length" | "refused" | "broken" | "cancelled";
+  /** What broke it, where that is known, with no secret in it. */
+  readonly fault?: string;
   readonly tokens: TokenCounts;
 }
 
