@@ -3,6 +3,7 @@ export * from "./agent-spec.ts";
 export * from "./budget.ts";
 export * from "./catalog/index.ts";
 export * from "./errors.ts";
+export * from "./exact-number.ts";
 export * from "./file-value.ts";
 export * from "./form-view.ts";
 export * from "./gate.ts";
