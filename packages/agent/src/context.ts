@@ -49,6 +49,11 @@ export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal"
   readonly model?: string;
   /** Streams the answer's text as chunks of this output. */
   readonly emit?: string;
+  /**
+   * Shows the handler the answer's text as it streams, without emitting it. The chunks add up to `text`. Where the step
+   * was already recorded, or the agent runs on a thread, the whole text comes as one chunk. It must not throw.
+   */
+  onText?(chunk: string): void;
   readonly name?: string;
 }
 

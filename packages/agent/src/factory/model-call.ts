@@ -16,17 +16,19 @@ export async function callModel(
   ctx: AttemptContext,
   call: ModelCall<z.ZodType | JsonObject>,
 ): Promise<ModelAnswer<unknown>> {
-  const { name, emit, model: asked, schema, ...parameters } = call;
+  const { name, emit, onText: watch, model: asked, schema, ...parameters } = call;
   const { model: preferred } = ctx.properties;
   const model = asked ?? (typeof preferred === "string" ? preferred : undefined);
   const request = { ...parameters, schema: isZodSchema(schema) ? toJsonSchema(schema, "input") : schema };
   let streamed = false;
   const onText = (chunk: string): void => {
     streamed = true;
-    ctx.emit(emit as string, chunk);
+    if (emit !== undefined) ctx.emit(emit, chunk);
+    watch?.(chunk);
   };
+  const streams = emit !== undefined || watch !== undefined;
   const recorded = await ctx.steps.record(ctx.steps.name("model", name, [model, request]), async () => {
-    const value = await meteredChat(ctx, model, { ...request, onText: emit === undefined ? undefined : onText });
+    const value = await meteredChat(ctx, model, { ...request, onText: streams ? onText : undefined });
     const modelCall = JSON.parse(
       ctx.attempt.workplace.redact(JSON.stringify({ model: value.model, ...request })),
     ) as Json;
@@ -34,7 +36,7 @@ export async function callModel(
   });
   const answer = recorded as unknown as ChatAnswer;
   ctx.meter.accounted = true;
-  if (emit !== undefined && !streamed) ctx.emit(emit, answer.text);
+  if (streams && !streamed) onText(answer.text);
   const value = isZodSchema(schema)
     ? parse(schema, answer.value, { what: "The model's answer", code: "invalid_output" })
     : answer.value;

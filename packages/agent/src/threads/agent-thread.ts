@@ -1,7 +1,7 @@
 /** The entry of a worker thread. It loads one agent, and runs its handler against a context that the factory serves. */
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { parse, toFailure, WeirError } from "@weir/core";
-import type { Context, Values } from "../context.ts";
+import type { Context, ModelAnswer, ModelCall, Values } from "../context.ts";
 import { loadAgents } from "../load-agents.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import type { ContextFacts, Forwarded, FromThread, Outcome, ThreadData, ToThread } from "./thread-protocol.ts";
@@ -49,6 +49,13 @@ async function invokeWithSchema(method: "ask" | "chat", { schema, ...rest }: { s
   return { ...answer, value: parse(schema, answer.value, { what: "The model's answer", code: "invalid_output" }) };
 }
 
+/** Nor can a callback cross threads, so `onText` is given the whole text at the end. */
+async function chat({ onText, ...call }: ModelCall<unknown>): Promise<unknown> {
+  const answer = (await invokeWithSchema("chat", call)) as ModelAnswer<unknown>;
+  onText?.(answer.text);
+  return answer;
+}
+
 function unavailable(): never {
   throw new WeirError(
     "invalid_agent",
@@ -79,7 +86,7 @@ function contextOf({ modelNames, ...facts }: ContextFacts): Context {
     state: values,
     store: unavailable,
     request,
-    model: { names: modelNames, chat: (call: object) => invokeWithSchema("chat", call) },
+    model: { names: modelNames, chat },
     ask: (question: object) => invokeWithSchema("ask", question),
     step: (step: string, work: () => unknown) => ask((id) => ({ kind: "step", id, name: step }), work),
   };

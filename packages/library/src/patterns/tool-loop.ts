@@ -1,6 +1,6 @@
 import { type Agent, type Context, defineAgent, isAgent } from "@weir/agent";
 import type { JsonObject } from "@weir/core";
-import type { ChatAnswer, ChatMessage } from "@weir/models";
+import { assistantMessage, type ChatAnswer, type ChatMessage } from "@weir/models";
 import { z } from "zod";
 import { clip } from "../clip.ts";
 import { checkCeilings, misdefined } from "../definition-checks.ts";
@@ -37,8 +37,7 @@ interface Exchange {
   readonly result: string;
 }
 
-interface Step {
-  readonly text: string;
+interface Step extends Pick<ChatAnswer, "text" | "providerState"> {
   readonly exchanges: readonly Exchange[];
 }
 
@@ -71,11 +70,11 @@ export function toolLoop(definition: ToolLoopOptions): Agent {
       while (steps.length < maxSteps) {
         const name = `step ${steps.length + 1}`;
         const messages = [...opening, ...shortened(steps).flatMap(messagesOf)];
-        const { text, toolCalls } = await ctx.model.chat({ name, messages, tools: toolbox.offered });
+        const { text, toolCalls, providerState } = await ctx.model.chat({ name, messages, tools: toolbox.offered });
         if (toolCalls.length === 0)
           return { answer: text, outcome: { status: "done", steps: steps.length + 1 } } as const;
         const exchanges = await carryOut(ctx, toolbox, name, toolCalls);
-        steps.push({ text, exchanges: clipped(exchanges, maxResultChars) });
+        steps.push({ text, providerState, exchanges: clipped(exchanges, maxResultChars) });
       }
       const { text } = await ctx.model.chat({ name: "last word", messages: [...opening, lastWord(shortened(steps))] });
       return { answer: text, outcome: { status: "ceiling", steps: maxSteps } } as const;
@@ -134,9 +133,9 @@ function shortened(steps: readonly Step[]): Step[] {
   );
 }
 
-function messagesOf({ text, exchanges }: Step): ChatMessage[] {
+function messagesOf({ exchanges, ...said }: Step): ChatMessage[] {
   return [
-    { role: "assistant", content: text, toolCalls: exchanges.map(({ call }) => call) },
+    assistantMessage({ ...said, toolCalls: exchanges.map(({ call }) => call) }),
     ...exchanges.map(({ call, result }): ChatMessage => ({ role: "tool", toolCallId: call.id, content: result })),
   ];
 }

@@ -9,15 +9,32 @@ export interface ToolCall {
 
 export type ChatMessage =
   | { readonly role: "system" | "user"; readonly content: string }
-  | { readonly role: "assistant"; readonly content: string; readonly toolCalls?: readonly ToolCall[] }
+  | {
+      readonly role: "assistant";
+      readonly content: string;
+      readonly toolCalls?: readonly ToolCall[];
+      /** The `providerState` of the answer that this message repeats. */
+      readonly providerState?: Json;
+    }
   | { readonly role: "tool"; readonly content: string; readonly toolCallId: string };
 
+/** How much a model thinks before it answers. "none" is the least that the model allows. */
+export const REASONING_EFFORTS = ["none", "low", "medium", "high"] as const;
+export type ReasoningEffort = (typeof REASONING_EFFORTS)[number];
+
 export interface ChatRequest {
+  /**
+   * System messages may stand anywhere. The tools and the first message, if it is a system message, are the prefix that
+   * a provider is asked to cache, so put what changes between calls in later messages.
+   */
   readonly messages: readonly ChatMessage[];
   /** A JSON Schema. The answer is validated against it, and repaired once. */
   readonly schema?: JsonObject;
   readonly tools?: readonly { readonly name: string; readonly description: string; readonly parameters: JsonObject }[];
+  /** The longest visible answer, tool calls included. Room for a reasoning model's thinking is added to it. */
   readonly maxTokens?: number;
+  /** Without it, a call with a small `maxTokens` asks for "none", and any other follows the model's setting. */
+  readonly reasoning?: ReasoningEffort;
   readonly temperature?: number;
   /** Whose request it is. A cached answer is never shared between tenants. */
   readonly tenant?: string;
@@ -36,6 +53,8 @@ export interface ChatAnswer {
   /** The parsed answer, where a schema was given. */
   readonly value?: Json;
   readonly toolCalls: readonly ToolCall[];
+  /** Opaque, such as signed thinking. A provider needs it back with the tool calls: see `assistantMessage`. */
+  readonly providerState?: Json;
   /** The model that answered, which may be a fallback. */
   readonly model: string;
   /** Of every request that the answer took, repairs and fallbacks too. */

@@ -1,3 +1,4 @@
+export * from "./assistant-message.ts";
 export * from "./chat-model.ts";
 export * from "./create-chat-models.ts";
 export { pointerPath } from "./json-grammar.ts";
