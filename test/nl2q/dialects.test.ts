@@ -66,9 +66,9 @@ describe.each(["sqlite", "files", ...Object.keys(servers).filter((name) => serve
     ["How many ships were launched in 2020?", [[2]]],
     ["What is the crew of Cirrus (II)?", [[6]]],
     ["What are the average and maximum crew of ships in Oslo?", [[22, 30]]],
-    ["What is the name of the ships with the smallest crew?", [["Cirrus (II)"]]],
+    ["What is the name of the ships with the smallest crew?", [["Cirrus (II)", 6]]],
     ["List the names of ships whose name contains 'OR', sorted by crew descending", [["Boreas"], ["Aurora"]]],
-    ["Which port has the most ships?", [["Oslo"]]],
+    ["Which port has the most ships?", [["Oslo", 3]]],
     ["Which ports have more than 2 ships?", [["Oslo"]]],
   ])("grounds: %s", async (question, rows) => {
     reply = "CANNOT: this should not have reached the model.";

@@ -43,8 +43,8 @@ describe("with no chat model", () => {
     ],
     ["Show the titles of books whose price is between 8 and 10, sorted by title.", [["Anonymous"], ["Salt"]]],
     ["What are the titles of books whose title contains '100%'?", [["100% Wool"]]],
-    ["Which author has the most books?", [["Ana Lima"]]],
-    ["Who is the youngest author?", [["Sean O'Neil"]]],
+    ["Which author has the most books?", [["Ana Lima", 3]]],
+    ["Who is the youngest author?", [["Sean O'Neil", 34]]],
     ["Which genres have at least 3 books?", [["Travel"]]],
     [
       "For each genre, how many books are there?",

@@ -7,21 +7,18 @@ import { Grid } from "../ui/grid.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Problem } from "../ui/states.tsx";
 import { TableView } from "../values/table-view.tsx";
+import { queryTyped } from "./query-typed.ts";
 
 const MAX_ROWS = 1_000;
 const INDENT_PX = 16;
-const SQL = /^\s*(?:select\b[\s\S]*\bfrom\b|with\s+\w+\s+as\b)/i;
 
 /** Asks one source, or all, in words or in SQL, and shows how the answer was found. */
 export function AskData({ source }: { readonly source?: string }): ReactNode {
   const [text, setText] = useState("");
   const asking = useAction((asked: string) =>
-    weir.query({
-      [SQL.test(asked) ? "sql" : "question"]: asked,
-      sources: source ? [source] : undefined,
-      analyze: true,
-      maxRows: MAX_ROWS,
-    }),
+    queryTyped(asked, (form) =>
+      weir.query({ ...form, sources: source ? [source] : undefined, analyze: true, maxRows: MAX_ROWS }),
+    ),
   );
   return (
     <Section title={source ? "Ask it a question" : "Ask all sources a question"}>

@@ -34,6 +34,12 @@ const FORMS = ["question", "sql", "criteria", "steps"] as const;
 export const QueryRequestSchema = z
   .strictObject({
     question: Text.optional(),
+    /** The `reading` of an earlier result, which the question may follow up: "only gold", "by month". */
+    previous: JsonObjectSchema.optional(),
+    /** The moment that "today" and "last month" count from. The present, unless given. */
+    now: z.iso.datetime({ offset: true }).optional(),
+    /** The IANA zone in which the question's days begin. The session's, unless given, and otherwise UTC. */
+    timeZone: Name.optional(),
     /** One SELECT, in DuckDB's dialect, over `source.table` names. */
     sql: Text.optional(),
     criteria: QueryCriteriaSchema.optional(),
@@ -106,6 +112,17 @@ export const QueryProvenanceSchema = z.object({
 });
 export type QueryProvenance = z.output<typeof QueryProvenanceSchema>;
 
+const TableOriginSchema = z.object({ source: z.string(), table: z.string() });
+
+/** The `details` of a `cannot_answer` error about a question. */
+export const DeclineDetailsSchema = z.object({
+  /** The words that mean nothing in the data, as they were typed. */
+  unplaced: z.array(z.string()),
+  /** Near questions that can be answered. */
+  suggestions: z.array(z.string()),
+});
+export type DeclineDetails = z.output<typeof DeclineDetailsSchema>;
+
 export const QueryResultSchema = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(JsonSchema)),
@@ -113,6 +130,16 @@ export const QueryResultSchema = z.object({
   truncated: z.boolean(),
   plan: QueryPlanSchema,
   provenance: QueryProvenanceSchema,
+  /** How a question was read without a model. It is opaque: give it as `previous` with the next question. */
+  reading: JsonObjectSchema.optional(),
+  /** Whether the question was read as an edit of `previous`. */
+  isFollowUp: z.boolean().optional(),
+  /** What the rows are, as a plain phrase: "Delivered orders of Ada Ng, 1 to 30 November 2026". */
+  covers: z.string().optional(),
+  /** Where each row is one row of a table: that table, the columns of its key, and their values in each row. */
+  subject: TableOriginSchema.extend({ key: z.array(z.string()), keys: z.array(z.array(JsonSchema)) }).optional(),
+  /** For each column, the stored column that it shows and its unit, or null where it is calculated. */
+  origins: z.array(TableOriginSchema.extend({ column: z.string(), unit: z.string().optional() }).nullable()).optional(),
   /** A question's translation, where its source speaks DuckDB's dialect, so that a later request can give it as `sql`. */
   sql: z.object({ text: z.string(), parameters: z.record(z.string(), Scalar) }).optional(),
 });

@@ -1,4 +1,4 @@
-import { WeirError } from "@weir/core";
+import { type CatalogSource, DEFAULT_QUERY_ROWS, WeirError } from "@weir/core";
 import { type Judgement, judgeReadings } from "./grounded/judge-readings.ts";
 import { isText } from "./grounded/nouns.ts";
 import { type Reading, readQuestion } from "./grounded/read-question.ts";
@@ -9,7 +9,7 @@ import { resolveValue, unheldQuestion } from "./model/resolve-value.ts";
 import { verifyQuery } from "./model/verify-query.ts";
 import { hasQueryLanguage, printQuery } from "./query/print-query.ts";
 import { sketchSql } from "./query/print-sql.ts";
-import { fieldsTested, readBy, usesOf } from "./query/query-tree.ts";
+import { fieldsTested, headingOf, readBy, type Select, usesOf } from "./query/query-tree.ts";
 import type { TranslateOptions, Translation } from "./translation.ts";
 
 const MAX_SOURCES = 8;
@@ -112,8 +112,21 @@ async function groundedAnswer(
       question: unheldQuestion(missing.field, missing.text, found.kind === "held" ? [found.value] : found.examples),
     };
   }
-  const query = printQuery(source, select);
+  const query = printQuery(source, await withTies(source, select, options));
   return { kind: "query", source: source.name, query, strategy: "grounded", uses: usesOf(readBy(select)), notes };
+}
+
+/** A ranking shows the value that it ranks by, and goes on while rows tie with its last. */
+async function withTies(source: CatalogSource, select: Select, { run }: TranslateOptions): Promise<Select> {
+  const key = select.orderBy?.[0]?.term;
+  if (select.limit === undefined || key === undefined) return select;
+  const others = select.terms.filter((term) => headingOf(term) !== headingOf(key) || term.field !== key.field);
+  const ranked = { ...select, terms: [...others, key] };
+  const { rows } = await run(source, printQuery(source, { ...ranked, limit: undefined }), {
+    maxRows: DEFAULT_QUERY_ROWS,
+  });
+  const last = rows[select.limit - 1]?.at(-1);
+  return { ...ranked, limit: Math.max(select.limit, rows.findLastIndex((row) => row.at(-1) === last) + 1) };
 }
 
 function withoutModel(judgement: Judgement, { model }: TranslateOptions): Translation {
