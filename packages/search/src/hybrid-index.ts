@@ -1,9 +1,9 @@
 import { DocumentWords, type QueryKin, type Worded } from "./document-words.ts";
+import { splitClauses } from "./english/split-clauses.ts";
 import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "./lazy-index.ts";
 import { type Meaning, meaningOf, Profiles } from "./profiles.ts";
 import { likePastRequest, nearInMeaning } from "./reasons.ts";
 import { fuseParts, NEAR_USE_COSINE, type Part, scorePart, shortlist } from "./score-parts.ts";
-import { splitRequest } from "./split-request.ts";
 import { highest, nearest } from "./vector-math.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 import { splitWords, terms } from "./words.ts";
@@ -69,9 +69,7 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
     const name = splitWords(document.name).join(" ");
     const text = `${name}: ${document.description ?? ""}`;
     // Of a request that several documents served together, each learns only the part that is nearest to it.
-    const readings = (document.uses ?? []).map((use) =>
-      this.#servers.get(use)?.size === 1 ? [use] : splitRequest(use),
-    );
+    const readings = (document.uses ?? []).map((use) => (this.#servers.get(use)?.size === 1 ? [use] : partsOf(use)));
     const vocabulary = vocabularyOf(text);
     return {
       texts: [name, text, ...vocabulary, ...readings.flat()],
@@ -101,7 +99,7 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
   }
 
   protected async rank({ query, limit, filter }: SearchOptions): Promise<SearchHit[]> {
-    const texts = [...new Set([query, ...splitRequest(query)])];
+    const texts = [...new Set([query, ...partsOf(query)])];
     const vectors = await this.vectors.ofQueries(texts);
     const kin = await this.#words.kinOf(query, this.vectors);
     if (this.#isStale) this.#snapshot = snapshotOf([...this.#entries.values()], this.#snapshot);
@@ -145,4 +143,12 @@ function snapshotOf(entries: readonly Entry[], earlier?: Snapshot): Snapshot {
   const meanings = entries.flatMap(({ meaning }) => meaning ?? []);
   const named = new Map(entries.map(({ lowerName, at }) => [lowerName, at]));
   return { entries, profiles: new Profiles(meanings, earlier?.profiles), named };
+}
+
+/** Each part costs an embedding and a pass over the catalog. */
+const MAX_REQUEST_PARTS = 6;
+
+function partsOf(request: string): string[] {
+  const clauses = splitClauses(request, { limit: MAX_REQUEST_PARTS });
+  return clauses.length > 1 ? clauses.map(({ text }) => text) : [request];
 }

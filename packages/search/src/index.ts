@@ -1,10 +1,12 @@
+export { isStopWord, type WordClass, wordClass } from "./english/function-words.ts";
+export { refersBack, splitClauses } from "./english/split-clauses.ts";
+export { type Span, type Token, type TokenKind, tokenize } from "./english/tokenize.ts";
 export { HybridIndex, type SearchDocument } from "./hybrid-index.ts";
 export type { SearchHit, SearchOptions } from "./lazy-index.ts";
-export { splitRequest } from "./split-request.ts";
 export type { ColumnDocument, TableDocument } from "./tables/table-entry.ts";
 export { TableIndex } from "./tables/table-index.ts";
 export { createTextVectors, type EmbedProgress, type TextVectors } from "./text-vectors.ts";
 export { dot } from "./vector-math.ts";
 export { type Kin, nearestOf, Vocabulary, vocabularyOf } from "./vocabulary.ts";
 export { WordIndex } from "./word-index.ts";
-export { contentWords, isStopWord, splitWords, stem, terms } from "./words.ts";
+export { contentWords, splitWords, stem, terms } from "./words.ts";

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MAX_REQUEST_PARTS, splitRequest } from "./split-request.ts";
 import { highest } from "./vector-math.ts";
 import { WordIndex } from "./word-index.ts";
 import { splitWords, terms } from "./words.ts";
@@ -17,32 +16,6 @@ describe("splitWords", () => {
 
   it("gives the forms of a word one term, and stop words none", () => {
     expect(terms("Which of the cities")).toEqual(terms("City"));
-  });
-});
-
-describe("splitRequest", () => {
-  it("splits at sentences and at conjunctions between clauses", () => {
-    expect(splitRequest("Book a flight and find a cheap hotel. Then check the weather.")).toEqual([
-      "Book a flight",
-      "find a cheap hotel.",
-      "Then check the weather.",
-    ]);
-  });
-
-  it.each(["Buy salt and pepper", "Convert 3.5 miles, e.g. to metres", "???"])("leaves %s whole", (request) => {
-    expect(splitRequest(request)).toEqual([request]);
-  });
-
-  it("keeps every term within the limit of parts", () => {
-    const piece = fc.constantFrom("order ", "Weather ", "and ", "then ", ". ", "\n", "hotel ", "the ");
-    fc.assert(
-      fc.property(fc.array(piece, { maxLength: 80, size: "max" }), (pieces) => {
-        const parts = splitRequest(pieces.join(""));
-        expect(parts.length).toBeLessThanOrEqual(MAX_REQUEST_PARTS);
-        expect(parts.flatMap(terms)).toEqual(terms(pieces.join("")));
-      }),
-      { seed: 1 },
-    );
   });
 });
 

@@ -1,11 +1,5 @@
 import { stemmer } from "stemmer";
-
-const STOP_WORDS: ReadonlySet<string> = new Set(
-  `a about all also am an and any are as at be been being both but by can could d did do does each for from had has have
-  he her his how i if in into is it its just ll m many me more most much my no not of on or our please re s she should so
-  some such t than that the their them then there these they this those to us ve was we were what when where which who
-  whom whose why will with would you your`.split(/\s+/),
-);
+import { isStopWord } from "./english/function-words.ts";
 
 /** Between "order" and "ID", and between "HTTP" and "Server", but not inside "URLs". */
 const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
@@ -14,15 +8,17 @@ const LATIN_ACCENT = /(?<=\p{Script=Latin})\p{M}+/gu;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+|\p{N}+/gu;
 
-/** @example splitWords("caféOrderID_v2") // ["cafe", "order", "id", "v", "2"] */
-export function splitWords(text: string): string[] {
-  const plain = text.normalize("NFKD").replace(LATIN_ACCENT, "").normalize("NFC");
-  return plain.replace(CASE_CHANGE, " ").toLowerCase().match(WORD) ?? [];
+export function foldAccents(text: string): string {
+  return text.normalize("NFKD").replace(LATIN_ACCENT, "").normalize("NFC");
 }
 
-/** Whether a lower-case English word says nothing about a topic. */
-export function isStopWord(word: string): boolean {
-  return STOP_WORDS.has(word);
+/**
+ * The parts of a name or a text, for an index. To read a sentence, use `tokenize`.
+ *
+ * @example splitWords("caféOrderID_v2") // ["cafe", "order", "id", "v", "2"]
+ */
+export function splitWords(text: string): string[] {
+  return foldAccents(text).replace(CASE_CHANGE, " ").toLowerCase().match(WORD) ?? [];
 }
 
 /** Porter's stem of a lower-case word: "cities" and "city" have the same. */
