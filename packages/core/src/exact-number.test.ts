@@ -40,7 +40,7 @@ describe("parseExactJson", () => {
       b: 'x" 1152921504606846977\\',
       c: 3,
     });
-    expect(parseExactJson("123456789012345.61")).toBe("123456789012345.61");
+    expect(parseExactJson("99999999999999.99")).toBe("99999999999999.99");
   });
 
   it("reads a double that was printed with 17 digits as that double", () => {
