@@ -12,6 +12,8 @@ import {
   dataSearch,
   dataShow,
   dataSync,
+  dataTeach,
+  mayHoldTable,
   ownValue,
   WeirError,
 } from "@weir/core";
@@ -45,6 +47,7 @@ export const createDataRegistry: CreateService = (dependencies) => {
     serve(dataDescribe, async ({ sources }, ctx) => (await of(ctx)).describe(sources, ctx)),
     serve(dataSync, async (request, ctx) => (await of(ctx)).sync(request, ctx)),
     serve(dataEdit, async ({ name, ...edits }, ctx) => (await of(ctx)).edit(name, edits)),
+    serve(dataTeach, async (taught, ctx) => (await of(ctx)).teach(taught)),
     serve(dataRemove, async ({ name }, ctx) => {
       await (await of(ctx)).remove(name);
       await dependencies.switches.turn(ctx.session.tenant, "sources", name, false);
@@ -67,12 +70,14 @@ export const createDataRegistry: CreateService = (dependencies) => {
       return { ...source, tables: tables.map(({ rowConditions: _rowConditions, ...shown }) => shown) };
     }),
     serve(dataSearch, async (request, ctx) => (await viewFor(ctx)).search(request)),
-    serve(dataResolve, async ({ sources: names, known }, ctx) => {
+    serve(dataResolve, async ({ sources: names, holding, known }, ctx) => {
       const { catalog } = await viewFor(ctx);
       const loaded = names
         ? await Promise.all(names.map((name) => catalog.get(name)))
         : (await catalog.sources()).values();
-      const all = [...loaded].map(({ source }) => source);
+      const all = [...loaded]
+        .map(({ source }) => source)
+        .filter((source) => holding?.some((name) => mayHoldTable(source, name)) ?? true);
       const unchanged = all.filter(({ name, revision }) => ownValue(known, name) === revision);
       return {
         sources: all.filter((source) => !unchanged.includes(source)),

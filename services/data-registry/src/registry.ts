@@ -9,6 +9,7 @@ import {
   type SourceSummary,
   type SourceSync,
   type SyncReport,
+  type TaughtWord,
   toFailure,
   WeirError,
 } from "@weir/core";
@@ -20,6 +21,7 @@ import { describedEntry } from "./catalog/described-entry.ts";
 import { checkEdits, mergeEdits } from "./catalog/edits.ts";
 import type { Entry, Settings } from "./catalog/entry.ts";
 import { findNamed } from "./catalog/names.ts";
+import { editTeaching } from "./catalog/vocabulary.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
 import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
@@ -106,7 +108,7 @@ export class Registry {
   }
 
   async edit(name: string, edits: SourceEdits): Promise<SourceSummary> {
-    checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
+    await checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
     await this.#index(); // Only an index that is loaded can drop the vectors that this makes stale.
     const { summary, entry } = await this.catalog.update(name, (now) => {
       const before = stillThere(now, name);
@@ -115,6 +117,11 @@ export class Registry {
     await this.#schedule.set(this.#tenant, name, entry.edits.syncEvery);
     await this.#index();
     return summary;
+  }
+
+  async teach(taught: TaughtWord): Promise<SourceSummary> {
+    const { source, entry } = await this.catalog.get(taught.source);
+    return this.edit(source.name, editTeaching(taught, source, entry.edits));
   }
 
   async remove(name: string): Promise<void> {

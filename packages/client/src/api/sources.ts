@@ -11,6 +11,7 @@ import {
   dataSearch,
   dataShow,
   dataSync,
+  dataTeach,
   type Requester,
   type RequestOf,
   type RequestOptions,
@@ -36,6 +37,8 @@ export interface SourcesApi {
   sync(request?: RequestOf<typeof dataSync>, options?: RequestOptions): Promise<SyncReport>;
   /** Sets descriptions, owners, labels, terms and the like. They survive every sync. */
   edit(edits: RequestOf<typeof dataEdit>, options?: RequestOptions): Promise<SourceSummary>;
+  /** @example await weir.sources.teach({ source: "shop", word: "clients", means: { table: "customers" } }); */
+  teach(word: RequestOf<typeof dataTeach>, options?: RequestOptions): Promise<SourceSummary>;
   list(options?: RequestOptions): Promise<SourceSummary[]>;
   show(source: string | RequestOf<typeof dataShow>, options?: RequestOptions): Promise<CatalogSource>;
   /** @example const [best] = await weir.sources.search({ query: "customers in California", level: "table" }); */
@@ -55,6 +58,7 @@ export function sourcesApi(request: Requester): SourcesApi {
     describe: (sources, options) => request(dataDescribe, { sources: [...sources] }, options),
     sync: (which = {}, options) => request(dataSync, which, options),
     edit: (edits, options) => request(dataEdit, edits, options),
+    teach: (word, options) => request(dataTeach, word, options),
     list: (options) => request(dataList, {}, options),
     show: (source, options) => request(dataShow, named(source), options),
     search: (search, options) => request(dataSearch, search, options),

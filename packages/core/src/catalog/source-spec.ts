@@ -11,12 +11,17 @@ import {
 } from "./source.ts";
 import { hidesPassword } from "./split-password.ts";
 import { CatalogNotesSchema } from "./table.ts";
+import { MetricSchema, SynonymsSchema, WordSchema } from "./vocabulary.ts";
 
 const notes = CatalogNotesSchema.omit({ describedBy: true }).shape;
 
 export const ColumnEditSchema = z.strictObject({
   ...notes,
   sensitive: z.boolean().optional(),
+  synonyms: SynonymsSchema.optional(),
+  unit: WordSchema.optional(),
+  /** Other words for its values: `{ gold: { synonyms: ["VIP"] } }`. */
+  values: z.record(z.string(), z.strictObject({ synonyms: SynonymsSchema })).optional(),
   /** What its codes stand for: `{ A: "active" }`. */
   meanings: z.record(z.string(), z.string()).optional(),
   /** A join key that the source does not declare, as `table.column`. */
@@ -24,7 +29,11 @@ export const ColumnEditSchema = z.strictObject({
 });
 export type ColumnEdit = z.infer<typeof ColumnEditSchema>;
 
-export const TableEditSchema = z.strictObject({ ...notes, columns: z.record(z.string(), ColumnEditSchema).optional() });
+export const TableEditSchema = z.strictObject({
+  ...notes,
+  synonyms: SynonymsSchema.optional(),
+  columns: z.record(z.string(), ColumnEditSchema).optional(),
+});
 export type TableEdit = z.infer<typeof TableEditSchema>;
 
 /** What people say of a source. It is kept apart from what a sync finds, and so survives one. */
@@ -39,6 +48,7 @@ export const SourceEditsSchema = z.strictObject({
   /** Says which tables are a graph's nodes and edges, where their keys do not show it. */
   graph: CatalogGraphSchema.optional(),
   terms: z.array(BusinessTermSchema).optional(),
+  metrics: z.array(MetricSchema).optional(),
   examples: z.array(ExampleQuerySchema).optional(),
   /** How often to sync. */
   syncEvery: z
@@ -80,6 +90,7 @@ export const SourceDescriptionSchema = z.object({
     z.object({
       ...notes,
       name: z.string().min(1),
+      synonyms: SynonymsSchema.optional(),
       database: z.string().optional(),
       rows: z.number().optional(),
       primaryKey: z.array(z.string()).default([]),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { AccessRulesSchema } from "./access.ts";
 import { CatalogGraphSchema } from "./graph.ts";
 import { CatalogNotesSchema, CatalogTableSchema, ColumnTypeSchema } from "./table.ts";
+import { MetricSchema } from "./vocabulary.ts";
 
 export const SourceNameSchema = z
   .string()
@@ -94,6 +95,7 @@ export const CatalogSourceSchema = CatalogNotesSchema.extend({
   tables: z.array(CatalogTableSchema),
   graph: CatalogGraphSchema.optional(),
   terms: z.array(BusinessTermSchema),
+  metrics: z.array(MetricSchema).optional(),
   examples: z.array(ExampleQuerySchema),
   /** Absent from a principal's view. */
   access: AccessRulesSchema.optional(),

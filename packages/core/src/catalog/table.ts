@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { JsonObjectSchema } from "../json.ts";
 import { LabelsSchema } from "../labels.ts";
+import { SynonymsSchema, WordSchema } from "./vocabulary.ts";
 
 /** A column's type, whatever its source calls it. Dates and times travel as ISO text, and binary values as base64. */
 export const ColumnTypeSchema = z.enum([
@@ -22,6 +23,7 @@ export const CodedValueSchema = z.object({
   count: z.int(),
   /** What a code stands for: "California" for `CA`. */
   meaning: z.string().optional(),
+  synonyms: SynonymsSchema.optional(),
 });
 export type CodedValue = z.infer<typeof CodedValueSchema>;
 
@@ -55,6 +57,9 @@ export const CatalogColumnSchema = CatalogNotesSchema.extend({
   name: z.string(),
   type: ColumnTypeSchema,
   nativeType: z.string().optional(),
+  synonyms: SynonymsSchema.optional(),
+  /** What its numbers are counted in: "EUR", "cents", "kg". */
+  unit: WordSchema.optional(),
   /** It is never sampled or embedded, and must be kept out of prompts. */
   sensitive: z.boolean().optional(),
   profile: ColumnProfileSchema.optional(),
@@ -88,6 +93,7 @@ export const CatalogTableSchema = CatalogNotesSchema.extend({
   name: z.string(),
   /** `nodes` are those of one label in a graph database, and `chunks` are passages of text documents. */
   kind: z.enum(["table", "view", "collection", "nodes", "relation", "chunks"]),
+  synonyms: SynonymsSchema.optional(),
   /** The database or schema that holds it. */
   database: z.string().optional(),
   /** The parts of its name in native queries, where they are not just `[name]`. */

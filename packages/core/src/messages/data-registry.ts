@@ -8,6 +8,7 @@ import {
   type SourceSpec,
   SourceSpecSchema,
   splitPassword,
+  TaughtWordSchema,
 } from "../catalog/index.ts";
 import { FailureSchema } from "../errors.ts";
 import { defineRequest, type KeepSecret } from "./define-request.ts";
@@ -38,8 +39,10 @@ export type CatalogChange = z.infer<typeof CatalogChangeSchema>;
 
 export const SourceSyncSchema = SourceSummarySchema.extend({
   changes: z.array(CatalogChangeSchema),
-  /** Saved queries, terms and examples that need something which is gone or has another type. */
-  breaks: z.array(z.object({ kind: z.enum(["saved", "term", "example"]), name: z.string(), needs: z.string() })),
+  /** Saved queries, terms, metrics and examples that need something which is gone or has another type. */
+  breaks: z.array(
+    z.object({ kind: z.enum(["saved", "term", "metric", "example"]), name: z.string(), needs: z.string() }),
+  ),
   /** Tables that could not be read. What the catalog knew of them is kept. */
   unreadable: z.array(z.object({ table: z.string(), error: FailureSchema })),
   warnings: z.array(z.string()),
@@ -132,6 +135,15 @@ export const dataEdit = defineRequest({
   mode: "write",
 });
 
+export const dataTeach = defineRequest({
+  tag: "data.teach",
+  summary: "Adds one word to a source's vocabulary: a synonym of a table, column, value or metric, or a new metric.",
+  request: () => TaughtWordSchema,
+  reply: () => SourceSummarySchema,
+  access: "developer",
+  mode: "write",
+});
+
 export const dataRemove = defineRequest({
   tag: "data.remove",
   summary: "Takes a source out of the catalog. Its data is not touched.",
@@ -200,6 +212,8 @@ export const dataResolve = defineRequest({
     z.object({
       /** All, unless said. An unknown name fails with `not_found`. */
       sources: z.array(z.string()).optional(),
+      /** Only the sources in which one of these may be a table's name, with or without its source's. */
+      holding: z.array(z.string()).optional(),
       /** The revisions that the asker holds, by source. */
       known: z.record(z.string(), z.string()).default({}),
     }),

@@ -39,6 +39,10 @@ export function viewOf(source: CatalogSource, standing: Standing): CatalogSource
         (table === undefined || parts.has(findNamed(source.tables, table)?.name ?? "")) &&
         !namesHidden(sql, description),
     ),
+    metrics: source.metrics?.filter(
+      ({ table, of, where, datedBy, description }) =>
+        parts.has(findNamed(source.tables, table)?.name ?? "") && !namesHidden(of, where, datedBy, description),
+    ),
     examples: source.examples.filter(
       ({ question, query, tables }) =>
         !namesHidden(question, query) && !withheld.some(({ name }) => tables.includes(name) || mentions(query, name)),
@@ -81,7 +85,7 @@ function lendsOpenMeanings({ table, references }: ForeignKey, parts: Parts): boo
 
 function withoutMeanings(column: CatalogColumn): CatalogColumn {
   const { profile } = column;
-  const values = profile?.values.map(({ value, count }) => ({ value, count })) ?? [];
+  const values = profile?.values.map(({ meaning: _meaning, ...coded }) => coded) ?? [];
   return { ...column, profile: profile && { ...profile, values } };
 }
 

@@ -24,14 +24,16 @@ export async function describedEntry({
       columns: columns.map(({ name, type }) => ({ name, type: columnTypeOf(type), nativeType: type })),
     }),
   );
-  const tableEdits = given.flatMap(({ name, description, owner, labels, columns }) => {
+  const tableEdits = given.flatMap(({ name, description, owner, labels, synonyms, columns }) => {
     const columnEdits = columns.flatMap(({ name, type: _type, ...edit }) =>
       Object.keys(edit).length > 0 ? [[name, edit] as const] : [],
     );
-    const isEdited = columnEdits.length > 0 || (description ?? owner ?? labels) !== undefined;
-    return isEdited ? [[name, { description, owner, labels, columns: Object.fromEntries(columnEdits) }] as const] : [];
+    const isEdited = columnEdits.length > 0 || (description ?? owner ?? labels ?? synonyms) !== undefined;
+    return isEdited
+      ? [[name, { description, owner, labels, synonyms, columns: Object.fromEntries(columnEdits) }] as const]
+      : [];
   });
   const edits = { ...notes, tables: Object.fromEntries(tableEdits) };
-  checkEdits(name, edits, tables);
+  await checkEdits(name, edits, tables);
   return { name, connection: { kind: "described", url: "" }, edits, found: { tables: await inferKeys(tables) } };
 }

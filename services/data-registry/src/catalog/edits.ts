@@ -17,6 +17,7 @@ import {
 } from "@weir/core";
 import type { Entry, Found } from "./entry.ts";
 import { fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
+import { checkMetrics, checkValues } from "./vocabulary.ts";
 
 /** Later edits win, field by field. A list replaces the list that was there. */
 export function mergeEdits(before: SourceEdits, edits: SourceEdits): SourceEdits {
@@ -81,15 +82,15 @@ export function withoutDraft<Item extends Notes>(item: Item): Item {
 }
 
 /** Throws where an edit names something that the source lacks, since a misspelt `sensitive` would protect nothing. */
-export function checkEdits(source: string, edits: SourceEdits, tables: readonly CatalogTable[]): void {
+export async function checkEdits(source: string, edits: SourceEdits, tables: readonly CatalogTable[]): Promise<void> {
   const needTable = (name: string): CatalogTable => needNamed(tables, name, `The source "${source}" has no table`);
   const paths = (): string[] => tables.flatMap((table) => table.columns.map(({ name }) => `${table.name}.${name}`));
   const refuse = (name: string): WeirError =>
     new WeirError("not_found", `The source "${source}" has no column "${name}".${didYouMean(name, paths())}`);
   for (const [name, edit] of Object.entries(edits.tables ?? {})) {
     const table = needTable(name);
-    for (const [column, { references }] of Object.entries(edit.columns ?? {})) {
-      needNamed(table.columns, column, `The table "${table.name}" has no column`);
+    for (const [column, { references, values = {} }] of Object.entries(edit.columns ?? {})) {
+      checkValues(needNamed(table.columns, column, `The table "${table.name}" has no column`), Object.keys(values));
       if (references !== undefined && keyTo(references, column, tables) === undefined) throw refuse(references);
     }
   }
@@ -99,6 +100,7 @@ export function checkEdits(source: string, edits: SourceEdits, tables: readonly 
   }
   for (const { table } of edits.terms ?? []) if (table !== undefined) needTable(table);
   if (edits.graph) checkGraph(edits.graph, tables);
+  await checkMetrics(source, edits.metrics ?? [], tables);
 }
 
 export function keyTo(reference: string, column: string, tables: readonly CatalogTable[]): ForeignKey | undefined {
@@ -127,6 +129,7 @@ export function catalogSource(entry: Entry, revision: string): CatalogSource {
     tables,
     graph: edits.graph ?? found.graph ?? inferGraph(tables),
     terms: edits.terms ?? [],
+    ...(edits.metrics && { metrics: edits.metrics }),
     examples: [...(edits.examples ?? []), ...accepted].map(withTables),
     ...(access?.length && { access: [...access] }),
     ...(forbidsTables(entry) && { guarded: true }),
@@ -161,25 +164,28 @@ function editedTable(table: CatalogTable, edits: SourceEdits, all: readonly Cata
   const labels = database?.labels ? joinLabels(joinLabels(TRUSTED, database.labels), edit?.labels) : edit?.labels;
   return {
     ...withNotes(table, { description: edit?.description, owner: edit?.owner ?? database?.owner, labels }),
+    ...(edit?.synonyms && { synonyms: edit.synonyms }),
     foreignKeys: [...table.foreignKeys.filter((key) => !isOverruled(key)), ...said],
     columns: table.columns.map((column) => {
       const columnEdit = valueNamed(edit?.columns, column.name);
-      const edited = withMeanings(withNotes(column, columnEdit), columnEdit?.meanings);
+      const edited = withWords(withNotes(column, columnEdit), columnEdit);
       return isSensitive(edits, table.name, column) ? { ...edited, sensitive: true, profile: undefined } : edited;
     }),
   };
 }
 
-/** A code that people explained is listed even if no sampled row holds it. */
-function withMeanings(column: CatalogColumn, meanings: ColumnEdit["meanings"]): CatalogColumn {
-  if (meanings === undefined) return column;
+/** A value that people explained is listed even if no sampled row holds it. */
+function withWords(found: CatalogColumn, { synonyms, unit, meanings, values: said }: ColumnEdit = {}): CatalogColumn {
+  const column = { ...found, ...(synonyms && { synonyms }), ...(unit && { unit }) };
+  if (meanings === undefined && said === undefined) return column;
   const profile = column.profile ?? { sampled: 0, nulls: 0, distinct: 0, values: [], complete: false };
-  const unseen = Object.keys(meanings)
+  const unseen = Object.keys({ ...meanings, ...said })
     .filter((code) => !profile.complete && !profile.values.some(({ value }) => String(value) === code))
     .map((code) => ({ value: column.type === "integer" ? Number(code) : code, count: 0, meaning: undefined }));
   const values = [...profile.values, ...unseen].map((coded) => ({
     ...coded,
-    meaning: ownValue(meanings, String(coded.value)) ?? coded.meaning,
+    meaning: ownValue(meanings ?? {}, String(coded.value)) ?? coded.meaning,
+    ...ownValue(said ?? {}, String(coded.value)),
   }));
   return { ...column, profile: { ...profile, values } };
 }

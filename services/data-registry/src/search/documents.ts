@@ -27,7 +27,7 @@ const searchable = ({ columns }: CatalogTable): CatalogColumn[] => columns.filte
 
 /** The words that a column holds, and what its codes mean. Sorted, so that a shift in counts changes nothing. */
 function valueTexts({ profile }: CatalogColumn): string[] {
-  const texts = (profile?.values ?? []).flatMap(({ value, meaning }) => [value, meaning]);
+  const texts = (profile?.values ?? []).flatMap(({ value, meaning, synonyms = [] }) => [value, meaning, ...synonyms]);
   return texts.filter((text): text is string => typeof text === "string" && /\p{L}/u.test(text)).sort();
 }
 
@@ -48,7 +48,12 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
   return source.tables.map((table) => {
     const { name, description } = table;
     const terms = source.terms.filter((term) => term.table?.toLowerCase() === name.toLowerCase());
-    const phrases = terms.flatMap(({ term, synonyms = [] }) => [term, ...synonyms]);
+    const metrics = (source.metrics ?? []).filter((metric) => metric.table.toLowerCase() === name.toLowerCase());
+    const phrases = [
+      ...(table.synonyms ?? []),
+      ...terms.flatMap(({ term, synonyms = [] }) => [term, ...synonyms]),
+      ...metrics.flatMap(({ name, synonyms = [] }) => [name, ...synonyms]),
+    ];
     const columns = searchable(table);
     const document = {
       id: idOf(source.name, name),
@@ -58,7 +63,7 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
       description: sentences(description, ...phrases),
       columns: columns.map((column) => ({
         name: column.name,
-        description: column.description,
+        description: sentences(column.description, ...(column.synonyms ?? [])),
         values: valueTexts(column),
       })),
       references: [...new Set(references.get(name)?.map(([, other = name]) => idOf(source.name, other)))],
@@ -117,7 +122,7 @@ function columnDocument(source: CatalogSource, table: CatalogTable, column: Cata
     document: {
       id: idOf(source.name, table.name, name),
       name,
-      description: sentences(`${table.name} ${name}`, description),
+      description: sentences(`${table.name} ${name}`, description, ...(column.synonyms ?? [])),
       details: [source.name, ...valueTexts(column)],
     },
     subject: {

@@ -36,7 +36,7 @@ function tableChanges(before: CatalogTable, after: CatalogTable): CatalogChange[
   return changes;
 }
 
-/** The saved queries, terms and examples that use something which these changes took away or retyped. */
+/** The saved queries, terms, metrics and examples that use something which these changes took away or retyped. */
 export function breaksOf(
   changes: readonly CatalogChange[],
   before: CatalogSource,
@@ -52,10 +52,14 @@ export function breaksOf(
         uses.some((use) => isTable(use.table) && isIn(use.columns.join("\n"))),
       );
       const terms = before.terms.filter((term) => isTable(term.table) && isIn(term.sql ?? ""));
+      const metrics = (before.metrics ?? []).filter(
+        ({ table, of, where, datedBy }) => isTable(table) && isIn([of, where, datedBy].join("\n")),
+      );
       const examples = before.examples.filter(({ tables, query }) => tables.some(isTable) && isIn(query));
       return [
         ...queries.map(({ name }) => ({ kind: "saved" as const, name, needs })),
         ...terms.map(({ term }) => ({ kind: "term" as const, name: term, needs })),
+        ...metrics.map(({ name }) => ({ kind: "metric" as const, name, needs })),
         ...examples.map(({ question }) => ({ kind: "example" as const, name: question, needs })),
       ];
     });

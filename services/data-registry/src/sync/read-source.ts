@@ -110,7 +110,7 @@ async function describeWanted(
     throw WeirError.from(description.unreadable[0].error);
   if (description.tables.length === 0 && connector.language !== "prompt")
     warnings.push(`The source "${name}" has no tables.`);
-  if (unchecked) checkEdits(name, unchecked, description.tables);
+  if (unchecked) await checkEdits(name, unchecked, description.tables);
   const faults = faultsOf(settings.access ?? [], description.tables);
   if (unchecked?.access && faults[0]) throw new WeirError("invalid_input", faults[0]);
   return { ...description, warnings: [...warnings, ...faults] };

@@ -1,4 +1,12 @@
-import type { CatalogChange, CatalogColumn, CatalogSource, CatalogTable, SourceSync, SyncReport } from "@weir/core";
+import {
+  type CatalogChange,
+  type CatalogColumn,
+  type CatalogSource,
+  type CatalogTable,
+  metricSql,
+  type SourceSync,
+  type SyncReport,
+} from "@weir/core";
 import type { CommandKit } from "../command-kit.ts";
 
 const MAX_CHANGES_SHOWN = 20;
@@ -10,8 +18,15 @@ type Table = CommandKit["table"];
 const count = (number: number, noun: string): string =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
-const described = ({ description, describedBy }: Pick<CatalogColumn, "description" | "describedBy">): string =>
-  description === undefined ? "" : description + (describedBy === "model" ? " (model-written)" : "");
+
+type Described = Pick<CatalogColumn, "description" | "describedBy" | "synonyms" | "unit">;
+
+function described({ description, describedBy, synonyms = [], unit }: Described): string {
+  const drafted = description !== undefined && describedBy === "model" && "(model-written)";
+  return [description, drafted, unit && `(in ${unit})`, synonyms.length > 0 && `(also: ${synonyms.join(", ")})`]
+    .filter(Boolean)
+    .join(" ");
+}
 
 export function reportText({ sources, failed, embedded }: SyncReport): string {
   if (sources.length + failed.length === 0) return "No source is registered. Add one with weir sources add.";
@@ -41,7 +56,7 @@ function syncText({ name, kind, tables, rows, changes, breaks, unreadable, warni
 }
 
 export function sourceText(source: CatalogSource, table: Table): string {
-  const { name, connection, tables, graph, terms, owner } = source;
+  const { name, connection, tables, graph, terms, metrics = [], owner } = source;
   const [only] = tables.length === 1 ? tables : [];
   const rows = tables.map((one) => [one.name, one.kind, one.rows ?? "", one.columns.length, described(one)]);
   return lines(
@@ -51,6 +66,9 @@ export function sourceText(source: CatalogSource, table: Table): string {
     only ? tableText(only, table) : table(["table", "kind", "rows", "columns", "description"], rows),
     ...(graph?.relations ?? []).map((relation) => `Relation: (${relation.from})-[${relation.name}]->(${relation.to})`),
     ...terms.map(({ term, sql, description }) => `Term: "${term}" is ${sql ?? description ?? "listed"}`),
+    ...metrics.map((metric) =>
+      `Metric: "${metric.name}" is ${metricSql(metric, undefined)} over ${metric.table} ${described(metric)}`.trim(),
+    ),
   );
 }
 

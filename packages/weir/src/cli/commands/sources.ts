@@ -15,6 +15,7 @@ import {
 } from "@weir/core";
 import { type Command, Option } from "commander";
 import type { AddCommands, CommandKit, ProgressBar } from "../command-kit.ts";
+import { addTeaching } from "./sources-teach.ts";
 import { reportText, sourceText } from "./sources-text.ts";
 
 type Flags = Readonly<Record<string, string | string[] | boolean | undefined>>;
@@ -33,6 +34,7 @@ export const addCommands: AddCommands = (parent, kit) => {
   addAdd(sources, kit);
   addSyncing(sources, kit);
   addEditing(sources, kit);
+  addTeaching(sources, kit);
   addLookups(sources, kit);
 };
 
@@ -116,18 +118,21 @@ function addEditing(sources: Command, kit: CommandKit): void {
     .option("--owner <owner>")
     .option("--sensitive", "never sample this column, and forget its values")
     .option("--no-sensitive", "sample it again at the next sync")
+    .option("--synonyms <words>", "all the other words for this table or column", list)
+    .option("--unit <unit>", "what this column's numbers are counted in, such as EUR or kg")
     .option("--references <table.column>", "declare this column a join key")
     .option("--sync-every <time>", 'such as 6h, or "never"')
     .action(async (name: string, table: string | undefined, column: string | undefined, flags: Flags) => {
-      const { description, owner, sensitive, references, syncEvery } = flags;
-      if (column === undefined && (sensitive ?? references) !== undefined) {
+      const { description, owner, synonyms, unit, sensitive, references, syncEvery } = flags;
+      if (column === undefined && (sensitive ?? references ?? unit) !== undefined) {
         throw new WeirError(
           "usage",
-          "--sensitive and --references need a column: weir sources edit SOURCE TABLE COLUMN.",
+          "--unit, --sensitive and --references need a column: weir sources edit SOURCE TABLE COLUMN.",
         );
       }
-      const notes = { description, owner };
-      const tableEdit = column === undefined ? notes : { columns: { [column]: { ...notes, sensitive, references } } };
+      const notes = { description, owner, ...(synonyms && { synonyms }) };
+      const tableEdit =
+        column === undefined ? notes : { columns: { [column]: { ...notes, unit, sensitive, references } } };
       const edits = table === undefined ? notes : { tables: { [table]: tableEdit } };
       const summary = await (await kit.weir()).sources.edit(
         parse(dataEdit.request, { name, syncEvery, ...edits }, USAGE),
