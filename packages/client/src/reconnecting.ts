@@ -13,7 +13,8 @@ export interface ReconnectOptions {
   readonly hasAnswered?: boolean;
 }
 
-const isLost = (error: unknown): boolean =>
+/** Whether a call failed because its Weir went away, so that another connection may serve it. */
+export const isLost = (error: unknown): boolean =>
   error instanceof WeirError && (error.code === "unreachable" || error.code === "closed");
 
 /** Carries on where a connection was lost. Commands and runs have ids, and reads a cursor, so nothing is done twice. */

@@ -5,6 +5,7 @@ import { switchedOff } from "../gate/pass-gate.ts";
 import type { Switches } from "../gate/switches.ts";
 import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
+import type { FiringFilter } from "../runtime/passive.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
 import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
 import { Job } from "./job.ts";
@@ -29,6 +30,12 @@ export interface FactoryOptions {
   redact?(text: string): string;
 }
 
+/** The sessions that a factory works on, and the firings that it takes in them. */
+interface Share {
+  readonly owns: Workplace["owns"];
+  readonly takes: FiringFilter;
+}
+
 /** What a factory keeps for one session while it has work there. */
 interface Desk {
   readonly jobs: Map<string, Job>;
@@ -39,6 +46,7 @@ interface Desk {
 /** Runs the firings that the fold opens for its agents. */
 export class AgentFactory {
   readonly #workplace: Workplace;
+  readonly #takes: FiringFilter;
   readonly #roster: Roster;
   readonly #discovery: Discovery<Hosted>;
   readonly #desks = new Map<LiveSession, Desk>();
@@ -46,7 +54,7 @@ export class AgentFactory {
   readonly #foreign = new WeakSet<Firing>();
   #draining = false;
 
-  constructor(env: Environment, host: SessionHost, owns: Workplace["owns"], options: FactoryOptions) {
+  constructor(env: Environment, host: SessionHost, { owns, takes }: Share, options: FactoryOptions) {
     const { models, budgets, policy, switches, redact = (text) => text } = options;
     this.#workplace = {
       env,
@@ -58,6 +66,7 @@ export class AgentFactory {
       redact,
       owns: (session) => !this.#draining && owns(session),
     };
+    this.#takes = takes;
     this.#roster = new Roster(options.agents, options.discover ?? []);
     this.#discovery = new Discovery(env.clock, (address) => this.#roster.discover(address));
   }
@@ -143,6 +152,7 @@ export class AgentFactory {
     }
     const firing = session.state.firings.get(id);
     if (!firing || !this.#workplace.owns(session) || !isRunnable(session.state, firing)) return;
+    if (!this.#takes(session.state, firing)) return;
     const hosted = this.#roster.get(firing.agent);
     if (hosted) this.#start(this.#newJob(session, firing), hosted);
     else if (this.#roster.mayDiscover(firing.agent) && !this.#foreign.has(firing))

@@ -14,6 +14,7 @@ import { type Checkpoint, risingCheckpoints } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
 import type { Duties, Partition } from "./partition.ts";
+import type { FiringFilter } from "./passive.ts";
 import type { Places } from "./places.ts";
 import type { Presence } from "./presence.ts";
 import type { SessionHost } from "./session-host.ts";
@@ -36,6 +37,7 @@ interface Timer {
 export class Keeper implements Duties {
   readonly #env: Environment;
   readonly #host: SessionHost;
+  readonly #takes: FiringFilter;
   readonly #beganAt: number;
   /** By session. A timer outlives its session's stay in memory. */
   readonly #timers = new Map<string, Timer>();
@@ -45,9 +47,10 @@ export class Keeper implements Duties {
   readonly #checkpoints: Places<Checkpoint>;
   readonly #checkpointed = new WeakMap<Partition, number>();
 
-  constructor(env: Environment, host: SessionHost) {
+  constructor(env: Environment, host: SessionHost, takes: FiringFilter) {
     this.#env = env;
     this.#host = host;
+    this.#takes = takes;
     this.#approvals = new ApprovalIndexer(env.store);
     this.#checkpoints = risingCheckpoints(env.store);
     this.#beganAt = env.clock.now();
@@ -125,6 +128,7 @@ export class Keeper implements Duties {
     const unclaimed = sessions.flatMap((session) =>
       [...session.state.firings.values()]
         .filter((firing) => firing.epoch === 0 && isOverdue(firing.openedAt) && isRunnable(session.state, firing))
+        .filter((firing) => this.#takes(session.state, firing))
         .map((firing) => ({ session, firing })),
     );
     if (unclaimed.length === 0) return;

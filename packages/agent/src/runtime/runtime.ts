@@ -4,6 +4,7 @@ import type { Environment } from "./environment.ts";
 import { Keeper } from "./keeper.ts";
 import type { LiveSession } from "./live-session.ts";
 import { Ownership } from "./ownership.ts";
+import { type FiringFilter, requestsSince } from "./passive.ts";
 import { Presence } from "./presence.ts";
 import { SessionHost } from "./session-host.ts";
 
@@ -24,6 +25,8 @@ export interface RuntimeOptions extends FactoryOptions {
   readonly group: string;
   /** Whether this group fires timers, drains outboxes and writes checkpoints. The coordinator's does. */
   readonly keeper: boolean;
+  /** It answers requests, and neither runs nor fails any other firing. */
+  readonly passive?: boolean;
   /** How long an instruction waits for an agent that has no live factory. */
   readonly unservedMs?: number;
   readonly observer?: RecordObserver;
@@ -76,9 +79,10 @@ export class Runtime {
         this.factory.abandon(session);
       },
     });
-    this.factory = new AgentFactory(env, this.host, owns, options);
+    const takes: FiringFilter = options.passive ? requestsSince(env.clock.now()) : () => true;
+    this.factory = new AgentFactory(env, this.host, { owns, takes }, options);
     this.presence = new Presence(env, () => this.factory.addresses);
-    this.#keeper = options.keeper ? new Keeper(env, this.host) : undefined;
+    this.#keeper = options.keeper ? new Keeper(env, this.host, takes) : undefined;
     this.#ownership = new Ownership(env, this.host, {
       taken: (partition, checkpoint) => this.#keeper?.taken(partition, checkpoint),
       lost: (partition) => this.#keeper?.lost(partition),

@@ -12,7 +12,10 @@ export interface CommandKit {
   /** Whether `--json` was given. */
   readonly json: boolean;
   settings(): Promise<Settings>;
-  /** The project's Weir: opened here, or reached through the process that owns it. The CLI closes it. */
+  /**
+   * The project's Weir: opened here, or reached through the process that owns it. The CLI closes it. Opened here, it
+   * runs no agent unless the command is declared with `runsWork`.
+   */
   weir(): Promise<Weir>;
   /** An embedded Weir with the same models, on an empty folder that is deleted when `work` ends. For evaluations. */
   withScratchWeir<T>(work: (weir: Weir) => Promise<T>, options?: ScratchOptions): Promise<T>;

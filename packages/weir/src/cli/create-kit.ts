@@ -8,6 +8,7 @@ import { startNode } from "../node/start-node.ts";
 import { loadSettings, type Settings } from "../settings/index.ts";
 import type { CommandKit } from "./command-kit.ts";
 import { reachWeir } from "./reach-weir.ts";
+import { isRunningWork } from "./runs-work.ts";
 import { progressBar, table, writeLine } from "./terminal.ts";
 
 export interface GlobalFlags {
@@ -36,6 +37,10 @@ export function createKit(program: Command): CommandKit & { close(): Promise<voi
   const flags = (): GlobalFlags => program.opts();
   let settings: Promise<Settings> | undefined;
   let weir: Promise<Weir> | undefined;
+  let runsWork = false;
+  program.hook("preAction", (_, command) => {
+    runsWork = isRunningWork(command);
+  });
   const kit: CommandKit = {
     get json() {
       return flags().json === true;
@@ -46,7 +51,7 @@ export function createKit(program: Command): CommandKit & { close(): Promise<voi
       return settings;
     },
     weir() {
-      weir ??= kit.settings().then(reachWeir);
+      weir ??= kit.settings().then((found) => reachWeir(found, runsWork));
       return weir;
     },
     async withScratchWeir(work, { agents, strategy } = {}) {

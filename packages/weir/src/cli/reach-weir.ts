@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { clientOver, connect, httpTransport, reconnecting } from "@weir/client";
-import { type Transport, WeirError } from "@weir/core";
+import { clientOver, connect, httpTransport, isLost, reconnecting } from "@weir/client";
+import { type Message, type ReadOptions, type Transport, WeirError } from "@weir/core";
 import type { Weir } from "../create-weir.ts";
-import { readOwner } from "../node/owner-file.ts";
+import { isCluster } from "../node/back-ends.ts";
+import { isFolderWanted, readOwner, wantFolder } from "../node/owner-file.ts";
 import { startNode } from "../node/start-node.ts";
 import type { Settings } from "../settings/index.ts";
 
@@ -10,31 +11,73 @@ import type { Settings } from "../settings/index.ts";
 const OWNER_PATIENCE_MS = 120_000;
 const OWNER_POLL_MS = 100;
 
-/** The gateway at `url`, else the process that owns the data folder, else this process as its owner. */
-export async function reachWeir(settings: Settings): Promise<Weir> {
+interface Reached {
+  readonly transport: Transport;
+  /** Whether this process holds the data folder's lock. */
+  readonly ownsFolder: boolean;
+}
+
+/** The gateway at `url`, else the cluster, else the process that owns the data folder, else this process as its owner. */
+export async function reachWeir(settings: Settings, runsWork: boolean): Promise<Weir> {
   if (settings.url !== undefined) return connect({ url: settings.url, token: process.env.WEIR_TOKEN });
-  let first: Transport | undefined = await ownOrReach(settings);
+  let first: Transport | undefined = (await ownOrReach(settings, runsWork)).transport;
   // If the owner ends in mid-command, this process takes the folder over and carries on.
   const transport = reconnecting({
     hasAnswered: true,
-    connect() {
+    async connect() {
       const opened = first;
       first = undefined;
-      return opened ? Promise.resolve(opened) : ownOrReach(settings);
+      return opened ?? (await ownOrReach(settings, runsWork)).transport;
     },
   });
   return clientOver({ ...transport, close: () => (first ?? transport).close() });
 }
 
-async function ownOrReach(settings: Settings): Promise<Transport> {
+/** A session's messages until `signal` aborts. The follower runs no agent, so it gives the folder up to a command that would. */
+export async function* followSession(
+  settings: Settings,
+  id: string,
+  options: ReadOptions & { readonly signal: AbortSignal },
+): AsyncGenerator<Message> {
+  if (settings.url !== undefined)
+    return yield* (await (await reachWeir(settings, false)).sessions.open(id)).read(options);
+  let { after } = options;
+  while (!options.signal.aborted) {
+    const { transport, ownsFolder } = await ownOrReach(settings, false);
+    const wanted = new AbortController();
+    const poll = setInterval(() => ownsFolder && isFolderWanted(settings.dataDir) && wanted.abort(), OWNER_POLL_MS);
+    try {
+      const signal = AbortSignal.any([options.signal, wanted.signal]);
+      for await (const message of transport.read(id, { ...options, after, signal })) {
+        after = message.seq;
+        yield message;
+      }
+    } catch (error) {
+      if (!isLost(error)) throw error;
+    } finally {
+      clearInterval(poll);
+      await transport.close();
+    }
+    do await sleep(OWNER_POLL_MS);
+    while (isFolderWanted(settings.dataDir));
+  }
+}
+
+async function ownOrReach(settings: Settings, runsWork: boolean): Promise<Reached> {
+  const ownsFolder = !isCluster(settings);
+  // On a cluster the deployed services do all the work, whatever code lies in this folder.
+  const own = { ...settings, grpcPort: undefined, agents: ownsFolder ? settings.agents : [] };
   for (let waitedMs = 0; ; waitedMs += OWNER_POLL_MS) {
     try {
-      return (await startNode({ settings: { ...settings, grpcPort: undefined } })).desk;
+      return { transport: (await startNode({ settings: own, passive: !runsWork })).desk, ownsFolder };
     } catch (error) {
       if (!(error instanceof WeirError && error.code === "folder_in_use") || waitedMs > OWNER_PATIENCE_MS) throw error;
     }
     const owner = await readOwner(settings.dataDir);
-    if (owner && (await answers(owner.url))) return httpTransport(owner);
+    if (owner?.passive && runsWork) {
+      await wantFolder(settings.dataDir);
+      waitedMs = 0;
+    } else if (owner && (await answers(owner.url))) return { transport: httpTransport(owner), ownsFolder: false };
     await sleep(OWNER_POLL_MS);
   }
 }

@@ -48,6 +48,8 @@ export interface NodeOptions {
   /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
   readonly share?: FactoryShare;
+  /** It answers the requests that it is sent, and leaves runs and agents' open work to a later process. */
+  readonly passive?: boolean;
   /** What the timers of sessions go by. The system's unless said. */
   readonly clock?: Clock;
   /** For tests: it keeps everything in memory, sees none of the process's variables, and opens no port. */
@@ -81,7 +83,7 @@ export async function startNode(options: NodeOptions): Promise<WeirNode> {
 }
 
 async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
-  const { settings, isolated, share = {}, clock = systemClock } = options;
+  const { settings, isolated, passive, share = {}, clock = systemClock } = options;
   const env = isolated ? {} : process.env;
   const secrets = new SecretKeeper(env);
   const usualLogger = settings.telemetry.logFormat === "json" ? jsonLogger : stderrLogger;
@@ -140,6 +142,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     redact: secrets.redact,
     group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
     keeper,
+    passive,
     observer: keeper ? telemetry : undefined,
     unservedMs: settings.unservedMs,
   });
@@ -200,9 +203,9 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   closers.own(registration);
   await runtime.start();
   const { webhook } = policy.approvals;
-  if (webhook && keeper)
+  if (webhook && keeper && !passive)
     closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
-  if (archived ? archiver : keeper && settings.retentionDays !== undefined)
+  if (archived ? archiver : keeper && !passive && settings.retentionDays !== undefined)
     closers.own(new (await import("@weir/operations")).Janitor(desk.workbench, settings.retentionDays));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();
@@ -211,7 +214,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   if (names.includes("data-registry")) await applySources(settings, request, logger);
   if (!isCluster(settings) && !isolated) {
     const token = randomBytes(24).toString("base64url");
-    await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token });
+    await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token, passive });
     closers.add(() => removeOwner(settings.dataDir));
   }
   return { runtime, desk, logger, healthy, metricsText, listen: serveApi, reloadAgents, stop };

@@ -4,13 +4,13 @@ import type { Weir } from "../../create-weir.ts";
 import type { Contender, Sampled } from "../../eval/profile/sample-agents.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showMs, showShare, showUsd } from "../figures.ts";
+import { runsWork } from "../runs-work.ts";
 
 const AmountSchema = z.coerce.number().nonnegative();
 const OptionsSchema = z.object({ maxCost: AmountSchema, size: AmountSchema.optional() });
 
 export const addCommands: AddCommands = (parent, kit) => {
-  parent
-    .command("profile")
+  runsWork(parent.command("profile"), ({ args: [, examples] }) => examples !== undefined)
     .description("Show what has been measured of an agent or a capability, after trying it on labelled examples")
     .argument("<name>", "a capability or an agent")
     .argument("[examples]", "a JSON Lines file of { input, expected }")

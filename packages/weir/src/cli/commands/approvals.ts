@@ -2,6 +2,8 @@ import type { Approval, ApprovalDecision, JsonObject, Labels } from "@weir/core"
 import type { Command } from "commander";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { addValues } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
+import { untilQuiet } from "../until-quiet.ts";
 
 interface DecisionFlags {
   readonly note?: string;
@@ -33,8 +35,8 @@ export const addCommands: AddCommands = (parent, kit) => {
 };
 
 function addDecision(parent: Command, kit: CommandKit, decision: keyof typeof DECISIONS): void {
-  const command = parent
-    .command(`${decision} <id>`)
+  const letsWorkGoOn = decision !== "reject";
+  const command = runsWork(parent.command(`${decision} <id>`), () => letsWorkGoOn)
     .description(DECISIONS[decision])
     .option("--note <text>", "why, for the record")
     .option("--as <user>", "who decides, where no key says so");
@@ -50,7 +52,11 @@ function addDecision(parent: Command, kit: CommandKit, decision: keyof typeof DE
   command.action(async (approval: string, flags: DecisionFlags) => {
     const { note, as: by, set, output: outputs } = flags;
     const given = { approval, decision, arguments: set, outputs, lift: liftOf(flags), note, by };
-    kit.print(await (await kit.weir()).approvals.decide(given), () => `Recorded "${decision}" for ${approval}.`);
+    const [weir, { url }] = [await kit.weir(), await kit.settings()];
+    const accepted = await weir.approvals.decide(given);
+    const [session = ""] = approval.split(":");
+    if (letsWorkGoOn && url === undefined) await untilQuiet(await weir.sessions.open(session));
+    kit.print(accepted, () => `Recorded "${decision}" for ${approval}.`);
   });
 }
 

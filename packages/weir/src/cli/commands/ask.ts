@@ -3,10 +3,11 @@ import { Option } from "commander";
 import { canAskPerson } from "../ask-person.ts";
 import type { AddCommands } from "../command-kit.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { type SessionFlags, sessionFor, watchRun, withSessionFlags } from "../watch-run.ts";
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withSessionFlags(withRunFlags(parent.command("ask <request...>")))
+  withSessionFlags(withRunFlags(runsWork(parent.command("ask <request...>"))))
     .description("Plan a request in plain language, price the plan, and run it")
     .addOption(
       new Option("--mode <mode>", "plan it whole, show the plan first, or plan step by step").choices(

@@ -3,6 +3,7 @@ import type { Session } from "@weir/client";
 import { FORM_VIEW, isServiceAddress, type Message, matchesTags, ownValue, valueAt, WeirError } from "@weir/core";
 import { askForm, type ReadLine } from "../ask-person.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { runsWork } from "../runs-work.ts";
 import { showValue } from "../show-run.ts";
 import { escapeControls, writeLine } from "../terminal.ts";
 import { untilQuiet } from "../until-quiet.ts";
@@ -11,7 +12,7 @@ import { type SessionFlags, sessionFor, withSessionFlags } from "../watch-run.ts
 class EndOfInput extends Error {}
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withSessionFlags(parent.command("chat"))
+  withSessionFlags(runsWork(parent.command("chat")))
     .description("Talk to an application, and fill in its forms as prompts")
     .action(async (flags: SessionFlags) => {
       const { applications } = await kit.settings();

@@ -6,13 +6,14 @@ import type { EvaluateOptions, Report } from "../../eval/cases/evaluate.ts";
 import { shareFlag, wholeFlag, withBenchFlags } from "../bench-flags.ts";
 import type { AddCommands } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
+import { runsWork } from "../runs-work.ts";
 import { oneLine } from "../terminal.ts";
 
 const MISSES_SHOWN = 10;
 const REASON_WIDTH = 200;
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withBenchFlags(parent.command("run"))
+  withBenchFlags(runsWork(parent.command("run")))
     .description("Measure an agent or a plan on your cases: quality, cost, latency and policy denials")
     .option("--against <earlier>", "NAME@VERSION, a plan's file or a saved report; exits with 1 if surely worse")
     .option("--min-quality <share>", "exit with 1 under this quality", shareFlag)

@@ -3,11 +3,12 @@ import type { TuneOptions, TuneReport } from "../../eval/tune/tune.ts";
 import { shareFlag, wholeFlag, withBenchFlags } from "../bench-flags.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showShare, showUsd } from "../figures.ts";
+import { runsWork } from "../runs-work.ts";
 
 const DEFAULT_MAX_COST_USD = 1;
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withBenchFlags(parent.command("tune"), DEFAULT_MAX_COST_USD)
+  withBenchFlags(runsWork(parent.command("tune")), DEFAULT_MAX_COST_USD)
     .description("Search a step's instructions and examples, and save the winner as a new version")
     .option("--step <name>", "the step of a plan to tune")
     .option("--max-runs <count>", "the most runs of the subject", wholeFlag(1, 1e6), 1000)

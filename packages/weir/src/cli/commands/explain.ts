@@ -19,6 +19,7 @@ import { readPlanFile } from "../../files/plan-file.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showMs, showShare, showUsd } from "../figures.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { showRun } from "../show-run.ts";
 
 /** The agent by which a task plan hands a question to the data planner. */
@@ -39,7 +40,7 @@ interface Work {
 }
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withRunFlags(parent.command("explain"))
+  withRunFlags(runsWork(parent.command("explain"), (command) => command.opts().analyze === true))
     .description("Show how a request, a plan or a query would run, what it would take, and why")
     .argument("[text...]", "a request, a question, or a plan's file")
     .option("--sql <select>", "explain this query")

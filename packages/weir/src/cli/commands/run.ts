@@ -1,10 +1,11 @@
 import { readPlanFile } from "../../files/plan-file.ts";
 import type { AddCommands } from "../command-kit.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { type SessionFlags, sessionFor, watchRun, withSessionFlags } from "../watch-run.ts";
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withSessionFlags(withRunFlags(parent.command("run <file>")))
+  withSessionFlags(withRunFlags(runsWork(parent.command("run <file>"))))
     .description("Run a plan from a YAML or JSON file")
     .action(async (file: string, flags: RunFlags & SessionFlags) => {
       const { plan, ...written } = await readPlanFile(file);

@@ -2,6 +2,7 @@ import { parse, runList, type TroubledRun } from "@weir/core";
 import type { Command } from "commander";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { numberFlag } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { untilQuiet } from "../until-quiet.ts";
 
 interface Filters {
@@ -25,7 +26,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       );
     });
 
-  withFilters(runs.command("retry"))
+  withFilters(runsWork(runs.command("retry")))
     .description("Start the runs that weir runs list shows again, each in its session")
     .option("--repeat-writes", "also those in which an agent that writes was started")
     .action(async ({ repeatWrites, ...filters }: Filters & { repeatWrites?: boolean }) => {

@@ -2,6 +2,7 @@ import type { Message, ReplayDifference } from "@weir/core";
 import { readPlanFile } from "../../files/plan-file.ts";
 import type { AddCommands } from "../command-kit.ts";
 import { jsonOrText, numberFlag } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { showMessage } from "../show-run.ts";
 import { untilQuiet } from "../until-quiet.ts";
 
@@ -12,8 +13,7 @@ interface ForkFlags {
 }
 
 export const addCommands: AddCommands = (sessions, kit) => {
-  sessions
-    .command("fork <id>")
+  runsWork(sessions.command("fork <id>"))
     .description("Start a new session from a message, and do again only what depends on the change")
     .option("--at <seq>", "the last message to keep (default: the last one)", numberFlag)
     .option("--value <value>", "replaces that message's value: JSON, or else text")
@@ -36,8 +36,7 @@ export const addCommands: AddCommands = (sessions, kit) => {
       kit.print({ id: fork.id, messages }, () => [...messages.map(showMessage), "", `Forked as ${fork.id}`].join("\n"));
     });
 
-  sessions
-    .command("replay <id>")
+  runsWork(sessions.command("replay <id>"), (command) => command.opts().live === true)
     .description("Reproduce a session from its log, with no outside call")
     .option("--live", "run today's agents and models, except those that write, and report what differs")
     .action(async (id: string, { live }: { live?: boolean }) => {

@@ -3,7 +3,9 @@ import type { Command } from "commander";
 import { answerFromText } from "../ask-person.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
+import { followSession } from "../reach-weir.ts";
 import { addNames, jsonOrText, numberFlag } from "../run-flags.ts";
+import { runsWork } from "../runs-work.ts";
 import { showMessage } from "../show-run.ts";
 import { writeLine } from "../terminal.ts";
 import { untilQuiet } from "../until-quiet.ts";
@@ -66,10 +68,13 @@ function addReaders(sessions: Command, kit: CommandKit): void {
     .description("Follow a session's messages; with --json, one to a line")
     .option("--no-follow", "stop at the end")
     .action(async (id: string, flags: ReadFlags & { follow: boolean }) => {
-      const session = await (await kit.weir()).sessions.open(id);
       const stop = new AbortController();
       void untilStopped().then(() => stop.abort());
-      for await (const message of session.read({ ...flags, signal: stop.signal })) {
+      const options = { ...flags, signal: stop.signal };
+      const messages = flags.follow
+        ? followSession(await kit.settings(), id, options)
+        : (await (await kit.weir()).sessions.open(id)).read(options);
+      for await (const message of messages) {
         if (kit.json) writeJsonLine(message);
         else writeLine(showMessage(message));
       }
@@ -95,8 +100,7 @@ function addWriters(sessions: Command, kit: CommandKit): void {
       kit.print({ id }, () => id);
     });
 
-  sessions
-    .command("post <id> <value>")
+  runsWork(sessions.command("post <id> <value>"))
     .description("Post a message: JSON, or else text")
     .option("--tags <tags>", "its tags (default: user)", addNames)
     .option("--id <id>", "makes a retry safe")
@@ -111,8 +115,7 @@ function addWriters(sessions: Command, kit: CommandKit): void {
       kit.print(accepted, () => `Posted as message ${accepted.seq}.`);
     });
 
-  sessions
-    .command("answer <id> <question> <value>")
+  runsWork(sessions.command("answer <id> <question> <value>"))
     .description("Answer an open question")
     .action(async (id: string, question: string, text: string) => {
       const session = await (await kit.weir()).sessions.open(id);
@@ -122,8 +125,7 @@ function addWriters(sessions: Command, kit: CommandKit): void {
       kit.print(accepted, () => "Answered.");
     });
 
-  sessions
-    .command("submit <id> <form> <value>")
+  runsWork(sessions.command("submit <id> <form> <value>"))
     .description("Submit a standing form, with its value as JSON")
     .action(async (id: string, form: string, text: string) => {
       const session = await (await kit.weir()).sessions.open(id);
