@@ -1,5 +1,6 @@
 # Weir on Kafka, MongoDB and Qdrant, for one machine. Only the gateway is published, and only on loopback.
 #   export WEIR_TOKEN=$(openssl rand -hex 24)
+#   export WEIR_SECRET_KEY=$(openssl rand -hex 32)   # encrypts sources' passwords: keep it, and use the same one each time
 #   docker compose -f deploy/compose.yaml up --build --wait
 name: weir
 
@@ -17,7 +18,8 @@ x-weir: &weir
     WEIR_MONGODB_URL: mongodb://mongodb/weir
     WEIR_QDRANT_URL: http://qdrant:6333
     WEIR_HOST: 0.0.0.0
-    # These three pass through from your shell, if they are set there.
+    # These four pass through from your shell, if they are set there.
+    WEIR_SECRET_KEY:
     WEIR_MODEL:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:

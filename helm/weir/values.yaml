@@ -45,6 +45,11 @@ operatorToken:
   existingSecret: ""
   key: token
 
+# Encrypts the passwords that sources are added with: 32 or more random characters. Without it, give them as passwordFrom.
+secretKey:
+  existingSecret: ""
+  key: key
+
 # weir.yaml, for every service: models, sources, applications, budgets, policy, gateway. Write secrets as env:NAME.
 config: {}
 

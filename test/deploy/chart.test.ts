@@ -39,6 +39,11 @@ describe.skipIf(!helm)("the chart", () => {
     );
     expect(env).toMatchObject({ WEIR_LOG_FORMAT: "text" });
     expect(env).not.toHaveProperty("WEIR_TOKEN");
+    expect(env).not.toHaveProperty("WEIR_SECRET_KEY");
+    expect(find("Deployment", "weir-data-planner").spec.template.spec.containers[0].env).toContainEqual({
+      name: "WEIR_SECRET_KEY",
+      valueFrom: { secretKeyRef: { name: "weir-key", key: "key" } },
+    });
     expect(await loadSettings({ config, env, given: { origin: "", values: {} } })).toMatchObject({
       kafka: {
         brokers: ["kafka-1:9093", "kafka-2:9093"],

@@ -7,6 +7,7 @@ kafka:
   sasl: { mechanism: scram-sha-512, username: weir, existingSecret: kafka }
 mongodb: { existingSecret: mongodb, keyPerService: true }
 qdrant: { url: "http://qdrant:6333", existingSecret: qdrant }
+secretKey: { existingSecret: weir-key }
 operatorToken: { existingSecret: operator }
 config:
   sessionsGrpcPort: 7412

@@ -9,7 +9,7 @@ import {
   SourceKindSchema,
   SourceNameSchema,
 } from "./source.ts";
-import { hidesPassword } from "./split-password.ts";
+import { hidesPassword, holdsOtherSecret } from "./split-password.ts";
 import { CatalogNotesSchema } from "./table.ts";
 import { MetricSchema, SynonymsSchema, WordSchema } from "./vocabulary.ts";
 
@@ -65,7 +65,11 @@ export const SourceSpecSchema = SourceEditsSchema.extend({
   url: z
     .string()
     .min(1)
-    .refine((url) => !hidesPassword(url), "write a server's address as a URL: postgres://user@host/db"),
+    .refine((url) => !hidesPassword(url), "write a server's address as a URL: postgres://user@host/db")
+    .refine(
+      (url) => !holdsOtherSecret(url),
+      "a URL may hold no secret but the user's password: use a key file with no passphrase, or the driver's variables",
+    ),
   /** Needed only where the URL does not show it. */
   kind: SourceKindSchema.exclude(["described"]).optional(),
   password: z.string().optional(),

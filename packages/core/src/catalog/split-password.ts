@@ -36,6 +36,11 @@ export function hidesPassword(text: string): boolean {
   return !SCHEME.test(text) && /(?:^|[\s;])(?:password|pwd)\s*=|^(?!file:|sqlite:|model:)[\w.-]{2,}:.*@/i.test(text);
 }
 
+/** Whether a URL holds the passphrase of a key file, or a proxy's password. Weir keeps one secret for a source. */
+export function holdsOtherSecret(url: string): boolean {
+  return /[?&;](?:sslpassword|tlsCertificateKeyFilePassword|proxyPassword)=|AWS_SESSION_TOKEN(?::|%3A)/i.test(url);
+}
+
 function unescaped(text: string): string {
   try {
     return decodeURIComponent(text);

@@ -14,11 +14,13 @@ import { isCluster, openBackEnds } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
 import { stderrLogger } from "./logger.ts";
 import { readOwner } from "./owner-file.ts";
+import { readKeyFile, type SecretKey } from "./secret-key.ts";
 import { SecretKeeper } from "./secrets.ts";
+import { openStoredSecrets } from "./stored-secrets.ts";
 
 type Save = (bytes: Readable) => Promise<void>;
 
-/** The file appears only once it is whole, on the disk, and has been read back. It holds secrets, so it is private. */
+/** The file appears only once it is whole, on the disk, and has been read back. Only its owner may read it. */
 export async function backUpTo(path: string, settings: Settings): Promise<BackupSummary> {
   const partial = `${path}.${randomUUID()}.partial`;
   try {
@@ -41,7 +43,10 @@ export async function restoreFrom(source: string, settings: Settings, failOpenWo
     throw new WeirError("usage", "A restore fills storage on which no Weir runs, so it takes no --url or WEIR_URL.");
   if ((await stat(source).catch(() => undefined))?.isDirectory()) return moveFolder(source, settings, failOpenWork);
   const summary = await verifyBackup(source);
-  await withStorage(settings, (env) => restoreBackup(env, { path: source, summary, failOpenWork }));
+  await withStorage(settings, async (env) => {
+    await restoreBackup(env, { path: source, summary, failOpenWork });
+    await encryptPasswords(env, settings);
+  });
   return summary;
 }
 
@@ -53,7 +58,12 @@ async function moveFolder(dataDir: string, target: Settings, failOpenWork: boole
   try {
     const path = join(scratch, "backup");
     await withStorage(source, (env) => pipeline(takeBackup(env), createWriteStream(path)));
-    return await restoreFrom(path, target, failOpenWork);
+    const summary = await verifyBackup(path);
+    await withStorage(target, async (env) => {
+      await restoreBackup(env, { path, summary, failOpenWork });
+      await encryptPasswords(env, target, await readKeyFile(dataDir));
+    });
+    return summary;
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -64,13 +74,18 @@ async function readBackupOf(settings: Settings, save: Save): Promise<void> {
   if (settings.url !== undefined) return save(await download(settings.url, process.env.WEIR_TOKEN));
   requireData(settings);
   try {
-    await withStorage(settings, (env) => save(takeBackup(env)));
+    await withStorage(settings, (env) => encryptPasswords(env, settings).then(() => save(takeBackup(env))));
   } catch (error) {
     const isLocked = error instanceof WeirError && error.code === "folder_in_use";
     const owner = isLocked ? await readOwner(settings.dataDir) : undefined;
     if (!owner) throw error;
     await save(await download(owner.url, owner.token));
   }
+}
+
+/** No Weir may have started on this storage yet, so its passwords may be in plain text, or under `formerKeys`. */
+async function encryptPasswords(env: Environment, settings: Settings, formerKeys?: SecretKey[]): Promise<void> {
+  await openStoredSecrets(env, settings, new SecretKeeper(process.env), formerKeys);
 }
 
 function requireData(settings: Settings): void {

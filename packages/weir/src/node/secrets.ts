@@ -1,9 +1,8 @@
-import { createHmac, randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Secrets } from "@weir/agent";
 import { type KeepSecret, WeirError } from "@weir/core";
 import { redact } from "@weir/models";
-import type { Collection, Store } from "@weir/store";
+import type { StoredSecrets } from "./stored-secrets.ts";
 
 const MAX_REMEMBERED = 10_000;
 
@@ -11,15 +10,15 @@ const MAX_REMEMBERED = 10_000;
 export class SecretKeeper implements Secrets {
   readonly #env: NodeJS.ProcessEnv;
   readonly #resolved = new Set<string>();
-  #stored: Collection<string> | undefined;
+  #stored: StoredSecrets | undefined;
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
   }
 
   /** Opening the store may itself need a secret, so it comes later. */
-  useStore(store: Store): void {
-    this.#stored = store.collection("secrets.values");
+  useStored(stored: StoredSecrets): void {
+    this.#stored = stored;
   }
 
   async resolve(reference: string): Promise<string> {
@@ -31,17 +30,7 @@ export class SecretKeeper implements Secrets {
 
   readonly redact = (text: string): string => (this.#resolved.size === 0 ? text : redact(text, this.#resolved));
 
-  /** The same secret gets the same reference, so registering a source again changes nothing. The reference tells nothing of it. */
-  readonly keep: KeepSecret = async (secret) => {
-    const stored = this.#stored as Collection<string>;
-    if (!(await stored.get("salt"))) await stored.putIf("salt", randomBytes(32).toString("hex"), 0);
-    const id = createHmac("sha256", (await stored.get("salt"))?.value as string)
-      .update(secret)
-      .digest("hex")
-      .slice(0, 32);
-    await stored.put(`secret/${id}`, secret);
-    return `stored:${id}`;
-  };
+  readonly keep: KeepSecret = async (secret) => `stored:${await (this.#stored as StoredSecrets).put(secret)}`;
 
   async #lookUp(reference: string): Promise<string> {
     const [, kind, name = ""] = /^(env|file|stored):(.+)$/.exec(reference) ?? [];
@@ -53,12 +42,13 @@ export class SecretKeeper implements Secrets {
       });
       return text.replace(/^\uFEFF/, "").replace(/\r?\n$/, "");
     }
-    const value = kind === "env" ? this.#env[name] : (await this.#stored?.get(`secret/${name}`))?.value;
+    if (kind === "stored" && this.#stored) return this.#stored.get(name);
+    const value = kind === "env" && this.#env[name];
     if (value) return value;
     throw missing(
       kind === "env"
         ? `The variable ${name} is not set. Set it where this Weir runs.`
-        : "A stored secret is gone. Register its source again.",
+        : "A stored password can be read only where the store is open.",
     );
   }
 }

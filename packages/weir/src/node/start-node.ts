@@ -30,6 +30,7 @@ import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
 import { SecretKeeper } from "./secrets.ts";
 import { SERVICE_NAMES, SERVICES, type ServiceName } from "./services.ts";
+import { openStoredSecrets, temporarySecrets } from "./stored-secrets.ts";
 import { telemetryOf } from "./telemetry.ts";
 import { TenantRegistration } from "./tenant-registration.ts";
 import { upgradeData } from "./upgrade-data.ts";
@@ -96,7 +97,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const keeper = names.includes("coordinator");
   const environment = { log, store, logger, clock, unique: randomUniques() };
   await upgradeData(environment, keeper);
-  secrets.useStore(store);
+  secrets.useStored(isolated ? temporarySecrets(store) : await openStoredSecrets(environment, settings, secrets));
   const switches = closers.own(new Switches({ store, logger, clock: systemClock }));
   await switches.start();
   const models = closers.own(

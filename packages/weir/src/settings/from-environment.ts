@@ -37,6 +37,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_STRATEGY: ["strategy", text],
   WEIR_UNSERVED_MS: ["unservedMs", number],
   WEIR_RETENTION_DAYS: ["retentionDays", number],
+  WEIR_SECRET_KEY: ["secretKey", secret],
   WEIR_METRICS: ["telemetry.metrics", switchOrText],
   WEIR_METRICS_PORT: ["telemetry.metricsPort", number],
   WEIR_LOG_FORMAT: ["telemetry.logFormat", text],

@@ -79,6 +79,8 @@ export const SettingsSchema = z.strictObject({
   telemetry: TelemetrySchema.prefault({}),
   /** Sessions with no open work are erased after this many idle days. Unless said, they are kept for ever. */
   retentionDays: z.number().positive().optional(),
+  /** Encrypts stored passwords. Without it, embedded mode keeps a key of its own in the data folder. */
+  secretKey: SecretReferenceSchema.optional(),
   kafka: KafkaSchema.optional(),
   mongodb: z.strictObject({ url: z.string().regex(/^mongodb(?:\+srv)?:\/\//, "give a mongodb:// URL") }).optional(),
   qdrant: z
