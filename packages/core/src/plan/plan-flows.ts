@@ -62,7 +62,7 @@ function walkBody(walk: Walk, body: PlanBody, path: string, inputs: Known["input
     const step = body.steps[name] as Step;
     const steered = labelsAt(
       known,
-      conditionTests(step.when).map(({ from }) => from),
+      [...conditionTests(step.when), ...conditionTests(step.loop?.until)].map(({ from }) => from),
       base,
     );
     const given = labelsOfBindings(known, step.inputs, steered);

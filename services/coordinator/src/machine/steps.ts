@@ -9,11 +9,12 @@ import {
   ownValue,
   parseReference,
   resolvePortPath,
+  TRUSTED,
   valueAt,
 } from "@weir/core";
 import { bodyOf, graphOf, locate, type Place, pinOf } from "./graph.ts";
 import type { Frame, Produced, RunState, StepRun, Streams, Turn, Work } from "./state.ts";
-import { CONDITION, conditionLabels, holds, joinAll, readBindings, transpose } from "./values.ts";
+import { CONDITION, conditionLabels, holds, joinAll, readBindings, testedLabels, transpose } from "./values.ts";
 
 const DEFAULT_MAP_CONCURRENCY = 16;
 
@@ -34,7 +35,11 @@ export function considerStep(turn: Turn, place: Place): void {
   const streams = liveStreams(place);
   const { values, labels, missing } = readBindings(frame, step.inputs);
   const lacking = missing.filter((port) => !(streams && port in streams) && !isOptional(turn.state, place, port));
-  if ((step.when && !holds(frame, step.when)) || (lacking.length > 0 && isOnSkippedBranch(place))) {
+  const steering = conditionLabels(frame, step.when);
+  const isRuledOut = step.when !== undefined && !holds(frame, step.when);
+  if (isRuledOut || (lacking.length > 0 && isOnSkippedBranch(place))) {
+    // Whatever runs in its absence was steered by the reason for the skip.
+    run.labels = isRuledOut ? steering : joinAll(steering ?? TRUSTED, labels);
     turn.state.skipped.push(frame.id + name);
     turn.commands.push({ kind: "progress", tag: "step.skipped", value: { step: frame.id + name } });
     endStep(turn, place, "skipped");
@@ -45,7 +50,6 @@ export function considerStep(turn: Turn, place: Place): void {
     failStep(turn, place, "missing_input", `has no value for its input "${lacking[0]}": ${why}`);
     return;
   }
-  const steering = conditionLabels(frame, step.when);
   if (steering) labels[CONDITION] = steering;
   run.status = "running";
   run.startMs = turn.state.clockMs;
@@ -161,17 +165,22 @@ export function acceptWork(turn: Turn, work: Work, produced: Produced): void {
 }
 
 function acceptRound(turn: Turn, place: Place, work: Work, produced: Produced): void {
-  const { frame, name, step } = place;
+  const { frame, name, step, run } = place;
   const { max = 1, until, feed = {}, onMax } = step.loop ?? {};
-  const isMet = until !== undefined && holds({ ...frame, steps: { ...frame.steps, [name]: produced } }, until);
+  const sources = { ...frame, steps: { ...frame.steps, [name]: produced } };
+  const isMet = until !== undefined && holds(sources, until);
+  // What `until` has read decides whether another round runs, and which round's outputs count.
+  if (until) run.labels = joinLabels(testedLabels(sources, until), run.labels);
   const index = work.index + 1;
-  if (isMet || (index === max && (until === undefined || onMax === "continue"))) finishStep(turn, place, produced);
+  if (isMet || (index === max && (until === undefined || onMax === "continue")))
+    finishStep(turn, place, { outputs: produced.outputs, labels: joinLabels(produced.labels, run.labels) });
   else if (index === max) {
     const mend = 'Raise loop.max, or set loop.onMax to "continue".';
     failStep(turn, place, "loop_exhausted", `ran ${max} rounds, and its condition never held. ${mend}`);
   } else {
     const inputs: Record<string, Json | undefined> = { ...work.inputs };
     const inputLabels = { ...work.inputLabels };
+    if (run.labels) inputLabels[CONDITION] = joinLabels(run.labels, inputLabels[CONDITION]);
     for (const [input, output] of Object.entries(feed)) {
       const value = valueAt(produced.outputs, resolvePortPath(produced.outputs, output.split(".")));
       if (value !== undefined) [inputs[input], inputLabels[input]] = [value, produced.labels];

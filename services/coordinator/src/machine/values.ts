@@ -45,13 +45,16 @@ interface Found {
   readonly labels?: Labels;
 }
 
+/** A source that gave nothing has steered the choice too, so its labels count with those of the value that is taken. */
 function readBinding(sources: Sources, binding: Binding): Found {
   if ("value" in binding) return binding;
+  let labels: Labels | undefined;
   for (const reference of bindingReferences(binding)) {
     const found = readReference(sources, reference);
-    if (found.value !== undefined) return found;
+    labels = labels ? joinLabels(labels, found.labels) : found.labels;
+    if (found.value !== undefined) return { value: found.value, labels };
   }
-  return { value: binding.default };
+  return { value: binding.default, labels };
 }
 
 function readReference({ input, inputLabels, steps }: Sources, reference: string): Found {
@@ -76,9 +79,13 @@ export const CONDITION = "~when";
 
 export function conditionLabels(sources: Sources, condition: PlanCondition | undefined): Labels | undefined {
   const around = sources.inputLabels[CONDITION];
-  if (!condition) return around;
+  return condition ? joinLabels(testedLabels(sources, condition), around) : around;
+}
+
+/** The labels of all that a condition reads. */
+export function testedLabels(sources: Sources, condition: PlanCondition): Labels {
   const tested = conditionTests(condition).map(({ from }) => readReference(sources, from).labels);
-  return tested.reduce<Labels>(joinLabels, around ?? { trusted: true });
+  return tested.reduce<Labels>(joinLabels, { trusted: true });
 }
 
 export function holds(sources: Sources, condition: PlanCondition): boolean {
