@@ -172,7 +172,7 @@ describe("the optimizer", () => {
   });
 
   it("falls back from an agent that fails, and then stops choosing it", async () => {
-    const broken = solver("broken", { answer: () => Promise.reject(new Error("down")) });
+    const broken = solver("broken", { answer: () => Promise.reject(new Error("down")) }, { expected: { costUsd: 0 } });
     const { solve } = await open([broken, declared("other", { costUsd: 0.01 })]);
     expect(new Set(answers(await inTurn(10, () => solve({ optimize: "cost" }))))).toEqual(new Set(["other"]));
     expect(broken.calls).toBeGreaterThan(0);

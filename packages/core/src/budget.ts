@@ -41,5 +41,17 @@ export type Usage = z.infer<typeof UsageSchema>;
 export const EstimateSchema = z.object({ costUsd: z.number(), latencyMs: z.number(), quality: z.number() });
 export type Estimate = z.infer<typeof EstimateSchema>;
 
-export const ProjectionSchema = EstimateSchema.extend({ steps: z.record(z.string(), EstimateSchema).optional() });
+export const EstimatedFigureSchema = EstimateSchema.keyof();
+export type EstimatedFigure = keyof Estimate;
+
+/** A figure that was neither declared nor measured is absent from its step, and so from the total. */
+export const ProjectionSchema = EstimateSchema.partial().extend({
+  steps: z.record(z.string(), EstimateSchema.partial()).optional(),
+});
 export type Projection = z.infer<typeof ProjectionSchema>;
+
+/** The figures without those that were only assumed. */
+export function knownFigures(figures: Estimate, assumed: readonly EstimatedFigure[] = []): Partial<Estimate> {
+  const known = EstimatedFigureSchema.options.filter((figure) => !assumed.includes(figure));
+  return Object.fromEntries(known.map((figure) => [figure, figures[figure]]));
+}

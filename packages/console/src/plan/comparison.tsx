@@ -8,7 +8,7 @@ export function Comparison({
   projected,
   actual,
 }: {
-  readonly projected?: Estimate;
+  readonly projected?: Partial<Estimate>;
   readonly actual?: Partial<Usage>;
 }): ReactNode {
   const shown = (figure: number | undefined, format: (figure: number) => string): string =>

@@ -4,6 +4,7 @@ import {
   canonicalJson,
   type FrontierPoint,
   type JsonObject,
+  knownFigures,
   type Plan,
   planPrice,
   type ReplyOf,
@@ -51,6 +52,9 @@ const wordsOf = ({ choices }: FrontierPoint): string =>
     .map(([step, option]) => `${step}: ${option}`)
     .join(", ");
 
+const orUnknown = (figure: number | undefined, format: (figure: number) => string): string =>
+  figure === undefined ? "unknown" : format(figure);
+
 export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
   const pricing = usePricing(plan, input);
   const [chosen, choose] = useState<string>();
@@ -59,7 +63,7 @@ export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
       <Loaded query={pricing}>
         {({ frontier, flows = [], projection }) => {
           const point = frontier.find((each) => wordsOf(each) === chosen) ?? frontier.find((each) => each.chosen);
-          const { costUsd, latencyMs, quality } = point ?? projection;
+          const { costUsd, latencyMs, quality } = point ? knownFigures(point, point.assumed) : projection;
           return (
             <div className="card stack">
               {flows.map(({ step, rule, message }) => (
@@ -77,9 +81,9 @@ export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
                 <div className="grow">
                   <Facts
                     facts={{
-                      Cost: usd(costUsd),
-                      Time: duration(latencyMs),
-                      Quality: percent(quality),
+                      Cost: orUnknown(costUsd, usd),
+                      Time: orUnknown(latencyMs, duration),
+                      Quality: orUnknown(quality, percent),
                       Choices: (point && wordsOf(point)) || undefined,
                     }}
                   />
@@ -136,7 +140,8 @@ function Plot({ points, selected, onSelect }: PlotProps): ReactNode {
         </span>
       ))}
       {points.map((point) => {
-        const words = `${wordsOf(point)}. ${usd(point.costUsd)}, ${duration(point.latencyMs)}, quality ${percent(point.quality)}`;
+        const { costUsd, latencyMs, quality } = knownFigures(point, point.assumed);
+        const words = `${wordsOf(point)}. ${orUnknown(costUsd, usd)}, ${orUnknown(latencyMs, duration)}, quality ${orUnknown(quality, percent)}`;
         return (
           <button
             key={wordsOf(point)}

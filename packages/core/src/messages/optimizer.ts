@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { AgentNameSchema } from "../agent-spec.ts";
-import { BudgetSchema, EstimateSchema, ProjectionSchema, SpendSchema, UsageSchema } from "../budget.ts";
+import {
+  BudgetSchema,
+  EstimatedFigureSchema,
+  EstimateSchema,
+  ProjectionSchema,
+  SpendSchema,
+  UsageSchema,
+} from "../budget.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { PinnedAgentSchema } from "../plan/pin-agents.ts";
 import { PlanSchema } from "../plan/plan.ts";
@@ -74,15 +81,18 @@ export const statsShow = defineRequest({
   mode: "lookup",
 });
 
+/** The figures that the search went by. Those named in `assumed` only stand in for unknown ones. */
+const ComparedSchema = EstimateSchema.extend({ assumed: z.array(EstimatedFigureSchema).optional() });
+
 /** One way to run a plan: an option's name for each step that had a choice. */
-export const FrontierPointSchema = EstimateSchema.extend({
+export const FrontierPointSchema = ComparedSchema.extend({
   choices: z.record(z.string(), z.string()),
   chosen: z.boolean(),
 });
 export type FrontierPoint = z.infer<typeof FrontierPointSchema>;
 
 /** An option that was not taken, with its own figures. */
-export const LostOptionSchema = EstimateSchema.extend({ step: z.string(), option: z.string(), reason: z.string() });
+export const LostOptionSchema = ComparedSchema.extend({ step: z.string(), option: z.string(), reason: z.string() });
 export type LostOption = z.infer<typeof LostOptionSchema>;
 
 const PricingSchema = z.object({

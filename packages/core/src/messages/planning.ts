@@ -64,6 +64,8 @@ export const RunProjectionSchema = z.object({
   actual: z.object({ costUsd: z.number(), latencyMs: z.number() }),
   /** What has been taken, and what the steps that are left are expected to take. */
   projected: z.object({ costUsd: z.number(), latencyMs: z.number() }),
+  /** Steps still to run whose cost or time is unknown. With any, `projected` is only a lower bound. */
+  unknown: z.array(z.string()).optional(),
 });
 export type RunProjection = z.infer<typeof RunProjectionSchema>;
 

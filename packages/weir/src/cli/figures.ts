@@ -6,3 +6,7 @@ export function showUsd(usd: number): string {
 
 export const showMs = (ms: number): string => `${ms >= 100 ? Math.round(ms) : Number(ms.toFixed(1))} ms`;
 export const showShare = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+/** A projected figure, which is absent where nothing was declared or measured. */
+export const showProjected = (figure: number | undefined, show: (figure: number) => string): string =>
+  figure === undefined ? "unknown" : show(figure);

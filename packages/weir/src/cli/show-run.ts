@@ -9,7 +9,7 @@ import {
   type Run,
   valueAt,
 } from "@weir/core";
-import { showMs, showUsd } from "./figures.ts";
+import { showMs, showProjected, showUsd } from "./figures.ts";
 import { oneLine, table } from "./terminal.ts";
 
 const indent = (text: string): string => text.replace(/^/gm, "  ");
@@ -74,8 +74,8 @@ export function showRun({ status, outputs, usage, projection, error, skipped = [
   const figures = table(
     ["", "projected", "actual"],
     [
-      ["cost", projection && showUsd(projection.costUsd), showUsd(usage.costUsd)],
-      ["time", projection && showMs(projection.latencyMs), showMs(usage.latencyMs)],
+      ["cost", projection && showProjected(projection.costUsd, showUsd), showUsd(usage.costUsd)],
+      ["time", projection && showProjected(projection.latencyMs, showMs), showMs(usage.latencyMs)],
     ],
   );
   const notes = [

@@ -29,6 +29,7 @@ function projectRun(state: RunState, runs: Readonly<Record<string, StepRun>>): R
   const graph = graphOf(state.ready, plan);
   const endsMs = new Map<string, number>();
   const unsure = new Set<string>();
+  const unknown: string[] = [];
   let [costUsd, latencyMs] = [state.costUsd, state.clockMs];
   for (const name of orderSteps(plan)) {
     const { status, items, pending } = runs[name] as StepRun;
@@ -39,16 +40,18 @@ function projectRun(state: RunState, runs: Readonly<Record<string, StepRun>>): R
       unsure.add(name);
       continue;
     }
-    const expected = ownValue(projection?.steps, name) ?? { costUsd: 0, latencyMs: 0 };
+    const expected = ownValue(projection?.steps, name) ?? {};
+    if (expected.costUsd === undefined || expected.latencyMs === undefined) unknown.push(name);
     const spentUsd = ownValue(state.stepCostsUsd, name) ?? 0;
     const itemsDone = items ? items.results.length - pending : 0;
-    costUsd += itemsDone > 0 ? (spentUsd / itemsDone) * pending : Math.max(0, expected.costUsd - spentUsd);
+    costUsd += itemsDone > 0 ? (spentUsd / itemsDone) * pending : Math.max(0, (expected.costUsd ?? 0) - spentUsd);
     const startMs = dependencies.reduce((latest, other) => Math.max(latest, endsMs.get(other) ?? 0), state.clockMs);
-    const endMs = Math.max(startMs, ((runs[name] as StepRun).startMs ?? startMs) + expected.latencyMs);
+    const endMs = Math.max(startMs, ((runs[name] as StepRun).startMs ?? startMs) + (expected.latencyMs ?? 0));
     endsMs.set(name, endMs);
     latencyMs = Math.max(latencyMs, endMs);
   }
-  return { actual: { costUsd: state.costUsd, latencyMs: state.clockMs }, projected: { costUsd, latencyMs } };
+  const actual = { costUsd: state.costUsd, latencyMs: state.clockMs };
+  return { actual, projected: { costUsd, latencyMs }, ...(unknown.length > 0 && { unknown }) };
 }
 
 function describeOverrun({ budget }: RunState, { actual, projected }: RunProjection): Failure | undefined {

@@ -1,5 +1,5 @@
-import { isStreamingPort } from "@weir/core";
-import { ROUNDING } from "../search/slot.ts";
+import { type Estimate, EstimatedFigureSchema, isStreamingPort } from "@weir/core";
+import { assumedIn, FREE, ROUNDING } from "../search/slot.ts";
 import { estimateCall, type Profile } from "../stats/profile.ts";
 import { subjectId } from "../stats/statistics.ts";
 import { sum } from "../stats/summary.ts";
@@ -9,8 +9,8 @@ import type { Evidence } from "./evidence.ts";
 import type { Candidate, Task } from "./outline.ts";
 import { candidateOf, type StepOption } from "./step-option.ts";
 
-/** Beside agents of known quality, one that has shown nothing yet. Where none is known, all count as right. */
-const UNPROVEN_QUALITY = 0.5;
+/** Beside agents of known figures, one that has shown none counts as a little worse than the worst, and often wrong. */
+const UNPROVEN = { overWorst: 1.01, quality: 0.5 };
 /** Where examples are at least this share of an agent's verdicts, their like-for-like comparison is used. */
 const EXAMPLES_SHARE = 0.8;
 /** An agent that fails more often than this is left alone for a while, and then gets another chance. */
@@ -24,13 +24,16 @@ export function canCombine({ spec }: Candidate): boolean {
 export function optionsOf(task: Task, size: number | undefined, evidence: Evidence): StepOption[] {
   const lesson = evidence.lessons.get(task);
   const usable = usableAmong(task.candidates, size, evidence);
-  const isAnyProven = usable.some((one) => evidence.profileOf(one).quality ?? one.spec.expected?.quality !== undefined);
-  const singles = usable.map((one) => single(one, size, isAnyProven ? UNPROVEN_QUALITY : 1, evidence, lesson));
+  const alone = usable.map((one) => single(one, size, FREE, evidence, lesson));
+  const standIn = standInAmong(alone);
+  const singles = alone.map((option) =>
+    alone.length > 1 && option.assumed?.length ? single(candidateOf(option), size, standIn, evidence, lesson) : option,
+  );
   if (!lesson && !task.checker && !usable.some(({ cache }) => cache)) return singles;
 
   const { goal } = evidence;
   const combinable = singles.filter((option) => canCombine(candidateOf(option)));
-  const checker = task.checker && single(task.checker, size, 1, evidence);
+  const checker = task.checker && single(task.checker, size, FREE, evidence);
   const compound = [
     ...(lesson ? learned(lesson, combinable, evidence.tenant) : []),
     ...(checker ? checked(combinable, checker) : []),
@@ -41,11 +44,24 @@ export function optionsOf(task: Task, size: number | undefined, evidence: Eviden
   };
   // A strategy's calls are steps too, and how many it makes is not known beforehand.
   const allowed = goal.budget.steps === undefined ? compound : [];
+  const withAssumed = (option: StepOption): StepOption => ({
+    ...option,
+    assumed: assumedIn(singles.filter((one) => option.candidates.includes(candidateOf(one)))),
+  });
   return [
-    ...combinable.flatMap((option) => cached(option, evidence)),
+    ...combinable.flatMap((option) => cached(option, evidence)).map(withAssumed),
     ...singles,
-    ...allowed.filter((option) => worstCase(option) <= goal.limits.costUsd),
+    ...allowed.filter((option) => worstCase(option) <= goal.limits.costUsd).map(withAssumed),
   ];
+}
+
+/** An agent never wins on a figure that it has not shown. Where no rival has shown it either, they are all alike. */
+function standInAmong(rivals: readonly StepOption[]): Estimate {
+  const known = (figure: keyof Estimate): number[] =>
+    rivals.flatMap(({ expected, assumed }) => (assumed?.includes(figure) ? [] : expected[figure]));
+  const overWorst = (figure: "costUsd" | "latencyMs"): number => Math.max(0, ...known(figure)) * UNPROVEN.overWorst;
+  const quality = known("quality").length > 0 ? UNPROVEN.quality : FREE.quality;
+  return { costUsd: overWorst("costUsd"), latencyMs: overWorst("latencyMs"), quality };
 }
 
 /** Passes over agents that are down, mostly fail or need too many tokens, unless that leaves none. */
@@ -73,14 +89,19 @@ function isFailing({ failed, atMs }: Profile, nowMs: number): boolean {
 function single(
   candidate: Candidate,
   size: number | undefined,
-  quality: number,
+  standIn: Estimate,
   evidence: Evidence,
   lesson?: Lesson,
 ): StepOption {
   const { name, spec, variant } = candidate;
   const profile = evidence.profileOf(candidate);
   const listed = variant === undefined || profile.costUsd ? undefined : evidence.modelCost(variant, size);
-  const guess = { costUsd: spec.maxCostUsd ?? listed ?? 0, latencyMs: 0, quality };
+  const price = spec.maxCostUsd ?? listed;
+  const guess = { ...standIn, costUsd: price ?? standIn.costUsd };
+  const assumed = EstimatedFigureSchema.options.filter(
+    (figure) =>
+      (profile[figure] ?? spec.expected?.[figure] ?? (figure === "costUsd" ? price : undefined)) === undefined,
+  );
   const compared =
     lesson && lesson.problems >= EXAMPLES_SHARE * profile.verdicts
       ? lesson.qualities[lesson.ids.indexOf(subjectId(evidence.tenant, candidate))]
@@ -94,6 +115,13 @@ function single(
   });
   // Whatever it would really charge, it cannot start unless its worst case can be reserved.
   const costUsd = spec.maxCostUsd ?? 0;
-  if (costUsd <= evidence.goal.limits.costUsd + ROUNDING) return { name, candidates: [candidate], expected, hopeful };
-  return { name, candidates: [candidate], expected: { ...expected, costUsd }, hopeful: { ...hopeful, costUsd } };
+  if (costUsd <= evidence.goal.limits.costUsd + ROUNDING)
+    return { name, candidates: [candidate], expected, hopeful, assumed };
+  return {
+    name,
+    candidates: [candidate],
+    expected: { ...expected, costUsd },
+    hopeful: { ...hopeful, costUsd },
+    assumed,
+  };
 }

@@ -1,7 +1,7 @@
 import type { Estimate, JsonObject } from "@weir/core";
 import { choose } from "../search/choose.ts";
 import { findFrontier } from "../search/find-frontier.ts";
-import { FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
+import { assumedAt, FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
 import { mean } from "../stats/summary.ts";
 import type { Evidence } from "./evidence.ts";
 import { optionsOf } from "./options-of.ts";
@@ -26,7 +26,8 @@ export interface PlanSlot extends Slot<PlanOption> {
 const costless = (name: string): PlanOption => ({ name, expected: FREE, hopeful: FREE, leastCalls: 0 });
 
 function oneCall(call: StepOption): PlanOption {
-  return { name: call.name, expected: call.expected, hopeful: call.hopeful, leastCalls: 1, call };
+  const { name, expected, hopeful, assumed } = call;
+  return { name, expected, hopeful, assumed, leastCalls: 1, call };
 }
 
 /** The plan as a search problem. A sub-plan is one slot, whose options are the points of its own frontier. */
@@ -59,8 +60,8 @@ export function slotsOf(
       const usual = candidates.map((one) => evidence.profileOf(one).usualSize).find(Boolean);
       const inherited = after.length > 0 ? mean(after.map((at) => scales[at] as number)) : 1;
       scales.push(size !== undefined && usual ? size / usual : inherited);
-      if (step.ask || done.includes(name))
-        return { id: name, task, after, options: [costless(step.ask ? "ask" : "finished")] };
+      if (done.includes(name)) return { id: name, task, after, options: [costless("finished")] };
+      if (step.ask) return { id: name, task, after, options: [{ ...costless("ask"), assumed: ["latencyMs"] }] };
 
       const once: PlanOption[] =
         step.plan === undefined
@@ -91,6 +92,7 @@ function subPlanOption(name: string, slots: readonly PlanSlot[], { picks, ...exp
     name: `${name}(${choices.join(", ")})`,
     expected,
     hopeful,
+    assumed: assumedAt(slots, picks),
     leastCalls: leastCallsOf(slots, picks),
     inner: { slots, picks },
   };
@@ -104,6 +106,7 @@ function repeated(option: PlanOption, expected: Repeats, least: Repeats): PlanOp
     ...option,
     expected: times(option.expected, expected),
     hopeful: times(option.hopeful, least),
+    assumed: expected.calls === 0 ? undefined : option.assumed,
     leastCalls: option.leastCalls * least.calls,
   };
 }

@@ -1,8 +1,16 @@
-import type { Estimate, FrontierPoint, LostOption, Pricing, Projection } from "@weir/core";
+import {
+  type Estimate,
+  type EstimatedFigure,
+  type FrontierPoint,
+  knownFigures,
+  type LostOption,
+  type Pricing,
+  type Projection,
+} from "@weir/core";
 import type { Choice } from "./choose.ts";
 import { findFrontier } from "./find-frontier.ts";
 import { compare, type Goal, withSpent } from "./goal.ts";
-import { type Outlook, type Point, picked, ROUNDING, type Slot, totalOf } from "./slot.ts";
+import { assumedAt, type Option, type Outlook, type Point, picked, ROUNDING, type Slot, totalOf } from "./slot.ts";
 
 const MAX_FRONTIER_SHOWN = 50;
 const MAX_LOST_SHOWN = 2000;
@@ -17,6 +25,11 @@ const SHOW: Readonly<Record<keyof Estimate, (value: number) => string>> = {
   quality: (value) => `quality ${round(value)}`,
 };
 
+const NAMES: Readonly<Record<EstimatedFigure, string>> = { costUsd: "cost", latencyMs: "time", quality: "quality" };
+
+const marked = (assumed: readonly EstimatedFigure[] = []): { assumed?: EstimatedFigure[] } =>
+  assumed.length > 0 ? { assumed: [...assumed] } : {};
+
 /** The frontier, the choice, and why each other option lost. */
 export function explainChoice(slots: readonly Slot[], goal: Goal, choice: Choice): Pricing {
   const choices = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, choice.point.picks, at).name]));
@@ -29,10 +42,17 @@ export function explainChoice(slots: readonly Slot[], goal: Goal, choice: Choice
   };
 }
 
-export function projectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
-  const { costUsd, latencyMs, quality } = withSpent(point, goal);
-  const steps = Object.fromEntries(slots.map(({ id }, at) => [id, picked(slots, point.picks, at).expected]));
-  return { costUsd, latencyMs, quality, steps };
+export function projectionOf(
+  slots: readonly Slot[],
+  goal: Goal,
+  point: Point,
+  figuresOf = (option: Option): Estimate => option.expected,
+): Projection {
+  const steps = slots.map(({ id }, at) => {
+    const option = picked(slots, point.picks, at);
+    return [id, knownFigures(figuresOf(option), option.assumed)];
+  });
+  return { ...knownFigures(withSpent(point, goal), assumedAt(slots, point.picks)), steps: Object.fromEntries(steps) };
 }
 
 /**
@@ -43,17 +63,19 @@ export function hopefulProjectionOf(slots: readonly Slot[], goal: Goal, point: P
   const outlookOn = (figure: "costUsd" | "latencyMs"): Outlook =>
     point[figure] > goal.limits[figure] + ROUNDING ? "hopeful" : "expected";
   const [cost, latency] = [outlookOn("costUsd"), outlookOn("latencyMs")];
-  const steps = slots.map(({ id }, at) => {
-    const option = picked(slots, point.picks, at);
-    return [id, { ...option.expected, costUsd: option[cost].costUsd, latencyMs: option[latency].latencyMs }];
-  });
-  return { ...withSpent(point, goal), steps: Object.fromEntries(steps) };
+  return projectionOf(slots, goal, point, (option) => ({
+    ...option.expected,
+    costUsd: option[cost].costUsd,
+    latencyMs: option[latency].latencyMs,
+  }));
 }
 
 export function refusalOf(slots: readonly Slot[], goal: Goal, nearest: Point): string {
   const choices = Object.entries(choicesOf(slots, nearest)).map(([step, option]) => `${step}: ${option}`);
-  const { costUsd, latencyMs, quality } = withSpent(nearest, goal);
-  const figures = `${SHOW.costUsd(costUsd)} and ${SHOW.latencyMs(latencyMs)}, at ${SHOW.quality(quality)}`;
+  const known = knownFigures(withSpent(nearest, goal), assumedAt(slots, nearest.picks));
+  const show = (by: EstimatedFigure): string =>
+    known[by] === undefined ? `an unknown ${NAMES[by]}` : SHOW[by](known[by]);
+  const figures = `${show("costUsd")} and ${show("latencyMs")}, at ${show("quality")}`;
   const plan = choices.length > 0 ? `The nearest plan (${choices.join(", ")})` : "This plan";
   return `No plan meets the budget. ${plan} takes ${figures}: it ${missedLimits(nearest, goal)}. Loosen that limit.`;
 }
@@ -70,7 +92,12 @@ function frontierOf(slots: readonly Slot[], goal: Goal, chosen: Point): Frontier
   const stride = Math.ceil(others.length / MAX_FRONTIER_SHOWN);
   return [chosen, ...others.filter((_, at) => at % stride === 0)]
     .sort((a, b) => a.costUsd - b.costUsd)
-    .map((point) => ({ ...withSpent(point, goal), choices: choicesOf(slots, point), chosen: point === chosen }));
+    .map((point) => ({
+      ...withSpent(point, goal),
+      ...marked(assumedAt(slots, point.picks)),
+      choices: choicesOf(slots, point),
+      chosen: point === chosen,
+    }));
 }
 
 function lostOptions(slots: readonly Slot[], goal: Goal, choice: Choice): LostOption[] {
@@ -80,19 +107,20 @@ function lostOptions(slots: readonly Slot[], goal: Goal, choice: Choice): LostOp
     .filter(({ at, pick }) => pick !== picks[at])
     .slice(0, MAX_LOST_SHOWN)
     .map(({ id, at, option, pick }) => {
-      const reason = reasonOf(totalOf(slots, picks.with(at, pick)), goal, choice);
-      return { step: id, option: option.name, ...option.expected, reason };
+      const reason = reasonOf(totalOf(slots, picks.with(at, pick)), option, goal, choice);
+      return { step: id, option: option.name, ...option.expected, ...marked(option.assumed), reason };
     });
 }
 
 /** Judges the chosen plan with one option changed. */
-function reasonOf(other: Point, goal: Goal, { point, limits }: Choice): string {
+function reasonOf(other: Point, { assumed }: Option, goal: Goal, { point, limits }: Choice): string {
+  const by = other.quality < limits.quality - ROUNDING ? "quality" : compare(goal, other, point)?.by;
+  if (by && assumed?.includes(by)) return `has no known ${NAMES[by]}`;
   const missed = missedLimits(other, goal);
   if (missed) return missed;
   const versus = (by: keyof Estimate): string =>
     `${SHOW[by](withSpent(other, goal)[by])} against ${SHOW[by](withSpent(point, goal)[by])}`;
   if (other.quality < limits.quality - ROUNDING) return `is not good enough: ${versus("quality")}`;
-  const by = compare(goal, other, point)?.by;
   if (by === undefined) return "is no better";
   return `${{ costUsd: "costs more", latencyMs: "is slower", quality: "is less sure" }[by]}: ${versus(by)}`;
 }

@@ -1,4 +1,4 @@
-import type { Estimate } from "@weir/core";
+import type { Estimate, EstimatedFigure } from "@weir/core";
 
 /** One way to do a piece of work. */
 export interface Option {
@@ -6,6 +6,8 @@ export interface Option {
   readonly expected: Estimate;
   /** The best figures that the evidence allows. A plan is refused only if these miss a limit too. */
   readonly hopeful: Estimate;
+  /** The figures of `expected` that only stand in for unknown ones, so that options can be compared. */
+  readonly assumed?: readonly EstimatedFigure[];
 }
 
 /** A piece of work. Slots come in a list, each after those that it waits for. */
@@ -42,6 +44,15 @@ export function isWithin(figures: Estimate, limits: Limits): boolean {
 
 export function picked<Kind extends Option>(slots: readonly Slot<Kind>[], picks: readonly number[], at: number): Kind {
   return slots[at]?.options[picks[at] as number] as Kind;
+}
+
+/** A total is assumed wherever one of its parts is. */
+export function assumedIn(parts: readonly Pick<Option, "assumed">[]): EstimatedFigure[] {
+  return [...new Set(parts.flatMap(({ assumed = [] }) => assumed))];
+}
+
+export function assumedAt(slots: readonly Slot[], picks: readonly number[]): EstimatedFigure[] {
+  return assumedIn(slots.map((_, at) => picked(slots, picks, at)));
 }
 
 /** Costs add, qualities multiply, and latency follows the critical path. */

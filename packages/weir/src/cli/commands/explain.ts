@@ -4,6 +4,7 @@ import {
   type Budget,
   type Estimate,
   type Json,
+  knownFigures,
   type Plan,
   type PlanFlow,
   type Pricing,
@@ -17,7 +18,7 @@ import {
 import type { Weir } from "../../create-weir.ts";
 import { readPlanFile } from "../../files/plan-file.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
-import { showMs, showShare, showUsd } from "../figures.ts";
+import { showMs, showProjected, showShare, showUsd } from "../figures.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
 import { runsWork } from "../runs-work.ts";
 import { showRun } from "../show-run.ts";
@@ -107,10 +108,10 @@ async function explainPlan(
 function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run | undefined, kit: CommandKit): string {
   const { choices, projection, frontier, lost, refusal, flows } = priced;
   const FIGURES = ["cost", "time", "quality"];
-  const figures = ({ costUsd, latencyMs, quality }: Estimate): string[] => [
-    showUsd(costUsd),
-    showMs(latencyMs),
-    showShare(quality),
+  const figures = ({ costUsd, latencyMs, quality }: Partial<Estimate>): string[] => [
+    showProjected(costUsd, showUsd),
+    showProjected(latencyMs, showMs),
+    showProjected(quality, showShare),
   ];
   const steps = Object.entries(projection.steps ?? {}).map(([step, estimate]) => [
     step,
@@ -119,7 +120,7 @@ function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run
   ]);
   const points = frontier.map((point) => {
     const named = Object.entries(point.choices).map(([step, option]) => `${step}: ${option}`);
-    return [point.chosen ? "*" : "", ...figures(point), named.join("; ")];
+    return [point.chosen ? "*" : "", ...figures(knownFigures(point, point.assumed)), named.join("; ")];
   });
   const total = ["in all", ...figures(projection), ""];
   const reasons = lost.map(({ step, option, reason }) => `${step}: ${option} ${reason}`);

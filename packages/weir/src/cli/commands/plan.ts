@@ -1,6 +1,6 @@
 import { type PlanDraft, printPlan } from "@weir/core";
 import type { AddCommands } from "../command-kit.ts";
-import { showMs, showUsd } from "../figures.ts";
+import { showMs, showProjected, showUsd } from "../figures.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
 
 export const addCommands: AddCommands = (parent, kit) => {
@@ -23,7 +23,7 @@ function describe({ plan, projection, questions, strategy, refusal, flows = [] }
   return [
     printPlan(plan),
     "",
-    `Projected: ${showUsd(projection.costUsd)} and ${showMs(projection.latencyMs)}. Planned by the ${strategy} strategy.`,
+    `Projected: cost ${showProjected(projection.costUsd, showUsd)}, time ${showProjected(projection.latencyMs, showMs)}. Planned by the ${strategy} strategy.`,
     ...questions.map(({ name, prompt }) => `${prompt} Give it with --input ${name}=VALUE.`),
     ...flows.map(({ message }) => message),
     ...(refusal === undefined ? [] : [refusal]),
