@@ -1,9 +1,9 @@
-import { type Binding, type Failure, type PlanReady, type RunEnd, valueAt } from "@weir/core";
+import { type Binding, type Failure, joinLabels, type PlanReady, type RunEnd, valueAt } from "@weir/core";
 import { agentOf } from "./attempts.ts";
 import { bodyOf, isHalted, locate, pinOf, ROOT } from "./graph.ts";
 import type { Frame, Halt, Open, Outcome, RunState, Turn } from "./state.ts";
 import { explainMissing, openFrame } from "./steps.ts";
-import { joinAll, readBindings } from "./values.ts";
+import { CONDITION, joinAll, readBindings } from "./values.ts";
 
 const MAX_REPLANS = 3;
 const MAX_INCREMENTS = 20;
@@ -23,7 +23,8 @@ export function closeFrame(turn: Turn, frame: Frame): void {
     tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step: frame.id, error } });
   } else if (frame.owner) {
     delete state.frames[frame.id];
-    const outcome = { ok: true as const, outputs: values, labels: joinAll(state.labels, labels) };
+    const steered = joinLabels(state.labels, frame.inputLabels[CONDITION]);
+    const outcome = { ok: true as const, outputs: values, labels: joinAll(steered, labels) };
     tasks.push({ kind: "judge", work: frame.owner, outcome });
   } else endPlan(turn, values, undefined);
 }
