@@ -32,7 +32,7 @@ const POLL_MS = 100;
  * with the same data and ports.
  * @param {keyof typeof RECIPES} name
  * @param {{ dir: string, args?: string[], setup?: object }} options `setup` is for the recipe's `prepare`.
- * @returns {Promise<{ address: string, ports: number[] }>}
+ * @returns {Promise<{ address: string, ports: number[], pid: number }>}
  */
 export async function startServer(name, { dir, args = [], setup }) {
   const recipe = RECIPES[name];
@@ -51,7 +51,7 @@ export async function startServer(name, { dir, args = [], setup }) {
     await writeState(dir, state);
   }
   await untilReady(name, dir, state);
-  return { address: recipe.address(`${LOOPBACK}:${ports[0]}`, dir), ports };
+  return { address: recipe.address(`${LOOPBACK}:${ports[0]}`, dir), ports, pid: state.pid };
 }
 
 /**

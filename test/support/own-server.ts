@@ -12,6 +12,8 @@ export interface OwnServer {
   readonly dir: string;
   /** `kill -9`. */
   kill(): Promise<void>;
+  /** SIGSTOP freezes it, with its connections open, and SIGCONT lets it go on. */
+  signal(signal: "SIGSTOP" | "SIGCONT"): void;
   /** Starts it again, with the same data and ports. */
   restart(): Promise<void>;
   remove(): Promise<void>;
@@ -37,7 +39,11 @@ export async function ownServer(
   const remove = () => kill().then(() => rmSync(parent, { recursive: true, force: true }));
   try {
     const started = await startServer(name, { dir, ...options });
-    return { ...started, dir, kill, remove, restart: async () => void (await startServer(name, { dir, ...options })) };
+    let { pid } = started;
+    const restart = async () => {
+      ({ pid } = await startServer(name, { dir, ...options }));
+    };
+    return { ...started, dir, kill, remove, restart, signal: (signal) => void process.kill(pid, signal) };
   } catch (error) {
     await remove();
     throw error;

@@ -106,7 +106,7 @@ ports:
   {{- end }}
 startupProbe: { httpGet: { path: /healthz, port: 7411 }, periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 150 }
 readinessProbe: { httpGet: { path: /healthz, port: 7411 }, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 3 }
-# Patient, because /healthz also fails while Kafka is down, which a restart does not mend.
+# Patient, because /healthz also fails while Kafka or MongoDB is down, which a restart does not mend.
 livenessProbe: { httpGet: { path: /healthz, port: 7411 }, periodSeconds: 20, timeoutSeconds: 10, failureThreshold: 15 }
 {{- with .preStopSeconds }}
 lifecycle: { preStop: { sleep: { seconds: {{ int . }} } } }

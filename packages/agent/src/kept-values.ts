@@ -42,9 +42,11 @@ interface Keeper {
   readonly tenant: string;
   /** Throws where the agent may not write now. */
   beforeWrite(): void;
+  /** Makes a call that is safe to repeat, for as long as the store is out of reach. */
+  persist<T>(call: () => Promise<T>): Promise<T>;
 }
 
-export function keptValues({ store, tenant, beforeWrite }: Keeper, name: string, owner: KeptFor): KeptValues {
+export function keptValues({ store, tenant, beforeWrite, persist }: Keeper, name: string, owner: KeptFor): KeptValues {
   const collection = keptCollection(store);
   const prefix = `${keptPrefix(tenant, owner)}${segment(name)}/`;
   const idOf = (key: string): string => {
@@ -53,11 +55,11 @@ export function keptValues({ store, tenant, beforeWrite }: Keeper, name: string,
   };
   return {
     async get(key) {
-      const found = await collection.get(idOf(key));
+      const found = await persist(() => collection.get(idOf(key)));
       return found && { key, value: found.value, revision: found.revision };
     },
     async list(after) {
-      const found = await collection.list({ prefix, after: after && idOf(after), limit: MAX_LISTED });
+      const found = await persist(() => collection.list({ prefix, after: after && idOf(after), limit: MAX_LISTED }));
       return found.map(({ id, value, revision }) => ({ key: id.slice(prefix.length), value, revision }));
     },
     async put(key, given, revision) {
@@ -66,12 +68,12 @@ export function keptValues({ store, tenant, beforeWrite }: Keeper, name: string,
       if (JSON.stringify(value).length > MAX_VALUE_CHARS)
         throw new WeirError("too_large", `A value of ctx.store may have ${MAX_VALUE_CHARS} characters as JSON.`);
       if (revision !== undefined) return collection.putIf(idOf(key), value, revision);
-      await collection.put(idOf(key), value);
+      await persist(() => collection.put(idOf(key), value));
       return true;
     },
     async delete(keys) {
       beforeWrite();
-      await collection.delete(keys.map(idOf));
+      await persist(() => collection.delete(keys.map(idOf)));
     },
   };
 }

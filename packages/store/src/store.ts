@@ -40,11 +40,20 @@ export interface Blobs {
   deletePrefix(prefix: string): Promise<void>;
 }
 
+export interface Reachability {
+  /** Whether the server answered when it was last asked. */
+  readonly reachable: boolean;
+  /** When it last did not. */
+  readonly unreachableAt?: number;
+}
+
 export interface Store {
   /** Name it `SERVICE.WHAT`, since rights are granted by that prefix. */
   collection<T>(name: string): Collection<T>;
   /** The names of those that hold a document, in order. It needs the right to read them all. */
   collections(): Promise<string[]>;
   readonly blobs: Blobs;
+  /** Absent where there is no server that could be out of reach. */
+  reachability?(): Reachability;
   close(): Promise<void>;
 }

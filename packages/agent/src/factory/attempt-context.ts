@@ -48,6 +48,7 @@ import type { Attempt } from "./attempt.ts";
 import { Emitter } from "./emitter.ts";
 import { Meter } from "./meter.ts";
 import { callModel } from "./model-call.ts";
+import { throughOutage } from "./outages.ts";
 import { RecordedSteps } from "./recorded-steps.ts";
 
 const DEFAULT_HISTORY_LIMIT = 1_000;
@@ -287,7 +288,9 @@ export class AttemptContext implements Context {
       if (spec.effect === "read")
         throw new WeirError("invalid_agent", `"${spec.name}" writes to ctx.store, so give it effect: "idempotent".`);
     };
-    return keptValues({ store: attempt.workplace.env.store, tenant: this.session.tenant, beforeWrite }, name, owner);
+    const persist = <T>(call: () => Promise<T>): Promise<T> => throughOutage(attempt, call);
+    const { store } = attempt.workplace.env;
+    return keptValues({ store, tenant: this.session.tenant, beforeWrite, persist }, name, owner);
   }
 
   send(session: string, { value, tags }: { readonly value: Json; readonly tags: readonly string[] }): void {

@@ -20,9 +20,10 @@ const FIRST_APPEND_RETRY_MS = 100;
 
 /**
  * Why an attempt is over. `ended`: the firing has its outcome. `released`: no one holds it, and it may be taken again.
- * `beaten`: another worker holds it. `failed`: the handler will be retried. `stopped`: this process has let go.
+ * `beaten`: another worker holds it. `failed`: the handler will be retried. `postponed`: it will run again after an
+ * outage, which counts as no failure. `stopped`: this process has let go.
  */
-export type Ending = "ended" | "released" | "beaten" | "failed" | "stopped";
+export type Ending = "ended" | "released" | "beaten" | "failed" | "postponed" | "stopped";
 
 /** One try at a firing: its claim, its worker, its clock, and its way to the log. */
 export class Attempt {

@@ -2,6 +2,7 @@ import { type Firing, isRunnable } from "@weir/core";
 import { backoffMs } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import { Attempt, type Ending } from "./attempt.ts";
+import { OUTAGE_RETRY_MS } from "./outages.ts";
 import { runAttempt } from "./run-attempt.ts";
 import type { Hosted, Workplace } from "./workplace.ts";
 
@@ -84,6 +85,7 @@ export class Job {
     this.attempt = undefined;
     if (ending === "released") this.#next();
     else if (ending === "beaten") this.delay(backoffMs(RECLAIM_MS, ++this.#defeats));
+    else if (ending === "postponed") this.delay(OUTAGE_RETRY_MS);
     else if (ending === "failed")
       this.delay(backoffMs(this.#hosted?.agent.hosting.backoffMs ?? DEFAULT_BACKOFF_MS, this.firing.failures));
     else this.stop();

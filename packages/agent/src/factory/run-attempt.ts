@@ -2,6 +2,7 @@ import { type Failure, isProvisional, type JsonObject, restsOnProvisional, toFai
 import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
+import { waitsOutOutage } from "./outages.ts";
 import { inputsOf, outputsOf } from "./port-values.ts";
 
 const MAX_ERROR_LENGTH = 10_000;
@@ -92,6 +93,7 @@ async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
   await attempt.claimed();
   if (attempt.ending !== undefined) return;
   const failure = toFailure(thrown);
+  if (waitsOutOutage(attempt, failure)) return attempt.end("postponed");
   const error: Failure = { ...failure, message: workplace.redact(failure.message).slice(0, MAX_ERROR_LENGTH) };
   const { effect, retries = 0 } = hosted.agent.spec;
   if (effect === "once" || !error.retryable || firing.failures >= retries) {

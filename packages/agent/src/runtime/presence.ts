@@ -47,6 +47,10 @@ export class Presence {
   async liveAgents(): Promise<ReadonlySet<string>> {
     const now = this.#env.clock.now();
     const others = (await this.#beats.list()).filter(({ id }) => id !== this.#id);
+    // No one could beat while the store was out of reach, so each factory gets the usual time to do so again.
+    const { unreachableAt = Number.NEGATIVE_INFINITY } = this.#env.store.reachability?.() ?? {};
+    if (now - unreachableAt < LIVE_FOR_MS)
+      return new Set([...this.#hosted(), ...others.flatMap(({ value }) => value.agents)]);
     const gone = others.filter(({ value }) => now - value.at > FORGET_AFTER_MS).map(({ id }) => id);
     if (gone.length > 0) await this.#beats.delete(gone);
     return new Set([...this.#hosted(), ...others.flatMap(({ value }) => stillHosted(value, now))]);

@@ -98,9 +98,12 @@ export class Runtime {
     await this.#ownership.settled();
   }
 
-  /** Whether the log is being heard and the chores are being done. */
+  /** Whether the log and the store answer, and the chores are being done. */
   healthy(): boolean {
-    return this.env.log.healthy() && this.env.clock.now() - this.#choresEndedAt < STALLED_MS;
+    const { log, store, clock } = this.env;
+    return (
+      log.healthy() && store.reachability?.().reachable !== false && clock.now() - this.#choresEndedAt < STALLED_MS
+    );
   }
 
   /** Brings the list of sessions up to date, where this process is the one that writes it. */

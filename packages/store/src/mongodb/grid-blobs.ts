@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
+import { WeirError } from "@weir/core";
 import { type Db, type Filter, GridFSBucket, type GridFSFile } from "mongodb";
 import type { Blobs } from "../store.ts";
 import { explained } from "./mongo-failure.ts";
@@ -41,7 +42,8 @@ function bucketOf(db: Db, bucketName: string): Blobs {
     if (!file) return undefined;
     try {
       const bytes = await buffer(bucket.openDownloadStream(file._id));
-      if (bytes.length !== file.length) throw new Error(`a blob has ${bytes.length} of its ${file.length} bytes`);
+      if (bytes.length !== file.length)
+        throw new WeirError("storage_failed", `A blob has ${bytes.length} of its ${file.length} bytes.`);
       return bytes;
     } catch (error) {
       // It may have been replaced while it was read.

@@ -4,18 +4,22 @@ import type { Store } from "../store.ts";
 import { gridBlobs } from "./grid-blobs.ts";
 import { collectionNames, mongoCollection } from "./mongo-collection.ts";
 import { explained } from "./mongo-failure.ts";
+import { startProbe } from "./probe.ts";
 
 const FORMAT = 1;
 const DEFAULT_DATABASE = "weir";
-const SERVER_SELECTION_TIMEOUT_MS = 15_000;
+/** For those that the URL does not set. Without the second, a call to a frozen server would wait for ever. */
+const TIMEOUTS = { serverSelectionTimeoutMS: 15_000, socketTimeoutMS: 20_000 };
+/** How long a write waits for a majority of the replica set. */
+const MAJORITY_TIMEOUT_MS = 10_000;
 
 export function connectMongoStore(url: string): Promise<Store> {
   return explained(async () => {
     const client = new MongoClient(url, {
       // Whatever the URL says: an acknowledged write must outlive a failover, and the next read must see it.
-      writeConcern: { w: "majority", journal: true },
+      writeConcern: { w: "majority", journal: true, wtimeoutMS: MAJORITY_TIMEOUT_MS },
       readPreference: "primary",
-      ...(/serverSelectionTimeoutMS=/i.test(url) ? {} : { serverSelectionTimeoutMS: SERVER_SELECTION_TIMEOUT_MS }),
+      ...Object.fromEntries(Object.entries(TIMEOUTS).filter(([name]) => !new RegExp(`${name}=`, "i").test(url))),
     });
     const db = client.db(/^[^/]+\/\/[^/]+\/[^?]/.test(url) ? undefined : DEFAULT_DATABASE);
     try {
@@ -25,11 +29,16 @@ export function connectMongoStore(url: string): Promise<Store> {
       await client.close();
       throw error;
     }
+    const closing = new AbortController();
     return {
       collection: (name) => mongoCollection(db, name),
       collections: () => explained(() => collectionNames(db)),
       blobs: gridBlobs(db),
-      close: () => client.close(),
+      reachability: startProbe(() => db.command({ ping: 1 }), closing.signal),
+      close() {
+        closing.abort();
+        return client.close();
+      },
     };
   });
 }
