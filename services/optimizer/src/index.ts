@@ -3,6 +3,7 @@ import {
   type Budget,
   DEFAULT_TENANT,
   KnownPlanSchema,
+  messageOf,
   PlanProposedSchema,
   planChoose,
   planPrice,
@@ -33,19 +34,36 @@ export { withoutStrategy } from "./strategies/strategy.ts";
 const PLANS_AT_ONCE = 4096;
 /** The first plan for a capability waits while its strategies are learned. */
 const PLAN_TIMEOUT_MS = 10 * 60_000;
-/** A call that is missing from the report cannot be had again, so it outlasts a long outage of the store. */
+/** A call that is missing from the report cannot be had again, so it outlasts a disk that is full for a long time. */
 const USAGE_RETRIES = 100;
+/** A short command ends before the first round. */
+const EXPIRY_MS = { first: 10_000, every: 60 * 60_000 };
 
 export const createOptimizer: CreateService = (dependencies) => {
   const memory = openMemory(dependencies);
+  const book = new UsageBook(dependencies.store);
+  let timer: NodeJS.Timeout | undefined;
+  let expiring: Promise<void> | undefined;
+  const expireAfter = (ms: number): void => {
+    timer = setTimeout(() => {
+      expireAfter(EXPIRY_MS.every);
+      expiring = book.expire().catch((error: unknown) => {
+        dependencies.logger.warn(`Old usage records will be expired later: ${messageOf(error)}`);
+      });
+    }, ms).unref();
+  };
   return {
     agents: [
       ...planningAgents(new PlanOptimizer(dependencies, memory), memory),
       strategyAgent(memory),
       ...statisticsAgents(memory),
-      ...usageAgents(new UsageBook(dependencies.store)),
+      ...usageAgents(book),
     ],
-    close: () => memory.statistics.flush(),
+    start: async () => expireAfter(EXPIRY_MS.first),
+    async close() {
+      clearTimeout(timer);
+      await Promise.all([expiring, memory.statistics.flush()]);
+    },
   };
 };
 

@@ -28,3 +28,21 @@ it("counts a call once, on its own day and for its own tenant, however late it i
     ["acme-2", 1],
   ]);
 });
+
+it("keeps only the totals of old days, and reports the same", async () => {
+  const store = await openSqliteStore({ path: ":memory:" });
+  onTestFinished(() => store.close());
+  const book = new UsageBook(store);
+  const add = (user, key, at) =>
+    book.add({ tenant: "acme", user }, key, { at, agent: "a", costNanos: 1e8, tokens: 1, overcharged: false });
+  const old = Date.parse("2021-05-05");
+  await Promise.all([add("ida", "1", old), add("ida", "2", old), add("tom", "3", old), add("tom", "4", Date.now())]);
+  const before = await book.report("acme", {});
+
+  await Promise.all([book.expire(), book.expire()]);
+  expect(await store.collection("optimizer.calls").list()).toHaveLength(1);
+  expect(await book.report("acme", {})).toEqual(before);
+  await add("ida", "late", old);
+  await book.expire();
+  expect((await book.report("acme", {})).days.map(({ calls }) => calls)).toEqual([3, 2]);
+});

@@ -4,6 +4,8 @@ import { digest } from "../strategies/answer-key.ts";
 
 const PAGE = 5000;
 const DAY_MS = 24 * 60 * 60_000;
+/** How long each call keeps a document of its own, by which a second delivery of its record is known. */
+const KEEP_CALLS_MS = 7 * DAY_MS;
 /** Sorts after every character of an id. */
 const LAST = "\u{10FFFF}";
 
@@ -29,15 +31,19 @@ const isClosed = (day: string): boolean => day < dayOf(Date.now() - DAY_MS);
 
 /**
  * Every metered call, as `TENANT/DAY/CALL`. Writing a call again changes nothing, which a running total could not
- * promise. A day that is over is added up once, when it is first reported.
+ * promise. A day that is over is added up once, when it is first reported. After a week only that total is kept.
  */
 export class UsageBook {
   readonly #calls: Collection<Entry>;
+  /** The sums of closed days, which a late call makes void. */
   readonly #days: Collection<Entry[]>;
+  /** The sums of days whose calls have expired. */
+  readonly #totals: Collection<Entry[]>;
 
   constructor(store: Store) {
     this.#calls = store.collection("optimizer.calls");
     this.#days = store.collection("optimizer.days");
+    this.#totals = store.collection("optimizer.totals");
   }
 
   async add(
@@ -46,32 +52,45 @@ export class UsageBook {
     record: UsageRecord,
   ): Promise<void> {
     const { at, overcharged, ...spend } = record;
-    const id = `${owner.tenant}/${dayOf(at)}`;
+    const isExpired = isClosed(dayOf(at)) && (await this.#totals.get(`${owner.tenant}/${dayOf(at)}`)) !== undefined;
+    // A total is final, so a call that comes after it counts today.
+    const day = dayOf(isExpired ? Date.now() : at);
+    const id = `${owner.tenant}/${day}`;
     await this.#calls.put(`${id}/${digest(key)}`, {
       ...spend,
       user: owner.user,
       calls: 1,
       overcharged: Number(overcharged),
     });
-    if (isClosed(dayOf(at))) await this.#days.delete([id]);
+    if (isClosed(day)) await this.#days.delete([id]);
+  }
+
+  /** Replaces the calls of each old day by their total. It may be cut short, or run in two processes at once. */
+  async expire(): Promise<void> {
+    const firstKept = dayOf(Date.now() - KEEP_CALLS_MS);
+    for (const id of await daysIn(this.#calls, "")) {
+      const [tenant = "", day = ""] = id.split("/");
+      if (day >= firstKept) continue;
+      // The first total stands: a later one may have been added up from calls that were being deleted.
+      await this.#totals.putIf(id, await this.#day(tenant, day), 0);
+      await this.#calls.deletePrefix(`${id}/`);
+      await this.#days.delete([id]);
+    }
   }
 
   /** Of one tenant, or of all. */
   async report(tenant: string | undefined, { from = "", to = LAST }: Period): Promise<SpendReport> {
     const entries: (Entry & { readonly tenant: string; readonly day: string })[] = [];
     const prefix = tenant === undefined ? "" : `${tenant}/`;
-    for (let after: string | undefined; ; ) {
-      const [next] = await this.#calls.list({ prefix, after, limit: 1 });
-      if (!next) break;
-      const [owner = "", day = ""] = next.id.split("/");
+    for (const id of new Set([...(await daysIn(this.#calls, prefix)), ...(await daysIn(this.#totals, prefix))])) {
+      const [owner = "", day = ""] = id.split("/");
       if (day >= from && day <= to)
         entries.push(...(await this.#day(owner, day)).map((entry) => ({ ...entry, tenant: owner, day })));
-      after = `${owner}/${day}/${LAST}`;
     }
     const by = (field: "tenant" | "user" | "agent" | "model" | "day"): UsageLine[] =>
       [...addUp(entries, (entry) => entry[field])]
         .map(([name, entry]) => lineOf(name, entry))
-        .sort((a, b) => b.costUsd - a.costUsd);
+        .sort((a, b) => b.costUsd - a.costUsd || (a.name < b.name ? -1 : 1));
     const { name: _none, ...total } = lineOf("", addUp(entries, () => "").get(""));
     const days = by("day").sort((a, b) => (a.name < b.name ? -1 : 1));
     return { ...total, days, tenants: by("tenant"), users: by("user"), agents: by("agent"), models: by("model") };
@@ -79,7 +98,7 @@ export class UsageBook {
 
   async #day(tenant: string, day: string): Promise<Entry[]> {
     const id = `${tenant}/${day}`;
-    const known = await this.#days.get(id);
+    const known = (await this.#totals.get(id)) ?? (await this.#days.get(id));
     if (known) return known.value;
     let entries: Entry[] = [];
     for (let after: string | undefined, isLast = false; !isLast; ) {
@@ -90,6 +109,16 @@ export class UsageBook {
     }
     if (isClosed(day)) await this.#days.put(id, entries);
     return entries;
+  }
+}
+
+/** Each `TENANT/DAY` that has a document, found by skipping from one to the next. */
+async function daysIn(documents: Collection<unknown>, prefix: string): Promise<string[]> {
+  const days: string[] = [];
+  for (let after: string | undefined; ; after = `${days.at(-1)}/${LAST}`) {
+    const [next] = await documents.list({ prefix, after, limit: 1 });
+    if (!next) return days;
+    days.push(next.id.split("/", 2).join("/"));
   }
 }
 
