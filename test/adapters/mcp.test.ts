@@ -23,10 +23,13 @@ describe("over stdio", () => {
     ]);
     expect(skipped).toEqual([{ name: "broken", reason: expect.stringContaining("inputSchema") }]);
 
-    const { weir, call } = await openWeir();
+    const { weir, call, run } = await openWeir();
     await weir.agents.register(agents);
     expect(await call("sums.add", { a: 1, b: 2 })).toEqual({ text: "3", sum: 3 });
-    await expect(call("sums.fail")).rejects.toThrow("denied for [secret]");
+    expect((await run("sums.fail")).error).toMatchObject({
+      message: expect.stringContaining("denied for [secret]"),
+      details: { structuredContent: { reason: "quota", token: "[secret]" } },
+    });
     const first = await call("sums.pid");
     expect(await call("sums.pid")).toEqual(first);
     process.kill(Number(first.text), "SIGKILL");

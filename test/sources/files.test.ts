@@ -2,21 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
-import type { FileOptions } from "@weir/core";
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "../support/scratch.ts";
 import { sharedData } from "../support/shared-data.ts";
+import { read } from "./read-file.ts";
 import { connect, failure, fileOf, folderOf, sql } from "./support.ts";
-
-async function read(path: string, files?: FileOptions) {
-  const source = await connect(path, { files });
-  const { tables, unreadable } = await source.describe();
-  if (unreadable[0]) throw unreadable[0].error;
-  const { columns, rows } = await source.query(sql(`SELECT * FROM "${tables[0].name}"`));
-  return { columns: columns.map((name) => name.toLowerCase()), rows, warnings: tables[0].warnings?.join("\n") ?? "" };
-}
 
 const CLEAN = "name,zip,pay,hired\nZoë €,02134,1234.5,2024-01-15\nBo,10001,-7,2023-12-03\n";
 const TABLE = {
@@ -67,14 +59,17 @@ describe("files as people save them give the rows of the clean file", () => {
       `${name}<c s="1"><v>${zip}</v></c><c><f>1+1</f><v>${pay}</v></c><c s="2"><v>${day}</v></c>`;
     const sheet = (...rows) =>
       `<worksheet><sheetData>${rows.map((row) => `<row>${row}</row>`).join("")}</sheetData></worksheet>`;
+    const kind = (type) => `Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/${type}"`;
     const parts = {
+      "[Content_Types].xml": "<Types/>",
+      "_rels/.rels": `<Relationships><Relationship Id="w" ${kind("officeDocument")} Target="xl/workbook.xml"/></Relationships>`,
       "xl/workbook.xml":
-        '<workbook><sheets><sheet name="Cover" r:id="a"/><sheet name="Staff" r:id="b"/></sheets></workbook>',
-      "xl/_rels/workbook.xml.rels":
-        '<Relationships><Relationship Id="a" Target="a.xml"/><Relationship Id="b" Target="/xl/b.xml"/></Relationships>',
+        '<workbook><sheets><sheet name="Cover" sheetId="1" r:id="a"/><sheet name="Staff" sheetId="2" r:id="b"/></sheets></workbook>',
+      "xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" ${kind("worksheet")} Target="a.xml"/><Relationship Id="b" ${kind("worksheet")} Target="/xl/b.xml"/>
+        <Relationship Id="c" ${kind("sharedStrings")} Target="sharedStrings.xml"/><Relationship Id="d" ${kind("styles")} Target="styles.xml"/></Relationships>`,
       "xl/sharedStrings.xml": "<sst><si><r><t>Zoë </t></r><r><t>&#8364;</t></r></si></sst>",
       "xl/styles.xml":
-        '<styleSheet><numFmt numFmtId="164" formatCode="00000"/><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+        '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>',
       "xl/a.xml": sheet(text("Made by payroll")),
       "xl/b.xml": sheet(
         text("Staff"),
@@ -130,7 +125,7 @@ describe("what a file leaves open", () => {
       [1, 2, 3],
       [4, 5, null],
     ]);
-    expect(warnings).toMatch(/above line 3[\s\S]*line 6 was taken for a note or total[\s\S]*line 5 has fewer cells/);
+    expect(warnings).toMatch(/above line 3[\s\S]*line 6 was taken for a total[\s\S]*line 5 has fewer cells/);
   });
 
   it("keeps the first row of a file with no header, and years as headers", async () => {

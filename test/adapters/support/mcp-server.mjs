@@ -33,7 +33,10 @@ export function createMcpServer(state) {
     const say = (text) => ({ content: [{ type: "text", text: String(text) }] });
     state.events.push(name);
     if (name === "add") return { ...say(given.a + given.b), structuredContent: { sum: given.a + given.b } };
-    if (name === "fail") return { ...say(`denied for ${process.env.TOKEN}`), isError: true };
+    if (name === "fail") {
+      const structuredContent = { reason: "quota", token: process.env.TOKEN };
+      return { ...say(`denied for ${process.env.TOKEN}`), structuredContent, isError: true };
+    }
     if (name === "wait") await sleep(given.ms, undefined, { signal }).catch(() => state.events.push("cancelled"));
     return say(process.pid);
   });

@@ -21,7 +21,7 @@ export async function readBody(response: Response): Promise<Json> {
   const mediaType = response.headers.get("content-type") ?? "";
   const textual = /^text\/|json|xml|yaml/i.test(mediaType) || (isUtf8(bytes) && !bytes.includes(0));
   if (!textual) return { mediaType, base64: bytes.toString("base64") };
-  const text = decodeText(bytes, isUtf8(bytes) ? undefined : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
+  const text = decodeText(bytes, isUtf8(bytes) ? "utf-8" : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
   const mayBeJson = /json/i.test(mediaType) || /^\s*[{[]/.test(text);
   return (mayBeJson ? await exactJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
 }

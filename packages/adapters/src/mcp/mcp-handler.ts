@@ -1,4 +1,4 @@
-import { type AdapterOfKind, type AgentRegistration, type JsonObject, WeirError } from "@weir/core";
+import { type AdapterOfKind, type AgentRegistration, type Json, type JsonObject, WeirError } from "@weir/core";
 import type { AdapterEnvironment, Handler } from "../adapter.ts";
 import { toOutputs } from "../object-ports.ts";
 import { describeTool, pinOf } from "./describe-tool.ts";
@@ -35,9 +35,17 @@ export function mcpHandler(
         ctx.progress(session.secrets.clean(progress as JsonObject)),
       );
       const text = session.secrets.clean(content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"));
-      if (isError) throw new WeirError("tool_error", `The tool "${name}" failed: ${text.slice(0, MAX_QUOTED_LENGTH)}`);
+      if (isError) throw toolError(name, text, session.secrets.clean((structuredContent ?? null) as Json));
       const attachments = content.filter((part) => part.type !== "text");
       const result = { text, ...(attachments.length > 0 && { attachments }), ...structuredContent } as JsonObject;
       return toOutputs(session.secrets.clean(result), agent.outputs);
     });
+}
+
+/** A model that called the tool sees only the message, so that has the structured content too where there is no text. */
+function toolError(name: string, text: string, structuredContent: Json): WeirError {
+  const said = text || (structuredContent === null ? "it gave no reason." : JSON.stringify(structuredContent));
+  return new WeirError("tool_error", `The tool "${name}" failed: ${said.slice(0, MAX_QUOTED_LENGTH)}`, {
+    details: structuredContent === null ? undefined : { structuredContent },
+  });
 }

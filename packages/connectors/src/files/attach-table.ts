@@ -4,19 +4,19 @@ import { columnTypeOf } from "../column-type.ts";
 import { MAX_FIELD_DEPTH, plainTable } from "../documents.ts";
 import { type Engine, literal, quote } from "../duckdb/engine.ts";
 import { StagingTable } from "../duckdb/staging-table.ts";
-import { fileError } from "../saved-text/index.ts";
-import { columnNames, findHeader } from "./find-header.ts";
+import { encodingNotes, fileError } from "../saved-text/index.ts";
+import { ColumnReadingSchema, typedColumns } from "./column-readings.ts";
 import { readGrid } from "./grid-records.ts";
 import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";
 import { readDelimited, sniffFile } from "./read-delimited.ts";
 import { readJsonRecords } from "./read-json.ts";
+import { scanInPlace } from "./scan-in-place.ts";
 import { RecordSink } from "./staged-records.ts";
-import { chooseSpellings, type RawTable, typedColumn } from "./type-columns.ts";
+import { chooseReadings, type RawTable } from "./type-columns.ts";
 
 /** From this size, a regular CSV file is not copied: DuckDB scans it in place for each query. */
 const IN_PLACE_BYTES = 16 * 2 ** 20;
-const MAX_LINE_BYTES = 2 * 2 ** 20;
 
 export interface FileTable extends TableFiles {
   /** A workbook's sheet, or one of a JSON document's lists. */
@@ -32,7 +32,7 @@ export interface AttachContext {
   readonly signal: AbortSignal;
 }
 
-const ReadingSchema = z.object({ inPlace: z.boolean(), spellings: z.record(z.string(), z.string()) });
+const ReadingSchema = z.object({ inPlace: z.boolean(), columns: z.record(z.string(), ColumnReadingSchema) });
 
 const bytesOf = ({ files }: TableFiles): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
@@ -50,8 +50,9 @@ export async function attachTable(table: FileTable, context: AttachContext): Pro
 type Described = Pick<CatalogTable, "columns" | "rows" | "reading" | "warnings">;
 
 async function attachText(table: FileTable, context: AttachContext): Promise<Described> {
-  const wasCopied = context.known?.reading?.inPlace === false;
-  const inPlace = mayReadInPlace(table) && !wasCopied ? await scanInPlace(table, context.options) : undefined;
+  const wasInPlace = context.known?.reading?.inPlace;
+  const tries = mayReadInPlace(table) && wasInPlace !== false;
+  const inPlace = tries ? await scanInPlace(table, context.options, wasInPlace === true) : undefined;
   try {
     if (inPlace) return await attachTyped(table, inPlace, true, context);
   } catch (error) {
@@ -70,7 +71,7 @@ async function attachText(table: FileTable, context: AttachContext): Promise<Des
     }
     await sink.flush();
     if (sink.columns.length === 0) throw new WeirError("bad_file", `${table.files[0]?.path} holds no rows or columns.`);
-    const typed = await attachTyped(table, { from: staging.name, columns: sink.columns, delimiter }, false, context);
+    const typed = await attachTyped(table, { from: sink.from, columns: sink.columns, delimiter }, false, context);
     return { ...typed, warnings: [...sink.warnings, ...(typed.warnings ?? [])] };
   } finally {
     await staging.drop();
@@ -84,22 +85,27 @@ async function stageFile(
   options: FileOptions,
   sink: RecordSink,
 ): Promise<string | undefined> {
+  const onDetected = (encoding: string): void => {
+    for (const note of encodingNotes(file.relative, encoding)) sink.warn(note);
+  };
+  const decoding = { encoding: options.encoding, onDetected };
   if (format === "delimited") {
     const dialect = await sniffFile(file.path, options);
-    await readGrid(readDelimited(file.path, dialect, options), { ...options, place: file.relative }, sink);
+    await readGrid(readDelimited(file.path, dialect, decoding), { ...options, place: file.relative }, sink);
     return dialect.delimiter;
   }
   if (format === "xlsx") {
-    const workbook = await (await import("./read-xlsx.ts")).readWorkbook(file.path);
-    for (const sheet of workbook.notes)
-      sink.warn(`${file.relative}: the sheet "${sheet}" holds no table, and was left out.`);
-    for (const sheet of section === undefined ? workbook.sheets : [section]) {
+    const { listSheets, readSheet } = await import("./read-xlsx.ts");
+    const { tables, covers } = await listSheets(file.path);
+    for (const sheet of covers) sink.warn(`${file.relative}: the sheet "${sheet}" holds no table, and was left out.`);
+    for (const sheet of section === undefined ? tables : [section]) {
       const place = `${file.relative}, sheet "${sheet}"`;
-      await readGrid(workbook.rows(sheet), { ...options, place, isSheet: true }, sink);
+      const rows = await readSheet(file.path, sheet, (note) => sink.warn(`${place}: ${note}`));
+      await readGrid(rows, { ...options, place, isSheet: true }, sink);
     }
     return undefined;
   }
-  for await (const record of readJsonRecords(file, { ...options, section }, (warning) => sink.warn(warning))) {
+  for await (const record of readJsonRecords(file, { ...decoding, section }, (warning) => sink.warn(warning))) {
     sink.addDocument(record);
     if (sink.isFull) await sink.flush();
   }
@@ -114,51 +120,18 @@ async function attachTyped(
 ): Promise<Described> {
   const { engine, options, known, signal } = context;
   const before = ReadingSchema.safeParse(known?.reading).data;
-  const { spellings, rows, warnings } = before
-    ? { spellings: before.spellings, rows: known?.rows, warnings: [] }
-    : await chooseSpellings(engine, raw, options, signal);
-  const typed = raw.columns.map((column) => ({
-    name: column.name,
-    ...typedColumn(column, ownValue(spellings, column.name), options),
-  }));
+  const { readings, rows, warnings } = before
+    ? { readings: before.columns, rows: known?.rows, warnings: [] }
+    : await chooseReadings(engine, raw, options, signal);
+  const typed = raw.columns.flatMap((column) => typedColumns(column, ownValue(readings, column.name), options));
   const select = `SELECT ${typed.map(({ name, sql }) => `${sql} AS ${quote(name)}`)} FROM ${raw.from}`;
   await engine.run(`CREATE OR REPLACE ${inPlace ? "VIEW" : "TABLE"} ${quote(table.name)} AS ${select}`, signal);
-  return { columns: typed.map(({ name, type }) => ({ name, type })), rows, warnings, reading: { inPlace, spellings } };
-}
-
-/** Undefined unless the files are plain: the same header on each first line, and standard quoting. */
-async function scanInPlace(table: FileTable, options: FileOptions): Promise<RawTable | undefined> {
-  if (options.encoding !== undefined || (options.headerRow ?? 1) !== 1) return undefined;
-  const scans: string[] = [];
-  const shapes = new Set<string>();
-  let raw: Omit<RawTable, "from"> | undefined;
-  for (const file of table.files) {
-    const { head, delimiter, quoted, backslashed, padded, firstLine } = await sniffFile(file.path, options);
-    const [header = []] = head;
-    const { at, isHeader } = findHeader(head);
-    const isPlain = at === 0 && isHeader && firstLine === 1 && !backslashed && !padded && !header.includes("");
-    if (!isPlain || /[*?[]/.test(file.path) || head.flat().some((cell) => cell.startsWith('="'))) return undefined;
-
-    const partitions = constantsOf(table, file);
-    const names = columnNames([...header, ...partitions.map(([key]) => key)], header.length + partitions.length);
-    const cells = header.map((_, at) => trimmed(`r${at}`));
-    const values = [...cells, ...partitions.map(([, value]) => (value === null ? "NULL::VARCHAR" : literal(value)))];
-    const mark = quoted ? `'"'` : "''";
-    scans.push(`SELECT ${values.map((sql, at) => `${sql} AS c${at}`)} FROM read_csv(${literal(file.path)},
-      columns = {${header.map((_, at) => `r${at}: 'VARCHAR'`)}}, header = true, auto_detect = false, strict_mode = true,
-      delim = ${literal(delimiter)}, quote = ${mark}, escape = ${mark}, hive_partitioning = false,
-      max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES}) WHERE coalesce(${cells}) IS NOT NULL`);
-    shapes.add(JSON.stringify(names).toLowerCase());
-    raw ??= { delimiter, columns: names.map((name, at) => ({ name, sql: `c${at}` })) };
-  }
-  return raw && shapes.size === 1 ? { ...raw, from: `(${scans.join(" UNION ALL ")})` } : undefined;
-}
-
-/** SQL for a cell without its padding, or null if it is empty. Few cells are padded, and a regex on each is slow. */
-function trimmed(cell: string): string {
-  const pads = [" ", "\t", "\u00A0"];
-  const isPadded = pads.flatMap((pad) => [`prefix(${cell}, '${pad}')`, `suffix(${cell}, '${pad}')`]).join(" OR ");
-  return `CASE WHEN ${isPadded} THEN nullif(trim(${cell}, '${pads.join("")}'), '') ELSE ${cell} END`;
+  return {
+    columns: typed.map(({ name, type }) => ({ name, type })),
+    rows,
+    warnings,
+    reading: { inPlace, columns: readings },
+  };
 }
 
 async function attachParquet(table: FileTable, { engine, signal }: AttachContext): Promise<Described> {

@@ -1,18 +1,24 @@
 import { type FileOptions, WeirError } from "@weir/core";
-import { type Cells, columnNames, extentOf, filledIn, findHeader, isUnitsRow, tidyName } from "./find-header.ts";
+import { type Cells, extentOf, filledIn, type GridRow } from "./cell-values.ts";
+import { findHeader, type Header } from "./find-header.ts";
+import { columnNames, tidyName } from "./header-rows.ts";
 import type { RecordSink } from "./staged-records.ts";
+import { SummaryFinder } from "./summary-rows.ts";
 
 const HEAD_ROWS = 200;
-const MAX_FOOTER_ROWS = 10;
+export const MAX_FOOTER_ROWS = 10;
 const FULL_WIDTH_NUMBER = /^[-－]?[０-９][０-９．，.,]*$/;
-const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\s*:?$/i;
 const PADDING = /^[ \t\u00A0]+|[ \t\u00A0]+$/g;
+const NOTE = /\p{L}.*[\s:]|^#|^```$/u;
 
-/** A line of a delimited file, or a row of a sheet. */
-export interface GridRow {
-  readonly line: number;
-  readonly cells: Cells;
-}
+/** What the notes say of a line, by the reason why it was not simply taken. */
+const REMARKS = {
+  summary: "was taken for a total, subtotal or average of other rows, and left out",
+  doubtful: "looks like a total, but its values do not prove it, so it was kept. If it is one, delete it from the file",
+  note: "was taken for a note below the table, and left out",
+  repeat: "repeats the header, and was left out",
+  short: "has fewer cells than the header; the missing ones are empty",
+};
 
 export interface GridOptions extends FileOptions {
   /** The file or sheet, for messages. */
@@ -39,7 +45,7 @@ export async function readGrid(
   (body ?? startBody(head, options, sink)).end();
 }
 
-function tidyCell(cell: string): string {
+export function tidyCell(cell: string): string {
   const trimmed = cell.replace(PADDING, "");
   return FULL_WIDTH_NUMBER.test(trimmed) ? trimmed.normalize("NFKC") : trimmed;
 }
@@ -48,98 +54,121 @@ function startBody(head: readonly GridRow[], options: GridOptions, sink: RecordS
   const { place, headerRow } = options;
   const grid = head.map(({ cells }) => cells);
   if (!grid.some(filledIn)) throw new WeirError("bad_file", `${place} is empty.`);
-  const { at, isHeader } =
-    headerRow === undefined
-      ? findHeader(grid)
-      : { at: head.findIndex(({ line }) => line >= headerRow), isHeader: headerRow > 0 };
-  if (at === -1)
-    throw new WeirError("bad_file", `${place} ends before line ${headerRow}, which is given as its header.`);
+  const { at, height, names, hasUnits } = headerRow === undefined ? findHeader(grid) : givenHeader(head, options);
+  const lineOf = (index: number): number | undefined => head[index]?.line;
+  const guesses = [
+    grid.slice(0, at).some(filledIn) && `: what stands above line ${lineOf(at)} was taken for a title`,
+    height === 0 && " seems to have no header",
+    height === 2 && `: lines ${lineOf(at)} and ${lineOf(at + 1)} were taken for one header`,
+    hasUnits && `: line ${lineOf(at + height)} was taken for the columns' units, and left out`,
+  ];
+  for (const guess of headerRow === undefined ? guesses.filter(Boolean) : [])
+    sink.warn(`${place}${guess}. If that is wrong, give the header's line with --header-row (files.headerRow).`);
 
-  const mend = "If that is wrong, give the header's line with --header-row (files.headerRow).";
-  if (headerRow === undefined && grid.slice(0, at).some(filledIn)) {
-    sink.warn(`${place}: what stands above line ${head[at]?.line} was taken for a title. ${mend}`);
-  }
-  if (headerRow === undefined && !isHeader) sink.warn(`${place} seems to have no header. ${mend}`);
-  const first = grid[at] ?? [];
-  const width = Math.max(first.length, ...(options.isSheet || !isHeader ? grid.slice(at).map(extentOf) : []));
-  const body = new Body(isHeader ? first : [], width, options, sink);
-  const hasUnits = isHeader && headerRow === undefined && isUnitsRow(grid[at + 1] ?? [], grid.slice(at + 2));
-  if (hasUnits)
-    sink.warn(`${place}: line ${head[at + 1]?.line} was taken for the columns' units, and left out. ${mend}`);
-  for (const row of head.slice(at + Number(isHeader) + Number(hasUnits))) body.add(row);
+  const widths = options.isSheet || height === 0 ? grid.slice(at).map(extentOf) : [];
+  const headerRows = grid.slice(at, at + height);
+  const body = new Body({ names, rows: headerRows, width: Math.max(names.length, ...widths) }, options, sink);
+  for (const row of head.slice(at + height + Number(hasUnits))) body.add(row);
   return body;
 }
 
-/** The rows below the header. One that may be a closing note or total waits until a row of data follows it. */
+function givenHeader(head: readonly GridRow[], { place, headerRow = 0 }: GridOptions): Header {
+  const at = head.findIndex(({ line }) => line >= headerRow);
+  if (at === -1)
+    throw new WeirError("bad_file", `${place} ends before line ${headerRow}, which is given as its header.`);
+  const height = Math.min(headerRow, 1);
+  return { at, height, names: height === 0 ? [] : (head[at]?.cells ?? []), hasUnits: false };
+}
+
+interface BodyHeader {
+  readonly names: Cells;
+  /** As the file has them. */
+  readonly rows: readonly Cells[];
+  readonly width: number;
+}
+
+/** The rows below the header. Each waits for the next few, which show whether it belongs to the table's foot. */
 class Body {
-  readonly #header: Cells;
+  readonly #header: BodyHeader;
   readonly #options: GridOptions;
   readonly #sink: RecordSink;
+  readonly #summaries = new SummaryFinder();
+  readonly #remarks = new Map<keyof typeof REMARKS, { line: number; count: number }>();
+  readonly #waiting: (GridRow & { readonly afterGap: boolean })[] = [];
   #names: string[] = [];
-  #held: GridRow[] = [];
   #afterGap = false;
-  #hasData = false;
-  readonly #short: number[] = [];
-  readonly #repeats: number[] = [];
+  /** The first row of data, and its number in the sink. */
+  #first: { readonly line: number; readonly record: number } | undefined;
 
-  constructor(header: Cells, width: number, options: GridOptions, sink: RecordSink) {
+  constructor(header: BodyHeader, options: GridOptions, sink: RecordSink) {
     this.#header = header;
     this.#options = options;
     this.#sink = sink;
-    this.#widen(width);
+    this.#widen(header.width);
   }
 
-  add(row: GridRow): void {
-    const filled = filledIn(row.cells);
-    if (filled === 0) this.#afterGap = true;
-    else if (filled > 1 && this.#header.length > 0 && this.#header.every((name, at) => name === row.cells[at])) {
-      this.#repeats.push(row.line);
-    } else if (this.#hasData && this.#held.length < MAX_FOOTER_ROWS && this.#mayBeFooter(row.cells, filled)) {
-      this.#held.push(row);
-    } else {
-      for (const held of this.#held.splice(0)) this.#emit(held);
-      this.#emit(row);
-      this.#afterGap = false;
-      this.#hasData = true;
-    }
+  add({ line, cells }: GridRow): void {
+    const filled = filledIn(cells);
+    const repeats = (header: Cells): boolean => header.every((name, at) => name === (cells[at] ?? ""));
+    if (filled > 1 && this.#header.rows.some(repeats)) this.#remark("repeat", line);
+    else if (filled > 0) this.#waiting.push({ line, cells, afterGap: this.#afterGap });
+    this.#afterGap = filled === 0;
+    if (this.#waiting.length > MAX_FOOTER_ROWS) this.#take(this.#waiting.shift() as GridRow);
   }
 
   end(): void {
-    const say = (lines: readonly number[], what: string): void => {
-      const more = lines.length > 1 ? ` (and ${lines.length - 1} more)` : "";
-      if (lines.length > 0) this.#sink.warn(`${this.#options.place}: line ${lines[0]}${more} ${what}.`);
-    };
-    const footer = this.#held.map(({ line }) => line);
-    say(footer, "was taken for a note or total below the table, and left out");
-    say(this.#repeats, "repeats the header, and was left out");
-    say(this.#short, "has fewer cells than the header; the missing ones are empty");
-  }
-
-  #mayBeFooter(cells: Cells, filled: number): boolean {
-    const first = cells.find((cell) => cell !== "") ?? "";
-    const columns = filledIn(this.#header);
-    if (TOTAL.test(first)) return columns > 1;
-    const standsApart = this.#afterGap || (!this.#options.isSheet && cells.length === 1);
-    return filled === 1 && columns > 1 && standsApart && /\p{L}.*[\s:]|^#|^```$/u.test(first);
-  }
-
-  #emit({ line, cells }: GridRow): void {
-    const { place, isSheet } = this.#options;
-    const width = this.#names.length;
-    if (extentOf(cells) > width && !isSheet) {
-      const mend = "Put quotes around a value that holds the delimiter, or name the delimiter with --delimiter.";
-      throw new WeirError(
-        "bad_file",
-        `${place}: line ${line} has ${extentOf(cells)} cells, and the header ${width}. ${mend}`,
-      );
+    const last = this.#waiting;
+    const lastData = last.findLastIndex(({ cells }) => !this.#mayBeNote(cells));
+    let standsApart = false;
+    for (const [at, row] of last.entries()) {
+      standsApart ||= row.afterGap || (!this.#options.isSheet && row.cells.length === 1);
+      if (at > lastData && standsApart && this.#first) this.#remark("note", row.line);
+      else standsApart = !this.#take(row, last.slice(at + 1));
     }
-    if (extentOf(cells) > width) this.#widen(extentOf(cells));
-    if (!isSheet && cells.length < extentOf(this.#header)) this.#short.push(line);
+    if (this.#first && this.#summaries.startsWithTotal) {
+      this.#sink.withdraw(this.#first.record);
+      this.#remark("summary", this.#first.line);
+    }
+    for (const [reason, remark] of Object.entries(REMARKS)) {
+      const { line, count = 0 } = this.#remarks.get(reason as keyof typeof REMARKS) ?? {};
+      const more = count > 1 ? ` (and ${count - 1} more)` : "";
+      if (count > 0) this.#sink.warn(`${this.#options.place}: line ${line}${more} ${remark}.`);
+    }
+  }
+
+  #mayBeNote(cells: Cells): boolean {
+    return filledIn(cells) === 1 && filledIn(this.#header.names) > 1 && NOTE.test(cells.join(""));
+  }
+
+  /** Says whether the row was data. */
+  #take({ line, cells }: GridRow, rest?: readonly GridRow[]): boolean {
+    const verdict = this.#summaries.judge(
+      cells,
+      rest?.map((row) => row.cells),
+    );
+    if (verdict !== "data") this.#remark(verdict, line);
+    if (verdict === "summary") return false;
+    const { place, isSheet } = this.#options;
+    const [extent, width] = [extentOf(cells), this.#names.length];
+    if (extent > width && !isSheet) {
+      const mend = "Put quotes around a value that holds the delimiter, or name the delimiter with --delimiter.";
+      throw new WeirError("bad_file", `${place}: line ${line} has ${extent} cells, and the header ${width}. ${mend}`);
+    }
+    if (extent > width) this.#widen(extent);
+    if (!isSheet && cells.length < extentOf(this.#header.names)) this.#remark("short", line);
+    this.#first ??= { line, record: this.#sink.count };
     this.#sink.addCells(this.#names, cells);
+    return true;
+  }
+
+  #remark(reason: keyof typeof REMARKS, line: number): void {
+    const before = this.#remarks.get(reason) ?? { line, count: 0 };
+    this.#remarks.set(reason, { line: Math.min(line, before.line), count: before.count + 1 });
   }
 
   #widen(width: number): void {
-    this.#names = columnNames(this.#header, width);
-    for (const [at, name] of this.#names.entries()) this.#sink.declare(name, tidyName(this.#header[at] ?? "") !== "");
+    const { names } = this.#header;
+    this.#names = columnNames(names, width);
+    for (const [at, name] of this.#names.entries()) this.#sink.declare(name, tidyName(names[at] ?? "") !== "");
   }
 }

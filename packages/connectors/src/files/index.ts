@@ -10,6 +10,8 @@ import { holdsTable } from "./read-delimited.ts";
 import { jsonSections } from "./read-json.ts";
 
 const MAX_NAMES_SHOWN = 5;
+/** Raise it when the same file may give other rows or types, so that what the catalog knows is not reused. */
+const READER_VERSION = 2;
 
 /** The source's files as they were at one moment, and the engine that reads them. */
 interface Snapshot {
@@ -104,7 +106,7 @@ async function takeSnapshot({ name, connection }: DriverTarget, files: readonly 
 
   const tables: FileTable[] = [];
   for (const table of groupTables([...data], name)) {
-    const version = versionOf(table.files, options);
+    const version = versionOf(table.files, [READER_VERSION, options]);
     const sections = await sectionsOf(table, options);
     if (sections.length <= 1) tables.push({ ...table, version, name: isOneFile ? name : table.name });
     const nameOf = (section: string): string =>
@@ -130,7 +132,7 @@ async function sectionsOf(
 ): Promise<readonly string[]> {
   if (file === undefined || others.length > 0) return [];
   try {
-    if (format === "xlsx") return (await (await import("./read-xlsx.ts")).readWorkbook(file.path)).sheets;
+    if (format === "xlsx") return (await (await import("./read-xlsx.ts")).listSheets(file.path)).tables;
     return format === "json" ? await jsonSections(file, options.encoding) : [];
   } catch {
     return [];

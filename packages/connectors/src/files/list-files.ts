@@ -4,7 +4,7 @@ import { basename, extname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { ownValue, WeirError } from "@weir/core";
-import { decodeStream, fileError } from "../saved-text/index.ts";
+import { type Decoding, decodeStream, fileError } from "../saved-text/index.ts";
 
 const MAX_FILES = 200_000;
 const CHUNK_BYTES = 2 ** 18;
@@ -78,15 +78,15 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
 }
 
 /** A file's text, piece by piece, unzipped and decoded. */
-export function readPieces(path: string, encoding?: string): AsyncGenerator<string> {
+export function readPieces(path: string, decoding?: Decoding): AsyncGenerator<string> {
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The pipeline hands its error to the last stream, whose reader then throws it.
   const bytes = /\.gz$/i.test(path) ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
-  return decodeStream(bytes, encoding);
+  return decodeStream(bytes, decoding);
 }
 
 /** The first piece of a file's text. */
 export async function readStart(path: string, encoding?: string): Promise<string> {
-  for await (const piece of readPieces(path, encoding)) return piece;
+  for await (const piece of readPieces(path, { encoding })) return piece;
   return "";
 }

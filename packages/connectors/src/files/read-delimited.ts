@@ -2,8 +2,9 @@ import { pipeline } from "node:stream";
 import { type FileOptions, messageOf, WeirError } from "@weir/core";
 import { type Options, parse as parseStream } from "csv-parse";
 import { parse } from "csv-parse/sync";
+import type { Decoding } from "../saved-text/index.ts";
+import type { GridRow } from "./cell-values.ts";
 import { commonest } from "./find-header.ts";
-import type { GridRow } from "./grid-records.ts";
 import { readPieces, readStart } from "./list-files.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
@@ -94,9 +95,9 @@ export async function sniffFile(path: string, options: FileOptions): Promise<Dia
 }
 
 /** The rows of a delimited file, each with the line on which it starts. */
-export async function* readDelimited(path: string, dialect: Dialect, options: FileOptions): AsyncGenerator<GridRow> {
+export async function* readDelimited(path: string, dialect: Dialect, decoding: Decoding): AsyncGenerator<GridRow> {
   // The pipeline hands its error to the parser, whose reader then throws it.
-  const parser = pipeline(readPieces(path, options.encoding), parseStream(parserOptions(dialect)), () => {});
+  const parser = pipeline(readPieces(path, decoding), parseStream(parserOptions(dialect)), () => {});
   let line = dialect.firstLine;
   try {
     for await (const cells of parser as AsyncIterable<string[]>) {
@@ -109,6 +110,14 @@ export async function* readDelimited(path: string, dialect: Dialect, options: Fi
     const why = code === "CSV_QUOTE_NOT_CLOSED" ? `a quote from line ${line} on is never closed` : messageOf(cause);
     throw new WeirError("bad_file", `${path} cannot be read: ${why}.`);
   }
+}
+
+/** The rows at a file's end. Reading from the middle of a quoted value gives odd rows, and no error. */
+export async function readLastRows(path: string, dialect: Dialect): Promise<string[][]> {
+  let pieces = ["", ""];
+  for await (const piece of readPieces(path, { encoding: "utf-8" })) pieces = piece ? [pieces[1] ?? "", piece] : pieces;
+  const text = pieces.join("").replace(/^.*[\r\n]+/, "");
+  return parse(text, { ...parserOptions(dialect), skip_records_with_error: true }).slice(-SNIFFED_ROWS);
 }
 
 function cleanCell(cell: string): string {

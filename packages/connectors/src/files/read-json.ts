@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
-import { parseJson, parseJsonLines } from "../saved-text/index.ts";
+import { type Decoding, parseJson, parseJsonLines } from "../saved-text/index.ts";
 import { type FoundFile, readPieces, readStart } from "./list-files.ts";
 
 /** A JSON document is parsed whole. JSON Lines has no such limit. */
@@ -8,14 +8,14 @@ const MAX_DOCUMENT_CHARACTERS = 400 * 2 ** 20;
 /** The records of a JSON or JSON Lines file. Where it holds several lists, `section` names one. */
 export async function* readJsonRecords(
   file: FoundFile,
-  { section, encoding }: { readonly section?: string; readonly encoding?: string },
+  { section, ...decoding }: Decoding & { readonly section?: string },
   warn: (warning: string) => void,
 ): AsyncGenerator<JsonObject> {
-  if (await isJsonLines(file, encoding)) {
-    for await (const value of parseJsonLines(readPieces(file.path, encoding), file.path)) yield asRecord(value as Json);
+  if (await isJsonLines(file, decoding.encoding)) {
+    for await (const value of parseJsonLines(readPieces(file.path, decoding), file.path)) yield asRecord(value as Json);
     return;
   }
-  const document = await readDocument(file, encoding);
+  const document = await readDocument(file, decoding);
   const list = section !== undefined && isJsonObject(document) ? document[section] : document;
   yield* recordsIn(list ?? [], (key) =>
     warn(`${file.relative}: the rows are those under "${key}"; the rest is left out.`),
@@ -25,7 +25,7 @@ export async function* readJsonRecords(
 /** The keys of a document that is nothing but several lists of records, such as `{ nodes, edges }`. */
 export async function jsonSections(file: FoundFile, encoding?: string): Promise<string[]> {
   if (!/^\s*\{/.test(await readStart(file.path, encoding)) || (await isJsonLines(file, encoding))) return [];
-  const entries = Object.entries((await readDocument(file, encoding)) as JsonObject);
+  const entries = Object.entries((await readDocument(file, { encoding })) as JsonObject);
   const lists = entries.filter(([, value]) => isRecordList(value)).map(([key]) => key);
   return lists.length > 1 && entries.every(([, value]) => Array.isArray(value)) ? lists : [];
 }
@@ -36,9 +36,9 @@ async function isJsonLines({ path }: FoundFile, encoding: string | undefined): P
   return /^\s*\{[^\n]*\},?\s*\n\{/.test(start);
 }
 
-async function readDocument({ path }: FoundFile, encoding: string | undefined): Promise<Json> {
+async function readDocument({ path }: FoundFile, decoding: Decoding): Promise<Json> {
   let text = "";
-  for await (const piece of readPieces(path, encoding)) {
+  for await (const piece of readPieces(path, decoding)) {
     text += piece;
     if (text.length > MAX_DOCUMENT_CHARACTERS) {
       throw new WeirError("too_large", `${path} is too large for one JSON document. Save it as JSON Lines.`);

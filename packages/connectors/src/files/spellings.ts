@@ -10,7 +10,7 @@ export interface Spelling {
   /** The option under which alone it applies. Two spellings that differ only in this are rivals. */
   readonly needs?: Pick<FileOptions, "decimal" | "dateOrder">;
   /** SQL that converts matching text, and gives null for an impossible date. */
-  convert(text: string): string;
+  convert(text: string, details?: { readonly scale?: number; readonly lastYear?: number }): string;
 }
 
 const SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"];
@@ -18,27 +18,47 @@ const SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#na
 export const MISSING = [...SPREADSHEET_ERRORS, "", "null", "none", "n/a", "na", "nan", "-", "--", "–", "—", "\\n"];
 
 const GAP = "[ \u00A0\u202F'’]";
-const CURRENCY = "(?:[$€£¥₹][ \u00A0]?)?";
-const UNIT = "(?:[ \u00A0]?[$€£¥₹%])?";
-/** No leading zero and no plus: those mark a code or a telephone number. Longer ones are ids that would lose digits. */
-const WHOLE = "(?:0|[1-9]\\d{0,14})";
+const CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|zł|Kč|kr";
+export const CURRENCY_SIGNS = `(?:US|CA|AU|NZ|HK|[RAC])?\\$|[€£¥₹₩₽₺₪]|${CURRENCY_CODES}`;
+/** A code needs a space before the digits, or `CAD100` would be an amount. */
+const CURRENCY = `(?:(?:(?:US|CA|AU|NZ|HK|[RAC])?\\$|[€£¥₹₩₽₺₪])[ \u00A0]?|(?:${CURRENCY_CODES})[ \u00A0])?`;
+const UNIT = `(?:[ \u00A0]?(?:${CURRENCY_SIGNS}|%))?`;
+/** No leading zero and no plus: those mark a code or a telephone number. */
+const WHOLE = "(?:0|[1-9]\\d{0,37})";
+
+/** SQL for the currency sign or code in a cell, or null. */
+export const currencyIn = (text: string): string => `nullif(regexp_extract(${text}, '${CURRENCY_SIGNS}', 0, 'i'), '')`;
+const numberType = (scale: number | undefined): string => (scale === undefined ? "DOUBLE" : `DECIMAL(38, ${scale})`);
 
 function numberSpellings(decimal: "." | ","): Spelling[] {
   const [point, comma] = decimal === "." ? ["\\.", ","] : [",", "\\."];
-  const grouped = `[1-9]\\d{0,2}(?:(?:${comma}\\d{3}){1,4}|(?:${GAP}\\d{3}){1,4})|[1-9]\\d?(?:,\\d\\d)+,\\d{3}`;
+  const grouped = `[1-9]\\d{0,2}(?:(?:${comma}\\d{3}){1,9}|(?:${GAP}\\d{3}){1,4})|[1-9]\\d?(?:,\\d\\d)+,\\d{3}`;
   const whole = `(?:${WHOLE}|${decimal === "." ? grouped : grouped.replace(/\|[^|]*$/, "")})`;
   const fraction = `(?:\\+?${whole}?${point}\\d+|${whole})(?:e[-+]\\d+)?`;
   const signed = (digits: string): string =>
     `[-−]?${CURRENCY}-?${digits}${UNIT}|\\(${CURRENCY}${digits}${UNIT}\\)|${digits}-`;
-  const convert = (type: string) => (text: string) => {
-    const digits = `replace(regexp_replace(rtrim(${text}, '-'), '^[-−]|^[^0-9.,]+-|[^0-9eE+${decimal}-]', '', 'g'), ',', '.')`;
+  const convert = (text: string, type: string): string => {
+    const noise = `${CURRENCY_SIGNS}|^[-−]|^[^0-9.,]+-|[^0-9eE+${decimal}-]`;
+    const digits = `replace(regexp_replace(rtrim(${text}, '-'), '${noise}', '', 'gi'), ',', '.')`;
     const sign = `CASE WHEN regexp_matches(${text}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END`;
-    return `TRY_CAST(${digits} AS ${type}) * ${sign}`;
+    return `TRY_CAST(ltrim(${digits}, '-') AS ${type}) * ${sign}`;
   };
   const needs = { decimal };
   return [
-    { id: `integer${decimal}`, type: "integer", pattern: signed(whole), needs, convert: convert("BIGINT") },
-    { id: `number${decimal}`, type: "number", pattern: signed(fraction), needs, convert: convert("DOUBLE") },
+    {
+      id: `integer${decimal}`,
+      type: "integer",
+      pattern: signed(whole),
+      needs,
+      convert: (text) => convert(text, "BIGINT"),
+    },
+    {
+      id: `number${decimal}`,
+      type: "number",
+      pattern: signed(fraction),
+      needs,
+      convert: (text, details) => convert(text, numberType(details?.scale)),
+    },
   ];
 }
 
@@ -64,19 +84,22 @@ function dateSpellings(dateOrder?: "dmy" | "mdy"): Spelling[] {
     ["^(\\w+)[-/., ]+(\\w+)[-/., ]+(\\w+),?", "\\1 \\2 \\3"],
     [" ?([ap]m)$", " \\1"],
   ];
-  const convert = (text: string): string => {
+  const convert: Spelling["convert"] = (text, { lastYear } = {}) => {
     const plain = steps.reduce(
       (sql, [from, to]) => `regexp_replace(${sql}, '${from}', '${to}', 'g')`,
       `lower(${text})`,
     );
+    const parsed = `try_strptime(${plain}, ${formats([...withYear("%y"), ...withYear("%Y")])})`;
+    const centuries = `CAST(floor((${lastYear} - year(${parsed})) / 100) AS INTEGER)`;
     return `CASE WHEN regexp_matches(${text}, '^\\d{4}') THEN try_strptime(${plain}, ${formats(["%Y %m %d"])})
-      ELSE try_strptime(${plain}, ${formats([...withYear("%y"), ...withYear("%Y")])}) END`;
+      ${lastYear ? `WHEN NOT regexp_matches(${text}, '\\d{4}') THEN ${parsed} + to_centuries(${centuries})` : ""}
+      ELSE ${parsed} END`;
   };
   const pattern = `(?:${[ISO_DATE, NAMED_DATE, ...(dateOrder ? [NUMERIC_DATE] : [])].join("|")})`;
   const needs = dateOrder && { dateOrder };
   const id = dateOrder ?? "named";
   return [
-    { id: `date-${id}`, type: "date", pattern, needs, convert: (text) => `CAST(${convert(text)} AS DATE)` },
+    { id: `date-${id}`, type: "date", pattern, needs, convert: (...given) => `CAST(${convert(...given)} AS DATE)` },
     { id: `timestamp-${id}`, type: "timestamp", pattern: `${pattern}(?:${TIME})?`, needs, convert },
   ];
 }
@@ -87,15 +110,22 @@ const POINT = { decimal: "." } as const;
 /** In order of preference: a column takes the first that all its values fit. */
 export const SPELLINGS: readonly Spelling[] = [
   { id: "integer", type: "integer", pattern: "-?(?:0|[1-9]\\d{0,17})", convert: cast("BIGINT") },
+  { id: "long-integer", type: "integer", pattern: `-?${WHOLE}`, convert: cast("HUGEINT") },
   {
     id: "number",
     type: "number",
     pattern: `(?:-?${WHOLE}|[-+]?${WHOLE}?\\.\\d+(?:e\\d+)?)(?:e[-+]\\d+)?`,
     needs: POINT,
-    convert: cast("DOUBLE"),
+    convert: (text, details) => cast(numberType(details?.scale))(text),
   },
   ...numberSpellings("."),
   ...numberSpellings(","),
+  {
+    id: "duration",
+    type: "number",
+    pattern: "-?\\d{1,6}:[0-5]\\d(?::[0-5]\\d)?",
+    convert: (text) => `epoch(TRY_CAST(${text} AS INTERVAL)) / 3600`,
+  },
   { id: "boolean", type: "boolean", pattern: "true|false", convert: cast("BOOLEAN") },
   {
     id: "date",

@@ -3,7 +3,7 @@ import { typeOfValue } from "../column-type.ts";
 import { flatten, hasFieldsBelow, MAX_COLUMNS } from "../documents.ts";
 import { elementTypes } from "../duckdb/duckdb-type.ts";
 import { type StagingTable, toText } from "../duckdb/staging-table.ts";
-import { tidyName } from "./find-header.ts";
+import { tidyName } from "./header-rows.ts";
 
 const MAX_WARNINGS = 20;
 
@@ -26,12 +26,15 @@ interface Slot extends RawColumn {
 /** Takes the records of a table's files into a staging table, matching their columns by name whatever the case. */
 export class RecordSink {
   readonly warnings: string[] = [];
+  /** The records taken so far. */
+  count = 0;
   /** It is time to `flush`. */
   isFull = false;
   /** Values that every record gets from now on, such as those of the file's partition. */
   constants: readonly (readonly [string, string | null])[] = [];
   readonly #staging: StagingTable;
   readonly #signal: AbortSignal;
+  readonly #withdrawn: number[] = [];
   readonly #byKey = new Map<string, Slot>();
   readonly #bySpelling = new Map<string, Slot>();
 
@@ -45,6 +48,17 @@ export class RecordSink {
     const slots = [...this.#byKey.values()];
     const names = slots.map(({ name }) => name);
     return slots.filter(({ name, named, filled }) => filled || (named && !hasFieldsBelow(name, names)));
+  }
+
+  /** What to select the records from. */
+  get from(): string {
+    const { name } = this.#staging;
+    return this.#withdrawn.length > 0 ? `(SELECT * FROM ${name} WHERE rowid NOT IN (${this.#withdrawn}))` : name;
+  }
+
+  /** Takes back a record, by what `count` was before it. */
+  withdraw(record: number): void {
+    this.#withdrawn.push(record);
   }
 
   warn(warning: string): void {
@@ -84,6 +98,7 @@ export class RecordSink {
 
   #add(row: (string | null)[]): void {
     for (const [name, value] of this.constants) this.#set(row, this.#slot(name), value);
+    this.count++;
     if (this.#staging.add(row)) this.isFull = true;
   }
 

@@ -1,7 +1,7 @@
-import { type ColumnType, type FileOptions, WeirError } from "@weir/core";
-import { commonType } from "../column-type.ts";
-import { DUCKDB_TYPES, toList } from "../duckdb/duckdb-type.ts";
+import { type FileOptions, WeirError } from "@weir/core";
 import { type Engine, literal } from "../duckdb/engine.ts";
+import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
+import { type Choice, reviewColumns } from "./review-columns.ts";
 import { MISSING, SPELLINGS, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
 
@@ -19,28 +19,16 @@ export interface RawTable {
   readonly delimiter?: string;
 }
 
-/** The id of each column's spelling, by the column's name. A column that is not named is text. */
-export type ChosenSpellings = Record<string, string>;
-
-interface Trial {
-  readonly column: RawColumn;
-  readonly spelling: Spelling;
-}
-
-const presentIn = ({ sql }: RawColumn): string => `lower(${sql}) NOT IN (${MISSING.map(literal)})`;
-const forcedType = ({ name }: RawColumn, { types = {} }: FileOptions): ColumnType | undefined =>
-  Object.entries(types).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
-
 /**
  * Finds how each column's values are spelt. The first rows propose spellings and every row must then fit, so a stray
  * value makes a column text and is never lost.
  */
-export async function chooseSpellings(
+export async function chooseReadings(
   engine: Engine,
   table: RawTable,
   options: FileOptions,
   signal: AbortSignal,
-): Promise<{ spellings: ChosenSpellings; rows: number; warnings: string[] }> {
+): Promise<{ readings: Record<string, ColumnReading>; rows: number; warnings: string[] }> {
   const head = await engine.run(`SELECT ${table.columns.map(({ sql }) => sql)} FROM ${table.from} LIMIT ${HEAD_ROWS}`);
   const proposed = table.columns.map((column, at) => {
     const values = head.flatMap(({ [at]: text }) =>
@@ -49,7 +37,7 @@ export async function chooseSpellings(
     return propose(column, values, options);
   });
   // Most columns fit their first proposal, and one that needs no option has no rival. That spares most trials.
-  const isSettled = ({ spelling }: Trial): boolean =>
+  const isSettled = ({ spelling }: Choice): boolean =>
     !spelling.needs || (spelling.id === "number" && table.delimiter !== ";");
   const first = await tryOut(
     engine,
@@ -61,18 +49,19 @@ export async function chooseSpellings(
   const rest = open.flatMap((trials) => trials.slice(1));
   const second = rest.length > 0 ? await tryOut(engine, table, rest, signal) : undefined;
   const shares = new Map([...first.shares, ...(second?.shares ?? [])]);
-  const { spellings, warnings } = decide(table, proposed, shares, options);
+  const { chosen, warnings } = decide(table, proposed, shares, options);
+  const { readings, warnings: notes } = await reviewColumns(engine, table, chosen, { options, signal });
   const serials = table.columns.filter(
     ({ name }, at) =>
-      spellings[name] === "integer" &&
+      readings[name]?.spelling === "integer" &&
       /date/i.test(name) &&
       head.every((row) => /^[2-5]\d{4}$/.test(String(row[at] ?? 40_000))),
   );
   warnings.push(...serials.map(({ name }) => `"${name}" is read as integers: ${DOUBTS.serial}`));
-  return { spellings, warnings, rows: first.rows };
+  return { readings, warnings: [...warnings, ...notes], rows: first.rows };
 }
 
-function propose(column: RawColumn, values: readonly string[], options: FileOptions): Trial[] {
+function propose(column: RawColumn, values: readonly string[], options: FileOptions): Choice[] {
   const forced = forcedType(column, options);
   const applies = (spelling: Spelling): boolean => {
     const { type, needs: { decimal, dateOrder } = {} } = spelling;
@@ -91,9 +80,9 @@ function propose(column: RawColumn, values: readonly string[], options: FileOpti
 async function tryOut(
   engine: Engine,
   { from }: RawTable,
-  trials: readonly Trial[],
+  trials: readonly Choice[],
   signal: AbortSignal,
-): Promise<{ rows: number; shares: Map<Trial, number> }> {
+): Promise<{ rows: number; shares: Map<Choice, number> }> {
   const averages = trials.map(({ column, spelling }) => {
     const matches = `regexp_full_match(${column.sql}, ${literal(spelling.pattern)}, 'i')`;
     const converts = `CAST(${spelling.convert(column.sql)} IS NOT NULL AS INTEGER)`;
@@ -105,12 +94,12 @@ async function tryOut(
 
 function decide(
   { delimiter }: RawTable,
-  proposed: readonly Trial[][],
-  shares: ReadonlyMap<Trial, number>,
+  proposed: readonly Choice[][],
+  shares: ReadonlyMap<Choice, number>,
   options: FileOptions,
-): { spellings: ChosenSpellings; warnings: string[] } {
+): { chosen: Choice[]; warnings: string[] } {
   const fitting = proposed.map((trials) => trials.filter((trial) => shares.get(trial) === 1));
-  const readings = (trials: readonly Trial[], option: "decimal" | "dateOrder"): Set<string> =>
+  const readings = (trials: readonly Choice[], option: "decimal" | "dateOrder"): Set<string> =>
     new Set(trials[0]?.spelling.needs ? trials.flatMap(({ spelling }) => spelling.needs?.[option] ?? []) : []);
   /** What the columns that leave no doubt agree on. */
   const shown = (option: "decimal" | "dateOrder"): string | undefined => {
@@ -120,7 +109,7 @@ function decide(
   };
   const settled = { decimal: shown("decimal") ?? (delimiter === ";" ? undefined : "."), dateOrder: shown("dateOrder") };
 
-  const chosen: [string, string][] = [];
+  const chosen: Choice[] = [];
   const warnings: string[] = [];
   for (const [at, trials] of fitting.entries()) {
     const inDoubt = (["decimal", "dateOrder"] as const).find((option) => readings(trials, option).size > 1);
@@ -128,11 +117,11 @@ function decide(
       ? trials.find(({ spelling }) => spelling.needs?.[inDoubt] === (settled[inDoubt] ?? ""))
       : trials[0];
     const nearly = proposed[at]?.find((one) => (shares.get(one) ?? 0) >= NEARLY_ALL) ?? proposed[at]?.[0];
-    if (trial) chosen.push([trial.column.name, trial.spelling.id]);
+    if (trial) chosen.push(trial);
     else if (nearly && inDoubt) warnings.push(`"${nearly.column.name}" is read as text: ${DOUBTS[inDoubt]}`);
     else if (nearly) warnings.push(...misfit(nearly, shares.get(nearly) ?? 0, options));
   }
-  return { spellings: Object.fromEntries(chosen), warnings };
+  return { chosen, warnings };
 }
 
 const DOUBTS = {
@@ -142,28 +131,10 @@ const DOUBTS = {
     "its dates, like 01/02/2024, could have the day or the month first. Give --date-order dmy or mdy (files.dateOrder).",
 };
 
-function misfit({ column, spelling }: Trial, share: number, options: FileOptions): string[] {
+function misfit({ column, spelling }: Choice, share: number, options: FileOptions): string[] {
   const what = `${Math.ceil((1 - share) * 100)}% of its values are not of the type ${spelling.type}`;
   if (forcedType(column, options)) {
     throw new WeirError("bad_file", `"${column.name}" cannot have the type given in files.types: ${what}.`);
   }
-  return share >= NEARLY_ALL ? [`"${column.name}" is read as text: up to ${what}.`] : [];
-}
-
-/** A column's type, and the SQL that gives its values. */
-export function typedColumn(
-  column: RawColumn,
-  spellingId: string | undefined,
-  options: FileOptions,
-): { type: ColumnType; sql: string } {
-  const spelling = SPELLINGS.find(({ id }) => id === spellingId);
-  if (spelling) {
-    const guarded = ["integer", "date", "boolean"].includes(spelling.id) ? "true" : presentIn(column);
-    return { type: spelling.type, sql: `CASE WHEN ${guarded} THEN ${spelling.convert(column.sql)} END` };
-  }
-  const type = column.json && forcedType(column, options) !== "text" ? commonType(column.json.types) : "text";
-  if (!column.json || type === "text") return { type, sql: column.sql };
-  const text = `nullif(${column.sql}, '')`;
-  if (type === "array") return { type, sql: toList(text, column.json.elements) };
-  return { type, sql: `CAST(${text} AS ${DUCKDB_TYPES[type]})` };
+  return share >= NEARLY_ALL && spelling.id !== "duration" ? [`"${column.name}" is read as text: up to ${what}.`] : [];
 }

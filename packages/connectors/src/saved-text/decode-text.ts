@@ -1,39 +1,58 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii } from "node:buffer";
+import { createRequire } from "node:module";
 import { WeirError } from "@weir/core";
 
-const SNIFFED_BYTES = 4096;
+/** Unicode, and the code pages in which Windows saves text: the detector's name for each, and its WHATWG label. */
+const ENCODINGS: Readonly<Record<string, string>> = {
+  "utf-8": "utf-8",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  cp1250: "windows-1250",
+  cp1251: "windows-1251",
+  cp1252: "windows-1252",
+  cp1253: "windows-1253",
+  cp1254: "windows-1254",
+  cp1255: "windows-1255",
+  cp1256: "windows-1256",
+  cp932: "shift_jis",
+  cp949: "euc-kr",
+  gb18030: "gb18030",
+  big5hkscs: "big5",
+};
 
-/**
- * The encoding of text as people save it: UTF-16 with or without its mark, UTF-8, and otherwise Windows-1252.
- * Pass `partial` for the start of a longer file, which may end inside a character.
- */
-export function detectEncoding(bytes: Uint8Array, { partial = false } = {}): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  const start = bytes.subarray(0, SNIFFED_BYTES);
-  const zerosAt = (parity: number): number => start.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  if (odd > start.length / 8 && odd > even * 8) return "utf-16le";
-  if (even > start.length / 8 && even > odd * 8) return "utf-16be";
-  const cuts = partial ? [0, 1, 2, 3] : [0];
-  return cuts.some((cut) => isUtf8(bytes.subarray(0, bytes.length - cut))) ? "utf-8" : "windows-1252";
+/** The WHATWG label of the encoding that these bytes are in. Undefined for plain ASCII, which shows none. */
+export function detectEncoding(bytes: Uint8Array): string | undefined {
+  if (isAscii(bytes) && !bytes.includes(0)) return undefined;
+  const { chardet } = createRequire(import.meta.url)("jschardet") as typeof import("jschardet");
+  const options = { includeEncodings: Object.keys(ENCODINGS), compatNames: false, maxBytes: bytes.length };
+  return ENCODINGS[chardet.detect(bytes, options).encoding ?? "utf-8"];
 }
 
 /** Decodes a whole file, without its byte-order mark. */
-export function decodeText(bytes: Uint8Array, encoding: string = detectEncoding(bytes)): string {
+export function decodeText(bytes: Uint8Array, encoding: string | undefined = detectEncoding(bytes)): string {
   const decoder = decoderFor(encoding);
   // Outside stream mode, some Node releases read Windows-1252 as Latin-1, and so lose "€" and curly quotes.
   return withoutMark(decoder.decode(bytes, { stream: true }) + decoder.decode());
 }
 
-/** Decodes a file piece by piece. One that begins as ASCII may turn out to be Windows-1252 far from its start. */
-export async function* decodeStream(chunks: AsyncIterable<Uint8Array>, encoding?: string): AsyncGenerator<string> {
+export interface Decoding {
+  /** Detected unless given. */
+  readonly encoding?: string;
+  onDetected?(encoding: string): void;
+}
+
+/** Decodes a file piece by piece. The first piece that is not plain ASCII shows the encoding. */
+export async function* decodeStream(
+  chunks: AsyncIterable<Uint8Array>,
+  { encoding, onDetected }: Decoding = {},
+): AsyncGenerator<string> {
   let decoder = encoding === undefined ? undefined : decoderFor(encoding);
   let first = true;
   for await (const chunk of chunks) {
-    if (decoder === undefined) {
-      const found = detectEncoding(chunk, { partial: true });
-      if (found !== "utf-8" || chunk.some((byte) => byte > 0x7f)) decoder = decoderFor(found);
+    const detected = decoder ? undefined : detectEncoding(chunk);
+    if (detected) {
+      decoder = decoderFor(detected);
+      onDetected?.(detected);
     }
     const text = decoder ? decoder.decode(chunk, { stream: true }) : decodeText(chunk, "utf-8");
     yield first ? withoutMark(text) : text;
@@ -42,11 +61,17 @@ export async function* decodeStream(chunks: AsyncIterable<Uint8Array>, encoding?
   if (decoder) yield decoder.decode();
 }
 
+/** What to tell the user about a detected encoding. */
+export function encodingNotes(file: string, encoding: string | undefined): string[] {
+  if (encoding === undefined || encoding === "utf-8") return [];
+  return [`${file} was read as ${encoding}. If its letters look wrong, give --encoding (files.encoding).`];
+}
+
 function withoutMark(text: string): string {
   return text.replace(/^(?:\uFEFF|ï»¿)+/, "");
 }
 
-function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+function decoderFor(encoding: string | undefined): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding);
   } catch (cause) {

@@ -1,7 +1,4 @@
-import { messageOf, WeirError } from "@weir/core";
-
-const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+import { messageOf, quoteLongNumerals, WeirError } from "@weir/core";
 
 export interface JsonPlace {
   /** The file, for messages. */
@@ -11,11 +8,11 @@ export interface JsonPlace {
 }
 
 /**
- * Parses JSON as people type it, with comments, trailing commas and single quotes. An integer that a double cannot
+ * Parses JSON as people type it, with comments, trailing commas and single quotes. A number that a double cannot
  * hold, such as a long id, comes back as text with all its digits.
  */
 export async function parseJson(text: string, { file, line = 1 }: JsonPlace): Promise<unknown> {
-  const exact = LONG_INTEGER.test(text) ? text.replace(STRING_OR_NUMBER, quoteIfUnsafe) : text;
+  const exact = quoteLongNumerals(text);
   try {
     return JSON.parse(exact);
   } catch {
@@ -34,10 +31,6 @@ export async function parseJson(text: string, { file, line = 1 }: JsonPlace): Pr
 /** Text copied from a chat or a web page comes inside a Markdown fence. Its lines keep their numbers. */
 export function withoutFence(text: string): string {
   return /^\s*```/.test(text) ? text.replace(/```\w*/, "").replace(/```\s*$/, "") : text;
-}
-
-function quoteIfUnsafe(token: string): string {
-  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 }
 
 /** The values of JSON Lines. Blank lines and comment lines hold none, and a malformed line is named. */

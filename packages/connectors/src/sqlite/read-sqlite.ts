@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { pathToFileURL } from "node:url";
 import { type Json, WeirError } from "@weir/core";
 import { exactInteger } from "../column-type.ts";
@@ -36,8 +37,11 @@ async function readTextAsBytes(request: ReadRequest, signal: AbortSignal): Promi
   const text = `WITH undecoded(${names}) AS (\n${request.text}\n) SELECT ${pairs} FROM undecoded`;
   const reply = await readInChild({ ...request, text, maxBytes: request.maxBytes * 3 }, signal);
   if (reply.kind !== "rows") return reply;
-  const decode = (type: unknown, value: SqliteValue = null): SqliteValue =>
-    type === "text" ? decodeText(value instanceof Uint8Array ? value : new Uint8Array()) : value;
+  const decode = (type: unknown, value: SqliteValue = null): SqliteValue => {
+    const bytes = value instanceof Uint8Array ? value : new Uint8Array();
+    // One cell is too little to detect an encoding from.
+    return type === "text" ? decodeText(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252") : value;
+  };
   return { ...shape, rows: reply.rows.map((row) => names.map((_, at) => decode(row[2 * at], row[2 * at + 1]))) };
 }
 
