@@ -6,6 +6,7 @@ import type {
   JsonObject,
   Labels,
   Message,
+  Planned,
   QueryRequest,
   QueryResult,
   ReplyOf,
@@ -35,6 +36,11 @@ export interface CallOptions {
   readonly labels?: Labels;
   /** Where each input came from, for an approver. Only a `relay` agent may say. */
   readonly origins?: ArgumentOrigins;
+  /**
+   * Says that a planner chose this call, so that the writes it leads to need the person's confirmation. A call
+   * inherits its caller's mark. Only a service may replace that, or give `confirmed`.
+   */
+  readonly planned?: Planned;
 }
 
 /** How a call ended. `seq` orders the ends of calls the same way on every attempt. */

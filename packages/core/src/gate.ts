@@ -98,6 +98,8 @@ export interface GatedAction {
   readonly caller?: { readonly name: string; readonly calls?: readonly string[] };
   /** Where an agent sends a request to one of Weir's services: the role that a person would need for it. */
   readonly needsRole?: Role;
+  /** A planner chose it, or the work that called it. */
+  readonly planned?: boolean;
   /** The rules for which a person has approved exactly these arguments. */
   readonly approved: readonly string[];
 }

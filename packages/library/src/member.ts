@@ -19,7 +19,7 @@ export type Member = Pick<Agent, "name" | "inputs" | "outputs"> & Partial<Pick<A
 export type AgentOptions = Omit<AgentDefinition<Ports, Ports>, "inputs" | "outputs" | "process" | "dryRun" | "thread">;
 
 /** These say nothing of the member, and asking another would not help. */
-const ENDS_THE_WORK: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled"]);
+const ENDS_THE_WORK: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "confirmation_required"]);
 
 /** Calls an agent. Its failure is a result, unless the whole work must end. */
 export async function attempt(

@@ -1,4 +1,12 @@
-import { type GatedAction, matchesPattern, mayReach, messageOf, type Role, type Ruling } from "@weir/core";
+import {
+  CONFIRM_WRITE,
+  type GatedAction,
+  matchesPattern,
+  mayReach,
+  messageOf,
+  type Role,
+  type Ruling,
+} from "@weir/core";
 import type { BuiltInRule, PolicySettings, Rule } from "./policy-schema.ts";
 
 export interface CompiledRule extends Rule {
@@ -29,8 +37,13 @@ export function decide(policy: Policy, action: GatedAction): Ruling {
   if (denial) return { decision: "deny", rule: denial.name, reason: reasonOf(denial) };
   const asking = matched.filter(({ decision }) => decision === "ask");
   const open = asking.filter(({ name }) => !action.approved.includes(name));
-  if (open.length > 0) return ask(policy, open);
-  if (asking[0]) return { decision: "allow", rule: asking[0].name, reason: "A person approved it." };
+  // The person who asked goes first, so that no approver is troubled with what they did not mean.
+  const confirming = open.find(({ name }) => name === CONFIRM_WRITE);
+  if (confirming) return ask({}, [confirming]);
+  if (open.length > 0) return ask(policy.approvals, open);
+  const approved = asking.find(({ name }) => name !== CONFIRM_WRITE);
+  if (approved) return { decision: "allow", rule: approved.name, reason: "A person approved it." };
+  if (asking[0]) return { decision: "allow", rule: CONFIRM_WRITE, reason: "The person who asked confirmed it." };
   const allowing = matched.find(({ waives }) => waives) ?? matched[0];
   return { decision: "allow", rule: allowing?.name, reason: allowing?.reason };
 }
@@ -65,7 +78,12 @@ function builtInRules(action: GatedAction, own: readonly Rule[]): Rule[] {
     rules.push(builtIn("declared-calls", "deny", `It is not among the calls that "${caller.name}" declares.`));
   if (needsRole && principal && !principal.roles.some((role) => ROLE_RANKS[role] >= ROLE_RANKS[needsRole]))
     rules.push(builtIn("role", "deny", `It needs the role ${needsRole}, which the session's user lacks.`));
-  if (agent.effect !== "read" && !labels.trusted && !own.some(({ waives }) => waives))
+  if (agent.effect === "read") return rules;
+  const isWaived = (name: BuiltInRule): boolean => own.some(({ waives }) => [waives].flat().some((it) => it === name));
+  if (action.planned && !isWaived(CONFIRM_WRITE))
+    rules.push(builtIn(CONFIRM_WRITE, "ask", "It writes, and a planner chose it."));
+  // To confirm the arguments is to state them, whatever data they came from.
+  if (!labels.trusted && !isWaived("untrusted-write") && !action.approved.includes(CONFIRM_WRITE))
     rules.push(builtIn("untrusted-write", "ask", "It writes, and untrusted data has a say in it."));
   return rules;
 }
@@ -74,7 +92,7 @@ const reasonOf = ({ name, reason, when }: Rule): string =>
   reason ?? (when === undefined ? `The rule "${name}" always applies.` : `This holds: ${when}`);
 
 /** One approval answers for all the rules that ask, on the strictest of their terms. */
-function ask({ approvals }: Policy, rules: readonly Rule[]): Ruling {
+function ask(approvals: Policy["approvals"], rules: readonly Rule[]): Ruling {
   const all = [approvals, ...rules];
   const expiries = rules.flatMap(({ expiresMs = approvals.expiresMs }) => expiresMs ?? []);
   const terms = {

@@ -35,6 +35,8 @@ const PolicyCaseSchema = z.strictObject({
   args: JsonObjectSchema.default({}),
   properties: JsonObjectSchema.default({}),
   labels: LabelsSchema.partial().strict().optional(),
+  /** A planner chose it. */
+  planned: z.boolean().optional(),
   principal: PrincipalSchema.optional(),
   tenant: z.string().default(DEFAULT_TENANT),
   application: z.string().optional(),

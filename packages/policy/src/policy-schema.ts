@@ -1,13 +1,22 @@
-import { GateDecisionSchema, LiftSchema, SecretReferenceSchema } from "@weir/core";
+import { CONFIRM_WRITE, GateDecisionSchema, LiftSchema, SecretReferenceSchema } from "@weir/core";
 import { z } from "zod";
 
 export const MAX_RULES = 10_000;
 
 /** The rules that hold with no policy at all, and the name under which `otherwise` decides. */
-export const BUILT_IN_RULES = ["declared-calls", "role", "audience", "untrusted-write", "otherwise"] as const;
+export const BUILT_IN_RULES = [
+  "declared-calls",
+  "role",
+  "audience",
+  "untrusted-write",
+  CONFIRM_WRITE,
+  "otherwise",
+] as const;
 export type BuiltInRule = (typeof BUILT_IN_RULES)[number];
 
 const PatternsSchema = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]);
+
+const WaivableSchema = z.enum(["untrusted-write", CONFIRM_WRITE]);
 
 const approval = {
   /** A group that the approver must belong to. */
@@ -29,8 +38,8 @@ const RuleSchema = z
     decision: GateDecisionSchema,
     /** Shown to the approver, or to whoever was denied. */
     reason: z.string().max(2_000).optional(),
-    /** Where it holds, untrusted input alone does not make the action ask. */
-    waives: z.literal("untrusted-write").optional(),
+    /** The built-in rules that do not ask where this one holds. */
+    waives: z.union([WaivableSchema, z.array(WaivableSchema).min(1)]).optional(),
     ...approval,
   })
   .superRefine((rule, ctx) => {

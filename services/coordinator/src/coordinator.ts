@@ -1,5 +1,5 @@
 import { type Agent, defineAgent, describedAs } from "@weir/agent";
-import { KnownPlanSchema, type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
+import { CONFIRMATION_REQUIRED, KnownPlanSchema, type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
 import { z } from "zod";
 import { driveRun } from "./drive-run.ts";
 
@@ -27,7 +27,9 @@ export const coordinator: Agent = defineAgent({
     const reports = { ...(observations.length > 0 && { "stats.observe": { observations } }), [RUN_FINISHED]: end };
     const { request, plan } = last;
     if (request === undefined) return reports;
-    const outcome: PlanOutcome = { run: ctx.run?.id ?? "", request, plan, status: end.status, failedAgents };
+    // That nobody could be asked says nothing against the plan.
+    const status = end.error?.code === CONFIRMATION_REQUIRED ? "cancelled" : end.status;
+    const outcome: PlanOutcome = { run: ctx.run?.id ?? "", request, plan, status, failedAgents };
     const uses = [...new Set(observations.filter(({ failed }) => !failed).map(({ agent }) => agent))];
     return {
       "plan.outcome": outcome,

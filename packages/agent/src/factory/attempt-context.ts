@@ -194,6 +194,7 @@ export class AttemptContext implements Context {
       streams,
       labels,
       grant: grantOf(attempt),
+      planned: options.planned,
       origins: relay ? options.origins : undefined,
     }));
     admit(attempt, result.labels);
@@ -314,6 +315,7 @@ export class AttemptContext implements Context {
       epoch,
       name,
       form,
+      pauses: form && true,
       timeoutMs,
       labels,
     }));

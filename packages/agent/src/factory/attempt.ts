@@ -264,6 +264,7 @@ export class Attempt {
       epoch: this.epoch + 1,
       id: this.#nonce,
       effect,
+      pauses: effect === "once" || undefined,
     });
     if (rejection) this.end(this.firing.heldBy === undefined ? "beaten" : "released");
     this.throwIfInterrupted();

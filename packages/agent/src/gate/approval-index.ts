@@ -1,4 +1,4 @@
-import type { SessionState, Wait } from "@weir/core";
+import { needsApprover, type SessionState, type Wait } from "@weir/core";
 import type { Store } from "@weir/store";
 
 export interface ApprovalPointer {
@@ -49,7 +49,7 @@ export class ApprovalIndexer {
   }
 
   resume(state: SessionState): void {
-    for (const wait of state.waits.values()) if (wait.step === undefined) this.note(state, wait);
+    for (const wait of state.waits.values()) if (needsApprover(wait)) this.note(state, wait);
   }
 
   note(state: SessionState, { id: question, openedAt }: Wait): void {

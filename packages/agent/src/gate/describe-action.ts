@@ -1,4 +1,5 @@
 import {
+  type ActionToConfirm,
   type ArgumentOrigins,
   chunksOf,
   type Firing,
@@ -71,6 +72,7 @@ export function actionOf(attempt: Attempt, args: JsonObject): GatedAction {
     },
     caller: caller && { name: caller.agent, calls: firing.grant?.calls },
     needsRole: access === "internal" ? undefined : access,
+    planned: firing.planned !== undefined,
     approved: [],
   };
 }
@@ -92,6 +94,24 @@ export async function heldActionOf(
     origins: await originsOf(attempt, Object.keys(args)),
     ports: Object.fromEntries(ports),
     dryRun: await dryRunOf(attempt, inputs),
+  };
+}
+
+/** What the person who asked needs in order to confirm. */
+export async function actionToConfirmOf(
+  attempt: Attempt,
+  inputs: Record<string, unknown>,
+  args: ActionToConfirm["arguments"],
+): Promise<ActionToConfirm> {
+  const { description, expected, maxCostUsd } = attempt.hosted.agent.spec;
+  const costUsd = expected?.costUsd ?? maxCostUsd;
+  const preview = (await dryRunOf(attempt, inputs))?.result;
+  return {
+    agent: attempt.firing.agent,
+    arguments: args,
+    description,
+    ...(costUsd && { costUsd }),
+    ...(preview !== undefined && { preview }),
   };
 }
 

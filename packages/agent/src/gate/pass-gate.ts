@@ -1,7 +1,11 @@
 import {
+  type ActionToConfirm,
+  CONFIRM_WRITE,
+  CONFIRMATION_REQUIRED,
   canonicalJson,
+  describeAction,
   type GatedAction,
-  type HeldAction,
+  hasConfirmation,
   isServiceAddress,
   joinLabels,
   type Labels,
@@ -14,7 +18,7 @@ import {
 } from "@weir/core";
 import type { ChatModel } from "@weir/models";
 import type { Attempt } from "../factory/attempt.ts";
-import { actionOf, argumentsOf, callerOf, heldActionOf, recipientOf } from "./describe-action.ts";
+import { actionOf, actionToConfirmOf, argumentsOf, callerOf, heldActionOf, recipientOf } from "./describe-action.ts";
 
 /** False for nearly all `read` work, which then costs no more than this, and leaves no record. */
 export function needsGate(attempt: Attempt): boolean {
@@ -49,21 +53,37 @@ export async function passGate(attempt: Attempt, inputs: Record<string, unknown>
   while ((effect !== "read" || audience) && restsOnProvisional(session.state, firing)) await attempt.changed();
   const off = switchedOff(attempt);
   if (off) throw off;
-  if (!workplace.policy || (isServiceAddress(firing.agent) && !isAgentsRequest(attempt))) return true;
+  const { policy } = workplace;
+  if (!policy || (isServiceAddress(firing.agent) && !isAgentsRequest(attempt))) return true;
 
-  const args = argumentsOf(attempt, inputs);
-  const approved = firing.approved?.arguments === canonicalJson(args) ? firing.approved.rules : [];
-  const ruling = workplace.policy.decide({ ...actionOf(attempt, args), approved });
+  const args = argumentsOf(attempt, inputs) as ActionToConfirm["arguments"];
+  const decide = (): Ruling => {
+    const approved = firing.approved?.arguments === canonicalJson(args) ? firing.approved.rules : [];
+    return policy.decide({ ...actionOf(attempt, args), approved });
+  };
+  let ruling = decide();
+  if (needsConfirming(ruling) && hasConfirmation(session.state, firing, args)) {
+    await attempt.submit({ kind: "confirmed", ...attempt.stamp(), id: workplace.env.unique(), arguments: args });
+    ruling = decide();
+  }
   if (ruling.decision !== "ask") {
     enforce(attempt, ruling);
     return true;
   }
-  const held = await heldActionOf(attempt, inputs, args, ruling);
+  const confirm = needsConfirming(ruling) ? await actionToConfirmOf(attempt, inputs, args) : undefined;
+  const held = confirm ? undefined : await heldActionOf(attempt, inputs, args, ruling);
   attempt.throwIfInterrupted();
-  await attempt.submit(verdictOf(attempt, ruling, { held }));
+  if (confirm && firing.planned?.unconfirmed === "fail") {
+    attempt.write(verdictOf(attempt, { ...ruling, decision: "deny" }, {}));
+    const message = `It needs the confirmation of the person who asked, and nothing was changed by it.\n${describeAction(confirm)}`;
+    throw new WeirError(CONFIRMATION_REQUIRED, message, { details: confirm });
+  }
+  await attempt.submit(verdictOf(attempt, ruling, { held, confirm, pauses: true }));
   attempt.end("released");
   return false;
 }
+
+const needsConfirming = ({ decision, rule }: Ruling): boolean => decision === "ask" && rule === CONFIRM_WRITE;
 
 /** The same gate, before a model is sent anything. */
 export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): void {
@@ -108,7 +128,7 @@ function enforce(attempt: Attempt, ruling: Ruling, model?: string): void {
 function verdictOf(
   attempt: Attempt,
   { decision, rule = "", reason }: Ruling,
-  more: { readonly model?: string; readonly held?: HeldAction },
+  more: Pick<RecordOf<"verdict">, "model" | "held" | "confirm" | "pauses">,
 ): RecordOf<"verdict"> {
   const id = attempt.workplace.env.unique();
   return { kind: "verdict", ...attempt.stamp(), id, decision, rule, reason, labels: attempt.labels, ...more };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AgentNameSchema, PortsSchema } from "../agent-spec.ts";
 import { BudgetSchema, ProjectionSchema } from "../budget.ts";
+import { PlannedSchema } from "../confirmation.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { PinnedAgentSchema } from "../plan/pin-agents.ts";
 import { PlanSchema } from "../plan/plan.ts";
@@ -23,7 +24,7 @@ export const AskSchema = z.object({
   /** Values for the inputs of the same names, and answers to the plan's questions. */
   input: JsonObjectSchema.default({}),
   mode: PlanningModeSchema.default("whole"),
-  /** What happens where the request lacks a required value: the user is asked, or the run fails with `missing_input`. */
+  /** Where a value is missing, or a write needs confirming: the user is asked, or the run fails. */
   onMissing: z.enum(["ask", "fail"]).default("ask"),
 });
 export type Ask = z.output<typeof AskSchema>;
@@ -37,6 +38,8 @@ export const PlanProposedSchema = z.object({
   request: z.string().optional(),
   /** The planner is asked for further steps once these have ended. */
   incremental: z.boolean().optional(),
+  /** A planner chose the steps, so those that write need confirming. The plan for an `ask` has this unsaid. */
+  planned: PlannedSchema.optional(),
 });
 export type PlanProposed = z.output<typeof PlanProposedSchema>;
 

@@ -1,12 +1,14 @@
+import { CONFIRM_WRITE } from "../confirmation.ts";
 import type { Failure } from "../errors.ts";
 import type { HeldAction } from "../gate.ts";
 import { canonicalJson, type JsonObject } from "../json.ts";
 import { joinLabels, type Lift, liftLabels } from "../labels.ts";
+import { askToConfirm, forgetConfirmation } from "./confirmations.ts";
 import { CANCELLED, failFiring } from "./firings.ts";
 import type { RecordOf } from "./record.ts";
 import type { Firing, Wait } from "./state.ts";
 import { control, originOf, type Transition } from "./transition.ts";
-import { closeWait, openWait } from "./waits.ts";
+import { closeWait, holdFiring } from "./waits.ts";
 
 const DECISION_FORM: JsonObject = {
   type: "object",
@@ -20,22 +22,18 @@ const DECISION_FORM: JsonObject = {
 
 /** Puts the gate's verdict on the stream. One that asks also takes the firing from its worker, and holds it. */
 export function noteVerdict(t: Transition, firing: Firing, record: RecordOf<"verdict">): undefined {
-  const { decision, rule, reason, model, labels, held } = record;
+  const { decision, rule, reason, model, labels, held, confirm, pauses } = record;
   control(t, originOf(firing, joinLabels(firing.labels, labels)), "verdict", { decision, rule, reason, model });
-  if (held && firing.heldBy === undefined) hold(t, firing, held);
+  if (firing.heldBy !== undefined) return;
+  if (confirm) askToConfirm(t, firing, confirm);
+  else if (held) askToApprove(t, firing, held, pauses);
 }
 
-function hold(t: Transition, firing: Firing, held: HeldAction): void {
+function askToApprove(t: Transition, firing: Firing, held: HeldAction, pauses: boolean | undefined): void {
   const { ports: _ports, ...shown } = held;
   const prompt = `"${firing.agent}" needs approval. ${held.reason}`;
   const form = { prompt, schema: DECISION_FORM, value: { agent: firing.agent, ...shown } };
-  const id = openWait(t, firing, { form, timeoutMs: held.terms.expiresMs }, firing.labels);
-  t.state.waits.set(id, { ...(t.state.waits.get(id) as Wait), held });
-  firing.heldBy = id;
-  // A claim that rests on an earlier look at the firing must lose.
-  firing.epoch++;
-  firing.holder = undefined;
-  t.effects.push({ kind: "firing", firing: firing.id });
+  holdFiring(t, firing, { form, held, pauses, timeoutMs: held.terms.expiresMs });
 }
 
 export const noApproval = (id: string): Failure => ({
@@ -61,7 +59,9 @@ export function decideApproval(t: Transition, record: RecordOf<"decide">): Failu
     return undefined;
   }
   const approvedArguments = canonicalJson({ ...shown, ...edits });
-  const earlier = firing.approved?.arguments === approvedArguments ? firing.approved.rules : [];
+  // An approver's edit is a person's own word, so the requester's confirmation outlasts it.
+  const isUnchanged = firing.approved?.arguments === approvedArguments;
+  const earlier = firing.approved?.rules.filter((rule) => isUnchanged || rule === CONFIRM_WRITE) ?? [];
   const edited = [...(firing.approved?.edited ?? []), ...Object.keys(edits ?? {})];
   firing.approved = { rules: [...earlier, ...terms.rules], arguments: approvedArguments, edited };
   if (edits) firing.inputs = { ...firing.inputs, ...edits };
@@ -77,11 +77,12 @@ export function expireApproval(t: Transition, { firing: id }: Wait, { terms }: H
   failFiring(t, firing, { code: "denied", message, details: { rules: terms.rules, approval: "expired" } });
 }
 
-/** An approval works once, so a fork inherits neither one that was given nor one that was asked for. */
+/** An approval or a confirmation works once, so a fork inherits neither one that was given nor one that was asked for. */
 export function forgetApproval(t: Transition, firing: Firing): void {
   firing.approved = undefined;
-  const { heldBy } = firing;
-  if (heldBy !== undefined && t.state.waits.get(heldBy)?.held) closeWait(t, firing, heldBy, { error: CANCELLED });
+  forgetConfirmation(t.state, firing);
+  const wait = firing.heldBy === undefined ? undefined : t.state.waits.get(firing.heldBy);
+  if (wait?.held || wait?.form?.kind === "confirm") closeWait(t, firing, wait.id, { error: CANCELLED });
 }
 
 /** The only way in which labels weaken. */

@@ -1,3 +1,4 @@
+import { CONFIRM_WRITE } from "../confirmation.ts";
 import { type Json, type JsonObject, valueAt } from "../json.ts";
 import type { AuditEntry } from "../messages/governance.ts";
 import { REQUEST_TYPES } from "../messages/request-types.ts";
@@ -76,8 +77,10 @@ export class AuditTrail {
         return { kind: "verdict", ...shared, model, ...ruled, detail: text(value, "reason") };
       }
       case "form.closed": {
-        if (!this.#approvals.delete(text(value, "id") ?? "")) return undefined;
-        const said = text(value, "value", "decision") ?? text(value, "value", "action") ?? "none";
+        const isConfirmation =
+          this.#ruled.get(firing)?.rule === CONFIRM_WRITE && this.#ruled.get(firing)?.decision === "ask";
+        if (!this.#approvals.delete(text(value, "id") ?? "") && !isConfirmation) return undefined;
+        const said = decisionOf(valueAt(value, ["value"]));
         const ruled = { decision: said, by: text(value, "by") };
         this.#rule(firing, ruled);
         const detail = text(value, "value", "note") ?? text(value, "error", "message");
@@ -95,6 +98,11 @@ export class AuditTrail {
   #rule(firing: string, ruled: Ruled): void {
     this.#ruled.set(firing, { ...this.#ruled.get(firing), ...ruled });
   }
+}
+
+function decisionOf(answer: Json | undefined): string {
+  if (typeof answer === "boolean") return answer ? "allow" : "reject";
+  return text(answer, "decision") ?? text(answer, "action") ?? "none";
 }
 
 const SWITCHED_OFF: Ruled = { decision: "deny", rule: "switch" };

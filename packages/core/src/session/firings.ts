@@ -8,6 +8,7 @@ import { chargeStep, forfeitHolds } from "./accounts.ts";
 import { attachFeeds, completeFeeds, failFeeds, streamName } from "./feeds.ts";
 import { viewForm } from "./forms.ts";
 import { DEFAULT_MAX_DEPTH, MAX_OPEN_FIRINGS, TRAIL_LENGTH } from "./limits.ts";
+import { activeMs } from "./pauses.ts";
 import { deliver } from "./places.ts";
 import { leadEnded, routeToService } from "./runs.ts";
 import type { Firing, Lineage, StepResult } from "./state.ts";
@@ -32,6 +33,7 @@ type Opening = Pick<
   | "parent"
   | "key"
   | "grant"
+  | "planned"
   | "origins"
   | "quiet"
   | "dueAt"
@@ -53,6 +55,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     parent: opening.parent,
     key: opening.key,
     grant: opening.grant,
+    planned: opening.planned,
     origins: opening.origins,
     quiet: opening.quiet,
     dueAt: opening.dueAt,
@@ -161,7 +164,8 @@ function report(t: Transition, firing: Firing, outputs: JsonObject | undefined, 
   if (!parent || !firing.parent) return;
   parent.spend = addSpend(parent.spend, firing.spend);
   const { labels, spend, issued, openedAt } = firing;
-  const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs: t.at - openedAt, once: issued };
+  const latencyMs = activeMs(firing, openedAt, t.at);
+  const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs, once: issued };
   const chunks =
     firing.streams.length > 0 ? Object.fromEntries(firing.streams.map((s) => [s.output, s.chunks])) : undefined;
   endStep(t, parent, firing.parent.step, result, chunks);

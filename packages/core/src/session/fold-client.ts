@@ -3,6 +3,7 @@ import { formStream } from "../form-view.ts";
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
 import { decideApproval } from "./approvals.ts";
+import { answerConfirmation } from "./confirmations.ts";
 import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
 import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
 import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./places.ts";
@@ -175,6 +176,7 @@ function answer(t: Transition, { question, value, by, approver }: RecordOf<"answ
   const wait = t.state.waits.get(question);
   if (!wait?.form)
     return refuse("not_found", `No question "${question}" is open. It may have been answered, or have expired.`);
+  if (wait.form.kind === "confirm") return answerConfirmation(t, wait, value, by);
   if (wait.held || (wait.step === undefined && approver === false))
     return refuse("forbidden", `Only an approver may decide "${question}". See: weir approvals`);
   answerWait(t, wait, value, by);

@@ -4,11 +4,13 @@ import { type JsonObject, ownValue } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
 import { forfeitHolds } from "./accounts.ts";
 import { liftFiring, noteVerdict } from "./approvals.ts";
+import { markOf, statedMark, useConfirmation } from "./confirmations.ts";
 import { addChunks, finalChunks, isProvisional, restsOnProvisional, upstreamFailed, withdrawChunks } from "./feeds.ts";
 import { cancelStep, commitFiring, endStep, failFiring, openFiring, tighten } from "./firings.ts";
 import { executionId } from "./fold-client.ts";
 import { MAX_STEPS } from "./limits.ts";
 import type { RecordOf, WorkerRecord } from "./record.ts";
+import { SERVICE_INPUT } from "./runs.ts";
 import { writeValue } from "./scopes.ts";
 import type { Feed, Firing, StepResult } from "./state.ts";
 import { control, originOf, say, type Transition, wakeAt } from "./transition.ts";
@@ -31,6 +33,8 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
       return beginStep(t, firing, record);
     case "verdict":
       return noteVerdict(t, firing, record);
+    case "confirmed":
+      return useConfirmation(t, firing, record.arguments);
     case "abandon":
       return void cancelStep(t, firing, record.name);
     case "park":
@@ -42,7 +46,7 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
   }
 }
 
-function claim(t: Transition, firing: Firing, { id, epoch, effect }: RecordOf<"claim">): Failure | undefined {
+function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: RecordOf<"claim">): Failure | undefined {
   if (epoch === firing.epoch && id === firing.holder) return undefined;
   if (epoch !== firing.epoch + 1 || firing.heldBy !== undefined) return STALE;
   if (effect !== "read" && restsOnProvisional(t.state, firing)) return STALE;
@@ -51,7 +55,7 @@ function claim(t: Transition, firing: Firing, { id, epoch, effect }: RecordOf<"c
     return STALE;
   }
   if (firing.issued) {
-    askAboutOutcome(t, firing, "was interrupted, so it may or may not have acted");
+    askAboutOutcome(t, firing, "was interrupted, so it may or may not have acted", pauses);
     return STALE;
   }
   firing.epoch = epoch;
@@ -96,8 +100,8 @@ function beginStep(t: Transition, firing: Firing, record: RecordOf<"step" | "cal
   const labels = joinLabels(firing.labels, record.labels);
   if (record.kind === "call") call(t, firing, record, labels);
   else if (record.kind === "wait") {
-    const { form, timeoutMs } = record;
-    firing.steps[name] = { kind: "wait", wait: openWait(t, firing, { step: name, form, timeoutMs }, labels) };
+    const { form, timeoutMs, pauses } = record;
+    firing.steps[name] = { kind: "wait", wait: openWait(t, firing, { step: name, form, timeoutMs, pauses }, labels) };
   } else {
     const { modelCall, value } = record;
     if (modelCall !== undefined)
@@ -139,6 +143,7 @@ function call(t: Transition, caller: Firing, record: RecordOf<"call">, given: La
     parent: { firing: caller.id, step: name },
     key: record.key,
     grant: record.grant,
+    planned: markOf(caller, record.planned ?? statedMark(agent, inputs[SERVICE_INPUT])),
     origins: record.origins,
     dueAt: wakeAt(t, timeoutMs),
     lineage: caller,

@@ -75,7 +75,7 @@ export function forkOf(moments: readonly Moment[], point: ForkPoint, now: number
   // Deadlines count from the moment of the fork, as they did from the moment that it starts from.
   const shift = now - (kept.at(-1)?.at ?? now);
   const history = kept.map((record) => ({ ...record, at: record.at + shift }) as Json);
-  return { history, recalled, guarded: [...agentsWith(moments, ["once"])], dry: false };
+  return { history, recalled, guarded: [...agentsWith(moments, ["once"])], dry: false, pauses: true };
 }
 
 /** What a live replay's record holds: the recorded outputs of every agent that writes. */

@@ -16,9 +16,9 @@ export const recallKey = ({ agent, inputs, properties }: Firing): string => cano
 export const writerKey = (agent: string): string => canonicalJson([agent]);
 
 /** Cuts a copied history loose from its original: whatever was under way there is no one's work here. */
-export function cutLoose(t: Transition, { recalled, guarded, dry }: RecordOf<"fork">): void {
+export function cutLoose(t: Transition, { recalled, guarded, dry, pauses }: RecordOf<"fork">): void {
   const { state } = t;
-  state.fork = { guarded, dry };
+  state.fork = { guarded, dry, pauses };
   state.recalled.clear();
   for (const { key, ...outcome } of recalled) state.recalled.set(key, [...(state.recalled.get(key) ?? []), outcome]);
   state.outbox.clear();
@@ -46,7 +46,7 @@ export function recallOpened(t: Transition): void {
       for (const { key, value } of outcome.writes ?? []) writeValue(state, key, value, firing.labels);
       commitFiring(t, firing, outcome.outputs, outcome.tags);
     } else if (state.fork?.guarded.includes(firing.agent)) {
-      askAboutOutcome(t, firing, "has already acted in the session that this one was forked from");
+      askAboutOutcome(t, firing, "has already acted in the session that this one was forked from", state.fork.pauses);
     }
   }
   t.opened.length = 0;

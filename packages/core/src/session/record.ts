@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { EffectSchema, PairingSchema, RiskTierSchema } from "../agent-spec.ts";
 import { BudgetSchema, SpendSchema } from "../budget.ts";
+import { ActionToConfirmSchema, PlannedSchema } from "../confirmation.ts";
 import { FailureSchema } from "../errors.ts";
 import { ArgumentOriginsSchema, GateDecisionSchema, GrantSchema, HeldActionSchema } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
@@ -66,6 +67,8 @@ const posted = { at, id: z.string() };
 const traced = { traceparent: z.string().max(512).optional() };
 /** From a worker. Only the epoch that holds the firing may write. Epoch 0 is work that needed no claim. */
 const worked = { at, firing: z.string(), epoch: z.int() };
+/** A question that this record opens stops the clocks of the work that waits for it. Older logs lack it. */
+const pausing = { pauses: z.boolean().optional() };
 const instruction = {
   agent: z.string(),
   version: z.int().optional(),
@@ -102,6 +105,7 @@ export type Recalled = z.infer<typeof RecalledSchema>;
 /** Follows `create` in a fork. Its history is folded as one, so that no worker acts on a part of it. */
 const forkRecord = record("fork", {
   ...posted,
+  ...pausing,
   history: z.array(JsonSchema),
   recalled: z.array(RecalledSchema),
   /** The `once` agents that acted in the original. A person is asked before one acts again. */
@@ -180,10 +184,11 @@ const clientRecords = [
 
 const workerRecords = [
   /** `id` is the nonce that tells two claims of one epoch apart. */
-  record("claim", { ...worked, id: z.string(), effect: EffectSchema }),
-  /** The gate's, on the firing or on one of its model calls. `held` comes with `ask`. */
+  record("claim", { ...worked, ...pausing, id: z.string(), effect: EffectSchema }),
+  /** The gate's, on the firing or on one of its model calls. `ask` comes with `held` or with `confirm`. */
   record("verdict", {
     ...worked,
+    ...pausing,
     id: z.string(),
     decision: GateDecisionSchema,
     rule: z.string(),
@@ -191,7 +196,10 @@ const workerRecords = [
     model: z.string().optional(),
     labels: LabelsSchema,
     held: HeldActionSchema.optional(),
+    confirm: ActionToConfirmSchema.optional(),
   }),
+  /** Takes a confirmation that the person has already given for these arguments, if one is left. */
+  record("confirmed", { ...worked, id: z.string(), arguments: JsonObjectSchema }),
   /** Chunks and progress notes, in order. `index` counts the batches of this epoch. */
   record("emit", {
     ...worked,
@@ -216,12 +224,14 @@ const workerRecords = [
     name: z.string(),
     key: z.string().optional(),
     grant: GrantSchema.optional(),
+    planned: PlannedSchema.optional(),
     origins: ArgumentOriginsSchema.optional(),
     streams: z.record(z.string(), z.object({ call: z.string(), output: z.string() })).optional(),
   }),
   /** A question to a person, or with no form a sleep. */
   record("wait", {
     ...worked,
+    ...pausing,
     name: z.string(),
     labels: LabelsSchema,
     timeoutMs: z.number().optional(),

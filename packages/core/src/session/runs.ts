@@ -4,8 +4,10 @@ import type { Json, JsonObject } from "../json.ts";
 import { type RunEnd, RunEndSchema } from "../messages/run.ts";
 import { RUN_FINISHED } from "../messages/service-tags.ts";
 import { safeParse } from "../parse.ts";
+import { markOf, statedMark } from "./confirmations.ts";
 import { CANCELLED, failFiring, isLead, NO_LINEAGE, openFiring } from "./firings.ts";
 import type { Message } from "./message.ts";
+import { activeMs } from "./pauses.ts";
 import { deliver } from "./places.ts";
 import { type Firing, type Lineage, newAccount, type OpenRun } from "./state.ts";
 import { type Origin, originOf, say, type Transition, wakeAt } from "./transition.ts";
@@ -44,6 +46,7 @@ export function routeToService(t: Transition, message: Message, sender?: Firing)
     causes: [message.seq],
     scope: message.scope,
     run: run?.id,
+    planned: run && markOf(sender, statedMark(tag, message.value)),
     lineage: sender ?? NO_LINEAGE,
     quiet: true,
   });
@@ -90,10 +93,11 @@ export function finishRun(
   deliver(t, say(t, { ...origin, run: run.id }, "data", [RUN_FINISHED], value as Json), lineage, { kind: "value" });
 }
 
-export function usageOf({ account, startedAt }: OpenRun, now: number): Usage {
+export function usageOf(run: OpenRun, now: number): Usage {
+  const { account, startedAt } = run;
   return {
     costUsd: toUsd(account.spent.costNanos),
     tokens: account.spent.tokens,
-    latencyMs: Math.max(0, now - startedAt),
+    latencyMs: Math.max(0, activeMs(run, startedAt, now)),
   };
 }

@@ -1,5 +1,6 @@
 import type { Pairing } from "../agent-spec.ts";
 import { type Budget, NO_SPEND, type Spend } from "../budget.ts";
+import type { Planned } from "../confirmation.ts";
 import type { Failure } from "../errors.ts";
 import type { OpenForm } from "../form-view.ts";
 import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
@@ -63,7 +64,16 @@ export type RecordedStep =
   | { readonly kind: "wait"; readonly wait: string }
   | { readonly kind: "done"; readonly result: StepResult; readonly chunks?: Readonly<Record<string, readonly Json[]>> };
 
-export interface Firing extends Lineage {
+/** Work whose clock stands still while it waits for a person. */
+export interface Pausable {
+  dueAt?: number;
+  /** Present while questions are open. Nothing falls due meanwhile. */
+  pause?: { readonly since: number; questions: number };
+  /** Of the pauses that have ended. */
+  pausedMs?: number;
+}
+
+export interface Firing extends Lineage, Pausable {
   readonly id: string;
   /** An agent's name, or a service's tag. */
   readonly agent: string;
@@ -80,12 +90,12 @@ export interface Firing extends Lineage {
   /** Shared by the caller's tries at one write. */
   readonly key?: string;
   readonly grant?: Grant;
+  readonly planned?: Planned;
   /** Given by a caller that only relays its arguments. */
   readonly origins?: ArgumentOrigins;
   /** Its outputs fill no places. */
   readonly quiet: boolean;
   readonly openedAt: number;
-  readonly dueAt?: number;
   labels: Labels;
   epoch: number;
   /** The nonce of the claim that holds this epoch. */
@@ -116,12 +126,14 @@ export interface Firing extends Lineage {
 }
 
 export interface Form {
+  /** On the confirmation of a write. Its value is then an `ActionToConfirm`. */
+  readonly kind?: "confirm";
   readonly prompt: string;
   readonly schema: JsonObject;
   readonly value?: Json;
 }
 
-/** A question to a person, or a sleep. With no `step`, it asks for approval, or what became of a `once` action. */
+/** A question to a person, or a sleep. With no `step`, it asks for approval, for confirmation, or what became of a `once` action. */
 export interface Wait {
   readonly id: string;
   readonly firing: string;
@@ -131,6 +143,8 @@ export interface Wait {
   readonly labels: Labels;
   /** Present on an approval. */
   readonly held?: HeldAction;
+  /** The firings whose clocks it has stopped. */
+  readonly paused?: readonly string[];
   readonly openedAt: number;
   readonly dueAt?: number;
 }
@@ -141,12 +155,13 @@ export interface Account {
   steps: number;
 }
 
-export interface OpenRun {
+export interface OpenRun extends Pausable {
   readonly id: string;
   readonly budget: Budget;
   readonly account: Account;
   readonly startedAt: number;
-  readonly dueAt?: number;
+  /** The writes that have been confirmed, each with its `actionKey`. */
+  confirmed?: Record<string, string>;
   /** Open firings of the planner, the optimizer and the coordinator. At 0 the run cannot go on. */
   leads: number;
   ending?: boolean;
@@ -198,7 +213,7 @@ export interface SessionState {
   /** On a ledger session: what each pool has granted, and the draws that are not yet released. */
   readonly pools: Map<string, { used: Spend; readonly until: number }>;
   readonly draws: Map<string, Spend>;
-  fork?: { readonly guarded: readonly string[]; readonly dry: boolean };
+  fork?: { readonly guarded: readonly string[]; readonly dry: boolean; readonly pauses?: boolean };
   /** On a fork: the original's outcomes that no firing has reused yet, by key. */
   readonly recalled: Map<string, Omit<Recalled, "key">[]>;
 }

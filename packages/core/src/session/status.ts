@@ -27,6 +27,8 @@ export type JoinStatus = z.infer<typeof JoinStatusSchema>;
 
 const QuestionSchema = z.object({
   id: z.string(),
+  /** On the confirmation of a write, which takes true or false. Its value describes the action. */
+  kind: z.literal("confirm").optional(),
   agent: z.string(),
   run: z.string().optional(),
   prompt: z.string(),

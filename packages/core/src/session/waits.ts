@@ -3,19 +3,34 @@ import type { Failure } from "../errors.ts";
 import { isJsonObject, type Json, valueAt } from "../json.ts";
 import { type Labels, TRUSTED } from "../labels.ts";
 import { commitFiring, endStep, failFiring } from "./firings.ts";
+import { pauseClocks, resumeClocks } from "./pauses.ts";
 import type { Firing, Form, Wait } from "./state.ts";
 import { control, originOf, type Transition, wakeAt } from "./transition.ts";
 
-type Opening = Pick<Wait, "step" | "form"> & { readonly timeoutMs?: number };
+type Opening = Pick<Wait, "step" | "form" | "held"> & { readonly timeoutMs?: number; readonly pauses?: boolean };
 
-export function openWait(t: Transition, firing: Firing, { step, form, timeoutMs }: Opening, labels: Labels): string {
+/** Whether only an approver may answer: it asks for approval, or what became of a `once` action. */
+export const needsApprover = ({ step, form }: Wait): boolean => step === undefined && form?.kind !== "confirm";
+
+export function openWait(t: Transition, firing: Firing, opening: Opening, labels: Labels): string {
+  const { step, form, held, timeoutMs, pauses } = opening;
   const id = form ? `q${t.state.seq + 1}` : `${firing.id}/${step}`;
   const dueAt = wakeAt(t, timeoutMs);
-  const wait = { id, firing: firing.id, step, form, labels, openedAt: t.at, dueAt };
+  const paused = form && pauses ? pauseClocks(t, firing) : undefined;
+  const wait = { id, firing: firing.id, step, form, labels, held, paused, openedAt: t.at, dueAt };
   t.state.waits.set(id, wait);
-  if (step === undefined) t.effects.push({ kind: "approval", wait });
+  if (needsApprover(wait)) t.effects.push({ kind: "approval", wait });
   if (form) control(t, originOf(firing, labels), "form", { id, ...form, dueAt });
   return id;
+}
+
+/** Takes a firing from its worker until a question is answered. */
+export function holdFiring(t: Transition, firing: Firing, opening: Omit<Opening, "step">): void {
+  firing.heldBy = openWait(t, firing, opening, firing.labels);
+  // A claim that rests on an earlier look at the firing must lose.
+  firing.epoch++;
+  firing.holder = undefined;
+  t.effects.push({ kind: "firing", firing: firing.id });
 }
 
 type Ending = { readonly value?: Json; readonly by?: string; readonly error?: Failure };
@@ -24,10 +39,11 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
   const wait = t.state.waits.get(id);
   if (!wait) return;
   t.state.waits.delete(id);
+  if (wait.paused) resumeClocks(t, wait.paused, firing.run);
   if (wait.form) control(t, originOf(firing), "form.closed", { id, value, by, error });
   if (wait.step === undefined) {
     firing.heldBy = undefined;
-    t.effects.push({ kind: "approval", wait });
+    if (needsApprover(wait)) t.effects.push({ kind: "approval", wait });
     return;
   }
   const latencyMs = t.at - wait.openedAt;
@@ -35,7 +51,7 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
 }
 
 /** Running a `once` action now might repeat it, and only a person can say whether that is so, or is wanted. */
-export function askAboutOutcome(t: Transition, firing: Firing, why: string): void {
+export function askAboutOutcome(t: Transition, firing: Firing, why: string, pauses: boolean | undefined): void {
   const form: Form = {
     prompt: `"${firing.agent}" must never repeat, and ${why}. Check, then answer "done" (with its outputs), "retry" or "fail".`,
     schema: {
@@ -45,7 +61,7 @@ export function askAboutOutcome(t: Transition, firing: Firing, why: string): voi
     },
     value: { agent: firing.agent, inputs: firing.inputs },
   };
-  firing.heldBy = openWait(t, firing, { form }, firing.labels);
+  firing.heldBy = openWait(t, firing, { form, pauses }, firing.labels);
 }
 
 export function answerWait(t: Transition, wait: Wait, value: Json, by: string | undefined): void {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "@weir/agent";
 import { clientOver, type Session } from "@weir/client";
-import { type Json, type JsonObject, WeirError } from "@weir/core";
+import { isServiceAddress, type Json, type JsonObject, WeirError } from "@weir/core";
 import { pipeline } from "@weir/library";
 import type { ChatModel } from "@weir/models";
 import type { Weir } from "../create-weir.ts";
@@ -49,7 +49,7 @@ export async function testSession(options: TestSessionOptions = {}): Promise<Tes
   const given = { origin: "testSession's options", values: { embedding: false, ...values } };
   const settings = await loadSettings({ config: false, env: {}, given });
   const weir = clientOver((await startNode({ settings, agents, models, clock, isolated: true })).desk);
-  const session = await weir.sessions.create({ agents: agents.map(({ name }) => name) });
+  const session = await weir.sessions.create({ agents: agents.map(({ name }) => name).filter((name) => !isServiceAddress(name)) });
   const idle = (): Promise<void> => untilIdle(session);
   return {
     weir,

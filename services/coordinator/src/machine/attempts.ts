@@ -1,6 +1,7 @@
 import {
   type ArgumentOrigins,
   bindingReferences,
+  CONFIRMATION_REQUIRED,
   canonicalJson,
   dataTransform,
   type Failure,
@@ -24,7 +25,13 @@ const MAX_BACKOFF_MS = 60_000;
 /** A sample of this size tells the optimizer all that a longer one would. */
 const MAX_OBSERVATIONS = 1000;
 /** Failures that say nothing about the agent, and that no other attempt would mend. */
-const FINAL_CODES: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded", "denied", "stopped"]);
+const FINAL_CODES: ReadonlySet<string> = new Set([
+  "cancelled",
+  "budget_exceeded",
+  "denied",
+  "stopped",
+  CONFIRMATION_REQUIRED,
+]);
 
 export function agentOf(step: Step, work: Work): string | undefined {
   if (work.transforms !== undefined) return dataTransform.tag;
@@ -70,7 +77,7 @@ export function attemptWork(turn: Turn, work: Work): void {
   } else if (step.ask) {
     state.open[name] = { kind: "ask", work, sinceMs: state.clockMs };
     const value = Object.keys(work.inputs).length > 0 ? work.inputs : undefined;
-    commands.push({ kind: "ask", name, ...step.ask, value, timeoutMs });
+    commands.push({ kind: "ask", name, ...step.ask, value, timeoutMs: step.timeoutMs });
   } else {
     const deadlineMs = timeoutMs && state.clockMs + timeoutMs;
     const { inputs: input, inputLabels } = work;
@@ -166,6 +173,8 @@ function recover({ state, tasks, commands }: Turn, { frame, step }: Place, work:
 
 function blame(work: Work, agent: string | undefined, error: Failure): Failure {
   const step = work.transforms === undefined ? work.id : work.frame + work.step;
+  // These details name the write to confirm, which may be one that the step's agent called.
+  if (error.code === CONFIRMATION_REQUIRED) return error;
   const what =
     work.transforms === undefined
       ? `${agent === undefined ? "" : `(${agent}) `}failed`

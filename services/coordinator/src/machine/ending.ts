@@ -1,4 +1,13 @@
-import { type Binding, type Failure, joinLabels, type PlanReady, type RunEnd, valueAt } from "@weir/core";
+import {
+  type Binding,
+  CONFIRMATION_REQUIRED,
+  endWith,
+  type Failure,
+  joinLabels,
+  type PlanReady,
+  type RunEnd,
+  valueAt,
+} from "@weir/core";
 import { agentOf } from "./attempts.ts";
 import { bodyOf, isHalted, locate, pinOf, ROOT } from "./graph.ts";
 import type { Frame, Halt, Open, Outcome, RunState, Turn } from "./state.ts";
@@ -7,6 +16,8 @@ import { CONDITION, joinAll, readBindings } from "./values.ts";
 
 const MAX_REPLANS = 3;
 const MAX_INCREMENTS = 20;
+/** Another plan would only be a way around the budget, or around a person's word. */
+const NOT_REPLANNED: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "denied", CONFIRMATION_REQUIRED]);
 
 export function openPlan(turn: Turn): void {
   openFrame(turn, { id: ROOT, input: turn.state.ready.input, inputLabels: {} });
@@ -75,7 +86,7 @@ function wayOn(state: RunState, halt: Halt | undefined): "revise" | "ask" | unde
   if (!halt) return ready.incremental ? "revise" : undefined;
   if (halt.kind === "overrun")
     return ({ abort: undefined, replan: "revise", ask: "ask" } as const)[budget.onExceed ?? "abort"];
-  return ready.plan.onFailure === "replan" && halt.error.code !== "budget_exceeded" ? "revise" : undefined;
+  return ready.plan.onFailure === "replan" && !NOT_REPLANNED.has(halt.error.code) ? "revise" : undefined;
 }
 
 function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined): void {
@@ -136,7 +147,7 @@ export function concludeRun({ state, commands }: Turn): void {
   }
   const { plan, projection, request } = state.ready;
   const end: RunEnd = {
-    status: !halt ? "done" : halt.error.code === "budget_exceeded" ? "aborted" : "failed",
+    status: halt ? endWith(halt.error).status : "done",
     outputs,
     ...(halt && { error: withUndoFailures(halt.error, undoFailures) }),
     ...(state.skipped.length > 0 && { skipped: state.skipped }),

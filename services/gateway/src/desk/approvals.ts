@@ -11,6 +11,7 @@ import {
   type Firing,
   type Json,
   mayRead,
+  needsApprover,
   noApproval,
   ownValue,
   type Principal,
@@ -46,7 +47,7 @@ function isFor(caller: Principal | undefined, { groups, labels }: Approval): boo
 }
 
 /** Whether an ordinary answer to this question would be an approver's decision. */
-export const isApproval = (wait: Wait | undefined): wait is Wait => wait !== undefined && wait.step === undefined;
+export const isApproval = (wait: Wait | undefined): wait is Wait => wait !== undefined && needsApprover(wait);
 
 function approvalOf(state: SessionState, question: string): Approval | undefined {
   const wait = state.waits.get(question);

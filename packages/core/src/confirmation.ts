@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { canonicalJson, isJsonObject, type Json, JsonObjectSchema, JsonSchema } from "./json.ts";
+
+/** The built-in rule under which a write that a planner chose waits for the person who asked. */
+export const CONFIRM_WRITE = "confirm-write";
+
+/** The code of the failure that carries an `ActionToConfirm` as its details. */
+export const CONFIRMATION_REQUIRED = "confirmation_required";
+
+const ActionSchema = z.object({ agent: z.string(), arguments: JsonObjectSchema });
+export type ConfirmedAction = z.infer<typeof ActionSchema>;
+
+/** Marks work that a planner chose. Every call that the work makes inherits the mark. */
+export const PlannedSchema = z.object({
+  /** What an unconfirmed write does: wait for the person's answer, or fail with `confirmation_required`. */
+  unconfirmed: z.enum(["ask", "fail"]),
+  /** The writes that the person has confirmed. An entry covers one write in a run. Only a service may give these. */
+  confirmed: z.array(ActionSchema).optional(),
+});
+export type Planned = z.infer<typeof PlannedSchema>;
+
+/** All that a person is shown of a write. `arguments` are as the handler would get them, with their defaults. */
+export const ActionToConfirmSchema = ActionSchema.extend({
+  /** The agent's own. */
+  description: z.string(),
+  costUsd: z.number().optional(),
+  /** What the agent's dry run gave. */
+  preview: JsonSchema.optional(),
+});
+export type ActionToConfirm = z.infer<typeof ActionToConfirmSchema>;
+
+/** Equal for two actions exactly where one confirmation fits both. */
+export const actionKey = (action: ConfirmedAction): string => canonicalJson([action.agent, action.arguments]);
+
+const MAX_TITLE_LENGTH = 200;
+
+/**
+ * Words an action for an end user, as text that also reads well as Markdown. No argument is left out or cut short,
+ * and none can add a line, an image or a tag of its own.
+ *
+ * @example
+ * describeAction({ agent: "issue-refund", description: "Refunds an order.", arguments: { orderId: 7 } });
+ * // "Issue refund: Refunds an order.\n- Order id: 7"
+ */
+export function describeAction({ agent, description, arguments: args, costUsd, preview }: ActionToConfirm): string {
+  const [sentence = ""] = description.trim().split(/(?<=[.!?])\s|\n/, 1);
+  const title = sentence ? `${labelOf(agent)}: ${inert(sentence.slice(0, MAX_TITLE_LENGTH))}` : labelOf(agent);
+  const facts = [
+    ...Object.entries(args).flatMap(([name, value]) => linesOf(labelOf(name), value)),
+    ...(preview === undefined || preview === null ? [] : linesOf("Expected result", preview)),
+    ...(costUsd ? [`- Cost of this step: $${Number(costUsd.toPrecision(3))}`] : []),
+  ];
+  return [title, ...facts].join("\n");
+}
+
+function linesOf(label: string, value: Json | undefined): string[] {
+  if (value === undefined) return [];
+  const parts = partsOf(value);
+  if (parts.length === 0) return [`- ${label}: ${textOf(value)}`];
+  return [`- ${label}:`, ...parts.flatMap(([name, part]) => linesOf(name, part)).map((line) => `  ${line}`)];
+}
+
+/** The fields of an object, or the items of a list that holds objects. */
+function partsOf(value: Json): [string, Json | undefined][] {
+  if (isJsonObject(value)) return Object.entries(value).map(([name, part]) => [labelOf(name), part]);
+  const items = Array.isArray(value) ? (value as readonly Json[]) : [];
+  return items.some(isJsonObject) ? items.map((item, at) => [`Item ${at + 1}`, item]) : [];
+}
+
+/** `orderId`, `order_id` and `order-id` all give "Order id". */
+function labelOf(name: string): string {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replace(/[\s_.-]+/g, " ")
+    .trim()
+    .toLowerCase();
+  return inert(words.charAt(0).toUpperCase() + words.slice(1));
+}
+
+function textOf(value: Json): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  const isPlain = typeof value === "string" && value !== "" && value === value.trim() && value === inert(value);
+  return isPlain ? value : inert(JSON.stringify(value));
+}
+
+/** Spells out line breaks and invisible characters, and what would open a tag or a link in Markdown. */
+function inert(text: string): string {
+  const spelt = (found: string): string => `\\u${(found.codePointAt(0) ?? 0).toString(16).padStart(4, "0")}`;
+  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|<(?=[a-z/!?])|(?<=\])[([]/giu, spelt);
+}
