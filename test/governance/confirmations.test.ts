@@ -52,7 +52,9 @@ describe("a write that a planner chose", () => {
     await expect(answer("yes")).rejects.toMatchObject({ code: "invalid_input" });
     await answer(true);
     expect(await run).toMatchObject({ status: "done", outputs: { receipt: "paid 40" } });
-    expect((await weir.audit()).entries.filter(({ kind }) => kind === "approval")).toMatchObject([
+    const audited = [];
+    for await (const entry of weir.audit()) audited.push(entry);
+    expect(audited.filter(({ kind }) => kind === "approval")).toMatchObject([
       { rule: "confirm-write", decision: "allow", by: "ada" },
     ]);
   });
