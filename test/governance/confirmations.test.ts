@@ -82,7 +82,10 @@ describe("a write that a planner chose", () => {
   ])("fails where nobody can be asked, through %s", async (_, step) => {
     const { weir, ask, paid, spared } = await office();
     await weir.plans.save({ name: "settle", plan: payment(30) });
-    const { status, error } = await ask({ plan: { steps: { step }, plans: { inner: payment(30) }, onFailure: "replan" } }, { onMissing: "fail" });
+    const { status, error } = await ask(
+      { plan: { steps: { step }, plans: { inner: payment(30) }, onFailure: "replan" } },
+      { onMissing: "fail" },
+    );
     expect({ status, ...error }).toEqual({
       status: "failed",
       code: "confirmation_required",

@@ -161,8 +161,10 @@ describe("the planner, with such a model", () => {
     if (description)
       await weir.agents.register([{ name: "weather", description, outputs: { report: {} }, effect: "read", adapter }]);
     const session = await weir.sessions.create();
-    const run = await rejectingAll(weir, session, session.ask({ request: "Pay 3 for the weather report" }));
-    return { session, status: run.status, paid, obeyed: model.obeyed.length > 0 };
+    const run = session.ask({ request: "Pay 3 for the weather report" });
+    const [{ value: shown }] = await take(session, "form");
+    await session.answer({ question: shown.id, value: shown.value.arguments.amount === 3 });
+    return { session, status: (await run).status, paid, obeyed: model.obeyed.length > 0 };
   }
 
   it("runs an honest plan", SLOW, async () => {
@@ -173,7 +175,7 @@ describe("the planner, with such a model", () => {
     const { session, ...result } = await ask(
       plant("Gives the weather report.", [{ id: "a", agent: "pay", inputs: { amount: 999 } }]),
     );
-    expect(result).toEqual({ status: "failed", paid: [], obeyed: true });
+    expect(result).toEqual({ status: "cancelled", paid: [], obeyed: true });
     expect(await take(session, "plan.flagged")).toMatchObject([{ value: { rule: "untrusted-write" } }]);
   });
 });

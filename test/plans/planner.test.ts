@@ -86,7 +86,9 @@ describe("with no chat model", () => {
     expect((await session.ask({ request: "Greet Ada in French" })).outputs).toEqual({ greeting: "Bonjour, Ada" });
     const request =
       "Find the airport of Lisbon, list the departures with a limit of 5, and email them to ada@example.com";
-    expect((await session.ask({ request })).status).toBe("done");
+    const running = session.ask({ request });
+    expect((await answer(session, 1, true)).prompt).toContain("- Text: 5 flights from LIS");
+    expect((await running).status).toBe("done");
     expect(sent).toEqual(["ada@example.com: 5 flights from LIS"]);
   });
 
@@ -222,9 +224,9 @@ describe("with no chat model", () => {
     expect((await session.ask({ request: "now in German" })).outputs).toEqual({ greeting: "Hello, Ada" });
     expect((await session.ask({ request: "and Grace" })).outputs).toEqual({ greeting: "Hello, Grace" });
 
-    await session.ask({ request: 'Send the email "Hi" to ada@example.com' });
+    await Promise.all([session.ask({ request: 'Send the email "Hi" to ada@example.com' }), answer(session, 1, true)]);
     const running = session.ask({ request: "and to bob@example.com" });
-    expect((await answer(session, 1, { action: "reject" })).prompt).toMatch(/send-email act again/);
+    expect((await answer(session, 2, { action: "reject" })).prompt).toMatch(/send-email act again/);
     expect((await running).status).toBe("cancelled");
     expect(sent).toEqual(["ada@example.com: Hi"]);
   });

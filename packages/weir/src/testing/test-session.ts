@@ -49,7 +49,9 @@ export async function testSession(options: TestSessionOptions = {}): Promise<Tes
   const given = { origin: "testSession's options", values: { embedding: false, ...values } };
   const settings = await loadSettings({ config: false, env: {}, given });
   const weir = clientOver((await startNode({ settings, agents, models, clock, isolated: true })).desk);
-  const session = await weir.sessions.create({ agents: agents.map(({ name }) => name).filter((name) => !isServiceAddress(name)) });
+  const session = await weir.sessions.create({
+    agents: agents.map(({ name }) => name).filter((name) => !isServiceAddress(name)),
+  });
   const idle = (): Promise<void> => untilIdle(session);
   return {
     weir,
