@@ -295,7 +295,7 @@ export class Attempt {
   /** Time in the pool's queue counts as waiting. */
   #retake(go: () => void): void {
     this.#waiting++;
-    this.hosted.pool.queue(() => {
+    this.hosted.pool.queue(this.session.state.settings, () => {
       const wanted = --this.#waiting === 0 && this.ending === undefined;
       if (wanted) this.#resume();
       go();

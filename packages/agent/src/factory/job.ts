@@ -52,7 +52,7 @@ export class Job {
     const { pool } = this.#hosted as Hosted;
     if (!this.#isWanted()) this.stop();
     else if (pool.tryTake()) this.#begin();
-    else pool.queue(() => this.#offered());
+    else pool.queue(this.session.state.settings, () => this.#offered());
   }
 
   #offered(): boolean {

@@ -1,8 +1,15 @@
+import { FairQueue } from "./fair-queue.ts";
+
+/** Whose work a firing is. */
+export interface Requester {
+  readonly tenant: string;
+  readonly user?: string;
+}
+
 /** Bounds how many firings of one agent run at once. Its queue is bounded by the firings that sessions may have open. */
 export class WorkerPool {
   #free: number;
-  #queue: (() => boolean)[] = [];
-  #head = 0;
+  readonly #offers = new FairQueue<() => boolean>();
 
   constructor(size: number) {
     this.#free = size;
@@ -14,17 +21,16 @@ export class WorkerPool {
     return true;
   }
 
-  /** `offer` is called when a worker is free, in order of asking. It returns false if it no longer wants one. */
-  queue(offer: () => boolean): void {
-    this.#queue.push(offer);
+  /**
+   * `offer` is called when a worker is free, and returns false if it no longer wants one. Tenants take turns, as do
+   * the users of each, and one user's offers come in the order of asking.
+   */
+  queue(requester: Requester | undefined, offer: () => boolean): void {
+    this.#offers.push([requester?.tenant, requester?.user], offer);
   }
 
   release(): void {
-    while (this.#head < this.#queue.length) {
-      const offer = this.#queue[this.#head++] as () => boolean;
-      if (this.#head * 2 >= this.#queue.length) [this.#queue, this.#head] = [this.#queue.slice(this.#head), 0];
-      if (offer()) return;
-    }
+    for (let offer = this.#offers.shift(); offer; offer = this.#offers.shift()) if (offer()) return;
     this.#free++;
   }
 }

@@ -51,6 +51,8 @@ export interface NodeOptions {
   readonly share?: FactoryShare;
   /** It answers the requests that it is sent, and leaves runs and agents' open work to a later process. */
   readonly passive?: boolean;
+  /** For a process that serves others: the most turns, runs and queries that it has in hand. */
+  readonly backlog?: number;
   /** What the timers of sessions go by. The system's unless said. */
   readonly clock?: Clock;
   /** For tests: it keeps everything in memory, sees none of the process's variables, and opens no port. */
@@ -168,6 +170,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     runtime,
     applications: settings.applications,
     localAgents,
+    backlog: options.backlog,
     keepSecret: secrets.keep,
     storage: { archived, scrub: () => isolated || scrubDataFolder(settings) },
     prepareTenant: (tenant) => registration.prepare(tenant),

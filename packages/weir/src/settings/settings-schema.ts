@@ -72,6 +72,8 @@ export const SettingsSchema = z.strictObject({
   /** A model on Hugging Face or a folder. With `false`, search goes by words alone. */
   embedding: z.union([z.boolean(), z.string().min(1)]).default(true),
   strategy: z.enum(["grounded", "model"]).optional(),
+  /** The most turns, runs and queries that one gateway has in hand. Past it, new ones are refused. */
+  backlog: z.int().positive().default(1_000),
   /** How long an instruction waits for an agent that no live factory hosts. */
   unservedMs: z.int().positive().optional(),
   /** With it, an agent that has an image runs in a Deployment of its own, and in no other factory of a cluster. */

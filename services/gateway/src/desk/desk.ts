@@ -54,6 +54,7 @@ import {
 import type { Workbench } from "@weir/operations";
 import type { z } from "zod";
 import { Credentials, isCredentialRequest } from "../auth/credentials.ts";
+import { Admission, waitsInRun } from "./admission.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
 import { checkAnswer } from "./check-answer.ts";
@@ -71,6 +72,8 @@ export interface DeskOptions {
   /** The agents that this process defines in code. */
   readonly localAgents: ReadonlyMap<string, AgentSpec>;
   readonly keepSecret: KeepSecret;
+  /** The most turns, runs and queries to have in hand. No limit unless said. */
+  readonly backlog?: number;
   readonly storage: Pick<Workbench, "archived" | "scrub">;
   /** Resolves once a tenant's registry knows the local agents. */
   prepareTenant(tenant: string): Promise<void> | undefined;
@@ -88,11 +91,13 @@ export class Desk implements Transport {
   readonly workbench: Workbench;
   readonly #options: DeskOptions;
   readonly #runtime: Runtime;
+  readonly #admission: Admission | undefined;
 
   constructor(options: DeskOptions) {
     this.#options = options;
     this.#runtime = options.runtime;
     this.env = options.runtime.env;
+    this.#admission = options.backlog ? new Admission(options.backlog, this.env.clock.now) : undefined;
     this.applications = options.applications;
     this.credentials = new Credentials(this.env);
     this.workbench = {
@@ -112,7 +117,9 @@ export class Desk implements Transport {
       const answer = OVERSIGHT.get(type.tag);
       if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
-      return this.requestNow(type, request, how);
+      if (type.mode !== "work" || !this.#admission) return this.requestNow(type, request, how);
+      const asker = { tenant: how?.tenant ?? DEFAULT_TENANT, user: how?.principal?.user };
+      return this.#admission.admit(asker, () => this.requestNow(type, request, how));
     };
   }
 
@@ -189,7 +196,7 @@ export class Desk implements Transport {
   async run(id: string, given: RunStart): Promise<Run> {
     const start = parse(RunStartSchema, given, { what: "The run" });
     if (start.tag === "plan.proposed") start.value = checkProposal(start.value);
-    return this.withSession(id, false, async (session) => {
+    const runIn = async (session: LiveSession): Promise<Run> => {
       const labels = joinLabels(TRUSTED, start.labels);
       const { rejection, seq } = await session.submit({
         kind: "start",
@@ -203,6 +210,13 @@ export class Desk implements Transport {
       const end = await awaitMessage(this.#runtime, session, { after: seq, needs: "plan.ready", isLast });
       const run = cloneJson(end.value) as Run;
       return end.labels.trusted && !end.labels.audience ? run : { ...run, labels: end.labels };
+    };
+    return this.withSession(id, false, (session) => {
+      const { state } = session;
+      // A client that lost its connection is only waiting again for a run that was let in.
+      if (!this.#admission || state.accepted.has(`start:${start.id}`)) return runIn(session);
+      const { tenant, user } = state.settings as SessionSettings;
+      return this.#admission.admit({ tenant, user, isIdle: () => waitsInRun(state, start.id) }, () => runIn(session));
     });
   }
 

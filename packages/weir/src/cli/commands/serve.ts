@@ -69,7 +69,7 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
       name !== "gateway" && name !== "reconciler" && (flags.registry || name !== "agent-factory"),
   );
   const share = { only: flags.only, except: flags.except, reconciled: settings.reconciler !== undefined };
-  const node = await startNode({ settings, services, share, group: flags.group });
+  const node = await startNode({ settings, services, share, group: flags.group, backlog: settings.backlog });
   const stopped = untilStopped();
   const host = flags.host ?? settings.host;
   let reconciler: { close(): Promise<void> } | undefined;

@@ -34,6 +34,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       const node = await startNode({
         settings: { ...settings, grpcPort: grpcPort ?? settings.grpcPort },
         services: "all",
+        backlog: settings.backlog,
       });
       try {
         const { url } = await node.listen({
