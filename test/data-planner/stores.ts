@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "libsql";
-import { MongoClient } from "mongodb";
+import { type Db, MongoClient } from "mongodb";
 import mysql from "mysql2/promise";
 import neo4j from "neo4j-driver";
 import pg from "pg";
@@ -77,7 +77,7 @@ export class Stores {
     return url;
   }
 
-  async mariadb(server: string, tables: Tables) {
+  async mariadb(server: string, tables: Tables, statements: string[] = []) {
     const name = uniqueName("query");
     const connection = await mysql.createConnection(server);
     await connection.query(`CREATE DATABASE ${name} COLLATE utf8mb4_bin`);
@@ -90,10 +90,11 @@ export class Stores {
         values,
       );
     }
+    for (const statement of statements) await connection.query(statement);
     return new URL(name, server).href;
   }
 
-  async mongodb(server: string, tables: Tables) {
+  async mongodb(server: string, tables: Tables, fill?: (db: Db) => Promise<unknown>) {
     const name = uniqueName("query");
     const client = new MongoClient(server);
     this.#undo.push(() =>
@@ -104,6 +105,7 @@ export class Stores {
     );
     for (const [table, rows] of Object.entries(tables))
       await client.db(name).collection(table).insertMany(structuredClone(rows));
+    await fill?.(client.db(name));
     return new URL(`/${name}`, server).href;
   }
 

@@ -8,7 +8,13 @@ export type NativeQuery =
   /** One SELECT. Write placeholders with `SQL_DIALECTS[dialect].placeholder`. */
   | { readonly language: "sql"; readonly text: string; readonly params?: readonly Scalar[] }
   /** An aggregation pipeline in Extended JSON. Nested fields come back as columns named by their path. */
-  | { readonly language: "mongodb"; readonly table: string; readonly pipeline: readonly JsonObject[] }
+  | {
+      readonly language: "mongodb";
+      readonly table: string;
+      readonly pipeline: readonly JsonObject[];
+      /** Compares text byte for byte, and not by the collection's collation. */
+      readonly bytewise?: boolean;
+    }
   | { readonly language: "cypher"; readonly text: string; readonly params?: JsonObject }
   /** For stores with no query language. Each column in `where` must hold one of the listed values. */
   | {

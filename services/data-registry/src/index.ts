@@ -7,6 +7,7 @@ import {
   dataEdit,
   dataList,
   dataRecord,
+  dataRelease,
   dataRemove,
   dataResolve,
   dataSearch,
@@ -19,6 +20,7 @@ import {
 } from "@weir/core";
 import type { CatalogView } from "./access/catalog-views.ts";
 import { needNamed } from "./catalog/names.ts";
+import type { DeveloperChanges } from "./developer-changes.ts";
 import type { Registry } from "./registry.ts";
 import { Schedule } from "./sync/schedule.ts";
 
@@ -33,6 +35,10 @@ export const createDataRegistry: CreateService = (dependencies) => {
     registries.set(tenant, registry);
     return registry;
   };
+  const changesBy = async (ctx: Context): Promise<DeveloperChanges> => {
+    const { DeveloperChanges } = await import("./developer-changes.ts");
+    return new DeveloperChanges(await of(ctx), ctx);
+  };
   const viewFor = async (ctx: Context): Promise<CatalogView> => (await of(ctx)).views.of(ctx.session);
 
   const agents = [
@@ -44,10 +50,14 @@ export const createDataRegistry: CreateService = (dependencies) => {
       return report;
     }),
     serve(dataApply, async ({ sources }, ctx) => (await of(ctx)).apply(sources, ctx)),
-    serve(dataDescribe, async ({ sources }, ctx) => (await of(ctx)).describe(sources, ctx)),
-    serve(dataSync, async (request, ctx) => (await of(ctx)).sync(request, ctx)),
-    serve(dataEdit, async ({ name, ...edits }, ctx) => (await of(ctx)).edit(name, edits)),
-    serve(dataTeach, async (taught, ctx) => (await of(ctx)).teach(taught)),
+    serve(dataDescribe, async ({ sources }, ctx) => (await changesBy(ctx)).describe(sources)),
+    serve(dataSync, async (request, ctx) => (await changesBy(ctx)).sync(request)),
+    serve(dataEdit, async ({ name, ...edits }, ctx) => (await changesBy(ctx)).edit(name, edits)),
+    serve(dataTeach, async (taught, ctx) => (await changesBy(ctx)).teach(taught)),
+    serve(dataRecord, async (request, ctx) => (await changesBy(ctx)).record(request)),
+    serve(dataRelease, async ({ name }, ctx) =>
+      (await of(ctx)).change(name, (entry) => ({ ...entry, quarantine: undefined })),
+    ),
     serve(dataRemove, async ({ name }, ctx) => {
       await (await of(ctx)).remove(name);
       await dependencies.switches.turn(ctx.session.tenant, "sources", name, false);
@@ -56,10 +66,6 @@ export const createDataRegistry: CreateService = (dependencies) => {
     serve(dataDisable, async ({ name, disabled }, ctx) => {
       const { source } = await (await of(ctx)).catalog.get(name);
       return dependencies.switches.turn(ctx.session.tenant, "sources", source.name, disabled);
-    }),
-    serve(dataRecord, async (request, ctx) => {
-      await (await of(ctx)).record(request);
-      return null;
     }),
     serve(dataList, async (_request, ctx) => (await viewFor(ctx)).catalog.summaries()),
     serve(dataShow, async ({ name, table }, ctx) => {

@@ -4,24 +4,23 @@ import {
   type dataRecord,
   type dataSync,
   type SourceDescription,
-  type SourceEdits,
   type SourceSpec,
   type SourceSummary,
   type SourceSync,
   type SyncReport,
-  type TaughtWord,
   toFailure,
   WeirError,
 } from "@weir/core";
 import { createTextVectors } from "@weir/search";
 import type { z } from "zod";
 import { CatalogViews } from "./access/catalog-views.ts";
+import type { requireNoWeaker } from "./access/developer-edits.ts";
+import { quarantineAfter, quarantineWarning } from "./access/quarantine.ts";
 import { CatalogStore, type Loaded } from "./catalog/catalog-store.ts";
 import { describedEntry } from "./catalog/described-entry.ts";
-import { checkEdits, mergeEdits } from "./catalog/edits.ts";
+import { mergeEdits } from "./catalog/edits.ts";
 import type { Entry, Settings } from "./catalog/entry.ts";
 import { findNamed } from "./catalog/names.ts";
-import { editTeaching } from "./catalog/vocabulary.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
 import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
@@ -75,11 +74,21 @@ export class Registry {
     return this.#runAll(jobs, work);
   }
 
-  async describe(descriptions: readonly SourceDescription[], work: Work): Promise<SyncReport> {
+  /** @param check Throws where an earlier description may not be replaced by the new one. */
+  async describe(
+    descriptions: readonly SourceDescription[],
+    work: Work,
+    check?: typeof requireNoWeaker,
+  ): Promise<SyncReport> {
     const entries = await Promise.all(descriptions.map(describedEntry));
-    for (const { name } of entries) {
-      if (((await this.catalog.find(name))?.summary.kind ?? "described") === "described") continue;
-      throw new WeirError("conflict", `The source "${name}" is connected. Edit its descriptions, or remove it first.`);
+    for (const { name, edits, found } of entries) {
+      const before = (await this.catalog.find(name))?.entry;
+      if (before && before.connection.kind !== "described")
+        throw new WeirError(
+          "conflict",
+          `The source "${name}" is connected. Edit its descriptions, or remove it first.`,
+        );
+      if (before) check?.(before.edits, edits, found.tables);
     }
     const jobs = entries.map(({ found, ...settings }) => ({
       name: settings.name,
@@ -107,21 +116,13 @@ export class Registry {
     );
   }
 
-  async edit(name: string, edits: SourceEdits): Promise<SourceSummary> {
-    await checkEdits(name, edits, (await this.catalog.get(name)).source.tables);
+  async change(name: string, change: (entry: Entry) => Entry): Promise<SourceSummary> {
+    await this.catalog.get(name);
     await this.#index(); // Only an index that is loaded can drop the vectors that this makes stale.
-    const { summary, entry } = await this.catalog.update(name, (now) => {
-      const before = stillThere(now, name);
-      return { ...before, edits: mergeEdits(before.edits, edits) };
-    });
+    const { summary, entry } = await this.catalog.update(name, (now) => change(stillThere(now, name)));
     await this.#schedule.set(this.#tenant, name, entry.edits.syncEvery);
     await this.#index();
     return summary;
-  }
-
-  async teach(taught: TaughtWord): Promise<SourceSummary> {
-    const { source, entry } = await this.catalog.get(taught.source);
-    return this.edit(source.name, editTeaching(taught, source, entry.edits));
   }
 
   async remove(name: string): Promise<void> {
@@ -208,6 +209,7 @@ export class Registry {
       exclude: exclude ?? old?.exclude,
       access: access ?? old?.access,
       edits: mergeEdits(old?.edits ?? {}, edits),
+      quarantine: old?.quarantine,
     });
     const reading = await readSource(settingsOver(before), {
       secrets: this.#dependencies.secrets,
@@ -231,12 +233,11 @@ export class Registry {
   ): Promise<SourceSync> {
     const before = await this.catalog.find(name);
     const syncedAt = new Date().toISOString();
-    const after = await this.catalog.update(name, (now) => ({
-      ...settingsOver(now),
-      found,
-      accepted: now?.accepted ?? [],
-      syncedAt,
-    }));
+    const after = await this.catalog.update(name, (now) => {
+      const settings = settingsOver(now);
+      const quarantine = now && quarantineAfter(now, found, settings);
+      return { ...settings, quarantine, found, accepted: now?.accepted ?? [], syncedAt };
+    });
     const changes = changesBetween(before?.source.tables ?? [], after.source.tables);
     const saved = (await this.catalog.histories()).get(name)?.saved ?? [];
     return {
@@ -244,7 +245,7 @@ export class Registry {
       changes,
       breaks: before ? breaksOf(changes, before.source, saved) : [],
       unreadable,
-      warnings,
+      warnings: [...warnings, ...quarantineWarning(name, after.entry.quarantine)],
     };
   }
 

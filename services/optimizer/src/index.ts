@@ -55,7 +55,7 @@ export const createOptimizer: CreateService = (dependencies) => {
   return {
     agents: [
       ...planningAgents(new PlanOptimizer(dependencies, memory), memory),
-      strategyAgent(memory),
+      strategyAgent(memory, dependencies.liveAgents),
       ...statisticsAgents(memory),
       ...usageAgents(book),
     ],

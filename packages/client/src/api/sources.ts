@@ -7,6 +7,7 @@ import {
   dataEdit,
   dataList,
   dataRecord,
+  dataRelease,
   dataRemove,
   dataSearch,
   dataShow,
@@ -45,6 +46,8 @@ export interface SourcesApi {
   search(request: RequestOf<typeof dataSearch>, options?: RequestOptions): Promise<DataHit[]>;
   /** Tells search which tables answered a question. */
   record(request: RequestOf<typeof dataRecord>, options?: RequestOptions): Promise<null>;
+  /** Ends the hiding of columns that appeared when protected ones vanished. The source's rules then decide who reads them. */
+  release(source: string | RequestOf<typeof dataRelease>, options?: RequestOptions): Promise<SourceSummary>;
   remove(source: string | RequestOf<typeof dataRemove>, options?: RequestOptions): Promise<{ removed: string }>;
 }
 
@@ -63,6 +66,7 @@ export function sourcesApi(request: Requester): SourcesApi {
     show: (source, options) => request(dataShow, named(source), options),
     search: (search, options) => request(dataSearch, search, options),
     record: (query, options) => request(dataRecord, query, options),
+    release: (source, options) => request(dataRelease, named(source), options),
     remove: (source, options) => request(dataRemove, named(source), options),
   };
 }

@@ -3,6 +3,7 @@ import { type CatalogTable, isJsonObject, type Json, type JsonObject, WeirError 
 import {
   Binary,
   BSON,
+  type CollationOptions,
   type Collection,
   Decimal128,
   type Document,
@@ -79,11 +80,13 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
     return documentRows(await this.#aggregate(this.#collection(table), [{ $project: projection }], limits), columns);
   };
 
-  async query({ table, pipeline }: QueryIn<"mongodb">, limits: Limits): Promise<Rows> {
+  async query({ table, pipeline, bytewise }: QueryIn<"mongodb">, limits: Limits): Promise<Rows> {
     refuseScripts(pipeline);
     const known = this.#target.tables?.find(({ name }) => name === table) ?? { name: table };
     const stages = pipeline.map((stage) => BSON.EJSON.deserialize(stage) as Document);
-    return documentRows(await this.#aggregate(this.#collection(known), stages, limits));
+    return documentRows(
+      await this.#aggregate(this.#collection(known), stages, limits, bytewise ? { locale: "simple" } : undefined),
+    );
   }
 
   close(): Promise<void> {
@@ -144,6 +147,7 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
     collection: Collection,
     pipeline: readonly Document[],
     limits: Limits,
+    collation?: CollationOptions,
   ): Promise<RowCollector<JsonObject>> {
     const { maxRows, timeoutMs, signal } = limits;
     const comment = `weir-${randomUUID()}`;
@@ -151,6 +155,7 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
     const read = async (): Promise<void> => {
       const cursor = collection.aggregate([...pipeline, { $limit: maxRows + 1 }], {
         maxTimeMS: timeoutMs,
+        collation,
         comment,
         signal,
       });

@@ -62,6 +62,8 @@ export const CatalogColumnSchema = CatalogNotesSchema.extend({
   unit: WordSchema.optional(),
   /** It is never sampled or embedded, and must be kept out of prompts. */
   sensitive: z.boolean().optional(),
+  /** It may be protected data under a new name, so no principal reads it until an admin decides. */
+  withheld: z.boolean().optional(),
   profile: ColumnProfileSchema.optional(),
 });
 export type CatalogColumn = z.infer<typeof CatalogColumnSchema>;

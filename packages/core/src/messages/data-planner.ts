@@ -174,6 +174,7 @@ export const dataSave = defineRequest({
   reply: () => z.object({ name: z.string(), version: z.int() }),
   access: "developer",
   mode: "write",
+  asPrincipal: true,
 });
 
 export const dataTransform = defineRequest({

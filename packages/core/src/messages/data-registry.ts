@@ -108,6 +108,7 @@ export const dataDescribe = defineRequest({
   reply: () => SyncReportSchema,
   access: "developer",
   mode: "write",
+  asPrincipal: true,
 });
 
 export const dataSync = defineRequest({
@@ -124,6 +125,7 @@ export const dataSync = defineRequest({
   reply: () => SyncReportSchema,
   access: "developer",
   mode: "write",
+  asPrincipal: true,
 });
 
 export const dataEdit = defineRequest({
@@ -133,6 +135,7 @@ export const dataEdit = defineRequest({
   reply: () => SourceSummarySchema,
   access: "developer",
   mode: "write",
+  asPrincipal: true,
 });
 
 export const dataTeach = defineRequest({
@@ -141,6 +144,17 @@ export const dataTeach = defineRequest({
   request: () => TaughtWordSchema,
   reply: () => SourceSummarySchema,
   access: "developer",
+  mode: "write",
+  asPrincipal: true,
+});
+
+export const dataRelease = defineRequest({
+  tag: "data.release",
+  summary:
+    "Puts the columns that syncs withheld, as possible renames of protected ones, under the source's rules alone.",
+  request: () => z.object({ name: z.string() }),
+  reply: () => SourceSummarySchema,
+  access: "admin",
   mode: "write",
 });
 
@@ -203,6 +217,7 @@ export const dataRecord = defineRequest({
   reply: () => z.null(),
   access: "developer",
   mode: "write",
+  asPrincipal: true,
 });
 
 export const dataResolve = defineRequest({

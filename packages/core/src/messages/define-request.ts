@@ -22,6 +22,11 @@ export interface RequestType<Request extends z.ZodType = z.ZodType, Reply extend
    * `write` on the tenant's system session, and `work` (which may spend) on a session of its own that is kept.
    */
   readonly mode: "lookup" | "write" | "work";
+  /**
+   * A `write` whose answer depends on what its asker may see. Asked by a principal who is no admin, it runs on a session
+   * of that principal's, as `work` does.
+   */
+  readonly asPrincipal?: boolean;
   /** Replaces the secrets in a request by references. It runs before the request reaches the log. */
   seal?(request: z.output<Request>, keep: KeepSecret): Promise<z.output<Request>>;
 }

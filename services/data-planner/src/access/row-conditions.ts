@@ -1,4 +1,4 @@
-import { CAPABILITIES, type Scalar } from "@weir/connectors";
+import { CAPABILITIES, type Scalar, type SqlDialect } from "@weir/connectors";
 import {
   type CatalogColumn,
   type CatalogSource,
@@ -11,10 +11,33 @@ import {
 } from "@weir/core";
 import { columnIn } from "../catalog/graph-nodes.ts";
 import { columnsOf, mayHold, namesOf } from "../plan/columns.ts";
-import { isIn } from "../plan/expression.ts";
+import { type Expression, isIn } from "../plan/expression.ts";
 import { distinct, limit, operatorsOf, type Plan, type PlanOf, pick, type Row, scan, select } from "../plan/plan.ts";
 
 const DECIMAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+
+/** The SQL around a column that makes it compare byte for byte, whatever its collation or type. DuckDB always does. */
+const AS_BYTES: Readonly<Partial<Record<SqlDialect, readonly [string, string]>>> = {
+  sqlite: ["", " COLLATE BINARY"],
+  postgres: ["", '::text COLLATE "C"'],
+  mysql: ["CAST(CONVERT(", " USING utf8mb4) AS BINARY)"],
+};
+
+/** A collation may take "ann" for "Ann", "änn" or "ann ". The plain condition stays beside the exact one, for indices. */
+function isExactlyIn(
+  name: string,
+  values: Scalar[],
+  { type, nativeType }: CatalogColumn,
+  source: CatalogSource,
+): Expression[] {
+  const { dialect } = CAPABILITIES[source.connection.kind];
+  const plain = isIn(name, values);
+  const parts = dialect && AS_BYTES[dialect];
+  if (!parts || type !== "text" || nativeType === "uuid") return [plain];
+  const exact: Expression = { ...plain, operands: [{ kind: "sql", parts, window: false, operands: plain.operands }] };
+  // SQLite binds too few values to take the list twice.
+  return dialect === "sqlite" ? [exact] : [plain, exact];
+}
 
 export function readsRestrictedRows(plan: Plan): boolean {
   return operatorsOf(plan).some((operator) => operator.kind === "scan" && operator.table.rowConditions !== undefined);
@@ -57,12 +80,10 @@ export class RowConditions {
       const own = columnsOf(read)[whole.columns.length + index];
       invariant(own !== undefined, "the tested column is read");
       const values = (await this.#valuesOf(among, whole.source)).flatMap((given) => asHeldBy(column, given));
-      return isIn(
-        own.name,
-        values.filter((held) => mayHold(own, held)),
-      );
+      const held = values.filter((one) => mayHold(own, one));
+      return isExactlyIn(own.name, held, column, whole.source);
     });
-    return pick(select(read, await Promise.all(conditions)), namesOf(whole));
+    return pick(select(read, (await Promise.all(conditions)).flat()), namesOf(whole));
   }
 
   async #valuesOf(among: RowCondition["among"], source: CatalogSource): Promise<readonly (Json | undefined)[]> {
@@ -77,11 +98,10 @@ export class RowConditions {
         const address = columnIn(source, among.table, among.column);
         invariant(address !== undefined, "a view holds what its conditions read");
         const { maxParams } = CAPABILITIES[source.connection.kind].pushdown;
-        const keys =
-          this.#keys.get(address.column) ??
-          this.#probe(limit(distinct(scan(address, "key", [address.column])), maxParams + 1)).then((rows) =>
-            rows.flat(),
-          );
+        const all = scan(address, "key", [address.column]);
+        // A source's DISTINCT follows its collation, and would keep only one of "a1" and "A1".
+        const listed = address.column.type === "text" ? all : limit(distinct(all), maxParams + 1);
+        const keys = this.#keys.get(address.column) ?? this.#probe(listed).then((rows) => [...new Set(rows.flat())]);
         this.#keys.set(address.column, keys);
         if ((await keys).length <= maxParams) return keys;
         throw new WeirError(

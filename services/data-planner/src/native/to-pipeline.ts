@@ -15,7 +15,7 @@ export function toPipeline({ table, columns, conditions, distinct, limit }: Look
     ...(limit?.offset ? [{ $skip: limit.offset }] : []),
     ...(limit ? [limit.count > 0 ? { $limit: limit.count } : { $match: { $expr: false } }] : []),
   ];
-  return { language: "mongodb", table: table.name, pipeline };
+  return { language: "mongodb", table: table.name, pipeline, ...(table.rowConditions && { bytewise: true }) };
 }
 
 /** An ObjectId is read as its hex text, so such a text stands for both. */

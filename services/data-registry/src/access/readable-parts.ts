@@ -47,6 +47,7 @@ function partOf(table: CatalogTable, all: readonly CatalogTable[], standing: Sta
 function hiddenColumns(table: CatalogTable, { binding, granting }: Standing): CatalogColumn[] {
   const named = table.columns.filter(
     (column) =>
+      column.withheld ||
       binding.some((rule) => namesColumn(rule, table, column)) ||
       (column.sensitive && !granting.some((rule) => namesColumn(rule, table, column))),
   );

@@ -71,7 +71,7 @@ export class CatalogStore {
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
       const { loaded: before, revision } = await this.#read(name);
       const changed = change(before?.entry);
-      const next = load({ ...changed, found: withoutSensitiveValues(changed.found, changed.edits) });
+      const next = load({ ...changed, found: withoutSensitiveValues(changed.found, changed) });
       const isSame = next.source.revision === before?.source.revision;
       const blob = isSame ? before.blob : `${this.#blobPrefix(name)}${randomUUID()}`;
       if (!isSame) await this.#store.blobs.put(blob, Buffer.from(JSON.stringify(next.entry)));

@@ -6,6 +6,7 @@ import {
   type ColumnEdit,
   didYouMean,
   type ExampleQuery,
+  exactNumber,
   type ForeignKey,
   isJsonObject,
   joinLabels,
@@ -15,7 +16,7 @@ import {
   TRUSTED,
   WeirError,
 } from "@weir/core";
-import type { Entry, Found } from "./entry.ts";
+import type { Entry, Found, Settings } from "./entry.ts";
 import { fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
 import { checkMetrics, checkValues } from "./vocabulary.ts";
 
@@ -40,27 +41,38 @@ export function coversColumn(pattern: string, table: string, column: CatalogColu
   );
 }
 
-function isSensitive(edits: SourceEdits, table: string, column: CatalogColumn): boolean {
+/** The patterns that make a column sensitive, or `true` where it is marked itself. None, if it is not sensitive. */
+export function sensitiveMarksOf(edits: SourceEdits, table: string, column: CatalogColumn): (string | true)[] {
   const own = valueNamed(valueNamed(edits.tables, table)?.columns, column.name)?.sensitive;
-  return own ?? edits.sensitive?.some((pattern) => coversColumn(pattern, table, column)) ?? false;
+  if (own !== undefined) return own ? [own] : [];
+  return edits.sensitive?.filter((pattern) => coversColumn(pattern, table, column)) ?? [];
+}
+
+/** The audiences of a table or of one of its columns, and those of the levels above it. */
+export function audiencesOf(edits: SourceEdits, table: CatalogTable, column?: CatalogColumn): string[][] {
+  const edit = valueNamed(edits.tables, table.name);
+  const own = column && valueNamed(edit?.columns, column.name);
+  const levels = [edits, valueNamed(edits.databases, table.database ?? ""), edit, own];
+  return levels.map((notes) => notes?.labels?.audience).filter((audience) => audience !== undefined);
+}
+
+/** An admin who takes `sensitive` off a withheld column has released it. */
+export function isWithheld({ edits, quarantine }: Settings, table: string, column: string): boolean {
+  const isListed = quarantine?.withheld.some((one) => one.table === table && one.column === column) ?? false;
+  return isListed && valueNamed(valueNamed(edits.tables, table)?.columns, column)?.sensitive !== false;
 }
 
 /** A profile carries no labels, and goes into replies and prompts, so values that have an audience get none either. */
-export function maySample(edits: SourceEdits, table: CatalogTable, column: CatalogColumn): boolean {
-  const edit = valueNamed(edits.tables, table.name);
-  const levels = [
-    edits,
-    valueNamed(edits.databases, table.database ?? ""),
-    edit,
-    valueNamed(edit?.columns, column.name),
-  ];
-  return !isSensitive(edits, table.name, column) && levels.every((notes) => notes?.labels?.audience === undefined);
+export function maySample(settings: Settings, table: CatalogTable, column: CatalogColumn): boolean {
+  const { edits } = settings;
+  const marks = [...sensitiveMarksOf(edits, table.name, column), ...audiencesOf(edits, table, column)];
+  return marks.length === 0 && !isWithheld(settings, table.name, column.name);
 }
 
 /** Drops what was learned from a column's values before it was marked sensitive or given an audience. */
-export function withoutSensitiveValues(found: Found, edits: SourceEdits): Found {
+export function withoutSensitiveValues(found: Found, settings: Settings): Found {
   const leaks = (table: CatalogTable, column: CatalogColumn): boolean =>
-    column.profile !== undefined && !maySample(edits, table, column);
+    column.profile !== undefined && !maySample(settings, table, column);
   if (!found.tables.some((table) => table.columns.some((column) => leaks(table, column)))) return found;
   // Its values may also be the meanings of other columns' codes, or be in drafts.
   // Without a version, each table is profiled again at the next sync, which restores the other meanings.
@@ -115,7 +127,7 @@ export function keyTo(reference: string, column: string, tables: readonly Catalo
 /** A source as everyone else sees it: what was found, with what people said laid over it. */
 export function catalogSource(entry: Entry, revision: string): CatalogSource {
   const { name, connection, edits, found, accepted, access } = entry;
-  const tables = found.tables.map((table) => editedTable(table, edits, found.tables));
+  const tables = found.tables.map((table) => editedTable(table, entry, found.tables));
   const withTables = (example: ExampleQuery): ExampleQuery =>
     example.tables.length > 0
       ? example
@@ -153,7 +165,8 @@ function withNotes<Item extends object>(
   };
 }
 
-function editedTable(table: CatalogTable, edits: SourceEdits, all: readonly CatalogTable[]): CatalogTable {
+function editedTable(table: CatalogTable, settings: Settings, all: readonly CatalogTable[]): CatalogTable {
+  const { edits } = settings;
   const edit = valueNamed(edits.tables, table.name);
   const database = valueNamed(edits.databases, table.database ?? "");
   const said = table.columns.flatMap(({ name }) => {
@@ -169,7 +182,9 @@ function editedTable(table: CatalogTable, edits: SourceEdits, all: readonly Cata
     columns: table.columns.map((column) => {
       const columnEdit = valueNamed(edit?.columns, column.name);
       const edited = withWords(withNotes(column, columnEdit), columnEdit);
-      return isSensitive(edits, table.name, column) ? { ...edited, sensitive: true, profile: undefined } : edited;
+      const concealed = { ...edited, sensitive: true, profile: undefined };
+      if (isWithheld(settings, table.name, column.name)) return { ...concealed, withheld: true };
+      return sensitiveMarksOf(edits, table.name, column).length > 0 ? concealed : edited;
     }),
   };
 }
@@ -181,7 +196,7 @@ function withWords(found: CatalogColumn, { synonyms, unit, meanings, values: sai
   const profile = column.profile ?? { sampled: 0, nulls: 0, distinct: 0, values: [], complete: false };
   const unseen = Object.keys({ ...meanings, ...said })
     .filter((code) => !profile.complete && !profile.values.some(({ value }) => String(value) === code))
-    .map((code) => ({ value: column.type === "integer" ? Number(code) : code, count: 0, meaning: undefined }));
+    .map((code) => ({ value: column.type === "integer" ? exactNumber(code) : code, count: 0, meaning: undefined }));
   const values = [...profile.values, ...unseen].map((coded) => ({
     ...coded,
     meaning: ownValue(meanings ?? {}, String(coded.value)) ?? coded.meaning,

@@ -4,6 +4,8 @@ import type { AccessRule, CatalogGraph, CatalogTable, ExampleQuery, SourceConnec
 export interface Found {
   readonly tables: readonly CatalogTable[];
   readonly graph?: CatalogGraph;
+  /** The patterns of `exclude` that fit a table. */
+  readonly excluded?: readonly string[];
 }
 
 /** What people chose. */
@@ -14,6 +16,28 @@ export interface Settings {
   readonly exclude?: readonly string[];
   readonly access?: readonly AccessRule[];
   readonly edits: SourceEdits;
+  readonly quarantine?: Quarantine;
+}
+
+/** A setting that keeps a column from someone. `sensitive` is a pattern, or `true` where the column itself is marked. */
+export type Protection =
+  | { readonly rule: AccessRule }
+  | { readonly sensitive: string | true }
+  | { readonly audience: readonly string[] }
+  | { readonly exclude: string };
+
+export interface Watched {
+  readonly table: string;
+  readonly column: string;
+  readonly protections: readonly Protection[];
+}
+
+/** What syncs have left for an admin to decide. */
+export interface Quarantine {
+  /** Protected columns that are gone, and may come back under another name. */
+  readonly vanished: readonly Watched[];
+  /** Columns that are hidden from every principal, with the protections that they may have escaped. */
+  readonly withheld: readonly Watched[];
 }
 
 /** A source as it is stored. What was found and what was said are kept apart, and joined on reading. */

@@ -47,7 +47,13 @@ export async function readSource(settings: Settings, options: ReadOptions): Prom
   const { before, full, signal } = options;
   const connector = await openConnector({ ...settings, tables: full ? undefined : before }, options);
   try {
-    const { tables: described, graph, unreadable, warnings = [] } = await describeWanted(connector, settings, options);
+    const {
+      tables: described,
+      graph,
+      excluded,
+      unreadable,
+      warnings = [],
+    } = await describeWanted(connector, settings, options);
     const old = new Map(before.map((table) => [table.name, table]));
     const tables: CatalogTable[] = [];
     const fresh = new Set<string>();
@@ -76,7 +82,7 @@ export async function readSource(settings: Settings, options: ReadOptions): Prom
       fresh.has(name) ? warnings.map((text) => `${name}: ${text}`) : [],
     );
     return {
-      found: { tables: withReferredMeanings(withinSource(joinable ?? tables)), graph },
+      found: { tables: withReferredMeanings(withinSource(joinable ?? tables)), graph, excluded },
       unreadable,
       warnings: [...warnings, ...notes],
     };
@@ -89,7 +95,7 @@ async function describeWanted(
   connector: Connector,
   settings: Settings,
   { signal, unchecked }: ReadOptions,
-): Promise<Description> {
+): Promise<Description & Pick<Found, "excluded">> {
   const { name, include, exclude = [] } = settings;
   const offered: string[] = [];
   const wants = (table: string): boolean => {
@@ -113,12 +119,13 @@ async function describeWanted(
   if (unchecked) await checkEdits(name, unchecked, description.tables);
   const faults = faultsOf(settings.access ?? [], description.tables);
   if (unchecked?.access && faults[0]) throw new WeirError("invalid_input", faults[0]);
-  return { ...description, warnings: [...warnings, ...faults] };
+  const excluded = settings.exclude?.filter((pattern) => offered.some((table) => fitsPattern(table, pattern)));
+  return { ...description, excluded, warnings: [...warnings, ...faults] };
 }
 
-function profilable(table: CatalogTable, { edits, connection }: Settings): CatalogColumn[] {
-  if (connection.load?.sampleRows === 0) return [];
-  return table.columns.filter((column) => column.type !== "binary" && maySample(edits, table, column));
+function profilable(table: CatalogTable, settings: Settings): CatalogColumn[] {
+  if (settings.connection.load?.sampleRows === 0) return [];
+  return table.columns.filter((column) => column.type !== "binary" && maySample(settings, table, column));
 }
 
 function isUnchanged(table: CatalogTable, was: CatalogTable, wanted: readonly CatalogColumn[]): boolean {

@@ -67,10 +67,10 @@ export class Schedule {
     try {
       const report = await request(dataSync, { sources: [source] }, { tenant, signal });
       if (report.failed[0]) throw WeirError.from(report.failed[0].error);
-      for (const { changes, breaks, unreadable } of report.sources) {
+      for (const { changes, breaks, unreadable, warnings } of report.sources) {
         if (changes.length > 0) logger.info(`The source "${source}" changed`, { tenant, changes });
-        if (breaks.length + unreadable.length > 0)
-          logger.warn(`The source "${source}" needs attention`, { tenant, breaks, unreadable });
+        if (breaks.length + unreadable.length + warnings.length > 0)
+          logger.warn(`The source "${source}" needs attention`, { tenant, breaks, unreadable, warnings });
       }
     } catch (error) {
       if (!signal.aborted) logger.warn(`The scheduled sync of "${source}" failed: ${messageOf(error)}`, { tenant });

@@ -39,12 +39,14 @@ export function requesterOn(runtime: Runtime, keep: KeepSecret): Requester {
   };
 }
 
-async function sessionFor(runtime: Runtime, { mode, tag }: RequestType, options: RequestOptions): Promise<LiveSession> {
+async function sessionFor(runtime: Runtime, type: RequestType, options: RequestOptions): Promise<LiveSession> {
   const tenant =
     options.tenant === undefined ? DEFAULT_TENANT : parse(TenantSchema, options.tenant, { what: "The tenant" });
   const budget = options.budget && parse(BudgetSchema, options.budget, { what: "The budget" });
   const { host } = runtime;
   const { principal } = options;
+  const { tag } = type;
+  const mode = type.asPrincipal && principal && !principal.roles.includes("admin") ? "work" : type.mode;
   const { session, notBefore } =
     mode === "write"
       ? { session: await host.pin(systemSessionId(tenant)), notBefore: undefined }

@@ -1,5 +1,5 @@
-import { type Agent, type CallResult, type Context, defineAgent } from "@weir/agent";
-import { type Json, type JsonObject, parse, type StatsObservation, WeirError } from "@weir/core";
+import { type Agent, type CallResult, type Context, defineAgent, type ServiceDependencies } from "@weir/agent";
+import { dataList, type Json, type JsonObject, parse, type StatsObservation, WeirError } from "@weir/core";
 import type { Memory } from "../memory.ts";
 import { subjectId } from "../stats/statistics.ts";
 import { answerKey, confidenceOf } from "./answer-key.ts";
@@ -17,13 +17,14 @@ type Of<Kind extends Strategy["kind"]> = Extract<Strategy, { kind: Kind }>;
 interface Turn {
   readonly ctx: Context;
   readonly memory: Memory;
+  readonly liveAgents: ServiceDependencies["liveAgents"];
   readonly inputs: JsonObject;
   readonly properties: Properties;
   readonly observations: StatsObservation[];
 }
 
 /** Stands in for an agent of any ports, so the coordinator runs a cascade as it runs any other step. */
-export function strategyAgent(memory: Memory): Agent {
+export function strategyAgent(memory: Memory, liveAgents: Turn["liveAgents"]): Agent {
   return defineAgent({
     name: STRATEGY,
     description: "Runs a cascade, a vote, a router or a cache in place of one agent",
@@ -34,7 +35,7 @@ export function strategyAgent(memory: Memory): Agent {
     async process(inputs, ctx) {
       const { [STRATEGY]: given, ...properties } = ctx.properties as Properties;
       const strategy = parse(StrategySchema, given, { what: "The step's strategy", code: "invalid_plan" });
-      const turn: Turn = { ctx, memory, inputs: inputs as JsonObject, properties, observations: [] };
+      const turn: Turn = { ctx, memory, liveAgents, inputs: inputs as JsonObject, properties, observations: [] };
       const result = await play(turn, strategy);
       memory.statistics.observe(ctx.session.tenant, turn.observations);
       if (!result.ok) throw WeirError.from(result.error);
@@ -116,10 +117,14 @@ async function askRouted(turn: Turn, { members, price, otherwise }: Of<"route">)
 
 async function askUnlessCached(turn: Turn, { members, cacheMs }: Of<"cache">): Promise<Answer> {
   const { ctx, inputs, properties, memory } = turn;
-  const { tenant, user, principal, sources } = ctx.session;
+  const { tenant, user, principal, sources, disabledSources } = ctx.session;
   const member = members[0] as Member;
-  // An agent may answer each user from what that user can read.
-  const call = { member, inputs, properties, user, principal, sources };
+  // An agent may answer each user from what that user can read. A source's revision changes with its rules.
+  const hasRegistry = await ctx.step("registry", async () => (await turn.liveAgents()).has(dataList.tag));
+  const catalog = hasRegistry ? await ctx.request(dataList, {}).catch(() => undefined) : [];
+  if (!catalog) return ask(turn, member, "fresh");
+  const revisions = catalog.map(({ name, revision }) => [name, revision]);
+  const call = { member, inputs, properties, user, principal, sources, disabledSources, revisions };
   const cached = await ctx.step("look", () => memory.results.get(tenant, call, cacheMs));
   turn.observations.push({ ...cacheSubject(member), quality: cached ? 1 : 0 });
   if (cached) {

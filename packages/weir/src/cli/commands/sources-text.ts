@@ -104,7 +104,8 @@ function tableText(entry: CatalogTable, table: Table): string {
   );
 }
 
-function valuesText({ sensitive, profile }: CatalogColumn): string {
+function valuesText({ sensitive, withheld, profile }: CatalogColumn): string {
+  if (withheld) return "(withheld until an admin releases it)";
   if (sensitive) return "(sensitive)";
   if (profile?.min !== undefined) return `${profile.min} to ${profile.max}`;
   const shown = (profile?.values ?? []).slice(0, MAX_VALUES_SHOWN);

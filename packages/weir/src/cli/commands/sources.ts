@@ -140,6 +140,13 @@ function addEditing(sources: Command, kit: CommandKit): void {
       kit.print(summary, () => `Edited ${[name, table, column].filter(Boolean).join(".")}.`);
     });
   sources
+    .command("release")
+    .description("Stop hiding the columns that appeared when protected ones vanished")
+    .argument("<name>")
+    .action(async (name: string) =>
+      kit.print(await (await kit.weir()).sources.release(name), () => `Its rules now decide who reads all of ${name}.`),
+    );
+  sources
     .command("remove")
     .description("Take a source out of the catalog. Its data is not touched")
     .argument("<name>")
