@@ -66,12 +66,14 @@ async function expectAsDuckDb(template, peopleIn, ordersIn) {
     (_, table) => `${sourceOf[table]}.${table}${tableNames.get(sourceOf[table]) ?? ""}`,
   );
   const expected = await oracle.query(template.replaceAll("@", ""));
-  const { columns, rows } = await weir.query({ sql });
+  const result = await weir.query({ sql }).catch((error) => expect.fail(`${sql}\n${error.message}`));
+  const { columns, rows } = result;
   const plain = (all) =>
     all.map((row) => JSON.stringify(row.map((cell) => (typeof cell === "number" ? Number(cell.toFixed(3)) : cell))));
   const ordered = (all) => (/ORDER BY [^()]*$/.test(template) ? plain(all) : plain(all).sort());
   expect(ordered(rows), sql).toEqual(ordered(expected.rows));
   expect(columns, sql).toEqual(expected.columns);
+  return result;
 }
 
 const QUERIES = [
@@ -97,7 +99,49 @@ const QUERIES = [
   "SELECT p.id, k.one FROM @people p LEFT JOIN (SELECT person, 1 AS one FROM @orders WHERE total > 40) k ON k.person = p.id",
 ];
 
+/** Everyday analysis. Each must reach a SQL source as one query, and bring back no more rows than its answer has. */
+const PUSHED_WHOLE = [
+  "SELECT date_trunc('month', day) m, sum(total * 2 - id) FROM @orders GROUP BY 1",
+  "SELECT date_trunc('week', day) w, date_trunc('quarter', day) q, date_trunc('year', day) y, count(*) FROM @orders GROUP BY ALL",
+  "SELECT year(day) y, extract(quarter FROM day) q, month(day) m, max(day(day)) FROM @orders GROUP BY 1, 2, 3",
+  "SELECT strftime(day, '%Y-%m') m, count(*) FILTER (WHERE total > 20) / count(*) AS share FROM @orders GROUP BY m",
+  "SELECT sum(CASE WHEN city = 'Oslo' THEN 1 WHEN age > 25 THEN -1 ELSE 0 END), avg(coalesce(age, 0)), min(id) - max(id) FROM @people",
+  "SELECT age > 24 AS older, CASE WHEN age < 23 THEN 'young' ELSE 'not' END band, count(*) FROM @people GROUP BY 1, 2",
+  "SELECT count(*), avg(date_diff('day', day, DATE '2024-12-31')) FROM @orders WHERE day >= DATE '2024-08-11' - INTERVAL 2 MONTH",
+  "SELECT count(*) FROM @orders WHERE day < TIMESTAMP '2024-03-12 10:00:00' AND date_trunc('month', day) = DATE '2024-03-01'",
+  "SELECT id FROM @people WHERE age > (SELECT avg(age) FROM @people)",
+  "SELECT person, sum(total) / (SELECT sum(total) FROM @orders) AS share FROM @orders GROUP BY person HAVING count(*) > 1",
+  "SELECT id FROM @people p WHERE NOT EXISTS (SELECT * FROM @orders o WHERE o.person = p.id AND o.total > p.age)",
+  "SELECT id FROM @people WHERE id NOT IN (SELECT person FROM @orders WHERE total > 20 AND person IS NOT NULL)",
+  "SELECT count(*) FROM @people WHERE id NOT IN (SELECT person FROM @orders)",
+  "SELECT id, (SELECT count(*) FROM @orders o WHERE o.person = p.id AND total > 30) n FROM @people p WHERE id < 9",
+  "SELECT id FROM @orders o WHERE total > (SELECT avg(total) + 1 FROM @orders WHERE person = o.person)",
+  "WITH spent AS (SELECT person, sum(total) t FROM @orders GROUP BY 1) SELECT city, avg(t) FROM spent JOIN @people ON id = person GROUP BY 1",
+];
+
+const ANALYSIS = [
+  "SELECT month(day) m, round(100 * sum(total) / sum(sum(total)) OVER (), 1) pct, sum(total) - lag(sum(total)) OVER (ORDER BY month(day)) d FROM @orders GROUP BY 1",
+  "SELECT city, id FROM @people QUALIFY rank() OVER (PARTITION BY city ORDER BY age DESC) = 1",
+  "SELECT (SELECT count(*) FROM @orders) / (SELECT count(*) FROM @people) AS each_one",
+  "SELECT id, (SELECT city FROM @people p WHERE p.id = o.person) c FROM @orders o WHERE id < 20",
+  "SELECT id FROM @orders WHERE person = (SELECT id FROM @people WHERE city = 'Lima' AND id < 5)",
+  "SELECT id, id IN (SELECT person FROM @orders WHERE total > 20) a, EXISTS (SELECT 1 FROM @orders WHERE person = age) b FROM @people",
+  "SELECT id FROM @people WHERE age NOT IN (SELECT person FROM @orders WHERE total > 999)",
+  "SELECT monthname(day) m, count(*), sum(total) / sum(id - id) nothing FROM @orders WHERE day + INTERVAL 1 MONTH < DATE '2024-06-01' GROUP BY 1",
+  "SELECT city, count(*) FROM @people GROUP BY ROLLUP (city)",
+  "SELECT id FROM @people p WHERE age > (SELECT count(*) FROM @orders o WHERE o.total < p.id)",
+];
+
 describe("SQL over registered sources", () => {
+  it.each(sources)("analyses as DuckDB would, with the tables in %s", async (source) => {
+    for (const query of ANALYSIS) await expectAsDuckDb(query, source, source);
+    for (const query of PUSHED_WHOLE) {
+      const { rows, provenance } = await expectAsDuckDb(query, source, source);
+      if (source !== "mongodb" && source !== "neo4j")
+        expect(provenance.queries, query).toMatchObject([{ rows: rows.length }]);
+    }
+  });
+
   it.each(sources)("gives what DuckDB would, with the tables in %s", async (source) => {
     for (const query of QUERIES) await expectAsDuckDb(query, source, source);
   });
@@ -126,14 +170,21 @@ describe("SQL over registered sources", () => {
     const join = fc.constantFrom("JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN");
     const where = fc.array(condition, { minLength: 1, maxLength: 2 });
     await fc.assert(
-      fc.asyncProperty(source, source, join, fc.option(atom, { freq: 2 }), where, (a, b, kind, extra, conditions) => {
-        const on = `p.id = o.person${extra ? ` AND ${extra}` : ""}`;
-        return expectAsDuckDb(
-          `SELECT p.id, p.city, o.total FROM @people p ${kind} @orders o ON ${on} WHERE ${conditions.join(" AND ")}`,
-          a,
-          b,
-        );
-      }),
+      fc.asyncProperty(
+        source,
+        source,
+        join,
+        fc.option(atom, { freq: 2 }),
+        where,
+        async (a, b, kind, extra, conditions) => {
+          const on = `p.id = o.person${extra ? ` AND ${extra}` : ""}`;
+          await expectAsDuckDb(
+            `SELECT p.id, p.city, o.total FROM @people p ${kind} @orders o ON ${on} WHERE ${conditions.join(" AND ")}`,
+            a,
+            b,
+          );
+        },
+      ),
       { seed: 7, numRuns: Number(process.env.WEIR_TEST_RUNS ?? 40), endOnFailure: true },
     );
   });

@@ -5,11 +5,13 @@ import { explain } from "./explain.ts";
 import { dialectOf } from "./nl2q/index.ts";
 import { measuredAs } from "./physical/chooser.ts";
 import { namesOf } from "./plan/columns.ts";
+import { givenRows } from "./plan/given-rows.ts";
 import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
 import { isVouchedFor, usesOf } from "./plan/uses.ts";
 import { planQuestion } from "./question/plan-question.ts";
 import { Execution } from "./run/execution.ts";
 import type { Trace } from "./run/trace.ts";
+import { freshNames } from "./sql/lowering.ts";
 import { planSql } from "./sql/plan-sql.ts";
 import { planSteps } from "./steps/plan-steps.ts";
 import type { Workspace } from "./workspace.ts";
@@ -17,11 +19,16 @@ import type { Workspace } from "./workspace.ts";
 type Request = z.output<typeof QueryRequestSchema>;
 
 function planRequest(
-  { question, sql, criteria, steps = [], parameters }: Request,
+  { question, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
   workspace: Workspace,
 ): Promise<Query> {
   if (question !== undefined) return planQuestion(question, workspace);
-  if (sql !== undefined) return planSql({ sql, parameters }, workspace);
+  if (sql !== undefined) {
+    const named = Object.entries(tables).map(
+      ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,
+    );
+    return planSql({ sql, parameters, named: new Map(named), fromModel }, workspace);
+  }
   return criteria ? planCriteria(criteria, workspace) : planSteps(steps, parameters, workspace);
 }
 
@@ -57,11 +64,18 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
       tables: [
         ...new Set(uses.flatMap(({ source, tables }) => tables.map(({ name }) => `${source.name}.${name}`))),
       ].sort(),
-      notes: [...(query.notes ?? [])],
+      notes: [...(query.notes ?? []), ...tieNotes(plan, table.rows.length), ...execution.trace.notes()],
       ...execution.trace.provenance(plan, columns),
     },
     sql: portableSql(query.plan),
   };
+}
+
+function tieNotes(plan: Plan, rows: number): string[] {
+  const below = plan.kind === "fetch" ? plan.pushed : plan.kind === "project" ? plan.inputs[0] : undefined;
+  if (below) return tieNotes(below, rows);
+  if (plan.kind !== "top" || rows <= plan.count) return [];
+  return [`There is a tie, so ${rows} rows are shown where the query asked for ${plan.count}.`];
 }
 
 function portableSql(plan: Plan): QueryResult["sql"] {

@@ -2,7 +2,7 @@ import type { QueryPlan } from "@weir/core";
 import { printNative, toNative } from "./native/to-native.ts";
 import type { Chooser } from "./physical/chooser.ts";
 import { printExpression, printValues } from "./plan/expression.ts";
-import { addressOf, type Named, operatorsOf, type Plan, type PlanOf } from "./plan/plan.ts";
+import { addressOf, type Named, operatorsOf, type Plan, type PlanOf, type SortKey } from "./plan/plan.ts";
 import type { Rewritten } from "./rules/rewrite.ts";
 import type { Actual, Trace } from "./run/trace.ts";
 
@@ -60,6 +60,11 @@ const printNamed = (columns: readonly Named[]): string =>
     )
     .join(", ");
 
+const printKeys = (keys: readonly SortKey[]): string =>
+  keys
+    .map(({ expression, descending }) => `${printExpression(expression)}${descending ? " descending" : ""}`)
+    .join(", ");
+
 function printQuery({ source }: PlanOf<"fetch" | "nl2q">, native: ReturnType<typeof printNative>): string {
   const values = native.parameters.length > 0 ? ` with ${printValues(native.parameters)}` : "";
   return `${source.name} (${source.connection.kind}): ${native.query.replace(/\s+/g, " ")}${values}`;
@@ -93,9 +98,11 @@ function detailOf(plan: Plan): string {
         .join(" ")
         .trim();
     case "sort":
-      return plan.keys
-        .map(({ expression, descending }) => `${printExpression(expression)}${descending ? " descending" : ""}`)
-        .join(", ");
+      return printKeys(plan.keys);
+    case "top":
+      return `${plan.count}${plan.offset > 0 ? ` after ${plan.offset}` : ""} with ties, by ${printKeys(plan.keys)}`;
+    case "rows":
+      return plan.columns.map(({ name }) => name).join(", ");
     case "limit":
       return `${plan.count}${plan.offset > 0 ? ` after ${plan.offset}` : ""}`;
     case "distinct":

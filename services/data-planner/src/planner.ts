@@ -1,6 +1,7 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
+import { ScratchPool } from "./run/scratch-pool.ts";
 import { saveQuery } from "./saved/saved-queries.ts";
 import { transformValue } from "./transform/transform-value.ts";
 import { type Shared, Workspace } from "./workspace.ts";
@@ -10,7 +11,12 @@ export class Planner {
   readonly #shared: Shared;
 
   constructor(dependencies: ServiceDependencies) {
-    this.#shared = { dependencies, connections: new Connections(dependencies), catalog: new Map() };
+    this.#shared = {
+      dependencies,
+      connections: new Connections(dependencies),
+      catalog: new Map(),
+      scratch: new ScratchPool(),
+    };
   }
 
   query(request: Parameters<typeof answerQuery>[0], ctx: Context): ReturnType<typeof answerQuery> {
@@ -25,7 +31,7 @@ export class Planner {
     return Workspace.open(this.#shared, ctx, {}, (workspace) => saveQuery(request, workspace));
   }
 
-  close(): Promise<void> {
-    return this.#shared.connections.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#shared.connections.close(), this.#shared.scratch.close()]);
   }
 }

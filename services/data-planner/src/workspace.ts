@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { type DuckDb, type NativeQuery, openDuckDb, type QueryOptions, type Rows } from "@weir/connectors";
+import type { DuckDb, NativeQuery, QueryOptions, Rows } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
 import { RowConditions } from "./access/row-conditions.ts";
 import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
@@ -10,9 +10,10 @@ import { Chooser } from "./physical/chooser.ts";
 import { pushIntoSources } from "./physical/push-into-sources.ts";
 import type { Plan, Row } from "./plan/plan.ts";
 import { Execution } from "./run/execution.ts";
+import type { ScratchPool } from "./run/scratch-pool.ts";
+import type { Clock } from "./sql/time-zone.ts";
 import { HeldValues } from "./values/held-values.ts";
 
-const DUCKDB_MEMORY_MB = 1024;
 /** Each query in flight listens for a cancel, and a question looks into many columns at once. Beyond this, Node warns. */
 const MAX_CANCEL_LISTENERS = 1000;
 
@@ -21,11 +22,15 @@ export interface Shared {
   readonly dependencies: ServiceDependencies;
   readonly connections: Connections;
   readonly catalog: CatalogCache;
+  readonly scratch: ScratchPool;
 }
 
 export interface WorkspaceOptions {
   readonly sources?: readonly string[];
   readonly maxModelCalls?: number;
+  readonly allowPartial?: boolean;
+  readonly now?: string;
+  readonly timeZone?: string;
 }
 
 /** All that one request reads from: its part of the catalog, the sources, the model, and a scratch DuckDB. */
@@ -37,7 +42,9 @@ export class Workspace {
   readonly chooser: Chooser;
   readonly values: HeldValues;
   readonly rowConditions: RowConditions;
+  readonly clock: Clock;
   readonly #connections: Connections;
+  readonly #scratch: ScratchPool;
   #duckdb: Promise<DuckDb> | undefined;
 
   private constructor(shared: Shared, ctx: Context, options: WorkspaceOptions) {
@@ -45,8 +52,10 @@ export class Workspace {
     this.ctx = ctx;
     this.dependencies = shared.dependencies;
     this.#connections = shared.connections;
+    this.#scratch = shared.scratch;
+    this.clock = { now: new Date(options.now ?? Date.now()), timeZone: options.timeZone ?? "UTC" };
     this.catalog = new Catalog(ctx, shared.catalog, options.sources);
-    this.model = new QueryModel(ctx, shared.dependencies, options.maxModelCalls);
+    this.model = new QueryModel(ctx, shared.dependencies, options);
     this.chooser = new Chooser(ctx, this.model.priceUsd.bind(this.model));
     this.values = new HeldValues((plan) => this.probe(plan));
     this.rowConditions = new RowConditions(ctx.session.principal, (plan) => this.probe(plan));
@@ -59,10 +68,13 @@ export class Workspace {
     work: (workspace: Workspace) => Promise<T>,
   ): Promise<T> {
     const workspace = new Workspace(shared, ctx, options);
+    let succeeded = false;
     try {
-      return await work(workspace);
+      const result = await work(workspace);
+      succeeded = true;
+      return result;
     } finally {
-      await (await workspace.#duckdb)?.close();
+      if (workspace.#duckdb) await shared.scratch.giveBack(await workspace.#duckdb, succeeded);
     }
   }
 
@@ -77,7 +89,7 @@ export class Workspace {
   }
 
   duckdb(): Promise<DuckDb> {
-    this.#duckdb ??= openDuckDb({ memoryLimitMb: DUCKDB_MEMORY_MB });
+    this.#duckdb ??= this.#scratch.take();
     return this.#duckdb;
   }
 }

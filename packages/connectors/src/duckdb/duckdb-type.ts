@@ -22,3 +22,35 @@ export function toList(text: string, elements: ReadonlySet<ColumnType | undefine
   const element = elements.has("json") || elements.has("array") ? "json" : commonType(elements);
   return `CAST(CAST(${text} AS JSON) AS ${DUCKDB_TYPES[element]}[])`;
 }
+
+const DECIMAL_DIGITS = 38;
+/** Numbers with more decimal places are measurements, which a double holds as they are. Money has fewer. */
+const MAX_MONEY_SCALE = 6;
+const MAX_BIGINT_DIGITS = 18;
+const ZONED_TIME = /:\d\d(?:\.\d+)?(?:Z|[+-]\d\d(?::?\d\d)?)$/;
+
+/** The DuckDB type that holds these values exactly. A cast would round a fraction or drop a time without complaint. */
+export function typeThatHolds(declared: ColumnType, all: readonly Json[]): string {
+  const values = all.filter((value) => value !== null && value !== "");
+  if (declared === "integer" || declared === "number") return numberType(declared, values);
+  if (declared === "date" || declared === "timestamp") {
+    if (values.some((value) => ZONED_TIME.test(String(value)))) return "TIMESTAMPTZ";
+    if (values.some((value) => String(value).length > "yyyy-mm-dd".length)) return DUCKDB_TYPES.timestamp;
+  }
+  const isMixed = declared === "array" && all.some((value) => value !== null && !Array.isArray(value));
+  return DUCKDB_TYPES[isMixed ? "json" : declared];
+}
+
+function numberType(declared: "integer" | "number", values: readonly Json[]): string {
+  let [digits, scale, isLong] = [0, 0, false];
+  for (const value of values) {
+    const [, whole, fraction = ""] = /^-?(\d+)(?:\.(\d+))?$/.exec(String(value)) ?? [];
+    if (whole === undefined) return DUCKDB_TYPES.number;
+    digits = Math.max(digits, whole.length);
+    scale = Math.max(scale, fraction.length);
+    isLong ||= typeof value === "string";
+  }
+  if (digits + scale > DECIMAL_DIGITS || (scale > MAX_MONEY_SCALE && !isLong)) return DUCKDB_TYPES.number;
+  if (scale > 0 || declared === "number") return `DECIMAL(${DECIMAL_DIGITS}, ${scale})`;
+  return digits > MAX_BIGINT_DIGITS ? "HUGEINT" : DUCKDB_TYPES.integer;
+}

@@ -1,17 +1,30 @@
 import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { DuckDBConnection, DuckDBInstance, DuckDBResult, DuckDBValueConverter } from "@duckdb/node-api";
-import { type Json, type JsonObject, messageOf, WeirError } from "@weir/core";
-import { decimalValue, exactInteger, isoTimestamp } from "../column-type.ts";
+import {
+  type ColumnType,
+  exactNumber,
+  type Json,
+  type JsonObject,
+  messageOf,
+  parseExactJson,
+  WeirError,
+} from "@weir/core";
+import { columnTypeOf, exactInteger, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector, stoppable } from "../driver.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
+import { Slots } from "../slots.ts";
 import { SQL_DIALECTS } from "../sql-dialect.ts";
 
 const DEFAULT_MEMORY_LIMIT_MB = 512;
-const MAX_SPILL_GB = 32;
+const DEFAULT_SPILL_LIMIT_MB = 4096;
 const INTERRUPT_EVERY_MS = 50;
+
+/** A running query holds one of Node's worker threads. One is always left for files, name look-ups and parsing. */
+const threads = new Slots(Math.max(1, (Number(process.env.UV_THREADPOOL_SIZE) || 4) - 1));
 
 type Library = typeof import("@duckdb/node-api");
 
@@ -21,38 +34,56 @@ export const literal = (text: string): string => `'${text.replaceAll("'", "''")}
 export interface EngineOptions {
   /** Beyond this, a query spills to a temporary folder or fails with `too_large`. */
   readonly memoryLimitMb?: number;
+  /** A query that needs more than this in the temporary folder fails with `too_large`. */
+  readonly spillLimitMb?: number;
+  /** All its queries are known to be brief, so they do not wait behind those of other engines. */
+  readonly brief?: boolean;
   /** The only files that it can open. */
   readonly files?: readonly string[];
+}
+
+export interface TypedRows extends Rows {
+  readonly types: readonly ColumnType[];
 }
 
 /** An in-memory DuckDB that reaches no network, loads no extension, and cannot be told otherwise. */
 export class Engine {
   readonly #library: Library;
   readonly #instance: DuckDBInstance;
+  readonly #spillFolder: string;
+  readonly #isBrief: boolean;
 
-  private constructor(library: Library, instance: DuckDBInstance) {
+  private constructor(library: Library, instance: DuckDBInstance, spillFolder: string, isBrief: boolean) {
     this.#library = library;
     this.#instance = instance;
+    this.#spillFolder = spillFolder;
+    this.#isBrief = isBrief;
   }
 
-  static async open({ memoryLimitMb = DEFAULT_MEMORY_LIMIT_MB, files = [] }: EngineOptions = {}): Promise<Engine> {
+  static async open(options: EngineOptions = {}): Promise<Engine> {
+    const { memoryLimitMb = DEFAULT_MEMORY_LIMIT_MB, spillLimitMb = DEFAULT_SPILL_LIMIT_MB, files = [] } = options;
     const library = await import("@duckdb/node-api");
+    const spillFolder = join(tmpdir(), `weir-duckdb-${randomUUID()}`);
     const instance = await library.DuckDBInstance.create(":memory:", {
       memory_limit: `${memoryLimitMb}MiB`,
-      temp_directory: join(tmpdir(), `weir-duckdb-${randomUUID()}`),
-      max_temp_directory_size: `${MAX_SPILL_GB}GiB`,
+      temp_directory: spillFolder,
+      max_temp_directory_size: `${spillLimitMb}MiB`,
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
     });
-    const engine = new Engine(library, instance);
-    await engine.run(`SET GLOBAL TimeZone = 'UTC'; SET allowed_paths = [${files.map(literal)}];
+    const engine = new Engine(library, instance, spillFolder, options.brief ?? false);
+    await engine.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL error_on_division_by_zero = false;
+      SET GLOBAL ieee_floating_point_ops = false; SET allowed_paths = [${files.map(literal)}];
       SET enable_external_access = false; SET lock_configuration = true`);
     return engine;
   }
 
   /** Runs our own statements, which may write. Never pass it a user's or a model's text. */
   run(sql: string, signal?: AbortSignal): Promise<Json[][]> {
-    return this.#connected(signal, async (connection) => (await connection.run(sql)).convertRows<Json>(this.#toJson));
+    return this.#connected(signal, async (connection) => {
+      const result = await connection.run(sql);
+      return result.convertRows<Json>(this.#toJson).finally(() => result.closeSync());
+    });
   }
 
   /** Appends rows to a table whose columns are all text. */
@@ -72,20 +103,10 @@ export class Engine {
   }
 
   /** Runs anyone's query: one SELECT, in a read-only transaction. */
-  select(sql: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
-    return this.#connected(limits.signal, async (connection) => {
-      await connection.run("BEGIN TRANSACTION READ ONLY");
-      const statements = await connection.extractStatements(selectStatement(sql));
-      if (statements.count !== 1) throw notOneSelect();
-      const statement = await statements.prepare(0);
-      if (statement.statementType !== this.#library.StatementType.SELECT) throw notOneSelect();
-      for (const [at, value] of params.entries()) {
-        if (typeof value !== "number") statement.bindValue(at + 1, value);
-        else if (Number.isSafeInteger(value)) statement.bindBigInt(at + 1, BigInt(value));
-        else statement.bindDouble(at + 1, value);
-      }
-      return this.#collect(await statement.stream(), limits);
-    });
+  select(sql: string, params: readonly Scalar[], limits: Limits): Promise<TypedRows> {
+    const run = (): Promise<TypedRows> =>
+      this.#connected(limits.signal, (connection) => this.#select(connection, sql, params, limits));
+    return this.#isBrief ? run() : threads.run(run, limits.signal);
   }
 
   /** The syntax tree of a query, as `json_serialize_sql` gives it. */
@@ -96,17 +117,49 @@ export class Engine {
 
   close(): void {
     this.#instance.closeSync();
+    rmSync(this.#spillFolder, { recursive: true, force: true });
   }
 
-  async #collect(result: DuckDBResult, limits: Limits): Promise<Rows> {
+  /**
+   * Every handle is released here, and only while the connection is idle. Left to the garbage collector, one would be
+   * released on the main thread, which would then wait for the lock that the running query holds.
+   */
+  async #select(
+    connection: DuckDBConnection,
+    sql: string,
+    params: readonly Scalar[],
+    limits: Limits,
+  ): Promise<TypedRows> {
+    (await connection.run("BEGIN TRANSACTION READ ONLY")).closeSync();
+    const statements = await connection.extractStatements(selectStatement(sql));
+    if (statements.count !== 1) throw notOneSelect();
+    const statement = await statements.prepare(0);
+    let result: DuckDBResult | undefined;
+    try {
+      if (statement.statementType !== this.#library.StatementType.SELECT) throw notOneSelect();
+      for (const [at, value] of params.entries()) {
+        if (typeof value !== "number") statement.bindValue(at + 1, value);
+        else if (Number.isSafeInteger(value)) statement.bindBigInt(at + 1, BigInt(value));
+        else statement.bindDouble(at + 1, value);
+      }
+      result = await statement.stream();
+      return await this.#collect(result, limits);
+    } finally {
+      result?.closeSync();
+      statement.destroySync();
+    }
+  }
+
+  async #collect(result: DuckDBResult, limits: Limits): Promise<TypedRows> {
     const columns = result.columnNames();
     const jsonAt = columns.flatMap((_, at) => (result.columnType(at).alias === "JSON" ? [at] : []));
+    const types = result.columnTypes().map((type) => columnTypeOf(type.alias ?? String(type)));
     const collector = new RowCollector(limits);
     for await (const rows of result.yieldConvertedRows<Json>(this.#toJson)) {
-      for (const at of jsonAt) for (const row of rows) row[at] = JSON.parse(String(row[at])) as Json;
+      for (const at of jsonAt) for (const row of rows) row[at] = parseExactJson(String(row[at]));
       if (!rows.every((row) => collector.add(row))) break;
     }
-    return { columns, rows: collector.rows, truncated: collector.truncated };
+    return { columns, types, rows: collector.rows, truncated: collector.truncated };
   }
 
   async #connected<T>(signal: AbortSignal | undefined, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
@@ -131,7 +184,7 @@ export class Engine {
     if (value === null || typeof value === "string") return value;
     if (typeof value === "bigint") return exactInteger(value);
     if (value instanceof DuckDBBlobValue) return Buffer.from(value.bytes).toString("base64");
-    if (type.typeId === DuckDBTypeId.DECIMAL) return decimalValue(String(value));
+    if (type.typeId === DuckDBTypeId.DECIMAL) return exactNumber(String(value));
     if (type.typeId === DuckDBTypeId.INTERVAL) return String(value);
     if (value instanceof this.#library.DuckDBTimestampTZValue && value.isFinite) {
       return `${isoTimestamp(String(this.#library.timestampValue(value.micros)))}Z`;
@@ -148,7 +201,7 @@ function engineError(error: unknown): WeirError {
     return new WeirError("read_only", "A query may only read the registered tables: no file, address or setting.");
   }
   if (message.startsWith("Out of Memory")) {
-    return new WeirError("too_large", "The query needs more memory than it may use. Narrow it.");
+    return new WeirError("too_large", "The query needs more memory and temporary files than it may use. Narrow it.");
   }
   return new WeirError("bad_query", message);
 }

@@ -29,6 +29,13 @@ export const QueryCriteriaSchema = z.strictObject({
 });
 export type QueryCriteria = z.output<typeof QueryCriteriaSchema>;
 
+const GivenTableSchema = z
+  .object({ columns: z.array(z.string().min(1)).min(1), rows: z.array(z.array(JsonSchema)) })
+  .refine(
+    ({ columns, rows }) => rows.every((row) => row.length === columns.length),
+    "each row needs one value for each column",
+  );
+
 const FORMS = ["question", "sql", "criteria", "steps"] as const;
 
 export const QueryRequestSchema = z
@@ -47,6 +54,12 @@ export const QueryRequestSchema = z
     steps: z.array(JsonObjectSchema).min(1).max(100).optional(),
     /** The values of `$name` in `sql`. They are always bound. */
     parameters: z.record(Name, Scalar).optional(),
+    /** Earlier results, which `sql` reads as tables of these names. Nested values are JSON. */
+    tables: z.record(Name, GivenTableSchema).optional(),
+    /** A model wrote the `sql`. Its texts are resolved to held values, its rankings keep ties, and it sees no sensitive column. */
+    fromModel: z.boolean().optional(),
+    /** Rows that a model leaves unanswered get null, and a note counts them. Otherwise the query fails. */
+    allowPartial: z.boolean().optional(),
     /** Only these sources are read. */
     sources: z.array(Name).optional(),
     /** Plans and prices the query, and gives no rows. */

@@ -6,11 +6,11 @@ import {
   dataResolve,
   dataSearch,
   didYouMean,
+  mayHoldTable,
   type SourceKind,
   type SourceSummary,
   WeirError,
 } from "@weir/core";
-import { named } from "./find-table.ts";
 
 /** Up to this many sources are all looked at. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;
@@ -55,25 +55,42 @@ export class Catalog {
     return this.entries([...new Set((await this.search(text)).map(({ source }) => source))].slice(0, MAX_SOURCES_READ));
   }
 
-  /** The sources that these table names begin with, or all of them where one begins with none. */
-  async holding(paths: readonly (readonly string[])[]): Promise<CatalogSource[]> {
-    const names = await this.names();
-    const found = paths.map(([first = ""]) => named(first, names, (name) => name));
-    return this.entries(found.every((sources) => sources.length > 0) ? [...new Set(found.flat())] : names);
+  /** The sources in which these names may be tables, by one request. If one is in none, all that can show a near name. */
+  async holding(tables: readonly string[]): Promise<CatalogSource[]> {
+    if (tables.length === 0) return [];
+    const holds = (source: CatalogSource): boolean => tables.some((table) => mayHoldTable(source, table));
+    const { tenant, disabledSources } = this.#ctx.session;
+    const cached = [...this.#cache].flatMap(([key, source]) =>
+      key === `${tenant}/${source.name}` && holds(source) ? [source] : [],
+    );
+    const found = (await this.#resolve({ holding: [...tables] }, cached)).filter(
+      ({ name }) => (this.#only?.includes(name) ?? true) && !disabledSources?.includes(name),
+    );
+    const missing = tables.find((table) => !found.some((source) => mayHoldTable(source, table)));
+    return missing === undefined ? found : [...new Set([...found, ...(await this.near(missing))])];
   }
 
   async entries(names: readonly string[]): Promise<CatalogSource[]> {
-    const keyOf = (name: string): string => `${this.#ctx.session.tenant}/${name}`;
     const missing = names.filter((name) => !this.#read.has(name));
-    if (missing.length > 0) {
-      const cached = missing.flatMap((name) => this.#cache.get(keyOf(name)) ?? []);
-      const known = Object.fromEntries(cached.map(({ name, revision }) => [name, revision]));
-      const { sources } = await this.#ctx.request(dataResolve, { sources: missing, known });
-      if (this.#cache.size > MAX_CACHED_SOURCES) this.#cache.clear();
-      for (const source of [...cached, ...sources]) this.#read.set(source.name, source);
-      for (const source of sources) this.#cache.set(keyOf(source.name), source);
-    }
+    const cached = missing.flatMap((name) => this.#cache.get(`${this.#ctx.session.tenant}/${name}`) ?? []);
+    if (missing.length > 0) await this.#resolve({ sources: missing }, cached);
     return names.flatMap((name) => this.#read.get(name) ?? []);
+  }
+
+  /** Within one request, a source stays as it was first read. */
+  async #resolve(
+    which: { sources: string[] } | { holding: string[] },
+    cached: readonly CatalogSource[],
+  ): Promise<CatalogSource[]> {
+    const known = Object.fromEntries(cached.map(({ name, revision }) => [name, revision]));
+    const { sources, unchanged } = await this.#ctx.request(dataResolve, { ...which, known });
+    if (this.#cache.size > MAX_CACHED_SOURCES) this.#cache.clear();
+    for (const source of sources) this.#cache.set(`${this.#ctx.session.tenant}/${source.name}`, source);
+    return [...cached.filter(({ name }) => unchanged.includes(name)), ...sources].map((source) => {
+      const first = this.#read.get(source.name) ?? source;
+      this.#read.set(source.name, first);
+      return first;
+    });
   }
 
   async #list(): Promise<readonly SourceSummary[]> {

@@ -69,7 +69,7 @@ export function showing(rows: Plan, columns: readonly ColumnAddress[]): Query {
 /** A table by its name, or else the one that a search of the catalog ranks first. */
 async function discoverTable({ from, where }: QueryCriteria, { catalog }: Workspace): Promise<TableAddress> {
   const wanted = [from, ...Object.keys(where)].join(" ");
-  const sources = from.includes(".") ? await catalog.holding([from.split(".")]) : await catalog.near(wanted);
+  const sources = from.includes(".") ? await catalog.holding([from]) : await catalog.near(wanted);
   const isName = /^\S+\.\S+$/.test(from) || tablesNamed(sources, from).length > 0;
   const [hit] = isName ? [] : await catalog.search(wanted, 1);
   if (!hit) return findTable(sources, [from]);

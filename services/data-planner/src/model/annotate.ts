@@ -1,9 +1,11 @@
 import { type ColumnType, isJsonObject, type Json, type JsonObject } from "@weir/core";
 import { inputOf, type ModelColumn, type PlanOf, type Row } from "../plan/plan.ts";
-import { batches, DATA_NOTICE, rowWriter } from "./prompt-rows.ts";
+import { batches, DATA_NOTICE, MAX_BATCH_ROWS, rowWriter } from "./prompt-rows.ts";
 import type { Prompt, QueryModel, Tally } from "./query-model.ts";
 
 const CALLS_AT_ONCE = 4;
+/** For the first try and for each retry. */
+const BATCH_SIZES = [MAX_BATCH_ROWS, 4];
 const TOKENS_PER_VALUE = { text: 80, other: 16 };
 
 type Annotate = PlanOf<"annotate">;
@@ -20,33 +22,41 @@ const TASKS: Readonly<Record<Annotate["task"], string>> = {
 const JSON_TYPES: Partial<Record<ColumnType, string>> = { integer: "integer", number: "number", boolean: "boolean" };
 
 /**
- * Adds the model's columns to each row. Equal rows are asked about once, many in one call. A row that gets no usable
- * answer has nulls there, and is counted.
+ * Adds the model's columns to each row. Equal rows are asked about once, many in one call. Rows that get no usable
+ * answer are asked about again in smaller batches, and then fail the query unless it may be partial.
  */
 export async function annotate(plan: Annotate, rows: readonly Row[], model: QueryModel, tally: Tally): Promise<Row[]> {
-  const lines = rows.map(rowWriter(inputOf(plan), plan.reads));
+  const lines = rows.map(rowWriter(inputOf(plan), plan.reads, tally));
   const questionOf = (line: string): unknown => [plan.task, plan.instruction, schemaOf(plan), line];
   const answers = new Map<string, Json | undefined>();
   for (const line of new Set(lines)) answers.set(line, await model.recall(questionOf(line)));
   tally.rows += lines.length;
   tally.cached += lines.filter((line) => answers.get(line) !== undefined).length;
 
-  const waiting = batches([...answers].flatMap(([line, answer]) => (answer === undefined ? [line] : [])));
-  model.allow(waiting.length);
   const askAbout = async (batch: readonly string[]): Promise<void> => {
     const reply = await model.ask(promptFor(plan, batch), tally);
     if (!isJsonObject(reply)) return;
-    for (const [index, line] of batch.entries()) answers.set(line, reply[index + 1]);
-    const usable = batch.filter((line) => (answers.get(line) ?? null) !== null);
+    // Only to an extraction is null an answer: the row does not say.
+    for (const [index, line] of batch.entries())
+      answers.set(line, plan.task === "extract" ? reply[index + 1] : (reply[index + 1] ?? undefined));
+    const usable = batch.filter((line) => answers.get(line) !== undefined);
     await model.keep(usable.map((line) => ({ question: questionOf(line), answer: answers.get(line) as Json })));
   };
-  for (let next = 0; next < waiting.length; next += CALLS_AT_ONCE) {
-    await Promise.all(waiting.slice(next, next + CALLS_AT_ONCE).map(askAbout));
+  for (const size of BATCH_SIZES) {
+    const waiting = batches(
+      [...answers].flatMap(([line, answer]) => (answer === undefined ? [line] : [])),
+      size,
+    );
+    if (size === MAX_BATCH_ROWS) model.allow(waiting.length);
+    else if (!model.hasRoomFor(waiting.length)) break;
+    for (let next = 0; next < waiting.length; next += CALLS_AT_ONCE) {
+      await Promise.all(waiting.slice(next, next + CALLS_AT_ONCE).map(askAbout));
+    }
   }
+  model.leaveUnanswered(lines.filter((line) => answers.get(line) === undefined).length, tally);
 
   return rows.map((row, index) => {
     const answer = answers.get(lines[index] as string) ?? null;
-    if (answer === null) tally.unanswered++;
     return [...row, ...plan.adds.map(({ name }) => (isJsonObject(answer) ? (answer[name] ?? null) : answer))];
   });
 }

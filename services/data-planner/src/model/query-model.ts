@@ -23,10 +23,12 @@ export interface Tally {
   calls: number;
   cached: number;
   unanswered: number;
+  /** Rows of which the model was shown only the start of a long value. */
+  cut: number;
   costUsd: number;
 }
 
-export const newTally = (): Tally => ({ model: "", rows: 0, calls: 0, cached: 0, unanswered: 0, costUsd: 0 });
+export const newTally = (): Tally => ({ model: "", rows: 0, calls: 0, cached: 0, unanswered: 0, cut: 0, costUsd: 0 });
 
 /** The chat model as one query uses it: counted, limited, and with its answers kept. */
 export class QueryModel {
@@ -34,13 +36,19 @@ export class QueryModel {
   readonly #dependencies: ServiceDependencies;
   readonly #answers: Collection<{ digest: string; answer: Json }>;
   readonly #maxCalls: number;
+  readonly #allowsPartial: boolean;
   #calls = 0;
 
-  constructor(ctx: Context, dependencies: ServiceDependencies, maxCalls = DEFAULT_MODEL_CALLS) {
+  constructor(
+    ctx: Context,
+    dependencies: ServiceDependencies,
+    options: { maxModelCalls?: number; allowPartial?: boolean },
+  ) {
     this.#ctx = ctx;
     this.#dependencies = dependencies;
     this.#answers = dependencies.store.collection("data-planner.answers");
-    this.#maxCalls = maxCalls;
+    this.#maxCalls = options.maxModelCalls ?? DEFAULT_MODEL_CALLS;
+    this.#allowsPartial = options.allowPartial ?? false;
   }
 
   /** Undefined where there is no chat model. */
@@ -61,13 +69,27 @@ export class QueryModel {
     return this.#dependencies.models.get(this.name).worstCase({ messages, maxTokens: answerTokens }).costUsd ?? 0;
   }
 
+  hasRoomFor(calls: number): boolean {
+    return this.#calls + calls <= this.#maxCalls;
+  }
+
   /** Throws before any of these calls is made, if they would pass the limit. */
   allow(calls: number): void {
-    if (this.#calls + calls <= this.#maxCalls) return;
+    if (this.hasRoomFor(calls)) return;
     const need = `This query needs ${this.#calls + calls} calls to a model, and may make ${this.#maxCalls}.`;
     throw new WeirError(
       "too_many_model_calls",
       `${need} Filter its rows first, or raise maxModelCalls (--max-model-calls).`,
+    );
+  }
+
+  /** Counts rows that got no answer, and throws unless the caller allows a partial result. */
+  leaveUnanswered(rows: number, tally: Tally): void {
+    tally.unanswered += rows;
+    if (rows === 0 || this.#allowsPartial) return;
+    throw new WeirError(
+      "unanswered_rows",
+      `The model gave no usable answer for ${rows} of ${tally.rows} rows, though it was asked again. Use a stronger model, or set allowPartial (--allow-partial) to go on without them.`,
     );
   }
 

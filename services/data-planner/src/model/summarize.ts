@@ -25,7 +25,7 @@ export async function summarize(
 ): Promise<Row[]> {
   if (rows.length === 0) return [];
   const input = inputOf(plan);
-  const write = rowWriter(input, plan.reads);
+  const write = rowWriter(input, plan.reads, tally);
   const cited = namesOf(input).indexOf("citation");
   const groupOf = plan.kind === "compare" ? rowWriter(input, [plan.by]) : () => "";
   const groups = new Map<string, Evidence[]>();
@@ -65,9 +65,10 @@ async function fold(
 ): Promise<Evidence> {
   const answers: Evidence[] = [];
   for (const batch of split(evidence)) {
-    const answer = await answerFrom(instruction, batch, model, tally);
+    const ask = (): Promise<Evidence | undefined> => answerFrom(instruction, batch, model, tally);
+    const answer = (await ask()) ?? (model.hasRoomFor(1) ? await ask() : undefined);
     if (answer) answers.push(answer);
-    else tally.unanswered += batch.length;
+    else model.leaveUnanswered(batch.length, tally);
   }
   const [first] = answers;
   if (!first)

@@ -1,5 +1,7 @@
 import { type Scalar, SQL_DIALECTS, type SqlDialect } from "@weir/connectors";
+import { invariant } from "@weir/core";
 import type { Expression } from "../plan/expression.ts";
+import { spellingOf } from "./spellings.ts";
 
 /** SQL with its values kept apart, so that they are bound however the pieces are put together. */
 export type SqlText = readonly (string | { readonly bound: Scalar })[];
@@ -43,6 +45,15 @@ export function expressionSql(
       return columns.get(expression.name) as SqlText;
     case "value":
       return bound(expression.value, dialect);
+    case "numeral":
+      invariant(/^-?[\d.]+(?:e[+-]?\d+)?$/i.test(expression.digits), "a numeral is nothing but a number");
+      return [`(${expression.digits})`];
+    case "call": {
+      const spelling = spellingOf(expression.name, operands.length, dialect);
+      invariant(spelling !== undefined, `${dialect} can compute ${expression.name}`);
+      const operand = (hole: string): SqlText => operands[Number(hole)] ?? joinSql(operands, ", ");
+      return spelling.split(/\{(\d+|\*)\}/).flatMap((piece, at) => (at % 2 === 0 ? [piece] : operand(piece)));
+    }
     case "compare":
       return sql`(${joinSql(operands, ` ${expression.operator} `)})`;
     case "in": {
@@ -65,8 +76,11 @@ export function expressionSql(
       return sql`(NOT ${first})`;
     case "isNull":
       return sql`(${first} IS NULL)`;
-    case "measure":
-      return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"})`;
+    case "measure": {
+      // MySQL's mean of exact numbers keeps only four more places than they have.
+      const widened = dialect === "mysql" && expression.measure === "avg" ? " * 1e0" : "";
+      return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"}${widened})`;
+    }
     case "sent":
       return ["TRUE"];
     case "sql":

@@ -80,6 +80,8 @@ class SqlWriter {
         const input = this.#input(plan, Stage.where);
         return { ...input, stage: Stage.sorted, orderBy: plan.keys.map((key) => this.#sortKey(key, input)) };
       }
+      case "top":
+        return this.#top(plan);
       case "limit": {
         const limit = ` LIMIT ${plan.count}${plan.offset > 0 ? ` OFFSET ${plan.offset}` : ""}`;
         return { ...this.#input(plan, Stage.sorted), stage: Stage.limited, limit };
@@ -138,6 +140,32 @@ class SqlWriter {
     const input = this.#input(plan, Stage.where);
     const columns = this.#named([...plan.groups, ...plan.measures], input);
     return { ...input, stage: Stage.computed, columns, groupBy: plan.groups.map((_, index) => [`${index + 1}`]) };
+  }
+
+  #top(plan: PlanOf<"top">): Block {
+    const input = this.#input(plan, Stage.where);
+    const order = (block: Block, keys = plan.keys): SqlText[] => keys.map((key) => this.#sortKey(key, block));
+    const overTies = sql`OVER (ORDER BY ${joinSql(order(input, plan.keys.slice(0, plan.ranks)), ", ")})`;
+    const position = sql`row_number() OVER (ORDER BY ${joinSql(order(input), ", ")})`;
+    const isUnranked = sql`${expressionSql((plan.keys[0] as SortKey).expression, input.columns, this.#dialect)} IS NULL`;
+    const place = (ofTies: string): SqlText =>
+      sql`CASE WHEN ${isUnranked} THEN ${position} ELSE ${ofTies} ${overTies} END`;
+    // The first and the last position of the rows that a row ties with.
+    const places = (plan.offset > 0 ? ["rank()", "count(*)"] : ["rank()"]).map(
+      (ofTies) => [`place by ${ofTies}`, place(ofTies)] as const,
+    );
+    const ranked = this.#atMost(
+      { ...input, stage: Stage.computed, columns: new Map([...input.columns, ...places]) },
+      Stage.from,
+    );
+    const tests = [`<= ${plan.offset + plan.count}`, `> ${plan.offset}`];
+    return {
+      ...ranked,
+      stage: Stage.sorted,
+      columns: new Map([...ranked.columns].slice(0, input.columns.size)),
+      where: [...ranked.columns.values()].slice(input.columns.size).map((text, at) => sql`${text} ${tests[at] ?? ""}`),
+      orderBy: order(ranked),
+    };
   }
 
   #join(plan: PlanOf<"join">): Block {

@@ -1,7 +1,17 @@
 import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
-import { type Column, columnsOf, expressionsOf, familyOf, keyPairsOf, mayHold, typeOf } from "../plan/columns.ts";
+import { spellingOf } from "../native/spellings.ts";
+import {
+  type Column,
+  columnsOf,
+  expressionsOf,
+  familyOf,
+  isOneRow,
+  keyPairsOf,
+  mayHold,
+  typeOf,
+} from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan } from "../plan/plan.ts";
 
@@ -25,18 +35,20 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
     case "select":
       return pushdown.filter !== "none" && understood && !after("limit");
     case "project":
-      return saysAnything || (renames && !(after("distinct") && expressions.length < columns.length));
+      if (renames) return !(after("distinct") && expressions.length < columns.length);
+      return saysAnything || expressions.every((one) => one.kind === "column" || canSay(one, columns, capabilities));
     case "join":
       return (
         pushdown.join &&
         understood &&
         !plan.reading &&
-        keyPairsOf(plan).length > 0 &&
+        (keyPairsOf(plan).length > 0 || plan.inputs.some(isOneRow)) &&
         (plan.type !== "full" || dialect !== "mysql")
       );
     case "aggregate":
       return dialect !== undefined && understood && plan.groups.every(({ expression }) => expression.kind !== "value");
     case "sort":
+    case "top":
       return dialect !== undefined && renames && understood;
     case "limit":
       return language !== "scan" && pushdown.limit && !after("limit");
@@ -53,18 +65,22 @@ const isScalar = ({ type }: Pick<Column, "type">): boolean => type !== "array" &
 function canSay(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
   const { dialect, pushdown } = capabilities;
   const [subject, other] = expression.operands;
-  const type = subject?.kind === "column" || subject?.kind === "measure" ? typeOf(subject, columns) : undefined;
+  const type = subject && typeOf(subject, columns);
+  if (subject && subject.kind !== "column" && !canSay(subject, columns, capabilities)) return false;
   const fits = (value: Scalar): boolean =>
     (typeof value === familyOf(type) && mayHold(own, value)) ||
     // SQLite keeps times as text of any layout, and stores with no SQL would compare a time with a text.
     (dialect !== undefined &&
-      (type === "date" || (type === "timestamp" && dialect !== "sqlite")) &&
+      (type === "date" || (type === "timestamp" && (dialect !== "sqlite" || subject?.kind === "call"))) &&
       ISO_DATE.test(String(value)));
   // An id that is only shown as text has no order or letters in its source.
   const own = columns.find(({ name }) => name === subjectOf(expression));
   const isOpaque = OPAQUE_TEXT.test(own?.origin?.column.nativeType ?? "");
   const anyFilter = pushdown.filter === "any" && !isOpaque;
-  const operandsToo = (): boolean => expression.operands.every((operand) => canSay(operand, columns, capabilities));
+  const operandsToo = (): boolean =>
+    expression.operands.every(
+      (operand) => (operand === subject && operand.kind !== "column") || canSay(operand, columns, capabilities),
+    );
   switch (expression.kind) {
     case "column":
       return dialect !== undefined && isScalar({ type: typeOf(expression, columns) });
@@ -72,9 +88,9 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
       if (other?.kind === "value") return fits(other.value) && (anyFilter || expression.operator === "=");
       return (
         dialect !== undefined &&
-        other?.kind === "column" &&
+        other !== undefined &&
         type !== undefined &&
-        isScalar({ type }) &&
+        operandsToo() &&
         sameKind(type, typeOf(other, columns))
       );
     case "in":
@@ -100,12 +116,28 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
         operandsToo() &&
         (expression.measure === "count" ||
           familyOf(type) === "number" ||
-          (type === "date" && expression.measure.startsWith("m")))
+          (expression.measure.startsWith("m") && isOrdered(type, own)))
+      );
+    case "call":
+      return (
+        dialect !== undefined &&
+        spellingOf(expression.name, expression.operands.length, dialect) !== undefined &&
+        typeOf(expression, columns) !== undefined &&
+        // Only SQLite reads times from text as strictly as DuckDB does, and fails without quoting the text.
+        (expression.name !== "timestamp" || dialect === "sqlite" || type !== "text" || subject?.kind === "value") &&
+        (expression.name !== "local_time" || type === "timestamp") &&
+        operandsToo()
       );
     case "value":
+    case "numeral":
+      return dialect !== undefined;
     case "sql":
       return false;
   }
+}
+
+function isOrdered(type: Column["type"], own: Column | undefined): boolean {
+  return type === "date" || type === "timestamp" || (type === "text" && own?.origin?.column.nativeType !== "uuid");
 }
 
 function sameKind(a: Column["type"], b: Column["type"]): boolean {

@@ -41,6 +41,8 @@ export function rowsOf(plan: Plan): number {
   switch (plan.kind) {
     case "scan":
       return plan.table.rows ?? GUESS.tableRows;
+    case "rows":
+      return plan.rows.length;
     case "fetch":
       return rowsOf(plan.pushed);
     case "select":
@@ -52,6 +54,7 @@ export function rowsOf(plan: Plan): number {
     case "distinct":
       return distinctRows(columnsOf(plan), first);
     case "limit":
+    case "top":
     case "retrieve":
       return Math.min(plan.count, first);
     case "union":

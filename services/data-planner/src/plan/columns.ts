@@ -1,5 +1,7 @@
+import { typeOfValue } from "@weir/connectors";
 import { type ColumnType, invariant } from "@weir/core";
-import { columnsIn, type Expression } from "./expression.ts";
+import { columnsIn, type Expression, substitute } from "./expression.ts";
+import { resultOperands, resultType } from "./functions.ts";
 import { type ColumnAddress, inputOf, type Named, type Plan, type PlanOf } from "./plan.ts";
 
 export interface Column {
@@ -8,6 +10,8 @@ export interface Column {
   readonly type: ColumnType | undefined;
   /** The catalog's column, where this is still that column's value. */
   readonly origin?: ColumnAddress;
+  /** The catalog's column, where this is the least or the greatest of its values. */
+  readonly extremeOf?: ColumnAddress;
   /** It is, or derives from, a column that must stay out of prompts. */
   readonly sensitive?: boolean;
   /** The columns that a model filled in, of those that it derives from. */
@@ -58,7 +62,9 @@ function derive(plan: Plan): readonly Column[] {
         return { ...madeFrom(merged), name, type: merged.every((other) => other.type === type) ? type : undefined };
       });
     case "sql":
-      return plan.columns.map((name) => ({ ...madeFrom(plan.inputs.flatMap(columnsOf)), name, type: undefined }));
+      return plan.columns.map((column) => ({ ...madeFrom(plan.inputs.flatMap(columnsOf)), ...column }));
+    case "rows":
+      return plan.columns;
     case "nl2q":
       return [];
     case "discover":
@@ -81,6 +87,7 @@ function derive(plan: Plan): readonly Column[] {
     case "select":
     case "sort":
     case "limit":
+    case "top":
     case "distinct":
       return input;
   }
@@ -96,7 +103,17 @@ function madeFrom(columns: readonly Column[]): Pick<Column, "sensitive" | "fromM
 function computed({ name, expression }: Named, input: readonly Column[]): Column {
   if (expression.kind === "column") return { ...columnNamed(input, expression.name), name };
   const used = columnsIn(expression).map((other) => columnNamed(input, other));
-  return { ...madeFrom(used), name, type: typeOf(expression, input) };
+  return { ...madeFrom(used), name, type: typeOf(expression, input), extremeOf: storedAs(expression, input) };
+}
+
+/** The catalog's column that an expression gives one of the values of. */
+export function storedAs(expression: Expression, input: readonly Column[]): ColumnAddress | undefined {
+  if (expression.kind === "column") {
+    const { origin, extremeOf } = columnNamed(input, expression.name);
+    return origin ?? extremeOf;
+  }
+  const isExtreme = expression.kind === "measure" && (expression.measure === "min" || expression.measure === "max");
+  return isExtreme ? storedAs(expression.operands[0] as Expression, input) : undefined;
 }
 
 export function typeOf(expression: Expression, input: readonly Column[]): ColumnType | undefined {
@@ -104,8 +121,19 @@ export function typeOf(expression: Expression, input: readonly Column[]): Column
     case "column":
       return columnNamed(input, expression.name).type;
     case "value":
+      return typeOfValue(expression.value);
+    case "numeral":
+      return /^-?\d+$/.test(expression.digits) ? "integer" : "number";
+    case "call": {
+      const given = resultOperands(expression.name, expression.operands);
+      const typed = given.filter((operand) => operand.kind !== "value" || operand.value !== null);
+      return resultType(
+        expression.name,
+        typed.map((operand) => typeOf(operand, input)),
+      );
+    }
     case "sql":
-      return undefined;
+      return expression.type;
     case "measure":
       if (expression.measure === "count") return "integer";
       return expression.measure === "avg" ? "number" : typeOf(expression.operands[0] as Expression, input);
@@ -123,9 +151,26 @@ export function readsOf(plan: Plan): readonly string[] {
 export function expressionsOf(plan: Plan): readonly Expression[] {
   if (plan.kind === "select") return plan.conditions;
   if (plan.kind === "join") return plan.on;
-  if (plan.kind === "sort") return plan.keys.map(({ expression }) => expression);
+  if (plan.kind === "sort" || plan.kind === "top") return plan.keys.map(({ expression }) => expression);
   if (plan.kind === "project") return plan.columns.map(({ expression }) => expression);
   return plan.kind === "aggregate" ? [...plan.groups, ...plan.measures].map(({ expression }) => expression) : [];
+}
+
+/** The operator with `substitute` applied to each expression in which a value may be tested. */
+export function substituteIn(plan: Plan, replace: (part: Expression) => Expression | undefined): Plan {
+  const each = (expressions: readonly Expression[]): Expression[] => expressions.map((one) => substitute(one, replace));
+  const within = <Holder extends { expression: Expression }>(holders: readonly Holder[]): Holder[] =>
+    holders.map((holder) => ({ ...holder, expression: substitute(holder.expression, replace) }));
+  if (plan.kind === "select") return { ...plan, conditions: each(plan.conditions) };
+  if (plan.kind === "join") return { ...plan, on: each(plan.on) };
+  if (plan.kind === "project") return { ...plan, columns: within(plan.columns) };
+  return plan.kind === "aggregate" ? { ...plan, groups: within(plan.groups), measures: within(plan.measures) } : plan;
+}
+
+/** Whether a plan gives exactly one row, whatever the data. */
+export function isOneRow(plan: Plan): boolean {
+  if (plan.kind === "fetch") return isOneRow(plan.pushed);
+  return plan.kind === "project" ? isOneRow(inputOf(plan)) : plan.kind === "aggregate" && plan.groups.length === 0;
 }
 
 /** Whether an expression needs nothing but what this plan gives. */

@@ -1,4 +1,6 @@
 import type { Scalar } from "@weir/connectors";
+import { type ColumnType, canonicalJson } from "@weir/core";
+import type { FunctionName } from "./functions.ts";
 
 export type Comparison = "=" | "<>" | "<" | "<=" | ">" | ">=";
 export type Measure = "count" | "sum" | "avg" | "min" | "max";
@@ -7,6 +9,10 @@ export type Measure = "count" | "sum" | "avg" | "min" | "max";
 export type Expression = { readonly operands: readonly Expression[] } & (
   | { readonly kind: "column"; readonly name: string }
   | { readonly kind: "value"; readonly value: Scalar }
+  /** A number with exactly these digits, which a bound double might not have. */
+  | { readonly kind: "numeral"; readonly digits: string }
+  /** A function that several engines can compute alike. */
+  | { readonly kind: "call"; readonly name: FunctionName }
   | { readonly kind: "compare"; readonly operator: Comparison }
   | { readonly kind: "in"; readonly values: readonly Scalar[] }
   /** The text, once in lower case, is one of these. */
@@ -19,11 +25,18 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   /** Among the keys that a join above has read from its other side. It only saves work: "true" is a valid reading. */
   | { readonly kind: "sent"; readonly keys: string; readonly expected: number }
   /** Any other DuckDB expression: its text, cut where the operands go. A `window` depends on the other rows. */
-  | { readonly kind: "sql"; readonly parts: readonly string[]; readonly window: boolean }
+  | { readonly kind: "sql"; readonly parts: readonly string[]; readonly window: boolean; readonly type?: ColumnType }
 );
 
 export const column = (name: string): Expression => ({ kind: "column", name, operands: [] });
 export const value = (scalar: Scalar): Expression => ({ kind: "value", value: scalar, operands: [] });
+
+export const numeral = (digits: string): Expression => ({ kind: "numeral", digits, operands: [] });
+export const call = (name: FunctionName, ...operands: Expression[]): Expression => ({ kind: "call", name, operands });
+export const not = (operand: Expression): Expression => ({ kind: "not", operands: [operand] });
+export const isNull = (operand: Expression): Expression => ({ kind: "isNull", operands: [operand] });
+export const countRows = (): Expression => ({ kind: "measure", measure: "count", distinct: false, operands: [] });
+export const same = (a: Expression, b: Expression): boolean => canonicalJson(a) === canonicalJson(b);
 
 export function compare(left: Expression, operator: Comparison, right: Expression): Expression {
   return { kind: "compare", operator, operands: [left, right] };
@@ -77,6 +90,12 @@ export function printExpression(expression: Expression): string {
       return expression.name;
     case "value":
       return JSON.stringify(expression.value);
+    case "numeral":
+      return expression.digits;
+    case "call":
+      return /^\W$/.test(expression.name)
+        ? `(${operands.join(` ${expression.name} `)})`
+        : `${expression.name}(${operands.join(", ")})`;
     case "compare":
       return operands.join(` ${expression.operator} `);
     case "in":

@@ -56,6 +56,14 @@ type Relational =
   | { readonly kind: "aggregate"; readonly groups: readonly Named[]; readonly measures: readonly Named[] }
   | { readonly kind: "sort"; readonly keys: readonly SortKey[] }
   | { readonly kind: "limit"; readonly count: number; readonly offset: number }
+  /** A sort and a limit that also keep the rows which equal a kept one in the first `ranks` keys. Nulls never tie. */
+  | {
+      readonly kind: "top";
+      readonly keys: readonly SortKey[];
+      readonly ranks: number;
+      readonly count: number;
+      readonly offset: number;
+    }
   | { readonly kind: "distinct" }
   /** Inputs match by position, and the first names the columns. */
   | { readonly kind: "union" | "intersect" | "except"; readonly all: boolean };
@@ -65,6 +73,8 @@ type Reads =
       readonly kind: "scan";
       readonly columns: readonly { readonly name: string; readonly column: CatalogColumn }[];
     })
+  /** Rows that came with the request. */
+  | { readonly kind: "rows"; readonly columns: readonly TypedColumn[]; readonly rows: readonly Row[] }
   /** A part of the plan that one source runs. */
   | { readonly kind: "fetch"; readonly source: CatalogSource; readonly pushed: Plan }
   /** A question that was translated to a source's own language. Its columns are known once it has run. */
@@ -80,7 +90,9 @@ type Reads =
       readonly kind: "sql";
       readonly query: NativeQuery & { readonly language: "sql" };
       readonly inputColumns: readonly (readonly string[])[];
-      readonly columns: readonly string[];
+      readonly columns: readonly TypedColumn[];
+      /** The stored column that each parameter is tested against for equality, where there is one. */
+      readonly tested: readonly (ColumnAddress | undefined)[];
     }
   | { readonly kind: "discover"; readonly query: string; readonly count: number }
   /** The values of a column that a phrase means. With `exact`, only those that it spells. */
@@ -139,7 +151,7 @@ type ModelBacked =
 export type Plan = (Relational | Reads | ModelBacked) & { readonly inputs: readonly Plan[] };
 export type PlanOf<Kind extends Plan["kind"]> = Plan & { readonly kind: Kind };
 
-const RELATIONAL = new Set("select project join aggregate sort limit distinct union intersect except".split(" "));
+const RELATIONAL = new Set("select project join aggregate sort limit top distinct union intersect except".split(" "));
 
 export function isRelational(plan: Plan): plan is PlanOf<Relational["kind"]> {
   return RELATIONAL.has(plan.kind);
@@ -176,6 +188,11 @@ export const limit = (input: Plan, count: number, offset = 0): Plan => ({
   offset,
   inputs: [input],
 });
+
+/** The first rows in this order, with all that tie with the last of them. */
+export function top(input: Plan, keys: readonly SortKey[], count: number): Plan {
+  return { kind: "top", keys, ranks: keys.length, count, offset: 0, inputs: [input] };
+}
 
 export function pick(input: Plan, names: readonly string[]): Plan {
   return project(

@@ -17,6 +17,6 @@ export const cheapBeforeModel = localRule("cheap-before-model", (plan) => {
       plan.conditions.filter((condition) => !isCheap(condition)),
     );
   }
-  const commutes = (plan.kind === "sort" || plan.kind === "limit") && expressionsOf(plan).every(isCheap);
+  const commutes = ["sort", "limit", "top"].includes(plan.kind) && expressionsOf(plan).every(isCheap);
   return commutes ? { ...model, inputs: [{ ...plan, inputs: [rows] }] } : undefined;
 });

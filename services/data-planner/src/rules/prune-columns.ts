@@ -9,7 +9,7 @@ export const pruneColumns: Rule = {
 };
 
 /** Operators that hand their input's columns on by name. The others need every column that they are given. */
-const HANDS_ON = new Set<Plan["kind"]>(["select", "join", "sort", "limit", "annotate", "cluster"]);
+const HANDS_ON = new Set<Plan["kind"]>(["select", "join", "sort", "limit", "top", "annotate", "cluster"]);
 const READS_BY_NAME = new Set<Plan["kind"]>(["project", "aggregate"]);
 
 function prune(plan: Plan, wanted: ReadonlySet<string>): Plan {

@@ -5,18 +5,18 @@ import { localRule } from "./rule.ts";
 
 /** A limit, and the sort that it rests on, sink below a projection, towards a source or ahead of a model. */
 export const pushLimit = localRule("push-limit", (plan) => {
-  if (plan.kind !== "limit" && plan.kind !== "sort") return undefined;
+  if (plan.kind !== "limit" && plan.kind !== "sort" && plan.kind !== "top") return undefined;
   const below = inputOf(plan);
   if (plan.kind === "limit" && below.kind === "limit") {
     const count = Math.max(0, Math.min(plan.count, below.count - plan.offset));
     return limit(inputOf(below), count, below.offset + plan.offset);
   }
   if (below.kind !== "project" || hasWindow(below)) return undefined;
-  const sunk = plan.kind === "sort" ? sortBelow(plan, below) : { ...plan, inputs: below.inputs };
+  const sunk = plan.kind === "limit" ? { ...plan, inputs: below.inputs } : sortBelow(plan, below);
   return sunk && { ...below, inputs: [sunk] };
 });
 
-function sortBelow(sort: PlanOf<"sort">, projection: PlanOf<"project">): Plan | undefined {
+function sortBelow(sort: PlanOf<"sort" | "top">, projection: PlanOf<"project">): Plan | undefined {
   const definitions = new Map(projection.columns.map(({ name, expression }) => [name, expression]));
   const keys = sort.keys.map((key) => ({
     ...key,

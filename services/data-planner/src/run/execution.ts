@@ -1,12 +1,16 @@
-import { commonType, type NativeQuery, type QueryOptions, type Rows, type Scalar, typeOfValue } from "@weir/connectors";
+import type { NativeQuery, QueryOptions, Rows, Scalar } from "@weir/connectors";
 import { type CatalogSource, invariant, type Json, WeirError } from "@weir/core";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";
+import { NOT_AN_ISO_DATE } from "../native/spellings.ts";
 import { type SentKeys, toNative } from "../native/to-native.ts";
 import { toSql } from "../native/to-sql.ts";
 import { columnsOf, keyPairsOf, namesOf } from "../plan/columns.ts";
+import { countRows } from "../plan/expression.ts";
+import { typeOfColumn } from "../plan/given-rows.ts";
 import { distinct, inputOf, isRelational, type Plan, type PlanOf, pick, type Row } from "../plan/plan.ts";
+import { asMendable } from "../sql/sql-parser.ts";
 import type { Workspace } from "../workspace.ts";
 import { expand } from "./expand.ts";
 import { retrieve } from "./retrieve.ts";
@@ -77,6 +81,8 @@ export class Execution {
         const { columns, ...table } = await this.native(plan.source, plan.query, { maxRows });
         return { ...table, headings: columns };
       }
+      case "rows":
+        return { rows: plan.rows };
       case "sql":
         return this.#wholeSql(plan, keys, maxRows);
       case "discover": {
@@ -115,8 +121,10 @@ export class Execution {
 
   async #fetch(plan: PlanOf<"fetch">, keys: SentKeys, maxRows: number): Promise<Table> {
     const query = toNative(plan.source, await this.#workspace.rowConditions.applyTo(plan.pushed), keys);
-    const { columns, rows, truncated } = await this.native(plan.source, query, { maxRows });
-    if (query.language === "sql" || query.language === "cypher") return { rows, truncated };
+    const { columns, rows, truncated } = await this.native(plan.source, query, { maxRows }).catch((error) =>
+      Promise.reject(aboutDates(error)),
+    );
+    if (query.language === "sql" || query.language === "cypher") return { rows: withBooleans(plan, rows), truncated };
     // Documents have no order of fields, and a field that all of them lack has no column.
     const wanted = query.language === "scan" ? (query.columns ?? []) : namesOf(plan).map((_, index) => `c${index}`);
     return { rows: rows.map((row) => wanted.map((name) => fieldOf(columns, row, name))), truncated };
@@ -146,11 +154,7 @@ export class Execution {
     for (const [index, table] of inputs.entries()) {
       await this.#load(`input_${index}`, inputOf(plan, index), table, plan.inputColumns[index]);
     }
-    const { rows, truncated } = await (await this.#workspace.duckdb()).query(plan.query.text, plan.query.params, {
-      maxRows,
-      signal: this.#workspace.ctx.signal,
-    });
-    return { rows, truncated };
+    return this.#query(plan.query, maxRows);
   }
 
   /** Loads into DuckDB all that a run of relational operators reads. */
@@ -178,9 +182,7 @@ export class Execution {
       ]);
     }
     if (this.#analyze) {
-      const measures = [
-        { name: "rows", expression: { kind: "measure", measure: "count", distinct: false, operands: [] } },
-      ] as const;
+      const measures = [{ name: "rows", expression: countRows() }];
       const { rows } = await this.#inDuckDb({ kind: "aggregate", groups: [], measures, inputs: [plan] }, loaded, 1);
       this.trace.finished(plan, Number(rows[0]?.[0]), performance.now() - started);
     }
@@ -197,19 +199,38 @@ export class Execution {
   async #load(name: string, plan: Plan, { rows }: Table, headings?: readonly string[]): Promise<void> {
     const columns = columnsOf(plan).map(({ type }, index) => ({
       name: headings?.[index] ?? `c${index}`,
-      type: type ?? commonType(new Set(rows.map((row) => typeOfValue(row[index] ?? null)))),
+      type: type ?? typeOfColumn(rows, index),
     }));
     await (await this.#workspace.duckdb()).load({ name, columns, rows });
   }
 
-  async #inDuckDb(plan: Plan, loaded: ReadonlyMap<Plan, string>, maxRows: number): Promise<Table> {
-    const { text, params } = toSql(plan, "duckdb", loaded);
-    const { rows, truncated } = await (await this.#workspace.duckdb()).query(text, params, {
-      maxRows,
-      signal: this.#workspace.ctx.signal,
-    });
+  #inDuckDb(plan: Plan, loaded: ReadonlyMap<Plan, string>, maxRows: number): Promise<Table> {
+    return this.#query(toSql(plan, "duckdb", loaded), maxRows);
+  }
+
+  async #query({ text, params }: NativeQuery & { language: "sql" }, maxRows: number): Promise<Table> {
+    const db = await this.#workspace.duckdb();
+    const { rows, truncated } = await db
+      .query(text, params, { maxRows, signal: this.#workspace.ctx.signal })
+      .catch((error) => Promise.reject(asMendable(aboutDates(error))));
     return { rows, truncated };
   }
+}
+
+function aboutDates(error: unknown): unknown {
+  const isAboutDates =
+    error instanceof WeirError &&
+    [NOT_AN_ISO_DATE, "timestamp field format"].some((sign) => error.message.includes(sign));
+  if (!isAboutDates) return error;
+  const mend = "Say how they are written, as in strptime(column, '%d/%m/%Y') or to_timestamp(column::BIGINT).";
+  return new WeirError("bad_query", `A column that is used as a date holds values that are not ISO dates. ${mend}`);
+}
+
+/** SQLite and MySQL give the outcome of a test as 1 or 0. */
+function withBooleans(plan: Plan, rows: readonly Row[]): readonly Row[] {
+  const isTest = columnsOf(plan).map(({ type, origin }) => type === "boolean" && origin === undefined);
+  if (!isTest.includes(true)) return rows;
+  return rows.map((row) => row.map((cell, at) => (isTest[at] && typeof cell === "number" ? cell !== 0 : cell)));
 }
 
 function keysAt(rows: readonly Row[], index: number): Scalar[] {

@@ -1,5 +1,6 @@
 import type { NativeQuery, Scalar } from "@weir/connectors";
 import type { CatalogSource, QueryProvenance } from "@weir/core";
+import { MAX_VALUE_CHARACTERS } from "../model/prompt-rows.ts";
 import { newTally, type Tally } from "../model/query-model.ts";
 import { printNative } from "../native/to-native.ts";
 import { columnsOf } from "../plan/columns.ts";
@@ -48,9 +49,19 @@ export class Trace {
     );
   }
 
+  /** What the asker must know of rows that a model did not wholly read or answer. */
+  notes(): string[] {
+    return [...this.#tallies.values()].flatMap(({ rows, unanswered, cut }) => [
+      ...(unanswered > 0 ? [`The result is partial: the model gave no answer for ${unanswered} of ${rows} rows.`] : []),
+      ...(cut > 0
+        ? [`In ${cut} of ${rows} rows, the model read only the first ${MAX_VALUE_CHARACTERS} characters of a value.`]
+        : []),
+    ]);
+  }
+
   /** `headings` are those of the answer that `root` gave. */
   provenance(root: Plan, headings: readonly string[]): Pick<QueryProvenance, "queries" | "resolved" | "models"> {
-    const models = [...this.#tallies].map(([plan, { costUsd: _costUsd, ...counts }]) => {
+    const models = [...this.#tallies].map(([plan, { costUsd: _costUsd, cut: _cut, ...counts }]) => {
       const operator = plan.kind === "annotate" ? plan.task : plan.kind;
       const own = columnsOf(plan)
         .filter((column) => !plan.inputs.flatMap(columnsOf).includes(column))

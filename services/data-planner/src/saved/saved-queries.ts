@@ -5,7 +5,7 @@ import { usesOf } from "../plan/uses.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import { nodesOf } from "../sql/ast.ts";
 import { planSql } from "../sql/plan-sql.ts";
-import { SqlParser } from "../sql/sql-parser.ts";
+import { sqlParser } from "../sql/sql-parser.ts";
 import type { Workspace } from "../workspace.ts";
 import { ADAPTER_KIND, bind, parameterIn } from "./saved-query-agent.ts";
 import { TableSchema } from "./table.ts";
@@ -13,7 +13,7 @@ import { TableSchema } from "./table.ts";
 /** Checks a query against the catalog, and registers it. The registry's entry holds all that running it needs. */
 export async function saveQuery(saved: SavedQuery, workspace: Workspace): Promise<{ name: string; version: number }> {
   const { name, description, sql, criteria } = saved;
-  const used = await parametersOf(saved, workspace);
+  const used = await parametersOf(saved);
   const inputs: Ports =
     saved.parameters ?? Object.fromEntries(used.map((parameter) => [parameter, { type: "string" }]));
   const undeclared = used.find((parameter) => !Object.hasOwn(inputs, parameter));
@@ -40,9 +40,9 @@ export async function saveQuery(saved: SavedQuery, workspace: Workspace): Promis
   return { name, version: change?.version ?? 1 };
 }
 
-async function parametersOf({ sql, criteria }: SavedQuery, workspace: Workspace): Promise<string[]> {
+async function parametersOf({ sql, criteria }: SavedQuery): Promise<string[]> {
   if (sql === undefined) return Object.values(criteria?.where ?? {}).flatMap((wanted) => parameterIn(wanted) ?? []);
-  const statement = await new SqlParser(await workspace.duckdb()).parse(sql);
+  const statement = await (await sqlParser()).parse(sql);
   return [
     ...new Set(nodesOf(statement).flatMap((node) => (node.class === "PARAMETER" ? [node.identifier as string] : []))),
   ];

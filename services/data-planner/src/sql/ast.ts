@@ -19,6 +19,9 @@ export interface AstExpression {
   readonly upper?: AstExpression;
   readonly child?: AstExpression | null;
   readonly subquery?: { readonly node: AstQuery };
+  readonly case_checks?: readonly { readonly when_expr: AstExpression; readonly then_expr: AstExpression }[];
+  readonly else_expr?: AstExpression;
+  readonly try_cast?: boolean;
   readonly type_expr?: { readonly type_name?: string };
   readonly subquery_type?: string;
   readonly comparison_type?: string;
@@ -74,7 +77,7 @@ export interface AstQuery {
   readonly group_sets?: readonly (readonly number[])[];
   readonly aggregate_handling?: string;
   readonly having?: AstExpression | null;
-  readonly qualify?: unknown;
+  readonly qualify?: AstExpression | null;
   readonly sample?: unknown;
   readonly setop_type?: string;
   readonly setop_all?: boolean;
@@ -101,6 +104,21 @@ export function replaceNodes<Tree>(tree: Tree, replace: (node: AstNode) => objec
   const copy = (): object =>
     Object.fromEntries(Object.entries(tree).map(([key, part]) => [key, replaceNodes(part, replace)]));
   return (replace(tree) ?? copy()) as Tree;
+}
+
+export const tablePathOf = (node: AstNode): readonly string[] | undefined =>
+  node.type === "BASE_TABLE" ? node.qualified_name?.path : undefined;
+
+export const argumentsOf = (call: AstExpression): AstExpression[] =>
+  (call.arguments ?? []).map(({ expression }) => expression);
+
+export const modifierOf = (node: AstQuery, type: string): AstModifier | undefined =>
+  node.modifiers.find((found) => found.type.startsWith(type));
+
+/** The conditions that a WHERE clause joins with AND. */
+export function conditionsOf(where: AstExpression | null | undefined): AstExpression[] {
+  if (!where) return [];
+  return where.type === "CONJUNCTION_AND" ? (where.children ?? []).flatMap(conditionsOf) : [where];
 }
 
 export const sameName = (a: string | undefined, b: string | undefined): boolean =>

@@ -1,11 +1,26 @@
 import { randomUUID } from "node:crypto";
 import type { Scalar } from "@weir/connectors";
-import { canonicalJson, ownValue } from "@weir/core";
-import { type Comparison, column, compare, type Expression, type Measure, value } from "../plan/expression.ts";
+import { canonicalJson, exactNumber, isLongNumeral, ownValue } from "@weir/core";
+import { type Column, columnsOf, familyOf, typeOf } from "../plan/columns.ts";
+import {
+  type Comparison,
+  call,
+  column,
+  compare,
+  type Expression,
+  isNull,
+  not,
+  numeral,
+  value,
+} from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type AstExpression, type AstNode, expressible, nodesOf, replaceNodes, sameName } from "./ast.ts";
-import { type Field, type Lowering, parameterValue } from "./lowering.ts";
+import { type AstExpression, type AstNode, argumentsOf, expressible, replaceNodes, sameName } from "./ast.ts";
+import { constantOf, foldedTime, isLiteral } from "./constants.ts";
+import { type Attachment, lowerSubquery } from "./lower-subquery.ts";
+import type { Field, Lowering, Relation } from "./lowering.ts";
 import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts";
+import { portableCall, takesTimes } from "./portable-call.ts";
+import { asLocalTime, compareTimes, type TimeContext } from "./times.ts";
 
 /** Each comparison, and the one that it becomes when its sides are swapped. */
 const COMPARISONS: Readonly<Record<string, readonly [Comparison, Comparison]>> = {
@@ -23,24 +38,47 @@ const LOGIC = {
   OPERATOR_IS_NULL: "isNull",
 } as const;
 const MEASURES = { count_star: "count", count: "count", sum: "sum", avg: "avg", min: "min", max: "max" } as const;
-const MAX_EXACT_DIGITS = 15;
-const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 
-const argumentsOf = (call: AstExpression): AstExpression[] =>
-  (call.arguments ?? []).map(({ expression }) => expression);
+export interface Scope {
+  /** The rows that the expressions are over. */
+  readonly inputs: readonly Plan[];
+  readonly fields: readonly Field[];
+  /** The select list, whose aliases other clauses may use. */
+  readonly selected?: readonly AstExpression[];
+  /** The query around a subquery, whose columns it may read. */
+  readonly outer?: ExpressionLowering;
+}
 
-/** Turns the expressions of one SELECT into the plan's, and gathers the aggregates and model calls among them. */
+export const scopeOf = ({ plan, fields }: Relation): Scope => ({ inputs: [plan], fields });
+
+/** Turns the expressions of one SELECT into the plan's, and gathers their aggregates, subqueries and model calls. */
 export class ExpressionLowering {
+  /** The subqueries so far. The expressions read their results as columns. */
+  readonly attachments: Attachment[] = [];
   readonly #lowering: Lowering;
-  readonly #fields: readonly Field[];
+  readonly #scope: Scope;
   readonly #aliases: Map<string, AstExpression>;
   readonly #calls = new Map<string, ModelCall>();
   readonly #aggregates = new Set<Expression>();
+  readonly #lowered = new Map<AstExpression, Expression>();
 
-  constructor(lowering: Lowering, fields: readonly Field[], selected: readonly AstExpression[] = []) {
+  constructor(lowering: Lowering, scope: Scope) {
     this.#lowering = lowering;
-    this.#fields = fields;
-    this.#aliases = new Map(selected.flatMap((item) => (item.alias ? [[item.alias.toLowerCase(), item]] : [])));
+    this.#scope = scope;
+    this.#aliases = new Map(scope.selected?.flatMap((item) => (item.alias ? [[item.alias.toLowerCase(), item]] : [])));
+  }
+
+  /** All that an expression so far may read. */
+  get columns(): Column[] {
+    return [
+      ...[...this.#scope.inputs, ...this.attachments.map(({ plan }) => plan)].flatMap(columnsOf),
+      ...[...this.#calls.values()].flatMap(({ adds }) => adds),
+      ...(this.#scope.outer?.columns ?? []),
+    ];
+  }
+
+  get #times(): TimeContext {
+    return { columns: this.columns, timeZone: this.#lowering.timeZone, fromModel: this.#lowering.fromModel };
   }
 
   isAggregate(expression: Expression): boolean {
@@ -49,7 +87,7 @@ export class ExpressionLowering {
 
   /** The rows with a column for each model call so far. The rules later move cheaper work below them. */
   withModelColumns(rows: Plan): Plan {
-    return [...this.#calls.values()].reduce<Plan>((input, call) => ({ ...call, inputs: [input] }), rows);
+    return [...this.#calls.values()].reduce<Plan>((input, asked) => ({ ...asked, inputs: [input] }), rows);
   }
 
   async all(nodes: readonly AstExpression[]): Promise<Expression[]> {
@@ -59,35 +97,23 @@ export class ExpressionLowering {
   }
 
   async lower(node: AstExpression): Promise<Expression> {
-    if (node.class === "COLUMN_REF") return this.#column(node.column_names ?? []);
-    if (node.class === "PARAMETER") return value(parameterValue(this.#lowering, node.identifier as string));
-    if (isModelFunction(node)) return this.#modelColumn(node);
-    const logic = ownValue(LOGIC, node.type);
-    if (logic) return { kind: logic, operands: await this.all(node.children ?? []) };
-    if (node.type === "OPERATOR_IS_NOT_NULL") {
-      return { kind: "not", operands: [{ kind: "isNull", operands: await this.all(node.children ?? []) }] };
-    }
-    const lowered = (await this.#test(node)) ?? (await this.#measure(node)) ?? (await this.#template(node));
-    if (await this.#aggregatesRows(node)) this.#aggregates.add(lowered);
+    const lowered = this.#lowered.get(node) ?? (await this.#lower(node));
+    this.#lowered.set(node, lowered);
     return lowered;
   }
 
-  /** The value of a constant or a parameter, where JavaScript can hold it exactly. */
+  compare(left: Expression, operator: Comparison, right: Expression): Expression {
+    return compareTimes(left, operator, right, this.#times);
+  }
+
   constant(node: AstExpression | null | undefined): Scalar | undefined {
-    if (node?.class === "PARAMETER") return parameterValue(this.#lowering, node.identifier as string);
-    const day = sameName(node?.type_expr?.type_name, "date") ? node?.child?.literal?.text : undefined;
-    if (day !== undefined && ISO_DAY.test(day)) return day;
-    const { kind, text = "" } = node?.literal ?? {};
-    if (kind === "STRING") return text;
-    if (kind === "BOOLEAN") return text === "true";
-    const isNumber = (kind === "INTEGER" || kind === "NUMERIC") && text.length <= MAX_EXACT_DIGITS;
-    return isNumber && Number.isFinite(Number(text)) ? Number(text) : undefined;
+    return constantOf(node, this.#lowering);
   }
 
   fieldAt(path: readonly string[]): Field | undefined {
     // A nested field's name has dots in it, and a table may be named with its source.
     for (let cut = 0; cut < path.length; cut++) {
-      const found = this.#fields.filter(
+      const found = this.#scope.fields.filter(
         (field) =>
           sameName(field.heading, path.slice(cut).join(".")) &&
           (cut === 0 ? !field.shadowed : sameName(field.table, path[cut - 1])),
@@ -98,8 +124,33 @@ export class ExpressionLowering {
     return undefined;
   }
 
+  async #lower(node: AstExpression): Promise<Expression> {
+    if (node.class === "COLUMN_REF") return this.#column(node.column_names ?? []);
+    if (node.class === "SUBQUERY") return lowerSubquery(node, this, this.#lowering);
+    expressible(
+      !["LAMBDA", "STAR", "POSITIONAL_REFERENCE"].includes(node.class),
+      "a lambda or a star in an expression",
+    );
+    const { kind, text = "" } = node.literal ?? {};
+    if ((kind === "INTEGER" || kind === "NUMERIC") && typeof exactNumber(text) === "number") return numeral(text);
+    if (isLongNumeral(text) && kind !== "STRING") return numeral(text);
+    const constant = node.class === "CAST" ? undefined : this.constant(node);
+    if (constant !== undefined) return value(constant);
+    if (isModelFunction(node)) return this.#modelColumn(node);
+    const logic = ownValue(LOGIC, node.type);
+    if (logic) return { kind: logic, operands: await this.all(node.children ?? []) };
+    if (node.type === "OPERATOR_IS_NOT_NULL") return not(isNull(await this.lower(node.children?.[0] as AstExpression)));
+    if (await this.#aggregatesRows(node)) {
+      const lowered = (await this.#measure(node)) ?? (await this.#template(node));
+      this.#aggregates.add(lowered);
+      return lowered;
+    }
+    const folded = await foldedTime(node, this.#lowering);
+    return folded ?? (await this.#test(node)) ?? (await this.#call(node)) ?? this.#template(node);
+  }
+
   async #column(path: readonly string[]): Promise<Expression> {
-    const field = this.fieldAt(path);
+    const field = this.fieldAt(path) ?? this.#scope.outer?.fieldAt(path);
     if (field) return column(field.name);
     const alias = path.join(".").toLowerCase();
     const aliased = this.#aliases.get(alias);
@@ -112,40 +163,44 @@ export class ExpressionLowering {
 
   #modelColumn(node: AstExpression): Expression {
     const key = canonicalJson([node.function_name, node.arguments]);
-    const call = this.#calls.get(key) ?? modelCall(node, this, this.#lowering.fresh);
-    this.#calls.set(key, call);
-    return column(call.adds[0]?.name as string);
+    const asked = this.#calls.get(key) ?? modelCall(node, this, this.#lowering.fresh);
+    this.#calls.set(key, asked);
+    return column(asked.adds[0]?.name as string);
   }
 
   /** The tests that sources can run. */
   async #test(node: AstExpression): Promise<Expression | undefined> {
     const comparison = ownValue(COMPARISONS, node.type);
     if (comparison && node.left && node.right) {
-      const swapped = this.constant(node.left) !== undefined;
-      const [left, right] = swapped ? [node.right, node.left] : [node.left, node.right];
-      return compare(await this.lower(left), comparison[swapped ? 1 : 0], await this.#operand(right));
+      return isLiteral(node.left) || node.left.class === "PARAMETER"
+        ? this.#compare(node.right, comparison[1], node.left)
+        : this.#compare(node.left, comparison[0], node.right);
     }
     if (node.type === "COMPARE_BETWEEN" && node.input && node.lower && node.upper) {
-      const subject = await this.lower(node.input);
-      const operands = [
-        compare(subject, ">=", await this.#operand(node.lower)),
-        compare(subject, "<=", await this.#operand(node.upper)),
-      ];
-      return { kind: "and", operands };
+      const from = await this.#compare(node.input, ">=", node.lower);
+      return { kind: "and", operands: [from, await this.#compare(node.input, "<=", node.upper)] };
     }
     const [subject, ...rest] = node.children ?? argumentsOf(node);
     const values = rest.map((item) => this.constant(item));
     if (!subject || !values.every((item) => item !== undefined)) return undefined;
     if (node.type === "COMPARE_IN") return this.#among(subject, values);
     const [pattern] = values;
-    if (!/^~~\*?$/.test(node.function_name ?? "") || typeof pattern !== "string" || pattern.includes("_"))
-      return undefined;
-    return {
-      kind: "like",
-      pieces: pattern.split("%"),
-      ignoreCase: node.function_name === "~~*",
-      operands: [await this.lower(subject)],
-    };
+    const [, negated, ignoreCase] = /^(!?)~~(\*?)$/.exec(node.function_name ?? "") ?? [];
+    if (negated === undefined || typeof pattern !== "string" || pattern.includes("_")) return undefined;
+    const operands = [await this.lower(subject)];
+    const like: Expression = { kind: "like", pieces: pattern.split("%"), ignoreCase: ignoreCase === "*", operands };
+    return negated ? not(like) : like;
+  }
+
+  async #compare(left: AstExpression, operator: Comparison, right: AstExpression): Promise<Expression> {
+    const constant = right.class === "CAST" ? undefined : this.constant(right);
+    if (operator === "=" && typeof constant === "string" && sameName(left.function_name, "lower"))
+      return this.#among(left, [constant]);
+    const subject = await this.lower(left);
+    if (isLongNumeral(constant) && familyOf(typeOf(subject, this.columns)) === "number")
+      return compare(subject, operator, numeral(constant));
+    const other = constant === undefined ? await this.lower(right) : value(constant);
+    return this.compare(subject, operator, other);
   }
 
   async #among(subject: AstExpression, values: readonly Scalar[]): Promise<Expression> {
@@ -157,16 +212,28 @@ export class ExpressionLowering {
       : { kind: "in", values, operands: [await this.lower(subject)] };
   }
 
-  async #operand(node: AstExpression): Promise<Expression> {
-    const constant = this.constant(node);
-    return constant === undefined ? this.lower(node) : value(constant);
+  async #call(node: AstExpression): Promise<Expression | undefined> {
+    if (node.type === "OPERATOR_COALESCE" && (node.children?.length ?? 0) > 1)
+      return call("coalesce", ...(await this.all(node.children ?? [])));
+    if (node.case_checks && node.else_expr) {
+      const branches = node.case_checks.flatMap(({ when_expr, then_expr }) => [when_expr, then_expr]);
+      return call("case", ...(await this.all([...branches, node.else_expr])));
+    }
+    if (node.class === "CAST" && node.child && !node.try_cast && sameName(node.type_expr?.type_name, "date"))
+      return portableCall("date", [await this.lower(node.child)], this.#times);
+    if (node.class !== "FUNCTION" || node.filter || node.distinct) return undefined;
+    return portableCall(node.function_name?.toLowerCase() ?? "", await this.all(argumentsOf(node)), this.#times);
   }
 
+  /** `FILTER` becomes a `CASE`, which every engine has. */
   async #measure(node: AstExpression): Promise<Expression | undefined> {
-    const measure: Measure | undefined =
-      node.class === "FUNCTION" ? ownValue(MEASURES, node.function_name ?? "") : undefined;
-    if (!measure || node.filter || node.order_bys?.orders.length || argumentsOf(node).length > 1) return undefined;
-    return { kind: "measure", measure, distinct: node.distinct === true, operands: await this.all(argumentsOf(node)) };
+    const measure = ownValue(MEASURES, node.function_name ?? "");
+    if (!measure || node.order_bys?.orders.length || argumentsOf(node).length > 1) return undefined;
+    const given = await this.all(argumentsOf(node));
+    const operands = node.filter
+      ? [call("case", await this.lower(node.filter), given[0] ?? numeral("1"), value(null))]
+      : given;
+    return { kind: "measure", measure, distinct: node.distinct === true, operands };
   }
 
   async #aggregatesRows({ class: kind, function_name: name = "" }: AstNode): Promise<boolean> {
@@ -176,36 +243,29 @@ export class ExpressionLowering {
     return found === "aggregate";
   }
 
-  /** Any other expression keeps DuckDB's own text, with holes for the columns, parameters and aggregates in it. */
+  /** Any other expression keeps DuckDB's own text, with a hole for each operand that is no literal. */
   async #template(node: AstExpression): Promise<Expression> {
-    const holes = new Set<AstNode>();
-    for (const part of nodesOf(node)) {
-      expressible(
-        !["SUBQUERY", "LAMBDA", "STAR", "POSITIONAL_REFERENCE"].includes(part.class ?? ""),
-        "a subquery, a lambda or a star within an expression",
-      );
-      const isHole =
-        part.class === "COLUMN_REF" ||
-        part.class === "PARAMETER" ||
-        isModelFunction(part) ||
-        (await this.#aggregatesRows(part));
-      if (isHole && part !== node) holes.add(part);
-    }
     const marker = `hole_${randomUUID().replaceAll("-", "")}_`;
     const found: AstExpression[] = [];
     const marked = replaceNodes(node, (part) => {
-      if (!holes.has(part)) return undefined;
-      return {
-        class: "COLUMN_REF",
-        type: "COLUMN_REF",
-        column_names: [`${marker}${found.push(part as AstExpression) - 1}`],
-      };
+      if (part === node || part.class === undefined) return undefined;
+      if (isLiteral(part)) return part;
+      const column_names = [`${marker}${found.push(part as AstExpression) - 1}`];
+      return { class: "COLUMN_REF", type: "COLUMN_REF", column_names };
     });
     const pieces = (await this.#lowering.parser.printExpression(marked)).split(new RegExp(`${marker}(\\d+)`));
-    const operands = await this.all(
+    const given = await this.all(
       pieces.filter((_, index) => index % 2 === 1).map((hole) => found[Number(hole)] as AstExpression),
     );
-    const window = nodesOf(node).some((part) => part.class === "WINDOW");
-    return { kind: "sql", parts: pieces.filter((_, index) => index % 2 === 0), window, operands };
+    const isOnTimes = node.class === "FUNCTION" && takesTimes(node.function_name?.toLowerCase() ?? "");
+    const operands = given.map((operand) =>
+      isOnTimes && operand.kind !== "value" ? asLocalTime(operand, this.#times, false) : operand,
+    );
+    return {
+      kind: "sql",
+      parts: pieces.filter((_, index) => index % 2 === 0),
+      window: node.class === "WINDOW",
+      operands,
+    };
   }
 }

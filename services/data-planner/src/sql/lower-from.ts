@@ -1,11 +1,10 @@
 import { ownValue } from "@weir/core";
 import { column, compare, conjuncts, type Expression, partsOf } from "../plan/expression.ts";
+import { givenRows } from "../plan/given-rows.ts";
 import { type JoinType, type Plan, project, select } from "../plan/plan.ts";
-import { type AstQuery, type AstTable, expressible, sameName } from "./ast.ts";
-import { ExpressionLowering } from "./lower-expression.ts";
+import { type AstTable, expressible, sameName } from "./ast.ts";
+import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import type { Field, Lowering, Relation } from "./lowering.ts";
-
-export type LowerQuery = (node: AstQuery, lowering: Lowering) => Promise<Relation>;
 
 const JOINS: Readonly<Record<string, JoinType>> = {
   INNER: "inner",
@@ -17,15 +16,16 @@ const JOINS: Readonly<Record<string, JoinType>> = {
   ANTI: "anti",
 };
 
-export async function lowerFrom(node: AstTable, lowering: Lowering, lowerQuery: LowerQuery): Promise<Relation> {
+export async function lowerFrom(node: AstTable, lowering: Lowering): Promise<Relation> {
   expressible(!node.sample, "a sample");
+  if (node.type === "EMPTY") return { plan: givenRows([lowering.fresh("row")], [[1]]), fields: [] };
   if (node.left && node.right) {
-    const left = await lowerFrom(node.left, lowering, lowerQuery);
-    return lowerJoin(node, left, await lowerFrom(node.right, lowering, lowerQuery), lowering);
+    const left = await lowerFrom(node.left, lowering);
+    return lowerJoin(node, left, await lowerFrom(node.right, lowering), lowering);
   }
   const headings = node.column_name_alias ?? [];
   if (node.subquery)
-    return aliased(await lowerQuery(node.subquery.node, lowering), node.alias || "subquery", headings, lowering);
+    return aliased(await lowering.query(node.subquery.node, lowering), node.alias || "subquery", headings, lowering);
   expressible(node.type === "BASE_TABLE" && node.qualified_name, "a FROM that is not a table");
 
   const { path } = node.qualified_name;
@@ -74,11 +74,12 @@ async function lowerJoin(node: AstTable, left: Relation, right: Relation, loweri
     ...left.fields,
     ...right.fields.map((field) => (isShared(field) ? { ...field, shadowed: true } : field)),
   ];
-  const expressions = new ExpressionLowering(lowering, both);
+  const expressions = new ExpressionLowering(lowering, { inputs: [left.plan, right.plan], fields: both });
   const on = node.condition
     ? conjuncts(await expressions.lower(node.condition))
     : using.map((name) => equalIn(name, left, right, lowering));
   expressible(!on.flatMap(partsOf).some((part) => expressions.isAggregate(part)), "an aggregate in a join");
+  expressible(expressions.attachments.length === 0, "a subquery in a join's condition");
 
   const inputs = reversed ? [right.plan, left.plan] : [left.plan, right.plan];
   const join: Plan = { kind: "join", type, on: type === "inner" ? [] : on, inputs };
@@ -89,7 +90,7 @@ async function lowerJoin(node: AstTable, left: Relation, right: Relation, loweri
 }
 
 function equalIn(heading: string, left: Relation, right: Relation, lowering: Lowering): Expression {
-  const [a, b] = [left, right].map(({ fields }) => new ExpressionLowering(lowering, fields).fieldAt([heading]));
+  const [a, b] = [left, right].map((side) => new ExpressionLowering(lowering, scopeOf(side)).fieldAt([heading]));
   expressible(a && b, `the unknown column "${heading}"`);
   return compare(column(a.name), "=", column(b.name));
 }

@@ -1,10 +1,12 @@
-import { canonicalJson, ownValue } from "@weir/core";
+import { ownValue } from "@weir/core";
 import { namesOf } from "../plan/columns.ts";
-import { column, columnsIn, compare, conjuncts, type Expression, partsOf, substitute } from "../plan/expression.ts";
-import { distinct, limit, type Named, type Plan, pick, project, type SortKey, select } from "../plan/plan.ts";
-import { type AstExpression, type AstModifier, type AstQuery, expressible, sameName } from "./ast.ts";
-import { ExpressionLowering } from "./lower-expression.ts";
+import { column, columnsIn, conjuncts, type Expression, partsOf, same, substitute } from "../plan/expression.ts";
+import { distinct, type Named, type Plan, pick, project, type SortKey, select } from "../plan/plan.ts";
+import { type AstExpression, type AstQuery, expressible, modifierOf, sameName } from "./ast.ts";
+import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import { aliased, lowerFrom } from "./lower-from.ts";
+import { sortedAndLimited } from "./lower-limit.ts";
+import { type Attachment, attach, lowerConditions } from "./lower-subquery.ts";
 import type { Field, Lowering, Relation } from "./lowering.ts";
 
 const SET_OPERATIONS = { UNION: "union", INTERSECT: "intersect", EXCEPT: "except" } as const;
@@ -16,6 +18,7 @@ export async function lowerQuery(node: AstQuery, outer: Lowering): Promise<Relat
   const named = new Map(outer.named);
   const lowering = { ...outer, named };
   for (const { key, value } of node.cte_map.map) {
+    expressible(value.query_node.type !== "RECURSIVE_CTE_NODE", "recursion");
     named.set(key.toLowerCase(), aliased(await lowerQuery(value.query_node, lowering), key, value.aliases, lowering));
   }
   if (node.type === "SELECT_NODE") return lowerSelect(node, lowering);
@@ -30,29 +33,29 @@ export async function lowerQuery(node: AstQuery, outer: Lowering): Promise<Relat
     "branches of different widths",
   );
   const plan: Plan = { kind, all: node.setop_all === true, inputs: branches.map((branch) => branch.plan) };
-  const expressions = new ExpressionLowering(lowering, fields);
+  const expressions = new ExpressionLowering(lowering, scopeOf({ plan, fields }));
   const outputs = fields.map((field) => ({ ...field, expression: column(field.name) }));
-  return { plan: limited(sorted(plan, await sortKeys(node, outputs, expressions)), node, expressions), fields };
+  return { plan: sortedAndLimited(plan, await sortKeys(node, outputs, expressions), node, lowering), fields };
 }
 
 async function lowerSelect(node: AstQuery, lowering: Lowering): Promise<Relation> {
-  expressible(
-    node.from_table && !node.qualify && !node.sample && (node.group_sets?.length ?? 0) <= 1,
-    "QUALIFY, a sample or grouping sets",
-  );
-  const from = await lowerFrom(node.from_table, lowering, lowerQuery);
-  const expressions = new ExpressionLowering(lowering, from.fields, node.select_list);
-  const filter = await lowerWhere(node.where_clause, expressions, lowering);
+  expressible(node.from_table && !node.sample && (node.group_sets?.length ?? 0) <= 1, "a sample or grouping sets");
+  const from = await lowerFrom(node.from_table, lowering);
+  const expressions = new ExpressionLowering(lowering, { ...scopeOf(from), selected: node.select_list });
+  const { conditions, memberships } = await lowerConditions(node.where_clause, expressions, lowering);
+  const inWhere = [...expressions.attachments];
   const outputs = await lowerOutputs(node.select_list ?? [], from.fields, expressions, lowering);
   const having = node.having ? conjuncts(await expressions.lower(node.having)) : [];
+  const qualify = node.qualify ? [await expressions.lower(node.qualify)] : [];
   const keys = await sortKeys(node, outputs, expressions);
   const groups = await groupKeys(node, outputs, expressions);
 
-  const used = [...outputs, ...keys].map(({ expression }) => expression).concat(having);
-  const rows = filter(expressions.withModelColumns(from.plan));
-  const { plan: grouped, over } = aggregate(rows, groups, used, expressions, lowering);
+  const rows = select(attach(expressions.withModelColumns(from.plan), [...inWhere, ...memberships]), conditions);
+  const used = [...outputs, ...keys].map(({ expression }) => expression).concat(having, qualify);
+  const later = expressions.attachments.slice(inWhere.length);
+  const { plan: grouped, over } = aggregate({ rows, groups, used, attachments: later }, expressions, lowering);
 
-  // A sort key that is not selected travels in a column of its own, which is dropped at the end.
+  // What is sorted or tested by, and not selected, travels in a column of its own, which is dropped at the end.
   const columns: Named[] = outputs.map(({ name, expression }) => ({ name, expression: over(expression) }));
   const columnFor = (expression: Expression): Expression => {
     const found = columns.find((named) => same(named.expression, expression));
@@ -60,58 +63,14 @@ async function lowerSelect(node: AstQuery, lowering: Lowering): Promise<Relation
     return column((found ?? (columns.at(-1) as Named)).name);
   };
   const byColumns = keys.map((key) => ({ ...key, expression: columnFor(over(key.expression)) }));
-  const projected = project(select(grouped, having.map(over)), columns);
-  const unique = modifier(node, "DISTINCT_MODIFIER");
+  const qualified = qualify.map((condition) => columnFor(over(condition)));
+  const projected = select(project(select(grouped, having.map(over)), columns), qualified);
+  const unique = modifierOf(node, "DISTINCT");
   expressible(!unique || (!unique.distinct_on_targets?.length && columns.length === outputs.length), "DISTINCT ON");
-  const plan = limited(sorted(unique ? distinct(projected) : projected, byColumns), node, expressions);
+  const plan = sortedAndLimited(unique ? distinct(projected) : projected, byColumns, node, lowering);
   const fields = outputs.map(({ name, heading }) => ({ name, heading }));
-  return {
-    plan:
-      columns.length > outputs.length
-        ? pick(
-            plan,
-            outputs.map(({ name }) => name),
-          )
-        : plan,
-    fields,
-  };
-}
-
-const same = (a: Expression, b: Expression): boolean => canonicalJson(a) === canonicalJson(b);
-const modifier = (node: AstQuery, type: string): AstModifier | undefined =>
-  node.modifiers.find((found) => found.type === type);
-const sorted = (plan: Plan, keys: readonly SortKey[]): Plan =>
-  keys.length > 0 ? { kind: "sort", keys, inputs: [plan] } : plan;
-
-/** `x IN (SELECT ...)` becomes a join, so that its keys can be sent to another source. */
-async function lowerWhere(
-  where: AstExpression | null | undefined,
-  expressions: ExpressionLowering,
-  lowering: Lowering,
-): Promise<(rows: Plan) => Plan> {
-  const conditions: Expression[] = [];
-  const memberships: { on: Expression[]; keys: Plan }[] = [];
-  for (const part of where?.type === "CONJUNCTION_AND" ? (where.children ?? []) : where ? [where] : []) {
-    if (part.subquery && part.child && part.subquery_type === "ANY" && part.comparison_type === "COMPARE_EQUAL") {
-      const { plan, fields } = await lowerQuery(part.subquery.node, lowering);
-      expressible(fields.length === 1, "IN with several columns");
-      memberships.push({
-        on: [compare(await expressions.lower(part.child), "=", column(fields[0]?.name as string))],
-        keys: plan,
-      });
-    } else conditions.push(...conjuncts(await expressions.lower(part)));
-  }
-  const misplaced = (part: Expression): boolean =>
-    expressions.isAggregate(part) || (part.kind === "sql" && part.window);
-  expressible(!conditions.flatMap(partsOf).some(misplaced), "an aggregate or a window in WHERE");
-  return (rows) =>
-    select(
-      memberships.reduce<Plan>(
-        (left, { on, keys }) => ({ kind: "join", type: "semi", on, inputs: [left, keys] }),
-        rows,
-      ),
-      conditions,
-    );
+  const names = fields.map(({ name }) => name);
+  return { plan: columns.length > outputs.length ? pick(plan, names) : plan, fields };
 }
 
 async function lowerOutputs(
@@ -152,7 +111,7 @@ async function sortKeys(
   expressions: ExpressionLowering,
 ): Promise<SortKey[]> {
   const keys: SortKey[] = [];
-  for (const { type, null_order, expression: key } of modifier(node, "ORDER_MODIFIER")?.orders ?? []) {
+  for (const { type, null_order, expression: key } of modifierOf(node, "ORDER")?.orders ?? []) {
     const selected = outputs.findLast(
       ({ heading }) => key.column_names?.length === 1 && sameName(heading, key.column_names[0]),
     );
@@ -169,7 +128,7 @@ async function groupKeys(
 ): Promise<Expression[]> {
   if (node.aggregate_handling === "FORCE_AGGREGATES") {
     const isKey = (expression: Expression): boolean =>
-      !partsOf(expression).some((part) => expressions.isAggregate(part));
+      !partsOf(expression).some((part) => expressions.isAggregate(part) || (part.kind === "sql" && part.window));
     return outputs
       .map(({ expression }) => expression)
       .filter((expression) => isKey(expression) && columnsIn(expression).length > 0);
@@ -179,41 +138,45 @@ async function groupKeys(
   return keys;
 }
 
+interface Grouping {
+  readonly rows: Plan;
+  readonly groups: readonly Expression[];
+  /** The expressions of the clauses that act after the grouping. */
+  readonly used: readonly Expression[];
+  /** The subqueries in those. */
+  readonly attachments: readonly Attachment[];
+}
+
 /** Groups the rows if the query does. `over` restates an expression in terms of what the grouping gives. */
 function aggregate(
-  rows: Plan,
-  keys: readonly Expression[],
-  used: readonly Expression[],
+  { rows, groups: keys, used, attachments }: Grouping,
   expressions: ExpressionLowering,
   { fresh }: Lowering,
 ): { plan: Plan; over(expression: Expression): Expression } {
   const aggregates = used.flatMap(partsOf).filter((part) => expressions.isAggregate(part));
-  if (keys.length + aggregates.length === 0) return { plan: rows, over: (expression) => expression };
+  if (keys.length + aggregates.length === 0)
+    return { plan: attach(rows, attachments), over: (expression) => expression };
   const name = (base: string, all: readonly Expression[]): Named[] =>
     all
       .filter((expression, index) => all.findIndex((other) => same(other, expression)) === index)
       .map((expression) => ({ name: fresh(base), expression }));
   const [groups, measures] = [name("group", keys), name("measure", aggregates)];
-  const plan: Plan = { kind: "aggregate", groups, measures, inputs: [rows] };
+  const read = columnsIn(...keys, ...aggregates);
+  const before = attachments.filter(({ plan }) => namesOf(plan).some((given) => read.includes(given)));
+  const after = attachments.filter((attachment) => !before.includes(attachment));
+  const grouped: Plan = { kind: "aggregate", groups, measures, inputs: [attach(rows, before)] };
+  const available = [grouped, ...after.map(({ plan }) => plan)].flatMap(namesOf);
   const over = (expression: Expression): Expression => {
     const restated = substitute(expression, (part) => {
       const found = [...groups, ...measures].find((named) => same(named.expression, part));
       return found && column(found.name);
     });
     expressible(
-      columnsIn(restated).every((read) => namesOf(plan).includes(read)),
+      columnsIn(restated).every((name) => available.includes(name)),
       "a column that is not grouped",
     );
     return restated;
   };
-  return { plan, over };
-}
-
-function limited(plan: Plan, node: AstQuery, expressions: ExpressionLowering): Plan {
-  const found = node.modifiers.find(({ type }) => type.startsWith("LIMIT"));
-  if (!found) return plan;
-  const [count, offset] = [expressions.constant(found.limit), found.offset ? expressions.constant(found.offset) : 0];
-  const isCount = (given: unknown): given is number => Number.isSafeInteger(given) && Number(given) >= 0;
-  expressible(found.limit_type === "ROW_COUNT" && isCount(count) && isCount(offset), "a limit that is not a number");
-  return limit(plan, count, offset);
+  const restated = after.map((attachment) => ({ ...attachment, on: attachment.on.map(over) }));
+  return { plan: attach(grouped, restated), over };
 }

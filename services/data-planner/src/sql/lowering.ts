@@ -1,6 +1,8 @@
 import type { Scalar } from "@weir/connectors";
 import { didYouMean, ownValue, WeirError } from "@weir/core";
-import type { Plan, TableAddress } from "../plan/plan.ts";
+import { namesOf } from "../plan/columns.ts";
+import type { Plan, Query, TableAddress } from "../plan/plan.ts";
+import type { AstQuery } from "./ast.ts";
 import type { SqlParser } from "./sql-parser.ts";
 
 /** A column as SQL sees it. */
@@ -24,9 +26,19 @@ export interface Lowering {
   readonly parameters: Readonly<Record<string, Scalar>>;
   /** Common table expressions and earlier steps, by their names in lower case. */
   readonly named: ReadonlyMap<string, Relation>;
+  /** The zone in which days begin, and in which a time with no offset is read. */
+  readonly timeZone: string;
+  /** A model wrote the statement, so it is read as it was meant where SQL would mislead: see `planSql`. */
+  readonly fromModel: boolean;
+  /** Lowers a statement within this one. */
+  query(node: AstQuery, lowering: Lowering): Promise<Relation>;
   table(path: readonly string[]): TableAddress;
   /** This name, or one like it that no column of the statement has yet. */
   fresh(name: string): string;
+}
+
+export function toRelation({ plan, headings }: Query): Relation {
+  return { plan, fields: namesOf(plan).map((name, index) => ({ name, heading: headings?.[index] ?? name })) };
 }
 
 export function freshNames(): Lowering["fresh"] {

@@ -1,5 +1,5 @@
-import type { DuckDb } from "@weir/connectors";
-import { WeirError } from "@weir/core";
+import { type DuckDb, openDuckDb } from "@weir/connectors";
+import { type ColumnType, type Json, WeirError } from "@weir/core";
 import type { AstExpression, AstQuery } from "./ast.ts";
 
 /** A `special` function may give any number of rows, or another value each time. */
@@ -9,9 +9,27 @@ type Parsed =
   { error: true; error_type: string; error_message: string } | { error: false; statements: { node: AstQuery }[] };
 
 const FUNCTIONS = `SELECT DISTINCT function_name, function_type = 'aggregate' FROM duckdb_functions()
-  WHERE function_type IN ('aggregate', 'table') OR stability = 'VOLATILE' OR (function_type = 'macro' AND function_name <> 'nullif')`;
+  WHERE function_type IN ('aggregate', 'table') OR stability = 'VOLATILE' OR (function_type = 'macro' AND function_name NOT IN ('nullif', 'if', 'split_part', 'date_add'))`;
+
+const PARSER_MEMORY_MB = 256;
+const DIALECT_HINT = `Whatever the source, write DuckDB's SQL, with "names" in double quotes and 'texts' in single ones.`;
 
 let functionKinds: ReadonlyMap<string, FunctionKind> | undefined;
+let shared: Promise<SqlParser> | undefined;
+
+/** The one parser of this process. It holds no data. */
+export function sqlParser(): Promise<SqlParser> {
+  shared ??= openDuckDb({ memoryLimitMb: PARSER_MEMORY_MB, brief: true }).then((db) => new SqlParser(db));
+  return shared;
+}
+
+/** DuckDB's complaint about a statement, without the rewritten text that it quotes, and with what usually mends it. */
+export function asMendable(error: unknown): unknown {
+  if (!(error instanceof WeirError) || error.code !== "bad_query") return error;
+  const message = error.message.replace(/\s*LINE \d+:[\s\S]*/, "");
+  const isDialect = /does not exist|No function matches|Referenced column/.test(message);
+  return new WeirError("bad_query", isDialect ? `${message}\n${DIALECT_HINT}` : message);
+}
 
 /** DuckDB's own parser, and its way back to text. */
 export class SqlParser {
@@ -24,7 +42,7 @@ export class SqlParser {
   async parse(text: string): Promise<AstQuery> {
     const parsed = JSON.parse(await this.#text("SELECT json_serialize_sql($1::VARCHAR)::VARCHAR", text)) as Parsed;
     if (parsed.error && parsed.error_type === "parser") {
-      throw new WeirError("bad_query", `The SQL is not valid: ${parsed.error_message}`);
+      throw new WeirError("bad_query", `The SQL is not valid: ${parsed.error_message}\n${DIALECT_HINT}`);
     }
     const [only, ...others] = parsed.error ? [] : parsed.statements;
     if (!only || others.length > 0) throw new WeirError("read_only", "A query only reads: give exactly one SELECT.");
@@ -47,6 +65,12 @@ export class SqlParser {
       from_table: { type: "EMPTY" },
     };
     return (await this.print({ ...node, aggregate_handling: "STANDARD_HANDLING" })).replace(/^SELECT /, "");
+  }
+
+  /** The value of an expression that reads no row. Give it only those that are known to be cheap. */
+  async evaluate(expression: AstExpression): Promise<{ value: Json; type: ColumnType | undefined }> {
+    const { rows, types } = await this.#db.query(`SELECT ${await this.printExpression(expression)}`);
+    return { value: rows[0]?.[0] ?? null, type: types[0] };
   }
 
   async kindOf(functionName: string): Promise<FunctionKind> {

@@ -63,7 +63,7 @@ async function planStep(step: Exclude<Step, { sql: string }>, earlier: Earlier, 
   if ("discover" in step) return { kind: "discover", query: step.discover, count: step.count, inputs: [] };
   if ("resolve" in step) {
     const path = step.table.split(".");
-    const within = findColumn(findTable(await catalog.holding([path]), path), step.column);
+    const within = findColumn(findTable(await catalog.holding([path.join(".")]), path), step.column);
     if (within.column.type !== "text")
       throw new WeirError(
         "invalid_input",
@@ -92,7 +92,7 @@ async function planStep(step: Exclude<Step, { sql: string }>, earlier: Earlier, 
   const input = rowsNamed("input", earlier);
   if ("expand" in step) {
     const { hops, direction, relation } = step;
-    const source = graphOf(step.expand, relation, await catalog.holding([[step.expand]]));
+    const source = graphOf(step.expand, relation, await catalog.holding([step.expand]));
     return { kind: "expand", source, hops, direction, relation, name: "node", distance: "hops", inputs: [input] };
   }
   if (!("join" in step)) return overRows(step, input);

@@ -21,6 +21,7 @@ interface QueryFlags {
   readonly format: "table" | "csv" | "json";
   readonly maxRows?: number;
   readonly maxModelCalls?: number;
+  readonly allowPartial?: boolean;
   readonly provenance?: boolean;
   readonly save?: string;
   readonly description?: string;
@@ -57,14 +58,15 @@ export const addCommands: AddCommands = (parent, kit) => {
     .addOption(new Option("--csv", "the same as --format csv").implies({ format: "csv" }))
     .option("--max-rows <count>", "cut the answer after this many rows", wholeNumber)
     .option("--max-model-calls <count>", "fail rather than call a model more often", wholeNumber)
+    .option("--allow-partial", "go on without the rows that a model leaves unanswered")
     .option("--provenance", "also list the queries that each source ran")
     .option("--save <name>", "save the query as an agent, in place of running it")
     .option("--description <text>", "what the saved query does, for planners to find it by")
     .action(async (words: string[], flags: QueryFlags) => {
       const given = await readQuery(words.join(" "), flags, kit);
       if (flags.save !== undefined) return save(given, flags, kit);
-      const { source: sources, param: parameters, maxRows, maxModelCalls } = flags;
-      const set = Object.entries({ sources, parameters, maxRows, maxModelCalls }).filter(
+      const { source: sources, param: parameters, maxRows, maxModelCalls, allowPartial } = flags;
+      const set = Object.entries({ sources, parameters, maxRows, maxModelCalls, allowPartial }).filter(
         ([, flag]) => flag !== undefined,
       );
       const request = parse(QueryRequestSchema, { ...given, ...Object.fromEntries(set) }, { what: "The query" });

@@ -1,0 +1,15 @@
+import { commonType, typeOfValue } from "@weir/connectors";
+import { type ColumnType, isLongNumeral, type Json } from "@weir/core";
+import type { Plan, Row } from "./plan.ts";
+
+/** The type of a column that nothing declares. A number too long for a double has travelled as text. */
+export function typeOfColumn(rows: readonly Row[], at: number): ColumnType {
+  const typeOfCell = (cell: Json | undefined): ColumnType | undefined =>
+    isLongNumeral(cell) ? (/^-?\d+$/.test(cell) ? "integer" : "number") : typeOfValue(cell);
+  const types = new Set(rows.map((row) => typeOfCell(row[at])));
+  return types.has("json") || (types.has("array") && commonType(types) !== "array") ? "json" : commonType(types);
+}
+
+export function givenRows(names: readonly string[], rows: readonly Row[]): Plan {
+  return { kind: "rows", columns: names.map((name, at) => ({ name, type: typeOfColumn(rows, at) })), rows, inputs: [] };
+}

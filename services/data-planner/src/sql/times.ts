@@ -1,0 +1,130 @@
+import type { CatalogColumn } from "@weir/core";
+import { type Column, storedAs, typeOf } from "../plan/columns.ts";
+import { type Comparison, call, compare, type Expression, value } from "../plan/expression.ts";
+import type { ColumnAddress } from "../plan/plan.ts";
+import { localTime, utcTime } from "./time-zone.ts";
+
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+const OTHER_DATE = /^\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}\b/;
+const MIDNIGHT = "T00:00:00";
+const DAY_MS = 86_400_000;
+
+export interface TimeContext {
+  readonly columns: readonly Column[];
+  readonly timeZone: string;
+  readonly fromModel: boolean;
+}
+
+function sampleOf({ profile }: CatalogColumn): string[] {
+  const values = [profile?.min, profile?.max, ...(profile?.values ?? []).map((coded) => coded.value)];
+  return values.filter((one) => one !== undefined && one !== "").map(String);
+}
+
+/** How a column writes its times, as far as its sample shows. Undefined where it shows none. */
+export function layoutOf(column: CatalogColumn): "day" | "time" | "other" | undefined {
+  const sample = sampleOf(column);
+  const times = sample.map((text) => ISO_TIME.exec(text));
+  if (sample.length > 0 && times.every((parts) => parts)) return times.some((parts) => parts?.[2]) ? "time" : "day";
+  const isOther = column.type === "text" ? sample.some((text) => OTHER_DATE.test(text)) : sample.length > 0;
+  return isOther ? "other" : undefined;
+}
+
+/** Whether a column holds instants, which fall on different days in different zones. */
+export function holdsInstants({ source, column }: ColumnAddress): boolean {
+  const { kind } = source.connection;
+  const { nativeType = "" } = column;
+  const sample = sampleOf(column);
+  // A store with no type for days keeps each as its midnight in UTC.
+  if (kind === "mongodb" && sample.length > 0 && sample.every((text) => /T00:00:00(?:\.0+)?Z$/.test(text)))
+    return false;
+  if (/with time zone/i.test(nativeType) || (kind === "mysql" && /^timestamp/i.test(nativeType))) return true;
+  return (kind === "mongodb" && column.type === "timestamp") || sample.some((text) => ISO_TIME.exec(text)?.[4]);
+}
+
+/** An expression as a date or a timestamp, with text read as ISO. With `strictly`, SQLite's own are checked to be such. */
+function typedTime(expression: Expression, { columns }: TimeContext, strictly: boolean): Expression {
+  const type = typeOf(expression, columns);
+  const stored = storedAs(expression, columns);
+  const isUnchecked =
+    strictly && stored?.source.connection.kind === "sqlite" && (type === "date" || type === "timestamp");
+  if (type !== "text" && !isUnchecked) return expression;
+  const isDay =
+    expression.kind === "value"
+      ? String(expression.value).length === "yyyy-mm-dd".length
+      : type === "date" || (stored && layoutOf(stored.column) === "day");
+  if (isDay && expression.kind === "value") return call("date", expression);
+  return isDay ? call("date", call("timestamp", expression)) : call("timestamp", expression);
+}
+
+/** An expression as the date or the time that people in the request's zone would give for it. */
+export function asLocalTime(expression: Expression, context: TimeContext, strictly = true): Expression {
+  const stored = storedAs(expression, context.columns);
+  const time = typedTime(expression, context, strictly);
+  const isShifted = context.timeZone !== "UTC" && stored && holdsInstants(stored);
+  return isShifted ? call("local_time", time, value(context.timeZone)) : time;
+}
+
+interface Moment {
+  readonly day: string;
+  /** In full, with no offset. */
+  readonly time: string;
+  readonly isDay: boolean;
+  /** It was written as a date or a timestamp, and not as bare text. */
+  readonly isTyped: boolean;
+}
+
+/** The constant that an expression is, on the clocks of the request's zone. */
+function momentOf(expression: Expression, timeZone: string): Moment | undefined {
+  const isTyped = expression.kind === "call" && (expression.name === "date" || expression.name === "timestamp");
+  const constant = isTyped ? expression.operands[0] : expression;
+  const parts = constant?.kind === "value" && typeof constant.value === "string" && ISO_TIME.exec(constant.value);
+  if (!parts) return undefined;
+  const [, day, minutes, seconds = ":00", offset] = parts;
+  const written = `${day}T${minutes ?? "00:00"}${seconds.replace(/\.0+$/, "")}`;
+  const now = new Date(`${written}${offset?.replace(/^(.\d\d)$/, "$1:00") ?? "Z"}`);
+  if (Number.isNaN(now.getTime())) return undefined;
+  const time = offset ? localTime({ now, timeZone }) : written;
+  return { day: time.split("T")[0] as string, time, isDay: minutes === undefined, isTyped };
+}
+
+/** A comparison in which times compare as times, however they are stored. A constant must be on the right. */
+export function compareTimes(
+  left: Expression,
+  operator: Comparison,
+  right: Expression,
+  context: TimeContext,
+): Expression {
+  const types = [left, right].map((side) => typeOf(side, context.columns));
+  const moment = momentOf(right, context.timeZone);
+  const isTime = (type: unknown): boolean => type === "date" || type === "timestamp";
+  if (moment && (isTime(types[0]) || types[0] === "text"))
+    return compareWithMoment(left, operator, moment, context) ?? compare(left, operator, right);
+  if (!types.some(isTime) || types[0] === types[1] || right.kind === "value") return compare(left, operator, right);
+  return compare(asLocalTime(left, context), operator, asLocalTime(right, context));
+}
+
+/** Leaves the column bare wherever it can, so that an index on it serves. Undefined where two texts are compared. */
+function compareWithMoment(
+  subject: Expression,
+  operator: Comparison,
+  moment: Moment,
+  context: TimeContext,
+): Expression | undefined {
+  const type = typeOf(subject, context.columns);
+  const stored = storedAs(subject, context.columns);
+  const layout = stored && layoutOf(stored.column);
+  if (type === "text" && layout === undefined && !moment.isTyped) return undefined;
+  const isText = type === "text" || stored?.source.connection.kind === "sqlite";
+  const holdsDays = isText && layout !== undefined ? layout === "day" : type === "date";
+  if (holdsDays && moment.time.endsWith(MIDNIGHT)) return compare(subject, operator, value(moment.day));
+
+  const time = isText || holdsDays ? call("timestamp", subject) : subject;
+  const bound = (sign: Comparison, local: string): Expression =>
+    compare(time, sign, value(stored && holdsInstants(stored) ? utcTime(local, context.timeZone) : local));
+  if (!context.fromModel || !moment.isDay || operator === "<" || operator === ">=") return bound(operator, moment.time);
+  // Whoever compares a time with a day means the whole day, where SQL would take its first instant.
+  const end = `${new Date(Date.parse(moment.day) + DAY_MS).toISOString().split("T")[0]}${MIDNIGHT}`;
+  if (operator === "<=" || operator === ">") return bound(operator === "<=" ? "<" : ">=", end);
+  const within: Expression = { kind: "and", operands: [bound(">=", moment.time), bound("<", end)] };
+  return operator === "=" ? within : { kind: "not", operands: [within] };
+}
