@@ -66,6 +66,7 @@ describe("a filter by a model", () => {
       rowModel((row) => (row.includes("Parcel 0 ") ? "perhaps" : row.includes("Parcel 20 ") ? null : true)),
     );
     const { rows, provenance } = await weir.query({
+      allowPartial: true,
       sql: "SELECT id FROM help.tickets WHERE id < 30 AND ai_filter(body, 'is short')",
     });
     expect(rows).toHaveLength(9);

@@ -103,7 +103,13 @@ export class Engine {
   }
 
   /** Runs anyone's query: one SELECT, in a read-only transaction. */
-  select(sql: string, params: readonly Scalar[], limits: Limits): Promise<TypedRows> {
+  async select(sql: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
+    const { types: _types, ...rows } = await this.selectTyped(sql, params, limits);
+    return rows;
+  }
+
+  /** As `select`, with the type of each column. */
+  selectTyped(sql: string, params: readonly Scalar[], limits: Limits): Promise<TypedRows> {
     const run = (): Promise<TypedRows> =>
       this.#connected(limits.signal, (connection) => this.#select(connection, sql, params, limits));
     return this.#isBrief ? run() : threads.run(run, limits.signal);

@@ -37,7 +37,8 @@ export async function openDuckDb(options: Omit<EngineOptions, "files"> = {}): Pr
       if (loaded.size > 0) await engine.run([...loaded].map((table) => `DROP TABLE IF EXISTS ${table};`).join(""));
       loaded.clear();
     },
-    query: (sql, params = [], limits = {}) => withLimits(limits, undefined, (all) => engine.select(sql, params, all)),
+    query: (sql, params = [], limits = {}) =>
+      withLimits(limits, undefined, (all) => engine.selectTyped(sql, params, all)),
     parse: (sql) => engine.parse(sql),
     close: async () => engine.close(),
   };
