@@ -61,16 +61,18 @@ describe("a filter by a model", () => {
     expect(again.provenance.models).toMatchObject([{ rows: 50, calls: 0, cached: 50 }]);
   });
 
-  it("counts the rows that got no usable answer", async () => {
+  it("asks again about rows that got no usable answer, and never counts one as false", async () => {
+    let slips = 1;
     const weir = await open(
-      rowModel((row) => (row.includes("Parcel 0 ") ? "perhaps" : row.includes("Parcel 20 ") ? null : true)),
+      rowModel((row) => (row.includes("Parcel 20 ") ? null : !row.includes("Parcel 0 ") || slips-- < 1 || "perhaps")),
     );
-    const { rows, provenance } = await weir.query({
-      allowPartial: true,
-      sql: "SELECT id FROM help.tickets WHERE id < 30 AND ai_filter(body, 'is short')",
+    const count = (where) => `SELECT count(*) FROM help.tickets WHERE ${where} AND ai_filter(body, 'is short')`;
+    expect((await weir.query({ sql: count("id < 20") })).rows).toEqual([[20]]);
+    await expect(weir.query({ sql: count("id < 30") })).rejects.toMatchObject({ code: "unanswered_rows" });
+    expect(await weir.query({ sql: count("id < 30"), allowPartial: true })).toMatchObject({
+      rows: [[29]],
+      provenance: { models: [{ rows: 30, unanswered: 1 }], notes: [expect.stringContaining("no answer for 1 of 30")] },
     });
-    expect(rows).toHaveLength(9);
-    expect(provenance.models).toMatchObject([{ rows: 30, unanswered: 21 }]);
   });
 
   it("never sees a sensitive column, under any name", async () => {
