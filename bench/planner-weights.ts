@@ -14,7 +14,7 @@ import { Catalog } from "../services/task-planner/src/catalog.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
 import type { ReadOptions } from "../services/task-planner/src/grounded/read-request.ts";
 import { type AgentWeights, defaultWeights } from "../services/task-planner/src/grounded/step-weights.ts";
-import { addChoices, type Choices, gatherLore, toLessons } from "../services/task-planner/src/grounded/train.ts";
+import { addChoices, type Choices, gatherStatistics, toLessons } from "../services/task-planner/src/grounded/train.ts";
 import { vectorsInMemory } from "./support/vectors-in-memory.ts";
 
 type Vectors = ReadOptions["vectors"];
@@ -80,7 +80,7 @@ async function readSamples(): Promise<Sample[]> {
 async function fit(samples: readonly Sample[], vectors: Vectors, prior: AgentWeights): Promise<AgentWeights> {
   const choices: Choices = { member: [], step: [], link: [] };
   for (const { catalog, cases, taught = [] } of samples) {
-    const lore = await gatherLore(toLessons(taught, catalog), { catalog, vectors });
+    const lore = await gatherStatistics(toLessons(taught, catalog), { catalog, vectors });
     for (const lesson of toLessons(cases, catalog)) await addChoices(choices, lesson, lore, { catalog, vectors });
   }
   return {

@@ -134,8 +134,9 @@ describe("with no chat model", () => {
         process: ({ order }) => ({ table: { columns: ["tracking_number"], rows: [[`TRK-${order}`]] } }),
       }),
     ]);
-    const run = await session.ask({ request, onMissing: "fail" });
-    expect([run.outputs.location, run.error?.code]).toEqual([location, location ? undefined : "missing_input"]);
+    const asking = session.ask({ request, onMissing: "fail" });
+    if (location) expect((await asking).outputs.location).toBe(location);
+    else await expect(asking).rejects.toThrow('would leave out "order 1002"');
   });
 
   it("asks for a required value that the request lacks", async () => {
@@ -256,9 +257,8 @@ describe("learning", () => {
     return { agent, failing, description, request: "Summarise the report" };
   };
 
-  it("plans a request close to a known one without a model call, until told to forget", async () => {
-    const model = scriptedModel({ replies: () => steps() });
-    const weir = await openWeir(office().agents, { models: [model] });
+  it("plans a request close to a known one, until told to forget", async () => {
+    const weir = await openWeir(office().agents);
     const hello = { agent: "greeter", inputs: { person: { value: "Ada" }, language: { value: "fr" } }, retries: 2 };
     await weir.plans.learn([{ request: "Welcome Ada aboard", plan: { steps: { hello } } }]);
     const { plan } = await weir.plan({ request: "Welcome Grace Hopper aboard" });
@@ -266,7 +266,6 @@ describe("learning", () => {
       inputs: { person: { value: "Grace Hopper" }, language: { value: "fr" } },
       retries: 2,
     });
-    expect(model.requests).toEqual([]);
     expect(await weir.plans.forget()).toEqual({ forgotten: 1 });
     await expect(weir.plan({ request: "Welcome Grace Hopper aboard" })).rejects.toMatchObject({ code: "no_plan" });
   });
@@ -346,22 +345,19 @@ describe("with a chat model", () => {
     expect(model.requests).toHaveLength(3);
   });
 
-  it("is asked only where the grounded strategy cannot place a part of the request", async () => {
+  it("may run a step for each item of a list", async () => {
     const each = { id: "a", agent: "greeter", inputs: { person: ["Ada", "Ada"], language: "fr" }, each: "person" };
     const model = scriptedModel({ replies: [steps(each)] });
     const session = await openSession([greeter], { models: [model] });
-    await session.ask({ request: "Greet Ada in French" });
-    expect(model.requests).toEqual([]);
     expect((await session.ask({ request: "Greet Ada 2 times in French" })).outputs).toEqual({
       greeting: ["Bonjour, Ada", "Bonjour, Ada"],
     });
   });
 
-  it("keeps a doubtful grounded plan where the model gives none", async () => {
+  it("reads every request, and where it fails the caller hears why", async () => {
     const model = scriptedModel({ replies: () => "I cannot help with that." });
-    const { plan, strategy } = await (await openWeir([greeter], { models: [model] })).plan({ request: "Greet Ada" });
-    expect(model.requests.length).toBeGreaterThan(0);
-    expect([strategy, ...Object.keys(plan.steps)]).toEqual(["grounded", "greeter"]);
+    const weir = await openWeir([greeter], { models: [model] });
+    await expect(weir.plan({ request: "Greet Ada in French" })).rejects.toThrow(/"scripted" does not fit its schema/);
   });
 
   it("plans from results so far, and sees untrusted ones by reference alone", async () => {

@@ -1,9 +1,11 @@
-import { type AgentSpec, isOptionalPort, type Step } from "@weir/core";
-import { contentWords, splitWords, stem, terms, WordIndex } from "@weir/search";
+import { type AgentSpec, isOptionalPort, type JsonObject, type Step, schemaItems, schemaProperties } from "@weir/core";
+import { contentWords, isStopWord, splitWords, stem, terms, WordIndex, wordClass } from "@weir/search";
 
 const NAME_WEIGHT = 2;
 const PORT_WEIGHT = 0.3;
 const MAX_EMBEDDED_LENGTH = 400;
+/** Everyday verbs for one action. */
+const SAME_ACTION = ["change update set modify edit", "create add open", "delete remove", "book reserve"].map(terms);
 
 /** An agent with what planning reads from it again and again. */
 export interface Entry {
@@ -14,6 +16,15 @@ export interface Entry {
   readonly nameTerms: readonly string[];
   /** Of its name and its description. */
   readonly terms: ReadonlySet<string>;
+  /** The stems of the verbs that ask for it. */
+  readonly verbs: ReadonlySet<string>;
+  /** Of its name, and of its description up to the first punctuation mark, after which variants and remarks follow. */
+  readonly actionTerms: ReadonlySet<string>;
+  /** Of what its description says that it acts on: "tracking number" in "Looks up the tracking number of an order". */
+  readonly objectTerms: readonly string[];
+  /** Of the names of its outputs and their fields, whose schemas follow. */
+  readonly outputTerms: ReadonlySet<string>;
+  readonly outputSchemas: readonly JsonObject[];
   /** What is embedded for it. */
   readonly text: string;
   /** Its required inputs and its outputs, by `portKey`. */
@@ -29,7 +40,6 @@ export class Catalog {
   readonly entries: readonly Entry[];
   readonly words = new WordIndex<Entry>();
   readonly #byName: ReadonlyMap<string, Entry>;
-  readonly #nameTerms = new Map<string, number>();
   readonly #givers = new Map<string, Entry[]>();
 
   constructor(agents: readonly AgentSpec[]) {
@@ -42,7 +52,6 @@ export class Catalog {
       for (const term of terms(description)) weights.set(term, (weights.get(term) ?? 0) + 1);
       for (const term of entry.nameTerms) weights.set(term, (weights.get(term) ?? 0) + NAME_WEIGHT);
       this.words.put(entry, weights);
-      for (const term of entry.nameTerms) this.#nameTerms.set(term, this.namedWith(term) + 1);
       for (const key of entry.gives) {
         if (entry.needs.includes(key)) continue;
         if (!this.#givers.get(key)?.push(entry)) this.#givers.set(key, [entry]);
@@ -52,11 +61,6 @@ export class Catalog {
 
   get(name: string): Entry | undefined {
     return this.#byName.get(name);
-  }
-
-  /** How many agents have this term in their names. */
-  namedWith(term: string): number {
-    return this.#nameTerms.get(term) ?? 0;
   }
 
   /** The step's agent, or one of its capability. */
@@ -78,14 +82,42 @@ function toEntry(agent: AgentSpec): Entry {
   const { name, description, inputs, outputs } = agent;
   const nameWords = [...new Set(contentWords(name))];
   const nameTerms = nameWords.map(stem);
+  const [action = ""] = description.split(/[.,;:(]/);
+  const fields = Object.entries(outputs).flatMap(([port, schema]) => [
+    [port, schema] as const,
+    ...Object.entries({ ...schemaProperties(schema), ...schemaProperties(schemaItems(schema)) }),
+  ]);
   return {
     agent,
     name,
     nameWords,
     nameTerms,
     terms: new Set([...nameTerms, ...terms(description)]),
+    verbs: verbsOf(agent),
+    actionTerms: new Set([...nameTerms, ...terms(action)]),
+    objectTerms: objectOf(action),
+    outputTerms: new Set(fields.flatMap(([field]) => terms(field))),
+    outputSchemas: fields.map(([, schema]) => schema),
     text: `${splitWords(name).join(" ")}: ${description}`.slice(0, MAX_EMBEDDED_LENGTH),
     needs: Object.entries(inputs).flatMap(([port, schema]) => (isOptionalPort(schema) ? [] : portKey(port))),
     gives: new Set(Object.keys(outputs).map(portKey)),
   };
+}
+
+/** The first word of the description, and that of the name. What is sent is a verb too, as in "email it". */
+function verbsOf({ name, description, inputs }: AgentSpec): Set<string> {
+  const [described = ""] = splitWords(description);
+  const [named = "", sent = ""] = contentWords(name.slice(name.lastIndexOf(".") + 1));
+  // The name `order-lookup` opens with what the agent takes.
+  const isInput = Object.keys(inputs).some((port) => portKey(port).replace(/id$/, "") === named);
+  const words = [described, isInput ? "" : named, named === "send" ? sent : ""];
+  const own = words.filter((word) => word !== "" && !isStopWord(word)).map(stem);
+  return new Set(own.flatMap((verb) => SAME_ACTION.find((group) => group.includes(verb)) ?? verb));
+}
+
+function objectOf(action: string): string[] {
+  const words = splitWords(action).slice(1);
+  const start = words.findIndex((word) => !wordClass(word) && word !== "up");
+  const end = words.findIndex((word, at) => at > start && wordClass(word) !== undefined);
+  return start < 0 ? [] : words.slice(start, end < 0 ? undefined : end).map(stem);
 }

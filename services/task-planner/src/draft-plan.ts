@@ -4,6 +4,7 @@ import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
 import { type Draft, problemsOf } from "./draft.ts";
 import { type GroundedAnswer, planGrounded } from "./grounded/plan-grounded.ts";
+import { readCalls, soleCall } from "./grounded/read-calls.ts";
 import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
 import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
@@ -17,60 +18,85 @@ const QUESTION =
 /** Failures that are about the run, and not about whether the data can answer. */
 const PASSED_ON: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded"]);
 const ADD_A_MODEL = "Set WEIR_MODEL to have a chat model plan it";
+const ADD_AN_AGENT = 'Add one with "weir agents add", or see those there are with "weir agents list".';
 
 export interface Drafting {
   readonly knowledge: Knowledge;
   readonly strategy: ServiceDependencies["strategy"];
   readonly input: JsonObject;
   readonly isIncremental?: boolean;
+  /** The plan is only to be shown, so a guess that leaves words out will do. */
+  readonly showsGuess?: boolean;
+  /** The date, as YYYY-MM-DD, that "tomorrow" counts from. Today in UTC, unless given. */
+  readonly today?: string;
   readonly ctx: Context;
 }
 
 export const mayUseModel = ({ strategy, ctx }: Pick<Drafting, "strategy" | "ctx">): boolean =>
   strategy === "model" || (strategy === undefined && ctx.model.names.length > 0);
 
-/**
- * Plans a request by the cheapest means that is sure enough: an accepted plan, the grounded strategy, a query of the
- * registered data, the chat model. Throws `no_plan` where none of them has an answer.
- */
-export async function draftPlan(request: string, drafting: Drafting): Promise<Draft> {
-  const { knowledge, strategy, input, isIncremental, ctx } = drafting;
-  const { catalog, templates } = knowledge;
-  const hasModel = mayUseModel(drafting);
-  const isForModel = strategy === "model" || (hasModel && isIncremental === true);
-  const rejected = rejectedFor(request, knowledge);
-  const isValid = (plan: Plan): boolean => problemsOf(plan, catalog).length === 0;
-  const known = isForModel || rejected.length > 0 ? undefined : templates.adapt(request).find(isValid);
-  if (known) return { plan: known, strategy: "grounded" };
+/** Plans a request with the chat model where there is one, and otherwise by its words. Throws `no_plan` where that fails. */
+export function draftPlan(request: string, drafting: Drafting): Promise<Draft> {
+  return mayUseModel(drafting) ? draftWithModel(request, drafting) : draftOffline(request, drafting);
+}
 
+async function draftWithModel(request: string, drafting: Drafting): Promise<Draft> {
+  const { knowledge, input, isIncremental, ctx } = drafting;
   const grounded = await groundRequest(request, drafting);
-  const usable = grounded.plan && grounded.lost === undefined && isValid(grounded.plan) ? grounded.plan : undefined;
-  const isQuestion = QUESTION.test(request);
-  // With a model at hand, the data planner would make a query of anything, so only questions go to it unasked.
-  const mayBeQuery = usable ? isQuestion && !grounded.isNamed : isQuestion || !hasModel;
-  const query = mayBeQuery && !(isForModel && usable) ? await planQuery(request, drafting) : undefined;
-  if (query && "steps" in query) return { plan: query, strategy: "grounded" };
-  if (usable && !isForModel && !(hasModel && (grounded.isDoubtful || rejected.length > 0))) {
-    return { plan: usable, strategy: "grounded" };
-  }
-  if (!hasModel) throw decline(request, grounded, query, false);
-
+  const agents = agentsToShow(grounded, knowledge);
   const brief = {
     request,
-    agents: agentsToShow(grounded, knowledge),
+    agents,
     given: Object.keys(input),
-    rejected,
+    rejected: rejectedFor(request, knowledge),
     isIncremental,
   };
-  // A model that fails must not break a request that works without one.
-  const spare = strategy !== "model" && rejected.length === 0 ? usable : undefined;
-  const plan = await planWithModel(brief, catalog, ctx).catch((error: unknown) => {
-    if (spare && error instanceof WeirError && !ctx.signal.aborted) return undefined;
-    throw error;
-  });
-  if (!plan && spare) return { plan: spare, strategy: "grounded" };
-  if (!plan) throw decline(request, { candidates: grounded.candidates }, query, true);
+  const plan = await planWithModel(brief, knowledge.catalog, ctx);
+  if (!plan) throw new WeirError("no_plan", `No agent serves ${quote(request)}. ${ADD_AN_AGENT}`);
   return { plan, strategy: "model" };
+}
+
+async function draftOffline(request: string, drafting: Drafting): Promise<Draft> {
+  const { plan, isComplete, grounded } = await planByWords(request, drafting);
+  if (plan && isComplete) return { plan, strategy: "grounded" };
+  const query = await planQuery(request, drafting);
+  const sound = query && "steps" in query ? query : plan;
+  if (sound) return { plan: sound, strategy: "grounded" };
+  const { guess, leftOut = [] } = grounded;
+  if (drafting.showsGuess && guess && problemsOf(guess.plan, drafting.knowledge.catalog).length === 0) {
+    return { plan: guess.plan, strategy: "grounded", leftOut };
+  }
+  throw decline(request, grounded, query instanceof WeirError ? query : undefined);
+}
+
+export interface WordedPlan {
+  /** A plan over agents that accounts for every word of the request. */
+  readonly plan?: Plan;
+  /** It lacks no value, and the request names what it does, so that the data need not be asked first. */
+  readonly isComplete: boolean;
+  readonly grounded: GroundedAnswer;
+}
+
+/** Tries an accepted plan, then the likeliest sequence of agents, then each agent alone. */
+export async function planByWords(request: string, drafting: Drafting): Promise<WordedPlan> {
+  const { knowledge, input } = drafting;
+  const { catalog, templates } = knowledge;
+  const isValid = (plan: Plan): boolean => problemsOf(plan, catalog).length === 0;
+  const known = rejectedFor(request, knowledge).length > 0 ? undefined : templates.adapt(request).find(isValid);
+  if (known) return { plan: known, isComplete: true, grounded: { candidates: [] } };
+
+  const grounded = await groundRequest(request, drafting);
+  const penalty = penaltiesFor(request, knowledge);
+  const single = soleCall(readCalls(request, { catalog, input, penalty, today: todayOf(drafting) }))?.built;
+  const [built] = [grounded.isSound ? grounded.guess : undefined, single]
+    .flatMap((one) => (one && isValid(one.plan) ? one : []))
+    .sort((a, b) => a.questions.length - b.questions.length);
+  const isOpen = built?.passesRequest && QUESTION.test(request) && !grounded.isNamed;
+  return { plan: built?.plan, isComplete: built?.questions.length === 0 && !isOpen, grounded };
+}
+
+export function todayOf({ today }: Drafting): string {
+  return today ?? new Date().toISOString().slice(0, 10);
 }
 
 export async function groundRequest(
@@ -85,6 +111,7 @@ export async function groundRequest(
   return planGrounded(request, {
     ...knowledge,
     input,
+    today: todayOf(drafting),
     suggested: hits.map(({ name }) => name),
     penalty: (agent) => (avoid.includes(agent) ? Number.POSITIVE_INFINITY : penalties(agent)),
   });
@@ -109,30 +136,29 @@ async function planQuery(request: string, { knowledge, ctx }: Drafting): Promise
   };
 }
 
-function decline(
-  request: string,
-  { lost, unasked }: GroundedAnswer,
-  query: WeirError | undefined,
-  hasModel: boolean,
-): WeirError {
-  const quoted = request.length > MAX_QUOTED_LENGTH ? `${request.slice(0, MAX_QUOTED_LENGTH)}…` : request;
-  if (lost !== undefined) {
-    return new WeirError(
-      "no_plan",
-      `No input of any agent takes "${lost}" in "${quoted}". ${ADD_A_MODEL}, or reword it.`,
-    );
-  }
+function quote(request: string): string {
+  return `"${request.length > MAX_QUOTED_LENGTH ? `${request.slice(0, MAX_QUOTED_LENGTH)}…` : request}"`;
+}
+
+function decline(request: string, grounded: GroundedAnswer, query: WeirError | undefined): WeirError {
+  const { lost, unasked, guess, leftOut = [] } = grounded;
+  const refuse = (message: string): WeirError => new WeirError("no_plan", message, { details: { leftOut } });
   // The data has an answer once the question is clearer, so no agent is missing.
-  if (query?.code === "ambiguous_question") return new WeirError("no_plan", query.message);
+  if (query?.code === "ambiguous_question") return refuse(query.message);
   if (unasked !== undefined) {
-    const mend = `${ADD_A_MODEL}, or use the first word of that agent's name or description`;
-    return new WeirError(
-      "no_plan",
-      `"${unasked}" is nearest to "${quoted}", but it writes, and was not asked to. ${mend}.`,
-    );
+    const mend = `${ADD_A_MODEL}, or open the request with the first word of that agent's name or description`;
+    return refuse(`"${unasked}" is nearest to ${quote(request)}, but it writes, and was not asked to. ${mend}.`);
   }
-  const mend = `Add one with "weir agents add", or see those there are with "weir agents list".`;
-  const lines = [`No agent serves "${quoted}". ${mend}`, query && `Nor does the data answer it. ${query.message}`];
-  if (!hasModel && !query?.message.includes("WEIR_MODEL")) lines.push(`${ADD_A_MODEL}.`);
-  return new WeirError("no_plan", lines.filter(Boolean).join("\n"));
+  if (lost !== undefined) {
+    return refuse(`No input of any agent takes "${lost}" in ${quote(request)}. ${ADD_A_MODEL}, or reword it.`);
+  }
+  const nearest = guess?.steps.map(({ entry }) => `"${entry.name}"`).join(" and ");
+  const lines = [
+    leftOut.length > 0
+      ? `The nearest plan, with ${nearest}, would leave out ${leftOut.map(quote).join(" and ")}, so nothing was run.`
+      : `No agent serves ${quote(request)}. ${ADD_AN_AGENT}`,
+    query && `Nor does the data answer it. ${query.message}`,
+    !query?.message.includes("WEIR_MODEL") && `${ADD_A_MODEL}.`,
+  ];
+  return refuse(lines.filter(Boolean).join("\n"));
 }

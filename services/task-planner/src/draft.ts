@@ -19,6 +19,8 @@ const MAX_STEP_NAME_LENGTH = 60;
 export interface Draft {
   readonly plan: Plan;
   readonly strategy: "grounded" | "model";
+  /** The words of the request that a guess leaves out. A draft that has this, even empty, must not run. */
+  readonly leftOut?: readonly string[];
 }
 
 /** `wanted`, or that with the first number that makes it free. */

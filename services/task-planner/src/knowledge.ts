@@ -93,7 +93,8 @@ async function learn(memory: Memory, catalog: Catalog, vectors: TextVectors): Pr
   const good = examples.filter(({ verdict }) => verdict !== "rejected");
   return {
     training: await train(good, { catalog, vectors }),
-    templates: new Templates(good.toSorted((a, b) => Number(a.verdict === "ran") - Number(b.verdict === "ran"))),
+    // That a plan ran does not show that it was what its request meant.
+    templates: new Templates(good.filter(({ verdict }) => verdict === "accepted")),
     rejected: examples.filter(({ verdict }) => verdict === "rejected"),
     size: examples.length,
   };

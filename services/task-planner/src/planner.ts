@@ -26,10 +26,10 @@ export class Planner {
 
   async draft({ request, input, budget }: DraftRequest, ctx: Context): Promise<DraftReply> {
     const drafting = await this.#prepare(input, ctx);
-    const draft = await draftPlan(request, drafting);
+    const draft = await draftPlan(request, { ...drafting, showsGuess: true });
     const { plan, projection, refusal, flows } = await ctx.request(planPrice, { plan: draft.plan, input, budget });
     const questions = questionsOf(draft.plan, input, drafting.knowledge.catalog);
-    return { plan, projection, questions, strategy: draft.strategy, refusal, flows };
+    return { plan, projection, questions, strategy: draft.strategy, leftOut: draft.leftOut?.slice(), refusal, flows };
   }
 
   async revise(revision: Parameters<typeof revise>[0], ctx: Context): ReturnType<typeof revise> {

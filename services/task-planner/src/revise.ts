@@ -30,7 +30,7 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
   if (!failed && !mayUseModel(drafting)) return undefined;
 
   const grounded = await groundRequest(request, drafting, avoid);
-  const rewired = grounded.lost === undefined ? grounded.plan : undefined;
+  const rewired = grounded.isSound ? grounded.guess?.plan : undefined;
   const usesStandIn = rewired && standIns.some(({ name }) => agentsOfPlan(rewired).includes(name));
   if (usesStandIn && isRunnable(rewired)) return { ...rewired, onFailure: plan.onFailure };
   if (!mayUseModel(drafting)) return undefined;

@@ -93,6 +93,8 @@ export const planDraft = defineRequest({
       projection: ProjectionSchema,
       questions: z.array(PlanQuestionSchema),
       strategy: z.enum(["grounded", "model"]),
+      /** Present where the plan is a guess that `ask` would not run: the words of the request that it leaves out. */
+      leftOut: z.array(z.string()).optional(),
       /** Says which limit of the budget no plan can meet. */
       refusal: z.string().optional(),
       /** Where the gate will ask or deny. */

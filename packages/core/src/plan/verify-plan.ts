@@ -1,5 +1,6 @@
 import { type AgentSpec, isOptionalPort, isStreamingPort, type Ports } from "../agent-spec.ts";
 import { WeirError } from "../errors.ts";
+import { isLongNumeral } from "../exact-number.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { didYouMean } from "../nearest-name.ts";
 import { findNestingProblems, findStepCycle } from "./cycles.ts";
@@ -175,6 +176,7 @@ function checkFeed({ report }: Check, subject: string, step: Step, { inputs, out
 }
 
 function checkBinding(check: Check, subject: string, binding: Binding, wanted: JsonObject): void {
+  if ("value" in binding && isLongNumeral(binding.value) && schemaFits({ type: "integer" }, wanted)) return;
   const mayLack = hasAlternative(binding) || isOptionalPort(wanted);
   const within = mayLack && check.input ? { ...check, input: undefined } : check;
   const given: [string, JsonObject | undefined][] =

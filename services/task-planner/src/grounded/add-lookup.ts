@@ -2,15 +2,14 @@ import { type JsonObject, schemaFits } from "@weir/core";
 import { terms } from "@weir/search";
 import { type Catalog, portKey } from "../catalog.ts";
 import { type Built, buildPlan, type Outline } from "./build-plan.ts";
-import type { Candidate } from "./evidence.ts";
 import type { Link } from "./links.ts";
-import { findValues } from "./values.ts";
+import { type Chosen, findValues } from "./values.ts";
 
 /** A lookup's input takes a value only where the words beside it say so, as "order" does in "order 1002". */
 const MIN_CUED_SCORE = 2.5;
 
 /** The output of that name, or else the only output of an agent whose description names the input. */
-function outputFor({ entry }: Candidate, port: string): string | undefined {
+function outputFor({ entry }: Chosen, port: string): string | undefined {
   if (entry.agent.effect !== "read" || entry.needs.includes(portKey(port))) return undefined;
   const outputs = Object.keys(entry.agent.outputs);
   const isDescribed = outputs.length === 1 && terms(port).length > 0 && terms(port).every((t) => entry.terms.has(t));
@@ -18,7 +17,7 @@ function outputFor({ entry }: Candidate, port: string): string | undefined {
 }
 
 /** The outline with `giver` added or moved to the front, where it feeds one input. No step may feed `giver`. */
-function openWith(outline: Outline, giver: Candidate, output: string, taker: number, port: string): Outline {
+function openWith(outline: Outline, giver: Chosen, output: string, taker: number, port: string): Outline {
   const wanted = outline.steps[taker]?.entry.agent.inputs[port] as JsonObject;
   const link: Link = { step: 0, output, fits: schemaFits(giver.entry.agent.outputs[output] as JsonObject, wanted) };
   const from = outline.steps.indexOf(giver);
@@ -36,14 +35,10 @@ function openWith(outline: Outline, giver: Candidate, output: string, taker: num
  * takes a value which is so far unused. "The parcel of order 1002" gives no tracking number, but the order has one.
  * `candidates` come best first.
  */
-export function buildWithLookup(
-  outline: Outline,
-  candidates: readonly Candidate[],
-  catalog: Catalog,
-): Built & Pick<Outline, "steps"> {
+export function buildWithLookup(outline: Outline, candidates: readonly Chosen[], catalog: Catalog): Built {
   const built = buildPlan(outline, catalog);
   const unused = new Set(built.unplaced.flatMap(({ kind, start }) => (kind === "phrase" ? [] : start)));
-  const takesUnused = (step: Candidate): boolean => {
+  const takesUnused = (step: Chosen): boolean => {
     const [values = []] = findValues(outline.reading, [{ step, ports: Object.keys(step.entry.agent.inputs) }]);
     return [...values].some(([, { mention, score }]) => unused.has(mention?.start ?? -1) && score >= MIN_CUED_SCORE);
   };
@@ -53,10 +48,9 @@ export function buildWithLookup(
     for (const giver of [...unfed, ...others]) {
       const output = outputFor(giver, port);
       if (output === undefined || !(unfed.includes(giver) || takesUnused(giver))) continue;
-      const reordered = openWith(outline, giver, output, step, port);
-      const better = buildPlan(reordered, catalog);
-      if (better.questions.length < built.questions.length) return { ...better, steps: reordered.steps };
+      const better = buildPlan(openWith(outline, giver, output, step, port), catalog);
+      if (better.questions.length < built.questions.length) return better;
     }
   }
-  return { ...built, steps: outline.steps };
+  return built;
 }

@@ -7,18 +7,29 @@ import {
   type Step,
   schemaProperties,
 } from "@weir/core";
+import { refersBack, type Span } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
-import { refersBack } from "../text/clauses.ts";
 import type { Mention } from "../text/mentions.ts";
-import type { Candidate } from "./evidence.ts";
 import type { Link } from "./links.ts";
 import { serveLists } from "./listed-values.ts";
-import type { Reading } from "./read-request.ts";
-import { findValues, mentionsOf, takesAnyText, takesContent } from "./values.ts";
+import type { Offer } from "./offers.ts";
+import { takesAnyText, takesContent } from "./ports.ts";
+import { type Chosen, findValues, mentionsOf, overlaps, type Wording } from "./values.ts";
+
+export interface BuiltStep extends Chosen {
+  /** What the request gave its inputs, and all the parts of the request that those stand for. */
+  readonly values: ReadonlyMap<string, Offer>;
+  readonly spans: readonly Span[];
+  /** The positions of the steps that feed it. */
+  readonly feeders: readonly number[];
+  /** Whether it is given the request whole, as text or to extract a record from. */
+  readonly passes: "text" | "record" | undefined;
+}
 
 export interface Built {
   readonly plan: Plan;
+  readonly steps: readonly BuiltStep[];
   /** The inputs that the user will be asked for, by the position of their step. */
   readonly questions: readonly { readonly step: number; readonly port: string }[];
   /** Whether some step is given the request whole, so that no part of it is lost. */
@@ -32,8 +43,8 @@ export interface Built {
 export interface Outline {
   readonly request: string;
   readonly input: JsonObject;
-  readonly reading: Reading;
-  readonly steps: readonly Candidate[];
+  readonly reading: Wording;
+  readonly steps: readonly Chosen[];
   readonly links: readonly ReadonlyMap<string, Link>[];
 }
 
@@ -49,7 +60,7 @@ export function buildPlan(outline: Outline, catalog: Catalog): Built {
   const questions: { step: number; port: string }[] = [];
   const planned: Record<string, Step> = {};
   const names: string[] = [];
-  let passesRequest = false;
+  const passes: BuiltStep["passes"][] = [];
   for (const [i, { entry, clause }] of steps.entries()) {
     // In "Get the weather in Oslo, and email it", with no step that gives the weather, neither Oslo nor the request is "it".
     const lacksResult =
@@ -63,12 +74,15 @@ export function buildPlan(outline: Outline, catalog: Catalog): Built {
       const found = values[i]?.get(port);
       if (link) return { from: `${names[link.step]}.${link.output}`, ...(!link.fits && { transform: true }) };
       if (ownValue(input, port) !== undefined) return { from: `input.${port}` };
-      if (lacksResult && takesContent(port) && found?.mention?.kind !== "quote") return ask(port);
+      if (lacksResult && takesContent(port) && found?.mention?.kind !== "quote") {
+        values[i]?.delete(port);
+        return ask(port);
+      }
       if (found) return { value: found.value };
       if (isOptionalPort(schema)) return undefined;
       const isRecord = Object.keys(schemaProperties(schema)).length > 0;
       if (!isRecord && !takesAnyText(port, schema)) return ask(port);
-      passesRequest = true;
+      passes[i] = isRecord ? "record" : "text";
       return { value: request, ...(isRecord && { transform: true }) };
     };
     const bindings = Object.entries(entry.agent.inputs).map(([port, schema]) => [port, bind(port, schema)] as const);
@@ -79,22 +93,29 @@ export function buildPlan(outline: Outline, catalog: Catalog): Built {
       inputs: Object.fromEntries(bindings.flatMap(([port, binding]) => (binding ? [[port, binding]] : []))),
     };
   }
-  const taken = values.flatMap((byPort) =>
-    [...byPort.values()].flatMap(({ mention, items }) => items ?? mention ?? []),
-  );
-  const isPlaced = (mention: Mention): boolean => taken.some(({ start }) => start === mention.start);
+  const built = steps.map(({ entry, clause }, i) => ({
+    entry,
+    clause,
+    values: values[i] ?? new Map<string, Offer>(),
+    spans: [...(values[i]?.values() ?? [])].flatMap(({ spans }) => spans),
+    feeders: [...(links[i]?.values() ?? [])].map(({ step }) => step),
+    passes: passes[i],
+  }));
+  const isPlaced = (mention: Mention): boolean =>
+    built.some(({ spans }) => spans.some((span) => overlaps(span, mention)));
   const mentions = mentionsOf(reading, steps);
   const { repeats, dropped } = serveLists(outline, values, mentions, isPlaced);
   for (const { step, port, value, mention } of repeats) {
     const name = names[step] as string;
     const { inputs, ...rest } = planned[name] as Step;
     planned[nameStep(name, planned)] = { ...rest, inputs: { ...inputs, [port]: { value } } };
-    taken.push(mention);
+    built[step]?.spans.push(mention);
   }
   return {
     plan: { steps: planned, outputs: finalOutputs(planned, catalog) },
     questions,
-    passesRequest,
+    steps: built,
+    passesRequest: passes.length > 0,
     unplaced: mentions.filter((mention) => !isPlaced(mention)),
     dropped,
   };

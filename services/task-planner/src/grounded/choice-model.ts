@@ -30,11 +30,6 @@ export function softmax(scores: readonly number[]): number[] {
   return odds.map((value) => value / sum);
 }
 
-/** The chance that the weights give to the option that was taken. */
-export function chanceOfTaken<Name extends string>({ options, taken }: Choice<Name>, weights: Weights<Name>): number {
-  return softmax(options.map((option) => weigh(weights, option)))[taken] as number;
-}
-
 /**
  * Fits a conditional logit by Newton's method. The weights are drawn towards `prior` with the given strength, so with
  * no choices they are the prior, and they leave it as far as the evidence warrants.

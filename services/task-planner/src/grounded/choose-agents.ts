@@ -2,7 +2,6 @@ import { type Option, softmax, weigh } from "./choice-model.ts";
 import { type Candidate, type Evidence, total } from "./evidence.ts";
 import { describeOptions } from "./step-options.ts";
 import type { AgentWeights, MemberFeature } from "./step-weights.ts";
-import type { WholePlan } from "./whole/whole-plans.ts";
 
 const MAX_CHOSEN = 10;
 /** Bounds the work for one request. */
@@ -13,17 +12,11 @@ const MAX_VOTERS = 300;
 const MIN_CHANCE = 1e-3;
 
 /** How much it counts that each agent is likely on its own, whatever the order. */
-const MEMBERS_SAY = 0.4;
+const MEMBERS_WEIGHT = 0.4;
 
 export interface Sequence {
   readonly steps: readonly Candidate[];
   readonly chance: number;
-}
-
-/** The plans that another model finds likely, and how much it counts, from 0 to 1. */
-export interface Opinion {
-  readonly plans: readonly WholePlan[];
-  readonly say: number;
 }
 
 /**
@@ -34,7 +27,6 @@ export function chooseAgents(
   evidence: Evidence,
   weights: AgentWeights,
   penalty: (candidate: Candidate) => number,
-  opinion: Opinion,
 ): Sequence | undefined {
   const { candidates } = evidence;
   const penalties = candidates.map(penalty);
@@ -44,18 +36,11 @@ export function chooseAgents(
   );
   const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
   const size = total([...membership.values()]);
-  const offered = opinion.plans.flatMap(({ agents, chance }) => {
-    const steps = agents.flatMap((name) => candidates.find(({ entry }) => entry.name === name) ?? []);
-    return steps.length < agents.length ? [] : { steps, chance: chance * Math.exp(-total(steps.map(penalty))) };
-  });
-  const say = offered.length > 0 ? opinion.say : 0;
   // What was not followed to its end still speaks for the steps that it has.
   const voters = [...ended, ...unfinished];
-  const agreed = [...likeliest(ended, MAX_FINALISTS), ...likeliest(offered, MAX_FINALISTS)].map(({ steps }) => {
+  const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
     const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
-    const own = MEMBERS_SAY * byMembers + (1 - MEMBERS_SAY) * meanAgreement(steps, voters);
-    // The other model never repeats an agent, so it has no say in whether to.
-    return { steps, chance: (1 - say) * own + say * meanAgreement([...new Set(steps)], offered) };
+    return { steps, chance: MEMBERS_WEIGHT * byMembers + (1 - MEMBERS_WEIGHT) * meanAgreement(steps, voters) };
   });
   return likeliest(agreed, 1)[0];
 }

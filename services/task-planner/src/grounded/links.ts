@@ -11,10 +11,12 @@ import { terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
 import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
+import type { Offer } from "./offers.ts";
 import { overlap } from "./overlap.ts";
+import { takesAnyText } from "./ports.ts";
 import type { Reading } from "./read-request.ts";
 import type { Lesson } from "./train.ts";
-import { findValues, type PortValue, takesAnyText } from "./values.ts";
+import { findValues } from "./values.ts";
 
 /** What speaks for feeding an input from an earlier step's output, and (the last five) for leaving it to the request. */
 export const LINK_WEIGHTS = {
@@ -154,7 +156,7 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
   });
 }
 
-const strengthOf = (value: PortValue | undefined): number => Math.min(1.5, (value?.score ?? 0) / 3);
+const strengthOf = (value: Offer | undefined): number => Math.min(1.5, (value?.score ?? 0) / 3);
 
 export function isStructured(schema: JsonObject): boolean {
   return schemaTypes(schema)?.some((type) => type === "object" || type === "array") ?? false;

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@weir/core";
 import { findLists } from "../text/lists.ts";
 import type { Mention } from "../text/mentions.ts";
 import type { Outline } from "./build-plan.ts";
-import { type PortValue, valueAs } from "./values.ts";
+import { type Offer, offersFor } from "./offers.ts";
 
 /** A step once more, with another value at one input. */
 export interface Repeat {
@@ -24,7 +24,7 @@ export interface Listed {
  */
 export function serveLists(
   { reading, steps, links }: Outline,
-  values: readonly ReadonlyMap<string, PortValue>[],
+  values: readonly ReadonlyMap<string, Offer>[],
   mentions: readonly Mention[],
   isPlaced: (mention: Mention) => boolean,
 ): Listed {
@@ -40,7 +40,12 @@ export function serveLists(
         !feeding.has(step) &&
         !repeats.some((it) => it.step === step);
       for (const mention of list?.items.filter((item) => !isPlaced(item)) ?? []) {
-        const value = isRepeatable ? valueAs(port, entry.agent.inputs[port] as JsonObject, mention) : undefined;
+        // What introduces the first item introduces each.
+        const mentions = [{ ...mention, before: taken?.before ?? [] }];
+        const slot = { entry, port, schema: entry.agent.inputs[port] as JsonObject };
+        const value = isRepeatable
+          ? offersFor(slot, { wanted: "", mentions, today: reading.today })[0]?.value
+          : undefined;
         if (value === undefined) return { repeats: [], dropped: mention };
         repeats.push({ step, port, value, mention });
       }

@@ -1,7 +1,8 @@
-import { contentWords, dot, stem, type TextVectors, terms } from "@weir/search";
+import { contentWords, dot, type Span, splitClauses, stem, type TextVectors, terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
-import { type Stretch, splitClauses, splitExclusions } from "../text/clauses.ts";
+import { splitExclusions } from "../text/exclusions.ts";
 import { softmax } from "./choice-model.ts";
+import type { Wording } from "./values.ts";
 
 /** A larger catalog is not embedded whole: only the agents that words, search or experience put forward are. */
 export const MAX_EMBEDDED_AGENTS = 500;
@@ -36,11 +37,8 @@ export interface Echo {
   readonly place: number;
 }
 
-export interface Reading {
-  /** The request without what it excludes. */
-  readonly wanted: string;
-  readonly exclusions: readonly Stretch[];
-  readonly clauses: readonly Stretch[];
+export interface Reading extends Wording {
+  readonly exclusions: readonly Span[];
   readonly wordCount: number;
   /** The word of the request that comes nearest to a word of an agent's name. */
   echoOf(word: string): Echo;
@@ -56,12 +54,13 @@ export interface ReadOptions {
   readonly suggested?: Iterable<string>;
   /** An accepted request is read again at every training, so the vectors of `keptTextsOf` it are stored. */
   readonly isKept?: boolean;
+  readonly today?: string;
 }
 
 export async function readRequest(request: string, options: ReadOptions): Promise<Reading> {
   const { catalog, vectors, suggested = [], isKept } = options;
   const { wanted, exclusions } = splitExclusions(request);
-  const clauses = splitClauses(wanted);
+  const clauses = clausesOf(wanted);
   const texts = [wanted.trim(), ...clauses.map(({ text }) => text)];
   const scores = texts.map((text) => catalog.words.score(terms(text)));
   const entries =
@@ -93,6 +92,7 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     wanted,
     exclusions,
     clauses,
+    today: options.today,
     wordCount: said.length,
     echoOf,
     matches: new Map(matches),
@@ -103,8 +103,10 @@ export async function readRequest(request: string, options: ReadOptions): Promis
 /** Every text of an accepted request whose vector may be stored. */
 export function keptTextsOf(request: string): string[] {
   const { wanted } = splitExclusions(request);
-  return [request.trim(), wanted.trim(), ...splitClauses(wanted).map(({ text }) => text), ...contentWords(request)];
+  return [request.trim(), wanted.trim(), ...clausesOf(wanted).map(({ text }) => text), ...contentWords(request)];
 }
+
+export const clausesOf = (request: string): Span[] => splitClauses(request, { atCommas: true });
 
 const saturate = (score: number): number => score / (score + HALF_MATCH);
 
@@ -116,7 +118,7 @@ function shortlist(catalog: Catalog, scores: readonly Map<Entry, number>[], sugg
 const embedded = new WeakMap<Catalog, Map<string, Float32Array>>();
 
 /** The vectors of a catalog's own texts stay in memory for as long as it does. */
-export async function embedForCatalog(
+async function embedForCatalog(
   texts: readonly string[],
   { catalog, vectors }: ReadOptions,
 ): Promise<Float32Array[] | undefined> {

@@ -89,7 +89,11 @@ export function isWanted({ entry, chance }: Candidate, { clauses }: Reading): bo
     const words = withoutKnownThings(splitWords(text));
     // A clause opens with its verb, and "email it" asks for `send-email`.
     const [verb = ""] = QUESTION.test(text) ? [] : words;
-    return entry.nameWords.includes(verb) || words.some((word) => actions.some((action) => says(word, action)));
+    return (
+      entry.nameWords.includes(verb) ||
+      (entry.verbs.has(stem(verb)) && !/(?:s|ed|ing)$/.test(verb)) ||
+      words.some((word) => actions.some((action) => says(word, action)))
+    );
   });
 }
 
@@ -107,5 +111,6 @@ export function agentNamedBy(exclusion: string, catalog: Catalog): Entry | undef
   const said = terms(exclusion);
   const [best] = [...catalog.words.score(said)].sort(([, a], [, b]) => b - a)[0] ?? [];
   const named = best?.nameTerms.filter((term) => said.includes(term)).length ?? 0;
-  return best && named > 0 && 2 * named >= best.nameTerms.length ? best : undefined;
+  const isAllItSays = said.every((term) => best?.terms.has(term));
+  return best && isAllItSays && named > 0 && 2 * named >= best.nameTerms.length ? best : undefined;
 }

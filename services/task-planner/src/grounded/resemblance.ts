@@ -18,5 +18,5 @@ export function fitResemblance(routes: readonly EmbeddedRoute[]): (vector: Float
     dot,
     RIDGE,
   );
-  return (vector) => (vector ? predict(vector).shift : () => 0);
+  return (vector) => (vector ? predict(vector) : () => 0);
 }

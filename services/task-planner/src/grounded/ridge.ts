@@ -3,18 +3,12 @@ import { inner, solve } from "./choice-model.ts";
 /** Named amounts, such as 1 for each agent of a plan. One that is left out is 0. */
 export type Outcome = Iterable<readonly [key: string, amount: number]>;
 
-export interface Prediction {
-  /** The mean over the examples, and how far from that this case is likely to be. */
-  usual(key: string): number;
-  shift(key: string): number;
-}
-
-/** Kernel ridge regression, which gives what the examples like a case suggest for it. It costs the cube of their number. */
+/** Kernel ridge regression, which gives how far from the mean the examples like a case put each amount. It costs the cube of their number. */
 export function fitRidge<Case>(
   examples: readonly (readonly [Case, Outcome])[],
   likeness: (a: Case, b: Case) => number,
   ridge: number,
-): (given: Case) => Prediction {
+): (given: Case) => (key: string) => number {
   const likenessesTo = (given: Case): Float64Array => Float64Array.from(examples, ([other]) => likeness(other, given));
   const kernel = examples.map(([one], i) => likenessesTo(one).map((value, j) => value + (i === j ? ridge : 0)));
   const inverse = solve(
@@ -29,12 +23,11 @@ export function fitRidge<Case>(
     }
     return (key) => sums.get(key) ?? 0;
   };
-  const usual = combine(examples.map(() => 1 / examples.length));
   return (given) => {
     const likenesses = likenessesTo(given);
     const weights = inverse.map((row) => inner(row, likenesses));
     const mean = weights.reduce((sum, weight) => sum + weight, 0) / weights.length;
-    return { usual, shift: combine(weights.map((weight) => weight - mean)) };
+    return combine(weights.map((weight) => weight - mean));
   };
 }
 

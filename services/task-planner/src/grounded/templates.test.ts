@@ -22,7 +22,7 @@ it("puts a new request's values where the known one's were", () => {
 });
 
 it.each([
-  "Refund 20 dollars to Ada in yen",
+  "Refund 20 dollars to Ada in cash",
   "Refund 20 dollars to Ada and Bo in euros",
   "Refund 20 dollars to everyone in euros",
   "Refund some dollars to Ada in euros",

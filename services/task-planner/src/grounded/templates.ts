@@ -1,46 +1,62 @@
-import { allSteps, type Binding, type Json, type Plan, type PlanExample, rewriteSteps } from "@weir/core";
-import { isStopWord } from "@weir/search";
+import {
+  agentsOfPlan,
+  allSteps,
+  type Binding,
+  exactNumber,
+  type Json,
+  type Plan,
+  type PlanExample,
+  rewriteSteps,
+} from "@weir/core";
+import { isStopWord, stem, type Token, tokenize } from "@weir/search";
+import { findMentions, type Mention, type MentionKind } from "../text/mentions.ts";
+import { overlaps } from "./values.ts";
 
-/** A new value may be this many words longer than the one that it stands in for. */
-const MAX_EXTRA_WORDS = 2;
 const MAX_TEMPLATE_TOKENS = 200;
 const MAX_SLOTS = 12;
-const TOKEN = /[\p{L}\p{M}\p{N}]+(?:[.@:/_'’+-][\p{L}\p{M}\p{N}]+)*/gu;
-
-interface Token {
-  readonly word: string;
-  readonly start: number;
-  readonly end: number;
-}
-
 /** A word that must be there, or the place of one of the plan's values. */
-type Part = string | { readonly value: string | number; readonly words: readonly string[] };
+type Part = string | { readonly value: string | number; readonly kind: MentionKind };
 
 interface Template extends PlanExample {
   readonly parts: readonly Part[];
 }
 
-const tokenize = (text: string): Token[] =>
-  [...text.matchAll(TOKEN)].map(({ 0: word, index: start }) => ({
-    word: word.toLowerCase(),
-    start,
-    end: start + word.length,
-  }));
+const wordsIn = (text: string): Token[] => tokenize(text).filter(({ kind }) => kind !== "punctuation");
+const keyOf = (agents: readonly string[]): string => [...new Set(agents)].sort().join();
+const spelling = ({ word, value }: Token): string => value?.toLowerCase() ?? word;
 
 /** Accepted plans, found by requests that differ from theirs only in the values that the plans took from them. */
 export class Templates {
   readonly #templates: readonly Template[];
+  readonly #vouched = new Map<string, Set<string>>();
 
   /** Where several fit a request, the earlier one comes first. */
   constructor(examples: readonly PlanExample[]) {
     this.#templates = examples.map((example) => ({ ...example, parts: partsOf(example) }));
+    for (const { request, plan, parts } of this.#templates) {
+      const slots = parts.filter((part) => typeof part !== "string");
+      // Where a value came from elsewhere, some word may have chosen it, and cannot be passed over.
+      if (valuesOf(plan).some((value) => value !== request && !slots.some((slot) => slot.value === value))) continue;
+      const key = keyOf(agentsOfPlan(plan));
+      const words = this.#vouched.get(key) ?? new Set();
+      for (const part of parts) if (typeof part === "string" && /^\p{L}+$/u.test(part)) words.add(stem(part));
+      this.#vouched.set(key, words);
+    }
+  }
+
+  /** The stems that accepted requests for exactly these agents had, beside their values. */
+  vouchedFor(agents: readonly string[]): ReadonlySet<string> | undefined {
+    return this.#vouched.get(keyOf(agents));
   }
 
   /** @example // "Greet Bob in German" gets the plan of "Greet Ada in French", with both values replaced */
   adapt(request: string): Plan[] {
-    const tokens = tokenize(request);
-    const fitting = this.#templates.flatMap((template) => {
-      const values = tokens.length > 0 ? fit(template.parts, tokens, request) : undefined;
+    const tokens = wordsIn(request);
+    const mentions = findMentions(request, () => false);
+    // "Refund order 7?" does not order what "Refund order 7" does.
+    const alike = this.#templates.filter((template) => template.request.includes("?") || !request.includes("?"));
+    const fitting = alike.flatMap((template) => {
+      const values = tokens.length > 0 ? fit(template.parts, tokens, mentions) : undefined;
       return values ? [{ template, values, changes: [...values].filter(([old, fresh]) => old !== fresh).length }] : [];
     });
     return fitting
@@ -49,18 +65,40 @@ export class Templates {
   }
 }
 
-function partsOf({ request, plan }: PlanExample): Part[] {
-  const parts: Part[] = tokenize(request).map(({ word }) => word);
+function valuesOf(plan: Plan): (string | number)[] {
   const bindings = allSteps(plan).flatMap(({ inputs }) => Object.values(inputs));
-  const values = new Set(bindings.flatMap((binding) => ("value" in binding ? scalarsOf(binding.value) : [])));
-  for (const value of parts.length > MAX_TEMPLATE_TOKENS ? [] : [...values].slice(0, MAX_SLOTS)) {
-    const words = tokenize(String(value)).map(({ word }) => word);
-    const places = parts.flatMap((_, at) => (words.every((word, i) => parts[at + i] === word) ? [at] : []));
-    // A value that the request holds twice cannot be told from its twin.
-    if (places.length === 1 && value !== request) parts.splice(places[0] as number, words.length, { value, words });
-  }
+  return [...new Set(bindings.flatMap((binding) => ("value" in binding ? scalarsOf(binding.value) : [])))];
+}
+
+function partsOf({ request, plan }: PlanExample): Part[] {
+  const tokens = wordsIn(request);
+  const mentions = tokens.length > MAX_TEMPLATE_TOKENS ? [] : findMentions(request, () => false);
+  const slots = valuesOf(plan)
+    .slice(0, MAX_SLOTS)
+    .flatMap((value) => {
+      const isIt = (mention: Mention): boolean =>
+        String(valueLike(mention, value)).toLowerCase() === String(value).toLowerCase();
+      const [mention, twin] = mentions.filter(isIt);
+      // A value that the request holds twice cannot be told from its twin.
+      return mention && !twin && value !== request ? { value, mention } : [];
+    });
+  const parts = tokens.flatMap((token): Part[] => {
+    const slot = slots.find(({ mention }) => overlaps(mention, token));
+    if (!slot) return [spelling(token)];
+    return slot.mention.start === token.start ? [{ value: slot.value, kind: slot.mention.kind }] : [];
+  });
   const saysSomething = parts.some((part) => typeof part === "string" && !isStopWord(part));
-  return saysSomething ? parts : tokenize(request).map(({ word }) => word);
+  // A value that was worked out from another, as half of a total is, would not follow it.
+  const isDerived = valuesOf(plan).some(
+    (value) => typeof value === "number" && !slots.some((it) => it.value === value),
+  );
+  const takesNumbers = slots.some(({ mention }) => mention.kind === "number");
+  return saysSomething && !(isDerived && takesNumbers) ? parts : tokens.map(spelling);
+}
+
+/** What a mention is as a value of the same type as an earlier one. */
+function valueLike({ kind, text, value = text }: Mention, like: string | number): string | number {
+  return typeof like === "number" || kind === "percent" ? exactNumber(value) : value;
 }
 
 function scalarsOf(value: Json | undefined): (string | number)[] {
@@ -70,39 +108,23 @@ function scalarsOf(value: Json | undefined): (string | number)[] {
 
 type Values = Map<string | number, string | number>;
 
-/** Each slot takes the words up to the next fixed word, so that matching never backtracks. */
-function fit(parts: readonly Part[], tokens: readonly Token[], request: string): Values | undefined {
+/** Every word must be the template's own, and each slot takes one value of the kind that it held. */
+function fit(parts: readonly Part[], tokens: readonly Token[], mentions: readonly Mention[]): Values | undefined {
   const values: Values = new Map();
   let at = 0;
-  for (const [i, part] of parts.entries()) {
+  for (const part of parts) {
+    const token = tokens[at];
     if (typeof part === "string") {
-      if (tokens[at++]?.word !== part) return undefined;
+      if (!token || spelling(token) !== part) return undefined;
+      at++;
       continue;
     }
-    const next = parts[i + 1];
-    const ownEnd = next === undefined ? tokens.length : at + part.words.length;
-    const end = typeof next === "string" ? tokens.findIndex(({ word }, j) => j > at && word === next) : ownEnd;
-    const taken = end > at && end <= tokens.length ? tokens.slice(at, end) : [];
-    const value = valueFrom(part, taken, request);
-    if (value === undefined) return undefined;
-    values.set(part.value, value);
-    at = end;
+    const mention = mentions.find(({ start, kind }) => start === token?.start && kind === part.kind);
+    if (!mention) return undefined;
+    values.set(part.value, valueLike(mention, part.value));
+    at = tokens.findLastIndex(({ end }) => end <= mention.end) + 1;
   }
   return at === tokens.length ? values : undefined;
-}
-
-function valueFrom(slot: Exclude<Part, string>, taken: readonly Token[], request: string): string | number | undefined {
-  const [first, last] = [taken[0], taken.at(-1)];
-  if (!first || !last || taken.length > slot.words.length + MAX_EXTRA_WORDS) return undefined;
-  const isNegative = request[first.start - 1] === "-";
-  const text = request.slice(isNegative ? first.start - 1 : first.start, last.end);
-  if (typeof slot.value === "number")
-    return /^-?[\d,.]+$/.test(text) ? Number(text.replaceAll(",", "")) || undefined : undefined;
-  if (taken.map(({ word }) => word).join() === slot.words.join()) return slot.value;
-  // "Ada and Bob" is not one name, and "everyone" is none.
-  const isLike = /\p{Lu}/u.test(text) === /\p{Lu}/u.test(slot.value) && /\d/.test(text) === /\d/.test(slot.value);
-  const isJoined = taken.some(({ word }) => isStopWord(word) && !slot.words.includes(word)) || /[,;]/.test(text);
-  return isLike && !isJoined && tokenize(slot.value).at(-1)?.end === slot.value.length ? text : undefined;
 }
 
 function replaceValues(plan: Plan, values: Values): Plan {

@@ -1,7 +1,7 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { orderSteps, type Plan, type PlanExample, type Step, stepDependencies } from "@weir/core";
 import type { Catalog } from "../catalog.ts";
-import { type Choice, chanceOfTaken, fitChoices, type Weights } from "./choice-model.ts";
+import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
 import { gainExperience, type Recollection, type Route, wordsOf } from "./experience.ts";
@@ -10,8 +10,6 @@ import { type ReadOptions, readRequest } from "./read-request.ts";
 import { fitResemblance, type Resemblance } from "./resemblance.ts";
 import { describeOptions } from "./step-options.ts";
 import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature } from "./step-weights.ts";
-import { sayOf } from "./whole/weigh-opinions.ts";
-import { learnWholePlans, type WholePlans } from "./whole/whole-plans.ts";
 import { shuffled } from "./word-model.ts";
 
 /** Enough to fit a few dozen weights. Only these requests are embedded. */
@@ -21,24 +19,20 @@ const MAX_LESSON_STEPS = 20;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
-/** An opinion with less say would change next to nothing, and is not asked for. */
-const MIN_SAY = 0.1;
 const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
 /** What examples say, before it is weighed. */
-export interface Lore {
+export interface Statistics {
   recall(words: readonly string[]): Recollection;
   resemble(vector: Float32Array | undefined): Resemblance;
   readonly links: LinkCounts;
 }
 
 /** What the grounded strategy has learned. */
-export interface Training extends Lore {
+export interface Training extends Statistics {
   /** Undefined: the defaults. */
   readonly weights?: AgentWeights;
   readonly linkWeights: Weights<LinkFeature>;
-  /** While examples are few, and where it did well on them. */
-  readonly secondOpinion?: Pick<WholePlans, "offer"> & { readonly say: number };
 }
 
 export interface Lesson extends Route, PlanExample {
@@ -59,47 +53,31 @@ export interface Choices {
  */
 export async function train(examples: readonly PlanExample[], options: ReadOptions): Promise<Training> {
   const lessons = shuffled(toLessons(examples, options.catalog), 1);
-  const lore = await gatherLore(lessons, options);
-  if (lessons.length < MIN_EXAMPLES_TO_WEIGH) return { ...lore, linkWeights: LINK_WEIGHTS };
+  const statistics = await gatherStatistics(lessons, options);
+  if (lessons.length < MIN_EXAMPLES_TO_WEIGH) return { ...statistics, linkWeights: LINK_WEIGHTS };
   const choices: Choices = { member: [], step: [], link: [] };
   const foldSize = Math.min(MAX_EMBEDDED_EXAMPLES, Math.ceil(lessons.length / MAX_FOLDS));
   for (let start = 0; start < Math.min(lessons.length, MAX_EMBEDDED_EXAMPLES); start += foldSize) {
-    const others = await gatherLore(lessons.toSpliced(start, foldSize), options, lessons.length);
+    const others = await gatherStatistics(lessons.toSpliced(start, foldSize), options, lessons.length);
     for (const lesson of lessons.slice(start, start + foldSize)) await addChoices(choices, lesson, others, options);
   }
   const prior = defaultWeights((await options.vectors.ofQueries([])) !== undefined);
   const member = fitChoices(choices.member, prior.member, PRIOR_STRENGTH.agents);
-  await breathe();
+  await yieldToEventLoop();
   const step = fitChoices(choices.step, prior.step, PRIOR_STRENGTH.agents);
   return {
-    ...lore,
+    ...statistics,
     weights: { member, step },
     linkWeights: fitChoices(choices.link, LINK_WEIGHTS, PRIOR_STRENGTH.links),
-    secondOpinion: await findSecondOpinion(lessons, choices.step, step, options),
   };
 }
 
-/** `choices` are those of the lessons in their order: one for each step, and one to end. */
-async function findSecondOpinion(
-  lessons: readonly Lesson[],
-  choices: readonly Choice<StepFeature>[],
-  weights: Weights<StepFeature>,
-  options: ReadOptions,
-): Promise<Training["secondOpinion"]> {
-  const whole = lessons.length > MAX_EMBEDDED_EXAMPLES ? undefined : await learnWholePlans(lessons, options);
-  if (!whole) return undefined;
-  const byStep = choices.map((choice) => chanceOfTaken(choice, weights));
-  const chances = lessons.map(({ agents }) => byStep.splice(0, agents.length + 1).reduce((a, b) => a * b));
-  const say = sayOf(whole.record, { chances, weights: Object.keys(weights).length });
-  return say < MIN_SAY ? undefined : { offer: whole.offer, say };
-}
-
 /** `outOf` is how many examples there are in all, so that every fold is learned as the whole is. */
-export async function gatherLore(
+export async function gatherStatistics(
   lessons: readonly Lesson[],
   options: ReadOptions,
   outOf = lessons.length,
-): Promise<Lore> {
+): Promise<Statistics> {
   const requests = outOf > MAX_EMBEDDED_EXAMPLES ? [] : lessons.map(({ request }) => request.trim());
   const vectors = (await options.vectors.ofDocuments(requests)) ?? [];
   return {
@@ -109,12 +87,17 @@ export async function gatherLore(
   };
 }
 
-/** Adds the choices that an accepted plan made, as they look with this lore. */
-export async function addChoices(choices: Choices, lesson: Lesson, lore: Lore, options: ReadOptions): Promise<void> {
-  const recollection = lore.recall(lesson.words);
+/** Adds the choices that an accepted plan made, as they look with this statistics. */
+export async function addChoices(
+  choices: Choices,
+  lesson: Lesson,
+  statistics: Statistics,
+  options: ReadOptions,
+): Promise<void> {
+  const recollection = statistics.recall(lesson.words);
   const suggested = [...recollection.suggested, ...lesson.agents];
   const reading = await readRequest(lesson.request, { ...options, suggested, isKept: true });
-  const known = { catalog: options.catalog, reading, recollection, resemblance: lore.resemble(reading.vector) };
+  const known = { catalog: options.catalog, reading, recollection, resemblance: statistics.resemble(reading.vector) };
   const evidence = gatherEvidence(known, lesson.agents);
   const { candidates } = evidence;
   const steps = lesson.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
@@ -125,8 +108,8 @@ export async function addChoices(choices: Choices, lesson: Lesson, lore: Lore, o
     const taken = step ? candidates.indexOf(step) : candidates.length;
     choices.step.push({ options: describeOptions(evidence, steps.slice(0, i)), taken });
   }
-  choices.link.push(...linkChoices(lesson, steps, reading, lore.links));
-  await breathe();
+  choices.link.push(...linkChoices(lesson, steps, reading, statistics.links));
+  await yieldToEventLoop();
 }
 
 export function toLessons(examples: readonly PlanExample[], catalog: Catalog): Lesson[] {

@@ -1,12 +1,15 @@
-import { isStopWord, splitWords } from "@weir/search";
-import { QUOTATION, type Stretch } from "./clauses.ts";
+import { type Span, splitWords, type Token, tokenize, wordClass } from "@weir/search";
+import { currencyCode, languageCode } from "./locale-names.ts";
 
 export type MentionKind =
-  "quote" | "url" | "email" | "date" | "time" | "code" | "number" | "language" | "name" | "phrase";
+  | ("quote" | "url" | "email" | "date" | "time" | "code" | "number" | "percent")
+  | ("currency" | "language" | "name" | "phrase");
 
-/** Something in a request that could be the value of an input. */
-export interface Mention extends Stretch {
+/** Something in a request that could be the value of an input. A quotation's `text` is without its marks. */
+export interface Mention extends Span {
   readonly kind: MentionKind;
+  /** A number's exact digits, or a currency's code. */
+  readonly value?: string;
   /** The few words on either side, nearest first. */
   readonly before: readonly string[];
   readonly after: readonly string[];
@@ -16,32 +19,23 @@ const CONTEXT_WORDS = 4;
 const CONTEXT_LENGTH = 60;
 const MAX_MENTIONS = 200;
 
-const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\b";
-const DAY = "\\d{1,2}(?:st|nd|rd|th)?\\b";
-const DATE = [
-  "\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:\\d\\d(?::\\d\\d)?Z?)?",
-  "\\d{1,2}/\\d{1,2}/\\d{2,4}",
-  `(?:${MONTH}\\.? ${DAY}|${DAY} (?:of )?${MONTH})(?:,? \\d{4})?`,
-  "(?:[Tt]oday|[Tt]omorrow|[Yy]esterday|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\\b",
-];
-const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const CAPITALISED = "\\p{Lu}[\\p{L}\\p{M}\\p{N}&-]*";
+const MONTH = /^(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?$/i;
+const DAY_OF_MONTH = /^\d{1,2}(?:st|nd|rd|th)?$/;
+const NAMED_DAY = /^(?:today|tonight|tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day)$/;
+const PERIOD = /^(?:week|weekend|month|quarter|year)$/;
+const NAME_LINK = /^(?:of|the|de|van|&)$/;
 
-/** In the order in which they claim text. */
-const PATTERNS: readonly (readonly [MentionKind, RegExp])[] = [
-  ["quote", QUOTATION],
-  ["url", /\bhttps?:\/\/\S*[^\s.,;!?)]/g],
-  ["email", /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g],
-  ["date", new RegExp(`\\b(?:${DATE.join("|")})`, "g")],
-  ["time", /\b\d{1,2}(?::\d\d)? ?[ap]\.?m\b\.?|\b\d{1,2}:\d\d\b/gi],
-  ["code", /(?<![\w-])(?:[A-Za-z][A-Za-z_-]*\d[\w-]*|\+?\d+(?:-\d+){2,}|[\w/-]+\.[a-z]{2,4}\b)/g],
-  ["number", new RegExp(`(?<![\\w.])-?\\d+(?:,\\d{3})*(?:\\.\\d+)?|\\b(?:${NUMBER_WORDS.slice(2).join("|")})\\b`, "g")],
-  ["name", new RegExp(`(?<![\\p{L}])(?<!^|[.?!] )${CAPITALISED}(?: (?:(?:of|the|de|van) )*${CAPITALISED})*`, "gu")],
-  ["phrase", /[\p{L}\p{M}]+(?:[-'’][\p{L}]+)*/gu],
-];
-
+/** Words that people add to any request, and that change nothing in it. */
+const FILLER: ReadonlySet<string> = new Set(
+  "now right currently ok okay hi hello hey thanks thank sorry check say help up out go ahead let quickly".split(" "),
+);
 /** Words that stand where a value would, and name none. */
-const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|him|want|need|like|help|give|tell|show|get|find)$/;
+const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|one|ones|half|twice|again|instead|latest|last)$/;
+
+export const isFiller = (word: string): boolean => FILLER.has(word);
+
+/** What was found at a token, and how many tokens it takes. */
+type Found = readonly [kind: MentionKind, length: number, value?: string];
 
 /**
  * The values that a request mentions, in order. `isOwn` marks the words that only say what is to be done.
@@ -49,51 +43,78 @@ const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|him|want|nee
  * @example findMentions("Greet Ada in French", (word) => word === "greet"); // the name Ada and the language French
  */
 export function findMentions(request: string, isOwn: (word: string) => boolean): Mention[] {
-  const found: (Stretch & { readonly kind: MentionKind })[] = [];
-  let rest = request;
-  for (const [kind, pattern] of PATTERNS) {
-    rest = rest.replace(pattern, (whole: string, ...groups: unknown[]) => {
-      const start = groups.find((group) => typeof group === "number") as number;
-      const text = kind === "quote" ? whole.slice(1, -1) : whole;
-      const words = splitWords(text);
-      const isEmpty = words.every((word) => isStopWord(word) || PLACEHOLDER.test(word) || isOwn(word));
-      if (kind === "phrase" ? isEmpty : kind === "name" && text === "I") return whole;
-      const last = found.at(-1);
-      const end = start + whole.length;
-      if (kind === "phrase" && last?.kind === kind && request.slice(last.end, start) === " " && !languageCode(text)) {
-        found[found.length - 1] = { ...last, text: request.slice(last.start, end), end };
-      } else {
-        const isLanguage = (kind === "name" || kind === "phrase") && languageCode(text) !== undefined;
-        found.push({ kind: isLanguage ? "language" : kind, text, start, end });
-      }
-      return "\0".repeat(whole.length);
-    });
-  }
-  return found
-    .slice(0, MAX_MENTIONS)
-    .sort((a, b) => a.start - b.start)
-    .map((mention) => ({
-      ...mention,
-      before: splitWords(request.slice(Math.max(0, mention.start - CONTEXT_LENGTH), mention.start))
+  const tokens = tokenize(request);
+  const mentions: Mention[] = [];
+  for (let at = 0; at < tokens.length && mentions.length < MAX_MENTIONS; at++) {
+    const [kind, length, value] = exactAt(tokens, at) ?? nameAt(tokens, at) ?? phraseAt(tokens, at, isOwn) ?? [];
+    if (kind === undefined || length === undefined) continue;
+    const [{ start }, { end }] = [tokens[at] as Token, tokens[at + length - 1] as Token];
+    const text = kind === "quote" ? (value as string) : request.slice(start, end);
+    const isLanguage = (kind === "name" || kind === "phrase") && languageCode(text) !== undefined;
+    mentions.push({
+      kind: isLanguage ? "language" : kind,
+      text,
+      start,
+      end,
+      value,
+      before: splitWords(request.slice(Math.max(0, start - CONTEXT_LENGTH), start))
         .reverse()
         .slice(0, CONTEXT_WORDS),
-      after: splitWords(request.slice(mention.end, mention.end + CONTEXT_LENGTH)).slice(0, CONTEXT_WORDS),
-    }));
-}
-
-export function numberOf(text: string): number {
-  return NUMBER_WORDS.includes(text) ? NUMBER_WORDS.indexOf(text) : Number(text.replaceAll(",", ""));
-}
-
-let languageCodes: Map<string, string> | undefined;
-
-/** The ISO 639-1 code of a language's English name, from the runtime's own locale data. */
-export function languageCode(name: string): string | undefined {
-  if (!languageCodes) {
-    const names = new Intl.DisplayNames(["en"], { type: "language", fallback: "none" });
-    const letters = [..."abcdefghijklmnopqrstuvwxyz"];
-    const codes = Intl.DateTimeFormat.supportedLocalesOf(letters.flatMap((a) => letters.map((b) => a + b)));
-    languageCodes = new Map(codes.map((code) => [names.of(code)?.toLowerCase() ?? code, code]));
+      after: splitWords(request.slice(end, end + CONTEXT_LENGTH)).slice(0, CONTEXT_WORDS),
+    });
+    at += length - 1;
   }
-  return languageCodes.get(name.toLowerCase());
+  return mentions;
+}
+
+/** A value that is known by its form. */
+function exactAt(tokens: readonly Token[], at: number): Found | undefined {
+  const { kind, word, value } = tokens[at] as Token;
+  const days = dateLength(tokens, at);
+  if (days > 0) return ["date", days];
+  if (kind === "word" || kind === "symbol") {
+    const long = tokens[at + 1] && currencyCode(`${word} ${tokens[at + 1]?.word}`);
+    const code = long ?? currencyCode(word);
+    return code ? ["currency", long ? 2 : 1, code] : undefined;
+  }
+  if (kind === "ordinal" || kind === "possessive" || kind === "punctuation") return undefined;
+  return [kind === "id" ? "number" : kind, 1, value];
+}
+
+/** Of a date in words: "tomorrow", "next week", "March 3rd", "3 of March, 2026". */
+function dateLength(tokens: readonly Token[], at: number): number {
+  const word = (offset: number): string => tokens[at + offset]?.word ?? "";
+  if (NAMED_DAY.test(word(0))) return 1;
+  if (/^(?:this|next|last)$/.test(word(0)) && (NAMED_DAY.test(word(1)) || PERIOD.test(word(1)))) return 2;
+  const monthAt = word(1) === "of" ? 2 : 1;
+  const isDayFirst = DAY_OF_MONTH.test(word(0)) && MONTH.test(word(monthAt));
+  if (!isDayFirst && !(MONTH.test(word(0)) && DAY_OF_MONTH.test(word(1)))) return 0;
+  const length = isDayFirst ? monthAt + 1 : 2;
+  const yearAt = word(length) === "," ? length + 1 : length;
+  return /^\d{4}$/.test(word(yearAt)) ? yearAt + 1 : length;
+}
+
+/** Capitalised words within a sentence: "Bank of America". */
+function nameAt(tokens: readonly Token[], at: number): Found | undefined {
+  const isPart = (i: number): boolean =>
+    tokens[i]?.kind === "word" && /^(?!I$)\p{Lu}/u.test(tokens[i].text) && !exactAt(tokens, i);
+  if (!isPart(at) || /^[.?!]?$/.test(tokens[at - 1]?.text ?? "")) return undefined;
+  let end = at + 1;
+  for (let next = end; isPart(next) || NAME_LINK.test(tokens[next]?.text ?? ""); next++) {
+    if (isPart(next)) end = next + 1;
+  }
+  return ["name", end - at];
+}
+
+/** Other words in a row that could name something. A language stands alone. */
+function phraseAt(tokens: readonly Token[], at: number, isOwn: (word: string) => boolean): Found | undefined {
+  const isPart = (i: number): boolean => {
+    const { kind, word = "" } = tokens[i] ?? {};
+    const isEmpty = wordClass(word) !== undefined || isFiller(word) || PLACEHOLDER.test(word) || isOwn(word);
+    return kind === "word" && !isEmpty && !exactAt(tokens, i) && !nameAt(tokens, i);
+  };
+  if (!isPart(at)) return undefined;
+  let end = at + 1;
+  while (isPart(end) && !languageCode(tokens[end]?.word ?? "")) end++;
+  return ["phrase", end - at];
 }

@@ -19,11 +19,13 @@ export const addCommands: AddCommands = (parent, kit) => {
     });
 };
 
-function describe({ plan, projection, questions, strategy, refusal, flows = [] }: PlanDraft): string {
+function describe({ plan, projection, questions, strategy, leftOut, refusal, flows = [] }: PlanDraft): string {
   return [
     printPlan(plan),
     "",
     `Projected: cost ${showProjected(projection.costUsd, showUsd)}, time ${showProjected(projection.latencyMs, showMs)}. Planned by the ${strategy} strategy.`,
+    ...(leftOut ? ['This is a guess, which "weir ask" would not run.'] : []),
+    ...(leftOut ?? []).map((words) => `It leaves out "${words}".`),
     ...questions.map(({ name, prompt }) => `${prompt} Give it with --input ${name}=VALUE.`),
     ...flows.map(({ message }) => message),
     ...(refusal === undefined ? [] : [refusal]),

@@ -1,0 +1,176 @@
+import { isOptionalPort, type JsonObject } from "@weir/core";
+import { type Span, stem, type Token, terms, tokenize, type WordClass, wordClass } from "@weir/search";
+import type { Entry } from "../catalog.ts";
+import { isFiller } from "../text/mentions.ts";
+import type { Built, BuiltStep } from "./build-plan.ts";
+import type { Offer } from "./offers.ts";
+import { isLikeExample, isNumeric, takesId } from "./ports.ts";
+import { overlaps, type Wording } from "./values.ts";
+
+/** Function words that change nothing in what is asked. */
+const NEUTRAL: ReadonlySet<WordClass | undefined> = new Set<WordClass>([
+  ...(["article", "demonstrative", "person", "pronoun", "auxiliary", "modal"] as const),
+  ...(["preposition", "conjunction", "courtesy", "request"] as const),
+]);
+/** Of those, the ones that do: an alternative, a comparison, and the past. */
+const TELLING = /^(?:or|than|was|were|did|had|been|should)$/;
+/** A question word is answered by an agent that has it, or one of these, among its own words. */
+const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
+  where: terms("location position place track"),
+  when: terms("date time eta"),
+  who: terms("name person owner"),
+  why: terms("reason cause"),
+  many: terms("count"),
+};
+/** What may stand before the verb of an order. */
+const POLITE_OPENING =
+  /^(?:(?:please|kindly|just|ok|okay|now|also|and|then|so|thanks|yes|hi|hello|hey|,|go ahead|let us|(?:can|could|would|will) you|(?:i|we) (?:want|need|would like|have) to) )*/;
+/** "Issue a refund" orders a refund. */
+const LIGHT_VERB = /^(?:issue|make|do|process|start|(?:i|we) (?:want|need|would like)) an? /;
+
+export interface Account {
+  /** The words that nothing in the plan stands for. */
+  readonly leftOut: readonly Token[];
+  /** A step that the request does not ask for: one that it never names, or a write that it does not order. */
+  readonly unasked: Entry | undefined;
+}
+
+export interface Accounting extends Wording {
+  /** The stems that accepted requests for these agents had, beside their values. */
+  readonly vouched?: ReadonlySet<string>;
+}
+
+/** What a plan leaves out of its request, and adds to it. Only a plan that does neither may run. */
+export function accountFor({ steps }: Built, wording: Accounting): Account {
+  const { wanted, clauses, vouched } = wording;
+  const placed = steps.flatMap(({ spans }) => spans);
+  const all = tokenize(wanted);
+  const free = all.filter((token) => !placed.some((span) => overlaps(span, token)));
+  const wordsOf = (step: BuiltStep): Token[] => free.filter((token) => overlaps(token, clauses[step.clause] as Span));
+  const isReadOnly = steps.every(({ entry }) => entry.agent.effect === "read");
+  const isVouched = ({ word }: Token): boolean => isReadOnly && !wordClass(word) && vouched?.has(stem(word)) === true;
+  const isServed = (token: Token): boolean =>
+    isNeutral(token) ||
+    isVouched(token) ||
+    steps.some((step) => explains(step, token, all) || isPassedOn(step, token, wording));
+  const isAsked = (step: BuiltStep): boolean =>
+    step.entry.agent.effect === "read"
+      ? step.passes !== undefined || names(step, free) || isImplied(step) || free.some(isVouched)
+      : isOrdered(step.entry, wordsOf(step), clauses[step.clause] as Span);
+  // A step that only reads needs no words of its own where it feeds, or is fed by, one that has them.
+  const linked = (at: number): number[] =>
+    steps.flatMap(({ feeders }, i) => (feeders.includes(at) || steps[at]?.feeders.includes(i) ? i : []));
+  const asked = new Set(steps.flatMap((step, at) => (isAsked(step) ? at : [])));
+  for (const at of asked)
+    for (const other of linked(at)) if (steps[other]?.entry.agent.effect === "read") asked.add(other);
+  return { leftOut: free.filter((token) => !isServed(token)), unasked: steps.find((_, at) => !asked.has(at))?.entry };
+}
+
+export function isNeutral({ kind, word }: Token): boolean {
+  if (kind === "punctuation" || kind === "possessive") return true;
+  return kind === "word" && (isFiller(word) || (NEUTRAL.has(wordClass(word)) && !TELLING.test(word)));
+}
+
+/** Whether a word belongs to what a step does, takes or gives. */
+function explains(step: BuiltStep, token: Token, tokens: readonly Token[]): boolean {
+  const { entry, values } = step;
+  const { kind, word } = token;
+  const term = stem(word);
+  if (kind !== "word") return false;
+  const next = tokens[tokens.indexOf(token) + 1];
+  if (entry.verbs.has(term) || (next && !wordClass(word) && isTypedCode(step, next))) return true;
+  // To name an optional input and give it no value is to ask for something that the step will not do.
+  const ports = Object.entries(entry.agent.inputs).filter(
+    ([port, schema]) => values.has(port) || !isOptionalPort(schema),
+  );
+  if (ports.some(([port]) => terms(port).includes(term) || (takesId(port) && /^(?:id|number)$/.test(word))))
+    return true;
+  if (entry.agent.effect !== "read")
+    return (
+      entry.actionTerms.has(term) ||
+      (LIGHT_VERB.test(`${word} a `) && next !== undefined && wordClass(next.word) === "article")
+    );
+  if (/^(?:what|which|how|all|any|some|every|each)$/.test(word)) return true;
+  if (word === "much" || word === "many") return givesNumber(entry) || isImplied(step) || answers(entry, word);
+  if (wordClass(word) === "question") return answers(entry, word);
+  const isUnusedInput = Object.keys(entry.agent.inputs).some((port) => terms(port).includes(term));
+  if (wordClass(word) !== undefined)
+    return wordClass(word) !== "negation" && entry.agent.name.toLowerCase().includes(word);
+  return entry.nameTerms.includes(term) || (!isUnusedInput && (entry.terms.has(term) || entry.outputTerms.has(term)));
+}
+
+/** A code whose form shows what it is may follow any noun: "package TRK-123456". */
+function isTypedCode({ entry, values }: BuiltStep, token: Token): boolean {
+  const isIt = ([port, { mention }]: [string, Offer]): boolean =>
+    mention?.start === token.start && isLikeExample(mention.text, entry.agent.inputs[port] as JsonObject);
+  return entry.agent.effect === "read" && [...values].some(isIt);
+}
+
+function answers({ agent, terms: own, outputTerms }: Entry, word: string): boolean {
+  const isSaid = tokenize(agent.description).some((token) => token.word === word);
+  return isSaid || (ANSWERED_BY[word] ?? []).some((term) => own.has(term) || outputTerms.has(term));
+}
+
+function givesNumber({ outputSchemas }: Entry): boolean {
+  return outputSchemas.some(isNumeric);
+}
+
+/**
+ * A step that is handed the request's text serves its own clause, and what follows a colon. A record that is extracted
+ * from the text, or a write, cannot be trusted with a negation, a condition, a bound or a question of number.
+ */
+function isPassedOn({ entry, clause, passes }: BuiltStep, token: Token, { wanted, clauses }: Wording): boolean {
+  const own = clauses.find((each) => overlaps(each, token));
+  if (passes === undefined || !own) return false;
+  const isContent = wanted.slice(0, token.start).includes(": ");
+  const isOwn = own === clauses[clause] || terms(own.text).some((term) => entry.terms.has(term));
+  if (passes === "text" && (isContent || entry.agent.effect === "read")) return isContent || isOwn;
+  const restricts = ["negation", "condition", "relation"].includes(wordClass(token.word) ?? "");
+  return isOwn && !restricts && !/^(?:many|much|why|or)$/.test(token.word);
+}
+
+/** Whether the request says what a reading step does or gives. The name of an input says neither. */
+export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutputs = true } = {}): boolean {
+  const inputWords = tokenize(
+    Object.keys(entry.agent.inputs)
+      .join(" ")
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "),
+  );
+  const isInput = (word: string): boolean =>
+    inputWords.some((input) => word === input.word || word === `${input.word}s`);
+  const said = new Set(tokens.map(({ word }) => stem(word)));
+  if (entry.objectTerms.length > 0 && entry.objectTerms.every((term) => said.has(term))) return true;
+  return tokens.some(({ word }) => {
+    if (word === "where") return answers(entry, word);
+    const isOwn = entry.terms.has(stem(word)) || (byOutputs && entry.outputTerms.has(stem(word)));
+    return isOwn && !wordClass(word) && !isInput(word);
+  });
+}
+
+/** "80 pounds in euros" names no action, but several values from fixed lists fit one agent only. */
+function isImplied({ entry, values }: BuiltStep): boolean {
+  const isListed = ([port, { mention }]: [string, Offer]): boolean =>
+    entry.agent.inputs[port]?.enum !== undefined || mention?.kind === "currency";
+  return [...values].filter(isListed).length >= 2;
+}
+
+/** Whether a clause tells an agent to act: it opens with the agent's verb, and is no question about it. */
+export function isOrdered(entry: Entry, tokens: readonly Token[], clause: Span): boolean {
+  const said = `${tokens.map(({ word }) => word).join(" ")} `;
+  const opening = POLITE_OPENING.exec(said)?.[0] ?? "";
+  const [verb = ""] = said.slice(opening.length).replace(LIGHT_VERB, "").split(" ");
+  const isQuestion = clause.text.trimEnd().endsWith("?") && !/\b(?:you|please)\b/.test(opening);
+  // A longer form is a noun or a past: "refunds" and "booked" order nothing.
+  return !isQuestion && entry.verbs.has(stem(verb)) && !/(?:[^s]s|[^e]ed|.{3}ing)$/.test(verb);
+}
+
+/** The runs of neighbouring words among some tokens, as they were typed. */
+export function phrasesOf(tokens: readonly Span[], request: string): string[] {
+  const runs: { start: number; end: number }[] = [];
+  for (const { start, end } of tokens) {
+    const last = runs.at(-1);
+    if (last && tokenize(request.slice(last.end, start)).every(isNeutral)) last.end = end;
+    else runs.push({ start, end });
+  }
+  return runs.map(({ start, end }) => request.slice(start, end));
+}

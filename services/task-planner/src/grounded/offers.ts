@@ -1,0 +1,274 @@
+import { exactNumber, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
+import { isStopWord, type Span, splitWords, stem, terms, tokenize, wordClass } from "@weir/search";
+import { casual } from "chrono-node/en";
+import type { Entry } from "../catalog.ts";
+import { findLists } from "../text/lists.ts";
+import { languageCode } from "../text/locale-names.ts";
+import type { Mention, MentionKind } from "../text/mentions.ts";
+import {
+  descriptionOf,
+  isIdTerm,
+  isLikeExample,
+  isNumeric,
+  isText,
+  kindTaken,
+  rolesOf,
+  takesAnyText,
+  takesId,
+  takesWholeText,
+} from "./ports.ts";
+
+/** The score of a value whose form or wording leaves no doubt about its input. */
+export const CERTAIN = 3;
+
+/** The inputs that a preposition introduces. */
+const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    from: "from origin source start sender departure base",
+    to: "to destination target end recipient arrival",
+    into: "to target",
+    in: "location city country place region language",
+    at: "location place time",
+    near: "location city place",
+    for: "person customer passenger guest user",
+    by: "author artist director",
+    about: "topic subject query keyword",
+  }).map(([preposition, roles]) => [preposition, rolesOf(roles)]),
+);
+
+/** What a thing is known by, so that "the title of the film Alien" is Alien. */
+const IDENTIFYING = new Set(terms("name title id number code"));
+const PLACES = new Set(terms("city town place location origin destination"));
+/** Text inputs that take digits which nothing introduces. */
+const DIGIT_TEXT = new Set(terms("zip postal postcode year phone isbn"));
+
+const BASE_SCORE: Readonly<Partial<Record<MentionKind, number>>> = {
+  quote: 1.6,
+  name: 1.4,
+  code: 1,
+  url: 0.8,
+  email: 0.8,
+  phrase: 0.6,
+  currency: 0.6,
+  language: 0.3,
+};
+
+/** A value that an input could take. */
+export interface Offer {
+  readonly value: Json;
+  readonly score: number;
+  /** Absent for an option of an enum, or a flag. */
+  readonly mention?: Mention;
+  /** The parts of the request that it accounts for. */
+  readonly spans: readonly Span[];
+}
+
+/** One input of one agent. */
+export interface Slot {
+  readonly entry: Entry;
+  readonly port: string;
+  readonly schema: JsonObject;
+}
+
+export interface Offering {
+  readonly wanted: string;
+  readonly mentions: readonly Mention[];
+  /** The date, as YYYY-MM-DD, that "tomorrow" counts from. */
+  readonly today?: string;
+}
+
+/** Every value in a request that an input could take. */
+export function offersFor(slot: Slot, offering: Offering): Offer[] {
+  const { port, schema } = slot;
+  const types = schemaTypes(schema) ?? [];
+  const roles = rolesOf(port);
+  if (types.includes("boolean")) {
+    const spans = findWords(terms(port), offering.wanted, isStopWord);
+    return spans ? [{ value: true, score: CERTAIN, spans }] : [];
+  }
+  if (types.includes("array") && !isText(schema)) return listOffers(slot, offering);
+  if (types.includes("object") || takesWholeText(port, schema)) return [];
+  const mentions = offering.mentions.filter((mention) => !hasOppositeRole(roles, mention, offering.mentions));
+  if (Array.isArray(schema.enum)) return optionOffers(schema.enum, roles, mentions, offering);
+  const owners = isText(schema) ? mentions.filter((mention) => ownsTheValue(roles, mention)) : [];
+  return mentions.flatMap((mention) => {
+    if (owners.some(({ start }) => mention.start === start || mention.end + 1 === start)) return [];
+    const offer = mention.kind === "number" ? numberOffer(slot, mention, offering) : textOffer(slot, mention, offering);
+    return offer ? [{ spans: [mention], ...offer, mention, score: offer.score + cueScore(roles, mention) }] : [];
+  });
+}
+
+type Conversion = Pick<Offer, "value" | "score"> & Partial<Pick<Offer, "spans">>;
+
+function listOffers(slot: Slot, offering: Offering): Offer[] {
+  // In "orders 5, 6 and 7", the noun introduces each number.
+  const mentions = offering.mentions.map((mention, at, all) => {
+    let first = at;
+    const gapBefore = (i: number): string => offering.wanted.slice(all[i - 1]?.end, all[i]?.start);
+    while (all[first - 1]?.kind === mention.kind && /^,? (?:and )?$/.test(gapBefore(first))) first--;
+    return { ...mention, before: (all[first] as Mention).before };
+  });
+  const items = offersFor({ ...slot, schema: schemaItems(slot.schema) }, { ...offering, mentions });
+  const [best] = items.toSorted((a, b) => b.score - a.score);
+  const alike = items.filter(({ mention }) => mention?.kind === best?.mention?.kind);
+  return best ? [{ ...best, value: alike.map(({ value }) => value), spans: alike.flatMap(({ spans }) => spans) }] : [];
+}
+
+/** The first place where a text has these stems in a row. */
+function findWords(stems: readonly string[], text: string, skips: (word: string) => boolean): Span[] | undefined {
+  const tokens = tokenize(text).filter(({ word }) => !skips(word));
+  const at = tokens.findIndex((_, i) => stems.every((term, j) => stem(tokens[i + j]?.word ?? "") === term));
+  return at < 0 || stems.length === 0 ? undefined : tokens.slice(at, at + stems.length);
+}
+
+function optionOffers(
+  options: readonly Json[],
+  roles: readonly string[],
+  allowed: readonly Mention[],
+  { wanted, mentions }: Offering,
+): Offer[] {
+  return options.flatMap((value): Offer[] => {
+    const text = String(value).toLowerCase();
+    const isIt = (mention: Mention): boolean =>
+      [mention.text.toLowerCase(), mention.value?.toLowerCase(), languageCode(mention.text)].includes(text);
+    if (mentions.some(isIt)) {
+      return allowed
+        .filter(isIt)
+        .map((mention) => ({ value, mention, score: CERTAIN + cueScore(roles, mention), spans: [mention] }));
+    }
+    const spans = terms(text).length > 0 ? findWords(rolesOf(text), wanted, () => false) : undefined;
+    return spans ? [{ value, score: CERTAIN, spans }] : [];
+  });
+}
+
+/** What touches a mention, as a number and its currency do in "20 EUR" and "$20". */
+function mentionBeside(mention: Span, mentions: readonly Mention[], kind: MentionKind): Mention | undefined {
+  const isBeside = ({ start, end }: Span): boolean => start - mention.end <= 1 && mention.start - end <= 1;
+  return mentions.find((other) => other.kind === kind && isBeside(other));
+}
+
+/** "To Oslo" is no origin, and the dollars of "5 dollars in euros" are no target. */
+function hasOppositeRole(roles: readonly string[], mention: Mention, mentions: readonly Mention[]): boolean {
+  const has = (side: string): boolean => roles.some((role) => ROLES_BY_PREPOSITION.get(side)?.includes(role));
+  const word = mention.before.find((before) => before !== "the") ?? "";
+  const isCurrency = mention.kind === "currency";
+  const isHeld = isCurrency && mentionBeside(mention, mentions, "number") !== undefined;
+  const isTarget = word === "to" || word === "into" || (isCurrency && !isHeld && word !== "from" && word !== "of");
+  return isTarget ? has("from") && !has("to") : (word === "from" || isHeld) && has("to") && !has("from");
+}
+
+/** In "the city of customer Grace" and "Grace's city", Grace has a city, and is not one. */
+function ownsTheValue(roles: readonly string[], { kind, before, after }: Mention): boolean {
+  if (!["name", "number", "code"].includes(kind)) return false;
+  const isWanted = (word = ""): boolean => roles.includes(stem(word)) && !IDENTIFYING.has(stem(word));
+  if (after[0] === "s" && isWanted(after[1])) return true;
+  const [noun = "", link, ...wanted] = before.filter((word) => word !== "the");
+  return link === "of" && !isStopWord(noun) && !roles.includes(stem(noun)) && wanted.some(isWanted);
+}
+
+/** Whether the words before a number say that it identifies this input's thing: "order 7", "order number 7", "#7". */
+function identifies({ entry, port }: Slot, { text, before }: Mention): boolean {
+  const things = rolesOf(port).filter((role) => !isIdTerm(role));
+  const noun = before.find((word) => !isIdTerm(stem(word)) && word !== "with") ?? "";
+  if (things.length > 0 ? things.includes(stem(noun)) : entry.terms.has(stem(noun))) return true;
+  const followsVerb = entry.verbs.has(stem(noun));
+  if (text.startsWith("#") || isIdTerm(stem(before[0] ?? ""))) return followsVerb || noun === "" || !!wordClass(noun);
+  // "Cancel 7" has one reading only where nothing else takes a number.
+  return (
+    followsVerb && Object.entries(entry.agent.inputs).every(([name, schema]) => name === port || !isNumeric(schema))
+  );
+}
+
+function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conversion | undefined {
+  const { entry, port, schema } = slot;
+  const { value: digits = "", before, text } = mention;
+  const roles = rolesOf(port);
+  const isYear = /^(?:19|20)\d\d$/.test(text) && /^(?:in|for|of|since|during)$/.test(before[0] ?? "");
+  const unit = mentionBeside(mention, mentions, "currency");
+  if (isYear && !unit && !roles.includes("year")) return undefined;
+  const isId = identifies(slot, mention) && !unit;
+  if (isText(schema)) {
+    const takesDigits = roles.some((role) => DIGIT_TEXT.has(role));
+    return isId || takesDigits ? { value: digits, score: takesId(port) ? CERTAIN : 1 } : undefined;
+  }
+  const { minimum, maximum } = schema;
+  const size = Number(digits);
+  const isOutside = (typeof minimum === "number" && size < minimum) || (typeof maximum === "number" && size > maximum);
+  if (isOutside || !(Number.isInteger(size) || schemaTypes(schema)?.includes("number"))) return undefined;
+  const value = exactNumber(digits);
+  if (takesId(port)) return isId ? { value, score: CERTAIN } : undefined;
+  const namesAnId = Object.keys(entry.agent.inputs).some(
+    (other) => takesId(other) && identifies({ ...slot, port: other }, mention),
+  );
+  if ((namesAnId || text.startsWith("#")) && !unit && !roles.includes(stem(before[0] ?? ""))) return undefined;
+  const about = `${port} ${descriptionOf(schema)}`;
+  if (unit && splitWords(about).includes(unit.value?.toLowerCase() ?? ""))
+    return { value, score: CERTAIN, spans: [mention, unit] };
+  return { value, score: entry.verbs.has(stem(before[0] ?? "")) && roles.includes("amount") ? CERTAIN : 1.2 };
+}
+
+function textOffer(slot: Slot, mention: Mention, offering: Offering): Conversion | undefined {
+  const { entry, port, schema } = slot;
+  const { kind, text, start, value = text } = mention;
+  if (kind === "percent") {
+    const isWanted = isNumeric(schema) && /percent|pct|%/i.test(`${port} ${descriptionOf(schema)}`);
+    return isWanted ? { value: exactNumber(value), score: CERTAIN } : undefined;
+  }
+  // A request opens with what is to be done.
+  if (!isText(schema) || (kind === "phrase" && start === 0)) return undefined;
+  const wanted = kindTaken(port, schema);
+  if (kind === "date" && (schema.format === "date" || /YYYY-MM-DD|ISO/i.test(descriptionOf(schema)))) {
+    const day = dayOf(text, offering.today, entry.agent.effect !== "read");
+    return day === undefined ? undefined : { value: day, score: CERTAIN };
+  }
+  if (kind === "code" && isLikeExample(text, schema)) return { value: text, score: CERTAIN + 1 };
+  if (kind === "currency" && /currenc/i.test(descriptionOf(schema))) return { value, score: CERTAIN };
+  if (kind === wanted) {
+    return { value: kind === "language" && wantsCode(schema) ? (languageCode(text) ?? text) : value, score: CERTAIN };
+  }
+  if (wanted !== undefined) {
+    const isClose =
+      kind === "quote" ||
+      (wanted === "code" ? kind === "name" && !/\p{Ll}/u.test(text) : wanted === "time" && kind === "date");
+    return isClose ? { value: text, score: Number(kind === "quote") } : undefined;
+  }
+  // A part of a free text is taken only where the request sets it apart.
+  if (takesAnyText(port, schema) && kind !== "quote" && !/^(?:q|queri)$/.test(rolesOf(port).at(-1) ?? ""))
+    return undefined;
+  const region = rolesOf(port).some((role) => PLACES.has(role)) ? regionAfter(mention, offering) : undefined;
+  const score = BASE_SCORE[kind] ?? 0;
+  return region ? { value: `${text}, ${region.text}`, score, spans: [mention, region] } : { value: text, score };
+}
+
+/** The second name of "Paris, France". */
+function regionAfter(place: Mention, { wanted, mentions }: Offering): Mention | undefined {
+  const isListed = findLists(wanted, mentions).some(({ items }) => items.includes(place));
+  const follows = ({ kind, start }: Mention): boolean => kind === "name" && wanted.slice(place.end, start) === ", ";
+  return place.kind === "name" && !isListed ? mentions.find(follows) : undefined;
+}
+
+/** A date as YYYY-MM-DD. A period is no day, and 1/3/2026 is two. "Friday" lies ahead where something is to be done. */
+function dayOf(text: string, today: string | undefined, forwardDate: boolean): string | undefined {
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return text;
+  if (today === undefined || /\/|week|month|quarter|year/i.test(text)) return undefined;
+  const [found] = casual.parse(text, new Date(`${today}T12:00`), { forwardDate });
+  const parts = (["year", "month", "day"] as const).map((part) => String(found?.start.get(part)).padStart(2, "0"));
+  return found && parts.join("-");
+}
+
+function wantsCode({ description, maxLength, default: usual }: JsonObject): boolean {
+  const isShort =
+    (typeof maxLength === "number" && maxLength <= 5) || (typeof usual === "string" && usual.length === 2);
+  return isShort || /\b(?:code|ISO|BCP)\b/i.test(String(description));
+}
+
+/** How strongly the words around a mention tie it to an input: "a radius of 5", "5 years", "from Paris". */
+function cueScore(roles: readonly string[], { before, after }: Mention): number {
+  const nearness = (words: readonly string[]): number => {
+    const at = words.findIndex((word) => terms(word).some((term) => roles.includes(term)));
+    return at < 0 ? 0 : 1 / (1 + at / 2);
+  };
+  const introduced = ROLES_BY_PREPOSITION.get(before.find((word) => word !== "the") ?? "") ?? [];
+  const isIntroduced = roles.some((role) => introduced.includes(role));
+  return Math.max(2.5 * nearness(before), 2 * nearness(after.slice(0, 2))) + (isIntroduced ? 1.5 : 0);
+}
