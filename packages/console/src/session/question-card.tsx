@@ -20,13 +20,22 @@ export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
   const { session } = view;
   const mayApprove = useRole("approver");
   const isReview = from === "ask" && valueAt(question.value, ["plan"]) !== undefined;
-  const isDecision = isReview || isApproval({ ...question, agent: from });
+  const isConfirmation = question.kind === "confirm";
+  const isDecision = isReview || isConfirmation || isApproval({ ...question, agent: from });
   const [prompt, ...plan] = isReview ? question.prompt.split(/(?<="\?)\n/) : [question.prompt];
   const answer = (value: Parameters<typeof session.answer>[0]["value"]) =>
     session.answer({ question: question.id, value });
 
   function controls(): ReactNode {
     if (ending) return <Outcome ending={ending} isDecision={isDecision} />;
+    if (isConfirmation) {
+      return (
+        <div className="row wrap">
+          <ActionButton label="Yes, go ahead" look="primary" act={() => answer(true)} />
+          <ActionButton label="No" act={() => answer(false)} />
+        </div>
+      );
+    }
     if (isReview) {
       return (
         <div className="row wrap">
@@ -81,7 +90,8 @@ function Outcome({
   readonly isDecision: boolean;
 }): ReactNode {
   if (error) return <p className="muted">Not answered. {error.message}</p>;
-  const decision = valueAt(value, ["decision"]) ?? valueAt(value, ["action"]);
+  const yesOrNo = value === true ? "yes" : "no";
+  const decision = valueAt(value, ["decision"]) ?? valueAt(value, ["action"]) ?? yesOrNo;
   return (
     <>
       {!isDecision && <JsonTree value={value} />}

@@ -20,6 +20,7 @@ import { failureOf, isEnd, type Runs, type RunTrace } from "./runs.ts";
 
 const QuestionSchema = z.object({
   id: z.string(),
+  kind: z.literal("confirm").optional(),
   prompt: z.string(),
   schema: JsonObjectSchema,
   value: JsonSchema.optional(),

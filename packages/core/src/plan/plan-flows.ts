@@ -107,7 +107,7 @@ function visit({ agents, validators, flows }: Walk, step: string, name: string, 
   else if (agent.effect !== "read" && !given.trusted)
     flag(
       "untrusted-write",
-      "writes, and untrusted data has a say in it. It needs approval unless the policy waives that.",
+      "writes, and untrusted data has a say in it. It needs a person's consent unless the policy waives that.",
     );
   const outputs = joinLabels(given, { trusted: !outside, ...agent.labels });
   const lift = validators.get(name);

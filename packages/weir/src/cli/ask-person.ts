@@ -1,11 +1,19 @@
 import { createInterface } from "node:readline/promises";
 import type { Session } from "@weir/client";
-import { isJsonObject, type Json, type JsonObject, type OpenQuestion, valueAt, WeirError } from "@weir/core";
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type OpenQuestion,
+  readAnswer,
+  valueAt,
+  WeirError,
+} from "@weir/core";
 import { jsonOrText } from "./run-flags.ts";
 import { showValue } from "./show-run.ts";
 import { escapeControls } from "./terminal.ts";
 
-export type Form = Pick<OpenQuestion, "id" | "prompt" | "schema" | "value">;
+export type Form = Pick<OpenQuestion, "id" | "kind" | "prompt" | "schema" | "value">;
 
 /** Shows a prompt, and gives the line that is typed. */
 export type ReadLine = (prompt: string) => Promise<string>;
@@ -29,7 +37,7 @@ function titledChoices({ oneOf }: JsonObject): { value: Json; title: string }[] 
 /** What someone typed, as the type that the schema wants. A list may be JSON, or items between commas. */
 export function answerFromText(text: string, schema: JsonObject): Json {
   if (schema.type === "string") return text;
-  if (schema.type === "boolean" && /^(?:y|yes|n|no)$/i.test(text)) return /^y/i.test(text);
+  if (schema.type === "boolean") return readAnswer(text, schema) ?? text;
   if ((schema.type === "number" || schema.type === "integer") && text.trim() !== "" && Number.isFinite(Number(text)))
     return Number(text);
   if (schema.type === "array" && !text.trimStart().startsWith("[")) {
@@ -62,7 +70,9 @@ async function askField(
   }
 }
 
-async function fill(readLine: ReadLine, { schema, value }: Form): Promise<Json> {
+async function fill(readLine: ReadLine, { kind, schema, value }: Form): Promise<Json> {
+  // Only a plain yes confirms a write, so an empty line or any other words decline it.
+  if (kind === "confirm") return readAnswer(await readLine("(y/N)> "), schema) === true;
   if (!isJsonObject(schema.properties)) return (await askField(readLine, "", schema, undefined)) ?? null;
   const fields: [string, Json | undefined][] = [];
   for (const [name, field] of Object.entries(schema.properties))
@@ -72,9 +82,9 @@ async function fill(readLine: ReadLine, { schema, value }: Form): Promise<Json> 
 
 /** Asks a form field by field, until `send` accepts the value or finds that the form is no longer open. */
 export async function askForm(readLine: ReadLine, form: Form, send: (value: Json) => Promise<unknown>): Promise<void> {
-  const { prompt, schema, value } = form;
+  const { kind, prompt, schema, value } = form;
   const isInFields = isJsonObject(value) && Object.keys(value).every((name) => valueAt(schema, ["properties", name]));
-  tell(`\n${prompt}${value === undefined || isInFields ? "" : `\n${showValue(value)}`}`);
+  tell(`\n${prompt}${value === undefined || isInFields || kind === "confirm" ? "" : `\n${showValue(value)}`}`);
   for (;;) {
     try {
       await send(await fill(readLine, form));
