@@ -105,7 +105,7 @@ async function backUpUnderLoad(source, target) {
   const originals = await Promise.all(acknowledged.map(async (id) => all(await weir.sessions.open(id))));
   await node.stop();
 
-  await restoreFrom(path, await settingsOf(target), false);
+  await restoreFrom(path, await settingsOf(target));
   const restored = await expectFurnished(target, furniture);
   for (const [n, id] of acknowledged.entries())
     expect(await all(await restored.sessions.open(id))).toEqual(originals[n]);
@@ -138,16 +138,16 @@ it.skipIf(!hasCluster)("a data folder moves to a cluster with its registries, ke
   const furniture = await furnish(weir);
   for (let n = 0; n < 24; n++) await weir.sessions.create();
   const narrow = await settingsOf(newCluster().settings);
-  await expect(restoreFrom(dataDir, narrow, false)).rejects.toMatchObject({ code: "folder_in_use" });
+  await expect(restoreFrom(dataDir, narrow)).rejects.toMatchObject({ code: "folder_in_use" });
   await node.stop();
-  await expect(restoreFrom(dataDir, narrow, false)).rejects.toThrow("WEIR_KAFKA_PARTITIONS=24");
+  await expect(restoreFrom(dataDir, narrow)).rejects.toThrow("WEIR_KAFKA_PARTITIONS=24");
   const target = { ...narrow, kafka: { ...narrow.kafka, partitions: 24 } };
-  await restoreFrom(dataDir, target, false);
+  await restoreFrom(dataDir, target);
   const moved = await expectFurnished({ kafka: target.kafka, mongodb: target.mongodb }, furniture);
   expect(await moved.sessions.list()).toHaveLength(26);
 });
 
-it("the CLI backs up privately, and a restore can fail the work that was open", async () => {
+it("the CLI backs up privately, and restores what waited", async () => {
   const [dataDir, folder] = [scratchFolder(), scratchFolder()];
   const { weir, node } = await open({ dataDir, policy }, { agents });
   const { secret } = await furnish(weir);
@@ -156,13 +156,9 @@ it("the CLI backs up privately, and a restore can fail the work that was open", 
   expect(statSync(path).mode & 0o077).toBe(0);
   const { url } = await node.listen({ port: 0 });
   expect((await fetch(`${url}/v1/backup`, { headers: { authorization: `Bearer ${secret}` } })).status).toBe(403);
-  expect((await cli(["restore", path, "--data-dir", restored, "--fail-open-work"])).code).toBe(0);
+  expect((await cli(["restore", path, "--data-dir", restored])).code).toBe(0);
   const again = (await open({ dataDir: restored, policy }, { agents })).weir;
-  expect((await listed(again.runs.list({ code: "restored" }))).map(({ run }) => run).sort()).toEqual([
-    "asleep",
-    "held",
-  ]);
-  expect(await again.approvals.list()).toEqual([]);
+  expect(await again.approvals.list()).toMatchObject([{ run: "held" }]);
 });
 
 it("a restore refuses what is not a whole backup before it writes, and never overwrites", async () => {
@@ -188,13 +184,13 @@ it("a restore refuses what is not a whole backup before it writes, and never ove
     ["newer_format", zipped(lines.with(0, lines[0].replace(/"dataFormat":\d+/, '"dataFormat":99')))],
   ]) {
     writeFileSync(join(folder, "damaged"), damaged);
-    await expect(restoreFrom(join(folder, "damaged"), target, false)).rejects.toMatchObject({ code });
+    await expect(restoreFrom(join(folder, "damaged"), target)).rejects.toMatchObject({ code });
   }
-  await expect(restoreFrom(join(folder, "absent"), target, false)).rejects.toMatchObject({ code: "not_found" });
+  await expect(restoreFrom(join(folder, "absent"), target)).rejects.toMatchObject({ code: "not_found" });
   await expect(backUpTo(join(folder, "nothing"), target)).rejects.toMatchObject({ code: "not_found" });
   await expect(backUpTo(join(folder, "no/folder"), settings)).rejects.toMatchObject({ code: "storage_failed" });
   expect([existsSync(target.dataDir), readdirSync(folder).sort()]).toEqual([false, ["backup.gz", "damaged"]]);
-  await expect(restoreFrom(path, settings, false)).rejects.toMatchObject({ code: "conflict" });
+  await expect(restoreFrom(path, settings)).rejects.toMatchObject({ code: "conflict" });
 
   // A document that comes twice stops a restore halfway.
   const twice = lines.findIndex((line) => line.startsWith('{"kind":"document"'));
@@ -203,6 +199,6 @@ it("a restore refuses what is not a whole backup before it writes, and never ove
     .with(-1, JSON.stringify({ ...end, documents: end.documents + 1 }))
     .toSpliced(twice, 0, lines[twice]);
   writeFileSync(join(folder, "damaged"), zipped(halfway));
-  await expect(restoreFrom(join(folder, "damaged"), target, false)).rejects.toThrow();
+  await expect(restoreFrom(join(folder, "damaged"), target)).rejects.toThrow();
   await expect(open({ dataDir: target.dataDir })).rejects.toMatchObject({ code: "restore_unfinished" });
 });

@@ -70,6 +70,11 @@ describe("failed runs", () => {
     expect(await weir.runs.retry({ runs })).toMatchObject([{ skipped: expect.stringContaining("--repeat-writes") }]);
     expect(world.paid).toBe(1);
     const [{ retry }] = await weir.runs.retry({ runs, repeatWrites: true });
+    await eventually(async () =>
+      expect(await weir.approvals.list()).toMatchObject([{ agent: "pay", kind: "outcome" }]),
+    );
+    expect(world.paid).toBe(1);
+    await weir.approvals.decide({ approval: (await weir.approvals.list())[0].id, decision: "allow" });
     await values(session, "run.finished", 2);
     expect([world.paid, await listed(weir.runs.list())]).toMatchObject([2, [{ run: retry }]]);
   });

@@ -77,7 +77,7 @@ it("keeps a password encrypted, under a private key that no backup holds", async
   expect(text).not.toContain(readFileSync(keyFile, "utf8").trim());
 
   const restored = scratchFolder();
-  await restoreFrom(path, await settingsOf(restored), false);
+  await restoreFrom(path, await settingsOf(restored));
   expect(await syncFailures(restored)).toMatchObject([
     { error: { code: "missing_secret", message: expect.stringContaining("WEIR_SECRET_KEY") } },
   ]);
@@ -117,7 +117,7 @@ it("moves to the key of the setting, and from that to a new one", async () => {
 
 it("takes passwords along when a data folder is restored elsewhere", async () => {
   const target = scratchFolder();
-  await restoreFrom(await folderWithSource(), await settingsOf(target), false);
+  await restoreFrom(await folderWithSource(), await settingsOf(target));
   expect(await syncFailures(target)).toEqual([]);
 });
 

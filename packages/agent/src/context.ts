@@ -44,10 +44,13 @@ export interface CallOptions {
 }
 
 /** How a call ended. `seq` orders the ends of calls the same way on every attempt. */
-export type CallResult = { readonly seq: number; readonly labels: Labels; readonly usage: Usage } & (
-  | { readonly ok: true; readonly outputs: Record<string, Json> }
-  | { readonly ok: false; readonly error: Failure }
-);
+export type CallResult = {
+  readonly seq: number;
+  readonly labels: Labels;
+  readonly usage: Usage;
+  /** It was a `once` action or called an agent that writes, so making the call again could repeat that. */
+  readonly acted?: boolean;
+} & ({ readonly ok: true; readonly outputs: Record<string, Json> } | { readonly ok: false; readonly error: Failure });
 
 export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText"> {
   readonly schema?: Schema;

@@ -23,9 +23,12 @@ export function checkPorts(name: string, member: Member, side: "inputs" | "outpu
   throw misdefined(name, `needs "${lacking}" among the ${side} of "${member.name}", which are: ${has}.`);
 }
 
+const withTheirMembers = (members: readonly Member[]): Member[] =>
+  members.flatMap((member) => [member, ...withTheirMembers(member.members ?? [])]);
+
 /** For a pattern that calls its members again and again, and throws most answers away. */
 export function checkRepeatable(name: string, members: readonly Member[]): void {
   if (members.length === 0) throw misdefined(name, "needs at least one agent to call.");
-  const writer = members.find(({ spec }) => spec !== undefined && spec.effect !== "read");
+  const writer = withTheirMembers(members).find(({ spec }) => spec !== undefined && spec.effect !== "read");
   if (writer) throw misdefined(name, `would repeat "${writer.name}", which writes. Act on the result in a later step.`);
 }

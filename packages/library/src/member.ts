@@ -13,7 +13,7 @@ export type Ports = Readonly<Record<string, z.ZodType>>;
 export type Outputs = Record<string, Json>;
 
 /** An agent that a pattern calls: what `defineAgent` gave, or the name and ports of one that is hosted elsewhere. */
-export type Member = Pick<Agent, "name" | "inputs" | "outputs"> & Partial<Pick<Agent, "spec">>;
+export type Member = Pick<Agent, "name" | "inputs" | "outputs"> & Partial<Pick<Agent, "spec" | "members">>;
 
 /** The options of `defineAgent` that every agent of the library takes too. */
 export type AgentOptions = Omit<AgentDefinition<Ports, Ports>, "inputs" | "outputs" | "process" | "dryRun" | "thread">;

@@ -168,8 +168,10 @@ export class AttemptContext implements Context {
   async tryCall(agent: string, inputs: JsonObject, options: CallOptions = {}): Promise<CallResult> {
     const { attempt, steps } = this;
     const { relay } = attempt.hosted.agent.hosting;
-    const { version, properties, timeoutMs, key } = options;
+    const { version, properties, timeoutMs } = options;
     const name = steps.name("call", options.name, [agent, inputs, version, properties]);
+    // A retry makes a failed call again, and an idempotent agent must know it for the same write.
+    const key = options.key ?? (attempt.hosted.agent.spec.retries ? name : undefined);
     const streams =
       options.streams &&
       Object.fromEntries(
@@ -200,12 +202,14 @@ export class AttemptContext implements Context {
     admit(attempt, result.labels);
     const { seq, spend, latencyMs, error, value } = result;
     const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
-    if (error) return { ok: false, seq, labels: result.labels, usage, error };
+    const acted = result.once || result.calledWriter;
+    if (error) return { ok: false, seq, labels: result.labels, usage, acted, error };
     return {
       ok: true,
       seq,
       labels: result.labels,
       usage,
+      acted,
       outputs: (relay ? value : cloneJson(value)) as Record<string, Json>,
     };
   }

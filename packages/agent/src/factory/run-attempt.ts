@@ -100,6 +100,10 @@ async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
     attempt.write({ kind: "commit", ...attempt.stamp(), labels: attempt.labels, error });
     return;
   }
-  await attempt.submit({ kind: "retry", ...attempt.stamp(), failures: firing.failures + 1, error });
+  // A call that is still open may write and fail before this record is folded.
+  const kept = Object.entries(firing.steps).flatMap(([name, step]) =>
+    step.kind === "call" || (step.kind === "done" && step.result.error && step.result.calledWriter) ? name : [],
+  );
+  await attempt.submit({ kind: "retry", ...attempt.stamp(), failures: firing.failures + 1, error, kept });
   attempt.end("failed");
 }

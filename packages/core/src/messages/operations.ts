@@ -50,7 +50,7 @@ export const runRetry = defineRequest({
   request: () =>
     z.strictObject({
       runs: z.array(z.object(runAddress)).max(1_000),
-      /** Also retries runs in which an agent that writes was started, which may then act again. */
+      /** Also retries runs in which an agent that writes was started. A person is then asked before each `once` action. */
       repeatWrites: z.boolean().default(false),
       idleMinutes: IdleMinutesSchema,
     }),

@@ -163,9 +163,9 @@ function report(t: Transition, firing: Firing, outputs: JsonObject | undefined, 
   const parent = firing.parent && t.state.firings.get(firing.parent.firing);
   if (!parent || !firing.parent) return;
   parent.spend = addSpend(parent.spend, firing.spend);
-  const { labels, spend, issued, openedAt } = firing;
+  const { labels, spend, issued, openedAt, calledWriter } = firing;
   const latencyMs = activeMs(firing, openedAt, t.at);
-  const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs, once: issued };
+  const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs, once: issued, calledWriter };
   const chunks =
     firing.streams.length > 0 ? Object.fromEntries(firing.streams.map((s) => [s.output, s.chunks])) : undefined;
   endStep(t, parent, firing.parent.step, result, chunks);

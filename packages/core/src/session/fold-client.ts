@@ -81,16 +81,21 @@ function post(t: Transition, record: RecordOf<"post">): Failure | undefined {
     takeTurn(t, message);
     return undefined;
   }
+  if (record.doubt) t.state.doubt ??= { cause: record.doubt, newRuns: [] };
   const lineage = sender ? { depth: sender.depth, trail: [sender.agent] } : NO_LINEAGE;
   deliver(t, say(t, origin, "data", tags, value), lineage, { kind: "value" });
   return undefined;
 }
 
-function start(t: Transition, { id, tag, value, labels, budget, traceparent }: RecordOf<"start">): Failure | undefined {
+function start(
+  t: Transition,
+  { id, tag, value, labels, budget, traceparent, doubt }: RecordOf<"start">,
+): Failure | undefined {
   if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
   const message = say(t, { ...userOrigin(labels), run: id }, "data", [tag], value);
   interruptIfSaid(t);
-  openRun(t, id, budget, traceparent);
+  openRun(t, id, budget, traceparent).doubt = doubt;
+  t.state.doubt?.newRuns.push(id);
   takeTurn(t, message);
   return undefined;
 }

@@ -2,6 +2,7 @@ import { NO_SPEND } from "../budget.ts";
 import type { Failure } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
+import { isServiceAddress } from "../messages/service-tags.ts";
 import { forfeitHolds } from "./accounts.ts";
 import { liftFiring, noteVerdict } from "./approvals.ts";
 import { markOf, statedMark, useConfirmation } from "./confirmations.ts";
@@ -10,11 +11,12 @@ import { cancelStep, commitFiring, endStep, failFiring, openFiring, tighten } fr
 import { executionId } from "./fold-client.ts";
 import { MAX_STEPS } from "./limits.ts";
 import type { RecordOf, WorkerRecord } from "./record.ts";
+import { DOUBTS, doubtAbout, markCallers } from "./repeats.ts";
 import { SERVICE_INPUT } from "./runs.ts";
 import { writeValue } from "./scopes.ts";
 import type { Feed, Firing, StepResult } from "./state.ts";
 import { control, originOf, say, type Transition, wakeAt } from "./transition.ts";
-import { askAboutOutcome, openWait } from "./waits.ts";
+import { askAboutOutcome, openWait, suspendFiring } from "./waits.ts";
 
 export const STALE: Failure = { code: "stale", message: "The firing has ended, or another worker holds it." };
 
@@ -41,6 +43,8 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
       return park(t, firing, record);
     case "retry":
       return retry(t, firing, record);
+    case "suspend":
+      return void suspendFiring(t, firing, record.reason);
     case "commit":
       return commit(t, firing, record);
   }
@@ -58,6 +62,12 @@ function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: Rec
     askAboutOutcome(t, firing, "was interrupted, so it may or may not have acted", pauses);
     return STALE;
   }
+  const doubt = effect === "once" && !firing.mayRepeat && doubtAbout(t.state, firing);
+  if (doubt) {
+    askAboutOutcome(t, firing, DOUBTS[doubt], pauses);
+    return STALE;
+  }
+  if (effect !== "read" && !isServiceAddress(firing.agent)) markCallers(t.state, firing);
   firing.epoch = epoch;
   firing.holder = id;
   firing.issued = effect === "once";
@@ -179,11 +189,11 @@ function park(t: Transition, firing: Firing, { settled }: RecordOf<"park">): und
   t.effects.push({ kind: "firing", firing: firing.id });
 }
 
-function retry(t: Transition, firing: Firing, { failures, error }: RecordOf<"retry">): undefined {
+function retry(t: Transition, firing: Firing, { failures, error, kept }: RecordOf<"retry">): undefined {
   if (failures <= firing.failures) return;
   firing.failures = failures;
   for (const [name, step] of Object.entries(firing.steps)) {
-    if (step.kind !== "done" || !step.result.error?.retryable || step.result.once) continue;
+    if (step.kind !== "done" || !step.result.error?.retryable || step.result.once || kept?.includes(name)) continue;
     delete firing.steps[name];
     firing.stepCount--;
   }
@@ -200,8 +210,10 @@ function commit(t: Transition, firing: Firing, record: RecordOf<"commit">): Fail
   for (const { key, value } of record.writes ?? []) writeValue(state, key, value, labels);
   for (const [index, { session, value, tags }] of (record.letters ?? []).entries()) {
     const id = `${state.id}/${firing.id}/${index}`;
+    const doubt = doubtAbout(state, firing);
     const sender = { agent: firing.agent, tenant: state.settings?.tenant as string, depth: firing.depth };
-    state.outbox.set(id, { session, record: { kind: "post", at: t.at, id, value, tags, labels, sender } });
+    state.outbox.set(id, { session, record: { kind: "post", at: t.at, id, value, tags, labels, sender, doubt } });
+    markCallers(state, firing);
     t.effects.push({ kind: "send", letter: id });
   }
   commitFiring(t, firing, record.outputs ?? {}, record.tags);

@@ -7,6 +7,7 @@ import { FOLD_VERSION } from "./limits.ts";
 import { addMember } from "./places.ts";
 import { cutLoose, recallOpened } from "./recall.ts";
 import { type RecordOf, RecordSchema, type SessionRecord } from "./record.ts";
+import { doubtOpenWork } from "./repeats.ts";
 import { sessionNotFound } from "./session-id.ts";
 import type { SessionState } from "./state.ts";
 import { expire } from "./timers.ts";
@@ -44,6 +45,7 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
   const rejection = apply(t, record);
   if (state.queued.size > 0) nextTurns(t);
   if (t.opened.length > 0) recallOpened(t);
+  if (state.doubt && state.firings.size === 0) state.doubt = undefined;
   if (key !== undefined && (!rejection || record.kind === "reserve" || record.kind === "draw")) {
     remember(state, key, rejection ? REFUSED : seq);
   }
@@ -67,6 +69,8 @@ function apply(t: Transition, record: SessionRecord): Failure | undefined {
       return void adopt(t, record);
     case "tick":
       return void expire(t);
+    case "restore":
+      return void doubtOpenWork(state, "restored");
     case "sent":
       return void state.outbox.delete(record.letter);
     default:

@@ -28,7 +28,14 @@ export function cutLoose(t: Transition, { recalled, guarded, dry, pauses }: Reco
     // The original has reported its usage and its feedback.
     if (SERVICE_TAGS.has(firing.agent) && !isLead(firing)) state.firings.delete(firing.id);
     forgetApproval(t, firing);
-    Object.assign(firing, { epoch: firing.epoch + 1, holder: undefined, issued: false, parked: false, holds: [] });
+    Object.assign(firing, {
+      epoch: firing.epoch + 1,
+      holder: undefined,
+      issued: false,
+      mayRepeat: undefined,
+      parked: false,
+      holds: [],
+    });
     t.effects.push({ kind: "firing", firing: firing.id });
     t.opened.push(firing);
   }

@@ -59,6 +59,10 @@ export type Joining = z.output<typeof JoiningSchema>;
 const PoolSchema = z.object({ key: z.string(), limit: SpendSchema.partial(), until: z.number() });
 export type Pool = z.infer<typeof PoolSchema>;
 
+/** Why work may already have been done, although its log does not show it. A person is asked before its `once` actions. */
+const DoubtSchema = z.enum(["restored", "retried"]);
+export type Doubt = z.infer<typeof DoubtSchema>;
+
 const tags = z.array(z.string());
 const at = z.number();
 /** From a client. The id makes a retry safe. */
@@ -133,6 +137,7 @@ const clientRecords = [
     stream: z.string().optional(),
     /** Set on a message from another session, which must be of the same tenant. */
     sender: z.object({ agent: z.string(), tenant: z.string(), depth: z.int() }).optional(),
+    doubt: DoubtSchema.optional(),
   }),
   record("start", {
     ...posted,
@@ -141,6 +146,7 @@ const clientRecords = [
     value: JsonSchema,
     labels: LabelsSchema,
     budget: BudgetSchema,
+    doubt: DoubtSchema.optional(),
   }),
   record("execute", { ...posted, ...traced, ...instruction }),
   record("open", { ...posted, stream: z.string(), tags, scope: z.string() }),
@@ -240,7 +246,10 @@ const workerRecords = [
   record("abandon", { ...worked, name: z.string() }),
   /** The worker lets go of a firing that only waits. `settled` is how many of its steps it had seen end. */
   record("park", { ...worked, settled: z.int() }),
-  record("retry", { ...worked, failures: z.int(), error: FailureSchema }),
+  /** The next attempt makes the calls that failed again, but for those in `kept`. */
+  record("retry", { ...worked, failures: z.int(), error: FailureSchema, kept: z.array(z.string()).optional() }),
+  /** The worker will not run the firing until an approver says so. */
+  record("suspend", { ...worked, id: z.string(), reason: z.string() }),
   record("commit", {
     ...worked,
     labels: LabelsSchema,
@@ -269,6 +278,8 @@ const keeperRecords = [
   /** Ends whatever was due by `at`. */
   record("tick", { at }),
   record("sent", { at, letter: z.string() }),
+  /** What came after the records before this one is lost: they are from a backup, or the log has a gap. */
+  record("restore", posted),
 ] as const;
 
 /** What a session's log holds. Messages, and all other state, come from folding these. */

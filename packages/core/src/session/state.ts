@@ -7,7 +7,7 @@ import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import type { Message } from "./message.ts";
-import type { PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
+import type { Doubt, PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
 
 /** Where a message stands in a chain of cause and effect. */
 export interface Lineage {
@@ -56,6 +56,8 @@ export interface StepResult {
   readonly latencyMs: number;
   /** It was a `once` action, so a retry of the caller must not make it again. */
   readonly once?: boolean;
+  /** It called an agent that writes, at any depth. */
+  readonly calledWriter?: boolean;
 }
 
 /** A named piece of a firing's work: open while it has a child or a wait, then a result. */
@@ -102,10 +104,16 @@ export interface Firing extends Lineage, Pausable {
   holder?: string;
   /** A `once` claim was granted, so the action may have been issued. */
   issued: boolean;
+  /** A person has said that it may act, although it may have acted before. */
+  mayRepeat?: boolean;
+  /** An agent that it called, at any depth, may have written or sent a message to another session. */
+  calledWriter?: boolean;
   /** The question that must be answered before it can run. */
   heldBy?: string;
   /** The rules that a person has satisfied, for exactly these arguments, as canonical JSON. */
   approved?: { readonly rules: readonly string[]; readonly arguments: string; readonly edited: readonly string[] };
+  /** It has been set aside, now or before. */
+  suspended?: boolean;
   /** No worker has it. It runs again when one of its steps ends. */
   parked: boolean;
   failures: number;
@@ -165,6 +173,7 @@ export interface OpenRun extends Pausable {
   /** Open firings of the planner, the optimizer and the coordinator. At 0 the run cannot go on. */
   leads: number;
   ending?: boolean;
+  doubt?: Doubt;
   /** For whoever traces it after a change of owner. */
   readonly traceparent?: string;
 }
@@ -195,6 +204,8 @@ export interface SessionState {
   createdAt: number;
   /** When a run last failed or was aborted. */
   failedAt?: number;
+  /** It covers all open work but the runs that clients have started since. */
+  doubt?: { readonly cause: Doubt; readonly newRuns: string[] };
   seq: number;
   readonly account: Account;
   /** Record ids -> the `seq` that each was accepted with. */
@@ -226,6 +237,7 @@ export function emptySession(id: string): SessionState {
     settings: undefined,
     createdAt: 0,
     failedAt: undefined,
+    doubt: undefined,
     seq: 0,
     account: newAccount(),
     accepted: new Map(),

@@ -4,6 +4,7 @@ import { isJsonObject, type Json, valueAt } from "../json.ts";
 import { type Labels, TRUSTED } from "../labels.ts";
 import { commitFiring, endStep, failFiring } from "./firings.ts";
 import { pauseClocks, resumeClocks } from "./pauses.ts";
+import { markCallers } from "./repeats.ts";
 import type { Firing, Form, Wait } from "./state.ts";
 import { control, originOf, type Transition, wakeAt } from "./transition.ts";
 
@@ -52,16 +53,27 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
 
 /** Running a `once` action now might repeat it, and only a person can say whether that is so, or is wanted. */
 export function askAboutOutcome(t: Transition, firing: Firing, why: string, pauses: boolean | undefined): void {
-  const form: Form = {
-    prompt: `"${firing.agent}" must never repeat, and ${why}. Check, then answer "done" (with its outputs), "retry" or "fail".`,
+  const form = outcomeForm(firing, `must never repeat, and ${why}`);
+  firing.heldBy = openWait(t, firing, { form, pauses }, firing.labels);
+  markCallers(t.state, firing);
+}
+
+export function suspendFiring(t: Transition, firing: Firing, reason: string): void {
+  if (firing.heldBy !== undefined) return;
+  firing.suspended = true;
+  holdFiring(t, firing, { form: outcomeForm(firing, reason), pauses: true });
+}
+
+function outcomeForm({ agent, inputs }: Firing, what: string): Form {
+  return {
+    prompt: `"${agent}" ${what}. Check, then answer "done" (with its outputs), "retry" or "fail".`,
     schema: {
       type: "object",
       properties: { action: { enum: ["done", "retry", "fail"] }, outputs: { type: "object" } },
       required: ["action"],
     },
-    value: { agent: firing.agent, inputs: firing.inputs },
+    value: { agent, inputs },
   };
-  firing.heldBy = openWait(t, firing, { form, pauses }, firing.labels);
 }
 
 export function answerWait(t: Transition, wait: Wait, value: Json, by: string | undefined): void {
@@ -73,10 +85,13 @@ export function answerWait(t: Transition, wait: Wait, value: Json, by: string | 
   if (action === "done") commitFiring(t, firing, isJsonObject(outputs) ? outputs : {});
   else if (action === "retry") {
     firing.issued = false;
+    firing.mayRepeat = true;
     firing.holder = undefined;
     firing.epoch++;
     t.effects.push({ kind: "firing", firing: firing.id });
-  } else
+  } else if (firing.suspended)
+    failFiring(t, firing, { code: "crashed", message: `"${firing.agent}" was set aside, and a person gave it up.` });
+  else
     failFiring(t, firing, {
       code: "outcome_unknown",
       message: `"${firing.agent}" must never repeat, and a person gave it up.`,

@@ -45,6 +45,8 @@ export function planExecuteCritique(definition: PlanExecuteCritiqueOptions): Age
     if (steps.length > maxSteps) return `The plan has ${steps.length} steps, and may have ${maxSteps}.`;
     for (const step of steps) {
       const done = await tryMember(ctx, executor, { ...inputs, step, results: [...results] });
+      // The next plan would have the step done again, and it may have written already.
+      if (!done.ok && done.acted) throw WeirError.from(done.error);
       if (!done.ok) return `The step ${JSON.stringify(step)} failed: ${done.error.message}`;
       results.push({ step, result: done.outputs.result ?? null });
     }

@@ -10,17 +10,15 @@ export interface RestoreOptions {
   readonly path: string;
   /** What `verifyBackup` made of the file. */
   readonly summary: BackupSummary;
-  /** Fails the work that was open, which may have been done since, so that it is not done again unasked. */
-  readonly failOpenWork: boolean;
 }
 
 /** Fills an empty log and store, on which no service runs. Until it has ended, no Weir starts on them. */
-export async function restoreBackup(env: Environment, { path, summary, failOpenWork }: RestoreOptions): Promise<void> {
+export async function restoreBackup(env: Environment, { path, summary }: RestoreOptions): Promise<void> {
   const { store } = env;
   await requireRoom(env, summary);
   await setDataFormat(store, { version: summary.dataFormat, restoring: true });
   const documents = new DocumentLoader(store);
-  const sessions = new SessionLoader(env, failOpenWork);
+  const sessions = new SessionLoader(env);
   for await (const line of readBackup(path)) {
     if (line.kind === "record") await sessions.add(line.session, line.text);
     else if (line.kind === "blob") await store.blobs.put(line.id, Buffer.from(line.base64, "base64"));

@@ -1,40 +1,21 @@
-import {
-  ApprovalIndexer,
-  checkpoints,
-  decodeRecord,
-  type Environment,
-  encodeRecord,
-  fitsInLog,
-  type IndexEntry,
-  indexEntriesOf,
-  sessionIndex,
-  storeAsBlob,
-} from "@weir/agent";
-import { emptySession, fold, hasOpenWork, nextDue, partitionOf, type SessionState } from "@weir/core";
+import { checkpoints, decodeRecord, type Environment, encodeRecord, fitsInLog, storeAsBlob } from "@weir/agent";
+import { emptySession, fold, partitionOf, type SessionState } from "@weir/core";
 import type { NewEntry } from "@weir/streams";
+import { restoreRecordFor, SessionLists } from "../session-lists.ts";
 
 const CHARACTERS_PER_WRITE = 4 * 2 ** 20;
-const RESTORED = {
-  code: "restored",
-  message: "This work was open in a backup, and was stopped when that was restored.",
-};
 
 /** Appends sessions to a new log, one after another, and leaves what the keeper would: lists and checkpoints. */
 export class SessionLoader {
   readonly #env: Environment;
-  readonly #failOpenWork: boolean;
-  readonly #approvals: ApprovalIndexer;
-  readonly #partitions: { readonly open: string[]; readonly due: [string, number][] }[];
+  readonly #lists: SessionLists;
   readonly #entries: NewEntry[] = [];
-  readonly #listed: { id: string; value: IndexEntry }[] = [];
   #characters = 0;
   #state: SessionState | undefined;
 
-  constructor(env: Environment, failOpenWork: boolean) {
+  constructor(env: Environment) {
     this.#env = env;
-    this.#failOpenWork = failOpenWork;
-    this.#approvals = new ApprovalIndexer(env.store);
-    this.#partitions = Array.from({ length: env.log.partitions }, () => ({ open: [], due: [] }));
+    this.#lists = new SessionLists(env);
   }
 
   async add(session: string, text: string): Promise<void> {
@@ -54,9 +35,9 @@ export class SessionLoader {
     const { log, store } = this.#env;
     await this.#endSession();
     await this.#flush();
-    const made = this.#partitions.map(async (work, index) => ({
+    const made = Array.from({ length: log.partitions }, async (_, index) => ({
       id: String(index),
-      value: { offset: await log.end(index), ...work },
+      value: { offset: await log.end(index), ...this.#lists.openWorkOf(index) },
     }));
     await checkpoints(store).putMany(await Promise.all(made));
   }
@@ -64,22 +45,14 @@ export class SessionLoader {
   async #endSession(): Promise<void> {
     const state = this.#state;
     if (!state) return;
-    const { clock, unique, log } = this.#env;
-    if (this.#failOpenWork && state.settings?.purpose === undefined && state.firings.size > 0)
-      await this.add(state.id, encodeRecord({ kind: "cancel", at: clock.now(), id: unique(), error: RESTORED }));
-    const work = this.#partitions[partitionOf(state.id, log.partitions)];
-    const due = nextDue(state);
-    if (hasOpenWork(state)) work?.open.push(state.id);
-    if (due !== undefined) work?.due.push([state.id, due]);
-    for (const [id, value] of indexEntriesOf(state)) this.#listed.push({ id, value });
-    this.#approvals.resume(state);
+    const mark = restoreRecordFor(this.#env, state);
+    if (mark) await this.add(state.id, encodeRecord(mark));
+    this.#lists.add(state);
   }
 
   async #flush(): Promise<void> {
-    const { log, store } = this.#env;
     this.#characters = 0;
-    await Promise.all(this.#entries.splice(0).map((entry) => log.append(entry)));
-    await sessionIndex(store).putMany(this.#listed.splice(0));
-    await this.#approvals.flush(log.flushed());
+    await Promise.all(this.#entries.splice(0).map((entry) => this.#env.log.append(entry)));
+    await this.#lists.flush();
   }
 }

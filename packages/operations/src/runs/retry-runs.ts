@@ -44,6 +44,7 @@ async function retry(runtime: Runtime, tenant: string, id: string, run: string, 
     throw skip(`${writers.join(", ")} may have written already. ${mend}`);
   };
   refuseWrites(troubled.writers);
+  let story = ledger.runs.get(run);
   await withSession(runtime, id, async (session) => {
     if (troubled.status === "stuck") {
       await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique(), run, error: STUCK });
@@ -51,8 +52,10 @@ async function retry(runtime: Runtime, tenant: string, id: string, run: string, 
       const stopped = (await RunLedger.of(runtime.env, id)).runs.get(run);
       if (stopped?.end?.error?.code !== STUCK.code) throw skip("It has ended by itself.");
       refuseWrites([...stopped.writers]);
+      story = stopped;
     }
-    await submit(runtime, session, { kind: "start", at: clock.now(), id: again, ...start });
+    const doubt = story?.writers.size ? "retried" : story?.doubt;
+    await submit(runtime, session, { kind: "start", at: clock.now(), id: again, ...start, doubt });
   });
   return again;
 }

@@ -2,7 +2,9 @@ import { createHash } from "node:crypto";
 import type { Environment } from "@weir/agent";
 import {
   type Budget,
+  type Doubt,
   emptySession,
+  type FoldEffect,
   fold,
   isJsonObject,
   isRunnable,
@@ -28,6 +30,8 @@ export interface RunStory {
   at: number;
   readonly failed: Set<string>;
   readonly writers: Set<string>;
+  /** Why a retry of it could repeat a `once` action, if it could. */
+  doubt?: Doubt;
 }
 
 /** The same for every asker, so that a run is retried once however often that is asked for. */
@@ -57,6 +61,7 @@ export class RunLedger {
     const { rejection, effects } = fold(this.state, record);
     this.activeAt = Math.max(this.activeAt, record.at);
     for (const effect of effects) if (effect.kind === "message") this.#note(effect.message);
+    this.#noteDoubt(record, effects);
     if (record.kind === "claim" && record.effect !== "read" && !rejection) {
       const { run, agent = "" } = this.state.firings.get(record.firing) ?? {};
       if (run !== undefined) this.runs.get(run)?.writers.add(agent);
@@ -97,6 +102,18 @@ export class RunLedger {
     else if (kind === "control" && tag === "error") story.failed.add(from);
     else if (isFirst && firing === undefined)
       story.start = { tag, value, labels, budget: this.state.runs.get(run)?.budget ?? {} };
+  }
+
+  /** A restore puts every earlier run in doubt, a retry inherits its run's, and a letter may have set off any action. */
+  #noteDoubt(record: SessionRecord, effects: readonly FoldEffect[]): void {
+    const doubt = (run: string | undefined, cause: Doubt | undefined): void => {
+      const story = run === undefined ? undefined : this.runs.get(run);
+      if (story) story.doubt ??= cause;
+    };
+    if (record.kind === "restore") for (const run of this.runs.keys()) doubt(run, "restored");
+    else if (record.kind === "start") doubt(record.id, record.doubt);
+    else if (record.kind === "commit" && record.letters)
+      for (const effect of effects) if (effect.kind === "outcome") doubt(effect.firing.run, "retried");
   }
 
   /** A run that ended before a fork is the original's. One that is still open may have written there. */

@@ -38,20 +38,20 @@ export async function backUpTo(path: string, settings: Settings): Promise<Backup
 }
 
 /** `source` is a backup, or a data folder. Nothing is written before all of it has been read once. */
-export async function restoreFrom(source: string, settings: Settings, failOpenWork: boolean): Promise<BackupSummary> {
+export async function restoreFrom(source: string, settings: Settings): Promise<BackupSummary> {
   if (settings.url !== undefined)
     throw new WeirError("usage", "A restore fills storage on which no Weir runs, so it takes no --url or WEIR_URL.");
-  if ((await stat(source).catch(() => undefined))?.isDirectory()) return moveFolder(source, settings, failOpenWork);
+  if ((await stat(source).catch(() => undefined))?.isDirectory()) return moveFolder(source, settings);
   const summary = await verifyBackup(source);
   await withStorage(settings, async (env) => {
-    await restoreBackup(env, { path: source, summary, failOpenWork });
+    await restoreBackup(env, { path: source, summary });
     await encryptPasswords(env, settings);
   });
   return summary;
 }
 
 /** The folder must be at rest, or both Weirs would go on with its open work. */
-async function moveFolder(dataDir: string, target: Settings, failOpenWork: boolean): Promise<BackupSummary> {
+async function moveFolder(dataDir: string, target: Settings): Promise<BackupSummary> {
   const source = { ...target, dataDir, kafka: undefined, mongodb: undefined };
   requireData(source);
   const scratch = await mkdtemp(join(tmpdir(), "weir-move-"));
@@ -60,7 +60,7 @@ async function moveFolder(dataDir: string, target: Settings, failOpenWork: boole
     await withStorage(source, (env) => pipeline(takeBackup(env), createWriteStream(path)));
     const summary = await verifyBackup(path);
     await withStorage(target, async (env) => {
-      await restoreBackup(env, { path, summary, failOpenWork });
+      await restoreBackup(env, { path, summary });
       await encryptPasswords(env, target, await readKeyFile(dataDir));
     });
     return summary;

@@ -14,7 +14,7 @@ import {
   unpinStep,
 } from "@weir/core";
 import { isHalted, locate, type Place, pinOf, ROOT } from "./graph.ts";
-import type { CallCommand, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
+import type { CallCommand, KeptResult, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
 import { openFrame, release, releaseHeld } from "./steps.ts";
 import { joinAll, readBindings } from "./values.ts";
 
@@ -50,6 +50,7 @@ export function attemptWork(turn: Turn, work: Work): void {
   const kept = work.attempts === 0 && state.results?.kept[resultKey(state, work)]?.shift();
   if (kept) {
     keepResult(state, work, kept);
+    if (kept.actor !== undefined) countUnclaimed(state, kept.actor, -1);
     turn.tasks.push({ kind: "accept", work, produced: kept });
     return;
   }
@@ -62,11 +63,18 @@ export function attemptWork(turn: Turn, work: Work): void {
     });
     return;
   }
+  const agent = agentOf(step, work);
+  if (agent !== undefined && (ownValue(state.unclaimedActions, agent) ?? 0) > 0) {
+    const message = `"${agent}" has acted in this run, and the new plan would have it act again with other inputs.`;
+    const error = { code: "not_repeated", message, details: { step: work.id, agent } };
+    state.hasUnsureAction = true;
+    turn.tasks.push({ kind: "halt", frame: ROOT, halt: { kind: "failure", step: work.id, error } });
+    return;
+  }
   work.attempts++;
   const name = nameOf(state, work);
   const leftMs = frame.deadlineMs === undefined ? undefined : Math.max(1, Math.ceil(frame.deadlineMs - state.clockMs));
   const timeoutMs = leftMs === undefined ? step.timeoutMs : Math.min(leftMs, step.timeoutMs ?? leftMs);
-  const agent = agentOf(step, work);
   if (agent !== undefined) {
     state.open[name] = { kind: "call", work, sinceMs: state.clockMs };
     commands.push(describeCall(state, step, work, agent, timeoutMs));
@@ -116,6 +124,7 @@ function originsOf({ labels }: RunState, step: Step, { inputLabels }: Work): Arg
 export function recordEnd(state: RunState, name: string, work: Work, outcome: Outcome, usage: Usage | undefined): void {
   const { step } = locate(state, work);
   const agent = agentOf(step, work);
+  if (outcome.acted && state.irreversible.at(-1) !== name) state.irreversible.push(name);
   if (!outcome.ok && state.irreversible.includes(name)) state.hasUnsureAction = true;
   const isTelling = outcome.ok || !FINAL_CODES.has(outcome.error.code);
   if (!usage || agent === undefined || isServiceAddress(agent) || !isTelling) return;
@@ -138,7 +147,8 @@ export function judgeAttempt(turn: Turn, work: Work, outcome: Outcome): void {
     const isDerived = place.step.ask !== undefined && work.transforms === undefined;
     const labels = isDerived ? joinAll(outcome.labels, work.inputLabels) : outcome.labels;
     const produced = { outputs: outcome.outputs, labels };
-    if (place.step.plan === undefined) keepResult(state, work, produced);
+    const actor = outcome.acted ? agentOf(place.step, work) : undefined;
+    if (place.step.plan === undefined) keepResult(state, work, actor ? { ...produced, actor } : produced);
     if (work.transforms === undefined) planUndo(state, place, work, produced);
     tasks.push({ kind: "accept", work, produced });
   } else if (!isHalted(state, work.frame)) recover(turn, place, work, outcome.error);
@@ -205,7 +215,11 @@ function resultKey(state: RunState, work: Work): string {
   return canonicalJson([agent, capability, ask, properties, work.inputs]);
 }
 
-function keepResult(state: RunState, work: Work, produced: Produced): void {
+export function countUnclaimed({ unclaimedActions }: RunState, agent: string, change: number): void {
+  unclaimedActions[agent] = (ownValue(unclaimedActions, agent) ?? 0) + change;
+}
+
+function keepResult(state: RunState, work: Work, produced: KeptResult): void {
   if (!state.results) return;
   const key = resultKey(state, work);
   state.results.fresh[key] ??= [];

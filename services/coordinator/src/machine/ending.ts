@@ -8,7 +8,7 @@ import {
   type RunEnd,
   valueAt,
 } from "@weir/core";
-import { agentOf } from "./attempts.ts";
+import { agentOf, countUnclaimed } from "./attempts.ts";
 import { bodyOf, isHalted, locate, pinOf, ROOT } from "./graph.ts";
 import type { Frame, Halt, Open, Outcome, RunState, Turn } from "./state.ts";
 import { explainMissing, openFrame } from "./steps.ts";
@@ -125,6 +125,9 @@ export function resumeRun(turn: Turn, ready: PlanReady | undefined): void {
   }
   const { fresh, kept } = state.results;
   for (const [key, results] of Object.entries(fresh)) kept[key] = [...results, ...(kept[key] ?? [])];
+  state.unclaimedActions = {};
+  if (state.ending?.halt?.kind === "failure")
+    for (const { actor } of Object.values(kept).flat()) if (actor !== undefined) countUnclaimed(state, actor, 1);
   if (ready !== state.ready) turn.commands.push({ kind: "progress", tag: "plan.revised", value: { plan: ready.plan } });
   Object.assign(state, { ready, revision: state.revision + 1, frames: {}, skipped: [], ending: undefined });
   state.results = { fresh: {}, kept };

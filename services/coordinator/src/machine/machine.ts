@@ -32,6 +32,7 @@ export function startRun({ ready, budget, labels, spent }: RunStart): { state: R
     unprojected: 0,
     isOverrunAccepted: false,
     results: mayResume ? { fresh: {}, kept: {} } : undefined,
+    unclaimedActions: {},
     irreversible: [],
     hasUnsureAction: false,
     undo: [],

@@ -18,7 +18,16 @@ export interface Produced {
   readonly labels: Labels;
 }
 
-export type Outcome = ({ readonly ok: true } & Produced) | { readonly ok: false; readonly error: Failure };
+export type Outcome = {
+  /** The call did something that making it again could repeat. */
+  readonly acted?: boolean;
+} & (({ readonly ok: true } & Produced) | { readonly ok: false; readonly error: Failure });
+
+/** A result that a revised plan may use. */
+export interface KeptResult extends Produced {
+  /** The agent, where the call did something that must not be repeated. */
+  readonly actor?: string;
+}
 
 /** One running copy of the plan or of a sub-plan. The name of every call within it starts with its id. */
 export interface Frame {
@@ -121,8 +130,10 @@ export interface RunState {
   /** A person chose to go on in spite of the projection. */
   isOverrunAccepted: boolean;
   /** Results by what was asked: those of this revision, and those of earlier ones that it may use. */
-  results?: { fresh: Record<string, Produced[]>; kept: Record<string, Produced[]> };
-  /** The names of the calls to `once` agents. */
+  results?: { fresh: Record<string, KeptResult[]>; kept: Record<string, KeptResult[]> };
+  /** After a replan for a failure: by agent, how many of its earlier actions the new plan has not asked for again. */
+  unclaimedActions: Record<string, number>;
+  /** The names of the calls to `once` agents, and of those that turned out to call a writer. */
   readonly irreversible: string[];
   hasUnsureAction: boolean;
   /** Compensations, in the order in which their steps ended. */

@@ -16,9 +16,13 @@ const EXAMPLES_SHARE = 0.8;
 /** An agent that fails more often than this is left alone for a while, and then gets another chance. */
 const FAILING = { rate: 0.5, calls: 3, restMs: 60_000 };
 
-/** Asking several agents must be harmless, and must be possible with the same inputs. */
-export function canCombine({ spec }: Candidate): boolean {
+function canCache({ spec }: Candidate): boolean {
   return spec.effect === "read" && !Object.values(spec.inputs).some(isStreamingPort);
+}
+
+/** Asking several agents must be harmless, which is not known of one that calls others, and possible with the same inputs. */
+export function canCombine(candidate: Candidate): boolean {
+  return canCache(candidate) && !candidate.spec.calls?.length;
 }
 
 export function optionsOf(task: Task, size: number | undefined, evidence: Evidence): StepOption[] {
@@ -49,7 +53,10 @@ export function optionsOf(task: Task, size: number | undefined, evidence: Eviden
     assumed: assumedIn(singles.filter((one) => option.candidates.includes(candidateOf(one)))),
   });
   return [
-    ...combinable.flatMap((option) => cached(option, evidence)).map(withAssumed),
+    ...singles
+      .filter((option) => canCache(candidateOf(option)))
+      .flatMap((option) => cached(option, evidence))
+      .map(withAssumed),
     ...singles,
     ...allowed.filter((option) => worstCase(option) <= goal.limits.costUsd).map(withAssumed),
   ];

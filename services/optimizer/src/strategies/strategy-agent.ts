@@ -82,7 +82,7 @@ async function askPanel(turn: Turn, { members, panel }: Of<"panel">): Promise<An
   const results = await Promise.all(members.slice(0, panel.quorum).map((_, at) => askAt(at)));
   for (;;) {
     const { winner, isSettled } = tally(panel, results.map(ballotOf));
-    if (isSettled || results.length === members.length) {
+    if (isSettled || results.length === members.length || results.some(({ acted }) => acted)) {
       return results[winner ?? -1] ?? results.find(({ ok }) => ok) ?? (results.at(-1) as CallResult);
     }
     results.push(await askAt(results.length));
@@ -93,6 +93,7 @@ async function askPanel(turn: Turn, { members, panel }: Of<"panel">): Promise<An
 async function askUntilPassed(turn: Turn, { members, checker, ports }: Of<"checked">): Promise<Answer> {
   for (const [at, member] of members.slice(0, -1).entries()) {
     const result = await ask(turn, member, `member-${at}`);
+    if (result.acted) return result;
     if (!result.ok) continue;
     const shown = Object.entries({ ...turn.inputs, ...result.outputs }).filter(([port]) => ports.includes(port));
     const verdict = await ask(turn, checker, `check-${at}`, Object.fromEntries(shown));
@@ -132,7 +133,8 @@ async function askUnlessCached(turn: Turn, { members, cacheMs }: Of<"cache">): P
     return { ok: true, outputs: cached.outputs as Record<string, Json> };
   }
   const result = await ask(turn, member, "fresh");
-  if (result.ok) await ctx.step("keep", () => memory.results.put(tenant, call, result).then(() => null));
+  if (result.ok && !result.acted)
+    await ctx.step("keep", () => memory.results.put(tenant, call, result).then(() => null));
   return result;
 }
 

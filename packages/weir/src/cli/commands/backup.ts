@@ -22,11 +22,10 @@ export const addCommands: AddCommands = (parent, kit) => {
     .command("restore <source>")
     .description("Fill a new data folder, or a new topic and database, from a backup or from a data folder")
     .option("--check", "only read the backup, and say whether it is whole")
-    .option("--fail-open-work", "fail the work that was open, rather than go on with it")
-    .action(async (source: string, { check, failOpenWork = false }: { check?: boolean; failOpenWork?: boolean }) => {
+    .action(async (source: string, { check }: { check?: boolean }) => {
       const summary = check
         ? await (await import("@weir/operations")).verifyBackup(source)
-        : await (await import("../../node/backups.ts")).restoreFrom(source, await kit.settings(), failOpenWork);
+        : await (await import("../../node/backups.ts")).restoreFrom(source, await kit.settings());
       kit.print(summary, () => `${check ? "It is whole, with" : "Restored"} ${describe(summary)}.`);
     });
 };

@@ -28,7 +28,10 @@ export const addCommands: AddCommands = (parent, kit) => {
 
   withFilters(runsWork(runs.command("retry")))
     .description("Start the runs that weir runs list shows again, each in its session")
-    .option("--repeat-writes", "also those in which an agent that writes was started")
+    .option(
+      "--repeat-writes",
+      "also those in which an agent that writes was started; each once action then waits for approval",
+    )
     .action(async ({ repeatWrites, ...filters }: Filters & { repeatWrites?: boolean }) => {
       const [weir, { url, kafka }] = [await kit.weir(), await kit.settings()];
       const oldestFirst = (await find(kit, filters)).reverse();

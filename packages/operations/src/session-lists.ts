@@ -1,0 +1,54 @@
+import {
+  ApprovalIndexer,
+  type Checkpoint,
+  type Environment,
+  type IndexEntry,
+  indexEntriesOf,
+  sessionIndex,
+} from "@weir/agent";
+import { hasOpenWork, nextDue, partitionOf, type SessionRecord, type SessionState } from "@weir/core";
+
+type OpenWork = Omit<Checkpoint, "offset">;
+
+/**
+ * The record that tells a session that what followed its last record is lost. Undefined where nothing in it could be
+ * done again: it has no open work, and no failed run for an operator to retry.
+ */
+export function restoreRecordFor({ clock, unique }: Environment, state: SessionState): SessionRecord | undefined {
+  const isAtRest = state.firings.size + state.outbox.size === 0 && state.failedAt === undefined;
+  return isAtRest ? undefined : { kind: "restore", at: clock.now(), id: unique() };
+}
+
+/** Makes what the keeper would have made of sessions that it never saw: the lists, and each partition's open work. */
+export class SessionLists {
+  readonly #env: Environment;
+  readonly #approvals: ApprovalIndexer;
+  readonly #work = new Map<number, { readonly open: string[]; readonly due: [string, number][] }>();
+  readonly #listed: { id: string; value: IndexEntry }[] = [];
+
+  constructor(env: Environment) {
+    this.#env = env;
+    this.#approvals = new ApprovalIndexer(env.store);
+  }
+
+  add(state: SessionState): void {
+    const partition = partitionOf(state.id, this.#env.log.partitions);
+    const work = this.#work.get(partition) ?? { open: [], due: [] };
+    this.#work.set(partition, work);
+    const due = nextDue(state);
+    if (hasOpenWork(state)) work.open.push(state.id);
+    if (due !== undefined) work.due.push([state.id, due]);
+    for (const [id, value] of indexEntriesOf(state)) this.#listed.push({ id, value });
+    this.#approvals.resume(state);
+  }
+
+  openWorkOf(partition: number): OpenWork {
+    return this.#work.get(partition) ?? { open: [], due: [] };
+  }
+
+  async flush(): Promise<void> {
+    const { log, store } = this.#env;
+    await sessionIndex(store).putMany(this.#listed.splice(0));
+    await this.#approvals.flush(log.flushed());
+  }
+}
