@@ -1,4 +1,5 @@
 export type * from "./context.ts";
+export * from "./conversation.ts";
 export * from "./define-agent.ts";
 export { serviceTagOf } from "./factory/roster.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";

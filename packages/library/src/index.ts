@@ -1,6 +1,6 @@
+export { inParallel } from "@weir/core";
 export * from "./agents/index.ts";
 export * from "./documents/index.ts";
-export { inParallel } from "./in-parallel.ts";
 export type { AgentOptions, Member } from "./member.ts";
 export * from "./memory/index.ts";
 export * from "./patterns/index.ts";

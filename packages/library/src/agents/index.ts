@@ -1,3 +1,4 @@
+export { type Table, TableSchema } from "@weir/core";
 export * from "./extractor.ts";
 export * from "./form-presenter.ts";
 export * from "./intent-classifier.ts";
@@ -6,5 +7,4 @@ export { type PromptExample, type PromptedOptions, prompted } from "./prompted.t
 export * from "./query-agents.ts";
 export * from "./query-summarizer.ts";
 export { type SummarizerOptions, summarizer } from "./summarizer.ts";
-export { type Table, TableSchema } from "./table.ts";
 export * from "./visualizer.ts";

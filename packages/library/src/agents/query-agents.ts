@@ -1,8 +1,7 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { type QueryRequest, WeirError } from "@weir/core";
+import { type QueryRequest, TableSchema, WeirError } from "@weir/core";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
-import { TableSchema } from "./table.ts";
 
 const ParametersSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 

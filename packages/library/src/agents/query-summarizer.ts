@@ -1,9 +1,8 @@
 import { type Agent, defineAgent } from "@weir/agent";
+import { asText, clip, columnsOf, isKeyColumn, type Table, type TableColumn, TableSchema } from "@weir/core";
 import { z } from "zod";
-import { asText, clip } from "../clip.ts";
 import type { AgentOptions } from "../member.ts";
 import { promptOf } from "./prompted.ts";
-import { type Column, columnsOf, isKey, type Table, TableSchema } from "./table.ts";
 
 const MAX_ROWS_SHOWN = 20;
 const MAX_COLUMNS_SHOWN = 30;
@@ -59,7 +58,7 @@ function figuresOf(table: Table): string {
   const lines = columns.map((column) => {
     const [only] = column.values;
     if (rows.length === 1)
-      return `${column.name}: ${typeof only === "number" && !isKey(column) ? NUMBER.format(only) : cell(only)}.`;
+      return `${column.name}: ${typeof only === "number" && !isKeyColumn(column) ? NUMBER.format(only) : cell(only)}.`;
     const missing = rows.length - column.values.length;
     return `${column.name}: ${describe(column, table, columns)}${missing > 0 ? `; ${NUMBER.format(missing)} missing` : ""}.`;
   });
@@ -70,7 +69,7 @@ function figuresOf(table: Table): string {
   return [head, ...[...lines, ...more].map((line) => `- ${line}`)].join("\n");
 }
 
-function describe(column: Column, { rows }: Table, columns: readonly Column[]): string {
+function describe(column: TableColumn, { rows }: Table, columns: readonly TableColumn[]): string {
   if (column.kind === "text") return describeTexts(column);
   if (column.kind === "time") {
     const times = column.values.toSorted();
@@ -78,8 +77,8 @@ function describe(column: Column, { rows }: Table, columns: readonly Column[]): 
   }
   const values = column.values as readonly number[];
   const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  if (isKey(column)) return `from ${least} to ${most}`;
-  const label = columns.find((other) => other.kind !== "number" || isKey(other));
+  if (isKeyColumn(column)) return `from ${least} to ${most}`;
+  const label = columns.find((other) => other.kind !== "number" || isKeyColumn(other));
   const withLabel = (value: number): string =>
     NUMBER.format(value) + (label ? ` (${cell(rows.find((row) => row[column.at] === value)?.[label.at])})` : "");
   const range = `from ${withLabel(least)} to ${withLabel(most)}`;
@@ -89,7 +88,7 @@ function describe(column: Column, { rows }: Table, columns: readonly Column[]): 
   return `${range}, mean ${mean}, total ${NUMBER.format(total)}`;
 }
 
-function describeTexts({ values }: Column): string {
+function describeTexts({ values }: TableColumn): string {
   if (values.length === 0) return "no values";
   const counts = new Map<string, number>();
   for (const text of values.map(asText)) counts.set(text, (counts.get(text) ?? 0) + 1);

@@ -1,8 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { clip, inParallel } from "@weir/core";
 import { z } from "zod";
-import { clip } from "../clip.ts";
 import { checkCeilings } from "../definition-checks.ts";
-import { inParallel } from "../in-parallel.ts";
 import type { AgentOptions } from "../member.ts";
 import { promptOf } from "./prompted.ts";
 import { likeness, weigherOver } from "./word-weights.ts";

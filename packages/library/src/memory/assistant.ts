@@ -1,9 +1,8 @@
-import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { type Agent, type Context, type ConversationLimits, conversation, defineAgent } from "@weir/agent";
+import { asText, clip } from "@weir/core";
 import type { ChatMessage } from "@weir/models";
 import { z } from "zod";
-import { asText, clip } from "../clip.ts";
 import type { AgentOptions } from "../member.ts";
-import { type ConversationLimits, conversation } from "./conversation.ts";
 import { MemoryEntrySchema } from "./entry.ts";
 import type { Memory } from "./memory.ts";
 

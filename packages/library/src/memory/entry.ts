@@ -1,7 +1,6 @@
-import { JsonSchema, LabelsSchema } from "@weir/core";
+import { asText, JsonSchema, LabelsSchema } from "@weir/core";
 import { z } from "zod";
 import { likeness, topicsOf, weigherOver } from "../agents/word-weights.ts";
-import { asText } from "../clip.ts";
 
 export const MemoryScopeSchema = z.enum(["session", "user", "organization"]);
 export type MemoryScope = z.infer<typeof MemoryScopeSchema>;

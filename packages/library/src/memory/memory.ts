@@ -1,7 +1,6 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
-import { isServiceAddress, type Json, JsonSchema, parse, WeirError } from "@weir/core";
+import { asText, isServiceAddress, type Json, JsonSchema, parse, WeirError } from "@weir/core";
 import { z } from "zod";
-import { asText } from "../clip.ts";
 import { misdefined } from "../definition-checks.ts";
 import { demandRole, hasRole } from "../demand-role.ts";
 import type { Ports } from "../member.ts";

@@ -1,8 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
-import { type Json, WeirError } from "@weir/core";
+import { inParallel, type Json, WeirError } from "@weir/core";
 import { z } from "zod";
 import { checkCeilings, checkPorts } from "../definition-checks.ts";
-import { inParallel } from "../in-parallel.ts";
 import { type AgentOptions, calling, inputsOf, type Member, tryMember } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 

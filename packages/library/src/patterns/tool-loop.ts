@@ -1,8 +1,8 @@
 import { type Agent, type Context, defineAgent, isAgent } from "@weir/agent";
 import type { JsonObject } from "@weir/core";
+import { clip } from "@weir/core";
 import { assistantMessage, type ChatAnswer, type ChatMessage } from "@weir/models";
 import { z } from "zod";
-import { clip } from "../clip.ts";
 import { checkCeilings, misdefined } from "../definition-checks.ts";
 import { type AgentOptions, attempt, type Member } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";

@@ -1,7 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type AgentSpec, agentResolve, agentSearch, matchesTags, type ReplyOf } from "@weir/core";
+import { type AgentSpec, agentResolve, agentSearch, clip, matchesTags, type ReplyOf } from "@weir/core";
 import { type ChatRequest, schemaOfPorts } from "@weir/models";
-import { clip } from "../clip.ts";
 import { misdefined } from "../definition-checks.ts";
 
 type Tool = NonNullable<ChatRequest["tools"]>[number];

@@ -1,5 +1,5 @@
+import { clip } from "@weir/core";
 import { z } from "zod";
-import { clip } from "../clip.ts";
 import { defineValidator, type Validator, type ValidatorOptions } from "./define-validator.ts";
 
 const SHOWN_QUOTE_CHARS = 120;

@@ -2,9 +2,8 @@ import { spawn } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { WeirError } from "@weir/core";
+import { asText, WeirError } from "@weir/core";
 import { z } from "zod";
-import { asText } from "../clip.ts";
 import { misdefined } from "../definition-checks.ts";
 import { defineValidator, type Validator, type ValidatorOptions, type Verdict } from "./define-validator.ts";
 

@@ -1,6 +1,6 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { clip } from "@weir/core";
 import { z } from "zod";
-import { clip } from "../clip.ts";
 import type { AgentOptions, Ports } from "../member.ts";
 
 const MAX_REASON_CHARS = 4_000;

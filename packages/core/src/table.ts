@@ -1,5 +1,5 @@
-import { type Json, JsonSchema } from "@weir/core";
 import { z } from "zod";
+import { type Json, JsonSchema } from "./json.ts";
 
 /** Rows as a query gives them: each is a list, in the order of the columns. */
 export const TableSchema = z.object({
@@ -10,7 +10,7 @@ export const TableSchema = z.object({
 });
 export type Table = z.infer<typeof TableSchema>;
 
-export interface Column {
+export interface TableColumn {
   readonly name: string;
   readonly at: number;
   readonly kind: "number" | "time" | "text";
@@ -21,7 +21,7 @@ export interface Column {
 const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])(?:-\d\d(?:[T ]\d\d:\d\d.{0,20})?)?$/;
 
 /** Each column, with the kind that all its values are of. */
-export function columnsOf({ columns, rows }: Table): Column[] {
+export function columnsOf({ columns, rows }: Table): TableColumn[] {
   return columns.map((name, at) => {
     const values = rows.map((row) => row[at] ?? null).filter((value) => value !== null);
     const all = (holds: (value: Json) => boolean): boolean => values.length > 0 && values.every(holds);
@@ -36,6 +36,6 @@ export function columnsOf({ columns, rows }: Table): Column[] {
 }
 
 /** Whether a column's numbers tell rows apart, so that their sum or their height would mean nothing. */
-export function isKey({ name }: Column): boolean {
+export function isKeyColumn({ name }: TableColumn): boolean {
   return /(?:^|[_\s])(?:id|year)$/i.test(name) || /[a-z](?:Id|ID|Year)$/.test(name);
 }

@@ -1,18 +1,16 @@
-import type { Context } from "@weir/agent";
+import { clip, WeirError } from "@weir/core";
 import type { ChatMessage } from "@weir/models";
 import { z } from "zod";
-import { extractOf } from "../agents/summarizer.ts";
-import { clip } from "../clip.ts";
-import { checkCeilings } from "../definition-checks.ts";
+import type { Context } from "./context.ts";
 
 const STATE_KEY = "conversation";
-const EXTRACTED_SENTENCES = 12;
 
-const TurnSchema = z.object({ user: z.string(), assistant: z.string() });
-export type Turn = z.infer<typeof TurnSchema>;
+const ExchangeSchema = z.object({ user: z.string(), assistant: z.string() });
+/** What the user said in one turn, and the reply. */
+export type Exchange = z.infer<typeof ExchangeSchema>;
 
 const StateSchema = z
-  .object({ summary: z.string(), turns: z.array(TurnSchema) })
+  .object({ summary: z.string(), turns: z.array(ExchangeSchema) })
   // A function, or every new conversation would share one list.
   .default(() => ({ summary: "", turns: [] }));
 
@@ -29,7 +27,7 @@ export interface Conversation {
   /** The summary of the older turns, and then the recent ones. */
   messages(ctx: Context): ChatMessage[];
   /** Takes effect with the commit. Every few turns, it consolidates the oldest into the summary. */
-  add(ctx: Context, turn: Turn): Promise<void>;
+  add(ctx: Context, ...turns: Exchange[]): Promise<void>;
 }
 
 /**
@@ -38,20 +36,25 @@ export interface Conversation {
  */
 export function conversation(limits: ConversationLimits = {}): Conversation {
   const { recentTurns = 4, turnChars = 2_000, summaryChars = 2_000 } = limits;
-  checkCeilings("conversation", { recentTurns, turnChars, summaryChars });
+  for (const [name, limit] of Object.entries({ recentTurns, turnChars, summaryChars })) {
+    if (!Number.isInteger(limit) || limit < 1)
+      throw new WeirError("invalid_agent", `"conversation" needs a ${name} that is a whole number above 0.`);
+  }
   return {
     messages(ctx) {
       const { summary, turns } = StateSchema.parse(ctx.state.get(STATE_KEY));
       // It is made of what was said, so it must not speak with the system's voice.
       const earlier = summary === "" ? [] : [{ user: `Earlier in this conversation: ${summary}`, assistant: "Noted." }];
+      // Some providers refuse a message with no text.
       return [...earlier, ...turns].flatMap(({ user, assistant }): ChatMessage[] => [
-        { role: "user", content: user },
-        { role: "assistant", content: assistant },
+        { role: "user", content: user || "…" },
+        { role: "assistant", content: assistant || "…" },
       ]);
     },
-    async add(ctx, { user, assistant }) {
+    async add(ctx, ...turns) {
       const state = StateSchema.parse(ctx.state.get(STATE_KEY));
-      state.turns.push({ user: clip(user, turnChars), assistant: clip(assistant, turnChars) });
+      for (const { user, assistant } of turns)
+        state.turns.push({ user: clip(user, turnChars), assistant: clip(assistant, turnChars) });
       if (state.turns.length >= 2 * recentTurns) {
         const old = state.turns.splice(0, state.turns.length - recentTurns);
         state.summary = clip(await consolidate(ctx, state.summary, old, summaryChars), summaryChars);
@@ -61,15 +64,34 @@ export function conversation(limits: ConversationLimits = {}): Conversation {
   };
 }
 
-async function consolidate(ctx: Context, summary: string, turns: readonly Turn[], maxChars: number): Promise<string> {
-  if (ctx.model.names.length === 0) {
-    const said = turns.flatMap(({ user, assistant }) => [user, assistant]);
-    return extractOf([summary, ...said].join("\n\n"), EXTRACTED_SENTENCES);
-  }
+/** The reply has been given by now, so where no model can write the summary, the user's latest words stand in for it. */
+async function consolidate(
+  ctx: Context,
+  summary: string,
+  turns: readonly Exchange[],
+  maxChars: number,
+): Promise<string> {
+  const verbatim = [summary, ...turns.map(({ user }) => user)]
+    .join("\n")
+    .trim()
+    .slice(-maxChars)
+    .replace(/^\p{Cs}/u, "");
+  if (ctx.model.names.length === 0) return verbatim;
   const task = `Rewrite the summary of a conversation so that it covers these turns too. Keep names, numbers, decisions and open questions. Use at most ${maxChars} characters.`;
   const messages: ChatMessage[] = [
     { role: "system", content: task },
     { role: "user", content: JSON.stringify({ summary, turns }) },
   ];
-  return (await ctx.model.chat({ messages, temperature: 0 })).text.trim();
+  try {
+    const { text } = await ctx.model.chat({
+      messages,
+      temperature: 0,
+      reasoning: "none",
+      maxTokens: Math.ceil(maxChars / 2),
+    });
+    return text.trim() || verbatim;
+  } catch (error) {
+    if (!(error instanceof WeirError) || ctx.signal.aborted) throw error;
+    return verbatim;
+  }
 }
