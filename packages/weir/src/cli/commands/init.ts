@@ -13,7 +13,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     .description("Start a project: a weir.yaml, an agent and a plan")
     .addOption(
       new Option("--example <name>", "start from this example")
-        .choices(["starter", "yourjourney", "refunds"])
+        .choices(["starter", "support", "yourjourney", "refunds"])
         .default("starter"),
     )
     .action(async (given: string | undefined, { example }: { example: string }) => {
