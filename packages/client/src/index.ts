@@ -1,3 +1,4 @@
+export * from "./chat.ts";
 export * from "./connect.ts";
 export * from "./http/http-transport.ts";
 export * from "./reconnecting.ts";

@@ -1,3 +1,4 @@
+import type { Reply } from "@weir/core";
 import {
   type AskInput,
   AskSchema,
@@ -26,6 +27,7 @@ import {
   type Transport,
   WeirError,
 } from "@weir/core";
+import { type ChatOptions, chat } from "./chat.ts";
 
 /** The failures that mean a run never began. They are thrown; any other is the run's result. */
 const REFUSALS: ReadonlySet<string> = new Set(["invalid_plan", "no_plan"]);
@@ -103,6 +105,16 @@ export class Session {
   /** Plans a request in plain language, and runs the plan. Throws `no_plan` where no agent serves it. */
   async ask({ id, budget, optimize, signal, labels, ...ask }: AskOptions): Promise<Run> {
     return this.#run("ask", parse(AskSchema, ask, { what: "The request" }), { id, budget, optimize, signal, labels });
+  }
+
+  /**
+   * Says something to the assistant, and gives its reply. A decline is a reply too. The next message answers a
+   * `confirm` or a `question`, or closes it.
+   *
+   * @example const { text, tables } = await session.chat({ message: "Which orders are late?" });
+   */
+  chat(options: ChatOptions): Promise<Reply> {
+    return chat(this.#transport, this.id, options);
   }
 
   /** From now on the agent hears the session's messages. It can read earlier ones with `ctx.history`. */

@@ -12,8 +12,11 @@ export type ConfirmedAction = z.infer<typeof ActionSchema>;
 
 /** Marks work that a planner chose. Every call that the work makes inherits the mark. */
 export const PlannedSchema = z.object({
-  /** What an unconfirmed write does: wait for the person's answer, or fail with `confirmation_required`. */
-  unconfirmed: z.enum(["ask", "fail"]),
+  /**
+   * What an unconfirmed write does: wait for the person's answer, or fail with `confirmation_required`. With "preview"
+   * nothing runs at all: unless the gate denies the call, it fails with `previewed`.
+   */
+  unconfirmed: z.enum(["ask", "fail", "preview"]),
   /** The writes that the person has confirmed. An entry covers one write in a run. Only a service may give these. */
   confirmed: z.array(ActionSchema).optional(),
 });
@@ -28,6 +31,12 @@ export const ActionToConfirmSchema = ActionSchema.extend({
   preview: JsonSchema.optional(),
 });
 export type ActionToConfirm = z.infer<typeof ActionToConfirmSchema>;
+
+/** The code of the failure that carries a `Preview` as its details. */
+export const ACTION_PREVIEWED = "previewed";
+
+export const PreviewSchema = z.object({ action: ActionToConfirmSchema, needsConfirmation: z.boolean() });
+export type Preview = z.infer<typeof PreviewSchema>;
 
 /** Equal for two actions exactly where one confirmation fits both. */
 export const actionKey = (action: ConfirmedAction): string => canonicalJson([action.agent, action.arguments]);

@@ -10,13 +10,14 @@ export type {
   Question,
 } from "@weir/agent";
 export { defineAgent, serve, streaming } from "@weir/agent";
-export type { AskOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
+export type { AskOptions, ChatOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
 export { connect } from "@weir/client";
 export type {
   AgentSpec,
   Approval,
   AuditEntry,
   Budget,
+  Citation,
   Failure,
   Json,
   JsonObject,
@@ -27,8 +28,10 @@ export type {
   Projection,
   QueryRequest,
   QueryResult,
+  Reply,
   Run,
   SessionStatus,
+  Table,
   TagFilter,
   Usage,
 } from "@weir/core";
@@ -53,6 +56,7 @@ export {
   pinAgents,
   printPlan,
   REQUEST_TYPES,
+  replyIn,
   SESSION_OPENED,
   type StatsObservation,
   statsRecord,

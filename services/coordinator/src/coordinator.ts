@@ -1,5 +1,14 @@
 import { type Agent, defineAgent, describedAs } from "@weir/agent";
-import { CONFIRMATION_REQUIRED, KnownPlanSchema, type PlanOutcome, PlanReadySchema, RUN_FINISHED } from "@weir/core";
+import {
+  CONFIRMATION_REQUIRED,
+  isServiceAddress,
+  KnownPlanSchema,
+  type PlanOutcome,
+  PlanReadySchema,
+  planRun,
+  RUN_FINISHED,
+  WeirError,
+} from "@weir/core";
 import { z } from "zod";
 import { driveRun } from "./drive-run.ts";
 
@@ -8,10 +17,12 @@ export const NO_TIMEOUT_MS = 2 ** 31 - 1;
 /** A run spends its time waiting, so many fit in one process. */
 export const MAX_OPEN_RUNS = 4096;
 
+const ReadySchema = describedAs(PlanReadySchema.extend({ plan: KnownPlanSchema }), {});
+
 export const coordinator: Agent = defineAgent({
   name: "plan.ready",
   description: "Runs a plan within its budget",
-  inputs: { ready: describedAs(PlanReadySchema.extend({ plan: KnownPlanSchema }), {}) },
+  inputs: { ready: ReadySchema },
   outputs: {
     [RUN_FINISHED]: z.unknown(),
     "stats.observe": z.unknown(),
@@ -36,5 +47,26 @@ export const coordinator: Agent = defineAgent({
       ...(end.status === "done" && { "agent.observe": { observations: uses.map((agent) => ({ agent, request })) } }),
       ...reports,
     };
+  },
+});
+
+/** Runs the plans of a conversation's turn, whose run goes on after them. */
+export const planRunner: Agent = defineAgent({
+  name: planRun.tag,
+  description: planRun.summary,
+  inputs: { ready: ReadySchema },
+  outputs: { reply: z.unknown(), "stats.observe": z.unknown() },
+  listen: { ready: { include: [planRun.tag] } },
+  relay: true,
+  concurrency: MAX_OPEN_RUNS,
+  timeoutMs: NO_TIMEOUT_MS,
+  async process({ ready }, ctx) {
+    if (ctx.caller === undefined || !isServiceAddress(ctx.caller))
+      throw new WeirError(
+        "forbidden",
+        "Only the task planner runs plans this way. Save the plan, and call it as an agent.",
+      );
+    const [reply, { observations }] = await driveRun(ready, ctx.run?.budget ?? {}, ctx);
+    return { reply, ...(observations.length > 0 && { "stats.observe": { observations } }) };
   },
 });

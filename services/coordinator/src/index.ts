@@ -1,9 +1,14 @@
 import { type CreateService, serve } from "@weir/agent";
 import { planStop } from "@weir/core";
-import { coordinator } from "./coordinator.ts";
+import { coordinator, planRunner } from "./coordinator.ts";
 import { discoverSavedPlan, planSaver } from "./saved-plans.ts";
 
 export const createCoordinator: CreateService = ({ request, switches }) => ({
-  agents: [coordinator, planSaver, serve(planStop, ({ stopped }, ctx) => switches.stop(ctx.session.tenant, stopped))],
+  agents: [
+    coordinator,
+    planRunner,
+    planSaver,
+    serve(planStop, ({ stopped }, ctx) => switches.stop(ctx.session.tenant, stopped)),
+  ],
   discover: (address) => discoverSavedPlan(request, address),
 });

@@ -1,11 +1,15 @@
 import { type CreateService, defineAgent, describedAs, onFirstUse, serve } from "@weir/agent";
-import { AskSchema, planDraft, planRevise } from "@weir/core";
+import { AskSchema, planDraft, planRevise, REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
 import { z } from "zod";
 import { TASK_PLANNER } from "./agent-names.ts";
 import { defineLearners } from "./learners.ts";
 
 /** A person may take days over a question. */
 const ASK_TIMEOUT_MS = 2 ** 31 - 1;
+/** Of a turn's own work, which is nearly all calls to a model. Waiting for a step or a person does not count. */
+const TURN_TIMEOUT_MS = 30 * 60_000;
+/** A turn holds its worker while a model answers. */
+const TURNS_AT_ONCE = 1024;
 
 export const createTaskPlanner: CreateService = (dependencies) => {
   const planner = onFirstUse(async () => new (await import("./planner.ts")).Planner(dependencies));
@@ -18,6 +22,17 @@ export const createTaskPlanner: CreateService = (dependencies) => {
     listen: { ask: { include: ["ask"] } },
     timeoutMs: ASK_TIMEOUT_MS,
     process: async ({ ask }, ctx) => ({ "plan.proposed": await (await planner.get()).propose(ask, ctx) }),
+  });
+
+  const talker = defineAgent({
+    name: TURN,
+    description: "Takes a turn of a conversation",
+    inputs: { turn: describedAs(TurnInputSchema, {}) },
+    outputs: { [REPLY_TEXT]: z.string(), [RUN_FINISHED]: z.unknown() },
+    listen: { turn: { include: [TURN] } },
+    concurrency: TURNS_AT_ONCE,
+    timeoutMs: TURN_TIMEOUT_MS,
+    process: async ({ turn }, ctx) => ({ [RUN_FINISHED]: await (await planner.get()).takeTurn(turn, ctx) }),
   });
 
   const drafter = serve(planDraft, async (request, ctx) => (await planner.get()).draft(request, ctx));
@@ -36,5 +51,5 @@ export const createTaskPlanner: CreateService = (dependencies) => {
   });
 
   const learners = defineLearners(async () => (await planner.get()).library);
-  return { agents: [asker, drafter, reviser, listener, ...learners] };
+  return { agents: [talker, asker, drafter, reviser, listener, ...learners] };
 };

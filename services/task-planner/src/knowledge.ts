@@ -6,7 +6,7 @@ import { Catalog } from "./catalog.ts";
 import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
-import { Memory, type Records, type Revisions } from "./memory.ts";
+import { Memory, type Records, type Remembered, type Revisions } from "./memory.ts";
 
 /** Runs cause a new training once they have added this share to the examples. */
 const RETRAIN_GROWTH = 0.1;
@@ -32,6 +32,7 @@ interface Learned {
 interface Cached {
   readonly vectors: TextVectors;
   agents?: { readonly revision: number; readonly catalog: Catalog };
+  accepted?: { readonly taught: number; readonly examples: readonly Remembered[] };
   learned?: { readonly catalog: Catalog; readonly revisions: Revisions; readonly value: Promise<Learned> };
 }
 
@@ -66,6 +67,16 @@ export class Library {
     return { ...(await cached.learned.value), catalog, vectors: cached.vectors, records };
   }
 
+  /** The plans and turns that people have approved of. */
+  async accepted(ctx: Context): Promise<readonly Remembered[]> {
+    const cached = this.#cached(ctx.session.tenant);
+    const memory = this.memory(ctx);
+    const { taught } = await memory.revisions();
+    if (cached.accepted?.taught !== taught)
+      cached.accepted = { taught, examples: (await memory.examples()).filter(({ verdict }) => verdict === "accepted") };
+    return cached.accepted.examples;
+  }
+
   async catalog(ctx: Context): Promise<Catalog> {
     const cached = this.#cached(ctx.session.tenant);
     const known = cached.agents;
@@ -89,7 +100,7 @@ export class Library {
 }
 
 async function learn(memory: Memory, catalog: Catalog, vectors: TextVectors): Promise<Learned> {
-  const examples = await memory.examples();
+  const examples = (await memory.examples()).filter(({ turn }) => turn === undefined);
   const good = examples.filter(({ verdict }) => verdict !== "rejected");
   return {
     training: await train(good, { catalog, vectors }),

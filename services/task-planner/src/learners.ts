@@ -37,12 +37,13 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
 
   const critic = serve(planFeedback, async ({ run, session, verdict, step }, ctx) => {
     const memory = (await library()).memory(ctx);
-    const { request, plan } = await memory.findRun(run, session);
+    const { request, plan, turn } = await memory.findRun(run, session);
     const judged = step === undefined ? undefined : ownValue(plan.steps, step);
     if (step !== undefined && !judged) {
       throw new WeirError("not_found", `That run has no step "${step}".${didYouMean(step, Object.keys(plan.steps))}`);
     }
-    if (!judged) await memory.teach([{ request, plan: general(plan) }], verdict === "up" ? "accepted" : "rejected");
+    if (!judged)
+      await memory.teach([{ request, plan: general(plan), turn }], verdict === "up" ? "accepted" : "rejected");
     // A thumbs down on a whole plan does not say which agent was at fault, if any was.
     const agents = judged || verdict === "up" ? agentsOfSteps(judged ? { steps: { judged }, outputs: {} } : plan) : [];
     await ctx.step("score", () => (verdict === "up" ? memory.score(agents, []) : memory.score([], agents)));
@@ -70,7 +71,7 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
     listen: { outcome: { include: ["plan.outcome"] } },
     async process({ outcome: { run, request, plan, status, failedAgents } }, ctx) {
       const memory = (await library()).memory(ctx);
-      await memory.noteRun(run, ctx.session.id, request, plan);
+      await memory.noteRun(run, ctx.session.id, { request, plan });
       await ctx.step("score", () => memory.score(status === "done" ? agentsOfSteps(plan) : [], failedAgents));
       // Whether the data can answer is asked anew each time, and what only some may read is not kept for all.
       const teaches = ctx.labels.audience === undefined && !agentsOfPlan(plan).includes(DATA_QUERY);

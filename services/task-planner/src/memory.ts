@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { ownValue, type Plan, type PlanExample, WeirError } from "@weir/core";
+import { ownValue, type PlanExample, WeirError } from "@weir/core";
 import type { TextVectors } from "@weir/search";
 import type { Collection, Store } from "@weir/store";
 import { keptTextsOf } from "./grounded/read-request.ts";
@@ -11,11 +11,16 @@ const MAX_WRITE_ATTEMPTS = 20;
 /** A person accepted or rejected the plan, or it only ran to its end. */
 export type Verdict = "accepted" | "rejected" | "ran";
 
-export interface Remembered extends PlanExample {
+export interface TaughtPlan extends PlanExample {
+  /** Of a conversation's turn: its steps as a model reads them, and the tables that they read. `plan` then only names its agents. */
+  readonly turn?: { readonly text: string; readonly tables: readonly string[] };
+}
+
+export interface Remembered extends TaughtPlan {
   readonly verdict: Verdict;
 }
 
-export interface RunRecord extends PlanExample {
+export interface RunRecord extends TaughtPlan {
   readonly session: string;
 }
 
@@ -54,8 +59,10 @@ export class Memory {
     return (await this.#examples.list({ prefix: this.#id("") })).map(({ value }) => value);
   }
 
-  async teach(examples: readonly PlanExample[], verdict: Exclude<Verdict, "ran">): Promise<void> {
-    const byId = new Map(examples.map(({ request, plan }) => [this.#idOf(request), { request, plan, verdict }]));
+  async teach(examples: readonly TaughtPlan[], verdict: Exclude<Verdict, "ran">): Promise<void> {
+    const byId = new Map(
+      examples.map(({ request, plan, turn }) => [this.#idOf(request), { request, plan, turn, verdict }]),
+    );
     await this.#examples.putMany([...byId].map(([id, value]) => ({ id, value })));
     await this.#revisions.put(this.#id("taught"), null);
   }
@@ -82,8 +89,8 @@ export class Memory {
     return known.length;
   }
 
-  async noteRun(run: string, session: string, request: string, plan: Plan): Promise<void> {
-    await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, request, plan });
+  async noteRun(run: string, session: string, example: TaughtPlan): Promise<void> {
+    await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, ...example });
   }
 
   /** What it noted of these runs of one session. */

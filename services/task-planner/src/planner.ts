@@ -1,9 +1,14 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
+import type { RunEnd, TurnInput } from "@weir/core";
 import { type Ask, type JsonObject, type PlanProposed, type planDraft, planPrice } from "@weir/core";
 import type { z } from "zod";
+import { createSourceCache, type SourceCache } from "./context/sources.ts";
 import { questionsOf } from "./draft.ts";
-import { type Drafting, draftPlan } from "./draft-plan.ts";
+import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import { Library } from "./knowledge.ts";
+import { takeTurn } from "./loop/take-turn.ts";
+import { modelDecider } from "./model/model-decider.ts";
+import { offlineDecider } from "./offline/offline-decider.ts";
 import { propose } from "./propose.ts";
 import { revise } from "./revise.ts";
 
@@ -14,10 +19,18 @@ type DraftReply = z.input<typeof planDraft.reply>;
 export class Planner {
   readonly library: Library;
   readonly #strategy: Drafting["strategy"];
+  readonly #sources: SourceCache = createSourceCache();
 
   constructor(dependencies: ServiceDependencies) {
     this.library = new Library(dependencies);
     this.#strategy = dependencies.strategy;
+  }
+
+  takeTurn(input: TurnInput, ctx: Context): Promise<RunEnd> {
+    const { library } = this;
+    const usesModel = mayUseModel({ strategy: this.#strategy, ctx });
+    const decider = usesModel ? modelDecider(() => library.accepted(ctx)) : offlineDecider(library);
+    return takeTurn(input, { library, sources: this.#sources, decider }, ctx);
   }
 
   propose(ask: Ask, ctx: Context): Promise<PlanProposed> {

@@ -59,7 +59,7 @@ export async function propose(
   if (questions.length > 0) Object.assign(input, await askForValues(questions, ctx));
 
   ctx.state.set("previous", { request, input, writers: writersOf(plan, catalog) });
-  if (ctx.run) await memory.noteRun(ctx.run.id, ctx.session.id, request, plan);
+  if (ctx.run) await memory.noteRun(ctx.run.id, ctx.session.id, { request, plan });
   // A plan that a person approved is not replaced behind their back.
   const onFailure = plan.onFailure ?? (ask.mode === "interactive" ? "stop" : "replan");
   return { request, input, plan: { ...plan, onFailure }, ...(isIncremental && { incremental: true }) };

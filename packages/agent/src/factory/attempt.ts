@@ -212,7 +212,7 @@ export class Attempt {
       !hosted.agent.hosting.serial &&
       firing.openSteps > 0 &&
       !firing.feeds &&
-      firing.streams.length === 0;
+      (firing.streams.length === 0 || waitsInSilence(firing));
     if (!mayPark || this.#busy > 0 || now - this.#since < PARK_AFTER_MS || this.interruption) return;
     this.#since = now;
     this.write({ kind: "park", ...this.stamp(), settled: firing.stepCount - firing.openSteps });
@@ -335,4 +335,9 @@ function endedError(ending: Ending): WeirError {
     "cancelled",
     ending === "ended" ? "The firing was cancelled." : "This attempt was given up, and another will take its place.",
   );
+}
+
+/** Parking sends a firing's chunks again, which does no harm where it waits for a person and no agent reads them. */
+function waitsInSilence({ quiet, readers, steps }: Firing): boolean {
+  return Boolean(quiet) && readers.length === 0 && Object.values(steps).some(({ kind }) => kind === "wait");
 }

@@ -1,4 +1,5 @@
 import {
+  ACTION_PREVIEWED,
   type ActionToConfirm,
   CONFIRM_WRITE,
   CONFIRMATION_REQUIRED,
@@ -11,6 +12,7 @@ import {
   type Labels,
   type Lift,
   mayReach,
+  planRun,
   type RecordOf,
   type Ruling,
   restsOnProvisional,
@@ -24,7 +26,7 @@ import { actionOf, actionToConfirmOf, argumentsOf, callerOf, heldActionOf, recip
 export function needsGate(attempt: Attempt): boolean {
   const { workplace, hosted, firing } = attempt;
   const { policy, switches } = workplace;
-  if (switches?.isAnyOff) return true;
+  if (switches?.isAnyOff || firing.planned?.unconfirmed === "preview") return true;
   if (!policy) return false;
   if (hosted.servicePort !== undefined) return isAgentsRequest(attempt);
   const { effect, audience } = hosted.agent.spec;
@@ -36,7 +38,8 @@ function isAgentsRequest(attempt: Attempt): boolean {
   const caller = callerOf(attempt);
   if (!caller || attempt.firing.agent.startsWith("stats.")) return false;
   return (
-    !isServiceAddress(caller.agent) || (caller.agent === "plan.ready" && attempt.hosted.agent.spec.effect !== "read")
+    !isServiceAddress(caller.agent) ||
+    ((caller.agent === "plan.ready" || caller.agent === planRun.tag) && attempt.hosted.agent.spec.effect !== "read")
   );
 }
 
@@ -47,6 +50,7 @@ function isAgentsRequest(attempt: Attempt): boolean {
 export async function passGate(attempt: Attempt, inputs: Record<string, unknown>): Promise<boolean> {
   const { workplace, hosted, firing, session } = attempt;
   const { effect, audience } = hosted.agent.spec;
+  if (firing.planned?.unconfirmed === "preview") throw await preview(attempt, inputs);
   // The fold refuses the claim of either: one may have acted already, and the other writes in a replay.
   if (firing.issued || (effect !== "read" && session.state.fork?.dry)) return true;
   // Until a stream ends, neither its text nor its labels are known.
@@ -81,6 +85,18 @@ export async function passGate(attempt: Attempt, inputs: Record<string, unknown>
   await attempt.submit(verdictOf(attempt, ruling, { held, confirm, pauses: true }));
   attempt.end("released");
   return false;
+}
+
+/** What the gate would say of a firing, as the failure that ends it unrun. Throws where the firing would be refused. */
+async function preview(attempt: Attempt, inputs: Record<string, unknown>): Promise<WeirError> {
+  const off = switchedOff(attempt);
+  if (off) throw off;
+  const args = argumentsOf(attempt, inputs) as ActionToConfirm["arguments"];
+  const ruling = attempt.workplace.policy?.decide(actionOf(attempt, args));
+  if (ruling?.decision === "deny") enforce(attempt, ruling);
+  const action = await actionToConfirmOf(attempt, inputs, args);
+  const details = { action, needsConfirmation: ruling !== undefined && needsConfirming(ruling) };
+  return new WeirError(ACTION_PREVIEWED, "It was only checked, and did not run.", { details });
 }
 
 const needsConfirming = ({ decision, rule }: Ruling): boolean => decision === "ask" && rule === CONFIRM_WRITE;

@@ -1,10 +1,10 @@
-import { type Failure, type Firing, isServiceAddress, messageOf, type TenantSwitches } from "@weir/core";
+import { type Failure, type Firing, isServiceAddress, messageOf, type TenantSwitches, TURN } from "@weir/core";
 import type { Collection } from "@weir/store";
 import type { Environment } from "../runtime/environment.ts";
 
 const POLL_MS = 1_000;
 const ALL_ON: TenantSwitches = { agents: [], sources: [], stopped: false };
-const RUN_STAGES: ReadonlySet<string> = new Set(["ask", "plan.proposed", "plan.ready"]);
+const RUN_STAGES: ReadonlySet<string> = new Set([TURN, "ask", "plan.proposed", "plan.ready"]);
 
 /** What operators have switched off. A change holds at once in the process that makes it, and in others within a poll. */
 export class Switches {

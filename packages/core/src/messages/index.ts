@@ -14,3 +14,4 @@ export * from "./run.ts";
 export * from "./service-tags.ts";
 export * from "./session-commands.ts";
 export type * from "./transport.ts";
+export * from "./turn.ts";

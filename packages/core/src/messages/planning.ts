@@ -8,6 +8,7 @@ import { PlanSchema } from "../plan/plan.ts";
 import { PlanFlowSchema } from "../plan/plan-flows.ts";
 import { AgentChangeSchema } from "./agent-registry.ts";
 import { defineRequest } from "./define-request.ts";
+import { RunEndSchema } from "./run.ts";
 
 export const MAX_PLAN_REQUEST_LENGTH = 100_000;
 export const MAX_PLAN_EXAMPLES = 100_000;
@@ -177,4 +178,13 @@ export const planSave = defineRequest({
       inputs: PortsSchema.default({}),
     }),
   reply: () => AgentChangeSchema,
+});
+
+export const planRun = defineRequest({
+  tag: "plan.run",
+  summary: "Runs a priced plan as a part of the asker's run.",
+  access: "internal",
+  mode: "work",
+  request: () => PlanReadySchema,
+  reply: () => RunEndSchema,
 });

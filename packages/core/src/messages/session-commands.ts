@@ -8,6 +8,7 @@ import { ReplayDifferenceSchema } from "../session/compare-replay.ts";
 import { MessageSchema } from "../session/message.ts";
 import { ScopeSchema, SessionSettingsSchema, TenantSchema } from "../session/record.ts";
 import { TagFilterSchema, TagsSchema } from "../tags.ts";
+import { TimeZoneSchema, TurnRequestSchema } from "./turn.ts";
 
 const IdSchema = z.string().min(1).max(200);
 const ListenSchema = z.record(z.string(), TagFilterSchema);
@@ -32,7 +33,16 @@ const sessionSetup = {
   agents: z.array(MemberSchema).default([]),
   /** By agent, then by port. */
   listen: z.record(z.string(), ListenSchema).optional(),
-  ...SessionSettingsSchema.pick({ sources: true, riskTier: true, budget: true, maxDepth: true, midRun: true }).shape,
+  ...SessionSettingsSchema.pick({
+    sources: true,
+    riskTier: true,
+    budget: true,
+    maxDepth: true,
+    midRun: true,
+    instructions: true,
+  }).shape,
+  /** Where its days begin. UTC unless said. */
+  timeZone: TimeZoneSchema.optional(),
 };
 
 /** A named setting for sessions. */
@@ -100,6 +110,8 @@ export const SessionCommandSchema = z.discriminatedUnion("kind", [
     stream: IdSchema.optional(),
     traceparent,
   }),
+  /** Starts a turn of the conversation. Its `id` is that of the turn's run. */
+  command("turn", { request: TurnRequestSchema, budget: BudgetSchema.default({}), labels, traceparent }),
   command("open", { stream: IdSchema, tags: TagsSchema.default([]), scope: AnyScopeSchema.default("") }),
   command("close", { stream: IdSchema }),
   command("join", JoinSchema.shape),

@@ -8,7 +8,6 @@ import {
   type Planned,
   PlannedSchema,
 } from "../confirmation.ts";
-import type { Failure } from "../errors.ts";
 import { canonicalJson, type Json, ownValue, valueAt } from "../json.ts";
 import { isServiceAddress } from "../messages/service-tags.ts";
 import { CANCELLED, failFiring } from "./firings.ts";
@@ -81,16 +80,8 @@ export function askToConfirm(t: Transition, firing: Firing, action: ActionToConf
 }
 
 /** A yes sends the firing through the gate again. A no cancels it, with the other writes of its run that still wait. */
-export function answerConfirmation(
-  t: Transition,
-  wait: Wait,
-  value: Json,
-  by: string | undefined,
-): Failure | undefined {
+export function answerConfirmation(t: Transition, wait: Wait, value: Json, by: string | undefined): undefined {
   const { state } = t;
-  const asker = state.settings?.user;
-  if (asker !== undefined && by !== asker)
-    return { code: "forbidden", message: `Only the person who asked may answer "${wait.id}".` };
   const firing = state.firings.get(wait.firing) as Firing;
   closeWait(t, firing, wait.id, { value, by });
   if (value === true) {

@@ -2,6 +2,7 @@ import type { Failure } from "../errors.ts";
 import { formStream } from "../form-view.ts";
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
+import { TURN } from "../messages/turn.ts";
 import { decideApproval } from "./approvals.ts";
 import { answerConfirmation } from "./confirmations.ts";
 import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
@@ -12,7 +13,7 @@ import { endWith, finishRun, openRun } from "./runs.ts";
 import { valueKey, writeValue } from "./scopes.ts";
 import { emptySession } from "./state.ts";
 import { control, say, type Transition, userOrigin, wakeAt } from "./transition.ts";
-import { isUsersWork, takeTurn } from "./turns.ts";
+import { awaitsUser, isUsersWork, takeTurn } from "./turns.ts";
 import { answerWait } from "./waits.ts";
 
 const refuse = (code: string, message: string): Failure => ({ code, message });
@@ -93,7 +94,8 @@ function start(
 ): Failure | undefined {
   if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
   const message = say(t, { ...userOrigin(labels), run: id }, "data", [tag], value);
-  interruptIfSaid(t);
+  // A message that may answer a turn's question interrupts nothing.
+  if (tag !== TURN || !awaitsUser(t.state)) interruptIfSaid(t);
   openRun(t, id, budget, traceparent).doubt = doubt;
   t.state.doubt?.newRuns.push(id);
   takeTurn(t, message);
@@ -181,6 +183,10 @@ function answer(t: Transition, { question, value, by, approver }: RecordOf<"answ
   const wait = t.state.waits.get(question);
   if (!wait?.form)
     return refuse("not_found", `No question "${question}" is open. It may have been answered, or have expired.`);
+  const asker = t.state.settings?.user;
+  const isConfirmation = wait.form.kind === "confirm" || t.state.firings.get(wait.firing)?.agent === TURN;
+  if (isConfirmation && asker !== undefined && by !== asker)
+    return refuse("forbidden", `Only the person who asked may answer "${question}".`);
   if (wait.form.kind === "confirm") return answerConfirmation(t, wait, value, by);
   if (wait.held || (wait.step === undefined && approver === false))
     return refuse("forbidden", `Only an approver may decide "${question}". See: weir approvals`);

@@ -6,6 +6,7 @@ import { FailureSchema } from "../errors.ts";
 import { ArgumentOriginsSchema, GateDecisionSchema, GrantSchema, HeldActionSchema } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema, LiftSchema } from "../labels.ts";
+import { InstructionsSchema } from "../messages/turn.ts";
 import { PrincipalSchema } from "../principal.ts";
 import { TagFilterSchema } from "../tags.ts";
 
@@ -23,6 +24,10 @@ export const SessionSettingsSchema = z.object({
   application: z.string().optional(),
   /** The only sources that its queries may use. Absent: all. */
   sources: z.array(z.string()).optional(),
+  /** What its assistant is for, and how it should behave. */
+  instructions: InstructionsSchema.optional(),
+  /** Where its days begin. UTC unless said. */
+  timeZone: z.string().optional(),
   riskTier: RiskTierSchema.optional(),
   /** Cost, tokens and steps limit the session as a whole. The rest are defaults for each run. */
   budget: BudgetSchema.optional(),

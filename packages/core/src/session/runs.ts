@@ -3,6 +3,7 @@ import type { Failure } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { type RunEnd, RunEndSchema } from "../messages/run.ts";
 import { RUN_FINISHED } from "../messages/service-tags.ts";
+import { TURN } from "../messages/turn.ts";
 import { safeParse } from "../parse.ts";
 import { markOf, statedMark } from "./confirmations.ts";
 import { CANCELLED, failFiring, isLead, NO_LINEAGE, openFiring } from "./firings.ts";
@@ -13,7 +14,7 @@ import { type Firing, type Lineage, newAccount, type OpenRun } from "./state.ts"
 import { type Origin, originOf, say, type Transition, wakeAt } from "./transition.ts";
 
 /** The stages of a run. Each is a firing that outputs the next. */
-const STAGES: ReadonlySet<string> = new Set(["ask", "plan.proposed", "plan.ready"]);
+const STAGES: ReadonlySet<string> = new Set([TURN, "ask", "plan.proposed", "plan.ready"]);
 
 /** The input under which a service tag's firing carries its message. The factory maps it to the listening port. */
 export const SERVICE_INPUT = "request";

@@ -1,31 +1,88 @@
+import { isJsonObject, valueAt } from "../json.ts";
+import { joinLabels } from "../labels.ts";
 import { SERVICE_TAGS } from "../messages/service-tags.ts";
-import { isLead, NO_LINEAGE } from "./firings.ts";
+import { MOVED_ON, TURN } from "../messages/turn.ts";
+import { failFiring, isLead, NO_LINEAGE } from "./firings.ts";
 import type { Message } from "./message.ts";
 import { deliver } from "./places.ts";
 import { routeToService } from "./runs.ts";
-import type { Firing, SessionState } from "./state.ts";
+import type { Firing, SessionState, Wait } from "./state.ts";
 import type { Transition } from "./transition.ts";
+import { closeWait, needsApprover } from "./waits.ts";
 
 /** Usage and feedback on their way to a service are no part of a user's turn. */
 export const isUsersWork = (firing: Firing): boolean => !SERVICE_TAGS.has(firing.agent) || isLead(firing);
+
+const isChat = ({ tags, run }: Message): boolean => run !== undefined && tags[0] === TURN;
 
 function isBusy({ firings }: SessionState): boolean {
   for (const firing of firings.values()) if (isUsersWork(firing)) return true;
   return false;
 }
 
-/** Acts on what the user said or asked for: now, or in a session that queues, once the work before it has ended. */
+/** The conversation's open turns, each with the questions that it waits at. */
+function openChats({ firings, waits }: SessionState): Wait[][] {
+  const runs = [...firings.values()].filter((firing) => firing.agent === TURN && isLead(firing)).map(({ run }) => run);
+  return runs.map((run) => [...waits.values()].filter(({ form, firing }) => form && firings.get(firing)?.run === run));
+}
+
+const questionsToUser = (state: SessionState): Wait[] =>
+  openChats(state)
+    .flat()
+    .filter((wait) => !needsApprover(wait));
+
+/** Whether a turn waits for the user's answer, which their next message may be. */
+export const awaitsUser = (state: SessionState): boolean => questionsToUser(state).length > 0;
+
+/** Acts on what the user said or asked for: now, or where it queues, once the work before it has ended. */
 export function takeTurn(t: Transition, message: Message): void {
-  if (t.state.settings?.midRun === "queue") t.state.queued.set(message.seq, message);
+  if (t.state.settings?.midRun === "queue" || isChat(message)) t.state.queued.set(message.seq, message);
   else begin(t, message);
 }
 
+/** A conversation takes one turn at a time, whatever its `midRun`. Only one that waits for an approver holds up no other. */
 export function nextTurns(t: Transition): void {
-  for (const [seq, message] of t.state.queued) {
-    if (isBusy(t.state)) return;
-    t.state.queued.delete(seq);
-    begin(t, message);
+  const { state } = t;
+  const chat = [...state.queued.values()].find((message) => isChat(message) && state.runs.has(message.run as string));
+  if (chat) moveOn(t, chat);
+  for (const [seq, message] of state.queued) {
+    if (
+      state.settings?.midRun === "queue" ? isBusy(state) : !openChats(state).every((waits) => waits.some(needsApprover))
+    )
+      return;
+    state.queued.delete(seq);
+    begin(t, isChat(message) ? withSessionFacts(state, message) : message);
   }
+}
+
+/**
+ * Closes the questions that earlier turns have put to the user. A turn's own question is a request for confirmation,
+ * and it learns which turn may answer that: none, where the message was sent before the question was asked.
+ */
+function moveOn(t: Transition, { run, seq }: Message): void {
+  const error = { code: MOVED_ON, message: "The user said something else, so the question was closed." };
+  for (const { id, firing: asker } of questionsToUser(t.state)) {
+    const firing = t.state.firings.get(asker);
+    const details = seqOfQuestion(id) < seq ? { next: run as string } : undefined;
+    if (firing && isLead(firing)) closeWait(t, firing, id, { error: { ...error, details } });
+    else if (firing) failFiring(t, firing, error);
+  }
+}
+
+/** The `seq` of the message that asked a question. */
+export const seqOfQuestion = (id: string): number => Number(id.slice(1));
+
+function withSessionFacts(state: SessionState, message: Message): Message {
+  const held = openChats(state)
+    .flat()
+    .filter((wait) => wait.held);
+  const facts = {
+    members: [...state.members.values()].map(({ agent }) => agent),
+    awaiting: held.map((wait) => ({ agent: state.firings.get(wait.firing)?.agent, arguments: wait.held?.arguments })),
+    now: valueAt(message.value, ["now"]) ?? new Date(message.at).toISOString(),
+  };
+  const labels = held.reduce((all, wait) => joinLabels(all, wait.labels), message.labels);
+  return { ...message, labels, value: { ...(isJsonObject(message.value) ? message.value : {}), ...facts } };
 }
 
 function begin(t: Transition, message: Message): void {

@@ -17,6 +17,7 @@ import {
   type SessionRecord,
   type SessionState,
   type TroubledRun,
+  TURN,
 } from "@weir/core";
 import { recordsOf } from "../stored-sessions.ts";
 
@@ -90,7 +91,7 @@ export class RunLedger {
   }
 
   #note({ seq, at, run, kind, tags: [tag = ""], value, labels, from, firing }: Message): void {
-    if (tag === "ask" || tag === "plan.outcome") this.planned.add(run ?? `run@${seq}`);
+    if (tag === "ask" || tag === TURN || tag === "plan.outcome") this.planned.add(run ?? `run@${seq}`);
     if (run === undefined) return;
     const isFirst = !this.runs.has(run);
     const story = this.runs.get(run) ?? { labels, at, failed: new Set(), writers: new Set() };

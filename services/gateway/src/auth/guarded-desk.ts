@@ -11,6 +11,7 @@ import {
   type Replay,
   type ReplayOptions,
   type Requester,
+  RUN_FINISHED,
   type Run,
   type RunStart,
   type SessionCommand,
@@ -22,6 +23,7 @@ import {
   systemOverview,
   TRUSTED,
   type Transport,
+  TURN,
   valueAt,
 } from "@weir/core";
 import type { Desk } from "../desk/desk.ts";
@@ -42,7 +44,16 @@ import {
 } from "./rights.ts";
 
 /** What an application fixes, so that its end users cannot loosen it. */
-const FIXED_BY_APPLICATION = ["agents", "listen", "sources", "riskTier", "budget", "maxDepth", "midRun"] as const;
+const FIXED_BY_APPLICATION = [
+  "agents",
+  "listen",
+  "sources",
+  "instructions",
+  "riskTier",
+  "budget",
+  "maxDepth",
+  "midRun",
+] as const;
 
 /**
  * The desk as one caller may use it. Every route, RPC and protocol goes through here, so this is the one place that
@@ -105,6 +116,11 @@ export class GuardedDesk implements Transport {
   async send(id: string, command: SessionCommand): Promise<{ seq: number }> {
     const isOverseersCancel = command?.kind === "cancel" && meets(this.#caller, "developer");
     const settings = await this.#open(id, "sessions.write", "member", !isOverseersCancel);
+    // A message may confirm a write, which no one may do in another's name.
+    if (command?.kind === "turn" && (settings.user ?? this.#caller.principal.user) !== this.#caller.principal.user)
+      throw forbidden("Only a session's own user may talk in it.");
+    if (command?.kind === "turn" && command.request?.instructions !== undefined && settings.application !== undefined)
+      this.#demandFreeHand("add to the instructions of an application");
     const isSetUp = command?.kind === "join" || command?.kind === "leave" || command?.kind === "share";
     if (isSetUp && settings.application !== undefined)
       this.#demandFreeHand(`${command.kind} in an application's session`);
@@ -122,7 +138,10 @@ export class GuardedDesk implements Transport {
 
   async *read(id: string, options: ReadOptions): AsyncGenerator<Message> {
     const isShown = this.#filterFor(await this.#open(id, "sessions.read", "reader"));
-    for await (const message of this.#desk.read(id, options)) if (isShown(message)) yield message;
+    for await (const message of this.#desk.read(id, options)) {
+      if (isShown(message)) yield message;
+      else if (message.from === TURN && message.tags[0] === RUN_FINISHED) yield withoutReply(message);
+    }
   }
 
   async fork(id: string, options: ForkOptions): Promise<string> {
@@ -186,4 +205,11 @@ export class GuardedDesk implements Transport {
         );
     }
   }
+}
+
+/** The end of a turn whose reply the reader may not see. They still learn that it has ended. */
+function withoutReply(message: Message): Message {
+  const { id, usage } = message.value as Run;
+  const error = { code: "denied", message: "The reply is restricted to an audience that you are not in." };
+  return { ...message, labels: TRUSTED, value: { id, usage, status: "failed", outputs: {}, error } };
 }

@@ -11,6 +11,7 @@ import {
   matchesPattern,
   matchesTags,
   mayRead,
+  REPLY_TEXT,
   type Role,
   RUN_FINISHED,
   type SessionSettings,
@@ -87,7 +88,7 @@ export function maySeeMessage(caller: Caller, application: Application | undefin
   if (oversees(caller)) return true;
   const { kind, from, tags } = message;
   if (kind === "control") return USERS_CONTROLS.has(tags[0] as string);
-  if (from === "user" || tags[0] === RUN_FINISHED || tags[0] === FORM_VIEW) return true;
+  if (from === "user" || tags[0] === RUN_FINISHED || tags[0] === FORM_VIEW || tags[0] === REPLY_TEXT) return true;
   return application?.outputs ? matchesTags({ include: application.outputs }, tags) : !isServiceAddress(from);
 }
 

@@ -49,6 +49,7 @@ import {
   systemOverview,
   TRUSTED,
   type Transport,
+  TURN,
   WeirError,
 } from "@weir/core";
 import type { Workbench } from "@weir/operations";
@@ -281,6 +282,18 @@ export class Desk implements Transport {
 
   #recordOf(command: Exclude<Parsed, { kind: "join" | "answer" }>): SessionRecord {
     const stamp = this.#stamp(command.id);
+    if (command.kind === "turn") {
+      const { request, budget, labels, traceparent } = command;
+      return {
+        kind: "start",
+        ...stamp,
+        tag: TURN,
+        value: request,
+        budget,
+        labels: joinLabels(TRUSTED, labels),
+        traceparent,
+      };
+    }
     if (command.kind === "post" || command.kind === "share")
       return { ...command, ...stamp, labels: joinLabels(TRUSTED, command.labels) };
     return { ...command, ...stamp };

@@ -53,6 +53,8 @@ export function setUpSession(
       principal,
       application: name,
       sources,
+      instructions: asked.instructions ?? application?.instructions,
+      timeZone: asked.timeZone ?? application?.timeZone,
       riskTier,
       budget,
       maxDepth,

@@ -1,0 +1,179 @@
+import type { Context } from "@weir/agent";
+import {
+  type AgentSpec,
+  type ConfirmedAction,
+  dataQuery,
+  didYouMean,
+  endWith,
+  type Failure,
+  type JsonObject,
+  type Plan,
+  planPrice,
+  planRun,
+  type Run,
+  SERVICE_INPUT,
+  type Table,
+  toFailure,
+  type Usage,
+  WeirError,
+} from "@weir/core";
+import type { TurnContext } from "../context/turn-context.ts";
+import { targetOf } from "../draft.ts";
+import { findInRegistries, searchDocuments } from "./look-up.ts";
+import { type Answered, outputsAsTable } from "./outputs-as-table.ts";
+import { idsReadBy, inputsOfCalls, wholeResult } from "./references.ts";
+import { type Action, emptyResult, type Results, type StepOf, type StepResult, type TurnStep } from "./step.ts";
+
+/** A longer answer is cut here, and says so. */
+const MAX_ROWS = 1_000;
+const CALL = "call";
+const NO_USAGE: Usage = { costUsd: 0, tokens: 0, latencyMs: 0 };
+
+/** Does the work of single steps. Each call has a name of its own on the log, so none is repeated after a crash. */
+export class StepPerformer {
+  /** One for each query, plan and write so far. */
+  readonly runs: Run[] = [];
+  readonly #ctx: Context;
+  readonly #context: TurnContext;
+
+  constructor(ctx: Context, context: TurnContext) {
+    this.#ctx = ctx;
+    this.#context = context;
+  }
+
+  isWriter(agent: string): boolean {
+    return (this.#context.agents.get(agent)?.effect ?? "read") !== "read";
+  }
+
+  #agentOf({ agent }: Pick<Action, "agent">): AgentSpec {
+    const { agents } = this.#context;
+    const found = agents.get(agent);
+    if (!found)
+      throw new WeirError("not_found", `There is no agent "${agent}".${didYouMean(agent, [...agents.keys()])}`);
+    return found;
+  }
+
+  actionsOf(step: StepOf<"call">, results: Results): Action[] {
+    return inputsOfCalls(step, this.#agentOf(step).inputs, results).map((inputs) => ({ agent: step.agent, inputs }));
+  }
+
+  /** A write that is hidden in what it calls waits at the gate for the person. */
+  async read(step: TurnStep, results: Results, name: string): Promise<StepResult> {
+    const done = (table: Table): StepResult => ({ step, status: "done", ...table });
+    switch (step.kind) {
+      case "query":
+        return this.#query(step, results, name);
+      case "search":
+        return done(await searchDocuments(step.text, this.#context, this.#ctx, name));
+      case "find":
+        return done(await findInRegistries(step.text, this.#context, this.#ctx, name));
+      case "plan":
+        return resultOfCalls(step, [{ inputs: {}, ...(await this.#run(step.plan, step.input, name)) }]);
+      case "call": {
+        const calls = this.actionsOf(step, results).map(async (action, index) => ({
+          inputs: action.inputs,
+          ...(await this.#run(this.#planOf(action), {}, `${name}/${index}`)),
+        }));
+        return resultOfCalls(step, await Promise.all(calls));
+      }
+    }
+  }
+
+  /** Makes a step's writes one by one, and stops at the first that fails. */
+  async write(
+    step: TurnStep,
+    actions: readonly Action[],
+    confirmed: ConfirmedAction[],
+    name: string,
+  ): Promise<StepResult> {
+    const calls: Call[] = [];
+    for (const [index, { agent, inputs }] of actions.entries()) {
+      const options = { name: `${name}/${index}`, planned: { unconfirmed: "ask", confirmed } } as const;
+      const result = await this.#ctx.tryCall(agent, inputs, options);
+      const ending = result.ok ? { outputs: result.outputs } : { outputs: {}, error: result.error };
+      this.#note(
+        options.name,
+        { steps: { [CALL]: { agent, inputs: constants(inputs) } }, outputs: {} },
+        ending,
+        result.usage,
+      );
+      calls.push({ inputs, ...ending });
+      if (!result.ok) break;
+    }
+    return { ...resultOfCalls(step, calls), writes: actions.slice(0, calls.filter(({ error }) => !error).length) };
+  }
+
+  async #query(step: StepOf<"query">, results: Results, name: string): Promise<StepResult> {
+    const { instant: now, timeZone } = this.#context.time;
+    const tables = idsReadBy({ ...step, when: undefined }, results.keys()).map((id) => {
+      const { columns, rows } = wholeResult(id, results);
+      return [id, { columns, rows }];
+    });
+    const request = {
+      maxRows: MAX_ROWS,
+      now,
+      timeZone,
+      ...step.request,
+      ...(tables.length > 0 && { tables: Object.fromEntries(tables) }),
+    };
+    const result = await this.#ctx.tryCall(dataQuery.tag, { [SERVICE_INPUT]: request as JsonObject }, { name });
+    const plan = {
+      steps: { [CALL]: { agent: dataQuery.tag, inputs: constants(step.request as JsonObject) } },
+      outputs: {},
+    };
+    this.#note(name, plan, { outputs: {}, error: result.ok ? undefined : result.error }, result.usage);
+    if (!result.ok) return emptyResult(step, "failed", result.error);
+    const { columns, rows, truncated, plan: _plan, ...query } = dataQuery.reply.parse(result.outputs.reply);
+    return { step, status: "done", columns, rows, ...(truncated && { truncated }), query };
+  }
+
+  #planOf({ agent, inputs }: Action): Plan {
+    const spec = this.#agentOf({ agent });
+    const outputs = Object.keys(spec.outputs).map((port) => [port, { from: `${CALL}.${port}`, default: null }]);
+    // The optimizer may choose among a capability's agents only where the session may use them all.
+    const target = this.#context.isRestricted ? { agent } : targetOf(spec);
+    return { steps: { [CALL]: { ...target, inputs: constants(inputs) } }, outputs: Object.fromEntries(outputs) };
+  }
+
+  /** Has the optimizer price a plan against what is left of the turn's budget, and the coordinator run it. */
+  async #run(plan: Plan, input: JsonObject, name: string): Promise<Ending> {
+    const ctx = this.#ctx;
+    try {
+      const job = { plan, input, budget: ctx.run?.budget, spent: ctx.run?.usage };
+      const { refusal, ...priced } = await ctx.request(planPrice, job, { name: `${name}/price` });
+      if (refusal !== undefined) throw new WeirError("budget_exceeded", refusal);
+      const ready = { plan: priced.plan, agents: priced.agents, projection: priced.projection, input };
+      const options = { name, planned: { unconfirmed: "ask" } } as const;
+      const result = await ctx.tryCall(planRun.tag, { [SERVICE_INPUT]: ready as JsonObject }, options);
+      const end = result.ok ? planRun.reply.parse(result.outputs.reply) : { outputs: {}, error: result.error };
+      this.#note(name, priced.plan, end, result.usage);
+      return end;
+    } catch (error) {
+      if (!(error instanceof WeirError) || ctx.signal.aborted) throw error;
+      const ending = { outputs: {}, error: toFailure(error) };
+      this.#note(name, plan, ending, NO_USAGE);
+      return ending;
+    }
+  }
+
+  #note(name: string, plan: Plan, ending: Ending, usage: Usage): void {
+    const status = ending.error ? endWith(ending.error).status : "done";
+    this.runs.push({ id: `${this.#ctx.run?.id}/${name}`, ...ending, status, plan, usage });
+  }
+}
+
+type Ending = Pick<Run, "outputs" | "error" | "projection">;
+type Call = Answered & { readonly error?: Failure };
+
+const constants = (inputs: JsonObject): Plan["outputs"] =>
+  Object.fromEntries(Object.entries(inputs).map(([port, value]) => [port, { value: value ?? null }]));
+
+function resultOfCalls(step: TurnStep, calls: readonly Call[]): StepResult {
+  const failed = calls.filter(({ error }) => error);
+  const table = outputsAsTable(calls.filter(({ error }) => !error));
+  const [first] = failed;
+  if (!first?.error) return { step, status: "done", ...table };
+  const messages = failed.map(({ inputs, error }) => `For ${JSON.stringify(inputs)}: ${error?.message}`);
+  const error = calls.length === 1 ? first.error : { ...first.error, message: messages.join("\n") };
+  return { step, status: "failed", error, ...table };
+}

@@ -1,0 +1,185 @@
+import { messageOf, WeirError } from "@weir/core";
+import { assistantMessage, type ChatAnswer, type ChatMessage, type ToolCall } from "@weir/models";
+import { selectContext } from "../context/select-context.ts";
+import type { Conclusion, Decider, Proposal, Turn } from "../loop/decider.ts";
+import type { StepResult } from "../loop/step.ts";
+import type { Remembered } from "../memory.ts";
+import { CheckedText } from "../reply/checked-text.ts";
+import { mainTables } from "../reply/outcomes.ts";
+import { Evidence } from "./evidence.ts";
+import { readConsent } from "./read-consent.ts";
+import { turnPrompt } from "./turn-prompt.ts";
+import { readToolCall, type ToolUse, TURN_TOOLS } from "./turn-tools.ts";
+
+const MAX_ANSWER_TOKENS = 1_200;
+/** Malformed calls and empty answers in one turn. */
+const MAX_MISTAKES = 3;
+const WITHHELD_NOTE = "(I left something out here, because I could not confirm its figures.)";
+
+/** The decider that reads every turn where a chat model is set. `accepted` gives the plans that people have approved of. */
+export function modelDecider(accepted: () => Promise<readonly Remembered[]>): Decider {
+  return {
+    readConsent,
+    async *decide(turn) {
+      const evidence = new Evidence();
+      const selection = await selectContext(turn, await accepted());
+      const prompt = turnPrompt(turn, selection, evidence.showEarlier([...turn.results.values()]));
+      evidence.add(...prompt.evidence);
+      return yield* new ModelTurn(turn, evidence, prompt.messages).run();
+    },
+  };
+}
+
+/** The exchange with the model in one turn. */
+class ModelTurn {
+  readonly #turn: Turn;
+  readonly #evidence: Evidence;
+  readonly #messages: ChatMessage[];
+  /** Of the last plan that had anything to show. */
+  #tables: Conclusion["tables"];
+  #mistakes = 0;
+  /** The model is told once of a figure that is in no result. After that, such sentences are left out. */
+  #wasCorrected = false;
+
+  constructor(turn: Turn, evidence: Evidence, messages: ChatMessage[]) {
+    this.#turn = turn;
+    this.#evidence = evidence;
+    this.#messages = messages;
+    this.#tables = mainTables(turn.confirmation?.results ?? []);
+  }
+
+  async *run(): AsyncGenerator<Proposal, Conclusion, readonly StepResult[]> {
+    for (let call = 1; ; call++) {
+      const text = this.#checkedText();
+      const answer = await this.#ask(`decide-${call}`, text);
+      const uses = answer.toolCalls.map((toolCall) => this.#read(toolCall));
+      const ending =
+        uses.length === 0
+          ? { kind: "answer" as const, text: "" }
+          : uses.find((use) => use.kind !== "plan" && use.kind !== "mistake");
+      const plans = uses.filter((use) => use.kind === "plan");
+      this.#messages.push(assistantMessage(answer));
+      if (ending && plans.length === 0) {
+        if (ending.text !== "") this.#turn.reply.endParagraph();
+        text.write(ending.text);
+        text.end();
+        const correction = this.#correctionOf(text);
+        if (correction === undefined) return this.#conclude(ending.kind, text);
+        this.#respond(answer, () => "Not shown.");
+        this.#messages.push({ role: "user", content: correction });
+        continue;
+      }
+      // A plan is run only whole, so one malformed call holds back the others.
+      const isSound = uses.every(({ kind }) => kind !== "mistake");
+      const results = isSound ? yield this.#proposalOf(plans) : this.#countMistake();
+      const tables = mainTables(results);
+      if (tables.length > 0) this.#tables = tables;
+      this.#turn.reply.endParagraph();
+      this.#respond(answer, (at) => this.#describe(uses[at] as Read, results));
+    }
+  }
+
+  #checkedText(): CheckedText {
+    const unknownIn = (sentence: string): string[] => this.#evidence.unknownIn(sentence);
+    return new CheckedText(
+      unknownIn,
+      (sentence) => this.#turn.reply.add(sentence),
+      this.#wasCorrected ? "continue" : "stop",
+    );
+  }
+
+  async #ask(name: string, text: CheckedText): Promise<ChatAnswer> {
+    const call = {
+      name,
+      messages: [...this.#messages],
+      tools: TURN_TOOLS,
+      maxTokens: MAX_ANSWER_TOKENS,
+      reasoning: "low",
+    } as const;
+    const answer = await this.#turn.ctx.model.chat({ ...call, onText: (chunk) => text.write(chunk) });
+    text.end();
+    return answer;
+  }
+
+  #read(call: ToolCall): Read {
+    // In SQL a result's id would hide a table of that name.
+    const tables = this.#turn.context.tables?.flatMap(({ source, table }) => [source.name, table.name]) ?? [];
+    try {
+      return readToolCall(call, new Set(tables.map((name) => name.toLowerCase())));
+    } catch (error) {
+      return { kind: "mistake", why: messageOf(error) };
+    }
+  }
+
+  #proposalOf(plans: readonly Extract<ToolUse, { kind: "plan" }>[]): Proposal {
+    return {
+      steps: plans.flatMap(({ steps }) => steps),
+      askToConfirm: (soFar) => {
+        for (const result of soFar) this.#evidence.show(result);
+        // The actions are listed with it, so their own inputs are no invention.
+        for (const step of plans.flatMap(({ steps }) => steps))
+          if (step.kind === "call") this.#evidence.add(JSON.stringify(step.inputs));
+        const text = new CheckedText(
+          (sentence) => this.#evidence.unknownIn(sentence),
+          () => undefined,
+          "continue",
+        );
+        text.write(plans.flatMap(({ confirm }) => confirm ?? []).join("\n"));
+        text.end();
+        return text.shown.trim() || undefined;
+      },
+    };
+  }
+
+  #describe(use: Read, results: readonly StepResult[]): string {
+    if (use.kind === "mistake") return use.why;
+    const own = use.kind === "plan" ? results.filter(({ step }) => use.steps.some(({ id }) => id === step.id)) : [];
+    return own.map((result) => `${result.step.id}: ${this.#evidence.show(result)}`).join("\n\n") || "Not run.";
+  }
+
+  #respond({ toolCalls }: ChatAnswer, contentOf: (at: number) => string): void {
+    this.#messages.push(
+      ...toolCalls.map(({ id }, at): ChatMessage => ({ role: "tool", toolCallId: id, content: contentOf(at) })),
+    );
+  }
+
+  #countMistake(): readonly StepResult[] {
+    if (++this.#mistakes < MAX_MISTAKES) return [];
+    throw new WeirError(
+      "invalid_output",
+      `The model gave ${MAX_MISTAKES} answers that were neither a reply nor a valid plan.`,
+    );
+  }
+
+  /** What to tell the model, where its reply cannot end the turn. */
+  #correctionOf({ withheld, shown }: CheckedText): string | undefined {
+    if (withheld.length === 0 && shown.trim() === "") {
+      this.#countMistake();
+      return "That was empty. Reply to the user, or call run_plan.";
+    }
+    if (withheld.length === 0 || this.#wasCorrected) return undefined;
+    this.#wasCorrected = true;
+    const figures = [...new Set(withheld.flatMap(({ figures }) => figures))].join(", ");
+    const seen =
+      shown.trim() === ""
+        ? "The user has seen none of that reply."
+        : `The user has seen only this much: ${JSON.stringify(shown)}`;
+    return `<check>These are in no result, passage or message: ${figures}. ${seen} Get them from a step, or do without them. Then go on from there, and do not mention this check.</check>`;
+  }
+
+  #conclude(kind: Conclusion["kind"], { withheld, shown }: CheckedText): Conclusion {
+    const { reply } = this.#turn;
+    const citations = this.#evidence.citedIn(reply.text);
+    if (withheld.length === 0) return { kind, tables: this.#tables, citations };
+    reply.addParagraph(WITHHELD_NOTE);
+    const figures = withheld.flatMap((sentence) => sentence.figures);
+    const error = {
+      code: "unsupported_figure",
+      message: `The model wrote ${figures.length} figures that are in no result. Their sentences were withheld.`,
+    };
+    const saysNothing = shown.trim() === "" && !this.#tables?.length;
+    return { kind: saysNothing ? "decline" : kind, tables: this.#tables, citations, error };
+  }
+}
+
+type Read = ToolUse | { readonly kind: "mistake"; readonly why: string };

@@ -1,0 +1,51 @@
+/** A sentence ends at a line's end, or at a stop before a space. One after a short number may be an ordinal's: "3. Mai". */
+const SENTENCE_END = /\n|(?:(?<!(?:^|[^\d.,])\d\d?)\.|[!?])[ \t]|[。！？]/;
+
+export interface Withheld {
+  readonly sentence: string;
+  readonly figures: readonly string[];
+}
+
+/** Passes a model's text on sentence by sentence, each once its figures are checked. How it was chunked changes nothing. */
+export class CheckedText {
+  readonly withheld: Withheld[] = [];
+  shown = "";
+  readonly #unknownIn: (sentence: string) => string[];
+  readonly #show: (sentence: string) => void;
+  readonly #afterFault: "stop" | "continue";
+  #unfinished = "";
+
+  /** With "stop", nothing after a withheld sentence is shown, so that the model can take the text up from there. */
+  constructor(
+    unknownIn: (sentence: string) => string[],
+    show: (sentence: string) => void,
+    afterFault: "stop" | "continue",
+  ) {
+    this.#unknownIn = unknownIn;
+    this.#show = show;
+    this.#afterFault = afterFault;
+  }
+
+  write(chunk: string): void {
+    this.#unfinished += chunk;
+    for (let end = SENTENCE_END.exec(this.#unfinished); end; end = SENTENCE_END.exec(this.#unfinished)) {
+      const length = end.index + end[0].length;
+      this.#check(this.#unfinished.slice(0, length));
+      this.#unfinished = this.#unfinished.slice(length);
+    }
+  }
+
+  end(): void {
+    if (this.#unfinished !== "") this.#check(this.#unfinished);
+    this.#unfinished = "";
+  }
+
+  #check(sentence: string): void {
+    const figures = this.#unknownIn(sentence);
+    if (figures.length > 0) this.withheld.push({ sentence, figures });
+    else if (this.withheld.length === 0 || this.#afterFault === "continue") {
+      this.shown += sentence;
+      this.#show(sentence);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+import { datesIn, isSameDay, type WrittenDate } from "./written-dates.ts";
+
+const NUMERAL = /\d{1,3}(?:[,.'’ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?/g;
+const PLAIN_NUMERAL = /\d+(?:\.\d+)?/g;
+/** An id with a prefix, such as `TRK-657385` or `W2378156`. */
+const CODE = /\p{L}+[-_]?\d{3,}(?![\d.,]\d)/gu;
+/** Markdown's numbering of a list is no claim. */
+const LIST_MARKER = /^\s*\d{1,3}[.)](?:\s|$)/;
+/** Beyond this a double cannot tell two integers apart. */
+const LONG_INTEGER = /^\d{16,}$/;
+
+/** What may follow a numeral to say that it stands for a multiple of itself. */
+const SCALES: readonly (readonly [RegExp, number])[] = [
+  [/^\s?(?:%|per ?cent|pro[zc]ent|po[ru]r? ?c[ie])/i, 0.01],
+  [/^\s?(?:k\b|thousand|tausend|mil\b)/i, 1e3],
+  [/^\s?(?:m\b|mio\b|mill?i[oó]n|mill[oó]n)/i, 1e6],
+  [/^\s?(?:bn?\b|mrd\b|billion|milliard)/i, 1e9],
+];
+
+interface Amount {
+  readonly value: number;
+  /** Half of the last written digit: a figure this near rounds to the value. */
+  readonly tolerance: number;
+}
+
+/** The numbers, dates and ids of the texts that a reply may draw on. Texts are read only once a reply has a figure. */
+export class KnownFigures {
+  readonly #unread: string[] = [];
+  readonly #numbers = new Set<number>();
+  readonly #dates: WrittenDate[] = [];
+  #text = "";
+
+  add(...texts: readonly string[]): void {
+    this.#unread.push(...texts);
+  }
+
+  /** The figures of a sentence that none of the texts holds, as they are written. Rounding is allowed. */
+  unknownIn(sentence: string): string[] {
+    const text = withAsciiDigits(sentence).replace(LIST_MARKER, "");
+    if (!/\d/.test(text)) return [];
+    for (const unread of this.#unread.splice(0)) this.#read(withAsciiDigits(unread));
+    const { dates, rest } = datesIn(text);
+    const numerals = [...rest.matchAll(NUMERAL)];
+    const dateParts = this.#datePartsFor(dates.length > 0, new Set(numerals.map(([numeral]) => Number(numeral))));
+    const isKnownNumeral = ({ 0: numeral, index }: RegExpExecArray): boolean =>
+      dateParts.has(Number(numeral)) ||
+      this.#hasNumeral(numeral, rest.slice(index + numeral.length)) ||
+      (numeral.includes(" ") && numeral.split(" ").every((part) => this.#hasNumeral(part, "")));
+    const unknown = [
+      ...dates.filter((date) => !this.#dates.some((known) => isSameDay(date, known))).map((date) => date.text),
+      ...(rest.match(CODE) ?? []).filter((code) => !this.#hasCode(code)),
+      ...numerals.filter((numeral) => !isKnownNumeral(numeral)).map(([numeral]) => numeral),
+    ];
+    return [...new Set(unknown)];
+  }
+
+  #read(text: string): void {
+    this.#text += `\n${text.toLowerCase()}`;
+    const { dates, rest } = datesIn(text);
+    for (const date of dates) {
+      this.#dates.push(date);
+      if (date.year !== undefined) this.#numbers.add(date.year);
+    }
+    for (const numeral of rest.match(PLAIN_NUMERAL) ?? []) this.#numbers.add(Number(numeral));
+    for (const { 0: numeral, index } of rest.matchAll(NUMERAL)) {
+      for (const { value } of amountsOf(numeral, rest.slice(index + numeral.length, index + numeral.length + 12)))
+        this.#numbers.add(value);
+    }
+  }
+
+  /** A day may stand apart from its month, as in "1 to 30 November" or "10月29日". */
+  #datePartsFor(namesMonth: boolean, written: ReadonlySet<number>): Set<number> {
+    const days = this.#dates.flatMap(({ days }) => days);
+    return new Set(
+      days.flatMap(({ month, day }) => (written.has(month) && written.has(day) ? [month, day] : namesMonth ? day : [])),
+    );
+  }
+
+  #hasCode(code: string): boolean {
+    // A prefix with no separator may be a currency: EUR500.
+    return this.#text.includes(code.toLowerCase()) || /^[A-Z]{3}\d+$/.test(code);
+  }
+
+  #hasNumeral(numeral: string, after: string): boolean {
+    if (LONG_INTEGER.test(numeral)) return this.#text.includes(numeral);
+    return amountsOf(numeral, after).some(({ value, tolerance }) => {
+      for (const known of this.#numbers) if (Math.abs(known - value) <= tolerance * (1 + 1e-9)) return true;
+      return false;
+    });
+  }
+}
+
+/** What a numeral can mean: with a decimal point or a decimal comma, and with the scale that follows it or without. */
+function amountsOf(numeral: string, after: string): Amount[] {
+  const scales = [1, ...SCALES.flatMap(([suffix, scale]) => (suffix.test(after) ? scale : []))];
+  return [".", ","].flatMap((decimalMark) => {
+    const [whole = "", decimals = "", ...more] = numeral.split(decimalMark);
+    if (more.length > 0 || /\D/.test(decimals) || !/^(?:\d+|[1-9]\d{0,2}(?:\D\d{3})+)$/.test(whole)) return [];
+    const value = Number(`${whole.replace(/\D/g, "")}.${decimals}`);
+    return scales.map((scale) => ({ value: value * scale, tolerance: (scale * 10 ** -decimals.length) / 2 }));
+  });
+}
+
+/** Unicode keeps each script's ten digits in a row, from zero. */
+function withAsciiDigits(text: string): string {
+  return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
+    const code = digit.codePointAt(0) as number;
+    let zero = code;
+    while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+    return String((code - zero) % 10);
+  });
+}
