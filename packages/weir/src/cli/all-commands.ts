@@ -41,6 +41,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
     }),
   ],
   ["eval", () => import("./commands/eval-run.ts")],
+  ["eval", () => import("./commands/eval-chat.ts")],
   ["eval", () => import("./commands/eval-tune.ts")],
   ["eval", () => import("./commands/eval-search.ts")],
   ["eval", () => import("./commands/eval-plan.ts")],

@@ -1,28 +1,24 @@
 import { createInterface } from "node:readline";
-import type { Session } from "@weir/client";
-import { FORM_VIEW, isServiceAddress, type Message, matchesTags, ownValue, valueAt, WeirError } from "@weir/core";
-import { askForm, type ReadLine } from "../ask-person.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { listensToUser, ownValue } from "@weir/core";
+import type { ReadLine } from "../ask-person.ts";
+import { converse, Transcript } from "../chat/converse.ts";
+import { talk } from "../chat/talk.ts";
+import type { AddCommands } from "../command-kit.ts";
 import { runsWork } from "../runs-work.ts";
-import { showValue } from "../show-run.ts";
-import { escapeControls, writeLine } from "../terminal.ts";
-import { untilQuiet } from "../until-quiet.ts";
 import { type SessionFlags, sessionFor, withSessionFlags } from "../watch-run.ts";
 
 class EndOfInput extends Error {}
 
 export const addCommands: AddCommands = (parent, kit) => {
   withSessionFlags(runsWork(parent.command("chat")))
-    .description("Talk to an application, and fill in its forms as prompts")
+    .description("Talk to the assistant, or to an application")
     .action(async (flags: SessionFlags) => {
       const { applications } = await kit.settings();
-      if (flags.app === undefined && flags.session === undefined) {
-        const names = Object.keys(applications).join(", ") || "none in weir.yaml";
-        throw new WeirError("usage", `Give --app or --session. The applications: ${names}.`);
-      }
       const session = await sessionFor(await kit.weir(), flags);
-      const { application = "" } = (await session.status()).settings;
-      process.stderr.write(`Session ${session.id}. Type /form ID to fill in a form again, and Ctrl-D to leave.\n`);
+      const status = await session.status();
+      const outputs = ownValue(applications, status.settings.application ?? "")?.outputs;
+      const hint = listensToUser(status) ? "Type /form ID to fill in a form again, and" : "Type";
+      process.stderr.write(`Session ${session.id}. ${hint} Ctrl-D to leave.\n`);
       const terminal = createInterface({ input: process.stdin, output: process.stderr });
       const lines = terminal[Symbol.asyncIterator]();
       const readLine: ReadLine = async (prompt) => {
@@ -36,7 +32,9 @@ export const addCommands: AddCommands = (parent, kit) => {
         return value;
       };
       try {
-        await converse(session, readLine, new Transcript(kit, ownValue(applications, application)?.outputs));
+        await (listensToUser(status)
+          ? converse(session, readLine, new Transcript(kit, outputs))
+          : talk(session, readLine, kit));
       } catch (error) {
         if (!(error instanceof EndOfInput)) throw error;
       } finally {
@@ -44,75 +42,3 @@ export const addCommands: AddCommands = (parent, kit) => {
       }
     });
 };
-
-/** Ends only when the input does. */
-async function converse(session: Session, readLine: ReadLine, transcript: Transcript): Promise<void> {
-  for (;;) {
-    await untilQuiet(session);
-    let wanted = await transcript.catchUp(session);
-    const { questions, forms } = await session.status();
-    const [question] = questions;
-    if (question) {
-      await askForm(readLine, question, (value) => session.answer({ question: question.id, value }));
-      continue;
-    }
-    if (wanted === undefined) {
-      const text = (await readLine("\n> ")).trim();
-      if (/^\/form\b/.test(text)) wanted = text.slice("/form".length).trim() || (forms.at(-1)?.id ?? "");
-      else if (text !== "") await session.post({ value: text, tags: ["user"] });
-    }
-    if (wanted === undefined) continue;
-    const form = forms.find(({ id }) => id === wanted);
-    if (form) await askForm(readLine, form, (value) => session.submit({ form: form.id, value }));
-    else process.stderr.write(escapeControls(`Open forms: ${forms.map(({ id }) => id).join(", ") || "none"}.\n`));
-  }
-}
-
-/** Prints what an end user is meant to see. */
-class Transcript {
-  readonly #kit: CommandKit;
-  readonly #outputs: string[] | undefined;
-  #after = 0;
-
-  constructor(kit: CommandKit, outputs: string[] | undefined) {
-    this.#kit = kit;
-    this.#outputs = outputs;
-  }
-
-  /** Gives the id of a form that came last of all, since that is what the agents now wait for. */
-  async catchUp(session: Session): Promise<string | undefined> {
-    let form: string | undefined;
-    let lastError: string | undefined;
-    for await (const message of session.read({ after: this.#after, follow: false })) {
-      this.#after = message.seq;
-      const { kind, tags, value } = message;
-      if (kind === "data" && tags[0] === FORM_VIEW) {
-        form = valueAt(value, ["closed"]) ? undefined : String(valueAt(value, ["id"]));
-      } else if (kind === "control" && tags[0] === "error") {
-        // A failure is logged again by each caller that it passes through.
-        const error = String(valueAt(value, ["message"]));
-        if (error !== lastError) this.#print(message, `! ${error}`);
-        lastError = error;
-      } else if (this.#isOutput(message)) {
-        form = undefined;
-        this.#print(message, textOf(message));
-      }
-    }
-    return form;
-  }
-
-  #isOutput({ kind, from, tags }: Message): boolean {
-    if (kind !== "data" || from === "user") return false;
-    return this.#outputs ? matchesTags({ include: this.#outputs }, tags) : !isServiceAddress(from);
-  }
-
-  #print(message: Message, text: string): void {
-    if (this.#kit.json) process.stdout.write(`${JSON.stringify(message)}\n`);
-    else writeLine(`\n${text}`);
-  }
-}
-
-function textOf({ value }: Message): string {
-  const isChart = String(valueAt(value, ["$schema"])).includes("vega-lite");
-  return isChart ? "(A chart, which the console draws.)" : showValue(value);
-}

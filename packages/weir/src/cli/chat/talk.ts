@@ -1,0 +1,80 @@
+import type { Session } from "@weir/client";
+import { type Reply, replyIn } from "@weir/core";
+import { askForm, type ReadLine } from "../ask-person.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { escapeControls, writeLine } from "../terminal.ts";
+
+const MAX_ROWS_SHOWN = 30;
+
+/** A conversation with the turn loop. It ends only when the input does. */
+export async function talk(session: Session, readLine: ReadLine, kit: CommandKit): Promise<void> {
+  const onText = (chunk: string): void => void process.stdout.write(escapeControls(chunk));
+  const show = (reply: Reply): void =>
+    kit.json ? void process.stdout.write(`${JSON.stringify(reply)}\n`) : showAttachments(reply, session, kit);
+  const awaited = new Map<string, number>();
+  for (;;) {
+    const message = (await readLine("\n> ")).trim();
+    const replies = await decidedSince(session, awaited);
+    for (const reply of replies) {
+      if (!kit.json) onText(reply.text);
+      show(reply);
+    }
+    if (message === "") continue;
+    let reply = await session.chat({ message, onText: kit.json ? undefined : onText });
+    show(reply);
+    // A form of several fields cannot be answered in one message.
+    while (
+      reply.kind === "question" &&
+      reply.question &&
+      Object.keys(reply.question.schema.properties ?? {}).length > 1
+    ) {
+      const { id, ...form } = reply.question;
+      const { seq } = await session.status();
+      await askForm(readLine, { id, prompt: "", ...form }, (value) => session.answer({ question: id, value }));
+      reply = (await nextReply(session, reply.id, seq, true)) ?? reply;
+      if (!kit.json) onText(reply.text);
+      show(reply);
+    }
+    if (reply.awaitsApproval) awaited.set(reply.id, (await session.status()).seq);
+  }
+}
+
+/** The replies of the turns that were waiting for an approver, and have gone on. */
+async function decidedSince(session: Session, awaited: Map<string, number>): Promise<Reply[]> {
+  const replies = await Promise.all([...awaited].map(([run, after]) => nextReply(session, run, after, false)));
+  return replies.filter((reply) => reply !== undefined).filter(({ id }) => awaited.delete(id));
+}
+
+async function nextReply(session: Session, run: string, after: number, follow: boolean): Promise<Reply | undefined> {
+  for await (const message of session.read({ run, after, follow })) {
+    const reply = replyIn(message);
+    if (reply && !reply.awaitsApproval) return reply;
+  }
+  return undefined;
+}
+
+/** The text has been shown. Whoever runs the command is a developer too, so they hear on stderr what is behind a failure. */
+function showAttachments(
+  { tables, citations, suggestions = [], error, awaitsApproval }: Reply,
+  session: Session,
+  kit: CommandKit,
+): void {
+  writeLine("");
+  for (const { columns, rows, truncated } of tables) {
+    // The text has said a single figure.
+    if (rows.length === 0 || (rows.length === 1 && columns.length === 1)) continue;
+    writeLine(`\n${kit.table(columns, rows.slice(0, MAX_ROWS_SHOWN))}`);
+    if (truncated || rows.length > MAX_ROWS_SHOWN)
+      writeLine(
+        `The first ${Math.min(rows.length, MAX_ROWS_SHOWN)} of ${truncated ? "more than " : ""}${rows.length} rows.`,
+      );
+  }
+  for (const { ref, file, page, heading } of citations)
+    writeLine(`[${ref}] ${[file, page && `page ${page}`, heading].filter(Boolean).join(", ")}`);
+  for (const suggestion of suggestions) writeLine(`Try: ${suggestion}`);
+  const notes = [
+    error && `(${error.code}: ${error.message})`,
+    awaitsApproval && `(Decide it with: weir approvals. The session is ${session.id}.)`,
+  ];
+  for (const note of notes) if (note) process.stderr.write(`${escapeControls(note)}\n`);
+}
