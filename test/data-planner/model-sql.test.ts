@@ -35,7 +35,11 @@ beforeAll(async () => {
     });
   if (servers.mariadb) {
     const script = `SET time_zone = '+00:00'; ${schema("TIMESTAMP NULL").replaceAll("Z'", "'")}`;
-    await weir.sources.add({ name: "mariadb", url: await stores.mariadb(servers.mariadb, {}, script), ...WORDS });
+    await weir.sources.add({
+      name: "mariadb",
+      url: await stores.mariadb(servers.mariadb, {}, script.split(";")),
+      ...WORDS,
+    });
   }
 });
 afterAll(() => stores.close());

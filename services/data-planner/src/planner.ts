@@ -1,4 +1,5 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
+import { dataSync, WeirError } from "@weir/core";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
 import { ScratchPool } from "./run/scratch-pool.ts";
@@ -9,6 +10,7 @@ import { type Shared, Workspace } from "./workspace.ts";
 /** What the data planner's agents do. Each request gets a workspace of its own. */
 export class Planner {
   readonly #shared: Shared;
+  readonly #syncing = new Map<string, Promise<unknown>>();
 
   constructor(dependencies: ServiceDependencies) {
     this.#shared = {
@@ -19,8 +21,17 @@ export class Planner {
     };
   }
 
-  query(request: Parameters<typeof answerQuery>[0], ctx: Context): ReturnType<typeof answerQuery> {
-    return Workspace.open(this.#shared, ctx, request, (workspace) => answerQuery(request, workspace));
+  /** A query that fails because a source's tables have changed syncs that source, and is tried once more. */
+  async query(request: Parameters<typeof answerQuery>[0], ctx: Context): ReturnType<typeof answerQuery> {
+    const attempt = (): ReturnType<typeof answerQuery> =>
+      Workspace.open(this.#shared, ctx, request, (workspace) => answerQuery(request, workspace));
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof WeirError) || error.code !== "schema_changed") throw error;
+      await this.#sync(ctx.session.tenant, String(error.details?.source));
+      return attempt();
+    }
   }
 
   transform(request: Parameters<typeof transformValue>[0], ctx: Context): ReturnType<typeof transformValue> {
@@ -29,6 +40,17 @@ export class Planner {
 
   save(request: Parameters<typeof saveQuery>[0], ctx: Context): ReturnType<typeof saveQuery> {
     return Workspace.open(this.#shared, ctx, {}, (workspace) => saveQuery(request, workspace));
+  }
+
+  /** Queries that fail together wait for one sync. It runs outside their sessions, since its report is not for them. */
+  #sync(tenant: string, source: string): Promise<unknown> {
+    const key = `${tenant}/${source}`;
+    const { request } = this.#shared.dependencies;
+    const syncing =
+      this.#syncing.get(key) ??
+      request(dataSync, { sources: [source] }, { tenant }).finally(() => this.#syncing.delete(key));
+    this.#syncing.set(key, syncing);
+    return syncing;
   }
 
   async close(): Promise<void> {

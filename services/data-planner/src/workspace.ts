@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Context, ServiceDependencies } from "@weir/agent";
 import type { DuckDb, NativeQuery, QueryOptions, Rows } from "@weir/connectors";
-import type { CatalogSource } from "@weir/core";
+import { type CatalogSource, WeirError } from "@weir/core";
 import { RowConditions } from "./access/row-conditions.ts";
 import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
 import type { Connections } from "./catalog/connections.ts";
@@ -78,9 +78,28 @@ export class Workspace {
     }
   }
 
-  run(source: CatalogSource, query: NativeQuery, options: QueryOptions = {}): Promise<Rows> {
+  /** Throws `schema_changed` where the source refuses a query because its tables are no longer as the catalog says. */
+  async run(source: CatalogSource, query: NativeQuery, options: QueryOptions = {}): Promise<Rows> {
     const { session, signal } = this.ctx;
-    return this.#connections.use(session.tenant, source, (connector) => connector.query(query, { ...options, signal }));
+    try {
+      return await this.#connections.use(session.tenant, source, (connector) =>
+        connector.query(query, { ...options, signal }),
+      );
+    } catch (error) {
+      throw query.language === "sql" ? await this.blameSchema(error, [source], query.text) : error;
+    }
+  }
+
+  /** The error of a query with this text, or `schema_changed` in its place where that is the likely cause. */
+  async blameSchema(error: unknown, sources: readonly CatalogSource[], text: string): Promise<unknown> {
+    if (!(error instanceof WeirError) || !["bad_query", "not_found"].includes(error.code)) return error;
+    const { session, signal } = this.ctx;
+    for (const source of sources) {
+      if (!(await this.#connections.hasChanged(session.tenant, source, text, signal).catch(() => false))) continue;
+      const message = `The tables of "${source.name}" have changed. Run weir sources sync, which says what is wrong.`;
+      return new WeirError("schema_changed", message, { details: { source: source.name } });
+    }
+    return error;
   }
 
   /** Runs a small plan for the planner's own use. It is no part of the answer. */

@@ -67,12 +67,13 @@ export class Engine {
     const instance = await library.DuckDBInstance.create(":memory:", {
       memory_limit: `${memoryLimitMb}MiB`,
       temp_directory: spillFolder,
-      max_temp_directory_size: `${spillLimitMb}MiB`,
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
     });
     const engine = new Engine(library, instance, spillFolder, options.brief ?? false);
-    await engine.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL error_on_division_by_zero = false;
+    // DuckDB ignores a limit on temporary files that is given with the options above.
+    await engine.run(`SET max_temp_directory_size = '${spillLimitMb}MiB';
+      SET GLOBAL TimeZone = 'UTC'; SET GLOBAL error_on_division_by_zero = false;
       SET GLOBAL ieee_floating_point_ops = false; SET allowed_paths = [${files.map(literal)}];
       SET enable_external_access = false; SET lock_configuration = true`);
     return engine;

@@ -1,6 +1,6 @@
 import type { ServiceDependencies } from "@weir/agent";
-import { type Connector, openConnector } from "@weir/connectors";
-import { type CatalogSource, dataResolve, WeirError } from "@weir/core";
+import { CAPABILITIES, type Connector, openConnector } from "@weir/connectors";
+import { type CatalogSource, type CatalogTable, dataResolve, WeirError } from "@weir/core";
 
 /** Beyond this many, the idle ones that were used longest ago are closed. */
 const MAX_OPEN_SOURCES = 32;
@@ -47,16 +47,34 @@ export class Connections {
     }
   }
 
+  /** Whether a table that this text names now has other columns than the catalog says, or has come or gone. */
+  async hasChanged(tenant: string, source: CatalogSource, text: string, signal: AbortSignal): Promise<boolean> {
+    // A store with no schema does not refuse a query for a field that it lacks.
+    if (CAPABILITIES[source.connection.kind].dialect === undefined) return false;
+    const { tables: known, guarded } = await this.#wholeEntry(tenant, source);
+    const mayBeListed = (table: string): boolean => !guarded || known.some(({ name }) => name === table);
+    const wants = (table: string): boolean =>
+      mayBeListed(table) &&
+      (known.length === 1 || text.toLowerCase().includes(table.toLowerCase().split(".").at(-1) ?? ""));
+    const { tables, unreadable } = await this.use(tenant, source, (connector) => connector.describe({ wants, signal }));
+    const shapeOf = (all: readonly CatalogTable[]): string =>
+      JSON.stringify(all.flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`)).sort());
+    return unreadable.length === 0 && shapeOf(tables) !== shapeOf(known.filter(({ name }) => wants(name)));
+  }
+
   close(): Promise<void> {
     return this.#close([...this.#open]);
   }
 
-  /** A connector needs the whole entry. That is asked for outside the user's session, whose log must not hold it. */
   async #connect(tenant: string, source: CatalogSource): Promise<Connector> {
-    const { request, secrets } = this.#dependencies;
-    if (source.viewOf === undefined) return openConnector(source, { secrets });
-    const { sources } = await request(dataResolve, { sources: [source.name] }, { tenant });
-    return openConnector(sources[0] as CatalogSource, { secrets });
+    return openConnector(await this.#wholeEntry(tenant, source), { secrets: this.#dependencies.secrets });
+  }
+
+  /** It is asked for outside the user's session, whose log must not hold more than the user's view. */
+  async #wholeEntry(tenant: string, source: CatalogSource): Promise<CatalogSource> {
+    if (source.viewOf === undefined) return source;
+    const { sources } = await this.#dependencies.request(dataResolve, { sources: [source.name] }, { tenant });
+    return sources[0] as CatalogSource;
   }
 
   async #close(connections: readonly (readonly [string, Connection])[]): Promise<void> {

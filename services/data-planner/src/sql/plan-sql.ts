@@ -43,7 +43,10 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     table: (path) => (fromModel ? withoutSensitive(findTable(sources, path)) : findTable(sources, path)),
     fresh: freshNames(),
   };
-  const query = await planStatement(statement, lowering, workspace).catch((error) => Promise.reject(asMendable(error)));
+  const query = await planStatement(statement, lowering, workspace).catch(async (error) => {
+    // A model writes from the catalog, so a name that the catalog lacks is its own slip.
+    throw asMendable(fromModel ? error : await workspace.blameSchema(error, sources, sql));
+  });
   return fromModel ? resolveValues(query, workspace) : query;
 }
 
