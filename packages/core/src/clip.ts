@@ -9,3 +9,9 @@ export function clip(text: string, maxChars: number): string {
 export function asText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? null);
 }
+
+export const oneLine = (text: string, maxChars: number): string => clip(text.replace(/\s+/g, " ").trim(), maxChars);
+
+/** The parts that are there, with a separator between them. */
+export const joined = (parts: readonly (string | false | undefined)[], separator = " "): string =>
+  parts.filter(Boolean).join(separator);

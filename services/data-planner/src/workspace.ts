@@ -53,7 +53,10 @@ export class Workspace {
     this.dependencies = shared.dependencies;
     this.#connections = shared.connections;
     this.#scratch = shared.scratch;
-    this.clock = { now: new Date(options.now ?? Date.now()), timeZone: options.timeZone ?? "UTC" };
+    this.clock = {
+      now: new Date(options.now ?? Date.now()),
+      timeZone: options.timeZone ?? ctx.session.timeZone ?? "UTC",
+    };
     this.catalog = new Catalog(ctx, shared.catalog, options.sources);
     this.model = new QueryModel(ctx, shared.dependencies, options);
     this.chooser = new Chooser(ctx, this.model.priceUsd.bind(this.model));

@@ -1,4 +1,5 @@
 export * from "./access.ts";
+export * from "./describe-tables.ts";
 export * from "./graph.ts";
 export * from "./may-hold-table.ts";
 export * from "./source.ts";

@@ -1,10 +1,19 @@
-import { type AgentSpec, agentSearch, agentsOfPlan, clip, isDescribedOutside, type Plan, printPlan } from "@weir/core";
+import {
+  type AgentSpec,
+  agentSearch,
+  agentsOfPlan,
+  clip,
+  describeTable,
+  isDescribedOutside,
+  type Plan,
+  printPlan,
+  type TableEntry,
+} from "@weir/core";
 import { terms } from "@weir/search";
 import { overlap } from "../grounded/overlap.ts";
 import type { Turn } from "../loop/decider.ts";
 import type { Remembered } from "../memory.ts";
-import { describeAgent, describeTable } from "./describe-catalog.ts";
-import type { TableEntry } from "./sources.ts";
+import { describeAgent } from "./describe-catalog.ts";
 
 /** A registry whose description fits in this is shown whole, and the same in every turn. */
 const MAX_WHOLE_CHARS = 24_000;

@@ -1,15 +1,10 @@
 import type { Context } from "@weir/agent";
-import { type CatalogSource, type CatalogTable, dataList, dataResolve, dataSearch, Recent } from "@weir/core";
+import { type CatalogSource, dataList, dataResolve, dataSearch, Recent, type TableEntry } from "@weir/core";
 
 /** Up to this many sources are all read. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;
 const MAX_CACHED_SOURCES = 500;
 const MAX_SEARCH_LENGTH = 20_000;
-
-export interface TableEntry {
-  readonly source: CatalogSource;
-  readonly table: CatalogTable;
-}
 
 /** The last entry read of each source, by tenant and name. The registry says whether it is the asker's current view. */
 export type SourceCache = Recent<{ entry?: CatalogSource }>;

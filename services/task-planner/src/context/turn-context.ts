@@ -1,9 +1,9 @@
 import type { Context } from "@weir/agent";
-import type { AgentSpec, TurnInput } from "@weir/core";
+import type { AgentSpec, TableEntry, TurnInput } from "@weir/core";
 import { DATA_QUERY, TASK_PLANNER } from "../agent-names.ts";
 import type { Library } from "../knowledge.ts";
 import { type LocalTime, localTime } from "./local-time.ts";
-import { SessionSources, type SourceCache, type TableEntry, tablesOf } from "./sources.ts";
+import { SessionSources, type SourceCache, tablesOf } from "./sources.ts";
 
 /** What the session and the registries say, as one turn may use it. */
 export interface TurnContext {

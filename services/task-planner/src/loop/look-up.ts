@@ -1,6 +1,15 @@
 import type { Context } from "@weir/agent";
-import { agentSearch, type Citation, dataQuery, type Json, type Table, WeirError } from "@weir/core";
-import { describeAgent, describeTable, tableName } from "../context/describe-catalog.ts";
+import {
+  agentSearch,
+  type Citation,
+  dataQuery,
+  describeTable,
+  type Json,
+  type Table,
+  tableName,
+  WeirError,
+} from "@weir/core";
+import { describeAgent } from "../context/describe-catalog.ts";
 import { labelAsRead } from "../context/select-context.ts";
 import type { TurnContext } from "../context/turn-context.ts";
 

@@ -1,8 +1,8 @@
 import type { AgentSpec, Principal } from "@weir/core";
+import { describeTable, describeVocabulary, type TableEntry } from "@weir/core";
 import type { ChatMessage } from "@weir/models";
-import { describeAgent, describeDocuments, describeTable, describeVocabulary } from "../context/describe-catalog.ts";
+import { describeAgent, describeDocuments } from "../context/describe-catalog.ts";
 import type { Selection } from "../context/select-context.ts";
-import type { TableEntry } from "../context/sources.ts";
 import type { Turn } from "../loop/decider.ts";
 
 const RULES = `You are a company's assistant. You serve the user's message with the agents, tables and documents that you are shown.
@@ -34,8 +34,14 @@ function describeEntries(agents: readonly AgentSpec[], tables: readonly TableEnt
   const sources = [...new Set(tables.map(({ source }) => source))];
   return paragraphs([
     section(`${prefix}Agents`, agents.map(describeAgent)),
-    section(`${prefix}Tables`, tables.map(describeTable)),
-    section("The company's words", sources.flatMap(describeVocabulary)),
+    section(
+      `${prefix}Tables`,
+      tables.map((table) => describeTable(table)),
+    ),
+    section(
+      "The company's words",
+      sources.flatMap((source) => describeVocabulary(source)),
+    ),
   ]);
 }
 
