@@ -109,6 +109,10 @@ describe("values", () => {
     expect(await column("item,each / a,2.5 / b,2.50 / c,3.10")).toEqual([2.5, 2.5, 3.1]);
   });
 
+  it("reads 3.500 as thousands beside a column with decimal commas", async () => {
+    expect(await column('kg,n / "0,25",3.500 / "1,5",12')).toEqual([3500, 12]);
+  });
+
   it("keeps each amount's currency where they differ", async () => {
     expect(await csv("item,fee / a,£4.50 / b,-12 EUR / c,CHF 7")).toMatchObject({
       columns: ["item", "fee", "fee_currency"],

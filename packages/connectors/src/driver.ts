@@ -10,6 +10,7 @@ import type {
   Rows,
   SampleRequest,
 } from "./connector.ts";
+import type { Passages, PassagesOptions } from "./text/document-folder.ts";
 
 const DEFAULT_MAX_ROWS = 100_000;
 const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
@@ -30,6 +31,8 @@ export interface Driver<Query extends NativeQuery = NativeQuery> {
   describe(options: Required<DescribeOptions>): Promise<Description>;
   sample(request: SampleRequest, limits: Limits): Promise<Rows>;
   query(query: Query, limits: Limits): Promise<Rows>;
+  /** Only a source of documents has it: the rows of its table, for an index. */
+  readonly passages?: (options: PassagesOptions) => Promise<Passages>;
   close(): Promise<void>;
 }
 

@@ -8,3 +8,5 @@ export * from "./locate-sources.ts";
 export * from "./open-connector.ts";
 export * from "./saved-text/index.ts";
 export * from "./sql-dialect.ts";
+export type { Passages, PassagesOptions } from "./text/document-folder.ts";
+export type { DocumentPassage } from "./text/read-document.ts";

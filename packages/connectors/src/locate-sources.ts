@@ -83,7 +83,7 @@ async function locateLocal(path: string, kind: SourceKind | undefined): Promise<
   const documents = paths.filter(isDocument).length;
   if (isTabular && documents * 2 <= paths.length) return [{ kind: "files", url: path, name }];
   if (documents + plain.length > 0) return [{ kind: "text", url: path, name }];
-  const formats = "SQLite, CSV, TSV, JSON, JSON Lines, Parquet, xlsx, Markdown, HTML or PDF";
+  const formats = "SQLite, CSV, TSV, JSON, JSON Lines, Parquet, xlsx, Word, PowerPoint, PDF, Markdown or HTML";
   throw new WeirError("bad_file", `${path} holds no file that Weir reads: ${formats}.`);
 }
 

@@ -23,6 +23,8 @@ const DRIVERS: Readonly<Partial<Record<SourceKind, () => Promise<{ open: OpenDri
   model: () => import("./model/index.ts"),
 };
 
+export type OpenSource = Connector & Pick<Driver, "passages">;
+
 export interface ConnectorDependencies {
   readonly secrets: { resolve(reference: string): Promise<string> };
 }
@@ -34,7 +36,7 @@ export interface ConnectorDependencies {
  * const connector = await openConnector(source, { secrets });
  * const { rows } = await connector.query({ language: "sql", text: "SELECT * FROM t WHERE id = ?", params: [7] });
  */
-export async function openConnector(target: ConnectorTarget, { secrets }: ConnectorDependencies): Promise<Connector> {
+export async function openConnector(target: ConnectorTarget, { secrets }: ConnectorDependencies): Promise<OpenSource> {
   const { name, connection } = target;
   const load = DRIVERS[connection.kind];
   if (load === undefined) {
@@ -69,6 +71,7 @@ export async function openConnector(target: ConnectorTarget, { secrets }: Connec
         slots.run(() => driver.query(query, { ...limits, askModel }), limits.signal),
       ).catch(conceal);
     },
+    passages: driver.passages,
     close: () => driver.close(),
   };
 }

@@ -1,4 +1,4 @@
-import { type Sketched, SketchTable, sketch } from "./sketch.ts";
+import { type Sketched, SketchTable, sketch } from "@weir/store";
 import { addTo, dot, normalize } from "./vector-math.ts";
 
 /** How much a name counts beside the text that it heads. */

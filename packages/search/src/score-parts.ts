@@ -1,5 +1,5 @@
+import type { Sketched } from "@weir/store";
 import type { Meaning, Profiles } from "./profiles.ts";
-import type { Sketched } from "./sketch.ts";
 import { addTo, highest, nearest, scoresOf } from "./vector-math.ts";
 
 /** A past request counts for itself once its cosine with the query passes this. */

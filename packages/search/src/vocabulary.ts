@@ -1,4 +1,4 @@
-import { type Sketched, SketchTable, sketch } from "./sketch.ts";
+import { type Sketched, SketchTable, sketch } from "@weir/store";
 import type { TextVectors } from "./text-vectors.ts";
 import { dot, highest, scoresOf } from "./vector-math.ts";
 import { contentWords, stem } from "./words.ts";

@@ -7,18 +7,23 @@ interface Match {
 }
 
 /** Scores every point that passes the filter, and keeps the best. Equal scores go by id. */
-export function exactSearch(points: Iterable<Point>, { vector, limit, where = {} }: NearestOptions): Match[] {
-  const filters = Object.entries(where).map(([field, values]) => ({ field, values: new Set<unknown>(values) }));
+export function exactSearch(points: Iterable<Point>, { vector, limit, where }: NearestOptions): Match[] {
+  const passes = filterOf(where);
   let best: Match[] = [];
   let floor = Number.NEGATIVE_INFINITY;
   for (const point of points) {
-    if (!filters.every(({ field, values }) => values.has(point.fields?.[field]))) continue;
+    if (!passes(point)) continue;
     const score = dot(vector, point.vector);
     if (score < floor || best.push({ id: point.id, score }) < 2 * limit) continue;
     best = top(best, limit);
     floor = best.at(-1)?.score ?? floor;
   }
   return top(best, limit);
+}
+
+export function filterOf(where: NearestOptions["where"] = {}): (point: Point) => boolean {
+  const filters = Object.entries(where).map(([field, values]) => ({ field, values: new Set<unknown>(values) }));
+  return ({ fields }) => filters.every(({ field, values }) => values.has(fields?.[field]));
 }
 
 export function requireDimensions(index: string, dimensions: number, found: number): void {

@@ -1,8 +1,11 @@
 import { exactSearch, requireDimensions } from "./exact-search.ts";
+import { Shortlister } from "./shortlister.ts";
 import type { Collection, Store } from "./store.ts";
 import type { NearestOptions, Point, VectorIndex, Vectors } from "./vectors.ts";
 
 const POINTS_PER_PAGE = 2000;
+/** Of more points than this, a search scores only a shortlist. */
+const MAX_EXACT_POINTS = 5000;
 const HEAD = "head";
 
 interface StoredPoint {
@@ -11,7 +14,7 @@ interface StoredPoint {
   readonly fields?: Point["fields"];
 }
 
-/** Exact search in memory, over points that are kept in a store. Closing it leaves the store open. */
+/** Search in memory, over points that are kept in a store. Closing it leaves the store open. */
 export function storedVectors(store: Store): Vectors {
   const indexes = new Map<string, StoredIndex>();
   return {
@@ -33,6 +36,8 @@ class StoredIndex implements VectorIndex {
   /** One document, rewritten after every change, so that its revision tells whether a copy in memory is current. */
   readonly #head: Collection<null>;
   #points = new Map<string, Point>();
+  /** Of the points as they are now, or undefined until a search needs it. */
+  #shortlister: Shortlister | undefined;
   #revision: number | undefined;
   #lastChange: Promise<unknown> = Promise.resolve();
 
@@ -74,7 +79,9 @@ class StoredIndex implements VectorIndex {
 
   async nearest(options: NearestOptions): Promise<{ id: string; score: number }[]> {
     requireDimensions(this.#name, this.#dimensions, options.vector.length);
-    return exactSearch(this.#points.values(), options);
+    if (this.#points.size <= MAX_EXACT_POINTS) return exactSearch(this.#points.values(), options);
+    this.#shortlister ??= new Shortlister([...this.#points.values()]);
+    return exactSearch(this.#shortlister.shortlist(options), { ...options, where: undefined });
   }
 
   refresh(): Promise<void> {
@@ -89,6 +96,7 @@ class StoredIndex implements VectorIndex {
         after = page[POINTS_PER_PAGE - 1]?.id;
       } while (after !== undefined);
       this.#points = points;
+      this.#shortlister = undefined;
       this.#revision = revision;
     });
   }
@@ -98,6 +106,7 @@ class StoredIndex implements VectorIndex {
       const known = this.#revision;
       this.#revision = undefined;
       await write();
+      this.#shortlister = undefined;
       if (known !== undefined && (await this.#head.putIf(HEAD, null, known))) this.#revision = known + 1;
       else await this.#head.put(HEAD, null);
     });

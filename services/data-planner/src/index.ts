@@ -1,10 +1,11 @@
 import { type CreateService, defineAgent, onFirstUse, serve } from "@weir/agent";
-import { dataQuery, dataSave, dataTransform } from "@weir/core";
+import { dataIndex, dataQuery, dataSave, dataTransform } from "@weir/core";
 import { z } from "zod";
 import { savedQueryAgent } from "./saved/saved-query-agent.ts";
 import { TableSchema, toTable } from "./saved/table.ts";
 
 const QUESTION_TIMEOUT_MS = 60 * 60_000;
+const INDEX_TIMEOUT_MS = 24 * 60 * 60_000;
 
 const questionAgent = defineAgent({
   name: "data-query",
@@ -22,6 +23,9 @@ export const createDataPlanner: CreateService = (dependencies) => {
       serve(dataQuery, async (request, ctx) => (await planner.get()).query(request, ctx)),
       serve(dataTransform, async (request, ctx) => (await planner.get()).transform(request, ctx)),
       serve(dataSave, async (request, ctx) => (await planner.get()).save(request, ctx)),
+      serve(dataIndex, async (request, ctx) => (await planner.get()).index(request, ctx), {
+        timeoutMs: INDEX_TIMEOUT_MS,
+      }),
       questionAgent,
     ],
     discover: (address) => savedQueryAgent(address, dependencies.request),

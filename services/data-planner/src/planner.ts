@@ -2,6 +2,7 @@ import type { Context, ServiceDependencies } from "@weir/agent";
 import { dataSync, WeirError } from "@weir/core";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
+import { PassageIndexes } from "./documents/passage-indexes.ts";
 import { ScratchPool } from "./run/scratch-pool.ts";
 import { saveQuery } from "./saved/saved-queries.ts";
 import { transformValue } from "./transform/transform-value.ts";
@@ -13,9 +14,11 @@ export class Planner {
   readonly #syncing = new Map<string, Promise<unknown>>();
 
   constructor(dependencies: ServiceDependencies) {
+    const connections = new Connections(dependencies);
     this.#shared = {
       dependencies,
-      connections: new Connections(dependencies),
+      connections,
+      passageIndexes: new PassageIndexes(dependencies, connections),
       catalog: new Map(),
       scratch: new ScratchPool(),
     };
@@ -32,6 +35,10 @@ export class Planner {
       await this.#sync(ctx.session.tenant, String(error.details?.source));
       return attempt();
     }
+  }
+
+  index(request: Parameters<PassageIndexes["serve"]>[0], ctx: Context): ReturnType<PassageIndexes["serve"]> {
+    return this.#shared.passageIndexes.serve(request, ctx);
   }
 
   transform(request: Parameters<typeof transformValue>[0], ctx: Context): ReturnType<typeof transformValue> {

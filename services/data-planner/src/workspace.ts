@@ -5,6 +5,7 @@ import { type CatalogSource, WeirError } from "@weir/core";
 import { RowConditions } from "./access/row-conditions.ts";
 import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
 import type { Connections } from "./catalog/connections.ts";
+import type { PassageIndexes } from "./documents/passage-indexes.ts";
 import { QueryModel } from "./model/query-model.ts";
 import { Chooser } from "./physical/chooser.ts";
 import { pushIntoSources } from "./physical/push-into-sources.ts";
@@ -21,6 +22,7 @@ const MAX_CANCEL_LISTENERS = 1000;
 export interface Shared {
   readonly dependencies: ServiceDependencies;
   readonly connections: Connections;
+  readonly passageIndexes: PassageIndexes;
   readonly catalog: CatalogCache;
   readonly scratch: ScratchPool;
 }
@@ -41,6 +43,7 @@ export class Workspace {
   readonly model: QueryModel;
   readonly chooser: Chooser;
   readonly values: HeldValues;
+  readonly passageIndexes: PassageIndexes;
   readonly rowConditions: RowConditions;
   readonly clock: Clock;
   readonly #connections: Connections;
@@ -51,6 +54,7 @@ export class Workspace {
     setMaxListeners(MAX_CANCEL_LISTENERS, ctx.signal);
     this.ctx = ctx;
     this.dependencies = shared.dependencies;
+    this.passageIndexes = shared.passageIndexes;
     this.#connections = shared.connections;
     this.#scratch = shared.scratch;
     this.clock = {

@@ -23,6 +23,7 @@ import type { Entry, Settings } from "./catalog/entry.ts";
 import { findNamed } from "./catalog/names.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
+import { dropPassageIndex, indexPassages } from "./sync/index-passages.ts";
 import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
 import type { Schedule } from "./sync/schedule.ts";
 
@@ -126,9 +127,10 @@ export class Registry {
   }
 
   async remove(name: string): Promise<void> {
-    await this.catalog.get(name);
+    const { summary } = await this.catalog.get(name);
     await this.#schedule.set(this.#tenant, name, undefined);
     await this.#index();
+    await dropPassageIndex(summary, this.#dependencies, this.#tenant);
     await this.catalog.remove(name);
     await this.#index();
   }
@@ -282,7 +284,13 @@ export class Registry {
       }
     };
     await Promise.all(Array.from({ length: SOURCES_AT_ONCE }, drain));
-    const embedded = await this.#index((done, total) => progress(done, total, "indexing"));
+    const names = await this.#index((done, total) => progress(done, total, "indexing"));
+    const passages = await indexPassages(sources, this.#dependencies, {
+      tenant: this.#tenant,
+      signal: work.signal,
+      progress,
+    });
+    const embedded = names + passages;
     const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
     return { sources: sources.sort(byName), failed: failed.sort(byName), embedded };
   }

@@ -7,12 +7,13 @@ import { ownValue, WeirError } from "@weir/core";
 import { type Decoding, decodeStream, fileError } from "../saved-text/index.ts";
 
 const MAX_FILES = 200_000;
+const FILES_AT_ONCE = 64;
 const CHUNK_BYTES = 2 ** 18;
 /** Hidden files, Office's lock files, Spark's markers, and what archives and package managers leave. */
 const IGNORED = /^(?:\.|~\$|_SUCCESS$|_temporary$|_delta_log$|__MACOSX$|node_modules$)/;
 
 export type TableFormat = "delimited" | "json" | "parquet" | "xlsx";
-export type DocumentFormat = "markdown" | "html" | "pdf";
+export type DocumentFormat = "markdown" | "html" | "pdf" | "docx" | "pptx";
 
 const TABLE_FORMATS: Readonly<Record<string, TableFormat>> = {
   csv: "delimited",
@@ -35,6 +36,8 @@ const DOCUMENT_FORMATS: Readonly<Record<string, DocumentFormat>> = {
   html: "html",
   htm: "html",
   pdf: "pdf",
+  docx: "docx",
+  pptx: "pptx",
 };
 
 export interface FoundFile {
@@ -65,9 +68,12 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
     }
   };
   const walk = async (folder: string): Promise<void> => {
-    for (const entry of await readdir(folder, { withFileTypes: true })) {
-      if (!IGNORED.test(entry.name)) await (entry.isDirectory() ? walk : add)(join(folder, entry.name));
-    }
+    const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
+    const pathOf = ({ name }: { name: string }): string => join(folder, name);
+    const paths = entries.filter((entry) => !entry.isDirectory()).map(pathOf);
+    for (let at = 0; at < paths.length; at += FILES_AT_ONCE)
+      await Promise.all(paths.slice(at, at + FILES_AT_ONCE).map(add));
+    for (const entry of entries) if (entry.isDirectory()) await walk(pathOf(entry));
   };
   try {
     await ((await stat(root)).isDirectory() ? walk : add)(root);

@@ -37,8 +37,15 @@ export async function chooseReadings(
     return propose(column, values, options);
   });
   // Most columns fit their first proposal, and one that needs no option has no rival. That spares most trials.
-  const isSettled = ({ spelling }: Choice): boolean =>
-    !spelling.needs || (spelling.id === "number" && table.delimiter !== ";");
+  const hasDecimalCommas = proposed.some(([trial]) => trial?.spelling.needs?.decimal === ",");
+  // A sheet's own numbers never end in a zero, so "1.200" there was typed.
+  const mayBeThousands = (column: RawColumn): boolean =>
+    table.delimiter === ";" ||
+    (hasDecimalCommas &&
+      (table.delimiter !== undefined ||
+        head.some((row) => /\.\d\d0$/.test(String(row[table.columns.indexOf(column)])))));
+  const isSettled = ({ column, spelling }: Choice): boolean =>
+    !spelling.needs || (spelling.id === "number" && !mayBeThousands(column));
   const first = await tryOut(
     engine,
     table,

@@ -1,46 +1,34 @@
 import { readFile } from "node:fs/promises";
 import { WeirError } from "@weir/core";
-import { Parser } from "htmlparser2";
 import { documentFormatOf, type FoundFile } from "../files/list-files.ts";
-import { decodeText } from "../saved-text/index.ts";
+import { decodeText, detectEncoding, encodingNotes } from "../saved-text/index.ts";
+import { htmlSections } from "./html-sections.ts";
+import { Outline, type Section } from "./outline.ts";
 
-const MAX_DOCUMENT_BYTES = 200 * 2 ** 20;
-const UNSEEN_ELEMENTS = new Set(["script", "style", "template", "noscript", "svg", "nav", "title"]);
-const BLOCK_ELEMENTS = /^(?:p|div|section|article|li|tr|pre|blockquote|dt|dd|table|ul|ol|header|footer|figcaption|hr)$/;
+const MAX_DOCUMENT_MB = 200;
+const MAX_PAGES_NAMED = 10;
 
-/** A stretch of a document that has one place in it. */
-export interface Section {
-  /** The headings above it, outermost first. */
-  readonly headings: readonly string[];
-  readonly page?: number;
-  /** Paragraphs are parted by a blank line. */
-  readonly text: string;
+export interface ReadSections {
+  readonly sections: readonly Section[];
+  readonly notes: readonly string[];
 }
 
-export async function readSections({ path, bytes }: FoundFile, encoding: string | undefined): Promise<Section[]> {
-  if (bytes > MAX_DOCUMENT_BYTES)
-    throw new WeirError("too_large", `${path} is over ${MAX_DOCUMENT_BYTES} bytes. Split it.`);
+export async function readSections(file: FoundFile, given: string | undefined): Promise<ReadSections> {
+  const { path, relative, bytes } = file;
+  if (bytes > MAX_DOCUMENT_MB * 2 ** 20)
+    throw new WeirError("too_large", `${relative} is over ${MAX_DOCUMENT_MB} MB. Split it.`);
   const content = await readFile(path);
   const format = documentFormatOf(path);
-  if (format === "pdf") return pdfSections(content);
-  const text = decodeText(content, encoding).replace(/\r\n?/g, "\n");
-  return format === "html" ? htmlSections(text) : markdownSections(text);
-}
-
-/** Gathers text under the headings that come before it. */
-class Outline {
-  readonly sections: { headings: string[]; text: string }[] = [{ headings: [], text: "" }];
-  #open: { level: number; title: string }[] = [];
-
-  heading(level: number, title: string): void {
-    this.#open = [...this.#open.filter((above) => above.level < level), { level, title: title.trim() }];
-    this.sections.push({ headings: this.#open.map((open) => open.title), text: "" });
+  if (format === "pdf") return readPdf(content, relative);
+  if (format === "docx" || format === "pptx") {
+    const { docxSections, pptxSections } = await import("./office-sections.ts");
+    return { sections: await (format === "docx" ? docxSections : pptxSections)(content, relative), notes: [] };
   }
-
-  add(text: string): void {
-    const last = this.sections.at(-1);
-    if (last) last.text += text;
-  }
+  const detected = given === undefined ? detectEncoding(content) : undefined;
+  const text = decodeText(content, given ?? detected ?? "utf-8").replace(/\r\n?/g, "\n");
+  if (text.includes("\0\0\0")) throw new WeirError("bad_file", `${relative} is not a text file.`);
+  const sections = format === "html" ? htmlSections(text) : markdownSections(text);
+  return { sections, notes: encodingNotes(relative, detected) };
 }
 
 function markdownSections(markdown: string): Section[] {
@@ -61,38 +49,17 @@ function markdownSections(markdown: string): Section[] {
   return outline.sections;
 }
 
-function htmlSections(html: string): Section[] {
-  const outline = new Outline();
-  let unseen = 0;
-  let title: string | undefined;
-  const parser = new Parser({
-    onopentag(name) {
-      if (UNSEEN_ELEMENTS.has(name)) unseen++;
-      else if (/^h[1-6]$/.test(name)) title = "";
-      else outline.add(BLOCK_ELEMENTS.test(name) ? "\n\n" : name === "br" ? "\n" : /^t[dh]$/.test(name) ? " " : "");
-    },
-    ontext(text) {
-      if (unseen > 0) return;
-      if (title === undefined) outline.add(text.replace(/\s+/g, " "));
-      else title += text.replace(/\s+/g, " ");
-    },
-    onclosetag(name) {
-      if (UNSEEN_ELEMENTS.has(name)) unseen--;
-      else if (BLOCK_ELEMENTS.test(name)) outline.add("\n\n");
-      if (!/^h[1-6]$/.test(name)) return;
-      if (title?.trim()) outline.heading(Number(name[1]), title);
-      title = undefined;
-    },
-  });
-  parser.end(html);
-  return outline.sections;
-}
-
-async function pdfSections(content: Uint8Array): Promise<Section[]> {
+async function readPdf(content: Uint8Array, name: string): Promise<ReadSections> {
   const { extractText, getDocumentProxy } = await import("unpdf");
   const pdf = await getDocumentProxy(new Uint8Array(content), { verbosity: 0 });
   try {
-    return (await extractText(pdf)).text.map((text, at) => ({ headings: [], page: at + 1, text }));
+    const sections = (await extractText(pdf)).text.map((text, at) => ({ headings: [], page: at + 1, text }));
+    const empty = sections.filter(({ text }) => text.trim() === "").map(({ page }) => page);
+    if (empty.length === sections.length)
+      throw new WeirError("bad_file", `${name} seems to be a scan, since no page holds text. Run OCR on it first.`);
+    const pages = `${empty.slice(0, MAX_PAGES_NAMED).join(", ")}${empty.length > MAX_PAGES_NAMED ? " and more" : ""}`;
+    const note = `${name} has no text on page ${pages}. If that is a scan, run OCR on it first.`;
+    return { sections, notes: empty.length > 0 ? [note] : [] };
   } finally {
     await pdf.loadingTask.destroy();
   }

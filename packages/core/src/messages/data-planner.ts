@@ -190,6 +190,15 @@ export const dataSave = defineRequest({
   asPrincipal: true,
 });
 
+export const dataIndex = defineRequest({
+  tag: "data.index",
+  summary: "Brings the index of a document source up to date, or deletes that of a source that was removed.",
+  request: () => z.strictObject({ source: z.string(), removed: z.boolean().optional() }),
+  reply: () => z.object({ embedded: z.int() }),
+  access: "internal",
+  mode: "lookup",
+});
+
 export const dataTransform = defineRequest({
   tag: "data.transform",
   summary: "Turns a value into one that fits a port's schema: by the schema alone, else by extraction.",

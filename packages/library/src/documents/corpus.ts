@@ -33,9 +33,8 @@ export function editionOf(corpora: Readonly<Record<string, Corpus>>, name: strin
 }
 
 /** SQL for a source's passages, and for each document's digest, which covers its name and all its text. */
-export function sqlOf({ source }: Edition): { passages: string; digests: string } {
+export function sqlOf({ source }: Edition): { passages: string; digest: string } {
   const name = `"${source.replaceAll('"', '""')}"`;
-  const passages = `${name}.${name}`;
   const content = "string_agg(sha256(coalesce(heading, '')) || sha256(text), '' ORDER BY position)";
-  return { passages, digests: `SELECT file, sha256(file || ${content}) AS digest FROM ${passages} GROUP BY file` };
+  return { passages: `${name}.${name}`, digest: `sha256(file || ${content})` };
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Context } from "@weir/agent";
 import { z } from "zod";
 import { type Edition, sqlOf } from "./corpus.ts";
@@ -10,10 +11,12 @@ const RowSchema = z.object({
   page: z.number().nullable(),
   heading: z.string().nullable(),
   text: z.string(),
-  digest: z.string(),
   score: z.number(),
 });
-export type Passage = z.infer<typeof RowSchema> & { readonly edition: Edition };
+export type Passage = z.infer<typeof RowSchema> & { readonly edition: Edition; readonly digest: string };
+type Found = z.infer<typeof RowSchema>;
+
+const DocumentsSchema = z.array(z.tuple([z.string(), z.string(), z.array(z.string())]));
 
 export interface Room {
   readonly passages: number;
@@ -22,7 +25,7 @@ export interface Room {
 
 /**
  * A corpus's best passages, with no more than `perDocument` from any one. Where a few documents crowd the ranking, it
- * asks again without them. With `released`, only those documents are read, by the query that works out their digests.
+ * asks again without them. With `released`, only the documents that have one of those digests are searched.
  */
 export async function retrieve(
   ctx: Context,
@@ -31,25 +34,61 @@ export async function retrieve(
   room: Room,
   released?: readonly string[],
 ): Promise<Passage[]> {
-  const { passages, digests } = sqlOf(edition);
   const count = room.passages * RETRIEVED_PER_PLACE;
-  const sql = `SELECT p.file, p.page, p.heading, p.text, d.digest FROM ${passages} p JOIN (${digests}) d ON d.file = p.file
-    WHERE NOT contains($seen, d.digest) ${released ? "AND contains($released, d.digest)" : ""} ORDER BY p.file, p.position`;
-  const found: Passage[] = [];
-  for (let round = 0; round < MAX_RETRIEVALS && found.length < room.passages; round++) {
+  const within = released && (await filesWith(ctx, edition, released));
+  const found: Found[] = [];
+  for (let round = 0; round < MAX_RETRIEVALS && found.length < room.passages && within?.length !== 0; round++) {
+    const seen = found.map(({ file }) => file);
+    const conditions = [within && `file IN ${listOf(within)}`, seen.length > 0 && `file NOT IN ${listOf(seen)}`];
+    const where = conditions.filter(Boolean).join(" AND ");
+    const sql = `SELECT file, page, heading, text FROM ${sqlOf(edition).passages} ${where && `WHERE ${where}`}`;
     const { columns, rows } = await ctx.query({
       steps: [{ sql }, { retrieve: question, on: ["heading", "text"], count }],
-      parameters: { seen: found.map(({ digest }) => digest).join(), ...(released && { released: released.join() }) },
     });
     for (const row of rows) {
       const passage = RowSchema.parse(Object.fromEntries(columns.map((column, at) => [column, row[at]])));
-      if (found.filter(({ file }) => file === passage.file).length < room.perDocument)
-        found.push({ ...passage, edition });
+      if (found.filter(({ file }) => file === passage.file).length < room.perDocument) found.push(passage);
     }
     if (rows.length < count) break;
   }
-  return found.slice(0, room.passages);
+  const passages = await withDigests(ctx, edition, found.slice(0, room.passages));
+  return passages.filter(({ digest }) => released?.includes(digest) ?? true);
 }
+
+const listOf = (texts: readonly string[]): string =>
+  `(${[...new Set(texts)].map((text) => `'${text.replaceAll("'", "''")}'`)})`;
+
+async function filesWith(ctx: Context, edition: Edition, digests: readonly string[]): Promise<string[]> {
+  const { passages, digest } = sqlOf(edition);
+  const { rows } = await ctx.query({
+    sql: `SELECT file FROM ${passages} GROUP BY file HAVING list_contains(string_split($digests, ','), ${digest})`,
+    parameters: { digests: digests.join() },
+    maxRows: digests.length,
+  });
+  return rows.map(([file]) => String(file));
+}
+
+/** A digest is read with the hashes of its document's passages, so one that changed in between is not cited under it. */
+async function withDigests(ctx: Context, edition: Edition, found: readonly Found[]): Promise<Passage[]> {
+  if (found.length === 0) return [];
+  const { passages, digest } = sqlOf(edition);
+  const hashes = found.map(hashOf);
+  const { rows } = await ctx.query({
+    sql: `SELECT file, ${digest}, list_intersect(list(sha256(coalesce(heading, '') || text)), string_split($hashes, ','))
+          FROM ${passages} WHERE file IN ${listOf(found.map(({ file }) => file))} GROUP BY file`,
+    parameters: { hashes: hashes.join() },
+  });
+  const documents = DocumentsSchema.parse(rows);
+  return found.flatMap((passage) => {
+    const own = documents.find(([file, , held]) => file === passage.file && held.includes(hashOf(passage)));
+    return own ? { ...passage, edition, digest: own[1] } : [];
+  });
+}
+
+const hashOf = ({ heading, text }: Found): string =>
+  createHash("sha256")
+    .update(`${heading ?? ""}${text}`)
+    .digest("hex");
 
 /** Each corpus's best in turn, then each one's second best, so that none takes the room while another has more to give. */
 export function share(rankings: readonly (readonly Passage[])[], places: number): Passage[] {

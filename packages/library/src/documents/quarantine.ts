@@ -42,12 +42,12 @@ export function quarantineLister(name: string, corpora: Corpora): Agent {
     async process({ corpus, version }, ctx) {
       demandRole(ctx, "see the quarantine", "approver");
       const edition = untrustedEdition(corpora, corpus, version);
-      const { passages, digests } = sqlOf(edition);
+      const { passages, digest } = sqlOf(edition);
       const released = new Set(await releasedDigests(ctx, name, edition));
       ctx.label({ trusted: false });
       const { rows } = await ctx.query({
-        sql: `SELECT d.file, d.digest, left(p.text, ${EXCERPT_CHARS}) FROM (${digests}) d
-              JOIN ${passages} p ON p.file = d.file WHERE p.position = 1 ORDER BY d.file`,
+        sql: `SELECT file, ${digest}, left(arg_min(text, position), ${EXCERPT_CHARS})
+              FROM ${passages} GROUP BY file ORDER BY file`,
       });
       const all = rows.map(([file, digest, excerpt]) => WaitingSchema.parse({ file, digest, excerpt }));
       return { waiting: all.filter(({ digest }) => !released.has(digest)).slice(0, MAX_LISTED) };

@@ -1,4 +1,4 @@
-import { sketch } from "../sketch.ts";
+import { sketch } from "@weir/store";
 import { addTo, dot, highest, nearest, scoresOf } from "../vector-math.ts";
 import { nearestOf } from "../vocabulary.ts";
 import type { WordIndex } from "../word-index.ts";

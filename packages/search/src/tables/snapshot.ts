@@ -1,4 +1,4 @@
-import { SketchTable } from "../sketch.ts";
+import { SketchTable } from "@weir/store";
 import { type Links, linkTables } from "./links.ts";
 import type { TableEntry } from "./table-entry.ts";
 

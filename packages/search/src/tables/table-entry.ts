@@ -1,5 +1,5 @@
+import { type Sketched, sketch } from "@weir/store";
 import type { VectorOf } from "../lazy-index.ts";
-import { type Sketched, sketch } from "../sketch.ts";
 import { vocabularyOf } from "../vocabulary.ts";
 import type { WeightedTerms } from "../word-index.ts";
 import { splitWords, stem, terms } from "../words.ts";

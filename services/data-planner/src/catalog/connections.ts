@@ -1,12 +1,12 @@
 import type { ServiceDependencies } from "@weir/agent";
-import { CAPABILITIES, type Connector, openConnector } from "@weir/connectors";
+import { CAPABILITIES, type OpenSource, openConnector } from "@weir/connectors";
 import { type CatalogSource, type CatalogTable, dataResolve, WeirError } from "@weir/core";
 
 /** Beyond this many, the idle ones that were used longest ago are closed. */
 const MAX_OPEN_SOURCES = 32;
 
 interface Connection {
-  readonly connector: Promise<Connector>;
+  readonly connector: Promise<OpenSource>;
   users: number;
 }
 
@@ -19,14 +19,17 @@ export class Connections {
     this.#dependencies = dependencies;
   }
 
-  async use<T>(tenant: string, source: CatalogSource, work: (connector: Connector) => Promise<T>): Promise<T> {
+  async use<T>(tenant: string, source: CatalogSource, work: (connector: OpenSource) => Promise<T>): Promise<T> {
     if (source.connection.kind === "described") {
       throw new WeirError(
         "cannot_answer",
         `"${source.name}" is known by its metadata alone. Give its URL to weir sources add.`,
       );
     }
-    const key = `${tenant}/${source.name}/${source.viewOf ?? source.revision}`;
+    // A document source follows its files by itself, and opening it anew would read them all again.
+    const state =
+      source.connection.kind === "text" ? JSON.stringify(source.connection) : (source.viewOf ?? source.revision);
+    const key = `${tenant}/${source.name}/${state}`;
     const connection = this.#open.get(key) ?? {
       connector: this.#connect(tenant, source),
       users: 0,
@@ -66,7 +69,7 @@ export class Connections {
     return this.#close([...this.#open]);
   }
 
-  async #connect(tenant: string, source: CatalogSource): Promise<Connector> {
+  async #connect(tenant: string, source: CatalogSource): Promise<OpenSource> {
     return openConnector(await this.#wholeEntry(tenant, source), { secrets: this.#dependencies.secrets });
   }
 

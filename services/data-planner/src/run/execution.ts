@@ -101,7 +101,7 @@ export class Execution {
       case "expand":
         return { rows: await expand(plan, await input(), this) };
       case "retrieve":
-        return { rows: await retrieve(plan, await input(), await this.#workspace.dependencies.embedder()) };
+        return { rows: await retrieve(plan, async (read) => (await this.rows(read, keys)).rows, this.#workspace) };
       case "q2nl":
         return this.#askModelSource(plan);
       case "annotate":

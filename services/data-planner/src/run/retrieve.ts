@@ -1,104 +1,54 @@
 import type { CatalogTable } from "@weir/core";
 import type { Embedder } from "@weir/models";
-import { terms, WordIndex } from "@weir/search";
+import { dot, searchTexts } from "@weir/search";
+import { type RankedRow, searchDocuments } from "../documents/search-documents.ts";
 import { rowWriter } from "../model/prompt-rows.ts";
-import { columnsOf } from "../plan/columns.ts";
+import { pushIntoSources } from "../physical/push-into-sources.ts";
+import { columnsOf, namesOf } from "../plan/columns.ts";
 import { addressOf, inputOf, type Plan, type PlanOf, type Row } from "../plan/plan.ts";
+import type { Workspace } from "../workspace.ts";
 
-/** Up to this many rows are all compared by meaning. Of more, those that the words rank first. */
-const MAX_EMBEDDED_ROWS = 200;
-/** The usual constant of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009). */
-const FUSION_OFFSET = 60;
-const RERANKED_PER_RESULT = 3;
-
-interface Candidate {
-  readonly index: number;
-  readonly score: number;
-}
-
-const best = (candidates: readonly Candidate[]): Candidate[] =>
-  candidates.toSorted((a, b) => b.score - a.score || a.index - b.index);
-
-/** Ranks rows by words and by meaning, fuses the two, and reranks the best by their closest sentence. */
+/** The rows of a step's input that best answer its query. `read` runs a physical plan. */
 export async function retrieve(
   plan: PlanOf<"retrieve">,
-  rows: readonly Row[],
-  embedder: Embedder | undefined,
+  read: (physical: Plan) => Promise<readonly Row[]>,
+  workspace: Workspace,
 ): Promise<Row[]> {
   const input = inputOf(plan);
   rowWriter(input, plan.reads); // A sensitive column is no more embedded than prompted.
-  const positions = plan.reads.map((name) => columnsOf(input).findIndex((column) => column.name === name));
-  const texts = rows.map((row) => positions.map((position) => row[position] ?? "").join(". "));
-  const words = new WordIndex<number>();
-  for (const [index, text] of texts.entries()) words.put(index, terms(text));
-  const scores = words.score(terms(plan.query));
-  const byWords = best(texts.map((_, index) => ({ index, score: scores.get(index) ?? 0 })));
+  const rows = (logical: Plan): Promise<readonly Row[]> => read(pushIntoSources(logical));
+  const ranked =
+    (await searchDocuments(plan, plan.count, { workspace, rows })) ??
+    (await searchRows(plan, plan.count, await read(input), workspace));
+  return ranked.map(({ row, score, number }) => [...row, Number(score.toFixed(4)), cite(input, row, number)]);
+}
 
-  const rankings = [byWords.filter(({ score }) => score > 0)];
-  if (embedder) {
-    const pool = byWords.slice(0, Math.max(MAX_EMBEDDED_ROWS, plan.count));
-    const similarities = await similarTo(
-      plan.query,
-      pool.map(({ index }) => texts[index] as string),
-      embedder,
-    );
-    rankings.push(best(pool.map(({ index }, at) => ({ index, score: similarities[at] as number }))));
-  }
-  const fused = new Map<number, number>();
-  for (const [rank, { index }] of rankings.flatMap((ranking) => [...ranking.entries()])) {
-    fused.set(index, (fused.get(index) ?? 0) + FUSION_OFFSET / (FUSION_OFFSET + rank) / rankings.length);
-  }
+async function searchRows(
+  plan: PlanOf<"retrieve">,
+  count: number,
+  rows: readonly Row[],
+  { dependencies, ctx }: Workspace,
+): Promise<RankedRow[]> {
+  const texts = rows.map(textReader(plan));
+  const hits = await searchTexts(plan.query, texts, {
+    count,
+    embedder: await dependencies.embedder(),
+    signal: ctx.signal,
+  });
+  return hits.map(({ position, score }) => ({ row: rows[position] as Row, score, number: position + 1 }));
+}
 
-  const reranked: Candidate[] = [];
-  for (const { index, score } of best([...fused].map(([index, score]) => ({ index, score }))).slice(
-    0,
-    plan.count * RERANKED_PER_RESULT,
-  )) {
-    reranked.push({
-      index,
-      score: (score + (await closestSentence(plan.query, texts[index] as string, words, embedder))) / 2,
-    });
-  }
-  return best(reranked)
-    .slice(0, plan.count)
-    .map(({ index, score }) => [
-      ...(rows[index] as Row),
-      Number(score.toFixed(4)),
-      cite(input, rows[index] as Row, index),
-    ]);
+function textReader(plan: PlanOf<"retrieve">): (row: Row) => string {
+  const positions = plan.reads.map((name) => namesOf(inputOf(plan)).indexOf(name));
+  return (row) => positions.map((position) => row[position] ?? "").join(". ");
 }
 
 /** The cosine between a query and each text. */
 export async function similarTo(query: string, texts: readonly string[], embedder: Embedder): Promise<number[]> {
   const unique = [...new Set(texts)];
-  const [wanted = [], ...vectors] = await embedder.embed([query, ...unique]);
-  const similarities = vectors.map((vector) =>
-    vector.reduce((sum, part, at) => sum + part * (wanted[at] as number), 0),
-  );
+  const [wanted, ...vectors] = await embedder.embed([query, ...unique]);
+  const similarities = vectors.map((vector) => dot(vector, wanted as Float32Array));
   return texts.map((text) => similarities[unique.indexOf(text)] as number);
-}
-
-/** From 0 to 1: the share of the query's rare words that one sentence has, and how near that sentence is in meaning. */
-async function closestSentence(
-  query: string,
-  text: string,
-  words: WordIndex<number>,
-  embedder: Embedder | undefined,
-): Promise<number> {
-  const weightOf = (some: readonly string[]): number => some.reduce((sum, term) => sum + words.rarity(term), 0);
-  const wanted = [...new Set(terms(query))];
-  const sentences = text.split(/(?<=[.!?])\s+|\n+/);
-  const shares = sentences.map(
-    (sentence) => weightOf(wanted.filter((term) => terms(sentence).includes(term))) / (weightOf(wanted) || 1),
-  );
-  const share = Math.max(...shares);
-  if (!embedder) return share;
-  const [similarity = 0] = await similarTo(
-    query,
-    [share > 0 ? (sentences[shares.indexOf(share)] as string) : text],
-    embedder,
-  );
-  return (share + Math.max(0, similarity)) / 2;
 }
 
 function addressColumns({ kind, primaryKey }: CatalogTable): readonly string[] {
@@ -107,7 +57,7 @@ function addressColumns({ kind, primaryKey }: CatalogTable): readonly string[] {
 }
 
 /** Where a row stands: a passage's file, page and heading, or a row's key. */
-function cite(input: Plan, row: Row, index: number): string {
+function cite(input: Plan, row: Row, number: number): string {
   const columns = columnsOf(input);
   const parts = columns.flatMap(({ origin, sensitive }, at) => {
     const address = origin && addressColumns(origin.table);
@@ -116,5 +66,5 @@ function cite(input: Plan, row: Row, index: number): string {
       : [];
   });
   const origin = columns.find((column) => column.origin)?.origin;
-  return [origin && addressOf(origin), parts.join(", ") || `row ${index + 1}`].filter(Boolean).join(" ");
+  return [origin && addressOf(origin), parts.join(", ") || `row ${number}`].filter(Boolean).join(" ");
 }

@@ -1,0 +1,96 @@
+import type { PassageWords } from "./passage-words.ts";
+import { addTo, dot, highest, normalize } from "./vector-math.ts";
+
+/** How many passages the words and the vectors each put forward. */
+const CANDIDATES = 100;
+/** The weight of words against meaning, from 0 to 1. */
+const WORD_WEIGHT = 0.4;
+/** The query's vector is moved towards this many of the best passages (Rocchio's relevance feedback). */
+const FEEDBACK_PASSAGES = 3;
+const FEEDBACK_WEIGHT = 1;
+/** A document's further passages count for this much, so that one document does not fill the results. */
+const REPEAT_WEIGHT = 0.85;
+
+/** The vectors of a query and of the passages, which are known by their positions. */
+export interface Meanings {
+  readonly query: Float32Array;
+  /** Allowed passages whose vectors are near the query's. */
+  nearest(limit: number): Promise<readonly number[]>;
+  vectorsOf(positions: readonly number[]): Promise<readonly Float32Array[]>;
+}
+
+export interface PassageSearch {
+  readonly query: string;
+  readonly count: number;
+  readonly words: PassageWords;
+  /** Absent where there is no embedding model. */
+  readonly meanings?: Meanings;
+  /** 1 for each passage that may be found. The others have no part in the ranking. */
+  readonly allowed?: Uint8Array;
+  documentOf?(position: number): string;
+}
+
+export interface PassageHit {
+  readonly position: number;
+  /** From 0 to 1. The best hit's says how well it matches, and the others' are in proportion. */
+  readonly score: number;
+  readonly sharesWords: boolean;
+  readonly cosine?: number;
+}
+
+/** The best passages for a query, by its words and by its meaning. */
+export async function searchPassages(search: PassageSearch): Promise<PassageHit[]> {
+  const { query, count, words, meanings, allowed, documentOf } = search;
+  const { scores, fullMatch } = words.score(query, allowed);
+  const limit = Math.max(CANDIDATES, count);
+  const byWords = highest(scores, limit).filter((position) => (scores[position] as number) > 0);
+  const positions = [...new Set([...byWords, ...((await meanings?.nearest(limit)) ?? [])])];
+  // Measured against the best alone, one stray word that no other passage has would count as a full match.
+  const wordScores = ofBest(
+    positions.map((position) => scores[position] as number),
+    fullMatch,
+  );
+  const vectors = await meanings?.vectorsOf(positions);
+  const cosines = meanings && vectors?.map((vector) => dot(vector, meanings.query));
+  const ranks = Float64Array.from(meanings && vectors ? blend(wordScores, vectors, meanings.query) : wordScores);
+  if (documentOf) discountRepeats(ranks, positions.map(documentOf));
+
+  const order = highest(ranks, count);
+  const [best = 0] = order;
+  const coverage = wordScores[best] ?? 0;
+  const quality = cosines ? (coverage + Math.max(0, cosines[best] ?? 0)) / 2 : coverage;
+  return order.map((at) => ({
+    position: positions[at] as number,
+    score: (quality * (ranks[at] as number)) / (ranks[best] || 1),
+    sharesWords: (wordScores[at] as number) > 0,
+    cosine: cosines?.[at],
+  }));
+}
+
+function blend(byWords: readonly number[], vectors: readonly Float32Array[], query: Float32Array): number[] {
+  const scoresFor = (wanted: Float32Array): number[] =>
+    ofBest(vectors.map((vector) => Math.max(0, dot(vector, wanted)))).map(
+      (byMeaning, at) => WORD_WEIGHT * (byWords[at] as number) + (1 - WORD_WEIGHT) * byMeaning,
+    );
+  const first = scoresFor(query);
+  // Among a few passages, the third best is no example of what is wanted.
+  if (vectors.length < CANDIDATES) return first;
+  const moved = query.slice();
+  for (const at of highest(Float64Array.from(first), FEEDBACK_PASSAGES))
+    addTo(moved, vectors[at] as Float32Array, FEEDBACK_WEIGHT / FEEDBACK_PASSAGES);
+  return scoresFor(normalize(moved));
+}
+
+function discountRepeats(ranks: Float64Array, documents: readonly string[]): void {
+  const seen = new Set<string | undefined>();
+  for (const at of highest(ranks, ranks.length)) {
+    if (seen.has(documents[at])) (ranks[at] as number) *= REPEAT_WEIGHT;
+    seen.add(documents[at]);
+  }
+}
+
+/** Each score as a share of the best, or of `least` if that is more. */
+function ofBest(scores: readonly number[], least = 0): number[] {
+  const best = scores.reduce((most, score) => Math.max(most, score), least) || 1;
+  return scores.map((score) => score / best);
+}

@@ -1,0 +1,102 @@
+import { type DocumentPassage, groupBy, type Passages } from "@weir/connectors";
+import { type Meanings, PassageWords, searchPassages } from "@weir/search";
+import { idOf, type PassageVectors } from "./passage-vectors.ts";
+
+const MAX_SELECTIONS = 64;
+
+export type PassageKey = Pick<DocumentPassage, "file" | "position">;
+
+/** The passages that a search may find. */
+export interface Selection {
+  /** 1 for each that is selected. */
+  readonly allowed: Uint8Array;
+  readonly files: readonly string[];
+}
+
+export interface FoundPassage {
+  readonly passage: DocumentPassage;
+  readonly score: number;
+}
+
+/** The words and vectors of one version of a source's passages. */
+export class PassageIndex {
+  readonly version: string;
+  readonly words: PassageWords;
+  readonly #passages: readonly DocumentPassage[];
+  readonly #vectors: PassageVectors | undefined;
+  /** A file can repeat a passage, and the copies share a vector. */
+  readonly #positionsById: ReadonlyMap<string, readonly number[]>;
+  readonly #firstOfFile = new Map<string, number>();
+  readonly #selections = new Map<string, Selection>();
+
+  static async of(source: Passages, vectors?: PassageVectors, previous?: PassageIndex): Promise<PassageIndex> {
+    return new PassageIndex(source, await PassageWords.of(source.passages, previous?.words), vectors);
+  }
+
+  private constructor({ version, passages }: Passages, words: PassageWords, vectors: PassageVectors | undefined) {
+    this.version = version;
+    this.words = words;
+    this.#passages = passages;
+    this.#vectors = vectors;
+    this.#positionsById = groupBy(vectors ? passages.keys() : [], (at) => idOf(passages[at] as DocumentPassage));
+    for (const [at, { file, position }] of passages.entries()) if (position === 1) this.#firstOfFile.set(file, at);
+  }
+
+  /** The passages that `read` gives. It is not called again for a recent `key`, which must say all that they depend on. */
+  async select(key: string, read: () => Promise<readonly PassageKey[]>): Promise<Selection> {
+    const selection = this.#selections.get(key) ?? this.#selectionOf(await read());
+    this.#selections.delete(key);
+    this.#selections.set(key, selection);
+    if (this.#selections.size > MAX_SELECTIONS) this.#selections.delete(this.#selections.keys().next().value as string);
+    return selection;
+  }
+
+  async search(
+    query: string,
+    { count, selection, signal }: { count: number; selection: Selection | undefined; signal: AbortSignal },
+  ): Promise<FoundPassage[]> {
+    const meanings = await this.#meaningsOf(query, selection, signal);
+    const documentOf = (at: number): string => (this.#passages[at] as DocumentPassage).file;
+    const hits = await searchPassages({
+      query,
+      count,
+      words: this.words,
+      meanings,
+      allowed: selection?.allowed,
+      documentOf,
+    });
+    return hits.map(({ position, score }) => ({ passage: this.#passages[position] as DocumentPassage, score }));
+  }
+
+  #selectionOf(keys: readonly PassageKey[]): Selection {
+    const allowed = new Uint8Array(this.#passages.length);
+    for (const { file, position } of keys) {
+      const at = (this.#firstOfFile.get(file) ?? Number.NaN) + position - 1;
+      if (this.#passages[at]?.file === file) allowed[at] = 1;
+    }
+    return { allowed, files: [...new Set(keys.map(({ file }) => file))] };
+  }
+
+  async #meaningsOf(
+    query: string,
+    selection: Selection | undefined,
+    signal: AbortSignal,
+  ): Promise<Meanings | undefined> {
+    const vectors = this.#vectors;
+    if (vectors === undefined) return undefined;
+    const [vector] = (await vectors.model.embed([query], { signal })) as [Float32Array];
+    const files = selection?.files.length === this.#firstOfFile.size ? undefined : selection?.files;
+    return {
+      query: vector,
+      nearest: async (limit) =>
+        (await vectors.nearest(vector, limit, files))
+          .flatMap((id) => this.#positionsById.get(id) ?? [])
+          .filter((at) => selection?.allowed[at] !== 0),
+      vectorsOf: (positions) =>
+        vectors.of(
+          positions.map((at) => this.#passages[at] as DocumentPassage),
+          signal,
+        ),
+    };
+  }
+}

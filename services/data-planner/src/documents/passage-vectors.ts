@@ -1,0 +1,139 @@
+import { createHash } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { ServiceDependencies } from "@weir/agent";
+import type { DocumentPassage } from "@weir/connectors";
+import type { Embedder } from "@weir/models";
+import { contentOf } from "@weir/search";
+import type { Collection, VectorIndex } from "@weir/store";
+
+/** Passages are embedded and stored this many at a time, so an interrupted sync keeps nearly all of its work. */
+const BATCH_SIZE = 64;
+const LOOKUP_SIZE = 1024;
+const FILES_PER_PAGE = 2000;
+
+const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+const ids = new WeakMap<DocumentPassage, string>();
+
+/** A passage keeps its id, and so its vector, while other parts of its file change. */
+export function idOf(passage: DocumentPassage): string {
+  const id = ids.get(passage) ?? digest(`${passage.file}\0${contentOf(passage)}`);
+  ids.set(passage, id);
+  return id;
+}
+
+export interface EmbedOptions {
+  readonly signal: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+/**
+ * The stored vectors of one source's passages, for one embedding model. A vector index cannot list its points, so the
+ * ids of each file's are kept beside it. They are written first: after a crash a listed id may lack its vector, but no
+ * vector is unlisted.
+ */
+export class PassageVectors {
+  readonly model: Embedder;
+  readonly #index: VectorIndex;
+  readonly #listed: Collection<string[]>;
+  readonly #prefix: string;
+
+  static async open(
+    { store, vectors }: Pick<ServiceDependencies, "store" | "vectors">,
+    model: Embedder,
+    owner: { readonly tenant: string; readonly source: string },
+  ): Promise<PassageVectors> {
+    const key = createHash("sha256")
+      .update(JSON.stringify([owner.tenant, owner.source, model.id]))
+      .digest("hex")
+      .slice(0, 16);
+    const index = await vectors.index({ name: `data-planner.passages-${key}`, dimensions: model.dimensions });
+    return new PassageVectors(model, index, store.collection("data-planner.passages"), `${owner.tenant}/${key}/`);
+  }
+
+  private constructor(model: Embedder, index: VectorIndex, listed: Collection<string[]>, prefix: string) {
+    this.model = model;
+    this.#index = index;
+    this.#listed = listed;
+    this.#prefix = prefix;
+  }
+
+  /** Deletes the vectors of passages that are gone, and gives the passages that are new. */
+  async reconcile(passages: readonly DocumentPassage[]): Promise<DocumentPassage[]> {
+    await this.#index.refresh();
+    const before = await this.#readListed();
+    const known = new Set([...before.values()].flat());
+    const now = new Map<string, string[]>();
+    for (const [at, passage] of passages.entries()) {
+      const key = this.#prefix + digest(passage.file);
+      now
+        .set(key, now.get(key) ?? [])
+        .get(key)
+        ?.push(idOf(passage));
+      if (at % LOOKUP_SIZE === 0) await nextTurn();
+    }
+    const kept = new Set(passages.map(idOf));
+    await this.#index.delete([...known].filter((id) => !kept.has(id)));
+    await this.#listed.delete([...before.keys()].filter((key) => !now.has(key)));
+    const changed = [...now].filter(([key, own]) => before.get(key)?.join() !== own.join());
+    await this.#listed.putMany(changed.map(([id, value]) => ({ id, value })));
+    return passages.filter((passage) => !known.has(idOf(passage)));
+  }
+
+  /** Embeds those of these passages that have no vector, and says how many they were. */
+  async embedMissing(passages: readonly DocumentPassage[], { signal, onProgress }: EmbedOptions): Promise<number> {
+    const missing = new Map(passages.map((passage) => [idOf(passage), passage]));
+    const wanted = [...missing.keys()];
+    for (let at = 0; at < wanted.length; at += LOOKUP_SIZE)
+      for (const { id } of await this.#index.get(wanted.slice(at, at + LOOKUP_SIZE))) missing.delete(id);
+    const queue = [...missing.values()];
+    for (let at = 0; at < queue.length; at += BATCH_SIZE) {
+      onProgress?.(at, queue.length);
+      await this.#embed(queue.slice(at, at + BATCH_SIZE), signal);
+    }
+    return queue.length;
+  }
+
+  /** A passage that no sync has reached yet is embedded now. */
+  async of(passages: readonly DocumentPassage[], signal: AbortSignal): Promise<Float32Array[]> {
+    const found = new Map((await this.#index.get(passages.map(idOf))).map(({ id, vector }) => [id, vector]));
+    const missing = passages.filter((passage) => !found.has(idOf(passage)));
+    if (missing.length > 0) for (const { id, vector } of await this.#embed(missing, signal)) found.set(id, vector);
+    return passages.map((passage) => found.get(idOf(passage)) as Float32Array);
+  }
+
+  /** The ids of the nearest passages, within these files if any are named. */
+  async nearest(vector: Float32Array, limit: number, files?: readonly string[]): Promise<string[]> {
+    await this.#index.refresh();
+    return (await this.#index.nearest({ vector, limit, where: files && { file: files } })).map(({ id }) => id);
+  }
+
+  async clear(): Promise<void> {
+    await this.#index.clear();
+    await this.#listed.deletePrefix(this.#prefix);
+  }
+
+  async #embed(
+    passages: readonly DocumentPassage[],
+    signal: AbortSignal,
+  ): Promise<{ id: string; vector: Float32Array }[]> {
+    const vectors = await this.model.embed(passages.map(contentOf), { signal });
+    const points = passages.map((passage, at) => ({
+      id: idOf(passage),
+      vector: vectors[at] as Float32Array,
+      fields: { file: passage.file },
+    }));
+    await this.#index.upsert(points);
+    return points;
+  }
+
+  async #readListed(): Promise<Map<string, string[]>> {
+    const listed = new Map<string, string[]>();
+    let after: string | undefined;
+    do {
+      const page = await this.#listed.list({ prefix: this.#prefix, after, limit: FILES_PER_PAGE });
+      for (const { id, value } of page) listed.set(id, value);
+      after = page[FILES_PER_PAGE - 1]?.id;
+    } while (after !== undefined);
+    return listed;
+  }
+}

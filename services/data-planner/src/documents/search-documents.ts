@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { WeirError } from "@weir/core";
+import { readsRestrictedRows } from "../access/row-conditions.ts";
+import { columnsOf, expressionsOf } from "../plan/columns.ts";
+import { column, type Expression, isIn, partsOf } from "../plan/expression.ts";
+import { inputOf, operatorsOf, type Plan, type PlanOf, pick, type Row, select } from "../plan/plan.ts";
+import { rewrite } from "../rules/rewrite.ts";
+import type { Workspace } from "../workspace.ts";
+import type { FoundPassage, PassageIndex, PassageKey, Selection } from "./passage-index.ts";
+import { isIndexed } from "./passage-indexes.ts";
+
+const [FILE, POSITION] = ["passage file", "passage position"];
+const MAX_TRIES = 5;
+
+export interface RankedRow {
+  readonly row: Row;
+  readonly score: number;
+  /** Its place in the input, or in its document, from 1. */
+  readonly number: number;
+}
+
+/** A plan whose rows are each one passage of a scan, with that passage's key as two further columns. */
+interface Keyed {
+  readonly scan: PlanOf<"scan">;
+  /** With `keys`, it reads no more than the passages in those files at those positions. */
+  plan(keys?: readonly PassageKey[]): Plan;
+}
+
+/**
+ * Answers a `retrieve` over a document source from its index, with no need to read every passage. Filters and access
+ * rules select the passages before they are ranked, and hold again when the best are read. Undefined where the input is
+ * anything else, or the step does not read the passages' text.
+ */
+export async function searchDocuments(
+  step: PlanOf<"retrieve">,
+  count: number,
+  { workspace, rows }: { readonly workspace: Workspace; rows(logical: Plan): Promise<readonly Row[]> },
+): Promise<RankedRow[] | undefined> {
+  const input = keyed(inputOf(step));
+  const read = columnsOf(inputOf(step)).filter(({ name }) => step.reads.includes(name));
+  if (!input || !read.some(({ origin }) => origin?.column.name === "text")) return undefined;
+  const { session, signal } = workspace.ctx;
+  const current = (check: readonly string[]): Promise<PassageIndex> =>
+    workspace.passageIndexes.current(session.tenant, input.scan.source, { signal, check });
+
+  let index = await current([]);
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const found = await index.search(step.query, {
+      count,
+      signal,
+      selection: await selectionOf(input, index, workspace),
+    });
+    const keys = found.map(({ passage }) => passage);
+    const best = keys.length > 0 ? await rows(input.plan(keys)) : [];
+    const after = await current([...new Set(keys.map(({ file }) => file))]);
+    if (after.version === index.version) return ranked(found, best);
+    index = after;
+  }
+  const message = `The documents of "${input.scan.source.name}" keep changing. Ask again once they are written.`;
+  throw new WeirError("conflict", message, { retryable: true });
+}
+
+function ranked(found: readonly FoundPassage[], rows: readonly Row[]): RankedRow[] {
+  const byKey = new Map(rows.map((row) => [JSON.stringify(row.slice(-2)), row.slice(0, -2)]));
+  return found.flatMap(({ passage: { file, position }, score }) => {
+    const row = byKey.get(JSON.stringify([file, position]));
+    return row ? { row, score, number: position } : [];
+  });
+}
+
+/** Undefined where every passage may be found. */
+async function selectionOf(input: Keyed, index: PassageIndex, workspace: Workspace): Promise<Selection | undefined> {
+  const plan = rewrite(pick(input.plan(), [FILE, POSITION])).plan;
+  if (!readsRestrictedRows(plan) && !operatorsOf(plan).some(({ kind }) => kind === "select")) return undefined;
+  const { source, table } = input.scan;
+  const basis = [source.revision, table.rowConditions, table.rowConditions && workspace.ctx.session.principal];
+  const operators = JSON.stringify(plan, (field, value) =>
+    field === "source" || field === "table" ? undefined : value,
+  );
+  const key = createHash("sha256").update(JSON.stringify(basis)).update(operators).digest("base64");
+  return index.select(key, async () =>
+    (await workspace.probe(plan)).map(([file, position]) => ({ file: String(file), position: Number(position) })),
+  );
+}
+
+function keyed(plan: Plan): Keyed | undefined {
+  if (plan.kind === "fetch") return keyed(plan.pushed);
+  if (plan.kind === "scan") return isIndexed(plan.table) ? keyedScan(plan) : undefined;
+  if (plan.kind !== "select" && plan.kind !== "project" && plan.kind !== "sort") return undefined;
+  const below = keyed(inputOf(plan));
+  // A ranking replaces any order.
+  if (!below || plan.kind === "sort") return below;
+  if (dependsOnOtherRows(plan)) return undefined;
+  const keys = [FILE, POSITION].map((name) => ({ name, expression: column(name) }));
+  const widened = plan.kind === "project" ? { ...plan, columns: [...plan.columns, ...keys] } : plan;
+  return { scan: below.scan, plan: (wanted) => ({ ...widened, inputs: [below.plan(wanted)] }) };
+}
+
+function keyedScan(scan: PlanOf<"scan">): Keyed {
+  const keys = scan.table.columns.flatMap((own) => {
+    const name = { file: FILE, position: POSITION }[own.name];
+    return name ? { name, column: own } : [];
+  });
+  const whole: Plan = { ...scan, columns: [...scan.columns, ...keys] };
+  const among = (name: string, values: readonly (string | number)[]): Expression => isIn(name, [...new Set(values)]);
+  return {
+    scan,
+    plan: (wanted) =>
+      select(
+        whole,
+        wanted
+          ? [
+              among(
+                FILE,
+                wanted.map(({ file }) => file),
+              ),
+              among(
+                POSITION,
+                wanted.map(({ position }) => position),
+              ),
+            ]
+          : [],
+      ),
+  };
+}
+
+const dependsOnOtherRows = (plan: Plan): boolean =>
+  expressionsOf(plan)
+    .flatMap(partsOf)
+    .some((part) => part.kind === "sql" && part.window);
