@@ -47,6 +47,21 @@ it("sends one idempotency key on every attempt at a firing, and another for the 
   expect(next).not.toBe(first);
 });
 
+it.each([
+  ["an agent", { retries: 1 }, {}],
+  ["a step", {}, { retries: 1, backoffMs: 0 }],
+])("retries %s no sooner than Retry-After says", async (_, agent, step) => {
+  const arrivals = [];
+  const server = await localServer((_request, response) => {
+    if (arrivals.push(Date.now()) === 1) response.setHeader("retry-after", "1").statusCode = 429;
+    return {};
+  });
+  const { add, session } = await openWeir();
+  await add(endpoint({ url: server.url }, agent));
+  expect((await session.run({ plan: { steps: { it: { agent: "api", ...step } } } })).status).toBe("done");
+  expect(arrivals[1] - arrivals[0]).toBeGreaterThan(950);
+});
+
 it("follows a redirect only to a registered origin, and without its credentials", async () => {
   const other = await localServer();
   const home = await localServer((_request, response) => void response.writeHead(302, { location: other.url }).end());

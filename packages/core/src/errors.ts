@@ -58,3 +58,12 @@ export function toFailure(error: unknown): Failure {
 export function invariant(condition: unknown, what: string): asserts condition {
   if (!condition) throw new WeirError("internal", `Invariant broken: ${what}`);
 }
+
+/** The longest that a timer can wait. */
+const MAX_RETRY_AFTER_MS = 2 ** 31 - 1;
+
+/** How long whoever failed asked to be left alone, as an API does with `Retry-After`. 0 where it did not say. */
+export function retryAfterOf({ details }: Failure): number {
+  const askedMs = details?.retryAfterMs;
+  return typeof askedMs === "number" && askedMs > 0 ? Math.min(Math.ceil(askedMs), MAX_RETRY_AFTER_MS) : 0;
+}

@@ -36,6 +36,8 @@ export class Attempt {
   /** Of all that the handler has seen. */
   labels: Labels;
   ending: Ending | undefined;
+  /** The least wait before the next attempt, where this one's failure asked for one. */
+  retryAfterMs = 0;
   /** Set once the handler's work no longer counts, which may be before the attempt ends. */
   interruption: WeirError | undefined;
   /** Called at the interruption. */

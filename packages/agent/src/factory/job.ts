@@ -82,13 +82,15 @@ export class Job {
   }
 
   #ended(ending: Ending): void {
+    const { retryAfterMs = 0 } = this.attempt ?? {};
     this.attempt = undefined;
     if (ending === "released") this.#next();
     else if (ending === "beaten") this.delay(backoffMs(RECLAIM_MS, ++this.#defeats));
     else if (ending === "postponed") this.delay(OUTAGE_RETRY_MS);
-    else if (ending === "failed")
-      this.delay(backoffMs(this.#hosted?.agent.hosting.backoffMs ?? DEFAULT_BACKOFF_MS, this.firing.failures));
-    else this.stop();
+    else if (ending === "failed") {
+      const firstMs = this.#hosted?.agent.hosting.backoffMs ?? DEFAULT_BACKOFF_MS;
+      this.delay(Math.max(backoffMs(firstMs, this.firing.failures), retryAfterMs));
+    } else this.stop();
   }
 
   /** Goes on after a time, unless the job is over by then. */

@@ -1,4 +1,4 @@
-import { type Failure, isProvisional, type JsonObject, restsOnProvisional, toFailure } from "@weir/core";
+import { type Failure, isProvisional, type JsonObject, restsOnProvisional, retryAfterOf, toFailure } from "@weir/core";
 import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
@@ -105,5 +105,6 @@ async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
     step.kind === "call" || (step.kind === "done" && step.result.error && step.result.calledWriter) ? name : [],
   );
   await attempt.submit({ kind: "retry", ...attempt.stamp(), failures: firing.failures + 1, error, kept });
+  attempt.retryAfterMs = retryAfterOf(error);
   attempt.end("failed");
 }

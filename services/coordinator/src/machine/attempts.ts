@@ -9,6 +9,7 @@ import {
   joinLabels,
   jsonLength,
   ownValue,
+  retryAfterOf,
   type Step,
   type Usage,
   unpinStep,
@@ -162,7 +163,8 @@ function recover({ state, tasks, commands }: Turn, { frame, step }: Place, work:
   const isFinal = hasActed || isLate || FINAL_CODES.has(error.code);
   if (!isFinal && (error.retryable || error.code === "timeout") && work.retries < (step.retries ?? 0)) {
     const firstMs = step.backoffMs ?? DEFAULT_BACKOFF_MS;
-    const ms = Math.min(firstMs * 2 ** work.retries++, Math.max(firstMs, MAX_BACKOFF_MS));
+    const backoffMs = Math.min(firstMs * 2 ** work.retries++, Math.max(firstMs, MAX_BACKOFF_MS));
+    const ms = Math.max(backoffMs, retryAfterOf(error));
     if (ms === 0) tasks.push({ kind: "attempt", work });
     else {
       state.open[`${name}~wait`] = { kind: "sleep", work, sinceMs: state.clockMs + ms };
