@@ -81,14 +81,10 @@ const mariadb = {
 /** @type {Recipe} */
 const valkey = {
   install: () => fromCondaForge("valkey-server=9"),
-  command: ({ home, ports }) => [
+  command: ({ home, ports, setup }) => [
     join(home, "bin/valkey-server"),
-    "--bind",
-    LOOPBACK,
-    "--port",
-    `${ports[0]}`,
-    "--save",
-    "",
+    ...["--bind", LOOPBACK, "--save", ""],
+    ...(setup?.tls ? ["--port", "0", "--tls-port", `${ports[0]}`] : ["--port", `${ports[0]}`]),
   ],
   address: (host) => `redis://${host}`,
 };
@@ -108,7 +104,8 @@ db.tx_log.preallocate=false
 /** @type {Recipe} */
 const neo4j = {
   install: () => fromMaven(["org.neo4j:neo4j:5.26.30"]),
-  prepare: ({ dir, ports }) => writeFile(join(dir, "neo4j.conf"), neo4jSettings(ports[0])),
+  prepare: ({ dir, ports, setup }) =>
+    writeFile(join(dir, "neo4j.conf"), neo4jSettings(ports[0]) + (setup?.settings ?? "")),
   command: ({ home, dir }) => [
     ...[...SMALL_JVM, "-cp", `${home}/libs/*`, "org.neo4j.server.CommunityEntryPoint"],
     ...[`--home-dir=${dir}`, `--config-dir=${dir}`],

@@ -31,7 +31,7 @@ const POLL_MS = 100;
  * Starts a server that outlives this process, unless it runs already. In a folder that it has used before, it comes back
  * with the same data and ports.
  * @param {keyof typeof RECIPES} name
- * @param {{ dir: string, args?: string[], setup?: object }} options `setup` is for the recipe's `prepare`.
+ * @param {{ dir: string, args?: string[], setup?: object }} options `setup` is for the recipe.
  * @returns {Promise<{ address: string, ports: number[], pid: number }>}
  */
 export async function startServer(name, { dir, args = [], setup }) {
@@ -40,7 +40,7 @@ export async function startServer(name, { dir, args = [], setup }) {
   let state = (await readState(dir)) ?? (await prepare(recipe, { home, dir, setup }));
   const { ports } = state;
   if (!(await isRunning(state))) {
-    const place = { home, dir, ports };
+    const place = { home, dir, ports, setup };
     const [program, ...rest] = [...recipe.command(place), ...args];
     const log = await open(join(dir, "output.log"), "w");
     const stdio = ["ignore", log.fd, log.fd];

@@ -18,3 +18,10 @@ it("refuses such a body once it passes the limit", async () => {
   const response = await (await open())(Array(65).fill(Buffer.alloc(2 ** 20, " ")));
   expect([response.status, (await response.json()).code]).toEqual([413, "too_large"]);
 });
+
+it("keeps every digit of a long number in a body", async () => {
+  const { call, operator } = await openGateway([]);
+  const body = '{"sql":"SELECT $id","parameters":{"id":9223372036854775783}}';
+  const { secret } = await operator.keys.create({ user: "ada" });
+  expect((await (await call(secret, "POST", "/v1/data/query", body)).json()).rows).toEqual([["9223372036854775783"]]);
+});

@@ -1,7 +1,7 @@
 import type { ColumnType, Json } from "@weir/core";
 
 const TYPE_NAMES: readonly (readonly [RegExp, ColumnType])[] = [
-  [/\[\d*\]$|^(?:array|list)/, "array"],
+  [/\[\d*\]$|^(?:array|list)\b/, "array"],
   [/^(?:json|struct|map|object|variant|union)/, "json"],
   [/^bool|^tinyint\(1\)/, "boolean"],
   [/^(?:u?(?:tiny|small|medium|big|huge)?int(?:eger|\d+)?|(?:big|small)?serial|long|year|unsigned)\b/, "integer"],
@@ -33,17 +33,6 @@ export function commonType(types: Iterable<ColumnType | undefined>): ColumnType 
   if (allAmong("integer", "number")) return "number";
   if (allAmong("date", "timestamp")) return "timestamp";
   return allAmong("array", "json") ? "json" : "text";
-}
-
-/** An integer as a number where a double holds it exactly, and otherwise as its digits. */
-export function exactInteger(value: bigint | string): number | string {
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-}
-
-/** A decimal as a number, unless it is a whole one too long for a double. */
-export function decimalValue(text: string): number | string {
-  if (/^-?\d+$/.test(text)) return exactInteger(text);
-  return Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
 /** `2024-01-02 03:04:05+00` as `2024-01-02T03:04:05Z`. */

@@ -56,7 +56,7 @@ export interface QueryOptions extends QueryLimits {
   readonly askModel?: AskModel;
 }
 
-/** Dates and times are ISO text, binary values base64, and integers beyond 2^53 decimal text. */
+/** Dates and times are ISO text, binary values base64, and numbers that a double cannot hold decimal text. */
 export interface Rows {
   readonly columns: string[];
   readonly rows: Json[][];
@@ -108,7 +108,7 @@ export interface SampleRequest {
 
 /**
  * An open source. It only reads, and the connection enforces that. Failures are `WeirError`s with the codes
- * `unreachable`, `wrong_password`, `permission_denied`, `not_found`, `bad_file`, `read_only`, `bad_query` (with the
+ * `unreachable`, `tls_failed`, `wrong_password`, `permission_denied`, `not_found`, `bad_file`, `read_only`, `bad_query` (with the
  * engine's own message, to repair from), `timeout`, `cancelled` and `too_large`.
  */
 export interface Connector extends Capabilities {

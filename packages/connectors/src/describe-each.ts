@@ -3,7 +3,9 @@ import type { DescribeOptions, Description } from "./connector.ts";
 
 /** Whether a failure is the whole source's, so that trying its other tables is of no use. */
 export function stopsSync(error: unknown): boolean {
-  return error instanceof WeirError && ["unreachable", "wrong_password", "cancelled"].includes(error.code);
+  return (
+    error instanceof WeirError && ["unreachable", "tls_failed", "wrong_password", "cancelled"].includes(error.code)
+  );
 }
 
 /** Describes the wanted tables one by one. One that cannot be read is reported, and stops no other. */

@@ -1,6 +1,6 @@
-import { type CatalogColumn, type CatalogTable, isJsonObject, type Json, type JsonObject } from "@weir/core";
+import { type CatalogColumn, type CatalogTable, isJsonObject, type Json, type JsonObject, valueAt } from "@weir/core";
 import { commonType, typeOfValue } from "./column-type.ts";
-import type { Rows } from "./connector.ts";
+import type { Rows, Scalar } from "./connector.ts";
 
 /** Objects below this depth stay whole, as JSON. */
 export const MAX_FIELD_DEPTH = 4;
@@ -35,8 +35,24 @@ export function documentRows(
 ): Rows {
   const flat = result.rows.map(flatten);
   const columns = wanted ? [...wanted] : leafNames(flat);
-  const rows = flat.map((fields) => columns.map((name) => fields.get(name) ?? null));
+  // A named column may be an object in some documents, which is then given whole.
+  const whole = (at: number, name: string): Json | undefined => wanted && valueAt(result.rows[at], name.split("."));
+  const rows = flat.map((fields, at) => columns.map((name) => fields.get(name) ?? whole(at, name) ?? null));
   return { columns, rows, truncated: result.truncated };
+}
+
+/** Tests that each of these columns holds one of its values. A hash holds 7 as text, so values are compared as text. */
+export function matchesAll(where: Readonly<Record<string, readonly Scalar[]>>): (document: JsonObject) => boolean {
+  const conditions = Object.entries(where).map(
+    ([name, values]) => [name, new Set(values.filter((value) => value !== null).map(String))] as const,
+  );
+  return (document) => {
+    const fields = flatten(document);
+    return conditions.every(([name, texts]) => {
+      const value = fields.get(name) ?? null;
+      return typeof value !== "object" && texts.has(String(value));
+    });
+  };
 }
 
 function leafNames(documents: readonly ReadonlyMap<string, Json>[]): string[] {

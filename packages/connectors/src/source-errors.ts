@@ -1,12 +1,19 @@
 import { messageOf, WeirError } from "@weir/core";
 
-export type Trouble = "unreachable" | "wrong_password" | "permission_denied" | "not_found" | "read_only" | "bad_query";
+export type Trouble =
+  "unreachable" | "tls_failed" | "wrong_password" | "permission_denied" | "not_found" | "read_only" | "bad_query";
 
 const NETWORK_CODES = /^(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E\w+UNREACH|EPIPE)$/;
+
+const TLS_CODES = /CERT|SSL|TLS|SELF_SIGNED|^UNABLE_TO_|^EPROTO$/;
+/** Most drivers wrap a failure of TLS in an error of their own, and keep only its text. */
+const TLS_WORDS = /\b(?:SSL|TLS)\b|certificate|secure connection|insecure transport|no encryption/;
 
 const WORDING: Readonly<Record<Trouble, (source: string, said: string) => string>> = {
   unreachable: (source, said) =>
     `The source "${source}" cannot be reached (${said}). Check the host and port, and that the server is running.`,
+  tls_failed: (source, said) =>
+    `TLS with the source "${source}" failed (${said}). Check that the server offers TLS, and the sslmode and CA file in the URL.`,
   wrong_password: (source, said) =>
     `The source "${source}" refused the user name or password (${said}). Add it again with the right ones.`,
   permission_denied: (source, said) =>
@@ -17,8 +24,9 @@ const WORDING: Readonly<Record<Trouble, (source: string, said: string) => string
 };
 
 /** A driver's error, worded the same way for every kind of source. */
-export function sourceError(trouble: Trouble, source: string, cause: unknown): WeirError {
+export function sourceError(given: Trouble, source: string, cause: unknown): WeirError {
   if (cause instanceof WeirError) return cause;
+  const trouble = (given === "unreachable" || given === "wrong_password") && isTlsError(cause) ? "tls_failed" : given;
   const said = messageOf(cause).trim() || codeOf(cause);
   const brief = trouble === "bad_query" ? said : said.replace(/\.?(?:\n[\s\S]*)?$/, "");
   return new WeirError(trouble, WORDING[trouble](source, brief), { retryable: trouble === "unreachable" });
@@ -30,4 +38,10 @@ export function codeOf(error: unknown): string {
 
 export function isNetworkError(error: unknown): boolean {
   return NETWORK_CODES.test(codeOf(error));
+}
+
+/** A connection that is cut, even in the midst of a handshake, may be an outage, and is worth trying again. */
+export function isTlsError(error: unknown): boolean {
+  if (TLS_CODES.test(codeOf(error))) return true;
+  return !isNetworkError(error) && TLS_WORDS.test(messageOf(error)) && !/disconnected before/.test(messageOf(error));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { exactNumber, isLongNumeral, parseExactJson, stringifyExactJson } from "./exact-number.ts";
+import { exactNumber, isLongNumeral, parseExactJson, stringifyInputs } from "./exact-number.ts";
 
 describe("exactNumber", () => {
   it.each([
@@ -52,15 +52,18 @@ describe("parseExactJson", () => {
   });
 });
 
-describe("stringifyExactJson", () => {
+describe("stringifyInputs", () => {
   it("writes a long numeral as a number only where the schema asks for one", () => {
     const long = "1152921504606846977";
     const schema = {
       $defs: { line: { properties: { sku: { type: ["integer", "null"] }, price: { anyOf: [{ type: "number" }] } } } },
       properties: { code: { type: "string" }, lines: { items: { $ref: "#/$defs/line" } } },
     };
-    expect(stringifyExactJson({ code: long, lines: [{ sku: long, price: `0.${long}` }], other: long }, schema)).toBe(
-      `{"code":"${long}","lines":[{"sku":${long},"price":0.${long}}],"other":"${long}"}`,
-    );
+    expect(
+      stringifyInputs(
+        { order: { code: long, lines: [{ sku: long, price: `0.${long}` }] }, other: long },
+        { order: schema },
+      ),
+    ).toBe(`{"order":{"code":"${long}","lines":[{"sku":${long},"price":0.${long}}]},"other":"${long}"}`);
   });
 });

@@ -120,7 +120,16 @@ export function unquoteMarkedNumerals(json: string): string {
   );
 }
 
-/** As `JSON.stringify`, but a long numeral is written as a number wherever the value's JSON Schema asks for one. */
-export function stringifyExactJson(value: Json, schema: Json | undefined): string {
-  return unquoteMarkedNumerals(JSON.stringify(markLongNumerals(value, schema)));
+/** As `JSON.stringify`, but a long numeral is written as a number wherever its port's JSON Schema asks for one. */
+export function stringifyInputs(inputs: JsonObject, ports: Readonly<Record<string, JsonObject>>): string {
+  return unquoteMarkedNumerals(JSON.stringify(markInputs(inputs, ports)));
+}
+
+/** As `markLongNumerals`, for an agent's inputs, each by the schema of its port. */
+export function markInputs(inputs: JsonObject, ports: Readonly<Record<string, JsonObject>>): JsonObject {
+  const marked = Object.entries(inputs).map(([name, value]) => [
+    name,
+    value && markLongNumerals(value, ownValue(ports, name)),
+  ]);
+  return Object.fromEntries(marked);
 }

@@ -36,7 +36,6 @@ test.each([
   ["constructor", yesOrNo],
   ["12 or 13", whole],
   ["1.5", whole],
-  ["9007199254740993", whole],
   ["by air", { enum: ["express", "ground"] }],
   ["not now", { type: "string", format: "email" }],
   ["how many orders are late", city],
@@ -50,4 +49,8 @@ test.each([
   ["Oslo", { type: "object", properties: { from: text, to: text } }],
 ])("%j does not answer %j", (message, schema) => {
   expect(readAnswer(message, schema)).toBeUndefined();
+});
+
+test("reads a number that a double cannot hold with all its digits", () => {
+  expect(readAnswer("9007199254740993", { type: "integer" })).toBe("9007199254740993");
 });

@@ -1,3 +1,4 @@
+import { exactNumber } from "./exact-number.ts";
 import { isJsonObject, type Json, type JsonObject } from "./json.ts";
 
 const phrases = (list: string): RegExp => new RegExp(`^(?:(?:${list})(?: |$))+$`, "u");
@@ -89,10 +90,9 @@ function readYesOrNo(text: string): boolean | undefined {
   return NO.test(words) || (CALLED_OFF.test(words) && !/^(?:actually|oh)$/.test(words)) ? false : undefined;
 }
 
-function readNumber(text: string, type: "number" | "integer"): number | undefined {
-  const value = Number(NUMBER.exec(text)?.[1]?.replaceAll(",", ""));
-  const fits = type === "integer" ? Number.isSafeInteger(value) : Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-  return fits ? value : undefined;
+function readNumber(text: string, type: "number" | "integer"): number | string | undefined {
+  const numeral = NUMBER.exec(text)?.[1]?.replaceAll(",", "");
+  return numeral === undefined || (type === "integer" && /\.\d*[1-9]/.test(numeral)) ? undefined : exactNumber(numeral);
 }
 
 function readText(text: string, { format }: JsonObject): string | undefined {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Secrets } from "@weir/agent";
 import { decodeText } from "@weir/connectors";
-import { type AdapterOfKind, type AgentSpec, WeirError } from "@weir/core";
+import { type AdapterOfKind, type AgentSpec, stringifyInputs, WeirError } from "@weir/core";
 import type { Handler } from "../adapter.ts";
 import { CallSecrets } from "../call-secrets.ts";
 import { exactJson } from "../http/read-body.ts";
@@ -42,7 +42,7 @@ export function commandHandler(spec: AgentSpec, adapter: Command, store: Secrets
     };
     const timeoutMs = spec.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const { status, stdout, stderr } = await run(adapter, subject, {
-      stdin: `${JSON.stringify(inputs)}\n`,
+      stdin: `${stringifyInputs(inputs, spec.inputs)}\n`,
       env,
       timeoutMs,
       signal: ctx.signal,
@@ -54,7 +54,7 @@ export function commandHandler(spec: AgentSpec, adapter: Command, store: Secrets
       });
     }
     if (Object.keys(spec.outputs).length === 0) return {};
-    const result = await exactJson(stdout);
+    const result = exactJson(stdout);
     if (result !== undefined) return toOutputs(secrets.clean(result), spec.outputs);
     const printed = JSON.stringify(secrets.clean(stdout).slice(0, MAX_QUOTED_LENGTH));
     throw new WeirError(

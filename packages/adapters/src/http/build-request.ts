@@ -1,6 +1,15 @@
-import { type HttpAdapter, type HttpParameter, type Json, type JsonObject, ownValue, WeirError } from "@weir/core";
+import {
+  type HttpAdapter,
+  type HttpParameter,
+  type Json,
+  type JsonObject,
+  markInputs,
+  ownValue,
+  type Ports,
+  WeirError,
+} from "@weir/core";
 import { checkedHeader } from "./checked-header.ts";
-import { encodeBody } from "./encode-body.ts";
+import { bodyKind, encodeBody } from "./encode-body.ts";
 import { serializeParameter } from "./serialize-parameter.ts";
 
 const PLACEHOLDER = /\{([^{}]+)\}/g;
@@ -18,13 +27,14 @@ export function placeholdersOf(url: string): string[] {
 }
 
 /** Puts each input in its place. Whatever an input holds, it stays one value. */
-export async function buildRequest(adapter: HttpAdapter, inputs: JsonObject): Promise<HttpRequest> {
+export async function buildRequest(adapter: HttpAdapter, inputs: JsonObject, ports: Ports = {}): Promise<HttpRequest> {
   const body: HttpAdapter["body"] =
     adapter.body ?? (["POST", "PUT", "PATCH"].includes(adapter.method) ? JSON_BODY : undefined);
   const placeholders = placeholdersOf(adapter.url);
   const placed = { path: new Map<string, string>(), query: [] as string[], cookie: [] as string[] };
   const headers: Record<string, string> = { accept: "application/json, */*;q=0.8" };
   const fields: [string, Json][] = [];
+  const forBody = body && bodyKind(body.mediaType) === "json" ? markInputs(inputs, ports) : inputs;
 
   for (const [input, value = null] of Object.entries(inputs)) {
     const implied: HttpParameter | undefined = placeholders.includes(input)
@@ -33,7 +43,7 @@ export async function buildRequest(adapter: HttpAdapter, inputs: JsonObject): Pr
         ? undefined
         : { in: "query" };
     const parameter = ownValue(adapter.parameters, input) ?? implied;
-    if (!parameter) fields.push([input, value]);
+    if (!parameter) fields.push([input, forBody[input] ?? null]);
     if (!parameter || value === null) continue;
     const name = parameter.name ?? input;
     const text = serializeParameter(name, value, parameter);
@@ -46,7 +56,11 @@ export async function buildRequest(adapter: HttpAdapter, inputs: JsonObject): Pr
   const filled = fillUrl(adapter.url, placed.path);
   const url =
     placed.query.length > 0 ? `${filled}${filled.includes("?") ? "&" : "?"}${placed.query.join("&")}` : filled;
-  const given = body?.input ? ownValue(inputs, body.input) : fields.length > 0 ? Object.fromEntries(fields) : undefined;
+  const given = body?.input
+    ? ownValue(forBody, body.input)
+    : fields.length > 0
+      ? Object.fromEntries(fields)
+      : undefined;
   const content = given === undefined ? body?.otherwise : given;
   if (!body || content === undefined) return { url, headers, body: undefined };
   const { contentType, bytes } = await encodeBody(content, body);

@@ -1,4 +1,12 @@
-import { type HttpBody, isJsonObject, type Json, type JsonObject, ownValue, WeirError } from "@weir/core";
+import {
+  type HttpBody,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  ownValue,
+  unquoteMarkedNumerals,
+  WeirError,
+} from "@weir/core";
 import { asText, serializeParameter } from "./serialize-parameter.ts";
 
 export type BodyKind = "json" | "form" | "multipart" | "raw";
@@ -18,7 +26,7 @@ export interface EncodedBody {
 export async function encodeBody(value: Json, body: HttpBody): Promise<EncodedBody> {
   const contentType = body.mediaType;
   const kind = bodyKind(contentType);
-  if (kind === "json") return { contentType, bytes: Buffer.from(JSON.stringify(value)) };
+  if (kind === "json") return { contentType, bytes: Buffer.from(unquoteMarkedNumerals(JSON.stringify(value))) };
   if (kind === "raw") return { contentType, bytes: fileBytes(value) };
   if (!isJsonObject(value)) throw new WeirError("invalid_input", `A body of ${contentType} needs an object of fields.`);
   const fields = presentFields(value, body);

@@ -16,7 +16,7 @@ export function httpHandler(spec: AgentSpec, adapter: HttpAdapter, http: HttpCli
   return async (inputs, ctx) => {
     const secrets = new CallSecrets(store);
     try {
-      const { url, headers, body } = await buildRequest(adapter, inputs);
+      const { url, headers, body } = await buildRequest(adapter, inputs, spec.inputs);
       if (spec.effect === "idempotent") headers[adapter.idempotencyHeader.toLowerCase()] = ctx.idempotencyKey;
       const response = await http.fetchFor(adapter, secrets)(url, {
         method: adapter.method,

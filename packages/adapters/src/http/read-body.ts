@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText, parseJson } from "@weir/connectors";
-import { type Json, WeirError } from "@weir/core";
-import { parseOrNothing } from "@weir/models";
+import { decodeText } from "@weir/connectors";
+import { type Json, parseExactJson, WeirError } from "@weir/core";
 
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 
@@ -23,11 +22,14 @@ export async function readBody(response: Response): Promise<Json> {
   if (!textual) return { mediaType, base64: bytes.toString("base64") };
   const text = decodeText(bytes, isUtf8(bytes) ? "utf-8" : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
   const mayBeJson = /json/i.test(mediaType) || /^\s*[{[]/.test(text);
-  return (mayBeJson ? await exactJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
+  return (mayBeJson ? exactJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
 }
 
 /** Strict JSON, in which an id too long for a double keeps its digits as text. Undefined where it is not JSON. */
-export async function exactJson(text: string): Promise<Json | undefined> {
-  const value = parseOrNothing(text);
-  return value !== undefined && /\d{16}/.test(text) ? ((await parseJson(text, { file: "The result" })) as Json) : value;
+export function exactJson(text: string): Json | undefined {
+  try {
+    return parseExactJson(text);
+  } catch {
+    return undefined;
+  }
 }

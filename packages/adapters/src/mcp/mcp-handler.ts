@@ -1,4 +1,11 @@
-import { type AdapterOfKind, type AgentRegistration, type Json, type JsonObject, WeirError } from "@weir/core";
+import {
+  type AdapterOfKind,
+  type AgentRegistration,
+  type Json,
+  type JsonObject,
+  markInputs,
+  WeirError,
+} from "@weir/core";
 import type { AdapterEnvironment, Handler } from "../adapter.ts";
 import { toOutputs } from "../object-ports.ts";
 import { describeTool, pinOf } from "./describe-tool.ts";
@@ -28,7 +35,7 @@ export function mcpHandler(
       }
       const params = {
         name,
-        arguments: inputs,
+        arguments: markInputs(inputs, agent.inputs),
         ...(agent.effect === "idempotent" && { _meta: { idempotencyKey: ctx.idempotencyKey } }),
       };
       const { content, structuredContent, isError } = await session.callTool(params, ctx.signal, (progress) =>

@@ -1,5 +1,4 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { type CallToolRequest, type CallToolResult, CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -8,6 +7,7 @@ import { rootMessage } from "@weir/models";
 import { z } from "zod";
 import type { CallSecrets } from "../call-secrets.ts";
 import type { HttpClients } from "../http/http-clients.ts";
+import { ExactStdioTransport, exactFetch } from "./exact-transports.ts";
 
 const MAX_PAGES = 1000;
 const KEPT_STDERR_LENGTH = 8192;
@@ -40,15 +40,17 @@ export class McpSession {
     try {
       const transport =
         server.transport === "http"
-          ? new StreamableHTTPClientTransport(new URL(server.url), { fetch: http.fetchFor(server, secrets) })
-          : new StdioClientTransport({
+          ? new StreamableHTTPClientTransport(new URL(server.url), {
+              fetch: exactFetch(http.fetchFor(server, secrets)),
+            })
+          : new ExactStdioTransport({
               command: server.command[0] ?? "",
               args: server.command.slice(1),
               cwd: server.cwd,
               env: await secrets.resolveValues(server.env),
               stderr: "pipe",
             });
-      if (transport instanceof StdioClientTransport) {
+      if (transport instanceof ExactStdioTransport) {
         transport.stderr?.on("data", (chunk: Buffer) => {
           stderr = (stderr + chunk).slice(-KEPT_STDERR_LENGTH);
         });

@@ -12,7 +12,7 @@ import {
   parseExactJson,
   WeirError,
 } from "@weir/core";
-import { columnTypeOf, exactInteger, isoTimestamp } from "../column-type.ts";
+import { columnTypeOf, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector, stoppable } from "../driver.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
@@ -189,7 +189,7 @@ export class Engine {
   readonly #toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
     const { DuckDBTypeId, DuckDBBlobValue, JsonDuckDBValueConverter } = this.#library;
     if (value === null || typeof value === "string") return value;
-    if (typeof value === "bigint") return exactInteger(value);
+    if (typeof value === "bigint") return exactNumber(value);
     if (value instanceof DuckDBBlobValue) return Buffer.from(value.bytes).toString("base64");
     if (type.typeId === DuckDBTypeId.DECIMAL) return exactNumber(String(value));
     if (type.typeId === DuckDBTypeId.INTERVAL) return String(value);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type CatalogTable, isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import { type CatalogTable, exactNumber, isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
 import {
   Binary,
   BSON,
@@ -12,7 +12,6 @@ import {
   MongoServerError,
   UUID,
 } from "mongodb";
-import { decimalValue, exactInteger } from "../column-type.ts";
 import type { Rows } from "../connector.ts";
 import { describeEach } from "../describe-each.ts";
 import { documentRows, plainTable } from "../documents.ts";
@@ -30,6 +29,7 @@ import {
 import { sourceError, type Trouble } from "../source-errors.ts";
 import { qualifiedName } from "../table-facts.ts";
 import { withPassword } from "../with-password.ts";
+import { exactMatch } from "./exact-match.ts";
 import { columnsOf, type FieldShape, shapePipeline } from "./infer-fields.ts";
 
 const OWN_DATABASES = ["admin", "config", "local"];
@@ -82,8 +82,12 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
 
   async query({ table, pipeline, bytewise }: QueryIn<"mongodb">, limits: Limits): Promise<Rows> {
     refuseScripts(pipeline);
-    const known = this.#target.tables?.find(({ name }) => name === table) ?? { name: table };
-    const stages = pipeline.map((stage) => BSON.EJSON.deserialize(stage) as Document);
+    const known = this.#target.tables?.find(({ name }) => name === table) ?? { name: table, columns: [] };
+    const stages = pipeline
+      .map((stage) =>
+        isJsonObject(stage.$match) ? { ...stage, $match: exactMatch(stage.$match, known.columns) } : stage,
+      )
+      .map((stage) => BSON.EJSON.deserialize(stage) as Document);
     return documentRows(
       await this.#aggregate(this.#collection(known), stages, limits, bytewise ? { locale: "simple" } : undefined),
     );
@@ -209,8 +213,8 @@ function toJson(value: unknown): Json {
   if (typeof value !== "object") return value as Json;
   if (Array.isArray(value)) return value.map(toJson);
   if (value instanceof Date) return value.toJSON();
-  if (value instanceof Long) return exactInteger(value.toString());
-  if (value instanceof Decimal128) return decimalValue(value.toString());
+  if (value instanceof Long) return exactNumber(value.toString());
+  if (value instanceof Decimal128) return exactNumber(value.toString());
   if (value instanceof Binary && !(value instanceof UUID)) return value.toString("base64");
   if (!isJsonObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return String(value);
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));

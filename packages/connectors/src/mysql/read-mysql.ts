@@ -1,12 +1,17 @@
-import type { Json, WeirError } from "@weir/core";
-import mysql, { type FieldPacket, type Pool, type PoolConnection, type PoolOptions } from "mysql2";
-import { decimalValue, isoTimestamp } from "../column-type.ts";
+import { connect, isIP, type Socket } from "node:net";
+import { promisify } from "node:util";
+import { exactNumber, type Json, parseExactJson, type WeirError } from "@weir/core";
+import mysql, { type FieldPacket, type Pool, type PoolConnection, type PoolOptions, type SslOptions } from "mysql2";
+import { isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
+import { NegotiatedPools } from "../negotiated-pools.ts";
 import { notOneSelect } from "../select-statement.ts";
-import { isNetworkError, sourceError, type Trouble } from "../source-errors.ts";
+import { isNetworkError, isTlsError, sourceError, type Trouble } from "../source-errors.ts";
+import { attemptsOf, tlsSettingsOf } from "../tls-settings.ts";
 import { withPassword } from "../with-password.ts";
 
+const DEFAULT_PORT = 3306;
 const MAX_CONNECTIONS = 64;
 const MAX_PREPARED_STATEMENTS = 32;
 const PARSE_ERROR = 1064;
@@ -23,39 +28,41 @@ const TROUBLES: Readonly<Record<number, Trouble>> = {
   1227: "permission_denied",
   1698: "wrong_password",
   1792: "read_only",
+  3159: "tls_failed",
 };
 
 /** A pool whose every query is one prepared statement in a read-only transaction. */
 export class MysqlReader {
   readonly #name: string;
-  readonly #options: PoolOptions;
-  readonly #pool: Pool;
+  readonly #pools: NegotiatedPools<{ readonly pool: Pool; readonly options: PoolOptions }>;
 
   constructor({ name, connection, password }: DriverTarget) {
+    const pools = waysToConnect(withPassword(connection.url, password).replace(/^\w+/, "mysql")).map((way) => {
+      const options = {
+        ...way,
+        connectTimeout: CONNECT_TIMEOUT_MS,
+        dateStrings: true,
+        jsonStrings: true,
+        supportBigNumbers: true,
+        maxPreparedStatements: MAX_PREPARED_STATEMENTS,
+      };
+      return { options, pool: mysql.createPool({ ...options, connectionLimit: MAX_CONNECTIONS }) };
+    });
     this.#name = name;
-    const url = new URL(withPassword(connection.url, password).replace(/^\w+/, "mysql"));
-    url.searchParams.delete("multipleStatements");
-    this.#options = {
-      uri: url.href,
-      connectTimeout: CONNECT_TIMEOUT_MS,
-      dateStrings: true,
-      supportBigNumbers: true,
-      maxPreparedStatements: MAX_PREPARED_STATEMENTS,
-    };
-    this.#pool = mysql.createPool({ ...this.#options, connectionLimit: MAX_CONNECTIONS });
+    this.#pools = new NegotiatedPools(pools, isTlsError);
   }
 
   async read(text: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
     let connection: PoolConnection | undefined;
     let isClean = false;
     try {
-      const opened = await new Promise<PoolConnection>((resolve, reject) =>
-        this.#pool.getConnection((error, pooled) => (error ? reject(error) : resolve(pooled))),
+      const [opened, { options }] = await this.#pools.connect(
+        ({ pool }) => promisify(pool.getConnection).call(pool) as Promise<PoolConnection>,
       );
       connection = opened;
       await beginReading(opened, limits);
       await mustBeSelect(opened, text);
-      const kill = (): void => void this.#kill(opened).catch(() => opened.destroy());
+      const kill = (): void => void killQuery(options, opened).catch(() => opened.destroy());
       const result = await stoppable(limits.signal, kill, () => fetchRows(opened, text, params, limits));
       if (!result.truncated) await opened.promise().query("ROLLBACK");
       isClean = !result.truncated && !limits.signal.aborted;
@@ -68,16 +75,8 @@ export class MysqlReader {
     }
   }
 
-  close(): Promise<void> {
-    return new Promise((resolve) => this.#pool.end(() => resolve()));
-  }
-
-  async #kill({ threadId }: PoolConnection): Promise<void> {
-    const other = mysql.createConnection(this.#options).on("error", () => {});
-    await other
-      .promise()
-      .query(`KILL QUERY ${threadId}`)
-      .finally(() => other.end(() => {}));
+  async close(): Promise<void> {
+    await Promise.all(this.#pools.all.map(({ pool }) => new Promise((resolve) => pool.end(resolve))));
   }
 
   #failure(error: unknown, { timeoutMs }: Limits): WeirError {
@@ -89,6 +88,39 @@ export class MysqlReader {
       error,
     );
   }
+}
+
+function waysToConnect(address: string): PoolOptions[] {
+  const given = new URL(address);
+  given.searchParams.delete("multipleStatements");
+  // The driver's own forms: an object of options, and the name of a set of CAs.
+  if (/^\{|^Amazon RDS$/.test(given.searchParams.get("ssl") ?? "")) return [{ uri: given.href }];
+  const isUnixSocket = given.searchParams.has("socketPath");
+  const tls = tlsSettingsOf(given.href, { mode: isUnixSocket ? "disable" : "prefer", sslTrue: "require" });
+  const host = given.hostname.replace(/^\[|\]$/g, "");
+  // The driver gives TLS no name for a host that is an IP address, so Node would check the certificate against
+  // "localhost". Node takes the name from the socket's `_host` instead, where there is one.
+  const stream = (): Socket =>
+    Object.assign(connect({ host, port: Number(given.port || DEFAULT_PORT), noDelay: true, keepAlive: true }), {
+      _host: host,
+    });
+  return attemptsOf(tls).map((options) => {
+    if (!options) return { uri: tls.url };
+    const verifyIdentity = options.checkServerIdentity === undefined;
+    return {
+      uri: tls.url,
+      ssl: { ...options, verifyIdentity } as SslOptions,
+      ...(verifyIdentity && isIP(host) && { stream }),
+    };
+  });
+}
+
+async function killQuery(options: PoolOptions, { threadId }: PoolConnection): Promise<void> {
+  const other = mysql.createConnection(options).on("error", () => {});
+  await other
+    .promise()
+    .query(`KILL QUERY ${threadId}`)
+    .finally(() => other.end(() => {}));
 }
 
 async function beginReading(connection: PoolConnection, { timeoutMs }: Limits): Promise<void> {
@@ -142,6 +174,7 @@ function toJson(value: unknown, field: FieldPacket | undefined): Json {
   // A FLOAT is sent in single precision, and would show digits that no one stored.
   if (typeof value === "number" && type === Types.FLOAT) return Number(value.toPrecision(7));
   if (typeof value !== "string") return value as Json;
-  if (type === Types.NEWDECIMAL || type === Types.LONGLONG) return decimalValue(value);
+  if (type === Types.JSON || field?.extendedFormat === "json") return parseExactJson(value);
+  if (type === Types.NEWDECIMAL || type === Types.LONGLONG) return exactNumber(value);
   return type === Types.DATETIME || type === Types.TIMESTAMP ? isoTimestamp(value) : value;
 }

@@ -1,9 +1,9 @@
-import { isJsonObject, type Json, type JsonObject, messageOf, WeirError } from "@weir/core";
-import neo4j, { type Driver, type Plan, type Transaction } from "neo4j-driver";
-import { exactInteger } from "../column-type.ts";
+import { exactNumber, isJsonObject, type Json, type JsonObject, messageOf, ownValue, WeirError } from "@weir/core";
+import neo4j, { type Config, type Driver, type Plan, type Transaction } from "neo4j-driver";
 import type { Rows } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
 import { codeOf, sourceError, type Trouble } from "../source-errors.ts";
+import { type TlsMode, tlsOrClearText, tlsSettingsOf } from "../tls-settings.ts";
 
 /** A read transaction still allows LOAD CSV of the server's files, and commands and procedures that act outside it. */
 const OUTSIDE_OPERATORS = /^(?:LoadCSV|Terminate|Show|ProcedureCall)/;
@@ -16,6 +16,8 @@ const TROUBLES: readonly (readonly [RegExp, Trouble])[] = [
   [/ServiceUnavailable|SessionExpired|DatabaseUnavailable/, "unreachable"],
 ];
 
+const MODES_BY_SCHEME: Readonly<Record<string, TlsMode>> = { "": "disable", s: "verify-full", ssc: "require" };
+
 /** Runs Cypher in read transactions, which it never commits. */
 export class Neo4jReader {
   readonly #name: string;
@@ -24,11 +26,13 @@ export class Neo4jReader {
 
   constructor({ name, connection, password }: DriverTarget) {
     const { protocol, host, username, pathname } = new URL(connection.url);
+    const [scheme, security = ""] = protocol.slice(0, -1).split("+");
     const auth =
       password === undefined ? undefined : neo4j.auth.basic(decodeURIComponent(username) || "neo4j", password);
     this.#name = name;
     this.#database = decodeURIComponent(pathname.slice(1)) || undefined;
-    this.#driver = neo4j.driver(`${protocol}//${host}`, auth, {
+    this.#driver = neo4j.driver(`${scheme}://${host}`, auth, {
+      ...encryptionOf(connection.url, security),
       telemetryDisabled: true,
       connectionTimeout: CONNECT_TIMEOUT_MS,
     });
@@ -72,6 +76,25 @@ export class Neo4jReader {
   }
 }
 
+/** @param security What follows the `+` in the scheme. The driver checks the host's name whenever it checks a certificate. */
+function encryptionOf(url: string, security: string): Config {
+  const mode = ownValue(MODES_BY_SCHEME, security);
+  if (!mode) throw new WeirError("invalid_input", `Neo4j has no scheme that ends in "+${security}". Use +s or +ssc.`);
+  const settings = tlsSettingsOf(url, { mode, isFromScheme: true });
+  const tls = tlsOrClearText(settings);
+  if (!tls) return {};
+  const { ca, cert, key } = settings.files;
+  const clientCertificate = cert && key ? { certfile: cert, keyfile: key } : undefined;
+  if (!tls.rejectUnauthorized) return { encrypted: true, clientCertificate, trust: "TRUST_ALL_CERTIFICATES" };
+  if (!tls.ca) return { encrypted: true, clientCertificate, trust: "TRUST_SYSTEM_CA_SIGNED_CERTIFICATES" };
+  return {
+    encrypted: true,
+    clientCertificate,
+    trust: "TRUST_CUSTOM_CA_SIGNED_CERTIFICATES",
+    trustedCertificates: [ca as string],
+  };
+}
+
 /** Has the server plan the query, and looks at what it would do. */
 async function mustOnlyRead(transaction: Transaction, text: string, params: Record<string, unknown>): Promise<void> {
   const refuse = (what: string): WeirError =>
@@ -100,7 +123,7 @@ function toCypher(value: Json | undefined): unknown {
 function toJson(value: unknown): Json {
   if (typeof value === "number" && !Number.isFinite(value)) return String(value);
   if (typeof value !== "object" || value === null) return (value ?? null) as Json;
-  if (neo4j.isInt(value)) return exactInteger(value.toString());
+  if (neo4j.isInt(value)) return exactNumber(value.toString());
   if (Array.isArray(value)) return value.map(toJson);
   if (value instanceof Int8Array) return Buffer.from(value).toString("base64");
   if (neo4j.isNode(value) || neo4j.isRelationship(value)) return toJson(value.properties);

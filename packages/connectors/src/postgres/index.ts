@@ -1,11 +1,11 @@
 import type { CatalogTable, Json } from "@weir/core";
-import { columnTypeOf } from "../column-type.ts";
 import { describeEach } from "../describe-each.ts";
 import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
 import { refuseNames, selectStatement } from "../select-statement.ts";
 import { sourceError } from "../source-errors.ts";
 import { SQL_DIALECTS, tableReference } from "../sql-dialect.ts";
 import { commented, qualifiedName, sampleShare } from "../table-facts.ts";
+import { type BaseType, typeOf, WITH_DOMAINS } from "./postgres-types.ts";
 import { PostgresReader } from "./read-postgres.ts";
 
 /** Below this size a table is counted and sampled at each sync, since the server's statistics lag behind writes. */
@@ -20,14 +20,16 @@ const namesOf = (table: string, numbers: string): string => `(SELECT json_agg(at
   FROM unnest(${numbers}) WITH ORDINALITY AS part(number, position)
   JOIN pg_attribute ON attrelid = ${table} AND attnum = number)`;
 
-const TABLES = `SELECT json_build_object(
+const TABLES = `${WITH_DOMAINS} SELECT json_build_object(
   'schema', nspname, 'table', c.relname, 'defaultSchema', coalesce(current_schema(), 'public'),
   'isView', relkind IN ('v', 'f'), 'comment', obj_description(c.oid, 'pg_class'), 'estimate', reltuples,
   'bytes', pg_relation_size(c.oid) + coalesce((SELECT sum(pg_relation_size(relid)) FROM pg_partition_tree(c.oid) WHERE level > 0), 0),
   'writes', CASE WHEN relkind = 'r' AND NOT pg_is_in_recovery() THEN concat_ws('/', relfilenode, n_tup_ins, n_tup_upd, n_tup_del) END,
-  'columns', (SELECT json_agg(json_build_object('name', attname, 'nativeType', format_type(atttypid, atttypmod),
-      'comment', col_description(c.oid, attnum)) ORDER BY attnum)
-    FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND has_column_privilege(c.oid, attnum, 'SELECT')),
+  'columns', (SELECT json_agg(json_build_object('name', attname, 'comment', col_description(c.oid, attnum),
+      'baseType', json_build_object('name', format_type(t.oid, greatest(atttypmod, modifier)), 'kind', typtype,
+        'isArray', typcategory = 'A' AND typlen = -1 AND typarray = 0, 'isBuiltIn', typnamespace = 'pg_catalog'::regnamespace)) ORDER BY attnum)
+    FROM pg_attribute LEFT JOIN domains ON domain = atttypid JOIN pg_type AS t ON t.oid = coalesce(base, atttypid)
+    WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND has_column_privilege(c.oid, attnum, 'SELECT')),
   'indices', (SELECT json_agg(json_build_object('name', i.relname, 'unique', indisunique AND indpred IS NULL,
       'primary', indisprimary, 'columns', ${namesOf("c.oid", "indkey[:indnkeyatts - 1]")}) ORDER BY i.relname)
     FROM pg_index JOIN pg_class AS i ON i.oid = indexrelid WHERE indrelid = c.oid),
@@ -50,7 +52,7 @@ interface Listed {
   readonly bytes: number;
   readonly writes: string | null;
   /** Those that we may read. */
-  readonly columns: { name: string; nativeType: string; comment: string | null }[] | null;
+  readonly columns: { name: string; baseType: BaseType; comment: string | null }[] | null;
   readonly indices: { name: string; unique: boolean; primary: boolean; columns: string[] | null }[] | null;
   readonly keys: { schema: string; table: string; columns: string[]; references: string[] }[] | null;
 }
@@ -100,10 +102,9 @@ function catalogTable(name: string, listed: Listed): CatalogTable {
     path: [listed.schema, listed.table],
     ...commented(listed.comment),
     bytes: listed.bytes,
-    columns: (listed.columns ?? []).map(({ name, nativeType, comment }) => ({
+    columns: (listed.columns ?? []).map(({ name, baseType, comment }) => ({
       name,
-      nativeType,
-      type: columnTypeOf(nativeType),
+      ...typeOf(baseType),
       ...commented(comment),
     })),
     primaryKey: indices.find(({ primary }) => primary)?.columns ?? [],

@@ -1,12 +1,16 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { type Json, WeirError } from "@weir/core";
 import pg from "pg";
 import Cursor from "pg-cursor";
-import { decimalValue, exactInteger, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
+import { NegotiatedPools } from "../negotiated-pools.ts";
 import { notOneSelect } from "../select-statement.ts";
-import { codeOf, sourceError } from "../source-errors.ts";
+import { codeOf, isTlsError, sourceError } from "../source-errors.ts";
+import { attemptsOf, type TlsDefaults, tlsModeNamed, tlsSettingsOf } from "../tls-settings.ts";
 import { withPassword } from "../with-password.ts";
+import { parserFor, SERVER_TYPES, type ServerTypes } from "./postgres-types.ts";
 
 const FETCH_ROWS = 2000;
 const MAX_CONNECTIONS = 64;
@@ -15,57 +19,53 @@ const MAX_CONNECTIONS = 64;
 const DROP_PRIVILEGES = `SELECT set_config('row_security', 'off', true), set_config('role', rolname, true) FROM pg_roles
   WHERE rolname = 'pg_read_all_data' AND current_setting('is_superuser') = 'on'`;
 
-type Convert = (text: string) => Json;
-
-/** By type id: that of the scalar, that of its array, and how its text becomes JSON. */
-const CONVERSIONS: readonly (readonly [number, number, Convert])[] = [
-  [17, 1001, (hex) => Buffer.from(hex.slice(2), "hex").toString("base64")],
-  [20, 1016, exactInteger],
-  [700, 1021, decimalValue],
-  [701, 1022, (text) => (Number.isFinite(Number(text)) ? Number(text) : text)],
-  [1082, 1182, String],
-  [1114, 1115, isoTimestamp],
-  [1184, 1185, isoTimestamp],
-  [1186, 1187, String],
-  [1700, 1231, decimalValue],
-];
-const TEXT_ARRAY = 1009;
-
-function parserFor(id: number): Convert {
-  const standard = (typeId: number): Convert => pg.types.getTypeParser(typeId) as Convert;
-  const [scalarId, , convert] = CONVERSIONS.find(([scalar, array]) => id === scalar || id === array) ?? [];
-  if (convert === undefined) return standard(id);
-  const deep = (value: Json): Json =>
-    Array.isArray(value) ? value.map(deep) : value === null ? null : convert(String(value));
-  return id === scalarId ? convert : (text) => deep(standard(TEXT_ARRAY)(text));
+/** What libpq does where the URL is silent. */
+function tlsDefaults(): TlsDefaults {
+  const caFile = process.env.PGSSLROOTCERT ?? join(homedir(), ".postgresql", "root.crt");
+  return { mode: tlsModeNamed(process.env.PGSSLMODE) ?? "prefer", caFile, leave: ["sslnegotiation"] };
 }
+
+/** `pg_hba.conf` may admit a user only with TLS, or only without. */
+const isAboutTls = (error: unknown): boolean => isTlsError(error) || codeOf(error) === "28000";
 
 /** A pool whose every query runs alone in a read-only transaction. */
 export class PostgresReader {
   readonly #name: string;
-  readonly #config: pg.ClientConfig;
-  readonly #pool: pg.Pool;
+  readonly #pools: NegotiatedPools<pg.Pool>;
+  #types: ServerTypes | undefined;
 
   constructor({ name, connection, password }: DriverTarget) {
+    const tls = tlsSettingsOf(connection.url, tlsDefaults());
+    const isUnixSocket = /[?&]host=(?:\/|%2F)|\/\/(?:[^/]*@)?%2F/i.test(tls.url);
+    const pools = (isUnixSocket ? [false] : attemptsOf(tls)).map((ssl) => {
+      const pool = new pg.Pool({
+        connectionString: withPassword(tls.url, password),
+        ssl,
+        enableChannelBinding: /[?&]channel_binding=(?:require|prefer)/.test(tls.url),
+        connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+        application_name: "weir",
+        max: MAX_CONNECTIONS,
+        allowExitOnIdle: true,
+      });
+      // A connection that breaks fails the query that uses it; the event would otherwise end the process.
+      return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+    });
     this.#name = name;
-    this.#config = {
-      connectionString: withPassword(connection.url, password),
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      application_name: "weir",
-    };
-    this.#pool = new pg.Pool({ ...this.#config, max: MAX_CONNECTIONS, allowExitOnIdle: true });
-    // A connection that breaks fails the query that uses it; the event would otherwise end the process.
-    this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+    this.#pools = new NegotiatedPools(pools, isAboutTls);
   }
 
   async read(text: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
-    const client = await this.#pool.connect().catch((error) => Promise.reject(this.#failure(error, limits)));
+    const [client, pool] = await this.#pools
+      .connect((candidate) => candidate.connect())
+      .catch((error) => Promise.reject(this.#failure(error, limits)));
     try {
       const opened = (await client.query(`BEGIN READ ONLY; SET LOCAL statement_timeout = ${limits.timeoutMs};
         SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOCAL bytea_output = 'hex'; ${DROP_PRIVILEGES};
         SELECT pg_backend_pid() AS pid`)) as unknown as pg.QueryResult<{ pid: number }>[];
-      const cancel = (): void => void this.#cancel(opened.at(-1)?.rows[0]?.pid).catch(() => client.end());
-      return await stoppable(limits.signal, cancel, () => fetchRows(client, text, params, limits));
+      const cancel = (): void => void cancelQuery(pool, opened.at(-1)?.rows[0]?.pid).catch(() => client.end());
+      const types = this.#types ?? ((await client.query<ServerTypes>(SERVER_TYPES)).rows[0] as ServerTypes);
+      this.#types = types;
+      return await stoppable(limits.signal, cancel, () => fetchRows(client, { text, params, types }, limits));
     } catch (error) {
       throw this.#failure(error, limits);
     } finally {
@@ -79,18 +79,8 @@ export class PostgresReader {
     }
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
-  }
-
-  async #cancel(pid: number | undefined): Promise<void> {
-    const client = new pg.Client(this.#config).on("error", () => {});
-    try {
-      await client.connect();
-      await client.query("SELECT pg_cancel_backend($1)", [pid]);
-    } finally {
-      await client.end();
-    }
+  async close(): Promise<void> {
+    await Promise.all(this.#pools.all.map((pool) => pool.end()));
   }
 
   /** See https://www.postgresql.org/docs/current/errcodes-appendix.html. */
@@ -109,16 +99,24 @@ export class PostgresReader {
   }
 }
 
+async function cancelQuery(pool: pg.Pool, pid: number | undefined): Promise<void> {
+  const client = new pg.Client(pool.options).on("error", () => {});
+  try {
+    await client.connect();
+    await client.query("SELECT pg_cancel_backend($1)", [pid]);
+  } finally {
+    await client.end();
+  }
+}
+
 /** A cursor uses the extended protocol, in which the server refuses a second statement. */
 async function fetchRows(
   client: pg.PoolClient,
-  text: string,
-  params: readonly Scalar[],
+  { text, params, types }: { text: string; params: readonly Scalar[]; types: ServerTypes },
   limits: Limits,
 ): Promise<Rows> {
-  const cursor = client.query(
-    new Cursor<Json[]>(text, [...params], { rowMode: "array", types: { getTypeParser: parserFor } }),
-  );
+  const getTypeParser = (id: number) => parserFor(id, types);
+  const cursor = client.query(new Cursor<Json[]>(text, [...params], { rowMode: "array", types: { getTypeParser } }));
   const next = (): Promise<{ rows: Json[][]; columns: string[] }> =>
     new Promise((resolve, reject) =>
       cursor.read(Math.min(FETCH_ROWS, limits.maxRows + 1), (error, rows, result) =>

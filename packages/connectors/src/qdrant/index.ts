@@ -1,71 +1,39 @@
-import { QdrantClient, type Schemas } from "@qdrant/js-client-rest";
-import { type JsonObject, messageOf, WeirError } from "@weir/core";
+import type { Schemas } from "@qdrant/js-client-rest";
+import { type CatalogTable, isLongNumeral, type Json, type JsonObject, markLongNumerals, ownValue } from "@weir/core";
 import type { Rows, Scalar } from "../connector.ts";
 import { describeEach } from "../describe-each.ts";
-import { documentRows, inferColumns, plainTable } from "../documents.ts";
-import {
-  DEFAULT_TIMEOUT_MS,
-  type Driver,
-  type DriverTarget,
-  type Limits,
-  type QueryIn,
-  RowCollector,
-} from "../driver.ts";
-import { sourceError, type Trouble } from "../source-errors.ts";
+import { documentRows, inferColumns, matchesAll, plainTable } from "../documents.ts";
+import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector, withLimits } from "../driver.ts";
+import { QdrantHttp } from "./qdrant-http.ts";
 
-const DEFAULT_PORT = 6333;
 const PAGE_POINTS = 500;
 const MAX_NEAREST = 10_000;
-const TROUBLES: Readonly<Record<number, Trouble>> = {
-  401: "wrong_password",
-  403: "permission_denied",
-  404: "not_found",
-};
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+type Collection = Schemas["CollectionInfo"];
+type Page = Schemas["ScrollResult"];
 
 /** `qdrant://host:6333/collection`, or `qdrant+https://…`. A point's id and payload are its row; its vector is not. */
-export function open({ name, connection, password }: DriverTarget): Driver<QueryIn<"scan">> {
-  const { protocol, hostname, port, pathname } = new URL(connection.url);
-  const collection = decodeURIComponent(pathname.replace(/^\/(?:collections\/)?|\/$/g, ""));
-  if (collection === "")
-    throw new WeirError("invalid_input", "Name the collection in the URL: qdrant://host:6333/NAME.");
-  const client = new QdrantClient({
-    host: hostname,
-    port: Number(port || DEFAULT_PORT),
-    https: protocol.endsWith("https:"),
-    headers: password === undefined ? {} : { "api-key": password },
-    timeout: connection.load?.timeoutMs ?? DEFAULT_TIMEOUT_MS,
-    checkCompatibility: false,
-  });
-  const fail = (error: unknown): never => {
-    if (error instanceof WeirError) throw error;
-    const { status, data, cause } = error as {
-      status?: number;
-      data?: { status?: { error?: string } };
-      cause?: unknown;
-    };
-    const trouble = status === undefined ? "unreachable" : (TROUBLES[status] ?? "bad_query");
-    throw sourceError(trouble, name, data?.status?.error ?? messageOf(cause ?? error));
+export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
+  const http = new QdrantHttp(target);
+  const describe = async ({ signal }: Limits): Promise<CatalogTable> => {
+    const { points_count, payload_schema } = await http.call<Collection>("", signal);
+    const { points } = await http.call<Page>("/points/scroll", signal, { limit: PAGE_POINTS, with_payload: true });
+    return plainTable({
+      name: http.collection,
+      kind: "collection",
+      columns: inferColumns(points.map(asDocument)),
+      primaryKey: ["id"],
+      indices: Object.keys(payload_schema).map((field) => ({ name: field, columns: [field], unique: false })),
+      rows: points_count ?? undefined,
+    });
   };
-  const query = (scan: QueryIn<"scan">, limits: Limits): Promise<Rows> =>
-    readPoints(client, collection, scan, limits).catch(fail);
-
   return {
     describe: (options) =>
-      describeEach([{ name: collection }], options, async () => {
-        const { points_count, payload_schema } = await client.getCollection(collection).catch(fail);
-        const { points } = await client.scroll(collection, { limit: PAGE_POINTS, with_payload: true }).catch(fail);
-        return plainTable({
-          name: collection,
-          kind: "collection",
-          columns: inferColumns(points.map(asDocument)),
-          primaryKey: ["id"],
-          indices: Object.keys(payload_schema).map((field) => ({ name: field, columns: [field], unique: false })),
-          rows: points_count ?? undefined,
-        });
-      }),
-    sample: ({ table, columns }, limits) => query({ language: "scan", table: table.name, columns }, limits),
-    query,
-    close: async () => {},
+      describeEach([{ name: http.collection }], options, () => withLimits(options, target.connection.load, describe)),
+    sample: ({ table, columns }, limits) => readPoints(http, { language: "scan", table: table.name, columns }, limits),
+    query: (scan, limits) => readPoints(http, scan, limits),
+    close: () => http.close(),
   };
 }
 
@@ -76,48 +44,70 @@ function asDocument({ id, payload }: Pick<Schemas["Record"], "id" | "payload">):
 }
 
 const payloadKey = (column: string): string => (column === "payload_id" ? "id" : column);
+const asInteger = (value: Json): Json => markLongNumerals(value, { type: "integer" });
+const isInteger = (value: Scalar): boolean => Number.isSafeInteger(value) || isLongNumeral(value);
 
-function condition(column: string, values: readonly Scalar[]): Schemas["Condition"] {
-  if (column === "id" || values.length === 0) return { has_id: values as (string | number)[] };
-  const key = payloadKey(column);
-  if (values.every((value) => typeof value === "string")) return { key, match: { any: [...values] } };
-  return {
-    should: values.map((value) => {
-      if (value === null) return { is_empty: { key } };
-      return typeof value === "number" ? { key, range: { gte: value, lte: value } } : { key, match: { value } };
-    }),
-  };
+/** An id is a UUID or an unsigned integer, and the server refuses any other. */
+function idCondition(values: readonly Scalar[]): JsonObject {
+  const ids = values.flatMap((value) => {
+    if (UUID.test(String(value))) return value;
+    return /^\d{1,20}$/.test(String(value)) && BigInt(String(value)) < 2n ** 64n
+      ? asInteger(isLongNumeral(value) ? value : Number(value))
+      : [];
+  });
+  return { has_id: ids };
 }
 
-async function readPoints(
-  client: QdrantClient,
-  collection: string,
-  scan: QueryIn<"scan">,
-  limits: Limits,
-): Promise<Rows> {
+/** The condition that an index of this type can answer, if any. A server in strict mode refuses every other. */
+function indexedCondition(key: string, values: readonly Scalar[], index: string | undefined): JsonObject | undefined {
+  const all = (test: (value: Scalar) => boolean): boolean => values.length > 0 && values.every(test);
+  if (index === "keyword" && all((value) => typeof value === "string" && !isLongNumeral(value)))
+    return { key, match: { any: values } };
+  if (index === "uuid" && all((value) => UUID.test(String(value)))) return { key, match: { any: values } };
+  if (index === "integer" && all(isInteger)) return { key, match: { any: values.map(asInteger) } };
+  if (index === "bool" && all((value) => typeof value === "boolean"))
+    return { should: values.map((value) => ({ key, match: { value } })) };
+  if (index === "float" && all((value) => typeof value === "number"))
+    return { should: values.map((value) => ({ key, range: { gte: value, lte: value } })) };
+  return undefined;
+}
+
+/** Every condition is also tested here, since the server gets only some, and takes a list for any of its items. */
+async function readPoints(http: QdrantHttp, scan: QueryIn<"scan">, limits: Limits): Promise<Rows> {
   const { columns, where = {}, nearest } = scan;
-  const fields = columns?.filter((column) => column !== "id").map(payloadKey);
-  const request = {
-    filter: { must: Object.entries(where).map(([column, values]) => condition(column, values)) },
-    with_payload: fields === undefined || (fields.length > 0 && fields),
-  };
+  const { signal, maxRows } = limits;
+  const tested = Object.keys(where);
+  const indices = tested.some((name) => name !== "id") ? (await http.call<Collection>("", signal)).payload_schema : {};
+  const must = Object.entries(where).flatMap(([column, values]) => {
+    const key = payloadKey(column);
+    return column === "id"
+      ? idCondition(values)
+      : (indexedCondition(key, values, ownValue(indices, key)?.data_type) ?? []);
+  });
+  // A selector is a path, in which a key with other characters would have to be quoted.
+  const fields = columns && [...columns, ...tested].filter((column) => column !== "id").map(payloadKey);
+  const selects = fields?.every((field) => /^[\w.-]+$/.test(field));
+  const request = { filter: { must }, with_payload: !fields || !selects || (fields.length > 0 && fields) };
+  const isWanted = matchesAll(where);
   const collector = new RowCollector<JsonObject>(limits);
+  const collect = (documents: JsonObject[]): boolean => documents.filter(isWanted).every((one) => collector.add(one));
+  const pageSize = (most: number): number => (tested.length > 0 ? most : Math.min(maxRows + 1, most));
+
   if (nearest) {
-    const limit = Math.min(limits.maxRows + 1, MAX_NEAREST);
-    const { points } = await client.query(collection, { ...request, query: [...nearest], limit });
-    points.every((point) => collector.add({ ...asDocument(point), score: point.score }));
-    collector.truncated ||= points.length === MAX_NEAREST;
+    const limit = must.length === tested.length ? Math.min(maxRows + 1, MAX_NEAREST) : MAX_NEAREST;
+    const { points } = await http.call<Schemas["QueryResponse"]>("/points/query", signal, {
+      ...request,
+      query: nearest,
+      limit,
+    });
+    collect(points.map((point) => ({ ...asDocument(point), score: point.score })));
+    collector.truncated ||= points.length === limit;
     return documentRows(collector, columns && [...new Set([...columns, "score"])]);
   }
-  let offset: Schemas["ScrollResult"]["next_page_offset"];
+  let offset: Json | undefined;
   do {
-    limits.signal.throwIfAborted();
-    const page = await client.scroll(collection, {
-      ...request,
-      offset,
-      limit: Math.min(limits.maxRows + 1, PAGE_POINTS),
-    });
-    offset = page.points.every((point) => collector.add(asDocument(point))) ? page.next_page_offset : undefined;
-  } while (offset !== undefined && offset !== null);
+    const page = await http.call<Page>("/points/scroll", signal, { ...request, offset, limit: pageSize(PAGE_POINTS) });
+    offset = collect(page.points.map(asDocument)) ? asInteger((page.next_page_offset ?? null) as Json) : null;
+  } while (offset !== null);
   return documentRows(collector, columns);
 }

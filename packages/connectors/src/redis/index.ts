@@ -1,8 +1,8 @@
-import { isJsonObject, type Json, type JsonObject, messageOf, type WeirError } from "@weir/core";
+import { type JsonObject, messageOf, type WeirError } from "@weir/core";
 import { Valkey } from "iovalkey";
 import type { Rows } from "../connector.ts";
 import { describeEach, groupBy } from "../describe-each.ts";
-import { documentRows, flatten, inferColumns, plainTable } from "../documents.ts";
+import { documentRows, inferColumns, matchesAll, plainTable } from "../documents.ts";
 import {
   CONNECT_TIMEOUT_MS,
   type Driver,
@@ -12,13 +12,15 @@ import {
   RowCollector,
 } from "../driver.ts";
 import { sourceError } from "../source-errors.ts";
+import { tlsOrClearText, tlsSettingsOf } from "../tls-settings.ts";
 import { withPassword } from "../with-password.ts";
+import { type KeyRequest, readKey } from "./read-key.ts";
 
 const SCAN_COUNT = 1000;
 const MAX_DESCRIBED_KEYS = 200_000;
 const MAX_TABLES = 1000;
-const INSPECTED_KEYS = 200;
-const MAX_MEMBERS = 10_000;
+const INSPECTED_KEYS = 2000;
+const MAX_SAMPLED_MEMBERS = 10_000;
 const UNPREFIXED = "keys";
 
 /** The table of a key: its parts that are not ids. `user:17` is in `user`, and `user:17:cart` in `user_cart`. */
@@ -52,8 +54,8 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
         const groups = [...groupBy([...keys].sort(), tableOfKey)].map(([name, keys]) => ({ name, keys }));
         const largest = groups.sort((a, b) => b.keys.length - a.keys.length).slice(0, MAX_TABLES);
         const description = await describeEach(largest, options, async ({ name, keys }) => {
-          const reading = Promise.all(keys.slice(0, INSPECTED_KEYS).map((key) => readKey(valkey, key, "names")));
-          const documents = (await reading.catch((error) => Promise.reject(failure(error, target.name)))).flat();
+          const reading = readKeys(valkey, keys.slice(0, INSPECTED_KEYS), { shapeOnly: true });
+          const documents = await reading.catch((error) => Promise.reject(failure(error, target.name)));
           const rows = Math.round(keys.length * scale);
           return plainTable({ name, kind: "collection", columns: inferColumns(documents), primaryKey: ["key"], rows });
         });
@@ -74,9 +76,11 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
 }
 
 async function connect({ connection, password }: DriverTarget): Promise<Valkey> {
-  const valkey = new Valkey(withPassword(connection.url, password).replace(/^valkey/i, "redis"), {
+  const mode = /^(?:rediss|valkeys|\w+\+(?:tls|ssl)):/i.test(connection.url) ? "verify-full" : "disable";
+  const settings = tlsSettingsOf(connection.url, { mode, isFromScheme: true });
+  const valkey = new Valkey(withPassword(settings.url, password).replace(/^[\w+]+/, "redis"), {
+    tls: tlsOrClearText(settings),
     lazyConnect: true,
-
     enableReadyCheck: false,
     connectTimeout: CONNECT_TIMEOUT_MS,
     commandTimeout: CONNECT_TIMEOUT_MS,
@@ -116,67 +120,27 @@ async function* scanKeys(valkey: Valkey, signal: AbortSignal): AsyncGenerator<st
   } while (cursor !== "0");
 }
 
-async function scanTable(
-  valkey: Valkey,
-  { table, columns, where = {} }: QueryIn<"scan">,
-  limits: Limits,
-): Promise<Rows> {
-  const conditions = Object.entries(where).map(([name, values]) => ({ name, values: new Set(values.map(String)) }));
-  const fields = columns && [...columns, ...Object.keys(where)];
+async function readKeys(valkey: Valkey, keys: readonly string[], request: KeyRequest): Promise<JsonObject[]> {
+  const documents = await Promise.all(keys.map((key) => readKey(valkey, key, request)));
+  return documents.filter((document) => document !== undefined);
+}
+
+async function scanTable(valkey: Valkey, scan: QueryIn<"scan">, limits: Limits): Promise<Rows> {
+  const { table, columns, where = {} } = scan;
+  const request = {
+    columns: columns && [...columns, ...Object.keys(where)],
+    skipAbove: limits.lenient ? MAX_SAMPLED_MEMBERS : undefined,
+  };
+  const isWanted = matchesAll(where);
   const collector = new RowCollector<JsonObject>(limits);
   // SCAN may give a key twice.
   const seen = new Set<string>();
   const isNew = (key: string): boolean => tableOfKey(key) === table && !seen.has(key) && seen.add(key).has(key);
   for await (const batch of where.key ? [where.key.map(String)] : scanKeys(valkey, limits.signal)) {
-    const documents = (await Promise.all(batch.filter(isNew).map((key) => readKey(valkey, key, fields)))).flat();
-    const matching = documents.filter((document) => {
-      const flat = flatten(document);
-      return conditions.every(({ name, values }) => values.has(String(flat.get(name) ?? null)));
-    });
-    if (!matching.every((document) => collector.add(document))) break;
+    const documents = await readKeys(valkey, batch.filter(isNew), request);
+    if (!documents.filter(isWanted).every((document) => collector.add(document))) break;
   }
+  const isSkipped = (document: JsonObject): boolean => Object.keys(document).length === 1;
+  collector.truncated ||= limits.lenient === true && collector.rows.some(isSkipped);
   return documentRows(collector, columns);
-}
-
-/** A key as a document, or none if it is gone. Of a hash, only the wanted fields are read, or only their names. */
-async function readKey(
-  valkey: Valkey,
-  key: string,
-  fields: readonly string[] | "names" | undefined,
-): Promise<JsonObject[]> {
-  const withKey = ({ key: own, ...rest }: JsonObject): JsonObject[] => [
-    { key, ...rest, ...(own !== undefined && { key_2: own }) },
-  ];
-  switch (await valkey.type(key)) {
-    case "none":
-      return [];
-    case "hash": {
-      if (fields === undefined) return withKey(await valkey.hgetall(key));
-      const names =
-        fields === "names"
-          ? await valkey.hkeys(key)
-          : fields.filter((name) => name !== "key").map((name) => name.replace(/^key_2$/, "key"));
-      const values = fields === "names" || names.length === 0 ? names : await valkey.hmget(key, ...names);
-      return withKey(Object.fromEntries(names.map((name, at) => [name, values[at]])));
-    }
-    case "string":
-      return withKey(asDocument(await valkey.get(key)));
-    case "list":
-      return withKey({ members: await valkey.lrange(key, 0, MAX_MEMBERS - 1) });
-    case "set":
-      return withKey({ members: (await valkey.srandmember(key, MAX_MEMBERS)).sort() });
-    case "zset":
-      return withKey({ members: await valkey.zrange(key, 0, MAX_MEMBERS - 1) });
-    default:
-      return withKey({});
-  }
-}
-
-function asDocument(value: string | null): JsonObject {
-  try {
-    const parsed = JSON.parse(value ?? "") as Json;
-    return isJsonObject(parsed) ? parsed : { value };
-  } catch {
-    return { value };
-  }
 }

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { pathToFileURL } from "node:url";
-import { type Json, WeirError } from "@weir/core";
-import { exactInteger } from "../column-type.ts";
+import { exactNumber, type Json, WeirError } from "@weir/core";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector } from "../driver.ts";
 import { decodeText } from "../saved-text/index.ts";
@@ -51,7 +50,7 @@ function toParameter(value: Scalar): SqliteValue {
 }
 
 function toJson(value: SqliteValue): Json {
-  if (typeof value === "bigint") return exactInteger(value);
+  if (typeof value === "bigint") return exactNumber(value);
   return value instanceof Uint8Array ? Buffer.from(value).toString("base64") : value;
 }
 

@@ -1,4 +1,13 @@
-import { canonicalJson, isJsonObject, type Json, type JsonObject, valueAt, WeirError } from "@weir/core";
+import {
+  canonicalJson,
+  exactNumber,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseExactJson,
+  valueAt,
+  WeirError,
+} from "@weir/core";
 import { preview, titleOf } from "../ui/format.ts";
 
 const MAX_NESTING = 3;
@@ -104,12 +113,12 @@ function read({ kind, options, required, label, schema }: Field, text: string): 
     return kind === "text" ? "" : kind === "list" || kind === "choices" ? [] : undefined;
   }
   if (kind === "text") return text;
-  if (kind === "number") return Number(text);
+  if (kind === "number") return exactNumber(text.trim());
   if (kind === "choice") return options[Number(text)]?.value;
   if (kind === "choices")
     return options.filter((_, at) => text.split(" ").includes(String(at))).map(({ value }) => value);
   try {
-    return kind === "list" ? itemsOf(text) : JSON.parse(text);
+    return kind === "list" ? itemsOf(text) : parseExactJson(text);
   } catch (cause) {
     // A port that takes any value is most often given plain text.
     if (schema.type === undefined && !/^\s*[[{"]/.test(text)) return text;

@@ -22,7 +22,7 @@ function compare(a: Json | undefined, b: Json | undefined): number {
 function cellOf(value: Json | undefined, column: string): ReactNode {
   if (value === null || value === undefined) return <span className="muted">–</span>;
   if (typeof value === "number" && Math.abs(value) >= GROUPED_FROM && !KEY.test(column))
-    return value.toLocaleString("en-US");
+    return value.toLocaleString("en-US", { maximumFractionDigits: 20 });
   const text = preview(Array.isArray(value) ? value.map((item) => preview(item)).join(", ") : value, MAX_CELL_LENGTH);
   return text.length > SHORT_CELL_LENGTH ? <div className="long">{text}</div> : text;
 }

@@ -1,17 +1,20 @@
+import { isLongNumeral } from "../exact-number.ts";
 import { isJsonObject, type Json, type JsonObject, ownValue } from "../json.ts";
 
 /** The JSON types that a schema allows, or undefined where it does not say. */
 export function schemaTypes(schema: JsonObject): string[] | undefined {
   if (typeof schema.type === "string") return [schema.type];
   if (Array.isArray(schema.type)) return schema.type.map(String);
-  if (Array.isArray(schema.enum)) return [...new Set(schema.enum.map(jsonTypeOf))];
+  if (Array.isArray(schema.enum)) return [...new Set(schema.enum.flatMap(jsonTypeOf))];
   const options = schema.anyOf ?? schema.oneOf;
   if (!Array.isArray(options)) return undefined;
   const types = options.map((option) => (isJsonObject(option) ? schemaTypes(option) : undefined));
   return types.includes(undefined) ? undefined : (types.flat() as string[]);
 }
 
-export function jsonTypeOf(value: Json): string {
+/** As a schema's `type`. The text of a number that a double cannot hold is both a text and a number. */
+export function jsonTypeOf(value: Json): string | string[] {
+  if (isLongNumeral(value)) return ["string", "number"];
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
   return Number.isInteger(value) ? "integer" : typeof value;

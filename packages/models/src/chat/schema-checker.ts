@@ -1,4 +1,12 @@
-import { canonicalJson, type JsonObject, messageOf, WeirError } from "@weir/core";
+import {
+  canonicalJson,
+  isLongNumeral,
+  type Json,
+  type JsonObject,
+  mapLongNumerals,
+  messageOf,
+  WeirError,
+} from "@weir/core";
 import type { ErrorObject, Options, ValidateFunction } from "ajv";
 import { pointerPath } from "./json-grammar.ts";
 
@@ -47,15 +55,25 @@ async function createCompiler(): Promise<CompileSchema> {
     const older = String(dialect).includes("draft-0") || key.includes('"items":[');
     let validate: ValidateFunction;
     try {
-      validate = new (older ? Ajv : Ajv2020)(options).compile(schema);
+      validate = new (older ? Ajv : Ajv2020)(options).compile(/\d{16}/.test(key) ? withNumericBounds(schema) : schema);
     } catch (cause) {
       throw new WeirError("invalid_schema", `The JSON Schema is not valid: ${messageOf(cause)}`, { cause });
     }
-    const check: CheckValue = (value) => (validate(value) ? [] : (validate.errors ?? []).map(toIssue));
+    // A number that a double cannot hold travels as text, and is checked as the nearest double.
+    const fits = (value: unknown): boolean =>
+      validate(value) || validate(mapLongNumerals(value as Json, schema, Number));
+    const check: CheckValue = (value) => (fits(value) ? [] : (validate.errors ?? []).map(toIssue));
     if (compiled.size >= MAX_COMPILED_SCHEMAS) compiled.clear();
     compiled.set(key, check);
     return check;
   };
+}
+
+/** A bound such as the largest 64-bit integer has become text, if the schema was read as exact JSON. */
+function withNumericBounds(schema: JsonObject): JsonObject {
+  return JSON.parse(JSON.stringify(schema), (key, part: unknown) =>
+    /(?:imum|^multipleOf)$/.test(key) && isLongNumeral(part) ? Number(part) : part,
+  );
 }
 
 /** Patterns from other languages escape characters, such as `\_`, that JavaScript's Unicode mode will not have escaped. */

@@ -1,4 +1,4 @@
-import { type Budget, BudgetSchema, isJsonObject, type Json, type JsonObject, parse } from "@weir/core";
+import { type Budget, BudgetSchema, isJsonObject, type Json, type JsonObject, parse, parseExactJson } from "@weir/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export interface RunFlags {
@@ -21,7 +21,7 @@ export function numberFlag(text: string): number {
 /** JSON where the text is JSON, and otherwise the text. A number that would not print the same, such as 007, stays text. */
 export function jsonOrText(text: string): Json {
   try {
-    const value = JSON.parse(text) as Json;
+    const value = parseExactJson(text);
     return typeof value === "number" && String(value) !== text ? text : value;
   } catch {
     return text;

@@ -1,5 +1,5 @@
 import { parseJson, withoutFence } from "@weir/connectors";
-import { messageOf, WeirError } from "@weir/core";
+import { isLongNumeral, messageOf, WeirError } from "@weir/core";
 import type { Document } from "yaml";
 import { readJsonLines } from "./read-json-lines.ts";
 import { readText } from "./read-text.ts";
@@ -37,8 +37,8 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
   const values = documents.map((document) => {
     visit(document, {
       Scalar(_key, node) {
-        const isCode = typeof node.value === "number" && /^(?:0\d+|\d{17,})$/.test(node.source ?? "");
-        if (isCode) node.value = node.source;
+        const losesDigits = /^0\d+$/.test(node.source ?? "") || isLongNumeral(node.source);
+        if (typeof node.value === "number" && losesDigits) node.value = node.source;
       },
     });
     try {

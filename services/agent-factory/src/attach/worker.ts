@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "@weir/agent";
-import { isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import { type AgentSpec, isJsonObject, type Json, type JsonObject, stringifyInputs, WeirError } from "@weir/core";
 import { parseOrNothing } from "@weir/models";
 import type { AttachRequest, AttachResponse, Result } from "./generated/weir/v1/agent_factory.ts";
 
@@ -28,7 +28,11 @@ export class Worker {
     return this.#firings.size;
   }
 
-  async fire(agent: string, inputs: JsonObject, ctx: Context): Promise<JsonObject> {
+  async fire(
+    { name: agent, inputs: ports }: Pick<AgentSpec, "name" | "inputs">,
+    inputs: JsonObject,
+    ctx: Context,
+  ): Promise<JsonObject> {
     ctx.signal.throwIfAborted();
     const firingId = randomUUID();
     const steps: OpenFiring["steps"] = new Map();
@@ -38,7 +42,7 @@ export class Worker {
     try {
       return await new Promise<JsonObject>((resolve, reject) => {
         this.#firings.set(firingId, { ctx, steps, send, resolve, reject });
-        const [inputsJson, propertiesJson] = [JSON.stringify(inputs), JSON.stringify(ctx.properties)];
+        const [inputsJson, propertiesJson] = [stringifyInputs(inputs, ports), JSON.stringify(ctx.properties)];
         send({ $case: "fire", value: { agent, inputsJson, propertiesJson, idempotencyKey: ctx.idempotencyKey } });
       });
     } catch (error) {

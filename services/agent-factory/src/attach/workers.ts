@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { Context } from "@weir/agent";
-import { type JsonObject, WeirError } from "@weir/core";
+import { type AgentSpec, type JsonObject, WeirError } from "@weir/core";
 import type { Worker } from "./worker.ts";
 
 /** Long enough for a process to come back from a restart. */
@@ -30,11 +30,11 @@ export class Workers {
   }
 
   /** Hands a firing to the least busy process that serves this version. */
-  async fire(agent: ServedAgent, inputs: JsonObject, ctx: Context): Promise<JsonObject> {
+  async fire(agent: ServedAgent & Pick<AgentSpec, "inputs">, inputs: JsonObject, ctx: Context): Promise<JsonObject> {
     const key = keyOf(agent);
     if (!this.#leastBusy(key)) await this.#arrival(key, ctx.signal);
     const worker = this.#leastBusy(key);
-    if (worker) return worker.fire(agent.name, inputs, ctx);
+    if (worker) return worker.fire(agent, inputs, ctx);
     const what = `No process that serves version ${agent.version} of "${agent.name}" attached within ${ATTACH_WAIT_MS / 1000} s.`;
     throw new WeirError("no_factory", `${what} Start it, and point it at this factory's gRPC port.`, {
       retryable: true,

@@ -2,6 +2,7 @@ import { CAPABILITIES, type Scalar, type SqlDialect } from "@weir/connectors";
 import {
   type CatalogColumn,
   type CatalogSource,
+  exactNumber,
   invariant,
   type Json,
   ownValue,
@@ -51,7 +52,7 @@ export function asHeldBy({ type }: Pick<CatalogColumn, "type">, given: Json | un
   // Beyond this a number is rounded, and may be someone else's.
   const isExact = Math.abs(Number(given)) <= Number.MAX_SAFE_INTEGER;
   if (type === "text") return typeof given === "string" || isExact ? [String(given)] : [];
-  return isExact && DECIMAL.test(String(given)) ? [Number(given)] : [];
+  return (isExact || typeof given === "string") && DECIMAL.test(String(given)) ? [exactNumber(String(given))] : [];
 }
 
 /** Narrows each scan to the rows that one principal may read. It acts after every rewrite, so that none can undo it. */

@@ -1,5 +1,6 @@
+import type { Scalar } from "@weir/connectors";
 import type { CatalogColumn, CatalogTable } from "@weir/core";
-import { invariant } from "@weir/core";
+import { exactNumber, invariant } from "@weir/core";
 import { columnNamed, columnsOf } from "../plan/columns.ts";
 import { column, type Expression, substitute } from "../plan/expression.ts";
 import { inputOf, type Plan } from "../plan/plan.ts";
@@ -28,6 +29,12 @@ export function toLookup(plan: Plan): Lookup {
       substitute(condition, (part) => (part.kind === "column" ? column(own(part.name).name) : undefined)),
     );
   return { ...below, conditions: [...below.conditions, ...conditions] };
+}
+
+/** The value of a constant. A numeral that a double cannot hold is its text, which the connector reads by the column's type. */
+export function constantOf(expression: Expression | undefined): Scalar | undefined {
+  if (expression?.kind === "numeral") return exactNumber(expression.digits);
+  return expression?.kind === "value" ? expression.value : undefined;
 }
 
 /** A regular expression, valid in both PCRE and Java, for a whole text that is these pieces in order. */

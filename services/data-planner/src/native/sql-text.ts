@@ -1,5 +1,5 @@
 import { type Scalar, SQL_DIALECTS, type SqlDialect } from "@weir/connectors";
-import { invariant } from "@weir/core";
+import { invariant, isLongNumeral } from "@weir/core";
 import type { Expression } from "../plan/expression.ts";
 import { spellingOf } from "./spellings.ts";
 
@@ -57,7 +57,9 @@ export function expressionSql(
     case "compare":
       return sql`(${joinSql(operands, ` ${expression.operator} `)})`;
     case "in": {
-      const values = expression.values.map((value) => bound(value, dialect));
+      const values = expression.values.map((value) =>
+        expression.ofNumbers && isLongNumeral(value) ? [value] : bound(value, dialect),
+      );
       return values.length === 0 ? ["FALSE"] : sql`(${first} IN (${joinSql(values, ", ")}))`;
     }
     case "spelled": {
@@ -79,7 +81,9 @@ export function expressionSql(
     case "measure": {
       // MySQL's mean of exact numbers keeps only four more places than they have.
       const widened = dialect === "mysql" && expression.measure === "avg" ? " * 1e0" : "";
-      return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"}${widened})`;
+      // PostgreSQL's has more digits than a double holds, and would come back as text.
+      const narrowed = dialect === "postgres" && expression.measure === "avg" ? "::float8" : "";
+      return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"}${widened})${narrowed}`;
     }
     case "sent":
       return ["TRUE"];

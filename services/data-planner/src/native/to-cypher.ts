@@ -1,5 +1,5 @@
 import { backtick, type NativeQuery } from "@weir/connectors";
-import { invariant, type Json } from "@weir/core";
+import { invariant, isLongNumeral, type Json } from "@weir/core";
 import type { Expression } from "../plan/expression.ts";
 import { type Lookup, likeRegex } from "./lookup.ts";
 
@@ -32,8 +32,13 @@ function write(expression: Expression, bind: (value: Json) => string): string {
       return bind(expression.value);
     case "compare":
       return operands.join(` ${expression.operator} `);
-    case "in":
-      return `${operands[0]} IN ${bind(expression.values)}`;
+    case "numeral":
+      return expression.digits;
+    case "in": {
+      const long = expression.ofNumbers ? expression.values.filter(isLongNumeral) : [];
+      if (long.length === 0) return `${operands[0]} IN ${bind(expression.values)}`;
+      return `${operands[0]} IN ${bind(expression.values.filter((value) => !isLongNumeral(value)))} + [${long}]`;
+    }
     case "spelled":
       return `toLower(toStringOrNull(${operands[0]})) IN ${bind(expression.spellings)}`;
     case "isNull":

@@ -1,9 +1,9 @@
 import { CAPABILITIES, type NativeQuery, type Scalar } from "@weir/connectors";
-import type { CatalogSource } from "@weir/core";
-import { columnNamed, columnsOf, mayHold } from "../plan/columns.ts";
-import { type Expression, subjectOf } from "../plan/expression.ts";
+import { type CatalogSource, isLongNumeral } from "@weir/core";
+import { type Column, columnNamed, columnsOf, familyOf, mayHold, typeOf } from "../plan/columns.ts";
+import { type Expression, numeral, subjectOf } from "../plan/expression.ts";
 import { operatorsOf, type Plan } from "../plan/plan.ts";
-import { type Lookup, toLookup } from "./lookup.ts";
+import { constantOf, type Lookup, toLookup } from "./lookup.ts";
 import { toCypher } from "./to-cypher.ts";
 import { toPipeline } from "./to-pipeline.ts";
 import { toSql } from "./to-sql.ts";
@@ -26,9 +26,9 @@ export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): N
   };
   const visit = (plan: Plan): Plan => {
     const inputs = plan.inputs.map(visit);
-    return plan.kind === "select"
-      ? { ...plan, inputs, conditions: plan.conditions.flatMap((condition) => bind(condition, plan)) }
-      : { ...plan, inputs };
+    if (plan.kind !== "select") return { ...plan, inputs };
+    const conditions = plan.conditions.flatMap((condition) => bind(condition, plan));
+    return { ...plan, inputs, conditions: conditions.map((condition) => withLongNumbers(condition, columnsOf(plan))) };
   };
   const plan = visit(pushed);
   if (dialect) return toSql(plan, dialect);
@@ -36,14 +36,22 @@ export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): N
   return language === "cypher" ? toCypher(toLookup(plan)) : toScan(toLookup(plan));
 }
 
+/** A long numeral that is tested against numbers is a number. Bound as a text, some engines would round it to compare. */
+function withLongNumbers(condition: Expression, columns: readonly Column[]): Expression {
+  const [subject, other] = condition.operands;
+  const isOfNumbers = (): boolean => subject !== undefined && familyOf(typeOf(subject, columns)) === "number";
+  if (condition.kind === "in") return { ...condition, ofNumbers: isOfNumbers() };
+  if (condition.kind === "compare" && other?.kind === "value" && isLongNumeral(other.value) && isOfNumbers())
+    return { ...condition, operands: [subject as Expression, numeral(other.value)] };
+  return { ...condition, operands: condition.operands.map((operand) => withLongNumbers(operand, columns)) };
+}
+
 function toScan({ table, columns, conditions }: Lookup): NativeQuery {
   const where = new Map<string, readonly Scalar[]>();
   for (const condition of conditions) {
     const name = subjectOf(condition) as string;
     const values =
-      condition.kind === "in"
-        ? condition.values
-        : condition.operands.flatMap((part) => (part.kind === "value" ? [part.value] : []));
+      condition.kind === "in" ? condition.values : condition.operands.flatMap((part) => constantOf(part) ?? []);
     where.set(name, where.get(name)?.filter((value) => values.includes(value)) ?? values);
   }
   return {

@@ -1,7 +1,7 @@
 import type { NativeQuery, Scalar } from "@weir/connectors";
 import { invariant, type Json, type JsonObject } from "@weir/core";
 import { type Expression, subjectOf } from "../plan/expression.ts";
-import { type Lookup, likeRegex } from "./lookup.ts";
+import { constantOf, type Lookup, likeRegex } from "./lookup.ts";
 
 const OPERATORS = { "<": "$lt", "<=": "$lte", ">": "$gt", ">=": "$gte" } as const;
 const OBJECT_ID = /^[0-9a-f]{24}$/;
@@ -42,11 +42,11 @@ function match(condition: Expression): JsonObject {
       return { [field]: { $regularExpression: pattern } };
     }
     default: {
-      const other = condition.operands[1];
-      invariant(condition.kind === "compare" && other?.kind === "value", `MongoDB can match ${condition.kind}`);
-      if (condition.operator === "=") return { [field]: { $in: stored(other.value) } };
-      if (condition.operator === "<>") return { [field]: { $nin: [...stored(other.value), null] } };
-      return { [field]: { [OPERATORS[condition.operator]]: other.value } };
+      const other = constantOf(condition.operands[1]);
+      invariant(condition.kind === "compare" && other !== undefined, `MongoDB can match ${condition.kind}`);
+      if (condition.operator === "=") return { [field]: { $in: stored(other) } };
+      if (condition.operator === "<>") return { [field]: { $nin: [...stored(other), null] } };
+      return { [field]: { [OPERATORS[condition.operator]]: other } };
     }
   }
 }

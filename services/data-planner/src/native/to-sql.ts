@@ -94,10 +94,12 @@ class SqlWriter {
     }
   }
 
-  /** PostgreSQL will not compare an enum or an address with just any text. */
+  /** PostgreSQL will not compare an enum or an address with just any text, nor `money` with a number. */
   #ownName({ name, type, nativeType = "text" }: CatalogColumn): string {
-    const cast = this.#dialect === "postgres" && type === "text" && !/char|text|uuid/.test(nativeType);
-    return `${SQL_DIALECTS[this.#dialect].quote(name)}${cast ? "::text" : ""}`;
+    const quoted = SQL_DIALECTS[this.#dialect].quote(name);
+    if (this.#dialect !== "postgres") return quoted;
+    if (nativeType === "money") return `${quoted}::numeric`;
+    return type === "text" && !/^(?:character|text|citext|uuid)\b/.test(nativeType) ? `${quoted}::text` : quoted;
   }
 
   #over(relation: SqlText, names: readonly string[], own = names.map((_, index) => `c${index}`)): Block {

@@ -1,5 +1,5 @@
 import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
-import type { CatalogSource } from "@weir/core";
+import { type CatalogSource, isLongNumeral } from "@weir/core";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { spellingOf } from "../native/spellings.ts";
 import {
@@ -69,6 +69,7 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
   if (subject && subject.kind !== "column" && !canSay(subject, columns, capabilities)) return false;
   const fits = (value: Scalar): boolean =>
     (typeof value === familyOf(type) && mayHold(own, value)) ||
+    (familyOf(type) === "number" && isLongNumeral(value)) ||
     // SQLite keeps times as text of any layout, and stores with no SQL would compare a time with a text.
     (dialect !== undefined &&
       (type === "date" || (type === "timestamp" && (dialect !== "sqlite" || subject?.kind === "call"))) &&
@@ -86,6 +87,8 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
       return dialect !== undefined && isScalar({ type: typeOf(expression, columns) });
     case "compare":
       if (other?.kind === "value") return fits(other.value) && (anyFilter || expression.operator === "=");
+      if (!dialect && other?.kind === "numeral" && isLongNumeral(other.digits))
+        return familyOf(type) === "number" && (anyFilter || expression.operator === "=");
       return (
         dialect !== undefined &&
         other !== undefined &&

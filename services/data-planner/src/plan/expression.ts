@@ -14,7 +14,8 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   /** A function that several engines can compute alike. */
   | { readonly kind: "call"; readonly name: FunctionName }
   | { readonly kind: "compare"; readonly operator: Comparison }
-  | { readonly kind: "in"; readonly values: readonly Scalar[] }
+  /** Where `ofNumbers`, a long numeral among the values is a number, and not a text. */
+  | { readonly kind: "in"; readonly values: readonly Scalar[]; readonly ofNumbers?: boolean }
   /** The text, once in lower case, is one of these. */
   | { readonly kind: "spelled"; readonly spellings: readonly string[] }
   /** The text is these pieces in order, with anything between them. */

@@ -1,5 +1,5 @@
 import type { NativeQuery, QueryOptions, Rows, Scalar } from "@weir/connectors";
-import { type CatalogSource, invariant, type Json, WeirError } from "@weir/core";
+import { type CatalogSource, invariant, isLongNumeral, type Json, WeirError } from "@weir/core";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";
@@ -79,7 +79,7 @@ export class Execution {
       case "nl2q": {
         invariant(!plan.source.guarded, "a guarded source is sent no written query");
         const { columns, ...table } = await this.native(plan.source, plan.query, { maxRows });
-        return { ...table, headings: columns };
+        return { ...table, rows: withQuotientsAsNumbers(plan.query, table.rows), headings: columns };
       }
       case "rows":
         return { rows: plan.rows };
@@ -231,6 +231,12 @@ function withBooleans(plan: Plan, rows: readonly Row[]): readonly Row[] {
   const isTest = columnsOf(plan).map(({ type, origin }) => type === "boolean" && origin === undefined);
   if (!isTest.includes(true)) return rows;
   return rows.map((row) => row.map((cell, at) => (isTest[at] && typeof cell === "number" ? cell !== 0 : cell)));
+}
+
+/** An engine may give a quotient more digits than a double holds. They are not exact, so it is a number all the same. */
+function withQuotientsAsNumbers(query: NativeQuery, rows: readonly Row[]): readonly Row[] {
+  if (query.language !== "sql" || !/\/|\b(?:avg|stddev\w*|var\w+|sqrt)\s*\(/i.test(query.text)) return rows;
+  return rows.map((row) => row.map((cell) => (isLongNumeral(cell) && /\.\d{8}/.test(cell) ? Number(cell) : cell)));
 }
 
 function keysAt(rows: readonly Row[], index: number): Scalar[] {

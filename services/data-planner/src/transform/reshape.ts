@@ -1,10 +1,10 @@
-import { isJsonObject, type Json, type JsonObject } from "@weir/core";
+import { exactNumber, isJsonObject, type Json, type JsonObject, parseExactJson } from "@weir/core";
 import { vocabulary } from "../values/words.ts";
 
 /** Whether a value fits a part of the target's schema. */
 export type Fits = (value: Json, schema: JsonObject) => boolean;
 
-const PLAIN_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
+const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 
 export const schemaAt = (schema: Json | undefined): JsonObject => (isJsonObject(schema) ? schema : {});
 const sameField = (a: string, b: string): boolean =>
@@ -43,7 +43,7 @@ function conversions(value: Json, schema: JsonObject, name: string | undefined, 
   const text = value.trim();
   const choices: readonly Json[] = Array.isArray(schema.enum) ? schema.enum : [true, false];
   return [
-    PLAIN_NUMBER.test(text) ? Number(text) : undefined,
+    PLAIN_NUMBER.test(text) ? exactNumber(text) : undefined,
     choices.find((choice) => String(choice).toLowerCase() === text.toLowerCase()),
   ];
 }
@@ -90,7 +90,7 @@ function innerList(value: Json, name: string | undefined): readonly Json[] | und
 function parsedJson(value: Json): Json | undefined {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return undefined;
   try {
-    return JSON.parse(value) as Json;
+    return parseExactJson(value);
   } catch {
     return undefined;
   }

@@ -163,7 +163,8 @@ function withLearned(
       ? { ...item, description: old.description, describedBy: "model" }
       : item;
   const columns = table.columns.map((column) => {
-    const { type = column.type, profile } = profiled.find(({ name }) => name === column.name) ?? {};
+    const { type: sampled = column.type, profile } = profiled.find(({ name }) => name === column.name) ?? {};
+    const type = column.nativeType === "" ? sampled : column.type;
     return keepDraft<CatalogColumn>(
       { ...column, type, profile },
       was?.columns.find(({ name }) => name === column.name),

@@ -1,4 +1,4 @@
-import { WeirError } from "@weir/core";
+import { parseExactJson, WeirError } from "@weir/core";
 import type { Context } from "hono";
 
 export const MAX_JSON_DEPTH = 200;
@@ -28,7 +28,7 @@ export async function bodyOf<T>(c: Context): Promise<T> {
       `The body nests deeper than ${MAX_JSON_DEPTH} levels. Flatten it, or send it as text.`,
     );
   try {
-    return (JSON.parse(text.trim() === "" ? "{}" : text) ?? {}) as T;
+    return (parseExactJson(text.trim() === "" ? "{}" : text) ?? {}) as T;
   } catch {
     throw new WeirError("invalid_input", "The body is not JSON.");
   }
@@ -38,7 +38,7 @@ export async function bodyOf<T>(c: Context): Promise<T> {
 export function queryOf<T>(c: Context, textual: readonly string[]): T {
   const entries = Object.entries(c.req.query()).map(([name, text]) => {
     try {
-      return [name, textual.includes(name) ? text : JSON.parse(text)];
+      return [name, textual.includes(name) ? text : parseExactJson(text)];
     } catch {
       throw new WeirError("invalid_input", `The parameter "${name}" must be JSON, such as 10, true or ["a"].`);
     }

@@ -8,6 +8,7 @@ import {
   type Message,
   type PlanInput,
   parse,
+  parseExactJson,
   type SessionCommand,
   type Transport,
   WeirError,
@@ -34,7 +35,7 @@ function fromJson<T = Json>(field: string, text: string | undefined): T | undefi
   if (text === undefined) return undefined;
   if (nestsTooDeep(text)) throw new WeirError("too_large", `${field} nests deeper than ${MAX_JSON_DEPTH} levels.`);
   try {
-    return JSON.parse(text) as T;
+    return parseExactJson(text) as T;
   } catch {
     throw new WeirError("invalid_input", `${field} is not JSON. A text is written in quotes.`);
   }

@@ -5,6 +5,7 @@ import {
   type JsonObject,
   ownValue,
   type Ports,
+  parseExactJson,
   type RegisteredAgent,
   valueAt,
   WeirError,
@@ -38,7 +39,7 @@ const takesText = ({ type, enum: choices }: JsonObject): boolean =>
 
 function jsonOf(text: string): Json | undefined {
   try {
-    return JSON.parse(text) as Json;
+    return parseExactJson(text);
   } catch {
     return undefined;
   }
