@@ -1,10 +1,10 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { agentSearch, dataQuery, type JsonObject, type Plan, WeirError } from "@weir/core";
+import { agentSearch, agentsOfPlan, dataQuery, type JsonObject, type Plan, WeirError } from "@weir/core";
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
 import { type Draft, problemsOf } from "./draft.ts";
 import { type GroundedAnswer, planGrounded } from "./grounded/plan-grounded.ts";
-import { readCalls, soleCall } from "./grounded/read-calls.ts";
+import { type Call, readCalls, soleCall } from "./grounded/read-calls.ts";
 import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
 import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
@@ -29,6 +29,8 @@ export interface Drafting {
   readonly showsGuess?: boolean;
   /** The date, as YYYY-MM-DD, that "tomorrow" counts from. Today in UTC, unless given. */
   readonly today?: string;
+  /** Whether a plan may use an agent. All, unless given. */
+  allows?(agent: string): boolean;
   readonly ctx: Context;
 }
 
@@ -79,15 +81,14 @@ export interface WordedPlan {
 
 /** Tries an accepted plan, then the likeliest sequence of agents, then each agent alone. */
 export async function planByWords(request: string, drafting: Drafting): Promise<WordedPlan> {
-  const { knowledge, input } = drafting;
+  const { knowledge, allows = () => true } = drafting;
   const { catalog, templates } = knowledge;
-  const isValid = (plan: Plan): boolean => problemsOf(plan, catalog).length === 0;
+  const isValid = (plan: Plan): boolean => problemsOf(plan, catalog).length === 0 && agentsOfPlan(plan).every(allows);
   const known = rejectedFor(request, knowledge).length > 0 ? undefined : templates.adapt(request).find(isValid);
   if (known) return { plan: known, isComplete: true, grounded: { candidates: [] } };
 
   const grounded = await groundRequest(request, drafting);
-  const penalty = penaltiesFor(request, knowledge);
-  const single = soleCall(readCalls(request, { catalog, input, penalty, today: todayOf(drafting) }))?.built;
+  const single = soleCall(callsFor(request, drafting))?.built;
   const [built] = [grounded.isSound ? grounded.guess : undefined, single]
     .flatMap((one) => (one && isValid(one.plan) ? one : []))
     .sort((a, b) => a.questions.length - b.questions.length);
@@ -95,7 +96,27 @@ export async function planByWords(request: string, drafting: Drafting): Promise<
   return { plan: built?.plan, isComplete: built?.questions.length === 0 && !isOpen, grounded };
 }
 
-export function todayOf({ today }: Drafting): string {
+/** The request as a call of each single agent that it asks for, the best first. */
+export function callsFor(request: string, drafting: Drafting): Call[] {
+  const { knowledge, input } = drafting;
+  return readCalls(request, {
+    catalog: knowledge.catalog,
+    input,
+    penalty: penalties(request, drafting),
+    today: todayOf(drafting),
+  });
+}
+
+function penalties(
+  request: string,
+  { knowledge, allows }: Drafting,
+  avoid: readonly string[] = [],
+): (agent: string) => number {
+  const learned = penaltiesFor(request, knowledge);
+  return (agent) => (avoid.includes(agent) || allows?.(agent) === false ? Number.POSITIVE_INFINITY : learned(agent));
+}
+
+function todayOf({ today }: Drafting): string {
   return today ?? new Date().toISOString().slice(0, 10);
 }
 
@@ -107,13 +128,12 @@ export async function groundRequest(
   const { knowledge, input, ctx } = drafting;
   const isLarge = knowledge.catalog.entries.length > MAX_EMBEDDED_AGENTS;
   const hits = isLarge ? await ctx.request(agentSearch, { query: request, limit: SEARCH_HITS }) : [];
-  const penalties = penaltiesFor(request, knowledge);
   return planGrounded(request, {
     ...knowledge,
     input,
     today: todayOf(drafting),
     suggested: hits.map(({ name }) => name),
-    penalty: (agent) => (avoid.includes(agent) ? Number.POSITIVE_INFINITY : penalties(agent)),
+    penalty: penalties(request, drafting, avoid),
   });
 }
 

@@ -1,19 +1,12 @@
 import { isOptionalPort, type JsonObject } from "@weir/core";
-import { type Span, stem, type Token, terms, tokenize, type WordClass, wordClass } from "@weir/search";
+import { type Span, stem, type Token, terms, tokenize, wordClass } from "@weir/search";
 import type { Entry } from "../catalog.ts";
-import { isFiller } from "../text/mentions.ts";
+import { isNeutral, overlaps } from "../text/mentions.ts";
 import type { Built, BuiltStep } from "./build-plan.ts";
 import type { Offer } from "./offers.ts";
 import { isLikeExample, isNumeric, takesId } from "./ports.ts";
-import { overlaps, type Wording } from "./values.ts";
+import type { Wording } from "./values.ts";
 
-/** Function words that change nothing in what is asked. */
-const NEUTRAL: ReadonlySet<WordClass | undefined> = new Set<WordClass>([
-  ...(["article", "demonstrative", "person", "pronoun", "auxiliary", "modal"] as const),
-  ...(["preposition", "conjunction", "courtesy", "request"] as const),
-]);
-/** Of those, the ones that do: an alternative, a comparison, and the past. */
-const TELLING = /^(?:or|than|was|were|did|had|been|should)$/;
 /** A question word is answered by an agent that has it, or one of these, among its own words. */
 const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
   where: terms("location position place track"),
@@ -64,11 +57,6 @@ export function accountFor({ steps }: Built, wording: Accounting): Account {
   for (const at of asked)
     for (const other of linked(at)) if (steps[other]?.entry.agent.effect === "read") asked.add(other);
   return { leftOut: free.filter((token) => !isServed(token)), unasked: steps.find((_, at) => !asked.has(at))?.entry };
-}
-
-export function isNeutral({ kind, word }: Token): boolean {
-  if (kind === "punctuation" || kind === "possessive") return true;
-  return kind === "word" && (isFiller(word) || (NEUTRAL.has(wordClass(word)) && !TELLING.test(word)));
 }
 
 /** Whether a word belongs to what a step does, takes or gives. */
@@ -147,11 +135,13 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
   });
 }
 
-/** "80 pounds in euros" names no action, but several values from fixed lists fit one agent only. */
+/** "80 pounds in euros" names no action, but a currency to end in, or several values from fixed lists, imply one. */
 function isImplied({ entry, values }: BuiltStep): boolean {
   const isListed = ([port, { mention }]: [string, Offer]): boolean =>
     entry.agent.inputs[port]?.enum !== undefined || mention?.kind === "currency";
-  return [...values].filter(isListed).length >= 2;
+  const isTarget = ({ mention }: Offer): boolean =>
+    mention?.kind === "currency" && /^(?:in|into|to)$/.test(mention.before[0] ?? "");
+  return [...values].filter(isListed).length >= 2 || [...values.values()].some(isTarget);
 }
 
 /** Whether a clause tells an agent to act: it opens with the agent's verb, and is no question about it. */

@@ -10,12 +10,12 @@ import {
 import { refersBack, type Span } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
-import type { Mention } from "../text/mentions.ts";
+import { type Mention, overlaps } from "../text/mentions.ts";
 import type { Link } from "./links.ts";
 import { serveLists } from "./listed-values.ts";
 import type { Offer } from "./offers.ts";
 import { takesAnyText, takesContent } from "./ports.ts";
-import { type Chosen, findValues, mentionsOf, overlaps, type Wording } from "./values.ts";
+import { type Chosen, findValues, mentionsOf, type Wording } from "./values.ts";
 
 export interface BuiltStep extends Chosen {
   /** What the request gave its inputs, and all the parts of the request that those stand for. */

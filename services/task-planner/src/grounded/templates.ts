@@ -9,8 +9,7 @@ import {
   rewriteSteps,
 } from "@weir/core";
 import { isStopWord, stem, type Token, tokenize } from "@weir/search";
-import { findMentions, type Mention, type MentionKind } from "../text/mentions.ts";
-import { overlaps } from "./values.ts";
+import { findMentions, type Mention, type MentionKind, overlaps } from "../text/mentions.ts";
 
 const MAX_TEMPLATE_TOKENS = 200;
 const MAX_SLOTS = 12;

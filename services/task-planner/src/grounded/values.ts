@@ -1,7 +1,7 @@
 import { isOptionalPort, type JsonObject } from "@weir/core";
 import { type Span, stem, terms, wordClass } from "@weir/search";
 import { type Entry, portKey } from "../catalog.ts";
-import { findMentions, type Mention } from "../text/mentions.ts";
+import { findMentions, type Mention, overlaps } from "../text/mentions.ts";
 import { freeTextOffer } from "./free-text.ts";
 import { CERTAIN, type Offer, offersFor } from "./offers.ts";
 import { rolesOf } from "./ports.ts";
@@ -31,8 +31,6 @@ export interface Unfed {
   readonly step: Chosen;
   readonly ports: readonly string[];
 }
-
-export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 export function mentionsOf({ wanted }: Wording, steps: readonly Chosen[]): Mention[] {
   const own = new Set(

@@ -1,50 +1,104 @@
-import { toFailure, WeirError } from "@weir/core";
-import { questionsOf } from "../draft.ts";
-import { draftPlan } from "../draft-plan.ts";
+import { tokenize, wordClass } from "@weir/search";
 import type { Library } from "../knowledge.ts";
 import type { Conclusion, Decider, Turn } from "../loop/decider.ts";
-import type { StepResult } from "../loop/step.ts";
-import { describeWrites, mainTables } from "../reply/outcomes.ts";
+import { Dialogue, type Outcome, type Serving } from "./dialogue.ts";
+import { reportCalls, serveJob, withAnswer } from "./jobs.ts";
+import { quoted } from "./sentences.ts";
+import { servePart } from "./serve-part.ts";
 import { smallTalk } from "./small-talk.ts";
+import { splitMessage, withoutPreamble } from "./split-message.ts";
+
+/** Each part takes up to two of the turn's rounds. */
+const MAX_PARTS = 4;
+const UNCHANGED = "I have not changed anything.";
+const WITHDRAWN =
+  /^\W*(?:never ?mind|forget (?:it|that)|cancel|stop|no)\W*$|^\W*(?:please )?(?:don['’]?t|do not)\b[^,;.?]*[.!]?$/i;
 
 /** The decider that serves where no chat model is set. It acts only on a reading that accounts for every word. */
 export function offlineDecider(library: Library): Decider {
   return {
     readConsent: async () => "other",
     async *decide(turn) {
-      const { ctx, message, context, confirmation } = turn;
-      if (confirmation?.answer === "yes") return report(confirmation.results, turn);
-      if (confirmation) turn.reply.add("I have not changed anything.");
-      const talk = smallTalk(message, context);
-      if (talk) turn.reply.addParagraph(talk);
-      if (talk || confirmation?.answer === "no") return { kind: "answer" };
+      const { ctx, message, context, confirmation, reply } = turn;
+      const dialogue = new Dialogue(turn, await library.knowledge(ctx));
+      const asked = dialogue.memo.isAsking ? dialogue.memo.job : undefined;
+      dialogue.memo.isAsking = false;
+      const end = (outcomes: readonly Outcome[]): Conclusion => ({
+        ...conclude(outcomes, turn),
+        memo: dialogue.stored,
+      });
+      if (confirmation?.answer === "yes") return end([reportCalls(confirmation.results)]);
+      if (confirmation?.answer === "no" || WITHDRAWN.test(message))
+        return end([{ kind: "answer", text: `All right. ${UNCHANGED}` }]);
+      if (confirmation) reply.addParagraph(UNCHANGED);
 
-      const knowledge = await library.knowledge(ctx);
-      try {
-        const plan = await ctx.step(
-          "draft",
-          async () => (await draftPlan(message, { knowledge, strategy: "grounded", input: {}, ctx })).plan,
-        );
-        const questions = questionsOf(plan, {}, knowledge.catalog);
-        if (questions.length === 0)
-          return report(yield { steps: [{ id: "result", kind: "plan", plan, input: {} }] }, turn);
-        turn.reply.addParagraph(questions.map(({ prompt }) => prompt).join(" "));
-        return { kind: "question" };
-      } catch (error) {
-        if (!(error instanceof WeirError) || error.code !== "no_plan") throw error;
-        turn.reply.addParagraph(
-          'I could not work out how to do that. Ask "what can you do?" to see what I can help with.',
-        );
-        return { kind: "decline", error: toFailure(error) };
-      }
+      const answered = asked && withAnswer(asked, message, dialogue, false);
+      const talk = answered ? undefined : smallTalk(message, context);
+      if (talk) return end([{ kind: "answer", text: talk }]);
+      let outcomes = answered
+        ? [yield* serveJob(answered, dialogue)]
+        : yield* serveMessage(withoutPreamble(message), dialogue);
+      const worded =
+        asked && outcomes.every(({ kind }) => kind === "decline") && withAnswer(asked, message, dialogue, true);
+      if (worded) outcomes = [yield* serveJob(worded, dialogue)];
+
+      const steps = outcomes.flatMap((outcome) => outcome.steps ?? []);
+      const before = end(outcomes);
+      if (steps.length === 0) return before;
+      // This goes on only where a policy waives the confirmation.
+      const after = end([reportCalls(yield* dialogue.run(steps))]);
+      return { ...after, tables: [...(before.tables ?? []), ...(after.tables ?? [])], citations: before.citations };
     },
   };
 }
 
-function report(results: readonly StepResult[], { reply }: Turn): Conclusion {
-  const error = results.find((result) => result.error)?.error;
-  const tables = mainTables(results);
-  reply.addParagraph(describeWrites(results) ?? (error ? "" : "Here is what I found."));
-  if (error) reply.addParagraph("I could not finish that.");
-  return { kind: error ? "decline" : "answer", tables, error };
+/** Serves each request in a message, or says that it did not. */
+async function* serveMessage(message: string, dialogue: Dialogue): Serving<Outcome[]> {
+  const verbs = new Set(dialogue.drafting.knowledge.catalog.entries.flatMap((entry) => [...entry.verbs]));
+  const parts = splitMessage(message, verbs);
+  if (parts.length > MAX_PARTS)
+    return [{ kind: "decline", text: `Please ask for at most ${MAX_PARTS} things at a time.` }];
+  // Parts may feed each other, or be one question: "Which guests are new and who invited them?"
+  const whole = yield* servePart(message, dialogue, true);
+  if (whole.kind !== "decline" || parts.length === 1) return [whole];
+
+  const outcomes: Outcome[] = [];
+  for (const [at, part] of parts.entries()) {
+    // A later part must not be answered as things stand before a write that has yet to be confirmed, or on a part that failed.
+    const leans = tokenize(part).some(
+      ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|that)$/.test(word),
+    );
+    const isBlocked = leans && outcomes.some(({ kind }) => kind !== "answer");
+    const outcome: Outcome =
+      isBlocked || dialogue.memo.isAsking
+        ? { kind: "decline", text: "Please ask for it once the rest is done." }
+        : yield* servePart(part, dialogue, at === 0);
+    outcomes.push(
+      outcome.kind === "decline"
+        ? { ...outcome, text: `I cannot do this part: ${quoted(part)}. ${outcome.text}` }
+        : outcome,
+    );
+  }
+  return outcomes;
+}
+
+/** Writes the outcomes into the reply. */
+function conclude(outcomes: readonly Outcome[], { reply }: Turn): Conclusion {
+  const passages = outcomes.flatMap(({ passage }) => passage ?? []);
+  for (const { text, passage } of outcomes)
+    reply.addParagraph(passage ? `${text} [${passages.indexOf(passage) + 1}]` : text);
+  const kind =
+    (["question", "answer"] as const).find((each) => outcomes.some((outcome) => outcome.kind === each)) ?? "decline";
+  const suggestions = outcomes.flatMap((outcome) => outcome.suggestions ?? []);
+  if (kind === "decline" && outcomes.length === 1 && outcomes[0]?.isUnread) {
+    const near = new Intl.ListFormat("en", { type: "disjunction" }).format(suggestions.map(quoted));
+    reply.add(near ? ` You could ask ${near}.` : ' Ask "what can you do?" to see what I can help with.');
+  }
+  return {
+    kind,
+    tables: outcomes.flatMap(({ tables = [] }) => tables),
+    citations: passages.map((passage, at) => ({ ...passage, ref: at + 1 })),
+    suggestions: suggestions.length > 0 ? suggestions : undefined,
+    error: kind === "decline" ? outcomes.find(({ error }) => error)?.error : undefined,
+  };
 }

@@ -1,4 +1,4 @@
-import { type Span, splitWords, type Token, tokenize, wordClass } from "@weir/search";
+import { type Span, splitWords, type Token, tokenize, type WordClass, wordClass } from "@weir/search";
 import { currencyCode, languageCode } from "./locale-names.ts";
 
 export type MentionKind =
@@ -32,7 +32,23 @@ const FILLER: ReadonlySet<string> = new Set(
 /** Words that stand where a value would, and name none. */
 const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|one|ones|half|twice|again|instead|latest|last)$/;
 
+/** Function words that change nothing in what is asked. */
+const NEUTRAL: ReadonlySet<WordClass | undefined> = new Set<WordClass>([
+  ...(["article", "demonstrative", "person", "pronoun", "auxiliary", "modal"] as const),
+  ...(["preposition", "conjunction", "courtesy", "request"] as const),
+]);
+/** Of those, the ones that do: an alternative, a comparison, and the past. */
+const TELLING = /^(?:or|than|was|were|did|had|been|should)$/;
+
 export const isFiller = (word: string): boolean => FILLER.has(word);
+
+/** Whether a request means the same without this token. */
+export function isNeutral({ kind, word }: Token): boolean {
+  if (kind === "punctuation" || kind === "possessive") return true;
+  return kind === "word" && (isFiller(word) || (NEUTRAL.has(wordClass(word)) && !TELLING.test(word)));
+}
+
+export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 /** What was found at a token, and how many tokens it takes. */
 type Found = readonly [kind: MentionKind, length: number, value?: string];

@@ -1,0 +1,88 @@
+import {
+  type Citation,
+  dataQuery,
+  type Failure,
+  type JsonObject,
+  type QueryRequest,
+  type QueryResult,
+  type Table,
+  WeirError,
+} from "@weir/core";
+import type { Drafting } from "../draft-plan.ts";
+import type { Knowledge } from "../knowledge.ts";
+import type { Proposal, Turn } from "../loop/decider.ts";
+import type { StepResult, TurnStep } from "../loop/step.ts";
+import { type Memo, readMemo } from "./memo.ts";
+
+/** Work that may propose steps to the turn loop before it has its result. */
+export type Serving<T> = AsyncGenerator<Proposal, T, readonly StepResult[]>;
+
+/** How one part of a message was served. A part that writes is only prepared, so that all writes are confirmed together. */
+export interface Outcome {
+  readonly kind: "answer" | "question" | "decline" | "write";
+  readonly text: string;
+  readonly steps?: readonly TurnStep[];
+  readonly tables?: readonly Table[];
+  readonly passage?: Omit<Citation, "ref">;
+  readonly suggestions?: readonly string[];
+  readonly error?: Failure;
+  /** It declines because it could not read the words, so other wordings may help. */
+  readonly isUnread?: boolean;
+}
+
+/** Failures of a query that say something about its words, and not about the run. */
+const UNREAD: ReadonlySet<string> = new Set(["cannot_answer", "ambiguous_question", "no_such_value", "not_found"]);
+
+export const isUnread = ({ code }: Pick<Failure, "code">): boolean => UNREAD.has(code);
+
+/** One turn of the offline decider, with what it remembers. */
+export class Dialogue {
+  readonly turn: Turn;
+  readonly memo: Memo;
+  readonly drafting: Drafting;
+
+  constructor(turn: Turn, knowledge: Knowledge) {
+    const { ctx, context } = turn;
+    const today = new Date(context.time.instant).toLocaleDateString("en-CA", { timeZone: context.time.timeZone });
+    const allows = (agent: string): boolean => context.agents.has(agent);
+    this.turn = turn;
+    this.memo = readMemo(turn.memo);
+    this.drafting = { knowledge, strategy: "grounded", input: {}, today, allows, ctx };
+  }
+
+  /** A step's name, which no earlier turn has used. */
+  nextId(): string {
+    return `step${++this.memo.steps}`;
+  }
+
+  /** The sources that hold tables, where all are known. Documents are read apart, and more strictly. */
+  get sources(): string[] | undefined {
+    const { tables } = this.turn.context;
+    return tables && [...new Set(tables.map(({ source }) => source.name))];
+  }
+
+  get stored(): JsonObject {
+    return JSON.parse(JSON.stringify(this.memo)) as JsonObject;
+  }
+
+  async *run(steps: readonly TurnStep[]): Serving<readonly StepResult[]> {
+    return yield { steps, memo: this.stored };
+  }
+
+  /** A query whose rows only the decider reads. Undefined: its words mean nothing in the data. */
+  async lookUp(request: QueryRequest): Promise<QueryResult | undefined> {
+    const { ctx, context } = this.turn;
+    if (context.tables?.length === 0) return undefined;
+    const { instant: now, timeZone } = context.time;
+    try {
+      return await ctx.request(
+        dataQuery,
+        { ...request, now, timeZone, sources: this.sources },
+        { name: this.nextId() },
+      );
+    } catch (error) {
+      if (error instanceof WeirError && isUnread(error)) return undefined;
+      throw error;
+    }
+  }
+}

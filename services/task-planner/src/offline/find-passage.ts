@@ -1,0 +1,92 @@
+import type { Citation } from "@weir/core";
+import { splitWords, stem, type Token, terms, tokenize, wordClass } from "@weir/search";
+import { isFiller } from "../text/mentions.ts";
+
+type Passage = Omit<Citation, "ref">;
+
+/** A passage up to this length is quoted whole, since its other sentences often hold the exceptions. */
+const MAX_QUOTED_LENGTH = 600;
+/** Two stems that share so many letters are forms of one word, as those of "deliver" and "delivery" are. */
+const MIN_SHARED_LETTERS = 5;
+/** Words that ask what a document says, and need not be in it. */
+const ASKING = new Set(
+  terms("policy rule say allowed possible take happen work offer explain company usually one anyone"),
+);
+
+const DURATION = /\b(?:minute|hour|day|night|week|month|year)s?\b/i;
+const AMOUNT = /\d|\bfree\b/i;
+/** What a sentence must hold to answer a question that opens in this way. */
+const ANSWER_FORMS: readonly (readonly [opening: RegExp, answer: RegExp])[] = [
+  [/\bhow (?:long|soon|fast|quickly)\b/, DURATION],
+  [/\bhow often\b/, /\b(?:every|each|once|twice|per|daily|weekly|monthly|yearly|annually)\b/i],
+  [/\bhow much\b|\b(?:cost|price|fee)s?\b/, AMOUNT],
+];
+
+const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
+
+const isFormOf = (a: string, b: string): boolean =>
+  a === b || (Math.min(a.length, b.length) >= MIN_SHARED_LETTERS && (a.startsWith(b) || b.startsWith(a)));
+
+/** The stems that an answer must have, and the form that it must take. */
+function readQuestion(question: string): { topics: string[]; forms: RegExp[] } {
+  const tokens = tokenize(question).filter(({ kind }) => kind !== "punctuation" && kind !== "possessive");
+  const said = tokens.map(({ word }) => word).join(" ");
+  const matched = ANSWER_FORMS.filter(([opening]) => opening.test(said));
+  const framing = matched.flatMap(([opening]) => splitWords(opening.exec(said)?.[0] ?? ""));
+  const isTopic = ({ word }: Token, at: number): boolean => {
+    // In "how long do I wait for a refund", the form of the answer stands for the verb.
+    const isVerb = matched.length > 0 && /^(?:i|we)$/.test(tokens[at - 1]?.word ?? "") && /^(?:wait|pay)$/.test(word);
+    return !wordClass(word) && !isFiller(word) && !ASKING.has(stem(word)) && !framing.includes(word) && !isVerb;
+  };
+  const topics = tokens.filter(isTopic).flatMap(({ word }) => splitWords(word).map(stem));
+  // "How many days" needs a number of days. A count of things that happened is for the data.
+  const counted = /\bhow many (\p{L}+)/u.exec(said)?.[1];
+  const count =
+    counted &&
+    new RegExp(
+      `(?:\\d|one|two|three|four|five|six|ten)\\W+(?:\\p{L}+\\W+){0,2}${stem(counted).replace(/i$/, "")}`,
+      "iu",
+    );
+  const past = /\b(?:did|was|were)\b/.test(said) && /\b(?:did|was|were|had|\d{4})\b/i;
+  return {
+    topics: [...new Set(topics)],
+    forms: [...matched.map(([, answer]) => answer), count, past].filter((form) => form instanceof RegExp),
+  };
+}
+
+/**
+ * The passage that answers a question, and the words to quote from it. Every telling word of the question must be in
+ * one of its sentences or in its headings, so a passage that is only on the same subject answers nothing.
+ */
+export function findPassage(
+  question: string,
+  passages: readonly Passage[],
+): { passage: Passage; quote: string } | undefined {
+  const { topics, forms } = readQuestion(question);
+  const countIn = (stems: readonly string[]): number =>
+    topics.filter((topic) => stems.some((term) => isFormOf(term, topic))).length;
+  const stemsOf = (text: string): string[] => splitWords(text).map(stem);
+  const answers = passages.flatMap((passage) => {
+    const [above, own] = [
+      stemsOf(`${passage.file} ${passage.heading ?? ""}`),
+      stemsOf(passage.heading?.split(/ [>›/] /).at(-1) ?? ""),
+    ];
+    const all = [...sentences.segment(passage.text.replace(/(?<!\n)\n(?![\n*-])/g, " "))].map(({ segment }) =>
+      segment.trim(),
+    );
+    // A sentence such as "Otherwise it costs 5 EUR" goes on from the one before it.
+    const leadOf = (at: number): string =>
+      /^(?:otherwise|it|they|this|these)\b/i.test(all[at] ?? "") ? `${all[at - 1] ?? ""} ` : "";
+    const bearing = all
+      .map((text, at) => leadOf(at) + text)
+      .filter(
+        (text) => countIn([...above, ...stemsOf(text)]) === topics.length && forms.every((form) => form.test(text)),
+      );
+    const [headed, direct] = [countIn(own), Math.max(0, ...bearing.map((text) => countIn(stemsOf(text))))];
+    // One word says little, so a heading must be about it.
+    if (bearing.length === 0 || (topics.length < 2 ? headed === 0 : headed + direct === 0)) return [];
+    const quote = passage.text.length <= MAX_QUOTED_LENGTH ? all.join(" ") : bearing.slice(0, 3).join(" ");
+    return [{ passage, quote, score: headed + direct }];
+  });
+  return answers.sort((a, b) => b.score - a.score)[0];
+}

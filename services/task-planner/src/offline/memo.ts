@@ -1,0 +1,35 @@
+import { JsonObjectSchema, JsonSchema, PlanSchema } from "@weir/core";
+import { z } from "zod";
+
+/** A plan over agents, with the request that it was read from and the values given for its questions so far. */
+const JobSchema = z.object({ request: z.string(), plan: PlanSchema, input: JsonObjectSchema });
+export type Job = z.output<typeof JobSchema>;
+
+/** Rows of one table, by their keys, in the order in which they were shown. `count` may exceed the keys that are kept. */
+const RowsSchema = z.object({
+  source: z.string(),
+  table: z.string(),
+  key: z.array(z.string()),
+  keys: z.array(z.array(JsonSchema)),
+  count: z.int(),
+});
+export type Rows = z.output<typeof RowsSchema>;
+
+const MemoSchema = z.object({
+  /** How many step names have been used. */
+  steps: z.int().default(0),
+  /** What the last part that was served went to. */
+  last: z.enum(["data", "agents", "documents"]).optional(),
+  /** The data planner's reading of the last question, which a follow-up edits. */
+  reading: JsonObjectSchema.optional(),
+  /** What "the second one" and "them" refer to. */
+  rows: RowsSchema.optional(),
+  job: JobSchema.optional(),
+  /** Whether the last reply asked for a value that `job` lacks. */
+  isAsking: z.boolean().optional(),
+});
+
+/** What the offline decider keeps from one turn to the next. */
+export type Memo = z.output<typeof MemoSchema>;
+
+export const readMemo = (stored: unknown): Memo => MemoSchema.safeParse(stored).data ?? { steps: 0 };

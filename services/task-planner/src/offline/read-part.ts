@@ -1,0 +1,107 @@
+import type { Plan } from "@weir/core";
+import { stem, type Token, tokenize, wordClass } from "@weir/search";
+import { callsFor, planByWords } from "../draft-plan.ts";
+import { names, phrasesOf } from "../grounded/account.ts";
+import type { BuiltStep } from "../grounded/build-plan.ts";
+import type { Call } from "../grounded/read-calls.ts";
+import { overlaps } from "../text/mentions.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { thingOf } from "./rows.ts";
+
+const MAX_PARTIAL_CALLS = 2;
+
+/** A call of one agent that the words alone do not complete. */
+export interface PartialCall {
+  readonly agent: string;
+  readonly plan: Plan;
+  /** The inputs that have no value. */
+  readonly missing: readonly string[];
+  /** The words that no input took. */
+  readonly leftOut: readonly string[];
+  /** Those words as one phrase that could name rows: "the latest order of Ada", "the second one", "it". */
+  readonly reference?: string;
+  /** Whether the request says what the agent does, and not only what it gives, which the data may hold too. */
+  readonly isNamed: boolean;
+}
+
+/** What the agents could make of one request. */
+export interface AgentReading {
+  /** It accounts for every word. */
+  readonly plan?: Plan;
+  readonly isComplete: boolean;
+  readonly partial: readonly PartialCall[];
+}
+
+/** The reading is recorded, since what the planner has learned may change before a turn is taken up after a crash. */
+export function readPart(request: string, dialogue: Dialogue): Promise<AgentReading> {
+  const { drafting, turn } = dialogue;
+  return turn.ctx.step(dialogue.nextId(), async () => {
+    const { plan, isComplete } = await planByWords(request, drafting);
+    const things = new Set(turn.context.tables?.flatMap(({ table }) => thingOf(table.name)));
+    const calls = isComplete ? [] : callsFor(request, drafting).slice(0, MAX_PARTIAL_CALLS);
+    return { plan, isComplete, partial: calls.map((call) => toPartial(call, request, things)) };
+  });
+}
+
+function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall {
+  const step = built.steps[0] as BuiltStep;
+  const tokens = tokenize(request);
+  return {
+    agent: entry.name,
+    plan: built.plan,
+    missing: built.questions.map(({ port }) => port),
+    leftOut: phrasesOf(leftOut, request),
+    reference: referenceIn(request, step, leftOut, things),
+    isNamed: entry.agent.effect !== "read" || names(step, tokens, { byOutputs: false }),
+  };
+}
+
+/** The words that were left out, widened to the noun phrase around them. With none left out, a pronoun. */
+function referenceIn(
+  request: string,
+  step: BuiltStep,
+  leftOut: readonly Token[],
+  things: ReadonlySet<string>,
+): string | undefined {
+  const tokens = tokenize(request);
+  const isPlaced = (token: Token): boolean => step.spans.some((span) => overlaps(span, token));
+  const pointers = tokens.filter(
+    (token) => /^(?:it|its|them|that|this|those|these|both)$/.test(token.word) && !isPlaced(token),
+  );
+  const core = leftOut.length > 0 ? leftOut : pointers.slice(0, 1);
+  let [from, to] = [core[0], core.at(-1)].map((token) => tokens.findIndex(({ start }) => start === token?.start)) as [
+    number,
+    number,
+  ];
+  if (from < 0) return undefined;
+  const word = (at: number): string => (tokens[at] && !isPlaced(tokens[at]) ? tokens[at].word : "");
+  const isThing = (at: number): boolean =>
+    things.has(stem(word(at))) && (at > 0 || !step.entry.verbs.has(stem(word(at))));
+  const determines = (at: number): boolean =>
+    /^(?:article|quantifier|demonstrative|pronoun)$/.test(wordClass(word(at)) ?? "");
+  while (
+    isThing(from - 1) ||
+    determines(from - 1) ||
+    (wordClass(word(from - 1)) === "preposition" && (isThing(from - 2) || /^(?:all|each|both)$/.test(word(from - 2))))
+  )
+    from--;
+  while (
+    isThing(to + 1) ||
+    tokens[to + 1]?.kind === "possessive" ||
+    (word(to + 1) === "of" && determines(to + 2)) ||
+    (word(to) === "of" && determines(to + 1))
+  )
+    to++;
+  const phrase = tokens.slice(from, to + 1);
+  // A condition, a question or a second part is more than the name of some rows.
+  const isClause = phrase.some((token, at) => {
+    const kind = wordClass(token.word);
+    return (
+      isPlaced(token) ||
+      kind === "condition" ||
+      token.word === "or" ||
+      (at === 0 && /^(?:auxiliary|question|negation|modal)$/.test(kind ?? ""))
+    );
+  });
+  return isClause ? undefined : request.slice(phrase[0]?.start, phrase.at(-1)?.end);
+}

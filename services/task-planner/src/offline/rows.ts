@@ -1,0 +1,132 @@
+import type { CatalogColumn, CatalogTable, Json, QueryResult, TableEntry } from "@weir/core";
+import { stem, type Token, terms, tokenize } from "@weir/search";
+import type { Entry } from "../catalog.ts";
+import { isIdTerm, rolesOf } from "../grounded/ports.ts";
+import type { Dialogue } from "./dialogue.ts";
+import type { Rows } from "./memo.ts";
+
+/** No more rows than this are acted on, or remembered. */
+export const MAX_ROWS = 50;
+
+export function rowsOf(subject: QueryResult["subject"], isCut = false): Rows | undefined {
+  if (!subject) return undefined;
+  return {
+    ...subject,
+    keys: subject.keys.slice(0, MAX_ROWS),
+    count: isCut ? Number.MAX_SAFE_INTEGER : subject.keys.length,
+  };
+}
+
+/** The stems of a table's own name, without its schema's. */
+export const thingOf = (table: string): string[] => terms(table.slice(table.lastIndexOf(".") + 1));
+
+const PLURAL = /^(?:them|those|these|ones|all|each|every|both|their)$/;
+const POINTER = /^(?:it|its|that|this|one|the|of|last)$/;
+
+/**
+ * The rows that words such as "the second one", "it" and "all of those" pick among those last shown. Undefined: the
+ * words are no such reference.
+ */
+export function pickRows(phrase: string, shown: Rows): { rows: Rows; isPlural: boolean } | undefined {
+  const thing = thingOf(shown.table);
+  const tokens = tokenize(phrase).filter(({ kind }) => kind !== "punctuation");
+  const ordinals = tokens.filter(({ kind }) => kind === "ordinal");
+  const isPointing = ({ kind, word }: Token): boolean =>
+    kind === "ordinal" || PLURAL.test(word) || POINTER.test(word) || thing.includes(stem(word));
+  const says = (pattern: RegExp): boolean => tokens.some(({ word }) => pattern.test(word));
+  // "All orders" and "the last order" are about the table, and "all of them" and "the last one" about what was shown.
+  const looksBack = says(/^(?:it|its|that|this|one|them|those|these|ones|both|their)$/) || ordinals.length > 0;
+  if (!tokens.every(isPointing) || !looksBack || ordinals.length > 1) return undefined;
+  const place = ordinals[0] ? Number(ordinals[0].value) : says(/^last$/) ? shown.count : undefined;
+  if (place === undefined) return { rows: shown, isPlural: says(PLURAL) && !(says(/^both$/) && shown.count !== 2) };
+  const keys = shown.keys.slice(place - 1, place);
+  return { rows: { ...shown, keys, count: keys.length }, isPlural: false };
+}
+
+/** Whether a phrase asks for every row that fits it, and not for one. */
+export function meansSeveral(phrase: string, { table }: Rows): boolean {
+  const thing = thingOf(table).at(-1);
+  return tokenize(phrase).some(({ word }) => PLURAL.test(word) || (stem(word) === thing && /[^s]s$/.test(word)));
+}
+
+const sameTerms = (a: readonly string[], b: readonly string[]): boolean => a.length > 0 && a.join() === b.join();
+const withoutId = (roles: readonly string[]): string[] => roles.filter((role) => !isIdTerm(role));
+
+/** The column of a table that an input takes: `tracking_number` itself, or for `order_id` the key of `orders`. */
+function columnFor(entry: Entry, port: string, table: CatalogTable): CatalogColumn | undefined {
+  const [roles, thing] = [rolesOf(port), thingOf(table.name)];
+  const isBareId = withoutId(roles).length === 0;
+  const named = table.columns.find(({ name }) => {
+    const own = rolesOf(name);
+    return (
+      (!isBareId && sameTerms(own, roles)) || sameTerms([...thing, ...own], roles) || sameTerms(own, [...roles, "id"])
+    );
+  });
+  const isItsId = isBareId ? thing.every((term) => entry.actionTerms.has(term)) : sameTerms(withoutId(roles), thing);
+  const [key, ...more] = table.primaryKey.length > 0 ? table.primaryKey : ["id"];
+  return named ?? (isItsId && more.length === 0 ? table.columns.find(({ name }) => name === key) : undefined);
+}
+
+const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+/** A column to read for each of some rows: their own, or that of the row which one of their foreign keys points to. */
+export interface Path {
+  readonly column: CatalogColumn;
+  readonly through?: CatalogTable["foreignKeys"][number];
+}
+
+export function pathTo(entry: Entry, port: string, { source, table }: TableEntry): Path | undefined {
+  const column = columnFor(entry, port, table);
+  if (column) return { column };
+  const paths = table.foreignKeys.flatMap((through) => {
+    const parent = source.tables.find(({ name }) => name === through.table);
+    const found = parent && columnFor(entry, port, parent);
+    return found ? { column: found, through } : [];
+  });
+  return paths.length === 1 ? paths[0] : undefined;
+}
+
+export async function tableOf(
+  rows: Pick<Rows, "source" | "table">,
+  { turn }: Dialogue,
+): Promise<TableEntry | undefined> {
+  const tables = turn.context.tables ?? (await turn.context.findTables(`${rows.source} ${rows.table}`, MAX_ROWS));
+  return tables.find(({ source, table }) => source.name === rows.source && table.name === rows.table);
+}
+
+/** For each row, in order, what some paths lead to. A row that is gone, or that may not be read, has nulls. */
+export async function readPaths(rows: Rows, paths: readonly Path[], dialogue: Dialogue): Promise<Json[][]> {
+  const named = (table: string): string => `${identifier(rows.source)}.${identifier(table)}`;
+  const joins = paths.flatMap(({ through }, at) => {
+    const pairs = through?.columns.map(
+      (own, i) => `t.${identifier(own)} = p${at}.${identifier(through.references[i] ?? "")}`,
+    );
+    return through ? `LEFT JOIN ${named(through.table)} p${at} ON ${pairs?.join(" AND ")}` : [];
+  });
+  const selected = [
+    ...rows.key.map((column) => `t.${identifier(column)}`),
+    ...paths.map(({ column, through }, at) => `${through ? `p${at}` : "t"}.${identifier(column.name)}`),
+  ];
+  const tests = rows.key.map(
+    (column, i) => `t.${identifier(column)} IN (${rows.keys.map((_, row) => `$k${row}_${i}`).join(", ")})`,
+  );
+  const parameters = Object.fromEntries(
+    rows.keys.flatMap((key, row) => key.map((part, i) => [`k${row}_${i}`, part as string])),
+  );
+  const columns = selected.map((column, at) => `${column} AS c${at}`).join(", ");
+  const sql = `SELECT ${columns} FROM ${named(rows.table)} t ${joins.join(" ")} WHERE ${tests.join(" AND ")}`;
+  const found = (await dialogue.lookUp({ sql, parameters }))?.rows ?? [];
+  return rows.keys.map((key) => {
+    const row = found.find((cells) => key.every((part, i) => String(cells[i]) === String(part)));
+    return paths.map((_, at) => row?.[key.length + at] ?? null);
+  });
+}
+
+/** The table whose rows an input identifies. */
+export function tableIdentifiedBy(entry: Entry, port: string, tables: readonly TableEntry[]): TableEntry | undefined {
+  const found = tables.filter(({ table }) => {
+    const name = columnFor(entry, port, table)?.name;
+    return name !== undefined && name === (table.primaryKey.length > 0 ? table.primaryKey.join() : "id");
+  });
+  return found.length === 1 ? found[0] : undefined;
+}

@@ -1,0 +1,79 @@
+import { clip, isJsonObject, type Json, type JsonObject, type Table } from "@weir/core";
+import { splitWords, stem } from "@weir/search";
+import { takesId } from "../grounded/ports.ts";
+import type { StepResult } from "../loop/step.ts";
+
+const MAX_FIELDS = 8;
+const MAX_NAMED_ROWS = 10;
+const MAX_VALUE_LENGTH = 200;
+
+/** `eta_days` and `etaDays` read as "eta days". A name that is already in words is kept. */
+export const readable = (name: string): string => (/\s/.test(name) ? name : splitWords(name).join(" ") || name);
+
+export const capitalised = (text: string): string => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+
+export const listed = (items: readonly string[]): string => new Intl.ListFormat("en").format(items);
+
+export const quoted = (text: string): string => `"${clip(text, MAX_VALUE_LENGTH)}"`;
+
+/** A value for a sentence. A figure is rounded to two decimals or three digits, and an id or a year is left as it is. */
+export function showValue(value: Json | undefined, name = "", unit?: string): string {
+  if (value === null || value === undefined) return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value)) return listed(value.map((item) => showValue(item, name)));
+  if (isJsonObject(value)) return `(${showFields(value)})`;
+  if (typeof value !== "number") return clip(String(value), MAX_VALUE_LENGTH);
+  const isLabel = takesId(name) || splitWords(name).some((word) => ["year", "zip", "code"].includes(stem(word)));
+  if (Number.isInteger(value) && !unit && (isLabel || Math.abs(value) < 10_000)) return String(value);
+  const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
+  const figure = value.toLocaleString("en", digits);
+  return unit === undefined ? figure : `${figure}${unit === "%" ? "" : " "}${unit}`;
+}
+
+export function showFields(fields: JsonObject): string {
+  return Object.entries(fields)
+    .map(([name, value]) => `${readable(name)} ${showValue(value, name)}`)
+    .join(", ");
+}
+
+/** What a table holds: its one value, its one row, or its size and first column. */
+function summarize({ columns, rows, truncated }: Table, units: readonly (string | undefined)[] = []): string {
+  const cell = (row: readonly Json[], at: number): string => showValue(row[at], columns[at], units[at]);
+  const [first] = rows;
+  if (!first) return "none found";
+  if (rows.length === 1 && !truncated && columns.length === 1) return cell(first, 0);
+  if (rows.length === 1 && !truncated && columns.length <= MAX_FIELDS) {
+    return columns.map((column, at) => `${readable(column)} ${cell(first, at)}`).join(", ");
+  }
+  if (truncated) return `more than ${rows.length.toLocaleString("en")} results, of which the first are shown`;
+  const size = `${rows.length.toLocaleString("en")} ${rows.length === 1 ? "result" : "results"}`;
+  if (rows.length > MAX_NAMED_ROWS || columns.length > 2) return size;
+  return listed(rows.map((row) => (columns.length === 1 ? cell(row, 0) : `${cell(row, 0)} (${cell(row, 1)})`)));
+}
+
+const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** @example // "Delivered orders of Ada Ng: 2301 and 2441." */
+export function describeAnswer(result: StepResult): string {
+  const { covers = "Here is what I found", origins, provenance } = result.query ?? {};
+  const units = origins?.map((origin) => origin?.unit);
+  return [sentence(`${capitalised(covers)}: ${summarize(result, units)}`), ...(provenance?.notes ?? [])].join(" ");
+}
+
+/** @example // "Convert currency (amount 5, from EUR, to USD): converted 5.5, currency USD." */
+export function describeCall(agent: string, inputs: JsonObject, result: Table): string {
+  const [first, ...others] = result.rows.flat();
+  // A text that an agent wrote is an answer as it stands.
+  const isProse = others.length === 0 && typeof first === "string";
+  if (isProse && first.includes("\n")) return first;
+  const given = showFields(inputs);
+  // Many agents give their inputs back.
+  const isNew = (at: number): boolean =>
+    result.rows.length !== 1 || inputs[result.columns[at] as string] !== result.rows[0]?.[at];
+  const kept = <T>(cells: readonly T[]): T[] => cells.filter((_, at) => isNew(at));
+  const columns = kept(result.columns);
+  const fields = columns.length === 1 && result.rows.length === 1 ? `${readable(columns[0] as string)} ` : "";
+  const news = columns.length > 0 ? fields + summarize({ ...result, columns, rows: result.rows.map(kept) }) : "done";
+  const title = capitalised(readable(agent.slice(agent.lastIndexOf(".") + 1)));
+  return sentence(`${title}${given && ` (${given})`}: ${isProse ? first : news}`);
+}

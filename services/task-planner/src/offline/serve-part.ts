@@ -1,0 +1,143 @@
+import { agentsOfPlan, DeclineDetailsSchema, type Failure, failureInPlainWords, type Step } from "@weir/core";
+import { tokenize, wordClass } from "@weir/search";
+import { passagesOf, searchDocuments } from "../loop/look-up.ts";
+import type { StepResult } from "../loop/step.ts";
+import { mainTables } from "../reply/outcomes.ts";
+import { editRequest } from "../text/edit-request.ts";
+import { completeCall } from "./complete-call.ts";
+import { type Dialogue, isUnread, type Outcome, type Serving } from "./dialogue.ts";
+import { findPassage } from "./find-passage.ts";
+import { constantInputs, serveJob } from "./jobs.ts";
+import type { Job } from "./memo.ts";
+import { type AgentReading, type PartialCall, readPart } from "./read-part.ts";
+import { rowsOf, tableIdentifiedBy } from "./rows.ts";
+import { describeAnswer, listed, quoted } from "./sentences.ts";
+
+const FOLLOW_UP = "Following on from your last request:";
+
+/**
+ * Serves one request by the first reading that accounts for all its words: a change to the last plan, a plan over agents,
+ * a call for rows that it names, a question about the data, a passage of a document, or a plan that lacks a value.
+ */
+export async function* servePart(request: string, dialogue: Dialogue, isFirst: boolean): Serving<Outcome> {
+  const changed = isFirst ? yield* serveChange(request, dialogue) : undefined;
+  if (changed) return changed;
+
+  const reading = await readPart(request, dialogue);
+  const byAgents = yield* serveByAgents(request, reading, dialogue);
+  if (byAgents) return byAgents;
+
+  const result = yield* askData(request, dialogue, isFirst);
+  if (result?.status === "done") return answerFromData(result, dialogue);
+  const { error } = result ?? {};
+  if (error && !isUnread(error)) return { kind: "decline", text: failureInPlainWords(error), error };
+  const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(error?.details).data ?? {};
+  if (error?.code === "ambiguous_question") return { kind: "question", text: error.message, suggestions };
+
+  for (const call of reading.partial.filter(({ isNamed }) => !isNamed)) {
+    const outcome = yield* completeCall(request, call, dialogue);
+    if (outcome) return outcome;
+  }
+  const quoting = await answerFromDocuments(request, dialogue);
+  if (quoting) return quoting;
+  if (reading.plan) return yield* serveJob({ request, plan: reading.plan, input: {} }, dialogue);
+  return decline(request, reading.partial, { unplaced, suggestions, error });
+}
+
+async function* serveByAgents(
+  request: string,
+  { plan, isComplete, partial }: AgentReading,
+  dialogue: Dialogue,
+): Serving<Outcome | undefined> {
+  if (plan && isComplete) {
+    const job = { request, plan, input: {} };
+    noteRowOf(job, dialogue);
+    return yield* serveJob(job, dialogue);
+  }
+  for (const call of partial.filter(({ isNamed }) => isNamed)) {
+    const outcome = yield* completeCall(request, call, dialogue);
+    if (outcome) return outcome;
+  }
+  // "Cancel a booking" is an order that lacks a value, and no question about cancelled bookings.
+  const isOrder =
+    plan && agentsOfPlan(plan).some((agent) => dialogue.turn.context.agents.get(agent)?.effect !== "read");
+  return isOrder ? yield* serveJob({ request, plan, input: {} }, dialogue) : undefined;
+}
+
+/** After "cancel booking 7", "it" is that booking, and after a call that names no row it is none. */
+function noteRowOf({ plan }: Job, { memo, turn, drafting }: Dialogue): void {
+  const step = Object.values(plan.steps).at(-1) as Step;
+  const entry = drafting.knowledge.catalog.forStep(step);
+  const named = Object.entries(constantInputs(step, {}) ?? {}).flatMap(([port, value = null]) => {
+    const { source, table } = (entry && tableIdentifiedBy(entry, port, turn.context.tables ?? [])) ?? {};
+    return source && table
+      ? { source: source.name, table: table.name, key: [table.primaryKey[0] ?? "id"], keys: [[value]], count: 1 }
+      : [];
+  });
+  memo.rows = named.length === 1 ? named[0] : undefined;
+}
+
+/** A message that only gives other values is the last request again, with those. */
+async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcome | undefined> {
+  const { job, last } = dialogue.memo;
+  if (!job || last !== "agents") return undefined;
+  const request = editRequest(job.request, message);
+  if (request === undefined) return undefined;
+  const reading = await readPart(request, dialogue);
+  const { plan } = reading;
+  const outcome =
+    (yield* serveByAgents(request, reading, dialogue)) ??
+    (plan
+      ? yield* serveJob({ request, plan, input: job.input }, dialogue)
+      : reading.partial[0] && (yield* completeCall(request, reading.partial[0], dialogue)));
+  return outcome && { ...outcome, text: `${FOLLOW_UP} ${quoted(request)}. ${outcome.text}`.trim() };
+}
+
+async function* askData(question: string, dialogue: Dialogue, isFirst: boolean): Serving<StepResult | undefined> {
+  const { memo, turn } = dialogue;
+  if (turn.context.tables?.length === 0) return undefined;
+  // Once the talk has moved on, only a pronoun leads back to the last question.
+  const looksBack = tokenize(question).some(
+    ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word),
+  );
+  const previous = (isFirst && memo.last === "data") || looksBack ? memo.reading : undefined;
+  const [result] = yield* dialogue.run([
+    { id: dialogue.nextId(), kind: "query", request: { question, previous, sources: dialogue.sources } },
+  ]);
+  return result;
+}
+
+function answerFromData(result: StepResult, { memo }: Dialogue): Outcome {
+  const { reading, subject, isFollowUp } = result.query ?? {};
+  Object.assign(memo, { last: "data", reading, rows: rowsOf(subject, result.truncated) });
+  const text = [isFollowUp && FOLLOW_UP, describeAnswer(result)].filter(Boolean).join(" ");
+  return { kind: "answer", text, tables: mainTables([result]) };
+}
+
+async function answerFromDocuments(question: string, dialogue: Dialogue): Promise<Outcome | undefined> {
+  const { ctx, context } = dialogue.turn;
+  if (context.documents.length === 0) return undefined;
+  const found = findPassage(question, passagesOf(await searchDocuments(question, context, ctx, dialogue.nextId())));
+  if (found) dialogue.memo.last = "documents";
+  return found && { kind: "answer", text: found.quote, passage: found.passage };
+}
+
+interface Unread {
+  readonly unplaced: readonly string[];
+  readonly suggestions: readonly string[];
+  readonly error: Failure | undefined;
+}
+
+/** Names the words that stood in the way: those of an order that was otherwise clear, or else those that the data lacks. */
+function decline(request: string, [call]: readonly PartialCall[], { unplaced, suggestions, error }: Unread): Outcome {
+  const isNearer = call?.isNamed && call.leftOut.length > 0 && (call.missing.length === 0 || unplaced.length === 0);
+  const words = isNearer ? call.leftOut : unplaced;
+  const hasCondition = tokenize(request).some(({ word }) => word === "if" || word === "unless");
+  const why =
+    words.length > 0 ? `I could not place ${listed(words.map(quoted))}` : "I could not work out how to do that";
+  const text = hasCondition
+    ? "I cannot act on a condition. Ask about it first, and then tell me what to do."
+    : `${why}.`;
+  const failure = error ?? { code: "no_plan", message: `Nothing serves ${quoted(request)}.` };
+  return { kind: "decline", text, suggestions: isNearer ? [] : suggestions, error: failure, isUnread: !hasCondition };
+}

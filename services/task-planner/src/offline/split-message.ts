@@ -1,0 +1,43 @@
+import { splitClauses, stem, type Token, tokenize, wordClass } from "@weir/search";
+
+/** What people say before they come to the point. Each needs a punctuation mark after it, or the end. */
+const PREAMBLE =
+  /^(?:\s*(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks|thank you|ok|okay|great|perfect|never ?mind|forget (?:it|that))(?: there)?\s*[,.!;:—–-]+)+\s*/i;
+
+export const withoutPreamble = (message: string): string => message.replace(PREAMBLE, "") || message;
+
+/** Whether some words open as an order does, with a verb and its object: "email the guest", "call her". */
+function isImperative([first, second]: readonly Token[]): boolean {
+  const objects = ["article", "pronoun", "person", "demonstrative", "quantifier"];
+  const isVerb = first?.kind === "word" && !wordClass(first.word) && !/(?:ed|ing|ly|[^s]s)$/.test(first.word);
+  return isVerb && objects.includes(wordClass(second?.word ?? "") ?? "");
+}
+
+/** Whether a clause is a request of its own, and does not only qualify the one before it. */
+function opensRequest(clause: string, verbs: ReadonlySet<string>): boolean {
+  const all = tokenize(clause);
+  const tokens = all.slice(all.findIndex(({ word }) => !/^(?:and|also|then|now|please)$/.test(word)));
+  const [first = "", second = ""] = tokens.map(({ word }) => word);
+  const kind = wordClass(first);
+  if (kind === "question" || kind === "request" || kind === "modal") return true;
+  if (kind === "auxiliary")
+    return /^(?:do|does|did)$/.test(first)
+      ? second !== "not"
+      : second === "there" || (clause.endsWith("?") && wordClass(second) === "article");
+  return (verbs.has(stem(first)) && !/(?:ed|ing)$/.test(first)) || isImperative(tokens);
+}
+
+/**
+ * The requests in a message. `verbs` are the stems of the agents' verbs.
+ *
+ * @example splitMessage("Show loans over 5 and overdue, and how many members are there?", verbs); // two parts
+ */
+export function splitMessage(message: string, verbs: ReadonlySet<string>): string[] {
+  const spans: { start: number; end: number }[] = [];
+  for (const { text, start, end } of splitClauses(message)) {
+    const last = spans.at(-1);
+    if (last && !opensRequest(text, verbs)) last.end = end;
+    else spans.push({ start, end });
+  }
+  return spans.length > 1 ? spans.map(({ start, end }) => message.slice(start, end)) : [message];
+}

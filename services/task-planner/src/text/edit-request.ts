@@ -1,0 +1,76 @@
+import { type Token, tokenize, wordClass } from "@weir/search";
+import { findMentions, isNeutral, type Mention, overlaps } from "./mentions.ts";
+
+/** Words that mark a message as a change to the last one. */
+const MARKER = /^(?:no|actually|meant|mean|instead|rather|same|again|make|try|use|wait|oops|what|how|too)$/;
+
+/** Amounts of money and other numbers do not stand in for each other. */
+function familyOf(mention: Mention, all: readonly Mention[]): string {
+  const touches = (other: Mention): boolean => other.start - mention.end <= 1 && mention.start - other.end <= 1;
+  const partner = { number: "currency", currency: "number" }[mention.kind as string];
+  return all.some((other) => other.kind === partner && touches(other)) ? `${mention.kind} of money` : mention.kind;
+}
+
+/** The earlier value that a new one replaces: the only one of its kind, or the one after the same word. */
+function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly Mention[]): Mention | undefined {
+  const family = familyOf(mention, fresh);
+  const alike = old.filter(({ kind }) => kind === mention.kind);
+  const akin = alike.filter((other) => familyOf(other, old) === family);
+  const introduced = alike.filter(({ before }) => before[0] === mention.before[0]);
+  // Lower-case words could be anything, so they replace only what the same word introduced, or follow "and" or "about".
+  if (mention.kind === "phrase" && introduced.length === 0 && !/^(?:and|about|meant)$/.test(mention.before[0] ?? ""))
+    return undefined;
+  return [introduced, akin, family.endsWith("money") ? [] : alike].find((found) => found.length === 1)?.[0];
+}
+
+/** Whether a word of a follow-up only frames its values. */
+function frames(token: Token): boolean {
+  const kind = wordClass(token.word);
+  return MARKER.test(token.word) || (isNeutral(token) && kind !== "auxiliary" && kind !== "request");
+}
+
+/**
+ * The last request with the values that a follow-up gives. Undefined: the message says more than values, or does not
+ * open as a change does, so it is a new request.
+ *
+ * @example editRequest("Convert 5 EUR to USD", "sorry, I meant GBP"); // "Convert 5 EUR to GBP"
+ */
+export function editRequest(previous: string, said: string): string | undefined {
+  const tokens = tokenize(said);
+  const [first] = tokens;
+  if (!first || !(frames(first) || tokens.at(-1)?.word === "instead")) return undefined;
+  const known = new Set(tokenize(previous).map(({ word }) => word));
+  const fresh = findMentions(said, (word) => MARKER.test(word) || known.has(word));
+  // The noun before a number may be said again: "and order 7?"
+  const isNoun = ({ word, end }: Token): boolean =>
+    word !== tokenize(previous)[0]?.word &&
+    known.has(word) &&
+    !wordClass(word) &&
+    fresh.some(({ start }) => start === end + 1);
+  const isValue = (token: Token): boolean => fresh.some((mention) => overlaps(mention, token));
+  if (fresh.length === 0 || !tokens.every((token) => isValue(token) || frames(token) || isNoun(token)))
+    return undefined;
+
+  const old = findMentions(previous, () => false).filter(
+    ({ kind, before }) => kind !== "phrase" || wordClass(before[0] ?? "") === "preposition",
+  );
+  const targets = fresh.map((mention) => counterpart(mention, fresh, old));
+  if (targets.every((target) => target === undefined)) return withAddition(previous, said, fresh);
+  if (targets.includes(undefined) || new Set(targets).size < targets.length) return undefined;
+  return old.reduceRight((text, target) => {
+    const mention = fresh[targets.indexOf(target)];
+    return mention
+      ? text.slice(0, target.start) + said.slice(mention.start, mention.end) + text.slice(target.end)
+      : text;
+  }, previous);
+}
+
+/** A value of a new kind is added with the preposition that introduces it: "in German". */
+function withAddition(previous: string, said: string, fresh: readonly Mention[]): string | undefined {
+  const [first, last] = [fresh[0] as Mention, fresh.at(-1) as Mention];
+  const word = first.before[0] ?? "";
+  const preposition = wordClass(word) === "preposition" && word !== "about" ? `${word} ` : "";
+  if (first.kind === "phrase" || first.kind === "name" ? !preposition : first.kind === "number" && fresh.length === 1)
+    return undefined;
+  return `${previous.replace(/[\s.?!]+$/, "")} ${preposition}${said.slice(first.start, last.end)}`;
+}

@@ -1,0 +1,137 @@
+/** The offline decider, on a vet's surgery. */
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, describe, expect, it } from "vitest";
+import { createWeir, defineAgent, z } from "weir";
+
+const folder = mkdtempSync(join(tmpdir(), "weir-offline-"));
+const files = {
+  "surgery/owners.csv": "id,name,town\n1,Ines Berg,Tromso\n2,Olav Dahl,Bergen\n",
+  "surgery/visits.csv": `id,owner_id,visit_date,status,total,sample_code
+701,1,2031-01-05,finished,80.5,LAB-11
+702,1,2031-02-11,finished,45.25,LAB-12
+703,1,2031-03-20,booked,30.0,
+704,2,2031-02-02,finished,120.0,LAB-14
+`,
+  "handbook/care.md": `# Care\n\n## Fasting\nDogs must fast for 12 hours before an operation. Rabbits must not fast.\n
+## Home calls\nA home call costs 60 EUR. We make no home calls on Sundays.\n`,
+};
+for (const [name, text] of Object.entries(files)) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
+
+const calls = [];
+const agent = (name, description, inputs, effect, result) =>
+  defineAgent({
+    name,
+    description,
+    inputs,
+    effect,
+    outputs: { result: z.string() },
+    process(given) {
+      calls.push([name, ...Object.values(given)].join(" "));
+      return { result };
+    },
+  });
+const visit_id = z.int();
+const agents = [
+  agent(
+    "trace-sample",
+    "Traces a lab sample, and says where it is",
+    { sample_code: z.string() },
+    "read",
+    "in the fridge",
+  ),
+  agent("discount-visit", "Discounts a visit", { visit_id, amount: z.number().optional() }, "once", "discounted"),
+  agent("move-visit", "Moves a visit to a date", { visit_id, date: z.iso.date() }, "once", "moved"),
+  agent(
+    "dose",
+    "Calculates the dose for a weight",
+    { weight: z.number(), species: z.enum(["dog", "cat"]) },
+    "read",
+    "2 ml",
+  ),
+];
+const weir = await createWeir({ dataDir: join(folder, "data"), config: false, embedding: false, agents });
+for (const name of ["surgery", "handbook"]) await weir.sources.add({ name, url: join(folder, name) });
+afterAll(async () => {
+  await weir.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** The last reply of a conversation, and the calls that it all made. */
+async function talk(...messages) {
+  const session = await weir.sessions.create({ timeZone: "Asia/Tokyo" });
+  const replies = [];
+  calls.length = 0;
+  for (const message of messages) replies.push(await session.chat({ message, now: "2031-03-09T23:30:00Z" }));
+  return { ...replies.at(-1), calls: calls.toSorted() };
+}
+
+describe("a request for an agent", () => {
+  it("is edited by a follow-up, which says so", async () => {
+    const reply = await talk("Calculate the dose for a dog with a weight of 12", "sorry, I meant 14");
+    expect(reply.calls).toEqual(["dose 12 dog", "dose 14 dog"]);
+    expect(reply.text).toMatch(/^Following on .*weight 14.*2 ml/);
+  });
+
+  it("asks for a missing value, and counts a day from the session's own", async () => {
+    expect(await talk("Move visit 703")).toMatchObject({ kind: "question", text: "What is the date?" });
+    expect((await talk("Move visit 703", "tomorrow", "yes")).calls).toEqual(["move-visit 703 2031-03-11"]);
+  });
+
+  it("lets the person move on from its question", async () => {
+    const reply = await talk("Discount a visit", "trace sample LAB-11", "702");
+    expect(reply.kind).not.toBe("confirm");
+    expect(reply.calls).toEqual(["trace-sample LAB-11"]);
+  });
+
+  it("works out a share of the row's total", async () => {
+    expect((await talk("Discount 20% of visit 702", "yes")).calls).toEqual(["discount-visit 702 9.05"]);
+  });
+
+  it("takes 'it' for the row of the last call", async () => {
+    expect((await talk("Discount visit 701", "no", "move it to 2031-04-01", "yes")).calls).toEqual([
+      "move-visit 701 2031-04-01",
+    ]);
+  });
+
+  it.each(["Discount visit 701 if the dog is well", "Should we discount visit 701?", "Do not discount visit 701"])(
+    "offers no write for %j",
+    async (message) => expect((await talk(message)).kind).not.toBe("confirm"),
+  );
+});
+
+describe("a message with several parts", () => {
+  it("serves each, and names the one that it cannot", async () => {
+    const reply = await talk("Trace sample LAB-12, then discount visit 702 and phone the owner");
+    expect(reply).toMatchObject({ kind: "confirm", calls: ["trace-sample LAB-12"] });
+    expect(reply.text).toMatch(/in the fridge.*cannot do this part: "phone the owner".*702/s);
+  });
+
+  it("does not split off words that qualify a write", async () => {
+    expect((await talk("Discount visit 702. Only the medicine.")).kind).toBe("decline");
+  });
+});
+
+describe("a question for the documents", () => {
+  it.each([
+    ["How long do dogs fast before an operation?", "12 hours", "Fasting"],
+    ["how much is a home call", "60 EUR", "Home calls"],
+    ["What's the policy on fasting?", "Rabbits must not", "Fasting"],
+  ])("is answered with a citation: %s", async (message, words, heading) => {
+    const { kind, text, citations } = await talk(message);
+    expect([kind, text]).toEqual(["answer", expect.stringMatching(new RegExp(`${words}.*\\[1\\]`))]);
+    expect(citations).toMatchObject([{ ref: 1, file: "care.md", heading: expect.stringContaining(heading) }]);
+  });
+
+  it.each([
+    "How long do cats fast before an operation?",
+    "How long is a home call?",
+    "How many home calls did we make?",
+  ])("is declined where a passage is only on its subject: %s", async (message) =>
+    expect(await talk(message)).toMatchObject({ kind: "decline", citations: [] }),
+  );
+});
