@@ -20,6 +20,9 @@ importers:
       '@ai-sdk/google':
         specifier: ^3.0.152
         version: 3.0.152(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^3.0.120
+        version: 3.0.120(zod@4.6.7)
       '@aws-sdk/credential-provider-node':
         specifier: ^3.973.4
         version: 3.973.4

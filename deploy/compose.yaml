@@ -18,11 +18,15 @@ x-weir: &weir
     WEIR_MONGODB_URL: mongodb://mongodb/weir
     WEIR_QDRANT_URL: http://qdrant:6333
     WEIR_HOST: 0.0.0.0
-    # These four pass through from your shell, if they are set there.
+    # These pass through from your shell, if they are set there.
     WEIR_SECRET_KEY:
     WEIR_MODEL:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:
+    ANTHROPIC_API_KEY:
+    GEMINI_API_KEY:
+    AWS_BEARER_TOKEN_BEDROCK:
+    AWS_REGION:
   healthcheck:
     test: [CMD, node, -e, "fetch('http://127.0.0.1:7411/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
     interval: 10s

@@ -7,8 +7,8 @@ agents:
 #   - name: shop
 #     url: ./shop.sqlite
 
-# A chat model is optional: a name at OPENAI_BASE_URL, or a .gguf file.
-# model: gpt-4o-mini
+# A chat model is optional: PROVIDER/NAME, a name at OPENAI_BASE_URL, or a .gguf file.
+# model: openai/gpt-5
 
 applications:
   welcome:

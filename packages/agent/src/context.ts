@@ -52,7 +52,7 @@ export type CallResult = {
   readonly acted?: boolean;
 } & ({ readonly ok: true; readonly outputs: Record<string, Json> } | { readonly ok: false; readonly error: Failure });
 
-export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText"> {
+export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText" | "limit"> {
   readonly schema?: Schema;
   /** A model's name. Without it, the property `model`, else the default model. */
   readonly model?: string;

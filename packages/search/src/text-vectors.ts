@@ -12,7 +12,7 @@ export interface EmbedProgress {
 
 /** The vectors of one tenant's texts. Both lookups give undefined where there is no embedding model. */
 export interface TextVectors {
-  /** Stored by model and text, so that no text is embedded twice, and a change of model embeds everything anew. */
+  /** Stored by model and text, so that no text is embedded twice, and a change of model replaces them all. */
   ofDocuments(texts: readonly string[], options?: EmbedProgress): Promise<Float32Array[] | undefined>;
   /** Recent ones are remembered, in memory only. */
   ofQueries(texts: readonly string[]): Promise<Float32Array[] | undefined>;
@@ -30,6 +30,7 @@ export interface TextVectorsOptions {
   readonly tenant: string;
 }
 
+/** For the texts of a catalog. Do not give it what sources hold, since the model may be a server's. */
 export function createTextVectors(options: TextVectorsOptions): TextVectors {
   return new StoredTextVectors(options);
 }
@@ -45,7 +46,7 @@ class StoredTextVectors implements TextVectors {
   }
 
   async ofDocuments(texts: readonly string[], options: EmbedProgress = {}): Promise<Float32Array[] | undefined> {
-    const model = await this.#options.embedder();
+    const model = await this.#options.embedder("catalog");
     if (model === undefined) return undefined;
     const index = await this.#open(model);
     const distinct = [...new Set(texts)];
@@ -57,8 +58,8 @@ class StoredTextVectors implements TextVectors {
         batch.delete(id);
       }
       if (batch.size === 0) continue;
-      const fresh = await model.embed([...batch.values()]);
       const fields = { tenant: this.#options.tenant };
+      const fresh = await model.embed([...batch.values()], fields);
       const points = [...batch.keys()].map((id, i) => ({ id, vector: fresh[i] as Float32Array, fields }));
       await index.upsert(points);
       for (const { id, vector } of points) found.set(batch.get(id) as string, vector);
@@ -69,11 +70,15 @@ class StoredTextVectors implements TextVectors {
   }
 
   async ofQueries(texts: readonly string[]): Promise<Float32Array[] | undefined> {
-    const model = await this.#options.embedder();
+    const model = await this.#options.embedder("catalog");
     if (model === undefined) return undefined;
+    const found = new Map(texts.map((text) => [text, this.#queries.get(text)]));
+    const missing = [...found.keys()].filter((text) => !found.get(text));
+    const fresh = missing.length > 0 ? await model.embed(missing, { tenant: this.#options.tenant }) : [];
+    for (const [at, text] of missing.entries()) found.set(text, fresh[at]);
     const vectors: Float32Array[] = [];
     for (const text of texts) {
-      const vector = this.#queries.get(text) ?? ((await model.embed([text]))[0] as Float32Array);
+      const vector = found.get(text) as Float32Array;
       // A map keeps the order of insertion, so its first key is the one that was used longest ago.
       this.#queries.delete(text);
       this.#queries.set(text, vector);
@@ -85,13 +90,14 @@ class StoredTextVectors implements TextVectors {
   }
 
   async forget(texts: readonly string[]): Promise<void> {
-    const model = texts.length > 0 ? await this.#options.embedder() : undefined;
+    const model = texts.length > 0 ? await this.#options.embedder("catalog") : undefined;
     if (model !== undefined)
       await (await this.#open(model)).delete([...new Set(texts)].map((text) => this.#idOf(text)));
   }
 
   async #open({ id, dimensions }: Embedder): Promise<VectorIndex> {
-    this.#index ??= await this.#options.vectors.index({ name: `${this.#options.name}-${digest(id, 8)}`, dimensions });
+    const { vectors, name } = this.#options;
+    this.#index ??= await vectors.index({ name: `${name}-${digest(id, 8)}`, dimensions, replaces: `${name}-` });
     return this.#index;
   }
 

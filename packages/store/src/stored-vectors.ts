@@ -1,7 +1,7 @@
 import { exactSearch, requireDimensions } from "./exact-search.ts";
 import { Shortlister } from "./shortlister.ts";
 import type { Collection, Store } from "./store.ts";
-import type { NearestOptions, Point, VectorIndex, Vectors } from "./vectors.ts";
+import type { IndexOptions, NearestOptions, Point, VectorIndex, Vectors } from "./vectors.ts";
 
 const POINTS_PER_PAGE = 2000;
 /** Of more points than this, a search scores only a shortlist. */
@@ -17,16 +17,41 @@ interface StoredPoint {
 /** Search in memory, over points that are kept in a store. Closing it leaves the store open. */
 export function storedVectors(store: Store): Vectors {
   const indexes = new Map<string, StoredIndex>();
+  const indexOf = ({ name, dimensions }: IndexOptions): StoredIndex => {
+    const key = `${name}-${dimensions}`;
+    const index = indexes.get(key) ?? new StoredIndex(store, name, dimensions);
+    indexes.set(key, index);
+    return index;
+  };
   return {
-    async index({ name, dimensions }) {
-      const key = `${name}-${dimensions}`;
-      const index = indexes.get(key) ?? new StoredIndex(store, name, dimensions);
-      indexes.set(key, index);
+    async index({ replaces, ...shape }) {
+      if (replaces !== undefined) await replaceOthers(store, replaces, shape, (other) => indexOf(other).clear());
+      const index = indexOf(shape);
       await index.refresh();
       return index;
     },
     close: async () => indexes.clear(),
   };
+}
+
+/** Notes which index is current, since a service with limited rights cannot list collections to find the others. */
+async function replaceOthers(
+  store: Store,
+  prefix: string,
+  current: IndexOptions,
+  clear: (other: IndexOptions) => Promise<void>,
+): Promise<void> {
+  const notes = store.collection<IndexOptions>(`${prefix}index`);
+  const noted = (await notes.get(HEAD))?.value;
+  const isOther = ({ name, dimensions }: IndexOptions): boolean =>
+    name.startsWith(prefix) && (name !== current.name || dimensions !== current.dimensions);
+  if (noted && !isOther(noted)) return;
+  const listed = (await store.collections().catch(() => [])).flatMap((collection) => {
+    const [, name, dimensions] = /^(.+)\.vectors-(\d+)$/.exec(collection) ?? [];
+    return name === undefined ? [] : { name, dimensions: Number(dimensions) };
+  });
+  for (const other of [...listed, ...(noted ? [noted] : [])].filter(isOther)) await clear(other);
+  await notes.put(HEAD, current);
 }
 
 class StoredIndex implements VectorIndex {

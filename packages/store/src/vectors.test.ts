@@ -35,6 +35,16 @@ for (const [name, fresh] of Object.entries(backEnds)) {
       expect(found[2].score).toBeCloseTo(Math.cos(1.3 / 400), 6);
     });
 
+    it("empties the indexes that a new one replaces, and no other", async () => {
+      const vectors = fresh();
+      const names = ["test.texts-old", "test.texts-new", "test.other"];
+      const opened = async (name, more = {}) => (await vectors()).index({ name, dimensions: 3, ...more });
+      for (const name of names) await (await opened(name)).upsert([{ id: "p", vector: at(0) }]);
+      await opened("test.texts-new", { replaces: "test.texts-" });
+      const kept = await Promise.all(names.map(async (name) => (await (await opened(name)).get(["p"])).length));
+      expect(kept).toEqual([0, 1, 1]);
+    });
+
     it("filters before it takes the best", async () => {
       const index = await open();
       await index.upsert([

@@ -24,8 +24,16 @@ export interface VectorIndex {
   clear(): Promise<void>;
 }
 
+export interface IndexOptions {
+  /** `SERVICE.WHAT`. */
+  readonly name: string;
+  readonly dimensions: number;
+  /** Every other index whose name starts with this is emptied. */
+  readonly replaces?: string;
+}
+
 export interface Vectors {
-  /** Opens an index, creating it if need be. Name it `SERVICE.WHAT`. */
-  index(options: { readonly name: string; readonly dimensions: number }): Promise<VectorIndex>;
+  /** Opens an index, creating it if need be. */
+  index(options: IndexOptions): Promise<VectorIndex>;
   close(): Promise<void>;
 }

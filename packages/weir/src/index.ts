@@ -64,7 +64,7 @@ export {
   type Wire,
 } from "@weir/core";
 export type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "@weir/models";
-export { schemaOfPorts } from "@weir/models";
+export { assistantMessage, schemaOfPorts } from "@weir/models";
 export { z } from "zod";
 export { createWeir, type Weir, type WeirOptions } from "./create-weir.ts";
 export { type Imported, type ImportOptions, importAgents } from "./import-agents.ts";

@@ -13,6 +13,7 @@ import {
   USAGE_RECORD,
   type Usage,
   UsageRecordSchema,
+  usageAdd,
   usageOfTenants,
   usageReport,
   WeirError,
@@ -136,6 +137,10 @@ function usageAgents(book: UsageBook): Agent[] {
       listen: { record: { include: [USAGE_RECORD] } },
       retries: USAGE_RETRIES,
       process: ({ record }, ctx) => book.add(ctx.session, `${ctx.session.id}/${ctx.idempotencyKey}`, record),
+    }),
+    serve(usageAdd, async (spend, { session, idempotencyKey }) => {
+      await book.add(session, `${session.id}/${idempotencyKey}`, { ...spend, at: Date.now(), overcharged: false });
+      return {};
     }),
     serve(usageReport, (period, { session }) => book.report(session.tenant, period)),
     serve(usageOfTenants, (period, { session }) => {

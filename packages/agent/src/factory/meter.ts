@@ -41,6 +41,22 @@ export class Meter {
     );
   }
 
+  /** What the run's and the session's budgets have neither spent nor reserved. It is infinite where they set no limit. */
+  get available(): Spend {
+    const left = (dimension: keyof Spend): number =>
+      Math.min(
+        ...this.#limits().map(({ limit, account: { spent, reserved } }) =>
+          Math.max(0, limit[dimension] - spent[dimension] - reserved[dimension]),
+        ),
+      );
+    return { costNanos: left("costNanos"), tokens: left("tokens") };
+  }
+
+  /** The widest account that has a limit: the session's, or else the run's. Calls that share it compete. */
+  get limitedAccount(): object | undefined {
+    return this.#limits()[0]?.account;
+  }
+
   async reserveDeclared(maxCostUsd: number): Promise<void> {
     const max = { costNanos: toNanos(maxCostUsd), tokens: 0 };
     this.#declared = { ...(await this.reserve(max)), max };
@@ -115,6 +131,15 @@ export class Meter {
     const record = { kind: "draw", at: this.#attempt.stamp().at, id, pools, max } as const;
     const { rejection } = await this.#attempt.submitTo(ledgerSessionId(this.#settings.tenant), record);
     if (rejection) throw WeirError.from(rejection);
+  }
+
+  #limits(): { readonly limit: Spend; readonly account: Record<"spent" | "reserved", Spend> }[] {
+    const { state } = this.#attempt.session;
+    const run = state.runs.get(this.#attempt.firing.run ?? "");
+    const owners = [{ budget: state.settings?.budget, account: state.account }, ...(run ? [run] : [])];
+    return owners.flatMap(({ budget: { costUsd = Infinity, tokens = Infinity } = {}, account }) =>
+      costUsd === Infinity && tokens === Infinity ? [] : { limit: { costNanos: toNanos(costUsd), tokens }, account },
+    );
   }
 
   get #settings(): SessionSettings {

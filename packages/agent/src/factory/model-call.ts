@@ -1,15 +1,11 @@
-import { type Json, type JsonObject, NO_SPEND, parse, type Spend, toNanos, WeirError } from "@weir/core";
-import type { ChatAnswer, ChatRequest, ChatUsage } from "@weir/models";
+import { type Json, type JsonObject, NO_SPEND, parse, type Spend, WeirError } from "@weir/core";
+import type { ChatAnswer, ChatRequest } from "@weir/models";
 import type { z } from "zod";
 import type { ModelAnswer, ModelCall } from "../context.ts";
 import { passModelGate } from "../gate/pass-gate.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import type { AttemptContext } from "./attempt-context.ts";
-
-const spendOf = ({ costUsd = 0, tokens }: ChatUsage): Spend => ({
-  costNanos: toNanos(costUsd),
-  tokens: Math.ceil(tokens),
-});
+import { reserveCall, spendOf } from "./reserve-call.ts";
 
 /** `ctx.model.chat`: a reservation, the call, its settlement, and a recorded step. */
 export async function callModel(
@@ -56,15 +52,15 @@ async function meteredChat(ctx: AttemptContext, name: string | undefined, given:
       `The model "${model.name}" has no known price, so it cannot run under a cost budget. ${mend}`,
     );
   }
-  const reservation = await meter.reserve(spendOf(worst), model.name);
+  const { reservation, max, limit, release } = await reserveCall(ctx, model, request, worst);
   let answer: ChatAnswer;
   try {
-    answer = await model.chat(request);
+    answer = await model.chat({ ...request, limit });
   } catch (error) {
-    await meter.settle(reservation, ctx.signal.aborted ? spendOf(worst) : spendOfFailure(error), model.name);
+    await meter.settle(reservation, ctx.signal.aborted ? max : spendOfFailure(error), model.name).finally(release);
     throw error;
   }
-  await meter.settle(reservation, spendOf(answer.usage), answer.model);
+  await meter.settle(reservation, spendOf(answer.usage), answer.model).finally(release);
   return answer;
 }
 

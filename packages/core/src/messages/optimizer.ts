@@ -209,6 +209,15 @@ export const usageReport = defineRequest({
   mode: "lookup",
 });
 
+export const usageAdd = defineRequest({
+  tag: "usage.add",
+  summary: "Adds a paid call that no session made, such as an embedding, to the tenant's usage",
+  request: () => UsageRecordSchema.omit({ at: true, overcharged: true }),
+  reply: () => z.object({}),
+  access: "admin",
+  mode: "lookup",
+});
+
 export const usageOfTenants = defineRequest({
   tag: "usage.tenants",
   summary: "Reports what all tenants have spent, to an admin of the default tenant",

@@ -1,6 +1,5 @@
 import { type Agent, type Context, defineAgent, isAgent } from "@weir/agent";
-import type { JsonObject } from "@weir/core";
-import { clip } from "@weir/core";
+import { clip, type JsonObject, parseExactJson } from "@weir/core";
 import { assistantMessage, type ChatAnswer, type ChatMessage } from "@weir/models";
 import { z } from "zod";
 import { checkCeilings, misdefined } from "../definition-checks.ts";
@@ -116,7 +115,7 @@ async function answerUncalled(toolbox: Toolbox, call: ToolCall, inputs: JsonObje
 
 function objectIn(text: string): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
+    const value: unknown = parseExactJson(text.trim() || "{}");
     return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : undefined;
   } catch {
     return undefined;

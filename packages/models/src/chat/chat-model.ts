@@ -36,6 +36,8 @@ export interface ChatRequest {
   /** Without it, a call with a small `maxTokens` asks for "none", and any other follows the model's setting. */
   readonly reasoning?: ReasoningEffort;
   readonly temperature?: number;
+  /** The most that the call may use, for a model that has `leastCase`. The thinking and the answer are cut to fit. */
+  readonly limit?: UsageLimit;
   /** Whose request it is. A cached answer is never shared between tenants. */
   readonly tenant?: string;
   readonly signal?: AbortSignal;
@@ -47,6 +49,8 @@ export interface ChatUsage {
   /** Undefined where the model has no known price. */
   readonly costUsd: number | undefined;
 }
+
+export type UsageLimit = Partial<ChatUsage>;
 
 export interface ChatAnswer {
   readonly text: string;
@@ -69,6 +73,10 @@ export interface ChatModel {
   readonly audience?: readonly string[];
   /** The most that `chat` can use for this request. It is reserved from the budget first. */
   worstCase(request: ChatRequest): ChatUsage;
+  /** For projections: the worst case without the room for thinking, most of which goes unused. */
+  usualCase?(request: ChatRequest): ChatUsage;
+  /** The smallest `limit` under which `chat` will try this request. A model that has it keeps within any `limit`. */
+  leastCase?(request: ChatRequest): Promise<ChatUsage>;
   /** A `WeirError` that it throws may say in `details.tokens` and `details.costUsd` what the failed call used. */
   chat(request: ChatRequest): Promise<ChatAnswer>;
   close?(): Promise<void>;

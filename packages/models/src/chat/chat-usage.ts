@@ -1,13 +1,27 @@
 import { WeirError } from "@weir/core";
-import type { ChatUsage } from "./chat-model.ts";
-import type { Price } from "./model-settings.ts";
+import type { CostOf } from "../pricing/price-list.ts";
+import type { ChatModel, ChatRequest, ChatUsage, UsageLimit } from "./chat-model.ts";
 import type { TokenCounts } from "./provider.ts";
 
 export const NO_USAGE: ChatUsage = Object.freeze({ tokens: 0, costUsd: 0 });
 
-export function priced({ input, output }: TokenCounts, price: Price | undefined): ChatUsage {
-  const costUsd = price && (input * price.inputPerMillionUsd + output * price.outputPerMillionUsd) / 1e6;
-  return { tokens: input + output, costUsd };
+export function priced(tokens: TokenCounts, costOf: CostOf | undefined): ChatUsage {
+  return { tokens: tokens.input + tokens.output, costUsd: costOf?.(tokens) };
+}
+
+/** What to project for a call. */
+export function usualUsage(model: ChatModel, request: ChatRequest): ChatUsage {
+  return model.usualCase?.(request) ?? model.worstCase(request);
+}
+
+/** What is left of a limit. */
+export function limitLess(limit: UsageLimit | undefined, used: ChatUsage): UsageLimit | undefined {
+  if (!limit) return undefined;
+  const { tokens, costUsd } = limit;
+  return {
+    tokens: tokens === undefined ? undefined : tokens - used.tokens,
+    costUsd: costUsd === undefined ? undefined : costUsd - (used.costUsd ?? 0),
+  };
 }
 
 export function addUsage(a: ChatUsage, b: ChatUsage): ChatUsage {

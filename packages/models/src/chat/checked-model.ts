@@ -1,43 +1,42 @@
 import { WeirError } from "@weir/core";
-import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest, ChatUsage } from "./chat-model.ts";
-import { addUsage, NO_USAGE, priced, withUsage } from "./chat-usage.ts";
-import { estimatePromptTokens, mostPromptTokens } from "./count-tokens.ts";
-import type { Price } from "./model-settings.ts";
+import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "./chat-model.ts";
+import { addUsage, limitLess, NO_USAGE, priced, withUsage } from "./chat-usage.ts";
 import type { Completion, Provider } from "./provider.ts";
-import { MAX_PROBLEM_LENGTH, readJsonAnswer } from "./read-json-answer.ts";
+import { readJsonAnswer, repairPrompt } from "./read-json-answer.ts";
+import { type ModelFacts, RequestSizer, type SizedRequest } from "./request-sizer.ts";
 import { loadSchemaCompiler } from "./schema-checker.ts";
 import { ThinkFilter } from "./think-filter.ts";
 
-export interface ModelFacts {
-  readonly name: string;
-  readonly provider: string;
-  readonly price: Price | undefined;
-  readonly contextSize: number | undefined;
-  readonly maxTokens: number;
-}
-
-const repairPrompt = (problem: string): string =>
-  `That answer is not valid: ${problem}. Reply with the corrected JSON alone.`;
+/** Twice the usual length of a token. An answer of more characters than this for each allowed token is past its cap. */
+const MAX_CHARACTERS_PER_TOKEN = 8;
 
 /** Makes a provider keep the contract of `ChatModel`: sizes are checked, answers validated, and all use is priced. */
 export function checkedModel(provider: Provider, facts: ModelFacts): ChatModel {
+  const { name } = facts;
+  const sizer = new RequestSizer(provider, facts);
   return {
-    name: facts.name,
-    worstCase: (request) => worstCase(facts, request),
+    name,
+    worstCase: (request) => sizer.worstCase(request),
+    usualCase: (request) => sizer.worstCase(request, "without thinking"),
+    leastCase: (request) => sizer.leastCase(request),
     close: provider.close,
     async chat(request: ChatRequest): Promise<ChatAnswer> {
       let usage = NO_USAGE;
       const served = { provider: facts.provider, inputTokens: 0, outputTokens: 0 };
       const ask = async (messages: readonly ChatMessage[]): Promise<Omit<ChatAnswer, "value">> => {
-        const completion = await complete(provider, facts, { ...request, messages });
-        usage = addUsage(usage, priced(completion.tokens, facts.price));
-        served.inputTokens += completion.tokens.input;
-        served.outputTokens += completion.tokens.output;
-        if (completion.end !== "stop") throw unfinished(completion, facts.name);
-        return { text: completion.text, toolCalls: completion.toolCalls, model: facts.name, usage, served };
+        if (request.signal?.aborted) throw cancelled(name);
+        const sized = await sizer.fit({ ...request, messages, limit: limitLess(request.limit, usage) });
+        const completion = await complete(provider, sized);
+        sizer.learn(sized.request, completion);
+        const { text, toolCalls, providerState, tokens } = completion;
+        usage = addUsage(usage, priced(tokens, facts.listing().costOf));
+        served.inputTokens += tokens.input;
+        served.outputTokens += tokens.output;
+        if (completion.end !== "stop") throw unfinished(completion, sized, name);
+        return { text, toolCalls, ...(providerState !== undefined && { providerState }), model: name, usage, served };
       };
       try {
-        return await answerAndRepair(ask, request, facts.name);
+        return await answerAndRepair(ask, request, name);
       } catch (error) {
         throw error instanceof WeirError ? withUsage(error, usage) : error;
       }
@@ -67,50 +66,41 @@ async function answerAndRepair(
   return { ...answer, value: read.value };
 }
 
-async function complete(provider: Provider, facts: ModelFacts, request: ChatRequest): Promise<Completion> {
-  if (request.signal?.aborted) throw cancelled(facts.name);
-  const promptTokens = estimatePromptTokens(request);
-  const room = (facts.contextSize ?? Number.POSITIVE_INFINITY) - promptTokens;
-  if (room <= 0) {
-    const sizes = `The prompt has about ${promptTokens} tokens, and the context of "${facts.name}" holds ${facts.contextSize}.`;
-    throw new WeirError("context_exceeded", `${sizes} Send less, or use a larger model.`);
-  }
+/** One exchange, without the `<think>` block that may open its text. */
+async function complete(provider: Provider, { request, size }: SizedRequest): Promise<Completion> {
   const live = new ThinkFilter();
-  // An answer with a schema may yet be replaced by its repair, so it is passed on only once it is valid.
-  const pass = (text: string): void => (text && !request.schema ? request.onText?.(text) : undefined);
+  // A model that does not think after all could spend the room for thinking on an endless answer.
+  const overrun = new AbortController();
+  let left = size.thinks === "maybe" ? size.answerTokens * MAX_CHARACTERS_PER_TOKEN : Number.POSITIVE_INFINITY;
+  const pass = (text: string): void => {
+    left -= text.length;
+    if (left < 0) overrun.abort();
+    // An answer with a schema may yet be replaced by its repair, so it is passed on only once it is valid.
+    else if (text && !request.schema) request.onText?.(text);
+  };
   const completion = await provider.complete({
     ...request,
-    maxTokens: Math.min(request.maxTokens ?? facts.maxTokens, room),
+    signal: AbortSignal.any([overrun.signal, ...(request.signal ? [request.signal] : [])]),
     onText: (chunk) => pass(live.push(chunk)),
   });
   pass(live.end());
   const whole = new ThinkFilter();
-  return { ...completion, text: whole.push(completion.text) + whole.end() };
+  const end = overrun.signal.aborted ? "length" : completion.end;
+  return { ...completion, end, text: whole.push(completion.text) + whole.end() };
 }
 
-function worstCase(
-  { price, contextSize = Number.POSITIVE_INFINITY, maxTokens }: ModelFacts,
-  request: ChatRequest,
-): ChatUsage {
-  const output = Math.min(request.maxTokens ?? maxTokens, contextSize);
-  const input = mostPromptTokens(request);
-  const first = priced({ input: Math.min(input, contextSize), output }, price);
-  if (!request.schema) return first;
-  const repair = mostPromptTokens({
-    messages: [{ role: "user", content: repairPrompt(" ".repeat(MAX_PROBLEM_LENGTH)) }],
-  });
-  return addUsage(first, priced({ input: Math.min(input + output + repair, contextSize), output }, price));
-}
-
-function unfinished({ end, fault, tokens, text }: Completion, name: string): WeirError {
+function unfinished({ end, fault, tokens, text }: Completion, sized: SizedRequest, name: string): WeirError {
   if (end === "cancelled") return cancelled(name);
   if (end === "refused") return new WeirError("model_refused", `The model "${name}" refused to answer. ${text}`.trim());
   if (end === "broken") {
     const why = `its server stopped in mid-answer${fault ? ` (${fault})` : ""}`;
     return new WeirError("model_unavailable", `The answer of "${name}" was cut off: ${why}.`, { retryable: true });
   }
-  const mend = "Raise maxTokens or contextSize, or ask for less.";
-  return new WeirError("answer_cut_off", `The answer of "${name}" was cut off after ${tokens.output} tokens. ${mend}`);
+  const what = `The answer of "${name}" was cut off after ${tokens.output} tokens`;
+  if (sized.isCutByBudget && tokens.output >= sized.request.maxTokens)
+    return new WeirError("budget_exceeded", `${what}, which is all that the budget covers. Raise the limit to go on.`);
+  const mend = `Raise maxTokens or contextSize, ${sized.size.thinks === "yes" ? "lower reasoning, " : ""}or ask for less.`;
+  return new WeirError("answer_cut_off", `${what}. ${mend}`);
 }
 
 export function cancelled(name: string): WeirError {

@@ -1,18 +1,19 @@
 import { basename } from "node:path";
 import { didYouMean, parse, WeirError } from "@weir/core";
+import type { ModelEnvironment } from "../providers/endpoint.ts";
 import type { ChatModel, ChatModels } from "./chat-model.ts";
-import { configuredModel, type ModelEnvironment } from "./configured-model.ts";
+import { configuredModel } from "./configured-model.ts";
 import { type ModelSettings, type ModelSettingsInput, ModelSettingsSchema } from "./model-settings.ts";
 import { withCache } from "./with-cache.ts";
 import { withFallbacks } from "./with-fallbacks.ts";
 
 const DEFAULT_CACHE_TTL_MS = 60 * 60_000;
 const HOW_TO_ADD =
-  "Set WEIR_MODEL to a .gguf file or to a model's name (with OPENAI_API_KEY or OPENAI_BASE_URL), or add one under models: in weir.yaml.";
+  "Set WEIR_MODEL to PROVIDER/NAME (openai, anthropic, google, bedrock, azure or ollama) or to a .gguf file, or add one under models: in weir.yaml.";
 
 export interface ChatModelsOptions extends ModelEnvironment {
   readonly settings: Readonly<Record<string, ModelSettingsInput>>;
-  /** A name in `settings`, a model at OPENAI_BASE_URL, or a .gguf file. Without it, the first of `settings`. */
+  /** A name in `settings`, PROVIDER/NAME, a model at OPENAI_BASE_URL, or a .gguf file. Without it, the first of `settings`. */
   readonly defaultModel?: string;
   /** Ready-made models. They come first, and are closed with the rest. */
   readonly given?: readonly ChatModel[];

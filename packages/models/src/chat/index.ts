@@ -1,10 +1,10 @@
 export * from "./assistant-message.ts";
 export * from "./chat-model.ts";
+export { usualUsage } from "./chat-usage.ts";
 export * from "./create-chat-models.ts";
 export { pointerPath } from "./json-grammar.ts";
-export * from "./model-settings.ts";
+export { type ModelSettings, type ModelSettingsInput, ModelSettingsSchema, type Price } from "./model-settings.ts";
 export * from "./nest-schema.ts";
-export { rootMessage } from "./openai-errors.ts";
 export { parseOrNothing } from "./read-json-answer.ts";
 export * from "./redact.ts";
 export * from "./retry-after.ts";

@@ -1,4 +1,5 @@
 import { type Json, WeirError } from "@weir/core";
+import { costAt } from "../pricing/price-list.ts";
 import type { ChatModel, ChatRequest, ToolCall } from "./chat-model.ts";
 import { checkedModel } from "./checked-model.ts";
 import { estimatePromptTokens, estimateTokens } from "./count-tokens.ts";
@@ -47,9 +48,11 @@ export function scriptedModel(options: ScriptedModelOptions): ScriptedModel {
     };
   }
 
-  const price = options.price ?? { inputPerMillionUsd: 0, outputPerMillionUsd: 0 };
+  const costOf = costAt(options.price ?? { inputPerMillionUsd: 0, outputPerMillionUsd: 0 });
   return {
-    ...checkedModel({ complete }, { name, provider: "scripted", price, maxTokens, contextSize: undefined }),
+    ...checkedModel({ complete }, { name, provider: "scripted", listing: () => ({ costOf }), maxTokens }),
+    // A script's replies have a fixed length, so they cannot be cut to fit a budget.
+    leastCase: undefined,
     audience: options.audience,
     requests,
   };

@@ -9,13 +9,11 @@ const MAX_CACHED_ANSWERS = 2000;
 export function withCache(model: ChatModel, ttlMs: number): ChatModel {
   const cache = new Map<string, { readonly answer: ChatAnswer; readonly expiresAt: number }>();
   return {
-    name: model.name,
-    audience: model.audience,
-    worstCase: (request) => model.worstCase(request),
+    ...model,
     async chat(request: ChatRequest): Promise<ChatAnswer> {
-      const { tenant, messages, schema, tools, maxTokens, temperature } = request;
+      const { tenant, messages, schema, tools, maxTokens, reasoning, temperature } = request;
       if (temperature) return model.chat(request);
-      const asked = canonicalJson({ tenant, messages, schema, tools, maxTokens, temperature });
+      const asked = canonicalJson({ tenant, messages, schema, tools, maxTokens, reasoning, temperature });
       const key = createHash("sha256").update(asked).digest("base64");
       const hit = cache.get(key);
       cache.delete(key);

@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { ChatAnswer, ChatModel, ChatRequest } from "./chat-model.ts";
-import { addUsage, NO_USAGE, usageOfFailure, withUsage } from "./chat-usage.ts";
+import { addUsage, limitLess, NO_USAGE, usageOfFailure, usualUsage, withUsage } from "./chat-usage.ts";
 
 /** Tries each model in turn, unless the caller has cancelled or has already been given a part of an answer. */
 export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[]): ChatModel {
@@ -10,6 +10,9 @@ export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[])
     name: first.name,
     audience: sharedAudience(chain),
     worstCase: (request) => chain.map((model) => model.worstCase(request)).reduce(addUsage),
+    usualCase: (request) => chain.map((model) => usualUsage(model, request)).reduce(addUsage),
+    // A fallback gets what the models before it have left of the limit.
+    leastCase: chain.every(({ leastCase }) => leastCase) ? first.leastCase : undefined,
     async chat(request: ChatRequest): Promise<ChatAnswer> {
       const failures: WeirError[] = [];
       const wasted = () => failures.map(usageOfFailure).reduce(addUsage, NO_USAGE);
@@ -20,7 +23,7 @@ export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[])
       };
       for (const model of chain) {
         try {
-          const answer = await model.chat({ ...request, onText });
+          const answer = await model.chat({ ...request, onText, limit: limitLess(request.limit, wasted()) });
           return { ...answer, usage: addUsage(wasted(), answer.usage) };
         } catch (error) {
           if (!(error instanceof WeirError)) throw error;

@@ -1,21 +1,45 @@
 import { rm } from "node:fs/promises";
 import { messageOf, WeirError } from "@weir/core";
 import type { Embedder, LoadEmbedder } from "./embedder.ts";
+import { type EmbeddingServer, embeddingServerOf } from "./embedding-settings.ts";
 import { type ModelFiles, type ModelFilesOptions, modelFiles } from "./model-files.ts";
+import { openServerEmbedder, type ServerEmbedderOptions } from "./open-server-embedder.ts";
 
 export const DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2";
+const NO_SECRETS = { resolve: () => Promise.reject(new Error("An apiKey needs the option `secrets`.")) };
 
-export interface EmbedderOptions extends Partial<Pick<ModelFilesOptions, "model" | "cacheDir" | "env">> {
+export interface EmbedderOptions extends Partial<ServerEmbedderOptions>, Partial<Pick<ModelFilesOptions, "cacheDir">> {
+  /** A model on Hugging Face, a folder, PROVIDER/NAME, or a server's settings. */
+  readonly model?: string | EmbeddingServer | undefined;
   readonly logger: { info(message: string): void; warn(message: string): void };
 }
 
+type LocalOptions = Omit<EmbedderOptions, "model"> & { readonly model: string };
+
 /**
- * Touches neither the disk nor the network until it is first called. Where the model cannot be had, it warns once,
- * and gives undefined for the life of the process.
+ * Touches neither the disk nor the network until it is first called.
  *
  * @example const vectors = await (await createEmbedder({ logger: console })())?.embed(["a red door"]);
  */
 export function createEmbedder(options: EmbedderOptions): LoadEmbedder {
+  const { model = DEFAULT_EMBEDDING_MODEL, env = process.env, secrets = NO_SECRETS } = options;
+  const server = embeddingServerOf(model);
+  if (!server) return localEmbedder({ ...options, model: model as string });
+  const local = localEmbedder({ ...options, model: DEFAULT_EMBEDDING_MODEL });
+  let opening: Promise<Embedder> | undefined;
+  return (what = "data") => {
+    if (what === "data" && !server.audience) return local();
+    // A server that is down fails the search with its cause, and is tried again for the next.
+    opening ??= openServerEmbedder(server, { ...options, env, secrets }).catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  };
+}
+
+/** Where the model cannot be had, it warns once, and gives undefined for the life of the process. */
+function localEmbedder(options: LocalOptions): LoadEmbedder {
   let loading: Promise<Embedder | undefined> | undefined;
   return () => {
     loading ??= load(options).catch((error: unknown) => {
@@ -27,7 +51,7 @@ export function createEmbedder(options: EmbedderOptions): LoadEmbedder {
   };
 }
 
-async function load({ model = DEFAULT_EMBEDDING_MODEL, cacheDir, env, logger }: EmbedderOptions): Promise<Embedder> {
+async function load({ model, cacheDir, env, logger }: LocalOptions): Promise<Embedder> {
   const files = modelFiles({
     model,
     cacheDir,

@@ -1,4 +1,6 @@
 export * from "./create-embedder.ts";
 export * from "./embedder.ts";
+export * from "./embedding-settings.ts";
 export * from "./model-files.ts";
 export * from "./onnx-session.ts";
+export * from "./open-server-embedder.ts";

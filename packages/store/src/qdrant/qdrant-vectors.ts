@@ -30,9 +30,11 @@ export function qdrantVectors({ url, apiKey, prefix = "weir" }: QdrantOptions): 
     checkCompatibility: false,
   });
   return {
-    async index({ name, dimensions }) {
-      const collection = `${prefix}.${name}.${dimensions}`.replace(/[^\w.-]/g, (odd) => `_${odd.codePointAt(0)}_`);
+    async index({ name, dimensions, replaces }) {
+      const collection = collectionName(`${prefix}.${name}.${dimensions}`);
       await explained(() => ensureCollection(client, collection, dimensions));
+      if (replaces !== undefined)
+        await explained(() => emptyOthers(client, collectionName(`${prefix}.${replaces}`), collection));
       return qdrantIndex(client, collection, (vector) => {
         requireDimensions(name, dimensions, vector.length);
         return Array.from(vector);
@@ -40,6 +42,14 @@ export function qdrantVectors({ url, apiKey, prefix = "weir" }: QdrantOptions): 
     },
     async close() {},
   };
+}
+
+const collectionName = (name: string): string => name.replace(/[^\w.-]/g, (odd) => `_${odd.codePointAt(0)}_`);
+
+/** They are not dropped, since a replica that has yet to be upgraded may still write to one. */
+async function emptyOthers(client: QdrantClient, prefix: string, kept: string): Promise<void> {
+  for (const { name } of (await client.getCollections()).collections)
+    if (name.startsWith(prefix) && name !== kept) await client.delete(name, { filter: {}, wait: true });
 }
 
 async function ensureCollection(client: QdrantClient, collection: string, size: number): Promise<void> {

@@ -1,10 +1,19 @@
-import { messageOf, WeirError } from "@weir/core";
-import { type ChatModel, createChatModels, DEFAULT_EMBEDDING_MODEL, modelFiles, openEmbedder } from "@weir/models";
+import { messageOf } from "@weir/core";
+import {
+  createChatModels,
+  DEFAULT_EMBEDDING_MODEL,
+  type EmbeddingServer,
+  embeddingServerOf,
+  modelFiles,
+  openEmbedder,
+  openServerEmbedder,
+} from "@weir/models";
+import { modelHint } from "../model-hint.ts";
 import { type Check, ok, type Patient, problem, type Verdict, warning } from "./check.ts";
+import { probeModel } from "./probe-model.ts";
 
 /** Long enough to download the embedding model, or to load a large GGUF file. */
 const MODEL_TIMEOUT_MS = 180_000;
-const PROBE = { messages: [{ role: "user", content: "Say OK." }], maxTokens: 16 } as const;
 const NO_CHAT_MODEL =
   "None is set up, so Weir declines what it cannot work out without one. Set WEIR_MODEL, or models: in weir.yaml.";
 
@@ -18,30 +27,36 @@ export function modelChecks(patient: Patient): Check[] {
   async function checkChatModels(): Promise<Verdict[]> {
     await open(settings.models).close();
     const models = open(Object.fromEntries(alone));
-    if (models.names.length === 0) return [(settings.strategy === "model" ? problem : warning)(NO_CHAT_MODEL)];
-    return Promise.all(models.names.map((name) => probe(models.get(name)))).finally(() => models.close());
+    const none = [NO_CHAT_MODEL, modelHint(env)].filter(Boolean).join("\n");
+    if (models.names.length === 0) return [(settings.strategy === "model" ? problem : warning)(none)];
+    return Promise.all(models.names.map((name) => probeModel(models.get(name)))).finally(() => models.close());
   }
   return [embedding, { name: "chat model", timeoutMs: MODEL_TIMEOUT_MS, run: checkChatModels }];
 }
 
-async function probe(model: ChatModel): Promise<Verdict> {
-  try {
-    await model.chat(PROBE);
-  } catch (error) {
-    if (!(error instanceof WeirError && error.code === "answer_cut_off")) return problem(messageOf(error));
-  }
-  return model.worstCase(PROBE).costUsd === undefined
-    ? warning(`"${model.name}" answers, but runs under no cost budget, since its price is unknown. Set its price.`)
-    : ok(`"${model.name}" answers.`);
-}
-
-async function checkEmbedder({ settings: { embedding }, env }: Patient): Promise<Verdict> {
+async function checkEmbedder(patient: Patient): Promise<Verdict> {
+  const { embedding } = patient.settings;
   if (embedding === false) return ok("It is switched off, so search goes by words alone.");
+  const model = embedding === true ? DEFAULT_EMBEDDING_MODEL : embedding;
+  const server = embeddingServerOf(model);
+  if (server) return checkEmbeddingServer(server, patient);
   try {
-    const files = modelFiles({ model: embedding === true ? DEFAULT_EMBEDDING_MODEL : embedding, env });
+    const files = modelFiles({ model: model as string, env: patient.env });
     return ok(`${files.folder} gives ${(await openEmbedder(files)).dimensions} dimensions.`);
   } catch (error) {
     const mend = "Search goes by words alone. Set HF_ENDPOINT to a mirror, or WEIR_EMBEDDING to a folder.";
     return (embedding === true ? warning : problem)(`${messageOf(error)} ${mend}`);
   }
+}
+
+async function checkEmbeddingServer(server: EmbeddingServer, { env, secrets }: Patient): Promise<Verdict> {
+  let costUsd: number | undefined;
+  const onUsage = (usage: { readonly costUsd: number | undefined }): void => {
+    costUsd = usage.costUsd;
+  };
+  const { dimensions } = await openServerEmbedder({ ...server, retries: 0 }, { env, secrets, onUsage });
+  const gives = `"${server.model}" gives ${dimensions} dimensions.`;
+  return costUsd === undefined
+    ? warning(`${gives} Its price is unknown, so the usage report shows only its tokens. Set its price.`)
+    : ok(`${gives} The check cost $${costUsd.toFixed(9)}.`);
 }

@@ -17,13 +17,14 @@ import {
 import type { AgentFactoryService } from "@weir/agent-factory";
 import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
 import { Desk, type Gateway, listen } from "@weir/gateway";
-import { type ChatModel, createChatModels, createEmbedder } from "@weir/models";
+import { type ChatModel, createChatModels } from "@weir/models";
 import { providedModules } from "../provided-modules.ts";
 import type { Settings } from "../settings/index.ts";
 import { loadPolicy } from "../settings/load-policy.ts";
 import { VERSION } from "../version.ts";
 import { isCluster, openBackEnds, openInMemory, scrubDataFolder } from "./back-ends.ts";
 import { Closers } from "./closers.ts";
+import { embedderOf } from "./embedder-of.ts";
 import { definedInShare, type FactoryShare, hostsRegistered } from "./factory-share.ts";
 import { serveHealthCheck } from "./health-check.ts";
 import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
@@ -105,11 +106,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const models = closers.own(
     createChatModels({ settings: settings.models, defaultModel: settings.model, given: options.models, env, secrets }),
   );
-  const { embedding, strategy } = settings;
-  const embedder =
-    embedding === false
-      ? async () => undefined
-      : createEmbedder({ model: embedding === true ? undefined : embedding, logger });
+  const { strategy } = settings;
 
   const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
   const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
@@ -118,7 +115,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     {
       store,
       vectors,
-      embedder,
+      embedder: embedderOf(settings, { env: process.env, secrets, logger, request }),
       models,
       secrets,
       logger,

@@ -1,7 +1,7 @@
 import { SharedBudgetsSchema } from "@weir/agent";
 import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
 import { GatewaySettingsSchema } from "@weir/gateway";
-import { ModelSettingsSchema } from "@weir/models";
+import { EmbeddingServerSchema, ModelSettingsSchema } from "@weir/models";
 import { PolicySchema } from "@weir/policy";
 import { ReconcilerSettingsSchema } from "@weir/reconciler";
 import { z } from "zod";
@@ -66,11 +66,11 @@ export const SettingsSchema = z.strictObject({
   budgets: SharedBudgetsSchema.optional(),
   /** A policy file, or what one would hold. */
   policy: z.union([z.string().min(1), PolicySchema]).optional(),
-  /** The default chat model: a name in `models`, a model at OPENAI_BASE_URL, or a .gguf file. */
+  /** The default chat model: a name in `models`, PROVIDER/NAME, a model at OPENAI_BASE_URL, or a .gguf file. */
   model: z.string().min(1).optional(),
   models: z.record(z.string(), ModelSettingsSchema).default({}),
-  /** A model on Hugging Face or a folder. With `false`, search goes by words alone. */
-  embedding: z.union([z.boolean(), z.string().min(1)]).default(true),
+  /** A model on Hugging Face, a folder, PROVIDER/NAME or a server's settings. With `false`, search goes by words alone. */
+  embedding: z.union([z.boolean(), z.string().min(1), EmbeddingServerSchema]).default(true),
   strategy: z.enum(["grounded", "model"]).optional(),
   /** The most turns, runs and queries that one gateway has in hand. Past it, new ones are refused. */
   backlog: z.int().positive().default(1_000),

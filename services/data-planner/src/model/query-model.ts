@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { canonicalJson, type Json, type JsonObject, WeirError } from "@weir/core";
-import type { ChatMessage } from "@weir/models";
+import { type ChatMessage, usualUsage } from "@weir/models";
 import type { Collection } from "@weir/store";
 
 const DEFAULT_MODEL_CALLS = 200;
@@ -66,7 +66,7 @@ export class QueryModel {
   priceUsd(promptCharacters: number, answerTokens: number): number {
     if (this.name === undefined) return 0;
     const messages = [{ role: "user", content: "x ".repeat(Math.ceil(promptCharacters / 8)) }] as const;
-    return this.#dependencies.models.get(this.name).worstCase({ messages, maxTokens: answerTokens }).costUsd ?? 0;
+    return usualUsage(this.#dependencies.models.get(this.name), { messages, maxTokens: answerTokens }).costUsd ?? 0;
   }
 
   hasRoomFor(calls: number): boolean {

@@ -16,6 +16,7 @@ import {
   TRUSTED,
   WeirError,
 } from "@weir/core";
+import { usualUsage } from "@weir/models";
 import type { Memory } from "../memory.ts";
 import { type Choice, choose } from "../search/choose.ts";
 import { explainChoice, hopefulProjectionOf, projectionOf, refusalOf } from "../search/explain-choice.ts";
@@ -180,8 +181,8 @@ export class PlanOptimizer {
       const { models } = this.#dependencies;
       if (!models.names.includes(model)) return undefined;
       const content = "x".repeat(Math.min(size, ASSUMED_CALL.maxSize));
-      return models.get(model).worstCase({ messages: [{ role: "user", content }], maxTokens: ASSUMED_CALL.maxTokens })
-        .costUsd;
+      const call = { messages: [{ role: "user", content }], maxTokens: ASSUMED_CALL.maxTokens } as const;
+      return usualUsage(models.get(model), call).costUsd;
     };
     return { tenant, goal, nowMs: Date.now(), lessons, profileOf, isAvailable, modelCost };
   }

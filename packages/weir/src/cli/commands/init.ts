@@ -5,6 +5,7 @@ import { WeirError } from "@weir/core";
 import { Option } from "commander";
 import { copyExample } from "../../copy-example.ts";
 import { exampleFolder } from "../../examples-folder.ts";
+import { modelHint } from "../../model-hint.ts";
 import type { AddCommands } from "../command-kit.ts";
 
 export const addCommands: AddCommands = (parent, kit) => {
@@ -36,9 +37,8 @@ export const addCommands: AddCommands = (parent, kit) => {
         ...(given === undefined ? [] : [`cd ${given}`]),
         demo.command ?? `weir ask ${JSON.stringify(demo.request)}`,
       ];
-      kit.print(
-        { folder, files },
-        () => `Wrote ${files.join(", ")}. Try it:\n\n${steps.map((step) => `  ${step}`).join("\n")}`,
-      );
+      const hint = process.env.WEIR_MODEL ? undefined : modelHint(process.env);
+      const done = `Wrote ${files.join(", ")}. Try it:\n\n${steps.map((step) => `  ${step}`).join("\n")}`;
+      kit.print({ folder, files, hint }, () => (hint ? `${done}\n\n${hint}` : done));
     });
 };

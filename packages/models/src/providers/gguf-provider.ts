@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { messageOf, WeirError } from "@weir/core";
 import type { ChatHistoryItem, Llama, LlamaChat } from "node-llama-cpp";
-import type { ChatMessage } from "./chat-model.ts";
-import { jsonGrammar } from "./json-grammar.ts";
-import type { Completion, CompletionRequest, Provider } from "./provider.ts";
+import type { ChatMessage } from "../chat/chat-model.ts";
+import { jsonGrammar } from "../chat/json-grammar.ts";
+import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
 
 const DEFAULT_CONTEXT_SIZE = 8192;
 /** Kept free, since the library drops the start of a conversation that fills its context. */
@@ -31,6 +31,7 @@ export function ggufProvider(options: GgufOptions): Provider {
   let loaded: Loaded | undefined;
   let turn: Promise<unknown> = Promise.resolve();
   return {
+    thinks: () => "maybe",
     complete(request: CompletionRequest): Promise<Completion> {
       const signal = AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]);
       const completion = turn.then(async (): Promise<Completion> => {
@@ -84,12 +85,16 @@ async function generate({ llama, chat }: Loaded, name: string, request: Completi
     const sizes = `The prompt has ${input} tokens, and the context of "${name}" holds ${contextSize}.`;
     throw new WeirError("context_exceeded", `${sizes} Send less, or raise contextSize.`);
   }
+  // A grammar leaves no place for thinking, and the chat template tells whether the model has any.
+  const thinks = !request.schema && chat.chatWrapper.settings.segments?.thought !== undefined;
+  const maxTokens = request.maxTokens - (thinks ? 0 : request.thinkingTokens);
   const before = chat.sequence.tokenMeter.usedOutputTokens;
   const tokens = (): Completion["tokens"] => ({ input, output: chat.sequence.tokenMeter.usedOutputTokens - before });
   try {
     const { response, metadata } = await chat.generateResponse(history, {
       grammar: request.schema && (await llama.createGrammar({ grammar: jsonGrammar(request.schema) })),
-      maxTokens: Math.min(request.maxTokens, room),
+      maxTokens: Math.min(maxTokens, room),
+      budgets: { thoughtTokens: request.reasoning === "none" ? 0 : request.thinkingTokens },
       temperature: request.temperature ?? 0,
       // Queries and plans must repeat names exactly.
       repeatPenalty: false,

@@ -1,22 +1,22 @@
 import { isJsonObject, type Json, type JsonObject } from "@weir/core";
-import type { ChatMessage } from "./chat-model.ts";
-import { nestSchema } from "./nest-schema.ts";
-import type { Completion, CompletionRequest, Provider } from "./provider.ts";
+import { nestSchema } from "../chat/nest-schema.ts";
+import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
+import { asPlainMessage, withDescribedSchema, withRunsJoined, withSystemFirst } from "./prepare-messages.ts";
 
 /** Gives tool calls to a provider that has only schemas: the prompt lists the tools, and the answer picks one. */
 export function withPromptedTools(provider: Provider): Provider {
   return {
     ...provider,
     async complete(request: CompletionRequest): Promise<Completion> {
-      const messages = request.messages.map(asPlainMessage);
-      if (!request.tools?.length) return provider.complete({ ...request, messages });
+      const messages = withSystemFirst(withDescribedSchema(request)).map(asPlainMessage);
+      if (!request.tools?.length) return provider.complete({ ...request, messages: withRunsJoined(messages) });
       const content = [
         'To use a tool, reply {"tool": NAME, "arguments": {...}}. When you can answer, reply {"answer": ...}. The tools:',
         ...request.tools.map((tool) => JSON.stringify(tool)),
       ].join("\n");
       const completion = await provider.complete({
         ...request,
-        messages: [{ role: "system", content }, ...messages],
+        messages: withRunsJoined([{ role: "system", content }, ...messages]),
         schema: choiceSchema(request),
         onText: undefined,
       });
@@ -39,13 +39,4 @@ function choiceSchema({ tools = [], schema = { type: "string" } }: CompletionReq
     object({ tool: { const: name }, arguments: nestSchema(parameters, `#/anyOf/${at}/properties/arguments`) }),
   );
   return { anyOf: [...calls, object({ answer: nestSchema(schema, `#/anyOf/${calls.length}/properties/answer`) })] };
-}
-
-function asPlainMessage(message: ChatMessage): ChatMessage {
-  if (message.role === "tool") return { role: "user", content: `The tool returned: ${message.content}` };
-  if (message.role !== "assistant" || !message.toolCalls?.length) return message;
-  const calls = message.toolCalls.map(
-    (call) => `{"tool": ${JSON.stringify(call.name)}, "arguments": ${call.arguments}}`,
-  );
-  return { role: "assistant", content: calls.join("\n") };
 }

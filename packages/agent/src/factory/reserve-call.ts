@@ -1,0 +1,102 @@
+import { type Spend, toNanos, toUsd, WeirError } from "@weir/core";
+import type { ChatModel, ChatRequest, ChatUsage, UsageLimit } from "@weir/models";
+import type { AttemptContext } from "./attempt-context.ts";
+import type { Reservation } from "./meter.ts";
+
+export interface ReservedCall {
+  readonly reservation: Reservation;
+  readonly max: Spend;
+  /** What the model must keep within, where less than its worst case was reserved. */
+  readonly limit: UsageLimit | undefined;
+  /** Call it once the reservation is settled. */
+  release(): void;
+}
+
+/** This process's model calls under one budget: the last that is reserving, and those that are not yet settled. */
+interface CallQueue {
+  last: Promise<unknown>;
+  readonly open: Set<Promise<void>>;
+}
+
+const queues = new WeakMap<object, CallQueue>();
+
+export const spendOf = ({ costUsd = 0, tokens }: ChatUsage): Spend => ({
+  costNanos: toNanos(costUsd),
+  tokens: Math.ceil(tokens),
+});
+
+const each = (pick: (a: number, b: number) => number, a: Spend, b: Spend): Spend => ({
+  costNanos: pick(a.costNanos, b.costNanos),
+  tokens: pick(a.tokens, b.tokens),
+});
+
+const fits = (spend: Spend, room: Spend): boolean => spend.costNanos <= room.costNanos && spend.tokens <= room.tokens;
+
+/**
+ * Reserves a model call's worst case. Where the budget has less, and the model can keep within a limit, the call first
+ * waits for the others under that budget, since each frees most of what it holds. Then it reserves what is left.
+ */
+export async function reserveCall(
+  ctx: AttemptContext,
+  model: ChatModel,
+  request: ChatRequest,
+  worstCase: ChatUsage,
+): Promise<ReservedCall> {
+  const worst = spendOf(worstCase);
+  const leastCase = model.leastCase?.bind(model);
+  if (!leastCase)
+    return { reservation: await ctx.meter.reserve(worst, model.name), max: worst, limit: undefined, release() {} };
+  const reserve = (): Promise<Omit<ReservedCall, "release">> =>
+    reserveUpTo(ctx, model.name, worstCase, () => leastCase(request));
+  const owner = ctx.meter.limitedAccount;
+  if (!owner) return { ...(await reserve()), release() {} };
+
+  const queue = queues.get(owner) ?? { last: Promise.resolve(), open: new Set() };
+  queues.set(owner, queue);
+  const turn = queue.last.then(async (): Promise<ReservedCall> => {
+    while (queue.open.size > 0 && !fits(worst, ctx.meter.available)) await Promise.race(queue.open);
+    const reserved = await reserve();
+    let resolve = (): void => {};
+    const settled = new Promise<void>((done) => {
+      resolve = done;
+    });
+    queue.open.add(settled);
+    const release = (): void => {
+      queue.open.delete(settled);
+      resolve();
+    };
+    return { ...reserved, release };
+  });
+  queue.last = turn.catch(() => undefined);
+  return turn;
+}
+
+/** What is left to a user or a tenant is known only to their ledger, so after its refusal half as much is asked for. */
+async function reserveUpTo(
+  { meter }: AttemptContext,
+  model: string,
+  worstCase: ChatUsage,
+  leastCase: () => Promise<ChatUsage>,
+): Promise<Omit<ReservedCall, "release">> {
+  const worst = spendOf(worstCase);
+  let least: Spend | undefined;
+  for (let ceiling = worst; ; ) {
+    if (!least && !fits(worst, each(Math.min, ceiling, meter.available))) {
+      const { costNanos, tokens } = spendOf(await leastCase());
+      // One more, so that rounding never leaves the model less than it needs.
+      least = { costNanos: costNanos && costNanos + 1, tokens };
+    }
+    const offer = each(Math.min, ceiling, meter.available);
+    // Where not even the least is left, that is asked for, so that the refusal states the true need.
+    const max = !least ? worst : fits(least, meter.available) ? each(Math.max, offer, least) : least;
+    const costUsd = worstCase.costUsd === undefined ? undefined : toUsd(max.costNanos);
+    const limit = least && { costUsd, tokens: max.tokens };
+    try {
+      return { reservation: await meter.reserve(max, model), max, limit };
+    } catch (error) {
+      const isShort = error instanceof WeirError && error.code === "budget_exceeded";
+      if (!isShort || (least && fits(max, least))) throw error;
+      ceiling = { costNanos: Math.floor(max.costNanos / 2), tokens: Math.floor(max.tokens / 2) };
+    }
+  }
+}

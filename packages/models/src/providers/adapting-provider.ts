@@ -1,0 +1,59 @@
+import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
+import { type Adaptations, adapted, adaptTo, lasting, NO_ADAPTATIONS } from "./adaptations.ts";
+import { takesTemperature } from "./model-families.ts";
+import { cleaned, withSystemFirst } from "./prepare-messages.ts";
+import type { Server, ServerRequest } from "./server.ts";
+import { ServerRefusal, toModelError } from "./server-errors.ts";
+
+/** Past this many, as from a long run of refused schemas, what was learnt is forgotten. */
+const MAX_REMEMBERED_CHANGES = 256;
+
+/** Sends a server only what its model takes. A refused request is changed and sent again, and what worked is remembered. */
+export function adaptingProvider(server: Server): Provider {
+  const { endpoint, thinks, addedTokens, cachesOnRequest } = server;
+  let learnt = NO_ADAPTATIONS;
+
+  function prepare(given: CompletionRequest, adaptations: Adaptations, key: string | undefined): ServerRequest {
+    const messages = withSystemFirst(cleaned(given.messages, (text) => endpoint.redact(text, [key])));
+    const temperature = takesTemperature(endpoint.model) ? given.temperature : undefined;
+    return adapted({ ...given, messages, temperature }, adaptations, server.takesSchema(given));
+  }
+
+  return {
+    thinks,
+    addedTokens,
+    cachesOnRequest,
+    async countTokens(request: CompletionRequest): Promise<number | undefined> {
+      const key = await endpoint.readKey();
+      // Without a count the bound is only looser, and the call itself reports a server that is down.
+      return server.countTokens?.(prepare(request, learnt, key), key).catch(() => undefined);
+    },
+    async complete(request: CompletionRequest): Promise<Completion> {
+      const key = await endpoint.readKey();
+      for (let adaptations = learnt, isChanged = false; ; isChanged = true) {
+        const sent = prepare(request, adaptations, key);
+        try {
+          const completion = await server.complete(sent, key);
+          if (isChanged) learnt = merged(learnt, lasting(adaptations));
+          return completion;
+        } catch (error) {
+          if (!(error instanceof ServerRefusal)) throw error;
+          const next = adaptTo(error, sent, adaptations);
+          if (!next) throw toModelError(error, endpoint);
+          adaptations = next;
+        }
+      }
+    },
+  };
+}
+
+/** Calls run side by side, so each adds to what the others have learnt meanwhile. */
+function merged(known: Adaptations, added: Adaptations): Adaptations {
+  const changes = new Set([...known.changes, ...added.changes]);
+  if (changes.size > MAX_REMEMBERED_CHANGES) return NO_ADAPTATIONS;
+  return {
+    changes,
+    maxOutput: added.maxOutput ?? known.maxOutput,
+    contextSize: added.contextSize ?? known.contextSize,
+  };
+}

@@ -1,0 +1,50 @@
+import { WeirError } from "@weir/core";
+import { z } from "zod";
+import { estimatePromptTokens } from "../../chat/count-tokens.ts";
+import type { Completion } from "../../chat/provider.ts";
+import type { Endpoint } from "../endpoint.ts";
+import { Exchange } from "../exchange.ts";
+import type { Server, ServerRequest } from "../server.ts";
+
+/** JSON and SQL take about three bytes a token, where the usual estimate takes four. */
+const CAUTION = 4 / 3;
+const LoadedSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.int().optional() })) });
+
+/** Ollama drops the part of a conversation that does not fit its context, and does not say so. This refuses it instead. */
+export function withOllamaContext(server: Server): Server {
+  const { endpoint } = server;
+  return {
+    ...server,
+    async complete(request: ServerRequest, key: string | undefined): Promise<Completion> {
+      const exchange = new Exchange(endpoint, key, { signal: request.signal });
+      // Where a proxy hides Ollama's own API, the call goes ahead, and reports a server that is down.
+      const size = await exchange.run(() => contextLength(endpoint, key, exchange)).catch(() => undefined);
+      if (size === undefined) return server.complete(request, key);
+      const prompt = Math.ceil(estimatePromptTokens(request) * CAUTION);
+      if (prompt < size)
+        return server.complete({ ...request, maxTokens: Math.min(request.maxTokens, size - prompt) }, key);
+      const sizes = `${endpoint.subject} has a context of ${size} tokens, and the prompt may have ${prompt}.`;
+      throw new WeirError("context_exceeded", `${sizes} Start Ollama with a larger OLLAMA_CONTEXT_LENGTH.`);
+    },
+  };
+}
+
+/** It is known only for a model in memory, and changes when Ollama restarts, so it is asked for at each call. */
+async function contextLength(
+  endpoint: Endpoint,
+  key: string | undefined,
+  { fetch }: Exchange,
+): Promise<number | undefined> {
+  const { model, baseUrl } = endpoint;
+  const api = baseUrl.replace(/(?:\/v1)?\/*$/, "/api");
+  const headers = key ? { authorization: `Bearer ${key}` } : undefined;
+  const loaded = async (): Promise<{ context_length?: number } | undefined> => {
+    const { models } = LoadedSchema.parse(await (await fetch(`${api}/ps`, { headers })).json());
+    return models.find(({ name }) => name === model || name === `${model}:latest`);
+  };
+  const found = await loaded();
+  if (found) return found.context_length;
+  // With no prompt, this only loads the model.
+  await (await fetch(`${api}/generate`, { method: "POST", headers, body: JSON.stringify({ model }) })).text();
+  return (await loaded())?.context_length;
+}
