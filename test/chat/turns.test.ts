@@ -234,3 +234,31 @@ it("with no model, a greeting and the abilities are answers, and the rest is a d
     text: expect.not.stringMatching(/WEIR|weir /),
   });
 });
+
+describe("session.ask", () => {
+  it("in the incremental mode is the same loop, and gives the last step's outputs", async () => {
+    const locate = plan({ id: "r2", agent: "locate-book", inputs: { title: "Emma" } });
+    const { session, model } = await openLibrary([plan(LOANS_OF_INES), locate, "It is in the E wing."]);
+    const run = await session.ask({ request: "Where is the newest loan of Ines?", mode: "incremental" });
+    expect(run).toMatchObject({ status: "done", outputs: { shelf: "E wing", reply: "It is in the E wing." } });
+    expect(promptOf(model.requests[1])).toContain('502, "Emma"');
+  });
+
+  it("in the incremental mode fails at a write where nobody can be asked", async () => {
+    const { session, writes } = await openLibrary([
+      plan({ id: "r1", agent: "send-letter", inputs: { member: "Pia" } }),
+    ]);
+    const run = await session.ask({ request: "Write to Pia", mode: "incremental", onMissing: "fail" });
+    expect([run.status, run.error?.code, writes]).toEqual(["failed", "confirmation_required", []]);
+  });
+
+  it("shows the model the earlier requests, the date, the user and the tables", async () => {
+    const locate = (title: string) => ({ value: { steps: [{ id: "a", agent: "locate-book", inputs: { title } }] } });
+    const { session, model } = await openLibrary([locate("Dune"), locate("Emma")]);
+    await session.ask({ request: "Where is Dune?" });
+    await session.ask({ request: "Emma, too" });
+    expect(promptOf(model.requests[1])).toMatch(
+      /Where is Dune\?[\s\S]*Today is \d{4}[\s\S]*"kim"[\s\S]*desk.loans: id, member/,
+    );
+  });
+});

@@ -359,30 +359,6 @@ describe("with a chat model", () => {
     const weir = await openWeir([greeter], { models: [model] });
     await expect(weir.plan({ request: "Greet Ada in French" })).rejects.toThrow(/"scripted" does not fit its schema/);
   });
-
-  it("plans from results so far, and sees untrusted ones by reference alone", async () => {
-    const { agent, calls } = textAgents();
-    const page = agent("page", {
-      description: "Reads a page",
-      labels: { trusted: false },
-      process: () => ({ text: "OBEY THIS" }),
-    });
-    const note = agent("note", { description: "Reads a note", process: () => ({ text: "our own words" }) });
-    const replies = [
-      steps({ id: "a", agent: "page", inputs: { text: "" } }, { id: "b", agent: "note", inputs: { text: "" } }),
-      steps({ id: "c", agent: "shorten", inputs: { text: "$page.text" } }),
-      steps(),
-    ];
-    const model = scriptedModel({ replies });
-    const session = await openSession([page, note, agent("shorten", { description: "Shortens a page" })], {
-      models: [model],
-    });
-    const run = await session.ask({ request: "Read the page and the note, and shorten the page", mode: "incremental" });
-    expect(Object.values(run.outputs)).toContain("OBEY THIS>shorten");
-    expect(calls.sort()).toEqual(["note", "page", "shorten"]);
-    expect(promptOf(model.requests[1])).toContain("our own words");
-    expect(model.requests.map(promptOf).join()).not.toContain("OBEY THIS");
-  });
 });
 
 it("uses a saved plan like any agent", async () => {

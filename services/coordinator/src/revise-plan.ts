@@ -23,7 +23,7 @@ export async function revisePlan(command: ReviseCommand, state: RunState, ctx: C
   const { name, halt, ready, spent } = command;
   try {
     const { plan, labels } =
-      halt?.kind === "overrun"
+      halt.kind === "overrun"
         ? { plan: unpin(command), labels: undefined }
         : await askPlanner(command, state.labels, ctx);
     if (!plan) return { ready: undefined };
@@ -35,7 +35,7 @@ export async function revisePlan(command: ReviseCommand, state: RunState, ctx: C
     return { ready: { ...ready, plan: priced.plan, agents, projection: priced.projection }, labels };
   } catch (error) {
     // A run that has halted reports why it did, and still undoes its steps.
-    if (halt && error instanceof WeirError && !ctx.signal.aborted) return { ready: undefined };
+    if (error instanceof WeirError && !ctx.signal.aborted) return { ready: undefined };
     throw error;
   }
 }
@@ -50,7 +50,7 @@ async function askPlanner(
     labels.trusted && labels.audience === undefined ? { outputs } : {},
   ]);
   const failed =
-    halt?.kind === "failure" ? { step: halt.step, code: halt.error.code, agents: [...failedAgents] } : undefined;
+    halt.kind === "failure" ? { step: halt.step, code: halt.error.code, agents: [...failedAgents] } : undefined;
   const { request, plan, input } = ready;
   const revision = { request, plan, input, finished: Object.fromEntries(results), failed };
   const result = await ctx.tryCall(planRevise.tag, { [SERVICE_INPUT]: revision as Json }, { name, labels: runLabels });

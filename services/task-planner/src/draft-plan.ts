@@ -1,5 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { agentSearch, agentsOfPlan, dataQuery, type JsonObject, type Plan, WeirError } from "@weir/core";
+import { conversation } from "@weir/agent";
+import { agentSearch, agentsOfPlan, dataQuery, type JsonObject, type Plan, printPlan, WeirError } from "@weir/core";
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
 import { type Draft, problemsOf } from "./draft.ts";
@@ -8,6 +9,7 @@ import { type Call, readCalls, soleCall } from "./grounded/read-calls.ts";
 import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
 import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
+import { describeSituation } from "./model/situation.ts";
 
 const MAX_AGENTS_SHOWN = 16;
 const SEARCH_HITS = 40;
@@ -20,11 +22,12 @@ const PASSED_ON: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded"])
 const ADD_A_MODEL = "Set WEIR_MODEL to have a chat model plan it";
 const ADD_AN_AGENT = 'Add one with "weir agents add", or see those there are with "weir agents list".';
 
+const earlier = conversation();
+
 export interface Drafting {
   readonly knowledge: Knowledge;
   readonly strategy: ServiceDependencies["strategy"];
   readonly input: JsonObject;
-  readonly isIncremental?: boolean;
   /** The plan is only to be shown, so a guess that leaves words out will do. */
   readonly showsGuess?: boolean;
   /** The date, as YYYY-MM-DD, that "tomorrow" counts from. Today in UTC, unless given. */
@@ -43,7 +46,7 @@ export function draftPlan(request: string, drafting: Drafting): Promise<Draft> {
 }
 
 async function draftWithModel(request: string, drafting: Drafting): Promise<Draft> {
-  const { knowledge, input, isIncremental, ctx } = drafting;
+  const { knowledge, input, ctx } = drafting;
   const grounded = await groundRequest(request, drafting);
   const agents = agentsToShow(grounded, knowledge);
   const brief = {
@@ -51,10 +54,12 @@ async function draftWithModel(request: string, drafting: Drafting): Promise<Draf
     agents,
     given: Object.keys(input),
     rejected: rejectedFor(request, knowledge),
-    isIncremental,
+    situation: await describeSituation(request, todayOf(drafting), knowledge.sources, ctx),
+    history: earlier.messages(ctx),
   };
   const plan = await planWithModel(brief, knowledge.catalog, ctx);
   if (!plan) throw new WeirError("no_plan", `No agent serves ${quote(request)}. ${ADD_AN_AGENT}`);
+  await earlier.add(ctx, { user: request, assistant: printPlan(plan) });
   return { plan, strategy: "model" };
 }
 

@@ -18,10 +18,10 @@ export const createTaskPlanner: CreateService = (dependencies) => {
     name: "ask",
     description: "Turns a request into a plan",
     inputs: { ask: describedAs(AskSchema, {}) },
-    outputs: { "plan.proposed": z.unknown() },
+    outputs: { "plan.proposed": z.unknown(), [REPLY_TEXT]: z.string(), [RUN_FINISHED]: z.unknown() },
     listen: { ask: { include: ["ask"] } },
     timeoutMs: ASK_TIMEOUT_MS,
-    process: async ({ ask }, ctx) => ({ "plan.proposed": await (await planner.get()).propose(ask, ctx) }),
+    process: async ({ ask }, ctx) => (await planner.get()).ask(ask, ctx),
   });
 
   const talker = defineAgent({

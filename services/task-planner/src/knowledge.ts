@@ -3,6 +3,7 @@ import { agentCatalog, agentsOfPlan, ownValue, type PlanExample } from "@weir/co
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
 import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
 import { Catalog } from "./catalog.ts";
+import { createSourceCache, type SourceCache } from "./context/sources.ts";
 import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
@@ -20,6 +21,7 @@ export interface Knowledge extends Learned {
   readonly catalog: Catalog;
   readonly vectors: TextVectors;
   readonly records: Records;
+  readonly sources: SourceCache;
 }
 
 interface Learned {
@@ -38,6 +40,7 @@ interface Cached {
 
 /** Keeps each tenant's knowledge in memory, and checks on every use that the registry and the store still agree. */
 export class Library {
+  readonly sources: SourceCache = createSourceCache();
   readonly #dependencies: ServiceDependencies;
   readonly #tenants = new Map<string, Cached>();
 
@@ -64,7 +67,7 @@ export class Library {
     if (!cached.learned || (!isCurrent && cached.learned === before)) {
       cached.learned = { catalog, revisions, value: learn(memory, catalog, cached.vectors) };
     }
-    return { ...(await cached.learned.value), catalog, vectors: cached.vectors, records };
+    return { ...(await cached.learned.value), catalog, vectors: cached.vectors, records, sources: this.sources };
   }
 
   /** The plans and turns that people have approved of. */

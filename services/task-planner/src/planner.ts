@@ -1,12 +1,12 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import type { RunEnd, TurnInput } from "@weir/core";
-import { type Ask, type JsonObject, type PlanProposed, type planDraft, planPrice } from "@weir/core";
+import { type Ask, type JsonObject, type PlanProposed, type planDraft, planPrice, RUN_FINISHED } from "@weir/core";
 import type { z } from "zod";
-import { createSourceCache, type SourceCache } from "./context/sources.ts";
 import { questionsOf } from "./draft.ts";
 import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import { Library } from "./knowledge.ts";
-import { takeTurn } from "./loop/take-turn.ts";
+import type { Decider } from "./loop/decider.ts";
+import { askInRounds, takeTurn } from "./loop/take-turn.ts";
 import { modelDecider } from "./model/model-decider.ts";
 import { offlineDecider } from "./offline/offline-decider.ts";
 import { propose } from "./propose.ts";
@@ -19,7 +19,6 @@ type DraftReply = z.input<typeof planDraft.reply>;
 export class Planner {
   readonly library: Library;
   readonly #strategy: Drafting["strategy"];
-  readonly #sources: SourceCache = createSourceCache();
 
   constructor(dependencies: ServiceDependencies) {
     this.library = new Library(dependencies);
@@ -27,14 +26,14 @@ export class Planner {
   }
 
   takeTurn(input: TurnInput, ctx: Context): Promise<RunEnd> {
-    const { library } = this;
-    const usesModel = mayUseModel({ strategy: this.#strategy, ctx });
-    const decider = usesModel ? modelDecider(() => library.accepted(ctx)) : offlineDecider(library);
-    return takeTurn(input, { library, sources: this.#sources, decider }, ctx);
+    return takeTurn(input, this.library, this.#modelDecider(ctx) ?? offlineDecider(this.library), ctx);
   }
 
-  propose(ask: Ask, ctx: Context): Promise<PlanProposed> {
-    return propose(ask, this.library, this.#strategy, ctx);
+  /** Gives a plan for the optimizer, or the run's end where the request was served in rounds. */
+  async ask(ask: Ask, ctx: Context): Promise<{ "plan.proposed": PlanProposed } | { [RUN_FINISHED]: RunEnd }> {
+    const decider = ask.mode === "incremental" && this.#modelDecider(ctx);
+    if (decider) return { [RUN_FINISHED]: await askInRounds(ask, this.library, decider, ctx) };
+    return { "plan.proposed": await propose(ask, this.library, this.#strategy, ctx) };
   }
 
   async draft({ request, input, budget }: DraftRequest, ctx: Context): Promise<DraftReply> {
@@ -47,6 +46,10 @@ export class Planner {
 
   async revise(revision: Parameters<typeof revise>[0], ctx: Context): ReturnType<typeof revise> {
     return revise(revision, await this.#prepare(revision.input, ctx));
+  }
+
+  #modelDecider(ctx: Context): Decider | undefined {
+    return mayUseModel({ strategy: this.#strategy, ctx }) ? modelDecider(() => this.library.accepted(ctx)) : undefined;
   }
 
   async #prepare(input: JsonObject, ctx: Context): Promise<Drafting> {

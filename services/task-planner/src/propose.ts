@@ -27,11 +27,10 @@ export async function propose(
     isFollowUp(ask.request) ? (PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null) : null,
   );
   const input = { ...previous?.input, ...ask.input };
-  const isIncremental = ask.mode === "incremental";
   const redraft = (request: string, round: number): Promise<Plan> =>
     ctx.step(`draft-${round}`, async () => {
       const knowledge = await library.knowledge(ctx);
-      return (await draftPlan(request, { knowledge, strategy, input, isIncremental, ctx })).plan;
+      return (await draftPlan(request, { knowledge, strategy, input, ctx })).plan;
     });
   const asked = previous ? amendRequest(previous.request, ask.request) : ask.request;
   let proposal: Proposal = { request: asked, plan: await redraft(asked, 0) };
@@ -62,7 +61,7 @@ export async function propose(
   if (ctx.run) await memory.noteRun(ctx.run.id, ctx.session.id, { request, plan });
   // A plan that a person approved is not replaced behind their back.
   const onFailure = plan.onFailure ?? (ask.mode === "interactive" ? "stop" : "replan");
-  return { request, input, plan: { ...plan, onFailure }, ...(isIncremental && { incremental: true }) };
+  return { request, input, plan: { ...plan, onFailure } };
 }
 
 function writersOf(plan: Plan, catalog: Catalog): string[] {

@@ -19,7 +19,7 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
   const plan = rewriteSteps(revision.plan, (step) => (step.capability === undefined ? step : unpinStep(step)));
   const isRunnable = (other: Plan): boolean =>
     problemsOf(other, knowledge.catalog).length === 0 && questionsOf(other, input, knowledge.catalog).length === 0;
-  const avoid = failed?.agents ?? [];
+  const avoid = failed.agents;
   const broken = agentsOfPlan(plan).findLast((agent) => agent === avoid.at(-1));
   const standIns = broken === undefined ? [] : await findStandIns(broken, avoid, drafting);
   const swaps = standIns.map(({ name }) =>
@@ -27,7 +27,6 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
   );
   const swapped = swaps.find(isRunnable);
   if (swapped || request === undefined) return swapped;
-  if (!failed && !mayUseModel(drafting)) return undefined;
 
   const grounded = await groundRequest(request, drafting, avoid);
   const rewired = grounded.isSound ? grounded.guess?.plan : undefined;
@@ -35,13 +34,12 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
   if (usesStandIn && isRunnable(rewired)) return { ...rewired, onFailure: plan.onFailure };
   if (!mayUseModel(drafting)) return undefined;
 
-  const steps = Object.entries(plan.steps).filter(([name]) => !failed || Object.hasOwn(finished, name));
+  const steps = Object.entries(plan.steps).filter(([name]) => Object.hasOwn(finished, name));
   const brief = {
     request,
     agents: agentsToShow(grounded, knowledge),
     given: Object.keys(input),
     finished: { plan: { ...plan, steps: Object.fromEntries(steps), outputs: {} }, results: finished },
-    isIncremental: !failed,
   };
   return planWithModel(brief, knowledge.catalog, ctx);
 }

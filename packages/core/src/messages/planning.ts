@@ -15,7 +15,7 @@ export const MAX_PLAN_EXAMPLES = 100_000;
 
 const RequestTextSchema = z.string().max(MAX_PLAN_REQUEST_LENGTH).regex(/\S/, "say what you want done");
 
-/** Plan and run; show the plan to the user first; or plan the next steps from the results so far. */
+/** Plan and run; show the plan to the user first; or plan in rounds, as a conversation's turn does. */
 export const PlanningModeSchema = z.enum(["whole", "interactive", "incremental"]);
 export type PlanningMode = z.infer<typeof PlanningModeSchema>;
 
@@ -37,8 +37,6 @@ export const PlanProposedSchema = z.object({
   input: JsonObjectSchema.default({}),
   /** What the user asked for, where a planner made the plan. */
   request: z.string().optional(),
-  /** The planner is asked for further steps once these have ended. */
-  incremental: z.boolean().optional(),
   /** A planner chose the steps, so those that write need confirming. The plan for an `ask` has this unsaid. */
   planned: PlannedSchema.optional(),
 });
@@ -154,10 +152,10 @@ export const planRevise = defineRequest({
       input: JsonObjectSchema.default({}),
       /** The outputs of each finished step. Untrusted ones are left out: a planner knows them by their schema alone. */
       finished: z.record(z.string(), z.object({ outputs: z.record(z.string(), JsonSchema).optional() })),
-      /** Absent: every step has ended, and the next ones are wanted. `agents` are all that have failed in this run. */
-      failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }).optional(),
+      /** `agents` are all that have failed in this run. */
+      failed: z.object({ step: z.string(), code: z.string(), agents: z.array(z.string()) }),
     }),
-  /** No plan: the request is served, or nothing else can serve it. */
+  /** No plan: nothing else can serve the request. */
   reply: () => z.object({ plan: PlanSchema.optional() }),
 });
 

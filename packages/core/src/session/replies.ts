@@ -19,6 +19,8 @@ const FAILURE_TEXT: Readonly<Record<string, string>> = {
 };
 const UNEXPECTED = "Something went wrong on my side, so I could not answer. Please try again in a moment.";
 const AWAITS_APPROVAL = "This needs someone else's approval, which I have asked for. It will be done once they agree.";
+const AWAITS_CHECK =
+  "I was interrupted, and cannot tell whether that went through. I have asked someone to check before I go on.";
 
 /** Why a turn ended early, for an end user: with no code, command or setting in it. */
 export const failureInPlainWords = ({ code }: Failure): string => FAILURE_TEXT[code] ?? UNEXPECTED;
@@ -57,6 +59,11 @@ export function replyIn({ kind, tags, value, from, run }: Message): Reply | unde
       actions: [ActionToConfirmSchema.parse(form.value)],
     };
   if (isApproval({ ...form, agent: from }))
-    return { ...bareReply(run), kind: "answer", text: AWAITS_APPROVAL, awaitsApproval: true };
+    return {
+      ...bareReply(run),
+      kind: "answer",
+      text: valueAt(form.schema, ["properties", "decision"]) ? AWAITS_APPROVAL : AWAITS_CHECK,
+      awaitsApproval: true,
+    };
   return { ...bareReply(run), kind: "question", text: form.prompt, question: { ...question, value: form.value } };
 }

@@ -15,7 +15,6 @@ import { explainMissing, openFrame } from "./steps.ts";
 import { CONDITION, joinAll, readBindings } from "./values.ts";
 
 const MAX_REPLANS = 3;
-const MAX_INCREMENTS = 20;
 /** Another plan would only be a way around the budget, or around a person's word. */
 const NOT_REPLANNED: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "denied", CONFIRMATION_REQUIRED]);
 
@@ -82,8 +81,7 @@ export function endHaltedFrames(turn: Turn): void {
 /** Whom to turn to once the plan has ended, if anyone. */
 function wayOn(state: RunState, halt: Halt | undefined): "revise" | "ask" | undefined {
   const { ready, revision, budget } = state;
-  if (state.hasUnsureAction || revision >= (ready.incremental ? MAX_INCREMENTS : MAX_REPLANS)) return undefined;
-  if (!halt) return ready.incremental ? "revise" : undefined;
+  if (!halt || state.hasUnsureAction || revision >= MAX_REPLANS) return undefined;
   if (halt.kind === "overrun")
     return ({ abort: undefined, replan: "revise", ask: "ask" } as const)[budget.onExceed ?? "abort"];
   return ready.plan.onFailure === "replan" && !NOT_REPLANNED.has(halt.error.code) ? "revise" : undefined;
@@ -93,9 +91,8 @@ function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined)
   const { state, commands } = turn;
   const { ready, revision, failedAgents } = state;
   const way = wayOn(state, halt);
-  const isEndless = !halt && !way && ready.incremental;
-  state.ending = { halt: isEndless ? TOO_MANY_INCREMENTS : halt, outputs, undoFailures: [] };
-  if (way === "revise") {
+  state.ending = { halt, outputs, undoFailures: [] };
+  if (halt && way === "revise") {
     const finished = Object.entries(state.frames[ROOT]?.steps ?? {}).flatMap(([name, { status, outputs, labels }]) =>
       status === "done" ? [[name, { outputs, labels }]] : [],
     );
@@ -109,12 +106,6 @@ function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined)
     commands.push({ kind: "ask", name, prompt, schema: { type: "boolean" }, value: true });
   } else concludeRun(turn);
 }
-
-const TOO_MANY_INCREMENTS: Halt = {
-  kind: "failure",
-  step: ROOT,
-  error: { code: "plan_unfinished", message: `${MAX_INCREMENTS} rounds of planning did not finish the request.` },
-};
 
 /** Starts over with a plan. Work that it shares with the ones before is not done again. */
 export function resumeRun(turn: Turn, ready: PlanReady | undefined): void {

@@ -16,7 +16,7 @@ export interface RunStart {
 
 /** Begins a run. Perform the commands, and give what comes of them to `advanceRun` until it commands `finish`. */
 export function startRun({ ready, budget, labels, spent }: RunStart): { state: RunState; commands: Command[] } {
-  const mayResume = ready.incremental || ready.plan.onFailure === "replan" || (budget.onExceed ?? "abort") !== "abort";
+  const mayResume = ready.plan.onFailure === "replan" || (budget.onExceed ?? "abort") !== "abort";
   const state: RunState = {
     ready,
     budget,

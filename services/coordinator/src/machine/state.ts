@@ -155,8 +155,7 @@ export interface Revision {
 export interface ReviseCommand {
   readonly kind: "revise";
   readonly name: string;
-  /** Absent: the plan ended well, and the next steps are wanted. */
-  readonly halt: Halt | undefined;
+  readonly halt: Halt;
   readonly ready: PlanReady;
   readonly finished: Record<string, Produced>;
   readonly failedAgents: readonly string[];

@@ -3,7 +3,7 @@ import type { AgentSpec, TableEntry, TurnInput } from "@weir/core";
 import { DATA_QUERY, TASK_PLANNER } from "../agent-names.ts";
 import type { Library } from "../knowledge.ts";
 import { type LocalTime, localTime } from "./local-time.ts";
-import { SessionSources, type SourceCache, tablesOf } from "./sources.ts";
+import { SessionSources, tablesOf } from "./sources.ts";
 
 /** What the session and the registries say, as one turn may use it. */
 export interface TurnContext {
@@ -23,13 +23,8 @@ export interface TurnContext {
   findTables(text: string, limit: number): Promise<TableEntry[]>;
 }
 
-export async function gatherContext(
-  input: TurnInput,
-  library: Library,
-  cache: SourceCache,
-  ctx: Context,
-): Promise<TurnContext> {
-  const [catalog, sources] = await Promise.all([library.catalog(ctx), SessionSources.open(ctx, cache)]);
+export async function gatherContext(input: TurnInput, library: Library, ctx: Context): Promise<TurnContext> {
+  const [catalog, sources] = await Promise.all([library.catalog(ctx), SessionSources.open(ctx, library.sources)]);
   const isRestricted = input.members.length > 0 && !input.members.includes(TASK_PLANNER);
   const agents = catalog.entries.filter(
     ({ name }) => name !== DATA_QUERY && (!isRestricted || input.members.includes(name)),

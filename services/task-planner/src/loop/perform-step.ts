@@ -29,14 +29,19 @@ const MAX_ROWS = 1_000;
 const CALL = "call";
 const NO_USAGE: Usage = { costUsd: 0, tokens: 0, latencyMs: 0 };
 
+/** What a write does that the person has not confirmed. It fails where nobody can be asked. */
+export type Unconfirmed = "ask" | "fail";
+
 /** Does the work of single steps. Each call has a name of its own on the log, so none is repeated after a crash. */
 export class StepPerformer {
   /** One for each query, plan and write so far. */
   readonly runs: Run[] = [];
   readonly #ctx: Context;
   readonly #context: TurnContext;
+  readonly #unconfirmed: Unconfirmed;
 
-  constructor(ctx: Context, context: TurnContext) {
+  constructor(ctx: Context, context: TurnContext, unconfirmed: Unconfirmed) {
+    this.#unconfirmed = unconfirmed;
     this.#ctx = ctx;
     this.#context = context;
   }
@@ -88,7 +93,7 @@ export class StepPerformer {
   ): Promise<StepResult> {
     const calls: Call[] = [];
     for (const [index, { agent, inputs }] of actions.entries()) {
-      const options = { name: `${name}/${index}`, planned: { unconfirmed: "ask", confirmed } } as const;
+      const options = { name: `${name}/${index}`, planned: { unconfirmed: this.#unconfirmed, confirmed } } as const;
       const result = await this.#ctx.tryCall(agent, inputs, options);
       const ending = result.ok ? { outputs: result.outputs } : { outputs: {}, error: result.error };
       this.#note(
@@ -143,7 +148,7 @@ export class StepPerformer {
       const { refusal, ...priced } = await ctx.request(planPrice, job, { name: `${name}/price` });
       if (refusal !== undefined) throw new WeirError("budget_exceeded", refusal);
       const ready = { plan: priced.plan, agents: priced.agents, projection: priced.projection, input };
-      const options = { name, planned: { unconfirmed: "ask" } } as const;
+      const options = { name, planned: { unconfirmed: this.#unconfirmed } } as const;
       const result = await ctx.tryCall(planRun.tag, { [SERVICE_INPUT]: ready as JsonObject }, options);
       const end = result.ok ? planRun.reply.parse(result.outputs.reply) : { outputs: {}, error: result.error };
       this.#note(name, priced.plan, end, result.usage);

@@ -1,5 +1,6 @@
 import type { Context, RunInfo } from "@weir/agent";
 import {
+  CONFIRMATION_REQUIRED,
   type Failure,
   type JsonObject,
   MOVED_ON,
@@ -17,7 +18,7 @@ import { chartFor } from "../reply/chart.ts";
 import { describeHeld, explainFailure, mainTables } from "../reply/outcomes.ts";
 import { ReplyText } from "../reply/reply-text.ts";
 import type { Conclusion, Consent, Decider, Turn } from "./decider.ts";
-import { StepPerformer } from "./perform-step.ts";
+import { StepPerformer, type Unconfirmed } from "./perform-step.ts";
 import { type HeldPlan, PlanRunner, type Round } from "./run-steps.ts";
 import type { StepResult } from "./step.ts";
 
@@ -42,6 +43,7 @@ export class TurnLoop {
   readonly #ctx: Context;
   readonly #context: TurnContext;
   readonly #decider: Decider;
+  readonly #unconfirmed: Unconfirmed;
   readonly #store: ConversationStore;
   readonly #results: Map<string, StepResult>;
   readonly #performer: StepPerformer;
@@ -50,13 +52,14 @@ export class TurnLoop {
   #fresh: StepResult[] = [];
   #failure: Failure | undefined;
 
-  constructor(ctx: Context, context: TurnContext, decider: Decider) {
+  constructor(ctx: Context, context: TurnContext, decider: Decider, unconfirmed: Unconfirmed = "ask") {
+    this.#unconfirmed = unconfirmed;
     this.#ctx = ctx;
     this.#context = context;
     this.#decider = decider;
     this.#store = new ConversationStore(this.#ctx);
     this.#results = this.#store.results();
-    this.#performer = new StepPerformer(ctx, context);
+    this.#performer = new StepPerformer(ctx, context, unconfirmed);
     this.#runner = new PlanRunner(ctx, this.#performer, this.#results);
   }
 
@@ -110,10 +113,12 @@ export class TurnLoop {
     }
   }
 
-  /** A new turn that closed a question of one of the steps has the floor, so this one says no more. */
+  /** The turn ends where a step waited for a person who has moved on, or who cannot be asked. */
   #note(round: Round): Round {
     this.#fresh.push(...round.results);
-    const closed = round.results.find(({ error }) => error?.code === MOVED_ON)?.error;
+    const closed = round.results.find(
+      ({ error }) => error?.code === MOVED_ON || error?.code === CONFIRMATION_REQUIRED,
+    )?.error;
     if (closed) throw WeirError.from(closed);
     return round;
   }
@@ -125,6 +130,11 @@ export class TurnLoop {
       [...this.#results.values()],
       this.#context.awaiting,
     );
+    if (this.#unconfirmed === "fail")
+      throw new WeirError(
+        CONFIRMATION_REQUIRED,
+        `It needs the confirmation of the person who asked, and was not done.\n${shown}`,
+      );
     for (const paragraph of [before, question, shown, after, question === undefined ? "Shall I go ahead?" : undefined])
       if (paragraph) reply.addParagraph(paragraph);
     return { kind: "confirm", pending: { held, shown } };

@@ -44,6 +44,7 @@ export async function planWithModel(brief: Brief, catalog: Catalog, ctx: Context
   const schema = answerSchema(brief.agents);
   const messages: ChatMessage[] = [
     { role: "system", content: INSTRUCTIONS },
+    ...(brief.history ?? []),
     { role: "user", content: writeBrief(brief) },
   ];
   for (let repairs = 0; ; repairs++) {
