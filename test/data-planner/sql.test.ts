@@ -189,6 +189,26 @@ describe("SQL over registered sources", () => {
     );
   });
 
+  it.each(sources)("has %s count and add by itself", async (source) => {
+    for (const query of [
+      "SELECT city, count(*), count(age), sum(age), avg(age), min(age) FROM @people WHERE id < 9 GROUP BY city",
+      "SELECT count(*), sum(total), max(total) FROM @orders WHERE id > 999",
+    ]) {
+      const { rows, provenance } = await expectAsDuckDb(query, source, source);
+      expect(provenance.queries, query).toMatchObject([{ rows: rows.length }]);
+    }
+  });
+
+  it.skipIf(!servers.mongodb)("has MongoDB compare its own dates", async () => {
+    const calls = ["2024-03-01T04:00:00Z", "2024-03-01T06:00:00Z"].map((at, id) => ({ id, at: new Date(at) }));
+    await weir.sources.add({ name: "phone", url: await stores.mongodb(servers.mongodb, { calls }) });
+    const sql = "SELECT id FROM phone.calls WHERE \"at\" >= DATE '2024-03-01'";
+    expect(await weir.query({ sql, timeZone: "America/New_York" })).toMatchObject({
+      rows: [[1]],
+      provenance: { queries: [{ rows: 1 }] },
+    });
+  });
+
   it("keeps the columns that a statement reaches by position", async () => {
     await expectAsDuckDb(
       "SELECT p.age, (SELECT max(c) FROM @orders o(a, b, c)) top FROM @people p WHERE id < 3",

@@ -49,7 +49,9 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
     if (labels) ctx.label(labels);
   if (!uses.every(isVouchedFor)) ctx.label({ trusted: false });
 
-  const execution = new Execution(workspace, { analyze: request.analyze });
+  const timeouts = uses.flatMap(({ source }) => source.connection.load?.timeoutMs ?? []);
+  const timeoutMs = timeouts.length > 0 ? Math.max(...timeouts) : undefined;
+  const execution = new Execution(workspace, { analyze: request.analyze, timeoutMs });
   const runs = request.analyze || !request.explain;
   const table = runs ? await execution.rows(plan, undefined, request.maxRows ?? DEFAULT_QUERY_ROWS) : { rows: [] };
   const columns = [...(query.headings ?? table.headings ?? namesOf(plan))];

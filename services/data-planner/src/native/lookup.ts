@@ -2,19 +2,22 @@ import type { Scalar } from "@weir/connectors";
 import type { CatalogColumn, CatalogTable } from "@weir/core";
 import { exactNumber, invariant } from "@weir/core";
 import { columnNamed, columnsOf } from "../plan/columns.ts";
-import { column, type Expression, substitute } from "../plan/expression.ts";
-import { inputOf, type Plan } from "../plan/plan.ts";
+import { column, type Expression, type Measure, subjectOf, substitute } from "../plan/expression.ts";
+import { inputOf, type Plan, type PlanOf } from "../plan/plan.ts";
 
-/** What a source with no SQL is asked: some columns of one table, filtered and cut. Names are the source's own. */
+/** What a source with no SQL is asked: some columns of one table, filtered, then cut or grouped. Names are the source's own. */
 export interface Lookup {
   readonly table: CatalogTable;
   readonly columns: readonly CatalogColumn[];
   readonly conditions: readonly Expression[];
   readonly distinct: boolean;
   readonly limit?: { readonly count: number; readonly offset: number };
+  /** With these, the rows are grouped by `columns`, and each measure follows those. One with no column counts rows. */
+  readonly measures?: readonly { readonly measure: Measure; readonly column?: CatalogColumn }[];
 }
 
 export function toLookup(plan: Plan): Lookup {
+  if (plan.kind === "aggregate") return grouped(plan);
   const own = (name: string): CatalogColumn => columnNamed(columnsOf(plan), name).origin?.column as CatalogColumn;
   const columns = columnsOf(plan).map(({ name }) => own(name));
   if (plan.kind === "scan") return { table: plan.table, columns, conditions: [], distinct: false };
@@ -29,6 +32,20 @@ export function toLookup(plan: Plan): Lookup {
       substitute(condition, (part) => (part.kind === "column" ? column(own(part.name).name) : undefined)),
     );
   return { ...below, conditions: [...below.conditions, ...conditions] };
+}
+
+function grouped(plan: PlanOf<"aggregate">): Lookup {
+  const read = (expression: Expression): CatalogColumn | undefined =>
+    columnsOf(inputOf(plan)).find(({ name }) => name === subjectOf(expression))?.origin?.column;
+  const measures = plan.measures.map(({ expression }) => {
+    invariant(expression.kind === "measure", "a lookup has only plain aggregates");
+    return { measure: expression.measure, column: read(expression) };
+  });
+  return {
+    ...toLookup(inputOf(plan)),
+    columns: plan.groups.flatMap(({ expression }) => read(expression) ?? []),
+    measures,
+  };
 }
 
 /** The value of a constant. A numeral that a double cannot hold is its text, which the connector reads by the column's type. */

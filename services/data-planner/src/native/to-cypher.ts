@@ -6,7 +6,7 @@ import { type Lookup, likeRegex } from "./lookup.ts";
 /** Cypher reads `\u0060` as a backtick even inside a quoted name. */
 export const cypherName = (name: string): string => backtick(name.replaceAll("\\u0060", "`"));
 
-export function toCypher({ table, columns, conditions, distinct, limit }: Lookup): NativeQuery {
+export function toCypher({ table, columns, conditions, distinct, limit, measures = [] }: Lookup): NativeQuery {
   const params: Record<string, Json> = {};
   const bind = (value: Json): string => {
     const name = `p${Object.keys(params).length}`;
@@ -14,10 +14,20 @@ export function toCypher({ table, columns, conditions, distinct, limit }: Lookup
     return `$${name}`;
   };
   const name = cypherName(table.name);
+  const returned = [
+    ...columns.map((column) => `n.${cypherName(column.name)}`),
+    ...measures.map(({ measure, column }) => {
+      const operand = column ? `n.${cypherName(column.name)}` : "*";
+      // As in SQL, a sum of no values is null.
+      return measure === "sum"
+        ? `CASE count(${operand}) WHEN 0 THEN null ELSE sum(${operand}) END`
+        : `${measure}(${operand})`;
+    }),
+  ];
   const clauses = [
     table.kind === "relation" ? `MATCH ()-[n:${name}]->()` : `MATCH (n:${name})`,
     conditions.length > 0 && `WHERE ${conditions.map((condition) => write(condition, bind)).join(" AND ")}`,
-    `RETURN ${distinct ? "DISTINCT " : ""}${columns.map((column, index) => `n.${cypherName(column.name)} AS c${index}`).join(", ")}`,
+    `RETURN ${distinct ? "DISTINCT " : ""}${returned.map((text, index) => `${text} AS c${index}`).join(", ")}`,
     limit && `SKIP ${limit.offset} LIMIT ${limit.count}`,
   ];
   return { language: "cypher", text: clauses.filter(Boolean).join(" "), params };

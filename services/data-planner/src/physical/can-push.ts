@@ -13,9 +13,10 @@ import {
   typeOf,
 } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
-import { inputOf, operatorsOf, type Plan } from "../plan/plan.ts";
+import { inputOf, operatorsOf, type Plan, type PlanOf } from "../plan/plan.ts";
 
 const OPAQUE_TEXT = /objectid/i;
+const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,3})?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Whether a source can run this operator on top of inputs that it already runs, and give what DuckDB would. */
@@ -31,6 +32,7 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   // A source with no SQL filters, then drops repeats, then cuts, and does each but the first only once.
   const after = (...kinds: Plan["kind"][]): boolean =>
     !dialect && operatorsOf(inputOf(plan)).some(({ kind }) => kinds.includes(kind));
+  if (after("aggregate")) return false;
   switch (plan.kind) {
     case "select":
       return pushdown.filter !== "none" && understood && !after("limit");
@@ -46,7 +48,8 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
         (plan.type !== "full" || dialect !== "mysql")
       );
     case "aggregate":
-      return dialect !== undefined && understood && plan.groups.every(({ expression }) => expression.kind !== "value");
+      if (!dialect) return pushdown.aggregate && !after("limit", "distinct") && isPlainGrouping(plan, columns);
+      return understood && plan.groups.every(({ expression }) => expression.kind !== "value");
     case "sort":
     case "top":
       return dialect !== undefined && renames && understood;
@@ -57,6 +60,22 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
     default:
       return false;
   }
+}
+
+/** Counts, and aggregates of numbers, by columns as they are stored. */
+function isPlainGrouping({ groups, measures }: PlanOf<"aggregate">, columns: readonly Column[]): boolean {
+  const isStored = (one: Expression): boolean => one.kind === "column" && isScalar({ type: typeOf(one, columns) });
+  const isPlain = (one: Expression): boolean =>
+    one.kind === "measure" &&
+    !one.distinct &&
+    one.operands.every(
+      (operand) => isStored(operand) && (one.measure === "count" || familyOf(typeOf(operand, columns)) === "number"),
+    );
+  return (
+    measures.length > 0 &&
+    groups.every(({ expression }) => isStored(expression)) &&
+    measures.every(({ expression }) => isPlain(expression))
+  );
 }
 
 const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
@@ -86,6 +105,8 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
     case "column":
       return dialect !== undefined && isScalar({ type: typeOf(expression, columns) });
     case "compare":
+      if (other?.kind === "value" && capabilities.language === "mongodb" && type === "timestamp")
+        return UTC_TIME.test(String(other.value));
       if (other?.kind === "value") return fits(other.value) && (anyFilter || expression.operator === "=");
       if (!dialect && other?.kind === "numeral" && isLongNumeral(other.digits))
         return familyOf(type) === "number" && (anyFilter || expression.operator === "=");

@@ -30,6 +30,12 @@ export interface Table {
   readonly truncated?: boolean;
 }
 
+export interface ExecutionOptions {
+  readonly analyze?: boolean;
+  /** For each statement that runs here. A source has its own limit. */
+  readonly timeoutMs?: number;
+}
+
 let scratchTables = 0;
 
 /** Runs a physical plan. Relational operators between sources run in DuckDB, as many as possible in one statement. */
@@ -37,10 +43,12 @@ export class Execution {
   readonly trace = new Trace();
   readonly #workspace: Workspace;
   readonly #analyze: boolean;
+  readonly #timeoutMs: number | undefined;
 
-  constructor(workspace: Workspace, { analyze = false } = {}) {
+  constructor(workspace: Workspace, { analyze = false, timeoutMs }: ExecutionOptions = {}) {
     this.#workspace = workspace;
     this.#analyze = analyze;
+    this.#timeoutMs = timeoutMs;
   }
 
   /** Without `maxRows` it gives all the rows, or fails: part of an input would make a wrong answer. */
@@ -211,7 +219,7 @@ export class Execution {
   async #query({ text, params }: NativeQuery & { language: "sql" }, maxRows: number): Promise<Table> {
     const db = await this.#workspace.duckdb();
     const { rows, truncated } = await db
-      .query(text, params, { maxRows, signal: this.#workspace.ctx.signal })
+      .query(text, params, { maxRows, timeoutMs: this.#timeoutMs, signal: this.#workspace.ctx.signal })
       .catch((error) => Promise.reject(asMendable(aboutDates(error))));
     return { rows, truncated };
   }
