@@ -72,7 +72,7 @@ describe("nl2q, queryExecutor and querySummarizer", () => {
     const question = "How many orders are in Oslo?";
     expect((await ask(question)).rows).toEqual([[2]]);
     expect((await ask({ question, ...ofShopA })).rows).toEqual([[1]]);
-    expect(await test.values("summary")).toEqual(["count: 2.", "count: 1."]);
+    expect(await test.values("summary")).toEqual(["Number of orders: 2.", "Number of orders: 1."]);
     expect((await test.values("query"))[0]).toMatchObject({
       sql: expect.stringMatching(/^SELECT count/),
       parameters: { value1: "Oslo" },

@@ -166,7 +166,7 @@ describe("Agentic Employer, with no chat model", () => {
     expect(clustered.records.reduce((sum, { applicants }) => sum + applicants, 0)).toBe(total);
 
     const chart = (await turn(session, "chart the applicants by state")).last("chart");
-    expect(chart).toMatchObject({ mark: "bar", encoding: { y: { title: "state" } } });
+    expect(chart).toMatchObject({ mark: "bar", encoding: { y: { title: "State" } } });
     expect(chart.data.values.reduce((sum, row) => sum + row[chart.encoding.x.field], 0)).toBe(total);
   });
 

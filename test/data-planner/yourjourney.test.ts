@@ -93,7 +93,7 @@ describe("YourJourney, with no model of any kind", () => {
   });
 
   it.each([
-    ["nurse jobs not in Boston", '"not"'],
+    ["nurse jobs not far from Boston", "far"],
     ["nurse jobs in Atlantis", '"Atlantis"'],
   ])("does not guess at %s", async (request, word) => {
     const failure = await (await weir.sessions.create({})).ask({ request }).then(

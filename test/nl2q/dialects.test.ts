@@ -67,9 +67,15 @@ describe.each(["sqlite", "files", ...Object.keys(servers).filter((name) => serve
     ["What is the crew of Cirrus (II)?", [[6]]],
     ["What are the average and maximum crew of ships in Oslo?", [[22, 30]]],
     ["What is the name of the ships with the smallest crew?", [["Cirrus (II)", 6]]],
-    ["List the names of ships whose name contains 'OR', sorted by crew descending", [["Boreas"], ["Aurora"]]],
+    [
+      "List the names of ships whose name contains 'OR', sorted by crew descending",
+      [
+        ["Boreas", 30],
+        ["Aurora", 12],
+      ],
+    ],
     ["Which port has the most ships?", [["Oslo", 3]]],
-    ["Which ports have more than 2 ships?", [["Oslo"]]],
+    ["Which ports have more than 2 ships?", [["Oslo", 3]]],
   ])("grounds: %s", async (question, rows) => {
     reply = "CANNOT: this should not have reached the model.";
     expect(await rowsOf(question)).toEqual(rows);

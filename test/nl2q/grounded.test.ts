@@ -39,13 +39,16 @@ describe("with no chat model", () => {
     ["What are the lowest and highest price of Travel books?", [[20, 40]]],
     [
       "List the titles of books with more than 300 pages, in descending order of price.",
-      [["The Long Road"], ["Rivers"]],
+      [
+        ["The Long Road", 40],
+        ["Rivers", 25],
+      ],
     ],
     ["Show the titles of books whose price is between 8 and 10, sorted by title.", [["Anonymous"], ["Salt"]]],
     ["What are the titles of books whose title contains '100%'?", [["100% Wool"]]],
-    ["Which author has the most books?", [["Ana Lima", 3]]],
-    ["Who is the youngest author?", [["Sean O'Neil", 34]]],
-    ["Which genres have at least 3 books?", [["Travel"]]],
+    ["Which author has the most books?", [[1, "Ana Lima", 3]]],
+    ["Who is the youngest author?", [[2, "Sean O'Neil", 34]]],
+    ["Which genres have at least 3 books?", [["Travel", 3]]],
     [
       "For each genre, how many books are there?",
       [
@@ -54,12 +57,28 @@ describe("with no chat model", () => {
         ["Travel", 3],
       ],
     ],
-    ["Which authors have no books?", [["Rui Costa"], ["Kim Hale"]]],
+    [
+      "Which authors have no books?",
+      [
+        [4, "Rui Costa", "Brazil", 48],
+        [5, "Kim Hale", "USA", 52],
+      ],
+    ],
     ["What are the names of authors older than average?", [["Ana Lima"], ["Kim Hale"]]],
     ["What is the title of book 3?", [["The Long Road"]]],
     ["What is the price of book #2?", [[25]]],
     ["What is the title of book 99?", []],
     ["How many books does author 1 have?", [[3]]],
+    ["What share of the authors are from Brazil?", [[40]]],
+    [
+      "What is the most expensive book of each genre?",
+      [
+        ["Crime", 4, "100% Wool", 5],
+        ["Poetry", 1, "Salt", 10],
+        ["Travel", 3, "The Long Road", 40],
+      ],
+    ],
+    ["Which authors have no books and a country of Brazil?", [[4, "Rui Costa", "Brazil", 48]]],
     ["How many hefty books are there?", [[2]]],
     ["What do our bargains add up to", [[13]]],
   ])("answers: %s", async (question, rows) => {
@@ -72,9 +91,6 @@ describe("with no chat model", () => {
     ["How many authors are from Atlantis?", '"Atlantis"'],
     ["What are the titles of books 3?", "WEIR_MODEL"],
     ["Delete all authors from Brazil", '"Delete"'],
-    ["What share of the authors are from Brazil?", "WEIR_MODEL"],
-    ["What is the most expensive book of each genre?", "WEIR_MODEL"],
-    ["Which authors have no books and a country of Brazil?", "WEIR_MODEL"],
     ["What is the average page price of books?", "WEIR_MODEL"],
     ["What will the weather be tomorrow?", "WEIR_MODEL"],
   ])("declines, and says why: %s", async (question, why) => {
@@ -82,15 +98,21 @@ describe("with no chat model", () => {
   });
 
   it("asks which is meant where two columns hold the value", async () => {
-    const message = expect.stringMatching(/home_city[\s\S]*work_city/);
-    await expect(ask("How many members are in Bergen?")).rejects.toMatchObject({ code: "ambiguous_question", message });
+    const message = expect.stringMatching(/home city Bergen.*work city Bergen/);
+    await expect(ask("Which members are in Bergen?")).rejects.toMatchObject({ code: "ambiguous_question", message });
   });
 
-  it("asks back, with values that exist, for a quoted value that no row holds", async () => {
-    const message = expect.stringMatching(/"Horror".*"Travel"/);
+  it("does not ask where both readings give the same rows", async () => {
+    expect((await ask("How many members are in Bergen?")).rows).toEqual([[1]]);
+  });
+
+  it("offers values that exist for one that no row holds", async () => {
     await expect(ask('How many books have the genre "Horror"?')).rejects.toMatchObject({
-      code: "ambiguous_question",
-      message,
+      code: "cannot_answer",
+      details: {
+        unplaced: ['"Horror"'],
+        suggestions: expect.arrayContaining(["How many books have the genre Travel?"]),
+      },
     });
   });
 

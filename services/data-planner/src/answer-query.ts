@@ -19,10 +19,10 @@ import type { Workspace } from "./workspace.ts";
 type Request = z.output<typeof QueryRequestSchema>;
 
 function planRequest(
-  { question, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
+  { question, previous, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
   workspace: Workspace,
 ): Promise<Query> {
-  if (question !== undefined) return planQuestion(question, workspace);
+  if (question !== undefined) return planQuestion({ question, previous }, workspace);
   if (sql !== undefined) {
     const named = Object.entries(tables).map(
       ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,
@@ -56,7 +56,7 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
   const table = runs ? await execution.rows(plan, undefined, request.maxRows ?? DEFAULT_QUERY_ROWS) : { rows: [] };
   const columns = [...(query.headings ?? table.headings ?? namesOf(plan))];
   await teachOptimizer(plan, execution.trace, workspace);
-  return {
+  const result = {
     columns,
     rows: table.rows as QueryResult["rows"],
     truncated: table.truncated ?? false,
@@ -71,6 +71,7 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
     },
     sql: portableSql(query.plan),
   };
+  return query.finish?.(result) ?? result;
 }
 
 function tieNotes(plan: Plan, rows: number): string[] {

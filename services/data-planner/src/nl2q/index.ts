@@ -1,3 +1,3 @@
 export { dialectOf, hasQueryLanguage } from "./query/print-query.ts";
-export { translate } from "./translate.ts";
+export { acceptedAnswer, translate } from "./translate.ts";
 export type * from "./translation.ts";

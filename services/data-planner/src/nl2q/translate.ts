@@ -72,7 +72,7 @@ function coverage({ tokens, tables, fields, values, terms }: Linked): number {
 }
 
 /** The query that a person accepted for this very question, while it still runs. */
-async function acceptedAnswer(options: TranslateOptions): Promise<Translation | undefined> {
+export async function acceptedAnswer(options: TranslateOptions): Promise<Translation | undefined> {
   const wording = (text: string): string =>
     tokenize(text.replace(/[\s.?!]+$/, ""))
       .map((token) => token.text)

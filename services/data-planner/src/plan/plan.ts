@@ -1,5 +1,5 @@
 import type { NativeQuery, TypedColumn } from "@weir/connectors";
-import type { CatalogColumn, CatalogSource, CatalogTable, ColumnType, Json } from "@weir/core";
+import type { CatalogColumn, CatalogSource, CatalogTable, ColumnType, Json, QueryResult } from "@weir/core";
 import { column, compare, type Expression } from "./expression.ts";
 
 export type Row = readonly Json[];
@@ -227,4 +227,6 @@ export interface Query {
   readonly headings?: readonly string[];
   /** What the asker should know of how the request was read. */
   readonly notes?: readonly string[];
+  /** Completes the result, where whoever read the request knows more about its rows than the plan says. */
+  finish?(result: QueryResult): QueryResult;
 }

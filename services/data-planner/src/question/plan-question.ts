@@ -1,12 +1,13 @@
 import { type CatalogSource, type DataHit, WeirError } from "@weir/core";
 import { tablesOf } from "../catalog/find-table.ts";
-import { type RunQuery, type Translation, translate } from "../nl2q/index.ts";
+import { acceptedAnswer, hasQueryLanguage, type RunQuery, type Translation, translate } from "../nl2q/index.ts";
 import type { Query, TableAddress } from "../plan/plan.ts";
 import type { TextReading } from "../values/read-text.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
 import { federate } from "./federate.ts";
 import { planJudgement } from "./plan-judgement.ts";
+import { type OfflineRequest, readOffline } from "./read-offline.ts";
 import { readAgainst, readAsLookup } from "./read-question.ts";
 import { asTranslated, firstRows, planWritten } from "./written-queries.ts";
 
@@ -17,7 +18,8 @@ const MAX_UNSEARCHED_TABLES = 30;
  * Finds a plan for a question, by the cheapest reading that places all of it: a grounded query of one source, a
  * grounded lookup across sources, and then the model.
  */
-export async function planQuestion(question: string, workspace: Workspace): Promise<Query> {
+export async function planQuestion(request: OfflineRequest, workspace: Workspace): Promise<Query> {
+  const { question } = request;
   const { catalog, model, dependencies } = workspace;
   const near = await catalog.near(question);
   if (near.length === 0)
@@ -33,14 +35,20 @@ export async function planQuestion(question: string, workspace: Workspace): Prom
   };
   const common = { question, relevant, embedder, model: workspace.ctx.model, sources: sources.map(asTranslated), run };
   const planned = (translation: Translation): Promise<Query> => planTranslation(translation, sources, workspace);
-  if (sources.length === 1) return planned(await translate({ ...common, strategy: dependencies.strategy }));
+  const isOffline = dependencies.strategy !== "model";
+  const accepted = isOffline && (await acceptedAnswer({ ...common, sources: common.sources.filter(hasQueryLanguage) }));
+  if (accepted) return planned(accepted);
+  const offline = isOffline ? await readOffline({ ...request, relevant }, sources, workspace) : undefined;
+  if (offline?.kind === "query") return offline.query;
+  if (sources.length === 1) {
+    if (offline && !model.mayInterpret) throw await offline.error();
+    return planned(await translate({ ...common, strategy: "model" }));
+  }
 
-  const grounded = dependencies.strategy === "model" ? undefined : await translate({ ...common, strategy: "grounded" });
-  if (grounded?.kind === "query") return planned(grounded);
   const reading = await readAgainst(question, sources, workspace);
-  const lookup = await readAsLookup(question, reading, sources, workspace);
+  const lookup = offline?.kind === "question" ? undefined : await readAsLookup(question, reading, sources, workspace);
   if (lookup) return lookup;
-  if (grounded && !model.mayInterpret) return planned(grounded);
+  if (offline && !model.mayInterpret) throw await offline.error();
 
   const judgement = await planJudgement(question, sources, workspace);
   if (judgement) return judgement;

@@ -8,8 +8,8 @@ import { isOperator, type Mention, type Phrase, readText, type TextReading } fro
 import { includesAll, vocabulary, wordsIn } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** Someone who searches is served by near matches too. Someone who asks for a fact is not. */
-const WIDENING = ["related", "similar", "looking", "seeking", "searching"];
+/** Values are widened through a graph only where the question asks for that. */
+const WIDENING = ["related", "similar"];
 
 export const topicOf = ({ source, table }: TableAddress): string[] =>
   vocabulary(table.name, table.description, source.tables.length === 1 ? source.description : undefined);

@@ -1,5 +1,5 @@
 import { splitWords } from "@weir/search";
-import { singular, wordSet } from "../nl2q/link/word-forms.ts";
+import { singular, wordSet } from "../reader/link/word-forms.ts";
 
 /** Words that frame a request and restrict nothing. Negations, comparisons, counts and "or" are not among them. */
 const FILLER = wordSet(`

@@ -1,9 +1,9 @@
 import type { BusinessTerm, CatalogSource, CatalogTable } from "@weir/core";
+import { relevantTables } from "../../catalog/relevant-tables.ts";
 import type { Field } from "../query/query-tree.ts";
 import type { TranslateOptions } from "../translation.ts";
 import { findNames, type Mention } from "./find-names.ts";
 import { findValues, type Held } from "./find-values.ts";
-import { relevantTables } from "./relevant-tables.ts";
 import { type Token, tokenize } from "./tokenize.ts";
 import { FUNCTION_WORDS, singular } from "./word-forms.ts";
 

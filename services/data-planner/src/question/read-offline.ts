@@ -1,0 +1,149 @@
+import { CAPABILITIES } from "@weir/connectors";
+import { type CatalogSource, type DeclineDetails, type JsonObject, WeirError } from "@weir/core";
+import { relevantTables } from "../catalog/relevant-tables.ts";
+import type { ColumnAddress, Query } from "../plan/plan.ts";
+import { describe } from "../reader/describe.ts";
+import type { ValueFinder } from "../reader/link/find-values.ts";
+import { forEachOf, peopleNamed } from "../reader/namesakes.ts";
+import { type Attempt, type Candidate, contenders, type ReadOptions, readQuestion } from "../reader/read-question.ts";
+import { entitiesOf } from "../reader/reading.ts";
+import { type Field, schemaOf } from "../reader/schema.ts";
+import { restoreReading } from "../reader/stored-reading.ts";
+import { answerable, nearQuestions } from "../reader/suggest.ts";
+import { localTime } from "../sql/time-zone.ts";
+import type { Workspace } from "../workspace.ts";
+import { ReadingPlanner } from "./reading-planner.ts";
+
+const MAX_SOURCES = 8;
+const MAX_QUESTION_LENGTH = 1000;
+/** With more rivals than this, the question is too vague for their rows to be worth comparing. */
+const MAX_CONTENDERS = 5;
+const MAX_CHOICES = 3;
+
+export interface OfflineRequest {
+  readonly question: string;
+  readonly previous?: JsonObject;
+  /** Tables that a search of the catalog found for this question, the best first. */
+  readonly relevant?: readonly { readonly source: string; readonly table: string }[];
+}
+
+export type OfflineOutcome =
+  | { readonly kind: "query"; readonly query: Query }
+  /** The error is built only if it is thrown, since finding suggestions takes more readings. */
+  | { readonly kind: "question" | "declined"; error(): Promise<WeirError> };
+
+interface SourceAttempt extends Attempt {
+  readonly options: ReadOptions;
+}
+
+/**
+ * Reads a question about one of these sources, the likeliest first, with no chat model. It gives a query only where a
+ * reading accounts for every word, and all that are nearly as likely give the same rows.
+ */
+export async function readOffline(
+  request: OfflineRequest,
+  sources: readonly CatalogSource[],
+  workspace: Workspace,
+): Promise<OfflineOutcome> {
+  const { question } = request;
+  const today = localTime(workspace.clock).slice(0, "yyyy-mm-dd".length);
+  const readable = question.length > MAX_QUESTION_LENGTH ? [] : sources.filter(hasTables);
+  // The source of the last answer is considered however little the new words point to it.
+  const considered = readable.filter(({ name }, rank) => rank < MAX_SOURCES || name === request.previous?.source);
+  const attempts = await Promise.all(
+    considered.map(async (source): Promise<SourceAttempt> => {
+      const options = optionsFor(source, request, today, workspace);
+      return { ...(await readQuestion(question, options)), options };
+    }),
+  );
+  const [best, ...rivals] = contenders(attempts.flatMap(({ candidates }) => candidates));
+  if (!best) return { kind: "declined", error: () => decline(question, attempts) };
+
+  const planner = new ReadingPlanner(workspace);
+  const differing = rivals.length < MAX_CONTENDERS ? await planner.differing(best, rivals) : rivals;
+  if (differing.length > 0) return { kind: "question", error: () => askWhich([best, ...differing], attempts) };
+  return withNamesakesApart(best, planner);
+}
+
+function hasTables({ connection, tables }: CatalogSource): boolean {
+  return tables.length > 0 && ["sql", "mongodb", "cypher"].includes(CAPABILITIES[connection.kind].language);
+}
+
+function optionsFor(source: CatalogSource, request: OfflineRequest, today: string, { values }: Workspace): ReadOptions {
+  const schema = schemaOf(source);
+  const previous = request.previous && restoreReading(schema, request.previous);
+  const found = (request.relevant ?? []).filter((hit) => hit.source === source.name).map(({ table }) => table);
+  const relevant = relevantTables(source, request.question, found).flatMap((table) =>
+    schema.entities.filter((entity) => entity.table === table),
+  );
+  const addressOf = ({ entity, column }: Field): ColumnAddress => ({ source, table: entity.table, column });
+  const finder: ValueFinder = {
+    spelled: (field, phrases) => values.spelled(addressOf(field), phrases).catch(ifOutOfReach(new Map())),
+    containing: (field, phrase) => values.containing(addressOf(field), phrase).catch(ifOutOfReach([])),
+  };
+  return {
+    schema,
+    previous,
+    today,
+    finder,
+    scope: [...new Set([...(previous ? entitiesOf(previous.reading) : []), ...relevant])],
+  };
+}
+
+/** One column that is forbidden, slow or full of matches must not stop a question about others. */
+function ifOutOfReach<T>(nothing: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof WeirError && ["permission_denied", "bad_query", "timeout", "ambiguous"].includes(error.code))
+      return nothing;
+    throw error;
+  };
+}
+
+/** Two people of one name are never added together. */
+async function withNamesakesApart(candidate: Candidate, planner: ReadingPlanner): Promise<OfflineOutcome> {
+  const people = peopleNamed(candidate.reading);
+  const count = people ? (await planner.rows({ ...candidate, reading: people })).length : 0;
+  if (!people || count < 2) return { kind: "query", query: await planner.answer(candidate) };
+  const fact = `There are ${count} ${describe({ ...people, show: [] }).replace(/^./, (first) => first.toLowerCase())}`;
+  const apart = forEachOf(people, candidate.reading);
+  if (!apart) {
+    const error = new WeirError("ambiguous_question", `${fact}. Which one do you mean?`, {
+      details: { suggestions: [] },
+    });
+    return { kind: "question", error: async () => error };
+  }
+  const notes = [...candidate.notes, `${fact}, and the answer tells them apart.`];
+  return { kind: "query", query: await planner.answer({ ...candidate, notes }, apart) };
+}
+
+async function askWhich(candidates: readonly Candidate[], attempts: readonly SourceAttempt[]): Promise<WeirError> {
+  const shown = candidates.slice(0, MAX_CHOICES);
+  const namesSource = new Set(shown.map(({ schema }) => schema)).size > 1;
+  const phrases = shown.map(({ reading }) =>
+    describe(reading, {
+      namesKeys: shown.some((other) => other.reading !== reading && describe(other.reading) === describe(reading)),
+    }),
+  );
+  const choices = phrases.map(
+    (phrase, index) => `"${phrase}"${namesSource ? ` in ${shown[index]?.schema.source.name}` : ""}`,
+  );
+  const options = attempts.find((attempt) => attempt.options.schema === shown[0]?.schema)?.options;
+  const suggestions = options && !namesSource ? await answerable(phrases, options) : [];
+  return new WeirError("ambiguous_question", `Do you mean ${choices.join(", or ")}?`, { details: { suggestions } });
+}
+
+async function decline(question: string, attempts: readonly SourceAttempt[]): Promise<WeirError> {
+  const [closest] = attempts.toSorted((a, b) => a.unplaced.join(" ").length - b.unplaced.join(" ").length);
+  const details: DeclineDetails = {
+    unplaced: [...(closest?.unplaced ?? [])],
+    suggestions: closest
+      ? await answerable(nearQuestions(question, closest, closest.options.scope), closest.options)
+      : [],
+  };
+  const cause =
+    details.unplaced.length > 0
+      ? `it is not clear what ${details.unplaced.map((words) => `"${words}"`).join(" and ")} means in this data`
+      : "it fits no query over the catalog's tables closely enough";
+  const mend = "Use the catalog's names and values, teach it the word, write SQL, or set WEIR_MODEL to a chat model.";
+  return new WeirError("cannot_answer", `Cannot answer that without a chat model: ${cause}. ${mend}`, { details });
+}

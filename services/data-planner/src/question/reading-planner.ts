@@ -1,0 +1,96 @@
+import { invariant, type QueryResult } from "@weir/core";
+import { limit, type Query, type Row } from "../plan/plan.ts";
+import { describe } from "../reader/describe.ts";
+import { layoutOf } from "../reader/layout.ts";
+import type { Previous } from "../reader/meaning/follow-up.ts";
+import type { Candidate } from "../reader/read-question.ts";
+import type { Reading } from "../reader/reading.ts";
+import { storeReading } from "../reader/stored-reading.ts";
+import { toSql } from "../reader/to-sql.ts";
+import { rewrite } from "../rules/rewrite.ts";
+import { planSql } from "../sql/plan-sql.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Longer answers are not compared, and count as different. */
+const MAX_COMPARED_ROWS = 10_000;
+
+/** Turns the offline reader's readings into plans, by way of the SQL that anyone else would send. */
+export class ReadingPlanner {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** The first rows of a reading, for the reader's own use. */
+  async rows(candidate: Candidate): Promise<readonly Row[]> {
+    const { plan } = await this.#plan(candidate, false);
+    return this.#workspace.probe(rewrite(limit(plan, MAX_COMPARED_ROWS + 1)).plan);
+  }
+
+  /** The rivals that give other rows than the best reading, and than each other. */
+  async differing(best: Candidate, rivals: readonly Candidate[]): Promise<Candidate[]> {
+    if (rivals.length === 0) return [];
+    const seen = new Set<unknown>();
+    const different: Candidate[] = [];
+    for (const candidate of [best, ...rivals]) {
+      const rows = await this.rows(candidate);
+      const content =
+        rows.length > MAX_COMPARED_ROWS
+          ? candidate
+          : rows
+              .map((row) => JSON.stringify(row))
+              .sort()
+              .join();
+      if (seen.size < seen.add(content).size) different.push(candidate);
+    }
+    return different.slice(1);
+  }
+
+  /** The plan of an answer. A follow-up edits the candidate's own reading, even where another is `answered` for it. */
+  async answer(candidate: Candidate, answered: Reading = candidate.reading): Promise<Query> {
+    const query = await this.#plan({ ...candidate, reading: answered }, true);
+    return { ...query, notes: candidate.notes, finish: (result) => this.#finish(result, candidate, answered) };
+  }
+
+  #plan({ reading, schema }: Candidate, withIdentity: boolean): Promise<Query> {
+    const statement = toSql(reading, { schema, withIdentity });
+    return planSql({ ...statement, sources: [schema.source] }, this.#workspace);
+  }
+
+  /** Takes the columns that only identify each row out of the answer, and says what its rows and columns are. */
+  #finish(result: QueryResult, { reading, schema, isFollowUp }: Candidate, answered: Reading): QueryResult {
+    const layout = layoutOf(answered);
+    invariant(layout, "an answered reading has a layout");
+    const { columns, identity, rowEntity } = layout;
+    const source = schema.source.name;
+    const keys = result.rows.map((row) => row.slice(columns.length));
+    const { sql: text, parameters } = toSql(answered, { schema });
+    const previous = { reading, rows: keys.length, truncated: result.truncated, keys: keys as Previous["keys"] };
+    const { top, skip } = answered;
+    const isTied = top?.within.length === 0 && skip + keys.length > top.count;
+    const notes = [
+      ...result.provenance.notes,
+      ...(isTied ? [`There is a tie, so ${keys.length} rows are shown.`] : []),
+    ];
+    return {
+      ...result,
+      columns: result.columns.slice(0, columns.length),
+      rows: result.rows.map((row) => row.slice(0, columns.length)),
+      provenance: { ...result.provenance, notes },
+      reading: storeReading(schema, previous),
+      isFollowUp,
+      covers: describe(answered),
+      subject:
+        rowEntity && identity.length > 0
+          ? { source, table: rowEntity.id, key: identity.map(({ column }) => column.name), keys }
+          : undefined,
+      origins: columns.map((shown) => {
+        if (shown.kind !== "field") return null;
+        const { entity, column } = shown.field;
+        return { source, table: entity.id, column: column.name, unit: column.unit };
+      }),
+      sql: { text, parameters },
+    };
+  }
+}

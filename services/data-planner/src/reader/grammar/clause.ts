@@ -1,0 +1,132 @@
+import {
+  type AggregateFunction,
+  type Attribute,
+  type Comparison,
+  type Condition,
+  entitiesTested,
+  entityOf,
+  type Measure,
+  type Term,
+} from "../reading.ts";
+import type { Entity, Field } from "../schema.ts";
+
+/** Words that name nothing, and say how the clauses around them relate. */
+export type Marker =
+  | "and"
+  | "or"
+  | "but"
+  | "both"
+  | "not"
+  | "of"
+  | "possessive"
+  | "preposition"
+  | "auxiliary"
+  | "verb"
+  | "stop"
+  | "filler"
+  | "request"
+  | "sort"
+  | "which"
+  | "who"
+  | "when"
+  | "howMuch"
+  | "count"
+  | "share"
+  | "rate"
+  | "distinct"
+  | "everything"
+  | "pronoun"
+  /** "What about", "no, I meant": the last question, with a change. */
+  | "again"
+  | "only"
+  | "also"
+  | "more"
+  /** "Overall": not just of the last answer. */
+  | "overall";
+
+export interface Filter {
+  readonly kind: "filter";
+  readonly condition: Condition;
+  /** Its column was not named, so it belongs to whatever was spoken of last. */
+  readonly isBare?: boolean;
+  readonly notes?: readonly string[];
+}
+
+export interface Extreme {
+  readonly kind: "extreme";
+  /** Absent in "the most" and "top 3", which leave it to the context. `noun` counts what follows its adjectives. */
+  readonly by?: Term | "frequency" | "noun";
+  readonly descending: boolean;
+  readonly count?: number;
+  /** It stands before what it ranks, as "oldest" does. */
+  readonly leads?: boolean;
+  /** "Most hours" adds them up, where "highest fee" need not. */
+  readonly addsUp?: boolean;
+}
+
+export interface Bound {
+  readonly kind: "bound";
+  /** Absent in "more than twice". */
+  readonly measure?: Measure | "noun";
+  readonly op: Comparison;
+  readonly value: number;
+}
+
+/** "By country" groups, sorts or ranks, as the rest of the question decides. */
+export interface By {
+  readonly kind: "by";
+  readonly terms: readonly Term[];
+  readonly sorts: boolean;
+  readonly descending?: boolean;
+}
+
+/** A verb of buying or selling, with the column that says how many of the goods changed hands. */
+export interface Trade {
+  readonly kind: "trade";
+  readonly quantity: Field;
+  readonly goods: Entity | undefined;
+}
+
+export type Clause =
+  | Filter
+  | Extreme
+  | Bound
+  | By
+  | Trade
+  | { readonly kind: "things"; readonly entity: Entity }
+  /** Several columns, where they make up one name. */
+  | { readonly kind: "field"; readonly fields: readonly [Field, ...Field[]] }
+  | { readonly kind: "figure"; readonly measures: readonly Measure[] }
+  | { readonly kind: "each"; readonly attributes: readonly Attribute[] }
+  /** These three lean on an earlier answer: "the average", "the second one" (-1 is the last), and a bare number. */
+  | { readonly kind: "function"; readonly fn: AggregateFunction }
+  | { readonly kind: "position"; readonly position: number }
+  | { readonly kind: "number"; readonly value: number | string }
+  | { readonly kind: Marker | "unplaced" };
+
+export type PlacedClause = Clause & { readonly start: number; readonly end: number };
+
+export function entitiesIn(clause: Clause): Entity[] {
+  switch (clause.kind) {
+    case "things":
+      return [clause.entity];
+    case "field":
+      return [clause.fields[0].entity];
+    case "filter":
+      return entitiesTested(clause.condition);
+    case "figure":
+      return clause.measures.map(entityOf);
+    case "each":
+      return clause.attributes.map(entityOf);
+    case "by":
+      return clause.terms.map(entityOf);
+    case "extreme":
+      return typeof clause.by === "object" ? [entityOf(clause.by)] : [];
+    case "bound":
+      return typeof clause.measure === "object" ? [entityOf(clause.measure)] : [];
+    case "trade":
+      return [clause.quantity.entity];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,417 @@
+import type { Held } from "../link/find-values.ts";
+import { singular } from "../link/word-forms.ts";
+import { type Comparison, type Condition, not, type Value } from "../reading.ts";
+import {
+  type Field,
+  holdsYears,
+  isDated,
+  isKey,
+  isLabel,
+  isMoney,
+  isNumeric,
+  isOwnKey,
+  isQuantity,
+  isText,
+} from "../schema.ts";
+import { inUnitOf, isCurrency, type Unit, unitNamed, unitOf } from "../units.ts";
+import type { Filter } from "./clause.ts";
+import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
+import { determiners, entity, field, implied, impliedDate, ownedField, scaled, scaleVerb } from "./nouns.ts";
+import {
+  after,
+  andThen,
+  assume,
+  before,
+  cue,
+  doubt,
+  either,
+  map,
+  memoized,
+  mention,
+  optional,
+  type Parser,
+  sequence,
+  token,
+  upTo,
+  where,
+  words,
+} from "./parser.ts";
+import { during, span } from "./periods.ts";
+
+const MAX_LISTED_VALUES = 8;
+
+const filter = (condition: Condition): Filter => ({ kind: "filter", condition });
+const bare = (found: Filter): Filter => ({ ...found, isBare: true });
+const negated = (found: Filter): Filter => ({ ...found, condition: not(found.condition) });
+
+function compare(subject: Field, op: Comparison, value: Value): Condition {
+  return op === "=" ? { kind: "is", field: subject, values: [value] } : { kind: "compare", field: subject, op, value };
+}
+
+/** What may stand between a column and its test. */
+const gap = memoized(
+  upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|in|on|at|by|from|to|named|called|:|either|="))),
+);
+
+const held = mention(({ values }) => values);
+
+/** "Brazil", or "Brazil, Chile or Peru". */
+const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = memoized(
+  andThen(held, (first) => {
+    const another = after(
+      sequence(words("or|,|, or|/"), optional(words("in|from|by|the|a"))),
+      where(held, (next) => next.field === first.field),
+    );
+    return map(upTo(MAX_LISTED_VALUES, another), (others) => ({
+      ...filter({ kind: "is", field: first.field, values: [first, ...others].flatMap(({ values }) => values) }),
+      field: first.field,
+      isDerived: first.isDerived,
+      notes: [first, ...others].flatMap(({ note }) => note ?? []),
+    }));
+  }),
+);
+
+/** A loose name is the surer for a test that fits its column. */
+const confirmedField: Parser<Field> = (input, at) =>
+  field(input, at).map((match) => ({ ...match, cost: match.cost * 0.4 }));
+
+interface Amount {
+  readonly value: number | string;
+  readonly unit: Unit | null;
+}
+
+const unit = token(({ word }) => unitNamed(word));
+
+const amount: Parser<Amount> = memoized(
+  either(
+    map(sequence(NUMERAL, optional(unit)), ([value, said]) => ({ value, unit: said })),
+    map(sequence(where(unit, isCurrency), NUMERAL), ([said, value]) => ({ value, unit: said })),
+  ),
+);
+
+/** An amount, as a column would hold it. It may be followed by the catalog's own word for the unit. */
+function amountOf(subject: Field): Parser<number | string> {
+  const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
+  return either(
+    map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
+    before(
+      NUMERAL,
+      sequence(
+        token(({ word }) => singular(word) === own || undefined),
+        optional(words("old|of age")),
+      ),
+    ),
+  );
+}
+
+/** "more than 3", or "3 or more". */
+export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value: T }> {
+  return either(
+    map(sequence(COMPARISON, quantity), ([op, value]) => ({ op, value })),
+    map(sequence(quantity, OR_BEYOND), ([value, op]) => ({ op, value })),
+  );
+}
+
+/** "the average", perhaps with the field and the table said again. */
+function average(subject: Field, op: Comparison): Parser<Condition> {
+  const again = optional(where(ownedField, (other) => other === subject));
+  const ofAll = sequence(
+    words("of|across|for|among"),
+    determiners,
+    where(entity, (of) => of === subject.entity),
+  );
+  return map(sequence(determiners, words("average|mean"), again, optional(ofAll)), () =>
+    op === "=" ? undefined : { kind: "versusAverage", field: subject, op },
+  );
+}
+
+const comparative = map(before(scaled("comparative"), words("than")), ({ field: measured, high }) =>
+  isNumeric(measured) && !holdsYears(measured) ? ({ field: measured, op: high ? ">" : "<" } as const) : undefined,
+);
+
+function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
+  return either(
+    map(amountOf(subject), (value) => compare(subject, op, value)),
+    average(subject, op),
+  );
+}
+
+function rangeTest(subject: Field): Parser<Condition> {
+  const number = amountOf(subject);
+  const range = either(
+    sequence(words("between"), number, words("and"), number),
+    sequence(words("from"), number, words("to"), number),
+  );
+  return either(
+    map(boundOn(number), ({ op, value }) => compare(subject, op, value)),
+    map(range, ([, a, , b]): Condition => {
+      const [low, high] = Number(a) <= Number(b) ? [a, b] : [b, a];
+      return { kind: "all", of: [compare(subject, ">=", low), compare(subject, "<=", high)] };
+    }),
+  );
+}
+
+function numberTest(subject: Field): Parser<Condition> {
+  const number = amountOf(subject);
+  return either(
+    rangeTest(subject),
+    map(sequence(number, upTo(MAX_LISTED_VALUES, after(words("or|,"), number))), ([first, others]): Condition => {
+      return { kind: "is", field: subject, values: [first, ...others] };
+    }),
+    andThen(COMPARISON, (op) => average(subject, op)),
+    andThen(comparative, ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
+  );
+}
+
+const today = assume((input) => [input.today]);
+
+const timeTest = (subject: Field): Parser<Condition> =>
+  map(sequence(span, today), ([said, day]) => during(subject, said, day));
+
+/** Quoted text, or a word that is capitalized or introduced as one. */
+const fragment: Parser<string> = andThen(
+  after(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
+  (noun) =>
+    token(({ kind, text, word, value }) => {
+      if (kind === "quote") return value;
+      return kind === "word" && (noun !== null || text !== word) ? text : undefined;
+    }),
+);
+
+function testOf(subject: Field): Parser<Condition> {
+  const absent = map(words("null|missing|unknown"), () => not({ kind: "present", field: subject }));
+  if (isDated(subject)) return either(timeTest(subject), absent);
+  if (isNumeric(subject)) {
+    const years = holdsYears(subject) || isYearLike(subject) ? doubt(0.05, timeTest(subject)) : either();
+    return either(doubt(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
+  }
+  const matching = map(
+    sequence(TEXT_MATCH, fragment),
+    ([at, text]): Condition => ({ kind: "contains", field: subject, text, ...at }),
+  );
+  return isText(subject) ? either(matching, absent) : absent;
+}
+
+const isYearLike = ({ column: { profile } }: Field): boolean =>
+  Number(profile?.min) >= 1000 && Number(profile?.max) < 2200;
+
+function affirmedOrDenied(test: Parser<Filter>): Parser<Filter> {
+  const denial = sequence(words("not|other than|!=|<>|does not|do not"), gap);
+  return after(either(gap, sequence(gap, words("equal to|equals"))), either(test, map(after(denial, test), negated)));
+}
+
+/** A column and then its test: "whose country is not Brazil", "a price above 5 or below 1". */
+const columnFirst: Parser<Filter> = either(
+  andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(map(testOf(subject), filter))),
+  andThen(confirmedField, (subject) => affirmedOrDenied(where(heldValues, (found) => found.field === subject))),
+  andThen(either(field, scaleVerb), (subject) => {
+    const twice = after(gap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
+    // No value is both 1 and 2, nor any day in two months.
+    return doubt(
+      0.05,
+      map(twice, ([a, joint, , b]) => {
+        if (joint === "or") return filter({ kind: "any", of: [a, b] });
+        return a.kind === "compare" && b.kind === "compare" && overlap(a, b)
+          ? filter({ kind: "all", of: [a, b] })
+          : undefined;
+      }),
+    );
+  }),
+);
+
+function overlap(...bounds: readonly { op: Comparison; value: Value }[]): boolean {
+  const [low, high] = [">", "<"].map((sign) => bounds.find(({ op }) => op.startsWith(sign)));
+  return Number(low?.value) < Number(high?.value);
+}
+
+const quantity = where(field, isQuantity);
+
+/** A value or a number and then its column: "the Rock genre", "more than 100 seats", "'x' in their name". */
+const columnLast: Parser<Filter> = either(
+  andThen(sequence(COMPARISON, determiners, quantity, optional(words("of"))), ([op, , subject]) =>
+    map(amountOf(subject), (value) => filter(compare(subject, op, value))),
+  ),
+  andThen(
+    sequence(
+      either(cue("greater|higher|larger|more", ">"), cue("lower|smaller|less|fewer", "<")),
+      quantity,
+      words("than"),
+    ),
+    ([op, subject]) => map(comparedTo(subject, op), filter),
+  ),
+  map(sequence(either(cue("above average", ">"), cue("below average", "<")), quantity), ([op, subject]) =>
+    filter({ kind: "versusAverage", field: subject, op }),
+  ),
+  map(sequence(heldValues, optional(sequence(words("as"), determiners)), confirmedField), ([found, , named]) =>
+    found.field === named && !found.isDerived ? found : undefined,
+  ),
+  map(sequence(boundOn(NUMERAL), optional(words("in|of")), quantity), ([{ op, value }, , subject]) =>
+    filter(compare(subject, op, value)),
+  ),
+  doubt(
+    0.3,
+    map(sequence(NUMERAL, optional(words("in")), quantity), ([value, , subject]) =>
+      filter(compare(subject, "=", value)),
+    ),
+  ),
+  map(after(words("out of"), quantity), (subject) => filter(compare(subject, "<=", 0))),
+  doubt(
+    0.3,
+    map(
+      after(
+        words("in"),
+        where(quantity, ({ column }) => column.profile?.min === 0),
+      ),
+      (subject) => filter(compare(subject, ">", 0)),
+    ),
+  ),
+  doubt(
+    0.1,
+    map(sequence(fragment, words("in"), determiners, where(field, isText)), ([text, , , subject]) =>
+      filter({ kind: "contains", field: subject, text }),
+    ),
+  ),
+);
+
+/**
+ * A value with no column. A bare number is seldom a text. A verb that is not a participle is a command, as in "reject
+ * claim 7", unless it has a subject or is the noun of a figure, as in "did we reject" and "rejection rate".
+ */
+const bareValue: Parser<Filter> = (input, at) =>
+  heldValues(input, at).flatMap(({ value, end, cost }) => {
+    const { kind, word = "" } = input.tokens[at] ?? {};
+    const hasSubject = /^(?:we|they|he|she|i)$/.test(input.tokens[at - 1]?.word ?? "");
+    const isNoun =
+      singular(word) !== word ||
+      (either(MARKERS.rate, MARKERS.count, field)(input, end).length > 0 && entity(input, end).length === 0);
+    if (value.isDerived && !hasSubject && !isNoun) return [];
+    return [{ value: bare(value), end, cost: cost + (end === at + 1 && kind === "number" ? 0.7 : 0.1) }];
+  });
+
+/** The number in "book 12" or "#12", which is the key of the table just named. "Books 2020" is no one book. */
+const numbered: Parser<Filter> = (input, at) => {
+  const noun = input.tokens[at - 1]?.word ?? "";
+  const named = input.entities.filter(({ end }) => end === at).map(({ value }) => value);
+  const isMarked = input.tokens[at]?.kind === "id";
+  const owners = named.length === 0 && isMarked ? input.scope : named;
+  const id = either(
+    after(
+      optional(words("number|no|no .|id")),
+      where(NUMERAL, (value) => /^\d+$/.test(String(value))),
+    ),
+    token(({ kind, value }) => (kind === "id" ? Number(value) : undefined)),
+  );
+  const ids = where(
+    sequence(id, upTo(MAX_LISTED_VALUES, after(words("and|or|,"), id))),
+    ([, others]) => isMarked || others.length > 0 || singular(noun) === noun,
+  );
+  const keys = owners.flatMap(({ key }) => key.filter((each) => isOwnKey(each) && isNumeric(each)));
+  return either(...keys.map((key) => map(ids, (found) => filter({ kind: "is", field: key, values: found.flat() }))))(
+    input,
+    at,
+  );
+};
+
+/** "over 800 EUR" tests money, and "under 5 kg" a weight. With no unit, it is money or an age. */
+const bareRange: Parser<Filter> = (input, at) => {
+  if (sequence(optional(either(COMPARISON, words("between"))), amount)(input, at).length === 0) return [];
+  const measured = implied(
+    (each) =>
+      isQuantity(each) && (isMoney(each) || each.words.includes("age") || Boolean(each.column.unit ?? unitOf(each))),
+  );
+  return andThen(measured, (subject) => map(rangeTest(subject), filter))(input, at).map((match) => {
+    const hasUnit = input.tokens.slice(at, match.end).some(({ word }) => unitNamed(word) || singular(word) === "year");
+    return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.4 };
+  });
+};
+
+/** A time with no column. Where the word before it names a date, as "closed" may, that date is meant. */
+const bareTime: Parser<Filter> = (input, at) => {
+  const isNamed = input.fields.some(({ end, value, cost }) => end === at && cost < 0.5 && isDated(value));
+  const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
+  const tests = andThen(sequence(span, impliedDate, today), ([said, date, day]) =>
+    map(
+      assume(() => [during(date, said, day)]),
+      (condition) => condition && bare(filter(condition)),
+    ),
+  );
+  return isId ? [] : doubt(isNamed ? 0.6 : 0, tests)(input, at);
+};
+
+const nullable = where(field, (each) => !isOwnKey(each) && !isLabel(each) && each.column.type !== "boolean");
+
+const presence: Parser<Filter> = either(
+  doubt(
+    0.35,
+    map(
+      after(
+        words("have a|has a|have an|has an|with a|with an"),
+        where(nullable, ({ column }) => Boolean(column.profile?.nulls)),
+      ),
+      (of) => filter({ kind: "present", field: of }),
+    ),
+  ),
+  doubt(
+    0.2,
+    map(
+      after(
+        words("no|without|without a|without an|missing|missing a|missing an"),
+        where(nullable, (of) => !isQuantity(of) || Boolean(of.column.profile?.nulls)),
+      ),
+      (of) => filter(not({ kind: "present", field: of })),
+    ),
+  ),
+);
+
+function isFlag({ column, words: name }: Field): boolean {
+  const seen = column.profile?.values ?? [];
+  const isBinary = seen.every(({ value }) => typeof value === "boolean" || value === 0 || value === 1);
+  return (
+    isBinary && (column.type === "boolean" || (column.type === "integer" && ["is", "has"].includes(name[0] ?? "")))
+  );
+}
+
+/** "active" or "inactive", where that is a yes-or-no column. */
+const flag: Parser<Filter> = (input, at) => {
+  const holding = (of: Field, value: boolean): Filter =>
+    bare(filter(compare(of, "=", of.column.type === "boolean" ? value : Number(value))));
+  const opposite = /^(?:un|in)(.{4,})/.exec(input.tokens[at]?.word ?? "")?.[1];
+  const denied = implied((each) => opposite !== undefined && each.words.at(-1) === opposite && isFlag(each));
+  return either(
+    map(where(field, isFlag), (of) => holding(of, true)),
+    map(
+      after(
+        token(() => true),
+        denied,
+      ),
+      (of) => holding(of, false),
+    ),
+  )(input, at);
+};
+
+/** A business term that stands for a condition, as against a figure. */
+const term: Parser<Filter> = (input, at) =>
+  map(
+    mention(({ terms }) => terms),
+    ({ term: name, table, sql = "" }): Filter | undefined => {
+      const owner = input.schema.entities.find(({ id }) => id === table);
+      const tests = /[<>=]|\b(?:in|like|is|between)\b/i.test(sql.replace(/\bcase\b.*\bend\b|\(.*\)/gis, ""));
+      return owner && tests ? bare(filter({ kind: "term", entity: owner, name })) : undefined;
+    },
+  )(input, at);
+
+export const FILTER: Parser<Filter> = either(
+  columnFirst,
+  columnLast,
+  bareValue,
+  doubt(0.05, numbered),
+  map(
+    andThen(comparative, ({ field: measured, op }) => comparedTo(measured, op)),
+    (condition) => bare(filter(condition)),
+  ),
+  bareRange,
+  bareTime,
+  presence,
+  doubt(0.05, flag),
+  term,
+);

@@ -1,0 +1,220 @@
+/**
+ * The closed classes of English that a question is made of. Whatever belongs to a domain comes from the catalog.
+ * Bars part the phrases of a class.
+ */
+import { exactNumber } from "@weir/core";
+import { type WordClass, wordClass } from "@weir/search";
+import { inflections } from "../link/word-forms.ts";
+import type { Marker } from "./clause.ts";
+import { cue, either, isInitialism, type Parser, token, where, words } from "./parser.ts";
+
+function ofClass(...classes: WordClass[]): Parser<string> {
+  const any = token(({ word }) => (classes.some((name) => wordClass(word) === name) ? word : undefined));
+  return (input, at) => (isInitialism(input, at) ? [] : any(input, at));
+}
+
+/** Any form of these verbs. */
+export const verbs = (list: string): Parser<string> => words(list.trim().split(/\s+/).flatMap(inflections).join("|"));
+
+export const DETERMINER = either(ofClass("article"), words("all|any|some|all of|corresponding|our|my"));
+export const POSSESSIVE = words("their|its|his|her|his or her");
+export const COPULA = words("is|are|was|were|be|been|being");
+export const AND = words("and|,|, and|&|along with|together with|as well as|, as well as|plus");
+export const DISTINCT = words("distinct|different|unique|various|possible");
+export const TRADING = verbs("buy bought sell sold purchase");
+
+/**
+ * Verbs that say only that two things are related, which a key or a value then settles. Those that may pick out some of
+ * the related rows (cancel, fail, leave, win) are left out on purpose.
+ */
+const RELATING = verbs(`have has had own hold held belong live reside work locate base situate come came make made
+  produce write wrote written use take took taken play attend contain include offer provide associate correspond
+  involve participate serve teach taught study go went gone get got receive give gave given place create share appear
+  happen occur found operate run publish release carry feature stay compose affiliate process done assign build built
+  handle employ enroll register file open raise submit book host store log represent perform
+  conduct direct design supply sit see saw seen`);
+
+export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
+  and: either(AND, words("with their|with its|with the corresponding|including|including their")),
+  or: words("or|, or"),
+  but: words("but|, but"),
+  both: words("both"),
+  not: either(ofClass("negation"), words("not yet|other than|outside|non|except for|exclude|apart from")),
+  of: words("of|for"),
+  possessive: words("'s|'|’"),
+  preposition: words("in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|that|whose|whom|where"),
+  auxiliary: where(ofClass("auxiliary"), (word) => !word.startsWith("ha")),
+  verb: either(RELATING, words("named|called|listed|recorded")),
+  stop: words(".|?|!|;|:|\n"),
+  filler: either(
+    DETERMINER,
+    ofClass("person", "courtesy"),
+    words(`there|yet|ever|either|actually|currently|right now|now|so far|to date|still|in total|altogether|exist|exists|
+      respectively|on record|in the database|records of|records|list of|a list of|one or more|at least one|thanks|
+      thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|to know|to see`),
+  ),
+  request: either(
+    where(ofClass("request"), (word) => word !== "look" && word !== "know" && word !== "like"),
+    words("what|return|report|select|compute|calculate|retrieve|identify|provide|name|find out|look up|pull up"),
+  ),
+  sort: words("sort|order|rank|arrange"),
+  which: words("which"),
+  who: words("who"),
+  when: words("when"),
+  howMuch: words("how much"),
+  count: words(
+    "how many|number of|numbers of|total number of|count of|count|counts|count the number of|the number|total number|headcount",
+  ),
+  share: words("percentage|percent|share|proportion|fraction|%"),
+  rate: words("rate|rates"),
+  distinct: DISTINCT,
+  everything: words("information|info|details|data|everything|all columns"),
+  pronoun: either(
+    ofClass("pronoun"),
+    words("this|that|these|those|one|ones|his or her|the result|the results|the list|that one|this one"),
+  ),
+  again: words("what about|how about|same for|the same for|no ,|nope|sorry|i meant|i mean|instead|make that|rather"),
+  only: words("only|just"),
+  also: words("also|too|as well|add"),
+  more: words("more|next|the rest"),
+  overall: words("overall|in general|never mind|nevermind|all time|of all time"),
+};
+
+const HIGHEST = "highest|largest|greatest|biggest|maximum|max|maximal|top";
+const LOWEST = "lowest|smallest|minimum|min|minimal|least|fewest";
+
+export const AGGREGATE = either(
+  cue("average|mean|avg", "avg"),
+  cue("total|sum|total sum|combined|sum of the total|total amount of", "sum"),
+  cue(HIGHEST, "max"),
+  cue(LOWEST, "min"),
+);
+
+/** Whether it asks for the high end. */
+export const SUPERLATIVE = either(cue(`${HIGHEST}|most`, true), cue(LOWEST, false));
+export const MOST = either(cue("most", true), cue("fewest|least", false));
+
+export const FREQUENT = words("common|commonly|frequent|frequently|often|popular|times|number of times|used");
+
+export const COMPARISON = either(
+  cue("more than|greater than|higher than|larger than|bigger than|above|over|exceeding|exceeds|exceed|>", ">"),
+  cue("less than|fewer than|lower than|smaller than|below|under|<", "<"),
+  cue("at least|no less than|no fewer than|greater than or equal to|>=", ">="),
+  cue("at most|no more than|up to|less than or equal to|<=", "<="),
+  cue("exactly|equal to|equals|equal|only|=", "="),
+);
+
+export const OR_BEYOND = either(
+  cue("or more|or higher|or greater|or above|or later|or older|and up|and above|+", ">="),
+  cue("or less|or fewer|or lower|or below|or earlier|or younger|and under", "<="),
+);
+
+export const IN_TIME = either(
+  cue("after|later than", ">"),
+  cue("before|earlier than|prior to", "<"),
+  cue("since|on or after|in or after", ">="),
+  cue("on or before|in or before|until|up to|through", "<="),
+);
+
+export const TEXT_MATCH = either(
+  cue("contain|contains|containing|include|includes|including|mention|mentions|mentioning|like", {}),
+  cue("start with|starts with|starting with|begin with|begins with|beginning with", { at: "start" }),
+  cue("end with|ends with|ending with|ending in|ends in", { at: "end" }),
+);
+
+export const SORTED = words("sorted|ordered|ranked|arranged|sort|order|in order|in the order|listed");
+
+/** Whether it descends. */
+export const DIRECTION = either(
+  cue(
+    `ascending|asc|increasing|alphabetical|alphabetic|alphabetically|lexicographic|lexicographical|from low to high|
+    from lowest to highest|from smallest to largest|from least to greatest|lowest first|smallest first|a to z`,
+    false,
+  ),
+  cue(
+    `descending|desc|decreasing|reverse alphabetical|reversed alphabetical|reversed lexicographical|from high to low|
+    from highest to lowest|from largest to smallest|from greatest to least|highest first|largest first|biggest first`,
+    true,
+  ),
+);
+
+/** The words for one end of a scale. */
+interface End {
+  readonly comparative: string;
+  readonly superlative: string;
+}
+
+/** A way to measure things: the words of the columns that would hold it, and the words that ask for it. */
+export interface Scale {
+  readonly columns: string;
+  readonly high: End;
+  readonly low: End;
+  readonly question?: string;
+  readonly verbs?: string;
+}
+
+const end = (comparative: string, superlative: string): End => ({ comparative, superlative });
+const [OLD, YOUNG] = [end("older", "oldest|eldest"), end("younger", "youngest")];
+
+export const SCALES: readonly Scale[] = [
+  { columns: "age", high: OLD, low: YOUNG, question: "how old", verbs: "aged" },
+  { columns: "birth dob", high: YOUNG, low: OLD },
+  {
+    columns: "height",
+    high: end("taller|higher", "tallest|highest"),
+    low: end("shorter|lower", "shortest|lowest"),
+    question: "how tall",
+  },
+  {
+    columns: "length duration minute second millisecond",
+    high: end("longer", "longest"),
+    low: end("shorter", "shortest"),
+    question: "how long",
+    verbs: "last",
+  },
+  {
+    columns: "weight",
+    high: end("heavier", "heaviest"),
+    low: end("lighter", "lightest"),
+    question: "how heavy",
+    verbs: "weigh",
+  },
+  {
+    columns: "price cost fee",
+    high: end("more expensive", "most expensive|priciest"),
+    low: end("cheaper|less expensive", "cheapest|least expensive"),
+    verbs: "cost price",
+  },
+  {
+    columns: "salary wage pay earning",
+    high: end("better paid", "highest paid|best paid|highest paying|best paying|top paid|highest earning"),
+    low: end("worse paid", "lowest paid|worst paid|lowest paying|lowest earning"),
+    verbs: "earn pay paid make",
+  },
+  {
+    columns: "total amount",
+    high: end("bigger|larger", "biggest|largest"),
+    low: end("smaller", "smallest"),
+    verbs: "worth",
+  },
+  {
+    columns: "rating score star",
+    high: end("better rated", "best rated|top rated|highest rated"),
+    low: end("worse rated", "worst rated|lowest rated"),
+  },
+];
+
+/** Whether it asks for the latest. */
+export const RECENCY = either(
+  cue("most recent|most recently|latest|newest|last", true),
+  cue("earliest|first|oldest", false),
+);
+
+/** A long numeral stays text, so that no digit is lost. */
+export const NUMERAL: Parser<number | string> = token(({ kind, value = "" }) =>
+  (kind === "number" || kind === "word" || kind === "quote") && /^-?\d+(?:\.\d+)?$/.test(value)
+    ? exactNumber(value)
+    : undefined,
+);
+
+export const NUMBER = where(NUMERAL, (value) => typeof value === "number") as Parser<number>;

@@ -1,0 +1,134 @@
+import { wordSet } from "../link/word-forms.ts";
+import type { Measure } from "../reading.ts";
+import {
+  datesOf,
+  type Entity,
+  type Field,
+  fieldNamed,
+  hasWord,
+  isOrdered,
+  isPeople,
+  isQuantity,
+  isText,
+} from "../schema.ts";
+import { DETERMINER, DISTINCT, POSSESSIVE, SCALES, type Scale, verbs } from "./lexicon.ts";
+import {
+  after,
+  assume,
+  before,
+  doubt,
+  either,
+  map,
+  memoized,
+  mention,
+  optional,
+  type Parser,
+  sequence,
+  upTo,
+  where,
+  words,
+} from "./parser.ts";
+
+export const determiners = memoized(upTo(2, either(DETERMINER, POSSESSIVE)));
+
+export const entity = memoized(mention(({ entities }) => entities));
+
+const column = memoized(mention(({ fields }) => fields));
+
+/** A column, with the words that people put around one: "number of seats", "name of the director". */
+export const field: Parser<Field> = memoized(
+  either(
+    column,
+    doubt(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
+    doubt(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
+    doubt(0.25, before(where(column, isText), words("name|names|type|types"))),
+    doubt(
+      0.25,
+      after(
+        sequence(words("name of|names of|kinds of|types of|kind of|type of"), determiners, optional(DISTINCT)),
+        where(column, isText),
+      ),
+    ),
+  ),
+);
+
+/** The same, perhaps after its table's name. */
+export const ownedField: Parser<Field> = memoized(
+  either(
+    field,
+    map(sequence(entity, optional(words("'s|'")), field), ([owner, , owned]) =>
+      owned.entity === owner ? owned : undefined,
+    ),
+  ),
+);
+
+/** "name" or "full name", in a table that keeps it in two columns. */
+export const fullName: Parser<readonly Field[]> = after(
+  either(doubt(0.2, words("name|names")), words("full name|full names|first and last name|first and last names")),
+  assume(({ scope }) => scope.map(({ labels }) => labels).filter((labels) => labels.length > 1)),
+);
+
+/** The fields in scope that `accept`, for words that imply a field without naming it. */
+export function implied(accept: (field: Field) => boolean): Parser<Field> {
+  return assume(({ scope }) => scope.flatMap(({ fields }) => fields).filter(accept));
+}
+
+/** The column that dates each table's rows. People are seldom what a bare date is about. */
+export const impliedDate: Parser<Field> = doubt(
+  (date) => (isPeople(date.entity) ? 0.3 : 0.05),
+  assume(({ scope, metrics, datedBy }) =>
+    scope.flatMap((each) => {
+      const declared = metrics.flatMap(
+        ({ value }) => (value.table === each.id && fieldNamed(each, value.datedBy)) || [],
+      );
+      const choices = [declared, datedBy.filter((date) => date.entity === each)];
+      return choices.find((found) => found.length > 0) ?? datesOf(each);
+    }),
+  ),
+);
+
+function onScale(said: (scale: Scale) => Parser<unknown> | undefined): Parser<Field> {
+  return either(
+    ...SCALES.flatMap((scale) => {
+      const [lead, columns] = [said(scale), wordSet(scale.columns)];
+      const measured = implied((each) => isOrdered(each) && !each.words.includes("id") && hasWord(each, columns));
+      return lead ? [doubt(0.1, after(lead, measured))] : [];
+    }),
+  );
+}
+
+/** An adjective of this degree, with each field that it may measure. */
+export function scaled(degree: "comparative" | "superlative"): Parser<{ field: Field; high: boolean }> {
+  const toward = (end: "high" | "low"): Parser<{ field: Field; high: boolean }> =>
+    map(
+      onScale((scale) => words(scale[end][degree])),
+      (measured) => ({ field: measured, high: end === "high" }),
+    );
+  return memoized(either(toward("high"), toward("low")));
+}
+
+/** "how old" asks for an age. */
+export const scaleQuestion = onScale(({ question }) => (question === undefined ? undefined : words(question)));
+
+/** "earns" speaks of a salary. */
+export const scaleVerb = memoized(onScale((scale) => (scale.verbs === undefined ? undefined : verbs(scale.verbs))));
+
+const PAID = wordSet("total amount");
+
+/** "spent" speaks of a sum of money. */
+export const spending: Parser<Measure> = map(
+  after(
+    verbs("spend spent"),
+    implied((each) => isQuantity(each) && hasWord(each, PAID)),
+  ),
+  (paid) => ({ kind: "aggregate", fn: "sum", field: paid }),
+);
+
+export const metric: Parser<Measure> = (input, at) =>
+  map(
+    mention(({ metrics }) => metrics),
+    ({ table, name }): Measure | undefined => {
+      const owner: Entity | undefined = input.schema.entities.find(({ id }) => id === table);
+      return owner && { kind: "metric", entity: owner, name };
+    },
+  )(input, at);

@@ -1,0 +1,139 @@
+import type { Token } from "@weir/search";
+import type { Linked } from "../link/link-question.ts";
+import type { Mention } from "../link/mention.ts";
+
+export interface Match<T> {
+  readonly value: T;
+  readonly end: number;
+  readonly cost: number;
+}
+
+/** Every way to read something from a position on. */
+export type Parser<T> = (input: Linked, at: number) => readonly Match<T>[];
+
+type ValuesOf<Parsers> = { [Index in keyof Parsers]: Parsers[Index] extends Parser<infer T> ? T : never };
+
+export function mention<T>(pick: (input: Linked) => readonly Mention<T>[]): Parser<T> {
+  return (input, at) => pick(input).filter(({ start }) => start === at);
+}
+
+/** One token, where `read` makes something of it. */
+export function token<T>(read: (token: Token, input: Linked) => T | undefined): Parser<T> {
+  return (input, at) => {
+    const next = input.tokens[at];
+    const value = next && read(next, input);
+    return value === undefined ? [] : [{ value, end: at + 1, cost: 0 }];
+  };
+}
+
+/** Any of these phrases, which bars part: `words("at least|no less than")`. */
+export function words(phrases: string): Parser<string> {
+  const byFirstWord = new Map<string, string[][]>();
+  for (const phrase of phrases.split("|")) {
+    const option = phrase.trim().split(" ");
+    byFirstWord.set(option[0] as string, [...(byFirstWord.get(option[0] as string) ?? []), option]);
+  }
+  return (input, at) =>
+    (byFirstWord.get(input.tokens[at]?.word ?? "") ?? [])
+      .filter((option) =>
+        option.every((word, i) => input.tokens[at + i]?.word === word && !isInitialism(input, at + i)),
+      )
+      .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 }));
+}
+
+/** In capitals amid lower case, as "US" or the grade "A": a name, whatever word it spells. */
+export function isInitialism({ tokens, question }: Linked, at: number): boolean {
+  const { text = "", start = 0 } = tokens[at] ?? {};
+  return /^(?!I$)\p{Lu}{1,2}$/u.test(text) && /\p{Ll}[^.?!]*$/u.test(question.slice(0, start));
+}
+
+/** The same parser, run once for each position however many rules try it there. */
+export function memoized<T>(parser: Parser<T>): Parser<T> {
+  const results = new WeakMap<Linked, (readonly Match<T>[])[]>();
+  return (input, at) => {
+    const known = results.get(input) ?? [];
+    results.set(input, known);
+    known[at] ??= parser(input, at);
+    return known[at];
+  };
+}
+
+/** Any of these phrases, standing for `value`. */
+export function cue<const T>(phrases: string, value: T): Parser<T> {
+  return map(words(phrases), () => value);
+}
+
+/** Reads nothing, and gives each of these. */
+export function assume<T>(values: (input: Linked) => readonly T[]): Parser<T> {
+  return (input, at) => values(input).map((value) => ({ value, end: at, cost: 0 }));
+}
+
+export function either<const Parsers extends readonly Parser<unknown>[]>(
+  ...parsers: Parsers
+): Parser<ValuesOf<Parsers>[number]> {
+  return (input, at) => parsers.flatMap((parser) => parser(input, at)) as Match<ValuesOf<Parsers>[number]>[];
+}
+
+/** Reads on with a parser that depends on what was read. */
+export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
+  return (input, at) =>
+    first(input, at).flatMap((a) => next(a.value)(input, a.end).map((b) => ({ ...b, cost: a.cost + b.cost })));
+}
+
+export function sequence<const Parsers extends readonly Parser<unknown>[]>(
+  ...parsers: Parsers
+): Parser<ValuesOf<Parsers>> {
+  return parsers.reduce<Parser<unknown[]>>(
+    (before, parser) => andThen(before, (values) => map(parser, (value) => [...values, value])),
+    assume(() => [[]]),
+  ) as Parser<ValuesOf<Parsers>>;
+}
+
+/** A match that `change` makes nothing of is dropped. */
+export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined): Parser<B> {
+  return (input, at) =>
+    parser(input, at).flatMap((match) => {
+      const value = change(match.value);
+      return value === undefined ? [] : [{ ...match, value }];
+    });
+}
+
+export function where<T>(parser: Parser<T>, accept: (value: T) => boolean): Parser<T> {
+  return map(parser, (value) => (accept(value) ? value : undefined));
+}
+
+export function after<T>(lead: Parser<unknown>, parser: Parser<T>): Parser<T> {
+  return andThen(lead, () => parser);
+}
+
+export function before<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
+  return andThen(parser, (value) => map(tail, () => value));
+}
+
+export function notBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
+  return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length === 0);
+}
+
+export function optional<T>(parser: Parser<T>): Parser<T | null> {
+  return either(
+    parser,
+    assume(() => [null]),
+  );
+}
+
+/** From none up to `most` in a row. */
+export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
+  const none = assume<T[]>(() => [[]]);
+  if (most === 0) return none;
+  const rest = upTo(most - 1, parser);
+  return either(
+    none,
+    andThen(parser, (first) => map(rest, (others) => [first, ...others])),
+  );
+}
+
+/** The same, but less likely to be what was meant. */
+export function doubt<T>(cost: number | ((value: T) => number), parser: Parser<T>): Parser<T> {
+  const costOf = typeof cost === "number" ? (): number => cost : cost;
+  return (input, at) => parser(input, at).map((match) => ({ ...match, cost: match.cost + costOf(match.value) }));
+}

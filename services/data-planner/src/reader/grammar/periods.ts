@@ -1,0 +1,142 @@
+import { isoDay, periodAround, shift } from "../link/calendar.ts";
+import { latestOf, type SaidPeriod } from "../link/find-days.ts";
+import type { Linked } from "../link/link-question.ts";
+import { type Comparison, type Condition, PERIOD_UNITS, type PeriodUnit } from "../reading.ts";
+import { type Field, isNumeric } from "../schema.ts";
+import { IN_TIME, NUMBER, OR_BEYOND } from "./lexicon.ts";
+import {
+  after,
+  assume,
+  cue,
+  either,
+  map,
+  memoized,
+  mention,
+  optional,
+  type Parser,
+  sequence,
+  token,
+  where,
+  words,
+} from "./parser.ts";
+
+/** A stretch of time that may be open at one end. */
+export type Span = Partial<SaidPeriod>;
+
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MAX_PERIODS = 1000;
+
+const today = assume((input: Linked) => [input.today]);
+
+export const UNIT: Parser<PeriodUnit> = either(...PERIOD_UNITS.map((unit) => cue(`${unit}|${unit}s`, unit)));
+
+const year = where(NUMBER, (value) => Number.isInteger(value) && value >= 1000 && value < 2200);
+
+/** A month or a quarter, by its first month. */
+const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
+  ...MONTHS.map((name, index) => cue(`${name}|${name.slice(0, 3)}`, { month: index + 1, unit: "month" })),
+  map(
+    either(
+      token(({ word }) => /^q([1-4])$/.exec(word)?.[1]),
+      map(
+        sequence(
+          token(({ kind, value }) => (kind === "ordinal" ? value : undefined)),
+          words("quarter"),
+        ),
+        ([nth]) => nth,
+      ),
+    ),
+    (nth) => (Number(nth) <= 4 ? ({ month: Number(nth) * 3 - 2, unit: "quarter" } as const) : undefined),
+  ),
+);
+
+const relative = map(
+  sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
+  ([offset, unit, day]) => periodAround(shift(day, offset, unit), unit),
+);
+
+const wholeYear: Parser<number> = either(
+  after(optional(words("year|year of")), year),
+  map(
+    sequence(either(cue("this year", 0), cue("last year", -1)), today),
+    ([offset, day]) => Number.parseInt(day, 10) + offset,
+  ),
+);
+
+const count = where(NUMBER, (value) => Number.isInteger(value) && value > 0 && value < MAX_PERIODS);
+
+const period: Parser<SaidPeriod> = memoized(
+  after(
+    optional(words("the")),
+    either(
+      mention(({ days }) => days),
+      relative,
+      map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
+      map(sequence(partOfYear, optional(words("of|,")), wholeYear), ([{ month, unit }, , value]) =>
+        periodAround(isoDay(value, month, 1), unit),
+      ),
+      map(sequence(partOfYear, today), ([{ month, unit }, day]) =>
+        latestOf(periodAround(isoDay(Number.parseInt(day, 10), month, 1), unit), day),
+      ),
+      map(
+        sequence(either(after(words("last|past|previous"), count), cue("past", 1)), UNIT, today),
+        ([back, unit, day]) => ({
+          from: shift(day, -back, unit),
+          to: shift(day, 1, "day"),
+        }),
+      ),
+      map(sequence(after(words("next|coming"), count), UNIT, today), ([ahead, unit, day]) => ({
+        from: day,
+        to: shift(shift(day, ahead, unit), 1, "day"),
+      })),
+      map(sequence(count, UNIT, words("ago"), today), ([back, unit, , day]) =>
+        periodAround(shift(day, -back, unit), unit),
+      ),
+      map(
+        sequence(either(cue("ytd|year to date", "year"), cue("mtd|month to date", "month")), today),
+        ([unit, day]) => ({
+          from: periodAround(day, unit).from,
+          to: shift(day, 1, "day"),
+        }),
+      ),
+    ),
+  ),
+);
+
+function beyond(op: Comparison, { from, to }: SaidPeriod): Span {
+  return op.startsWith(">") ? { from: op === ">" ? to : from } : { to: op === "<" ? from : to };
+}
+
+/** In "March to May 2024", the year is that of both. */
+function joined(first: SaidPeriod, last: SaidPeriod, hasYear: boolean): Span | undefined {
+  const from = hasYear ? first.from : latestOf(first, shift(last.to, -1, "day")).from;
+  return from < last.to ? { from, to: last.to } : undefined;
+}
+
+const range: Parser<Span> = (input, at) =>
+  after(words("between|from"), period)(input, at).flatMap((first) => {
+    const hasYear = input.tokens.slice(at, first.end).some(({ word }) => /\d{4}/.test(word));
+    const rest = after(words("and|to|through|until|-"), period);
+    return map(rest, (last) => joined(first.value, last, hasYear))(input, first.end);
+  });
+
+/** A time as a question says it: "last month", "since March", "between 2019 and 2021", "over 30 days ago". */
+export const span: Parser<Span> = memoized(
+  either(
+    after(optional(words("in|on|during|from|for|of|within|over")), period),
+    map(sequence(IN_TIME, period), ([op, said]) => beyond(op, said)),
+    map(sequence(optional(words("in|from")), period, OR_BEYOND), ([, said, op]) => beyond(op, said)),
+    map(sequence(words("more than|over"), count, UNIT, words("ago"), today), ([, back, unit, , day]) => ({
+      to: shift(day, -back, unit),
+    })),
+    range,
+  ),
+);
+
+/** The test of a column for a time. A column of years can be tested for whole years only. */
+export function during(field: Field, { next, ...said }: Span, day: string): Condition | undefined {
+  const reachesAhead = next && String(field.column.profile?.max) >= next.from && next.from < shift(day, 6, "month");
+  const { from, to } = reachesAhead ? next : said;
+  const isWholeYears = [from, to].every((bound) => bound?.endsWith("-01-01") ?? true);
+  return isNumeric(field) && !isWholeYears ? undefined : { kind: "during", field, from, to };
+}

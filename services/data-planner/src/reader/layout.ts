@@ -1,0 +1,117 @@
+import { grainOf, isToOne, pathBetween } from "./join-tree.ts";
+import {
+  type Attribute,
+  type Condition,
+  entitiesTested,
+  entityOf,
+  fieldTerm,
+  isGrouped,
+  isMeasure,
+  type Measure,
+  type Reading,
+  type Term,
+  termsOf,
+  unique,
+} from "./reading.ts";
+import type { Entity, Field } from "./schema.ts";
+
+/** One column of an answer. */
+export type Column = Exclude<Term, { readonly kind: "things" }>;
+
+/** How the rows and columns of a reading's answer come about. */
+export interface Layout {
+  /** The table that has one row for each row that is shown or added up. */
+  readonly grain: Entity;
+  readonly columns: readonly Column[];
+  /** The columns that tell the answer's rows apart, whether or not it shows them. */
+  readonly identity: readonly Field[];
+  /** The table of which each row of the answer is one row, if there is one. */
+  readonly rowEntity: Entity | undefined;
+  /** Things that keep their group though they have nothing to count, since the question is about low counts. */
+  readonly evenIfEmpty: Entity | undefined;
+}
+
+/** Undefined where no one query gives the reading's answer, as where a join would count a row twice. */
+export function layoutOf(reading: Reading): Layout | undefined {
+  const { subject, links, groupBy } = reading;
+  const terms = termsOf(reading);
+  const grain = grainOf([subject, ...terms.map(entityOf)], links);
+  if (!grain || !terms.filter(isMeasure).every((measure) => countsOnce(measure, grain, reading))) return undefined;
+  if (!reading.where.every((condition) => isInOnePlace(condition, grain, reading))) return undefined;
+  // Figures of two tables would each count only the rows that meet the other's.
+  if (groupBy.length === 0 && new Set(reading.show.filter(isMeasure).map(entityOf)).size > 1) return undefined;
+  const [group] = groupBy;
+  if (groupBy.some((each) => each.kind === "things" && each.entity.key.length === 0)) return undefined;
+  const columns = columnsOf(reading);
+  const things = groupBy.length === 1 && group?.kind === "things" ? group.entity : undefined;
+  if (isGrouped(reading)) {
+    const identity = groupBy.some(({ kind }) => kind === "period") ? [] : groupBy.flatMap(fieldsOf);
+    return {
+      grain,
+      columns,
+      identity,
+      rowEntity: things,
+      evenIfEmpty: wantsLowCounts(reading) && things !== grain ? things : undefined,
+    };
+  }
+  const shown = columns.flatMap((column) => (column.kind === "field" ? [column.field] : []));
+  const rowEntity = reading.distinct ? undefined : grain;
+  return { grain, columns, identity: rowEntity?.key ?? shown, rowEntity, evenIfEmpty: undefined };
+}
+
+/** The columns that identify an attribute's value. */
+export const fieldsOf = (attribute: Attribute): readonly Field[] =>
+  attribute.kind === "things" ? attribute.entity.key : [attribute.field];
+
+function countsOnce(measure: Measure, grain: Entity, { links, subject }: Reading): boolean {
+  const entity = entityOf(measure);
+  if (measure.kind === "share" && !measure.of.flatMap(entitiesTested).every((each) => isToOne(grain, each, links)))
+    return false;
+  if (isToOne(entity, grain, links)) return true;
+  if (measure.kind === "count") return entity.key.length === 1;
+  // "The average age of players" weighs each person by their rows as a player, which is what it says.
+  return measure.kind === "aggregate" && measure.fn !== "sum" && (measure.fn !== "avg" || grain === subject);
+}
+
+/** A condition is tested in the query's own rows, or in those of one branch of its tree. */
+function isInOnePlace(condition: Condition, grain: Entity, { links }: Reading): boolean {
+  const places = entitiesTested(condition).map(
+    (entity) => pathBetween(grain, entity, links).findLast(({ fansOut }) => fansOut)?.to,
+  );
+  return new Set(places).size <= 1;
+}
+
+function wantsLowCounts({ having, top, order: [first] }: Reading): boolean {
+  const admitsNone = having.some(
+    ({ measure, op, value }) => measure.kind === "count" && (op.startsWith("<") || value === 0),
+  );
+  return admitsNone || (top !== undefined && first?.by.kind === "count" && !first.descending);
+}
+
+/** What was asked for, after the groups that it leaves unnamed and before the values that rank it. */
+function columnsOf(reading: Reading): Column[] {
+  const { show, groupBy, having, order, top } = reading;
+  const isShown = (each: Attribute): boolean =>
+    each.kind === "things" && show.some((term) => !isMeasure(term) && entityOf(term) === each.entity);
+  const groups = [...groupBy, ...(top?.within ?? [])].filter(
+    (each) =>
+      !isShown(each) &&
+      !show.some((term) => term.kind === "field" && each.kind === "field" && term.field === each.field),
+  );
+  const terms = [...groups, ...show, ...order.map(({ by }) => by), ...having.map(({ measure }) => measure)];
+  return unique(
+    terms.flatMap((term): Term[] =>
+      term.kind === "things" ? shownOf(term.entity, Boolean(term.inFull), reading).map(fieldTerm) : [term],
+    ) as Column[],
+  );
+}
+
+/** Things that are picked out show their key and their name, and beside other columns just their name. */
+function shownOf(entity: Entity, inFull: boolean, reading: Reading): Field[] {
+  const { key, labels, fields } = entity;
+  const all = fields.filter(({ column }) => !column.sensitive && column.type !== "binary");
+  const isNamed = labels.length > 0 && !isGrouped(reading) && reading.show.length > 1;
+  if (isNamed) return labels;
+  const isBrief = isGrouped(reading) || (reading.show.length > 1 ? key.length > 0 : !inFull && labels.length > 0);
+  return isBrief ? [...key, ...labels] : all;
+}

@@ -1,0 +1,51 @@
+import type { Token } from "@weir/search";
+import type { ParsedComponents } from "chrono-node";
+import { isoDay, type Period, shift } from "./calendar.ts";
+import type { Mention } from "./mention.ts";
+
+/** A period, and the same one a year on where no year was said and it has passed. */
+export interface SaidPeriod extends Period {
+  readonly next?: Period;
+}
+
+const NAMES_A_DAY = /day\b|days ago|tomorrow|\d[-/]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
+/** Single days and runs of days, in words or digits: "yesterday", "last Friday", "3 to 5 March". */
+export async function findDays(
+  question: string,
+  tokens: readonly Token[],
+  today: string,
+): Promise<Mention<SaidPeriod>[]> {
+  if (!NAMES_A_DAY.test(question)) return [];
+  const { en } = await import("chrono-node");
+  const results = en.casual.parse(question, { instant: new Date(`${today}T12:00:00Z`), timezone: 0 });
+  return results.flatMap(({ index, text, start: first, end }) => {
+    const last = end ?? first;
+    const span = tokens.filter((token) => token.end > index && token.start < index + text.length);
+    const isWholeDay = (day: ParsedComponents): boolean =>
+      (day.isCertain("day") || day.isCertain("weekday")) && !day.isCertain("hour");
+    const isDuration = /\bdays\b(?! ago)|week|month|year/i.test(text);
+    if (!NAMES_A_DAY.test(text) || isDuration || ![first, last].every(isWholeDay) || span.some(isAmbiguous)) return [];
+    const period = { from: dayOf(first), to: shift(dayOf(last), 1, "day") };
+    const value = first.isCertain("year") || !first.isCertain("day") ? period : latestOf(period, today);
+    const start = tokens.indexOf(span[0] as Token);
+    const lead = /^(?:on|from)\b/i.test(text) ? 1 : 0;
+    return [{ start: start + lead, end: start + span.length, value, cost: 0 }];
+  });
+}
+
+/** A date with no year is the latest such date that has begun. */
+export function latestOf({ from, to }: Period, today: string): SaidPeriod {
+  const moved = (years: number): Period => ({ from: shift(from, years, "year"), to: shift(to, years, "year") });
+  const years = [1, 0, -1].find((count) => moved(count).from <= today) ?? 0;
+  return { ...moved(years), next: moved(years).to <= today ? moved(years + 1) : undefined };
+}
+
+const dayOf = (day: ParsedComponents): string =>
+  isoDay(day.get("year") ?? 0, day.get("month") ?? 1, day.get("day") ?? 1);
+
+/** 3/4/2026 is in March or in April, by who wrote it. */
+function isAmbiguous({ text }: Token): boolean {
+  const [, a, b] = /^(\d+)\/(\d+)/.exec(text) ?? [];
+  return Number(a) <= 12 && Number(b) <= 12 && Number(a) !== Number(b);
+}

@@ -1,0 +1,161 @@
+import { isStopWord, type Token, wordClass } from "@weir/search";
+import { type Entity, type Field, isDated, isReference } from "../schema.ts";
+import type { Mention } from "./mention.ts";
+import { abbreviates, areSynonyms, partsOf, root, singular, wordSet } from "./word-forms.ts";
+
+const MAX_NAME_TOKENS = 6;
+const MAX_COST = 1.5;
+const DESCRIBED_COST = 0.35;
+const NO_MATCH = Number.POSITIVE_INFINITY;
+
+/** Parts of names that people leave out. */
+const SLIGHT_PARTS = wordSet(`
+  code name number num no count amount total value detail other date ref tbl data info list dim fact address profile
+  million billion thousand usd eur kg km cm percent minute request`);
+
+/** Words that names cut down to their first letter, as they do their table's name: `fname`. */
+const INITIALED = wordSet("first last middle");
+
+/** Where a description stops saying what a thing is, and begins to qualify it. */
+const QUALIFIER = /[,;.(:]|\b(?:before|after|without|excluding|including|per|when|that|which|if|for|by|not)\b/i;
+
+interface Name {
+  readonly parts: readonly string[];
+  /** Words that may be said with it, or left out of it: those of a column's table. */
+  readonly context: readonly string[];
+}
+
+const wordsOf = (tokens: readonly Token[]): string[] =>
+  tokens.map(({ kind, word }) => (["word", "number", "ordinal", "code"].includes(kind) ? singular(word) : ""));
+
+/** Every stretch of the question that may name one of these tables or their columns. */
+export function findNames(
+  tokens: readonly Token[],
+  scope: readonly Entity[],
+): { entities: Mention<Entity>[]; fields: Mention<Field>[] } {
+  const words = wordsOf(tokens);
+  const known = new Set(words.filter((word) => word.length > 1 && !isStopWord(word)));
+  const parted = (parts: readonly string[]): string[] => parts.flatMap((part) => unglue(part, known));
+  const entities = scope.flatMap((entity) => [
+    ...mentionsOf(words, { parts: parted(entity.words), context: [] }, entity),
+    ...findPhrases(tokens, entity.table.synonyms, entity),
+  ]);
+  const fields = scope.flatMap((entity) =>
+    entity.fields.flatMap((field) => {
+      const context = [...parted(entity.words), ...(isDated(field) ? ["date"] : [])];
+      return [
+        ...mentionsOf(words, { parts: parted(field.words), context }, field),
+        ...findPhrases(tokens, field.column.synonyms, field),
+        ...findPhrases(tokens, namesIn(field.column.description, context), field, DESCRIBED_COST),
+      ];
+    }),
+  );
+  // Whoever says "room" means a room, more likely than the column by which a booking refers to one.
+  const standsForTable = ({ start, end, value }: Mention<Field>): boolean =>
+    entities.some(
+      (other) => other.start === start && other.end === end && other.value !== value.entity && other.cost < 0.3,
+    );
+  const surcharge = (each: Mention<Field>): number => (standsForTable(each) ? 0.5 : isReference(each.value) ? 0.1 : 0);
+  return { entities, fields: fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) })) };
+}
+
+/** Where the question has one of these phrases word for word, in the singular or the plural. */
+export function findPhrases<T>(
+  tokens: readonly Token[],
+  phrases: readonly string[] | undefined,
+  value: T,
+  cost = 0,
+): Mention<T>[] {
+  return (phrases ?? []).map(partsOf).flatMap((parts) =>
+    tokens.flatMap((_, start) => {
+      const end = start + parts.length;
+      const isSaid = parts.length > 0 && wordsOf(tokens.slice(start, end)).join() === parts.join();
+      return isSaid ? [{ start, end, value, cost }] : [];
+    }),
+  );
+}
+
+/** The names that a description gives: "units on hand, as counted" gives "units on hand", "hand" and "units". */
+function namesIn(description: string | undefined, context: readonly string[]): string[] {
+  const parts = partsOf(description?.split(QUALIFIER)[0] ?? "");
+  if (parts.length > MAX_NAME_TOKENS) return [];
+  const preposition = parts.findIndex((part) => wordClass(part) === "preposition");
+  return [...parts.map((_, start) => parts.slice(start)), parts.slice(0, Math.max(preposition, 0))]
+    .filter(([first]) => first !== undefined && !isStopWord(first))
+    .filter((name) => !name.every((part) => context.includes(part)))
+    .map((name) => name.join(" "));
+}
+
+/** Parts a name that was written as one word, such as `pettype` or `lname`, by the words of the question. */
+function unglue(part: string, known: ReadonlySet<string>): string[] {
+  if (known.has(part)) return [part];
+  const opens = (piece: string): boolean => [...known].some((word) => word.startsWith(piece));
+  for (let at = 1; at <= part.length - 2; at++) {
+    const [head, tail] = [part.slice(0, at), part.slice(at)];
+    if (known.has(tail) && (tail === "name" || tail === "id" || opens(head))) return [head, tail];
+    if (known.has(head) && at >= 3 && (SLIGHT_PARTS.has(tail) || tail === "id")) return [head, tail];
+  }
+  return [part];
+}
+
+function mentionsOf<T>(words: readonly string[], name: Name, value: T): Mention<T>[] {
+  const mentions: Mention<T>[] = [];
+  for (let start = 0; start < words.length; start++) {
+    for (let end = start + 1; end <= Math.min(words.length, start + MAX_NAME_TOKENS); end++) {
+      const cost = costOf(words.slice(start, end), name);
+      if (cost === undefined) break;
+      if (cost <= MAX_COST) mentions.push({ start, end, value, cost });
+    }
+  }
+  return mentions;
+}
+
+/** How far these words are from the name. Undefined where more words could not help. */
+function costOf(words: readonly string[], { parts, context }: Name): number | undefined {
+  if (words.includes("")) return undefined;
+  if (words.length > 1 && words.join("") === parts.join("")) return 0;
+  if (words.length === 2 && root(words[0] as string) + words[1] === parts[0]) return 0.2;
+  const left = [...parts];
+  let [cost, isTelling, dangles] = [0, false, false];
+  for (const [index, word] of words.entries()) {
+    const mayBeInitial = words.length > 1 && index === 0 && (INITIALED.has(word) || context.includes(word));
+    const distances = left.map((part) => distance(word, part, mayBeInitial));
+    const least = Math.min(...distances);
+    dangles = least === NO_MATCH;
+    if (!dangles) {
+      left.splice(distances.indexOf(least), 1);
+      cost += least;
+      isTelling ||= !isStopWord(word) && (word === "date" || !context.some((part) => distance(word, part) < 0.5));
+    } else if (index > 0 && (word === "of" || word === "the")) cost += 0.05;
+    else {
+      const mayGoOn = parts.join("").startsWith(words.map(root).join("")) || parts.includes(word[0] ?? "");
+      return mayGoOn ? NO_MATCH : undefined;
+    }
+  }
+  if (dangles || (!isTelling && left.length > 0) || words.every(isStopWord)) return NO_MATCH;
+  // "Number of cards" counts them, and is not their `card_number`.
+  const namesMore = parts.some((part) => words.slice(1).includes(part) && !isImplied(part, context));
+  const counts = (words[0] === "number" || words[0] === "count") && !namesMore;
+  const head = parts.findLast((part) => !SLIGHT_PARTS.has(part) && !isStopWord(part));
+  const isHeadless = head !== undefined && left.includes(head) && !isImplied(head, context);
+  return left.reduce((sum, part) => sum + omission(part, context), cost + (counts ? 0.9 : 0) + (isHeadless ? 0.5 : 0));
+}
+
+function distance(word: string, part: string, mayBeInitial = false): number {
+  if (word === part) return 0;
+  // A bare verb is a command, and does not name the column of its "-ing" form.
+  if (isStopWord(word) || part === `${word}ing`) return NO_MATCH;
+  if (areSynonyms(word, part) || abbreviates(part, word) || root(word) === root(part)) return 0.25;
+  return mayBeInitial && part === word[0] ? 0.1 : NO_MATCH;
+}
+
+function isImplied(part: string, context: readonly string[]): boolean {
+  return context.some((word) => word === part || abbreviates(part, word));
+}
+
+function omission(part: string, context: readonly string[]): number {
+  if (isImplied(part, context)) return 0.05;
+  if (isStopWord(part) && part.length > 1) return context.length > 0 ? 0.05 : 0.6;
+  if (context.some((word) => word.startsWith(part)) || context.map((word) => word[0]).join("") === part) return 0.2;
+  return SLIGHT_PARTS.has(part) ? 0.25 : 0.5;
+}

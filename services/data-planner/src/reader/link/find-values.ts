@@ -1,0 +1,163 @@
+import { stem, type Token, wordClass } from "@weir/search";
+import { keyOf } from "../../values/words.ts";
+import type { Value } from "../reading.ts";
+import { type Field, isDated, isLabel, isPeople, isText } from "../schema.ts";
+import { covers, type Mention } from "./mention.ts";
+import { isMisspelling, singular } from "./word-forms.ts";
+
+/** What a column really holds for a phrase. */
+export interface Held {
+  readonly field: Field;
+  readonly values: readonly Value[];
+  /** The phrase is a verb or a noun, and the value its participle: "rejections" for "rejected". */
+  readonly isDerived?: boolean;
+  /** Says how the phrase was taken, where it is not the value itself. */
+  readonly note?: string;
+}
+
+/** Asks a source for the values of a column that the catalog has only a sample of. */
+export interface ValueFinder {
+  /** The values that these phrases spell, by `keyOf` the phrase. */
+  spelled(field: Field, phrases: readonly string[]): Promise<ReadonlyMap<string, readonly string[]>>;
+  /** The values that have every word of the phrase. */
+  containing(field: Field, phrase: string): Promise<readonly string[]>;
+}
+
+export interface ValueSearch {
+  readonly question: string;
+  readonly tokens: readonly Token[];
+  /** The likeliest first. */
+  readonly fields: readonly Field[];
+  /** Whether a token means something already. A phrase of such tokens alone is not worth a query. */
+  isExplained(index: number): boolean;
+  readonly finder: ValueFinder;
+}
+
+interface Phrase extends Mention<string> {
+  /** It is quoted or capitalized. */
+  readonly isName: boolean;
+  readonly isNew: boolean;
+}
+
+const MAX_VALUE_TOKENS = 10;
+const MAX_PHRASES = 200;
+const MAX_COLUMNS_ASKED = 60;
+const MAX_PARTIAL_PHRASES = 2;
+const MAX_PARTIAL_VALUES = 20;
+/** A column with longer values holds prose, which nobody quotes whole. */
+const MAX_MEAN_LENGTH = 120;
+
+/** The one coding that is common enough to need no entry in the catalog. */
+const SEXES: Readonly<Record<string, string[]>> = { f: ["female", "woman", "girl"], m: ["male", "man", "boy"] };
+
+/** The stretches of the question that some row holds: whole if any does, and otherwise misspelt or in part. */
+export async function findValues(search: ValueSearch): Promise<Mention<Held>[]> {
+  const phrases = phrasesOf(search);
+  const fields = search.fields.filter((field) => (isText(field) && !isDated(field)) || spellingsOf(field).size > 0);
+  const texts = [...new Set(phrases.filter(({ isNew }) => isNew).map(({ value }) => value))].slice(0, MAX_PHRASES);
+  const asked = texts.length > 0 ? fields.filter(isSampled).slice(0, MAX_COLUMNS_ASKED) : [];
+  const answers = await Promise.all(asked.map((field) => search.finder.spelled(field, texts)));
+  const whole = phrases.flatMap((phrase) => {
+    const key = keyOf(phrase.value);
+    return fields.flatMap((field) => {
+      const found = [...(spellingsOf(field).get(key) ?? []), ...(answers[asked.indexOf(field)]?.get(key) ?? [])];
+      return found.length > 0 ? [spelledBy(phrase, field, found)] : derivedFrom(phrase, field);
+    });
+  });
+  const isLoose = (index: number): boolean => !search.isExplained(index) && !whole.some((each) => covers(each, index));
+  const loose = phrases.filter(
+    ({ start, end }) =>
+      search.tokens.slice(start, end).every((_, at) => isLoose(start + at)) && !isLoose(start - 1) && !isLoose(end),
+  );
+  const misspelt = phrases
+    .filter(({ isName, start, end }) => isName && (isLoose(start) || isLoose(end - 1)))
+    .flatMap((phrase) => fields.flatMap((field) => misspellings(phrase, field)));
+  const named = fields.filter(
+    (field) => isText(field) && !field.column.sensitive && (isLabel(field) || field.column.profile?.complete),
+  );
+  const partial = loose
+    .filter(({ value }) => /\p{L}{3}/u.test(value))
+    .slice(0, MAX_PARTIAL_PHRASES)
+    .flatMap((phrase) => named.map((field) => partlyHeld(phrase, field, search.finder)));
+  return [...whole, ...misspelt, ...(await Promise.all(partial)).flat()];
+}
+
+function isSampled({ column: { type, profile, sensitive } }: Field): boolean {
+  return type === "text" && !sensitive && !profile?.complete && (profile?.meanLength ?? 0) <= MAX_MEAN_LENGTH;
+}
+
+/** Values that differ only in case are one value. "A-" and "A" are not, so the very spelling wins. */
+function spelledBy({ start, end, cost, value: text }: Phrase, field: Field, found: readonly Value[]): Mention<Held> {
+  const exact = found.filter((value) => String(value).trim().toLowerCase() === text.toLowerCase());
+  const values = [...new Set(exact.length > 0 ? exact : found)];
+  return { start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } };
+}
+
+function derivedFrom({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
+  if (end > start + 1 || !field.column.profile?.complete) return [];
+  return field.column.profile.values
+    .filter(({ value }) => /^\p{L}+ed$/iu.test(String(value)))
+    .filter(({ value }) => stem(String(value).toLowerCase()) === stem(singular(text.toLowerCase())))
+    .map(({ value }) => ({ start, end, cost: 0.15, value: { field, values: [value], isDerived: !/ed$/i.test(text) } }));
+}
+
+function misspellings({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
+  return (field.column.profile?.values ?? []).flatMap(({ value }) => {
+    if (typeof value !== "string" || !isMisspelling(text, value)) return [];
+    const note = `No row holds "${text}", so it was read as "${value}".`;
+    return [{ start, end, cost: 0.3, value: { field, values: [value], note } }];
+  });
+}
+
+/** "Ada" is Ada Ng where no other name has it, and "nurses" are all whose title has that word. */
+async function partlyHeld(
+  { start, end, value: text }: Phrase,
+  field: Field,
+  finder: ValueFinder,
+): Promise<Mention<Held>[]> {
+  const found = await finder.containing(field, text);
+  const values = isLabel(field) ? found : found.filter((value) => keyOf(value).endsWith(keyOf(text)));
+  if (values.length === 0 || values.length > MAX_PARTIAL_VALUES || values.length < found.length) return [];
+  const meanings = isLabel(field) && isPeople(field.entity) ? values.map((value) => [value]) : [values];
+  return meanings.map((some) => {
+    const note = `"${text}" was read as ${some.map((value) => `"${value}"`).join(" or ")}.`;
+    return { start, end, cost: 0.35, value: { field, values: some, note } };
+  });
+}
+
+const spellings = new WeakMap<Field, ReadonlyMap<string, readonly Value[]>>();
+
+/** The catalog's values of a column, by `keyOf` each text, meaning and synonym that stands for them. */
+function spellingsOf(field: Field): ReadonlyMap<string, readonly Value[]> {
+  const known = spellings.get(field);
+  if (known) return known;
+  const found = new Map<string, Value[]>();
+  const codesSex = /sex|gender/i.test(field.column.name);
+  for (const { value, meaning, synonyms = [] } of field.column.profile?.values ?? []) {
+    const own = typeof value === "string" && !isDated(field) ? value : [];
+    const coded = (codesSex && /^[fm]$/i.test(String(value)) && SEXES[String(value).toLowerCase()]) || [];
+    for (const key of [own, meaning ?? [], synonyms, coded].flat().map(keyOf))
+      found.set(key, [...(found.get(key) ?? []), value]);
+  }
+  spellings.set(field, found);
+  return found;
+}
+
+function phrasesOf({ question, tokens, isExplained }: ValueSearch): Phrase[] {
+  const isMark = ({ kind }: Token): boolean => kind === "punctuation" || kind === "possessive";
+  return tokens.flatMap((first, start): Phrase[] => {
+    if (first.kind === "quote")
+      return [{ start, end: start + 1, value: first.value?.trim() ?? "", cost: 0, isNew: true, isName: true }];
+    if (isMark(first)) return [];
+    return tokens.slice(start, start + MAX_VALUE_TOKENS).flatMap((last, offset, rest) => {
+      const span = rest.slice(0, offset + 1);
+      const value = question.slice(first.start, last.end);
+      const isName = /^\p{Lu}/u.test(value) && value !== "I" && (start > 0 || !isExplained(0));
+      const isGrammar = span.every((token) => isMark(token) || wordClass(token.word) !== undefined);
+      if (span.some(({ kind }) => kind === "quote") || (isGrammar && !isName) || last.word === "?") return [];
+      const isNew = isName || span.some((_, index) => !isExplained(start + index));
+      const padding = (isMark(last) ? 0.05 : 0) + (isNew ? 0 : 0.15);
+      return [{ start, end: start + offset + 1, value, cost: padding, isNew, isName }];
+    });
+  });
+}

@@ -1,0 +1,45 @@
+import type { BusinessTerm, Metric } from "@weir/core";
+import { type Token, tokenize } from "@weir/search";
+import type { Entity, Field, Schema } from "../schema.ts";
+import { findDays, type SaidPeriod } from "./find-days.ts";
+import { findNames, findPhrases } from "./find-names.ts";
+import type { Held } from "./find-values.ts";
+import type { Mention } from "./mention.ts";
+
+export interface LinkOptions {
+  readonly schema: Schema;
+  /** The tables that are worth considering. */
+  readonly scope: readonly Entity[];
+  /** The asker's date, as an ISO day. */
+  readonly today: string;
+  /** The date columns that the conversation has gone by so far. */
+  readonly datedBy: readonly Field[];
+}
+
+/** A question, with all that its stretches may stand for in one source. */
+export interface Linked extends LinkOptions {
+  readonly question: string;
+  readonly tokens: readonly Token[];
+  readonly entities: readonly Mention<Entity>[];
+  readonly fields: readonly Mention<Field>[];
+  readonly values: readonly Mention<Held>[];
+  readonly terms: readonly Mention<BusinessTerm>[];
+  readonly metrics: readonly Mention<Metric>[];
+  readonly days: readonly Mention<SaidPeriod>[];
+}
+
+/** Finds all but the values, which may take queries and so are looked for only in the words that are left. */
+export async function linkQuestion(question: string, options: LinkOptions): Promise<Linked> {
+  const tokens = tokenize(question);
+  const { terms, metrics = [] } = options.schema.source;
+  return {
+    ...options,
+    ...findNames(tokens, options.scope),
+    question,
+    tokens,
+    values: [],
+    terms: terms.flatMap((term) => findPhrases(tokens, [term.term, ...(term.synonyms ?? [])], term)),
+    metrics: metrics.flatMap((metric) => findPhrases(tokens, [metric.name, ...(metric.synonyms ?? [])], metric)),
+    days: await findDays(question, tokens, options.today),
+  };
+}

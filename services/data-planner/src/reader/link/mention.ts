@@ -1,0 +1,9 @@
+import type { Scored } from "../reading.ts";
+
+/** Tokens `start` to `end`, exclusive, may stand for `value`. */
+export interface Mention<T> extends Scored<T> {
+  readonly start: number;
+  readonly end: number;
+}
+
+export const covers = ({ start, end }: Mention<unknown>, index: number): boolean => start <= index && index < end;

@@ -1,0 +1,297 @@
+import { isToOne } from "../join-tree.ts";
+import { layoutOf } from "../layout.ts";
+import {
+  type Attribute,
+  among,
+  type Condition,
+  entitiesOf,
+  entitiesTested,
+  entityOf,
+  fieldsTested,
+  isAttribute,
+  isGrouped,
+  isMeasure,
+  type Reading,
+  readingOf,
+  type Scored,
+  type Term,
+  type Value,
+} from "../reading.ts";
+import { type Entity, isNumeric, isPeople } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+import { conditionsOf, type Outline } from "./outline.ts";
+import { identified } from "./restrict.ts";
+import { extend, scored } from "./step.ts";
+
+/** An earlier answer, as far as a follow-up needs it. */
+export interface Previous {
+  readonly reading: Reading;
+  /** How many rows it had, and whether there were more. */
+  readonly rows: number;
+  readonly truncated: boolean;
+  /** What identifies each of its first rows. */
+  readonly keys: readonly (readonly (Value | null)[])[];
+}
+
+/** A reading to start from, and what is left of the message to add to it. */
+export interface Start {
+  readonly reading: Reading;
+  readonly outline: Outline;
+}
+
+/** Whether a message goes on from the last answer, starts afresh, or could be either. */
+export function stanceOf(outline: Outline, { reading }: Previous): "follows" | "fresh" | "either" {
+  const { show, things, has, opensAsEdit } = outline;
+  const conditions = conditionsOf(outline);
+  const isKnown = (entity: Entity): boolean => entitiesOf(reading).includes(entity);
+  if (has.has("overall")) return show.length > 0 ? "fresh" : "follows";
+  if (outline.refersTo)
+    return things.length > 0 && conditions.some(identified) && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
+  if (outline.position !== undefined || has.has("more")) return "follows";
+  const isChange =
+    has.has("again") ||
+    has.has("only") ||
+    has.has("also") ||
+    (opensAsEdit && !has.has("request") && !has.has("which") && !has.has("count"));
+  if (show.length === 0) {
+    const isWhole =
+      (has.has("who") || has.has("rate") || has.has("when") || has.has("howMuch") || has.has("trade")) &&
+      conditions.length + outline.ranks.length > 0;
+    if (isWhole && !isChange) return conditions.length > 0 ? "fresh" : "either";
+    const isElsewhere = !isChange && !outline.countsThem && !conditions.flatMap(entitiesTested).every(isKnown);
+    return isElsewhere ? "either" : "follows";
+  }
+  if (isChange) return things.every(isKnown) || isGrouped(reading) ? "follows" : "fresh";
+  const isBare =
+    things.length + outline.restrictions.length + outline.each.length + outline.by.length + outline.ranks.length === 0;
+  const isOfRows = show.every((term) => term.kind !== "metric" && isToOne(reading.subject, entityOf(term)));
+  if (
+    !isBare ||
+    !isOfRows ||
+    has.has("distinct") ||
+    (reading.where.length === 0 && !reading.top && reading.having.length === 0)
+  )
+    return "fresh";
+  return show.some(isMeasure) && !opensAsEdit ? "either" : "follows";
+}
+
+/** The ways in which a message may edit the last reading. */
+export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[] {
+  const { reading } = previous;
+  if (outline.position !== undefined && outline.ranks.length + outline.by.length > 0) return [];
+  if (outline.has.has("more")) return nextPage(previous, outline);
+  const picked = outline.position === undefined ? { ...reading, skip: 0 } : rowAt(previous, outline.position);
+  const corrected = picked && outline.number !== undefined ? withNumber(picked, outline.number) : picked;
+  if (!corrected) return [];
+  const unrestricted = outline.has.has("overall") ? { ...corrected, where: [], related: [] } : corrected;
+  const rest = withoutRepeats(outline, reading);
+  const narrows =
+    (outline.refersTo !== undefined ||
+      (outline.has.has("also") && (outline.has.has("which") || outline.has.has("who")))) &&
+    !outline.has.has("again");
+  const edited = narrows ? narrowed(unrestricted, rest) : replaced(unrestricted, rest);
+  return extend(edited, (start) => scored({ ...start, reading: reshaped(start.reading, start.outline) }));
+}
+
+/** In "and the red cars?" or "which of those cars", the cars are what the last answer was about, and not asked for anew. */
+function withoutRepeats(outline: Outline, reading: Reading): Outline {
+  const isRepeat = (term: Term): boolean =>
+    term.kind === "things" &&
+    entitiesOf(reading).includes(term.entity) &&
+    (!outline.refersTo || term.entity === reading.subject);
+  const isSwap = outline.has.has("again") || (outline.opensAsEdit && !outline.refersTo);
+  const show = outline.show.filter((term) => !isRepeat(term));
+  const [other] = show;
+  const counts = isSwap && other?.kind === "things" && reading.show.every(({ kind }) => kind === "count");
+  return {
+    ...outline,
+    show: counts ? [{ kind: "count", entity: other.entity }] : show,
+    subject: show.length > 0 ? outline.subject : undefined,
+  };
+}
+
+function nextPage({ reading, rows, truncated }: Previous, outline: Outline): Scored<Start>[] {
+  const isAlone = outline.restrictions.length + outline.ranks.length + outline.by.length + outline.each.length === 0;
+  const skip = reading.skip + rows;
+  const size = Number(outline.number ?? rows);
+  const top = reading.top && !truncated ? { ...reading.top, count: skip + size } : reading.top;
+  const hasMore = truncated || reading.top?.within.length === 0;
+  const rest = withoutRepeats(outline, reading);
+  return isAlone && hasMore && rest.show.length === 0
+    ? scored({ reading: { ...reading, skip, top }, outline: rest })
+    : [];
+}
+
+/** The reading of one row of the last answer. */
+function rowAt({ reading, keys, rows, truncated }: Previous, position: number): Reading | undefined {
+  const key = keys[position < 0 ? (truncated ? -1 : rows - 1) : position - 1];
+  const { identity = [], rowEntity } = layoutOf(reading) ?? {};
+  if (!key || key.length === 0 || key.length !== identity.length || key.includes(null)) return undefined;
+  const where = identity.map((field, index): Condition => ({ kind: "is", field, values: [key[index] as Value] }));
+  const kept = { ...reading, top: undefined, having: [], order: [], skip: 0 };
+  if (isGrouped(reading) || !rowEntity) return { ...kept, where: [...reading.where, ...where] };
+  return { ...kept, subject: rowEntity, related: [], where };
+}
+
+/** "No, 12" corrects the one number of the last question. */
+function withNumber(reading: Reading, value: number | string): Reading | undefined {
+  const edits = [
+    ...reading.where.flatMap((condition, at): Reading[] => {
+      const isSingle = condition.kind === "is" ? condition.values.length === 1 : condition.kind === "compare";
+      if (!isSingle || !fieldsTested(condition).every(isNumeric)) return [];
+      const changed = { ...condition, ...(condition.kind === "is" ? { values: [value] } : { value }) };
+      return [{ ...reading, where: reading.where.with(at, changed) }];
+    }),
+    ...reading.having.map((each, at) => ({
+      ...reading,
+      having: reading.having.with(at, { ...each, value: Number(value) }),
+    })),
+    ...(reading.top && reading.top.count > 1 ? [{ ...reading, top: { ...reading.top, count: Number(value) } }] : []),
+  ];
+  return edits.length === 1 ? edits[0] : undefined;
+}
+
+/** What a condition is about. A follow-up's condition takes the place of one with the same slot. */
+function slotOf(condition: Condition): string {
+  if (condition.kind === "during") return `time ${condition.field.entity.id}`;
+  if (condition.kind === "not") return slotOf(condition.of[0]);
+  const fields = fieldsTested(condition).map(({ id }) => id);
+  return condition.kind === "among" || fields.length === 0
+    ? JSON.stringify(condition)
+    : (identified(condition)?.id ?? [...new Set(fields)].join());
+}
+
+/** "And France?" and "only red" put their conditions in the place of the old ones, wherever those stand. */
+function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
+  const said = conditionsOf(outline);
+  const used = new Set<Condition>();
+  const denied = outline.restrictions.flatMap(({ where, isDenied }) => (isDenied ? where.map(slotOf) : []));
+  const swapAll = (conditions: readonly Condition[]): Condition[] =>
+    conditions.flatMap((old): Condition[] => {
+      const rivals = said.filter((each) => slotOf(each) === slotOf(old));
+      const inner = old.kind === "not" ? old.of[0] : old;
+      if (inner.kind === "among") {
+        const changed = { ...inner, reading: swap(inner.reading) };
+        return [old.kind === "not" ? { kind: "not", of: [changed] } : changed];
+      }
+      if (rivals.length === 0) return denied.includes(slotOf(old)) && old.kind !== "not" ? [] : [old];
+      if (rivals.every((each) => used.has(each))) return [];
+      for (const each of rivals) used.add(each);
+      const isOneField = rivals.length > 1 && new Set(rivals.flatMap(fieldsTested)).size === 1;
+      return isOneField ? [{ kind: "any", of: rivals }] : rivals;
+    });
+  const swap = (old: Reading): Reading => {
+    const shares = new Map<string, Term>();
+    const swapTerm = <T extends Term>(term: T): T => {
+      if (term.kind !== "share") return term;
+      shares.set(JSON.stringify(term), shares.get(JSON.stringify(term)) ?? { ...term, of: swapAll(term.of) });
+      return shares.get(JSON.stringify(term)) as T;
+    };
+    return {
+      ...old,
+      where: swapAll(old.where),
+      show: old.show.map(swapTerm),
+      order: old.order.map((key) => ({ ...key, by: swapTerm(key.by) })),
+    };
+  };
+  const edited = swap(reading);
+  const restrictions = outline.restrictions.map((each) => ({
+    ...each,
+    where: each.where.filter((one) => !used.has(one)),
+  }));
+  const start = { reading: edited, outline: { ...outline, restrictions } };
+  // After "in France", "and Berlin?" may add to that or take its place.
+  const added = said.filter((each) => !used.has(each) && each.kind === "is").flatMap(entitiesTested);
+  const isRival = (old: Condition): boolean => old.kind === "is" && !used.has(old) && added.includes(old.field.entity);
+  const saysInstead = outline.has.has("again") || (outline.has.has("and") && !outline.has.has("only"));
+  const instead = { ...start, reading: { ...edited, where: edited.where.filter((old) => !isRival(old)) } };
+  const isSwap =
+    outline.subject !== undefined &&
+    outline.show.some(({ kind }) => kind === "count" || kind === "things") &&
+    outline.subject !== reading.subject;
+  if (isSwap && reading.where.length > 0 && !outline.countsThem) return [];
+  if (isSwap)
+    return scored(
+      { ...start, reading: readingOf(outline.subject as Entity) },
+      reading.groupBy.length > 0 ? DOUBT.unlikely : 0,
+    );
+  return [...scored(start), ...(saysInstead && edited.where.some(isRival) ? scored(instead) : [])];
+}
+
+/** "Which of those", "her loans": the question is about the rows of the last answer, as they stand. */
+function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
+  const [group, ...otherGroups] = reading.groupBy;
+  const [shown] = reading.show;
+  const person = outline.refersTo === "person" ? [reading.subject, ...entitiesOf(reading)].find(isPeople) : undefined;
+  const rows: Attribute =
+    group ?? (reading.distinct && shown?.kind === "field" ? shown : { kind: "things", entity: reading.subject });
+  const referent: Attribute = person ? { kind: "things", entity: person } : rows;
+  const entity = entityOf(referent);
+  const asksOfRows = outline.show.every((term) => isAttribute(term) && isToOne(entity, entityOf(term)));
+  const selects =
+    outline.restrictions.length > 0 ||
+    outline.countsThem ||
+    outline.fn ||
+    outline.each.flat().length + outline.by.length > 0;
+  const isCut = reading.top !== undefined || reading.having.length > 0;
+  const isReRanked = outline.ranks.some(({ clause }) => clause.kind === "bound" || clause.by !== undefined);
+  const clashes = conditionsOf(outline).some(
+    (each) =>
+      !isToOne(entity, entitiesTested(each)[0] as Entity) && reading.where.some((old) => slotOf(old) === slotOf(each)),
+  );
+  const isOtherRows = entity !== entityOf(rows) || outline.show.some((term) => !isToOne(entity, entityOf(term)));
+  const staysWhole = !clashes && !isOtherRows && (!isCut || (asksOfRows && !selects && !isReRanked));
+  if (outline.each.some((each) => each.length === 0) && outline.show.some(isMeasure) && !isCut)
+    return scored({
+      reading,
+      outline: {
+        ...outline,
+        each: [
+          reading.groupBy.length > 0 ? reading.groupBy : [reading.distinct && shown?.kind === "field" ? shown : rows],
+        ],
+      },
+    });
+  if (staysWhole) return scored({ reading, outline });
+  const naming = reading.where.filter((condition) => identified(condition) === entity);
+  const isPlain =
+    !isCut &&
+    entitiesOf(reading).every(
+      (each) =>
+        isToOne(entity, each) ||
+        !(reading.related.includes(each) || reading.where.flatMap(entitiesTested).includes(each)),
+    );
+  const where =
+    person && naming.length > 0
+      ? naming
+      : isPlain && entity === reading.subject
+        ? reading.where
+        : [among(referent, reading)];
+  if (otherGroups.length > 0 || !where.every((each) => each !== undefined)) return [];
+  const attributes = reading.show.filter(isAttribute);
+  const show = attributes.length > 0 && entity === entityOf(rows) ? attributes : [referent];
+  const subject = outline.subject ?? entity;
+  const related = subject === entity ? [] : [entity];
+  return scored({
+    reading: readingOf(subject, { show, where, related, distinct: referent.kind === "field" }),
+    outline,
+  });
+}
+
+/** Drops what a new choice of columns leaves without a meaning: the figure of "how many" once "which" is asked. */
+function reshaped(reading: Reading, outline: Outline): Reading {
+  const { has, show, ranks } = outline;
+  const isFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0;
+  const asksForRows =
+    has.has("which") ||
+    has.has("who") ||
+    has.has("sort") ||
+    ranks.length > 0 ||
+    (has.has("request") && outline.refersTo !== undefined);
+  const keepsFigure = outline.countsThem || outline.fn || outline.each.length + outline.by.length > 0;
+  if (isFigure && asksForRows && !(keepsFigure && !has.has("sort") && ranks.length === 0))
+    return { ...reading, show: [] };
+  if (show.some(isMeasure) && !isGrouped(reading)) return { ...reading, order: [], distinct: false };
+  const dropsGroups =
+    show.length > 0 && !show.some(isMeasure) && !reading.top && reading.having.length === 0 && !has.has("also");
+  return dropsGroups && isGrouped(reading) ? { ...reading, groupBy: [], order: [] } : reading;
+}

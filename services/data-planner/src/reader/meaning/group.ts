@@ -1,0 +1,147 @@
+import type { By } from "../grammar/clause.ts";
+import {
+  type Attribute,
+  entityOf,
+  fieldTerm,
+  isAttribute,
+  isGrouped,
+  isMeasure,
+  type Reading,
+  type Scored,
+  type Term,
+  unique,
+} from "../reading.ts";
+import { isAdditive, isLabel, isOrdered, isOwnKey } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+import type { Outline } from "./outline.ts";
+import { extend, type Step, scored } from "./step.ts";
+
+/** Whether "by" says what "top 5" ranks by. */
+export const ranksBy = ({ ranks }: Outline): boolean =>
+  ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by);
+
+/** Adds the groups of "each", and reads "by" as groups or as an order. */
+export const group: Step = (reading, outline) => {
+  const [first, ...others] = outline.by;
+  const clauses = ranksBy(outline) && first ? others : outline.by;
+  const grouped = outline.each.reduce(
+    (sofar, each) => extend(sofar, (one) => forEach(one, each, outline)),
+    scored(reading),
+  );
+  return clauses.reduce(
+    (sofar, by) =>
+      extend(sofar, (one) => (groups(one, by, outline) ? groupedBy(one, by.terms, outline) : sortedBy(one, by))),
+    grouped,
+  );
+};
+
+function forEach(reading: Reading, attributes: readonly Attribute[], outline: Outline): Scored<Reading>[] {
+  const [first] = attributes;
+  // A ranking with "each" is one within each group, which `rank` sees to.
+  if (!reading.show.some(isMeasure) && outline.ranks.some(({ clause }) => clause.kind === "extreme"))
+    return scored(reading);
+  if (!first) return scored(reading);
+  const isBare = reading.show.every((term) => term.kind === "things" && term.entity !== entityOf(first));
+  const isAmount = reading.show.every(
+    (term) =>
+      term.kind === "field" &&
+      isAdditive(term.field) &&
+      (first.kind !== "things" || first.entity !== term.field.entity),
+  );
+  if (reading.show.some(isMeasure) || isAmount || (isBare && !outline.has.has("request")))
+    return groupedBy(reading, attributes, outline);
+  if (first.kind === "things") {
+    const related = [...new Set([reading.subject, ...reading.related])].filter((each) => each !== first.entity);
+    const isOwn = reading.show.some((term) => entityOf(term) === first.entity) || reading.show.length === 0;
+    const show = isOwn || outline.show.every(({ kind }) => kind === "field") ? reading.show : [first, ...reading.show];
+    return scored({ ...reading, subject: first.entity, related, show });
+  }
+  if (reading.show.every((term) => term.kind === "things") && outline.show.length > 0)
+    return groupedBy(reading, attributes, outline);
+  return scored(
+    { ...reading, show: unique([...attributes, ...(outline.show.length > 0 ? reading.show : [])]) },
+    DOUBT.secondChoice,
+  );
+}
+
+function groups({ show }: Reading, { terms, sorts }: By, { has }: Outline): boolean {
+  if (sorts || has.has("sort") || terms.some(isMeasure)) return false;
+  return (
+    show.some(isMeasure) ||
+    terms.every((term) => term.kind !== "field" || !(isOrdered(term.field) || isLabel(term.field)))
+  );
+}
+
+/** With no figure named, "loans by month" counts them and "fees by month" adds them up. */
+function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): Scored<Reading>[] {
+  const figureFor = (term: Term): Term => {
+    if (term.kind === "things" || outline.show.length === 0)
+      return { kind: "count", entity: term.kind === "things" ? term.entity : reading.subject };
+    return term.kind === "field" && isAdditive(term.field) ? { kind: "aggregate", fn: "sum", field: term.field } : term;
+  };
+  const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.map(figureFor));
+  const groupBy = terms.filter(isAttribute).map(asThings(show));
+  const isOwnRows = groupBy.some(
+    (each) => each.kind === "things" && show.every((term) => entityOf(term) === each.entity),
+  );
+  return show.some(isMeasure)
+    ? scored(
+        { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
+        isOwnRows ? DOUBT.unlikely : 0,
+      )
+    : [];
+}
+
+/** To group by a name is to group by the things that have it, so that two of one name stay apart. */
+export function asThings(measures: readonly Term[]): (attribute: Attribute) => Attribute {
+  return (attribute) => {
+    if (attribute.kind !== "field")
+      return attribute.kind === "things" ? { kind: "things", entity: attribute.entity } : attribute;
+    const { field } = attribute;
+    const isOther = measures.filter(isMeasure).every((measure) => entityOf(measure) !== field.entity);
+    const names =
+      isOwnKey(field) || (isLabel(field) && field.entity.labels.length === 1 && field.entity.key.length > 0);
+    return names && isOther ? { kind: "things", entity: field.entity } : attribute;
+  };
+}
+
+function sortedBy(reading: Reading, { terms, descending }: By): Scored<Reading>[] {
+  if (terms.length > 0) {
+    const order = terms.flatMap(sortable).map((by) => ({ by, descending: descending ?? false }));
+    return reading.top || order.length === 0 ? [] : scored({ ...reading, order });
+  }
+  if (reading.order.length > 0)
+    return reading.top
+      ? []
+      : scored({ ...reading, order: reading.order.map(({ by }) => ({ by, descending: descending ?? false })) });
+  const shown = isGrouped(reading) ? reading.show.filter(isMeasure) : reading.show;
+  const order = shown
+    .slice(0, 1)
+    .flatMap(sortable)
+    .map((by) => ({ by, descending: descending ?? false }));
+  return order.length > 0
+    ? scored({ ...reading, order }, shown.length > 1 || isGrouped(reading) ? DOUBT.secondChoice : 0)
+    : [];
+}
+
+const sortable = (term: Term): Term[] => (term.kind === "things" ? term.entity.labels.map(fieldTerm) : [term]);
+
+/** Columns that stand beside a figure group it, though no "each" says so. */
+export const groupByShown: Step = (reading, outline) => {
+  if (!isGrouped(reading) || reading.groupBy.length > 0) return scored(reading);
+  const shown = reading.show.filter(isAttribute);
+  const measures = [...reading.show, ...reading.order.map(({ by }) => by)].filter(isMeasure);
+  const owner =
+    outline.subject && measures.every((measure) => entityOf(measure) !== outline.subject) ? outline.subject : undefined;
+  const groupBy =
+    owner && shown.length > 0 ? [{ kind: "things", entity: owner } as const] : unique(shown.map(asThings(measures)));
+  if (groupBy.length === 0) return reading.order.length > 0 ? [] : scored(reading);
+  // "The name and the highest price" wants one row, and "the average price and weight" two averages.
+  const isExtreme = measures.some((measure) => measure.kind === "aggregate" && measure.fn.startsWith("m"));
+  const isOdd =
+    isExtreme ||
+    groupBy.some((each) =>
+      each.kind === "things" ? measures.some((measure) => entityOf(measure) === each.entity) : isAdditive(each.field),
+    );
+  return scored({ ...reading, groupBy, distinct: false }, isOdd ? DOUBT.unlikely : DOUBT.slight);
+};

@@ -1,0 +1,165 @@
+import { entitiesIn } from "../grammar/clause.ts";
+import { isToOne, joinTrees } from "../join-tree.ts";
+import { layoutOf } from "../layout.ts";
+import {
+  type Condition,
+  entitiesOf,
+  entitiesTested,
+  entityOf,
+  fieldsTested,
+  type Reading,
+  readingOf,
+  type Scored,
+  same,
+  type Term,
+  termsOf,
+} from "../reading.ts";
+import type { Entity, Field } from "../schema.ts";
+import { chooseColumns } from "./choose-columns.ts";
+import { DOUBT } from "./doubts.ts";
+import { type Previous, type Start, stanceOf, startsFrom } from "./follow-up.ts";
+import { group, groupByShown } from "./group.ts";
+import { conditionsOf, type Outline } from "./outline.ts";
+import { rank } from "./rank.ts";
+import { identified, restrict } from "./restrict.ts";
+import { extend, type Step, scored } from "./step.ts";
+
+const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupByShown];
+
+export interface Interpretation {
+  readonly reading: Reading;
+  readonly isFollowUp: boolean;
+}
+
+/** The readings that a message may mean, by itself or as an edit of the last one. */
+export function interpret(outline: Outline, previous: Previous | undefined): Scored<Interpretation>[] {
+  const stance = previous ? stanceOf(outline, previous) : "fresh";
+  const fresh = stance === "follows" ? [] : completed(freshStart(outline), undefined);
+  const edits = previous && stance !== "fresh" ? completed(startsFrom(previous, outline), previous.reading) : [];
+  return [...fresh, ...edits];
+}
+
+function completed(starts: readonly Scored<Start>[], previous: Reading | undefined): Scored<Interpretation>[] {
+  return extend(starts, ({ reading: start, outline }) => {
+    const drafts = STEPS.reduce((sofar, step) => extend(sofar, (reading) => step(reading, outline)), scored(start));
+    return extend(extend(drafts, connect), (reading) =>
+      scored({ reading, isFollowUp: previous !== undefined }, wordingCost(reading, outline, previous)),
+    );
+  });
+}
+
+function freshStart(outline: Outline): Scored<Start>[] {
+  const { show, has, restrictions, ranks, trade } = outline;
+  const conditions = restrictions.flatMap(({ where }) => where);
+  const [subject] = [
+    ...(outline.subject ? [outline.subject] : []),
+    ...show.map(entityOf),
+    ...outline.each.flat().flatMap((each) => (each.kind === "things" ? [each.entity] : [])),
+    ...(has.has("who") ? [] : outline.things),
+    ...ranks.flatMap(({ clause }) => (clause.kind === "extreme" ? entitiesIn(clause) : [])),
+    ...conditions.flatMap(entitiesTested),
+    ...outline.things,
+    ...(trade ? [trade.quantity.entity] : []),
+    ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
+  ];
+  const leans = outline.position !== undefined || outline.number !== undefined || outline.fn || has.has("more");
+  const isUnexplained =
+    outline.refersTo &&
+    !conditions.some(identified) &&
+    !(outline.mayStandAlone && conditions.length + ranks.length + outline.restrictions.length > 0);
+  // A time alone does not say what happened in it.
+  const isTimeAlone =
+    show.length + outline.things.length === 0 &&
+    !trade &&
+    conditions.length > 0 &&
+    conditions.every(({ kind }) => kind === "during") &&
+    !has.has("who");
+  return !subject || leans || isUnexplained || isTimeAlone ? [] : scored({ reading: readingOf(subject), outline });
+}
+
+/** Joins the tables of a reading, and of those within it, in each way that their keys allow. */
+function connect(draft: Reading): Scored<Reading>[] {
+  const inner = extend(connectAll(draft.where, connectCondition), (where) =>
+    extend(connectAll(draft.show, connectTerm), (show) => scored({ ...draft, where, show })),
+  );
+  return extend(inner, (reading) => {
+    const named = entitiesOf(reading);
+    return joinTrees(reading.subject, named).flatMap((links) => {
+      const between = [...new Set(links.flatMap(({ child, parent }) => [child, parent]))].filter(
+        (each) => !named.includes(each),
+      );
+      const isParentOnly = (entity: Entity): boolean => !links.some(({ child }) => child === entity);
+      const cost = between.reduce(
+        (sum, each) => sum + (isParentOnly(each) ? DOUBT.siblings : DOUBT.unnamedTable / 2),
+        0,
+      );
+      return layoutOf({ ...reading, links }) ? scored({ ...reading, links }, cost) : [];
+    });
+  });
+}
+
+function connectAll<T>(items: readonly T[], connectOne: (item: T) => Scored<T>[]): Scored<T[]>[] {
+  return items.reduce(
+    (sofar, item) => extend(sofar, (done) => extend(connectOne(item), (one) => scored([...done, one]))),
+    scored<T[]>([]),
+  );
+}
+
+function connectCondition(condition: Condition): Scored<Condition>[] {
+  if (condition.kind === "not")
+    return extend(connectCondition(condition.of[0]), (inner) => scored<Condition>({ kind: "not", of: [inner] }));
+  if (condition.kind !== "among" || condition.reading.links.length > 0) return scored(condition);
+  return extend(connect(condition.reading), (reading) => scored({ ...condition, reading }));
+}
+
+function connectTerm(term: Term): Scored<Term>[] {
+  return term.kind === "share"
+    ? extend(connectAll(term.of, connectCondition), (of) => scored({ ...term, of }))
+    : scored(term);
+}
+
+/** What a reading owes to the wording: tables that were not named, columns in other tables, and words that it does not use. */
+function wordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): number {
+  const known = [reading.subject, ...outline.things, ...(previous ? entitiesOf(previous) : [])];
+  const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * DOUBT.unnamedTable;
+  const attachments = outline.attachments
+    .map((each) => ({ ...each, said: each.said ?? reading.subject }))
+    .filter(({ said, read }) => said !== read)
+    .reduce((sum, { said, read, tie }) => sum + DOUBT.attachment[tie][isToOne(said, read) ? "one" : "many"], 0);
+  const used = fieldsUsed(reading);
+  const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
+  // Links that a follow-up keeps are no new guess, and one that it changes is.
+  const relinks = previous?.links.some(
+    (old) =>
+      !reading.links.includes(old) &&
+      reading.links.some(({ child, parent }) => child === old.child && parent === old.parent),
+  );
+  // "Who works with Ada" does not ask for Ada.
+  const isCircular =
+    outline.has.has("verb") &&
+    outline.has.has("who") &&
+    outline.show.length === 0 &&
+    conditionsOf(outline).some((each) => identified(each) === reading.subject);
+  const isIdle =
+    previous !== undefined && same(reading, previous) && !outline.has.has("number") && !outline.has.has("filter");
+  // Nobody asks for a value that they have just given.
+  const isGiven = (term: Term): boolean =>
+    term.kind === "field" &&
+    reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
+  const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
+  return unnamed + attachments + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
+}
+
+function fieldsUsed(reading: Reading): Field[] {
+  const inner = (condition: Condition): Field[] =>
+    condition.kind === "among"
+      ? fieldsUsed(condition.reading)
+      : "of" in condition
+        ? condition.of.flatMap(inner)
+        : [...fieldsTested(condition)];
+  return [
+    ...termsOf(reading).flatMap((term) => ("field" in term ? [term.field] : [])),
+    ...reading.where.flatMap(inner),
+    ...reading.links.flatMap(({ on }) => on.map(({ child }) => child)),
+  ];
+}

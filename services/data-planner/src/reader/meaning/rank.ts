@@ -1,0 +1,176 @@
+import type { Extreme } from "../grammar/clause.ts";
+import { isToOne } from "../join-tree.ts";
+import {
+  type Attribute,
+  among,
+  entityOf,
+  fieldTerm,
+  isAttribute,
+  isMeasure,
+  type Measure,
+  type Reading,
+  readingOf,
+  type Scored,
+  same,
+  type Term,
+  unique,
+} from "../reading.ts";
+import {
+  distinctShare,
+  type Entity,
+  type Field,
+  isAdditive,
+  isLabel,
+  isOrdered,
+  isOwnKey,
+  isQuantity,
+} from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+import { asThings } from "./group.ts";
+import type { Outline, Rank } from "./outline.ts";
+import { extend, type Step, scored } from "./step.ts";
+
+/** Adds the tests of groups ("more than 3 books") and the ranking. */
+export const rank: Step = (reading, outline) => {
+  if (outline.ranks.filter(({ clause }) => clause.kind === "extreme").length > 1) return [];
+  return outline.ranks.reduce((sofar, each) => extend(sofar, (one) => ranked(one, each, outline)), scored(reading));
+};
+
+function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Scored<Reading>[] {
+  if (clause.kind === "bound") {
+    const measure = typeof clause.measure === "object" ? clause.measure : frequency(reading, of, outline);
+    const having = [
+      ...reading.having.filter((each) => !same(each.measure, measure) || each.op[0] !== clause.op[0]),
+      { measure, op: clause.op, value: clause.value },
+    ];
+    return perGroup(reading, measure, of, { having });
+  }
+  const key =
+    typeof clause.by === "string" ? frequency(reading, of, outline) : (clause.by ?? impliedKey(reading, outline));
+  if (!key || (reading.order.length > 0 && outline.by.some(({ sorts }) => sorts) && clause.by)) return [];
+  const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
+  // "The top one" of a sorted list is its first.
+  const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
+  const descending = isOfList ? reading.order[0]?.descending === clause.descending : clause.descending;
+  const rankedBy = (by: Term): Partial<Reading> => ({
+    order: [{ by, descending }],
+    top: { count: clause.count ?? 1, within },
+    skip: 0,
+  });
+  if (isMeasure(key)) return perGroup(reading, key, of, rankedBy(key));
+  if (key.kind !== "field" || !isOrdered(key.field)) return [];
+  return byColumn(reading, key.field, { clause, of }, rankedBy);
+}
+
+/** "Most common" counts the rows that have the value, or that refer to the things. */
+function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline): Measure {
+  if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
+  const children =
+    of?.links.filter(({ parent, child }) => parent === of && child !== of).map(({ child }) => child) ?? [];
+  const isOfThings = reading.show.some(
+    (term) =>
+      term.kind === "things" || (term.kind === "field" && (isLabel(term.field) || distinctShare(term.field) === 1)),
+  );
+  const [child] = reading.related.length > 0 ? reading.related : children.length === 1 ? children : [];
+  return { kind: "count", entity: (isOfThings && child) || reading.subject };
+}
+
+/** What "the most" and "top 5" go by: a "by", what was sold, or the figure or the order of the last answer. */
+function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
+  const [said] = by[0]?.terms ?? [];
+  if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
+  if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
+  const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
+  return (
+    order[0]?.by ??
+    (figures.length === 1 && asked.every((term) => isMeasure(term) || !figures.includes(term)) ? figures[0] : undefined)
+  );
+}
+
+/** Where what is ranked has many rows with that column, it goes by their sum or by the best of them. */
+function byColumn(
+  reading: Reading,
+  field: Field,
+  { clause, of }: { clause: Extreme; of: Entity | undefined },
+  rankedBy: (term: Term) => Partial<Reading>,
+): Scored<Reading>[] {
+  const [shown, ...others] = reading.show;
+  const owner = of ?? (shown && isAttribute(shown) && entityOf(shown) !== field.entity ? entityOf(shown) : undefined);
+  const isOfMany = owner !== undefined && !isToOne(owner, field.entity);
+  const isOfCategory =
+    !of &&
+    others.length === 0 &&
+    shown?.kind === "field" &&
+    !isOrdered(shown.field) &&
+    !isLabel(shown.field) &&
+    distinctShare(shown.field) < 1;
+  const addsUp = clause.addsUp || !clause.by;
+  const sum = { kind: "aggregate", fn: "sum", field } as const;
+  const best = { kind: "aggregate", fn: clause.descending ? "max" : "min", field } as const;
+  const canSum =
+    ((isOfMany || isOfCategory || reading.groupBy.length > 0) &&
+      isQuantity(field) &&
+      (isAdditive(field) || clause.addsUp) &&
+      !clause.leads) ||
+    (addsUp && isAdditive(field) && (isOfMany || isOfCategory));
+  const bySum = canSum
+    ? extend(scored(reading, addsUp ? 0 : DOUBT.slight), (one) => perGroup(one, sum, owner, rankedBy(sum)))
+    : [];
+  const cost = canSum && addsUp ? DOUBT.secondChoice : 0;
+  if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term))))
+    return [...bySum, ...extend(scored(reading, cost), (one) => perGroup(one, best, owner, rankedBy(best)))];
+  const rows = { ...reading, ...rankedBy(fieldTerm(field)) };
+  const isCoarser = reading.show.some((term) => !isToOne(field.entity, entityOf(term)) && entityOf(term) !== of);
+  if (reading.groupBy.length > 0) return bySum;
+  if (!reading.show.some(isMeasure) && !(isCoarser && (clause.count ?? 1) > 1))
+    return [...bySum, ...scored(rows, cost)];
+  return nested(reading, { kind: "things", entity: field.entity }, { ...rows, subject: field.entity });
+}
+
+/** Tests or ranks groups by a figure: the groups that were asked for, the things spoken of, or the columns shown. */
+function perGroup(
+  reading: Reading,
+  measure: Measure,
+  of: Entity | undefined,
+  change: Partial<Reading>,
+): Scored<Reading>[] {
+  const counted =
+    reading.show.length > 1 || change.top
+      ? []
+      : reading.show.flatMap((term) =>
+          term.kind === "aggregate" && term.fn === "distinct" ? [fieldTerm(term.field)] : [],
+        );
+  const shown = [...reading.show.filter(isAttribute), ...counted];
+  const implied =
+    of && of !== entityOf(measure) ? [{ kind: "things", entity: of } as const] : unique(shown.map(asThings([measure])));
+  const groupBy = reading.groupBy.length > 0 ? reading.groupBy : unique([...(change.top?.within ?? []), ...implied]);
+  const [first, ...others] = groupBy;
+  const countsItself =
+    groupBy.some((each) => each.kind === "things" && each.entity === entityOf(measure)) && measure.kind === "count";
+  const isEachAlone =
+    measure.kind === "count" &&
+    groupBy.some((each) => each.kind === "field" && each.field.entity === measure.entity && isOwnKey(each.field));
+  if (!first || countsItself || isEachAlone) return [];
+  const isOfGroup = (term: Term): boolean =>
+    isMeasure(term)
+      ? (reading.groupBy.length > 0 || reading.show.some(isAttribute)) && entityOf(term) === entityOf(measure)
+      : groupBy.some((each) => same(each, term) || (each.kind === "things" && isToOne(each.entity, entityOf(term))));
+  const grouped = { ...reading, ...change, groupBy, distinct: false };
+  if (reading.show.every(isOfGroup)) return scored(grouped);
+  return others.length > 0 || reading.groupBy.length > 0
+    ? []
+    : nested(reading, first, { ...grouped, subject: entityOf(first) });
+}
+
+/** Asks about those that a ranking picks: "the books of the oldest author", "how many have more than 3 loans". */
+function nested(reading: Reading, picked: Attribute, inner: Reading): Scored<Reading>[] {
+  const condition = among(picked, inner);
+  // A condition on what is asked about may be meant to hold in the ranking too, or only after it.
+  const isUnclear = reading.where.length > 0 && entityOf(picked) !== reading.subject;
+  return condition
+    ? scored(
+        readingOf(reading.subject, { show: reading.show, where: [condition] }),
+        isUnclear ? DOUBT.unlikely : DOUBT.slight,
+      )
+    : [];
+}

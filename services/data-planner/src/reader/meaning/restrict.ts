@@ -1,0 +1,176 @@
+import { isToOne } from "../join-tree.ts";
+import {
+  type Attribute,
+  among,
+  type Condition,
+  entitiesTested,
+  entityOf,
+  fieldsTested,
+  fieldTerm,
+  not,
+  type Reading,
+  readingOf,
+  same,
+  unique,
+} from "../reading.ts";
+import { distinctShare, type Entity, isLabel, isOwnKey } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+import type { Outline, Restriction } from "./outline.ts";
+import { type Step, scored } from "./step.ts";
+
+/** The table of which a condition names particular rows, by their key or their name. */
+export function identified(condition: Condition): Entity | undefined {
+  const names = condition.kind === "is" && (isOwnKey(condition.field) || isLabel(condition.field));
+  return names ? condition.field.entity : undefined;
+}
+
+/** Adds what the rows must have and must not. */
+export const restrict: Step = (reading, outline) => {
+  if (outline.has.has("share") || outline.has.has("rate")) return shareOf(reading, outline);
+  const checked = checks(reading, outline);
+  if (!checked) return [];
+  const kept = outline.restrictions.map((each) => ({
+    ...each,
+    where: each.where.filter((one) => !checked.includes(one)),
+  }));
+  const restricted = withRestrictions(reading, kept, outline.has.has("both"), categoryOf(reading, outline));
+  if (!restricted || checked.length === 0) return restricted ? scored(restricted) : [];
+  const asked = checked.flatMap(fieldsTested).map(fieldTerm);
+  const show = reading.show.map((term) => (term.kind === "things" ? { ...term, inFull: false } : term));
+  return scored({ ...restricted, show: unique([...show, ...asked]) });
+};
+
+/**
+ * The conditions that a question asks about, and does not select by. "Is loan 7 overdue?" shows that loan's status,
+ * whatever it is. Undefined for a yes-or-no question that rows would not settle.
+ */
+function checks(reading: Reading, outline: Outline): Condition[] | undefined {
+  const said = outline.restrictions.flatMap(({ where }) => where);
+  const named = [...reading.where, ...said].flatMap((condition) => identified(condition) ?? []);
+  const about = said.filter((condition) => !identified(condition) && fieldsTested(condition).length > 0);
+  const isOfNamed = (condition: Condition): boolean =>
+    entitiesTested(condition).every((entity) => named.includes(entity));
+  if (!outline.isYesOrNo)
+    return about.filter(
+      (each) => isOfNamed(each) && reading.show.some((term) => same([term], fieldsTested(each).map(fieldTerm))),
+    );
+  if (!named.includes(reading.subject)) return undefined;
+  const others = said.filter((condition) => identified(condition) !== reading.subject);
+  const isSettled = others.every((each) => entitiesTested(each).every((entity) => isToOne(reading.subject, entity)));
+  const isPlain =
+    outline.ranks.length === 0 &&
+    outline.restrictions.every(
+      ({ isDenied, things }) => !isDenied && things.every((each) => isToOne(reading.subject, each)),
+    );
+  return isSettled && isPlain && others.length > 0 && others.every((each) => fieldsTested(each).length > 0)
+    ? others
+    : undefined;
+}
+
+function withRestrictions(
+  reading: Reading,
+  restrictions: readonly Restriction[],
+  saysBoth: boolean,
+  category?: Attribute,
+): Reading | undefined {
+  const affirmed = restrictions.filter(({ isDenied }) => !isDenied);
+  const related = [...new Set([...reading.related, ...affirmed.flatMap(({ things }) => things)])];
+  const denials = restrictions.filter(({ isDenied }) => isDenied).map((each) => denial(each, reading, category));
+  const where = reconciled(
+    reading,
+    affirmed.flatMap((each) => each.where),
+    saysBoth,
+  );
+  if (!where || !denials.every((each) => each !== undefined)) return undefined;
+  const listsValues = [...where, ...denials].some(
+    (each) =>
+      JSON.stringify(each).includes('"among"') &&
+      same(fieldsTested(each).map(fieldTerm), reading.show) &&
+      fieldsTested(each).every((field) => !isOwnKey(field)),
+  );
+  return {
+    ...reading,
+    distinct: reading.distinct || listsValues,
+    related: related.filter((each) => each !== reading.subject),
+    where: [...reading.where, ...where, ...denials],
+  };
+}
+
+/** In "which genres have no long books", what is denied is said of a column's values, and not of rows. */
+function categoryOf({ show, distinct }: Reading, outline: Outline): Attribute | undefined {
+  const [only, ...others] = show;
+  const isTopic = outline.show.length > 0 ? outline.subject === undefined : distinct;
+  return isTopic && only?.kind === "field" && others.length === 0 && distinctShare(only.field) < 1 ? only : undefined;
+}
+
+/** "Not in Spain" denies a test of the row itself, and "with no late loans" that any related row passes. */
+function denial({ of, things, where }: Restriction, reading: Reading, category?: Attribute): Condition | undefined {
+  const anchor = of ?? reading.subject;
+  const ofCategory =
+    category && !of && among(category, readingOf(anchor, { related: things.filter((each) => each !== anchor), where }));
+  if (ofCategory) return not(ofCategory);
+  const tested = where.flatMap(entitiesTested);
+  const [only] = where;
+  if (only && !things.some((each) => each === of) && [...things, ...tested].every((entity) => isToOne(anchor, entity)))
+    return not(where.length === 1 ? only : { kind: "all", of: where });
+  if (things.includes(anchor)) return undefined;
+  const having = among({ kind: "things", entity: anchor }, readingOf(anchor, { related: things, where }));
+  return having && not(having);
+}
+
+/**
+ * One row cannot be in both Spain and France. Of a row's own column that means either, and of related rows that it has
+ * one of each. Undefined where the conditions clash in any other way.
+ */
+function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth: boolean): Condition[] | undefined {
+  const fieldOf = (condition: Condition): unknown =>
+    ["is", "during", "compare"].includes(condition.kind) ? fieldsTested(condition)[0] : condition;
+  const clashing = unique(conditions).filter((each, _, all) =>
+    all.some((other) => other !== each && fieldOf(other) === fieldOf(each)),
+  );
+  const [first] = clashing;
+  if (!first) return saysBoth && conditions.length > 1 ? undefined : unique(conditions);
+  const rest = conditions.filter((each) => !clashing.includes(each));
+  if (!clashing.every((each) => fieldOf(each) === fieldOf(first))) return undefined;
+  const [entity] = entitiesTested(first) as [Entity];
+  if (isToOne(reading.subject, entity)) {
+    const values = clashing.flatMap((each) => (each.kind === "is" ? each.values : []));
+    const isList = first.kind === "is" && clashing.every(({ kind }) => kind === "is") && !saysBoth;
+    if (isList) return [...rest, { ...first, values }];
+    const [shown, ...others] = reading.show;
+    if (!saysBoth || shown?.kind !== "field" || others.length > 0) return undefined;
+    const each = clashing.map((one) => among(shown, readingOf(entityOf(shown), { where: [one, ...rest] })));
+    return each.every((one) => one !== undefined) ? each : undefined;
+  }
+  const each = clashing.map((one) =>
+    among({ kind: "things", entity: reading.subject }, readingOf(reading.subject, { where: [one] })),
+  );
+  const isApart = rest.flatMap(entitiesTested).every((other) => isToOne(reading.subject, other));
+  return isApart && each.every((one) => one !== undefined) ? [...rest, ...each] : undefined;
+}
+
+/** A share counts the rows that fit the predicate, among those that fit the rest. A time is seldom the predicate. */
+const shareOf: Step = (reading, { restrictions, has }) => {
+  const { subject } = reading;
+  const isTime = ({ where }: Restriction): boolean => where.length === 1 && where[0]?.kind === "during";
+  const late = restrictions.filter(({ isPredicate }) => isPredicate);
+  const counted = has.has("rate")
+    ? late.slice(0, 1)
+    : late.some((each) => !isTime(each))
+      ? late.filter((each) => !isTime(each))
+      : late;
+  const whole = withRestrictions(
+    reading,
+    restrictions.filter((each) => !counted.includes(each)),
+    false,
+  );
+  const part = withRestrictions(readingOf(subject), counted, false);
+  if (!whole || !part || counted.length === 0 || reading.show.some((term) => term.kind !== "things")) return [];
+  const isOwn =
+    part.related.length === 0 && part.where.flatMap(entitiesTested).every((entity) => isToOne(subject, entity));
+  const of = isOwn ? part.where : [among({ kind: "things", entity: subject }, part)];
+  // With no verb, "the share of red cars in Spain" does not say which is the whole.
+  const isUnclear = counted.length > 1 && !has.has("auxiliary") && !has.has("verb");
+  if (!of.every((each) => each !== undefined)) return [];
+  return scored({ ...whole, show: [{ kind: "share", entity: subject, of }] }, isUnclear ? DOUBT.unlikely : 0);
+};

@@ -1,0 +1,31 @@
+import { layoutOf } from "./layout.ts";
+import { identified } from "./meaning/restrict.ts";
+import { entityOf, fieldTerm, isMeasure, type Reading, readingOf, unique } from "./reading.ts";
+import { isLabel, isPeople } from "./schema.ts";
+
+/** The people whom a reading picks by one name, as a reading of their own. Undefined where it picks none so. */
+export function peopleNamed({ where, show }: Reading): Reading | undefined {
+  const names = where.filter((each) => each.kind === "is" && each.values.length === 1 && isLabel(each.field));
+  const entity = names.map(identified).find((each) => each && isPeople(each) && each.key.length > 0);
+  const isAskedFor = show.some((term) => (term.kind === "things" || term.kind === "count") && term.entity === entity);
+  if (!entity || isAskedFor) return undefined;
+  return readingOf(entity, {
+    show: entity.key.map(fieldTerm),
+    where: names.filter((each) => identified(each) === entity),
+  });
+}
+
+/** The same question, answered for each of several people of one name. Undefined where it cannot be. */
+export function forEachOf({ subject: entity }: Reading, reading: Reading): Reading | undefined {
+  const { show, groupBy, top } = reading;
+  const person = { kind: "things", entity } as const;
+  const isFigure = show.some(isMeasure) || groupBy.length > 0;
+  const apart = {
+    ...reading,
+    show: unique([...(isFigure ? [] : entity.key.map(fieldTerm)), ...show]),
+    groupBy: isFigure ? unique([person, ...groupBy]) : groupBy,
+    top: top && { ...top, within: [person, ...top.within] },
+  };
+  const showsWhose = !top && show.every((term) => term.kind === "things" && term.inFull && entityOf(term) !== entity);
+  return showsWhose ? reading : layoutOf(apart) && apart;
+}

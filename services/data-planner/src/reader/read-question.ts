@@ -1,0 +1,145 @@
+import type { PlacedClause } from "./grammar/clause.ts";
+import { clausesAt, search } from "./grammar/search.ts";
+import { findValues, type ValueFinder } from "./link/find-values.ts";
+import { type Linked, linkQuestion } from "./link/link-question.ts";
+import { DOUBT } from "./meaning/doubts.ts";
+import type { Previous } from "./meaning/follow-up.ts";
+import { type Interpretation, interpret } from "./meaning/interpret.ts";
+import { outlineOf } from "./meaning/outline-of.ts";
+import { entitiesOf, type Reading, type Scored, termsOf } from "./reading.ts";
+import { type Entity, type Field, fieldNamed, type Schema } from "./schema.ts";
+
+/** Longer questions are seldom of a shape that the grammar has. */
+const MAX_TOKENS = 60;
+/** A reading with more guesswork than this is not acted on. */
+const MAX_COST = 0.76;
+/** A reading that is no further behind the best is its rival. */
+const RIVAL_MARGIN = 0.19;
+/** A clause or a name that costs less is taken to be what its words mean. */
+const SURE_COST = 0.45;
+
+export interface ReadOptions {
+  readonly schema: Schema;
+  /** The tables that are worth considering. */
+  readonly scope: readonly Entity[];
+  /** The asker's date, as an ISO day. */
+  readonly today: string;
+  readonly finder: ValueFinder;
+  readonly previous?: Previous;
+}
+
+export interface Candidate extends Interpretation {
+  readonly schema: Schema;
+  readonly cost: number;
+  /** How words were taken, where the asker should know. */
+  readonly notes: readonly string[];
+}
+
+export interface Attempt {
+  /** The readings that account for every word, the likeliest first. */
+  readonly candidates: readonly Candidate[];
+  /** The words that the closest parse leaves over, as they were typed. */
+  readonly unplaced: readonly string[];
+  /** The tables and columns that it plainly speaks of. */
+  readonly topics: readonly Entity[];
+  readonly columns: readonly Field[];
+}
+
+/** All that a question may mean in one source. Its only I/O is the finder's. */
+export async function readQuestion(question: string, options: ReadOptions): Promise<Attempt> {
+  const { schema, previous } = options;
+  const named = await linkQuestion(question, {
+    ...options,
+    datedBy: previous ? datesUsed(previous.reading, schema) : [],
+  });
+  if (named.tokens.length > MAX_TOKENS) return { candidates: [], unplaced: [], topics: [], columns: [] };
+  const linked = await withValues(named, options.finder);
+  const parses = search(linked, previous ? entitiesOf(previous.reading) : [])
+    .map(({ value, cost }) => outlined(value, cost, linked))
+    .sort((a, b) => a.cost - b.cost);
+  const candidates = parses
+    .filter(({ cost }) => cost <= MAX_COST + RIVAL_MARGIN)
+    .flatMap(({ value: outline, cost }) =>
+      interpret(outline, previous).map((each) => ({
+        ...each.value,
+        schema,
+        cost: cost + each.cost,
+        notes: outline.notes,
+      })),
+    );
+  const closest = parses[0]?.value;
+  const columns = linked.fields.filter(({ cost }) => cost < SURE_COST).map(({ value }) => value);
+  const topics = [...new Set([...(closest?.things ?? []), ...columns.map(({ entity }) => entity)])];
+  // A word that means nothing anywhere is the cause, more than one that only fails to fit beside it.
+  const strays = closest?.strays ?? [];
+  const known = knownTokens(linked);
+  const unknown = strays.filter(({ start }) => !known[start]);
+  return { candidates, unplaced: phrasesOf(unknown.length > 0 ? unknown : strays, linked), topics, columns };
+}
+
+/** The best reading and its rivals, or none where even the best is mostly a guess. */
+export function contenders(candidates: readonly Candidate[]): Candidate[] {
+  const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
+  const least = ranked[0]?.cost ?? Number.POSITIVE_INFINITY;
+  const seen = new Set<string>();
+  return ranked
+    .filter(({ cost }) => least <= MAX_COST && cost <= least + RIVAL_MARGIN)
+    .filter(({ reading, schema }) => seen.size < seen.add(JSON.stringify([schema.source.name, reading])).size);
+}
+
+/** For each token, whether it is plainly part of some clause. */
+function knownTokens(linked: Linked): boolean[] {
+  const known = linked.tokens.map(({ kind }) => kind === "punctuation");
+  for (const start of linked.tokens.keys()) {
+    for (const { end, cost } of clausesAt(linked, start)) if (cost < SURE_COST) known.fill(true, start, end);
+  }
+  return known;
+}
+
+async function withValues(linked: Linked, finder: ValueFinder): Promise<Linked> {
+  const known = knownTokens(linked);
+  const fields = linked.scope.flatMap((entity) => entity.fields);
+  return {
+    ...linked,
+    values: await findValues({ ...linked, fields, isExplained: (index) => known[index] ?? true, finder }),
+  };
+}
+
+function outlined(
+  clauses: readonly PlacedClause[],
+  cost: number,
+  linked: Linked,
+): Scored<ReturnType<typeof outlineOf>> {
+  const outline = outlineOf(clauses, linked.tokens);
+  outline.strays.push(...clauses.filter((clause) => overridesDefinition(clause, linked)));
+  const misplaced = outline.strays.filter(({ kind }) => kind !== "unplaced").length;
+  return { value: outline, cost: cost + outline.cost + misplaced * DOUBT.stray };
+}
+
+/** Where the company has defined a phrase, no other reading of its words will do. */
+function overridesDefinition(clause: PlacedClause, { terms, metrics }: Linked): boolean {
+  const defined = [...terms.filter(({ value }) => value.sql !== undefined), ...metrics];
+  const overlaps = defined.some(({ start, end }) => start < clause.end && clause.start < end);
+  return overlaps && clause.kind !== "unplaced" && !/"kind":"(?:term|metric)"/.test(JSON.stringify(clause));
+}
+
+function datesUsed(reading: Reading, { source }: Schema): Field[] {
+  return [...reading.where, ...termsOf(reading)].flatMap((part) => {
+    if (part.kind === "during" || part.kind === "period") return [part.field];
+    return (
+      (part.kind === "metric" &&
+        fieldNamed(part.entity, source.metrics?.find(({ name }) => name === part.name)?.datedBy)) ||
+      []
+    );
+  });
+}
+
+/** The text of these clauses, with neighbours run together. */
+function phrasesOf(strays: readonly PlacedClause[], { question, tokens }: Linked): string[] {
+  const clauses = [...new Set(strays)].sort((a, b) => a.start - b.start);
+  const firsts = clauses.filter(({ start }) => !clauses.some(({ end }) => end === start));
+  const lasts = clauses.filter(({ end }) => !clauses.some(({ start }) => start === end));
+  return firsts.map(({ start }, index) =>
+    question.slice(tokens[start]?.start, tokens[(lasts[index]?.end ?? 0) - 1]?.end),
+  );
+}

@@ -1,0 +1,136 @@
+import type { Entity, Field, Link } from "./schema.ts";
+
+export const COMPARISONS = ["=", "<", "<=", ">", ">="] as const;
+export const PERIOD_UNITS = ["day", "week", "month", "quarter", "year"] as const;
+export const AGGREGATES = ["sum", "avg", "min", "max", "distinct"] as const;
+
+export type Comparison = (typeof COMPARISONS)[number];
+export type PeriodUnit = (typeof PERIOD_UNITS)[number];
+export type AggregateFunction = (typeof AGGREGATES)[number];
+export type Value = string | number | boolean;
+
+/** What each row has, and so what rows can be grouped by. */
+export type Attribute =
+  | { readonly kind: "field"; readonly field: Field }
+  /** Rows of a table, shown by what names them or else `inFull`. */
+  | { readonly kind: "things"; readonly entity: Entity; readonly inFull?: boolean }
+  | { readonly kind: "period"; readonly field: Field; readonly unit: PeriodUnit };
+
+/** One figure for many rows. `distinct` counts different values. */
+export type Measure =
+  | { readonly kind: "count"; readonly entity: Entity }
+  | { readonly kind: "aggregate"; readonly fn: AggregateFunction; readonly field: Field }
+  /** One of the source's metrics, by its name. */
+  | { readonly kind: "metric"; readonly entity: Entity; readonly name: string }
+  /** The percentage of rows that meet all these conditions. */
+  | { readonly kind: "share"; readonly entity: Entity; readonly of: readonly Condition[] };
+
+export type Term = Attribute | Measure;
+
+export type Condition =
+  | { readonly kind: "is"; readonly field: Field; readonly values: readonly Value[] }
+  | { readonly kind: "compare"; readonly field: Field; readonly op: Comparison; readonly value: Value }
+  | { readonly kind: "versusAverage"; readonly field: Field; readonly op: Comparison }
+  /** From the start of one ISO day up to the start of another. */
+  | { readonly kind: "during"; readonly field: Field; readonly from?: string; readonly to?: string }
+  | { readonly kind: "contains"; readonly field: Field; readonly text: string; readonly at?: "start" | "end" }
+  | { readonly kind: "present"; readonly field: Field }
+  /** One of the source's business terms, by its name. */
+  | { readonly kind: "term"; readonly entity: Entity; readonly name: string }
+  /** These fields hold what some row of another reading shows. */
+  | { readonly kind: "among"; readonly fields: readonly Field[]; readonly reading: Reading }
+  | { readonly kind: "all" | "any"; readonly of: readonly Condition[] }
+  | { readonly kind: "not"; readonly of: readonly [Condition] };
+
+export interface Threshold {
+  readonly measure: Measure;
+  readonly op: Comparison;
+  readonly value: number;
+}
+
+export interface SortKey {
+  readonly by: Term;
+  readonly descending: boolean;
+}
+
+/** What a question asks for, in the terms of its source. It is printed as SQL and as English, and follow-ups edit it. */
+export interface Reading {
+  /** What the question is about. */
+  readonly subject: Entity;
+  readonly show: readonly Term[];
+  readonly distinct: boolean;
+  readonly where: readonly Condition[];
+  /** Other things that the rows must have: the books of "authors with books". */
+  readonly related: readonly Entity[];
+  readonly groupBy: readonly Attribute[];
+  readonly having: readonly Threshold[];
+  readonly order: readonly SortKey[];
+  /** Keeps so many rows by the first sort key, with those that tie: in all, or `within` each group. */
+  readonly top?: { readonly count: number; readonly within: readonly Attribute[] };
+  /** How many rows earlier answers have shown. */
+  readonly skip: number;
+  /** The keys that connect its tables, as a tree. */
+  readonly links: readonly Link[];
+}
+
+/** A candidate with the sum of the guesses that led to it: 0 is certain, and 1 is a toss-up. */
+export interface Scored<T> {
+  readonly value: T;
+  readonly cost: number;
+}
+
+export function readingOf(subject: Entity, parts: Partial<Reading> = {}): Reading {
+  const lists = { show: [], where: [], related: [], groupBy: [], having: [], order: [], links: [] };
+  return { subject, distinct: false, skip: 0, ...lists, ...parts };
+}
+
+export const fieldTerm = (field: Field): Attribute => ({ kind: "field", field });
+export const not = (condition: Condition): Condition => ({ kind: "not", of: [condition] });
+
+export const isMeasure = (term: Term): term is Measure =>
+  term.kind !== "field" && term.kind !== "things" && term.kind !== "period";
+export const isAttribute = (term: Term): term is Attribute => !isMeasure(term);
+
+export const entityOf = (term: Term): Entity => ("field" in term ? term.field.entity : term.entity);
+
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export function unique<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+/** The fields that a condition tests, leaving out those of the readings within it. */
+export function fieldsTested(condition: Condition): readonly Field[] {
+  if ("field" in condition) return [condition.field];
+  if ("of" in condition) return condition.of.flatMap(fieldsTested);
+  return condition.kind === "among" ? condition.fields : [];
+}
+
+export function entitiesTested(condition: Condition): Entity[] {
+  if ("of" in condition) return condition.of.flatMap(entitiesTested);
+  return condition.kind === "term" ? [condition.entity] : fieldsTested(condition).map(({ entity }) => entity);
+}
+
+/** All that a reading shows, groups by, tests for each group or sorts by. */
+export function termsOf({ show, groupBy, having, order, top }: Reading): Term[] {
+  const ranked = [...order.map(({ by }) => by), ...(top?.within ?? [])];
+  return [...show, ...groupBy, ...having.map(({ measure }) => measure), ...ranked];
+}
+
+export function entitiesOf(reading: Reading): Entity[] {
+  const terms = termsOf(reading);
+  const conditions = [...reading.where, ...terms.flatMap((term) => (term.kind === "share" ? term.of : []))];
+  const tested = conditions.flatMap(entitiesTested);
+  return [...new Set([reading.subject, ...terms.map(entityOf), ...reading.related, ...tested])];
+}
+
+export const isGrouped = (reading: Reading): boolean => termsOf(reading).some(isMeasure);
+
+/** The condition that something is one of those that a reading finds. Undefined where no column identifies it. */
+export function among(attribute: Attribute, reading: Reading): Condition | undefined {
+  if (attribute.kind === "period") return undefined;
+  const fields = attribute.kind === "field" ? [attribute.field] : attribute.entity.key;
+  const order = reading.top ? reading.order : [];
+  const inner = { ...reading, show: fields.map(fieldTerm), distinct: false, order };
+  return fields.length > 0 ? { kind: "among", fields, reading: inner } : undefined;
+}

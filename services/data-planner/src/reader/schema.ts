@@ -1,0 +1,177 @@
+import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/core";
+import { abbreviates, partsOf, wordSet } from "./link/word-forms.ts";
+
+/** In JSON, each part of a schema is its id. Equal parts are identical, so they compare with `===`. */
+interface Identified {
+  readonly id: string;
+  toJSON(): string;
+}
+
+/** A table, as the kind of thing that its rows are. */
+export interface Entity extends Identified {
+  readonly table: CatalogTable;
+  /** The words of its name, in the singular. */
+  readonly words: readonly string[];
+  readonly fields: Field[];
+  /** The columns that tell its rows apart. Empty where none are known to. */
+  readonly key: Field[];
+  /** The columns by which people know a row: a name or a title, or a first and a last name. */
+  readonly labels: Field[];
+  readonly links: Link[];
+}
+
+export interface Field extends Identified {
+  readonly entity: Entity;
+  readonly column: CatalogColumn;
+  readonly words: readonly string[];
+}
+
+/** A foreign key. */
+export interface Link extends Identified {
+  readonly child: Entity;
+  readonly parent: Entity;
+  readonly on: readonly { readonly child: Field; readonly parent: Field }[];
+  /** A parent has at most one child. */
+  readonly isUnique: boolean;
+}
+
+export interface Schema {
+  readonly source: CatalogSource;
+  readonly entities: readonly Entity[];
+}
+
+const schemas = new WeakMap<CatalogSource, Schema>();
+
+export function schemaOf(source: CatalogSource): Schema {
+  const known = schemas.get(source);
+  if (known) return known;
+  const entities = source.tables.filter(({ columns }) => columns.length > 0).map(entityOf);
+  for (const entity of entities) addLinks(entity, entities);
+  for (const entity of entities) {
+    entity.key.push(...keyOf(entity));
+    entity.labels.push(...labelsOf(entity));
+  }
+  schemas.set(source, { source, entities });
+  return schemaOf(source);
+}
+
+const identified = (id: string): Identified => ({ id, toJSON: () => id });
+
+function entityOf(table: CatalogTable): Entity {
+  const words = partsOf(table.path?.at(-1) ?? table.name);
+  const entity: Entity = { ...identified(table.name), table, words, fields: [], key: [], labels: [], links: [] };
+  for (const column of table.columns)
+    entity.fields.push({ ...identified(`${table.name}/${column.name}`), entity, column, words: partsOf(column.name) });
+  return entity;
+}
+
+export function fieldNamed({ fields }: Entity, name = ""): Field | undefined {
+  return fields.find(({ column }) => column.name.toLowerCase() === name.toLowerCase());
+}
+
+function addLinks(child: Entity, entities: readonly Entity[]): void {
+  const { foreignKeys, primaryKey } = child.table;
+  for (const { table, columns, references } of foreignKeys) {
+    const parent = entities.find(({ id }) => id === table);
+    const on = columns.flatMap((name, index) => {
+      const [own, other] = [fieldNamed(child, name), parent && fieldNamed(parent, references[index])];
+      return own && other ? [{ child: own, parent: other }] : [];
+    });
+    const id = `${child.id}/${columns}/${table}`;
+    if (!parent || on.length < columns.length || child.links.some((link) => link.id === id)) continue;
+    const isUnique = primaryKey.length > 0 && primaryKey.every((name) => columns.includes(name));
+    const link = { ...identified(id), child, parent, on, isUnique };
+    for (const entity of new Set([child, parent])) entity.links.push(link);
+  }
+}
+
+function keyOf(entity: Entity): Field[] {
+  const declared = entity.table.primaryKey.flatMap((name) => fieldNamed(entity, name) ?? []);
+  if (declared.length > 0) return declared;
+  const referenced = entity.links.find(({ parent }) => parent === entity)?.on.map(({ parent }) => parent);
+  const [first] = entity.fields;
+  const looksLikeKey = first && !isReference(first) && (isText(first) || isKey(first)) && distinctShare(first) === 1;
+  return referenced ?? (looksLikeKey ? [first] : []);
+}
+
+function labelsOf({ fields, words }: Entity): Field[] {
+  const texts = fields.filter((field) => isText(field) && !isReference(field));
+  const ending = (pattern: RegExp): Field[] => texts.filter((field) => pattern.test(field.words.join(" ")));
+  const personal = [
+    ending(/\b(?:first ?name|f ?name|forename|given name)$/),
+    ending(/\b(?:last ?name|l ?name|surname|family name)$/),
+  ];
+  if (personal.every((found) => found.length === 1)) return personal.flat();
+  const own = words.join("");
+  const naming = (noun: string): Field[] =>
+    texts.filter((field) => {
+      const name = field.words.join("");
+      const prefix = name.slice(0, -noun.length);
+      return name.endsWith(noun) && (prefix === "full" || own.includes(prefix) || abbreviates(prefix, own));
+    });
+  return ["name", "title", own].map(naming).find((found) => found.length === 1) ?? [];
+}
+
+export const isText = ({ column }: Field): boolean => column.type === "text";
+
+export const isNumeric = ({ column }: Field): boolean => column.type === "integer" || column.type === "number";
+
+export const isReference = (field: Field): boolean =>
+  field.entity.links.some(({ on }) => on.some(({ child }) => child === field));
+
+export const isLabel = (field: Field): boolean => field.entity.labels.includes(field);
+
+export const isOwnKey = (field: Field): boolean => field.entity.key.length === 1 && field.entity.key[0] === field;
+
+export const isKey = (field: Field): boolean => isOwnKey(field) || isReference(field) || field.words.at(-1) === "id";
+
+/** A number that measures, as against one that identifies. */
+export const isQuantity = (field: Field): boolean => isNumeric(field) && !isKey(field);
+
+/** Its values are ISO dates or times, whatever type the source gives them. */
+export function isDated({ column: { type, profile } }: Field): boolean {
+  const sample = profile?.min ?? profile?.values[0]?.value;
+  return sample === undefined ? type === "date" || type === "timestamp" : /^\d{4}-\d\d-\d\d/.test(String(sample));
+}
+
+export const holdsYears = (field: Field): boolean => isNumeric(field) && field.words.includes("year");
+
+export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(field);
+
+/** From near 0 for a column of a few categories, to 1 where no two sampled rows agree. */
+export function distinctShare({ column: { profile } }: Field): number {
+  return profile && profile.sampled > 0 ? profile.distinct / profile.sampled : 0;
+}
+
+export const hasWord = (field: Field, words: ReadonlySet<string>): boolean =>
+  field.words.some((word) => words.has(word));
+
+const FLOWS = wordSet("total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value");
+const RATES = wordSet("price rate average avg per percent");
+
+/** Its sum over rows is what people mean by its name alone, as in "hours by project". */
+export const isAdditive = (field: Field): boolean =>
+  isQuantity(field) && hasWord(field, FLOWS) && !hasWord(field, RATES);
+
+const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge");
+
+export const isMoney = (field: Field): boolean => isQuantity(field) && hasWord(field, MONEY);
+
+const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
+
+/** Whether "who" can ask for its rows. */
+export function isPeople({ labels, fields, words }: Entity): boolean {
+  const isAgentNoun = /(?:[eo]r|ee|ist|ent|person|staff)$/.test(words.at(-1) ?? "");
+  return labels.length > 1 || (labels.length === 1 && (isAgentNoun || fields.some((each) => hasWord(each, PERSONAL))));
+}
+
+const BEGINNINGS = wordSet("created opened placed issued submitted start hire hired joined signup registered");
+
+/** The columns that may say when a row came to be: the one that plainly does, and otherwise all its dates. */
+export function datesOf(entity: Entity): Field[] {
+  const dates = entity.fields.filter((field) => isDated(field) || holdsYears(field));
+  const isPlain = ({ words }: Field): boolean =>
+    words.every((word) => ["date", "time", "timestamp", "year", "of", ...entity.words].includes(word));
+  const choices = [dates.filter(isPlain), dates.filter((field) => hasWord(field, BEGINNINGS))];
+  return choices.find((found) => found.length > 0) ?? dates.filter(({ words }) => !/birth|dob/.test(words.join()));
+}

@@ -1,0 +1,84 @@
+import type { Json, JsonObject } from "@weir/core";
+import { z } from "zod";
+import { layoutOf } from "./layout.ts";
+import type { Previous } from "./meaning/follow-up.ts";
+import { AGGREGATES, COMPARISONS, type Condition, PERIOD_UNITS, type Reading } from "./reading.ts";
+import type { Schema } from "./schema.ts";
+
+const VERSION = 1;
+/** "The second one" can reach this far down an answer. */
+const MAX_KEYS = 100;
+
+/** An answer as a caller keeps it for the next question. Tables, columns and keys become their ids. */
+export function storeReading({ source }: Schema, previous: Previous): Record<string, Json> {
+  return JSON.parse(
+    JSON.stringify({ version: VERSION, source: source.name, ...previous, keys: previous.keys.slice(0, MAX_KEYS) }),
+  );
+}
+
+/** Undefined where it is of another source, or names what the asker's catalog no longer has. */
+export function restoreReading(schema: Schema, stored: JsonObject): Previous | undefined {
+  if (stored.version !== VERSION || stored.source !== schema.source.name) return undefined;
+  const keys = z.array(z.array(value.nullable()));
+  return z.object({ reading: readingSchema(schema), rows: count, truncated: z.boolean(), keys }).safeParse(stored).data;
+}
+
+const value = z.union([z.string(), z.number(), z.boolean()]);
+const count = z.int().nonnegative();
+const op = z.enum(COMPARISONS);
+const day = z.iso.date().optional();
+
+function oneOf<T extends { readonly id: string }>(all: readonly T[]): z.ZodType<T> {
+  return z
+    .string()
+    .transform((id) => all.find((each) => each.id === id))
+    .refine((found) => found !== undefined) as z.ZodType<T>;
+}
+
+function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
+  const entity = oneOf(entities);
+  const field = oneOf(entities.flatMap(({ fields }) => fields));
+  const conditions = z.lazy(() => z.array(condition));
+  const condition: z.ZodType<Condition> = z.lazy(() =>
+    z.discriminatedUnion("kind", [
+      z.object({ kind: z.literal("is"), field, values: z.array(value).min(1) }),
+      z.object({ kind: z.literal("compare"), field, op, value }),
+      z.object({ kind: z.literal("versusAverage"), field, op }),
+      z.object({ kind: z.literal("during"), field, from: day, to: day }),
+      z.object({ kind: z.literal("contains"), field, text: z.string(), at: z.enum(["start", "end"]).optional() }),
+      z.object({ kind: z.literal("present"), field }),
+      z.object({ kind: z.literal("term"), entity, name: z.enum(source.terms.map(({ term }) => term)) }),
+      z.object({ kind: z.literal("among"), fields: z.array(field), reading }),
+      z.object({ kind: z.enum(["all", "any"]), of: conditions }),
+      z.object({ kind: z.literal("not"), of: z.tuple([condition]) }),
+    ]),
+  );
+  const attribute = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("field"), field }),
+    z.object({ kind: z.literal("things"), entity, inFull: z.boolean().optional() }),
+    z.object({ kind: z.literal("period"), field, unit: z.enum(PERIOD_UNITS) }),
+  ]);
+  const measure = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("count"), entity }),
+    z.object({ kind: z.literal("aggregate"), fn: z.enum(AGGREGATES), field }),
+    z.object({ kind: z.literal("metric"), entity, name: z.enum((source.metrics ?? []).map(({ name }) => name)) }),
+    z.object({ kind: z.literal("share"), entity, of: conditions }),
+  ]);
+  const term = z.union([attribute, measure]);
+  const reading: z.ZodType<Reading> = z
+    .object({
+      subject: entity,
+      show: z.array(term),
+      distinct: z.boolean(),
+      where: conditions,
+      related: z.array(entity),
+      groupBy: z.array(attribute),
+      having: z.array(z.object({ measure, op, value: z.number() })),
+      order: z.array(z.object({ by: term, descending: z.boolean() })),
+      top: z.object({ count, within: z.array(attribute) }).optional(),
+      skip: count,
+      links: z.array(oneOf(entities.flatMap(({ links }) => links))),
+    })
+    .refine((parsed) => layoutOf(parsed) !== undefined, { when: ({ issues }) => issues.length === 0 });
+  return reading;
+}

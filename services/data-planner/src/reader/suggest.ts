@@ -1,0 +1,61 @@
+import { fieldName, things } from "./describe.ts";
+import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
+import { distinctShare, type Entity, type Field, isDated, isKey, isQuantity, isText } from "./schema.ts";
+
+const MAX_SUGGESTIONS = 3;
+const MAX_TRIED = 8;
+const VALUES_TRIED = 2;
+
+const isCategory = (field: Field): boolean =>
+  isText(field) && !isKey(field) && !isDated(field) && distinctShare(field) > 0 && distinctShare(field) <= 0.5;
+
+/** Questions near one that was declined: the same with its unplaced words changed or gone, then others about its tables. */
+export function nearQuestions(
+  question: string,
+  { unplaced, topics, columns }: Attempt,
+  fallback: readonly Entity[],
+): string[] {
+  const [phrase, ...others] = unplaced;
+  const values = columns
+    .filter(isCategory)
+    .flatMap(({ column }) => column.profile?.values.slice(0, VALUES_TRIED) ?? []);
+  const swapped =
+    phrase === undefined || others.length > 0
+      ? []
+      : values.map(({ value }) => question.replace(phrase, () => String(value)));
+  const shortened = unplaced
+    .reduce((text, words) => text.replace(words, ""), question)
+    .replace(/\s+/g, " ")
+    .replace(" ?", "?")
+    .trim();
+  const isStillWhole =
+    topics.length > 0 &&
+    unplaced.length === 1 &&
+    !/\b(?:in|of|from|by|with|for|are|is|and|or)\W*$|^by\b/i.test(shortened);
+  return [
+    ...swapped,
+    ...(isStillWhole ? [shortened] : []),
+    ...(topics.length > 0 ? topics : fallback).flatMap(questionsAbout),
+  ];
+}
+
+function questionsAbout(entity: Entity): string[] {
+  const [category] = entity.fields.filter(isCategory);
+  const [quantity] = entity.fields.filter(isQuantity);
+  return [
+    category
+      ? `How many ${things(entity)} are there by ${fieldName(category)}?`
+      : `How many ${things(entity)} are there?`,
+    ...(quantity ? [`What are the top 5 ${things(entity)} by ${fieldName(quantity)}?`] : []),
+  ];
+}
+
+/** The first few of these questions that have just one reading. */
+export async function answerable(questions: readonly string[], options: ReadOptions): Promise<string[]> {
+  const found: string[] = [];
+  for (const question of [...new Set(questions)].slice(0, MAX_TRIED)) {
+    const { candidates } = await readQuestion(question, { ...options, previous: undefined });
+    if (contenders(candidates).length === 1 && found.push(question) === MAX_SUGGESTIONS) break;
+  }
+  return found;
+}
