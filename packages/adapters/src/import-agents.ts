@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Secrets } from "@weir/agent";
 import {
   type AgentEffect,
@@ -12,6 +12,7 @@ import {
 } from "@weir/core";
 import type { Imported } from "./adapter.ts";
 import { completeAgent } from "./complete-agent.ts";
+import type { SignInOptions } from "./oauth/sign-in.ts";
 import { bundleFiles } from "./openapi/bundle-files.ts";
 import { isOpenApi } from "./openapi/document.ts";
 import { importOpenApi, type OpenApiOptions } from "./openapi/import-openapi.ts";
@@ -24,6 +25,8 @@ export interface ImportOptions extends Omit<OpenApiOptions, "document" | "source
   readonly from: string | { readonly mcp: string | readonly string[] };
   /** The variables of an MCP server that is started here. */
   readonly env?: Readonly<Record<string, string>>;
+  /** For a remote MCP server that needs OAuth. Unless the file holds a sign-in that still works, a person signs in. */
+  readonly oauth?: SignInOptions;
   /** Imports only the agents that match one of these. A pattern may leave out the prefix, and `*` is any text. */
   readonly only?: readonly string[];
   /** Overrides effects, by such patterns. */
@@ -85,12 +88,16 @@ async function fromSource(
 ): Promise<Imported> {
   const { from, prefix, headers, ca, redirects } = options;
   const access = { headers, ca, redirects };
+  const oauth = options.oauth && { ...options.oauth, file: resolve(options.oauth.file) };
+  if (oauth && (typeof from === "string" || typeof from.mcp !== "string"))
+    throw new WeirError("invalid_input", "Signing in with OAuth is for an MCP server that has a URL.");
   if (typeof from !== "string") {
+    const auth: Credential[] = oauth ? [{ kind: "signIn", secret: `file:${oauth.file}` }] : plainAuth(options);
     const server =
       typeof from.mcp === "string"
-        ? { transport: "http" as const, url: from.mcp, auth: plainAuth(options), ...access }
+        ? { transport: "http" as const, url: from.mcp, auth, ...access }
         : { transport: "stdio" as const, command: [...from.mcp], cwd: process.cwd(), env: options.env };
-    return (await import("./mcp/import-mcp.ts")).importMcp({ server, secrets, prefix });
+    return (await import("./mcp/import-mcp.ts")).importMcp({ server, secrets, prefix, oauth });
   }
 
   const remote = /^https?:\/\//i.test(from);

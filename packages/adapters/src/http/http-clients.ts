@@ -70,10 +70,13 @@ export class HttpClients {
 
   /** A server may revoke an access token early, so a 401 gets one more try with a new one. */
   async #sendSigned(url: URL, init: RequestInit, signing: Signing): Promise<Response> {
-    const response = await signing.send(...(await this.#sign(url, init, signing)));
-    if (response.status !== 401 || !signing.endpoint.auth.some(({ kind }) => kind === "oauth2")) return response;
+    const [signedUrl, signed] = await this.#sign(url, init, signing);
+    const response = await signing.send(signedUrl, signed);
+    const renews = signing.endpoint.auth.some(({ kind }) => kind === "oauth2" || kind === "signIn");
+    if (response.status !== 401 || !renews) return response;
     await response.body?.cancel();
-    return signing.send(...(await this.#sign(url, init, { ...signing, renew: true })));
+    const refused = new Headers(signed.headers).get("authorization") ?? "";
+    return signing.send(...(await this.#sign(url, init, { ...signing, refused })));
   }
 
   async #sign(target: URL, init: RequestInit, signing: Signing): Promise<[URL, RequestInit]> {
@@ -82,6 +85,10 @@ export class HttpClients {
     const fixed = await signing.secrets.resolveValues(signing.endpoint.headers);
     for (const [name, value] of Object.entries(fixed)) headers.set(name, checkedHeader(name, value));
     for (const credential of signing.endpoint.auth) {
+      if (credential.kind === "signIn") {
+        headers.set("authorization", checkedHeader("Authorization", await signedInBearer(credential, signing)));
+        continue;
+      }
       const secret = await signing.secrets.resolve(credential.secret);
       if (credential.kind !== "apiKey") {
         headers.set(
@@ -99,9 +106,9 @@ export class HttpClients {
     return [url, { ...init, headers: [...headers] }];
   }
 
-  async #authorization(credential: Credential, secret: string, { secrets, send, renew }: Signing): Promise<string> {
+  async #authorization(credential: Credential, secret: string, { secrets, send, refused }: Signing): Promise<string> {
     if (credential.kind === "oauth2") {
-      return `Bearer ${secrets.remember(await this.#tokens.get({ ...credential, secret }, send, renew))}`;
+      return `Bearer ${secrets.remember(await this.#tokens.get({ ...credential, secret }, send, refused !== undefined))}`;
     }
     if (credential.kind !== "basic") return `Bearer ${secret}`;
     const { username } = await secrets.resolveValues({ username: credential.username ?? "" });
@@ -116,5 +123,12 @@ interface Signing {
   readonly endpoint: Endpoint;
   readonly secrets: CallSecrets;
   readonly send: Fetch;
-  readonly renew?: boolean;
+  /** The Authorization header that the server has just refused. */
+  readonly refused?: string;
+}
+
+async function signedInBearer({ secret }: Credential, { endpoint, secrets, send, refused }: Signing): Promise<string> {
+  const { grantedToken } = await import("../oauth/granted-token.ts");
+  const path = secret.slice("file:".length);
+  return `Bearer ${secrets.remember(await grantedToken({ path, serverUrl: endpoint.url, send, refused }))}`;
 }

@@ -1,10 +1,11 @@
 import type { Secrets } from "@weir/agent";
-import { type AgentRegistrationInput, McpServerSchema, messageOf, parse } from "@weir/core";
+import { type AgentRegistrationInput, type McpServer, McpServerSchema, messageOf, parse, WeirError } from "@weir/core";
 import type { z } from "zod";
 import type { Imported } from "../adapter.ts";
 import { agentName, slug } from "../agent-names.ts";
 import { CallSecrets } from "../call-secrets.ts";
 import { HttpClients } from "../http/http-clients.ts";
+import { type SignInOptions, signIn } from "../oauth/sign-in.ts";
 import { describeTool } from "./describe-tool.ts";
 import { describeServer, McpSession } from "./mcp-session.ts";
 
@@ -15,6 +16,7 @@ export interface McpOptions {
   readonly secrets: Secrets;
   /** Starts each agent's name. From the server's own name unless said. */
   readonly prefix?: string;
+  readonly oauth?: SignInOptions;
 }
 
 /** An agent for each tool. Register them with `hold`, so that a tool that has changed waits to be accepted. */
@@ -24,7 +26,7 @@ export async function importMcp(options: McpOptions): Promise<Imported> {
   const http = new HttpClients();
   let session: McpSession | undefined;
   try {
-    session = await McpSession.open(server, http, secrets);
+    session = await openSignedIn(server, options.oauth, http, secrets);
     const prefix = options.prefix ?? slug(session.serverName ?? "mcp");
     const agents = new Map<string, AgentRegistrationInput>();
     const skipped: Imported["skipped"][number][] = [];
@@ -43,5 +45,21 @@ export async function importMcp(options: McpOptions): Promise<Imported> {
   } finally {
     await session?.close();
     await http.close();
+  }
+}
+
+async function openSignedIn(
+  server: McpServer,
+  oauth: SignInOptions | undefined,
+  http: HttpClients,
+  secrets: CallSecrets,
+): Promise<McpSession> {
+  try {
+    return await McpSession.open(server, http, secrets);
+  } catch (error) {
+    if (!oauth || server.transport !== "http" || !(error instanceof WeirError && error.code === "unauthorized"))
+      throw error;
+    await signIn(server, oauth, { http, secrets });
+    return McpSession.open(server, http, secrets);
   }
 }

@@ -1,5 +1,5 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { type CallToolRequest, type CallToolResult, CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { JsonObjectSchema, type McpServer, WeirError } from "@weir/core";
@@ -60,6 +60,10 @@ export class McpSession {
     } catch (error) {
       await session.close();
       if (error instanceof WeirError) throw error;
+      if (error instanceof StreamableHTTPError && error.code === 401) {
+        const mend = "Give a token with --secret env:NAME, or sign in with --oauth FILE.";
+        throw new WeirError("unauthorized", `${describeServer(server)} answered 401. ${mend}`);
+      }
       const said = secrets
         .clean(`${rootMessage(error)}. ${stderr}`)
         .trim()

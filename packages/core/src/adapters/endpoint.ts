@@ -22,6 +22,11 @@ export const CredentialSchema = z.discriminatedUnion("kind", [
     scopes: z.array(z.string()).default([]),
     secret,
   }),
+  /** A person's OAuth sign-in. The secret is the file that keeps its tokens, which is rewritten when they are renewed. */
+  z.strictObject({
+    kind: z.literal("signIn"),
+    secret: secret.refine((reference) => reference.startsWith("file:"), "give it as file:PATH"),
+  }),
 ]);
 export type Credential = z.output<typeof CredentialSchema>;
 

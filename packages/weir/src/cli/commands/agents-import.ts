@@ -24,6 +24,8 @@ interface SharedFlags {
 
 interface ImportFlags extends SharedFlags {
   readonly mcp?: boolean;
+  readonly oauth?: string;
+  readonly oauthPort?: number;
   readonly baseUrl?: string;
   readonly prefix?: string;
   readonly only?: string[];
@@ -53,12 +55,18 @@ export const addCommands: AddCommands = (agents, kit) => {
     .description("Register the agents of an OpenAPI document, an A2A agent card or an MCP server")
     .argument("<source...>", "a path or a URL; with --mcp, a URL, or -- and the server's command")
     .option("--mcp", "the source is an MCP server")
+    .option("--oauth <file>", "sign in to the MCP server in a browser, and keep the tokens in this file")
+    .option("--oauth-port <port>", "the loopback port that the browser comes back to", numberFlag)
     .option("--base-url <url>", "call this server, and not the one that the document names")
     .option("--prefix <text>", "start each name with this, and not with the document's title")
     .option("--only <pattern>", "import only these agents (repeatable)", repeated);
   withSharedFlags(importing).action(async (source: string[], flags: ImportFlags) => {
     const { baseUrl, prefix, only, mcp } = flags;
-    await importAndRegister(kit, { ...sharedOptions(flags), from: sourceOf(source, mcp), baseUrl, prefix, only });
+    const shared = sharedOptions(flags);
+    const client = { clientId: shared.username, clientSecret: shared.secrets?.["*"], port: flags.oauthPort };
+    const open = (url: string): void => void process.stderr.write(`Open this address to sign in:\n${url}\n`);
+    const oauth = flags.oauth === undefined ? undefined : { file: flags.oauth, open, ...client };
+    await importAndRegister(kit, { ...shared, from: sourceOf(source, mcp), baseUrl, prefix, only, oauth });
   });
 
   const adding = agents
