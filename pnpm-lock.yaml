@@ -24,7 +24,7 @@ importers:
         specifier: ^3.0.120
         version: 3.0.120(zod@4.6.7)
       '@aws-sdk/client-s3':
-        specifier: ^3.1194.0
+        specifier: 3.1194.0
         version: 3.1194.0
       '@aws-sdk/credential-provider-node':
         specifier: ^3.973.4

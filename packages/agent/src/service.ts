@@ -1,3 +1,4 @@
+import type { ConnectorDefinition } from "@weir/connectors";
 import type { Lift, RegisteredAgent, Requester } from "@weir/core";
 import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
@@ -23,6 +24,8 @@ export interface ServiceDependencies {
   readonly embedder: LoadEmbedder;
   readonly models: ChatModels;
   readonly secrets: Secrets;
+  /** The kinds of source that the user added. */
+  readonly connectors?: readonly ConnectorDefinition[];
   readonly logger: Logger;
   readonly switches: Switches;
   /** The policy's validators, by agent. */

@@ -1,4 +1,5 @@
-import type { SourceKind } from "@weir/core";
+import type { QueryDialect, SourceConnection } from "@weir/core";
+import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import type { Capabilities, Pushdown } from "./connector.ts";
 
 const EVERYTHING: Pushdown = {
@@ -8,23 +9,24 @@ const EVERYTHING: Pushdown = {
   aggregate: true,
   sort: true,
   limit: true,
-  nearest: false,
   maxParams: 30_000,
 };
 const LOOKUP: Pushdown = { ...EVERYTHING, filter: "equality", join: false, aggregate: false, sort: false };
 const NOTHING: Pushdown = { ...LOOKUP, filter: "none", project: false, limit: false, maxParams: 0 };
 
-/** What each kind of source speaks and can do. A plan can be made from this with no connection open. */
-export const CAPABILITIES: Readonly<Record<SourceKind, Capabilities>> = {
+const CAPABILITIES: Readonly<Record<QueryDialect, Capabilities>> = {
   sqlite: { language: "sql", dialect: "sqlite", pushdown: EVERYTHING },
   postgres: { language: "sql", dialect: "postgres", pushdown: EVERYTHING },
   mysql: { language: "sql", dialect: "mysql", pushdown: EVERYTHING },
-  files: { language: "sql", dialect: "duckdb", pushdown: EVERYTHING },
-  text: { language: "sql", dialect: "duckdb", pushdown: EVERYTHING },
+  duckdb: { language: "sql", dialect: "duckdb", pushdown: EVERYTHING },
   mongodb: { language: "mongodb", pushdown: { ...EVERYTHING, join: false } },
-  neo4j: { language: "cypher", pushdown: { ...EVERYTHING, join: false } },
-  redis: { language: "scan", pushdown: LOOKUP },
-  qdrant: { language: "scan", pushdown: { ...LOOKUP, nearest: true } },
-  model: { language: "prompt", pushdown: NOTHING },
-  described: { language: "scan", pushdown: NOTHING },
+  cypher: { language: "cypher", pushdown: { ...EVERYTHING, join: false } },
+  scan: { language: "scan", pushdown: LOOKUP },
+  prompt: { language: "prompt", pushdown: NOTHING },
 };
+
+/** What a source speaks and can do. A plan can be made from this with no connection open. */
+export function capabilitiesOf({ connection }: { readonly connection: SourceConnection }): Capabilities {
+  const dialect = connection.dialect ?? BUILT_IN_CONNECTORS.find(({ name }) => name === connection.kind)?.dialect;
+  return dialect ? CAPABILITIES[dialect] : { language: "scan", pushdown: NOTHING };
+}

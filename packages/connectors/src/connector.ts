@@ -22,7 +22,7 @@ export type NativeQuery =
       readonly table: string;
       readonly columns?: readonly string[];
       readonly where?: Readonly<Record<string, readonly Scalar[]>>;
-      /** Where `pushdown.nearest`: the rows nearest to this vector come first, with a `score` column. */
+      /** For Qdrant: the rows nearest to this vector come first, with a `score` column. */
       readonly nearest?: readonly number[];
     }
   /** A question for a language model, whose answer is a table of these columns. */
@@ -72,7 +72,6 @@ export interface Pushdown {
   readonly aggregate: boolean;
   readonly sort: boolean;
   readonly limit: boolean;
-  readonly nearest: boolean;
   /** The most values that one query may bind. */
   readonly maxParams: number;
 }

@@ -2,35 +2,29 @@ import { open, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ownValue, type SourceKind, WeirError } from "@weir/core";
+import { type QueryDialect, type SourceKind, WeirError } from "@weir/core";
+import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
+import type { ConnectorDefinition } from "./define-connector.ts";
 import { documentFormatOf, listFiles, stemOf, tableFormatOf } from "./files/list-files.ts";
 import { fileError } from "./saved-text/index.ts";
 
-const KINDS_BY_SCHEME: Readonly<Record<string, SourceKind>> = {
-  postgres: "postgres",
-  postgresql: "postgres",
-  mysql: "mysql",
-  mariadb: "mysql",
-  mongodb: "mongodb",
-  neo4j: "neo4j",
-  bolt: "neo4j",
-  redis: "redis",
-  rediss: "redis",
-  valkey: "redis",
-  valkeys: "redis",
-  qdrant: "qdrant",
-  model: "model",
-};
 const SQLITE_HEADER = "SQLite format 3\0";
 
 export interface Located {
   readonly kind: SourceKind;
+  /** Where the connector is not built in. */
+  readonly dialect?: QueryDialect;
   /** An absolute path, or the URL. */
   readonly url: string;
   /** The name that it has unless given one. */
   readonly name: string;
   /** It is one of several databases in the folder that was named. */
   readonly inFolder?: boolean;
+}
+
+export interface LocateOptions {
+  /** Those that the user added. */
+  readonly connectors?: readonly ConnectorDefinition[];
 }
 
 /** The path that a source's URL names, made absolute, or undefined where it names a server. */
@@ -42,9 +36,15 @@ export function localPath(url: string, base: string = process.cwd()): string | u
 }
 
 /** What a path or URL holds: one source, or one for each SQLite database in a folder of them. */
-export async function locateSources(url: string, kind?: SourceKind): Promise<Located[]> {
+export async function locateSources(
+  url: string,
+  kind?: SourceKind,
+  { connectors = [] }: LocateOptions = {},
+): Promise<Located[]> {
   const path = localPath(url);
-  if (path === undefined) return [locateServer(url.replace(/^jdbc:/i, ""), kind)];
+  if (path === undefined) return [locateServer(url.replace(/^jdbc:/i, ""), kind, connectors)];
+  if (kind !== undefined && !["sqlite", "files", "text"].includes(kind))
+    throw new WeirError("invalid_input", `A path is of the kind sqlite, files or text, and not "${kind}".`);
   try {
     return await locateLocal(path, kind);
   } catch (error) {
@@ -52,15 +52,18 @@ export async function locateSources(url: string, kind?: SourceKind): Promise<Loc
   }
 }
 
-function locateServer(url: string, given: SourceKind | undefined): Located {
+function locateServer(url: string, given: SourceKind | undefined, added: readonly ConnectorDefinition[]): Located {
   const scheme = /^[a-z\d]+/i.exec(url)?.[0].toLowerCase() ?? "";
-  const kind = given ?? ownValue(KINDS_BY_SCHEME, scheme);
-  if (kind === undefined) {
-    const known = Object.keys(KINDS_BY_SCHEME).join(", ");
-    throw new WeirError("invalid_input", `Weir has no connector for "${scheme}:". Give a path, or one of: ${known}.`);
+  const all = [...BUILT_IN_CONNECTORS, ...added];
+  const connector = all.find(({ name, schemes }) => (given ? name === given : schemes.includes(scheme)));
+  if (connector === undefined) {
+    const known = all.flatMap(({ name, schemes }) => (given ? name : schemes)).join(", ");
+    const wanted = given ?? `${scheme}:`;
+    throw new WeirError("invalid_input", `Weir has no connector for "${wanted}". Give a path, or one of: ${known}.`);
   }
+  const { name: kind, dialect } = connector;
   const database = /:\/\/[^/]*\/([^/?]*[a-z][^/?]*)/i.exec(url)?.[1];
-  return { kind, url, name: sourceName(database ?? kind) };
+  return { kind, url, name: sourceName(database ?? kind), ...(added.includes(connector) && { dialect }) };
 }
 
 async function locateLocal(path: string, kind: SourceKind | undefined): Promise<Located[]> {

@@ -1,32 +1,21 @@
-import { messageOf, type SourceKind, WeirError } from "@weir/core";
-import { CAPABILITIES } from "./capabilities.ts";
+import { messageOf, WeirError } from "@weir/core";
+import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
+import { capabilitiesOf } from "./capabilities.ts";
 import type { Connector, ConnectorTarget } from "./connector.ts";
-import { type Driver, type DriverTarget, withLimits } from "./driver.ts";
+import type { ConnectorDefinition } from "./define-connector.ts";
+import { type Driver, withLimits } from "./driver.ts";
 import { Slots } from "./slots.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const MAX_SAMPLE_BYTES = 64 * 2 ** 20;
 const SAMPLE_TIMEOUT_MS = 10 * 60_000;
 
-type OpenDriver = (target: DriverTarget) => Driver | Promise<Driver>;
-
-const DRIVERS: Readonly<Partial<Record<SourceKind, () => Promise<{ open: OpenDriver }>>>> = {
-  sqlite: () => import("./sqlite/index.ts"),
-  postgres: () => import("./postgres/index.ts"),
-  mysql: () => import("./mysql/index.ts"),
-  mongodb: () => import("./mongodb/index.ts"),
-  neo4j: () => import("./neo4j/index.ts"),
-  redis: () => import("./redis/index.ts"),
-  qdrant: () => import("./qdrant/index.ts"),
-  files: () => import("./files/index.ts"),
-  text: () => import("./text/index.ts"),
-  model: () => import("./model/index.ts"),
-};
-
 export type OpenSource = Connector & Pick<Driver, "passages">;
 
 export interface ConnectorDependencies {
   readonly secrets: { resolve(reference: string): Promise<string> };
+  /** Those that the user added. */
+  readonly connectors?: readonly ConnectorDefinition[];
 }
 
 /**
@@ -36,20 +25,26 @@ export interface ConnectorDependencies {
  * const connector = await openConnector(source, { secrets });
  * const { rows } = await connector.query({ language: "sql", text: "SELECT * FROM t WHERE id = ?", params: [7] });
  */
-export async function openConnector(target: ConnectorTarget, { secrets }: ConnectorDependencies): Promise<OpenSource> {
+export async function openConnector(
+  target: ConnectorTarget,
+  { secrets, connectors = [] }: ConnectorDependencies,
+): Promise<OpenSource> {
   const { name, connection } = target;
-  const load = DRIVERS[connection.kind];
-  if (load === undefined) {
+  if (connection.kind === "described")
     throw new WeirError("not_queryable", `The source "${name}" is only described. Add it with a URL to query it.`);
+  const definition = [...BUILT_IN_CONNECTORS, ...connectors].find((known) => known.name === connection.kind);
+  if (definition === undefined) {
+    const why = `This process has no connector named "${connection.kind}", which "${name}" needs.`;
+    throw new WeirError("not_queryable", `${why} List its module under "connectors" in the settings.`);
   }
   const password = connection.passwordFrom === undefined ? undefined : await secrets.resolve(connection.passwordFrom);
   const conceal = (error: unknown): never => {
     throw withoutSecret(error, password);
   };
-  const driver = await load()
-    .then(({ open }) => open({ ...target, password }))
+  const driver = await Promise.resolve()
+    .then(() => definition.driver({ ...target, password }))
     .catch((error) => conceal(error instanceof WeirError ? error : cannotOpen(name, error)));
-  const capabilities = CAPABILITIES[connection.kind];
+  const capabilities = capabilitiesOf(target);
   const slots = new Slots(connection.load?.concurrency ?? DEFAULT_CONCURRENCY);
 
   return {

@@ -1,5 +1,6 @@
 import { type Agent, isAgent, type Logger } from "@weir/agent";
 import { clientOver, type WeirClient } from "@weir/client";
+import type { ConnectorDefinition } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import type { ChatModel } from "@weir/models";
 import type { ServiceName } from "./node/services.ts";
@@ -9,9 +10,11 @@ import { loadSettings, type SettingsInput } from "./settings/index.ts";
 export type Weir = WeirClient;
 
 /** Any setting of `weir.yaml` can be given here, and wins over the file and the `WEIR_*` variables. */
-export interface WeirOptions extends Omit<SettingsInput, "agents" | "models" | "url" | "port"> {
+export interface WeirOptions extends Omit<SettingsInput, "agents" | "connectors" | "models" | "url" | "port"> {
   /** Hosted in this process, and put in the registry. One that listens to a service's tag replaces that service. */
   readonly agents?: readonly Agent[];
+  /** Further kinds of source, from `defineConnector`. */
+  readonly connectors?: readonly ConnectorDefinition[];
   /** Chat models: settings by name, or ready-made ones. The first is the default. */
   readonly models?: SettingsInput["models"] | readonly ChatModel[];
   /** A settings file, or `false` for none. Unless said, `weir.yaml` in the working folder, if it is there. */
@@ -30,11 +33,11 @@ export interface WeirOptions extends Omit<SettingsInput, "agents" | "models" | "
  * await weir.close();
  */
 export async function createWeir(options: WeirOptions = {}): Promise<Weir> {
-  const { agents = [], models, config, services, logger, ...values } = options;
+  const { agents = [], connectors, models, config, services, logger, ...values } = options;
   if (!agents.every(isAgent))
     throw new WeirError("invalid_agent", "Each of createWeir's agents must come from defineAgent.");
   const ready = Array.isArray(models) ? (models as readonly ChatModel[]) : undefined;
   const given = { origin: "createWeir's options", values: ready ? values : { ...values, models } };
   const settings = await loadSettings({ config, env: process.env, given });
-  return clientOver((await startNode({ settings, agents, services, models: ready, logger })).desk);
+  return clientOver((await startNode({ settings, agents, connectors, services, models: ready, logger })).desk);
 }

@@ -12,6 +12,8 @@ export type {
 export { defineAgent, serve, streaming } from "@weir/agent";
 export type { AskOptions, ChatOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
 export { connect } from "@weir/client";
+export type { ConnectorDefinition, ListedTable, ScanClient, SqlClient } from "@weir/connectors";
+export { defineConnector } from "@weir/connectors";
 export type {
   AgentSpec,
   Approval,
@@ -42,6 +44,7 @@ export {
   canonicalJson,
   dataTransform,
   definePlan,
+  exactNumber,
   FileSchema,
   FORM_VIEW,
   type FormView,

@@ -64,7 +64,7 @@ export class Registry {
     const jobs: Job[] = [];
     for (const spec of specs) {
       try {
-        for (const place of await locateSources(spec.url, spec.kind)) {
+        for (const place of await locateSources(spec.url, spec.kind, this.#dependencies)) {
           const name = place.inFolder && spec.name ? `${spec.name}_${place.name}` : (spec.name ?? place.name);
           jobs.push({ name, run: (onTable) => this.#add(name, place, spec, work, onTable) });
         }
@@ -103,11 +103,18 @@ export class Registry {
     const names = sources ? [...new Set(sources)] : [...(await this.catalog.sources()).keys()];
     const all = await Promise.all(names.map((name) => this.catalog.get(name)));
     const syncOne = async ({ entry }: Loaded, onProgress: OnTable): Promise<SourceSync> => {
-      const { secrets } = this.#dependencies;
+      const { secrets, connectors } = this.#dependencies;
       const reading =
         entry.connection.kind === "described"
           ? { found: entry.found, unreadable: [], warnings: [] }
-          : await readSource(entry, { secrets, before: entry.found.tables, full, signal: work.signal, onProgress });
+          : await readSource(entry, {
+              secrets,
+              connectors,
+              before: entry.found.tables,
+              full,
+              signal: work.signal,
+              onProgress,
+            });
       const synced = await this.#commit(entry.name, reading, (now) => stillThere(now, entry.name));
       return draft ? this.#draft(synced, work) : synced;
     };
@@ -199,6 +206,7 @@ export class Registry {
     const kept = isSamePlace ? before.connection : undefined;
     const connection = {
       kind: place.kind,
+      dialect: place.dialect,
       url: place.url,
       passwordFrom: passwordFrom ?? kept?.passwordFrom,
       files: files ?? kept?.files,
@@ -215,6 +223,7 @@ export class Registry {
     });
     const reading = await readSource(settingsOver(before), {
       secrets: this.#dependencies.secrets,
+      connectors: this.#dependencies.connectors,
       before: before?.found.tables ?? [],
       full: !kept || kept.load?.sampleRows !== connection.load?.sampleRows,
       // What is said of a whole folder need not fit each database in it.

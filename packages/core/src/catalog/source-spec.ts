@@ -71,7 +71,7 @@ export const SourceSpecSchema = SourceEditsSchema.extend({
       "a URL may hold no secret but the user's password: use a key file with no passphrase, or the driver's variables",
     ),
   /** Needed only where the URL does not show it. */
-  kind: SourceKindSchema.exclude(["described"]).optional(),
+  kind: SourceKindSchema.optional(),
   password: z.string().optional(),
   /** `env:NAME` or `file:PATH`. */
   passwordFrom: z.string().optional(),

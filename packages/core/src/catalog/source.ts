@@ -10,21 +10,22 @@ export const SourceNameSchema = z
   .max(200)
   .regex(/^[^\p{Cc}\s./](?:[^\p{Cc}./]*[^\p{Cc}\s./])?$/u, "a source's name has no dot, slash or control character");
 
-/** A `described` source is metadata alone: it can be found, but not queried. */
-export const SourceKindSchema = z.enum([
+/** The name of a source's connector. A `described` source has none: it can be found, but not queried. */
+export const SourceKindSchema = z.string().regex(/^[a-z][a-z\d]+$/, "a kind is two or more small letters or digits");
+export type SourceKind = z.infer<typeof SourceKindSchema>;
+
+/** What a source is asked in. A `scan` names a table, its columns, and the values that some of them must hold. */
+export const QueryDialectSchema = z.enum([
   "sqlite",
   "postgres",
   "mysql",
+  "duckdb",
   "mongodb",
-  "neo4j",
-  "redis",
-  "files",
-  "text",
-  "qdrant",
-  "model",
-  "described",
+  "cypher",
+  "scan",
+  "prompt",
 ]);
-export type SourceKind = z.infer<typeof SourceKindSchema>;
+export type QueryDialect = z.infer<typeof QueryDialectSchema>;
 
 /** Settles what a file leaves open. Each is detected unless given. */
 export const FileOptionsSchema = z.strictObject({
@@ -55,6 +56,8 @@ export type LoadLimits = z.infer<typeof LoadLimitsSchema>;
 /** How to reach a source. It holds no secret. */
 export const SourceConnectionSchema = z.object({
   kind: SourceKindSchema,
+  /** Only where the connector is not built in, so that a plan can be made without it. */
+  dialect: QueryDialectSchema.optional(),
   /** An absolute path, or a URL with no password. */
   url: z.string(),
   /** A reference to the password or API key, for `Secrets.resolve`. */

@@ -1,6 +1,7 @@
 import { loadAgents } from "@weir/agent";
 import { locateSources, openConnector } from "@weir/connectors";
 import { type SourceSpec, splitPassword } from "@weir/core";
+import { loadConnectors } from "../node/load-connectors.ts";
 import { providedModules } from "../provided-modules.ts";
 import { loadPolicy } from "../settings/load-policy.ts";
 import { type Check, ok, type Patient, type Verdict } from "./check.ts";
@@ -24,13 +25,17 @@ async function checkModule(path: string): Promise<Verdict> {
 }
 
 /** Logs in, or opens the files, and reads no table. */
-async function checkSource(source: SourceSpec, { secrets }: Patient): Promise<Verdict> {
+async function checkSource(source: SourceSpec, { secrets, settings }: Patient): Promise<Verdict> {
   const { url: address, password = source.password } = splitPassword(source.url);
   const passwordFrom = password === undefined ? source.passwordFrom : "the URL";
   const resolve = async (reference: string): Promise<string> => password ?? secrets.resolve(reference);
-  for (const { kind, url, name } of await locateSources(address, source.kind)) {
-    const connection = { kind, url, passwordFrom, files: source.files };
-    const connector = await openConnector({ name: source.name ?? name, connection }, { secrets: { resolve } });
+  const connectors = await loadConnectors(settings.connectors);
+  for (const { kind, dialect, url, name } of await locateSources(address, source.kind, { connectors })) {
+    const connection = { kind, dialect, url, passwordFrom, files: source.files };
+    const connector = await openConnector(
+      { name: source.name ?? name, connection },
+      { secrets: { resolve }, connectors },
+    );
     await connector.describe({ wants: () => false }).finally(() => connector.close());
   }
   return ok("It can be read.");

@@ -15,6 +15,7 @@ import {
   withMembers,
 } from "@weir/agent";
 import type { AgentFactoryService } from "@weir/agent-factory";
+import type { ConnectorDefinition } from "@weir/connectors";
 import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
 import { Desk, type Gateway, listen } from "@weir/gateway";
 import { type ChatModel, createChatModels } from "@weir/models";
@@ -27,6 +28,7 @@ import { Closers } from "./closers.ts";
 import { embedderOf } from "./embedder-of.ts";
 import { definedInShare, type FactoryShare, hostsRegistered } from "./factory-share.ts";
 import { serveHealthCheck } from "./health-check.ts";
+import { loadConnectors } from "./load-connectors.ts";
 import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
 import { SecretKeeper } from "./secrets.ts";
@@ -46,6 +48,8 @@ export interface NodeOptions {
   /** Unless said: none on a cluster, and otherwise all. */
   readonly services?: readonly ServiceName[] | "all";
   readonly models?: readonly ChatModel[];
+  /** Beside those of the modules in the settings. */
+  readonly connectors?: readonly ConnectorDefinition[];
   readonly logger?: Logger;
   /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
@@ -118,6 +122,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       embedder: embedderOf(settings, { env: process.env, secrets, logger, request }),
       models,
       secrets,
+      connectors: await loadConnectors(settings.connectors, options.connectors),
       logger,
       strategy,
       request,

@@ -31,6 +31,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_GRPC_PORT: ["grpcPort", number],
   WEIR_SESSIONS_GRPC_PORT: ["sessionsGrpcPort", number],
   WEIR_AGENTS: ["agents", list],
+  WEIR_CONNECTORS: ["connectors", list],
   WEIR_POLICY: ["policy", text],
   WEIR_MODEL: ["model", text],
   WEIR_EMBEDDING: ["embedding", switchOrText],

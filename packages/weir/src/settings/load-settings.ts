@@ -53,6 +53,7 @@ function withPathsFrom(folder: string, values: JsonObject): JsonObject {
   const changes = [
     field("dataDir", path),
     field("agents", each(path)),
+    field("connectors", each(path)),
     field("sources", each(field("url", path))),
     field("policy", path),
     field("model", modelFile),

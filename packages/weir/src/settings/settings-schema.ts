@@ -61,6 +61,8 @@ export const SettingsSchema = z.strictObject({
   sessionsGrpcPort: z.int().min(0).max(65_535).optional(),
   /** Modules whose exports are agents. */
   agents: z.array(z.string()).default([]),
+  /** Modules whose exports are connectors. */
+  connectors: z.array(z.string()).default([]),
   sources: z.array(SourceSpecSchema).default([]),
   applications: z.record(z.string(), ApplicationSchema).default({}),
   budgets: SharedBudgetsSchema.optional(),

@@ -1,4 +1,4 @@
-import { CAPABILITIES, type Scalar, type SqlDialect } from "@weir/connectors";
+import { capabilitiesOf, type Scalar, type SqlDialect } from "@weir/connectors";
 import {
   type CatalogColumn,
   type CatalogSource,
@@ -31,7 +31,7 @@ function isExactlyIn(
   { type, nativeType }: CatalogColumn,
   source: CatalogSource,
 ): Expression[] {
-  const { dialect } = CAPABILITIES[source.connection.kind];
+  const { dialect } = capabilitiesOf(source);
   const plain = isIn(name, values);
   const parts = dialect && AS_BYTES[dialect];
   if (!parts || type !== "text" || nativeType === "uuid") return [plain];
@@ -98,7 +98,7 @@ export class RowConditions {
       case "column": {
         const address = columnIn(source, among.table, among.column);
         invariant(address !== undefined, "a view holds what its conditions read");
-        const { maxParams } = CAPABILITIES[source.connection.kind].pushdown;
+        const { maxParams } = capabilitiesOf(source).pushdown;
         const all = scan(address, "key", [address.column]);
         // A source's DISTINCT follows its collation, and would keep only one of "a1" and "A1".
         const listed = address.column.type === "text" ? all : limit(distinct(all), maxParams + 1);

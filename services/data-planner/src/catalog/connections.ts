@@ -1,5 +1,5 @@
 import type { ServiceDependencies } from "@weir/agent";
-import { CAPABILITIES, type OpenSource, openConnector } from "@weir/connectors";
+import { capabilitiesOf, type OpenSource, openConnector } from "@weir/connectors";
 import { type CatalogSource, type CatalogTable, dataResolve, WeirError } from "@weir/core";
 
 /** Beyond this many, the idle ones that were used longest ago are closed. */
@@ -53,7 +53,7 @@ export class Connections {
   /** Whether a table that this text names now has other columns than the catalog says, or has come or gone. */
   async hasChanged(tenant: string, source: CatalogSource, text: string, signal: AbortSignal): Promise<boolean> {
     // A store with no schema does not refuse a query for a field that it lacks.
-    if (CAPABILITIES[source.connection.kind].dialect === undefined) return false;
+    if (capabilitiesOf(source).dialect === undefined) return false;
     const { tables: known, guarded } = await this.#wholeEntry(tenant, source);
     const mayBeListed = (table: string): boolean => !guarded || known.some(({ name }) => name === table);
     const wants = (table: string): boolean =>
@@ -70,7 +70,7 @@ export class Connections {
   }
 
   async #connect(tenant: string, source: CatalogSource): Promise<OpenSource> {
-    return openConnector(await this.#wholeEntry(tenant, source), { secrets: this.#dependencies.secrets });
+    return openConnector(await this.#wholeEntry(tenant, source), this.#dependencies);
   }
 
   /** It is asked for outside the user's session, whose log must not hold more than the user's view. */

@@ -1,4 +1,4 @@
-import { CAPABILITIES, type NativeQuery, type Scalar } from "@weir/connectors";
+import { capabilitiesOf, type NativeQuery, type Scalar } from "@weir/connectors";
 import { type CatalogSource, isLongNumeral } from "@weir/core";
 import { type Column, columnNamed, columnsOf, familyOf, mayHold, typeOf } from "../plan/columns.ts";
 import { type Expression, numeral, subjectOf } from "../plan/expression.ts";
@@ -13,7 +13,7 @@ export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
 
 /** The query by which a source runs its part of a plan, with as many of the sent keys as it can bind. */
 export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): NativeQuery {
-  const { language, dialect, pushdown } = CAPABILITIES[source.connection.kind];
+  const { language, dialect, pushdown } = capabilitiesOf(source);
   const listed = operatorsOf(pushed).flatMap((operator) => (operator.kind === "select" ? operator.conditions : []));
   let room = listed.reduce((left, part) => left - (part.kind === "in" ? part.values.length : 0), pushdown.maxParams);
   const bind = (condition: Expression, plan: Plan): Expression[] => {

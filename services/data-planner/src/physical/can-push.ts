@@ -1,4 +1,4 @@
-import { CAPABILITIES, type Capabilities, type Scalar } from "@weir/connectors";
+import { type Capabilities, capabilitiesOf, type Scalar } from "@weir/connectors";
 import { type CatalogSource, isLongNumeral } from "@weir/core";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { spellingOf } from "../native/spellings.ts";
@@ -21,7 +21,7 @@ const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Whether a source can run this operator on top of inputs that it already runs, and give what DuckDB would. */
 export function canPush(plan: Plan, source: CatalogSource): boolean {
-  const capabilities = CAPABILITIES[source.connection.kind];
+  const capabilities = capabilitiesOf(source);
   const { pushdown, dialect, language } = capabilities;
   const columns = plan.inputs.flatMap(columnsOf);
   const expressions = expressionsOf(plan);

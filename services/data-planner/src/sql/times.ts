@@ -1,3 +1,4 @@
+import { capabilitiesOf } from "@weir/connectors";
 import type { CatalogColumn } from "@weir/core";
 import { type Column, storedAs, typeOf } from "../plan/columns.ts";
 import { type Comparison, call, compare, type Expression, value } from "../plan/expression.ts";
@@ -41,12 +42,14 @@ export function holdsInstants({ source, column }: ColumnAddress): boolean {
   return (kind === "mongodb" && column.type === "timestamp") || sample.some((text) => ISO_TIME.exec(text)?.[4]);
 }
 
+const isInSqlite = (stored: ReturnType<typeof storedAs>): boolean =>
+  stored !== undefined && capabilitiesOf(stored.source).dialect === "sqlite";
+
 /** An expression as a date or a timestamp, with text read as ISO. With `strictly`, SQLite's own are checked to be such. */
 function typedTime(expression: Expression, { columns }: TimeContext, strictly: boolean): Expression {
   const type = typeOf(expression, columns);
   const stored = storedAs(expression, columns);
-  const isUnchecked =
-    strictly && stored?.source.connection.kind === "sqlite" && (type === "date" || type === "timestamp");
+  const isUnchecked = strictly && isInSqlite(stored) && (type === "date" || type === "timestamp");
   if (type !== "text" && !isUnchecked) return expression;
   const isDay =
     expression.kind === "value"
@@ -114,7 +117,7 @@ function compareWithMoment(
   const stored = storedAs(subject, context.columns);
   const layout = stored && layoutOf(stored.column);
   if (type === "text" && layout === undefined && !moment.isTyped) return undefined;
-  const isText = type === "text" || stored?.source.connection.kind === "sqlite";
+  const isText = type === "text" || isInSqlite(stored);
   const holdsDays = isText && layout !== undefined ? layout === "day" : type === "date";
   if (holdsDays && moment.time.endsWith(MIDNIGHT)) return compare(subject, operator, value(moment.day));
 

@@ -144,7 +144,8 @@ export function catalogSource(entry: Entry, revision: string): CatalogSource {
     ...(edits.metrics && { metrics: edits.metrics }),
     examples: [...(edits.examples ?? []), ...accepted].map(withTables),
     ...(access?.length && { access: [...access] }),
-    ...(forbidsTables(entry) && { guarded: true }),
+    // A connector that the user added may have no way to keep a query from writing.
+    ...((forbidsTables(entry) || connection.dialect) && { guarded: true }),
   };
 }
 

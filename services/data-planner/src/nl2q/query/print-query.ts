@@ -1,4 +1,4 @@
-import { CAPABILITIES, type NativeQuery, type SqlDialect } from "@weir/connectors";
+import { capabilitiesOf, type NativeQuery, type SqlDialect } from "@weir/connectors";
 import type { CatalogSource } from "@weir/core";
 import { printCypher } from "./print-cypher.ts";
 import { printPipeline } from "./print-pipeline.ts";
@@ -6,12 +6,12 @@ import { printSql } from "./print-sql.ts";
 import type { Condition, Select } from "./query-tree.ts";
 
 export function hasQueryLanguage(source: CatalogSource): boolean {
-  return ["sql", "mongodb", "cypher"].includes(CAPABILITIES[source.connection.kind].language);
+  return ["sql", "mongodb", "cypher"].includes(capabilitiesOf(source).language);
 }
 
 /** Undefined where the source does not speak SQL. */
 export function dialectOf(source: CatalogSource): SqlDialect | undefined {
-  return CAPABILITIES[source.connection.kind].dialect;
+  return capabilitiesOf(source).dialect;
 }
 
 /** Joins, subqueries and business terms are for SQL alone, and a term's bare names need their table to themselves. */
