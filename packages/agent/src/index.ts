@@ -1,8 +1,10 @@
 export type * from "./context.ts";
 export * from "./conversation.ts";
 export * from "./define-agent.ts";
+export { CRASHES_COLLECTION } from "./factory/crash-guard.ts";
 export { serviceTagOf } from "./factory/roster.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
+export { containStrayErrors } from "./factory/stray-errors.ts";
 export {
   ApprovalIndexer,
   type ApprovalNotice,

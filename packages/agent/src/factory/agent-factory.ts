@@ -7,6 +7,7 @@ import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { FiringFilter } from "../runtime/passive.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
+import { CrashGuard } from "./crash-guard.ts";
 import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
 import { Job } from "./job.ts";
 import { type Discover, Roster } from "./roster.ts";
@@ -26,6 +27,8 @@ export interface FactoryOptions {
   /** What the gate consults. Without one, everything is allowed. */
   readonly policy?: GatePolicy;
   readonly switches?: Switches;
+  /** Whether to set aside a firing that keeps killing its process. */
+  readonly countsCrashes?: boolean;
   /** Takes known secrets out of errors and recorded prompts. */
   redact?(text: string): string;
 }
@@ -64,6 +67,7 @@ export class AgentFactory {
       policy,
       switches,
       redact,
+      crashGuard: options.countsCrashes ? new CrashGuard(env) : undefined,
       owns: (session) => !this.#draining && owns(session),
     };
     this.#takes = takes;
@@ -95,7 +99,10 @@ export class AgentFactory {
   }
 
   resume(session: LiveSession): void {
-    for (const id of [...session.state.firings.keys()]) this.#look(session, id);
+    for (const firing of [...session.state.firings.values()]) {
+      this.#workplace.crashGuard?.inherit(firing);
+      this.#look(session, firing.id);
+    }
   }
 
   perform(session: LiveSession, effects: readonly FoldEffect[]): void {
@@ -137,7 +144,7 @@ export class AgentFactory {
 
   async close(): Promise<void> {
     for (const job of this.#jobs()) job.stop();
-    await this.#roster.close();
+    await Promise.all([this.#roster.close(), this.#workplace.crashGuard?.close()]);
   }
 
   #jobs(): Job[] {

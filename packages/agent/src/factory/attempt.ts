@@ -43,6 +43,9 @@ export class Attempt {
   /** Called at the interruption. */
   onInterrupt: ((reason: WeirError) => void) | undefined;
 
+  /** Called once, when the handler next stops running: it waits, or returns, or the attempt ends. */
+  onRest: (() => void) | undefined;
+
   readonly #onEnd: (ending: Ending) => void;
   #nonce: string | undefined;
   #claim: Promise<void> | undefined;
@@ -189,6 +192,15 @@ export class Attempt {
     );
   }
 
+  /** Waits for something outside the log, with no worker and no clock. */
+  idle<T>(promise: Promise<T>): Promise<T> {
+    const settled = promise.catch(() => undefined);
+    return this.#wait(
+      (wake) => void settled.then(wake),
+      () => undefined,
+    ).then(() => promise);
+  }
+
   /** Marks work that goes on in this process, so that the firing is not parked in the middle of it. */
   async busy<T>(work: () => T | Promise<T>): Promise<T> {
     this.#busy++;
@@ -201,6 +213,16 @@ export class Attempt {
 
   throwIfInterrupted(): void {
     if (this.interruption) throw this.interruption;
+  }
+
+  /** No timer fires while a handler blocks the process, so its limits are checked again when it returns. */
+  throwIfOverdue(): void {
+    const { agent, dueAt, pause } = this.firing;
+    const now = this.workplace.env.clock.now();
+    if (this.#waiting === 0 && now - this.#since > this.#leftMs) this.#timeOut();
+    else if (dueAt !== undefined && !pause && now > dueAt)
+      this.interrupt(new WeirError("timeout", `"${agent}" answered ${now - dueAt} ms too late.`, { retryable: true }));
+    this.throwIfInterrupted();
   }
 
   sweep(now: number): void {
@@ -312,6 +334,9 @@ export class Attempt {
   }
 
   #releaseWorker(): void {
+    const { onRest } = this;
+    this.onRest = undefined;
+    onRest?.();
     if (!this.#hasWorker) return;
     this.#hasWorker = false;
     this.hosted.pool.release();

@@ -1,9 +1,18 @@
-import { type Failure, isProvisional, type JsonObject, restsOnProvisional, retryAfterOf, toFailure } from "@weir/core";
+import {
+  type Failure,
+  isProvisional,
+  isServiceAddress,
+  type JsonObject,
+  restsOnProvisional,
+  retryAfterOf,
+  toFailure,
+} from "@weir/core";
 import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
 import { waitsOutOutage } from "./outages.ts";
 import { inputsOf, outputsOf } from "./port-values.ts";
+import { traceTo } from "./stray-errors.ts";
 
 const MAX_ERROR_LENGTH = 10_000;
 
@@ -14,8 +23,11 @@ export async function runAttempt(attempt: Attempt): Promise<void> {
   try {
     const inputs = inputsOf(attempt);
     if (needsGate(attempt) && !(await passGate(attempt, inputs))) return;
+    const { crashGuard } = attempt.workplace;
+    if (crashGuard?.watches(attempt) && !(await crashGuard.admit(attempt))) return;
     if (agent.spec.effect !== "read" || agent.spec.maxCostUsd || attempt.epoch > 0) await prepare(ctx);
     const returned = await runHandler(ctx, inputs);
+    attempt.throwIfOverdue();
     const streamed = ctx.usedEmitter?.values((output) => agent.spec.outputs[output]?.type === "array");
     const outputs = outputsOf(agent, returned, streamed);
     if (ctx.usedEmitter || ctx.usedMeter || attempt.firing.feeds || attempt.isClaiming) await finishWork(ctx);
@@ -40,7 +52,8 @@ function runHandler(ctx: AttemptContext, inputs: Record<string, unknown>): Promi
   const { attempt } = ctx;
   return new Promise((resolve, reject) => {
     attempt.onInterrupt = reject;
-    const running = Promise.resolve(attempt.hosted.process(inputs, ctx));
+    const isUsers = !isServiceAddress(attempt.firing.agent);
+    const running = Promise.resolve(traceTo(isUsers ? attempt : undefined, () => attempt.hosted.process(inputs, ctx)));
     const afterwards = (): void => {
       // A handler that went on after it was interrupted may have spent more.
       if (attempt.interruption && ctx.usedMeter) void ctx.usedMeter.closeLate().catch(() => undefined);

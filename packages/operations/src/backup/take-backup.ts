@@ -1,6 +1,14 @@
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
-import { decodeRecord, type Environment, readDataFormat, readHistory, SET_ASIDE_COLLECTION, textOf } from "@weir/agent";
+import {
+  CRASHES_COLLECTION,
+  decodeRecord,
+  type Environment,
+  readDataFormat,
+  readHistory,
+  SET_ASIDE_COLLECTION,
+  textOf,
+} from "@weir/agent";
 import { isJsonObject, ledgerSessionId, partitionOf, WeirError } from "@weir/core";
 import type { Store, Stored } from "@weir/store";
 import { erasures } from "../erasure/purge.ts";
@@ -19,6 +27,7 @@ const DERIVED: ReadonlySet<string> = new Set([
   "runtime.factories",
   "runtime.format",
   "runtime.sessions",
+  CRASHES_COLLECTION,
   SET_ASIDE_COLLECTION,
 ]);
 const DOCUMENTS_PER_READ = 200;

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { containStrayErrors } from "@weir/agent";
 import { toFailure, WeirError } from "@weir/core";
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../version.ts";
@@ -22,6 +23,8 @@ const kit = createKit(program);
 
 // A reader such as `head` may close the pipe early. That is its choice, not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT_FAILURE));
+
+containStrayErrors();
 
 try {
   await addAllCommands(program, kit);

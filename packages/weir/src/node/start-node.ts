@@ -148,6 +148,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
     keeper,
     passive,
+    countsCrashes: true,
     observer: keeper ? telemetry : undefined,
     unservedMs: settings.unservedMs,
   });

@@ -1,0 +1,91 @@
+import { type Firing, WeirError } from "@weir/core";
+import type { Collection } from "@weir/store";
+import type { Environment } from "../runtime/environment.ts";
+import type { Attempt } from "./attempt.ts";
+import { throughOutage } from "./outages.ts";
+import { WorkerPool } from "./worker-pool.ts";
+
+/** By `SESSION/FIRING`: how many processes began a recovered firing's handler, and never saw it return or wait. */
+export const CRASHES_COLLECTION = "runtime.crashes";
+
+const MAX_CRASHES = 3;
+
+/**
+ * Keeps a firing that kills its process from doing so for ever. Only firings that a process inherits are counted, so
+ * others pay nothing. Their last try runs alone, so that the ones which only stood by are not blamed.
+ */
+export class CrashGuard {
+  readonly #crashes: Collection<number>;
+  readonly #inherited = new WeakSet<Firing>();
+  readonly #lastTries = new WorkerPool(1);
+  readonly #clearing = new Set<Promise<unknown>>();
+
+  constructor({ store }: Environment) {
+    this.#crashes = store.collection(CRASHES_COLLECTION);
+  }
+
+  inherit(firing: Firing): void {
+    this.#inherited.add(firing);
+  }
+
+  /** A `once` action that was cut off already waits for a person, and a relay runs none of the user's code. */
+  watches({ firing, hosted: { agent } }: Attempt): boolean {
+    return this.#inherited.has(firing) && agent.spec.effect !== "once" && !agent.hosting.relay;
+  }
+
+  /** Counts a try before it starts. False where the firing is set aside instead, and the attempt is over. */
+  async admit(attempt: Attempt): Promise<boolean> {
+    const id = `${attempt.session.id}/${attempt.firing.id}`;
+    const crashes = (await attempt.idle(throughOutage(attempt, () => this.#crashes.get(id))))?.value ?? 0;
+    if (crashes >= MAX_CRASHES) {
+      await setAside(attempt).finally(() => this.#clear(id));
+      return false;
+    }
+    const isLast = crashes === MAX_CRASHES - 1;
+    if (isLast) await this.#awaitTurn(attempt);
+    const counted = throughOutage(attempt, () => this.#crashes.put(id, crashes + 1));
+    attempt.onRest = () => {
+      this.#clear(id, counted);
+      if (isLast) this.#lastTries.release();
+    };
+    await counted;
+    attempt.throwIfInterrupted();
+    return true;
+  }
+
+  /** Resolves once the tries that ended in good order are no longer counted. */
+  async close(): Promise<void> {
+    await Promise.all(this.#clearing);
+  }
+
+  async #awaitTurn(attempt: Attempt): Promise<void> {
+    const turn = new Promise<void>((resolve) => {
+      if (this.#lastTries.tryTake()) return resolve();
+      this.#lastTries.queue(undefined, () => {
+        resolve();
+        return true;
+      });
+    });
+    await attempt.idle(turn).catch((error: unknown) => {
+      void turn.then(() => this.#lastTries.release());
+      throw error;
+    });
+  }
+
+  #clear(id: string, counted: Promise<void> = Promise.resolve()): void {
+    const clearing = counted.then(() => this.#crashes.delete([id])).catch(() => undefined);
+    this.#clearing.add(clearing);
+    void clearing.then(() => this.#clearing.delete(clearing));
+  }
+}
+
+async function setAside(attempt: Attempt): Promise<void> {
+  const { firing, session, workplace } = attempt;
+  const reason = `was set aside, since ${MAX_CRASHES} processes in a row died while they ran it`;
+  // The client that sent a request is long gone, so no one would want it tried again.
+  if (session.state.settings?.purpose !== undefined) throw new WeirError("crashed", `"${firing.agent}" ${reason}.`);
+  await attempt.submit({ kind: "suspend", ...attempt.stamp(), id: workplace.env.unique(), reason });
+  await workplace.env.log.flushed();
+  workplace.env.logger.warn(`"${firing.agent}" ${reason}. See: weir approvals`, { session: session.id });
+  attempt.end("released");
+}
