@@ -28,7 +28,7 @@ async function crowded() {
     }
     return { session, ends, admitted: (await session.status()).runs.length };
   }
-  return { node, flood, letGo };
+  return { node, weir, flood, letGo };
 }
 
 it("refuses runs past the backlog at once, and no user or tenant can take another's room", async () => {
@@ -54,4 +54,16 @@ it("does not count runs that wait for a person", async () => {
   const { session } = await flood({ user: "ida" }, 4, { steps: { a: { ask: { prompt: "Sure?" } } } });
   await eventually(async () => expect(await session.questions()).toHaveLength(4));
   await eventually(async () => expect((await flood({ user: "ida" }, 1)).admitted).toBe(1));
+});
+
+it("counts a turn until it has its reply", async () => {
+  const { weir, flood, letGo } = await crowded();
+  const session = await weir.sessions.create({ user: "ida" });
+  for (let turns = 0; turns < 6; turns++)
+    expect(await session.chat({ message: "Hello" })).toMatchObject({ kind: "answer" });
+  const { ends, admitted } = await flood({ user: "ida" }, 4);
+  expect(admitted).toBe(4);
+  await expect(session.chat({ message: "Hello" })).rejects.toMatchObject({ code: "overloaded" });
+  letGo();
+  await Promise.all(ends);
 });

@@ -1,4 +1,5 @@
-import { type SessionState, WeirError } from "@weir/core";
+import type { LiveSession } from "@weir/agent";
+import { RUN_FINISHED, type SessionSettings, type SessionState, WeirError } from "@weir/core";
 
 const RETRY_AFTER_SECONDS = 2;
 /** Finding out who only waits takes a pass over all open work, so a flood of refusals shares one. */
@@ -36,6 +37,28 @@ export class Admission {
 
   /** Does the work, or throws `overloaded` before any of it. */
   async admit<T>(entry: Admitted, work: () => Promise<T>): Promise<T> {
+    const leave = this.#enter(entry);
+    return work().finally(leave);
+  }
+
+  /** As `admit`, for a turn, whose caller does not wait here. It counts until it ends or asks a person. */
+  async admitTurn<T>(session: LiveSession, run: string, start: () => Promise<T>): Promise<T> {
+    const { tenant, user } = session.state.settings as SessionSettings;
+    const leave = this.#enter({ tenant, user, isIdle: () => waitsInRun(session.state, run) });
+    const end = (): void => {
+      unwatch();
+      leave();
+    };
+    const unwatch = session.watch((message) => {
+      if (!message || (message.run === run && (message.tags[0] === RUN_FINISHED || message.tags[0] === "form"))) end();
+    });
+    return start().catch((error: unknown) => {
+      end();
+      throw error;
+    });
+  }
+
+  #enter(entry: Admitted): () => void {
     if (!this.#hasRoom(entry)) this.#recount();
     if (!this.#hasRoom(entry)) {
       const message = `Weir has too much work in hand to take more now. Try again in ${RETRY_AFTER_SECONDS} s.`;
@@ -46,12 +69,10 @@ export class Admission {
     }
     this.#open.add(entry);
     this.#count(entry, true);
-    try {
-      return await work();
-    } finally {
+    return () => {
       this.#open.delete(entry);
       this.#count(entry, false);
-    }
+    };
   }
 
   #hasRoom(entry: Admitted): boolean {

@@ -190,7 +190,11 @@ export class Desk implements Transport {
         command.kind === "join" || command.kind === "answer"
           ? await this.#lookUp(session, command, caller)
           : this.#recordOf(command);
-      return { seq: await submitDurably(this.#runtime, session, record) };
+      const submit = async (): Promise<{ seq: number }> => ({
+        seq: await submitDurably(this.#runtime, session, record),
+      });
+      const isNewTurn = record.kind === "start" && !state.accepted.has(`start:${record.id}`);
+      return isNewTurn && this.#admission ? this.#admission.admitTurn(session, record.id, submit) : submit();
     });
   }
 
