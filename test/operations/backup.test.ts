@@ -73,7 +73,11 @@ async function expectFurnished(target, { secret, waiting }) {
   );
   expect(await weir.sessions.list({ user: "ada" })).toMatchObject([{ id: waiting }]);
   expect(await listed(weir.runs.list())).toMatchObject([{ run: "aborted" }]);
-  await weir.approvals.decide({ approval: (await weir.approvals.list())[0].id, decision: "allow" });
+  // The policy's approval comes first, and then the question whether the original has acted since.
+  for (const kind of ["action", "outcome"]) {
+    await eventually(async () => expect(await weir.approvals.list()).toMatchObject([{ kind }]));
+    await weir.approvals.decide({ approval: (await weir.approvals.list())[0].id, decision: "allow" });
+  }
   const session = await weir.sessions.open(waiting);
   expect((await values(session, "run.finished", 3)).map(({ status }) => status)).toEqual(["aborted", "done", "done"]);
   expect((await values(session, "large"))[0] === LARGE).toBe(true);
