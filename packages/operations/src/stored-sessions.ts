@@ -47,7 +47,7 @@ export async function* listedSessions(
 ): AsyncGenerator<ListedSession> {
   const index = sessionIndex(store);
   for (let [next] = await index.list({ limit: 1 }); next; ) {
-    // The lists by user and by failure repeat the others, and are passed over whole.
+    // The lists by user, by failure and for the audit repeat the others, and are passed over whole.
     const isRepeat = /^[!@]/.test(next.id);
     const prefix = next.id.slice(0, isRepeat ? 1 : next.id.indexOf("/") + 1);
     const owner = prefix.replace(/^~|\/$/g, "");
@@ -80,7 +80,7 @@ export async function activeSessions({ log, store }: Environment): Promise<Set<s
 }
 
 /** A stray producer may have written under any key. */
-function isKeptOn(partition: number, session: string): boolean {
+export function isKeptOn(partition: number, session: string): boolean {
   try {
     return !isShortLived(session) && partitionOf(session, partition + 1) === partition;
   } catch {

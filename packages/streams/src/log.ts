@@ -57,6 +57,8 @@ export interface Log {
   append(entry: NewEntry): Promise<void>;
   /** The offset past every entry that was acknowledged, or delivered to a follower, before this call. */
   end(partition: number): Promise<number>;
+  /** The first offset that retention has left. Absent where the back end keeps everything. */
+  start?(partition: number): Promise<number>;
   /** Entries in order, a page at a time. Throws `log_truncated` where retention has passed `from`. */
   read(options: ReadOptions): AsyncIterable<readonly Entry[]>;
   /**

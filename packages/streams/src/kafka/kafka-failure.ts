@@ -49,7 +49,7 @@ export function unavailable(brokers: readonly string[], cause: unknown): WeirErr
 
 export function truncated(partition: number, offset: number): WeirError {
   const why =
-    "Retention has deleted it, or the topic was made anew. Keep the archiver running, and raise retention.ms.";
+    "Retention has deleted it, or the topic was made anew. Keep the archiver running, and raise retention.ms. See: weir repair";
   return new WeirError("log_truncated", `Partition ${partition} does not hold offset ${offset}. ${why}`, {
     details: { partition, offset },
   });

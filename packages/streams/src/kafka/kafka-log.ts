@@ -49,6 +49,10 @@ class KafkaLog implements Log {
     return this.#reader.end(partition);
   }
 
+  start(partition: number): Promise<number> {
+    return this.#reader.start(partition);
+  }
+
   read(options: ReadOptions): AsyncIterable<readonly Entry[]> {
     return this.#reader.read(options);
   }

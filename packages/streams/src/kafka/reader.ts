@@ -2,7 +2,7 @@ import { invariant } from "@weir/core";
 import type { Entry, ReadOptions } from "../log.ts";
 import { ChannelPool } from "./channel-pool.ts";
 import type { KafkaSettings } from "./options.ts";
-import { fetchEnds, type Leader, leadersOf } from "./requests.ts";
+import { fetchOffsets, type Leader, leadersOf } from "./requests.ts";
 import { fetchPages } from "./wire/fetch-pages.ts";
 import type { Page } from "./wire/record-batch.ts";
 
@@ -35,6 +35,11 @@ export class Reader {
     const end = (await this.#unsent.answer).get(partition);
     invariant(end !== undefined, `Kafka gives the end of partition ${partition}`);
     return end;
+  }
+
+  async start(partition: number): Promise<number> {
+    const starts = await this.channels.persist((cluster) => fetchOffsets(cluster, this.#topic, [partition], "start"));
+    return starts.get(partition) ?? 0;
   }
 
   async *read({ partition, session, from, to }: ReadOptions): AsyncIterable<readonly Entry[]> {
@@ -73,7 +78,7 @@ export class Reader {
     const partitions = new Set<number>();
     const answer = new Promise(setImmediate).then(() => {
       this.#unsent = undefined;
-      return this.channels.persist((cluster) => fetchEnds(cluster, this.#topic, [...partitions]));
+      return this.channels.persist((cluster) => fetchOffsets(cluster, this.#topic, [...partitions], "end"));
     });
     return { partitions, answer };
   }

@@ -24,14 +24,15 @@ export async function leadersOf(cluster: Cluster, topic: string, partitions: rea
   );
 }
 
-/** The offset past each partition's last acknowledged entry. */
-export async function fetchEnds(
+/** Each partition's first offset, or the one past its last acknowledged entry. */
+export async function fetchOffsets(
   cluster: Cluster,
   topic: string,
   partitions: readonly number[],
+  side: "start" | "end",
 ): Promise<Map<number, number>> {
   await leadersOf(cluster, topic, partitions);
-  const asked = { topic, partitions: partitions.map((partition) => ({ partition })), fromBeginning: false };
+  const asked = { topic, partitions: partitions.map((partition) => ({ partition })), fromBeginning: side === "start" };
   const answers = (await cluster.fetchTopicsOffset([asked])).flatMap((answer) => answer.partitions);
   return new Map(answers.map(({ partition, offset }) => [partition, Number(offset)]));
 }

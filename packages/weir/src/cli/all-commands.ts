@@ -27,6 +27,7 @@ const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "ev
   ["sessions", () => import("./commands/sessions-erase.ts")],
   ["weir", () => import("./commands/runs.ts")],
   ["weir", () => import("./commands/backup.ts")],
+  ["weir", () => import("./commands/repair.ts")],
   ["weir", () => import("./commands/keys.ts")],
   ["weir", () => import("./commands/approvals.ts")],
   ["weir", () => import("./commands/policy.ts")],

@@ -106,7 +106,7 @@ async function download(url: string, token: string | undefined): Promise<Readabl
 }
 
 /** Opens the log and the store with no service on them, so that no open work goes on. */
-async function withStorage(settings: Settings, work: (env: Environment) => Promise<void>): Promise<void> {
+export async function withStorage(settings: Settings, work: (env: Environment) => Promise<void>): Promise<void> {
   const closers = new Closers();
   try {
     const { log, store } = await openBackEnds(
