@@ -44,6 +44,9 @@ async function expectWhole(weir: Weir, stored) {
   ]);
   expect(await weir.keys.list()).toMatchObject([{ user: "ada" }]);
   expect(await weir.usage()).toMatchObject({ costUsd: 0.25 });
+  expect(await listed(weir.audit({ agent: "paid", from: "2020-01-01" }))).toContainEqual(
+    expect.objectContaining({ session: stored.session }),
+  );
 
   await session.post({ value: "R", tags: ["right"] });
   expect(await values(session, "pair")).toEqual(["LR"]);

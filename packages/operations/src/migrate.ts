@@ -1,5 +1,12 @@
-import { DATA_FORMAT, type Environment, indexEntriesOf, sessionIndex, setDataFormat } from "@weir/agent";
-import { invariant } from "@weir/core";
+import {
+  DATA_FORMAT,
+  type Environment,
+  type IndexEntry,
+  indexEntriesOf,
+  sessionIndex,
+  setDataFormat,
+} from "@weir/agent";
+import { invariant, type SessionState } from "@weir/core";
 import { RunLedger } from "./runs/run-ledger.ts";
 import { listedSessions } from "./stored-sessions.ts";
 
@@ -13,15 +20,22 @@ interface Migration {
 const MIGRATIONS: Readonly<Record<number, Migration>> = {
   2: {
     does: "listing the sessions that have a failed run",
-    async run(env) {
-      for await (const { id } of listedSessions(env)) {
-        const { state } = await RunLedger.of(env, id);
-        if (state.failedAt === undefined) continue;
-        await sessionIndex(env.store).putMany(indexEntriesOf(state).map(([key, value]) => ({ id: key, value })));
-      }
-    },
+    run: (env) => listAgain(env, ({ failedAt }) => failedAt !== undefined),
   },
+  3: { does: "listing sessions by hour, person and agent, for the audit", run: (env) => listAgain(env, () => true) },
 };
+
+const ENTRIES_PER_WRITE = 1_000;
+
+async function listAgain(env: Environment, isWanted: (state: SessionState) => boolean): Promise<void> {
+  const entries: { id: string; value: IndexEntry }[] = [];
+  for await (const { id } of listedSessions(env)) {
+    const { state } = await RunLedger.of(env, id);
+    if (isWanted(state)) for (const [key, value] of indexEntriesOf(state)) entries.push({ id: key, value });
+    if (entries.length >= ENTRIES_PER_WRITE) await sessionIndex(env.store).putMany(entries.splice(0));
+  }
+  await sessionIndex(env.store).putMany(entries);
+}
 
 /** Brings stored data up to this version's format, one step at a time. */
 export async function migrate(env: Environment, from: number): Promise<void> {

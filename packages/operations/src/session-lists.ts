@@ -1,11 +1,4 @@
-import {
-  ApprovalIndexer,
-  type Checkpoint,
-  type Environment,
-  type IndexEntry,
-  indexEntriesOf,
-  sessionIndex,
-} from "@weir/agent";
+import { ApprovalIndexer, type Checkpoint, type Environment, SessionIndexer } from "@weir/agent";
 import { hasOpenWork, nextDue, partitionOf, type SessionRecord, type SessionState } from "@weir/core";
 
 type OpenWork = Omit<Checkpoint, "offset">;
@@ -24,10 +17,11 @@ export class SessionLists {
   readonly #env: Environment;
   readonly #approvals: ApprovalIndexer;
   readonly #work = new Map<number, { readonly open: string[]; readonly due: [string, number][] }>();
-  readonly #listed: { id: string; value: IndexEntry }[] = [];
+  readonly #sessions: SessionIndexer;
 
   constructor(env: Environment) {
     this.#env = env;
+    this.#sessions = new SessionIndexer(env.store);
     this.#approvals = new ApprovalIndexer(env.store);
   }
 
@@ -38,7 +32,7 @@ export class SessionLists {
     const due = nextDue(state);
     if (hasOpenWork(state)) work.open.push(state.id);
     if (due !== undefined) work.due.push([state.id, due]);
-    for (const [id, value] of indexEntriesOf(state)) this.#listed.push({ id, value });
+    this.#sessions.note(state);
     this.#approvals.resume(state);
   }
 
@@ -47,8 +41,8 @@ export class SessionLists {
   }
 
   async flush(): Promise<void> {
-    const { log, store } = this.#env;
-    await sessionIndex(store).putMany(this.#listed.splice(0));
+    const { log } = this.#env;
+    await this.#sessions.flush(() => log.flushed());
     await this.#approvals.flush(log.flushed());
   }
 }

@@ -2,7 +2,7 @@ import { WeirError } from "@weir/core";
 import { refuseNewerFormat, type Store } from "@weir/store";
 
 /** The version of what the records and documents mean, on any back end. Raising it takes a migration and a fixture. */
-export const DATA_FORMAT = 2;
+export const DATA_FORMAT = 3;
 
 interface StoredFormat {
   readonly version: number;

@@ -6,7 +6,6 @@ import {
   messageOf,
   nextDue,
   type SessionRecord,
-  type SessionSummary,
   WeirError,
 } from "@weir/core";
 import { ApprovalIndexer } from "../gate/approval-index.ts";
@@ -18,7 +17,7 @@ import type { FiringFilter } from "./passive.ts";
 import type { Places } from "./places.ts";
 import type { Presence } from "./presence.ts";
 import type { SessionHost } from "./session-host.ts";
-import { indexEntriesOf, sessionIndex } from "./session-index.ts";
+import { SessionIndexer } from "./session-index.ts";
 
 const RETRY_MS = 1_000;
 /** Work from before this process began may be for a program that is about to come back, so it gets longer. */
@@ -42,7 +41,7 @@ export class Keeper implements Duties {
   /** By session. A timer outlives its session's stay in memory. */
   readonly #timers = new Map<string, Timer>();
   readonly #sending = new Set<string>();
-  readonly #unlisted = new Map<string, SessionSummary>();
+  readonly #sessions: SessionIndexer;
   readonly #approvals: ApprovalIndexer;
   readonly #checkpoints: Places<Checkpoint>;
   readonly #checkpointed = new WeakMap<Partition, number>();
@@ -51,20 +50,21 @@ export class Keeper implements Duties {
     this.#env = env;
     this.#host = host;
     this.#takes = takes;
+    this.#sessions = new SessionIndexer(env.store);
     this.#approvals = new ApprovalIndexer(env.store);
     this.#checkpoints = risingCheckpoints(env.store);
     this.#beganAt = env.clock.now();
   }
 
   resume(session: LiveSession): void {
-    this.#list(session);
+    this.#sessions.note(session.state);
     this.#approvals.resume(session.state);
     this.#wake(session.id, session.partition, nextDue(session.state));
     for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
   }
 
-  perform(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void {
-    if (record.kind === "create" || session.state.failedAt === record.at) this.#list(session);
+  perform(session: LiveSession, _record: SessionRecord, effects: readonly FoldEffect[]): void {
+    this.#sessions.note(session.state);
     for (const effect of effects) {
       if (effect.kind === "wake") this.#wake(session.id, session.partition, effect.at);
       else if (effect.kind === "send") void this.#send(session, effect.letter);
@@ -94,11 +94,7 @@ export class Keeper implements Duties {
   /** Writes the list of sessions, and that of their open approvals. */
   async listSessions(): Promise<void> {
     if (this.#approvals.isBehind) await this.#approvals.flush(this.#env.log.flushed());
-    const documents = [...this.#unlisted].map(([id, value]) => ({ id, value }));
-    if (documents.length === 0) return;
-    await this.#env.log.flushed();
-    await sessionIndex(this.#env.store).putMany(documents);
-    for (const { id, value } of documents) if (this.#unlisted.get(id) === value) this.#unlisted.delete(id);
+    await this.#sessions.flush(() => this.#env.log.flushed());
   }
 
   async checkpoint(partitions: readonly Partition[]): Promise<void> {
@@ -154,10 +150,6 @@ export class Keeper implements Duties {
       open: [...open.map(({ id }) => id), ...stranded],
       due: timers.map(([id, { at }]) => [id, at]),
     };
-  }
-
-  #list(session: LiveSession): void {
-    for (const [id, summary] of indexEntriesOf(session.state)) this.#unlisted.set(id, summary);
   }
 
   #wake(session: string, partition: number, at: number | undefined): void {

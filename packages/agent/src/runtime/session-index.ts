@@ -1,9 +1,12 @@
-import { isShortLived, type SessionState, type SessionSummary } from "@weir/core";
+import { HOUR_MS, isShortLived, type SessionState, type SessionSummary } from "@weir/core";
 import type { Store } from "@weir/store";
 
 export interface IndexEntry extends SessionSummary {
   /** When a run of it last failed. Only under `failureIndexPrefix`. */
   readonly failedAt?: number;
+  /** Only under `hourIndexPrefix`: the time of its last record in that hour, and of its last before that hour. */
+  readonly activeAt?: number;
+  readonly earlierAt?: number;
 }
 
 /** Users' sessions, by `TENANT/CREATED/ID`. The keeper writes it from the log, about a second behind. */
@@ -19,15 +22,76 @@ export const userIndexPrefix = (tenant: string, user: string): string =>
 /** The sessions in which a run has failed are listed again under this. */
 export const failureIndexPrefix = (tenant: string): string => `!${tenant}/`;
 
-export function indexEntriesOf({ id, settings, createdAt, failedAt }: SessionState): [id: string, value: IndexEntry][] {
+/** For the audit, every session is listed again for each person, agent and hour in its footprint. No tenant has a `=`. */
+export const personIndexPrefix = (tenant: string, user: string): string => `!=person/${userIndexPrefix(tenant, user)}`;
+export const agentIndexPrefix = (tenant: string, agent: string): string =>
+  `!=agent/${tenant}/${encodeURIComponent(agent)}/`;
+export const hourIndexPrefix = (tenant: string): string => `!=hour/${tenant}/`;
+
+const padded = (time: number): string => String(time).padStart(15, "0");
+
+/** What follows `hourIndexPrefix` in the ids of the hour that holds this time. */
+export const hourKeyOf = (at: number): string => `${padded(Math.floor(at / HOUR_MS))}/`;
+
+/** What follows the prefix in each of a session's ids. */
+export const indexKeyOf = ({ id, createdAt }: Pick<SessionSummary, "id" | "createdAt">): string =>
+  `${padded(createdAt)}/${id}`;
+
+export function indexEntriesOf(state: SessionState): [id: string, value: IndexEntry][] {
+  const { id, settings, createdAt, failedAt, footprint } = state;
   if (!settings || isShortLived(id)) return [];
   const { tenant, user, application, purpose } = settings;
-  const prefixes = [purpose === undefined ? `${tenant}/` : requestIndexPrefix(tenant)];
-  if (purpose === undefined && user !== undefined) prefixes.push(userIndexPrefix(tenant, user));
-  const failures = purpose === undefined && failedAt !== undefined ? failureIndexPrefix(tenant) : undefined;
-  if (failures) prefixes.push(failures);
-  return prefixes.map((prefix) => [
-    `${prefix}${String(createdAt).padStart(15, "0")}/${id}`,
-    { id, createdAt, user, application, failedAt: prefix === failures ? failedAt : undefined },
-  ]);
+  const summary = { id, createdAt, user, application };
+  const entries: [prefix: string, value: IndexEntry][] = [
+    [purpose === undefined ? `${tenant}/` : requestIndexPrefix(tenant), summary],
+  ];
+  if (purpose === undefined && user !== undefined) entries.push([userIndexPrefix(tenant, user), summary]);
+  if (purpose === undefined && failedAt !== undefined)
+    entries.push([failureIndexPrefix(tenant), { ...summary, failedAt }]);
+  const bare = { id, createdAt };
+  for (const person of new Set(footprint.people.concat(user ?? [])))
+    entries.push([personIndexPrefix(tenant, person), bare]);
+  for (const agent of footprint.agents) entries.push([agentIndexPrefix(tenant, agent), bare]);
+  const times = Object.values(footprint.hours).sort((a, b) => a - b);
+  for (const [at, activeAt] of times.entries())
+    entries.push([hourIndexPrefix(tenant) + hourKeyOf(activeAt), { ...bare, activeAt, earlierAt: times[at - 1] }]);
+  return entries.map(([prefix, value]) => [prefix + indexKeyOf(state), value]);
+}
+
+/** Keeps the lists in step with sessions' states, and writes only the entries that have changed. */
+export class SessionIndexer {
+  readonly #store: Store;
+  readonly #changed = new Set<SessionState>();
+  readonly #unwritten = new Map<string, IndexEntry>();
+  /** By id: the times in each entry that has been queued, which are all that can change in it. */
+  readonly #known = new WeakMap<SessionState, Map<string, string>>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  note(state: SessionState): void {
+    if (!isShortLived(state.id)) this.#changed.add(state);
+  }
+
+  /** `durable` must resolve once all that has been folded is on the log. */
+  async flush(durable: () => Promise<void>): Promise<void> {
+    for (const state of this.#changed) this.#queue(state);
+    this.#changed.clear();
+    const documents = [...this.#unwritten].map(([id, value]) => ({ id, value }));
+    if (documents.length === 0) return;
+    await durable();
+    await sessionIndex(this.#store).putMany(documents);
+    for (const { id, value } of documents) if (this.#unwritten.get(id) === value) this.#unwritten.delete(id);
+  }
+
+  #queue(state: SessionState): void {
+    const known = this.#known.get(state) ?? new Map<string, string>();
+    this.#known.set(state, known);
+    for (const [id, entry] of indexEntriesOf(state)) {
+      const times = `${entry.failedAt} ${entry.activeAt} ${entry.earlierAt}`;
+      if (known.get(id) !== times) this.#unwritten.set(id, entry);
+      known.set(id, times);
+    }
+  }
 }

@@ -2,7 +2,7 @@ import { restoreSession, type SessionState, snapshotSession } from "@weir/core";
 import type { Environment } from "./environment.ts";
 
 /** A snapshot is only a shortcut, so one of another format is passed over, and the session folded from its start. */
-const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 2;
 
 export interface Snapshot {
   readonly state: SessionState;

@@ -6,6 +6,7 @@ import { joinLabels, type Labels } from "../labels.ts";
 import { isServiceAddress, RUN_FINISHED, SERVICE_TAGS } from "../messages/service-tags.ts";
 import { chargeStep, forfeitHolds } from "./accounts.ts";
 import { attachFeeds, completeFeeds, failFeeds, streamName } from "./feeds.ts";
+import { noteAgent } from "./footprint.ts";
 import { viewForm } from "./forms.ts";
 import { DEFAULT_MAX_DEPTH, MAX_OPEN_FIRINGS, TRAIL_LENGTH } from "./limits.ts";
 import { activeMs } from "./pauses.ts";
@@ -80,6 +81,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     spend: NO_SPEND,
   };
   t.state.firings.set(firing.id, firing);
+  noteAgent(t.state.footprint, firing.agent);
   const refusal = pastLimit(t, firing) ?? (isServiceAddress(firing.agent) ? undefined : chargeStep(t, firing));
   if (refusal) {
     // No one hears it: an agent that listens for errors could otherwise keep the loop alive.

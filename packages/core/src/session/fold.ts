@@ -2,6 +2,7 @@ import { type Failure, WeirError } from "../errors.ts";
 import { reserve, settle } from "./accounts.ts";
 import { foldClientRecord } from "./fold-client.ts";
 import { foldWorkerRecord, STALE } from "./fold-worker.ts";
+import { noteRecord } from "./footprint.ts";
 import { draw, release } from "./ledger.ts";
 import { FOLD_VERSION } from "./limits.ts";
 import { addMember } from "./places.ts";
@@ -45,6 +46,7 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
   const rejection = apply(t, record);
   if (state.queued.size > 0) nextTurns(t);
   if (t.opened.length > 0) recallOpened(t);
+  if (t.effects.length > 0) noteRecord(state.footprint, record.at, "by" in record ? record.by : undefined);
   if (state.doubt && state.firings.size === 0) state.doubt = undefined;
   if (key !== undefined && (!rejection || record.kind === "reserve" || record.kind === "draw")) {
     remember(state, key, rejection ? REFUSED : seq);

@@ -6,6 +6,7 @@ export * from "./conversation.ts";
 export { chunksOf, isProvisional, restsOnProvisional } from "./feeds.ts";
 export { fold, type Verdict } from "./fold.ts";
 export { executionId } from "./fold-client.ts";
+export { HOUR_MS } from "./footprint.ts";
 export * from "./fork.ts";
 export * from "./joining.ts";
 export { DEFAULT_MAX_DEPTH, FOLD_VERSION } from "./limits.ts";

@@ -6,6 +6,7 @@ import type { OpenForm } from "../form-view.ts";
 import type { ArgumentOrigins, Grant, HeldAction } from "../gate.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
+import { emptyFootprint, type Footprint } from "./footprint.ts";
 import type { Message } from "./message.ts";
 import type { Doubt, PlaceRule, Pool, Recalled, SessionRecord, SessionSettings } from "./record.ts";
 
@@ -204,6 +205,7 @@ export interface SessionState {
   createdAt: number;
   /** When a run last failed or was aborted. */
   failedAt?: number;
+  readonly footprint: Footprint;
   /** It covers all open work but the runs that clients have started since. */
   doubt?: { readonly cause: Doubt; readonly newRuns: string[] };
   seq: number;
@@ -237,6 +239,7 @@ export function emptySession(id: string): SessionState {
     settings: undefined,
     createdAt: 0,
     failedAt: undefined,
+    footprint: emptyFootprint(),
     doubt: undefined,
     seq: 0,
     account: newAccount(),

@@ -1,4 +1,4 @@
-import { type Runtime, replayRecords, requestIndexPrefix, sessionIndex } from "@weir/agent";
+import { type Runtime, replayRecords } from "@weir/agent";
 import {
   type AuditEntry,
   type AuditPage,
@@ -10,12 +10,13 @@ import {
   WeirError,
 } from "@weir/core";
 import { type Asker, unlessErased, withTenantSession } from "./approvals.ts";
+import { auditCandidates } from "./audit-candidates.ts";
 
 const SESSIONS_PER_PAGE = 100;
 /** A page ends with the session that takes it past this. */
 const ENTRIES_PER_PAGE = 10_000;
 
-/** Folds sessions again, so the audit can say nothing that the log does not. Users' sessions come first, oldest first. */
+/** Folds sessions again, so the audit can say nothing that the log does not. The index only says which to fold. */
 export async function audit(runtime: Runtime, query: AuditQuery, asker: Asker): Promise<AuditPage> {
   const { tenant = DEFAULT_TENANT, principal: caller } = asker;
   if (caller && !caller.roles.includes("admin")) throw new WeirError("forbidden", "Only an admin may read the audit.");
@@ -39,14 +40,12 @@ export async function audit(runtime: Runtime, query: AuditQuery, asker: Asker): 
   if (asked.session !== undefined) return { entries: await entriesOf(asked.session) };
 
   await runtime.listSessions();
-  const requests = requestIndexPrefix(tenant);
-  const prefix = after?.startsWith(requests) ? requests : `${tenant}/`;
-  const listed = await sessionIndex(runtime.env.store).list({ prefix, after, limit: SESSIONS_PER_PAGE });
+  const scope = { tenant, user, agent, from: asked.from === undefined ? undefined : from, to };
   let entries: AuditEntry[] = [];
-  for (const { id, value } of listed) {
-    if (value.createdAt < to) entries = entries.concat((await entriesOf(value.id).catch(unlessErased)) ?? []);
-    if (entries.length >= ENTRIES_PER_PAGE) return { entries, next: id };
+  let sessions = 0;
+  for await (const { id, value } of auditCandidates(runtime.env.store, scope, after)) {
+    entries = entries.concat((await entriesOf(value.id).catch(unlessErased)) ?? []);
+    if (++sessions === SESSIONS_PER_PAGE || entries.length >= ENTRIES_PER_PAGE) return { entries, next: id };
   }
-  if (listed.length === SESSIONS_PER_PAGE) return { entries, next: listed.at(-1)?.id };
-  return { entries, next: prefix === requests ? undefined : requests };
+  return { entries };
 }

@@ -1,0 +1,25 @@
+import { isServiceAddress } from "../messages/service-tags.ts";
+
+export const HOUR_MS = 60 * 60_000;
+
+/** When and with whom a session has had to do, so that an audit can pass over the sessions that do not concern it. */
+export interface Footprint {
+  /** By hour since 1970: the time of the latest record in it. */
+  readonly hours: Record<number, number>;
+  /** Those that have had a firing. Weir's services, which nearly every session uses, are left out. */
+  readonly agents: string[];
+  /** Those who have answered a question or decided an approval. */
+  readonly people: string[];
+}
+
+export const emptyFootprint = (): Footprint => ({ hours: {}, agents: [], people: [] });
+
+export function noteRecord({ hours, people }: Footprint, at: number, by: string | undefined): void {
+  const hour = Math.floor(at / HOUR_MS);
+  hours[hour] = Math.max(hours[hour] ?? at, at);
+  if (by !== undefined && !people.includes(by)) people.push(by);
+}
+
+export function noteAgent({ agents }: Footprint, agent: string): void {
+  if (!agents.includes(agent) && !isServiceAddress(agent)) agents.push(agent);
+}
