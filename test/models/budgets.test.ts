@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { assistantMessage, defineAgent, z } from "weir";
+import { libraryAgents, writeLibrary } from "../chat/library.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { billed, prose, providerOf, system, user } from "./providers.ts";
 import { openai, readChat } from "./stand-ins/openai.ts";
 import { KEY, standIn } from "./stand-ins/stand-in.ts";
@@ -59,6 +61,24 @@ describe("a budget of five cents", () => {
     expect(server.bills[0].input).toBeGreaterThanOrEqual(tokens);
     expect(run.usage.costUsd).toBeCloseTo(billed(provider, server.bills), 8);
     await expect.poll(() => weir.usage(), { timeout: 20_000 }).toMatchObject({ calls: 2, overcharged: 0 });
+  });
+
+  it.each([
+    "gpt-5",
+    "anthropic/claude-sonnet-4-5",
+    "google/gemini-3.1-pro-preview",
+    "bedrock/global.anthropic.claude-sonnet-5-5",
+  ])("allows a turn of session.chat that runs a query, on %s", async (model) => {
+    const steps = [{ id: "r1", sql: "SELECT sum(fine) AS fines FROM desk.loans" }];
+    const reply = ({ messages }) =>
+      messages.at(-1).role === "tool" ? "The fines come to 24.75." : { calls: [{ name: "run_plan", input: { steps } }] };
+    const options = { agents: libraryAgents(() => {}), sources: writeLibrary(scratchFolder()) };
+    const { server, session } = await open(providerOf(model), 500, reply, options);
+    const turn = await session.chat({ message: "What do the fines come to?", budget: { costUsd: 0.05 } });
+    expect(turn).toMatchObject({ kind: "answer", text: "The fines come to 24.75.", tables: [{ rows: [[24.75]] }] });
+    expect(turn.usage.costUsd).toBeCloseTo(billed(providerOf(model), server.bills), 8);
+    expect(server.refused).toEqual([]);
+    expect(server.bills[1].cacheRead).toBeGreaterThan(1000);
   });
 
   it("allows it as a tenant's budget for the day, too", async () => {
