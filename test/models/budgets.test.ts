@@ -71,7 +71,9 @@ describe("a budget of five cents", () => {
   ])("allows a turn of session.chat that runs a query, on %s", async (model) => {
     const steps = [{ id: "r1", sql: "SELECT sum(fine) AS fines FROM desk.loans" }];
     const reply = ({ messages }) =>
-      messages.at(-1).role === "tool" ? "The fines come to 24.75." : { calls: [{ name: "run_plan", input: { steps } }] };
+      messages.at(-1).role === "tool"
+        ? "The fines come to 24.75."
+        : { calls: [{ name: "run_plan", input: { steps } }] };
     const options = { agents: libraryAgents(() => {}), sources: writeLibrary(scratchFolder()) };
     const { server, session } = await open(providerOf(model), 500, reply, options);
     const turn = await session.chat({ message: "What do the fines come to?", budget: { costUsd: 0.05 } });

@@ -1,48 +1,47 @@
 import { costAt } from "../pricing/price-list.ts";
 import { FREE, priceOf } from "../pricing/price-of.ts";
-import { adaptingProvider } from "../providers/adapting-provider.ts";
 import { endpointOf, type ModelEnvironment } from "../providers/endpoint.ts";
-import { ggufProvider } from "../providers/gguf-provider.ts";
-import { createPacer } from "../providers/pacer.ts";
-import { withPromptedTools } from "../providers/prompted-tools.ts";
-import { serverOf } from "../providers/server-of.ts";
+import { traitsOf } from "../providers/model-traits.ts";
 import type { ChatModel } from "./chat-model.ts";
 import { checkedModel } from "./checked-model.ts";
 import type { ModelSettings } from "./model-settings.ts";
-import type { Completion, Provider } from "./provider.ts";
+import type { Provider } from "./provider.ts";
 
-const DEFAULTS = { maxTokens: 4096, ggufMaxTokens: 1024 };
+const DEFAULT_MAX_TOKENS = { server: 4096, gguf: 1024 };
 
 /** One entry of the settings as a model, without its fallbacks and cache. Nothing is loaded or called yet. */
 export function configuredModel(name: string, settings: ModelSettings, environment: ModelEnvironment): ChatModel {
   const { provider, model = name, contextSize, price, reasoning } = settings;
   if (provider === "gguf" || (provider === undefined && /\.gguf$/i.test(model))) {
     const threads = settings.threads ?? (Number.parseInt(environment.env.WEIR_MODEL_THREADS ?? "", 10) || undefined);
-    return checkedModel(withPromptedTools(ggufProvider({ name, path: model, contextSize, threads })), {
-      name,
-      provider: "gguf",
-      listing: () => ({ costOf: price ? costAt(price) : FREE, contextSize }),
-      maxTokens: settings.maxTokens ?? DEFAULTS.ggufMaxTokens,
-      reasoning,
-    });
+    const file = lazyProvider(async () =>
+      (await import("../providers/gguf-provider.ts")).ggufProvider({ name, path: model, contextSize, threads }),
+    );
+    const listing = () => ({ costOf: price ? costAt(price) : FREE, contextSize });
+    const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS.gguf;
+    return checkedModel({ ...file, thinks: () => "maybe" }, { name, provider: "gguf", listing, maxTokens, reasoning });
   }
   const endpoint = endpointOf(name, { ...settings, provider, model }, environment);
-  const listed = priceOf(endpoint, price);
-  const server = adaptingProvider(serverOf(endpoint, reasoning !== undefined));
-  const paced = createPacer(name, settings);
-  const complete: Provider["complete"] = (request) => paced(request.signal, () => server.complete(request), healthOf);
-  return checkedModel(
-    { ...server, complete },
-    {
-      name,
-      provider: endpoint.provider,
-      listing: () => ({ ...listed(), ...(contextSize && { contextSize }) }),
-      maxTokens: settings.maxTokens ?? DEFAULTS.maxTokens,
-      reasoning,
-    },
+  const traits = traitsOf(endpoint, reasoning !== undefined);
+  const server = lazyProvider(async () =>
+    (await import("../providers/server-provider.ts")).serverProvider(name, settings, endpoint, traits),
   );
+  const listed = priceOf(endpoint, price);
+  const listing = () => ({ ...listed(), ...(contextSize && { contextSize }) });
+  const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS.server;
+  return checkedModel({ ...server, ...traits }, { name, provider: endpoint.provider, listing, maxTokens, reasoning });
 }
 
-function healthOf({ end }: Completion): "up" | "down" | undefined {
-  return end === "cancelled" ? undefined : end === "broken" ? "down" : "up";
+/** Loads a provider's code on first use. */
+function lazyProvider(load: () => Promise<Provider>): Provider {
+  let loading: Promise<Provider> | undefined;
+  const loaded = (): Promise<Provider> => {
+    loading ??= load();
+    return loading;
+  };
+  return {
+    complete: async (request) => (await loaded()).complete(request),
+    countTokens: async (request) => (await loaded()).countTokens?.(request),
+    close: async () => (await loading)?.close?.(),
+  };
 }

@@ -8,7 +8,7 @@ import {
   WeirError,
 } from "@weir/core";
 import type { ErrorObject, Options, ValidateFunction } from "ajv";
-import { pointerPath } from "./json-grammar.ts";
+import { pointerPath } from "./pointer-path.ts";
 
 const MAX_COMPILED_SCHEMAS = 2000;
 

@@ -3,7 +3,7 @@ import { messageOf, WeirError } from "@weir/core";
 import type { Embedder, LoadEmbedder } from "./embedder.ts";
 import { type EmbeddingServer, embeddingServerOf } from "./embedding-settings.ts";
 import { type ModelFiles, type ModelFilesOptions, modelFiles } from "./model-files.ts";
-import { openServerEmbedder, type ServerEmbedderOptions } from "./open-server-embedder.ts";
+import type { ServerEmbedderOptions } from "./server-embedder.ts";
 
 export const DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2";
 const NO_SECRETS = { resolve: () => Promise.reject(new Error("An apiKey needs the option `secrets`.")) };
@@ -75,4 +75,9 @@ export async function openEmbedder(files: ModelFiles): Promise<Embedder> {
     const message = `The embedding model in ${files.folder} could not be loaded: ${messageOf(cause)}.`;
     throw new WeirError("model_unavailable", message, { cause });
   }
+}
+
+/** Reaches an embedding server now, or throws why it cannot. */
+export async function openServerEmbedder(server: EmbeddingServer, options: ServerEmbedderOptions): Promise<Embedder> {
+  return (await import("./server-embedder.ts")).serverEmbedder(server, options);
 }

@@ -3,4 +3,3 @@ export * from "./embedder.ts";
 export * from "./embedding-settings.ts";
 export * from "./model-files.ts";
 export * from "./onnx-session.ts";
-export * from "./open-server-embedder.ts";

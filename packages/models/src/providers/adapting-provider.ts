@@ -10,7 +10,7 @@ const MAX_REMEMBERED_CHANGES = 256;
 
 /** Sends a server only what its model takes. A refused request is changed and sent again, and what worked is remembered. */
 export function adaptingProvider(server: Server): Provider {
-  const { endpoint, thinks, addedTokens, cachesOnRequest } = server;
+  const { endpoint } = server;
   let learnt = NO_ADAPTATIONS;
 
   function prepare(given: CompletionRequest, adaptations: Adaptations, key: string | undefined): ServerRequest {
@@ -20,9 +20,6 @@ export function adaptingProvider(server: Server): Provider {
   }
 
   return {
-    thinks,
-    addedTokens,
-    cachesOnRequest,
     async countTokens(request: CompletionRequest): Promise<number | undefined> {
       const key = await endpoint.readKey();
       // Without a count the bound is only looser, and the call itself reports a server that is down.

@@ -3,8 +3,9 @@ import { availableParallelism } from "node:os";
 import { messageOf, WeirError } from "@weir/core";
 import type { ChatHistoryItem, Llama, LlamaChat } from "node-llama-cpp";
 import type { ChatMessage } from "../chat/chat-model.ts";
-import { jsonGrammar } from "../chat/json-grammar.ts";
 import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
+import { jsonGrammar } from "./json-grammar.ts";
+import { withPromptedTools } from "./prompted-tools.ts";
 
 const DEFAULT_CONTEXT_SIZE = 8192;
 /** Kept free, since the library drops the start of a conversation that fills its context. */
@@ -30,8 +31,7 @@ export function ggufProvider(options: GgufOptions): Provider {
   const closing = new AbortController();
   let loaded: Loaded | undefined;
   let turn: Promise<unknown> = Promise.resolve();
-  return {
-    thinks: () => "maybe",
+  return withPromptedTools({
     complete(request: CompletionRequest): Promise<Completion> {
       const signal = AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]);
       const completion = turn.then(async (): Promise<Completion> => {
@@ -47,7 +47,7 @@ export function ggufProvider(options: GgufOptions): Provider {
       await turn;
       await loaded?.llama.dispose();
     },
-  };
+  });
 }
 
 async function load({ name, path, contextSize, threads }: GgufOptions): Promise<Loaded> {

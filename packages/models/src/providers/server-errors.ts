@@ -1,9 +1,10 @@
-import { isJsonObject, messageOf, WeirError } from "@weir/core";
+import { isJsonObject, WeirError } from "@weir/core";
 import { z } from "zod";
 import { parseOrNothing } from "../chat/read-json-answer.ts";
 import { retryAfterMs } from "../chat/retry-after.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { PROVIDERS } from "./provider-table.ts";
+import { rootMessage } from "./root-message.ts";
 
 const MAX_QUOTED_LENGTH = 500;
 /** Most servers give this fault no code of its own, so their words are all there is to go by. */
@@ -54,13 +55,6 @@ export async function readRefusal(response: Response, clean: (text: string) => s
     param,
     retryAfterMs: retryAfterMs(response.headers, Date.now()) ?? (delayS >= 0 ? delayS * 1000 : undefined),
   });
-}
-
-/** The message at the end of an error's chain of causes, where "fetch failed" says what failed. */
-export function rootMessage(error: unknown): string {
-  let root = error;
-  for (let depth = 0; depth < 8 && root instanceof Error && root.cause instanceof Error; depth++) root = root.cause;
-  return messageOf(root) || String((root as NodeJS.ErrnoException).code);
 }
 
 /** An error's cause, fit to show. An error in a stream may be a plain object. */

@@ -1,4 +1,4 @@
-import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
+import type { Completion, CompletionRequest } from "../chat/provider.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /** A change to a request that only a server's own protocol can make. */
@@ -17,7 +17,7 @@ export interface ServerRequest extends CompletionRequest {
 }
 
 /** A model behind an HTTP API. */
-export interface Server extends Pick<Provider, "thinks" | "addedTokens" | "cachesOnRequest"> {
+export interface Server {
   readonly endpoint: Endpoint;
   /** Whether it can hold this request's answer to its schema. If not, the schema goes in the prompt. */
   takesSchema(request: CompletionRequest): boolean;

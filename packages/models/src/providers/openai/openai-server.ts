@@ -1,9 +1,9 @@
 import { mostPromptTokens } from "../../chat/count-tokens.ts";
-import type { Completion, Thinks } from "../../chat/provider.ts";
+import type { Completion } from "../../chat/provider.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { Exchange, streamAnswer } from "../exchange.ts";
-import { baseName, claudeVersion, geminiVersion, gptVersion, isOpenAiReasoner } from "../model-families.ts";
-import { CLAUDE_ADDED_TOKENS } from "../sdk/claude.ts";
+import { baseName, geminiVersion, gptVersion } from "../model-families.ts";
+import type { ModelTraits } from "../model-traits.ts";
 import { responsesDialect } from "../sdk/openai-responses.ts";
 import { sdkServer } from "../sdk/sdk-server.ts";
 import type { Server, ServerRequest } from "../server.ts";
@@ -16,17 +16,14 @@ const O200K_MODEL = /^(gpt-(4o|4\.1|5)|o\d)/;
 /** The tokenizer's time grows with the square of a run of letters, spaces or signs, so a long one is counted by its bytes. */
 const LONG_RUN = /([\p{L}\p{M}]{200,}|\s{200,}|[^\s\p{L}\p{N}]{200,})/u;
 
-/** A server that speaks OpenAI's chat protocol. `isReasoner` says that the settings give the model an effort. */
-export function openAiServer(endpoint: Endpoint, isReasoner: boolean): Server {
+/** A server that speaks OpenAI's chat protocol. */
+export function openAiServer(endpoint: Endpoint, traits: ModelTraits): Server {
   const { model } = endpoint;
-  const thinks = isReasoner ? "yes" : thinksByName(endpoint);
-  let takesEffort = thinks === "yes";
-  const responses = sdkServer(endpoint, responsesDialect(endpoint));
+  let takesEffort = traits.thinks(undefined) === "yes";
+  const responses = sdkServer(endpoint, traits, responsesDialect(endpoint));
   const toolsNeedResponses = endpoint.isOpenAi && (gptVersion(model) ?? 0) >= 5.4;
   return {
     endpoint,
-    thinks: () => thinks,
-    addedTokens: claudeVersion(model) === undefined ? 0 : CLAUDE_ADDED_TOKENS,
     // Before version 3, Gemini refuses tools beside a schema.
     takesSchema: ({ tools }) => !(tools?.length && (geminiVersion(model) ?? 3) < 3),
     countTokens: O200K_MODEL.test(baseName(model)) ? countO200k : undefined,
@@ -49,13 +46,6 @@ export function openAiServer(endpoint: Endpoint, isReasoner: boolean): Server {
       return completion;
     },
   };
-}
-
-function thinksByName({ model, provider }: Endpoint): Thinks {
-  const gemini = geminiVersion(model);
-  if (isOpenAiReasoner(model) || model.includes("gpt-oss") || (gemini ?? 0) >= 2.5) return "yes";
-  // An Azure deployment may keep its name when it is given another model.
-  return provider !== "azure" && (gptVersion(model) ?? gemini) !== undefined ? "no" : "maybe";
 }
 
 async function countO200k(request: ServerRequest): Promise<number> {

@@ -1,13 +1,11 @@
 import type { Endpoint } from "../endpoint.ts";
-import { CLAUDE_ADDED_TOKENS, claudeThinking, claudeThinks } from "./claude.ts";
+import { claudeThinking } from "./claude-thinking.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** Anthropic's Messages API. */
 export function anthropicDialect({ model, baseUrl }: Endpoint): Dialect {
   return {
-    addedTokens: CLAUDE_ADDED_TOKENS,
     cacheMark: { anthropic: { cacheControl: { type: "ephemeral" } } },
-    thinks: (effort) => claudeThinks(model, effort),
     // A schema that the API cannot enforce becomes a forced tool, which takes only an object and hides other tools.
     takesSchema: ({ schema, tools }) => schema?.type === "object" && !tools?.length,
     async open(key, send) {

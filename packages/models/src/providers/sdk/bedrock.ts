@@ -2,8 +2,8 @@ import type { AmazonBedrockProvider } from "@ai-sdk/amazon-bedrock";
 import { messageOf, WeirError } from "@weir/core";
 import type { Endpoint } from "../endpoint.ts";
 import type { Exchange } from "../exchange.ts";
-import { claudeVersion } from "../model-families.ts";
-import { CLAUDE_ADDED_TOKENS, claudeThinking, claudeThinks } from "./claude.ts";
+import { claudeThinks } from "../model-traits.ts";
+import { claudeThinking } from "./claude-thinking.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** An inference profile's prefix. Tokens are counted for the model behind it. */
@@ -18,12 +18,9 @@ interface Credentials {
 /** Amazon Bedrock's Converse API. */
 export function bedrockDialect(endpoint: Endpoint): Dialect {
   const { model, baseUrl } = endpoint;
-  const claude = claudeVersion(model);
   const isNova = model.includes("amazon.nova");
   return {
-    addedTokens: CLAUDE_ADDED_TOKENS,
-    cacheMark: (claude ?? 0) >= 3.7 || isNova ? { bedrock: { cachePoint: { type: "default" } } } : undefined,
-    thinks: (effort) => claudeThinks(model, effort),
+    cacheMark: { bedrock: { cachePoint: { type: "default" } } },
     // A schema becomes a forced tool, which only these models take, and only while they do not think.
     takesSchema: ({ schema, tools, reasoning }) =>
       schema?.type === "object" && !tools?.length && (isNova || claudeThinks(model, reasoning) === "no"),

@@ -11,14 +11,13 @@ export interface WireRequest {
 }
 
 /** What one provider of the AI SDK needs beyond the SDK's common interface. */
-export interface Dialect extends Pick<Server, "takesSchema" | "addedTokens"> {
-  readonly thinks: NonNullable<Server["thinks"]>;
+export interface Dialect extends Pick<Server, "takesSchema"> {
   /** Loads the SDK. The model must send through `send`. */
   open(key: string | undefined, send: typeof fetch): Promise<Pick<LanguageModelV3, "doStream">>;
   /** The cap and the thinking, in the provider's terms. */
   options(request: ServerRequest): Pick<LanguageModelV3CallOptions, "maxOutputTokens" | "providerOptions">;
-  /** Marks the end of a prefix to cache. Absent where the provider caches by itself, or not at all. */
-  readonly cacheMark?: SharedV3ProviderOptions | undefined;
+  /** Marks the end of a prefix to cache. Absent where the provider caches by itself. */
+  readonly cacheMark?: SharedV3ProviderOptions;
   /** False where the API would otherwise hold a tool's parameters to a stricter schema than the one given. */
   readonly strictTools?: false;
   /** Changes a body where the SDK has no option for it. */

@@ -12,7 +12,6 @@ export function googleDialect({ model, baseUrl }: Endpoint): Dialect {
   const version = geminiVersion(model);
   return {
     countsWithoutState: true,
-    thinks: () => (version === undefined ? "maybe" : version >= 2.5 ? "yes" : "no"),
     takesSchema: ({ tools }) => version !== undefined && (version >= 3 || !tools?.length),
     async open(key, send) {
       const { createGoogleGenerativeAI } = await import("@ai-sdk/google");

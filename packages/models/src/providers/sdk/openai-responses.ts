@@ -6,7 +6,6 @@ export function responsesDialect({ provider, model, baseUrl }: Endpoint): Dialec
   const baseURL = provider === "azure" ? baseUrl.replace(/(?:\/openai)?\/*$/, "/openai/v1") : baseUrl;
   return {
     strictTools: false,
-    thinks: () => "yes",
     takesSchema: () => true,
     async open(key, send) {
       const { createOpenAI } = await import("@ai-sdk/openai");

@@ -4,6 +4,7 @@ import type { Completion } from "../../chat/provider.ts";
 import { stateTokens } from "../../chat/provider-state.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { Exchange, streamAnswer } from "../exchange.ts";
+import type { ModelTraits } from "../model-traits.ts";
 import type { Server, ServerRequest } from "../server.ts";
 import type { Dialect, WireRequest } from "./dialect.ts";
 import { SdkAnswerBuilder } from "./sdk-answer-builder.ts";
@@ -14,9 +15,7 @@ const COUNT_MARGIN = { share: 1.02, tokens: 32 };
 const COUNT_TIMEOUT_MS = 10_000;
 
 /** A provider's own API, through its package of the AI SDK. */
-export function sdkServer(endpoint: Endpoint, dialect: Dialect): Server {
-  const { thinks, takesSchema, addedTokens } = dialect;
-
+export function sdkServer(endpoint: Endpoint, traits: ModelTraits, dialect: Dialect): Server {
   /** Has the SDK write the request, and hands it to `send`. */
   async function stream(
     request: ServerRequest,
@@ -28,7 +27,9 @@ export function sdkServer(endpoint: Endpoint, dialect: Dialect): Server {
       const headers = new Headers(init?.headers);
       return send({ url: String(url), headers, body: dialect.rewrite?.(body, request) ?? body });
     });
-    return model.doStream(sdkCall(request, endpoint.model, dialect));
+    return model.doStream(
+      sdkCall({ ...request, cachePrompt: request.cachePrompt && traits.cachesOnRequest }, endpoint.model, dialect),
+    );
   }
 
   function post({ url, headers, body }: WireRequest, key: string | undefined, exchange: Exchange): Promise<Response> {
@@ -38,13 +39,10 @@ export function sdkServer(endpoint: Endpoint, dialect: Dialect): Server {
 
   return {
     endpoint,
-    thinks,
-    takesSchema,
-    addedTokens,
-    cachesOnRequest: dialect.cacheMark !== undefined,
+    takesSchema: dialect.takesSchema,
     complete(request: ServerRequest, key: string | undefined): Promise<Completion> {
       const { signal, reasoning } = request;
-      const exchange = new Exchange(endpoint, key, { signal, thinks: thinks(reasoning) === "yes" });
+      const exchange = new Exchange(endpoint, key, { signal, thinks: traits.thinks(reasoning) === "yes" });
       const builder = new SdkAnswerBuilder(endpoint.model);
       return streamAnswer(exchange, request, builder, async () => {
         const { stream: parts } = await stream(request, key, (wire) => post(wire, key, exchange));

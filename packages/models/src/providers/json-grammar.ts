@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from "@weir/core";
+import { pointerPath } from "../chat/pointer-path.ts";
 
 /** llama.cpp unrolls a bounded repetition, so larger bounds are left to validation. */
 const MAX_REPETITION = 500;
@@ -98,14 +99,4 @@ function repetition(min: Json | undefined, max: Json | undefined): string {
   const bound = (count: Json | undefined): Json | undefined =>
     typeof count === "number" && count <= MAX_REPETITION ? count : undefined;
   return `{${bound(min) ?? 0},${bound(max) ?? ""}}`;
-}
-
-/** The keys of a `$ref` within its own document, such as `#/$defs/Pet` (RFC 6901). */
-export function pointerPath(reference: string): string[] {
-  const decode = (key: string): string =>
-    key.replace(/(?:%[0-9a-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
-  return reference
-    .split("/")
-    .slice(1)
-    .map((key) => decode(key).replaceAll("~1", "/").replaceAll("~0", "~"));
 }

@@ -1,10 +1,8 @@
 import type { ReasoningEffort } from "../../chat/chat-model.ts";
-import type { Thinks } from "../../chat/provider.ts";
 import { claudeVersion } from "../model-families.ts";
+import { claudeThinks } from "../model-traits.ts";
 import type { ServerRequest } from "../server.ts";
 
-/** More than the system prompts that Anthropic adds for tools and for a schema. */
-export const CLAUDE_ADDED_TOKENS = 1000;
 const MIN_BUDGET_TOKENS = 1024;
 
 export interface ClaudeThinking {
@@ -12,13 +10,6 @@ export interface ClaudeThinking {
   readonly effort?: Exclude<ReasoningEffort, "none">;
   /** The SDKs add a thinking budget to this. */
   readonly maxOutputTokens: number;
-}
-
-/** From version 5 on, Claude thinks unless told not to. From 3.7 on, it thinks when asked. */
-export function claudeThinks(model: string, effort: ReasoningEffort | undefined): Thinks {
-  const version = claudeVersion(model);
-  if (version === undefined) return "maybe";
-  return version >= 5 || (version >= 3.7 && effort !== undefined && effort !== "none") ? "yes" : "no";
 }
 
 /**

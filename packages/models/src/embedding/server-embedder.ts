@@ -21,7 +21,7 @@ export interface ServerEmbedderOptions extends ModelEnvironment {
 }
 
 /** Opens an embedding model behind an HTTP API. It embeds one word now, to learn the length of its vectors. */
-export async function openServerEmbedder(settings: EmbeddingServer, options: ServerEmbedderOptions): Promise<Embedder> {
+export async function serverEmbedder(settings: EmbeddingServer, options: ServerEmbedderOptions): Promise<Embedder> {
   const name = settings.model;
   const endpoint = endpointOf(name, settings, options);
   const api = embeddingApi(endpoint);
