@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { openGateway } from "../gateway/harness.ts";
+import { openBikeShop } from "../protocols/bike-shop.ts";
 import { follow, hasBrowser, inspect, press, say, see, useBrowser } from "./browser.ts";
 
 /** Streams a first part, and holds back the rest until it is let go or stopped. */
@@ -86,6 +87,29 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     await press(page, "Stop");
     await see(chat, "writer was stopped");
     expect(await chat.getByText("A story of lakes.").count()).toBe(0);
+  });
+
+  it("holds a conversation, in which a write is made only after a yes", async () => {
+    const { url, key, reserved } = await openBikeShop();
+    const page = await open(url);
+    await page.getByLabel("API key or token").fill(key);
+    await page.keyboard.press("Enter");
+    await press(page, /^Open session/);
+    const chat = page.getByRole("log");
+    await say(page, "Price bike 7");
+    await chat.getByRole("cell", { name: "14", exact: true }).waitFor();
+    await say(page, "Reserve bike 6");
+    await press(page, /^No$/);
+    await see(chat, "Decided: no");
+    await say(page, "Reserve bike 7");
+    await see(chat, "Bike: 7");
+    await inspect(page, "confirmation");
+    expect(reserved).toEqual([]);
+    await press(page, "Yes, go ahead");
+    await see(chat, "It is reserved.");
+    await page.reload();
+    await see(chat, "It is reserved.");
+    expect([reserved, await chat.getByText("Bike: 7").count()]).toEqual([[7], 1]);
   });
 
   it("shows markup, images and a chart's addresses as text, and loads none of them", async () => {

@@ -5,9 +5,9 @@ import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 /** A Weir with its gateway on a free port. `operator` is in process, and `as` makes a key and a client that uses it. */
-export async function openGateway(agents: Agent[] = [], values = {}, port = 0) {
+export async function openGateway(agents: Agent[] = [], { models, ...values }: Record<string, unknown> = {}, port = 0) {
   const given = { origin: "the test", values: { dataDir: scratchFolder(), embedding: false, ...values } };
-  const node = await startNode({ settings: await loadSettings({ config: false, env: {}, given }), agents });
+  const node = await startNode({ settings: await loadSettings({ config: false, env: {}, given }), agents, models });
   const operator = closedAfterTest(clientOver(node.desk));
   const { url } = await node.listen({ port });
   const withToken = (token: string) => Object.assign(closedAfterTest(connect({ url, token })), { token });

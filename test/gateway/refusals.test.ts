@@ -33,7 +33,12 @@ async function scene() {
   const ada = await gateway.as("ada", { roles: ["developer"] });
   const session = await ada.sessions.create();
   const send = (token: string | undefined, { method, path }, query = "", body = {}) =>
-    gateway.call(token, method.toUpperCase(), `/v1${path.replace(":id", session.id)}${query}`, body);
+    gateway.call(
+      token,
+      method.toUpperCase(),
+      `/v1${path.replace(":id", session.id)}${query}`,
+      path.endsWith("/chat") ? { message: "Hello" } : body,
+    );
   return { ...gateway, ada, session, send };
 }
 

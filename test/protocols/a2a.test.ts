@@ -87,7 +87,7 @@ test("a form is input-required, and a message to the task answers it", async () 
     state: "TASK_STATE_INPUT_REQUIRED",
     message: { parts: [{ text: "How many guests?" }, { data: { kind: "form" } }] },
   });
-  await expect(send({ text: "a few" }, { taskId })).rejects.toThrow("does not fit");
+  await expect(send({ data: { guests: "a few" } }, { taskId })).rejects.toThrow("does not fit");
   expect((await send({ text: "4" }, { taskId })).artifacts[0]?.parts[0]?.text).toBe("Paris for 4");
   await expect(send({ text: "5" }, { taskId })).rejects.toThrow("asked for nothing");
 });
@@ -99,6 +99,13 @@ test("an approval is auth-required, and no remote agent decides it", async () =>
   expect(paid).toEqual([]);
   await approve();
   await expect.poll(async () => (await get(taskId)).status.state, { timeout: 60_000 }).toBe("TASK_STATE_COMPLETED");
+});
+
+test("a message that is sent again gets the same task, and runs nothing", async () => {
+  const { send, seen } = await open("failer");
+  const first = await send({ text: "bread" }, { messageId: "m1" });
+  expect(await send({ text: "bread" }, { messageId: "m1" })).toEqual(first);
+  expect(seen.failures).toBe(1);
 });
 
 test("a failure is a failed task that says why", async () => {

@@ -119,9 +119,9 @@ const SETTINGS = {
 };
 
 /** Two gateways on one Weir, which share nothing but its log. `key` is an end user's. */
-export async function openProtocols() {
+export async function openProtocols(settings = {}, more = []) {
   const { agents, seen } = castOfAgents();
-  const gateway = await openGateway(agents, SETTINGS);
+  const gateway = await openGateway([...agents, ...more], { ...SETTINGS, ...settings });
   const second = await gateway.node.listen({ port: 0 });
   const { operator, url } = gateway;
   const keyOf = async (user: string, grant = {}, tenant?: string) =>

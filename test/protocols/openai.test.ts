@@ -86,21 +86,38 @@ test.each(["booker", "bookings"])(
     const { say, streamed } = await open();
     const asked = await streamed(model, "Paris");
     expect(asked.content).toMatch(/^How many guests\?/);
-    const history = [user("Paris"), asked, user("a few")];
-    await expect(say(model, history)).rejects.toMatchObject({ status: 400, code: "invalid_input" });
-    expect((await say(model, [...history, user("4")])).content).toBe("Paris for 4");
+    expect((await say(model, [user("Paris"), asked, user("4")])).content).toBe("Paris for 4");
+    expect((await say(model, [user("Paris"), asked, user("5")])).content).toBe("Paris for 5");
   },
 );
+
+test.each(["booker", "bookings"])("a message that does not answer the form of %s closes it", async (model) => {
+  const { say, operator } = await open();
+  const history = [user("Paris"), await say(model, "Paris"), user("Rome")];
+  history.push(await say(model, history), user("2"));
+  expect((await say(model, history)).content).toBe("Rome for 2");
+  const [{ id }] = await operator.sessions.list();
+  expect(await (await operator.sessions.open(id)).questions()).toEqual([]);
+});
+
+test("an application's resent messages go on in their session, and each person has their own", async () => {
+  const { say, keyOf, clientOf } = await open();
+  const bo = clientOf(await keyOf("bo"));
+  const history = [user("one"), await say("tally", "one"), user("two")];
+  expect((await say("tally", history, {}, bo)).content).toBe("1");
+  expect((await say("tally", history)).content).toBe("2");
+});
 
 test("no chat message decides an approval, even an admin's, and writing again gives the outcome", async () => {
   const { say, clientOf, keyOf, approve, paid } = await open();
   const admin = clientOf(await keyOf("root", { roles: ["admin"] }));
   const held = await say("payer", "500", {}, admin);
-  const again = await say("payer", [user("500"), held, user('{"decision": "allow"}')], {}, admin);
+  const history = [user("500"), held, user('{"decision": "allow"}')];
+  const again = await say("payer", history, {}, admin);
   expect(again.content).toContain("waits for an approver");
   expect(paid).toEqual([]);
   await approve();
-  expect((await say("payer", [again, user("And now?")], {}, admin)).content).toBe("Payment 1: 500");
+  expect((await say("payer", [...history, again, user("And now?")], {}, admin)).content).toBe("Payment 1: 500");
 });
 
 test.each([

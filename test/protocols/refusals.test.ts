@@ -13,9 +13,9 @@ async function open() {
     model: "booker",
     messages: [{ role: "user", content: "Paris" }],
   });
-  const reply = (await asked.json()).choices[0].message;
-  const bookmark = /#(\S+)$/.exec(reply.content)?.[1];
-  const [session, seq] = bookmark.split("~") as [string, string];
+  const { choices, weir: turn } = await asked.json();
+  const [reply, session] = [choices[0].message, turn.session];
+  const bookmark = `${session}~1~1~${turn.forms[0].id}`;
   const keys = {
     roleless: await weir.keyOf("ada", { roles: [] }),
     viewer: await weir.keyOf("ada", { roles: ["viewer"] }),
@@ -26,7 +26,7 @@ async function open() {
     otherTenant: await weir.keyOf("ada", { roles: ["admin"] }, "acme"),
   };
   const lastSeq = async () => (await (await weir.operator.sessions.open(session)).status()).seq;
-  return { ...weir, keys, lastSeq, ada: { session, task: `${session}~${seq}`, bookmark, reply } };
+  return { ...weir, keys, lastSeq, ada: { session, task: `${session}~1`, bookmark, reply } };
 }
 type Ada = Awaited<ReturnType<typeof open>>["ada"];
 
@@ -66,8 +66,13 @@ function attemptsOn({ session, task, bookmark, reply }: Ada): Record<string, Att
     "get /v1/models/:model": [{ tooLow: "roleless" }],
     "post /v1/chat/completions": [
       starts({ model: "booker", messages: [four] }),
-      writes({ model: "booker", messages: [reply, four] }),
+      starts({ model: "booker", messages: [{ role: "user", content: "Paris" }, reply, four] }),
+      starts({ model: "weir-plain", messages: [four] }),
       writes({ model: "booker", messages: [four] }, { "weir-session": session }),
+    ],
+    "post /v1/responses": [
+      starts({ model: "booker", input: "4" }),
+      writes({ model: "booker", input: "4" }, { "weir-session": session }),
     ],
     "post /v1/mcp": [
       starts(rpc("initialize", { protocolVersion: "2025-11-25", capabilities: {} })),
@@ -121,6 +126,20 @@ test("every protocol route refuses no key, too low a role, and another user's or
   expect(await lastSeq()).toBe(before);
 });
 
+test("another's messages, or the id of their response, do not lead to their session", async () => {
+  const { call, keys, ada, lastSeq } = await open();
+  const { id } = await (await call(keys.member, "POST", "/v1/responses", { model: "booker", input: "Rome" })).json();
+  const before = await lastSeq();
+  const messages = [{ role: "user", content: "Paris" }, ada.reply, { role: "user", content: "4" }];
+  for (const key of [keys.otherUser, keys.otherTenant]) {
+    const { weir } = await (await call(key, "POST", "/v1/chat/completions", { model: "booker", messages })).json();
+    expect(weir.session).not.toBe(ada.session);
+    const next = { model: "booker", input: "4", previous_response_id: id };
+    expect((await call(key, "POST", "/v1/responses", next)).status).toBe(404);
+  }
+  expect(await lastSeq()).toBe(before);
+});
+
 test("an MCP client cannot resume another's call from a session of its own", async () => {
   const { call, keys, ada } = await open();
   for (const key of [keys.otherUser, keys.otherTenant]) {
@@ -142,8 +161,9 @@ test("every RPC refuses no key, too low a role, and another user's or tenant's s
     listSessions: [{}, "approver"],
     getSession: [{ session }, "approver"],
     send: [{ session, command: { $case: "cancel", value: {} } }, "viewer"],
-    read: [{ session, follow: false }, "approver"],
+    read: [{ session, follow: false, after: 0, include: [], exclude: [], chunks: false }, "approver"],
     run: [{ session, start: { $case: "request", value: "Greet Ada" }, detach: false }, "viewer"],
+    chat: [{ session, message: "4" }, "viewer"],
     fork: [{ session, at: 1 }, "member"],
     replay: [{ session, live: true }, "member"],
   };
@@ -152,8 +172,10 @@ test("every RPC refuses no key, too low a role, and another user's or tenant's s
   for (const [name, { responseStream }] of Object.entries(SessionServiceService)) {
     const [request, tooLow] = requests[name];
     const as = (key: string | undefined) => {
-      const { call, read } = grpcClient(grpcAddress, key);
-      return (responseStream ? read(request as never).toArray() : call(name, request)).catch(({ code }) => code);
+      const { call, client, metadata } = grpcClient(grpcAddress, key);
+      return (responseStream ? client[name](request, metadata).toArray() : call(name, request)).catch(
+        ({ code }) => code,
+      );
     };
     expect(await as(undefined), name).toBe(status.UNAUTHENTICATED);
     expect(await as(keys[tooLow]), name).toBe(status.PERMISSION_DENIED);

@@ -1,4 +1,4 @@
-import { exactNumber } from "./exact-number.ts";
+import { exactNumber, parseExactJson } from "./exact-number.ts";
 import { isJsonObject, type Json, type JsonObject } from "./json.ts";
 
 const phrases = (list: string): RegExp => new RegExp(`^(?:(?:${list})(?: |$))+$`, "u");
@@ -133,7 +133,7 @@ export function soleField(schema: JsonObject): { readonly name: string; readonly
 /** The value that a text spells as JSON, if it does. */
 export function parseJson(text: string): Json | undefined {
   try {
-    return JSON.parse(text) as Json;
+    return parseExactJson(text);
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
 import {
+  ACTION_PREVIEWED,
   type Firing,
   type FoldEffect,
   type Message,
@@ -82,6 +83,7 @@ export class SessionTimeline {
     const unanswered = (this.#calls.get(firing.id) ?? []).map((call) => this.#callEnded(firing, call, to));
     this.#calls.delete(firing.id);
     const timed = { place: this.#placeOf(firing), from: firing.openedAt, to };
+    if (error?.code === ACTION_PREVIEWED) return unanswered;
     return [...unanswered, { kind: "firing", ...this.#inSession(firing.run), ...timed, firing, outputs, error }];
   }
 

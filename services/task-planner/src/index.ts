@@ -2,6 +2,7 @@ import { type CreateService, defineAgent, describedAs, onFirstUse, serve } from 
 import { AskSchema, planDraft, planRevise, REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
 import { z } from "zod";
 import { TASK_PLANNER } from "./agent-names.ts";
+import { completer } from "./complete.ts";
 import { defineLearners } from "./learners.ts";
 
 /** A person may take days over a question. */
@@ -51,5 +52,5 @@ export const createTaskPlanner: CreateService = (dependencies) => {
   });
 
   const learners = defineLearners(async () => (await planner.get()).library);
-  return { agents: [talker, asker, drafter, reviser, listener, ...learners] };
+  return { agents: [talker, asker, drafter, reviser, listener, completer, ...learners] };
 };

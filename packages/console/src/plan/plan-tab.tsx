@@ -22,13 +22,13 @@ import { runState } from "./step-state.ts";
 const MAX_LISTED_RUNS = 200;
 
 export default function PlanTab({ view, runId }: { readonly view: SessionView; readonly runId?: string }): ReactNode {
-  const runs = [...view.runs.byId.values()];
+  const runs = [...view.runs.byId.values()].filter(({ isTurn }) => !isTurn);
   const run = view.runs.byId.get(runId ?? "") ?? runs.at(-1);
   if (run) return <RunView key={run.id} view={view} run={run} runs={runs} />;
   return (
     <Empty icon="plan" title="No plan has run here">
-      A plan appears when you ask for something, or an agent proposes one. Agents that fire by tags alone are under
-      Streams.
+      A plan appears when you ask to see one before it runs, or a program or an agent proposes one. The steps behind a
+      reply are listed under that reply.
     </Empty>
   );
 }

@@ -14,11 +14,12 @@ import { JsonTree } from "../values/json-tree.tsx";
 import { ValueView } from "../values/value-view.tsx";
 import type { SessionView } from "./live-session.ts";
 import { QuestionCard } from "./question-card.tsx";
+import { ReplyView } from "./reply-view.tsx";
 import type { RunTrace } from "./runs.ts";
 import type { Entry } from "./transcript.ts";
 
 const MAX_STEP_DOTS = 12;
-const SPOKEN: readonly Entry["kind"][] = ["output", "question", "form"];
+const SPOKEN: readonly Entry["kind"][] = ["output", "reply", "question", "form"];
 
 interface ChatEntryProps {
   readonly view: SessionView;
@@ -54,6 +55,8 @@ function Content({ view, entry }: ChatEntryProps): ReactNode {
           <ValueView value={entry.value} />
         </div>
       );
+    case "reply":
+      return <ReplyView session={session.id} reply={entry.reply} />;
     case "question":
       return <QuestionCard view={view} entry={entry} />;
     case "form": {

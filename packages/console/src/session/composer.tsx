@@ -5,7 +5,7 @@ import { ActionButton, useAction } from "../ui/action.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Problem } from "../ui/states.tsx";
 import { useDraft } from "../ui/use-draft.ts";
-import { type SessionView, startRun } from "./live-session.ts";
+import { type SessionView, say, startRun } from "./live-session.ts";
 
 const MAX_SUGGESTIONS = 2;
 
@@ -16,7 +16,7 @@ interface ComposerProps {
   onSent(): void;
 }
 
-/** Text goes to the agents that listen for `user`. Where none does, it is a request for the planner. */
+/** Text goes to the agents that listen for `user`. Where none does, it is a turn of the conversation. */
 export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const { session, status, application, transcript } = view;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -27,8 +27,8 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const sending = useAction(async (said: string) => {
     // The status on the page may be a moment behind an agent that has just joined.
     if (listensToUser(await session.status())) await session.post({ value: said, tags: USER_TAGS });
-    else
-      await startRun(session.id, (own, id) => own.ask({ id, request: said, mode: reviews ? "interactive" : "whole" }));
+    else if (reviews) await startRun(session.id, (own, id) => own.ask({ id, request: said, mode: "interactive" }));
+    else await say(session.id, said);
   });
   const send = (said: string): void => {
     if (said.trim() === "") return;
@@ -66,7 +66,7 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
           ref={box}
           rows={1}
           aria-label="Message"
-          placeholder={isChat ? "Write a message" : "Say what you want done"}
+          placeholder="Write a message"
           value={text}
           onChange={({ target }) => setText(target.value)}
           onKeyDown={(event) => {

@@ -137,3 +137,7 @@ export async function startRun(
     await client.close();
   }
 }
+
+/** Takes a turn of the conversation. The log shows its reply. */
+export const say = (id: string, message: string): Promise<string> =>
+  startRun(id, (session, run) => session.chat({ id: run, message }));

@@ -1,4 +1,4 @@
-import { isApproval, valueAt } from "@weir/core";
+import { isApproval, MOVED_ON, TURN, valueAt } from "@weir/core";
 import type { ReactNode } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { useRole } from "../shell/overview.ts";
@@ -20,7 +20,7 @@ export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
   const { session } = view;
   const mayApprove = useRole("approver");
   const isReview = from === "ask" && valueAt(question.value, ["plan"]) !== undefined;
-  const isConfirmation = question.kind === "confirm";
+  const isConfirmation = question.kind === "confirm" || from === TURN;
   const isDecision = isReview || isConfirmation || isApproval({ ...question, agent: from });
   const [prompt, ...plan] = isReview ? question.prompt.split(/(?<="\?)\n/) : [question.prompt];
   const answer = (value: Parameters<typeof session.answer>[0]["value"]) =>
@@ -75,7 +75,7 @@ export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
 
   return (
     <section className="card stack" aria-label={preview(prompt)}>
-      <strong className="lines">{prompt}</strong>
+      {isConfirmation ? <p className="lines">{prompt}</p> : <strong className="lines">{prompt}</strong>}
       {plan.length > 0 && <pre>{plan.join("\n")}</pre>}
       {controls()}
     </section>
@@ -89,6 +89,8 @@ function Outcome({
   readonly ending: Ending;
   readonly isDecision: boolean;
 }): ReactNode {
+  // The reply to the next message says what became of it.
+  if (error?.code === MOVED_ON) return null;
   if (error) return <p className="muted">Not answered. {error.message}</p>;
   const yesOrNo = value === true ? "yes" : "no";
   const decision = valueAt(value, ["decision"]) ?? valueAt(value, ["action"]) ?? yesOrNo;

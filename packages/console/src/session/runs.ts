@@ -16,6 +16,7 @@ import {
   RUN_FINISHED,
   type Run,
   RunSchema,
+  TURN,
   toUsd,
   USAGE_RECORD,
   UsageRecordSchema,
@@ -51,6 +52,8 @@ export interface RunTrace {
   readonly seq: number;
   /** Whether the session's user started it, and not an agent. */
   readonly isUsers: boolean;
+  /** Whether it is a turn of the conversation, whose steps are listed in its reply. */
+  readonly isTurn: boolean;
   readonly calls: Map<string, Call[]>;
   readonly skipped: Set<string>;
   request?: string;
@@ -156,8 +159,17 @@ export const isEnd = ({ kind, tags, run, value }: Message): boolean =>
 export const failureOf = (value: Json): Failure =>
   FailureSchema.safeParse(value).data ?? { code: "unknown", message: JSON.stringify(value) };
 
-function newTrace(id: string, { seq, from }: Message): RunTrace {
-  return { id, seq, isUsers: from === "user", calls: new Map(), skipped: new Set(), input: {}, costUsd: 0 };
+function newTrace(id: string, { seq, from, tags }: Message): RunTrace {
+  return {
+    id,
+    seq,
+    isUsers: from === "user",
+    isTurn: tags[0] === TURN,
+    calls: new Map(),
+    skipped: new Set(),
+    input: {},
+    costUsd: 0,
+  };
 }
 
 function newCall({ at, labels }: Message, agent: string, inputs: Json | undefined): Omit<Call, "name"> {

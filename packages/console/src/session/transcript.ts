@@ -12,7 +12,10 @@ import {
   type Message,
   matchesTags,
   type OpenForm,
+  type Reply,
+  replyIn,
   SESSION_OPENED,
+  TURN,
   valueAt,
 } from "@weir/core";
 import { z } from "zod";
@@ -29,7 +32,7 @@ const EndingSchema = z.object({
   id: z.string(),
   value: JsonSchema.optional(),
   by: z.string().optional(),
-  error: z.object({ message: z.string() }).optional(),
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
 });
 export type Question = z.infer<typeof QuestionSchema>;
 export type Ending = z.infer<typeof EndingSchema>;
@@ -42,6 +45,7 @@ type Content =
   | { readonly kind: "submitted"; readonly value: Json; readonly form: OpenForm }
   | { readonly kind: "output"; readonly value: Json; readonly isStreaming?: boolean }
   | { readonly kind: "question"; readonly question: Question; readonly run?: string; readonly ending?: Ending }
+  | { readonly kind: "reply"; readonly reply: Reply }
   | { readonly kind: "form"; readonly form: OpenForm }
   | { readonly kind: "run"; readonly run: RunTrace }
   | { readonly kind: "progress"; readonly value: Json }
@@ -59,6 +63,8 @@ export class Transcript {
   readonly #live = new Map<string, Entry>();
   readonly #called = new Set<string>();
   readonly #shownInRun = new Map<string, Set<string>>();
+  /** By open turn: the text that it has sent, and how much of that its requests for confirmation have taken. */
+  readonly #replies = new Map<string, { text: string; taken: number }>();
   readonly #runs: Runs;
   readonly #outputs: string[] | undefined;
 
@@ -69,6 +75,7 @@ export class Transcript {
   }
 
   add(message: Message): void {
+    if (this.#addToReply(message)) return;
     if (message.kind === "control") this.#control(message);
     else if (message.kind === "chunk") this.#chunk(message);
     else if (isEnd(message)) this.#runEnded(message);
@@ -76,20 +83,46 @@ export class Transcript {
     else if (message.tags[0] === FORM_VIEW) this.#viewForm(message);
     else this.#output(message);
     const run = this.#runs.byId.get(message.run ?? `run@${message.seq}`);
-    if (run?.seq === message.seq && !run.end) this.#push(message, { kind: "run", run }, `run:${run.id}`);
+    if (run?.seq === message.seq && !run.end && !run.isTurn) this.#push(message, { kind: "run", run }, `run:${run.id}`);
+  }
+
+  /** Whether the message is a turn's text or its end, and so has been dealt with. */
+  #addToReply(message: Message): boolean {
+    const { run = "", from, kind, tags, value } = message;
+    const reply = this.#replies.get(run);
+    const key = `reply:${run}`;
+    if (reply && isEnd(message)) {
+      this.#remove(key);
+      this.#replies.delete(run);
+      const ended = replyIn(message);
+      // A turn whose request for confirmation was closed ends by repeating it.
+      if (ended && ended.kind !== "confirm") this.#push({ ...message, from: TURN }, { kind: "reply", reply: ended });
+      return true;
+    }
+    if (!reply || from !== TURN) return false;
+    if (kind === "chunk") reply.text += String(value);
+    else if (tags[0] === "stream.reset") reply.text = "";
+    else if (tags[0] === "form") reply.taken = reply.text.length;
+    const text = reply.text.slice(reply.taken).trim();
+    if (text === "") this.#remove(key);
+    else if (kind === "chunk") this.#put(message, key, { kind: "output", value: text, isStreaming: true });
+    return kind === "chunk";
   }
 
   #said(message: Message): void {
     const { tags, value, stream, run } = message;
+    if (run !== undefined && tags[0] === TURN) this.#replies.set(run, { text: "", taken: 0 });
     const form = [...this.forms.values()].find(({ id }) => formStream(id) === stream);
     if (form) this.#push(message, { kind: "submitted", value, form });
     else if (run === undefined && tags[0] !== SESSION_OPENED) this.#push(message, { kind: "said", value, tags });
-    else if (tags[0] === "ask")
-      this.#push(message, { kind: "said", value: valueAt(value, ["request"]) ?? value, tags: [] });
+    else if (tags[0] === "ask" || tags[0] === TURN) {
+      const words = valueAt(value, [tags[0] === TURN ? "message" : "request"]);
+      this.#push(message, { kind: "said", value: words ?? value, tags: [] });
+    }
   }
 
   #isShown({ tags, from, run, firing = "", kind, stream }: Message): boolean {
-    if (isServiceAddress(from) || isServiceAddress(tags[0] ?? "")) return false;
+    if (isServiceAddress(from) || isServiceAddress(tags[0] ?? "") || this.#replies.has(run ?? "")) return false;
     if (this.#outputs) return matchesTags({ include: this.#outputs }, tags);
     // What one agent hands another is not said to the user, unless it is streamed.
     return (run === undefined && !this.#called.has(firing)) || kind === "chunk" || this.#live.has(`stream:${stream}`);

@@ -102,6 +102,18 @@ export const planDraft = defineRequest({
 });
 export type PlanDraft = z.output<typeof planDraft.reply>;
 
+export const planComplete = defineRequest({
+  tag: "plan.complete",
+  summary: "Gives the default chat model's answer to some messages, with no agents and no data.",
+  access: "member",
+  mode: "work",
+  request: () =>
+    z.object({
+      messages: z.array(z.object({ role: z.enum(["system", "user", "assistant"]), content: z.string() })).min(1),
+    }),
+  reply: () => z.object({ text: z.string(), tokens: z.int() }),
+});
+
 export const PlanExampleSchema = z.object({ request: RequestTextSchema, plan: PlanSchema });
 export type PlanExample = z.output<typeof PlanExampleSchema>;
 

@@ -1,4 +1,4 @@
-import { CONFIRM_WRITE } from "../confirmation.ts";
+import { ACTION_PREVIEWED, CONFIRM_WRITE } from "../confirmation.ts";
 import { type Json, type JsonObject, valueAt } from "../json.ts";
 import type { AuditEntry } from "../messages/governance.ts";
 import { REQUEST_TYPES } from "../messages/request-types.ts";
@@ -44,6 +44,7 @@ export class AuditTrail {
     const { id, agent, run, labels, parent, inputs } = firing;
     const ruled = this.#ruled.get(id);
     this.#ruled.delete(id);
+    if (error?.code === ACTION_PREVIEWED) return undefined;
     const isQuery = agent === "data.query";
     const isChange = parent === undefined && REQUEST_TYPES.get(agent)?.mode === "write";
     if (isServiceAddress(agent) && !isQuery && !isChange && !ruled) return undefined;

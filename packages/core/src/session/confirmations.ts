@@ -16,13 +16,15 @@ import type { Firing, SessionState, Wait } from "./state.ts";
 import type { Transition } from "./transition.ts";
 import { closeWait, holdFiring } from "./waits.ts";
 
+const COORDINATOR: ReadonlySet<string> = new Set(["plan.ready", "plan.run"]);
+
 /**
  * The mark of work that `sender` opens, or a client where there is none. A service may state any mark, unless an
  * agent called it, or it is the coordinator, which sends whatever a plan says. Anyone else passes on the mark that
  * they have, and can only add one that confirms nothing.
  */
 export function markOf(sender: Firing | undefined, stated: Planned | undefined): Planned | undefined {
-  if (stated && sender && !sender.parent && isServiceAddress(sender.agent) && sender.agent !== "plan.ready")
+  if (stated && sender && !sender.parent && isServiceAddress(sender.agent) && !COORDINATOR.has(sender.agent))
     return stated;
   return sender?.planned ?? (stated && { unconfirmed: stated.unconfirmed }) ?? markOfAsk(sender);
 }

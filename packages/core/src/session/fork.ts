@@ -1,5 +1,5 @@
 import type { AgentEffect } from "../agent-spec.ts";
-import { WeirError } from "../errors.ts";
+import { type Failure, WeirError } from "../errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { isServiceAddress } from "../messages/service-tags.ts";
 import { fold, historyOf } from "./fold.ts";
@@ -14,6 +14,8 @@ export interface Moment {
   readonly messages: readonly Message[];
   /** The firings that it ended well. */
   readonly done: readonly { readonly firing: Firing; readonly outputs: JsonObject }[];
+  /** The `once` agents whose firings it ended with no word on whether they acted. */
+  readonly unsure: readonly string[];
 }
 
 /** A session's accepted records in order, with the history that a fork copied laid out as its own. */
@@ -35,9 +37,15 @@ export function momentsOf(records: readonly SessionRecord[]): Moment[] {
           ? [{ firing: effect.firing, outputs: effect.outputs }]
           : [],
       );
-      return [{ record, messages, done }];
+      const unsure = effects.flatMap((effect) =>
+        effect.kind === "outcome" && effect.firing.issued && isUnsure(effect.error) ? [effect.firing.agent] : [],
+      );
+      return [{ record, messages, done, unsure }];
     });
 }
+
+const isUnsure = (error: Failure | undefined): boolean =>
+  error !== undefined && (error.retryable === true || ["cancelled", "timeout", "outcome_unknown"].includes(error.code));
 
 export interface ForkPoint {
   /** The `seq` of the last message that the fork keeps. */
@@ -93,7 +101,7 @@ export function dryRunOf(moments: readonly Moment[]): ForkBody {
 }
 
 /** A firing's id is its agent's name, after any scope, and then `@`. */
-function agentsWith(moments: readonly Moment[], effects: readonly AgentEffect[]): Set<string> {
+export function agentsWith(moments: readonly Moment[], effects: readonly AgentEffect[]): Set<string> {
   const agentOf = new Map(moments.flatMap(({ done }) => done.map(({ firing }) => [firing.id, firing.agent] as const)));
   const agents = moments.flatMap(({ record }) => {
     if (record.kind === "fork") return effects.includes("once") ? record.guarded : [];

@@ -1,5 +1,6 @@
 export { noApproval } from "./approvals.ts";
 export { AuditTrail } from "./audit-trail.ts";
+export { branchOf } from "./branch.ts";
 export * from "./compare-replay.ts";
 export { hasConfirmation } from "./confirmations.ts";
 export * from "./conversation.ts";
@@ -21,5 +22,5 @@ export { emptySession, restoreSession, snapshotSession } from "./state.ts";
 export * from "./status.ts";
 export { nextDue } from "./timers.ts";
 export type { Effect as FoldEffect } from "./transition.ts";
-export { seqOfQuestion } from "./turns.ts";
+export { isUsersWork, seqOfQuestion } from "./turns.ts";
 export { needsApprover } from "./waits.ts";

@@ -47,6 +47,8 @@ export function recallOpened(t: Transition): void {
   // The list grows while it is read.
   for (const firing of t.opened) {
     if (!state.firings.has(firing.id) || firing.heldBy !== undefined) continue;
+    // A preview runs nothing, and leaves the recorded outcome to the call that follows it.
+    if (firing.planned?.unconfirmed === "preview") continue;
     const outcome = take(state, writerKey(firing.agent)) ?? (firing.feeds ? undefined : take(state, recallKey(firing)));
     if (outcome) {
       tighten(firing, outcome.labels);

@@ -67,3 +67,12 @@ export function replyIn({ kind, tags, value, from, run }: Message): Reply | unde
     };
   return { ...bareReply(run), kind: "question", text: form.prompt, question: { ...question, value: form.value } };
 }
+
+/** The tables to show beside a reply's text. One is left out where it is empty, or its one value is a yes or a no, or has been said. */
+export function tablesBeside({ text, tables }: Pick<Reply, "text" | "tables">): Reply["tables"] {
+  const said = text.replace(/(?<=\d),(?=\d)/g, "");
+  return tables.filter(({ rows }) => {
+    const [only = null, ...others] = rows.flat();
+    return others.length > 0 || (only !== null && typeof only !== "boolean" && !said.includes(String(only)));
+  });
+}

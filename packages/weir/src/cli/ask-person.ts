@@ -15,8 +15,8 @@ import { escapeControls } from "./terminal.ts";
 
 export type Form = Pick<OpenQuestion, "id" | "kind" | "prompt" | "schema" | "value">;
 
-/** Shows a prompt, and gives the line that is typed. */
-export type ReadLine = (prompt: string) => Promise<string>;
+/** Shows a prompt, and gives the line that is typed. `field` is the schema of the value that it asks for, if any. */
+export type ReadLine = (prompt: string, field?: JsonObject) => Promise<string>;
 
 /** Typed for a field, it leaves the field out. */
 const CLEAR = "-";
@@ -60,7 +60,10 @@ async function askField(
   const shown = choices.findIndex(({ value }) => value === fallback) + 1 || JSON.stringify(fallback);
   const label = typeof field.title === "string" ? field.title : name;
   for (;;) {
-    const text = await readLine(escapeControls(`${label}${hint}${fallback === undefined ? "" : ` [${shown}]`}> `));
+    const text = await readLine(
+      escapeControls(`${label}${hint}${fallback === undefined ? "" : ` [${shown}]`}> `),
+      field,
+    );
     if (text === "") return fallback;
     if (text === CLEAR && fallback !== undefined) return field.type === "array" ? [] : undefined;
     if (choices.length === 0) return answerFromText(text, field);
@@ -72,7 +75,7 @@ async function askField(
 
 async function fill(readLine: ReadLine, { kind, schema, value }: Form): Promise<Json> {
   // Only a plain yes confirms a write, so an empty line or any other words decline it.
-  if (kind === "confirm") return readAnswer(await readLine("(y/N)> "), schema) === true;
+  if (kind === "confirm") return readAnswer(await readLine("(y/N)> ", schema), schema) === true;
   if (!isJsonObject(schema.properties)) return (await askField(readLine, "", schema, undefined)) ?? null;
   const fields: [string, Json | undefined][] = [];
   for (const [name, field] of Object.entries(schema.properties))
@@ -94,6 +97,34 @@ export async function askForm(readLine: ReadLine, form: Form, send: (value: Json
       if (!(error instanceof WeirError && error.code === "invalid_input")) throw error;
       tell(error.message);
     }
+  }
+}
+
+class MovedOn extends Error {}
+
+/**
+ * As `askForm`, within a conversation. A question, a command or "never mind" goes into no field: the form is left
+ * unanswered, and that line is given back as the user's next message.
+ */
+export async function askInConversation(
+  readLine: ReadLine,
+  form: Form,
+  send: (value: Json) => Promise<unknown>,
+): Promise<string | undefined> {
+  const readValue: ReadLine = async (prompt, field = {}) => {
+    const text = await readLine(prompt);
+    const isValue = [field, ...(form.kind === "confirm" ? [] : [{}])].some(
+      (schema) => readAnswer(text, schema) !== undefined,
+    );
+    if (text.trim() === "" || isValue) return text;
+    throw new MovedOn(text);
+  };
+  try {
+    await askForm(readValue, form, send);
+    return undefined;
+  } catch (error) {
+    if (error instanceof MovedOn) return error.message;
+    throw error;
   }
 }
 

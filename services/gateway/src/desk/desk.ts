@@ -58,6 +58,7 @@ import { Credentials, isCredentialRequest } from "../auth/credentials.ts";
 import { Admission, waitsInRun } from "./admission.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
+import { type BranchPoint, branchConversation } from "./branch-conversation.ts";
 import { checkAnswer } from "./check-answer.ts";
 import { checkProposal } from "./check-proposal.ts";
 import { forkSession, replaySession } from "./fork-session.ts";
@@ -248,6 +249,11 @@ export class Desk implements Transport {
   async fork(id: string, options: ForkOptions): Promise<string> {
     const point = parse(ForkOptionsSchema, options, { what: "The fork" }) as ForkPoint;
     return this.withSession(id, true, (session) => forkSession(this.#runtime, session, point));
+  }
+
+  /** The session in which a conversation goes on after an edit or a regeneration. It checks no rights. */
+  branch(id: string, point: BranchPoint): Promise<string> {
+    return this.withSession(id, true, (session) => branchConversation(this.#runtime, session, point));
   }
 
   async replay(id: string, options: ReplayOptions): Promise<Replay> {

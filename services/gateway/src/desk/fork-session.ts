@@ -28,7 +28,7 @@ const REPEATED: ReadonlySet<SessionRecord["kind"]> = new Set([
   "answer",
 ]);
 
-async function momentsIn({ env }: Runtime, session: LiveSession): Promise<Moment[]> {
+export async function momentsIn({ env }: Runtime, session: LiveSession): Promise<Moment[]> {
   const pages: SessionRecord[][] = [];
   for await (const page of replayRecords(env, session)) pages.push(page.map(({ record }) => record));
   return momentsOf(pages.flat());
@@ -37,7 +37,7 @@ async function momentsIn({ env }: Runtime, session: LiveSession): Promise<Moment
 type ForkBody = ReturnType<typeof forkOf>;
 
 /** Runs `work` on a new session that starts as the original did, and then takes this fork record. */
-async function branch<T>(
+export async function branch<T>(
   runtime: Runtime,
   moments: readonly Moment[],
   body: ForkBody,

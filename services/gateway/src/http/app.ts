@@ -41,7 +41,7 @@ function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
   app.use(limitBody);
   const once = idempotency(desk.env);
   for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.desk));
-  for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, desk.applications));
+  for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, desk));
 
   app.notFound(() =>
     problem({ code: "not_found", message: "There is no such route. They are listed at /openapi.json." }),

@@ -29,6 +29,7 @@ import {
 } from "@weir/core";
 import { z } from "zod";
 import type { Admitted } from "./admission.ts";
+import { CHAT_ROUTE } from "./chat-route.ts";
 import { eventStream, wantsEvents } from "./event-stream.ts";
 import { BACKUP_ROUTE } from "./operator-routes.ts";
 import { bodyOf, queryOf } from "./read-body.ts";
@@ -196,6 +197,7 @@ function requestRoute(type: RequestType): Route {
 /** The API under `/v1`. */
 export const ROUTES: readonly Route[] = [
   ...sessionRoutes,
+  CHAT_ROUTE,
   BACKUP_ROUTE,
   ...[...REQUEST_TYPES.values()].filter(({ access }) => access !== "internal").map(requestRoute),
 ];

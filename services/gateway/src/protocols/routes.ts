@@ -1,12 +1,14 @@
+import type { Desk } from "../desk/desk.ts";
 import type { Admitted } from "../http/admission.ts";
-import { type Applications, Models } from "./turn/models.ts";
+import { Models } from "./turn/models.ts";
 
-type Handler = (c: Admitted, models: Models) => Promise<Response>;
+/** `desk` checks no rights, so it is only for what the admission's desk has allowed. */
+export type Handler = (c: Admitted, models: Models, desk: Desk) => Promise<Response>;
 
 export interface ProtocolRoute {
   readonly method: "get" | "post" | "delete";
   readonly path: string;
-  handle(c: Admitted, applications: Applications): Promise<Response>;
+  handle(c: Admitted, desk: Desk): Promise<Response>;
 }
 
 /** A protocol's code loads with its first request. */
@@ -14,7 +16,7 @@ function route(method: ProtocolRoute["method"], path: string, load: () => Promis
   return {
     method,
     path,
-    handle: async (c, applications) => (await load())(c, new Models(c.var.admission, applications)),
+    handle: async (c, desk) => (await load())(c, new Models(c.var.admission, desk.applications), desk),
   };
 }
 
@@ -27,6 +29,7 @@ export const PROTOCOL_ROUTES: readonly ProtocolRoute[] = [
   route("get", "/v1/models", async () => (await openAi()).listModels),
   route("get", "/v1/models/:model", async () => (await openAi()).showModel),
   route("post", "/v1/chat/completions", async () => (await openAi()).completeChat),
+  route("post", "/v1/responses", async () => (await openAi()).createResponse),
   route("post", "/v1/mcp", async () => (await mcp()).receive),
   route("get", "/v1/mcp", async () => (await mcp()).declineStream),
   route("delete", "/v1/mcp", async () => (await mcp()).endSession),

@@ -1,6 +1,6 @@
 import type { Session } from "@weir/client";
 import { FORM_VIEW, isServiceAddress, type Message, matchesTags, valueAt } from "@weir/core";
-import { askForm, type ReadLine } from "../ask-person.ts";
+import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
 import { showValue } from "../show-run.ts";
 import { escapeControls, writeLine } from "../terminal.ts";
@@ -8,24 +8,29 @@ import { untilQuiet } from "../until-quiet.ts";
 
 /** A conversation with an application's own agents, which listen for the user. It ends only when the input does. */
 export async function converse(session: Session, readLine: ReadLine, transcript: Transcript): Promise<void> {
+  const say = (text: string): Promise<unknown> => session.post({ value: text, tags: ["user"] });
   for (;;) {
     await untilQuiet(session);
     let wanted = await transcript.catchUp(session);
     const { questions, forms } = await session.status();
     const [question] = questions;
     if (question) {
-      await askForm(readLine, question, (value) => session.answer({ question: question.id, value }));
+      const said = await askInConversation(readLine, question, (value) =>
+        session.answer({ question: question.id, value }),
+      );
+      if (said !== undefined) await session.cancel().then(() => say(said));
       continue;
     }
     if (wanted === undefined) {
       const text = (await readLine("\n> ")).trim();
       if (/^\/form\b/.test(text)) wanted = text.slice("/form".length).trim() || (forms.at(-1)?.id ?? "");
-      else if (text !== "") await session.post({ value: text, tags: ["user"] });
+      else if (text !== "") await say(text);
     }
     if (wanted === undefined) continue;
     const form = forms.find(({ id }) => id === wanted);
-    if (form) await askForm(readLine, form, (value) => session.submit({ form: form.id, value }));
-    else process.stderr.write(escapeControls(`Open forms: ${forms.map(({ id }) => id).join(", ") || "none"}.\n`));
+    const said = form && (await askInConversation(readLine, form, (value) => session.submit({ form: form.id, value })));
+    if (said) await say(said);
+    if (!form) process.stderr.write(escapeControls(`Open forms: ${forms.map(({ id }) => id).join(", ") || "none"}.\n`));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Session } from "@weir/client";
-import { type Reply, replyIn } from "@weir/core";
-import { askForm, type ReadLine } from "../ask-person.ts";
+import { type Reply, replyIn, tablesBeside } from "@weir/core";
+import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
 import { escapeControls, writeLine } from "../terminal.ts";
 
@@ -30,8 +30,11 @@ export async function talk(session: Session, readLine: ReadLine, kit: CommandKit
     ) {
       const { id, ...form } = reply.question;
       const { seq } = await session.status();
-      await askForm(readLine, { id, prompt: "", ...form }, (value) => session.answer({ question: id, value }));
-      reply = (await nextReply(session, reply.id, seq, true)) ?? reply;
+      const said = await askInConversation(readLine, { id, prompt: "", ...form }, (value) =>
+        session.answer({ question: id, value }),
+      );
+      if (said !== undefined) reply = await session.chat({ message: said });
+      else reply = (await nextReply(session, reply.id, seq, true)) ?? reply;
       if (!kit.json) onText(reply.text);
       show(reply);
     }
@@ -55,14 +58,12 @@ async function nextReply(session: Session, run: string, after: number, follow: b
 
 /** The text has been shown. Whoever runs the command is a developer too, so they hear on stderr what is behind a failure. */
 function showAttachments(
-  { tables, citations, suggestions = [], error, awaitsApproval }: Reply,
+  { text, tables, citations, suggestions = [], error, awaitsApproval }: Reply,
   session: Session,
   kit: CommandKit,
 ): void {
   writeLine("");
-  for (const { columns, rows, truncated } of tables) {
-    // The text has said a single figure.
-    if (rows.length === 0 || (rows.length === 1 && columns.length === 1)) continue;
+  for (const { columns, rows, truncated } of tablesBeside({ text, tables })) {
     writeLine(`\n${kit.table(columns, rows.slice(0, MAX_ROWS_SHOWN))}`);
     if (truncated || rows.length > MAX_ROWS_SHOWN)
       writeLine(

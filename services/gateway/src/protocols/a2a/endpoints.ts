@@ -1,6 +1,8 @@
 import { JsonObjectSchema, ownValue, parse, type Transport, WeirError } from "@weir/core";
+import type { Store } from "@weir/store";
 import { z } from "zod";
 import { OPERATOR } from "../../auth/caller.ts";
+import type { Desk } from "../../desk/desk.ts";
 import type { Admitted } from "../../http/admission.ts";
 import {
   answeringErrors,
@@ -13,8 +15,9 @@ import {
 } from "../json-rpc.ts";
 import { dataStream } from "../streaming.ts";
 import type { Model, Models } from "../turn/models.ts";
-import { openTurn, startTurn } from "../turn/start-turn.ts";
+import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
+import { takeOnce } from "./repeated-messages.ts";
 import { artifactIdOf, idsOf, statusOf, taskOf } from "./task.ts";
 
 /** The JSON-RPC binding of https://a2a-protocol.org/v1.0.0/specification/ */
@@ -30,6 +33,7 @@ const CODES: RpcCodes = {
 
 const SendSchema = z.object({
   message: z.object({
+    messageId: z.string().optional(),
     taskId: z.string().optional(),
     contextId: z.string().optional(),
     parts: z.array(z.object({ text: z.string().optional(), data: JsonObjectSchema.optional() })).min(1),
@@ -41,6 +45,7 @@ type Send = z.output<typeof SendSchema>;
 interface Call {
   readonly c: Admitted;
   readonly desk: Transport;
+  readonly store: Store;
   readonly model: Model;
   readonly message: RpcMessage;
 }
@@ -76,13 +81,13 @@ export const METHODS: Readonly<Record<string, (call: Call) => Promise<Response>>
   },
 };
 
-export async function receive(c: Admitted, models: Models): Promise<Response> {
+export async function receive(c: Admitted, models: Models, { env }: Desk): Promise<Response> {
   const message = await rpcMessageOf(c);
   const model = await models.find(c.req.param("model") as string);
   const { method = "" } = message;
   return answeringErrors(c, message, CODES, async () => {
     const handle = ownValue(METHODS, method);
-    if (handle) return handle({ c, desk: c.var.admission.desk, model, message });
+    if (handle) return handle({ c, desk: c.var.admission.desk, store: env.store, model, message });
     if (method.includes("PushNotification"))
       throw new WeirError("no_push", "Weir sends no push notifications. Use SubscribeToTask.");
     if (method === "ListTasks" || method === "GetExtendedAgentCard")
@@ -123,8 +128,21 @@ function namedTask(call: Call): Promise<Turn> {
   return taskById(call, parse(z.object({ id: z.string() }), call.message.params, { what: "The request" }).id);
 }
 
-/** A message starts a task, or answers the form of the task that it names. */
-async function turnOf(call: Call, { message: { taskId, contextId, parts } }: Send): Promise<Turn> {
+/** A message that is sent again, as after a lost connection, gets the task that it got the first time. */
+async function turnOf(call: Call, send: Send): Promise<Turn> {
+  const { messageId, contextId = "", taskId = "", parts } = send.message;
+  if (!messageId) return takeMessage(call, send);
+  const identity = [call.c.var.admission.who, call.model.name, messageId, contextId, taskId, JSON.stringify(parts)];
+  let fresh: Turn | undefined;
+  const task = await takeOnce(call.store, identity, async () => {
+    fresh = await takeMessage(call, send);
+    return fresh.id;
+  });
+  return fresh ?? taskById(call, task);
+}
+
+/** A message starts a task, or answers the form of the task that it names. If it is no answer, it starts another. */
+async function takeMessage(call: Call, { message: { taskId, contextId, parts } }: Send): Promise<Turn> {
   if (parts.some(({ text, data }) => text === undefined && data === undefined)) {
     throw new WeirError("unsupported_content", "Only text parts and data parts are taken.");
   }
@@ -138,9 +156,9 @@ async function turnOf(call: Call, { message: { taskId, contextId, parts } }: Sen
   if (contextId && contextId !== turn.session) throw new WeirError("invalid_input", "The task is of another context.");
   if (turn.standing.status !== "waiting")
     throw new WeirError("unsupported", "The task has asked for nothing. Send the message with its contextId alone.");
-  await turn.reply(said);
-  await turn.catchUp();
-  return turn;
+  const next = await respond(call.desk, call.model, turn, said);
+  if (next === turn) await turn.catchUp();
+  return next;
 }
 
 function streamTask({ c, message }: Call, turn: Turn): Response {

@@ -14,10 +14,11 @@ import { z } from "zod";
 import type { Admitted } from "../../http/admission.ts";
 import { bodyOf } from "../../http/read-body.ts";
 import { cancelOnHangUp, dataStream, type Emit } from "../streaming.ts";
+import { ClientMessageSchema, utteranceOf } from "../turn/chat-messages.ts";
+import { isConfirmation, valueOfForm } from "../turn/forms.ts";
 import type { Model, Models } from "../turn/models.ts";
 import { openTurn, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
-import { ContentSchema } from "../turn/utterance.ts";
 
 const MAX_RESUMED = 1_000;
 /** The client names a thread, so it is the ids of Weir's messages in it that say which session it is. */
@@ -53,18 +54,14 @@ export async function runAgent(c: Admitted, models: Models): Promise<Response> {
 }
 
 function start(desk: Transport, model: Model, { messages, forwardedProps }: Input): Promise<Turn> {
-  const history = messages
-    .filter(({ role }) => ["system", "user", "assistant"].includes(role))
-    .map(({ role, content }) => ({ role, content: parse(ContentSchema, content, { what: "A message" }) }));
+  const spoken = messages.filter(({ role }) => ["system", "developer", "user", "assistant"].includes(role));
+  const upToUser = spoken.slice(0, spoken.findLastIndex(({ role }) => role === "user") + 1);
+  const said =
+    upToUser.length > 0 ? utteranceOf(parse(z.array(ClientMessageSchema), upToUser, { what: "A message" })) : {};
   const given = isJsonObject(forwardedProps) ? forwardedProps.inputs : undefined;
   const data = parse(JsonObjectSchema.optional(), given, { what: "forwardedProps.inputs" });
   const session = messages.flatMap(({ id }) => OUR_MESSAGE_ID.exec(id)?.[1] ?? []).at(-1);
-  return startTurn(
-    desk,
-    model,
-    { text: history.findLast(({ role }) => role === "user")?.content, data, history },
-    session,
-  );
+  return startTurn(desk, model, { ...said, data, isContinued: session !== undefined }, session);
 }
 
 /** An interrupt that is resolved with no payload, or that someone else has closed, is only looked at again. */
@@ -124,10 +121,11 @@ function endOf(turn: Turn): JsonObject {
 }
 
 function interruptOf(turn: Turn, question: OpenQuestion): JsonObject {
-  const { prompt, schema, value, dueAt } = question;
+  const { prompt, schema, dueAt } = question;
+  const value = valueOfForm(question);
   return {
     id: turn.bookmark(question),
-    reason: isApproval(question) ? "confirmation" : "input_required",
+    reason: isApproval(question) || isConfirmation(question) ? "confirmation" : "input_required",
     message: prompt,
     responseSchema: schema,
     expiresAt: dueAt === undefined ? undefined : new Date(dueAt).toISOString(),

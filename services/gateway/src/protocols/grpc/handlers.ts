@@ -17,7 +17,7 @@ import { MAX_JSON_DEPTH, nestsTooDeep } from "../../http/read-body.ts";
 import type * as rpc from "./generated/weir/v1/sessions.ts";
 
 type Definition = typeof rpc.SessionServiceService;
-export type UnaryName = Exclude<keyof Definition, "read">;
+export type UnaryName = Exclude<keyof Definition, "read" | "chat">;
 export type UnaryHandler<Request, Response> = (
   desk: Transport,
   request: Request,
@@ -41,7 +41,7 @@ function fromJson<T = Json>(field: string, text: string | undefined): T | undefi
   }
 }
 
-const objectFromJson = (field: string, text: string | undefined): JsonObject =>
+export const objectFromJson = (field: string, text: string | undefined): JsonObject =>
   parse(JsonObjectSchema, fromJson(field, text) ?? {}, { what: field });
 
 export function toMessage({ value, labels, tags, causes, ...message }: Message): rpc.SessionMessage {

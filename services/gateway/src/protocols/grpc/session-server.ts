@@ -12,9 +12,16 @@ import {
 import { type Logger, MAX_RECORD_BYTES } from "@weir/agent";
 import { messageOf, ownValue, WeirError } from "@weir/core";
 import type { Admission, Door } from "../../auth/door.ts";
+import { chatWith } from "../../http/chat-route.ts";
 import { publicFailure } from "../../http/problems.ts";
-import { type ReadRequest, type ReadResponse, SessionServiceService } from "./generated/weir/v1/sessions.ts";
-import { toMessage, UNARY, type UnaryHandler } from "./handlers.ts";
+import {
+  type ChatRequest,
+  type ChatResponse,
+  type ReadRequest,
+  type ReadResponse,
+  SessionServiceService,
+} from "./generated/weir/v1/sessions.ts";
+import { objectFromJson, toMessage, UNARY, type UnaryHandler } from "./handlers.ts";
 
 const RECHECK_MS = 10_000;
 const KEEPALIVE_MS = 30_000;
@@ -65,6 +72,8 @@ export async function startSessionServer(options: SessionServerOptions): Promise
     ...Object.fromEntries(unaries),
     read: (call: ReadCall) =>
       read(call, options).catch((error: unknown) => call.emit("error", statusOf(error, options))),
+    chat: (call: ChatCall) =>
+      chat(call, options, closing.signal).catch((error: unknown) => call.emit("error", statusOf(error, options))),
   });
   const host = options.host.includes(":") ? `[${options.host}]` : options.host;
   const bind = promisify(server.bindAsync.bind(server));
@@ -116,6 +125,28 @@ function unary(
         (error: unknown) => respond(statusOf(error, options)),
       );
   };
+}
+
+type ChatCall = ServerWritableStream<ChatRequest, ChatResponse>;
+
+async function chat(call: ChatCall, options: SessionServerOptions, closing: AbortSignal): Promise<void> {
+  const cancelled = new AbortController();
+  call.once("cancelled", () => closing.aborted || cancelled.abort());
+  const { desk } = await admit(call, options);
+  const { session, message, id, optionsJson } = call.request;
+  const reply = await chatWith(
+    desk,
+    session,
+    { ...objectFromJson("options_json", optionsJson), message, id },
+    {
+      signal: cancelled.signal,
+      onText: (value) => void call.write({ event: { $case: "text", value } }),
+    },
+  );
+  call.write({
+    event: { $case: "reply", value: { kind: reply.kind, text: reply.text, replyJson: JSON.stringify(reply) } },
+  });
+  call.end();
 }
 
 type ReadCall = ServerWritableStream<ReadRequest, ReadResponse>;

@@ -17,9 +17,9 @@ import type { Admitted } from "../../http/admission.ts";
 import { publicFailure } from "../../http/problems.ts";
 import { RpcIdSchema, type RpcMessage, rpcError, rpcResult } from "../json-rpc.ts";
 import { dataStream, type Emit } from "../streaming.ts";
-import { formOf, wordsOf } from "../turn/forms.ts";
+import { firstForUser, formOf, isConfirmation, wordsOf } from "../turn/forms.ts";
 import { enabledAgents, type Model, modelOfAgent, PLANNER } from "../turn/models.ts";
-import { openTurn, startTurn } from "../turn/start-turn.ts";
+import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { Connection } from "./connection.ts";
 import { answerOfElicited, elicitationOf } from "./elicitation.ts";
@@ -73,9 +73,12 @@ const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
   },
   async weir_resume(call) {
     const { bookmark, answer } = parse(OWN_TOOLS.weir_resume.input, call.args, WHAT);
-    const { turn, question } = await openTurn(call.connection.desk, PLANNER, bookmark);
-    if (answer !== undefined) await turn.reply({ text: answer }, question);
-    return seeThrough(turn, call);
+    const { desk } = call.connection;
+    const { turn, question } = await openTurn(desk, PLANNER, bookmark);
+    return seeThrough(
+      answer === undefined ? turn : await respond(desk, PLANNER, turn, { text: answer }, question),
+      call,
+    );
   },
 };
 
@@ -133,9 +136,11 @@ async function seeThrough(turn: Turn, call: Call): Promise<JsonObject> {
   }
   if (call.signal.aborted) await turn.cancel();
   turn.throwIfFailed();
-  if (turn.standing.status !== "waiting") return resultOf(turn.answer.outputs, turn.answer.text);
+  const { outputs, parts, text } = turn.answer;
+  // The earlier parts of a conversation's turn are the confirmations that have been answered.
+  if (turn.standing.status !== "waiting") return resultOf(outputs, turn.isChat ? parts.at(-1)?.text : text);
   const { questions } = turn.standing;
-  const question = (questions.find((open) => !isApproval(open)) ?? questions[0]) as OpenQuestion;
+  const question = firstForUser(questions) as OpenQuestion;
   const bookmark = turn.bookmark(question);
   const next = isApproval(question)
     ? "Later, call weir_resume with"
@@ -146,7 +151,7 @@ async function seeThrough(turn: Turn, call: Call): Promise<JsonObject> {
   );
 }
 
-/** Whether the user was asked, and has answered or declined. Declining cancels the turn. */
+/** Whether the user was asked, and has answered or declined. Declining is a no to a confirmation, and cancels any other turn. */
 async function elicit(
   turn: Turn,
   questions: readonly OpenQuestion[],
@@ -160,9 +165,8 @@ async function elicit(
   const action = valueAt(response, ["action"]);
   if (action === undefined) return false;
   try {
-    await (action === "accept"
-      ? turn.submit(question.id, answerOfElicited(question, valueAt(response, ["content"])))
-      : turn.cancel());
+    if (action === "accept") await turn.submit(question.id, answerOfElicited(question, valueAt(response, ["content"])));
+    else await (isConfirmation(question) ? turn.submit(question.id, false) : turn.cancel());
     return true;
   } catch (error) {
     // An answer that does not fit leaves the form open, for the model to ask. One that came too late is not needed.

@@ -1,5 +1,7 @@
 import { isApproval, isJsonObject, type Json, type JsonObject, type OpenQuestion, valueAt } from "@weir/core";
 
+import { isConfirmation } from "../turn/forms.ts";
+
 const WRAPPER = "answer";
 const PLAIN_TYPES: readonly unknown[] = ["string", "number", "integer", "boolean"];
 const KEYWORDS = ["type", "title", "description", "enum", "default", "minimum", "maximum", "minLength", "maxLength"];
@@ -21,7 +23,7 @@ export function elicitationOf(question: OpenQuestion): JsonObject | undefined {
     Object.fromEntries(KEYWORDS.map((keyword) => [keyword, field[keyword]]));
   const shown = fields.map(([name, field]) => [name, known(field as JsonObject)]);
   return {
-    message: value === undefined ? prompt : `${prompt}\n\n${JSON.stringify(value)}`,
+    message: value === undefined || isConfirmation(question) ? prompt : `${prompt}\n\n${JSON.stringify(value)}`,
     requestedSchema: { type: "object", properties: Object.fromEntries(shown), required },
   };
 }

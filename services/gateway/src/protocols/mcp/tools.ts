@@ -6,7 +6,8 @@ const TOOL_NAME = /^[\w-]{1,64}$/;
 
 export const OWN_TOOLS = {
   weir_ask: {
-    description: "Plans a request in plain language over Weir's agents and data, and runs the plan.",
+    description:
+      "Says something to Weir's assistant, which answers and acts through its agents, data and documents. It remembers the earlier calls.",
     input: z.object({ request: z.string() }),
     readOnly: false,
   },

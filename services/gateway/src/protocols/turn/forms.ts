@@ -1,16 +1,30 @@
-import { isApproval, isJsonObject, type JsonObject, type OpenQuestion } from "@weir/core";
-import { soleField } from "./utterance.ts";
+import { isApproval, isJsonObject, type JsonObject, type OpenQuestion, soleField, TURN } from "@weir/core";
+
+/** Whether it asks the user to confirm a write. Its prompt then says all that there is to know. */
+export const isConfirmation = ({ kind, agent }: OpenQuestion): boolean => kind === "confirm" || agent === TURN;
+
+/** The question to put to the user: a form where one is open, since no message decides an approval. */
+export const firstForUser = (questions: readonly OpenQuestion[]): OpenQuestion | undefined =>
+  questions.find((question) => !isApproval(question)) ?? questions[0];
 
 /** A form as a protocol's client gets it. */
 export function formOf(question: OpenQuestion): JsonObject {
-  const { id, prompt, schema, value, dueAt } = question;
-  return { id, kind: isApproval(question) ? "approval" : "form", prompt, schema, value, dueAt };
+  const { id, prompt, schema, dueAt } = question;
+  const kind = isConfirmation(question) ? "confirm" : isApproval(question) ? "approval" : "form";
+  return { id, kind, prompt, schema, value: valueOfForm(question), dueAt };
+}
+
+/** What a form shows beside its prompt. For a confirmation, that is the actions. */
+export function valueOfForm({ kind, agent, value }: OpenQuestion): OpenQuestion["value"] {
+  if (kind === "confirm") return { actions: [value ?? null] };
+  return agent === TURN && isJsonObject(value) ? { actions: value.actions ?? [] } : value;
 }
 
 /** A form in words, for a client that shows only text. */
 export function wordsOf(question: OpenQuestion): string {
   const { prompt, schema, value } = question;
-  if (isApproval(question)) return `${prompt}\n\nThis waits for an approver (weir approvals).`;
+  if (isConfirmation(question)) return prompt;
+  if (isApproval(question)) return `${prompt}\n\nThis waits for an approver.`;
   const shown =
     value === undefined || (isJsonObject(value) && Object.keys(value).length === 0)
       ? ""

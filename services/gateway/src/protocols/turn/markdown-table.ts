@@ -2,11 +2,11 @@ import { type Json, valueAt } from "@weir/core";
 
 const MAX_ROWS_SHOWN = 200;
 
-/** A cell's text stays text: it cannot end its cell or its row, or become a link, an image or HTML. */
-function cell(value: Json): string {
-  const text = typeof value === "string" ? value : value === null ? "" : JSON.stringify(value);
-  return text.replace(/[\\|`*_~[\]<&]/g, "\\$&").replace(/[\r\n]+/g, " ");
-}
+/** Text that stays text: it cannot end its cell or its line, or become a link, an image or HTML. */
+export const inertText = (text: string): string => text.replace(/[\\|`*_~[\]<&]/g, "\\$&").replace(/[\r\n]+/g, " ");
+
+const cell = (value: Json): string =>
+  inertText(typeof value === "string" ? value : value === null ? "" : JSON.stringify(value));
 
 const line = (cells: readonly Json[]): string => `| ${cells.map(cell).join(" | ")} |`;
 

@@ -18,14 +18,14 @@ export type Applications = Readonly<Record<string, Application>>;
 /** Whatever a protocol's client can call by name. A saved plan is an agent. */
 export type Model = { readonly name: string; readonly description: string } & (
   | { readonly kind: "planner" }
-  | { readonly kind: "application"; readonly application: Application }
+  | { readonly kind: "application"; readonly application: Application; readonly takesInstructions: boolean }
   | { readonly kind: "agent"; readonly agent: RegisteredAgent }
 );
 
 export const PLANNER: Model = {
   kind: "planner",
   name: "weir",
-  description: "Plans a request in plain language over the registered agents and data, and runs the plan",
+  description: "An assistant that answers and acts through the registered agents, data and documents",
 };
 
 export const modelOfAgent = (agent: RegisteredAgent): Model => ({
@@ -56,6 +56,7 @@ export class Models {
           name,
           description: application.description ?? "",
           application,
+          takesInstructions: visitor === OPERATOR || meets(visitor, "developer"),
         }),
       );
     this.#desk = desk;

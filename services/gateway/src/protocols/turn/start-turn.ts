@@ -1,12 +1,16 @@
 import { randomUUID } from "node:crypto";
 import {
-  AskSchema,
+  isApproval,
+  type Json,
   listensToUser,
   type Message,
-  parse,
+  type OpenQuestion,
   type RunStart,
+  readAnswer,
   type SessionStatus,
   type Transport,
+  TURN,
+  type TurnRequest,
   USER_TAGS,
   WeirError,
 } from "@weir/core";
@@ -15,7 +19,7 @@ import { Turn } from "./turn.ts";
 import { inputsOf, type Utterance } from "./utterance.ts";
 
 const STEP = "call";
-const TURN_ID = /^([^~]+)~([1-9]\d{0,14})(?:~(\d{1,15})~(.+))?$/;
+const TURN_ID = /^([^~]+)~([1-9]\d{0,14})(?:~(\d{1,15})~(.*))?$/;
 
 type Start = Pick<RunStart, "tag" | "value">;
 
@@ -26,18 +30,39 @@ export async function startTurn(desk: Transport, model: Model, said: Utterance, 
   const call = model.kind === "agent" ? callOf(model, said) : undefined;
   const session = inSession ?? (await desk.createSession({ application: applicationOf(model) }));
   const status = await statusFor(desk, model, session);
-  if (model.kind === "application" && listensToUser(status)) {
-    const posted = await desk.send(session, { kind: "post", value: said.text || (said.data ?? null), tags: USER_TAGS });
-    return new Turn(desk, model, session, posted);
-  }
-  const start: Start = call ?? {
-    tag: "ask",
-    value: parse(AskSchema, { request: said.text, input: said.data }, { what: "The request" }),
-  };
-  return new Turn(desk, model, session, await startRun(desk, status, start));
+  if (call) return new Turn(desk, model, session, await startRun(desk, status, call));
+  if (model.kind === "application" && listensToUser(status)) return post(desk, model, status, said);
+  return (await answerStep(desk, model, status, said)) ?? chat(desk, model, session, said);
 }
 
-/** Takes up a turn by its id, or by a bookmark, which also names a question. */
+/**
+ * Takes the user's next message after a turn. If it plainly answers the turn's form, or the one named, that turn goes
+ * on. Otherwise the form is closed, and the message starts a new turn. No message decides an approval, since a model
+ * may be speaking: outside a conversation with the planner, it only has the turn looked at again.
+ */
+export async function respond(
+  desk: Transport,
+  model: Model,
+  turn: Turn,
+  said: Utterance,
+  question?: string,
+): Promise<Turn> {
+  const open = await turn.openQuestions();
+  const form = open.find((asked) => !isApproval(asked) && (question ?? asked.id) === asked.id);
+  const value = form && answerIn(said, form);
+  if (form && value !== undefined) await turn.submit(form.id, value);
+  if (value !== undefined || !(form || turn.isChat)) return turn;
+  // A new turn of a conversation closes the form itself, and may still be read as a yes in other words.
+  if (!turn.isChat) await turn.cancel();
+  return startTurn(desk, model, said, turn.session);
+}
+
+function answerIn({ text = "", data }: Utterance, { schema }: OpenQuestion): Json | undefined {
+  if (!data) return readAnswer(text, schema);
+  return schema.type === "object" || Object.keys(data).length !== 1 ? data : Object.values(data)[0];
+}
+
+/** Takes up a turn by its id, or by a bookmark, which also says how much was heard and which question was open. */
 export async function openTurn(desk: Transport, model: Model, id: string): Promise<{ turn: Turn; question?: string }> {
   const [, session, seq, cursor, question] = TURN_ID.exec(id) ?? [];
   const unknown = new WeirError(
@@ -62,6 +87,47 @@ async function statusFor(desk: Transport, model: Model, session: string): Promis
     "invalid_input",
     `The session "${session}" was not started for "${model.name}". Start a new conversation.`,
   );
+}
+
+async function post(desk: Transport, model: Model, { id, questions }: SessionStatus, said: Utterance): Promise<Turn> {
+  if (questions.length > 0 && !questions.some(isApproval)) await desk.send(id, { kind: "cancel" });
+  const { seq } = await desk.send(id, { kind: "post", value: said.text || (said.data ?? null), tags: USER_TAGS });
+  return new Turn(desk, model, id, { seq, tags: USER_TAGS });
+}
+
+/** Where a step of an earlier turn waits at a form that the message answers, that turn goes on. */
+async function answerStep(
+  desk: Transport,
+  model: Model,
+  status: SessionStatus,
+  said: Utterance,
+): Promise<Turn | undefined> {
+  const turns = status.firings.filter(({ agent }) => agent === TURN).map(({ run }) => run);
+  const form = status.questions.find((open) => turns.includes(open.run) && open.agent !== TURN && !isApproval(open));
+  const value = form && answerIn(said, form);
+  if (!form || value === undefined) return undefined;
+  const first = await firstOf(desk.read(status.id, { run: form.run, follow: false }));
+  const turn = new Turn(desk, model, status.id, first as Message);
+  await turn.skipTo(status.seq);
+  await turn.submit(form.id, value);
+  return turn;
+}
+
+async function chat(desk: Transport, model: Model, session: string, said: Utterance): Promise<Turn> {
+  const run = randomUUID();
+  const { seq } = await desk.send(session, { kind: "turn", id: run, request: requestOf(model, said) });
+  return new Turn(desk, model, session, { seq, run, tags: [TURN] });
+}
+
+function requestOf(model: Model, { text, data, history = [], isContinued }: Utterance): TurnRequest {
+  const isFixed = model.kind === "application" && !model.takesInstructions;
+  const instructions = history.flatMap(({ role, content }) => (role === "system" && !isFixed ? content : []));
+  const earlier = history.flatMap(({ role, content }) => (role === "system" ? [] : { role, content })).slice(0, -1);
+  return {
+    message: [text, data && JSON.stringify(data)].filter(Boolean).join("\n"),
+    instructions: instructions.join("\n\n") || undefined,
+    history: earlier.length > 0 && !isContinued ? earlier : undefined,
+  };
 }
 
 function callOf({ agent }: Extract<Model, { kind: "agent" }>, said: Utterance): Start {

@@ -1,17 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-  isApproval,
   type Json,
   type Message,
   type OpenQuestion,
   SERVICE_TAGS,
   type SessionStatus,
   type Transport,
+  TURN,
   WeirError,
 } from "@weir/core";
 import { Answer, type Ending, type Piece } from "./answer.ts";
 import type { Model } from "./models.ts";
-import { type Utterance, valueOfText } from "./utterance.ts";
 
 /** No message says that a session has gone quiet, so its status is looked at, less and less often. */
 const LOOK_AGAIN_MS = { first: 10, most: 250 };
@@ -36,19 +35,34 @@ export class Turn {
   readonly id: string;
   readonly session: string;
   readonly answer: Answer;
+  /** Whether it is a turn of a conversation with the planner. */
+  readonly isChat: boolean;
   /** As of the last `catchUp` or `follow`. */
   standing: Standing = { status: "working" };
   readonly #desk: Transport;
   readonly #run: string | undefined;
+  readonly #first: number;
   #cursor: number;
 
-  constructor(desk: Transport, model: Model, session: string, { seq, run }: Pick<Message, "seq" | "run">) {
+  constructor(
+    desk: Transport,
+    model: Model,
+    session: string,
+    { seq, run, tags }: Pick<Message, "seq" | "run" | "tags">,
+  ) {
     this.id = `${session}~${seq}`;
     this.session = session;
-    this.answer = new Answer(model, run !== undefined);
+    this.isChat = run !== undefined && tags[0] === TURN;
+    this.answer = new Answer(model, run !== undefined, this.isChat);
     this.#desk = desk;
     this.#run = run;
+    this.#first = seq;
     this.#cursor = seq;
+  }
+
+  /** The `seq` of its first message, and of the last that has been read. */
+  get span(): { first: number; last: number } {
+    return { first: this.#first, last: this.#cursor };
   }
 
   /** `SESSION~SEQ~CURSOR~QUESTION`: what a client keeps, to answer a question and hear only what is new. */
@@ -76,14 +90,17 @@ export class Turn {
     const stop = signal ? AbortSignal.any([signal, done.signal]) : done.signal;
     const settled = this.#untilSettled(stop).finally(() => done.abort());
     settled.catch(() => undefined);
+    let asking: SessionStatus | undefined;
     try {
       for await (const message of this.answer.isOver ? [] : this.#read({ signal: stop })) {
         yield* this.#take(message);
         if (this.answer.isOver) break;
+        if (message.kind === "control" && message.tags[0] === "form") asking = await this.#statusIfAsking();
+        if (asking) break;
       }
       if (this.answer.isOver) this.standing = this.answer.ending ?? { status: "done" };
       else {
-        const status = await settled;
+        const status = asking ?? (await settled);
         if (status) yield* await this.#readUpTo(status);
       }
     } finally {
@@ -98,15 +115,6 @@ export class Turn {
 
   async openQuestions(): Promise<OpenQuestion[]> {
     return this.#questionsIn(await this.#desk.status(this.session));
-  }
-
-  /**
-   * Answers a form, or the oldest one, with what was said. It never decides an approval, since a model may be speaking,
-   * and does nothing where the form has closed.
-   */
-  async reply({ text = "", data }: Utterance, question?: string): Promise<void> {
-    const form = (await this.openQuestions()).find((open) => !isApproval(open) && (question ?? open.id) === open.id);
-    if (form) await this.submit(form.id, data ?? valueOfText(text, form.schema));
   }
 
   async submit(question: string, value: Json): Promise<void> {
@@ -149,6 +157,11 @@ export class Turn {
     }
     this.standing = ending ?? (this.#run === undefined ? { status: "done" } : RESTRICTED);
     return [...pieces, ...this.answer.flush()];
+  }
+
+  async #statusIfAsking(): Promise<SessionStatus | undefined> {
+    const status = await this.#desk.status(this.session);
+    return this.#questionsIn(status).length > 0 ? status : undefined;
   }
 
   async #untilSettled(signal: AbortSignal): Promise<SessionStatus | undefined> {

@@ -166,6 +166,34 @@ export interface RunError {
   message: string;
 }
 
+export interface ChatRequest {
+  session: string;
+  message: string;
+  /** Makes a retry safe: a known id gives that turn's reply. */
+  id?:
+    | string
+    | undefined;
+  /** Any other options, such as `budget`, `now` and `instructions`. */
+  optionsJson?: string | undefined;
+}
+
+export interface ChatResponse {
+  event:
+    | //
+    /** The next piece of the reply's text. */
+    { $case: "text"; value: string }
+    | { $case: "reply"; value: ChatReply }
+    | undefined;
+}
+
+export interface ChatReply {
+  /** "answer", "question", "confirm" or "decline". The next message answers a question or a confirm. */
+  kind: string;
+  text: string;
+  /** The whole reply: tables, citations, actions and usage too. */
+  replyJson: string;
+}
+
 export interface ForkRequest {
   session: string;
   /** The `seq` of the last message that the fork keeps. */
@@ -1672,6 +1700,212 @@ export const RunError: MessageFns<RunError> = {
   },
 };
 
+function createBaseChatRequest(): ChatRequest {
+  return { session: "", message: "", id: undefined, optionsJson: undefined };
+}
+
+export const ChatRequest: MessageFns<ChatRequest> = {
+  encode(message: ChatRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.session !== "") {
+      writer.uint32(10).string(message.session);
+    }
+    if (message.message !== "") {
+      writer.uint32(18).string(message.message);
+    }
+    if (message.id !== undefined) {
+      writer.uint32(26).string(message.id);
+    }
+    if (message.optionsJson !== undefined) {
+      writer.uint32(34).string(message.optionsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChatRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChatRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.session = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.message = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.optionsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseChatResponse(): ChatResponse {
+  return { event: undefined };
+}
+
+export const ChatResponse: MessageFns<ChatResponse> = {
+  encode(message: ChatResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    switch (message.event?.$case) {
+      case "text":
+        writer.uint32(10).string(message.event.value);
+        break;
+      case "reply":
+        ChatReply.encode(message.event.value, writer.uint32(18).fork()).join();
+        break;
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChatResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChatResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.event = { $case: "text", value: reader.string() };
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.event = { $case: "reply", value: ChatReply.decode(reader, reader.uint32()) };
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseChatReply(): ChatReply {
+  return { kind: "", text: "", replyJson: "" };
+}
+
+export const ChatReply: MessageFns<ChatReply> = {
+  encode(message: ChatReply, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kind !== "") {
+      writer.uint32(10).string(message.kind);
+    }
+    if (message.text !== "") {
+      writer.uint32(18).string(message.text);
+    }
+    if (message.replyJson !== "") {
+      writer.uint32(26).string(message.replyJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChatReply {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChatReply();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.replyJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseForkRequest(): ForkRequest {
   return { session: "", at: 0, valueJson: undefined, planJson: undefined };
 }
@@ -1988,6 +2222,19 @@ export const SessionServiceService = {
     responseSerialize: (value: RunResponse): Buffer => Buffer.from(RunResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): RunResponse => RunResponse.decode(value),
   },
+  /**
+   * Says something to the assistant. Its text comes as it grows, and the last response has the whole reply. Cancelling the
+   * call stops the turn.
+   */
+  chat: {
+    path: "/weir.v1.SessionService/Chat" as const,
+    requestStream: false as const,
+    responseStream: true as const,
+    requestSerialize: (value: ChatRequest): Buffer => Buffer.from(ChatRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ChatRequest => ChatRequest.decode(value),
+    responseSerialize: (value: ChatResponse): Buffer => Buffer.from(ChatResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ChatResponse => ChatResponse.decode(value),
+  },
   fork: {
     path: "/weir.v1.SessionService/Fork" as const,
     requestStream: false as const,
@@ -2019,6 +2266,11 @@ export interface SessionServiceServer extends UntypedServiceImplementation {
   read: handleServerStreamingCall<ReadRequest, ReadResponse>;
   /** Returns when the run has ended. Cancelling the call, or passing its deadline, cancels the run, unless `detach` is set. */
   run: handleUnaryCall<RunRequest, RunResponse>;
+  /**
+   * Says something to the assistant. Its text comes as it grows, and the last response has the whole reply. Cancelling the
+   * call stops the turn.
+   */
+  chat: handleServerStreamingCall<ChatRequest, ChatResponse>;
   fork: handleUnaryCall<ForkRequest, ForkResponse>;
   replay: handleUnaryCall<ReplayRequest, ReplayResponse>;
 }

@@ -1,0 +1,29 @@
+import { valueAt } from "../json.ts";
+import { agentsWith, forkOf, type Moment } from "./fork.ts";
+import type { Recalled } from "./record.ts";
+import type { SessionState } from "./state.ts";
+
+const agentOf = ({ key }: Pick<Recalled, "key">): string => String(valueAt(JSON.parse(key), ["0"]));
+
+/**
+ * The fork in which a conversation goes another way after the message `at`. Reads are done afresh. A write that the
+ * original made, or that it took over from a branch before it, gives its recorded outputs instead of acting again. Only
+ * a `once` action whose outcome is unknown makes its agent wait for an approver.
+ */
+export function branchOf(
+  moments: readonly Moment[],
+  original: SessionState,
+  at: number,
+  now: number,
+): ReturnType<typeof forkOf> {
+  const fork = forkOf(moments, { at }, now);
+  const inherited = moments.flatMap(({ record }) => (record.kind === "fork" ? record.recalled : []));
+  const writers = new Set([...agentsWith(moments, ["once", "idempotent"]), ...inherited.map(agentOf)]);
+  const unused = [...original.recalled].flatMap(([key, outcomes]) => outcomes.map((outcome) => ({ key, ...outcome })));
+  const abandoned = moments.slice(moments.findIndex(({ messages }) => messages.some(({ seq }) => seq === at)) + 1);
+  return {
+    ...fork,
+    recalled: [...fork.recalled, ...unused].filter((outcome) => writers.has(agentOf(outcome))),
+    guarded: [...new Set([...(original.fork?.guarded ?? []), ...abandoned.flatMap(({ unsure }) => unsure)])],
+  };
+}

@@ -1,0 +1,117 @@
+import { isApproval, type JsonObject, planComplete, TURN, WeirError } from "@weir/core";
+import type { Desk } from "../../desk/desk.ts";
+import type { Admitted } from "../../http/admission.ts";
+import { cancelOnHangUp } from "../streaming.ts";
+import type { ChatMessage } from "../turn/chat-messages.ts";
+import { firstForUser, formOf, wordsOf } from "../turn/forms.ts";
+import type { Models } from "../turn/models.ts";
+import type { Turn } from "../turn/turn.ts";
+import { Conversations } from "./conversations.ts";
+import { isHousekeeping, PLAIN_MODEL } from "./plain-model.ts";
+
+const SESSION_HEADER = "weir-session";
+const STARTING_AGAIN = "\n\n(Starting again.)\n\n";
+
+/** What either of OpenAI's APIs asks for. */
+export interface ExchangeRequest {
+  readonly model: string;
+  readonly said: { readonly text?: string; readonly history: readonly ChatMessage[] };
+  readonly user?: string | null;
+  /** The id of the earlier reply that this follows, where the client names it instead of repeating it. */
+  readonly follows?: string;
+  /** The id under which the reply can be named later. */
+  readonly id?: string;
+}
+
+export interface Completed {
+  readonly text: string;
+  /** Weir counts the tokens of all of a run's model calls together. */
+  readonly tokens: number;
+  /** The response's field `weir`. */
+  readonly extension?: JsonObject;
+}
+
+export interface Streaming {
+  readonly signal: AbortSignal;
+  write(text: string): Promise<void>;
+}
+
+/** Waits for the reply to a request that has been accepted. Throws where its run fails. */
+export type Exchange = (streaming?: Streaming) => Promise<Completed>;
+
+/** Starts the work for a request. It throws only where nothing has run. */
+export async function beginExchange(
+  c: Admitted,
+  models: Models,
+  desk: Desk,
+  request: ExchangeRequest,
+): Promise<Exchange> {
+  const { said, user, follows, id } = request;
+  const model = request.model === PLAIN_MODEL.name ? undefined : await models.find(request.model);
+  // An agent that only reads may be the very one that a client has chosen for its titles.
+  const isHarmless = model?.kind === "agent" && model.agent.effect === "read";
+  if (!model || (!isHarmless && isHousekeeping(said.history))) return plainExchange(c, request);
+  const conversations = new Conversations(desk, c.var.admission, model, {
+    user,
+    session: c.req.header(SESSION_HEADER),
+  });
+  const turn = await conversations.take(said, follows);
+  cancelOnHangUp(c, turn);
+  c.header(SESSION_HEADER, turn.session);
+  return async (streaming) => {
+    const text = await textOfTurn(turn, streaming);
+    const mark = follows === undefined ? await conversations.rememberText(said.history, text, turn) : "";
+    if (id !== undefined) await conversations.rememberId(id, turn);
+    if (mark) await streaming?.write(mark);
+    const { session, standing, answer } = turn;
+    const forms = standing.status === "waiting" ? standing.questions.map(formOf) : undefined;
+    const usage = answer.ending?.usage;
+    return {
+      text: text + mark,
+      tokens: usage?.tokens ?? 0,
+      extension: { session, outputs: answer.outputs, usage, forms },
+    };
+  };
+}
+
+function plainExchange(c: Admitted, { said, follows }: ExchangeRequest): Exchange {
+  if (follows !== undefined)
+    throw new WeirError(
+      "invalid_input",
+      `"${PLAIN_MODEL.name}" keeps no responses. Send the whole conversation, with store: false.`,
+    );
+  return async (streaming) => {
+    const signal = streaming?.signal ?? c.req.raw.signal;
+    const completed = await c.var.admission.desk.request(planComplete, { messages: [...said.history] }, { signal });
+    await streaming?.write(completed.text);
+    return completed;
+  };
+}
+
+/** The text as the client ends up with it. A stream cannot take text back, so it says where it starts again. */
+async function textOfTurn(turn: Turn, streaming: Streaming | undefined): Promise<string> {
+  const parts = new Map<number, string>();
+  const write = async (part: number, text: string): Promise<void> => {
+    const gap = parts.size === 0 || parts.has(part) ? "" : "\n\n";
+    parts.set(part, (parts.get(part) ?? "") + text);
+    await streaming?.write(gap + text);
+  };
+  for await (const piece of turn.follow(streaming?.signal)) {
+    if (piece.kind === "text") await write(piece.part, piece.text);
+    else if (piece.kind !== "reset" || !parts.has(piece.part)) continue;
+    else if (streaming) await write(piece.part, STARTING_AGAIN);
+    else parts.delete(piece.part);
+  }
+  turn.throwIfFailed();
+  const closing = closingWords(turn);
+  if (closing) await write(turn.answer.parts.length, closing);
+  return [...parts.values()].join("\n\n");
+}
+
+/** What a turn that waits says last, unless its reply has asked the question already. */
+function closingWords({ standing, answer }: Turn): string | undefined {
+  const question = standing.status === "waiting" ? firstForUser(standing.questions) : undefined;
+  if (!question || question.agent === TURN) return undefined;
+  if (!isApproval(question)) return wordsOf(question);
+  return answer.awaitingApproval ?? `${wordsOf(question)} Write again to hear how it went.`;
+}

@@ -1,0 +1,45 @@
+import { WeirError } from "@weir/core";
+import { z } from "zod";
+import type { Utterance } from "./utterance.ts";
+
+const TEXT_PARTS: ReadonlySet<string> = new Set(["text", "input_text", "output_text"]);
+const ATTACHMENT = "(An attachment, which was not read.)";
+const ROLES: Readonly<Record<string, ChatMessage["role"]>> = {
+  system: "system",
+  developer: "system",
+  user: "user",
+  assistant: "assistant",
+};
+
+export interface ChatMessage {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
+/** A message as OpenAI's two APIs and AG-UI all write it. */
+export const ClientMessageSchema = z.object({
+  role: z.string(),
+  content: z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))]).nullish(),
+});
+type ClientMessage = z.output<typeof ClientMessageSchema>;
+
+const partsOf = ({ content }: ClientMessage) =>
+  Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+
+/**
+ * What a client's list of messages says, the last of which is the user's. An image in that one is refused, since an
+ * answer would ignore it. In earlier ones it is only noted, and the client's own tool calls are left out.
+ */
+export function utteranceOf(messages: readonly ClientMessage[]): Utterance & Required<Pick<Utterance, "history">> {
+  const last = messages.findLast(({ role }) => ROLES[role] !== "system");
+  if (last?.role !== "user")
+    throw new WeirError("invalid_input", "End the conversation with a message whose role is user.");
+  if (partsOf(last).some(({ type }) => !TEXT_PARTS.has(type)))
+    throw new WeirError("invalid_input", "I can read only text. Send the message again without its attachment.");
+  const history = messages.flatMap((message) => {
+    const content = partsOf(message).map(({ type, text = "" }) => (TEXT_PARTS.has(type) ? text : ATTACHMENT));
+    const role = Object.hasOwn(ROLES, message.role) ? ROLES[message.role] : undefined;
+    return role ? { role, content: content.join("\n") } : [];
+  });
+  return { text: history.findLast(({ role }) => role === "user")?.content, history };
+}

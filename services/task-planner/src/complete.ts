@@ -1,0 +1,9 @@
+import { type Agent, serve } from "@weir/agent";
+import { planComplete, WeirError } from "@weir/core";
+
+/** The default model by itself. As a firing, its call is metered, budgeted and gated like any other. */
+export const completer: Agent = serve(planComplete, async ({ messages }, ctx) => {
+  if (ctx.model.names.length === 0) throw new WeirError("no_model", "No chat model is set. Name one in WEIR_MODEL.");
+  const { text, usage } = await ctx.model.chat({ messages });
+  return { text, tokens: usage.tokens };
+});
