@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEmbedder } from "@weir/models";
 import { openSqliteStore } from "@weir/store";
@@ -93,18 +94,22 @@ describe("an embedding server", () => {
     expect((await weir.agents.search({ query: "umbrella" }))[0].name).toBe("forecast");
   });
 
-  it("replaces the stored vectors of the model before it", async () => {
-    const [server, dataDir] = [await embeddingServer(), scratchFolder()];
+  it("replaces the stored vectors of the model before it, of agents and of documents", async () => {
+    const [server, dataDir, folder] = [await embeddingServer(), scratchFolder(), scratchFolder()];
+    writeFileSync(join(folder, "travel.md"), "# Travel\n\nBook your hotel early.\n");
     const indexes = [];
     for (const model of ["first", "second"]) {
-      const weir = await weirWith({}, { dataDir, embedding: { baseUrl: server.url, model } });
+      const weir = await weirWith({}, { dataDir, embedding: { baseUrl: server.url, model, audience: ["*"] } });
       await weir.agents.register(agents);
       await weir.agents.search({ query: "umbrella" });
+      await (model === "first" ? weir.sources.add({ name: "guide", url: folder }) : weir.sources.sync());
       await weir.close();
       const store = closedAfterTest(await openSqliteStore({ path: join(dataDir, "store.sqlite") }));
-      indexes.push((await store.collections()).filter((name) => /^agent-registry.*vectors-3$/.test(name)));
+      const names = await store.collections();
+      indexes.push(names.filter((name) => /^(agent-registry|data-planner).*vectors-3$/.test(name)));
+      expect(await store.collection("data-planner.passages").list()).toHaveLength(1);
     }
-    expect(indexes.map(({ length }) => length)).toEqual([1, 1]);
-    expect(indexes[1]).not.toEqual(indexes[0]);
+    expect(indexes.map(({ length }) => length)).toEqual([2, 2]);
+    expect(new Set(indexes.flat()).size).toBe(4);
   });
 });

@@ -12,6 +12,7 @@ const LOOKUP_SIZE = 1024;
 const FILES_PER_PAGE = 2000;
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+const shortKey = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 12);
 const ids = new WeakMap<DocumentPassage, string>();
 
 /** A passage keeps its id, and so its vector, while other parts of its file change. */
@@ -42,12 +43,21 @@ export class PassageVectors {
     model: Embedder,
     owner: { readonly tenant: string; readonly source: string },
   ): Promise<PassageVectors> {
-    const key = createHash("sha256")
-      .update(JSON.stringify([owner.tenant, owner.source, model.id]))
-      .digest("hex")
-      .slice(0, 16);
-    const index = await vectors.index({ name: `data-planner.passages-${key}`, dimensions: model.dimensions });
-    return new PassageVectors(model, index, store.collection("data-planner.passages"), `${owner.tenant}/${key}/`);
+    const { tenant, source } = owner;
+    const [sourceKey, modelKey] = [shortKey(JSON.stringify([tenant, source])), shortKey(model.id)];
+    const replaces = `data-planner.passages-${sourceKey}-`;
+    const index = await vectors.index({ name: replaces + modelKey, dimensions: model.dimensions, replaces });
+    // The lists of another model's vectors go with those vectors.
+    const listed = store.collection<string[]>("data-planner.passages");
+    const [ofSource, prefix] = [`${tenant}/${sourceKey}/`, `${tenant}/${sourceKey}/${modelKey}/`];
+    const [first] = await listed.list({ prefix: ofSource, limit: 1 });
+    if (first && !first.id.startsWith(prefix)) await listed.deletePrefix(ofSource);
+    return new PassageVectors(
+      { ...model, embed: (texts, how) => model.embed(texts, { ...how, tenant }) },
+      index,
+      listed,
+      prefix,
+    );
   }
 
   private constructor(model: Embedder, index: VectorIndex, listed: Collection<string[]>, prefix: string) {
