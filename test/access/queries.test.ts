@@ -16,6 +16,7 @@ const stores = new Stores();
 const prompts = [];
 let reply = "";
 let weir: Weir;
+let offline: Weir;
 
 beforeAll(async () => {
   const replies = ({ messages }) => {
@@ -23,9 +24,10 @@ beforeAll(async () => {
     return reply;
   };
   weir = await stores.weir({ models: [scriptedModel({ replies })] });
+  offline = await stores.weir();
   for (const name of kinds) {
     const url = await (servers[name] ? stores[name](servers[name], HIRING) : stores[name](HIRING));
-    await weir.sources.add({ name, url, access: RULES, exclude: ["audit_log"] });
+    for (const { sources } of [weir, offline]) await sources.add({ name, url, access: RULES, exclude: ["audit_log"] });
   }
   await weir.sources.add({ name: "geo", url: stores.files({ cities: [{ city: "Oslo", country: "Norway" }] }) });
 }, 240_000);
@@ -117,9 +119,11 @@ describe.each(kinds)("on %s", (source) => {
   });
 
   it("holds for a grounded question", async () => {
-    reply = "CANNOT: this should not have reached the model.";
-    const question = "How many applicants are in Oslo?";
-    expect([(await ask({ question })).rows, (await ask({ question }, GLOBEX)).rows]).toEqual([[[2]], [[1]]]);
+    const request = { question: "How many applicants are in Oslo?", sources: [source] };
+    expect([(await offline.query(request, ACME)).rows, (await offline.query(request, GLOBEX)).rows]).toEqual([
+      [[2]],
+      [[1]],
+    ]);
   });
 
   it("holds for a query that a model wrote, and keeps the rest out of its prompts", async () => {
@@ -134,7 +138,7 @@ describe.each(kinds)("on %s", (source) => {
     expect(unheld.code).toBe("ambiguous_question");
     expect(prompts.join()).toMatch(/applicants/);
     expect(JSON.stringify([all, unheld, prompts])).not.toMatch(NOT_FOR_ACME);
-    await expect(written("SELECT salary FROM applicants", source, ACME)).rejects.toThrow(/no column "salary"/);
+    await expect(written("SELECT salary FROM applicants", source, ACME)).rejects.toThrow(/"salary" not found/);
   });
 
   it("lets no one read an excluded table", async () => {

@@ -10,7 +10,7 @@ export function rowModel(answer, otherwise = () => new Error("This test expects 
   return scriptedModel({
     price: PRICE,
     replies(request) {
-      if (!request.schema.properties[1]) return otherwise(request);
+      if (!request.schema?.properties[1]) return otherwise(request);
       return { value: Object.fromEntries(rowsIn(request).map((row, at) => [at + 1, answer(row, request)])) };
     },
   });

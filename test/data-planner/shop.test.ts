@@ -110,9 +110,8 @@ describe("a shop, with orders in SQL, reviews as documents and a graph of produc
   });
 
   it("widens a value through the graph only where it is asked to", async () => {
-    expect(productsIn(await weir.query({ question: "reviews related to the kettle" }))).toEqual([
+    expect(productsIn(await weir.query({ question: "I am looking for reviews of the kettle" }))).toEqual([
       "Steel Kettle",
-      "Teapot",
     ]);
     const criteria = { from: "orders", where: { product: "kettle", total: { max: 20 } } };
     expect(productsIn(await weir.query({ criteria }))).toEqual(["Steel Kettle"]);
@@ -121,6 +120,14 @@ describe("a shop, with orders in SQL, reviews as documents and a graph of produc
       "Tea Cosy",
       "Teapot",
     ]);
+    const first = {
+      from: "orders",
+      where: { product: "teapot" },
+      related: { product: 2 },
+      orderBy: [{ column: "product" }],
+      limit: 1,
+    };
+    expect(productsIn(await weir.query({ criteria: first }))).toEqual(["Teapot"]);
   });
 
   it("takes several phrases, a misspelt one and an order", async () => {

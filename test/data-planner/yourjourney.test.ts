@@ -24,6 +24,7 @@ const BAY_AREA = [
   "Sunnyvale",
   "Fremont",
 ];
+const FIND = `FIND: ${JSON.stringify({ from: "jobs", where: { title: "data scientist", location: "SF bay area" }, related: { title: 2 } })}`;
 const settings = parse(
   readFileSync(fileURLToPath(new URL("../../examples/yourjourney/weir.yaml", import.meta.url)), "utf8"),
 );
@@ -119,11 +120,14 @@ describe("YourJourney, with no model of any kind", () => {
 it("weighs a question that no calculation settles from the rows that bear on it", async () => {
   const model = rowModel(
     (row, { schema }) => schema.properties[1].enum[/Google|IBM|Microsoft|Walmart/.test(row) ? 0 : 1],
-    (request) => ({
-      value: request.schema.properties.subject
-        ? { subject: "large corporations", column: "company" }
-        : { answer: "They do.", rows: [1] },
-    }),
+    ({ schema }) => {
+      if (!schema) return "JUDGE: jobs";
+      return {
+        value: schema.properties.subject
+          ? { subject: "large corporations", column: "company" }
+          : { answer: "They do.", rows: [1] },
+      };
+    },
   );
   const { rows } = await (await open(folder, { models: [model] })).query({
     question: "Do large corporations require extensive sales experience?",
@@ -134,13 +138,13 @@ it("weighs a question that no calculation settles from the rows that bear on it"
 });
 
 it.skipIf(!embedder)("tells by meaning which column an unknown name is about", async () => {
-  const model = rowModel(undefined);
+  const model = rowModel(undefined, () => FIND);
   const weir = await stores.weir({ models: [model], embedding: true });
   await weir.sources.apply(
     settings.sources.slice(0, 2).map((source) => ({ ...source, url: join(folder, source.url) })),
   );
   expect((await weir.explain({ question: demo.request })).text).toContain("List every city that");
-  expect(model.requests).toEqual([]);
+  expect(model.requests).toHaveLength(1);
 });
 
 describe.skipIf(!publicData)("YourJourney, with its graph and places derived from public data", () => {
@@ -168,6 +172,7 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
       return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
     };
     const model = rowModel(undefined, ({ schema }) => {
+      if (!schema) return FIND;
       if (schema.properties.rows) return { value: { rows: BAY_AREA.map((city) => ({ city })) } };
       return {
         value: schema.properties.column
@@ -210,6 +215,6 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
     await expectRunningExample(weir);
     const { text } = await weir.explain({ question: demo.request });
     expect(text).toMatch(/"SF bay area": look it up in places\.places\.region\n {2}not "ask model"/);
-    expect(model.requests).toHaveLength(asked);
+    expect(model.requests.slice(asked).filter(({ schema }) => schema?.properties.rows)).toEqual([]);
   });
 });

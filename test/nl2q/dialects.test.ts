@@ -21,11 +21,14 @@ const stores = new Stores();
 let reply = "";
 let label = "";
 let weir: Weir;
+let withModel: Weir;
 
 beforeAll(async () => {
-  weir = await stores.weir({ models: [scriptedModel({ replies: () => reply })] });
+  weir = await stores.weir();
+  withModel = await stores.weir({ models: [scriptedModel({ replies: () => reply })] });
   // Too small a sample to hold every value, so that each source is asked for them.
-  const add = async (name, spec) => weir.sources.add({ name, load: { sampleRows: 4 }, ...spec });
+  const add = async (name, spec) =>
+    Promise.all([weir, withModel].map(({ sources }) => sources.add({ name, load: { sampleRows: 4 }, ...spec })));
   await add("sqlite", { url: stores.sqlite({ ships }) });
   await add("files", { url: stores.files({ ships }) });
   if (servers.postgres) await add("postgres", { url: await stores.postgres(servers.postgres, { ships }) });
@@ -42,15 +45,6 @@ beforeAll(async () => {
   }
 });
 afterAll(() => stores.close());
-
-const WRITTEN = {
-  mongodb: () =>
-    JSON.stringify({
-      collection: "ship",
-      pipeline: [{ $match: { port: "oslo", crew: { $gt: 12.5 } } }, { $count: "n" }],
-    }),
-  neo4j: () => `MATCH (s:${label} {Port: 'oslo'}) WHERE s.crew > 12.5 RETURN count(s)`,
-};
 
 describe.each(["sqlite", "files", ...Object.keys(servers).filter((name) => servers[name])])("on %s", (source) => {
   const rowsOf = async (question) => {
@@ -77,12 +71,38 @@ describe.each(["sqlite", "files", ...Object.keys(servers).filter((name) => serve
     ["Which port has the most ships?", [["Oslo", 3]]],
     ["Which ports have more than 2 ships?", [["Oslo", 3]]],
   ])("grounds: %s", async (question, rows) => {
-    reply = "CANNOT: this should not have reached the model.";
     expect(await rowsOf(question)).toEqual(rows);
   });
 
-  it("runs a model's query with the catalog's names, and the value that rows hold", async () => {
-    reply = WRITTEN[source]?.() ?? "SELECT count(*) FROM Ship s WHERE s.Port = 'oslo' AND CREW > 12.5";
-    expect(await rowsOf("How many well-staffed ships sail from the Norwegian capital?")).toEqual([[2]]);
+  it("runs a model's SQL, with the value that rows hold", async () => {
+    reply = `SELECT count(*) FROM ${source === "neo4j" ? label : "Ships"} s WHERE s.Port = 'oslo' AND CREW > 12.5`;
+    expect((await withModel.query({ question: "How many big ships are Norwegian?", sources: [source] })).rows).toEqual([
+      [2],
+    ]);
   });
+});
+
+describe.skipIf(!servers.neo4j)("a model's Cypher", () => {
+  const ask = (cypher) => {
+    reply = cypher.replaceAll("Ship", label);
+    return withModel.query({ question: "Which ships share a port?", sources: ["neo4j"] });
+  };
+
+  it("runs with the catalog's names and the held values, and keeps the ties of a ranking", async () => {
+    const { rows, provenance } =
+      await ask(`MATCH (a:Ship {Port: 'oslo'}), (b:Ship) WHERE a.port = b.port AND a.crew > 12.5
+      RETURN a.name AS name, count(b) AS mates ORDER BY mates DESC, name LIMIT 1`);
+    expect(rows).toEqual([
+      ["Boreas", 3],
+      ["Eos", 3],
+    ]);
+    expect(provenance.notes.join()).toMatch(/read as "Oslo".*tie/);
+  });
+
+  it.each([
+    ["MATCH (s:Ship) DETACH DELETE s", "Leave out DELETE"],
+    ["MATCH (s:Ship) RETURN s.tons", 'no column "tons"'],
+    ["MATCH (s:Ship)-[:TOWS]->(t) RETURN t", 'no relationship "TOWS"'],
+    ["MATCH (s:Ship) RETURN s.name; MATCH (n) RETURN n", "one statement"],
+  ])("refuses %s", (cypher, cause) => expect(ask(cypher)).rejects.toThrow(cause));
 });

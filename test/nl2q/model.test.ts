@@ -1,10 +1,8 @@
-import { openConnector } from "@weir/connectors";
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import type { Weir } from "weir";
-import { translate } from "../../services/data-planner/src/nl2q/index.ts";
+import { defineAgent, type Weir, WeirError, z } from "weir";
 import { Stores } from "../data-planner/stores.ts";
-import { closedAfterTest } from "../support/scratch.ts";
+import { sqliteFile } from "../sources/support.ts";
 import { library } from "./library.ts";
 
 const stores = new Stores();
@@ -12,40 +10,88 @@ let replies = [];
 const model = scriptedModel({ replies: () => replies.shift() ?? new Error("no reply is left") });
 let weir: Weir;
 
-async function ask(question, script, source = "library") {
+async function ask(question, script, more = {}) {
   replies = [...script];
   const before = model.requests.length;
-  const result = await weir.query({ question, sources: [source] }).catch((error) => ({ error }));
-  return { ...result, prompts: model.requests.slice(before).map(({ messages }) => messages.at(-1).content) };
+  const result = await weir.query({ question, sources: ["library"], ...more }).catch((error) => ({ error }));
+  return {
+    ...result,
+    prompts: model.requests.slice(before).map(({ messages }) => messages.map(({ content }) => content).join("\n")),
+  };
 }
 
+const explainAndRun = defineAgent({
+  name: "explain-and-run",
+  description: "Prices a question, and then asks it",
+  inputs: {},
+  outputs: { rows: z.json() },
+  sources: ["library"],
+  async process(_inputs, ctx) {
+    await ctx.query({ question: "How long do books get?", explain: true });
+    return { rows: (await ctx.query({ question: "How long do books get?" })).rows };
+  },
+});
+
 beforeAll(async () => {
-  weir = await stores.weir({ models: [model] });
+  weir = await stores.weir({ models: [model], agents: [explainAndRun] });
   await weir.sources.add({
     name: "library",
     url: library(stores.folder, "CREATE TABLE payroll (salary INTEGER); INSERT INTO payroll VALUES (1);"),
     exclude: ["payroll"],
     sensitive: ["passport"],
     terms: [{ term: "page price", table: "book", sql: "price / pages" }],
+    tables: { book: { synonyms: ["volumes"], columns: { price: { unit: "EUR", description: "Before tax" } } } },
+    metrics: [{ name: "stock value", table: "book", aggregate: "sum", of: "price", datedBy: "published" }],
     examples: [{ question: "Which book is the thinnest?", query: "SELECT title FROM book ORDER BY pages LIMIT 1" }],
   });
 });
 afterAll(() => stores.close());
 
-describe("the cascade", () => {
-  it("does not call the model for what it can ground", async () => {
-    expect(await ask("How many authors are from Brazil?", [])).toMatchObject({ rows: [[2]], prompts: [] });
+describe("a question, where a chat model is set", () => {
+  it("goes to the model however plain it is, and fails with the model's own error", async () => {
+    const question = "How many authors are from Brazil?";
+    expect(await ask(question, ["SELECT count(*) + 40 FROM author WHERE country = 'Brazil'"])).toMatchObject({
+      rows: [[42]],
+    });
+    const { error } = await ask(question, [new WeirError("wrong_key", "The key was refused.")]);
+    expect(error).toMatchObject({ code: "wrong_key" });
   });
 
-  it("shows the model the values, terms and accepted queries that bear on the question, and nothing sensitive", async () => {
+  it("shows the model the company's words, the date and accepted queries, and nothing sensitive", async () => {
     const reply =
-      'Here it is:\n```sql\nSELECT title FROM book WHERE genre = "Travel" ORDER BY price / pages DESC LIMIT 1;\n```';
-    const { rows, prompts, provenance } = await ask("Which travel book has the steepest page price?", [reply]);
+      "Here it is:\n```sql\nSELECT title FROM book WHERE genre = 'travel' ORDER BY price / pages DESC LIMIT 1;\n```";
+    const when = { now: "2026-05-31T23:00:00Z", timeZone: "Asia/Tokyo" };
+    const { rows, prompts, provenance, sql } = await ask(
+      "Which travel book has the steepest page price?",
+      [reply],
+      when,
+    );
     expect(rows).toEqual([["100 Ways"]]);
-    expect(provenance.queries.at(-1).parameters).toEqual(["Travel"]);
-    for (const part of ["book.genre = 'Travel'", "page price: price / pages", "ORDER BY pages LIMIT 1"])
+    expect(provenance.queries).toMatchObject([{ parameters: ["Travel"], rows: 1 }]);
+    const words = [
+      '"Travel"',
+      "page price: price / pages",
+      "volumes",
+      "in EUR",
+      "Before tax",
+      'stock value: sum("price")',
+    ];
+    for (const part of [...words, "ORDER BY pages LIMIT 1", "Monday 2026-06-01 in Asia/Tokyo"])
       expect(prompts[0]).toContain(part);
     expect(prompts[0]).not.toMatch(/passport|P-77123|payroll/);
+    const { text, ...rest } = sql;
+    expect((await weir.query({ sql: text, ...rest })).rows).toEqual(rows);
+  });
+
+  it("is translated once in a session that explains it and then runs it", async () => {
+    const session = await weir.sessions.create({});
+    const plan = { steps: { both: { agent: "explain-and-run" } }, outputs: { rows: { from: "both.rows" } } };
+    replies = ["SELECT max(pages) FROM book"];
+    expect((await session.run({ plan })).outputs).toEqual({ rows: [[510]] });
+  });
+
+  it("takes no figure that was not read from a table", async () => {
+    expect((await ask("How many books are there?", ["SELECT 7", "SELECT count(*) FROM book"])).rows).toEqual([[6]]);
   });
 
   it("repairs from an unknown name, and then from the engine's error", async () => {
@@ -57,7 +103,7 @@ describe("the cascade", () => {
     const { rows, prompts } = await ask("How venerable does it get?", script);
     expect(rows).toEqual([[61]]);
     expect(prompts.slice(1)).toEqual([
-      expect.stringContaining('no column "years"'),
+      expect.stringContaining('"years" not found'),
       expect.stringContaining("greatest_of"),
     ]);
   });
@@ -82,9 +128,12 @@ describe("the cascade", () => {
       "SELECT * FROM sqlite_master",
       "SELECT salary FROM payroll",
     ]);
-    expect(error).toMatchObject({ code: "cannot_answer", message: expect.stringContaining('no table "payroll"') });
+    expect(error).toMatchObject({
+      code: "cannot_answer",
+      message: expect.stringContaining('No table is named "payroll"'),
+    });
     expect(prompts).toHaveLength(3);
-    expect((await ask("How many books are there?", [])).rows).toEqual([[6]]);
+    expect((await weir.query({ sql: "SELECT count(*) FROM book" })).rows).toEqual([[6]]);
   });
 
   it("passes on the model's refusal and its question", async () => {
@@ -98,28 +147,19 @@ describe("the cascade", () => {
   });
 });
 
-it("finds the few tables that matter among 1,000", async () => {
+it("shows the model the few tables that matter among 300", async () => {
   const syllables = ["ba", "ke", "mi", "no", "pu", "ra", "so", "tu", "ve", "zo"];
-  const real = await weir.sources.show("library");
-  const author = real.tables.find(({ name }) => name === "author");
-  const decoys = Array.from({ length: 996 }, (_, at) => ({
-    ...author,
-    name: [...String(at).padStart(3, "0")].map((digit) => syllables[digit]).join(""),
-  }));
-  const connector = closedAfterTest(await openConnector(real, { secrets: { resolve: async () => "" } }));
-  const options = {
-    sources: [{ ...real, tables: [...decoys, ...real.tables] }],
-    run: (_source, query, limits) => connector.query(query, limits),
-    model: { names: [model.name], chat: model.chat },
-  };
-
-  const grounded = await translate({ ...options, question: "How many authors are from Brazil?" });
-  expect((await connector.query(grounded.query)).rows).toEqual([[2]]);
-
-  replies = ["SELECT count(DISTINCT author_id) FROM book"];
-  const written = await translate({ ...options, question: "How many prolific authors have books?" });
-  expect(written).toMatchObject({ strategy: "model", uses: [{ table: "book", columns: ["author_id"] }] });
-  const prompt = model.requests.at(-1).messages.at(-1).content;
-  expect(prompt).toMatch(/author\(.*book\(/s);
-  expect(prompt.length).toBeLessThan(1500);
+  const decoys = Array.from({ length: 300 }, (_, at) => {
+    const name = [...String(at).padStart(3, "0")].map((digit) => syllables[digit]).join("");
+    return `CREATE TABLE ${name} (id INTEGER, first_remark TEXT, second_remark TEXT, third_remark TEXT);`;
+  });
+  const url = sqliteFile(`BEGIN; ${decoys.join("")} CREATE TABLE yard (id INTEGER PRIMARY KEY);
+    CREATE TABLE crane (tons INTEGER, site INTEGER REFERENCES yard(id)); INSERT INTO crane VALUES (9, NULL); COMMIT`);
+  await weir.sources.add({ name: "port", url, load: { sampleRows: 0 } });
+  const { rows, prompts } = await ask("What can our cranes lift?", ["SELECT sum(tons) FROM crane"], {
+    sources: ["port"],
+  });
+  expect(rows).toEqual([[9]]);
+  expect(prompts[0]).toMatch(/^crane$.*^yard$/ms);
+  expect(prompts[0].length).toBeLessThan(5000);
 });

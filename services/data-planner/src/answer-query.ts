@@ -2,7 +2,6 @@ import { DEFAULT_QUERY_ROWS, type QueryRequestSchema, type QueryResult, statsRec
 import type { z } from "zod";
 import { planCriteria } from "./criteria/plan-criteria.ts";
 import { explain } from "./explain.ts";
-import { dialectOf } from "./nl2q/index.ts";
 import { measuredAs } from "./physical/chooser.ts";
 import { namesOf } from "./plan/columns.ts";
 import { givenRows } from "./plan/given-rows.ts";
@@ -14,6 +13,7 @@ import type { Trace } from "./run/trace.ts";
 import { freshNames } from "./sql/lowering.ts";
 import { planSql } from "./sql/plan-sql.ts";
 import { planSteps } from "./steps/plan-steps.ts";
+import { askModel } from "./translate/ask-model.ts";
 import type { Workspace } from "./workspace.ts";
 
 type Request = z.output<typeof QueryRequestSchema>;
@@ -32,10 +32,22 @@ function planRequest(
   return criteria ? planCriteria(criteria, workspace) : planSteps(steps, parameters, workspace);
 }
 
-/** Plans a request, labels the firing by what the plan reads, and runs it unless only the plan is wanted. */
+/** Where a chat model is set, it reads every question, and no other reading stands in when it fails. */
 export async function answerQuery(request: Request, workspace: Workspace): Promise<QueryResult> {
+  const { question } = request;
+  const run = (query: Query): Promise<QueryResult> => runQuery(query, request, workspace);
+  if (question !== undefined && workspace.model.mayInterpret) return askModel(question, workspace, run);
+  if (question !== undefined && workspace.dependencies.strategy === "model")
+    throw new WeirError(
+      "cannot_answer",
+      "The model strategy needs a chat model: set WEIR_MODEL to a chat model or a .gguf file.",
+    );
+  return run(await planRequest(request, workspace));
+}
+
+/** Labels the firing by what a plan reads, and runs the plan unless it is only to be explained. */
+async function runQuery(query: Query, request: Request, workspace: Workspace): Promise<QueryResult> {
   const { ctx, chooser, model } = workspace;
-  const query = await planRequest(request, workspace);
   const physical = await chooser.physical(query.plan);
   const { plan } = physical;
   if (
@@ -69,7 +81,6 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
       notes: [...(query.notes ?? []), ...tieNotes(plan, table.rows.length), ...execution.trace.notes()],
       ...execution.trace.provenance(plan, columns),
     },
-    sql: portableSql(query.plan),
   };
   return query.finish?.(result) ?? result;
 }
@@ -77,18 +88,8 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
 function tieNotes(plan: Plan, rows: number): string[] {
   const below = plan.kind === "fetch" ? plan.pushed : plan.kind === "project" ? plan.inputs[0] : undefined;
   if (below) return tieNotes(below, rows);
-  if (plan.kind !== "top" || rows <= plan.count) return [];
-  return [`There is a tie, so ${rows} rows are shown where the query asked for ${plan.count}.`];
-}
-
-function portableSql(plan: Plan): QueryResult["sql"] {
-  if (plan.kind !== "nl2q" || plan.query.language !== "sql" || dialectOf(plan.source) !== "duckdb") return undefined;
-  const { text, params = [] } = plan.query;
-  // DuckDB does not mix numbered parameters with the named ones that a caller may add.
-  return {
-    text: text.replace(/"[^"]*"|'[^']*'|\$(\d+)/g, (token, number) => (number ? `$value${number}` : token)),
-    parameters: Object.fromEntries(params.map((value, index) => [`value${index + 1}`, value])),
-  };
+  const { count = rows } = (plan.kind === "top" ? plan : plan.kind === "native" ? plan.ranking : undefined) ?? {};
+  return rows > count ? [`There is a tie, so ${rows} rows are shown where the query asked for ${count}.`] : [];
 }
 
 /** What a model source takes is only guessed until it has been asked. An answer from the cache teaches nothing. */

@@ -65,7 +65,7 @@ const printKeys = (keys: readonly SortKey[]): string =>
     .map(({ expression, descending }) => `${printExpression(expression)}${descending ? " descending" : ""}`)
     .join(", ");
 
-function printQuery({ source }: PlanOf<"fetch" | "nl2q">, native: ReturnType<typeof printNative>): string {
+function printQuery({ source }: PlanOf<"fetch" | "native">, native: ReturnType<typeof printNative>): string {
   const values = native.parameters.length > 0 ? ` with ${printValues(native.parameters)}` : "";
   return `${source.name} (${source.connection.kind}): ${native.query.replace(/\s+/g, " ")}${values}`;
 }
@@ -81,7 +81,7 @@ function detailOf(plan: Plan): string {
       );
       return printQuery(plan, printNative(toNative(plan.source, plan.pushed, new Map(keys))));
     }
-    case "nl2q":
+    case "native":
       return printQuery(plan, printNative(plan.query));
     case "scan":
       return addressOf(plan);

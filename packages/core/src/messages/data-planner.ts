@@ -153,8 +153,10 @@ export const QueryResultSchema = z.object({
   subject: TableOriginSchema.extend({ key: z.array(z.string()), keys: z.array(z.array(JsonSchema)) }).optional(),
   /** For each column, the stored column that it shows and its unit, or null where it is calculated. */
   origins: z.array(TableOriginSchema.extend({ column: z.string(), unit: z.string().optional() }).nullable()).optional(),
-  /** A question's translation, where its source speaks DuckDB's dialect, so that a later request can give it as `sql`. */
-  sql: z.object({ text: z.string(), parameters: z.record(z.string(), Scalar) }).optional(),
+  /** A question's translation, which a later request can give as its `sql`, `parameters` and `fromModel`. */
+  sql: z
+    .object({ text: z.string(), parameters: z.record(z.string(), Scalar), fromModel: z.boolean().optional() })
+    .optional(),
 });
 export type QueryResult = z.output<typeof QueryResultSchema>;
 

@@ -19,7 +19,12 @@ export const DataQuestionSchema = z.object({ question: z.string(), ...context })
 export type DataQuestion = z.infer<typeof DataQuestionSchema>;
 
 /** With `sql`, the question is only its title. */
-export const QuerySchema = z.object({ question: z.string().optional(), sql: z.string().optional(), ...context });
+export const QuerySchema = z.object({
+  question: z.string().optional(),
+  sql: z.string().optional(),
+  fromModel: z.boolean().optional(),
+  ...context,
+});
 export type Query = z.infer<typeof QuerySchema>;
 
 /**
@@ -38,7 +43,11 @@ export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}):
       const asked: DataQuestion = typeof given === "string" ? { question: given } : given;
       const { question, sources } = asked;
       const { plan, provenance, sql } = await ctx.query({ question, sources, explain: true });
-      const translated = sql && { sql: sql.text, parameters: { ...asked.parameters, ...sql.parameters } };
+      const translated = sql && {
+        sql: sql.text,
+        fromModel: sql.fromModel,
+        parameters: { ...asked.parameters, ...sql.parameters },
+      };
       const { notes, tables, sources: read } = provenance;
       const isRead = (view: string): boolean =>
         tables.some((table) => table.toLowerCase().endsWith(`.${view.toLowerCase()}`));
@@ -70,10 +79,15 @@ export function queryExecutor({ name = "query-executor", maxRows, ...options }: 
   });
 }
 
-function requestFor({ question, sql, views = {}, parameters, sources }: Query): QueryRequest {
+function requestFor({ question, sql, fromModel, views = {}, parameters, sources }: Query): QueryRequest {
   const definitions = Object.entries(views).map(([table, select]) => `"${table}" AS (\n${select}\n)`);
   if (sql !== undefined) {
-    return { sql: definitions.length === 0 ? sql : withDefinitions(sql, definitions.join(", ")), parameters, sources };
+    return {
+      sql: definitions.length === 0 ? sql : withDefinitions(sql, definitions.join(", ")),
+      fromModel,
+      parameters,
+      sources,
+    };
   }
   if (question === undefined) throw new WeirError("invalid_input", "A query needs sql or a question.");
   if (definitions.length === 0) return { question, sources };

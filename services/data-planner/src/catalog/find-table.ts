@@ -53,3 +53,11 @@ export function findColumn(address: TableAddress, name: string): ColumnAddress {
   );
   throw new WeirError("not_found", `${addressOf(address)} has no column "${name}".${mend}`);
 }
+
+/** A table as a model's query may read it. */
+export function withoutSensitive({ source, table }: TableAddress): TableAddress {
+  const columns = table.columns.filter(({ sensitive }) => !sensitive);
+  if (columns.length === 0)
+    throw new WeirError("sensitive_column", `Every column of ${table.name} is marked sensitive.`);
+  return { source, table: columns.length < table.columns.length ? { ...table, columns } : table };
+}

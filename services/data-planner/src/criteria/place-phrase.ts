@@ -31,6 +31,8 @@ export interface Placement extends Option {
   readonly fromModel: boolean;
   /** Where the phrase only spells them. */
   readonly spelled?: readonly string[];
+  /** Where it was widened: the values that the phrase itself means. */
+  readonly exact?: readonly string[];
 }
 
 /**

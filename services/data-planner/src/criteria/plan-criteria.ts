@@ -1,6 +1,6 @@
 import type { Scalar } from "@weir/connectors";
 import { ownValue, type QueryCriteria, WeirError } from "@weir/core";
-import { findColumn, findTable, named, tablesNamed } from "../catalog/find-table.ts";
+import { findColumn, findTable, named, tablesNamed, withoutSensitive } from "../catalog/find-table.ts";
 import { namesOf } from "../plan/columns.ts";
 import { column, compare, type Expression, isIn, value } from "../plan/expression.ts";
 import {
@@ -12,26 +12,31 @@ import {
   scan,
   select,
   semiJoin,
-  sortBy,
   type TableAddress,
 } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Placement, placeByModel, placeInData, type Wish } from "./place-phrase.ts";
-import { type Hops, widen } from "./widen.ts";
+import { widen } from "./widen.ts";
 
 /** Rows are wanted that have any of these phrases. */
 export interface PhraseFilter {
   readonly phrases: readonly string[];
   readonly columns: readonly ColumnAddress[];
-  readonly hops?: Hops;
+  readonly hops?: number;
 }
 
 export const nameInPlan = ({ table, column }: ColumnAddress): string => `${table.name}.${column.name}`;
 
-export async function planCriteria(criteria: QueryCriteria, workspace: Workspace): Promise<Query> {
-  const target = await discoverTable(criteria, workspace);
+/** With `fromModel`, sensitive columns do not exist. */
+export async function planCriteria(
+  criteria: QueryCriteria,
+  workspace: Workspace,
+  { fromModel = false } = {},
+): Promise<Query> {
+  const found = await discoverTable(criteria, workspace);
+  const target = fromModel ? withoutSensitive(found) : found;
   const conditions: Expression[] = [];
   const filters: PhraseFilter[] = [];
   for (const [field, wanted] of Object.entries(criteria.where)) {
@@ -44,11 +49,16 @@ export async function planCriteria(criteria: QueryCriteria, workspace: Workspace
       filters.push({ phrases, columns, hops: ownValue(criteria.related, field) });
     } else conditions.push(...plainConditions(nameInPlan(findColumn(target, field)), wanted));
   }
-  const rows = await filterByPhrases(select(scan(target, target.table.name), conditions), target, filters, workspace);
-  const sorted = sortBy(
-    rows,
-    criteria.orderBy.map((key) => ({ ...key, column: nameInPlan(findColumn(target, key.column)) })),
-  );
+  const scanned = select(scan(target, target.table.name), conditions);
+  const { rows, areExact } = await filterByPhrases(scanned, target, filters, workspace);
+  const keys = [
+    ...areExact.map((expression) => ({ expression, descending: true })),
+    ...criteria.orderBy.map(({ column: name, descending }) => ({
+      expression: column(nameInPlan(findColumn(target, name))),
+      descending,
+    })),
+  ].map((key) => ({ ...key, nullsFirst: false }));
+  const sorted: Plan = keys.length > 0 ? { kind: "sort", keys, inputs: [rows] } : rows;
   const shown = (criteria.select ?? target.table.columns.map(({ name }) => name)).map((name) =>
     findColumn(target, name),
   );
@@ -94,13 +104,14 @@ function plainConditions(name: string, wanted: Scalar | Scalar[] | { min?: Scala
     .map(([operator, bound]) => compare(column(name), operator, value(bound)));
 }
 
-/** Keeps the rows of a scan of `target` that every filter wants. */
+/** Keeps the rows of a scan of `target` that every filter wants. `areExact` tell them from rows that are only related. */
 export async function filterByPhrases(
   scanned: Plan,
   target: TableAddress,
   filters: readonly PhraseFilter[],
   workspace: Workspace,
-): Promise<Plan> {
+): Promise<{ rows: Plan; areExact: Expression[] }> {
+  const areExact: Expression[] = [];
   const taken = filters.flatMap(({ columns }) => columns.map((address) => address.column));
   let rows = scanned;
   for (const { phrases, columns, hops } of filters) {
@@ -108,11 +119,14 @@ export async function filterByPhrases(
     for (const phrase of phrases)
       placements.push(await place({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, workspace));
     rows = keepPlaced(rows, target, phrases.join(", "), placements);
+    const [key] = placements.flatMap(({ exact, keys }) => (exact ? keys : []));
+    const exact = placements.flatMap((placement) => placement.exact ?? placement.spelled ?? []);
+    if (key && exact.length > 0) areExact.push(isIn(nameInPlan({ ...target, column: key }), exact));
   }
-  return rows;
+  return { rows, areExact };
 }
 
-async function place(wish: Wish, hops: Hops | undefined, workspace: Workspace): Promise<Placement> {
+async function place(wish: Wish, hops: number | undefined, workspace: Workspace): Promise<Placement> {
   const own = await placeInData(wish, workspace);
   return (
     (hops === undefined ? undefined : await widen(wish, own, hops, workspace)) ?? own ?? placeByModel(wish, workspace)

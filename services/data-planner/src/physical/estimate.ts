@@ -27,7 +27,7 @@ export function estimate(plan: Plan, price: PriceCall): Figures {
   const { calls, characters } = modelUse(plan);
   const inputs = plan.inputs.map((input) => estimate(input, price));
   const costUsd = calls > 0 ? calls * price(PROMPT_CHARACTERS + characters / calls, ANSWER_TOKENS) : 0;
-  const byModel = calls > 0 || (plan.kind === "nl2q" && plan.fromModel);
+  const byModel = calls > 0 || plan.kind === "native";
   return {
     rows: rowsOf(plan),
     costUsd: inputs.reduce((sum, input) => sum + input.costUsd, costUsd),
@@ -64,7 +64,7 @@ export function rowsOf(plan: Plan): number {
     case "discover":
       return plan.count;
     case "q2nl":
-    case "nl2q":
+    case "native":
       return GUESS.answerRows;
     case "resolve":
     case "summarize":
@@ -157,7 +157,7 @@ function workMs(plan: Plan): number {
         keys * MS.sentKey
       );
     }
-    case "nl2q":
+    case "native":
       return plan.tables.reduce(
         (ms, { rows = GUESS.tableRows }) => ms + rows * MS.scannedRow,
         roundTrip(plan.source.connection.kind),

@@ -65,7 +65,7 @@ function derive(plan: Plan): readonly Column[] {
       return plan.columns.map((column) => ({ ...madeFrom(plan.inputs.flatMap(columnsOf)), ...column }));
     case "rows":
       return plan.columns;
-    case "nl2q":
+    case "native":
       return [];
     case "discover":
       return [text("source"), text("table"), text("description"), { name: "score", type: "number" }];

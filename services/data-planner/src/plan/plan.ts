@@ -77,13 +77,14 @@ type Reads =
   | { readonly kind: "rows"; readonly columns: readonly TypedColumn[]; readonly rows: readonly Row[] }
   /** A part of the plan that one source runs. */
   | { readonly kind: "fetch"; readonly source: CatalogSource; readonly pushed: Plan }
-  /** A question that was translated to a source's own language. Its columns are known once it has run. */
+  /** A graph pattern, in the source's own language. Its columns are known once it has run. */
   | {
-      readonly kind: "nl2q";
+      readonly kind: "native";
       readonly source: CatalogSource;
       readonly query: NativeQuery;
       readonly tables: readonly CatalogTable[];
-      readonly fromModel: boolean;
+      /** Its rows come sorted by this column. The first so many are kept, with those that tie with the last of them. */
+      readonly ranking?: { readonly by: string; readonly count: number };
     }
   /** SQL that these operators cannot say. DuckDB runs it whole, with its inputs as `input_0`, `input_1`... */
   | {

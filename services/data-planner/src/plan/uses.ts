@@ -17,7 +17,7 @@ export function usesOf(plan: Plan): Use[] {
         ];
       case "resolve":
         return [{ source: operator.within.source, tables: [operator.within.table], columns: [operator.within.column] }];
-      case "nl2q":
+      case "native":
         return [
           {
             source: operator.source,

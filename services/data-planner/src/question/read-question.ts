@@ -4,12 +4,9 @@ import { lookupColumns } from "../criteria/place-phrase.ts";
 import { filterByPhrases, type PhraseFilter, showing } from "../criteria/plan-criteria.ts";
 import { type ColumnAddress, type Query, scan, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
-import { isOperator, type Mention, type Phrase, readText, type TextReading } from "../values/read-text.ts";
-import { includesAll, vocabulary, wordsIn } from "../values/words.ts";
+import { type Mention, readText, type TextReading } from "../values/read-text.ts";
+import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
-
-/** Values are widened through a graph only where the question asks for that. */
-const WIDENING = ["related", "similar"];
 
 export const topicOf = ({ source, table }: TableAddress): string[] =>
   vocabulary(table.name, table.description, source.tables.length === 1 ? source.description : undefined);
@@ -18,19 +15,6 @@ const wordsFor = (address: TableAddress): string[] => [
   ...topicOf(address),
   ...vocabulary(...address.table.columns.map(({ name }) => name)),
 ];
-
-export function readAgainst(
-  question: string,
-  sources: readonly CatalogSource[],
-  { values }: Workspace,
-): Promise<TextReading> {
-  const tables = tablesOf(sources);
-  return readText(question, {
-    columns: tables.flatMap(nameColumnsOf),
-    vocabulary: [...WIDENING, ...tables.flatMap(wordsFor)],
-    values,
-  });
-}
 
 interface Candidate {
   readonly target: TableAddress;
@@ -41,35 +25,29 @@ interface Candidate {
 
 /**
  * Reads a question as "the rows of one table that have these values", wherever else the values are explained. Every
- * word must be placed, but for one name that a model may explain. Undefined where it is no such question.
+ * word must be placed. Undefined where it is no such question.
  */
 export async function readAsLookup(
   question: string,
-  reading: TextReading,
   sources: readonly CatalogSource[],
   workspace: Workspace,
 ): Promise<Query | undefined> {
-  const { unplaced, mentions } = reading;
-  if (unplaced.length > (workspace.model.mayInterpret ? 1 : 0) || !unplaced.every(isName)) return undefined;
-  if (mentions.length + unplaced.length === 0) return undefined;
-  const [best, next] = tablesOf(sources)
+  const tables = tablesOf(sources);
+  const options = {
+    columns: tables.flatMap(nameColumnsOf),
+    vocabulary: tables.flatMap(wordsFor),
+    values: workspace.values,
+  };
+  const reading = await readText(question, options);
+  if (reading.unplaced.length > 0 || reading.mentions.length === 0) return undefined;
+  const [best, next] = tables
     .flatMap((target) => candidate(target, reading, sources) ?? [])
     .sort((a, b) => b.score - a.score);
   if (!best || best.score === next?.score) return undefined;
 
-  const hops = wordsIn(question).some(({ text }) => WIDENING.includes(text)) ? "siblings" : undefined;
-  const filters: PhraseFilter[] = [
-    ...best.filters.map((filter): PhraseFilter => ({ ...filter, hops })),
-    ...unplaced.map(({ text }) => ({ phrases: [text], columns: [] })),
-  ];
-  const { target, shown } = best;
-  const rows = await filterByPhrases(scan(target, target.table.name), target, filters, workspace);
+  const { target, filters, shown } = best;
+  const { rows } = await filterByPhrases(scan(target, target.table.name), target, filters, workspace);
   return showing(rows, shown.length > 0 ? shown : target.table.columns.map((column) => ({ ...target, column })));
-}
-
-/** A capital that does not just open the sentence marks a name. */
-function isName(phrase: Phrase): boolean {
-  return !isOperator(phrase) && phrase.words[0]?.from !== 0 && /^\p{Lu}/u.test(phrase.text);
 }
 
 function ownColumns({ holders }: Mention, target: TableAddress): ColumnAddress[] {
@@ -81,7 +59,7 @@ function candidate(
   { mentions, known }: TextReading,
   sources: readonly CatalogSource[],
 ): Candidate | undefined {
-  const said = known.map(({ text }) => text).filter((word) => !WIDENING.includes(word));
+  const said = known.map(({ text }) => text);
   const linked = lookupColumns(target, sources);
   const reaches = (mention: Mention): boolean =>
     ownColumns(mention, target).length > 0 ||

@@ -1,5 +1,5 @@
 import type { NativeQuery, QueryOptions, Rows, Scalar } from "@weir/connectors";
-import { type CatalogSource, invariant, isLongNumeral, type Json, WeirError } from "@weir/core";
+import { type CatalogSource, invariant, type Json, WeirError } from "@weir/core";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";
@@ -84,11 +84,8 @@ export class Execution {
     switch (plan.kind) {
       case "fetch":
         return this.#fetch(plan, keys, maxRows);
-      case "nl2q": {
-        invariant(!plan.source.guarded, "a guarded source is sent no written query");
-        const { columns, ...table } = await this.native(plan.source, plan.query, { maxRows });
-        return { ...table, rows: withQuotientsAsNumbers(plan.query, table.rows), headings: columns };
-      }
+      case "native":
+        return this.#writtenQuery(plan, maxRows);
       case "rows":
         return { rows: plan.rows };
       case "sql":
@@ -136,6 +133,16 @@ export class Execution {
     // Documents have no order of fields, and a field that all of them lack has no column.
     const wanted = query.language === "scan" ? (query.columns ?? []) : namesOf(plan).map((_, index) => `c${index}`);
     return { rows: rows.map((row) => wanted.map((name) => fieldOf(columns, row, name))), truncated };
+  }
+
+  async #writtenQuery({ source, query, ranking }: PlanOf<"native">, maxRows: number): Promise<Table> {
+    invariant(!source.guarded, "a guarded source is sent no written query");
+    const { columns: headings, rows, truncated } = await this.native(source, query, { maxRows });
+    if (!ranking) return { headings, rows, truncated };
+    const rankOf = (row: Row | undefined): string => JSON.stringify(row?.[headings.indexOf(ranking.by)] ?? null);
+    const last = rankOf(rows[ranking.count - 1]);
+    const end = rows.findIndex((row, at) => at >= ranking.count && (last === "null" || rankOf(row) !== last));
+    return end === -1 ? { headings, rows, truncated } : { headings, rows: rows.slice(0, end) };
   }
 
   async #askModelSource(plan: PlanOf<"q2nl">): Promise<Table> {
@@ -239,12 +246,6 @@ function withBooleans(plan: Plan, rows: readonly Row[]): readonly Row[] {
   const isTest = columnsOf(plan).map(({ type, origin }) => type === "boolean" && origin === undefined);
   if (!isTest.includes(true)) return rows;
   return rows.map((row) => row.map((cell, at) => (isTest[at] && typeof cell === "number" ? cell !== 0 : cell)));
-}
-
-/** An engine may give a quotient more digits than a double holds. They are not exact, so it is a number all the same. */
-function withQuotientsAsNumbers(query: NativeQuery, rows: readonly Row[]): readonly Row[] {
-  if (query.language !== "sql" || !/\/|\b(?:avg|stddev\w*|var\w+|sqrt)\s*\(/i.test(query.text)) return rows;
-  return rows.map((row) => row.map((cell) => (isLongNumeral(cell) && /\.\d{8}/.test(cell) ? Number(cell) : cell)));
 }
 
 function keysAt(rows: readonly Row[], index: number): Scalar[] {

@@ -51,7 +51,10 @@ export class Trace {
 
   /** What the asker must know of rows that a model did not wholly read or answer. */
   notes(): string[] {
-    return [...this.#tallies.values()].flatMap(({ rows, unanswered, cut }) => [
+    return [...this.#tallies].flatMap(([plan, { rows, unanswered, cut }]) => [
+      ...(plan.kind === "q2nl" && rows >= plan.maxRows
+        ? [`The model's list reached its limit of ${plan.maxRows} rows, so there may be more.`]
+        : []),
       ...(unanswered > 0 ? [`The result is partial: the model gave no answer for ${unanswered} of ${rows} rows.`] : []),
       ...(cut > 0
         ? [`In ${cut} of ${rows} rows, the model read only the first ${MAX_VALUE_CHARACTERS} characters of a value.`]

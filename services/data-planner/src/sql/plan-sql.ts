@@ -1,7 +1,7 @@
 import type { Scalar } from "@weir/connectors";
 import { type CatalogSource, WeirError } from "@weir/core";
-import { findTable } from "../catalog/find-table.ts";
-import type { Query, TableAddress } from "../plan/plan.ts";
+import { findTable, withoutSensitive } from "../catalog/find-table.ts";
+import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
 import { type AstQuery, BeyondOperators, nodesOf, tablePathOf } from "./ast.ts";
 import { withClock } from "./clock-functions.ts";
@@ -61,13 +61,6 @@ function storedTablesOf(statement: AstQuery, given: readonly string[]): string[]
     );
   const own = [...given, ...defined.map(({ key }) => key.toLowerCase())];
   return [...new Set(read)].filter((name) => !own.includes(name.toLowerCase()));
-}
-
-function withoutSensitive({ source, table }: TableAddress): TableAddress {
-  const columns = table.columns.filter(({ sensitive }) => !sensitive);
-  if (columns.length === 0)
-    throw new WeirError("sensitive_column", `Every column of ${table.name} is marked sensitive.`);
-  return { source, table: columns.length < table.columns.length ? { ...table, columns } : table };
 }
 
 async function planStatement(statement: AstQuery, lowering: Lowering, workspace: Workspace): Promise<Query> {

@@ -1,38 +1,23 @@
-import { type CatalogSource, isJsonObject } from "@weir/core";
-import { tablesOf } from "../catalog/find-table.ts";
+import { isJsonObject, WeirError } from "@weir/core";
 import { commonValues } from "../criteria/column-to-ask.ts";
 import { nameInPlan } from "../criteria/plan-criteria.ts";
 import { addressOf, type ColumnAddress, type Plan, type Query, scan, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
-import { isOperator } from "../values/read-text.ts";
-import { wordsIn } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
 
 const EVIDENCE_ROWS = 24;
-/** A question that opens with one of these wants a yes, a no or a reason. */
-const ASKS_FOR_JUDGEMENT = /^\W*(?:do|does|did|is|are|was|were|should|why)\b/i;
 
-const hasProse = (address: TableAddress): boolean =>
+export const hasProse = (address: TableAddress): boolean =>
   address.table.columns.filter(({ type, sensitive }) => type === "text" && !sensitive).length >
   nameColumnsOf(address).length;
 
 /**
  * A question that no calculation settles is answered by a model from the rows that bear on it most. Where it is about
- * one kind of row, the model tells that kind from the rest and compares the two. Undefined for any other question.
+ * one kind of row, the model tells that kind from the rest and compares the two.
  */
-export async function planJudgement(
-  question: string,
-  sources: readonly CatalogSource[],
-  workspace: Workspace,
-): Promise<Query | undefined> {
-  if (!ASKS_FOR_JUDGEMENT.test(question) || isOperator({ words: wordsIn(question) })) return undefined;
-  const ranked = (await workspace.catalog.search(question)).map(
-    ({ source, name, table = name }) => `${source}.${table}`,
-  );
-  const withProse = tablesOf(sources).filter(hasProse);
-  const [target] = ranked.flatMap((name) => withProse.filter((address) => addressOf(address) === name));
-  if (!target) return undefined;
-
+export async function planJudgement(question: string, target: TableAddress, workspace: Workspace): Promise<Query> {
+  if (!hasProse(target))
+    throw new WeirError("bad_query", `${target.table.name} holds no prose to judge. Write a SELECT.`);
   const readable = target.table.columns.filter(({ sensitive, type }) => !sensitive && type !== "binary");
   const namesOf = (columns: typeof readable): string[] => columns.map((column) => nameInPlan({ ...target, column }));
   const texts = namesOf(readable.filter(({ type }) => type === "text"));

@@ -1,0 +1,40 @@
+import { type CatalogSource, WeirError } from "@weir/core";
+import { limit, type Query } from "../plan/plan.ts";
+import { rewrite } from "../rules/rewrite.ts";
+import { planSql } from "../sql/plan-sql.ts";
+import { isCypher, planCypher } from "../translate/cypher/plan-cypher.ts";
+import type { Workspace } from "../workspace.ts";
+
+const BROKEN = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value"];
+
+const wordingOf = (question: string): string =>
+  question
+    .trim()
+    .replace(/[.?!]$/, "")
+    .trimEnd()
+    .toLowerCase()
+    .split(/\s+/)
+    .join(" ");
+
+/** The query that a person accepted for this very question, while it still runs. A model may have written it. */
+export async function planAccepted(
+  question: string,
+  sources: readonly CatalogSource[],
+  workspace: Workspace,
+): Promise<Query | undefined> {
+  const asked = wordingOf(question);
+  for (const source of sources) {
+    const example = source.examples.findLast((one) => wordingOf(one.question) === asked);
+    if (!example) continue;
+    try {
+      const query = isCypher(example.query)
+        ? await planCypher(example.query, [source], workspace)
+        : await planSql({ sql: example.query, sources: [source], fromModel: true }, workspace);
+      await workspace.probe(query.plan.kind === "native" ? query.plan : rewrite(limit(query.plan, 1)).plan);
+      return { ...query, notes: ["This query was accepted for the same question before.", ...(query.notes ?? [])] };
+    } catch (error) {
+      if (!(error instanceof WeirError && BROKEN.includes(error.code))) throw error;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,116 @@
+import { messageOf, parse, parseExactJson, QueryCriteriaSchema, type QueryResult, WeirError } from "@weir/core";
+import { findTable } from "../catalog/find-table.ts";
+import { planCriteria } from "../criteria/plan-criteria.ts";
+import type { Query } from "../plan/plan.ts";
+import { usesOf } from "../plan/uses.ts";
+import { planSql } from "../sql/plan-sql.ts";
+import type { Workspace } from "../workspace.ts";
+import { chooseTables, type ShownCatalog } from "./choose-tables.ts";
+import { planCypher } from "./cypher/plan-cypher.ts";
+import { planJudgement } from "./plan-judgement.ts";
+import { promptFor } from "./prompt.ts";
+import { type Reply, readReply } from "./read-reply.ts";
+
+const MAX_REPAIRS = 2;
+const MAX_ANSWER_TOKENS = 1500;
+const MAX_QUESTION_LENGTH = 4000;
+/** Faults of the query itself, which its writer can mend. */
+const MENDABLE = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value", "invalid_input"];
+
+/**
+ * Has the model translate a question, and runs what it wrote. A fault goes back to it until a query runs or the repairs
+ * are used up. A session that asks again, as one does that first explains and then runs, is not translated again.
+ */
+export async function askModel(
+  question: string,
+  workspace: Workspace,
+  run: (query: Query) => Promise<QueryResult>,
+): Promise<QueryResult> {
+  const { ctx, model } = workspace;
+  if (question.length > MAX_QUESTION_LENGTH)
+    throw new WeirError(
+      "cannot_answer",
+      `Cannot answer a question of over ${MAX_QUESTION_LENGTH} characters. Shorten it.`,
+    );
+  const shown = await chooseTables(question, workspace.catalog);
+  const messages = promptFor(question, shown, workspace.clock);
+  const key = ["translation", ctx.session.id, [...messages]];
+  const write = async (): Promise<string> =>
+    (await ctx.model.chat({ messages: [...messages], maxTokens: MAX_ANSWER_TOKENS, temperature: 0 })).text;
+  const kept = await model.recall(key);
+  const tried = new Set<string>();
+  let fault: WeirError | undefined;
+  for (let answer = typeof kept === "string" ? kept : await write(); !tried.has(answer); answer = await write()) {
+    tried.add(answer);
+    const reply = readReply(answer);
+    if (reply.kind === "ask" || reply.kind === "cannot")
+      throw fault?.code === "no_such_value" ? gaveUp(fault) : refusal(reply);
+    try {
+      const result = await run(await planReply(reply, question, shown, workspace));
+      if (answer !== kept) await model.keep([{ question: key, answer }]);
+      return reply.kind === "sql" ? withSql(result, reply.text, shown) : result;
+    } catch (error) {
+      if (!(error instanceof WeirError) || !MENDABLE.includes(error.code)) throw error;
+      fault = error;
+    }
+    if (tried.size > MAX_REPAIRS) break;
+    const mend =
+      fault.code === "no_such_value"
+        ? "If none means the same, test another column, or reply CANNOT."
+        : "Reply with the corrected query.";
+    messages.push({ role: "assistant", content: answer }, { role: "user", content: `${fault.message}\n${mend}` });
+  }
+  throw gaveUp(fault as WeirError);
+}
+
+async function planReply(
+  { kind, text }: Reply,
+  question: string,
+  { sources }: ShownCatalog,
+  workspace: Workspace,
+): Promise<Query> {
+  if (kind === "judge") return planJudgement(question, findTable(sources, [text.replaceAll('"', "")]), workspace);
+  const query =
+    kind === "find"
+      ? await planCriteria(parse(QueryCriteriaSchema, parseJson(text), { what: "FIND" }), workspace, {
+          fromModel: true,
+        })
+      : kind === "cypher"
+        ? await planCypher(text, sources, workspace)
+        : await planSql({ sql: text, sources, fromModel: true }, workspace);
+  // A sum that is worked out with no table may be the model's own invention.
+  if (usesOf(query.plan).length === 0) throw new WeirError("bad_query", "The query reads none of the tables.");
+  return { ...query, notes: [...(query.notes ?? []), "A model wrote the query."] };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return parseExactJson(text);
+  } catch (error) {
+    throw new WeirError("bad_query", `What follows FIND: is not JSON. ${messageOf(error)}`);
+  }
+}
+
+/** A caller may put its own rows in the place of a table by a WITH clause, which a name with its source would pass by. */
+function withSql(result: QueryResult, text: string, { sources }: ShownCatalog): QueryResult {
+  const written = text.toLowerCase().replaceAll('"', "");
+  const isQualified = sources.some(({ name, tables }) =>
+    tables.some((table) => written.includes(`${name}.${table.name}`.toLowerCase())),
+  );
+  return isQualified
+    ? result
+    : { ...result, sql: { text: text.replace(/;\s*$/, ""), parameters: {}, fromModel: true } };
+}
+
+function refusal({ kind, text }: Reply): WeirError {
+  if (kind === "ask") return new WeirError("ambiguous_question", text || "What exactly do you mean?");
+  return new WeirError("cannot_answer", `Cannot answer that from this data. ${text}`.trim());
+}
+
+function gaveUp({ code, message }: WeirError): WeirError {
+  if (code === "no_such_value") return new WeirError("ambiguous_question", `${message} Which value did you mean?`);
+  return new WeirError(
+    "cannot_answer",
+    `Cannot answer: the model wrote no query that runs. Ask in other words, or write SQL. ${message}`,
+  );
+}
