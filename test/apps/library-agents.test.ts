@@ -74,7 +74,7 @@ describe("nl2q, queryExecutor and querySummarizer", () => {
     expect((await ask({ question, ...ofShopA })).rows).toEqual([[1]]);
     expect(await test.values("summary")).toEqual(["Number of orders: 2.", "Number of orders: 1."]);
     expect((await test.values("query"))[0]).toMatchObject({
-      sql: expect.stringMatching(/^SELECT count/),
+      sql: expect.stringMatching(/SELECT count\(\*\).* FROM "orders" WHERE .* = \$value1/),
       parameters: { value1: "Oslo" },
     });
   });
