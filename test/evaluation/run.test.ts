@@ -135,9 +135,13 @@ describe("weir eval run", () => {
   it("refuses a subject that reaches a write, and a version whose code is gone", async () => {
     const payer = doubler("payer", () => true, { effect: "once" });
     const front = fake("front", "n", "twice", (values, ctx) => ctx.call("payer", values), { calls: ["pay*"] });
-    const { weir, file, cli, json } = await openProject({ agents: [good, payer, front] });
+    const sly = fake("sly", "n", "twice", (values, ctx) => ctx.call("payer", values));
+    const { weir, file, cli, json } = await openProject({ agents: [good, payer, front, sly] });
     const path = file("cases.jsonl", cases[1]);
     await expect(cli("eval", "run", "front", path)).rejects.toThrow('may call "payer", which writes');
+    expect(JSON.stringify(await json("eval", "run", "sly", path).catch(String))).toContain(
+      'writes, and this session is read-only',
+    );
     expect((await json("eval", "run", "front", path, "--allow-writes")).quality.value).toBe(1);
     await weir.agents.register([{ ...good.spec, description: "Doubles" }]);
     await expect(cli("eval", "run", "good", path, "--against", "good@1")).rejects.toThrow("code that no longer runs");

@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { vote } from "weir/library";
 import { open } from "../optimizer/harness.ts";
+import { eventually } from "../support/logs.ts";
 
 const ports = { inputs: { room: z.string() }, outputs: { room: z.string() } };
 const step = (agent: string, more = {}, room = "12") => ({
@@ -110,4 +111,27 @@ it("an agent's retry gives an idempotent agent the key that it had before", asyn
 
 it("a pattern that throws answers away refuses a member whose own member writes", () => {
   expect(() => vote({ name: "poll", voters: [hotel().desk], on: "room" })).toThrow('would repeat "book"');
+});
+
+it("asks a person where a retry calls a once agent with other inputs, and not where it goes on to the next", async () => {
+  const { booked, agents } = hotel();
+  let tries = 0;
+  const twice = (name: string, roomOf: () => string) =>
+    defineAgent({
+      name,
+      retries: 1,
+      backoffMs: 1,
+      async process(_, ctx) {
+        await ctx.call("book", { room: roomOf() });
+        if (tries++ % 2 === 0) throw new Error("once more");
+        await ctx.call("book", { room: "next" });
+      },
+    });
+  const { weir, session } = await open([...agents, twice("steady", () => "7"), twice("fickle", () => `try ${tries}`)]);
+  expect(await session.run({ plan: { steps: { a: { agent: "steady" } } } })).toMatchObject({ status: "done" });
+  session.run({ plan: { steps: { a: { agent: "fickle" } } } }).catch(() => {});
+  await eventually(async () =>
+    expect(await weir.approvals.list()).toMatchObject([{ kind: "outcome", arguments: { room: "try 3" } }]),
+  );
+  expect(booked).toEqual(["7", "next", "try 2"]);
 });

@@ -181,6 +181,8 @@ export class AttemptContext implements Context {
         ]),
       );
     const labels = (relay && options.labels) || attempt.labels;
+    // A name that derives from the inputs changes with them, as where they hold the time or a random id.
+    const hasDiverged = options.name === undefined && steps.isAheadOfReplay(name) && (await steps.hasDiverged());
     const result = await steps.open(name, (at, firing, epoch) => ({
       kind: "call",
       at,
@@ -196,6 +198,7 @@ export class AttemptContext implements Context {
       streams,
       labels,
       grant: grantOf(attempt),
+      doubt: hasDiverged ? "diverged" : undefined,
       planned: options.planned,
       origins: relay ? options.origins : undefined,
     }));

@@ -13,11 +13,28 @@ type Opening = (at: number, firing: string, epoch: number) => RecordOf<"call" | 
 export class RecordedSteps {
   readonly #attempt: Attempt;
   readonly #uses = new Map<string, number>();
+  /** The calls of earlier attempts that have acted or still may, and that this attempt has not made yet. */
+  readonly #unrepeated = new Set<string>();
   /** Whether any result came from an earlier attempt. */
   replayed = false;
 
   constructor(attempt: Attempt) {
     this.#attempt = attempt;
+    for (const [name, step] of Object.entries(attempt.firing.steps))
+      if (step.kind === "call" || (step.kind === "done" && (step.result.once || step.result.calledWriter)))
+        this.#unrepeated.add(name);
+  }
+
+  /** Whether a call of this name is new, while an earlier attempt's action is still to be repeated. */
+  isAheadOfReplay(name: string): boolean {
+    return this.#unrepeated.size > 0 && this.#attempt.firing.steps[name] === undefined;
+  }
+
+  /** Whether that is still so once parallel branches have had their turn. The new call may then be the same action again. */
+  async hasDiverged(): Promise<boolean> {
+    await this.#attempt.claim();
+    await new Promise<void>((resolve) => this.#attempt.workplace.env.clock.after(0, resolve));
+    return this.#unrepeated.size > 0;
   }
 
   /**
@@ -31,7 +48,9 @@ export class RecordedSteps {
     const base = `${kind}:${given ?? createHash("sha1").update(canonicalJson(args)).digest("base64url").slice(0, 16)}`;
     const uses = this.#uses.get(base) ?? 0;
     this.#uses.set(base, uses + 1);
-    return uses === 0 ? base : `${base}\n${uses}`;
+    const name = uses === 0 ? base : `${base}\n${uses}`;
+    this.#unrepeated.delete(name);
+    return name;
   }
 
   has(kind: StepKind, given: string): boolean {

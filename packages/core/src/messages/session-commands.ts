@@ -65,6 +65,8 @@ export const NewSessionSchema = z.strictObject({
   user: z.string().min(1).max(200).optional(),
   /** Whom its agents act for. It also sets `user`. */
   principal: PrincipalSchema.optional(),
+  /** An agent that writes then fails with `denied`, however it is reached. */
+  readOnly: z.boolean().optional(),
   ...sessionSetup,
 });
 export type NewSession = z.input<typeof NewSessionSchema>;

@@ -36,6 +36,7 @@ type Opening = Pick<
   | "grant"
   | "planned"
   | "origins"
+  | "doubt"
   | "quiet"
   | "dueAt"
 > & { readonly lineage: Lineage };
@@ -58,6 +59,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
     grant: opening.grant,
     planned: opening.planned,
     origins: opening.origins,
+    doubt: opening.doubt,
     quiet: opening.quiet,
     dueAt: opening.dueAt,
     labels: opening.labels,

@@ -58,6 +58,10 @@ function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: Rec
     failFiring(t, firing, { code: "not_repeated", message: `"${firing.agent}" writes, so a replay does not run it.` });
     return STALE;
   }
+  if (effect !== "read" && t.state.settings?.readOnly && !isServiceAddress(firing.agent)) {
+    failFiring(t, firing, { code: "denied", message: `"${firing.agent}" writes, and this session is read-only.` });
+    return STALE;
+  }
   if (firing.issued) {
     askAboutOutcome(t, firing, "was interrupted, so it may or may not have acted", pauses);
     return STALE;
@@ -155,6 +159,7 @@ function call(t: Transition, caller: Firing, record: RecordOf<"call">, given: La
     grant: record.grant,
     planned: markOf(caller, record.planned ?? statedMark(agent, inputs[SERVICE_INPUT])),
     origins: record.origins,
+    doubt: record.doubt ?? caller.doubt,
     dueAt: wakeAt(t, timeoutMs),
     lineage: caller,
     quiet: true,

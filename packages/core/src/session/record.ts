@@ -36,6 +36,8 @@ export const SessionSettingsSchema = z.object({
   /** What a request, or a message tagged `user`, does while earlier work is open. It runs beside it unless said. */
   midRun: z.enum(["parallel", "queue", "interrupt"]).optional(),
   maxDepth: z.int().positive().optional(),
+  /** No agent that writes may run in it. */
+  readOnly: z.boolean().optional(),
 });
 export type SessionSettings = z.infer<typeof SessionSettingsSchema>;
 
@@ -65,7 +67,7 @@ const PoolSchema = z.object({ key: z.string(), limit: SpendSchema.partial(), unt
 export type Pool = z.infer<typeof PoolSchema>;
 
 /** Why work may already have been done, although its log does not show it. A person is asked before its `once` actions. */
-const DoubtSchema = z.enum(["restored", "retried"]);
+const DoubtSchema = z.enum(["restored", "retried", "diverged"]);
 export type Doubt = z.infer<typeof DoubtSchema>;
 
 const tags = z.array(z.string());
@@ -237,6 +239,7 @@ const workerRecords = [
     grant: GrantSchema.optional(),
     planned: PlannedSchema.optional(),
     origins: ArgumentOriginsSchema.optional(),
+    doubt: DoubtSchema.optional(),
     streams: z.record(z.string(), z.object({ call: z.string(), output: z.string() })).optional(),
   }),
   /** A question to a person, or with no form a sleep. */

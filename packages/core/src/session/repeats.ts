@@ -5,6 +5,8 @@ import type { Firing, SessionState } from "./state.ts";
 export const DOUBTS: Readonly<Record<Doubt, string>> = {
   restored: "belongs to work that was open at a backup or a loss of records, so it may have acted since",
   retried: "belongs to the retry of a run that had started to write, so it may have acted there",
+  diverged:
+    "was called by a handler that ran again and did not repeat an earlier call, which may have acted in its place",
 };
 
 /** Puts all of a session's open work in doubt, with whatever follows from it, until the session is next idle. */
@@ -16,7 +18,8 @@ export function doubtOpenWork(state: SessionState, cause: Doubt): void {
 }
 
 /** Why this firing may be doing again what was done where its log cannot see, if it may. */
-export function doubtAbout({ runs, doubt }: SessionState, { run }: Firing): Doubt | undefined {
+export function doubtAbout({ runs, doubt }: SessionState, { run, doubt: own }: Firing): Doubt | undefined {
+  if (own) return own;
   if (run === undefined) return doubt?.cause;
   return runs.get(run)?.doubt ?? (doubt?.newRuns.includes(run) ? undefined : doubt?.cause);
 }

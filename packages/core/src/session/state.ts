@@ -96,6 +96,7 @@ export interface Firing extends Lineage, Pausable {
   readonly planned?: Planned;
   /** Given by a caller that only relays its arguments. */
   readonly origins?: ArgumentOrigins;
+  readonly doubt?: Doubt;
   /** Its outputs fill no places. */
   readonly quiet: boolean;
   readonly openedAt: number;

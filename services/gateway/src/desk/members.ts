@@ -58,6 +58,7 @@ export function setUpSession(
       riskTier,
       budget,
       maxDepth,
+      readOnly: asked.readOnly,
       midRun: asked.midRun ?? application?.midRun,
     },
     joins: members.map((member) => ({ ...member, listen: { ...ownValue(rules, member.agent), ...member.listen } })),

@@ -55,6 +55,7 @@ export async function benchFor(weir: Weir, subject: Subject, options: BenchOptio
     purse: new Purse(options.maxCost),
     concurrency: options.concurrency,
     timeoutMs: options.timeout,
+    readOnly: !options.allowWrites,
   };
 }
 

@@ -15,12 +15,16 @@ export interface Trial {
 export interface TrialLimits {
   readonly allowanceUsd: number | undefined;
   readonly timeoutMs: number;
+  readonly readOnly: boolean;
 }
 
 /** One run in a session of its own, so that no case sees another's state. No one is there to answer a question. */
 export async function runAlone(weir: Weir, subject: Subject, input: JsonObject, limits: TrialLimits): Promise<Trial> {
-  const { allowanceUsd, timeoutMs } = limits;
-  const session = await weir.sessions.create(allowanceUsd === undefined ? {} : { budget: { costUsd: allowanceUsd } });
+  const { allowanceUsd, timeoutMs, readOnly } = limits;
+  const session = await weir.sessions.create({
+    readOnly,
+    budget: allowanceUsd === undefined ? undefined : { costUsd: allowanceUsd },
+  });
   const [stop, ended] = [new AbortController(), new AbortController()];
   const timeout: Failure = { code: "timeout", message: `It did not end within ${timeoutMs} ms.` };
   const timer = setTimeout(() => stop.abort(timeout), timeoutMs);

@@ -32,6 +32,8 @@ export interface Bench {
   readonly purse: Purse;
   readonly concurrency: number;
   readonly timeoutMs: number;
+  /** Whether an agent that writes is refused, where only a call that no one declared leads to it. */
+  readonly readOnly: boolean;
   onResult?(): void;
 }
 
@@ -74,8 +76,10 @@ async function grade(bench: Bench, one: Case, outputs: JsonObject, ways: number)
 
 /** One run, paid from the purse. A plan that breaks a budget of its own has only failed its case. */
 export async function runPaid(bench: Bench, subject: Subject, input: JsonObject, ways = 1): Promise<Trial> {
-  const { weir, purse, timeoutMs } = bench;
-  const trial = await purse.lend(ways, (allowanceUsd) => runAlone(weir, subject, input, { allowanceUsd, timeoutMs }));
+  const { weir, purse, timeoutMs, readOnly } = bench;
+  const trial = await purse.lend(ways, (allowanceUsd) =>
+    runAlone(weir, subject, input, { allowanceUsd, timeoutMs, readOnly }),
+  );
   if (trial.error?.code !== "budget_exceeded" || trial.error.details?.owner !== "session") return trial;
   const mend = `Raise --max-cost${ways > 1 ? ", or lower --concurrency, since each run gets a share" : ""}.`;
   throw new WeirError("out_of_money", `After $${purse.spentUsd}, what is left may not cover the next call. ${mend}`);
