@@ -21,11 +21,16 @@ kafka:
     certKey: ""
     keyKey: ""
   sasl:
-    # plain, scram-sha-256 or scram-sha-512
+    # plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam
     mechanism: ""
     username: ""
     existingSecret: ""
     key: password
+    # For oauthbearer, where the username and the password are an OAuth client's id and secret.
+    tokenUrl: ""
+    scope: ""
+    # For aws-msk-iam, which logs in with the Pod's own role.
+    region: ""
 
 mongodb:
   # The Secret that holds the URL. Required, unless `url` gives one that has no password.

@@ -21,7 +21,10 @@
 {{- if has .service (list "gateway" "data-registry" "data-planner" "agent-factory") -}}
   {{- $_ := set $secrets "WEIR_SECRET_KEY" (list $v.secretKey.existingSecret $v.secretKey.key) -}}
 {{- end -}}
-{{- with $v.kafka.sasl }}{{ if .mechanism -}}
+{{- with $v.kafka.sasl }}{{ if eq .mechanism "aws-msk-iam" -}}
+  {{- $_ := merge $plain (dict "WEIR_KAFKA_SASL_MECHANISM" .mechanism "WEIR_KAFKA_SASL_REGION" .region) -}}
+{{- else if .mechanism -}}
+  {{- if .tokenUrl }}{{ $_ := merge $plain (dict "WEIR_KAFKA_SASL_TOKEN_URL" .tokenUrl "WEIR_KAFKA_SASL_SCOPE" .scope) }}{{ end -}}
   {{- $_ := merge $plain (dict "WEIR_KAFKA_SASL_MECHANISM" .mechanism "WEIR_KAFKA_SASL_USERNAME" .username) -}}
   {{- $_ = set $secrets "WEIR_KAFKA_SASL_PASSWORD" (list .existingSecret .key) -}}
 {{- end }}{{ end -}}

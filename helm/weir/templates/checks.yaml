@@ -6,7 +6,9 @@
   {{- fail "Set one of mongodb.existingSecret and mongodb.url." -}}
 {{- end -}}
 {{- if contains "@" $v.mongodb.url }}{{ fail "mongodb.url holds a login. Put it in a Secret, and set mongodb.existingSecret." }}{{ end -}}
-{{- if and $v.kafka.sasl.mechanism (not (and $v.kafka.sasl.username $v.kafka.sasl.existingSecret)) -}}
+{{- if eq $v.kafka.sasl.mechanism "aws-msk-iam" -}}
+  {{- if not $v.kafka.sasl.region }}{{ fail "aws-msk-iam needs kafka.sasl.region." }}{{ end -}}
+{{- else if and $v.kafka.sasl.mechanism (not (and $v.kafka.sasl.username $v.kafka.sasl.existingSecret)) -}}
   {{- fail "kafka.sasl.mechanism needs kafka.sasl.username and kafka.sasl.existingSecret." -}}
 {{- end -}}
 {{- if and $v.kafka.tls.existingSecret (not $v.kafka.tls.enabled) }}{{ fail "kafka.tls.existingSecret needs kafka.tls.enabled." }}{{ end -}}

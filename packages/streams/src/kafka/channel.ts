@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { connect as connectPlain, isIP, type Socket } from "node:net";
 import { connect as connectSecure } from "node:tls";
 import kafkajs, { type Cluster, type ISocketFactoryArgs, type Kafka, type SASLOptions } from "kafkajs";
+import { bearerLogin } from "./bearer-login.ts";
 import type { KafkaSettings } from "./options.ts";
 
 const CONNECTION_TIMEOUT_MS = 10_000;
@@ -27,7 +28,7 @@ export class Channel {
       brokers: [...brokers.slice(first), ...brokers.slice(0, first)],
       ssl,
       // A copy: kafkajs writes its login into the object, where it would outlive a change of password.
-      sasl: sasl && ({ ...sasl } as SASLOptions),
+      sasl: sasl?.mechanism === "oauthbearer" ? bearerLogin(sasl) : sasl && ({ ...sasl } as SASLOptions),
       clientId: prefix,
       connectionTimeout: CONNECTION_TIMEOUT_MS,
       requestTimeout: REQUEST_TIMEOUT_MS,

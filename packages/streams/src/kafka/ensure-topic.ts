@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WeirError } from "@weir/core";
-import kafkajs, { type Admin } from "kafkajs";
+import kafkajs, { type Admin, type Cluster } from "kafkajs";
 import { DEFAULT_PARTITIONS } from "../log.ts";
 import { Channel } from "./channel.ts";
 import { lastingFailure, rootOf, unavailable } from "./kafka-failure.ts";
 import type { KafkaSettings } from "./options.ts";
+import { createTopic } from "./wire/create-topic.ts";
 
 const SAFE_REPLICATION = 3;
 /** Shorter than an outage's timeout: at start-up, silence more often means a wrong address. */
@@ -19,7 +20,7 @@ export async function ensureTopic(settings: KafkaSettings): Promise<number> {
     try {
       const admin = channel.kafka.admin();
       await admin.connect();
-      return await settle(admin, settings);
+      return await settle(admin, channel.cluster, settings);
     } catch (error) {
       const lasting = lastingFailure(error);
       if (lasting) throw lasting;
@@ -32,14 +33,14 @@ export async function ensureTopic(settings: KafkaSettings): Promise<number> {
 }
 
 /** After a change it throws, so that the next attempt reads what the brokers made of it. */
-async function settle(admin: Admin, settings: KafkaSettings): Promise<number> {
+async function settle(admin: Admin, cluster: Cluster, settings: KafkaSettings): Promise<number> {
   const { topic, partitions = 1 } = settings;
   const found = await countPartitions(admin, topic);
   if (found >= partitions) {
     await refuseCompaction(admin, topic);
     return found;
   }
-  if (found === 0) await create(admin, settings);
+  if (found === 0) await create(admin, cluster, settings);
   else await admin.createPartitions({ topicPartitions: [{ topic, count: partitions }] });
   throw new Error(`the topic ${topic} is not ready`);
 }
@@ -53,20 +54,25 @@ async function countPartitions(admin: Admin, topic: string): Promise<number> {
   }
 }
 
-async function create(admin: Admin, { topic, partitions, replication }: KafkaSettings): Promise<void> {
+async function create(
+  admin: Admin,
+  cluster: Cluster,
+  { topic, partitions, replication }: KafkaSettings,
+): Promise<void> {
   const replicationFactor = replication ?? Math.min(SAFE_REPLICATION, (await admin.describeCluster()).brokers.length);
-  const configEntries = Object.entries({
+  const config = {
     "cleanup.policy": "delete",
     "min.insync.replicas": replicationFactor >= SAFE_REPLICATION ? "2" : "1",
     "unclean.leader.election.enable": "false",
     "max.message.bytes": `${1024 * 1024}`,
     // So that no stray producer can store a batch in a codec that kafkajs lacks, which would stop its partition.
     "compression.type": "uncompressed",
-  }).map(([name, value]) => ({ name, value }));
-  const numPartitions = partitions ?? DEFAULT_PARTITIONS;
-  await admin.createTopics({
-    topics: [{ topic, numPartitions, replicationFactor, configEntries }],
-    waitForLeaders: false,
+  };
+  await createTopic(cluster, {
+    name: topic,
+    partitions: partitions ?? DEFAULT_PARTITIONS,
+    replication: replicationFactor,
+    config,
   });
 }
 

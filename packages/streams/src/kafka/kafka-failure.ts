@@ -2,9 +2,11 @@ import { messageOf, WeirError } from "@weir/core";
 
 const CHECK_RIGHTS = "Give this user rights to the topic and to the groups that start with the prefix.";
 
+const CREATE_IT_YOURSELF = "Create the topic yourself, with the settings that the cluster allows.";
+
 /** Refusals that trying again cannot change, and how to mend each. */
 const MENDS: Readonly<Record<string, string>> = {
-  KafkaJSSASLAuthenticationError: "Check the SASL mechanism, user name and password.",
+  KafkaJSSASLAuthenticationError: "Check the SASL mechanism, and the user name and password or the token.",
   UNSUPPORTED_SASL_MECHANISM: "Choose a SASL mechanism that the brokers have enabled.",
   TOPIC_AUTHORIZATION_FAILED: CHECK_RIGHTS,
   GROUP_AUTHORIZATION_FAILED: CHECK_RIGHTS,
@@ -12,7 +14,9 @@ const MENDS: Readonly<Record<string, string>> = {
   INVALID_REPLICATION_FACTOR: "Ask for no more replicas than there are brokers.",
   INVALID_SESSION_TIMEOUT: "Choose a session timeout between the brokers' group.min and group.max.session.timeout.ms.",
   MESSAGE_TOO_LARGE: "Raise the topic's max.message.bytes to 1 MiB or more.",
-  POLICY_VIOLATION: "Have the topic created by whoever runs the cluster.",
+  POLICY_VIOLATION: CREATE_IT_YOURSELF,
+  INVALID_CONFIG: CREATE_IT_YOURSELF,
+  INVALID_PARTITIONS: "Ask for a number of partitions that the cluster allows.",
 };
 
 interface KafkaError {
@@ -31,11 +35,14 @@ export function rootOf(error: unknown): KafkaError {
   return inner && inner !== error ? rootOf(inner) : outer;
 }
 
+export const mendOf = ({ type, name }: KafkaError): string | undefined => MENDS[type ?? name ?? ""];
+
 /** The error to report at once, or `undefined` where the fault may pass. */
 export function lastingFailure(error: unknown): WeirError | undefined {
   if (error instanceof WeirError) return error.retryable ? undefined : error;
   const root = rootOf(error);
-  const mend = MENDS[root.type ?? root.name ?? ""];
+  if (root instanceof WeirError) return lastingFailure(root);
+  const mend = mendOf(root);
   return mend
     ? new WeirError("log_refused", `Kafka refused: ${messageOf(root)}. ${mend}`, { cause: error })
     : undefined;

@@ -9,7 +9,13 @@ import { bodies, eventually, joinAndWatch, numbered, readAll, watch } from "../.
 import { mayOwn, type OwnServer, ownServer } from "../../../../test/support/own-server.ts";
 import { closedAfterTest } from "../../../../test/support/scratch.ts";
 import { testServer, uniqueName } from "../../../../test/support/servers.ts";
+import { Channel } from "./channel.ts";
 import { type KafkaLogOptions, openKafkaLog } from "./index.ts";
+import { toSettings } from "./kafka-log.ts";
+import type { KafkaSettings } from "./options.ts";
+import { ByteWriter } from "./wire/bytes.ts";
+import { createTopic } from "./wire/create-topic.ts";
+import { exchange } from "./wire/exchange.ts";
 
 const broker = await testServer("kafka");
 const entry = (body: string, partition = 0) => ({ partition, session: "s", body });
@@ -153,26 +159,104 @@ describe.skipIf(!broker)("the ways in which kafkajs loses or delays a message", 
   });
 });
 
+/** Sets a quota for the log's client id. See https://kafka.apache.org/protocol#The_Messages_AlterClientQuotas. */
+async function limitReads(settings: KafkaSettings, bytesPerSecond: number) {
+  const channel = new Channel(settings);
+  onTestFinished(() => channel.destroy());
+  await channel.cluster.connect();
+  await channel.cluster.refreshMetadata();
+  const head = new ByteWriter(300)
+    .int32(1)
+    .int32(1)
+    .string("client-id")
+    .string(settings.prefix)
+    .int32(1)
+    .string("consumer_byte_rate");
+  const rest = Buffer.alloc(10);
+  rest.writeDoubleBE(bytesPerSecond);
+  const api = { apiKey: 49, apiVersion: 0, apiName: "AlterClientQuotas" };
+  const answer = await exchange(await channel.cluster.findControllerBroker(), api, Buffer.concat([head.written, rest]));
+  expect(answer.skip(8).int16()).toBe(0);
+}
+
 describe.skipIf(!mayOwn("kafka"))("with a broker of its own", () => {
   let server: OwnServer;
   beforeAll(async () => {
-    server = await ownServer("kafka");
+    server = await ownServer("kafka", { setup: { clientCertificate: true } });
   });
   afterAll(() => server?.remove());
 
-  it("logs in with SASL over TLS, and refuses a wrong password or an unknown certificate", async () => {
-    const secure = {
-      brokers: [`127.0.0.1:${server.ports[1]}`],
-      ssl: { ca: readFileSync(join(server.dir, "ca.pem")) },
-      sasl: KAFKA_USER,
+  function overTls() {
+    const [ca, cert, key] = ["ca.pem", "client.pem", "client.key"].map((file) => readFileSync(join(server.dir, file)));
+    return { brokers: [`127.0.0.1:${server.ports[1]}`], ssl: { ca, cert, key } };
+  }
+
+  it.each(["plain", "scram-sha-256", "scram-sha-512"] as const)(
+    "logs in with %s, and refuses a wrong password",
+    async (mechanism) => {
+      const { log } = await open({ ...overTls(), sasl: { ...KAFKA_USER, mechanism } });
+      const { entries } = watch(log, 0);
+      await log.append(entry("secret"));
+      await eventually(() => expect(bodies(entries)).toEqual(["secret"]));
+      const sasl = { ...KAFKA_USER, mechanism, password: "hunter2" };
+      const refusal = await open({ ...overTls(), sasl }).catch((error) => error);
+      expect(refusal).toMatchObject({ code: "log_refused", message: expect.not.stringContaining("hunter2") });
+    },
+  );
+
+  it("names the certificate, where it does not know the broker's or has none of its own", async () => {
+    const { brokers, ssl } = overTls();
+    for (const lacking of [{ ...ssl, ca: undefined }, { ca: ssl.ca }])
+      await expect(open({ brokers, ssl: lacking, sasl: KAFKA_USER, outageTimeoutMs: 1 })).rejects.toThrow(
+        /certificate/,
+      );
+  });
+
+  it("logs in with a bearer token, goes on when the login is renewed, and refuses one that has expired", async () => {
+    const jwt = (exp: number) =>
+      `${[{ alg: "none" }, { sub: "weir", exp }].map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".")}.`;
+    const withToken = (exp: number) =>
+      open({ ...overTls(), sasl: { mechanism: "oauthbearer", token: async () => jwt(exp) } });
+    const { log } = await withToken(Math.round(Date.now() / 1000) + 3_600);
+    const follower = watch(log, 0);
+    await log.append(entry("before"));
+    // The broker's logins last 13 s, and kafkajs renews one 10 s before its end.
+    await sleep(3_500);
+    await log.append(entry("after"));
+    await eventually(() => expect([...new Set(bodies(follower.entries))]).toEqual(["before", "after"]));
+    expect(follower.errors).toEqual([]);
+    await expect(withToken(1_000)).rejects.toMatchObject({
+      code: "log_refused",
+      message: expect.stringContaining("invalid_token"),
+    });
+  });
+
+  it("waits out a quota, since a throttled fetch is no outage", async () => {
+    const settings = { brokers: [server.address], prefix: uniqueName("throttled") };
+    const { log } = await open(settings);
+    for (const body of numbered(14)) await log.append(entry(body.padEnd(100_000)));
+    await limitReads(toSettings(settings), 100_000);
+    const { log: impatient } = await open({ ...settings, outageTimeoutMs: 300 });
+    expect(await readAll(impatient, 0)).toHaveLength(14);
+  });
+
+  it("gives the broker's own reason for refusing a topic", async () => {
+    await expect(open({ brokers: [server.address], partitions: 20_000 })).rejects.toMatchObject({
+      code: "log_refused",
+      message: expect.stringMatching(/number of partitions.*cleanup.policy=delete/s),
+    });
+    const channel = new Channel(toSettings({ brokers: [server.address] }));
+    onTestFinished(() => channel.destroy());
+    const topic = {
+      name: uniqueName("refused"),
+      partitions: 1,
+      replication: 1,
+      config: { "compression.type": "none at all" },
     };
-    const { log } = await open(secure);
-    const { entries } = watch(log, 0);
-    await log.append(entry("secret"));
-    await eventually(() => expect(bodies(entries)).toEqual(["secret"]));
-    const refusal = await open({ ...secure, sasl: { ...KAFKA_USER, password: "hunter2" } }).catch((error) => error);
-    expect(refusal).toMatchObject({ code: "log_refused", message: expect.not.stringContaining("hunter2") });
-    await expect(open({ ...secure, ssl: true, outageTimeoutMs: 1 })).rejects.toThrow(/certificate/);
+    await expect(createTopic(channel.cluster, topic)).rejects.toMatchObject({
+      code: "log_refused",
+      message: expect.stringContaining("Invalid value none at all for configuration compression.type"),
+    });
   });
 
   it("waits or fails clearly while the broker is dead, and then goes on with nothing lost", async () => {

@@ -1,10 +1,19 @@
 import type { ConnectionOptions } from "node:tls";
 
-export type KafkaSasl = {
-  readonly mechanism: "plain" | "scram-sha-256" | "scram-sha-512";
-  readonly username: string;
-  readonly password: string;
-};
+export type KafkaSasl =
+  | {
+      readonly mechanism: "plain" | "scram-sha-256" | "scram-sha-512";
+      readonly username: string;
+      readonly password: string;
+    }
+  | BearerLogin;
+
+export interface BearerLogin {
+  readonly mechanism: "oauthbearer";
+  /** Asked at each login, so it should keep a token for as long as that is good. */
+  token(): Promise<string>;
+  readonly extensions?: Readonly<Record<string, string>>;
+}
 
 export interface KafkaLogOptions {
   /** Each is `HOST:PORT`. */

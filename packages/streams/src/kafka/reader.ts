@@ -63,14 +63,16 @@ export class Reader {
   #fetch(partition: number, from: number, maxBytes: number | undefined): Promise<Page> {
     return this.channels.persist(async (cluster) => {
       const [{ broker }] = (await leadersOf(cluster, this.#topic, [partition])) as [Leader];
-      const [page] = await fetchPages(broker, {
-        topic: this.#topic,
-        from: new Map([[partition, from]]),
-        waitMs: 0,
-        maxBytes,
-      });
-      if (!page || page.next <= from) throw new Error(`partition ${partition} has nothing at offset ${from}`);
-      return page;
+      const wanted = { topic: this.#topic, from: new Map([[partition, from]]), waitMs: 0, maxBytes };
+      for (;;) {
+        const {
+          pages: [page],
+          throttleMs,
+        } = await fetchPages(broker, wanted);
+        if (page && page.next > from) return page;
+        if (throttleMs === 0) throw new Error(`partition ${partition} has nothing at offset ${from}`);
+        await this.channels.pause(throttleMs);
+      }
     });
   }
 

@@ -137,11 +137,12 @@ export class Tail {
     while (round === this.#round) {
       const from = this.#positions(partitions);
       if (from.size === 0) return;
-      const pages = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS, reached });
-      const now = Date.now();
+      const { pages, throttleMs } = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS, reached });
+      // A broker that imposes a quota is silent on purpose.
+      const now = Date.now() + throttleMs;
       for (const partition of from.keys()) if (this.#polledAt.has(partition)) this.#polledAt.set(partition, now);
       for (const page of pages) this.#deliver(page);
-      await this.#pace.after(pages);
+      await (throttleMs > 0 ? this.#channels.pause(throttleMs) : this.#pace.after(pages));
     }
   }
 

@@ -15,6 +15,7 @@ import {
 import { type KafkaLogOptions, type Log, openKafkaLog, openSqliteLog } from "@weir/streams";
 import type { Settings } from "../settings/index.ts";
 import type { Closers } from "./closers.ts";
+import { kafkaLogin } from "./kafka-login.ts";
 
 export interface BackEnds {
   readonly log: Log;
@@ -92,6 +93,6 @@ export async function kafkaOptions(
   return {
     ...rest,
     ssl: typeof ssl === "object" ? Object.fromEntries(await Promise.all(files)) : ssl,
-    sasl: sasl && { ...sasl, password: await secrets.resolve(sasl.password) },
+    sasl: sasl && (await kafkaLogin(sasl, secrets)),
   };
 }

@@ -10,6 +10,33 @@ const SecretReferenceSchema = z
   .string()
   .regex(/^(?:env|file):./, "give a reference, env:NAME or file:PATH, not the secret itself");
 
+const KafkaLoginSchema = z.discriminatedUnion("mechanism", [
+  z.strictObject({
+    mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
+    username: z.string(),
+    password: SecretReferenceSchema,
+  }),
+  z
+    .strictObject({
+      mechanism: z.literal("oauthbearer"),
+      token: SecretReferenceSchema.optional(),
+      /** Where `username` and `password`, as an OAuth client's id and secret, get a token. */
+      tokenUrl: z.url({ protocol: /^https?$/ }).optional(),
+      username: z.string().optional(),
+      password: SecretReferenceSchema.optional(),
+      scope: z.string().optional(),
+      extensions: z.record(z.string().regex(/^[A-Za-z]+$/), z.string()).optional(),
+    })
+    .refine(
+      ({ token, tokenUrl, username, password }) => (tokenUrl ? username && password && !token : token),
+      "give either a token, or a tokenUrl with a username and a password",
+    ),
+  z.strictObject({
+    mechanism: z.literal("aws-msk-iam"),
+    region: z.string().regex(/^[a-z0-9-]+$/, "give a region such as eu-west-1"),
+  }),
+]);
+
 const KafkaSchema = z.strictObject({
   brokers: z.array(z.string().regex(/^\S+:\d+$/, "give HOST:PORT")).min(1),
   prefix: z.string().optional(),
@@ -21,13 +48,7 @@ const KafkaSchema = z.strictObject({
   ssl: z
     .union([z.boolean(), z.strictObject({ ca: z.string(), cert: z.string(), key: z.string() }).partial()])
     .optional(),
-  sasl: z
-    .strictObject({
-      mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
-      username: z.string(),
-      password: SecretReferenceSchema,
-    })
-    .optional(),
+  sasl: KafkaLoginSchema.optional(),
 });
 
 const TelemetrySchema = z.strictObject({

@@ -24,8 +24,15 @@ export interface FetchOptions {
   reached?(partition: number): number | undefined;
 }
 
-/** The pages of those partitions that had anything. Throws `log_truncated` where one lacks the offset. */
-export async function fetchPages(broker: Broker, options: FetchOptions): Promise<Page[]> {
+export interface Fetched {
+  /** Of those partitions that had anything. */
+  readonly pages: Page[];
+  /** Past a quota the broker answers with nothing, and ignores the connection for this long (KIP-219). */
+  readonly throttleMs: number;
+}
+
+/** Throws `log_truncated` where one lacks the offset. */
+export async function fetchPages(broker: Broker, options: FetchOptions): Promise<Fetched> {
   const { topic, from, waitMs, maxBytes = MAX_BYTES.partition, reached } = options;
   const out = new ByteWriter(27 + topic.length + 16 * from.size);
   out.int32(CONSUMER).int32(waitMs).int32(1).int32(MAX_BYTES.answer).int8(READ_UNCOMMITTED);
@@ -37,8 +44,9 @@ export async function fetchPages(broker: Broker, options: FetchOptions): Promise
     out.int32(partition).int64(offset).int32(Math.min(maxBytes, MAX_BYTES.partition));
 
   const answer = await exchange(broker, FETCH, out.written);
+  const throttleMs = answer.int32();
   const pages: Page[] = [];
-  for (let topics = answer.skip(4).int32(); topics > 0; topics--) {
+  for (let topics = answer.int32(); topics > 0; topics--) {
     for (let partitions = answer.skip(answer.int16()).int32(); partitions > 0; partitions--) {
       const [partition, code] = [answer.int32(), answer.int16()];
       const offset = from.get(partition) ?? 0;
@@ -49,5 +57,5 @@ export async function fetchPages(broker: Broker, options: FetchOptions): Promise
         pages.push(readBatches(answer, answer.at + size, partition, Math.max(offset, reached?.(partition) ?? 0)));
     }
   }
-  return pages;
+  return { pages, throttleMs };
 }
