@@ -140,7 +140,7 @@ describe("weir eval run", () => {
     const path = file("cases.jsonl", cases[1]);
     await expect(cli("eval", "run", "front", path)).rejects.toThrow('may call "payer", which writes');
     expect(JSON.stringify(await json("eval", "run", "sly", path).catch(String))).toContain(
-      'writes, and this session is read-only',
+      "writes, and this session is read-only",
     );
     expect((await json("eval", "run", "front", path, "--allow-writes")).quality.value).toBe(1);
     await weir.agents.register([{ ...good.spec, description: "Doubles" }]);
