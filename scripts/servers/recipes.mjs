@@ -125,6 +125,20 @@ const qdrant = {
 };
 
 /** @type {Recipe} */
+const minio = {
+  install: () => fromCondaForge("minio-server"),
+  command: ({ home, ports }) => [
+    join(home, "bin/minio"),
+    ...["server", "data", "--address", `${LOOPBACK}:${ports[0]}`, "--certs-dir", "certs"],
+  ],
+  spawnOptions: () => ({
+    env: { PATH: process.env.PATH, HOME: ".", MINIO_UPDATE: "off", MINIO_BROWSER: "off", MINIO_CALLHOME_ENABLE: "off" },
+  }),
+  ready: /API: http/,
+  address: (host) => `http://${host}`,
+};
+
+/** @type {Recipe} */
 const llama = {
   install: () => fromCondaForge("llama.cpp=*=cpu*"),
   command: ({ home, ports }) => [
@@ -135,4 +149,4 @@ const llama = {
   address: (host) => `http://${host}/v1`,
 };
 
-export const RECIPES = { kafka, mongodb, postgres, mariadb, valkey, neo4j, qdrant, llama, kubernetes };
+export const RECIPES = { kafka, mongodb, postgres, mariadb, valkey, neo4j, qdrant, minio, llama, kubernetes };

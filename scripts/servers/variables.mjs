@@ -7,6 +7,7 @@ export const VARIABLES = {
   valkey: "WEIR_TEST_VALKEY_URL",
   neo4j: "WEIR_TEST_NEO4J_URL",
   qdrant: "WEIR_TEST_QDRANT_URL",
+  minio: "WEIR_TEST_MINIO_URL",
   llama: "WEIR_TEST_LLAMA_URL",
   kubernetes: "WEIR_TEST_KUBECONFIG",
 };

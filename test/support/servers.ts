@@ -14,6 +14,7 @@ export type ServerName = keyof typeof VARIABLES;
  * | kafka | `HOST:PORT` |
  * | mongodb, valkey, neo4j, qdrant | `mongodb://HOST:PORT`, `redis://…`, `bolt://…`, `http://…`, with no password |
  * | postgres, mariadb | `postgres://postgres@HOST:PORT/postgres`, `mysql://root@HOST:PORT/mysql`, as the superuser |
+ * | minio | `http://HOST:PORT`, with `minioadmin` as the access key and the secret |
  * | llama | `http://HOST:PORT/v1`, an OpenAI base URL |
  * | kubernetes | the path of a kubeconfig, in JSON, with an administrator's token |
  *

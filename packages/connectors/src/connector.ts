@@ -6,7 +6,13 @@ export type Scalar = string | number | boolean | null;
 /** A query in a source's own language. Values go in `params`, never in the text. */
 export type NativeQuery =
   /** One SELECT. Write placeholders with `SQL_DIALECTS[dialect].placeholder`. */
-  | { readonly language: "sql"; readonly text: string; readonly params?: readonly Scalar[] }
+  | {
+      readonly language: "sql";
+      readonly text: string;
+      readonly params?: readonly Scalar[];
+      /** Every read of a table in the text, where that is known. It lets a source pass over whole files. */
+      readonly scans?: readonly TableScan[];
+    }
   /** An aggregation pipeline in Extended JSON. Nested fields come back as columns named by their path. */
   | {
       readonly language: "mongodb";
@@ -27,6 +33,19 @@ export type NativeQuery =
     }
   /** A question for a language model, whose answer is a table of these columns. */
   | { readonly language: "prompt"; readonly question: string; readonly columns: readonly TypedColumn[] };
+
+/** The column compares in this way with at least one of the values. */
+export interface ColumnFilter {
+  readonly column: string;
+  readonly operator: "=" | "<>" | "<" | "<=" | ">" | ">=";
+  readonly values: readonly Scalar[];
+}
+
+export interface TableScan {
+  readonly table: string;
+  /** No row that fails one of these matters to the query. */
+  readonly filters: readonly ColumnFilter[];
+}
 
 export interface TypedColumn {
   readonly name: string;

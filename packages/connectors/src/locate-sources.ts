@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { type QueryDialect, type SourceKind, WeirError } from "@weir/core";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import type { ConnectorDefinition } from "./define-connector.ts";
+import { isS3Url, openFileStore } from "./files/file-store.ts";
 import { documentFormatOf, listFiles, stemOf, tableFormatOf } from "./files/list-files.ts";
 import { fileError } from "./saved-text/index.ts";
 
@@ -25,6 +26,9 @@ export interface Located {
 export interface LocateOptions {
   /** Those that the user added. */
   readonly connectors?: readonly ConnectorDefinition[];
+  /** Needed for a bucket alone, which is listed to see what it holds. */
+  password?(): Promise<string | undefined>;
+  readonly signal?: AbortSignal;
 }
 
 /** The path that a source's URL names, made absolute, or undefined where it names a server. */
@@ -39,8 +43,9 @@ export function localPath(url: string, base: string = process.cwd()): string | u
 export async function locateSources(
   url: string,
   kind?: SourceKind,
-  { connectors = [] }: LocateOptions = {},
+  { connectors = [], password, signal = new AbortController().signal }: LocateOptions = {},
 ): Promise<Located[]> {
+  if (isS3Url(url)) return [await locateBucket(url, kind, await password?.(), signal)];
   const path = localPath(url);
   if (path === undefined) return [locateServer(url.replace(/^jdbc:/i, ""), kind, connectors)];
   if (kind !== undefined && !["sqlite", "files", "text"].includes(kind))
@@ -64,6 +69,24 @@ function locateServer(url: string, given: SourceKind | undefined, added: readonl
   const { name: kind, dialect } = connector;
   const database = /:\/\/[^/]*\/([^/?]*[a-z][^/?]*)/i.exec(url)?.[1];
   return { kind, url, name: sourceName(database ?? kind), ...(added.includes(connector) && { dialect }) };
+}
+
+async function locateBucket(
+  url: string,
+  kind: SourceKind | undefined,
+  password: string | undefined,
+  signal: AbortSignal,
+): Promise<Located> {
+  const name = sourceName(stemOf(url.replace(/\?.*/, "").replace(/^.*?\/\/(?:[^/]*@)?/, "")));
+  if (kind === "files" || kind === "text") return { kind, url, name };
+  if (kind !== undefined)
+    throw new WeirError("invalid_input", `A bucket is of the kind files or text, and not "${kind}".`);
+  const store = await openFileStore(name, url, password);
+  const paths = (await store.list(signal).finally(() => store.close())).map((file) => file.path);
+  const hasTables = paths.some((file) => tableFormatOf(file) !== undefined && !isPlainText(file));
+  if (hasTables && paths.filter(isDocument).length * 2 <= paths.length) return { kind: "files", url, name };
+  if (paths.some((file) => documentFormatOf(file) !== undefined)) return { kind: "text", url, name };
+  throw new WeirError("not_found", `${url} holds no table or document that Weir reads. Check its prefix.`);
 }
 
 async function locateLocal(path: string, kind: SourceKind | undefined): Promise<Located[]> {

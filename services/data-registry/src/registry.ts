@@ -64,7 +64,7 @@ export class Registry {
     const jobs: Job[] = [];
     for (const spec of specs) {
       try {
-        for (const place of await locateSources(spec.url, spec.kind, this.#dependencies)) {
+        for (const place of await this.#locate(spec, work)) {
           const name = place.inFolder && spec.name ? `${spec.name}_${place.name}` : (spec.name ?? place.name);
           jobs.push({ name, run: (onTable) => this.#add(name, place, spec, work, onTable) });
         }
@@ -169,6 +169,16 @@ export class Registry {
         };
       });
     }
+  }
+
+  #locate({ url, kind, passwordFrom }: SourceSpec, { signal }: Work): Promise<Located[]> {
+    const { secrets, connectors } = this.#dependencies;
+    const password = async (): Promise<string | undefined> => {
+      const known = [...(await this.catalog.sources()).values()].find(({ entry }) => entry.connection.url === url);
+      const reference = passwordFrom ?? known?.entry.connection.passwordFrom;
+      return reference && secrets.resolve(reference);
+    };
+    return locateSources(url, kind, { connectors, password, signal });
   }
 
   #index(onProgress?: (done: number, total: number) => void): Promise<number> {

@@ -51,7 +51,8 @@ type Described = Pick<CatalogTable, "columns" | "rows" | "reading" | "warnings">
 
 async function attachText(table: FileTable, context: AttachContext): Promise<Described> {
   const wasInPlace = context.known?.reading?.inPlace;
-  const tries = mayReadInPlace(table) && wasInPlace !== false;
+  // The catalog's choice holds for a part of the files too, so that a view never has to replace a table.
+  const tries = wasInPlace === undefined ? mayReadInPlace(table) : wasInPlace === true;
   const inPlace = tries ? await scanInPlace(table, context.options, wasInPlace === true) : undefined;
   try {
     if (inPlace) return await attachTyped(table, inPlace, true, context);
@@ -141,7 +142,11 @@ async function attachParquet(table: FileTable, { engine, signal }: AttachContext
   const from = `read_parquet([${paths}], union_by_name = true, filename = ${filename}, hive_partitioning = ${partitioned})`;
   try {
     const fields = await parquetFields(engine, `${from} AS t`, []);
-    const selected = fields.map(({ name, sql }) => `${sql} AS ${quote(name)}`);
+    // A bucket's objects are read from temporary copies, whose paths mean nothing to the user.
+    const keys = `MAP([${paths}], [${table.files.map(({ relative }) => literal(relative))}])`;
+    const isCopyPath = (name: string): boolean =>
+      name === FILE_COLUMN && isToldApartByName(table) && table.files[0]?.etag !== undefined;
+    const selected = fields.map(({ name, sql }) => `${isCopyPath(name) ? `${keys}[${sql}]` : sql} AS ${quote(name)}`);
     await engine.run(`CREATE OR REPLACE VIEW ${quote(table.name)} AS SELECT ${selected} FROM ${from} AS t`);
     const [[rows] = []] = await engine.run(`SELECT count(*) FROM ${from}`, signal);
     return { columns: fields.map(({ sql: _sql, ...column }) => column), rows: Number(rows) };

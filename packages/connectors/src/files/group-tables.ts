@@ -17,7 +17,10 @@ export interface TableFiles {
 
 /** Changes when any of the files does. */
 export function versionOf(files: readonly FoundFile[], salt: unknown = null): string {
-  const state = JSON.stringify([salt, files.map(({ relative, bytes, modifiedMs }) => [relative, bytes, modifiedMs])]);
+  const state = JSON.stringify([
+    salt,
+    files.map(({ relative, bytes, modifiedMs, etag }) => [relative, bytes, etag ?? modifiedMs]),
+  ]);
   return createHash("sha256").update(state).digest("base64url").slice(0, 16);
 }
 

@@ -1,11 +1,15 @@
-import { type CatalogTable, type FileOptions, WeirError } from "@weir/core";
-import { describeEach } from "../describe-each.ts";
-import type { Driver, DriverTarget, Limits, QueryIn } from "../driver.ts";
+import { type CatalogTable, type FileOptions, messageOf, toFailure, WeirError } from "@weir/core";
+import type { TableScan } from "../connector.ts";
+import { describeEach, stopsSync } from "../describe-each.ts";
+import type { Driver, DriverTarget, QueryIn } from "../driver.ts";
 import { Engine, quote } from "../duckdb/engine.ts";
 import { Slots } from "../slots.ts";
+import { codeOf } from "../source-errors.ts";
 import { attachTable, type FileTable, mayReadInPlace } from "./attach-table.ts";
+import { type FileStore, openFileStore } from "./file-store.ts";
 import { groupTables, type TableFiles, versionOf } from "./group-tables.ts";
-import { type FoundFile, listFiles, tableFormatOf } from "./list-files.ts";
+import { type FoundFile, tableFormatOf } from "./list-files.ts";
+import { prunePartitions } from "./prune-partitions.ts";
 import { holdsTable } from "./read-delimited.ts";
 import { jsonSections } from "./read-json.ts";
 
@@ -19,84 +23,140 @@ interface Snapshot {
   readonly tables: readonly FileTable[];
   readonly skipped: readonly string[];
   readonly engine: Engine;
-  readonly attached: Map<string, CatalogTable>;
+  /** By table: the files that the engine has of it. Files are only ever added, since a running query may need them. */
+  readonly attached: Map<string, { readonly described: CatalogTable; readonly files: ReadonlySet<FoundFile> }>;
 }
 
-/** Files and folders. A table is read when a query first names it, and again once its files change. */
-export function open(target: DriverTarget): Driver<QueryIn<"sql">> {
-  const options = target.connection.files ?? {};
-  const oneAtATime = new Slots(1);
-  const engines: Engine[] = [];
-  let latest: Snapshot | undefined;
-
-  const current = (): Promise<Snapshot> =>
-    oneAtATime.run(async () => {
-      const files = await listFiles(target.connection.url);
-      if (latest?.version === versionOf(files)) return latest;
-      latest = await takeSnapshot(target, files);
-      // The one before stays open for the queries that still use it.
-      if (engines.push(latest.engine) > 2) engines.shift()?.close();
-      return latest;
-    });
-  const knownAs = ({ name, version }: FileTable): CatalogTable | undefined =>
-    target.tables?.find((table) => table.name === name && table.version === version);
-  const attach = ({ engine, attached }: Snapshot, table: FileTable, signal: AbortSignal): Promise<CatalogTable> =>
-    oneAtATime.run(async () => {
-      const known = knownAs(table);
-      const described = attached.get(table.name) ?? (await attachTable(table, { engine, options, known, signal }));
-      attached.set(table.name, described);
-      return described;
-    }, signal);
-  const engineWith = async (
-    snapshot: Snapshot,
-    wanted: (name: string) => boolean,
-    { signal }: Limits,
-  ): Promise<Engine> => {
-    for (const table of snapshot.tables) if (wanted(table.name)) await attach(snapshot, table, signal);
-    return snapshot.engine;
-  };
-
+/** Files, folders and buckets. A table is read when a query first names it, and again once its files change. */
+export async function open(target: DriverTarget): Promise<Driver<QueryIn<"sql">>> {
+  const source = new FileSource(target, await openFileStore(target.name, target.connection.url, target.password));
   return {
-    async describe(describeOptions) {
-      const snapshot = await current();
+    async describe(options) {
+      const snapshot = await source.current(options.signal);
       const describe = async (table: FileTable): Promise<CatalogTable> =>
-        knownAs(table) ?? attach(snapshot, table, describeOptions.signal);
-      return {
-        ...(await describeEach(snapshot.tables, describeOptions, describe)),
-        warnings: skippedWarning(snapshot),
-      };
+        source.knownAs(table) ?? source.attach(snapshot, table, [], options.signal);
+      return { ...(await describeEach(snapshot.tables, options, describe)), warnings: skippedWarning(snapshot) };
     },
     async sample({ table, columns }, limits) {
-      const engine = await engineWith(await current(), (name) => name === table.name, limits);
+      const snapshot = await source.current(limits.signal);
+      for (const one of snapshot.tables)
+        if (one.name === table.name) await source.attach(snapshot, one, [], limits.signal);
       const percent = (100 * limits.maxRows) / (table.rows ?? 0);
       const spread = percent < 100 ? `USING SAMPLE ${percent.toFixed(8)}% (bernoulli, 1)` : "";
-      const sample = await engine.select(
-        `SELECT ${columns.map(quote)} FROM ${quote(table.name)} ${spread}`,
-        [],
-        limits,
-      );
+      const sql = `SELECT ${columns.map(quote)} FROM ${quote(table.name)} ${spread}`;
+      const sample = await snapshot.engine.select(sql, [], limits);
       return { ...sample, truncated: sample.truncated || percent < 100 };
     },
-    async query({ text, params = [] }, limits) {
-      const snapshot = await current();
+    async query({ text, params = [], scans = [] }, limits) {
+      const snapshot = await source.current(limits.signal);
       const tree = JSON.stringify(await snapshot.engine.parse(text)).toLowerCase();
       const isNamed = (name: string): boolean => tree.includes(`"table_name":${JSON.stringify(name.toLowerCase())}`);
       const isListed = (name: string): boolean => target.tables?.some((table) => table.name === name) ?? true;
-      return (await engineWith(snapshot, (name) => isNamed(name) && isListed(name), limits)).select(
-        text,
-        params,
-        limits,
-      );
+      for (const table of snapshot.tables.filter(({ name }) => isNamed(name) && isListed(name))) {
+        const own = scans.filter((scan) => scan.table === table.name);
+        await source.attach(snapshot, table, own, limits.signal);
+      }
+      return snapshot.engine.select(text, params, limits);
     },
-    async close() {
-      for (const engine of engines.splice(0)) engine.close();
-    },
+    close: () => source.close(),
   };
 }
 
-async function takeSnapshot({ name, connection }: DriverTarget, files: readonly FoundFile[]): Promise<Snapshot> {
+class FileSource {
+  readonly #target: DriverTarget;
+  readonly #store: FileStore;
+  readonly #oneAtATime = new Slots(1);
+  readonly #engines: Engine[] = [];
+  #latest: Snapshot | undefined;
+
+  constructor(target: DriverTarget, store: FileStore) {
+    this.#target = target;
+    this.#store = store;
+  }
+
+  current(signal: AbortSignal): Promise<Snapshot> {
+    return this.#oneAtATime.run(async () => {
+      const files = await this.#store.list(signal);
+      if (this.#latest?.version === versionOf(files)) return this.#latest;
+      this.#latest = await takeSnapshot(this.#target, files, this.#store, signal);
+      // The one before stays open for the queries that still use it.
+      if (this.#engines.push(this.#latest.engine) > 2) this.#engines.shift()?.close();
+      return this.#latest;
+    }, signal);
+  }
+
+  knownAs({ name, version }: FileTable): CatalogTable | undefined {
+    return this.#target.tables?.find((table) => table.name === name && table.version === version);
+  }
+
+  /** Puts a table in the engine. Of a remote one whose types the catalog knows, only the partitions that `scans` read. */
+  attach(
+    snapshot: Snapshot,
+    table: FileTable,
+    scans: readonly TableScan[],
+    signal: AbortSignal,
+  ): Promise<CatalogTable> {
+    return this.#oneAtATime.run(async () => {
+      const known = this.knownAs(table);
+      const pruned = known && this.#store.isRemote ? prunePartitions(table.files, known, scans) : table.files;
+      const before = snapshot.attached.get(table.name);
+      if (before && pruned.every((file) => before.files.has(file))) return before.described;
+      const wanted = new Set([...(before?.files ?? []), ...(pruned.length > 0 ? pruned : table.files.slice(0, 1))]);
+      const some = table.files.filter((file) => wanted.has(file));
+      if (known && some.length < table.files.length) {
+        // Some files alone may lack a column, have no rows, or suggest another type. Then all of them are read.
+        const described = await this.#attachFiles(snapshot, table, some, signal).catch((error) =>
+          codeOf(error) === "bad_file" ? undefined : Promise.reject(error),
+        );
+        if (described && shapeOf(described) === shapeOf(known)) return described;
+      }
+      return this.#attachFiles(snapshot, table, table.files, signal).catch((error) => {
+        snapshot.attached.delete(table.name);
+        throw error;
+      });
+    }, signal);
+  }
+
+  async close(): Promise<void> {
+    for (const engine of this.#engines.splice(0)) engine.close();
+    await this.#store.close();
+  }
+
+  async #attachFiles(
+    { engine, attached }: Snapshot,
+    table: FileTable,
+    files: readonly FoundFile[],
+    signal: AbortSignal,
+  ): Promise<CatalogTable> {
+    await this.#store.fetch(files, signal);
+    const context = { engine, options: this.#target.connection.files ?? {}, known: this.knownAs(table), signal };
+    const described = await attachTable({ ...table, files }, context).catch((error) => {
+      const message = this.#store.withAddresses(messageOf(error));
+      throw message === messageOf(error) ? error : WeirError.from({ ...toFailure(error), message });
+    });
+    attached.set(table.name, { described, files: new Set(files) });
+    return described;
+  }
+}
+
+const shapeOf = ({ columns }: CatalogTable): string =>
+  columns
+    .map(({ name, type }) => `${name} ${type}`)
+    .sort()
+    .join();
+
+async function takeSnapshot(
+  { name, connection }: DriverTarget,
+  files: readonly FoundFile[],
+  store: FileStore,
+  signal: AbortSignal,
+): Promise<Snapshot> {
   const options = connection.files ?? {};
-  const isOneFile = files[0]?.path === connection.url;
+  const isOneFile = files[0] !== undefined && store.isRoot(files[0]);
+  // What these hold decides which tables there are. One that cannot be fetched says why when it is attached.
+  const peek = (some: readonly FoundFile[]): Promise<unknown> =>
+    store.fetch(some, signal).catch((error) => stopsSync(error) && Promise.reject(error));
+  await peek(files.filter(({ path }) => /\.txt$/i.test(path)));
   const data = new Set<FoundFile>();
   for (const file of files) {
     const isData = /\.txt$/i.test(file.path) ? await holdsTable(file.path) : tableFormatOf(file.path) !== undefined;
@@ -107,6 +167,7 @@ async function takeSnapshot({ name, connection }: DriverTarget, files: readonly 
   const tables: FileTable[] = [];
   for (const table of groupTables([...data], name)) {
     const version = versionOf(table.files, [READER_VERSION, options]);
+    if (table.files.length === 1 && (table.format === "xlsx" || table.format === "json")) await peek(table.files);
     const sections = await sectionsOf(table, options);
     if (sections.length <= 1) tables.push({ ...table, version, name: isOneFile ? name : table.name });
     const nameOf = (section: string): string =>

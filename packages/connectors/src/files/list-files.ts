@@ -6,7 +6,7 @@ import { createGunzip } from "node:zlib";
 import { ownValue, WeirError } from "@weir/core";
 import { type Decoding, decodeStream, fileError } from "../saved-text/index.ts";
 
-const MAX_FILES = 200_000;
+export const MAX_FILES = 200_000;
 const FILES_AT_ONCE = 64;
 const CHUNK_BYTES = 2 ** 18;
 /** Hidden files, Office's lock files, Spark's markers, and what archives and package managers leave. */
@@ -46,8 +46,11 @@ export interface FoundFile {
   readonly relative: string;
   readonly bytes: number;
   readonly modifiedMs: number;
+  /** Of an object in a bucket, whose time is known only to the second. */
+  readonly etag?: string;
 }
 
+export const isIgnored = (name: string): boolean => IGNORED.test(name);
 const withoutGzip = (path: string): string => path.replace(/\.gz$/i, "");
 const extensionOf = (path: string): string => extname(withoutGzip(path)).slice(1).toLowerCase();
 
@@ -68,7 +71,7 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
     }
   };
   const walk = async (folder: string): Promise<void> => {
-    const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
+    const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isIgnored(name));
     const pathOf = ({ name }: { name: string }): string => join(folder, name);
     const paths = entries.filter((entry) => !entry.isDirectory()).map(pathOf);
     for (let at = 0; at < paths.length; at += FILES_AT_ONCE)

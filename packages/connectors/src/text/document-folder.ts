@@ -1,11 +1,14 @@
-import { stat } from "node:fs/promises";
-import { type FileOptions, WeirError } from "@weir/core";
+import { type FileOptions, messageOf, WeirError } from "@weir/core";
+import { stopsSync } from "../describe-each.ts";
+import type { FileStore } from "../files/file-store.ts";
 import { versionOf } from "../files/group-tables.ts";
-import { documentFormatOf, type FoundFile, listFiles } from "../files/list-files.ts";
+import { documentFormatOf, type FoundFile } from "../files/list-files.ts";
 import { Slots } from "../slots.ts";
 import { type Document, type DocumentPassage, readDocument } from "./read-document.ts";
 
 const MAX_PASSAGES = 500_000;
+const FETCHED_AHEAD = 64;
+const MAX_FETCHED_MB = 512;
 const MAX_NOTES = 50;
 /** Up to this many files, the folder is listed for every query. */
 const SMALL_FOLDER_FILES = 500;
@@ -40,7 +43,7 @@ interface Listing {
 
 /** The documents in a folder. Each is read once, and again when its file changes. */
 export class DocumentFolder {
-  readonly #root: string;
+  readonly #store: FileStore;
   readonly #options: FileOptions | undefined;
   readonly #publish: (passages: readonly DocumentPassage[]) => Promise<void>;
   readonly #oneAtATime = new Slots(1);
@@ -51,19 +54,19 @@ export class DocumentFolder {
 
   /** @param publish Is given each new version's passages, before any caller is. */
   constructor(
-    root: string,
+    store: FileStore,
     options: FileOptions | undefined,
     publish: (passages: readonly DocumentPassage[]) => Promise<void>,
   ) {
-    this.#root = root;
+    this.#store = store;
     this.#options = options;
     this.#publish = publish;
   }
 
-  async list(): Promise<Listing> {
-    const isDocument = ({ path }: FoundFile): boolean =>
-      path === this.#root || documentFormatOf(path) !== undefined || OTHER_DOCUMENTS.test(path);
-    const files = (await listFiles(this.#root)).filter(isDocument);
+  async list(signal: AbortSignal): Promise<Listing> {
+    const isDocument = (file: FoundFile): boolean =>
+      this.#store.isRoot(file) || documentFormatOf(file.path) !== undefined || OTHER_DOCUMENTS.test(file.path);
+    const files = (await this.#store.list(signal)).filter(isDocument);
     return { files, version: versionOf(files, [READER_VERSION, this.#options]) };
   }
 
@@ -73,7 +76,7 @@ export class DocumentFolder {
     if (latest === undefined || this.#documents.size <= SMALL_FOLDER_FILES) return this.refresh(options);
     const isRecent = this.#isRefreshing || performance.now() < this.#staleAtMs;
     if (options.check === undefined) return isRecent ? latest : this.refresh(options);
-    const changes = await Promise.all(options.check.map((file) => this.#hasChanged(file)));
+    const changes = await Promise.all(options.check.map((file) => this.#hasChanged(file, options.signal)));
     if (changes.includes(true)) return this.refresh(options);
     if (!isRecent) this.#refreshInBackground();
     return this.#latest ?? latest;
@@ -83,7 +86,7 @@ export class DocumentFolder {
   refresh({ signal, onProgress }: PassagesOptions): Promise<Passages> {
     return this.#oneAtATime.run(async () => {
       const startedMs = performance.now();
-      const listing = await this.list();
+      const listing = await this.list(signal);
       const lifeMs = Math.max(LISTING_LIFE_MS, LISTING_LIFE_FACTOR * (performance.now() - startedMs));
       if (this.#latest?.version !== listing.version) {
         this.#latest = undefined;
@@ -108,10 +111,9 @@ export class DocumentFolder {
       });
   }
 
-  async #hasChanged(relative: string): Promise<boolean> {
+  async #hasChanged(relative: string, signal: AbortSignal): Promise<boolean> {
     const file = this.#documents.get(relative)?.file;
-    const now = file && (await stat(file.path).catch(() => undefined));
-    return !file || !now || now.size !== file.bytes || now.mtimeMs !== file.modifiedMs;
+    return !file || this.#store.hasChanged(file, signal);
   }
 
   async #read({ files, version }: Listing, { signal, onProgress }: PassagesOptions): Promise<Passages> {
@@ -122,7 +124,8 @@ export class DocumentFolder {
     for (const [done, file] of files.entries()) {
       signal.throwIfAborted();
       onProgress?.(done, files.length);
-      const document = await this.#documentOf(file);
+      if (done % FETCHED_AHEAD === 0) await this.#fetchAhead(files.slice(done, done + FETCHED_AHEAD), signal);
+      const document = this.#known(file) ?? (await this.#documentOf(file, signal));
       this.#documents.set(file.relative, document);
       notes.push(...document.notes);
       for (const passage of document.passages) passages.push(passage);
@@ -135,10 +138,31 @@ export class DocumentFolder {
     return { version, passages, warnings: [...notes.slice(0, MAX_NOTES), ...more] };
   }
 
-  async #documentOf(file: FoundFile): Promise<Document> {
-    const known = this.#documents.get(file.relative);
-    if (known?.file.bytes === file.bytes && known.file.modifiedMs === file.modifiedMs) return known;
-    if (!OTHER_DOCUMENTS.test(file.path)) return readDocument(file, this.#options?.encoding);
-    return { file, passages: [], notes: [`${file.relative} was left out. Save it as .docx, .pptx or PDF.`] };
+  #known({ relative, bytes, modifiedMs, etag }: FoundFile): Document | undefined {
+    const known = this.#documents.get(relative);
+    const isSame = known?.file.bytes === bytes && known.file.modifiedMs === modifiedMs && known.file.etag === etag;
+    return isSame ? known : undefined;
+  }
+
+  #whyLeftOut({ path, bytes }: FoundFile): string | undefined {
+    if (OTHER_DOCUMENTS.test(path)) return "Save it as .docx, .pptx or PDF.";
+    return this.#store.isRemote && bytes > MAX_FETCHED_MB * 2 ** 20 ? `It is over ${MAX_FETCHED_MB} MB.` : undefined;
+  }
+
+  /** Only saves time. A file that fails here fails again by itself, and gets a note. */
+  async #fetchAhead(files: readonly FoundFile[], signal: AbortSignal): Promise<void> {
+    const wanted = files.filter((file) => !this.#known(file) && !this.#whyLeftOut(file));
+    await this.#store.fetch(wanted, signal).catch((error) => stopsSync(error) && Promise.reject(error));
+  }
+
+  async #documentOf(file: FoundFile, signal: AbortSignal): Promise<Document> {
+    const why =
+      this.#whyLeftOut(file) ??
+      (await this.#store.fetch([file], signal).catch((error) => {
+        if (signal.aborted || stopsSync(error)) throw error;
+        return messageOf(error);
+      }));
+    if (!why) return readDocument(file, this.#options?.encoding);
+    return { file, passages: [], notes: [`${file.relative} was left out. ${why}`] };
   }
 }

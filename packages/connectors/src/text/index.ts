@@ -4,6 +4,7 @@ import { plainTable } from "../documents.ts";
 import type { Driver, DriverTarget, QueryIn } from "../driver.ts";
 import { Engine, quote } from "../duckdb/engine.ts";
 import { loadTable } from "../duckdb/open-duckdb.ts";
+import { openFileStore } from "../files/file-store.ts";
 import { commented } from "../table-facts.ts";
 import { DocumentFolder } from "./document-folder.ts";
 
@@ -16,9 +17,10 @@ const COLUMNS: CatalogColumn[] = [
 ];
 
 /** Documents, as one table of passages that each say where they are from. */
-export async function open({ name, connection, tables }: DriverTarget): Promise<Driver<QueryIn<"sql">>> {
+export async function open({ name, connection, tables, password }: DriverTarget): Promise<Driver<QueryIn<"sql">>> {
+  const store = await openFileStore(name, connection.url, password);
   const engine = await Engine.open();
-  const folder = new DocumentFolder(connection.url, connection.files, (passages) => {
+  const folder = new DocumentFolder(store, connection.files, (passages) => {
     const rows = passages.map(({ file, page, heading, position, text }) => [file, page, heading, position, text]);
     return loadTable(engine, { name, columns: COLUMNS, rows });
   });
@@ -27,7 +29,7 @@ export async function open({ name, connection, tables }: DriverTarget): Promise<
     return engine.select(text, params, limits);
   };
   const describe = async (signal: AbortSignal): Promise<CatalogTable> => {
-    const { files, version: listed } = await folder.list();
+    const { files, version: listed } = await folder.list(signal);
     const known = tables?.find(({ version }) => version === listed);
     if (known) return known;
     const { version, passages, warnings } = await folder.refresh({ signal });
@@ -48,6 +50,9 @@ export async function open({ name, connection, tables }: DriverTarget): Promise<
       query({ language: "sql", text: `SELECT ${columns.map(quote)} FROM ${quote(name)}` }, limits),
     query,
     passages: (options) => (options.check ? folder.current(options) : folder.refresh(options)),
-    close: async () => engine.close(),
+    async close() {
+      engine.close();
+      await store.close();
+    },
   };
 }

@@ -30,7 +30,10 @@ async function checkSource(source: SourceSpec, { secrets, settings }: Patient): 
   const passwordFrom = password === undefined ? source.passwordFrom : "the URL";
   const resolve = async (reference: string): Promise<string> => password ?? secrets.resolve(reference);
   const connectors = await loadConnectors(settings.connectors);
-  for (const { kind, dialect, url, name } of await locateSources(address, source.kind, { connectors })) {
+  for (const { kind, dialect, url, name } of await locateSources(address, source.kind, {
+    connectors,
+    password: async () => passwordFrom && resolve(passwordFrom),
+  })) {
     const connection = { kind, dialect, url, passwordFrom, files: source.files };
     const connector = await openConnector(
       { name: source.name ?? name, connection },

@@ -4,6 +4,7 @@ import { type Column, columnNamed, columnsOf, familyOf, mayHold, typeOf } from "
 import { type Expression, numeral, subjectOf } from "../plan/expression.ts";
 import { operatorsOf, type Plan } from "../plan/plan.ts";
 import { constantOf, type Lookup, toLookup } from "./lookup.ts";
+import { tableScansOf } from "./table-scans.ts";
 import { toCypher } from "./to-cypher.ts";
 import { toPipeline } from "./to-pipeline.ts";
 import { toSql } from "./to-sql.ts";
@@ -31,6 +32,7 @@ export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): N
     return { ...plan, inputs, conditions: conditions.map((condition) => withLongNumbers(condition, columnsOf(plan))) };
   };
   const plan = visit(pushed);
+  if (dialect === "duckdb") return { ...toSql(plan, dialect), scans: tableScansOf(plan) };
   if (dialect) return toSql(plan, dialect);
   if (language === "mongodb") return toPipeline(toLookup(plan));
   return language === "cypher" ? toCypher(toLookup(plan)) : toScan(toLookup(plan));
