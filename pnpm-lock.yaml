@@ -23,6 +23,9 @@ importers:
       '@ai-sdk/openai':
         specifier: ^3.0.120
         version: 3.0.120(zod@4.6.7)
+      '@ai-sdk/provider':
+        specifier: ^3.0.19
+        version: 3.0.19
       '@aws-sdk/client-s3':
         specifier: 3.1194.0
         version: 3.1194.0
@@ -159,9 +162,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
-      '@ai-sdk/provider':
-        specifier: ^3.0.19
-        version: 3.0.19
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11

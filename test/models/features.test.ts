@@ -72,6 +72,7 @@ it("tells each caller why the model failed, and guesses nothing in its place", a
     await failureOf(session.ask({ request: "Greet Ada" })),
     await failureOf(weir.plan({ request: "Greet Ada" })),
     await failureOf(weir.query({ question: "How many of the reviews sound rather upbeat?" })),
+    await failureOf(weir.query({ question: "How many reviews are there?" })),
     await failureOf(weir.query({ sql: FILTER })),
     await failureOf(session.run(runOf("helper", { task: "Greet Bo" }))),
   ];
