@@ -20,4 +20,4 @@ export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";
 export * from "./serve.ts";
-export type * from "./service.ts";
+export * from "./service.ts";

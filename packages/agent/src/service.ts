@@ -1,5 +1,6 @@
 import type { ConnectorDefinition } from "@weir/connectors";
 import type { Lift, RegisteredAgent, Requester } from "@weir/core";
+import { agentResolve } from "@weir/core";
 import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
@@ -50,8 +51,8 @@ export interface AgentAddress {
 export interface Service {
   /** Those whose names are not service tags are also put in the registry, so that planners can find them. */
   readonly agents: readonly Agent[];
-  /** Supplies an agent that no one here defined in code. Undefined: it is not this service's to run. */
-  discover?(address: AgentAddress): Promise<Agent | undefined>;
+  /** Supplies a registered agent that no one here defined in code. Undefined: it is not this service's to run. */
+  discover?(agent: RegisteredAgent, tenant: string): Promise<Agent | undefined>;
   /** Called once the process takes work. */
   start?(): Promise<void>;
   close?(): Promise<void>;
@@ -59,3 +60,21 @@ export interface Service {
 
 /** Must be quick: load heavy libraries and indices on first use. */
 export type CreateService = (dependencies: ServiceDependencies) => Service;
+
+export type Discover = (address: AgentAddress) => Promise<Agent | undefined>;
+
+/** Asks the registry once, and offers its entry to each service. Undefined where no service runs registered agents. */
+export function discoverIn(services: readonly Service[], request: Requester): Discover | undefined {
+  if (!services.some(({ discover }) => discover)) return undefined;
+  return async ({ tenant, name, version }) => {
+    // Whatever the agent does that can be seen from outside waits for the fsync by itself.
+    const [entry] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant, provisional: true }))
+      .agents;
+    if (!entry) return undefined;
+    for (const service of services) {
+      const agent = await service.discover?.(entry, tenant);
+      if (agent) return agent;
+    }
+    return undefined;
+  };
+}

@@ -1,6 +1,6 @@
 import type { Adapters } from "@weir/adapters";
-import type { Agent, AgentAddress, Service, ServiceDependencies } from "@weir/agent";
-import { ADAPTER_KINDS, agentRegister, agentResolve, isServiceAddress, type RegisteredAgent } from "@weir/core";
+import type { Agent, Service, ServiceDependencies } from "@weir/agent";
+import { ADAPTER_KINDS, agentRegister, type RegisteredAgent } from "@weir/core";
 import type { AttachOptions, AttachServer } from "./attach/attach-server.ts";
 import { Workers } from "./attach/workers.ts";
 import { derivedAgent } from "./derived-agent.ts";
@@ -33,10 +33,8 @@ export function createAgentFactory({ request, secrets, hosts = () => true }: Ser
 
   return {
     agents: [],
-    async discover({ tenant, name, version }: AgentAddress): Promise<Agent | undefined> {
-      if (isServiceAddress(name)) return undefined;
-      const [agent] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
-      if (!agent || !hosts(agent, tenant)) return undefined;
+    async discover(agent: RegisteredAgent, tenant: string): Promise<Agent | undefined> {
+      if (!hosts(agent, tenant)) return undefined;
       const kind = agent.adapter?.kind ?? "code";
       return [...ADAPTER_KINDS, "derived", "grpc"].includes(kind) ? host(agent, kind, tenant) : undefined;
     },

@@ -3,12 +3,12 @@ import { planStop } from "@weir/core";
 import { coordinator, planRunner } from "./coordinator.ts";
 import { discoverSavedPlan, planSaver } from "./saved-plans.ts";
 
-export const createCoordinator: CreateService = ({ request, switches }) => ({
+export const createCoordinator: CreateService = ({ switches }) => ({
   agents: [
     coordinator,
     planRunner,
     planSaver,
     serve(planStop, ({ stopped }, ctx) => switches.stop(ctx.session.tenant, stopped)),
   ],
-  discover: (address) => discoverSavedPlan(request, address),
+  discover: discoverSavedPlan,
 });

@@ -1,4 +1,4 @@
-import { type Agent, type AgentAddress, type Context, defineAgent, describedAs, serve } from "@weir/agent";
+import { type Agent, type Context, defineAgent, describedAs, serve } from "@weir/agent";
 import {
   type AgentEffect,
   agentRegister,
@@ -13,7 +13,6 @@ import {
   planSave,
   printPlan,
   type RegisteredAgent,
-  type Requester,
   verifyPlan,
   WeirError,
 } from "@weir/core";
@@ -53,10 +52,8 @@ export const planSaver: Agent = serve(planSave, async ({ name, plan, description
   return change as NonNullable<typeof change>;
 });
 
-export async function discoverSavedPlan(request: Requester, address: AgentAddress): Promise<Agent | undefined> {
-  const { tenant, name, version } = address;
-  const [saved] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
-  return saved?.adapter?.kind === "plan" ? definePlanAgent(saved) : undefined;
+export async function discoverSavedPlan(entry: RegisteredAgent): Promise<Agent | undefined> {
+  return entry.adapter?.kind === "plan" ? definePlanAgent(entry) : undefined;
 }
 
 function definePlanAgent({ name, description, inputs, outputs, adapter }: RegisteredAgent): Agent {

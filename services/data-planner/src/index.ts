@@ -28,7 +28,7 @@ export const createDataPlanner: CreateService = (dependencies) => {
       }),
       questionAgent,
     ],
-    discover: (address) => savedQueryAgent(address, dependencies.request),
+    discover: savedQueryAgent,
     close: async () => (await planner.ifUsed())?.close(),
   };
 };

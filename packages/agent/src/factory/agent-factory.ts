@@ -7,10 +7,11 @@ import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { FiringFilter } from "../runtime/passive.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
+import type { Discover } from "../service.ts";
 import { CrashGuard } from "./crash-guard.ts";
 import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
 import { Job } from "./job.ts";
-import { type Discover, Roster } from "./roster.ts";
+import { Roster } from "./roster.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
 import type { Hosted, Workplace } from "./workplace.ts";
 
@@ -21,7 +22,7 @@ const MAX_DISCOVERY_TRIES = 8;
 export interface FactoryOptions {
   readonly agents: readonly Agent[];
   /** Asked in turn for an agent that is not among `agents`. */
-  readonly discover?: readonly Discover[];
+  readonly discover?: Discover;
   readonly models: ChatModels;
   readonly budgets?: SharedBudgets;
   /** What the gate consults. Without one, everything is allowed. */
@@ -71,7 +72,7 @@ export class AgentFactory {
       owns: (session) => !this.#draining && owns(session),
     };
     this.#takes = takes;
-    this.#roster = new Roster(options.agents, options.discover ?? []);
+    this.#roster = new Roster(options.agents, options.discover);
     this.#discovery = new Discovery(env.clock, (address) => this.#roster.discover(address));
   }
 

@@ -1,13 +1,11 @@
 import { isServiceAddress, REQUEST_TYPES, SERVICE_TAGS, WeirError } from "@weir/core";
 import type { Agent } from "../define-agent.ts";
-import type { AgentAddress, Service } from "../service.ts";
+import type { AgentAddress, Discover } from "../service.ts";
 import { ThreadPool } from "../threads/thread-pool.ts";
 import { WorkerPool } from "./worker-pool.ts";
 import type { Hosted } from "./workplace.ts";
 
 const DEFAULT_CONCURRENCY = 64;
-
-export type Discover = NonNullable<Service["discover"]>;
 
 /** The tag of Weir's services that an agent listens to, with the port that listens. It then serves that tag. */
 export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | undefined {
@@ -21,14 +19,14 @@ export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | u
 /** The agents that a factory can run, by the addresses that firings use. */
 export class Roster {
   #hosted: ReadonlyMap<string, Hosted> = new Map();
-  readonly #discoverers: readonly Discover[];
+  readonly #discover: Discover | undefined;
   /** Versions of one discovered agent share a pool. */
   readonly #discovered = new Map<string, WorkerPool>();
   readonly #discoveredNames = new Set<string>();
   readonly #threads: ThreadPool[] = [];
 
-  constructor(agents: readonly Agent[], discoverers: readonly Discover[]) {
-    this.#discoverers = discoverers;
+  constructor(agents: readonly Agent[], discover?: Discover) {
+    this.#discover = discover;
     this.host(agents);
   }
 
@@ -60,11 +58,11 @@ export class Roster {
   }
 
   get addresses(): string[] {
-    return [...this.#hosted.keys(), ...this.#discoveredNames, ...(this.#discoverers.length > 0 ? ["*"] : [])];
+    return [...this.#hosted.keys(), ...this.#discoveredNames, ...(this.#discover ? ["*"] : [])];
   }
 
   get isEmpty(): boolean {
-    return this.#hosted.size === 0 && this.#discoverers.length === 0;
+    return this.#hosted.size === 0 && !this.#discover;
   }
 
   get(address: string): Hosted | undefined {
@@ -72,20 +70,17 @@ export class Roster {
   }
 
   mayDiscover(address: string): boolean {
-    return this.#discoverers.length > 0 && !isServiceAddress(address);
+    return this.#discover !== undefined && !isServiceAddress(address);
   }
 
   async discover(address: AgentAddress): Promise<Hosted | undefined> {
-    for (const discover of this.#discoverers) {
-      const agent = await discover(address);
-      if (!agent) continue;
-      const key = `${address.tenant}/${address.name}`;
-      const pool = this.#discovered.get(key) ?? new WorkerPool(agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
-      this.#discovered.set(key, pool);
-      this.#discoveredNames.add(address.name);
-      return { agent, pool, process: agent.process };
-    }
-    return undefined;
+    const agent = await this.#discover?.(address);
+    if (!agent) return undefined;
+    const key = `${address.tenant}/${address.name}`;
+    const pool = this.#discovered.get(key) ?? new WorkerPool(agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
+    this.#discovered.set(key, pool);
+    this.#discoveredNames.add(address.name);
+    return { agent, pool, process: agent.process };
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import {
   type Agent,
   type Clock,
+  discoverIn,
   type Logger,
   loadAgents,
   Runtime,
@@ -139,7 +140,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const agents = withReplacements(builtIn, own);
   const runtime: Runtime = new Runtime(environment, {
     agents,
-    discover: services.flatMap((service) => (service.discover ? [service.discover.bind(service)] : [])),
+    discover: discoverIn(services, request),
     models,
     budgets: settings.budgets,
     policy,

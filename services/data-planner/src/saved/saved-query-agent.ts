@@ -1,13 +1,7 @@
-import { type Agent, type AgentAddress, type Context, defineAgent, describedAs } from "@weir/agent";
+import { type Agent, type Context, defineAgent, describedAs } from "@weir/agent";
 import type { Scalar } from "@weir/connectors";
-import {
-  agentResolve,
-  isOptionalPort,
-  type QueryRequest,
-  type Requester,
-  type SavedQuery,
-  SavedQuerySchema,
-} from "@weir/core";
+import type { RegisteredAgent } from "@weir/core";
+import { isOptionalPort, type QueryRequest, type SavedQuery, SavedQuerySchema } from "@weir/core";
 import { loadSchemaCompiler } from "@weir/models";
 import { z } from "zod";
 import { TableSchema, toTable } from "./table.ts";
@@ -27,12 +21,9 @@ export function bind({ sql, criteria }: SavedQuery, parameters: Readonly<Record<
 }
 
 /** The agent for a saved query, or undefined where the registry's entry is something else. */
-export async function savedQueryAgent(
-  { tenant, name, version }: AgentAddress,
-  request: Requester,
-): Promise<Agent | undefined> {
-  const [entry] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant })).agents;
-  if (entry?.adapter?.kind !== ADAPTER_KIND) return undefined;
+export async function savedQueryAgent(entry: RegisteredAgent): Promise<Agent | undefined> {
+  const { name } = entry;
+  if (entry.adapter?.kind !== ADAPTER_KIND) return undefined;
   const saved = SavedQuerySchema.parse(entry.adapter.query);
   const compile = await loadSchemaCompiler();
   const inputs = Object.entries(entry.inputs).map(([port, schema]) => {
