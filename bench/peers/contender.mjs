@@ -1,6 +1,7 @@
 /** One contender in a process of its own, so that none pays for another's garbage. It does what its parent asks. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { CHUNKS, HISTORY, PAYLOAD } from "./shape.mjs";
+import { ORDERS, questionAbout, replyAbout } from "./turn/shop.mjs";
 
 const MAX_AT_ONCE = 64;
 
@@ -18,6 +19,8 @@ async function perSecond(work) {
 }
 
 const peakMegabytes = () => process.resourceUsage().maxRSS / 1024;
+
+let asked = 0;
 
 const TASKS = {
   /** Runs a second. */
@@ -39,6 +42,19 @@ const TASKS = {
       if (count !== CHUNKS) throw new Error(`${name} gave ${count} chunks of ${CHUNKS}.`);
       return count;
     }),
+  /** The mean milliseconds of a turn, up to the last word of its reply. */
+  async chat({ conversations, turns }) {
+    const began = performance.now();
+    for (let held = 0; held < conversations; held++) {
+      const say = await contender.conversation();
+      for (let turn = 0; turn < turns; turn++) {
+        const [order, chunks] = [1 + (asked++ % ORDERS), []];
+        await say(questionAbout(order), (chunk) => chunks.push(chunk));
+        if (chunks.join("") !== replyAbout(order)) throw new Error(`${name} replied: ${chunks.join("")}`);
+      }
+    }
+    return (performance.now() - began) / (conversations * turns);
+  },
   /** Bytes stored, which ends the contender. */
   history: () => contender.history?.(HISTORY).then(() => contender.close()),
   /** Peak megabytes of memory after one run. */

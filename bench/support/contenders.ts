@@ -11,6 +11,7 @@ export const ROUNDS = 5;
 
 export type Task =
   | { readonly kind: "repeat"; readonly workload: "chain" | "fan"; readonly inFlight: number; readonly ms: number }
+  | { readonly kind: "chat"; readonly conversations: number; readonly turns: number }
   | { readonly kind: "idle"; readonly sessions: number }
   | { readonly kind: "chunks" | "history" | "first" };
 
@@ -30,11 +31,11 @@ export function installPeers(): void {
   if (!existsSync(join(PEERS, "node_modules"))) execFileSync("npm", ["ci"], { cwd: PEERS, stdio: ["ignore", 2, 2] });
 }
 
-/** Starts `bench/peers/NAME.mjs` on a new folder. */
-export function startContender(name: string, options: object = {}): Contender {
+/** Starts `bench/peers/NAME.mjs`, or the file of that name `within` a folder there, on a new folder. */
+export function startContender(name: string, options: object = {}, within = ""): Contender {
   const folder = mkdtempSync(join(tmpdir(), "weir-bench-"));
   const settings = JSON.stringify({ folder, postgres: process.env.WEIR_TEST_POSTGRES_URL, ...options });
-  const child = fork(join(PEERS, "contender.mjs"), [name.toLowerCase(), settings], {
+  const child = fork(join(PEERS, "contender.mjs"), [within + name.toLowerCase(), settings], {
     execArgv: ["--expose-gc", "--no-warnings"],
     env: { ...process.env, MASTRA_TELEMETRY_DISABLED: "1" },
   });
