@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { listensToUser, ownValue } from "@weir/core";
+import { formStream, listensToUser, ownValue, type SessionStatus } from "@weir/core";
 import type { ReadLine } from "../ask-person.ts";
 import { converse, Transcript } from "../chat/converse.ts";
 import { talk } from "../chat/talk.ts";
@@ -9,6 +9,12 @@ import { type SessionFlags, sessionFor, withSessionFlags } from "../watch-run.ts
 
 class EndOfInput extends Error {}
 
+/** Whether one of the session's own agents takes the events of a standing form. */
+const showsForms = ({ agents }: SessionStatus): boolean =>
+  agents.some(({ places }) =>
+    places.some(({ listen }) => listen.include?.flat().some((tag) => tag.startsWith(formStream("")))),
+  );
+
 export const addCommands: AddCommands = (parent, kit) => {
   withSessionFlags(runsWork(parent.command("chat")))
     .description("Talk to the assistant, or to an application")
@@ -17,7 +23,8 @@ export const addCommands: AddCommands = (parent, kit) => {
       const session = await sessionFor(await kit.weir(), flags);
       const status = await session.status();
       const outputs = ownValue(applications, status.settings.application ?? "")?.outputs;
-      const hint = listensToUser(status) ? "Type /form ID to fill in a form again, and" : "Type";
+      const isDriven = listensToUser(status) || showsForms(status);
+      const hint = isDriven ? "Type /form ID to fill in a form again, and" : "Type";
       process.stderr.write(`Session ${session.id}. ${hint} Ctrl-D to leave.\n`);
       const terminal = createInterface({ input: process.stdin, output: process.stderr });
       const lines = terminal[Symbol.asyncIterator]();
@@ -32,9 +39,7 @@ export const addCommands: AddCommands = (parent, kit) => {
         return value;
       };
       try {
-        await (listensToUser(status)
-          ? converse(session, readLine, new Transcript(kit, outputs))
-          : talk(session, readLine, kit));
+        await (isDriven ? converse(session, readLine, new Transcript(kit, outputs)) : talk(session, readLine, kit));
       } catch (error) {
         if (!(error instanceof EndOfInput)) throw error;
       } finally {
