@@ -113,6 +113,11 @@ describe.each(["sqlite", ...Object.keys(servers).filter((name) => servers[name])
     expect(await rowsOf("SELECT id FROM rides WHERE began < '2026-03-01T00:00:00Z'", { timeZone })).toEqual([[1]]);
   });
 
+  it("counts the hours that passed across a change of the clocks", async () => {
+    const sql = "SELECT date_diff('hour', min(began), max(began)) FROM rides WHERE id IN (2, 3)";
+    expect(await rowsOf(sql, { timeZone: "Europe/Berlin" })).toEqual([[30 * 24 + 3]]);
+  });
+
   it("refuses to compare dates that are not ISO as if they were, and says how to read them", async () => {
     await expect(ask("SELECT count(*) FROM rides WHERE typed >= '2026-03-01'")).rejects.toThrow(
       /not ISO dates.*strptime/,
@@ -147,6 +152,9 @@ describe.each(["sqlite", ...Object.keys(servers).filter((name) => servers[name])
   it.each([
     ["SELECT julianday(day) FROM rides", /julianday.*DuckDB's SQL/s],
     ['SELECT * FROM riders WHERE name = "Jon"', /"Jon" not found.*'texts' in single/s],
+    ["SELECT km FROM (FROM rides ORDER BY km LIMIT 1) GROUP BY ROLLUP (km)", /QUALIFY rank/],
+    ["SELECT km FROM rides WHERE began <= '2026-03-31' GROUP BY ROLLUP (km)", /began::DATE/],
+    ["SELECT id FROM riders WHERE id NOT IN (SELECT rider FROM rides) GROUP BY ROLLUP (id)", /NOT EXISTS/],
     ["SELECT kms FROM rides", /"kms" not found.*"km"/s],
     ["SELECT id FROM rides WHERE rider = (SELECT id FROM riders WHERE tier = 'G')", /gave several\. Use IN/],
   ])("says how to mend %s", (sql, mend) => expect(ask(sql)).rejects.toThrow(mend));

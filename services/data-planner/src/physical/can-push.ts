@@ -129,7 +129,8 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
       if (dialect === "sqlite") return expression.ignoreCase && expression.pieces.every(isAscii);
       return expression.ignoreCase || dialect !== "mysql";
     case "isNull":
-      return anyFilter && type !== undefined && isScalar({ type });
+      // PostgreSQL could not tell the type of a parameter here.
+      return anyFilter && subject?.kind !== "value" && type !== undefined && isScalar({ type });
     case "and":
     case "or":
       return anyFilter && operandsToo();

@@ -19,8 +19,8 @@ import { constantOf, foldedTime, isLiteral } from "./constants.ts";
 import { type Attachment, lowerSubquery } from "./lower-subquery.ts";
 import type { Field, Lowering, Relation } from "./lowering.ts";
 import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts";
-import { portableCall, takesTimes } from "./portable-call.ts";
-import { asLocalTime, compareTimes, type TimeContext } from "./times.ts";
+import { portableCall, withTimesRead } from "./portable-call.ts";
+import { compareTimes, type TimeContext } from "./times.ts";
 
 /** Each comparison, and the one that it becomes when its sides are swapped. */
 const COMPARISONS: Readonly<Record<string, readonly [Comparison, Comparison]>> = {
@@ -257,10 +257,7 @@ export class ExpressionLowering {
     const given = await this.all(
       pieces.filter((_, index) => index % 2 === 1).map((hole) => found[Number(hole)] as AstExpression),
     );
-    const isOnTimes = node.class === "FUNCTION" && takesTimes(node.function_name?.toLowerCase() ?? "");
-    const operands = given.map((operand) =>
-      isOnTimes && operand.kind !== "value" ? asLocalTime(operand, this.#times, false) : operand,
-    );
+    const operands = node.class === "FUNCTION" ? withTimesRead(node, given, this.#times) : given;
     return {
       kind: "sql",
       parts: pieces.filter((_, index) => index % 2 === 0),

@@ -7,6 +7,7 @@ import { type AstNode, type AstQuery, modifierOf, nodesOf, replaceNodes, sameNam
 import { constantOf } from "./constants.ts";
 import { sortedAndLimited } from "./lower-limit.ts";
 import { type Field, type Lowering, parameterValue, type Relation, toRelation } from "./lowering.ts";
+import { refuseMisleading } from "./refuse-misleading.ts";
 import { asLocalTime, holdsInstants } from "./times.ts";
 
 const EQUALITIES = ["COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN"];
@@ -25,7 +26,8 @@ export async function planWhole(
   const nodes = nodesOf(statement);
   const inputs = inputsOf(nodes, lowering);
   const relations = [...inputs.values()];
-  const texts = lowering.fromModel ? testedTexts(nodes, relations) : new Map<AstNode, ColumnAddress>();
+  const stored = relations.flatMap(({ plan }) => columnsOf(plan).flatMap(({ origin }) => origin ?? []));
+  const texts = lowering.fromModel ? testedTexts(nodes, stored) : new Map<AstNode, ColumnAddress>();
   const params: Scalar[] = [];
   const tested: (ColumnAddress | undefined)[] = [];
   const replace = (node: AstNode): object | undefined => {
@@ -52,6 +54,7 @@ export async function planWhole(
     await db.load({ name: `input_${index}`, columns, rows: [] });
   }
   const { columns: headings, types } = await db.query(text, params, { maxRows: 1, signal });
+  if (lowering.fromModel) refuseMisleading(statement, stored);
   const read = relations.map(({ plan, fields }) => ({ plan, fields: mentioned(fields, nodes) }));
   const plan: Plan = {
     kind: "sql",
@@ -105,8 +108,7 @@ function inLocalTime(rows: Plan, { timeZone, fromModel }: Lowering): Plan {
 }
 
 /** The texts that the statement tests a column for, where only one of its tables has a column of that name. */
-function testedTexts(nodes: readonly AstNode[], relations: readonly Relation[]): Map<AstNode, ColumnAddress> {
-  const stored = relations.flatMap(({ plan }) => columnsOf(plan).flatMap(({ origin }) => origin ?? []));
+function testedTexts(nodes: readonly AstNode[], stored: readonly ColumnAddress[]): Map<AstNode, ColumnAddress> {
   const tests = nodes.filter(({ type = "" }) => EQUALITIES.includes(type));
   return new Map(
     tests.flatMap(({ left, right, children }) => {

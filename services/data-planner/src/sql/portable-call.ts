@@ -1,8 +1,9 @@
 import { ownValue } from "@weir/core";
-import { familyOf, typeOf } from "../plan/columns.ts";
+import { familyOf, storedAs, typeOf } from "../plan/columns.ts";
 import { call, type Expression, numeral } from "../plan/expression.ts";
 import { isFunctionName } from "../plan/functions.ts";
-import { asLocalTime, type TimeContext } from "./times.ts";
+import { type AstExpression, argumentsOf, sameName } from "./ast.ts";
+import { asLocalTime, holdsInstants, type TimeContext } from "./times.ts";
 
 const DATE_PARTS = ["year", "quarter", "month", "day"];
 const FORMATS = { "%Y": "year_text", "%Y-%m": "month_text", "%Y-%m-%d": "day_text" } as const;
@@ -70,4 +71,19 @@ export function portableCall(
 const ON_TIMES =
   /^(?:[+-]|age|date_?(?:add|diff|part|sub|trunc)|day\w*|hour|iso(?:dow|year)|last_day|minute|month\w*|quarter|strftime|time_bucket|week\w*|year\w*)$/;
 
-export const takesTimes = (functionName: string): boolean => ON_TIMES.test(functionName);
+/** The operands of a function that only DuckDB computes, with those that it takes for times read as such. */
+export function withTimesRead(
+  node: AstExpression,
+  operands: readonly Expression[],
+  context: TimeContext,
+): readonly Expression[] {
+  if (!ON_TIMES.test(node.function_name?.toLowerCase() ?? "")) return operands;
+  const isInstant = (operand: Expression): boolean => {
+    const stored = storedAs(operand, context.columns);
+    return stored !== undefined && holdsInstants(stored);
+  };
+  // The time that passes between two instants is the same in every zone, but a zone's clocks jump.
+  const isElapsed = operands.filter(isInstant).length > 1 || sameName(argumentsOf(node)[0]?.literal?.text, "epoch");
+  const reading = isElapsed ? { ...context, timeZone: "UTC" } : context;
+  return operands.map((operand) => (operand.kind === "value" ? operand : asLocalTime(operand, reading, false)));
+}
