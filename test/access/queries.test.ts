@@ -81,6 +81,12 @@ describe.each(kinds)("on %s", (source) => {
     expect((await rowsOf(sql)).flat().join()).toBe(cells);
   });
 
+  it("computes nothing from someone else's row, where an overflow would give it away", async () => {
+    // A long list makes the rule the costlier condition, which an engine would test last.
+    const who = by("max", ["employers"], { employer: ["acme", ..."bcdefgh"] });
+    expect(await rowsOf("SELECT count(*) FROM jobs WHERE id * 4000000000000000000 > 0", who)).toEqual([[2]]);
+  });
+
   it("leaves a hidden column out of whatever reads whole rows", async () => {
     for (const sql of ["SELECT * FROM applicants", "SELECT a FROM applicants a", "SELECT COLUMNS(*) FROM applicants"]) {
       const answer = await ask({ sql });

@@ -11,8 +11,8 @@ import {
   WeirError,
 } from "@weir/core";
 import { columnIn } from "../catalog/graph-nodes.ts";
-import { columnsOf, mayHold, namesOf } from "../plan/columns.ts";
-import { type Expression, isIn } from "../plan/expression.ts";
+import { columnsOf, expressionsOf, mayHold, namesOf } from "../plan/columns.ts";
+import { type Expression, isIn, partsOf } from "../plan/expression.ts";
 import { distinct, limit, operatorsOf, type Plan, type PlanOf, pick, type Row, scan, select } from "../plan/plan.ts";
 
 const DECIMAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
@@ -67,9 +67,18 @@ export class RowConditions {
   }
 
   /** @param pushed The part of a plan that one source runs. */
-  async applyTo(pushed: Plan): Promise<Plan> {
-    if (pushed.kind === "scan") return this.#narrow(pushed);
-    return { ...pushed, inputs: await Promise.all(pushed.inputs.map((input) => this.applyTo(input))) };
+  applyTo(pushed: Plan): Promise<Plan> {
+    const computes = operatorsOf(pushed)
+      .filter(({ kind }) => kind === "select" || kind === "join" || kind === "project")
+      .flatMap(expressionsOf)
+      .some((expression) => partsOf(expression).some(({ kind }) => kind === "call"));
+    const visit = async (plan: Plan): Promise<Plan> => {
+      if (plan.kind !== "scan") return { ...plan, inputs: await Promise.all(plan.inputs.map(visit)) };
+      const narrowed = await this.#narrow(plan);
+      // An engine tests conditions in any order, so an overflow could tell of a hidden row. None moves one below a LIMIT.
+      return computes && narrowed !== plan ? limit(narrowed, Number.MAX_SAFE_INTEGER) : narrowed;
+    };
+    return visit(pushed);
   }
 
   async #narrow(whole: PlanOf<"scan">): Promise<Plan> {
