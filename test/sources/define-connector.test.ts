@@ -118,6 +118,12 @@ describe("a source of an added kind", () => {
     await expect(weir.query({ sql: "FROM heap.pots" })).rejects.toMatchObject({ code: "timeout" });
   });
 
+  it("answers a question in plain words", async () => {
+    const weir = closedAfterTest(await open({ connectors: [scanning(TABLES)] }));
+    await weir.sources.add({ url: "heap://here" });
+    expect((await weir.query({ question: "How many pots are there?" })).rows).toEqual([[2]]);
+  });
+
   it("says what is missing where Weir starts without its connector", async () => {
     const dataDir = scratchFolder();
     const first = await open({ dataDir, connectors: [scanning(TABLES)] });

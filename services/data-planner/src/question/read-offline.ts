@@ -1,4 +1,3 @@
-import { capabilitiesOf } from "@weir/connectors";
 import { type CatalogSource, type DeclineDetails, type JsonObject, WeirError } from "@weir/core";
 import { relevantTables } from "../catalog/relevant-tables.ts";
 import type { ColumnAddress, Query } from "../plan/plan.ts";
@@ -66,7 +65,7 @@ export async function readOffline(
 }
 
 function hasTables({ connection, tables }: CatalogSource): boolean {
-  return tables.length > 0 && ["sql", "mongodb", "cypher"].includes(capabilitiesOf({ connection }).language);
+  return tables.length > 0 && connection.kind !== "described";
 }
 
 function optionsFor(source: CatalogSource, request: OfflineRequest, today: string, { values }: Workspace): ReadOptions {
