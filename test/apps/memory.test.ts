@@ -7,6 +7,7 @@ import { recordsOf } from "../../packages/operations/src/stored-sessions.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { openWeir, take, values } from "../spine/harness.ts";
+import { realEmbedder } from "../support/embedder.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 const kinds = { note: z.string(), address: z.object({ city: z.string() }) };
@@ -30,7 +31,16 @@ async function open({ weir: options = {}, more = [], ...definition } = {}) {
   return { weir, as };
 }
 
+const hasEmbedder = (await realEmbedder()) !== undefined;
+
 describe("memory", () => {
+  it.skipIf(!hasEmbedder)("recalls an entry by its meaning, and none that is about something else", async () => {
+    const ada = await (await open({ weir: { embedding: true } })).as("ada");
+    for (const note of ["Is allergic to peanuts and shellfish", "Drives a red Volvo"]) await ada.note("user", note);
+    expect(await ada.recall({ query: "Which car is hers?" })).toEqual(["Drives a red Volvo"]);
+    expect(await ada.recall({ query: "Will it rain tomorrow?" })).toEqual([]);
+  });
+
   it("keeps each scope to its owner and its tenant, across a restart", async () => {
     const dataDir = scratchFolder();
     const before = await open({ weir: { dataDir } });

@@ -14,9 +14,9 @@ const FILES = {
   "pay.md": "# Salaries\n\nWages are transferred on the last working day.",
 };
 
-async function open(files, { embedding = false, ...source } = {}) {
+async function open(files, { embedding = false, reranker = undefined, ...source } = {}) {
   const url = folderOf(files);
-  const weir = closedAfterTest(await createWeir({ dataDir: scratchFolder(), config: false, embedding }));
+  const weir = closedAfterTest(await createWeir({ dataDir: scratchFolder(), config: false, embedding, reranker }));
   const added = await weir.sources.add({ name: "docs", url, ...source });
   async function find(retrieve, { sql = "SELECT file, text FROM docs", count = 1, principal = undefined } = {}) {
     return (await weir.query({ steps: [{ sql }, { retrieve, count }] }, { principal })).rows;
@@ -70,6 +70,16 @@ it("ranks only what the asker may read, however many better passages are hidden"
   expect(await filesFor(["board.md"])).toEqual(["BOARD.MD", "BOARD.MD"]);
   expect(await filesFor(["staff.md"])).toEqual(["STAFF.MD"]);
   expect(await filesFor([])).toEqual([]);
+});
+
+it("lets a reranker reorder the best passages, and refuses a model that is none", async () => {
+  const files = { "a.txt": "Service was bad, service was slow.", "b.txt": "The service at the hotel today was good." };
+  const fixtures = join(import.meta.dirname, "../adapters/fixtures");
+  expect(await (await open(files)).fileFor("service")).toBe("a.txt");
+  expect(await (await open(files, { reranker: join(fixtures, "reranker") })).fileFor("service")).toBe("b.txt");
+  await expect((await open(files, { reranker: join(fixtures, "sentiment") })).find("service")).rejects.toThrow(
+    "no reranker",
+  );
 });
 
 it("goes on from where embedding stopped, and deletes the vectors of passages that are gone", async () => {

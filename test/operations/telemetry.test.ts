@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { completeAgent } from "@weir/adapters";
 import { scriptedModel } from "@weir/models";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { connect, defineAgent, WeirError, z } from "weir";
+import { localServer } from "../adapters/support/local-server.ts";
 import { gate, oneStep, values } from "../spine/harness.ts";
 import { eventually } from "../support/logs.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
@@ -82,6 +84,18 @@ describe("traces", () => {
   it("one trace leads from the gateway to the model call, with no content", async () => {
     const { url, collector } = await traced();
     await expectOneTrace(url, collector);
+  });
+
+  it("an API that a step calls is told the step's span", async () => {
+    const { url, weir, collector } = await traced();
+    const api = await localServer();
+    await weir.agents.register([await completeAgent({ name: "api", adapter: { kind: "http", url: api.url } }, ROOT)]);
+    const session = await closedAfterTest(connect({ url })).sessions.create();
+    const value = { plan: { steps: { it: { agent: "api" } } } };
+    await post(url, `/sessions/${session.id}/runs`, { id: "r", tag: "plan.proposed", value });
+    await eventually(() =>
+      expect(api.requests[0].headers.traceparent).toBe(`00-${TRACE}-${collector.named("invoke_agent api").id}-01`),
+    );
   });
 
   it.skipIf(!hasCluster)("it does so across Kafka, with the gateway, the coordinator and the agent apart", async () => {

@@ -16,7 +16,7 @@ import type {
   TagFilter,
   Usage,
 } from "@weir/core";
-import type { ChatAnswer, ChatRequest } from "@weir/models";
+import type { ChatAnswer, ChatRequest, LoadEmbedder } from "@weir/models";
 import type { z } from "zod";
 import type { KeptFor, KeptValues } from "./kept-values.ts";
 
@@ -71,6 +71,8 @@ export type ModelAnswer<Value> = Omit<ChatAnswer, "value"> & { readonly value: V
 export interface ContextModel {
   /** The models that this process can reach, the default first. Empty where there is none. */
   readonly names: readonly string[];
+  /** Loads the embedding model. Its calls are not recorded, and count against no budget. Absent on a thread. */
+  readonly embedder?: LoadEmbedder;
   /** Reserves the worst case, calls the model, and records the prompt and the answer as a step. */
   chat<Schema extends z.ZodType>(call: ModelCall<Schema> & { schema: Schema }): Promise<ModelAnswer<z.output<Schema>>>;
   chat(call: ModelCall<JsonObject>): Promise<ModelAnswer<Json | undefined>>;
@@ -111,6 +113,8 @@ export interface Context<Output extends string = string> {
   readonly signal: AbortSignal;
   /** The same on every attempt at this firing, and on no other firing. Send it to services that can drop repeats. */
   readonly idempotencyKey: string;
+  /** This firing's place in its trace, as the W3C header. Send it to the services that the handler calls. */
+  readonly traceparent?: string;
   /** Its `sources` are narrowed to those that this firing's callers declared. */
   readonly session: SessionSettings & { readonly id: string; readonly disabledSources?: readonly string[] };
   readonly run: RunInfo | undefined;

@@ -1,7 +1,7 @@
 import type { ConnectorDefinition } from "@weir/connectors";
 import type { Lift, RegisteredAgent, Requester } from "@weir/core";
 import { agentResolve } from "@weir/core";
-import type { ChatModels, LoadEmbedder } from "@weir/models";
+import type { ChatModels, LoadEmbedder, Reranker } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
 import type { Switches } from "./gate/switches.ts";
@@ -23,6 +23,7 @@ export interface ServiceDependencies {
   readonly store: Store;
   readonly vectors: Vectors;
   readonly embedder: LoadEmbedder;
+  readonly reranker?: Reranker;
   readonly models: ChatModels;
   readonly secrets: Secrets;
   /** The kinds of source that the user added. */

@@ -5,7 +5,7 @@ export { HybridIndex, type SearchDocument } from "./hybrid-index.ts";
 export type { SearchHit, SearchOptions } from "./lazy-index.ts";
 export { contentOf, PassageWords } from "./passage-words.ts";
 export { type Meanings, type PassageHit, searchPassages } from "./search-passages.ts";
-export { searchTexts } from "./search-texts.ts";
+export { type SearchTextsOptions, searchTexts } from "./search-texts.ts";
 export type { ColumnDocument, TableDocument } from "./tables/table-entry.ts";
 export { TableIndex } from "./tables/table-index.ts";
 export { createTextVectors, type EmbedProgress, type TextVectors } from "./text-vectors.ts";

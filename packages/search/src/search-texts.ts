@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Embedder } from "@weir/models";
+import type { Embedder, EmbedOptions } from "@weir/models";
 import { PassageWords } from "./passage-words.ts";
 import { type PassageHit, searchPassages } from "./search-passages.ts";
 
@@ -11,21 +10,20 @@ const MAX_REMEMBERED_VECTORS = 10_000;
 /** Each model's recent vectors, by the digest of their text. */
 const remembered = new WeakMap<Embedder, Map<string, Float32Array>>();
 
-export interface SearchTextsOptions {
+export interface SearchTextsOptions extends EmbedOptions {
   readonly count: number;
   readonly embedder: Embedder | undefined;
-  readonly signal?: AbortSignal;
 }
 
 /** The search of passages, over texts that have no index. */
 export async function searchTexts(
   query: string,
   texts: readonly string[],
-  { count, embedder, signal }: SearchTextsOptions,
+  { count, embedder, ...how }: SearchTextsOptions,
 ): Promise<PassageHit[]> {
   const words = await PassageWords.of(texts.map((text) => ({ text })));
   if (embedder === undefined || texts.length === 0) return searchPassages({ query, count, words });
-  const embed = (some: readonly string[]): Promise<Float32Array[]> => vectorsOf(some, embedder, signal);
+  const embed = (some: readonly string[]): Promise<Float32Array[]> => vectorsOf(some, embedder, how);
   const isFew = texts.length <= Math.max(MAX_EMBEDDED_TEXTS, count);
   const meanings = {
     query: (await embed([query]))[0] as Float32Array,
@@ -35,18 +33,18 @@ export async function searchTexts(
   return searchPassages({ query, count, words, meanings });
 }
 
-async function vectorsOf(texts: readonly string[], embedder: Embedder, signal?: AbortSignal): Promise<Float32Array[]> {
+async function vectorsOf(texts: readonly string[], embedder: Embedder, how: EmbedOptions): Promise<Float32Array[]> {
   const recent = remembered.get(embedder) ?? new Map<string, Float32Array>();
   remembered.set(embedder, recent);
-  const vectors: Float32Array[] = [];
-  for (const text of texts) {
-    const key = createHash("sha256").update(text).digest("base64");
-    const vector = recent.get(key) ?? ((await embedder.embed([text], { signal }))[0] as Float32Array);
+  const keys = texts.map((text) => createHash("sha256").update(text).digest("base64"));
+  const vectors = keys.map((key) => recent.get(key));
+  const missing = texts.filter((_, at) => !vectors[at]);
+  const fresh = (missing.length > 0 ? await embedder.embed(missing, how) : []).values();
+  return keys.map((key, at) => {
+    const vector = vectors[at] ?? (fresh.next().value as Float32Array);
     recent.delete(key);
     recent.set(key, vector);
     if (recent.size > MAX_REMEMBERED_VECTORS) recent.delete(recent.keys().next().value as string);
-    vectors.push(vector);
-    await nextTurn();
-  }
-  return vectors;
+    return vector;
+  });
 }

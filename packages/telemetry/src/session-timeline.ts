@@ -64,7 +64,7 @@ export class SessionTimeline {
 
   #opened(id: string): void {
     const firing = this.#state.firings.get(id);
-    if (firing) this.#placeOf(firing);
+    if (firing) this.placeOf(firing);
   }
 
   #said(message: Message, given: TraceContext | undefined): Activity[] {
@@ -82,7 +82,7 @@ export class SessionTimeline {
   #firingEnded({ firing, outputs, error }: Outcome, to: number): Activity[] {
     const unanswered = (this.#calls.get(firing.id) ?? []).map((call) => this.#callEnded(firing, call, to));
     this.#calls.delete(firing.id);
-    const timed = { place: this.#placeOf(firing), from: firing.openedAt, to };
+    const timed = { place: this.placeOf(firing), from: firing.openedAt, to };
     if (error?.code === ACTION_PREVIEWED) return unanswered;
     return [...unanswered, { kind: "firing", ...this.#inSession(firing.run), ...timed, firing, outputs, error }];
   }
@@ -109,7 +109,7 @@ export class SessionTimeline {
   }
 
   #callEnded(firing: Firing, { id, model, from, settled }: OpenCall, at: number): ModelActivity {
-    const timed = { place: spanNamed(this.#name("call", id), this.#placeOf(firing)), from, to: settled?.at ?? at };
+    const timed = { place: spanNamed(this.#name("call", id), this.placeOf(firing)), from, to: settled?.at ?? at };
     const { agent, run } = firing;
     return { kind: "model", ...this.#inSession(run), ...timed, agent, model, spend: settled?.spend };
   }
@@ -122,7 +122,7 @@ export class SessionTimeline {
     return remember(this.#runs, id, spanNamed(name, above));
   }
 
-  #placeOf(firing: Firing): SpanPlace {
+  placeOf(firing: Firing): SpanPlace {
     const known = this.#firings.get(firing.id);
     return known ?? remember(this.#firings, firing.id, spanNamed(this.#name("firing", firing.id), this.#above(firing)));
   }
@@ -134,7 +134,7 @@ export class SessionTimeline {
       return parent ? spanNamed(this.#name("firing", parent.firing), place) : place;
     }
     const caller = parent && this.#state.firings.get(parent.firing);
-    if (caller) return this.#placeOf(caller);
+    if (caller) return this.placeOf(caller);
     const cause = causes.reduce((latest, seq) => Math.max(latest, seq), 0);
     return this.#causes.get(cause) ?? traceNamed(this.#name("message", cause), this.#ratio);
   }

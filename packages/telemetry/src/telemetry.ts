@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import type { Logger, RecordObserver } from "@weir/agent";
 import {
+  type Firing,
   type FoldEffect,
   isShortLived,
   messageOf,
@@ -85,6 +86,17 @@ export class Telemetry implements RecordObserver {
     } catch (error) {
       this.#options.logger.warn(`A record could not be traced: ${messageOf(error)}`, { session: state.id });
     }
+  }
+
+  /**
+   * The header that puts a service's spans under a firing's. Ids derive from names, so any process knows those of a
+   * run. What sent a message outside any run is known only where the records are observed.
+   */
+  traceparentOf(state: SessionState, firing: Firing): string | undefined {
+    if (!this.#exporter) return undefined;
+    const observed = this.#timelines.get(state);
+    if (!observed && firing.run === undefined) return undefined;
+    return traceparentOf((observed ?? new SessionTimeline(state, this.#ratioFor(state))).placeOf(firing));
   }
 
   /** Starts the span of a call to the gateway. Work that is given its `traceparent` goes under it. */

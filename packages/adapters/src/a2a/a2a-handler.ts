@@ -27,10 +27,11 @@ export function a2aHandler(adapter: A2a, http: HttpClients, store: Secrets): Han
   const subject = `The A2A agent at ${adapter.url}`;
   return async ({ message, data }, ctx) => {
     const secrets = new CallSecrets(store);
+    const headers = { ...(ctx.traceparent && { traceparent: ctx.traceparent }), ...adapter.headers };
     const send = (turn: number, fields: JsonObject): Promise<Turn> =>
       ctx.step(`message ${turn}`, async () => {
         try {
-          const client = await connect(adapter, http.fetchFor(adapter, secrets));
+          const client = await connect(adapter, http.fetchFor({ ...adapter, headers }, secrets));
           return await exchange(
             client,
             { messageId: `${ctx.idempotencyKey}-${turn}`, role: "ROLE_USER", ...fields },

@@ -37,6 +37,7 @@ export function commandHandler(spec: AgentSpec, adapter: Command, store: Secrets
       PATH: process.env.PATH,
       LANG: "C.UTF-8",
       WEIR_IDEMPOTENCY_KEY: ctx.idempotencyKey,
+      TRACEPARENT: ctx.traceparent,
       WEIR_PROPERTIES: JSON.stringify(ctx.properties),
       ...(await secrets.resolveValues(adapter.env)),
     };

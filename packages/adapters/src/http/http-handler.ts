@@ -18,6 +18,7 @@ export function httpHandler(spec: AgentSpec, adapter: HttpAdapter, http: HttpCli
     try {
       const { url, headers, body } = await buildRequest(adapter, inputs, spec.inputs);
       if (spec.effect === "idempotent") headers[adapter.idempotencyHeader.toLowerCase()] = ctx.idempotencyKey;
+      if (ctx.traceparent) headers.traceparent ??= ctx.traceparent;
       const response = await http.fetchFor(adapter, secrets)(url, {
         method: adapter.method,
         headers,

@@ -33,10 +33,15 @@ export function mcpHandler(
           `The tool "${name}" has changed since it was accepted, so it was not called. ${mend}`,
         );
       }
+      // One session serves many firings, so the trace goes in the request's metadata, and not in a header.
+      const meta = {
+        ...(agent.effect === "idempotent" && { idempotencyKey: ctx.idempotencyKey }),
+        ...(ctx.traceparent && { traceparent: ctx.traceparent }),
+      };
       const params = {
         name,
         arguments: markInputs(inputs, agent.inputs),
-        ...(agent.effect === "idempotent" && { _meta: { idempotencyKey: ctx.idempotencyKey } }),
+        ...(Object.keys(meta).length > 0 && { _meta: meta }),
       };
       const { content, structuredContent, isError } = await session.callTool(params, ctx.signal, (progress) =>
         ctx.progress(session.secrets.clean(progress as JsonObject)),

@@ -19,7 +19,7 @@ const DRAIN_POLL_MS = 5;
 const DISCOVERY_RETRY_MS = 500;
 const MAX_DISCOVERY_TRIES = 8;
 
-export interface FactoryOptions {
+export interface FactoryOptions extends Pick<Workplace, "embedder" | "traceparentOf"> {
   readonly agents: readonly Agent[];
   /** Asked in turn for an agent that is not among `agents`. */
   readonly discover?: Discover;
@@ -64,6 +64,8 @@ export class AgentFactory {
       env,
       host,
       models,
+      embedder: options.embedder,
+      traceparentOf: options.traceparentOf,
       budgets,
       policy,
       switches,

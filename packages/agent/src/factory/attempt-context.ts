@@ -52,6 +52,7 @@ import { throughOutage } from "./outages.ts";
 import { RecordedSteps } from "./recorded-steps.ts";
 
 const DEFAULT_HISTORY_LIMIT = 1_000;
+const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 const MAX_LETTERS = 10_000;
 
 /** The `ctx` of one attempt. Its parts are made on first use, so that a plain handler pays for none of them. */
@@ -97,6 +98,12 @@ export class AttemptContext implements Context {
       .slice(0, 32);
   }
 
+  get traceparent(): string | undefined {
+    const { session, firing, workplace } = this.attempt;
+    const given = firing.run === undefined ? undefined : session.state.runs.get(firing.run)?.traceparent;
+    return workplace.traceparentOf?.(session.state, firing) ?? (given && TRACEPARENT.test(given) ? given : undefined);
+  }
+
   get session(): Context["session"] {
     return sessionAsGranted(this.attempt);
   }
@@ -129,7 +136,8 @@ export class AttemptContext implements Context {
 
   get model(): ContextModel {
     const chat = ((call: ModelCall<JsonObject>) => callModel(this, call)) as ContextModel["chat"];
-    return { names: this.attempt.workplace.models.names, chat };
+    const { models, embedder } = this.attempt.workplace;
+    return { names: models.names, chat, embedder };
   }
 
   emit(output: string, chunk: Json): void {

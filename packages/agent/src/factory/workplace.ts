@@ -1,5 +1,5 @@
-import type { GatePolicy } from "@weir/core";
-import type { ChatModels } from "@weir/models";
+import type { Firing, GatePolicy, SessionState } from "@weir/core";
+import type { ChatModels, LoadEmbedder } from "@weir/models";
 import type { Agent } from "../define-agent.ts";
 import type { Switches } from "../gate/switches.ts";
 import type { Environment } from "../runtime/environment.ts";
@@ -14,6 +14,9 @@ export interface Workplace {
   readonly env: Environment;
   readonly host: SessionHost;
   readonly models: ChatModels;
+  readonly embedder?: LoadEmbedder;
+  /** Absent where this process makes no spans. */
+  traceparentOf?(state: SessionState, firing: Firing): string | undefined;
   readonly budgets: SharedBudgets | undefined;
   readonly policy: GatePolicy | undefined;
   readonly switches: Switches | undefined;

@@ -109,8 +109,16 @@ function converse(worker: Worker, inputs: Record<string, unknown>, ctx: Context)
         );
       }
     };
-    const { idempotencyKey, session, run, properties, labels } = ctx;
-    const facts: ContextFacts = { idempotencyKey, session, run, properties, labels, modelNames: ctx.model.names };
+    const { idempotencyKey, traceparent, session, run, properties, labels } = ctx;
+    const facts: ContextFacts = {
+      idempotencyKey,
+      traceparent,
+      session,
+      run,
+      properties,
+      labels,
+      modelNames: ctx.model.names,
+    };
     worker.on("message", hear).on("error", died).on("exit", died);
     tell({ kind: "run", inputs, facts });
   });

@@ -2,7 +2,10 @@ import type { Failure } from "@weir/core";
 import type { Context } from "../context.ts";
 
 /** The parts of a context that are plain data. */
-export type ContextFacts = Pick<Context, "idempotencyKey" | "session" | "run" | "properties" | "labels"> & {
+export type ContextFacts = Pick<
+  Context,
+  "idempotencyKey" | "traceparent" | "session" | "run" | "properties" | "labels"
+> & {
   readonly modelNames: readonly string[];
 };
 

@@ -1,6 +1,9 @@
 import { asText, JsonSchema, LabelsSchema } from "@weir/core";
+import { type SearchTextsOptions, searchTexts } from "@weir/search";
 import { z } from "zod";
-import { likeness, topicsOf, weigherOver } from "../agents/word-weights.ts";
+
+/** Below this, an entry that shares no word with the query is about something else. */
+const LEAST_COSINE = 0.35;
 
 export const MemoryScopeSchema = z.enum(["session", "user", "organization"]);
 export type MemoryScope = z.infer<typeof MemoryScopeSchema>;
@@ -27,17 +30,17 @@ export type MemoryEntry = z.infer<typeof MemoryEntrySchema>;
 
 export const isLive = ({ expiresAt }: MemoryEntry, now: number): boolean => expiresAt === undefined || now < expiresAt;
 
-/** Those that share a telling word with the query, the likest first. With no query, all, the newest first. */
-export function search(entries: readonly MemoryEntry[], query: string | undefined): MemoryEntry[] {
+/** Those that bear on the query by their words or their meaning, the best first. With no query, the newest. */
+export async function search(
+  entries: readonly MemoryEntry[],
+  query: string | undefined,
+  options: SearchTextsOptions,
+): Promise<MemoryEntry[]> {
   const newest = entries.toSorted((a, b) => b.provenance.at - a.provenance.at);
-  if (query === undefined) return newest;
-  const texts = newest.map(({ kind, key, value }) => `${kind} ${key} ${asText(value)}`);
-  const weigh = weigherOver(texts);
-  const topics = topicsOf(query);
-  const asked = new Map([...weigh(query)].filter(([stem]) => topics.includes(stem)));
-  return newest
-    .map((entry, at) => ({ entry, score: likeness(asked, weigh(texts[at] as string)) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ entry }) => entry);
+  if (query === undefined) return newest.slice(0, options.count);
+  // A key that Weir made up says nothing, and would blur the meaning.
+  const texts = newest.map(({ kind, key, value }) => `${kind} ${key.replace(/^[\da-f]{32}$/, "")}: ${asText(value)}`);
+  return (await searchTexts(query, texts, options))
+    .filter(({ sharesWords, cosine = 0 }) => sharesWords || cosine >= LEAST_COSINE)
+    .map(({ position }) => newest[position] as MemoryEntry);
 }

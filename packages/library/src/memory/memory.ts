@@ -132,7 +132,13 @@ function reader(settled: Settled): Agent {
       };
       const held = (await Promise.all([...wanted].map(read))).flat();
       const meant = held.filter((entry) => fits(entry, { kind, key }) && (entry.labels.trusted || !trustedOnly));
-      const entries = search(meant, query).slice(0, limit);
+      const embedder = query !== undefined && meant.length > 0 ? await ctx.model.embedder?.() : undefined;
+      const entries = await search(meant, query, {
+        count: limit,
+        embedder,
+        signal: ctx.signal,
+        tenant: ctx.session.tenant,
+      });
       for (const { labels } of entries) ctx.label(labels);
       return { entries };
     },

@@ -3,3 +3,4 @@ export * from "./embedder.ts";
 export * from "./embedding-settings.ts";
 export * from "./model-files.ts";
 export * from "./onnx-session.ts";
+export * from "./reranker.ts";

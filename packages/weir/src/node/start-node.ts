@@ -19,7 +19,7 @@ import type { AgentFactoryService } from "@weir/agent-factory";
 import type { ConnectorDefinition } from "@weir/connectors";
 import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
 import { Desk, type Gateway, listen } from "@weir/gateway";
-import { type ChatModel, createChatModels } from "@weir/models";
+import { type ChatModel, createChatModels, createReranker } from "@weir/models";
 import { providedModules } from "../provided-modules.ts";
 import type { Settings } from "../settings/index.ts";
 import { loadPolicy } from "../settings/load-policy.ts";
@@ -115,12 +115,14 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
 
   const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
   const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
+  const embedder = embedderOf(settings, { env: process.env, secrets, logger, request });
   const services = createServices(
     names,
     {
       store,
       vectors,
-      embedder: embedderOf(settings, { env: process.env, secrets, logger, request }),
+      embedder,
+      reranker: settings.reranker === undefined ? undefined : createReranker(settings.reranker),
       models,
       secrets,
       connectors: await loadConnectors(settings.connectors, options.connectors),
@@ -142,6 +144,8 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     agents,
     discover: discoverIn(services, request),
     models,
+    embedder,
+    traceparentOf: (state, firing) => telemetry?.traceparentOf(state, firing),
     budgets: settings.budgets,
     policy,
     switches,

@@ -35,6 +35,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_POLICY: ["policy", text],
   WEIR_MODEL: ["model", text],
   WEIR_EMBEDDING: ["embedding", switchOrText],
+  WEIR_RERANKER: ["reranker", text],
   WEIR_STRATEGY: ["strategy", text],
   WEIR_BACKLOG: ["backlog", number],
   WEIR_UNSERVED_MS: ["unservedMs", number],

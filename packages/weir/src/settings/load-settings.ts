@@ -58,6 +58,7 @@ function withPathsFrom(folder: string, values: JsonObject): JsonObject {
     field("policy", path),
     field("model", modelFile),
     field("embedding", modelFile),
+    field("reranker", modelFile),
     field(
       "models",
       each((model) => field("model", modelFile)(modelFile(model))),

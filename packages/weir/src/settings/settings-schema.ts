@@ -94,6 +94,8 @@ export const SettingsSchema = z.strictObject({
   models: z.record(z.string(), ModelSettingsSchema).default({}),
   /** A model on Hugging Face, a folder, PROVIDER/NAME or a server's settings. With `false`, search goes by words alone. */
   embedding: z.union([z.boolean(), z.string().min(1), EmbeddingServerSchema]).default(true),
+  /** A cross-encoder on Hugging Face or in a folder, which orders the best rows of a `retrieve` step anew. */
+  reranker: z.string().min(1).optional(),
   strategy: z.enum(["grounded", "model"]).optional(),
   /** The most turns, runs and queries that one gateway has in hand. Past it, new ones are refused. */
   backlog: z.int().positive().default(1_000),

@@ -8,6 +8,8 @@ import { columnsOf, namesOf } from "../plan/columns.ts";
 import { addressOf, inputOf, type Plan, type PlanOf, type Row } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
 
+const RERANKED_ROWS = 20;
+
 /** The rows of a step's input that best answer its query. `read` runs a physical plan. */
 export async function retrieve(
   plan: PlanOf<"retrieve">,
@@ -17,9 +19,16 @@ export async function retrieve(
   const input = inputOf(plan);
   rowWriter(input, plan.reads); // A sensitive column is no more embedded than prompted.
   const rows = (logical: Plan): Promise<readonly Row[]> => read(pushIntoSources(logical));
-  const ranked =
-    (await searchDocuments(plan, plan.count, { workspace, rows })) ??
-    (await searchRows(plan, plan.count, await read(input), workspace));
+  const { reranker } = workspace.dependencies;
+  const count = reranker ? Math.max(plan.count, RERANKED_ROWS) : plan.count;
+  const found =
+    (await searchDocuments(plan, count, { workspace, rows })) ??
+    (await searchRows(plan, count, await read(input), workspace));
+  const scores = await reranker?.(plan.query, found.map(({ row }) => row).map(textReader(plan)), workspace.ctx.signal);
+  const ranked = found
+    .map((one, at) => (scores ? { ...one, score: (one.score + (scores[at] ?? 0)) / 2 } : one))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, plan.count);
   return ranked.map(({ row, score, number }) => [...row, Number(score.toFixed(4)), cite(input, row, number)]);
 }
 
@@ -34,6 +43,7 @@ async function searchRows(
     count,
     embedder: await dependencies.embedder(),
     signal: ctx.signal,
+    tenant: ctx.session.tenant,
   });
   return hits.map(({ position, score }) => ({ row: rows[position] as Row, score, number: position + 1 }));
 }
