@@ -43,4 +43,4 @@ applications:
       - Refund 20 EUR on order 1003
 
 # A chat model is optional. With one, the assistant reads any wording, in any language.
-# model: anthropic/claude-sonnet-4-5
+# model: anthropic/claude-sonnet-5
