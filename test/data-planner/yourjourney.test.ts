@@ -50,18 +50,19 @@ async function open(root, options = {}) {
   return weir;
 }
 
-async function matches(weir, request) {
-  const run = await (await weir.sessions.create({})).ask({ request });
+async function matches(weir, request, plan?) {
+  const session = await weir.sessions.create({});
+  const run = await (plan ? session.run({ plan, input: { request } }) : session.ask({ request }));
   expect(run.error).toBeUndefined();
-  expect(Object.values(run.plan.steps).map(({ agent }) => agent)).toEqual(["profiler", "job-matcher", "presenter"]);
+  expect(Object.values((plan ?? run.plan).steps).map(({ agent }) => agent)).toEqual(["profiler", "job-matcher", "presenter"]);
   const listed = [...run.outputs.text.matchAll(/^ {2}(.+?) {2,}.+? {2,}(.+?), (\w\w) /gm)];
   expect(listed.length).toBeGreaterThan(2);
   const unique = (group) => [...new Set(listed.map((line) => line[group]))];
   return { titles: unique(1), cities: unique(2), states: unique(3) };
 }
 
-async function expectRunningExample(weir) {
-  const { titles, cities } = await matches(weir, demo.request);
+async function expectRunningExample(weir, plan?) {
+  const { titles, cities } = await matches(weir, demo.request, plan);
   expect(titles[0]).toBe("Data Scientist");
   expect(titles.length).toBeGreaterThan(1);
   expect(cities.length).toBeGreaterThan(1);
@@ -196,9 +197,8 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
     });
     await weir.sources.add({ name: "titles", ...(await stores.neo4j(neo4j, link, await records("titles"))).spec });
 
-    await weir.plans.learn([{ request: demo.request, plan: (await files.plan({ request: demo.request })).plan }]);
-
-    await expectRunningExample(weir);
+    const { plan: wiring } = await files.plan({ request: demo.request });
+    await expectRunningExample(weir, wiring);
     const { plan, provenance } = await weir.query({ question: demo.request });
     expect(plan.text).toMatch(
       /fetch hr \(postgres\)[\s\S]*expand 2 hops in titles \(neo4j\)[\s\S]*q2nl model: "List every city/,
@@ -212,7 +212,7 @@ describe.skipIf(!postgres || !mongodb || !neo4j)("YourJourney on PostgreSQL, Mon
 
     await weir.sources.add({ ...places, url: join(folder, places.url) });
     const asked = model.requests.length;
-    await expectRunningExample(weir);
+    await expectRunningExample(weir, wiring);
     const { text } = await weir.explain({ question: demo.request });
     expect(text).toMatch(/"SF bay area": look it up in places\.places\.region\n {2}not "ask model"/);
     expect(model.requests.slice(asked).filter(({ schema }) => schema?.properties.rows)).toEqual([]);
