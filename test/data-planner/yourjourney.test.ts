@@ -54,7 +54,11 @@ async function matches(weir, request, plan?) {
   const session = await weir.sessions.create({});
   const run = await (plan ? session.run({ plan, input: { request } }) : session.ask({ request }));
   expect(run.error).toBeUndefined();
-  expect(Object.values((plan ?? run.plan).steps).map(({ agent }) => agent)).toEqual(["profiler", "job-matcher", "presenter"]);
+  expect(Object.values((plan ?? run.plan).steps).map(({ agent }) => agent)).toEqual([
+    "profiler",
+    "job-matcher",
+    "presenter",
+  ]);
   const listed = [...run.outputs.text.matchAll(/^ {2}(.+?) {2,}.+? {2,}(.+?), (\w\w) /gm)];
   expect(listed.length).toBeGreaterThan(2);
   const unique = (group) => [...new Set(listed.map((line) => line[group]))];

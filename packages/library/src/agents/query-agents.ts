@@ -29,7 +29,7 @@ export type Query = z.infer<typeof QuerySchema>;
 
 /**
  * Translates a `question` into a `query`, and gives no rows. It listens for `nlq`.
- * The query has `sql` where its source is made of files. For any other it keeps the question, for the executor to ask.
+ * The query has `sql` where the question was read as SQL. Otherwise it keeps the question, for the executor to ask.
  */
 export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}): Agent {
   return defineAgent({
@@ -92,7 +92,7 @@ function requestFor({ question, sql, fromModel, views = {}, parameters, sources 
   if (question === undefined) throw new WeirError("invalid_input", "A query needs sql or a question.");
   if (definitions.length === 0) return { question, sources };
   // Answering from the whole table would look right and be wrong.
-  const why = "it was not translated to SQL over files. Ask it of one source that is made of files, or give sql.";
+  const why = "it was not translated to SQL over tables by their own names. Ask it of one source, or give sql.";
   throw new WeirError("cannot_answer", `"${question}" cannot be kept to a part of the data, since ${why}`);
 }
 

@@ -109,8 +109,9 @@ function valuesText({ sensitive, withheld, profile }: CatalogColumn): string {
   if (sensitive) return "(sensitive)";
   if (profile?.min !== undefined) return `${profile.min} to ${profile.max}`;
   const shown = (profile?.values ?? []).slice(0, MAX_VALUES_SHOWN);
-  const texts = shown.map(
-    ({ value, meaning }) => String(value).slice(0, MAX_VALUE_LENGTH) + (meaning ? ` (${meaning})` : ""),
-  );
+  const texts = shown.map(({ value, meaning, synonyms = [] }) => {
+    const words = [meaning ?? [], synonyms].flat().join(", ");
+    return String(value).slice(0, MAX_VALUE_LENGTH) + (words && ` (${words})`);
+  });
   return texts.join(", ") + (shown.length > 0 && shown.length < (profile?.distinct ?? 0) ? ", …" : "");
 }
