@@ -56,7 +56,7 @@ describe.each([0, 520])("in a folder with %i more files", (more) => {
 });
 
 it("ranks only what the asker may read, however many better passages are hidden", async () => {
-  const hidden = Array.from({ length: 150 }, (_, at) => `# Bonus ${at}\n\nBonus bonus.`).join("\n\n");
+  const hidden = Array.from({ length: 600 }, (_, at) => `# Bonus ${at}\n\nBonus bonus.`).join("\n\n");
   const { find } = await open(
     { "board.md": hidden, "staff.md": "A small bonus is paid in spring, after the accounts close." },
     { access: [{ rows: { file: "attributes.files" } }] },

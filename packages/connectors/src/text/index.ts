@@ -20,9 +20,10 @@ const COLUMNS: CatalogColumn[] = [
 export async function open({ name, connection, tables, password }: DriverTarget): Promise<Driver<QueryIn<"sql">>> {
   const store = await openFileStore(name, connection.url, password);
   const engine = await Engine.open();
-  const folder = new DocumentFolder(store, connection.files, (passages) => {
+  const folder = new DocumentFolder(store, connection.files, async (passages) => {
     const rows = passages.map(({ file, page, heading, position, text }) => [file, page, heading, position, text]);
-    return loadTable(engine, { name, columns: COLUMNS, rows });
+    await loadTable(engine, { name, columns: COLUMNS, rows });
+    await engine.run(`CREATE INDEX passages_by_file ON ${quote(name)} (file)`);
   });
   const query: Driver<QueryIn<"sql">>["query"] = async ({ text, params = [] }, limits) => {
     await folder.current({ signal: limits.signal });

@@ -4,7 +4,7 @@ import { idOf, type PassageVectors } from "./passage-vectors.ts";
 
 const MAX_SELECTIONS = 64;
 
-export type PassageKey = Pick<DocumentPassage, "file" | "position">;
+type PassageKey = Pick<DocumentPassage, "file" | "position">;
 
 /** The passages that a search may find. */
 export interface Selection {
@@ -26,7 +26,7 @@ export class PassageIndex {
   readonly #vectors: PassageVectors | undefined;
   /** A file can repeat a passage, and the copies share a vector. */
   readonly #positionsById: ReadonlyMap<string, readonly number[]>;
-  readonly #firstOfFile = new Map<string, number>();
+  readonly #files = new Map<string, { readonly first: number; readonly count: number }>();
   readonly #selections = new Map<string, Selection>();
 
   static async of(source: Passages, vectors?: PassageVectors, previous?: PassageIndex): Promise<PassageIndex> {
@@ -39,7 +39,12 @@ export class PassageIndex {
     this.#passages = passages;
     this.#vectors = vectors;
     this.#positionsById = groupBy(vectors ? passages.keys() : [], (at) => idOf(passages[at] as DocumentPassage));
-    for (const [at, { file, position }] of passages.entries()) if (position === 1) this.#firstOfFile.set(file, at);
+    for (const [at, { file, position }] of passages.entries())
+      this.#files.set(file, { first: at + 1 - position, count: position });
+  }
+
+  passagesIn(files: readonly string[]): number {
+    return files.reduce((sum, file) => sum + (this.#files.get(file)?.count ?? 0), 0);
   }
 
   /** The passages that `read` gives. It is not called again for a recent `key`, which must say all that they depend on. */
@@ -71,8 +76,8 @@ export class PassageIndex {
   #selectionOf(keys: readonly PassageKey[]): Selection {
     const allowed = new Uint8Array(this.#passages.length);
     for (const { file, position } of keys) {
-      const at = (this.#firstOfFile.get(file) ?? Number.NaN) + position - 1;
-      if (this.#passages[at]?.file === file) allowed[at] = 1;
+      const { first = 0, count = 0 } = this.#files.get(file) ?? {};
+      if (position <= count) allowed[first + position - 1] = 1;
     }
     return { allowed, files: [...new Set(keys.map(({ file }) => file))] };
   }
@@ -85,7 +90,7 @@ export class PassageIndex {
     const vectors = this.#vectors;
     if (vectors === undefined) return undefined;
     const [vector] = (await vectors.model.embed([query], { signal })) as [Float32Array];
-    const files = selection?.files.length === this.#firstOfFile.size ? undefined : selection?.files;
+    const files = selection?.files.length === this.#files.size ? undefined : selection?.files;
     return {
       query: vector,
       nearest: async (limit) =>

@@ -6,11 +6,12 @@ import { column, type Expression, isIn, partsOf } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan, type PlanOf, pick, type Row, select } from "../plan/plan.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import type { Workspace } from "../workspace.ts";
-import type { FoundPassage, PassageIndex, PassageKey, Selection } from "./passage-index.ts";
+import type { FoundPassage, PassageIndex, Selection } from "./passage-index.ts";
 import { isIndexed } from "./passage-indexes.ts";
 
 const [FILE, POSITION] = ["passage file", "passage position"];
 const MAX_TRIES = 5;
+const MAX_UNNARROWED_PASSAGES = 500;
 
 export interface RankedRow {
   readonly row: Row;
@@ -22,8 +23,8 @@ export interface RankedRow {
 /** A plan whose rows are each one passage of a scan, with that passage's key as two further columns. */
 interface Keyed {
   readonly scan: PlanOf<"scan">;
-  /** With `keys`, it reads no more than the passages in those files at those positions. */
-  plan(keys?: readonly PassageKey[]): Plan;
+  /** The conditions are on those two columns, and hold at the scan. */
+  plan(conditions?: readonly Expression[]): Plan;
 }
 
 /**
@@ -50,9 +51,12 @@ export async function searchDocuments(
       signal,
       selection: await selectionOf(input, index, workspace),
     });
-    const keys = found.map(({ passage }) => passage);
-    const best = keys.length > 0 ? await rows(input.plan(keys)) : [];
-    const after = await current([...new Set(keys.map(({ file }) => file))]);
+    const files = [...new Set(found.map(({ passage }) => passage.file))];
+    const positions = [...new Set(found.map(({ passage }) => passage.position))];
+    // The source's index on files serves only a condition that stands alone.
+    const narrower = index.passagesIn(files) > MAX_UNNARROWED_PASSAGES ? [isIn(POSITION, positions)] : [];
+    const best = files.length > 0 ? await rows(input.plan([isIn(FILE, files), ...narrower])) : [];
+    const after = await current(files);
     if (after.version === index.version) return ranked(found, best);
     index = after;
   }
@@ -93,7 +97,7 @@ function keyed(plan: Plan): Keyed | undefined {
   if (dependsOnOtherRows(plan)) return undefined;
   const keys = [FILE, POSITION].map((name) => ({ name, expression: column(name) }));
   const widened = plan.kind === "project" ? { ...plan, columns: [...plan.columns, ...keys] } : plan;
-  return { scan: below.scan, plan: (wanted) => ({ ...widened, inputs: [below.plan(wanted)] }) };
+  return { scan: below.scan, plan: (conditions) => ({ ...widened, inputs: [below.plan(conditions)] }) };
 }
 
 function keyedScan(scan: PlanOf<"scan">): Keyed {
@@ -102,26 +106,7 @@ function keyedScan(scan: PlanOf<"scan">): Keyed {
     return name ? { name, column: own } : [];
   });
   const whole: Plan = { ...scan, columns: [...scan.columns, ...keys] };
-  const among = (name: string, values: readonly (string | number)[]): Expression => isIn(name, [...new Set(values)]);
-  return {
-    scan,
-    plan: (wanted) =>
-      select(
-        whole,
-        wanted
-          ? [
-              among(
-                FILE,
-                wanted.map(({ file }) => file),
-              ),
-              among(
-                POSITION,
-                wanted.map(({ position }) => position),
-              ),
-            ]
-          : [],
-      ),
-  };
+  return { scan, plan: (conditions = []) => select(whole, conditions) };
 }
 
 const dependsOnOtherRows = (plan: Plan): boolean =>
