@@ -64,7 +64,6 @@ applications:
       - What is the average salary?
     agents:
       - career-assistant
-      - career-intents
       - { agent: profiler, properties: { showsForm: true } }
       - job-matcher
       - nl2q
@@ -88,7 +87,7 @@ applications:
       - Add the top five who know Python
       - Remove anyone in Texas
       - Chart the applicants by state
-    agents: [agentic-employer, employer-intents, nl2q, query-executor, query-summarizer]
+    agents: [agentic-employer, nl2q, query-executor, query-summarizer]
     sources: [hr, hiring]
     midRun: queue
     budget: { costUsd: 1, latencyMs: 300000 }

@@ -77,9 +77,23 @@ describe("Career Assistant, with no chat model", () => {
     expect(skills.last("table").rows.flat()).toContain("tax law");
   });
 
+  it("answers a question about the seeker from their profile, and matches skills as whole words", async () => {
+    const { session, draft, submit } = await searching("accountant jobs in Texas");
+    const { records } = await submit({ ...draft, skills: ["R"] });
+    expect(records.filter(({ why }) => why.includes("uses"))).toEqual([]);
+    const { last } = await turn(session, "Which skills do I need?");
+    expect(last("form.view")).toBeUndefined();
+    const needed = await column("SELECT DISTINCT required_skill FROM skills WHERE title ILIKE '%accountant%'");
+    expect(
+      last("table")
+        .rows.map((row) => row.at(-1))
+        .sort(),
+    ).toEqual(needed.sort());
+  });
+
   it("names the word that it cannot place, and goes on", async () => {
-    const { session, asked } = await searching("nurse jobs not in Boston");
-    expect(asked.last("error").message).toContain('"not"');
+    const { session, asked } = await searching("cosy nurse jobs in Boston");
+    expect(asked.last("error").message).toContain('"cosy');
     expect((await turn(session, "in Boston")).last("say")).toContain("Which job title");
     expect((await turn(session, "nurse jobs in Boston")).last("form.view").value.location).toBe("Boston");
   });
@@ -116,7 +130,6 @@ describe("Agentic Employer, with no chat model", () => {
     const chain = messages.filter(({ kind, from }) => kind === "data" && !from.includes("."));
     expect(chain.map(({ from, tags }) => `${from}: ${tags[0]}`)).toEqual([
       "user: user",
-      "employer-intents: classified",
       "agentic-employer: nlq",
       "nl2q: query",
       "query-executor: table",
@@ -158,6 +171,17 @@ describe("Agentic Employer, with no chat model", () => {
     expect(names(await turn(session, "show the shortlist"))).toEqual(staying);
   });
 
+  it("keeps a summary or a clustering to the applicants that it describes", async () => {
+    const { session, job } = await reviewing();
+    const names = (test) => column(`SELECT name FROM applicants WHERE job_id = ${job} AND ${test}`);
+    const [texans, others] = [await names("state = 'TX'"), await names("state <> 'TX'")];
+    const summary = (await turn(session, "give me an overview of the candidates in Texas")).last("summary");
+    expect(texans.some((name) => summary.includes(name))).toBe(true);
+    expect(others.filter((name) => summary.includes(name))).toEqual([]);
+    const { records } = await turn(session, "group those who know SQL into two groups");
+    expect(records.reduce((sum, { applicants }) => sum + applicants, 0)).toBe((await knowing(job, "SQL")).length);
+  });
+
   it("clusters and charts", async () => {
     const { session, job } = await reviewing();
     const [total] = await column(`SELECT count(*) FROM applicants WHERE job_id = ${job}`);
@@ -180,9 +204,9 @@ it("takes freer wording with a chat model, and keeps the model's query to the jo
   const model = scriptedModel({
     replies({ schema, messages }) {
       const fields = Object.keys(schema?.properties ?? {});
-      if (fields.includes("intent"))
-        return { value: { intent: /keep|add/.test(messages.at(-1).content) ? "add" : "question", confidence: 0.9 } };
-      if (fields.includes("rest")) return { value: { count: 2, fromBottom: false, rest: "who know SQL" } };
+      const verb = /keep/.test(messages.at(-1).content) ? "add" : "ask";
+      const command = { verb, count: 2, fromBottom: false, onShortlist: false, groups: null, rest: "who know SQL" };
+      if (fields.includes("rest")) return { value: command };
       if (!/seasoned/.test(messages.at(-1).content) || /figures/.test(messages.at(-1).content)) return "In words.";
       return "SELECT count(*) FROM applicants WHERE years_of_experience >= 8";
     },
@@ -207,9 +231,9 @@ it.each([
   ["remove the best", "remove", { count: 1, rest: "" }],
   ["Who are the best?", "rank", { count: null, rest: "" }],
   ["add all but two", "add", { count: null, rest: "but two" }],
-  ["don't add anyone", "add", { rest: "don't add anyone" }],
+  ["don't add anyone", "ask", { rest: "don't add anyone" }],
 ])("splits %s, and loses no word that restricts it", (text, verb, command) => {
-  expect(splitCommand(text, verb)).toMatchObject(command);
+  expect(splitCommand(text)).toMatchObject({ verb, ...command });
 });
 
 it("finds separate groups, and no more groups than there are different points", () => {

@@ -20,7 +20,15 @@ const PostingSchema = z
 
 type Posting = z.output<typeof PostingSchema>;
 
-const mentions = (text: string, phrase: string): boolean => text.toLowerCase().includes(phrase.toLowerCase());
+/** As whole words, so that the skill "R" is in neither "Rust" nor "R&D". */
+function mentions(text: string, phrase: string): boolean {
+  const words = (some: string): string =>
+    ` ${some
+      .toLowerCase()
+      .match(/[\p{L}\p{N}+#&]+/gu)
+      ?.join(" ")} `;
+  return words(text).includes(words(phrase));
+}
 
 /** The title that was asked for outweighs any number of skills. */
 function judge(posting: Posting, title: string, skills: readonly string[]): Posting & { fit: number; why: string } {

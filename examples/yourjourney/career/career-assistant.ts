@@ -7,19 +7,22 @@ import {
   formStream,
   type JsonObject,
   SESSION_OPENED,
+  WeirError,
   z,
 } from "weir";
-import { ClassifiedSchema, type DataQuestion, DataQuestionSchema, TableSchema } from "weir/library";
+import { DataQuestionSchema, TableSchema } from "weir/library";
 import { PROFILE_FORM, profileForm } from "../agents/profile-form.ts";
 import { CriteriaSchema, type Matches, MatchesSchema, ProfileSchema } from "../agents/shapes.ts";
 import { counted, plain } from "../conversation/markdown.ts";
 
 const GREETING = "Tell me what job you want, and where. You can then change the search, or ask about the matches.";
 
-/** Below this, a text is taken for a search: titles and places are words that no example has. */
-const LEAST_CONFIDENCE = 0.5;
+/** A question never changes the search, unless it proposes a change as "What about Denver?" does. */
+const QUESTION = /^\W*(?:and |so )?(?!(?:what|how) about\b)(?:wh\w+|how|is|are|do|does|did|should|list|count)\b/i;
+const ABOUT_THE_ASSISTANT = /^\W*(?:help|what (?:else )?can you do)\W*$/i;
 
 const ChangeSchema = CriteriaSchema.partial().describe("The job that a job seeker wants to try or asks about instead");
+type Change = z.output<typeof ChangeSchema>;
 
 const outputs = {
   say: z.string(),
@@ -37,43 +40,62 @@ export const careerAssistant = defineAgent({
   name: "career-assistant",
   plannable: false,
   description: "Leads the Career Assistant's conversation",
-  inputs: { event: z.union([z.null(), ClassifiedSchema, MatchesSchema, ProfileSchema]) },
+  inputs: { event: z.union([z.null(), z.string(), MatchesSchema, ProfileSchema]) },
   outputs,
-  listen: { event: { include: [SESSION_OPENED, "classified", "matches", "profile", formStream(PROFILE_FORM)] } },
+  listen: { event: { include: [SESSION_OPENED, "user", "matches", "profile", formStream(PROFILE_FORM)] } },
   serial: true,
   process({ event }, ctx) {
     if (event === null) return { say: GREETING };
+    if (typeof event === "string") return respond(event, ctx);
     if ("skills" in event) return ctx.state.set("profile", event);
-    if ("best" in event) {
-      ctx.state.set("matches", event.ids);
-      return present(event);
-    }
-    if (event.intent === "greeting") return { say: GREETING };
-    const isQuestion = event.intent === "question" && event.confidence >= LEAST_CONFIDENCE;
-    return isQuestion ? { nlq: aboutMatches(event.text, ctx) } : search(event.text, ctx);
+    ctx.state.set("matches", event.ids);
+    return present(event);
   },
 });
 
+/** A text is a search if all its words are a title, a place or a company. Anything else is a question for the data. */
+async function respond(text: string, ctx: Context): Promise<Outputs> {
+  if (ABOUT_THE_ASSISTANT.test(text)) return { say: GREETING };
+  const change = QUESTION.test(text) ? undefined : await readChange(text, ctx);
+  return change ? search(change, ctx) : ask(text, ctx);
+}
+
+async function readChange(text: string, ctx: Context): Promise<Change | undefined> {
+  try {
+    const schema = z.toJSONSchema(ChangeSchema) as JsonObject;
+    return ChangeSchema.parse((await ctx.request(dataTransform, { value: text, schema })).value);
+  } catch (error) {
+    if (error instanceof WeirError && error.code === "cannot_transform") return undefined;
+    throw error;
+  }
+}
+
 /** Another title needs another profile. Any other change goes straight to the matcher, and the form follows it. */
-async function search(text: string, ctx: Context): Promise<Outputs> {
-  const { value } = await ctx.request(dataTransform, {
-    value: text,
-    schema: z.toJSONSchema(ChangeSchema) as JsonObject,
-  });
-  const change = ChangeSchema.parse(value);
+function search(change: Change, ctx: Context): Outputs {
+  if (!(change.title || change.location || change.company)) return { say: GREETING };
   const profile = ProfileSchema.safeParse(ctx.state.get("profile")).data;
   if (change.title) return { criteria: { location: profile?.location, ...change, title: change.title } };
-  if (!profile || !(change.location || change.company)) return { say: "Which job title should I look for?" };
+  if (!profile) return { say: "Which job title should I look for?" };
   const revised = { ...profile, ...change, title: profile.title };
   ctx.state.set("profile", revised);
   return { [FORM_VIEW]: profileForm(revised), revised };
 }
 
-/** Before the first matches, a question is about every job. */
-function aboutMatches(question: string, ctx: Context): DataQuestion {
+/** A question is about the matches, or every job before there are any. The skills that "I" need are those of my title. */
+function ask(question: string, ctx: Context): Outputs {
   const ids = z.array(z.int()).safeParse(ctx.state.get("matches")).data;
-  const views = ids && { jobs: `SELECT * FROM hr.jobs WHERE id IN (${ids.join(", ") || "NULL"})` };
-  return { question, views };
+  const title = ProfileSchema.safeParse(ctx.state.get("profile")).data?.title;
+  const asksOwnSkills =
+    /\bskills?\b/i.test(question) && /\b(?:I|me|my)\b(?!.*\b(?:as|be|become|for) an? )/i.test(question);
+  if (asksOwnSkills && !title) return { say: "Which job title should I look for?" };
+  const views = {
+    ...(ids && { jobs: `SELECT * FROM hr.jobs WHERE id IN (${ids.join(", ") || "NULL"})` }),
+    ...(asksOwnSkills && {
+      skills:
+        "SELECT DISTINCT $title AS title, required_skill FROM hr.skills WHERE contains(lower(title), lower($title))",
+    }),
+  };
+  return { nlq: { question, sources: ["hr"], views, parameters: asksOwnSkills ? { title: title ?? "" } : undefined } };
 }
 
 function present({ total, best, readings }: Matches): Outputs {

@@ -1,2 +1,1 @@
 export { careerAssistant } from "./career-assistant.ts";
-export { careerIntents } from "./career-intents.ts";

@@ -1,16 +1,16 @@
 import { type Context, defineAgent, FORM_VIEW, FormViewSchema, formStream, PlanSchema, SESSION_OPENED, z } from "weir";
-import { type Classified, ClassifiedSchema, DataQuestionSchema, TableSchema } from "weir/library";
+import { type DataQuestion, DataQuestionSchema, TableSchema } from "weir/library";
 import { counted, plain } from "../conversation/markdown.ts";
 import { aboutApplicants, JOB_FORM, jobForm, jobsWithApplicants } from "./jobs.ts";
 import { chartPlan, clusterPlan, reviewPlan } from "./plans.ts";
-import { rankedPool, tableOf } from "./pool.ts";
-import { numberIn, readCommand, saysWho } from "./read-command.ts";
-import { pick, shortlist } from "./shortlist.ts";
+import { type Applicant, rankedPool, tableOf } from "./pool.ts";
+import { type Command, readCommand, saysWho, withoutShortlist } from "./read-command.ts";
+import { pick, shortlistOf, updateShortlist } from "./shortlist.ts";
 
-/** Below this, a text is taken for a question, which changes nothing. */
-const LEAST_CONFIDENCE = 0.5;
 const RANKED_UNLESS_SAID = 10;
-const HELP = "Ask me about the applicants, or have me rank, cluster or chart them, or add them to a shortlist.";
+const NO_ONE = "No applicant fits that.";
+const HELP =
+  "Ask me about the applicants, or have me rank, summarize, cluster or chart them, or add them to a shortlist.";
 
 const outputs = {
   say: z.string(),
@@ -26,13 +26,13 @@ export const agenticEmployer = defineAgent({
   name: "agentic-employer",
   plannable: false,
   description: "Leads the Agentic Employer's conversation",
-  inputs: { event: z.union([z.null(), ClassifiedSchema, z.object({ job: z.int() })]) },
+  inputs: { event: z.union([z.null(), z.string(), z.object({ job: z.int() })]) },
   outputs,
-  listen: { event: { include: [SESSION_OPENED, formStream(JOB_FORM), "classified"] } },
+  listen: { event: { include: [SESSION_OPENED, formStream(JOB_FORM), "user"] } },
   serial: true,
   async process({ event }, ctx) {
     if (event === null) return offerJobs(ctx);
-    if ("job" in event) return review(event.job, ctx);
+    if (typeof event === "object") return review(event.job, ctx);
     const job = ctx.scope.get("job");
     return typeof job === "number" ? respond(event, job, ctx) : { say: "Pick a job in the form first." };
   },
@@ -53,52 +53,60 @@ async function review(id: number, ctx: Context): Promise<Outputs> {
   };
 }
 
-async function respond({ text, intent, confidence }: Classified, job: number, ctx: Context): Promise<Outputs> {
-  if (confidence < LEAST_CONFIDENCE) return { nlq: aboutApplicants(text, job) };
-  switch (intent) {
-    case "greeting":
+async function respond(text: string, job: number, ctx: Context): Promise<Outputs> {
+  const command = await readCommand(text, ctx);
+  const rest = command.rest.replace(/^(?:them|it)\b\s*/i, "");
+  const shortlisted = command.onShortlist ? shortlistOf(job, ctx) : undefined;
+  const about = (question: string): DataQuestion => aboutApplicants(question, job, shortlisted);
+  const meant = async (more: Partial<Command> = {}): Promise<Applicant[]> => {
+    const pool = (await rankedPool(job, ctx)).filter(({ id }) => shortlisted?.includes(id) ?? true);
+    return pick({ ...command, rest, ...more }, pool, ctx);
+  };
+  if (shortlisted?.length === 0 && command.verb !== "add") return { say: "The shortlist is empty." };
+  switch (command.verb) {
+    case "help":
       return { say: HELP };
-    case "summarize":
-      return review(job, ctx);
-    case "shortlist":
-      return shortlist(job, ctx);
+    case "ask":
+      return { nlq: about(withoutShortlist(text)) };
     case "add":
     case "remove":
-      return changeShortlist(text, intent, job, ctx);
-    case "rank":
-      return rank(text, job, ctx);
-    case "cluster":
-      return { "plan.proposed": { plan: clusterPlan(job, numberIn(text)) } };
+      return changeShortlist(text, { ...command, verb: command.verb }, job, ctx);
+    case "summarize":
+    case "cluster": {
+      const among = (await meant()).map(({ id }) => id);
+      if (among.length === 0) return { say: NO_ONE };
+      const plan = command.verb === "cluster" ? clusterPlan(job, among, command.groups) : reviewPlan(job, among);
+      return { say: `That is **${counted(among.length, "applicant")}**.`, "plan.proposed": { plan } };
+    }
+    case "rank": {
+      const count = command.count ?? (shortlisted ? null : RANKED_UNLESS_SAID);
+      // A ranking by anything but fit is a question for the data planner.
+      const measure = /\bby (?!fit$)(.+)/i.exec(rest)?.[1];
+      const end = `${command.fromBottom ? "lowest" : "top"} ${count ?? shortlisted?.length}`;
+      if (measure) return { nlq: about(`Name and ${measure} of the ${end} applicants ${rest}`) };
+      const ranked = await meant({ count, rest: rest.replace(/\s*\bby fit$/i, "") });
+      return ranked.length === 0
+        ? { say: NO_ONE }
+        : { table: tableOf(shortlisted ? "Shortlist" : "Applicants by fit", ranked) };
+    }
     case "chart": {
-      const rest = (await readCommand(text, intent, ctx)).rest.replace(/^(?:them|it)\b\s*/i, "");
       const question = /^(?:by|per|in each|for each)\b/i.test(rest) ? `Number of applicants ${rest}` : rest;
       if (question === "") return { say: "What should the chart show? Name a figure, or what to count them by." };
-      return { "plan.proposed": { plan: chartPlan(aboutApplicants(question, job)) } };
+      const among = command.count === null ? shortlisted : (await meant({ rest: "" })).map(({ id }) => id);
+      return { "plan.proposed": { plan: chartPlan(aboutApplicants(question, job, among)) } };
     }
-    default:
-      return { nlq: aboutApplicants(text, job) };
   }
 }
 
-async function changeShortlist(text: string, verb: "add" | "remove", job: number, ctx: Context): Promise<Outputs> {
-  const command = await readCommand(text, verb, ctx);
+async function changeShortlist(
+  text: string,
+  command: Command & { verb: "add" | "remove"; byModel?: true },
+  job: number,
+  ctx: Context,
+): Promise<Outputs> {
+  const { verb, byModel, count, fromBottom, rest } = command;
   if (!saysWho(command, text)) return { say: `Whom should I ${verb}? Give a name, a number or a description.` };
-  const { say, table } = await shortlist(job, ctx, { verb, command });
-  const { byModel, count, fromBottom, rest } = command;
+  const { say, table } = await updateShortlist(job, command, ctx);
   const quantity = count === null ? "everyone" : `the ${fromBottom ? "weakest" : "best"} ${count}`;
   return { say: byModel ? `${say} I took you to mean ${plain(`${quantity} ${rest}`.trim())}.` : say, table };
-}
-
-/** A ranking by anything but fit is a question for the data planner. */
-async function rank(text: string, job: number, ctx: Context): Promise<Outputs> {
-  const command = await readCommand(text, "rank", ctx);
-  const rest = command.rest.replace(/^them\b\s*/i, "").replace(/\s*\bby fit$/i, "");
-  const count = command.count ?? RANKED_UNLESS_SAID;
-  const measure = /\bby (.+)/i.exec(rest)?.[1];
-  if (measure) {
-    const end = command.fromBottom ? "lowest" : "top";
-    return { nlq: aboutApplicants(`Name and ${measure} of the ${end} ${count} applicants ${rest}`, job) };
-  }
-  const ranked = await pick({ ...command, count, rest }, await rankedPool(job, ctx), ctx);
-  return { table: tableOf("Applicants by fit", ranked) };
 }

@@ -1,6 +1,6 @@
 import { defineAgent, z } from "weir";
 import { TableSchema } from "weir/library";
-import { type Applicant, rankedPool } from "./pool.ts";
+import { AmongSchema, type Applicant, rankedPool } from "./pool.ts";
 
 const MAX_ROUNDS = 50;
 const NAMES_SHOWN = 3;
@@ -37,10 +37,10 @@ export const clusterer = defineAgent({
   name: "applicant-clusterer",
   plannable: false,
   description: "Clusters applicants by what they know, for an employer",
-  inputs: { job: z.int(), count: z.int().min(1).max(12).default(4) },
+  inputs: { job: z.int(), among: AmongSchema, count: z.int().min(1).max(12).default(4) },
   outputs: { table: TableSchema },
-  async process({ job, count }, ctx) {
-    const pool = await rankedPool(job, ctx);
+  async process({ job, among, count }, ctx) {
+    const pool = await rankedPool(job, ctx, among);
     const skills = [...new Set(pool.flatMap((applicant) => applicant.skills))];
     const knows = (applicant: Applicant, skill: string): number => Number(applicant.skills.includes(skill));
     const groups = kMeans(

@@ -36,8 +36,9 @@ export function jobForm(jobs: readonly Job[]): FormView {
   };
 }
 
-/** A question that sees only this job's applicants. Here "who" always means them, and they are shown by name. */
-export function aboutApplicants(question: string, job: number): DataQuestion {
+/** A question that sees only this job's applicants, or those `among` them. Here "who" always means them, and they are shown by name. */
+export function aboutApplicants(question: string, job: number, among?: readonly number[]): DataQuestion {
+  const test = `a.job_id = $job${among ? ` AND a.id IN (${among.join(", ") || "NULL"})` : ""}`;
   return {
     question: question.replace(
       /^(?:which (?:applicants|candidates)|(who))\b/i,
@@ -46,8 +47,8 @@ export function aboutApplicants(question: string, job: number): DataQuestion {
     sources: ["hiring"],
     parameters: { job },
     views: {
-      applicants: "SELECT * FROM hiring.applicants WHERE job_id = $job",
-      knows: "SELECT s.* FROM hiring.knows s JOIN hiring.applicants a ON a.id = s.applicant_id WHERE a.job_id = $job",
+      applicants: `SELECT * FROM hiring.applicants a WHERE ${test}`,
+      knows: `SELECT s.* FROM hiring.knows s JOIN hiring.applicants a ON a.id = s.applicant_id WHERE ${test}`,
     },
   };
 }

@@ -15,11 +15,16 @@ export interface Applicant {
   readonly fit: number;
 }
 
+export const AmongSchema = z
+  .array(z.int())
+  .optional()
+  .describe("The ids of the applicants to consider. All, unless given");
+
 const JobRow = z.tuple([z.number(), z.string()]);
 const ApplicantRow = z.tuple([z.number(), z.string(), z.string(), z.number(), z.string(), z.string().nullable()]);
 
 /** A job's applicants, the best fit first: by the share of its title's skills that they know, and of its years that they have. */
-export async function rankedPool(job: number, ctx: Context): Promise<Applicant[]> {
+export async function rankedPool(job: number, ctx: Context, among?: readonly number[]): Promise<Applicant[]> {
   const [wanted, applied] = await Promise.all([
     ctx.query({
       sql: "SELECT j.years_of_experience, s.required_skill FROM hr.jobs j JOIN hr.skills s ON s.title = j.title WHERE j.id = $job",
@@ -44,6 +49,7 @@ export async function rankedPool(job: number, ctx: Context): Promise<Applicant[]
     return Math.round(100 * (SKILL_WEIGHT * known + (1 - SKILL_WEIGHT) * seasoned));
   };
   return [...people.values()]
+    .filter(({ id }) => among?.includes(id) ?? true)
     .map((person) => ({ ...person, fit: fitOf(person) }))
     .sort((a, b) => b.fit - a.fit || b.years - a.years || a.id - b.id);
 }

@@ -1,76 +1,91 @@
 import { type Context, z } from "weir";
-import { EXAMPLES } from "./employer-intents.ts";
 
+/** A command opens with one of these. Any other message is a question, which changes nothing. */
+const VERBS = {
+  add: "add shortlist put include keep",
+  remove: "remove drop take exclude",
+  rank: "rank order sort",
+  cluster: "cluster group segment",
+  chart: "chart plot graph draw visualize visualise",
+  summarize: "summarize summarise summary overview recap",
+} as const;
 const NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const FROM_TOP = new Set(["top", "best", "first", "strongest"]);
 const FROM_BOTTOM = new Set(["bottom", "last", "weakest", "worst"]);
 /** Words before a description that pick no one out. "Them" and "her" do, so they are not here. */
 const LEAD_IN = new Set(
-  `please now also can could would you me a the of all is are bar chart graph plot
+  `please now also and then ok can could would you me a an the my our of all is are show give list what bar chart pool
    anyone anybody everyone everybody applicant applicants candidate candidates people`.split(/\s+/),
 );
-const SHORTLIST = /\b(?:(?:to|on|onto|from|off) )?(?:the|my|our) (?:short ?)?list\b/i;
+const SHORTLIST = /\b(?:(?:to|on|onto|from|off|in) )?(?:the|my|our) (?:short ?)?list\b/i;
+const GROUPS = /\b(?:into|in) (\w+) (?:groups|clusters|segments)\b/i;
+const SMALL_TALK = /^\W*(?:hello|hi|hey|thanks|thank you|help|what can you do)\W*$/i;
 
 const CommandSchema = z.object({
-  count: z.int().nonnegative().nullable().describe("How many are asked for, or null for all who fit"),
+  verb: z
+    .enum([...(Object.keys(VERBS) as (keyof typeof VERBS)[]), "help", "ask"])
+    .describe('"ask" for a question about the data'),
+  count: z.int().nonnegative().nullable().describe("How many applicants are asked for, or null for all who fit"),
   fromBottom: z.boolean().describe("Whether the weakest are meant, and not the best"),
+  onShortlist: z.boolean().describe("Whether it speaks of the shortlist"),
+  groups: z.int().nullable().describe("For cluster: how many groups"),
   rest: z
     .string()
     .describe('The words that follow "applicants", such as "with a doctorate" or "by city". May be empty'),
 });
 export type Command = z.infer<typeof CommandSchema>;
-export type Verb = "add" | "remove" | "rank" | "chart";
 
-function numberOf(word: string): number | undefined {
+function numberOf(word = ""): number | undefined {
   if (/^\d{1,6}$/.test(word)) return Number(word);
   return NUMERALS.includes(word) ? NUMERALS.indexOf(word) : undefined;
 }
 
-export function numberIn(text: string): number | undefined {
-  return text
-    .toLowerCase()
-    .split(/\W+/)
-    .map(numberOf)
-    .find((number) => number !== undefined);
-}
+export const withoutShortlist = (text: string): string => text.replace(SHORTLIST, " ").replace(/\s+/g, " ");
+
+const verbOf = (word: string): Command["verb"] | undefined =>
+  (Object.keys(VERBS) as (keyof typeof VERBS)[]).find((verb) => VERBS[verb].split(" ").includes(word));
 
 /**
  * Splits a command into a verb, a quantity and the rest: "drop | the weakest two | from Ohio". It understands nothing of
  * the rest, which goes to the data planner whole, so that no word which might restrict it is lost.
  */
-export function splitCommand(text: string, verb: Verb): Command {
-  const verbs = EXAMPLES[verb].map((example) => example.toLowerCase().split(" ")[0]);
-  const words = text
-    .replace(SHORTLIST, " ")
+export function splitCommand(text: string): Command {
+  const groups = numberOf(GROUPS.exec(text)?.[1]) ?? null;
+  const said = withoutShortlist(groups === null ? text : text.replace(GROUPS, " "));
+  const words = said
     .replace(/[.!?\s]+$/, "")
     .split(/\s+/)
     .filter(Boolean);
-  const command: Command = { count: null, fromBottom: false, rest: "" };
+  const onShortlist = SHORTLIST.test(text);
+  const command: Command = { verb: "ask", count: null, fromBottom: false, onShortlist, groups, rest: "" };
+  if (SMALL_TALK.test(text)) return { ...command, verb: "help" };
   let isExtreme = false;
   for (const [at, given] of words.entries()) {
     const word = given.toLowerCase().replace(/,$/, "");
-    const number = numberOf(word);
-    const isLeadIn = word === "who" ? at === 0 && verbs.includes(word) : LEAD_IN.has(word) || verbs.includes(word);
+    const [verb, number] = [command.verb === "ask" ? verbOf(word) : undefined, numberOf(word)];
     const isDescribed = word === "those" && /^(?:who|with|without|in|from)$/i.test(words[at + 1] ?? "");
-    if (number !== undefined && command.count === null) command.count = number;
+    const asksWho = word === "who" && at === 0 && /^(?:is|are)$/.test(words[1] ?? "");
+    if (verb) command.verb = verb;
+    else if (number !== undefined && command.count === null) command.count = number;
     else if (FROM_TOP.has(word) || FROM_BOTTOM.has(word)) {
       isExtreme = true;
       command.fromBottom = FROM_BOTTOM.has(word);
-    } else if (!isLeadIn && !isDescribed) {
+    } else if (!LEAD_IN.has(word) && !isDescribed && !asksWho) {
       command.rest = words.slice(at).join(" ");
       break;
     }
   }
-  // "Add the best" means one, while a ranking of the best shows several.
-  return isExtreme && verb !== "rank" ? { ...command, count: command.count ?? 1 } : command;
+  // "Who are the best?" and "show the shortlist" ask for a ranking, which shows several. "Add the best" means one.
+  if (command.verb === "ask" && (isExtreme || (onShortlist && command.rest === "")))
+    return { ...command, verb: "rank" };
+  return isExtreme && command.verb !== "rank" ? { ...command, count: command.count ?? 1 } : command;
 }
 
-/** A small model can lose a condition, so it reads only a command that does not open with a known word. */
-export async function readCommand(text: string, verb: Verb, ctx: Context): Promise<Command & { byModel?: true }> {
-  const command = splitCommand(text, verb);
-  const isUnsplit = command.rest !== "" && text.trimStart().startsWith(command.rest.split(" ")[0] as string);
-  if (!isUnsplit || ctx.model.names.length === 0) return command;
-  const task = `An employer asks to ${verb} applicants. Fill in the JSON from their words, and keep every condition.`;
+/** A small model can lose a condition, so it reads only a message that does not open with a known verb. */
+export async function readCommand(text: string, ctx: Context): Promise<Command & { byModel?: true }> {
+  const command = splitCommand(text);
+  if (command.verb !== "ask" || ctx.model.names.length === 0) return command;
+  const task = "An employer speaks of a job's applicants. Fill in the JSON from their words, and keep every condition.";
   const messages = [
     { role: "system", content: task },
     { role: "user", content: text },

@@ -22,26 +22,23 @@ async function namesOfThose(description: string, ctx: Context): Promise<Set<unkn
   return new Set(rows.map((row) => row[at]));
 }
 
-/** Each job has a shortlist of its own, which lives in the session. Without a change, it is only shown. */
-export async function shortlist(
+/** Each job has a shortlist of its own, which lives in the session. */
+export const shortlistOf = (job: number, ctx: Context): number[] => IdsSchema.parse(ctx.scope.get(`shortlist:${job}`));
+
+export async function updateShortlist(
   job: number,
+  command: Command,
   ctx: Context,
-  change?: { readonly verb: "add" | "remove"; readonly command: Command },
 ): Promise<{ say: string; table?: Table }> {
-  const key = `shortlist:${job}`;
   const pool = await rankedPool(job, ctx);
-  const listed = new Set(IdsSchema.parse(ctx.scope.get(key)));
+  const listed = new Set(shortlistOf(job, ctx));
   const onList = (): Applicant[] => pool.filter(({ id }) => listed.has(id));
-  let done = "";
-  if (change) {
-    const adds = change.verb === "add";
-    const meant = await pick(change.command, adds ? pool : onList(), ctx);
-    const changed = meant.filter(({ id }) => listed.has(id) !== adds);
-    for (const { id } of changed) listed[adds ? "add" : "delete"](id);
-    ctx.scope.set(key, [...listed]);
-    const names = changed.map(({ name }) => plain(name)).join(", ");
-    done = `${adds ? "Added" : "Removed"} ${names || "no one"}. `;
-  }
+  const adds = command.verb === "add";
+  const meant = await pick(command, adds ? pool : onList(), ctx);
+  const changed = meant.filter(({ id }) => listed.has(id) !== adds);
+  for (const { id } of changed) listed[adds ? "add" : "delete"](id);
+  ctx.scope.set(`shortlist:${job}`, [...listed]);
+  const done = `${adds ? "Added" : "Removed"} ${changed.map(({ name }) => plain(name)).join(", ") || "no one"}. `;
   if (listed.size === 0) return { say: `${done}The shortlist is empty.` };
   return {
     say: `${done}The shortlist has **${counted(listed.size, "applicant")}**.`,
