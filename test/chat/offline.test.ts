@@ -31,7 +31,7 @@ const agent = (name, description, inputs, effect, result) =>
     effect,
     outputs: { result: z.string() },
     process(given) {
-      calls.push([name, ...Object.values(given)].join(" "));
+      calls.push([name, ...Object.values(given)].join(" ").trim());
       return { result };
     },
   });
@@ -104,6 +104,35 @@ describe("a request for an agent", () => {
   );
 });
 
+describe("a request that names rows", () => {
+  it.each([
+    [["Where is the sample of visit 701?"], ["LAB-11"]],
+    [
+      ["Where is the sample of visit 701?", "and 704?"],
+      ["LAB-11", "LAB-14"],
+    ],
+    [["Trace all finished visits of Ines Berg"], ["LAB-11", "LAB-12"]],
+    [["List the visits of Ines Berg", "trace the second one"], ["LAB-12"]],
+  ])("calls the agent with their column: %j", async (messages, codes) => {
+    expect((await talk(...messages)).calls).toEqual(codes.map((code) => `trace-sample ${code}`));
+  });
+
+  it("says which row has no such value", async () => {
+    const { text, calls } = await talk("List the visits of Ines Berg", "trace them");
+    expect([text, calls.length]).toEqual([expect.stringContaining("no sample code for 703"), 2]);
+  });
+
+  it("asks which, where one is meant and several fit", async () => {
+    expect(await talk("Discount the visit of Ines Berg")).toMatchObject({ kind: "question", calls: [] });
+  });
+
+  it("writes to the row that was shown, and not after a question that it declined", async () => {
+    const list = "List the visits of Ines Berg";
+    expect((await talk(list, "discount the last one", "yes")).calls).toEqual(["discount-visit 703"]);
+    expect((await talk(list, "which of those were stressful?", "discount the first one")).kind).toBe("question");
+  });
+});
+
 describe("a message with several parts", () => {
   it("serves each, and names the one that it cannot", async () => {
     const reply = await talk("Trace sample LAB-12, then discount visit 702 and phone the owner");
@@ -117,6 +146,10 @@ describe("a message with several parts", () => {
 });
 
 describe("a question for the documents", () => {
+  it("is not followed by a fragment that the data would read afresh", async () => {
+    expect(await talk("how much is a home call", "and in Bergen?")).toMatchObject({ kind: "decline", tables: [] });
+  });
+
   it.each([
     ["How long do dogs fast before an operation?", "12 hours", "Fasting"],
     ["how much is a home call", "60 EUR", "Home calls"],

@@ -29,6 +29,7 @@ const agents = [
   agent("tides", "Gives the tide times for a city", { city: text }),
   agent("exchange", "Exchanges money", { amount: z.number(), from: currency, to: currency }),
   agent("room-lookup", "Looks up the room number of a booking", { booking: text }),
+  agent("find-car", "Finds a parked car", { tag: text }),
   agent("free-rooms", "Lists the vacant suites on a date", { date: z.iso.date() }),
 ];
 
@@ -101,6 +102,8 @@ it.each([
   "number of bookings in 2026",
   "price of booking 12",
   "show booking 12",
+  "find the van",
+  "Find Ines's car",
   "vacant suites next week",
 ])("has no plan to run for %j", async (request) => {
   expect(await planned(request)).toEqual([]);

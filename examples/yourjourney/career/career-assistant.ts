@@ -17,8 +17,12 @@ import { counted, plain } from "../conversation/markdown.ts";
 
 const GREETING = "Tell me what job you want, and where. You can then change the search, or ask about the matches.";
 
-/** A question never changes the search, unless it proposes a change as "What about Denver?" does. */
-const QUESTION = /^\W*(?:and |so )?(?!(?:what|how) about\b)(?:wh\w+|how|is|are|do|does|did|should|list|count)\b/i;
+/** A question never changes the search, unless it proposes a change as "What about Denver?" and "Are there any in Ohio?" do. */
+const QUESTION =
+  /^\W*(?:and |so )?(?!(?:what|how) about|are there)(?:wh\w+|how|is|are|do|does|did|should|list|count)\b/i;
+/** "I" is the one word that the data cannot place. */
+const OWN_SKILLS =
+  /^\W*(?:what|which) skills (?:do|would|will|should) I (?:need|learn)(?: for (?:it|that|this|these|those|them))?\W*$/i;
 const ABOUT_THE_ASSISTANT = /^\W*(?:help|what (?:else )?can you do)\W*$/i;
 
 const ChangeSchema = CriteriaSchema.partial().describe("The job that a job seeker wants to try or asks about instead");
@@ -56,8 +60,10 @@ export const careerAssistant = defineAgent({
 /** A text is a search if all its words are a title, a place or a company. Anything else is a question for the data. */
 async function respond(text: string, ctx: Context): Promise<Outputs> {
   if (ABOUT_THE_ASSISTANT.test(text)) return { say: GREETING };
+  if (OWN_SKILLS.test(text)) return skillsNeeded(ctx);
   const change = QUESTION.test(text) ? undefined : await readChange(text, ctx);
-  return change ? search(change, ctx) : ask(text, ctx);
+  const isSearch = change && !(change.title && (await isOnlyASkill(change.title, ctx)));
+  return isSearch ? search(change, ctx) : aboutMatches(text, ctx);
 }
 
 async function readChange(text: string, ctx: Context): Promise<Change | undefined> {
@@ -81,21 +87,32 @@ function search(change: Change, ctx: Context): Outputs {
   return { [FORM_VIEW]: profileForm(revised), revised };
 }
 
-/** A question is about the matches, or every job before there are any. The skills that "I" need are those of my title. */
-function ask(question: string, ctx: Context): Outputs {
+/** Before the first matches, a question is about every job. */
+function aboutMatches(question: string, ctx: Context): Outputs {
   const ids = z.array(z.int()).safeParse(ctx.state.get("matches")).data;
+  const views = ids && { jobs: `SELECT * FROM hr.jobs WHERE id IN (${ids.join(", ") || "NULL"})` };
+  return { nlq: { question, views, subject: "jobs" } };
+}
+
+async function skillsNeeded(ctx: Context): Promise<Outputs> {
   const title = ProfileSchema.safeParse(ctx.state.get("profile")).data?.title;
-  const asksOwnSkills =
-    /\bskills?\b/i.test(question) && /\b(?:I|me|my)\b(?!.*\b(?:as|be|become|for) an? )/i.test(question);
-  if (asksOwnSkills && !title) return { say: "Which job title should I look for?" };
-  const views = {
-    ...(ids && { jobs: `SELECT * FROM hr.jobs WHERE id IN (${ids.join(", ") || "NULL"})` }),
-    ...(asksOwnSkills && {
-      skills:
-        "SELECT DISTINCT $title AS title, required_skill FROM hr.skills WHERE contains(lower(title), lower($title))",
-    }),
-  };
-  return { nlq: { question, sources: ["hr"], views, parameters: asksOwnSkills ? { title: title ?? "" } : undefined } };
+  if (!title) return { say: "Which job title should I look for?" };
+  const { rows } = await ctx.query({
+    sql: "SELECT DISTINCT required_skill FROM hr.skills WHERE contains(lower(title), lower($title)) ORDER BY 1",
+    parameters: { title },
+  });
+  if (rows.length === 0) return { say: `I know of no skills for "${plain(title)}".` };
+  return { say: `These are the skills for **${plain(title)}**.`, table: { title: "Skills", columns: ["skill"], rows } };
+}
+
+/** A skill leads to titles in the data, so it can be read as one. */
+async function isOnlyASkill(phrase: string, ctx: Context): Promise<boolean> {
+  const { rows } = await ctx.query({
+    sql: `SELECT bool_or(contains(lower(required_skill), $phrase)) AND NOT bool_or(contains(lower(title), $phrase))
+          FROM hr.skills`,
+    parameters: { phrase: phrase.toLowerCase().replace(/s$/, "") },
+  });
+  return rows[0]?.[0] === true;
 }
 
 function present({ total, best, readings }: Matches): Outputs {

@@ -81,9 +81,8 @@ async function respond(text: string, job: number, ctx: Context): Promise<Outputs
     case "rank": {
       const count = command.count ?? (shortlisted ? null : RANKED_UNLESS_SAID);
       // A ranking by anything but fit is a question for the data planner.
-      const measure = /\bby (?!fit$)(.+)/i.exec(rest)?.[1];
-      const end = `${command.fromBottom ? "lowest" : "top"} ${count ?? shortlisted?.length}`;
-      if (measure) return { nlq: about(`Name and ${measure} of the ${end} applicants ${rest}`) };
+      const end = `${command.fromBottom ? "Bottom" : "Top"} ${count ?? shortlisted?.length}`;
+      if (/\bby (?!fit$)/i.test(rest)) return { nlq: about(`${end} applicants ${rest}`) };
       const ranked = await meant({ count, rest: rest.replace(/\s*\bby fit$/i, "") });
       return ranked.length === 0
         ? { say: NO_ONE }

@@ -44,6 +44,7 @@ export function aboutApplicants(question: string, job: number, among?: readonly 
       /^(?:which (?:applicants|candidates)|(who))\b/i,
       (_, who) => `Names of applicants${who ? " who" : ""}`,
     ),
+    subject: "applicants",
     sources: ["hiring"],
     parameters: { job },
     views: {

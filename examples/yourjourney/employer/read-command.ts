@@ -17,7 +17,7 @@ const LEAD_IN = new Set(
   `please now also and then ok can could would you me a an the my our of all is are show give list what bar chart pool
    anyone anybody everyone everybody applicant applicants candidate candidates people`.split(/\s+/),
 );
-const SHORTLIST = /\b(?:(?:to|on|onto|from|off|in) )?(?:the|my|our) (?:short ?)?list\b/i;
+const SHORTLIST = /\b(?:(?:to|on|onto|from|off|of|in) )?(?:the|my|our) (?:short ?)?list\b/i;
 const GROUPS = /\b(?:into|in) (\w+) (?:groups|clusters|segments)\b/i;
 const SMALL_TALK = /^\W*(?:hello|hi|hey|thanks|thank you|help|what can you do)\W*$/i;
 

@@ -1,7 +1,7 @@
 import type { Context } from "@weir/agent";
 import { type Json, type JsonObject, type Plan, type PlanQuestion, PlanSchema, printPlan, WeirError } from "@weir/core";
 import { z } from "zod";
-import { amendRequest } from "./text/follow-up.ts";
+import { editRequest } from "./text/edit-request.ts";
 
 const MAX_REVIEWS = 10;
 
@@ -43,7 +43,8 @@ export async function review(
       remark = `The edited plan is not valid. ${problems.join(" ")}`;
       continue;
     }
-    const amended = amendRequest(request, answer.change ?? "");
+    const { change = "" } = answer;
+    const amended = editRequest(request, `now ${change}`) ?? `${request}, ${change}`;
     try {
       [plan, request, remark] = [await redraft(amended, round), amended, undefined];
     } catch (error) {

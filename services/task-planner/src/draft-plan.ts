@@ -10,6 +10,7 @@ import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
 import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 import { describeSituation } from "./model/situation.ts";
+import { isFragment } from "./text/edit-request.ts";
 
 const MAX_AGENTS_SHOWN = 16;
 const SEARCH_HITS = 40;
@@ -148,7 +149,7 @@ export function agentsToShow({ candidates }: GroundedAnswer, { catalog }: Knowle
 
 /** A plan that asks the registered data, or why the data planner would not. */
 async function planQuery(request: string, { knowledge, ctx }: Drafting): Promise<Plan | WeirError | undefined> {
-  if (!knowledge.catalog.get(DATA_QUERY)) return undefined;
+  if (!knowledge.catalog.get(DATA_QUERY) || isFragment(request)) return undefined;
   try {
     await ctx.request(dataQuery, { question: request, explain: true });
   } catch (error) {

@@ -4,9 +4,9 @@ import { z } from "zod";
 import type { Catalog } from "./catalog.ts";
 import { askForValues, lackOfValues, type Proposal, review } from "./converse.ts";
 import { problemsOf, questionsOf } from "./draft.ts";
-import { type Drafting, draftPlan } from "./draft-plan.ts";
+import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import type { Library } from "./knowledge.ts";
-import { amendRequest, isFollowUp } from "./text/follow-up.ts";
+import { editRequest } from "./text/edit-request.ts";
 
 /** The session's latest request, which a follow-up leans on. */
 const PreviousSchema = z.object({
@@ -23,16 +23,16 @@ export async function propose(
   strategy: Drafting["strategy"],
   ctx: Context,
 ): Promise<PlanProposed> {
-  const previous = await ctx.step("previous", () =>
-    isFollowUp(ask.request) ? (PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null) : null,
-  );
+  const last = await ctx.step("previous", () => PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null);
+  const edited = last && !mayUseModel({ strategy, ctx }) ? editRequest(last.request, ask.request) : undefined;
+  const previous = edited === undefined ? undefined : last;
   const input = { ...previous?.input, ...ask.input };
   const redraft = (request: string, round: number): Promise<Plan> =>
     ctx.step(`draft-${round}`, async () => {
       const knowledge = await library.knowledge(ctx);
       return (await draftPlan(request, { knowledge, strategy, input, ctx })).plan;
     });
-  const asked = previous ? amendRequest(previous.request, ask.request) : ask.request;
+  const asked = edited ?? ask.request;
   let proposal: Proposal = { request: asked, plan: await redraft(asked, 0) };
   const catalog = await library.catalog(ctx);
   const memory = library.memory(ctx);

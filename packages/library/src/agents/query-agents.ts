@@ -1,5 +1,5 @@
-import { type Agent, defineAgent } from "@weir/agent";
-import { type QueryRequest, TableSchema, WeirError } from "@weir/core";
+import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { type JsonObject, type QueryRequest, TableSchema, WeirError } from "@weir/core";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
 
@@ -15,7 +15,11 @@ const context = {
 };
 
 /** A question in plain language, and the part of the data that it is about. */
-export const DataQuestionSchema = z.object({ question: z.string(), ...context });
+export const DataQuestionSchema = z.object({
+  question: z.string(),
+  subject: z.string().optional().describe('What "those" means before any question: "jobs"'),
+  ...context,
+});
 export type DataQuestion = z.infer<typeof DataQuestionSchema>;
 
 /** With `sql`, the question is only its title. */
@@ -42,8 +46,13 @@ export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}):
     async process({ question: given }, ctx) {
       const asked: DataQuestion = typeof given === "string" ? { question: given } : given;
       const { question, sources } = asked;
-      const { plan, provenance, sql } = await ctx.query({ question, sources, explain: true });
+      const previous = await previousReading(asked, ctx);
+      const result = await ctx.query({ question, sources, previous, explain: true });
+      const { plan, provenance, sql, reading } = result;
+      if (asked.subject !== undefined) ctx.state.set("last", { part: partOf(asked), reading });
       const translated = sql && {
+        // The words of a follow-up do not say what its rows are.
+        question: (result.isFollowUp && result.covers) || question,
         sql: sql.text,
         fromModel: sql.fromModel,
         parameters: { ...asked.parameters, ...sql.parameters },
@@ -55,6 +64,19 @@ export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}):
       return { query: { ...asked, ...translated, views, sources: sources ?? (sql && read), plan: plan.text, notes } };
     },
   });
+}
+
+const partOf = ({ question: _question, ...part }: DataQuestion): string => JSON.stringify(part);
+
+/** A question with a `subject` may follow up the last one about the same part of the data, or else that subject. */
+async function previousReading(asked: DataQuestion, ctx: Context): Promise<JsonObject | undefined> {
+  const { subject, sources } = asked;
+  if (subject === undefined) return undefined;
+  const last = ctx.state.get("last") as { part: string; reading?: JsonObject } | undefined;
+  if (last?.part === partOf(asked)) return last.reading;
+  return ctx.model.names.length > 0
+    ? undefined
+    : (await ctx.query({ question: subject, sources, explain: true })).reading;
 }
 
 export interface QueryExecutorOptions extends Partial<AgentOptions> {

@@ -79,7 +79,9 @@ function explains(step: BuiltStep, token: Token, tokens: readonly Token[]): bool
       (LIGHT_VERB.test(`${word} a `) && next !== undefined && wordClass(next.word) === "article")
     );
   if (/^(?:what|which|how|all|any|some|every|each)$/.test(word)) return true;
-  if (word === "much" || word === "many") return givesNumber(entry) || isImplied(step) || answers(entry, word);
+  const countsOwn = entry.terms.has(stem(next?.word ?? "")) || entry.outputTerms.has(stem(next?.word ?? ""));
+  if (word === "many") return (countsOwn && givesNumber(entry)) || isImplied(step) || answers(entry, word);
+  if (word === "much") return givesNumber(entry) || isImplied(step);
   if (wordClass(word) === "question") return answers(entry, word);
   const isUnusedInput = Object.keys(entry.agent.inputs).some((port) => terms(port).includes(term));
   if (wordClass(word) !== undefined)

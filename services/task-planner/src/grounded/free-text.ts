@@ -1,7 +1,16 @@
 import { type Span, stem, type Token, tokenize, wordClass } from "@weir/search";
 import { findMentions } from "../text/mentions.ts";
 import { CERTAIN, type Offer, type Slot } from "./offers.ts";
-import { isText, kindTaken, rolesOf, takesAnyText, takesContent, takesRemark, takesWholeText } from "./ports.ts";
+import {
+  isText,
+  kindTaken,
+  rolesOf,
+  takesAnyText,
+  takesContent,
+  takesRemark,
+  takesSubject,
+  takesWholeText,
+} from "./ports.ts";
 
 /** Free text outranks the names and numbers inside it. */
 const SCORE = CERTAIN + 3;
@@ -32,7 +41,8 @@ export function freeTextOffer(slot: Slot, request: string, clause: Span): Offer 
 function introduces({ entry, port, schema }: Slot, tokens: readonly Token[], at: number): boolean {
   const { word } = tokens[at] as Token;
   const isNamed = (token: Token | undefined): boolean => stem(token?.word ?? "") === rolesOf(port).at(-1);
-  if (word === ":") return isNamed(tokens[at - 1]) || takesRemark(port) || takesAnyText(port, schema);
+  if (word === ":")
+    return isNamed(tokens[at - 1]) || takesRemark(port) || takesSubject(port) || takesAnyText(port, schema);
   if (word === "saying") return takesContent(port);
   if (word === "to") return entry.verbs.has("chang") && tokens.slice(0, at).some(isNamed);
   if (!takesRemark(port)) return false;

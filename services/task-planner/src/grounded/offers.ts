@@ -4,7 +4,7 @@ import { casual } from "chrono-node/en";
 import type { Entry } from "../catalog.ts";
 import { findLists } from "../text/lists.ts";
 import { languageCode } from "../text/locale-names.ts";
-import type { Mention, MentionKind } from "../text/mentions.ts";
+import { isFiller, type Mention, type MentionKind } from "../text/mentions.ts";
 import {
   descriptionOf,
   isIdTerm,
@@ -181,7 +181,7 @@ function identifies({ entry, port }: Slot, { text, before }: Mention): boolean {
 
 function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conversion | undefined {
   const { entry, port, schema } = slot;
-  const { value: digits = "", before, text } = mention;
+  const { value: digits = "", before, after, text } = mention;
   const roles = rolesOf(port);
   const isYear = /^(?:19|20)\d\d$/.test(text) && /^(?:in|for|of|since|during)$/.test(before[0] ?? "");
   const unit = mentionBeside(mention, mentions, "currency");
@@ -202,6 +202,18 @@ function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conv
   );
   if ((namesAnId || text.startsWith("#")) && !unit && !roles.includes(stem(before[0] ?? ""))) return undefined;
   const about = `${port} ${descriptionOf(schema)}`;
+  // After a noun that is none of the agent's, as in "invoice 77", a number says which one, and not how much.
+  const [noun = ""] = before;
+  const isOwn = entry.terms.has(stem(noun)) || entry.verbs.has(stem(noun)) || terms(about).includes(stem(noun));
+  if (
+    /^\p{L}+$/u.test(noun) &&
+    !unit &&
+    !isOwn &&
+    !isFiller(noun) &&
+    !wordClass(noun) &&
+    !roles.includes(stem(after[0] ?? ""))
+  )
+    return undefined;
   if (unit && splitWords(about).includes(unit.value?.toLowerCase() ?? ""))
     return { value, score: CERTAIN, spans: [mention, unit] };
   return { value, score: entry.verbs.has(stem(before[0] ?? "")) && roles.includes("amount") ? CERTAIN : 1.2 };

@@ -1,5 +1,5 @@
 import { type JsonObject, schemaTypes } from "@weir/core";
-import { splitWords, stem, terms } from "@weir/search";
+import { splitWords, stem, terms, tokenize } from "@weir/search";
 import type { MentionKind } from "../text/mentions.ts";
 
 /** What an input's name or format says that it takes. An input of such a kind takes nothing else but a quotation. */
@@ -11,7 +11,7 @@ const KIND_BY_TERM: ReadonlyMap<string, MentionKind> = new Map(
     time: "time",
     language: "language lang locale",
     currency: "currency",
-    code: "id code phone sku number no key reference ref",
+    code: "id code phone sku number no key reference ref plate serial barcode iban isbn",
   }).flatMap(([kind, words]) =>
     splitWords(words).map((word): [string, MentionKind] => [stem(word), kind as MentionKind]),
   ),
@@ -23,6 +23,7 @@ const WHOLE_TEXT = new Set(terms("input request question prompt instruction task
 /** Inputs that hold what a step sends or saves. */
 const CONTENT = new Set(terms("text message content body"));
 const REMARK = new Set(terms("reason note comment remark explanation"));
+const SUBJECT = new Set(terms("title subject summary description"));
 const ID = /^(?:id|number|no|nr|kei|refer|ref)$/;
 
 /** The stems of an input's name, with function words such as the "from" of `from_city`. */
@@ -48,6 +49,8 @@ export const takesWholeText = (port: string, schema: JsonObject): boolean =>
 
 export const takesContent = (port: string): boolean => CONTENT.has(headOf(port));
 
+export const takesSubject = (port: string): boolean => SUBJECT.has(headOf(port));
+
 /** Whether an input says why something is done. */
 export const takesRemark = (port: string): boolean => REMARK.has(headOf(port));
 
@@ -56,9 +59,17 @@ export const isIdTerm = (term: string): boolean => ID.test(term);
 
 export const takesId = (port: string): boolean => isIdTerm(headOf(port));
 
+/** What the schema lists as examples, and what follows "such as" or "e.g." in its description. */
+function examplesOf(schema: JsonObject): string {
+  const [, described = ""] =
+    /\b(?:such as|e\.g\.|for example|like|format):?,? (\S+)/i.exec(descriptionOf(schema)) ?? [];
+  return [described, schema.examples, schema.example].flat().join(" ");
+}
+
 export function kindTaken(port: string, schema: JsonObject): MentionKind | undefined {
   const format = typeof schema.format === "string" ? terms(schema.format) : [];
   const kinds = [...format, ...rolesOf(port).toReversed()].flatMap((role) => KIND_BY_TERM.get(role) ?? []);
+  if (kinds.length === 0 && tokenize(examplesOf(schema)).some(({ kind }) => kind === "code")) return "code";
   // A `currency_code` takes a currency.
   return kinds.find((kind) => kind === "currency" || kind === "language") ?? kinds[0];
 }
@@ -66,6 +77,6 @@ export function kindTaken(port: string, schema: JsonObject): MentionKind | undef
 /** Whether a code has the form of one that the input gives as an example: TRK-657385 that of "such as TRK-123456". */
 export function isLikeExample(code: string, schema: JsonObject): boolean {
   const [prefix] = /^\p{L}+[-_]?(?=\d)/u.exec(code) ?? [];
-  const examples = JSON.stringify([schema.description, schema.examples, schema.example, schema.pattern]);
+  const examples = `${examplesOf(schema)} ${schema.pattern ?? ""}`;
   return prefix !== undefined && new RegExp(`(?<!\\p{L})${prefix}[\\d\\\\[]`, "iu").test(examples);
 }

@@ -11,6 +11,9 @@ const MIN_SCORE = { required: 1, optional: CERTAIN } as const;
 /** For standing in the clause that asks for the step. */
 const NEAR_SCORE = 0.5;
 const MAX_PHRASE_WORDS = 3;
+const OWNERS = new Set(
+  terms("name person user customer employee member owner author artist company team city country place location query"),
+);
 
 /** A request, as far as its values go. */
 export interface Wording {
@@ -40,10 +43,13 @@ export function mentionsOf({ wanted }: Wording, steps: readonly Chosen[]): Menti
 }
 
 /** Lower-case words are a value only where something introduces them: "in oslo", "city oslo", "greet ada". */
-function isIntroduced({ entry }: Chosen, port: string, { kind, text, before }: Mention): boolean {
+function isIntroduced({ entry }: Chosen, port: string, { kind, text, before, after }: Mention): boolean {
+  // In "Ada's car", Ada is the value only of an input that takes a name.
+  if (kind === "name" && after[0] === "s") return rolesOf(port).some((role) => OWNERS.has(role));
   if (kind !== "phrase") return true;
   const word = before.find((each) => wordClass(each) !== "article") ?? "";
-  const isCue = wordClass(word) === "preposition" || entry.verbs.has(stem(word)) || rolesOf(port).includes(stem(word));
+  const isCue =
+    wordClass(word) === "preposition" || entry.verbs.has(stem(before[0] ?? "")) || rolesOf(port).includes(stem(word));
   return isCue && text.split(" ").length <= MAX_PHRASE_WORDS;
 }
 

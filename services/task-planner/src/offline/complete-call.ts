@@ -9,7 +9,17 @@ import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 import { constantInputs, serveJob, serveSteps } from "./jobs.ts";
 import type { Job, Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
-import { MAX_ROWS, meansSeveral, pathTo, pickRows, readPaths, rowsOf, tableIdentifiedBy, tableOf } from "./rows.ts";
+import {
+  MAX_ROWS,
+  meansSeveral,
+  pathTo,
+  pickRows,
+  pointsBack,
+  readPaths,
+  rowsOf,
+  tableIdentifiedBy,
+  tableOf,
+} from "./rows.ts";
 import { capitalised, listed, quoted, readable, showValue } from "./sentences.ts";
 
 const FRACTIONS: Readonly<Record<string, number>> = { half: 1 / 2, third: 1 / 3, quarter: 1 / 4 };
@@ -36,12 +46,16 @@ export async function* completeCall(
   if (reference === undefined) return undefined;
 
   const { memo } = dialogue;
-  const picked = memo.rows && pickRows(reference, memo.rows);
-  if (picked) return yield* withRows(completing, picked.rows, picked.isPlural);
+  if (pointsBack(reference, memo.rows?.table)) {
+    const picked = memo.rows && pickRows(reference, memo.rows);
+    const outcome = picked && (yield* withRows(completing, picked.rows, picked.isPlural));
+    // Where nothing that was shown will do, the person is asked.
+    return outcome ?? (call.isNamed ? yield* serveJob(jobWith(completing, {}), dialogue) : undefined);
+  }
   if (call.leftOut.length === 0) return undefined;
   const looksBack = tokenize(reference).some(({ word }) => /^(?:ones?|those|these|them|his|her|their)$/.test(word));
   const found = await dialogue.lookUp({
-    question: reference,
+    question: `show ${reference}`,
     previous: looksBack ? memo.reading : undefined,
     maxRows: MAX_ROWS,
   });
@@ -111,7 +125,9 @@ async function* withRows(
       : jobWith(completing, Object.fromEntries(paths.map(({ port }, at) => [port, asInput(port, row[at] as Json)]))),
   );
   const lacking = rows.keys.filter((_, at) => cells[at]?.includes(null)).map((key) => key.join(" "));
-  const subject = found?.covers ?? `${readable(rows.table)}: ${listed(rows.keys.map((key) => key.join(" ")))}`;
+  const subject =
+    found?.covers ??
+    `${rows.count === 1 ? readable(rows.table).replace(/s$/, "") : readable(rows.table)} ${listed(rows.keys.map((key) => key.join(" ")))}`;
   const gap =
     lacking.length > 0 ? ` There is no ${listed(paths.map(({ port }) => readable(port)))} for ${listed(lacking)}.` : "";
   const note = `${capitalised(subject)}.${gap}`;

@@ -9,9 +9,7 @@ const MAX_QUOTED_LENGTH = 600;
 /** Two stems that share so many letters are forms of one word, as those of "deliver" and "delivery" are. */
 const MIN_SHARED_LETTERS = 5;
 /** Words that ask what a document says, and need not be in it. */
-const ASKING = new Set(
-  terms("policy rule say allowed possible take happen work offer explain company usually one anyone"),
-);
+const ASKING = new Set(terms("policy rule say allowed possible take happen offer explain company usually one anyone"));
 
 const DURATION = /\b(?:minute|hour|day|night|week|month|year)s?\b/i;
 const AMOUNT = /\d|\bfree\b/i;
@@ -35,18 +33,22 @@ function readQuestion(question: string): { topics: string[]; forms: RegExp[] } {
   const framing = matched.flatMap(([opening]) => splitWords(opening.exec(said)?.[0] ?? ""));
   const isTopic = ({ word }: Token, at: number): boolean => {
     // In "how long do I wait for a refund", the form of the answer stands for the verb.
-    const isVerb = matched.length > 0 && /^(?:i|we)$/.test(tokens[at - 1]?.word ?? "") && /^(?:wait|pay)$/.test(word);
-    return !wordClass(word) && !isFiller(word) && !ASKING.has(stem(word)) && !framing.includes(word) && !isVerb;
+    const isVerb =
+      matched.length > 0 && /^(?:i|we)$/.test(tokens[at - 1]?.word ?? "") && /^(?:wait|pay|claim|spend)$/.test(word);
+    // "How does it work" asks, and "can I work from home" says.
+    const isIdiom = word === "work" && at === tokens.length - 1 && said.startsWith("how do");
+    return (
+      !isIdiom && !wordClass(word) && !isFiller(word) && !ASKING.has(stem(word)) && !framing.includes(word) && !isVerb
+    );
   };
   const topics = tokens.filter(isTopic).flatMap(({ word }) => splitWords(word).map(stem));
   // "How many days" needs a number of days. A count of things that happened is for the data.
-  const counted = /\bhow many (\p{L}+)/u.exec(said)?.[1];
+  const counted = /\bhow many ((?:(?!(?:do|does|did|is|are|can)\b)\p{L}+ ?){1,2})/u.exec(said)?.[1];
+  const nouns = terms(counted ?? "")
+    .map((noun) => noun.replace(/i$/, ""))
+    .join("|");
   const count =
-    counted &&
-    new RegExp(
-      `(?:\\d|one|two|three|four|five|six|ten)\\W+(?:\\p{L}+\\W+){0,2}${stem(counted).replace(/i$/, "")}`,
-      "iu",
-    );
+    counted && new RegExp(`(?:\\d|one|two|three|four|five|six|ten)\\W+(?:\\p{L}+\\W+){0,2}(?:${nouns})`, "iu");
   const past = /\b(?:did|was|were)\b/.test(said) && /\b(?:did|was|were|had|\d{4})\b/i;
   return {
     topics: [...new Set(topics)],
@@ -83,8 +85,9 @@ export function findPassage(
         (text) => countIn([...above, ...stemsOf(text)]) === topics.length && forms.every((form) => form.test(text)),
       );
     const [headed, direct] = [countIn(own), Math.max(0, ...bearing.map((text) => countIn(stemsOf(text))))];
-    // One word says little, so a heading must be about it.
-    if (bearing.length === 0 || (topics.length < 2 ? headed === 0 : headed + direct === 0)) return [];
+    // One word says little, so a heading must be about it, or a sentence that has the form of the answer.
+    const isAbout = headed > 0 || (forms.length > 0 && bearing.some((text) => countIn(stemsOf(text).slice(0, 2)) > 0));
+    if (bearing.length === 0 || (topics.length < 2 ? !isAbout : headed + direct === 0)) return [];
     const quote = passage.text.length <= MAX_QUOTED_LENGTH ? all.join(" ") : bearing.slice(0, 3).join(" ");
     return [{ passage, quote, score: headed + direct }];
   });

@@ -106,7 +106,12 @@ export function withAnswer(job: Job, message: string, { drafting }: Dialogue, ta
   const entry = fed && catalog.forStep(fed.step);
   if (!question || !fed || !entry) return undefined;
   const { port } = fed;
-  const answered = (value: Json): Job => ({ ...job, input: { ...job.input, [question.name]: value } });
+  const answered = (value: Json): Job => ({
+    ...job,
+    // A follow-up edits the request, so the answer joins it.
+    request: `${job.request.replace(/[\s.?!]+$/, "")} ${readable(port)} ${typeof value === "string" && takesWords ? `"${value}"` : String(value)}`,
+    input: { ...job.input, [question.name]: value },
+  });
   if (takesWords) {
     const isFree = isText(question.schema) && !question.schema.enum && !kindTaken(port, question.schema);
     const isSentence = tokenize(message).some(({ word }) => wordClass(word) && !/^(?:of|the)$/.test(word));

@@ -24,6 +24,8 @@ const MemoSchema = z.object({
   reading: JsonObjectSchema.optional(),
   /** What "the second one" and "them" refer to. */
   rows: RowsSchema.optional(),
+  /** The last question that a document answered. */
+  question: z.string().optional(),
   job: JobSchema.optional(),
   /** Whether the last reply asked for a value that `job` lacks. */
   isAsking: z.boolean().optional(),

@@ -94,14 +94,14 @@ function referenceIn(
     to++;
   const phrase = tokens.slice(from, to + 1);
   // A condition, a question or a second part is more than the name of some rows.
-  const isClause = phrase.some((token, at) => {
-    const kind = wordClass(token.word);
-    return (
-      isPlaced(token) ||
-      kind === "condition" ||
-      token.word === "or" ||
-      (at === 0 && /^(?:auxiliary|question|negation|modal)$/.test(kind ?? ""))
-    );
-  });
+  const isRelative = (at: number): boolean => at > 1 && /^(?:that|which|who)$/.test(phrase[at - 1]?.word ?? "");
+  const isClause =
+    /^(?:which|who)\b/i.test(request) ||
+    phrase.some((token, at) => {
+      const kind = wordClass(token.word) ?? "";
+      const isVerb = /^(?:auxiliary|modal)$/.test(kind) && !isRelative(at);
+      const opens = at === 0 && /^(?:question|negation|relation)$/.test(kind);
+      return isPlaced(token) || kind === "condition" || /^(?:or|many|much)$/.test(token.word) || isVerb || opens;
+    });
   return isClause ? undefined : request.slice(phrase[0]?.start, phrase.at(-1)?.end);
 }

@@ -21,25 +21,30 @@ export function rowsOf(subject: QueryResult["subject"], isCut = false): Rows | u
 export const thingOf = (table: string): string[] => terms(table.slice(table.lastIndexOf(".") + 1));
 
 const PLURAL = /^(?:them|those|these|ones|all|each|every|both|their)$/;
+const LOOKS_BACK = /^(?:it|its|that|this|one|them|those|these|ones|both|their)$/;
 const POINTER = /^(?:it|its|that|this|one|the|of|last)$/;
 
-/**
- * The rows that words such as "the second one", "it" and "all of those" pick among those last shown. Undefined: the
- * words are no such reference.
- */
-export function pickRows(phrase: string, shown: Rows): { rows: Rows; isPlural: boolean } | undefined {
-  const thing = thingOf(shown.table);
+/** Whether words such as "the second one", "it" and "all of those" only point at what was shown, here rows of `table`. */
+export function pointsBack(phrase: string, table = ""): boolean {
+  const thing = thingOf(table);
   const tokens = tokenize(phrase).filter(({ kind }) => kind !== "punctuation");
-  const ordinals = tokens.filter(({ kind }) => kind === "ordinal");
   const isPointing = ({ kind, word }: Token): boolean =>
     kind === "ordinal" || PLURAL.test(word) || POINTER.test(word) || thing.includes(stem(word));
-  const says = (pattern: RegExp): boolean => tokens.some(({ word }) => pattern.test(word));
   // "All orders" and "the last order" are about the table, and "all of them" and "the last one" about what was shown.
-  const looksBack = says(/^(?:it|its|that|this|one|them|those|these|ones|both|their)$/) || ordinals.length > 0;
-  if (!tokens.every(isPointing) || !looksBack || ordinals.length > 1) return undefined;
-  const place = ordinals[0] ? Number(ordinals[0].value) : says(/^last$/) ? shown.count : undefined;
+  const looksBack = tokens.some(({ kind, word }) => kind === "ordinal" || LOOKS_BACK.test(word));
+  return tokens.every(isPointing) && looksBack && tokens.filter(({ kind }) => kind === "ordinal").length <= 1;
+}
+
+/** The rows that a phrase which `pointsBack` picks. */
+export function pickRows(phrase: string, shown: Rows): { rows: Rows; isPlural: boolean } {
+  const tokens = tokenize(phrase);
+  const says = (pattern: RegExp): boolean => tokens.some(({ word }) => pattern.test(word));
+  const ordinal = tokens.find(({ kind }) => kind === "ordinal");
+  const place = ordinal ? Number(ordinal.value) : says(/^last$/) ? shown.count : undefined;
   if (place === undefined) return { rows: shown, isPlural: says(PLURAL) && !(says(/^both$/) && shown.count !== 2) };
-  const keys = shown.keys.slice(place - 1, place);
+  // "The second last" counts from the end.
+  const at = ordinal && says(/^last$/) ? shown.count - place : place - 1;
+  const keys = at < 0 ? [] : shown.keys.slice(at, at + 1);
   return { rows: { ...shown, keys, count: keys.length }, isPlural: false };
 }
 

@@ -7,8 +7,11 @@ const MAX_FIELDS = 8;
 const MAX_NAMED_ROWS = 10;
 const MAX_VALUE_LENGTH = 200;
 
-/** `eta_days` and `etaDays` read as "eta days". A name that is already in words is kept. */
-export const readable = (name: string): string => (/\s/.test(name) ? name : splitWords(name).join(" ") || name);
+/** `eta_days`, `etaDays` and "Eta days" all read as "eta days". */
+export const readable = (name: string): string =>
+  /\s/.test(name)
+    ? name.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())
+    : splitWords(name).join(" ") || name;
 
 export const capitalised = (text: string): string => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 
@@ -47,8 +50,16 @@ function summarize({ columns, rows, truncated }: Table, units: readonly (string 
   }
   if (truncated) return `more than ${rows.length.toLocaleString("en")} results, of which the first are shown`;
   const size = `${rows.length.toLocaleString("en")} ${rows.length === 1 ? "result" : "results"}`;
-  if (rows.length > MAX_NAMED_ROWS || columns.length > 2) return size;
-  return listed(rows.map((row) => (columns.length === 1 ? cell(row, 0) : `${cell(row, 0)} (${cell(row, 1)})`)));
+  const named = columns.findIndex((column) => /^(?:name|title)$/.test(splitWords(column).at(-1) ?? ""));
+  const [label, last] = [Math.max(0, named), columns.length - 1];
+  const hasFigure =
+    last !== label && columns.length <= 3 && typeof first[last] === "number" && !takesId(columns[last] ?? "");
+  if (rows.length > MAX_NAMED_ROWS || new Set(rows.map((row) => row[label])).size < rows.length) return size;
+  return listed(
+    rows.map((row) =>
+      hasFigure || (last === 1 && label === 0) ? `${cell(row, label)} (${cell(row, last)})` : cell(row, label),
+    ),
+  );
 }
 
 const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);

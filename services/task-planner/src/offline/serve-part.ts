@@ -3,7 +3,7 @@ import { tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
-import { editRequest } from "../text/edit-request.ts";
+import { editRequest, isFragment } from "../text/edit-request.ts";
 import { completeCall } from "./complete-call.ts";
 import { type Dialogue, isUnread, type Outcome, type Serving } from "./dialogue.ts";
 import { findPassage } from "./find-passage.ts";
@@ -41,6 +41,8 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const quoting = await answerFromDocuments(request, dialogue);
   if (quoting) return quoting;
   if (reading.plan) return yield* serveJob({ request, plan: reading.plan, input: {} }, dialogue);
+  // The person may go on as if this had shown other rows.
+  dialogue.memo.rows = undefined;
   return decline(request, reading.partial, { unplaced, suggestions, error });
 }
 
@@ -79,7 +81,9 @@ function noteRowOf({ plan }: Job, { memo, turn, drafting }: Dialogue): void {
 
 /** A message that only gives other values is the last request again, with those. */
 async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcome | undefined> {
-  const { job, last } = dialogue.memo;
+  const { job, last, question } = dialogue.memo;
+  const reworded = last === "documents" && question !== undefined ? editRequest(question, message) : undefined;
+  if (reworded !== undefined) return await answerFromDocuments(reworded, dialogue);
   if (!job || last !== "agents") return undefined;
   const request = editRequest(job.request, message);
   if (request === undefined) return undefined;
@@ -88,7 +92,7 @@ async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcom
   const outcome =
     (yield* serveByAgents(request, reading, dialogue)) ??
     (plan
-      ? yield* serveJob({ request, plan, input: job.input }, dialogue)
+      ? yield* serveJob({ request, plan, input: {} }, dialogue)
       : reading.partial[0] && (yield* completeCall(request, reading.partial[0], dialogue)));
   return outcome && { ...outcome, text: `${FOLLOW_UP} ${quoted(request)}. ${outcome.text}`.trim() };
 }
@@ -101,6 +105,7 @@ async function* askData(question: string, dialogue: Dialogue, isFirst: boolean):
     ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word),
   );
   const previous = (isFirst && memo.last === "data") || looksBack ? memo.reading : undefined;
+  if (!previous && isFragment(question)) return undefined;
   const [result] = yield* dialogue.run([
     { id: dialogue.nextId(), kind: "query", request: { question, previous, sources: dialogue.sources } },
   ]);
@@ -118,7 +123,7 @@ async function answerFromDocuments(question: string, dialogue: Dialogue): Promis
   const { ctx, context } = dialogue.turn;
   if (context.documents.length === 0) return undefined;
   const found = findPassage(question, passagesOf(await searchDocuments(question, context, ctx, dialogue.nextId())));
-  if (found) dialogue.memo.last = "documents";
+  if (found) Object.assign(dialogue.memo, { last: "documents", question });
   return found && { kind: "answer", text: found.quote, passage: found.passage };
 }
 

@@ -20,7 +20,10 @@ function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly 
   // Lower-case words could be anything, so they replace only what the same word introduced, or follow "and" or "about".
   if (mention.kind === "phrase" && introduced.length === 0 && !/^(?:and|about|meant)$/.test(mention.before[0] ?? ""))
     return undefined;
-  return [introduced, akin, family.endsWith("money") ? [] : alike].find((found) => found.length === 1)?.[0];
+  // The target of "in francs" is not the currency of "20 dollars".
+  const keepsFamily =
+    family.endsWith("money") || (family === "currency" && /^(?:in|into|to)$/.test(mention.before[0] ?? ""));
+  return [introduced, akin, keepsFamily ? [] : alike].find((found) => found.length === 1)?.[0];
 }
 
 /** Whether a word of a follow-up only frames its values. */
@@ -73,4 +76,16 @@ function withAddition(previous: string, said: string, fresh: readonly Mention[])
   if (first.kind === "phrase" || first.kind === "name" ? !preposition : first.kind === "number" && fresh.length === 1)
     return undefined;
   return `${previous.replace(/[\s.?!]+$/, "")} ${preposition}${said.slice(first.start, last.end)}`;
+}
+
+/** Whether a message only makes sense after another: "only gold", "and for Spain?". "And open loans?" names its own subject. */
+export function isFragment(message: string): boolean {
+  const words = tokenize(message).filter(({ kind }) => kind !== "punctuation");
+  const opening = /^(?:and|but|only|just|no|(?:what|how) about)(?= )/.exec(
+    words.map(({ word }) => word).join(" "),
+  )?.[0];
+  const standsAlone = ({ word, text }: Token): boolean =>
+    /^(?:question|request|auxiliary)$/.test(wordClass(word) ?? "") ||
+    (!wordClass(word) && /^\p{Ll}+[^su]s$/u.test(text));
+  return opening !== undefined && !words.slice(opening.split(" ").length).some(standsAlone);
 }

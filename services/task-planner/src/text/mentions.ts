@@ -27,7 +27,9 @@ const NAME_LINK = /^(?:of|the|de|van|&)$/;
 
 /** Words that people add to any request, and that change nothing in it. */
 const FILLER: ReadonlySet<string> = new Set(
-  "now right currently ok okay hi hello hey thanks thank sorry check say help up out go ahead let quickly".split(" "),
+  "now right currently ok okay hi hello hey thanks thank sorry check say saying help up out go ahead let quickly".split(
+    " ",
+  ),
 );
 /** Words that stand where a value would, and name none. */
 const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|one|ones|half|twice|again|instead|latest|last)$/;
