@@ -207,6 +207,9 @@ it("takes freer wording with a chat model, and keeps the model's query to the jo
       const verb = /keep/.test(messages.at(-1).content) ? "add" : "ask";
       const command = { verb, count: 2, fromBottom: false, onShortlist: false, groups: null, rest: "who know SQL" };
       if (fields.includes("rest")) return { value: command };
+      if (messages.at(-1).content.includes("who know SQL")) {
+        return "SELECT name FROM applicants JOIN knows ON id = applicant_id WHERE knows = 'SQL'";
+      }
       if (!/seasoned/.test(messages.at(-1).content) || /figures/.test(messages.at(-1).content)) return "In words.";
       return "SELECT count(*) FROM applicants WHERE years_of_experience >= 8";
     },

@@ -74,7 +74,7 @@ describe("a request for an agent", () => {
   it("is edited by a follow-up, which says so", async () => {
     const reply = await talk("Calculate the dose for a dog with a weight of 12", "sorry, I meant 14");
     expect(reply.calls).toEqual(["dose 12 dog", "dose 14 dog"]);
-    expect(reply.text).toMatch(/^Following on .*weight 14.*2 ml/);
+    expect(reply.text).toMatch(/^Following on .*weight of 14.*2 ml$/);
   });
 
   it("asks for a missing value, and counts a day from the session's own", async () => {

@@ -16,7 +16,7 @@ import { mainTables } from "../reply/outcomes.ts";
 import { isNeutral, overlaps } from "../text/mentions.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 import type { Job } from "./memo.ts";
-import { describeCall, readable, showValue } from "./sentences.ts";
+import { describeCall, proseOf, readable, showValue } from "./sentences.ts";
 
 /** Runs a plan over agents, or asks for the first value that it lacks. One that writes is only prepared. */
 export async function* serveJob(job: Job, dialogue: Dialogue): Serving<Outcome> {
@@ -49,7 +49,9 @@ export function reportCalls(results: readonly StepResult[]): Outcome {
     const { step, error, writes = [] } = result;
     const [agent, inputs] = step.kind === "call" ? [step.agent, step.inputs] : ["result", {}];
     if (error) return describeCall(agent, inputs, { columns: [], rows: [[`not done. ${failureInPlainWords(error)}`]] });
-    return `${writes.length > 0 ? "Done. " : ""}${describeCall(agent, inputs, result)}`;
+    // A text is an answer as it stands, unless it has to be told from others.
+    const prose = results.length === 1 && writes.length === 0 ? proseOf(result) : undefined;
+    return prose || `${writes.length > 0 ? "Done. " : ""}${describeCall(agent, inputs, result)}`;
   });
   const error = results.find((result) => result.error)?.error;
   const kind = results.some(({ status }) => status === "done") ? "answer" : "decline";

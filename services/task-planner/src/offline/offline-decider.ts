@@ -90,9 +90,8 @@ function conclude(outcomes: readonly Outcome[], { reply }: Turn): Conclusion {
   const kind =
     (["question", "answer"] as const).find((each) => outcomes.some((outcome) => outcome.kind === each)) ?? "decline";
   const suggestions = outcomes.flatMap((outcome) => outcome.suggestions ?? []);
-  if (kind === "decline" && outcomes.length === 1 && outcomes[0]?.isUnread) {
-    const near = new Intl.ListFormat("en", { type: "disjunction" }).format(suggestions.map(quoted));
-    reply.add(near ? ` You could ask ${near}.` : ' Ask "what can you do?" to see what I can help with.');
+  if (outcomes.length === 1 && outcomes[0]?.isUnread && suggestions.length === 0) {
+    reply.add(' Ask "what can you do?" to see what I can help with.');
   }
   return {
     kind,

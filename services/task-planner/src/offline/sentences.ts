@@ -71,12 +71,15 @@ export function describeAnswer(result: StepResult): string {
   return [sentence(`${capitalised(covers)}: ${summarize(result, units)}`), ...(provenance?.notes ?? [])].join(" ");
 }
 
+/** The one text that an agent gave, if that is all. */
+export function proseOf({ rows }: Table): string | undefined {
+  const [first, ...others] = rows.flat();
+  return others.length === 0 && typeof first === "string" ? first : undefined;
+}
+
 /** @example // "Convert currency (amount 5, from EUR, to USD): converted 5.5, currency USD." */
 export function describeCall(agent: string, inputs: JsonObject, result: Table): string {
-  const [first, ...others] = result.rows.flat();
-  // A text that an agent wrote is an answer as it stands.
-  const isProse = others.length === 0 && typeof first === "string";
-  if (isProse && first.includes("\n")) return first;
+  const prose = proseOf(result);
   const given = showFields(inputs);
   // Many agents give their inputs back.
   const isNew = (at: number): boolean =>
@@ -86,5 +89,5 @@ export function describeCall(agent: string, inputs: JsonObject, result: Table): 
   const fields = columns.length === 1 && result.rows.length === 1 ? `${readable(columns[0] as string)} ` : "";
   const news = columns.length > 0 ? fields + summarize({ ...result, columns, rows: result.rows.map(kept) }) : "done";
   const title = capitalised(readable(agent.slice(agent.lastIndexOf(".") + 1)));
-  return sentence(`${title}${given && ` (${given})`}: ${isProse ? first : news}`);
+  return sentence(`${title}${given && ` (${given})`}: ${prose ?? news}`);
 }
