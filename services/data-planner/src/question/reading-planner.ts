@@ -5,6 +5,7 @@ import { layoutOf } from "../reader/layout.ts";
 import type { Previous } from "../reader/meaning/follow-up.ts";
 import type { Candidate } from "../reader/read-question.ts";
 import type { Reading } from "../reader/reading.ts";
+import { isSameAnswer } from "../reader/same-answer.ts";
 import { storeReading } from "../reader/stored-reading.ts";
 import { toSql } from "../reader/to-sql.ts";
 import { rewrite } from "../rules/rewrite.ts";
@@ -31,20 +32,13 @@ export class ReadingPlanner {
   /** The rivals that give other rows than the best reading, and than each other. */
   async differing(best: Candidate, rivals: readonly Candidate[]): Promise<Candidate[]> {
     if (rivals.length === 0) return [];
-    const seen = new Set<unknown>();
-    const different: Candidate[] = [];
+    const different: { candidate: Candidate; rows: readonly Row[] }[] = [];
     for (const candidate of [best, ...rivals]) {
       const rows = await this.rows(candidate);
-      const content =
-        rows.length > MAX_COMPARED_ROWS
-          ? candidate
-          : rows
-              .map((row) => JSON.stringify(row))
-              .sort()
-              .join();
-      if (seen.size < seen.add(content).size) different.push(candidate);
+      const isKnown = rows.length <= MAX_COMPARED_ROWS && different.some((other) => isSameAnswer(other.rows, rows));
+      if (!isKnown) different.push({ candidate, rows });
     }
-    return different.slice(1);
+    return different.slice(1).map(({ candidate }) => candidate);
   }
 
   /** The plan of an answer. A follow-up edits the candidate's own reading, even where another is `answered` for it. */

@@ -1,4 +1,5 @@
 import { splitWords } from "@weir/search";
+import { isToOne } from "./join-tree.ts";
 import type { Column } from "./layout.ts";
 import { shift } from "./link/calendar.ts";
 import { plural } from "./link/word-forms.ts";
@@ -13,7 +14,7 @@ import {
   type Term,
   type Value,
 } from "./reading.ts";
-import { datesOf, type Entity, type Field, isDated, isLabel, isNumeric, isOwnKey, type Schema } from "./schema.ts";
+import { type Entity, type Field, isDated, isLabel, isNumeric, isOwnKey, isPeople, type Schema } from "./schema.ts";
 
 const COMPARED: Readonly<Record<Comparison, string>> = {
   "=": "of",
@@ -165,7 +166,7 @@ function ranking({ top, order: [first], having }: Reading, home: Entity): string
 
 /** The things, with all that restricts them but a time. */
 function rowsOf({ where, related, subject }: Reading, home: Entity): string {
-  const conditions = where.filter(({ kind }) => kind !== "during");
+  const conditions = withWholeNames(where.filter(({ kind }) => kind !== "during"));
   const key = conditions.find((each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === home);
   const adjectives = conditions.filter((each) => each !== key && adjective(each, home));
   const noun =
@@ -188,7 +189,19 @@ function rowsOf({ where, related, subject }: Reading, home: Entity): string {
   return [...adjectives.map((each) => adjective(each, home)), noun, ...phrases].join(" ");
 }
 
-/** A status or a business term, which reads best before the noun. */
+/** A first and a last name read as one. */
+function withWholeNames(conditions: readonly Condition[]): Condition[] {
+  const testOf = (label: Field | undefined): Value | undefined =>
+    conditions.flatMap((each) => (each.kind === "is" && each.field === label && each.values.length === 1 ? each.values : []))[0];
+  return conditions.flatMap((each): Condition[] => {
+    if (each.kind !== "is" || !isLabel(each.field)) return [each];
+    const parts = each.field.entity.labels.map(testOf);
+    if (parts.includes(undefined)) return [each];
+    return each.field === each.field.entity.labels[0] ? [{ ...each, values: parts.length > 1 ? [parts.join(" ")] : each.values }] : [];
+  });
+}
+
+/** A status, which reads best before the noun. */
 function adjective(condition: Condition, home: Entity): string | undefined {
   if (condition.kind !== "is" || condition.field.entity !== home) return undefined;
   const isStatus = ["status", "stage"].includes(condition.field.words.join());
@@ -208,11 +221,11 @@ function predicate(condition: Condition, home: Entity): string {
   switch (condition.kind) {
     case "is": {
       const { field, values } = condition;
-      if (isLabel(field) && field.entity.labels.length === 1)
-        return `${field.entity === home ? "named" : "of"} ${valuesOf(condition)}`;
+      if (isLabel(field) && field.entity === home) return `named ${valuesOf(condition)}`;
+if (isLabel(field)) return `${isPeople(field.entity) && isToOne(home, field.entity) ? "of" : `with ${thing(field.entity)}`} ${valuesOf(condition)}`;
       if (isOwnKey(field) && field.entity !== home) return `of ${thing(field.entity)} ${valuesOf(condition)}`;
       return field.column.type === "boolean"
-        ? `that are ${values[0] ? "" : "not "}${name.replace(/\bis /, "")}`
+        ? `${field.entity === home ? "" : `with ${things(field.entity)} `}that are ${values[0] ? "" : "not "}${fieldName(field).replace(/^is /, "")}`
         : `with ${name} ${valuesOf(condition)}`;
     }
     case "compare":
@@ -228,15 +241,26 @@ function predicate(condition: Condition, home: Entity): string {
     case "term":
       return `that count as "${condition.name}"`;
     case "among":
-      return `among ${inner(condition.reading)}`;
+return step(condition) ?? `among ${inner(condition.reading)}`;
     case "not":
       return denied(condition.of[0], home);
-    default:
-      return listed(
+    default: {
+const [low, high] = condition.of;
+if (condition.kind === "all" && low?.kind === "compare" && high?.kind === "compare" && low.op + high.op === ">=<=" && low.field === high.field)
+return `with ${qualified(low.field, home)} between ${low.value} and ${high.value}`;
+return listed(
         condition.of.map((part, index) => predicate(part, home).replace(index > 0 ? /^with / : /^$/, "")),
-        condition.kind === "all" ? "and" : "or",
-      );
+        condition.kind === "all" ? "and" : "or");
+}
   }
+}
+
+/** A step along a key from a table to itself: "whose manager is among the employees named Ada Ng". */
+function step({ fields: [own], reading }: Condition & { kind: "among" }): string | undefined {
+  const [other] = reading.show;
+  if (!own || other?.kind !== "field" || other.field === own) return undefined;
+  const role = fieldName(isOwnKey(own) ? other.field : own).replace(/ ID$/, "");
+  return isOwnKey(own) ? `that are the ${role} of ${inner(reading)}` : `whose ${role} is among ${inner(reading)}`;
 }
 
 function inner(reading: Reading): string {
@@ -253,10 +277,10 @@ function denied(condition: Condition, home: Entity): string {
   return `with no ${inner({ ...condition.reading, subject: lacked, related: [] }).replace(/^the /, "")}`;
 }
 
-/** A time names its column, unless the things have only one that it could be. */
+/** A time names its column, unless that is just their date. */
 function time(condition: Condition & { kind: "during" }, home: Entity): string {
   const { field } = condition;
-  const isOnly = field.entity === home && home.fields.filter(isDated).length <= 1 && datesOf(home).includes(field);
+  const isOnly = field.entity === home && field.words.every((word) => word === "date" || home.words.includes(word));
   return isOnly ? period(condition) : `${qualified(field, home)} ${period(condition)}`;
 }
 

@@ -12,7 +12,7 @@ import { type Entity, type Field, fieldNamed, type Schema } from "./schema.ts";
 /** Longer questions are seldom of a shape that the grammar has. */
 const MAX_TOKENS = 60;
 /** A reading with more guesswork than this is not acted on. */
-const MAX_COST = 0.76;
+const MAX_COST = 0.56;
 /** A reading that is no further behind the best is its rival. */
 const RIVAL_MARGIN = 0.19;
 /** A clause or a name that costs less is taken to be what its words mean. */
@@ -58,7 +58,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
     .map(({ value, cost }) => outlined(value, cost, linked))
     .sort((a, b) => a.cost - b.cost);
   const candidates = parses
-    .filter(({ cost }) => cost <= MAX_COST + RIVAL_MARGIN)
+    .filter(({ cost }) => cost < DOUBT.unlikely)
     .flatMap(({ value: outline, cost }) =>
       interpret(outline, previous).map((each) => ({
         ...each.value,
@@ -80,10 +80,11 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
 /** The best reading and its rivals, or none where even the best is mostly a guess. */
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
-  const least = ranked[0]?.cost ?? Number.POSITIVE_INFINITY;
+  const [best] = ranked;
+if (!best || best.cost - best.joinCost > MAX_COST) return [];
   const seen = new Set<string>();
   return ranked
-    .filter(({ cost }) => least <= MAX_COST && cost <= least + RIVAL_MARGIN)
+    .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)
     .filter(({ reading, schema }) => seen.size < seen.add(JSON.stringify([schema.source.name, reading])).size);
 }
 

@@ -157,6 +157,18 @@ const MONEY = wordSet("price cost total amount fee salary wage pay revenue budge
 
 export const isMoney = (field: Field): boolean => isQuantity(field) && hasWord(field, MONEY);
 
+/** Nouns that stand for an amount of money as well as for a record of it. */
+const SUMS = wordSet("expense sale payment donation cost charge fee earning purchase");
+
+/** The one amount of money that a row has. */
+export function worthOf({ fields }: Entity): Field | undefined {
+  const amounts = fields.filter(isMoney);
+  return amounts.length === 1 ? amounts[0] : undefined;
+}
+
+/** Whether "total expenses" is a sum of money, as "total visits" is a count. */
+export const standsForMoney = (entity: Entity): boolean => SUMS.has(entity.words.at(-1) ?? "") && worthOf(entity) !== undefined;
+
 const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
 
 /** Whether "who" can ask for its rows. */

@@ -1,9 +1,8 @@
-import { openConnector } from "@weir/connectors";
-import { type Json, WeirError } from "@weir/core";
+import { type QueryResult, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
 import { shareEstimate } from "../estimates.ts";
 import type { QueryCase } from "./question-set.ts";
-import { sameRows } from "./same-rows.ts";
+import { labelledAnswer } from "./labelled-answer.ts";
 
 const OUTCOMES = ["right", "wrong", "declined", "failed"] as const;
 
@@ -13,7 +12,11 @@ type Outcome = (typeof OUTCOMES)[number];
 export interface CaseResult {
   readonly db: string;
   readonly question: string;
+  /** Its place in its conversation, from 1. */
+  readonly turn: number;
   readonly outcome: Outcome;
+  /** It is right, and differs from the label only in the rows of a tie. */
+  readonly tied?: boolean;
   /** The query that ran, or the error's message. */
   readonly detail: string;
 }
@@ -30,6 +33,8 @@ export interface QueryReport extends Readonly<Record<Outcome, Share>> {
   readonly databases: number;
   /** Questions that were left out, because their own SQL does not run. */
   readonly unusable: number;
+  /** The share that is right among the turns that are not the first of a conversation, where there are any. */
+  readonly laterRight?: Share;
   readonly cases: readonly CaseResult[];
 }
 
@@ -43,11 +48,9 @@ export async function evaluateQueries(
   const results: CaseResult[] = [];
   for (const [done, labelled] of cases.entries()) {
     onProgress({ done, total: cases.length });
-    const { db, path, question } = labelled;
-    if (!added.has(db)) await weir.sources.add({ name: db, url: path });
-    added.add(db);
-    const expected = await expectedRows(labelled);
-    if (expected) results.push({ db, question, ...(await attempt(weir, labelled, expected)) });
+    if (!added.has(labelled.db)) await weir.sources.add({ name: labelled.db, url: labelled.path });
+    added.add(labelled.db);
+    results.push(...(await converse(weir, labelled)));
   }
   if (results.length === 0)
     throw new WeirError("bad_file", "No question's SQL runs on its database. Write it for SQLite.");
@@ -55,53 +58,42 @@ export async function evaluateQueries(
     outcome,
     shareOf(results.filter((each) => each.outcome === outcome).length, results.length),
   ]);
+  const later = results.filter(({ turn }) => turn > 1);
   return {
     questions: results.length,
     databases: added.size,
-    unusable: cases.length - results.length,
+    unusable: cases.flatMap(({ turns }) => turns).length - results.length,
+    laterRight: later.length > 0 ? shareOf(later.filter(({ outcome }) => outcome === "right").length, later.length) : undefined,
     ...(Object.fromEntries(shares) as Record<Outcome, Share>),
     cases: results,
   };
 }
 
-async function attempt(
-  weir: Weir,
-  { db, question, sql }: QueryCase,
-  expected: Json[][],
-): Promise<Pick<CaseResult, "outcome" | "detail">> {
-  try {
-    const { rows, provenance } = await weir.query({ question, sources: [db] });
-    const right = sameRows(expected, rows, { ordered: /\border\s+by\b/i.test(sql) });
-    return { outcome: right ? "right" : "wrong", detail: provenance.queries.at(-1)?.query ?? "" };
-  } catch (error) {
-    if (!(error instanceof WeirError) || error.code === "no_model") throw error;
-    return {
-      outcome: ["cannot_answer", "ambiguous_question"].includes(error.code) ? "declined" : "failed",
-      detail: error.message,
-    };
+/** Each turn is given the reading of the one before it, and none after a turn that got no answer. */
+async function converse(weir: Weir, { db, path, turns }: QueryCase): Promise<CaseResult[]> {
+  const results: CaseResult[] = [];
+  let previous: QueryResult["reading"];
+  for (const [index, { question, sql }] of turns.entries()) {
+    const answer = await weir.query({ question, previous, sources: [db] }).catch(asOutcome);
+    previous = answer instanceof WeirError ? undefined : answer.reading;
+    const agreementOf = await labelledAnswer(path, sql);
+    if (!agreementOf) continue;
+    const asked = { db, question, turn: index + 1 };
+    if (answer instanceof WeirError) {
+      const outcome = ["cannot_answer", "ambiguous_question"].includes(answer.code) ? "declined" : "failed";
+      results.push({ ...asked, outcome, detail: answer.message });
+    } else {
+      const agreement = agreementOf(answer.rows);
+      const detail = answer.provenance.queries.at(-1)?.query ?? "";
+      results.push({ ...asked, outcome: agreement === "different" ? "wrong" : "right", tied: agreement === "tied" || undefined, detail });
+    }
   }
+  return results;
 }
 
-/** Labelled SQL often puts texts in double quotes, which strict builds of SQLite refuse. */
-async function expectedRows({ db, path, sql }: QueryCase): Promise<Json[][] | undefined> {
-  const connection = { kind: "sqlite", url: path } as const;
-  const connector = await openConnector({ name: db, connection }, { secrets: { resolve: async () => "" } });
-  const requoted = sql.replace(/'[^']*'|"([^"]*)"/g, (whole, text?: string) =>
-    text === undefined ? whole : `'${text.replaceAll("'", "''")}'`,
-  );
-  const rowsOf = (text: string): Promise<Json[][] | undefined> =>
-    connector.query({ language: "sql", text }).then(
-      ({ rows }) => rows,
-      (error: unknown) =>
-        error instanceof WeirError && ["bad_query", "read_only"].includes(error.code)
-          ? undefined
-          : Promise.reject(error),
-    );
-  try {
-    return (await rowsOf(sql)) ?? (await rowsOf(requoted));
-  } finally {
-    await connector.close();
-  }
+function asOutcome(error: unknown): WeirError {
+  if (!(error instanceof WeirError) || error.code === "no_model") throw error;
+  return error;
 }
 
 export function shareOf(count: number, total: number): Share {
@@ -112,8 +104,6 @@ export function shareOf(count: number, total: number): Share {
 /** The rows of the report's table: an outcome, its count, its share and the interval. */
 export function reportRows(report: QueryReport): string[][] {
   const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-  return OUTCOMES.map((outcome) => {
-    const { count, share, interval } = report[outcome];
-    return [outcome, String(count), percent(share), interval.map(percent).join(" to ")];
-  });
+  const shares = [...OUTCOMES.map((outcome) => [outcome, report[outcome]] as const), ["right, of later turns", report.laterRight] as const];
+  return shares.flatMap(([name, of]) => (of ? [[name, String(of.count), percent(of.share), of.interval.map(percent).join(" to ")]] : []));
 }

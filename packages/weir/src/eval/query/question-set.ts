@@ -4,9 +4,14 @@ import { parse, SourceNameSchema, WeirError } from "@weir/core";
 import { z } from "zod";
 import { lot } from "../lot.ts";
 
-const CaseSchema = z.object({ db: SourceNameSchema, question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
+const TurnSchema = z.object({ question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
+const ConversationSchema = z.object({ db: SourceNameSchema, turns: z.array(TurnSchema).min(1) });
+const QuestionSchema = TurnSchema.extend({ db: SourceNameSchema }).transform(({ db, ...turn }) => ({ db, turns: [turn] }));
 
-export interface QueryCase extends z.infer<typeof CaseSchema> {
+export type LabelledTurn = z.infer<typeof TurnSchema>;
+
+/** A conversation about one database. A single question is a conversation of one turn. */
+export interface QueryCase extends z.infer<typeof ConversationSchema> {
   /** Its SQLite file. */
   readonly path: string;
 }
@@ -15,14 +20,15 @@ export interface Split {
   readonly seed: string;
   /** The share of databases to measure on. */
   readonly heldOut: number;
-  /** The most questions to measure on. */
+  /** The most questions or conversations to measure on. */
   readonly limit?: number;
 }
 
-/** Reads `dev.jsonl`, whose rows name a database at `db/NAME.sqlite` or `NAME.sqlite`. */
+/** Reads `dev.jsonl`, whose rows name a database at `NAME.sqlite`: in `databases`, or else in `db/` or beside it. */
 export async function readQuestionSet(
   dir: string,
   readLines: (path: string) => Promise<unknown[]>,
+  databases?: string,
 ): Promise<QueryCase[]> {
   const file = join(dir, "dev.jsonl");
   const rows = await readLines(file);
@@ -31,13 +37,15 @@ export async function readQuestionSet(
   const paths = new Map<string, string>();
   return rows.map((row, index) => {
     const where = `${file}: row ${index + 1}`;
-    const labelled = parse(CaseSchema, row, { what: where, code: "bad_file" });
-    const places = [resolve(dir, "db", `${labelled.db}.sqlite`), resolve(dir, `${labelled.db}.sqlite`)];
+    const schema = typeof row === "object" && row !== null && "turns" in row ? ConversationSchema : QuestionSchema;
+const labelled = parse(schema, row, { what: where, code: "bad_file" });
+    const folders = databases === undefined ? [join(dir, "db"), dir] : [databases];
+const places = folders.map((folder) => resolve(folder, `${labelled.db}.sqlite`));
     const path = paths.get(labelled.db) ?? places.find((place) => existsSync(place));
     if (path === undefined)
       throw new WeirError(
         "bad_file",
-        `${where} names the database "${labelled.db}". Put it at ${places.join(" or ")}.`,
+        `${where} names the database "${labelled.db}". Put it at ${places.join(" or ")}, or give --databases.`,
       );
     paths.set(labelled.db, path);
     return { ...labelled, path };
@@ -55,7 +63,7 @@ export function heldOutSample(cases: readonly QueryCase[], { seed, heldOut, limi
   if (held.length === 0)
     throw new WeirError("usage", "That share holds out no database. Raise --held-out, or change --seed.");
   const drawn = held
-    .map((each) => ({ each, rank: lot(seed, `${each.db}:${each.question}`) }))
+    .map((each) => ({ each, rank: lot(seed, `${each.db}:${each.turns.map(({ question }) => question).join()}`) }))
     .sort((a, b) => a.rank - b.rank);
   const sample = new Set(drawn.slice(0, limit).map(({ each }) => each));
   return held.filter((each) => sample.has(each));

@@ -96,7 +96,9 @@ export type Clause =
   | { readonly kind: "things"; readonly entity: Entity }
   /** Several columns, where they make up one name. */
   | { readonly kind: "field"; readonly fields: readonly [Field, ...Field[]] }
-  | { readonly kind: "figure"; readonly measures: readonly Measure[] }
+  /** "Which month". */
+| { readonly kind: "period"; readonly attribute: Attribute }
+| { readonly kind: "figure"; readonly measures: readonly Measure[] }
   | { readonly kind: "each"; readonly attributes: readonly Attribute[] }
   /** These three lean on an earlier answer: "the average", "the second one" (-1 is the last), and a bare number. */
   | { readonly kind: "function"; readonly fn: AggregateFunction }

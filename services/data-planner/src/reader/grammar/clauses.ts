@@ -1,5 +1,5 @@
 import { isStopWord } from "@weir/search";
-import type { Mention } from "../link/mention.ts";
+import { covers, type Mention } from "../link/mention.ts";
 import { singular, wordSet } from "../link/word-forms.ts";
 import { type AggregateFunction, type Attribute, fieldTerm, type Measure, type Term } from "../reading.ts";
 import {
@@ -12,11 +12,11 @@ import {
   isNumeric,
   isOrdered,
   isPeople,
-  isQuantity,
-  isText,
+  isQuantity, isText, standsForMoney, worthOf,
 } from "../schema.ts";
 import type { Bound, By, Clause, Extreme, Marker, Trade } from "./clause.ts";
 import { boundOn, FILTER } from "./filters.ts";
+import { HIERARCHY } from "./hierarchy.ts";
 import * as english from "./lexicon.ts";
 import {
   determiners,
@@ -26,8 +26,7 @@ import {
   implied,
   impliedDate,
   metric,
-  ownedField,
-  scaled,
+  ownedField, place, scaled,
   scaleQuestion,
   scaleVerb,
   spending,
@@ -41,8 +40,7 @@ import {
   either,
   map,
   memoized,
-  notBefore,
-  optional,
+  notBefore, onlyBefore, optional,
   type Parser,
   sequence,
   token,
@@ -50,7 +48,7 @@ import {
   where,
   words,
 } from "./parser.ts";
-import { UNIT } from "./periods.ts";
+import { span, UNIT } from "./periods.ts";
 
 const MAX_LISTED = 3;
 const MAX_TOP = 1000;
@@ -62,11 +60,8 @@ function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
   return fits ? { kind: "aggregate", fn, field: of } : undefined;
 }
 
-/** "order value" is the one amount of money that an order has. */
-const worth = map(before(entity, words("value|amount|size")), ({ fields }) => {
-  const amounts = fields.filter(isMoney);
-  return amounts.length === 1 ? amounts[0] : undefined;
-});
+/** "invoice value" is the one amount of money that an invoice has, and so are "payments". */
+const worth = map(either(before(entity, words("value|amount|size")), where(entity, standsForMoney)), worthOf);
 
 const quantity = memoized(either(ownedField, doubt(0.3, worth)));
 const aggregated = after(optional(sequence(words("of"), determiners)), quantity);
@@ -85,19 +80,22 @@ const figures: Parser<readonly Measure[]> = either(
       return measures.every((measure) => measure !== undefined) ? measures : undefined;
     },
   ),
-  map(after(optional(words("total")), either(metric, spending)), (measure) => [measure]),
+  doubt(0.1, map(after(words("total"), where(entity, (things) => !standsForMoney(things))), (things) => [{ kind: "count", entity: things }] as const)),
+map(after(optional(words("total")), either(metric, spending)), (measure) => [measure]),
   map(
     sequence(RECENCY, where(ownedField, isDated)),
     ([latest, date]) => [{ kind: "aggregate", fn: latest ? "max" : "min", field: date }] as const,
   ),
 );
 
+const holdsWords = (of: Field): boolean => isText(of) && /\p{L}/u.test(String(of.column.profile?.values[0]?.value ?? ""));
+
 /** What can be counted for each group: the rows of a table, or the values of a column. */
 const counted: Parser<Measure> = memoized(
   either(
-    map(after(optional(DISTINCT), entity), (things): Measure => ({ kind: "count", entity: things })),
+    map(after(optional(either(DISTINCT, words("corresponding|associated"))), entity), (things): Measure => ({ kind: "count", entity: things })),
     map(
-      either(after(DISTINCT, where(field, isText)), doubt(0.4, where(field, isText))),
+      either(after(DISTINCT, where(field, isText)), doubt(0.4, where(field, holdsWords))),
       (of): Measure => ({ kind: "aggregate", fn: "distinct", field: of }),
     ),
   ),
@@ -136,7 +134,7 @@ type Ranking = Omit<Extreme, "kind">;
 const ranking: Parser<Ranking> = either(
   map(sequence(SUPERLATIVE, measure), ([descending, by]) => ({ descending, by })),
   map(sequence(MOST, counted), ([descending, by]) => ({ descending, by })),
-  map(sequence(notBefore(SUPERLATIVE, words("most")), rankable), ([descending, of]) => ({
+  map(sequence(english.EXTREME, rankable), ([descending, of]) => ({
     descending,
     by: fieldTerm(of),
   })),
@@ -197,9 +195,7 @@ const money = before(after(optional(words("$|€|£")), NUMBER), optional(words(
 
 const bound: Parser<Omit<Bound, "kind">> = either(
   map(sequence(boundOn(NUMBER), counted), ([test, of]) => ({ ...test, measure: of })),
-  doubt(
-    0.3,
-    map(sequence(NUMBER, counted), ([value, of]) => ({ op: "=", value, measure: of }) as const),
+  doubt(0.45, map(sequence(NUMBER, counted), ([value, of]) => ({ op: "=", value, measure: of }) as const),
   ),
   map(boundOn(NUMBER), (test) => ({ ...test, measure: "noun" }) as const),
   map(after(words("multiple|several"), counted), (of) => ({ op: ">", value: 1, measure: of }) as const),
@@ -285,24 +281,24 @@ const by: Parser<Omit<By, "kind">> = either(
   ),
 );
 
-const position = map(
-  sequence(
-    either(
-      token(({ kind, value }) => (kind === "ordinal" ? Number(value) : undefined)),
-      cue("last", -1),
-    ),
-    optional(words("one|row|result")),
+const END: Parser<unknown> = (input, at) => (at >= input.tokens.length ? [{ value: null, end: at, cost: 0 }] : english.MARKERS.stop(input, at));
+
+const position = before(
+  either(
+    token(({ kind, value }) => (kind === "ordinal" ? Number(value) : undefined)),
+    cue("last", -1),
   ),
-  ([nth]) => nth,
+  either(words("one|row|result"), END),
 );
 
 /** A word that is also a name in the catalog ("order", "release", "records"), or part of one, is more likely that. */
 function unlessNamed<T>(parser: Parser<T>): Parser<T> {
   return (input, at) =>
     parser(input, at).map((match) => {
-      const shadows = (name: Mention<unknown>): boolean => name.start <= at && name.end >= match.end && name.cost < 0.3;
-      const isWord = at > 0 && !isStopWord(input.tokens[at]?.word ?? "");
-      const isNamed = isWord && [input.entities, input.fields, input.values].some((names) => names.some(shadows));
+      const head = input.tokens.findIndex(({ word }, index) => index >= at && index < match.end && !isStopWord(word));
+const shadows = (name: Mention<unknown>): boolean => name.cost < 0.3 && covers(name, head);
+      
+      const isNamed = at > 0 && [input.entities, input.fields, input.values].some((names) => names.some(shadows));
       return isNamed ? { ...match, cost: match.cost + 0.45 } : match;
     });
 }
@@ -313,21 +309,20 @@ const markers = Object.entries(english.MARKERS).map(([kind, parser]) =>
 
 /** Every way to read one clause. */
 export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
-  map(entity, (things) => ({ kind: "things", entity: things })),
-  map(either(field, scaleQuestion, scaleVerb), (named) => ({ kind: "field", fields: [named] })),
+  map(either(entity, after(words("new"), onlyBefore(entity, after(upTo(3, token(() => true)), span)))), (things) => ({ kind: "things", entity: things })),
+  map(either(doubt((named) => (named.column.type === "boolean" ? 0.3 : 0), field), scaleQuestion, scaleVerb, place), (named) => ({ kind: "field", fields: [named] })),
   map(fullName, ([first, ...others]) => first && { kind: "field", fields: [first, ...others] }),
   map(figures, (measures) => ({ kind: "figure", measures })),
   FILTER,
-  map(extreme, (parts) => ({ kind: "extreme", ...parts })),
+HIERARCHY,
+map(extreme, (parts) => ({ kind: "extreme", ...parts })),
   // "At least one" only says that there is one, as "a" does.
   map(bound, (parts) => (parts.op === ">=" && parts.value === 1 ? undefined : { kind: "bound", ...parts })),
   map(each, (attributes) => ({ kind: "each", attributes })),
   map(by, (parts) => ({ kind: "by", ...parts })),
   after(either(english.TRADING, words("ordered")), trade),
-  doubt(
-    0.3,
-    map(english.TRADING, () => ({ kind: "verb" })),
-  ),
+  map(notBefore(english.TRADING, trade), () => ({ kind: "verb" })),
+map(after(words("which|what|in which|in what"), period), (attribute) => ({ kind: "period", attribute })),
   doubt(
     0.3,
     map(AGGREGATE, (fn) => ({ kind: "function", fn })),
@@ -337,8 +332,7 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
     0.1,
     map(
       either(
-        english.NUMERAL,
-        token(({ kind, value }) => (kind === "id" ? Number(value) : undefined)),
+        notBefore(english.NUMERAL, entity), token(({ kind, value }) => (kind === "id" ? Number(value) : undefined)),
       ),
       (value) => ({ kind: "number", value }),
     ),

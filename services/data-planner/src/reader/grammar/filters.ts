@@ -27,8 +27,7 @@ import {
   either,
   map,
   memoized,
-  mention,
-  optional,
+  mention, notBefore, optional,
   type Parser,
   sequence,
   token,
@@ -36,7 +35,7 @@ import {
   where,
   words,
 } from "./parser.ts";
-import { during, span } from "./periods.ts";
+import { during, MONTH, type Span, span, UNIT } from "./periods.ts";
 
 const MAX_LISTED_VALUES = 8;
 
@@ -53,10 +52,13 @@ const gap = memoized(
   upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|in|on|at|by|from|to|named|called|:|either|="))),
 );
 
+/** The same before a number or a time, which brings its own preposition. */
+const shortGap = memoized(upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|at|:|either|="))));
+
 const held = mention(({ values }) => values);
 
 /** "Brazil", or "Brazil, Chile or Peru". */
-const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = memoized(
+export const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = memoized(
   andThen(held, (first) => {
     const another = after(
       sequence(words("or|,|, or|/"), optional(words("in|from|by|the|a"))),
@@ -195,17 +197,17 @@ function testOf(subject: Field): Parser<Condition> {
 const isYearLike = ({ column: { profile } }: Field): boolean =>
   Number(profile?.min) >= 1000 && Number(profile?.max) < 2200;
 
-function affirmedOrDenied(test: Parser<Filter>): Parser<Filter> {
+function affirmedOrDenied(gap: Parser<unknown>, test: Parser<Filter>): Parser<Filter> {
   const denial = sequence(words("not|other than|!=|<>|does not|do not"), gap);
   return after(either(gap, sequence(gap, words("equal to|equals"))), either(test, map(after(denial, test), negated)));
 }
 
 /** A column and then its test: "whose country is not Brazil", "a price above 5 or below 1". */
 const columnFirst: Parser<Filter> = either(
-  andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(map(testOf(subject), filter))),
-  andThen(confirmedField, (subject) => affirmedOrDenied(where(heldValues, (found) => found.field === subject))),
+  andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(shortGap, map(testOf(subject), filter))),
+  andThen(confirmedField, (subject) => affirmedOrDenied(gap, where(heldValues, (found) => found.field === subject))),
   andThen(either(field, scaleVerb), (subject) => {
-    const twice = after(gap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
+    const twice = after(shortGap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
     // No value is both 1 and 2, nor any day in two months.
     return doubt(
       0.05,
@@ -319,23 +321,29 @@ const bareRange: Parser<Filter> = (input, at) => {
     (each) =>
       isQuantity(each) && (isMoney(each) || each.words.includes("age") || Boolean(each.column.unit ?? unitOf(each))),
   );
-  return andThen(measured, (subject) => map(rangeTest(subject), filter))(input, at).map((match) => {
+  return notBefore(andThen(measured, (subject) => map(rangeTest(subject), filter)), either(after(determiners, entity), MONTH, UNIT))(input, at).map((match) => {
     const hasUnit = input.tokens.slice(at, match.end).some(({ word }) => unitNamed(word) || singular(word) === "year");
     return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.4 };
   });
 };
 
-/** A time with no column. Where the word before it names a date, as "closed" may, that date is meant. */
+/** Rows that have a start and an end may begin in a time, or only last into it. */
+function lasting(start: Field, { from, to }: Span): Condition | undefined {
+  const end = start.words.includes("start") && start.entity.fields.find((each) => isDated(each) && each.words.includes("end"));
+  if (!end || !from || !to) return undefined;
+  const goesOn: Condition = { kind: "any", of: [{ kind: "during", field: end, from }, not({ kind: "present", field: end })] };
+  return { kind: "all", of: [{ kind: "during", field: start, to }, goesOn] };
+}
+
+const timeAlone = andThen(sequence(span, impliedDate, today), ([said, date, day]) =>
+  assume(() => [during(date, said, day), lasting(date, said)].flatMap((condition) => (condition ? [bare(filter(condition))] : []))),
+);
+
+/** A time with no column. Where the word before it names a date, as "returned" may, that date is meant. */
 const bareTime: Parser<Filter> = (input, at) => {
   const isNamed = input.fields.some(({ end, value, cost }) => end === at && cost < 0.5 && isDated(value));
   const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
-  const tests = andThen(sequence(span, impliedDate, today), ([said, date, day]) =>
-    map(
-      assume(() => [during(date, said, day)]),
-      (condition) => condition && bare(filter(condition)),
-    ),
-  );
-  return isId ? [] : doubt(isNamed ? 0.6 : 0, tests)(input, at);
+  return isId ? [] : doubt(isNamed ? 0.6 : 0, timeAlone)(input, at);
 };
 
 const nullable = where(field, (each) => !isOwnKey(each) && !isLabel(each) && each.column.type !== "boolean");

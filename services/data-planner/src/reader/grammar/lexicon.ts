@@ -32,7 +32,7 @@ const RELATING = verbs(`have has had own hold held belong live reside work locat
   involve participate serve teach taught study go went gone get got receive give gave given place create share appear
   happen occur found operate run publish release carry feature stay compose affiliate process done assign build built
   handle employ enroll register file open raise submit book host store log represent perform
-  conduct direct design supply sit see saw seen`);
+  conduct manage originate refer direct design supply sit see saw seen`);
 
 export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   and: either(AND, words("with their|with its|with the corresponding|including|including their")),
@@ -42,20 +42,21 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   not: either(ofClass("negation"), words("not yet|other than|outside|non|except for|exclude|apart from")),
   of: words("of|for"),
   possessive: words("'s|'|’"),
-  preposition: words("in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|that|whose|whom|where"),
+  preposition: words("in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whose|whom|where"),
   auxiliary: where(ofClass("auxiliary"), (word) => !word.startsWith("ha")),
   verb: either(RELATING, words("named|called|listed|recorded")),
-  stop: words(".|?|!|;|:|\n"),
+  stop: token(({ text }) => (/^[.?!;:\n]$/.test(text) ? text : undefined)),
   filler: either(
     DETERMINER,
     ofClass("person", "courtesy"),
     words(`there|yet|ever|either|actually|currently|right now|now|so far|to date|still|in total|altogether|exist|exists|
-      respectively|on record|in the database|records of|records|list of|a list of|one or more|at least one|thanks|
-      thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|to know|to see`),
+      respectively|on record|in the database|records of|list of|a list of|one or more|at least one|thanks|
+      thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|to know|to see|
+      dr|dr .|mr|mr .|mrs|mrs .|ms|ms .`),
   ),
   request: either(
     where(ofClass("request"), (word) => word !== "look" && word !== "know" && word !== "like"),
-    words("what|return|report|select|compute|calculate|retrieve|identify|provide|name|find out|look up|pull up"),
+    words("what|return|report|select|compute|calculate|retrieve|identify|provide|group|name|find out|look up|pull up"),
   ),
   sort: words("sort|order|rank|arrange"),
   which: words("which"),
@@ -92,6 +93,7 @@ export const AGGREGATE = either(
 
 /** Whether it asks for the high end. */
 export const SUPERLATIVE = either(cue(`${HIGHEST}|most`, true), cue(LOWEST, false));
+export const EXTREME = either(cue(HIGHEST, true), cue(LOWEST, false));
 export const MOST = either(cue("most", true), cue("fewest|least", false));
 
 export const FREQUENT = words("common|commonly|frequent|frequently|often|popular|times|number of times|used");

@@ -41,7 +41,7 @@ export const field: Parser<Field> = memoized(
     column,
     doubt(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
     doubt(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
-    doubt(0.25, before(where(column, isText), words("name|names|type|types"))),
+    doubt(0.25, before(where(column, isText), words("name|names|type|types|number|numbers|address|addresses"))),
     doubt(
       0.25,
       after(
@@ -112,6 +112,14 @@ export const scaleQuestion = onScale(({ question }) => (question === undefined ?
 
 /** "earns" speaks of a salary. */
 export const scaleVerb = memoized(onScale((scale) => (scale.verbs === undefined ? undefined : verbs(scale.verbs))));
+
+const PLACES = wordSet("city town location office");
+
+/** "Where" asks for a column only with a verb of dwelling. "Where is parcel 7" is for whoever tracks it. */
+export const place: Parser<Field> = (input, at) =>
+  input.tokens.some(({ word }) => /^(?:lives?|based|located)$/.test(word))
+    ? after(words("where"), implied((each) => at === 0 && isText(each) && hasWord(each, PLACES)))(input, at)
+    : [];
 
 const PAID = wordSet("total amount");
 

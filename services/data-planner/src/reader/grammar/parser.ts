@@ -28,17 +28,25 @@ export function token<T>(read: (token: Token, input: Linked) => T | undefined): 
 
 /** Any of these phrases, which bars part: `words("at least|no less than")`. */
 export function words(phrases: string): Parser<string> {
-  const byFirstWord = new Map<string, string[][]>();
-  for (const phrase of phrases.split("|")) {
-    const option = phrase.trim().split(" ");
-    byFirstWord.set(option[0] as string, [...(byFirstWord.get(option[0] as string) ?? []), option]);
-  }
+  const byFirstWord = optionsIn(phrases);
   return (input, at) =>
     (byFirstWord.get(input.tokens[at]?.word ?? "") ?? [])
       .filter((option) =>
         option.every((word, i) => input.tokens[at + i]?.word === word && !isInitialism(input, at + i)),
       )
       .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 }));
+}
+
+const knownOptions = new Map<string, Map<string, string[][]>>();
+
+/** Rules that depend on a column are built for each match, so the splitting is done once. */
+function optionsIn(phrases: string): ReadonlyMap<string, readonly string[][]> {
+  const byFirstWord = knownOptions.get(phrases) ?? new Map<string, string[][]>();
+  if (knownOptions.has(phrases)) return byFirstWord;
+  for (const option of phrases.split("|").map((phrase) => phrase.trim().split(" ")))
+    byFirstWord.set(option[0] as string, [...(byFirstWord.get(option[0] as string) ?? []), option]);
+  knownOptions.set(phrases, byFirstWord);
+  return byFirstWord;
 }
 
 /** In capitals amid lower case, as "US" or the grade "A": a name, whatever word it spells. */
@@ -71,13 +79,23 @@ export function assume<T>(values: (input: Linked) => readonly T[]): Parser<T> {
 export function either<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>[number]> {
-  return (input, at) => parsers.flatMap((parser) => parser(input, at)) as Match<ValuesOf<Parsers>[number]>[];
+  // Loops, here and below, since `flatMap` took most of a question's time.
+return (input, at) => {
+const matches: Match<unknown>[] = [];
+for (const parser of parsers) for (const match of parser(input, at)) matches.push(match);
+return matches as Match<ValuesOf<Parsers>[number]>[];
+};
 }
 
 /** Reads on with a parser that depends on what was read. */
 export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
-  return (input, at) =>
-    first(input, at).flatMap((a) => next(a.value)(input, a.end).map((b) => ({ ...b, cost: a.cost + b.cost })));
+  return (input, at) => {
+const matches: Match<B>[] = [];
+for (const a of first(input, at)) {
+for (const { value, end, cost } of next(a.value)(input, a.end)) matches.push({ value, end, cost: a.cost + cost });
+}
+return matches;
+};
 }
 
 export function sequence<const Parsers extends readonly Parser<unknown>[]>(
@@ -91,11 +109,14 @@ export function sequence<const Parsers extends readonly Parser<unknown>[]>(
 
 /** A match that `change` makes nothing of is dropped. */
 export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined): Parser<B> {
-  return (input, at) =>
-    parser(input, at).flatMap((match) => {
-      const value = change(match.value);
-      return value === undefined ? [] : [{ ...match, value }];
-    });
+  return (input, at) => {
+const matches: Match<B>[] = [];
+for (const { value: found, end, cost } of parser(input, at)) {
+const value = change(found);
+if (value !== undefined) matches.push({ value, end, cost });
+}
+return matches;
+};
 }
 
 export function where<T>(parser: Parser<T>, accept: (value: T) => boolean): Parser<T> {
@@ -112,6 +133,11 @@ export function before<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
 
 export function notBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
   return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length === 0);
+}
+
+/** Where `tail` follows, which is left unread. */
+export function onlyBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
+  return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length > 0);
 }
 
 export function optional<T>(parser: Parser<T>): Parser<T | null> {

@@ -1,4 +1,4 @@
-import { isoDay, periodAround, shift } from "../link/calendar.ts";
+import { isoDay, type Period, periodAround, shift } from "../link/calendar.ts";
 import { latestOf, type SaidPeriod } from "../link/find-days.ts";
 import type { Linked } from "../link/link-question.ts";
 import { type Comparison, type Condition, PERIOD_UNITS, type PeriodUnit } from "../reading.ts";
@@ -11,8 +11,7 @@ import {
   either,
   map,
   memoized,
-  mention,
-  optional,
+  mention, notBefore, optional,
   type Parser,
   sequence,
   token,
@@ -31,6 +30,8 @@ const today = assume((input: Linked) => [input.today]);
 export const UNIT: Parser<PeriodUnit> = either(...PERIOD_UNITS.map((unit) => cue(`${unit}|${unit}s`, unit)));
 
 const year = where(NUMBER, (value) => Number.isInteger(value) && value >= 1000 && value < 2200);
+
+export const MONTH = words(MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join("|"));
 
 /** A month or a quarter, by its first month. */
 const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
@@ -51,9 +52,12 @@ const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
 );
 
 const relative = map(
-  sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
+sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
   ([offset, unit, day]) => periodAround(shift(day, offset, unit), unit),
 );
+
+/** "Last week" is the calendar's, and "the last week" the seven days up to now. */
+const calendar: Parser<Period> = (input, at) => (input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last" ? [] : relative(input, at));
 
 const wholeYear: Parser<number> = either(
   after(optional(words("year|year of")), year),
@@ -70,7 +74,7 @@ const period: Parser<SaidPeriod> = memoized(
     optional(words("the")),
     either(
       mention(({ days }) => days),
-      relative,
+calendar,
       map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
       map(sequence(partOfYear, optional(words("of|,")), wholeYear), ([{ month, unit }, , value]) =>
         periodAround(isoDay(value, month, 1), unit),
@@ -79,7 +83,7 @@ const period: Parser<SaidPeriod> = memoized(
         latestOf(periodAround(isoDay(Number.parseInt(day, 10), month, 1), unit), day),
       ),
       map(
-        sequence(either(after(words("last|past|previous"), count), cue("past", 1)), UNIT, today),
+        sequence(either(after(words("last|past|previous"), count), cue("past|the last", 1)), UNIT, today),
         ([back, unit, day]) => ({
           from: shift(day, -back, unit),
           to: shift(day, 1, "day"),
@@ -120,17 +124,27 @@ const range: Parser<Span> = (input, at) =>
     return map(rest, (last) => joined(first.value, last, hasYear))(input, first.end);
   });
 
+/** In "between 1 and 15 May", the month is that of both. */
+const daysOfMonth: Parser<Span> = map(
+  sequence(words("between"), count, words("and"), mention(({ days }) => days)),
+  ([, date, , last]) => {
+    const from = shift(periodAround(last.from, "month").from, date - 1, "day");
+    return from < last.to ? { from, to: last.to } : undefined;
+  },
+);
+
 /** A time as a question says it: "last month", "since March", "between 2019 and 2021", "over 30 days ago". */
 export const span: Parser<Span> = memoized(
   either(
-    after(optional(words("in|on|during|from|for|of|within|over")), period),
+    after(optional(either(words("in|on|during|from|for|of|within"), notBefore(words("over"), NUMBER))), period),
     map(sequence(IN_TIME, period), ([op, said]) => beyond(op, said)),
     map(sequence(optional(words("in|from")), period, OR_BEYOND), ([, said, op]) => beyond(op, said)),
     map(sequence(words("more than|over"), count, UNIT, words("ago"), today), ([, back, unit, , day]) => ({
       to: shift(day, -back, unit),
     })),
     range,
-  ),
+daysOfMonth,
+),
 );
 
 /** The test of a column for a time. A column of years can be tested for whole years only. */

@@ -1,84 +1,107 @@
-import { entitiesTested, fieldTerm, isAttribute, isMeasure, type Reading, type Term, unique } from "../reading.ts";
+import { type AggregateFunction, entitiesTested, entityOf, type Scored, fieldTerm, isAttribute, isMeasure, type Reading, type Term, unique } from "../reading.ts";
 import {
   datesOf,
   distinctShare,
   type Entity,
-  isAdditive,
-  isLabel,
+  type Field, holdsYears, isDated, isAdditive, isKey, isText, isLabel,
   isMoney,
   isNumeric,
   isOrdered,
   isOwnKey,
   isPeople,
 } from "../schema.ts";
+import type { Trade } from "../grammar/clause.ts";
+import { identified } from "./restrict.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
 import { type Step, scored } from "./step.ts";
 
 /** Settles what the answer shows: what the message asks for, and otherwise what its question word or the last answer does. */
 export const chooseColumns: Step = (reading, outline) => {
-  const { has, trade, fn } = outline;
-  const showing = (terms: readonly Term[]): Reading => ({ ...reading, show: unique(terms) });
+  const { has, trade } = outline;
   const asked = askedFor(outline);
   const namesNoColumn = asked.every(({ kind }) => kind === "things");
-  if (
-    trade &&
-    (asked.length === 0 || asked.some(({ kind }) => kind === "count")) &&
-    !has.has("who") &&
-    !has.has("when")
-  ) {
-    const sold = { kind: "aggregate", fn: "sum", field: trade.quantity } as const;
-    const isGoods = (term: Term): boolean =>
-      term.kind === "count" && [trade.goods, trade.quantity.entity].includes(term.entity) && !has.has("distinct");
-    if (asked.length > 0) return scored(showing(asked.map((term) => (isGoods(term) ? sold : term))));
-    if (has.has("howMuch")) return [];
-    if (outline.countsThem) return scored(showing([sold]));
-    return trade.goods
-      ? scored({ ...showing([{ kind: "things", entity: trade.goods }, sold]), subject: trade.goods })
-      : [];
-  }
+  const isOfTrade = asked.length === 0 || asked.some(({ kind }) => kind === "count");
+  if (trade && isOfTrade && !has.has("who") && !has.has("when")) return traded(reading, trade, outline);
   if (has.has("everything") && !namesNoColumn) return [];
   if (outline.countsThem) return counted(reading, outline);
-  if (fn) {
-    const fields = unique(
-      reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
-    );
-    const [field] = fields;
-    return field && fields.length === 1 && asked.length === 0
-      ? scored({ ...showing([{ kind: "aggregate", fn, field }]), order: [] })
-      : [];
-  }
-  if (namesNoColumn && (has.has("when") || has.has("howMuch"))) {
-    const entity = outline.subject ?? reading.subject;
-    const fields = has.has("when") ? datesOf(entity) : entity.fields.filter(isMoney);
-    const isNamed = conditionsOf(outline).length + outline.ranks.length + reading.where.length > 0 && !has.has("verb");
-    return fields.flatMap((field) =>
-      scored(
-        showing([fieldTerm(field)]),
-        isNamed && !(has.has("when") && isPeople(entity)) ? DOUBT.slight : DOUBT.secondChoice,
-      ),
-    );
-  }
-  if (asked.length > 0) {
-    const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
-    return scored({ ...showing([...kept, ...asked]), distinct: listsValues(asked, outline) });
-  }
-  if (has.has("everything")) return scored(showing([{ kind: "things", entity: reading.subject, inFull: true }]));
-  if (reading.show.length > 0) return scored({ ...reading, distinct: reading.distinct || has.has("distinct") });
+  if (outline.fn) return asked.length === 0 ? aggregated(reading, outline.fn) : [];
+  if (namesNoColumn && (has.has("when") || has.has("howMuch"))) return impliedColumn(reading, outline);
+  if (asked.length === 0) return impliedThings(reading, outline);
+if (has.has("when") && !asked.some((term) => "field" in term && (isDated(term.field) || holdsYears(term.field)))) return [];
+  const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
+  const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
+  const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
+  return scored({ ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) }, has.has("who") && !isOfPeople ? DOUBT.unlikely : 0);
+};
+
+const sumOf = (field: Field): Term => ({ kind: "aggregate", fn: "sum", field });
+
+/** "How many lamps did we sell" adds up a quantity, and "what did they buy" lists the goods with theirs. */
+function traded(reading: Reading, { quantity, goods }: Trade, { show, has, countsThem }: Outline): Scored<Reading>[] {
+  const isGoods = (term: Term): boolean => term.kind === "count" && [goods, quantity.entity].includes(term.entity) && !has.has("distinct");
+  if (show.length > 0) return scored({ ...reading, show: show.map((term) => (isGoods(term) ? sumOf(quantity) : term)) });
+  if (countsThem) return scored({ ...reading, show: [sumOf(quantity)] });
+  if (!goods || has.has("howMuch")) return [];
+  return scored({ ...reading, subject: goods, show: [{ kind: "things", entity: goods }, sumOf(quantity)] });
+}
+
+/** "And the average?" is of the one number that the last answer showed. */
+function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
+  const [field = worthOf(reading.subject), ...others] = unique(reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])));
+  const ranksGroups = reading.groupBy.length > 0 && (fn === "min" || fn === "max");
+  if (!field || others.length > 0 || ranksGroups) return [];
+  return scored({ ...reading, show: [{ kind: "aggregate", fn, field }], order: [] });
+}
+
+/** "When" asks for a date, and "how much" for money. A verb may well mean another than the table's own. */
+function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
+  const { has, ranks, subject = reading.subject } = outline;
+  const fields = has.has("when") ? datesOf(subject) : subject.fields.filter(isMoney);
+  const isSure = !has.has("verb") && !(has.has("when") && isPeople(subject));
+  return fields.flatMap((field) => {
+    const show = [isAdditive(field) && ranks.length === 0 ? sumOf(field) : fieldTerm(field)];
+    return scored({ ...reading, show }, isSure ? DOUBT.slight : DOUBT.secondChoice);
+  });
+}
+
+/** With nothing asked for, the answer is of the people that "who" means, what the last one showed, or the rows. */
+function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
+  const { has } = outline;
+  const { subject, show } = reading;
+  const rows = { ...reading, show: [{ kind: "things", entity: subject, inFull: outline.ranks.length === 0 }] } as const;
+  if (has.has("everything")) return scored(rows);
+  const people = has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople) ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each)) : [];
+  if (people.length > 0)
+    return people.flatMap((entity) => scored({ ...reading, show: [{ kind: "things", entity }], subject: entity, related: [subject] }));
+  if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || has.has("distinct") });
   // "What happened to loan 7?" names things, and does not ask for them.
-  if (
-    outline.things.length > 0 &&
-    !has.has("who") &&
-    outline.each.length === 0 &&
-    !has.has("share") &&
-    !has.has("rate")
-  )
-    return [];
-  if (has.has("who") && !isPeople(reading.subject))
-    return peopleNear(reading.subject).flatMap((entity) =>
-      scored({ ...showing([{ kind: "things", entity }]), subject: entity, related: [reading.subject] }),
-    );
-  return scored(showing([{ kind: "things", entity: reading.subject, inFull: outline.ranks.length === 0 }]));
+  const asksForOther = outline.things.length > 0 && !outline.refersTo && !has.has("who") && outline.each.length + outline.ranks.length === 0;
+  return asksForOther && !has.has("share") && !has.has("rate") ? [] : scored(rows);
+}
+
+/** "Revenue in May" is one sum. */
+function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outline): readonly Term[] {
+  const [only, ...others] = asked;
+  const isFirst = reading.show.length === 0 || reading.show.every(isMeasure);
+  if (others.length > 0 || !isFirst || outline.things.length + outline.ranks.length > 0 || outline.has.has("distinct")) return asked;
+  if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts)) return [sumOf(only.field)];
+  const held = only?.kind === "count" && heldAmount(reading, outline);
+return held ? [held] : asked;
+}
+
+/** Of things that are named, "how many are in stock" asks for the stock, and not for how many have any. */
+function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
+  const held = conditionsOf(outline).find((each) => each.kind === "compare" && each.op === ">" && each.value === 0);
+  return held?.kind === "compare" && [...where, ...conditionsOf(outline)].some(identified) ? sumOf(held.field) : undefined;
+}
+
+/** The sum of one row is its column. */
+export const withoutIdleSum: Step = (reading) => {
+  const [only, ...others] = reading.show;
+  if (only?.kind !== "aggregate" || only.fn !== "sum" || others.length + reading.groupBy.length > 0) return scored(reading);
+  const isOneRow = reading.where.some((each) => each.kind === "is" && each.values.length === 1 && isOwnKey(each.field) && each.field.entity === only.field.entity);
+  return scored(isOneRow ? { ...reading, show: [fieldTerm(only.field)] } : reading);
 };
 
 /** Things that are only named are shown in full. Those that are picked out, or whose columns are named, are not. */
@@ -114,7 +137,8 @@ function listsValues(asked: readonly Term[], outline: Outline): boolean {
 }
 
 /** "How many is that?" counts the rows of the last answer. */
-const counted: Step = (reading, { show }) => {
+const counted: Step = (reading, outline) => {
+const { show } = outline;
   const [only] = reading.groupBy.length > 0 ? reading.groupBy : reading.show;
   const count = { kind: "count", entity: reading.subject } as const;
   const attributes = show.filter(
@@ -124,7 +148,7 @@ const counted: Step = (reading, { show }) => {
   const plain = { ...reading, distinct: false, order: [], skip: 0 };
   if (reading.distinct && only?.kind === "field" && show.length === 0)
     return scored({ ...plain, show: [{ kind: "aggregate", fn: "distinct", field: only.field }] });
-  return scored({ ...plain, show: [...attributes, count] });
+  return scored({ ...plain, show: [...attributes, heldAmount(reading, outline) ?? count] });
 };
 
 /** The people that "who" may ask for, by how few keys lead to them. */

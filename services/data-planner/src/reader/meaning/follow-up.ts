@@ -13,15 +13,18 @@ import {
   isMeasure,
   type Reading,
   readingOf,
-  type Scored,
+  same, type Scored,
   type Term,
   type Value,
 } from "../reading.ts";
-import { type Entity, isNumeric, isPeople } from "../schema.ts";
+import { type Entity, isNumeric, isOwnKey, isPeople } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
 import { identified } from "./restrict.ts";
 import { extend, scored } from "./step.ts";
+
+/** After "top 3", a larger number than this is more likely a year or an id. */
+const MAX_CORRECTED_TOP = 100;
 
 /** An earlier answer, as far as a follow-up needs it. */
 export interface Previous {
@@ -47,7 +50,7 @@ export function stanceOf(outline: Outline, { reading }: Previous): "follows" | "
   if (has.has("overall")) return show.length > 0 ? "fresh" : "follows";
   if (outline.refersTo)
     return things.length > 0 && conditions.some(identified) && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
-  if (outline.position !== undefined || has.has("more")) return "follows";
+  if (outline.position !== undefined || has.has("more") || ranksGroups(outline, reading)) return "follows";
   const isChange =
     has.has("again") ||
     has.has("only") ||
@@ -68,11 +71,16 @@ export function stanceOf(outline: Outline, { reading }: Previous): "follows" | "
   if (
     !isBare ||
     !isOfRows ||
-    has.has("distinct") ||
     (reading.where.length === 0 && !reading.top && reading.having.length === 0)
   )
     return "fresh";
-  return show.some(isMeasure) && !opensAsEdit ? "either" : "follows";
+  return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
+}
+
+/** "Which genre has the most?", after a figure for each genre. */
+function ranksGroups({ ranks, by, trade, show }: Outline, { groupBy }: Reading): boolean {
+  const isBare = ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by) && by.length === 0 && !trade;
+  return isBare && groupBy.length > 0 && show.every((term) => groupBy.some((each) => same(each, term)));
 }
 
 /** The ways in which a message may edit the last reading. */
@@ -100,7 +108,7 @@ function withoutRepeats(outline: Outline, reading: Reading): Outline {
     entitiesOf(reading).includes(term.entity) &&
     (!outline.refersTo || term.entity === reading.subject);
   const isSwap = outline.has.has("again") || (outline.opensAsEdit && !outline.refersTo);
-  const show = outline.show.filter((term) => !isRepeat(term));
+  const show = ranksGroups(outline, reading) ? [] : outline.show.filter((term) => !isRepeat(term));
   const [other] = show;
   const counts = isSwap && other?.kind === "things" && reading.show.every(({ kind }) => kind === "count");
   return {
@@ -146,7 +154,7 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
       ...reading,
       having: reading.having.with(at, { ...each, value: Number(value) }),
     })),
-    ...(reading.top && reading.top.count > 1 ? [{ ...reading, top: { ...reading.top, count: Number(value) } }] : []),
+    ...(reading.top && reading.top.count > 1 && Number(value) <= MAX_CORRECTED_TOP ? [{ ...reading, top: { ...reading.top, count: Number(value) } }] : []),
   ];
   return edits.length === 1 ? edits[0] : undefined;
 }
@@ -194,7 +202,10 @@ function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
       order: old.order.map((key) => ({ ...key, by: swapTerm(key.by) })),
     };
   };
-  const edited = swap(reading);
+  // After one row by its key, a bare "2024" is another key, and no year.
+const isOneRow = reading.where.some((each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject);
+if (isOneRow && said.some(({ kind }) => kind === "during")) return [];
+const edited = swap(reading);
   const restrictions = outline.restrictions.map((each) => ({
     ...each,
     where: each.where.filter((one) => !used.has(one)),

@@ -7,11 +7,11 @@ import {
   isGrouped,
   isMeasure,
   type Reading,
-  type Scored,
+  same, type Scored,
   type Term,
   unique,
 } from "../reading.ts";
-import { isAdditive, isLabel, isOrdered, isOwnKey } from "../schema.ts";
+import { isAdditive, isLabel, isOrdered, isOwnKey, isQuantity, standsForMoney, worthOf } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import type { Outline } from "./outline.ts";
 import { extend, type Step, scored } from "./step.ts";
@@ -79,17 +79,25 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
       return { kind: "count", entity: term.kind === "things" ? term.entity : reading.subject };
     return term.kind === "field" && isAdditive(term.field) ? { kind: "aggregate", fn: "sum", field: term.field } : term;
   };
-  const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.map(figureFor));
+  const show = unique(reading.show.some(isMeasure) ? reading.show : [...reading.show.map(figureFor), ...reading.show.flatMap(moneyIn)]);
   const groupBy = terms.filter(isAttribute).map(asThings(show));
   const isOwnRows = groupBy.some(
     (each) => each.kind === "things" && show.every((term) => entityOf(term) === each.entity),
   );
-  return show.some(isMeasure)
-    ? scored(
+  // "The average fee per visit" is one figure.
+if (isOwnRows && show.every((term) => term.kind === "aggregate" && term.fn === "avg")) return scored({ ...reading, show });
+const hasLooseNumber = show.some((term) => term.kind === "field" && isQuantity(term.field) && !groupBy.some((each) => each.kind === "things" || same(each, term)));
+return show.some(isMeasure) ? scored(
         { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
-        isOwnRows ? DOUBT.unlikely : 0,
+        isOwnRows || hasLooseNumber ? DOUBT.unlikely : 0,
       )
     : [];
+}
+
+/** "Payments by month" may ask how many or how much, so it gets both. */
+function moneyIn(term: Term): Term[] {
+  const field = term.kind === "things" && standsForMoney(term.entity) && worthOf(term.entity);
+  return field ? [{ kind: "aggregate", fn: "sum", field }] : [];
 }
 
 /** To group by a name is to group by the things that have it, so that two of one name stay apart. */
@@ -141,7 +149,7 @@ export const groupByShown: Step = (reading, outline) => {
   const isOdd =
     isExtreme ||
     groupBy.some((each) =>
-      each.kind === "things" ? measures.some((measure) => entityOf(measure) === each.entity) : isAdditive(each.field),
+      each.kind === "things" ? measures.some((measure) => entityOf(measure) === each.entity) : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
     );
   return scored({ ...reading, groupBy, distinct: false }, isOdd ? DOUBT.unlikely : DOUBT.slight);
 };

@@ -15,7 +15,7 @@ import {
   termsOf,
 } from "../reading.ts";
 import type { Entity, Field } from "../schema.ts";
-import { chooseColumns } from "./choose-columns.ts";
+import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
 import { DOUBT } from "./doubts.ts";
 import { type Previous, type Start, stanceOf, startsFrom } from "./follow-up.ts";
 import { group, groupByShown } from "./group.ts";
@@ -24,11 +24,13 @@ import { rank } from "./rank.ts";
 import { identified, restrict } from "./restrict.ts";
 import { extend, type Step, scored } from "./step.ts";
 
-const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupByShown];
+const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupByShown, withoutIdleSum];
 
 export interface Interpretation {
   readonly reading: Reading;
   readonly isFollowUp: boolean;
+/** The part of its cost that only comes of following keys. It ranks readings, and makes none doubtful. */
+readonly joinCost: number;
 }
 
 /** The readings that a message may mean, by itself or as an edit of the last one. */
@@ -43,7 +45,7 @@ function completed(starts: readonly Scored<Start>[], previous: Reading | undefin
   return extend(starts, ({ reading: start, outline }) => {
     const drafts = STEPS.reduce((sofar, step) => extend(sofar, (reading) => step(reading, outline)), scored(start));
     return extend(extend(drafts, connect), (reading) =>
-      scored({ reading, isFollowUp: previous !== undefined }, wordingCost(reading, outline, previous)),
+      withWordingCost(reading, outline, previous),
     );
   });
 }
@@ -55,11 +57,12 @@ function freshStart(outline: Outline): Scored<Start>[] {
     ...(outline.subject ? [outline.subject] : []),
     ...show.map(entityOf),
     ...outline.each.flat().flatMap((each) => (each.kind === "things" ? [each.entity] : [])),
-    ...(has.has("who") ? [] : outline.things),
+    ...(has.has("rate") ? [] : outline.things),
     ...ranks.flatMap(({ clause }) => (clause.kind === "extreme" ? entitiesIn(clause) : [])),
     ...conditions.flatMap(entitiesTested),
     ...outline.things,
     ...(trade ? [trade.quantity.entity] : []),
+...(outline.countsThem ? outline.by.flatMap(({ terms }) => terms.map(entityOf)) : []),
     ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
   ];
   const leans = outline.position !== undefined || outline.number !== undefined || outline.fn || has.has("more");
@@ -67,14 +70,14 @@ function freshStart(outline: Outline): Scored<Start>[] {
     outline.refersTo &&
     !conditions.some(identified) &&
     !(outline.mayStandAlone && conditions.length + ranks.length + outline.restrictions.length > 0);
-  // A time alone does not say what happened in it.
-  const isTimeAlone =
+  // "Last May" or "over 500" alone does not say of what.
+  const isOfNothing =
     show.length + outline.things.length === 0 &&
     !trade &&
     conditions.length > 0 &&
-    conditions.every(({ kind }) => kind === "during") &&
+    outline.attachments.filter(({ tie }) => tie === "unnamed").length === conditions.length &&
     !has.has("who");
-  return !subject || leans || isUnexplained || isTimeAlone ? [] : scored({ reading: readingOf(subject), outline });
+  return !subject || leans || isUnexplained || isOfNothing ? [] : scored({ reading: readingOf(subject), outline });
 }
 
 /** Joins the tables of a reading, and of those within it, in each way that their keys allow. */
@@ -119,13 +122,15 @@ function connectTerm(term: Term): Scored<Term>[] {
 }
 
 /** What a reading owes to the wording: tables that were not named, columns in other tables, and words that it does not use. */
-function wordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): number {
+function withWordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): Scored<Interpretation>[] {
   const known = [reading.subject, ...outline.things, ...(previous ? entitiesOf(previous) : [])];
   const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * DOUBT.unnamedTable;
   const attachments = outline.attachments
     .map((each) => ({ ...each, said: each.said ?? reading.subject }))
     .filter(({ said, read }) => said !== read)
-    .reduce((sum, { said, read, tie }) => sum + DOUBT.attachment[tie][isToOne(said, read) ? "one" : "many"], 0);
+    .map(({ said, read, tie }) => ({ tie, reach: isToOne(said, read) ? "one" : "many" }) as const);
+  const costOf = (some: typeof attachments): number => some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
+  const joinCost = unnamed + costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "unnamed")));
   const used = fieldsUsed(reading);
   const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
   // Links that a follow-up keeps are no new guess, and one that it changes is.
@@ -136,8 +141,7 @@ function wordingCost(reading: Reading, outline: Outline, previous: Reading | und
   );
   // "Who works with Ada" does not ask for Ada.
   const isCircular =
-    outline.has.has("verb") &&
-    outline.has.has("who") &&
+    outline.has.has("verb") && (outline.has.has("who") || outline.has.has("which")) &&
     outline.show.length === 0 &&
     conditionsOf(outline).some((each) => identified(each) === reading.subject);
   const isIdle =
@@ -147,7 +151,8 @@ function wordingCost(reading: Reading, outline: Outline, previous: Reading | und
     term.kind === "field" &&
     reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
   const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
-  return unnamed + attachments + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
+  const cost = unnamed + costOf(attachments) + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
+return scored({ reading, isFollowUp: previous !== undefined, joinCost }, cost);
 }
 
 function fieldsUsed(reading: Reading): Field[] {

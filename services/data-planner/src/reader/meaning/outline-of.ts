@@ -8,12 +8,11 @@ import {
   type Comparison,
   entitiesTested,
   entityOf,
-  fieldTerm,
-  type Measure,
+  fieldTerm, isMeasure, type Measure,
   same,
   type Term,
 } from "../reading.ts";
-import { type Entity, type Field, isAdditive, isDated, isKey, isLabel, isQuantity } from "../schema.ts";
+import { type Entity, type Field, isAdditive, isDated, isKey, isLabel, isPeople, isQuantity, isReference } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import type { Attachment, Outline, Restriction } from "./outline.ts";
 
@@ -80,7 +79,11 @@ class Outliner {
       case "field":
         this.#visitField(clause.fields, clause);
         return;
-      case "figure":
+      case "period":
+outline.has.add("which");
+this.#show([clause.attribute]);
+return;
+case "figure":
         this.#visitFigure(clause.measures);
         return;
       case "filter":
@@ -98,6 +101,7 @@ class Outliner {
         return;
       case "trade":
         outline.trade = clause;
+this.#focus = clause.quantity.entity;
         this.#isAsking = false;
         this.#relate(clause.quantity.entity);
         return;
@@ -105,7 +109,7 @@ class Outliner {
       case "position":
       case "number": {
         const { kind, start, end, ...value } = clause;
-        if (outline.has.has(kind)) this.#stray();
+        if (outline.has.has(kind) || (kind === "number" && this.#word() === "one")) this.#stray();
         Object.assign(outline, "value" in value ? { number: value.value } : value);
         return;
       }
@@ -129,7 +133,7 @@ class Outliner {
         if (!(opens || this.#word() === "instead")) this.#stray();
         return;
       case "pronoun":
-        if (outline.things.length > 0 || (outline.show.length > 0 && !GLUE.includes(this.#kind(-1)))) return;
+        if (this.#hasAntecedent()) return;
         outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(this.#word()) ? "person" : "rows";
         outline.mayStandAlone ||=
           this.#word().startsWith("th") &&
@@ -137,7 +141,7 @@ class Outliner {
           (outline.show.length > 0 || this.#nounAhead() !== undefined || this.#kind(-1) === "request");
         return;
       case "count":
-        if (this.#counting || (outline.has.has("count") && this.#word() === "how")) this.#stray();
+        if ((this.#counting && this.#kind(-1) !== "count") || (outline.has.has("count") && this.#word() === "how")) this.#stray();
         if (this.#isCountedBefore()) return;
         this.#counting = clause;
         return;
@@ -148,7 +152,7 @@ class Outliner {
         if (!(this.#kind(-1) === "filter" && this.#nextContent()?.kind === "filter")) this.#stray();
         return;
       case "distinct":
-        if (!this.#isAsking && !this.#counting && !this.#isOwner()) this.#stray();
+        if (!this.#isAsking && !this.#counting && (!this.#isOwner() || outline.show.some(isMeasure))) this.#stray();
         return;
       case "rate":
         if (!(this.#kind(-1) === "filter")) this.#stray();
@@ -197,6 +201,8 @@ class Outliner {
     // "Are there any" and "do we have" ask for the rows themselves.
     const asksForAny = this.#tokens.some(({ word }) => word === "any" || word === "there") || this.#word(1) === "have";
     if (this.#word() === "where" && outline.show.length === 0) this.#stray();
+if (this.#word() === "that" && this.#kind(1) === "stop") this.#stray();
+if (this.#word() === "by" && this.#kind(-1) !== "verb" && ["things", "field"].includes(this.#kind(1))) outline.cost += DOUBT.secondChoice;
     if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(this.#word())) outline.isYesOrNo = !asksForAny;
     else if (kind === "of" && ["everything", "share", "count", "pronoun", "which", "sort"].includes(this.#kind(-1)))
       return;
@@ -209,7 +215,7 @@ class Outliner {
     else if (!isVerb && !outline.has.has("everything") && this.#kind(-1) !== "extreme") this.#isAsking = false;
     if (kind !== "of" && outline.show.length > 0) this.#isListing = false;
     if (isVerb && this.#nextContent()) for (const each of outline.restrictions) each.isPredicate = false;
-    if (isVerb && this.#counting && this.#kind(-1) !== "verb") {
+    if (this.#counting && this.#kind(-1) !== "verb" && kind !== "of") {
       outline.countsThem = true;
       this.#counting = undefined;
       this.#isAsking = false;
@@ -222,8 +228,13 @@ class Outliner {
       this.#kind(1) === "possessive" || (this.#isNextTouching() && ["field", "figure"].includes(this.#kind(1)));
     const isDemonstrated = this.#kind(-1) === "pronoun" && /^th(?:ese|ose|at|is)$/.test(this.#word(-1));
     if (this.#kind(1) === "things" && this.#isNextTouching()) outline.cost += DOUBT.unlikely;
-    outline.things.push(entity);
-    if (this.#denial) this.#denial.things.push(entity);
+    // "Who is the author?" speaks of one that is known.
+const isDefinite = singular(this.#lastWord()) === this.#lastWord() && this.#tokens[(this.#clauses[this.#at]?.start ?? 0) - 1]?.word === "the";
+if (isDefinite && this.#clauses.every(({ kind }, at) => at === this.#at || GLUE.includes(kind) || OPENERS.includes(kind))) outline.refersTo = "rows";
+// "Staff of a branch with staff who..." speaks of two sets of one table.
+if (!this.#isAsking && !owns && entity === outline.subject && this.#things !== entity && this.#nextContent()?.kind === "filter") outline.cost += DOUBT.unlikely;
+outline.things.push(entity);
+if (this.#denial) this.#denial.things.push(entity);
     else if (this.#counting && !owns) this.#show([{ kind: "count", entity }], entity);
     else if (this.#kind(1) === "count" && this.#word(1).startsWith("count") && this.#isNextTouching())
       this.#show([{ kind: "count", entity }], entity);
@@ -245,7 +256,7 @@ class Outliner {
   }
 
   #own(entity: Entity): void {
-    for (const term of this.#unowned) this.#attach(entity, entityOf(term), "owned");
+    for (const term of this.#unowned) this.#attach(entity, entityOf(term), isMeasure(term) ? "nearby" : "owned");
     this.#unowned = [];
     this.#outline.subject ??= entity;
     if (this.#outline.subject !== entity) this.#relate(entity);
@@ -265,16 +276,24 @@ class Outliner {
     if (this.#counting) this.#count(field);
     else if (isWanted && outline.show.every(({ kind }) => kind === "things")) outline.show = [this.#amount(field)];
     else if (this.#isAsking || this.#word().startsWith("how")) {
-      this.#show(fields.length > 1 ? fields.map(fieldTerm) : [this.#amount(field)]);
+      this.#show(fields.length > 1 ? fields.map(fieldTerm) : this.#namesOf(field) ?? [this.#amount(field)]);
       if (!isOwned) this.#unowned.push(fieldTerm(field));
     } else outline.echoes.push(field);
     this.#focus = this.#things ?? field.entity;
   }
 
-  /** "The total of invoices" and "how much stock" are sums. Of one row, the sum is the column. */
+  /** "The owner" of a row is asked for by name, and not by the number in `owner_id`. */
+#namesOf(field: Field): Term[] | undefined {
+const link = field.entity.links.find(({ on }) => on[0]?.child === field);
+if (!link || field.words.at(-1) !== "id" || /^id/.test(this.#lastWord())) return undefined;
+if (link.parent === link.child || link.parent.labels.length === 0) this.#outline.cost += DOUBT.unlikely;
+this.#outline.echoes.push(field);
+return [{ kind: "things", entity: link.parent }];
+}
+
+/** "The total of invoices" and "how much stock" are sums. Of one row, the sum is the column. */
   #amount(field: Field): Term {
-    const said = this.#tokens[(this.#clauses[this.#at]?.end ?? 0) - 1]?.word;
-    const isTotal = said === "total" || this.#kind(-1) === "howMuch";
+    const isTotal = this.#lastWord() === "total" || this.#kind(-1) === "howMuch";
     const isAlone = this.#outline.show.length === 0 && this.#kind(1) !== "and";
     return isTotal && isAlone && isAdditive(field) ? { kind: "aggregate", fn: "sum", field } : fieldTerm(field);
   }
@@ -282,7 +301,10 @@ class Outliner {
   #count(field: Field): void {
     const adds = isQuantity(field) && this.#kind(-1) !== "distinct";
     if (this.#kind(-1) !== "distinct") this.#outline.cost += adds || isKey(field) ? DOUBT.slight : DOUBT.secondChoice;
-    // "How many prices" does not add them up.
+    // "How many cities and states" counts both, and "how many clubs" counts no `club_id` of another table.
+const isCountedToo = this.#kind(1) === "and" && this.#kind(2) === "field" && this.#kind(-1) === "distinct";
+if (isCountedToo || (isReference(field) && field.words.at(-1) === "id" && !this.#lastWord().startsWith("id"))) this.#outline.cost += DOUBT.unlikely;
+// "How many prices" does not add them up.
     if (adds && singular(field.column.name) === field.column.name && !isAdditive(field))
       this.#outline.cost += DOUBT.unlikely;
     this.#show([{ kind: "aggregate", fn: adds ? "sum" : "distinct", field }]);
@@ -311,12 +333,12 @@ class Outliner {
     if (noun) this.#attach(noun, entity, "owned");
     else if (isName && this.#isOwner())
       for (const term of this.#unowned.splice(0)) this.#attach(entity, entityOf(term), "nearby");
-    else if (!isName || !isBare) this.#attach(this.#focus, entity, "nearby");
+    else if (!isName || !isBare) this.#attach(this.#focus, entity, isBare && ["during", "compare", "all"].includes(condition.kind) ? "unnamed" : "nearby");
     // "Albums by X" are not albums that are called X.
     const isRelated = ["of", "preposition", "verb"].includes(this.#kind(-1)) && !/^(?:name|call)/.test(this.#word(-1));
     if (isName && isBare && isRelated && !noun && entity === this.#things) outline.cost += DOUBT.unlikely;
-    // "Who joined in May" has a date that the verb would name.
-    if (condition.kind === "during" && isBare && this.#kind(-1) === "trade" && entity === this.#things)
+    // In "who bought it in May", the date is not the buyer's own.
+    if (condition.kind === "during" && isBare && outline.trade && isPeople(entity))
       outline.cost += DOUBT.unlikely;
     const isSecondTime =
       condition.kind === "during" &&
@@ -324,7 +346,9 @@ class Outliner {
       outline.restrictions.some(({ where }) =>
         where.some((each) => each.kind === "during" && each.field !== condition.field),
       );
-    if (isSecondTime) outline.cost += DOUBT.unlikely;
+    // What follows "above the average" may say what it is the average of.
+const followsAverage = outline.restrictions.at(-1)?.where.at(-1)?.kind === "versusAverage" && this.#kind(-1) !== "and";
+if (isSecondTime || followsAverage) outline.cost += DOUBT.unlikely;
     if (this.#counting && !noun && !["filter", "field"].includes(this.#kind(1)))
       this.#show([{ kind: "count", entity }], entity);
 
@@ -362,8 +386,8 @@ class Outliner {
     const outline = this.#outline;
     const noun = clause.kind === "extreme" && (clause.leads || this.#isAsking) ? this.#nounAhead() : undefined;
     // "What is the highest fee?" asks for a figure, and not for what has it.
-    const isFigure = clause.kind === "extreme" && !clause.leads && !noun && this.#isAsking && this.#kind(-1) !== "verb";
-    if (isFigure && !outline.has.has("which") && !outline.has.has("who") && !outline.refersTo)
+    const isFigure = clause.kind === "extreme" && clause.by && !clause.leads && !noun && this.#isAsking && this.#kind(-1) !== "verb";
+    if (isFigure && !outline.has.has("which") && !outline.has.has("who"))
       outline.cost += DOUBT.unlikely;
     const [read] = entitiesIn(clause);
     const isRowValue = clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field";
@@ -382,8 +406,8 @@ class Outliner {
   #visitEach(attributes: readonly Attribute[]): void {
     const [first] = attributes;
     this.#closeDenial();
-    if (this.#isNextTouching() && ["field", "things"].includes(this.#kind(1))) this.#outline.cost += DOUBT.unlikely;
-    this.#outline.each.push(attributes);
+    if (first?.kind !== "period" && this.#isNextTouching() && ["field", "things"].includes(this.#kind(1))) this.#outline.cost += DOUBT.unlikely;
+this.#outline.each.push(attributes);
     if (!first && (this.#outline.things.length === 0 || this.#tokens.some(({ word }) => word === "them")))
       this.#outline.refersTo ??= "rows";
     if (first?.kind === "things") {
@@ -392,7 +416,7 @@ class Outliner {
       this.#unowned = this.#unowned.filter((term) => !columns.includes(term));
       this.#outline.things.push(first.entity);
       this.#things = first.entity;
-      this.#focus = first.entity;
+this.#focus ??= first.entity;
     } else if (first) this.#attach(this.#focus, entityOf(first), "nearby");
     if (this.#outline.show.length === 0) this.#ask();
   }
@@ -400,14 +424,25 @@ class Outliner {
   #visitBy(clause: By): void {
     this.#closeDenial();
     this.#outline.by.push(clause);
+// After "written", "by" names who did it.
+if (this.#kind(-1) === "verb" && !clause.sorts && clause.terms[0]?.kind === "things") this.#outline.cost += DOUBT.secondChoice;
+if (this.#isNextTouching() && ["field", "things"].includes(this.#kind(1))) this.#outline.cost += DOUBT.unlikely;
     for (const term of clause.terms) {
       if (term.kind === "things") this.#outline.things.push(term.entity);
       else if (term.kind === "field" || term.kind === "period") this.#attach(this.#focus, entityOf(term), "nearby");
-      else this.#focus = entityOf(term);
+if (isMeasure(term) || (term.kind === "field" && isQuantity(term.field))) this.#focus = entityOf(term);
     }
   }
 
-  /** In "loan count", the noun has been counted already. */
+  /** Whether a pronoun stands for something in the message itself. In "how many loans do they have" it does not. */
+#hasAntecedent(): boolean {
+const { things, show, restrictions, each } = this.#outline;
+const isSubject = /^(?:he|she|they|it)$/.test(this.#word()) && this.#kind(-1) === "auxiliary";
+if (isSubject && things.length <= 1 && show.length <= 1 && restrictions.length + each.length === 0) return false;
+return things.length > 0 || (show.length > 0 && !GLUE.includes(this.#kind(-1)));
+}
+
+/** In "loan count", the noun has been counted already. */
   #isCountedBefore(): boolean {
     return (
       this.#kind(-1) === "things" && this.#word().startsWith("count") && this.#outline.show.at(-1)?.kind === "count"
@@ -469,7 +504,11 @@ class Outliner {
     return this.#tokens[this.#clauses[this.#at + offset]?.start ?? -1]?.word ?? "";
   }
 
-  #isNextTouching(): boolean {
+  #lastWord(): string {
+return this.#tokens[(this.#clauses[this.#at]?.end ?? 0) - 1]?.word ?? "";
+}
+
+#isNextTouching(): boolean {
     return this.#clauses[this.#at]?.end === this.#clauses[this.#at + 1]?.start;
   }
 

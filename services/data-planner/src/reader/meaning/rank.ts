@@ -2,8 +2,7 @@ import type { Extreme } from "../grammar/clause.ts";
 import { isToOne } from "../join-tree.ts";
 import {
   type Attribute,
-  among,
-  entityOf,
+  among, entitiesTested, entityOf,
   fieldTerm,
   isAttribute,
   isMeasure,
@@ -22,13 +21,15 @@ import {
   isAdditive,
   isLabel,
   isOrdered,
-  isOwnKey,
-  isQuantity,
+  isOwnKey, isQuantity, standsForMoney, worthOf,
 } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import { asThings } from "./group.ts";
 import type { Outline, Rank } from "./outline.ts";
 import { extend, type Step, scored } from "./step.ts";
+
+/** With so few different values for its rows, a column is one that figures are added up by. */
+const FEW_VALUES = 0.1;
 
 /** Adds the tests of groups ("more than 3 books") and the ranking. */
 export const rank: Step = (reading, outline) => {
@@ -48,7 +49,12 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
   const key =
     typeof clause.by === "string" ? frequency(reading, of, outline) : (clause.by ?? impliedKey(reading, outline));
   if (!key || (reading.order.length > 0 && outline.by.some(({ sorts }) => sorts) && clause.by)) return [];
-  const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
+  // "Members of the most popular club" ranks the clubs by something that is not said.
+if (clause.by === "frequency" && of && of !== reading.subject && entityOf(key) === of) return [];
+// In "the highest fee in their branch", the ranking is within each.
+const isWithin = outline.restrictions.some(({ things }) => things.some((each) => each !== entityOf(key) && each !== of && isToOne(entityOf(key), each) && !reading.where.flatMap(entitiesTested).includes(each)));
+if (isWithin && key.kind === "field" && reading.subject === key.field.entity) return [];
+const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
   // "The top one" of a sorted list is its first.
   const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
   const descending = isOfList ? reading.order[0]?.descending === clause.descending : clause.descending;
@@ -78,7 +84,9 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
 /** What "the most" and "top 5" go by: a "by", what was sold, or the figure or the order of the last answer. */
 function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
   const [said] = by[0]?.terms ?? [];
-  if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
+  const worth = said?.kind === "things" && standsForMoney(said.entity) && worthOf(said.entity);
+if (worth) return fieldTerm(worth);
+if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
   return (
@@ -95,7 +103,8 @@ function byColumn(
   rankedBy: (term: Term) => Partial<Reading>,
 ): Scored<Reading>[] {
   const [shown, ...others] = reading.show;
-  const owner = of ?? (shown && isAttribute(shown) && entityOf(shown) !== field.entity ? entityOf(shown) : undefined);
+  const named = shown && isAttribute(shown) ? asThings([{ kind: "aggregate", fn: "sum", field }])(shown) : undefined;
+const owner = of ?? (named?.kind === "things" ? named.entity : undefined);
   const isOfMany = owner !== undefined && !isToOne(owner, field.entity);
   const isOfCategory =
     !of &&
@@ -104,7 +113,7 @@ function byColumn(
     !isOrdered(shown.field) &&
     !isLabel(shown.field) &&
     distinctShare(shown.field) < 1;
-  const addsUp = clause.addsUp || !clause.by;
+  const addsUp = clause.addsUp || !clause.by || (isOfCategory && distinctShare(shown.field) < FEW_VALUES);
   const sum = { kind: "aggregate", fn: "sum", field } as const;
   const best = { kind: "aggregate", fn: clause.descending ? "max" : "min", field } as const;
   const canSum =
