@@ -192,12 +192,16 @@ function rowsOf({ where, related, subject }: Reading, home: Entity): string {
 /** A first and a last name read as one. */
 function withWholeNames(conditions: readonly Condition[]): Condition[] {
   const testOf = (label: Field | undefined): Value | undefined =>
-    conditions.flatMap((each) => (each.kind === "is" && each.field === label && each.values.length === 1 ? each.values : []))[0];
+    conditions.flatMap((each) =>
+      each.kind === "is" && each.field === label && each.values.length === 1 ? each.values : [],
+    )[0];
   return conditions.flatMap((each): Condition[] => {
     if (each.kind !== "is" || !isLabel(each.field)) return [each];
     const parts = each.field.entity.labels.map(testOf);
     if (parts.includes(undefined)) return [each];
-    return each.field === each.field.entity.labels[0] ? [{ ...each, values: parts.length > 1 ? [parts.join(" ")] : each.values }] : [];
+    return each.field === each.field.entity.labels[0]
+      ? [{ ...each, values: parts.length > 1 ? [parts.join(" ")] : each.values }]
+      : [];
   });
 }
 
@@ -222,7 +226,8 @@ function predicate(condition: Condition, home: Entity): string {
     case "is": {
       const { field, values } = condition;
       if (isLabel(field) && field.entity === home) return `named ${valuesOf(condition)}`;
-if (isLabel(field)) return `${isPeople(field.entity) && isToOne(home, field.entity) ? "of" : `with ${thing(field.entity)}`} ${valuesOf(condition)}`;
+      if (isLabel(field))
+        return `${isPeople(field.entity) && isToOne(home, field.entity) ? "of" : `with ${thing(field.entity)}`} ${valuesOf(condition)}`;
       if (isOwnKey(field) && field.entity !== home) return `of ${thing(field.entity)} ${valuesOf(condition)}`;
       return field.column.type === "boolean"
         ? `${field.entity === home ? "" : `with ${things(field.entity)} `}that are ${values[0] ? "" : "not "}${fieldName(field).replace(/^is /, "")}`
@@ -241,17 +246,24 @@ if (isLabel(field)) return `${isPeople(field.entity) && isToOne(home, field.enti
     case "term":
       return `that count as "${condition.name}"`;
     case "among":
-return step(condition) ?? `among ${inner(condition.reading)}`;
+      return step(condition) ?? `among ${inner(condition.reading)}`;
     case "not":
       return denied(condition.of[0], home);
     default: {
-const [low, high] = condition.of;
-if (condition.kind === "all" && low?.kind === "compare" && high?.kind === "compare" && low.op + high.op === ">=<=" && low.field === high.field)
-return `with ${qualified(low.field, home)} between ${low.value} and ${high.value}`;
-return listed(
+      const [low, high] = condition.of;
+      if (
+        condition.kind === "all" &&
+        low?.kind === "compare" &&
+        high?.kind === "compare" &&
+        low.op + high.op === ">=<=" &&
+        low.field === high.field
+      )
+        return `with ${qualified(low.field, home)} between ${low.value} and ${high.value}`;
+      return listed(
         condition.of.map((part, index) => predicate(part, home).replace(index > 0 ? /^with / : /^$/, "")),
-        condition.kind === "all" ? "and" : "or");
-}
+        condition.kind === "all" ? "and" : "or",
+      );
+    }
   }
 }
 

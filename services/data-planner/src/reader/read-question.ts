@@ -1,3 +1,7 @@
+import { fieldName } from "./describe.ts";
+import { fieldsTested } from "./reading.ts";
+import { isMoney } from "./schema.ts";
+import { isCurrency, unitNamed, unitOf } from "./units.ts";
 import type { PlacedClause } from "./grammar/clause.ts";
 import { clausesAt, search } from "./grammar/search.ts";
 import { findValues, type ValueFinder } from "./link/find-values.ts";
@@ -64,7 +68,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
         ...each.value,
         schema,
         cost: cost + each.cost,
-        notes: outline.notes,
+        notes: [...outline.notes, ...currencyNotes(each.value.reading, linked)],
       })),
     );
   const closest = parses[0]?.value;
@@ -81,7 +85,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
   const [best] = ranked;
-if (!best || best.cost - best.joinCost > MAX_COST) return [];
+  if (!best || best.cost - best.joinCost > MAX_COST) return [];
   const seen = new Set<string>();
   return ranked
     .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)
@@ -122,6 +126,13 @@ function overridesDefinition(clause: PlacedClause, { terms, metrics }: Linked): 
   const defined = [...terms.filter(({ value }) => value.sql !== undefined), ...metrics];
   const overlaps = defined.some(({ start, end }) => start < clause.end && clause.start < end);
   return overlaps && clause.kind !== "unplaced" && !/"kind":"(?:term|metric)"/.test(JSON.stringify(clause));
+}
+
+/** A column of money with no unit is taken to be in the currency that the question names. */
+function currencyNotes({ where }: Reading, { tokens }: Linked): string[] {
+  const currency = tokens.find(({ word }) => [unitNamed(word)].some((unit) => unit && isCurrency(unit)));
+  const [field] = where.flatMap(fieldsTested).filter((each) => isMoney(each) && !unitOf(each));
+  return currency && field ? [`The ${fieldName(field)} has no stated currency, and was taken to be in ${currency.text}.`] : [];
 }
 
 function datesUsed(reading: Reading, { source }: Schema): Field[] {

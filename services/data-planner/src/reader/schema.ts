@@ -167,7 +167,8 @@ export function worthOf({ fields }: Entity): Field | undefined {
 }
 
 /** Whether "total expenses" is a sum of money, as "total visits" is a count. */
-export const standsForMoney = (entity: Entity): boolean => SUMS.has(entity.words.at(-1) ?? "") && worthOf(entity) !== undefined;
+export const standsForMoney = (entity: Entity): boolean =>
+  SUMS.has(entity.words.at(-1) ?? "") && worthOf(entity) !== undefined;
 
 const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
 

@@ -16,6 +16,7 @@ import {
   type Value,
 } from "./reading.ts";
 import { type Entity, type Field, fieldNamed, isNumeric, type Link, type Schema } from "./schema.ts";
+import { nameOf, quote, Scope } from "./sql-scope.ts";
 
 export interface Statement {
   /** DuckDB's dialect, over the source's own table names. */
@@ -34,8 +35,6 @@ const NO_LIMIT = 1_000_000_000;
 /** Sums that differ only in a float's last digits are a tie. */
 const RANKED_DECIMALS = 6;
 
-const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-const nameOf = ({ entity, column }: Field): string => `${quote(entity.id)}.${quote(column.name)}`;
 const clause = (keyword: string, items: readonly string[], separator = ", "): string =>
   items.length > 0 ? ` ${keyword} ${items.join(separator)}` : "";
 
@@ -53,36 +52,6 @@ function layoutFor(reading: Reading): Layout {
   const layout = layoutOf(reading);
   invariant(layout, "a reading has a layout");
   return layout;
-}
-
-/** What the expressions of one SELECT have asked of its FROM. */
-class Scope {
-  /** Subqueries that are joined so that a condition can test them. */
-  readonly joins: string[] = [];
-  readonly #computed = new Map<Entity, string[]>();
-
-  /** The company's SQL has bare column names, so it is computed where its table stands alone. */
-  computed(entity: Entity, sql: string): string {
-    const known = [...new Set([...(this.#computed.get(entity) ?? []), sql])];
-    this.#computed.set(entity, known);
-    return `${quote(entity.id)}.weir_defined_${known.indexOf(sql)}`;
-  }
-
-  table(entity: Entity): string {
-    const columns = (this.#computed.get(entity) ?? []).map((sql, index) => `(${sql}) AS weir_defined_${index}`);
-    return columns.length > 0
-      ? `(SELECT *, ${columns.join(", ")} FROM ${quote(entity.id)}) AS ${quote(entity.id)}`
-      : quote(entity.id);
-  }
-
-  /** Its FROM, which is whole only once its expressions are written. */
-  from(root: Entity, steps: readonly Step[], isOptional: (step: Step) => boolean): string {
-    const joins = steps.map((step) => {
-      const on = step.link.on.map(({ child, parent }) => `${nameOf(child)} = ${nameOf(parent)}`);
-      return ` ${isOptional(step) ? "LEFT " : ""}JOIN ${this.table(step.to)} ON ${on.join(" AND ")}`;
-    });
-    return ` FROM ${this.table(root)}${joins.join("")}${this.joins.join("")}`;
-  }
 }
 
 /** A test that is written, with the table whose rows it is about. */

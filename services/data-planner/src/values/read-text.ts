@@ -1,4 +1,6 @@
+import { type WordClass, wordClass } from "@weir/search";
 import type { ColumnAddress } from "../plan/plan.ts";
+import { wordSet } from "../reader/link/word-forms.ts";
 import type { HeldValues } from "./held-values.ts";
 import { keyOf, type Word, wordsIn } from "./words.ts";
 
@@ -85,12 +87,17 @@ export async function readText(text: string, { columns: all, vocabulary, values 
   return { mentions, known: words.filter((word) => !word.filler && !isNew(word) && isFree(word)), unplaced };
 }
 
-const OPERATOR =
-  /^(?:not|no|non|t|never|without|except|excluding|outside|but|or|nor|other|than|how|many|much|more|most|less|least|over|under|above|below|before|after|between|top|first|last|each|every|only|per|total|average|number|count|\d+|[<>=]+)$/;
+const RESTRICTING: readonly WordClass[] = ["negation", "relation", "condition"];
+const COUNTING = wordSet(
+  "non outside but or nor other than how many much more most less least top first last each every total average number count",
+);
 
 /** Whether a phrase negates, compares or counts, and so is no name however much of one it matches. */
 export function isOperator({ words }: { readonly words: readonly Pick<Word, "text">[] }): boolean {
-  return words.some(({ text }) => OPERATOR.test(text));
+  return words.some(
+    ({ text }) =>
+      COUNTING.has(text) || RESTRICTING.some((name) => name === wordClass(text)) || /^[-#]?\d|[<>=]/.test(text),
+  );
 }
 
 function runsOf(words: readonly Word[], belongs: (word: Word) => boolean): Word[][] {

@@ -1,12 +1,25 @@
-import { splitWords } from "@weir/search";
+import { splitWords, type Token, tokenize, type WordClass, wordClass } from "@weir/search";
 import { singular, wordSet } from "../reader/link/word-forms.ts";
 
-/** Words that frame a request and restrict nothing. Negations, comparisons, counts and "or" are not among them. */
-const FILLER = wordSet(`
-  a an the of in on at to for from by with and as is are am be been was were do does did have has had there that this
-  these those which what where who i m me my we us our you it its s d ll would could can please hi hello thanks want
-  wants like need look looking seek seeking search searching find show list give get tell see any all some interested
+const FRAMING: readonly WordClass[] = [
+  "article",
+  "demonstrative",
+  "person",
+  "auxiliary",
+  "modal",
+  "preposition",
+  "courtesy",
+  "request",
+];
+/** Words of other classes, or of none, with which people frame a search. */
+const SEARCHING = wordSet(`
+  and which what where who it its any all some hi hello thanks wants looking seek seeking search searching interested
   available currently based`);
+
+/** Whether a word frames a request and restricts nothing. Negations, comparisons, counts and "or" do restrict. */
+function isFiller(word: string): boolean {
+  return SEARCHING.has(word) || (word !== "than" && FRAMING.some((name) => name === wordClass(word)));
+}
 
 export interface Word {
   /** In lower case, and singular. */
@@ -17,15 +30,19 @@ export interface Word {
   readonly to: number;
 }
 
-export function wordsIn(text: string): Word[] {
-  // Signs of comparison count as words, so that no reading can pass over them.
-  return [...text.matchAll(/[\p{L}\p{M}\p{N}]+[+#]*|[<>=]+/gu)].map(({ 0: word, index }) => {
-    const plain = word
-      .normalize("NFKD")
-      .replace(/(?<=\p{Script=Latin})\p{M}+/gu, "")
-      .toLowerCase();
-    return { text: singular(plain), filler: FILLER.has(plain), from: index, to: index + word.length };
+export function wordsIn(text: string, offset = 0): Word[] {
+  return tokenize(text).flatMap((token) => {
+    const { kind, word, value = "", start, end } = token;
+    if (kind === "quote") return wordsIn(value, offset + start + 1);
+    return isWord(token)
+      ? [{ text: singular(word), filler: isFiller(word), from: offset + start, to: offset + end }]
+      : [];
   });
+}
+
+/** Signs of comparison count as words, so that no reading can pass over them. */
+function isWord({ kind, text }: Token): boolean {
+  return kind === "symbol" ? /[<>=]/.test(text) : kind !== "punctuation" && kind !== "possessive";
 }
 
 /** Equal for two spellings of one value: "Data Scientists" and "data scientist". */
@@ -41,7 +58,7 @@ export function keyOf(text: string): string {
 export function vocabulary(...texts: readonly (string | undefined)[]): string[] {
   return texts
     .flatMap((text) => splitWords(text ?? ""))
-    .filter((word) => !FILLER.has(word))
+    .filter((word) => !isFiller(word))
     .map(singular);
 }
 

@@ -38,7 +38,12 @@ it("asks each turn in its conversation, and takes a kept tie for right", async (
   );
   const cases = await readQuestionSet(dir, async () => [{ db: "library", turns }], databases);
   const report = await evaluateQueries(weir, cases, () => {});
-  expect(report.cases.map(({ outcome, tied }) => (tied ? "tied" : outcome))).toEqual(["right", "right", "tied", "wrong"]);
+  expect(report.cases.map(({ outcome, tied }) => (tied ? "tied" : outcome))).toEqual([
+    "right",
+    "right",
+    "tied",
+    "wrong",
+  ]);
   expect(report.laterRight).toMatchObject({ count: 2, share: 2 / 3 });
 });
 
@@ -48,7 +53,11 @@ it("names the row whose database is missing", async () => {
 });
 
 it("holds out whole databases, and draws a smaller sample from within a larger", () => {
-  const cases = Array.from({ length: 400 }, (_, at) => ({ db: `db${at % 40}`, turns: [{ question: `q${at}`, sql: "" }], path: "" }));
+  const cases = Array.from({ length: 400 }, (_, at) => ({
+    db: `db${at % 40}`,
+    turns: [{ question: `q${at}`, sql: "" }],
+    path: "",
+  }));
   const sample = (options) => heldOutSample(cases, { seed: "1", heldOut: 0.3, ...options });
   const held = new Set(sample({}).map(({ db }) => db));
   expect(sample({})).toEqual(cases.filter(({ db }) => held.has(db)));

@@ -1,8 +1,8 @@
 import { type QueryResult, WeirError } from "@weir/core";
 import type { Weir } from "../../create-weir.ts";
 import { shareEstimate } from "../estimates.ts";
-import type { QueryCase } from "./question-set.ts";
 import { labelledAnswer } from "./labelled-answer.ts";
+import type { QueryCase } from "./question-set.ts";
 
 const OUTCOMES = ["right", "wrong", "declined", "failed"] as const;
 
@@ -63,7 +63,8 @@ export async function evaluateQueries(
     questions: results.length,
     databases: added.size,
     unusable: cases.flatMap(({ turns }) => turns).length - results.length,
-    laterRight: later.length > 0 ? shareOf(later.filter(({ outcome }) => outcome === "right").length, later.length) : undefined,
+    laterRight:
+      later.length > 0 ? shareOf(later.filter(({ outcome }) => outcome === "right").length, later.length) : undefined,
     ...(Object.fromEntries(shares) as Record<Outcome, Share>),
     cases: results,
   };
@@ -85,7 +86,12 @@ async function converse(weir: Weir, { db, path, turns }: QueryCase): Promise<Cas
     } else {
       const agreement = agreementOf(answer.rows);
       const detail = answer.provenance.queries.at(-1)?.query ?? "";
-      results.push({ ...asked, outcome: agreement === "different" ? "wrong" : "right", tied: agreement === "tied" || undefined, detail });
+      results.push({
+        ...asked,
+        outcome: agreement === "different" ? "wrong" : "right",
+        tied: agreement === "tied" || undefined,
+        detail,
+      });
     }
   }
   return results;
@@ -104,6 +110,11 @@ export function shareOf(count: number, total: number): Share {
 /** The rows of the report's table: an outcome, its count, its share and the interval. */
 export function reportRows(report: QueryReport): string[][] {
   const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-  const shares = [...OUTCOMES.map((outcome) => [outcome, report[outcome]] as const), ["right, of later turns", report.laterRight] as const];
-  return shares.flatMap(([name, of]) => (of ? [[name, String(of.count), percent(of.share), of.interval.map(percent).join(" to ")]] : []));
+  const shares = [
+    ...OUTCOMES.map((outcome) => [outcome, report[outcome]] as const),
+    ["right, of later turns", report.laterRight] as const,
+  ];
+  return shares.flatMap(([name, of]) =>
+    of ? [[name, String(of.count), percent(of.share), of.interval.map(percent).join(" to ")]] : [],
+  );
 }

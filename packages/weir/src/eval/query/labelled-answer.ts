@@ -16,7 +16,13 @@ export async function labelledAnswer(path: string, sql: string): Promise<((rows:
   if (!expected) return undefined;
   const [, key, limit = "", count] = ORDER.exec(sql) ?? [];
   const unlimited = limit === "" ? sql : sql.slice(0, sql.lastIndexOf(limit));
-  const keyed = key === undefined ? undefined : await rowsOf(path, unlimited.replace(/\sfrom\s/i, () => `, ${key} FROM `));
+  const keyed =
+    key === undefined
+      ? undefined
+      : await rowsOf(
+          path,
+          unlimited.replace(/\sfrom\s/i, () => `, ${key} FROM `),
+        );
   return (rows) => {
     if (sameRows(expected, rows, { ordered: /\border\s+by\b/i.test(sql) })) return "same";
     return keyed && sameButForTies(keyed, Number(count ?? keyed.length), rows) ? "tied" : "different";
@@ -44,7 +50,9 @@ async function rowsOf(path: string, sql: string): Promise<Rows | undefined> {
     connector.query({ language: "sql", text }).then(
       ({ rows }) => rows,
       (error: unknown) =>
-        error instanceof WeirError && ["bad_query", "read_only"].includes(error.code) ? undefined : Promise.reject(error),
+        error instanceof WeirError && ["bad_query", "read_only"].includes(error.code)
+          ? undefined
+          : Promise.reject(error),
     );
   try {
     return (await run(sql)) ?? (await run(requoted));

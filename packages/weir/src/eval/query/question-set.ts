@@ -6,7 +6,10 @@ import { lot } from "../lot.ts";
 
 const TurnSchema = z.object({ question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
 const ConversationSchema = z.object({ db: SourceNameSchema, turns: z.array(TurnSchema).min(1) });
-const QuestionSchema = TurnSchema.extend({ db: SourceNameSchema }).transform(({ db, ...turn }) => ({ db, turns: [turn] }));
+const QuestionSchema = TurnSchema.extend({ db: SourceNameSchema }).transform(({ db, ...turn }) => ({
+  db,
+  turns: [turn],
+}));
 
 export type LabelledTurn = z.infer<typeof TurnSchema>;
 
@@ -38,9 +41,9 @@ export async function readQuestionSet(
   return rows.map((row, index) => {
     const where = `${file}: row ${index + 1}`;
     const schema = typeof row === "object" && row !== null && "turns" in row ? ConversationSchema : QuestionSchema;
-const labelled = parse(schema, row, { what: where, code: "bad_file" });
+    const labelled = parse(schema, row, { what: where, code: "bad_file" });
     const folders = databases === undefined ? [join(dir, "db"), dir] : [databases];
-const places = folders.map((folder) => resolve(folder, `${labelled.db}.sqlite`));
+    const places = folders.map((folder) => resolve(folder, `${labelled.db}.sqlite`));
     const path = paths.get(labelled.db) ?? places.find((place) => existsSync(place));
     if (path === undefined)
       throw new WeirError(

@@ -97,8 +97,8 @@ export type Clause =
   /** Several columns, where they make up one name. */
   | { readonly kind: "field"; readonly fields: readonly [Field, ...Field[]] }
   /** "Which month". */
-| { readonly kind: "period"; readonly attribute: Attribute }
-| { readonly kind: "figure"; readonly measures: readonly Measure[] }
+  | { readonly kind: "period"; readonly attribute: Attribute }
+  | { readonly kind: "figure"; readonly measures: readonly Measure[] }
   | { readonly kind: "each"; readonly attributes: readonly Attribute[] }
   /** These three lean on an earlier answer: "the average", "the second one" (-1 is the last), and a bare number. */
   | { readonly kind: "function"; readonly fn: AggregateFunction }

@@ -1,33 +1,35 @@
 import type { Held } from "../link/find-values.ts";
 import { singular } from "../link/word-forms.ts";
 import { type Comparison, type Condition, not, type Value } from "../reading.ts";
-import {
-  type Field,
-  holdsYears,
-  isDated,
-  isKey,
-  isLabel,
-  isMoney,
-  isNumeric,
-  isOwnKey,
-  isQuantity,
-  isText,
-} from "../schema.ts";
-import { inUnitOf, isCurrency, type Unit, unitNamed, unitOf } from "../units.ts";
+import { type Field, isDated, isLabel, isMoney, isNumeric, isOwnKey, isQuantity, isText } from "../schema.ts";
+import { unitNamed, unitOf } from "../units.ts";
 import type { Filter } from "./clause.ts";
-import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
-import { determiners, entity, field, implied, impliedDate, ownedField, scaled, scaleVerb } from "./nouns.ts";
+import {
+  amount,
+  amountOf,
+  boundOn,
+  comparative,
+  compare,
+  comparedTo,
+  fragment,
+  MAX_LISTED_VALUES,
+  rangeTest,
+  testOf,
+} from "./column-tests.ts";
+import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL } from "./lexicon.ts";
+import { determiners, entity, field, implied, impliedDate, scaleVerb } from "./nouns.ts";
 import {
   after,
   andThen,
   assume,
-  before,
   cue,
   doubt,
   either,
   map,
   memoized,
-  mention, notBefore, optional,
+  mention,
+  notBefore,
+  optional,
   type Parser,
   sequence,
   token,
@@ -35,17 +37,11 @@ import {
   where,
   words,
 } from "./parser.ts";
-import { during, MONTH, type Span, span, UNIT } from "./periods.ts";
-
-const MAX_LISTED_VALUES = 8;
+import { during, MONTH, type Span, span, today, UNIT } from "./periods.ts";
 
 const filter = (condition: Condition): Filter => ({ kind: "filter", condition });
 const bare = (found: Filter): Filter => ({ ...found, isBare: true });
 const negated = (found: Filter): Filter => ({ ...found, condition: not(found.condition) });
-
-function compare(subject: Field, op: Comparison, value: Value): Condition {
-  return op === "=" ? { kind: "is", field: subject, values: [value] } : { kind: "compare", field: subject, op, value };
-}
 
 /** What may stand between a column and its test. */
 const gap = memoized(
@@ -77,126 +73,6 @@ export const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = me
 const confirmedField: Parser<Field> = (input, at) =>
   field(input, at).map((match) => ({ ...match, cost: match.cost * 0.4 }));
 
-interface Amount {
-  readonly value: number | string;
-  readonly unit: Unit | null;
-}
-
-const unit = token(({ word }) => unitNamed(word));
-
-const amount: Parser<Amount> = memoized(
-  either(
-    map(sequence(NUMERAL, optional(unit)), ([value, said]) => ({ value, unit: said })),
-    map(sequence(where(unit, isCurrency), NUMERAL), ([said, value]) => ({ value, unit: said })),
-  ),
-);
-
-/** An amount, as a column would hold it. It may be followed by the catalog's own word for the unit. */
-function amountOf(subject: Field): Parser<number | string> {
-  const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
-  return either(
-    map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
-    before(
-      NUMERAL,
-      sequence(
-        token(({ word }) => singular(word) === own || undefined),
-        optional(words("old|of age")),
-      ),
-    ),
-  );
-}
-
-/** "more than 3", or "3 or more". */
-export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value: T }> {
-  return either(
-    map(sequence(COMPARISON, quantity), ([op, value]) => ({ op, value })),
-    map(sequence(quantity, OR_BEYOND), ([value, op]) => ({ op, value })),
-  );
-}
-
-/** "the average", perhaps with the field and the table said again. */
-function average(subject: Field, op: Comparison): Parser<Condition> {
-  const again = optional(where(ownedField, (other) => other === subject));
-  const ofAll = sequence(
-    words("of|across|for|among"),
-    determiners,
-    where(entity, (of) => of === subject.entity),
-  );
-  return map(sequence(determiners, words("average|mean"), again, optional(ofAll)), () =>
-    op === "=" ? undefined : { kind: "versusAverage", field: subject, op },
-  );
-}
-
-const comparative = map(before(scaled("comparative"), words("than")), ({ field: measured, high }) =>
-  isNumeric(measured) && !holdsYears(measured) ? ({ field: measured, op: high ? ">" : "<" } as const) : undefined,
-);
-
-function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
-  return either(
-    map(amountOf(subject), (value) => compare(subject, op, value)),
-    average(subject, op),
-  );
-}
-
-function rangeTest(subject: Field): Parser<Condition> {
-  const number = amountOf(subject);
-  const range = either(
-    sequence(words("between"), number, words("and"), number),
-    sequence(words("from"), number, words("to"), number),
-  );
-  return either(
-    map(boundOn(number), ({ op, value }) => compare(subject, op, value)),
-    map(range, ([, a, , b]): Condition => {
-      const [low, high] = Number(a) <= Number(b) ? [a, b] : [b, a];
-      return { kind: "all", of: [compare(subject, ">=", low), compare(subject, "<=", high)] };
-    }),
-  );
-}
-
-function numberTest(subject: Field): Parser<Condition> {
-  const number = amountOf(subject);
-  return either(
-    rangeTest(subject),
-    map(sequence(number, upTo(MAX_LISTED_VALUES, after(words("or|,"), number))), ([first, others]): Condition => {
-      return { kind: "is", field: subject, values: [first, ...others] };
-    }),
-    andThen(COMPARISON, (op) => average(subject, op)),
-    andThen(comparative, ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
-  );
-}
-
-const today = assume((input) => [input.today]);
-
-const timeTest = (subject: Field): Parser<Condition> =>
-  map(sequence(span, today), ([said, day]) => during(subject, said, day));
-
-/** Quoted text, or a word that is capitalized or introduced as one. */
-const fragment: Parser<string> = andThen(
-  after(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
-  (noun) =>
-    token(({ kind, text, word, value }) => {
-      if (kind === "quote") return value;
-      return kind === "word" && (noun !== null || text !== word) ? text : undefined;
-    }),
-);
-
-function testOf(subject: Field): Parser<Condition> {
-  const absent = map(words("null|missing|unknown"), () => not({ kind: "present", field: subject }));
-  if (isDated(subject)) return either(timeTest(subject), absent);
-  if (isNumeric(subject)) {
-    const years = holdsYears(subject) || isYearLike(subject) ? doubt(0.05, timeTest(subject)) : either();
-    return either(doubt(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
-  }
-  const matching = map(
-    sequence(TEXT_MATCH, fragment),
-    ([at, text]): Condition => ({ kind: "contains", field: subject, text, ...at }),
-  );
-  return isText(subject) ? either(matching, absent) : absent;
-}
-
-const isYearLike = ({ column: { profile } }: Field): boolean =>
-  Number(profile?.min) >= 1000 && Number(profile?.max) < 2200;
-
 function affirmedOrDenied(gap: Parser<unknown>, test: Parser<Filter>): Parser<Filter> {
   const denial = sequence(words("not|other than|!=|<>|does not|do not"), gap);
   return after(either(gap, sequence(gap, words("equal to|equals"))), either(test, map(after(denial, test), negated)));
@@ -205,7 +81,12 @@ function affirmedOrDenied(gap: Parser<unknown>, test: Parser<Filter>): Parser<Fi
 /** A column and then its test: "whose country is not Brazil", "a price above 5 or below 1". */
 const columnFirst: Parser<Filter> = either(
   andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(shortGap, map(testOf(subject), filter))),
-  andThen(confirmedField, (subject) => affirmedOrDenied(gap, where(heldValues, (found) => found.field === subject))),
+  andThen(confirmedField, (subject) =>
+    affirmedOrDenied(
+      gap,
+      where(heldValues, (found) => found.field === subject),
+    ),
+  ),
   andThen(either(field, scaleVerb), (subject) => {
     const twice = after(shortGap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
     // No value is both 1 and 2, nor any day in two months.
@@ -321,7 +202,10 @@ const bareRange: Parser<Filter> = (input, at) => {
     (each) =>
       isQuantity(each) && (isMoney(each) || each.words.includes("age") || Boolean(each.column.unit ?? unitOf(each))),
   );
-  return notBefore(andThen(measured, (subject) => map(rangeTest(subject), filter)), either(after(determiners, entity), MONTH, UNIT))(input, at).map((match) => {
+  return notBefore(
+    andThen(measured, (subject) => map(rangeTest(subject), filter)),
+    either(after(determiners, entity), MARKERS.count, MONTH, UNIT),
+  )(input, at).map((match) => {
     const hasUnit = input.tokens.slice(at, match.end).some(({ word }) => unitNamed(word) || singular(word) === "year");
     return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.4 };
   });
@@ -329,14 +213,20 @@ const bareRange: Parser<Filter> = (input, at) => {
 
 /** Rows that have a start and an end may begin in a time, or only last into it. */
 function lasting(start: Field, { from, to }: Span): Condition | undefined {
-  const end = start.words.includes("start") && start.entity.fields.find((each) => isDated(each) && each.words.includes("end"));
+  const end =
+    start.words.includes("start") && start.entity.fields.find((each) => isDated(each) && each.words.includes("end"));
   if (!end || !from || !to) return undefined;
-  const goesOn: Condition = { kind: "any", of: [{ kind: "during", field: end, from }, not({ kind: "present", field: end })] };
+  const goesOn: Condition = {
+    kind: "any",
+    of: [{ kind: "during", field: end, from }, not({ kind: "present", field: end })],
+  };
   return { kind: "all", of: [{ kind: "during", field: start, to }, goesOn] };
 }
 
 const timeAlone = andThen(sequence(span, impliedDate, today), ([said, date, day]) =>
-  assume(() => [during(date, said, day), lasting(date, said)].flatMap((condition) => (condition ? [bare(filter(condition))] : []))),
+  assume(() =>
+    [during(date, said, day), lasting(date, said)].flatMap((condition) => (condition ? [bare(filter(condition))] : [])),
+  ),
 );
 
 /** A time with no column. Where the word before it names a date, as "returned" may, that date is meant. */

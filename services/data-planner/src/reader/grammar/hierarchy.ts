@@ -4,13 +4,29 @@ import type { Filter } from "./clause.ts";
 import { heldValues } from "./filters.ts";
 import { COPULA, verbs } from "./lexicon.ts";
 import { field } from "./nouns.ts";
-import { after, assume, either, map, notBefore, optional, type Parser, sequence, upTo, where, words } from "./parser.ts";
+import {
+  after,
+  assume,
+  either,
+  map,
+  notBefore,
+  optional,
+  type Parser,
+  sequence,
+  upTo,
+  where,
+  words,
+} from "./parser.ts";
 
 /** The keys by which a table refers to itself, as an employee does to their manager. */
-const selfLinks = assume(({ scope }) => scope.flatMap(({ links }) => links.filter(({ child, parent }) => child === parent)));
+const selfLinks = assume(({ scope }) =>
+  scope.flatMap(({ links }) => links.filter(({ child, parent }) => child === parent)),
+);
 
 /** Such a key, by the name of its column. */
-const role: Parser<Link> = map(sequence(field, selfLinks), ([named, link]) => (link.on[0]?.child === named ? link : undefined));
+const role: Parser<Link> = map(sequence(field, selfLinks), ([named, link]) =>
+  link.on[0]?.child === named ? link : undefined,
+);
 
 const label = where(heldValues, (found) => isLabel(found.field));
 
@@ -27,14 +43,24 @@ function stepFrom(names: readonly Filter[], { child: entity, on }: Link, directi
   const end = (side: "child" | "parent"): Field[] => on.map((pair) => pair[side]);
   const [fields, shown] = direction === "up" ? [end("parent"), end("child")] : [end("child"), end("parent")];
   const reading = readingOf(entity, { show: shown.map(fieldTerm), where });
-  return { kind: "filter", condition: { kind: "among", fields, reading }, isBare: true, notes: names.flatMap(({ notes = [] }) => notes) };
+  return {
+    kind: "filter",
+    condition: { kind: "among", fields, reading },
+    isBare: true,
+    notes: names.flatMap(({ notes = [] }) => notes),
+  };
 }
 
 /** "Ada's manager", "whose manager is Ada", "reports to Ada". */
 export const HIERARCHY: Parser<Filter> = either(
   map(sequence(name, words("'s|'"), role), ([names, , link]) => stepFrom(names, link, "up")),
   map(sequence(words("manages"), name, selfLinks), ([, names, link]) => stepFrom(names, link, "up")),
-map(sequence(role, words("of|for"), name), ([link, , names]) => stepFrom(names, link, "up")),
-  map(sequence(after(words("whose|with"), role), optional(COPULA), name), ([link, , names]) => stepFrom(names, link, "down")),
-  map(sequence(either(sequence(verbs("report"), words("to")), words("managed by")), name, selfLinks), ([, names, link]) => stepFrom(names, link, "down")),
+  map(sequence(role, words("of|for"), name), ([link, , names]) => stepFrom(names, link, "up")),
+  map(sequence(after(words("whose|with"), role), optional(COPULA), name), ([link, , names]) =>
+    stepFrom(names, link, "down"),
+  ),
+  map(
+    sequence(either(sequence(verbs("report"), words("to")), words("managed by")), name, selfLinks),
+    ([, names, link]) => stepFrom(names, link, "down"),
+  ),
 );

@@ -32,7 +32,7 @@ const RELATING = verbs(`have has had own hold held belong live reside work locat
   involve participate serve teach taught study go went gone get got receive give gave given place create share appear
   happen occur found operate run publish release carry feature stay compose affiliate process done assign build built
   handle employ enroll register file open raise submit book host store log represent perform
-  conduct manage originate refer direct design supply sit see saw seen`);
+  conduct originate refer direct design supply sit see saw seen`);
 
 export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   and: either(AND, words("with their|with its|with the corresponding|including|including their")),
@@ -42,7 +42,9 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   not: either(ofClass("negation"), words("not yet|other than|outside|non|except for|exclude|apart from")),
   of: words("of|for"),
   possessive: words("'s|'|’"),
-  preposition: words("in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whose|whom|where"),
+  preposition: words(
+    "in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whose|whom|where",
+  ),
   auxiliary: where(ofClass("auxiliary"), (word) => !word.startsWith("ha")),
   verb: either(RELATING, words("named|called|listed|recorded")),
   stop: token(({ text }) => (/^[.?!;:\n]$/.test(text) ? text : undefined)),

@@ -1,3 +1,5 @@
+import { isStopWord } from "@weir/search";
+import { covers, type Mention } from "../link/mention.ts";
 import { wordSet } from "../link/word-forms.ts";
 import type { Measure } from "../reading.ts";
 import {
@@ -118,7 +120,10 @@ const PLACES = wordSet("city town location office");
 /** "Where" asks for a column only with a verb of dwelling. "Where is parcel 7" is for whoever tracks it. */
 export const place: Parser<Field> = (input, at) =>
   input.tokens.some(({ word }) => /^(?:lives?|based|located)$/.test(word))
-    ? after(words("where"), implied((each) => at === 0 && isText(each) && hasWord(each, PLACES)))(input, at)
+    ? after(
+        words("where"),
+        implied((each) => at === 0 && isText(each) && hasWord(each, PLACES)),
+      )(input, at)
     : [];
 
 const PAID = wordSet("total amount");
@@ -140,3 +145,15 @@ export const metric: Parser<Measure> = (input, at) =>
       return owner && { kind: "metric", entity: owner, name };
     },
   )(input, at);
+
+/** A word that is also a name in the catalog ("order", "release", "records"), or part of one, is more likely that. */
+export function unlessNamed<T>(parser: Parser<T>): Parser<T> {
+  return (input, at) =>
+    parser(input, at).map((match) => {
+      const head = input.tokens.findIndex(({ word }, index) => index >= at && index < match.end && !isStopWord(word));
+      const shadows = (name: Mention<unknown>): boolean => name.cost < 0.3 && covers(name, head);
+
+      const isNamed = at > 0 && [input.entities, input.fields, input.values].some((names) => names.some(shadows));
+      return isNamed ? { ...match, cost: match.cost + 0.45 } : match;
+    });
+}

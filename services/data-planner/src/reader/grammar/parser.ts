@@ -80,22 +80,22 @@ export function either<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>[number]> {
   // Loops, here and below, since `flatMap` took most of a question's time.
-return (input, at) => {
-const matches: Match<unknown>[] = [];
-for (const parser of parsers) for (const match of parser(input, at)) matches.push(match);
-return matches as Match<ValuesOf<Parsers>[number]>[];
-};
+  return (input, at) => {
+    const matches: Match<unknown>[] = [];
+    for (const parser of parsers) for (const match of parser(input, at)) matches.push(match);
+    return matches as Match<ValuesOf<Parsers>[number]>[];
+  };
 }
 
 /** Reads on with a parser that depends on what was read. */
 export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
   return (input, at) => {
-const matches: Match<B>[] = [];
-for (const a of first(input, at)) {
-for (const { value, end, cost } of next(a.value)(input, a.end)) matches.push({ value, end, cost: a.cost + cost });
-}
-return matches;
-};
+    const matches: Match<B>[] = [];
+    for (const a of first(input, at)) {
+      for (const { value, end, cost } of next(a.value)(input, a.end)) matches.push({ value, end, cost: a.cost + cost });
+    }
+    return matches;
+  };
 }
 
 export function sequence<const Parsers extends readonly Parser<unknown>[]>(
@@ -110,13 +110,13 @@ export function sequence<const Parsers extends readonly Parser<unknown>[]>(
 /** A match that `change` makes nothing of is dropped. */
 export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined): Parser<B> {
   return (input, at) => {
-const matches: Match<B>[] = [];
-for (const { value: found, end, cost } of parser(input, at)) {
-const value = change(found);
-if (value !== undefined) matches.push({ value, end, cost });
-}
-return matches;
-};
+    const matches: Match<B>[] = [];
+    for (const { value: found, end, cost } of parser(input, at)) {
+      const value = change(found);
+      if (value !== undefined) matches.push({ value, end, cost });
+    }
+    return matches;
+  };
 }
 
 export function where<T>(parser: Parser<T>, accept: (value: T) => boolean): Parser<T> {

@@ -11,7 +11,9 @@ import {
   either,
   map,
   memoized,
-  mention, notBefore, optional,
+  mention,
+  notBefore,
+  optional,
   type Parser,
   sequence,
   token,
@@ -25,7 +27,7 @@ export type Span = Partial<SaidPeriod>;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const MAX_PERIODS = 1000;
 
-const today = assume((input: Linked) => [input.today]);
+export const today = assume((input: Linked) => [input.today]);
 
 export const UNIT: Parser<PeriodUnit> = either(...PERIOD_UNITS.map((unit) => cue(`${unit}|${unit}s`, unit)));
 
@@ -52,12 +54,13 @@ const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
 );
 
 const relative = map(
-sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
+  sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
   ([offset, unit, day]) => periodAround(shift(day, offset, unit), unit),
 );
 
 /** "Last week" is the calendar's, and "the last week" the seven days up to now. */
-const calendar: Parser<Period> = (input, at) => (input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last" ? [] : relative(input, at));
+const calendar: Parser<Period> = (input, at) =>
+  input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last" ? [] : relative(input, at);
 
 const wholeYear: Parser<number> = either(
   after(optional(words("year|year of")), year),
@@ -74,7 +77,7 @@ const period: Parser<SaidPeriod> = memoized(
     optional(words("the")),
     either(
       mention(({ days }) => days),
-calendar,
+      calendar,
       map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
       map(sequence(partOfYear, optional(words("of|,")), wholeYear), ([{ month, unit }, , value]) =>
         periodAround(isoDay(value, month, 1), unit),
@@ -126,7 +129,12 @@ const range: Parser<Span> = (input, at) =>
 
 /** In "between 1 and 15 May", the month is that of both. */
 const daysOfMonth: Parser<Span> = map(
-  sequence(words("between"), count, words("and"), mention(({ days }) => days)),
+  sequence(
+    words("between"),
+    count,
+    words("and"),
+    mention(({ days }) => days),
+  ),
   ([, date, , last]) => {
     const from = shift(periodAround(last.from, "month").from, date - 1, "day");
     return from < last.to ? { from, to: last.to } : undefined;
@@ -143,8 +151,8 @@ export const span: Parser<Span> = memoized(
       to: shift(day, -back, unit),
     })),
     range,
-daysOfMonth,
-),
+    daysOfMonth,
+  ),
 );
 
 /** The test of a column for a time. A column of years can be tested for whole years only. */

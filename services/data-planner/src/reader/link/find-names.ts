@@ -39,7 +39,7 @@ export function findNames(
   const entities = scope.flatMap((entity) => [
     ...mentionsOf(words, { parts: parted(entity.words), context: [] }, entity),
     ...findPhrases(tokens, entity.table.synonyms, entity),
-...findPhrases(tokens, isPeople(entity) ? ["people", "everyone", "anyone"] : [], entity, 0.3),
+    ...findPhrases(tokens, isPeople(entity) ? ["people", "everyone", "anyone"] : [], entity, 0.3),
   ]);
   const fields = scope.flatMap((entity) =>
     entity.fields.flatMap((field) => {
@@ -56,7 +56,8 @@ export function findNames(
     entities.some(
       (other) => other.start === start && other.end === end && other.value !== value.entity && other.cost < 0.3,
     );
-  const surcharge = (each: Mention<Field>): number => (standsForTable(each) ? (isReference(each.value) ? 0.8 : 0.5) : isReference(each.value) ? 0.1 : 0);
+  const surcharge = (each: Mention<Field>): number =>
+    standsForTable(each) ? (isReference(each.value) ? 0.8 : 0.5) : isReference(each.value) ? 0.1 : 0;
   return { entities, fields: fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) })) };
 }
 
@@ -126,7 +127,8 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
     if (!dangles) {
       left.splice(distances.indexOf(least), 1);
       cost += least;
-      isTelling ||= !isStopWord(word) && (word === "date" || word === "id" || !context.some((part) => distance(word, part) < 0.5));
+      isTelling ||=
+        !isStopWord(word) && (word === "date" || word === "id" || !context.some((part) => distance(word, part) < 0.5));
     } else if (index > 0 && (word === "of" || word === "the")) cost += 0.05;
     else {
       const mayGoOn = parts.join("").startsWith(words.map(root).join("")) || parts.includes(word[0] ?? "");

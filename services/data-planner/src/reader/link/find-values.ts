@@ -153,7 +153,8 @@ function phrasesOf({ question, tokens, isExplained }: ValueSearch): Phrase[] {
       const span = rest.slice(0, offset + 1);
       const value = question.slice(first.start, last.end);
       const isName = /^\p{Lu}/u.test(value) && value !== "I" && (start > 0 || !isExplained(0));
-      const isGrammar = !/\w[-_]\w/.test(value) && span.every((token) => isMark(token) || wordClass(token.word) !== undefined);
+      const isGrammar =
+        !/\w[-_]\w/.test(value) && span.every((token) => isMark(token) || wordClass(token.word) !== undefined);
       if (span.some(({ kind }) => kind === "quote") || (isGrammar && !isName) || last.word === "?") return [];
       const isNew = isName || span.some((_, index) => !isExplained(start + index));
       const padding = (isMark(last) ? 0.05 : 0) + (isNew ? 0 : 0.15);

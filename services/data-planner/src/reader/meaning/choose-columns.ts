@@ -1,19 +1,37 @@
-import { type AggregateFunction, entitiesTested, entityOf, type Scored, fieldTerm, isAttribute, isMeasure, type Reading, type Term, unique } from "../reading.ts";
+import type { Trade } from "../grammar/clause.ts";
+import {
+  type AggregateFunction,
+  entitiesTested,
+  entityOf,
+  fieldTerm,
+  isAttribute,
+  isMeasure,
+  type Reading,
+  type Scored,
+  type Term,
+  unique,
+} from "../reading.ts";
 import {
   datesOf,
   distinctShare,
   type Entity,
-  type Field, holdsYears, isDated, isAdditive, isKey, isText, isLabel,
+  type Field,
+  holdsYears,
+  isAdditive,
+  isDated,
+  isKey,
+  isLabel,
   isMoney,
   isNumeric,
   isOrdered,
   isOwnKey,
   isPeople,
+  isText,
+  worthOf,
 } from "../schema.ts";
-import type { Trade } from "../grammar/clause.ts";
-import { identified } from "./restrict.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
+import { identified } from "./restrict.ts";
 import { type Step, scored } from "./step.ts";
 
 /** Settles what the answer shows: what the message asks for, and otherwise what its question word or the last answer does. */
@@ -28,19 +46,25 @@ export const chooseColumns: Step = (reading, outline) => {
   if (outline.fn) return asked.length === 0 ? aggregated(reading, outline.fn) : [];
   if (namesNoColumn && (has.has("when") || has.has("howMuch"))) return impliedColumn(reading, outline);
   if (asked.length === 0) return impliedThings(reading, outline);
-if (has.has("when") && !asked.some((term) => "field" in term && (isDated(term.field) || holdsYears(term.field)))) return [];
+  if (has.has("when") && !asked.some((term) => "field" in term && (isDated(term.field) || holdsYears(term.field))))
+    return [];
   const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
   const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
   const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
-  return scored({ ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) }, has.has("who") && !isOfPeople ? DOUBT.unlikely : 0);
+  return scored(
+    { ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) },
+    has.has("who") && !isOfPeople ? DOUBT.unlikely : 0,
+  );
 };
 
 const sumOf = (field: Field): Term => ({ kind: "aggregate", fn: "sum", field });
 
 /** "How many lamps did we sell" adds up a quantity, and "what did they buy" lists the goods with theirs. */
 function traded(reading: Reading, { quantity, goods }: Trade, { show, has, countsThem }: Outline): Scored<Reading>[] {
-  const isGoods = (term: Term): boolean => term.kind === "count" && [goods, quantity.entity].includes(term.entity) && !has.has("distinct");
-  if (show.length > 0) return scored({ ...reading, show: show.map((term) => (isGoods(term) ? sumOf(quantity) : term)) });
+  const isGoods = (term: Term): boolean =>
+    term.kind === "count" && [goods, quantity.entity].includes(term.entity) && !has.has("distinct");
+  if (show.length > 0)
+    return scored({ ...reading, show: show.map((term) => (isGoods(term) ? sumOf(quantity) : term)) });
   if (countsThem) return scored({ ...reading, show: [sumOf(quantity)] });
   if (!goods || has.has("howMuch")) return [];
   return scored({ ...reading, subject: goods, show: [{ kind: "things", entity: goods }, sumOf(quantity)] });
@@ -48,7 +72,9 @@ function traded(reading: Reading, { quantity, goods }: Trade, { show, has, count
 
 /** "And the average?" is of the one number that the last answer showed. */
 function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
-  const [field = worthOf(reading.subject), ...others] = unique(reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])));
+  const [field = worthOf(reading.subject), ...others] = unique(
+    reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
+  );
   const ranksGroups = reading.groupBy.length > 0 && (fn === "min" || fn === "max");
   if (!field || others.length > 0 || ranksGroups) return [];
   return scored({ ...reading, show: [{ kind: "aggregate", fn, field }], order: [] });
@@ -71,12 +97,21 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
   const { subject, show } = reading;
   const rows = { ...reading, show: [{ kind: "things", entity: subject, inFull: outline.ranks.length === 0 }] } as const;
   if (has.has("everything")) return scored(rows);
-  const people = has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople) ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each)) : [];
+  const people =
+    has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople)
+      ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each))
+      : [];
   if (people.length > 0)
-    return people.flatMap((entity) => scored({ ...reading, show: [{ kind: "things", entity }], subject: entity, related: [subject] }));
+    return people.flatMap((entity) =>
+      scored({ ...reading, show: [{ kind: "things", entity }], subject: entity, related: [subject] }),
+    );
   if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || has.has("distinct") });
   // "What happened to loan 7?" names things, and does not ask for them.
-  const asksForOther = outline.things.length > 0 && !outline.refersTo && !has.has("who") && outline.each.length + outline.ranks.length === 0;
+  const asksForOther =
+    outline.things.length > 0 &&
+    !outline.refersTo &&
+    !has.has("who") &&
+    outline.each.length + outline.ranks.length === 0;
   return asksForOther && !has.has("share") && !has.has("rate") ? [] : scored(rows);
 }
 
@@ -84,35 +119,42 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
 function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outline): readonly Term[] {
   const [only, ...others] = asked;
   const isFirst = reading.show.length === 0 || reading.show.every(isMeasure);
-  if (others.length > 0 || !isFirst || outline.things.length + outline.ranks.length > 0 || outline.has.has("distinct")) return asked;
-  if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts)) return [sumOf(only.field)];
+  if (others.length > 0 || !isFirst || outline.things.length + outline.ranks.length > 0 || outline.has.has("distinct"))
+    return asked;
+  if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts))
+    return [sumOf(only.field)];
   const held = only?.kind === "count" && heldAmount(reading, outline);
-return held ? [held] : asked;
+  return held ? [held] : asked;
 }
 
 /** Of things that are named, "how many are in stock" asks for the stock, and not for how many have any. */
 function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
   const held = conditionsOf(outline).find((each) => each.kind === "compare" && each.op === ">" && each.value === 0);
-  return held?.kind === "compare" && [...where, ...conditionsOf(outline)].some(identified) ? sumOf(held.field) : undefined;
+  return held?.kind === "compare" && [...where, ...conditionsOf(outline)].some(identified)
+    ? sumOf(held.field)
+    : undefined;
 }
 
 /** The sum of one row is its column. */
 export const withoutIdleSum: Step = (reading) => {
   const [only, ...others] = reading.show;
-  if (only?.kind !== "aggregate" || only.fn !== "sum" || others.length + reading.groupBy.length > 0) return scored(reading);
-  const isOneRow = reading.where.some((each) => each.kind === "is" && each.values.length === 1 && isOwnKey(each.field) && each.field.entity === only.field.entity);
+  if (only?.kind !== "aggregate" || only.fn !== "sum" || others.length + reading.groupBy.length > 0)
+    return scored(reading);
+  const isOneRow = reading.where.some(
+    (each) =>
+      each.kind === "is" && each.values.length === 1 && isOwnKey(each.field) && each.field.entity === only.field.entity,
+  );
   return scored(isOneRow ? { ...reading, show: [fieldTerm(only.field)] } : reading);
 };
 
 /** Things that are only named are shown in full. Those that are picked out, or whose columns are named, are not. */
 function askedFor({ show, has, ranks }: Outline): Term[] {
-  const hasColumnsOf = (entity: Entity): boolean =>
-    show.some(
+  const hasColumnsOf = (entity: Entity, from: number): boolean => show.slice(from).some(
       (term) => term.kind === "field" && term.field.entity === entity && (isLabel(term.field) || isOwnKey(term.field)),
     );
   const inFull = has.has("everything") || (show.length === 1 && ranks.length === 0);
-  return show.flatMap((term): Term[] =>
-    term.kind !== "things" ? [term] : hasColumnsOf(term.entity) && !inFull ? [] : [{ ...term, inFull }],
+  return show.flatMap((term, at): Term[] =>
+    term.kind !== "things" ? [term] : hasColumnsOf(term.entity, at) && !inFull ? [] : [{ ...term, inFull }],
   );
 }
 
@@ -138,7 +180,7 @@ function listsValues(asked: readonly Term[], outline: Outline): boolean {
 
 /** "How many is that?" counts the rows of the last answer. */
 const counted: Step = (reading, outline) => {
-const { show } = outline;
+  const { show } = outline;
   const [only] = reading.groupBy.length > 0 ? reading.groupBy : reading.show;
   const count = { kind: "count", entity: reading.subject } as const;
   const attributes = show.filter(

@@ -13,7 +13,8 @@ import {
   isMeasure,
   type Reading,
   readingOf,
-  same, type Scored,
+  type Scored,
+  same,
   type Term,
   type Value,
 } from "../reading.ts";
@@ -68,11 +69,7 @@ export function stanceOf(outline: Outline, { reading }: Previous): "follows" | "
   const isBare =
     things.length + outline.restrictions.length + outline.each.length + outline.by.length + outline.ranks.length === 0;
   const isOfRows = show.every((term) => term.kind !== "metric" && isToOne(reading.subject, entityOf(term)));
-  if (
-    !isBare ||
-    !isOfRows ||
-    (reading.where.length === 0 && !reading.top && reading.having.length === 0)
-  )
+  if (!isBare || !isOfRows || (reading.where.length === 0 && !reading.top && reading.having.length === 0))
     return "fresh";
   return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
 }
@@ -88,6 +85,9 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   const { reading } = previous;
   if (outline.position !== undefined && outline.ranks.length + outline.by.length > 0) return [];
   if (outline.has.has("more")) return nextPage(previous, outline);
+  // "She" is not one of a list of people.
+  const listsPeople = previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject);
+  if (outline.refersTo === "person" && listsPeople) return [];
   const picked = outline.position === undefined ? { ...reading, skip: 0 } : rowAt(previous, outline.position);
   const corrected = picked && outline.number !== undefined ? withNumber(picked, outline.number) : picked;
   if (!corrected) return [];
@@ -154,7 +154,9 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
       ...reading,
       having: reading.having.with(at, { ...each, value: Number(value) }),
     })),
-    ...(reading.top && reading.top.count > 1 && Number(value) <= MAX_CORRECTED_TOP ? [{ ...reading, top: { ...reading.top, count: Number(value) } }] : []),
+    ...(reading.top && reading.top.count > 1 && Number(value) <= MAX_CORRECTED_TOP
+      ? [{ ...reading, top: { ...reading.top, count: Number(value) } }]
+      : []),
   ];
   return edits.length === 1 ? edits[0] : undefined;
 }
@@ -203,9 +205,11 @@ function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
     };
   };
   // After one row by its key, a bare "2024" is another key, and no year.
-const isOneRow = reading.where.some((each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject);
-if (isOneRow && said.some(({ kind }) => kind === "during")) return [];
-const edited = swap(reading);
+  const isOneRow = reading.where.some(
+    (each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject,
+  );
+  if (isOneRow && said.some(({ kind }) => kind === "during")) return [];
+  const edited = swap(reading);
   const restrictions = outline.restrictions.map((each) => ({
     ...each,
     where: each.where.filter((one) => !used.has(one)),
@@ -250,7 +254,9 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
     (each) =>
       !isToOne(entity, entitiesTested(each)[0] as Entity) && reading.where.some((old) => slotOf(old) === slotOf(each)),
   );
-  const isOtherRows = entity !== entityOf(rows) || outline.show.some((term) => !isToOne(entity, entityOf(term)));
+  const isOtherRows =
+    entity !== entityOf(rows) ||
+    outline.show.some((term) => (term.kind === "things" ? term.entity !== entity : !isToOne(entity, entityOf(term))));
   const staysWhole = !clashes && !isOtherRows && (!isCut || (asksOfRows && !selects && !isReRanked));
   if (outline.each.some((each) => each.length === 0) && outline.show.some(isMeasure) && !isCut)
     return scored({

@@ -7,7 +7,8 @@ import {
   isGrouped,
   isMeasure,
   type Reading,
-  same, type Scored,
+  type Scored,
+  same,
   type Term,
   unique,
 } from "../reading.ts";
@@ -40,7 +41,7 @@ function forEach(reading: Reading, attributes: readonly Attribute[], outline: Ou
   // A ranking with "each" is one within each group, which `rank` sees to.
   if (!reading.show.some(isMeasure) && outline.ranks.some(({ clause }) => clause.kind === "extreme"))
     return scored(reading);
-  if (!first) return scored(reading);
+  if (!first) return reading.show.every(isMeasure) && reading.groupBy.length === 0 && !outline.has.has("by") ? [] : scored(reading);
   const isBare = reading.show.every((term) => term.kind === "things" && term.entity !== entityOf(first));
   const isAmount = reading.show.every(
     (term) =>
@@ -79,15 +80,24 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
       return { kind: "count", entity: term.kind === "things" ? term.entity : reading.subject };
     return term.kind === "field" && isAdditive(term.field) ? { kind: "aggregate", fn: "sum", field: term.field } : term;
   };
-  const show = unique(reading.show.some(isMeasure) ? reading.show : [...reading.show.map(figureFor), ...reading.show.flatMap(moneyIn)]);
+  const show = unique(
+    reading.show.some(isMeasure) ? reading.show : [...reading.show.map(figureFor), ...reading.show.flatMap(moneyIn)],
+  );
   const groupBy = terms.filter(isAttribute).map(asThings(show));
   const isOwnRows = groupBy.some(
     (each) => each.kind === "things" && show.every((term) => entityOf(term) === each.entity),
   );
   // "The average fee per visit" is one figure.
-if (isOwnRows && show.every((term) => term.kind === "aggregate" && term.fn === "avg")) return scored({ ...reading, show });
-const hasLooseNumber = show.some((term) => term.kind === "field" && isQuantity(term.field) && !groupBy.some((each) => each.kind === "things" || same(each, term)));
-return show.some(isMeasure) ? scored(
+  if (isOwnRows && show.every((term) => term.kind === "aggregate" && term.fn === "avg"))
+    return scored({ ...reading, show });
+  const hasLooseNumber = show.some(
+    (term) =>
+      term.kind === "field" &&
+      isQuantity(term.field) &&
+      !groupBy.some((each) => each.kind === "things" || same(each, term)),
+  );
+  return show.some(isMeasure)
+    ? scored(
         { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
         isOwnRows || hasLooseNumber ? DOUBT.unlikely : 0,
       )
@@ -149,7 +159,9 @@ export const groupByShown: Step = (reading, outline) => {
   const isOdd =
     isExtreme ||
     groupBy.some((each) =>
-      each.kind === "things" ? measures.some((measure) => entityOf(measure) === each.entity) : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
+      each.kind === "things"
+        ? measures.some((measure) => entityOf(measure) === each.entity)
+        : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
     );
   return scored({ ...reading, groupBy, distinct: false }, isOdd ? DOUBT.unlikely : DOUBT.slight);
 };

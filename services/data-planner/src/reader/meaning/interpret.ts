@@ -7,6 +7,7 @@ import {
   entitiesTested,
   entityOf,
   fieldsTested,
+  isMeasure,
   type Reading,
   readingOf,
   type Scored,
@@ -19,7 +20,7 @@ import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
 import { DOUBT } from "./doubts.ts";
 import { type Previous, type Start, stanceOf, startsFrom } from "./follow-up.ts";
 import { group, groupByShown } from "./group.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
+import { type Attachment, conditionsOf, type Outline } from "./outline.ts";
 import { rank } from "./rank.ts";
 import { identified, restrict } from "./restrict.ts";
 import { extend, type Step, scored } from "./step.ts";
@@ -29,8 +30,8 @@ const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupBySho
 export interface Interpretation {
   readonly reading: Reading;
   readonly isFollowUp: boolean;
-/** The part of its cost that only comes of following keys. It ranks readings, and makes none doubtful. */
-readonly joinCost: number;
+  /** The part of its cost that only comes of following keys. It ranks readings, and makes none doubtful. */
+  readonly joinCost: number;
 }
 
 /** The readings that a message may mean, by itself or as an edit of the last one. */
@@ -44,11 +45,11 @@ export function interpret(outline: Outline, previous: Previous | undefined): Sco
 function completed(starts: readonly Scored<Start>[], previous: Reading | undefined): Scored<Interpretation>[] {
   return extend(starts, ({ reading: start, outline }) => {
     const drafts = STEPS.reduce((sofar, step) => extend(sofar, (reading) => step(reading, outline)), scored(start));
-    return extend(extend(drafts, connect), (reading) =>
-      withWordingCost(reading, outline, previous),
-    );
+    return extend(extend(drafts, connect), (reading) => withWordingCost(reading, outline, previous));
   });
 }
+
+const namesNoColumn = ({ tie }: Attachment): boolean => tie === "time" || tie === "amount";
 
 function freshStart(outline: Outline): Scored<Start>[] {
   const { show, has, restrictions, ranks, trade } = outline;
@@ -62,7 +63,7 @@ function freshStart(outline: Outline): Scored<Start>[] {
     ...conditions.flatMap(entitiesTested),
     ...outline.things,
     ...(trade ? [trade.quantity.entity] : []),
-...(outline.countsThem ? outline.by.flatMap(({ terms }) => terms.map(entityOf)) : []),
+    ...(outline.countsThem ? outline.by.flatMap(({ terms }) => terms.map(entityOf)) : []),
     ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
   ];
   const leans = outline.position !== undefined || outline.number !== undefined || outline.fn || has.has("more");
@@ -75,7 +76,7 @@ function freshStart(outline: Outline): Scored<Start>[] {
     show.length + outline.things.length === 0 &&
     !trade &&
     conditions.length > 0 &&
-    outline.attachments.filter(({ tie }) => tie === "unnamed").length === conditions.length &&
+    outline.attachments.filter(namesNoColumn).length === conditions.length &&
     !has.has("who");
   return !subject || leans || isUnexplained || isOfNothing ? [] : scored({ reading: readingOf(subject), outline });
 }
@@ -125,12 +126,20 @@ function connectTerm(term: Term): Scored<Term>[] {
 function withWordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): Scored<Interpretation>[] {
   const known = [reading.subject, ...outline.things, ...(previous ? entitiesOf(previous) : [])];
   const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * DOUBT.unnamedTable;
+  // A time or an amount with nothing before it is about the rows that a figure adds up.
+  const measured = termsOf(reading).filter(isMeasure).map(entityOf);
   const attachments = outline.attachments
-    .map((each) => ({ ...each, said: each.said ?? reading.subject }))
+    .map((each) => ({
+      ...each,
+      said: each.said ?? (namesNoColumn(each) ? measured[0] : undefined) ?? reading.subject,
+    }))
     .filter(({ said, read }) => said !== read)
     .map(({ said, read, tie }) => ({ tie, reach: isToOne(said, read) ? "one" : "many" }) as const);
-  const costOf = (some: typeof attachments): number => some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
-  const joinCost = unnamed + costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "unnamed")));
+  const costOf = (some: typeof attachments): number =>
+    some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
+  const joinCost =
+    unnamed +
+    costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
   const used = fieldsUsed(reading);
   const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
   // Links that a follow-up keeps are no new guess, and one that it changes is.
@@ -141,7 +150,8 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   );
   // "Who works with Ada" does not ask for Ada.
   const isCircular =
-    outline.has.has("verb") && (outline.has.has("who") || outline.has.has("which")) &&
+    outline.has.has("verb") &&
+    (outline.has.has("who") || outline.has.has("which")) &&
     outline.show.length === 0 &&
     conditionsOf(outline).some((each) => identified(each) === reading.subject);
   const isIdle =
@@ -152,7 +162,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
   const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
   const cost = unnamed + costOf(attachments) + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
-return scored({ reading, isFollowUp: previous !== undefined, joinCost }, cost);
+  return scored({ reading, isFollowUp: previous !== undefined, joinCost }, cost);
 }
 
 function fieldsUsed(reading: Reading): Field[] {

@@ -23,7 +23,7 @@ export interface Attachment {
   readonly said: Entity | undefined;
   readonly read: Entity;
   /** "loan date", "date of the loan", a clause near a noun, or a time or an amount that names no column. */
-readonly tie: "compound" | "owned" | "nearby" | "unnamed";
+  readonly tie: "compound" | "owned" | "nearby" | "time" | "amount";
 }
 
 /** The clauses of one message, sorted by the part that each plays. It may be a whole question, or a change to one. */

@@ -2,7 +2,9 @@ import type { Extreme } from "../grammar/clause.ts";
 import { isToOne } from "../join-tree.ts";
 import {
   type Attribute,
-  among, entitiesTested, entityOf,
+  among,
+  entitiesTested,
+  entityOf,
   fieldTerm,
   isAttribute,
   isMeasure,
@@ -21,7 +23,10 @@ import {
   isAdditive,
   isLabel,
   isOrdered,
-  isOwnKey, isQuantity, standsForMoney, worthOf,
+  isOwnKey,
+  isQuantity,
+  standsForMoney,
+  worthOf,
 } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import { asThings } from "./group.ts";
@@ -50,11 +55,19 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
     typeof clause.by === "string" ? frequency(reading, of, outline) : (clause.by ?? impliedKey(reading, outline));
   if (!key || (reading.order.length > 0 && outline.by.some(({ sorts }) => sorts) && clause.by)) return [];
   // "Members of the most popular club" ranks the clubs by something that is not said.
-if (clause.by === "frequency" && of && of !== reading.subject && entityOf(key) === of) return [];
-// In "the highest fee in their branch", the ranking is within each.
-const isWithin = outline.restrictions.some(({ things }) => things.some((each) => each !== entityOf(key) && each !== of && isToOne(entityOf(key), each) && !reading.where.flatMap(entitiesTested).includes(each)));
-if (isWithin && key.kind === "field" && reading.subject === key.field.entity) return [];
-const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
+  if (clause.by === "frequency" && of && of !== reading.subject && entityOf(key) === of) return [];
+  // In "the highest fee in their branch", the ranking is within each.
+  const isWithin = outline.restrictions.some(({ things }) =>
+    things.some(
+      (each) =>
+        each !== entityOf(key) &&
+        each !== of &&
+        isToOne(entityOf(key), each) &&
+        !reading.where.flatMap(entitiesTested).includes(each),
+    ),
+  );
+  if (isWithin && key.kind === "field" && reading.subject === key.field.entity) return [];
+  const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
   // "The top one" of a sorted list is its first.
   const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
   const descending = isOfList ? reading.order[0]?.descending === clause.descending : clause.descending;
@@ -85,8 +98,8 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
 function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
   const [said] = by[0]?.terms ?? [];
   const worth = said?.kind === "things" && standsForMoney(said.entity) && worthOf(said.entity);
-if (worth) return fieldTerm(worth);
-if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
+  if (worth) return fieldTerm(worth);
+  if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
   return (
@@ -104,7 +117,7 @@ function byColumn(
 ): Scored<Reading>[] {
   const [shown, ...others] = reading.show;
   const named = shown && isAttribute(shown) ? asThings([{ kind: "aggregate", fn: "sum", field }])(shown) : undefined;
-const owner = of ?? (named?.kind === "things" ? named.entity : undefined);
+  const owner = of ?? (named?.kind === "things" ? named.entity : undefined);
   const isOfMany = owner !== undefined && !isToOne(owner, field.entity);
   const isOfCategory =
     !of &&

@@ -1,0 +1,147 @@
+import { singular } from "../link/word-forms.ts";
+import { type Comparison, type Condition, not, type Value } from "../reading.ts";
+import { type Field, holdsYears, isDated, isKey, isNumeric, isText } from "../schema.ts";
+import { inUnitOf, isCurrency, type Unit, unitNamed } from "../units.ts";
+import { COMPARISON, NUMERAL, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
+import { determiners, entity, ownedField, scaled } from "./nouns.ts";
+import {
+  after,
+  andThen,
+  before,
+  doubt,
+  either,
+  map,
+  memoized,
+  optional,
+  type Parser,
+  sequence,
+  token,
+  upTo,
+  where,
+  words,
+} from "./parser.ts";
+import { during, span, today } from "./periods.ts";
+
+export const MAX_LISTED_VALUES = 8;
+
+export function compare(subject: Field, op: Comparison, value: Value): Condition {
+  return op === "=" ? { kind: "is", field: subject, values: [value] } : { kind: "compare", field: subject, op, value };
+}
+
+interface Amount {
+  readonly value: number | string;
+  readonly unit: Unit | null;
+}
+
+const unit = token(({ word }) => unitNamed(word));
+
+export const amount: Parser<Amount> = memoized(
+  either(
+    map(sequence(NUMERAL, optional(unit)), ([value, said]) => ({ value, unit: said })),
+    map(sequence(where(unit, isCurrency), NUMERAL), ([said, value]) => ({ value, unit: said })),
+  ),
+);
+
+/** An amount, as a column would hold it. It may be followed by the catalog's own word for the unit. */
+export function amountOf(subject: Field): Parser<number | string> {
+  const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
+  return either(
+    map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
+    before(
+      NUMERAL,
+      sequence(
+        token(({ word }) => singular(word) === own || undefined),
+        optional(words("old|of age")),
+      ),
+    ),
+  );
+}
+
+/** "more than 3", or "3 or more". */
+export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value: T }> {
+  return either(
+    map(sequence(COMPARISON, quantity), ([op, value]) => ({ op, value })),
+    map(sequence(quantity, OR_BEYOND), ([value, op]) => ({ op, value })),
+  );
+}
+
+/** "the average", perhaps with the field and the table said again. */
+function average(subject: Field, op: Comparison): Parser<Condition> {
+  const again = optional(where(ownedField, (other) => other === subject));
+  const ofAll = sequence(
+    words("of|across|for|among"),
+    determiners,
+    where(entity, (of) => of === subject.entity),
+  );
+  return map(sequence(determiners, words("average|mean"), again, optional(ofAll)), () =>
+    op === "=" ? undefined : { kind: "versusAverage", field: subject, op },
+  );
+}
+
+export const comparative = map(before(scaled("comparative"), words("than")), ({ field: measured, high }) =>
+  isNumeric(measured) && !holdsYears(measured) ? ({ field: measured, op: high ? ">" : "<" } as const) : undefined,
+);
+
+export function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
+  return either(
+    map(amountOf(subject), (value) => compare(subject, op, value)),
+    average(subject, op),
+  );
+}
+
+export function rangeTest(subject: Field): Parser<Condition> {
+  const number = amountOf(subject);
+  const range = either(
+    sequence(words("between"), number, words("and"), number),
+    sequence(words("from"), number, words("to"), number),
+  );
+  return either(
+    map(boundOn(number), ({ op, value }) => compare(subject, op, value)),
+    map(range, ([, a, , b]): Condition => {
+      const [low, high] = Number(a) <= Number(b) ? [a, b] : [b, a];
+      return { kind: "all", of: [compare(subject, ">=", low), compare(subject, "<=", high)] };
+    }),
+  );
+}
+
+function numberTest(subject: Field): Parser<Condition> {
+  const number = amountOf(subject);
+  return either(
+    rangeTest(subject),
+    map(sequence(number, upTo(MAX_LISTED_VALUES, after(words("or|,"), number))), ([first, others]): Condition => {
+      return { kind: "is", field: subject, values: [first, ...others] };
+    }),
+    andThen(COMPARISON, (op) => average(subject, op)),
+    andThen(comparative, ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
+  );
+}
+
+const timeTest = (subject: Field): Parser<Condition> =>
+  map(sequence(span, today), ([said, day]) => during(subject, said, day));
+
+/** Quoted text, or a word that is capitalized or introduced as one. */
+export const fragment: Parser<string> = andThen(
+  after(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
+  (noun) =>
+    token(({ kind, text, word, value }) => {
+      if (kind === "quote") return value;
+      return kind === "word" && (noun !== null || text !== word) ? text : undefined;
+    }),
+);
+
+export function testOf(subject: Field): Parser<Condition> {
+  const absent = map(words("null|missing|unknown"), () => not({ kind: "present", field: subject }));
+  if (isDated(subject)) return either(timeTest(subject), absent);
+  if (isNumeric(subject)) {
+    const years = holdsYears(subject) || isYearLike(subject) ? doubt(0.05, timeTest(subject)) : either();
+    return either(doubt(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
+  }
+  const matching = map(
+    sequence(TEXT_MATCH, fragment),
+    ([at, text]): Condition => ({ kind: "contains", field: subject, text, ...at }),
+  );
+  return isText(subject) ? either(matching, absent) : absent;
+}
+
+const isYearLike = ({ column: { profile } }: Field): boolean =>
+  Number(profile?.min) >= 1000 && Number(profile?.max) < 2200;

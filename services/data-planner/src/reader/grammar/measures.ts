@@ -1,0 +1,217 @@
+import { singular, wordSet } from "../link/word-forms.ts";
+import { type AggregateFunction, fieldTerm, type Measure } from "../reading.ts";
+import {
+  type Field,
+  hasWord,
+  isAdditive,
+  isDated,
+  isKey,
+  isMoney,
+  isNumeric,
+  isOrdered,
+  isPeople,
+  isQuantity,
+  isText,
+  standsForMoney,
+  worthOf,
+} from "../schema.ts";
+import type { Bound, Extreme, Trade } from "./clause.ts";
+import { boundOn } from "./column-tests.ts";
+import { AGGREGATE, AND, COPULA, DISTINCT, EXTREME, FREQUENT, MOST, NUMBER, RECENCY, SUPERLATIVE } from "./lexicon.ts";
+import {
+  determiners,
+  entity,
+  field,
+  implied,
+  impliedDate,
+  metric,
+  ownedField,
+  scaled,
+  scaleVerb,
+  spending,
+  unlessNamed,
+} from "./nouns.ts";
+import {
+  after,
+  before,
+  cue,
+  doubt,
+  either,
+  map,
+  memoized,
+  optional,
+  type Parser,
+  sequence,
+  upTo,
+  where,
+  words,
+} from "./parser.ts";
+
+const MAX_LISTED = 3;
+const MAX_TOP = 1000;
+
+function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
+  const fits = fn === "min" || fn === "max" ? isOrdered(of) : isNumeric(of) && !isKey(of);
+  return fits ? { kind: "aggregate", fn, field: of } : undefined;
+}
+
+/** "invoice value" is the one amount of money that an invoice has, and so are "payments". */
+export const worth = map(either(before(entity, words("value|amount|size")), where(entity, standsForMoney)), worthOf);
+
+const quantity = memoized(either(ownedField, doubt(0.3, worth)));
+const aggregated = after(optional(sequence(words("of"), determiners)), quantity);
+
+/** "the lowest and highest price and weight" is four figures. */
+export const figures: Parser<readonly Measure[]> = either(
+  map(
+    sequence(
+      AGGREGATE,
+      upTo(MAX_LISTED, after(sequence(AND, optional(words("the"))), AGGREGATE)),
+      aggregated,
+      upTo(MAX_LISTED, after(AND, where(field, isQuantity))),
+    ),
+    ([fn, fns, first, others]) => {
+      const measures = [first, ...others].flatMap((of) => [fn, ...fns].map((each) => aggregate(each, of)));
+      return measures.every((measure) => measure !== undefined) ? measures : undefined;
+    },
+  ),
+  doubt(
+    0.1,
+    map(
+      after(
+        words("total"),
+        where(entity, (things) => !standsForMoney(things)),
+      ),
+      (things) => [{ kind: "count", entity: things }] as const,
+    ),
+  ),
+  map(after(optional(words("total")), either(metric, spending)), (measure) => [measure]),
+  map(
+    sequence(RECENCY, where(ownedField, isDated)),
+    ([latest, date]) => [{ kind: "aggregate", fn: latest ? "max" : "min", field: date }] as const,
+  ),
+);
+
+const holdsWords = (of: Field): boolean =>
+  isText(of) && /\p{L}/u.test(String(of.column.profile?.values[0]?.value ?? ""));
+
+/** What can be counted for each group: the rows of a table, or the values of a column. */
+const counted: Parser<Measure> = memoized(
+  either(
+    map(
+      after(optional(either(DISTINCT, words("corresponding|associated"))), entity),
+      (things): Measure => ({ kind: "count", entity: things }),
+    ),
+    map(
+      either(after(DISTINCT, where(field, isText)), doubt(0.4, where(field, holdsWords))),
+      (of): Measure => ({ kind: "aggregate", fn: "distinct", field: of }),
+    ),
+  ),
+);
+
+export const measure: Parser<Measure> = memoized(
+  either(
+    after(words("number of|count of|total number of|numbers of"), counted),
+    before(counted, unlessNamed(words("count|counts"))),
+    doubt(0.5, after(words("amount of"), counted)),
+    map(figures, (found) => (found.length === 1 ? found[0] : undefined)),
+  ),
+);
+
+const QUANTITIES = wordSet("quantity qty unit");
+
+export const trade: Parser<Trade> = map(
+  implied((each) => isQuantity(each) && hasWord(each, QUANTITIES) && !isMoney(each) && each.words.length === 1),
+  (sold) => {
+    const parents = sold.entity.links.filter(({ child }) => child === sold.entity).map(({ parent }) => parent);
+    const goods = parents.filter((parent) => parent.labels.length > 0 && !isPeople(parent));
+    return { kind: "trade", quantity: sold, goods: goods.length === 1 ? goods[0] : undefined };
+  },
+);
+
+const rankable = where(quantity, (of) => isOrdered(of) && (!isKey(of) || isDated(of)));
+/** "The most" suits hours and seats, and not a year or a code. */
+const isCountable = (of: Field): boolean =>
+  isAdditive(of) ||
+  singular(of.column.name) !== of.column.name ||
+  of.words.some((word) => /^(?:num|number|no|count|stock)$/.test(word));
+const howMany = where(NUMBER, (count) => Number.isInteger(count) && count > 0 && count <= MAX_TOP);
+
+type Ranking = Omit<Extreme, "kind">;
+
+export const ranking: Parser<Ranking> = either(
+  map(sequence(SUPERLATIVE, measure), ([descending, by]) => ({ descending, by })),
+  map(sequence(MOST, counted), ([descending, by]) => ({ descending, by })),
+  map(sequence(EXTREME, rankable), ([descending, of]) => ({
+    descending,
+    by: fieldTerm(of),
+  })),
+  map(sequence(MOST, where(rankable, isCountable)), ([descending, of]) => ({
+    descending,
+    by: fieldTerm(of),
+    addsUp: true,
+  })),
+  map(sequence(RECENCY, where(ownedField, isDated)), ([descending, of]) => ({ descending, by: fieldTerm(of) })),
+  map(before(SUPERLATIVE, FREQUENT), (descending): Ranking => ({ descending, by: "frequency", leads: true })),
+  map(scaled("superlative"), ({ field: of, high }) => ({ descending: high, by: fieldTerm(of), leads: true })),
+  doubt(
+    0.2,
+    map(sequence(RECENCY, impliedDate), ([descending, date]) => ({ descending, by: fieldTerm(date), leads: true })),
+  ),
+  map(
+    sequence(either(cue("best selling|top selling|most sold", true), cue("worst selling|least sold", false)), trade),
+    ([descending, sold]): Ranking => ({
+      descending,
+      by: { kind: "aggregate", fn: "sum", field: sold.quantity },
+      leads: true,
+    }),
+  ),
+);
+
+export const extreme: Parser<Ranking> = either(
+  map(sequence(optional(after(optional(words("top")), howMany)), ranking), ([count, rest]) => ({
+    ...rest,
+    count: count ?? undefined,
+  })),
+  map(sequence(RECENCY, howMany, impliedDate), ([descending, count, date]) => ({
+    descending,
+    count,
+    by: fieldTerm(date),
+    leads: true,
+  })),
+  map(sequence(rankable, COPULA, determiners, SUPERLATIVE), ([of, , , descending]) => ({
+    descending,
+    by: fieldTerm(of),
+  })),
+  map(sequence(either(map(scaleVerb, fieldTerm), spending), determiners, MOST), ([by, , descending]) => ({
+    descending,
+    by,
+  })),
+  map(sequence(either(cue("top", true), cue("bottom", false)), optional(howMany)), ([descending, count]) => ({
+    descending,
+    count: count ?? undefined,
+    leads: true,
+  })),
+  doubt(
+    0.2,
+    map(SUPERLATIVE, (descending) => ({ descending })),
+  ),
+  map(either(MOST, before(SUPERLATIVE, words("number of"))), (descending): Ranking => ({ descending, by: "noun" })),
+);
+
+const money = before(after(optional(words("$|€|£")), NUMBER), optional(words("dollars|euros|pounds|usd|eur|gbp")));
+
+export const bound: Parser<Omit<Bound, "kind">> = either(
+  map(sequence(boundOn(NUMBER), counted), ([test, of]) => ({ ...test, measure: of })),
+  doubt(
+    0.45,
+    map(sequence(NUMBER, counted), ([value, of]) => ({ op: "=", value, measure: of }) as const),
+  ),
+  map(boundOn(NUMBER), (test) => ({ ...test, measure: "noun" }) as const),
+  map(after(words("multiple|several"), counted), (of) => ({ op: ">", value: 1, measure: of }) as const),
+  map(sequence(measure, upTo(2, either(COPULA, words("of"))), boundOn(money)), ([of, , test]) => ({
+    ...test,
+    measure: of,
+  })),
+  either(before(boundOn(NUMBER), words("times")), boundOn(either(cue("once", 1), cue("twice", 2)))),
+);

@@ -1,0 +1,150 @@
+import type { Token } from "@weir/search";
+import type { Clause, PlacedClause } from "../grammar/clause.ts";
+import { same, type Term } from "../reading.ts";
+import type { Entity } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+import type { Attachment, Outline, Restriction } from "./outline.ts";
+
+export type Kind = Clause["kind"];
+
+/** Clauses that only connect others. */
+export const GLUE: readonly Kind[] = ["of", "preposition", "auxiliary", "verb", "which", "who", "pronoun"];
+/** Clauses that may come before anything is asked. */
+export const OPENERS: readonly Kind[] = [
+  "again",
+  "only",
+  "also",
+  "and",
+  "but",
+  "request",
+  "stop",
+  "overall",
+  "of",
+  "pronoun",
+];
+
+/** An outline as it grows, with the place in the message that has been reached and what was last spoken of. */
+export class OutlineBuilder {
+  readonly clauses: readonly PlacedClause[];
+  readonly tokens: readonly Token[];
+  readonly outline: Outline = {
+    show: [],
+    things: [],
+    restrictions: [],
+    each: [],
+    by: [],
+    ranks: [],
+    echoes: [],
+    attachments: [],
+    has: new Set<Kind>(),
+    notes: [],
+    strays: [],
+    cost: 0,
+  };
+  at = 0;
+  /** Whether a noun here would be asked for, as against describing what is. */
+  isAsking = true;
+  /** Whether all since the last thing asked for was a list of nouns. */
+  isListing = true;
+  counting: PlacedClause | undefined;
+  /** The columns asked for that no "of" has yet given an owner. */
+  unowned: Term[] = [];
+  /** The things spoken of last, and the table read last. */
+  things: Entity | undefined;
+  focus: Entity | undefined;
+  denial: Restriction | undefined;
+
+  constructor(clauses: readonly PlacedClause[], tokens: readonly Token[]) {
+    this.clauses = clauses;
+    this.tokens = tokens;
+  }
+
+  /** Whether the things here follow "of", with no more than adjectives between. */
+  isOwner(): boolean {
+    const before = this.clauses
+      .slice(0, this.at)
+      .findLast(({ kind }) => !["filter", "extreme", "distinct", "pronoun"].includes(kind));
+    return this.unowned.length > 0 && this.isListing && before?.kind === "of";
+  }
+
+  /** The things that this clause stands before, as an adjective does. */
+  nounAhead(): Entity | undefined {
+    const rest = this.clauses.slice(this.at);
+    const end = rest.findIndex(({ kind }, index) => index > 0 && kind !== "filter" && kind !== "extreme");
+    const noun = rest[end];
+    const isTouching = rest.slice(0, end).every((each, index) => each.end === rest[index + 1]?.start);
+    return noun?.kind === "things" && isTouching ? noun.entity : undefined;
+  }
+
+  ask(): void {
+    this.isAsking = true;
+    this.isListing = true;
+  }
+
+  show(terms: readonly Term[], subject?: Entity): void {
+    const isRepeat = this.kind(-1) === "and" && this.outline.show.some((term) => same(term, terms[0]));
+    if (isRepeat) this.outline.cost += DOUBT.unlikely;
+    this.outline.show.push(...terms);
+    this.outline.subject ??= subject;
+    this.isAsking = false;
+    this.isListing = true;
+    this.counting = undefined;
+  }
+
+  relate(entity: Entity): void {
+    (this.denial ?? this.restrict(false)).things.push(entity);
+  }
+
+  restrict(isDenied: boolean): Restriction {
+    const restriction = { of: this.things, things: [], where: [], isDenied, isPredicate: true };
+    this.outline.restrictions.push(restriction);
+    return restriction;
+  }
+
+  openDenial(): void {
+    if (this.denial) this.stray();
+    this.denial = this.restrict(true);
+  }
+
+  closeDenial(): void {
+    const isEmpty = this.denial !== undefined && this.denial.things.length + this.denial.where.length === 0;
+    if (isEmpty)
+      this.outline.strays.push(
+        this.clauses.findLast(({ kind }, at) => kind === "not" && at <= this.at) as PlacedClause,
+      );
+    this.denial = undefined;
+  }
+
+  attach(said: Entity | undefined, read: Entity, tie: Attachment["tie"]): void {
+    if (said !== read) this.outline.attachments.push({ said, read, tie });
+  }
+
+  stray(): void {
+    this.outline.strays.push(this.clauses[this.at] as PlacedClause);
+  }
+
+  kind(offset: number): Kind {
+    return this.clauses[this.at + offset]?.kind ?? "stop";
+  }
+
+  word(offset = 0): string {
+    return this.tokens[this.clauses[this.at + offset]?.start ?? -1]?.word ?? "";
+  }
+
+  lastWord(): string {
+    return this.tokens[(this.clauses[this.at]?.end ?? 0) - 1]?.word ?? "";
+  }
+
+  /** Two nouns in a row are more likely one name that the catalog does not have. */
+  runsIntoNoun(): boolean {
+    return this.isNextTouching() && ["field", "things"].includes(this.kind(1));
+  }
+
+  isNextTouching(): boolean {
+    return this.clauses[this.at]?.end === this.clauses[this.at + 1]?.start;
+  }
+
+  nextContent(): PlacedClause | undefined {
+    return this.clauses.slice(this.at + 1).find(({ kind }) => !GLUE.includes(kind) && kind !== "stop");
+  }
+}

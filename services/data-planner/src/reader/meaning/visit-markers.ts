@@ -1,0 +1,127 @@
+import type { PlacedClause } from "../grammar/clause.ts";
+import { isMeasure } from "../reading.ts";
+import { DOUBT } from "./doubts.ts";
+
+import { GLUE, type Kind, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
+
+export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void {
+  const { outline } = builder;
+  const opens = builder.clauses.slice(0, builder.at).every(({ kind }) => OPENERS.includes(kind));
+  if (builder.at === 0 && ["and", "but", "preposition", "of"].includes(clause.kind)) outline.opensAsEdit = true;
+  switch (clause.kind) {
+    case "unplaced":
+      outline.strays.push(clause);
+      return;
+    case "again":
+    case "only":
+      outline.opensAsEdit = true;
+      if (!(opens || builder.word() === "instead")) builder.stray();
+      return;
+    case "pronoun":
+      if (hasAntecedent(builder)) return;
+      outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(builder.word()) ? "person" : "rows";
+      outline.mayStandAlone ||=
+        builder.word().startsWith("th") &&
+        builder.word() !== "their" &&
+        (outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request");
+      return;
+    case "count":
+      if ((builder.counting && builder.kind(-1) !== "count") || (outline.has.has("count") && builder.word() === "how"))
+        builder.stray();
+      if (isCountedBefore(builder)) return;
+      builder.counting = clause;
+      return;
+    case "not":
+      builder.openDenial();
+      return;
+    case "or":
+      if (!(builder.kind(-1) === "filter" && builder.nextContent()?.kind === "filter")) builder.stray();
+      return;
+    case "distinct":
+      if (!builder.isAsking && !builder.counting && (!builder.isOwner() || outline.show.some(isMeasure)))
+        builder.stray();
+      return;
+    case "rate":
+      if (!(builder.kind(-1) === "filter")) builder.stray();
+      return;
+    case "and":
+    case "but":
+      builder.closeDenial();
+      builder.isAsking = builder.isListing || outline.show.length === 0 || builder.nextContent()?.kind !== "things";
+      return;
+    case "which":
+    case "who":
+    case "when":
+    case "howMuch":
+      if (outline.show.length === 0 && !builder.counting) builder.ask();
+      else if (clause.kind === "when") builder.stray();
+      else builder.isListing = false;
+      return;
+    case "request":
+    case "sort":
+    case "stop":
+      // Amid a sentence, "report" or "return" is a verb of the data's own.
+      if (
+        clause.kind !== "stop" &&
+        !opens &&
+        !["stop", "and", "also", "each", "things", "filter"].includes(builder.kind(-1))
+      )
+        outline.cost += DOUBT.unlikely;
+      builder.closeDenial();
+      builder.ask();
+      return;
+    case "auxiliary":
+    case "verb":
+    case "preposition":
+    case "of":
+      visitGlue(builder, clause.kind, opens);
+      return;
+    default:
+      return;
+  }
+}
+
+function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
+  const { outline } = builder;
+  const isVerb = kind === "auxiliary" || kind === "verb";
+  const isFirst = opens && !outline.has.has("request") && !outline.has.has("pronoun");
+  // "Are there any" and "do we have" ask for the rows themselves.
+  const asksForAny =
+    builder.tokens.some(({ word }) => word === "any" || word === "there") || builder.word(1) === "have";
+  if (builder.word() === "where" && outline.show.length === 0) builder.stray();
+  if (builder.word() === "that" && builder.kind(1) === "stop") builder.stray();
+  if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field"].includes(builder.kind(1)))
+    outline.cost += DOUBT.secondChoice;
+  if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(builder.word())) outline.isYesOrNo = !asksForAny;
+  else if (kind === "of" && ["everything", "share", "count", "pronoun", "which", "sort"].includes(builder.kind(-1)))
+    return;
+  else if (
+    outline.show.length > 0 ||
+    (kind === "verb" && !isFirst && builder.kind(-1) !== "request") ||
+    builder.word(-1).startsWith("one")
+  )
+    builder.isAsking = false;
+  else if (!isVerb && !outline.has.has("everything") && builder.kind(-1) !== "extreme") builder.isAsking = false;
+  if (kind !== "of" && outline.show.length > 0) builder.isListing = false;
+  if (isVerb && builder.nextContent()) for (const each of outline.restrictions) each.isPredicate = false;
+  if (builder.counting && builder.kind(-1) !== "verb" && kind !== "of") {
+    outline.countsThem = true;
+    builder.counting = undefined;
+    builder.isAsking = false;
+  }
+}
+
+/** Whether a pronoun stands for something in the message itself. In "how many loans do they have" it does not. */
+function hasAntecedent(builder: OutlineBuilder): boolean {
+  const { things, show, restrictions, each } = builder.outline;
+  const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && builder.kind(-1) === "auxiliary";
+  if (isSubject && things.length <= 1 && show.length <= 1 && restrictions.length + each.length === 0) return false;
+  return things.length > 0 || (show.length > 0 && !GLUE.includes(builder.kind(-1)));
+}
+
+/** In "loan count", the noun has been counted already. */
+function isCountedBefore(builder: OutlineBuilder): boolean {
+  return (
+    builder.kind(-1) === "things" && builder.word().startsWith("count") && builder.outline.show.at(-1)?.kind === "count"
+  );
+}

@@ -1,0 +1,127 @@
+import { fieldsTested } from "../reading.ts";
+import { holdsYears, isDated } from "../schema.ts";
+import type { Attachment } from "./outline.ts";
+import type { Bound, By, Extreme, Filter, PlacedClause } from "../grammar/clause.ts";
+import { entitiesIn } from "../grammar/clause.ts";
+import { isToOne } from "../join-tree.ts";
+import { type Attribute, type Comparison, entitiesTested, entityOf, isMeasure } from "../reading.ts";
+import { type Entity, isLabel, isPeople, isQuantity } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+
+import { GLUE, type OutlineBuilder } from "./outline-builder.ts";
+
+const OPPOSITE: Readonly<Partial<Record<Comparison, Comparison>>> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
+
+function tieOf(builder: OutlineBuilder, { condition, isBare, start }: Filter & PlacedClause): Attachment["tie"] {
+  const before = builder.clauses[builder.at - 1];
+  const runsOn = before?.kind === "things" && before.end === start && builder.kind(-2) === "preposition";
+  if (!isBare) return runsOn ? "compound" : "nearby";
+  if (!["during", "compare", "all"].includes(condition.kind)) return "nearby";
+  return fieldsTested(condition).some((field) => isDated(field) || holdsYears(field)) ? "time" : "amount";
+}
+
+export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClause): void {
+  const { outline } = builder;
+  const { condition, isBare, notes = [] } = clause;
+  const [entity] = entitiesTested(condition) as [Entity];
+  const noun = builder.nounAhead();
+  const isName = condition.kind === "is" && isLabel(condition.field);
+  outline.notes.push(...notes);
+  if (noun) builder.attach(noun, entity, "owned");
+  else if (isName && builder.isOwner())
+    for (const term of builder.unowned.splice(0)) builder.attach(entity, entityOf(term), "nearby");
+  else if (!isName || !isBare)
+    builder.attach(builder.focus, entity, tieOf(builder, clause));
+  // "Albums by X" are not albums that are called X.
+  const isRelated =
+    ["of", "preposition", "verb"].includes(builder.kind(-1)) && !/^(?:name|call)/.test(builder.word(-1));
+  if (isName && isBare && isRelated && !noun && entity === builder.things) outline.cost += DOUBT.unlikely;
+  // In "who bought it in May", the date is not the buyer's own.
+  if (condition.kind === "during" && isBare && outline.trade && isPeople(entity)) outline.cost += DOUBT.unlikely;
+  const isSecondTime =
+    condition.kind === "during" &&
+    isBare &&
+    outline.restrictions.some(({ where }) =>
+      where.some((each) => each.kind === "during" && each.field !== condition.field),
+    );
+  // What follows "above the average" may say what it is the average of.
+  const followsAverage =
+    outline.restrictions.at(-1)?.where.at(-1)?.kind === "versusAverage" && builder.kind(-1) !== "and";
+  if (isSecondTime || followsAverage) outline.cost += DOUBT.unlikely;
+  if (builder.counting && !noun && !["filter", "field"].includes(builder.kind(1)))
+    builder.show([{ kind: "count", entity }], entity);
+
+  const last = builder.denial ?? outline.restrictions.at(-1);
+  const isAlternative =
+    builder.clauses.slice(0, builder.at).findLast(({ kind }) => !GLUE.includes(kind))?.kind === "or";
+  const other = isAlternative ? last?.where.pop() : undefined;
+  if (other) last?.where.push({ kind: "any", of: [other, condition] });
+  else (builder.denial ?? builder.restrict(false)).where.push(condition);
+  if (builder.kind(1) === "rate")
+    for (const each of outline.restrictions) each.isPredicate = each.where.includes(condition);
+  const isOwn = builder.denial?.things.length === 0 && isToOne(builder.things ?? entity, entity);
+  if (isOwn && builder.kind(1) !== "or" && (!noun || !builder.things)) builder.closeDenial();
+}
+
+/** Gives "the most" and "more than 2" the noun that stands after its adjectives, as in "the most late loans". */
+export function withNoun(builder: OutlineBuilder, clause: Extreme | Bound): Extreme | Bound {
+  if ((clause.kind === "extreme" ? clause.by : clause.measure) !== "noun") return clause;
+  const entity = builder.kind(1) === "filter" ? builder.nounAhead() : undefined;
+  if (!entity) builder.stray();
+  const count = entity && ({ kind: "count", entity } as const);
+  builder.isAsking = false;
+  return clause.kind === "extreme" ? { ...clause, by: count } : { ...clause, measure: count };
+}
+
+export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): void {
+  const { outline } = builder;
+  const noun = clause.kind === "extreme" && (clause.leads || builder.isAsking) ? builder.nounAhead() : undefined;
+  // "What is the highest fee?" asks for a figure, and not for what has it.
+  const isFigure =
+    clause.kind === "extreme" && clause.by && !clause.leads && !noun && builder.isAsking && builder.kind(-1) !== "verb";
+  if (isFigure && !outline.has.has("which") && !outline.has.has("who")) outline.cost += DOUBT.unlikely;
+  const [read] = entitiesIn(clause);
+  const isRowValue = clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field";
+  if (read && isRowValue) builder.attach(noun ?? builder.things, read, noun ? "owned" : "nearby");
+  const isDenied = builder.denial !== undefined && builder.denial.things.length + builder.denial.where.length === 0;
+  const opposite = clause.kind === "bound" ? OPPOSITE[clause.op] : undefined;
+  if (isDenied && opposite) outline.restrictions.pop();
+  else if (builder.denial) builder.stray();
+  builder.denial = undefined;
+  const flipped = isDenied && opposite ? { ...clause, op: opposite } : clause;
+  outline.ranks.push({ clause: flipped, of: noun ?? builder.things });
+  if (!noun && outline.show.length > 0) builder.isListing = false;
+  builder.focus = read ?? builder.focus;
+}
+
+export function visitEach(builder: OutlineBuilder, attributes: readonly Attribute[]): void {
+  const [first] = attributes;
+  builder.closeDenial();
+  if (first?.kind !== "period" && builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+  builder.outline.each.push(attributes);
+  if (!first && (builder.outline.things.length === 0 || builder.tokens.some(({ word }) => word === "them")))
+    builder.outline.refersTo ??= "rows";
+  if (first?.kind === "things") {
+    const columns = builder.unowned.filter(({ kind }) => kind === "field");
+    for (const term of columns) builder.attach(first.entity, entityOf(term), "owned");
+    builder.unowned = builder.unowned.filter((term) => !columns.includes(term));
+    builder.outline.things.push(first.entity);
+    builder.things = first.entity;
+    builder.focus ??= first.entity;
+  } else if (first) builder.attach(builder.focus, entityOf(first), "nearby");
+  if (builder.outline.show.length === 0) builder.ask();
+}
+
+export function visitBy(builder: OutlineBuilder, clause: By): void {
+  builder.closeDenial();
+  builder.outline.by.push(clause);
+  // After "written", "by" names who did it.
+  if (builder.kind(-1) === "verb" && !clause.sorts && clause.terms[0]?.kind === "things")
+    builder.outline.cost += DOUBT.secondChoice;
+  if (builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+  for (const term of clause.terms) {
+    if (term.kind === "things") builder.outline.things.push(term.entity);
+    else if (term.kind === "field" || term.kind === "period") builder.attach(builder.focus, entityOf(term), "nearby");
+    if (isMeasure(term) || (term.kind === "field" && isQuantity(term.field))) builder.focus = entityOf(term);
+  }
+}

@@ -1,0 +1,114 @@
+import type { PlacedClause } from "../grammar/clause.ts";
+import { singular } from "../link/word-forms.ts";
+import { entityOf, fieldTerm, isMeasure, type Measure, type Term } from "../reading.ts";
+import { type Entity, type Field, isAdditive, isDated, isKey, isQuantity, isReference } from "../schema.ts";
+import { DOUBT } from "./doubts.ts";
+
+import { GLUE, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
+
+export function visitThings(builder: OutlineBuilder, entity: Entity): void {
+  const { outline } = builder;
+  const owns =
+    builder.kind(1) === "possessive" || (builder.isNextTouching() && ["field", "figure"].includes(builder.kind(1)));
+  const isDemonstrated = builder.kind(-1) === "pronoun" && /^th(?:ese|ose|at|is)$/.test(builder.word(-1));
+  if (builder.kind(1) === "things" && builder.isNextTouching()) outline.cost += DOUBT.unlikely;
+  // "Who is the author?" speaks of one that is known.
+  const isDefinite =
+    singular(builder.lastWord()) === builder.lastWord() &&
+    builder.tokens[(builder.clauses[builder.at]?.start ?? 0) - 1]?.word === "the";
+  if (
+    isDefinite &&
+    builder.clauses.every(({ kind }, at) => at === builder.at || GLUE.includes(kind) || OPENERS.includes(kind))
+  )
+    outline.refersTo = "rows";
+  // "Staff of a branch with staff who..." speaks of two sets of one table.
+  if (
+    !builder.isAsking &&
+    !owns &&
+    entity === outline.subject &&
+    builder.things !== entity &&
+    builder.nextContent()?.kind === "filter"
+  )
+    outline.cost += DOUBT.unlikely;
+  outline.things.push(entity);
+  if (builder.denial) builder.denial.things.push(entity);
+  else if (builder.counting && !owns) builder.show([{ kind: "count", entity }], entity);
+  else if (builder.kind(1) === "count" && builder.word(1).startsWith("count") && builder.isNextTouching())
+    builder.show([{ kind: "count", entity }], entity);
+  else if (builder.isOwner()) own(builder, entity);
+  else if (owns && builder.isAsking) outline.subject ??= builder.kind(1) === "possessive" ? entity : undefined;
+  else if (builder.isAsking && !owns && !(isDemonstrated && outline.show.length > 0))
+    builder.show([{ kind: "things", entity }], entity);
+  else builder.relate(entity);
+  builder.focus = entity;
+  if (!owns && !builder.denial) builder.things = entity;
+}
+
+function own(builder: OutlineBuilder, entity: Entity): void {
+  for (const term of builder.unowned) builder.attach(entity, entityOf(term), isMeasure(term) ? "nearby" : "owned");
+  builder.unowned = [];
+  builder.outline.subject ??= entity;
+  if (builder.outline.subject !== entity) builder.relate(entity);
+}
+
+export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...Field[]], clause: PlacedClause): void {
+  const { outline } = builder;
+  const [field] = fields;
+  const before = builder.clauses[builder.at - (builder.kind(-1) === "possessive" ? 2 : 1)];
+  const isOwned = before?.kind === "things" && (before.end === clause.start || builder.kind(-1) === "possessive");
+  const isWanted = (outline.has.has("when") && isDated(field)) || (outline.has.has("howMuch") && isQuantity(field));
+  if (isOwned && !isWanted)
+    builder.attach(before.entity, field.entity, builder.kind(-1) === "possessive" ? "owned" : "compound");
+  // After "sorted by", a further column is a further key.
+  if (builder.kind(-1) === "and" && builder.kind(-2) === "by") outline.cost += DOUBT.unlikely;
+  if (builder.runsIntoNoun()) outline.cost += DOUBT.unlikely;
+  if (builder.counting) count(builder, field);
+  else if (isWanted && outline.show.every(({ kind }) => kind === "things")) outline.show = [amount(builder, field)];
+  else if (builder.isAsking || builder.word().startsWith("how")) {
+    builder.show(fields.length > 1 ? fields.map(fieldTerm) : (namesOf(builder, field) ?? [amount(builder, field)]));
+    if (!isOwned) builder.unowned.push(fieldTerm(field));
+  } else outline.echoes.push(field);
+  builder.focus = builder.things ?? field.entity;
+}
+
+/** "The owner" of a row is asked for by name, and not by the number in `owner_id`. */
+function namesOf(builder: OutlineBuilder, field: Field): Term[] | undefined {
+  const link = field.entity.links.find(({ on }) => on[0]?.child === field);
+  if (!link || field.words.at(-1) !== "id" || /^id/.test(builder.lastWord())) return undefined;
+  if (link.parent === link.child || link.parent.labels.length === 0) builder.outline.cost += DOUBT.unlikely;
+  builder.outline.echoes.push(field);
+  return [{ kind: "things", entity: link.parent }];
+}
+
+/** "The total of invoices" and "how much stock" are sums. Of one row, the sum is the column. */
+function amount(builder: OutlineBuilder, field: Field): Term {
+  const isTotal = builder.lastWord() === "total" || builder.kind(-1) === "howMuch";
+  const isAlone = builder.outline.show.length === 0 && builder.kind(1) !== "and";
+  return isTotal && isAlone && isAdditive(field) ? { kind: "aggregate", fn: "sum", field } : fieldTerm(field);
+}
+
+function count(builder: OutlineBuilder, field: Field): void {
+  const adds = isQuantity(field) && builder.kind(-1) !== "distinct";
+  if (builder.kind(-1) !== "distinct") builder.outline.cost += adds || isKey(field) ? DOUBT.slight : DOUBT.secondChoice;
+  // "How many cities and states" counts both, and "how many clubs" counts no `club_id` of another table.
+  const isCountedToo = builder.kind(1) === "and" && builder.kind(2) === "field" && builder.kind(-1) === "distinct";
+  if (isCountedToo || (isReference(field) && field.words.at(-1) === "id" && !builder.lastWord().startsWith("id")))
+    builder.outline.cost += DOUBT.unlikely;
+  // "How many prices" does not add them up.
+  if (adds && singular(field.column.name) === field.column.name && !isAdditive(field))
+    builder.outline.cost += DOUBT.unlikely;
+  builder.show([{ kind: "aggregate", fn: adds ? "sum" : "distinct", field }]);
+  builder.unowned.push(fieldTerm(field));
+}
+
+export function visitFigure(builder: OutlineBuilder, measures: readonly Measure[]): void {
+  const isExtreme = measures.some((measure) => measure.kind === "aggregate" && measure.fn.startsWith("m"));
+  const isWanted = builder.isAsking || builder.outline.has.has("howMuch");
+  if (!isWanted) builder.outline.cost += isExtreme ? DOUBT.unlikely : DOUBT.secondChoice;
+  if (builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+  if (builder.outline.has.has("howMuch"))
+    builder.outline.show = builder.outline.show.filter(({ kind }) => kind !== "things");
+  builder.show(measures);
+  builder.unowned.push(...measures);
+  builder.focus = entityOf(measures[0] as Measure);
+}

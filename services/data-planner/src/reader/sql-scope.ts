@@ -1,0 +1,35 @@
+import type { Step } from "./join-tree.ts";
+import type { Entity, Field } from "./schema.ts";
+
+export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export const nameOf = ({ entity, column }: Field): string => `${quote(entity.id)}.${quote(column.name)}`;
+
+/** What the expressions of one SELECT have asked of its FROM. */
+export class Scope {
+  /** Subqueries that are joined so that a condition can test them. */
+  readonly joins: string[] = [];
+  readonly #computed = new Map<Entity, string[]>();
+
+  /** The company's SQL has bare column names, so it is computed where its table stands alone. */
+  computed(entity: Entity, sql: string): string {
+    const known = [...new Set([...(this.#computed.get(entity) ?? []), sql])];
+    this.#computed.set(entity, known);
+    return `${quote(entity.id)}.weir_defined_${known.indexOf(sql)}`;
+  }
+
+  table(entity: Entity): string {
+    const columns = (this.#computed.get(entity) ?? []).map((sql, index) => `(${sql}) AS weir_defined_${index}`);
+    return columns.length > 0
+      ? `(SELECT *, ${columns.join(", ")} FROM ${quote(entity.id)}) AS ${quote(entity.id)}`
+      : quote(entity.id);
+  }
+
+  /** Its FROM, which is whole only once its expressions are written. */
+  from(root: Entity, steps: readonly Step[], isOptional: (step: Step) => boolean): string {
+    const joins = steps.map((step) => {
+      const on = step.link.on.map(({ child, parent }) => `${nameOf(child)} = ${nameOf(parent)}`);
+      return ` ${isOptional(step) ? "LEFT " : ""}JOIN ${this.table(step.to)} ON ${on.join(" AND ")}`;
+    });
+    return ` FROM ${this.table(root)}${joins.join("")}${this.joins.join("")}`;
+  }
+}
