@@ -53,6 +53,7 @@ describe("a question as people type it", () => {
     ["coaches earning over 90k", [1]],
     ["members in Bath or Frome", [1, 2, 4]],
     ["members with no lessons", [5]],
+    ["members that Uma Rao has not had lessons with", [3, 4, 5]],
     ["which member has the fewest lessons?", [5]],
     ["members with fewer than 2 lessons", [3, 5]],
     ["which member has the most attended lessons?", [1, 4]],

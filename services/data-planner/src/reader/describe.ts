@@ -130,7 +130,7 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
     });
     const times = reading.where.flatMap((each) => (each.kind === "during" ? [time(each, entityOf(first.by))] : []));
     return [
-      `${first.descending ? "Top" : "Bottom"} ${top.count} ${uncapitalized(rows)} by ${termName(first.by, entityOf(first.by))}`,
+      `${first.descending ? "Top" : "Bottom"} ${top.count} ${uncapitalized(rows)} by ${termName(first.by, home)}`,
       ...times,
     ].join(", ");
   }

@@ -1,7 +1,4 @@
 import { fieldName } from "./describe.ts";
-import { fieldsTested } from "./reading.ts";
-import { isMoney } from "./schema.ts";
-import { isCurrency, unitNamed, unitOf } from "./units.ts";
 import type { PlacedClause } from "./grammar/clause.ts";
 import { clausesAt, search } from "./grammar/search.ts";
 import { findValues, type ValueFinder } from "./link/find-values.ts";
@@ -10,8 +7,9 @@ import { DOUBT } from "./meaning/doubts.ts";
 import type { Previous } from "./meaning/follow-up.ts";
 import { type Interpretation, interpret } from "./meaning/interpret.ts";
 import { outlineOf } from "./meaning/outline-of.ts";
-import { entitiesOf, type Reading, type Scored, termsOf } from "./reading.ts";
-import { type Entity, type Field, fieldNamed, type Schema } from "./schema.ts";
+import { entitiesOf, fieldsTested, type Reading, type Scored, termsOf } from "./reading.ts";
+import { type Entity, type Field, fieldNamed, isMoney, type Schema } from "./schema.ts";
+import { isCurrency, unitNamed, unitOf } from "./units.ts";
 
 /** Longer questions are seldom of a shape that the grammar has. */
 const MAX_TOKENS = 60;
@@ -132,7 +130,9 @@ function overridesDefinition(clause: PlacedClause, { terms, metrics }: Linked): 
 function currencyNotes({ where }: Reading, { tokens }: Linked): string[] {
   const currency = tokens.find(({ word }) => [unitNamed(word)].some((unit) => unit && isCurrency(unit)));
   const [field] = where.flatMap(fieldsTested).filter((each) => isMoney(each) && !unitOf(each));
-  return currency && field ? [`The ${fieldName(field)} has no stated currency, and was taken to be in ${currency.text}.`] : [];
+  return currency && field
+    ? [`The ${fieldName(field)} has no stated currency, and was taken to be in ${currency.text}.`]
+    : [];
 }
 
 function datesUsed(reading: Reading, { source }: Schema): Field[] {

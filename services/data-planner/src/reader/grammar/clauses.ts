@@ -67,12 +67,14 @@ const each: Parser<readonly Attribute[]> = either(
   doubt(0.1, cue("each|each one|each of them|each of those|each of these", [])),
   after(sequence(words("for|in|of|across"), determiners, DISTINCT), listOf(attribute)),
   andThen(
-    either(
-      cue("daily", "day"),
-      cue("weekly", "week"),
-      cue("monthly", "month"),
-      cue("quarterly", "quarter"),
-      cue("yearly", "year"),
+    unlessNamed(
+      either(
+        cue("daily", "day"),
+        cue("weekly", "week"),
+        cue("monthly", "month"),
+        cue("quarterly", "quarter"),
+        cue("yearly", "year"),
+      ),
     ),
     (unit) => map(where(impliedDate, isDated), (date) => [{ kind: "period", field: date, unit }] as const),
   ),

@@ -153,7 +153,9 @@ export function unlessNamed<T>(parser: Parser<T>): Parser<T> {
       const head = input.tokens.findIndex(({ word }, index) => index >= at && index < match.end && !isStopWord(word));
       const shadows = (name: Mention<unknown>): boolean => name.cost < 0.3 && covers(name, head);
 
-      const isNamed = at > 0 && [input.entities, input.fields, input.values].some((names) => names.some(shadows));
+      const isNamed =
+        (at > 0 || input.values.some(shadows)) &&
+        [input.entities, input.fields, input.values].some((names) => names.some(shadows));
       return isNamed ? { ...match, cost: match.cost + 0.45 } : match;
     });
 }

@@ -37,6 +37,8 @@ interface Phrase extends Mention<string> {
   /** It is quoted or capitalized. */
   readonly isName: boolean;
   readonly isNew: boolean;
+  /** It ends in a mark, which belongs to a value only where the value has it too. */
+  readonly endsInMark?: boolean;
 }
 
 const MAX_VALUE_TOKENS = 10;
@@ -61,7 +63,7 @@ export async function findValues(search: ValueSearch): Promise<Mention<Held>[]> 
     const key = keyOf(phrase.value);
     return fields.flatMap((field) => {
       const found = [...(spellingsOf(field).get(key) ?? []), ...(answers[asked.indexOf(field)]?.get(key) ?? [])];
-      return found.length > 0 ? [spelledBy(phrase, field, found)] : derivedFrom(phrase, field);
+      return found.length > 0 ? spelledBy(phrase, field, found) : derivedFrom(phrase, field);
     });
   });
   const isLoose = (index: number): boolean => !search.isExplained(index) && !whole.some((each) => covers(each, index));
@@ -87,10 +89,15 @@ function isSampled({ column: { type, profile, sensitive } }: Field): boolean {
 }
 
 /** Values that differ only in case are one value. "A-" and "A" are not, so the very spelling wins. */
-function spelledBy({ start, end, cost, value: text }: Phrase, field: Field, found: readonly Value[]): Mention<Held> {
+function spelledBy(
+  { start, end, cost, value: text, endsInMark }: Phrase,
+  field: Field,
+  found: readonly Value[],
+): Mention<Held>[] {
   const exact = found.filter((value) => String(value).trim().toLowerCase() === text.toLowerCase());
   const values = [...new Set(exact.length > 0 ? exact : found)];
-  return { start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } };
+  if (exact.length === 0 && endsInMark) return [];
+  return [{ start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } }];
 }
 
 function derivedFrom({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
@@ -157,8 +164,10 @@ function phrasesOf({ question, tokens, isExplained }: ValueSearch): Phrase[] {
         !/\w[-_]\w/.test(value) && span.every((token) => isMark(token) || wordClass(token.word) !== undefined);
       if (span.some(({ kind }) => kind === "quote") || (isGrammar && !isName) || last.word === "?") return [];
       const isNew = isName || span.some((_, index) => !isExplained(start + index));
-      const padding = (isMark(last) ? 0.05 : 0) + (isNew ? 0 : 0.15);
-      return [{ start, end: start + offset + 1, value, cost: padding, isNew, isName }];
+
+      return [
+        { start, end: start + offset + 1, value, cost: isNew ? 0 : 0.15, isNew, isName, endsInMark: isMark(last) },
+      ];
     });
   });
 }

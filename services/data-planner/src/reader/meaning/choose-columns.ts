@@ -149,9 +149,13 @@ export const withoutIdleSum: Step = (reading) => {
 
 /** Things that are only named are shown in full. Those that are picked out, or whose columns are named, are not. */
 function askedFor({ show, has, ranks }: Outline): Term[] {
-  const hasColumnsOf = (entity: Entity, from: number): boolean => show.slice(from).some(
-      (term) => term.kind === "field" && term.field.entity === entity && (isLabel(term.field) || isOwnKey(term.field)),
-    );
+  const hasColumnsOf = (entity: Entity, from: number): boolean =>
+    show
+      .slice(from)
+      .some(
+        (term) =>
+          term.kind === "field" && term.field.entity === entity && (isLabel(term.field) || isOwnKey(term.field)),
+      );
   const inFull = has.has("everything") || (show.length === 1 && ranks.length === 0);
   return show.flatMap((term, at): Term[] =>
     term.kind !== "things" ? [term] : hasColumnsOf(term.entity, at) && !inFull ? [] : [{ ...term, inFull }],

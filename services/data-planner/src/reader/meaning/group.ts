@@ -41,7 +41,10 @@ function forEach(reading: Reading, attributes: readonly Attribute[], outline: Ou
   // A ranking with "each" is one within each group, which `rank` sees to.
   if (!reading.show.some(isMeasure) && outline.ranks.some(({ clause }) => clause.kind === "extreme"))
     return scored(reading);
-  if (!first) return reading.show.every(isMeasure) && reading.groupBy.length === 0 && !outline.has.has("by") ? [] : scored(reading);
+  if (!first)
+    return reading.show.every(isMeasure) && reading.groupBy.length === 0 && !outline.has.has("by")
+      ? []
+      : scored(reading);
   const isBare = reading.show.every((term) => term.kind === "things" && term.entity !== entityOf(first));
   const isAmount = reading.show.every(
     (term) =>

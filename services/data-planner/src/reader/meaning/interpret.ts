@@ -138,8 +138,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   const costOf = (some: typeof attachments): number =>
     some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
   const joinCost =
-    unnamed +
-    costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
+    unnamed + costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
   const used = fieldsUsed(reading);
   const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
   // Links that a follow-up keeps are no new guess, and one that it changes is.

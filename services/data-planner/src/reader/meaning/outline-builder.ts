@@ -63,7 +63,7 @@ export class OutlineBuilder {
   isOwner(): boolean {
     const before = this.clauses
       .slice(0, this.at)
-      .findLast(({ kind }) => !["filter", "extreme", "distinct", "pronoun"].includes(kind));
+      .findLast(({ kind }) => !["filter", "extreme", "distinct", "pronoun", "possessive"].includes(kind));
     return this.unowned.length > 0 && this.isListing && before?.kind === "of";
   }
 

@@ -1,4 +1,4 @@
-import { isToOne } from "../join-tree.ts";
+import { isToOne, joinTrees, pathBetween } from "../join-tree.ts";
 import {
   type Attribute,
   among,
@@ -33,7 +33,12 @@ export const restrict: Step = (reading, outline) => {
     ...each,
     where: each.where.filter((one) => !checked.includes(one)),
   }));
-  const restricted = withRestrictions(reading, kept, outline.has.has("both"), categoryOf(reading, outline));
+  const restricted = withRestrictions(
+    reading,
+    withAgents(kept, reading.subject),
+    outline.has.has("both"),
+    categoryOf(reading, outline),
+  );
   if (!restricted || checked.length === 0) return restricted ? scored(restricted) : [];
   const asked = checked.flatMap(fieldsTested).map(fieldTerm);
   const show = reading.show.map((term) => (term.kind === "things" ? { ...term, inFull: false } : term));
@@ -65,6 +70,21 @@ function checks(reading: Reading, outline: Outline): Condition[] | undefined {
   return isSettled && isPlain && others.length > 0 && others.every((each) => fieldsTested(each).length > 0)
     ? others
     : undefined;
+}
+
+/** In "books that Ada has not borrowed", Ada is reached through the loans that are denied, so she is part of the denial. */
+function withAgents(restrictions: readonly Restriction[], subject: Entity): readonly Restriction[] {
+  const denied = restrictions.find(({ isDenied, things }) => isDenied && things.length > 0);
+  const isBeyond = (entity: Entity): boolean =>
+    joinTrees(subject, [entity]).some((links) =>
+      pathBetween(subject, entity, links).some(({ from }) => denied?.things.includes(from)),
+    );
+  const agents = restrictions.filter(
+    ({ isDenied, where }) => !isDenied && where.flatMap(entitiesTested).some(isBeyond),
+  );
+  if (!denied || agents.length === 0) return restrictions;
+  const widened = { ...denied, where: [...denied.where, ...agents.flatMap(({ where }) => where)] };
+  return [...restrictions.filter((each) => each !== denied && !agents.includes(each)), widened];
 }
 
 function withRestrictions(

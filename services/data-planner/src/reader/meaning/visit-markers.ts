@@ -97,7 +97,7 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
     return;
   else if (
     outline.show.length > 0 ||
-    (kind === "verb" && !isFirst && builder.kind(-1) !== "request") ||
+    (kind === "verb" && !isFirst && outline.isYesOrNo !== false && builder.kind(-1) !== "request") ||
     builder.word(-1).startsWith("one")
   )
     builder.isAsking = false;

@@ -1,12 +1,10 @@
-import { fieldsTested } from "../reading.ts";
-import { holdsYears, isDated } from "../schema.ts";
-import type { Attachment } from "./outline.ts";
 import type { Bound, By, Extreme, Filter, PlacedClause } from "../grammar/clause.ts";
 import { entitiesIn } from "../grammar/clause.ts";
 import { isToOne } from "../join-tree.ts";
-import { type Attribute, type Comparison, entitiesTested, entityOf, isMeasure } from "../reading.ts";
-import { type Entity, isLabel, isPeople, isQuantity } from "../schema.ts";
+import { type Attribute, type Comparison, entitiesTested, entityOf, fieldsTested, isMeasure } from "../reading.ts";
+import { type Entity, holdsYears, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
+import type { Attachment } from "./outline.ts";
 
 import { GLUE, type OutlineBuilder } from "./outline-builder.ts";
 
@@ -28,10 +26,9 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   const isName = condition.kind === "is" && isLabel(condition.field);
   outline.notes.push(...notes);
   if (noun) builder.attach(noun, entity, "owned");
-  else if (isName && builder.isOwner())
+  else if (isName && builder.isOwner() && builder.kind(1) !== "possessive")
     for (const term of builder.unowned.splice(0)) builder.attach(entity, entityOf(term), "nearby");
-  else if (!isName || !isBare)
-    builder.attach(builder.focus, entity, tieOf(builder, clause));
+  else if (!isName || !isBare) builder.attach(builder.focus, entity, tieOf(builder, clause));
   // "Albums by X" are not albums that are called X.
   const isRelated =
     ["of", "preposition", "verb"].includes(builder.kind(-1)) && !/^(?:name|call)/.test(builder.word(-1));
