@@ -27,6 +27,7 @@ describe("rows that sum up others", () => {
   it.each([
     ["a total in a known word", `${SHOPS} / Yhteensä,288`, 3],
     ["a total in any words", `${SHOPS} / Iomlán,288`, 3],
+    ["a total of two rows in any words", "area,sold / Pwani,318.25 / Mara,64.10 / Jumla,382.35", 2],
     ["a total with no label", `${SHOPS} / ,288`, 3],
     ["a total, then an average and a count in any words", `${SHOPS} / Iomlán,288 / Meán,96 / Líon,3`, 3],
     ["an average alone", `${SHOPS} / 平均,96.0`, 3],
@@ -50,6 +51,7 @@ describe("rows that sum up others", () => {
 
   it.each([
     ["a company called Total", "firm,staff / Equinor,22 / Repsol,25 / Total,101"],
+    ["that company first, with one figure that adds up", "firm,a,b / Total,90,10 / Eni,60,8 / BP,30,7"],
     ["that company among others", "firm,staff / Equinor,22 / Total,22 / Repsol,25"],
     ["a value that happens to be the sum", "item,n / pen,10 / ink,20 / pad,30"],
     ["ids that count up", "id,note,n / 1,a,70 / 2,b,15 / 3,,40"],
@@ -57,6 +59,10 @@ describe("rows that sum up others", () => {
     ["a person called Max with the most", "name,score / Ida,4 / Per,9 / Max,9"],
   ])("keeps %s", async (_, text) => {
     expect((await csv(text)).rows).toHaveLength(text.split(" / ").length - 1);
+  });
+
+  it("leaves out a count below a table of text", async () => {
+    expect(await column("river,sea / Elbe,North / Po,Adriatic / Total: 2 rivers,")).toEqual(["North", "Adriatic"]);
   });
 
   it("keeps a row that only looks like a total, and says so", async () => {

@@ -4,6 +4,7 @@ import { findHeader, type Header } from "./find-header.ts";
 import { columnNames, tidyName } from "./header-rows.ts";
 import type { RecordSink } from "./staged-records.ts";
 import { SummaryFinder } from "./summary-rows.ts";
+import { statisticsNamedBy } from "./summary-words.ts";
 
 const HEAD_ROWS = 200;
 export const MAX_FOOTER_ROWS = 10;
@@ -121,7 +122,8 @@ class Body {
     const lastData = last.findLastIndex(({ cells }) => !this.#mayBeNote(cells));
     let standsApart = false;
     for (const [at, row] of last.entries()) {
-      standsApart ||= row.afterGap || (!this.#options.isSheet && row.cells.length === 1);
+      const isCount = /\d/.test(row.cells.join("")) && statisticsNamedBy(row.cells.join(" ")).length > 0;
+      standsApart ||= row.afterGap || (at > lastData && isCount) || (!this.#options.isSheet && row.cells.length === 1);
       if (at > lastData && standsApart && this.#first) this.#remark("note", row.line);
       else standsApart = !this.#take(row, last.slice(at + 1));
     }

@@ -99,7 +99,7 @@ export class SummaryFinder {
     const isNamed = this.#named(first).includes("sum") || labelsOf(first).length === 0;
     const matches = matchesOf(first, others, ["sum"], isNamed);
     const needed = labelsOf(first).length > 0 && isNamed ? 1 : ENOUGH_EVIDENCE;
-    return digitsOf(matches) >= needed && 2 * matches.length >= valuesIn(first);
+    return digitsOf(matches) >= needed && 2 * matches.length > valuesIn(first);
   }
 
   #verdict(row: Row, run: Run, rest: readonly Row[] | undefined): Verdict {
@@ -131,7 +131,8 @@ export class SummaryFinder {
     const misfits = valuesIn(row) - matchesOf(row, run, ["sum", "mean"]).length;
     if (oddness === 0 && (misfits > 0 || labelsOf(row).length !== 1)) return 0;
     const parts = Math.min(3, Math.max(...matches.map(({ tally }) => tally.nonZero)) - 2);
-    if (oddness === 0 && parts < 1) return 0;
+    // One of three prices is often the sum of the other two, as with 9.99, 19.98 and 29.97.
+    if (oddness === 0 && parts < 1 && !(isLast && digitsOf(matches) > ENOUGH_EVIDENCE)) return 0;
     const echoesGroup = oddness > 0 && labelsOf(row).some((label) => this.#lastData?.cells.some(isPartOf(label)));
     const position = isLast ? Number(parts > 0) : -Number(oddness === 0);
     return digitsOf(matches) + parts + oddness + position + Number(echoesGroup) - 2 * misfits;
