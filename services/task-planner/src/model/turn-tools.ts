@@ -39,7 +39,7 @@ export const TURN_TOOLS: NonNullable<ChatRequest["tools"]> = [
           ),
         },
         confirm: text(
-          "Where a step writes: the question that asks the user to confirm, with what they should know first",
+          "Where a step writes: the question that asks the user to confirm, with what they should know first. If that needs a figure which you lack, get it in an earlier plan",
         ),
       },
       "steps",
