@@ -1,4 +1,5 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
+import { splitWords } from "@weir/search";
 import { z } from "zod";
 import { misdefined } from "../definition-checks.ts";
 import type { AgentOptions, Ports } from "../member.ts";
@@ -100,8 +101,8 @@ function nearest(text: string, examples: readonly Labelled[]): readonly Labelled
 
 /** A command opens with its verb and a question with its question word, so a first word also counts as a word of its own. */
 function withOpening(text: string): string {
-  const [first] = text.match(/\p{L}+/u) ?? [];
-  return first === undefined ? text : text + ` ${first}0`.repeat(OPENING_REPEATS);
+  const [first] = splitWords(text);
+  return first === undefined ? text : text + ` opening${first}`.repeat(OPENING_REPEATS);
 }
 
 function classifyByWords(
