@@ -145,7 +145,6 @@ describe("values", () => {
   });
 
   it.each([
-    ["windows-1250", "506c7a65f23b4a69f8ed2044766ff8e16b", ["Plzeň", "Jiří Dvořák"]],
     ["windows-1251", "cae0e7e0edfc3bceebfce3e0", ["Казань", "Ольга"]],
     ["shift_jis", "91e58de38e733b8e52936391be9859", ["大阪市", "山田太郎"]],
   ])("reads %s, and names it", async (encoding, hex, row) => {
@@ -154,6 +153,17 @@ describe("values", () => {
       rows: [row],
       warnings: expect.stringContaining(encoding),
     });
+  });
+
+  it.each(["Ana Peña", "Noël Hélène", "Café Noir", "Tea at £ rates"])("reads %s in a Western file", async (name) => {
+    const text = `item;customer\nDesk lamp;John Smith\nOffice chair;${name}\nGarden hose;Mary Jones\nCoffee beans;${name}\n`;
+    const { rows, warnings } = await read(fileOf("a.csv", Buffer.from(text, "latin1")));
+    expect([rows[1], warnings]).toEqual([["Office chair", name], expect.stringContaining("windows-1252")]);
+  });
+
+  it("says how to name a code page that it does not tell apart", async () => {
+    const bytes = Buffer.concat([Buffer.from("town;name\n"), Buffer.from("506c7a65f23b4a69f8ed2044766ff8e16b", "hex")]);
+    expect((await read(fileOf("a.csv", bytes))).warnings).toContain("--encoding");
   });
 });
 

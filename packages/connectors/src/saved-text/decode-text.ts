@@ -2,18 +2,16 @@ import { isAscii } from "node:buffer";
 import { createRequire } from "node:module";
 import { WeirError } from "@weir/core";
 
-/** Unicode, and the code pages in which Windows saves text: the detector's name for each, and its WHATWG label. */
+/**
+ * The detector's name for each candidate, and its WHATWG label. Windows' other one-byte code pages are left out: a table
+ * has too little prose to tell them from 1252, and the detector then takes "Peña" for Czech and "Café" for Greek.
+ */
 const ENCODINGS: Readonly<Record<string, string>> = {
   "utf-8": "utf-8",
   "utf-16-le": "utf-16le",
   "utf-16-be": "utf-16be",
-  cp1250: "windows-1250",
   cp1251: "windows-1251",
   cp1252: "windows-1252",
-  cp1253: "windows-1253",
-  cp1254: "windows-1254",
-  cp1255: "windows-1255",
-  cp1256: "windows-1256",
   cp932: "shift_jis",
   cp949: "euc-kr",
   gb18030: "gb18030",
