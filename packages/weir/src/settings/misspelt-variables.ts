@@ -4,6 +4,8 @@ const PREFIX = "WEIR_";
 const MAX_SLIPS = 2;
 const LETTERS_FOR_A_SLIP = 4;
 
+const lettersOf = (name: string): string => [...name].sort().join("");
+
 /**
  * The `WEIR_*` variables that are a slip or two away from a known one, each with that one. Others are let be: a user may
  * keep a key in `WEIR_KEY`, and Kubernetes sets several for each Service whose name starts with "weir".
@@ -14,6 +16,8 @@ export function misspeltVariables(given: readonly string[], known: readonly stri
     .map((name): [string, string] => [name, nearestName(name, known) as string])
     .filter(([name, nearest]) => {
       const slips = Math.min(MAX_SLIPS, Math.floor((nearest.length - PREFIX.length) / LETTERS_FOR_A_SLIP));
-      return editDistance(name.toUpperCase(), nearest) <= slips;
+      const distance = editDistance(name.toUpperCase(), nearest);
+      // Two letters that changed places are one slip.
+      return distance <= slips || (distance === 2 && lettersOf(name.toUpperCase()) === lettersOf(nearest));
     });
 }
