@@ -109,6 +109,23 @@ describe("a write", () => {
     expect(writes).toEqual([]);
   });
 
+  it("that failed is said to have, whatever the model says, and is not offered again without a warning", async () => {
+    const { say } = await openLibrary([plan(waive("r1", 999, 1)), "All done.", plan(waive("r2", 999, 1))]);
+    await say("Waive 1 on 999");
+    expect(await say("yes")).toMatchObject({
+      text: expect.stringMatching(/^This did not go through: Waive fine\n- Loan: 999/),
+      error: { code: "not_found" },
+    });
+    expect((await say("Try again")).text).toContain("tried before");
+  });
+
+  it("is not asked about with another figure than its own", async () => {
+    const { say } = await openLibrary([
+      tool("run_plan", { steps: [waive("r1", 501, 400)], confirm: "Waive 40 on loan 501?" }),
+    ]);
+    expect((await say("Waive 40 on 501")).text).toMatch(/^Waive fine[\s\S]*Amount: 400[\s\S]*Shall I go ahead\?$/);
+  });
+
   it("warns where it would be a repeat", async () => {
     const { say } = await openLibrary([plan(waive("r1", 501, 1)), "Done.", plan(waive("r2", 501, 1))]);
     expect((await say("Waive 1 on 501")).text).not.toContain("already");
@@ -120,8 +137,9 @@ describe("a write", () => {
     const { say } = await openLibrary([plan(waive("r1", 501, 1))]);
     await say("Waive 1 on 501");
     expect(await say("yes")).toMatchObject({
-      kind: "decline",
-      text: expect.stringMatching(/^Done: Waive fine\n- Loan: 501/),
+      kind: "answer",
+      error: { code: "script_ended" },
+      text: expect.stringMatching(/^Done: Waive fine\n- Loan: 501(?![\s\S]*try again)/),
     });
   });
 

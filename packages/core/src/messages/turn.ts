@@ -83,7 +83,7 @@ export const ReplySchema = z.object({
   question: z.object({ id: z.string(), schema: JsonObjectSchema, value: JsonSchema.optional() }).optional(),
   /** The turn goes on once an approver has decided. */
   awaitsApproval: z.boolean().optional(),
-  /** For developers: why it declined. */
+  /** For developers: why it declined, or what failed on the way. */
   error: FailureSchema.optional(),
   /** For developers: each query, plan and write that led to it. */
   runs: z.array(RunSchema),

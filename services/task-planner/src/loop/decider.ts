@@ -1,5 +1,5 @@
 import type { Context } from "@weir/agent";
-import type { Citation, Failure, Json, JsonObject, Reply, Table } from "@weir/core";
+import type { ActionToConfirm, Citation, Failure, Json, JsonObject, Reply, Table } from "@weir/core";
 import type { ChatMessage } from "@weir/models";
 import type { TurnContext } from "../context/turn-context.ts";
 import type { ReplyText } from "../reply/reply-text.ts";
@@ -33,7 +33,7 @@ export interface Proposal {
   /** Replaces the conversation's memo, also where the steps stop at a confirmation. */
   readonly memo?: Json;
   /** Words the request for confirmation, should a step need one. The loop adds the actions and their arguments. */
-  askToConfirm?(soFar: readonly StepResult[]): string | undefined;
+  askToConfirm?(actions: readonly ActionToConfirm[]): string | undefined;
 }
 
 /** How a turn ends, once its text is in `turn.reply`. */

@@ -105,7 +105,8 @@ export class StepPerformer {
       calls.push({ inputs, ...ending });
       if (!result.ok) break;
     }
-    return { ...resultOfCalls(step, calls), writes: actions.slice(0, calls.filter(({ error }) => !error).length) };
+    const made = calls.filter(({ error }) => !error).length;
+    return { ...resultOfCalls(step, calls), writes: actions.slice(0, made), failedWrite: actions[made] };
   }
 
   async #query(step: StepOf<"query">, results: Results, name: string): Promise<StepResult> {

@@ -26,6 +26,8 @@ export interface HeldPlan {
   readonly rest: readonly TurnStep[];
 }
 
+export const actionsOf = ({ writes }: HeldPlan): ActionToConfirm[] => writes.flatMap(({ previews }) => previews);
+
 export interface Round {
   /** Of the steps that have ended, in the plan's order. */
   readonly results: readonly StepResult[];

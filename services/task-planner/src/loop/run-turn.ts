@@ -19,7 +19,7 @@ import { describeHeld, explainFailure, mainTables } from "../reply/outcomes.ts";
 import { ReplyText } from "../reply/reply-text.ts";
 import type { Conclusion, Consent, Decider, Turn } from "./decider.ts";
 import { StepPerformer, type Unconfirmed } from "./perform-step.ts";
-import { type HeldPlan, PlanRunner, type Round } from "./run-steps.ts";
+import { actionsOf, type HeldPlan, PlanRunner, type Round } from "./run-steps.ts";
 import type { StepResult } from "./step.ts";
 
 const MAX_ROUNDS = 10;
@@ -108,7 +108,7 @@ export class TurnLoop {
       if (next.done) return next.value;
       if (round > MAX_ROUNDS) throw new WeirError("too_many_rounds", `No reply was reached in ${MAX_ROUNDS} rounds.`);
       const { results, held } = this.#note(await this.#runner.run(next.value.steps));
-      if (held) return this.#confirm(held, next.value.askToConfirm?.(results), reply);
+      if (held) return this.#confirm(held, next.value.askToConfirm?.(actionsOf(held)), reply);
       next = await proposals.next(results);
     }
   }
@@ -135,7 +135,13 @@ export class TurnLoop {
         CONFIRMATION_REQUIRED,
         `It needs the confirmation of the person who asked, and was not done.\n${shown}`,
       );
-    for (const paragraph of [before, question, shown, after, question === undefined ? "Shall I go ahead?" : undefined])
+    for (const paragraph of [
+      ...unsaid(before, reply),
+      question,
+      shown,
+      after,
+      question === undefined ? "Shall I go ahead?" : undefined,
+    ])
       if (paragraph) reply.addParagraph(paragraph);
     return { kind: "confirm", pending: { held, shown } };
   }
@@ -146,8 +152,10 @@ export class TurnLoop {
     const error = toFailure(thrown);
     this.#failure = error.code === MOVED_ON ? { ...error, code: "cancelled" } : error;
     const tables = mainTables(this.#fresh);
-    reply.addParagraph(explainFailure(error, this.#fresh, tables.length > 0));
-    return { kind: "decline", error, tables };
+    for (const paragraph of unsaid(explainFailure(error, this.#fresh, tables.length > 0), reply))
+      reply.addParagraph(paragraph);
+    // A decline would invite the person to ask for the same write again.
+    return { kind: this.#fresh.some(({ writes }) => writes?.length) ? "answer" : "decline", error, tables };
   }
 
   async #finish(message: string, stop: Stop, { text }: ReplyText): Promise<Reply> {
@@ -171,7 +179,7 @@ export class TurnLoop {
       citations: [...citations],
       chart: chartFor(tables.at(-1)) as Reply["chart"],
       suggestions: suggestions && [...suggestions],
-      actions: stop.kind === "confirm" ? stop.pending.held.writes.flatMap(({ previews }) => previews) : undefined,
+      actions: stop.kind === "confirm" ? actionsOf(stop.pending.held) : undefined,
       error,
       runs: this.#performer.runs.splice(0),
       usage,
@@ -202,3 +210,6 @@ export class TurnLoop {
 function isKeptFromModel(stop: Stop, { labels }: Context): boolean {
   return stop.kind === "decline" && stop.error?.code === "denied" && labels.audience !== undefined;
 }
+
+const unsaid = (paragraphs: readonly string[], { text }: ReplyText): string[] =>
+  paragraphs.filter((paragraph) => !text.includes(paragraph));

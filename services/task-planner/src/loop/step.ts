@@ -39,6 +39,8 @@ export interface StepResult extends Table {
   readonly error?: Failure;
   /** The writes that it made. */
   readonly writes?: readonly Action[];
+  /** The write that failed. Whether it had any effect is up to its agent. */
+  readonly failedWrite?: Action;
   /** What the data planner said beside the rows. */
   readonly query?: Omit<QueryResult, "columns" | "rows" | "truncated" | "plan">;
 }

@@ -1,11 +1,11 @@
-import { messageOf, WeirError } from "@weir/core";
+import { type Failure, messageOf, WeirError } from "@weir/core";
 import { assistantMessage, type ChatAnswer, type ChatMessage, type ToolCall } from "@weir/models";
 import { selectContext } from "../context/select-context.ts";
 import type { Conclusion, Decider, Proposal, Turn } from "../loop/decider.ts";
 import type { StepResult } from "../loop/step.ts";
 import type { Remembered } from "../memory.ts";
 import { CheckedText } from "../reply/checked-text.ts";
-import { mainTables } from "../reply/outcomes.ts";
+import { describeFailedWrites, mainTables } from "../reply/outcomes.ts";
 import { Evidence } from "./evidence.ts";
 import { readConsent } from "./read-consent.ts";
 import { turnPrompt } from "./turn-prompt.ts";
@@ -37,6 +37,7 @@ class ModelTurn {
   readonly #messages: ChatMessage[];
   /** Of the last plan that had anything to show. */
   #tables: Conclusion["tables"];
+  #writeError: Failure | undefined;
   #mistakes = 0;
   /** The model is told once of a figure that is in no result. After that, such sentences are left out. */
   #wasCorrected = false;
@@ -45,7 +46,7 @@ class ModelTurn {
     this.#turn = turn;
     this.#evidence = evidence;
     this.#messages = messages;
-    this.#tables = mainTables(turn.confirmation?.results ?? []);
+    this.#take(turn.confirmation?.results ?? []);
   }
 
   async *run(): AsyncGenerator<Proposal, Conclusion, readonly StepResult[]> {
@@ -72,11 +73,17 @@ class ModelTurn {
       // A plan is run only whole, so one malformed call holds back the others.
       const isSound = uses.every(({ kind }) => kind !== "mistake");
       const results = isSound ? yield this.#proposalOf(plans) : this.#countMistake();
-      const tables = mainTables(results);
-      if (tables.length > 0) this.#tables = tables;
-      this.#turn.reply.endParagraph();
+      this.#take(results);
       this.#respond(answer, (at) => this.#describe(uses[at] as Read, results));
     }
+  }
+
+  #take(results: readonly StepResult[]): void {
+    const tables = mainTables(results);
+    if (tables.length > 0) this.#tables = tables;
+    this.#writeError ??= results.find(({ failedWrite }) => failedWrite)?.error;
+    for (const paragraph of describeFailedWrites(results)) this.#turn.reply.addParagraph(paragraph);
+    this.#turn.reply.endParagraph();
   }
 
   #checkedText(): CheckedText {
@@ -114,13 +121,13 @@ class ModelTurn {
   #proposalOf(plans: readonly Extract<ToolUse, { kind: "plan" }>[]): Proposal {
     return {
       steps: plans.flatMap(({ steps }) => steps),
-      askToConfirm: (soFar) => {
-        for (const result of soFar) this.#evidence.show(result);
-        // The actions are listed with it, so their own inputs are no invention.
-        for (const step of plans.flatMap(({ steps }) => steps))
-          if (step.kind === "call") this.#evidence.add(JSON.stringify(step.inputs));
+      askToConfirm: (actions) => {
+        // A figure that only the person said could make the question differ from what a yes would do.
+        const evidence = new Evidence();
+        evidence.showEarlier([...this.#turn.results.values()]);
+        evidence.add(JSON.stringify(actions));
         const text = new CheckedText(
-          (sentence) => this.#evidence.unknownIn(sentence),
+          (sentence) => evidence.unknownIn(sentence),
           () => undefined,
           "continue",
         );
@@ -170,7 +177,7 @@ class ModelTurn {
   #conclude(kind: Conclusion["kind"], { withheld, shown }: CheckedText): Conclusion {
     const { reply } = this.#turn;
     const citations = this.#evidence.citedIn(reply.text);
-    if (withheld.length === 0) return { kind, tables: this.#tables, citations };
+    if (withheld.length === 0) return { kind, tables: this.#tables, citations, error: this.#writeError };
     reply.addParagraph(WITHHELD_NOTE);
     const figures = withheld.flatMap((sentence) => sentence.figures);
     const error = {

@@ -7,7 +7,7 @@ const known = new KnownFigures();
 known.add(
   '[7314, 1864.947, 0.0725, 1250000, "2031-03-09 14:05:00", "ZK-550128", "7615917337495251231"]',
   "WHERE day BETWEEN '2031-02-01' AND '2031-02-28'",
-  "Pay 1.400,50 now",
+  "Pay 1.400,50 now, in 4 parts",
 );
 
 describe("a figure", () => {
@@ -24,6 +24,7 @@ describe("a figure", () => {
     "Am 9. März 2031, also am 09.03.2031.",
     "2031年3月9日に発送しました。",
     "From 1 to 28 February.",
+    "In 2031, at 2:05 pm.",
     "Parcel ZK-550128 of account 7615917337495251231.",
     "You asked to pay 1400.5.",
     "3. Invoice ٧٣١٤",
@@ -41,6 +42,10 @@ describe("a figure", () => {
     ["It left on 2030-03-09.", "2030-03-09"],
     ["It left on 28. März.", "28. März"],
     ["There are 28 invoices.", "28"],
+    ["There are 14 invoices.", "14"],
+    ["It left at 14:06.", "14:06"],
+    ["It comes to £2031.", "2031"],
+    ["It comes to 4,000.", "4,000"],
     ["Parcel RF-550128.", "RF-550128"],
     ["Account 7615917337495251232.", "7615917337495251232"],
     ["Invoice ٧٣١٥", "7315"],

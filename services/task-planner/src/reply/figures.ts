@@ -6,6 +6,8 @@ const PLAIN_NUMERAL = /\d+(?:\.\d+)?/g;
 const CODE = /\p{L}+[-_]?\d{3,}(?![\d.,]\d)/gu;
 /** Markdown's numbering of a list is no claim. */
 const LIST_MARKER = /^\s*\d{1,3}[.)](?:\s|$)/;
+const CLOCK_TIME = /(?<![\d:])(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)/g;
+const CURRENCY = { before: /(?:\p{Sc}|\b[A-Z]{3})\s?$/u, after: /^\s?(?:\p{Sc}|[A-Z]{3}\b)/u };
 /** Beyond this a double cannot tell two integers apart. */
 const LONG_INTEGER = /^\d{16,}$/;
 
@@ -27,7 +29,9 @@ interface Amount {
 export class KnownFigures {
   readonly #unread: string[] = [];
   readonly #numbers = new Set<number>();
+  /** The parts of a date or a time vouch for no other figure. */
   readonly #dates: WrittenDate[] = [];
+  readonly #times = new Set<string>();
   #text = "";
 
   add(...texts: readonly string[]): void {
@@ -39,15 +43,17 @@ export class KnownFigures {
     const text = withAsciiDigits(sentence).replace(LIST_MARKER, "");
     if (!/\d/.test(text)) return [];
     for (const unread of this.#unread.splice(0)) this.#read(withAsciiDigits(unread));
-    const { dates, rest } = datesIn(text);
+    const { dates, times, rest } = momentsIn(text);
     const numerals = [...rest.matchAll(NUMERAL)];
     const dateParts = this.#datePartsFor(dates.length > 0, new Set(numerals.map(([numeral]) => Number(numeral))));
     const isKnownNumeral = ({ 0: numeral, index }: RegExpExecArray): boolean =>
       dateParts.has(Number(numeral)) ||
+      this.#hasYear(numeral, rest.slice(0, index), rest.slice(index + numeral.length)) ||
       this.#hasNumeral(numeral, rest.slice(index + numeral.length)) ||
       (numeral.includes(" ") && numeral.split(" ").every((part) => this.#hasNumeral(part, "")));
     const unknown = [
       ...dates.filter((date) => !this.#dates.some((known) => isSameDay(date, known))).map((date) => date.text),
+      ...times.filter(({ key }) => !this.#times.has(key)).map((time) => time.text),
       ...(rest.match(CODE) ?? []).filter((code) => !this.#hasCode(code)),
       ...numerals.filter((numeral) => !isKnownNumeral(numeral)).map(([numeral]) => numeral),
     ];
@@ -56,11 +62,9 @@ export class KnownFigures {
 
   #read(text: string): void {
     this.#text += `\n${text.toLowerCase()}`;
-    const { dates, rest } = datesIn(text);
-    for (const date of dates) {
-      this.#dates.push(date);
-      if (date.year !== undefined) this.#numbers.add(date.year);
-    }
+    const { dates, times, rest } = momentsIn(text);
+    for (const date of dates) this.#dates.push(date);
+    for (const { key } of times) this.#times.add(key);
     for (const numeral of rest.match(PLAIN_NUMERAL) ?? []) this.#numbers.add(Number(numeral));
     for (const { 0: numeral, index } of rest.matchAll(NUMERAL)) {
       for (const { value } of amountsOf(numeral, rest.slice(index + numeral.length, index + numeral.length + 12)))
@@ -74,6 +78,11 @@ export class KnownFigures {
     return new Set(
       days.flatMap(({ month, day }) => (written.has(month) && written.has(day) ? [month, day] : namesMonth ? day : [])),
     );
+  }
+
+  #hasYear(numeral: string, before: string, after: string): boolean {
+    const isMoney = CURRENCY.before.test(before) || CURRENCY.after.test(after);
+    return !isMoney && this.#dates.some(({ year }) => String(year) === numeral);
   }
 
   #hasCode(code: string): boolean {
@@ -90,12 +99,24 @@ export class KnownFigures {
   }
 }
 
+/** The dates and times of a text, and the text without them. A time has the same key on a clock of 12 hours as on one of 24. */
+function momentsIn(text: string): { dates: WrittenDate[]; times: { text: string; key: string }[]; rest: string } {
+  const { dates, rest } = datesIn(text);
+  const times = [...rest.matchAll(CLOCK_TIME)].map(([time, hour, minute]) => ({
+    text: time,
+    key: `${Number(hour) % 12}:${minute}`,
+  }));
+  return { dates, times, rest: rest.replace(CLOCK_TIME, " ") };
+}
+
 /** What a numeral can mean: with a decimal point or a decimal comma, and with the scale that follows it or without. */
 function amountsOf(numeral: string, after: string): Amount[] {
   const scales = [1, ...SCALES.flatMap(([suffix, scale]) => (suffix.test(after) ? scale : []))];
   return [".", ","].flatMap((decimalMark) => {
     const [whole = "", decimals = "", ...more] = numeral.split(decimalMark);
     if (more.length > 0 || /\D/.test(decimals) || !/^(?:\d+|[1-9]\d{0,2}(?:\D\d{3})+)$/.test(whole)) return [];
+    // Nobody writes 2.5 as "2,500".
+    if (/^[1-9]\d{0,2}$/.test(whole) && /^\d\d0$/.test(decimals)) return [];
     const value = Number(`${whole.replace(/\D/g, "")}.${decimals}`);
     return scales.map((scale) => ({ value: value * scale, tolerance: (scale * 10 ** -decimals.length) / 2 }));
   });

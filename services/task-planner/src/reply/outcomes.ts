@@ -3,6 +3,7 @@ import type { HeldPlan } from "../loop/run-steps.ts";
 import type { Action, StepResult } from "../loop/step.ts";
 
 const NOT_SHOWN_TO_MODEL = "Here is what I found. It is restricted, so I cannot put it into words for you.";
+const STOPPED_AFTER_WRITES = "I could not go on after that, so anything else that you asked for is still open.";
 
 const keyOf = ({ agent, inputs }: Action): string => actionKey({ agent, arguments: inputs });
 
@@ -15,19 +16,27 @@ export function mainTables(results: readonly StepResult[]): Table[] {
     .map(({ columns, rows, truncated }) => ({ columns, rows, ...(truncated && { truncated }) }));
 }
 
-/** The writes among some results, for a reply that no decider has worded. */
-export function describeWrites(results: readonly StepResult[]): string | undefined {
-  const done = results.flatMap(({ writes = [] }) => writes);
-  const lines = done.map(
-    ({ agent, inputs }) => `Done: ${describeAction({ agent, description: "", arguments: inputs })}`,
+const describeWrite = ({ agent, inputs }: Action): string =>
+  describeAction({ agent, description: "", arguments: inputs });
+
+/** The writes among some results that failed. The person is told of these whatever a model goes on to say. */
+export function describeFailedWrites(results: readonly StepResult[]): string[] {
+  return results.flatMap(({ failedWrite }) =>
+    failedWrite ? `This did not go through: ${describeWrite(failedWrite)}` : [],
   );
-  return lines.length > 0 ? lines.join("\n\n") : undefined;
 }
 
-/** Why a turn ended early, after the writes that it had made. */
-export function explainFailure(error: Failure, results: readonly StepResult[], hasTables: boolean): string {
-  const why = error.code === "denied" && hasTables ? NOT_SHOWN_TO_MODEL : failureInPlainWords(error);
-  return [describeWrites(results), why].filter(Boolean).join("\n\n");
+/** The writes among some results, for a reply that no decider has worded. */
+function describeWrites(results: readonly StepResult[]): string[] {
+  const done = results.flatMap(({ writes = [] }) => writes).map((action) => `Done: ${describeWrite(action)}`);
+  return [...done, ...describeFailedWrites(results)];
+}
+
+/** Why a turn ended early, after the writes that it had made or tried. It is a list of paragraphs. */
+export function explainFailure(error: Failure, results: readonly StepResult[], hasTables: boolean): string[] {
+  const writes = describeWrites(results);
+  if (error.code === "denied" && hasTables) return [...writes, NOT_SHOWN_TO_MODEL];
+  return [...writes, writes.length > 0 ? STOPPED_AFTER_WRITES : failureInPlainWords(error)];
 }
 
 /**
@@ -39,14 +48,17 @@ export function describeHeld(
   fresh: readonly StepResult[],
   kept: readonly StepResult[],
   awaiting: TurnInput["awaiting"],
-): { before: string | undefined; shown: string; after: string | undefined } {
+): { before: string[]; shown: string; after: string | undefined } {
   const previews = writes.flatMap((write) => write.previews);
   const done = new Set(kept.flatMap((result) => result.writes ?? []).map(keyOf));
+  const tried = new Set(kept.flatMap(({ failedWrite }) => failedWrite ?? []).map(keyOf));
   const waiting = new Set(awaiting.map(actionKey));
   const subject = previews.length === 1 ? "This" : "Part of this";
   const warnings = [
     writes.some(({ actions }) => actions.some((action) => done.has(keyOf(action)))) &&
       `${subject} was already done in this conversation, so confirming would do it a second time.`,
+    writes.some(({ actions }) => actions.some((action) => tried.has(keyOf(action)))) &&
+      `${subject} was tried before and reported a failure. Check that it had no effect before you confirm.`,
     previews.some((action) => waiting.has(actionKey(action))) && `${subject} is already waiting for approval.`,
   ];
   return {
