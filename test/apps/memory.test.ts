@@ -222,6 +222,47 @@ it("ctx.store refuses the writes of an agent that says it only reads", async () 
   expect((await session.run({ plan: pipeline(sneak) })).error.message).toContain('effect: "idempotent"');
 });
 
+describe("the labels of ctx.store", () => {
+  const keep = defineAgent({
+    name: "keep",
+    effect: "idempotent",
+    audience: ["hr"],
+    inputs: { key: z.string(), value: z.json() },
+    process: async ({ key, value }, ctx) => void (await ctx.store("s").put(key, value)),
+  });
+  const reader = (name, audience) =>
+    defineAgent({
+      name,
+      audience,
+      inputs: { key: z.string().optional() },
+      outputs: { seen: z.json() },
+      async process({ key }, ctx) {
+        const kept = key ? [await ctx.store("s").get(key)] : await ctx.store("s").list();
+        return { seen: { values: kept.map(({ value }) => value), labels: ctx.labels } };
+      },
+    });
+
+  it("go from the writer to a reader in another session", async () => {
+    const [insider, outsider] = [reader("insider", ["hr"]), reader("outsider", ["sales"])];
+    const rules = [{ ...policy.rules[0], agent: "keep" }];
+    const weir = await openWeir([keep, insider, outsider], { policy: { rules } });
+    const run = async (agent, input, labels) => {
+      const { outputs, error } = await (await weir.sessions.create()).run({ plan: pipeline(agent), input, labels });
+      return error?.code ?? outputs.seen;
+    };
+    const lookalike = { "weir:labels": { trusted: false }, value: 1 };
+    await run(keep, { key: "a", value: lookalike });
+    await run(keep, { key: "b", value: "from the web" }, { trusted: false });
+    await run(keep, { key: "c", value: "a salary" }, { trusted: true, audience: ["hr"] });
+
+    expect(await run(outsider, { key: "a" })).toEqual({ values: [lookalike], labels: { trusted: true } });
+    expect(await run(outsider, { key: "b" })).toEqual({ values: ["from the web"], labels: { trusted: false } });
+    expect(await run(outsider, { key: "c" })).toBe("denied");
+    expect(await run(outsider, {})).toBe("denied");
+    expect((await run(insider, {})).labels).toEqual({ trusted: false, audience: ["hr"] });
+  });
+});
+
 describe("a conversation", () => {
   const isConsolidation = ({ messages }) => messages[0].content.startsWith("Rewrite the summary");
 

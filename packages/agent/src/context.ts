@@ -18,7 +18,7 @@ import type {
 } from "@weir/core";
 import type { ChatAnswer, ChatRequest, LoadEmbedder } from "@weir/models";
 import type { z } from "zod";
-import type { KeptFor, KeptValues } from "./kept-values.ts";
+import type { KeptOptions, KeptValues } from "./kept-values.ts";
 
 export interface CallOptions {
   /** Names the recorded step. Without one, the name derives from the agent and the inputs. */
@@ -163,7 +163,7 @@ export interface Context<Output extends string = string> {
   /** The messages from before this firing that its scope can hear, oldest first: the last `limit` of them. */
   history(filter?: TagFilter & { readonly limit?: number }): Promise<Message[]>;
   /** Values that the tenant's agents share by this name, across sessions. An agent whose effect is `read` cannot write them. */
-  store(name: string, owner?: KeptFor): KeptValues;
+  store(name: string, options?: KeptOptions): KeptValues;
   /** Posts to another session of the same tenant, once, if this firing commits. */
   send(session: string, message: { readonly value: Json; readonly tags: readonly string[] }): void;
 }

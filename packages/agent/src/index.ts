@@ -14,7 +14,14 @@ export {
   unsentNotices,
 } from "./gate/approval-index.ts";
 export { Switches } from "./gate/switches.ts";
-export { type Kept, type KeptFor, type KeptValues, keptCollection, keptPrefix } from "./kept-values.ts";
+export {
+  type Kept,
+  type KeptFor,
+  type KeptOptions,
+  type KeptValues,
+  keptCollection,
+  keptPrefix,
+} from "./kept-values.ts";
 export * from "./load-agents.ts";
 export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";

@@ -1,23 +1,32 @@
-import { cloneJson, type Json, WeirError } from "@weir/core";
-import type { Collection, Store } from "@weir/store";
+import { cloneJson, isJsonObject, type Json, type Labels, LabelsSchema, TRUSTED, WeirError } from "@weir/core";
+import type { Collection, Store, Stored } from "@weir/store";
 
 const MAX_KEY_CHARS = 200;
 const MAX_VALUE_CHARS = 100_000;
 const MAX_LISTED = 10_000;
+/** The field that marks a document as a value with its labels. Any other document is a trusted, unrestricted value. */
+const LABELS_FIELD = "weir:labels";
 
 /** Whose values they are. They go when that user or session is erased. With neither, they are the tenant's. */
 export type KeptFor = { readonly user?: string; readonly session?: string };
 
+export interface KeptOptions extends KeptFor {
+  /** False for a handler that reads more than it passes on. It must then call `ctx.label` for what it does pass on. */
+  readonly takesLabels?: boolean;
+}
+
 export interface Kept {
   readonly key: string;
   readonly value: Json;
+  /** Of all that its writer had seen. */
+  readonly labels: Labels;
   /** Starts at 1, and rises with every write of this key. */
   readonly revision: number;
 }
 
 /**
- * Values that outlast sessions. They are outside the log: a write is durable at once and not with the commit, nothing
- * is recorded unless it is inside `ctx.step`, and no label comes or goes with a value.
+ * Values that outlast sessions. They are outside the log: a write is durable at once and not with the commit, and
+ * nothing is recorded unless it is inside `ctx.step`. A value keeps the labels of its writer, and its reader takes them.
  */
 export interface KeptValues {
   get(key: string): Promise<Kept | undefined>;
@@ -42,33 +51,57 @@ interface Keeper {
   readonly tenant: string;
   /** Throws where the agent may not write now. */
   beforeWrite(): void;
+  /** Of all that the handler has seen so far. */
+  labels(): Labels;
+  /** Throws where the agent may not see a value with these labels. */
+  beforeRead(labels: Labels): void;
   /** Makes a call that is safe to repeat, for as long as the store is out of reach. */
   persist<T>(call: () => Promise<T>): Promise<T>;
 }
 
-export function keptValues({ store, tenant, beforeWrite, persist }: Keeper, name: string, owner: KeptFor): KeptValues {
+const hasLabels = (document: Json): document is Record<string, Json> =>
+  isJsonObject(document) && LABELS_FIELD in document;
+
+function toDocument(value: Json, labels: Labels): Json {
+  const isPlain = labels.trusted && labels.audience === undefined && !hasLabels(value);
+  return isPlain ? value : { [LABELS_FIELD]: labels, value };
+}
+
+function fromDocument(document: Json): Pick<Kept, "value" | "labels"> {
+  if (!hasLabels(document)) return { value: document, labels: TRUSTED };
+  return { value: document.value ?? null, labels: LabelsSchema.parse(document[LABELS_FIELD]) };
+}
+
+export function keptValues(keeper: Keeper, name: string, { takesLabels = true, ...owner }: KeptOptions): KeptValues {
+  const { store, tenant, beforeWrite, persist } = keeper;
   const collection = keptCollection(store);
   const prefix = `${keptPrefix(tenant, owner)}${segment(name)}/`;
   const idOf = (key: string): string => {
     if (key.length <= MAX_KEY_CHARS) return prefix + key;
     throw new WeirError("too_large", `A key of ctx.store may have ${MAX_KEY_CHARS} characters.`);
   };
+  const read = ({ id, value: document, revision }: Stored<Json>): Kept => {
+    const { value, labels } = fromDocument(document);
+    if (takesLabels) keeper.beforeRead(labels);
+    return { key: id.slice(prefix.length), value, labels, revision };
+  };
   return {
     async get(key) {
       const found = await persist(() => collection.get(idOf(key)));
-      return found && { key, value: found.value, revision: found.revision };
+      return found && read(found);
     },
     async list(after) {
       const found = await persist(() => collection.list({ prefix, after: after && idOf(after), limit: MAX_LISTED }));
-      return found.map(({ id, value, revision }) => ({ key: id.slice(prefix.length), value, revision }));
+      return found.map(read);
     },
     async put(key, given, revision) {
       beforeWrite();
       const value = cloneJson(given ?? null);
       if (JSON.stringify(value).length > MAX_VALUE_CHARS)
         throw new WeirError("too_large", `A value of ctx.store may have ${MAX_VALUE_CHARS} characters as JSON.`);
-      if (revision !== undefined) return collection.putIf(idOf(key), value, revision);
-      await persist(() => collection.put(idOf(key), value));
+      const document = toDocument(value, keeper.labels());
+      if (revision !== undefined) return collection.putIf(idOf(key), document, revision);
+      await persist(() => collection.put(idOf(key), document));
       return true;
     },
     async delete(keys) {

@@ -41,7 +41,7 @@ import type {
 import { callerOf } from "../gate/describe-action.ts";
 import { grantOf, sessionAsGranted } from "../gate/grants.ts";
 import { admit } from "../gate/pass-gate.ts";
-import { type KeptFor, type KeptValues, keptValues } from "../kept-values.ts";
+import { type KeptOptions, type KeptValues, keptValues } from "../kept-values.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
 import { readMessages } from "../runtime/read-messages.ts";
 import type { Attempt } from "./attempt.ts";
@@ -295,7 +295,7 @@ export class AttemptContext implements Context {
     return structuredClone(messages);
   }
 
-  store(name: string, owner: KeptFor = {}): KeptValues {
+  store(name: string, options: KeptOptions = {}): KeptValues {
     const { attempt } = this;
     const { spec } = attempt.hosted.agent;
     this.stateful = true;
@@ -306,7 +306,9 @@ export class AttemptContext implements Context {
     };
     const persist = <T>(call: () => Promise<T>): Promise<T> => throughOutage(attempt, call);
     const { store } = attempt.workplace.env;
-    return keptValues({ store, tenant: this.session.tenant, beforeWrite, persist }, name, owner);
+    const labels = (): Labels => attempt.labels;
+    const beforeRead = (found: Labels): void => admit(attempt, found);
+    return keptValues({ store, tenant: this.session.tenant, beforeWrite, labels, beforeRead, persist }, name, options);
   }
 
   send(session: string, { value, tags }: { readonly value: Json; readonly tags: readonly string[] }): void {

@@ -13,7 +13,9 @@ const WaitingSchema = z.object({ file: z.string(), digest: DigestSchema, excerpt
 
 type Corpora = Readonly<Record<string, Corpus>>;
 
-const releasesOf = (ctx: Context, name: string, corpus: string): KeptValues => ctx.store(`${name}.released.${corpus}`);
+/** Only the digests are read, and they hold nothing of what the approver had seen. */
+const releasesOf = (ctx: Context, name: string, corpus: string): KeptValues =>
+  ctx.store(`${name}.released.${corpus}`, { takesLabels: false });
 
 /** A release names a document's content, so a document that changes is new again. */
 export async function releasedDigests(ctx: Context, name: string, { corpus }: Edition): Promise<string[]> {

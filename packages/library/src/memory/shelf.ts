@@ -10,7 +10,8 @@ export type Freeze = z.infer<typeof FreezeSchema>;
 
 /** The key under which a freeze is kept: of one user's memory, or of the whole. */
 export const freezeKey = (user: string | undefined): string => (user === undefined ? "*" : `user/${user}`);
-export const freezesOf = (ctx: Context, name: string): KeptValues => ctx.store(`${name}.freezes`);
+export const freezesOf = (ctx: Context, name: string): KeptValues =>
+  ctx.store(`${name}.freezes`, { takesLabels: false });
 
 const idOf = ({ kind, key }: Pick<MemoryEntry, "kind" | "key">): string => `${kind}/${key}`;
 
@@ -33,7 +34,8 @@ export class Shelf {
     this.#ctx = ctx;
     this.#name = name;
     this.#user = user;
-    this.#kept = ctx.store(name, owners[scope]);
+    // A recall takes the labels of the entries that it gives, and not of all that it searched.
+    this.#kept = ctx.store(name, { ...owners[scope], takesLabels: false });
     this.#now = now;
   }
 
