@@ -37,3 +37,13 @@ it("a run measures cost and time, and only a verdict makes quality known", async
     expect(total).toEqual({ costUsd: expect.closeTo(0.003), latencyMs: expect.any(Number) });
   });
 });
+
+it("a map over a list that is not known yet has no cost or time, and one over a known list has", async () => {
+  const { weir } = await open([listed()]);
+  const plan = {
+    steps: { all: { agent: "listed", map: { over: "question" }, inputs: { question: { from: "input.list" } } } },
+  };
+  const priced = async (input) => (await weir.request(planPrice, { plan, input })).projection;
+  expect(await priced(undefined)).toEqual({ quality: 0.8, steps: { all: { quality: 0.8 } } });
+  expect(await priced({ list: ["a", "b", "c"] })).toMatchObject({ costUsd: expect.closeTo(0.06), latencyMs: 800 });
+});

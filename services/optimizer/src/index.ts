@@ -28,7 +28,7 @@ import { isExample } from "./stats/measurements.ts";
 import { strategyAgent } from "./strategies/strategy-agent.ts";
 import { UsageBook } from "./usage/usage-book.ts";
 
-export { answerKey } from "./strategies/answer-key.ts";
+export { agree, answerKey } from "./strategies/answer-key.ts";
 export { withoutStrategy } from "./strategies/strategy.ts";
 
 /** Runs wait for the registry together, so many are under way at once. */

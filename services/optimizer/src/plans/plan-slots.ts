@@ -1,7 +1,7 @@
 import type { Estimate, JsonObject } from "@weir/core";
 import { choose } from "../search/choose.ts";
 import { findFrontier } from "../search/find-frontier.ts";
-import { assumedAt, FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
+import { assumedAt, assumedIn, FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
 import { mean } from "../stats/summary.ts";
 import type { Evidence } from "./evidence.ts";
 import { optionsOf } from "./options-of.ts";
@@ -102,11 +102,15 @@ function subPlanOption(name: string, slots: readonly PlanSlot[], { picks, ...exp
 function repeated(option: PlanOption, expected: Repeats, least: Repeats): PlanOption {
   const times = ({ costUsd, latencyMs, quality }: Estimate, { calls, waves }: Repeats): Estimate =>
     calls === 0 ? FREE : { costUsd: costUsd * calls, latencyMs: latencyMs * waves, quality };
+  // Nothing stays nothing, however often it is spent.
+  const unknown = (["costUsd", "latencyMs"] as const).filter(
+    (figure) => expected.isAssumed && option.expected[figure] > 0,
+  );
   return {
     ...option,
     expected: times(option.expected, expected),
     hopeful: times(option.hopeful, least),
-    assumed: expected.calls === 0 ? undefined : option.assumed,
+    assumed: expected.calls === 0 ? undefined : assumedIn([option, { assumed: unknown }]),
     leastCalls: option.leastCalls * least.calls,
   };
 }

@@ -9,7 +9,7 @@ import {
   valueAt,
 } from "@weir/core";
 
-/** A loop that may end early is taken to go round this often. */
+/** Among rival options, a loop that may end early is taken to go round this often. */
 const ASSUMED_ROUNDS = 2;
 const DEFAULT_MAP_CONCURRENCY = 16;
 
@@ -25,6 +25,8 @@ export interface Repeats {
   readonly calls: number;
   /** How many of them follow one another. */
   readonly waves: number;
+  /** The true number is known only once the run is under way. This one serves to compare options, and is never shown. */
+  readonly isAssumed?: boolean;
 }
 
 const ONCE: Repeats = { calls: 1, waves: 1 };
@@ -42,13 +44,13 @@ function loadIfRun(step: Step, input: JsonObject | undefined): Load {
   if (step.loop) {
     const { until, max } = step.loop;
     const rounds = until ? Math.min(ASSUMED_ROUNDS, max) : max;
-    const expected = { calls: rounds, waves: rounds };
+    const expected = { calls: rounds, waves: rounds, isAssumed: until !== undefined && max > 1 };
     return { size, expected, least: until ? ONCE : expected };
   }
   const { map } = step;
   if (!map) return { size, expected: ONCE, least: ONCE };
   const items = values.find(([port]) => port === map.over)?.[1];
-  if (!Array.isArray(items)) return { size, expected: ONCE, least: NEVER };
+  if (!Array.isArray(items)) return { size, expected: { ...ONCE, isAssumed: true }, least: NEVER };
   const all = { calls: items.length, waves: Math.ceil(items.length / (map.concurrency ?? DEFAULT_MAP_CONCURRENCY)) };
   const listSize = JSON.stringify(items).length;
   return { size: size && size - listSize + listSize / Math.max(1, items.length), expected: all, least: all };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withSharedUnits } from "./answer-key.ts";
 
 /** Agents that are asked in order until their answers settle the question. A vote asks them all at once. */
 export const PanelSchema = z.object({
@@ -29,8 +30,9 @@ export interface Tally {
 export function tally(panel: Panel, ballots: readonly Ballot[]): Tally {
   const camps = new Map<string, { votes: number; weight: number; speaker: number }>();
   const weightOf = (member: number): number => panel.weights[member] ?? 0;
-  ballots.forEach(({ answer, confidence }, member) => {
+  withSharedUnits(ballots.map(({ answer }) => answer)).forEach((answer, member) => {
     if (answer === null) return;
+    const confidence = ballots[member]?.confidence;
     const camp = camps.get(answer) ?? { votes: 0, weight: 0, speaker: member };
     if (panel.minConfidence === undefined || (confidence ?? Infinity) >= panel.minConfidence) camp.votes++;
     camp.weight += weightOf(member);

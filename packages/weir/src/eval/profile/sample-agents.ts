@@ -11,7 +11,7 @@ import {
   statsRecord,
   WeirError,
 } from "@weir/core";
-import { answerKey } from "@weir/optimizer";
+import { agree, answerKey } from "@weir/optimizer";
 import { z } from "zod";
 import type { Weir } from "../../create-weir.ts";
 
@@ -93,6 +93,6 @@ function planFor({ spec, variant }: Contender, input: JsonObject): PlanInput {
 /** A call that fails is a wrong answer. Its latency is known already, from the run. */
 function judge({ spec, variant }: Contender, input: JsonObject, expected: JsonObject, run: Run): StatsObservation {
   const output = isJsonObject(run.outputs.answer) ? run.outputs.answer : {};
-  const isRight = Object.entries(expected).every(([port, value]) => answerKey(value) === answerKey(output[port]));
+  const isRight = Object.entries(expected).every(([port, value]) => agree(answerKey(value), answerKey(output[port])));
   return { agent: spec.name, variant, input, output, quality: Number(isRight), costUsd: run.usage.costUsd };
 }
