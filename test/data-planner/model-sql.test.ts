@@ -48,6 +48,32 @@ describe.each(["sqlite", ...Object.keys(servers).filter((name) => servers[name])
   const ask = (sql, more = {}) => weir.query({ sql, sources: [source], fromModel: true, ...more });
   const rowsOf = async (sql, more = {}) => (await ask(sql, more)).rows;
 
+  it.each([
+    "SELECT id FROM rides ORDER BY typed DESC LIMIT 1",
+    "SELECT typed, count(*) FROM rides GROUP BY 1 ORDER BY 1",
+    "SELECT r.typed AS written FROM rides r ORDER BY written",
+    "SELECT max(typed) FROM rides",
+    "SELECT arg_min(id, typed) FROM rides",
+    "SELECT id FROM rides WHERE typed > '15/03/2026'",
+    "SELECT id, lag(km) OVER (ORDER BY typed) FROM rides",
+  ])("refuses to order dates by their letters: %s", (sql) => expect(ask(sql)).rejects.toThrow("strptime(typed"));
+
+  it("orders dates in text once it is told how they are written", async () => {
+    const latest = "SELECT id, strptime(typed, '%d/%m/%Y') AS typed FROM rides ORDER BY typed DESC LIMIT 1";
+    expect((await rowsOf(latest)).map(([id]) => id)).toEqual([5]);
+    expect(await rowsOf("SELECT id FROM rides WHERE typed = '01/03/2026' ORDER BY day")).toEqual([[2]]);
+  });
+
+  it("refuses a row_number() that would cut a tie", async () => {
+    const top = (place) => `SELECT id FROM (SELECT id, ${place} AS n FROM rides) WHERE n <= 1 ORDER BY id`;
+    const qualified = "SELECT id FROM rides QUALIFY row_number() OVER (PARTITION BY day ORDER BY km DESC, id) = 1";
+    for (const sql of [top("row_number() OVER (ORDER BY km DESC)"), qualified])
+      await expect(ask(sql)).rejects.toThrow("Write rank()");
+    expect(await rowsOf(top("rank() OVER (ORDER BY km DESC)"))).toEqual([[2], [3]]);
+    expect(await rowsOf(top("row_number() OVER (ORDER BY id DESC)"))).toEqual([[6]]);
+    expect(await rowsOf("SELECT row_number() OVER (ORDER BY km) FROM rides")).toHaveLength(6);
+  });
+
   it("keeps the ties of a ranking, and says so", async () => {
     const longest = "SELECT id FROM rides ORDER BY km DESC, id LIMIT 1";
     expect(await ask(longest)).toMatchObject({

@@ -88,6 +88,7 @@ export interface AstQuery {
 export type AstNode = Partial<
   AstExpression &
     Pick<AstTable, "qualified_name" | "using_columns" | "ref_type" | "column_name_alias"> &
+    Pick<AstModifier, "orders"> &
     Pick<AstQuery, "cte_map">
 >;
 

@@ -1,5 +1,5 @@
 import type { Scalar } from "@weir/connectors";
-import { type CatalogSource, WeirError } from "@weir/core";
+import { type CatalogSource, type CatalogTable, WeirError } from "@weir/core";
 import { findTable, withoutSensitive } from "../catalog/find-table.ts";
 import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
@@ -9,6 +9,7 @@ import { lowerQuery } from "./lower-query.ts";
 import { freshNames, type Lowering, toRelation } from "./lowering.ts";
 import { isModelFunction } from "./model-functions.ts";
 import { planWhole } from "./plan-whole.ts";
+import { refuseFalseOrder } from "./refuse-false-order.ts";
 import { resolveValues } from "./resolve-values.ts";
 import { asMendable, sqlParser } from "./sql-parser.ts";
 
@@ -33,6 +34,7 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
   const statement = await withClock(await parser.parse(sql), workspace.clock, parser);
   const named = new Map([...(request.named ?? [])].map(([name, query]) => [name.toLowerCase(), toRelation(query)]));
   const sources = request.sources ?? (await workspace.catalog.holding(storedTablesOf(statement, [...named.keys()])));
+  const read: CatalogTable[] = [];
   const lowering: Lowering = {
     parser,
     parameters,
@@ -40,14 +42,20 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     timeZone: workspace.clock.timeZone,
     fromModel,
     query: lowerQuery,
-    table: (path) => (fromModel ? withoutSensitive(findTable(sources, path)) : findTable(sources, path)),
+    table(path) {
+      const found = fromModel ? withoutSensitive(findTable(sources, path)) : findTable(sources, path);
+      read.push(found.table);
+      return found;
+    },
     fresh: freshNames(),
   };
   const query = await planStatement(statement, lowering, workspace).catch(async (error) => {
     // A model writes from the catalog, so a name that the catalog lacks is its own slip.
     throw asMendable(fromModel ? error : await workspace.blameSchema(error, sources, sql));
   });
-  return fromModel ? resolveValues(query, workspace) : query;
+  if (!fromModel) return query;
+  refuseFalseOrder(statement, read);
+  return resolveValues(query, workspace);
 }
 
 function storedTablesOf(statement: AstQuery, given: readonly string[]): string[] {

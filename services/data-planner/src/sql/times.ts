@@ -7,6 +7,17 @@ import { localTime, utcTime } from "./time-zone.ts";
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const OTHER_DATE = /^\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}\b/;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+/** Dates whose order as text is not their order in time. `1.2.10` is left out, since it is more often a version. */
+const UNSORTABLE_DATE = new RegExp(
+  `^(?:${[
+    String.raw`\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?`,
+    String.raw`\d\d?\.\d\d?\.\d{4}`,
+    String.raw`\d{4}[/-](?:\d[/-]\d\d?|\d\d[/-]\d)`,
+    String.raw`(?:\d\d?[ -])?${MONTH}[ -](?:\d\d?,? )?\d\d(?:\d\d)?`,
+  ].join("|")})(?:,? \\d\\d?:.*)?$`,
+  "i",
+);
 const MIDNIGHT = "T00:00:00";
 const DAY_MS = 86_400_000;
 
@@ -29,6 +40,9 @@ export function layoutOf(column: CatalogColumn): "day" | "time" | "other" | unde
   const isOther = column.type === "text" ? sample.some((text) => OTHER_DATE.test(text)) : sample.length > 0;
   return isOther ? "other" : undefined;
 }
+
+export const holdsUnsortableDates = (column: CatalogColumn): boolean =>
+  column.type === "text" && sampleOf(column).some((text) => UNSORTABLE_DATE.test(text));
 
 /** Whether a column holds instants, which fall on different days in different zones. */
 export function holdsInstants({ source, column }: ColumnAddress): boolean {
