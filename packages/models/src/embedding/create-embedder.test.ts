@@ -6,6 +6,7 @@ import { realEmbedder } from "../../../../test/support/embedder.ts";
 import { scratchFolder } from "../../../../test/support/scratch.ts";
 import { createEmbedder, DEFAULT_EMBEDDING_MODEL } from "./create-embedder.ts";
 import { modelFiles } from "./model-files.ts";
+import { pool } from "./pooling.ts";
 
 const model = await realEmbedder();
 const { folder } = modelFiles({ model: DEFAULT_EMBEDDING_MODEL });
@@ -79,12 +80,30 @@ describe("where the model cannot be had", () => {
 
 describe.skipIf(!model)("the default model", () => {
   it("downloads once, and is the same model from the cache or a folder", async () => {
-    const { env, asked } = await hub((file, response) => response.end(readFileSync(join(folder, file))));
+    const { env, asked } = await hub((file, response) =>
+      existsSync(join(folder, file)) ? response.end(readFileSync(join(folder, file))) : response.writeHead(404).end(),
+    );
     const { load, cacheDir } = open({ env });
     expect((await load()).id).toBe(model.id);
     expect((await open({ env, cacheDir }).load()).id).toBe(model.id);
     expect((await open({ env, model: folder }).load()).id).toBe(model.id);
-    expect(asked).toHaveLength(3);
+    expect(asked).toHaveLength(4);
+  });
+
+  it("is pooled as its config asks, under an id of its own, or refused", async () => {
+    const pooledBy = async (mode) => {
+      const config = JSON.stringify({ pooling_mode_mean_tokens: false, [`pooling_mode_${mode}`]: true });
+      const { env } = await hub((file, response) =>
+        response.end(file.startsWith("1_Pooling") ? config : readFileSync(join(folder, file))),
+      );
+      return open({ env });
+    };
+    const cls = await (await pooledBy("cls_token")).load();
+    expect(cls.id).not.toBe(model.id);
+    expect(await cls.embed(["a red door"])).not.toEqual(await model.embed(["a red door"]));
+    const { load, warnings } = await pooledBy("max_tokens");
+    expect(await load()).toBeUndefined();
+    expect(warnings[0]).toContain("asks for max pooling");
   });
 
   it("gives a text the same unit vector whatever is embedded with it", async () => {
@@ -93,4 +112,12 @@ describe.skipIf(!model)("the default model", () => {
     expect(batch[2]).toEqual(alone);
     for (const vector of batch) expect(Math.hypot(...vector)).toBeCloseTo(1);
   });
+});
+
+it.each([
+  ["cls", [1, 0]],
+  ["lasttoken", [0, 1]],
+  ["mean", [0.6, 0.8]],
+])("pools two tokens by %s", (pooling, vector) => {
+  expect(pool(Float32Array.of(3, 0, 0, 4), 2, pooling)).toEqual(Float32Array.from(vector));
 });

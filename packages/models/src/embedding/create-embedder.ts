@@ -67,7 +67,7 @@ async function load({ model, cacheDir, env, logger }: LocalOptions): Promise<Emb
 export async function openEmbedder(files: ModelFiles): Promise<Embedder> {
   const { loadOnnxEmbedder } = await import("./load-onnx-embedder.ts");
   try {
-    return await loadOnnxEmbedder(files);
+    return await loadOnnxEmbedder(files, files.model === DEFAULT_EMBEDDING_MODEL ? "mean" : undefined);
   } catch (cause) {
     if (cause instanceof WeirError) throw cause;
     // A damaged copy would otherwise fail every later start too.

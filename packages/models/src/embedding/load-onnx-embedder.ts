@@ -3,10 +3,10 @@ import { readFile } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { WeirError } from "@weir/core";
-import type { Tensor } from "onnxruntime-web";
 import type { Embedder } from "./embedder.ts";
 import type { ModelFiles } from "./model-files.ts";
 import { openOnnxSession } from "./onnx-session.ts";
+import { type Pooling, pool, poolingOf } from "./pooling.ts";
 
 const WEIGHTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
 /** Sentence models are trained on about this many tokens. The rest of a text is not read. */
@@ -14,10 +14,11 @@ const MAX_TOKENS = 256;
 const MAX_CHARACTERS = MAX_TOKENS * 16;
 
 /** Loads a sentence-transformer that was exported to ONNX. It throws where a file is missing or broken. */
-export async function loadOnnxEmbedder(files: ModelFiles): Promise<Embedder> {
+export async function loadOnnxEmbedder(files: ModelFiles, knownPooling?: Pooling): Promise<Embedder> {
   const readJson = async (file: string): Promise<object> =>
     JSON.parse(await readFile(await files.require([file]), "utf8"));
   const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
+  const pooling = knownPooling ?? (await poolingOf(files));
   const weights = await readFile(await files.require(WEIGHTS));
   const { session, Tensor } = await openOnnxSession(weights);
 
@@ -30,11 +31,18 @@ export async function loadOnnxEmbedder(files: ModelFiles): Promise<Embedder> {
       return [name, new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length])];
     });
     const outputs = await session.run(Object.fromEntries(feeds));
-    return pool(outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings);
+    const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
+    if (output?.data instanceof Float32Array) return pool(output.data, output.dims.at(-1) ?? 0, pooling);
+    throw new WeirError("model_unavailable", "The model has no sentence_embedding or last_hidden_state output.");
   }
 
   return {
-    id: createHash("sha256").update(weights).digest("hex").slice(0, 16),
+    // Stored vectors are found by this id, so those of another pooling must not share it.
+    id: createHash("sha256")
+      .update(weights)
+      .update(pooling === "mean" ? "" : pooling)
+      .digest("hex")
+      .slice(0, 16),
     dimensions: (await embedOne("")).length,
     async embed(texts, options) {
       const vectors: Float32Array[] = [];
@@ -47,16 +55,4 @@ export async function loadOnnxEmbedder(files: ModelFiles): Promise<Embedder> {
       return vectors;
     },
   };
-}
-
-/** The mean of the tokens' vectors, at unit length. */
-function pool(output: Tensor | undefined): Float32Array {
-  if (!(output?.data instanceof Float32Array)) {
-    throw new WeirError("model_unavailable", "The model has no sentence_embedding or last_hidden_state output.");
-  }
-  const { data } = output;
-  const sum = new Float32Array(output.dims.at(-1) ?? 0);
-  for (let i = 0; i < data.length; i++) sum[i % sum.length] = (sum[i % sum.length] as number) + (data[i] as number);
-  const length = Math.hypot(...sum) || 1;
-  return sum.map((value) => value / length);
 }

@@ -24,6 +24,8 @@ export interface ModelFilesOptions {
 }
 
 export interface ModelFiles {
+  /** As it was asked for. */
+  readonly model: string;
   readonly folder: string;
   /** Whether the folder is our copy of a model on the hub, and not the user's own. */
   readonly cached: boolean;
@@ -69,7 +71,7 @@ export function modelFiles({ model, cacheDir, env = process.env, onDownload }: M
     return path;
   }
 
-  return { folder, cached, find, require };
+  return { model, folder, cached, find, require };
 }
 
 /** False where the hub has no such file. */
