@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemClock } from "@weir/agent";
-import { agentSearch, asideList } from "@weir/core";
+import { agentSearch, asideList, usageReport } from "@weir/core";
 import { MongoClient } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";
@@ -146,6 +146,34 @@ describe("erasure", () => {
     const { session } = await leaveTraces(weir, "Zebulon");
     await weir.stopRuns();
     expect(await weir.erase({ session: session.id })).toMatchObject({ sessions: 1 });
+  });
+
+  it("of a user ends their keys, empties the caches, and keeps their spend under no name", async () => {
+    const paid = defineAgent({ name: "paid", maxCostUsd: 1, process: (_, ctx) => ctx.charge({ costUsd: 0.25 }) });
+    const { operator, node, as, call } = await openGateway([paid]);
+    const { store } = node.runtime.env;
+    const ida = await as("ida");
+    await (await ida.sessions.create()).run({ plan: oneStep("paid") });
+    await (await operator.sessions.create({ user: "tom" })).run({ plan: oneStep("paid") });
+    const spenders = async () =>
+      (await operator.request(usageReport, {})).users.map(({ name, costUsd }) => [name, costUsd]);
+    await eventually(async () => expect(await spenders()).toHaveLength(2));
+    const caches = ["optimizer.results", "data-planner.answers"].map((name) => store.collection(name));
+    for (const cache of caches) await cache.putMany(["default/1", "other/1"].map((id) => ({ id, value: {} })));
+
+    expect(await operator.erase({ user: "ida" })).toEqual({ sessions: 1, deleted: true });
+    expect(await spenders()).toEqual([
+      ["(erased)", 0.25],
+      ["tom", 0.25],
+    ]);
+    for (const cache of caches) expect(await cache.list()).toMatchObject([{ id: "other/1" }]);
+    expect(await operator.keys.list()).toMatchObject([{ user: "(erased)", revokedAt: expect.any(Number) }]);
+    for (const token of [ida.token, undefined]) expect((await call(token, "POST", "/v1/sessions")).status).toBe(401);
+  });
+
+  it("of a user names the services that could not take part", async () => {
+    const { weir } = await open({ dataDir: scratchFolder() }, { services: ["optimizer"] });
+    expect(await weir.erase({ user: "ida" })).toMatchObject({ missed: ["data-planner"] });
   });
 
   it("stays within the caller's tenant, and spares the system session", async () => {

@@ -108,6 +108,14 @@ test("a message that is sent again gets the same task, and runs nothing", async 
   expect(seen.failures).toBe(1);
 });
 
+test("what is kept of a message's id goes with its session", async () => {
+  const { send, operator, node } = await open("math/divide");
+  const [gone, kept] = [await send({ data: { a: 7, b: 2 } }), await send({ data: { a: 9, b: 2 } })];
+  await operator.erase({ session: gone.contextId });
+  const left = await node.runtime.env.store.collection("runtime.gateway-a2a-messages").list();
+  expect(left).toMatchObject([{ value: { task: kept.id } }]);
+});
+
 test("a failure is a failed task that says why", async () => {
   const { send } = await open("failer");
   const { status } = await send({ text: "bread" });

@@ -189,3 +189,13 @@ test("the AI SDK does not repeat a run that failed, and is told why in a stream 
   }).consumeStream();
   expect([seen.failures, JSON.stringify(errors)]).toEqual([3, expect.stringContaining("The oven is cold")]);
 });
+
+test("what is kept of a conversation's replies goes with its session", async () => {
+  const { client, say, operator, node } = await open();
+  await say([], "Hello");
+  await client.responses.create({ model: "weir", input: "Thanks" });
+  const replies = node.runtime.env.store.collection("runtime.gateway-replies");
+  expect((await replies.list()).length).toBeGreaterThan(1);
+  for (const { id } of await operator.sessions.list()) await operator.erase({ session: id });
+  expect(await replies.list()).toEqual([]);
+});

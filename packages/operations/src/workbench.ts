@@ -1,5 +1,5 @@
 import type { LiveSession, Runtime } from "@weir/agent";
-import { type Json, type Principal, type SessionRecord, WeirError } from "@weir/core";
+import { type Json, type Principal, type Requester, type SessionRecord, WeirError } from "@weir/core";
 
 /** What operations on a running Weir are given. */
 export interface Workbench {
@@ -8,6 +8,10 @@ export interface Workbench {
   readonly archived: boolean;
   /** Has a service answer a request inside a session. */
   instruct(session: LiveSession, tag: string, request: Json): Promise<unknown>;
+  /** Has a service answer a request in a session of its own. */
+  readonly request: Requester;
+  /** Revokes a user's API keys, and takes the user's name off them. */
+  eraseKeys(tenant: string, user: string): Promise<void>;
   /** Overwrites what the back ends still hold of deleted data, where they can. */
   scrub(): void;
 }

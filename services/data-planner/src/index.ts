@@ -1,6 +1,7 @@
 import { type CreateService, defineAgent, onFirstUse, serve } from "@weir/agent";
-import { dataIndex, dataQuery, dataSave, dataTransform } from "@weir/core";
+import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/core";
 import { z } from "zod";
+import { keptAnswers } from "./model/kept-answers.ts";
 import { savedQueryAgent } from "./saved/saved-query-agent.ts";
 import { TableSchema, toTable } from "./saved/table.ts";
 
@@ -25,6 +26,10 @@ export const createDataPlanner: CreateService = (dependencies) => {
       serve(dataSave, async (request, ctx) => (await planner.get()).save(request, ctx)),
       serve(dataIndex, async (request, ctx) => (await planner.get()).index(request, ctx), {
         timeoutMs: INDEX_TIMEOUT_MS,
+      }),
+      serve(dataErase, async (_, { session }) => {
+        await keptAnswers(dependencies.store).deletePrefix(`${session.tenant}/`);
+        return null;
       }),
       questionAgent,
     ],

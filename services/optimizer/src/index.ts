@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { type Agent, type Context, type CreateService, defineAgent, describedAs, serve } from "@weir/agent";
 import {
   type Budget,
@@ -14,6 +15,7 @@ import {
   type Usage,
   UsageRecordSchema,
   usageAdd,
+  usageErase,
   usageOfTenants,
   usageReport,
   WeirError,
@@ -58,7 +60,7 @@ export const createOptimizer: CreateService = (dependencies) => {
       ...planningAgents(new PlanOptimizer(dependencies, memory), memory),
       strategyAgent(memory, dependencies.liveAgents),
       ...statisticsAgents(memory),
-      ...usageAgents(book),
+      ...usageAgents(book, memory),
     ],
     start: async () => expireAfter(EXPIRY_MS.first),
     async close() {
@@ -128,7 +130,7 @@ function statisticsAgents({ statistics, examples }: Memory): Agent[] {
   ];
 }
 
-function usageAgents(book: UsageBook): Agent[] {
+function usageAgents(book: UsageBook, { results }: Memory): Agent[] {
   return [
     defineAgent({
       name: USAGE_RECORD,
@@ -141,6 +143,11 @@ function usageAgents(book: UsageBook): Agent[] {
     serve(usageAdd, async (spend, { session, idempotencyKey }) => {
       await book.add(session, `${session.id}/${idempotencyKey}`, { ...spend, at: Date.now(), overcharged: false });
       return {};
+    }),
+    serve(usageErase, async ({ userSha256 }, { session: { tenant } }) => {
+      await book.eraseUser(tenant, (user) => createHash("sha256").update(user).digest("hex") === userSha256);
+      await results.clear(tenant);
+      return null;
     }),
     serve(usageReport, (period, { session }) => book.report(session.tenant, period)),
     serve(usageOfTenants, (period, { session }) => {

@@ -10,4 +10,5 @@ export * from "./read-messages.ts";
 export * from "./runtime.ts";
 export { closedError, type SessionHost } from "./session-host.ts";
 export * from "./session-index.ts";
+export { sessionTies, tieToSession } from "./session-ties.ts";
 export { snapshotBlobId } from "./snapshots.ts";

@@ -62,6 +62,8 @@ const ErasedSchema = z.object({
   sessions: z.int(),
   /** False while the archiver has still to delete them. They cannot be read meanwhile. */
   deleted: z.boolean(),
+  /** The services that were not running, and so still hold what they held of the user. Erase again once they run. */
+  missed: z.array(z.string()).optional(),
 });
 
 export const sessionErase = defineRequest({
@@ -115,6 +117,27 @@ export const agentErase = defineRequest({
   access: "internal",
   mode: "lookup",
   request: () => z.object({ requests: z.array(z.string()) }),
+  reply: () => z.null(),
+});
+
+/** Stands for the name of a user who has been erased. */
+export const ERASED_USER = "(erased)";
+
+export const usageErase = defineRequest({
+  tag: "usage.erase",
+  summary: "Takes a user's name off what they spent, and empties the tenant's cache of agents' results.",
+  access: "internal",
+  mode: "lookup",
+  request: () => z.object({ userSha256: z.string().describe("In hex, since this request is logged too") }),
+  reply: () => z.null(),
+});
+
+export const dataErase = defineRequest({
+  tag: "data.erase",
+  summary: "Empties the tenant's cache of what models answered in queries.",
+  access: "internal",
+  mode: "lookup",
+  request: () => z.object({}),
   reply: () => z.null(),
 });
 

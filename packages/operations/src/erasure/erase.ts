@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   decodeRecord,
@@ -11,6 +12,7 @@ import {
   userIndexPrefix,
 } from "@weir/agent";
 import {
+  dataErase,
   isShortLived,
   planErase,
   type ReplyOf,
@@ -18,6 +20,7 @@ import {
   type sessionErase,
   sessionNotFound,
   systemSessionId,
+  usageErase,
   WeirError,
 } from "@weir/core";
 import { RunLedger } from "../runs/run-ledger.ts";
@@ -42,9 +45,14 @@ export async function eraseSession(bench: Workbench, tenant: string, id: string)
   return { ...erased, sessions: 1 };
 }
 
-/** The user's own sessions, their forks, those in which Weir answered the user's requests, and what agents remember. */
+/**
+ * The user's keys, their own sessions, the forks of those, the sessions in which Weir answered their requests, and what
+ * agents and services remember of them.
+ */
 export async function eraseUser(bench: Workbench, tenant: string, user: string): Promise<Erased> {
   const { env } = bench.runtime;
+  // First, so that they start nothing new meanwhile.
+  await bench.eraseKeys(tenant, user);
   const sessions = new Set<string>();
   for (const id of await activeSessions(env)) {
     for await (const record of recordsOf(env, id)) {
@@ -63,8 +71,21 @@ export async function eraseUser(bench: Workbench, tenant: string, user: string):
   );
   // Only now can none of the user's agents write more.
   await keptCollection(env.store).deletePrefix(keptPrefix(tenant, { user }));
+  const missed = await eraseInServices(bench, tenant, user);
   bench.scrub();
-  return erased;
+  return missed.length > 0 ? { ...erased, missed } : erased;
+}
+
+/** Gives the services that are not running. Caches go whole, since a result that another asked for may be about the user. */
+async function eraseInServices({ runtime, request }: Workbench, tenant: string, user: string): Promise<string[]> {
+  const live = await runtime.presence.liveAgents();
+  const userSha256 = createHash("sha256").update(user).digest("hex");
+  const missed: string[] = [];
+  if (live.has(usageErase.tag)) await request(usageErase, { userSha256 }, { tenant });
+  else missed.push("optimizer");
+  if (live.has(dataErase.tag)) await request(dataErase, {}, { tenant });
+  else missed.push("data-planner");
+  return missed;
 }
 
 /** A short-lived session is on no list, and one that was still in memory when its process ended is never deleted. */

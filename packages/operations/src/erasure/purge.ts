@@ -6,6 +6,7 @@ import {
   recordBlobPrefix,
   SET_ASIDE_COLLECTION,
   sessionIndex,
+  sessionTies,
   snapshotBlobId,
 } from "@weir/agent";
 import type { Store } from "@weir/store";
@@ -45,6 +46,9 @@ export async function purge({ runtime: { env }, scrub }: Workbench, due: Readonl
 /** The snapshot goes before the record that voids it, and the blobs after the records that name them. */
 async function deleteSession({ log, store }: Environment, id: string, { tenant, listedAs }: Erasure): Promise<void> {
   await keptCollection(store).deletePrefix(keptPrefix(tenant, { session: id }));
+  for await (const { value: tie } of documentsOf(sessionTies(store), `${id}/`))
+    await store.collection(tie.collection).delete([tie.id]);
+  await sessionTies(store).deletePrefix(`${id}/`);
   await store.blobs.deletePrefix(snapshotBlobId(id));
   await Promise.all([log.forget(id), archivePages(store).deletePrefix(`${id}/`), sessionIndex(store).delete(listedAs)]);
   await store.blobs.deletePrefix(recordBlobPrefix(id));

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { canonicalJson, type Json, type JsonObject, WeirError } from "@weir/core";
 import { type ChatMessage, usualUsage } from "@weir/models";
-import type { Collection } from "@weir/store";
+import { type KeptAnswers, keptAnswers } from "./kept-answers.ts";
 
 const DEFAULT_MODEL_CALLS = 200;
 /** A tenant's cache has 16^5 slots, about a million. An answer replaces the one that held its slot. */
@@ -34,7 +34,7 @@ export const newTally = (): Tally => ({ model: "", rows: 0, calls: 0, cached: 0,
 export class QueryModel {
   readonly #ctx: Context;
   readonly #dependencies: ServiceDependencies;
-  readonly #answers: Collection<{ digest: string; answer: Json }>;
+  readonly #answers: KeptAnswers;
   readonly #maxCalls: number;
   readonly #allowsPartial: boolean;
   #calls = 0;
@@ -46,7 +46,7 @@ export class QueryModel {
   ) {
     this.#ctx = ctx;
     this.#dependencies = dependencies;
-    this.#answers = dependencies.store.collection("data-planner.answers");
+    this.#answers = keptAnswers(dependencies.store);
     this.#maxCalls = options.maxModelCalls ?? DEFAULT_MODEL_CALLS;
     this.#allowsPartial = options.allowPartial ?? false;
   }

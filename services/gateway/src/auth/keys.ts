@@ -1,6 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { Environment } from "@weir/agent";
-import { type ApiKey, type keyCreate, type ReplyOf, WeirError } from "@weir/core";
+import { type ApiKey, ERASED_USER, type keyCreate, type ReplyOf, WeirError } from "@weir/core";
 import type { Collection } from "@weir/store";
 import type { z } from "zod";
 import type { Caller } from "./caller.ts";
@@ -60,6 +60,16 @@ export class Keys {
     await this.#stored.put(id, { ...found, key });
     this.#cache.delete(id);
     return key;
+  }
+
+  /** Leaves of each of a user's keys a revoked one that names no one, since a gateway with no key at all is open. */
+  async eraseUser(tenant: string, user: string): Promise<void> {
+    const theirs = (await this.list(tenant)).filter((key) => key.user === user);
+    for (const { id, createdAt, revokedAt = this.#env.clock.now() } of theirs) {
+      const key = { id, createdAt, revokedAt, user: ERASED_USER, roles: [], groups: [], attributes: {} };
+      await this.#stored.put(id, { tenant, key, hash: "" });
+      this.#cache.delete(id);
+    }
   }
 
   /** Whether a key was ever made. Revoking the last one does not open the gateway again. */

@@ -106,6 +106,8 @@ export class Desk implements Transport {
       ...options.storage,
       runtime: options.runtime,
       instruct: (session, tag, request) => execute(options.runtime, session, tag, request, {}),
+      request: (type, request, how) => this.requestNow(type, request, how),
+      eraseKeys: (tenant, user) => this.credentials.keys.eraseUser(tenant, user),
     };
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
     this.request = async (type, request, how) => {

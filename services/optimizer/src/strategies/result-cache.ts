@@ -29,6 +29,10 @@ export class ResultCache {
     const { id, key } = placeOf(tenant, call);
     await this.#stored.put(id, { outputs, labels, key, atMs: Date.now() });
   }
+
+  clear(tenant: string): Promise<void> {
+    return this.#stored.deletePrefix(`${tenant}/`);
+  }
 }
 
 function placeOf(tenant: string, call: unknown): { id: string; key: string } {

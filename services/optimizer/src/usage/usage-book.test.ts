@@ -45,4 +45,9 @@ it("keeps only the totals of old days, and reports the same", async () => {
   await add("ida", "late", old);
   await book.expire();
   expect((await book.report("acme", {})).days.map(({ calls }) => calls)).toEqual([3, 2]);
+  await book.eraseUser("acme", (user) => user === "ida");
+  expect((await book.report("acme", {})).users).toMatchObject([
+    { name: "(erased)", calls: 3 },
+    { name: "tom", calls: 2 },
+  ]);
 });

@@ -1,5 +1,5 @@
-import { type SpendReport, toUsd, type UsageLine, type UsageRecord } from "@weir/core";
-import type { Collection, Store } from "@weir/store";
+import { ERASED_USER, type SpendReport, toUsd, type UsageLine, type UsageRecord } from "@weir/core";
+import type { Collection, Store, Stored } from "@weir/store";
 import { digest } from "../strategies/answer-key.ts";
 
 const PAGE = 5000;
@@ -78,6 +78,19 @@ export class UsageBook {
     }
   }
 
+  /** Takes a user's name off their calls, which still count in every total. */
+  async eraseUser(tenant: string, isMeant: (user: string) => boolean): Promise<void> {
+    const isTheirs = ({ user }: Entry): boolean => user !== undefined && isMeant(user);
+    const unnamed = (entry: Entry): Entry => (isTheirs(entry) ? { ...entry, user: ERASED_USER } : entry);
+    for await (const page of pagesOf(this.#calls, `${tenant}/`)) {
+      const theirs = page.filter(({ value }) => isTheirs(value));
+      if (theirs.length > 0) await this.#calls.putMany(theirs.map(({ id, value }) => ({ id, value: unnamed(value) })));
+    }
+    for await (const page of pagesOf(this.#totals, `${tenant}/`))
+      for (const { id, value } of page) if (value.some(isTheirs)) await this.#totals.put(id, value.map(unnamed));
+    await this.#days.deletePrefix(`${tenant}/`);
+  }
+
   /** Of one tenant, or of all. */
   async report(tenant: string | undefined, { from = "", to = LAST }: Period): Promise<SpendReport> {
     const entries: (Entry & { readonly tenant: string; readonly day: string })[] = [];
@@ -101,14 +114,20 @@ export class UsageBook {
     const known = (await this.#totals.get(id)) ?? (await this.#days.get(id));
     if (known) return known.value;
     let entries: Entry[] = [];
-    for (let after: string | undefined, isLast = false; !isLast; ) {
-      const page = await this.#calls.list({ prefix: `${id}/`, after, limit: PAGE });
+    for await (const page of pagesOf(this.#calls, `${id}/`)) {
       const all = [...entries, ...page.map(({ value }) => value)];
       entries = [...addUp(all, ({ user, agent, model }) => JSON.stringify([user, agent, model])).values()];
-      [after, isLast] = [page.at(-1)?.id, page.length < PAGE];
     }
     if (isClosed(day)) await this.#days.put(id, entries);
     return entries;
+  }
+}
+
+async function* pagesOf<T>(documents: Collection<T>, prefix: string): AsyncGenerator<Stored<T>[]> {
+  for (let after: string | undefined, isLast = false; !isLast; ) {
+    const page = await documents.list({ prefix, after, limit: PAGE });
+    yield page;
+    [after, isLast] = [page.at(-1)?.id, page.length < PAGE];
   }
 }
 

@@ -6,10 +6,13 @@ import { oneLine } from "../terminal.ts";
 const BODY_WIDTH = 200;
 const FLAGS = { what: "The command", code: "usage" };
 
-function describe({ sessions, deleted }: ReplyOf<typeof sessionErase>): string {
+function describe({ sessions, deleted, missed }: ReplyOf<typeof sessionErase>): string {
   const later =
     deleted || sessions === 0 ? "" : " The archiver deletes its copy shortly, and Kafka when its retention ends.";
-  return `Erased ${sessions} ${sessions === 1 ? "session" : "sessions"}.${later}`;
+  const again = missed
+    ? ` Start ${missed.join(" and ")}, and erase the user again: some of their data is kept there.`
+    : "";
+  return `Erased ${sessions} ${sessions === 1 ? "session" : "sessions"}.${later}${again}`;
 }
 
 export const addCommands: AddCommands = (sessions, kit) => {

@@ -136,7 +136,7 @@ async function turnOf(call: Call, send: Send): Promise<Turn> {
   let fresh: Turn | undefined;
   const task = await takeOnce(call.store, identity, async () => {
     fresh = await takeMessage(call, send);
-    return fresh.id;
+    return fresh;
   });
   return fresh ?? taskById(call, task);
 }

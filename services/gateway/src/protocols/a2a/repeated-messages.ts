@@ -1,6 +1,9 @@
 import { createHash } from "node:crypto";
+import { tieToSession } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import type { Store } from "@weir/store";
+
+const MESSAGES = "runtime.gateway-a2a-messages";
 
 /**
  * Takes a message once, however often its sender repeats it, and gives the id of its task. `identity` names the sender,
@@ -9,9 +12,9 @@ import type { Store } from "@weir/store";
 export async function takeOnce(
   store: Store,
   identity: readonly string[],
-  take: () => Promise<string>,
+  take: () => Promise<{ readonly id: string; readonly session: string }>,
 ): Promise<string> {
-  const taken = store.collection<{ readonly task?: string }>("gateway.a2a-messages");
+  const taken = store.collection<{ readonly task?: string }>(MESSAGES);
   const id = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
   if (!(await taken.putIf(id, {}, 0))) {
     const task = (await taken.get(id))?.value.task;
@@ -25,6 +28,9 @@ export async function takeOnce(
     if (error instanceof WeirError && !error.retryable) await taken.delete([id]);
     throw error;
   });
-  await taken.put(id, { task });
-  return task;
+  await Promise.all([
+    tieToSession(store, task.session, { collection: MESSAGES, id }),
+    taken.put(id, { task: task.id }),
+  ]);
+  return task.id;
 }

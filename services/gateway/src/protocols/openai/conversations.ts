@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
+import { tieToSession } from "@weir/agent";
 import { isApproval, parseJson, WeirError } from "@weir/core";
 import type { Collection, Stored } from "@weir/store";
 import { OPERATOR } from "../../auth/caller.ts";
@@ -16,6 +17,7 @@ import type { Utterance } from "../turn/utterance.ts";
 const INVISIBLE = ["\u2061", "\u2062", "\u2063", "\u2064"];
 const MARK = new RegExp(`[${INVISIBLE.join("")}]+(?=\\s*$)`, "u");
 const MARK_LENGTH = 16;
+const REPLIES = "runtime.gateway-replies";
 
 /** Where in a session a reply ended. It holds no text. */
 interface ReplyPlace {
@@ -56,7 +58,7 @@ export class Conversations {
     this.#admission = admission;
     this.#model = model;
     this.#speaker = speaker;
-    this.#places = desk.env.store.collection("gateway.replies");
+    this.#places = desk.env.store.collection(REPLIES);
   }
 
   /** Starts the turn for a client's latest message. It follows the reply with this id, or else the last in `history`. */
@@ -88,18 +90,27 @@ export class Conversations {
     for (let mark = ""; ; mark = randomMark()) {
       const [lastExchange, whole] = this.#keysOf([...history, { role: "assistant", content: content + mark }]);
       const key = place.question === undefined ? whole : lastExchange;
-      if (key !== undefined && (await this.#places.putIf(key, place, 0))) return mark;
+      if (key !== undefined && (await this.#places.putIf(key, place, 0))) {
+        await this.#tie(key, turn);
+        return mark;
+      }
       // A mark would spoil JSON. Neither conversation is continued then, and each goes on in a new session.
       if (key !== undefined && parseJson(content) !== undefined) {
         await this.#places.put(key, { ...place, session: undefined });
+        await this.#tie(key, turn);
         return "";
       }
     }
   }
 
   /** Stores a reply under an id that the client may send in its place. */
-  rememberId(replyId: string, turn: Turn): Promise<void> {
-    return this.#places.put(this.#key(replyId), placeOf(turn));
+  async rememberId(replyId: string, turn: Turn): Promise<void> {
+    const key = this.#key(replyId);
+    await Promise.all([this.#tie(key, turn), this.#places.put(key, placeOf(turn))]);
+  }
+
+  #tie(id: string, { session }: Turn): Promise<void> {
+    return tieToSession(this.#desk.env.store, session, { collection: REPLIES, id });
   }
 
   /** The place to go on from. The first message to follow a reply gets its session, and each later one a branch. */

@@ -1,0 +1,7 @@
+import type { Json } from "@weir/core";
+import type { Collection, Store } from "@weir/store";
+
+export type KeptAnswers = Collection<{ digest: string; answer: Json }>;
+
+/** What models answered, as `TENANT/SLOT`. */
+export const keptAnswers = (store: Store): KeptAnswers => store.collection("data-planner.answers");
