@@ -84,6 +84,8 @@ describe("a question as people type it", () => {
     ["lessons over 45 USD", expect.anything()],
     ["where is lesson 16?", ["where"]],
     ["how many members and how many lessons?", expect.anything()],
+    ["top 2 members by fee and town", []],
+    ["which member has the most class?", expect.anything()],
     ["what are their phones?", []],
   ])("is declined: %s", async (question, unplaced) => {
     await expect(ask(question)).rejects.toMatchObject({ code: "cannot_answer", details: { unplaced } });

@@ -82,12 +82,15 @@ describe("the CLI", () => {
 
   it("shows no query before the plan, and asks back once about a question with two readings", async () => {
     const { folder, weir } = await starterProject();
-    writeFileSync(join(folder, "members.csv"), "name,home_city,work_city\nIda,Oslo,Bergen\nTom,Bergen,Oslo\n");
+    writeFileSync(
+      join(folder, "members.csv"),
+      "name,home_city,work_city\nIda,Oslo,Bergen\nTom,Bergen,Oslo\nEva,Oslo,Bergen\n",
+    );
     await weir("sources", "add", "members.csv");
     expect((await weir("ask", "How many members are there?")).out).toMatch(/^Plan\n.*> data\.query/s);
     const { out, err } = await weir("ask", "How many members are in Bergen?");
     expect(out).toBe("");
-    expect(err).toMatch(/^error: That can be read in more than one way.*home_city/ms);
+    expect(err).toMatch(/^error: Do you mean .*home city Bergen.*work city Bergen/ms);
     expect(err).not.toMatch(/No agent serves|WEIR_MODEL/);
   });
 

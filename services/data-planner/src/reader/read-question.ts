@@ -14,7 +14,7 @@ import { isCurrency, unitNamed, unitOf } from "./units.ts";
 /** Longer questions are seldom of a shape that the grammar has. */
 const MAX_TOKENS = 60;
 /** A reading with more guesswork than this is not acted on. */
-const MAX_COST = 0.56;
+const MAX_COST = 0.37;
 /** A reading that is no further behind the best is its rival. */
 const RIVAL_MARGIN = 0.19;
 /** A clause or a name that costs less is taken to be what its words mean. */
@@ -83,7 +83,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
   const [best] = ranked;
-  if (!best || best.cost - best.joinCost > MAX_COST) return [];
+  if (!best || best.cost - best.allowance > MAX_COST) return [];
   const seen = new Set<string>();
   return ranked
     .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)

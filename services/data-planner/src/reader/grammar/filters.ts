@@ -139,7 +139,7 @@ const columnLast: Parser<Filter> = either(
   ),
   map(after(words("out of"), quantity), (subject) => filter(compare(subject, "<=", 0))),
   doubt(
-    0.3,
+    0.15,
     map(
       after(
         words("in"),
@@ -207,7 +207,7 @@ const bareRange: Parser<Filter> = (input, at) => {
     either(after(determiners, entity), MARKERS.count, MONTH, UNIT),
   )(input, at).map((match) => {
     const hasUnit = input.tokens.slice(at, match.end).some(({ word }) => unitNamed(word) || singular(word) === "year");
-    return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.4 };
+    return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.3 };
   });
 };
 

@@ -58,7 +58,7 @@ function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
 /** "invoice value" is the one amount of money that an invoice has, and so are "payments". */
 export const worth = map(either(before(entity, words("value|amount|size")), where(entity, standsForMoney)), worthOf);
 
-const quantity = memoized(either(ownedField, doubt(0.3, worth)));
+const quantity = memoized(either(ownedField, doubt(0.2, worth)));
 const aggregated = after(optional(sequence(words("of"), determiners)), quantity);
 
 /** "the lowest and highest price and weight" is four figures. */
@@ -118,6 +118,15 @@ export const measure: Parser<Measure> = memoized(
   ),
 );
 
+/** "The most deliveries" counts rows. "The most gravel" is an amount, which a count of rows is not. */
+function inPlural(parser: Parser<Measure>): Parser<Measure> {
+  return (input, at) =>
+    parser(input, at).filter(({ end }) => {
+      const word = input.tokens[end - 1]?.word ?? "";
+      return singular(word) !== word || word === "staff";
+    });
+}
+
 const QUANTITIES = wordSet("quantity qty unit");
 
 export const trade: Parser<Trade> = map(
@@ -141,7 +150,7 @@ type Ranking = Omit<Extreme, "kind">;
 
 export const ranking: Parser<Ranking> = either(
   map(sequence(SUPERLATIVE, measure), ([descending, by]) => ({ descending, by })),
-  map(sequence(MOST, counted), ([descending, by]) => ({ descending, by })),
+  map(sequence(MOST, inPlural(counted)), ([descending, by]) => ({ descending, by })),
   map(sequence(EXTREME, rankable), ([descending, of]) => ({
     descending,
     by: fieldTerm(of),
@@ -155,7 +164,7 @@ export const ranking: Parser<Ranking> = either(
   map(before(SUPERLATIVE, FREQUENT), (descending): Ranking => ({ descending, by: "frequency", leads: true })),
   map(scaled("superlative"), ({ field: of, high }) => ({ descending: high, by: fieldTerm(of), leads: true })),
   doubt(
-    0.2,
+    0.05,
     map(sequence(RECENCY, impliedDate), ([descending, date]) => ({ descending, by: fieldTerm(date), leads: true })),
   ),
   map(

@@ -25,8 +25,13 @@ interface Name {
   readonly context: readonly string[];
 }
 
-const wordsOf = (tokens: readonly Token[]): string[] =>
-  tokens.map(({ kind, word }) => (["word", "number", "ordinal", "code"].includes(kind) ? singular(word) : ""));
+/** A name with digits in it, such as `line_2`, is one token, and is matched with its parts run together. */
+function wordsOf(tokens: readonly Token[]): string[] {
+  return tokens.map(({ kind, word, text }) => {
+    if (kind === "code") return partsOf(text).join("");
+    return kind === "word" || kind === "number" || kind === "ordinal" ? singular(word) : "";
+  });
+}
 
 /** Every stretch of the question that may name one of these tables or their columns. */
 export function findNames(
@@ -115,7 +120,7 @@ function mentionsOf<T>(words: readonly string[], name: Name, value: T): Mention<
 /** How far these words are from the name. Undefined where more words could not help. */
 function costOf(words: readonly string[], { parts, context }: Name): number | undefined {
   if (words.includes("")) return undefined;
-  if (words.length > 1 && words.join("") === parts.join("")) return 0;
+  if (words.length + parts.length > 2 && words.join("") === parts.join("")) return 0;
   if (words.length === 2 && root(words[0] as string) + words[1] === parts[0]) return 0.2;
   const left = [...parts];
   let [cost, isTelling, dangles] = [0, false, false];

@@ -128,7 +128,7 @@ async function partlyHeld(
   const meanings = isLabel(field) && isPeople(field.entity) ? values.map((value) => [value]) : [values];
   return meanings.map((some) => {
     const note = `"${text}" was read as ${some.map((value) => `"${value}"`).join(" or ")}.`;
-    return { start, end, cost: 0.35, value: { field, values: some, note } };
+    return { start, end, cost: 0.25, value: { field, values: some, note } };
   });
 }
 

@@ -50,10 +50,12 @@ export const chooseColumns: Step = (reading, outline) => {
     return [];
   const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
   const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
+  // "List the branches" asks for a table of that name sooner than for the values of a column.
+  const isOfValues = listsValues(asked, outline) && !has.has("distinct") && !has.has("which");
   const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
   return scored(
     { ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) },
-    has.has("who") && !isOfPeople ? DOUBT.unlikely : 0,
+    (has.has("who") && !isOfPeople ? DOUBT.unlikely : 0) + (isOfValues ? 2 * DOUBT.slight : 0),
   );
 };
 

@@ -15,7 +15,7 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import type { Entity, Field } from "../schema.ts";
+import { type Entity, type Field, worthOf } from "../schema.ts";
 import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
 import { DOUBT } from "./doubts.ts";
 import { type Previous, type Start, stanceOf, startsFrom } from "./follow-up.ts";
@@ -30,8 +30,8 @@ const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupBySho
 export interface Interpretation {
   readonly reading: Reading;
   readonly isFollowUp: boolean;
-  /** The part of its cost that only comes of following keys. It ranks readings, and makes none doubtful. */
-  readonly joinCost: number;
+  /** The cost that any reading with as many conditions and joins would have. It ranks readings, and makes none doubtful. */
+  readonly allowance: number;
 }
 
 /** The readings that a message may mean, by itself or as an edit of the last one. */
@@ -66,7 +66,13 @@ function freshStart(outline: Outline): Scored<Start>[] {
     ...(outline.countsThem ? outline.by.flatMap(({ terms }) => terms.map(entityOf)) : []),
     ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
   ];
-  const leans = outline.position !== undefined || outline.number !== undefined || outline.fn || has.has("more");
+  // "The total of open bills" adds up the one amount that a bill has.
+  const isOfWorth =
+    outline.fn === "sum" &&
+    has.has("of") &&
+    outline.things.some((each) => each === subject && worthOf(each)?.words.includes("amount"));
+  const leans =
+    outline.position !== undefined || outline.number !== undefined || (outline.fn && !isOfWorth) || has.has("more");
   const isUnexplained =
     outline.refersTo &&
     !conditions.some(identified) &&
@@ -137,8 +143,10 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     .map(({ said, read, tie }) => ({ tie, reach: isToOne(said, read) ? "one" : "many" }) as const);
   const costOf = (some: typeof attachments): number =>
     some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
-  const joinCost =
-    unnamed + costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
+  const allowance =
+    conditionsOf(outline).length * DOUBT.slight +
+    unnamed +
+    costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
   const used = fieldsUsed(reading);
   const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
   // Links that a follow-up keeps are no new guess, and one that it changes is.
@@ -161,7 +169,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
   const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
   const cost = unnamed + costOf(attachments) + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
-  return scored({ reading, isFollowUp: previous !== undefined, joinCost }, cost);
+  return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
 }
 
 function fieldsUsed(reading: Reading): Field[] {

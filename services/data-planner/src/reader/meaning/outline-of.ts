@@ -2,7 +2,6 @@ import type { Token } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
 import { entityOf } from "../reading.ts";
 import type { Outline } from "./outline.ts";
-
 import { OutlineBuilder } from "./outline-builder.ts";
 import { visitMarker } from "./visit-markers.ts";
 import { visitBy, visitEach, visitFilter, visitRank, withNoun } from "./visit-modifiers.ts";

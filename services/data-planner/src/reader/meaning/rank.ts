@@ -76,9 +76,16 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
     top: { count: clause.count ?? 1, within },
     skip: 0,
   });
-  if (isMeasure(key)) return perGroup(reading, key, of, rankedBy(key));
+  if (isMeasure(key))
+    return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, rankedBy(each)));
   if (key.kind !== "field" || !isOrdered(key.field)) return [];
   return byColumn(reading, key.field, { clause, of }, rankedBy);
+}
+
+/** Whoever "bought the most lamps" may have the most rows or the largest quantity, so both are readings. */
+function amountTraded(key: Measure, { trade }: Outline): Measure[] {
+  const isOfGoods = trade && key.kind === "count" && [trade.goods, trade.quantity.entity].includes(key.entity);
+  return isOfGoods ? [{ kind: "aggregate", fn: "sum", field: trade.quantity }] : [];
 }
 
 /** "Most common" counts the rows that have the value, or that refer to the things. */
@@ -96,7 +103,9 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
 
 /** What "the most" and "top 5" go by: a "by", what was sold, or the figure or the order of the last answer. */
 function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
-  const [said] = by[0]?.terms ?? [];
+  const [said, ...others] = by[0]?.terms ?? [];
+  // A second key or a direction of its own would go unused.
+  if (others.length > 0 || by.some(({ descending }) => descending === false)) return undefined;
   const worth = said?.kind === "things" && standsForMoney(said.entity) && worthOf(said.entity);
   if (worth) return fieldTerm(worth);
   if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;

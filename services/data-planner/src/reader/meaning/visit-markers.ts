@@ -1,9 +1,13 @@
 import type { PlacedClause } from "../grammar/clause.ts";
 import { isMeasure } from "../reading.ts";
 import { DOUBT } from "./doubts.ts";
-
 import { GLUE, type Kind, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
 
+const BEFORE_REQUEST: readonly Kind[] = ["stop", "and", "also", "each", "things", "filter"];
+/** After these, "of" leads on to the noun that is asked for: "share of loans". */
+const BEFORE_OWN_OF: readonly Kind[] = ["everything", "share", "count", "pronoun", "which", "sort"];
+
+/** A marker changes what the next noun is taken for, or is a stray where it can have no effect. */
 export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void {
   const { outline } = builder;
   const opens = builder.clauses.slice(0, builder.at).every(({ kind }) => OPENERS.includes(kind));
@@ -15,15 +19,10 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "again":
     case "only":
       outline.opensAsEdit = true;
-      if (!(opens || builder.word() === "instead")) builder.stray();
+      if (!opens && builder.word() !== "instead") builder.stray();
       return;
     case "pronoun":
-      if (hasAntecedent(builder)) return;
-      outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(builder.word()) ? "person" : "rows";
-      outline.mayStandAlone ||=
-        builder.word().startsWith("th") &&
-        builder.word() !== "their" &&
-        (outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request");
+      if (!hasAntecedent(builder)) referBack(builder);
       return;
     case "count":
       if ((builder.counting && builder.kind(-1) !== "count") || (outline.has.has("count") && builder.word() === "how"))
@@ -35,14 +34,14 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       builder.openDenial();
       return;
     case "or":
-      if (!(builder.kind(-1) === "filter" && builder.nextContent()?.kind === "filter")) builder.stray();
+      if (builder.kind(-1) !== "filter" || builder.nextContent()?.kind !== "filter") builder.stray();
       return;
     case "distinct":
       if (!builder.isAsking && !builder.counting && (!builder.isOwner() || outline.show.some(isMeasure)))
         builder.stray();
       return;
     case "rate":
-      if (!(builder.kind(-1) === "filter")) builder.stray();
+      if (builder.kind(-1) !== "filter") builder.stray();
       return;
     case "and":
     case "but":
@@ -61,11 +60,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "sort":
     case "stop":
       // Amid a sentence, "report" or "return" is a verb of the data's own.
-      if (
-        clause.kind !== "stop" &&
-        !opens &&
-        !["stop", "and", "also", "each", "things", "filter"].includes(builder.kind(-1))
-      )
+      if (clause.kind !== "stop" && !opens && !BEFORE_REQUEST.includes(builder.kind(-1)))
         outline.cost += DOUBT.unlikely;
       builder.closeDenial();
       builder.ask();
@@ -81,6 +76,15 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
   }
 }
 
+function referBack(builder: OutlineBuilder): void {
+  const { outline } = builder;
+  const word = builder.word();
+  outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(word) ? "person" : "rows";
+  const mayPointAhead = outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request";
+  outline.mayStandAlone ||= word.startsWith("th") && word !== "their" && mayPointAhead;
+}
+
+/** Verbs and prepositions end the list of what is asked for. One that opens the message makes it a yes-or-no question. */
 function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   const { outline } = builder;
   const isVerb = kind === "auxiliary" || kind === "verb";
@@ -93,8 +97,7 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field"].includes(builder.kind(1)))
     outline.cost += DOUBT.secondChoice;
   if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(builder.word())) outline.isYesOrNo = !asksForAny;
-  else if (kind === "of" && ["everything", "share", "count", "pronoun", "which", "sort"].includes(builder.kind(-1)))
-    return;
+  else if (kind === "of" && BEFORE_OWN_OF.includes(builder.kind(-1))) return;
   else if (
     outline.show.length > 0 ||
     (kind === "verb" && !isFirst && outline.isYesOrNo !== false && builder.kind(-1) !== "request") ||

@@ -1,11 +1,11 @@
 import type { Bound, By, Extreme, Filter, PlacedClause } from "../grammar/clause.ts";
 import { entitiesIn } from "../grammar/clause.ts";
 import { isToOne } from "../join-tree.ts";
+import { singular } from "../link/word-forms.ts";
 import { type Attribute, type Comparison, entitiesTested, entityOf, fieldsTested, isMeasure } from "../reading.ts";
 import { type Entity, holdsYears, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import type { Attachment } from "./outline.ts";
-
 import { GLUE, type OutlineBuilder } from "./outline-builder.ts";
 
 const OPPOSITE: Readonly<Partial<Record<Comparison, Comparison>>> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
@@ -18,6 +18,7 @@ function tieOf(builder: OutlineBuilder, { condition, isBare, start }: Filter & P
   return fieldsTested(condition).some((field) => isDated(field) || holdsYears(field)) ? "time" : "amount";
 }
 
+/** Adds a condition to the open denial, to the one before an "or", or else as a restriction of its own. */
 export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClause): void {
   const { outline } = builder;
   const { condition, isBare, notes = [] } = clause;
@@ -64,12 +65,15 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
 export function withNoun(builder: OutlineBuilder, clause: Extreme | Bound): Extreme | Bound {
   if ((clause.kind === "extreme" ? clause.by : clause.measure) !== "noun") return clause;
   const entity = builder.kind(1) === "filter" ? builder.nounAhead() : undefined;
-  if (!entity) builder.stray();
+  const noun = builder.clauses.slice(builder.at).find(({ kind }) => kind === "things");
+  const word = builder.tokens[(noun?.end ?? 0) - 1]?.word ?? "";
+  if (!entity || (clause.kind === "extreme" && singular(word) === word)) builder.stray();
   const count = entity && ({ kind: "count", entity } as const);
   builder.isAsking = false;
   return clause.kind === "extreme" ? { ...clause, by: count } : { ...clause, measure: count };
 }
 
+/** Notes what a ranking or a test of groups is said of. "Not more than" is turned round. */
 export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): void {
   const { outline } = builder;
   const noun = clause.kind === "extreme" && (clause.leads || builder.isAsking) ? builder.nounAhead() : undefined;

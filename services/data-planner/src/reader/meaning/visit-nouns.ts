@@ -3,9 +3,9 @@ import { singular } from "../link/word-forms.ts";
 import { entityOf, fieldTerm, isMeasure, type Measure, type Term } from "../reading.ts";
 import { type Entity, type Field, isAdditive, isDated, isKey, isQuantity, isReference } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
-
 import { GLUE, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
 
+/** Things are denied, counted, the owner of the columns before them, asked for, or else only related. */
 export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   const { outline } = builder;
   const owns =
@@ -51,6 +51,7 @@ function own(builder: OutlineBuilder, entity: Entity): void {
   if (builder.outline.subject !== entity) builder.relate(entity);
 }
 
+/** A column is counted, asked for, or else an echo of one that the reading uses in another way. */
 export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...Field[]], clause: PlacedClause): void {
   const { outline } = builder;
   const [field] = fields;
