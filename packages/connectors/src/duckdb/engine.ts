@@ -2,7 +2,13 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { DuckDBConnection, DuckDBInstance, DuckDBResult, DuckDBValueConverter } from "@duckdb/node-api";
+import type {
+  DuckDBConnection,
+  DuckDBInstance,
+  DuckDBResult,
+  DuckDBType,
+  DuckDBValueConverter,
+} from "@duckdb/node-api";
 import {
   type ColumnType,
   exactNumber,
@@ -159,11 +165,11 @@ export class Engine {
 
   async #collect(result: DuckDBResult, limits: Limits): Promise<TypedRows> {
     const columns = result.columnNames();
-    const jsonAt = columns.flatMap((_, at) => (result.columnType(at).alias === "JSON" ? [at] : []));
+    const jsonAt = columns.flatMap((_, at) => (holdsJson(result.columnType(at)) ? [at] : []));
     const types = result.columnTypes().map((type) => columnTypeOf(type.alias ?? String(type)));
     const collector = new RowCollector(limits);
     for await (const rows of result.yieldConvertedRows<Json>(this.#toJson)) {
-      for (const at of jsonAt) for (const row of rows) row[at] = parseExactJson(String(row[at]));
+      for (const at of jsonAt) for (const row of rows) row[at] = parsedJson(row[at] ?? null);
       if (!rows.every((row) => collector.add(row))) break;
     }
     return { columns, types, rows: collector.rows, truncated: collector.truncated };
@@ -212,3 +218,10 @@ function engineError(error: unknown): WeirError {
   }
   return new WeirError("bad_query", message);
 }
+
+/** JSON, or a list of it at any depth. DuckDB gives each such value as text. */
+const holdsJson = (type: DuckDBType): boolean =>
+  type.alias === "JSON" || ("valueType" in type && !("keyType" in type) && holdsJson(type.valueType));
+
+const parsedJson = (value: Json): Json =>
+  Array.isArray(value) ? value.map(parsedJson) : parseExactJson(String(value));
