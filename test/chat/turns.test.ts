@@ -67,6 +67,23 @@ describe("a turn with a model", () => {
     });
   });
 
+  it("queries the lists and records in an agent's result", async () => {
+    const Receipt = z.object({ lines: z.array(z.object({ item: z.string(), price: z.number() })) });
+    const lines = [
+      { item: "Card", price: 1.5 },
+      { item: "Bag", price: 2 },
+    ];
+    const receipt = defineAgent({ name: "receipt", outputs: { body: Receipt }, process: () => ({ body: { lines } }) });
+    const steps = [
+      { id: "r1", agent: "receipt", hide: true },
+      { id: "r2", sql: "SELECT lines FROM r1" },
+      { id: "r4", sql: "SELECT e.value->>'item' FROM r1, json_each(lines) e ORDER BY 1" },
+    ];
+    const { say, model } = await openLibrary([plan(...steps), "See below."], { agents: [receipt] });
+    expect((await say("my receipt")).tables.map(({ rows }) => rows)).toEqual([[[lines]], [["Bag"], ["Card"]]]);
+    expect(promptOf(model.requests[0])).toContain("gives: lines");
+  });
+
   it("adds a chart to one measure by name", async () => {
     const { say } = await openLibrary([
       plan({ id: "r1", sql: "SELECT member, sum(fine) AS fines FROM desk.loans GROUP BY 1" }),

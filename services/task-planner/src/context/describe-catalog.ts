@@ -1,3 +1,4 @@
+import type { Ports } from "@weir/core";
 import {
   type AgentSpec,
   describeSchema,
@@ -18,7 +19,7 @@ const MAX_LISTED_FILES = 30;
 
 export function describeAgent({ name, description, effect, inputs, outputs }: AgentSpec): string {
   const ports = Object.entries(inputs).filter(([, schema], at) => at < MAX_PORTS || !isOptionalPort(schema));
-  const gives = Object.entries(outputs)
+  const gives = Object.entries(columnsOfOutputs(outputs))
     .slice(0, MAX_PORTS)
     .map(([port, schema]) => `${port} ${describeSchema(schema)}`);
   return joined(
@@ -29,6 +30,14 @@ export function describeAgent({ name, description, effect, inputs, outputs }: Ag
     ],
     "\n",
   );
+}
+
+/** A result's columns are the fields of an output that holds the whole of it, such as an imported API's `body`. */
+function columnsOfOutputs(outputs: Ports): Readonly<Record<string, JsonObject>> {
+  const [only, ...others] = Object.values(outputs);
+  const whole = others.length === 0 ? only : outputs.body;
+  const record = whole?.type === "array" && others.length === 0 ? schemaItems(whole) : whole;
+  return record?.type === "object" ? schemaProperties(record) : outputs;
 }
 
 function describeField(name: string, schema: JsonObject, isOptional: boolean, depth: number): string[] {
