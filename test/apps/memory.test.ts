@@ -312,7 +312,7 @@ describe("a conversation", () => {
     expect(JSON.stringify(model.requests.map(({ messages }) => messages))).not.toContain("card 7");
   });
 
-  it("consolidates into an extract where there is no model", async () => {
+  it("consolidates into the user's latest words where there is no model", async () => {
     const past = conversation({ recentTurns: 1 });
     const echo = defineAgent({
       name: "echo",
@@ -328,7 +328,7 @@ describe("a conversation", () => {
     const session = await (await openWeir([echo])).sessions.create({ agents: ["echo"] });
     for (const value of ["I sail.", "I row.", "I swim."]) await session.post({ value, tags: ["user"] });
     expect((await values(session, "seen", 3))[2]).toEqual([
-      "Earlier in this conversation: I sail. Yes. I row.",
+      "Earlier in this conversation: I sail.\nI row.",
       "Noted.",
       "I swim.",
       "Yes.",
