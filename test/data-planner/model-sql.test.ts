@@ -58,6 +58,12 @@ describe.each(["sqlite", ...Object.keys(servers).filter((name) => servers[name])
     "SELECT id, lag(km) OVER (ORDER BY typed) FROM rides",
   ])("refuses to order dates by their letters: %s", (sql) => expect(ask(sql)).rejects.toThrow("strptime(typed"));
 
+  it("refuses the same of criteria", async () => {
+    const from = `${source}.rides`;
+    for (const more of [{ orderBy: [{ column: "typed" }] }, { where: { typed: { min: "2026-03-15" } } }])
+      await expect(weir.query({ criteria: { from, ...more } })).rejects.toThrow("strptime(typed");
+  });
+
   it("orders dates in text once it is told how they are written", async () => {
     const latest = "SELECT id, strptime(typed, '%d/%m/%Y') AS typed FROM rides ORDER BY typed DESC LIMIT 1";
     expect((await rowsOf(latest)).map(([id]) => id)).toEqual([5]);

@@ -1,5 +1,5 @@
 import type { Scalar } from "@weir/connectors";
-import { ownValue, type QueryCriteria, WeirError } from "@weir/core";
+import { isJsonObject, ownValue, type QueryCriteria, WeirError } from "@weir/core";
 import { findColumn, findTable, named, tablesNamed, withoutSensitive } from "../catalog/find-table.ts";
 import { namesOf } from "../plan/columns.ts";
 import { column, compare, type Expression, isIn, value } from "../plan/expression.ts";
@@ -14,6 +14,7 @@ import {
   semiJoin,
   type TableAddress,
 } from "../plan/plan.ts";
+import { demandSortable } from "../sql/times.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
@@ -37,6 +38,9 @@ export async function planCriteria(
 ): Promise<Query> {
   const found = await discoverTable(criteria, workspace);
   const target = fromModel ? withoutSensitive(found) : found;
+  const ranged = Object.keys(criteria.where).filter((field) => isJsonObject(criteria.where[field]));
+  for (const name of [...ranged, ...criteria.orderBy.map((key) => key.column)])
+    demandSortable(findColumn(target, name).column);
   const conditions: Expression[] = [];
   const filters: PhraseFilter[] = [];
   for (const [field, wanted] of Object.entries(criteria.where)) {

@@ -9,7 +9,7 @@ import {
   sameName,
   tablePathOf,
 } from "./ast.ts";
-import { holdsUnsortableDates } from "./times.ts";
+import { demandSortable } from "./times.ts";
 
 const BY_ORDER = /^COMPARE_(?:LESSTHAN|GREATERTHAN|BETWEEN)/;
 const EXTREMES = /^(?:min|max|least|greatest|median)$/i;
@@ -31,18 +31,7 @@ export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTa
   };
   const origins = (node: AstNode): Origin[] => named(node).flatMap((one) => originsOf(one, nodes, tables));
 
-  const dates = nodes
-    .flatMap(orderedBy)
-    .flatMap(origins)
-    .find(({ column }) => holdsUnsortableDates(column));
-  if (dates) {
-    const { name } = dates.column;
-    const mend = `Say how they are written, as in strptime(${name}, '%d/%m/%Y').`;
-    throw new WeirError(
-      "bad_query",
-      `${name} holds values that are not ISO dates, and would sort by their letters. ${mend}`,
-    );
-  }
+  for (const { column } of nodes.flatMap(orderedBy).flatMap(origins)) demandSortable(column);
 
   const isUnique = ({ table, column }: Origin): boolean => table.primaryKey?.join() === column.name;
   const cutsTies = ({ function_name, orders: [first] = [] }: AstNode): boolean =>

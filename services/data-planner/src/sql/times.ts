@@ -1,5 +1,5 @@
 import { capabilitiesOf } from "@weir/connectors";
-import type { CatalogColumn } from "@weir/core";
+import { type CatalogColumn, WeirError } from "@weir/core";
 import { type Column, storedAs, typeOf } from "../plan/columns.ts";
 import { type Comparison, call, compare, type Expression, value } from "../plan/expression.ts";
 import type { ColumnAddress } from "../plan/plan.ts";
@@ -41,8 +41,15 @@ export function layoutOf(column: CatalogColumn): "day" | "time" | "other" | unde
   return isOther ? "other" : undefined;
 }
 
-export const holdsUnsortableDates = (column: CatalogColumn): boolean =>
-  column.type === "text" && sampleOf(column).some((text) => UNSORTABLE_DATE.test(text));
+/** Throws where a column holds dates as text whose order is not that of time. */
+export function demandSortable(column: CatalogColumn): void {
+  if (column.type !== "text" || !sampleOf(column).some((text) => UNSORTABLE_DATE.test(text))) return;
+  const cause = `${column.name} holds values that are not ISO dates, and would sort by their letters.`;
+  throw new WeirError(
+    "bad_query",
+    `${cause} Say in SQL how they are written, as in strptime(${column.name}, '%d/%m/%Y').`,
+  );
+}
 
 /** Whether a column holds instants, which fall on different days in different zones. */
 export function holdsInstants({ source, column }: ColumnAddress): boolean {
