@@ -30,6 +30,22 @@ function claimByPattern(text: string): z.infer<typeof Claim> {
   return { order, amount: amount === undefined ? null : Number(amount.replaceAll(",", "")) };
 }
 
+/** The refund that a claim comes to. Throws unless the order is the ticket sender's, and has that much left. */
+async function checkClaim(ctx: Context, ticket: string, claim: z.infer<typeof Claim>): Promise<z.infer<typeof Refund>> {
+  const [sender] = await firstRow(ctx, "SELECT customer FROM tickets WHERE id = $id", ticket);
+  const [order, customer, total] = await firstRow(
+    ctx,
+    "SELECT id, customer, total FROM orders WHERE id = $id",
+    claim.order,
+  );
+  if (customer !== sender) throw new WeirError("not_refundable", `The order ${order} is another customer's.`);
+  const left = Number(total) - (await refundedSoFar(String(order)));
+  const amount = claim.amount ?? left;
+  if (left <= 0 || amount > left)
+    throw new WeirError("not_refundable", `The order ${order} has $${left} left to refund.`);
+  return { order: String(order), amount };
+}
+
 export const ticketReader: Agent = defineAgent({
   name: "ticket-reader",
   description: "Reads a customer's ticket and says which refund it asks for",
@@ -54,31 +70,21 @@ export const orderChecker: Agent = defineAgent({
   inputs: { ticket: z.string(), claim: Claim },
   outputs: Refund.shape,
   sources: ["tickets", "orders"],
-  async process({ ticket, claim }, ctx) {
-    const [sender] = await firstRow(ctx, "SELECT customer FROM tickets WHERE id = $id", ticket);
-    const [order, customer, total] = await firstRow(
-      ctx,
-      "SELECT id, customer, total FROM orders WHERE id = $id",
-      claim.order,
-    );
-    if (customer !== sender) throw new WeirError("not_refundable", `The order ${order} is another customer's.`);
-    const left = Number(total) - (await refundedSoFar(String(order)));
-    const amount = claim.amount ?? left;
-    if (left <= 0 || amount > left)
-      throw new WeirError("not_refundable", `The order ${order} has $${left} left to refund.`);
-    return { order: String(order), amount };
-  },
+  process: ({ ticket, claim }, ctx) => checkClaim(ctx, ticket, claim),
 });
 
 export const issueRefund: Agent = defineAgent({
   name: "issue-refund",
   description: "Pays money back to the card that an order was paid with",
-  inputs: Refund.shape,
+  inputs: { ticket: z.string(), ...Refund.shape },
   outputs: { receipt: z.string() },
+  sources: ["tickets", "orders"],
   effect: "once",
   riskTier: "high",
   dryRun: async ({ order, amount }) => ({ order, wouldPay: amount, paidBefore: await refundedSoFar(order) }),
-  async process({ order, amount }) {
+  async process({ ticket, order, amount }, ctx) {
+    // What a person types is trusted, so a direct call or an approver's edit has not met the checker.
+    await checkClaim(ctx, ticket, { order, amount });
     await appendFile(LEDGER, `${JSON.stringify({ order, amount })}\n`);
     return { receipt: `Refunded $${amount} of order ${order}` };
   },

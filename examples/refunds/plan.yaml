@@ -13,6 +13,7 @@ steps:
   pay:
     agent: issue-refund
     inputs:
+      ticket: { from: input.ticket }
       order: { from: check.order }
       amount: { from: check.amount }
 outputs:

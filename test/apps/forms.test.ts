@@ -147,16 +147,22 @@ describe("the terminal", () => {
     ]);
   });
 
-  it("keeps the demo up with both applications, until it is stopped", async () => {
-    const demo = spawn(process.execPath, [...cli, "demo", "--serve", "--port", "0"], { cwd: scratchFolder(), env });
-    onTestFinished(() => void demo.kill("SIGKILL"));
-    const [url] = /http:\/\/[\d.]+:\d+/.exec(String((await once(demo.stdout, "data"))[0]));
-    const weir = closedAfterTest(connect({ url }));
-    expect(await values(await weir.sessions.create({ application: "career-assistant" }), "say")).toHaveLength(1);
-    expect(await values(await weir.sessions.create({ application: "agentic-employer" }), FORM_VIEW)).toMatchObject([
-      { id: "job" },
-    ]);
-    demo.kill("SIGINT");
-    expect((await once(demo, "exit"))[0]).toBe(0);
+  it("keeps the demo up with both applications, and has their sessions after a restart", async () => {
+    const cwd = scratchFolder();
+    async function serving(work) {
+      const demo = spawn(process.execPath, [...cli, "demo", "--serve", "--port", "0"], { cwd, env });
+      onTestFinished(() => void demo.kill("SIGKILL"));
+      const [url] = /http:\/\/[\d.]+:\d+/.exec(String((await once(demo.stdout, "data"))[0]));
+      await work(closedAfterTest(connect({ url })));
+      demo.kill("SIGINT");
+      expect((await once(demo, "exit"))[0]).toBe(0);
+    }
+    await serving(async (weir) => {
+      expect(await values(await weir.sessions.create({ application: "career-assistant" }), "say")).toHaveLength(1);
+      expect(await values(await weir.sessions.create({ application: "agentic-employer" }), FORM_VIEW)).toMatchObject([
+        { id: "job" },
+      ]);
+    });
+    await serving(async (weir) => expect(await weir.sessions.list()).toHaveLength(2));
   });
 });

@@ -79,9 +79,11 @@ describe("an approval", () => {
     await decide("edit", { arguments: { amount: 600 } });
     const [again] = await approvalsIn(weir, session, 2);
     expect(again).toMatchObject({ rules: ["huge"], origins: { amount: { from: "an approver's edit" } } });
-    await weir.approvals.decide({ approval: again.id, decision: "edit", arguments: { amount: 5000 } });
-    expect((await run).error).toMatchObject({ code: "denied", details: { rules: ["ceiling"] } });
+    const edit = (amount) => weir.approvals.decide({ approval: again.id, decision: "edit", arguments: { amount } });
+    await expect(edit(5000)).rejects.toMatchObject({ code: "denied", details: { rules: ["ceiling"] } });
     expect(paid).toEqual([]);
+    await edit(50);
+    expect([(await run).status, paid]).toEqual(["done", [50]]);
   });
 
   it("expires", async () => {

@@ -9,6 +9,14 @@ it("the refunds example allows, asks and denies, and the audit says so", { timeo
   expect((await refund("T-1")).outputs).toEqual({ receipt: "Refunded $18 of order A-1001" });
   expect((await refund("T-3")).error.details.rules).toEqual(["refund-ceiling"]);
   expect((await refund("T-4")).error.code).toBe("not_refundable");
+  for (const direct of [
+    { ticket: "T-1", order: "A-1003", amount: 90 },
+    { ticket: "T-1", order: "A-1001", amount: 99 },
+  ]) {
+    const inputs = Object.fromEntries(Object.entries(direct).map(([port, value]) => [port, { value }]));
+    const tried = await session.run({ plan: { steps: { pay: { agent: "issue-refund", inputs } } } });
+    expect(tried.error.code).toBe("not_refundable");
+  }
   const large = refund("T-2");
   const [approval] = await approvalsIn(weir, session);
   expect(approval).toMatchObject({
@@ -35,6 +43,8 @@ it("the refunds example allows, asks and denies, and the audit says so", { timeo
   expect((await audit({ agent: "issue-refund" })).filter(({ kind }) => kind === "action")).toMatchObject([
     { user: "ada", arguments: { amount: 18 }, decision: "allow", rule: "small-refund", outcome: "done" },
     { arguments: { amount: 1890 }, decision: "deny", rule: "refund-ceiling", outcome: "denied" },
+    { arguments: { amount: 90 }, outcome: "not_refundable" },
+    { arguments: { amount: 99 }, outcome: "not_refundable" },
     { arguments: { amount: 120 }, decision: "allow", rule: "large-refund", by: "ben", outcome: "done" },
   ]);
   const entries = await audit();

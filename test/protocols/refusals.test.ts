@@ -17,7 +17,7 @@ async function open() {
   const [reply, session] = [choices[0].message, turn.session];
   const bookmark = `${session}~1~1~${turn.forms[0].id}`;
   const keys = {
-    roleless: await weir.keyOf("ada", { roles: [] }),
+    roleless: (await weir.operator.keys.token({ user: "ada", roles: [] })).token,
     viewer: await weir.keyOf("ada", { roles: ["viewer"] }),
     approver: await weir.keyOf("ada", { roles: ["approver"] }),
     member: weir.key,

@@ -54,6 +54,8 @@ export const HeldActionSchema = z.object({
   /** The schemas of the inputs that an edit may change. */
   ports: PortsSchema,
   dryRun: z.object({ result: JsonSchema.optional(), error: z.string().optional() }).optional(),
+  /** The `GatedAction` that the policy ruled on, less its arguments, so that an edit can be checked. Older logs lack it. */
+  gated: JsonObjectSchema.optional(),
 });
 export type HeldAction = z.infer<typeof HeldActionSchema>;
 

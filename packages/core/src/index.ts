@@ -5,6 +5,7 @@ export * from "./catalog/index.ts";
 export * from "./chart.ts";
 export * from "./clip.ts";
 export * from "./confirmation.ts";
+export * from "./csv.ts";
 export * from "./errors.ts";
 export * from "./exact-number.ts";
 export * from "./file-value.ts";

@@ -67,6 +67,19 @@ export function agentOf(
   return { ...definition, version, disabled: record.disabled, ...(record.pending && { held: true }) };
 }
 
+/** A derived agent cannot run while an agent that it is derived from is disabled, however far back. */
+export function withBaseState(agent: RegisteredAgent, records: ReadonlyMap<string, StoredRecord>): RegisteredAgent {
+  const seen = new Set<string>();
+  for (let { adapter }: AgentRegistration = agent; adapter?.kind === "derived" && !agent.disabled; ) {
+    const base = records.get(String(adapter.base));
+    if (base?.definition === undefined || seen.has(base.name)) break;
+    if (base.disabled) return { ...agent, disabled: true, disabledWith: base.name };
+    seen.add(base.name);
+    adapter = base.definition.adapter;
+  }
+  return agent;
+}
+
 /** Refuses a batch, before any of it is written, for what its schema cannot see. */
 export function checkDefinitions(definitions: readonly AgentRegistration[]): void {
   const seen = new Map<string, AgentRegistration>();

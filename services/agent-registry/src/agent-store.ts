@@ -16,6 +16,7 @@ import {
   type Revised,
   revise,
   type StoredRecord,
+  withBaseState,
 } from "./agent-record.ts";
 import { documentId, Mirror } from "./mirror.ts";
 
@@ -65,7 +66,7 @@ export class AgentStore {
   async findVersion(name: string, version: number): Promise<RegisteredAgent | undefined> {
     const record = this.#records.values.get(name);
     if (record?.definition === undefined || version < record.first || version > record.latest) return undefined;
-    return agentOf(record, version, await this.#definition(record, version));
+    return withBaseState(agentOf(record, version, await this.#definition(record, version)), this.#records.values);
   }
 
   async version(name: string, version: number | undefined): Promise<RegisteredAgent> {
@@ -172,7 +173,7 @@ function listingOf({ revision, values }: Mirror<StoredRecord>): Listing {
   for (const name of [...values.keys()].sort()) {
     const record = values.get(name);
     if (record?.definition === undefined) continue;
-    const agent = agentOf(record);
+    const agent = withBaseState(agentOf(record), values);
     agents.set(name, agent);
     if (agent.capability === undefined || agent.disabled) continue;
     const peers = capabilities.get(agent.capability) ?? [];

@@ -26,7 +26,14 @@ export function deriveAgent(base: RegisteredAgent, derivation: Derivation): Agen
   }
   const open = <T>(ports: Record<string, T>): Record<string, T> =>
     Object.fromEntries(Object.entries(ports).filter(([port]) => !Object.hasOwn(inputs, port)));
-  const { version, disabled: _disabled, held: _held, deployment: _deployment, ...inherited } = base;
+  const {
+    version,
+    disabled: _disabled,
+    disabledWith: _disabledWith,
+    held: _held,
+    deployment: _deployment,
+    ...inherited
+  } = base;
   return {
     ...inherited,
     name,

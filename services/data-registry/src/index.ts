@@ -42,8 +42,8 @@ export const createDataRegistry: CreateService = (dependencies) => {
   const viewFor = async (ctx: Context): Promise<CatalogView> => (await of(ctx)).views.of(ctx.session);
 
   const agents = [
-    serve(dataAdd, async (spec, ctx) => {
-      const report = await (await of(ctx)).apply([spec], ctx);
+    serve(dataAdd, async ({ onlyNew, ...spec }, ctx) => {
+      const report = await (await of(ctx)).apply([spec], ctx, onlyNew);
       // Whoever asked is waiting, and would rather hear of an unreachable server than have it tried again.
       if (report.sources.length === 0 && report.failed[0])
         throw WeirError.from({ ...report.failed[0].error, retryable: false });

@@ -60,7 +60,8 @@ export class Registry {
     );
   }
 
-  async apply(specs: readonly SourceSpec[], work: Work): Promise<SyncReport> {
+  /** With `onlyNew`, a name that is in use refuses them all. */
+  async apply(specs: readonly SourceSpec[], work: Work, onlyNew = false): Promise<SyncReport> {
     const jobs: Job[] = [];
     for (const spec of specs) {
       try {
@@ -71,6 +72,9 @@ export class Registry {
       } catch (error) {
         jobs.push({ name: spec.name ?? spec.url, run: () => Promise.reject(error) });
       }
+    }
+    for (const { name } of onlyNew ? jobs : []) {
+      if (await this.catalog.find(name)) throw new WeirError("conflict", `There is a source named "${name}" already.`);
     }
     return this.#runAll(jobs, work);
   }

@@ -94,6 +94,7 @@ export async function heldActionOf(
     origins: await originsOf(attempt, Object.keys(args)),
     ports: Object.fromEntries(ports),
     dryRun: await dryRunOf(attempt, inputs),
+    gated: asJson(actionOf(attempt, {})) as HeldAction["gated"],
   };
 }
 

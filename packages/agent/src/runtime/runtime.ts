@@ -49,6 +49,7 @@ export class Runtime {
   readonly presence: Presence;
   readonly models: RuntimeOptions["models"];
   readonly switches: RuntimeOptions["switches"];
+  readonly policy: RuntimeOptions["policy"];
   readonly #options: RuntimeOptions;
   readonly #keeper: Keeper | undefined;
   readonly #ownership: Ownership;
@@ -60,6 +61,7 @@ export class Runtime {
     this.env = env;
     this.models = options.models;
     this.switches = options.switches;
+    this.policy = options.policy;
     this.#options = options;
     this.#choresEndedAt = env.clock.now();
     const owns = ({ partition }: LiveSession): boolean => this.host.partitions.get(partition)?.owned === true;

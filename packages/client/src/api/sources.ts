@@ -30,7 +30,7 @@ export interface SourcesApi {
    *
    * @example await weir.sources.add({ name: "hr", url: "postgres://reader@db/hr", passwordFrom: "env:HR_PASSWORD" });
    */
-  add(source: SourceSpecInput, options?: RequestOptions): Promise<SyncReport>;
+  add(source: RequestOf<typeof dataAdd>, options?: RequestOptions): Promise<SyncReport>;
   /** As `add`, for several. Those that cannot be read are listed in `failed`. */
   apply(sources: readonly SourceSpecInput[], options?: RequestOptions): Promise<SyncReport>;
   /** Registers metadata alone: these tables can be found, but not queried. */

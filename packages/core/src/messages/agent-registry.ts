@@ -48,6 +48,8 @@ export const RegisteredAgentSchema = AgentRegistrationSchema.extend({
   version: VersionSchema,
   /** It holds for every version. Search leaves a disabled agent out, and a plan must not use it. */
   disabled: z.boolean().default(false),
+  /** On a derived agent that is disabled only because this one, which it calls, is. */
+  disabledWith: z.string().optional(),
   /** A change waits for `agent.accept`. */
   held: z.boolean().optional(),
 });

@@ -84,7 +84,11 @@ async function sealSource(spec: SourceSpec, keep: KeepSecret): Promise<SourceSpe
 export const dataAdd = defineRequest({
   tag: "data.add",
   summary: "Registers a source and syncs it. A folder of SQLite files gives one source for each.",
-  request: () => SourceSpecSchema,
+  request: () =>
+    SourceSpecSchema.extend({
+      /** Fails with `conflict`, and changes nothing, where a name is in use. Otherwise that source is replaced. */
+      onlyNew: z.boolean().optional(),
+    }),
   reply: () => SyncReportSchema,
   access: "admin",
   mode: "write",

@@ -12,7 +12,10 @@ export const ApprovalSchema = z.object({
   kind: z.enum(["action", "outcome"]),
   session: z.string(),
   run: z.string().optional(),
+  firing: z.string(),
   requester: z.string().optional(),
+  /** The message or request that led to it, or else its plan's description. */
+  request: z.string().optional(),
   agent: z.string(),
   labels: LabelsSchema,
   ...HeldActionSchema.pick({ reason: true, arguments: true, properties: true, ports: true, dryRun: true }).shape,
@@ -68,7 +71,7 @@ export const AuditEntrySchema = z.object({
   run: z.string().optional(),
   /** The lines about one firing share it. */
   firing: z.string(),
-  /** Whom the session acts for. */
+  /** Whom the session acts for, or who made a change. Absent for the operator. */
   user: z.string().optional(),
   kind: z.enum(["action", "model", "verdict", "approval", "lift"]),
   agent: z.string(),
@@ -100,6 +103,8 @@ export const AuditQuerySchema = z.strictObject({
   from: InstantSchema.optional(),
   /** Exclusive. */
   to: InstantSchema.optional(),
+  /** Gives the newest entries first, about this many to a page. Otherwise they come session by session. */
+  newest: z.int().min(1).max(10_000).optional(),
   /** The `next` of the page before. */
   after: z.string().optional(),
 });
@@ -125,6 +130,31 @@ export const approvalDecide = defineRequest({
   mode: "write",
   request: () => ApprovalDecisionSchema,
   reply: () => z.object({ seq: z.int() }),
+});
+
+/** A decision on an approval, and what came of it. */
+export const PastApprovalSchema = AuditEntrySchema.pick({
+  at: true,
+  session: true,
+  firing: true,
+  user: true,
+  agent: true,
+  arguments: true,
+  decision: true,
+  by: true,
+  /** Absent while the action is under way. */
+  outcome: true,
+  detail: true,
+});
+export type PastApproval = z.infer<typeof PastApprovalSchema>;
+
+export const approvalHistory = defineRequest({
+  tag: "approval.history",
+  summary: "Lists the approvals that the caller has decided and what came of each, the newest first.",
+  access: "approver",
+  mode: "lookup",
+  request: () => AuditQuerySchema.pick({ session: true, after: true }),
+  reply: () => z.object({ decisions: z.array(PastApprovalSchema), next: z.string().optional() }),
 });
 
 export const auditRead = defineRequest({

@@ -3,6 +3,7 @@ import { PrincipalSchema, RoleSchema } from "../principal.ts";
 import { defineRequest } from "./define-request.ts";
 
 export const MAX_TOKEN_SECONDS = 24 * 60 * 60;
+const MAX_KEY_DAYS = 36_500;
 
 /** What a credential may be used for, within what its roles allow. An absent list allows everything. */
 export const ScopesSchema = z.object({
@@ -13,13 +14,21 @@ export const ScopesSchema = z.object({
 });
 export type Scopes = z.infer<typeof ScopesSchema>;
 
-const GrantSchema = z.strictObject({ ...PrincipalSchema.shape, ...ScopesSchema.shape });
+const GrantSchema = z.strictObject({
+  ...PrincipalSchema.shape,
+  ...ScopesSchema.shape,
+  /** What it is for, which tells one user's keys apart. */
+  label: z.string().min(1).max(200).optional(),
+});
 
 export const ApiKeySchema = GrantSchema.extend({
   id: z.string(),
   createdAt: z.number(),
+  /** Absent where the operator made it, as is `revokedBy` where the operator revoked it. */
+  createdBy: z.string().optional(),
   expiresAt: z.number().optional(),
   revokedAt: z.number().optional(),
+  revokedBy: z.string().optional(),
 });
 export type ApiKey = z.output<typeof ApiKeySchema>;
 
@@ -30,7 +39,15 @@ export const keyCreate = defineRequest({
   summary: "Makes an API key. Its secret is in this reply, and nowhere else.",
   access: "admin",
   mode: "work",
-  request: () => GrantSchema.extend({ days: z.number().positive().optional() }),
+  request: () =>
+    GrantSchema.extend({
+      roles: z.array(RoleSchema).min(1, "give at least one role").default(["member"]),
+      days: z
+        .number()
+        .positive()
+        .max(MAX_KEY_DAYS, `give at most ${MAX_KEY_DAYS}, or none for a key that never ends`)
+        .optional(),
+    }),
   reply: () => ApiKeySchema.extend({ secret: z.string() }),
 });
 

@@ -30,7 +30,7 @@ export function noteVerdict(t: Transition, firing: Firing, record: RecordOf<"ver
 }
 
 function askToApprove(t: Transition, firing: Firing, held: HeldAction, pauses: boolean | undefined): void {
-  const { ports: _ports, ...shown } = held;
+  const { ports: _ports, gated: _gated, ...shown } = held;
   const prompt = `"${firing.agent}" needs approval. ${held.reason}`;
   const form = { prompt, schema: DECISION_FORM, value: { agent: firing.agent, ...shown } };
   holdFiring(t, firing, { form, held, pauses, timeoutMs: held.terms.expiresMs });

@@ -1,8 +1,10 @@
 import { ACTION_PREVIEWED, CONFIRM_WRITE } from "../confirmation.ts";
 import { type Json, type JsonObject, valueAt } from "../json.ts";
+import { AgentChangeSchema } from "../messages/agent-registry.ts";
 import type { AuditEntry } from "../messages/governance.ts";
 import { REQUEST_TYPES } from "../messages/request-types.ts";
 import { isServiceAddress } from "../messages/service-tags.ts";
+import { executionId } from "./fold-client.ts";
 import type { Message } from "./message.ts";
 import type { SessionRecord } from "./record.ts";
 import type { Effect } from "./transition.ts";
@@ -22,6 +24,8 @@ export class AuditTrail {
   /** By open firing: the latest word on it. */
   readonly #ruled = new Map<string, Ruled>();
   readonly #approvals = new Set<string>();
+  /** By open firing: the person who sent its request. */
+  readonly #authors = new Map<string, string>();
 
   constructor(session: string, user: string | undefined) {
     this.#session = session;
@@ -32,6 +36,10 @@ export class AuditTrail {
     // What a fork copied happened in its original.
     if (record.kind === "fork") return [];
     for (const effect of effects) if (effect.kind === "approval") this.#approvals.add(effect.wait.id);
+    if (record.kind === "execute" && record.by !== undefined) {
+      const sent = effects.find((effect) => effect.kind === "message");
+      if (sent) this.#authors.set(executionId(record.agent, sent.message.seq), record.by);
+    }
     const shared = { at: new Date(record.at).toISOString(), session: this.#session, user: this.#user };
     return effects.flatMap((effect) => {
       const entry =
@@ -43,7 +51,9 @@ export class AuditTrail {
   #action({ firing, outputs, error }: Outcome): Omit<AuditEntry, "at" | "session"> | undefined {
     const { id, agent, run, labels, parent, inputs } = firing;
     const ruled = this.#ruled.get(id);
+    const author = this.#authors.get(id);
     this.#ruled.delete(id);
+    this.#authors.delete(id);
     if (error?.code === ACTION_PREVIEWED) return undefined;
     const isQuery = agent === "data.query";
     const isChange = parent === undefined && REQUEST_TYPES.get(agent)?.mode === "write";
@@ -61,7 +71,9 @@ export class AuditTrail {
       sources: sources as string[] | undefined,
       labels,
       ...(ruled ?? (error?.code === "disabled" || error?.code === "stopped" ? SWITCHED_OFF : { decision: "allow" })),
+      ...(author !== undefined && { user: author }),
       outcome: error?.code ?? "done",
+      detail: isChange ? changesIn(valueAt(outputs, ["reply"])) : undefined,
     };
   }
 
@@ -104,6 +116,18 @@ export class AuditTrail {
 function decisionOf(answer: Json | undefined): string {
   if (typeof answer === "boolean") return answer ? "allow" : "reject";
   return text(answer, "decision") ?? text(answer, "action") ?? "none";
+}
+
+const MAX_NAMED_CHANGES = 20;
+
+/** What a write to the agent registry did, as in "greeter: updated, version 2". */
+function changesIn(reply: Json | undefined): string | undefined {
+  const changes = (Array.isArray(reply) ? reply : [reply])
+    .flatMap((item) => AgentChangeSchema.safeParse(item).data ?? [])
+    .filter(({ status }) => status !== "unchanged")
+    .map(({ name, status, version }) => `${name}: ${status}, version ${version}`);
+  const others = changes.splice(MAX_NAMED_CHANGES).length;
+  return [...changes, ...(others > 0 ? [`and ${others} more`] : [])].join("; ") || undefined;
 }
 
 const SWITCHED_OFF: Ruled = { decision: "deny", rule: "switch" };

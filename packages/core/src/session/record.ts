@@ -155,7 +155,8 @@ const clientRecords = [
     budget: BudgetSchema,
     doubt: DoubtSchema.optional(),
   }),
-  record("execute", { ...posted, ...traced, ...instruction }),
+  /** `by` is the person who sent it, for the audit. */
+  record("execute", { ...posted, ...traced, ...instruction, by: z.string().optional() }),
   record("open", { ...posted, stream: z.string(), tags, scope: z.string() }),
   record("close", { ...posted, stream: z.string() }),
   record("join", { ...posted, member: JoiningSchema }),

@@ -1,6 +1,8 @@
 import type { Environment } from "@weir/agent";
 import {
+  type ApiKey,
   DEFAULT_TENANT,
+  didYouMean,
   keyCreate,
   keyList,
   keyRevoke,
@@ -8,6 +10,7 @@ import {
   type RequestType,
   TenantSchema,
   tokenCreate,
+  WeirError,
 } from "@weir/core";
 import type { z } from "zod";
 import type { Caller } from "./caller.ts";
@@ -21,8 +24,10 @@ export class Credentials {
   readonly keys: Keys;
   readonly #tokens: Tokens;
   readonly #env: Environment;
+  readonly #applications: readonly string[];
 
-  constructor(env: Environment) {
+  constructor(env: Environment, applications: readonly string[]) {
+    this.#applications = applications;
     this.keys = new Keys(env);
     this.#tokens = new Tokens(env);
     this.#env = env;
@@ -43,10 +48,29 @@ export class Credentials {
     const tenant = parse(TenantSchema, named ?? DEFAULT_TENANT, { what: "The tenant" });
     const read = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> =>
       parse(schema, given, { what: `The request ${type.tag}` });
-    if (type.tag === keyCreate.tag) return this.keys.create(tenant, read(keyCreate.request));
-    if (type.tag === keyRevoke.tag) return this.keys.revoke(tenant, read(keyRevoke.request).id);
+    if (type.tag === keyCreate.tag) return this.#create(tenant, read(keyCreate.request), maker);
+    if (type.tag === keyRevoke.tag) return this.#revoke(tenant, read(keyRevoke.request).id, maker);
     if (type.tag === keyList.tag) return this.keys.list(tenant);
     const grant = grantFor(read(tokenCreate.request), tenant, maker, this.#env.clock.now());
     return { token: await this.#tokens.sign(grant), expiresAt: grant.expiresAt };
+  }
+
+  #create(tenant: string, grant: z.output<typeof keyCreate.request>, maker: Caller | undefined): Promise<ApiKey> {
+    const unknown = grant.applications?.find((name) => !this.#applications.includes(name));
+    if (unknown === undefined) return this.keys.create(tenant, grant, maker?.principal.user);
+    throw new WeirError(
+      "invalid_input",
+      `There is no application "${unknown}".${didYouMean(unknown, this.#applications)}`,
+    );
+  }
+
+  /** The operator, and an admin from an identity provider, can make a new key, so only a key's holder is refused. */
+  async #revoke(tenant: string, id: string, caller: Caller | undefined): Promise<ApiKey> {
+    if (caller?.key !== undefined && (await this.keys.isLastAdmin(tenant, id)))
+      throw new WeirError(
+        "conflict",
+        "This is the last admin key, and no one could make another. Make a new one first.",
+      );
+    return this.keys.revoke(tenant, id, caller?.principal.user);
   }
 }

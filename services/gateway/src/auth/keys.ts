@@ -21,6 +21,9 @@ interface StoredKey {
 
 const hashOf = (secret: string): Buffer => createHash("sha256").update(secret).digest();
 
+const isInForce = ({ revokedAt, expiresAt = Number.POSITIVE_INFINITY }: ApiKey, now: number): boolean =>
+  revokedAt === undefined && now < expiresAt;
+
 export const looksLikeKey = (credential: string): boolean => credential.startsWith("weir_");
 
 /** API keys. Only their hashes are stored. */
@@ -38,10 +41,11 @@ export class Keys {
   async create(
     tenant: string,
     { days, ...grant }: z.output<typeof keyCreate.request>,
+    createdBy: string | undefined,
   ): Promise<ReplyOf<typeof keyCreate>> {
     const createdAt = this.#env.clock.now();
     const [id, secret] = [randomBytes(8).toString("hex"), randomBytes(32).toString("base64url")];
-    const key = { ...grant, id, createdAt, expiresAt: days && createdAt + Math.round(days * DAY_MS) };
+    const key = { ...grant, id, createdAt, createdBy, expiresAt: days && createdAt + Math.round(days * DAY_MS) };
     await this.#stored.put(id, { tenant, key, hash: hashOf(secret).toString("hex") });
     this.#existence.any = true;
     return { ...key, secret: `weir_${id}_${secret}` };
@@ -52,11 +56,12 @@ export class Keys {
     return keys.sort((a, b) => a.createdAt - b.createdAt);
   }
 
-  async revoke(tenant: string, id: string): Promise<ApiKey> {
+  async revoke(tenant: string, id: string, revokedBy: string | undefined): Promise<ApiKey> {
     const found = (await this.#stored.get(id))?.value;
     if (found?.tenant !== tenant)
       throw new WeirError("not_found", "There is no key with that id. List them with: weir keys list");
-    const key = { revokedAt: this.#env.clock.now(), ...found.key };
+    if (found.key.revokedAt !== undefined) return found.key;
+    const key = { ...found.key, revokedAt: this.#env.clock.now(), revokedBy };
     await this.#stored.put(id, { ...found, key });
     this.#cache.delete(id);
     return key;
@@ -70,6 +75,15 @@ export class Keys {
       await this.#stored.put(id, { tenant, key, hash: "" });
       this.#cache.delete(id);
     }
+  }
+
+  /** Whether this is the only key in force with which more keys can be made. */
+  async isLastAdmin(tenant: string, id: string): Promise<boolean> {
+    const now = this.#env.clock.now();
+    const admins = (await this.list(tenant)).filter(
+      (key) => isInForce(key, now) && key.roles.includes("admin") && !key.scopes && !key.applications,
+    );
+    return admins.length === 1 && admins[0]?.id === id;
   }
 
   /** Whether a key was ever made. Revoking the last one does not open the gateway again. */
@@ -106,7 +120,6 @@ export class Keys {
       if (this.#cache.size >= MAX_CACHED) this.#cache.clear();
       this.#cache.set(id, cached);
     }
-    const { revokedAt, expiresAt = Number.POSITIVE_INFINITY } = cached.found?.key ?? {};
-    return revokedAt === undefined && now < expiresAt ? cached.found : undefined;
+    return cached.found && isInForce(cached.found.key, now) ? cached.found : undefined;
   }
 }

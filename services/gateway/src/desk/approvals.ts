@@ -9,7 +9,10 @@ import {
   DEFAULT_TENANT,
   didYouMean,
   type Firing,
+  type GatedAction,
+  isServiceAddress,
   type Json,
+  type JsonObject,
   mayRead,
   needsApprover,
   noApproval,
@@ -20,6 +23,7 @@ import {
   type SessionRecord,
   type SessionState,
   sessionNotFound,
+  valueAt,
   type Wait,
   WeirError,
 } from "@weir/core";
@@ -36,7 +40,7 @@ const OUTCOME_ACTIONS = { allow: "retry", reject: "fail", done: "done" } as cons
 const forbidden = (message: string): WeirError => new WeirError("forbidden", message);
 const invalid = (message: string): WeirError => new WeirError("invalid_input", message);
 
-function requireApprover(caller: Principal | undefined): void {
+export function requireApprover(caller: Principal | undefined): void {
   if (caller && !caller.roles.some((role) => role === "approver" || role === "admin"))
     throw forbidden("Only an approver or an admin may see or decide approvals.");
 }
@@ -49,19 +53,37 @@ function isFor(caller: Principal | undefined, { groups, labels }: Approval): boo
 /** Whether an ordinary answer to this question would be an approver's decision. */
 export const isApproval = (wait: Wait | undefined): wait is Wait => wait !== undefined && needsApprover(wait);
 
+/** The words that started the work which a firing is part of. Its labels cover them. */
+function requestOf({ firings }: SessionState, id: string): string | undefined {
+  let lead = firings.get(id);
+  while (lead?.parent) lead = firings.get(lead.parent.firing);
+  if (!lead || !isServiceAddress(lead.agent)) return undefined;
+  const [given] = Object.values(lead.inputs);
+  const words = [["message"], ["request"], ["plan", "description"]].map((path) => valueAt(given, path));
+  return words.find((text) => typeof text === "string");
+}
+
 function approvalOf(state: SessionState, question: string): Approval | undefined {
   const wait = state.waits.get(question);
   if (!isApproval(wait)) return undefined;
   const { agent, run, labels, inputs } = state.firings.get(wait.firing) as Firing;
   const session = state.id;
   const { openedAt, dueAt: expiresAt, form, held } = wait;
-  const shared = { id: approvalId({ session, question }), session, run, requester: state.settings?.user, agent };
+  const shared = {
+    id: approvalId({ session, question }),
+    session,
+    run,
+    firing: wait.firing,
+    requester: state.settings?.user,
+    request: requestOf(state, wait.firing),
+    agent,
+  };
   if (!held) {
     const open = { rules: [], groups: [], otherThanRequester: false, origins: {}, ports: {} };
     const given = inputs as Approval["arguments"];
     return { ...shared, kind: "outcome", labels, reason: form?.prompt ?? "", arguments: given, ...open, openedAt };
   }
-  const { terms, ...shown } = held;
+  const { terms, gated: _gated, ...shown } = held;
   const { rules, groups, otherThanRequester } = terms;
   return { ...shared, kind: "action", labels, ...shown, rules, groups, otherThanRequester, openedAt, expiresAt };
 }
@@ -154,8 +176,30 @@ export async function decideApproval(
     const { clock, unique } = runtime.env;
     const stamp = { at: clock.now(), id: decision.id ?? unique(), question, by: caller?.user ?? decision.by };
     const record = { ...stamp, ...(await bodyOf(approval, decision)) } as SessionRecord;
+    if (decision.decision === "allow" || decision.decision === "edit")
+      requireRunnable(runtime, state, question, decision.arguments);
     return { seq: await submitDurably(runtime, session, record) };
   });
+}
+
+/** Refuses a yes that the gate would overrule, so that the approval stays open for a better decision. */
+function requireRunnable(
+  { switches, policy }: Runtime,
+  state: SessionState,
+  question: string,
+  edits?: JsonObject,
+): void {
+  const wait = state.waits.get(question);
+  const firing = wait && state.firings.get(wait.firing);
+  const off = firing && switches?.refusal(state.settings?.tenant as string, firing);
+  if (off)
+    throw WeirError.from({ ...off, message: `Nothing was done, and the approval is still open. ${off.message}` });
+  if (!wait?.held?.gated || !edits) return;
+  const action = { ...wait.held.gated, arguments: { ...wait.held.arguments, ...edits } } as unknown as GatedAction;
+  const ruling = policy?.decide(action);
+  if (ruling?.decision !== "deny") return;
+  const message = `The rule "${ruling.rule}" denies these arguments, and the approval is still open. ${ruling.reason}`;
+  throw new WeirError("denied", message, { details: { rules: [ruling.rule] } });
 }
 
 async function bodyOf({ kind, agent, ports }: Approval, given: Decision): Promise<Partial<SessionRecord>> {

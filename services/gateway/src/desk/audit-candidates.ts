@@ -8,7 +8,7 @@ import {
   requestIndexPrefix,
   sessionIndex,
 } from "@weir/agent";
-import { isServiceAddress } from "@weir/core";
+import { HOUR_MS, isServiceAddress } from "@weir/core";
 import type { Store, Stored } from "@weir/store";
 
 const ENTRIES_PER_READ = 500;
@@ -27,15 +27,8 @@ export async function* auditCandidates(
   scope: AuditScope,
   after: string | undefined,
 ): AsyncGenerator<Stored<IndexEntry>> {
-  const { tenant, user, agent, from, to } = scope;
-  const index = sessionIndex(store);
-  const filters = [
-    ...(user === undefined ? [] : [personIndexPrefix(tenant, user)]),
-    ...(agent === undefined || isServiceAddress(agent) ? [] : [agentIndexPrefix(tenant, agent)]),
-  ];
-  const passes = async (entry: IndexEntry, prefixes: readonly string[]): Promise<boolean> =>
-    (await Promise.all(prefixes.map((prefix) => index.get(prefix + indexKeyOf(entry))))).every(Boolean);
-
+  const { tenant, from, to } = scope;
+  const filters = filtersOf(scope);
   if (from !== undefined) {
     const prefix = hourIndexPrefix(tenant);
     const lastHour = Number.isFinite(to) ? prefix + hourKeyOf(to) : undefined;
@@ -43,7 +36,7 @@ export async function* auditCandidates(
       if (lastHour !== undefined && listed.id > lastHour && !listed.id.startsWith(lastHour)) return;
       // A session is taken at the first of its hours that is late enough.
       const { activeAt = 0, earlierAt = Number.NEGATIVE_INFINITY } = listed.value;
-      if (activeAt >= from && earlierAt < from && (await passes(listed.value, filters))) yield listed;
+      if (activeAt >= from && earlierAt < from && (await passes(store, listed.value, filters))) yield listed;
     }
     return;
   }
@@ -51,15 +44,54 @@ export async function* auditCandidates(
   for (const prefix of prefixes) {
     for await (const listed of listFrom(store, prefix, after)) {
       if (listed.value.createdAt >= to) break;
-      if (await passes(listed.value, filters.slice(1))) yield listed;
+      if (await passes(store, listed.value, filters.slice(1))) yield listed;
     }
   }
 }
 
-async function* listFrom(store: Store, prefix: string, start: string | undefined): AsyncGenerator<Stored<IndexEntry>> {
+/** Each session once for each hour in which it was active, by the time of its last record in that hour, the latest first. */
+export async function* latestCandidates(
+  store: Store,
+  scope: AuditScope,
+): AsyncGenerator<Required<Pick<IndexEntry, "id" | "activeAt">>> {
+  const { tenant, from = 0, to } = scope;
+  const prefix = hourIndexPrefix(tenant);
+  const filters = filtersOf(scope);
+  const start = Number.isFinite(to) ? prefix + hourKeyOf(to + HOUR_MS) : undefined;
+  const latestFirst = (entries: IndexEntry[]) =>
+    entries.map(({ id, activeAt = 0 }) => ({ id, activeAt })).sort((a, b) => b.activeAt - a.activeAt);
+  let hour = { key: "", entries: [] as IndexEntry[] };
+  for await (const { value } of listFrom(store, prefix, start, true)) {
+    const key = hourKeyOf(value.activeAt ?? 0);
+    if (key < hourKeyOf(Math.max(0, from))) break;
+    if (key !== hour.key) {
+      yield* latestFirst(hour.entries);
+      hour = { key, entries: [] };
+    }
+    if (value.createdAt < to && (await passes(store, value, filters))) hour.entries.push(value);
+  }
+  yield* latestFirst(hour.entries);
+}
+
+const filtersOf = ({ tenant, user, agent }: AuditScope): string[] => [
+  ...(user === undefined ? [] : [personIndexPrefix(tenant, user)]),
+  ...(agent === undefined || isServiceAddress(agent) ? [] : [agentIndexPrefix(tenant, agent)]),
+];
+
+async function passes(store: Store, entry: IndexEntry, prefixes: readonly string[]): Promise<boolean> {
+  const index = sessionIndex(store);
+  return (await Promise.all(prefixes.map((prefix) => index.get(prefix + indexKeyOf(entry))))).every(Boolean);
+}
+
+async function* listFrom(
+  store: Store,
+  prefix: string,
+  start: string | undefined,
+  descending = false,
+): AsyncGenerator<Stored<IndexEntry>> {
   let after = start;
   do {
-    const page = await sessionIndex(store).list({ prefix, after, limit: ENTRIES_PER_READ });
+    const page = await sessionIndex(store).list({ prefix, after, limit: ENTRIES_PER_READ, descending });
     yield* page;
     after = page[ENTRIES_PER_READ - 1]?.id;
   } while (after !== undefined);

@@ -101,7 +101,7 @@ export class Desk implements Transport {
     this.env = options.runtime.env;
     this.#admission = options.backlog ? new Admission(options.backlog, this.env.clock.now) : undefined;
     this.applications = options.applications;
-    this.credentials = new Credentials(this.env);
+    this.credentials = new Credentials(this.env, Object.keys(this.applications));
     this.workbench = {
       ...options.storage,
       runtime: options.runtime,

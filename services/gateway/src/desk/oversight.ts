@@ -1,5 +1,6 @@
 import type { Runtime } from "@weir/agent";
-import { approvalDecide, approvalList, auditRead } from "@weir/core";
+import { approvalDecide, approvalHistory, approvalList, auditRead } from "@weir/core";
+import { listPastApprovals } from "./approval-history.ts";
 import { type Asker, decideApproval, listApprovals } from "./approvals.ts";
 import { audit } from "./audit.ts";
 
@@ -9,5 +10,6 @@ type Answer = (runtime: Runtime, request: never, asker: Asker) => Promise<unknow
 export const OVERSIGHT: ReadonlyMap<string, Answer> = new Map<string, Answer>([
   [approvalList.tag, listApprovals],
   [approvalDecide.tag, decideApproval],
+  [approvalHistory.tag, listPastApprovals],
   [auditRead.tag, audit],
 ]);

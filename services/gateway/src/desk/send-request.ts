@@ -76,6 +76,7 @@ export async function execute(
     labels: TRUSTED,
     timeoutMs: budget?.latencyMs,
     traceparent,
+    by: session.id === systemSessionId(options.tenant ?? DEFAULT_TENANT) ? options.principal?.user : undefined,
   };
   const { rejection, seq } = await session.submit({ kind: "execute", at: clock.now(), id: unique(), ...instruction });
   if (rejection) throw WeirError.from(rejection);

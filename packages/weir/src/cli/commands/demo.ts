@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -16,6 +17,8 @@ import { untilStopped } from "../until-stopped.ts";
 import { watchRun } from "../watch-run.ts";
 
 const EXAMPLE = "yourjourney";
+/** Where `--serve` keeps its sessions from one start to the next. */
+const SERVED_DIR = ".weir-demo";
 
 interface DemoFlags {
   readonly serve?: boolean;
@@ -31,7 +34,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     .action(async (words: string[], { serve, port }: DemoFlags, command: Command) => {
       if (serve && words.length > 0) throw new WeirError("usage", "With --serve, type your request in the console.");
       if (!serve && port !== undefined) throw new WeirError("usage", "--port goes with --serve.");
-      const { dataDir } = command.optsWithGlobals<GlobalFlags>();
+      const { dataDir = serve ? SERVED_DIR : undefined } = command.optsWithGlobals<GlobalFlags>();
       const folder = dataDir === undefined ? await mkdtemp(join(tmpdir(), "weir-demo-")) : resolve(dataDir);
       try {
         if (serve) await serveExample(kit, folder, port);
@@ -47,8 +50,13 @@ export const addCommands: AddCommands = (parent, kit) => {
 
 async function setUp(dataDir: string): Promise<Settings> {
   const project = join(dataDir, EXAMPLE);
-  process.stderr.write("Making the example's data, and registering its agents and sources.\n");
-  await copyExample(EXAMPLE, project);
+  if (!existsSync(project)) {
+    process.stderr.write("Making the example's data, and registering its agents and sources.\n");
+    await copyExample(EXAMPLE, project).catch(async (error: unknown) => {
+      await rm(project, { recursive: true, force: true });
+      throw error;
+    });
+  }
   const settings = await loadSettings({
     config: join(project, "weir.yaml"),
     env: process.env,
@@ -80,7 +88,8 @@ async function serveExample(kit: CommandKit, dataDir: string, port: number | und
     const { url } = await node.listen({ host: "127.0.0.1", port: port ?? settings.port });
     kit.print(
       { url },
-      () => `The console is at ${url}. Open career-assistant or agentic-employer there. Stop with Ctrl-C.`,
+      () =>
+        `The console is at ${url}. Open career-assistant or agentic-employer there. Stop with Ctrl-C.\nIts sessions are kept in ${dataDir}.`,
     );
     await stopped;
   } finally {

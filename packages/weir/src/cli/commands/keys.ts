@@ -4,6 +4,7 @@ import { addNames, addValues, numberFlag } from "../run-flags.ts";
 
 interface CreateFlags {
   readonly user: string;
+  readonly label?: string;
   readonly tenant?: string;
   readonly roles?: Role[];
   readonly groups?: string[];
@@ -26,6 +27,7 @@ export const addCommands: AddCommands = (parent, kit) => {
   inTenant("create")
     .description("Make a key. From the first one on, the API needs a key or a token")
     .requiredOption("--user <name>", "whom it acts for")
+    .option("--label <text>", "what it is for")
     .option("--roles <roles>", "admin, developer, member, approver or viewer (default: member)", addNames)
     .option("--groups <groups>", "the audiences that it belongs to", addNames)
     .option("--attribute <name=value>", "for policy and row rules; may be repeated", addValues)
@@ -49,9 +51,10 @@ export const addCommands: AddCommands = (parent, kit) => {
         key.roles.join(","),
         key.scopes?.join(",") ?? "all",
         stateOf(key),
+        key.label ?? "",
       ]);
       kit.print(listed, () =>
-        rows.length > 0 ? kit.table(["id", "user", "roles", "scopes", "state"], rows) : "No keys.",
+        rows.length > 0 ? kit.table(["id", "user", "roles", "scopes", "state", "label"], rows) : "No keys.",
       );
     });
 

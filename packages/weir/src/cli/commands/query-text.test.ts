@@ -1,5 +1,6 @@
+import { toCsv } from "@weir/core";
 import { expect, it } from "vitest";
-import { caveats, toCsv } from "./query-text.ts";
+import { caveats } from "./query-text.ts";
 
 it("keeps a formula as text in a spreadsheet, and a negative number as a number", () => {
   const rows = [["=1+1"], [" @SUM(A1)"], ["-2+3"], ["\t=A1"], ["a;=B1"], [-4], ["-4.5"]];

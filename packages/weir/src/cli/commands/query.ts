@@ -1,15 +1,17 @@
 import {
+  cellText,
   isJsonObject,
   parse,
   type QueryRequest,
   QueryRequestSchema,
   type QueryResult,
   SavedQuerySchema,
+  toCsv,
   WeirError,
 } from "@weir/core";
 import { InvalidArgumentError, Option } from "commander";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
-import { caveats, cellText, nativeQueries, toCsv } from "./query-text.ts";
+import { caveats, nativeQueries } from "./query-text.ts";
 
 type Parameters = NonNullable<QueryRequest["parameters"]>;
 
