@@ -84,21 +84,26 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await page.getByLabel("Show me the plan before it runs").check();
     await say(page, "nurse jobs around Boston");
     await page.getByRole("button", { name: "Approve and run" }).waitFor();
+    await see(page.getByRole("log"), "Projected cost");
     await inspect(page, "plan proposed");
     await follow(page, "Review or edit");
     await press(page, "Edit");
     const editor = page.getByRole("textbox", { name: "Plan" });
     const proposed = await editor.inputValue();
     await editor.fill(proposed.replace("agent: presenter", "agent: presentr"));
-    await press(page, "Run this plan");
+    await press(page, "Check and price it");
     await see(page.getByRole("alert"), /presentr.*presenter/);
     await inspect(page, "plan editor");
 
     await editor.fill(proposed.replaceAll("Boston", "Seattle"));
-    await press(page, "Run this plan");
+    await press(page, "Check and price it");
+    await see(page.getByRole("alert"), "Projected cost");
+    await press(page.getByRole("dialog"), "Run this plan");
     await press(page, /^presenter.*Done/);
     await see(page.getByRole("complementary"), /Nurse.*, WA/);
     await inspect(page, "plan step");
+    await follow(page, "Chat");
+    await see(page.getByRole("log").locator("pre"), "Seattle");
   });
 
   it("the catalog is searched and browsed down to a column, and a source answers with its data plan", async () => {

@@ -43,9 +43,20 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await inspect(page, "agent");
     await press(page, "Derive");
     await dialog.getByLabel("Name").fill("first-order");
+    await page.keyboard.press("Escape");
+    await press(page, "Derive");
+    expect(await dialog.getByLabel("Name").inputValue()).toBe("first-order");
     await dialog.getByLabel("Fixed inputs").fill('{ "id": "1" }');
     await press(dialog, "Derive");
     await page.getByRole("heading", { name: "first-order" }).waitFor();
+
+    await press(page, "Register");
+    await dialog.getByLabel("Name").fill("order-lookup");
+    await dialog.getByLabel("Description").fill("Something else");
+    await dialog.getByLabel("URL").fill(`${orders}/other`);
+    await press(dialog, "Register");
+    await see(dialog, "Already registered: order-lookup");
+    await page.keyboard.press("Escape");
 
     await press(page, "Import");
     const paths =
@@ -80,6 +91,22 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(page, "Sync");
     await see(page.getByRole("status"), "rivers: new data");
     await page.getByRole("row", { name: "rivers 3 2" }).waitFor();
+
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "lakes.csv"), `id\n${Array.from({ length: 60_000 }, (_, id) => id).join("\n")}`);
+    for (const broken of ["ponds.parquet", "seas.xlsx"]) writeFileSync(join(folder, broken), "not what it says");
+    await press(page, "Add a source");
+    const dialog = page.getByRole("dialog");
+    await dialog.getByLabel("Address").fill(folder);
+    await dialog.getByLabel("Name").fill("rivers");
+    await press(page, "Add and sync");
+    await see(dialog, 'a source named "rivers" already');
+    await press(dialog, "Replace");
+    await see(dialog, /ponds/);
+    await see(dialog, /seas/);
+    await page.keyboard.press("Escape");
+    await follow(page.getByRole("region", { name: "Tables" }), "lakes");
+    await see(page, /of a sample of [\d,]+ rows/);
   });
 
   it("hold an action until it is allowed with an edit, and put that in the audit", async () => {
@@ -106,8 +133,11 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(page, "Edit");
     await page.getByLabel("Amount").fill("90");
     await press(page, "Allow with these");
-    await see(page, "Nothing waits for you");
+    await see(page, "Edited, and done");
     expect([(await running).status, paid]).toEqual(["done", [90]]);
+
+    await follow(page, "History");
+    await page.getByRole("row", { name: /ada refund.*"amount":90.*Edited, and done/ }).waitFor();
 
     await follow(page, "Admin");
     await see(page.getByRole("listitem").filter({ hasText: "coordinator" }), "up");
@@ -118,14 +148,16 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
   });
 
   it("make the first key, then ask for one, and offer a member only what is theirs", async () => {
-    const { url, as } = await openGateway([], { applications: { sales: {}, support: {} } });
+    const { url, as, operator } = await openGateway([], { applications: { sales: {}, support: {} } });
     const page = await open(`${url}/#/admin/keys`);
     await press(page, "Make a key");
     await page.getByLabel("User").fill("root");
-    await press(page, "Make the key");
+    await page.getByLabel("Label").fill("laptop");
+    await page.getByRole("button", { name: "Make the key" }).dblclick();
     expect(await page.getByLabel("The key").inputValue()).toMatch(/^\S{30,}$/);
     await page.keyboard.press("Escape");
-    await page.getByRole("row", { name: /^root admin/ }).waitFor();
+    await page.getByRole("row", { name: /^root laptop \w+ admin/ }).waitFor();
+    expect(await operator.keys.list()).toHaveLength(1);
     await inspect(page, "keys");
 
     await press(page, "Sign out");
@@ -135,7 +167,7 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await inspect(page, "sign in");
     await page.getByLabel("API key or token").fill((await as("bo", { applications: ["support"] })).token);
     await press(page, "Sign in");
-    await see(page.getByRole("alert"), "needs one of these roles");
+    await page.getByRole("heading", { name: "Sessions" }).waitFor();
     const sections = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
     expect(await sections.allInnerTexts()).toEqual(["Sessions", "Agents", "Data"]);
     await follow(page, "Sessions");

@@ -86,7 +86,7 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     await see(chat, "A story of lakes.");
     await press(page, "Stop");
     await see(chat, "writer was stopped");
-    expect(await chat.getByText("A story of lakes.").count()).toBe(0);
+    await see(chat.locator(".entry", { hasText: "A story of lakes." }), /^stopped$/);
   });
 
   it("holds a conversation, in which a write is made only after a yes", async () => {

@@ -5,7 +5,7 @@ import { SchemaForm } from "../forms/schema-form.tsx";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { go } from "../shell/route.ts";
-import { ActionButton } from "../ui/action.tsx";
+import { ActionButton, Unconfirmed } from "../ui/action.tsx";
 import { plural, preview } from "../ui/format.ts";
 import { Grid } from "../ui/grid.tsx";
 import { Warning } from "../ui/states.tsx";
@@ -41,19 +41,29 @@ const FORMS = {
 const KINDS = { http: "HTTP endpoint", model: "Prompt", written: "YAML" } as const;
 const TEMPLATE = { name: "", description: "", inputs: {}, outputs: {}, adapter: { kind: "http", url: "" } };
 
+/** Asks first where an agent has one of these names. */
+export async function confirmReplacing(agents: readonly { readonly name: string }[]): Promise<void> {
+  const taken = (await weir.agents.list({ names: agents.map(({ name }) => name) })).map(({ name }) => name);
+  if (agents.length === 0 || taken.length === 0) return;
+  const question = `Already registered: ${preview(taken.join(", "), 500)}. This would replace what is there, with any edits made to it.`;
+  throw new Unconfirmed(question, "Replace");
+}
+
 /** Registers what a person wrote, once the registry has given it the ports that its adapter implies. */
-export async function registerWritten(document: Json): Promise<void> {
+export async function registerWritten(document: Json, isConfirmed: boolean, editing?: string): Promise<void> {
   const { agents } = await weir.request(agentImport, { document });
+  if (!isConfirmed) await confirmReplacing(agents.filter(({ name }) => name !== editing));
   const [first] = await weir.request(agentRegister, { agents });
   if (first) go("agents", first.name);
 }
 
 export function RegisterForm({ onDone }: { onDone(): void }): ReactNode {
   const [kind, setKind] = useState<keyof typeof KINDS>("http");
-  const register = (document: Json): Promise<void> => registerWritten(document).then(onDone);
-  const registerFilled = (filled: Json): Promise<void> => {
+  const register = (document: Json, isConfirmed: boolean): Promise<void> =>
+    registerWritten(document, isConfirmed).then(onDone);
+  const registerFilled = (filled: Json, isConfirmed: boolean): Promise<void> => {
     const { name, description, ...adapter } = filled as JsonObject;
-    return register({ name, description, adapter: { kind, ...adapter } });
+    return register({ name, description, adapter: { kind, ...adapter } }, isConfirmed);
   };
   return (
     <>
@@ -124,7 +134,11 @@ export function ImportForm({ onDone }: { onDone(): void }): ReactNode {
           label={`Register ${plural(agents.length, "agent")}`}
           look="primary"
           stale="agents"
-          act={() => weir.request(agentRegister, { agents }).then(onDone)}
+          act={async (isConfirmed) => {
+            if (!isConfirmed) await confirmReplacing(agents);
+            await weir.request(agentRegister, { agents });
+            onDone();
+          }}
         />
       </div>
     </>

@@ -17,16 +17,17 @@ import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
+import { typeOfPort } from "../streams/misfit.ts";
 import { describeFilter } from "../streams/traffic.ts";
 import { ActionButton, ConfirmButton } from "../ui/action.tsx";
 import { Badge, LabelBadges } from "../ui/badge.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
-import { count, duration, percent, preview, usd } from "../ui/format.ts";
+import { count, duration, percent, usd } from "../ui/format.ts";
 import { Grid } from "../ui/grid.tsx";
 import { BackLink, Facts, Section } from "../ui/layout.tsx";
 import { Loaded, Warning } from "../ui/states.tsx";
 import { JsonTree } from "../values/json-tree.tsx";
-import { registerWritten } from "./add-agents.tsx";
+import { confirmReplacing, registerWritten } from "./add-agents.tsx";
 import { TryAgent } from "./try-agent.tsx";
 
 const EFFECTS = { read: "only reads", idempotent: "writes, safe to repeat", once: "must never repeat" } as const;
@@ -88,6 +89,7 @@ export function AgentDetails({ name }: { readonly name: string }): ReactNode {
                 {agent.capability && <Badge tone="accent">can {agent.capability}</Badge>}
                 <LabelBadges labels={agent.labels ?? {}} />
               </div>
+              {agent.disabledWith && <Warning>It is derived from {agent.disabledWith}, which is disabled.</Warning>}
               {mayChange && <Changes agent={agent} isCurrent={agent.version === (current ?? agent.version)} />}
             </div>
             {agent.pending && (
@@ -104,7 +106,7 @@ export function AgentDetails({ name }: { readonly name: string }): ReactNode {
               </Section>
             )}
             <Ports agent={agent} />
-            {mayTry && <TryAgent key={agent.version} agent={agent} />}
+            {(agent.effect === "read" ? mayTry : mayChange) && <TryAgent key={agent.version} agent={agent} />}
             <Usage agent={agent} />
           </>
         )}
@@ -115,12 +117,13 @@ export function AgentDetails({ name }: { readonly name: string }): ReactNode {
 
 function Changes({ agent, isCurrent }: { readonly agent: Details; readonly isCurrent: boolean }): ReactNode {
   const { name, version, disabled } = agent;
-  const derive = async (filled: Json): Promise<void> => {
+  const derive = async (filled: Json, isConfirmed: boolean): Promise<void> => {
     const request = parse(
       agentDerive.request,
       { ...(filled as JsonObject), base: name, version },
       { what: "The new agent" },
     );
+    if (!isConfirmed) await confirmReplacing([request]);
     go("agents", (await weir.agents.derive(request)).name);
   };
   return (
@@ -144,7 +147,7 @@ function Changes({ agent, isCurrent }: { readonly agent: Details; readonly isCur
               value={AgentRegistrationSchema.parse(agent)}
               submit="Save as a new version"
               stale="agents"
-              onSubmit={(written) => registerWritten(written).then(close)}
+              onSubmit={(written, isConfirmed) => registerWritten(written, isConfirmed, name).then(close)}
             />
           </>
         )}
@@ -152,11 +155,13 @@ function Changes({ agent, isCurrent }: { readonly agent: Details; readonly isCur
       <DialogButton label="Derive" title={`Derive an agent from ${name}`}>
         {() => <SchemaForm schema={DERIVE_FORM} submit="Derive" stale="agents" onSubmit={derive} />}
       </DialogButton>
-      <ActionButton
-        label={disabled ? "Enable" : "Disable"}
-        stale="agents"
-        act={() => weir.agents[disabled ? "enable" : "disable"]({ name })}
-      />
+      {!agent.disabledWith && (
+        <ActionButton
+          label={disabled ? "Enable" : "Disable"}
+          stale="agents"
+          act={() => weir.agents[disabled ? "enable" : "disable"]({ name })}
+        />
+      )}
       <ConfirmButton
         label="Remove"
         question={`Remove ${name} with all its versions?`}
@@ -185,7 +190,7 @@ function Ports({ agent: { inputs, outputs, listen } }: { readonly agent: Details
         columns={[
           { name: "Port", cell: ({ port }) => <span className="mono">{port}</span> },
           { name: "Side", cell: ({ side }) => side },
-          { name: "Type", cell: ({ schema }) => preview(schema.type ?? (schema.enum ? "choice" : "any")) },
+          { name: "Type", cell: ({ schema }) => typeOfPort(schema) },
           {
             name: "Notes",
             cell: ({ schema, rule }) => (

@@ -11,24 +11,21 @@ import { SearchBox } from "../ui/search-box.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { ImportForm, RegisterForm } from "./add-agents.tsx";
 import { AgentDetails } from "./agent-details.tsx";
+import { type Listed, matchingAgents } from "./matching-agents.ts";
 
 const MAX_HITS = 30;
 const MAX_LISTED = 300;
 
-interface Listed {
-  readonly name: string;
-  readonly description: string;
-  readonly disabled?: boolean;
-  readonly held?: boolean;
-  readonly why?: readonly string[];
+async function search(query: string, signal: AbortSignal): Promise<Listed[]> {
+  const [hits, all] = await Promise.all([weir.agents.search({ query, limit: MAX_HITS, signal }), weir.agents.list()]);
+  return matchingAgents(query, hits, all);
 }
 
 export default function AgentsPage({ name }: { readonly name?: string }): ReactNode {
   const [query, setQuery] = useState("");
   const agents = useQuery({
     queryKey: query ? ["agents", "search", query] : ["agents", "list"],
-    queryFn: ({ signal }): Promise<Listed[]> =>
-      query ? weir.agents.search({ query, limit: MAX_HITS, signal }) : weir.agents.list(),
+    queryFn: ({ signal }): Promise<Listed[]> => (query ? search(query, signal) : weir.agents.list()),
     placeholderData: keepPreviousData,
   });
   return (

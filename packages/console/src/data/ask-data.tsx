@@ -26,7 +26,7 @@ export function AskData({ source }: { readonly source?: string }): ReactNode {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          if (!asking.isPending) asking.mutate(text);
+          asking.start(text);
         }}
       >
         <input
@@ -42,7 +42,7 @@ export function AskData({ source }: { readonly source?: string }): ReactNode {
           Ask
         </button>
       </form>
-      {!source && asking.isIdle && (
+      {!source && !asking.data && (
         <p className="muted">
           The answer comes with its data plan, and the query that each source was sent. Choose a source to see its
           tables and profiles.

@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { type DataHit, dataAdd, type Json, parse } from "@weir/core";
+import { type DataHit, dataAdd, type Json, parse, type SyncReport } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
-import { weir } from "../shell/client.ts";
+import { hasCode, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
+import { Unconfirmed } from "../ui/action.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { PageHeader } from "../ui/layout.tsx";
@@ -12,7 +13,7 @@ import { SearchBox } from "../ui/search-box.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { AskData } from "./ask-data.tsx";
 import { type CatalogPath, CatalogTree } from "./catalog-tree.tsx";
-import { SourceDetails } from "./source-details.tsx";
+import { SourceDetails, SyncProblems } from "./source-details.tsx";
 
 const HITS_PER_LEVEL = 8;
 
@@ -33,9 +34,28 @@ const SOURCE_FORM = {
   required: ["url"],
 };
 
-async function addSource(filled: Json): Promise<void> {
-  const { sources } = await weir.sources.add(parse(dataAdd.request, filled, { what: "The source" }));
-  if (sources[0]) go("data", sources[0].name);
+/** Stays open to say what could not be read. */
+function AddSource({ onDone }: { onDone(): void }): ReactNode {
+  const [report, setReport] = useState<SyncReport>();
+  const add = async (filled: Json, isConfirmed: boolean): Promise<void> => {
+    const source = parse(dataAdd.request, filled, { what: "The source" });
+    const added = await weir.sources.add({ ...source, onlyNew: !isConfirmed }).catch((error: Error) => {
+      throw !isConfirmed && hasCode(error, "conflict") ? new Unconfirmed(error.message, "Replace") : error;
+    });
+    const { sources, failed } = added;
+    if (sources[0]) go("data", sources[0].name);
+    if ([...failed, ...sources.flatMap(({ warnings, unreadable }) => [...warnings, ...unreadable])].length === 0)
+      onDone();
+    else setReport(added);
+  };
+  if (report)
+    return (
+      <>
+        <p>It was added, but not all of it could be read as it is.</p>
+        <SyncProblems report={report} />
+      </>
+    );
+  return <SchemaForm schema={SOURCE_FORM} submit="Add and sync" stale="sources" onSubmit={add} />;
 }
 
 export default function DataPage(path: CatalogPath): ReactNode {
@@ -46,14 +66,7 @@ export default function DataPage(path: CatalogPath): ReactNode {
       <PageHeader title="Data" about="The catalog of sources that queries and plans can read">
         {useRole() && (
           <DialogButton label="Add a source" icon="plus" look="primary">
-            {(close) => (
-              <SchemaForm
-                schema={SOURCE_FORM}
-                submit="Add and sync"
-                stale="sources"
-                onSubmit={(filled) => addSource(filled).then(close)}
-              />
-            )}
+            {(close) => <AddSource onDone={close} />}
           </DialogButton>
         )}
       </PageHeader>

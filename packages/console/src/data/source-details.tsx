@@ -5,6 +5,7 @@ import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
 import { ActionButton, ConfirmButton } from "../ui/action.tsx";
 import { LabelBadges } from "../ui/badge.tsx";
+import { errorText } from "../ui/error-text.ts";
 import { count, moment, plural } from "../ui/format.ts";
 import { Grid } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -96,29 +97,37 @@ function Source({ source, summary }: { readonly source: CatalogSource; readonly 
   );
 }
 
-function Synced({ report: { sources, failed } }: { readonly report: SyncReport }): ReactNode {
-  const changes = sources
+function Synced({ report }: { readonly report: SyncReport }): ReactNode {
+  const changes = report.sources
     .flatMap((source) => source.changes)
     .map(
       ({ change, table, column }) =>
         `${[table, column].filter(Boolean).join(".")}: ${change === "data" ? "new data" : change}`,
     );
+  return (
+    <>
+      {report.failed.length === 0 && (
+        <div className="notice good" role="status">
+          <Icon name="check" />
+          <span>{changes.length === 0 ? "Synced. Nothing had changed." : `Synced. ${changes.join("; ")}.`}</span>
+        </div>
+      )}
+      <SyncProblems report={report} />
+    </>
+  );
+}
+
+export function SyncProblems({ report: { sources, failed } }: { readonly report: SyncReport }): ReactNode {
   const warnings = sources.flatMap(({ warnings, breaks, unreadable }) => [
     ...warnings,
     ...breaks.map(({ name, needs }) => `"${name}" needs ${needs}, which is gone or has changed.`),
-    ...unreadable.map(({ table, error }) => `${table} could not be read: ${error.message}`),
+    ...unreadable.map(({ table, error }) => `${table} could not be read: ${errorText(error)}`),
   ]);
   return (
     <>
       {failed.map(({ name, error }) => (
         <Problem key={name} error={error} />
       ))}
-      {failed.length === 0 && (
-        <div className="notice good" role="status">
-          <Icon name="check" />
-          <span>{changes.length === 0 ? "Synced. Nothing had changed." : `Synced. ${changes.join("; ")}.`}</span>
-        </div>
-      )}
       {warnings.map((warning) => (
         <Warning key={warning}>{warning}</Warning>
       ))}

@@ -36,6 +36,8 @@ export function TableDetails({ source, name, column }: TableDetailsProps): React
   const table = source.tables.find((each) => each.name === name);
   if (!table) return <Empty icon="table" title={`${source.name} has no table "${name}"`} />;
   const chosen = table.columns.find((each) => each.name === column);
+  const sampled = table.columns.find(({ profile }) => profile)?.profile?.sampled ?? Number.POSITIVE_INFINITY;
+  const isSample = sampled < (table.rows ?? 0);
   return (
     <>
       <div className="stack">
@@ -45,6 +47,7 @@ export function TableDetails({ source, name, column }: TableDetailsProps): React
           <LabelBadges labels={table.labels ?? {}} />
         </div>
         {table.description && <p className="lines">{table.description}</p>}
+        {isSample && <p className="muted">The figures below are of a sample of {plural(sampled, "row")}.</p>}
         {table.warnings?.map((warning) => (
           <Warning key={warning}>{warning}</Warning>
         ))}
@@ -66,7 +69,11 @@ export function TableDetails({ source, name, column }: TableDetailsProps): React
               ),
             },
             { name: "Type", cell: ({ type }) => type },
-            { name: "Distinct", isFigure: true, cell: ({ profile }) => (profile ? count(profile.distinct) : "–") },
+            {
+              name: isSample ? "Distinct in the sample" : "Distinct",
+              isFigure: true,
+              cell: ({ profile }) => (profile ? count(profile.distinct) : "–"),
+            },
             { name: "Empty", isFigure: true, cell: ({ profile }) => (profile ? emptyShare(profile) : "–") },
             { name: "Values", cell: (each) => <div className="long muted">{valuesOf(each)}</div> },
           ]}
@@ -83,8 +90,8 @@ function Profile({
   readonly column: CatalogColumn;
 }): ReactNode {
   const figures = profile && {
-    Sampled: count(profile.sampled),
-    Distinct: count(profile.distinct),
+    "Rows read": count(profile.sampled),
+    "Distinct among them": count(profile.distinct),
     Empty: emptyShare(profile),
     Least: profile.min,
     Greatest: profile.max,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { answerOf, draftOf, fieldsOf } from "./fields.ts";
+import { answerOf, draftOf, emptiedFields, fieldsOf } from "./fields.ts";
 
 const Order = z.object({
   name: z.string(),
@@ -44,4 +44,16 @@ it("takes plain text for a port of any type, and names a field whose JSON is bro
   const any = fieldsOf({ title: "Value" });
   expect(["hello", "3", '{"a":1}'].map((text) => answerOf(any, [text]))).toEqual(["hello", 3, { a: 1 }]);
   expect(() => answerOf(any, ["{a"])).toThrow("Value is not valid JSON");
+});
+
+it("leaves out an optional boolean until it is set", () => {
+  const flag = fieldsOf({ type: "object", properties: { rush: { type: "boolean" } } });
+  for (const value of [{}, { rush: false }, { rush: true }])
+    expect(answerOf(flag, draftOf(flag, value))).toEqual(value);
+});
+
+it("names the fields that were emptied, however deep", () => {
+  const before = { count: 0, name: "", address: { city: "Oslo" }, note: "fragile" };
+  const emptied = emptiedFields(fields, before, { address: { city: "" }, note: "heavy" });
+  expect(emptied.map(({ label }) => label)).toEqual(["Count", "Address city"]);
 });

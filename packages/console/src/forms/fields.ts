@@ -11,6 +11,10 @@ import {
 import { preview, titleOf } from "../ui/format.ts";
 
 const MAX_NESTING = 3;
+const YES_OR_NO: readonly Option[] = [
+  { value: true, label: "Yes" },
+  { value: false, label: "No" },
+];
 
 export interface Option {
   readonly value: Json;
@@ -37,7 +41,7 @@ export function fieldsOf(given: JsonObject, path: readonly string[] = [], requir
   const { properties } = schema;
   const label = typeof schema.title === "string" ? schema.title : titleOf(path.join(" ") || "answer");
   if (!isJsonObject(properties) || path.length >= MAX_NESTING)
-    return [{ path, label, required, schema, ...controlOf(schema) }];
+    return [{ path, label, required, schema, ...controlOf(schema, required) }];
   const demanded: readonly Json[] = Array.isArray(schema.required) ? schema.required : [];
   return Object.entries(properties).flatMap(([name, part]) =>
     fieldsOf(isJsonObject(part) ? part : {}, [...path, name], required && demanded.includes(name)),
@@ -62,11 +66,13 @@ function optionsOf(schema: Json | undefined): Option[] | undefined {
   return parts.map((part: JsonObject) => ({ value: part.const as Json, label: preview(part.title ?? part.const) }));
 }
 
-function controlOf(schema: JsonObject): Pick<Field, "kind" | "options"> {
+function controlOf(schema: JsonObject, required: boolean): Pick<Field, "kind" | "options"> {
   const [one, many] = [optionsOf(schema), optionsOf(schema.items)];
   if (one) return { kind: "choice", options: one };
   if (many) return { kind: "choices", options: many };
   const { type } = schema;
+  // A checkbox cannot be left unset.
+  if (type === "boolean" && !required && schema.default === undefined) return { kind: "choice", options: YES_OR_NO };
   if (type === "string" || type === "boolean") return { kind: type === "string" ? "text" : type, options: [] };
   if (type === "number" || type === "integer") return { kind: "number", options: [] };
   return { kind: valueAt(schema, ["items", "type"]) === "string" ? "list" : "json", options: [] };
@@ -98,6 +104,11 @@ export function answerOf(fields: readonly Field[], draft: Draft): Json {
     if (value !== undefined) answer = withValue(answer, field.path, value);
   }
   return answer;
+}
+
+/** The fields that had a value and now have none. */
+export function emptiedFields(fields: readonly Field[], before: Json, after: Json): Field[] {
+  return fields.filter(({ path }) => (valueAt(before, path) ?? "") !== "" && (valueAt(after, path) ?? "") === "");
 }
 
 function withValue(whole: Json | undefined, [key, ...rest]: readonly string[], value: Json): Json {

@@ -1,28 +1,35 @@
-import type { ReactNode } from "react";
-import { useAction } from "../ui/action.tsx";
-import { Problem } from "../ui/states.tsx";
+import { type ReactNode, useState } from "react";
+import { ActionProblem, useAction } from "../ui/action.tsx";
 
 interface FormProps {
   /** The words on its button. */
   readonly submit: string;
   readonly stale?: string;
   readonly children: ReactNode;
-  send(): Promise<unknown>;
+  send(isConfirmed: boolean): Promise<unknown>;
 }
 
 /** Fields above a button. It is sent once at a time, and a refusal leaves the fields as they are. */
 export function Form({ submit, stale, children, send }: FormProps): ReactNode {
-  const { isPending, mutate, error } = useAction(send, stale);
+  const [isUnsent, setUnsent] = useState(false);
+  const action = useAction((isConfirmed: boolean) => send(isConfirmed).then(() => setUnsent(false)), stale);
+  const { isPending } = action;
   return (
     <form
       className="stack"
+      data-unsent={isUnsent || undefined}
+      onChange={() => {
+        setUnsent(true);
+        // A question was about the fields as they were.
+        if (action.error) action.reset();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!isPending) mutate();
+        action.start(false);
       }}
     >
       {children}
-      <Problem error={error} />
+      <ActionProblem action={action} />
       <div className="row">
         <button type="submit" className="primary" aria-disabled={isPending}>
           {isPending && <span className="spinner" />}

@@ -14,7 +14,7 @@ interface SchemaFormProps {
   readonly draftKey?: string;
   /** The key of what must be loaded again after it is sent. */
   readonly stale?: string;
-  onSubmit(value: Json): Promise<unknown>;
+  onSubmit(value: Json, isConfirmed: boolean): Promise<unknown>;
 }
 
 /** A form for a JSON Schema. The gateway checks the answer, and its refusal is shown beside the button. */
@@ -22,7 +22,7 @@ export function SchemaForm({ schema, value, submit, draftKey, stale, onSubmit }:
   const fields = useMemo(() => fieldsOf(schema), [schema]);
   const [draft, setDraft] = useDraft(draftKey, () => draftOf(fields, value));
   return (
-    <Form submit={submit} stale={stale} send={async () => onSubmit(answerOf(fields, draft))}>
+    <Form submit={submit} stale={stale} send={async (isConfirmed) => onSubmit(answerOf(fields, draft), isConfirmed)}>
       {fields.length > 0 && (
         <div className="fields">
           {fields.map((field, at) => (

@@ -8,7 +8,7 @@ interface YamlFormProps {
   readonly value: unknown;
   readonly submit: string;
   readonly stale?: string;
-  onSubmit(value: Json): Promise<unknown>;
+  onSubmit(value: Json, isConfirmed: boolean): Promise<unknown>;
 }
 
 /** Edits a plan, a registration or some inputs as text, in the form that Weir's files have. */
@@ -16,7 +16,7 @@ export function YamlForm({ label, value, submit, stale, onSubmit }: YamlFormProp
   const id = useId();
   const [text, setText] = useState(() => stringify(value, { aliasDuplicateObjects: false }));
   return (
-    <Form submit={submit} stale={stale} send={async () => onSubmit(parse(text))}>
+    <Form submit={submit} stale={stale} send={async (isConfirmed) => onSubmit(parse(text), isConfirmed)}>
       <div className="field">
         <label htmlFor={id}>{label}</label>
         <textarea

@@ -1,15 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import type { AuditEntry, AuditQuery } from "@weir/core";
+import { type AuditEntry, type AuditQuery, auditRead } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
 import { Badge } from "../ui/badge.tsx";
-import { count, moment, preview } from "../ui/format.ts";
+import { moment, preview, startOfDay } from "../ui/format.ts";
 import { Grid } from "../ui/grid.tsx";
-import { Empty, Loaded, Warning } from "../ui/states.tsx";
+import { Pages } from "../ui/pages.tsx";
+import { Empty } from "../ui/states.tsx";
 
-const MAX_ENTRIES = 2_000;
+const ENTRIES_PER_PAGE = 100;
 
 const FILTER = {
   type: "object",
@@ -20,10 +20,17 @@ const FILTER = {
   },
 };
 
-async function read(query: AuditQuery, signal: AbortSignal): Promise<AuditEntry[]> {
-  const entries: AuditEntry[] = [];
-  for await (const entry of weir.audit(query, { signal })) if (entries.push(entry) === MAX_ENTRIES) break;
-  return entries.sort((a, b) => b.at.localeCompare(a.at));
+async function read(
+  { from, ...query }: AuditQuery,
+  after: string | undefined,
+): Promise<{ rows: AuditEntry[]; next?: string }> {
+  const { entries, next } = await weir.request(auditRead, {
+    ...query,
+    from: from && startOfDay(from),
+    after,
+    newest: ENTRIES_PER_PAGE,
+  });
+  return { rows: entries, next };
 }
 
 function detailOf({ rule, by, model, sources, detail, arguments: given }: AuditEntry): string {
@@ -33,18 +40,13 @@ function detailOf({ rule, by, model, sources, detail, arguments: given }: AuditE
     model,
     sources?.length && `read ${sources.join(", ")}`,
     detail,
-    given && preview(given, 100),
+    given && preview(given),
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
 export function Audit(): ReactNode {
   const [query, setQuery] = useState<AuditQuery>({});
-  const audit = useQuery({
-    queryKey: ["audit", query],
-    queryFn: ({ signal }) => read(query, signal),
-    refetchOnWindowFocus: false,
-  });
   return (
     <>
       <div className="inline-form">
@@ -55,48 +57,40 @@ export function Audit(): ReactNode {
           onSubmit={async (filled) => setQuery(filled as AuditQuery)}
         />
       </div>
-      <Loaded query={audit}>
-        {(rows) => (
-          <>
-            {rows.length === MAX_ENTRIES && (
-              <Warning>
-                Only {count(MAX_ENTRIES)} entries were read. Narrow the filter, or export them all with weir audit.
-              </Warning>
-            )}
-            {rows.length === 0 ? (
-              <Empty icon="shield" title="No entries" />
-            ) : (
-              <Grid<AuditEntry>
-                label="Audit log"
-                rows={rows}
-                columns={[
-                  {
-                    name: "When",
-                    cell: ({ at, session }) => <a href={href("sessions", session, "streams")}>{moment(at)}</a>,
-                  },
-                  { name: "User", cell: ({ user }) => user ?? "–" },
-                  { name: "Agent", cell: ({ agent }) => agent },
-                  { name: "Kind", cell: ({ kind }) => kind },
-                  {
-                    name: "Result",
-                    cell: ({ decision, outcome = decision }) =>
-                      outcome && (
-                        <Badge
-                          tone={
-                            ["done", "allow", "edit"].includes(outcome) ? "good" : outcome === "ask" ? "warn" : "bad"
-                          }
-                        >
-                          {outcome}
-                        </Badge>
-                      ),
-                  },
-                  { name: "Detail", cell: (entry) => <div className="long muted">{detailOf(entry)}</div> },
-                ]}
-              />
-            )}
-          </>
-        )}
-      </Loaded>
+      <Pages queryKey={["audit", query]} read={(after) => read(query, after)}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Empty icon="shield" title="No entries" />
+          ) : (
+            <Grid<AuditEntry>
+              label="Audit log"
+              rows={rows}
+              first={Number.POSITIVE_INFINITY}
+              columns={[
+                {
+                  name: "When",
+                  cell: ({ at, session }) => <a href={href("sessions", session, "streams")}>{moment(at)}</a>,
+                },
+                { name: "User", cell: ({ user }) => user ?? "Operator" },
+                { name: "Agent", cell: ({ agent }) => agent },
+                { name: "Kind", cell: ({ kind }) => kind },
+                {
+                  name: "Result",
+                  cell: ({ decision, outcome = decision }) =>
+                    outcome && (
+                      <Badge
+                        tone={["done", "allow", "edit"].includes(outcome) ? "good" : outcome === "ask" ? "warn" : "bad"}
+                      >
+                        {outcome}
+                      </Badge>
+                    ),
+                },
+                { name: "Detail", cell: (entry) => <div className="long muted">{detailOf(entry)}</div> },
+              ]}
+            />
+          )
+        }
+      </Pages>
     </>
   );
 }

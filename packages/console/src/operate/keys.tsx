@@ -17,6 +17,7 @@ const KEY_FORM = {
   type: "object",
   properties: {
     user: { type: "string" },
+    label: { type: "string", description: "What it is for, such as a device or a program" },
     days: { type: "number", title: "Days until it ends", description: "Never, unless said" },
     roles: { type: "array", items: { enum: RoleSchema.options } },
     groups: list("The audiences that it belongs to"),
@@ -48,6 +49,14 @@ export function Keys(): ReactNode {
               columns={[
                 { name: "User", cell: ({ user }) => user },
                 {
+                  name: "Key",
+                  cell: ({ label, id }) => (
+                    <>
+                      {label} <span className="mono muted">{id}</span>
+                    </>
+                  ),
+                },
+                {
                   name: "Roles",
                   cell: ({ roles }) => (
                     <span className="row">
@@ -66,13 +75,15 @@ export function Keys(): ReactNode {
                 { name: "Ends", cell: ({ expiresAt }) => (expiresAt ? moment(expiresAt) : "Never") },
                 {
                   name: "Status",
-                  cell: ({ id, user, revokedAt }) =>
+                  cell: ({ id, label = id, user, revokedAt, expiresAt = Number.POSITIVE_INFINITY }) =>
                     revokedAt ? (
                       <Badge tone="bad">revoked</Badge>
+                    ) : expiresAt <= Date.now() ? (
+                      <Badge>expired</Badge>
                     ) : (
                       <ConfirmButton
                         label="Revoke"
-                        question={`End this key of ${user}, and every token made with it?`}
+                        question={`End the key "${label}" of ${user}, and every token made with it?`}
                         stale="keys"
                         act={() => weir.keys.revoke({ id })}
                       />

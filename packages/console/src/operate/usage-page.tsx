@@ -7,8 +7,10 @@ import { Grid } from "../ui/grid.tsx";
 import { Facts, PageHeader, Section } from "../ui/layout.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Chart } from "../values/chart.tsx";
+import { withRest } from "./with-rest.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
+const EVERY_MS = 5_000;
 const PERIODS = [7, 30, 90];
 
 /** The last UTC days, today's last. */
@@ -18,7 +20,11 @@ const lastDays = (days: number): string[] =>
 export default function UsagePage(): ReactNode {
   const [period, setPeriod] = useState(30);
   const days = useMemo(() => lastDays(period), [period]);
-  const usage = useQuery({ queryKey: ["usage", days[0]], queryFn: () => weir.usage({ from: days[0] }) });
+  const usage = useQuery({
+    queryKey: ["usage", days[0]],
+    queryFn: () => weir.usage({ from: days[0] }),
+    refetchInterval: EVERY_MS,
+  });
   return (
     <>
       <PageHeader title="Usage" about="What models and paid agents have cost, by UTC day">
@@ -83,7 +89,11 @@ function Report({ report, days }: { readonly report: SpendReport; readonly days:
         }}
       />
       <Chart spec={chart} />
-      {Object.entries({ Agent: agents, Model: models, User: users }).map(
+      {Object.entries({
+        Agent: agents,
+        Model: withRest(report, models, "No model"),
+        User: withRest(report, users, "Operator"),
+      }).map(
         ([by, lines]) =>
           lines.length > 0 && (
             <Section key={by} title={`By ${by.toLowerCase()}`}>

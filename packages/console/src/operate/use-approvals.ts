@@ -7,7 +7,7 @@ const EVERY_MS = 4_000;
 export function useApprovals(enabled = true): UseQueryResult<Approval[]> {
   return useQuery({
     queryKey: ["approvals"],
-    queryFn: () => weir.approvals.list(),
+    queryFn: () => weir.approvals.list({ limit: Number.POSITIVE_INFINITY }),
     refetchInterval: EVERY_MS,
     enabled,
   });

@@ -6,6 +6,7 @@ import {
   type JsonObject,
   knownFigures,
   type Plan,
+  type Projection,
   planPrice,
   type ReplyOf,
 } from "@weir/core";
@@ -37,7 +38,7 @@ async function planAt({ costUsd, latencyMs, quality }: FrontierPoint, plan: Plan
   // A cascade, a vote or a router cannot be written into a plan. The optimizer would choose afresh, and not say so.
   if (canonicalJson((await price(priced.plan, input)).choices) === canonicalJson(priced.choices)) return priced.plan;
   throw new Error(
-    `Only a budget can choose a combination of agents. Run the plan with --min-quality ${Math.floor(quality * 1000) / 1000}.`,
+    `Only a budget can choose a combination of agents. Run the plan with a least quality of ${Math.floor(quality * 1000) / 1000}.`,
   );
 }
 
@@ -54,6 +55,9 @@ const wordsOf = ({ choices }: FrontierPoint): string =>
 
 const orUnknown = (figure: number | undefined, format: (figure: number) => string): string =>
   figure === undefined ? "unknown" : format(figure);
+
+export const priceInWords = ({ costUsd, latencyMs }: Projection): string =>
+  `Projected cost: ${orUnknown(costUsd, usd)}. Projected time: ${orUnknown(latencyMs, duration)}.`;
 
 export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
   const pricing = usePricing(plan, input);

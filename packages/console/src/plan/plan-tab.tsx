@@ -7,13 +7,13 @@ import type { RunTrace } from "../session/runs.ts";
 import { SessionBudget } from "../session/side-panel.tsx";
 import { useRole } from "../shell/overview.ts";
 import { go } from "../shell/route.ts";
-import { ActionButton } from "../ui/action.tsx";
+import { ActionButton, Unconfirmed } from "../ui/action.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { preview } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
 import { Empty, Loading, Problem } from "../ui/states.tsx";
 import { Comparison } from "./comparison.tsx";
-import { Frontier, price, usePricing } from "./frontier.tsx";
+import { Frontier, price, priceInWords, usePricing } from "./frontier.tsx";
 import PlanGraph from "./plan-graph.tsx";
 import { StateBadge } from "./state-badge.tsx";
 import { StepDetails } from "./step-details.tsx";
@@ -56,9 +56,10 @@ function RunView({ view, run, runs }: RunViewProps): ReactNode {
     if (review) await answer({ action: "edit", plan: other as Json });
     else go("sessions", (await session.fork({ at: run.seq, plan: other })).id, "plan");
   };
-  const runEdited = async (written: Json): Promise<void> => {
+  const runEdited = async (written: Json, isConfirmed: boolean): Promise<void> => {
     const edited = parse(PlanSchema, written, { what: "The plan", code: "invalid_plan" });
-    await price(edited, run.input);
+    const { projection } = await price(edited, run.input);
+    if (!isConfirmed) throw new Unconfirmed(priceInWords(projection), insteadLabel);
     await runInstead(edited);
   };
   const insteadLabel = review ? "Run this plan" : "Run it in a fork";
@@ -88,8 +89,8 @@ function RunView({ view, run, runs }: RunViewProps): ReactNode {
                 <YamlForm
                   label="Plan"
                   value={proposed}
-                  submit={insteadLabel}
-                  onSubmit={(written) => runEdited(written).then(close)}
+                  submit="Check and price it"
+                  onSubmit={(written, isConfirmed) => runEdited(written, isConfirmed).then(close)}
                 />
               )}
             </DialogButton>

@@ -53,10 +53,11 @@ function Content({ view, entry }: ChatEntryProps): ReactNode {
       return (
         <div className={entry.isStreaming ? "streaming" : undefined} aria-busy={entry.isStreaming}>
           <ValueView value={entry.value} />
+          {entry.isStopped && <Badge>stopped</Badge>}
         </div>
       );
     case "reply":
-      return <ReplyView session={session.id} reply={entry.reply} />;
+      return <ReplyView session={session.id} reply={entry.reply} asked={entry.asked} />;
     case "question":
       return <QuestionCard view={view} entry={entry} />;
     case "form": {
@@ -102,9 +103,11 @@ function Said({ value, tags }: { readonly value: Json; readonly tags: readonly s
 function Submitted({ form, value }: { readonly form: OpenForm; readonly value: Json }): ReactNode {
   const fields = fieldsOf(form.schema);
   const draft = draftOf(fields, value);
-  const words = fields.map(({ kind, options, label }, at) => {
+  const words = fields.map(({ path, options, label }, at) => {
     const text = draft[at] ?? "";
-    if (text === "" || kind === "boolean") return text && label;
+    const given = valueAt(value, path);
+    if (typeof given === "boolean") return given ? label : "";
+    if (text === "") return "";
     return options.length > 0
       ? text
           .split(" ")

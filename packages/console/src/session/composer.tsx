@@ -1,11 +1,12 @@
-import { isServiceAddress, listensToUser, USER_TAGS } from "@weir/core";
-import { type ReactNode, useRef } from "react";
+import { isServiceAddress, listensToUser } from "@weir/core";
+import { type ReactNode, useRef, useSyncExternalStore } from "react";
 import { useRole } from "../shell/overview.ts";
-import { ActionButton, useAction } from "../ui/action.tsx";
+import { ActionButton } from "../ui/action.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Problem } from "../ui/states.tsx";
 import { useDraft } from "../ui/use-draft.ts";
-import { type SessionView, say, startRun } from "./live-session.ts";
+import type { SessionView } from "./live-session.ts";
+import { Outbox, type Unsent } from "./outbox.ts";
 
 const MAX_SUGGESTIONS = 2;
 
@@ -16,7 +17,6 @@ interface ComposerProps {
   onSent(): void;
 }
 
-/** Text goes to the agents that listen for `user`. Where none does, it is a turn of the conversation. */
 export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const { session, status, application, transcript } = view;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -24,25 +24,29 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const [reviews, setReviews] = useDraft(`${session.id}.review`, () => false);
   const mayWrite = useRole("member", "developer");
   const isChat = listensToUser(status);
-  const sending = useAction(async (said: string) => {
-    // The status on the page may be a moment behind an agent that has just joined.
-    if (listensToUser(await session.status())) await session.post({ value: said, tags: USER_TAGS });
-    else if (reviews) await startRun(session.id, (own, id) => own.ask({ id, request: said, mode: "interactive" }));
-    else await say(session.id, said);
-  });
+  const outbox = Outbox.of(session.id);
+  const unsent = useSyncExternalStore(outbox.subscribe, outbox.snapshot);
+  const takeBack = (message: Unsent): void => {
+    setText([message.text, text].filter(Boolean).join("\n"));
+    outbox.remove(message.id);
+  };
   const send = (said: string): void => {
     if (said.trim() === "") return;
     if (said === text) setText("");
     onSent();
     box.current?.focus();
-    sending.mutateAsync(said.trim()).catch(() => box.current?.value || setText(said));
+    outbox.add(said.trim(), reviews);
   };
   const unsaid = (example: string): boolean =>
+    !unsent.some((message) => message.text === example) &&
     !transcript.entries.some((entry) => entry.kind === "said" && entry.value === example);
   const isBusy = status.runs.length > 0 || status.firings.some(({ agent }) => !isServiceAddress(agent));
   if (!mayWrite) return <p className="composer column muted">Your role may read this session, but not write in it.</p>;
   return (
     <div className="composer column stack tight">
+      {unsent.map((message) => (
+        <UnsentMessage key={message.id} message={message} onEdit={() => takeBack(message)} />
+      ))}
       <div className="row shortcuts">
         {children}
         {application?.examples
@@ -54,7 +58,6 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
             </button>
           ))}
       </div>
-      <Problem error={sending.error} />
       <form
         className="box"
         onSubmit={(event) => {
@@ -85,6 +88,30 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
           <input type="checkbox" checked={reviews} onChange={({ target }) => setReviews(target.checked)} />
           Show me the plan before it runs
         </label>
+      )}
+    </div>
+  );
+}
+
+function UnsentMessage({
+  message: { text, refusal },
+  onEdit,
+}: {
+  readonly message: Unsent;
+  onEdit(): void;
+}): ReactNode {
+  return (
+    <div className="said pending stack tight" role="status">
+      <span className="lines">{text}</span>
+      {refusal === undefined ? (
+        <span className="muted small">Waiting to be sent</span>
+      ) : (
+        <>
+          <Problem error={`Not sent. ${refusal}`} />
+          <button type="button" onClick={onEdit}>
+            Edit it
+          </button>
+        </>
       )}
     </div>
   );

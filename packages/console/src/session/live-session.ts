@@ -1,6 +1,7 @@
-import type { Session } from "@weir/client";
+import { isLost, type Session } from "@weir/client";
 import type { ApplicationCard, Message, SessionStatus } from "@weir/core";
 import { newClient, weir } from "../shell/client.ts";
+import { RECONNECT_MS } from "./outbox.ts";
 import { Runs } from "./runs.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -30,6 +31,7 @@ export class LiveSession {
   readonly #applications: readonly ApplicationCard[];
   readonly #listeners = new Set<() => void>();
   readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
+  readonly #reader = newClient();
   #view: SessionView | undefined;
   #snapshot: Snapshot = {};
   #reading: AbortController | undefined;
@@ -58,14 +60,19 @@ export class LiveSession {
     if (document.hidden && this.#snapshot.view) return;
     const reading = new AbortController();
     this.#reading = reading;
-    this.#read(reading.signal).catch((error: unknown) => reading.signal.aborted || this.#publish(error));
+    this.#read(reading.signal).catch((error: unknown) => {
+      if (reading.signal.aborted) return;
+      this.#publish(error);
+      if (isLost(error)) setTimeout(() => reading.signal.aborted || this.resume(), RECONNECT_MS);
+    });
   };
 
   async #read(signal: AbortSignal): Promise<void> {
     const opened = this.#view ?? (await this.#open());
     if (signal.aborted) return;
     this.#view = opened;
-    const { session, messages, runs, transcript } = opened;
+    const { messages, runs, transcript } = opened;
+    const session = await this.#reader.sessions.open(this.#id);
     for (const follow of [false, true]) {
       for await (const message of session.read({ after: messages.at(-1)?.seq, chunks: true, follow, signal })) {
         if (signal.aborted) return;
@@ -89,7 +96,7 @@ export class LiveSession {
   }
 
   #changed(): void {
-    this.#soon("redraw", REDRAW_MS, () => this.#publish());
+    this.#soon("redraw", REDRAW_MS, () => this.#publish(this.#snapshot.error));
     this.#soon("status", STATUS_MS, () => this.#refreshStatus());
   }
 
@@ -116,28 +123,3 @@ export class LiveSession {
     for (const listener of this.#listeners) listener();
   }
 }
-
-/**
- * Starts a run, and resolves as soon as it is on the log, which then tells the rest. A client waits for a run's end
- * on a connection of its own, so that one is closed.
- */
-export async function startRun(
-  id: string,
-  start: (session: Session, run: string) => Promise<unknown>,
-): Promise<string> {
-  const client = newClient();
-  const run = crypto.randomUUID();
-  try {
-    const session = await client.sessions.open(id);
-    const { seq } = await session.status();
-    const begun = session.read({ after: seq, run })[Symbol.asyncIterator]().next();
-    await Promise.race([start(session, run), begun]);
-    return run;
-  } finally {
-    await client.close();
-  }
-}
-
-/** Takes a turn of the conversation. The log shows its reply. */
-export const say = (id: string, message: string): Promise<string> =>
-  startRun(id, (session, run) => session.chat({ id: run, message }));

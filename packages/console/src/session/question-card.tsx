@@ -1,6 +1,7 @@
-import { isApproval, MOVED_ON, TURN, valueAt } from "@weir/core";
+import { isApproval, MOVED_ON, PlanSchema, printPlan, TURN, valueAt } from "@weir/core";
 import type { ReactNode } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
+import { priceInWords, usePricing } from "../plan/frontier.tsx";
 import { useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
 import { ActionButton } from "../ui/action.tsx";
@@ -8,6 +9,7 @@ import { Badge } from "../ui/badge.tsx";
 import { preview } from "../ui/format.ts";
 import { JsonTree } from "../values/json-tree.tsx";
 import type { SessionView } from "./live-session.ts";
+import type { RunTrace } from "./runs.ts";
 import type { Ending, Entry } from "./transcript.ts";
 
 interface QuestionCardProps {
@@ -23,6 +25,8 @@ export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
   const isConfirmation = question.kind === "confirm" || from === TURN;
   const isDecision = isReview || isConfirmation || isApproval({ ...question, agent: from });
   const [prompt, ...plan] = isReview ? question.prompt.split(/(?<="\?)\n/) : [question.prompt];
+  const isEdited = valueAt(ending?.value, ["action"]) === "edit";
+  const edited = isEdited ? PlanSchema.safeParse(valueAt(ending?.value, ["plan"])).data : undefined;
   const answer = (value: Parameters<typeof session.answer>[0]["value"]) =>
     session.answer({ question: question.id, value });
 
@@ -76,10 +80,16 @@ export function QuestionCard({ view, entry }: QuestionCardProps): ReactNode {
   return (
     <section className="card stack" aria-label={preview(prompt)}>
       {isConfirmation ? <p className="lines">{prompt}</p> : <strong className="lines">{prompt}</strong>}
-      {plan.length > 0 && <pre>{plan.join("\n")}</pre>}
+      {plan.length > 0 && <pre>{edited ? printPlan(edited) : plan.join("\n")}</pre>}
+      {isReview && !ending && <Price run={view.runs.byId.get(run)} />}
       {controls()}
     </section>
   );
+}
+
+function Price({ run }: { readonly run?: RunTrace }): ReactNode {
+  const { data } = usePricing(run?.proposed, run?.input ?? {});
+  return <p className="muted">{data ? priceInWords(data.projection) : "Its price is not known yet."}</p>;
 }
 
 function Outcome({

@@ -1,23 +1,28 @@
-import { type Json, type Reply, tablesBeside } from "@weir/core";
+import { printPlan, type Reply, type Run, tablesBeside } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { ActionButton } from "../ui/action.tsx";
 import { duration, usd } from "../ui/format.ts";
-import { JsonTree } from "../values/json-tree.tsx";
+import { Problem } from "../ui/states.tsx";
+import { useDraft } from "../ui/use-draft.ts";
 import { ValueView } from "../values/value-view.tsx";
-import { say } from "./live-session.ts";
+import { Outbox } from "./outbox.ts";
+import { TeachWord } from "./teach-word.tsx";
 
 interface ReplyViewProps {
   readonly session: string;
   readonly reply: Reply;
+  /** The message that it replies to. */
+  readonly asked: string;
 }
 
-/** The assistant's reply: its words, what it is about, its sources, and for a developer how it came about. */
-export function ReplyView({ session, reply }: ReplyViewProps): ReactNode {
+/** The assistant's reply: its words, what it is about, its sources, and how it came about. */
+export function ReplyView({ session, reply, asked }: ReplyViewProps): ReactNode {
   const { text, tables, chart, citations, suggestions = [], runs, error, usage } = reply;
   const mayWrite = useRole("member", "developer");
-  const seesAll = useRole("developer", "viewer");
+  const [seesAll, mayTeach] = [useRole("developer", "viewer"), useRole("developer")];
+  const say = (message: string): void => Outbox.of(session).add(message);
   return (
     <div className="stack">
       <ValueView value={text} />
@@ -31,33 +36,66 @@ export function ReplyView({ session, reply }: ReplyViewProps): ReactNode {
           <p className="lines muted">{passage}</p>
         </details>
       ))}
-      {mayWrite && (
-        <div className="row wrap">
-          {suggestions.map((suggestion) => (
-            <ActionButton key={suggestion} label={suggestion} act={() => say(session, suggestion)} />
+      <div className="row wrap">
+        {navigator.clipboard && <CopyButton text={text} />}
+        {mayWrite && reply.kind === "answer" && runs.length > 0 && <Feedback session={session} run={reply.id} />}
+        {mayTeach && <TeachWord reply={reply} onTaught={() => say(asked)} />}
+        {mayWrite &&
+          suggestions.map((suggestion) => (
+            <button key={suggestion} type="button" className="chip" onClick={() => say(suggestion)}>
+              {suggestion}
+            </button>
           ))}
-          {reply.kind === "answer" && runs.length > 0 && <Feedback session={session} run={reply.id} />}
-        </div>
-      )}
+      </div>
       {seesAll && (runs.length > 0 || error) && (
         <details className="small">
-          <summary className="muted">{`How it was answered · ${duration(usage.latencyMs)} · ${usd(usage.costUsd)}`}</summary>
-          <JsonTree value={{ runs, error } as Json} />
+          <summary className="muted">{`How I got this · ${duration(usage.latencyMs)} · ${usd(usage.costUsd)}`}</summary>
+          <div className="stack tight">
+            {runs.map((run) => (
+              <Work key={run.id} run={run} />
+            ))}
+            {runs.length === 0 && <Problem error={error} />}
+          </div>
         </details>
       )}
     </div>
   );
 }
 
-function Feedback({ session, run }: { readonly session: string; readonly run: string }): ReactNode {
-  const [isGiven, setGiven] = useState(false);
-  const give = (verdict: "up" | "down"): Promise<void> =>
-    weir.plans.feedback({ run, session, verdict }).then(() => setGiven(true));
-  if (isGiven) return <p className="muted small">Thank you.</p>;
+/** One query, plan or write of a turn. */
+function Work({ run: { plan, error } }: { readonly run: Run }): ReactNode {
+  const sql = Object.values(plan?.steps ?? {})[0]?.inputs?.sql;
+  const query = sql && "value" in sql && typeof sql.value === "string" ? sql.value : undefined;
   return (
     <>
-      <ActionButton label="Right" act={() => give("up")} />
-      <ActionButton label="Wrong" act={() => give("down")} />
+      {plan && <pre>{query ?? printPlan(plan)}</pre>}
+      <Problem error={error} />
+    </>
+  );
+}
+
+function CopyButton({ text }: { readonly text: string }): ReactNode {
+  const [isCopied, setCopied] = useState(false);
+  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  return (
+    <ActionButton label={isCopied ? "Copied" : "Copy"} icon={isCopied ? "check" : "copy"} look="icon" act={copy} />
+  );
+}
+
+function Feedback({ session, run }: { readonly session: string; readonly run: string }): ReactNode {
+  const [given, setGiven] = useDraft(`${session}.${run}.verdict`, () => "");
+  const give = (verdict: "up" | "down") => (): Promise<void> =>
+    weir.plans.feedback({ run, session, verdict }).then(() => setGiven(verdict));
+  return (
+    <>
+      <ActionButton label="This is right" icon="thumbUp" look="icon" isPressed={given === "up"} act={give("up")} />
+      <ActionButton
+        label="This is wrong"
+        icon="thumbDown"
+        look="icon"
+        isPressed={given === "down"}
+        act={give("down")}
+      />
     </>
   );
 }

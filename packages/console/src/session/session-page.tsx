@@ -1,3 +1,4 @@
+import { isLost } from "@weir/client";
 import { lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from "react";
 import { hasCode } from "../shell/client.ts";
 import { useOverview, useRole } from "../shell/overview.ts";
@@ -12,6 +13,7 @@ import { nameOfSession } from "./sessions-page.tsx";
 import { SidePanel } from "./side-panel.tsx";
 
 const PlanTab = lazy(() => import("../plan/plan-tab.tsx"));
+const OUTAGE = "Weir cannot be reached. This page will catch up by itself, and send what you write meanwhile.";
 
 interface SessionPageProps {
   readonly id: string;
@@ -33,7 +35,7 @@ export function SessionPage({ id, tab, run }: SessionPageProps): ReactNode {
   }
   const problem = error !== undefined && (
     <div className="banner">
-      <Problem error={error} retry={live.resume} />
+      <Problem error={isLost(error) ? OUTAGE : error} retry={live.resume} />
     </div>
   );
   if (!view) return problem || <Loading label="Reading the session" />;

@@ -31,7 +31,7 @@ export function SessionsPage(): ReactNode {
       type="button"
       className="card start"
       disabled={starting.isPending}
-      onClick={() => starting.mutate(application)}
+      onClick={() => starting.start(application)}
     >
       <span className="tile">
         <Icon name={application ? "chat" : "plan"} />

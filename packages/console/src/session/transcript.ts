@@ -43,9 +43,9 @@ const OF_PLANS = new Set(["run.projection", "step.skipped", "plan.revised"]);
 type Content =
   | { readonly kind: "said"; readonly value: Json; readonly tags: readonly string[] }
   | { readonly kind: "submitted"; readonly value: Json; readonly form: OpenForm }
-  | { readonly kind: "output"; readonly value: Json; readonly isStreaming?: boolean }
+  | { readonly kind: "output"; readonly value: Json; readonly isStreaming?: boolean; readonly isStopped?: boolean }
   | { readonly kind: "question"; readonly question: Question; readonly run?: string; readonly ending?: Ending }
-  | { readonly kind: "reply"; readonly reply: Reply }
+  | { readonly kind: "reply"; readonly reply: Reply; readonly asked: string }
   | { readonly kind: "form"; readonly form: OpenForm }
   | { readonly kind: "run"; readonly run: RunTrace }
   | { readonly kind: "progress"; readonly value: Json }
@@ -63,8 +63,10 @@ export class Transcript {
   readonly #live = new Map<string, Entry>();
   readonly #called = new Set<string>();
   readonly #shownInRun = new Map<string, Set<string>>();
-  /** By open turn: the text that it has sent, and how much of that its requests for confirmation have taken. */
-  readonly #replies = new Map<string, { text: string; taken: number }>();
+  /** By open turn: its message, the text that it has sent, and how much of that its requests for confirmation have taken. */
+  readonly #replies = new Map<string, { readonly asked: string; text: string; taken: number }>();
+  /** The text that the last messages took back. */
+  readonly #withdrawn: Entry[] = [];
   readonly #runs: Runs;
   readonly #outputs: string[] | undefined;
 
@@ -75,6 +77,7 @@ export class Transcript {
   }
 
   add(message: Message): void {
+    this.#keepStoppedText(message);
     if (this.#addToReply(message)) return;
     if (message.kind === "control") this.#control(message);
     else if (message.kind === "chunk") this.#chunk(message);
@@ -84,6 +87,19 @@ export class Transcript {
     else this.#output(message);
     const run = this.#runs.byId.get(message.run ?? `run@${message.seq}`);
     if (run?.seq === message.seq && !run.end && !run.isTurn) this.#push(message, { kind: "run", run }, `run:${run.id}`);
+  }
+
+  /** A firing that is stopped resets its streams, and says so in its next message. What it had written stays. */
+  #keepStoppedText({ kind, tags: [tag], stream, from, run }: Message): void {
+    if (kind === "control" && tag === "stream.reset") {
+      const entry = this.#live.get(from === TURN ? `reply:${run}` : `stream:${stream}`);
+      if (entry) this.#withdrawn.push(entry);
+      return;
+    }
+    for (const entry of this.#withdrawn.splice(0)) {
+      if (kind === "control" && tag === "cancel" && entry.kind === "output" && entry.from === from)
+        this.entries.push({ ...entry, key: `stopped:${entry.key}`, isStreaming: false, isStopped: true });
+    }
   }
 
   /** Whether the message is a turn's text or its end, and so has been dealt with. */
@@ -96,7 +112,8 @@ export class Transcript {
       this.#replies.delete(run);
       const ended = replyIn(message);
       // A turn whose request for confirmation was closed ends by repeating it.
-      if (ended && ended.kind !== "confirm") this.#push({ ...message, from: TURN }, { kind: "reply", reply: ended });
+      if (ended && ended.kind !== "confirm")
+        this.#push({ ...message, from: TURN }, { kind: "reply", reply: ended, asked: reply.asked });
       return true;
     }
     if (!reply || from !== TURN) return false;
@@ -111,7 +128,8 @@ export class Transcript {
 
   #said(message: Message): void {
     const { tags, value, stream, run } = message;
-    if (run !== undefined && tags[0] === TURN) this.#replies.set(run, { text: "", taken: 0 });
+    if (run !== undefined && tags[0] === TURN)
+      this.#replies.set(run, { asked: String(valueAt(value, ["message"])), text: "", taken: 0 });
     const form = [...this.forms.values()].find(({ id }) => formStream(id) === stream);
     if (form) this.#push(message, { kind: "submitted", value, form });
     else if (run === undefined && tags[0] !== SESSION_OPENED) this.#push(message, { kind: "said", value, tags });

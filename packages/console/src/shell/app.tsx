@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { systemOverview } from "@weir/core";
+import { type Overview, systemOverview } from "@weir/core";
 import { lazy, type ReactNode, Suspense } from "react";
 import { SessionPage } from "../session/session-page.tsx";
 import { SessionsPage } from "../session/sessions-page.tsx";
 import { Boundary, Empty, Loading, Problem } from "../ui/states.tsx";
+import { takeOverDrafts } from "../ui/use-draft.ts";
 import { hasCode, weir } from "./client.ts";
-import { OverviewContext } from "./overview.ts";
-import { href, useRoute } from "./route.ts";
+import { homeOf, OverviewContext } from "./overview.ts";
+import { go, href, useRoute } from "./route.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
 
@@ -18,16 +19,25 @@ const ApprovalsPage = lazy(() => import("../operate/approvals-page.tsx"));
 const UsagePage = lazy(() => import("../operate/usage-page.tsx"));
 const AdminPage = lazy(() => import("../operate/admin-page.tsx"));
 
+/** Someone who signs in after another on this tab starts from a clean first page. */
+async function loadOverview(): Promise<Overview> {
+  const overview = await weir.request(systemOverview, {});
+  const { tenant, principal } = overview;
+  if (principal && takeOverDrafts(`${tenant}/${principal.user}`)) go();
+  return overview;
+}
+
 export function App(): ReactNode {
-  const [section = "sessions", ...rest] = useRoute();
+  const [asked, ...rest] = useRoute();
   const { data, error, refetch } = useQuery({
     queryKey: ["overview"],
-    queryFn: () => weir.request(systemOverview, {}),
+    queryFn: loadOverview,
     refetchInterval: ({ state }) => state.data !== undefined && OVERVIEW_EVERY_MS,
     refetchOnWindowFocus: false,
   });
   if (hasCode(error, "unauthorized") || hasCode(error, "forbidden")) return <SignIn error={error} />;
   if (!data) return <main className="centred">{error ? <Problem error={error} retry={refetch} /> : <Loading />}</main>;
+  const section = asked ?? homeOf(data);
   return (
     <OverviewContext value={data}>
       <div className="shell">
@@ -54,7 +64,7 @@ function pageOf(section: string, [first, second, third]: readonly string[]): Rea
     case "data":
       return <DataPage source={first} table={second} column={third} />;
     case "approvals":
-      return <ApprovalsPage />;
+      return <ApprovalsPage tab={first} />;
     case "usage":
       return <UsagePage />;
     case "admin":

@@ -10,10 +10,13 @@ export const credential = {
   set: (secret: string): void => sessionStorage.setItem(CREDENTIAL, secret),
 };
 
-export const newClient = (): WeirClient => connect({ url: new URL(".", location.href).href, token: credential.get });
+const gateway = { url: new URL(".", location.href).href, token: credential.get };
 
-/** The console knows Weir through this client and nothing else. */
-export const weir: WeirClient = newClient();
+/** The console knows Weir through the public client and nothing else. */
+export const weir: WeirClient = connect(gateway);
+
+/** A client that fails as soon as its connection is lost, for a caller that shows the outage and tries again itself. */
+export const newClient = (): WeirClient => connect({ ...gateway, patienceMs: 0 });
 
 export const hasCode = (error: unknown, code: string): boolean => error instanceof WeirError && error.code === code;
 
@@ -31,5 +34,6 @@ export const queries: QueryClient = new QueryClient({
 /** Drafts and all that was loaded belong to the last user, so the page starts afresh. */
 export function signOut(): void {
   sessionStorage.clear();
+  history.replaceState(null, "", "#/");
   location.reload();
 }

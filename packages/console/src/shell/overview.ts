@@ -11,3 +11,9 @@ export function hasRole({ principal }: Overview, ...roles: Role[]): boolean {
 }
 
 export const useRole = (...roles: Role[]): boolean => hasRole(useOverview(), ...roles);
+
+export const SESSION_READERS: Role[] = ["member", "viewer", "developer"];
+
+/** The section that a user starts in. */
+export const homeOf = (overview: Overview): string =>
+  hasRole(overview, ...SESSION_READERS) ? "sessions" : "approvals";

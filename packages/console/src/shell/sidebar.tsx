@@ -4,12 +4,12 @@ import { useApprovals } from "../operate/use-approvals.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { credential, signOut } from "./client.ts";
 import logo from "./logo.svg";
-import { hasRole, useOverview } from "./overview.ts";
+import { hasRole, SESSION_READERS, useOverview } from "./overview.ts";
 import { href } from "./route.ts";
 import { toggleTheme, useTheme } from "./theme.ts";
 
 const SECTIONS: readonly { name: string; label: string; icon: IconName; roles?: Role[] }[] = [
-  { name: "sessions", label: "Sessions", icon: "chat", roles: ["member", "viewer", "developer"] },
+  { name: "sessions", label: "Sessions", icon: "chat", roles: SESSION_READERS },
   { name: "agents", label: "Agents", icon: "agent" },
   { name: "data", label: "Data", icon: "data", roles: ["member", "developer"] },
   { name: "approvals", label: "Approvals", icon: "shield", roles: ["approver"] },
@@ -23,7 +23,7 @@ export function Sidebar({ section }: { readonly section: string }): ReactNode {
   const other = useTheme() === "dark" ? "light" : "dark";
   return (
     <header className="sidebar">
-      <a className="brand" href={href("sessions")}>
+      <a className="brand" href={href()}>
         <img src={logo} alt="" width={26} height={26} /> Weir
       </a>
       <nav aria-label="Sections">

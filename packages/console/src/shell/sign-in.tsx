@@ -32,9 +32,7 @@ export function SignIn({ error }: { readonly error: unknown }): ReactNode {
         <button type="submit" className="primary">
           Sign in
         </button>
-        <p className="muted small">
-          It is kept in this tab only. An admin makes one with <code>weir keys create</code>.
-        </p>
+        <p className="muted small">It is kept in this tab only. Ask an admin for one.</p>
       </form>
     </main>
   );

@@ -1,12 +1,15 @@
+import { useQuery } from "@tanstack/react-query";
 import { type JoinStatus, type Json, valueAt } from "@weir/core";
 import type { ReactNode } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import type { SessionView } from "../session/live-session.ts";
+import { queries, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { Badge } from "../ui/badge.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { Section } from "../ui/layout.tsx";
 import { MessageLinks } from "./message-dialog.tsx";
+import { misfitOf, typeOfPort } from "./misfit.ts";
 import { describeFilter } from "./traffic.ts";
 
 const POST = {
@@ -26,8 +29,17 @@ export function Places({
   readonly view: SessionView;
   onOpen(seq: number): void;
 }): ReactNode {
-  const post = (given: Json): Promise<unknown> =>
-    session.post({ value: valueAt(given, ["value"]) ?? null, tags: valueAt(given, ["tags"]) as string[] });
+  const names = status.agents.map(({ agent }) => agent);
+  const registered = { queryKey: ["agents", "named", names], queryFn: () => weir.agents.list({ names }) };
+  const { data: agents } = useQuery(registered);
+  const inputsOf = (agent: string, among = agents) => among?.find(({ name }) => name === agent)?.inputs ?? {};
+  const post = async (given: Json): Promise<unknown> => {
+    const message = { value: valueAt(given, ["value"]) ?? null, tags: valueAt(given, ["tags"]) as string[] };
+    const known = await queries.ensureQueryData(registered);
+    const [misfit] = status.agents.flatMap((member) => misfitOf(member, inputsOf(member.agent, known), message) ?? []);
+    if (misfit) throw new Error(misfit);
+    return session.post(message);
+  };
   const poster = useRole("member", "developer") && (
     <DialogButton label="Post" title="Post a message" icon="plus">
       {(close) => <SchemaForm schema={POST} submit="Post" onSubmit={(given) => post(given).then(close)} />}
@@ -54,7 +66,7 @@ export function Places({
               <div className="stack tight">
                 <span>
                   <span className="mono">{port}</span>
-                  <span className="muted">{`${optional ? " (optional)" : ""} listens for ${describeFilter(listen)}`}</span>
+                  <span className="muted">{` (${typeOfPort(inputsOf(member.agent)[port] ?? {})}${optional ? ", optional" : ""}) listens for ${describeFilter(listen)}`}</span>
                 </span>
                 {holds.length > 0 && <MessageLinks seqs={holds} onOpen={onOpen} />}
               </div>

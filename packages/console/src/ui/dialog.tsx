@@ -4,19 +4,29 @@ import { Icon, type IconName } from "./icon.tsx";
 interface DialogProps {
   readonly title: string;
   readonly children: ReactNode;
-  onClose(): void;
+  /** A closed dialog keeps its fields. */
+  readonly isOpen?: boolean;
+  /** `hasUnsent`: one of its forms has been typed in since it was last sent. */
+  onClose(hasUnsent: boolean): void;
 }
 
 /** The browser's own modal, which holds the focus, closes on Escape and gives the focus back. */
-export function Dialog({ title, children, onClose }: DialogProps): ReactNode {
+export function Dialog({ title, children, isOpen = true, onClose }: DialogProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useEffect(() => {
+    if (!isOpen) return;
     element.current?.showModal();
     element.current?.querySelector<HTMLElement>("input, textarea, select")?.focus();
-  }, []);
+  }, [isOpen]);
   return (
-    <dialog ref={element} aria-labelledby={heading} onClose={({ target }) => target === element.current && onClose()}>
+    <dialog
+      ref={element}
+      aria-labelledby={heading}
+      onClose={({ target, currentTarget }) =>
+        target === currentTarget && onClose(currentTarget.querySelector("[data-unsent]") !== null)
+      }
+    >
       <div className="row">
         <h2 id={heading} className="grow">
           {title}
@@ -39,22 +49,23 @@ interface DialogButtonProps {
   children(close: () => void): ReactNode;
 }
 
+/** What was typed in its dialog and not sent is still there when it is opened again. */
 export function DialogButton({ label, title = label, icon, look, children }: DialogButtonProps): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const [state, setState] = useState<"closed" | "open" | "hidden">("closed");
   const button = useRef<HTMLButtonElement>(null);
-  const close = (): void => {
-    setOpen(false);
+  const close = (keeps: boolean): void => {
+    setState(keeps ? "hidden" : "closed");
     requestAnimationFrame(() => button.current?.focus());
   };
   return (
     <>
-      <button ref={button} type="button" className={look} onClick={() => setOpen(true)}>
+      <button ref={button} type="button" className={look} onClick={() => setState("open")}>
         {icon && <Icon name={icon} />}
         {label}
       </button>
-      {isOpen && (
-        <Dialog title={title} onClose={close}>
-          {children(close)}
+      {state !== "closed" && (
+        <Dialog title={title} isOpen={state === "open"} onClose={close}>
+          {children(() => close(false))}
         </Dialog>
       )}
     </>

@@ -9,7 +9,10 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycl
 export const count = (value: number): string => COUNT.format(value);
 export const plural = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
-export const moment = (at: number | string): string => MOMENT.format(new Date(at));
+export const moment = (at: number | string): string =>
+  Number.isNaN(new Date(at).getTime()) ? "–" : MOMENT.format(new Date(at));
+/** When a day, such as "2026-01-31", begins where the user is. */
+export const startOfDay = (day: string): string => new Date(`${day}T00:00`).toISOString();
 export const clock = (at: number): string => CLOCK.format(at);
 
 /** A call can cost far less than a cent, so a small sum keeps three digits. */

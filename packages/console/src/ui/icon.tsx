@@ -9,8 +9,10 @@ const PATHS = {
   chat: "M5 4h10a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2H9l-4 3v-3a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2z",
   check: "M4.5 10.5l3.5 3.5 7.5-8",
   close: "M5 5l10 10M15 5L5 15",
+  copy: "M7 7h9v9H7zM13 7V4H4v9h3",
   data: "M4 5.5c0-3 12-3 12 0s-12 3-12 0v9c0 3 12 3 12 0v-9M4 10c0 3 12 3 12 0",
   down: "M10 4v12M5 11l5 5 5-5",
+  download: "M10 3v10M6 9l4 4 4-4M4 16.5h12",
   exit: "M8 4H4v12h4M8 10h9M14 7l3 3-3 3",
   folder: "M3 5h5l2 2h7v9H3z",
   fork: "M6 3v14M6 13c0-4 8-2 8-7V3",
@@ -29,6 +31,8 @@ const PATHS = {
   sun: "M10 7a3 3 0 1 0 .01 0M10 2v2M10 16v2M2 10h2M16 10h2M4.5 4.5l1 1M14.5 14.5l1 1M4.5 15.5l1-1M14.5 5.5l1-1",
   sync: "M16 8a6.3 6.3 0 0 0-11.5-1M4 12a6.3 6.3 0 0 0 11.5 1M4 3.5v4h4M16 16.5v-4h-4",
   table: "M3 4h14v12H3zM3 8h14M8 8v8",
+  thumbDown: "M6 11V3H3v8zM6 11l3.5 6.5c2 0 2-2 1.5-5.5H16.5L15.5 3H6",
+  thumbUp: "M6 9v8H3V9zM6 9l3.5-6.5c2 0 2 2 1.5 5.5H16.5L15.5 17H6",
 } as const;
 
 export type IconName = keyof typeof PATHS;

@@ -1,6 +1,7 @@
-import type { UseQueryResult } from "@tanstack/react-query";
-import { isJsonObject, messageOf } from "@weir/core";
+import { isLost } from "@weir/client";
+import { messageOf } from "@weir/core";
 import { Component, type ReactNode } from "react";
+import { errorText } from "./error-text.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 export function Loading({ label = "Loading" }: { readonly label?: string }): ReactNode {
@@ -35,7 +36,7 @@ export function Problem({ error, retry }: { readonly error: unknown; retry?(): u
   return (
     <div className="notice bad" role="alert">
       <Icon name="alert" />
-      <span className="grow">{isJsonObject(error) && error.message ? String(error.message) : messageOf(error)}</span>
+      <span className="grow">{errorText(error)}</span>
       {retry && (
         <button type="button" onClick={() => retry()}>
           Try again
@@ -55,13 +56,20 @@ export function Warning({ children }: { readonly children: ReactNode }): ReactNo
 }
 
 interface LoadedProps<Data> {
-  readonly query: UseQueryResult<Data>;
+  readonly query: { readonly data: Data | undefined; readonly error: unknown; refetch(): unknown };
   children(data: Data): ReactNode;
 }
 
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  if (query.error) return <Problem error={query.error} retry={query.refetch} />;
-  return query.data === undefined ? <Loading /> : children(query.data);
+  const { data, error, refetch } = query;
+  // During an outage the page stays as it was, with whatever has been typed in it.
+  const isShown = data !== undefined && (!error || isLost(error));
+  return (
+    <>
+      <Problem error={error} retry={refetch} />
+      {isShown ? children(data) : !error && <Loading />}
+    </>
+  );
 }
 
 /** One value that cannot be drawn must not take the page with it. */

@@ -1,18 +1,36 @@
 import { useState } from "react";
 
+const PREFIX = "weir.draft.";
+const OWNER = "weir.drafter";
+
+export function readDraft<Draft>(key: string): Draft | undefined {
+  const stored = sessionStorage.getItem(PREFIX + key);
+  return stored === null ? undefined : JSON.parse(stored);
+}
+
+export function writeDraft(key: string, draft: unknown): void {
+  try {
+    sessionStorage.setItem(PREFIX + key, JSON.stringify(draft));
+  } catch {
+    // With the storage full, the draft lasts only as long as the page.
+  }
+}
+
+/** Gives this tab's drafts to a user. If they were another's they are deleted, and the result is true. */
+export function takeOverDrafts(user: string): boolean {
+  const wereAnothers = (sessionStorage.getItem(OWNER) ?? user) !== user;
+  if (wereAnothers)
+    for (const key of Object.keys(sessionStorage)) if (key.startsWith(PREFIX)) sessionStorage.removeItem(key);
+  sessionStorage.setItem(OWNER, user);
+  return wereAnothers;
+}
+
 /** State that outlasts a reload of this tab, and a scroll out of sight. Without a key it is plain state. */
 export function useDraft<Draft>(key: string | undefined, initial: () => Draft): [Draft, (draft: Draft) => void] {
-  const [draft, setDraft] = useState((): Draft => {
-    const stored = key && sessionStorage.getItem(`weir.draft.${key}`);
-    return stored ? JSON.parse(stored) : initial();
-  });
+  const [draft, setDraft] = useState(() => (key ? readDraft<Draft>(key) : undefined) ?? initial());
   const change = (next: Draft): void => {
     setDraft(next);
-    try {
-      if (key) sessionStorage.setItem(`weir.draft.${key}`, JSON.stringify(next));
-    } catch {
-      // With the storage full, the draft lasts only as long as the page.
-    }
+    if (key) writeDraft(key, next);
   };
   return [draft, change];
 }

@@ -1,5 +1,6 @@
-import type { Json } from "@weir/core";
+import { type Json, toCsv } from "@weir/core";
 import { type ReactNode, useState } from "react";
+import { ActionButton } from "../ui/action.tsx";
 import { preview } from "../ui/format.ts";
 import { type Column, Grid } from "../ui/grid.tsx";
 import type { Table } from "./shape.ts";
@@ -27,6 +28,13 @@ function cellOf(value: Json | undefined, column: string): ReactNode {
   return text.length > SHORT_CELL_LENGTH ? <div className="long">{text}</div> : text;
 }
 
+function download(name: string, csv: string): void {
+  // Without a byte order mark, Excel does not read the file as UTF-8.
+  const href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
+  URL.revokeObjectURL(href);
+}
+
 export function TableView({ table: { columns, rows, title, truncated } }: { readonly table: Table }): ReactNode {
   const [order, setOrder] = useState<{ readonly at: number; readonly sign: 1 | -1 }>();
   const sorted = order ? rows.toSorted((a, b) => order.sign * compare(a[order.at], b[order.at])) : rows;
@@ -48,6 +56,16 @@ export function TableView({ table: { columns, rows, title, truncated } }: { read
     <div className="stack tight table-view">
       {title && <strong>{title}</strong>}
       <Grid label={title ?? `Table of ${columns.join(", ")}`} columns={drawn} rows={sorted} first={FIRST_ROWS} />
+      {rows.length > 1 && (
+        <div className="row">
+          <ActionButton
+            label="Download as CSV"
+            icon="download"
+            look="chip"
+            act={async () => download(title ?? "table", toCsv({ columns, rows: sorted }))}
+          />
+        </div>
+      )}
       {truncated && <p className="muted small">There are more rows than the query was allowed to give.</p>}
     </div>
   );

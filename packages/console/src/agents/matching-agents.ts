@@ -1,0 +1,18 @@
+import type { AgentHit, RegisteredAgent } from "@weir/core";
+
+/** Search ranks every agent. One that shares no word with the query must be at least this near it in meaning. */
+const MIN_SIMILARITY = 0.2;
+
+export type Listed = Pick<RegisteredAgent, "name" | "description"> &
+  Partial<Pick<RegisteredAgent, "disabled" | "held"> & Pick<AgentHit, "why">>;
+
+/** The hits that do match, and the disabled agents, which search leaves out, that have the query's words. */
+export function matchingAgents(query: string, hits: readonly AgentHit[], all: readonly Listed[]): Listed[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const hasWords = ({ name, description }: Listed): boolean =>
+    words.every((word) => `${name} ${description}`.toLowerCase().includes(word));
+  return [
+    ...all.filter((agent) => agent.disabled && hasWords(agent)),
+    ...hits.filter((hit) => (hit.similarity ?? 1) >= MIN_SIMILARITY || hasWords(hit)),
+  ];
+}

@@ -1,0 +1,167 @@
+import { useQuery } from "@tanstack/react-query";
+import {
+  type Approval,
+  type ApprovalDecision,
+  approvalHistory,
+  canonicalJson,
+  type Json,
+  type JsonObject,
+} from "@weir/core";
+import { type ReactNode, useState } from "react";
+import { emptiedFields, fieldsOf } from "../forms/fields.ts";
+import { SchemaForm } from "../forms/schema-form.tsx";
+import { queries, weir } from "../shell/client.ts";
+import { SESSION_READERS, useRole } from "../shell/overview.ts";
+import { href } from "../shell/route.ts";
+import { ActionButton } from "../ui/action.tsx";
+import { Badge, LabelBadges } from "../ui/badge.tsx";
+import { DialogButton } from "../ui/dialog.tsx";
+import { moment } from "../ui/format.ts";
+import { Grid } from "../ui/grid.tsx";
+import { Facts } from "../ui/layout.tsx";
+import { Problem, Warning } from "../ui/states.tsx";
+import { JsonTree } from "../values/json-tree.tsx";
+import { OutcomeBadge } from "./approval-history.tsx";
+
+const OUTCOME_EVERY_MS = 1_000;
+
+type Decide = (decision: Omit<ApprovalDecision, "approval">) => Promise<void>;
+
+const NOTE = {
+  type: "object",
+  properties: {
+    note: { type: "string", format: "textarea", title: "Why", description: "The requester and the audit see this" },
+  },
+};
+const OUTPUTS = { type: "object", title: "What it gave", description: "Its outputs, as JSON", default: {} };
+
+/** A card keeps its size once it is decided, so that no other moves under the pointer. */
+export function ApprovalCard({
+  approval,
+  isOpen,
+}: {
+  readonly approval: Approval;
+  readonly isOpen: boolean;
+}): ReactNode {
+  const [isDecided, setDecided] = useState(false);
+  const decide: Decide = async (decision) => {
+    await weir.approvals.decide({ ...decision, approval: approval.id });
+    setDecided(true);
+    void queries.invalidateQueries({ queryKey: ["approvals"] });
+  };
+  const { agent, reason, kind, session, requester, openedAt, expiresAt, origins, dryRun, rules } = approval;
+  const facts = {
+    For: requester ?? "Operator",
+    Asked: moment(openedAt),
+    Expires: expiresAt && moment(expiresAt),
+    Rules: rules.join(", ") || undefined,
+    Session: useRole(...SESSION_READERS) ? <a href={href("sessions", session)}>{session}</a> : undefined,
+  };
+  return (
+    <section className="card stack" aria-label={`Approval for ${agent}`}>
+      <div className="row wrap">
+        <h2 className="title">{agent}</h2>
+        {kind === "outcome" && <Badge tone="bad">may already have happened</Badge>}
+        <LabelBadges labels={approval.labels} />
+      </div>
+      <p>{reason}</p>
+      {approval.request && <Facts facts={{ "The request": <span className="lines">{approval.request}</span> }} />}
+      <Grid
+        label={`Arguments of ${agent}`}
+        rows={Object.entries(approval.arguments)}
+        columns={[
+          { name: "Argument", cell: ([port]) => <span className="mono">{port}</span> },
+          {
+            name: "Value",
+            cell: ([, value]) => <JsonTree value={value} />,
+          },
+          {
+            name: "Came from",
+            cell: ([port]) => (
+              <span className="row">
+                {origins[port]?.from} <LabelBadges labels={origins[port]?.labels ?? {}} />
+              </span>
+            ),
+          },
+        ]}
+      />
+      {approval.properties && Object.keys(approval.properties).length > 0 && (
+        <Facts facts={{ Properties: <JsonTree value={approval.properties} /> }} />
+      )}
+      {dryRun?.error && <Warning>Its dry run failed: {dryRun.error}</Warning>}
+      {dryRun?.result !== undefined && <Facts facts={{ "Its dry run gave": <JsonTree value={dryRun.result} /> }} />}
+      <Facts facts={facts} />
+      <div className="row decision">
+        {isDecided ? (
+          <Outcome approval={approval} />
+        ) : isOpen ? (
+          <Decisions approval={approval} decide={decide} />
+        ) : (
+          <span className="muted">This no longer waits.</span>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Outcome({ approval: { id, session, firing } }: { readonly approval: Approval }): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ["outcome", id],
+    queryFn: () => weir.request(approvalHistory, { session }),
+    select: ({ decisions }) => decisions.find((past) => past.firing === firing),
+    refetchInterval: ({ state }) =>
+      !state.data?.decisions.find((past) => past.firing === firing)?.outcome && OUTCOME_EVERY_MS,
+  });
+  return <div role="status">{data ? <OutcomeBadge past={data} /> : <Problem error={error} />}</div>;
+}
+
+function Decisions({ approval, decide }: { readonly approval: Approval; readonly decide: Decide }): ReactNode {
+  const isAction = approval.kind === "action";
+  const ports = { type: "object", properties: approval.ports };
+  const asObject = (value: Json): JsonObject => value as JsonObject;
+  /** The audit says which arguments a person edited, so only those are sent. */
+  const allowEdited = async (edited: Json): Promise<void> => {
+    const [emptied] = emptiedFields(fieldsOf(ports), approval.arguments, edited);
+    if (emptied) throw new Error(`${emptied.label} is empty. Give it a value, or reject the request.`);
+    const changed = Object.entries(asObject(edited)).filter(
+      ([port, value]) => canonicalJson(value) !== canonicalJson(approval.arguments[port] ?? null),
+    );
+    await decide({ decision: "edit", arguments: Object.fromEntries(changed) });
+  };
+  return (
+    <>
+      <ActionButton
+        label={isAction ? "Allow" : "Do it again"}
+        look="primary"
+        icon="check"
+        act={() => decide({ decision: "allow" })}
+      />
+      {isAction ? (
+        <DialogButton label="Edit" title="Allow it with other arguments">
+          {() => (
+            <SchemaForm schema={ports} value={approval.arguments} submit="Allow with these" onSubmit={allowEdited} />
+          )}
+        </DialogButton>
+      ) : (
+        <DialogButton label="It did happen">
+          {() => (
+            <SchemaForm
+              schema={OUTPUTS}
+              submit="Record it as done"
+              onSubmit={(outputs) => decide({ decision: "done", outputs: asObject(outputs) })}
+            />
+          )}
+        </DialogButton>
+      )}
+      <DialogButton label="Reject" look="danger">
+        {() => (
+          <SchemaForm
+            schema={NOTE}
+            submit="Reject"
+            onSubmit={(filled) => decide({ ...asObject(filled), decision: "reject" })}
+          />
+        )}
+      </DialogButton>
+    </>
+  );
+}

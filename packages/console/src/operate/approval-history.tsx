@@ -1,0 +1,47 @@
+import { approvalHistory, type PastApproval } from "@weir/core";
+import type { ReactNode } from "react";
+import { weir } from "../shell/client.ts";
+import { Badge } from "../ui/badge.tsx";
+import { moment, preview, titleOf } from "../ui/format.ts";
+import { Grid } from "../ui/grid.tsx";
+import { Pages } from "../ui/pages.tsx";
+import { Empty } from "../ui/states.tsx";
+
+export function OutcomeBadge({ past: { decision, outcome } }: { readonly past: PastApproval }): ReactNode {
+  if (decision === "reject" || decision === "fail") return <Badge>Rejected</Badge>;
+  const decided = decision === "edit" ? "Edited" : decision === "done" ? "Recorded" : "Allowed";
+  if (outcome === undefined) return <Badge tone="warn">{decided}, and not done yet</Badge>;
+  if (outcome === "done") return <Badge tone="good">{decided}, and done</Badge>;
+  return <Badge tone="bad">{`${decided}, but it failed: ${titleOf(outcome).toLowerCase()}`}</Badge>;
+}
+
+async function read(after: string | undefined): Promise<{ rows: PastApproval[]; next?: string }> {
+  const { decisions, next } = await weir.request(approvalHistory, { after });
+  return { rows: decisions, next };
+}
+
+export function ApprovalHistory(): ReactNode {
+  return (
+    <Pages queryKey={["approval history"]} read={read}>
+      {(rows) =>
+        rows.length === 0 ? (
+          <Empty icon="shield" title="You have decided nothing yet" />
+        ) : (
+          <Grid<PastApproval>
+            label="Decisions"
+            rows={rows}
+            first={Number.POSITIVE_INFINITY}
+            columns={[
+              { name: "When", cell: ({ at }) => moment(at) },
+              { name: "For", cell: ({ user }) => user ?? "Operator" },
+              { name: "Action", cell: ({ agent }) => agent },
+              { name: "Arguments", cell: (past) => <div className="long muted">{preview(past.arguments)}</div> },
+              { name: "Outcome", cell: (past) => <OutcomeBadge past={past} /> },
+              { name: "Note", cell: ({ detail }) => detail },
+            ]}
+          />
+        )
+      }
+    </Pages>
+  );
+}

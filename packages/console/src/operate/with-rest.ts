@@ -1,0 +1,12 @@
+import type { SpendReport, UsageLine } from "@weir/core";
+
+/** Lines that add up to the report's total: what none of them accounts for is a last line, under `name`. */
+export function withRest(report: SpendReport, lines: readonly UsageLine[], name: string): readonly UsageLine[] {
+  const rest = (field: "calls" | "tokens" | "costUsd" | "overcharged"): number =>
+    Math.max(0, Number(lines.reduce((left, line) => left - line[field], report[field]).toFixed(9)));
+  if (rest("calls") === 0) return lines;
+  return [
+    ...lines,
+    { name, calls: rest("calls"), tokens: rest("tokens"), costUsd: rest("costUsd"), overcharged: rest("overcharged") },
+  ];
+}

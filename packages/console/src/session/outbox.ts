@@ -1,0 +1,95 @@
+import { isLost } from "@weir/client";
+import { listensToUser, USER_TAGS } from "@weir/core";
+import { newClient } from "../shell/client.ts";
+import { errorText } from "../ui/error-text.ts";
+import { readDraft, writeDraft } from "../ui/use-draft.ts";
+
+export const RECONNECT_MS = 2_000;
+
+export interface Unsent {
+  /** The same on every try, so that the gateway takes the message once. */
+  readonly id: string;
+  readonly text: string;
+  /** Whether its plan is to be shown before it runs. */
+  readonly reviews: boolean;
+  /** Why the gateway refused it. It is then kept until the user takes it back. */
+  readonly refusal?: string;
+}
+
+/** The messages of a session that the gateway does not have yet. They outlast an outage and a reload, and go in order. */
+export class Outbox {
+  static readonly #bySession = new Map<string, Outbox>();
+  readonly #session: string;
+  readonly #listeners = new Set<() => void>();
+  #unsent: readonly Unsent[];
+  #isSending = false;
+
+  /** One for each session, which goes on sending when the user leaves its page. */
+  static of(session: string): Outbox {
+    const outbox = Outbox.#bySession.get(session) ?? new Outbox(session);
+    Outbox.#bySession.set(session, outbox);
+    return outbox;
+  }
+
+  private constructor(session: string) {
+    this.#session = session;
+    this.#unsent = readDraft(`${session}.outbox`) ?? [];
+    void this.#sendAll();
+  }
+
+  readonly snapshot = (): readonly Unsent[] => this.#unsent;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  add(text: string, reviews = false): void {
+    this.#keep([...this.#unsent, { id: crypto.randomUUID(), text, reviews }]);
+    void this.#sendAll();
+  }
+
+  remove(id: string): void {
+    this.#keep(this.#unsent.filter((message) => message.id !== id));
+  }
+
+  async #sendAll(): Promise<void> {
+    const next = this.#unsent.find(({ refusal }) => refusal === undefined);
+    if (this.#isSending || !next) return;
+    this.#isSending = true;
+    try {
+      await send(this.#session, next);
+      this.remove(next.id);
+    } catch (error) {
+      if (isLost(error)) await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      else this.#keep(this.#unsent.map((other) => (other === next ? { ...next, refusal: errorText(error) } : other)));
+    }
+    this.#isSending = false;
+    void this.#sendAll();
+  }
+
+  #keep(unsent: readonly Unsent[]): void {
+    this.#unsent = unsent;
+    writeDraft(`${this.#session}.outbox`, unsent);
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+/**
+ * Text goes to the agents that listen for `user`. Where none does, it is a turn of the conversation. This resolves once
+ * the message is on the log, which tells the rest. A client would wait for the run's end, so each has its own and closes it.
+ */
+async function send(session: string, { id, text, reviews }: Unsent): Promise<unknown> {
+  const client = newClient();
+  try {
+    const opened = await client.sessions.open(session);
+    const status = await opened.status();
+    if (listensToUser(status)) return await opened.post({ id, value: text, tags: USER_TAGS });
+    // An earlier try may have begun the run, though its answer was lost.
+    if (status.runs.includes(id)) return undefined;
+    const ended = reviews ? opened.ask({ id, request: text, mode: "interactive" }) : opened.chat({ id, message: text });
+    return await Promise.race([ended, opened.read({ after: status.seq, run: id })[Symbol.asyncIterator]().next()]);
+  } finally {
+    await client.close();
+  }
+}
