@@ -70,6 +70,21 @@ describe.skipIf(!hasBrowser)("the console", () => {
     expect(paid).toEqual([{ amount: 200 }, { amount: 150 }]);
   });
 
+  it("counts and reaches more approvals than one page holds", async () => {
+    const rules = [{ name: "all", agent: "refund", decision: "ask" }];
+    const { url, operator } = await openGateway([payer().agent], { policy: { rules } });
+    const session = await operator.sessions.create();
+    for (let amount = 1; amount <= 102; amount++) {
+      const steps = { pay: { agent: "refund", inputs: { amount: { value: amount } } } };
+      session.run({ plan: { steps } }).catch(() => undefined);
+    }
+    const page = await open(`${url}/#/approvals`);
+    await see(page.getByRole("navigation", { name: "Sections" }), /^102$/);
+    await press(page, /^Show more 50 of 102/);
+    await press(page, /^Show more 100 of 102/);
+    await page.getByRole("region", { name: "Approval for refund" }).nth(101).waitFor();
+  });
+
   it("tries an agent once for a double click, and sends no option that was left alone", async () => {
     const { agent, paid } = payer();
     const { url, operator } = await openGateway([agent]);

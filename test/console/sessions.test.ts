@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { scriptedModel } from "@weir/models";
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { openGateway } from "../gateway/harness.ts";
@@ -87,6 +89,31 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     await press(page, "Stop");
     await see(chat, "writer was stopped");
     await see(chat.locator(".entry", { hasText: "A story of lakes." }), /^stopped$/);
+  });
+
+  it("goes on by itself when its gateway is back, and keeps a reply that is stopped as it streams", async () => {
+    const model = scriptedModel({
+      async replies({ onText, signal }) {
+        onText("The shop opens early. And then ");
+        await once(signal, "abort");
+        return "";
+      },
+    });
+    const { node, operator } = await openGateway([], { models: [model] });
+    const gateway = await node.listen({ port: 0 });
+    const page = await open(`${gateway.url}/#/sessions/${(await operator.sessions.create()).id}`);
+    const chat = page.getByRole("log");
+    await see(page, "What would you like to do?");
+    await gateway.close();
+    await see(page.getByRole("alert"), "Weir cannot be reached");
+    await say(page, "When does the shop open?");
+    await see(page, "Waiting to be sent");
+
+    await node.listen({ port: Number(new URL(gateway.url).port) });
+    await see(chat.locator("[aria-busy=true]"), "The shop opens early.");
+    await press(page, "Stop");
+    await see(chat.locator(".entry", { hasText: "The shop opens early." }), /^stopped$/);
+    expect([await page.getByRole("alert").count(), await page.locator(".said").count()]).toEqual([0, 1]);
   });
 
   it("holds a conversation, in which a write is made only after a yes", async () => {

@@ -30,7 +30,7 @@ describe.skipIf(!hasBrowser)("the support example's chat, with no chat model", (
     await press(chat, "This is right");
     await chat.getByRole("button", { name: "This is right", pressed: true }).waitFor();
     await chat.getByText("How I got this").click();
-    await see(chat.locator("pre"), /status/);
+    await see(chat.locator("pre"), /SELECT.*status/s);
     await inspect(page, "reply");
 
     await say(page, "How many punters are there?");
@@ -41,5 +41,8 @@ describe.skipIf(!hasBrowser)("the support example's chat, with no chat model", (
     await press(page, "Teach it, and ask again");
     await chat.getByRole("button", { name: "This is right", pressed: false }).waitFor();
     await inspect(page, "taught");
+
+    await say(page, "How long do customers have to return an item?");
+    await chat.getByText(/^\[1\] returns\.md/).waitFor();
   });
 });

@@ -1,5 +1,5 @@
 import { isServiceAddress, listensToUser } from "@weir/core";
-import { type ReactNode, useRef, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
 import { useRole } from "../shell/overview.ts";
 import { ActionButton } from "../ui/action.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -26,6 +26,7 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const isChat = listensToUser(status);
   const outbox = Outbox.of(session.id);
   const unsent = useSyncExternalStore(outbox.subscribe, outbox.snapshot);
+  useEffect(() => outbox.subscribe(onSent), [outbox, onSent]);
   const takeBack = (message: Unsent): void => {
     setText([message.text, text].filter(Boolean).join("\n"));
     outbox.remove(message.id);
@@ -33,7 +34,6 @@ export function Composer({ view, children, onSent }: ComposerProps): ReactNode {
   const send = (said: string): void => {
     if (said.trim() === "") return;
     if (said === text) setText("");
-    onSent();
     box.current?.focus();
     outbox.add(said.trim(), reviews);
   };

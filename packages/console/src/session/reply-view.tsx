@@ -1,4 +1,4 @@
-import { printPlan, type Reply, type Run, tablesBeside } from "@weir/core";
+import { printPlan, type Reply, type Run, tablesBeside, valueAt } from "@weir/core";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
@@ -63,12 +63,14 @@ export function ReplyView({ session, reply, asked }: ReplyViewProps): ReactNode 
 }
 
 /** One query, plan or write of a turn. */
-function Work({ run: { plan, error } }: { readonly run: Run }): ReactNode {
-  const sql = Object.values(plan?.steps ?? {})[0]?.inputs?.sql;
-  const query = sql && "value" in sql && typeof sql.value === "string" ? sql.value : undefined;
+function Work({ run: { plan, outputs, error } }: { readonly run: Run }): ReactNode {
+  const written = Object.values(plan?.steps ?? {})[0]?.inputs;
+  const sql = valueAt(outputs, ["sql", "text"]) ?? valueAt(written, ["sql", "value"]);
+  const parameters = valueAt(outputs, ["sql", "parameters"]) ?? valueAt(written, ["parameters", "value"]);
+  const values = Object.entries(parameters ?? {}).map(([name, value]) => `-- $${name} = ${JSON.stringify(value)}`);
   return (
     <>
-      {plan && <pre>{query ?? printPlan(plan)}</pre>}
+      {plan && <pre>{typeof sql === "string" ? [sql, ...values].join("\n") : printPlan(plan)}</pre>}
       <Problem error={error} />
     </>
   );

@@ -127,9 +127,12 @@ export class StepPerformer {
       steps: { [CALL]: { agent: dataQuery.tag, inputs: constants(step.request as JsonObject) } },
       outputs: {},
     };
-    this.#note(name, plan, { outputs: {}, error: result.ok ? undefined : result.error }, result.usage);
-    if (!result.ok) return emptyResult(step, "failed", result.error);
+    if (!result.ok) {
+      this.#note(name, plan, { outputs: {}, error: result.error }, result.usage);
+      return emptyResult(step, "failed", result.error);
+    }
     const { columns, rows, truncated, plan: _plan, ...query } = dataQuery.reply.parse(result.outputs.reply);
+    this.#note(name, plan, { outputs: query.sql ? { sql: query.sql } : {} }, result.usage);
     return { step, status: "done", columns, rows, ...(truncated && { truncated }), query };
   }
 
