@@ -54,7 +54,8 @@ describe("every route", () => {
   it("refuses a role that is too low, and a key whose scopes lie elsewhere", async () => {
     const { as, operator, send } = await scene();
     const keys = {};
-    for (const [level, roles] of Object.entries(TOO_LOW)) keys[level] = (await operator.keys.token({ user: "ada", roles })).token;
+    for (const [level, roles] of Object.entries(TOO_LOW))
+      keys[level] = (await operator.keys.token({ user: "ada", roles })).token;
     const approver = await as("ada", { roles: ["approver"] });
     expect(await exceptions(403, (route) => send(keys[levelOf(route.path)] ?? approver.token, route))).toEqual([]);
     const scoped = await as("ada", { roles: ["admin"], scopes: ["nothing.*"] });
