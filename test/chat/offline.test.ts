@@ -37,6 +37,8 @@ const agent = (name, description, inputs, effect, result) =>
   });
 const visit_id = z.int();
 const agents = [
+  agent("time-visit", "Times a visit", { visit_id }, "read", "20 minutes"),
+  agent("pollen", "Gives the pollen count of a town", { town: z.string() }, "read", "low"),
   agent(
     "trace-sample",
     "Traces a lab sample, and says where it is",
@@ -115,6 +117,18 @@ describe("a request that names rows", () => {
     [["List the visits of Ines Berg", "trace the second one"], ["LAB-12"]],
   ])("calls the agent with their column: %j", async (messages, codes) => {
     expect((await talk(...messages)).calls).toEqual(codes.map((code) => `trace-sample ${code}`));
+  });
+
+  it.each(["List Ines Berg's visits", "show visit 701", "Top 2 visits by total"])(
+    "calls no agent for %j",
+    async (message) => {
+      expect(await talk(message)).toMatchObject({ kind: "answer", calls: [] });
+    },
+  );
+
+  it("gives an input the column of the row that a name stands for", async () => {
+    expect((await talk("pollen count for Olav Dahl")).calls).toEqual(["pollen Bergen"]);
+    expect((await talk("pollen count for Narvik")).calls).toEqual(["pollen Narvik"]);
   });
 
   it("says which row has no such value", async () => {

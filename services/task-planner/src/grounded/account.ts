@@ -15,6 +15,7 @@ const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
   why: terms("reason cause"),
   many: terms("count"),
 };
+const GETTING = new Set(terms("get give show list find fetch look return retrieve read"));
 /** What may stand before the verb of an order. */
 const POLITE_OPENING =
   /^(?:(?:please|kindly|just|ok|okay|now|also|and|then|so|thanks|yes|hi|hello|hey|,|go ahead|let us|(?:can|could|would|will) you|(?:i|we) (?:want|need|would like|have) to) )*/;
@@ -129,7 +130,9 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
   const isInput = (word: string): boolean =>
     inputWords.some((input) => word === input.word || word === `${input.word}s`);
   const said = new Set(tokens.map(({ word }) => stem(word)));
-  if (entry.objectTerms.length > 0 && entry.objectTerms.every((term) => said.has(term))) return true;
+  // "Show boat 5" asks for an agent that gets a boat, and not for one that locates it.
+  const onlyGets = [...entry.verbs].some((verb) => GETTING.has(verb));
+  if (onlyGets && entry.objectTerms.length > 0 && entry.objectTerms.every((term) => said.has(term))) return true;
   return tokens.some(({ word }) => {
     if (word === "where") return answers(entry, word);
     const isOwn = entry.terms.has(stem(word)) || (byOutputs && entry.outputTerms.has(stem(word)));
@@ -138,7 +141,7 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
 }
 
 /** "80 pounds in euros" names no action, but a currency to end in, or several values from fixed lists, imply one. */
-function isImplied({ entry, values }: BuiltStep): boolean {
+export function isImplied({ entry, values }: BuiltStep): boolean {
   const isListed = ([port, { mention }]: [string, Offer]): boolean =>
     entry.agent.inputs[port]?.enum !== undefined || mention?.kind === "currency";
   const isTarget = ({ mention }: Offer): boolean =>

@@ -3,7 +3,7 @@ import { isStopWord, type Span, splitWords, stem, terms, tokenize, wordClass } f
 import { casual } from "chrono-node/en";
 import type { Entry } from "../catalog.ts";
 import { findLists } from "../text/lists.ts";
-import { languageCode } from "../text/locale-names.ts";
+import { currencyCode, languageCode } from "../text/locale-names.ts";
 import { isFiller, type Mention, type MentionKind } from "../text/mentions.ts";
 import {
   descriptionOf,
@@ -214,8 +214,12 @@ function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conv
     !roles.includes(stem(after[0] ?? ""))
   )
     return undefined;
-  if (unit && splitWords(about).includes(unit.value?.toLowerCase() ?? ""))
-    return { value, score: CERTAIN, spans: [mention, unit] };
+  // The input names its currency, or else the agent does.
+  const [own] = tokenize(`${splitWords(about).join(" ")} ${entry.agent.description}`).flatMap(
+    ({ word }) => currencyCode(word) ?? [],
+  );
+  const takesCurrency = Object.values(entry.agent.inputs).some(({ enum: options }) => [options].flat().includes(own));
+  if (unit && unit.value === own && !takesCurrency) return { value, score: CERTAIN, spans: [mention, unit] };
   return { value, score: entry.verbs.has(stem(before[0] ?? "")) && roles.includes("amount") ? CERTAIN : 1.2 };
 }
 

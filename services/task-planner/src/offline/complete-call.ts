@@ -1,5 +1,5 @@
 /** Completes a call from the data: with the rows that a request names, a figure that it asks for, or a share of one. */
-import { isOptionalPort, type Json, type JsonObject, type QueryResult, type Step } from "@weir/core";
+import type { Json, JsonObject, QueryResult, Step } from "@weir/core";
 import { terms, tokenize } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isNumeric, isText, kindTaken, rolesOf, takesId } from "../grounded/ports.ts";
@@ -42,8 +42,8 @@ export async function* completeCall(
   if (!entry) return undefined;
   const completing = { request, call, entry, dialogue };
   const { reference, missing } = call;
-  if (missing.length === 0) return yield* withShare(completing);
-  if (reference === undefined) return undefined;
+  const shared = yield* withShare(completing);
+  if (shared || missing.length === 0 || reference === undefined) return shared;
 
   const { memo } = dialogue;
   if (pointsBack(reference, memo.rows?.table)) {
@@ -179,17 +179,19 @@ async function* withShare(completing: Completing): Serving<Outcome | undefined> 
   const { request, call, entry, dialogue } = completing;
   const [token, ...rest] = tokenize(call.leftOut.join(" "));
   const share = token?.kind === "percent" ? Number(token.value) / 100 : FRACTIONS[token?.word ?? ""];
-  const given = constantInputs(Object.values(call.plan.steps)[0] as Step, {});
+  const bindings = Object.entries((Object.values(call.plan.steps)[0] as Step).inputs);
+  const given = Object.fromEntries(
+    bindings.flatMap(([port, binding]) => ("value" in binding ? [[port, binding.value]] : [])),
+  );
   if (
     !token ||
-    !given ||
     rest.length > 0 ||
     !(typeof share === "number" && share > 0 && share <= 1) ||
     !request.includes(`${token.text} of `)
   )
     return undefined;
   const amounts = Object.entries(entry.agent.inputs).filter(
-    ([port, schema]) => isNumeric(schema) && isOptionalPort(schema) && MONEY.has(rolesOf(port).at(-1) ?? ""),
+    ([port, schema]) => isNumeric(schema) && MONEY.has(rolesOf(port).at(-1) ?? ""),
   );
   const [id, ...otherIds] = Object.keys(given).flatMap((port) => {
     const table = tableIdentifiedBy(entry, port, dialogue.turn.context.tables ?? []);

@@ -33,6 +33,9 @@ export function offlineDecider(library: Library): Decider {
       if (confirmation) reply.addParagraph(UNCHANGED);
 
       const answered = asked && withAnswer(asked, message, dialogue, false);
+      if (!answered && /^\W*(?:yes|yep|sure|confirm)\W*$/i.test(message)) {
+        return end([{ kind: "answer", text: "Nothing is waiting for a confirmation." }]);
+      }
       const talk = answered ? undefined : smallTalk(message, context);
       if (talk) return end([{ kind: "answer", text: talk }]);
       let outcomes = answered

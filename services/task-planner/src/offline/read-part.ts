@@ -1,7 +1,7 @@
 import type { Plan } from "@weir/core";
 import { stem, type Token, tokenize, wordClass } from "@weir/search";
 import { callsFor, planByWords } from "../draft-plan.ts";
-import { names, phrasesOf } from "../grounded/account.ts";
+import { isImplied, names, phrasesOf } from "../grounded/account.ts";
 import type { BuiltStep } from "../grounded/build-plan.ts";
 import type { Call } from "../grounded/read-calls.ts";
 import { overlaps } from "../text/mentions.ts";
@@ -39,21 +39,20 @@ export function readPart(request: string, dialogue: Dialogue): Promise<AgentRead
     const { plan, isComplete } = await planByWords(request, drafting);
     const things = new Set(turn.context.tables?.flatMap(({ table }) => thingOf(table.name)));
     const calls = isComplete ? [] : callsFor(request, drafting).slice(0, MAX_PARTIAL_CALLS);
-    return { plan, isComplete, partial: calls.map((call) => toPartial(call, request, things)) };
+    return { plan, isComplete, partial: calls.flatMap((call) => toPartial(call, request, things)) };
   });
 }
 
-function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall {
+function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall[] {
   const step = built.steps[0] as BuiltStep;
-  const tokens = tokenize(request);
-  return {
-    agent: entry.name,
-    plan: built.plan,
-    missing: built.questions.map(({ port }) => port),
-    leftOut: phrasesOf(leftOut, request),
-    reference: referenceIn(request, step, leftOut, things),
-    isNamed: entry.agent.effect !== "read" || names(step, tokens, { byOutputs: false }),
-  };
+  const reference = referenceIn(request, step, leftOut, things);
+  // Words that name the rows do not also ask for the agent, or every list of boats would locate them.
+  const rest = tokenize(reference === undefined ? request : request.replace(reference, " "));
+  const writes = entry.agent.effect !== "read";
+  if (!writes && !names(step, rest) && !isImplied(step)) return [];
+  const missing = built.questions.map(({ port }) => port);
+  const isNamed = writes || names(step, rest, { byOutputs: false });
+  return [{ agent: entry.name, plan: built.plan, missing, leftOut: phrasesOf(leftOut, request), reference, isNamed }];
 }
 
 /** The words that were left out, widened to the noun phrase around them. With none left out, a pronoun. */

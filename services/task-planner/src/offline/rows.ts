@@ -72,7 +72,7 @@ function columnFor(entry: Entry, port: string, table: CatalogTable): CatalogColu
   return named ?? (isItsId && more.length === 0 ? table.columns.find(({ name }) => name === key) : undefined);
 }
 
-const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** A column to read for each of some rows: their own, or that of the row which one of their foreign keys points to. */
 export interface Path {

@@ -1,5 +1,5 @@
 import { agentsOfPlan, DeclineDetailsSchema, type Failure, failureInPlainWords, type Step } from "@weir/core";
-import { tokenize, wordClass } from "@weir/search";
+import { terms, tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
@@ -10,7 +10,8 @@ import { findPassage } from "./find-passage.ts";
 import { constantInputs, serveJob } from "./jobs.ts";
 import type { Job } from "./memo.ts";
 import { type AgentReading, type PartialCall, readPart } from "./read-part.ts";
-import { rowsOf, tableIdentifiedBy } from "./rows.ts";
+import { serveWithNamesResolved } from "./resolve-names.ts";
+import { rowsOf, tableIdentifiedBy, thingOf } from "./rows.ts";
 import { describeAnswer, listed, quoted } from "./sentences.ts";
 
 const FOLLOW_UP = "Following on from your last request:";
@@ -54,7 +55,7 @@ async function* serveByAgents(
   if (plan && isComplete) {
     const job = { request, plan, input: {} };
     noteRowOf(job, dialogue);
-    return yield* serveJob(job, dialogue);
+    return yield* serveWithNamesResolved(job, dialogue);
   }
   for (const call of partial.filter(({ isNamed }) => isNamed)) {
     const outcome = yield* completeCall(request, call, dialogue);
@@ -121,7 +122,10 @@ function answerFromData(result: StepResult, { memo }: Dialogue): Outcome {
 
 async function answerFromDocuments(question: string, dialogue: Dialogue): Promise<Outcome | undefined> {
   const { ctx, context } = dialogue.turn;
-  if (context.documents.length === 0) return undefined;
+  // "Which invoices are overdue?" asks for rows, whatever a document says of overdue invoices.
+  const wanted = terms(/^\W*(?:which|list|show(?: me)?)\b((?: \S+){1,3})/i.exec(question)?.[1] ?? "");
+  const asksForRows = context.tables?.some(({ table }) => thingOf(table.name).every((term) => wanted.includes(term)));
+  if (context.documents.length === 0 || (asksForRows && !/\b(?:polic|rule)/i.test(question))) return undefined;
   const found = findPassage(question, passagesOf(await searchDocuments(question, context, ctx, dialogue.nextId())));
   if (found) Object.assign(dialogue.memo, { last: "documents", question });
   return found && { kind: "answer", text: found.quote, passage: found.passage };

@@ -7,6 +7,7 @@ it.each([
   ["Change 5 pounds into yen", "sorry, I meant dollars", "Change 5 pounds into dollars"],
   ["Credit $20 to guest 4", "no, $25", "Credit $25 to guest 4"],
   ["Credit $20 to guest 4", "and guest 9", "Credit $20 to guest 9"],
+  ["Credit $20 to guest 4", "make it 25", "Credit $25 to guest 4"],
   ["tides in oslo", "and bergen?", "tides in bergen"],
   ["Greet Ada.", "now in Dutch", "Greet Ada in Dutch"],
 ])("%s + %s", (previous, change, whole) => {

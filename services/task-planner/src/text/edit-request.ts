@@ -16,6 +16,9 @@ function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly 
   const family = familyOf(mention, fresh);
   const alike = old.filter(({ kind }) => kind === mention.kind);
   const akin = alike.filter((other) => familyOf(other, old) === family);
+  // "Make it 45" changes an amount, and never which thing is meant.
+  const amounts = alike.filter((other) => familyOf(other, old) === "number of money" || other.before[0] === "amount");
+  if (mention.before[0] === "it" && amounts.length === 1) return amounts[0];
   const introduced = alike.filter(({ before }) => before[0] === mention.before[0]);
   // Lower-case words could be anything, so they replace only what the same word introduced, or follow "and" or "about".
   if (mention.kind === "phrase" && introduced.length === 0 && !/^(?:and|about|meant)$/.test(mention.before[0] ?? ""))
