@@ -164,6 +164,13 @@ describe("a follow-up", () => {
     expect(await converse(messages)).toMatchObject({ rows, isFollowUp: true });
   });
 
+  it('adds columns for "also", and does not take it for a further condition', async () => {
+    expect((await converse("phone for Lena Holt > also her town")).rows).toEqual([["555-01", "Bath"]]);
+    await expect(converse("members in Bath > also show those in Wells")).rejects.toMatchObject({
+      code: "cannot_answer",
+    });
+  });
+
   it("goes on after an answer that was cut short", async () => {
     expect(firsts(await converse("list the lessons > show more", { maxRows: 3 }))).toEqual([14, 15, 16]);
   });

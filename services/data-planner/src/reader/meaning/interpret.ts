@@ -168,8 +168,22 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     term.kind === "field" &&
     reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
   const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
-  const cost = unnamed + costOf(attachments) + echoes + given + (relinks || isCircular || isIdle ? DOUBT.unlikely : 0);
+  const cost =
+    unnamed +
+    costOf(attachments) +
+    echoes +
+    given +
+    (relinks || isCircular || isIdle || failsToAdd(reading, outline, previous) ? DOUBT.unlikely : 0);
   return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
+}
+
+/** "Also" adds columns. One that would lose any, or that asks for further rows, is not read. */
+function failsToAdd(reading: Reading, outline: Outline, previous: Reading | undefined): boolean {
+  const { has, show } = outline;
+  if (!previous || !has.has("also") || has.has("which") || has.has("who")) return false;
+  const isKept = (old: Term): boolean =>
+    !(old.kind === "things" && old.inFull) && reading.show.some((term) => same(term, old));
+  return show.length === 0 || conditionsOf(outline).length > 0 || !previous.show.every(isKept);
 }
 
 function fieldsUsed(reading: Reading): Field[] {
