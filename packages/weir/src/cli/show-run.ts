@@ -55,7 +55,7 @@ export function showValue(value: Json | undefined): string {
   if (typeof value === "string") return value;
   const [columns, rows] = [valueAt(value, ["columns"]), valueAt(value, ["rows"])];
   if (Array.isArray(columns) && Array.isArray(rows) && rows.every(Array.isArray))
-    return table(columns.map(String), rows);
+    return [valueAt(value, ["title"]), table(columns.map(String), rows)].filter(Boolean).join("\n");
   if (Array.isArray(value) && value.length > 0 && value.every(isJsonObject)) {
     const names = [...new Set(value.flatMap((row) => Object.keys(row)))];
     return table(

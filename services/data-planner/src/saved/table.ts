@@ -4,6 +4,8 @@ import { z } from "zod";
 /** An answer as an agent's output. */
 export const TableSchema = z
   .object({
+    /** What the rows cover, where a question was read without a model. */
+    title: z.string().optional(),
     columns: z.array(z.string()),
     rows: z.array(z.array(JsonSchema)),
     truncated: z.literal(true).optional(),
@@ -15,7 +17,14 @@ export function toTable({
   columns,
   rows,
   truncated,
+  covers,
   provenance: { notes },
 }: QueryResult): z.output<typeof TableSchema> {
-  return { columns, rows, ...(truncated && { truncated }), ...(notes.length > 0 && { notes }) };
+  return {
+    ...(covers && { title: covers }),
+    columns,
+    rows,
+    ...(truncated && { truncated }),
+    ...(notes.length > 0 && { notes }),
+  };
 }
