@@ -51,6 +51,20 @@ const withoutUnusedImport: Rolldown.Plugin = {
   },
 };
 
+/** One character beyond Latin-1 makes V8 hold a whole file in two bytes each, so those that every start loads have none. */
+const oneByteSource: Rolldown.Plugin = {
+  name: "one-byte-source",
+  generateBundle(_options, bundle): void {
+    const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    for (const file of Object.values(bundle)) {
+      if (file.type !== "chunk" || !["node", "portable"].includes(file.name) || !file.fileName.endsWith(".js"))
+        continue;
+      if (file.code.includes("String.raw")) this.error("An escape would change the text of a raw template.");
+      file.code = file.code.replace(/[\u0080-\uffff]/g, escaped);
+    }
+  },
+};
+
 const zodLicence = `/*! Includes zod.\n\n${readFileSync("node_modules/zod/LICENSE", "utf8")}*/`;
 
 /**
@@ -67,7 +81,7 @@ export default defineConfig({
   logLevel: "warn",
   checks: { pluginTimings: false },
   deps: { alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
-  plugins: [lazyZodLocales, withoutUnusedImport],
+  plugins: [lazyZodLocales, withoutUnusedImport, oneByteSource],
   outputOptions: {
     // The client also runs in browsers, so its chunk holds nothing of Node's.
     codeSplitting: { groups: [chunkFor("portable", ENTRIES.client, 2), chunkFor("node", ENTRIES.index, 1)] },

@@ -10,7 +10,8 @@ function workspaceEntry(name: string): string {
   return existsSync(asPackage) ? asPackage : inRoot(`services/${name}/src/index.ts`);
 }
 
-const PUBLIC_ENTRIES: Readonly<Record<string, string>> = {
+const NAMED_ENTRIES: Readonly<Record<string, string>> = {
+  "@weir/connectors/define": "packages/connectors/src/define-connector.ts",
   weir: "packages/weir/src/index.ts",
   "weir/library": "packages/library/src/index.ts",
   "weir/testing": "packages/weir/src/testing/index.ts",
@@ -22,8 +23,8 @@ export default defineConfig({
       name: "workspace-sources",
       enforce: "pre",
       resolveId(id: string): string | undefined {
-        if (id.startsWith("@weir/")) return workspaceEntry(id.slice("@weir/".length));
-        return Object.hasOwn(PUBLIC_ENTRIES, id) ? inRoot(PUBLIC_ENTRIES[id] as string) : undefined;
+        if (Object.hasOwn(NAMED_ENTRIES, id)) return inRoot(NAMED_ENTRIES[id] as string);
+        return id.startsWith("@weir/") ? workspaceEntry(id.slice("@weir/".length)) : undefined;
       },
     },
   ],

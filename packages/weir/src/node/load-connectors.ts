@@ -1,5 +1,5 @@
 import { importModule } from "@weir/agent";
-import { type ConnectorDefinition, isConnector, requireDistinct } from "@weir/connectors";
+import type { ConnectorDefinition } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import { providedModules } from "../provided-modules.ts";
 
@@ -8,6 +8,8 @@ export async function loadConnectors(
   paths: readonly string[],
   given: readonly ConnectorDefinition[] = [],
 ): Promise<ConnectorDefinition[]> {
+  if (paths.length === 0 && given.length === 0) return [];
+  const { isConnector, requireDistinct } = await import("@weir/connectors");
   if (!given.every(isConnector))
     throw new WeirError("invalid_settings", "Each of createWeir's connectors must come from defineConnector.");
   const all = new Set(given);
