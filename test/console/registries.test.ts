@@ -47,6 +47,10 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(page, "Derive");
     expect(await dialog.getByLabel("Name").inputValue()).toBe("first-order");
     await dialog.getByLabel("Fixed inputs").fill('{ "id": "1" }');
+    await dialog.getByLabel("Name").fill("data-query");
+    await press(dialog, "Derive");
+    await see(dialog, "Already registered: data-query");
+    await dialog.getByLabel("Name").fill("first-order");
     await press(dialog, "Derive");
     await page.getByRole("heading", { name: "first-order" }).waitFor();
 
@@ -167,7 +171,9 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await inspect(page, "sign in");
     await page.getByLabel("API key or token").fill((await as("bo", { applications: ["support"] })).token);
     await press(page, "Sign in");
-    await page.getByRole("heading", { name: "Sessions" }).waitFor();
+    await page.getByRole("heading", { name: "Sessions", exact: true }).waitFor();
+    await page.goto(`${url}/#/admin/keys`);
+    await see(page.getByRole("alert"), "needs one of these roles");
     const sections = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
     expect(await sections.allInnerTexts()).toEqual(["Sessions", "Agents", "Data"]);
     await follow(page, "Sessions");
