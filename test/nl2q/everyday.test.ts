@@ -73,6 +73,8 @@ describe("a question as people type it", () => {
     ["lessons over £45", [11, 14]],
     ["lockers with spare keys below 10", [1, 2]],
     ["takings last month", [110]],
+    ['which member names contain "Holt"?', ["Lena Holt"]],
+    ["Who are the members in Frome? Give their phones", ["555-04"]],
   ])("%s", async (question, expected) => {
     expect(firsts(await ask(question))).toEqual(expected);
   });
@@ -87,6 +89,10 @@ describe("a question as people type it", () => {
     ["top 2 members by fee and town", []],
     ["which member has the most class?", expect.anything()],
     ["what are their phones?", []],
+    ["what about Wells?", []],
+    ["show those of Lena Holt", []],
+    ["how many lessons does that coach have?", expect.anything()],
+    ["ids of members and coaches", []],
   ])("is declined: %s", async (question, unplaced) => {
     await expect(ask(question)).rejects.toMatchObject({ code: "cannot_answer", details: { unplaced } });
   });
@@ -160,8 +166,30 @@ describe("a follow-up", () => {
     ["top 2 members by fee > how many of them are annual?", [[1]]],
     ["members in Bath > how many lessons do they have?", [[5]]],
     ["what percentage of lessons were postponed? > and booked?", [[12.5]]],
+    ["fees of lessons > show those that were for the member Omar Diaz", [[80], [20]]],
+    ["first names of coaches > which of those is lesson 16 with?", [["Cat"]]],
+    ["phone for Omar Diaz > how many lessons does that member have?", [[2]]],
+    ["lesson 16 > which member had it? > just the phone", [["555-03"]]],
+    ["names of members in Frome > with their phones", [["Jo Park", "555-04"]]],
+    ["names of members with lessons > what about those with no lessons?", [["Ivy Kerr"]]],
+    ["phones of members in Bath > show those in Frome", [["555-04"]]],
+    ["towns of members > how many different ones are there?", [[3]]],
+    [
+      "different towns of members > which of those have annual members? > which of those have weekly members?",
+      [["Bath"]],
+    ],
   ])("%s", async (messages, rows) => {
     expect(await converse(messages)).toMatchObject({ rows, isFollowUp: true });
+  });
+
+  it.each([
+    ["list the lessons > how many for each id?", "ambiguous_question"],
+    ["members in Bath > show the phones of the members", "ambiguous_question"],
+    ["what is the highest salary of coaches? > which coach has it?", "cannot_answer"],
+    ["which member has the most lessons? > how many?", "cannot_answer"],
+    ["names of members > and the number of lessons", "cannot_answer"],
+  ])("is not guessed at: %s", async (messages, code) => {
+    await expect(converse(messages)).rejects.toMatchObject({ code });
   });
 
   it('adds columns for "also", and does not take it for a further condition', async () => {

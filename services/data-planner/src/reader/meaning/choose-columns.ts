@@ -194,7 +194,7 @@ const counted: Step = (reading, outline) => {
   );
   if (show.some(isMeasure)) return show.some(({ kind }) => kind === "count") ? scored({ ...reading, show }) : [];
   const plain = { ...reading, distinct: false, order: [], skip: 0 };
-  if (reading.distinct && only?.kind === "field" && show.length === 0)
+  if ((reading.distinct || outline.has.has("distinct")) && only?.kind === "field" && show.length === 0)
     return scored({ ...plain, show: [{ kind: "aggregate", fn: "distinct", field: only.field }] });
   return scored({ ...plain, show: [...attributes, heldAmount(reading, outline) ?? count] });
 };

@@ -22,6 +22,7 @@ import { type Entity, isNumeric, isOwnKey, isPeople } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
 import { identified } from "./restrict.ts";
+import { mayMeanFigure, ranksGroups } from "./stance.ts";
 import { extend, scored } from "./step.ts";
 
 /** After "top 3", a larger number than this is more likely a year or an id. */
@@ -43,42 +44,8 @@ export interface Start {
   readonly outline: Outline;
 }
 
-/** Whether a message goes on from the last answer, starts afresh, or could be either. */
-export function stanceOf(outline: Outline, { reading }: Previous): "follows" | "fresh" | "either" {
-  const { show, things, has, opensAsEdit } = outline;
-  const conditions = conditionsOf(outline);
-  const isKnown = (entity: Entity): boolean => entitiesOf(reading).includes(entity);
-  if (has.has("overall")) return show.length > 0 ? "fresh" : "follows";
-  if (outline.refersTo)
-    return things.length > 0 && conditions.some(identified) && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
-  if (outline.position !== undefined || has.has("more") || ranksGroups(outline, reading)) return "follows";
-  const isChange =
-    has.has("again") ||
-    has.has("only") ||
-    has.has("also") ||
-    (opensAsEdit && !has.has("request") && !has.has("which") && !has.has("count"));
-  if (show.length === 0) {
-    const isWhole =
-      (has.has("who") || has.has("rate") || has.has("when") || has.has("howMuch") || has.has("trade")) &&
-      conditions.length + outline.ranks.length > 0;
-    if (isWhole && !isChange) return conditions.length > 0 ? "fresh" : "either";
-    const isElsewhere = !isChange && !outline.countsThem && !conditions.flatMap(entitiesTested).every(isKnown);
-    return isElsewhere ? "either" : "follows";
-  }
-  if (isChange) return things.every(isKnown) || isGrouped(reading) ? "follows" : "fresh";
-  const isBare =
-    things.length + outline.restrictions.length + outline.each.length + outline.by.length + outline.ranks.length === 0;
-  const isOfRows = show.every((term) => term.kind !== "metric" && isToOne(reading.subject, entityOf(term)));
-  if (!isBare || !isOfRows || (reading.where.length === 0 && !reading.top && reading.having.length === 0))
-    return "fresh";
-  return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
-}
-
-/** "Which genre has the most?", after a figure for each genre. */
-function ranksGroups({ ranks, by, trade, show }: Outline, { groupBy }: Reading): boolean {
-  const isBare = ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by) && by.length === 0 && !trade;
-  return isBare && groupBy.length > 0 && show.every((term) => groupBy.some((each) => same(each, term)));
-}
+/** Whether a ranking or a test of groups picks its rows. */
+const isCut = ({ top, having }: Reading): boolean => top !== undefined || having.length > 0;
 
 /** The ways in which a message may edit the last reading. */
 export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[] {
@@ -88,6 +55,7 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   // "She" is not one of a list of people.
   const listsPeople = previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject);
   if (outline.refersTo === "person" && listsPeople) return [];
+  if (mayMeanFigure(outline, reading)) return [];
   const picked = outline.position === undefined ? { ...reading, skip: 0 } : rowAt(previous, outline.position);
   const corrected = picked && outline.number !== undefined ? withNumber(picked, outline.number) : picked;
   if (!corrected) return [];
@@ -95,10 +63,22 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   const rest = withoutRepeats(outline, reading);
   const narrows =
     (outline.refersTo !== undefined ||
+      (outline.countsThem && isCut(reading)) ||
       (outline.has.has("also") && (outline.has.has("which") || outline.has.has("who")))) &&
-    !outline.has.has("again");
+    !outline.has.has("again") &&
+    !asksForOthers(outline, reading);
   const edited = narrows ? narrowed(unrestricted, rest) : replaced(unrestricted, rest);
   return extend(edited, (start) => scored({ ...start, reading: reshaped(start.reading, start.outline) }));
+}
+
+/** After the members in Oslo, "show those in Lima" asks for others, since no row is in both. */
+function asksForOthers(outline: Outline, { subject, where }: Reading): boolean {
+  const slots = (conditions: readonly Condition[]): string[] =>
+    conditions
+      .filter((each) => each.kind === "is" && each.values.length === 1 && isToOne(subject, each.field.entity))
+      .map(slotOf);
+  const isRequest = outline.asksForThem === true && !outline.has.has("which") && !outline.has.has("also");
+  return isRequest && slots(conditionsOf(outline)).some((slot) => slots(where).includes(slot));
 }
 
 /** In "and the red cars?" or "which of those cars", the cars are what the last answer was about, and not asked for anew. */
@@ -209,7 +189,11 @@ function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
     (each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject,
   );
   if (isOneRow && said.some(({ kind }) => kind === "during")) return [];
-  const edited = swap(reading);
+  // "What about those with no loans?" takes the place of "with loans".
+  const lacked = outline.restrictions.flatMap(({ things, where, isDenied }) =>
+    isDenied && where.length === 0 ? things : [],
+  );
+  const edited = { ...swap(reading), related: reading.related.filter((each) => !lacked.includes(each)) };
   const restrictions = outline.restrictions.map((each) => ({
     ...each,
     where: each.where.filter((one) => !used.has(one)),
@@ -242,23 +226,26 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
     group ?? (reading.distinct && shown?.kind === "field" ? shown : { kind: "things", entity: reading.subject });
   const referent: Attribute = person ? { kind: "things", entity: person } : rows;
   const entity = entityOf(referent);
-  const asksOfRows = outline.show.every((term) => isAttribute(term) && isToOne(entity, entityOf(term)));
+  const asksOfRows = outline.show.every((term) =>
+    group?.kind === "field" ? same(term, group) : isAttribute(term) && isToOne(entity, entityOf(term)),
+  );
   const selects =
     outline.restrictions.length > 0 ||
     outline.countsThem ||
     outline.fn ||
     outline.each.flat().length + outline.by.length > 0;
-  const isCut = reading.top !== undefined || reading.having.length > 0;
   const isReRanked = outline.ranks.some(({ clause }) => clause.kind === "bound" || clause.by !== undefined);
+  // One value of a column, like one parent, has many rows, and the old and new conditions may each hold of another.
   const clashes = conditionsOf(outline).some(
     (each) =>
-      !isToOne(entity, entitiesTested(each)[0] as Entity) && reading.where.some((old) => slotOf(old) === slotOf(each)),
+      (referent.kind === "field" || !isToOne(entity, entitiesTested(each)[0] as Entity)) &&
+      reading.where.some((old) => slotOf(old) === slotOf(each)),
   );
   const isOtherRows =
     entity !== entityOf(rows) ||
     outline.show.some((term) => (term.kind === "things" ? term.entity !== entity : !isToOne(entity, entityOf(term))));
-  const staysWhole = !clashes && !isOtherRows && (!isCut || (asksOfRows && !selects && !isReRanked));
-  if (outline.each.some((each) => each.length === 0) && outline.show.some(isMeasure) && !isCut)
+  const staysWhole = !clashes && !isOtherRows && (!isCut(reading) || (asksOfRows && !selects && !isReRanked));
+  if (outline.each.some((each) => each.length === 0) && outline.show.some(isMeasure) && !isCut(reading))
     return scored({
       reading,
       outline: {
@@ -271,7 +258,8 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
   if (staysWhole) return scored({ reading, outline });
   const naming = reading.where.filter((condition) => identified(condition) === entity);
   const isPlain =
-    !isCut &&
+    !isCut(reading) &&
+    !(clashes && referent.kind === "field") &&
     entitiesOf(reading).every(
       (each) =>
         isToOne(entity, each) ||

@@ -93,6 +93,13 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
   // "The average fee per visit" is one figure.
   if (isOwnRows && show.every((term) => term.kind === "aggregate" && term.fn === "avg"))
     return scored({ ...reading, show });
+  // "Loans for each id" does not mean the loan's own, which would count 1 for each.
+  const isEachAlone = groupBy.some(
+    (each) =>
+      each.kind === "field" &&
+      isOwnKey(each.field) &&
+      show.filter(isMeasure).every((term) => entityOf(term) === each.field.entity),
+  );
   const hasLooseNumber = show.some(
     (term) =>
       term.kind === "field" &&
@@ -102,7 +109,7 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
   return show.some(isMeasure)
     ? scored(
         { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
-        isOwnRows || hasLooseNumber ? DOUBT.unlikely : 0,
+        isOwnRows || isEachAlone || hasLooseNumber ? DOUBT.unlikely : 0,
       )
     : [];
 }

@@ -15,14 +15,15 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import { type Entity, type Field, worthOf } from "../schema.ts";
+import { type Entity, type Field, isLabel, worthOf } from "../schema.ts";
 import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
 import { DOUBT } from "./doubts.ts";
-import { type Previous, type Start, stanceOf, startsFrom } from "./follow-up.ts";
+import { type Previous, type Start, startsFrom } from "./follow-up.ts";
 import { group, groupByShown } from "./group.ts";
 import { type Attachment, conditionsOf, type Outline } from "./outline.ts";
 import { rank } from "./rank.ts";
 import { identified, restrict } from "./restrict.ts";
+import { explainsPronoun, mayAddFigure, needsPrevious, stanceOf } from "./stance.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupByShown, withoutIdleSum];
@@ -36,9 +37,11 @@ export interface Interpretation {
 
 /** The readings that a message may mean, by itself or as an edit of the last one. */
 export function interpret(outline: Outline, previous: Previous | undefined): Scored<Interpretation>[] {
-  const stance = previous ? stanceOf(outline, previous) : "fresh";
+  if (previous ? mayAddFigure(outline, previous.reading) : needsPrevious(outline)) return [];
+  const stance = previous ? stanceOf(outline, previous.reading) : "fresh";
   const fresh = stance === "follows" ? [] : completed(freshStart(outline), undefined);
-  const edits = previous && stance !== "fresh" ? completed(startsFrom(previous, outline), previous.reading) : [];
+  const edit = stance === "either" && outline.isDefinite ? ({ ...outline, refersTo: "rows" } as const) : outline;
+  const edits = previous && stance !== "fresh" ? completed(startsFrom(previous, edit), previous.reading) : [];
   return [...fresh, ...edits];
 }
 
@@ -75,7 +78,7 @@ function freshStart(outline: Outline): Scored<Start>[] {
     outline.position !== undefined || outline.number !== undefined || (outline.fn && !isOfWorth) || has.has("more");
   const isUnexplained =
     outline.refersTo &&
-    !conditions.some(identified) &&
+    !(explainsPronoun(outline) && !(outline.refersTo === "rows" && has.has("which"))) &&
     !(outline.mayStandAlone && conditions.length + ranks.length + outline.restrictions.length > 0);
   // "Last May" or "over 500" alone does not say of what.
   const isOfNothing =
@@ -84,7 +87,11 @@ function freshStart(outline: Outline): Scored<Start>[] {
     conditions.length > 0 &&
     outline.attachments.filter(namesNoColumn).length === conditions.length &&
     !has.has("who");
-  return !subject || leans || isUnexplained || isOfNothing ? [] : scored({ reading: readingOf(subject), outline });
+  // "Those of Ada" are not Ada.
+  const isOfOthers = outline.asksForThem && show.length === 0;
+  return !subject || isOfOthers || leans || isUnexplained || isOfNothing
+    ? []
+    : scored({ reading: readingOf(subject), outline });
 }
 
 /** Joins the tables of a reading, and of those within it, in each way that their keys allow. */
@@ -173,8 +180,18 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     costOf(attachments) +
     echoes +
     given +
+    (!previous && isFarFetched(reading, outline) ? DOUBT.secondChoice : 0) +
     (relinks || isCircular || isIdle || failsToAdd(reading, outline, previous) ? DOUBT.unlikely : 0);
   return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
+}
+
+/** "Towns with more than 2 coaches" are hardly those of members, whom it never names and who each have many coaches. */
+function isFarFetched(reading: Reading, { things, show }: Outline): boolean {
+  const { subject, links } = reading;
+  const others = entitiesOf(reading).filter((each) => each !== subject);
+  const isUnnamed = !things.includes(subject) && show.some((term) => "field" in term && !isLabel(term.field));
+  const isManyToMany = (other: Entity): boolean => !isToOne(subject, other, links) && !isToOne(other, subject, links);
+  return isUnnamed && others.length > 0 && others.every(isManyToMany);
 }
 
 /** "Also" adds columns. One that would lose any, or that asks for further rows, is not read. */

@@ -52,6 +52,10 @@ export interface Outline {
   refersTo?: "person" | "rows";
   /** That pronoun may only point ahead, as in "those who". */
   mayStandAlone?: boolean;
+  /** That pronoun is itself what is asked for: "show those of Ada", "which of them is she in". */
+  asksForThem?: boolean;
+  /** It speaks of "the members", as of some that are known. */
+  isDefinite?: boolean;
   /** It opens as a change does: "and", "what about", "only", "in". */
   opensAsEdit?: boolean;
   isYesOrNo?: boolean;

@@ -177,7 +177,13 @@ function perGroup(
   const groupBy = reading.groupBy.length > 0 ? reading.groupBy : unique([...(change.top?.within ?? []), ...implied]);
   const [first, ...others] = groupBy;
   const countsItself =
-    groupBy.some((each) => each.kind === "things" && each.entity === entityOf(measure)) && measure.kind === "count";
+    measure.kind === "count" &&
+    groupBy.some(
+      (each) =>
+        each.kind === "things" &&
+        isToOne(each.entity, measure.entity) &&
+        (each.entity === measure.entity || reading.related.every((other) => isToOne(each.entity, other))),
+    );
   const isEachAlone =
     measure.kind === "count" &&
     groupBy.some((each) => each.kind === "field" && each.field.entity === measure.entity && isOwnKey(each.field));

@@ -45,6 +45,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       return;
     case "and":
     case "but":
+      if (builder.at === 0 && !["and", "but", ","].includes(builder.word())) outline.has.add("also");
       builder.closeDenial();
       builder.isAsking = builder.isListing || outline.show.length === 0 || builder.nextContent()?.kind !== "things";
       return;
@@ -62,6 +63,9 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       // Amid a sentence, "report" or "return" is a verb of the data's own.
       if (clause.kind !== "stop" && !opens && !BEFORE_REQUEST.includes(builder.kind(-1)))
         outline.cost += DOUBT.unlikely;
+      // In "Who has a loan? Give their phones", the second sentence says what to show of them.
+      if (clause.kind === "request" && builder.kind(-1) === "stop" && builder.nextContent()?.kind === "field")
+        outline.show = outline.show.filter(({ kind }) => kind !== "things");
       builder.closeDenial();
       builder.ask();
       return;
@@ -81,7 +85,13 @@ function referBack(builder: OutlineBuilder): void {
   const word = builder.word();
   outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(word) ? "person" : "rows";
   const mayPointAhead = outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request";
-  outline.mayStandAlone ||= word.startsWith("th") && word !== "their" && mayPointAhead;
+  const pointsAtOne = /^th(?:at|is)$/.test(word) && builder.nounAhead() !== undefined;
+  outline.mayStandAlone ||= /^th(?:ese|ose|at|is)$/.test(word) && mayPointAhead && !pointsAtOne;
+  const isRequested = builder.kind(-1) === "request" || (builder.kind(-1) === "of" && builder.kind(-2) === "which");
+  if (isRequested && /^(?:these|those|them|ones)$/.test(word) && GLUE.includes(builder.kind(1))) {
+    outline.asksForThem = true;
+    builder.isAsking = false;
+  }
 }
 
 /** Verbs and prepositions end the list of what is asked for. One that opens the message makes it a yes-or-no question. */
@@ -93,7 +103,15 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   const asksForAny =
     builder.tokens.some(({ word }) => word === "any" || word === "there") || builder.word(1) === "have";
   if (builder.word() === "where" && outline.show.length === 0) builder.stray();
-  if (builder.word() === "that" && builder.kind(1) === "stop") builder.stray();
+  // In "of that author", "that" opens no clause.
+  if (builder.word() === "that" && (builder.kind(1) === "stop" || followsGlue(builder))) builder.stray();
+  // "..., and what is their fee?" goes on asking.
+  if (kind === "auxiliary" && builder.word(-1) === "what" && builder.kind(-2) === "and") return;
+  // "What about" changes the last question. Only "what about the loans" may also ask for those of its rows.
+  const isBeforeThe =
+    builder.tokens[builder.clauses[builder.at]?.end ?? 0]?.word === "the" && builder.kind(1) !== "pronoun";
+  if (builder.word() === "about" && builder.word(-1) === "what" && !isBeforeThe) builder.stray();
+  if (builder.word() === "include" && opens) outline.has.add("also");
   if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field"].includes(builder.kind(1)))
     outline.cost += DOUBT.secondChoice;
   if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(builder.word())) outline.isYesOrNo = !asksForAny;
@@ -114,11 +132,21 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   }
 }
 
-/** Whether a pronoun stands for something in the message itself. In "how many loans do they have" it does not. */
+const followsGlue = (builder: OutlineBuilder): boolean =>
+  ["of", "preposition", "auxiliary", "verb"].includes(builder.kind(-1));
+
+/**
+ * Whether a pronoun stands for something in the message itself. It does not in "how many loans do they have", "which
+ * members borrowed it" or "the loans of that member".
+ */
 function hasAntecedent(builder: OutlineBuilder): boolean {
-  const { things, show, restrictions, each } = builder.outline;
+  const { things, show, restrictions, each, ranks } = builder.outline;
   const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && builder.kind(-1) === "auxiliary";
-  if (isSubject && things.length <= 1 && show.length <= 1 && restrictions.length + each.length === 0) return false;
+  const isObject = /^(?:him|it|them)$/.test(builder.word()) && followsGlue(builder) && ranks.length === 0;
+  const hasOneNoun = things.length <= 1 && show.length <= 1 && restrictions.length + each.length === 0;
+  if ((isSubject || isObject) && hasOneNoun) return false;
+  const noun = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsGlue(builder) && builder.nounAhead();
+  if (noun && !things.includes(noun)) return false;
   return things.length > 0 || (show.length > 0 && !GLUE.includes(builder.kind(-1)));
 }
 

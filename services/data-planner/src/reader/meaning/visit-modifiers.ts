@@ -1,9 +1,18 @@
+import { wordClass } from "@weir/search";
 import type { Bound, By, Extreme, Filter, PlacedClause } from "../grammar/clause.ts";
 import { entitiesIn } from "../grammar/clause.ts";
 import { isToOne } from "../join-tree.ts";
 import { singular } from "../link/word-forms.ts";
-import { type Attribute, type Comparison, entitiesTested, entityOf, fieldsTested, isMeasure } from "../reading.ts";
-import { type Entity, holdsYears, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
+import {
+  type Attribute,
+  type Comparison,
+  entitiesTested,
+  entityOf,
+  fieldsTested,
+  fieldTerm,
+  isMeasure,
+} from "../reading.ts";
+import { type Entity, type Field, holdsYears, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import type { Attachment } from "./outline.ts";
 import { GLUE, type OutlineBuilder } from "./outline-builder.ts";
@@ -26,6 +35,7 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   const noun = builder.nounAhead();
   const isName = condition.kind === "is" && isLabel(condition.field);
   outline.notes.push(...notes);
+  if (condition.kind === "contains" && !isBare) showTested(builder, condition.field);
   if (noun) builder.attach(noun, entity, "owned");
   else if (isName && builder.isOwner() && builder.kind(1) !== "possessive")
     for (const term of builder.unowned.splice(0)) builder.attach(entity, entityOf(term), "nearby");
@@ -44,7 +54,7 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
     );
   // What follows "above the average" may say what it is the average of.
   const followsAverage =
-    outline.restrictions.at(-1)?.where.at(-1)?.kind === "versusAverage" && builder.kind(-1) !== "and";
+    outline.restrictions.flatMap(({ where }) => where).at(-1)?.kind === "versusAverage" && builder.kind(-1) !== "and";
   if (isSecondTime || followsAverage) outline.cost += DOUBT.unlikely;
   if (builder.counting && !noun && !["filter", "field"].includes(builder.kind(1)))
     builder.show([{ kind: "count", entity }], entity);
@@ -59,6 +69,18 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
     for (const each of outline.restrictions) each.isPredicate = each.where.includes(condition);
   const isOwn = builder.denial?.things.length === 0 && isToOne(builder.things ?? entity, entity);
   if (isOwn && builder.kind(1) !== "or" && (!noun || !builder.things)) builder.closeDenial();
+}
+
+/** "Which book titles contain X" asks for the column that it tests. */
+function showTested(builder: OutlineBuilder, field: Field): void {
+  const { outline, clauses, at } = builder;
+  const isCompound = builder.kind(-1) === "things" && clauses[at - 1]?.end === clauses[at]?.start;
+  const before = clauses.slice(0, isCompound ? at - 1 : at);
+  const isAsked =
+    before.length > 0 && before.every(({ kind }) => ["request", "which", "auxiliary", "of"].includes(kind));
+  if (!isAsked || builder.nounAhead() || wordClass(builder.word()) !== undefined) return;
+  outline.show = [];
+  builder.show([fieldTerm(field)], field.entity);
 }
 
 /** Gives "the most" and "more than 2" the noun that stands after its adjectives, as in "the most late loans". */
@@ -116,6 +138,8 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
 export function visitBy(builder: OutlineBuilder, clause: By): void {
   builder.closeDenial();
   builder.outline.by.push(clause);
+  // A message that opens with "sort them by" names no rows.
+  if (builder.at === 0 && clause.sorts && /^(?:sort|order)$/.test(builder.word())) builder.outline.refersTo ??= "rows";
   // After "written", "by" names who did it.
   if (builder.kind(-1) === "verb" && !clause.sorts && clause.terms[0]?.kind === "things")
     builder.outline.cost += DOUBT.secondChoice;

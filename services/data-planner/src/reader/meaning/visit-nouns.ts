@@ -12,12 +12,14 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
     builder.kind(1) === "possessive" || (builder.isNextTouching() && ["field", "figure"].includes(builder.kind(1)));
   const isDemonstrated = builder.kind(-1) === "pronoun" && /^th(?:ese|ose|at|is)$/.test(builder.word(-1));
   if (builder.kind(1) === "things" && builder.isNextTouching()) outline.cost += DOUBT.unlikely;
+  // In "order them by fee", the first word is no noun.
+  if (builder.at === 0 && builder.kind(1) === "pronoun" && builder.word(1) !== "that") outline.cost += DOUBT.unlikely;
+  const isDefinite = builder.tokens[(builder.clauses[builder.at]?.start ?? 0) - 1]?.word === "the";
+  outline.isDefinite ||= isDefinite && !builder.tokens.some(({ word }) => word === "all");
   // "Who is the author?" speaks of one that is known.
-  const isDefinite =
-    singular(builder.lastWord()) === builder.lastWord() &&
-    builder.tokens[(builder.clauses[builder.at]?.start ?? 0) - 1]?.word === "the";
   if (
     isDefinite &&
+    singular(builder.lastWord()) === builder.lastWord() &&
     builder.clauses.every(({ kind }, at) => at === builder.at || GLUE.includes(kind) || OPENERS.includes(kind))
   )
     outline.refersTo = "rows";
@@ -29,6 +31,10 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
     builder.things !== entity &&
     builder.nextContent()?.kind === "filter"
   )
+    outline.cost += DOUBT.unlikely;
+  // "The phones of members and coaches" asks for a column of two tables.
+  const isSecondOwner = builder.word(-1) === "and" && builder.kind(-2) === "things" && builder.kind(-3) === "of";
+  if (isSecondOwner && builder.isListing && outline.show.some(({ kind }) => kind === "field"))
     outline.cost += DOUBT.unlikely;
   outline.things.push(entity);
   if (builder.denial) builder.denial.things.push(entity);
