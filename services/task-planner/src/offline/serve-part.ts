@@ -140,7 +140,9 @@ interface Unread {
 /** Names the words that stood in the way: those of an order that was otherwise clear, or else those that the data lacks. */
 function decline(request: string, [call]: readonly PartialCall[], { unplaced, suggestions, error }: Unread): Outcome {
   const isNearer = call?.isNamed && call.leftOut.length > 0 && (call.missing.length === 0 || unplaced.length === 0);
-  const words = isNearer ? call.leftOut : unplaced;
+  // Naming "can" or "why" would tell the person nothing that they could mend.
+  const isTelling = (word: string): boolean => !["question", "auxiliary"].includes(wordClass(word.toLowerCase()) ?? "");
+  const words = (isNearer ? call.leftOut : unplaced).filter(isTelling);
   const hasCondition = tokenize(request).some(({ word }) => word === "if" || word === "unless");
   const why =
     words.length > 0 ? `I could not place ${listed(words.map(quoted))}` : "I could not work out how to do that";
