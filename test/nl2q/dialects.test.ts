@@ -38,9 +38,9 @@ beforeAll(async () => {
     await add("mongodb", { url: await stores.mongodb(servers.mongodb, { ships: dated }) });
   }
   if (servers.neo4j) {
-    const create = (suffix) => `CREATE (n:Ship${suffix}) SET n = row, n.launched = date(row.launched)`;
+    const create = (suffix) => `CREATE (n:Ships${suffix}) SET n = row, n.launched = date(row.launched)`;
     const { suffix, spec } = await stores.neo4j(servers.neo4j, create, ships);
-    label = `Ship${suffix}`;
+    label = `Ships${suffix}`;
     await add("neo4j", spec);
   }
 });

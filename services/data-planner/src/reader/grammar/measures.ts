@@ -122,7 +122,8 @@ export const measure: Parser<Measure> = memoized(
 function inPlural(parser: Parser<Measure>): Parser<Measure> {
   return (input, at) =>
     parser(input, at).filter(({ end }) => {
-      const word = input.tokens[end - 1]?.word ?? "";
+      // A table's name may end in a year or a code: "deliveries_2025".
+      const word = (input.tokens[end - 1]?.word ?? "").replace(/[\d_-].*/, "");
       return singular(word) !== word || word === "staff";
     });
 }
