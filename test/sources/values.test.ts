@@ -79,16 +79,16 @@ describe.each(Object.keys(LEDGERS).filter((kind) => LEDGERS[kind]))("long number
     expect(await rowsOf(`SELECT memo FROM ${ledger}`, by("max", [], { entry: [SECOND, 8] }))).toEqual([["second"]]);
   });
 
-  it.skipIf(kind === "sqlite")(
-    "keeps every digit of a decimal and of a sum, and gives a mean as a number",
-    async () => {
+  // SQLite has no decimal type.
+  if (kind !== "sqlite") {
+    it("keeps every digit of a decimal and of a sum, and gives a mean as a number", async () => {
       expect(await rowsOf(`SELECT amount FROM ${ledger} ORDER BY amount`)).toEqual([[THIRD_OF_ALL], [1], [FORTUNE]]);
       expect(await rowsOf(`SELECT memo FROM ${ledger} WHERE amount = ${THIRD_OF_ALL}`)).toEqual([["first"]]);
       expect(await rowsOf(`SELECT sum(amount), avg(amount) FROM ${ledger} WHERE amount < 2`)).toEqual([
         ["1.333333333333333333", expect.closeTo(2 / 3, 12)],
       ]);
-    },
-  );
+    });
+  }
 });
 
 it.skipIf(!neo4j)("finds a node by a long id", async () => {
