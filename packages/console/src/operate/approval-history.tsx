@@ -3,8 +3,7 @@ import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { Badge } from "../ui/badge.tsx";
 import { moment, preview, titleOf } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
-import { Pages } from "../ui/pages.tsx";
+import { PagedGrid } from "../ui/paged-grid.tsx";
 import { Empty } from "../ui/states.tsx";
 
 export function OutcomeBadge({ past: { decision, outcome } }: { readonly past: PastApproval }): ReactNode {
@@ -22,26 +21,19 @@ async function read(after: string | undefined): Promise<{ rows: PastApproval[]; 
 
 export function ApprovalHistory(): ReactNode {
   return (
-    <Pages queryKey={["approval history"]} read={read}>
-      {(rows) =>
-        rows.length === 0 ? (
-          <Empty icon="shield" title="You have decided nothing yet" />
-        ) : (
-          <Grid<PastApproval>
-            label="Decisions"
-            rows={rows}
-            first={Number.POSITIVE_INFINITY}
-            columns={[
-              { name: "When", cell: ({ at }) => moment(at) },
-              { name: "For", cell: ({ user }) => user ?? "Operator" },
-              { name: "Action", cell: ({ agent }) => agent },
-              { name: "Arguments", cell: (past) => <div className="long muted">{preview(past.arguments)}</div> },
-              { name: "Outcome", cell: (past) => <OutcomeBadge past={past} /> },
-              { name: "Note", cell: ({ detail }) => detail },
-            ]}
-          />
-        )
-      }
-    </Pages>
+    <PagedGrid<PastApproval>
+      label="Decisions"
+      queryKey={["approval history"]}
+      read={read}
+      empty={<Empty icon="shield" title="You have decided nothing yet" />}
+      columns={[
+        { name: "When", cell: ({ at }) => moment(at) },
+        { name: "For", cell: ({ user }) => user ?? "Operator" },
+        { name: "Action", cell: ({ agent }) => agent },
+        { name: "Arguments", cell: (past) => <div className="long muted">{preview(past.arguments)}</div> },
+        { name: "Outcome", cell: (past) => <OutcomeBadge past={past} /> },
+        { name: "Note", cell: ({ detail }) => detail },
+      ]}
+    />
   );
 }

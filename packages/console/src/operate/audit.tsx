@@ -5,8 +5,7 @@ import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
 import { Badge } from "../ui/badge.tsx";
 import { moment, preview, startOfDay } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
-import { Pages } from "../ui/pages.tsx";
+import { PagedGrid } from "../ui/paged-grid.tsx";
 import { Empty } from "../ui/states.tsx";
 
 const ENTRIES_PER_PAGE = 100;
@@ -57,40 +56,31 @@ export function Audit(): ReactNode {
           onSubmit={async (filled) => setQuery(filled as AuditQuery)}
         />
       </div>
-      <Pages queryKey={["audit", query]} read={(after) => read(query, after)}>
-        {(rows) =>
-          rows.length === 0 ? (
-            <Empty icon="shield" title="No entries" />
-          ) : (
-            <Grid<AuditEntry>
-              label="Audit log"
-              rows={rows}
-              first={Number.POSITIVE_INFINITY}
-              columns={[
-                {
-                  name: "When",
-                  cell: ({ at, session }) => <a href={href("sessions", session, "streams")}>{moment(at)}</a>,
-                },
-                { name: "User", cell: ({ user }) => user ?? "Operator" },
-                { name: "Agent", cell: ({ agent }) => agent },
-                { name: "Kind", cell: ({ kind }) => kind },
-                {
-                  name: "Result",
-                  cell: ({ decision, outcome = decision }) =>
-                    outcome && (
-                      <Badge
-                        tone={["done", "allow", "edit"].includes(outcome) ? "good" : outcome === "ask" ? "warn" : "bad"}
-                      >
-                        {outcome}
-                      </Badge>
-                    ),
-                },
-                { name: "Detail", cell: (entry) => <div className="long muted">{detailOf(entry)}</div> },
-              ]}
-            />
-          )
-        }
-      </Pages>
+      <PagedGrid<AuditEntry>
+        label="Audit log"
+        queryKey={["audit", query]}
+        read={(after) => read(query, after)}
+        empty={<Empty icon="shield" title="No entries" />}
+        columns={[
+          {
+            name: "When",
+            cell: ({ at, session }) => <a href={href("sessions", session, "streams")}>{moment(at)}</a>,
+          },
+          { name: "User", cell: ({ user }) => user ?? "Operator" },
+          { name: "Agent", cell: ({ agent }) => agent },
+          { name: "Kind", cell: ({ kind }) => kind },
+          {
+            name: "Result",
+            cell: ({ decision, outcome = decision }) =>
+              outcome && (
+                <Badge tone={["done", "allow", "edit"].includes(outcome) ? "good" : outcome === "ask" ? "warn" : "bad"}>
+                  {outcome}
+                </Badge>
+              ),
+          },
+          { name: "Detail", cell: (entry) => <div className="long muted">{detailOf(entry)}</div> },
+        ]}
+      />
     </>
   );
 }

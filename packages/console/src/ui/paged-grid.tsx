@@ -1,16 +1,20 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ActionButton } from "./action.tsx";
+import { type Column, Grid } from "./grid.tsx";
 import { Loaded } from "./states.tsx";
 
-interface PagesProps<Row> {
+interface PagedGridProps<Row> {
+  readonly label: string;
+  readonly columns: readonly Column<Row>[];
+  /** Shown in place of a grid with no rows. */
+  readonly empty: ReactNode;
   readonly queryKey: readonly unknown[];
   read(after: string | undefined): Promise<{ readonly rows: readonly Row[]; readonly next?: string }>;
-  children(rows: Row[]): ReactNode;
 }
 
-/** A list that is read from its newest rows back, a page at a time. */
-export function Pages<Row>({ queryKey, read, children }: PagesProps<Row>): ReactNode {
+/** A grid that is read from its newest rows back, a page at a time. */
+export function PagedGrid<Row>({ label, columns, empty, queryKey, read }: PagedGridProps<Row>): ReactNode {
   const query = useInfiniteQuery({
     queryKey,
     async queryFn({ pageParam }) {
@@ -22,11 +26,16 @@ export function Pages<Row>({ queryKey, read, children }: PagesProps<Row>): React
     getNextPageParam: ({ next }) => next,
     refetchOnWindowFocus: false,
   });
+  const rows = query.data?.pages.flatMap((page) => page.rows) ?? [];
   return (
     <Loaded query={query}>
-      {({ pages }) => (
+      {() => (
         <>
-          {children(pages.flatMap(({ rows }) => rows))}
+          {rows.length === 0 ? (
+            empty
+          ) : (
+            <Grid label={label} columns={columns} rows={rows} first={Number.POSITIVE_INFINITY} />
+          )}
           {query.hasNextPage && (
             <div className="row">
               <ActionButton label="Show older" act={() => query.fetchNextPage()} />
