@@ -236,6 +236,10 @@ importers:
 
   packages/agent: {}
 
+  packages/api: {}
+
+  packages/cli: {}
+
   packages/client: {}
 
   packages/connectors: {}
@@ -244,7 +248,11 @@ importers:
 
   packages/core: {}
 
+  packages/eval: {}
+
   packages/library: {}
+
+  packages/messages: {}
 
   packages/models:
     devDependencies:

@@ -7,7 +7,7 @@ const ENTRIES = {
   client: "packages/weir/src/client.ts",
   library: "packages/library/src/index.ts",
   testing: "packages/weir/src/testing/index.ts",
-  cli: "packages/weir/src/cli/main.ts",
+  cli: "packages/cli/src/main.ts",
   "agent-thread": "packages/agent/src/threads/agent-thread.ts",
 };
 

@@ -5,9 +5,9 @@ import { defineConfig } from "vitest/config";
 
 const inRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-function workspaceEntry(name: string): string {
-  const asPackage = inRoot(`packages/${name}/src/index.ts`);
-  return existsSync(asPackage) ? asPackage : inRoot(`services/${name}/src/index.ts`);
+function workspaceFile(name: string, file = "index.ts"): string {
+  const asPackage = inRoot(`packages/${name}/src/${file}`);
+  return existsSync(asPackage) ? asPackage : inRoot(`services/${name}/src/${file}`);
 }
 
 const NAMED_ENTRIES: Readonly<Record<string, string>> = {
@@ -24,7 +24,8 @@ export default defineConfig({
       enforce: "pre",
       resolveId(id: string): string | undefined {
         if (Object.hasOwn(NAMED_ENTRIES, id)) return inRoot(NAMED_ENTRIES[id] as string);
-        return id.startsWith("@weir/") ? workspaceEntry(id.slice("@weir/".length)) : undefined;
+        const [, name, file] = /^@weir\/([^/]+)(?:\/(.+))?$/.exec(id) ?? [];
+        return name && workspaceFile(name, file);
       },
     },
   ],

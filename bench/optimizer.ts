@@ -2,7 +2,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PlanSchema, RegisteredAgentSchema, type Requester } from "@weir/core";
+import { PlanSchema } from "@weir/core";
+import { RegisteredAgentSchema, type Requester } from "@weir/messages";
 import { openSqliteStore } from "@weir/store";
 import { openMemory } from "../services/optimizer/src/memory.ts";
 import { PlanOptimizer } from "../services/optimizer/src/plans/plan-optimizer.ts";

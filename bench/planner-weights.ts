@@ -4,11 +4,12 @@
  *
  * node --import tsx bench/planner-weights.ts
  */
-import { AgentSpecSchema, type PlanExample } from "@weir/core";
+import { AgentSpecSchema } from "@weir/core";
+import type { PlanExample } from "@weir/messages";
 import { z } from "zod";
-import { lot } from "../packages/weir/src/eval/lot.ts";
-import { dealFolds } from "../packages/weir/src/eval/plan/evaluate-plans.ts";
-import { readPlanSet } from "../packages/weir/src/eval/plan/plan-set.ts";
+import { lot } from "../packages/eval/src/lot.ts";
+import { dealFolds } from "../packages/eval/src/plan/evaluate-plans.ts";
+import { readPlanSet } from "../packages/eval/src/plan/plan-set.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { Catalog } from "../services/task-planner/src/catalog.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEFAULT_EMBEDDING_MODEL, modelFiles } from "@weir/models";
 import { createWeir, type Weir } from "weir";
-import { lot } from "../packages/weir/src/eval/lot.ts";
+import { lot } from "../packages/eval/src/lot.ts";
 
 const [kind = "agents", size = "10000"] = process.argv.slice(2);
 const SEARCHES = 100;

@@ -9,7 +9,7 @@ import { MongoClient } from "mongodb";
 import { connect, type Weir } from "weir";
 import { OCCUPATIONS } from "../examples/yourjourney/world/occupations.ts";
 import { REGIONS } from "../examples/yourjourney/world/regions.ts";
-import { copyExample } from "../packages/weir/src/copy-example.ts";
+import { copyExample } from "../packages/cli/src/copy-example.ts";
 import { SERVICE_NAMES } from "../packages/weir/src/node/services.ts";
 import { Deployment } from "../test/support/deployment.ts";
 import { type OwnServer, ownServer } from "../test/support/own-server.ts";

@@ -5,10 +5,10 @@
  * node --import tsx bench/table-weights.ts
  */
 import { TableIndex } from "@weir/search";
+import { inSeededOrder, lot } from "../packages/eval/src/lot.ts";
+import { recall } from "../packages/eval/src/search/ranking-metrics.ts";
+import { readSearchSet, tableKey } from "../packages/eval/src/search/search-set.ts";
 import { chancesOf, JOIN_WEIGHTS, type Join, type JoinFeatures } from "../packages/search/src/tables/joins.ts";
-import { inSeededOrder, lot } from "../packages/weir/src/eval/lot.ts";
-import { recall } from "../packages/weir/src/eval/search/ranking-metrics.ts";
-import { readSearchSet, tableKey } from "../packages/weir/src/eval/search/search-set.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
 import { vectorsInMemory } from "./support/vectors-in-memory.ts";

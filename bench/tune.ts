@@ -6,7 +6,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { inSeededOrder } from "../packages/weir/src/eval/lot.ts";
+import { inSeededOrder } from "../packages/eval/src/lot.ts";
 
 const TITLES = "../shared/data/jobs/onet/sample_of_reported_titles.txt";
 const TITLES_PER_FIELD = 60;
@@ -55,15 +55,7 @@ try {
   writeFileSync(config, JSON.stringify({ agents: ["./agents.ts"], dataDir: join(folder, "data"), embedding: false }));
   writeFileSync(file, cases().join("\n"));
   const flags = ["--hold-out", "0.4", "--max-runs", "600", "--examples", "12", "--config", config];
-  const command = [
-    "packages/weir/src/cli/main.ts",
-    "eval",
-    "tune",
-    "job-sorter",
-    file,
-    ...flags,
-    ...process.argv.slice(2),
-  ];
+  const command = ["packages/cli/src/main.ts", "eval", "tune", "job-sorter", file, ...flags, ...process.argv.slice(2)];
   process.exitCode = spawnSync(process.execPath, ["--import", "tsx", ...command], { stdio: "inherit" }).status ?? 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });

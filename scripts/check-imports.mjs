@@ -1,4 +1,4 @@
-/** Checks that imports point one way: weir -> services -> the other packages -> core. Prints each that does not. */
+/** Checks that imports point one way: cli -> eval -> weir -> services -> the other packages -> core. Prints each that does not. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
@@ -6,7 +6,12 @@ import { fileURLToPath } from "node:url";
 import ts from "typescript";
 
 /** The packages that run in a browser, or that must stay free of I/O. */
-const WITHOUT_NODE = new Set(["core", "client", "console"]);
+const WITHOUT_NODE = new Set(["core", "messages", "client", "console"]);
+
+/** The packages that wire the services together, or that drive the whole. */
+const TOP = new Set(["weir", "eval", "cli"]);
+
+const partOf = (name) => name.split("/")[1];
 
 /**
  * Why a part may not import a name, if it may not.
@@ -18,12 +23,13 @@ export function objection(part, name, { services, dependencies }) {
   const isPublic = name === "weir" || name.startsWith("weir/");
   if (isBuiltin(name)) return WITHOUT_NODE.has(part) ? `${part} must not use Node's modules` : undefined;
   if (part === "examples") return isPublic ? undefined : "an example uses only the public API";
-  if (part === "console" && name.startsWith("@weir/") && name !== "@weir/client" && name !== "@weir/core")
-    return "the console uses only the client, and the schemas in core";
+  if (part === "console" && name.startsWith("@weir/") && !WITHOUT_NODE.has(partOf(name)))
+    return "the console uses only the packages that run in a browser";
   if (part === "core") return name === "zod" ? undefined : "core imports nothing but zod";
-  if (isPublic || name === "@weir/weir") return "nothing imports the package that wires the parts together";
+  if (isPublic) return "only an example imports the public API";
   if (name.startsWith("@weir/")) {
-    return services.has(name.slice("@weir/".length)) && part !== "weir" ? "only weir imports a service" : undefined;
+    const isAbove = TOP.has(partOf(name)) || services.has(partOf(name));
+    return isAbove && !TOP.has(part) ? `only ${[...TOP].join(", ")} import a service or each other` : undefined;
   }
   const dependency = name
     .split("/")
@@ -61,7 +67,7 @@ function check(root) {
         const escapes = !resolve(dirname(file), name).startsWith(folder) && !name.endsWith("package.json");
         const why = name.startsWith(".") ? escapes && "use the other package's name" : objection(part, name, project);
         if (why) problems.push(`${relative(root, file)} imports "${name}": ${why}`);
-        if (name.startsWith("@weir/")) edges.set(part, new Set(edges.get(part)).add(name.slice("@weir/".length)));
+        if (name.startsWith("@weir/")) edges.set(part, new Set(edges.get(part)).add(partOf(name)));
       }
     }
   }

@@ -104,7 +104,7 @@ function stampOf(packages, files) {
 /** Builds the console into dist/console, from where the gateway serves it. */
 export async function buildConsole() {
   const stamp = stampOf(
-    [CONSOLE, "packages/client", "packages/core"],
+    [CONSOLE, "packages/client", "packages/core", "packages/messages"],
     ["package.json", `${CONSOLE}/index.html`, `${CONSOLE}/vite.config.ts`],
   );
   await step("dist/console/.built", stamp, "Building the console.", () =>

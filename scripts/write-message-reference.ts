@@ -1,7 +1,7 @@
 /** Rewrites the table of requests in docs/messages.md from their definitions. A test fails while it is out of date. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { REQUEST_TYPES } from "@weir/core";
+import { REQUEST_TYPES } from "@weir/messages";
 
 export const REFERENCE = new URL("../docs/messages.md", import.meta.url);
 const HEADER = "| Request | From outside | Does |\n|---|---|---|\n";

@@ -9,7 +9,7 @@ export default defineConfig({
   // Relative, so that a proxy may serve Weir under any path.
   base: "./",
   logLevel: "warn",
-  resolve: { alias: { "@weir/client": here("../client/src/index.ts"), "@weir/core": here("../core/src/index.ts") } },
+  resolve: { tsconfigPaths: true },
   server: { proxy: { "/v1": { target: GATEWAY, changeOrigin: false } } },
   build: {
     outDir: here("../../dist/console"),

@@ -1,4 +1,4 @@
-import { dataEdit, dataList, dataSearch, dataShow } from "@weir/core";
+import { dataEdit, dataList, dataSearch, dataShow } from "@weir/messages";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";
 import { Stores } from "../data-planner/stores.ts";

@@ -11,16 +11,7 @@ const root = join(import.meta.dirname, "../..");
 
 /** `weir agents ARGS`, which reaches the test's own Weir through its data folder. */
 async function agents(dataDir, ...args) {
-  const command = [
-    "--import",
-    "tsx",
-    "packages/weir/src/cli/main.ts",
-    "--json",
-    "--data-dir",
-    dataDir,
-    "agents",
-    ...args,
-  ];
+  const command = ["--import", "tsx", "packages/cli/src/main.ts", "--json", "--data-dir", dataDir, "agents", ...args];
   return JSON.parse((await promisify(execFile)(process.execPath, command, { cwd: root })).stdout);
 }
 

@@ -273,8 +273,8 @@ describe("a conversation", () => {
     });
     const given = { origin: "the test", values: { dataDir: scratchFolder(), embedding: false } };
     const settings = await loadSettings({ config: false, env: {}, given });
-    const { desk } = await startNode({ settings, agents: [assistant({ summaryChars: 1_000 })], models: [model] });
-    const session = await closedAfterTest(clientOver(desk)).sessions.create({ agents: ["assistant"] });
+    const { api } = await startNode({ settings, agents: [assistant({ summaryChars: 1_000 })], models: [model] });
+    const session = await closedAfterTest(clientOver(api)).sessions.create({ agents: ["assistant"] });
     const bytes = [];
     for (let quarter = 0; quarter < 4; quarter++) {
       const turns = Array.from(
@@ -284,7 +284,7 @@ describe("a conversation", () => {
       await Promise.all(turns.map((value) => session.post({ value, tags: ["user"] })));
       await take(session, "answer", 250 * (quarter + 1));
       bytes.push(0);
-      for await (const record of recordsOf(desk.env, session.id)) bytes[quarter] += JSON.stringify(record).length;
+      for await (const record of recordsOf(api.env, session.id)) bytes[quarter] += JSON.stringify(record).length;
     }
 
     const prompts = model.requests.map(({ messages }) => JSON.stringify(messages));

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { scriptedModel } from "weir/testing";
 import { kMeans } from "../../examples/yourjourney/employer/clusterer.ts";
 import { splitCommand } from "../../examples/yourjourney/employer/read-command.ts";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
@@ -18,7 +18,7 @@ let weir: Awaited<ReturnType<typeof open>>;
 async function open(dataDir: string, models = []) {
   const given = { origin: "the test", values: { dataDir, embedding: false } };
   const settings = await loadSettings({ config: join(folder, "weir.yaml"), env: {}, given });
-  return clientOver((await startNode({ settings, models })).desk);
+  return clientOver((await startNode({ settings, models })).api);
 }
 
 beforeAll(async () => {

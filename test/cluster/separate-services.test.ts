@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { MongoClient } from "mongodb";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { connect, type Weir } from "weir";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { mongodbRole } from "../../packages/weir/src/node/mongodb-role.ts";
 import { SERVICE_NAMES } from "../../packages/weir/src/node/services.ts";
 import { CLI, Deployment, type Served } from "../support/deployment.ts";

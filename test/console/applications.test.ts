@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { clientOver } from "@weir/client";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { follow, hasBrowser, inspect, press, say, see, useBrowser } from "./browser.ts";
@@ -119,7 +119,7 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await follow(page, /^hr /);
     await page.getByRole("textbox", { name: "Question" }).fill("How many jobs are in Seattle?");
     await press(page, "Ask");
-    const { rows } = await clientOver(node.desk).query({ sql: "SELECT count(*) FROM hr.jobs WHERE city = 'Seattle'" });
+    const { rows } = await clientOver(node.api).query({ sql: "SELECT count(*) FROM hr.jobs WHERE city = 'Seattle'" });
     await page
       .getByRole("region", { name: /^Table of/ })
       .getByRole("cell", { name: `${rows[0][0]}`, exact: true })

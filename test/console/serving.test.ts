@@ -1,4 +1,4 @@
-import { agentImport, systemOverview } from "@weir/core";
+import { agentImport, systemOverview } from "@weir/messages";
 import { beforeAll, expect, it } from "vitest";
 import { buildConsole } from "../../scripts/setup.mjs";
 import { openGateway } from "../gateway/harness.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { SourceSpecInput } from "@weir/core";
+import type { SourceSpecInput } from "@weir/messages";
 import { scriptedModel } from "@weir/models";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { connect, type Weir } from "weir";
 import { parse } from "yaml";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { ORDER_PLAN } from "../chaos/customers.ts";
 import { Deployment } from "../support/deployment.ts";
 import { testServer, testTool } from "../support/servers.ts";

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { testSession } from "weir/testing";
-import { addAllCommands } from "../../packages/weir/src/cli/all-commands.ts";
-import { createKit } from "../../packages/weir/src/cli/create-kit.ts";
+import { addAllCommands } from "../../packages/cli/src/all-commands.ts";
+import { createKit } from "../../packages/cli/src/create-kit.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 /** A Weir in memory, a folder, and the CLI's commands on the two. */

@@ -8,7 +8,7 @@ import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 export async function openGateway(agents: Agent[] = [], { models, ...values }: Record<string, unknown> = {}, port = 0) {
   const given = { origin: "the test", values: { dataDir: scratchFolder(), embedding: false, ...values } };
   const node = await startNode({ settings: await loadSettings({ config: false, env: {}, given }), agents, models });
-  const operator = closedAfterTest(clientOver(node.desk));
+  const operator = closedAfterTest(clientOver(node.api));
   const { url } = await node.listen({ port });
   const withToken = (token: string) => Object.assign(closedAfterTest(connect({ url, token })), { token });
   const as = async (user: string, grant = {}) => withToken((await operator.keys.create({ user, ...grant })).secret);

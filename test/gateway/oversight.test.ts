@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { approvalHistory, auditRead } from "@weir/core";
+import { approvalHistory, auditRead } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { scratchFolder } from "../support/scratch.ts";

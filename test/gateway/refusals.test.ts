@@ -1,4 +1,4 @@
-import { REQUEST_TYPES } from "@weir/core";
+import { REQUEST_TYPES } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { ROUTES } from "../../services/gateway/src/http/routes.ts";
 import { openGateway } from "./harness.ts";

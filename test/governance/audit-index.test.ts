@@ -1,7 +1,7 @@
 import { systemClock } from "@weir/agent";
 import { expect, it } from "vitest";
 import { defineAgent } from "weir";
-import { auditCandidates } from "../../services/gateway/src/desk/audit-candidates.ts";
+import { auditCandidates } from "../../packages/api/src/audit-candidates.ts";
 import { listed, open } from "../operations/support.ts";
 import { eventually } from "../support/logs.ts";
 

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { addAllCommands } from "../../packages/weir/src/cli/all-commands.ts";
-import { createKit } from "../../packages/weir/src/cli/create-kit.ts";
+import { addAllCommands } from "../../packages/cli/src/all-commands.ts";
+import { createKit } from "../../packages/cli/src/create-kit.ts";
 import { approvalsIn, openRefunds } from "./support.ts";
 
 /** Runs a command in this process. It reaches the open Weir over HTTP, as one in a second terminal does. */

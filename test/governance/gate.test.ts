@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dataDisable, planPrice } from "@weir/core";
+import { dataDisable, planPrice } from "@weir/messages";
 import { createChatModels, scriptedModel } from "@weir/models";
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";

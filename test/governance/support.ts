@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createWeir, defineAgent, type Session, type Weir, type WeirOptions, z } from "weir";
-import { copyExample } from "../../packages/weir/src/copy-example.ts";
+import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { readDataFile } from "../../packages/weir/src/files/read-data-file.ts";
 import { take } from "../spine/harness.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";

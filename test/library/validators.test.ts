@@ -1,3 +1,4 @@
+import { statsShow } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { z } from "weir";
 import {
@@ -11,7 +12,6 @@ import {
   validated,
 } from "weir/library";
 import { scriptedModel } from "weir/testing";
-import { statsShow } from "../../packages/core/src/index.ts";
 import { callAlone, fail, fake, open } from "./harness.ts";
 
 const isEven = defineValidator({

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { examine } from "../../packages/weir/src/doctor/examine.ts";
+import { examine } from "../../packages/cli/src/doctor/examine.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { weirCommand } from "../deploy/programs.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemClock } from "@weir/agent";
-import { agentSearch, asideList, usageReport } from "@weir/core";
+import { agentSearch, asideList, usageReport } from "@weir/messages";
 import { MongoClient } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";

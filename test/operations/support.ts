@@ -25,7 +25,7 @@ export async function open(values = {}, options: Partial<NodeOptions> = {}) {
   const settings = await settingsOf(values);
   const node = await startNode({ settings, services: "all", ...options });
   onTestFinished(() => node.stop());
-  return { node, settings, weir: clientOver(node.desk) };
+  return { node, settings, weir: clientOver(node.api) };
 }
 
 export async function listed<T>(items: AsyncIterable<T>): Promise<T[]> {

@@ -163,7 +163,7 @@ describe("traces", () => {
     const first = await open(settings, { agents: [confirm] });
     const session = await first.weir.sessions.create();
     const start = { id: "r", tag: "plan.proposed", value: { plan: oneStep("confirm") } } as const;
-    first.node.desk.run(session.id, { ...start, traceparent: `00-${TRACE}-${CALLER}-01` }).catch(() => {});
+    first.node.api.run(session.id, { ...start, traceparent: `00-${TRACE}-${CALLER}-01` }).catch(() => {});
     await eventually(async () => expect(await session.questions()).toHaveLength(1));
     await first.node.stop();
     const again = await (await open(settings, { agents: [confirm] })).weir.sessions.open(session.id);

@@ -1,4 +1,4 @@
-import { planChoose, planPrice, statsRecord, statsShow } from "@weir/core";
+import { planChoose, planPrice, statsRecord, statsShow } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { createWeir } from "weir";
 import { eventually } from "../support/logs.ts";

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
-import { dealIntoFolds, parseRecordings } from "../../packages/weir/src/eval/route/recordings.ts";
+import { dealIntoFolds, parseRecordings } from "../../packages/eval/src/route/recordings.ts";
 import { CLI } from "../support/deployment.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { open, SOLVE, solver, times } from "./harness.ts";

@@ -1,4 +1,4 @@
-import { planPrice, statsShow } from "@weir/core";
+import { planPrice, statsShow } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { inTurn, open, SOLVE, solver, times } from "./harness.ts";

@@ -1,4 +1,4 @@
-import { planPrice } from "@weir/core";
+import { planPrice } from "@weir/messages";
 import { expect, it } from "vitest";
 import { eventually } from "../support/logs.ts";
 import { open, SOLVE, solver } from "./harness.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { evaluatePlans } from "../../packages/weir/src/eval/plan/evaluate-plans.ts";
-import { scorePlan } from "../../packages/weir/src/eval/plan/plan-scores.ts";
-import { readPlanSet } from "../../packages/weir/src/eval/plan/plan-set.ts";
+import { evaluatePlans } from "../../packages/eval/src/plan/evaluate-plans.ts";
+import { scorePlan } from "../../packages/eval/src/plan/plan-scores.ts";
+import { readPlanSet } from "../../packages/eval/src/plan/plan-set.ts";
 import { readJsonLines } from "../../packages/weir/src/files/read-json-lines.ts";
 import { openWeir } from "../spine/harness.ts";
 import { sharedData } from "../support/shared-data.ts";

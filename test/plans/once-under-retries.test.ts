@@ -1,5 +1,5 @@
 import { serve } from "@weir/agent";
-import { planRevise } from "@weir/core";
+import { planRevise } from "@weir/messages";
 import { expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { vote } from "weir/library";

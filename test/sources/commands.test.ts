@@ -17,7 +17,7 @@ it("applies a YAML file from its own folder, fails for the source that is missin
   const weir = (...args) =>
     spawnSync(
       process.execPath,
-      ["--import", "tsx", "packages/weir/src/cli/main.ts", "sources", ...args, "--data-dir", join(folder, "data")],
+      ["--import", "tsx", "packages/cli/src/main.ts", "sources", ...args, "--data-dir", join(folder, "data")],
       {
         cwd: ROOT,
         encoding: "utf8",

@@ -1,4 +1,4 @@
-import type { FileOptions } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { connect, sql } from "./support.ts";
 
 /** The first table of a file or folder, with its notes as one text. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { dataResolve } from "@weir/core";
+import { dataResolve } from "@weir/messages";
 import { describe, expect, it } from "vitest";
 import { createWeir, defineAgent, z } from "weir";
 import { realEmbedder } from "../support/embedder.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Connector, locateSources, openConnector } from "@weir/connectors";
-import { type SourceConnection, splitPassword } from "@weir/core";
+import { type SourceConnection, splitPassword } from "@weir/messages";
 import Database from "libsql";
 import { expect } from "vitest";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";

@@ -9,7 +9,7 @@ import { connect } from "weir";
 import { scratchFolder } from "../support/scratch.ts";
 import { take } from "./harness.ts";
 
-const CLI = fileURLToPath(new URL("../../packages/weir/src/cli/main.ts", import.meta.url));
+const CLI = fileURLToPath(new URL("../../packages/cli/src/main.ts", import.meta.url));
 
 const greeter = (description) => `
 import { defineAgent, z } from "weir";

@@ -12,7 +12,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Node's arguments for the CLI: the source, or the built `dist/cli.js` that `WEIR_TEST_CLI` names, which starts sooner. */
 export const CLI = process.env.WEIR_TEST_CLI
   ? [process.env.WEIR_TEST_CLI]
-  : ["--import", "tsx", join(ROOT, "packages/weir/src/cli/main.ts")];
+  : ["--import", "tsx", join(ROOT, "packages/cli/src/main.ts")];
 
 export interface DeploymentOptions {
   readonly broker: string;

@@ -1,5 +1,6 @@
 import type { Context, Secrets } from "@weir/agent";
-import type { AgentRegistration, AgentRegistrationInput, JsonObject } from "@weir/core";
+import type { JsonObject } from "@weir/core";
+import type { AgentRegistration, AgentRegistrationInput } from "@weir/messages";
 
 /** One firing of an adapted agent. Its inputs have been validated, and those left unfed are absent. */
 export type Handler = (inputs: JsonObject, ctx: Context) => Promise<JsonObject>;

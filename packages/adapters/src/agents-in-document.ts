@@ -1,13 +1,5 @@
-import {
-  type AgentRegistrationInput,
-  AgentRegistrationSchema,
-  type agentImport,
-  didYouMean,
-  isJsonObject,
-  type Json,
-  type RequestOf,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, isJsonObject, type Json, WeirError } from "@weir/core";
+import { type AgentRegistrationInput, AgentRegistrationSchema, type agentImport, type RequestOf } from "@weir/messages";
 import type { Imported } from "./adapter.ts";
 import { completeAgent } from "./complete-agent.ts";
 import { isOpenApi } from "./openapi/document.ts";

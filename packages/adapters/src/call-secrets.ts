@@ -1,5 +1,6 @@
 import type { Secrets } from "@weir/agent";
-import { isSecretReference, type Json, WeirError } from "@weir/core";
+import { type Json, WeirError } from "@weir/core";
+import { isSecretReference } from "@weir/messages";
 import { redact, rootMessage } from "@weir/models";
 
 /** Resolves secrets and remembers them, so that they can be taken out of whatever the other side sends back. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { type Ports, parse } from "@weir/core";
 import {
   ADAPTER_KINDS,
   type AdapterConfig,
@@ -7,10 +8,8 @@ import {
   type AgentRegistrationInput,
   AgentRegistrationSchema,
   checkAdapter,
-  type Ports,
-  parse,
   parseAdapter,
-} from "@weir/core";
+} from "@weir/messages";
 import { portsFromJsonSchema } from "./agent-from-spec.ts";
 import { placeholdersOf } from "./http/build-request.ts";
 import { checkSlots, slotsOf } from "./model/prompt-handler.ts";

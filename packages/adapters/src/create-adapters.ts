@@ -1,5 +1,6 @@
 import type { Agent } from "@weir/agent";
-import { type AdapterConfig, type AgentRegistration, canonicalJson, parseAdapter } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import { type AdapterConfig, type AgentRegistration, parseAdapter } from "@weir/messages";
 import type { AdapterEnvironment, Handler } from "./adapter.ts";
 import { agentFromSpec } from "./agent-from-spec.ts";
 import { commandHandler } from "./command/command-handler.ts";

@@ -1,15 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { Secrets } from "@weir/agent";
-import {
-  type AgentEffect,
-  type AgentRegistrationInput,
-  type Credential,
-  didYouMean,
-  isJsonObject,
-  matchesPattern,
-  messageOf,
-  WeirError,
-} from "@weir/core";
+import { type AgentEffect, didYouMean, isJsonObject, matchesPattern, messageOf, WeirError } from "@weir/core";
+import type { AgentRegistrationInput, Credential } from "@weir/messages";
 import type { Imported } from "./adapter.ts";
 import { completeAgent } from "./complete-agent.ts";
 import type { SignInOptions } from "./oauth/sign-in.ts";

@@ -7,15 +7,11 @@ import type {
   Labels,
   Message,
   Planned,
-  QueryRequest,
-  QueryResult,
-  ReplyOf,
-  RequestOf,
-  RequestType,
   SessionSettings,
   TagFilter,
   Usage,
 } from "@weir/core";
+import type { QueryRequest, QueryResult, ReplyOf, RequestOf, RequestType } from "@weir/messages";
 import type { ChatAnswer, ChatRequest, LoadEmbedder } from "@weir/models";
 import type { z } from "zod";
 import type { KeptOptions, KeptValues } from "./kept-values.ts";

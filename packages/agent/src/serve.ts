@@ -1,4 +1,4 @@
-import type { RequestType } from "@weir/core";
+import type { RequestType } from "@weir/messages";
 import { z } from "zod";
 import type { Context } from "./context.ts";
 import { type Agent, type AgentDefinition, defineAgent } from "./define-agent.ts";

@@ -1,6 +1,7 @@
 import type { ConnectorDefinition } from "@weir/connectors";
-import type { Lift, RegisteredAgent, Requester } from "@weir/core";
-import { agentResolve } from "@weir/core";
+import type { Lift } from "@weir/core";
+import type { RegisteredAgent, Requester } from "@weir/messages";
+import { agentResolve } from "@weir/messages";
 import type { ChatModels, LoadEmbedder, Reranker } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";

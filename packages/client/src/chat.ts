@@ -11,12 +11,12 @@ import {
   replyIn,
   type SessionStatus,
   seqOfQuestion,
-  type Transport,
   TURN,
   type TurnRequest,
   TurnRequestSchema,
   WeirError,
 } from "@weir/core";
+import type { Transport } from "@weir/messages";
 
 export interface ChatOptions extends Omit<TurnRequest, "now"> {
   /** The moment that "today" counts from: a date, or a time with its offset. The present, unless given. */

@@ -1,4 +1,5 @@
-import { type Requester, type Transport, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { Requester, Transport } from "@weir/messages";
 
 const FIRST_WAIT_MS = 50;
 const MAX_WAIT_MS = 2_000;

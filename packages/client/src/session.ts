@@ -1,14 +1,9 @@
 import type { Reply } from "@weir/core";
 import {
-  type AskInput,
-  AskSchema,
   type Budget,
-  type CommandOptions,
   type FileToPost,
-  type ForkOptions,
   fileValueOf,
   formStream,
-  type JoinOptions,
   type JoinStatus,
   type Json,
   type JsonObject,
@@ -17,16 +12,23 @@ import {
   type OpenQuestion,
   type PlanInput,
   parse,
+  type Run,
+  type SessionStatus,
+  WeirError,
+} from "@weir/core";
+import {
+  type AskInput,
+  AskSchema,
+  type CommandOptions,
+  type ForkOptions,
+  type JoinOptions,
   type ReadOptions,
   type Replay,
   type ReplayOptions,
-  type Run,
   type RunStart,
   type SessionCommand,
-  type SessionStatus,
   type Transport,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import { type ChatOptions, chat } from "./chat.ts";
 
 /** The failures that mean a run never began. They are thrown; any other is the run's result. */

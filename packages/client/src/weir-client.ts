@@ -1,4 +1,4 @@
-import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/core";
+import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/messages";
 import { agentsApi } from "./api/agents.ts";
 import { type GovernanceApi, governanceApi } from "./api/governance.ts";
 import { type KeysApi, keysApi } from "./api/keys.ts";

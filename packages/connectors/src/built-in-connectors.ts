@@ -1,4 +1,5 @@
-import { type QueryDialect, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { QueryDialect } from "@weir/messages";
 import { type ConnectorDefinition, defineConnector } from "./define-connector.ts";
 
 type Load = () => Promise<{ open: ConnectorDefinition["driver"] }>;

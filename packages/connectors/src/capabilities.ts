@@ -1,4 +1,4 @@
-import type { QueryDialect, SourceConnection } from "@weir/core";
+import type { QueryDialect, SourceConnection } from "@weir/messages";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import type { Capabilities, Pushdown } from "./connector.ts";
 

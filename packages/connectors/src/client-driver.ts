@@ -1,12 +1,5 @@
-import {
-  type CatalogTable,
-  ColumnTypeSchema,
-  exactNumber,
-  type Json,
-  type JsonObject,
-  parse,
-  WeirError,
-} from "@weir/core";
+import { exactNumber, type Json, type JsonObject, parse, WeirError } from "@weir/core";
+import { type CatalogTable, ColumnTypeSchema } from "@weir/messages";
 import { z } from "zod";
 import { columnTypeOf } from "./column-type.ts";
 import type { NativeQuery, Rows } from "./connector.ts";

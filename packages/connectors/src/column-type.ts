@@ -1,4 +1,5 @@
-import type { ColumnType, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 
 const TYPE_NAMES: readonly (readonly [RegExp, ColumnType])[] = [
   [/\[\d*\]$|^(?:array|list)\b/, "array"],

@@ -1,4 +1,5 @@
-import type { CatalogGraph, CatalogTable, ColumnType, Failure, Json, JsonObject, SourceConnection } from "@weir/core";
+import type { Failure, Json, JsonObject } from "@weir/core";
+import type { CatalogGraph, CatalogTable, ColumnType, SourceConnection } from "@weir/messages";
 import type { SqlDialect } from "./sql-dialect.ts";
 
 export type Scalar = string | number | boolean | null;

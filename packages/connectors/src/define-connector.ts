@@ -1,4 +1,5 @@
-import { type ColumnType, parse, type QueryDialect, QueryDialectSchema, SourceKindSchema, WeirError } from "@weir/core";
+import { parse, WeirError } from "@weir/core";
+import { type ColumnType, type QueryDialect, QueryDialectSchema, SourceKindSchema } from "@weir/messages";
 import { z } from "zod";
 import type { Scalar } from "./connector.ts";
 import type { Driver, DriverTarget } from "./driver.ts";

@@ -1,4 +1,5 @@
-import { type CatalogTable, toFailure, WeirError } from "@weir/core";
+import { toFailure, WeirError } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import type { DescribeOptions, Description } from "./connector.ts";
 
 /** Whether a failure is the whole source's, so that trying its other tables is of no use. */

@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogTable, isJsonObject, type Json, type JsonObject, valueAt } from "@weir/core";
+import { isJsonObject, type Json, type JsonObject, valueAt } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import { commonType, typeOfValue } from "./column-type.ts";
 import type { Rows, Scalar } from "./connector.ts";
 

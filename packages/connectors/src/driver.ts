@@ -1,5 +1,6 @@
-import type { Json, SourceConnection } from "@weir/core";
+import type { Json } from "@weir/core";
 import { WeirError } from "@weir/core";
+import type { SourceConnection } from "@weir/messages";
 import type {
   AskModel,
   ConnectorTarget,

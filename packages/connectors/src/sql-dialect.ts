@@ -1,4 +1,4 @@
-import type { CatalogTable } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 
 export type SqlDialect = "sqlite" | "postgres" | "mysql" | "duckdb";
 

@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogTable } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 
 /** A description that the source itself holds, such as a comment on a column. */
 export function commented(comment: string | null | undefined): Pick<CatalogColumn, "description" | "describedBy"> {

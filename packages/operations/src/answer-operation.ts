@@ -1,9 +1,7 @@
 import { SET_ASIDE_COLLECTION } from "@weir/agent";
+import { DEFAULT_TENANT, invariant, parse, TenantSchema, WeirError } from "@weir/core";
 import {
   asideList,
-  DEFAULT_TENANT,
-  invariant,
-  parse,
   type ReplyOf,
   type RequestOptions,
   type RequestType,
@@ -11,20 +9,18 @@ import {
   runRetry,
   sessionErase,
   sessionExpire,
-  TenantSchema,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import type { z } from "zod";
 import { eraseSession, eraseUser, expireSessions } from "./erasure/erase.ts";
+import type { Asker, OperationContext } from "./operation-context.ts";
 import { listRuns } from "./runs/list-runs.ts";
 import { retryRuns } from "./runs/retry-runs.ts";
-import type { Asker, Workbench } from "./workbench.ts";
 
-type Answer = (bench: Workbench, given: unknown, asker: Asker) => Promise<unknown>;
+type Answer = (bench: OperationContext, given: unknown, asker: Asker) => Promise<unknown>;
 
 function answering<Type extends RequestType>(
   type: Type,
-  answer: (bench: Workbench, request: z.output<Type["request"]>, asker: Asker) => Promise<ReplyOf<Type>>,
+  answer: (bench: OperationContext, request: z.output<Type["request"]>, asker: Asker) => Promise<ReplyOf<Type>>,
 ): [string, Answer] {
   const what = `The request ${type.tag}`;
   return [
@@ -50,7 +46,7 @@ const ANSWERS: ReadonlyMap<string, Answer> = new Map([
 
 /** Answers a request whose tag is among `OPERATION_TAGS`. */
 export async function answerOperation(
-  bench: Workbench,
+  bench: OperationContext,
   tag: string,
   given: unknown,
   { tenant = DEFAULT_TENANT, principal }: RequestOptions = {},

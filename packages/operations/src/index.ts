@@ -4,5 +4,5 @@ export { restoreBackup } from "./backup/restore-backup.ts";
 export { takeBackup } from "./backup/take-backup.ts";
 export { Janitor } from "./erasure/janitor.ts";
 export { migrate } from "./migrate.ts";
+export type { OperationContext } from "./operation-context.ts";
 export { findTruncations, repairPartition, type Truncation } from "./repair-log.ts";
-export type { Workbench } from "./workbench.ts";

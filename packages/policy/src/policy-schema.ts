@@ -1,4 +1,5 @@
-import { CONFIRM_WRITE, GateDecisionSchema, LiftSchema, SecretReferenceSchema } from "@weir/core";
+import { CONFIRM_WRITE, GateDecisionSchema, LiftSchema } from "@weir/core";
+import { SecretReferenceSchema } from "@weir/messages";
 import { z } from "zod";
 
 export const MAX_RULES = 10_000;

@@ -1,4 +1,5 @@
-import { type Message, toUsd, USAGE_RECORD, type UsageRecord } from "@weir/core";
+import { type Message, toUsd, USAGE_RECORD } from "@weir/core";
+import type { UsageRecord } from "@weir/messages";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Activity } from "./activity.ts";
 

@@ -39,5 +39,5 @@ export async function createWeir(options: WeirOptions = {}): Promise<Weir> {
   const ready = Array.isArray(models) ? (models as readonly ChatModel[]) : undefined;
   const given = { origin: "createWeir's options", values: ready ? values : { ...values, models } };
   const settings = await loadSettings({ config, env: process.env, given });
-  return clientOver((await startNode({ settings, agents, connectors, services, models: ready, logger })).desk);
+  return clientOver((await startNode({ settings, agents, connectors, services, models: ready, logger })).api);
 }

@@ -17,8 +17,6 @@ export type { ConnectorDefinition, ListedTable, ScanClient, SqlClient } from "@w
 export { defineConnector } from "@weir/connectors/define";
 export type {
   AgentSpec,
-  Approval,
-  AuditEntry,
   Budget,
   Citation,
   Failure,
@@ -29,8 +27,6 @@ export type {
   Plan,
   PlanInput,
   Projection,
-  QueryRequest,
-  QueryResult,
   Reply,
   Run,
   SessionStatus,
@@ -39,11 +35,8 @@ export type {
   Usage,
 } from "@weir/core";
 export {
-  agentResolve,
-  agentSearch,
   agentsOfPlan,
   canonicalJson,
-  dataTransform,
   definePlan,
   exactNumber,
   FileSchema,
@@ -54,19 +47,25 @@ export {
   JsonSchema,
   matchesTags,
   type PlanBuilder,
-  PlanProposedSchema,
-  PlanReadySchema,
   PlanSchema,
   pinAgents,
   printPlan,
-  REQUEST_TYPES,
   replyIn,
   SESSION_OPENED,
-  type StatsObservation,
-  statsRecord,
   WeirError,
   type Wire,
 } from "@weir/core";
+export type { Approval, AuditEntry, QueryRequest, QueryResult } from "@weir/messages";
+export {
+  agentResolve,
+  agentSearch,
+  dataTransform,
+  PlanProposedSchema,
+  PlanReadySchema,
+  REQUEST_TYPES,
+  type StatsObservation,
+  statsRecord,
+} from "@weir/messages";
 export type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "@weir/models";
 export { assistantMessage, schemaOfPorts } from "@weir/models";
 export { z } from "zod";

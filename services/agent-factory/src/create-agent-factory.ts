@@ -1,6 +1,6 @@
 import type { Adapters } from "@weir/adapters";
 import type { Agent, Service, ServiceDependencies } from "@weir/agent";
-import { ADAPTER_KINDS, agentRegister, type RegisteredAgent } from "@weir/core";
+import { ADAPTER_KINDS, agentRegister, type RegisteredAgent } from "@weir/messages";
 import type { AttachOptions, AttachServer } from "./attach/attach-server.ts";
 import { Workers } from "./attach/workers.ts";
 import { derivedAgent } from "./derived-agent.ts";

@@ -1,5 +1,6 @@
 import type { Agent } from "@weir/agent";
-import { DerivedAdapterSchema, parse, type RegisteredAgent } from "@weir/core";
+import { parse } from "@weir/core";
+import { DerivedAdapterSchema, type RegisteredAgent } from "@weir/messages";
 
 /** Calls its base with the fixed inputs. The effect, the cost and the retries are those of that call, not its own. */
 export async function derivedAgent(agent: RegisteredAgent): Promise<Agent> {

@@ -1,4 +1,4 @@
-import type { AgentFilter, RegisteredAgent } from "@weir/core";
+import type { AgentFilter, RegisteredAgent } from "@weir/messages";
 
 export function agentFilter(filter: AgentFilter): (agent: RegisteredAgent) => boolean {
   const { capability, owner, effect, kind, maxCostUsd } = filter;

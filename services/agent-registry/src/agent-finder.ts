@@ -1,4 +1,5 @@
-import { type AgentHit, type agentSearch, isJsonObject, type Json, type RegisteredAgent } from "@weir/core";
+import { isJsonObject, type Json } from "@weir/core";
+import type { AgentHit, agentSearch, RegisteredAgent } from "@weir/messages";
 import { type EmbedProgress, HybridIndex, type SearchDocument, type TextVectors } from "@weir/search";
 import type { z } from "zod";
 import { agentFilter } from "./agent-filter.ts";

@@ -1,15 +1,11 @@
+import { agentsOfPlan, canonicalJson, didYouMean, parse, WeirError } from "@weir/core";
 import {
   type AgentChange,
   type AgentRegistration,
-  agentsOfPlan,
-  canonicalJson,
   DerivedAdapterSchema,
-  didYouMean,
   PlanAdapterSchema,
-  parse,
   type RegisteredAgent,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 
 export interface AgentRecord {
   readonly name: string;

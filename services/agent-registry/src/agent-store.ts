@@ -1,11 +1,5 @@
-import {
-  type AgentChange,
-  type AgentRegistration,
-  didYouMean,
-  invariant,
-  type RegisteredAgent,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, invariant, WeirError } from "@weir/core";
+import type { AgentChange, AgentRegistration, RegisteredAgent } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
 import {
   type AgentRecord,

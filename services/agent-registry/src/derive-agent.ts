@@ -1,13 +1,5 @@
-import {
-  type AgentRegistration,
-  type agentDerive,
-  didYouMean,
-  type JsonObject,
-  ownValue,
-  parse,
-  type RegisteredAgent,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, type JsonObject, ownValue, parse, WeirError } from "@weir/core";
+import type { AgentRegistration, agentDerive, RegisteredAgent } from "@weir/messages";
 import { z } from "zod";
 
 export type Derivation = z.output<(typeof agentDerive)["request"]>;

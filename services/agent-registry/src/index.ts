@@ -1,4 +1,5 @@
 import { type Agent, type Context, type CreateService, defineAgent, type Switches, serve } from "@weir/agent";
+import { isServiceAddress } from "@weir/core";
 import {
   AgentObservationsSchema,
   agentAccept,
@@ -17,9 +18,8 @@ import {
   agentShow,
   checkAdapter,
   isDescribedOutside,
-  isServiceAddress,
   statsRecord,
-} from "@weir/core";
+} from "@weir/messages";
 import { TenantRegistry } from "./tenant-registry.ts";
 
 type RegistryOf = (ctx: Pick<Context, "session">) => TenantRegistry;

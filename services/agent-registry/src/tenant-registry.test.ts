@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { AgentRegistrationSchema, agentDerive, agentResolve, agentSearch } from "@weir/core";
+import { AgentRegistrationSchema, agentDerive, agentResolve, agentSearch } from "@weir/messages";
 import { openSqliteStore, storedVectors } from "@weir/store";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";

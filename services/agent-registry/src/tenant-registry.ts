@@ -1,17 +1,16 @@
 import type { ServiceDependencies } from "@weir/agent";
-import {
-  type AgentChange,
-  type AgentDetails,
-  type AgentFilter,
-  type AgentHit,
-  type AgentObservation,
-  type agentResolve,
-  type ListedAgent,
-  nearestName,
-  type RegisteredAgent,
-  type ReplyOf,
-  WeirError,
-} from "@weir/core";
+import { nearestName, WeirError } from "@weir/core";
+import type {
+  AgentChange,
+  AgentDetails,
+  AgentFilter,
+  AgentHit,
+  AgentObservation,
+  agentResolve,
+  ListedAgent,
+  RegisteredAgent,
+  ReplyOf,
+} from "@weir/messages";
 import type { EmbedProgress } from "@weir/search";
 import type { z } from "zod";
 import { agentFilter } from "./agent-filter.ts";

@@ -1,4 +1,4 @@
-import type { AgentObservation } from "@weir/core";
+import type { AgentObservation } from "@weir/messages";
 import type { Store } from "@weir/store";
 import { Mirror, update } from "./mirror.ts";
 

@@ -1,14 +1,6 @@
 import { type Agent, defineAgent, describedAs } from "@weir/agent";
-import {
-  CONFIRMATION_REQUIRED,
-  isServiceAddress,
-  KnownPlanSchema,
-  type PlanOutcome,
-  PlanReadySchema,
-  planRun,
-  RUN_FINISHED,
-  WeirError,
-} from "@weir/core";
+import { CONFIRMATION_REQUIRED, isServiceAddress, KnownPlanSchema, RUN_FINISHED, WeirError } from "@weir/core";
+import { type PlanOutcome, PlanReadySchema, planRun } from "@weir/messages";
 import { z } from "zod";
 import { driveRun } from "./drive-run.ts";
 

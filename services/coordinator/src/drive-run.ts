@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type Budget, type PlanReady, type RunEnd, toFailure } from "@weir/core";
+import { type Budget, type RunEnd, toFailure } from "@weir/core";
+import type { PlanReady } from "@weir/messages";
 import { advanceRun, startRun } from "./machine/machine.ts";
 import { hasLimits } from "./machine/projection.ts";
 import type { Command, RunEvent, RunState } from "./machine/state.ts";

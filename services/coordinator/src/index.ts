@@ -1,5 +1,5 @@
 import { type CreateService, serve } from "@weir/agent";
-import { planStop } from "@weir/core";
+import { planStop } from "@weir/messages";
 import { coordinator, planRunner } from "./coordinator.ts";
 import { discoverSavedPlan, planSaver } from "./saved-plans.ts";
 

@@ -4,13 +4,12 @@ import {
   type Labels,
   type Plan,
   parse,
-  planPrice,
-  planRevise,
   rewriteSteps,
   SERVICE_INPUT,
   unpinStep,
   WeirError,
 } from "@weir/core";
+import { planPrice, planRevise } from "@weir/messages";
 import { pinOf } from "./machine/graph.ts";
 import type { ReviseCommand, Revision, RunState } from "./machine/state.ts";
 

@@ -1,21 +1,23 @@
 import { type Agent, type Context, defineAgent, describedAs, serve } from "@weir/agent";
 import {
   type AgentEffect,
-  agentRegister,
-  agentResolve,
   agentsOfPlan,
   allSteps,
   didYouMean,
-  PlanAdapterSchema,
-  type PlanReady,
   type Ports,
-  planPrice,
-  planSave,
   printPlan,
-  type RegisteredAgent,
   verifyPlan,
   WeirError,
 } from "@weir/core";
+import {
+  agentRegister,
+  agentResolve,
+  PlanAdapterSchema,
+  type PlanReady,
+  planPrice,
+  planSave,
+  type RegisteredAgent,
+} from "@weir/messages";
 import { z } from "zod";
 import { MAX_OPEN_RUNS, NO_TIMEOUT_MS } from "./coordinator.ts";
 import { driveRun } from "./drive-run.ts";

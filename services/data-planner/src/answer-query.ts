@@ -1,4 +1,5 @@
-import { DEFAULT_QUERY_ROWS, type QueryRequestSchema, type QueryResult, statsRecord, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { DEFAULT_QUERY_ROWS, type QueryRequestSchema, type QueryResult, statsRecord } from "@weir/messages";
 import type { z } from "zod";
 import { planCriteria } from "./criteria/plan-criteria.ts";
 import { explain } from "./explain.ts";

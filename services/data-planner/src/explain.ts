@@ -1,4 +1,4 @@
-import type { QueryPlan } from "@weir/core";
+import type { QueryPlan } from "@weir/messages";
 import { printNative, toNative } from "./native/to-native.ts";
 import type { Chooser } from "./physical/chooser.ts";
 import { printExpression, printValues } from "./plan/expression.ts";

@@ -1,5 +1,5 @@
 import { type CreateService, defineAgent, onFirstUse, serve } from "@weir/agent";
-import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/core";
+import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/messages";
 import { z } from "zod";
 import { keptAnswers } from "./model/kept-answers.ts";
 import { savedQueryAgent } from "./saved/saved-query-agent.ts";

@@ -1,5 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { dataSync, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { dataSync } from "@weir/messages";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
 import { PassageIndexes } from "./documents/passage-indexes.ts";

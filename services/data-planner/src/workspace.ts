@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { Context, ServiceDependencies } from "@weir/agent";
 import type { DuckDb, NativeQuery, QueryOptions, Rows } from "@weir/connectors";
-import { type CatalogSource, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { RowConditions } from "./access/row-conditions.ts";
 import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
 import type { Connections } from "./catalog/connections.ts";

@@ -7,7 +7,7 @@ import type {
   SourceSummary,
   SyncReport,
   TaughtWord,
-} from "@weir/core";
+} from "@weir/messages";
 import type { z } from "zod";
 import { keepingHidden, requireNoExemption, requireNoWeaker } from "./access/developer-edits.ts";
 import { reportView } from "./access/report-view.ts";

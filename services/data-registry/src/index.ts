@@ -1,4 +1,5 @@
 import { type Context, type CreateService, onFirstUse, serve } from "@weir/agent";
+import { ownValue, WeirError } from "@weir/core";
 import {
   dataAdd,
   dataApply,
@@ -15,9 +16,7 @@ import {
   dataSync,
   dataTeach,
   mayHoldTable,
-  ownValue,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import type { CatalogView } from "./access/catalog-views.ts";
 import { needNamed } from "./catalog/names.ts";
 import type { DeveloperChanges } from "./developer-changes.ts";

@@ -1,16 +1,15 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { groupBy, type Located, locateSources } from "@weir/connectors";
-import {
-  type dataRecord,
-  type dataSync,
-  type SourceDescription,
-  type SourceSpec,
-  type SourceSummary,
-  type SourceSync,
-  type SyncReport,
-  toFailure,
-  WeirError,
-} from "@weir/core";
+import { toFailure, WeirError } from "@weir/core";
+import type {
+  dataRecord,
+  dataSync,
+  SourceDescription,
+  SourceSpec,
+  SourceSummary,
+  SourceSync,
+  SyncReport,
+} from "@weir/messages";
 import { createTextVectors } from "@weir/search";
 import type { z } from "zod";
 import { CatalogViews } from "./access/catalog-views.ts";

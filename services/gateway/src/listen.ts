@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Logger } from "@weir/agent";
 import { messageOf, WeirError } from "@weir/core";
-import { Door, type DoorOptions } from "./auth/door.ts";
+import { Authenticator, type AuthenticatorOptions } from "./auth/authenticator.ts";
 import type { SessionServer } from "./protocols/grpc/session-server.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
@@ -17,7 +17,7 @@ export interface GatewayTelemetry {
   };
 }
 
-export interface GatewayOptions extends DoorOptions {
+export interface GatewayOptions extends AuthenticatorOptions {
   /** Loopback unless said. Any other address needs authentication. */
   readonly host?: string;
   /** 0 takes any free port. */
@@ -38,8 +38,8 @@ export interface Gateway {
 }
 
 /** Refuses to open a gateway to other machines while it would let anyone in. */
-export async function checkHost(host: string, door: Door): Promise<void> {
-  if (LOOPBACK.test(host) || (await door.isLocked())) return;
+export async function checkHost(host: string, authenticator: Authenticator): Promise<void> {
+  if (LOOPBACK.test(host) || (await authenticator.isLocked())) return;
   throw new WeirError(
     "invalid_settings",
     `Weir listens on ${host} only with authentication. Make a key first: weir keys create --user NAME --roles admin`,
@@ -49,11 +49,11 @@ export async function checkHost(host: string, door: Door): Promise<void> {
 /** Serves the HTTP API. The web framework loads with the first request, so an unused gateway costs nothing. */
 export async function listen(options: GatewayOptions): Promise<Gateway> {
   const { host = "127.0.0.1", port } = options;
-  const door = new Door(options);
-  await checkHost(host, door);
-  const grpc = await listenForGrpc(options, host, door);
+  const authenticator = new Authenticator(options);
+  await checkHost(host, authenticator);
+  const grpc = await listenForGrpc(options, host, authenticator);
   let loading: ReturnType<typeof load> | undefined;
-  const load = async () => (await import("./http/app.ts")).requestListener(options, door);
+  const load = async () => (await import("./http/app.ts")).requestListener(options, authenticator);
   const server = createServer((request, response) => {
     loading ??= load();
     loading.then((answer) => answer(request, response)).catch(() => response.destroy());
@@ -80,9 +80,13 @@ export async function listen(options: GatewayOptions): Promise<Gateway> {
   };
 }
 
-async function listenForGrpc(options: GatewayOptions, host: string, door: Door): Promise<SessionServer | undefined> {
+async function listenForGrpc(
+  options: GatewayOptions,
+  host: string,
+  authenticator: Authenticator,
+): Promise<SessionServer | undefined> {
   const { sessionsGrpcPort: port, settings, logger } = options;
   if (port === undefined) return undefined;
   const { startSessionServer } = await import("./protocols/grpc/session-server.ts");
-  return startSessionServer({ host, port, door, logger, slowReaderMs: settings.slowReaderMs });
+  return startSessionServer({ host, port, authenticator, logger, slowReaderMs: settings.slowReaderMs });
 }

@@ -5,21 +5,23 @@ import {
   DEFAULT_TENANT,
   KnownPlanSchema,
   messageOf,
+  USAGE_RECORD,
+  type Usage,
+  WeirError,
+} from "@weir/core";
+import {
   PlanProposedSchema,
   planChoose,
   planPrice,
   StatsReportSchema,
   statsRecord,
   statsShow,
-  USAGE_RECORD,
-  type Usage,
   UsageRecordSchema,
   usageAdd,
   usageErase,
   usageOfTenants,
   usageReport,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import { z } from "zod";
 import { type Memory, openMemory } from "./memory.ts";
 import { choosePhysical } from "./plans/choose-physical.ts";

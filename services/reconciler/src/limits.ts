@@ -1,4 +1,4 @@
-import type { AgentRegistration } from "@weir/core";
+import type { AgentRegistration } from "@weir/messages";
 import type { ReconcilerSettings } from "./reconciler-settings.ts";
 
 export type DeployableAgent = Pick<AgentRegistration, "name"> & {

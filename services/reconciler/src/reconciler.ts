@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@weir/agent";
-import { agentCatalog, messageOf, type Requester } from "@weir/core";
+import { messageOf } from "@weir/core";
+import { agentCatalog, type Requester } from "@weir/messages";
 import type { Deployment, DeploymentTemplate } from "./deployment-template.ts";
 import { deploymentsInCluster } from "./kubernetes-api.ts";
 import { type DeployableAgent, isDeployable } from "./limits.ts";

@@ -1,5 +1,6 @@
 import { type Agent, serve } from "@weir/agent";
-import { planComplete, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { planComplete } from "@weir/messages";
 
 /** The default model by itself. As a firing, its call is metered, budgeted and gated like any other. */
 export const completer: Agent = serve(planComplete, async ({ messages }, ctx) => {

@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type Json, type JsonObject, type Plan, type PlanQuestion, PlanSchema, printPlan, WeirError } from "@weir/core";
+import { type Json, type JsonObject, type Plan, PlanSchema, printPlan, WeirError } from "@weir/core";
+import type { PlanQuestion } from "@weir/messages";
 import { z } from "zod";
 import { editRequest } from "./text/edit-request.ts";
 

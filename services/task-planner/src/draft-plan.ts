@@ -1,6 +1,7 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { conversation } from "@weir/agent";
-import { agentSearch, agentsOfPlan, dataQuery, type JsonObject, type Plan, printPlan, WeirError } from "@weir/core";
+import { agentsOfPlan, type JsonObject, type Plan, printPlan, WeirError } from "@weir/core";
+import { agentSearch, dataQuery } from "@weir/messages";
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
 import { type Draft, problemsOf } from "./draft.ts";

@@ -6,10 +6,10 @@ import {
   type JsonObject,
   ownValue,
   type Plan,
-  type PlanQuestion,
   type Step,
   stepDependencies,
 } from "@weir/core";
+import type { PlanQuestion } from "@weir/messages";
 import { splitWords } from "@weir/search";
 import type { Catalog } from "./catalog.ts";
 

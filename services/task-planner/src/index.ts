@@ -1,5 +1,6 @@
 import { type CreateService, defineAgent, describedAs, onFirstUse, serve } from "@weir/agent";
-import { AskSchema, planDraft, planRevise, REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
+import { REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
+import { AskSchema, planDraft, planRevise } from "@weir/messages";
 import { z } from "zod";
 import { TASK_PLANNER } from "./agent-names.ts";
 import { completer } from "./complete.ts";

@@ -1,5 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { agentCatalog, agentsOfPlan, ownValue, type PlanExample } from "@weir/core";
+import { agentsOfPlan, ownValue } from "@weir/core";
+import { agentCatalog, type PlanExample } from "@weir/messages";
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
 import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
 import { Catalog } from "./catalog.ts";

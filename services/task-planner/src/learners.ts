@@ -1,22 +1,24 @@
 import { type Agent, defineAgent, describedAs, serve } from "@weir/agent";
 import {
-  agentErase,
   agentsOfPlan,
   allSteps,
   didYouMean,
   isServiceAddress,
   ownValue,
   type Plan,
+  rewriteSteps,
+  unpinStep,
+  WeirError,
+} from "@weir/core";
+import {
+  agentErase,
   PlanOutcomeSchema,
   planErase,
   planFeedback,
   planForget,
   planLearn,
-  rewriteSteps,
   statsRecord,
-  unpinStep,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Library } from "./knowledge.ts";
 

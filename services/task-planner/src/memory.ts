@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { ownValue, type PlanExample, WeirError } from "@weir/core";
+import { ownValue, WeirError } from "@weir/core";
+import type { PlanExample } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
 import type { Collection, Store } from "@weir/store";
 import { keptTextsOf } from "./grounded/read-request.ts";

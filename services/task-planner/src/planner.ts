@@ -1,6 +1,7 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import type { RunEnd, TurnInput } from "@weir/core";
-import { type Ask, type JsonObject, type PlanProposed, type planDraft, planPrice, RUN_FINISHED } from "@weir/core";
+import { type JsonObject, RUN_FINISHED } from "@weir/core";
+import { type Ask, type PlanProposed, type planDraft, planPrice } from "@weir/messages";
 import type { z } from "zod";
 import { questionsOf } from "./draft.ts";
 import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";

@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type Ask, AskSchema, type Plan, type PlanProposed, WeirError } from "@weir/core";
+import { type Plan, WeirError } from "@weir/core";
+import { type Ask, AskSchema, type PlanProposed } from "@weir/messages";
 import { z } from "zod";
 import type { Catalog } from "./catalog.ts";
 import { askForValues, lackOfValues, type Proposal, review } from "./converse.ts";

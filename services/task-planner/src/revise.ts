@@ -1,4 +1,5 @@
-import { agentsOfPlan, type Plan, type planRevise, rewriteSteps, unpinStep } from "@weir/core";
+import { agentsOfPlan, type Plan, rewriteSteps, unpinStep } from "@weir/core";
+import type { planRevise } from "@weir/messages";
 import type { z } from "zod";
 import type { Entry } from "./catalog.ts";
 import { problemsOf, questionsOf } from "./draft.ts";

@@ -1,13 +1,6 @@
 import { DefaultAgentCardResolver } from "@a2a-js/sdk/client";
-import {
-  type Credential,
-  checkAdapter,
-  type EndpointSchema,
-  isJsonObject,
-  messageOf,
-  parse,
-  WeirError,
-} from "@weir/core";
+import { isJsonObject, messageOf, parse, WeirError } from "@weir/core";
+import { type Credential, checkAdapter, type EndpointSchema } from "@weir/messages";
 import { z } from "zod";
 import type { Imported } from "../adapter.ts";
 import { describe, slug } from "../agent-names.ts";

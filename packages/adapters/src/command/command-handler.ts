@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Secrets } from "@weir/agent";
 import { decodeText } from "@weir/connectors";
-import { type AdapterOfKind, type AgentSpec, stringifyInputs, WeirError } from "@weir/core";
+import { type AgentSpec, stringifyInputs, WeirError } from "@weir/core";
+import type { AdapterOfKind } from "@weir/messages";
 import type { Handler } from "../adapter.ts";
 import { CallSecrets } from "../call-secrets.ts";
 import { exactJson } from "../http/read-body.ts";

@@ -1,4 +1,5 @@
-import { type Credential, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { Credential } from "@weir/messages";
 import { z } from "zod";
 import type { Fetch } from "./http-clients.ts";
 import { readBody } from "./read-body.ts";

@@ -1,4 +1,4 @@
-import { HttpAdapterSchema } from "@weir/core";
+import { HttpAdapterSchema } from "@weir/messages";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { buildRequest } from "./build-request.ts";

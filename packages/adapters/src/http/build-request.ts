@@ -1,13 +1,5 @@
-import {
-  type HttpAdapter,
-  type HttpParameter,
-  type Json,
-  type JsonObject,
-  markInputs,
-  ownValue,
-  type Ports,
-  WeirError,
-} from "@weir/core";
+import { type Json, type JsonObject, markInputs, ownValue, type Ports, WeirError } from "@weir/core";
+import type { HttpAdapter, HttpParameter } from "@weir/messages";
 import { checkedHeader } from "./checked-header.ts";
 import { bodyKind, encodeBody } from "./encode-body.ts";
 import { serializeParameter } from "./serialize-parameter.ts";

@@ -1,12 +1,5 @@
-import {
-  type HttpBody,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  ownValue,
-  unquoteMarkedNumerals,
-  WeirError,
-} from "@weir/core";
+import { isJsonObject, type Json, type JsonObject, ownValue, unquoteMarkedNumerals, WeirError } from "@weir/core";
+import type { HttpBody } from "@weir/messages";
 import { asText, serializeParameter } from "./serialize-parameter.ts";
 
 export type BodyKind = "json" | "form" | "multipart" | "raw";

@@ -1,5 +1,6 @@
 import type { Secrets } from "@weir/agent";
-import { EndpointSchema, type Json, messageOf, parse, WeirError } from "@weir/core";
+import { type Json, messageOf, parse, WeirError } from "@weir/core";
+import { EndpointSchema } from "@weir/messages";
 import type { z } from "zod";
 import { CallSecrets } from "../call-secrets.ts";
 import { HttpClients } from "./http-clients.ts";

@@ -1,4 +1,5 @@
-import { type Credential, type Endpoint, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { Credential, Endpoint } from "@weir/messages";
 import { rootMessage } from "@weir/models";
 import { Agent, fetch } from "undici";
 import type { CallSecrets } from "../call-secrets.ts";

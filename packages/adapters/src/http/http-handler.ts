@@ -1,5 +1,6 @@
 import type { Secrets } from "@weir/agent";
-import { type AgentSpec, type HttpAdapter, WeirError } from "@weir/core";
+import { type AgentSpec, WeirError } from "@weir/core";
+import type { HttpAdapter } from "@weir/messages";
 import { retryAfterMs } from "@weir/models";
 import type { Handler } from "../adapter.ts";
 import { CallSecrets } from "../call-secrets.ts";

@@ -1,4 +1,5 @@
-import { type HttpParameter, isJsonObject, type Json } from "@weir/core";
+import { isJsonObject, type Json } from "@weir/core";
+import type { HttpParameter } from "@weir/messages";
 
 const DELIMITERS: Readonly<Record<string, string>> = {
   spaceDelimited: "%20",

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type AgentRegistration, canonicalJson, JsonObjectSchema, type McpServer, type Ports, parse } from "@weir/core";
+import { canonicalJson, JsonObjectSchema, type Ports, parse } from "@weir/core";
+import type { AgentRegistration, McpServer } from "@weir/messages";
 import { z } from "zod";
 import { describe } from "../agent-names.ts";
 import { objectPorts } from "../object-ports.ts";

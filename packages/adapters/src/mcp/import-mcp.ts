@@ -1,5 +1,6 @@
 import type { Secrets } from "@weir/agent";
-import { type AgentRegistrationInput, type McpServer, McpServerSchema, messageOf, parse, WeirError } from "@weir/core";
+import { messageOf, parse, WeirError } from "@weir/core";
+import { type AgentRegistrationInput, type McpServer, McpServerSchema } from "@weir/messages";
 import type { z } from "zod";
 import type { Imported } from "../adapter.ts";
 import { agentName, slug } from "../agent-names.ts";

@@ -1,11 +1,5 @@
-import {
-  type AdapterOfKind,
-  type AgentRegistration,
-  type Json,
-  type JsonObject,
-  markInputs,
-  WeirError,
-} from "@weir/core";
+import { type Json, type JsonObject, markInputs, WeirError } from "@weir/core";
+import type { AdapterOfKind, AgentRegistration } from "@weir/messages";
 import type { AdapterEnvironment, Handler } from "../adapter.ts";
 import { toOutputs } from "../object-ports.ts";
 import { describeTool, pinOf } from "./describe-tool.ts";

@@ -1,5 +1,6 @@
 import type { Secrets } from "@weir/agent";
-import { canonicalJson, type McpServer } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import type { McpServer } from "@weir/messages";
 import { CallSecrets } from "../call-secrets.ts";
 import type { HttpClients } from "../http/http-clients.ts";
 import { describeServer, type ListedTool, McpSession } from "./mcp-session.ts";

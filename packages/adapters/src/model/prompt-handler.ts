@@ -1,5 +1,4 @@
 import {
-  type AdapterOfKind,
   type AgentSpec,
   didYouMean,
   isJsonObject,
@@ -10,6 +9,7 @@ import {
   parse,
   WeirError,
 } from "@weir/core";
+import type { AdapterOfKind } from "@weir/messages";
 import { type ChatMessage, schemaOfPorts } from "@weir/models";
 import { z } from "zod";
 import type { Handler } from "../adapter.ts";

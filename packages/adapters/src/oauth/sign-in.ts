@@ -8,7 +8,8 @@ import {
   type OAuthClientProvider,
   type OAuthDiscoveryState,
 } from "@modelcontextprotocol/sdk/client/auth.js";
-import { type Endpoint, invariant, WeirError } from "@weir/core";
+import { invariant, WeirError } from "@weir/core";
+import type { Endpoint } from "@weir/messages";
 import type { CallSecrets } from "../call-secrets.ts";
 import type { HttpClients } from "../http/http-clients.ts";
 import { type Grant, mayHoldGrant, writeGrant } from "./grant.ts";

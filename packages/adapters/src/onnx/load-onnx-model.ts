@@ -1,4 +1,4 @@
-import type { AdapterOfKind } from "@weir/core";
+import type { AdapterOfKind } from "@weir/messages";
 import type { OnnxModel } from "./onnx-model.ts";
 import { loadTabularModel } from "./tabular-model.ts";
 import { loadClassifier, loadEmbeddingModel } from "./text-models.ts";

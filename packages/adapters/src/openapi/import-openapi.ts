@@ -1,14 +1,11 @@
+import { type JsonObject, ownValue, parse, WeirError } from "@weir/core";
 import {
   type AgentRegistrationInput,
   AgentRegistrationSchema,
   type Credential,
   checkAdapter,
   type EndpointSchema,
-  type JsonObject,
-  ownValue,
-  parse,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import type { z } from "zod";
 import type { Imported } from "../adapter.ts";
 import { agentName, describe, slug } from "../agent-names.ts";

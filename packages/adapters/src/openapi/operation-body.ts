@@ -1,13 +1,5 @@
-import {
-  type HttpBody,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  type Ports,
-  parse,
-  valueAt,
-  WeirError,
-} from "@weir/core";
+import { isJsonObject, type Json, type JsonObject, type Ports, parse, valueAt, WeirError } from "@weir/core";
+import type { HttpBody } from "@weir/messages";
 import { z } from "zod";
 import { type BodyKind, bodyKind } from "../http/encode-body.ts";
 import { objectPorts, optionalPort } from "../object-ports.ts";

@@ -1,4 +1,5 @@
-import { type HttpParameter, type Json, type JsonObject, type Ports, parse } from "@weir/core";
+import { type Json, type JsonObject, type Ports, parse } from "@weir/core";
+import type { HttpParameter } from "@weir/messages";
 import { placeholdersOf } from "../http/build-request.ts";
 import { optionalPort } from "../object-ports.ts";
 import { dereference, portSchema } from "../port-schema.ts";

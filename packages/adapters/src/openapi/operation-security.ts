@@ -1,4 +1,5 @@
-import { type Credential, didYouMean, type JsonObject, ownValue, parse, WeirError } from "@weir/core";
+import { didYouMean, type JsonObject, ownValue, parse, WeirError } from "@weir/core";
+import type { Credential } from "@weir/messages";
 import { z } from "zod";
 import { dereference } from "../port-schema.ts";
 import type { Document, Security } from "./document.ts";

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import {
   cloneJson,
-  dataQuery,
   didYouMean,
   hears,
   type Json,
@@ -11,12 +10,7 @@ import {
   matchesTags,
   parse,
   partitionOf,
-  type QueryRequest,
-  type QueryResult,
   type RecordOf,
-  type ReplyOf,
-  type RequestOf,
-  type RequestType,
   runUsageOf,
   SERVICE_INPUT,
   type StepResult,
@@ -27,6 +21,14 @@ import {
   valueKey,
   WeirError,
 } from "@weir/core";
+import {
+  dataQuery,
+  type QueryRequest,
+  type QueryResult,
+  type ReplyOf,
+  type RequestOf,
+  type RequestType,
+} from "@weir/messages";
 import type { z } from "zod";
 import type {
   CallOptions,

@@ -1,4 +1,5 @@
-import { isServiceAddress, REQUEST_TYPES, SERVICE_TAGS, WeirError } from "@weir/core";
+import { isServiceAddress, SERVICE_TAGS, WeirError } from "@weir/core";
+import { REQUEST_TYPES } from "@weir/messages";
 import type { Agent } from "../define-agent.ts";
 import type { AgentAddress, Discover } from "../service.ts";
 import { ThreadPool } from "../threads/thread-pool.ts";

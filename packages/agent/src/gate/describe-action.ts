@@ -14,13 +14,13 @@ import {
   matchesTags,
   messageOf,
   ownValue,
-  REQUEST_TYPES,
   type Recipient,
   type Ruling,
   type SessionSettings,
   TRUSTED,
   toUsd,
 } from "@weir/core";
+import { REQUEST_TYPES } from "@weir/messages";
 import type { Attempt } from "../factory/attempt.ts";
 import { readMessages } from "../runtime/read-messages.ts";
 

@@ -12,12 +12,12 @@ import {
   type Labels,
   type Lift,
   mayReach,
-  planRun,
   type RecordOf,
   type Ruling,
   restsOnProvisional,
   WeirError,
 } from "@weir/core";
+import { planRun } from "@weir/messages";
 import type { ChatModel } from "@weir/models";
 import type { Attempt } from "../factory/attempt.ts";
 import { actionOf, actionToConfirmOf, argumentsOf, callerOf, heldActionOf, recipientOf } from "./describe-action.ts";

@@ -1,4 +1,5 @@
-import { type Failure, type Firing, isServiceAddress, messageOf, type TenantSwitches, TURN } from "@weir/core";
+import { type Failure, type Firing, isServiceAddress, messageOf, TURN } from "@weir/core";
+import type { TenantSwitches } from "@weir/messages";
 import type { Collection } from "@weir/store";
 import type { Environment } from "../runtime/environment.ts";
 

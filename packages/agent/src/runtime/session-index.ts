@@ -1,4 +1,5 @@
-import { HOUR_MS, isShortLived, type SessionState, type SessionSummary } from "@weir/core";
+import { HOUR_MS, isShortLived, type SessionState } from "@weir/core";
+import type { SessionSummary } from "@weir/messages";
 import type { Store } from "@weir/store";
 
 export interface IndexEntry extends SessionSummary {

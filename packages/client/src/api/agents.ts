@@ -20,7 +20,7 @@ import {
   type Requester,
   type RequestOf,
   type RequestOptions,
-} from "@weir/core";
+} from "@weir/messages";
 
 type CallOptions = Pick<RequestOptions, "signal" | "onProgress">;
 

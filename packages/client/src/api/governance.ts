@@ -11,7 +11,7 @@ import {
   type Requester,
   type RequestOptions,
   type TenantSwitches,
-} from "@weir/core";
+} from "@weir/messages";
 
 const DEFAULT_APPROVALS = 100;
 

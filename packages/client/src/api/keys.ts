@@ -7,7 +7,7 @@ import {
   type Requester,
   type RequestOf,
   tokenCreate,
-} from "@weir/core";
+} from "@weir/messages";
 
 /** The operator names a tenant. For anyone else it is their own. */
 interface InTenant {

@@ -8,7 +8,7 @@ import {
   sessionErase,
   sessionExpire,
   type TroubledRun,
-} from "@weir/core";
+} from "@weir/messages";
 
 const RUNS_PER_RETRY = 100;
 

@@ -1,11 +1,10 @@
+import { type Plan, type PlanInput, WeirError } from "@weir/core";
 import {
   type AgentChange,
   agentList,
   agentShow,
-  type Plan,
   PlanAdapterSchema,
   type PlanDraft,
-  type PlanInput,
   planDraft,
   planFeedback,
   planForget,
@@ -16,8 +15,7 @@ import {
   type Requester,
   type RequestOf,
   type RequestOptions,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 
 type CallOptions = Pick<RequestOptions, "signal" | "onProgress">;
 

@@ -9,7 +9,7 @@ import {
   type Requester,
   type RequestOf,
   type RequestOptions,
-} from "@weir/core";
+} from "@weir/messages";
 
 /** The data planner. */
 export interface QueryApi {

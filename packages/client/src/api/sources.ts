@@ -20,7 +20,7 @@ import {
   type SourceSpecInput,
   type SourceSummary,
   type SyncReport,
-} from "@weir/core";
+} from "@weir/messages";
 
 /** The data registry. A relative path is resolved where the registry runs, and stored as an absolute one. */
 export interface SourcesApi {

@@ -1,4 +1,4 @@
-import { type Requester, type RequestOf, type SpendReport, usageOfTenants, usageReport } from "@weir/core";
+import { type Requester, type RequestOf, type SpendReport, usageOfTenants, usageReport } from "@weir/messages";
 
 export interface UsageOptions extends RequestOf<typeof usageReport> {
   readonly tenant?: string;

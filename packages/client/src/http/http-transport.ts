@@ -1,15 +1,5 @@
-import {
-  FailureSchema,
-  type Message,
-  messageOf,
-  parse,
-  type ReadOptions,
-  type Replay,
-  type Requester,
-  type Run,
-  type Transport,
-  WeirError,
-} from "@weir/core";
+import { FailureSchema, type Message, messageOf, parse, type Run, WeirError } from "@weir/core";
+import type { ReadOptions, Replay, Requester, Transport } from "@weir/messages";
 import { OpenCalls } from "./open-calls.ts";
 import { serverSentEvents } from "./server-sent-events.ts";
 

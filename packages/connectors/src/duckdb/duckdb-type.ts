@@ -1,4 +1,5 @@
-import type { ColumnType, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import { commonType, typeOfValue } from "../column-type.ts";
 
 export const DUCKDB_TYPES: Readonly<Record<ColumnType, string>> = {

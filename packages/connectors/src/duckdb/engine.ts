@@ -9,15 +9,8 @@ import type {
   DuckDBType,
   DuckDBValueConverter,
 } from "@duckdb/node-api";
-import {
-  type ColumnType,
-  exactNumber,
-  type Json,
-  type JsonObject,
-  messageOf,
-  parseExactJson,
-  WeirError,
-} from "@weir/core";
+import { exactNumber, type Json, type JsonObject, messageOf, parseExactJson, WeirError } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import { columnTypeOf, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector, stoppable } from "../driver.ts";

@@ -1,5 +1,5 @@
-import type { CatalogColumn, CatalogGraph, CatalogTable, GraphNode, GraphRelation } from "@weir/core";
 import { didYouMean, WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogGraph, CatalogTable, GraphNode, GraphRelation } from "@weir/messages";
 
 const END_WORDS: readonly (readonly [string, string])[] = [
   ["source", "target"],

@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogTable, type FileOptions, ownValue, WeirError } from "@weir/core";
+import { ownValue, WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogTable, FileOptions } from "@weir/messages";
 import { z } from "zod";
 import { columnTypeOf } from "../column-type.ts";
 import { MAX_FIELD_DEPTH, plainTable } from "../documents.ts";

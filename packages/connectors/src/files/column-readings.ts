@@ -1,4 +1,4 @@
-import type { ColumnType, FileOptions } from "@weir/core";
+import type { ColumnType, FileOptions } from "@weir/messages";
 import { z } from "zod";
 import { commonType } from "../column-type.ts";
 import { DUCKDB_TYPES, toList } from "../duckdb/duckdb-type.ts";

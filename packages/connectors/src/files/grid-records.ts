@@ -1,4 +1,5 @@
-import { type FileOptions, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { type Cells, extentOf, filledIn, type GridRow } from "./cell-values.ts";
 import { findHeader, type Header } from "./find-header.ts";
 import { columnNames, tidyName } from "./header-rows.ts";

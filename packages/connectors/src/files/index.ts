@@ -1,4 +1,5 @@
-import { type CatalogTable, type FileOptions, messageOf, toFailure, WeirError } from "@weir/core";
+import { messageOf, toFailure, WeirError } from "@weir/core";
+import type { CatalogTable, FileOptions } from "@weir/messages";
 import type { TableScan } from "../connector.ts";
 import { describeEach, stopsSync } from "../describe-each.ts";
 import type { Driver, DriverTarget, QueryIn } from "../driver.ts";

@@ -1,4 +1,4 @@
-import type { CatalogTable, ColumnType } from "@weir/core";
+import type { CatalogTable, ColumnType } from "@weir/messages";
 import type { ColumnFilter, Scalar, TableScan } from "../connector.ts";
 import { partitionsOf } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";

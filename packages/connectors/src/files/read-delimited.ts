@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream";
-import { type FileOptions, messageOf, WeirError } from "@weir/core";
+import { messageOf, WeirError } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { type Options, parse as parseStream } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import type { Decoding } from "../saved-text/index.ts";

@@ -1,4 +1,4 @@
-import type { FileOptions } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { z } from "zod";
 import type { Engine } from "../duckdb/engine.ts";
 import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";

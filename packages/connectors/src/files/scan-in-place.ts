@@ -1,4 +1,4 @@
-import type { FileOptions } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { literal } from "../duckdb/engine.ts";
 import { amountsOf, type Cells, filledIn, isLabel, valueColumns } from "./cell-values.ts";
 import { findHeader } from "./find-header.ts";

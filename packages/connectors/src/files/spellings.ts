@@ -1,4 +1,4 @@
-import type { ColumnType, FileOptions } from "@weir/core";
+import type { ColumnType, FileOptions } from "@weir/messages";
 import { literal } from "../duckdb/engine.ts";
 
 /** One way in which people write the values of a type. */

@@ -1,4 +1,5 @@
-import { type ColumnType, type JsonObject, WeirError } from "@weir/core";
+import { type JsonObject, WeirError } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import { typeOfValue } from "../column-type.ts";
 import { flatten, hasFieldsBelow, MAX_COLUMNS } from "../documents.ts";
 import { elementTypes } from "../duckdb/duckdb-type.ts";

@@ -1,4 +1,5 @@
-import { type FileOptions, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { type Engine, literal } from "../duckdb/engine.ts";
 import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
 import { type Choice, reviewColumns } from "./review-columns.ts";

@@ -1,4 +1,5 @@
-import { type ColumnType, isJsonObject, type JsonObject, ownValue, WeirError } from "@weir/core";
+import { isJsonObject, type JsonObject, ownValue, WeirError } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import type { TypedColumn } from "../connector.ts";
 import { type Driver, type DriverTarget, type QueryIn, RowCollector } from "../driver.ts";
 

@@ -1,4 +1,5 @@
-import { type CatalogColumn, isJsonObject, isLongNumeral, type Json, type JsonObject } from "@weir/core";
+import { isJsonObject, isLongNumeral, type Json, type JsonObject } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 
 const COMPARISONS = new Set(["$eq", "$ne", "$lt", "$lte", "$gt", "$gte", "$in", "$nin", "$not"]);
 const LOGICAL = new Set(["$and", "$or", "$nor"]);

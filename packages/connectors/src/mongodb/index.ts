@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type CatalogTable, exactNumber, isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import { exactNumber, isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import {
   Binary,
   BSON,

@@ -1,5 +1,5 @@
-import type { CatalogColumn, ColumnType } from "@weir/core";
 import { ownValue } from "@weir/core";
+import type { CatalogColumn, ColumnType } from "@weir/messages";
 import type { Document } from "mongodb";
 import { commonType } from "../column-type.ts";
 import { hasFieldsBelow, MAX_COLUMNS, MAX_FIELD_DEPTH, MAX_OBJECT_FIELDS } from "../documents.ts";

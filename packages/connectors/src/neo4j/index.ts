@@ -1,4 +1,5 @@
-import type { CatalogGraph, CatalogTable, ColumnType, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogGraph, CatalogTable, ColumnType } from "@weir/messages";
 import { columnTypeOf, commonType } from "../column-type.ts";
 import { describeEach } from "../describe-each.ts";
 import { plainTable } from "../documents.ts";

@@ -1,4 +1,5 @@
-import type { CatalogTable, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import { describeEach } from "../describe-each.ts";
 import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
 import { refuseNames, selectStatement } from "../select-statement.ts";

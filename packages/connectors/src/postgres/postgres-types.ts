@@ -1,4 +1,5 @@
-import { type ColumnType, exactNumber, type Json, parseExactJson } from "@weir/core";
+import { exactNumber, type Json, parseExactJson } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import pg from "pg";
 import { columnTypeOf, isoTimestamp } from "../column-type.ts";
 

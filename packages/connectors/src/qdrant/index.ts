@@ -1,5 +1,6 @@
 import type { Schemas } from "@qdrant/js-client-rest";
-import { type CatalogTable, isLongNumeral, type Json, type JsonObject, markLongNumerals, ownValue } from "@weir/core";
+import { isLongNumeral, type Json, type JsonObject, markLongNumerals, ownValue } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import type { Rows, Scalar } from "../connector.ts";
 import { describeEach } from "../describe-each.ts";
 import { documentRows, inferColumns, matchesAll, plainTable } from "../documents.ts";

@@ -1,5 +1,6 @@
 import { access, constants, stat } from "node:fs/promises";
-import type { CatalogTable, ForeignKey, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogTable, ForeignKey } from "@weir/messages";
 import { columnTypeOf } from "../column-type.ts";
 import type { Scalar } from "../connector.ts";
 import { describeEach, groupBy } from "../describe-each.ts";

@@ -1,4 +1,5 @@
-import { type FileOptions, messageOf, WeirError } from "@weir/core";
+import { messageOf, WeirError } from "@weir/core";
+import type { FileOptions } from "@weir/messages";
 import { stopsSync } from "../describe-each.ts";
 import type { FileStore } from "../files/file-store.ts";
 import { versionOf } from "../files/group-tables.ts";

@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogTable, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import { describeEach } from "../describe-each.ts";
 import { plainTable } from "../documents.ts";
 import type { Driver, DriverTarget, QueryIn } from "../driver.ts";

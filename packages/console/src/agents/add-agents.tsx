@@ -1,4 +1,5 @@
-import { agentImport, agentRegister, type Json, type JsonObject, type ReplyOf, type RequestOf } from "@weir/core";
+import type { Json, JsonObject } from "@weir/core";
+import { agentImport, agentRegister, type ReplyOf, type RequestOf } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { parse } from "yaml";
 import { SchemaForm } from "../forms/schema-form.tsx";

@@ -1,16 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
+import { isOptionalPort, type Json, type JsonObject, ownValue, parse } from "@weir/core";
 import {
   AgentRegistrationSchema,
   type AgentStats,
   agentDerive,
   type AgentDetails as Details,
-  isOptionalPort,
-  type Json,
-  type JsonObject,
-  ownValue,
-  parse,
   statsShow,
-} from "@weir/core";
+} from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { YamlForm } from "../forms/yaml-form.tsx";

@@ -1,4 +1,4 @@
-import type { AgentHit, RegisteredAgent } from "@weir/core";
+import type { AgentHit, RegisteredAgent } from "@weir/messages";
 
 /** Search ranks every agent. One that shares no word with the query must be at least this near it in meaning. */
 const MIN_SIMILARITY = 0.2;

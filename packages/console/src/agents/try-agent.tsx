@@ -1,4 +1,5 @@
-import { type AgentDetails, isOptionalPort, type Json, type JsonObject, type PlanInput, type Run } from "@weir/core";
+import { isOptionalPort, type Json, type JsonObject, type PlanInput, type Run } from "@weir/core";
+import type { AgentDetails } from "@weir/messages";
 import { type ReactNode, useMemo, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { StateBadge } from "../plan/state-badge.tsx";

@@ -1,4 +1,4 @@
-import type { QueryPlan, QueryResult } from "@weir/core";
+import type { QueryPlan, QueryResult } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useAction } from "../ui/action.tsx";

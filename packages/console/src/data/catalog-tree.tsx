@@ -1,4 +1,4 @@
-import type { CatalogTable, SourceSummary } from "@weir/core";
+import type { CatalogTable, SourceSummary } from "@weir/messages";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
 import { count } from "../ui/format.ts";

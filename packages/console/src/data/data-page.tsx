@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { type DataHit, dataAdd, type Json, parse, type SyncReport } from "@weir/core";
+import { type Json, parse } from "@weir/core";
+import { type DataHit, dataAdd, type SyncReport } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { hasCode, weir } from "../shell/client.ts";

@@ -1,4 +1,4 @@
-import type { CatalogSource } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
 import { Grid } from "../ui/grid.tsx";

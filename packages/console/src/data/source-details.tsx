@@ -1,4 +1,4 @@
-import type { CatalogSource, SourceSummary, SyncReport } from "@weir/core";
+import type { CatalogSource, SourceSummary, SyncReport } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";

@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogSource, ColumnProfile } from "@weir/core";
+import type { CatalogColumn, CatalogSource, ColumnProfile } from "@weir/messages";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
 import { Badge, LabelBadges } from "../ui/badge.tsx";

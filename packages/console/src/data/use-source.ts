@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { CatalogSource } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { weir } from "../shell/client.ts";
 
 export const useSource = (name: string): UseQueryResult<CatalogSource> =>

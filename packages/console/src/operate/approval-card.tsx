@@ -1,12 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import {
-  type Approval,
-  type ApprovalDecision,
-  approvalHistory,
-  canonicalJson,
-  type Json,
-  type JsonObject,
-} from "@weir/core";
+import { canonicalJson, type Json, type JsonObject } from "@weir/core";
+import { type Approval, type ApprovalDecision, approvalHistory } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { emptiedFields, fieldsOf } from "../forms/fields.ts";
 import { SchemaForm } from "../forms/schema-form.tsx";

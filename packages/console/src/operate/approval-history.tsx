@@ -1,4 +1,4 @@
-import { approvalHistory, type PastApproval } from "@weir/core";
+import { approvalHistory, type PastApproval } from "@weir/messages";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { Badge } from "../ui/badge.tsx";

@@ -1,4 +1,4 @@
-import type { Approval } from "@weir/core";
+import type { Approval } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { href } from "../shell/route.ts";
 import { count } from "../ui/format.ts";

@@ -1,4 +1,4 @@
-import { type AuditEntry, type AuditQuery, auditRead } from "@weir/core";
+import { type AuditEntry, type AuditQuery, auditRead } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { weir } from "../shell/client.ts";

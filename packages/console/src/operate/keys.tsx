@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ApiKey, type Json, keyCreate, parse, RoleSchema } from "@weir/core";
+import { type Json, parse, RoleSchema } from "@weir/core";
+import { type ApiKey, keyCreate } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { credential, weir } from "../shell/client.ts";

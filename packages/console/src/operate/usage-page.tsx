@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import type { JsonObject, SpendReport, UsageLine } from "@weir/core";
+import type { JsonObject } from "@weir/core";
+import type { SpendReport, UsageLine } from "@weir/messages";
 import { type ReactNode, useMemo, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { count, usd } from "../ui/format.ts";

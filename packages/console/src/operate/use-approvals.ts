@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Approval } from "@weir/core";
+import type { Approval } from "@weir/messages";
 import { weir } from "../shell/client.ts";
 
 const EVERY_MS = 4_000;

@@ -1,4 +1,4 @@
-import type { SpendReport, UsageLine } from "@weir/core";
+import type { SpendReport, UsageLine } from "@weir/messages";
 
 /** Lines that add up to the report's total: what none of them accounts for is a last line, under `name`. */
 export function withRest(report: SpendReport, lines: readonly UsageLine[], name: string): readonly UsageLine[] {

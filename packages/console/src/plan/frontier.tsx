@@ -1,15 +1,6 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import {
-  type Budget,
-  canonicalJson,
-  type FrontierPoint,
-  type JsonObject,
-  knownFigures,
-  type Plan,
-  type Projection,
-  planPrice,
-  type ReplyOf,
-} from "@weir/core";
+import { type Budget, canonicalJson, type JsonObject, knownFigures, type Plan, type Projection } from "@weir/core";
+import { type FrontierPoint, planPrice, type ReplyOf } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { ActionButton } from "../ui/action.tsx";

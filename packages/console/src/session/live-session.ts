@@ -1,5 +1,6 @@
 import { isLost, type Session } from "@weir/client";
-import type { ApplicationCard, Message, SessionStatus } from "@weir/core";
+import type { Message, SessionStatus } from "@weir/core";
+import type { ApplicationCard } from "@weir/messages";
 import { newClient, weir } from "../shell/client.ts";
 import { RECONNECT_MS } from "./outbox.ts";
 import { Runs } from "./runs.ts";

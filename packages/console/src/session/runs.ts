@@ -10,7 +10,6 @@ import {
   type Labels,
   type Message,
   type Plan,
-  PlanReadySchema,
   PlanSchema,
   type Projection,
   RUN_FINISHED,
@@ -19,9 +18,9 @@ import {
   TURN,
   toUsd,
   USAGE_RECORD,
-  UsageRecordSchema,
   valueAt,
 } from "@weir/core";
+import { PlanReadySchema, UsageRecordSchema } from "@weir/messages";
 import { z } from "zod";
 
 const InstructionSchema = z.object({ agent: z.string(), inputs: z.unknown(), step: z.string().optional() });

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ApplicationCard, SessionSummary } from "@weir/core";
+import type { ApplicationCard, SessionSummary } from "@weir/messages";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { useOverview, useRole } from "../shell/overview.ts";

@@ -1,13 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import {
-  type CatalogSource,
-  DeclineDetailsSchema,
-  type Json,
-  type JsonObject,
-  parse,
-  type Reply,
-  TaughtWordSchema,
-} from "@weir/core";
+import { type Json, type JsonObject, parse, type Reply } from "@weir/core";
+import { type CatalogSource, DeclineDetailsSchema, TaughtWordSchema } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { useSource } from "../data/use-source.ts";
 import { SchemaForm } from "../forms/schema-form.tsx";

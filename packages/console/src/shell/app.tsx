@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type Overview, systemOverview } from "@weir/core";
+import { type Overview, systemOverview } from "@weir/messages";
 import { lazy, type ReactNode, Suspense } from "react";
 import { SessionPage } from "../session/session-page.tsx";
 import { SessionsPage } from "../session/sessions-page.tsx";

@@ -1,4 +1,5 @@
-import type { Overview, Role } from "@weir/core";
+import type { Role } from "@weir/core";
+import type { Overview } from "@weir/messages";
 import { createContext, use } from "react";
 
 export const OverviewContext = createContext<Overview | undefined>(undefined);

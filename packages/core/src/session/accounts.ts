@@ -1,7 +1,7 @@
 import { addSpend, type Budget, NO_SPEND, type Spend, subtractSpend, toNanos, toUsd } from "../budget.ts";
 import type { Failure } from "../errors.ts";
 import { TRUSTED } from "../labels.ts";
-import { USAGE_RECORD } from "../messages/service-tags.ts";
+import { USAGE_RECORD } from "../service-tags.ts";
 import type { RecordOf } from "./record.ts";
 import { routeToService } from "./runs.ts";
 import { ledgerSessionId } from "./session-id.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { canonicalJson, type Json, JsonSchema, valueAt } from "../json.ts";
-import { isServiceAddress, RUN_FINISHED } from "../messages/service-tags.ts";
+import { isServiceAddress, RUN_FINISHED } from "../service-tags.ts";
 import type { Message } from "./message.ts";
 
 export const ReplayDifferenceSchema = z.object({

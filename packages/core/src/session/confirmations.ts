@@ -9,7 +9,7 @@ import {
   PlannedSchema,
 } from "../confirmation.ts";
 import { canonicalJson, type Json, ownValue, valueAt } from "../json.ts";
-import { isServiceAddress } from "../messages/service-tags.ts";
+import { isServiceAddress } from "../service-tags.ts";
 import { CANCELLED, failFiring } from "./firings.ts";
 import { SERVICE_INPUT } from "./runs.ts";
 import type { Firing, SessionState, Wait } from "./state.ts";

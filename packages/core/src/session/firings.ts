@@ -3,7 +3,7 @@ import type { Failure } from "../errors.ts";
 import { FORM_VIEW } from "../form-view.ts";
 import type { JsonObject } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
-import { isServiceAddress, RUN_FINISHED, SERVICE_TAGS } from "../messages/service-tags.ts";
+import { isServiceAddress, RUN_FINISHED, SERVICE_TAGS } from "../service-tags.ts";
 import { chargeStep, forfeitHolds } from "./accounts.ts";
 import { attachFeeds, completeFeeds, failFeeds, streamName } from "./feeds.ts";
 import { noteAgent } from "./footprint.ts";

@@ -1,8 +1,8 @@
 import type { Failure } from "../errors.ts";
 import { formStream } from "../form-view.ts";
 import { TRUSTED } from "../labels.ts";
-import { isServiceAddress, SERVICE_TAGS } from "../messages/service-tags.ts";
-import { TURN } from "../messages/turn.ts";
+import { isServiceAddress, SERVICE_TAGS } from "../service-tags.ts";
+import { TURN } from "../turn.ts";
 import { decideApproval } from "./approvals.ts";
 import { answerConfirmation } from "./confirmations.ts";
 import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";

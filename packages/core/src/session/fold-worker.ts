@@ -2,7 +2,7 @@ import { NO_SPEND } from "../budget.ts";
 import type { Failure } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
 import { joinLabels, type Labels } from "../labels.ts";
-import { isServiceAddress } from "../messages/service-tags.ts";
+import { isServiceAddress } from "../service-tags.ts";
 import { forfeitHolds } from "./accounts.ts";
 import { liftFiring, noteVerdict } from "./approvals.ts";
 import { markOf, statedMark, useConfirmation } from "./confirmations.ts";

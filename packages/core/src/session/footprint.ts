@@ -1,4 +1,4 @@
-import { isServiceAddress } from "../messages/service-tags.ts";
+import { isServiceAddress } from "../service-tags.ts";
 
 export const HOUR_MS = 60 * 60_000;
 

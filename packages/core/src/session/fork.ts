@@ -1,7 +1,7 @@
 import type { AgentEffect } from "../agent-spec.ts";
 import { type Failure, WeirError } from "../errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../json.ts";
-import { isServiceAddress } from "../messages/service-tags.ts";
+import { isServiceAddress } from "../service-tags.ts";
 import { fold, historyOf } from "./fold.ts";
 import type { Message } from "./message.ts";
 import { recallKey, writerKey } from "./recall.ts";

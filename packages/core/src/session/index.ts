@@ -1,5 +1,4 @@
 export { noApproval } from "./approvals.ts";
-export { AuditTrail } from "./audit-trail.ts";
 export { branchOf } from "./branch.ts";
 export * from "./compare-replay.ts";
 export { hasConfirmation } from "./confirmations.ts";

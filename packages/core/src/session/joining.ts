@@ -1,8 +1,8 @@
 import { type AgentSpec, isOptionalPort, isStreamingPort } from "../agent-spec.ts";
 import { WeirError } from "../errors.ts";
 import { type JsonObject, ownValue } from "../json.ts";
-import { isServiceAddress } from "../messages/service-tags.ts";
 import { didYouMean } from "../nearest-name.ts";
+import { isServiceAddress } from "../service-tags.ts";
 import type { TagFilter } from "../tags.ts";
 import type { Joining } from "./record.ts";
 

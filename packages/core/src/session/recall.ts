@@ -1,6 +1,6 @@
 import { NO_SPEND } from "../budget.ts";
 import { canonicalJson } from "../json.ts";
-import { SERVICE_TAGS } from "../messages/service-tags.ts";
+import { SERVICE_TAGS } from "../service-tags.ts";
 import { forgetApproval } from "./approvals.ts";
 import { commitFiring, isLead, tighten } from "./firings.ts";
 import type { RecordOf } from "./record.ts";

@@ -6,9 +6,9 @@ import { FailureSchema } from "../errors.ts";
 import { ArgumentOriginsSchema, GateDecisionSchema, GrantSchema, HeldActionSchema } from "../gate.ts";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 import { LabelsSchema, LiftSchema } from "../labels.ts";
-import { InstructionsSchema } from "../messages/turn.ts";
 import { PrincipalSchema } from "../principal.ts";
 import { TagFilterSchema } from "../tags.ts";
+import { InstructionsSchema } from "../turn.ts";
 
 export const DEFAULT_TENANT = "default";
 export const TenantSchema = z.string().regex(/^[\w-]{1,64}$/, "use up to 64 letters, digits, - and _");

@@ -1,9 +1,9 @@
 import { ActionToConfirmSchema } from "../confirmation.ts";
 import type { Failure } from "../errors.ts";
 import { type JsonObject, valueAt } from "../json.ts";
-import { type Run, RunSchema } from "../messages/run.ts";
-import { RUN_FINISHED } from "../messages/service-tags.ts";
-import { MOVED_ON, type Reply, ReplySchema, TURN } from "../messages/turn.ts";
+import { type Run, RunSchema } from "../run.ts";
+import { RUN_FINISHED } from "../service-tags.ts";
+import { MOVED_ON, type Reply, ReplySchema, TURN } from "../turn.ts";
 import { isApproval } from "./conversation.ts";
 import type { Message } from "./message.ts";
 import type { OpenQuestion } from "./status.ts";

@@ -1,10 +1,10 @@
 import { type Budget, toUsd, type Usage } from "../budget.ts";
 import type { Failure } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
-import { type RunEnd, RunEndSchema } from "../messages/run.ts";
-import { RUN_FINISHED } from "../messages/service-tags.ts";
-import { TURN } from "../messages/turn.ts";
 import { safeParse } from "../parse.ts";
+import { type RunEnd, RunEndSchema } from "../run.ts";
+import { RUN_FINISHED } from "../service-tags.ts";
+import { TURN } from "../turn.ts";
 import { markOf, statedMark } from "./confirmations.ts";
 import { CANCELLED, failFiring, isLead, NO_LINEAGE, openFiring } from "./firings.ts";
 import type { Message } from "./message.ts";

@@ -1,5 +1,5 @@
 import { TRUSTED } from "../labels.ts";
-import { isServiceAddress } from "../messages/service-tags.ts";
+import { isServiceAddress } from "../service-tags.ts";
 import { expireApproval } from "./approvals.ts";
 import { failFiring } from "./firings.ts";
 import { activeMs } from "./pauses.ts";

@@ -1,7 +1,7 @@
 import { isJsonObject, valueAt } from "../json.ts";
 import { joinLabels } from "../labels.ts";
-import { SERVICE_TAGS } from "../messages/service-tags.ts";
-import { MOVED_ON, TURN } from "../messages/turn.ts";
+import { SERVICE_TAGS } from "../service-tags.ts";
+import { MOVED_ON, TURN } from "../turn.ts";
 import { failFiring, isLead, NO_LINEAGE } from "./firings.ts";
 import type { Message } from "./message.ts";
 import { deliver } from "./places.ts";

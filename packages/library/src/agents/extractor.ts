@@ -1,5 +1,6 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { dataTransform, type JsonObject } from "@weir/core";
+import type { JsonObject } from "@weir/core";
+import { dataTransform } from "@weir/messages";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
 

@@ -1,5 +1,6 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
-import { type JsonObject, type QueryRequest, TableSchema, WeirError } from "@weir/core";
+import { type JsonObject, TableSchema, WeirError } from "@weir/core";
+import type { QueryRequest } from "@weir/messages";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
 

@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type AgentSpec, agentResolve, agentSearch, clip, matchesTags, type ReplyOf } from "@weir/core";
+import { type AgentSpec, clip, matchesTags } from "@weir/core";
+import { agentResolve, agentSearch, type ReplyOf } from "@weir/messages";
 import { type ChatRequest, schemaOfPorts } from "@weir/models";
 import { misdefined } from "../definition-checks.ts";
 

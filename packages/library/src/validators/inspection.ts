@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type StatsObservation, statsRecord, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { type StatsObservation, statsRecord } from "@weir/messages";
 import { checkPorts, misdefined } from "../definition-checks.ts";
 import { type Member, tryMember } from "../member.ts";
 import { type Verdict, WEAK } from "./define-validator.ts";

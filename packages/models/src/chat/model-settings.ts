@@ -1,4 +1,4 @@
-import { SecretReferenceSchema } from "@weir/core";
+import { SecretReferenceSchema } from "@weir/messages";
 import { z } from "zod";
 import { SERVER_PROVIDERS } from "../providers/provider-table.ts";
 import { REASONING_EFFORTS } from "./chat-model.ts";

@@ -11,21 +11,11 @@ import {
   sessionIndex,
   userIndexPrefix,
 } from "@weir/agent";
-import {
-  dataErase,
-  isShortLived,
-  planErase,
-  type ReplyOf,
-  type SessionState,
-  type sessionErase,
-  sessionNotFound,
-  systemSessionId,
-  usageErase,
-  WeirError,
-} from "@weir/core";
+import { isShortLived, type SessionState, sessionNotFound, systemSessionId, WeirError } from "@weir/core";
+import { dataErase, planErase, type ReplyOf, type sessionErase, usageErase } from "@weir/messages";
+import { type OperationContext, submit, withSession } from "../operation-context.ts";
 import { RunLedger } from "../runs/run-ledger.ts";
 import { activeSessions, documentsOf, listedSessions, recordsOf } from "../stored-sessions.ts";
-import { submit, type Workbench, withSession } from "../workbench.ts";
 import { erasures, purge, seal } from "./purge.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -36,7 +26,7 @@ const SETTLE_POLL_MS = 10;
 
 type Erased = ReplyOf<typeof sessionErase>;
 
-export async function eraseSession(bench: Workbench, tenant: string, id: string): Promise<Erased> {
+export async function eraseSession(bench: OperationContext, tenant: string, id: string): Promise<Erased> {
   const mend = "It orders the writes to the registries, and holds no user's messages.";
   if (id === systemSessionId(tenant)) throw new WeirError("forbidden", `The system session cannot be erased. ${mend}`);
   const isUnderWay = (await erasures(bench.runtime.env.store).get(id))?.value.tenant === tenant;
@@ -49,7 +39,7 @@ export async function eraseSession(bench: Workbench, tenant: string, id: string)
  * The user's keys, their own sessions, the forks of those, the sessions in which Weir answered their requests, and what
  * agents and services remember of them.
  */
-export async function eraseUser(bench: Workbench, tenant: string, user: string): Promise<Erased> {
+export async function eraseUser(bench: OperationContext, tenant: string, user: string): Promise<Erased> {
   const { env } = bench.runtime;
   // First, so that they start nothing new meanwhile.
   await bench.eraseKeys(tenant, user);
@@ -77,7 +67,11 @@ export async function eraseUser(bench: Workbench, tenant: string, user: string):
 }
 
 /** Gives the services that are not running. Caches go whole, since a result that another asked for may be about the user. */
-async function eraseInServices({ runtime, request }: Workbench, tenant: string, user: string): Promise<string[]> {
+async function eraseInServices(
+  { runtime, request }: OperationContext,
+  tenant: string,
+  user: string,
+): Promise<string[]> {
   const live = await runtime.presence.liveAgents();
   const userSha256 = createHash("sha256").update(user).digest("hex");
   const missed: string[] = [];
@@ -110,7 +104,10 @@ export interface Expiry {
 }
 
 /** A session that waits for a person or a timer has open work, and stays. */
-export async function expireSessions(bench: Workbench, { tenant, days, dryRun, signal }: Expiry): Promise<Erased> {
+export async function expireSessions(
+  bench: OperationContext,
+  { tenant, days, dryRun, signal }: Expiry,
+): Promise<Erased> {
   const { env } = bench.runtime;
   const before = env.clock.now() - days * DAY_MS;
   await bench.runtime.listSessions();
@@ -137,7 +134,7 @@ interface Doomed {
 
 const isBusy = ({ firings, outbox }: SessionState): boolean => firings.size + outbox.size > 0;
 
-async function eraseAll(bench: Workbench, doomed: Iterable<Doomed> | AsyncIterable<Doomed>): Promise<Erased> {
+async function eraseAll(bench: OperationContext, doomed: Iterable<Doomed> | AsyncIterable<Doomed>): Promise<Erased> {
   let sessions = 0;
   const waiting: Doomed[] = [];
   const eraseWaiting = async (): Promise<void> => {
@@ -151,14 +148,17 @@ async function eraseAll(bench: Workbench, doomed: Iterable<Doomed> | AsyncIterab
 }
 
 /** Also finishes any erasure that a crash cut short. */
-async function purgeNow(bench: Workbench): Promise<void> {
+async function purgeNow(bench: OperationContext): Promise<void> {
   const promised = await erasures(bench.runtime.env.store).list();
   await Promise.all(promised.map(({ id, value }) => seal(bench, id, value)));
   await purge(bench, new Map(promised.map(({ id, value }) => [id, value])));
 }
 
 /** Says whether the tenant had such a session. */
-function eraseOne(bench: Workbench, { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Doomed): Promise<boolean> {
+function eraseOne(
+  bench: OperationContext,
+  { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Doomed,
+): Promise<boolean> {
   const { env } = bench.runtime;
   return withSession(bench.runtime, id, async (session) => {
     const { state } = session;
@@ -174,7 +174,7 @@ function eraseOne(bench: Workbench, { id, tenant, unlessPast = Number.POSITIVE_I
   });
 }
 
-async function bringToRest({ runtime }: Workbench, session: LiveSession): Promise<void> {
+async function bringToRest({ runtime }: OperationContext, session: LiveSession): Promise<void> {
   const { clock, unique } = runtime.env;
   if (!isBusy(session.state)) return;
   await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique() });

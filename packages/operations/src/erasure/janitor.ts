@@ -1,6 +1,6 @@
 import { archiveWatermarks } from "@weir/agent";
 import { messageOf, partitionOf } from "@weir/core";
-import type { Workbench } from "../workbench.ts";
+import type { OperationContext } from "../operation-context.ts";
 import { expireSessions } from "./erase.ts";
 import { type Erasure, erasures, purge, seal } from "./purge.ts";
 
@@ -12,13 +12,13 @@ const EXPIRE_EVERY_MS = 60 * 60_000;
 
 /** Deletes erased sessions from the archive, and erases those past their retention. Replicas may repeat each other. */
 export class Janitor {
-  readonly #bench: Workbench;
+  readonly #bench: OperationContext;
   readonly #closing = new AbortController();
   readonly #chores = new Map<string, { cancel(): void; working?: Promise<void> }>();
   /** By session: the offset that the archive must reach. It is taken a round after the seal, to cover late writers. */
   #ends = new Map<string, number | "sealed">();
 
-  constructor(bench: Workbench, retentionDays: number | undefined) {
+  constructor(bench: OperationContext, retentionDays: number | undefined) {
     this.#bench = bench;
     if (bench.archived) this.#repeat("Deleting erased sessions", PURGE_EVERY_MS, PURGE_EVERY_MS, () => this.#purge());
     if (retentionDays !== undefined)

@@ -10,8 +10,8 @@ import {
   snapshotBlobId,
 } from "@weir/agent";
 import type { Store } from "@weir/store";
+import { type OperationContext, submit, withSession } from "../operation-context.ts";
 import { documentsOf } from "../stored-sessions.ts";
-import { submit, type Workbench, withSession } from "../workbench.ts";
 
 /** A promise to delete a session. It is stored first and deleted last, so that a crash leaves nothing half gone. */
 export interface Erasure {
@@ -24,7 +24,7 @@ export interface Erasure {
 export const erasures = (store: Store) => store.collection<Erasure>("runtime.erasures");
 
 /** Makes every process drop what it holds of a session, and takes it off the lists. Safe to do twice. */
-export async function seal({ runtime }: Workbench, id: string, { listedAs }: Erasure): Promise<void> {
+export async function seal({ runtime }: OperationContext, id: string, { listedAs }: Erasure): Promise<void> {
   const { clock, unique, store } = runtime.env;
   await withSession(runtime, id, async (session) => {
     if (session.state.settings) await submit(runtime, session, { kind: "erase", at: clock.now(), id: unique() });
@@ -34,7 +34,10 @@ export async function seal({ runtime }: Workbench, id: string, { listedAs }: Era
 }
 
 /** Deletes all that is stored of sealed sessions. Where the log is archived, the archive must hold all of them first. */
-export async function purge({ runtime: { env }, scrub }: Workbench, due: ReadonlyMap<string, Erasure>): Promise<void> {
+export async function purge(
+  { runtime: { env }, scrub }: OperationContext,
+  due: ReadonlyMap<string, Erasure>,
+): Promise<void> {
   if (due.size === 0) return;
   await Promise.all([...due].map(([id, erasure]) => deleteSession(env, id, erasure)));
   const aside = env.store.collection<{ readonly session: string }>(SET_ASIDE_COLLECTION);

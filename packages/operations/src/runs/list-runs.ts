@@ -1,8 +1,9 @@
 import { failureIndexPrefix, type Runtime, sessionIndex } from "@weir/agent";
-import { mayRead, type ReplyOf, type runList, sessionNotFound, type TroubledRun } from "@weir/core";
+import { mayRead, sessionNotFound } from "@weir/core";
+import type { ReplyOf, runList, TroubledRun } from "@weir/messages";
 import type { z } from "zod";
+import type { Asker } from "../operation-context.ts";
 import { activeSessions } from "../stored-sessions.ts";
-import type { Asker } from "../workbench.ts";
 import { RunLedger } from "./run-ledger.ts";
 
 const SESSIONS_PER_PAGE = 200;

@@ -1,7 +1,8 @@
 import type { Runtime } from "@weir/agent";
-import { type ReplyOf, type runRetry, sessionNotFound, WeirError } from "@weir/core";
+import { sessionNotFound, WeirError } from "@weir/core";
+import type { ReplyOf, runRetry } from "@weir/messages";
 import type { z } from "zod";
-import { type Asker, submit, withSession } from "../workbench.ts";
+import { type Asker, submit, withSession } from "../operation-context.ts";
 import { MINUTE_MS } from "./list-runs.ts";
 import { RunLedger, retryIdOf } from "./run-ledger.ts";
 

@@ -16,9 +16,9 @@ import {
   type Run,
   type SessionRecord,
   type SessionState,
-  type TroubledRun,
   TURN,
 } from "@weir/core";
+import type { TroubledRun } from "@weir/messages";
 import { recordsOf } from "../stored-sessions.ts";
 
 export interface RunStory {

@@ -1,12 +1,6 @@
 import { dirname, resolve } from "node:path";
-import {
-  type AgentRegistrationInput,
-  AgentRegistrationSchema,
-  didYouMean,
-  isJsonObject,
-  parse,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, isJsonObject, parse, WeirError } from "@weir/core";
+import { type AgentRegistrationInput, AgentRegistrationSchema } from "@weir/messages";
 
 const FIELDS = Object.keys(AgentRegistrationSchema.shape);
 /** What `weir agents show --json` adds, so that its output can be applied again. */

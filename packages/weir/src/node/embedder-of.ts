@@ -1,5 +1,6 @@
 import type { Logger } from "@weir/agent";
-import { DEFAULT_TENANT, messageOf, type Requester, toNanos, usageAdd } from "@weir/core";
+import { DEFAULT_TENANT, messageOf, toNanos } from "@weir/core";
+import { type Requester, usageAdd } from "@weir/messages";
 import { createEmbedder, type LoadEmbedder, type ModelEnvironment } from "@weir/models";
 import type { Settings } from "../settings/index.ts";
 

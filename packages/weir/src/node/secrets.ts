@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Secrets } from "@weir/agent";
-import { type KeepSecret, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { KeepSecret } from "@weir/messages";
 import { redact } from "@weir/models";
 import type { StoredSecrets } from "./stored-secrets.ts";
 

@@ -16,9 +16,11 @@ import {
   withMembers,
 } from "@weir/agent";
 import type { AgentFactoryService } from "@weir/agent-factory";
+import { LocalApi } from "@weir/api";
 import type { ConnectorDefinition } from "@weir/connectors";
-import { DEFAULT_TENANT, dataApply, isServiceAddress, type Requester } from "@weir/core";
-import { Desk, type Gateway, listen } from "@weir/gateway";
+import { DEFAULT_TENANT, isServiceAddress } from "@weir/core";
+import { type Gateway, listen } from "@weir/gateway";
+import { dataApply, type Requester } from "@weir/messages";
 import { type ChatModel, createChatModels, createReranker } from "@weir/models";
 import { providedModules } from "../provided-modules.ts";
 import type { Settings } from "../settings/index.ts";
@@ -68,7 +70,7 @@ export interface NodeOptions {
 /** One process of Weir, whatever it hosts. */
 export interface WeirNode {
   readonly runtime: Runtime;
-  readonly desk: Desk;
+  readonly api: LocalApi;
   readonly logger: Logger;
   healthy(): boolean;
   /** Undefined where metrics are off. */
@@ -80,7 +82,7 @@ export interface WeirNode {
   stop(options?: StopOptions): Promise<void>;
 }
 
-/** Wires the back ends, the services, the agents and the desk together, and resumes whatever was open. */
+/** Wires the back ends, the services, the agents and the API together, and resumes whatever was open. */
 export async function startNode(options: NodeOptions): Promise<WeirNode> {
   const closers = new Closers();
   try {
@@ -113,7 +115,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   );
   const { strategy } = settings;
 
-  const request: Requester = (type, payload, how) => desk.requestNow(type, payload, how);
+  const request: Requester = (type, payload, how) => api.requestNow(type, payload, how);
   const liveAgents = (): Promise<ReadonlySet<string>> => runtime.presence.liveAgents();
   const embedder = embedderOf(settings, { env: process.env, secrets, logger, request });
   const services = createServices(
@@ -174,7 +176,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     await registration.change(fresh.filter(isPlain));
   };
   const archived = settings.kafka !== undefined && !isolated;
-  const desk: Desk = new Desk({
+  const api: LocalApi = new LocalApi({
     runtime,
     applications: settings.applications,
     localAgents,
@@ -196,7 +198,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
         ...where,
         sessionsGrpcPort,
         settings: settings.gateway,
-        desk,
+        api,
         logger,
         version: VERSION,
         healthy,
@@ -218,7 +220,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   if (webhook && keeper && !passive)
     closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
   if (archived ? archiver : keeper && !passive && settings.retentionDays !== undefined)
-    closers.own(new (await import("@weir/operations")).Janitor(desk.workbench, settings.retentionDays));
+    closers.own(new (await import("@weir/operations")).Janitor(api.operationContext, settings.retentionDays));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();
   const factory = services.find((service): service is AgentFactoryService => "listen" in service);
@@ -229,7 +231,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     await writeOwner(settings.dataDir, { url: (await serve({ port: 0, token })).url, token, passive });
     closers.add(() => removeOwner(settings.dataDir));
   }
-  return { runtime, desk, logger, healthy, metricsText, listen: serveApi, reloadAgents, stop };
+  return { runtime, api, logger, healthy, metricsText, listen: serveApi, reloadAgents, stop };
 }
 
 const isPlain = (agent: Agent): boolean => !isServiceAddress(agent.name) && !serviceTagOf(agent);

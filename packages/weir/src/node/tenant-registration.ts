@@ -1,5 +1,6 @@
 import type { Agent, Logger } from "@weir/agent";
-import { agentRegister, messageOf, type Requester, WeirError } from "@weir/core";
+import { messageOf, WeirError } from "@weir/core";
+import { agentRegister, type Requester } from "@weir/messages";
 
 const RETRY_MS = 2_000;
 /** On a cluster the registry may start later. A process does not wait longer than this for it. */

@@ -1,6 +1,6 @@
 import { SharedBudgetsSchema } from "@weir/agent";
-import { ApplicationSchema, SourceSpecSchema } from "@weir/core";
 import { GatewaySettingsSchema } from "@weir/gateway";
+import { ApplicationSchema, SourceSpecSchema } from "@weir/messages";
 import { EmbeddingServerSchema, ModelSettingsSchema } from "@weir/models";
 import { PolicySchema } from "@weir/policy";
 import { ReconcilerSettingsSchema } from "@weir/reconciler";

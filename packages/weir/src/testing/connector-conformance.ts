@@ -1,7 +1,8 @@
 import { deepStrictEqual, ok, rejects } from "node:assert";
 import { clientOver, type WeirClient } from "@weir/client";
 import type { ConnectorDefinition } from "@weir/connectors";
-import { type Json, messageOf, PrincipalSchema, type RequestOptions, WeirError } from "@weir/core";
+import { type Json, messageOf, PrincipalSchema, WeirError } from "@weir/core";
+import type { RequestOptions } from "@weir/messages";
 import { startNode } from "../node/start-node.ts";
 import { loadSettings } from "../settings/index.ts";
 
@@ -128,7 +129,7 @@ export async function checkConnector({ connector, seed }: ConformanceOptions): P
   const given = { origin: "checkConnector", values: { embedding: false } };
   const settings = await loadSettings({ config: false, env: {}, given });
   const weir = clientOver(
-    (await startNode({ settings, connectors: connector ? [connector] : [], isolated: true })).desk,
+    (await startNode({ settings, connectors: connector ? [connector] : [], isolated: true })).api,
   );
   const failures: string[] = [];
   try {

@@ -48,7 +48,7 @@ export async function testSession(options: TestSessionOptions = {}): Promise<Tes
   const { agents = [], models = [], clock, ...values } = options;
   const given = { origin: "testSession's options", values: { embedding: false, ...values } };
   const settings = await loadSettings({ config: false, env: {}, given });
-  const weir = clientOver((await startNode({ settings, agents, models, clock, isolated: true })).desk);
+  const weir = clientOver((await startNode({ settings, agents, models, clock, isolated: true })).api);
   const session = await weir.sessions.create({
     agents: agents.map(({ name }) => name).filter((name) => !isServiceAddress(name)),
   });

@@ -1,15 +1,7 @@
 import { promisify } from "node:util";
 import { Server, ServerCredentials, type ServerDuplexStream, status } from "@grpc/grpc-js";
-import {
-  AgentRegistrationSchema,
-  agentRegister,
-  agentResolve,
-  DEFAULT_TENANT,
-  messageOf,
-  parse,
-  type Requester,
-  WeirError,
-} from "@weir/core";
+import { DEFAULT_TENANT, messageOf, parse, WeirError } from "@weir/core";
+import { AgentRegistrationSchema, agentRegister, agentResolve, type Requester } from "@weir/messages";
 import { parseOrNothing } from "@weir/models";
 import {
   AgentFactoryServiceService,

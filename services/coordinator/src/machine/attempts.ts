@@ -3,7 +3,6 @@ import {
   bindingReferences,
   CONFIRMATION_REQUIRED,
   canonicalJson,
-  dataTransform,
   type Failure,
   isServiceAddress,
   joinLabels,
@@ -14,6 +13,7 @@ import {
   type Usage,
   unpinStep,
 } from "@weir/core";
+import { dataTransform } from "@weir/messages";
 import { isHalted, locate, type Place, pinOf, ROOT } from "./graph.ts";
 import type { CallCommand, KeptResult, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
 import { openFrame, release, releaseHeld } from "./steps.ts";

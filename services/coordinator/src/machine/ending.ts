@@ -4,10 +4,10 @@ import {
   endWith,
   type Failure,
   joinLabels,
-  type PlanReady,
   type RunEnd,
   valueAt,
 } from "@weir/core";
+import type { PlanReady } from "@weir/messages";
 import { agentOf, countUnclaimed } from "./attempts.ts";
 import { bodyOf, isHalted, locate, pinOf, ROOT } from "./graph.ts";
 import type { Frame, Halt, Open, Outcome, RunState, Turn } from "./state.ts";

@@ -4,11 +4,11 @@ import {
   type PinnedAgent,
   PLAN_INPUT,
   type PlanBody,
-  type PlanReady,
   parseReference,
   type Step,
   stepDependencies,
 } from "@weir/core";
+import type { PlanReady } from "@weir/messages";
 import type { Frame, RunState, StepRun, Work } from "./state.ts";
 
 export const ROOT = "";

@@ -1,4 +1,5 @@
-import { PlanReadySchema, TRUSTED } from "@weir/core";
+import { TRUSTED } from "@weir/core";
+import { PlanReadySchema } from "@weir/messages";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { advanceRun, startRun } from "./machine.ts";

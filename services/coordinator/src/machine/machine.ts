@@ -1,4 +1,5 @@
-import { type Budget, joinLabels, type Labels, ownValue, type PlanReady, type Usage } from "@weir/core";
+import { type Budget, joinLabels, type Labels, ownValue, type Usage } from "@weir/core";
+import type { PlanReady } from "@weir/messages";
 import { attemptWork, judgeAttempt, recordEnd } from "./attempts.ts";
 import { closeFrame, concludeRun, endHaltedFrames, haltFrame, openPlan, resumeRun, takeConsent } from "./ending.ts";
 import { isHalted, locate } from "./graph.ts";

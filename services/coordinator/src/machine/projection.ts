@@ -1,4 +1,5 @@
-import { type Failure, orderSteps, ownValue, type RunProjection, type Step } from "@weir/core";
+import { type Failure, orderSteps, ownValue, type Step } from "@weir/core";
+import type { RunProjection } from "@weir/messages";
 import { graphOf, ROOT } from "./graph.ts";
 import type { RunState, StepRun, Turn } from "./state.ts";
 

@@ -1,15 +1,5 @@
-import type {
-  ArgumentOrigins,
-  Budget,
-  Failure,
-  Json,
-  JsonObject,
-  Labels,
-  PlanReady,
-  RunEnd,
-  StatsObservation,
-  Usage,
-} from "@weir/core";
+import type { ArgumentOrigins, Budget, Failure, Json, JsonObject, Labels, RunEnd, Usage } from "@weir/core";
+import type { PlanReady, StatsObservation } from "@weir/messages";
 
 export type Streams = Record<string, { readonly call: string; readonly output: string }>;
 

@@ -1,15 +1,6 @@
 import { capabilitiesOf, type Scalar, type SqlDialect } from "@weir/connectors";
-import {
-  type CatalogColumn,
-  type CatalogSource,
-  exactNumber,
-  invariant,
-  type Json,
-  ownValue,
-  type Principal,
-  type RowCondition,
-  WeirError,
-} from "@weir/core";
+import { exactNumber, invariant, type Json, ownValue, type Principal, WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogSource, RowCondition } from "@weir/messages";
 import { columnIn } from "../catalog/graph-nodes.ts";
 import { columnsOf, expressionsOf, mayHold, namesOf } from "../plan/columns.ts";
 import { type Expression, isIn, partsOf } from "../plan/expression.ts";

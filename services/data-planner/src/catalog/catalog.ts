@@ -1,16 +1,15 @@
 import type { Context } from "@weir/agent";
+import { didYouMean, WeirError } from "@weir/core";
 import {
   type CatalogSource,
   type DataHit,
   dataList,
   dataResolve,
   dataSearch,
-  didYouMean,
   mayHoldTable,
   type SourceKind,
   type SourceSummary,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 
 /** Up to this many sources are all looked at. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;

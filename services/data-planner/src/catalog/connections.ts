@@ -1,6 +1,7 @@
 import type { ServiceDependencies } from "@weir/agent";
 import { capabilitiesOf, type OpenSource, openConnector } from "@weir/connectors";
-import { type CatalogSource, type CatalogTable, dataResolve, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { type CatalogSource, type CatalogTable, dataResolve } from "@weir/messages";
 
 /** Beyond this many, the idle ones that were used longest ago are closed. */
 const MAX_OPEN_SOURCES = 32;

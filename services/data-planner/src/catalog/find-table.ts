@@ -1,4 +1,5 @@
-import { type CatalogSource, didYouMean, WeirError } from "@weir/core";
+import { didYouMean, WeirError } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { addressOf, type ColumnAddress, type TableAddress } from "../plan/plan.ts";
 
 export function tablesOf(sources: readonly CatalogSource[]): TableAddress[] {

@@ -1,4 +1,4 @@
-import type { CatalogSource } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import type { ColumnAddress } from "../plan/plan.ts";
 
 export function columnIn(

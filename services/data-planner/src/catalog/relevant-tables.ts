@@ -1,4 +1,4 @@
-import type { CatalogSource, CatalogTable } from "@weir/core";
+import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { terms, WordIndex } from "@weir/search";
 
 /** With no more tables than this, a source is considered whole. */

@@ -1,4 +1,5 @@
-import { type CatalogColumn, isJsonObject } from "@weir/core";
+import { isJsonObject } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 import type { Embedder } from "@weir/models";
 import type { QueryModel } from "../model/query-model.ts";
 import { similarTo } from "../run/retrieve.ts";

@@ -1,4 +1,4 @@
-import type { CatalogSource } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import type { Workspace } from "../workspace.ts";
 
 const DEFAULT_MODEL: CatalogSource = {

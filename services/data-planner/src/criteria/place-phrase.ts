@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogSource, didYouMean, WeirError } from "@weir/core";
+import { didYouMean, WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogSource } from "@weir/messages";
 import { tablesOf } from "../catalog/find-table.ts";
 import type { Option } from "../physical/chooser.ts";
 import { column, isIn } from "../plan/expression.ts";

@@ -1,5 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import { isJsonObject, ownValue, type QueryCriteria, WeirError } from "@weir/core";
+import { isJsonObject, ownValue, WeirError } from "@weir/core";
+import type { QueryCriteria } from "@weir/messages";
 import { findColumn, findTable, named, tablesNamed, withoutSensitive } from "../catalog/find-table.ts";
 import { namesOf } from "../plan/columns.ts";
 import { column, compare, type Expression, isIn, value } from "../plan/expression.ts";

@@ -1,4 +1,4 @@
-import type { CatalogColumn } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 import { familyOf } from "../plan/columns.ts";
 import type { TableAddress } from "../plan/plan.ts";
 import { vocabulary } from "../values/words.ts";

@@ -1,14 +1,14 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import type { Passages, PassagesOptions } from "@weir/connectors";
+import { invariant } from "@weir/core";
 import {
   type CatalogSource,
   type CatalogTable,
   type dataIndex,
   dataResolve,
-  invariant,
   type ReplyOf,
   type RequestOf,
-} from "@weir/core";
+} from "@weir/messages";
 import type { Connections } from "../catalog/connections.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { PassageVectors } from "./passage-vectors.ts";

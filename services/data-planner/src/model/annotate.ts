@@ -1,4 +1,5 @@
-import { type ColumnType, isJsonObject, type Json, type JsonObject } from "@weir/core";
+import { isJsonObject, type Json, type JsonObject } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import { inputOf, type ModelColumn, type PlanOf, type Row } from "../plan/plan.ts";
 import { batches, DATA_NOTICE, MAX_BATCH_ROWS, rowWriter } from "./prompt-rows.ts";
 import type { Prompt, QueryModel, Tally } from "./query-model.ts";

@@ -1,6 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import type { CatalogColumn, CatalogTable } from "@weir/core";
 import { exactNumber, invariant } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import { columnNamed, columnsOf } from "../plan/columns.ts";
 import { column, type Expression, type Measure, subjectOf, substitute } from "../plan/expression.ts";
 import { inputOf, type Plan, type PlanOf } from "../plan/plan.ts";

@@ -1,5 +1,6 @@
 import { capabilitiesOf, type NativeQuery, type Scalar } from "@weir/connectors";
-import { type CatalogSource, isLongNumeral } from "@weir/core";
+import { isLongNumeral } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { type Column, columnNamed, columnsOf, familyOf, mayHold, typeOf } from "../plan/columns.ts";
 import { type Expression, numeral, subjectOf } from "../plan/expression.ts";
 import { operatorsOf, type Plan } from "../plan/plan.ts";

@@ -1,5 +1,6 @@
 import type { NativeQuery, Scalar } from "@weir/connectors";
-import { type CatalogTable, invariant, type Json, type JsonObject } from "@weir/core";
+import { invariant, type Json, type JsonObject } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import { type Expression, subjectOf } from "../plan/expression.ts";
 import { constantOf, type Lookup, likeRegex } from "./lookup.ts";
 

@@ -1,5 +1,6 @@
 import { type NativeQuery, SQL_DIALECTS, type SqlDialect, tableReference } from "@weir/connectors";
-import { type CatalogColumn, invariant } from "@weir/core";
+import { invariant } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 import { namesOf } from "../plan/columns.ts";
 import type { Expression } from "../plan/expression.ts";
 import { inputOf, isRelational, type Named, type Plan, type PlanOf, type SortKey } from "../plan/plan.ts";

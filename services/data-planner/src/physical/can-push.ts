@@ -1,5 +1,6 @@
 import { type Capabilities, capabilitiesOf, type Scalar } from "@weir/connectors";
-import { type CatalogSource, isLongNumeral } from "@weir/core";
+import { isLongNumeral } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { spellingOf } from "../native/spellings.ts";
 import {

@@ -1,5 +1,5 @@
 import type { Context } from "@weir/agent";
-import { planChoose } from "@weir/core";
+import { planChoose } from "@weir/messages";
 import { printExpression } from "../plan/expression.ts";
 import type { Plan, PlanOf } from "../plan/plan.ts";
 import { type Rewritten, rewrite } from "../rules/rewrite.ts";

@@ -1,4 +1,4 @@
-import type { SourceKind } from "@weir/core";
+import type { SourceKind } from "@weir/messages";
 import { MAX_BATCH_CHARACTERS, MAX_BATCH_ROWS } from "../model/prompt-rows.ts";
 import { type Column, columnNamed, columnsOf, keyPairsOf } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";

@@ -1,5 +1,6 @@
 import { typeOfValue } from "@weir/connectors";
-import { type ColumnType, invariant } from "@weir/core";
+import { invariant } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import { columnsIn, type Expression, substitute } from "./expression.ts";
 import { resultOperands, resultType } from "./functions.ts";
 import { type ColumnAddress, inputOf, type Named, type Plan, type PlanOf } from "./plan.ts";

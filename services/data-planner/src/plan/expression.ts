@@ -1,5 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import { type ColumnType, canonicalJson } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import type { FunctionName } from "./functions.ts";
 
 export type Comparison = "=" | "<>" | "<" | "<=" | ">" | ">=";

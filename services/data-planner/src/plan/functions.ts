@@ -1,5 +1,5 @@
 import { commonType } from "@weir/connectors";
-import type { ColumnType } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 
 /** The type that each function gives. `operands` is the type that those have in common. */
 const RESULTS = {

@@ -1,5 +1,6 @@
 import { commonType, typeOfValue } from "@weir/connectors";
-import { type ColumnType, isLongNumeral, type Json } from "@weir/core";
+import { isLongNumeral, type Json } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import type { Plan, Row } from "./plan.ts";
 
 /** The type of a column that nothing declares. A number too long for a double has travelled as text. */

@@ -1,5 +1,6 @@
 import type { NativeQuery, TypedColumn } from "@weir/connectors";
-import type { CatalogColumn, CatalogSource, CatalogTable, ColumnType, Json, QueryResult } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogColumn, CatalogSource, CatalogTable, ColumnType, QueryResult } from "@weir/messages";
 import { column, compare, type Expression } from "./expression.ts";
 
 export type Row = readonly Json[];

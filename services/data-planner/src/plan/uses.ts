@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/core";
+import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
 import { operatorsOf, type Plan } from "./plan.ts";
 
 export interface Use {

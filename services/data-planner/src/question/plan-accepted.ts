@@ -1,4 +1,5 @@
-import { type CatalogSource, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { limit, type Query } from "../plan/plan.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import { planSql } from "../sql/plan-sql.ts";

@@ -1,4 +1,5 @@
-import { type CatalogSource, type DataHit, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogSource, DataHit } from "@weir/messages";
 import { tablesOf } from "../catalog/find-table.ts";
 import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";

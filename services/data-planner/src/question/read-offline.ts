@@ -1,4 +1,5 @@
-import { type CatalogSource, type DeclineDetails, type JsonObject, WeirError } from "@weir/core";
+import { type JsonObject, WeirError } from "@weir/core";
+import type { CatalogSource, DeclineDetails } from "@weir/messages";
 import { relevantTables } from "../catalog/relevant-tables.ts";
 import type { ColumnAddress, Query } from "../plan/plan.ts";
 import { describe } from "../reader/describe.ts";

@@ -1,4 +1,4 @@
-import type { CatalogSource } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { tablesOf } from "../catalog/find-table.ts";
 import { lookupColumns } from "../criteria/place-phrase.ts";
 import { filterByPhrases, type PhraseFilter, showing } from "../criteria/plan-criteria.ts";

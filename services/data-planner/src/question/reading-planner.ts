@@ -1,4 +1,5 @@
-import { invariant, type QueryResult } from "@weir/core";
+import { invariant } from "@weir/core";
+import type { QueryResult } from "@weir/messages";
 import { limit, type Query, type Row } from "../plan/plan.ts";
 import { describe } from "../reader/describe.ts";
 import { layoutOf } from "../reader/layout.ts";

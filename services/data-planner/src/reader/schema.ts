@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/core";
+import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
 import { abbreviates, partsOf, wordSet } from "./link/word-forms.ts";
 
 /** In JSON, each part of a schema is its id. Equal parts are identical, so they compare with `===`. */

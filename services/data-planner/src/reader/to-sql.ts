@@ -1,4 +1,5 @@
-import { invariant, type Metric } from "@weir/core";
+import { invariant } from "@weir/core";
+import type { Metric } from "@weir/messages";
 import { headingsOf } from "./describe.ts";
 import { pathBetween, type Step, walk } from "./join-tree.ts";
 import { type Column, fieldsOf, type Layout, layoutOf } from "./layout.ts";

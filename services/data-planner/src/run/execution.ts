@@ -1,5 +1,6 @@
 import type { NativeQuery, QueryOptions, Rows, Scalar } from "@weir/connectors";
-import { type CatalogSource, invariant, type Json, WeirError } from "@weir/core";
+import { invariant, type Json, WeirError } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";

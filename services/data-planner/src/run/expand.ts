@@ -1,5 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import { type CatalogSource, type GraphRelation, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogSource, GraphRelation } from "@weir/messages";
 import { columnIn } from "../catalog/graph-nodes.ts";
 import { cypherName } from "../native/to-cypher.ts";
 import { pushIntoSources } from "../physical/push-into-sources.ts";

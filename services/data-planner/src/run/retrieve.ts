@@ -1,4 +1,4 @@
-import type { CatalogTable } from "@weir/core";
+import type { CatalogTable } from "@weir/messages";
 import type { Embedder } from "@weir/models";
 import { dot, searchTexts } from "@weir/search";
 import { type RankedRow, searchDocuments } from "../documents/search-documents.ts";

@@ -1,5 +1,5 @@
 import type { NativeQuery, Scalar } from "@weir/connectors";
-import type { CatalogSource, QueryProvenance } from "@weir/core";
+import type { CatalogSource, QueryProvenance } from "@weir/messages";
 import { MAX_VALUE_CHARACTERS } from "../model/prompt-rows.ts";
 import { newTally, type Tally } from "../model/query-model.ts";
 import { printNative } from "../native/to-native.ts";

@@ -1,5 +1,6 @@
 import { toJsonSchema } from "@weir/agent";
-import { agentRegister, dataRecord, type Ports, type SavedQuery, WeirError } from "@weir/core";
+import { type Ports, WeirError } from "@weir/core";
+import { agentRegister, dataRecord, type SavedQuery } from "@weir/messages";
 import { planCriteria } from "../criteria/plan-criteria.ts";
 import { usesOf } from "../plan/uses.ts";
 import { rewrite } from "../rules/rewrite.ts";

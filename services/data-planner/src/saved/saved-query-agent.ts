@@ -1,7 +1,8 @@
 import { type Agent, type Context, defineAgent, describedAs } from "@weir/agent";
 import type { Scalar } from "@weir/connectors";
-import type { RegisteredAgent } from "@weir/core";
-import { isOptionalPort, type QueryRequest, type SavedQuery, SavedQuerySchema } from "@weir/core";
+import { isOptionalPort } from "@weir/core";
+import type { RegisteredAgent } from "@weir/messages";
+import { type QueryRequest, type SavedQuery, SavedQuerySchema } from "@weir/messages";
 import { loadSchemaCompiler } from "@weir/models";
 import { z } from "zod";
 import { TableSchema, toTable } from "./table.ts";

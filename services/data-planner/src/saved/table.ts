@@ -1,4 +1,5 @@
-import { JsonSchema, type QueryResult } from "@weir/core";
+import { JsonSchema } from "@weir/core";
+import type { QueryResult } from "@weir/messages";
 import { z } from "zod";
 
 /** An answer as an agent's output. */

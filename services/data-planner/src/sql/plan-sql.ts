@@ -1,5 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import { type CatalogSource, type CatalogTable, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { findTable, withoutSensitive } from "../catalog/find-table.ts";
 import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";

@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogTable, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import {
   type AstExpression,
   type AstNode,

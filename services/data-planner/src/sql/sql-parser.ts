@@ -1,5 +1,6 @@
 import { type DuckDb, openDuckDb } from "@weir/connectors";
-import { type ColumnType, type Json, WeirError } from "@weir/core";
+import { type Json, WeirError } from "@weir/core";
+import type { ColumnType } from "@weir/messages";
 import type { AstExpression, AstQuery } from "./ast.ts";
 
 /** A `special` function may give any number of rows, or another value each time. */

@@ -1,5 +1,6 @@
 import { capabilitiesOf } from "@weir/connectors";
-import { type CatalogColumn, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 import { type Column, storedAs, typeOf } from "../plan/columns.ts";
 import { type Comparison, call, compare, type Expression, value } from "../plan/expression.ts";
 import type { ColumnAddress } from "../plan/plan.ts";

@@ -1,5 +1,6 @@
 import type { Scalar } from "@weir/connectors";
-import { type CatalogSource, didYouMean, type JsonObject, WeirError } from "@weir/core";
+import { didYouMean, type JsonObject, WeirError } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { findColumn, findTable, named } from "../catalog/find-table.ts";
 import { modelSources } from "../criteria/model-source.ts";
 import { planCriteria } from "../criteria/plan-criteria.ts";

@@ -1,4 +1,5 @@
-import { ColumnTypeSchema, didYouMean, type JsonObject, parse, QueryCriteriaSchema, WeirError } from "@weir/core";
+import { didYouMean, type JsonObject, parse, WeirError } from "@weir/core";
+import { ColumnTypeSchema, QueryCriteriaSchema } from "@weir/messages";
 import { z } from "zod";
 
 const Text = z.string().trim().min(1);

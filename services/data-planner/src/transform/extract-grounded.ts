@@ -1,4 +1,5 @@
-import type { CatalogColumn, CatalogSource, Json, JsonObject } from "@weir/core";
+import type { Json, JsonObject } from "@weir/core";
+import type { CatalogColumn, CatalogSource } from "@weir/messages";
 import { tablesOf } from "../catalog/find-table.ts";
 import { nodeNameColumns } from "../catalog/graph-nodes.ts";
 import { lookupColumns } from "../criteria/place-phrase.ts";

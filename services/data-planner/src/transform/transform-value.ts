@@ -1,12 +1,5 @@
-import {
-  type dataTransform,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  type ReplyOf,
-  type RequestOf,
-  WeirError,
-} from "@weir/core";
+import { isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
+import type { dataTransform, ReplyOf, RequestOf } from "@weir/messages";
 import { loadSchemaCompiler, nestSchema } from "@weir/models";
 import type { Workspace } from "../workspace.ts";
 import { extractGrounded } from "./extract-grounded.ts";

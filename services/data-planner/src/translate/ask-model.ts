@@ -1,4 +1,5 @@
-import { messageOf, parse, parseExactJson, QueryCriteriaSchema, type QueryResult, WeirError } from "@weir/core";
+import { messageOf, parse, parseExactJson, WeirError } from "@weir/core";
+import { QueryCriteriaSchema, type QueryResult } from "@weir/messages";
 import { findTable } from "../catalog/find-table.ts";
 import { planCriteria } from "../criteria/plan-criteria.ts";
 import type { Query } from "../plan/plan.ts";

@@ -1,4 +1,5 @@
-import { type CatalogSource, describeTable, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import { type CatalogSource, describeTable } from "@weir/messages";
 import type { Catalog } from "../catalog/catalog.ts";
 import { tablesOf } from "../catalog/find-table.ts";
 import type { TableAddress } from "../plan/plan.ts";

@@ -1,11 +1,5 @@
-import {
-  type CatalogSource,
-  describeTable,
-  describeVocabulary,
-  type ExampleQuery,
-  joined,
-  tableName,
-} from "@weir/core";
+import { joined } from "@weir/core";
+import { type CatalogSource, describeTable, describeVocabulary, type ExampleQuery, tableName } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
 import { terms } from "@weir/search";
 import { tablesNamed } from "../catalog/find-table.ts";

@@ -1,4 +1,5 @@
-import { type CatalogColumn, canonicalJson, editDistance, WeirError } from "@weir/core";
+import { canonicalJson, editDistance, WeirError } from "@weir/core";
+import type { CatalogColumn } from "@weir/messages";
 import { column, type Expression, likeIgnoringCase } from "../plan/expression.ts";
 import {
   addressOf,

@@ -1,4 +1,5 @@
-import type { CatalogSource, DataHit, dataSearch, Principal, SessionSettings } from "@weir/core";
+import type { Principal, SessionSettings } from "@weir/core";
+import type { CatalogSource, DataHit, dataSearch } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
 import type { z } from "zod";
 import {

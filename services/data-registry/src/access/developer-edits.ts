@@ -1,4 +1,5 @@
-import { type CatalogSource, type CatalogTable, canonicalJson, type SourceEdits, WeirError } from "@weir/core";
+import { canonicalJson, WeirError } from "@weir/core";
+import type { CatalogSource, CatalogTable, SourceEdits } from "@weir/messages";
 import { audiencesOf, sensitiveMarksOf } from "../catalog/edits.ts";
 
 function onlyAdmins(what: string): WeirError {

@@ -1,4 +1,5 @@
-import { type CatalogColumn, type CatalogTable, canonicalJson } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import { audiencesOf, sensitiveMarksOf } from "../catalog/edits.ts";
 import type { Entry, Found, Protection, Quarantine, Settings, Watched } from "../catalog/entry.ts";
 import { findNamed } from "../catalog/names.ts";

@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogTable, RowCondition } from "@weir/core";
+import type { CatalogColumn, CatalogTable, RowCondition } from "@weir/messages";
 import { conditionsOf, isAbout, namesColumn } from "./rule-targets.ts";
 import type { Standing } from "./standing.ts";
 

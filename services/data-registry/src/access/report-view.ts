@@ -1,4 +1,5 @@
-import type { CatalogChange, CatalogSource, Failure, SourceSync, SyncReport } from "@weir/core";
+import type { Failure } from "@weir/core";
+import type { CatalogChange, CatalogSource, SourceSync, SyncReport } from "@weir/messages";
 import type { Sources } from "../catalog/catalog-store.ts";
 
 const ASK_AN_ADMIN = "An admin can see why, by syncing it.";

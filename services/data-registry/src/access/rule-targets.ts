@@ -1,5 +1,5 @@
-import type { AccessRule, CatalogColumn, CatalogTable, ColumnType, RowCondition } from "@weir/core";
 import { didYouMean } from "@weir/core";
+import type { AccessRule, CatalogColumn, CatalogTable, ColumnType, RowCondition } from "@weir/messages";
 import { coversColumn, keyTo } from "../catalog/edits.ts";
 import { findNamed, fitsPattern } from "../catalog/names.ts";
 

@@ -1,4 +1,5 @@
-import { type AccessRule, mayRead, type Principal, type Readers } from "@weir/core";
+import { mayRead, type Principal } from "@weir/core";
+import type { AccessRule, Readers } from "@weir/messages";
 
 /** How a source's rules fall for one principal. Nothing else about the principal shapes its view. */
 export interface Standing {

@@ -1,6 +1,13 @@
 import { createHash } from "node:crypto";
-import type { CatalogColumn, CatalogGraph, CatalogSource, CatalogTable, ForeignKey, GraphRelation } from "@weir/core";
 import { canonicalJson } from "@weir/core";
+import type {
+  CatalogColumn,
+  CatalogGraph,
+  CatalogSource,
+  CatalogTable,
+  ForeignKey,
+  GraphRelation,
+} from "@weir/messages";
 import { withoutDraft } from "../catalog/edits.ts";
 import { findNamed, mentions } from "../catalog/names.ts";
 import { canRead, isWhole, type Part, type Parts, readableParts } from "./readable-parts.ts";

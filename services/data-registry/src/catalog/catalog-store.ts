@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type CatalogSource, canonicalJson, didYouMean, type SourceSummary, WeirError } from "@weir/core";
+import { canonicalJson, didYouMean, WeirError } from "@weir/core";
+import type { CatalogSource, SourceSummary } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
 import { catalogSource, withoutSensitiveValues } from "./edits.ts";
 import type { Entry, History } from "./entry.ts";

@@ -1,5 +1,6 @@
 import { columnTypeOf } from "@weir/connectors";
-import { type CatalogTable, type SourceDescription, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogTable, SourceDescription } from "@weir/messages";
 import { inferKeys } from "../sync/infer-keys.ts";
 import { checkEdits } from "./edits.ts";
 import type { Found, Settings } from "./entry.ts";

@@ -1,21 +1,15 @@
 import { checkGraph, inferGraph } from "@weir/connectors";
-import {
-  type CatalogColumn,
-  type CatalogSource,
-  type CatalogTable,
-  type ColumnEdit,
-  didYouMean,
-  type ExampleQuery,
-  exactNumber,
-  type ForeignKey,
-  isJsonObject,
-  joinLabels,
-  ownValue,
-  type SourceEdits,
-  type TableEdit,
-  TRUSTED,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, exactNumber, isJsonObject, joinLabels, ownValue, TRUSTED, WeirError } from "@weir/core";
+import type {
+  CatalogColumn,
+  CatalogSource,
+  CatalogTable,
+  ColumnEdit,
+  ExampleQuery,
+  ForeignKey,
+  SourceEdits,
+  TableEdit,
+} from "@weir/messages";
 import type { Entry, Found, Settings } from "./entry.ts";
 import { fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
 import { checkMetrics, checkValues } from "./vocabulary.ts";

@@ -1,4 +1,11 @@
-import type { AccessRule, CatalogGraph, CatalogTable, ExampleQuery, SourceConnection, SourceEdits } from "@weir/core";
+import type {
+  AccessRule,
+  CatalogGraph,
+  CatalogTable,
+  ExampleQuery,
+  SourceConnection,
+  SourceEdits,
+} from "@weir/messages";
 
 /** What a sync found. */
 export interface Found {

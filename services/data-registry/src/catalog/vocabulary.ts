@@ -1,16 +1,14 @@
 import { openDuckDb, SQL_DIALECTS } from "@weir/connectors";
+import { didYouMean, messageOf, WeirError } from "@weir/core";
 import {
   type CatalogColumn,
   type CatalogSource,
   type CatalogTable,
-  didYouMean,
   type Metric,
-  messageOf,
   metricSql,
   type SourceEdits,
   type TaughtWord,
-  WeirError,
-} from "@weir/core";
+} from "@weir/messages";
 import { findNamed, mentions, needNamed } from "./names.ts";
 
 const withWord = (words: readonly string[] = [], word: string): string[] => [

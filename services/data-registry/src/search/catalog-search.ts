@@ -1,4 +1,4 @@
-import type { CatalogColumn, CatalogLevel, DataHit, dataSearch } from "@weir/core";
+import type { CatalogColumn, CatalogLevel, DataHit, dataSearch } from "@weir/messages";
 import { HybridIndex, isStopWord, type TableDocument, TableIndex, type TextVectors } from "@weir/search";
 import type { z } from "zod";
 import type { ReadableCatalog, Sources } from "../catalog/catalog-store.ts";

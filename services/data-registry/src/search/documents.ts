@@ -1,5 +1,5 @@
 import { groupBy } from "@weir/connectors";
-import type { CatalogColumn, CatalogLevel, CatalogSource, CatalogTable, DataHit } from "@weir/core";
+import type { CatalogColumn, CatalogLevel, CatalogSource, CatalogTable, DataHit } from "@weir/messages";
 import type { SearchDocument, TableDocument } from "@weir/search";
 import type { Loaded } from "../catalog/catalog-store.ts";
 import type { History } from "../catalog/entry.ts";

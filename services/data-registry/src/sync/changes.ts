@@ -1,4 +1,5 @@
-import { type CatalogChange, type CatalogSource, type CatalogTable, canonicalJson, type SourceSync } from "@weir/core";
+import { canonicalJson } from "@weir/core";
+import type { CatalogChange, CatalogSource, CatalogTable, SourceSync } from "@weir/messages";
 import type { History } from "../catalog/entry.ts";
 import { findNamed, mentions } from "../catalog/names.ts";
 

@@ -1,4 +1,5 @@
-import type { CatalogColumn, CatalogTable, CodedValue, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogColumn, CatalogTable, CodedValue } from "@weir/messages";
 import { splitWords } from "@weir/search";
 import { CODE_LISTS } from "./standard-codes.ts";
 

@@ -1,5 +1,6 @@
 import type { ContextModel } from "@weir/agent";
-import { type CatalogColumn, type CatalogSource, type CatalogTable, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
+import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
 import { z } from "zod";
 import type { Found } from "../catalog/entry.ts";
 

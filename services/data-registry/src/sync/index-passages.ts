@@ -1,5 +1,6 @@
 import type { ServiceDependencies } from "@weir/agent";
-import { dataIndex, type Message, messageOf, type SourceSummary, type SourceSync } from "@weir/core";
+import { type Message, messageOf } from "@weir/core";
+import { dataIndex, type SourceSummary, type SourceSync } from "@weir/messages";
 import { z } from "zod";
 
 const ProgressSchema = z.object({ done: z.number(), total: z.number(), label: z.string() });

@@ -1,5 +1,5 @@
 import { groupBy, namedEnds } from "@weir/connectors";
-import type { CatalogColumn, CatalogTable, ForeignKey } from "@weir/core";
+import type { CatalogColumn, CatalogTable, ForeignKey } from "@weir/messages";
 import { splitWords, stem } from "@weir/search";
 
 const MAX_TARGETS_TRIED = 8;

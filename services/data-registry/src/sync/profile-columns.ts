@@ -1,5 +1,6 @@
 import { commonType, typeOfValue } from "@weir/connectors";
-import type { CatalogColumn, CodedValue, ColumnProfile, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogColumn, CodedValue, ColumnProfile } from "@weir/messages";
 import { withMeanings } from "./code-meanings.ts";
 
 /** A column of text with no more distinct values than this is coded, and all of them are kept. */

@@ -5,15 +5,8 @@ import {
   openConnector,
   stopsSync,
 } from "@weir/connectors";
-import {
-  type AccessRule,
-  type CatalogColumn,
-  type CatalogTable,
-  didYouMean,
-  type SourceEdits,
-  toFailure,
-  WeirError,
-} from "@weir/core";
+import { didYouMean, toFailure, WeirError } from "@weir/core";
+import type { AccessRule, CatalogColumn, CatalogTable, SourceEdits } from "@weir/messages";
 import { faultsOf } from "../access/rule-targets.ts";
 import { checkEdits, maySample } from "../catalog/edits.ts";
 import type { Found, Settings } from "../catalog/entry.ts";

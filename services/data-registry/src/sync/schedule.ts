@@ -1,5 +1,6 @@
 import type { ServiceDependencies } from "@weir/agent";
-import { dataSync, messageOf, WeirError } from "@weir/core";
+import { messageOf, WeirError } from "@weir/core";
+import { dataSync } from "@weir/messages";
 import type { Collection } from "@weir/store";
 
 const POLL_MS = 5000;

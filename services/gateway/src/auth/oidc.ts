@@ -1,3 +1,4 @@
+import type { Caller } from "@weir/api";
 import {
   DEFAULT_TENANT,
   type Json,
@@ -11,7 +12,6 @@ import {
 import type { JWTVerifyGetKey } from "jose";
 import { z } from "zod";
 import type { OidcSettings } from "./auth-settings.ts";
-import type { Caller } from "./caller.ts";
 
 const DISCOVERY_TIMEOUT_MS = 10_000;
 const CLOCK_TOLERANCE_SECONDS = 30;

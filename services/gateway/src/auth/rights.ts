@@ -1,9 +1,7 @@
+import type { Caller } from "@weir/api";
 import {
-  type Access,
-  type Application,
   FORM_VIEW,
   isJsonObject,
-  isSecretReference,
   isServiceAddress,
   type Json,
   type Labels,
@@ -18,7 +16,7 @@ import {
   valueAt,
   WeirError,
 } from "@weir/core";
-import type { Caller } from "./caller.ts";
+import { type Access, type Application, isSecretReference } from "@weir/messages";
 
 /** What a call needs. Beside a request's own levels there is one to read sessions. */
 export type Need = Access | "reader";

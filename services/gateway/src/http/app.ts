@@ -3,7 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import { messageOf, WeirError } from "@weir/core";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
-import type { Door } from "../auth/door.ts";
+import type { Authenticator } from "../auth/authenticator.ts";
 import type { GatewayOptions } from "../listen.ts";
 import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
@@ -18,10 +18,10 @@ import { ROUTES } from "./routes.ts";
 
 const PREFLIGHT_SECONDS = 600;
 
-function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
-  const { desk, settings, logger, version, telemetry } = options;
+function createApp(options: GatewayOptions, authenticator: Authenticator): Hono<GatewayEnv> {
+  const { api, settings, logger, version, telemetry } = options;
   const app = new Hono<GatewayEnv>();
-  app.use(onlyFromThisMachineUnlessLocked(door, settings));
+  app.use(onlyFromThisMachineUnlessLocked(authenticator, settings));
   if (settings.cors.length > 0)
     app.use(
       cors({
@@ -35,13 +35,13 @@ function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
   app.on("GET", ["/", "/assets/*"], consoleFile);
 
   // Whatever is added below this line needs a credential.
-  const admit = admitting(door, settings);
+  const admit = admitting(authenticator, settings);
   app.use(telemetry ? observing(telemetry, admit) : admit);
   app.get("/metrics", (c) => metricsResponse(c, telemetry));
   app.use(limitBody);
-  const once = idempotency(desk.env);
-  for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.desk));
-  for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, desk));
+  const once = idempotency(api.env);
+  for (const route of ROUTES) app[route.method](`/v1${route.path}`, once, (c) => route.handle(c, c.var.admission.api));
+  for (const route of PROTOCOL_ROUTES) app[route.method](route.path, (c) => route.handle(c, api));
 
   app.notFound(() =>
     problem({ code: "not_found", message: "There is no such route. They are listed at /openapi.json." }),
@@ -55,7 +55,7 @@ function createApp(options: GatewayOptions, door: Door): Hono<GatewayEnv> {
 
 export function requestListener(
   options: GatewayOptions,
-  door: Door,
+  authenticator: Authenticator,
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
-  return getRequestListener(createApp(options, door).fetch, { overrideGlobalObjects: false });
+  return getRequestListener(createApp(options, authenticator).fetch, { overrideGlobalObjects: false });
 }

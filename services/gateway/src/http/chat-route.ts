@@ -1,13 +1,6 @@
 import { type ChatOptions, Session } from "@weir/client";
-import {
-  BudgetSchema,
-  LabelsSchema,
-  parse,
-  type Reply,
-  ReplySchema,
-  type Transport,
-  TurnRequestSchema,
-} from "@weir/core";
+import { BudgetSchema, LabelsSchema, parse, type Reply, ReplySchema, TurnRequestSchema } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import { z } from "zod";
 import { eventStream, wantsEvents } from "./event-stream.ts";
 import { bodyOf } from "./read-body.ts";
@@ -22,12 +15,12 @@ const ChatBodySchema = TurnRequestSchema.extend({
 
 /** `session.chat` for a request from outside. */
 export function chatWith(
-  desk: Transport,
+  api: Transport,
   session: string,
   body: unknown,
   controls: Pick<ChatOptions, "signal" | "onText"> = {},
 ): Promise<Reply> {
-  return new Session(desk, session).chat({ ...parse(ChatBodySchema, body, { what: "The message" }), ...controls });
+  return new Session(api, session).chat({ ...parse(ChatBodySchema, body, { what: "The message" }), ...controls });
 }
 
 /** The turn goes on if the client leaves, so that it can send the same `id` again and get the reply. */
@@ -38,11 +31,11 @@ export const CHAT_ROUTE: Route = {
     "Says something to the assistant, and gives its reply. As server-sent events, `text` events come before `reply`.",
   body: ChatBodySchema,
   reply: ReplySchema,
-  async handle(c, desk) {
+  async handle(c, api) {
     const [session, body] = [c.req.param("id") as string, await bodyOf<unknown>(c)];
-    if (!wantsEvents(c)) return c.json((await chatWith(desk, session, body)) as object);
+    if (!wantsEvents(c)) return c.json((await chatWith(api, session, body)) as object);
     return eventStream(c, async (send) => {
-      await send("reply", await chatWith(desk, session, body, { onText: (text) => void send("text", text) }));
+      await send("reply", await chatWith(api, session, body, { onText: (text) => void send("text", text) }));
       return "end";
     });
   },

@@ -1,4 +1,4 @@
-import type { Transport } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import type { MiddlewareHandler } from "hono";
 import type { GatewayTelemetry } from "../listen.ts";
 import type { GatewayEnv } from "./admission.ts";
@@ -15,20 +15,20 @@ export function observing(
     outgoing.once("close", () => span.end({ method: c.req.method, route, status: outgoing.statusCode }));
     return admit(c, () => {
       const { admission } = c.var;
-      c.set("admission", { ...admission, desk: within(span.traceparent, admission.desk) });
+      c.set("admission", { ...admission, api: within(span.traceparent, admission.api) });
       return next();
     });
   };
 }
 
-/** The desk parses what it is given, so nothing here may assume a shape. */
-function within(traceparent: string, desk: Transport): Transport {
+/** The API parses what it is given, so nothing here may assume a shape. */
+function within(traceparent: string, api: Transport): Transport {
   const traced: Partial<Transport> = {
-    run: (id, start) => desk.run(id, { traceparent, ...start }),
-    send: (id, command) => desk.send(id, command?.kind === "post" ? { traceparent, ...command } : command),
-    request: (type, request, options) => desk.request(type, request, { traceparent, ...options }),
+    run: (id, start) => api.run(id, { traceparent, ...start }),
+    send: (id, command) => api.send(id, command?.kind === "post" ? { traceparent, ...command } : command),
+    request: (type, request, options) => api.request(type, request, { traceparent, ...options }),
   };
-  return new Proxy(desk, {
+  return new Proxy(api, {
     get(target, name: keyof Transport) {
       const member = traced[name] ?? target[name];
       return typeof member === "function" ? member.bind(target) : member;

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { Readable } from "node:stream";
+import type { LocalApi } from "@weir/api";
+import { OPERATOR } from "@weir/api";
 import { messageOf, WeirError } from "@weir/core";
-import { OPERATOR } from "../auth/caller.ts";
 import { forbidden } from "../auth/rights.ts";
-import type { Desk } from "../desk/desk.ts";
 import type { GatewayTelemetry } from "../listen.ts";
 import type { Admitted } from "./admission.ts";
 import type { Route } from "./routes.ts";
@@ -18,10 +18,10 @@ export const BACKUP_ROUTE: Route = {
   path: "/backup",
   summary: "Streams a backup of everything. Only the operator may ask.",
   streams: "application/gzip",
-  async handle(c, desk) {
+  async handle(c, api) {
     requireOperator(c, "A backup");
-    // The operator's desk is not guarded.
-    const { env } = desk as Desk;
+    // The operator's api is not guarded.
+    const { env } = api as LocalApi;
     const bytes = (await import("@weir/operations")).takeBackup(env);
     // A failure before the first byte can still be told as one. After it, the file lacks its end.
     await once(bytes, "readable");

@@ -1,12 +1,18 @@
 import {
   BudgetSchema,
-  type ForkOptions,
-  ForkOptionsSchema,
   fileValueOf,
   type Message,
+  parse,
+  RunSchema,
+  SessionStatusSchema,
+  TagsSchema,
+  TenantSchema,
+} from "@weir/core";
+import {
+  type ForkOptions,
+  ForkOptionsSchema,
   type NewSession,
   NewSessionSchema,
-  parse,
   REQUEST_TYPES,
   type ReadOptions,
   ReadOptionsSchema,
@@ -14,7 +20,6 @@ import {
   ReplayOptionsSchema,
   ReplaySchema,
   type RequestType,
-  RunSchema,
   type RunStart,
   RunStartSchema,
   type SessionCommand,
@@ -22,11 +27,8 @@ import {
   SessionPageSchema,
   type SessionQuery,
   SessionQuerySchema,
-  SessionStatusSchema,
-  TagsSchema,
-  TenantSchema,
   type Transport,
-} from "@weir/core";
+} from "@weir/messages";
 import { z } from "zod";
 import type { Admitted } from "./admission.ts";
 import { CHAT_ROUTE } from "./chat-route.ts";
@@ -44,8 +46,8 @@ export interface Route {
   readonly reply?: z.ZodType;
   /** What a route with no `reply` gives. Server-sent events unless said. */
   readonly streams?: string;
-  /** The desk parses what it is given, so a handler only moves values. */
-  handle(c: Admitted, desk: Transport): Promise<Response> | Response;
+  /** The API parses what it is given, so a handler only moves values. */
+  handle(c: Admitted, api: Transport): Promise<Response> | Response;
 }
 
 const FileQuerySchema = z.strictObject({
@@ -83,7 +85,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Creates a session.",
     body: NewSessionSchema,
     reply: z.object({ id: z.string() }),
-    handle: async (c, desk) => c.json({ id: await desk.createSession(await bodyOf<NewSession>(c)) }),
+    handle: async (c, api) => c.json({ id: await api.createSession(await bodyOf<NewSession>(c)) }),
   },
   {
     method: "get",
@@ -91,14 +93,14 @@ const sessionRoutes: readonly Route[] = [
     summary: "Lists sessions, the newest first.",
     query: SessionQuerySchema,
     reply: SessionPageSchema,
-    handle: async (c, desk) => c.json(await desk.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "after"]))),
+    handle: async (c, api) => c.json(await api.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "after"]))),
   },
   {
     method: "get",
     path: "/sessions/:id",
     summary: "Shows who has joined a session, what runs, and what waits.",
     reply: SessionStatusSchema,
-    handle: async (c, desk) => c.json((await desk.status(sessionOf(c))) as object),
+    handle: async (c, api) => c.json((await api.status(sessionOf(c))) as object),
   },
   {
     method: "post",
@@ -106,7 +108,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Posts a message, answers a question, cancels work, or changes who has joined.",
     body: SessionCommandSchema,
     reply: z.object({ seq: z.int() }),
-    handle: async (c, desk) => c.json(await desk.send(sessionOf(c), await bodyOf<SessionCommand>(c))),
+    handle: async (c, api) => c.json(await api.send(sessionOf(c), await bodyOf<SessionCommand>(c))),
   },
   {
     method: "post",
@@ -114,11 +116,11 @@ const sessionRoutes: readonly Route[] = [
     summary: "Posts the body as a file. Its message is untrusted.",
     query: FileQuerySchema,
     reply: z.object({ seq: z.int() }),
-    async handle(c, desk) {
+    async handle(c, api) {
       const { name, tags, id } = parse(FileQuerySchema, queryOf(c, ["name", "id"]), { what: "The query" });
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       const value = fileValueOf({ name, bytes, mediaType: c.req.header("content-type") });
-      return c.json(await desk.send(sessionOf(c), { kind: "post", id, tags, value, labels: { trusted: false } }));
+      return c.json(await api.send(sessionOf(c), { kind: "post", id, tags, value, labels: { trusted: false } }));
     },
   },
   {
@@ -127,9 +129,9 @@ const sessionRoutes: readonly Route[] = [
     summary: "Starts a run from a request or a plan, and waits for its end.",
     body: RunStartSchema,
     reply: RunSchema,
-    async handle(c, desk) {
+    async handle(c, api) {
       const start = await bodyOf<RunStart>(c);
-      return reply(c, () => desk.run(sessionOf(c), start));
+      return reply(c, () => api.run(sessionOf(c), start));
     },
   },
   {
@@ -138,7 +140,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Starts a new session from one of this session's messages, with an edited value or plan.",
     body: ForkOptionsSchema,
     reply: z.object({ id: z.string() }),
-    handle: async (c, desk) => c.json({ id: await desk.fork(sessionOf(c), await bodyOf<ForkOptions>(c)) }),
+    handle: async (c, api) => c.json({ id: await api.fork(sessionOf(c), await bodyOf<ForkOptions>(c)) }),
   },
   {
     method: "post",
@@ -146,9 +148,9 @@ const sessionRoutes: readonly Route[] = [
     summary: "Reproduces a session from its log, or runs it again and reports the differences.",
     body: ReplayOptionsSchema,
     reply: ReplaySchema,
-    async handle(c, desk) {
+    async handle(c, api) {
       const options = await bodyOf<ReplayOptions>(c);
-      return reply(c, () => desk.replay(sessionOf(c), options));
+      return reply(c, () => api.replay(sessionOf(c), options));
     },
   },
   {
@@ -156,13 +158,13 @@ const sessionRoutes: readonly Route[] = [
     path: "/sessions/:id/messages",
     summary: "Streams a session's messages as server-sent events, from `after` or `Last-Event-ID`.",
     query: ReadOptionsSchema,
-    async handle(c, desk) {
+    async handle(c, api) {
       const options = queryOf<ReadOptions>(c, ["run"]);
       const resumed = c.req.header("last-event-id");
       const after = resumed === undefined ? options.after : Number(resumed);
-      await desk.status(sessionOf(c));
+      await api.status(sessionOf(c));
       return eventStream(c, async (send, signal) => {
-        for await (const message of desk.read(sessionOf(c), { ...options, after, signal }))
+        for await (const message of api.read(sessionOf(c), { ...options, after, signal }))
           await send("message", message, message.seq);
         return options.follow === false ? "end" : "cut";
       });
@@ -178,13 +180,13 @@ function requestRoute(type: RequestType): Route {
     query: RequestQuerySchema,
     body: type.request,
     reply: type.reply,
-    async handle(c, desk) {
+    async handle(c, api) {
       const body = await bodyOf<unknown>(c);
       const { tenant, budget, limit, offset } = parse(RequestQuerySchema, queryOf(c, ["tenant"]), {
         what: "The query",
       });
       return reply(c, async (signal, onProgress) => {
-        const whole = await desk.request(type, body, { tenant, budget, signal, onProgress });
+        const whole = await api.request(type, body, { tenant, budget, signal, onProgress });
         if (!Array.isArray(whole) || limit === undefined) return whole;
         const next = new URLSearchParams({ ...c.req.query(), offset: String(offset + limit) });
         if (whole.length > offset + limit) c.header("link", `<${c.req.path}?${next}>; rel="next"`);

@@ -1,14 +1,14 @@
-import type { Desk } from "../desk/desk.ts";
+import type { LocalApi } from "@weir/api";
 import type { Admitted } from "../http/admission.ts";
 import { Models } from "./turn/models.ts";
 
-/** `desk` checks no rights, so it is only for what the admission's desk has allowed. */
-export type Handler = (c: Admitted, models: Models, desk: Desk) => Promise<Response>;
+/** `api` checks no rights, so it is only for what the admission's api has allowed. */
+export type Handler = (c: Admitted, models: Models, api: LocalApi) => Promise<Response>;
 
 export interface ProtocolRoute {
   readonly method: "get" | "post" | "delete";
   readonly path: string;
-  handle(c: Admitted, desk: Desk): Promise<Response>;
+  handle(c: Admitted, api: LocalApi): Promise<Response>;
 }
 
 /** A protocol's code loads with its first request. */
@@ -16,7 +16,7 @@ function route(method: ProtocolRoute["method"], path: string, load: () => Promis
   return {
     method,
     path,
-    handle: async (c, desk) => (await load())(c, new Models(c.var.admission, desk.applications), desk),
+    handle: async (c, api) => (await load())(c, new Models(c.var.admission, api.applications), api),
   };
 }
 
@@ -24,7 +24,7 @@ const openAi = () => import("./openai/endpoints.ts");
 const mcp = () => import("./mcp/endpoints.ts");
 const a2a = () => import("./a2a/endpoints.ts");
 
-/** Other protocols' routes. They reach Weir only through the admission's desk, so they add no rights. */
+/** Other protocols' routes. They reach Weir only through the admission's api, so they add no rights. */
 export const PROTOCOL_ROUTES: readonly ProtocolRoute[] = [
   route("get", "/v1/models", async () => (await openAi()).listModels),
   route("get", "/v1/models/:model", async () => (await openAi()).showModel),

@@ -1,4 +1,5 @@
-import { didYouMean, orderSteps, type Pricing, type planChoose, WeirError } from "@weir/core";
+import { didYouMean, orderSteps, WeirError } from "@weir/core";
+import type { Pricing, planChoose } from "@weir/messages";
 import type { z } from "zod";
 import { choose } from "../search/choose.ts";
 import { explainChoice } from "../search/explain-choice.ts";

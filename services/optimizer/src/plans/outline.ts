@@ -6,13 +6,13 @@ import {
   ownValue,
   type Plan,
   type PlanBody,
-  type RegisteredAgent,
   rewriteSteps,
   type Step,
   stepDependencies,
   verifyPlan,
   WeirError,
 } from "@weir/core";
+import type { RegisteredAgent } from "@weir/messages";
 import { z } from "zod";
 import type { Subject } from "../stats/statistics.ts";
 import { cacheSubject } from "../strategies/strategy-agent.ts";

@@ -8,7 +8,6 @@ import {
   MAX_KNOWN_PLANS,
   type Plan,
   type PlanFlow,
-  type Pricing,
   type Projection,
   pinAgents,
   Recent,
@@ -16,6 +15,7 @@ import {
   TRUSTED,
   WeirError,
 } from "@weir/core";
+import type { Pricing } from "@weir/messages";
 import { usualUsage } from "@weir/models";
 import type { Memory } from "../memory.ts";
 import { type Choice, choose } from "../search/choose.ts";

@@ -1,4 +1,5 @@
-import { agentResolve, MAX_KNOWN_PLANS, Recent, type ReplyOf, type Requester, type RequestOf } from "@weir/core";
+import { MAX_KNOWN_PLANS, Recent } from "@weir/core";
+import { agentResolve, type ReplyOf, type Requester, type RequestOf } from "@weir/messages";
 
 export type Wanted = RequestOf<typeof agentResolve>;
 

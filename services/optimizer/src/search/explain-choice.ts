@@ -1,12 +1,5 @@
-import {
-  type Estimate,
-  type EstimatedFigure,
-  type FrontierPoint,
-  knownFigures,
-  type LostOption,
-  type Pricing,
-  type Projection,
-} from "@weir/core";
+import { type Estimate, type EstimatedFigure, knownFigures, type Projection } from "@weir/core";
+import type { FrontierPoint, LostOption, Pricing } from "@weir/messages";
 import type { Choice } from "./choose.ts";
 import { findFrontier } from "./find-frontier.ts";
 import { compare, type Goal, withSpent } from "./goal.ts";

@@ -1,4 +1,4 @@
-import type { AgentStats } from "@weir/core";
+import type { AgentStats } from "@weir/messages";
 import type { Profile } from "./profile.ts";
 
 /** A profile as data, for an input of this size. */

@@ -1,4 +1,4 @@
-import type { StatsObservation } from "@weir/core";
+import type { StatsObservation } from "@weir/messages";
 import type { Sample } from "./fit-curve.ts";
 
 /** How many of the latest samples are kept. Rates need more than amounts do. */

@@ -1,5 +1,6 @@
 import type { Logger } from "@weir/agent";
-import { messageOf, type StatsObservation } from "@weir/core";
+import { messageOf } from "@weir/core";
+import type { StatsObservation } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
 import { addObservation, type Measurements, mergeMeasurements, noMeasurements } from "./measurements.ts";
 import { fitProfile, type Profile } from "./profile.ts";

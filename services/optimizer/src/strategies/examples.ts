@@ -1,4 +1,5 @@
-import type { Json, StatsObservation } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { StatsObservation } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
 import { isExample } from "../stats/measurements.ts";
 import { type Subject, subjectId } from "../stats/statistics.ts";

@@ -1,5 +1,6 @@
 import { type Agent, type CallResult, type Context, defineAgent, type ServiceDependencies } from "@weir/agent";
-import { dataList, type Json, type JsonObject, parse, type StatsObservation, WeirError } from "@weir/core";
+import { type Json, type JsonObject, parse, WeirError } from "@weir/core";
+import { dataList, type StatsObservation } from "@weir/messages";
 import type { Memory } from "../memory.ts";
 import { subjectId } from "../stats/statistics.ts";
 import { answerKey, confidenceOf } from "./answer-key.ts";

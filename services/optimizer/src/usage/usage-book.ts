@@ -1,4 +1,5 @@
-import { ERASED_USER, type SpendReport, toUsd, type UsageLine, type UsageRecord } from "@weir/core";
+import { toUsd } from "@weir/core";
+import { ERASED_USER, type SpendReport, type UsageLine, type UsageRecord } from "@weir/messages";
 import type { Collection, Store, Stored } from "@weir/store";
 import { digest } from "../strategies/answer-key.ts";
 

@@ -8,8 +8,8 @@ import {
   oneLine,
   schemaItems,
   schemaProperties,
-  type TableEntry,
 } from "@weir/core";
+import type { TableEntry } from "@weir/messages";
 
 const MAX_DESCRIPTION_CHARS = 1_000;
 const MAX_NOTE_CHARS = 240;

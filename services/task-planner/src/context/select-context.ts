@@ -1,14 +1,5 @@
-import {
-  type AgentSpec,
-  agentSearch,
-  agentsOfPlan,
-  clip,
-  describeTable,
-  isDescribedOutside,
-  type Plan,
-  printPlan,
-  type TableEntry,
-} from "@weir/core";
+import { type AgentSpec, agentsOfPlan, clip, type Plan, printPlan } from "@weir/core";
+import { agentSearch, describeTable, isDescribedOutside, type TableEntry } from "@weir/messages";
 import { terms } from "@weir/search";
 import { overlap } from "../grounded/overlap.ts";
 import type { Turn } from "../loop/decider.ts";

@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type CatalogSource, dataList, dataResolve, dataSearch, Recent, type TableEntry } from "@weir/core";
+import { Recent } from "@weir/core";
+import { type CatalogSource, dataList, dataResolve, dataSearch, type TableEntry } from "@weir/messages";
 
 /** Up to this many sources are all read. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;

@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import type { AgentSpec, TableEntry, TurnInput } from "@weir/core";
+import type { AgentSpec, TurnInput } from "@weir/core";
+import type { TableEntry } from "@weir/messages";
 import { DATA_QUERY, TASK_PLANNER } from "../agent-names.ts";
 import type { Library } from "../knowledge.ts";
 import { type LocalTime, localTime } from "./local-time.ts";

@@ -1,13 +1,5 @@
-import {
-  agentsOfPlan,
-  allSteps,
-  type Binding,
-  exactNumber,
-  type Json,
-  type Plan,
-  type PlanExample,
-  rewriteSteps,
-} from "@weir/core";
+import { agentsOfPlan, allSteps, type Binding, exactNumber, type Json, type Plan, rewriteSteps } from "@weir/core";
+import type { PlanExample } from "@weir/messages";
 import { isStopWord, stem, type Token, tokenize } from "@weir/search";
 import { findMentions, type Mention, type MentionKind, overlaps } from "../text/mentions.ts";
 

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { orderSteps, type Plan, type PlanExample, type Step, stepDependencies } from "@weir/core";
+import { orderSteps, type Plan, type Step, stepDependencies } from "@weir/core";
+import type { PlanExample } from "@weir/messages";
 import type { Catalog } from "../catalog.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";

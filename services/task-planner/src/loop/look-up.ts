@@ -1,14 +1,6 @@
 import type { Context } from "@weir/agent";
-import {
-  agentSearch,
-  type Citation,
-  dataQuery,
-  describeTable,
-  type Json,
-  type Table,
-  tableName,
-  WeirError,
-} from "@weir/core";
+import { type Citation, type Json, type Table, WeirError } from "@weir/core";
+import { agentSearch, dataQuery, describeTable, tableName } from "@weir/messages";
 import { describeAgent } from "../context/describe-catalog.ts";
 import { labelAsRead } from "../context/select-context.ts";
 import type { TurnContext } from "../context/turn-context.ts";

@@ -2,14 +2,11 @@ import type { Context } from "@weir/agent";
 import {
   type AgentSpec,
   type ConfirmedAction,
-  dataQuery,
   didYouMean,
   endWith,
   type Failure,
   type JsonObject,
   type Plan,
-  planPrice,
-  planRun,
   type Run,
   SERVICE_INPUT,
   type Table,
@@ -17,6 +14,7 @@ import {
   type Usage,
   WeirError,
 } from "@weir/core";
+import { dataQuery, planPrice, planRun } from "@weir/messages";
 import type { TurnContext } from "../context/turn-context.ts";
 import { targetOf } from "../draft.ts";
 import { findInRegistries, searchDocuments } from "./look-up.ts";

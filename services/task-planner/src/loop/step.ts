@@ -1,4 +1,5 @@
-import type { Failure, Json, JsonObject, Plan, QueryRequest, QueryResult, Table } from "@weir/core";
+import type { Failure, Json, JsonObject, Plan, Table } from "@weir/core";
+import type { QueryRequest, QueryResult } from "@weir/messages";
 
 /** One step of a round. Its result is a table that later steps, of this turn or a later one, know by the step's `id`. */
 export type TurnStep = {

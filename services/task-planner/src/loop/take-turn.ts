@@ -1,5 +1,6 @@
 import type { Context } from "@weir/agent";
-import { type Ask, endWith, type JsonObject, type RunEnd, type TurnInput, WeirError } from "@weir/core";
+import { endWith, type JsonObject, type RunEnd, type TurnInput, WeirError } from "@weir/core";
+import type { Ask } from "@weir/messages";
 import { gatherContext } from "../context/turn-context.ts";
 import type { Library } from "../knowledge.ts";
 import type { Decider } from "./decider.ts";

@@ -1,7 +1,6 @@
 import type { Context } from "@weir/agent";
 import {
   type Binding,
-  isDescribedOutside,
   type Json,
   type JsonObject,
   JsonObjectSchema,
@@ -14,6 +13,7 @@ import {
   schemaFits,
   WeirError,
 } from "@weir/core";
+import { isDescribedOutside } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
 import { z } from "zod";
 import type { Catalog } from "../catalog.ts";

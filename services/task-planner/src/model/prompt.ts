@@ -4,11 +4,11 @@ import {
   type Json,
   type JsonObject,
   type Plan,
-  type PlanExample,
   type Ports,
   printPlan,
   schemaTypes,
 } from "@weir/core";
+import type { PlanExample } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
 import type { Entry } from "../catalog.ts";
 

@@ -1,5 +1,5 @@
 import type { AgentSpec, Principal } from "@weir/core";
-import { describeTable, describeVocabulary, type TableEntry } from "@weir/core";
+import { describeTable, describeVocabulary, type TableEntry } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
 import { describeAgent, describeDocuments } from "../context/describe-catalog.ts";
 import type { Selection } from "../context/select-context.ts";

@@ -1,5 +1,6 @@
 /** Completes a call from the data: with the rows that a request names, a figure that it asks for, or a share of one. */
-import type { Json, JsonObject, QueryResult, Step } from "@weir/core";
+import type { Json, JsonObject, Step } from "@weir/core";
+import type { QueryResult } from "@weir/messages";
 import { terms, tokenize } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isNumeric, isText, kindTaken, rolesOf, takesId } from "../grounded/ports.ts";

@@ -1,13 +1,5 @@
-import {
-  type Citation,
-  dataQuery,
-  type Failure,
-  type JsonObject,
-  type QueryRequest,
-  type QueryResult,
-  type Table,
-  WeirError,
-} from "@weir/core";
+import { type Citation, type Failure, type JsonObject, type Table, WeirError } from "@weir/core";
+import { dataQuery, type QueryRequest, type QueryResult } from "@weir/messages";
 import type { Drafting } from "../draft-plan.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Proposal, Turn } from "../loop/decider.ts";

@@ -1,12 +1,5 @@
-import {
-  failureInPlainWords,
-  type Json,
-  type JsonObject,
-  ownValue,
-  type Plan,
-  type PlanQuestion,
-  type Step,
-} from "@weir/core";
+import { failureInPlainWords, type Json, type JsonObject, ownValue, type Plan, type Step } from "@weir/core";
+import type { PlanQuestion } from "@weir/messages";
 import { tokenize, wordClass } from "@weir/search";
 import { questionsOf } from "../draft.ts";
 import { descriptionOf, isText, kindTaken, takesContent, takesRemark } from "../grounded/ports.ts";

@@ -1,4 +1,5 @@
-import type { CatalogColumn, Json, Step, TableEntry } from "@weir/core";
+import type { Json, Step } from "@weir/core";
+import type { CatalogColumn, TableEntry } from "@weir/messages";
 import { splitWords } from "@weir/search";
 import { portKey } from "../catalog.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";

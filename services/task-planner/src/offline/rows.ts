@@ -1,4 +1,5 @@
-import type { CatalogColumn, CatalogTable, Json, QueryResult, TableEntry } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogColumn, CatalogTable, QueryResult, TableEntry } from "@weir/messages";
 import { stem, type Token, terms, tokenize } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isIdTerm, rolesOf } from "../grounded/ports.ts";

@@ -1,4 +1,5 @@
-import { agentsOfPlan, DeclineDetailsSchema, type Failure, failureInPlainWords, type Step } from "@weir/core";
+import { agentsOfPlan, type Failure, failureInPlainWords, type Step } from "@weir/core";
+import { DeclineDetailsSchema } from "@weir/messages";
 import { terms, tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
 import type { StepResult } from "../loop/step.ts";

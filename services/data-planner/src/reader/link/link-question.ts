@@ -1,4 +1,4 @@
-import type { BusinessTerm, Metric } from "@weir/core";
+import type { BusinessTerm, Metric } from "@weir/messages";
 import { type Token, tokenize } from "@weir/search";
 import type { Entity, Field, Schema } from "../schema.ts";
 import { findDays, type SaidPeriod } from "./find-days.ts";

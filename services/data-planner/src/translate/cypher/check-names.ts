@@ -1,4 +1,5 @@
-import { type CatalogSource, type CatalogTable, didYouMean } from "@weir/core";
+import { didYouMean } from "@weir/core";
+import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { findColumn, findTable, named } from "../../catalog/find-table.ts";
 import { cypherName } from "../../native/to-cypher.ts";
 import type { ColumnAddress } from "../../plan/plan.ts";

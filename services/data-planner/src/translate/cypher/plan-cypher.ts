@@ -1,4 +1,5 @@
-import type { CatalogSource, Json } from "@weir/core";
+import type { Json } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
 import { named } from "../../catalog/find-table.ts";
 import type { ColumnAddress, PlanOf, Query } from "../../plan/plan.ts";
 import { onlyMeaning, resolveTexts } from "../../values/resolve-texts.ts";

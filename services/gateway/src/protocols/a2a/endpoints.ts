@@ -1,8 +1,9 @@
-import { JsonObjectSchema, ownValue, parse, type Transport, WeirError } from "@weir/core";
+import type { LocalApi } from "@weir/api";
+import { OPERATOR } from "@weir/api";
+import { JsonObjectSchema, ownValue, parse, WeirError } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import type { Store } from "@weir/store";
 import { z } from "zod";
-import { OPERATOR } from "../../auth/caller.ts";
-import type { Desk } from "../../desk/desk.ts";
 import type { Admitted } from "../../http/admission.ts";
 import {
   answeringErrors,
@@ -44,7 +45,7 @@ type Send = z.output<typeof SendSchema>;
 
 interface Call {
   readonly c: Admitted;
-  readonly desk: Transport;
+  readonly api: Transport;
   readonly store: Store;
   readonly model: Model;
   readonly message: RpcMessage;
@@ -81,13 +82,13 @@ export const METHODS: Readonly<Record<string, (call: Call) => Promise<Response>>
   },
 };
 
-export async function receive(c: Admitted, models: Models, { env }: Desk): Promise<Response> {
+export async function receive(c: Admitted, models: Models, { env }: LocalApi): Promise<Response> {
   const message = await rpcMessageOf(c);
   const model = await models.find(c.req.param("model") as string);
   const { method = "" } = message;
   return answeringErrors(c, message, CODES, async () => {
     const handle = ownValue(METHODS, method);
-    if (handle) return handle({ c, desk: c.var.admission.desk, store: env.store, model, message });
+    if (handle) return handle({ c, api: c.var.admission.api, store: env.store, model, message });
     if (method.includes("PushNotification"))
       throw new WeirError("no_push", "Weir sends no push notifications. Use SubscribeToTask.");
     if (method === "ListTasks" || method === "GetExtendedAgentCard")
@@ -118,8 +119,8 @@ export async function showCard(c: Admitted, models: Models): Promise<Response> {
   });
 }
 
-async function taskById({ desk, model }: Call, id: string): Promise<Turn> {
-  const { turn } = await openTurn(desk, model, id);
+async function taskById({ api, model }: Call, id: string): Promise<Turn> {
+  const { turn } = await openTurn(api, model, id);
   await turn.catchUp();
   return turn;
 }
@@ -151,12 +152,12 @@ async function takeMessage(call: Call, { message: { taskId, contextId, parts } }
     text: parts.flatMap(({ text }) => text ?? []).join("\n"),
     data: objects.length > 0 ? Object.fromEntries(objects.flatMap(Object.entries)) : undefined,
   };
-  if (!taskId) return startTurn(call.desk, call.model, said, contextId || undefined);
+  if (!taskId) return startTurn(call.api, call.model, said, contextId || undefined);
   const turn = await taskById(call, taskId);
   if (contextId && contextId !== turn.session) throw new WeirError("invalid_input", "The task is of another context.");
   if (turn.standing.status !== "waiting")
     throw new WeirError("unsupported", "The task has asked for nothing. Send the message with its contextId alone.");
-  const next = await respond(call.desk, call.model, turn, said);
+  const next = await respond(call.api, call.model, turn, said);
   if (next === turn) await turn.catchUp();
   return next;
 }

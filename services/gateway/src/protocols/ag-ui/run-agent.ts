@@ -7,9 +7,9 @@ import {
   JsonSchema,
   type OpenQuestion,
   parse,
-  type Transport,
   WeirError,
 } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import { z } from "zod";
 import type { Admitted } from "../../http/admission.ts";
 import { bodyOf } from "../../http/read-body.ts";
@@ -42,9 +42,9 @@ type Input = z.output<typeof InputSchema>;
 
 export async function runAgent(c: Admitted, models: Models): Promise<Response> {
   const input = parse(InputSchema, await bodyOf(c), { what: "The run's input" });
-  const { desk } = c.var.admission;
+  const { api } = c.var.admission;
   const model = await models.find(c.req.param("model") as string);
-  const turn = (await resume(desk, model, input)) ?? (await start(desk, model, input));
+  const turn = (await resume(api, model, input)) ?? (await start(api, model, input));
   cancelOnHangUp(c, turn);
   return dataStream(
     c,
@@ -53,7 +53,7 @@ export async function runAgent(c: Admitted, models: Models): Promise<Response> {
   );
 }
 
-function start(desk: Transport, model: Model, { messages, forwardedProps }: Input): Promise<Turn> {
+function start(api: Transport, model: Model, { messages, forwardedProps }: Input): Promise<Turn> {
   const spoken = messages.filter(({ role }) => ["system", "developer", "user", "assistant"].includes(role));
   const upToUser = spoken.slice(0, spoken.findLastIndex(({ role }) => role === "user") + 1);
   const said =
@@ -61,14 +61,14 @@ function start(desk: Transport, model: Model, { messages, forwardedProps }: Inpu
   const given = isJsonObject(forwardedProps) ? forwardedProps.inputs : undefined;
   const data = parse(JsonObjectSchema.optional(), given, { what: "forwardedProps.inputs" });
   const session = messages.flatMap(({ id }) => OUR_MESSAGE_ID.exec(id)?.[1] ?? []).at(-1);
-  return startTurn(desk, model, { ...said, data, isContinued: session !== undefined }, session);
+  return startTurn(api, model, { ...said, data, isContinued: session !== undefined }, session);
 }
 
 /** An interrupt that is resolved with no payload, or that someone else has closed, is only looked at again. */
-async function resume(desk: Transport, model: Model, { resume: entries }: Input): Promise<Turn | undefined> {
+async function resume(api: Transport, model: Model, { resume: entries }: Input): Promise<Turn | undefined> {
   let resumed: Turn | undefined;
   for (const { interruptId, status, payload } of entries) {
-    const { turn, question } = await openTurn(desk, model, interruptId);
+    const { turn, question } = await openTurn(api, model, interruptId);
     if (resumed && resumed.id !== turn.id)
       throw new WeirError("invalid_input", "These interrupts are of different runs. Resume one run at a time.");
     resumed = turn;

@@ -1,7 +1,6 @@
 import { Session } from "@weir/client";
 import {
   type Budget,
-  type ForkOptions,
   type Json,
   type JsonObject,
   JsonObjectSchema,
@@ -9,17 +8,16 @@ import {
   type PlanInput,
   parse,
   parseExactJson,
-  type SessionCommand,
-  type Transport,
   WeirError,
 } from "@weir/core";
+import type { ForkOptions, SessionCommand, Transport } from "@weir/messages";
 import { MAX_JSON_DEPTH, nestsTooDeep } from "../../http/read-body.ts";
 import type * as rpc from "./generated/weir/v1/sessions.ts";
 
 type Definition = typeof rpc.SessionServiceService;
 export type UnaryName = Exclude<keyof Definition, "read" | "chat">;
 export type UnaryHandler<Request, Response> = (
-  desk: Transport,
+  api: Transport,
   request: Request,
   signal: AbortSignal,
 ) => Promise<Response>;
@@ -30,7 +28,7 @@ type Handlers = {
   >;
 };
 
-/** The desk checks the shape of whatever it is given. */
+/** The API checks the shape of whatever it is given. */
 function fromJson<T = Json>(field: string, text: string | undefined): T | undefined {
   if (text === undefined) return undefined;
   if (nestsTooDeep(text)) throw new WeirError("too_large", `${field} nests deeper than ${MAX_JSON_DEPTH} levels.`);
@@ -71,13 +69,13 @@ function commandOf({ command }: rpc.SendRequest): JsonObject {
 }
 
 export const UNARY: Handlers = {
-  async createSession(desk, { application, agents, settingsJson }) {
+  async createSession(api, { application, agents, settingsJson }) {
     const named = { ...(application !== undefined && { application }), ...(agents.length > 0 && { agents }) };
-    return { session: await desk.createSession({ ...objectFromJson("settings_json", settingsJson), ...named }) };
+    return { session: await api.createSession({ ...objectFromJson("settings_json", settingsJson), ...named }) };
   },
-  listSessions: (desk, query) => desk.listSessions(query),
-  async getSession(desk, { session }) {
-    const status = await desk.status(session);
+  listSessions: (api, query) => api.listSessions(query),
+  async getSession(api, { session }) {
+    const status = await api.status(session);
     const questions = status.questions.map(({ id, prompt, schema, run }) => ({
       id,
       prompt,
@@ -86,11 +84,10 @@ export const UNARY: Handlers = {
     }));
     return { seq: status.seq, runs: status.runs, questions, statusJson: JSON.stringify(status) };
   },
-  send: async (desk, request) =>
-    desk.send(request.session, { id: request.id, ...commandOf(request) } as SessionCommand),
-  async run(desk, { session: sessionId, id, start, inputJson, budgetJson, detach }, signal) {
+  send: async (api, request) => api.send(request.session, { id: request.id, ...commandOf(request) } as SessionCommand),
+  async run(api, { session: sessionId, id, start, inputJson, budgetJson, detach }, signal) {
     if (!start) throw new WeirError("invalid_input", "Set request or plan_json.");
-    const session = new Session(desk, sessionId);
+    const session = new Session(api, sessionId);
     const budget = objectFromJson("budget_json", budgetJson) as Budget;
     const options = { id, budget, input: objectFromJson("input_json", inputJson), signal: detach ? undefined : signal };
     const { outputs, usage, status, error, ...run } = await (start.$case === "request"
@@ -98,17 +95,17 @@ export const UNARY: Handlers = {
       : session.run({ ...options, plan: fromJson("plan_json", start.value) as PlanInput }));
     return { id: run.id, status, error, ...usage, outputsJson: JSON.stringify(outputs) };
   },
-  async fork(desk, { session, at, valueJson, planJson }) {
+  async fork(api, { session, at, valueJson, planJson }) {
     return {
-      session: await desk.fork(session, {
+      session: await api.fork(session, {
         at,
         value: fromJson("value_json", valueJson),
         plan: fromJson<ForkOptions["plan"]>("plan_json", planJson),
       }),
     };
   },
-  async replay(desk, { session, live }) {
-    const replay = await desk.replay(session, { live });
+  async replay(api, { session, live }) {
+    const replay = await api.replay(session, { live });
     return {
       session: replay.session,
       messages: replay.messages.map(toMessage),

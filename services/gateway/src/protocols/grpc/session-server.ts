@@ -11,7 +11,7 @@ import {
 } from "@grpc/grpc-js";
 import { type Logger, MAX_RECORD_BYTES } from "@weir/agent";
 import { messageOf, ownValue, WeirError } from "@weir/core";
-import type { Admission, Door } from "../../auth/door.ts";
+import type { Admission, Authenticator } from "../../auth/authenticator.ts";
 import { chatWith } from "../../http/chat-route.ts";
 import { publicFailure } from "../../http/problems.ts";
 import {
@@ -46,7 +46,7 @@ export interface SessionServerOptions {
   readonly host: string;
   /** 0 takes any free one. */
   readonly port: number;
-  readonly door: Door;
+  readonly authenticator: Authenticator;
   readonly slowReaderMs: number;
   readonly logger: Logger;
 }
@@ -93,8 +93,10 @@ export async function startSessionServer(options: SessionServerOptions): Promise
   };
 }
 
-const admit = ({ metadata }: { readonly metadata: Metadata }, { door }: SessionServerOptions): Promise<Admission> =>
-  door.admit(metadata.get("authorization")[0]?.toString());
+const admit = (
+  { metadata }: { readonly metadata: Metadata },
+  { authenticator }: SessionServerOptions,
+): Promise<Admission> => authenticator.admit(metadata.get("authorization")[0]?.toString());
 
 function statusOf(error: unknown, { logger }: SessionServerOptions): StatusObject {
   if (!(error instanceof WeirError)) logger.warn(`A gRPC call failed: ${messageOf(error)}`);
@@ -119,7 +121,7 @@ function unary(
     // A gateway that stops ends its calls too, but their runs go on.
     call.once("cancelled", () => closing.aborted || cancelled.abort());
     admit(call, options)
-      .then(({ desk }) => handle(desk, call.request, cancelled.signal))
+      .then(({ api }) => handle(api, call.request, cancelled.signal))
       .then(
         (response) => respond(null, response),
         (error: unknown) => respond(statusOf(error, options)),
@@ -132,10 +134,10 @@ type ChatCall = ServerWritableStream<ChatRequest, ChatResponse>;
 async function chat(call: ChatCall, options: SessionServerOptions, closing: AbortSignal): Promise<void> {
   const cancelled = new AbortController();
   call.once("cancelled", () => closing.aborted || cancelled.abort());
-  const { desk } = await admit(call, options);
+  const { api } = await admit(call, options);
   const { session, message, id, optionsJson } = call.request;
   const reply = await chatWith(
-    desk,
+    api,
     session,
     { ...objectFromJson("options_json", optionsJson), message, id },
     {
@@ -155,13 +157,13 @@ async function read(call: ReadCall, options: SessionServerOptions): Promise<void
   const stop = new AbortController();
   const { signal } = stop;
   call.once("cancelled", () => stop.abort(new WeirError("cancelled", "The read was cancelled.")));
-  const { desk, recheck, openStream } = await admit(call, options);
+  const { api, recheck, openStream } = await admit(call, options);
   const { session, include, exclude, ...rest } = call.request;
   const filter = { ...(include.length > 0 && { include }), ...(exclude.length > 0 && { exclude }) };
   const uncount = openStream();
   const rechecking = setInterval(() => recheck().catch((error: unknown) => stop.abort(error)), RECHECK_MS);
   try {
-    for await (const message of desk.read(session, { ...rest, ...filter, signal })) {
+    for await (const message of api.read(session, { ...rest, ...filter, signal })) {
       if (call.write({ message: toMessage(message) })) continue;
       await once(call, "drain", { signal: AbortSignal.any([signal, AbortSignal.timeout(options.slowReaderMs)]) }).catch(
         () => {

@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
 import {
-  dataQuery,
-  dataSearch,
   didYouMean,
   isApproval,
   type Json,
@@ -12,6 +10,7 @@ import {
   valueAt,
   WeirError,
 } from "@weir/core";
+import { dataQuery, dataSearch } from "@weir/messages";
 import { z } from "zod";
 import type { Admitted } from "../../http/admission.ts";
 import { publicFailure } from "../../http/problems.ts";
@@ -51,14 +50,14 @@ const WHAT = { what: "The tool's input" };
 
 const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
   async weir_ask(call) {
-    const { desk, session } = call.connection;
+    const { api, session } = call.connection;
     return seeThrough(
-      await startTurn(desk, PLANNER, { text: parse(OWN_TOOLS.weir_ask.input, call.args, WHAT).request }, session),
+      await startTurn(api, PLANNER, { text: parse(OWN_TOOLS.weir_ask.input, call.args, WHAT).request }, session),
       call,
     );
   },
   async weir_query({ connection, args, signal }) {
-    const { columns, rows, truncated } = await connection.desk.request(
+    const { columns, rows, truncated } = await connection.api.request(
       dataQuery,
       parse(OWN_TOOLS.weir_query.input, args, WHAT),
       { signal },
@@ -66,17 +65,17 @@ const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
     return resultOf({ columns, rows, truncated });
   },
   async weir_search_data({ connection, args, signal }) {
-    const hits = await connection.desk.request(dataSearch, parse(OWN_TOOLS.weir_search_data.input, args, WHAT), {
+    const hits = await connection.api.request(dataSearch, parse(OWN_TOOLS.weir_search_data.input, args, WHAT), {
       signal,
     });
     return resultOf({ hits: hits as Json });
   },
   async weir_resume(call) {
     const { bookmark, answer } = parse(OWN_TOOLS.weir_resume.input, call.args, WHAT);
-    const { desk } = call.connection;
-    const { turn, question } = await openTurn(desk, PLANNER, bookmark);
+    const { api } = call.connection;
+    const { turn, question } = await openTurn(api, PLANNER, bookmark);
     return seeThrough(
-      answer === undefined ? turn : await respond(desk, PLANNER, turn, { text: answer }, question),
+      answer === undefined ? turn : await respond(api, PLANNER, turn, { text: answer }, question),
       call,
     );
   },
@@ -84,12 +83,12 @@ const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
 
 function agentTool(model: Model): Tool {
   return async (call) =>
-    seeThrough(await startTurn(call.connection.desk, model, { data: call.args }, call.connection.session), call);
+    seeThrough(await startTurn(call.connection.api, model, { data: call.args }, call.connection.session), call);
 }
 
-async function toolNamed({ desk }: Connection, name: string): Promise<Tool> {
+async function toolNamed({ api }: Connection, name: string): Promise<Tool> {
   if (Object.hasOwn(OWN, name)) return OWN[name as keyof typeof OWN];
-  const agents = await enabledAgents(desk);
+  const agents = await enabledAgents(api);
   const agent = agents.find((candidate) => toolNameOf(candidate.name) === name);
   if (agent) return agentTool(modelOfAgent(agent));
   const names = [...Object.keys(OWN), ...agents.map((known) => toolNameOf(known.name))];

@@ -1,4 +1,5 @@
-import { type Json, type Transport, valueAt, WeirError } from "@weir/core";
+import { type Json, valueAt, WeirError } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
 
 export const SESSION_HEADER = "mcp-session-id";
@@ -12,41 +13,41 @@ export type NoteTag = "mcp.cancelled" | "mcp.elicited";
  * perhaps to another gateway, so it is posted to the session as a note, where the gateway that holds the call reads it.
  */
 export class Connection {
-  readonly desk: Transport;
+  readonly api: Transport;
   readonly session: string;
   /** Whether the client can put a form to its user. */
   readonly elicits: boolean;
   readonly #seq: number;
 
-  private constructor(desk: Transport, session: string, elicits: boolean, seq: number) {
-    this.desk = desk;
+  private constructor(api: Transport, session: string, elicits: boolean, seq: number) {
+    this.api = api;
     this.session = session;
     this.elicits = elicits;
     this.#seq = seq;
   }
 
   /** Gives the id that the client sends from then on. */
-  static async create(desk: Transport, elicits: boolean): Promise<string> {
-    return `${await desk.createSession({})}${elicits ? ELICITS : ""}`;
+  static async create(api: Transport, elicits: boolean): Promise<string> {
+    return `${await api.createSession({})}${elicits ? ELICITS : ""}`;
   }
 
   static async of(c: Admitted): Promise<Connection> {
     const id = c.req.header(SESSION_HEADER);
     if (id === undefined)
       throw new WeirError("invalid_input", "Send initialize first, and then its Mcp-Session-Id with each request.");
-    const { desk } = c.var.admission;
+    const { api } = c.var.admission;
     const elicits = id.endsWith(ELICITS);
     const session = elicits ? id.slice(0, -ELICITS.length) : id;
-    return new Connection(desk, session, elicits, (await desk.status(session)).seq);
+    return new Connection(api, session, elicits, (await api.status(session)).seq);
   }
 
   async note(tag: NoteTag, id: string | number, value: Json = null): Promise<void> {
-    await this.desk.send(this.session, { kind: "post", tags: [tag], value: { id, value } });
+    await this.api.send(this.session, { kind: "post", tags: [tag], value: { id, value } });
   }
 
   /** The value of the first note about this id since the request began. Undefined if the signal aborts first. */
   async awaitNote(tag: NoteTag, id: Json | undefined, signal: AbortSignal): Promise<Json | undefined> {
-    for await (const { from, value } of this.desk.read(this.session, { after: this.#seq, include: [tag], signal })) {
+    for await (const { from, value } of this.api.read(this.session, { after: this.#seq, include: [tag], signal })) {
       if (from === "user" && valueAt(value, ["id"]) === id) return valueAt(value, ["value"]) ?? null;
     }
     return undefined;

@@ -19,9 +19,9 @@ export const METHODS: Readonly<
   Record<string, (c: Admitted, connection: Connection, message: RpcMessage) => Promise<Response>>
 > = {
   ping: async (c, _connection, message) => c.json(rpcResult(message, {})),
-  async "tools/list"(c, { desk }, message) {
+  async "tools/list"(c, { api }, message) {
     const { cursor } = parse(ListSchema, message.params, { what: "The request" });
-    const tools = toolsOf(await enabledAgents(desk));
+    const tools = toolsOf(await enabledAgents(api));
     const end = cursor + TOOLS_PER_PAGE;
     return c.json(
       rpcResult(message, { tools: tools.slice(cursor, end), nextCursor: end < tools.length ? String(end) : undefined }),
@@ -55,7 +55,7 @@ async function initialize(c: Admitted, message: RpcMessage): Promise<Response> {
   const { protocolVersion, capabilities } = parse(InitializeSchema, message.params, { what: "The request" });
   const { elicitation } = capabilities;
   const elicits = isJsonObject(elicitation) && (elicitation.form !== undefined || elicitation.url === undefined);
-  c.header(SESSION_HEADER, await Connection.create(c.var.admission.desk, elicits));
+  c.header(SESSION_HEADER, await Connection.create(c.var.admission.api, elicits));
   return c.json(
     rpcResult(message, {
       protocolVersion: VERSIONS.includes(protocolVersion) ? protocolVersion : VERSIONS[0],
@@ -72,7 +72,7 @@ export async function declineStream(c: Admitted): Promise<Response> {
 
 /** Cancels what is open. The session's log stays. */
 export async function endSession(c: Admitted): Promise<Response> {
-  const { desk, session } = await Connection.of(c);
-  await desk.send(session, { kind: "cancel" });
+  const { api, session } = await Connection.of(c);
+  await api.send(session, { kind: "cancel" });
   return c.body(null, 204);
 }

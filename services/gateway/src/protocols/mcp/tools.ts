@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { isJsonObject, isOptionalPort, type Json, type JsonObject, type RegisteredAgent } from "@weir/core";
+import { isJsonObject, isOptionalPort, type Json, type JsonObject } from "@weir/core";
+import type { RegisteredAgent } from "@weir/messages";
 import { z } from "zod";
 
 const TOOL_NAME = /^[\w-]{1,64}$/;

@@ -24,11 +24,11 @@ const usageOf = ({ tokens }: Completed): JsonObject => ({
   total_tokens: tokens,
 });
 
-export const completeChat: Handler = async (c, models, desk) => {
+export const completeChat: Handler = async (c, models, api) => {
   const { model, messages, user, stream, stream_options } = parse(RequestSchema, await bodyOf(c), {
     what: "The request",
   });
-  const exchange = await beginExchange(c, models, desk, { model, user, said: utteranceOf(messages) });
+  const exchange = await beginExchange(c, models, api, { model, user, said: utteranceOf(messages) });
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model };
   if (!stream) {
     return exchange().then((completed) => {

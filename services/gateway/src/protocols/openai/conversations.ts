@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import { tieToSession } from "@weir/agent";
+import type { LocalApi } from "@weir/api";
+import { OPERATOR } from "@weir/api";
 import { isApproval, parseJson, WeirError } from "@weir/core";
 import type { Collection, Stored } from "@weir/store";
-import { OPERATOR } from "../../auth/caller.ts";
-import type { Admission } from "../../auth/door.ts";
+import type { Admission } from "../../auth/authenticator.ts";
 import { demand } from "../../auth/rights.ts";
-import type { Desk } from "../../desk/desk.ts";
 import type { ChatMessage } from "../turn/chat-messages.ts";
 import { firstForUser } from "../turn/forms.ts";
 import type { Model } from "../turn/models.ts";
@@ -47,23 +47,23 @@ export interface Speaker {
  * word for word, it ends with an invisible mark of its own.
  */
 export class Conversations {
-  readonly #desk: Desk;
+  readonly #api: LocalApi;
   readonly #admission: Admission;
   readonly #model: Model;
   readonly #speaker: Speaker;
   readonly #places: Collection<ReplyPlace>;
 
-  constructor(desk: Desk, admission: Admission, model: Model, speaker: Speaker) {
-    this.#desk = desk;
+  constructor(api: LocalApi, admission: Admission, model: Model, speaker: Speaker) {
+    this.#api = api;
     this.#admission = admission;
     this.#model = model;
     this.#speaker = speaker;
-    this.#places = desk.env.store.collection(REPLIES);
+    this.#places = api.env.store.collection(REPLIES);
   }
 
   /** Starts the turn for a client's latest message. It follows the reply with this id, or else the last in `history`. */
   async take(said: Utterance, replyId?: string): Promise<Turn> {
-    const { desk, visitor } = this.#admission;
+    const { api, visitor } = this.#admission;
     if (visitor !== OPERATOR) demand(visitor, "sessions.write", "member");
     const history = said.history ?? [];
     const bare = {
@@ -73,13 +73,13 @@ export class Conversations {
     const place = await this.#claim(replyId === undefined ? this.#keysOf(history) : [this.#key(replyId)]);
     if (!place && replyId !== undefined)
       throw new WeirError("not_found", `No earlier response to "${this.#model.name}" has the id that was given.`);
-    if (!place) return startTurn(desk, this.#model, bare, this.#speaker.session);
+    if (!place) return startTurn(api, this.#model, bare, this.#speaker.session);
     const { session, first, last, question } = place;
     const continued = { ...bare, isContinued: true };
-    if (question === undefined) return startTurn(desk, this.#model, continued, session);
-    const { turn } = await openTurn(desk, this.#model, `${session}~${first}~${last}~`);
+    if (question === undefined) return startTurn(api, this.#model, continued, session);
+    const { turn } = await openTurn(api, this.#model, `${session}~${first}~${last}~`);
     // A branch asks a confirmation of the gate anew, under another id.
-    return respond(desk, this.#model, turn, continued, place.isContinued ? undefined : question);
+    return respond(api, this.#model, turn, continued, place.isContinued ? undefined : question);
   }
 
   /** Stores a reply under the conversation that it ends. Gives what must be added to its text, which is usually nothing. */
@@ -110,7 +110,7 @@ export class Conversations {
   }
 
   #tie(id: string, { session }: Turn): Promise<void> {
-    return tieToSession(this.#desk.env.store, session, { collection: REPLIES, id });
+    return tieToSession(this.#api.env.store, session, { collection: REPLIES, id });
   }
 
   /** The place to go on from. The first message to follow a reply gets its session, and each later one a branch. */
@@ -120,7 +120,7 @@ export class Conversations {
       if (!found) return undefined;
       const { id, value: place, revision } = found;
       const session = place.isContinued
-        ? await this.#desk.branch(place.session as string, { at: place.last, asking: place.asking })
+        ? await this.#api.branch(place.session as string, { at: place.last, asking: place.asking })
         : place.session;
       if (await this.#places.putIf(id, { ...place, session, isContinued: true }, revision))
         return { ...place, session };
@@ -131,7 +131,7 @@ export class Conversations {
     const found = (await Promise.all(keys.map((key) => this.#places.get(key)))).find(Boolean);
     if (found?.value.session === undefined) return undefined;
     try {
-      await this.#admission.desk.status(found.value.session);
+      await this.#admission.api.status(found.value.session);
       return found;
     } catch (error) {
       // The session has been erased.

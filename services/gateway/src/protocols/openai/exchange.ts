@@ -1,5 +1,6 @@
-import { isApproval, type JsonObject, planComplete, TURN, WeirError } from "@weir/core";
-import type { Desk } from "../../desk/desk.ts";
+import type { LocalApi } from "@weir/api";
+import { isApproval, type JsonObject, TURN, WeirError } from "@weir/core";
+import { planComplete } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
 import { cancelOnHangUp } from "../streaming.ts";
 import type { ChatMessage } from "../turn/chat-messages.ts";
@@ -43,7 +44,7 @@ export type Exchange = (streaming?: Streaming) => Promise<Completed>;
 export async function beginExchange(
   c: Admitted,
   models: Models,
-  desk: Desk,
+  api: LocalApi,
   request: ExchangeRequest,
 ): Promise<Exchange> {
   const { said, user, follows, id } = request;
@@ -51,7 +52,7 @@ export async function beginExchange(
   // An agent that only reads may be the very one that a client has chosen for its titles.
   const isHarmless = model?.kind === "agent" && model.agent.effect === "read";
   if (!model || (!isHarmless && isHousekeeping(said.history))) return plainExchange(c, request);
-  const conversations = new Conversations(desk, c.var.admission, model, {
+  const conversations = new Conversations(api, c.var.admission, model, {
     user,
     session: c.req.header(SESSION_HEADER),
   });
@@ -82,7 +83,7 @@ function plainExchange(c: Admitted, { said, follows }: ExchangeRequest): Exchang
     );
   return async (streaming) => {
     const signal = streaming?.signal ?? c.req.raw.signal;
-    const completed = await c.var.admission.desk.request(planComplete, { messages: [...said.history] }, { signal });
+    const completed = await c.var.admission.api.request(planComplete, { messages: [...said.history] }, { signal });
     await streaming?.write(completed.text);
     return completed;
   };

@@ -40,7 +40,7 @@ interface Head {
   readonly createdAt: number;
 }
 
-export const createResponse: Handler = async (c, models, desk) => {
+export const createResponse: Handler = async (c, models, api) => {
   const { model, input, instructions, previous_response_id, user, stream } = parse(RequestSchema, await bodyOf(c), {
     what: "The request",
   });
@@ -48,7 +48,7 @@ export const createResponse: Handler = async (c, models, desk) => {
   const lastReply = input.findLast(({ role, type }) => role === "assistant" || type === "item_reference");
   const named = lastReply?.type === "item_reference" ? lastReply.id : previous_response_id;
   const head = { id: randomUUID().replaceAll("-", ""), model, createdAt: Math.floor(Date.now() / 1000) };
-  const exchange = await beginExchange(c, models, desk, {
+  const exchange = await beginExchange(c, models, api, {
     model,
     user,
     said,

@@ -1,16 +1,14 @@
+import { OPERATOR } from "@weir/api";
+import { didYouMean, ownValue, WeirError } from "@weir/core";
 import {
   type Application,
   agentList,
   agentResolve,
-  didYouMean,
-  ownValue,
   PlanAdapterSchema,
   type RegisteredAgent,
   type Transport,
-  WeirError,
-} from "@weir/core";
-import { OPERATOR } from "../../auth/caller.ts";
-import type { Admission } from "../../auth/door.ts";
+} from "@weir/messages";
+import type { Admission } from "../../auth/authenticator.ts";
 import { forbidden, mayUseApplication, meets } from "../../auth/rights.ts";
 
 export type Applications = Readonly<Record<string, Application>>;
@@ -35,17 +33,17 @@ export const modelOfAgent = (agent: RegisteredAgent): Model => ({
   agent,
 });
 
-export async function enabledAgents(desk: Transport): Promise<RegisteredAgent[]> {
-  return (await desk.request(agentList, {})).filter(({ disabled }) => !disabled);
+export async function enabledAgents(api: Transport): Promise<RegisteredAgent[]> {
+  return (await api.request(agentList, {})).filter(({ disabled }) => !disabled);
 }
 
 /** The models that one visitor may call. Of two with one name, an application comes first, then the planner. */
 export class Models {
-  readonly #desk: Transport;
+  readonly #api: Transport;
   readonly #declared: readonly Model[];
   readonly #hasAgents: boolean;
 
-  constructor({ desk, visitor }: Admission, applications: Applications) {
+  constructor({ api, visitor }: Admission, applications: Applications) {
     if (visitor !== OPERATOR && !meets(visitor, "viewer")) throw forbidden("This credential has no role.");
     const mayUse = (name: string | undefined): boolean => visitor === OPERATOR || mayUseApplication(visitor, name);
     const usable = Object.entries(applications)
@@ -59,13 +57,13 @@ export class Models {
           takesInstructions: visitor === OPERATOR || meets(visitor, "developer"),
         }),
       );
-    this.#desk = desk;
+    this.#api = api;
     this.#hasAgents = mayUse(undefined);
     this.#declared = this.#hasAgents ? [...usable, PLANNER] : usable;
   }
 
   async list(): Promise<Model[]> {
-    const agents = this.#hasAgents ? await enabledAgents(this.#desk) : [];
+    const agents = this.#hasAgents ? await enabledAgents(this.#api) : [];
     const all = [...this.#declared, ...agents.map(modelOfAgent)];
     const seen = new Set<string>();
     return all.filter(({ name }) => !seen.has(name) && seen.add(name));
@@ -74,7 +72,7 @@ export class Models {
   async find(name: string): Promise<Model> {
     const declared = this.#declared.find((model) => model.name === name);
     if (declared) return declared;
-    const resolved = this.#hasAgents ? await this.#desk.request(agentResolve, { agents: [{ name }] }) : undefined;
+    const resolved = this.#hasAgents ? await this.#api.request(agentResolve, { agents: [{ name }] }) : undefined;
     const agent = resolved?.agents[0];
     if (agent?.disabled) throw new WeirError("disabled", `"${name}" is disabled. Enable it with: weir agents enable`);
     if (agent) return modelOfAgent(agent);

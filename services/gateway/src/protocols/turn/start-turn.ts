@@ -5,15 +5,14 @@ import {
   listensToUser,
   type Message,
   type OpenQuestion,
-  type RunStart,
   readAnswer,
   type SessionStatus,
-  type Transport,
   TURN,
   type TurnRequest,
   USER_TAGS,
   WeirError,
 } from "@weir/core";
+import type { RunStart, Transport } from "@weir/messages";
 import type { Model } from "./models.ts";
 import { Turn } from "./turn.ts";
 import { inputsOf, type Utterance } from "./utterance.ts";
@@ -24,15 +23,15 @@ const TURN_ID = /^([^~]+)~([1-9]\d{0,14})(?:~(\d{1,15})~(.*))?$/;
 type Start = Pick<RunStart, "tag" | "value">;
 
 /** Says something to a model, in a new session unless one is given. It resolves once that is durable. */
-export async function startTurn(desk: Transport, model: Model, said: Utterance, inSession?: string): Promise<Turn> {
+export async function startTurn(api: Transport, model: Model, said: Utterance, inSession?: string): Promise<Turn> {
   if (model.kind !== "agent" && !said.text?.trim() && !said.data)
     throw new WeirError("invalid_input", "The message is empty.");
   const call = model.kind === "agent" ? callOf(model, said) : undefined;
-  const session = inSession ?? (await desk.createSession({ application: applicationOf(model) }));
-  const status = await statusFor(desk, model, session);
-  if (call) return new Turn(desk, model, session, await startRun(desk, status, call));
-  if (model.kind === "application" && listensToUser(status)) return post(desk, model, status, said);
-  return (await answerStep(desk, model, status, said)) ?? chat(desk, model, session, said);
+  const session = inSession ?? (await api.createSession({ application: applicationOf(model) }));
+  const status = await statusFor(api, model, session);
+  if (call) return new Turn(api, model, session, await startRun(api, status, call));
+  if (model.kind === "application" && listensToUser(status)) return post(api, model, status, said);
+  return (await answerStep(api, model, status, said)) ?? chat(api, model, session, said);
 }
 
 /**
@@ -41,7 +40,7 @@ export async function startTurn(desk: Transport, model: Model, said: Utterance, 
  * may be speaking: outside a conversation with the planner, it only has the turn looked at again.
  */
 export async function respond(
-  desk: Transport,
+  api: Transport,
   model: Model,
   turn: Turn,
   said: Utterance,
@@ -54,7 +53,7 @@ export async function respond(
   if (value !== undefined || !(form || turn.isChat)) return turn;
   // A new turn of a conversation closes the form itself, and may still be read as a yes in other words.
   if (!turn.isChat) await turn.cancel();
-  return startTurn(desk, model, said, turn.session);
+  return startTurn(api, model, said, turn.session);
 }
 
 function answerIn({ text = "", data }: Utterance, { schema }: OpenQuestion): Json | undefined {
@@ -63,25 +62,25 @@ function answerIn({ text = "", data }: Utterance, { schema }: OpenQuestion): Jso
 }
 
 /** Takes up a turn by its id, or by a bookmark, which also says how much was heard and which question was open. */
-export async function openTurn(desk: Transport, model: Model, id: string): Promise<{ turn: Turn; question?: string }> {
+export async function openTurn(api: Transport, model: Model, id: string): Promise<{ turn: Turn; question?: string }> {
   const [, session, seq, cursor, question] = TURN_ID.exec(id) ?? [];
   const unknown = new WeirError(
     "not_found",
     `Nothing that was said to "${model.name}" has the id ${JSON.stringify(id.slice(0, 200))}.`,
   );
   if (session === undefined) throw unknown;
-  await statusFor(desk, model, session);
-  const first = await firstOf(desk.read(session, { after: Number(seq) - 1, follow: false }));
+  await statusFor(api, model, session);
+  const first = await firstOf(api.read(session, { after: Number(seq) - 1, follow: false }));
   if (first?.seq !== Number(seq) || first.from !== "user" || first.kind !== "data") throw unknown;
-  const turn = new Turn(desk, model, session, first);
+  const turn = new Turn(api, model, session, first);
   if (cursor !== undefined) await turn.skipTo(Number(cursor));
   return { turn, question };
 }
 
 const applicationOf = (model: Model): string | undefined => (model.kind === "application" ? model.name : undefined);
 
-async function statusFor(desk: Transport, model: Model, session: string): Promise<SessionStatus> {
-  const status = await desk.status(session);
+async function statusFor(api: Transport, model: Model, session: string): Promise<SessionStatus> {
+  const status = await api.status(session);
   if (status.settings.application === applicationOf(model)) return status;
   throw new WeirError(
     "invalid_input",
@@ -89,15 +88,15 @@ async function statusFor(desk: Transport, model: Model, session: string): Promis
   );
 }
 
-async function post(desk: Transport, model: Model, { id, questions }: SessionStatus, said: Utterance): Promise<Turn> {
-  if (questions.length > 0 && !questions.some(isApproval)) await desk.send(id, { kind: "cancel" });
-  const { seq } = await desk.send(id, { kind: "post", value: said.text || (said.data ?? null), tags: USER_TAGS });
-  return new Turn(desk, model, id, { seq, tags: USER_TAGS });
+async function post(api: Transport, model: Model, { id, questions }: SessionStatus, said: Utterance): Promise<Turn> {
+  if (questions.length > 0 && !questions.some(isApproval)) await api.send(id, { kind: "cancel" });
+  const { seq } = await api.send(id, { kind: "post", value: said.text || (said.data ?? null), tags: USER_TAGS });
+  return new Turn(api, model, id, { seq, tags: USER_TAGS });
 }
 
 /** Where a step of an earlier turn waits at a form that the message answers, that turn goes on. */
 async function answerStep(
-  desk: Transport,
+  api: Transport,
   model: Model,
   status: SessionStatus,
   said: Utterance,
@@ -106,17 +105,17 @@ async function answerStep(
   const form = status.questions.find((open) => turns.includes(open.run) && open.agent !== TURN && !isApproval(open));
   const value = form && answerIn(said, form);
   if (!form || value === undefined) return undefined;
-  const first = await firstOf(desk.read(status.id, { run: form.run, follow: false }));
-  const turn = new Turn(desk, model, status.id, first as Message);
+  const first = await firstOf(api.read(status.id, { run: form.run, follow: false }));
+  const turn = new Turn(api, model, status.id, first as Message);
   await turn.skipTo(status.seq);
   await turn.submit(form.id, value);
   return turn;
 }
 
-async function chat(desk: Transport, model: Model, session: string, said: Utterance): Promise<Turn> {
+async function chat(api: Transport, model: Model, session: string, said: Utterance): Promise<Turn> {
   const run = randomUUID();
-  const { seq } = await desk.send(session, { kind: "turn", id: run, request: requestOf(model, said) });
-  return new Turn(desk, model, session, { seq, run, tags: [TURN] });
+  const { seq } = await api.send(session, { kind: "turn", id: run, request: requestOf(model, said) });
+  return new Turn(api, model, session, { seq, run, tags: [TURN] });
 }
 
 function requestOf(model: Model, { text, data, history = [], isContinued }: Utterance): TurnRequest {
@@ -137,14 +136,14 @@ function callOf({ agent }: Extract<Model, { kind: "agent" }>, said: Utterance): 
   return { tag: "plan.proposed", value: { plan: { steps, outputs: Object.fromEntries(outputs) } } };
 }
 
-/** The desk answers only when a run has ended, so its first message is the sign that it was accepted. */
-async function startRun(desk: Transport, { id: session, seq }: SessionStatus, start: Start): Promise<Message> {
+/** The API answers only when a run has ended, so its first message is the sign that it was accepted. */
+async function startRun(api: Transport, { id: session, seq }: SessionStatus, start: Start): Promise<Message> {
   const id = randomUUID();
   const refused = new AbortController();
-  desk.run(session, { id, ...start }).catch((error: unknown) => refused.abort(error));
+  api.run(session, { id, ...start }).catch((error: unknown) => refused.abort(error));
   const first =
-    (await firstOf(desk.read(session, { after: seq, run: id, signal: refused.signal }))) ??
-    (await firstOf(desk.read(session, { after: seq, run: id, follow: false })));
+    (await firstOf(api.read(session, { after: seq, run: id, signal: refused.signal }))) ??
+    (await firstOf(api.read(session, { after: seq, run: id, follow: false })));
   if (first) return first;
   throw refused.signal.reason ?? new WeirError("closed", "Weir closed before the run began.");
 }

@@ -5,10 +5,10 @@ import {
   type OpenQuestion,
   SERVICE_TAGS,
   type SessionStatus,
-  type Transport,
   TURN,
   WeirError,
 } from "@weir/core";
+import type { Transport } from "@weir/messages";
 import { Answer, type Ending, type Piece } from "./answer.ts";
 import type { Model } from "./models.ts";
 
@@ -39,13 +39,13 @@ export class Turn {
   readonly isChat: boolean;
   /** As of the last `catchUp` or `follow`. */
   standing: Standing = { status: "working" };
-  readonly #desk: Transport;
+  readonly #api: Transport;
   readonly #run: string | undefined;
   readonly #first: number;
   #cursor: number;
 
   constructor(
-    desk: Transport,
+    api: Transport,
     model: Model,
     session: string,
     { seq, run, tags }: Pick<Message, "seq" | "run" | "tags">,
@@ -54,7 +54,7 @@ export class Turn {
     this.session = session;
     this.isChat = run !== undefined && tags[0] === TURN;
     this.answer = new Answer(model, run !== undefined, this.isChat);
-    this.#desk = desk;
+    this.#api = api;
     this.#run = run;
     this.#first = seq;
     this.#cursor = seq;
@@ -80,7 +80,7 @@ export class Turn {
 
   /** Reads all that has happened, and does not wait. */
   async catchUp(): Promise<Piece[]> {
-    return this.#readUpTo(await this.#desk.status(this.session));
+    return this.#readUpTo(await this.#api.status(this.session));
   }
 
   /** The answer as it grows, until the turn ends or waits for a person, or the signal aborts. */
@@ -114,15 +114,15 @@ export class Turn {
   }
 
   async openQuestions(): Promise<OpenQuestion[]> {
-    return this.#questionsIn(await this.#desk.status(this.session));
+    return this.#questionsIn(await this.#api.status(this.session));
   }
 
   async submit(question: string, value: Json): Promise<void> {
-    await this.#desk.send(this.session, { kind: "answer", question, value });
+    await this.#api.send(this.session, { kind: "answer", question, value });
   }
 
   async cancel(): Promise<void> {
-    if (!this.answer.isOver) await this.#desk.send(this.session, { kind: "cancel", run: this.#run });
+    if (!this.answer.isOver) await this.#api.send(this.session, { kind: "cancel", run: this.#run });
   }
 
   /** Throws the failure of a turn that has ended badly, or that Weir stopped serving. */
@@ -135,7 +135,7 @@ export class Turn {
   }
 
   #read(options: { follow?: boolean; signal?: AbortSignal }): AsyncIterable<Message> {
-    return this.#desk.read(this.session, { ...options, after: this.#cursor, run: this.#run, chunks: true });
+    return this.#api.read(this.session, { ...options, after: this.#cursor, run: this.#run, chunks: true });
   }
 
   #take(message: Message): Piece[] {
@@ -160,7 +160,7 @@ export class Turn {
   }
 
   async #statusIfAsking(): Promise<SessionStatus | undefined> {
-    const status = await this.#desk.status(this.session);
+    const status = await this.#api.status(this.session);
     return this.#questionsIn(status).length > 0 ? status : undefined;
   }
 
@@ -168,7 +168,7 @@ export class Turn {
     for (let waitMs = LOOK_AGAIN_MS.first; ; waitMs = Math.min(waitMs * 2, LOOK_AGAIN_MS.most)) {
       await sleep(waitMs, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return undefined;
-      const status = await this.#desk.status(this.session);
+      const status = await this.#api.status(this.session);
       if (!this.#isOpenIn(status) || this.#questionsIn(status).length > 0) return status;
     }
   }

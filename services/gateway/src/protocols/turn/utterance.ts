@@ -6,12 +6,12 @@ import {
   ownValue,
   type Ports,
   parseJson,
-  type RegisteredAgent,
   readAnswer,
   soleField,
   valueAt,
   WeirError,
 } from "@weir/core";
+import type { RegisteredAgent } from "@weir/messages";
 import type { ChatMessage } from "./chat-messages.ts";
 
 /** What a client says to a model. */

@@ -1,0 +1,79 @@
+import { parse, WeirError } from "@weir/core";
+import type { Contender, Sampled } from "@weir/eval/profile/sample-agents.ts";
+import { type AgentStats, agentResolve, statsShow } from "@weir/messages";
+import type { Weir } from "@weir/weir/create-weir.ts";
+import { z } from "zod";
+import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { showMs, showShare, showUsd } from "../figures.ts";
+import { runsWork } from "../runs-work.ts";
+
+const AmountSchema = z.coerce.number().nonnegative();
+const OptionsSchema = z.object({ maxCost: AmountSchema, size: AmountSchema.optional() });
+
+export const addCommands: AddCommands = (parent, kit) => {
+  runsWork(parent.command("profile"), ({ args: [, examples] }) => examples !== undefined)
+    .description("Show what has been measured of an agent or a capability, after trying it on labelled examples")
+    .argument("<name>", "a capability or an agent")
+    .argument("[examples]", "a JSON Lines file of { input, expected }")
+    .option("--max-cost <usd>", "the most that the examples may cost", "1")
+    .option("--size <characters>", "show the figures for an input of this size")
+    .action(async (name: string, file: string | undefined, given: unknown) => {
+      const { maxCost, size } = parse(OptionsSchema, given, { what: "An option", code: "usage" });
+      const weir = await kit.weir();
+      const contenders = await contendersFor(weir, name);
+      const sampled = file === undefined ? undefined : await sample(kit, file, contenders, maxCost);
+      const subjects = contenders.map(({ spec, variant }) => ({ agent: spec.name, variant }));
+      const agents = await weir.request(statsShow, { subjects, inputSize: size });
+      kit.print({ sampled, agents }, () => describe(agents, sampled, kit));
+    });
+};
+
+async function contendersFor(weir: Weir, name: string): Promise<Contender[]> {
+  const found = await weir.request(agentResolve, { agents: [{ name }], capabilities: [name] });
+  const specs = Object.values(found.capabilities)[0] ?? found.agents;
+  if (specs.length === 0) {
+    const near = found.unknown.flatMap(({ nearest }) => (nearest ? `"${nearest}"` : []));
+    const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+    throw new WeirError("not_found", `No agent or capability is named "${name}".${hint}`);
+  }
+  return specs.flatMap((spec) => {
+    const models = z.array(z.string()).min(1).safeParse(spec.properties?.models).data ?? [undefined];
+    return models.map((variant) => ({ spec, variant }));
+  });
+}
+
+async function sample(
+  kit: CommandKit,
+  file: string,
+  contenders: Contender[],
+  costUsd: number,
+): Promise<Sampled & { of: number }> {
+  const { parseLabelled, sampleAgents } = await import("@weir/eval/profile/sample-agents.ts");
+  const examples = parseLabelled(await kit.readJsonLines(file), file);
+  const bar = kit.progress("Sampling");
+  const onProgress = (done: number): void => bar.update({ done, total: examples.length });
+  const sampled = await sampleAgents(await kit.weir(), { contenders, examples, costUsd, onProgress }).finally(() =>
+    bar.close(),
+  );
+  return { ...sampled, of: examples.length };
+}
+
+function describe(
+  agents: readonly AgentStats[],
+  sampled: (Sampled & { of: number }) | undefined,
+  kit: CommandKit,
+): string {
+  const rows = agents.map(({ agent, variant, quality, costUsd, latencyMs, failureRate }) => [
+    variant === undefined ? agent : `${agent} on ${variant}`,
+    quality ? `${showShare(quality.centre)} (${showShare(quality.low)} to ${showShare(quality.high)})` : "-",
+    quality?.samples ?? 0,
+    costUsd ? showUsd(costUsd.centre) : "-",
+    latencyMs ? showMs(latencyMs.centre) : "-",
+    latencyMs ? showMs(latencyMs.high) : "-",
+    failureRate ? showShare(failureRate.centre) : "-",
+  ]);
+  const table = kit.table(["agent", "quality", "verdicts", "cost", "median", "tail", "failures"], rows);
+  if (!sampled) return table;
+  const rest = sampled.examples < sampled.of ? " Raise --max-cost to try the rest." : "";
+  return `Tried ${sampled.examples} of ${sampled.of} examples for ${showUsd(sampled.costUsd)}.${rest}\n\n${table}`;
+}

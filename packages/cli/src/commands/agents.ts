@@ -1,0 +1,153 @@
+import { isJsonObject, type Json } from "@weir/core";
+import type { AgentFilter, AgentRegistrationInput } from "@weir/messages";
+import { completeAgentsInFile } from "@weir/weir/files/agent-file.ts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { describeAgent, describeChanges, stateOf, summaryOf } from "../describe-agent.ts";
+import { jsonOrText } from "../run-flags.ts";
+
+interface DeriveOptions {
+  readonly name: string;
+  readonly at?: number;
+  readonly description?: string;
+  readonly property?: Record<string, Json>;
+  readonly input?: Record<string, Json>;
+}
+
+export const addCommands: AddCommands = (parent, kit) => {
+  const agents = parent.command("agents").description("Register, find and manage agents");
+  addReaders(agents, kit);
+  addDefiners(agents, kit);
+  addSwitches(agents, kit);
+};
+
+function addReaders(agents: Command, kit: CommandKit): void {
+  withFilters(agents.command("list"))
+    .description("List the agents, and whether a live factory hosts each")
+    .action(async (filter: AgentFilter) => {
+      const listed = await (await kit.weir()).agents.list(filter);
+      const rows = listed.map((it) => [
+        it.name,
+        it.version,
+        it.adapter?.kind ?? "code",
+        stateOf(it),
+        summaryOf(it.description),
+      ]);
+      kit.print(listed, () =>
+        rows.length === 0
+          ? "No agents. Register some with weir agents add, import or apply."
+          : kit.table(["name", "version", "kind", "state", "description"], rows),
+      );
+    });
+
+  agents
+    .command("show <name>")
+    .description("Show an agent's ports, versions and held change, and what uses it")
+    .option("--at <version>", "show this version, and not the current one", count)
+    .action(async (name: string, { at }: { at?: number }) => {
+      const agent = await (await kit.weir()).agents.show({ name, version: at });
+      kit.print(agent, () => describeAgent(agent));
+    });
+
+  withFilters(agents.command("search <query...>"))
+    .description("Find the agents that suit a request")
+    .option("--limit <count>", "the most agents to show", count, 10)
+    .action(async (words: string[], options: AgentFilter & { limit: number }) => {
+      const weir = await kit.weir();
+      const bar = kit.progress("Indexing agents");
+      const hits = await weir.agents
+        .search({
+          ...options,
+          query: words.join(" "),
+          onProgress({ value }) {
+            if (isJsonObject(value)) bar.update({ done: Number(value.done), total: Number(value.total) });
+          },
+        })
+        .finally(() => bar.close());
+      const rows = hits.map((hit) => [hit.name, hit.score.toFixed(2), summaryOf(hit.description), hit.why.join("; ")]);
+      kit.print(hits, () =>
+        rows.length === 0 ? "No agent matches." : kit.table(["name", "score", "description", "why"], rows),
+      );
+    });
+}
+
+function addDefiners(agents: Command, kit: CommandKit): void {
+  agents
+    .command("apply <files...>")
+    .description("Register the agents in YAML or JSON files. A second apply changes nothing")
+    .action(async (files: string[]) => {
+      const read: AgentRegistrationInput[][] = [];
+      for (const file of files) read.push(await completeAgentsInFile(await kit.readDataFile(file), file));
+      const changes = await (await kit.weir()).agents.register(read.flat());
+      kit.print(changes, () => describeChanges(changes));
+    });
+
+  agents
+    .command("derive <base>")
+    .description("Make an agent from another, by overriding properties or fixing inputs")
+    .requiredOption("--name <name>", "the new agent's name")
+    .option("--description <text>", "what the new agent does")
+    .option("--property <name=value>", "override a property; the value is JSON, or else text (repeatable)", assign)
+    .option("--input <name=value>", "fix an input; the value is JSON, or else text (repeatable)", assign)
+    .option("--at <version>", "derive from this version, and not the current one", count)
+    .action(async (base: string, { name, at, description, property, input }: DeriveOptions) => {
+      const derivation = { name, base, version: at, description, properties: property, inputs: input };
+      const change = await (await kit.weir()).agents.derive(derivation);
+      kit.print(change, () => describeChanges([change]));
+    });
+}
+
+function addSwitches(agents: Command, kit: CommandKit): void {
+  agents
+    .command("rollback <name>")
+    .description("Make the version before, or any other, the current one")
+    .option("--to <version>", "the version to go to", count)
+    .action(async (name: string, { to }: { to?: number }) => {
+      const change = await (await kit.weir()).agents.rollback({ name, version: to });
+      kit.print(change, () => `${name} is at version ${change.version}.`);
+    });
+
+  const switches = [
+    ["disable", "Take an agent or a saved plan out of search, and stop its firings", "is disabled"],
+    ["enable", "Put a disabled agent back", "is enabled"],
+    ["accept", "Make an agent's held change its current version", "has no change held"],
+  ] as const;
+  for (const [verb, description, outcome] of switches) {
+    agents
+      .command(`${verb} <name>`)
+      .description(description)
+      .action(async (name: string) => {
+        const change = await (await kit.weir()).agents[verb]({ name });
+        kit.print(change, () => `${name} is at version ${change.version}, and ${outcome}.`);
+      });
+  }
+
+  agents
+    .command("remove <name>")
+    .description("Remove an agent with all its versions")
+    .option("--force", "remove it though saved plans or derived agents use it")
+    .action(async (name: string, { force }: { force?: boolean }) => {
+      const removed = await (await kit.weir()).agents.remove({ name, force });
+      const broken = removed.usedBy.length === 0 ? "" : ` These used it: ${removed.usedBy.join(", ")}.`;
+      kit.print(removed, () => `Removed ${name}.${broken}`);
+    });
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option("--capability <name>", "only agents with this capability")
+    .option("--owner <name>", "only agents with this owner")
+    .option("--kind <kind>", 'only agents with this kind of adapter, or "code"')
+    .addOption(new Option("--effect <effect>", "only agents with this effect").choices(["read", "idempotent", "once"]));
+}
+
+export function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+function assign(text: string, earlier: Record<string, Json> = {}): Record<string, Json> {
+  const at = text.indexOf("=");
+  if (at < 1) throw new InvalidArgumentError("Write it as name=value.");
+  return { ...earlier, [text.slice(0, at)]: jsonOrText(text.slice(at + 1)) };
+}

@@ -1,0 +1,32 @@
+import { parse } from "@weir/core";
+import { type CaseResult, PolicyCasesSchema, runCase } from "@weir/policy";
+import { loadPolicy } from "@weir/weir/settings/load-policy.ts";
+import type { AddCommands } from "../command-kit.ts";
+
+export const addCommands: AddCommands = (parent, kit) => {
+  parent
+    .command("policy")
+    .description("Check the rules that allow, deny or hold actions")
+    .command("test <cases...>")
+    .description("Decide the cases in YAML or JSON files, and fail if any is not decided as it expects")
+    .option("--policy <file>", "in place of the policy in the settings")
+    .action(async (files: string[], flags: { policy?: string }) => {
+      const policy = await loadPolicy(flags.policy ?? (await kit.settings()).policy);
+      const results: CaseResult[] = [];
+      for (const file of files) {
+        const cases = parse(PolicyCasesSchema, await kit.readDataFile(file), { what: `The list of cases in ${file}` });
+        results.push(...cases.map((given) => runCase(policy, given)));
+      }
+      const failed = results.filter(({ passed }) => !passed).length;
+      const total = `${results.length - failed} of ${results.length} cases passed.`;
+      kit.print({ passed: results.length - failed, failed, results }, () =>
+        [...results.map(describe), total].join("\n"),
+      );
+      if (failed > 0) process.exitCode = 1;
+    });
+};
+
+function describe({ name, passed, expected, reason, ...got }: CaseResult): string {
+  const show = ({ decision, rule }: CaseResult["expected"]): string => (rule ? `${decision} by ${rule}` : decision);
+  return passed ? `ok    ${name}` : `FAIL  ${name}: expected ${show(expected)}, got ${show(got)}. ${reason ?? ""}`;
+}

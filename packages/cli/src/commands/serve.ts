@@ -1,0 +1,133 @@
+import { resolve } from "node:path";
+import { didYouMean, WeirError } from "@weir/core";
+import { startReconciler, templateFrom } from "@weir/reconciler";
+import { mongodbRole } from "@weir/weir/node/mongodb-role.ts";
+import { SERVICE_NAMES, type ServiceName } from "@weir/weir/node/services.ts";
+import type { WeirNode } from "@weir/weir/node/start-node.ts";
+import type { Settings } from "@weir/weir/settings/index.ts";
+import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { untilStopped } from "../until-stopped.ts";
+
+type Servable = ServiceName | "gateway" | "reconciler";
+
+const SERVABLE: readonly Servable[] = [...SERVICE_NAMES, "gateway", "reconciler"];
+/** Within the 30 seconds that Kubernetes allows between SIGTERM and SIGKILL. */
+const DEFAULT_DRAIN_MS = 20_000;
+const MAX_PORT = 65_535;
+
+interface ServeFlags {
+  readonly agents?: readonly string[];
+  readonly registry: boolean;
+  readonly only?: readonly string[];
+  readonly except?: readonly string[];
+  readonly group?: string;
+  readonly host?: string;
+  readonly port?: number;
+  readonly drainMs: number;
+  readonly mongodbRole?: string;
+}
+
+export const addCommands: AddCommands = (parent, kit) => {
+  parent
+    .command("serve")
+    .description("Run one service of a cluster on Kafka and MongoDB, until SIGTERM")
+    .argument("<service...>", SERVABLE.join(", "))
+    .option(
+      "--agents <path>",
+      "host the agents that this module exports (repeatable)",
+      (path, paths: string[] = []) => [...paths, resolve(path)],
+    )
+    .option("--no-registry", "agent-factory: leave agents that are only described in the registry to another factory")
+    .option("--only <agent>", "agent-factory: host this agent and no other (repeatable)", collect)
+    .option("--except <agent>", "agent-factory: leave this agent to another factory (repeatable)", collect)
+    .option("--group <name>", "the consumer group, if not the one that the services and agents imply")
+    .option("--host <address>", "where /healthz, or the gateway's API, listens")
+    .option("--port <n>", "for /healthz, or the gateway's API", wholeNumber("--port", MAX_PORT))
+    .option(
+      "--drain-ms <n>",
+      "how long work in hand may take after SIGTERM",
+      wholeNumber("--drain-ms"),
+      DEFAULT_DRAIN_MS,
+    )
+    .option("--mongodb-role <database>", "print the MongoDB role that this service needs, and exit")
+    .action(async (names: string[], flags: ServeFlags) => {
+      const services = [...new Set(names.map(servable))];
+      if (flags.mongodbRole === undefined) return serve(services, flags, kit);
+      const role = mongodbRole(services, flags.mongodbRole);
+      kit.print(role, () => JSON.stringify(role, undefined, 2));
+    });
+};
+
+async function serve(names: readonly Servable[], flags: ServeFlags, kit: CommandKit): Promise<void> {
+  const settings = settingsFor(names, flags, await kit.settings());
+  const [{ startNode }, { serveHealthCheck }] = await Promise.all([
+    import("@weir/weir/node/start-node.ts"),
+    import("@weir/weir/node/health-check.ts"),
+  ]);
+  const services = names.filter(
+    (name): name is ServiceName =>
+      name !== "gateway" && name !== "reconciler" && (flags.registry || name !== "agent-factory"),
+  );
+  const share = { only: flags.only, except: flags.except, reconciled: settings.reconciler !== undefined };
+  const node = await startNode({ settings, services, share, group: flags.group, backlog: settings.backlog });
+  const stopped = untilStopped();
+  const host = flags.host ?? settings.host;
+  let reconciler: { close(): Promise<void> } | undefined;
+  try {
+    if (names.includes("reconciler")) reconciler = await reconcileFor(node, settings, kit);
+    const server = names.includes("gateway")
+      ? await node.listen({ host, port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
+      : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy, metricsText: node.metricsText });
+    kit.print({ services: names, url: server.url }, () => `Serving ${names.join(", ")}. Health: ${server.url}/healthz`);
+    await stopped;
+    node.logger.info("Finishing the work in hand.");
+    if (!names.includes("gateway")) await server.close();
+  } finally {
+    await reconciler?.close();
+    await node.stop({ drainMs: flags.drainMs, graceMs: flags.drainMs, final: false });
+  }
+}
+
+async function reconcileFor(
+  { api, logger }: WeirNode,
+  { reconciler: settings }: Settings,
+  kit: CommandKit,
+): ReturnType<typeof startReconciler> {
+  if (!settings)
+    throw new WeirError(
+      "invalid_settings",
+      "Say which images may be deployed, as reconciler.imagePrefixes in weir.yaml.",
+    );
+  const template = await templateFrom(settings.template, kit.readDataFile);
+  return startReconciler({ settings, template, request: api.requestNow, logger, env: process.env });
+}
+
+/** All services can share one `weir.yaml`: only a factory hosts the agents that it lists. */
+function settingsFor(names: readonly Servable[], flags: ServeFlags, settings: Settings): Settings {
+  const missing = [settings.kafka ? [] : "WEIR_KAFKA_BROKERS", settings.mongodb ? [] : "WEIR_MONGODB_URL"].flat();
+  if (missing.length > 0) {
+    const mend = `Set ${missing.join(" and ")}, or run everything in one process with weir up.`;
+    throw new WeirError("invalid_settings", `weir serve needs Kafka and MongoDB. ${mend}`);
+  }
+  const agents = flags.agents ?? (names.includes("agent-factory") ? settings.agents : []);
+  if (!flags.registry && agents.length === 0) throw new WeirError("usage", "With --no-registry, give --agents PATH.");
+  return { ...settings, agents: [...agents] };
+}
+
+const collect = (name: string, names: string[] = []): string[] => [...names, name];
+
+function servable(name: string): Servable {
+  const known = SERVABLE.find((candidate) => candidate === name);
+  if (known) return known;
+  throw new WeirError(
+    "usage",
+    `There is no service "${name}".${didYouMean(name, SERVABLE)} The services: ${SERVABLE.join(", ")}.`,
+  );
+}
+
+function wholeNumber(flag: string, most = 2 ** 31 - 1): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new WeirError("usage", `${flag} takes a whole number up to ${most}, not "${text}".`);
+  };
+}

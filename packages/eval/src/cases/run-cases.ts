@@ -1,0 +1,91 @@
+import { FailureSchema, type JsonObject, JsonObjectSchema, WeirError } from "@weir/core";
+import { inParallel } from "@weir/library";
+import type { Weir } from "@weir/weir/create-weir.ts";
+import { z } from "zod";
+import type { Case } from "./case-file.ts";
+import { type Grade, gradeByExpected, gradeOf, metricInput } from "./metric.ts";
+import { runAlone, type Trial } from "./run-alone.ts";
+import type { SpendLimit } from "./spend-limit.ts";
+import type { Subject } from "./subject.ts";
+
+export const CaseResultSchema = z.object({
+  id: z.string(),
+  place: z.string(),
+  /** `weir sessions show` tells what happened there. */
+  session: z.string(),
+  score: z.number().min(0).max(1),
+  reason: z.string().optional(),
+  outputs: JsonObjectSchema,
+  error: FailureSchema.optional(),
+  /** Of the subject alone, without the metric. */
+  costUsd: z.number(),
+  latencyMs: z.number(),
+  denials: z.int(),
+});
+export type CaseResult = z.input<typeof CaseResultSchema>;
+
+/** How cases are run and graded. */
+export interface Bench {
+  readonly weir: Weir;
+  /** Without one, the outputs are compared with those that the case expects. */
+  readonly metric: Subject | undefined;
+  readonly spendLimit: SpendLimit;
+  readonly concurrency: number;
+  readonly timeoutMs: number;
+  /** Whether an agent that writes is refused, where only a call that no one declared leads to it. */
+  readonly readOnly: boolean;
+  onResult?(): void;
+}
+
+/** The results, in the cases' order. A run that fails scores 0. Throws `out_of_money` when the spend limit is empty. */
+export async function runCases(bench: Bench, subject: Subject, cases: readonly Case[]): Promise<CaseResult[]> {
+  const ways = Math.min(bench.concurrency, cases.length);
+  const started: Promise<unknown>[] = [];
+  try {
+    return await inParallel(cases, ways, (one) => {
+      const result = runCase(bench, subject, one, ways);
+      started.push(result);
+      return result;
+    });
+  } finally {
+    // The spendLimit is right only once every run has ended.
+    await Promise.allSettled(started);
+  }
+}
+
+async function runCase(bench: Bench, subject: Subject, one: Case, ways: number): Promise<CaseResult> {
+  const trial = await runPaid(bench, subject, one.input, ways).catch((error: unknown) => {
+    if (!(error instanceof WeirError && error.code === "invalid_plan")) throw error;
+    throw new WeirError(error.code, `${one.place}: ${subject.name} cannot run on this case. ${error.message}`);
+  });
+  const { score, reason } = trial.error
+    ? { score: 0, reason: trial.error.message }
+    : await grade(bench, one, trial.outputs, ways);
+  bench.onResult?.();
+  return { id: one.id, place: one.place, score, reason, ...trial };
+}
+
+/** A metric that breaks down says nothing of the subject, so it ends the evaluation. */
+async function grade(bench: Bench, one: Case, outputs: JsonObject, ways: number): Promise<Grade> {
+  const { metric } = bench;
+  if (!metric) return gradeByExpected(one.expected ?? {}, outputs);
+  const { error, outputs: verdict } = await runPaid(bench, metric, metricInput(metric, one, outputs), ways);
+  if (!error) return gradeOf(metric, verdict);
+  throw new WeirError(error.code, `${one.place}: the metric ${metric.name} failed. ${error.message}`);
+}
+
+/** One run, paid from the spend limit. A plan that breaks a budget of its own has only failed its case. */
+export async function runPaid(bench: Bench, subject: Subject, input: JsonObject, ways = 1): Promise<Trial> {
+  const { weir, spendLimit, timeoutMs, readOnly } = bench;
+  const trial = await spendLimit.lend(ways, (allowanceUsd) =>
+    runAlone(weir, subject, input, { allowanceUsd, timeoutMs, readOnly }),
+  );
+  if (trial.error?.code !== "budget_exceeded" || trial.error.details?.owner !== "session") return trial;
+  const mend = `Raise --max-cost${ways > 1 ? ", or lower --concurrency, since each run gets a share" : ""}.`;
+  throw new WeirError(
+    "out_of_money",
+    `After $${spendLimit.spentUsd}, what is left may not cover the next call. ${mend}`,
+  );
+}
+
+export const isOutOfMoney = (error: unknown): boolean => error instanceof WeirError && error.code === "out_of_money";

@@ -1,0 +1,101 @@
+import { WeirError } from "@weir/core";
+import type { Case } from "../cases/case-file.ts";
+import { type Bench, isOutOfMoney, runCases } from "../cases/run-cases.ts";
+import { type Candidate, candidatesOf, type Lesson } from "./candidates.ts";
+import { race, roundsOf, type Score, type Standing } from "./race.ts";
+import type { Split } from "./split-cases.ts";
+import type { TunedStep } from "./tuned-step.ts";
+import { writeInstructions } from "./write-instructions.ts";
+
+/** Today's prompt is run on this many learning cases, to find its mistakes. */
+export const MAX_PROBES = 32;
+const TODAY: Candidate = { name: "today's prompt", prompt: {} };
+
+export interface SearchOptions {
+  readonly candidates: number;
+  readonly examples: number;
+  /** How many instructions a model writes. */
+  readonly rewrites: number;
+  /** The user's own instructions to try. */
+  readonly try?: readonly string[];
+  readonly seed: string;
+}
+
+export interface Searched {
+  readonly pacer: Standing<Candidate>;
+  readonly standings: readonly Standing<Candidate>[];
+  readonly notes: readonly string[];
+}
+
+/** Learns from the learning cases, makes the candidates, and races them on the choosing cases. */
+export async function searchPrompts(
+  bench: Bench,
+  step: TunedStep,
+  split: Split,
+  options: SearchOptions,
+): Promise<Searched> {
+  const { learning, choosing } = split;
+  const { seed } = options;
+  const lessons = await gatherLessons(bench, step, learning);
+  const isWorded = step.reads("instructions");
+  const written = await writeInstructions(bench, step, lessons, { count: isWorded ? options.rewrites : 0, seed });
+  const runners = candidatesOf({
+    lessons,
+    instructions: isWorded ? [...(options.try ?? []), ...written.instructions] : [],
+    count: options.candidates,
+    examplesEach: step.reads("examples") ? options.examples : 0,
+    seed,
+  });
+  const notes = [...new Set(written.failures)].map((why) => `An attempt at new instructions failed. ${why}`);
+  if (runners.length === 0) {
+    const mend = "Give instructions with --try, or cases that it can learn from.";
+    throw new WeirError(
+      "invalid_input",
+      [`There is nothing to try: no new instructions and no examples. ${mend}`, ...notes].join(" "),
+    );
+  }
+  const rounds = roundsOf(runners.length, choosing.length);
+  const { pacer, standings, wasCut } = await race(TODAY, runners, rounds, scorerFor(bench, step, split));
+  if (pacer.scores.length === 0)
+    throw new WeirError(
+      "out_of_money",
+      "The money does not cover one round and the held-out cases. Raise --max-cost, or lower --candidates.",
+    );
+  if (wasCut) notes.push("The money for the search ran out, so it ended early. Raise --max-cost to finish it.");
+  return { pacer, standings, notes };
+}
+
+/** It gives up rather than spend what the held-out cases will need, were they as dear as the dearest prompt so far. */
+function scorerFor(bench: Bench, step: TunedStep, { choosing, heldOut }: Split): Score<Candidate> {
+  const { spendLimit } = bench;
+  let dearestUsd = 0;
+  return async ({ prompt }, from, to) => {
+    if (!spendLimit.covers(dearestUsd * (to - from + 2 * heldOut.length))) return undefined;
+    const spentUsd = spendLimit.spentUsd;
+    try {
+      const results = await runCases(bench, step.with(prompt), choosing.slice(from, to));
+      dearestUsd = Math.max(dearestUsd, (spendLimit.spentUsd - spentUsd) / Math.max(1, results.length));
+      return results.map(({ score }) => score);
+    } catch (error) {
+      if (isOutOfMoney(error)) return undefined;
+      throw error;
+    }
+  };
+}
+
+/** An agent learns from what the cases expect. A plan's step, which has no labels of its own, learns from runs that passed. */
+async function gatherLessons(bench: Bench, step: TunedStep, learning: readonly Case[]): Promise<Lesson[]> {
+  const results = await runCases(bench, step.watched, learning.slice(0, MAX_PROBES));
+  const [first] = results;
+  if (first?.error && results.every(({ error }) => error))
+    throw new WeirError(
+      first.error.code,
+      `Every run of ${step.subject.name} failed. ${first.place}: ${first.error.message}`,
+    );
+  return learning.flatMap(({ key, input, expected }, at): Lesson[] => {
+    const result = results[at];
+    if (expected && step.subject.agent) return [{ key, example: { input, output: expected }, miss: result?.reason }];
+    const example = result?.score === 1 ? step.seenIn(input, result.outputs) : undefined;
+    return example ? [{ key, example }] : [];
+  });
+}

@@ -1,0 +1,17 @@
+export * from "./adapters/index.ts";
+export * from "./agent-registry.ts";
+export * from "./audit-trail.ts";
+export * from "./catalog/index.ts";
+export * from "./data-planner.ts";
+export * from "./data-registry.ts";
+export * from "./define-request.ts";
+export * from "./governance.ts";
+export * from "./keys.ts";
+export * from "./operations.ts";
+export * from "./optimizer.ts";
+export * from "./overview.ts";
+export * from "./planning.ts";
+export * from "./request-types.ts";
+export type * from "./requester.ts";
+export * from "./session-commands.ts";
+export type * from "./transport.ts";
