@@ -267,6 +267,8 @@ importers:
 
   packages/policy: {}
 
+  packages/react: {}
+
   packages/search: {}
 
   packages/store: {}

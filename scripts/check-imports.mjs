@@ -6,7 +6,9 @@ import { fileURLToPath } from "node:url";
 import ts from "typescript";
 
 /** The packages that run in a browser, or that must stay free of I/O. */
-const WITHOUT_NODE = new Set(["core", "messages", "client", "console"]);
+const WITHOUT_NODE = new Set(["core", "messages", "client", "react", "console"]);
+/** These are bundled for the browser, so their libraries are needed only to build them. */
+const BUNDLED = new Set(["react", "console"]);
 
 /** The packages that wire the services together, or that drive the whole. */
 const TOP = new Set(["weir", "eval", "cli"]);
@@ -23,8 +25,8 @@ export function objection(part, name, { services, dependencies }) {
   const isPublic = name === "weir" || name.startsWith("weir/");
   if (isBuiltin(name)) return WITHOUT_NODE.has(part) ? `${part} must not use Node's modules` : undefined;
   if (part === "examples") return isPublic ? undefined : "an example uses only the public API";
-  if (part === "console" && name.startsWith("@weir/") && !WITHOUT_NODE.has(partOf(name)))
-    return "the console uses only the packages that run in a browser";
+  if (BUNDLED.has(part) && name.startsWith("@weir/") && !WITHOUT_NODE.has(partOf(name)))
+    return `${part} uses only the packages that run in a browser`;
   if (part === "core") return name === "zod" ? undefined : "core imports nothing but zod";
   if (isPublic) return "only an example imports the public API";
   if (name.startsWith("@weir/")) {
@@ -58,8 +60,7 @@ function check(root) {
   const problems = [];
   const edges = new Map();
   for (const [part, folder] of [...parts, ["examples", join(root, "examples")]]) {
-    // The console is bundled for the browser, so its libraries are needed only to build it.
-    const own = part === "console" ? devDependencies : {};
+    const own = BUNDLED.has(part) ? devDependencies : {};
     const project = { services, dependencies: new Set(Object.keys({ ...dependencies, ...peerDependencies, ...own })) };
     const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
     for (const file of files.map((name) => join(folder, name))) {

@@ -10,6 +10,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 
 export const PNPM = "pnpm@10.34.10";
 const CONSOLE = "packages/console";
+const REACT = "packages/react";
 const OLDEST_NODE = [20, 19];
 
 /** Runs a step of the set-up. All that it prints goes to stderr, so that stdout holds only a command's result. */
@@ -104,7 +105,7 @@ function stampOf(packages, files) {
 /** Builds the console into dist/console, from where the gateway serves it. */
 export async function buildConsole() {
   const stamp = stampOf(
-    [CONSOLE, "packages/client", "packages/core", "packages/messages"],
+    [CONSOLE, REACT, "packages/client", "packages/core", "packages/messages"],
     ["package.json", `${CONSOLE}/index.html`, `${CONSOLE}/vite.config.ts`],
   );
   await step("dist/console/.built", stamp, "Building the console.", () =>
@@ -115,7 +116,7 @@ export async function buildConsole() {
 export async function build() {
   const packages = ["packages", "services"]
     .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
-    .filter((folder) => folder !== CONSOLE);
+    .filter((folder) => folder !== CONSOLE && folder !== REACT);
   await step("dist/.built", stampOf(packages, ["package.json", "tsdown.config.ts"]), "Building Weir.", () =>
     run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs")]),
   );

@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { matchingAgents } from "../../packages/console/src/agents/matching-agents.ts";
 import { withRest } from "../../packages/console/src/operate/with-rest.ts";
-import { errorText } from "../../packages/console/src/ui/error-text.ts";
-import { moment, startOfDay } from "../../packages/console/src/ui/format.ts";
+import { errorText } from "../../packages/react/src/ui/error-text.ts";
+import { moment, startOfDay } from "../../packages/react/src/ui/format.ts";
 
 it.each([
   [

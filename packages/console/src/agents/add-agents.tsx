@@ -1,15 +1,11 @@
 import type { Json, JsonObject } from "@weir/core";
 import { agentImport, agentRegister, type ReplyOf, type RequestOf } from "@weir/messages";
+import { ActionButton, Grid, plural, preview, SchemaForm, Unconfirmed, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { parse } from "yaml";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { go } from "../shell/route.ts";
-import { ActionButton, Unconfirmed } from "../ui/action.tsx";
-import { plural, preview } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
-import { Warning } from "../ui/states.tsx";
 
 type Found = ReplyOf<typeof agentImport>;
 

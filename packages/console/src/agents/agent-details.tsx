@@ -7,22 +7,30 @@ import {
   type AgentDetails as Details,
   statsShow,
 } from "@weir/messages";
+import {
+  ActionButton,
+  Badge,
+  ConfirmButton,
+  count,
+  DialogButton,
+  duration,
+  Grid,
+  JsonTree,
+  LabelBadges,
+  Loaded,
+  percent,
+  SchemaForm,
+  usd,
+  Warning,
+} from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
 import { typeOfPort } from "../streams/misfit.ts";
 import { describeFilter } from "../streams/traffic.ts";
-import { ActionButton, ConfirmButton } from "../ui/action.tsx";
-import { Badge, LabelBadges } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { count, duration, percent, usd } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { BackLink, Facts, Section } from "../ui/layout.tsx";
-import { Loaded, Warning } from "../ui/states.tsx";
-import { JsonTree } from "../values/json-tree.tsx";
 import { confirmReplacing, registerWritten } from "./add-agents.tsx";
 import { TryAgent } from "./try-agent.tsx";
 

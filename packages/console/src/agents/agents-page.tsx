@@ -1,14 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Badge, count, DialogButton, Empty, Loaded, plural, SearchBox } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import { Badge } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { count, plural } from "../ui/format.ts";
 import { PageHeader } from "../ui/layout.tsx";
-import { SearchBox } from "../ui/search-box.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
 import { ImportForm, RegisterForm } from "./add-agents.tsx";
 import { AgentDetails } from "./agent-details.tsx";
 import { type Listed, matchingAgents } from "./matching-agents.ts";

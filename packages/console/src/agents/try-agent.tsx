@@ -1,14 +1,11 @@
 import { isOptionalPort, type Json, type JsonObject, type PlanInput, type Run } from "@weir/core";
 import type { AgentDetails } from "@weir/messages";
+import { duration, PortValues, Problem, SchemaForm, usd, Warning } from "@weir/react";
 import { type ReactNode, useMemo, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { StateBadge } from "../plan/state-badge.tsx";
 import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
-import { duration, usd } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
-import { Problem, Warning } from "../ui/states.tsx";
-import { PortValues } from "../values/value-view.tsx";
 
 function planFor({ name, version, outputs }: AgentDetails, inputs: JsonObject): PlanInput {
   const bindings = Object.entries(inputs).map(([port, value]) => [port, { value }]);

@@ -1,12 +1,8 @@
 import type { QueryPlan, QueryResult } from "@weir/messages";
+import { count, duration, Grid, Problem, TableView, usd, useAction } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
-import { useAction } from "../ui/action.tsx";
-import { count, duration, usd } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Section } from "../ui/layout.tsx";
-import { Problem } from "../ui/states.tsx";
-import { TableView } from "../values/table-view.tsx";
 import { queryTyped } from "./query-typed.ts";
 
 const MAX_ROWS = 1_000;

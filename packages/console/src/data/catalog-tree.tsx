@@ -1,9 +1,7 @@
 import type { CatalogTable, SourceSummary } from "@weir/messages";
+import { count, Icon, type IconName, Loaded } from "@weir/react";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
-import { count } from "../ui/format.ts";
-import { Icon, type IconName } from "../ui/icon.tsx";
-import { Loaded } from "../ui/states.tsx";
 import { useSource } from "./use-source.ts";
 
 const MAX_CHILDREN = 500;

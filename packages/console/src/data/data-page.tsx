@@ -1,17 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Json, parse } from "@weir/core";
 import { type DataHit, dataAdd, type SyncReport } from "@weir/messages";
+import { Badge, DialogButton, Empty, Loaded, SchemaForm, SearchBox, Unconfirmed } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { hasCode, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
-import { Unconfirmed } from "../ui/action.tsx";
-import { Badge } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
 import { PageHeader } from "../ui/layout.tsx";
-import { SearchBox } from "../ui/search-box.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
 import { AskData } from "./ask-data.tsx";
 import { type CatalogPath, CatalogTree } from "./catalog-tree.tsx";
 import { SourceDetails, SyncProblems } from "./source-details.tsx";

@@ -1,7 +1,7 @@
 import type { CatalogSource } from "@weir/messages";
+import { Grid } from "@weir/react";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Section } from "../ui/layout.tsx";
 
 interface Relationship {

@@ -1,16 +1,23 @@
 import type { CatalogSource, SourceSummary, SyncReport } from "@weir/messages";
+import {
+  ActionButton,
+  ConfirmButton,
+  count,
+  errorText,
+  Grid,
+  Icon,
+  LabelBadges,
+  Loaded,
+  moment,
+  Problem,
+  plural,
+  Warning,
+} from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
-import { ActionButton, ConfirmButton } from "../ui/action.tsx";
-import { LabelBadges } from "../ui/badge.tsx";
-import { errorText } from "../ui/error-text.ts";
-import { count, moment, plural } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
-import { Icon } from "../ui/icon.tsx";
 import { BackLink, Facts, Section } from "../ui/layout.tsx";
-import { Loaded, Problem, Warning } from "../ui/states.tsx";
 import { AskData } from "./ask-data.tsx";
 import type { CatalogPath } from "./catalog-tree.tsx";
 import { Relationships } from "./relationships.tsx";

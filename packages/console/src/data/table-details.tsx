@@ -1,12 +1,8 @@
 import type { CatalogColumn, CatalogSource, ColumnProfile } from "@weir/messages";
+import { Badge, count, Empty, Grid, LabelBadges, Meter, percent, plural, preview, Warning } from "@weir/react";
 import type { ReactNode } from "react";
 import { href } from "../shell/route.ts";
-import { Badge, LabelBadges } from "../ui/badge.tsx";
-import { count, percent, plural, preview } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Facts, Section } from "../ui/layout.tsx";
-import { Meter } from "../ui/meter.tsx";
-import { Empty, Warning } from "../ui/states.tsx";
 import { Relationships } from "./relationships.tsx";
 
 const COMMON_VALUES = 12;

@@ -1,7 +1,7 @@
 import type { Json } from "@weir/core";
+import { Form } from "@weir/react";
 import { type ReactNode, useId, useState } from "react";
 import { parse, stringify } from "yaml";
-import { Form } from "./form.tsx";
 
 interface YamlFormProps {
   readonly label: string;

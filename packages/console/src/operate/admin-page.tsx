@@ -1,11 +1,9 @@
+import { ActionButton, Badge, ConfirmButton, Warning } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { useOverview } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import { ActionButton, ConfirmButton } from "../ui/action.tsx";
-import { Badge } from "../ui/badge.tsx";
 import { Facts, PageHeader, Section, Tabs } from "../ui/layout.tsx";
-import { Warning } from "../ui/states.tsx";
 import { Audit } from "./audit.tsx";
 import { Keys } from "./keys.tsx";
 

@@ -1,20 +1,25 @@
 import { useQuery } from "@tanstack/react-query";
 import { canonicalJson, type Json, type JsonObject } from "@weir/core";
 import { type Approval, type ApprovalDecision, approvalHistory } from "@weir/messages";
+import {
+  ActionButton,
+  Badge,
+  DialogButton,
+  emptiedFields,
+  fieldsOf,
+  Grid,
+  JsonTree,
+  LabelBadges,
+  moment,
+  Problem,
+  SchemaForm,
+  Warning,
+} from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { emptiedFields, fieldsOf } from "../forms/fields.ts";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { queries, weir } from "../shell/client.ts";
 import { SESSION_READERS, useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { Badge, LabelBadges } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { moment } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Facts } from "../ui/layout.tsx";
-import { Problem, Warning } from "../ui/states.tsx";
-import { JsonTree } from "../values/json-tree.tsx";
 import { OutcomeBadge } from "./approval-history.tsx";
 
 const OUTCOME_EVERY_MS = 1_000;

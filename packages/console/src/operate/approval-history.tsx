@@ -1,10 +1,8 @@
 import { approvalHistory, type PastApproval } from "@weir/messages";
+import { Badge, Empty, moment, preview, titleOf } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
-import { Badge } from "../ui/badge.tsx";
-import { moment, preview, titleOf } from "../ui/format.ts";
 import { PagedGrid } from "../ui/paged-grid.tsx";
-import { Empty } from "../ui/states.tsx";
 
 export function OutcomeBadge({ past: { decision, outcome } }: { readonly past: PastApproval }): ReactNode {
   if (decision === "reject" || decision === "fail") return <Badge>Rejected</Badge>;

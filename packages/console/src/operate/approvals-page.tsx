@@ -1,9 +1,8 @@
 import type { Approval } from "@weir/messages";
+import { count, Empty, Loaded } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { href } from "../shell/route.ts";
-import { count } from "../ui/format.ts";
 import { PageHeader, Tabs } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
 import { ApprovalCard } from "./approval-card.tsx";
 import { ApprovalHistory } from "./approval-history.tsx";
 import { useApprovals } from "./use-approvals.ts";

@@ -1,12 +1,9 @@
 import { type AuditEntry, type AuditQuery, auditRead } from "@weir/messages";
+import { Badge, Empty, moment, preview, SchemaForm, startOfDay } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
-import { Badge } from "../ui/badge.tsx";
-import { moment, preview, startOfDay } from "../ui/format.ts";
 import { PagedGrid } from "../ui/paged-grid.tsx";
-import { Empty } from "../ui/states.tsx";
 
 const ENTRIES_PER_PAGE = 100;
 

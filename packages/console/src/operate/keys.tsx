@@ -1,16 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Json, parse, RoleSchema } from "@weir/core";
 import { type ApiKey, keyCreate } from "@weir/messages";
+import { Badge, ConfirmButton, DialogButton, Empty, Grid, Loaded, moment, SchemaForm, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { credential, weir } from "../shell/client.ts";
-import { ConfirmButton } from "../ui/action.tsx";
-import { Badge } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { moment } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Section } from "../ui/layout.tsx";
-import { Empty, Loaded, Warning } from "../ui/states.tsx";
 
 const list = (description: string): Json => ({ type: "array", items: { type: "string" }, description });
 

@@ -1,13 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import type { JsonObject } from "@weir/core";
 import type { SpendReport, UsageLine } from "@weir/messages";
+import { Chart, count, Empty, Grid, Loaded, usd } from "@weir/react";
 import { type ReactNode, useMemo, useState } from "react";
 import { weir } from "../shell/client.ts";
-import { count, usd } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 import { Facts, PageHeader, Section } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
-import { Chart } from "../values/chart.tsx";
 import { withRest } from "./with-rest.ts";
 
 const DAY_MS = 24 * 60 * 60_000;

@@ -1,7 +1,6 @@
 import type { Estimate, Usage } from "@weir/core";
+import { duration, Grid, percent, usd } from "@weir/react";
 import type { ReactNode } from "react";
-import { duration, percent, usd } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
 
 /** What was projected, beside what it took. */
 export function Comparison({

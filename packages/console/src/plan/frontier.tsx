@@ -1,12 +1,10 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type Budget, canonicalJson, type JsonObject, knownFigures, type Plan, type Projection } from "@weir/core";
 import { type FrontierPoint, planPrice, type ReplyOf } from "@weir/messages";
+import { ActionButton, duration, Loaded, percent, usd, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { duration, percent, usd } from "../ui/format.ts";
 import { Facts, Section } from "../ui/layout.tsx";
-import { Loaded, Warning } from "../ui/states.tsx";
 
 /** The share of the plot that is kept clear at each edge. */
 const MARGIN = 0.08;

@@ -1,5 +1,6 @@
 import "@xyflow/react/dist/base.css";
 import { isServiceAddress, type Step } from "@weir/core";
+import { duration, usd, useWidth } from "@weir/react";
 import {
   Background,
   Controls,
@@ -13,8 +14,6 @@ import {
 } from "@xyflow/react";
 import { type ReactNode, useMemo, useRef } from "react";
 import type { RunTrace } from "../session/runs.ts";
-import { duration, usd } from "../ui/format.ts";
-import { useWidth } from "../ui/use-width.ts";
 import { layOut } from "./lay-out.ts";
 import { LOOKS, type StepState, stepState, stepUsage } from "./step-state.ts";
 

@@ -1,17 +1,13 @@
 import { type Json, type Plan, PlanSchema, parse } from "@weir/core";
+import { ActionButton, DialogButton, Empty, Loading, Problem, preview, SchemaForm, Unconfirmed } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import type { SessionView } from "../session/live-session.ts";
 import type { RunTrace } from "../session/runs.ts";
 import { SessionBudget } from "../session/side-panel.tsx";
 import { useRole } from "../shell/overview.ts";
 import { go } from "../shell/route.ts";
-import { ActionButton, Unconfirmed } from "../ui/action.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { preview } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
-import { Empty, Loading, Problem } from "../ui/states.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Frontier, price, priceInWords, usePricing } from "./frontier.tsx";
 import PlanGraph from "./plan-graph.tsx";

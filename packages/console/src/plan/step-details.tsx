@@ -1,16 +1,12 @@
 import type { Session } from "@weir/client";
 import { ownValue, type Projection, printPlan, type Step } from "@weir/core";
+import { DialogButton, LabelBadges, PortValues, Problem, plural, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import type { Call, RunTrace } from "../session/runs.ts";
 import { useRole } from "../shell/overview.ts";
 import { go } from "../shell/route.ts";
-import { LabelBadges } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { plural } from "../ui/format.ts";
 import { Facts, Section } from "../ui/layout.tsx";
-import { Problem, Warning } from "../ui/states.tsx";
-import { PortValues } from "../values/value-view.tsx";
 import { Comparison } from "./comparison.tsx";
 import { StateBadge } from "./state-badge.tsx";
 import { stepState, stepUsage } from "./step-state.ts";

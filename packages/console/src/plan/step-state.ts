@@ -1,5 +1,5 @@
+import type { Tone } from "@weir/react";
 import type { Call, RunTrace } from "../session/runs.ts";
-import type { Tone } from "../ui/badge.tsx";
 
 export type StepState = "pending" | "running" | "waiting" | "done" | "failed" | "cancelled" | "skipped" | "unseen";
 export type RunState = "planning" | "review" | "running" | "waiting" | "done" | "failed" | "aborted" | "cancelled";

@@ -1,17 +1,26 @@
 import { FileSchema, isServiceAddress, type Json, type OpenForm, valueAt } from "@weir/core";
+import {
+  Badge,
+  clock,
+  count,
+  draftOf,
+  duration,
+  fieldsOf,
+  Icon,
+  JsonTree,
+  Meter,
+  Problem,
+  plural,
+  preview,
+  SchemaForm,
+  titleOf,
+  usd,
+  ValueView,
+} from "@weir/react";
 import type { ReactNode } from "react";
-import { draftOf, fieldsOf } from "../forms/fields.ts";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { StateBadge } from "../plan/state-badge.tsx";
 import { runState, stepState } from "../plan/step-state.ts";
 import { href } from "../shell/route.ts";
-import { Badge } from "../ui/badge.tsx";
-import { clock, count, duration, plural, preview, titleOf, usd } from "../ui/format.ts";
-import { Icon } from "../ui/icon.tsx";
-import { Meter } from "../ui/meter.tsx";
-import { Problem } from "../ui/states.tsx";
-import { JsonTree } from "../values/json-tree.tsx";
-import { ValueView } from "../values/value-view.tsx";
 import type { SessionView } from "./live-session.ts";
 import { QuestionCard } from "./question-card.tsx";
 import { ReplyView } from "./reply-view.tsx";

@@ -1,10 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { formStream } from "@weir/core";
+import { Boundary, Empty, Icon, preview, useFollowEnd } from "@weir/react";
 import { type ReactNode, useRef } from "react";
-import { preview } from "../ui/format.ts";
-import { Icon } from "../ui/icon.tsx";
-import { Boundary, Empty } from "../ui/states.tsx";
-import { useFollowEnd } from "../ui/use-follow-end.ts";
 import { ChatEntry } from "./chat-entry.tsx";
 import { Composer } from "./composer.tsx";
 import type { SessionView } from "./live-session.ts";

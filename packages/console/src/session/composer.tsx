@@ -1,10 +1,7 @@
 import { isServiceAddress, listensToUser } from "@weir/core";
+import { ActionButton, Icon, Problem, useDraft } from "@weir/react";
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
 import { useRole } from "../shell/overview.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { Icon } from "../ui/icon.tsx";
-import { Problem } from "../ui/states.tsx";
-import { useDraft } from "../ui/use-draft.ts";
 import type { SessionView } from "./live-session.ts";
 import { Outbox, type Unsent } from "./outbox.ts";
 

@@ -1,12 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
+import { ActionButton, DialogButton, Loaded, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
-import { Loaded } from "../ui/states.tsx";
 import type { SessionView } from "./live-session.ts";
 
 export function MembersButton({ view }: { readonly view: SessionView }): ReactNode {

@@ -1,8 +1,7 @@
 import { isLost } from "@weir/client";
 import { listensToUser, USER_TAGS } from "@weir/core";
+import { errorText, readDraft, writeDraft } from "@weir/react";
 import { newClient } from "../shell/client.ts";
-import { errorText } from "../ui/error-text.ts";
-import { readDraft, writeDraft } from "../ui/use-draft.ts";
 
 export const RECONNECT_MS = 2_000;
 

@@ -1,13 +1,9 @@
 import { isApproval, MOVED_ON, PlanSchema, printPlan, TURN, valueAt } from "@weir/core";
+import { ActionButton, Badge, JsonTree, preview, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { priceInWords, usePricing } from "../plan/frontier.tsx";
 import { useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { Badge } from "../ui/badge.tsx";
-import { preview } from "../ui/format.ts";
-import { JsonTree } from "../values/json-tree.tsx";
 import type { SessionView } from "./live-session.ts";
 import type { RunTrace } from "./runs.ts";
 import type { Ending, Entry } from "./transcript.ts";

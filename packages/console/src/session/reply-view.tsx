@@ -1,12 +1,8 @@
 import { printPlan, type Reply, type Run, tablesBeside, valueAt } from "@weir/core";
+import { ActionButton, duration, Problem, usd, useDraft, ValueView } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
-import { ActionButton } from "../ui/action.tsx";
-import { duration, usd } from "../ui/format.ts";
-import { Problem } from "../ui/states.tsx";
-import { useDraft } from "../ui/use-draft.ts";
-import { ValueView } from "../values/value-view.tsx";
 import { Outbox } from "./outbox.ts";
 import { TeachWord } from "./teach-word.tsx";
 

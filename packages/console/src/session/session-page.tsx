@@ -1,11 +1,11 @@
 import { isLost } from "@weir/client";
+import { Empty, Loading, Problem } from "@weir/react";
 import { lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from "react";
 import { hasCode } from "../shell/client.ts";
 import { useOverview, useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
 import { StreamsTab } from "../streams/streams-tab.tsx";
 import { PageHeader, Tabs } from "../ui/layout.tsx";
-import { Empty, Loading, Problem } from "../ui/states.tsx";
 import { Chat } from "./chat.tsx";
 import { LiveSession } from "./live-session.ts";
 import { MembersButton } from "./members.tsx";

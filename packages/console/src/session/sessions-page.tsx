@@ -1,15 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ApplicationCard, SessionSummary } from "@weir/messages";
+import { Empty, Grid, Icon, Loaded, moment, Problem, titleOf, useAction } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { useOverview, useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
-import { useAction } from "../ui/action.tsx";
-import { moment, titleOf } from "../ui/format.ts";
-import { Grid } from "../ui/grid.tsx";
-import { Icon } from "../ui/icon.tsx";
 import { PageHeader, Section } from "../ui/layout.tsx";
-import { Empty, Loaded, Problem } from "../ui/states.tsx";
 
 const MAX_SESSIONS = 500;
 

@@ -1,11 +1,9 @@
+import { Badge, count, Meter, usd } from "@weir/react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { StateBadge } from "../plan/state-badge.tsx";
 import { runState } from "../plan/step-state.ts";
 import { go } from "../shell/route.ts";
-import { Badge } from "../ui/badge.tsx";
-import { count, usd } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
-import { Meter } from "../ui/meter.tsx";
 import type { SessionView } from "./live-session.ts";
 
 const PlanGraph = lazy(() => import("../plan/plan-graph.tsx"));

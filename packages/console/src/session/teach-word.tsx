@@ -1,12 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Json, type JsonObject, parse, type Reply } from "@weir/core";
 import { type CatalogSource, DeclineDetailsSchema, TaughtWordSchema } from "@weir/messages";
+import { DialogButton, Loaded, SchemaForm } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { useSource } from "../data/use-source.ts";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import { weir } from "../shell/client.ts";
-import { DialogButton } from "../ui/dialog.tsx";
-import { Loaded } from "../ui/states.tsx";
 
 /** A column with more values than this holds names or ids, for which no one has another word. */
 const MAX_VALUES = 20;

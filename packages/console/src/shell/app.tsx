@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Overview, systemOverview } from "@weir/messages";
+import { Boundary, Empty, Loading, Problem, takeOverDrafts } from "@weir/react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { SessionPage } from "../session/session-page.tsx";
 import { SessionsPage } from "../session/sessions-page.tsx";
-import { Boundary, Empty, Loading, Problem } from "../ui/states.tsx";
-import { takeOverDrafts } from "../ui/use-draft.ts";
 import { hasCode, weir } from "./client.ts";
 import { homeOf, OverviewContext } from "./overview.ts";
 import { go, href, useRoute } from "./route.ts";

@@ -1,7 +1,7 @@
 import type { Role } from "@weir/core";
+import { Icon, type IconName } from "@weir/react";
 import type { ReactNode } from "react";
 import { useApprovals } from "../operate/use-approvals.ts";
-import { Icon, type IconName } from "../ui/icon.tsx";
 import { credential, signOut } from "./client.ts";
 import logo from "./logo.svg";
 import { hasRole, SESSION_READERS, useOverview } from "./overview.ts";

@@ -1,5 +1,5 @@
+import { Problem } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { Problem } from "../ui/states.tsx";
 import { credential } from "./client.ts";
 import logo from "./logo.svg";
 

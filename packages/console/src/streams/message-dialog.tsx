@@ -1,9 +1,7 @@
 import type { Message } from "@weir/core";
+import { Dialog, LabelBadges, ValueView } from "@weir/react";
 import type { ReactNode } from "react";
-import { LabelBadges } from "../ui/badge.tsx";
-import { Dialog } from "../ui/dialog.tsx";
 import { Facts } from "../ui/layout.tsx";
-import { ValueView } from "../values/value-view.tsx";
 
 const MAX_LINKS = 12;
 

@@ -1,6 +1,6 @@
 import { isJsonObject, type JoinStatus, type Json, type JsonObject, matchesTags, ownValue } from "@weir/core";
+import { preview } from "@weir/react";
 import { z } from "zod";
-import { preview } from "../ui/format.ts";
 
 export const typeOfPort = (schema: JsonObject): string => preview(schema.type ?? (schema.enum ? "choice" : "any"));
 

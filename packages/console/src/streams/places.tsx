@@ -1,12 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { type JoinStatus, type Json, valueAt } from "@weir/core";
+import { Badge, DialogButton, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
-import { SchemaForm } from "../forms/schema-form.tsx";
 import type { SessionView } from "../session/live-session.ts";
 import { queries, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
-import { Badge } from "../ui/badge.tsx";
-import { DialogButton } from "../ui/dialog.tsx";
 import { Section } from "../ui/layout.tsx";
 import { MessageLinks } from "./message-dialog.tsx";
 import { misfitOf, typeOfPort } from "./misfit.ts";

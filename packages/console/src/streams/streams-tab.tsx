@@ -1,12 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import type { Message } from "@weir/core";
+import { Badge, clock, Empty, plural, preview, SearchBox, useFollowEnd } from "@weir/react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { SessionView } from "../session/live-session.ts";
-import { Badge } from "../ui/badge.tsx";
-import { clock, plural, preview } from "../ui/format.ts";
-import { SearchBox } from "../ui/search-box.tsx";
-import { Empty } from "../ui/states.tsx";
-import { useFollowEnd } from "../ui/use-follow-end.ts";
 import { MessageDialog } from "./message-dialog.tsx";
 import { Places } from "./places.tsx";
 import { Timeline } from "./timeline.tsx";

@@ -1,5 +1,5 @@
+import { Icon, type IconName } from "@weir/react";
 import { type ReactNode, useEffect } from "react";
-import { Icon, type IconName } from "./icon.tsx";
 
 interface PageHeaderProps {
   readonly title: string;

@@ -1,8 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
+import { ActionButton, type Column, Grid, Loaded } from "@weir/react";
 import type { ReactNode } from "react";
-import { ActionButton } from "./action.tsx";
-import { type Column, Grid } from "./grid.tsx";
-import { Loaded } from "./states.tsx";
 
 interface PagedGridProps<Row> {
   readonly label: string;

@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useRef } from "react";
-import { queries } from "../shell/client.ts";
+import { createContext, type ReactNode, useContext, useRef, useState } from "react";
 import { Dialog, DialogButton } from "./dialog.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { Problem, Warning } from "./states.tsx";
+
+const IDLE = { isPending: false, error: null };
 
 /** Thrown by work that must ask first. If the user presses `yes`, the work is done again with `isConfirmed`. */
 export class Unconfirmed extends Error {
@@ -24,26 +24,32 @@ export interface Action<Result, Given> {
   reset(): void;
 }
 
-/** Work that a user starts. Once it has succeeded, what was loaded under the key `stale` is loaded again. */
+/** Reloads the data that a page has cached under a key. */
+export const InvalidateContext = createContext<(key: string) => void>(() => {});
+
+/** Work that a user starts. Once it has succeeded, the data cached under the key `stale` is loaded again. */
 export function useAction<Result, Given = void>(
   work: (given: Given) => Promise<Result>,
   stale?: string,
 ): Action<Result, Given> {
+  const invalidate = useContext(InvalidateContext);
+  const [state, setState] = useState<Pick<Action<Result, Given>, "isPending" | "data" | "error">>(IDLE);
   // `isPending` changes only with the next render, and a second press can come before that.
   const isUnderWay = useRef(false);
-  const { mutate, isPending, data, error, reset } = useMutation({
-    mutationFn: work,
-    onSuccess: () => void (stale && queries.invalidateQueries({ queryKey: [stale] })),
-    onSettled() {
-      isUnderWay.current = false;
-    },
-  });
-  const start = (given: Given): void => {
+  const start = async (given: Given): Promise<void> => {
     if (isUnderWay.current) return;
     isUnderWay.current = true;
-    mutate(given);
+    setState({ ...IDLE, isPending: true });
+    try {
+      setState({ ...IDLE, data: await work(given) });
+      if (stale) invalidate(stale);
+    } catch (error) {
+      setState({ ...IDLE, error: error as Error });
+    } finally {
+      isUnderWay.current = false;
+    }
   };
-  return { start, isPending, data, error, reset };
+  return { ...state, start, reset: () => setState(IDLE) };
 }
 
 /** Why an action did not happen, or the question that it asks first. */
