@@ -21,7 +21,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "a firing closes with its outcome": {
     check: "each firing has one outcome",
-    file: `${FOLD}/firings.ts`,
+    file: `${FOLD}/lifecycle.ts`,
     on: "t.state.firings.delete(firing.id);",
     off: 'if (firing.agent !== "pairer") t.state.firings.delete(firing.id);',
   },

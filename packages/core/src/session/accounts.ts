@@ -2,8 +2,8 @@ import { addSpend, type Budget, NO_SPEND, type Spend, subtractSpend, toNanos, to
 import type { Failure } from "../errors.ts";
 import { TRUSTED } from "../labels.ts";
 import { USAGE_RECORD } from "../service-tags.ts";
+import type { Message } from "./message.ts";
 import type { RecordOf } from "./record.ts";
-import { routeToService } from "./runs.ts";
 import { ledgerSessionId } from "./session-id.ts";
 import type { Account, Firing, Hold } from "./state.ts";
 import { say, type Transition } from "./transition.ts";
@@ -86,28 +86,26 @@ export function reserve(
   return undefined;
 }
 
-export function settle(t: Transition, record: RecordOf<"settle">): void {
+/** Replaces a reservation by what was spent. Gives the usage message, if anything was. */
+export function settle(t: Transition, record: RecordOf<"settle">): Message | undefined {
   const hold = t.state.holds.get(record.id);
   const firing = t.state.firings.get(record.firing);
   t.state.holds.delete(record.id);
   if (hold && !hold.forfeited) {
     if (firing) firing.holds = firing.holds.filter((id) => id !== hold.id);
-    charge(t, firing, { ...hold, model: record.model ?? hold.model }, record.spend, "reserved");
-    return;
+    return charge(t, firing, { ...hold, model: record.model ?? hold.model }, record.spend, "reserved");
   }
   // Either nothing was reserved, or the reservation was already charged in full. What lies beyond that still counts.
   const over = subtractSpend(record.spend, hold?.max ?? NO_SPEND);
   const excess = { costNanos: Math.max(0, over.costNanos), tokens: Math.max(0, over.tokens) };
-  charge(t, firing, { ...record, id: `${record.id}+`, max: NO_SPEND }, excess, "unreserved");
+  return charge(t, firing, { ...record, id: `${record.id}+`, max: NO_SPEND }, excess, "unreserved");
 }
 
-/** An attempt has ended without saying what it spent, so the worst case is what it spent. */
-export function forfeitHolds(t: Transition, firing: Firing): void {
-  for (const id of firing.holds.splice(0)) {
-    const hold = t.state.holds.get(id) as Hold;
-    hold.forfeited = true;
-    charge(t, firing, hold, hold.max, "reserved");
-  }
+/** Charges a reservation in full. Gives the usage message, if it held anything. */
+export function forfeit(t: Transition, firing: Firing, id: string): Message | undefined {
+  const hold = t.state.holds.get(id) as Hold;
+  hold.forfeited = true;
+  return charge(t, firing, hold, hold.max, "reserved");
 }
 
 type Charged = Omit<Hold, "forfeited">;
@@ -118,7 +116,7 @@ function charge(
   hold: Charged,
   spend: Spend,
   kind: "reserved" | "unreserved",
-): void {
+): Message | undefined {
   const { id, agent, model, run, pools, max } = hold;
   for (const { account } of accountsOf(t, run)) {
     account.reserved = subtractSpend(account.reserved, max);
@@ -132,8 +130,8 @@ function charge(
     t.state.outbox.set(id, { session: ledgerSessionId(tenant), record });
     t.effects.push({ kind: "send", letter: id });
   }
-  if (!spent) return;
+  if (!spent) return undefined;
   const usage = { at: t.at, agent, model, ...spend, overcharged: spend.costNanos > max.costNanos };
   const origin = { from: agent, labels: TRUSTED, causes: firing?.causes ?? [], scope: "", firing: hold.firing, run };
-  routeToService(t, say(t, origin, "control", [USAGE_RECORD], usage));
+  return say(t, origin, "control", [USAGE_RECORD], usage);
 }

@@ -1,6 +1,5 @@
 import {
   type ActionToConfirm,
-  ActionToConfirmSchema,
   actionKey,
   CONFIRM_WRITE,
   type ConfirmedAction,
@@ -10,11 +9,10 @@ import {
 } from "../confirmation.ts";
 import { canonicalJson, type Json, ownValue, valueAt } from "../json.ts";
 import { isServiceAddress } from "../service-tags.ts";
-import { CANCELLED, failFiring } from "./firings.ts";
-import { SERVICE_INPUT } from "./runs.ts";
-import type { Firing, SessionState, Wait } from "./state.ts";
+import { SERVICE_INPUT } from "./firing.ts";
+import type { Firing, SessionState } from "./state.ts";
 import type { Transition } from "./transition.ts";
-import { closeWait, holdFiring } from "./waits.ts";
+import { holdFiring } from "./waits.ts";
 
 const COORDINATOR: ReadonlySet<string> = new Set(["plan.ready", "plan.run"]);
 
@@ -61,7 +59,7 @@ export function useConfirmation(t: Transition, firing: Firing, args: ConfirmedAc
   if (hasConfirmation(t.state, firing, args)) noteConfirmed(t.state, firing, args);
 }
 
-function noteConfirmed(state: SessionState, firing: Firing, args: ConfirmedAction["arguments"]): void {
+export function noteConfirmed(state: SessionState, firing: Firing, args: ConfirmedAction["arguments"]): void {
   const text = canonicalJson(args);
   const earlier = firing.approved?.arguments === text ? firing.approved.rules : [];
   firing.approved = { rules: [...earlier, CONFIRM_WRITE], arguments: text, edited: firing.approved?.edited ?? [] };
@@ -79,25 +77,4 @@ export function askToConfirm(t: Transition, firing: Firing, action: ActionToConf
   const prompt = `${describeAction(action)}\n\nShall I go ahead?`;
   const form = { kind: "confirm", prompt, schema: { type: "boolean" }, value: action as Json } as const;
   holdFiring(t, firing, { form, pauses: true });
-}
-
-/** A yes sends the firing through the gate again. A no cancels it, with the other writes of its run that still wait. */
-export function answerConfirmation(t: Transition, wait: Wait, value: Json, by: string | undefined): undefined {
-  const { state } = t;
-  const firing = state.firings.get(wait.firing) as Firing;
-  closeWait(t, firing, wait.id, { value, by });
-  if (value === true) {
-    noteConfirmed(state, firing, ActionToConfirmSchema.parse(wait.form?.value).arguments);
-    t.effects.push({ kind: "firing", firing: firing.id });
-    return undefined;
-  }
-  const others = [...state.waits.values()]
-    .filter(({ form }) => form?.kind === "confirm")
-    .map((other) => state.firings.get(other.firing) as Firing)
-    .filter(({ run }) => run !== undefined && run === firing.run);
-  for (const declined of [firing, ...others]) {
-    const message = `"${declined.agent}" was not confirmed, so it did not run.`;
-    failFiring(t, declined, { code: CANCELLED.code, message, details: { rules: [CONFIRM_WRITE] } });
-  }
-  return undefined;
 }

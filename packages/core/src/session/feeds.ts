@@ -1,11 +1,9 @@
 import type { Failure } from "../errors.ts";
 import { type Json, type JsonObject, ownValue } from "../json.ts";
 import { joinLabels } from "../labels.ts";
-import { forfeitHolds } from "./accounts.ts";
-import { cancelSteps, failFiring, tighten } from "./firings.ts";
-import { deliver } from "./places.ts";
-import type { Feed, Firing, SessionState } from "./state.ts";
-import { control, originOf, say, type Transition } from "./transition.ts";
+import { tighten } from "./firing.ts";
+import type { Feed, Firing, Place, SessionState } from "./state.ts";
+import { control, originOf, type Transition } from "./transition.ts";
 
 export const streamName = (firing: Firing, output: string): string => `${firing.id}/${output}`;
 
@@ -45,56 +43,6 @@ export function attachFeeds({ state }: Transition, reader: Firing): void {
   }
 }
 
-export function addChunks(
-  t: Transition,
-  firing: Firing,
-  output: string,
-  chunks: readonly Json[],
-  extraTags: readonly string[],
-): void {
-  const tags = [output, ...extraTags];
-  const origin = originOf(firing, firing.labels, streamName(firing, output));
-  let stream = firing.streams.find((candidate) => candidate.output === output);
-  if (!stream) {
-    stream = { output, chunks: [] };
-    firing.streams.push(stream);
-    const opened = control(t, origin, "stream.open", { tags });
-    if (!firing.quiet)
-      deliver(t, { ...opened, tags, value: null }, firing, { kind: "feed", feed: { firing: firing.id, output } });
-  }
-  for (const chunk of chunks) {
-    stream.chunks.push(chunk);
-    say(t, origin, "chunk", tags, chunk);
-  }
-  for (const reader of readersOf(t, firing)) {
-    tighten(reader, firing.labels);
-    t.effects.push({ kind: "firing", firing: reader.id });
-  }
-}
-
-/** A new epoch starts from no text, and so does everything that was reading the old one. */
-export function withdrawChunks(t: Transition, firing: Firing): void {
-  firing.batches = 0;
-  const written = firing.streams.filter(({ chunks }) => chunks.length > 0);
-  for (const stream of written) {
-    stream.chunks = [];
-    control(t, originOf(firing, firing.labels, streamName(firing, stream.output)), "stream.reset", null);
-  }
-  if (written.length > 0) for (const reader of readersOf(t, firing)) restart(t, reader);
-}
-
-function restart(t: Transition, reader: Firing): void {
-  reader.epoch++;
-  reader.holder = undefined;
-  reader.parked = false;
-  cancelSteps(t, reader);
-  reader.steps = {};
-  reader.stepCount = 0;
-  forfeitHolds(t, reader);
-  withdrawChunks(t, reader);
-  t.effects.push({ kind: "firing", firing: reader.id });
-}
-
 /** The chunks that a committed output leaves: those it streamed, else its value as one. */
 export function finalChunks(streamed: readonly Json[] | undefined, value: Json | undefined): readonly Json[] {
   if (streamed?.length) return streamed;
@@ -121,8 +69,8 @@ export function completeFeeds(t: Transition, producer: Firing, outputs: JsonObje
   }
 }
 
-export function failFeeds(t: Transition, producer: Firing, error: Failure): void {
-  for (const reader of readersOf(t, producer)) failFiring(t, reader, upstreamFailed(producer.agent, error));
+/** The producer has failed, so its chunks are withdrawn, with the tokens that wait for them. */
+export function dropFeeds(t: Transition, producer: Firing): void {
   if (producer.streams.length === 0) return;
   for (const place of streamingPlaces(t))
     place.tokens = place.tokens.filter(({ feed }) => feed?.firing !== producer.id);
@@ -136,10 +84,10 @@ export function upstreamFailed(producer: string, error: Failure): Failure {
   return { code: "upstream_failed", message: `The stream from "${producer}" failed: ${error.message}` };
 }
 
-function readersOf({ state }: Transition, producer: Firing): Firing[] {
+export function readersOf({ state }: Transition, producer: Firing): Firing[] {
   return producer.readers.flatMap((id) => state.firings.get(id) ?? []);
 }
 
-function streamingPlaces({ state }: Transition) {
+function streamingPlaces({ state }: Transition): Place[] {
   return [...state.members.values()].flatMap(({ places }) => places.filter(({ streaming }) => streaming));
 }

@@ -3,18 +3,18 @@ import { formStream } from "../form-view.ts";
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress, SERVICE_TAGS } from "../service-tags.ts";
 import { TURN } from "../turn.ts";
+import { answerConfirmation, answerWait } from "./answers.ts";
 import { decideApproval } from "./approvals.ts";
-import { answerConfirmation } from "./confirmations.ts";
-import { CANCELLED, failFiring, NO_LINEAGE, openFiring } from "./firings.ts";
+import { CANCELLED, executionId, NO_LINEAGE } from "./firing.ts";
+import { collectClosed, deliver, failFiring, finishRun, openFiring } from "./lifecycle.ts";
 import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
-import { addMember, collectClosed, deliver, fullPlace, memberKey } from "./places.ts";
+import { addMember, fullPlace, memberKey } from "./places.ts";
 import type { ClientRecord, RecordOf } from "./record.ts";
-import { endWith, finishRun, openRun } from "./runs.ts";
+import { endWith, openRun } from "./runs.ts";
 import { valueKey, writeValue } from "./scopes.ts";
 import { emptySession } from "./state.ts";
 import { control, say, type Transition, userOrigin, wakeAt } from "./transition.ts";
 import { awaitsUser, isUsersWork, takeTurn } from "./turns.ts";
-import { answerWait } from "./waits.ts";
 
 const refuse = (code: string, message: string): Failure => ({ code, message });
 
@@ -105,9 +105,6 @@ function start(
 function interruptIfSaid(t: Transition): void {
   if (t.state.settings?.midRun === "interrupt") cancel(t, {});
 }
-
-/** The id of the firing that an `execute` message opens. */
-export const executionId = (agent: string, seq: number): string => `${agent}@${seq}`;
 
 function execute(
   t: Transition,
@@ -204,7 +201,7 @@ function cancel(
   for (const open of [...runs.values()])
     if (all || open.id === run) finishRun(t, open, endWith(error), userOrigin(TRUSTED));
   for (const open of [...firings.values()]) {
-    // Only the keeper, which gives its reason, may end a report that is on its way to a service.
+    // Only the runtime, which gives its reason, may end a report that is on its way to a service.
     if ((all || open.id === firing) && (isUsersWork(open) || error !== CANCELLED)) failFiring(t, open, error);
   }
 }

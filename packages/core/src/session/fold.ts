@@ -4,6 +4,7 @@ import { foldClientRecord } from "./fold-client.ts";
 import { foldWorkerRecord, STALE } from "./fold-worker.ts";
 import { noteRecord } from "./footprint.ts";
 import { draw, release } from "./ledger.ts";
+import { routeToService } from "./lifecycle.ts";
 import { FOLD_VERSION } from "./limits.ts";
 import { addMember } from "./places.ts";
 import { cutLoose, recallOpened } from "./recall.ts";
@@ -65,8 +66,10 @@ function apply(t: Transition, record: SessionRecord): Failure | undefined {
       const firing = state.firings.get(record.firing);
       return firing?.epoch === record.epoch ? reserve(t, firing, record) : STALE;
     }
-    case "settle":
-      return void settle(t, record);
+    case "settle": {
+      const usage = settle(t, record);
+      return usage && void routeToService(t, usage);
+    }
     case "fork":
       return void adopt(t, record);
     case "tick":

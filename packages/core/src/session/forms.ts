@@ -1,8 +1,8 @@
 import { FORM_VIEW, FormViewSchema, formStream } from "../form-view.ts";
 import type { Json } from "../json.ts";
 import { safeParse } from "../parse.ts";
+import { collectClosed } from "./lifecycle.ts";
 import { MAX_OPEN_STREAMS } from "./limits.ts";
-import { collectClosed } from "./places.ts";
 import type { Firing } from "./state.ts";
 import { control, originOf, type Transition } from "./transition.ts";
 

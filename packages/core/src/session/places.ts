@@ -3,7 +3,7 @@ import type { Failure } from "../errors.ts";
 import { canonicalJson, type Json, valueAt } from "../json.ts";
 import { joinLabels, TRUSTED } from "../labels.ts";
 import { matchesTags } from "../tags.ts";
-import { openFiring } from "./firings.ts";
+import type { Opening } from "./firing.ts";
 import type { Message } from "./message.ts";
 import { type Tuple, takeClosed, takeTuples } from "./pairing.ts";
 import type { Joining } from "./record.ts";
@@ -48,42 +48,37 @@ export function fullPlace(state: SessionState, message: Heard): Failure | undefi
 /** A first chunk fills only streaming places, and the value that those chunks become fills only the others. */
 export type Delivery = { readonly kind: "value" | "streamed-value" } | { readonly kind: "feed"; readonly feed: Feed };
 
-/** Puts a message in every place that listens for it, and opens the firings that this enables. */
-export function deliver(t: Transition, message: Message, lineage: Lineage, delivery: Delivery): void {
-  for (const member of t.state.members.values()) {
-    const entered = placesFor(member, message).filter(
-      ({ streaming }) => delivery.kind === "value" || streaming === (delivery.kind === "feed"),
-    );
-    if (entered.length === 0) continue;
-    const key = keyOf(member, message.value);
-    const failure = overflow(member, entered) ?? (typeof key === "object" ? key : undefined);
-    if (failure) {
-      const origin = { from: member.agent, labels: message.labels, causes: [message.seq], scope: member.scope };
-      control(t, origin, "error", failure);
-      continue;
-    }
-    const { seq, value, labels, stream } = message;
-    const feed = delivery.kind === "feed" ? { ...delivery.feed } : undefined;
-    const token = {
-      seq,
-      value,
-      labels,
-      stream,
-      key: key as string | undefined,
-      feed,
-      depth: lineage.depth,
-      trail: lineage.trail,
-    };
-    for (const place of entered) place.tokens.push(token);
-    fire(t, member, gathersUntilClose(member) ? closedTuples(t, member) : takeTuples(member, entered, token), seq);
+/** Puts a message in each place of a member that listens for it. Gives the firings that this enables. */
+export function receive(
+  t: Transition,
+  member: Member,
+  message: Message,
+  lineage: Lineage,
+  delivery: Delivery,
+): Iterable<Opening> {
+  const entered = placesFor(member, message).filter(
+    ({ streaming }) => delivery.kind === "value" || streaming === (delivery.kind === "feed"),
+  );
+  if (entered.length === 0) return [];
+  const key = keyOf(member, message.value);
+  const failure = overflow(member, entered) ?? (typeof key === "object" ? key : undefined);
+  if (failure) {
+    const origin = { from: member.agent, labels: message.labels, causes: [message.seq], scope: member.scope };
+    control(t, origin, "error", failure);
+    return [];
   }
+  const { seq, value, labels, stream } = message;
+  const { depth, trail } = lineage;
+  const feed = delivery.kind === "feed" ? { ...delivery.feed } : undefined;
+  const token = { seq, value, labels, stream, key: key as string | undefined, feed, depth, trail };
+  for (const place of entered) place.tokens.push(token);
+  const tuples = gathersUntilClose(member) ? closedTuples(t, member) : takeTuples(member, entered, token);
+  return openingsOf(member, tuples, seq);
 }
 
-/** A stream has closed, which may complete a `collect` that has no count. */
-export function collectClosed(t: Transition, seq: number): void {
-  for (const member of t.state.members.values()) {
-    if (gathersUntilClose(member)) fire(t, member, closedTuples(t, member), seq);
-  }
+/** The firings of a `collect` with no count that a stream's end, at `seq`, enables. */
+export function enabledByClose(t: Transition, member: Member, seq: number): Iterable<Opening> {
+  return gathersUntilClose(member) ? openingsOf(member, closedTuples(t, member), seq) : [];
 }
 
 function gathersUntilClose({ pairing }: Member): boolean {
@@ -102,7 +97,8 @@ function keyOf({ pairing, agent }: Member, value: Json): string | Failure | unde
   return { code: "invalid_input", message };
 }
 
-function fire(t: Transition, member: Member, tuples: Iterable<Tuple>, trigger: number): void {
+/** Lazy, so that the caller can stop at a limit and leave the remaining tokens in their places. */
+function* openingsOf(member: Member, tuples: Iterable<Tuple>, trigger: number): Generator<Opening> {
   const collects = typeof member.pairing === "object" && member.pairing.kind === "collect";
   const name = member.scope === "" ? member.agent : `${member.scope}:${member.agent}`;
   let count = 0;
@@ -118,7 +114,7 @@ function fire(t: Transition, member: Member, tuples: Iterable<Tuple>, trigger: n
     const tokens = tuple.flat();
     // The newest token decides the depth, so that a value kept by `latest` does not age a long conversation.
     const newest = tokens.reduce((a, b) => (b.seq > a.seq ? b : a));
-    const refusal = openFiring(t, {
+    yield {
       id: count === 0 ? `${name}@${trigger}` : `${name}@${trigger}.${count}`,
       agent: member.agent,
       version: member.version,
@@ -130,8 +126,7 @@ function fire(t: Transition, member: Member, tuples: Iterable<Tuple>, trigger: n
       scope: member.scope,
       lineage: newest,
       quiet: false,
-    });
-    if (refusal?.code === "overloaded") return;
+    };
     count++;
   }
 }

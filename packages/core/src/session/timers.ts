@@ -1,9 +1,9 @@
 import { TRUSTED } from "../labels.ts";
 import { isServiceAddress } from "../service-tags.ts";
 import { expireApproval } from "./approvals.ts";
-import { failFiring } from "./firings.ts";
+import { failFiring, finishRun, routeToService } from "./lifecycle.ts";
 import { activeMs } from "./pauses.ts";
-import { endWith, finishRun, routeToService } from "./runs.ts";
+import { endWith } from "./runs.ts";
 import type { Firing, OpenRun, Pausable, SessionState } from "./state.ts";
 import { say, type Transition, userOrigin } from "./transition.ts";
 import { closeWait } from "./waits.ts";

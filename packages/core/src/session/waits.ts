@@ -1,19 +1,19 @@
 import { NO_SPEND } from "../budget.ts";
 import type { Failure } from "../errors.ts";
-import { isJsonObject, type Json, valueAt } from "../json.ts";
+import type { Json } from "../json.ts";
 import { type Labels, TRUSTED } from "../labels.ts";
-import { commitFiring, endStep, failFiring } from "./firings.ts";
+import { endStep } from "./firing.ts";
 import { pauseClocks, resumeClocks } from "./pauses.ts";
 import { markCallers } from "./repeats.ts";
 import type { Firing, Form, Wait } from "./state.ts";
 import { control, originOf, type Transition, wakeAt } from "./transition.ts";
 
-type Opening = Pick<Wait, "step" | "form" | "held"> & { readonly timeoutMs?: number; readonly pauses?: boolean };
+type Question = Pick<Wait, "step" | "form" | "held"> & { readonly timeoutMs?: number; readonly pauses?: boolean };
 
 /** Whether only an approver may answer: it asks for approval, or what became of a `once` action. */
 export const needsApprover = ({ step, form }: Wait): boolean => step === undefined && form?.kind !== "confirm";
 
-export function openWait(t: Transition, firing: Firing, opening: Opening, labels: Labels): string {
+export function openWait(t: Transition, firing: Firing, opening: Question, labels: Labels): string {
   const { step, form, held, timeoutMs, pauses } = opening;
   const id = form ? `q${t.state.seq + 1}` : `${firing.id}/${step}`;
   const dueAt = wakeAt(t, timeoutMs);
@@ -26,7 +26,7 @@ export function openWait(t: Transition, firing: Firing, opening: Opening, labels
 }
 
 /** Takes a firing from its worker until a question is answered. */
-export function holdFiring(t: Transition, firing: Firing, opening: Omit<Opening, "step">): void {
+export function holdFiring(t: Transition, firing: Firing, opening: Omit<Question, "step">): void {
   firing.heldBy = openWait(t, firing, opening, firing.labels);
   // A claim that rests on an earlier look at the firing must lose.
   firing.epoch++;
@@ -74,26 +74,4 @@ function outcomeForm({ agent, inputs }: Firing, what: string): Form {
     },
     value: { agent, inputs },
   };
-}
-
-export function answerWait(t: Transition, wait: Wait, value: Json, by: string | undefined): void {
-  const firing = t.state.firings.get(wait.firing) as Firing;
-  closeWait(t, firing, wait.id, { value, by });
-  if (wait.step !== undefined) return;
-  const action = valueAt(value, ["action"]);
-  const outputs = valueAt(value, ["outputs"]);
-  if (action === "done") commitFiring(t, firing, isJsonObject(outputs) ? outputs : {});
-  else if (action === "retry") {
-    firing.issued = false;
-    firing.mayRepeat = true;
-    firing.holder = undefined;
-    firing.epoch++;
-    t.effects.push({ kind: "firing", firing: firing.id });
-  } else if (firing.suspended)
-    failFiring(t, firing, { code: "crashed", message: `"${firing.agent}" was set aside, and a person gave it up.` });
-  else
-    failFiring(t, firing, {
-      code: "outcome_unknown",
-      message: `"${firing.agent}" must never repeat, and a person gave it up.`,
-    });
 }
