@@ -1,4 +1,4 @@
-/** Checks that imports point one way: cli -> eval -> weir -> services -> the other packages -> core. Prints each that does not. */
+/** Checks that imports point one way: cli -> eval -> weir -> services -> the other packages -> core. No files may import each other, even for types. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
@@ -12,6 +12,9 @@ const BUNDLED = new Set(["react", "console"]);
 
 /** The packages that wire the services together, or that drive the whole. */
 const TOP = new Set(["weir", "eval", "cli"]);
+
+/** It hands Weir itself to the modules of a user that Weir loads. */
+const IMPORTS_ITS_OWN_PACKAGE = "provided-modules.ts";
 
 const partOf = (name) => name.split("/")[1];
 
@@ -40,11 +43,14 @@ export function objection(part, name, { services, dependencies }) {
   return dependencies.has(dependency) ? undefined : "it is not among the dependencies in package.json";
 }
 
-/** A chain of parts that leads back to its start, if there is one. */
-export function cycleIn(edges, path = []) {
+/** A chain of imports that leads back to its start, if there is one. */
+export function cycleIn(edges, path = [], cleared = new Set()) {
   for (const next of path.length === 0 ? edges.keys() : (edges.get(path.at(-1)) ?? [])) {
-    const cycle = path.includes(next) ? [...path.slice(path.indexOf(next)), next] : cycleIn(edges, [...path, next]);
+    if (cleared.has(next)) continue;
+    if (path.includes(next)) return [...path.slice(path.indexOf(next)), next];
+    const cycle = cycleIn(edges, [...path, next], cleared);
     if (cycle) return cycle;
+    cleared.add(next);
   }
   return undefined;
 }
@@ -59,6 +65,7 @@ function check(root) {
   );
   const problems = [];
   const edges = new Map();
+  const link = (from, to) => edges.set(from, (edges.get(from) ?? new Set()).add(to));
   for (const [part, folder] of [...parts, ["examples", join(root, "examples")]]) {
     const own = BUNDLED.has(part) ? devDependencies : {};
     const project = { services, dependencies: new Set(Object.keys({ ...dependencies, ...peerDependencies, ...own })) };
@@ -68,7 +75,9 @@ function check(root) {
         const escapes = !resolve(dirname(file), name).startsWith(folder) && !name.endsWith("package.json");
         const why = name.startsWith(".") ? escapes && "use the other package's name" : objection(part, name, project);
         if (why) problems.push(`${relative(root, file)} imports "${name}": ${why}`);
-        if (name.startsWith("@weir/")) edges.set(part, new Set(edges.get(part)).add(partOf(name)));
+        if (name.startsWith("@weir/")) link(part, partOf(name));
+        else if (name.startsWith(".") && !file.endsWith(IMPORTS_ITS_OWN_PACKAGE))
+          link(relative(root, file), relative(root, resolve(dirname(file), name)));
       }
     }
   }

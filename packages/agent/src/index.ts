@@ -23,6 +23,7 @@ export {
   keptPrefix,
 } from "./kept-values.ts";
 export * from "./load-agents.ts";
+export type { Logger } from "./logger.ts";
 export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";

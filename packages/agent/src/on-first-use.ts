@@ -8,7 +8,7 @@ export interface OnFirstUse<Value> {
  * A part of a service whose code is loaded when a firing first needs it. The service's agents are declared at once, so
  * they hear their tags and resume open work like any others.
  *
- * @example const index = onFirstUse(async () => new (await import("./index.ts")).Index(store));
+ * @example const index = onFirstUse(async () => new (await import("./agent-index.ts")).AgentIndex(store));
  */
 export function onFirstUse<Value>(make: () => Promise<Value>): OnFirstUse<Value> {
   let made: Promise<Value> | undefined;

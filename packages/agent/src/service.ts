@@ -1,22 +1,17 @@
 import type { ConnectorDefinition } from "@weir/connectors";
 import type { Lift } from "@weir/core";
-import type { RegisteredAgent, Requester } from "@weir/messages";
-import { agentResolve } from "@weir/messages";
+import { agentResolve, type RegisteredAgent, type Requester } from "@weir/messages";
 import type { ChatModels, LoadEmbedder, Reranker } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
 import type { Switches } from "./gate/switches.ts";
+import type { Logger } from "./logger.ts";
 
 export interface Secrets {
   /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */
   resolve(reference: string): Promise<string>;
   /** The text without any value that `resolve` has given. */
   redact?(text: string): string;
-}
-
-export interface Logger {
-  info(message: string, fields?: Readonly<Record<string, unknown>>): void;
-  warn(message: string, fields?: Readonly<Record<string, unknown>>): void;
 }
 
 /** What every service is given, whichever deployment it runs in. */

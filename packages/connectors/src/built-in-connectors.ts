@@ -1,6 +1,7 @@
 import { WeirError } from "@weir/core";
 import type { QueryDialect } from "@weir/messages";
-import { type ConnectorDefinition, defineConnector } from "./define-connector.ts";
+import type { ConnectorDefinition } from "./connector-contract.ts";
+import { defineConnector } from "./define-connector.ts";
 
 type Load = () => Promise<{ open: ConnectorDefinition["driver"] }>;
 

@@ -3,7 +3,7 @@ import { type CatalogTable, ColumnTypeSchema } from "@weir/messages";
 import { z } from "zod";
 import { columnTypeOf } from "./column-type.ts";
 import type { NativeQuery, Rows } from "./connector.ts";
-import type { ConnectorOptions, ListedTable, ScanClient, SqlClient } from "./define-connector.ts";
+import type { ConnectorOptions, ListedTable, ScanClient, SqlClient } from "./connector-contract.ts";
 import { documentRows, matchesAll, plainTable } from "./documents.ts";
 import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector, withLimits } from "./driver.ts";
 import { isNetworkError, isTlsError, sourceError } from "./source-errors.ts";

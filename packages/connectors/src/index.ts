@@ -2,6 +2,7 @@ export { requireDistinct } from "./built-in-connectors.ts";
 export * from "./capabilities.ts";
 export { columnTypeOf, commonType, typeOfValue } from "./column-type.ts";
 export type * from "./connector.ts";
+export type * from "./connector-contract.ts";
 export * from "./define-connector.ts";
 export { groupBy, stopsSync } from "./describe-each.ts";
 export { type DuckDb, openDuckDb, type TableData } from "./duckdb/open-duckdb.ts";

@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 import { WeirError } from "@weir/core";
 import type { QueryDialect, SourceKind } from "@weir/messages";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
-import type { ConnectorDefinition } from "./define-connector.ts";
-import { isS3Url, openFileStore } from "./files/file-store.ts";
+import type { ConnectorDefinition } from "./connector-contract.ts";
 import { documentFormatOf, listFiles, stemOf, tableFormatOf } from "./files/list-files.ts";
+import { isS3Url, openFileStore } from "./files/open-file-store.ts";
 import { fileError } from "./saved-text/index.ts";
 
 const SQLITE_HEADER = "SQLite format 3\0";

@@ -2,7 +2,7 @@ import { messageOf, WeirError } from "@weir/core";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import { capabilitiesOf } from "./capabilities.ts";
 import type { Connector, ConnectorTarget } from "./connector.ts";
-import type { ConnectorDefinition } from "./define-connector.ts";
+import type { ConnectorDefinition } from "./connector-contract.ts";
 import { type Driver, withLimits } from "./driver.ts";
 import { Slots } from "./slots.ts";
 

@@ -1,6 +1,7 @@
 export { refuseNewerFormat } from "./format.ts";
 export { type MongoStoreOptions, openMongoStore } from "./mongodb/index.ts";
-export { openQdrantVectors, type QdrantOptions } from "./qdrant/index.ts";
+export { openQdrantVectors } from "./qdrant/index.ts";
+export type { QdrantOptions } from "./qdrant/qdrant-vectors.ts";
 export { type Sketched, SketchTable, sketch } from "./sketch.ts";
 export {
   bytesOf,

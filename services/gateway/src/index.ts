@@ -1,2 +1,3 @@
 export * from "./auth/auth-settings.ts";
+export type * from "./gateway-options.ts";
 export * from "./listen.ts";

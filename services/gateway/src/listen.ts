@@ -1,34 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Logger } from "@weir/agent";
 import { messageOf, WeirError } from "@weir/core";
-import { Authenticator, type AuthenticatorOptions } from "./auth/authenticator.ts";
+import { Authenticator } from "./auth/authenticator.ts";
+import type { GatewayOptions } from "./gateway-options.ts";
 import type { SessionServer } from "./protocols/grpc/session-server.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
-
-export interface GatewayTelemetry {
-  /** Undefined where metrics are off. */
-  readonly metricsText: (() => Promise<string>) | undefined;
-  beginRequest(traceparent: string | undefined): {
-    readonly traceparent: string;
-    end(outcome: { readonly method: string; readonly route: string; readonly status: number }): void;
-  };
-}
-
-export interface GatewayOptions extends AuthenticatorOptions {
-  /** Loopback unless said. Any other address needs authentication. */
-  readonly host?: string;
-  /** 0 takes any free port. */
-  readonly port: number;
-  /** Where given, the session API is also served over gRPC, on the same host. */
-  readonly sessionsGrpcPort?: number;
-  readonly version: string;
-  readonly logger: Logger;
-  readonly telemetry?: GatewayTelemetry;
-  healthy(): boolean;
-}
 
 export interface Gateway {
   readonly url: string;

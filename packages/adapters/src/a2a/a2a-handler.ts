@@ -6,7 +6,8 @@ import { type JsonObject, WeirError } from "@weir/core";
 import type { AdapterOfKind } from "@weir/messages";
 import type { Handler } from "../adapter.ts";
 import { CallSecrets } from "../call-secrets.ts";
-import type { Fetch, HttpClients } from "../http/http-clients.ts";
+import type { Fetch } from "../http/fetch.ts";
+import type { HttpClients } from "../http/http-clients.ts";
 import { TaskView, textOf } from "./task-view.ts";
 
 const MAX_QUESTIONS = 10;

@@ -1,7 +1,7 @@
 import { WeirError } from "@weir/core";
 import type { Credential } from "@weir/messages";
 import { z } from "zod";
-import type { Fetch } from "./http-clients.ts";
+import type { Fetch } from "./fetch.ts";
 import { readBody } from "./read-body.ts";
 
 const TOKEN_TIMEOUT_MS = 30_000;

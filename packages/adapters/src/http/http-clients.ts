@@ -5,11 +5,10 @@ import { Agent, fetch } from "undici";
 import type { CallSecrets } from "../call-secrets.ts";
 import { AccessTokens } from "./access-tokens.ts";
 import { checkedHeader } from "./checked-header.ts";
+import type { Fetch } from "./fetch.ts";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-
-export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 /** The connections and access tokens that HTTP calls share. */
 export class HttpClients {

@@ -1,7 +1,7 @@
 import { refreshAuthorization } from "@modelcontextprotocol/sdk/client/auth.js";
 import { OAuthError, ServerError, TemporarilyUnavailableError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 import { WeirError } from "@weir/core";
-import type { Fetch } from "../http/http-clients.ts";
+import type { Fetch } from "../http/fetch.ts";
 import { type Grant, readGrant, signInAgain, writeGrant } from "./grant.ts";
 import { sdkFetch } from "./sdk-fetch.ts";
 

@@ -1,4 +1,4 @@
-import type { Fetch } from "../http/http-clients.ts";
+import type { Fetch } from "../http/fetch.ts";
 
 const REQUEST_TIMEOUT_MS = 30_000;
 

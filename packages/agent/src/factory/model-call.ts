@@ -1,15 +1,23 @@
 import { type Json, type JsonObject, NO_SPEND, parse, type Spend, WeirError } from "@weir/core";
 import type { ChatAnswer, ChatRequest } from "@weir/models";
 import type { z } from "zod";
-import type { ModelAnswer, ModelCall } from "../context.ts";
+import type { Context, ModelAnswer, ModelCall } from "../context.ts";
 import { passModelGate } from "../gate/pass-gate.ts";
 import { isZodSchema, toJsonSchema } from "../ports.ts";
-import type { AttemptContext } from "./attempt-context.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Meter } from "./meter.ts";
+import type { RecordedSteps } from "./recorded-steps.ts";
 import { reserveCall, spendOf } from "./reserve-call.ts";
+
+interface CallContext extends Pick<Context, "emit" | "properties" | "session" | "signal"> {
+  readonly attempt: Attempt;
+  readonly meter: Meter;
+  readonly steps: RecordedSteps;
+}
 
 /** `ctx.model.chat`: a reservation, the call, its settlement, and a recorded step. */
 export async function callModel(
-  ctx: AttemptContext,
+  ctx: CallContext,
   call: ModelCall<z.ZodType | JsonObject>,
 ): Promise<ModelAnswer<unknown>> {
   const { name, emit, onText: watch, model: asked, schema, ...parameters } = call;
@@ -39,7 +47,7 @@ export async function callModel(
   return { ...answer, value };
 }
 
-async function meteredChat(ctx: AttemptContext, name: string | undefined, given: ChatRequest): Promise<ChatAnswer> {
+async function meteredChat(ctx: CallContext, name: string | undefined, given: ChatRequest): Promise<ChatAnswer> {
   const { meter } = ctx;
   const model = ctx.attempt.workplace.models.get(name);
   passModelGate(ctx.attempt, model);
@@ -52,7 +60,7 @@ async function meteredChat(ctx: AttemptContext, name: string | undefined, given:
       `The model "${model.name}" has no known price, so it cannot run under a cost budget. ${mend}`,
     );
   }
-  const { reservation, max, limit, release } = await reserveCall(ctx, model, request, worst);
+  const { reservation, max, limit, release } = await reserveCall(meter, model, request, worst);
   let answer: ChatAnswer;
   try {
     answer = await model.chat({ ...request, limit });

@@ -1,7 +1,6 @@
 import { type Spend, toNanos, toUsd, WeirError } from "@weir/core";
 import type { ChatModel, ChatRequest, ChatUsage, UsageLimit } from "@weir/models";
-import type { AttemptContext } from "./attempt-context.ts";
-import type { Reservation } from "./meter.ts";
+import type { Meter, Reservation } from "./meter.ts";
 
 export interface ReservedCall {
   readonly reservation: Reservation;
@@ -37,7 +36,7 @@ const fits = (spend: Spend, room: Spend): boolean => spend.costNanos <= room.cos
  * waits for the others under that budget, since each frees most of what it holds. Then it reserves what is left.
  */
 export async function reserveCall(
-  ctx: AttemptContext,
+  meter: Meter,
   model: ChatModel,
   request: ChatRequest,
   worstCase: ChatUsage,
@@ -45,16 +44,16 @@ export async function reserveCall(
   const worst = spendOf(worstCase);
   const leastCase = model.leastCase?.bind(model);
   if (!leastCase)
-    return { reservation: await ctx.meter.reserve(worst, model.name), max: worst, limit: undefined, release() {} };
+    return { reservation: await meter.reserve(worst, model.name), max: worst, limit: undefined, release() {} };
   const reserve = (): Promise<Omit<ReservedCall, "release">> =>
-    reserveUpTo(ctx, model.name, worstCase, () => leastCase(request));
-  const owner = ctx.meter.limitedAccount;
+    reserveUpTo(meter, model.name, worstCase, () => leastCase(request));
+  const owner = meter.limitedAccount;
   if (!owner) return { ...(await reserve()), release() {} };
 
   const queue = queues.get(owner) ?? { last: Promise.resolve(), open: new Set() };
   queues.set(owner, queue);
   const turn = queue.last.then(async (): Promise<ReservedCall> => {
-    while (queue.open.size > 0 && !fits(worst, ctx.meter.available)) await Promise.race(queue.open);
+    while (queue.open.size > 0 && !fits(worst, meter.available)) await Promise.race(queue.open);
     const reserved = await reserve();
     let resolve = (): void => {};
     const settled = new Promise<void>((done) => {
@@ -73,7 +72,7 @@ export async function reserveCall(
 
 /** What is left to a user or a tenant is known only to their ledger, so after its refusal half as much is asked for. */
 async function reserveUpTo(
-  { meter }: AttemptContext,
+  meter: Meter,
   model: string,
   worstCase: ChatUsage,
   leastCase: () => Promise<ChatUsage>,

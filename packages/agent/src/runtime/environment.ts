@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Store } from "@weir/store";
 import type { Log } from "@weir/streams";
-import type { Logger } from "../service.ts";
+import type { Logger } from "../logger.ts";
 
 export interface Clock {
   now(): number;

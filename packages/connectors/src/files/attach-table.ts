@@ -10,11 +10,12 @@ import { ColumnReadingSchema, typedColumns } from "./column-readings.ts";
 import { readGrid } from "./grid-records.ts";
 import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";
+import type { RawTable } from "./raw-table.ts";
 import { readDelimited, sniffFile } from "./read-delimited.ts";
 import { readJsonRecords } from "./read-json.ts";
 import { scanInPlace } from "./scan-in-place.ts";
 import { RecordSink } from "./staged-records.ts";
-import { chooseReadings, type RawTable } from "./type-columns.ts";
+import { chooseReadings } from "./type-columns.ts";
 
 /** From this size, a regular CSV file is not copied: DuckDB scans it in place for each query. */
 const IN_PLACE_BYTES = 16 * 2 ** 20;

@@ -3,9 +3,9 @@ import { z } from "zod";
 import type { Engine } from "../duckdb/engine.ts";
 import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
 import { columnNames } from "./header-rows.ts";
+import type { RawTable } from "./raw-table.ts";
 import { currencyIn, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
-import type { RawTable } from "./type-columns.ts";
 
 const MAX_DECIMAL_DIGITS = 38;
 /** How far ahead a two-digit year may lie, unless the column's name says that its dates are past or to come. */

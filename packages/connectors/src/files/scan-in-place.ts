@@ -5,10 +5,10 @@ import { findHeader } from "./find-header.ts";
 import { MAX_FOOTER_ROWS, tidyCell } from "./grid-records.ts";
 import { constantsOf, type TableFiles } from "./group-tables.ts";
 import { columnNames } from "./header-rows.ts";
+import type { RawTable } from "./raw-table.ts";
 import { type Dialect, readLastRows, sniffFile } from "./read-delimited.ts";
 import { SummaryFinder } from "./summary-rows.ts";
 import { statisticsNamedBy } from "./summary-words.ts";
-import type { RawTable } from "./type-columns.ts";
 
 const MAX_LINE_BYTES = 2 * 2 ** 20;
 /** A total of the many rows of a large file is more than this many times any of the sampled ones. */

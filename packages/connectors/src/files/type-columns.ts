@@ -2,6 +2,7 @@ import { WeirError } from "@weir/core";
 import type { FileOptions } from "@weir/messages";
 import { type Engine, literal } from "../duckdb/engine.ts";
 import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
+import type { RawTable } from "./raw-table.ts";
 import { type Choice, reviewColumns } from "./review-columns.ts";
 import { MISSING, SPELLINGS, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
@@ -10,15 +11,6 @@ const HEAD_ROWS = 1000;
 /** A column of which this share is numbers or dates was surely meant to hold nothing else. */
 const NEARLY_ALL = 0.8;
 const PATTERNS = new Map(SPELLINGS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
-
-/** A table whose values are still text. */
-export interface RawTable {
-  /** What to select from. */
-  readonly from: string;
-  readonly columns: readonly RawColumn[];
-  /** Where this is a semicolon, "1.234" may be a thousand. */
-  readonly delimiter?: string;
-}
 
 /**
  * Finds how each column's values are spelt. The first rows propose spellings and every row must then fit, so a stray

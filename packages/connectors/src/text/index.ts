@@ -5,7 +5,7 @@ import { plainTable } from "../documents.ts";
 import type { Driver, DriverTarget, QueryIn } from "../driver.ts";
 import { Engine, quote } from "../duckdb/engine.ts";
 import { loadTable } from "../duckdb/open-duckdb.ts";
-import { openFileStore } from "../files/file-store.ts";
+import { openFileStore } from "../files/open-file-store.ts";
 import { commented } from "../table-facts.ts";
 import { DocumentFolder } from "./document-folder.ts";
 

@@ -1,17 +1,2 @@
-import { modelFiles } from "./model-files.ts";
-
 /** How well each text answers the query, from 0 to 1. */
 export type Reranker = (query: string, texts: readonly string[], signal?: AbortSignal) => Promise<number[]>;
-
-/** A cross-encoder on Hugging Face or in a folder. It is loaded at the first call, and again after a failure. */
-export function createReranker(model: string): Reranker {
-  let loading: Promise<Reranker> | undefined;
-  return async (query, texts, signal) => {
-    loading ??= import("./load-reranker.ts").then(({ loadReranker }) => loadReranker(modelFiles({ model })));
-    const rerank = await loading.catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    });
-    return rerank(query, texts, signal);
-  };
-}

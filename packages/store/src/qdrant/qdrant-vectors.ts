@@ -3,7 +3,6 @@ import { QdrantClient } from "@qdrant/js-client-rest";
 import { messageOf, WeirError } from "@weir/core";
 import { requireDimensions } from "../exact-search.ts";
 import type { Point, VectorIndex, Vectors } from "../vectors.ts";
-import type { QdrantOptions } from "./index.ts";
 
 const POINTS_PER_REQUEST = 256;
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -144,4 +143,11 @@ function keywordOf(field: string, value: string): string {
 function uuidOf(id: string): string {
   const hex = createHash("sha256").update(id).digest("hex");
   return hex.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+}
+
+export interface QdrantOptions {
+  readonly url: string;
+  readonly apiKey?: string;
+  /** Starts the name of every collection, so that deployments can share a server. `weir` unless said. */
+  readonly prefix?: string;
 }

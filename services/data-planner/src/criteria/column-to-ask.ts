@@ -2,10 +2,10 @@ import { isJsonObject } from "@weir/core";
 import type { CatalogColumn } from "@weir/messages";
 import type { Embedder } from "@weir/models";
 import type { QueryModel } from "../model/query-model.ts";
+import type { ColumnAddress, TableAddress } from "../plan/plan.ts";
 import { similarTo } from "../run/retrieve.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Wish } from "./place-phrase.ts";
 
 const VALUES_COMPARED = 100;
 /** The phrase stands for several values, so one that is near says little. */
@@ -66,4 +66,16 @@ Which of these lists has things of the kind that "${phrase}" is made up of? Repl
   };
   const reply = await model.askOnce({ messages: [{ role: "user", content }], schema, maxTokens: 50 });
   return isJsonObject(reply) ? candidates.find(({ name }) => name === reply.column) : undefined;
+}
+
+/** A phrase that some rows of a table are wanted for. */
+export interface Wish {
+  readonly phrase: string;
+  readonly target: TableAddress;
+  /** The columns that it is about. Empty where any may be meant. */
+  readonly columns: readonly ColumnAddress[];
+  /** The columns that the request's other phrases are about. */
+  readonly taken: readonly CatalogColumn[];
+  /** Gives the columns of a plan for this phrase names that no other has. */
+  readonly prefix: string;
 }

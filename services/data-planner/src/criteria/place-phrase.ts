@@ -1,29 +1,17 @@
 import { didYouMean, WeirError } from "@weir/core";
 import type { CatalogColumn, CatalogSource } from "@weir/messages";
 import { tablesOf } from "../catalog/find-table.ts";
-import type { Option } from "../physical/chooser.ts";
+import type { Option } from "../physical/option.ts";
 import { column, isIn } from "../plan/expression.ts";
 import { addressOf, type ColumnAddress, type Plan, project, scan, select, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import type { Workspace } from "../workspace.ts";
-import { columnToAsk, finestFirst } from "./column-to-ask.ts";
+import { columnToAsk, finestFirst, type Wish } from "./column-to-ask.ts";
 import { modelSources } from "./model-source.ts";
 import { type KeyPair, sharedKeys } from "./shared-keys.ts";
 
 const MAX_LOOKUP_COLUMNS = 24;
 const MAX_VALUES_ASKED = 60;
-
-/** A phrase that some rows of a table are wanted for. */
-export interface Wish {
-  readonly phrase: string;
-  readonly target: TableAddress;
-  /** The columns that it is about. Empty where any may be meant. */
-  readonly columns: readonly ColumnAddress[];
-  /** The columns that the request's other phrases are about. */
-  readonly taken: readonly CatalogColumn[];
-  /** Gives the columns of a plan for this phrase names that no other has. */
-  readonly prefix: string;
-}
 
 /** The values that a phrase stands for: a plan whose columns, one by one, are values of `keys`. */
 export interface Placement extends Option {

@@ -19,7 +19,8 @@ import { demandSortable } from "../sql/times.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Placement, placeByModel, placeInData, type Wish } from "./place-phrase.ts";
+import type { Wish } from "./column-to-ask.ts";
+import { type Placement, placeByModel, placeInData } from "./place-phrase.ts";
 import { widen } from "./widen.ts";
 
 /** Rows are wanted that have any of these phrases. */

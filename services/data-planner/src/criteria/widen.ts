@@ -1,7 +1,8 @@
 import { nodeNameColumns } from "../catalog/graph-nodes.ts";
 import { type Plan, pick } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Placement, Wish } from "./place-phrase.ts";
+import type { Wish } from "./column-to-ask.ts";
+import type { Placement } from "./place-phrase.ts";
 
 /** What a phrase stands for, with its neighbours in a graph that has a node for it. Undefined where no graph has. */
 export async function widen(

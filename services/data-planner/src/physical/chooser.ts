@@ -6,12 +6,8 @@ import { type Rewritten, rewrite } from "../rules/rewrite.ts";
 import { withInputs } from "../rules/rule.ts";
 import { estimate, type Figures, type PriceCall } from "./estimate.ts";
 import { joinOptions } from "./join-options.ts";
+import type { Option } from "./option.ts";
 import { pushIntoSources } from "./push-into-sources.ts";
-
-export interface Option {
-  readonly name: string;
-  readonly plan: Plan;
-}
 
 /** The name under which the optimizer keeps what asking this model source really takes. */
 export const measuredAs = ({ source }: PlanOf<"q2nl">): { agent: string; variant: string } => ({

@@ -1,8 +1,8 @@
 import { familyOf, keyPairsOf } from "../plan/columns.ts";
 import { column, type Expression } from "../plan/expression.ts";
 import { inputOf, type JoinType, type PlanOf, select } from "../plan/plan.ts";
-import type { Option } from "./chooser.ts";
 import { rowsOf } from "./estimate.ts";
+import type { Option } from "./option.ts";
 
 /** A side that is expected to have more keys than this is not sent. */
 const MAX_SENT_KEYS = 30_000;

@@ -16,8 +16,7 @@ import {
 import type { Plan } from "../plan/plan.ts";
 import { type AstExpression, type AstNode, argumentsOf, expressible, replaceNodes, sameName } from "./ast.ts";
 import { constantOf, foldedTime, isLiteral } from "./constants.ts";
-import { type Attachment, lowerSubquery } from "./lower-subquery.ts";
-import type { Field, Lowering, Relation } from "./lowering.ts";
+import type { Attachment, Field, Lowering, OuterQuery, Relation } from "./lowering.ts";
 import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts";
 import { portableCall, withTimesRead } from "./portable-call.ts";
 import { compareTimes, type TimeContext } from "./times.ts";
@@ -46,7 +45,7 @@ export interface Scope {
   /** The select list, whose aliases other clauses may use. */
   readonly selected?: readonly AstExpression[];
   /** The query around a subquery, whose columns it may read. */
-  readonly outer?: ExpressionLowering;
+  readonly outer?: OuterQuery;
 }
 
 export const scopeOf = ({ plan, fields }: Relation): Scope => ({ inputs: [plan], fields });
@@ -126,7 +125,7 @@ export class ExpressionLowering {
 
   async #lower(node: AstExpression): Promise<Expression> {
     if (node.class === "COLUMN_REF") return this.#column(node.column_names ?? []);
-    if (node.class === "SUBQUERY") return lowerSubquery(node, this, this.#lowering);
+    if (node.class === "SUBQUERY") return this.#lowering.subquery(node, this, this.#lowering);
     expressible(
       !["LAMBDA", "STAR", "POSITIONAL_REFERENCE"].includes(node.class),
       "a lambda or a star in an expression",

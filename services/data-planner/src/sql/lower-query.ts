@@ -6,8 +6,8 @@ import { type AstExpression, type AstQuery, expressible, modifierOf, sameName } 
 import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import { aliased, lowerFrom } from "./lower-from.ts";
 import { sortedAndLimited } from "./lower-limit.ts";
-import { type Attachment, attach, lowerConditions } from "./lower-subquery.ts";
-import type { Field, Lowering, Relation } from "./lowering.ts";
+import { attach, lowerConditions } from "./lower-subquery.ts";
+import type { Attachment, Field, Lowering, Relation } from "./lowering.ts";
 
 const SET_OPERATIONS = { UNION: "union", INTERSECT: "intersect", EXCEPT: "except" } as const;
 

@@ -15,21 +15,14 @@ import {
   substitute,
   value,
 } from "../plan/expression.ts";
-import { type JoinType, type Named, operatorsOf, type Plan, project, select } from "../plan/plan.ts";
+import { type Named, operatorsOf, type Plan, project, select } from "../plan/plan.ts";
 import { type AstExpression, type AstQuery, conditionsOf, expressible } from "./ast.ts";
 import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import { lowerFrom } from "./lower-from.ts";
-import type { Lowering } from "./lowering.ts";
+import type { Attachment, Lowering, OuterQuery } from "./lowering.ts";
 
 const NULL = value(null);
 const MANY_ROWS = "A subquery that stands for one value gave several. Use IN, or an aggregate.";
-
-/** A subquery as the right side of a join with the rows of the query around it. */
-export interface Attachment {
-  readonly type: JoinType;
-  readonly plan: Plan;
-  readonly on: readonly Expression[];
-}
 
 export function attach(rows: Plan, attachments: readonly Attachment[]): Plan {
   return attachments.reduce<Plan>(
@@ -98,11 +91,7 @@ export async function lowerConditions(
 }
 
 /** A subquery within an expression, as a value that is read from the columns of a new attachment. */
-export async function lowerSubquery(
-  node: AstExpression,
-  outer: ExpressionLowering,
-  lowering: Lowering,
-): Promise<Expression> {
+export async function lowerSubquery(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Expression> {
   if (node.subquery_type === "SCALAR") return scalar(await takeApart(node, outer, lowering), outer, lowering);
   const subquery = await ungrouped(node, outer, lowering);
   const hasRows = (rows: Subquery): Expression =>
@@ -119,14 +108,14 @@ export async function lowerSubquery(
   return { kind: "or", operands: [isAmong, isUnknown] };
 }
 
-async function ungrouped(node: AstExpression, outer: ExpressionLowering, lowering: Lowering): Promise<Subquery> {
+async function ungrouped(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Subquery> {
   const subquery = await takeApart(node, outer, lowering);
   if (subquery.measures.length === 0) return subquery;
   expressible(subquery.correlations.length === 0, "an aggregate in a correlated EXISTS or IN");
   return whole(node, lowering);
 }
 
-async function takeApart(node: AstExpression, outer: ExpressionLowering, lowering: Lowering): Promise<Subquery> {
+async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Subquery> {
   const query = node.subquery?.node as AstQuery;
   const [item, ...others] = query.select_list ?? [];
   const isExists = node.subquery_type === "EXISTS";
@@ -167,7 +156,7 @@ async function whole(node: AstExpression, lowering: Lowering): Promise<Subquery>
   return { rows: plan, correlations: [], result: column(fields[0].name), measures: [] };
 }
 
-function scalar(subquery: Subquery, outer: ExpressionLowering, lowering: Lowering): Expression {
+function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expression {
   const { rows, correlations, result, measures } = subquery;
   if (measures.length > 0) {
     const values = measured(subquery, measures, outer, lowering);
@@ -203,7 +192,7 @@ function scalar(subquery: Subquery, outer: ExpressionLowering, lowering: Lowerin
 function measured(
   { rows, correlations }: Subquery,
   aggregates: readonly Expression[],
-  outer: ExpressionLowering,
+  outer: OuterQuery,
   { fresh }: Lowering,
 ): Expression[] {
   const isInner = (side: Expression): boolean => columnsIn(side).some((name) => namesOf(rows).includes(name));
@@ -229,12 +218,7 @@ function measured(
 }
 
 /** Whether `subject IN (subquery)` is false, and not null, when no key matches. */
-function withoutNulls(
-  subject: Expression,
-  subquery: Subquery,
-  outer: ExpressionLowering,
-  lowering: Lowering,
-): Expression {
+function withoutNulls(subject: Expression, subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expression {
   const counts = measured(subquery, [countRows(), measure("count", subquery.result)], outer, lowering);
   const [all, known] = counts as [Expression, Expression];
   const noneIsNull: Expression = { kind: "and", operands: [not(isNull(subject)), compare(all, "=", known)] };

@@ -1,8 +1,9 @@
 import type { Scalar } from "@weir/connectors";
 import { didYouMean, ownValue, WeirError } from "@weir/core";
-import { namesOf } from "../plan/columns.ts";
-import type { Plan, Query, TableAddress } from "../plan/plan.ts";
-import type { AstQuery } from "./ast.ts";
+import { type Column, namesOf } from "../plan/columns.ts";
+import type { Expression } from "../plan/expression.ts";
+import type { JoinType, Plan, Query, TableAddress } from "../plan/plan.ts";
+import type { AstExpression, AstQuery } from "./ast.ts";
 import type { SqlParser } from "./sql-parser.ts";
 
 /** A column as SQL sees it. */
@@ -32,6 +33,7 @@ export interface Lowering {
   readonly fromModel: boolean;
   /** Lowers a statement within this one. */
   query(node: AstQuery, lowering: Lowering): Promise<Relation>;
+  subquery(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Expression>;
   table(path: readonly string[]): TableAddress;
   /** This name, or one like it that no column of the statement has yet. */
   fresh(name: string): string;
@@ -58,4 +60,19 @@ export function parameterValue({ parameters }: Lowering, name: string): Scalar {
     "bad_query",
     `The SQL uses $${name}, but no such parameter is given.${didYouMean(name, Object.keys(parameters))}`,
   );
+}
+
+/** A subquery as the right side of a join with the rows of the query around it. */
+export interface Attachment {
+  readonly type: JoinType;
+  readonly plan: Plan;
+  readonly on: readonly Expression[];
+}
+
+/** The query around a subquery. The subquery may read its columns, and attaches its result to it. */
+export interface OuterQuery {
+  readonly columns: readonly Column[];
+  readonly attachments: Attachment[];
+  fieldAt(path: readonly string[]): Field | undefined;
+  lower(node: AstExpression): Promise<Expression>;
 }

@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace.ts";
 import { type AstQuery, BeyondOperators, nodesOf, tablePathOf } from "./ast.ts";
 import { withClock } from "./clock-functions.ts";
 import { lowerQuery } from "./lower-query.ts";
+import { lowerSubquery } from "./lower-subquery.ts";
 import { freshNames, type Lowering, toRelation } from "./lowering.ts";
 import { isModelFunction } from "./model-functions.ts";
 import { planWhole } from "./plan-whole.ts";
@@ -43,6 +44,7 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     timeZone: workspace.clock.timeZone,
     fromModel,
     query: lowerQuery,
+    subquery: lowerSubquery,
     table(path) {
       const found = fromModel ? withoutSensitive(findTable(sources, path)) : findTable(sources, path);
       read.push(found.table);

@@ -4,7 +4,7 @@ import { messageOf, WeirError } from "@weir/core";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
 import type { Authenticator } from "../auth/authenticator.ts";
-import type { GatewayOptions } from "../listen.ts";
+import type { GatewayOptions } from "../gateway-options.ts";
 import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
 import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
 import { consoleFile } from "./console-files.ts";

@@ -4,7 +4,7 @@ import type { Transport } from "@weir/messages";
 import { z } from "zod";
 import { eventStream, wantsEvents } from "./event-stream.ts";
 import { bodyOf } from "./read-body.ts";
-import type { Route } from "./routes.ts";
+import type { Route } from "./route.ts";
 
 const ChatBodySchema = TurnRequestSchema.extend({
   /** Makes a retry safe: a known id gives that turn's reply. */

@@ -1,6 +1,6 @@
 import type { Transport } from "@weir/messages";
 import type { MiddlewareHandler } from "hono";
-import type { GatewayTelemetry } from "../listen.ts";
+import type { GatewayTelemetry } from "../gateway-options.ts";
 import type { GatewayEnv } from "./admission.ts";
 
 /** Admits each call inside a span, which lasts until its response has ended, and puts the work that it starts under it. */

@@ -1,7 +1,7 @@
 import { toJsonSchema } from "@weir/agent";
 import { FailureSchema, type Json, type JsonObject } from "@weir/core";
 import type { z } from "zod";
-import type { Route } from "./routes.ts";
+import type { Route } from "./route.ts";
 
 /** The API as OpenAPI 3.1, from the same zod schemas that parse its input. */
 export function openApiDocument(routes: readonly Route[], version: string): JsonObject {

@@ -4,9 +4,9 @@ import type { LocalApi } from "@weir/api";
 import { OPERATOR } from "@weir/api";
 import { messageOf, WeirError } from "@weir/core";
 import { forbidden } from "../auth/rights.ts";
-import type { GatewayTelemetry } from "../listen.ts";
+import type { GatewayTelemetry } from "../gateway-options.ts";
 import type { Admitted } from "./admission.ts";
-import type { Route } from "./routes.ts";
+import type { Route } from "./route.ts";
 
 function requireOperator(c: Admitted, what: string): void {
   if (c.var.admission.visitor !== OPERATOR)

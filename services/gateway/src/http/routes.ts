@@ -27,7 +27,6 @@ import {
   SessionPageSchema,
   type SessionQuery,
   SessionQuerySchema,
-  type Transport,
 } from "@weir/messages";
 import { z } from "zod";
 import type { Admitted } from "./admission.ts";
@@ -35,20 +34,7 @@ import { CHAT_ROUTE } from "./chat-route.ts";
 import { eventStream, wantsEvents } from "./event-stream.ts";
 import { BACKUP_ROUTE } from "./operator-routes.ts";
 import { bodyOf, queryOf } from "./read-body.ts";
-
-export interface Route {
-  readonly method: "get" | "post";
-  readonly path: string;
-  readonly summary: string;
-  readonly query?: z.ZodObject;
-  /** Without one, a POST takes raw bytes. */
-  readonly body?: z.ZodType;
-  readonly reply?: z.ZodType;
-  /** What a route with no `reply` gives. Server-sent events unless said. */
-  readonly streams?: string;
-  /** The API parses what it is given, so a handler only moves values. */
-  handle(c: Admitted, api: Transport): Promise<Response> | Response;
-}
+import type { Route } from "./route.ts";
 
 const FileQuerySchema = z.strictObject({
   name: z.string().max(500).default("file"),

@@ -1,9 +1,7 @@
 import type { LocalApi } from "@weir/api";
 import type { Admitted } from "../http/admission.ts";
+import type { Handler } from "./handler.ts";
 import { Models } from "./turn/models.ts";
-
-/** `api` checks no rights, so it is only for what the admission's api has allowed. */
-export type Handler = (c: Admitted, models: Models, api: LocalApi) => Promise<Response>;
 
 export interface ProtocolRoute {
   readonly method: "get" | "post" | "delete";

@@ -1,8 +1,9 @@
 import { type JsonObject, schemaFits } from "@weir/core";
 import { terms } from "@weir/search";
 import { type Catalog, portKey } from "../catalog.ts";
-import { type Built, buildPlan, type Outline } from "./build-plan.ts";
+import { type Built, buildPlan } from "./build-plan.ts";
 import type { Link } from "./links.ts";
+import type { Outline } from "./outline.ts";
 import { type Chosen, findValues } from "./values.ts";
 
 /** A lookup's input takes a value only where the words beside it say so, as "order" does in "order 1002". */

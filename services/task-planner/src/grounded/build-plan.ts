@@ -11,11 +11,11 @@ import { refersBack, type Span } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
 import { type Mention, overlaps } from "../text/mentions.ts";
-import type { Link } from "./links.ts";
 import { serveLists } from "./listed-values.ts";
 import type { Offer } from "./offers.ts";
+import type { Outline } from "./outline.ts";
 import { takesAnyText, takesContent } from "./ports.ts";
-import { type Chosen, findValues, mentionsOf, type Wording } from "./values.ts";
+import { type Chosen, findValues, mentionsOf } from "./values.ts";
 
 export interface BuiltStep extends Chosen {
   /** What the request gave its inputs, and all the parts of the request that those stand for. */
@@ -38,14 +38,6 @@ export interface Built {
   readonly unplaced: readonly Mention[];
   /** One of those that is listed with a value which an input took. */
   readonly dropped: Mention | undefined;
-}
-
-export interface Outline {
-  readonly request: string;
-  readonly input: JsonObject;
-  readonly reading: Wording;
-  readonly steps: readonly Chosen[];
-  readonly links: readonly ReadonlyMap<string, Link>[];
 }
 
 /** Feeds every input: from an earlier step, the caller's input, a value in the request, the request, or a question. */

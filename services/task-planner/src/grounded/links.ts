@@ -11,11 +11,11 @@ import { terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
 import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
+import type { Lesson } from "./lesson.ts";
 import type { Offer } from "./offers.ts";
 import { overlap } from "./overlap.ts";
 import { takesAnyText } from "./ports.ts";
 import type { Reading } from "./read-request.ts";
-import type { Lesson } from "./train.ts";
 import { findValues } from "./values.ts";
 
 /** What speaks for feeding an input from an earlier step's output, and (the last five) for leaving it to the request. */

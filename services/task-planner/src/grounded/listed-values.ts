@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "@weir/core";
 import { findLists } from "../text/lists.ts";
 import type { Mention } from "../text/mentions.ts";
-import type { Outline } from "./build-plan.ts";
 import { type Offer, offersFor } from "./offers.ts";
+import type { Outline } from "./outline.ts";
 
 /** A step once more, with another value at one input. */
 export interface Repeat {

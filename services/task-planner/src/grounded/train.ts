@@ -5,7 +5,8 @@ import type { Catalog } from "../catalog.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
-import { gainExperience, type Recollection, type Route, wordsOf } from "./experience.ts";
+import { gainExperience, type Recollection, wordsOf } from "./experience.ts";
+import type { Lesson } from "./lesson.ts";
 import { countLinks, LINK_WEIGHTS, type LinkCounts, type LinkFeature, linkChoices } from "./links.ts";
 import { type ReadOptions, readRequest } from "./read-request.ts";
 import { fitResemblance, type Resemblance } from "./resemblance.ts";
@@ -34,11 +35,6 @@ export interface Training extends Statistics {
   /** Undefined: the defaults. */
   readonly weights?: AgentWeights;
   readonly linkWeights: Weights<LinkFeature>;
-}
-
-export interface Lesson extends Route, PlanExample {
-  /** The steps that `agents` stand for. */
-  readonly steps: readonly string[];
 }
 
 export interface Choices {

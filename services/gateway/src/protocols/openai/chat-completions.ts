@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type JsonObject, parse } from "@weir/core";
 import { z } from "zod";
 import { bodyOf } from "../../http/read-body.ts";
-import type { Handler } from "../routes.ts";
+import type { Handler } from "../handler.ts";
 import { dataStream } from "../streaming.ts";
 import { ClientMessageSchema, utteranceOf } from "../turn/chat-messages.ts";
 import { errorBody, runFailure } from "./errors.ts";

@@ -6,12 +6,11 @@ import { isApproval, parseJson, WeirError } from "@weir/core";
 import type { Collection, Stored } from "@weir/store";
 import type { Admission } from "../../auth/authenticator.ts";
 import { demand } from "../../auth/rights.ts";
-import type { ChatMessage } from "../turn/chat-messages.ts";
 import { firstForUser } from "../turn/forms.ts";
 import type { Model } from "../turn/models.ts";
 import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
-import type { Utterance } from "../turn/utterance.ts";
+import type { ChatMessage, Utterance } from "../turn/utterance.ts";
 
 /** Four characters that have no width, and that trimming keeps. */
 const INVISIBLE = ["\u2061", "\u2062", "\u2063", "\u2064"];

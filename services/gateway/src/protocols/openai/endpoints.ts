@@ -1,4 +1,4 @@
-import type { Handler } from "../routes.ts";
+import type { Handler } from "../handler.ts";
 import type { Model } from "../turn/models.ts";
 import { completeChat as chatCompletions } from "./chat-completions.ts";
 import { refusal } from "./errors.ts";

@@ -3,10 +3,10 @@ import { isApproval, type JsonObject, TURN, WeirError } from "@weir/core";
 import { planComplete } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
 import { cancelOnHangUp } from "../streaming.ts";
-import type { ChatMessage } from "../turn/chat-messages.ts";
 import { firstForUser, formOf, wordsOf } from "../turn/forms.ts";
 import type { Models } from "../turn/models.ts";
 import type { Turn } from "../turn/turn.ts";
+import type { ChatMessage } from "../turn/utterance.ts";
 import { Conversations } from "./conversations.ts";
 import { isHousekeeping, PLAIN_MODEL } from "./plain-model.ts";
 

@@ -1,4 +1,4 @@
-import type { ChatMessage } from "../turn/chat-messages.ts";
+import type { ChatMessage } from "../turn/utterance.ts";
 
 export const PLAIN_MODEL = {
   kind: "plain",

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { eventStream } from "../../http/event-stream.ts";
 import { publicFailure } from "../../http/problems.ts";
 import { bodyOf } from "../../http/read-body.ts";
-import type { Handler } from "../routes.ts";
+import type { Handler } from "../handler.ts";
 import { ClientMessageSchema, utteranceOf } from "../turn/chat-messages.ts";
 import { runFailure } from "./errors.ts";
 import { beginExchange, type Completed, type Exchange } from "./exchange.ts";

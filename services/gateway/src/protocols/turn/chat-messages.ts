@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import { z } from "zod";
-import type { Utterance } from "./utterance.ts";
+import type { ChatMessage, Utterance } from "./utterance.ts";
 
 const TEXT_PARTS: ReadonlySet<string> = new Set(["text", "input_text", "output_text"]);
 const ATTACHMENT = "(An attachment, which was not read.)";
@@ -10,11 +10,6 @@ const ROLES: Readonly<Record<string, ChatMessage["role"]>> = {
   user: "user",
   assistant: "assistant",
 };
-
-export interface ChatMessage {
-  readonly role: "system" | "user" | "assistant";
-  readonly content: string;
-}
 
 /** A message as OpenAI's two APIs and AG-UI all write it. */
 export const ClientMessageSchema = z.object({

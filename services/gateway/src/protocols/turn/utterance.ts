@@ -12,7 +12,6 @@ import {
   WeirError,
 } from "@weir/core";
 import type { RegisteredAgent } from "@weir/messages";
-import type { ChatMessage } from "./chat-messages.ts";
 
 /** What a client says to a model. */
 export interface Utterance {
@@ -76,4 +75,9 @@ export function inputsOf(
     "invalid_input",
     `"${name}" needs ${missing.join(", ")}. Send its inputs as a JSON object: ${example}`,
   );
+}
+
+export interface ChatMessage {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
 }
