@@ -4,7 +4,7 @@ export { type Span, type Token, type TokenKind, tokenize } from "./english/token
 export { HybridIndex, type SearchDocument } from "./hybrid-index.ts";
 export type { SearchHit, SearchOptions } from "./lazy-index.ts";
 export { contentOf, PassageWords } from "./passage-words.ts";
-export { type Meanings, type PassageHit, searchPassages } from "./search-passages.ts";
+export { type PassageHit, type RankingWeights, type SemanticSearch, searchPassages } from "./search-passages.ts";
 export { type SearchTextsOptions, searchTexts } from "./search-texts.ts";
 export type { ColumnDocument, TableDocument } from "./tables/table-entry.ts";
 export { TableIndex } from "./tables/table-index.ts";

@@ -3,16 +3,23 @@ import { addTo, dot, highest, normalize } from "./vector-math.ts";
 
 /** How many passages the words and the vectors each put forward. */
 const CANDIDATES = 100;
-/** The weight of words against meaning, from 0 to 1. */
-const WORD_WEIGHT = 0.4;
 /** The query's vector is moved towards this many of the best passages (Rocchio's relevance feedback). */
 const FEEDBACK_PASSAGES = 3;
-const FEEDBACK_WEIGHT = 1;
-/** A document's further passages count for this much, so that one document does not fill the results. */
-const REPEAT_WEIGHT = 0.85;
+
+export interface RankingWeights {
+  /** The weight of BM25 against the embedding model, from 0 to 1. */
+  readonly words: number;
+  /** The weight of the best passages' mean vector, where the query's own has 1. */
+  readonly feedback: number;
+  /** Scales a document's further passages, so that one document does not fill the results. */
+  readonly repeat: number;
+}
+
+/** `bench/document-ranking.ts` cross-validates these. */
+const DEFAULT_WEIGHTS: RankingWeights = { words: 0.4, feedback: 1, repeat: 0.85 };
 
 /** The vectors of a query and of the passages, which are known by their positions. */
-export interface Meanings {
+export interface SemanticSearch {
   readonly query: Float32Array;
   /** Allowed passages whose vectors are near the query's. */
   nearest(limit: number): Promise<readonly number[]>;
@@ -24,9 +31,10 @@ export interface PassageSearch {
   readonly count: number;
   readonly words: PassageWords;
   /** Absent where there is no embedding model. */
-  readonly meanings?: Meanings;
+  readonly semantic?: SemanticSearch;
   /** 1 for each passage that may be found. The others have no part in the ranking. */
   readonly allowed?: Uint8Array;
+  readonly weights?: RankingWeights;
   documentOf?(position: number): string;
 }
 
@@ -40,20 +48,22 @@ export interface PassageHit {
 
 /** The best passages for a query, by its words and by its meaning. */
 export async function searchPassages(search: PassageSearch): Promise<PassageHit[]> {
-  const { query, count, words, meanings, allowed, documentOf } = search;
+  const { query, count, words, semantic, allowed, documentOf, weights = DEFAULT_WEIGHTS } = search;
   const { scores, fullMatch } = words.score(query, allowed);
   const limit = Math.max(CANDIDATES, count);
   const byWords = highest(scores, limit).filter((position) => (scores[position] as number) > 0);
-  const positions = [...new Set([...byWords, ...((await meanings?.nearest(limit)) ?? [])])];
+  const positions = [...new Set([...byWords, ...((await semantic?.nearest(limit)) ?? [])])];
   // Measured against the best alone, one stray word that no other passage has would count as a full match.
   const wordScores = ofBest(
     positions.map((position) => scores[position] as number),
     fullMatch,
   );
-  const vectors = await meanings?.vectorsOf(positions);
-  const cosines = meanings && vectors?.map((vector) => dot(vector, meanings.query));
-  const ranks = Float64Array.from(meanings && vectors ? blend(wordScores, vectors, meanings.query) : wordScores);
-  if (documentOf) discountRepeats(ranks, positions.map(documentOf));
+  const vectors = await semantic?.vectorsOf(positions);
+  const cosines = semantic && vectors?.map((vector) => dot(vector, semantic.query));
+  const ranks = Float64Array.from(
+    semantic && vectors ? blend(wordScores, vectors, semantic.query, weights) : wordScores,
+  );
+  if (documentOf) discountRepeats(ranks, positions.map(documentOf), weights.repeat);
 
   const order = highest(ranks, count);
   const [best = 0] = order;
@@ -67,24 +77,29 @@ export async function searchPassages(search: PassageSearch): Promise<PassageHit[
   }));
 }
 
-function blend(byWords: readonly number[], vectors: readonly Float32Array[], query: Float32Array): number[] {
+function blend(
+  byWords: readonly number[],
+  vectors: readonly Float32Array[],
+  query: Float32Array,
+  weights: RankingWeights,
+): number[] {
   const scoresFor = (wanted: Float32Array): number[] =>
     ofBest(vectors.map((vector) => Math.max(0, dot(vector, wanted)))).map(
-      (byMeaning, at) => WORD_WEIGHT * (byWords[at] as number) + (1 - WORD_WEIGHT) * byMeaning,
+      (byMeaning, at) => weights.words * (byWords[at] as number) + (1 - weights.words) * byMeaning,
     );
   const first = scoresFor(query);
   // Among a few passages, the third best is no example of what is wanted.
   if (vectors.length < CANDIDATES) return first;
   const moved = query.slice();
   for (const at of highest(Float64Array.from(first), FEEDBACK_PASSAGES))
-    addTo(moved, vectors[at] as Float32Array, FEEDBACK_WEIGHT / FEEDBACK_PASSAGES);
+    addTo(moved, vectors[at] as Float32Array, weights.feedback / FEEDBACK_PASSAGES);
   return scoresFor(normalize(moved));
 }
 
-function discountRepeats(ranks: Float64Array, documents: readonly string[]): void {
+function discountRepeats(ranks: Float64Array, documents: readonly string[], factor: number): void {
   const seen = new Set<string | undefined>();
   for (const at of highest(ranks, ranks.length)) {
-    if (seen.has(documents[at])) (ranks[at] as number) *= REPEAT_WEIGHT;
+    if (seen.has(documents[at])) (ranks[at] as number) *= factor;
     seen.add(documents[at]);
   }
 }

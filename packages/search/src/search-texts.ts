@@ -25,12 +25,12 @@ export async function searchTexts(
   if (embedder === undefined || texts.length === 0) return searchPassages({ query, count, words });
   const embed = (some: readonly string[]): Promise<Float32Array[]> => vectorsOf(some, embedder, how);
   const isFew = texts.length <= Math.max(MAX_EMBEDDED_TEXTS, count);
-  const meanings = {
+  const semantic = {
     query: (await embed([query]))[0] as Float32Array,
     nearest: async (limit: number) => [...texts.keys()].slice(0, isFew ? undefined : limit),
     vectorsOf: (positions: readonly number[]) => embed(positions.map((position) => texts[position] as string)),
   };
-  return searchPassages({ query, count, words, meanings });
+  return searchPassages({ query, count, words, semantic });
 }
 
 async function vectorsOf(texts: readonly string[], embedder: Embedder, how: EmbedOptions): Promise<Float32Array[]> {

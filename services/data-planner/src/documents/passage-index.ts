@@ -1,5 +1,5 @@
 import { type DocumentPassage, groupBy, type Passages } from "@weir/connectors";
-import { type Meanings, PassageWords, searchPassages } from "@weir/search";
+import { PassageWords, type SemanticSearch, searchPassages } from "@weir/search";
 import { idOf, type PassageVectors } from "./passage-vectors.ts";
 
 const MAX_SELECTIONS = 64;
@@ -60,13 +60,13 @@ export class PassageIndex {
     query: string,
     { count, selection, signal }: { count: number; selection: Selection | undefined; signal: AbortSignal },
   ): Promise<FoundPassage[]> {
-    const meanings = await this.#meaningsOf(query, selection, signal);
+    const semantic = await this.#semanticSearch(query, selection, signal);
     const documentOf = (at: number): string => (this.#passages[at] as DocumentPassage).file;
     const hits = await searchPassages({
       query,
       count,
       words: this.words,
-      meanings,
+      semantic,
       allowed: selection?.allowed,
       documentOf,
     });
@@ -82,11 +82,11 @@ export class PassageIndex {
     return { allowed, files: [...new Set(keys.map(({ file }) => file))] };
   }
 
-  async #meaningsOf(
+  async #semanticSearch(
     query: string,
     selection: Selection | undefined,
     signal: AbortSignal,
-  ): Promise<Meanings | undefined> {
+  ): Promise<SemanticSearch | undefined> {
     const vectors = this.#vectors;
     if (vectors === undefined) return undefined;
     const [vector] = (await vectors.model.embed([query], { signal })) as [Float32Array];

@@ -1,5 +1,5 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import type { Passages, PassagesOptions } from "@weir/connectors";
+import { type Passages, type PassagesOptions, Slots } from "@weir/connectors";
 import { invariant } from "@weir/core";
 import {
   type CatalogSource,
@@ -29,6 +29,7 @@ export class PassageIndexes {
   readonly #connections: Connections;
   /** Each source's updates, one after another. */
   readonly #latest = new Map<string, Promise<PassageIndex | undefined>>();
+  readonly #syncs = new Map<string, Slots>();
 
   constructor(dependencies: ServiceDependencies, connections: Connections) {
     this.#dependencies = dependencies;
@@ -44,8 +45,18 @@ export class PassageIndexes {
     return this.#update(tenant, source.name, await this.#read(tenant, source, options), options.signal);
   }
 
-  /** For a sync: embeds each passage that has no vector yet. */
-  async serve(
+  /**
+   * For a sync: embeds each passage that has no vector yet. A source's syncs take turns, or one that resumes after a
+   * crash and a new one would both embed the same passages.
+   */
+  serve(request: RequestOf<typeof dataIndex>, ctx: Context): Promise<ReplyOf<typeof dataIndex>> {
+    const key = `${ctx.session.tenant}/${request.source}`;
+    const slots = this.#syncs.get(key) ?? new Slots(1);
+    this.#syncs.set(key, slots);
+    return slots.run(() => this.#sync(request, ctx), ctx.signal);
+  }
+
+  async #sync(
     { source: name, removed }: RequestOf<typeof dataIndex>,
     ctx: Context,
   ): Promise<ReplyOf<typeof dataIndex>> {
