@@ -18,8 +18,8 @@ x-weir: &weir
     WEIR_MONGODB_URL: mongodb://mongodb/weir
     WEIR_QDRANT_URL: http://qdrant:6333
     WEIR_HOST: 0.0.0.0
+    WEIR_SECRET_KEY: ${WEIR_SECRET_KEY:?Set WEIR_SECRET_KEY to 32 or more random characters, and keep them. They encrypt the passwords of sources.}
     # These pass through from your shell, if they are set there.
-    WEIR_SECRET_KEY:
     WEIR_MODEL:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:

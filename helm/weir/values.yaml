@@ -50,7 +50,8 @@ operatorToken:
   existingSecret: ""
   key: token
 
-# Encrypts the passwords that sources are added with: 32 or more random characters. Without it, give them as passwordFrom.
+# Encrypts the passwords that sources are added with: 32 or more random characters. Unless you name a Secret, the chart
+# makes one at install and keeps it. Name your own if you deploy from `helm template`, as Argo CD does.
 secretKey:
   existingSecret: ""
   key: key

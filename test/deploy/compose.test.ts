@@ -32,7 +32,7 @@ it.skipIf(!broker || !mongodb || !qdrant)("the Compose file's commands, as proce
     const args = command.map((arg) => arg.replace("/opt/weir/", ROOT));
     const child = spawn(process.execPath, [BUILT_CLI, ...args], {
       cwd: data.dir,
-      env: { ...env, WEIR_EMBEDDING: "off" },
+      env: { ...env, WEIR_EMBEDDING: "off", WEIR_SECRET_KEY: own.WEIR_SECRET_KEY && "k".repeat(32) },
     });
     onTestFinished(() => void child.kill("SIGKILL"));
     await once(child.stdout, "data");

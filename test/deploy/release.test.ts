@@ -70,6 +70,8 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     };
   }
 
+  const secretKey = async () => atob((await namespace.call("GET", "secrets/weir-secret-key")).data.key);
+
   async function askForJobs() {
     const session = await weir.sessions.create({ application: "job-search" });
     return session.ask({ request: REQUEST, onMissing: "fail" });
@@ -203,7 +205,9 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     ]);
     try {
       await eventually(() => expect(orders.length).toBeGreaterThan(CUSTOMERS));
+      const key = await secretKey();
       await namespace.helm(["upgrade", "weir", "helm/weir", "--wait"], valuesAt(2));
+      expect(await secretKey()).toBe(key);
       await eventually(() => expect(before.filter((process) => node.running.includes(process))).toHaveLength(0));
       const during = orders.length;
       await eventually(() => expect(orders.length).toBeGreaterThan(during + CUSTOMERS));
@@ -226,12 +230,13 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     });
   });
 
-  it("leaves nothing behind when it is uninstalled, the reconciler's Deployments included", async () => {
+  it("leaves nothing but its key behind when it is uninstalled, the reconciler's Deployments included", async () => {
     await namespace.helm(["uninstall", "weir", "--wait"]);
     const kinds = ["deployments", "pods", "services", "poddisruptionbudgets", "networkpolicies", "roles"];
     await eventually(async () =>
       expect((await Promise.all(kinds.map((it) => namespace.names(it)))).flat()).toEqual([]),
     );
     expect(node.running).toHaveLength(0);
+    expect(await secretKey()).toHaveLength(48);
   });
 });

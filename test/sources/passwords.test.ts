@@ -3,14 +3,16 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, 
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { openSqliteStore } from "@weir/store";
+import { openMongoStore, openSqliteStore } from "@weir/store";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { createWeir } from "weir";
 import { backUpTo, restoreFrom } from "../../packages/weir/src/node/backups.ts";
 import { SecretKey } from "../../packages/weir/src/node/secret-key.ts";
 import { StoredSecrets } from "../../packages/weir/src/node/stored-secrets.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
+import { Deployment } from "../support/deployment.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
+import { testServer } from "../support/servers.ts";
 
 const PASSWORD = "tulip-of-1637";
 const [KEY, NEW_KEY] = ["k".repeat(32), "n".repeat(40)];
@@ -131,6 +133,29 @@ it("stores nothing without a key, and refuses a ciphertext that was moved", asyn
   await values.put(`secret/${mine}`, (await values.get(`secret/${other}`)).value);
   await expect(secrets.get(mine)).rejects.toThrow(/damaged/);
 });
+
+const [broker, mongodb] = [await testServer("kafka"), await testServer("mongodb")];
+
+it.skipIf(!broker || !mongodb)(
+  "does not serve or back up a cluster's plain-text passwords until it has a key",
+  async () => {
+    const { settings } = closedAfterTest(new Deployment({ broker, mongodb, partitions: 1 }));
+    const start = async (services) => (await createWeir({ ...settings, services, logger })).close();
+    await start([]);
+    const values = closedAfterTest(await openMongoStore(settings.mongodb)).collection("secrets.values");
+    await values.put("secret/old", PASSWORD);
+
+    await expect(start(["data-registry"])).rejects.toThrow(/not yet encrypted.* Set WEIR_SECRET_KEY/);
+    const { config, ...given } = settings;
+    const loaded = await loadSettings({ config, env: {}, given: { origin: "", values: given } });
+    await expect(backUpTo(join(scratchFolder(), "backup.gz"), loaded)).rejects.toThrow(/Set WEIR_SECRET_KEY/);
+    await start([]);
+
+    vi.stubEnv("WEIR_SECRET_KEY", KEY);
+    await start([]);
+    expect(new SecretKey(KEY).decrypt("old", (await values.get("secret/old")).value)).toBe(PASSWORD);
+  },
+);
 
 it("refuses a URL that holds a second secret, before it is logged", async () => {
   const dataDir = scratchFolder();

@@ -19,7 +19,7 @@
 {{- if $v.qdrant.url }}{{ $_ := set $secrets "WEIR_QDRANT_API_KEY" (list $v.qdrant.existingSecret $v.qdrant.key) }}{{ end -}}
 {{- if $isGateway }}{{ $_ := set $secrets "WEIR_TOKEN" (list $v.operatorToken.existingSecret $v.operatorToken.key) }}{{ end -}}
 {{- if has .service (list "gateway" "data-registry" "data-planner" "agent-factory") -}}
-  {{- $_ := set $secrets "WEIR_SECRET_KEY" (list $v.secretKey.existingSecret $v.secretKey.key) -}}
+  {{- $_ := set $secrets "WEIR_SECRET_KEY" (list ($v.secretKey.existingSecret | default (printf "%s-secret-key" (include "weir.name" .root))) $v.secretKey.key) -}}
 {{- end -}}
 {{- with $v.kafka.sasl }}{{ if eq .mechanism "aws-msk-iam" -}}
   {{- $_ := merge $plain (dict "WEIR_KAFKA_SASL_MECHANISM" .mechanism "WEIR_KAFKA_SASL_REGION" .region) -}}

@@ -85,7 +85,7 @@ async function readBackupOf(settings: Settings, save: Save): Promise<void> {
 
 /** No Weir may have started on this storage yet, so its passwords may be in plain text, or under `formerKeys`. */
 async function encryptPasswords(env: Environment, settings: Settings, formerKeys?: SecretKey[]): Promise<void> {
-  await openStoredSecrets(env, settings, new SecretKeeper(process.env), formerKeys);
+  await openStoredSecrets(env, { settings, secrets: new SecretKeeper(process.env), formerKeys });
 }
 
 function requireData(settings: Settings): void {

@@ -107,7 +107,10 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const keeper = names.includes("coordinator");
   const environment = { log, store, logger, clock, unique: randomUniques() };
   await upgradeData(environment, keeper);
-  secrets.useStored(isolated ? temporarySecrets(store) : await openStoredSecrets(environment, settings, secrets));
+  const keyOptional = !names.includes("data-registry") && !names.includes("data-planner");
+  secrets.useStored(
+    isolated ? temporarySecrets(store) : await openStoredSecrets(environment, { settings, secrets, keyOptional }),
+  );
   const switches = closers.own(new Switches({ store, logger, clock: systemClock }));
   await switches.start();
   const models = closers.own(

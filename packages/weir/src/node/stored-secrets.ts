@@ -61,7 +61,8 @@ export class StoredSecrets {
 
   /**
    * Encrypts under the current key whatever is in plain text, or under an older key or one of `formerKeys`. It may be
-   * cut short, or run in several processes at once. Says whether it changed anything.
+   * cut short, or run in several processes at once. Says whether it changed anything. With no key, it throws
+   * `missing_secret` if any password is in plain text.
    */
   async encryptAll(logger: Logger, formerKeys: readonly SecretKey[] = []): Promise<boolean> {
     const outdated = (await this.#stored.list({ prefix: PREFIX })).filter(
@@ -77,8 +78,8 @@ export class StoredSecrets {
     if (readable.length === 0) return false;
     const key = await this.#currentKey();
     if (!key) {
-      logger.warn(`This cluster has no key to encrypt its stored passwords with. ${SET_A_KEY}.`);
-      return false;
+      const why = "This cluster holds sources' passwords that are not yet encrypted under a key of its own.";
+      throw new WeirError("missing_secret", `${why} ${SET_A_KEY}, such as the output of: openssl rand -hex 32`);
     }
     // Version 0.1.0 named each secret by an HMAC under this salt, with which a guess could be tested.
     await this.#stored.delete(["salt"]);
@@ -104,14 +105,22 @@ export class StoredSecrets {
   }
 }
 
+export interface OpenSecretsOptions {
+  readonly settings: Settings;
+  readonly secrets: Secrets;
+  readonly formerKeys?: readonly SecretKey[];
+  /** For a process that needs no password, and so may lack the key: it then leaves the stored ones alone. */
+  readonly keyOptional?: boolean;
+}
+
 /** Opens the stored secrets, and encrypts those that need it if this process has the right to write them. */
 export async function openStoredSecrets(
   { store, logger }: { readonly store: Store; readonly logger: Logger },
-  settings: Settings,
-  secrets: Secrets,
-  formerKeys: readonly SecretKey[] = [],
+  { settings, secrets, formerKeys, keyOptional }: OpenSecretsOptions,
 ): Promise<StoredSecrets> {
-  const stored = new StoredSecrets(store, await keyringOf(settings, secrets));
+  const keyring = await keyringOf(settings, secrets);
+  const stored = new StoredSecrets(store, keyring);
+  if (keyOptional && keyring.keys.length === 0 && !keyring.create) return stored;
   try {
     if (await stored.encryptAll(logger, formerKeys)) scrubDataFolder(settings);
   } catch (error) {
