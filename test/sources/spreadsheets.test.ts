@@ -155,15 +155,50 @@ describe("values", () => {
     });
   });
 
-  it.each(["Ana Peña", "Noël Hélène", "Café Noir", "Tea at £ rates"])("reads %s in a Western file", async (name) => {
-    const text = `item;customer\nDesk lamp;John Smith\nOffice chair;${name}\nGarden hose;Mary Jones\nCoffee beans;${name}\n`;
-    const { rows, warnings } = await read(fileOf("a.csv", Buffer.from(text, "latin1")));
-    expect([rows[1], warnings]).toEqual([["Office chair", name], expect.stringContaining("windows-1252")]);
+  it.each(["Ana Peña", "Noël Hélène", "Café Noir", "Tea at £ rates", "à la carte", "São Paulo", "Città", "déjà vu"])(
+    "reads %s in a Western file",
+    async (name) => {
+      const text = `item;customer\nDesk lamp;John Smith\nOffice chair;${name}\nGarden hose;Mary Jones\nCoffee beans;${name}\n`;
+      const { rows, warnings } = await read(fileOf("a.csv", Buffer.from(text, "latin1")));
+      expect([rows[1], warnings]).toEqual([["Office chair", name], expect.stringContaining("windows-1252")]);
+    },
+  );
+
+  it.each([
+    ["windows-1250", "a3f3649f3b4d61b3676f727a6174612044b962726f77736b61", ["Łódź", "Małgorzata Dąbrowska"]],
+    ["windows-1253", "c1e8deede13bc3e9fef1e3eff220d0e1f0e1e4fcf0eff5ebeff2", ["Αθήνα", "Γιώργος Παπαδόπουλος"]],
+  ])("tells %s from Windows-1252", async (_, hex, row) => {
+    const bytes = Buffer.concat([Buffer.from("town;name\n"), Buffer.from(hex, "hex")]);
+    expect((await read(fileOf("a.csv", bytes))).rows).toEqual([row]);
   });
 
-  it("says how to name a code page that it does not tell apart", async () => {
-    const bytes = Buffer.concat([Buffer.from("town;name\n"), Buffer.from("506c7a65f23b4a69f8ed2044766ff8e16b", "hex")]);
-    expect((await read(fileOf("a.csv", bytes))).warnings).toContain("--encoding");
+  it("refuses a file that two code pages fit alike, until it is told which", async () => {
+    const path = fileOf(
+      "a.csv",
+      Buffer.concat([Buffer.from("town;name\n"), Buffer.from("506c7a65f23b4a69f8ed2044766ff8e16b", "hex")]),
+    );
+    await expect(read(path)).rejects.toThrow(/a\.csv is not Unicode.* could be .* or .*--encoding/);
+    expect((await read(path, { encoding: "windows-1250" })).rows).toEqual([["Plzeň", "Jiří Dvořák"]]);
+  });
+
+  it.each([
+    ["ANSI", Buffer.from("name\r\nJosé", "latin1")],
+    ["UTF-8", Buffer.from("name\r\nJosé")],
+    ["UTF-16 LE", Buffer.from("\uFEFFname\r\nJosé", "utf16le")],
+    ["UTF-16 BE", Buffer.from("\uFEFFname\r\nJosé", "utf16le").swap16()],
+  ])("reads Notepad's %s, with no line end after the last letter", async (_, bytes) => {
+    expect((await read(fileOf("a.csv", bytes))).rows).toEqual([["José"]]);
+  });
+
+  it("reads UTF-16 that holds hardly any ASCII", async () => {
+    const bytes = Buffer.from("\uFEFF都市の名前\n東京都千代田区", "utf16le");
+    expect((await read(fileOf("a.csv", bytes))).rows).toEqual([["東京都千代田区"]]);
+  });
+
+  it("refuses bytes that are not valid in the file's encoding, however late they come", async () => {
+    const start = Buffer.from(`id,name\n${"1,Zoë Brontë\n".repeat(20_000)}`);
+    const path = fileOf("a.csv", Buffer.concat([start, Buffer.from("2,René Roux\n", "latin1")]));
+    await expect(read(path)).rejects.toThrow("a.csv holds bytes that are not utf-8");
   });
 });
 

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Secrets } from "@weir/agent";
-import { decodeText } from "@weir/connectors";
+import { decodeLeniently } from "@weir/connectors";
 import { type AgentSpec, stringifyInputs, WeirError } from "@weir/core";
 import type { AdapterOfKind } from "@weir/messages";
 import type { Handler } from "../adapter.ts";
@@ -103,7 +103,7 @@ function run({ command, cwd, maxOutputBytes }: Command, subject: string, invocat
     // A child that it left behind would hold the pipes open.
     child.on("exit", () => killGroup(child));
     child.on("close", (code, killedBy) =>
-      resolve({ status: code ?? String(killedBy), stdout: decodeText(Buffer.concat(stdout)), stderr }),
+      resolve({ status: code ?? String(killedBy), stdout: decodeLeniently(Buffer.concat(stdout)), stderr }),
     );
     // A program is free to exit without reading its input.
     child.stdin.on("error", () => undefined).end(stdin);

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText } from "@weir/connectors";
+import { decodeLeniently } from "@weir/connectors";
 import { type Json, parseExactJson, WeirError } from "@weir/core";
 
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
@@ -20,7 +20,7 @@ export async function readBody(response: Response): Promise<Json> {
   const mediaType = response.headers.get("content-type") ?? "";
   const textual = /^text\/|json|xml|yaml/i.test(mediaType) || (isUtf8(bytes) && !bytes.includes(0));
   if (!textual) return { mediaType, base64: bytes.toString("base64") };
-  const text = decodeText(bytes, isUtf8(bytes) ? "utf-8" : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
+  const text = decodeLeniently(bytes, isUtf8(bytes) ? "utf-8" : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
   const mayBeJson = /json/i.test(mediaType) || /^\s*[{[]/.test(text);
   return (mayBeJson ? exactJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
 }

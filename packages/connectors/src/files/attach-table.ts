@@ -5,7 +5,7 @@ import { columnTypeOf } from "../column-type.ts";
 import { MAX_FIELD_DEPTH, plainTable } from "../documents.ts";
 import { type Engine, literal, quote } from "../duckdb/engine.ts";
 import { StagingTable } from "../duckdb/staging-table.ts";
-import { encodingNotes, fileError } from "../saved-text/index.ts";
+import { fileError } from "../saved-text/index.ts";
 import { ColumnReadingSchema, typedColumns } from "./column-readings.ts";
 import { readGrid } from "./grid-records.ts";
 import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
@@ -88,10 +88,7 @@ async function stageFile(
   options: FileOptions,
   sink: RecordSink,
 ): Promise<string | undefined> {
-  const onDetected = (encoding: string): void => {
-    for (const note of encodingNotes(file.relative, encoding)) sink.warn(note);
-  };
-  const decoding = { encoding: options.encoding, onDetected };
+  const decoding = { file: file.relative, encoding: options.encoding, onNote: (note: string) => sink.warn(note) };
   if (format === "delimited") {
     const dialect = await sniffFile(file.path, options);
     await readGrid(readDelimited(file.path, dialect, decoding), { ...options, place: file.relative }, sink);

@@ -87,7 +87,7 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
 }
 
 /** A file's text, piece by piece, unzipped and decoded. */
-export function readPieces(path: string, decoding?: Decoding): AsyncGenerator<string> {
+export function readPieces(path: string, decoding: Decoding): AsyncGenerator<string> {
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The pipeline hands its error to the last stream, whose reader then throws it.
   const bytes = /\.gz$/i.test(path) ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
@@ -96,6 +96,6 @@ export function readPieces(path: string, decoding?: Decoding): AsyncGenerator<st
 
 /** The first piece of a file's text. */
 export async function readStart(path: string, encoding?: string): Promise<string> {
-  for await (const piece of readPieces(path, { encoding })) return piece;
+  for await (const piece of readPieces(path, { file: basename(path), encoding })) return piece;
   return "";
 }

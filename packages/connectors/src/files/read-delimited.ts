@@ -116,7 +116,7 @@ export async function* readDelimited(path: string, dialect: Dialect, decoding: D
 /** The rows at a file's end. Reading from the middle of a quoted value gives odd rows, and no error. */
 export async function readLastRows(path: string, dialect: Dialect): Promise<string[][]> {
   let pieces = ["", ""];
-  for await (const piece of readPieces(path, { encoding: "utf-8" })) pieces = piece ? [pieces[1] ?? "", piece] : pieces;
+  for await (const piece of readPieces(path, { file: path })) pieces = piece ? [pieces[1] ?? "", piece] : pieces;
   const text = pieces.join("").replace(/^.*[\r\n]+/, "");
   return parse(text, { ...parserOptions(dialect), skip_records_with_error: true }).slice(-SNIFFED_ROWS);
 }

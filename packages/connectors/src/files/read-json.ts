@@ -25,7 +25,7 @@ export async function* readJsonRecords(
 /** The keys of a document that is nothing but several lists of records, such as `{ nodes, edges }`. */
 export async function jsonSections(file: FoundFile, encoding?: string): Promise<string[]> {
   if (!/^\s*\{/.test(await readStart(file.path, encoding)) || (await isJsonLines(file, encoding))) return [];
-  const entries = Object.entries((await readDocument(file, { encoding })) as JsonObject);
+  const entries = Object.entries((await readDocument(file, { file: file.relative, encoding })) as JsonObject);
   const lists = entries.filter(([, value]) => isRecordList(value)).map(([key]) => key);
   return lists.length > 1 && entries.every(([, value]) => Array.isArray(value)) ? lists : [];
 }

@@ -1,77 +1,92 @@
 import { isAscii } from "node:buffer";
-import { createRequire } from "node:module";
+import { TextDecoder } from "node:util";
 import { WeirError } from "@weir/core";
+import { likelyEncodings } from "./likely-encodings.ts";
 
-/**
- * The detector's name for each candidate, and its WHATWG label. Windows' other one-byte code pages are left out: a table
- * has too little prose to tell them from 1252, and the detector then takes "Peña" for Czech and "Café" for Greek.
- */
-const ENCODINGS: Readonly<Record<string, string>> = {
-  "utf-8": "utf-8",
-  "utf-16-le": "utf-16le",
-  "utf-16-be": "utf-16be",
-  cp1251: "windows-1251",
-  cp1252: "windows-1252",
-  cp932: "shift_jis",
-  cp949: "euc-kr",
-  gb18030: "gb18030",
-  big5hkscs: "big5",
-};
-
-/** The WHATWG label of the encoding that these bytes are in. Undefined for plain ASCII, which shows none. */
-export function detectEncoding(bytes: Uint8Array): string | undefined {
-  if (isAscii(bytes) && !bytes.includes(0)) return undefined;
-  const { chardet } = createRequire(import.meta.url)("jschardet") as typeof import("jschardet");
-  const options = { includeEncodings: Object.keys(ENCODINGS), compatNames: false, maxBytes: bytes.length };
-  return ENCODINGS[chardet.detect(bytes, options).encoding ?? "utf-8"];
-}
-
-/** Decodes a whole file, without its byte-order mark. */
-export function decodeText(bytes: Uint8Array, encoding: string | undefined = detectEncoding(bytes)): string {
-  const decoder = decoderFor(encoding);
-  // Outside stream mode, some Node releases read Windows-1252 as Latin-1, and so lose "€" and curly quotes.
-  return withoutMark(decoder.decode(bytes, { stream: true }) + decoder.decode());
-}
+const MEND = "Save it as UTF-8, or give --encoding (files.encoding).";
+const LINE_ENDS = Buffer.from("\r\n");
 
 export interface Decoding {
+  /** Names the file in messages. */
+  readonly file: string;
   /** Detected unless given. */
   readonly encoding?: string;
-  onDetected?(encoding: string): void;
+  /** Told which code page was chosen for a file that is not Unicode. */
+  onNote?(note: string): void;
 }
 
-/** Decodes a file piece by piece. The first piece that is not plain ASCII shows the encoding. */
-export async function* decodeStream(
-  chunks: AsyncIterable<Uint8Array>,
-  { encoding, onDetected }: Decoding = {},
-): AsyncGenerator<string> {
-  let decoder = encoding === undefined ? undefined : decoderFor(encoding);
-  let first = true;
+/** Decodes a whole file. It throws `bad_file` where the encoding is unclear, or a byte is not valid in it. */
+export function decodeText(bytes: Uint8Array, decoding: Decoding): string {
+  return fileDecoder(decoding)(bytes, true);
+}
+
+/** As `decodeText`, piece by piece. */
+export async function* decodeStream(chunks: AsyncIterable<Uint8Array>, decoding: Decoding): AsyncGenerator<string> {
+  const decode = fileDecoder(decoding);
+  let previous: Uint8Array | undefined;
   for await (const chunk of chunks) {
-    const detected = decoder ? undefined : detectEncoding(chunk);
-    if (detected) {
-      decoder = decoderFor(detected);
-      onDetected?.(detected);
-    }
-    const text = decoder ? decoder.decode(chunk, { stream: true }) : decodeText(chunk, "utf-8");
-    yield first ? withoutMark(text) : text;
-    first = false;
+    if (previous) yield decode(previous, false);
+    previous = chunk;
   }
-  if (decoder) yield decoder.decode();
+  if (previous) yield decode(previous, true);
 }
 
-/** What to tell the user about a detected encoding. */
-export function encodingNotes(file: string, encoding: string | undefined): string[] {
-  if (encoding === undefined || encoding === "utf-8") return [];
-  return [`${file} was read as ${encoding}. If its letters look wrong, give --encoding (files.encoding).`];
+/** For text that nobody can save again, such as an API's response. A byte that is not valid becomes U+FFFD. */
+export function decodeLeniently(
+  bytes: Uint8Array,
+  encoding = isPlainAscii(bytes) ? "utf-8" : likelyEncodings(bytes)[0],
+): string {
+  const decoder = decoderFor(encoding, false);
+  // Outside stream mode, some Node releases read Windows-1252 as Latin-1, and so lose "€" and curly quotes.
+  return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
-function withoutMark(text: string): string {
-  return text.replace(/^(?:\uFEFF|ï»¿)+/, "");
+/** The first chunk that is not ASCII settles the encoding. */
+function fileDecoder(decoding: Decoding): (chunk: Uint8Array, isLast: boolean) => string {
+  let decoder = decoding.encoding === undefined ? undefined : decoderFor(decoding.encoding, true);
+  return (chunk, isLast) => {
+    if (!decoder && isPlainAscii(chunk)) return new TextDecoder().decode(chunk);
+    // The detector allows for input that was cut short, and would take a final "é" for half a UTF-8 character.
+    decoder ??= decoderFor(chooseEncoding(isLast ? Buffer.concat([chunk, LINE_ENDS]) : chunk, decoding), true);
+    try {
+      return withoutBom(decoder.decode(chunk, { stream: true })) + (isLast ? decoder.decode() : "");
+    } catch (cause) {
+      if (decoder.encoding === "utf-8" && chunk.includes(0))
+        throw new WeirError("bad_file", `${decoding.file} is not a text file. Save a table as CSV or xlsx.`, { cause });
+      const why = `${decoding.file} holds bytes that are not ${decoder.encoding}: it is cut short, or in another encoding.`;
+      throw new WeirError("bad_file", `${why} ${MEND}`, { cause });
+    }
+  };
 }
 
-function decoderFor(encoding: string | undefined): InstanceType<typeof TextDecoder> {
+function chooseEncoding(bytes: Uint8Array, { file, onNote }: Decoding): string {
+  const [best = "utf-8", ...others] = likelyEncodings(bytes);
+  if (best.startsWith("utf")) return best;
+  const text = decodeLeniently(bytes, best);
+  // Excel writes Windows-1252 in all of Western Europe and the Americas, so it needs no lead over other Latin code pages.
+  const rivals = best === "windows-1252" ? others.filter((other) => !/^windows-125[047]$/.test(other)) : others;
+  const rival = rivals.find((other) => decodeLeniently(bytes, other) !== text);
+  const cause = `${file} is not Unicode, and does not say which encoding it is in.`;
+  if (rival) {
+    const choices = [best, rival].map((label) => `${label} ("${sampleOf(decodeLeniently(bytes, label))}")`);
+    throw new WeirError("bad_file", `${cause} It could be ${choices.join(" or ")}. ${MEND}`);
+  }
+  onNote?.(`${cause} It was read as ${best}. If its letters look wrong, give --encoding (files.encoding).`);
+  return best;
+}
+
+/** The first few characters that differ between code pages. A whole word could be a sensitive column's value. */
+const sampleOf = (text: string): string => /\P{ASCII}{1,2}/u.exec(text)?.[0] ?? "";
+
+/** UTF-16 without a byte-order mark can consist of ASCII bytes too, half of them zero. */
+const isPlainAscii = (bytes: Uint8Array): boolean => isAscii(bytes) && !bytes.includes(0);
+
+/** `TextDecoder` drops one mark. A file that passed through a second program can have another, even a garbled one. */
+const withoutBom = (text: string): string => text.replace(/^(?:\uFEFF|ï»¿)+/, "");
+
+function decoderFor(encoding: string | undefined, fatal: boolean): TextDecoder {
   try {
-    return new TextDecoder(encoding);
+    return new TextDecoder(encoding, { fatal });
   } catch (cause) {
     const message = `"${encoding}" is not a known encoding. Use a name such as utf-8, windows-1250 or shift_jis.`;
     throw new WeirError("invalid_input", message, { cause });

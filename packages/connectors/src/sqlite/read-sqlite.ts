@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { exactNumber, type Json, WeirError } from "@weir/core";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector } from "../driver.ts";
-import { decodeText } from "../saved-text/index.ts";
+import { decodeLeniently } from "../saved-text/index.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
 import { type ReadReply, type ReadRequest, readInChild, type SqliteValue } from "./reader-process.ts";
 
@@ -39,7 +39,7 @@ async function readTextAsBytes(request: ReadRequest, signal: AbortSignal): Promi
   const decode = (type: unknown, value: SqliteValue = null): SqliteValue => {
     const bytes = value instanceof Uint8Array ? value : new Uint8Array();
     // One cell is too little to detect an encoding from.
-    return type === "text" ? decodeText(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252") : value;
+    return type === "text" ? decodeLeniently(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252") : value;
   };
   return { ...shape, rows: reply.rows.map((row) => names.map((_, at) => decode(row[2 * at], row[2 * at + 1]))) };
 }

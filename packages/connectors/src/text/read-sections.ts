@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { WeirError } from "@weir/core";
 import { documentFormatOf, type FoundFile } from "../files/list-files.ts";
-import { decodeText, detectEncoding, encodingNotes } from "../saved-text/index.ts";
+import { decodeText } from "../saved-text/index.ts";
 import { htmlSections } from "./html-sections.ts";
 import { Outline, type Section } from "./outline.ts";
 
@@ -13,7 +13,7 @@ export interface ReadSections {
   readonly notes: readonly string[];
 }
 
-export async function readSections(file: FoundFile, given: string | undefined): Promise<ReadSections> {
+export async function readSections(file: FoundFile, encoding: string | undefined): Promise<ReadSections> {
   const { path, relative, bytes } = file;
   if (bytes > MAX_DOCUMENT_MB * 2 ** 20)
     throw new WeirError("too_large", `${relative} is over ${MAX_DOCUMENT_MB} MB. Split it.`);
@@ -24,11 +24,14 @@ export async function readSections(file: FoundFile, given: string | undefined): 
     const { docxSections, pptxSections } = await import("./office-sections.ts");
     return { sections: await (format === "docx" ? docxSections : pptxSections)(content, relative), notes: [] };
   }
-  const detected = given === undefined ? detectEncoding(content) : undefined;
-  const text = decodeText(content, given ?? detected ?? "utf-8").replace(/\r\n?/g, "\n");
+  const notes: string[] = [];
+  const text = decodeText(content, { file: relative, encoding, onNote: (note) => notes.push(note) }).replace(
+    /\r\n?/g,
+    "\n",
+  );
   if (text.includes("\0\0\0")) throw new WeirError("bad_file", `${relative} is not a text file.`);
   const sections = format === "html" ? htmlSections(text) : markdownSections(text);
-  return { sections, notes: encodingNotes(relative, detected) };
+  return { sections, notes };
 }
 
 function markdownSections(markdown: string): Section[] {
