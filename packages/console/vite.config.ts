@@ -10,7 +10,7 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   resolve: { tsconfigPaths: true },
-  server: { proxy: { "/v1": { target: GATEWAY, changeOrigin: false } } },
+  server: { proxy: { "^/(v1|sign-in)(/|$)": { target: GATEWAY, changeOrigin: false } } },
   build: {
     outDir: here("../../dist/console"),
     emptyOutDir: true,

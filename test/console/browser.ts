@@ -17,25 +17,23 @@ export const hasBrowser = executable !== undefined;
 
 /**
  * One Chromium for a suite. Its function opens a page, whose test fails if that page throws, breaks its content
- * security policy, or asks anything of another host.
+ * security policy, or asks anything of a host other than its own and the `provider` that it signs in through.
  */
-export function useBrowser(): (url: string) => Promise<Page> {
+export function useBrowser(): (url: string, provider?: string) => Promise<Page> {
   let browser: Browser;
   beforeAll(async () => {
     await buildConsole();
     browser = await launchChromium(executable);
   });
   afterAll(() => browser?.close());
-  return async (url) => {
+  return async (url, provider) => {
     const page = await browser.newPage({ viewport: LAPTOP, reducedMotion: "reduce", locale: "en-US" });
     const faults: string[] = [];
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
-    page.on(
-      "request",
-      (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
-    );
+    const origins = [new URL(url).origin, provider];
+    page.on("request", (request) => origins.includes(new URL(request.url()).origin) || faults.push(request.url()));
     onTestFinished(async ({ task }) => {
       if (task.result?.state === "fail") await photograph(page, `failed ${task.name}`);
       await page.close();

@@ -14,4 +14,5 @@ export * from "./planning.ts";
 export * from "./request-types.ts";
 export type * from "./requester.ts";
 export * from "./session-commands.ts";
+export * from "./sign-in.ts";
 export type * from "./transport.ts";

@@ -1,4 +1,4 @@
-import type { Logger } from "@weir/agent";
+import type { Logger, Secrets } from "@weir/agent";
 import type { AuthenticatorOptions } from "./auth/authenticator.ts";
 
 export interface GatewayTelemetry {
@@ -19,6 +19,7 @@ export interface GatewayOptions extends AuthenticatorOptions {
   readonly sessionsGrpcPort?: number;
   readonly version: string;
   readonly logger: Logger;
+  readonly secrets: Secrets;
   readonly telemetry?: GatewayTelemetry;
   healthy(): boolean;
 }

@@ -32,6 +32,11 @@ export class Credentials {
     return caller?.key === undefined || (await this.keys.inForce(caller.key)) ? caller : undefined;
   }
 
+  /** A token that stands for a caller whom an identity provider has vouched for. */
+  sign(caller: Caller & { expiresAt: number }): Promise<string> {
+    return this.#tokens.sign(caller);
+  }
+
   /** Answers a `key.*` request. With no `maker`, it is from the operator. */
   async answer(type: RequestType, given: unknown, named: string | undefined, maker?: Caller): Promise<unknown> {
     const tenant = parse(TenantSchema, named ?? DEFAULT_TENANT, { what: "The tenant" });

@@ -6,6 +6,7 @@ import { SessionPage } from "../session/session-page.tsx";
 import { SessionsPage } from "../session/sessions-page.tsx";
 import { hasCode, weir } from "./client.ts";
 import { homeOf, OverviewContext } from "./overview.ts";
+import { finishSignIn, SignInRefused } from "./provider-sign-in.ts";
 import { go, href, useRoute } from "./route.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -20,6 +21,7 @@ const AdminPage = lazy(() => import("../operate/admin-page.tsx"));
 
 /** Someone who signs in after another on this tab starts from a clean first page. */
 async function loadOverview(): Promise<Overview> {
+  await finishSignIn();
   const overview = await weir.request(systemOverview, {});
   const { tenant, principal } = overview;
   if (principal && takeOverDrafts(`${tenant}/${principal.user}`)) go();
@@ -34,7 +36,8 @@ export function App(): ReactNode {
     refetchInterval: ({ state }) => state.data !== undefined && OVERVIEW_EVERY_MS,
     refetchOnWindowFocus: false,
   });
-  if (hasCode(error, "unauthorized") || hasCode(error, "forbidden")) return <SignIn error={error} />;
+  if (error instanceof SignInRefused || hasCode(error, "unauthorized") || hasCode(error, "forbidden"))
+    return <SignIn error={error} />;
   if (!data) return <main className="centred">{error ? <Problem error={error} retry={refetch} /> : <Loading />}</main>;
   const section = asked ?? homeOf(data);
   return (

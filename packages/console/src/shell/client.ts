@@ -3,14 +3,19 @@ import { connect, type WeirClient } from "@weir/client";
 import { WeirError } from "@weir/core";
 
 const CREDENTIAL = "weir.credential";
+const SIGNED_OUT = "weir.signedOut";
 
 /** Kept for this tab alone, and never in a cookie or an address. */
 export const credential = {
   get: (): string => sessionStorage.getItem(CREDENTIAL) ?? "",
-  set: (secret: string): void => sessionStorage.setItem(CREDENTIAL, secret),
+  set(secret: string): void {
+    sessionStorage.setItem(CREDENTIAL, secret);
+    sessionStorage.removeItem(SIGNED_OUT);
+  },
+  wasSignedOut: (): boolean => sessionStorage.getItem(SIGNED_OUT) !== null,
 };
 
-const gateway = { url: new URL(".", location.href).href, token: credential.get };
+export const gateway = { url: new URL(".", location.href).href, token: credential.get };
 
 /** The console knows Weir through the public client and nothing else. */
 export const weir: WeirClient = connect(gateway);
@@ -34,6 +39,7 @@ export const queries: QueryClient = new QueryClient({
 /** Drafts and all that was loaded belong to the last user, so the page starts afresh. */
 export function signOut(): void {
   sessionStorage.clear();
+  sessionStorage.setItem(SIGNED_OUT, "true");
   history.replaceState(null, "", "#/");
   location.reload();
 }

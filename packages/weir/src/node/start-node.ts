@@ -203,6 +203,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
         settings: settings.gateway,
         api,
         logger,
+        secrets,
         version: VERSION,
         healthy,
         telemetry,

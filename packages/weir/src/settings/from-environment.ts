@@ -27,6 +27,7 @@ const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> =
   WEIR_CORS: ["gateway.cors", list],
   WEIR_OIDC_ISSUER: ["gateway.oidc.issuer", text],
   WEIR_OIDC_AUDIENCE: ["gateway.oidc.audience", text],
+  WEIR_OIDC_CLIENT_ID: ["gateway.oidc.clientId", text],
   WEIR_PORT: ["port", number],
   WEIR_GRPC_PORT: ["grpcPort", number],
   WEIR_SESSIONS_GRPC_PORT: ["sessionsGrpcPort", number],

@@ -1,4 +1,4 @@
-import { RoleSchema } from "@weir/core";
+import { RoleSchema, SecretReferenceSchema } from "@weir/core";
 import { z } from "zod";
 
 const OidcSchema = z.strictObject({
@@ -6,6 +6,14 @@ const OidcSchema = z.strictObject({
   audience: z.string().min(1),
   /** Unless said, the one in the issuer's discovery document. */
   jwksUrl: z.url().optional(),
+  /** The client as which the console signs people in. Register the console's address as its redirect URI. */
+  clientId: z.string().min(1).optional(),
+  /** Only for a confidential client. */
+  clientSecret: SecretReferenceSchema.optional(),
+  /** What a sign-in asks for, beside `openid`. */
+  scopes: z.array(z.string().min(1)).default(["profile", "email"]),
+  /** How long a sign-in lasts. A change of roles at the provider counts from the next one. */
+  signInHours: z.number().positive().max(24).default(8),
   /** The claims that hold each part of a principal. A dot leads into an object. */
   claims: z
     .strictObject({

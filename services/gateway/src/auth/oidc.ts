@@ -18,7 +18,7 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 const ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"];
 
 /** The caller that a token's claims describe, unless they lack a user or a tenant. */
-function callerOfClaims(payload: Json, { claims, defaultRoles }: OidcSettings): Caller | undefined {
+export function callerOfClaims(payload: Json, { claims, defaultRoles }: OidcSettings): Caller | undefined {
   const claim = (name: string): Json | undefined => valueAt(payload, [name]) ?? valueAt(payload, name.split("."));
   const names = (name: string): string[] => [claim(name)].flat().filter((item) => typeof item === "string");
   const roles = names(claims.roles).filter((role) => RoleSchema.safeParse(role).success);

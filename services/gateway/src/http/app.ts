@@ -15,6 +15,7 @@ import { openApiDocument } from "./openapi.ts";
 import { metricsResponse } from "./operator-routes.ts";
 import { problem, publicFailure } from "./problems.ts";
 import { ROUTES } from "./routes.ts";
+import { signInRoutes } from "./sign-in-routes.ts";
 
 const PREFLIGHT_SECONDS = 600;
 
@@ -33,6 +34,7 @@ function createApp(options: GatewayOptions, authenticator: Authenticator): Hono<
   app.get("/healthz", (c) => (options.healthy() ? c.json({ status: "ok" }) : c.json({ status: "stalled" }, 503)));
   app.get("/openapi.json", (c) => c.json(openApiDocument(ROUTES, version) as object));
   app.on("GET", ["/", "/assets/*"], consoleFile);
+  app.route("/sign-in", signInRoutes(options));
 
   // Whatever is added below this line needs a credential.
   const admit = admitting(authenticator, settings);
