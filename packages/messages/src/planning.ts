@@ -148,6 +148,39 @@ export const planFeedback = defineRequest({
   reply: () => z.object({ request: z.string(), agents: z.array(z.string()) }),
 });
 
+/** A question of conversations, in any capitals and spacing, that Weir declined or whose answer was voted down. */
+export const UnansweredQuestionSchema = z.object({
+  question: z.string(),
+  declined: z.int(),
+  votedDown: z.int(),
+  /** The words that meant nothing in the data. */
+  unplaced: z.array(z.string()),
+  /** When it was last declined or voted down, in which session, and the sources to which that session was limited. */
+  at: z.number(),
+  session: z.string(),
+  sources: z.array(z.string()).optional(),
+});
+export type UnansweredQuestion = z.infer<typeof UnansweredQuestionSchema>;
+
+export const planUnanswered = defineRequest({
+  tag: "plan.unanswered",
+  summary: "Lists the questions of the last 30 days that were declined or voted down, the most frequent first.",
+  access: "developer",
+  mode: "lookup",
+  request: () => z.object({}),
+  reply: () => z.array(UnansweredQuestionSchema),
+});
+
+export const planDismiss = defineRequest({
+  tag: "plan.dismiss",
+  summary: "Takes a question off the list of unanswered ones, until it is declined or voted down again.",
+  access: "developer",
+  mode: "write",
+  asPrincipal: true,
+  request: () => z.object({ question: z.string().min(1).max(MAX_PLAN_REQUEST_LENGTH) }),
+  reply: () => z.object({ dismissed: z.int() }),
+});
+
 export const planForget = defineRequest({
   tag: "plan.forget",
   summary: "Makes the planner forget what it learned from one request, or from all.",

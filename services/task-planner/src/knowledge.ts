@@ -9,6 +9,7 @@ import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
 import { Memory, type Records, type Remembered, type Revisions } from "./memory.ts";
+import { UnansweredQuestions } from "./unanswered.ts";
 
 /** Runs cause a new training once they have added this share to the examples. */
 const RETRAIN_GROWTH = 0.1;
@@ -52,6 +53,10 @@ export class Library {
   memory(ctx: Context): Memory {
     const { tenant } = ctx.session;
     return new Memory(this.#dependencies.store, this.#cached(tenant).vectors, tenant);
+  }
+
+  unanswered(ctx: Context): UnansweredQuestions {
+    return new UnansweredQuestions(this.#dependencies.store, ctx);
   }
 
   async knowledge(ctx: Context): Promise<Knowledge> {

@@ -13,10 +13,12 @@ import {
 import {
   agentErase,
   PlanOutcomeSchema,
+  planDismiss,
   planErase,
   planFeedback,
   planForget,
   planLearn,
+  planUnanswered,
   statsRecord,
 } from "@weir/messages";
 import { DATA_QUERY } from "./agent-names.ts";
@@ -39,13 +41,14 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
 
   const critic = serve(planFeedback, async ({ run, session, verdict, step }, ctx) => {
     const memory = (await library()).memory(ctx);
-    const { request, plan, turn } = await memory.findRun(run, session);
+    const { request, plan, turn, asked, session: asker } = await memory.findRun(run, session);
     const judged = step === undefined ? undefined : ownValue(plan.steps, step);
     if (step !== undefined && !judged) {
       throw new WeirError("not_found", `That run has no step "${step}".${didYouMean(step, Object.keys(plan.steps))}`);
     }
     if (!judged)
       await memory.teach([{ request, plan: general(plan), turn }], verdict === "up" ? "accepted" : "rejected");
+    if (asked && !judged) await (await library()).unanswered(ctx).noteVote(asker, run, asked, verdict);
     // A thumbs down on a whole plan does not say which agent was at fault, if any was.
     const agents = judged || verdict === "up" ? agentsOfSteps(judged ? { steps: { judged }, outputs: {} } : plan) : [];
     await ctx.step("score", () => (verdict === "up" ? memory.score(agents, []) : memory.score([], agents)));
@@ -58,11 +61,18 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
     forgotten: await (await library()).memory(ctx).forget(request),
   }));
 
+  const unansweredLister = serve(planUnanswered, async (_request, ctx) => (await library()).unanswered(ctx).list());
+
+  const dismisser = serve(planDismiss, async ({ question }, ctx) => ({
+    dismissed: await (await library()).unanswered(ctx).dismiss(question),
+  }));
+
   const runEraser = serve(planErase, async ({ runs }, ctx) => {
     const memory = (await library()).memory(ctx);
     const requests = (await memory.runsOf(ctx.session.id, runs)).map(({ request }) => request);
     if (requests.length > 0) await ctx.request(agentErase, { requests });
     await memory.eraseRuns(ctx.session.id, runs);
+    await (await library()).unanswered(ctx).eraseSession();
     return null;
   });
 
@@ -82,5 +92,5 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
       }
     },
   });
-  return [teacher, critic, eraser, runEraser, observer];
+  return [teacher, critic, eraser, unansweredLister, dismisser, runEraser, observer];
 }

@@ -4,6 +4,7 @@ import type { PlanExample } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
 import type { Collection, Store } from "@weir/store";
 import { keptTextsOf } from "./grounded/read-request.ts";
+import type { Asked } from "./unanswered.ts";
 
 /** Examples from runs stop being added here. Those that people give have no such limit. */
 const MAX_EXAMPLES_FROM_RUNS = 20_000;
@@ -23,6 +24,8 @@ export interface Remembered extends TaughtPlan {
 
 export interface RunRecord extends TaughtPlan {
   readonly session: string;
+  /** Of a conversation's turn: what a thumbs down puts on the list of unanswered questions. It is never taught. */
+  readonly asked?: Asked;
 }
 
 /** How many times examples have been changed by people, and by runs. */
@@ -90,7 +93,7 @@ export class Memory {
     return known.length;
   }
 
-  async noteRun(run: string, session: string, example: TaughtPlan): Promise<void> {
+  async noteRun(run: string, session: string, example: Omit<RunRecord, "session">): Promise<void> {
     await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, ...example });
   }
 

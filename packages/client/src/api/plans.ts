@@ -5,16 +5,19 @@ import {
   agentShow,
   PlanAdapterSchema,
   type PlanDraft,
+  planDismiss,
   planDraft,
   planFeedback,
   planForget,
   planLearn,
   planSave,
+  planUnanswered,
   type RegisteredAgent,
   type ReplyOf,
   type Requester,
   type RequestOf,
   type RequestOptions,
+  type UnansweredQuestion,
 } from "@weir/messages";
 
 type CallOptions = Pick<RequestOptions, "signal" | "onProgress">;
@@ -38,6 +41,10 @@ export interface PlansApi {
     ): Promise<ReplyOf<typeof planLearn>>;
     /** A thumbs up or down on a run that came from a request, by the run's id. */
     feedback(options: RequestOf<typeof planFeedback>): Promise<ReplyOf<typeof planFeedback>>;
+    /** The questions of the last 30 days that were declined or voted down, the most frequent first. */
+    unanswered(): Promise<UnansweredQuestion[]>;
+    /** Takes a question off that list. */
+    dismiss(options: RequestOf<typeof planDismiss>): Promise<ReplyOf<typeof planDismiss>>;
     /** Forgets what was learned from one request, or from all. */
     forget(options?: RequestOf<typeof planForget>): Promise<ReplyOf<typeof planForget>>;
     /** Checks a plan and registers it as an agent. */
@@ -53,6 +60,8 @@ export function plansApi(request: Requester): PlansApi {
     plans: {
       learn: (examples, options) => request(planLearn, { examples: [...examples] }, options),
       feedback: (options) => request(planFeedback, options),
+      unanswered: () => request(planUnanswered, {}),
+      dismiss: (options) => request(planDismiss, options),
       forget: (options = {}) => request(planForget, options),
       save: (options) => request(planSave, options),
       list: async () => (await request(agentList, { kind: "plan" })).map(toSavedPlan),

@@ -3,6 +3,7 @@ import { endWith, type JsonObject, type RunEnd, type TurnInput, WeirError } from
 import type { Ask } from "@weir/messages";
 import { gatherContext } from "../context/turn-context.ts";
 import type { Library } from "../knowledge.ts";
+import { askedIn } from "../unanswered.ts";
 import type { Decider } from "./decider.ts";
 import type { Unconfirmed } from "./perform-step.ts";
 import { type TurnEnd, TurnLoop } from "./run-turn.ts";
@@ -38,9 +39,13 @@ async function runLoop(
   // An agent that could take a turn could confirm a write in the person's name.
   if (ctx.caller !== undefined || !ctx.run)
     throw new WeirError("forbidden", "Only a session's user can take a turn. Use session.chat.");
-  const end = await new TurnLoop(ctx, await gatherContext(input, library, ctx), decider, unconfirmed).run(input);
+  const context = await gatherContext(input, library, ctx);
+  const end = await new TurnLoop(ctx, context, decider, unconfirmed).run(input);
   // What only some may read is not kept for all.
-  const example = ctx.labels.audience === undefined ? turnExample(input.message, end.results) : undefined;
-  if (example) await library.memory(ctx).noteRun(ctx.run.id, ctx.session.id, example);
+  if (ctx.labels.audience !== undefined) return end;
+  const asked = askedIn(ctx.session, input.message, end.results, context.tables);
+  const example = turnExample(input.message, end.results);
+  if (example) await library.memory(ctx).noteRun(ctx.run.id, ctx.session.id, { ...example, asked });
+  if (end.reply.kind === "decline" && !end.failure) await library.unanswered(ctx).noteDeclined(asked, end.reply);
   return end;
 }
