@@ -183,7 +183,13 @@ export const dataList = defineRequest({
 export const dataShow = defineRequest({
   tag: "data.show",
   summary: "Gives a source's catalog entry, with all its tables or just one.",
-  request: () => z.object({ name: z.string(), table: z.string().optional() }),
+  request: () =>
+    z.object({
+      name: z.string(),
+      table: z.string().optional(),
+      /** For an admin, also lists the sensitive columns that are hidden from them, which they can edit but not read. */
+      withSensitive: z.boolean().optional(),
+    }),
   reply: () => CatalogSourceSchema,
   access: "member",
   mode: "lookup",

@@ -12,7 +12,7 @@ import type { z } from "zod";
 import { keepingHidden, requireNoExemption, requireNoWeaker } from "./access/developer-edits.ts";
 import { reportView } from "./access/report-view.ts";
 import type { ReadableCatalog } from "./catalog/catalog-store.ts";
-import { checkEdits, mergeEdits } from "./catalog/edits.ts";
+import { checkEdits, mergeEdits, withStoredSpelling } from "./catalog/edits.ts";
 import { editTeaching } from "./catalog/vocabulary.ts";
 import type { Registry } from "./registry.ts";
 
@@ -60,10 +60,10 @@ export class DeveloperChanges {
   }
 
   async teach(taught: TaughtWord): Promise<SourceSummary> {
-    const { source: seen, entry } = await (await this.#view()).get(taught.source);
-    await checkEdits(seen.name, editTeaching(taught, seen, entry.edits), seen.tables);
+    const { source: seen } = await (await this.#view()).get(taught.source);
+    await checkEdits(seen.name, editTeaching(taught, seen), seen.tables);
     const { source: whole } = await this.#registry.catalog.get(seen.name);
-    return this.#change(seen.name, (stored) => editTeaching(taught, whole, stored));
+    return this.#change(seen.name, () => editTeaching(taught, whole));
   }
 
   async record(request: z.output<typeof dataRecord.request>): Promise<null> {
@@ -75,7 +75,7 @@ export class DeveloperChanges {
 
   async #change(name: string, editOf: (stored: SourceEdits) => SourceEdits): Promise<SourceSummary> {
     await this.#registry.change(name, (entry) => {
-      const edits = mergeEdits(entry.edits, editOf(entry.edits));
+      const edits = mergeEdits(entry.edits, withStoredSpelling(editOf(entry.edits), entry.edits, entry.found.tables));
       if (!this.#isAdmin) requireNoWeaker(entry.edits, edits, entry.found.tables);
       return { ...entry, edits };
     });

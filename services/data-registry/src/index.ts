@@ -18,6 +18,7 @@ import {
   mayHoldTable,
 } from "@weir/messages";
 import type { CatalogView } from "./access/catalog-views.ts";
+import { withSensitiveColumns } from "./access/sensitive-columns.ts";
 import { needNamed } from "./catalog/names.ts";
 import type { DeveloperChanges } from "./developer-changes.ts";
 import type { Registry } from "./registry.ts";
@@ -67,8 +68,10 @@ export const createDataRegistry: CreateService = (dependencies) => {
       return dependencies.switches.turn(ctx.session.tenant, "sources", source.name, disabled);
     }),
     serve(dataList, async (_request, ctx) => (await viewFor(ctx)).catalog.summaries()),
-    serve(dataShow, async ({ name, table }, ctx) => {
-      const { source } = await (await viewFor(ctx)).catalog.get(name);
+    serve(dataShow, async ({ name, table, withSensitive }, ctx) => {
+      let { source } = await (await viewFor(ctx)).catalog.get(name);
+      if (withSensitive && ctx.session.principal?.roles.includes("admin"))
+        source = withSensitiveColumns(source, (await (await of(ctx)).catalog.get(name)).source);
       const tables =
         table === undefined ? source.tables : [needNamed(source.tables, table, `The source "${name}" has no table`)];
       // A condition may be on a column that is hidden.

@@ -20,6 +20,7 @@ import { describedEntry } from "./catalog/described-entry.ts";
 import { mergeEdits } from "./catalog/edits.ts";
 import type { Entry, Settings } from "./catalog/entry.ts";
 import { findNamed } from "./catalog/names.ts";
+import { reapplyEdits } from "./catalog/reapply-edits.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
 import { dropPassageIndex, indexPassages } from "./sync/index-passages.ts";
@@ -231,7 +232,8 @@ export class Registry {
       include: include ?? old?.include,
       exclude: exclude ?? old?.exclude,
       access: access ?? old?.access,
-      edits: mergeEdits(old?.edits ?? {}, edits),
+      edits: reapplyEdits(old?.edits ?? {}, old?.declared ?? old?.edits ?? {}, edits),
+      declared: mergeEdits(old?.declared ?? old?.edits ?? {}, edits),
       quarantine: old?.quarantine,
     });
     const reading = await readSource(settingsOver(before), {

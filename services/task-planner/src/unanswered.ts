@@ -1,14 +1,13 @@
 import type { Context } from "@weir/agent";
+import type { Reply, SessionSettings } from "@weir/core";
 import {
   type CatalogSource,
   DeclineDetailsSchema,
   dataList,
   dataResolve,
-  type Reply,
-  type SessionSettings,
   type TableEntry,
   type UnansweredQuestion,
-} from "@weir/core";
+} from "@weir/messages";
 import type { Collection, Store, Stored } from "@weir/store";
 import type { StepResult } from "./loop/step.ts";
 

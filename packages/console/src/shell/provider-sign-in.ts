@@ -1,4 +1,5 @@
-import { type Failure, type SignInAttempt, type SignInFinish, type SignInStart, WeirError } from "@weir/core";
+import { type Failure, WeirError } from "@weir/core";
+import type { SignInAttempt, SignInFinish, SignInStart } from "@weir/messages";
 import { credential, gateway } from "./client.ts";
 
 const PENDING = "weir.signIn";

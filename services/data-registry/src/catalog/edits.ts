@@ -11,7 +11,7 @@ import type {
   TableEdit,
 } from "@weir/messages";
 import type { Entry, Found, Settings } from "./entry.ts";
-import { fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
+import { findNamed, fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
 import { checkMetrics, checkValues } from "./vocabulary.ts";
 
 /** Later edits win, field by field. A list replaces the list that was there. */
@@ -22,6 +22,19 @@ export function mergeEdits(before: SourceEdits, edits: SourceEdits): SourceEdits
     return Object.fromEntries([...keys].map((key) => [key, merge(ownValue(old, key), ownValue(next, key))]));
   };
   return merge(before, edits) as SourceEdits;
+}
+
+/** Names match in any case, so an edit under another spelling would hide the stored one instead of merging with it. */
+export function withStoredSpelling(edits: SourceEdits, stored: SourceEdits, all: readonly CatalogTable[]): SourceEdits {
+  const keyIn = (known: object | undefined, name: string, items: readonly { name: string }[]): string =>
+    Object.keys(known ?? {}).find((key) => findNamed(items, key) === findNamed(items, name)) ?? name;
+  const tables = Object.entries(edits.tables ?? {}).map(([name, edit]) => {
+    const key = keyIn(stored.tables, name, all);
+    const [known, items] = [ownValue(stored.tables, key)?.columns, findNamed(all, name)?.columns ?? []];
+    const columns = Object.entries(edit.columns ?? {}).map(([column, said]) => [keyIn(known, column, items), said]);
+    return [key, { ...edit, columns: edit.columns && Object.fromEntries(columns) }];
+  });
+  return { ...edits, tables: edits.tables && Object.fromEntries(tables) };
 }
 
 /** Marking a field also marks the fields inside it, and a field that holds it whole. */

@@ -23,6 +23,8 @@ export interface Settings {
   readonly exclude?: readonly string[];
   readonly access?: readonly AccessRule[];
   readonly edits: SourceEdits;
+  /** The edits as `add` and `apply` gave them. An entry that lacks this counts all of its edits as declared. */
+  readonly declared?: SourceEdits;
   readonly quarantine?: Quarantine;
 }
 

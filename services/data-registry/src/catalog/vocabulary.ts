@@ -16,12 +16,8 @@ const withWord = (words: readonly string[] = [], word: string): string[] => [
   word,
 ];
 
-/** The key under which earlier edits speak of this name, which they may spell in another case. */
-const keyFor = (name: string, edited: object = {}): string =>
-  Object.keys(edited).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
-
 /** The edit that adds one word to a source, and keeps the words that it has. */
-export function editTeaching({ word, means }: TaughtWord, source: CatalogSource, before: SourceEdits): SourceEdits {
+export function editTeaching({ word, means }: TaughtWord, source: CatalogSource): SourceEdits {
   const { metrics = [] } = source;
   if ("aggregate" in means) {
     const old = findNamed(metrics, word);
@@ -35,10 +31,9 @@ export function editTeaching({ word, means }: TaughtWord, source: CatalogSource,
     return { metrics: metrics.map((other) => (other === metric ? taught : other)) };
   }
   const table = needNamed(source.tables, means.table, `The source "${source.name}" has no table`);
-  const tableKey = keyFor(table.name, before.tables);
   if (means.column === undefined) {
     if (means.value !== undefined) throw new WeirError("invalid_input", "Name the column that holds the value.");
-    return { tables: { [tableKey]: { synonyms: withWord(table.synonyms, word) } } };
+    return { tables: { [table.name]: { synonyms: withWord(table.synonyms, word) } } };
   }
   const column = needNamed(table.columns, means.column, `The table "${table.name}" has no column`);
   const known = column.profile?.values.find(({ value }) => String(value) === String(means.value));
@@ -46,7 +41,7 @@ export function editTeaching({ word, means }: TaughtWord, source: CatalogSource,
     means.value === undefined
       ? { synonyms: withWord(column.synonyms, word) }
       : { values: { [String(means.value)]: { synonyms: withWord(known?.synonyms, word) } } };
-  return { tables: { [tableKey]: { columns: { [keyFor(column.name, before.tables?.[tableKey]?.columns)]: edit } } } };
+  return { tables: { [table.name]: { columns: { [column.name]: edit } } } };
 }
 
 /** Throws where a synonym is given for another spelling of a value that the column holds, since it would match no row. */

@@ -1,4 +1,5 @@
-import { RoleSchema, SecretReferenceSchema } from "@weir/core";
+import { RoleSchema } from "@weir/core";
+import { SecretReferenceSchema } from "@weir/messages";
 import { z } from "zod";
 
 const OidcSchema = z.strictObject({

@@ -19,6 +19,8 @@ import {
   keyCreate,
   type NewSession,
   type Overview,
+  planDismiss,
+  planUnanswered,
   type ReadOptions,
   type Replay,
   type ReplayOptions,
@@ -79,7 +81,8 @@ export class GuardedApi implements Transport {
     }
     if (isCredentialRequest(type)) return (await this.#api.credentials.answer(type, request, tenant, caller)) as never;
     if (type.tag === systemOverview.tag) return (await this.#overview()) as never;
-    if (type.mode === "work" && caller.applications)
+    const readsAllSessions = type.tag === planUnanswered.tag || type.tag === planDismiss.tag;
+    if ((type.mode === "work" || readsAllSessions) && caller.applications)
       throw forbidden("This credential works only inside its applications' sessions.");
     return this.#api.request(type, request, { ...options, tenant, principal: caller.principal });
   };

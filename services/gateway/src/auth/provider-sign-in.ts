@@ -1,8 +1,9 @@
 import type { Secrets } from "@weir/agent";
-import { type Json, messageOf, type SignInAttempt, type SignInFinish, type SignInStart, WeirError } from "@weir/core";
+import { type Json, messageOf, WeirError } from "@weir/core";
+import type { SignInAttempt, SignInFinish, SignInStart } from "@weir/messages";
 import * as oidc from "openid-client";
 import type { OidcSettings } from "./auth-settings.ts";
-import type { Caller } from "./caller.ts";
+import type { Caller } from "@weir/api";
 import { callerOfClaims } from "./oidc.ts";
 
 const TIMEOUT_SECONDS = 10;

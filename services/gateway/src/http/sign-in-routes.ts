@@ -1,5 +1,6 @@
 import { onFirstUse } from "@weir/agent";
-import { parse, SignInFinishSchema, SignInStartSchema, WeirError } from "@weir/core";
+import { parse, WeirError } from "@weir/core";
+import { SignInFinishSchema, SignInStartSchema } from "@weir/messages";
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
 import type { GatewayOptions } from "../gateway-options.ts";
@@ -16,7 +17,7 @@ async function smallBody<Schema extends z.ZodType>(c: Context, schema: Schema): 
 }
 
 /** How the console trades a sign-in at the identity provider for one of Weir's tokens. No route needs a credential. */
-export function signInRoutes({ settings: { oidc }, secrets, desk }: GatewayOptions): Hono {
+export function signInRoutes({ settings: { oidc }, secrets, api }: GatewayOptions): Hono {
   const routes = new Hono();
   const flow = onFirstUse(async () => {
     if (!oidc?.clientId) throw new WeirError("not_found", "No sign-in is set up. Set gateway.oidc.clientId.");
@@ -35,7 +36,7 @@ export function signInRoutes({ settings: { oidc }, secrets, desk }: GatewayOptio
   routes.post("/finish", async (c) => {
     const { provider, lifetimeMs } = await flow.get();
     const caller = await provider.finish(await smallBody(c, SignInFinishSchema));
-    return c.json({ token: await desk.credentials.sign({ ...caller, expiresAt: desk.env.clock.now() + lifetimeMs }) });
+    return c.json({ token: await api.credentials.sign({ ...caller, expiresAt: api.env.clock.now() + lifetimeMs }) });
   });
   return routes;
 }
