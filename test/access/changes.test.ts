@@ -145,7 +145,10 @@ describe("a developer", () => {
   it("may not shadow a mark with another spelling of its table, and may add one", async () => {
     const { name, readBy } = await clinic({ tables: { SCANS: { columns: { finding: { sensitive: true } } } } });
     const shadow = { name, tables: { scans: { description: "Pictures" } } };
-    await expect(weir.sources.edit(shadow, DEVELOPER)).rejects.toMatchObject({ code: "forbidden" });
+    await weir.sources.edit(shadow, DEVELOPER);
+    const [scans] = (await weir.sources.show({ name, table: "scans" })).tables;
+    expect(scans).toMatchObject({ description: "Pictures" });
+    expect(scans.columns).toContainEqual(expect.objectContaining({ name: "finding", sensitive: true }));
     await weir.sources.edit({ name, sensitive: ["diagnosis"] }, DEVELOPER);
     expect(await readBy(NURSE)).not.toMatch(/gout/);
   });

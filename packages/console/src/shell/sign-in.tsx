@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
 import { ActionButton, Problem } from "@weir/react";
+import { type ReactNode, useEffect, useState } from "react";
 import { credential } from "./client.ts";
 import logo from "./logo.svg";
 import { findProvider, SignInRefused, startSignIn } from "./provider-sign-in.ts";

@@ -1,9 +1,9 @@
 import type { Secrets } from "@weir/agent";
+import type { Caller } from "@weir/api";
 import { type Json, messageOf, WeirError } from "@weir/core";
 import type { SignInAttempt, SignInFinish, SignInStart } from "@weir/messages";
 import * as oidc from "openid-client";
 import type { OidcSettings } from "./auth-settings.ts";
-import type { Caller } from "@weir/api";
 import { callerOfClaims } from "./oidc.ts";
 
 const TIMEOUT_SECONDS = 10;
