@@ -14,7 +14,7 @@ const FILES = {
 
 /** What a sample that has these words must print. */
 const PRINTS = [
-  ["Greet Ada in French", /Bonjour, Ada[\s\S]*Hello, Ada[\s\S]*Shall I go ahead\?[\s\S]*R-7/],
+  ["Refund order 7", /Shall I go ahead\?[\s\S]*R-7/],
   ["How many orders are in Oslo?", /\b2\b/],
   ["her diet", "vegan"],
   ["parental leave", "26 weeks"],

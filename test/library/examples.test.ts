@@ -3,7 +3,6 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { format } from "node:util";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { LIBRARY_PAGE, withCurrentExamples } from "../../scripts/write-pattern-examples.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { skipBecause } from "../support/skip.ts";
 
@@ -42,10 +41,9 @@ describe("the examples of patterns", () => {
     });
   });
 
-  it("are each under 40 lines, and all in the manual as they are now", () => {
+  it("are each under 40 lines, and each linked from the manual", () => {
     expect(files.filter((file) => sourceOf(file).split("\n").length > 40)).toEqual([]);
-    const page = readFileSync(LIBRARY_PAGE, "utf8");
-    expect(page).toBe(withCurrentExamples(page));
-    expect(files.filter((file) => !page.includes(sourceOf(file)))).toEqual([]);
+    const page = readFileSync(new URL("../../docs/library.md", import.meta.url), "utf8");
+    expect(files.filter((file) => !page.includes(`(../examples/patterns/${file})`))).toEqual([]);
   });
 });

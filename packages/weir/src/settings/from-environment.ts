@@ -19,7 +19,7 @@ const switchOrText: Read = (value) =>
 /** A secret stays in the environment, and the settings hold only its name. */
 const secret: Read = (_value, name) => `env:${name}`;
 
-const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> = {
+export const VARIABLES: Readonly<Record<string, readonly [path: string, read: Read]>> = {
   WEIR_DATA_DIR: ["dataDir", text],
   WEIR_URL: ["url", text],
   WEIR_HOST: ["host", text],
