@@ -61,7 +61,7 @@ function requests(): string {
   const open = Object.entries(ACCESS_HEADINGS).map(([level, heading]) => {
     const lines = types
       .filter(({ access }) => access === level)
-      .map(({ tag, summary }) => `- ${code(tag)}: ${summary}`);
+      .map(({ tag, summary }) => `- ${code(tag)}: ${summary.replace(/\.?$/, ".")}`);
     return `### ${heading}\n\n${lines.join("\n")}`;
   });
   const internal = types.filter(({ access }) => access === "internal").map(({ tag }) => code(tag));

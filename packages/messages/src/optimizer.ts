@@ -74,7 +74,7 @@ export type AgentStats = z.infer<typeof AgentStatsSchema>;
 
 export const statsShow = defineRequest({
   tag: "stats.show",
-  summary: "Gives what has been measured of agents, for an input of a given size or of their usual one",
+  summary: "Gives agents' measured cost, latency and quality, optionally for an input of a given size.",
   request: () =>
     z.object({ subjects: z.array(SubjectSchema).max(MAX_SLOT_OPTIONS), inputSize: AmountSchema.optional() }),
   reply: () => z.array(AgentStatsSchema),

@@ -12,7 +12,9 @@ const OptionsSchema = z.object({ maxCost: AmountSchema, size: AmountSchema.optio
 
 export const addCommands: AddCommands = (parent, kit) => {
   runsWork(parent.command("profile"), ({ args: [, examples] }) => examples !== undefined)
-    .description("Show what has been measured of an agent or a capability, after trying it on labelled examples")
+    .description(
+      "Show an agent's or a capability's cost, latency and quality, optionally after running labelled examples",
+    )
     .argument("<name>", "a capability or an agent")
     .argument("[examples]", "a JSON Lines file of { input, expected }")
     .option("--max-cost <usd>", "the most that the examples may cost", "1")

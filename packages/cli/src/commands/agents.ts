@@ -100,7 +100,7 @@ function addDefiners(agents: Command, kit: CommandKit): void {
 function addSwitches(agents: Command, kit: CommandKit): void {
   agents
     .command("rollback <name>")
-    .description("Make the version before, or any other, the current one")
+    .description("Make an earlier version of an agent the current one")
     .option("--to <version>", "the version to go to", count)
     .action(async (name: string, { to }: { to?: number }) => {
       const change = await (await kit.weir()).agents.rollback({ name, version: to });
@@ -109,7 +109,7 @@ function addSwitches(agents: Command, kit: CommandKit): void {
 
   const switches = [
     ["disable", "Take an agent or a saved plan out of search, and stop its firings", "is disabled"],
-    ["enable", "Put a disabled agent back", "is enabled"],
+    ["enable", "Enable a disabled agent", "is enabled"],
     ["accept", "Make an agent's held change its current version", "has no change held"],
   ] as const;
   for (const [verb, description, outcome] of switches) {

@@ -18,7 +18,7 @@ interface DecisionFlags {
 const DECISIONS = {
   allow: "Let the action run as it is shown. Where its outcome is unknown, this issues it again",
   edit: "Let the action run with other arguments, if the policy allows those",
-  reject: "Fail the action",
+  reject: "Reject the action, so that it fails",
   done: "Say that an action whose outcome is unknown did happen",
 } as const;
 

@@ -9,7 +9,7 @@ const describe = ({ sessions, records, documents, takenAt }: BackupSummary): str
 export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("backup <file>")
-    .description("Write the sessions, the registries and the keys to one file, while Weir runs or not")
+    .description("Back up the sessions, registries and keys to one file. Weir can be running")
     .option("--force", "replace the file, once the new backup is whole")
     .action(async (path: string, { force }: { force?: boolean }) => {
       if (!force && existsSync(path))
@@ -20,7 +20,7 @@ export const addCommands: AddCommands = (parent, kit) => {
 
   parent
     .command("restore <source>")
-    .description("Fill a new data folder, or a new topic and database, from a backup or from a data folder")
+    .description("Restore a backup, or copy a data folder, into a new data folder or cluster")
     .option("--check", "only read the backup, and say whether it is whole")
     .action(async (source: string, { check }: { check?: boolean }) => {
       const summary = check

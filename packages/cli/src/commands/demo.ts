@@ -28,7 +28,7 @@ interface DemoFlags {
 export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("demo [request...]")
-    .description("Set up the example company, and answer its example request or yours")
+    .description("Set up an example company, and answer a request about it")
     .option("--serve", "stay up, with the console and the company's two applications")
     .option("--port <port>", "where --serve listens (default: 7411)", numberFlag)
     .action(async (words: string[], { serve, port }: DemoFlags, command: Command) => {

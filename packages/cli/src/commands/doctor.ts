@@ -6,7 +6,7 @@ const STATUS_WIDTH = "problem  ".length;
 export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("doctor")
-    .description("Check the settings, disk, servers, sources and models, and say how to mend each problem")
+    .description("Check the settings, disk, servers, sources and models, and say how to fix each problem")
     .action(async () => {
       const { examine } = await import("../doctor/examine.ts");
       const findings = await examine(kit.settings(), process.env);

@@ -9,7 +9,7 @@ const DEFAULT_MAX_COST_USD = 1;
 
 export const addCommands: AddCommands = (parent, kit) => {
   withBenchFlags(runsWork(parent.command("tune")), DEFAULT_MAX_COST_USD)
-    .description("Search a step's instructions and examples, and save the winner as a new version")
+    .description("Search for better instructions and examples for a prompt, and save the best as a new version")
     .option("--step <name>", "the step of a plan to tune")
     .option("--max-runs <count>", "the most runs of the subject", wholeFlag(1, 1e6), 1000)
     .option("--candidates <count>", "prompts to try", wholeFlag(1, 256), 8)

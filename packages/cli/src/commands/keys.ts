@@ -26,7 +26,7 @@ export const addCommands: AddCommands = (parent, kit) => {
   const inTenant = (name: string) => keys.command(name).option("--tenant <name>", "the tenant (default: default)");
 
   inTenant("create")
-    .description("Make a key. From the first one on, the API needs a key or a token")
+    .description("Create an API key. Once one exists, every call needs a credential")
     .requiredOption("--user <name>", "whom it acts for")
     .option("--label <text>", "what it is for")
     .option("--roles <roles>", "admin, developer, member, approver or viewer (default: member)", addNames)
@@ -60,7 +60,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     });
 
   inTenant("revoke <id>")
-    .description("End a key, and the tokens that were made with it")
+    .description("Revoke a key, and the tokens that were made with it")
     .action(async (id: string, { tenant }: { tenant?: string }) => {
       kit.print(await (await kit.weir()).keys.revoke({ id, tenant }), () => "Revoked.");
     });

@@ -8,7 +8,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     .command("policy")
     .description("Check the rules that allow, deny or hold actions")
     .command("test <cases...>")
-    .description("Decide the cases in YAML or JSON files, and fail if any is not decided as it expects")
+    .description("Check the policy against test cases in YAML or JSON files")
     .option("--policy <file>", "in place of the policy in the settings")
     .action(async (files: string[], flags: { policy?: string }) => {
       const policy = await loadPolicy(flags.policy ?? (await kit.settings()).policy);

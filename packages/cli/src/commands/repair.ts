@@ -8,7 +8,7 @@ const describe = ({ partition, lost }: Truncation): string =>
 export const addCommands: AddCommands = (parent, kit) => {
   parent
     .command("repair")
-    .description("Go on after log_truncated, when Kafka's retention has passed the archiver or the coordinator")
+    .description("Recover after Kafka deleted records that were not yet archived (log_truncated)")
     .option("--accept-loss", "go on without the records that were never archived")
     .action(async ({ acceptLoss }: { acceptLoss?: boolean }) => {
       const settings = await kit.settings();

@@ -28,7 +28,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     });
 
   withFilters(runsWork(runs.command("retry")))
-    .description("Start the runs that weir runs list shows again, each in its session")
+    .description("Retry failed or stuck runs, each in its own session")
     .option(
       "--repeat-writes",
       "also those in which an agent that writes was started; each once action then waits for approval",

@@ -95,7 +95,7 @@ function addSyncing(sources: Command, kit: CommandKit): void {
     });
   sources
     .command("sync")
-    .description("Read again what changed, and say what that breaks")
+    .description("Update the catalog from the sources, and report what the changes break")
     .argument("[names...]", "default: every source")
     .option("--full", "profile every table, changed or not")
     .option("--draft", "have the chat model draft the missing descriptions")
@@ -175,7 +175,7 @@ function addLookups(sources: Command, kit: CommandKit): void {
     });
   sources
     .command("search")
-    .description("Find tables, or entries of another level")
+    .description("Search the catalog for tables, columns or sources")
     .argument("<text...>")
     .addOption(new Option("--level <level>", "what to find").choices(CatalogLevelSchema.options).default("table"))
     .option("--limit <count>", "the most hits to show", "10")

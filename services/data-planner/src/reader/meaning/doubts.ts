@@ -1,6 +1,6 @@
 /**
  * What each guess about the shape of a question adds to a reading's cost. The grammar prices guesses about single
- * clauses on the same scale. The values were tuned on labelled questions, as docs/nl2q.md says.
+ * clauses on the same scale. The values were tuned on labelled questions, as docs/benchmarks.md says.
  */
 export const DOUBT = {
   /** A clause that stands where it can mean nothing. */
