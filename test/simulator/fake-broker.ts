@@ -1,6 +1,7 @@
 import { WeirError } from "@weir/core";
 import type { Entry, FollowOptions, Log, NewEntry, ReadOptions } from "@weir/streams";
 import { FakeGroups } from "./fake-groups.ts";
+import { FakeWakeUps } from "./fake-wake-ups.ts";
 import type { Process, World } from "./world.ts";
 
 export const PARTITIONS = 2;
@@ -23,6 +24,7 @@ export class FakeBroker {
   readonly starts: number[] = Array(PARTITIONS).fill(0);
   appends = 0;
   readonly #world: World;
+  readonly #wakeUps: FakeWakeUps;
   readonly #crashPoint: CrashPoint | undefined;
   readonly #followers = new Set<{ partition: number; wake(): void; break(): void }>();
 
@@ -30,12 +32,14 @@ export class FakeBroker {
     this.#world = world;
     this.#crashPoint = crashPoint;
     this.groups = new FakeGroups(world, PARTITIONS);
+    this.#wakeUps = new FakeWakeUps(world);
   }
 
   logFor(process: Process): Log {
     let landsAt = 0;
     return {
       partitions: PARTITIONS,
+      wakeUps: this.#wakeUps.topicFor(process),
       append: (entry) => {
         landsAt = Math.max(landsAt, this.#world.now + this.#world.latencyMs());
         return this.#append(process, entry, landsAt - this.#world.now);
@@ -95,7 +99,7 @@ export class FakeBroker {
     }
   }
 
-  #follow(process: Process, { partition, from, onEntries, onBroken }: FollowOptions): () => void {
+  #follow(process: Process, { partition, from, onEntries, onBroken, isAwaited }: FollowOptions): () => void {
     const entries = this.entries[partition];
     let next = from;
     let fetching = false;
@@ -115,7 +119,8 @@ export class FakeBroker {
       wake: () => {
         if (fetching || next >= entries.length) return;
         fetching = true;
-        process.after(this.#world.latencyMs(), deliver.bind(undefined, entries.length));
+        const idleMs = isAwaited?.() === false ? this.#world.random.pick([0, 0, 500]) : 0;
+        process.after(idleMs + this.#world.latencyMs(), deliver.bind(undefined, entries.length));
       },
     };
     const stop = (): void => void this.#followers.delete(follower);

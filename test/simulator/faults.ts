@@ -78,6 +78,7 @@ export function injectFaults(cluster: Cluster, durationMs: number): void {
     refusal: rate(0.1),
     lostAck: rate(0.1),
     copy: rate(0.2),
+    lostWakeUp: rate(1),
     storeFault: rate(0.08),
     slowness: rate(0.04),
   };

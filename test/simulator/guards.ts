@@ -86,6 +86,12 @@ export const GUARDS: Record<string, Guard> = {
     on: 'charge(t, firing, hold, hold.max, "reserved");',
     off: 'charge(t, firing, hold, NO_SPEND, "reserved");',
   },
+  "the supervisor repeats wake-ups": {
+    check: "work goes on once faults stop",
+    file: "packages/agent/src/runtime/runtime.ts",
+    on: "this.#repeatWakeUps();",
+    off: "",
+  },
   "a new owner takes up the checkpoint's timers": {
     check: "work goes on once faults stop",
     file: "packages/agent/src/runtime/keeper.ts",

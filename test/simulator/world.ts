@@ -12,7 +12,7 @@ interface Event {
 }
 
 /** How often each fault strikes. All are 0 once the world has healed. */
-export const CALM = { crash: 0, refusal: 0, lostAck: 0, copy: 0, storeFault: 0, slowness: 0 };
+export const CALM = { crash: 0, refusal: 0, lostAck: 0, copy: 0, lostWakeUp: 0, storeFault: 0, slowness: 0 };
 
 /** Time and chance. Nothing happens but through `schedule`, so a seed decides everything. */
 export class World {

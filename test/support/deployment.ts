@@ -121,6 +121,6 @@ export class Deployment {
       .db()
       .dropDatabase()
       .finally(() => client.close());
-    await this.admin((admin) => admin.deleteTopics({ topics: [this.topic] })).catch(() => {});
+    await this.admin((admin) => admin.deleteTopics({ topics: [this.topic, `${this.name}.wake-ups`] })).catch(() => {});
   }
 }

@@ -1,4 +1,6 @@
 export const DEFAULT_PARTITIONS = 24;
+/** Every process must agree on it, so it is no setting. */
+export const WAKE_UP_PARTITIONS = 16;
 
 /** The largest body that a log takes. The runtime puts larger records in the blob store. */
 export const MAX_BODY_BYTES = 512 * 1024;
@@ -35,6 +37,11 @@ export interface FollowOptions {
    * (retention passed it). Whatever was built from it must be dropped. Passing faults are retried, not reported.
    */
   onBroken(error: Error): void;
+  /**
+   * Whether anything waits for the next entries. True unless given. While it is false for all followers, entries may
+   * come up to half a second late, in bulk. Call `Log.hurry` when it turns true outside of `onEntries`.
+   */
+  isAwaited?(): boolean;
 }
 
 export interface JoinOptions {
@@ -47,9 +54,16 @@ export interface Membership {
   leave(): Promise<void>;
 }
 
+export type Topic = Pick<Log, "append" | "end" | "follow">;
+
 /** An ordered, durable, partitioned log. */
 export interface Log {
   readonly partitions: number;
+  /**
+   * A second, briefly kept topic of `WAKE_UP_PARTITIONS` partitions, on which processes tell each other of work.
+   * Absent where one process does it all.
+   */
+  readonly wakeUps?: Topic;
   /**
    * Resolves once the entry is durable. Entries are stored in the order of the calls, and those of one tick share a
    * write. After a rejection the entry may be stored or not, and any entry may be stored twice.
@@ -66,6 +80,8 @@ export interface Log {
    * before they are durable, so whatever shows outside the process first waits for `flushed`.
    */
   follow(options: FollowOptions): () => void;
+  /** Says that a follower's `isAwaited` has turned true. */
+  hurry?(): void;
   /** Resolves once every entry delivered so far is durable. */
   flushed(): Promise<void>;
   /** Shares the partitions among a group's members. Two may briefly both believe that they own one. */

@@ -3,10 +3,8 @@ import { isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry, Membership } from "@weir/streams";
 
 const GROUP = "archiver";
-/** Also about how much of a partition a reader must scan to load a session. */
-const ROUND_MS = 500;
-/** A round takes the partitions in turns. All at once, they held up every chunk in the process for 20 ms or more. */
-const TURNS = 12;
+/** How often each partition is copied, and so about how much of it a reader must scan to load a session. */
+const ROUND_MS = 1_000;
 const RETRY_MS = 5_000;
 /** A partition that has gone this long without catching up or moving on fails the health check. */
 const STALLED_MS = 60_000;
@@ -16,8 +14,8 @@ export interface Archiver {
   close(): Promise<void>;
 }
 
-/** One member's hold on one partition. */
-interface Tenure {
+/** A partition, for as long as this member owns it. */
+interface Assignment {
   readonly partition: number;
   /** Unknown until it has been read from the store. */
   watermark: number | undefined;
@@ -39,7 +37,7 @@ export async function startArchiver(env: Environment): Promise<Archiver> {
 class RunningArchiver implements Archiver {
   readonly #env: Environment;
   readonly #watermarks: Places<number>;
-  #tenures = new Map<number, Tenure>();
+  #assignments = new Map<number, Assignment>();
   #membership: Membership | undefined;
   #cancelTurn: (() => void) | undefined;
 
@@ -56,12 +54,13 @@ class RunningArchiver implements Archiver {
   healthy(): boolean {
     const { log, clock } = this.#env;
     return (
-      log.healthy() && [...this.#tenures.values()].every(({ progressedAt }) => clock.now() - progressedAt < STALLED_MS)
+      log.healthy() &&
+      [...this.#assignments.values()].every(({ progressedAt }) => clock.now() - progressedAt < STALLED_MS)
     );
   }
 
   async close(): Promise<void> {
-    const working = [...this.#tenures.values()].map((tenure) => tenure.working);
+    const working = [...this.#assignments.values()].map((assignment) => assignment.working);
     this.#cancelTurn?.();
     this.#own([]);
     await this.#membership?.leave();
@@ -71,49 +70,50 @@ class RunningArchiver implements Archiver {
   #own(partitions: readonly number[]): void {
     const now = this.#env.clock.now();
     const fresh = { watermark: undefined, progressedAt: now, working: undefined, retryAt: now };
-    this.#tenures = new Map(
-      partitions.map((partition) => [partition, this.#tenures.get(partition) ?? { partition, ...fresh }]),
+    this.#assignments = new Map(
+      partitions.map((partition) => [partition, this.#assignments.get(partition) ?? { partition, ...fresh }]),
     );
   }
 
+  /** Takes the partitions one at a time, spread over the round. All at once, they hold up the process for 20 ms or more. */
   #takeTurn(turn: number): void {
     const { clock, logger } = this.#env;
-    this.#cancelTurn = clock.after(ROUND_MS / TURNS, () => this.#takeTurn((turn + 1) % TURNS));
-    for (const tenure of this.#tenures.values()) {
-      if (tenure.partition % TURNS !== turn || tenure.working || clock.now() < tenure.retryAt) continue;
-      tenure.working = this.#catchUp(tenure)
-        .catch((error: unknown) => {
-          logger.warn(`Partition ${tenure.partition} is not being archived: ${messageOf(error)}`);
-          if (error instanceof WeirError && error.code === "log_truncated")
-            tenure.progressedAt = Number.NEGATIVE_INFINITY;
-          tenure.watermark = undefined;
-          tenure.retryAt = clock.now() + RETRY_MS;
-        })
-        .finally(() => {
-          tenure.working = undefined;
-        });
-    }
+    const assignments = [...this.#assignments.values()];
+    this.#cancelTurn = clock.after(ROUND_MS / Math.max(1, assignments.length), () => this.#takeTurn(turn + 1));
+    const assignment = assignments[turn % assignments.length];
+    if (!assignment || assignment.working || clock.now() < assignment.retryAt) return;
+    assignment.working = this.#catchUp(assignment)
+      .catch((error: unknown) => {
+        logger.warn(`Partition ${assignment.partition} is not being archived: ${messageOf(error)}`);
+        if (error instanceof WeirError && error.code === "log_truncated")
+          assignment.progressedAt = Number.NEGATIVE_INFINITY;
+        assignment.watermark = undefined;
+        assignment.retryAt = clock.now() + RETRY_MS;
+      })
+      .finally(() => {
+        assignment.working = undefined;
+      });
   }
 
-  async #catchUp(tenure: Tenure): Promise<void> {
+  async #catchUp(assignment: Assignment): Promise<void> {
     const { log, store, clock } = this.#env;
-    const { partition } = tenure;
-    tenure.watermark ??= (await archiveWatermarks(store).get(String(partition)))?.value ?? 0;
+    const { partition } = assignment;
+    assignment.watermark ??= (await archiveWatermarks(store).get(String(partition)))?.value ?? 0;
     const to = await log.end(partition);
     await log.flushed();
-    for await (const entries of log.read({ partition, from: tenure.watermark, to })) {
-      if (this.#tenures.get(partition) !== tenure) return;
+    for await (const entries of log.read({ partition, from: assignment.watermark, to })) {
+      if (this.#assignments.get(partition) !== assignment) return;
       await archivePages(store).putMany(pagesOf(entries));
-      await this.#raiseWatermark(tenure, (entries.at(-1) as Entry).offset + 1);
+      await this.#raiseWatermark(assignment, (entries.at(-1) as Entry).offset + 1);
     }
-    if (tenure.watermark < to) await this.#raiseWatermark(tenure, to);
-    tenure.progressedAt = clock.now();
+    if (assignment.watermark < to) await this.#raiseWatermark(assignment, to);
+    assignment.progressedAt = clock.now();
   }
 
-  async #raiseWatermark(tenure: Tenure, to: number): Promise<void> {
-    await this.#watermarks.raise(tenure.partition, to);
-    tenure.watermark = to;
-    tenure.progressedAt = this.#env.clock.now();
+  async #raiseWatermark(assignment: Assignment, to: number): Promise<void> {
+    await this.#watermarks.raise(assignment.partition, to);
+    assignment.watermark = to;
+    assignment.progressedAt = this.#env.clock.now();
   }
 }
 

@@ -86,6 +86,16 @@ export class AgentFactory {
     return !this.#roster.isEmpty;
   }
 
+  /** Whether it has the code of this agent or service. */
+  hosts(address: string): boolean {
+    return this.#roster.get(address) !== undefined;
+  }
+
+  /** As `hosts`, or it may find the agent in the registry. */
+  mayHost(address: string): boolean {
+    return this.hosts(address) || this.#roster.mayDiscover(address);
+  }
+
   /** By agent: the firings that wait for a worker, and those that have one. */
   load(): Map<string, { waiting: number; running: number }> {
     const load = new Map(this.addresses.flatMap((name) => (name === "*" ? [] : [[name, { waiting: 0, running: 0 }]])));

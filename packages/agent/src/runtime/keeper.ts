@@ -12,7 +12,7 @@ import { ApprovalIndexer } from "../gate/approval-index.ts";
 import { type Checkpoint, risingCheckpoints } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
-import type { Duties, Partition } from "./partition.ts";
+import type { Partition } from "./partition.ts";
 import type { FiringFilter } from "./passive.ts";
 import type { Places } from "./places.ts";
 import type { Presence } from "./presence.ts";
@@ -33,7 +33,7 @@ interface Timer {
  * The chores that one group does for all: it fires timers, drains outboxes, fails instructions that no factory can
  * serve, lists sessions and writes checkpoints. Each is safe to do twice.
  */
-export class Keeper implements Duties {
+export class Keeper {
   readonly #env: Environment;
   readonly #host: SessionHost;
   readonly #takes: FiringFilter;

@@ -27,7 +27,8 @@ const SNAPSHOT_BYTES_PER_RECORD = 200;
 export interface SessionObserver {
   /** The session's history is folded, and its open work can be taken up. */
   loaded(session: LiveSession): void;
-  folded(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void;
+  /** `isOwn` says that this process wrote the record. It can be false for one that it did write. */
+  folded(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[], isOwn: boolean): void;
   /** It could not be brought up to date, and must be dropped. */
   failed(session: LiveSession, error: unknown): void;
 }
@@ -144,10 +145,8 @@ export class LiveSession {
     if (this.ended) return Promise.reject(this.ended.error);
     const { text } = encoded;
     const fits = fitsInLog(text);
-    if (fits && !this.#writing) {
-      this.#own.add(encoded);
-      return this.#send(text, waiter);
-    }
+    this.#own.add(encoded);
+    if (fits && !this.#writing) return this.#send(text, waiter);
     const turn = (this.#writing ?? Promise.resolve()).then(async () => {
       const body = fits ? text : await storeAsBlob(this.#env, this.id, text);
       return { stored: this.#send(body, waiter) };
@@ -206,7 +205,8 @@ export class LiveSession {
     if (entry.offset < this.position || this.ended) return;
     this.position = entry.offset + 1;
     this.#count(entry, text);
-    const record = this.#own.take(text) ?? decodeRecord(text);
+    const own = this.#own.take(text);
+    const record = own ?? decodeRecord(text);
     if (typeof record === "string") {
       setAside(this.#env, entry, record);
       return;
@@ -215,7 +215,8 @@ export class LiveSession {
     if (this.recent.length > MAX_RECENT_MESSAGES) this.recent = [];
     const shown = this.recent.length;
     for (const effect of verdict.effects) if (effect.kind === "message") this.recent.push(effect.message);
-    if (!verdict.rejection || verdict.effects.length > 0) this.#observer.folded(this, record, verdict.effects);
+    if (!verdict.rejection || verdict.effects.length > 0)
+      this.#observer.folded(this, record, verdict.effects, own !== undefined);
     const waiters = this.#waiters.size > 0 ? this.#waiters.get(entry.body) : undefined;
     if (waiters) {
       this.#waiters.delete(entry.body);

@@ -31,6 +31,10 @@ export class Ownership {
     this.#events = events;
   }
 
+  get assigned(): readonly number[] {
+    return [...this.#assigned];
+  }
+
   /** The partitions whose open work is all in memory. */
   get recovered(): Partition[] {
     return [...this.#recovered.values()].filter((partition) => partition.owned);
@@ -89,7 +93,7 @@ export class Ownership {
     const checkpoint = (await checkpoints(this.#env.store).get(String(index)))?.value ?? NO_CHECKPOINT;
     const partition = await this.#host.partition(index);
     if (!counts()) return;
-    // From here on, each entry that arrives brings its session into memory. What came before is found below.
+    // From here on, an entry or a wake-up brings its session into memory. What came before is found below.
     const to = partition.position;
     this.#events.taken(partition, checkpoint);
     partition.own();

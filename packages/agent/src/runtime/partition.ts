@@ -1,8 +1,9 @@
-import { type FoldEffect, hasOpenWork, isShortLived, messageOf, type SessionRecord, WeirError } from "@weir/core";
+import { hasOpenWork, isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry } from "@weir/streams";
 import { decodeRecord, recordBlobPrefix } from "./codec.ts";
 import type { Environment } from "./environment.ts";
 import { LiveSession, type SessionObserver } from "./live-session.ts";
+import { UnfoldedEntries } from "./unfolded-entries.ts";
 
 /** A session that nothing uses leaves memory after this long, or sooner where a partition holds too many. */
 const IDLE_MS = 30_000;
@@ -10,9 +11,11 @@ const MAX_IDLE_SESSIONS = 64;
 
 /** What the owner of a partition does with its sessions. */
 export interface Duties {
+  /** Whether an owner folds every session that gets an entry. Otherwise it folds those that it is woken for. */
+  readonly foldsAll: boolean;
   /** Take up whatever is open in this session. */
   resume(session: LiveSession): void;
-  perform(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[]): void;
+  readonly perform: SessionObserver["folded"];
   /** Stop working on this session. */
   abandon(session: LiveSession): void;
 }
@@ -32,7 +35,10 @@ export class Partition {
   readonly #duties: Duties;
   readonly #observer: SessionObserver;
   readonly #stop: () => void;
-  /** Every session whose first entry lies at or after this offset is in memory. */
+  readonly #unfolded = new UnfoldedEntries();
+  /** Wake-ups that came ahead of their records: by session, the position to wait for. */
+  readonly #earlyWakeUps = new Map<string, number>();
+  /** Every session whose first entry lies at or after this offset is in memory, or whole among the unfolded entries. */
   #completeFrom: number;
   #admitted = 0;
 
@@ -45,13 +51,19 @@ export class Partition {
     this.usedAt = env.clock.now();
     this.#observer = {
       loaded: (session) => this.owned && duties.resume(session),
-      folded: (session, record, effects) => {
+      folded: (session, record, effects, isOwn) => {
         session.usedAt = record.at;
-        if (this.owned || session.pins > 0) duties.perform(session, record, effects);
+        if (this.owned || isOwn || session.pins > 0) duties.perform(session, record, effects, isOwn);
       },
       failed: (session, error) => this.#strand(session, error),
     };
-    this.#stop = env.log.follow({ partition: index, from, onEntries: (entries) => this.#take(entries), onBroken });
+    this.#stop = env.log.follow({
+      partition: index,
+      from,
+      onEntries: (entries) => this.#take(entries),
+      isAwaited: () => this.#isAwaited(),
+      onBroken,
+    });
   }
 
   /** A session by id, which may still be loading. `fresh` says that no one has written to it yet. */
@@ -62,18 +74,33 @@ export class Partition {
     const session = new LiveSession(this.#env, this.#observer, id, this.index);
     this.sessions.set(id, session);
     this.stranded.delete(id);
-    if (!fresh) session.load(this.position);
+    const entries = this.#unfolded.take(id);
+    const [first] = entries;
+    if (!fresh && !(first && this.#begins(first))) session.load(first?.offset ?? this.position);
+    for (const entry of entries) this.#fold(session, entry);
     return session;
+  }
+
+  /** Brings a session into an owner's memory, once the follower has reached `position`. */
+  wake(id: string, position: number): void {
+    if (!this.owned) return;
+    if (position <= this.position) this.session(id);
+    else this.#earlyWakeUps.set(id, Math.max(position, this.#earlyWakeUps.get(id) ?? 0));
+    this.#env.log.hurry?.();
   }
 
   own(): void {
     this.owned = true;
+    // Earlier entries were another owner's to act on. They must be loaded as history, and not folded as news.
+    this.#trimUnfolded(0);
+    this.#env.log.hurry?.();
     for (const session of this.sessions.values()) if (!session.loading) this.#duties.resume(session);
   }
 
   disown(): void {
     this.owned = false;
     this.stranded.clear();
+    this.#earlyWakeUps.clear();
     for (const session of [...this.sessions.values()]) {
       this.#duties.abandon(session);
       if (session.pins === 0) this.#drop(session, leftMemory());
@@ -102,6 +129,12 @@ export class Partition {
     for (const session of [...this.sessions.values()]) this.#drop(session, error);
   }
 
+  #isAwaited(): boolean {
+    if ((this.owned && this.#duties.foldsAll) || this.#earlyWakeUps.size > 0) return true;
+    for (const session of this.sessions.values()) if (session.pins > 0 || session.isBehind) return true;
+    return false;
+  }
+
   #isBusy(session: LiveSession): boolean {
     return session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
   }
@@ -122,17 +155,29 @@ export class Partition {
 
   #take(entries: readonly Entry[]): void {
     for (const entry of entries) {
-      this.position = entry.offset;
-      const session =
-        this.sessions.get(entry.session) ?? (this.owned ? this.session(entry.session, this.#begins(entry)) : undefined);
       this.position = entry.offset + 1;
-      if (!session) this.#completeFrom = this.position;
-      try {
-        session?.take(entry);
-      } catch (error) {
-        this.#strand(session as LiveSession, error);
+      const session = this.sessions.get(entry.session);
+      if (session) this.#fold(session, entry);
+      else {
+        this.#unfolded.add(entry);
+        if (this.owned && this.#duties.foldsAll) this.session(entry.session);
       }
     }
+    for (const [id, position] of this.#earlyWakeUps)
+      if (position <= this.position && this.#earlyWakeUps.delete(id)) this.session(id);
+    this.#trimUnfolded();
+  }
+
+  #fold(session: LiveSession, entry: Entry): void {
+    try {
+      session.take(entry);
+    } catch (error) {
+      this.#strand(session, error);
+    }
+  }
+
+  #trimUnfolded(maxCharacters?: number): void {
+    this.#completeFrom = Math.max(this.#completeFrom, this.#unfolded.trim(maxCharacters));
   }
 
   /** Whether an entry is surely its session's first, and not a copy of one that this process did not keep. */

@@ -15,12 +15,15 @@ export class SessionHost {
   readonly partitions = new Map<number, Partition>();
   readonly #env: Environment;
   readonly #duties: Duties;
+  /** The partitions that new sessions go to. All of them, where it gives none. */
+  readonly #placement: (lifetime: Lifetime) => readonly number[];
   readonly #opening = new Map<number, Promise<Partition>>();
   /** A round for each lifetime: requests between two new sessions must not make those skip partitions. */
   readonly #turns: Record<Lifetime, number>;
   #closed = false;
 
-  constructor(env: Environment, duties: Duties) {
+  constructor(env: Environment, duties: Duties, placement: (lifetime: Lifetime) => readonly number[]) {
+    this.#placement = placement;
     this.#env = env;
     this.#duties = duties;
     // Each process starts its round of the partitions somewhere else.
@@ -58,7 +61,9 @@ export class SessionHost {
 
   /** A session that has no record yet, pinned, with an offset before which it can have none. */
   async pinNew(lifetime: Lifetime): Promise<{ session: LiveSession; notBefore: number }> {
-    const partition = await this.partition(this.#turns[lifetime]++ % this.#env.log.partitions);
+    const turn = this.#turns[lifetime]++;
+    const preferred = this.#placement(lifetime);
+    const partition = await this.partition(preferred[turn % preferred.length] ?? turn % this.#env.log.partitions);
     const { index, position } = partition;
     // Ids that rise with time keep the new entries of an index on a few pages.
     const unique = this.#env.clock.now().toString(36) + this.#env.unique();
@@ -91,6 +96,7 @@ export class SessionHost {
     if (this.partitions.get(partition.index) !== partition) partition.close(closedError());
     if (session.ended) throw session.ended.error;
     session.pins++;
+    this.#env.log.hurry?.();
     return session;
   }
 

@@ -69,7 +69,9 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
       name !== "gateway" && name !== "reconciler" && (flags.registry || name !== "agent-factory"),
   );
   const share = { only: flags.only, except: flags.except, reconciled: settings.reconciler !== undefined };
-  const node = await startNode({ settings, services, share, group: flags.group, backlog: settings.backlog });
+  const ownsNewSessions = names.includes("gateway") && services.length === 0 && settings.agents.length === 0;
+  const group = flags.group ?? (ownsNewSessions ? "gateway" : undefined);
+  const node = await startNode({ settings, services, share, group, ownsNewSessions, backlog: settings.backlog });
   const stopped = untilStopped();
   const host = flags.host ?? settings.host;
   let reconciler: { close(): Promise<void> } | undefined;

@@ -12,15 +12,20 @@ const SAFE_REPLICATION = 3;
 const OPEN_TIMEOUT_MS = 15_000;
 const PAUSE_MS = 200;
 
-/** Creates or widens the topic, and gives the number of its partitions. Safe for many processes at once. */
-export async function ensureTopic(settings: KafkaSettings): Promise<number> {
+type TopicConfig = Readonly<Record<string, string>>;
+
+/**
+ * Creates or widens the topic, and gives the number of its partitions. Safe for many processes at once. A new topic
+ * gets `extraConfig` beside the usual settings.
+ */
+export async function ensureTopic(settings: KafkaSettings, extraConfig: TopicConfig = {}): Promise<number> {
   const deadline = Date.now() + Math.min(OPEN_TIMEOUT_MS, settings.outageTimeoutMs);
   for (;;) {
     const channel = new Channel(settings);
     try {
       const admin = channel.kafka.admin();
       await admin.connect();
-      return await settle(admin, channel.cluster, settings);
+      return await reconcile(admin, channel.cluster, settings, extraConfig);
     } catch (error) {
       const lasting = lastingFailure(error);
       if (lasting) throw lasting;
@@ -33,14 +38,19 @@ export async function ensureTopic(settings: KafkaSettings): Promise<number> {
 }
 
 /** After a change it throws, so that the next attempt reads what the brokers made of it. */
-async function settle(admin: Admin, cluster: Cluster, settings: KafkaSettings): Promise<number> {
+async function reconcile(
+  admin: Admin,
+  cluster: Cluster,
+  settings: KafkaSettings,
+  extraConfig: TopicConfig,
+): Promise<number> {
   const { topic, partitions = 1 } = settings;
   const found = await countPartitions(admin, topic);
   if (found >= partitions) {
     await refuseCompaction(admin, topic);
     return found;
   }
-  if (found === 0) await create(admin, cluster, settings);
+  if (found === 0) await create(admin, cluster, settings, extraConfig);
   else await admin.createPartitions({ topicPartitions: [{ topic, count: partitions }] });
   throw new Error(`the topic ${topic} is not ready`);
 }
@@ -58,6 +68,7 @@ async function create(
   admin: Admin,
   cluster: Cluster,
   { topic, partitions, replication }: KafkaSettings,
+  extraConfig: TopicConfig,
 ): Promise<void> {
   const replicationFactor = replication ?? Math.min(SAFE_REPLICATION, (await admin.describeCluster()).brokers.length);
   const config = {
@@ -67,6 +78,7 @@ async function create(
     "max.message.bytes": `${1024 * 1024}`,
     // So that no stray producer can store a batch in a codec that kafkajs lacks, which would stop its partition.
     "compression.type": "uncompressed",
+    ...extraConfig,
   };
   await createTopic(cluster, {
     name: topic,

@@ -1,6 +1,6 @@
 import { messageOf, WeirError } from "@weir/core";
 
-const CHECK_RIGHTS = "Give this user rights to the topic and to the groups that start with the prefix.";
+const CHECK_RIGHTS = "Give this user rights to the topics and the groups that start with the prefix.";
 
 const CREATE_IT_YOURSELF = "Create the topic yourself, with the settings that the cluster allows.";
 

@@ -1,71 +1,69 @@
 import { WeirError } from "@weir/core";
-import { checkEntry, closedLog } from "../check-entry.ts";
-import type { Entry, FollowOptions, JoinOptions, Log, Membership, NewEntry, ReadOptions } from "../log.ts";
+import { closedLog } from "../check-entry.ts";
+import {
+  type Entry,
+  type JoinOptions,
+  type Log,
+  type Membership,
+  type ReadOptions,
+  WAKE_UP_PARTITIONS,
+} from "../log.ts";
 import { ensureTopic } from "./ensure-topic.ts";
 import { GroupMember } from "./group-member.ts";
 import type { KafkaLogOptions, KafkaSettings } from "./options.ts";
-import { Producer } from "./producer.ts";
-import { Reader } from "./reader.ts";
-import { Tail } from "./tail.ts";
+import { KafkaTopic } from "./topic.ts";
 
 const DEFAULT_SESSION_TIMEOUT_MS = 10_000;
 const DEFAULT_OUTAGE_TIMEOUT_MS = 60_000;
+/** A poll cannot be changed, so the log's is short: the partitions that a process follows change often. */
+const POLL_MS = { log: 250, wakeUps: 2000 };
 const METADATA_EVERY_MS = 1000;
-const CLOSE_GRACE_MS = 5000;
+/** A wake-up is of use for a second or so. */
+const WAKE_UP_RETENTION_MS = 60 * 60_000;
 
 export async function connectKafkaLog(options: KafkaLogOptions): Promise<Log> {
   const settings = toSettings(options);
-  return new KafkaLog(settings, await ensureTopic(settings));
+  const partitions = await ensureTopic(settings);
+  const wakeUps = {
+    ...settings,
+    topic: `${settings.prefix}.wake-ups`,
+    partitions: WAKE_UP_PARTITIONS,
+    pollMs: POLL_MS.wakeUps,
+  };
+  const kept = await ensureTopic(wakeUps, { "retention.ms": `${WAKE_UP_RETENTION_MS}` });
+  return new KafkaLog(settings, partitions, new KafkaTopic(wakeUps, kept));
 }
 
-/** One topic, in which a record's key is its session. */
-class KafkaLog implements Log {
-  partitions: number;
+class KafkaLog extends KafkaTopic implements Log {
+  readonly wakeUps: KafkaTopic;
   readonly #settings: KafkaSettings;
-  readonly #producer: Producer;
-  readonly #reader: Reader;
-  readonly #tail: Tail;
   #members: GroupMember[] = [];
   #heardAt = Date.now();
-  #closed = false;
 
-  constructor(settings: KafkaSettings, partitions: number) {
-    this.partitions = partitions;
+  constructor(settings: KafkaSettings, partitions: number, wakeUps: KafkaTopic) {
+    super(settings, partitions);
     this.#settings = settings;
-    this.#reader = new Reader(settings);
-    this.#tail = new Tail(settings, this.#reader);
-    this.#producer = new Producer(settings, (page) => this.#tail.stored(page));
+    this.wakeUps = wakeUps;
     void this.#watchMetadata();
   }
 
-  append(entry: NewEntry): Promise<void> {
-    const refusal = this.#closed ? closedLog() : checkEntry(entry, this.partitions);
-    return refusal ? Promise.reject(refusal) : this.#producer.append(entry);
-  }
-
-  async end(partition: number): Promise<number> {
-    const refusal = checkEntry({ partition, session: "", body: "" }, this.partitions);
-    if (refusal) throw refusal;
-    return this.#reader.end(partition);
-  }
-
   start(partition: number): Promise<number> {
-    return this.#reader.start(partition);
+    return this.reader.start(partition);
   }
 
   read(options: ReadOptions): AsyncIterable<readonly Entry[]> {
-    return this.#reader.read(options);
+    return this.reader.read(options);
   }
 
-  follow(options: FollowOptions): () => void {
-    return this.#tail.follow(options);
+  hurry(): void {
+    this.tail.hurry();
   }
 
-  /** Kafka shows a reader only what all replicas in step have. */
+  /** Kafka shows a reader only what all in-sync replicas have. */
   async flushed(): Promise<void> {}
 
   async join(options: JoinOptions): Promise<Membership> {
-    if (this.#closed) throw closedLog();
+    if (this.closed) throw closedLog();
     const member = new GroupMember(this.#settings, options);
     this.#members = [...this.#members.filter(({ hasLeft }) => !hasLeft), member];
     await member.start();
@@ -77,22 +75,19 @@ class KafkaLog implements Log {
   /** A rebalance can keep a member waiting for one session timeout, so only twice that is abnormal. */
   healthy(): boolean {
     const members = this.#members.filter(({ hasLeft }) => !hasLeft);
-    const heardAt = Math.min(this.#heardAt, this.#tail.heardAt, ...members.map((member) => member.heardAt));
-    return !this.#closed && Date.now() - heardAt < 2 * this.#settings.sessionTimeoutMs;
+    const heardAt = Math.min(this.#heardAt, this.tail.heardAt, ...members.map((member) => member.heardAt));
+    return !this.closed && Date.now() - heardAt < 2 * this.#settings.sessionTimeoutMs;
   }
 
-  async close(): Promise<void> {
-    if (this.#closed) return;
-    this.#closed = true;
-    this.#tail.close();
-    this.#reader.channels.close();
-    await this.#producer.close(CLOSE_GRACE_MS);
+  override async close(): Promise<void> {
+    if (this.closed) return;
+    await Promise.all([super.close(), this.wakeUps.close()]);
     await Promise.all(this.#members.map((member) => member.leave()));
   }
 
   async #watchMetadata(): Promise<void> {
-    const { channels } = this.#reader;
-    while (!this.#closed) {
+    const { channels } = this.reader;
+    while (!this.closed) {
       const count = await channels
         .use(async (cluster) => {
           await cluster.refreshMetadata();
@@ -124,6 +119,7 @@ export function toSettings(options: KafkaLogOptions): KafkaSettings {
     ...options,
     prefix,
     topic: `${prefix}.log`,
+    pollMs: POLL_MS.log,
     sessionTimeoutMs: options.sessionTimeoutMs ?? DEFAULT_SESSION_TIMEOUT_MS,
     outageTimeoutMs: options.outageTimeoutMs ?? DEFAULT_OUTAGE_TIMEOUT_MS,
   };

@@ -33,4 +33,8 @@ export interface KafkaLogOptions {
 }
 
 export type KafkaSettings = KafkaLogOptions &
-  Required<Pick<KafkaLogOptions, "prefix" | "sessionTimeoutMs" | "outageTimeoutMs">> & { readonly topic: string };
+  Required<Pick<KafkaLogOptions, "prefix" | "sessionTimeoutMs" | "outageTimeoutMs">> & {
+    readonly topic: string;
+    /** How long the broker may hold a poll that has nothing to return. */
+    readonly pollMs: number;
+  };

@@ -1,36 +1,44 @@
-import type { Page } from "./wire/record-batch.ts";
-
-/** The most that a rest adds to the wait for another process's entry. */
-const REST_MS = 4;
-/** Each needless poll adds one to a count, and each that brings news takes `forNews` from it. */
-const COUNT = { forNews: 3, toRest: 6, most: 12 };
+/** The most that a pause adds to the wait for another process's entry, while a follower awaits one. */
+const SHORT_PAUSE_MS = 4;
+/** The same while none does. The entries are then read in bulk. */
+const IDLE_PAUSE_MS = 500;
+/** A useless poll adds one to the score, and a useful one takes `useful` from it. Pauses start at `threshold`. */
+const SCORE = { useful: 3, threshold: 6, max: 12 };
 
 /**
- * A poll wakes at every write, also at those of this process, which has them already. Where that is nearly all that
- * polls bring, they rest in between, which spares the broker a third of its work.
+ * Backs off long polls. A poll returns at every write to its partitions, and each return costs the broker and this
+ * process far more than an entry does. It is useless if it brings only this process's own entries, which were
+ * delivered when they were acknowledged, or entries that no follower awaits.
  */
 export class PollPace {
-  #needless = 0;
-  readonly #resting = new Set<() => void>();
+  #score = 0;
+  /** Each pause under way: the function that ends it, and its length. */
+  readonly #pauses = new Map<() => void, number>();
 
-  after(pages: readonly Page[]): Promise<void> | undefined {
-    if (pages.length === 0) return undefined;
-    const hasNews = pages.some(({ from, next }) => next > from);
-    this.#needless = hasNews ? Math.max(0, this.#needless - COUNT.forNews) : Math.min(COUNT.most, this.#needless + 1);
-    if (this.#needless < COUNT.toRest) return undefined;
+  /** Scores a poll that returned entries, and gives the pause before the next. */
+  pauseAfter({ wasUseful, isAwaited }: { wasUseful: boolean; isAwaited: boolean }): number {
+    this.#score = wasUseful ? Math.max(0, this.#score - SCORE.useful) : Math.min(SCORE.max, this.#score + 1);
+    if (this.#score < SCORE.threshold) return 0;
+    return isAwaited ? SHORT_PAUSE_MS : IDLE_PAUSE_MS;
+  }
+
+  pause(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      const wake = (): void => {
+      const end = (): void => {
         clearTimeout(timer);
-        this.#resting.delete(wake);
+        this.#pauses.delete(end);
         resolve();
       };
-      const timer = setTimeout(wake, REST_MS);
-      this.#resting.add(wake);
+      const timer = setTimeout(end, ms);
+      this.#pauses.set(end, ms);
     });
   }
 
-  /** Ends the rests, since something is known to wait. */
-  hurry(): void {
-    for (const wake of this.#resting) wake();
+  endIdlePauses(): void {
+    for (const [end, ms] of this.#pauses) if (ms === IDLE_PAUSE_MS) end();
+  }
+
+  endPauses(): void {
+    for (const end of this.#pauses.keys()) end();
   }
 }

@@ -9,7 +9,6 @@ import { type Leader, leadersOf } from "./requests.ts";
 import { fetchPages } from "./wire/fetch-pages.ts";
 import type { Page } from "./wire/record-batch.ts";
 
-const POLL_MS = 250;
 /** The current poll, and those that it has replaced but that the broker has yet to answer. */
 const MAX_OPEN_POLLS = 4;
 /** A partition stays in the poll this long after its last follower, since the next often comes soon. */
@@ -33,6 +32,7 @@ interface Watched {
 /** Feeds all followers from one long poll for each broker. */
 export class Tail {
   readonly #topic: string;
+  readonly #pollMs: number;
   readonly #reader: Reader;
   readonly #channels: ChannelPool;
   readonly #pace = new PollPace();
@@ -44,6 +44,7 @@ export class Tail {
 
   constructor(settings: KafkaSettings, reader: Reader) {
     this.#topic = settings.topic;
+    this.#pollMs = settings.pollMs;
     this.#reader = reader;
     this.#channels = new ChannelPool(settings, MAX_OPEN_POLLS);
   }
@@ -58,6 +59,7 @@ export class Tail {
     const follower: Follower = { options, from: options.from, live: false };
     this.#watched.set(options.partition, watched);
     watched.followers.add(follower);
+    this.hurry();
     void this.#catchUp(follower, watched);
     return () => {
       watched.followers.delete(follower);
@@ -67,14 +69,18 @@ export class Tail {
 
   /** Takes what this process has stored. Its followers need not wait for the poll, unless another wrote in between. */
   stored(page: Page): void {
-    if ((this.#watched.get(page.partition)?.position ?? page.from) < page.from) this.#pace.hurry();
+    if ((this.#watched.get(page.partition)?.position ?? page.from) < page.from) this.#pace.endPauses();
     else this.#deliver(page);
+  }
+
+  hurry(): void {
+    this.#pace.endIdlePauses();
   }
 
   close(): void {
     for (const partition of this.#watched.keys()) this.#drop(partition);
     this.#channels.close();
-    this.#pace.hurry();
+    this.#pace.endPauses();
   }
 
   async #catchUp(follower: Follower, watched: Watched): Promise<void> {
@@ -137,13 +143,36 @@ export class Tail {
     while (round === this.#round) {
       const from = this.#positions(partitions);
       if (from.size === 0) return;
-      const { pages, throttleMs } = await fetchPages(broker, { topic: this.#topic, from, waitMs: POLL_MS, reached });
+      const request = { topic: this.#topic, from, waitMs: this.#pollMs, reached };
+      const { pages, throttleMs, hasMore } = await fetchPages(broker, request);
       // A broker that imposes a quota is silent on purpose.
       const now = Date.now() + throttleMs;
       for (const partition of from.keys()) if (this.#polledAt.has(partition)) this.#polledAt.set(partition, now);
-      for (const page of pages) this.#deliver(page);
-      await (throttleMs > 0 ? this.#channels.pause(throttleMs) : this.#pace.after(pages));
+      const pauseMs = this.#deliverPolled(pages);
+      if (throttleMs > 0) await this.#channels.pause(throttleMs);
+      else if (pauseMs > 0 && !hasMore) await this.#pace.pause(pauseMs);
     }
+  }
+
+  /** Gives the pause before the next poll. */
+  #deliverPolled(pages: readonly Page[]): number {
+    if (pages.length === 0) return 0;
+    let wasUseful = false;
+    for (const page of pages) {
+      const isUseful = (): boolean => page.next > page.from && this.#isAwaited(page.partition);
+      // Entries can end a wait, and they can begin one.
+      wasUseful ||= isUseful();
+      this.#deliver(page);
+      wasUseful ||= isUseful();
+    }
+    const isAwaited = wasUseful || [...this.#watched.keys()].some((partition) => this.#isAwaited(partition));
+    return this.#pace.pauseAfter({ wasUseful, isAwaited });
+  }
+
+  #isAwaited(partition: number): boolean {
+    for (const { options } of this.#watched.get(partition)?.followers ?? [])
+      if (options.isAwaited?.() ?? true) return true;
+    return false;
   }
 
   #positions(partitions: readonly number[]): Map<number, number> {

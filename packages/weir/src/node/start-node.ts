@@ -57,6 +57,8 @@ export interface NodeOptions {
   /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
   readonly share?: FactoryShare;
+  /** For a gateway: its replicas share out the partitions on which they create sessions. */
+  readonly ownsNewSessions?: boolean;
   /** It answers the requests that it is sent, and leaves runs and agents' open work to a later process. */
   readonly passive?: boolean;
   /** For a process that serves others: the most turns, runs and queries that it has in hand. */
@@ -157,6 +159,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     redact: secrets.redact,
     group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
     keeper,
+    ownsNewSessions: options.ownsNewSessions,
     passive,
     countsCrashes: true,
     observer: keeper ? telemetry : undefined,

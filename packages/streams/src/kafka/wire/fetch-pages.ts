@@ -29,6 +29,8 @@ export interface Fetched {
   readonly pages: Page[];
   /** Past a quota the broker answers with nothing, and ignores the connection for this long (KIP-219). */
   readonly throttleMs: number;
+  /** Whether a partition has more than the answer could hold. */
+  readonly hasMore: boolean;
 }
 
 /** Throws `log_truncated` where one lacks the offset. */
@@ -46,16 +48,20 @@ export async function fetchPages(broker: Broker, options: FetchOptions): Promise
   const answer = await exchange(broker, FETCH, out.written);
   const throttleMs = answer.int32();
   const pages: Page[] = [];
+  let hasMore = false;
   for (let topics = answer.int32(); topics > 0; topics--) {
     for (let partitions = answer.skip(answer.int16()).int32(); partitions > 0; partitions--) {
       const [partition, code] = [answer.int32(), answer.int16()];
       const offset = from.get(partition) ?? 0;
       if (code !== 0) throw code === OFFSET_OUT_OF_RANGE ? truncated(partition, offset) : errorOfCode(code);
-      const abortedTransactions = answer.skip(16).int32();
+      const highWatermark = answer.int64();
+      const abortedTransactions = answer.skip(8).int32();
       const size = answer.skip(16 * Math.max(0, abortedTransactions)).int32();
-      if (size > 0)
-        pages.push(readBatches(answer, answer.at + size, partition, Math.max(offset, reached?.(partition) ?? 0)));
+      if (size <= 0) continue;
+      const page = readBatches(answer, answer.at + size, partition, Math.max(offset, reached?.(partition) ?? 0));
+      pages.push(page);
+      hasMore ||= page.next < highWatermark;
     }
   }
-  return { pages, throttleMs };
+  return { pages, throttleMs, hasMore };
 }

@@ -1,0 +1,35 @@
+import type { Entry } from "@weir/streams";
+
+/** For each partition. It holds the sessions of the last few requests, which are the likeliest to be needed. */
+const MAX_CHARACTERS = 256 * 1024;
+
+/** The latest entries of the sessions that are not in memory, undecoded, so that loading one seldom needs a request. */
+export class UnfoldedEntries {
+  /** In the order of the sessions' first entries. Each list runs without a gap up to the partition's position. */
+  readonly #bySession = new Map<string, Entry[]>();
+  #characters = 0;
+
+  add(entry: Entry): void {
+    const entries = this.#bySession.get(entry.session);
+    if (entries) entries.push(entry);
+    else this.#bySession.set(entry.session, [entry]);
+    this.#characters += entry.session.length + entry.body.length;
+  }
+
+  take(session: string): readonly Entry[] {
+    const entries = this.#bySession.get(session) ?? [];
+    this.#bySession.delete(session);
+    for (const { body } of entries) this.#characters -= session.length + body.length;
+    return entries;
+  }
+
+  /** Drops the oldest sessions until the rest fit. Gives the offset past the first entry of the last one dropped, or 0. */
+  trim(maxCharacters = MAX_CHARACTERS): number {
+    let past = 0;
+    for (const session of this.#bySession.keys()) {
+      if (this.#characters <= maxCharacters) break;
+      past = (this.take(session)[0] as Entry).offset + 1;
+    }
+    return past;
+  }
+}
