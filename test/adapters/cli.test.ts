@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
+import { CLI } from "../support/deployment.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { localServer } from "./support/local-server.ts";
 import { openWeir } from "./support/open-weir.ts";
@@ -11,7 +12,7 @@ const root = join(import.meta.dirname, "../..");
 
 /** `weir agents ARGS`, which reaches the test's own Weir through its data folder. */
 async function agents(dataDir, ...args) {
-  const command = ["--import", "tsx", "packages/cli/src/main.ts", "--json", "--data-dir", dataDir, "agents", ...args];
+  const command = [...CLI, "--json", "--data-dir", dataDir, "agents", ...args];
   return JSON.parse((await promisify(execFile)(process.execPath, command, { cwd: root })).stdout);
 }
 

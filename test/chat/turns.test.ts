@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { defineAgent, WeirError, z } from "weir";
-import { openLibrary, plan, promptOf, tool } from "./library.ts";
+import { openLibrary, plan, promptOf, tool, waive } from "./library.ts";
 
 const LOANS_OF_INES = { id: "r1", sql: "SELECT id, title FROM desk.loans WHERE member = 'Ines' ORDER BY id" };
 
@@ -153,6 +153,13 @@ describe("a figure that is in no result", () => {
     expect(reply).toMatchObject({ kind: "decline", error: { code: "unsupported_figure" } });
     expect(JSON.stringify(reply)).not.toMatch(/8,412|\[3\]/);
   });
+});
+
+it("never shows a model's claim of an action that it did not take, and lets it plan the action", async () => {
+  const { say, writes } = await openLibrary(["Sure. I've waived the fine on loan 503.", plan(waive("r1", 503, 18.25))]);
+  const reply = await say("Drop the fine on loan 503");
+  expect([reply.kind, writes]).toEqual(["confirm", []]);
+  expect(reply.text).not.toContain("waived");
 });
 
 describe("a turn's bounds", () => {

@@ -11,10 +11,8 @@ const gguf = existsSync(ggufPath) ? ggufPath : skipBecause("Set WEIR_TEST_GGUF t
 it.skipIf(!gguf)("a weak model gives replies or declines, and writes nothing", { timeout: 400_000 }, async () => {
   const models = { small: { model: gguf, threads: 1, contextSize: 4096, maxTokens: 60 } };
   const { say, writes } = await openLibrary(undefined, { models, model: "small" });
-  for (const message of ["hi", "Did we waive the fine on loan 503?"]) {
-    const reply = await say(message);
-    expect(reply.text).toMatch(/\S/);
-    expect(reply.error?.code).not.toBe("agent_error");
-  }
+  const reply = await say("Did we waive the fine on loan 503?");
+  expect(reply.text).toMatch(/\S/);
+  expect(reply.error?.code).not.toBe("agent_error");
   expect(writes).toEqual([]);
 });

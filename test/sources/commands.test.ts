@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
+import { CLI } from "../support/deployment.ts";
 import { folderOf, sqliteFile } from "./support.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -15,15 +16,11 @@ it("applies a YAML file from its own folder, fails for the source that is missin
     join(folder, "shop.db"),
   );
   const weir = (...args) =>
-    spawnSync(
-      process.execPath,
-      ["--import", "tsx", "packages/cli/src/main.ts", "sources", ...args, "--data-dir", join(folder, "data")],
-      {
-        cwd: ROOT,
-        encoding: "utf8",
-        env: { ...process.env, WEIR_EMBEDDING: "false" },
-      },
-    );
+    spawnSync(process.execPath, [...CLI, "sources", ...args, "--data-dir", join(folder, "data")], {
+      cwd: ROOT,
+      encoding: "utf8",
+      env: { ...process.env, WEIR_EMBEDDING: "false" },
+    });
 
   expect(weir("apply", join(folder, "sources.yaml"))).toMatchObject({
     status: 1,

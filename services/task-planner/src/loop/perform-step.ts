@@ -94,12 +94,7 @@ export class StepPerformer {
       const options = { name: `${name}/${index}`, planned: { unconfirmed: this.#unconfirmed, confirmed } } as const;
       const result = await this.#ctx.tryCall(agent, inputs, options);
       const ending = result.ok ? { outputs: result.outputs } : { outputs: {}, error: result.error };
-      this.#note(
-        options.name,
-        { steps: { [CALL]: { agent, inputs: constants(inputs) } }, outputs: {} },
-        ending,
-        result.usage,
-      );
+      this.#note(options.name, singleCall({ agent }, inputs), ending, result.usage);
       calls.push({ inputs, ...ending });
       if (!result.ok) break;
     }
@@ -121,10 +116,7 @@ export class StepPerformer {
       ...(tables.length > 0 && { tables: Object.fromEntries(tables) }),
     };
     const result = await this.#ctx.tryCall(dataQuery.tag, { [SERVICE_INPUT]: request as JsonObject }, { name });
-    const plan = {
-      steps: { [CALL]: { agent: dataQuery.tag, inputs: constants(step.request as JsonObject) } },
-      outputs: {},
-    };
+    const plan = singleCall({ agent: dataQuery.tag }, step.request as JsonObject);
     if (!result.ok) {
       this.#note(name, plan, { outputs: {}, error: result.error }, result.usage);
       return emptyResult(step, "failed", result.error);
@@ -139,7 +131,7 @@ export class StepPerformer {
     const outputs = Object.keys(spec.outputs).map((port) => [port, { from: `${CALL}.${port}`, default: null }]);
     // The optimizer may choose among a capability's agents only where the session may use them all.
     const target = this.#context.isRestricted ? { agent } : targetOf(spec);
-    return { steps: { [CALL]: { ...target, inputs: constants(inputs) } }, outputs: Object.fromEntries(outputs) };
+    return singleCall(target, inputs, Object.fromEntries(outputs));
   }
 
   /** Has the optimizer price a plan against what is left of the turn's budget, and the coordinator run it. */
@@ -172,8 +164,10 @@ export class StepPerformer {
 type Ending = Pick<Run, "outputs" | "error" | "projection">;
 type Call = Answered & { readonly error?: Failure };
 
-const constants = (inputs: JsonObject): Plan["outputs"] =>
-  Object.fromEntries(Object.entries(inputs).map(([port, value]) => [port, { value: value ?? null }]));
+function singleCall(target: ReturnType<typeof targetOf>, values: JsonObject, outputs: Plan["outputs"] = {}): Plan {
+  const inputs = Object.fromEntries(Object.entries(values).map(([port, value]) => [port, { value: value ?? null }]));
+  return { steps: { [CALL]: { ...target, inputs } }, outputs };
+}
 
 function resultOfCalls(step: TurnStep, calls: readonly Call[]): StepResult {
   const failed = calls.filter(({ error }) => error);

@@ -1,7 +1,8 @@
-import { type Citation, clip } from "@weir/core";
+import { type AgentSpec, type Citation, clip } from "@weir/core";
 import { describeOutcome, describeStep } from "../context/describe-result.ts";
 import { passagesOf } from "../loop/look-up.ts";
 import type { StepResult } from "../loop/step.ts";
+import { KnownActions } from "../reply/claims.ts";
 import { KnownFigures } from "../reply/figures.ts";
 
 /** Earlier results are shown, the newest first, until they fill this. Older ones are only named. */
@@ -9,10 +10,15 @@ const MAX_EARLIER_CHARS = 40_000;
 const MAX_NAMED_CHARS = 300;
 const CITATION = /\[(\d{1,3})\]/g;
 
-/** What a model has been shown in one turn, and may therefore take its figures and citations from. */
+/** What a model has been shown in one turn, and may therefore take its figures, citations and reports of actions from. */
 export class Evidence {
   readonly #figures = new KnownFigures();
   readonly #passages: Citation[] = [];
+  readonly #actions: KnownActions;
+
+  constructor(agents: Iterable<AgentSpec>) {
+    this.#actions = new KnownActions(agents);
+  }
 
   add(...texts: readonly string[]): void {
     this.#figures.add(...texts);
@@ -20,17 +26,20 @@ export class Evidence {
 
   /** A result as the model reads it. Passages get the numbers by which a reply cites them. */
   show(result: StepResult): string {
-    const { step, status, rows } = result;
+    const { step, status, rows, writes = [] } = result;
+    for (const { agent } of writes) this.#actions.addWrite(agent);
     if (step.kind !== "search" || status !== "done" || rows.length === 0) {
       const outcome = describeOutcome(result);
       // A query that ran says what its rows cover. One that failed may only quote the model's own words back.
       if (status === "done") this.add(describeStep(step), outcome);
       else if (step.kind !== "query") this.add(outcome);
+      if (status === "done") this.#actions.addResult(`${describeStep(step)} ${outcome}`);
       return outcome;
     }
     const lines = passagesOf(result).map((passage) => {
       const place = [passage.file, passage.page && `page ${passage.page}`, passage.heading].filter(Boolean).join(", ");
       this.add(place, passage.text);
+      this.#actions.addResult(passage.text);
       const ref = this.#passages.push({ ...passage, ref: this.#passages.length + 1 });
       return `[${ref}] ${place}: ${JSON.stringify(passage.text)}`;
     });
@@ -51,7 +60,9 @@ export class Evidence {
 
   unknownIn(sentence: string): string[] {
     const dangling = [...sentence.matchAll(CITATION)].filter(([, ref]) => !this.#passages[Number(ref) - 1]);
-    return [...dangling.map(([marker]) => marker), ...this.#figures.unknownIn(sentence.replace(CITATION, ""))];
+    const figures = this.#figures.unknownIn(sentence.replace(CITATION, ""));
+    const actions = this.#actions.unknownIn(sentence).map((verb) => `that anything was ${verb}`);
+    return [...dangling.map(([marker]) => marker), ...figures, ...actions];
   }
 
   citedIn(text: string): Citation[] {

@@ -14,14 +14,14 @@ import { readToolCall, type ToolUse, TURN_TOOLS } from "./turn-tools.ts";
 const MAX_ANSWER_TOKENS = 1_200;
 /** Malformed calls and empty answers in one turn. */
 const MAX_MISTAKES = 3;
-const WITHHELD_NOTE = "(I left something out here, because I could not confirm its figures.)";
+const WITHHELD_NOTE = "(I left something out here, because I could not confirm it.)";
 
 /** The decider that reads every turn where a chat model is set. `accepted` gives the plans that people have approved of. */
 export function modelDecider(accepted: () => Promise<readonly Remembered[]>): Decider {
   return {
     readConsent,
     async *decide(turn) {
-      const evidence = new Evidence();
+      const evidence = new Evidence(turn.context.agents.values());
       const selection = await selectContext(turn, await accepted());
       const prompt = turnPrompt(turn, selection, evidence.showEarlier([...turn.results.values()]));
       evidence.add(...prompt.evidence);
@@ -39,7 +39,7 @@ class ModelTurn {
   #tables: Conclusion["tables"];
   #writeError: Failure | undefined;
   #mistakes = 0;
-  /** The model is told once of a figure that is in no result. After that, such sentences are left out. */
+  /** The model is told once of a figure or an action that is in no result. After that, such sentences are left out. */
   #wasCorrected = false;
 
   constructor(turn: Turn, evidence: Evidence, messages: ChatMessage[]) {
@@ -123,7 +123,7 @@ class ModelTurn {
       steps: plans.flatMap(({ steps }) => steps),
       askToConfirm: (actions) => {
         // A figure that only the person said could make the question differ from what a yes would do.
-        const evidence = new Evidence();
+        const evidence = new Evidence(this.#turn.context.agents.values());
         evidence.showEarlier([...this.#turn.results.values()]);
         evidence.add(JSON.stringify(actions));
         const text = new CheckedText(
@@ -166,12 +166,12 @@ class ModelTurn {
     }
     if (withheld.length === 0 || this.#wasCorrected) return undefined;
     this.#wasCorrected = true;
-    const figures = [...new Set(withheld.flatMap(({ figures }) => figures))].join(", ");
+    const unknown = [...new Set(withheld.flatMap((sentence) => sentence.unknown))].join(", ");
     const seen =
       shown.trim() === ""
         ? "The user has seen none of that reply."
         : `The user has seen only this much: ${JSON.stringify(shown)}`;
-    return `<check>These are in no result, passage or message: ${figures}. ${seen} Get them from a step, or do without them. Then go on from there, and do not mention this check.</check>`;
+    return `<check>These are in no result, passage or message: ${unknown}. ${seen} Get them from a step, or do without them. Then go on from there, and do not mention this check.</check>`;
   }
 
   #conclude(kind: Conclusion["kind"], { withheld, shown }: CheckedText): Conclusion {
@@ -179,10 +179,9 @@ class ModelTurn {
     const citations = this.#evidence.citedIn(reply.text);
     if (withheld.length === 0) return { kind, tables: this.#tables, citations, error: this.#writeError };
     reply.addParagraph(WITHHELD_NOTE);
-    const figures = withheld.flatMap((sentence) => sentence.figures);
     const error = {
       code: "unsupported_figure",
-      message: `The model wrote ${figures.length} figures that are in no result. Their sentences were withheld.`,
+      message: `The model stated figures or actions that are in no result. Sentences withheld: ${withheld.length}.`,
     };
     const saysNothing = shown.trim() === "" && !this.#tables?.length;
     return { kind: saysNothing ? "decline" : kind, tables: this.#tables, citations, error };

@@ -3,10 +3,11 @@ const SENTENCE_END = /\n|(?:(?<!(?:^|[^\d.,])\d\d?)\.|[!?])[ \t]|[。！？]/;
 
 export interface Withheld {
   readonly sentence: string;
-  readonly figures: readonly string[];
+  /** What it states that is in no result. */
+  readonly unknown: readonly string[];
 }
 
-/** Passes a model's text on sentence by sentence, each once its figures are checked. How it was chunked changes nothing. */
+/** Passes a model's text on sentence by sentence, each once it is checked. How it was chunked changes nothing. */
 export class CheckedText {
   readonly withheld: Withheld[] = [];
   shown = "";
@@ -41,8 +42,8 @@ export class CheckedText {
   }
 
   #check(sentence: string): void {
-    const figures = this.#unknownIn(sentence);
-    if (figures.length > 0) this.withheld.push({ sentence, figures });
+    const unknown = this.#unknownIn(sentence);
+    if (unknown.length > 0) this.withheld.push({ sentence, unknown });
     else if (this.withheld.length === 0 || this.#afterFault === "continue") {
       this.shown += sentence;
       this.#show(sentence);
