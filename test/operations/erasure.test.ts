@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemClock } from "@weir/agent";
-import { agentSearch, asideList, usageReport } from "@weir/messages";
+import { agentSearch, asideList, statsRecord, usageReport } from "@weir/messages";
 import { MongoClient } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { defineAgent, type Weir, z } from "weir";
@@ -17,6 +17,12 @@ const DAY_MS = 86_400_000;
 const agents = [
   greeter,
   defineAgent({ name: "confirm", process: async (_, ctx) => void (await ctx.ask({ prompt: "Go?" })) }),
+  defineAgent({
+    name: "judge",
+    inputs: { text: z.string() },
+    process: async ({ text }, ctx) =>
+      void (await ctx.request(statsRecord, { observations: [{ agent: "greeter", input: text, quality: 1 }] })),
+  }),
   defineAgent({ name: "wire", effect: "once", inputs: { to: z.string() }, process: () => {} }),
 ];
 const policy = { rules: [{ name: "check", agent: ["wire"], decision: "ask" }] };
@@ -52,6 +58,8 @@ describe("erasure", () => {
     const dataDir = scratchFolder();
     const { weir, node } = await open({ dataDir, policy }, { agents });
     const [gone, kept] = [await leaveTraces(weir, "Zebulon"), await leaveTraces(weir, "Quincy")];
+    const judged = await gone.session.run({ plan: oneStep("judge", { text: { value: "Zebulon's sum" } }) });
+    expect(judged.status).toBe("done");
     const fork = await gone.session.fork({ at: 3 });
     await snapshotTaken(node, gone.session);
     const before = await all(kept.session);

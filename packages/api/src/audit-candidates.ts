@@ -10,6 +10,7 @@ import {
 } from "@weir/agent";
 import { HOUR_MS, isServiceAddress } from "@weir/core";
 import type { Store, Stored } from "@weir/store";
+import { documentsOf } from "@weir/store";
 
 const ENTRIES_PER_READ = 500;
 
@@ -89,10 +90,5 @@ async function* listFrom(
   start: string | undefined,
   descending = false,
 ): AsyncGenerator<Stored<IndexEntry>> {
-  let after = start;
-  do {
-    const page = await sessionIndex(store).list({ prefix, after, limit: ENTRIES_PER_READ, descending });
-    yield* page;
-    after = page[ENTRIES_PER_READ - 1]?.id;
-  } while (after !== undefined);
+  yield* documentsOf(sessionIndex(store), { prefix, after: start, limit: ENTRIES_PER_READ, descending });
 }

@@ -125,7 +125,8 @@ export const ERASED_USER = "(erased)";
 
 export const usageErase = defineRequest({
   tag: "usage.erase",
-  summary: "Takes a user's name off what they spent, and empties the tenant's cache of agents' results.",
+  summary:
+    "Takes a user's name off what they spent, deletes the examples from their sessions, and empties the tenant's cache of agents' results.",
   access: "internal",
   mode: "lookup",
   request: () => z.object({ userSha256: z.string().describe("In hex, since this request is logged too") }),

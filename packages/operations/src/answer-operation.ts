@@ -16,26 +16,26 @@ import type { Asker, OperationContext } from "./operation-context.ts";
 import { listRuns } from "./runs/list-runs.ts";
 import { retryRuns } from "./runs/retry-runs.ts";
 
-type Answer = (bench: OperationContext, given: unknown, asker: Asker) => Promise<unknown>;
+type Answer = (context: OperationContext, given: unknown, asker: Asker) => Promise<unknown>;
 
 function answering<Type extends RequestType>(
   type: Type,
-  answer: (bench: OperationContext, request: z.output<Type["request"]>, asker: Asker) => Promise<ReplyOf<Type>>,
+  answer: (context: OperationContext, request: z.output<Type["request"]>, asker: Asker) => Promise<ReplyOf<Type>>,
 ): [string, Answer] {
   const what = `The request ${type.tag}`;
   return [
     type.tag,
-    (bench, given, asker) => answer(bench, parse<Type["request"]>(type.request, given, { what }), asker),
+    (context, given, asker) => answer(context, parse<Type["request"]>(type.request, given, { what }), asker),
   ];
 }
 
 const ANSWERS: ReadonlyMap<string, Answer> = new Map([
   answering(runList, ({ runtime }, query, asker) => listRuns(runtime, query, asker)),
   answering(runRetry, ({ runtime }, request, asker) => retryRuns(runtime, request, asker)),
-  answering(sessionErase, (bench, { session, user = "" }, { tenant }) =>
-    session === undefined ? eraseUser(bench, tenant, user) : eraseSession(bench, tenant, session),
+  answering(sessionErase, (context, { session, user = "" }, { tenant }) =>
+    session === undefined ? eraseUser(context, tenant, user) : eraseSession(context, tenant, session),
   ),
-  answering(sessionExpire, (bench, expiry, { tenant }) => expireSessions(bench, { ...expiry, tenant })),
+  answering(sessionExpire, (context, expiry, { tenant }) => expireSessions(context, { ...expiry, tenant })),
   answering(asideList, async ({ runtime }, paging, { principal }) => {
     if (principal) throw new WeirError("forbidden", "Set-aside records may be any tenant's. Ask with WEIR_TOKEN.");
     const aside = runtime.env.store.collection<ReplyOf<typeof asideList>["records"][number]>(SET_ASIDE_COLLECTION);
@@ -46,7 +46,7 @@ const ANSWERS: ReadonlyMap<string, Answer> = new Map([
 
 /** Answers a request whose tag is among `OPERATION_TAGS`. */
 export async function answerOperation(
-  bench: OperationContext,
+  context: OperationContext,
   tag: string,
   given: unknown,
   { tenant = DEFAULT_TENANT, principal }: RequestOptions = {},
@@ -55,5 +55,5 @@ export async function answerOperation(
   invariant(answer, `${tag} is an operation`);
   if (principal && !principal.roles.includes("admin"))
     throw new WeirError("forbidden", `Only an admin may send ${tag}.`);
-  return answer(bench, given, { tenant: parse(TenantSchema, tenant, { what: "The tenant" }), principal });
+  return answer(context, given, { tenant: parse(TenantSchema, tenant, { what: "The tenant" }), principal });
 }

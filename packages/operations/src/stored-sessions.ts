@@ -8,20 +8,10 @@ import {
   textOf,
 } from "@weir/agent";
 import { isShortLived, partitionOf, type SessionRecord } from "@weir/core";
-import type { Collection, Stored } from "@weir/store";
+import { documentsOf } from "@weir/store";
 
-const PAGE = 500;
 /** Sorts after every character of an id. */
 const LAST = "\u{10FFFF}";
-
-export async function* documentsOf<T>(collection: Collection<T>, prefix = "", limit = PAGE): AsyncGenerator<Stored<T>> {
-  let after: string | undefined;
-  do {
-    const page = await collection.list({ prefix, after, limit });
-    yield* page;
-    after = page[limit - 1]?.id;
-  } while (after !== undefined);
-}
 
 /** A session's records up to now, read without bringing it into memory. */
 export async function* recordsOf(env: Environment, session: string): AsyncGenerator<SessionRecord> {
@@ -54,7 +44,7 @@ export async function* listedSessions(
     // The list ends where it ends now, or a slow reader could chase new sessions for ever.
     const [last] =
       isRepeat || (tenant ?? owner) !== owner ? [] : await index.list({ prefix, limit: 1, descending: true });
-    for await (const { value } of last ? documentsOf(index, prefix) : []) {
+    for await (const { value } of last ? documentsOf(index, { prefix }) : []) {
       if (value.createdAt >= before || value.createdAt > (last?.value.createdAt ?? 0)) break;
       yield { ...value, tenant: owner };
     }

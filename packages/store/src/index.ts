@@ -1,5 +1,6 @@
 export { refuseNewerFormat } from "./format.ts";
 export { type MongoStoreOptions, openMongoStore } from "./mongodb/index.ts";
+export * from "./pages.ts";
 export { openQdrantVectors } from "./qdrant/index.ts";
 export type { QdrantOptions } from "./qdrant/qdrant-vectors.ts";
 export { type Sketched, SketchTable, sketch } from "./sketch.ts";

@@ -1,4 +1,5 @@
 import { exactSearch, requireDimensions } from "./exact-search.ts";
+import { pagesOf } from "./pages.ts";
 import { Shortlister } from "./shortlister.ts";
 import type { Collection, Store } from "./store.ts";
 import type { IndexOptions, NearestOptions, Point, VectorIndex, Vectors } from "./vectors.ts";
@@ -114,12 +115,8 @@ class StoredIndex implements VectorIndex {
       const revision = (await this.#head.get(HEAD))?.revision ?? 0;
       if (revision === this.#revision) return;
       const points = new Map<string, Point>();
-      let after: string | undefined;
-      do {
-        const page = await this.#stored.list({ after, limit: POINTS_PER_PAGE });
+      for await (const page of pagesOf(this.#stored, { limit: POINTS_PER_PAGE }))
         for (const { id, value } of page) points.set(id, decode(id, value));
-        after = page[POINTS_PER_PAGE - 1]?.id;
-      } while (after !== undefined);
       this.#points = points;
       this.#shortlister = undefined;
       this.#revision = revision;

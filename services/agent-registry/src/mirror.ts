@@ -1,5 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { Collection, Store } from "@weir/store";
+import { pagesOf } from "@weir/store";
 
 /** A replica that is further behind than this many changed documents reads them all again. */
 const MAX_JOURNAL_ENTRIES = 32;
@@ -95,12 +96,8 @@ export class Mirror<T extends { readonly name: string }> {
 
   async #readAll(): Promise<Map<string, T>> {
     const values = new Map<string, T>();
-    let after: string | undefined;
-    do {
-      const page = await this.collection.list({ prefix: this.idOf(""), after, limit: PAGE_SIZE });
+    for await (const page of pagesOf(this.collection, { prefix: this.idOf(""), limit: PAGE_SIZE }))
       for (const { value } of page) values.set(value.name, value);
-      after = page[PAGE_SIZE - 1]?.id;
-    } while (after !== undefined);
     return values;
   }
 }

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { type Agent, type Context, type CreateService, defineAgent, describedAs, serve } from "@weir/agent";
+import { type Agent, type Context, type CreateService, defineAgent, describedAs, serve, userDigest } from "@weir/agent";
 import {
   type Budget,
   DEFAULT_TENANT,
@@ -116,12 +115,12 @@ function statisticsAgents({ statistics, examples }: Memory): Agent[] {
       inputs: { report: describedAs(StatsReportSchema, {}) },
       listen: { report: { include: ["stats.observe"] } },
       async process({ report: { observations } }, { session }) {
-        if (observations.some(isExample)) await examples.keep(session.tenant, observations);
+        if (observations.some(isExample)) await examples.keep(session, observations);
         statistics.observe(session.tenant, observations);
       },
     }),
     serve(statsRecord, async ({ observations }, { session }) => {
-      await examples.keep(session.tenant, observations);
+      await examples.keep(session, observations);
       await statistics.record(session.tenant, observations);
       return { recorded: observations.length };
     }),
@@ -132,7 +131,7 @@ function statisticsAgents({ statistics, examples }: Memory): Agent[] {
   ];
 }
 
-function usageAgents(book: UsageBook, { results }: Memory): Agent[] {
+function usageAgents(book: UsageBook, { results, examples }: Memory): Agent[] {
   return [
     defineAgent({
       name: USAGE_RECORD,
@@ -147,7 +146,9 @@ function usageAgents(book: UsageBook, { results }: Memory): Agent[] {
       return {};
     }),
     serve(usageErase, async ({ userSha256 }, { session: { tenant } }) => {
-      await book.eraseUser(tenant, (user) => createHash("sha256").update(user).digest("hex") === userSha256);
+      const isMeant = (user: string): boolean => userDigest(user) === userSha256;
+      await book.eraseUser(tenant, isMeant);
+      await examples.eraseUser(tenant, isMeant);
       await results.clear(tenant);
       return null;
     }),

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { HOUR_MS, isShortLived, type SessionState } from "@weir/core";
 import type { SessionSummary } from "@weir/messages";
 import type { Store } from "@weir/store";
@@ -96,3 +97,6 @@ export class SessionIndexer {
     }
   }
 }
+
+/** Stands for a user in a request to erase them, since that request is logged too. */
+export const userDigest = (user: string): string => createHash("sha256").update(user).digest("hex");

@@ -11,8 +11,9 @@ import {
 } from "@weir/agent";
 import { isJsonObject, ledgerSessionId, partitionOf, WeirError } from "@weir/core";
 import type { Store, Stored } from "@weir/store";
+import { documentsOf } from "@weir/store";
 import { erasures } from "../erasure/purge.ts";
-import { activeSessions, documentsOf, listedSessions } from "../stored-sessions.ts";
+import { activeSessions, listedSessions } from "../stored-sessions.ts";
 import { BACKUP_FORMAT, type BackupLine, CHUNK_SIZE, Tally } from "./backup-line.ts";
 
 /** These describe one log's offsets or one moment's processes. A restore makes them again from the records. */
@@ -85,7 +86,7 @@ async function* linesOf(env: Environment): AsyncGenerator<BackupLine> {
 }
 
 async function* documentLines(store: Store, collection: string): AsyncGenerator<BackupLine> {
-  for await (const listed of documentsOf(store.collection(collection), "", DOCUMENTS_PER_READ))
+  for await (const listed of documentsOf(store.collection(collection), { limit: DOCUMENTS_PER_READ }))
     yield* await withItsBlob(store, collection, listed);
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   decodeRecord,
@@ -9,13 +8,15 @@ import {
   type LiveSession,
   requestIndexPrefix,
   sessionIndex,
+  userDigest,
   userIndexPrefix,
 } from "@weir/agent";
 import { isShortLived, type SessionState, sessionNotFound, systemSessionId, WeirError } from "@weir/core";
 import { dataErase, planErase, type ReplyOf, type sessionErase, usageErase } from "@weir/messages";
+import { documentsOf } from "@weir/store";
 import { type OperationContext, submit, withSession } from "../operation-context.ts";
 import { RunLedger } from "../runs/run-ledger.ts";
-import { activeSessions, documentsOf, listedSessions, recordsOf } from "../stored-sessions.ts";
+import { activeSessions, listedSessions, recordsOf } from "../stored-sessions.ts";
 import { erasures, purge, seal } from "./purge.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -26,11 +27,11 @@ const SETTLE_POLL_MS = 10;
 
 type Erased = ReplyOf<typeof sessionErase>;
 
-export async function eraseSession(bench: OperationContext, tenant: string, id: string): Promise<Erased> {
+export async function eraseSession(context: OperationContext, tenant: string, id: string): Promise<Erased> {
   const mend = "It orders the writes to the registries, and holds no user's messages.";
   if (id === systemSessionId(tenant)) throw new WeirError("forbidden", `The system session cannot be erased. ${mend}`);
-  const isUnderWay = (await erasures(bench.runtime.env.store).get(id))?.value.tenant === tenant;
-  const erased = await eraseAll(bench, [{ id, tenant }]);
+  const isUnderWay = (await erasures(context.runtime.env.store).get(id))?.value.tenant === tenant;
+  const erased = await eraseAll(context, [{ id, tenant }]);
   if (erased.sessions === 0 && !isUnderWay) throw sessionNotFound(id);
   return { ...erased, sessions: 1 };
 }
@@ -39,10 +40,10 @@ export async function eraseSession(bench: OperationContext, tenant: string, id: 
  * The user's keys, their own sessions, the forks of those, the sessions in which Weir answered their requests, and what
  * agents and services remember of them.
  */
-export async function eraseUser(bench: OperationContext, tenant: string, user: string): Promise<Erased> {
-  const { env } = bench.runtime;
+export async function eraseUser(context: OperationContext, tenant: string, user: string): Promise<Erased> {
+  const { env } = context.runtime;
   // First, so that they start nothing new meanwhile.
-  await bench.eraseKeys(tenant, user);
+  await context.eraseKeys(tenant, user);
   const sessions = new Set<string>();
   for (const id of await activeSessions(env)) {
     for await (const record of recordsOf(env, id)) {
@@ -51,18 +52,18 @@ export async function eraseUser(bench: OperationContext, tenant: string, user: s
     }
   }
   for (const prefix of [userIndexPrefix(tenant, user), requestIndexPrefix(tenant)]) {
-    for await (const { value } of documentsOf(sessionIndex(env.store), prefix))
+    for await (const { value } of documentsOf(sessionIndex(env.store), { prefix }))
       if (value.user === user) sessions.add(value.id);
   }
-  if (!bench.archived) for await (const id of lookupsOf(env, user)) sessions.add(id);
+  if (!context.archived) for await (const id of lookupsOf(env, user)) sessions.add(id);
   const erased = await eraseAll(
-    bench,
+    context,
     [...sessions].map((id) => ({ id, tenant })),
   );
   // Only now can none of the user's agents write more.
   await keptCollection(env.store).deletePrefix(keptPrefix(tenant, { user }));
-  const missed = await eraseInServices(bench, tenant, user);
-  bench.scrub();
+  const missed = await eraseInServices(context, tenant, user);
+  context.scrub();
   return missed.length > 0 ? { ...erased, missed } : erased;
 }
 
@@ -73,9 +74,8 @@ async function eraseInServices(
   user: string,
 ): Promise<string[]> {
   const live = await runtime.presence.liveAgents();
-  const userSha256 = createHash("sha256").update(user).digest("hex");
   const missed: string[] = [];
-  if (live.has(usageErase.tag)) await request(usageErase, { userSha256 }, { tenant });
+  if (live.has(usageErase.tag)) await request(usageErase, { userSha256: userDigest(user) }, { tenant });
   else missed.push("optimizer");
   if (live.has(dataErase.tag)) await request(dataErase, {}, { tenant });
   else missed.push("data-planner");
@@ -105,13 +105,13 @@ export interface Expiry {
 
 /** A session that waits for a person or a timer has open work, and stays. */
 export async function expireSessions(
-  bench: OperationContext,
+  context: OperationContext,
   { tenant, days, dryRun, signal }: Expiry,
 ): Promise<Erased> {
-  const { env } = bench.runtime;
+  const { env } = context.runtime;
   const before = env.clock.now() - days * DAY_MS;
-  await bench.runtime.listSessions();
-  async function* expired(): AsyncGenerator<Doomed> {
+  await context.runtime.listSessions();
+  async function* expired(): AsyncGenerator<Target> {
     for await (const listed of listedSessions(env, { tenant, before })) {
       if (signal?.aborted) return;
       if (listed.id === systemSessionId(listed.tenant)) continue;
@@ -119,13 +119,13 @@ export async function expireSessions(
       if (state.settings && activeAt < before && !isBusy(state)) yield { ...listed, unlessPast: state.seq };
     }
   }
-  if (!dryRun) return eraseAll(bench, expired());
+  if (!dryRun) return eraseAll(context, expired());
   let sessions = 0;
   for await (const _ of expired()) sessions++;
   return { sessions, deleted: false };
 }
 
-interface Doomed {
+interface Target {
   readonly id: string;
   readonly tenant: string;
   /** It is spared if it has a later message than this by then. */
@@ -134,42 +134,42 @@ interface Doomed {
 
 const isBusy = ({ firings, outbox }: SessionState): boolean => firings.size + outbox.size > 0;
 
-async function eraseAll(bench: OperationContext, doomed: Iterable<Doomed> | AsyncIterable<Doomed>): Promise<Erased> {
+async function eraseAll(context: OperationContext, targets: Iterable<Target> | AsyncIterable<Target>): Promise<Erased> {
   let sessions = 0;
-  const waiting: Doomed[] = [];
+  const waiting: Target[] = [];
   const eraseWaiting = async (): Promise<void> => {
-    const erased = await Promise.all(waiting.splice(0).map((session) => eraseOne(bench, session)));
+    const erased = await Promise.all(waiting.splice(0).map((session) => eraseOne(context, session)));
     sessions += erased.filter(Boolean).length;
-    if (!bench.archived) await purgeNow(bench);
+    if (!context.archived) await purgeNow(context);
   };
-  for await (const session of doomed) if (waiting.push(session) === SESSIONS_AT_ONCE) await eraseWaiting();
+  for await (const session of targets) if (waiting.push(session) === SESSIONS_AT_ONCE) await eraseWaiting();
   await eraseWaiting();
-  return { sessions, deleted: !bench.archived };
+  return { sessions, deleted: !context.archived };
 }
 
 /** Also finishes any erasure that a crash cut short. */
-async function purgeNow(bench: OperationContext): Promise<void> {
-  const promised = await erasures(bench.runtime.env.store).list();
-  await Promise.all(promised.map(({ id, value }) => seal(bench, id, value)));
-  await purge(bench, new Map(promised.map(({ id, value }) => [id, value])));
+async function purgeNow(context: OperationContext): Promise<void> {
+  const promised = await erasures(context.runtime.env.store).list();
+  await Promise.all(promised.map(({ id, value }) => seal(context, id, value)));
+  await purge(context, new Map(promised.map(({ id, value }) => [id, value])));
 }
 
 /** Says whether the tenant had such a session. */
 function eraseOne(
-  bench: OperationContext,
-  { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Doomed,
+  context: OperationContext,
+  { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Target,
 ): Promise<boolean> {
-  const { env } = bench.runtime;
-  return withSession(bench.runtime, id, async (session) => {
+  const { env } = context.runtime;
+  return withSession(context.runtime, id, async (session) => {
     const { state } = session;
     if (state.settings?.tenant !== tenant || state.seq > unlessPast) return false;
     // As if a run had failed, which one still may.
     const listedAs = indexEntriesOf({ ...state, failedAt: 1 }).map(([key]) => key);
-    await bringToRest(bench, session);
+    await bringToRest(context, session);
     const { planned } = await RunLedger.of(env, id);
-    if (planned.size > 0) await bench.instruct(session, planErase.tag, { runs: [...planned] });
+    if (planned.size > 0) await context.instruct(session, planErase.tag, { runs: [...planned] });
     await erasures(env.store).put(id, { tenant, listedAs });
-    await seal(bench, id, { tenant, listedAs });
+    await seal(context, id, { tenant, listedAs });
     return true;
   });
 }

@@ -12,15 +12,15 @@ const EXPIRE_EVERY_MS = 60 * 60_000;
 
 /** Deletes erased sessions from the archive, and erases those past their retention. Replicas may repeat each other. */
 export class Janitor {
-  readonly #bench: OperationContext;
+  readonly #context: OperationContext;
   readonly #closing = new AbortController();
   readonly #chores = new Map<string, { cancel(): void; working?: Promise<void> }>();
   /** By session: the offset that the archive must reach. It is taken a round after the seal, to cover late writers. */
   #ends = new Map<string, number | "sealed">();
 
-  constructor(bench: OperationContext, retentionDays: number | undefined) {
-    this.#bench = bench;
-    if (bench.archived) this.#repeat("Deleting erased sessions", PURGE_EVERY_MS, PURGE_EVERY_MS, () => this.#purge());
+  constructor(context: OperationContext, retentionDays: number | undefined) {
+    this.#context = context;
+    if (context.archived) this.#repeat("Deleting erased sessions", PURGE_EVERY_MS, PURGE_EVERY_MS, () => this.#purge());
     if (retentionDays !== undefined)
       this.#repeat("Retention", FIRST_EXPIRY_MS, EXPIRE_EVERY_MS, () => this.#expire(retentionDays));
   }
@@ -32,7 +32,7 @@ export class Janitor {
   }
 
   #repeat(name: string, afterMs: number, everyMs: number, work: () => Promise<void>): void {
-    const { clock, logger } = this.#bench.runtime.env;
+    const { clock, logger } = this.#context.runtime.env;
     if (this.#closing.signal.aborted) return;
     const cancel = clock.after(afterMs, () => {
       const working = work()
@@ -44,18 +44,18 @@ export class Janitor {
   }
 
   async #expire(days: number): Promise<void> {
-    const { sessions } = await expireSessions(this.#bench, { days, signal: this.#closing.signal });
-    if (sessions > 0) this.#bench.runtime.env.logger.info("Sessions past their retention were erased.", { sessions });
+    const { sessions } = await expireSessions(this.#context, { days, signal: this.#closing.signal });
+    if (sessions > 0) this.#context.runtime.env.logger.info("Sessions past their retention were erased.", { sessions });
   }
 
   async #purge(): Promise<void> {
-    const { log, store } = this.#bench.runtime.env;
+    const { log, store } = this.#context.runtime.env;
     const ends = new Map<string, number | "sealed">();
     const due = new Map<string, Erasure>();
     const advance = async (id: string, erasure: Erasure): Promise<void> => {
       const partition = partitionOf(id, log.partitions);
       const known = this.#ends.get(id);
-      if (known === undefined) await seal(this.#bench, id, erasure);
+      if (known === undefined) await seal(this.#context, id, erasure);
       const end = known === undefined ? "sealed" : known === "sealed" ? await log.end(partition) : known;
       ends.set(id, end);
       if (end !== "sealed" && end <= ((await archiveWatermarks(store).get(String(partition)))?.value ?? 0))
@@ -64,6 +64,6 @@ export class Janitor {
     const promised = await erasures(store).list({ limit: ERASURES_PER_ROUND });
     await Promise.all(promised.map(({ id, value }) => advance(id, value)));
     this.#ends = ends;
-    await purge(this.#bench, due);
+    await purge(this.#context, due);
   }
 }

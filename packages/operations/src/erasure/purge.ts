@@ -10,8 +10,8 @@ import {
   snapshotBlobId,
 } from "@weir/agent";
 import type { Store } from "@weir/store";
+import { documentsOf } from "@weir/store";
 import { type OperationContext, submit, withSession } from "../operation-context.ts";
-import { documentsOf } from "../stored-sessions.ts";
 
 /** A promise to delete a session. It is stored first and deleted last, so that a crash leaves nothing half gone. */
 export interface Erasure {
@@ -49,7 +49,7 @@ export async function purge(
 /** The snapshot goes before the record that voids it, and the blobs after the records that name them. */
 async function deleteSession({ log, store }: Environment, id: string, { tenant, listedAs }: Erasure): Promise<void> {
   await keptCollection(store).deletePrefix(keptPrefix(tenant, { session: id }));
-  for await (const { value: tie } of documentsOf(sessionTies(store), `${id}/`))
+  for await (const { value: tie } of documentsOf(sessionTies(store), { prefix: `${id}/` }))
     await store.collection(tie.collection).delete([tie.id]);
   await sessionTies(store).deletePrefix(`${id}/`);
   await store.blobs.deletePrefix(snapshotBlobId(id));

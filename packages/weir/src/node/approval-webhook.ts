@@ -2,6 +2,7 @@ import { type Environment, type Secrets, type UnsentNotice, unsentNotices } from
 import { messageOf } from "@weir/core";
 import { signWebhook, type Webhook } from "@weir/policy";
 import type { Stored } from "@weir/store";
+import { pagesOf } from "@weir/store";
 
 const POLL_MS = 1_000;
 const TIMEOUT_MS = 10_000;
@@ -30,12 +31,10 @@ export function startApprovalWebhook(env: Environment, secrets: Secrets, webhook
   }
 
   async function sendDue(): Promise<void> {
-    let after: string | undefined;
-    do {
-      const page = await notices.list({ after, limit: NOTICES_PER_READ });
+    for await (const page of pagesOf(notices, { limit: NOTICES_PER_READ })) {
       await Promise.all(page.filter(({ value }) => value.dueAt <= clock.now()).map(deliver));
-      after = page.length === NOTICES_PER_READ ? page.at(-1)?.id : undefined;
-    } while (after !== undefined && !closing.signal.aborted);
+      if (closing.signal.aborted) return;
+    }
   }
 
   async function deliver({ id, value: { notice, tries }, revision }: Stored<UnsentNotice>): Promise<void> {

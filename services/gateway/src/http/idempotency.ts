@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Environment } from "@weir/agent";
 import { WeirError } from "@weir/core";
+import { pagesOf } from "@weir/store";
 import type { MiddlewareHandler } from "hono";
 import type { GatewayEnv } from "./admission.ts";
 import { wantsEvents } from "./event-stream.ts";
@@ -32,10 +33,8 @@ export function idempotency({ store, clock }: Environment): MiddlewareHandler<Ga
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   async function sweep(): Promise<void> {
-    for (let after: string | undefined, more = true; more; ) {
-      const page = await remembered.list({ after, limit: SWEEP_PAGE });
+    for await (const page of pagesOf(remembered, { limit: SWEEP_PAGE })) {
       await remembered.delete(page.filter(({ value }) => clock.now() - value.at > KEPT_MS).map(({ id }) => id));
-      [after, more] = [page.at(-1)?.id, page.length === SWEEP_PAGE];
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Json } from "@weir/core";
 import type { StatsObservation } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
+import { pagesOf } from "@weir/store";
 import { isExample } from "../stats/measurements.ts";
 import { type Subject, subjectId } from "../stats/statistics.ts";
 import { answerKey, confidenceOf, digest, leavesOf } from "./answer-key.ts";
@@ -16,6 +17,8 @@ export interface Example {
   readonly costUsd: number | undefined;
   readonly answer: string | null;
   readonly confidence: number | undefined;
+  /** Whose session it came from. */
+  readonly user?: string;
 }
 
 /** What a router reads of a request. */
@@ -31,18 +34,28 @@ export class Examples {
   }
 
   /** Keeps those that have an input and a verdict. A later one for the same input replaces the earlier. */
-  async keep(tenant: string, observations: readonly StatsObservation[]): Promise<void> {
+  async keep(
+    { tenant, user }: { readonly tenant: string; readonly user?: string },
+    observations: readonly StatsObservation[],
+  ): Promise<void> {
     const examples = new Map(
       observations.filter(isExample).map((observation): [string, Example] => {
         const { input = observation.request, output, quality = 0, costUsd } = observation;
         const id = `${subjectId(tenant, observation)}/${digest(JSON.stringify(leavesOf(input)))}`;
         return [
           id,
-          { text: textOf(input), quality, costUsd, answer: answerKey(output), confidence: confidenceOf(output) },
+          { text: textOf(input), quality, costUsd, answer: answerKey(output), confidence: confidenceOf(output), user },
         ];
       }),
     );
     if (examples.size > 0) await this.#stored.putMany([...examples].map(([id, value]) => ({ id, value })));
+  }
+
+  async eraseUser(tenant: string, isMeant: (user: string) => boolean): Promise<void> {
+    for await (const page of pagesOf(this.#stored, { prefix: `${tenant}/` })) {
+      const theirs = page.filter(({ value: { user } }) => user !== undefined && isMeant(user));
+      await this.#stored.delete(theirs.map(({ id }) => id));
+    }
   }
 
   /** By problem. */

@@ -1,6 +1,7 @@
 import { toUsd } from "@weir/core";
 import { ERASED_USER, type SpendReport, type UsageLine, type UsageRecord } from "@weir/messages";
-import type { Collection, Store, Stored } from "@weir/store";
+import type { Collection, Store } from "@weir/store";
+import { pagesOf } from "@weir/store";
 import { digest } from "../strategies/answer-key.ts";
 
 const PAGE = 5000;
@@ -83,11 +84,11 @@ export class UsageBook {
   async eraseUser(tenant: string, isMeant: (user: string) => boolean): Promise<void> {
     const isTheirs = ({ user }: Entry): boolean => user !== undefined && isMeant(user);
     const unnamed = (entry: Entry): Entry => (isTheirs(entry) ? { ...entry, user: ERASED_USER } : entry);
-    for await (const page of pagesOf(this.#calls, `${tenant}/`)) {
+    for await (const page of pagesOf(this.#calls, { prefix: `${tenant}/`, limit: PAGE })) {
       const theirs = page.filter(({ value }) => isTheirs(value));
       if (theirs.length > 0) await this.#calls.putMany(theirs.map(({ id, value }) => ({ id, value: unnamed(value) })));
     }
-    for await (const page of pagesOf(this.#totals, `${tenant}/`))
+    for await (const page of pagesOf(this.#totals, { prefix: `${tenant}/`, limit: PAGE }))
       for (const { id, value } of page) if (value.some(isTheirs)) await this.#totals.put(id, value.map(unnamed));
     await this.#days.deletePrefix(`${tenant}/`);
   }
@@ -115,20 +116,12 @@ export class UsageBook {
     const known = (await this.#totals.get(id)) ?? (await this.#days.get(id));
     if (known) return known.value;
     let entries: Entry[] = [];
-    for await (const page of pagesOf(this.#calls, `${id}/`)) {
+    for await (const page of pagesOf(this.#calls, { prefix: `${id}/`, limit: PAGE })) {
       const all = [...entries, ...page.map(({ value }) => value)];
       entries = [...addUp(all, ({ user, agent, model }) => JSON.stringify([user, agent, model])).values()];
     }
     if (isClosed(day)) await this.#days.put(id, entries);
     return entries;
-  }
-}
-
-async function* pagesOf<T>(documents: Collection<T>, prefix: string): AsyncGenerator<Stored<T>[]> {
-  for (let after: string | undefined, isLast = false; !isLast; ) {
-    const page = await documents.list({ prefix, after, limit: PAGE });
-    yield page;
-    [after, isLast] = [page.at(-1)?.id, page.length < PAGE];
   }
 }
 
