@@ -13,7 +13,7 @@ it.skipIf(!broker)("drops a revoked partition's sessions from memory, and keeps 
   const log = closedAfterTest(await openKafkaLog({ brokers: [broker], prefix: uniqueName("revoked"), partitions: 2 }));
   const store = closedAfterTest(await openSqliteStore({ path: ":memory:" }));
   const env = { log, store, clock: systemClock, unique: randomUniques(), logger: console };
-  const runtime = new Runtime(env, { group: "owners", keeper: true, agents: [], models: undefined });
+  const runtime = new Runtime(env, { group: "owners", supervises: true, agents: [], models: undefined });
   onTestFinished(() => runtime.stop({ drainMs: 0, graceMs: 0, final: true }));
   await runtime.start();
   const inMemory = () => [...runtime.host.partitions.values()].flatMap(({ sessions }) => [...sessions.keys()]).sort();

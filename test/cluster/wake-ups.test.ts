@@ -24,7 +24,7 @@ async function cluster() {
   async function start(group: string, options = {}) {
     const log = closedAfterTest(await openKafkaLog({ brokers: [broker], prefix, partitions: 4 }));
     const env = { log, store, clock: systemClock, unique: randomUniques(), logger: console };
-    const runtime = new Runtime(env, { group, keeper: false, agents: [], models: undefined, ...options });
+    const runtime = new Runtime(env, { group, supervises: false, agents: [], models: undefined, ...options });
     onTestFinished(() => runtime.stop({ drainMs: 0, graceMs: 0, final: true }));
     await runtime.start();
     return runtime;
@@ -60,7 +60,7 @@ describe.skipIf(!broker)("a replica on Kafka", () => {
   it("is woken by the coordinator's group where the writer sent no wake-up, as the last release does", async () => {
     const { start, factory, ran } = await cluster();
     const { env } = await factory("busy");
-    await start("coordinator", { keeper: true });
+    await start("coordinator", { supervises: true });
     for (const record of [CREATE, execute("busy")])
       await env.log.append({ partition: 1, session: "s1-a", body: JSON.stringify({ ...record, at: Date.now() }) });
     await eventually(() => expect(ran).toEqual(["s1-a"]));

@@ -66,7 +66,7 @@ export class Cluster {
     const agents = role === "client" ? [] : role === "factory" ? FACTORY_AGENTS : COORDINATOR_AGENTS;
     return new Runtime(env, {
       group: role,
-      keeper: role === "coordinator",
+      supervises: role === "coordinator",
       agents: hostedAt(site, agents),
       models: modelsAt(site),
       budgets: this.budgets,

@@ -41,7 +41,7 @@ const FAULTS = {
     const start = Math.min(watermark?.value ?? 0, checkpoint?.value.offset ?? 0);
     broker.starts[partition] = Math.max(broker.starts[partition], start);
   },
-  /** These sessions are too short for the keeper to snapshot, so it is done for it, at any moment. */
+  /** These sessions are too short for the supervisor to snapshot, so it is done for it, at any moment. */
   async snapshot(cluster) {
     const node = anyNode(cluster);
     const sessions = [...(node?.runtime?.host.partitions.values() ?? [])].flatMap(({ sessions }) => [

@@ -94,7 +94,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "a new owner takes up the checkpoint's timers": {
     check: "work goes on once faults stop",
-    file: "packages/agent/src/runtime/keeper.ts",
+    file: "packages/agent/src/runtime/supervisor.ts",
     on: "of checkpoint.due)",
     off: "of [])",
     scenario: "takeovers",

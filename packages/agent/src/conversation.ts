@@ -43,7 +43,7 @@ export function conversation(limits: ConversationLimits = {}): Conversation {
   return {
     messages(ctx) {
       const { summary, turns } = StateSchema.parse(ctx.state.get(STATE_KEY));
-      // It is made of what was said, so it must not speak with the system's voice.
+      // The summary derives from users' words, so it must not get the system role.
       const earlier = summary === "" ? [] : [{ user: `Earlier in this conversation: ${summary}`, assistant: "Noted." }];
       // Some providers refuse a message with no text.
       return [...earlier, ...turns].flatMap(({ user, assistant }): ChatMessage[] => [

@@ -1,8 +1,8 @@
 export type * from "./context.ts";
 export * from "./conversation.ts";
 export * from "./define-agent.ts";
+export { serviceTagOf } from "./factory/agent-table.ts";
 export { CRASHES_COLLECTION } from "./factory/crash-guard.ts";
-export { serviceTagOf } from "./factory/roster.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
 export { containStrayErrors } from "./factory/stray-errors.ts";
 export {

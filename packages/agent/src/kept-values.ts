@@ -18,7 +18,7 @@ export interface KeptOptions extends KeptFor {
 export interface Kept {
   readonly key: string;
   readonly value: Json;
-  /** Of all that its writer had seen. */
+  /** The labels of everything that its writer had seen. */
   readonly labels: Labels;
   /** Starts at 1, and rises with every write of this key. */
   readonly revision: number;
@@ -46,12 +46,12 @@ export function keptPrefix(tenant: string, { user, session }: KeptFor): string {
   return user === undefined ? `${tenant}/all/` : `${tenant}/user/${segment(user)}/`;
 }
 
-interface Keeper {
+interface StoreAccess {
   readonly store: Store;
   readonly tenant: string;
   /** Throws where the agent may not write now. */
   beforeWrite(): void;
-  /** Of all that the handler has seen so far. */
+  /** The labels of everything that the handler has seen so far. */
   labels(): Labels;
   /** Throws where the agent may not see a value with these labels. */
   beforeRead(labels: Labels): void;
@@ -72,8 +72,12 @@ function fromDocument(document: Json): Pick<Kept, "value" | "labels"> {
   return { value: document.value ?? null, labels: LabelsSchema.parse(document[LABELS_FIELD]) };
 }
 
-export function keptValues(keeper: Keeper, name: string, { takesLabels = true, ...owner }: KeptOptions): KeptValues {
-  const { store, tenant, beforeWrite, persist } = keeper;
+export function keptValues(
+  access: StoreAccess,
+  name: string,
+  { takesLabels = true, ...owner }: KeptOptions,
+): KeptValues {
+  const { store, tenant, beforeWrite, persist } = access;
   const collection = keptCollection(store);
   const prefix = `${keptPrefix(tenant, owner)}${segment(name)}/`;
   const idOf = (key: string): string => {
@@ -82,7 +86,7 @@ export function keptValues(keeper: Keeper, name: string, { takesLabels = true, .
   };
   const read = ({ id, value: document, revision }: Stored<Json>): Kept => {
     const { value, labels } = fromDocument(document);
-    if (takesLabels) keeper.beforeRead(labels);
+    if (takesLabels) access.beforeRead(labels);
     return { key: id.slice(prefix.length), value, labels, revision };
   };
   return {
@@ -99,7 +103,7 @@ export function keptValues(keeper: Keeper, name: string, { takesLabels = true, .
       const value = cloneJson(given ?? null);
       if (JSON.stringify(value).length > MAX_VALUE_CHARS)
         throw new WeirError("too_large", `A value of ctx.store may have ${MAX_VALUE_CHARS} characters as JSON.`);
-      const document = toDocument(value, keeper.labels());
+      const document = toDocument(value, access.labels());
       if (revision !== undefined) return collection.putIf(idOf(key), document, revision);
       await persist(() => collection.put(idOf(key), document));
       return true;

@@ -12,7 +12,7 @@ export function restoreRecordFor({ clock, unique }: Environment, state: SessionS
   return isAtRest ? undefined : { kind: "restore", at: clock.now(), id: unique() };
 }
 
-/** Makes what the keeper would have made of sessions that it never saw: the lists, and each partition's open work. */
+/** Makes what the supervisor would have made of sessions that it never saw: the lists, and each partition's open work. */
 export class SessionLists {
   readonly #env: Environment;
   readonly #approvals: ApprovalIndexer;

@@ -7,7 +7,7 @@ const MAX_SET_ASIDE_COUNTED = 100;
 export interface Watched {
   readonly runtime: Runtime;
   /** Whether this process is of the coordinator's group, which reports what is true of the whole. */
-  readonly keeper: boolean;
+  readonly supervises: boolean;
   /** Whether an archiver should be copying the log. */
   readonly archived: boolean;
   healthy(): boolean;
@@ -16,13 +16,13 @@ export interface Watched {
 const only = (value: number): Reading => [[{}, value]];
 
 /** What is read from a process at each scrape, and so costs nothing between them. */
-export function addGauges(metrics: Metrics, { runtime, keeper, archived, healthy }: Watched): void {
+export function addGauges(metrics: Metrics, { runtime, supervises, archived, healthy }: Watched): void {
   const load = (part: "waiting" | "running") => (): Reading =>
     [...runtime.factory.load()].map(([agent, counts]) => [{ agent }, counts[part]]);
   metrics.gauge("healthy", "1 while /healthz answers 200.", [], () => only(Number(healthy())));
   metrics.gauge("firings_backlog", "Firings that wait for one of this replica's workers.", ["agent"], load("waiting"));
   metrics.gauge("firings_running", "Firings that this replica's workers hold.", ["agent"], load("running"));
-  if (!keeper) return;
+  if (!supervises) return;
   metrics.gauge(
     "oldest_firing_age_seconds",
     "Of the open firings that have recorded no step, and wait for no person.",

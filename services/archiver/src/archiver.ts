@@ -1,4 +1,4 @@
-import { archivePageId, archivePages, archiveWatermarks, type Environment, Places } from "@weir/agent";
+import { archivePageId, archivePages, archiveWatermarks, type Environment, OffsetStore } from "@weir/agent";
 import { isShortLived, messageOf, WeirError } from "@weir/core";
 import type { Entry, Membership } from "@weir/streams";
 
@@ -36,14 +36,14 @@ export async function startArchiver(env: Environment): Promise<Archiver> {
 
 class RunningArchiver implements Archiver {
   readonly #env: Environment;
-  readonly #watermarks: Places<number>;
+  readonly #watermarks: OffsetStore<number>;
   #assignments = new Map<number, Assignment>();
   #membership: Membership | undefined;
   #cancelTurn: (() => void) | undefined;
 
   constructor(env: Environment) {
     this.#env = env;
-    this.#watermarks = new Places(archiveWatermarks(env.store), (offset) => offset);
+    this.#watermarks = new OffsetStore(archiveWatermarks(env.store), (offset) => offset);
   }
 
   async start(): Promise<void> {

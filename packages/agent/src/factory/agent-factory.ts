@@ -8,18 +8,18 @@ import type { LiveSession } from "../runtime/live-session.ts";
 import type { FiringFilter } from "../runtime/passive.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
 import type { Discover } from "../service.ts";
+import { AgentTable } from "./agent-table.ts";
 import { CrashGuard } from "./crash-guard.ts";
 import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
+import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 import { Job } from "./job.ts";
-import { Roster } from "./roster.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
-import type { Hosted, Workplace } from "./workplace.ts";
 
 const DRAIN_POLL_MS = 5;
 const DISCOVERY_RETRY_MS = 500;
 const MAX_DISCOVERY_TRIES = 8;
 
-export interface FactoryOptions extends Pick<Workplace, "embedder" | "traceparentOf"> {
+export interface FactoryOptions extends Pick<FactoryContext, "embedder" | "traceparentOf"> {
   readonly agents: readonly Agent[];
   /** Asked in turn for an agent that is not among `agents`. */
   readonly discover?: Discover;
@@ -35,32 +35,32 @@ export interface FactoryOptions extends Pick<Workplace, "embedder" | "traceparen
 }
 
 /** The sessions that a factory works on, and the firings that it takes in them. */
-interface Share {
-  readonly owns: Workplace["owns"];
+interface WorkFilter {
+  readonly owns: FactoryContext["owns"];
   readonly takes: FiringFilter;
 }
 
-/** What a factory keeps for one session while it has work there. */
-interface Desk {
+/** One session's jobs. The session is pinned while it has any. */
+interface SessionJobs {
   readonly jobs: Map<string, Job>;
   /** By the name of a `serial` agent, its jobs in order. Only the first has started. */
-  readonly lanes: Map<string, { readonly job: Job; readonly hosted: Hosted }[]>;
+  readonly serialQueues: Map<string, { readonly job: Job; readonly hosted: HostedAgent }[]>;
 }
 
 /** Runs the firings that the fold opens for its agents. */
 export class AgentFactory {
-  readonly #workplace: Workplace;
+  readonly #context: FactoryContext;
   readonly #takes: FiringFilter;
-  readonly #roster: Roster;
-  readonly #discovery: Discovery<Hosted>;
-  readonly #desks = new Map<LiveSession, Desk>();
+  readonly #agents: AgentTable;
+  readonly #discovery: Discovery<HostedAgent>;
+  readonly #sessions = new Map<LiveSession, SessionJobs>();
   /** Firings that discovery found to be another factory's. */
   readonly #foreign = new WeakSet<Firing>();
   #draining = false;
 
-  constructor(env: Environment, host: SessionHost, { owns, takes }: Share, options: FactoryOptions) {
+  constructor(env: Environment, host: SessionHost, { owns, takes }: WorkFilter, options: FactoryOptions) {
     const { models, budgets, policy, switches, redact = (text) => text } = options;
-    this.#workplace = {
+    this.#context = {
       env,
       host,
       models,
@@ -74,26 +74,26 @@ export class AgentFactory {
       owns: (session) => !this.#draining && owns(session),
     };
     this.#takes = takes;
-    this.#roster = new Roster(options.agents, options.discover);
-    this.#discovery = new Discovery(env.clock, (address) => this.#roster.discover(address));
+    this.#agents = new AgentTable(options.agents, options.discover);
+    this.#discovery = new Discovery(env.clock, (address) => this.#agents.discover(address));
   }
 
   get addresses(): string[] {
-    return this.#roster.addresses;
+    return this.#agents.addresses;
   }
 
   get hasWork(): boolean {
-    return !this.#roster.isEmpty;
+    return !this.#agents.isEmpty;
   }
 
   /** Whether it has the code of this agent or service. */
   hosts(address: string): boolean {
-    return this.#roster.get(address) !== undefined;
+    return this.#agents.get(address) !== undefined;
   }
 
   /** As `hosts`, or it may find the agent in the registry. */
   mayHost(address: string): boolean {
-    return this.hosts(address) || this.#roster.mayDiscover(address);
+    return this.hosts(address) || this.#agents.mayDiscover(address);
   }
 
   /** By agent: the firings that wait for a worker, and those that have one. */
@@ -108,37 +108,37 @@ export class AgentFactory {
 
   /** New firings go to these agents, in place of those that it had. */
   host(agents: readonly Agent[]): void {
-    this.#roster.host(agents);
+    this.#agents.host(agents);
   }
 
   resume(session: LiveSession): void {
     for (const firing of [...session.state.firings.values()]) {
-      this.#workplace.crashGuard?.inherit(firing);
-      this.#look(session, firing.id);
+      this.#context.crashGuard?.inherit(firing);
+      this.#onFiringChanged(session, firing.id);
     }
   }
 
   perform(session: LiveSession, effects: readonly FoldEffect[]): void {
     for (const effect of effects) {
-      if (effect.kind === "firing") this.#look(session, effect.firing);
-      else if (effect.kind === "outcome") this.#desks.get(session)?.jobs.get(effect.firing.id)?.look();
+      if (effect.kind === "firing") this.#onFiringChanged(session, effect.firing);
+      else if (effect.kind === "outcome") this.#sessions.get(session)?.jobs.get(effect.firing.id)?.refresh();
       else if (effect.kind === "step")
-        this.#desks.get(session)?.jobs.get(effect.firing)?.attempt?.stepEnded(effect.name);
+        this.#sessions.get(session)?.jobs.get(effect.firing)?.attempt?.stepEnded(effect.name);
     }
   }
 
-  /** A `once` action that was issued runs to its end, since its commit spares a person the question. */
+  /** Stops the session's jobs, but lets a `once` action that has started finish: a person would have to be asked about it. */
   abandon(session: LiveSession): void {
-    for (const job of [...(this.#desks.get(session)?.jobs.values() ?? [])]) {
+    for (const job of [...(this.#sessions.get(session)?.jobs.values() ?? [])]) {
       if (session.ended || !(job.firing.issued && job.attempt?.isWorking)) job.stop();
     }
   }
 
   /** Times out long attempts, parks those that only wait, and stops those that an operator has switched off. */
   sweep(): void {
-    const now = this.#workplace.env.clock.now();
+    const now = this.#context.env.clock.now();
     for (const job of this.#jobs()) job.attempt?.sweep(now);
-    if (!this.#workplace.switches?.isAnyOff) return;
+    if (!this.#context.switches?.isAnyOff) return;
     for (const { attempt } of this.#jobs()) {
       const off = attempt && !attempt.firing.issued && switchedOff(attempt);
       if (off) attempt.interrupt(off);
@@ -147,7 +147,7 @@ export class AgentFactory {
 
   /** Starts nothing new, and waits for the handlers that are at work: up to `graceMs`, or `drainMs` for costly ones. */
   async drain(drainMs: number, graceMs: number): Promise<void> {
-    const { clock } = this.#workplace.env;
+    const { clock } = this.#context.env;
     const began = clock.now();
     const isWorthWaiting = ({ attempt }: Job): boolean =>
       attempt?.isWorking === true && clock.now() - began < (attempt.isCostly ? drainMs : graceMs);
@@ -157,70 +157,70 @@ export class AgentFactory {
 
   async close(): Promise<void> {
     for (const job of this.#jobs()) job.stop();
-    await Promise.all([this.#roster.close(), this.#workplace.crashGuard?.close()]);
+    await Promise.all([this.#agents.close(), this.#context.crashGuard?.close()]);
   }
 
   #jobs(): Job[] {
-    return [...this.#desks.values()].flatMap(({ jobs }) => [...jobs.values()]);
+    return [...this.#sessions.values()].flatMap(({ jobs }) => [...jobs.values()]);
   }
 
-  #look(session: LiveSession, id: string): void {
-    const known = this.#desks.get(session)?.jobs.get(id);
+  #onFiringChanged(session: LiveSession, id: string): void {
+    const known = this.#sessions.get(session)?.jobs.get(id);
     if (known) {
-      known.look();
+      known.refresh();
       return;
     }
     const firing = session.state.firings.get(id);
-    if (!firing || !this.#workplace.owns(session) || !isRunnable(session.state, firing)) return;
+    if (!firing || !this.#context.owns(session) || !isRunnable(session.state, firing)) return;
     if (!this.#takes(session.state, firing)) return;
-    const hosted = this.#roster.get(firing.agent);
+    const hosted = this.#agents.get(firing.agent);
     if (hosted) this.#start(this.#newJob(session, firing), hosted);
-    else if (this.#roster.mayDiscover(firing.agent) && !this.#foreign.has(firing))
+    else if (this.#agents.mayDiscover(firing.agent) && !this.#foreign.has(firing))
       void this.#discover(this.#newJob(session, firing), 1);
   }
 
   #newJob(session: LiveSession, firing: Firing): Job {
-    let desk = this.#desks.get(session);
-    if (!desk) {
-      desk = { jobs: new Map(), lanes: new Map() };
-      this.#desks.set(session, desk);
+    let work = this.#sessions.get(session);
+    if (!work) {
+      work = { jobs: new Map(), serialQueues: new Map() };
+      this.#sessions.set(session, work);
       session.pins++;
     }
-    const job = new Job(this.#workplace, session, firing, (over) => this.#remove(over));
-    desk.jobs.set(firing.id, job);
+    const job = new Job(this.#context, session, firing, (over) => this.#remove(over));
+    work.jobs.set(firing.id, job);
     return job;
   }
 
-  #start(job: Job, hosted: Hosted): void {
-    const lanes = hosted.agent.hosting.serial ? this.#desks.get(job.session)?.lanes : undefined;
-    const lane = lanes?.get(hosted.agent.name);
-    if (lane) lane.push({ job, hosted });
+  #start(job: Job, hosted: HostedAgent): void {
+    const serialQueues = hosted.agent.hosting.serial ? this.#sessions.get(job.session)?.serialQueues : undefined;
+    const queue = serialQueues?.get(hosted.agent.name);
+    if (queue) queue.push({ job, hosted });
     else {
-      lanes?.set(hosted.agent.name, [{ job, hosted }]);
+      serialQueues?.set(hosted.agent.name, [{ job, hosted }]);
       job.start(hosted);
     }
   }
 
   #remove(job: Job): void {
     const { session } = job;
-    const desk = this.#desks.get(session) as Desk;
-    desk.jobs.delete(job.firing.id);
-    if (desk.jobs.size === 0) {
-      this.#desks.delete(session);
+    const work = this.#sessions.get(session) as SessionJobs;
+    work.jobs.delete(job.firing.id);
+    if (work.jobs.size === 0) {
+      this.#sessions.delete(session);
       session.pins--;
     }
-    for (const [name, lane] of desk.lanes) {
-      if (lane[0]?.job !== job) continue;
-      while (lane[0]?.job.isOver) lane.shift();
-      const [next] = lane;
+    for (const [name, queue] of work.serialQueues) {
+      if (queue[0]?.job !== job) continue;
+      while (queue[0]?.job.isOver) queue.shift();
+      const [next] = queue;
       if (next) queueMicrotask(() => next.job.start(next.hosted));
-      else desk.lanes.delete(name);
+      else work.serialQueues.delete(name);
     }
   }
 
   async #discover(job: Job, tries: number): Promise<void> {
     const { firing, session } = job;
-    const { clock } = this.#workplace.env;
+    const { clock } = this.#context.env;
     try {
       const tenant = session.state.settings?.tenant as string;
       const found = await this.#discovery.find({ tenant, name: firing.agent, version: firing.version });
@@ -236,11 +236,11 @@ export class AgentFactory {
         job.delay(backoffMs(DISCOVERY_RETRY_MS, tries), () => void this.#discover(job, tries + 1));
         return;
       }
-      const message = this.#workplace.redact(error.message);
+      const message = this.#context.redact(error.message);
       const cancel = {
         kind: "cancel",
         at: clock.now(),
-        id: this.#workplace.env.unique(),
+        id: this.#context.env.unique(),
         firing: firing.id,
         error: { ...error, message },
       } as const;

@@ -101,9 +101,9 @@ export class AttemptContext implements Context {
   }
 
   get traceparent(): string | undefined {
-    const { session, firing, workplace } = this.attempt;
+    const { session, firing, factory } = this.attempt;
     const given = firing.run === undefined ? undefined : session.state.runs.get(firing.run)?.traceparent;
-    return workplace.traceparentOf?.(session.state, firing) ?? (given && TRACEPARENT.test(given) ? given : undefined);
+    return factory.traceparentOf?.(session.state, firing) ?? (given && TRACEPARENT.test(given) ? given : undefined);
   }
 
   get session(): Context["session"] {
@@ -111,9 +111,9 @@ export class AttemptContext implements Context {
   }
 
   get run(): RunInfo | undefined {
-    const { session, firing, workplace } = this.attempt;
+    const { session, firing, factory } = this.attempt;
     const run = firing.run === undefined ? undefined : session.state.runs.get(firing.run);
-    return run && { id: run.id, budget: run.budget, usage: runUsageOf(run, workplace.env.clock.now()) };
+    return run && { id: run.id, budget: run.budget, usage: runUsageOf(run, factory.env.clock.now()) };
   }
 
   get caller(): string | undefined {
@@ -138,7 +138,7 @@ export class AttemptContext implements Context {
 
   get model(): ContextModel {
     const chat = ((call: ModelCall<JsonObject>) => callModel(this, call)) as ContextModel["chat"];
-    const { models, embedder } = this.attempt.workplace;
+    const { models, embedder } = this.attempt.factory;
     return { names: models.names, chat, embedder };
   }
 
@@ -283,13 +283,13 @@ export class AttemptContext implements Context {
     limit = DEFAULT_HISTORY_LIMIT,
     ...filter
   }: TagFilter & { readonly limit?: number } = {}): Promise<Message[]> {
-    const { workplace, session, firing } = this.attempt;
+    const { factory, session, firing } = this.attempt;
     this.stateful = true;
     const before = firing.causes.reduce((a, b) => Math.max(a, b), 0);
     const wanted = ({ seq, kind, scope, tags }: Message): boolean =>
       seq < before && kind === "data" && hears(firing.scope, scope) && matchesTags(filter, tags);
     let messages: Message[] = [];
-    for await (const batch of readMessages(workplace.env, session, { after: 0, follow: false, wanted })) {
+    for await (const batch of readMessages(factory.env, session, { after: 0, follow: false, wanted })) {
       messages = [...messages, ...batch];
       messages.splice(0, Math.max(0, messages.length - limit));
     }
@@ -307,14 +307,14 @@ export class AttemptContext implements Context {
         throw new WeirError("invalid_agent", `"${spec.name}" writes to ctx.store, so give it effect: "idempotent".`);
     };
     const persist = <T>(call: () => Promise<T>): Promise<T> => throughOutage(attempt, call);
-    const { store } = attempt.workplace.env;
+    const { store } = attempt.factory.env;
     const labels = (): Labels => attempt.labels;
     const beforeRead = (found: Labels): void => admit(attempt, found);
     return keptValues({ store, tenant: this.session.tenant, beforeWrite, labels, beforeRead, persist }, name, options);
   }
 
   send(session: string, { value, tags }: { readonly value: Json; readonly tags: readonly string[] }): void {
-    partitionOf(session, this.attempt.workplace.env.log.partitions);
+    partitionOf(session, this.attempt.factory.env.log.partitions);
     this.letters ??= [];
     if (this.letters.length >= MAX_LETTERS)
       throw new WeirError("too_large", `One firing may send ${MAX_LETTERS} messages.`);

@@ -9,7 +9,7 @@ import {
 } from "@weir/core";
 import { backoffMs } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
-import type { Hosted, Workplace } from "./workplace.ts";
+import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 /** A longer timeout is checked by the factory's sweep, which spares most attempts a timer. */
@@ -20,20 +20,20 @@ const FIRST_APPEND_RETRY_MS = 100;
 
 /**
  * Why an attempt is over. `ended`: the firing has its outcome. `released`: no one holds it, and it may be taken again.
- * `beaten`: another worker holds it. `failed`: the handler will be retried. `postponed`: it will run again after an
+ * `superseded`: another worker holds it. `failed`: the handler will be retried. `postponed`: it will run again after an
  * outage, which counts as no failure. `stopped`: this process has let go.
  */
-export type Ending = "ended" | "released" | "beaten" | "failed" | "postponed" | "stopped";
+export type Ending = "ended" | "released" | "superseded" | "failed" | "postponed" | "stopped";
 
-/** One try at a firing: its claim, its worker, its clock, and its way to the log. */
+/** One try at a firing: its claim, its worker, its timeout and its appends. */
 export class Attempt {
-  readonly workplace: Workplace;
-  readonly hosted: Hosted;
+  readonly factory: FactoryContext;
+  readonly hosted: HostedAgent;
   readonly session: LiveSession;
   readonly firing: Firing;
   /** The epoch that its records carry. */
   epoch: number;
-  /** Of all that the handler has seen. */
+  /** The join of the labels of every value that the handler has seen. */
   labels: Labels;
   ending: Ending | undefined;
   /** The least wait before the next attempt, where this one's failure asked for one. */
@@ -44,7 +44,7 @@ export class Attempt {
   onInterrupt: ((reason: WeirError) => void) | undefined;
 
   /** Called once, when the handler next stops running: it waits, or returns, or the attempt ends. */
-  onRest: (() => void) | undefined;
+  onYield: (() => void) | undefined;
 
   readonly #onEnd: (ending: Ending) => void;
   #nonce: string | undefined;
@@ -62,13 +62,13 @@ export class Attempt {
 
   /** The caller has taken a worker from the pool for it. */
   constructor(
-    workplace: Workplace,
-    hosted: Hosted,
+    factory: FactoryContext,
+    hosted: HostedAgent,
     session: LiveSession,
     firing: Firing,
     onEnd: (ending: Ending) => void,
   ) {
-    this.workplace = workplace;
+    this.factory = factory;
     this.hosted = hosted;
     this.session = session;
     this.firing = firing;
@@ -76,7 +76,7 @@ export class Attempt {
     this.labels = joinLabels(firing.labels, hosted.agent.spec.labels);
     this.#onEnd = onEnd;
     this.#leftMs = hosted.agent.spec.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-    this.#since = workplace.env.clock.now();
+    this.#since = factory.env.clock.now();
     this.#startTimer();
   }
 
@@ -98,7 +98,7 @@ export class Attempt {
 
   /** The fields that every record of this attempt starts with. */
   stamp(): { at: number; firing: string; epoch: number } {
-    return { at: this.workplace.env.clock.now(), firing: this.firing.id, epoch: this.epoch };
+    return { at: this.factory.env.clock.now(), firing: this.firing.id, epoch: this.epoch };
   }
 
   see(labels: Partial<Labels> | undefined): void {
@@ -106,12 +106,12 @@ export class Attempt {
   }
 
   /** The firing's state has changed: the attempt may be over, or have more to read. */
-  look(): void {
+  refresh(): void {
     const { firing, session } = this;
     const mine = this.#nonce !== undefined && firing.holder === this.#nonce;
     if (!session.state.firings.has(firing.id)) this.end("ended");
     else if (mine) this.epoch = firing.epoch;
-    else if (firing.epoch !== this.epoch) this.end(firing.holder === undefined ? "released" : "beaten");
+    else if (firing.epoch !== this.epoch) this.end(firing.holder === undefined ? "released" : "superseded");
     if (this.#watchers.length > 0) for (const watcher of this.#watchers.splice(0)) watcher();
   }
 
@@ -121,9 +121,9 @@ export class Attempt {
     for (const waiter of waiters ?? []) waiter();
   }
 
-  /** Wins the firing, once. If another worker has it the attempt ends, and this throws. */
+  /** Claims the firing, at most once. If another worker holds it, the attempt ends and this throws. */
   claim(): Promise<void> {
-    this.#claim ??= this.#win();
+    this.#claim ??= this.#submitClaim();
     return this.#claim;
   }
 
@@ -142,7 +142,7 @@ export class Attempt {
     this.session.write(record).catch(() => {
       const again = (): void => void (this.ending === undefined && this.write(record, failures + 1));
       if (this.ending === undefined)
-        this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures + 1), again);
+        this.factory.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures + 1), again);
     });
   }
 
@@ -161,7 +161,7 @@ export class Attempt {
 
   /** As `submit`, to a session that may have to be loaded. An outage of the store or the log only delays it. */
   async submitTo(id: string, record: SessionRecord): Promise<Verdict> {
-    const { host } = this.workplace;
+    const { host } = this.factory;
     for (let failures = 1; ; failures++) {
       try {
         const session = await host.pin(id);
@@ -192,7 +192,7 @@ export class Attempt {
     );
   }
 
-  /** Waits for something outside the log, with no worker and no clock. */
+  /** Waits for something outside the log, holding no worker and with the timeout paused. */
   idle<T>(promise: Promise<T>): Promise<T> {
     const settled = promise.catch(() => undefined);
     return this.#wait(
@@ -218,7 +218,7 @@ export class Attempt {
   /** No timer fires while a handler blocks the process, so its limits are checked again when it returns. */
   throwIfOverdue(): void {
     const { agent, dueAt, pause } = this.firing;
-    const now = this.workplace.env.clock.now();
+    const now = this.factory.env.clock.now();
     if (this.#waiting === 0 && now - this.#since > this.#leftMs) this.#timeOut();
     else if (dueAt !== undefined && !pause && now > dueAt)
       this.interrupt(new WeirError("timeout", `"${agent}" answered ${now - dueAt} ms too late.`, { retryable: true }));
@@ -236,7 +236,7 @@ export class Attempt {
       !hosted.agent.hosting.serial &&
       firing.openSteps > 0 &&
       !firing.feeds &&
-      (firing.streams.length === 0 || waitsInSilence(firing));
+      (firing.streams.length === 0 || waitsForPersonUnread(firing));
     if (!mayPark || this.#busy > 0 || now - this.#since < PARK_AFTER_MS || this.interruption) return;
     this.#since = now;
     this.write({ kind: "park", ...this.stamp(), settled: firing.stepCount - firing.openSteps });
@@ -248,7 +248,7 @@ export class Attempt {
     this.#cancelTimer?.();
     this.#releaseWorker();
     if (this.onInterrupt || this.#controller || this.#waiting > 0) this.interrupt(endedError(ending));
-    else this.interruption ??= ENDED_QUIETLY;
+    else this.interruption ??= ENDED_WITHOUT_HANDLER;
     this.#onEnd(ending);
   }
 
@@ -263,7 +263,7 @@ export class Attempt {
     for (const watcher of this.#watchers.splice(0)) watcher();
   }
 
-  /** The handler has returned, so it needs neither its worker nor its clock. */
+  /** The handler has returned, so its worker is released and its timeout cancelled. */
   handlerEnded(): void {
     this.onInterrupt = undefined;
     this.#controller = undefined;
@@ -273,14 +273,12 @@ export class Attempt {
   }
 
   #backOff(failures: number): Promise<void> {
-    return new Promise((resolve) =>
-      this.workplace.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve),
-    );
+    return new Promise((resolve) => this.factory.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve));
   }
 
-  async #win(): Promise<void> {
+  async #submitClaim(): Promise<void> {
     this.throwIfInterrupted();
-    this.#nonce = this.workplace.env.unique();
+    this.#nonce = this.factory.env.unique();
     const { effect } = this.hosted.agent.spec;
     const { rejection } = await this.submit({
       kind: "claim",
@@ -290,13 +288,13 @@ export class Attempt {
       effect,
       pauses: effect === "once" || undefined,
     });
-    if (rejection) this.end(this.firing.heldBy === undefined ? "beaten" : "released");
+    if (rejection) this.end(this.firing.heldBy === undefined ? "superseded" : "released");
     this.throwIfInterrupted();
   }
 
   #wait<T>(subscribe: (wake: () => void) => void, result: () => T): Promise<T> {
     if (this.interruption) return Promise.reject(this.interruption);
-    const { clock } = this.workplace.env;
+    const { clock } = this.factory.env;
     if (this.#waiting++ === 0) {
       this.#leftMs -= clock.now() - this.#since;
       this.#cancelTimer?.();
@@ -329,14 +327,14 @@ export class Attempt {
 
   #resume(): void {
     this.#hasWorker = true;
-    this.#since = this.workplace.env.clock.now();
+    this.#since = this.factory.env.clock.now();
     this.#startTimer();
   }
 
   #releaseWorker(): void {
-    const { onRest } = this;
-    this.onRest = undefined;
-    onRest?.();
+    const { onYield } = this;
+    this.onYield = undefined;
+    onYield?.();
     if (!this.#hasWorker) return;
     this.#hasWorker = false;
     this.hosted.pool.release();
@@ -344,7 +342,7 @@ export class Attempt {
 
   #startTimer(): void {
     if (this.#leftMs < OWN_TIMER_UNDER_MS)
-      this.#cancelTimer = this.workplace.env.clock.after(this.#leftMs, () => this.#timeOut());
+      this.#cancelTimer = this.factory.env.clock.after(this.#leftMs, () => this.#timeOut());
   }
 
   #timeOut(): void {
@@ -355,7 +353,7 @@ export class Attempt {
 }
 
 /** For an attempt that ended with no handler running, which is nearly all of them. */
-const ENDED_QUIETLY = new WeirError("cancelled", "The firing has ended.");
+const ENDED_WITHOUT_HANDLER = new WeirError("cancelled", "The firing has ended.");
 
 function endedError(ending: Ending): WeirError {
   return new WeirError(
@@ -365,6 +363,6 @@ function endedError(ending: Ending): WeirError {
 }
 
 /** Parking sends a firing's chunks again, which does no harm where it waits for a person and no agent reads them. */
-function waitsInSilence({ quiet, readers, steps }: Firing): boolean {
+function waitsForPersonUnread({ quiet, readers, steps }: Firing): boolean {
   return Boolean(quiet) && readers.length === 0 && Object.values(steps).some(({ kind }) => kind === "wait");
 }

@@ -11,8 +11,8 @@ export const CRASHES_COLLECTION = "runtime.crashes";
 const MAX_CRASHES = 3;
 
 /**
- * Keeps a firing that kills its process from doing so for ever. Only firings that a process inherits are counted, so
- * others pay nothing. Their last try runs alone, so that the ones which only stood by are not blamed.
+ * Breaks the crash loop of a firing that kills its process. Only recovered firings are counted, so others cost no store
+ * write. A firing's last try runs alone, so that a crash is not counted against firings that merely ran beside it.
  */
 export class CrashGuard {
   readonly #crashes: Collection<number>;
@@ -44,7 +44,7 @@ export class CrashGuard {
     const isLast = crashes === MAX_CRASHES - 1;
     if (isLast) await this.#awaitTurn(attempt);
     const counted = throughOutage(attempt, () => this.#crashes.put(id, crashes + 1));
-    attempt.onRest = () => {
+    attempt.onYield = () => {
       this.#clear(id, counted);
       if (isLast) this.#lastTries.release();
     };
@@ -53,7 +53,7 @@ export class CrashGuard {
     return true;
   }
 
-  /** Resolves once the tries that ended in good order are no longer counted. */
+  /** Resolves once the counts of the tries that did not crash have been deleted. */
   async close(): Promise<void> {
     await Promise.all(this.#clearing);
   }
@@ -80,12 +80,12 @@ export class CrashGuard {
 }
 
 async function setAside(attempt: Attempt): Promise<void> {
-  const { firing, session, workplace } = attempt;
+  const { firing, session, factory } = attempt;
   const reason = `was set aside, since ${MAX_CRASHES} processes in a row died while they ran it`;
   // The client that sent a request is long gone, so no one would want it tried again.
   if (session.state.settings?.purpose !== undefined) throw new WeirError("crashed", `"${firing.agent}" ${reason}.`);
-  await attempt.submit({ kind: "suspend", ...attempt.stamp(), id: workplace.env.unique(), reason });
-  await workplace.env.log.flushed();
-  workplace.env.logger.warn(`"${firing.agent}" ${reason}. See: weir approvals`, { session: session.id });
+  await attempt.submit({ kind: "suspend", ...attempt.stamp(), id: factory.env.unique(), reason });
+  await factory.env.log.flushed();
+  factory.env.logger.warn(`"${firing.agent}" ${reason}. See: weir approvals`, { session: session.id });
   attempt.end("released");
 }

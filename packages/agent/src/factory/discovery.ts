@@ -5,26 +5,26 @@ import type { AgentAddress } from "../service.ts";
 export const ASK_AGAIN_MS = 2_000;
 const MAX_ADDRESSES = 10_000;
 
-type Knowledge =
+type CacheEntry =
   | { readonly kind: "ours" }
   | { readonly kind: "asking"; readonly answer: Promise<unknown> }
   | { readonly kind: "foreign"; readonly until: number };
 
 /**
- * Finds out whose an agent is. On a cluster a service sees the firings of every factory, and asking about each would
- * bury the registry. So an agent that was not ours a moment ago gets the answer `later`, by when most firings have ended.
+ * Asks the registry whether this factory should host an agent. It sees the firings of every factory, and asking about
+ * each would overload the registry. So a recent "no" is cached and answered as `later`, by when most firings have ended.
  */
 export class Discovery<Found> {
   readonly #clock: Clock;
   readonly #ask: (address: AgentAddress) => Promise<Found | undefined>;
-  readonly #known = new Map<string, Knowledge>();
+  readonly #known = new Map<string, CacheEntry>();
 
   constructor(clock: Clock, ask: (address: AgentAddress) => Promise<Found | undefined>) {
     this.#clock = clock;
     this.#ask = ask;
   }
 
-  /** `foreign` is only ever the answer to a question that was asked for this very call. */
+  /** `foreign` never comes from the cache, so the caller may rely on it. */
   async find(address: AgentAddress): Promise<Found | "foreign" | "later"> {
     const key = JSON.stringify([address.tenant, address.name, address.version]);
     const known = this.#known.get(key);
@@ -39,9 +39,9 @@ export class Discovery<Found> {
   async #learn(
     key: string,
     address: AgentAddress,
-    before: Knowledge | undefined,
+    before: CacheEntry | undefined,
   ): Promise<Found | "foreign" | "later"> {
-    const foreign = (): Knowledge => ({ kind: "foreign", until: this.#clock.now() + ASK_AGAIN_MS });
+    const foreign = (): CacheEntry => ({ kind: "foreign", until: this.#clock.now() + ASK_AGAIN_MS });
     try {
       const found = await this.#ask(address);
       this.#known.set(key, found ? { kind: "ours" } : foreign());

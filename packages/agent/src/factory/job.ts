@@ -2,9 +2,9 @@ import { type Firing, isRunnable } from "@weir/core";
 import { backoffMs } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import { Attempt, type Ending } from "./attempt.ts";
+import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 import { OUTAGE_RETRY_MS } from "./outages.ts";
 import { runAttempt } from "./run-attempt.ts";
-import type { Hosted, Workplace } from "./workplace.ts";
 
 const DEFAULT_BACKOFF_MS = 200;
 /** An owner that lost a claim waits this long for the winner, who may be a paused former owner, and then claims again. */
@@ -16,27 +16,27 @@ export class Job {
   readonly firing: Firing;
   attempt: Attempt | undefined;
   isOver = false;
-  readonly #workplace: Workplace;
+  readonly #factory: FactoryContext;
   readonly #onOver: (job: Job) => void;
-  #hosted: Hosted | undefined;
+  #hosted: HostedAgent | undefined;
   #cancelDelay: (() => void) | undefined;
-  #defeats = 0;
+  #lostClaims = 0;
 
-  constructor(workplace: Workplace, session: LiveSession, firing: Firing, onOver: (job: Job) => void) {
-    this.#workplace = workplace;
+  constructor(factory: FactoryContext, session: LiveSession, firing: Firing, onOver: (job: Job) => void) {
+    this.#factory = factory;
     this.session = session;
     this.firing = firing;
     this.#onOver = onOver;
   }
 
-  start(hosted: Hosted): void {
+  start(hosted: HostedAgent): void {
     this.#hosted = hosted;
     this.#next();
   }
 
   /** The firing's state has changed. */
-  look(): void {
-    if (this.attempt) this.attempt.look();
+  refresh(): void {
+    if (this.attempt) this.attempt.refresh();
     else if (!this.session.state.firings.has(this.firing.id)) this.stop();
   }
 
@@ -49,7 +49,7 @@ export class Job {
   }
 
   #next(): void {
-    const { pool } = this.#hosted as Hosted;
+    const { pool } = this.#hosted as HostedAgent;
     if (!this.#isWanted()) this.stop();
     else if (pool.tryTake()) this.#begin();
     else pool.queue(this.session.state.settings, () => this.#offered());
@@ -66,18 +66,18 @@ export class Job {
     const { state } = this.session;
     return (
       !this.isOver &&
-      this.#workplace.owns(this.session) &&
+      this.#factory.owns(this.session) &&
       state.firings.has(this.firing.id) &&
       isRunnable(state, this.firing)
     );
   }
 
   #begin(): void {
-    const attempt = new Attempt(this.#workplace, this.#hosted as Hosted, this.session, this.firing, (ending) =>
+    const attempt = new Attempt(this.#factory, this.#hosted as HostedAgent, this.session, this.firing, (ending) =>
       this.#ended(ending),
     );
     this.attempt = attempt;
-    // Never from inside the log's callback, or another handler's last breath.
+    // Deferred, so that a handler never starts inside the log's callback or while another attempt is ending.
     void Promise.resolve(attempt).then(runUnlessEnded);
   }
 
@@ -85,7 +85,7 @@ export class Job {
     const { retryAfterMs = 0 } = this.attempt ?? {};
     this.attempt = undefined;
     if (ending === "released") this.#next();
-    else if (ending === "beaten") this.delay(backoffMs(RECLAIM_MS, ++this.#defeats));
+    else if (ending === "superseded") this.delay(backoffMs(RECLAIM_MS, ++this.#lostClaims));
     else if (ending === "postponed") this.delay(OUTAGE_RETRY_MS);
     else if (ending === "failed") {
       const firstMs = this.#hosted?.agent.hosting.backoffMs ?? DEFAULT_BACKOFF_MS;
@@ -95,7 +95,7 @@ export class Job {
 
   /** Goes on after a time, unless the job is over by then. */
   delay(ms: number, next: () => void = () => this.#next()): void {
-    if (!this.isOver) this.#cancelDelay = this.#workplace.env.clock.after(ms, next);
+    if (!this.isOver) this.#cancelDelay = this.#factory.env.clock.after(ms, next);
   }
 }
 

@@ -74,7 +74,7 @@ export class Meter {
     this.#charged = addSpend(this.#charged, spend);
   }
 
-  /** Counts what an interrupted handler charged after it was settled, as far as that passes what it paid then. */
+  /** Records what an interrupted handler charged after its settlement, beyond the amount that was settled. */
   async closeLate(): Promise<void> {
     if (this.#declared || this.#charged === NO_SPEND) return;
     const spend = { ...this.#charged, costNanos: Math.max(0, this.#charged.costNanos - this.#prepaidNanos) };
@@ -112,7 +112,7 @@ export class Meter {
     if (rejection) throw attempt.interruption ?? WeirError.from(rejection);
     try {
       if (reservation.pools) await this.#draw(reservation.id, reservation.pools, max);
-      await attempt.workplace.env.log.flushed();
+      await attempt.factory.env.log.flushed();
       attempt.throwIfInterrupted();
     } catch (error) {
       await this.settle(reservation, NO_SPEND);
@@ -121,7 +121,7 @@ export class Meter {
     return reservation;
   }
 
-  /** It counts even if this attempt was beaten, or its session has left memory meanwhile. */
+  /** It counts even if this attempt has lost its claim, or its session has left memory meanwhile. */
   async settle(reservation: Reservation, spend: Spend, model?: string): Promise<void> {
     const record = { kind: "settle", ...this.#metered(reservation, model), spend } as const;
     await this.#attempt.submitTo(this.#attempt.session.id, record);
@@ -147,17 +147,17 @@ export class Meter {
   }
 
   #pools(): Pool[] | undefined {
-    const { budgets, env } = this.#attempt.workplace;
+    const { budgets, env } = this.#attempt.factory;
     const pools = poolsFor(budgets, this.#settings, env.clock.now());
     return pools.length > 0 ? pools : undefined;
   }
 
   #newReservation(): Reservation {
-    return { id: this.#attempt.workplace.env.unique(), pools: this.#pools() };
+    return { id: this.#attempt.factory.env.unique(), pools: this.#pools() };
   }
 
   #metered({ id, pools }: Reservation, model: string | undefined) {
-    const { firing, workplace } = this.#attempt;
-    return { at: workplace.env.clock.now(), id, pools, model, firing: firing.id, agent: firing.agent, run: firing.run };
+    const { firing, factory } = this.#attempt;
+    return { at: factory.env.clock.now(), id, pools, model, firing: firing.id, agent: firing.agent, run: firing.run };
   }
 }

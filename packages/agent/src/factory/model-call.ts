@@ -34,7 +34,7 @@ export async function callModel(
   const recorded = await ctx.steps.record(ctx.steps.name("model", name, [model, request]), async () => {
     const value = await meteredChat(ctx, model, { ...request, onText: streams ? onText : undefined });
     const modelCall = JSON.parse(
-      ctx.attempt.workplace.redact(JSON.stringify({ model: value.model, ...request })),
+      ctx.attempt.factory.redact(JSON.stringify({ model: value.model, ...request })),
     ) as Json;
     return { value, modelCall };
   });
@@ -49,7 +49,7 @@ export async function callModel(
 
 async function meteredChat(ctx: CallContext, name: string | undefined, given: ChatRequest): Promise<ChatAnswer> {
   const { meter } = ctx;
-  const model = ctx.attempt.workplace.models.get(name);
+  const model = ctx.attempt.factory.models.get(name);
   passModelGate(ctx.attempt, model);
   const request = { ...given, tenant: ctx.session.tenant, signal: ctx.signal };
   const worst = model.worstCase(request);

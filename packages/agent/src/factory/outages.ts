@@ -3,15 +3,15 @@ import type { Attempt } from "./attempt.ts";
 
 export const OUTAGE_RETRY_MS = 1_000;
 
-/** Of Weir's own back ends. A source that is down fails its query under another code. */
+/** The error codes of Weir's own back ends. A source that is down fails its query under another code. */
 const OUTAGE_CODES: ReadonlySet<string> = new Set(["store_unavailable", "log_unavailable"]);
 
 /** Whether a handler failed only because a back end is down, so that its firing should wait and run again. */
-export function waitsOutOutage({ firing, hosted, session, workplace }: Attempt, { code }: Failure): boolean {
+export function waitsOutOutage({ firing, hosted, session, factory }: Attempt, { code }: Failure): boolean {
   // A request has a client waiting for it, who is better served by a quick answer.
   if (hosted.agent.spec.effect === "once" || session.state.settings?.purpose !== undefined) return false;
   const isStalled =
-    code === "timeout" && isServiceAddress(firing.agent) && workplace.env.store.reachability?.().reachable === false;
+    code === "timeout" && isServiceAddress(firing.agent) && factory.env.store.reachability?.().reachable === false;
   // A call's failure is on the log, and running the caller again would only give it back.
   const isRecorded = Object.values(firing.steps).some(
     (step) => step.kind === "done" && step.result.error?.code === code,
@@ -27,7 +27,7 @@ export async function throughOutage<T>(attempt: Attempt, call: () => Promise<T>)
     } catch (error) {
       if (!OUTAGE_CODES.has(toFailure(error).code)) throw error;
     }
-    await new Promise<void>((resolve) => attempt.workplace.env.clock.after(OUTAGE_RETRY_MS, resolve));
+    await new Promise<void>((resolve) => attempt.factory.env.clock.after(OUTAGE_RETRY_MS, resolve));
     attempt.throwIfInterrupted();
   }
 }

@@ -33,7 +33,7 @@ export class RecordedSteps {
   /** Whether that is still so once parallel branches have had their turn. The new call may then be the same action again. */
   async hasDiverged(): Promise<boolean> {
     await this.#attempt.claim();
-    await new Promise<void>((resolve) => this.#attempt.workplace.env.clock.after(0, resolve));
+    await new Promise<void>((resolve) => this.#attempt.factory.env.clock.after(0, resolve));
     return this.#unrepeated.size > 0;
   }
 
@@ -66,7 +66,7 @@ export class RecordedSteps {
   /** Does work in this process, and resolves once its result is durable. */
   async record(name: string, work: () => Promise<{ value: unknown; modelCall?: Json }>): Promise<Json | undefined> {
     const attempt = this.#attempt;
-    const { log } = attempt.workplace.env;
+    const { log } = attempt.factory.env;
     await attempt.claim();
     let result = this.#recorded(name);
     if (!result) {
@@ -98,7 +98,7 @@ export class RecordedSteps {
     const recorded = this.#recorded(name);
     if (recorded) return recorded;
     if (attempt.firing.steps[name] === undefined)
-      attempt.write(opening(attempt.workplace.env.clock.now(), attempt.firing.id, attempt.epoch));
+      attempt.write(opening(attempt.factory.env.clock.now(), attempt.firing.id, attempt.epoch));
     return attempt.stepResult(name);
   }
 

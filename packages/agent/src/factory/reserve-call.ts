@@ -86,7 +86,7 @@ async function reserveUpTo(
       least = { costNanos: costNanos && costNanos + 1, tokens };
     }
     const offer = each(Math.min, ceiling, meter.available);
-    // Where not even the least is left, that is asked for, so that the refusal states the true need.
+    // If the budget cannot cover the minimum, the minimum is requested, so that the refusal names what is needed.
     const max = !least ? worst : fits(least, meter.available) ? each(Math.max, offer, least) : least;
     const costUsd = worstCase.costUsd === undefined ? undefined : toUsd(max.costNanos);
     const limit = least && { costUsd, tokens: max.tokens };

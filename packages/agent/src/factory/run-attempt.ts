@@ -23,7 +23,7 @@ export async function runAttempt(attempt: Attempt): Promise<void> {
   try {
     const inputs = inputsOf(attempt);
     if (needsGate(attempt) && !(await passGate(attempt, inputs))) return;
-    const { crashGuard } = attempt.workplace;
+    const { crashGuard } = attempt.factory;
     if (crashGuard?.watches(attempt) && !(await crashGuard.admit(attempt))) return;
     if (agent.spec.effect !== "read" || agent.spec.maxCostUsd || attempt.epoch > 0) await prepare(ctx);
     const returned = await runHandler(ctx, inputs);
@@ -44,7 +44,7 @@ async function prepare({ attempt, meter }: AttemptContext): Promise<void> {
   while (effect !== "read" && restsOnProvisional(attempt.session.state, attempt.firing)) await attempt.changed();
   await attempt.claim();
   if (maxCostUsd) await meter.reserveDeclared(maxCostUsd);
-  else if (effect !== "read") await attempt.workplace.env.log.flushed();
+  else if (effect !== "read") await attempt.factory.env.log.flushed();
   attempt.throwIfInterrupted();
 }
 
@@ -84,7 +84,7 @@ function commit({ attempt, writes, letters, stateful }: AttemptContext, outputs:
   if (attempt.ending !== undefined) return;
   attempt.write({
     kind: "commit",
-    at: attempt.workplace.env.clock.now(),
+    at: attempt.factory.env.clock.now(),
     firing: attempt.firing.id,
     epoch: attempt.epoch,
     labels: attempt.labels,
@@ -99,7 +99,7 @@ function commit({ attempt, writes, letters, stateful }: AttemptContext, outputs:
 
 async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
   const { attempt } = ctx;
-  const { firing, hosted, workplace } = attempt;
+  const { firing, hosted, factory } = attempt;
   attempt.handlerEnded();
   await ctx.usedEmitter?.drained();
   await settle(ctx);
@@ -107,7 +107,7 @@ async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
   if (attempt.ending !== undefined) return;
   const failure = toFailure(thrown);
   if (waitsOutOutage(attempt, failure)) return attempt.end("postponed");
-  const error: Failure = { ...failure, message: workplace.redact(failure.message).slice(0, MAX_ERROR_LENGTH) };
+  const error: Failure = { ...failure, message: factory.redact(failure.message).slice(0, MAX_ERROR_LENGTH) };
   const { effect, retries = 0 } = hosted.agent.spec;
   if (effect === "once" || !error.retryable || firing.failures >= retries) {
     attempt.write({ kind: "commit", ...attempt.stamp(), labels: attempt.labels, error });

@@ -25,9 +25,9 @@ function contain(error: unknown): void {
     process.stderr.write(`${stack}\n`);
     process.exit(1);
   }
-  const { firing, session, workplace } = attempt;
+  const { firing, session, factory } = attempt;
   const what = `"${firing.agent}" left an error unhandled`;
-  workplace.env.logger.warn(`${what}: ${stack}`, { session: session.id, firing: firing.id });
+  factory.env.logger.warn(`${what}: ${stack}`, { session: session.id, firing: firing.id });
   const message = `${what}: ${messageOf(error)}. Await each promise that its handler starts, or catch its errors.`;
   if (attempt.onInterrupt) attempt.interrupt(new WeirError("unhandled_error", message));
 }

@@ -34,7 +34,7 @@ export const approvalId = ({ session, question }: ApprovalPointer): string => `$
 
 type Change = { readonly pointer: ApprovalPointer; readonly notice?: ApprovalNotice } | "closed";
 
-/** Keeps the index in step with the log. The keeper flushes it before each checkpoint, so a crash loses no entry. */
+/** Keeps the index in step with the log. The supervisor flushes it before each checkpoint, so a crash loses no entry. */
 export class ApprovalIndexer {
   readonly #store: Store;
   readonly #changes = new Map<string, Change>();

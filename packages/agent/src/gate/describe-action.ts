@@ -137,12 +137,12 @@ async function originsOf(attempt: Attempt, ports: readonly string[]): Promise<Ar
 }
 
 /** Gives, for each input, the messages that started the firing and that this input listens for. */
-async function heardBy({ workplace, session, firing }: Attempt): Promise<(port: string) => Message[]> {
+async function heardBy({ factory, session, firing }: Attempt): Promise<(port: string) => Message[]> {
   const causes = new Set(firing.causes);
   const after = firing.causes.reduce((a, b) => Math.min(a, b)) - 1;
   const messages: Message[] = [];
   const range = { after, follow: false, wanted: ({ seq }: Message): boolean => causes.has(seq) };
-  for await (const batch of readMessages(workplace.env, session, range)) messages.push(...batch);
+  for await (const batch of readMessages(factory.env, session, range)) messages.push(...batch);
   const member = [...session.state.members.values()].find(
     ({ agent, scope }) => agent === firing.agent && scope === firing.scope,
   );
@@ -152,21 +152,18 @@ async function heardBy({ workplace, session, firing }: Attempt): Promise<(port: 
   };
 }
 
-async function dryRunOf(
-  { hosted, workplace }: Attempt,
-  inputs: Record<string, unknown>,
-): Promise<HeldAction["dryRun"]> {
+async function dryRunOf({ hosted, factory }: Attempt, inputs: Record<string, unknown>): Promise<HeldAction["dryRun"]> {
   const { dryRun } = hosted.agent;
   if (!dryRun) return undefined;
   let cancel: (() => void) | undefined;
   const late = new Promise<never>((_resolve, reject) => {
     const error = new Error(`It did not finish within ${DRY_RUN_TIMEOUT_MS} ms.`);
-    cancel = workplace.env.clock.after(DRY_RUN_TIMEOUT_MS, () => reject(error));
+    cancel = factory.env.clock.after(DRY_RUN_TIMEOUT_MS, () => reject(error));
   });
   try {
     return { result: asJson(await Promise.race([dryRun(inputs), late])) };
   } catch (error) {
-    return { error: workplace.redact(messageOf(error)) };
+    return { error: factory.redact(messageOf(error)) };
   } finally {
     cancel?.();
   }

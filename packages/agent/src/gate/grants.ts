@@ -7,9 +7,9 @@ type Names = string[] | undefined;
 const narrowed = (a: Names, b: Names): Names => (a && b ? a.filter((name) => b.includes(name)) : (a ?? b));
 
 /** What this attempt's calls carry: its agent's own `calls`, and the sources and the risk of its whole chain. */
-export function grantOf({ hosted, firing, workplace }: Attempt): Grant | undefined {
+export function grantOf({ hosted, firing, factory }: Attempt): Grant | undefined {
   const { spec, hosting } = hosted.agent;
-  const mustDeclare = workplace.policy?.requiresDeclarations && !hosting.relay && !isServiceAddress(firing.agent);
+  const mustDeclare = factory.policy?.requiresDeclarations && !hosting.relay && !isServiceAddress(firing.agent);
   const none = mustDeclare ? [] : undefined;
   const calls = spec.calls ?? none;
   const sources = narrowed(firing.grant?.sources, spec.sources ?? none);
@@ -18,10 +18,10 @@ export function grantOf({ hosted, firing, workplace }: Attempt): Grant | undefin
 }
 
 /** The session as a handler sees it: with only the sources that its callers have granted. */
-export function sessionAsGranted({ session, firing, workplace }: Attempt): Context["session"] {
+export function sessionAsGranted({ session, firing, factory }: Attempt): Context["session"] {
   const settings = session.state.settings as SessionSettings;
   const seen = { id: session.id, ...settings };
   if (firing.grant?.sources) seen.sources = narrowed(settings.sources, firing.grant.sources);
-  const { switches } = workplace;
+  const { switches } = factory;
   return switches?.isAnyOff ? { ...seen, disabledSources: switches.of(settings.tenant).sources } : seen;
 }

@@ -24,8 +24,8 @@ import { actionOf, actionToConfirmOf, argumentsOf, callerOf, heldActionOf, recip
 
 /** False for nearly all `read` work, which then costs no more than this, and leaves no record. */
 export function needsGate(attempt: Attempt): boolean {
-  const { workplace, hosted, firing } = attempt;
-  const { policy, switches } = workplace;
+  const { factory, hosted, firing } = attempt;
+  const { policy, switches } = factory;
   if (switches?.isAnyOff || firing.planned?.unconfirmed === "preview") return true;
   if (!policy) return false;
   if (hosted.servicePort !== undefined) return isAgentsRequest(attempt);
@@ -48,16 +48,16 @@ function isAgentsRequest(attempt: Attempt): boolean {
  * now waits for a person, and the attempt is over. Throws where it is refused.
  */
 export async function passGate(attempt: Attempt, inputs: Record<string, unknown>): Promise<boolean> {
-  const { workplace, hosted, firing, session } = attempt;
+  const { factory, hosted, firing, session } = attempt;
   const { effect, audience } = hosted.agent.spec;
   if (firing.planned?.unconfirmed === "preview") throw await preview(attempt, inputs);
-  // The fold refuses the claim of either: one may have acted already, and the other writes in a replay.
+  // The fold will refuse the claim anyway, of a `once` action that may have acted and of any write in a replay.
   if (firing.issued || (effect !== "read" && session.state.fork?.dry)) return true;
   // Until a stream ends, neither its text nor its labels are known.
   while ((effect !== "read" || audience) && restsOnProvisional(session.state, firing)) await attempt.changed();
   const off = switchedOff(attempt);
   if (off) throw off;
-  const { policy } = workplace;
+  const { policy } = factory;
   if (!policy || (isServiceAddress(firing.agent) && !isAgentsRequest(attempt))) return true;
 
   const args = argumentsOf(attempt, inputs) as ActionToConfirm["arguments"];
@@ -67,7 +67,7 @@ export async function passGate(attempt: Attempt, inputs: Record<string, unknown>
   };
   let ruling = decide();
   if (needsConfirming(ruling) && hasConfirmation(session.state, firing, args)) {
-    await attempt.submit({ kind: "confirmed", ...attempt.stamp(), id: workplace.env.unique(), arguments: args });
+    await attempt.submit({ kind: "confirmed", ...attempt.stamp(), id: factory.env.unique(), arguments: args });
     ruling = decide();
   }
   if (ruling.decision !== "ask") {
@@ -92,7 +92,7 @@ async function preview(attempt: Attempt, inputs: Record<string, unknown>): Promi
   const off = switchedOff(attempt);
   if (off) throw off;
   const args = argumentsOf(attempt, inputs) as ActionToConfirm["arguments"];
-  const ruling = attempt.workplace.policy?.decide(actionOf(attempt, args));
+  const ruling = attempt.factory.policy?.decide(actionOf(attempt, args));
   if (ruling?.decision === "deny") enforce(attempt, ruling);
   const action = await actionToConfirmOf(attempt, inputs, args);
   const details = { action, needsConfirmation: ruling !== undefined && needsConfirming(ruling) };
@@ -103,8 +103,8 @@ const needsConfirming = ({ decision, rule }: Ruling): boolean => decision === "a
 
 /** The same gate, before a model is sent anything. */
 export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): void {
-  const { workplace, labels } = attempt;
-  const { policy } = workplace;
+  const { factory, labels } = attempt;
+  const { policy } = factory;
   if (!policy || (!policy.hasRules && labels.audience === undefined)) return;
   const action: GatedAction = { ...actionOf(attempt, {}), labels, model: { name, audience } };
   enforce(attempt, policy.decide(action), name);
@@ -112,7 +112,7 @@ export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): 
 
 /** Notes that the handler is about to see a value that it fetched, or throws where its audience forbids that. */
 export function admit(attempt: Attempt, labels: Labels | undefined): void {
-  if (labels?.audience !== undefined && attempt.workplace.policy && !isServiceAddress(attempt.firing.agent)) {
+  if (labels?.audience !== undefined && attempt.factory.policy && !isServiceAddress(attempt.firing.agent)) {
     const isNews = joinLabels(attempt.labels, labels).audience?.length !== attempt.labels.audience?.length;
     if (isNews && !mayReach(recipientOf(attempt), labels)) {
       const reason = `It asked for data that only [${labels.audience.join(", ")}] may read. Give it that audience if it belongs there.`;
@@ -122,14 +122,14 @@ export function admit(attempt: Attempt, labels: Labels | undefined): void {
   attempt.see(labels);
 }
 
-export function switchedOff({ workplace, session, firing }: Attempt): WeirError | undefined {
-  const refusal = workplace.switches?.refusal(session.state.settings?.tenant as string, firing);
+export function switchedOff({ factory, session, firing }: Attempt): WeirError | undefined {
+  const refusal = factory.switches?.refusal(session.state.settings?.tenant as string, firing);
   return refusal && WeirError.from(refusal);
 }
 
 /** What the policy lets this agent lift from its outputs' labels, where there is anything to lift. */
-export function liftOf({ workplace, firing, labels }: Attempt): Lift | undefined {
-  return labels.trusted && labels.audience === undefined ? undefined : workplace.policy?.validators.get(firing.agent);
+export function liftOf({ factory, firing, labels }: Attempt): Lift | undefined {
+  return labels.trusted && labels.audience === undefined ? undefined : factory.policy?.validators.get(firing.agent);
 }
 
 function enforce(attempt: Attempt, ruling: Ruling, model?: string): void {
@@ -146,6 +146,6 @@ function verdictOf(
   { decision, rule = "", reason }: Ruling,
   more: Pick<RecordOf<"verdict">, "model" | "held" | "confirm" | "pauses">,
 ): RecordOf<"verdict"> {
-  const id = attempt.workplace.env.unique();
+  const id = attempt.factory.env.unique();
   return { kind: "verdict", ...attempt.stamp(), id, decision, rule, reason, labels: attempt.labels, ...more };
 }

@@ -1,8 +1,8 @@
 import type { Store } from "@weir/store";
-import { Places } from "./places.ts";
+import { OffsetStore } from "./offset-store.ts";
 
 /**
- * Where a partition's owner starts. It depends on the log alone, so the keeper writes it and every group reads it.
+ * Where a partition's owner starts. It depends on the log alone, so the supervisor writes it and every group reads it.
  * A session that waits only for a person is not listed: the answer's record will wake it.
  */
 export interface Checkpoint {
@@ -18,5 +18,5 @@ export const NO_CHECKPOINT: Checkpoint = { offset: 0, open: [], due: [] };
 export const checkpoints = (store: Store) => store.collection<Checkpoint>("runtime.checkpoints");
 
 /** A former owner that wakes from a pause must not move a checkpoint back, to records that retention may have taken since. */
-export const risingCheckpoints = (store: Store): Places<Checkpoint> =>
-  new Places(checkpoints(store), ({ offset }) => offset);
+export const risingCheckpoints = (store: Store): OffsetStore<Checkpoint> =>
+  new OffsetStore(checkpoints(store), ({ offset }) => offset);

@@ -4,7 +4,7 @@ export * from "./codec.ts";
 export * from "./data-format.ts";
 export { type Clock, type Environment, randomUniques, systemClock } from "./environment.ts";
 export type { LiveSession } from "./live-session.ts";
-export { Places } from "./places.ts";
+export { OffsetStore } from "./offset-store.ts";
 export { liveAgentsIn } from "./presence.ts";
 export * from "./read-messages.ts";
 export * from "./runtime.ts";

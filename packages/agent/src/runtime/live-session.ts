@@ -38,7 +38,7 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** One session in this process's memory: its state, kept in step with the log, and the way to write to it. */
+/** One session in this process's memory: its state, kept in step with the log, and its appends. */
 export class LiveSession {
   readonly id: string;
   readonly partition: number;
@@ -116,21 +116,21 @@ export class LiveSession {
     return new Promise((resolve, reject) => void this.#append(encoded, { resolve, reject }).catch(reject));
   }
 
-  /** Shows each new message, before it is durable, and then nothing at the end. The returned function stops that. */
+  /** Calls back with each new message before it is durable, and with none at eviction. The returned function stops that. */
   watch(callback: (message?: Message) => void): () => void {
     this.#watchers.add(callback);
     return () => void this.#watchers.delete(callback);
   }
 
   /** Lets go of old messages, and snapshots the state if enough has happened since the last time. */
-  async tidy(snapshots: boolean): Promise<void> {
+  async compact(snapshots: boolean): Promise<void> {
     if (this.recent.length > RECENT_MESSAGES) this.recent = this.recent.slice(-RECENT_MESSAGES);
     if (!snapshots || this.#recordsUntilSnapshot > 0 || this.loading || isShortLived(this.id)) return;
     this.#recordsUntilSnapshot = MIN_RECORDS_PER_SNAPSHOT;
     this.#recordsUntilSnapshot += (await saveSnapshot(this.#env, this)) / SNAPSHOT_BYTES_PER_RECORD;
   }
 
-  get isUntidy(): boolean {
+  get needsCompaction(): boolean {
     return this.recent.length > RECENT_MESSAGES || this.#recordsUntilSnapshot <= 0;
   }
 

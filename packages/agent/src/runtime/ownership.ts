@@ -9,8 +9,8 @@ const SESSIONS_LOADED_AT_ONCE = 32;
 
 export interface OwnershipEvents {
   /** Called before the partition's open work is taken up. */
-  taken(partition: Partition, checkpoint: Checkpoint): void;
-  lost(index: number): void;
+  onAssigned(partition: Partition, checkpoint: Checkpoint): void;
+  onRevoked(index: number): void;
 }
 
 /** Takes up the open work of the partitions that the group gives this process, and lets go of the others. */
@@ -21,7 +21,7 @@ export class Ownership {
   #assigned: ReadonlySet<number> = new Set();
   /** A partition is here from the end of its recovery until it is lost. */
   readonly #recovered = new Map<number, Partition>();
-  /** The recovery that counts, by partition. An earlier one finds itself replaced, and stops. */
+  /** The current recovery of each partition. One that has been replaced here stops at its next check. */
   readonly #recovering = new Map<number, Promise<void>>();
   #membership: Membership | undefined;
 
@@ -49,11 +49,11 @@ export class Ownership {
     await Promise.all(this.#recovering.values());
   }
 
-  /** Starts whatever recovery is lacking, after a rebalance or a fault. */
-  mend(): void {
+  /** Starts recovering each assigned partition or session that is not in memory, after a rebalance or a fault. */
+  recoverMissing(): void {
     for (const index of this.#assigned) {
       const partition = this.#recovered.get(index);
-      if (partition?.owned) for (const session of [...partition.stranded]) partition.session(session);
+      if (partition?.owned) for (const session of [...partition.failedToLoad]) partition.session(session);
       else if (!this.#recovering.has(index)) this.#start(index);
     }
   }
@@ -70,32 +70,32 @@ export class Ownership {
       this.#recovered.delete(index);
       this.#recovering.delete(index);
       this.#host.partitions.get(index)?.disown();
-      this.#events.lost(index);
+      this.#events.onRevoked(index);
     }
     this.#assigned = assigned;
-    this.mend();
+    this.recoverMissing();
   }
 
   #start(index: number): void {
-    const counts = (): boolean => this.#recovering.get(index) === recovery;
-    const recovery: Promise<void> = this.#recover(index, counts)
+    const isCurrent = (): boolean => this.#recovering.get(index) === recovery;
+    const recovery: Promise<void> = this.#recover(index, isCurrent)
       .catch((error: unknown) => {
-        if (counts())
+        if (isCurrent())
           this.#env.logger.warn(
             `Partition ${index} could not be recovered, and will be tried again: ${messageOf(error)}`,
           );
       })
-      .finally(() => counts() && this.#recovering.delete(index));
+      .finally(() => isCurrent() && this.#recovering.delete(index));
     this.#recovering.set(index, recovery);
   }
 
-  async #recover(index: number, counts: () => boolean): Promise<void> {
+  async #recover(index: number, isCurrent: () => boolean): Promise<void> {
     const checkpoint = (await checkpoints(this.#env.store).get(String(index)))?.value ?? NO_CHECKPOINT;
     const partition = await this.#host.partition(index);
-    if (!counts()) return;
+    if (!isCurrent()) return;
     // From here on, an entry or a wake-up brings its session into memory. What came before is found below.
     const to = partition.position;
-    this.#events.taken(partition, checkpoint);
+    this.#events.onAssigned(partition, checkpoint);
     partition.own();
     const sessions = new Set(checkpoint.open);
     if (checkpoint.offset < to) {
@@ -105,11 +105,11 @@ export class Ownership {
     }
     const queue = sessions.values();
     const loader = async (): Promise<void> => {
-      // A session that fails to load is stranded, and tried again; it must not hold up the others.
+      // A session that fails to load is retried at the next sweep. It must not hold up the others.
       for (const id of queue)
-        if (counts() && partition.owned) await partition.session(id).loading?.catch(() => undefined);
+        if (isCurrent() && partition.owned) await partition.session(id).loading?.catch(() => undefined);
     };
     await Promise.all(Array.from({ length: Math.min(sessions.size, SESSIONS_LOADED_AT_ONCE) }, loader));
-    if (counts()) this.#recovered.set(index, partition);
+    if (isCurrent()) this.#recovered.set(index, partition);
   }
 }

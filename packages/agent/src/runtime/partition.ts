@@ -10,7 +10,7 @@ const IDLE_MS = 30_000;
 const MAX_IDLE_SESSIONS = 64;
 
 /** What the owner of a partition does with its sessions. */
-export interface Duties {
+export interface SessionHandler {
   /** Whether an owner folds every session that gets an entry. Otherwise it folds those that it is woken for. */
   readonly foldsAll: boolean;
   /** Take up whatever is open in this session. */
@@ -24,15 +24,15 @@ export interface Duties {
 export class Partition {
   readonly index: number;
   readonly sessions = new Map<string, LiveSession>();
-  /** Sessions that could not be loaded, which an owner must try again. */
-  readonly stranded = new Set<string>();
+  /** An owner must try to load these again. */
+  readonly failedToLoad = new Set<string>();
   /** The offset of the next entry. */
   position: number;
   owned = false;
   usedAt: number;
 
   readonly #env: Environment;
-  readonly #duties: Duties;
+  readonly #handler: SessionHandler;
   readonly #observer: SessionObserver;
   readonly #stop: () => void;
   readonly #unfolded = new UnfoldedEntries();
@@ -42,20 +42,26 @@ export class Partition {
   #completeFrom: number;
   #admitted = 0;
 
-  constructor(env: Environment, duties: Duties, index: number, from: number, onBroken: (error: Error) => void) {
+  constructor(
+    env: Environment,
+    handler: SessionHandler,
+    index: number,
+    from: number,
+    onBroken: (error: Error) => void,
+  ) {
     this.#env = env;
-    this.#duties = duties;
+    this.#handler = handler;
     this.index = index;
     this.position = from;
     this.#completeFrom = from;
     this.usedAt = env.clock.now();
     this.#observer = {
-      loaded: (session) => this.owned && duties.resume(session),
+      loaded: (session) => this.owned && handler.resume(session),
       folded: (session, record, effects, isOwn) => {
         session.usedAt = record.at;
-        if (this.owned || isOwn || session.pins > 0) duties.perform(session, record, effects, isOwn);
+        if (this.owned || isOwn || session.pins > 0) handler.perform(session, record, effects, isOwn);
       },
-      failed: (session, error) => this.#strand(session, error),
+      failed: (session, error) => this.#dropUnreadable(session, error),
     };
     this.#stop = env.log.follow({
       partition: index,
@@ -73,7 +79,7 @@ export class Partition {
     if (++this.#admitted % MAX_IDLE_SESSIONS === 0) this.#makeRoom();
     const session = new LiveSession(this.#env, this.#observer, id, this.index);
     this.sessions.set(id, session);
-    this.stranded.delete(id);
+    this.failedToLoad.delete(id);
     const entries = this.#unfolded.take(id);
     const [first] = entries;
     if (!fresh && !(first && this.#begins(first))) session.load(first?.offset ?? this.position);
@@ -94,31 +100,31 @@ export class Partition {
     // Earlier entries were another owner's to act on. They must be loaded as history, and not folded as news.
     this.#trimUnfolded(0);
     this.#env.log.hurry?.();
-    for (const session of this.sessions.values()) if (!session.loading) this.#duties.resume(session);
+    for (const session of this.sessions.values()) if (!session.loading) this.#handler.resume(session);
   }
 
   disown(): void {
     this.owned = false;
-    this.stranded.clear();
+    this.failedToLoad.clear();
     this.#earlyWakeUps.clear();
     for (const session of [...this.sessions.values()]) {
-      this.#duties.abandon(session);
+      this.#handler.abandon(session);
       if (session.pins === 0) this.#drop(session, leftMemory());
     }
   }
 
-  /** Lets idle sessions leave memory, the oldest first. `keeper` says whether this process also tends their storage. */
-  async sweep(keeper: boolean, idleMs = IDLE_MS): Promise<void> {
+  /** Evicts idle sessions, the oldest first. With `supervises`, it also snapshots long ones and deletes short-lived ones. */
+  async sweep(supervises: boolean, idleMs = IDLE_MS): Promise<void> {
     const now = this.#env.clock.now();
-    const tends = keeper && this.owned;
+    const managesStorage = supervises && this.owned;
     const work: Promise<void>[] = [];
     let excess = this.sessions.size - MAX_IDLE_SESSIONS;
     for (const session of this.sessions.values()) {
-      if (session.isUntidy) work.push(session.tidy(tends));
+      if (session.needsCompaction) work.push(session.compact(managesStorage));
       if (this.#isBusy(session) || (excess <= 0 && now - session.usedAt < idleMs)) continue;
       excess--;
       this.#drop(session, leftMemory());
-      if (tends && isShortLived(session.id)) work.push(this.#forget(session));
+      if (managesStorage && isShortLived(session.id)) work.push(this.#forget(session));
     }
     await Promise.all(work);
   }
@@ -130,7 +136,7 @@ export class Partition {
   }
 
   #isAwaited(): boolean {
-    if ((this.owned && this.#duties.foldsAll) || this.#earlyWakeUps.size > 0) return true;
+    if ((this.owned && this.#handler.foldsAll) || this.#earlyWakeUps.size > 0) return true;
     for (const session of this.sessions.values()) if (session.pins > 0 || session.isBehind) return true;
     return false;
   }
@@ -139,12 +145,13 @@ export class Partition {
     return session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
   }
 
-  /** Thousands of sessions can come between two sweeps. Those whose storage needs tending are left to the sweep. */
+  /** Thousands of sessions can come between two sweeps. Those that need a snapshot or a deletion are left to the sweep. */
   #makeRoom(): void {
     let excess = this.sessions.size - MAX_IDLE_SESSIONS;
     for (const session of this.sessions.values()) {
       if (excess-- <= 0) return;
-      if (!this.#isBusy(session) && !session.isUntidy && !isShortLived(session.id)) this.#drop(session, leftMemory());
+      if (!this.#isBusy(session) && !session.needsCompaction && !isShortLived(session.id))
+        this.#drop(session, leftMemory());
     }
   }
 
@@ -160,7 +167,7 @@ export class Partition {
       if (session) this.#fold(session, entry);
       else {
         this.#unfolded.add(entry);
-        if (this.owned && this.#duties.foldsAll) this.session(entry.session);
+        if (this.owned && this.#handler.foldsAll) this.session(entry.session);
       }
     }
     for (const [id, position] of this.#earlyWakeUps)
@@ -172,7 +179,7 @@ export class Partition {
     try {
       session.take(entry);
     } catch (error) {
-      this.#strand(session, error);
+      this.#dropUnreadable(session, error);
     }
   }
 
@@ -186,18 +193,18 @@ export class Partition {
     return typeof record !== "string" && record.kind === "create" && (record.notBefore ?? -1) >= this.#completeFrom;
   }
 
-  #strand(session: LiveSession, error: unknown): void {
+  #dropUnreadable(session: LiveSession, error: unknown): void {
     if (session.ended) return;
     this.#env.logger.warn(`A session could not be read: ${messageOf(error)}`, { session: session.id });
     this.#drop(session, error);
-    if (this.owned) this.stranded.add(session.id);
+    if (this.owned) this.failedToLoad.add(session.id);
   }
 
   #drop(session: LiveSession, error: unknown): void {
     this.sessions.delete(session.id);
     this.#completeFrom = Math.max(this.#completeFrom, (session.firstOffset ?? -1) + 1);
     session.end(error);
-    this.#duties.abandon(session);
+    this.#handler.abandon(session);
   }
 }
 

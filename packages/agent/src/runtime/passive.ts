@@ -1,6 +1,6 @@
 import { type Firing, isServiceAddress, SERVICE_TAGS, type SessionState } from "@weir/core";
 
-/** Whether a firing is this process's business at all. */
+/** Whether this process may run a firing, or fail it as unserved. */
 export type FiringFilter = (state: SessionState, firing: Firing) => boolean;
 
 /**

@@ -1,30 +1,31 @@
 import type { Collection, Store } from "@weir/store";
 import type { Environment } from "./environment.ts";
 
-const BEAT_MS = 10_000;
-/** A factory counts as live for this long after its last beat, so that a restart fails no instruction. */
+const HEARTBEAT_MS = 10_000;
+/** A factory counts as live for this long after its last heartbeat, so that a restart fails no instruction. */
 const LIVE_FOR_MS = 40_000;
 const FORGET_AFTER_MS = 60 * 60_000;
 
-interface Beat {
+interface Heartbeat {
   readonly at: number;
   readonly agents: readonly string[];
 }
 
-const beatsIn = (store: Store): Collection<Beat> => store.collection<Beat>("runtime.factories");
-const stillHosted = ({ at, agents }: Beat, now: number): readonly string[] => (now - at < LIVE_FOR_MS ? agents : []);
+const heartbeatsIn = (store: Store): Collection<Heartbeat> => store.collection<Heartbeat>("runtime.factories");
+const stillHosted = ({ at, agents }: Heartbeat, now: number): readonly string[] =>
+  now - at < LIVE_FOR_MS ? agents : [];
 
-/** The agents that live processes host, for one that is not among them. */
+/** The agents that live processes host, for a caller that has no `Presence` of its own. */
 export async function liveAgentsIn(store: Store, now: number): Promise<ReadonlySet<string>> {
-  return new Set((await beatsIn(store).list()).flatMap(({ value }) => stillHosted(value, now)));
+  return new Set((await heartbeatsIn(store).list()).flatMap(({ value }) => stillHosted(value, now)));
 }
 
-/** Says in the store which agents this process hosts, and finds out which the others do. */
+/** Writes a heartbeat with this process's agents to the store, and reads those of other processes. */
 export class Presence {
   readonly #env: Environment;
   readonly #id: string;
   readonly #hosted: () => readonly string[];
-  #last: Beat | undefined;
+  #last: Heartbeat | undefined;
 
   constructor(env: Environment, hosted: () => readonly string[]) {
     this.#env = env;
@@ -32,32 +33,32 @@ export class Presence {
     this.#hosted = hosted;
   }
 
-  get #beats() {
-    return beatsIn(this.#env.store);
+  get #heartbeats() {
+    return heartbeatsIn(this.#env.store);
   }
 
-  async beat(): Promise<void> {
-    const beat = { at: this.#env.clock.now(), agents: this.#hosted() };
+  async heartbeat(): Promise<void> {
+    const heartbeat = { at: this.#env.clock.now(), agents: this.#hosted() };
     const last = this.#last;
-    if (last && beat.at - last.at < BEAT_MS && last.agents.length === beat.agents.length) return;
-    await this.#beats.put(this.#id, beat);
-    this.#last = beat;
+    if (last && heartbeat.at - last.at < HEARTBEAT_MS && last.agents.length === heartbeat.agents.length) return;
+    await this.#heartbeats.put(this.#id, heartbeat);
+    this.#last = heartbeat;
   }
 
   async liveAgents(): Promise<ReadonlySet<string>> {
     const now = this.#env.clock.now();
-    const others = (await this.#beats.list()).filter(({ id }) => id !== this.#id);
-    // No one could beat while the store was out of reach, so each factory gets the usual time to do so again.
+    const others = (await this.#heartbeats.list()).filter(({ id }) => id !== this.#id);
+    // No heartbeat could be written while the store was unreachable, so each factory gets the usual time to send one.
     const { unreachableAt = Number.NEGATIVE_INFINITY } = this.#env.store.reachability?.() ?? {};
     if (now - unreachableAt < LIVE_FOR_MS)
       return new Set([...this.#hosted(), ...others.flatMap(({ value }) => value.agents)]);
     const gone = others.filter(({ value }) => now - value.at > FORGET_AFTER_MS).map(({ id }) => id);
-    if (gone.length > 0) await this.#beats.delete(gone);
+    if (gone.length > 0) await this.#heartbeats.delete(gone);
     return new Set([...this.#hosted(), ...others.flatMap(({ value }) => stillHosted(value, now))]);
   }
 
-  /** Says that no successor is on its way. A replica that restarts leaves its beat to expire instead. */
+  /** Says that no successor is on its way. A replica that restarts leaves its heartbeat to expire instead. */
   async withdraw(): Promise<void> {
-    if (this.#last) await this.#beats.delete([this.#id]);
+    if (this.#last) await this.#heartbeats.delete([this.#id]);
   }
 }

@@ -1,7 +1,7 @@
 import { keptSessionId, messageOf, partitionOf, shortLivedSessionId, WeirError } from "@weir/core";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
-import { type Duties, Partition } from "./partition.ts";
+import { Partition, type SessionHandler } from "./partition.ts";
 
 /** A partition that this process neither owns nor uses is followed for this long. */
 const LINGER_MS = 60_000;
@@ -14,19 +14,19 @@ export const closedError = (): WeirError => new WeirError("closed", "Weir is clo
 export class SessionHost {
   readonly partitions = new Map<number, Partition>();
   readonly #env: Environment;
-  readonly #duties: Duties;
+  readonly #handler: SessionHandler;
   /** The partitions that new sessions go to. All of them, where it gives none. */
   readonly #placement: (lifetime: Lifetime) => readonly number[];
   readonly #opening = new Map<number, Promise<Partition>>();
-  /** A round for each lifetime: requests between two new sessions must not make those skip partitions. */
+  /** A round-robin counter for each lifetime, so that look-ups in between do not make kept sessions skip partitions. */
   readonly #turns: Record<Lifetime, number>;
   #closed = false;
 
-  constructor(env: Environment, duties: Duties, placement: (lifetime: Lifetime) => readonly number[]) {
+  constructor(env: Environment, handler: SessionHandler, placement: (lifetime: Lifetime) => readonly number[]) {
     this.#placement = placement;
     this.#env = env;
-    this.#duties = duties;
-    // Each process starts its round of the partitions somewhere else.
+    this.#handler = handler;
+    // Each process starts at a different partition.
     const start = [...env.unique()].reduce((sum, character) => sum + character.charCodeAt(0), 0);
     this.#turns = { kept: start, "short-lived": start };
   }
@@ -76,12 +76,12 @@ export class SessionHost {
     session.usedAt = this.#env.clock.now();
   }
 
-  async sweep(keeper: boolean, idleMs?: number): Promise<void> {
+  async sweep(supervises: boolean, idleMs?: number): Promise<void> {
     const now = this.#env.clock.now();
     const sweeps = [...this.partitions.values()].map((partition) => {
       if (partition.owned || partition.sessions.size > 0) partition.usedAt = now;
       if (now - partition.usedAt > LINGER_MS) this.#drop(partition, closedError());
-      return partition.sweep(keeper, idleMs);
+      return partition.sweep(supervises, idleMs);
     });
     await Promise.all(sweeps);
   }
@@ -113,7 +113,7 @@ export class SessionHost {
   async #open(index: number): Promise<Partition> {
     const from = await this.#env.log.end(index);
     if (this.#closed) throw closedError();
-    const partition: Partition = new Partition(this.#env, this.#duties, index, from, (error) => {
+    const partition: Partition = new Partition(this.#env, this.#handler, index, from, (error) => {
       this.#env.logger.warn(`Partition ${index} will be read again from what is stored: ${messageOf(error)}`);
       this.#drop(partition, error);
     });

@@ -11,7 +11,7 @@ export interface IndexEntry extends SessionSummary {
   readonly earlierAt?: number;
 }
 
-/** Users' sessions, by `TENANT/CREATED/ID`. The keeper writes it from the log, about a second behind. */
+/** Users' sessions, by `TENANT/CREATED/ID`. The supervisor writes it from the log, about a second behind. */
 export const sessionIndex = (store: Store) => store.collection<IndexEntry>("runtime.sessions");
 
 /** The kept sessions that Weir made to answer a tenant's requests are under this, for the audit alone. */

@@ -80,7 +80,7 @@ function contextOf({ modelNames, ...facts }: ContextFacts): Context {
   return {
     ...facts,
     ...Object.fromEntries([...awaited, ...told]),
-    // The thread is ended rather than told.
+    // Never aborted: a timeout or a cancel terminates the thread instead.
     signal: new AbortController().signal,
     scope: values,
     state: values,

@@ -39,7 +39,7 @@ export class ThreadPool {
     const kill = (): void => void worker.terminate();
     ctx.signal.addEventListener("abort", kill);
     try {
-      return unwrap(await converse(worker, inputs, ctx));
+      return unwrap(await runOnThread(worker, inputs, ctx));
     } finally {
       ctx.signal.removeEventListener("abort", kill);
       const isWanted = !this.#isRetired && this.#idle.size < this.size;
@@ -73,7 +73,7 @@ function unwrap(outcome: Outcome): unknown {
 }
 
 /** Gives a firing to a thread, and serves its context until the handler ends. */
-function converse(worker: Worker, inputs: Record<string, unknown>, ctx: Context): Promise<Outcome> {
+function runOnThread(worker: Worker, inputs: Record<string, unknown>, ctx: Context): Promise<Outcome> {
   const tell = (message: ToThread): void => worker.postMessage(message);
   const working = new Map<number, (outcome: Outcome) => void>();
   const answer = async (id: number, work: () => unknown): Promise<void> => {

@@ -5,7 +5,7 @@ import { restoreRecordFor, SessionLists } from "../session-lists.ts";
 
 const CHARACTERS_PER_WRITE = 4 * 2 ** 20;
 
-/** Appends sessions to a new log, one after another, and leaves what the keeper would: lists and checkpoints. */
+/** Appends sessions to a new log, one after another, and leaves what the supervisor would: lists and checkpoints. */
 export class SessionLoader {
   readonly #env: Environment;
   readonly #lists: SessionLists;

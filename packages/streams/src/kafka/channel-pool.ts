@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Cluster } from "kafkajs";
 import { closedLog } from "../check-entry.ts";
 import { Channel } from "./channel.ts";
-import { lastingFailure, unavailable } from "./kafka-failure.ts";
+import { permanentFailure, unavailable } from "./kafka-failure.ts";
 import type { KafkaSettings } from "./options.ts";
 
 const FIRST_PAUSE_MS = 50;
@@ -55,13 +55,13 @@ export class ChannelPool {
   }
 
   /** Tries again after every fault that may pass, until the deadline. */
-  async persist<T>(work: Work<T>, deadline = Date.now() + this.#settings.outageTimeoutMs): Promise<T> {
+  async withRetries<T>(work: Work<T>, deadline = Date.now() + this.#settings.outageTimeoutMs): Promise<T> {
     for (let failures = 0; ; failures++) {
       try {
         return await this.use(work);
       } catch (error) {
-        const lasting = lastingFailure(error);
-        if (lasting) throw lasting;
+        const permanent = permanentFailure(error);
+        if (permanent) throw permanent;
         if (Date.now() >= deadline) throw unavailable(this.#settings.brokers, error);
         await this.pause(Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS));
       }

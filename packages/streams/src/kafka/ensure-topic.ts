@@ -3,7 +3,7 @@ import { WeirError } from "@weir/core";
 import kafkajs, { type Admin, type Cluster } from "kafkajs";
 import { DEFAULT_PARTITIONS } from "../log.ts";
 import { Channel } from "./channel.ts";
-import { lastingFailure, rootOf, unavailable } from "./kafka-failure.ts";
+import { permanentFailure, rootCauseOf, unavailable } from "./kafka-failure.ts";
 import type { KafkaSettings } from "./options.ts";
 import { createTopic } from "./wire/create-topic.ts";
 
@@ -27,8 +27,8 @@ export async function ensureTopic(settings: KafkaSettings, extraConfig: TopicCon
       await admin.connect();
       return await reconcile(admin, channel.cluster, settings, extraConfig);
     } catch (error) {
-      const lasting = lastingFailure(error);
-      if (lasting) throw lasting;
+      const permanent = permanentFailure(error);
+      if (permanent) throw permanent;
       if (Date.now() >= deadline) throw unavailable(settings.brokers, error);
     } finally {
       channel.destroy();
@@ -59,7 +59,7 @@ async function countPartitions(admin: Admin, topic: string): Promise<number> {
   try {
     return (await admin.fetchTopicMetadata({ topics: [topic] })).topics[0]?.partitions.length ?? 0;
   } catch (error) {
-    if (rootOf(error).type === "UNKNOWN_TOPIC_OR_PARTITION") return 0;
+    if (rootCauseOf(error).type === "UNKNOWN_TOPIC_OR_PARTITION") return 0;
     throw error;
   }
 }

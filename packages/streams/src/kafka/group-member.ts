@@ -1,7 +1,7 @@
 import kafkajs, { type Broker, type Cluster } from "kafkajs";
 import type { JoinOptions, Membership } from "../log.ts";
 import { ChannelPool } from "./channel-pool.ts";
-import { rootOf } from "./kafka-failure.ts";
+import { rootCauseOf } from "./kafka-failure.ts";
 import type { KafkaSettings } from "./options.ts";
 import { stickyAssignment } from "./sticky-assignment.ts";
 
@@ -58,12 +58,13 @@ export class GroupMember implements Membership {
   /** Resolves once the group has given this member its share. */
   async start(): Promise<void> {
     try {
-      while (this.#generationId === undefined) await this.#channel.persist((cluster) => this.#keepUp(cluster));
+      while (this.#generationId === undefined)
+        await this.#channel.withRetries((cluster) => this.#heartbeatOrJoin(cluster));
     } catch (error) {
       this.#channel.close();
       throw error;
     }
-    void this.#stay();
+    void this.#heartbeatLoop();
   }
 
   /** Has the group share the partitions anew. */
@@ -74,23 +75,23 @@ export class GroupMember implements Membership {
   async leave(): Promise<void> {
     if (this.hasLeft) return;
     this.#channel.close();
-    const farewell = new ChannelPool(this.#settings, 1);
-    const left = farewell.use(async (cluster) => {
+    const leaving = new ChannelPool(this.#settings, 1);
+    const left = leaving.use(async (cluster) => {
       await (await this.#coordinator(cluster)).leaveGroup({ groupId: this.#groupId, memberId: this.#memberId });
     });
     // Where Kafka cannot be told, the session's timeout does the same.
-    await Promise.race([left.catch(() => {}), farewell.pause(LEAVE_TIMEOUT_MS)]);
-    farewell.close();
+    await Promise.race([left.catch(() => {}), leaving.pause(LEAVE_TIMEOUT_MS)]);
+    leaving.close();
   }
 
-  async #stay(): Promise<void> {
+  async #heartbeatLoop(): Promise<void> {
     const { sessionTimeoutMs } = this.#settings;
     while (!this.hasLeft) {
       await this.#channel
         .use(async (cluster) => {
           const coordinator = await this.#coordinator(cluster);
           while (!this.hasLeft) {
-            await this.#keepUp(cluster, coordinator);
+            await this.#heartbeatOrJoin(cluster, coordinator);
             if (this.#generationId !== undefined) await this.#pause();
           }
         })
@@ -105,13 +106,13 @@ export class GroupMember implements Membership {
   }
 
   /** Sends a heartbeat, or joins if that is due. */
-  async #keepUp(cluster: Cluster, known?: Coordinator): Promise<void> {
+  async #heartbeatOrJoin(cluster: Cluster, known?: Coordinator): Promise<void> {
     const coordinator = known ?? (await this.#coordinator(cluster));
     const member = { groupId: this.#groupId, memberId: this.#memberId, groupGenerationId: this.#generationId };
     try {
       await (this.#generationId === undefined ? this.#join(cluster, coordinator) : coordinator.heartbeat(member));
     } catch (error) {
-      const { type } = rootOf(error);
+      const { type } = rootCauseOf(error);
       if (type !== "REBALANCE_IN_PROGRESS" && type !== "ILLEGAL_GENERATION" && type !== "UNKNOWN_MEMBER_ID")
         throw error;
       this.#generationId = undefined;

@@ -1,6 +1,6 @@
 import kafkajs from "kafkajs";
 import { Channel } from "./channel.ts";
-import { lastingFailure, rootOf, unavailable } from "./kafka-failure.ts";
+import { permanentFailure, rootCauseOf, unavailable } from "./kafka-failure.ts";
 import type { KafkaSettings } from "./options.ts";
 
 export interface TopicReport {
@@ -21,7 +21,7 @@ export async function inspectTopic(settings: KafkaSettings): Promise<TopicReport
     await admin.connect();
     const brokers = (await admin.describeCluster()).brokers.length;
     const metadata = await admin.fetchTopicMetadata({ topics: [topic] }).catch((error: unknown) => {
-      if (rootOf(error).type !== "UNKNOWN_TOPIC_OR_PARTITION") throw error;
+      if (rootCauseOf(error).type !== "UNKNOWN_TOPIC_OR_PARTITION") throw error;
     });
     const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic }];
     const described = await admin.describeConfigs({ resources, includeSynonyms: false }).catch(() => {});
@@ -36,7 +36,7 @@ export async function inspectTopic(settings: KafkaSettings): Promise<TopicReport
       config: Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue])),
     };
   } catch (error) {
-    throw lastingFailure(error) ?? unavailable(settings.brokers, error);
+    throw permanentFailure(error) ?? unavailable(settings.brokers, error);
   } finally {
     channel.destroy();
   }

@@ -5,7 +5,7 @@ const CHECK_RIGHTS = "Give this user rights to the topics and the groups that st
 const CREATE_IT_YOURSELF = "Create the topic yourself, with the settings that the cluster allows.";
 
 /** Refusals that trying again cannot change, and how to mend each. */
-const MENDS: Readonly<Record<string, string>> = {
+const REMEDIES: Readonly<Record<string, string>> = {
   KafkaJSSASLAuthenticationError: "Check the SASL mechanism, and the user name and password or the token.",
   UNSUPPORTED_SASL_MECHANISM: "Choose a SASL mechanism that the brokers have enabled.",
   TOPIC_AUTHORIZATION_FAILED: CHECK_RIGHTS,
@@ -29,28 +29,28 @@ interface KafkaError {
 }
 
 /** The error that kafkajs has wrapped in its retries and aggregates. */
-export function rootOf(error: unknown): KafkaError {
+export function rootCauseOf(error: unknown): KafkaError {
   const outer: KafkaError = error ?? {};
   const inner = outer.errors?.[0] ?? outer.cause;
-  return inner && inner !== error ? rootOf(inner) : outer;
+  return inner && inner !== error ? rootCauseOf(inner) : outer;
 }
 
-export const mendOf = ({ type, name }: KafkaError): string | undefined => MENDS[type ?? name ?? ""];
+export const remedyOf = ({ type, name }: KafkaError): string | undefined => REMEDIES[type ?? name ?? ""];
 
 /** The error to report at once, or `undefined` where the fault may pass. */
-export function lastingFailure(error: unknown): WeirError | undefined {
+export function permanentFailure(error: unknown): WeirError | undefined {
   if (error instanceof WeirError) return error.retryable ? undefined : error;
-  const root = rootOf(error);
-  if (root instanceof WeirError) return lastingFailure(root);
-  const mend = mendOf(root);
-  return mend
-    ? new WeirError("log_refused", `Kafka refused: ${messageOf(root)}. ${mend}`, { cause: error })
+  const root = rootCauseOf(error);
+  if (root instanceof WeirError) return permanentFailure(root);
+  const remedy = remedyOf(root);
+  return remedy
+    ? new WeirError("log_refused", `Kafka refused: ${messageOf(root)}. ${remedy}`, { cause: error })
     : undefined;
 }
 
 export function unavailable(brokers: readonly string[], cause: unknown): WeirError {
-  const mend = "Check that the brokers run, and the address and TLS settings.";
-  const message = `Kafka at ${brokers.join(",")} does not answer: ${messageOf(rootOf(cause))}. ${mend}`;
+  const remedy = "Check that the brokers run, and the address and TLS settings.";
+  const message = `Kafka at ${brokers.join(",")} does not answer: ${messageOf(rootCauseOf(cause))}. ${remedy}`;
   return new WeirError("log_unavailable", message, { cause, retryable: true });
 }
 

@@ -64,7 +64,9 @@ export class Producer {
     for (let send = this.#waiting.shift(); send; send = this.#waiting.shift()) {
       const { entries, bytes, startedAt, resolve, reject } = send;
       const deadline = startedAt + this.#settings.outageTimeoutMs;
-      await this.#channel.persist((cluster) => this.#produce(cluster, entries, bytes), deadline).then(resolve, reject);
+      await this.#channel
+        .withRetries((cluster) => this.#produce(cluster, entries, bytes), deadline)
+        .then(resolve, reject);
       await nextTurn();
     }
     this.#sending = undefined;

@@ -10,7 +10,7 @@ const MAX_CONCURRENT_READS = 3;
 /** A generous guess, so that a short read does not fetch and decode all that follows it. */
 const BYTES_PER_ENTRY = 4096;
 
-interface EndsQuestion {
+interface EndOffsetsRequest {
   readonly partitions: Set<number>;
   readonly answer: Promise<ReadonlyMap<number, number>>;
 }
@@ -21,7 +21,7 @@ export class Reader {
   readonly #topic: string;
   /** By `PARTITION:OFFSET`. The sessions that a new owner loads mostly read the same stretch. */
   readonly #fetching = new Map<string, Promise<Page>>();
-  #unsent: EndsQuestion | undefined;
+  #unsent: EndOffsetsRequest | undefined;
 
   constructor(settings: KafkaSettings) {
     this.channels = new ChannelPool(settings, MAX_CONCURRENT_READS);
@@ -30,7 +30,7 @@ export class Reader {
 
   /** The calls of one turn share a request. */
   async end(partition: number): Promise<number> {
-    this.#unsent ??= this.#askEnds();
+    this.#unsent ??= this.#requestEnds();
     this.#unsent.partitions.add(partition);
     const end = (await this.#unsent.answer).get(partition);
     invariant(end !== undefined, `Kafka gives the end of partition ${partition}`);
@@ -38,7 +38,9 @@ export class Reader {
   }
 
   async start(partition: number): Promise<number> {
-    const starts = await this.channels.persist((cluster) => fetchOffsets(cluster, this.#topic, [partition], "start"));
+    const starts = await this.channels.withRetries((cluster) =>
+      fetchOffsets(cluster, this.#topic, [partition], "start"),
+    );
     return starts.get(partition) ?? 0;
   }
 
@@ -61,7 +63,7 @@ export class Reader {
   }
 
   #fetch(partition: number, from: number, maxBytes: number | undefined): Promise<Page> {
-    return this.channels.persist(async (cluster) => {
+    return this.channels.withRetries(async (cluster) => {
       const [{ broker }] = (await leadersOf(cluster, this.#topic, [partition])) as [Leader];
       const wanted = { topic: this.#topic, from: new Map([[partition, from]]), waitMs: 0, maxBytes };
       for (;;) {
@@ -76,11 +78,11 @@ export class Reader {
     });
   }
 
-  #askEnds(): EndsQuestion {
+  #requestEnds(): EndOffsetsRequest {
     const partitions = new Set<number>();
     const answer = new Promise(setImmediate).then(() => {
       this.#unsent = undefined;
-      return this.channels.persist((cluster) => fetchOffsets(cluster, this.#topic, [...partitions], "end"));
+      return this.channels.withRetries((cluster) => fetchOffsets(cluster, this.#topic, [...partitions], "end"));
     });
     return { partitions, answer };
   }

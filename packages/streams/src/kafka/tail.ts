@@ -22,7 +22,7 @@ interface Follower {
   live: boolean;
 }
 
-interface Watched {
+interface PolledPartition {
   /** Where the poll goes on. Unknown until the first follower has asked for the partition's end. */
   position: number | undefined;
   readonly followers: Set<Follower>;
@@ -36,7 +36,7 @@ export class Tail {
   readonly #reader: Reader;
   readonly #channels: ChannelPool;
   readonly #pace = new PollPace();
-  readonly #watched = new Map<number, Watched>();
+  readonly #watched = new Map<number, PolledPartition>();
   /** Rises when the polls in flight are to end with their next answer. */
   #round = 0;
   #restartIsDue = false;
@@ -83,7 +83,7 @@ export class Tail {
     this.#pace.endPauses();
   }
 
-  async #catchUp(follower: Follower, watched: Watched): Promise<void> {
+  async #catchUp(follower: Follower, watched: PolledPartition): Promise<void> {
     const { partition, onEntries, onBroken } = follower.options;
     while (watched.followers.has(follower)) {
       try {
@@ -104,7 +104,7 @@ export class Tail {
     }
   }
 
-  #startAt(partition: number, watched: Watched, end: number): void {
+  #startAt(partition: number, watched: PolledPartition, end: number): void {
     if (watched.position !== undefined || this.#watched.get(partition) !== watched) return;
     // A follower past the end has an offset from another log. Polling there makes Kafka say so.
     watched.position = Math.max(end, ...[...watched.followers].map(({ from }) => from));
@@ -123,7 +123,7 @@ export class Tail {
       round = ++this.#round;
       await this.#pollLeaders(cluster, round);
     };
-    this.#channels.persist(attempt, Number.POSITIVE_INFINITY).catch((error: WeirError) => {
+    this.#channels.withRetries(attempt, Number.POSITIVE_INFINITY).catch((error: WeirError) => {
       if (round === undefined) this.#restartIsDue = false;
       const partition = error.details?.partition;
       for (const lost of typeof partition === "number" ? [partition] : this.#watched.keys()) {
@@ -186,7 +186,7 @@ export class Tail {
     return positions;
   }
 
-  /** Only a page that goes on from where its partition stands. */
+  /** Ignores a page that leaves a gap after the partition's position, or that holds nothing past it. */
   #deliver({ partition, entries, from, next }: Page): void {
     const watched = this.#watched.get(partition);
     if (watched?.position === undefined || watched.position < from || watched.position >= next) return;

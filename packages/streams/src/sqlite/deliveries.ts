@@ -7,9 +7,9 @@ export const MAX_ENTRIES_PER_TURN = 1024;
 const SETTLED = Promise.resolve();
 
 /**
- * Hands out new entries one partition at a time, each for as long as what it is given leads to more. Work then ends
- * while its objects are young. Taken in step with each other, all runs in flight would outlive several collections.
- * All of it happens before the event loop turns.
+ * Delivers new entries one partition at a time, staying with a partition while its entries cause more. A run then ends
+ * before a garbage collection has to copy its objects, which it would if all runs in flight advanced together.
+ * Every delivery happens before the event loop's next iteration.
  */
 export class Deliveries {
   readonly #deliver: (partition: number, entries: readonly Entry[]) => void;
@@ -59,7 +59,7 @@ export class Deliveries {
     this.#deliver(turn.partition, entries);
   };
 
-  /** From a microtask, the next tick comes when no microtask is left. */
+  /** A `nextTick` callback that is queued from a microtask runs once the microtask queue is empty. */
   readonly #lookLater = (): void => process.nextTick(this.#look);
 
   /** A handler may itself wait for a tick, so a turn ends only after a whole tick in which nothing was given. */

@@ -106,9 +106,9 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const policy = await loadPolicy(settings.policy);
   const { log, store, vectors } = await (isolated ? openInMemory(closers) : openBackEnds(settings, secrets, closers));
   const names = serviceNames(options);
-  const keeper = names.includes("coordinator");
+  const supervises = names.includes("coordinator");
   const environment = { log, store, logger, clock, unique: randomUniques() };
-  await upgradeData(environment, keeper);
+  await upgradeData(environment, supervises);
   const keyOptional = !names.includes("data-registry") && !names.includes("data-planner");
   secrets.useStored(
     isolated ? temporarySecrets(store) : await openStoredSecrets(environment, { settings, secrets, keyOptional }),
@@ -158,11 +158,11 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     switches,
     redact: secrets.redact,
     group: options.group ?? groupOf(names, share.only ?? own.map(({ name }) => name)),
-    keeper,
+    supervises,
     ownsNewSessions: options.ownsNewSessions,
     passive,
     countsCrashes: true,
-    observer: keeper ? telemetry : undefined,
+    observer: supervises ? telemetry : undefined,
     unservedMs: settings.unservedMs,
   });
 
@@ -196,7 +196,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     ? closers.own(await (await import("@weir/archiver")).startArchiver(runtime.env))
     : undefined;
   const healthy = (): boolean => runtime.healthy() && archiver?.healthy() !== false;
-  telemetry?.watch({ runtime, keeper, archived, healthy });
+  telemetry?.watch({ runtime, supervises, archived, healthy });
   const metricsText = telemetry?.metricsText;
   const serve = async (where: Parameters<WeirNode["listen"]>[0], sessionsGrpcPort?: number): Promise<Gateway> =>
     closers.own(
@@ -224,9 +224,9 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   closers.own(registration);
   await runtime.start();
   const { webhook } = policy.approvals;
-  if (webhook && keeper && !passive)
+  if (webhook && supervises && !passive)
     closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
-  if (archived ? archiver : keeper && !passive && settings.retentionDays !== undefined)
+  if (archived ? archiver : supervises && !passive && settings.retentionDays !== undefined)
     closers.own(new (await import("@weir/operations")).Janitor(api.operationContext, settings.retentionDays));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();

@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { Cluster } from "kafkajs";
-import { mendOf } from "../kafka-failure.ts";
+import { remedyOf } from "../kafka-failure.ts";
 import { ByteWriter } from "./bytes.ts";
 import { errorOfCode, exchange } from "./exchange.ts";
 
@@ -33,9 +33,9 @@ export async function createTopic(
   const code = answer.skip(8).skip(answer.int16()).int16();
   if (code === 0 || code === TOPIC_ALREADY_EXISTS) return;
   const error = errorOfCode(code);
-  const mend = mendOf(error);
-  if (!mend) throw error;
+  const remedy = remedyOf(error);
+  if (!remedy) throw error;
   const reason = answer.text(Math.max(0, answer.int16())) || error.message;
   const asked = settings.map(([key, value]) => `${key}=${value}`).join(", ");
-  throw new WeirError("log_refused", `Kafka refused to create ${name}: ${reason}\nWeir asked for ${asked}. ${mend}`);
+  throw new WeirError("log_refused", `Kafka refused to create ${name}: ${reason}\nWeir asked for ${asked}. ${remedy}`);
 }

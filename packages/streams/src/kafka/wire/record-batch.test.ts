@@ -64,7 +64,7 @@ describe("reading batches", () => {
     expect(read(marker, 5)).toMatchObject({ entries: [], next: 6 });
   });
 
-  it("names a codec that it lacks, and the mend", () => {
+  it("names a codec that it lacks, and the remedy", () => {
     const zstd = batchAt(5, ["x"]);
     zstd.writeInt16BE(4, 21);
     expect(() => read(zstd, 5)).toThrow(/offset 5 of partition 3 is compressed .* compression.type/);

@@ -88,8 +88,8 @@ const unzip = (zipped: Buffer): ByteReader =>
   new ByteReader(gunzipSync(zipped, { maxOutputLength: MAX_UNZIPPED_BYTES }));
 
 function unreadable(partition: number, offset: number, how: string): WeirError {
-  const mend = "Let only Weir write to its topic, and set the topic's compression.type to uncompressed.";
-  return new WeirError("log_refused", `The batch at offset ${offset} of partition ${partition} is ${how}. ${mend}`, {
+  const remedy = "Let only Weir write to its topic, and set the topic's compression.type to uncompressed.";
+  return new WeirError("log_refused", `The batch at offset ${offset} of partition ${partition} is ${how}. ${remedy}`, {
     details: { partition, offset },
   });
 }

@@ -10,7 +10,7 @@ import type { SharedBudgets } from "./shared-budgets.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** What all the attempts of one factory share. */
-export interface Workplace {
+export interface FactoryContext {
   readonly env: Environment;
   readonly host: SessionHost;
   readonly models: ChatModels;
@@ -28,7 +28,7 @@ export interface Workplace {
 }
 
 /** An agent as one factory hosts it. */
-export interface Hosted {
+export interface HostedAgent {
   readonly agent: Agent;
   readonly pool: WorkerPool;
   /** Where it is reached by a service's tag: the port that listens to that tag. */

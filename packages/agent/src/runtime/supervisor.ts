@@ -12,16 +12,16 @@ import { ApprovalIndexer } from "../gate/approval-index.ts";
 import { type Checkpoint, risingCheckpoints } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
+import type { OffsetStore } from "./offset-store.ts";
 import type { Partition } from "./partition.ts";
 import type { FiringFilter } from "./passive.ts";
-import type { Places } from "./places.ts";
 import type { Presence } from "./presence.ts";
 import type { SessionHost } from "./session-host.ts";
 import { SessionIndexer } from "./session-index.ts";
 
 const RETRY_MS = 1_000;
-/** Work from before this process began may be for a program that is about to come back, so it gets longer. */
-const INHERITED_PATIENCE_MS = 10 * 60_000;
+/** For firings opened before this process began. Their factory may be restarting too, so they wait longer for it. */
+const INHERITED_UNSERVED_MS = 10 * 60_000;
 
 interface Timer {
   readonly at: number;
@@ -30,20 +30,20 @@ interface Timer {
 }
 
 /**
- * The chores that one group does for all: it fires timers, drains outboxes, fails instructions that no factory can
- * serve, lists sessions and writes checkpoints. Each is safe to do twice.
+ * The background work that the coordinator's group does for every session: it fires timers, drains outboxes, fails
+ * firings that no factory can serve, indexes sessions and writes checkpoints. Each task is idempotent.
  */
-export class Keeper {
+export class Supervisor {
   readonly #env: Environment;
   readonly #host: SessionHost;
   readonly #takes: FiringFilter;
   readonly #beganAt: number;
-  /** By session. A timer outlives its session's stay in memory. */
+  /** By session. A timer stays set when its session is evicted from memory. */
   readonly #timers = new Map<string, Timer>();
   readonly #sending = new Set<string>();
   readonly #sessions: SessionIndexer;
   readonly #approvals: ApprovalIndexer;
-  readonly #checkpoints: Places<Checkpoint>;
+  readonly #checkpoints: OffsetStore<Checkpoint>;
   readonly #checkpointed = new WeakMap<Partition, number>();
 
   constructor(env: Environment, host: SessionHost, takes: FiringFilter) {
@@ -59,14 +59,14 @@ export class Keeper {
   resume(session: LiveSession): void {
     this.#sessions.note(session.state);
     this.#approvals.resume(session.state);
-    this.#wake(session.id, session.partition, nextDue(session.state));
+    this.#setTimer(session.id, session.partition, nextDue(session.state));
     for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
   }
 
   perform(session: LiveSession, _record: SessionRecord, effects: readonly FoldEffect[]): void {
     this.#sessions.note(session.state);
     for (const effect of effects) {
-      if (effect.kind === "wake") this.#wake(session.id, session.partition, effect.at);
+      if (effect.kind === "wake") this.#setTimer(session.id, session.partition, effect.at);
       else if (effect.kind === "send") void this.#send(session, effect.letter);
       else if (effect.kind === "approval") this.#approvals.note(session.state, effect.wait);
     }
@@ -79,11 +79,11 @@ export class Keeper {
     this.#timers.delete(session.id);
   }
 
-  taken(partition: Partition, checkpoint: Checkpoint): void {
-    for (const [session, at] of checkpoint.due) this.#wake(session, partition.index, at);
+  onAssigned(partition: Partition, checkpoint: Checkpoint): void {
+    for (const [session, at] of checkpoint.due) this.#setTimer(session, partition.index, at);
   }
 
-  lost(partition: number): void {
+  onRevoked(partition: number): void {
     for (const [session, timer] of this.#timers) {
       if (timer.partition !== partition) continue;
       timer.cancel();
@@ -111,8 +111,8 @@ export class Keeper {
     );
   }
 
-  /** Fails each firing that has waited this long for an agent that no live factory hosts, and resends lost letters. */
-  async patrol(partitions: readonly Partition[], presence: Presence, unservedMs: number): Promise<void> {
+  /** Fails each firing that has waited this long for an agent that no live factory hosts, and retries the outboxes. */
+  async checkOpenWork(partitions: readonly Partition[], presence: Presence, unservedMs: number): Promise<void> {
     const { clock, unique } = this.#env;
     const sessions = partitions
       .flatMap((partition) => [...partition.sessions.values()])
@@ -120,7 +120,7 @@ export class Keeper {
     for (const session of sessions) for (const letter of session.state.outbox.keys()) void this.#send(session, letter);
     const now = clock.now();
     const isOverdue = (openedAt: number): boolean =>
-      openedAt < this.#beganAt ? now - this.#beganAt > INHERITED_PATIENCE_MS : now - openedAt > unservedMs;
+      openedAt < this.#beganAt ? now - this.#beganAt > INHERITED_UNSERVED_MS : now - openedAt > unservedMs;
     const unclaimed = sessions.flatMap((session) =>
       [...session.state.firings.values()]
         .filter((firing) => firing.epoch === 0 && isOverdue(firing.openedAt) && isRunnable(session.state, firing))
@@ -132,27 +132,27 @@ export class Keeper {
     const unserved = unclaimed.filter(({ firing }) => !live.has(firing.agent) && firing.epoch === 0);
     await Promise.all(
       unserved.map(({ session, firing }) => {
-        const mend = isServiceAddress(firing.agent)
+        const fix = isServiceAddress(firing.agent)
           ? "Start the service that listens to it, with weir serve."
           : "Pass it to createWeir, list it in weir.yaml, or start weir serve agent-factory with it.";
-        const message = `No live factory hosts "${firing.agent}", and none took it up in ${unservedMs / 1000} s. ${mend}`;
+        const message = `No live factory hosts "${firing.agent}", and none took it up in ${unservedMs / 1000} s. ${fix}`;
         const error = { code: "no_factory", message, retryable: true };
         return session.write({ kind: "cancel", at: clock.now(), id: unique(), firing: firing.id, error });
       }),
     );
   }
 
-  #checkpointOf({ index, position, sessions, stranded }: Partition): Checkpoint {
+  #checkpointOf({ index, position, sessions, failedToLoad }: Partition): Checkpoint {
     const open = [...sessions.values()].filter((session) => session.isBehind || hasOpenWork(session.state));
     const timers = [...this.#timers].filter(([, { partition }]) => partition === index);
     return {
       offset: position,
-      open: [...open.map(({ id }) => id), ...stranded],
+      open: [...open.map(({ id }) => id), ...failedToLoad],
       due: timers.map(([id, { at }]) => [id, at]),
     };
   }
 
-  #wake(session: string, partition: number, at: number | undefined): void {
+  #setTimer(session: string, partition: number, at: number | undefined): void {
     const earlier = this.#timers.get(session);
     if (at === undefined || (earlier && earlier.at <= at)) return;
     earlier?.cancel();
@@ -183,7 +183,7 @@ export class Keeper {
     }
     if (this.#timers.get(id) !== timer) return;
     this.#timers.delete(id);
-    this.#wake(id, timer.partition, next);
+    this.#setTimer(id, timer.partition, next);
   }
 
   async #send(from: LiveSession, letter: string): Promise<void> {

@@ -3,8 +3,8 @@ import { REQUEST_TYPES } from "@weir/messages";
 import type { Agent } from "../define-agent.ts";
 import type { AgentAddress, Discover } from "../service.ts";
 import { ThreadPool } from "../threads/thread-pool.ts";
+import type { HostedAgent } from "./factory-context.ts";
 import { WorkerPool } from "./worker-pool.ts";
-import type { Hosted } from "./workplace.ts";
 
 const DEFAULT_CONCURRENCY = 64;
 
@@ -18,8 +18,8 @@ export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | u
 }
 
 /** The agents that a factory can run, by the addresses that firings use. */
-export class Roster {
-  #hosted: ReadonlyMap<string, Hosted> = new Map();
+export class AgentTable {
+  #hosted: ReadonlyMap<string, HostedAgent> = new Map();
   readonly #discover: Discover | undefined;
   /** Versions of one discovered agent share a pool. */
   readonly #discovered = new Map<string, WorkerPool>();
@@ -33,9 +33,9 @@ export class Roster {
 
   /** Hosts these agents in place of those so far, or throws and changes nothing. Firings under way keep their code. */
   host(agents: readonly Agent[]): void {
-    const all = new Map<string, Hosted>();
+    const all = new Map<string, HostedAgent>();
     const pools: ThreadPool[] = [];
-    const add = (address: string, hosted: Hosted): void => {
+    const add = (address: string, hosted: HostedAgent): void => {
       if (all.has(address))
         throw new WeirError("invalid_agent", `Two agents answer to "${address}". Rename one, or leave it out.`);
       all.set(address, hosted);
@@ -44,7 +44,7 @@ export class Roster {
       const threads = agent.hosting.thread === undefined ? undefined : new ThreadPool(agent);
       if (threads) pools.push(threads);
       const pool = new WorkerPool(threads?.size ?? agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);
-      const hosted: Hosted = {
+      const hosted: HostedAgent = {
         agent,
         pool,
         process: threads ? (inputs, ctx) => threads.run(inputs, ctx) : agent.process,
@@ -66,7 +66,7 @@ export class Roster {
     return this.#hosted.size === 0 && !this.#discover;
   }
 
-  get(address: string): Hosted | undefined {
+  get(address: string): HostedAgent | undefined {
     return this.#hosted.get(address);
   }
 
@@ -74,7 +74,7 @@ export class Roster {
     return this.#discover !== undefined && !isServiceAddress(address);
   }
 
-  async discover(address: AgentAddress): Promise<Hosted | undefined> {
+  async discover(address: AgentAddress): Promise<HostedAgent | undefined> {
     const agent = await this.#discover?.(address);
     if (!agent) return undefined;
     const key = `${address.tenant}/${address.name}`;
