@@ -87,6 +87,11 @@ export const follow = (scope: Scope, name: string | RegExp): Promise<void> =>
 
 export const see = (scope: Scope, text: string | RegExp): Promise<void> => scope.getByText(text).last().waitFor();
 
+export async function signIn(page: Page, { token }: { token: string }): Promise<void> {
+  await page.getByLabel("API key or token").fill(token);
+  await press(page, "Sign in");
+}
+
 export async function say(page: Page, text: string): Promise<void> {
   await page.getByRole("textbox", { name: "Message" }).fill(text);
   await page.keyboard.press("Enter");

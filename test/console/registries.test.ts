@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { defineAgent, z } from "weir";
 import { openGateway } from "../gateway/harness.ts";
@@ -9,8 +10,9 @@ import { scratchFolder } from "../support/scratch.ts";
 import { follow, hasBrowser, inspect, press, see, useBrowser } from "./browser.ts";
 
 async function orderServer(): Promise<string> {
-  const server = createServer((request, response) => {
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ asked: request.url }));
+  const server = createServer(async (request, response) => {
+    const echo = { asked: request.url, sent: await text(request) };
+    response.setHeader("content-type", "application/json").end(JSON.stringify(echo));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
@@ -61,6 +63,18 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(dialog, "Register");
     await see(dialog, "Already registered: order-lookup");
     await page.keyboard.press("Escape");
+
+    await press(page, "Register");
+    await dialog.getByLabel("Name").fill("churn");
+    await dialog.getByLabel("Method").selectOption("POST");
+    await dialog.getByLabel("Sample request").fill('{ "months": 3, "plan": { "tier": "gold" } }');
+    await dialog.getByLabel("Calling it changes nothing").check();
+    await press(dialog, "Register");
+    await see(page, "only reads");
+    await page.getByLabel("Months").fill("7.5");
+    await page.getByLabel("Plan tier").fill("basic");
+    await press(page, "Run");
+    await see(page, '{"months":7.5,"plan":{"tier":"basic"}}');
 
     await press(page, "Import");
     const paths =

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { openGateway } from "../gateway/harness.ts";
-import { follow, hasBrowser, inspect, press, say, see, useBrowser } from "./browser.ts";
+import { follow, hasBrowser, inspect, press, say, see, signIn, useBrowser } from "./browser.ts";
 
 function payer() {
   const paid: object[] = [];
@@ -21,11 +21,6 @@ const adder = defineAgent({
   listen: { n: { include: ["number"] } },
   process: ({ n }) => ({ sum: `It comes to ${n + 1}` }),
 });
-
-async function signIn(page, { token }) {
-  await page.getByLabel("API key or token").fill(token);
-  await press(page, "Sign in");
-}
 
 describe.skipIf(!hasBrowser)("the console", () => {
   const open = useBrowser();

@@ -6,6 +6,8 @@ import { parse } from "yaml";
 import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { go } from "../shell/route.ts";
+import { Toggle } from "../ui/layout.tsx";
+import { portsFromSample } from "./ports-from-sample.ts";
 
 type Found = ReplyOf<typeof agentImport>;
 
@@ -28,6 +30,16 @@ const FORMS = {
         examples: ["https://api.example.com/orders/{id}"],
       }),
       method: { enum: ["GET", "POST", "PUT", "PATCH", "DELETE"], default: "GET" },
+      sample: text("Sample request", {
+        format: "textarea",
+        description: 'Its JSON body, such as { "age": 41, "plan": "gold" }. Each field becomes an input',
+      }),
+      onlyReads: {
+        type: "boolean",
+        default: false,
+        title: "Calling it changes nothing, as with a model that only scores",
+        description: "Any method but GET is otherwise taken for a write, which a person confirms",
+      },
     },
     ["url", "method"],
   ),
@@ -59,18 +71,14 @@ export function RegisterForm({ onDone }: { onDone(): void }): ReactNode {
   const register = (document: Json, isConfirmed: boolean): Promise<void> =>
     registerWritten(document, isConfirmed).then(onDone);
   const registerFilled = (filled: Json, isConfirmed: boolean): Promise<void> => {
-    const { name, description, ...adapter } = filled as JsonObject;
-    return register({ name, description, adapter: { kind, ...adapter } }, isConfirmed);
+    const { name, description, sample = "", onlyReads, ...adapter } = filled as JsonObject;
+    const { inputs, body } = portsFromSample(String(sample).trim() || "{}");
+    const effect = onlyReads ? "read" : undefined;
+    return register({ name, description, inputs, effect, adapter: { kind, ...adapter, body } }, isConfirmed);
   };
   return (
     <>
-      <fieldset className="tabs" aria-label="Kind of agent">
-        {Object.entries(KINDS).map(([each, label]) => (
-          <button key={each} type="button" aria-pressed={each === kind} onClick={() => setKind(each as typeof kind)}>
-            {label}
-          </button>
-        ))}
-      </fieldset>
+      <Toggle label="Kind of agent" options={KINDS} value={kind} onChange={setKind} />
       {kind === "written" ? (
         <YamlForm label="Registration" value={TEMPLATE} submit="Register" stale="agents" onSubmit={register} />
       ) : (

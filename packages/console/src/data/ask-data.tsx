@@ -1,28 +1,58 @@
-import type { QueryPlan, QueryResult } from "@weir/messages";
-import { count, duration, Grid, Problem, TableView, usd, useAction } from "@weir/react";
+import { type Failure, toFailure, valueAt } from "@weir/core";
+import { DeclineDetailsSchema, type QueryPlan, type QueryResult } from "@weir/messages";
+import { type Action, count, duration, Grid, Icon, Problem, SchemaForm, TableView, usd, useAction } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
+import { useRole } from "../shell/overview.ts";
 import { Section } from "../ui/layout.tsx";
 import { queryTyped } from "./query-typed.ts";
+import { TeachButton } from "./teach.tsx";
 
 const MAX_ROWS = 1_000;
 const INDENT_PX = 16;
 
+const REPLY_FORM = {
+  type: "object",
+  properties: { reply: { type: "string", title: "Your answer" } },
+  required: ["reply"],
+};
+
+interface Outcome {
+  readonly question: string;
+  readonly result?: QueryResult;
+  /** A question back, or a decline. Any other failure is the action's error. */
+  readonly unread?: Failure;
+}
+
+export function useAsk(sources: string[] | undefined): Action<Outcome, string> {
+  return useAction(async (question: string): Promise<Outcome> => {
+    try {
+      const options = { sources, analyze: true, maxRows: MAX_ROWS };
+      return { question, result: await queryTyped(question, (form) => weir.query({ ...form, ...options })) };
+    } catch (error) {
+      const unread = toFailure(error);
+      if (unread.code === "ambiguous_question" || unread.code === "cannot_answer") return { question, unread };
+      throw error;
+    }
+  });
+}
+
 /** Asks one source, or all, in words or in SQL, and shows how the answer was found. */
 export function AskData({ source }: { readonly source?: string }): ReactNode {
   const [text, setText] = useState("");
-  const asking = useAction((asked: string) =>
-    queryTyped(asked, (form) =>
-      weir.query({ ...form, sources: source ? [source] : undefined, analyze: true, maxRows: MAX_ROWS }),
-    ),
-  );
+  const sources = source ? [source] : undefined;
+  const asking = useAsk(sources);
+  const ask = (question: string): void => {
+    setText(question);
+    asking.start(question);
+  };
   return (
     <Section title={source ? "Ask it a question" : "Ask all sources a question"}>
       <form
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          asking.start(text);
+          ask(text);
         }}
       >
         <input
@@ -41,12 +71,58 @@ export function AskData({ source }: { readonly source?: string }): ReactNode {
       {!source && !asking.data && (
         <p className="muted">
           The answer comes with its data plan, and the query that each source was sent. Choose a source to see its
-          tables and profiles.
+          tables, and to describe them.
         </p>
       )}
-      <Problem error={asking.error} />
-      {asking.data && <Answer result={asking.data} />}
+      <AskOutcome asking={asking} sources={sources} onAsk={ask} />
     </Section>
+  );
+}
+
+interface AskOutcomeProps {
+  readonly asking: Action<Outcome, string>;
+  readonly sources: readonly string[] | undefined;
+  onAsk(question: string): void;
+}
+
+/** An answer; a question back, with ways to answer it; or a decline, with ways to mend it. */
+export function AskOutcome({ asking: { data, error }, sources, onAsk }: AskOutcomeProps): ReactNode {
+  const mayTeach = useRole("developer");
+  if (data?.result) return <Answer result={data.result} />;
+  if (!data?.unread) return <Problem error={error} />;
+  const { question, unread } = data;
+  const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(unread.details).data ?? {};
+  const isQuestionBack = unread.code === "ambiguous_question";
+  return (
+    <>
+      {isQuestionBack ? (
+        <div className="notice" role="status">
+          <Icon name="chat" />
+          <span className="grow">{unread.message}</span>
+        </div>
+      ) : (
+        <Problem error={unread} />
+      )}
+      <div className="row wrap">
+        {mayTeach && !isQuestionBack && (
+          <TeachButton word={unplaced[0]} question={question} among={sources} onTaught={() => onAsk(question)} />
+        )}
+        {suggestions.map((suggestion) => (
+          <button key={suggestion} type="button" className="chip" onClick={() => onAsk(suggestion)}>
+            {suggestion}
+          </button>
+        ))}
+      </div>
+      {isQuestionBack && (
+        <div className="inline-form">
+          <SchemaForm
+            schema={REPLY_FORM}
+            submit="Answer"
+            onSubmit={async (filled) => onAsk(`${question.replace(/[\s?]$/, "")}, ${valueAt(filled, ["reply"])}`)}
+          />
+        </div>
+      )}
+    </>
   );
 }
 

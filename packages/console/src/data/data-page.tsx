@@ -6,10 +6,12 @@ import { type ReactNode, useState } from "react";
 import { hasCode, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
-import { PageHeader } from "../ui/layout.tsx";
+import { PageHeader, Tabs } from "../ui/layout.tsx";
 import { AskData } from "./ask-data.tsx";
 import { type CatalogPath, CatalogTree } from "./catalog-tree.tsx";
 import { SourceDetails, SyncProblems } from "./source-details.tsx";
+import { Unanswered } from "./unanswered.tsx";
+import { useSources } from "./use-source.ts";
 
 const HITS_PER_LEVEL = 8;
 
@@ -54,45 +56,66 @@ function AddSource({ onDone }: { onDone(): void }): ReactNode {
   return <SchemaForm schema={SOURCE_FORM} submit="Add and sync" stale="sources" onSubmit={add} />;
 }
 
+/** No source has a dot in its name, so this part of an address can stand for none. */
+const UNANSWERED = ".unanswered";
+
 export default function DataPage(path: CatalogPath): ReactNode {
-  const [query, setQuery] = useState("");
-  const sources = useQuery({ queryKey: ["sources", "list"], queryFn: () => weir.sources.list() });
+  const isCatalog = path.source !== UNANSWERED;
+  const tabs = [
+    { label: "Catalog", href: href("data"), current: isCatalog },
+    { label: "Unanswered", href: href("data", UNANSWERED), current: !isCatalog },
+  ];
   return (
     <>
       <PageHeader title="Data" about="The catalog of sources that queries and plans can read">
+        {useRole("developer") && <Tabs label="Data pages" tabs={tabs} />}
         {useRole() && (
           <DialogButton label="Add a source" icon="plus" look="primary">
             {(close) => <AddSource onDone={close} />}
           </DialogButton>
         )}
       </PageHeader>
-      <div className={path.source ? "browser has-choice" : "browser shows-both"}>
-        <nav className="index" aria-label="Catalog">
-          <SearchBox label="Search tables and columns" onSearch={setQuery} />
-          {query ? (
-            <Hits query={query} />
-          ) : (
-            <Loaded query={sources}>{(found) => <CatalogTree sources={found} path={path} />}</Loaded>
-          )}
-        </nav>
-        <div className="page detail" tabIndex={0}>
-          {path.source ? (
-            <SourceDetails
-              key={path.source}
-              {...path}
-              source={path.source}
-              summary={sources.data?.find(({ name }) => name === path.source)}
-            />
-          ) : sources.data?.length === 0 ? (
-            <Empty icon="data" title="No sources yet">
-              Add a database, a folder of files or a graph. Weir profiles it, and can then answer questions from it.
-            </Empty>
-          ) : (
-            <AskData />
-          )}
+      {isCatalog ? (
+        <Catalog {...path} />
+      ) : (
+        <div className="page">
+          <Unanswered />
         </div>
-      </div>
+      )}
     </>
+  );
+}
+
+function Catalog(path: CatalogPath): ReactNode {
+  const [query, setQuery] = useState("");
+  const sources = useSources();
+  return (
+    <div className={path.source ? "browser has-choice" : "browser shows-both"}>
+      <nav className="index" aria-label="Catalog">
+        <SearchBox label="Search tables and columns" onSearch={setQuery} />
+        {query ? (
+          <Hits query={query} />
+        ) : (
+          <Loaded query={sources}>{(found) => <CatalogTree sources={found} path={path} />}</Loaded>
+        )}
+      </nav>
+      <div className="page detail" tabIndex={0}>
+        {path.source ? (
+          <SourceDetails
+            key={path.source}
+            {...path}
+            source={path.source}
+            summary={sources.data?.find(({ name }) => name === path.source)}
+          />
+        ) : sources.data?.length === 0 ? (
+          <Empty icon="data" title="No sources yet">
+            Add a database, a folder of files or a graph. Weir profiles it, and can then answer questions from it.
+          </Empty>
+        ) : (
+          <AskData />
+        )}
+      </div>
+    </div>
   );
 }
 

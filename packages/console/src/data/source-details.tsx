@@ -20,6 +20,8 @@ import { go, href } from "../shell/route.ts";
 import { BackLink, Facts, Section } from "../ui/layout.tsx";
 import { AskData } from "./ask-data.tsx";
 import type { CatalogPath } from "./catalog-tree.tsx";
+import { DESCRIPTION, Editable, Notes } from "./editable.tsx";
+import { Metrics } from "./metrics.tsx";
 import { Relationships } from "./relationships.tsx";
 import { TableDetails } from "./table-details.tsx";
 import { useSource } from "./use-source.ts";
@@ -36,7 +38,7 @@ export function SourceDetails({ source: name, table, column, summary }: SourceDe
       <Loaded query={useSource(name)}>
         {(source) =>
           table ? (
-            <TableDetails source={source} name={table} column={column} />
+            <TableDetails key={table} source={source} name={table} column={column} />
           ) : (
             <Source source={source} summary={summary} />
           )
@@ -74,7 +76,14 @@ function Source({ source, summary }: { readonly source: CatalogSource; readonly 
             />
           )}
         </div>
-        {description && <p className="lines">{description}</p>}
+        <Editable
+          subject={`the source ${name}`}
+          fields={{ description: DESCRIPTION }}
+          value={{ description }}
+          save={(changed) => weir.sources.edit({ ...changed, name })}
+        >
+          <Notes {...source} />
+        </Editable>
         <Facts
           facts={{
             Kind: connection.kind,
@@ -99,6 +108,7 @@ function Source({ source, summary }: { readonly source: CatalogSource; readonly 
           ]}
         />
       </Section>
+      {connection.kind !== "text" && <Metrics source={source} />}
       <Relationships source={source} />
     </>
   );

@@ -1,19 +1,18 @@
-import type { CatalogColumn, CatalogSource, ColumnProfile } from "@weir/messages";
-import { Badge, count, Empty, Grid, LabelBadges, Meter, percent, plural, preview, Warning } from "@weir/react";
+import type { CatalogColumn, CatalogSource } from "@weir/messages";
+import { Badge, count, Empty, Grid, LabelBadges, plural, preview, Warning } from "@weir/react";
 import type { ReactNode } from "react";
+import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
-import { Facts, Section } from "../ui/layout.tsx";
+import { Section } from "../ui/layout.tsx";
+import { ColumnDetails, emptyShare } from "./column-details.tsx";
+import { DESCRIPTION, Editable, Notes, SYNONYMS } from "./editable.tsx";
 import { Relationships } from "./relationships.tsx";
-
-const COMMON_VALUES = 12;
 
 interface TableDetailsProps {
   readonly source: CatalogSource;
   readonly name: string;
   readonly column?: string;
 }
-
-const emptyShare = ({ nulls, sampled }: ColumnProfile): string => percent(nulls / (sampled || 1));
 
 function valuesOf({ profile, sensitive, type }: CatalogColumn): string {
   if (!profile) return sensitive ? "Never sampled" : "";
@@ -42,13 +41,20 @@ export function TableDetails({ source, name, column }: TableDetailsProps): React
           <Badge>{table.rows === undefined ? table.kind : plural(table.rows, "row")}</Badge>
           <LabelBadges labels={table.labels ?? {}} />
         </div>
-        {table.description && <p className="lines">{table.description}</p>}
+        <Editable
+          subject={`the table ${name}`}
+          fields={{ description: DESCRIPTION, synonyms: SYNONYMS }}
+          value={{ description: table.description, synonyms: table.synonyms }}
+          save={(changed) => weir.sources.edit({ name: source.name, tables: { [name]: changed } })}
+        >
+          <Notes {...table} />
+        </Editable>
         {isSample && <p className="muted">The figures below are of a sample of {plural(sampled, "row")}.</p>}
         {table.warnings?.map((warning) => (
           <Warning key={warning}>{warning}</Warning>
         ))}
       </div>
-      {chosen && <Profile column={chosen} />}
+      {chosen && <ColumnDetails key={chosen.name} source={source.name} table={name} column={chosen} />}
       <Section title={plural(table.columns.length, "column")}>
         <Grid<CatalogColumn>
           label="Columns"
@@ -72,44 +78,14 @@ export function TableDetails({ source, name, column }: TableDetailsProps): React
             },
             { name: "Empty", isFigure: true, cell: ({ profile }) => (profile ? emptyShare(profile) : "–") },
             { name: "Values", cell: (each) => <div className="long muted">{valuesOf(each)}</div> },
+            {
+              name: "Description",
+              cell: ({ description }) => <div className="long muted">{preview(description)}</div>,
+            },
           ]}
         />
       </Section>
       <Relationships source={source} table={name} />
     </>
-  );
-}
-
-function Profile({
-  column: { name, type, nativeType, description, profile, labels },
-}: {
-  readonly column: CatalogColumn;
-}): ReactNode {
-  const figures = profile && {
-    "Rows read": count(profile.sampled),
-    "Distinct among them": count(profile.distinct),
-    Empty: emptyShare(profile),
-    Least: profile.min,
-    Greatest: profile.max,
-  };
-  return (
-    <Section title={`Profile of ${name}`} actions={<LabelBadges labels={labels ?? {}} />}>
-      <div className="card stack">
-        {description && <p className="lines">{description}</p>}
-        <Facts facts={{ Type: nativeType ?? type, ...figures }} />
-        <div className="fields">
-          {profile?.values.slice(0, COMMON_VALUES).map(({ value, meaning, count: seen }) => (
-            <Meter
-              key={String(value)}
-              isGoal
-              label={preview(meaning ? `${value} (${meaning})` : value, 40)}
-              used={seen}
-              limit={profile.sampled}
-              format={count}
-            />
-          ))}
-        </div>
-      </div>
-    </Section>
   );
 }

@@ -4,20 +4,20 @@ import type { SpendReport, UsageLine } from "@weir/messages";
 import { Chart, count, Empty, Grid, Loaded, usd } from "@weir/react";
 import { type ReactNode, useMemo, useState } from "react";
 import { weir } from "../shell/client.ts";
-import { Facts, PageHeader, Section } from "../ui/layout.tsx";
+import { Facts, PageHeader, Section, Toggle } from "../ui/layout.tsx";
 import { withRest } from "./with-rest.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 const EVERY_MS = 5_000;
-const PERIODS = [7, 30, 90];
+const PERIODS = { 7: "7 days", 30: "30 days", 90: "90 days" };
 
 /** The last UTC days, today's last. */
 const lastDays = (days: number): string[] =>
   Array.from({ length: days }, (_, at) => new Date(Date.now() - (days - 1 - at) * DAY_MS).toISOString().slice(0, 10));
 
 export default function UsagePage(): ReactNode {
-  const [period, setPeriod] = useState(30);
-  const days = useMemo(() => lastDays(period), [period]);
+  const [period, setPeriod] = useState("30");
+  const days = useMemo(() => lastDays(Number(period)), [period]);
   const usage = useQuery({
     queryKey: ["usage", days[0]],
     queryFn: () => weir.usage({ from: days[0] }),
@@ -26,13 +26,7 @@ export default function UsagePage(): ReactNode {
   return (
     <>
       <PageHeader title="Usage" about="What models and paid agents have cost, by UTC day">
-        <fieldset className="tabs" aria-label="Period">
-          {PERIODS.map((each) => (
-            <button key={each} type="button" aria-pressed={each === period} onClick={() => setPeriod(each)}>
-              {each} days
-            </button>
-          ))}
-        </fieldset>
+        <Toggle label="Period" options={PERIODS} value={period} onChange={setPeriod} />
       </PageHeader>
       <div className="page">
         <Loaded query={usage}>

@@ -1,10 +1,10 @@
 import { printPlan, type Reply, type Run, tablesBeside, valueAt } from "@weir/core";
 import { ActionButton, duration, Problem, usd, useDraft, ValueView } from "@weir/react";
 import { type ReactNode, useState } from "react";
+import { TeachWord } from "../data/teach.tsx";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { Outbox } from "./outbox.ts";
-import { TeachWord } from "./teach-word.tsx";
 
 interface ReplyViewProps {
   readonly session: string;

@@ -43,6 +43,27 @@ export function Tabs({ label, tabs }: { readonly label: string; readonly tabs: r
   );
 }
 
+interface ToggleProps<Value extends string> {
+  readonly label: string;
+  /** The words for each value. */
+  readonly options: Readonly<Partial<Record<NoInfer<Value>, string>>>;
+  readonly value: Value;
+  onChange(value: NoInfer<Value>): void;
+}
+
+/** Looks like `Tabs`, for a choice that is no part of the address. */
+export function Toggle<Value extends string>({ label, options, value, onChange }: ToggleProps<Value>): ReactNode {
+  return (
+    <fieldset className="tabs" aria-label={label}>
+      {(Object.keys(options) as Value[]).map((each) => (
+        <button key={each} type="button" aria-pressed={each === value} onClick={() => onChange(each)}>
+          {options[each]}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
 interface SectionProps {
   readonly title: string;
   readonly actions?: ReactNode;

@@ -7,10 +7,12 @@ interface FormProps {
   readonly stale?: string;
   readonly children: ReactNode;
   send(isConfirmed: boolean): Promise<unknown>;
+  /** Adds a button that closes it unsent. */
+  onCancel?(): void;
 }
 
 /** Fields above a button. It is sent once at a time, and a refusal leaves the fields as they are. */
-export function Form({ submit, stale, children, send }: FormProps): ReactNode {
+export function Form({ submit, stale, children, send, onCancel }: FormProps): ReactNode {
   const [isUnsent, setUnsent] = useState(false);
   const action = useAction((isConfirmed: boolean) => send(isConfirmed).then(() => setUnsent(false)), stale);
   const { isPending } = action;
@@ -35,6 +37,11 @@ export function Form({ submit, stale, children, send }: FormProps): ReactNode {
           {isPending && <span className="spinner" />}
           {submit}
         </button>
+        {onCancel && (
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
       </div>
     </form>
   );

@@ -15,14 +15,15 @@ interface SchemaFormProps {
   /** The key of what must be loaded again after it is sent. */
   readonly stale?: string;
   onSubmit(value: Json, isConfirmed: boolean): Promise<unknown>;
+  onCancel?(): void;
 }
 
 /** A form for a JSON Schema. The gateway checks the answer, and its refusal is shown beside the button. */
-export function SchemaForm({ schema, value, submit, draftKey, stale, onSubmit }: SchemaFormProps): ReactNode {
+export function SchemaForm({ schema, value, draftKey, onSubmit, ...form }: SchemaFormProps): ReactNode {
   const fields = useMemo(() => fieldsOf(schema), [schema]);
   const [draft, setDraft] = useDraft(draftKey, () => draftOf(fields, value));
   return (
-    <Form submit={submit} stale={stale} send={async (isConfirmed) => onSubmit(answerOf(fields, draft), isConfirmed)}>
+    <Form {...form} send={async (isConfirmed) => onSubmit(answerOf(fields, draft), isConfirmed)}>
       {fields.length > 0 && (
         <div className="fields">
           {fields.map((field, at) => (
