@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -29,6 +29,20 @@ it("an error that a handler leaves unhandled fails its firing, and no other", as
   expect(messages).toHaveLength(2);
   expect(messages).toContainEqual(expect.stringMatching(/^unhandled_error "careless".*nobody awaited me/));
   expect(messages).toContainEqual(expect.stringMatching(/^unhandled_error "careless".*JSON/));
+});
+
+it("so it does in a program that uses createWeir, whose own unhandled errors are left to Node", () => {
+  const args = ["--import", "tsx", "test/spine/careless-program.ts", scratchFolder()];
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
+  expect(stdout.trim().split("\n")).toEqual([
+    "reject: unhandled_error",
+    "throw: unhandled_error",
+    "fine: true",
+    "the program heard: nobody awaited me",
+    "reject: unhandled_error",
+    "Node raised an unhandledRejection",
+  ]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/Error: the program's own.*Node\.js v/s)]);
 });
 
 it("a firing that has killed three processes is set aside, alone, until an operator retries it", async () => {

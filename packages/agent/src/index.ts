@@ -4,7 +4,6 @@ export * from "./define-agent.ts";
 export { serviceTagOf } from "./factory/agent-table.ts";
 export { CRASHES_COLLECTION } from "./factory/crash-guard.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
-export { containStrayErrors } from "./factory/stray-errors.ts";
 export {
   ApprovalIndexer,
   type ApprovalNotice,

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { containStrayErrors } from "@weir/agent";
 import { toFailure, WeirError } from "@weir/core";
 import { VERSION } from "@weir/weir/version.ts";
 import { Command, CommanderError } from "commander";
@@ -23,8 +22,6 @@ const kit = createKit(program);
 
 // A reader such as `head` may close the pipe early. That is its choice, not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT_FAILURE));
-
-containStrayErrors();
 
 try {
   await addAllCommands(program, kit);

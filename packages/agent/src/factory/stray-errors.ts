@@ -1,33 +1,49 @@
+/*
+ * A rejection that a handler never awaits, or an exception in one of its callbacks, would end the process. Weir fails
+ * the handler's firing instead. Any other such error must behave as it would without Weir, so Weir never adds a listener
+ * whose mere presence changes what Node does.
+ */
 import { AsyncLocalStorage } from "node:async_hooks";
 import { messageOf, WeirError } from "@weir/core";
 import type { Attempt } from "./attempt.ts";
 
-/** Only where errors are contained, since following async calls slows every promise down on Node 20. */
-let attempts: AsyncLocalStorage<Attempt | undefined> | undefined;
+const attempts = new AsyncLocalStorage<Attempt | undefined>();
+let isWatching = false;
 
-/** Calls a handler so that whatever it leaves behind can be traced to `attempt`. With none, it is traced to nothing. */
-export const traceTo = <T>(attempt: Attempt | undefined, handler: () => T): T =>
-  attempts ? attempts.run(attempt, handler) : handler();
-
-/**
- * For a process that is Weir's own. A rejection that no one awaited, or an exception in a callback, then fails the
- * firing whose handler began it. One that no handler began still ends the process.
- */
-export function containStrayErrors(): void {
-  attempts = new AsyncLocalStorage();
-  process.on("unhandledRejection", contain).on("uncaughtException", contain);
+/** Calls a handler so that the errors it leaves unhandled are traced to `attempt`. With none, they are traced to nothing. */
+export function traceTo<T>(attempt: Attempt | undefined, handler: () => T): T {
+  if (attempt && !isWatching) watchProcess();
+  return attempts.run(attempt, handler);
 }
 
-function contain(error: unknown): void {
-  const attempt = attempts?.getStore();
-  const stack = error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
-  if (!attempt) {
-    process.stderr.write(`${stack}\n`);
-    process.exit(1);
-  }
+function watchProcess(): void {
+  isWatching = true;
+  // Node raises an unhandled rejection as an uncaught exception, and ends unless that has a listener by then.
+  process.on("uncaughtExceptionMonitor", (error) => {
+    if (failTracedFiring(error)) process.once("uncaughtException", () => undefined);
+  });
+  // It does not raise one while the program listens for rejections itself, so Weir then listens too.
+  const onListenersChanged = (event: string | symbol, listener: unknown): void => {
+    if (event === "unhandledRejection" && listener !== failTracedFiring) queueMicrotask(listenBesideProgram);
+  };
+  process.on("newListener", onListenersChanged).on("removeListener", onListenersChanged);
+  listenBesideProgram();
+}
+
+function listenBesideProgram(): void {
+  process.off("unhandledRejection", failTracedFiring);
+  if (process.listenerCount("unhandledRejection") > 0) process.on("unhandledRejection", failTracedFiring);
+}
+
+/** False where no handler caused the error. If the handler has already returned, the error is only logged. */
+function failTracedFiring(error: unknown): boolean {
+  const attempt = attempts.getStore();
+  if (!attempt) return false;
   const { firing, session, factory } = attempt;
   const what = `"${firing.agent}" left an error unhandled`;
+  const stack = error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
   factory.env.logger.warn(`${what}: ${stack}`, { session: session.id, firing: firing.id });
   const message = `${what}: ${messageOf(error)}. Await each promise that its handler starts, or catch its errors.`;
   if (attempt.onInterrupt) attempt.interrupt(new WeirError("unhandled_error", message));
+  return true;
 }
