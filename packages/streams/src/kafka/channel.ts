@@ -1,8 +1,8 @@
-import { createRequire } from "node:module";
 import { connect as connectPlain, isIP, type Socket } from "node:net";
 import { connect as connectSecure } from "node:tls";
 import kafkajs, { type Cluster, type ISocketFactoryArgs, type Kafka, type SASLOptions } from "kafkajs";
 import { bearerLogin } from "./bearer-login.ts";
+import { createClient } from "./kafkajs-internals.ts";
 import type { KafkaSettings } from "./options.ts";
 
 const CONNECTION_TIMEOUT_MS = 10_000;
@@ -14,7 +14,7 @@ let channelsOpened = 0;
 /**
  * One set of connections to the brokers, used at the level of single requests. kafkajs's own producer and consumer are
  * left out: they retry, reorder and skip in ways that lose messages. After any fault a channel is destroyed, never
- * mended, so no stale metadata or half-read response outlives the fault.
+ * reused, so no stale metadata or half-read response outlives the fault.
  */
 export class Channel {
   readonly kafka: Kafka;
@@ -24,7 +24,7 @@ export class Channel {
 
   constructor({ brokers, ssl, sasl, prefix }: KafkaSettings) {
     const first = channelsOpened++ % brokers.length;
-    this.kafka = new kafkajs.Kafka({
+    const { kafka, cluster } = createClient({
       brokers: [...brokers.slice(first), ...brokers.slice(0, first)],
       ssl,
       // A copy: kafkajs writes its login into the object, where it would outlive a change of password.
@@ -36,7 +36,8 @@ export class Channel {
       logLevel: kafkajs.logLevel.NOTHING,
       socketFactory: (options) => this.#openSocket(options),
     });
-    this.cluster = clusterOf(this.kafka);
+    this.kafka = kafka;
+    this.cluster = cluster;
   }
 
   /** Fails whatever is in flight, without waiting out a long poll. */
@@ -56,39 +57,3 @@ export class Channel {
     return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
   }
 }
-
-/** kafkajs shows its request-level API only to a partition assigner. The consumer made here never runs. */
-function clusterOf(kafka: Kafka): Cluster {
-  const shown: Cluster[] = [];
-  kafka.consumer({
-    groupId: "unused",
-    allowAutoTopicCreation: false,
-    readUncommitted: true,
-    partitionAssigners: [
-      (options) => {
-        shown.push(options.cluster);
-        return kafkajs.PartitionAssigners.roundRobin(options);
-      },
-    ],
-  });
-  return shown[0] as Cluster;
-}
-
-interface RequestQueue {
-  readonly pending: readonly unknown[];
-  readonly throttledUntil: number;
-  scheduleCheckPendingRequests(): void;
-}
-
-/** kafkajs 2.2.4 sets a timer with a negative delay, again and again, on every idle connection. */
-function stopIdleSpinning(): void {
-  const { prototype } = createRequire(import.meta.url)("kafkajs/src/network/requestQueue") as {
-    prototype: RequestQueue;
-  };
-  const schedule = prototype.scheduleCheckPendingRequests;
-  prototype.scheduleCheckPendingRequests = function (this: RequestQueue) {
-    if (this.pending.length > 0 || this.throttledUntil > Date.now()) schedule.call(this);
-  };
-}
-
-stopIdleSpinning();

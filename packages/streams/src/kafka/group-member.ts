@@ -1,7 +1,8 @@
-import kafkajs, { type Broker, type Cluster } from "kafkajs";
+import kafkajs, { type Cluster } from "kafkajs";
 import type { JoinOptions, Membership } from "../log.ts";
 import { ChannelPool } from "./channel-pool.ts";
 import { rootCauseOf } from "./kafka-failure.ts";
+import { findGroupCoordinator, type GroupCoordinator, type JoinedGroup } from "./kafkajs-internals.ts";
 import type { KafkaSettings } from "./options.ts";
 import { stickyAssignment } from "./sticky-assignment.ts";
 
@@ -10,21 +11,6 @@ const LONGEST_HEARTBEAT_GAP_MS = 300;
 const LEAVE_TIMEOUT_MS = 2000;
 const PROTOCOL = "weir-sticky";
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
-
-interface Joined {
-  readonly generationId: number;
-  readonly leaderId: string;
-  readonly memberId: string;
-  readonly members: readonly { readonly memberId: string; readonly memberMetadata: Buffer }[];
-}
-
-/** The requests of the group protocol, which kafkajs has but does not declare. */
-interface Coordinator extends Broker {
-  joinGroup(request: object): Promise<Joined>;
-  syncGroup(request: object): Promise<{ memberAssignment: Buffer }>;
-  heartbeat(request: object): Promise<unknown>;
-  leaveGroup(request: object): Promise<unknown>;
-}
 
 /**
  * A member of a consumer group that consumes nothing: the group only says who owns which partition. So heartbeats never
@@ -77,7 +63,10 @@ export class GroupMember implements Membership {
     this.#channel.close();
     const leaving = new ChannelPool(this.#settings, 1);
     const left = leaving.use(async (cluster) => {
-      await (await this.#coordinator(cluster)).leaveGroup({ groupId: this.#groupId, memberId: this.#memberId });
+      await (await findGroupCoordinator(cluster, this.#groupId)).leaveGroup({
+        groupId: this.#groupId,
+        memberId: this.#memberId,
+      });
     });
     // Where Kafka cannot be told, the session's timeout does the same.
     await Promise.race([left.catch(() => {}), leaving.pause(LEAVE_TIMEOUT_MS)]);
@@ -89,7 +78,7 @@ export class GroupMember implements Membership {
     while (!this.hasLeft) {
       await this.#channel
         .use(async (cluster) => {
-          const coordinator = await this.#coordinator(cluster);
+          const coordinator = await findGroupCoordinator(cluster, this.#groupId);
           while (!this.hasLeft) {
             await this.#heartbeatOrJoin(cluster, coordinator);
             if (this.#generationId !== undefined) await this.#pause();
@@ -106,8 +95,8 @@ export class GroupMember implements Membership {
   }
 
   /** Sends a heartbeat, or joins if that is due. */
-  async #heartbeatOrJoin(cluster: Cluster, known?: Coordinator): Promise<void> {
-    const coordinator = known ?? (await this.#coordinator(cluster));
+  async #heartbeatOrJoin(cluster: Cluster, known?: GroupCoordinator): Promise<void> {
+    const coordinator = known ?? (await findGroupCoordinator(cluster, this.#groupId));
     const member = { groupId: this.#groupId, memberId: this.#memberId, groupGenerationId: this.#generationId };
     try {
       await (this.#generationId === undefined ? this.#join(cluster, coordinator) : coordinator.heartbeat(member));
@@ -124,7 +113,7 @@ export class GroupMember implements Membership {
     this.heardAt = Date.now();
   }
 
-  async #join(cluster: Cluster, coordinator: Coordinator): Promise<void> {
+  async #join(cluster: Cluster, coordinator: GroupCoordinator): Promise<void> {
     const { topic, sessionTimeoutMs } = this.#settings;
     const userData = Buffer.from(JSON.stringify(this.#owned ?? []));
     const { generationId, leaderId, memberId, members } = await coordinator.joinGroup({
@@ -141,7 +130,7 @@ export class GroupMember implements Membership {
     this.#own(MemberAssignment.decode(synced.memberAssignment)?.assignment[topic] ?? []);
   }
 
-  async #assign(cluster: Cluster, members: Joined["members"]): Promise<object[]> {
+  async #assign(cluster: Cluster, members: JoinedGroup["members"]): Promise<object[]> {
     const { topic } = this.#settings;
     await cluster.refreshMetadata();
     const owned = members.map(({ memberId, memberMetadata }): [string, number[]] => [
@@ -153,10 +142,6 @@ export class GroupMember implements Membership {
       memberId,
       memberAssignment: MemberAssignment.encode({ version: 0, assignment: { [topic]: share }, userData: Buffer.of() }),
     }));
-  }
-
-  async #coordinator(cluster: Cluster): Promise<Coordinator> {
-    return (await cluster.findGroupCoordinator({ groupId: this.#groupId })) as Coordinator;
   }
 
   #own(partitions: readonly number[]): void {

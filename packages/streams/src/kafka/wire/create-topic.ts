@@ -1,8 +1,8 @@
 import { WeirError } from "@weir/core";
 import type { Cluster } from "kafkajs";
 import { remedyOf } from "../kafka-failure.ts";
-import { ByteWriter } from "./bytes.ts";
-import { errorOfCode, exchange } from "./exchange.ts";
+import { errorOfCode, sendRequest } from "../kafkajs-internals.ts";
+import { ByteReader, ByteWriter } from "./bytes.ts";
 
 /** See https://kafka.apache.org/protocol#The_Messages_CreateTopics. */
 const CREATE_TOPICS = { apiKey: 19, apiVersion: 2, apiName: "CreateTopics" };
@@ -29,7 +29,7 @@ export async function createTopic(
 
   await cluster.connect();
   await cluster.refreshMetadata();
-  const answer = await exchange(await cluster.findControllerBroker(), CREATE_TOPICS, out.written);
+  const answer = new ByteReader(await sendRequest(await cluster.findControllerBroker(), CREATE_TOPICS, out.written));
   const code = answer.skip(8).skip(answer.int16()).int16();
   if (code === 0 || code === TOPIC_ALREADY_EXISTS) return;
   const error = errorOfCode(code);

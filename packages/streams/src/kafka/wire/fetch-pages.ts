@@ -1,7 +1,7 @@
 import type { Broker } from "kafkajs";
 import { truncated } from "../kafka-failure.ts";
-import { ByteWriter } from "./bytes.ts";
-import { errorOfCode, exchange } from "./exchange.ts";
+import { errorOfCode, sendRequest } from "../kafkajs-internals.ts";
+import { ByteReader, ByteWriter } from "./bytes.ts";
 import { type Page, readBatches } from "./record-batch.ts";
 
 /** See https://kafka.apache.org/protocol#The_Messages_Fetch. Every broker from 0.11 to 4 takes this version. */
@@ -45,7 +45,7 @@ export async function fetchPages(broker: Broker, options: FetchOptions): Promise
   for (const [partition, offset] of asked)
     out.int32(partition).int64(offset).int32(Math.min(maxBytes, MAX_BYTES.partition));
 
-  const answer = await exchange(broker, FETCH, out.written);
+  const answer = new ByteReader(await sendRequest(broker, FETCH, out.written));
   const throttleMs = answer.int32();
   const pages: Page[] = [];
   let hasMore = false;

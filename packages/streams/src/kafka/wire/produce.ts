@@ -1,7 +1,7 @@
 import type { Broker } from "kafkajs";
 import type { NewEntry } from "../../log.ts";
-import { ByteWriter } from "./bytes.ts";
-import { errorOfCode, exchange } from "./exchange.ts";
+import { errorOfCode, sendRequest } from "../kafkajs-internals.ts";
+import { ByteReader, ByteWriter } from "./bytes.ts";
 import { BATCH_HEADER_BYTES, RECORD_OVERHEAD_BYTES, writeBatch } from "./record-batch.ts";
 
 /** See https://kafka.apache.org/protocol#The_Messages_Produce. Every broker from 0.11 to 4 takes this version. */
@@ -32,7 +32,7 @@ export async function produce(broker: Broker, options: ProduceOptions): Promise<
     out.view.setInt32(start - 4, out.at - start);
   }
 
-  const answer = await exchange(broker, PRODUCE, out.written);
+  const answer = new ByteReader(await sendRequest(broker, PRODUCE, out.written));
   const offsets = new Map<number, number>();
   for (let topics = answer.int32(); topics > 0; topics--) {
     for (let partitions = answer.skip(answer.int16()).int32(); partitions > 0; partitions--) {
