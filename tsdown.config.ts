@@ -9,6 +9,7 @@ const ENTRIES = {
   testing: "packages/weir/src/testing/index.ts",
   cli: "packages/cli/src/main.ts",
   "agent-thread": "packages/agent/src/threads/agent-thread.ts",
+  "onnx-thread": "packages/models/src/embedding/onnx-thread.ts",
 };
 
 /** One chunk of all that an entry imports statically. Node takes longer to find and link a file than to read it. */

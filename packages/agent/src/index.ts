@@ -23,8 +23,12 @@ export {
 } from "./kept-values.ts";
 export * from "./load-agents.ts";
 export type { Logger } from "./logger.ts";
+export { Leases } from "./lookups/leases.ts";
+export { SharedLookup } from "./lookups/shared-lookup.ts";
+export { SourceCache } from "./lookups/source-cache.ts";
 export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";
 export * from "./serve.ts";
 export * from "./service.ts";
+export { timeSlice } from "./time-slice.ts";

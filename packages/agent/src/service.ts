@@ -30,6 +30,8 @@ export interface ServiceDependencies {
   readonly validators: ReadonlyMap<string, Lift>;
   /** Forces one strategy for planning, extraction and NL2Q. Undefined: grounded first, then the model. */
   readonly strategy: "grounded" | "model" | undefined;
+  /** How long a registry's answer may be reused, and so how long its writes may wait. 0: every use asks. */
+  readonly leaseMs: number;
   /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
   readonly request: Requester;
   /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */

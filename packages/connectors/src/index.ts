@@ -5,6 +5,7 @@ export type * from "./connector.ts";
 export type * from "./connector-contract.ts";
 export * from "./define-connector.ts";
 export { groupBy, stopsSync } from "./describe-each.ts";
+export { inlineTable } from "./duckdb/inline-table.ts";
 export { type DuckDb, openDuckDb, type TableData } from "./duckdb/open-duckdb.ts";
 export * from "./edge-tables/edge-table-graph.ts";
 export * from "./locate-sources.ts";

@@ -15,6 +15,12 @@ export class Recent<Value> {
     return value;
   }
 
+  /** The value of a key that is remembered, which then counts as asked for. */
+  find(key: string): Value | undefined {
+    const value = this.#values.get(key);
+    return value === undefined ? undefined : this.get(key, () => value);
+  }
+
   forget(key: string): void {
     this.#values.delete(key);
   }

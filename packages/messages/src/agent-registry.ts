@@ -10,6 +10,7 @@ import { z } from "zod";
 import { checkAdapter } from "./adapters/index.ts";
 import { SecretReferenceSchema } from "./adapters/secret-reference.ts";
 import { defineRequest } from "./define-request.ts";
+import { LEASE_GRANTED, LEASE_WANTED } from "./lease.ts";
 
 export * from "./adapters/index.ts";
 
@@ -123,11 +124,13 @@ export const agentResolve = defineRequest({
       capabilities: z.array(z.string()).default([]),
       /** That of an earlier reply to the same request. */
       revision: z.int().optional(),
+      ...LEASE_WANTED,
     }),
   reply: () =>
     z.object({
       /** Where it is the request's, the earlier reply still holds, and this one lists nothing. */
       revision: z.int().optional(),
+      ...LEASE_GRANTED,
       /** Those found by name, disabled ones too, in the order asked. */
       agents: z.array(RegisteredAgentSchema),
       /** The enabled agents of each capability that has any. */
@@ -202,9 +205,9 @@ export const agentCatalog = defineRequest({
   summary: "Gives all enabled agents, unless the asker's copy of them is still current.",
   access: "internal",
   mode: "lookup",
-  request: () => z.object({ revision: z.int().optional() }),
+  request: () => z.object({ revision: z.int().optional(), ...LEASE_WANTED }),
   /** `agents` is absent where `revision` is the one that was sent. */
-  reply: () => z.object({ revision: z.int(), agents: z.array(RegisteredAgentSchema).optional() }),
+  reply: () => z.object({ revision: z.int(), agents: z.array(RegisteredAgentSchema).optional(), ...LEASE_GRANTED }),
 });
 
 const AgentDetailsSchema = ListedAgentSchema.extend({

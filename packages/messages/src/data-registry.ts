@@ -12,6 +12,7 @@ import {
   TaughtWordSchema,
 } from "./catalog/index.ts";
 import { defineRequest, type KeepSecret } from "./define-request.ts";
+import { LEASE_GRANTED, LEASE_WANTED } from "./lease.ts";
 
 const MAX_SOURCES_PER_REQUEST = 20_000;
 
@@ -228,6 +229,30 @@ export const dataRecord = defineRequest({
   access: "developer",
   mode: "write",
   asPrincipal: true,
+});
+
+export type ListedSource = Pick<SourceSummary, "name" | "kind" | "revision">;
+
+export const dataCatalog = defineRequest({
+  tag: "data.catalog",
+  summary: "Gives the name, kind and revision of each source, unless the asker's copy of them is still current.",
+  request: () => z.object({ revision: z.string().optional(), ...LEASE_WANTED }),
+  reply: () =>
+    z.object({
+      /** It changes with every change of a source or an access rule, and never to an earlier value. */
+      revision: z.string(),
+      /** Absent where `revision` is the one that was sent. */
+      listing: z
+        .object({
+          sources: z.array(SourceSummarySchema.pick({ name: true, kind: true, revision: true })),
+          /** Whether a principal may see less than this. */
+          governed: z.boolean(),
+        })
+        .optional(),
+      ...LEASE_GRANTED,
+    }),
+  access: "internal",
+  mode: "lookup",
 });
 
 export const dataResolve = defineRequest({

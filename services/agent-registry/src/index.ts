@@ -1,4 +1,4 @@
-import { type Agent, type Context, type CreateService, defineAgent, type Switches, serve } from "@weir/agent";
+import { type Agent, type Context, type CreateService, defineAgent, Leases, type Switches, serve } from "@weir/agent";
 import { isServiceAddress } from "@weir/core";
 import {
   AgentObservationsSchema,
@@ -31,10 +31,11 @@ export const createAgentRegistry: CreateService = (dependencies) => {
     tenants.set(tenant, registry);
     return registry;
   };
-  return { agents: [...readers(of), ...writers(of, dependencies.switches), ...learners(of)] };
+  const leases = new Leases(dependencies, "agent-registry");
+  return { agents: [...readers(of, leases), ...writers(of, leases, dependencies.switches), ...learners(of)] };
 };
 
-function readers(of: RegistryOf): Agent[] {
+function readers(of: RegistryOf, leases: Leases): Agent[] {
   /** An imported description is a stranger's text. An agent that is given one may show it to a model. */
   async function labelled<Reply>(
     ctx: Context,
@@ -48,11 +49,13 @@ function readers(of: RegistryOf): Agent[] {
     return reply;
   }
   return [
-    serve(agentResolve, (wanted, ctx) =>
-      labelled(ctx, of(ctx).resolve(wanted), ({ agents, capabilities }) =>
+    serve(agentResolve, async (wanted, ctx) => {
+      const leaseMs = wanted.lease ? await leases.grant(ctx.session.tenant) : undefined;
+      const resolved = await labelled(ctx, of(ctx).resolve(wanted), ({ agents, capabilities }) =>
         [agents, ...Object.values(capabilities)].flat(),
-      ),
-    ),
+      );
+      return { ...resolved, leaseMs };
+    }),
     serve(agentList, (filter, ctx) => labelled(ctx, of(ctx).list(filter), (agents) => agents)),
     serve(agentShow, ({ name, version }, ctx) => labelled(ctx, of(ctx).show(name, version), (agent) => [agent])),
     serve(agentSearch, (query, ctx) => {
@@ -64,31 +67,32 @@ function readers(of: RegistryOf): Agent[] {
       return { agents: [...agents], skipped: [...skipped], notes: [...notes] };
     }),
     serve(agentCatalog, async (known, ctx) => {
+      const leaseMs = known.lease ? await leases.grant(ctx.session.tenant) : undefined;
       const { revision, agents } = await of(ctx).agents.listing();
-      if (revision === known.revision) return { revision };
-      return { revision, agents: [...agents.values()].filter(({ disabled }) => !disabled) };
+      if (revision === known.revision) return { revision, leaseMs };
+      return { revision, leaseMs, agents: [...agents.values()].filter(({ disabled }) => !disabled) };
     }),
   ];
 }
 
 /** Where a write would decide otherwise when repeated after a crash, its decision is a recorded step. */
-function writers(of: RegistryOf, switches: Switches): Agent[] {
+function writers(of: RegistryOf, leases: Leases, switches: Switches): Agent[] {
   return [
-    serve(agentRegister, ({ agents, hold, keepDeployment }, ctx) =>
+    leases.serveWrite(agentRegister, ({ agents, hold, keepDeployment }, ctx) =>
       of(ctx).agents.register(agents.map(checkAdapter), hold, keepDeployment),
     ),
-    serve(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
-    serve(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
-    serve(agentDisable, async ({ name, disabled }, ctx) => {
+    leases.serveWrite(agentDerive, (derivation, ctx) => of(ctx).derive(derivation)),
+    leases.serveWrite(agentAccept, ({ name }, ctx) => of(ctx).agents.accept(name)),
+    leases.serveWrite(agentDisable, async ({ name, disabled }, ctx) => {
       const change = await of(ctx).agents.setDisabled(name, disabled);
       await switches.turn(ctx.session.tenant, "agents", name, disabled);
       return change;
     }),
-    serve(agentRollback, async ({ name, version }, ctx) => {
+    leases.serveWrite(agentRollback, async ({ name, version }, ctx) => {
       const target = await ctx.step("target", () => of(ctx).rollbackTarget(name, version));
       return of(ctx).agents.makeCurrent(name, target);
     }),
-    serve(agentRemove, async ({ name, force }, ctx) => {
+    leases.serveWrite(agentRemove, async ({ name, force }, ctx) => {
       const usedBy = await ctx.step("check", () => of(ctx).checkRemoval(name, force));
       await of(ctx).remove(name);
       await switches.turn(ctx.session.tenant, "agents", name, false);

@@ -1,9 +1,10 @@
-import type { Context, ServiceDependencies } from "@weir/agent";
+import { type Context, type ServiceDependencies, SourceCache } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { dataSync } from "@weir/messages";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
 import { PassageIndexes } from "./documents/passage-indexes.ts";
+import { ExplainedQuestions } from "./question/explained-questions.ts";
 import { ScratchPool } from "./run/scratch-pool.ts";
 import { saveQuery } from "./saved/saved-queries.ts";
 import { transformValue } from "./transform/transform-value.ts";
@@ -20,8 +21,9 @@ export class Planner {
       dependencies,
       connections,
       passageIndexes: new PassageIndexes(dependencies, connections),
-      catalog: new Map(),
+      catalog: new SourceCache(dependencies.request),
       scratch: new ScratchPool(),
+      explained: new ExplainedQuestions(),
     };
   }
 

@@ -1,16 +1,17 @@
 import { setMaxListeners } from "node:events";
-import type { Context, ServiceDependencies } from "@weir/agent";
+import type { Context, ServiceDependencies, SourceCache } from "@weir/agent";
 import type { DuckDb, NativeQuery, QueryOptions, Rows } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { RowConditions } from "./access/row-conditions.ts";
-import { Catalog, type CatalogCache } from "./catalog/catalog.ts";
+import { Catalog } from "./catalog/catalog.ts";
 import type { Connections } from "./catalog/connections.ts";
 import type { PassageIndexes } from "./documents/passage-indexes.ts";
 import { QueryModel } from "./model/query-model.ts";
 import { Chooser } from "./physical/chooser.ts";
 import { pushIntoSources } from "./physical/push-into-sources.ts";
 import type { Plan, Row } from "./plan/plan.ts";
+import type { ExplainedQuestions } from "./question/explained-questions.ts";
 import { Execution } from "./run/execution.ts";
 import type { ScratchPool } from "./run/scratch-pool.ts";
 import type { Clock } from "./sql/time-zone.ts";
@@ -24,8 +25,9 @@ export interface Shared {
   readonly dependencies: ServiceDependencies;
   readonly connections: Connections;
   readonly passageIndexes: PassageIndexes;
-  readonly catalog: CatalogCache;
+  readonly catalog: SourceCache;
   readonly scratch: ScratchPool;
+  readonly explained: ExplainedQuestions;
 }
 
 export interface WorkspaceOptions {
@@ -34,6 +36,7 @@ export interface WorkspaceOptions {
   readonly allowPartial?: boolean;
   readonly now?: string;
   readonly timeZone?: string;
+  readonly explain?: boolean;
 }
 
 /** All that one request reads from: its part of the catalog, the sources, the model, and a scratch DuckDB. */
@@ -45,6 +48,8 @@ export class Workspace {
   readonly chooser: Chooser;
   readonly values: HeldValues;
   readonly passageIndexes: PassageIndexes;
+  readonly explained: ExplainedQuestions;
+  readonly onlyExplains: boolean;
   readonly rowConditions: RowConditions;
   readonly clock: Clock;
   readonly #connections: Connections;
@@ -56,6 +61,8 @@ export class Workspace {
     this.ctx = ctx;
     this.dependencies = shared.dependencies;
     this.passageIndexes = shared.passageIndexes;
+    this.explained = shared.explained;
+    this.onlyExplains = options.explain ?? false;
     this.#connections = shared.connections;
     this.#scratch = shared.scratch;
     this.clock = {

@@ -1,8 +1,9 @@
-import { type Context, type CreateService, onFirstUse, serve } from "@weir/agent";
+import { type Context, type CreateService, Leases, onFirstUse, serve } from "@weir/agent";
 import { ownValue, WeirError } from "@weir/core";
 import {
   dataAdd,
   dataApply,
+  dataCatalog,
   dataDescribe,
   dataDisable,
   dataEdit,
@@ -27,6 +28,7 @@ import { Schedule } from "./sync/schedule.ts";
 /** The data registry: the catalog of sources, kept up to date by syncs, and searched at any level. */
 export const createDataRegistry: CreateService = (dependencies) => {
   const schedule = new Schedule(dependencies);
+  const leases = new Leases(dependencies, "data-registry");
   const code = onFirstUse(() => import("./registry.ts"));
   const registries = new Map<string, Registry>();
   const of = async ({ session: { tenant } }: Context): Promise<Registry> => {
@@ -42,23 +44,23 @@ export const createDataRegistry: CreateService = (dependencies) => {
   const viewFor = async (ctx: Context): Promise<CatalogView> => (await of(ctx)).views.of(ctx.session);
 
   const agents = [
-    serve(dataAdd, async ({ onlyNew, ...spec }, ctx) => {
+    leases.serveWrite(dataAdd, async ({ onlyNew, ...spec }, ctx) => {
       const report = await (await of(ctx)).apply([spec], ctx, onlyNew);
       // Whoever asked is waiting, and would rather hear of an unreachable server than have it tried again.
       if (report.sources.length === 0 && report.failed[0])
         throw WeirError.from({ ...report.failed[0].error, retryable: false });
       return report;
     }),
-    serve(dataApply, async ({ sources }, ctx) => (await of(ctx)).apply(sources, ctx)),
-    serve(dataDescribe, async ({ sources }, ctx) => (await changesBy(ctx)).describe(sources)),
-    serve(dataSync, async (request, ctx) => (await changesBy(ctx)).sync(request)),
-    serve(dataEdit, async ({ name, ...edits }, ctx) => (await changesBy(ctx)).edit(name, edits)),
-    serve(dataTeach, async (taught, ctx) => (await changesBy(ctx)).teach(taught)),
-    serve(dataRecord, async (request, ctx) => (await changesBy(ctx)).record(request)),
-    serve(dataRelease, async ({ name }, ctx) =>
+    leases.serveWrite(dataApply, async ({ sources }, ctx) => (await of(ctx)).apply(sources, ctx)),
+    leases.serveWrite(dataDescribe, async ({ sources }, ctx) => (await changesBy(ctx)).describe(sources)),
+    leases.serveWrite(dataSync, async (request, ctx) => (await changesBy(ctx)).sync(request)),
+    leases.serveWrite(dataEdit, async ({ name, ...edits }, ctx) => (await changesBy(ctx)).edit(name, edits)),
+    leases.serveWrite(dataTeach, async (taught, ctx) => (await changesBy(ctx)).teach(taught)),
+    leases.serveWrite(dataRecord, async (request, ctx) => (await changesBy(ctx)).record(request)),
+    leases.serveWrite(dataRelease, async ({ name }, ctx) =>
       (await of(ctx)).change(name, (entry) => ({ ...entry, quarantine: undefined })),
     ),
-    serve(dataRemove, async ({ name }, ctx) => {
+    leases.serveWrite(dataRemove, async ({ name }, ctx) => {
       await (await of(ctx)).remove(name);
       await dependencies.switches.turn(ctx.session.tenant, "sources", name, false);
       return { removed: name };
@@ -68,6 +70,13 @@ export const createDataRegistry: CreateService = (dependencies) => {
       return dependencies.switches.turn(ctx.session.tenant, "sources", source.name, disabled);
     }),
     serve(dataList, async (_request, ctx) => (await viewFor(ctx)).catalog.summaries()),
+    serve(dataCatalog, async (known, ctx) => {
+      const leaseMs = known.lease ? await leases.grant(ctx.session.tenant) : undefined;
+      const { catalog, views } = await of(ctx);
+      // The revision is read first, so that the listing is at least as new.
+      const revision = await catalog.revision();
+      return { revision, leaseMs, listing: revision === known.revision ? undefined : await views.listing(ctx.session) };
+    }),
     serve(dataShow, async ({ name, table, withSensitive }, ctx) => {
       let { source } = await (await viewFor(ctx)).catalog.get(name);
       if (withSensitive && ctx.session.principal?.roles.includes("admin"))

@@ -1,5 +1,5 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { conversation } from "@weir/agent";
+import { conversation, timeSlice } from "@weir/agent";
 import { agentsOfPlan, type JsonObject, type Plan, printPlan, WeirError } from "@weir/core";
 import { agentSearch, dataQuery } from "@weir/messages";
 import { DATA_QUERY } from "./agent-names.ts";
@@ -90,6 +90,7 @@ export interface WordedPlan {
 export async function planByWords(request: string, drafting: Drafting): Promise<WordedPlan> {
   const { knowledge, allows = () => true } = drafting;
   const { catalog, templates } = knowledge;
+  await timeSlice();
   const isValid = (plan: Plan): boolean => problemsOf(plan, catalog).length === 0 && agentsOfPlan(plan).every(allows);
   const known = rejectedFor(request, knowledge).length > 0 ? undefined : templates.adapt(request).find(isValid);
   if (known) return { plan: known, isComplete: true, grounded: { candidates: [] } };
@@ -133,6 +134,9 @@ export async function groundRequest(
   avoid: readonly string[] = [],
 ): Promise<GroundedAnswer> {
   const { knowledge, input, ctx } = drafting;
+  const penalty = penalties(request, drafting, avoid);
+  // With no agent to choose, embedding the request would be wasted.
+  if (!knowledge.catalog.entries.some(({ name }) => Number.isFinite(penalty(name)))) return { candidates: [] };
   const isLarge = knowledge.catalog.entries.length > MAX_EMBEDDED_AGENTS;
   const hits = isLarge ? await ctx.request(agentSearch, { query: request, limit: SEARCH_HITS }) : [];
   return planGrounded(request, {
@@ -140,7 +144,7 @@ export async function groundRequest(
     input,
     today: todayOf(drafting),
     suggested: hits.map(({ name }) => name),
-    penalty: penalties(request, drafting, avoid),
+    penalty,
   });
 }
 

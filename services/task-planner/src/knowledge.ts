@@ -1,10 +1,9 @@
-import type { Context, ServiceDependencies } from "@weir/agent";
+import { type Context, type ServiceDependencies, SharedLookup, SourceCache } from "@weir/agent";
 import { agentsOfPlan, ownValue } from "@weir/core";
 import { agentCatalog, type PlanExample } from "@weir/messages";
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
 import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
 import { Catalog } from "./catalog.ts";
-import { createSourceCache, type SourceCache } from "./context/sources.ts";
 import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
@@ -35,19 +34,22 @@ interface Learned {
 
 interface Cached {
   readonly vectors: TextVectors;
-  agents?: { readonly revision: number; readonly catalog: Catalog };
   accepted?: { readonly taught: number; readonly examples: readonly Remembered[] };
   learned?: { readonly catalog: Catalog; readonly revisions: Revisions; readonly value: Promise<Learned> };
 }
 
 /** Keeps each tenant's knowledge in memory, and checks on every use that the registry and the store still agree. */
 export class Library {
-  readonly sources: SourceCache = createSourceCache();
+  readonly sources: SourceCache;
   readonly #dependencies: ServiceDependencies;
+  readonly #catalogs = new SharedLookup<{ readonly revision: number; readonly catalog: Catalog }>(
+    MAX_TENANTS_IN_MEMORY,
+  );
   readonly #tenants = new Map<string, Cached>();
 
   constructor(dependencies: ServiceDependencies) {
     this.#dependencies = dependencies;
+    this.sources = new SourceCache(dependencies.request);
   }
 
   memory(ctx: Context): Memory {
@@ -59,10 +61,15 @@ export class Library {
     return new UnansweredQuestions(this.#dependencies.store, ctx);
   }
 
-  async knowledge(ctx: Context): Promise<Knowledge> {
+  /** @param fetched The catalog, where this firing has just asked for it. */
+  async knowledge(ctx: Context, fetched?: Catalog): Promise<Knowledge> {
     const cached = this.#cached(ctx.session.tenant);
     const memory = this.memory(ctx);
-    const [catalog, revisions, records] = await Promise.all([this.catalog(ctx), memory.revisions(), memory.records()]);
+    const [catalog, revisions, records] = await Promise.all([
+      fetched ?? this.catalog(ctx),
+      memory.revisions(),
+      memory.records(),
+    ]);
     const before = cached.learned;
     const size = (await before?.value.catch(() => undefined))?.size;
     const isCurrent =
@@ -86,14 +93,15 @@ export class Library {
     return cached.accepted.examples;
   }
 
-  async catalog(ctx: Context): Promise<Catalog> {
-    const cached = this.#cached(ctx.session.tenant);
-    const known = cached.agents;
-    const { revision, agents = [] } = await ctx.request(agentCatalog, { revision: known?.revision });
-    const current = [known, cached.agents].find((copy) => copy?.revision === revision);
-    if (current) return current.catalog;
-    cached.agents = { revision, catalog: new Catalog(agents.filter(({ name }) => name !== TASK_PLANNER)) };
-    return cached.agents.catalog;
+  async catalog({ session: { tenant } }: Context): Promise<Catalog> {
+    const { catalog } = await this.#catalogs.get(tenant, async (last) => {
+      const asked = { revision: last?.revision, lease: true };
+      const reply = await this.#dependencies.request(agentCatalog, asked, { tenant, provisional: true });
+      const { revision, agents = [], leaseMs } = reply;
+      if (last?.revision === revision) return { value: last, leaseMs };
+      return { value: { revision, catalog: new Catalog(agents.filter(({ name }) => name !== TASK_PLANNER)) }, leaseMs };
+    });
+    return catalog;
   }
 
   #cached(tenant: string): Cached {

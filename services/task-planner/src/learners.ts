@@ -84,7 +84,9 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
     async process({ outcome: { run, request, plan, status, failedAgents } }, ctx) {
       const memory = (await library()).memory(ctx);
       await memory.noteRun(run, ctx.session.id, { request, plan });
-      await ctx.step("score", () => memory.score(status === "done" ? agentsOfSteps(plan) : [], failedAgents));
+      const served = status === "done" ? agentsOfSteps(plan) : [];
+      if (await memory.wouldScore(served, failedAgents))
+        await ctx.step("score", () => memory.score(served, failedAgents));
       // Whether the data can answer is asked anew each time, and what only some may read is not kept for all.
       const teaches = ctx.labels.audience === undefined && !agentsOfPlan(plan).includes(DATA_QUERY);
       if (teaches && (status === "done" || status === "failed")) {

@@ -36,6 +36,11 @@ export interface Revisions {
 
 export type Records = Readonly<Record<string, { readonly served: number; readonly failed: number }>>;
 
+/** An agent that has never failed needs no record. */
+function scoredAgents(records: Records, served: readonly string[], failed: readonly string[]): string[] {
+  return [...new Set([...failed, ...served.filter((agent) => ownValue(records, agent))])];
+}
+
 /** What one tenant's planner has been taught. */
 export class Memory {
   readonly #tenant: string;
@@ -123,11 +128,15 @@ export class Memory {
     return (await this.#records.get(this.#tenant))?.value ?? {};
   }
 
+  /** Whether `score` would change anything, which after most runs it would not. */
+  async wouldScore(served: readonly string[], failed: readonly string[]): Promise<boolean> {
+    return scoredAgents(await this.records(), served, failed).length > 0;
+  }
+
   async score(served: readonly string[], failed: readonly string[]): Promise<void> {
     for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
       const { value = {}, revision = 0 } = (await this.#records.get(this.#tenant)) ?? {};
-      // An agent that has never failed needs no record.
-      const changed = [...new Set([...failed, ...served.filter((agent) => ownValue(value, agent))])].map((agent) => {
+      const changed = scoredAgents(value, served, failed).map((agent) => {
         const record = { served: 0, failed: 0, ...ownValue(value, agent) };
         record[failed.includes(agent) ? "failed" : "served"]++;
         return [agent, record];

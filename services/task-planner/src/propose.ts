@@ -7,7 +7,7 @@ import { askForValues, lackOfValues, type Proposal, review } from "./converse.ts
 import { problemsOf, questionsOf } from "./draft.ts";
 import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import type { Library } from "./knowledge.ts";
-import { editRequest } from "./text/edit-request.ts";
+import { editRequest, mayEdit } from "./text/edit-request.ts";
 
 /** The session's latest request, which a follow-up leans on. */
 const PreviousSchema = z.object({
@@ -24,18 +24,21 @@ export async function propose(
   strategy: Drafting["strategy"],
   ctx: Context,
 ): Promise<PlanProposed> {
-  const last = await ctx.step("previous", () => PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null);
-  const edited = last && !mayUseModel({ strategy, ctx }) ? editRequest(last.request, ask.request) : undefined;
+  const last =
+    !mayUseModel({ strategy, ctx }) && mayEdit(ask.request)
+      ? await ctx.step("previous", () => PreviousSchema.safeParse(ctx.state.get("previous")).data ?? null)
+      : null;
+  const edited = last ? editRequest(last.request, ask.request) : undefined;
   const previous = edited === undefined ? undefined : last;
   const input = { ...previous?.input, ...ask.input };
+  const catalog = await library.catalog(ctx);
   const redraft = (request: string, round: number): Promise<Plan> =>
     ctx.step(`draft-${round}`, async () => {
-      const knowledge = await library.knowledge(ctx);
+      const knowledge = await library.knowledge(ctx, round === 0 ? catalog : undefined);
       return (await draftPlan(request, { knowledge, strategy, input, ctx })).plan;
     });
   const asked = edited ?? ask.request;
   let proposal: Proposal = { request: asked, plan: await redraft(asked, 0) };
-  const catalog = await library.catalog(ctx);
   const memory = library.memory(ctx);
 
   const repeated = writersOf(proposal.plan, catalog).filter((agent) => previous?.writers.includes(agent));

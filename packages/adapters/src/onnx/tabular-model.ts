@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, type Ports, WeirError } from "@weir/core";
-import { modelFiles } from "@weir/models";
-import type { InferenceSession, Tensor } from "onnxruntime-web";
+import { modelFiles, type OnnxTensor } from "@weir/models";
+import type { InferenceSession } from "onnxruntime-web";
 import { type OnnxModel, openModelFile } from "./onnx-model.ts";
 
 type TensorPort = InferenceSession.TensorValueMetadata;
@@ -13,7 +13,7 @@ const isTensor = (port: InferenceSession.ValueMetadata): port is TensorPort => p
  */
 export async function loadTabularModel(model: string, features: readonly string[] | undefined): Promise<OnnxModel> {
   const path = /\.onnx$/i.test(model) ? model : await modelFiles({ model }).require(["model.onnx", "onnx/model.onnx"]);
-  const { session, Tensor } = await openModelFile(path);
+  const session = await openModelFile(path);
   const columns = session.inputMetadata.filter(isTensor);
   // The runtime cannot hand over skl2onnx's map of probabilities. A model exported with zipmap=False gives a tensor.
   const [prediction, probabilities] = session.outputMetadata.filter(isTensor);
@@ -42,10 +42,7 @@ export async function loadTabularModel(model: string, features: readonly string[
       const feeds = columns.map((column) => {
         const cells = features?.map((name) => row[name]) ?? [row[portName(column)]].flat();
         const data = column.type === "int64" ? cells.map((cell) => BigInt(Number(cell))) : cells;
-        return [
-          column.name,
-          new Tensor(column.type, data as number[], column.shape.length === 1 ? [1] : [1, cells.length]),
-        ];
+        return [column.name, { type: column.type, data, dims: column.shape.length === 1 ? [1] : [1, cells.length] }];
       });
       const results = await session.run(Object.fromEntries(feeds), [prediction.name, probabilities?.name ?? []].flat());
       const predicted = cellsOf(results[prediction.name]);
@@ -73,7 +70,7 @@ function rowSchema(port: TensorPort): Ports[string] {
     : { type: "array", items: cellSchema(port), ...(width && { minItems: width, maxItems: width }) };
 }
 
-function cellsOf(tensor: Tensor | undefined): Json[] {
-  const cells = Array.from<number | bigint | string>(tensor?.data ?? []);
+function cellsOf(tensor: OnnxTensor | undefined): Json[] {
+  const cells = Array.from(tensor?.data ?? []);
   return cells.map((cell) => (tensor?.type === "bool" ? cell === 1 : typeof cell === "bigint" ? Number(cell) : cell));
 }

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { parseJson } from "@weir/connectors";
 import { parse, WeirError } from "@weir/core";
-import { modelFiles, openEmbedder } from "@weir/models";
+import { modelFiles, openEmbedder, runOnTokens } from "@weir/models";
 import { z } from "zod";
 import { type OnnxModel, openModelFile } from "./onnx-model.ts";
 
@@ -38,8 +38,8 @@ export async function loadClassifier(model: string): Promise<OnnxModel> {
   };
   const config = parse(ConfigSchema, await readJson("config.json"), { what: `config.json of ${model}` });
   const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
-  const { session, Tensor } = await openModelFile(await files.require(WEIGHTS));
-  if (!session.outputNames.includes("logits")) {
+  const session = await openModelFile(await files.require(WEIGHTS));
+  if (!session.outputMetadata.some(({ name }) => name === "logits")) {
     throw new WeirError(
       "invalid_agent",
       `${model} has no "logits" output, so it is no classifier. Try the task "embedding".`,
@@ -57,13 +57,7 @@ export async function loadClassifier(model: string): Promise<OnnxModel> {
     async predict({ text }) {
       const all = tokenizer.encode(String(text).slice(0, limit * 16)).ids;
       const ids = all.length > limit ? [...all.slice(0, limit - 1), ...all.slice(-1)] : all;
-      const column = (name: string): number[] =>
-        name === "input_ids" ? ids : ids.map(() => Number(name === "attention_mask"));
-      const feeds = session.inputNames.map((name) => [
-        name,
-        new Tensor("int64", column(name).map(BigInt), [1, ids.length]),
-      ]);
-      const { logits } = await session.run(Object.fromEntries(feeds));
+      const { logits } = await runOnTokens(session, ids);
       const values = [...((logits?.data ?? []) as Float32Array)];
       const independent = config.problem_type === "multi_label_classification" || values.length === 1;
       const scores = (independent ? values.map(sigmoid) : softmax(values)).map(

@@ -51,10 +51,9 @@ export async function open(target: DriverTarget): Promise<Driver<QueryIn<"sql">>
     },
     async query({ text, params = [], scans = [] }, limits) {
       const snapshot = await source.current(limits.signal);
-      const tree = JSON.stringify(await snapshot.engine.parse(text)).toLowerCase();
-      const isNamed = (name: string): boolean => tree.includes(`"table_name":${JSON.stringify(name.toLowerCase())}`);
-      const isListed = (name: string): boolean => target.tables?.some((table) => table.name === name) ?? true;
-      for (const table of snapshot.tables.filter(({ name }) => isNamed(name) && isListed(name))) {
+      const isListed = ({ name }: FileTable): boolean => target.tables?.some((table) => table.name === name) ?? true;
+      const missing = snapshot.tables.filter((table) => isListed(table) && !isWhollyAttached(snapshot, table));
+      for (const table of await namedIn(text, missing, snapshot.engine)) {
         const own = scans.filter((scan) => scan.table === table.name);
         await source.attach(snapshot, table, own, limits.signal);
       }
@@ -62,6 +61,19 @@ export async function open(target: DriverTarget): Promise<Driver<QueryIn<"sql">>
     },
     close: () => source.close(),
   };
+}
+
+const isWhollyAttached = ({ attached }: Snapshot, { name, files }: FileTable): boolean =>
+  attached.get(name)?.files.size === files.length;
+
+/** The tables that a query reads. It is parsed only if its text holds the name of one. */
+async function namedIn(sql: string, tables: readonly FileTable[], engine: Engine): Promise<FileTable[]> {
+  const unquoted = (text: string): string => text.toLowerCase().replace(/["']/g, "");
+  const text = unquoted(sql);
+  const mentioned = tables.filter(({ name }) => text.includes(unquoted(name)));
+  if (mentioned.length === 0) return [];
+  const tree = JSON.stringify(await engine.parse(sql)).toLowerCase();
+  return mentioned.filter(({ name }) => tree.includes(`"table_name":${JSON.stringify(name.toLowerCase())}`));
 }
 
 class FileSource {

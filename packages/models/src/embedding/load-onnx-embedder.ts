@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { WeirError } from "@weir/core";
 import type { Embedder } from "./embedder.ts";
 import type { ModelFiles } from "./model-files.ts";
-import { openOnnxSession } from "./onnx-session.ts";
+import { openOnnxSession, runOnTokens } from "./onnx-session.ts";
 import { type Pooling, pool, poolingOf } from "./pooling.ts";
 
 const WEIGHTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
@@ -20,17 +19,13 @@ export async function loadOnnxEmbedder(files: ModelFiles, knownPooling?: Pooling
   const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
   const pooling = knownPooling ?? (await poolingOf(files));
   const weights = await readFile(await files.require(WEIGHTS));
-  const { session, Tensor } = await openOnnxSession(weights);
+  const session = await openOnnxSession(weights);
 
   /** One text a run: a quantized model scales by its whole batch, so a batch would make a vector depend on others. */
   async function embedOne(text: string): Promise<Float32Array> {
     const all = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
     const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
-    const feeds = session.inputNames.map((name) => {
-      const values = name === "input_ids" ? ids : ids.map(() => (name === "attention_mask" ? 1 : 0));
-      return [name, new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length])];
-    });
-    const outputs = await session.run(Object.fromEntries(feeds));
+    const outputs = await runOnTokens(session, ids);
     const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
     if (output?.data instanceof Float32Array) return pool(output.data, output.dims.at(-1) ?? 0, pooling);
     throw new WeirError("model_unavailable", "The model has no sentence_embedding or last_hidden_state output.");
@@ -48,8 +43,6 @@ export async function loadOnnxEmbedder(files: ModelFiles, knownPooling?: Pooling
       const vectors: Float32Array[] = [];
       for (const text of texts) {
         options?.signal?.throwIfAborted();
-        // WebAssembly runs without yielding, and would starve timers and sockets through a long list.
-        if (vectors.length > 0) await nextTurn();
         vectors.push(await embedOne(text));
       }
       return vectors;

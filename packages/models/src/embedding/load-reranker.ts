@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { WeirError } from "@weir/core";
 import type { ModelFiles } from "./model-files.ts";
-import { openOnnxSession } from "./onnx-session.ts";
+import { openOnnxSession, runOnTokens } from "./onnx-session.ts";
 import type { Reranker } from "./reranker.ts";
 
 const WEIGHTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
@@ -17,7 +16,7 @@ export async function loadReranker(files: ModelFiles): Promise<Reranker> {
     ["tokenizer.json", "tokenizer_config.json"].map(async (name) => readFile(await files.require([name]), "utf8")),
   );
   const tokenizer = new Tokenizer(JSON.parse(String(tokens)), JSON.parse(String(config)));
-  const { session, Tensor } = await openOnnxSession(await readFile(await files.require(WEIGHTS)));
+  const session = await openOnnxSession(await readFile(await files.require(WEIGHTS)));
   // The last token closes the pair, and stays.
   const fit = (all: readonly number[]): readonly number[] =>
     all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
@@ -27,20 +26,14 @@ export async function loadReranker(files: ModelFiles): Promise<Reranker> {
     for (const text of texts) {
       signal?.throwIfAborted();
       const pair = { text_pair: text.slice(0, MAX_TEXT_CHARACTERS) || " ", return_token_type_ids: true } as const;
-      const { ids, attention_mask, token_type_ids } = tokenizer.encode(query.slice(0, MAX_QUERY_CHARACTERS), pair);
-      const inputs: Record<string, readonly number[]> = { input_ids: ids, attention_mask, token_type_ids };
-      const feeds = session.inputNames.map((name) => {
-        const values = BigInt64Array.from(fit(inputs[name] ?? ids.map(() => 0)), BigInt);
-        return [name, new Tensor("int64", values, [1, values.length])];
-      });
-      const { logits } = await session.run(Object.fromEntries(feeds));
+      const { ids, token_type_ids } = tokenizer.encode(query.slice(0, MAX_QUERY_CHARACTERS), pair);
+      const { logits } = await runOnTokens(session, fit(ids), fit(token_type_ids ?? []));
       if (logits?.data.length !== 1)
         throw new WeirError(
           "model_unavailable",
           `${files.folder} gives no single score for a pair, so it is no reranker.`,
         );
       scores.push(1 / (1 + Math.exp(-Number(logits.data[0]))));
-      await nextTurn();
     }
     return scores;
   };

@@ -1,39 +1,82 @@
-import { availableParallelism } from "node:os";
-import type { InferenceSession, Tensor } from "onnxruntime-web";
+import { Worker } from "node:worker_threads";
+import { WeirError } from "@weir/core";
+import type { OnnxPorts, OnnxReply, OnnxTask, OnnxTensor, OnnxTensors } from "./onnx-thread.ts";
 
-const MAX_THREADS = 4;
-const ERRORS_ONLY = 3;
+export type { OnnxTensor };
 
-export interface OnnxSession {
-  readonly session: InferenceSession;
-  /** Tensors must be made by the runtime that runs the session. */
-  readonly Tensor: typeof Tensor;
+export interface OnnxSession extends OnnxPorts {
+  /** Gives the named outputs, or all. */
+  run(feeds: OnnxTensors, outputs?: readonly string[]): Promise<OnnxTensors>;
 }
+
+/** The one thread on which a process runs its ONNX models. It keeps the process alive only while it has a task. */
+class OnnxThread {
+  readonly #worker = startWorker();
+  readonly #waiting: ((reply: OnnxReply | WeirError) => void)[] = [];
+  #failure: WeirError | undefined;
+
+  constructor() {
+    this.#worker.on("message", (reply: OnnxReply) => {
+      this.#waiting.shift()?.(reply);
+      if (this.#waiting.length === 0) this.#worker.unref();
+    });
+    this.#worker.on("error", ({ message }) => {
+      this.#failure = new WeirError("model_unavailable", `The thread that runs local models stopped: ${message}.`);
+      for (const settle of this.#waiting.splice(0)) settle(this.#failure);
+    });
+  }
+
+  async perform<Value>(task: OnnxTask): Promise<Value> {
+    const reply =
+      this.#failure ??
+      (await new Promise<OnnxReply | WeirError>((settle) => {
+        this.#worker.postMessage(task);
+        this.#waiting.push(settle);
+        this.#worker.ref();
+      }));
+    if (reply instanceof WeirError) throw reply;
+    if ("error" in reply) throw new Error(reply.error);
+    return reply.value as Value;
+  }
+}
+
+/** In the package, the entry lies beside this code. From source it is TypeScript, which tsx loads. */
+function startWorker(): Worker {
+  if (!import.meta.url.endsWith(".ts"))
+    return new Worker(new URL("./onnx-thread.js", import.meta.url), { execArgv: [] });
+  const entry = JSON.stringify(new URL("./onnx-thread.ts", import.meta.url));
+  const program = `import("tsx/esm/api").then(({ register }) => (register(), import(${entry})))`;
+  return new Worker(program, { eval: true, execArgv: [] });
+}
+
+let shared: OnnxThread | undefined;
+let opened = 0;
+
+/** Frees a model once nothing can run it any more. */
+const unreachable = new FinalizationRegistry<number>((model) => {
+  shared?.perform({ kind: "close", model }).catch(() => undefined);
+});
 
 /** Opens a model on `onnxruntime-node` where that optional peer is installed, and on WebAssembly otherwise. */
-export async function openOnnxSession(model: Uint8Array): Promise<OnnxSession> {
-  const native = await import("onnxruntime-node").catch(() => undefined);
-  if (!native) return openOnWebAssembly(model);
-  const intraOpNumThreads = Math.max(1, Math.min(MAX_THREADS, availableParallelism() >> 1));
-  const session = await native.InferenceSession.create(model, { intraOpNumThreads, logSeverityLevel: ERRORS_ONLY });
-  return { session, Tensor: native.Tensor };
+export async function openOnnxSession(weights: Uint8Array, { onWebAssembly = false } = {}): Promise<OnnxSession> {
+  shared ??= new OnnxThread();
+  const [thread, model] = [shared, opened++];
+  const ports = await thread.perform<OnnxPorts>({ kind: "open", model, weights, onWebAssembly });
+  const run: OnnxSession["run"] = (feeds, outputs) => thread.perform({ kind: "run", model, feeds, outputs });
+  unreachable.register(run, model);
+  return { ...ports, run };
 }
 
-let lastTurn: Promise<unknown> = Promise.resolve();
-
-/** All sessions on WebAssembly share one stack, across awaits. Runs that overlap fail, or give wrong numbers. */
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const turn = lastTurn.then(work);
-  lastTurn = turn.catch(() => undefined);
-  return turn;
-}
-
-export async function openOnWebAssembly(model: Uint8Array): Promise<OnnxSession> {
-  const web = await import("onnxruntime-web");
-  // Its worker threads would keep a finished program alive.
-  web.env.wasm.numThreads = 1;
-  const session = await inTurn(() => web.InferenceSession.create(model, { logSeverityLevel: ERRORS_ONLY }));
-  const run = session.run.bind(session);
-  session.run = (...args: unknown[]) => inTurn(() => run(...(args as Parameters<typeof run>)));
-  return { session, Tensor: web.Tensor };
+/** Runs a transformer on the tokens of one text. Without `typeIds`, they are all of the first segment. */
+export function runOnTokens(
+  { inputMetadata, run }: OnnxSession,
+  ids: readonly number[],
+  typeIds: readonly number[] = [],
+): Promise<OnnxTensors> {
+  const given: Record<string, readonly number[]> = { input_ids: ids, token_type_ids: typeIds };
+  const feeds = inputMetadata.map(({ name }): [string, OnnxTensor] => {
+    const data = BigInt64Array.from(ids, (_, at) => BigInt(given[name]?.[at] ?? name === "attention_mask"));
+    return [name, { type: "int64", data, dims: [1, ids.length] }];
+  });
+  return run(Object.fromEntries(feeds));
 }

@@ -44,6 +44,9 @@ import { upgradeData } from "./upgrade-data.ts";
 /** For a program that closes Weir: free work is simply done again on reopening, so it gets only a moment. */
 const CLOSE: StopOptions = { drainMs: 10_000, graceMs: 100, final: true };
 
+/** Within one process a registry answers in a fraction of a millisecond, so only a cluster has leases. */
+const CLUSTER_LEASE_MS = 1_000;
+
 export interface NodeOptions {
   readonly settings: Settings;
   /** Hosted beside those of the modules in the settings, and in place of any of the same name. */
@@ -135,6 +138,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       connectors: await loadConnectors(settings.connectors, options.connectors),
       logger,
       strategy,
+      leaseMs: isCluster(settings) ? CLUSTER_LEASE_MS : 0,
       request,
       liveAgents,
       hosts: hostsRegistered(share),

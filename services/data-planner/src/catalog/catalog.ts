@@ -1,42 +1,37 @@
-import type { Context } from "@weir/agent";
+import type { Context, SourceCache } from "@weir/agent";
 import { didYouMean, WeirError } from "@weir/core";
 import {
   type CatalogSource,
   type DataHit,
-  dataList,
-  dataResolve,
   dataSearch,
+  type ListedSource,
   mayHoldTable,
   type SourceKind,
-  type SourceSummary,
 } from "@weir/messages";
 
 /** Up to this many sources are all looked at. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;
 const HITS_READ = 20;
 const MAX_SEARCH_LENGTH = 20_000;
-const MAX_CACHED_SOURCES = 2000;
-
-/** Entries that this process has read, by tenant and name. The registry says which of them are still current. */
-export type CatalogCache = Map<string, CatalogSource>;
 
 /** The part of the catalog that one request may see: its session's sources, narrowed by those that it names. */
 export class Catalog {
   readonly #ctx: Context;
-  readonly #cache: CatalogCache;
+  readonly #cache: SourceCache;
   readonly #only: readonly string[] | undefined;
   readonly #read = new Map<string, CatalogSource>();
-  #listed: Promise<readonly SourceSummary[]> | undefined;
+  #listed: Promise<readonly ListedSource[]> | undefined;
 
-  constructor(ctx: Context, cache: CatalogCache, only?: readonly string[]) {
+  constructor(ctx: Context, cache: SourceCache, only?: readonly string[]) {
     this.#ctx = ctx;
     this.#cache = cache;
     this.#only = only;
   }
 
   async names(kind?: SourceKind): Promise<string[]> {
-    this.#listed ??= this.#list();
-    return (await this.#listed).filter((source) => kind === undefined || source.kind === kind).map(({ name }) => name);
+    return (await this.#usable())
+      .filter((source) => kind === undefined || source.kind === kind)
+      .map(({ name }) => name);
   }
 
   async search(query: string, limit = HITS_READ): Promise<DataHit[]> {
@@ -54,53 +49,46 @@ export class Catalog {
     return this.entries([...new Set((await this.search(text)).map(({ source }) => source))].slice(0, MAX_SOURCES_READ));
   }
 
-  /** The sources in which these names may be tables, by one request. If one is in none, all that can show a near name. */
+  /** The sources in which these names may be tables. If one is in none, all that can show a near name. */
   async holding(tables: readonly string[]): Promise<CatalogSource[]> {
     if (tables.length === 0) return [];
-    const holds = (source: CatalogSource): boolean => tables.some((table) => mayHoldTable(source, table));
-    const { tenant, disabledSources } = this.#ctx.session;
-    const cached = [...this.#cache].flatMap(([key, source]) =>
-      key === `${tenant}/${source.name}` && holds(source) ? [source] : [],
-    );
-    const found = (await this.#resolve({ holding: [...tables] }, cached)).filter(
-      ({ name }) => (this.#only?.includes(name) ?? true) && !disabledSources?.includes(name),
-    );
+    const listed = await this.#usable();
+    const entries =
+      listed.length <= MAX_SOURCES_READ
+        ? await this.#cache.entries(this.#ctx.session, listed)
+        : await this.#cache.holding(this.#ctx.session, listed, tables);
+    const found = this.#asFirstRead(entries.filter((source) => tables.some((table) => mayHoldTable(source, table))));
     const missing = tables.find((table) => !found.some((source) => mayHoldTable(source, table)));
     return missing === undefined ? found : [...new Set([...found, ...(await this.near(missing))])];
   }
 
   async entries(names: readonly string[]): Promise<CatalogSource[]> {
-    const missing = names.filter((name) => !this.#read.has(name));
-    const cached = missing.flatMap((name) => this.#cache.get(`${this.#ctx.session.tenant}/${name}`) ?? []);
-    if (missing.length > 0) await this.#resolve({ sources: missing }, cached);
-    return names.flatMap((name) => this.#read.get(name) ?? []);
+    const listed = await this.#usable();
+    const wanted = names.map((name) => listed.find((source) => source.name === name) ?? refuseUnknown(name, listed));
+    return this.#asFirstRead(await this.#cache.entries(this.#ctx.session, wanted));
   }
 
   /** Within one request, a source stays as it was first read. */
-  async #resolve(
-    which: { sources: string[] } | { holding: string[] },
-    cached: readonly CatalogSource[],
-  ): Promise<CatalogSource[]> {
-    const known = Object.fromEntries(cached.map(({ name, revision }) => [name, revision]));
-    const { sources, unchanged } = await this.#ctx.request(dataResolve, { ...which, known });
-    if (this.#cache.size > MAX_CACHED_SOURCES) this.#cache.clear();
-    for (const source of sources) this.#cache.set(`${this.#ctx.session.tenant}/${source.name}`, source);
-    return [...cached.filter(({ name }) => unchanged.includes(name)), ...sources].map((source) => {
+  #asFirstRead(sources: readonly CatalogSource[]): CatalogSource[] {
+    return sources.map((source) => {
       const first = this.#read.get(source.name) ?? source;
       this.#read.set(source.name, first);
       return first;
     });
   }
 
-  async #list(): Promise<readonly SourceSummary[]> {
-    const { sources, disabledSources } = this.#ctx.session;
-    const allowed = (await this.#ctx.request(dataList, {})).filter(
-      ({ name }) => (sources?.includes(name) ?? true) && !disabledSources?.includes(name),
-    );
-    const names = allowed.map(({ name }) => name);
-    const unknown = this.#only?.find((name) => !names.includes(name));
-    if (unknown === undefined) return allowed.filter(({ name }) => this.#only?.includes(name) ?? true);
-    const mend = didYouMean(unknown, names) || " Register it with weir sources add.";
-    throw new WeirError("not_found", `No source that this session may use is named "${unknown}".${mend}`);
+  #usable(): Promise<readonly ListedSource[]> {
+    this.#listed ??= this.#cache.list(this.#ctx.session).then((allowed) => {
+      const unknown = this.#only?.find((wanted) => !allowed.some(({ name }) => name === wanted));
+      if (unknown !== undefined) refuseUnknown(unknown, allowed);
+      return allowed.filter(({ name }) => this.#only?.includes(name) ?? true);
+    });
+    return this.#listed;
   }
+}
+
+function refuseUnknown(unknown: string, usable: readonly ListedSource[]): never {
+  const names = usable.map(({ name }) => name);
+  const mend = didYouMean(unknown, names) || " Register it with weir sources add.";
+  throw new WeirError("not_found", `No source that this session may use is named "${unknown}".${mend}`);
 }

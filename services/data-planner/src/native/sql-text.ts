@@ -8,11 +8,24 @@ export type SqlText = readonly (string | { readonly bound: Scalar })[];
 
 /** A template whose holes take SQL, never values. */
 export function sql(strings: TemplateStringsArray, ...holes: readonly (SqlText | string)[]): SqlText {
-  return strings.flatMap((text, index) => [text, holes[index] ?? []].flat());
+  // Loops, here and below, since `flatMap` took most of the time of writing a statement.
+  const pieces: SqlText[number][] = [];
+  for (const [index, text] of strings.entries()) {
+    const hole = holes[index] ?? [];
+    pieces.push(text);
+    if (typeof hole === "string") pieces.push(hole);
+    else for (const piece of hole) pieces.push(piece);
+  }
+  return pieces;
 }
 
 export function joinSql(items: readonly SqlText[], separator: string): SqlText {
-  return items.flatMap((item, index) => (index === 0 ? item : [separator, ...item]));
+  const pieces: SqlText[number][] = [];
+  for (const [index, item] of items.entries()) {
+    if (index > 0) pieces.push(separator);
+    for (const piece of item) pieces.push(piece);
+  }
+  return pieces;
 }
 
 export function finishSql(text: SqlText, dialect: SqlDialect): { text: string; params: Scalar[] } {

@@ -22,7 +22,7 @@ interface Block {
 
 /**
  * One SELECT for a plan of relational operators. Its result's columns are the plan's, by position. An operator that
- * is in `loaded` is read from that table, whose columns are `c0`, `c1`...
+ * is in `loaded` is read from that table or subquery, whose columns are `c0`, `c1`...
  */
 export function toSql(
   plan: Plan,

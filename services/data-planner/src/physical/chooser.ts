@@ -15,6 +15,22 @@ export const measuredAs = ({ source }: PlanOf<"q2nl">): { agent: string; variant
   variant: `q2nl:${source.name}`,
 });
 
+interface Choice {
+  readonly choices: Readonly<Record<string, string>>;
+  readonly lost: readonly { readonly option: string; readonly reason: string }[];
+}
+
+function fastest(what: string, options: readonly { name: string; expected: Pick<Figures, "latencyMs"> }[]): Choice {
+  const best = options.reduce((a, b) => (b.expected.latencyMs < a.expected.latencyMs ? b : a));
+  const bestMs = best.expected.latencyMs;
+  const reasonFor = (ms: number): string =>
+    ms > bestMs ? `is slower: ${Math.ceil(ms)} ms against ${Math.ceil(bestMs)} ms` : "is no better";
+  const lost = options
+    .filter((option) => option !== best)
+    .map(({ name, expected }) => ({ option: name, reason: reasonFor(expected.latencyMs) }));
+  return { choices: { [what]: best.name }, lost };
+}
+
 /** Prices the ways to do each part of a query, and has the optimizer pick one. */
 export class Chooser {
   /** A line for each choice, and one for each option that lost. */
@@ -38,7 +54,13 @@ export class Chooser {
       const { rows: _rows, ...expected } = this.estimate(pushIntoSources(rewrite(plan).plan));
       return { name, expected, ...(plan.kind === "q2nl" && measuredAs(plan)) };
     });
-    const { choices, lost } = await this.#ctx.request(planChoose, { slots: [{ id: what, options: priced }] });
+    // Where options differ in nothing but a guess at their time, no budget or statistic could change the choice.
+    const differOnlyInTime =
+      options.every(({ plan }) => plan.kind !== "q2nl") &&
+      priced.every(({ expected }) => expected.costUsd === 0 && expected.quality === 1);
+    const { choices, lost } = differOnlyInTime
+      ? fastest(what, priced)
+      : await this.#ctx.request(planChoose, { slots: [{ id: what, options: priced }] });
     const chosen = options.find(({ name }) => name === choices[what]) ?? first;
     this.decisions.push(`${what}: ${chosen.name}`, ...lost.map(({ option, reason }) => `  not "${option}": ${reason}`));
     return chosen;

@@ -1,13 +1,12 @@
 import { WeirError } from "@weir/core";
 import type { CatalogSource, DataHit } from "@weir/messages";
-import { tablesOf } from "../catalog/find-table.ts";
 import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
 import { planAccepted } from "./plan-accepted.ts";
-import { type OfflineRequest, readOffline } from "./read-offline.ts";
+import { MAX_SOURCES, type OfflineRequest, readOffline } from "./read-offline.ts";
 import { readAsLookup } from "./read-question.ts";
 
-/** Among this many tables or fewer, the reader finds the relevant ones without a search. */
+/** The reader considers every table of a source that has no more than this, so a search would add nothing. */
 const MAX_UNSEARCHED_TABLES = 30;
 
 /**
@@ -23,11 +22,19 @@ export async function planQuestion(request: OfflineRequest, workspace: Workspace
   const accepted = await planAccepted(question, near, workspace);
   if (accepted) return accepted;
 
-  const hits = near.length > 1 || tablesOf(near).length > MAX_UNSEARCHED_TABLES ? await catalog.search(question) : [];
+  const context = { session: workspace.ctx.session.id, request, sources: near, clock: workspace.clock };
+  const explained = workspace.explained.take(context);
+  if (explained) return explained;
+
+  const isSmall = near.length <= MAX_SOURCES && near.every(({ tables }) => tables.length <= MAX_UNSEARCHED_TABLES);
+  const hits = isSmall ? [] : await catalog.search(question);
   const sources = likeliestFirst(near, hits);
   const relevant = hits.map(({ source, name, table = name }) => ({ source, table }));
   const offline = await readOffline({ ...request, relevant }, sources, workspace);
-  if (offline.kind === "query") return offline.query;
+  if (offline.kind === "query") {
+    if (workspace.onlyExplains) workspace.explained.keep(context, offline.query);
+    return offline.query;
+  }
   const mayLookUp = sources.length > 1 && offline.kind === "declined";
   const lookup = mayLookUp ? await readAsLookup(question, sources, workspace) : undefined;
   if (lookup) return lookup;

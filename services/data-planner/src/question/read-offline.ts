@@ -1,3 +1,4 @@
+import { timeSlice } from "@weir/agent";
 import { type JsonObject, WeirError } from "@weir/core";
 import type { CatalogSource, DeclineDetails } from "@weir/messages";
 import { relevantTables } from "../catalog/relevant-tables.ts";
@@ -14,7 +15,7 @@ import { localTime } from "../sql/time-zone.ts";
 import type { Workspace } from "../workspace.ts";
 import { ReadingPlanner } from "./reading-planner.ts";
 
-const MAX_SOURCES = 8;
+export const MAX_SOURCES = 8;
 const MAX_QUESTION_LENGTH = 1000;
 /** With more rivals than this, the question is too vague for their rows to be worth comparing. */
 const MAX_CONTENDERS = 5;
@@ -52,6 +53,7 @@ export async function readOffline(
   const considered = readable.filter(({ name }, rank) => rank < MAX_SOURCES || name === request.previous?.source);
   const attempts = await Promise.all(
     considered.map(async (source): Promise<SourceAttempt> => {
+      await timeSlice();
       const options = optionsFor(source, request, today, workspace);
       return { ...(await readQuestion(question, options)), options };
     }),

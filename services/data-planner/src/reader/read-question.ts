@@ -102,10 +102,9 @@ function knownTokens(linked: Linked): boolean[] {
 async function withValues(linked: Linked, finder: ValueFinder): Promise<Linked> {
   const known = knownTokens(linked);
   const fields = linked.scope.flatMap((entity) => entity.fields);
-  return {
-    ...linked,
-    values: await findValues({ ...linked, fields, isExplained: (index) => known[index] ?? true, finder }),
-  };
+  const values = await findValues({ ...linked, fields, isExplained: (index) => known[index] ?? true, finder });
+  // The grammar's matches are cached by this object, so a question with no values is not parsed again.
+  return values.length === 0 ? linked : { ...linked, values };
 }
 
 function outlined(

@@ -1,4 +1,11 @@
-import type { NativeQuery, QueryOptions, Rows, Scalar } from "@weir/connectors";
+import {
+  inlineTable,
+  type NativeQuery,
+  type QueryOptions,
+  type Rows,
+  type Scalar,
+  type TypedColumn,
+} from "@weir/connectors";
 import { invariant, type Json, WeirError } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { annotate } from "../model/annotate.ts";
@@ -168,7 +175,8 @@ export class Execution {
     for (const input of plan.inputs) inputs.push(await this.rows(input, keys));
     // Only now, since an input may itself be such a statement, which uses the same names.
     for (const [index, table] of inputs.entries()) {
-      await this.#load(`input_${index}`, inputOf(plan, index), table, plan.inputColumns[index]);
+      const columns = typedColumns(inputOf(plan, index), table, plan.inputColumns[index]);
+      await (await this.#workspace.duckdb()).load({ name: `input_${index}`, columns, rows: table.rows });
     }
     return this.#query(plan.query, maxRows);
   }
@@ -206,18 +214,11 @@ export class Execution {
 
   async #materialize(plan: Plan, keys: SentKeys, loaded: Map<Plan, string>): Promise<Table> {
     const table = await this.rows(plan, keys);
-    const name = `rows_${scratchTables++}`;
-    await this.#load(name, plan, table);
-    loaded.set(plan, name);
+    const data = { name: `rows_${scratchTables++}`, columns: typedColumns(plan, table), rows: table.rows };
+    const inlined = inlineTable(data);
+    if (inlined === undefined) await (await this.#workspace.duckdb()).load(data);
+    loaded.set(plan, inlined ?? data.name);
     return table;
-  }
-
-  async #load(name: string, plan: Plan, { rows }: Table, headings?: readonly string[]): Promise<void> {
-    const columns = columnsOf(plan).map(({ type }, index) => ({
-      name: headings?.[index] ?? `c${index}`,
-      type: type ?? typeOfColumn(rows, index),
-    }));
-    await (await this.#workspace.duckdb()).load({ name, columns, rows });
   }
 
   #inDuckDb(plan: Plan, loaded: ReadonlyMap<Plan, string>, maxRows: number): Promise<Table> {
@@ -231,6 +232,13 @@ export class Execution {
       .catch((error) => Promise.reject(asMendable(aboutDates(error))));
     return { rows, truncated };
   }
+}
+
+function typedColumns(plan: Plan, { rows }: Table, headings?: readonly string[]): TypedColumn[] {
+  return columnsOf(plan).map(({ type }, index) => ({
+    name: headings?.[index] ?? `c${index}`,
+    type: type ?? typeOfColumn(rows, index),
+  }));
 }
 
 function aboutDates(error: unknown): unknown {

@@ -1,15 +1,20 @@
 import { type DuckDb, openDuckDb } from "@weir/connectors";
 
 const MEMORY_LIMIT_MB = 1024;
-const MAX_IDLE = 4;
+/** As many as the data planner has workers, so that a steady load opens none. */
+const MAX_IDLE = 64;
+const IDLE_MS = 30_000;
 
 /** Scratch databases, each of which serves one request at a time. Opening one takes more CPU than most queries. */
 export class ScratchPool {
-  readonly #idle: DuckDb[] = [];
+  /** The one that was given back last comes last, and is taken first. */
+  readonly #idle: { readonly db: DuckDb; readonly expiry: NodeJS.Timeout }[] = [];
   #isClosed = false;
 
   async take(): Promise<DuckDb> {
-    return this.#idle.pop() ?? openDuckDb({ memoryLimitMb: MEMORY_LIMIT_MB });
+    const idle = this.#idle.pop();
+    clearTimeout(idle?.expiry);
+    return idle?.db ?? openDuckDb({ memoryLimitMb: MEMORY_LIMIT_MB });
   }
 
   /** After a failure it is closed instead, since work may still be running on it. */
@@ -20,12 +25,19 @@ export class ScratchPool {
         () => true,
         () => false,
       ));
-    if (isClean && !this.#isClosed && this.#idle.length < MAX_IDLE) this.#idle.push(db);
+    if (isClean && !this.#isClosed && this.#idle.length < MAX_IDLE)
+      this.#idle.push({ db, expiry: setTimeout(() => this.#closeOldest(), IDLE_MS).unref() });
     else await db.close();
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all(this.#idle.splice(0).map((db) => db.close()));
+    await Promise.all(this.#idle.slice().map(() => this.#closeOldest()));
+  }
+
+  async #closeOldest(): Promise<void> {
+    const oldest = this.#idle.shift();
+    clearTimeout(oldest?.expiry);
+    await oldest?.db.close();
   }
 }

@@ -1,5 +1,5 @@
 import { type DuckDb, openDuckDb } from "@weir/connectors";
-import { type Json, WeirError } from "@weir/core";
+import { type Json, Recent, WeirError } from "@weir/core";
 import type { ColumnType } from "@weir/messages";
 import type { AstExpression, AstQuery } from "./ast.ts";
 
@@ -13,6 +13,8 @@ const FUNCTIONS = `SELECT DISTINCT function_name, function_type = 'aggregate' FR
   WHERE function_type IN ('aggregate', 'table') OR stability = 'VOLATILE' OR (function_type = 'macro' AND function_name NOT IN ('nullif', 'if', 'split_part', 'date_add'))`;
 
 const PARSER_MEMORY_MB = 256;
+const MAX_CACHED_TEXTS = 1024;
+const MAX_CACHED_LENGTH = 8_000;
 const DIALECT_HINT = `Whatever the source, write DuckDB's SQL, with "names" in double quotes and 'texts' in single ones.`;
 
 let functionKinds: ReadonlyMap<string, FunctionKind> | undefined;
@@ -35,6 +37,8 @@ export function asMendable(error: unknown): unknown {
 /** DuckDB's own parser, and its way back to text. */
 export class SqlParser {
   readonly #db: DuckDb;
+  /** Parsing and printing are pure, and an agent sends the same SQL with other parameters again and again. */
+  readonly #texts = new Recent<Promise<string>>(MAX_CACHED_TEXTS);
 
   constructor(db: DuckDb) {
     this.#db = db;
@@ -85,7 +89,12 @@ export class SqlParser {
     return functionKinds.get(functionName.toLowerCase()) ?? "scalar";
   }
 
-  async #text(query: string, parameter: string): Promise<string> {
-    return String((await this.#db.query(query, [parameter])).rows[0]?.[0]);
+  #text(query: string, parameter: string): Promise<string> {
+    const run = async (): Promise<string> => String((await this.#db.query(query, [parameter])).rows[0]?.[0]);
+    if (parameter.length > MAX_CACHED_LENGTH) return run();
+    const key = query + parameter;
+    const text = this.#texts.get(key, run);
+    text.catch(() => this.#texts.forget(key));
+    return text;
   }
 }

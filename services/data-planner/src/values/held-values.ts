@@ -12,6 +12,7 @@ import {
   select,
   type TableAddress,
 } from "../plan/plan.ts";
+import { ProbeBatcher } from "./probe-batcher.ts";
 import { includesAll, keyOf, wordsIn } from "./words.ts";
 
 const MAX_RESOLVED_VALUES = 2000;
@@ -37,11 +38,11 @@ export function nameColumnsOf({ source, table }: TableAddress): ColumnAddress[] 
 
 /** Finds the values that a column really holds: in its profile where that is complete, and otherwise in the source. */
 export class HeldValues {
-  readonly #probe: (plan: Plan) => Promise<readonly Row[]>;
+  readonly #probes: ProbeBatcher;
   readonly #probed = new Map<string, Promise<readonly Row[]>>();
 
   constructor(probe: (plan: Plan) => Promise<readonly Row[]>) {
-    this.#probe = probe;
+    this.#probes = new ProbeBatcher(probe);
   }
 
   /** What a phrase means: the values that it spells, else those that have all its words, else those that it misspells. */
@@ -63,10 +64,9 @@ export class HeldValues {
     const found = new Map<string, string[]>();
     if (phrases.length === 0) return found;
     const wanted = new Set(phrases.map(keyOf));
-    const spellings = new Set(phrases.flatMap((phrase) => [phrase.toLowerCase(), keyOf(phrase), `${keyOf(phrase)}s`]));
     const test = (name: string): Expression => ({
       kind: "spelled",
-      spellings: [...spellings],
+      spellings: [...new Set(phrases.flatMap((phrase) => [phrase.toLowerCase(), keyOf(phrase), `${keyOf(phrase)}s`]))],
       operands: [column(name)],
     });
     for (const { value, keys } of await this.#held(address, test)) {
@@ -93,13 +93,13 @@ export class HeldValues {
     return held.filter(({ keys }) => keys.some((key) => includesAll(key.split(" "), words))).map(({ value }) => value);
   }
 
-  async #held(address: ColumnAddress, condition: (column: string) => Expression): Promise<Held[]> {
+  async #held(address: ColumnAddress, condition: (column: string) => Expression): Promise<readonly Held[]> {
     const known = profiled(address);
     if (address.column.profile?.complete) return known;
     const test = condition(`probe.${address.column.name}`);
     const key = canonicalJson([addressOf(address), test]);
     const plan = limit(distinct(select(scan(address, "probe", [address.column]), [test])), MAX_RESOLVED_VALUES + 1);
-    const probed = this.#probed.get(key) ?? this.#probe(plan);
+    const probed = this.#probed.get(key) ?? this.#probes.run(address, plan);
     this.#probed.set(key, probed);
     const values = (await probed).map(([value]) => String(value)).sort();
     const coded = known.filter(({ keys }) => keys.length > 1);
@@ -112,9 +112,15 @@ export class HeldValues {
   }
 }
 
-function profiled({ column }: ColumnAddress): Held[] {
-  return (column.profile?.values ?? []).map(({ value, meaning }) => ({
-    value: String(value),
-    keys: [...new Set([String(value), ...(meaning ? [meaning] : [])].map(keyOf))],
-  }));
+const profiles = new WeakMap<CatalogColumn, readonly Held[]>();
+
+function profiled({ column }: ColumnAddress): readonly Held[] {
+  const held =
+    profiles.get(column) ??
+    (column.profile?.values ?? []).map(({ value, meaning }) => ({
+      value: String(value),
+      keys: [...new Set([String(value), ...(meaning ? [meaning] : [])].map(keyOf))],
+    }));
+  profiles.set(column, held);
+  return held;
 }

@@ -1,3 +1,4 @@
+import { Recent } from "@weir/core";
 import { splitWords, type Token, tokenize, type WordClass, wordClass } from "@weir/search";
 import { singular, wordSet } from "../reader/link/word-forms.ts";
 
@@ -45,21 +46,32 @@ function isWord({ kind, text }: Token): boolean {
   return kind === "symbol" ? /[<>=]/.test(text) : kind !== "punctuation" && kind !== "possessive";
 }
 
+/** A question's phrases are looked for in many columns, and the catalog's names are compared with every request. */
+const MAX_CACHED_TEXTS = 4096;
+const MAX_CACHED_LENGTH = 200;
+
+function cached<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Recent<T>(MAX_CACHED_TEXTS);
+  return (text) => (text.length > MAX_CACHED_LENGTH ? compute(text) : known.get(text, () => compute(text)));
+}
+
 /** Equal for two spellings of one value: "Data Scientists" and "data scientist". */
-export function keyOf(text: string): string {
-  return (
+export const keyOf: (text: string) => string = cached(
+  (text) =>
     wordsIn(text)
       .map((word) => word.text)
-      .join(" ") || text
-  );
-}
+      .join(" ") || text,
+);
+
+const contentWordsOf = cached((text): readonly string[] =>
+  splitWords(text)
+    .filter((word) => !isFiller(word))
+    .map(singular),
+);
 
 /** The words of names and descriptions, in the form that `wordsIn` gives. */
 export function vocabulary(...texts: readonly (string | undefined)[]): string[] {
-  return texts
-    .flatMap((text) => splitWords(text ?? ""))
-    .filter((word) => !isFiller(word))
-    .map(singular);
+  return texts.flatMap((text) => contentWordsOf(text ?? ""));
 }
 
 export function includesAll(words: readonly string[], wanted: readonly string[]): boolean {

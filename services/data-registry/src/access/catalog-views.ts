@@ -1,5 +1,5 @@
 import type { Principal, SessionSettings } from "@weir/core";
-import type { CatalogSource, DataHit, dataSearch } from "@weir/messages";
+import type { CatalogSource, DataHit, dataSearch, ListedSource } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
 import type { z } from "zod";
 import {
@@ -57,6 +57,17 @@ export class CatalogViews {
         await Promise.all(sources.map(narrowed.get));
         return index.search(catalog, { ...request, sources });
       },
+    };
+  }
+
+  /** The reply to `data.catalog`. */
+  async listing(
+    session: Pick<SessionSettings, "principal" | "sources">,
+  ): Promise<{ sources: ListedSource[]; governed: boolean }> {
+    const seen = [...(await (await this.of(session)).catalog.sources()).values()];
+    return {
+      sources: seen.map(({ summary: { name, kind, revision } }) => ({ name, kind, revision })),
+      governed: seen.some(({ source }) => isGoverned(source)),
     };
   }
 

@@ -47,9 +47,14 @@ export class CatalogStore {
     return (await this.#heads.list({ prefix: this.#prefix })).map(({ value }) => value.summary);
   }
 
+  /** A random stamp, which every write replaces before it resolves. */
+  async revision(): Promise<string> {
+    return (await this.#stamps.get(`${this.#prefix}sources`))?.value ?? "";
+  }
+
   /** The same object for as long as nothing changes. */
   async sources(): Promise<Sources> {
-    const stamp = (await this.#stamps.get(`${this.#prefix}sources`))?.value;
+    const stamp = await this.revision();
     if (this.#sources === undefined || this.#sources.stamp !== stamp) {
       this.#sources = { stamp, value: await this.#loadAll() };
     }

@@ -2,6 +2,7 @@ import type { Context } from "@weir/agent";
 import type { AgentSpec, TurnInput } from "@weir/core";
 import type { TableEntry } from "@weir/messages";
 import { DATA_QUERY, TASK_PLANNER } from "../agent-names.ts";
+import type { Catalog } from "../catalog.ts";
 import type { Library } from "../knowledge.ts";
 import { type LocalTime, localTime } from "./local-time.ts";
 import { SessionSources, tablesOf } from "./sources.ts";
@@ -11,6 +12,8 @@ export interface TurnContext {
   /** The session's, and then the turn's own. */
   readonly instructions: readonly string[];
   readonly time: LocalTime;
+  /** Every registered agent, as of the start of the turn. */
+  readonly catalog: Catalog;
   /** The agents that a step may call, by name. */
   readonly agents: ReadonlyMap<string, AgentSpec>;
   /** Whether those are the session's own agents, and not all that are registered. */
@@ -34,6 +37,7 @@ export async function gatherContext(input: TurnInput, library: Library, ctx: Con
   return {
     instructions: [ctx.session.instructions, input.instructions].filter((text) => text !== undefined),
     time: localTime(input.now, ctx.session.timeZone ?? "UTC"),
+    catalog,
     agents: new Map(agents.map(({ name, agent }) => [name, agent])),
     isRestricted,
     tables: sources.isWhole ? tables.filter(({ table }) => table.kind !== "chunks") : undefined,

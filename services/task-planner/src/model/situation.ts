@@ -1,6 +1,6 @@
-import type { Context } from "@weir/agent";
+import type { Context, SourceCache } from "@weir/agent";
 import { clip } from "@weir/core";
-import { SessionSources, type SourceCache, tablesOf } from "../context/sources.ts";
+import { SessionSources, tablesOf } from "../context/sources.ts";
 
 const MAX_TABLES = 20;
 const MAX_TABLE_CHARS = 400;

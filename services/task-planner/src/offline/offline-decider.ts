@@ -20,7 +20,7 @@ export function offlineDecider(library: Library): Decider {
     readConsent: async () => "other",
     async *decide(turn) {
       const { ctx, message, context, confirmation, reply } = turn;
-      const dialogue = new Dialogue(turn, await library.knowledge(ctx));
+      const dialogue = new Dialogue(turn, await library.knowledge(ctx, turn.context.catalog));
       const asked = dialogue.memo.isAsking ? dialogue.memo.job : undefined;
       dialogue.memo.isAsking = false;
       const end = (outcomes: readonly Outcome[]): Conclusion => ({

@@ -35,6 +35,13 @@ function frames(token: Token): boolean {
   return MARKER.test(token.word) || (isNeutral(token) && kind !== "auxiliary" && kind !== "request");
 }
 
+/** Whether a message opens or closes as a change does, and has no auxiliary verb, as a whole sentence would. */
+export function mayEdit(said: string): boolean {
+  const tokens = tokenize(said);
+  if (tokens.some(({ text, word }) => text === word && wordClass(word) === "auxiliary")) return false;
+  return tokens[0] !== undefined && (frames(tokens[0]) || tokens.at(-1)?.word === "instead");
+}
+
 /**
  * The last request with the values that a follow-up gives. Undefined: the message says more than values, or does not
  * open as a change does, so it is a new request.
@@ -42,9 +49,8 @@ function frames(token: Token): boolean {
  * @example editRequest("Convert 5 EUR to USD", "sorry, I meant GBP"); // "Convert 5 EUR to GBP"
  */
 export function editRequest(previous: string, said: string): string | undefined {
+  if (!mayEdit(said)) return undefined;
   const tokens = tokenize(said);
-  const [first] = tokens;
-  if (!first || !(frames(first) || tokens.at(-1)?.word === "instead")) return undefined;
   const known = new Set(tokenize(previous).map(({ word }) => word));
   const fresh = findMentions(said, (word) => MARKER.test(word) || known.has(word));
   // The noun before a number may be said again: "and order 7?"

@@ -13,6 +13,9 @@ export type Parser<T> = (input: Linked, at: number) => readonly Match<T>[];
 
 type ValuesOf<Parsers> = { [Index in keyof Parsers]: Parsers[Index] extends Parser<infer T> ? T : never };
 
+/** Nearly every rule fails at nearly every position, so failing allocates nothing. */
+const NO_MATCH: readonly never[] = [];
+
 export function mention<T>(pick: (input: Linked) => readonly Mention<T>[]): Parser<T> {
   return (input, at) => pick(input).filter(({ start }) => start === at);
 }
@@ -22,7 +25,7 @@ export function token<T>(read: (token: Token, input: Linked) => T | undefined): 
   return (input, at) => {
     const next = input.tokens[at];
     const value = next && read(next, input);
-    return value === undefined ? [] : [{ value, end: at + 1, cost: 0 }];
+    return value === undefined ? NO_MATCH : [{ value, end: at + 1, cost: 0 }];
   };
 }
 
@@ -30,11 +33,12 @@ export function token<T>(read: (token: Token, input: Linked) => T | undefined): 
 export function words(phrases: string): Parser<string> {
   const byFirstWord = optionsIn(phrases);
   return (input, at) =>
-    (byFirstWord.get(input.tokens[at]?.word ?? "") ?? [])
-      .filter((option) =>
+    byFirstWord
+      .get(input.tokens[at]?.word ?? "")
+      ?.filter((option) =>
         option.every((word, i) => input.tokens[at + i]?.word === word && !isInitialism(input, at + i)),
       )
-      .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 }));
+      .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 })) ?? NO_MATCH;
 }
 
 const knownOptions = new Map<string, Map<string, string[][]>>();
@@ -59,8 +63,11 @@ export function isInitialism({ tokens, question }: Linked, at: number): boolean 
 export function memoized<T>(parser: Parser<T>): Parser<T> {
   const results = new WeakMap<Linked, (readonly Match<T>[])[]>();
   return (input, at) => {
-    const known = results.get(input) ?? [];
-    results.set(input, known);
+    let known = results.get(input);
+    if (!known) {
+      known = [];
+      results.set(input, known);
+    }
     known[at] ??= parser(input, at);
     return known[at];
   };
@@ -90,8 +97,10 @@ export function either<const Parsers extends readonly Parser<unknown>[]>(
 /** Reads on with a parser that depends on what was read. */
 export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
   return (input, at) => {
+    const firsts = first(input, at);
+    if (firsts.length === 0) return NO_MATCH;
     const matches: Match<B>[] = [];
-    for (const a of first(input, at)) {
+    for (const a of firsts) {
       for (const { value, end, cost } of next(a.value)(input, a.end)) matches.push({ value, end, cost: a.cost + cost });
     }
     return matches;
@@ -101,17 +110,28 @@ export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): 
 export function sequence<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>> {
-  return parsers.reduce<Parser<unknown[]>>(
-    (before, parser) => andThen(before, (values) => map(parser, (value) => [...values, value])),
-    assume(() => [[]]),
-  ) as Parser<ValuesOf<Parsers>>;
+  return (input, at) => {
+    let matches: readonly Match<unknown[]>[] = [{ value: [], end: at, cost: 0 }];
+    for (const parser of parsers) {
+      const longer: Match<unknown[]>[] = [];
+      for (const before of matches) {
+        for (const { value, end, cost } of parser(input, before.end))
+          longer.push({ value: [...before.value, value], end, cost: before.cost + cost });
+      }
+      if (longer.length === 0) return NO_MATCH;
+      matches = longer;
+    }
+    return matches as readonly Match<ValuesOf<Parsers>>[];
+  };
 }
 
 /** A match that `change` makes nothing of is dropped. */
 export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined): Parser<B> {
   return (input, at) => {
+    const unchanged = parser(input, at);
+    if (unchanged.length === 0) return NO_MATCH;
     const matches: Match<B>[] = [];
-    for (const { value: found, end, cost } of parser(input, at)) {
+    for (const { value: found, end, cost } of unchanged) {
       const value = change(found);
       if (value !== undefined) matches.push({ value, end, cost });
     }

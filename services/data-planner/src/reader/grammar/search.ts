@@ -3,7 +3,7 @@ import type { Scored } from "../reading.ts";
 import type { Entity } from "../schema.ts";
 import { type Clause, entitiesIn, type PlacedClause } from "./clause.ts";
 import { CLAUSE } from "./clauses.ts";
-import type { Match } from "./parser.ts";
+import { memoized, type Parser } from "./parser.ts";
 
 const BEAM_WIDTH = 200;
 const UNPLACED_COST = 2.5;
@@ -48,14 +48,14 @@ export function search(input: Linked, known: readonly Entity[]): Scored<readonly
 }
 
 /** The clauses that start here, each at its lowest cost. */
-export function clausesAt(input: Linked, start: number): Match<Clause>[] {
+export const clausesAt: Parser<Clause> = memoized((input, start) => {
   const seen = new Set<string>();
   return CLAUSE(input, start)
     .filter(({ end }) => end > start)
     .sort((a, b) => a.cost - b.cost)
     .filter(({ value, end }) => seen.size < seen.add(JSON.stringify([end, value])).size)
     .slice(0, BEAM_WIDTH);
-}
+});
 
 function cheapest(partials: Partial[]): Partial[] {
   return partials.sort((a, b) => a.outlook - b.outlook).slice(0, BEAM_WIDTH);

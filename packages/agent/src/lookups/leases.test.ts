@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { openSqliteStore } from "@weir/store";
+import { expect, it } from "vitest";
+import { Leases } from "./leases.ts";
+import { SharedLookup } from "./shared-lookup.ts";
+
+it("reuses an answer under its lease, and asks again for each use without one", async () => {
+  for (const [leaseMs, expected] of [
+    [60_000, [1, 1, 1]],
+    [undefined, [1, 2, 3]],
+  ] as const) {
+    const lookup = new SharedLookup<number>(1);
+    const get = () => lookup.get("key", async (last = 0) => ({ value: last + 1, leaseMs }));
+    expect([await get(), await get(), await get()]).toEqual(expected);
+  }
+});
+
+it("gives no reader a value older than the last acknowledged write, whichever replica granted its lease", async () => {
+  const store = await openSqliteStore({ path: ":memory:" });
+  const [reading, writing] = [0, 1].map(() => new Leases({ store, leaseMs: 30 }, "registry"));
+  const lookup = new SharedLookup<number>(1);
+  let [stored, acknowledged] = [0, 0];
+  const read = () =>
+    lookup.get("tenant", async () => {
+      const answer = { leaseMs: await reading.grant("tenant"), value: stored };
+      await sleep(3);
+      return answer;
+    });
+  async function keepReading() {
+    for (; acknowledged < 5; await sleep(1)) {
+      const least = acknowledged;
+      expect(await read()).toBeGreaterThanOrEqual(least);
+    }
+  }
+  async function keepWriting() {
+    while (stored < 5) {
+      await read();
+      stored++;
+      await writing.outlast("tenant");
+      acknowledged = stored;
+      expect(await read()).toBe(stored);
+    }
+  }
+  await Promise.all([keepReading(), keepReading(), keepWriting()]);
+  await store.close();
+});
+
+it("does not delay a write for a tenant that holds no lease", async () => {
+  const store = await openSqliteStore({ path: ":memory:" });
+  const leases = new Leases({ store, leaseMs: 3_600_000 }, "registry");
+  await leases.grant("busy");
+  await expect(leases.outlast("quiet")).resolves.toBeUndefined();
+  await store.close();
+});

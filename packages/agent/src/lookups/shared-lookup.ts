@@ -1,0 +1,48 @@
+import { Recent } from "@weir/core";
+
+export interface Answer<Value> {
+  readonly value: Value;
+  /** For how long after the request was sent no change of the value will be acknowledged. See `Leases`. */
+  readonly leaseMs?: number;
+}
+
+/** Asks a registry. It is given the last value, so that an unchanged registry need only say so. */
+export type Fetch<Value> = (last: Value | undefined) => Promise<Answer<Value>>;
+
+interface Slot<Value> {
+  last?: Value;
+  /** On the monotonic clock. */
+  validUntilMs: number;
+  inFlight?: Promise<Value>;
+}
+
+/**
+ * Shares a registry's answers among the firings of one process, without giving any of them a stale one. A caller gets
+ * either an answer whose lease ran when it asked, or the answer to a request that was sent after it asked.
+ */
+export class SharedLookup<Value> {
+  readonly #slots: Recent<Slot<Value>>;
+
+  constructor(maxKeys: number) {
+    this.#slots = new Recent(maxKeys);
+  }
+
+  async get(key: string, fetch: Fetch<Value>): Promise<Value> {
+    const slot = this.#slots.get(key, () => ({ validUntilMs: 0 }));
+    const askedMs = performance.now();
+    if (askedMs >= slot.validUntilMs && slot.inFlight) await slot.inFlight.catch(() => undefined);
+    if (askedMs < slot.validUntilMs) return slot.last as Value;
+    slot.inFlight ??= send(slot, fetch).finally(() => {
+      slot.inFlight = undefined;
+    });
+    return slot.inFlight;
+  }
+}
+
+async function send<Value>(slot: Slot<Value>, fetch: Fetch<Value>): Promise<Value> {
+  const sentMs = performance.now();
+  const { value, leaseMs = 0 } = await fetch(slot.last);
+  slot.last = value;
+  slot.validUntilMs = sentMs + leaseMs;
+  return value;
+}

@@ -1,0 +1,32 @@
+import { setImmediate } from "node:timers";
+
+const SLICE_MS = 10;
+const MAX_TASKS_PER_SLICE = 8;
+
+const waiting: (() => void)[] = [];
+
+/**
+ * Await this before work that computes for milliseconds without I/O. However many firings are ready at once, they
+ * then hold the event loop for about one slice at a time, and sockets and timers are served in between.
+ */
+export function timeSlice(): Promise<void> {
+  return new Promise((resolve) => {
+    if (waiting.push(resolve) === 1) scheduleSlice();
+  });
+}
+
+/** Each task gets an immediate of its own, so its microtasks have run by the time that the next one reads the clock. */
+function scheduleSlice(): void {
+  let began: number | undefined;
+  let released = 0;
+  for (let slot = 0; slot < MAX_TASKS_PER_SLICE; slot++) {
+    setImmediate(() => {
+      began ??= performance.now();
+      if (released < waiting.length && performance.now() - began < SLICE_MS) waiting[released++]?.();
+    });
+  }
+  setImmediate(() => {
+    waiting.splice(0, released);
+    if (waiting.length > 0) scheduleSlice();
+  });
+}

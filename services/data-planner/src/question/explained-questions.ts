@@ -1,0 +1,45 @@
+import { Recent } from "@weir/core";
+import type { CatalogSource } from "@weir/messages";
+import type { Query } from "../plan/plan.ts";
+import { type Clock, localTime } from "../sql/time-zone.ts";
+import type { OfflineRequest } from "./read-offline.ts";
+
+const MAX_KEPT = 1024;
+/** A reading holds values that were found in the sources, so it is not kept for long. */
+const MAX_AGE_MS = 30_000;
+
+/** All that a question's reading depends on. */
+export interface QuestionContext {
+  readonly session: string;
+  readonly request: OfflineRequest;
+  readonly sources: readonly CatalogSource[];
+  readonly clock: Clock;
+}
+
+const keyOf = ({ session, request, sources, clock }: QuestionContext): string =>
+  JSON.stringify([
+    session,
+    request,
+    sources.map(({ name, revision }) => [name, revision]),
+    clock.timeZone,
+    localTime(clock).slice(0, "yyyy-mm-dd".length),
+  ]);
+
+/**
+ * The task planner has a question explained to learn whether the data can answer it, and its plan then asks the same
+ * question. The reading is kept from the first request for the second, and serves once.
+ */
+export class ExplainedQuestions {
+  readonly #kept = new Recent<{ readonly query: Query; readonly atMs: number }>(MAX_KEPT);
+
+  keep(context: QuestionContext, query: Query): void {
+    this.#kept.get(keyOf(context), () => ({ query, atMs: context.clock.now.getTime() }));
+  }
+
+  take(context: QuestionContext): Query | undefined {
+    const key = keyOf(context);
+    const kept = this.#kept.find(key);
+    this.#kept.forget(key);
+    return kept && Math.abs(context.clock.now.getTime() - kept.atMs) <= MAX_AGE_MS ? kept.query : undefined;
+  }
+}
