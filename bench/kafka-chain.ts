@@ -1,9 +1,14 @@
 // The 10-step plan on Kafka beside Restate, with the services in one process and with each in its own.
 // It needs WEIR_TEST_KAFKA_BROKERS and WEIR_TEST_MONGODB_URL: eval "$(node scripts/servers.mjs start kafka mongodb)"
+// With --beside FOLDER it measures only the peak rate, beside another built checkout's: apart, or with --together in one process.
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { connect } from "weir";
 import { Deployment } from "../test/support/deployment.ts";
 import { type Contender, installPeers, interleave, startContender } from "./support/contenders.ts";
 
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SERVICES = ["agent-registry", "optimizer", "coordinator", "archiver"];
 const [STEPS, ROUND_MS] = [10, 4_000];
 /** About 11 ms apart. The first ones warm up the gateway, and are not counted. */
@@ -41,26 +46,56 @@ async function compare(title: string, weir: Contender, peer: Contender): Promise
   return busy;
 }
 
+/** Runs `use` on a new deployment, of this checkout or of another built one, with a client that hosts the steps. */
+async function onKafka(
+  { apart, checkout }: { apart: boolean; checkout?: string },
+  use: (weir: Contender, deployment: Deployment) => Promise<void>,
+): Promise<void> {
+  const cli = [join(checkout ?? ROOT, "dist/cli.js")];
+  const deployment = new Deployment({ broker, mongodb, partitions: 24, cli });
+  try {
+    await Promise.all((apart ? SERVICES : []).map((service) => deployment.serve([service]).ready));
+    const settings = { ...deployment.settings, services: apart ? [] : "all" };
+    const within = checkout && `${relative(join(ROOT, "bench/peers"), join(checkout, "bench/peers"))}/`;
+    const weir = startContender("Weir", { settings }, within);
+    await use({ ...weir, name: checkout ?? weir.name }, deployment).finally(weir.close);
+  } finally {
+    await deployment.close();
+  }
+}
+
+function measureAll(apart: boolean, restate: Contender): Promise<void> {
+  return onKafka({ apart }, async (weir, deployment) => {
+    const peak = await compare(apart ? "Each service in its own process" : "Services in one process", weir, restate);
+    const url = await deployment.serve(["gateway"]).ready;
+    const load = weir.series({ kind: "steady", runsPerSecond: peak / 2, ms: 14 * (TICKS.warmUp + TICKS.counted) });
+    await chunkDelays(url, TICKS.warmUp);
+    const delays = await chunkDelays(url, TICKS.counted);
+    await load;
+    const [median, tail] = [0.5, 0.99].map((share) => delays[Math.floor(share * delays.length)]?.toFixed(1));
+    console.log(`  a chunk to an SSE reader, at half of that load: ${median} ms, and ${tail} at the 99th percentile`);
+  });
+}
+
+function measureBeside(checkout: string, apart: boolean, restate: Contender): Promise<void> {
+  return onKafka({ apart }, (weir) =>
+    onKafka({ apart, checkout }, async (other) => {
+      const task = { kind: "repeat", workload: "chain", inFlight: 64, ms: ROUND_MS } as const;
+      const rates = await interleave([weir, other, restate], task);
+      for (const [name, rate] of rates)
+        console.log(
+          `${name}: ${(rate * STEPS).toFixed()} steps/s, ${(rate / rates.get(restate.name)).toFixed(2)} times Restate's`,
+        );
+    }),
+  );
+}
+
+const { values } = parseArgs({ options: { beside: { type: "string" }, together: { type: "boolean" } } });
 installPeers();
 const restate = startContender("Restate");
 try {
-  for (const apart of [false, true]) {
-    const deployment = new Deployment({ broker, mongodb, partitions: 24 });
-    try {
-      for (const service of apart ? SERVICES : []) await deployment.serve([service]).ready;
-      const weir = startContender("Weir", { settings: { ...deployment.settings, services: apart ? [] : "all" } });
-      const peak = await compare(apart ? "Each service in its own process" : "Services in one process", weir, restate);
-      const url = await deployment.serve(["gateway"]).ready;
-      const load = weir.series({ kind: "steady", runsPerSecond: peak / 2, ms: 14 * (TICKS.warmUp + TICKS.counted) });
-      await chunkDelays(url, TICKS.warmUp);
-      const delays = await chunkDelays(url, TICKS.counted);
-      await load.finally(weir.close);
-      const [median, tail] = [0.5, 0.99].map((share) => delays[Math.floor(share * delays.length)]?.toFixed(1));
-      console.log(`  a chunk to an SSE reader, at half of that load: ${median} ms, and ${tail} at the 99th percentile`);
-    } finally {
-      await deployment.close();
-    }
-  }
+  if (values.beside) await measureBeside(resolve(values.beside), !values.together, restate);
+  else for (const apart of [false, true]) await measureAll(apart, restate);
 } finally {
   await restate.close();
 }

@@ -102,17 +102,13 @@ services:
   gateway:
     # How long it goes on serving while load balancers learn that it is leaving.
     preStopSeconds: 5
-  # These four hold the embedding model, indices or DuckDB.
-  agent-registry: &large
+  # Runs agent-registry, data-registry, task-planner, data-planner, optimizer, coordinator and archiver in one process,
+  # which is fastest. To give one of them a Deployment of its own, name it here, as in `data-planner: { replicas: 8 }`.
+  # With mongodb.keyPerService, each has its own.
+  shared:
     resources:
-      requests: { cpu: 250m, memory: 768Mi }
-      limits: { memory: 2Gi }
-  data-registry: *large
-  task-planner: *large
-  data-planner: *large
-  optimizer: {}
-  coordinator: {}
-  archiver: {}
+      requests: { cpu: 500m, memory: 1536Mi }
+      limits: { memory: 4Gi }
   # Runs the registry's imported agents, and the modules that config.agents lists.
   agent-factory: {}
 

@@ -23,9 +23,8 @@ async function render(...flags: string[]) {
   return (kind: string, name: string) => objects.find((it) => it?.kind === kind && it.metadata.name === name);
 }
 
-it("the chart has Weir's version, and an entry for each service", () => {
+it("the chart has Weir's version", () => {
   expect(readYaml("helm/weir/Chart.yaml").appVersion).toBe(version);
-  expect(Object.keys(readYaml("helm/weir/values.yaml").services).sort()).toEqual([...SERVICE_NAMES, "gateway"].sort());
 });
 
 describe.skipIf(!helm)("the chart", () => {
@@ -53,6 +52,24 @@ describe.skipIf(!helm)("the chart", () => {
       mongodb: { url: "mongodb://optimizer" },
       qdrant: { url: "http://qdrant:6333", apiKey: "env:WEIR_QDRANT_API_KEY" },
       unservedMs: 2_000_000,
+    });
+  });
+
+  it("runs each service once: in the shared Deployment, unless the values name it or give it a login of its own", async () => {
+    const names = [...SERVICE_NAMES, "gateway"];
+    const servedBy = (find) =>
+      Object.fromEntries(
+        [...names, "shared"].flatMap((name) => {
+          const args = find("Deployment", `weir-${name}`)?.spec.template.spec.containers[0].args;
+          return args ? [[name, args.filter((arg) => names.includes(arg)).sort()]] : [];
+        }),
+      );
+    const alone = (some: string[]) => Object.fromEntries(some.map((name) => [name, [name]]));
+    expect(servedBy(await render())).toEqual(alone(names));
+    const named = ["gateway", "agent-factory", "optimizer"];
+    expect(servedBy(await render("--set", "mongodb.keyPerService=false"))).toEqual({
+      ...alone(named),
+      shared: names.filter((name) => !named.includes(name)).sort(),
     });
   });
 

@@ -218,7 +218,7 @@ describe.skipIf(!kubeconfig || !helm || !broker || !mongodb)("a release of the c
     expect([...orders, ...others].filter(({ status }) => status !== "done")).toEqual([]);
     const paid = readFileSync(payments(), "utf8").trim().split("\n");
     expect(paid.sort()).toEqual(orders.map(({ outputs }) => outputs.confirmation).sort());
-    expect(node.running).toHaveLength(14);
+    expect(node.running).toHaveLength(8);
   });
 
   it("removes the Deployment of an agent that no longer has an image", async () => {

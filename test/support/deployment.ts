@@ -19,6 +19,8 @@ export interface DeploymentOptions {
   readonly mongodb: string;
   readonly partitions?: number;
   readonly sessionTimeoutMs?: number;
+  /** Node's arguments for the CLI, where it is not this checkout's. */
+  readonly cli?: readonly string[];
   /** For every process. */
   readonly env?: Record<string, string>;
 }
@@ -33,8 +35,8 @@ export class Served {
   readonly #child: ChildProcess;
   stderr = "";
 
-  constructor(args: string[], env: NodeJS.ProcessEnv) {
-    const child = spawn(process.execPath, [...CLI, "serve", ...args, "--port", "0", "--json"], { cwd: ROOT, env });
+  constructor(args: string[], env: NodeJS.ProcessEnv, cli: readonly string[] = CLI) {
+    const child = spawn(process.execPath, [...cli, "serve", ...args, "--port", "0", "--json"], { cwd: ROOT, env });
     this.args = args;
     this.#child = child;
     this.exited = once(child, "close").then(([code]) => code);
@@ -74,8 +76,10 @@ export class Deployment {
   readonly settings;
   readonly served: Served[] = [];
   readonly #env: NodeJS.ProcessEnv;
+  readonly #cli: readonly string[] | undefined;
 
-  constructor({ broker, mongodb, partitions = 6, sessionTimeoutMs = 6_000, env }: DeploymentOptions) {
+  constructor({ broker, mongodb, partitions = 6, sessionTimeoutMs = 6_000, cli, env }: DeploymentOptions) {
+    this.#cli = cli;
     const url = Object.assign(new URL(mongodb), { pathname: this.name }).href;
     const kafka = { brokers: [broker], prefix: this.name, partitions, sessionTimeoutMs };
     this.settings = { config: false as const, embedding: false, dataDir: this.dir, kafka, mongodb: { url } };
@@ -97,7 +101,7 @@ export class Deployment {
   }
 
   serve(args: string[], env?: Record<string, string>): Served {
-    const served = new Served(args, { ...this.#env, ...env });
+    const served = new Served(args, { ...this.#env, ...env }, this.#cli);
     this.served.push(served);
     return served;
   }

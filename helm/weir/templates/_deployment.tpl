@@ -77,7 +77,9 @@ image: {{ .image | default $v.image | quote }}
 imagePullPolicy: {{ $v.imagePullPolicy }}
 args:
   - serve
-  - {{ .service }}
+  {{- range .serves | default (list .service) }}
+  - {{ . }}
+  {{- end }}
   - --host=0.0.0.0
   - --port=7411
   - --drain-ms={{ mul .drainSeconds 1000 }}

@@ -18,7 +18,7 @@
 {{- $secrets := dict "WEIR_MONGODB_URL" (list $v.mongodb.existingSecret (ternary .service $v.mongodb.key $v.mongodb.keyPerService)) -}}
 {{- if $v.qdrant.url }}{{ $_ := set $secrets "WEIR_QDRANT_API_KEY" (list $v.qdrant.existingSecret $v.qdrant.key) }}{{ end -}}
 {{- if $isGateway }}{{ $_ := set $secrets "WEIR_TOKEN" (list $v.operatorToken.existingSecret $v.operatorToken.key) }}{{ end -}}
-{{- if has .service (list "gateway" "data-registry" "data-planner" "agent-factory") -}}
+{{- if has .service (list "gateway" "shared" "data-registry" "data-planner" "agent-factory") -}}
   {{- $_ := set $secrets "WEIR_SECRET_KEY" (list ($v.secretKey.existingSecret | default (printf "%s-secret-key" (include "weir.name" .root))) $v.secretKey.key) -}}
 {{- end -}}
 {{- with $v.kafka.sasl }}{{ if eq .mechanism "aws-msk-iam" -}}

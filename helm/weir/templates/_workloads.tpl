@@ -1,6 +1,6 @@
 {{/*
 Every Deployment of the release, as JSON under `all`: its values over the defaults, with `component` (its name),
-`service` (what it serves) and `args`.
+`service` (its kind), `serves` (the services that it runs, where those are several) and `args`.
 */}}
 {{- define "weir.workloads" -}}
 {{- $all := list -}}
@@ -15,7 +15,20 @@ Every Deployment of the release, as JSON under `all`: its values over the defaul
   {{- $own := dict "component" (printf "factory-%s" .name) "service" "agent-factory" "args" $args -}}
   {{- $all = append $all (mergeOverwrite (deepCopy $.Values.defaults) (deepCopy .) $own) -}}
 {{- end -}}
-{{- range $name, $values := .Values.services -}}
+{{- $services := omit .Values.services "shared" -}}
+{{- $shared := list -}}
+{{- /* These four hold the embedding model, indices or DuckDB. */ -}}
+{{- $large := list "agent-registry" "data-registry" "task-planner" "data-planner" -}}
+{{- range concat $large (list "optimizer" "coordinator" "archiver") -}}
+  {{- if or (hasKey $services .) $.Values.mongodb.keyPerService -}}
+    {{- $size := dict "resources" (dict "requests" (dict "cpu" "250m" "memory" "768Mi") "limits" (dict "memory" "2Gi")) -}}
+    {{- $_ := set $services . (mergeOverwrite (ternary $size (dict) (has . $large)) (deepCopy (get $services . | default (dict)))) -}}
+  {{- else -}}
+    {{- $shared = append $shared . -}}
+  {{- end -}}
+{{- end -}}
+{{- if $shared }}{{ $_ := set $services "shared" (merge (dict "serves" $shared) (.Values.services.shared | default (dict))) }}{{ end -}}
+{{- range $name, $values := $services -}}
   {{- $own := dict "component" $name "service" $name "args" (ternary $elsewhere (list) (eq $name "agent-factory")) -}}
   {{- $all = append $all (mergeOverwrite (deepCopy $.Values.defaults) (deepCopy $values) $own) -}}
 {{- end -}}

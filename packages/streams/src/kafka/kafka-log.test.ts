@@ -12,10 +12,10 @@ import { testServer, uniqueName } from "../../../../test/support/servers.ts";
 import { Channel } from "./channel.ts";
 import { type KafkaLogOptions, openKafkaLog } from "./index.ts";
 import { toSettings } from "./kafka-log.ts";
+import { sendRequest } from "./kafkajs-internals.ts";
 import type { KafkaSettings } from "./options.ts";
 import { ByteWriter } from "./wire/bytes.ts";
 import { createTopic } from "./wire/create-topic.ts";
-import { exchange } from "./wire/exchange.ts";
 
 const broker = await testServer("kafka");
 const entry = (body: string, partition = 0) => ({ partition, session: "s", body });
@@ -175,8 +175,12 @@ async function limitReads(settings: KafkaSettings, bytesPerSecond: number) {
   const rest = Buffer.alloc(10);
   rest.writeDoubleBE(bytesPerSecond);
   const api = { apiKey: 49, apiVersion: 0, apiName: "AlterClientQuotas" };
-  const answer = await exchange(await channel.cluster.findControllerBroker(), api, Buffer.concat([head.written, rest]));
-  expect(answer.skip(8).int16()).toBe(0);
+  const answer = await sendRequest(
+    await channel.cluster.findControllerBroker(),
+    api,
+    Buffer.concat([head.written, rest]),
+  );
+  expect(answer.readInt16BE(8)).toBe(0);
 }
 
 describe.skipIf(!mayOwn("kafka"))("with a broker of its own", () => {
