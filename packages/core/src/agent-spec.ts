@@ -11,7 +11,7 @@ export const AgentNameSchema = z
   .max(200)
   .regex(/^[^\p{Cc}\s](?:[^\p{Cc}]*[^\p{Cc}\s])?$/u, "a name has no control characters and no space at either end");
 
-/** What repeating an agent would do: nothing, nothing if it honours our key, or harm. */
+/** Whether an agent is safe to run twice: `read` is, `idempotent` is when it honours our key, and `once` never is. */
 export const EffectSchema = z.enum(["read", "idempotent", "once"]);
 export type AgentEffect = z.infer<typeof EffectSchema>;
 
@@ -41,7 +41,7 @@ export function isStreamingPort(port: Readonly<Record<string, Json | undefined>>
   return port["x-streaming"] === true;
 }
 
-/** All that can be said of an agent as data: what the registry keeps, and what planners read. */
+/** An agent's definition without its code: what the registry stores and the planners read. */
 export const AgentSpecSchema = z.object({
   name: AgentNameSchema,
   description: z.string().max(20_000).default(""),
@@ -53,7 +53,7 @@ export const AgentSpecSchema = z.object({
   tags: TagsSchema.optional(),
   /** Joined into the labels of every output. */
   labels: LabelsSchema.partial().optional(),
-  /** The groups that it belongs to, and whose restricted data it may therefore be given. */
+  /** The groups that the agent belongs to. It may be given data that is restricted to them. */
   audience: z.array(z.string().min(1)).optional(),
   /** The only agents that it may call, where `*` stands for any text. */
   calls: z.array(z.string().min(1)).optional(),

@@ -10,7 +10,7 @@ export const BudgetSchema = z.strictObject({
   steps: z.int().nonnegative().optional(),
   minQuality: z.number().min(0).max(1).optional(),
   optimize: z.enum(["cost", "latency", "quality"]).optional(),
-  /** What happens when the projection passes a limit in mid-run. "abort" unless said. */
+  /** What to do when a run is projected to pass a limit. The default is "abort". */
   onExceed: z.enum(["abort", "replan", "ask"]).optional(),
 });
 export type Budget = z.infer<typeof BudgetSchema>;
@@ -50,7 +50,7 @@ export const ProjectionSchema = EstimateSchema.partial().extend({
 });
 export type Projection = z.infer<typeof ProjectionSchema>;
 
-/** The figures without those that were only assumed. */
+/** Drops the figures that were only assumed, and keeps those that were declared or measured. */
 export function knownFigures(figures: Estimate, assumed: readonly EstimatedFigure[] = []): Partial<Estimate> {
   const known = EstimatedFigureSchema.options.filter((figure) => !assumed.includes(figure));
   return Object.fromEntries(known.map((figure) => [figure, figures[figure]]));

@@ -12,6 +12,6 @@ export function asText(value: unknown): string {
 
 export const oneLine = (text: string, maxChars: number): string => clip(text.replace(/\s+/g, " ").trim(), maxChars);
 
-/** The parts that are there, with a separator between them. */
+/** Joins the parts that are not empty. */
 export const joined = (parts: readonly (string | false | undefined)[], separator = " "): string =>
   parts.filter(Boolean).join(separator);

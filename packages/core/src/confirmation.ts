@@ -10,7 +10,10 @@ export const CONFIRMATION_REQUIRED = "confirmation_required";
 const ActionSchema = z.object({ agent: z.string(), arguments: JsonObjectSchema });
 export type ConfirmedAction = z.infer<typeof ActionSchema>;
 
-/** Marks work that a planner chose. Every call that the work makes inherits the mark. */
+/**
+ * Flags work that a planner chose, so that its writes need confirming. Every call that the work makes inherits the
+ * flag.
+ */
 export const PlannedSchema = z.object({
   /**
    * What an unconfirmed write does: wait for the person's answer, or fail with `confirmation_required`. With "preview"
@@ -24,7 +27,7 @@ export type Planned = z.infer<typeof PlannedSchema>;
 
 /** All that a person is shown of a write. `arguments` are as the handler would get them, with their defaults. */
 export const ActionToConfirmSchema = ActionSchema.extend({
-  /** The agent's own. */
+  /** The agent's description. */
   description: z.string(),
   costUsd: z.number().optional(),
   /** What the agent's dry run gave. */
@@ -38,7 +41,7 @@ export const ACTION_PREVIEWED = "previewed";
 export const PreviewSchema = z.object({ action: ActionToConfirmSchema, needsConfirmation: z.boolean() });
 export type Preview = z.infer<typeof PreviewSchema>;
 
-/** Equal for two actions exactly where one confirmation fits both. */
+/** Identifies an action by its agent and arguments. One confirmation covers only actions with the same key. */
 export const actionKey = (action: ConfirmedAction): string => canonicalJson([action.agent, action.arguments]);
 
 const MAX_TITLE_LENGTH = 200;
@@ -92,7 +95,7 @@ function textOf(value: Json): string {
   return isPlain ? value : inert(JSON.stringify(value));
 }
 
-/** Spells out line breaks and invisible characters, and what would open a tag or a link in Markdown. */
+/** Escapes line breaks, invisible characters, and whatever would open a tag or a link in Markdown. */
 function inert(text: string): string {
   const spelt = (found: string): string => `\\u${(found.codePointAt(0) ?? 0).toString(16).padStart(4, "0")}`;
   return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|<(?=[a-z/!?])|(?<=\])[([]/giu, spelt);

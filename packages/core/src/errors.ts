@@ -11,7 +11,7 @@ export const FailureSchema = z.object({
 export type Failure = z.infer<typeof FailureSchema>;
 
 export interface WeirErrorOptions {
-  /** Whether the same call may succeed later. False unless said. */
+  /** Whether the same call may succeed later. The default is false. */
   readonly retryable?: boolean;
   readonly details?: Record<string, Json>;
   readonly cause?: unknown;
@@ -45,7 +45,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Whatever was thrown, as data. An error that is not ours may be passing, so it counts as retryable. */
+/**
+ * Turns anything that was thrown into data. An error that is not Weir's may be transient, so it counts as retryable.
+ */
 export function toFailure(error: unknown): Failure {
   if (!(error instanceof WeirError)) return { code: "agent_error", message: messageOf(error), retryable: true };
   const failure: Failure = { code: error.code, message: error.message };
@@ -62,7 +64,7 @@ export function invariant(condition: unknown, what: string): asserts condition {
 /** The longest that a timer can wait. */
 const MAX_RETRY_AFTER_MS = 2 ** 31 - 1;
 
-/** How long whoever failed asked to be left alone, as an API does with `Retry-After`. 0 where it did not say. */
+/** The delay before a retry that a failure asks for, as with HTTP's `Retry-After`, or 0. */
 export function retryAfterOf({ details }: Failure): number {
   const askedMs = details?.retryAfterMs;
   return typeof askedMs === "number" && askedMs > 0 ? Math.min(Math.ceil(askedMs), MAX_RETRY_AFTER_MS) : 0;

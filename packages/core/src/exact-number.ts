@@ -10,7 +10,7 @@ const JSON_NUMERAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 const SIXTEEN_DIGITS = /\d(?:\.?\d){15}/;
 const MAX_SCHEMA_DEPTH = 16;
 
-/** A numeral's significant digits and the power of ten of the first, which are equal for numerals of equal size. */
+/** A normal form of a numeral: its significant digits and exponent. Two spellings of one number give the same text. */
 function magnitudeOf(numeral: string): string {
   const [, whole = "", fraction = "", exponent = "0"] = NUMERAL.exec(numeral) ?? [];
   const digits = whole + fraction;

@@ -4,13 +4,13 @@ import { type JsonObject, JsonObjectSchema, JsonSchema } from "./json.ts";
 import { type Labels, LabelsSchema, type Lift, mayRead } from "./labels.ts";
 import type { Principal, Role } from "./principal.ts";
 
-/** What a caller declared, handed to the firing that it calls. It lives in that firing, and so ends with it. */
+/** The limits that a caller passes on to the firing that it calls. They end with that firing. */
 export const GrantSchema = z.object({
   /** The agents that the caller may call. Absent: any. */
   calls: z.array(z.string()).optional(),
   /** The sources that every caller up the chain may read. Absent: any. */
   sources: z.array(z.string()).optional(),
-  /** The highest that any caller up the chain declares. */
+  /** The highest risk tier that any caller up the chain declares. */
   riskTier: RiskTierSchema.optional(),
 });
 export type Grant = z.infer<typeof GrantSchema>;
@@ -31,7 +31,7 @@ export type ArgumentOrigins = z.infer<typeof ArgumentOriginsSchema>;
 export const GateDecisionSchema = z.enum(["allow", "deny", "ask"]);
 export type GateDecision = z.infer<typeof GateDecisionSchema>;
 
-/** What the rules that ask require of an approval, taken together. */
+/** What an approval must satisfy, combined from all the policy rules that asked for it. */
 export const ApprovalTermsSchema = z.object({
   rules: z.array(z.string()),
   /** The approver must belong to each of these. */
@@ -59,13 +59,13 @@ export const HeldActionSchema = z.object({
 });
 export type HeldAction = z.infer<typeof HeldActionSchema>;
 
-/** Whoever is about to be given data. */
+/** An agent or a model that is about to be given data. */
 export interface Recipient {
   readonly name: string;
   readonly effect: AgentEffect;
   /** The groups that it belongs to. */
   readonly audience?: readonly string[];
-  /** What it is given leaves Weir, as with an API, a command or a model. */
+  /** Whether the data leaves Weir, as it does for an API, a command or a model. */
   readonly outside?: boolean;
 }
 
@@ -76,7 +76,10 @@ export function isOutsideAdapter(adapter: { readonly kind: string } | undefined)
   return adapter !== undefined && !INSIDE_ADAPTERS.has(adapter.kind);
 }
 
-/** One that declares no audience gets restricted data only if it can do nothing with it but give labelled outputs. */
+/**
+ * Whether data with these labels may be given to a recipient. A recipient with no audience may get restricted data only
+ * if it cannot leak it: it neither writes nor sends it outside.
+ */
 export function mayReach({ effect, audience, outside }: Recipient, labels: Labels): boolean {
   if (audience) return mayRead(audience, labels);
   return labels.audience === undefined || (effect === "read" && !outside);
@@ -95,30 +98,30 @@ export interface GatedAction {
   readonly user?: string;
   readonly principal?: Principal;
   readonly riskTier: RiskTier;
-  /** So far, by the session and by the run. */
+  /** What the session and the run have spent so far. */
   readonly spend: { readonly costUsd: number; readonly tokens: number; readonly runCostUsd: number };
   readonly caller?: { readonly name: string; readonly calls?: readonly string[] };
   /** Where an agent sends a request to one of Weir's services: the role that a person would need for it. */
   readonly needsRole?: Role;
-  /** A planner chose it, or the work that called it. */
+  /** Whether a planner chose this action, or the work that called it. */
   readonly planned?: boolean;
   /** The rules for which a person has approved exactly these arguments. */
   readonly approved: readonly string[];
 }
 
 export type Ruling =
-  /** With no `rule`, nothing had anything to say about the action. */
+  /** An `allow` with no `rule` means that no rule matched. */
   | { readonly decision: "allow"; readonly rule?: string; readonly reason?: string }
   | { readonly decision: "deny"; readonly rule: string; readonly reason: string }
   | { readonly decision: "ask"; readonly rule: string; readonly reason: string; readonly terms: ApprovalTerms };
 
 /** A policy as the runtime sees it. */
 export interface GatePolicy {
-  /** Where it has none, it is not consulted about `read` work on unrestricted data. */
+  /** A policy with no rules is not consulted about `read` work on unrestricted data. */
   readonly hasRules: boolean;
-  /** An agent that declares no `calls` or no `sources` then has none. */
+  /** If true, an agent that does not declare `calls` or `sources` may use none. */
   readonly requiresDeclarations: boolean;
-  /** By agent: what is lifted from the labels of its outputs. */
+  /** For each validator agent, how the labels of its outputs are weakened. */
   readonly validators: ReadonlyMap<string, Lift>;
   decide(action: GatedAction): Ruling;
 }

@@ -36,7 +36,7 @@ export function cloneJson<T extends Json | undefined>(value: T): T {
   return typeof value === "object" && value !== null ? (copyOf(value, 0, false) as T) : value;
 }
 
-/** Frozen at every depth. */
+/** The values that `constantJson` has deep-frozen. */
 const constants = new WeakSet<object>();
 
 /** A copy that no one can change, which `keepJson` therefore need not copy again. */
@@ -51,7 +51,10 @@ export function keepJson(value: JsonObject): JsonObject {
   return copyOf(value, 0, true) as JsonObject;
 }
 
-/** Plain values are walked, which is quicker than text and shares their strings. Any other goes through text. */
+/**
+ * Walks plain values, which is quicker than JSON text and shares their strings. Anything else is copied through JSON
+ * text.
+ */
 function copyOf(value: unknown, depth: number, sharesConstants: boolean): Json | undefined {
   if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
   // Adding 0 turns -0 into 0.

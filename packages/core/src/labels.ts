@@ -11,7 +11,7 @@ export type Labels = z.infer<typeof LabelsSchema>;
 export const TRUSTED: Labels = Object.freeze({ trusted: true });
 export const UNTRUSTED: Labels = Object.freeze({ trusted: false });
 
-/** The labels of something made from both: trusted if both are, readable by whoever may read both. */
+/** Combines the labels of two inputs. The result is trusted if both are, and readable by whoever may read both. */
 export function joinLabels(a: Labels, b: Partial<Labels> | undefined): Labels {
   if (b === undefined || (b.trusted !== false && b.audience === undefined)) return a;
   const trusted = a.trusted && b.trusted !== false;

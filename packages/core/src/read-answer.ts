@@ -130,7 +130,7 @@ export function soleField(schema: JsonObject): { readonly name: string; readonly
   return only && others.length === 0 ? { name: only[0], schema: isJsonObject(only[1]) ? only[1] : {} } : undefined;
 }
 
-/** The value that a text spells as JSON, if it does. */
+/** Parses JSON text, or gives undefined where it is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {
     return parseExactJson(text);

@@ -22,7 +22,7 @@ export type RunEnd = z.output<typeof RunEndSchema>;
 export const RunSchema = RunEndSchema.extend({
   id: z.string(),
   usage: UsageSchema,
-  /** Where the outputs are untrusted or restricted. */
+  /** Present only where the outputs are untrusted or restricted. */
   labels: LabelsSchema.optional(),
 });
 export type Run = z.output<typeof RunSchema>;

@@ -35,7 +35,7 @@ export function columnsOf({ columns, rows }: Table): TableColumn[] {
   });
 }
 
-/** Whether a column's numbers tell rows apart, so that their sum or their height would mean nothing. */
+/** Whether a column holds ids, which should be neither summed nor charted. */
 export function isKeyColumn({ name }: TableColumn): boolean {
   return /(?:^|[_\s])(?:id|year)$/i.test(name) || /[a-z](?:Id|ID|Year)$/.test(name);
 }

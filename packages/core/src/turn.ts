@@ -30,13 +30,15 @@ function isTimeZone(timeZone: string): boolean {
 /** The value of a `plan.turn` message. */
 export const TurnRequestSchema = z.strictObject({
   message: z.string().max(MAX_MESSAGE_LENGTH).regex(/\S/, "say something"),
-  /** The moment that "today" counts from: a date, or a time with its offset. The message's own, unless given. */
+  /**
+   * The moment that "today" counts from: a date, or a time with its offset. The default is when the message was sent.
+   */
   now: z
     .union([z.iso.datetime({ offset: true }), z.iso.date()], "give a date or a time in ISO 8601, with its offset")
     .optional(),
   /** Added to the session's, for this turn. */
   instructions: InstructionsSchema.optional(),
-  /** What was said elsewhere before. It counts only in a session's first turn. */
+  /** Earlier messages from another system. They are used only in a session's first turn. */
   history: z
     .array(z.strictObject({ role: z.enum(["user", "assistant"]), content: z.string() }))
     .max(MAX_HISTORY_MESSAGES)
@@ -81,7 +83,7 @@ export const ReplySchema = z.object({
   actions: z.array(ActionToConfirmSchema).optional(),
   /** The open question that `session.answer` takes, where the turn waits at one. */
   question: z.object({ id: z.string(), schema: JsonObjectSchema, value: JsonSchema.optional() }).optional(),
-  /** The turn goes on once an approver has decided. */
+  /** If true, the turn is waiting for an approver, and goes on once they decide. */
   awaitsApproval: z.boolean().optional(),
   /** For developers: why it declined, or what failed on the way. */
   error: FailureSchema.optional(),

@@ -61,7 +61,9 @@ export const RegisteredAgentSchema = AgentRegistrationSchema.extend({
 });
 export type RegisteredAgent = z.output<typeof RegisteredAgentSchema>;
 
-/** Whether its description and its ports' may be a stranger's words, as those of an imported tool are. */
+/**
+ * Whether an agent's descriptions were written outside the company, as an imported tool's are, and so are untrusted.
+ */
 export function isDescribedOutside(agent: AgentRegistration | undefined): boolean {
   return isOutsideAdapter(agent?.adapter) && agent?.labels?.trusted !== true;
 }
@@ -85,7 +87,10 @@ export const agentRegister = defineRequest({
       agents: z.array(AgentRegistrationSchema.extend({ effect: EffectSchema.optional() })).max(MAX_AGENTS_PER_REQUEST),
       /** A change to a known agent waits for `agent.accept`, and its current version stays in force. */
       hold: z.boolean().default(false),
-      /** For a process that registers its own code, and cannot know its image: a known agent's `deployment` stays. */
+      /**
+       * Keeps a known agent's `deployment`. A process that registers its own code sets this, since it cannot know its
+       * image.
+       */
       keepDeployment: z.boolean().optional(),
     }),
   reply: () => z.array(AgentChangeSchema),
@@ -122,13 +127,13 @@ export const agentResolve = defineRequest({
     z.object({
       agents: z.array(z.object({ name: z.string(), version: VersionSchema.optional() })).default([]),
       capabilities: z.array(z.string()).default([]),
-      /** That of an earlier reply to the same request. */
+      /** The registry revision from an earlier reply to the same request. */
       revision: z.int().optional(),
       ...LEASE_WANTED,
     }),
   reply: () =>
     z.object({
-      /** Where it is the request's, the earlier reply still holds, and this one lists nothing. */
+      /** The registry's revision. If it equals the request's, nothing has changed and the lists are empty. */
       revision: z.int().optional(),
       ...LEASE_GRANTED,
       /** Those found by name, disabled ones too, in the order asked. */

@@ -26,7 +26,7 @@ const text = (value: Json | undefined, ...path: string[]): string | undefined =>
 export class AuditTrail {
   readonly #session: string;
   readonly #user: string | undefined;
-  /** By open firing: the latest word on it. */
+  /** The latest policy decision on each open firing. */
   readonly #ruled = new Map<string, Ruled>();
   readonly #approvals = new Set<string>();
   /** By open firing: the person who sent its request. */
@@ -38,7 +38,7 @@ export class AuditTrail {
   }
 
   entriesOf(record: SessionRecord, effects: readonly FoldEffect[]): AuditEntry[] {
-    // What a fork copied happened in its original.
+    // A fork's copied history is audited in the original session.
     if (record.kind === "fork") return [];
     for (const effect of effects) if (effect.kind === "approval") this.#approvals.add(effect.wait.id);
     if (record.kind === "execute" && record.by !== undefined) {

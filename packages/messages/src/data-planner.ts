@@ -105,7 +105,7 @@ export const QueryProvenanceSchema = z.object({
   notes: z.array(z.string()),
   /** Each query as its source got it, and how many rows came back. */
   queries: z.array(z.object({ source: z.string(), query: z.string(), parameters: z.array(JsonSchema), rows: z.int() })),
-  /** Each phrase that stood for other values, and who said so. The values that matched a row come first. */
+  /** Each phrase that was resolved to stored values, and by what. The values that matched a row come first. */
   resolved: z.array(
     z.object({ phrase: z.string(), values: z.array(JsonSchema), via: z.string(), fromModel: z.boolean() }),
   ),

@@ -23,8 +23,8 @@ export interface RequestType<Request extends z.ZodType = z.ZodType, Reply extend
    */
   readonly mode: "lookup" | "write" | "work";
   /**
-   * A `write` whose answer depends on what its asker may see. Asked by a principal who is no admin, it runs on a session
-   * of that principal's, as `work` does.
+   * Set on a `write` whose answer depends on what the asker may see. For a principal who is no admin, it then runs on a
+   * session of that principal's, as `work` does.
    */
   readonly asPrincipal?: boolean;
   /** Replaces the secrets in a request by references. It runs before the request reaches the log. */

@@ -28,7 +28,7 @@ export const ApprovalSchema = z.object({
 export type Approval = z.infer<typeof ApprovalSchema>;
 
 export const ApprovalQuerySchema = z.strictObject({
-  /** Only this session's. They are then current, where the list across sessions is about a second behind. */
+  /** Only this session's approvals. That list is current, while the list across sessions lags by about a second. */
   session: z.string().optional(),
   limit: z.int().min(1).max(1_000).default(100),
   /** The `next` of the page before. */

@@ -57,7 +57,9 @@ export const statsRecord = defineRequest({
   mode: "lookup",
 });
 
-/** `centre` is a median for latency, and otherwise a mean. About nine times in ten, a figure is within the range. */
+/**
+ * `centre` is a median for latency, and otherwise a mean. About nine in ten measurements fall between `low` and `high`.
+ */
 const SpreadSchema = z.object({ low: z.number(), centre: z.number(), high: z.number(), samples: z.int() }).optional();
 
 const SubjectSchema = StatsObservationSchema.pick({ agent: true, variant: true });
@@ -82,7 +84,7 @@ export const statsShow = defineRequest({
   mode: "lookup",
 });
 
-/** The figures that the search went by. Those named in `assumed` only stand in for unknown ones. */
+/** The figures that the optimizer compared. Those named in `assumed` are defaults, used where nothing was measured. */
 const ComparedSchema = EstimateSchema.extend({ assumed: z.array(EstimatedFigureSchema).optional() });
 
 /** One way to run a plan: an option's name for each step that had a choice. */

@@ -42,7 +42,10 @@ export const PlanProposedSchema = z.object({
   input: JsonObjectSchema.default({}),
   /** What the user asked for, where a planner made the plan. */
   request: z.string().optional(),
-  /** A planner chose the steps, so those that write need confirming. The plan for an `ask` has this unsaid. */
+  /**
+   * Set where a planner chose the steps, so that those which write need confirming. A plan for an `ask` counts as
+   * planned anyway.
+   */
   planned: PlannedSchema.optional(),
 });
 export type PlanProposed = z.output<typeof PlanProposedSchema>;

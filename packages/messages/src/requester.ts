@@ -9,7 +9,9 @@ export interface RequestOptions {
   readonly budget?: Budget;
   /** The W3C trace that the work belongs to. */
   readonly traceparent?: string;
-  /** Gives the reply before it is durable. For a service's lookup that shows only through records written after it. */
+  /**
+   * Returns the reply before it is durable. Safe only where the result becomes visible through records written later.
+   */
   readonly provisional?: boolean;
   readonly signal?: AbortSignal;
   /** Gets what the service reports through `ctx.progress`. */

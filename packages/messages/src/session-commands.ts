@@ -48,7 +48,7 @@ const sessionSetup = {
     midRun: true,
     instructions: true,
   }).shape,
-  /** Where its days begin. UTC unless said. */
+  /** The IANA time zone. The default is UTC. */
   timeZone: TimeZoneSchema.optional(),
 };
 
@@ -104,7 +104,7 @@ function command<const Kind extends string, Shape extends z.ZodRawShape>(kind: K
 }
 
 const PresentSchema = JsonSchema.refine((value) => value !== undefined, "give a value (null is one)");
-/** What comes from a session's own user is trusted. These can only tighten that. */
+/** A user's own message is trusted and unrestricted. These labels can only restrict it. */
 const labels = LabelsSchema.partial().optional();
 /** The W3C trace that the work belongs to. The gateway takes it from the header of that name. */
 const traceparent = z.string().max(512).optional();

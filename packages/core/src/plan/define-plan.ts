@@ -23,7 +23,7 @@ interface Callable {
   readonly outputs: Ports;
 }
 
-/** A streaming input is fed the output whose chunks it reads. */
+/** The type that an input port accepts. For a streaming input, that is the output whose chunks it reads. */
 type Taken<Port> = z.output<Port> extends AsyncIterable<infer Chunk> ? Chunk | Chunk[] : z.input<Port>;
 type Fed<T> = T | Wire<T>;
 type Feeds<P extends Ports> = {
@@ -44,7 +44,7 @@ export interface StepOptions
   readonly compensate?: { readonly agent: Callable; readonly inputs: Readonly<Record<string, Fed<Json>>> };
 }
 
-/** As a function, it is given the step's own outputs, for `loop.until` and `compensate`. */
+/** A step's options. The function form gets the step's own outputs, for use in `loop.until` and `compensate`. */
 type Options<Own, More = unknown> = (StepOptions & More) | ((own: Wires<Own>) => StepOptions & More);
 
 export interface PlanBuilder<Input> {
@@ -63,7 +63,7 @@ export interface PlanBuilder<Input> {
     inputs: Omit<Feeds<A["inputs"]>, Over> & Record<Over, Fed<Taken<A["inputs"][Over]>[]>>,
     options?: Options<Outputs<A>, { readonly concurrency?: number }>,
   ): Wires<Lists<Outputs<A>>>;
-  /** Asks a person, who is shown `shown`. */
+  /** Adds a step that asks a person a question, showing them the values in `shown`. */
   ask<Answer = string>(
     name: string,
     question: NonNullable<StepInput["ask"]>,

@@ -5,23 +5,23 @@ import { Recent } from "../recent.ts";
 import { type Plan, PlanSchema } from "./plan.ts";
 
 export const MAX_KNOWN_PLANS = 256;
-/** As JSON text. A longer plan is parsed each time. */
+/** Plans longer than this, as JSON text, are not cached. */
 export const MAX_KNOWN_PLAN_LENGTH = 100_000;
-/** Of plans whose steps have the same names. One run may show two: as it was written, and as it was optimized. */
+/** The most cached plans with the same step names. One run has two: the plan as written, and as optimized. */
 const MAX_VARIANTS = 4;
 
 export interface KnownPlan {
-  /** Equal to the value that was given. */
+  /** A copy of the value that was parsed, to compare later values with. */
   readonly written: Json;
   readonly plan: Plan;
 }
 
-/** By the names of their steps, the latest first. */
+/** The cache of parsed plans, keyed by their step names. Each list has the latest first. */
 const known = new Recent<KnownPlan[]>(MAX_KNOWN_PLANS / MAX_VARIANTS);
 
 /**
- * The plan that a value spells, or undefined where it is none. Most plans run many times, and an equal value gives the
- * same object as before, so what is worked out from a plan can be kept in a `WeakMap`. No one may change it.
+ * Parses a plan through a cache, or gives undefined where the value is no plan. Equal values give the same object, so
+ * results derived from a plan can be kept in a `WeakMap`. Do not change the result.
  */
 export function knownPlan(value: unknown): KnownPlan | undefined {
   if (!isJsonObject(value) || !isJsonObject(value.steps)) return undefined;
@@ -44,7 +44,10 @@ export const KnownPlanSchema = z.unknown().transform((value, context): Plan => {
   return z.NEVER;
 });
 
-/** The caller's value may change later. Undefined where it is too long to keep, or is not plain JSON. */
+/**
+ * Copies a value for the cache, since the caller may change it later. Undefined where it is too long, or is not plain
+ * JSON.
+ */
 function copyToKeep(value: Json): Json | undefined {
   try {
     const copy = JSON.stringify(value).length > MAX_KNOWN_PLAN_LENGTH ? undefined : constantJson(value);

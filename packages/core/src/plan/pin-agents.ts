@@ -3,14 +3,14 @@ import { type AgentSpec, EffectSchema, isOptionalPort, isStreamingPort, PortsSch
 import type { Plan, Step } from "./plan.ts";
 import { agentsOfPlan, allSteps } from "./references.ts";
 
-/** What running a plan needs to know of an agent. Whatever is usual is left out, since it goes on the log every run. */
+/** What the coordinator needs to know of an agent. Defaults are left out, since this goes on the log with every run. */
 export const PinnedAgentSchema = z.object({
   version: z.int().positive().optional(),
   /** Absent: "read". */
   effect: EffectSchema.optional(),
   optional: z.array(z.string()).optional(),
   streaming: z.array(z.string()).optional(),
-  /** The inputs that the plan transforms a value for. */
+  /** The schemas of those inputs whose values the plan transforms. */
   schemas: PortsSchema.optional(),
 });
 export type PinnedAgent = z.infer<typeof PinnedAgentSchema>;

@@ -8,7 +8,7 @@ import { bindingReferences, conditionTests, orderSteps, PLAN_INPUT, parseReferen
 
 /** A path in a plan along which the gate will stop data. */
 export const PlanFlowSchema = z.object({
-  /** In a sub-plan, `STEP/STEP`. */
+  /** The step's name. Inside a sub-plan it is `OUTER/INNER`. */
   step: z.string(),
   agent: z.string(),
   rule: z.enum(["untrusted-write", "audience"]),
@@ -23,11 +23,14 @@ export type FlowAgent = Pick<AgentSpec, "name" | "effect" | "labels" | "audience
 export interface FlowOptions {
   readonly agents: Iterable<FlowAgent>;
   readonly validators: ReadonlyMap<string, Lift>;
-  /** Those of the run, which every step carries. */
+  /** The run's labels, which every step inherits. */
   readonly labels: Labels;
 }
 
-/** Sub-plans that use each other twice over would take time without end. The gate still checks what is left. */
+/**
+ * Nested sub-plans can take exponential time to walk, so the walk stops here. The gate still checks every call at run
+ * time.
+ */
 const MAX_VISITS = 100_000;
 
 interface Walk extends Omit<FlowOptions, "agents"> {
@@ -37,7 +40,7 @@ interface Walk extends Omit<FlowOptions, "agents"> {
   visits: number;
 }
 
-/** What a body's references stand for: its steps, and each of its inputs. */
+/** The labels of each step and each input that a plan body can refer to. */
 interface Known {
   readonly steps: Map<string, Labels>;
   readonly inputs: Readonly<Record<string, Labels>>;
@@ -93,7 +96,7 @@ function labelsAt({ steps, inputs }: Known, references: readonly string[], base:
   return found.reduce<Labels>(joinLabels, base);
 }
 
-/** Notes what the gate would say to this call, and gives the labels of its outputs. */
+/** Records whether the gate would stop this call, and returns the labels of its outputs. */
 function visit({ agents, validators, flows }: Walk, step: string, name: string, given: Labels): Labels {
   const agent = agents.get(name);
   if (!agent) return given;

@@ -24,13 +24,13 @@ const STEP_NAME = /^[^.\p{Cc}/#~@]{1,200}$/u;
 export type PlannedAgent = Pick<AgentSpec, "name" | "inputs" | "outputs" | "capability">;
 
 export interface VerifyOptions {
-  /** The run's input. Without it, `input.NAME` is taken on trust. */
+  /** The run's input. Without it, references to `input.NAME` are not checked. */
   readonly input?: JsonObject;
   /** Further names that exist, to suggest in place of an unknown one. */
   readonly agentNames?: Iterable<string>;
 }
 
-/** What a step takes and gives. Undefined inputs: anything. */
+/** A step's ports. Undefined `inputs` accept anything. */
 interface Signature {
   readonly inputs: Ports | undefined;
   readonly outputs: Ports;
@@ -201,7 +201,7 @@ function schemaAt(check: Check, subject: string, reference: string): JsonObject 
     const [name] = resolvePortPath(check.input ?? {}, path);
     const isMissing = check.input && name !== undefined && ownValue(check.input, name) === undefined;
     if (!isMissing) return {};
-    // The slip is as likely in the input as in the plan, so neither is offered as the mend of the other.
+    // The typo may be in the input or in the plan, so the message lists the given names and suggests none.
     const given = Object.keys(check.input ?? {}).map((key) => `"${key}"`);
     check.report(
       `${subject} reads "${reference}", but the run's input has no "${name}". It has ${given.join(", ") || "nothing"}.`,

@@ -20,7 +20,7 @@ function accountsOf({ state }: Transition, runId: string | undefined): Limited[]
   return run ? [{ owner: "run", account: run.account, budget: run.budget }, session] : [session];
 }
 
-/** Why `more` does not fit under a limit beside what is already `used`, if it does not. */
+/** The failure to give if `used` plus `more` would pass the limit, and otherwise undefined. */
 export function shortfall(owner: string, limit: Partial<Spend>, used: Spend, more: Spend): Failure | undefined {
   const refuse = (dimension: keyof Spend, show: (amount: number) => string): Failure | undefined => {
     const most = limit[dimension];

@@ -8,7 +8,7 @@ import type { Firing, Wait } from "./state.ts";
 import type { Transition } from "./transition.ts";
 import { closeWait } from "./waits.ts";
 
-/** Applies an answer to a handler's question, or a person's decision about a firing whose outcome is in doubt. */
+/** Applies an answer to a handler's question, or a person's decision about a `once` action with an unknown outcome. */
 export function answerWait(t: Transition, wait: Wait, value: Json, by: string | undefined): void {
   const firing = t.state.firings.get(wait.firing) as Firing;
   closeWait(t, firing, wait.id, { value, by });

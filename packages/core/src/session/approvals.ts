@@ -21,7 +21,7 @@ const DECISION_FORM: JsonObject = {
   required: ["decision"],
 };
 
-/** Puts the gate's verdict on the stream. One that asks also takes the firing from its worker, and holds it. */
+/** Publishes the gate's verdict. An `ask` verdict also takes the firing from its worker until someone decides. */
 export function noteVerdict(t: Transition, firing: Firing, record: RecordOf<"verdict">): undefined {
   const { decision, rule, reason, model, labels, held, confirm, pauses } = record;
   control(t, originOf(firing, joinLabels(firing.labels, labels)), "verdict", { decision, rule, reason, model });
@@ -60,7 +60,7 @@ export function decideApproval(t: Transition, record: RecordOf<"decide">): Failu
     return undefined;
   }
   const approvedArguments = canonicalJson({ ...shown, ...edits });
-  // An approver's edit is a person's own word, so the requester's confirmation outlasts it.
+  // An approver's edit of the arguments does not make the requester confirm again.
   const isUnchanged = firing.approved?.arguments === approvedArguments;
   const earlier = firing.approved?.rules.filter((rule) => isUnchanged || rule === CONFIRM_WRITE) ?? [];
   const edited = [...(firing.approved?.edited ?? []), ...Object.keys(edits ?? {})];
@@ -78,7 +78,7 @@ export function expireApproval(t: Transition, { firing: id }: Wait, { terms }: H
   failFiring(t, firing, { code: "denied", message, details: { rules: terms.rules, approval: "expired" } });
 }
 
-/** An approval or a confirmation works once, so a fork inherits neither one that was given nor one that was asked for. */
+/** Drops a firing's approvals and confirmations. Each is valid once, so a fork must not inherit them. */
 export function forgetApproval(t: Transition, firing: Firing): void {
   firing.approved = undefined;
   forgetConfirmation(t.state, firing);
@@ -86,7 +86,7 @@ export function forgetApproval(t: Transition, firing: Firing): void {
   if (wait?.held || wait?.form?.kind === "confirm") closeWait(t, firing, wait.id, { error: CANCELLED });
 }
 
-/** The only way in which labels weaken. */
+/** Weakens a firing's labels and records who did. Nothing else may weaken labels. */
 export function liftFiring(t: Transition, firing: Firing, lift: Lift, by: JsonObject): void {
   const from = firing.labels;
   firing.labels = liftLabels(from, lift);

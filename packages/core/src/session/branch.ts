@@ -6,9 +6,8 @@ import type { SessionState } from "./state.ts";
 const agentOf = ({ key }: Pick<Recalled, "key">): string => String(valueAt(JSON.parse(key), ["0"]));
 
 /**
- * The fork in which a conversation goes another way after the message `at`. Reads are done afresh. A write that the
- * original made, or that it took over from a branch before it, gives its recorded outputs instead of acting again. Only
- * a `once` action whose outcome is unknown makes its agent wait for an approver.
+ * Builds the fork for an edited or regenerated message `at`. Reads run again. Writes that the original made are not
+ * repeated: they give their recorded outputs. A `once` action with an unknown outcome waits for an approver.
  */
 export function branchOf(
   moments: readonly Moment[],

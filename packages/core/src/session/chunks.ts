@@ -32,7 +32,7 @@ export function addChunks(
   }
 }
 
-/** A new epoch starts from no text, and so does everything that was reading the old one. */
+/** Resets a firing's streams for a new attempt, and restarts every firing that was reading them. */
 export function withdrawChunks(t: Transition, firing: Firing): void {
   firing.batches = 0;
   const written = firing.streams.filter(({ chunks }) => chunks.length > 0);

@@ -6,14 +6,16 @@ import type { Message } from "./message.ts";
 export const ReplayDifferenceSchema = z.object({
   agent: z.string(),
   output: z.string(),
-  /** In the original. Absent where only the replay has the message. */
+  /** The message's `seq` in the original session. Absent where only the replay has the message. */
   seq: z.int().optional(),
   recorded: JsonSchema.optional(),
   live: JsonSchema.optional(),
 });
 export type ReplayDifference = z.infer<typeof ReplayDifferenceSchema>;
 
-/** What of a message must be the same. Ids, times and prices never are. */
+/**
+ * The parts of a message that a replay must reproduce. Ids, times and prices are left out, since they always differ.
+ */
 function substanceOf({ kind, tags: [tag], from, value }: Message): Json | undefined {
   if (kind === "control") return tag === "error" && !isServiceAddress(from) ? valueAt(value, ["message"]) : undefined;
   if (kind === "chunk" || from === "user") return undefined;

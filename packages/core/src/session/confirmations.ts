@@ -17,9 +17,9 @@ import { holdFiring } from "./waits.ts";
 const COORDINATOR: ReadonlySet<string> = new Set(["plan.ready", "plan.run"]);
 
 /**
- * The mark of work that `sender` opens, or a client where there is none. A service may state any mark, unless an
- * agent called it, or it is the coordinator, which sends whatever a plan says. Anyone else passes on the mark that
- * they have, and can only add one that confirms nothing.
+ * The `planned` flag for a firing that `sender` opens. Only a top-level service other than the coordinator may state
+ * which writes were confirmed. Anyone else passes on the flag that they have, or adds one that confirms nothing. With
+ * no `sender`, a client opened the firing.
  */
 export function markOf(sender: Firing | undefined, stated: Planned | undefined): Planned | undefined {
   if (stated && sender && !sender.parent && isServiceAddress(sender.agent) && !COORDINATOR.has(sender.agent))
@@ -27,25 +27,27 @@ export function markOf(sender: Firing | undefined, stated: Planned | undefined):
   return sender?.planned ?? (stated && { unconfirmed: stated.unconfirmed }) ?? markOfAsk(sender);
 }
 
-/** Whatever answers an `ask` is a planner, whether or not it says so. */
+/** Work that answers an `ask` always counts as planned, even if a replacement planner does not flag it. */
 function markOfAsk(sender: Firing | undefined): Planned | undefined {
   if (sender?.agent !== "ask") return undefined;
   return { unconfirmed: valueAt(sender.inputs, [SERVICE_INPUT, "onMissing"]) === "fail" ? "fail" : "ask" };
 }
 
-/** The mark that a message to the optimizer or the coordinator states. A malformed one fails that service. */
+/** The `planned` flag in a message to the optimizer or the coordinator. That service itself rejects a malformed one. */
 export function statedMark(address: string, request: Json | undefined): Planned | undefined {
   const stated = address === "plan.proposed" || address === "plan.ready" ? valueAt(request, ["planned"]) : undefined;
   return stated === undefined ? undefined : PlannedSchema.safeParse(stated).data;
 }
 
-/** The same for a caller's tries at one idempotent write, which one confirmation covers. */
+/** Identifies a write across its caller's retries, so that one confirmation covers them all. */
 const writeIdOf = ({ id, key, parent }: Firing): string => (key === undefined ? id : `${parent?.firing}/${key}`);
 
 const confirmedIn = ({ runs }: SessionState, { run }: Firing): Record<string, string> | undefined =>
   run === undefined ? undefined : runs.get(run)?.confirmed;
 
-/** Whether the person has confirmed this write already: in the mark, by an entry that is unused, or for an earlier try. */
+/**
+ * Whether the person has confirmed this write: for an earlier try of it, or by an unused entry of `planned.confirmed`.
+ */
 export function hasConfirmation(state: SessionState, firing: Firing, args: ConfirmedAction["arguments"]): boolean {
   const key = actionKey({ agent: firing.agent, arguments: args });
   const used = confirmedIn(state, firing) ?? {};

@@ -2,7 +2,7 @@ import { valueAt } from "../json.ts";
 import { matchesTags } from "../tags.ts";
 import type { OpenQuestion, SessionStatus } from "./status.ts";
 
-/** Those of what a person types. */
+/** The tags of a message that a person types. */
 export const USER_TAGS = ["user"];
 
 export const listensToUser = ({ agents }: SessionStatus): boolean =>

@@ -18,13 +18,13 @@ export function isProvisional({ feeds }: Firing): boolean {
   return feeds !== undefined && Object.values(feeds).some((feed) => feed.chunks === undefined);
 }
 
-/** Whether a firing, or one that it acts for, reads such chunks. It may then do nothing that cannot be undone. */
+/** Whether a firing or any of its callers reads chunks that may be withdrawn. If so, it must not write yet. */
 export function restsOnProvisional(state: SessionState, firing: Firing): boolean {
   const parent = firing.parent && state.firings.get(firing.parent.firing);
   return isProvisional(firing) || (parent !== undefined && restsOnProvisional(state, parent));
 }
 
-/** Has the workers look again at a firing and at all that it has called. */
+/** Notifies the workers that a firing and all its descendants have changed. */
 function touch(t: Transition, firing: Firing): void {
   t.effects.push({ kind: "firing", firing: firing.id });
   for (const step of Object.values(firing.steps)) {

@@ -94,7 +94,7 @@ function start(
 ): Failure | undefined {
   if (t.state.runs.has(id)) return refuse("conflict", `The run "${id}" is already open.`);
   const message = say(t, { ...userOrigin(labels), run: id }, "data", [tag], value);
-  // A message that may answer a turn's question interrupts nothing.
+  // A message that may be the answer to a turn's question must not interrupt that turn.
   if (tag !== TURN || !awaitsUser(t.state)) interruptIfSaid(t);
   openRun(t, id, budget, traceparent).doubt = doubt;
   t.state.doubt?.newRuns.push(id);
@@ -201,12 +201,12 @@ function cancel(
   for (const open of [...runs.values()])
     if (all || open.id === run) finishRun(t, open, endWith(error), userOrigin(TRUSTED));
   for (const open of [...firings.values()]) {
-    // Only the runtime, which gives its reason, may end a report that is on its way to a service.
+    // A user's cancel spares usage and feedback reports. Only the runtime, which passes its own error, may end those.
     if ((all || open.id === firing) && (isUsersWork(open) || error !== CANCELLED)) failFiring(t, open, error);
   }
 }
 
-/** The ids stay, so that a late copy of the `create` record is known as one. */
+/** Empties the session. Accepted record ids are kept, so that a late copy of the `create` record is ignored. */
 function erase(t: Transition): undefined {
   cancel(t, {});
   const { id, seq, accepted } = t.state;

@@ -24,9 +24,9 @@ export interface Verdict {
   readonly effects: readonly Effect[];
 }
 
-/** What is remembered of a refused reservation, so that its copy is not granted later, when no one is waiting. */
+/** Stored in place of a `seq` for a refused reservation, so that a later copy of its record is refused too. */
 const REFUSED = -1;
-/** For a worker that missed the first verdict. If that was for another reason, its attempt has ended anyway. */
+/** The refusal for such a copy. The first refusal may have had another cause, but then the attempt has ended anyway. */
 const REFUSED_BEFORE: Failure = {
   code: "budget_exceeded",
   message: "The budget could not cover the next call. Raise the limit to go on.",

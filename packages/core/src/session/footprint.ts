@@ -2,11 +2,11 @@ import { isServiceAddress } from "../service-tags.ts";
 
 export const HOUR_MS = 60 * 60_000;
 
-/** When and with whom a session has had to do, so that an audit can pass over the sessions that do not concern it. */
+/** The times, agents and people in a session, so that an audit can skip the sessions that do not concern it. */
 export interface Footprint {
   /** By hour since 1970: the time of the latest record in it. */
   readonly hours: Record<number, number>;
-  /** Those that have had a firing. Weir's services, which nearly every session uses, are left out. */
+  /** The agents that have fired. Weir's services are left out, since nearly every session uses them. */
   readonly agents: string[];
   /** Those who have answered a question or decided an approval. */
   readonly people: string[];

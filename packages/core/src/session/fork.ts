@@ -8,17 +8,17 @@ import { recallKey, writerKey } from "./recall.ts";
 import type { Recalled, RecordOf, SessionRecord } from "./record.ts";
 import { emptySession, type Firing } from "./state.ts";
 
-/** An accepted record, with what the fold made of it. */
+/** An accepted record, with the results of folding it. */
 export interface Moment {
   readonly record: SessionRecord;
   readonly messages: readonly Message[];
-  /** The firings that it ended well. */
+  /** The firings that this record completed successfully. */
   readonly done: readonly { readonly firing: Firing; readonly outputs: JsonObject }[];
-  /** The `once` agents whose firings it ended with no word on whether they acted. */
+  /** The `once` agents whose firings this record ended with an unknown outcome. */
   readonly unsure: readonly string[];
 }
 
-/** A session's accepted records in order, with the history that a fork copied laid out as its own. */
+/** Folds a session's records, and gives the accepted ones in order. A fork's copied history is listed inline. */
 export function momentsOf(records: readonly SessionRecord[]): Moment[] {
   const state = emptySession("");
   const seen = new Set<string>();
@@ -67,7 +67,7 @@ export function forkOf(moments: readonly Moment[], point: ForkPoint, now: number
   const stale = value === undefined ? new Set<string>() : callersOf(message.firing, moments);
   const recalled = later.flatMap(({ firing, outputs, record }): Recalled[] => {
     const commit = record.kind === "commit" && record.firing === firing.id ? record : undefined;
-    // A plan must be run again, since it is what carries a change on to the steps that depend on it.
+    // Outcomes of plans are not reused: running the plan again is what carries the edit to the steps that depend on it.
     const isPlanning = isServiceAddress(firing.agent) && firing.agent !== "ask" && !firing.agent.startsWith("data.");
     if (isPlanning || stale.has(firing.id) || firing.feeds || (commit?.stateful && !firing.issued)) return [];
     return [
@@ -80,7 +80,7 @@ export function forkOf(moments: readonly Moment[], point: ForkPoint, now: number
       },
     ];
   });
-  // Deadlines count from the moment of the fork, as they did from the moment that it starts from.
+  // Times are shifted, so that each deadline has as long left in the fork as it had at the fork point.
   const shift = now - (kept.at(-1)?.at ?? now);
   const history = kept.map((record) => ({ ...record, at: record.at + shift }) as Json);
   return { history, recalled, guarded: [...agentsWith(moments, ["once"])], dry: false, pauses: true };

@@ -13,7 +13,7 @@ export interface JoinOverrides {
   readonly properties?: JsonObject;
 }
 
-/** What a join record says of an agent. A required input with no rule is a place that nothing fills. */
+/** Builds the content of a join record from an agent's spec. A required input with no listen rule is never filled. */
 export function joiningOf(spec: AgentSpec & { readonly version?: number }, overrides: JoinOverrides = {}): Joining {
   const listen = { ...spec.listen, ...overrides.listen };
   const unknown = Object.keys(listen).find((port) => !Object.hasOwn(spec.inputs, port));

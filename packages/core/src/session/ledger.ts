@@ -19,7 +19,9 @@ export function draw(state: SessionState, { id, at, pools, max }: RecordOf<"draw
   return undefined;
 }
 
-/** Turns an allowance into what was really spent. Only the session that holds one returns it, never a clock. */
+/**
+ * Replaces an allowance by what was really spent. Allowances never expire: only the session that holds one returns it.
+ */
 export function release(state: SessionState, { id, at, pools, spend, drawn }: RecordOf<"release">): void {
   const granted = state.draws.get(id);
   state.draws.delete(id);

@@ -28,7 +28,7 @@ export function openFiring(t: Transition, opening: Opening): Failure | undefined
   noteAgent(t.state.footprint, firing.agent);
   const refusal = pastLimit(t, firing) ?? (isServiceAddress(firing.agent) ? undefined : chargeStep(t, firing));
   if (refusal) {
-    // No one hears it: an agent that listens for errors could otherwise keep the loop alive.
+    // The error is delivered to no agent, since one that listens for errors could keep the loop alive.
     failFiring(t, firing, refusal, "unheard");
     return refusal;
   }
@@ -127,7 +127,7 @@ export function forfeitHolds(t: Transition, firing: Firing): void {
   }
 }
 
-/** A run ends when a stage says so, when one fails, or when none is left. It never hangs in silence. */
+/** Ends the run if this stage gave `run.finished`, failed, or was the last one open. So no run is left hanging. */
 function leadEnded(t: Transition, lead: Firing, outputs: JsonObject | undefined, error: Failure | undefined): void {
   const run = t.state.runs.get(lead.run as string);
   if (!run || run.ending) return;

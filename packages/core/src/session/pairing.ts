@@ -55,7 +55,10 @@ function collect(places: readonly Place[], count: number): Tuple[] {
   return ready ? [places.map((place) => place.tokens.splice(0, need(place)))] : [];
 }
 
-/** Each combination that holds the new token, once: it is fixed in one entered place and left out of earlier ones. */
+/**
+ * Gives each combination that holds the new token exactly once, by fixing it in one place and excluding it from earlier
+ * ones.
+ */
 function* cross(places: readonly Place[], entered: readonly Place[]): Generator<Tuple> {
   for (const [turn, fixed] of entered.entries()) {
     const choices = places.map((place): (readonly Token[])[] => {

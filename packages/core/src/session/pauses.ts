@@ -11,7 +11,7 @@ export function pauseClocks(t: Transition, firing: Firing): string[] {
   return ids;
 }
 
-/** Once its last question has closed, a clock goes on, and its deadline moves by the time that it stood. */
+/** Restarts paused clocks once their last question has closed. Each deadline moves by the length of the pause. */
 export function resumeClocks(t: Transition, ids: readonly string[], run: string | undefined): void {
   for (const clock of clocksOf(t.state, ids, run)) {
     if (!clock.pause || --clock.pause.questions > 0) continue;

@@ -45,7 +45,9 @@ export function fullPlace(state: SessionState, message: Heard): Failure | undefi
   return undefined;
 }
 
-/** A first chunk fills only streaming places, and the value that those chunks become fills only the others. */
+/**
+ * How a message arrives. A `feed` fills only streaming places, a `streamed-value` only the others, and a `value` both.
+ */
 export type Delivery = { readonly kind: "value" | "streamed-value" } | { readonly kind: "feed"; readonly feed: Feed };
 
 /** Puts a message in each place of a member that listens for it. Gives the firings that this enables. */
@@ -112,7 +114,8 @@ function* openingsOf(member: Member, tuples: Iterable<Tuple>, trigger: number): 
       else if (first) inputs.push([port, collects && gathers ? taken.map(({ value }) => value) : first.value]);
     });
     const tokens = tuple.flat();
-    // The newest token decides the depth, so that a value kept by `latest` does not age a long conversation.
+    // The newest token sets the depth. Otherwise an old value kept by `latest` would push a long conversation past
+    // `maxDepth`.
     const newest = tokens.reduce((a, b) => (b.seq > a.seq ? b : a));
     yield {
       id: count === 0 ? `${name}@${trigger}` : `${name}@${trigger}.${count}`,

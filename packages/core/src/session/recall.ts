@@ -10,13 +10,19 @@ import type { Firing, SessionState } from "./state.ts";
 import type { Transition } from "./transition.ts";
 import { askAboutOutcome } from "./waits.ts";
 
-/** Two firings with this key were asked the same thing. */
+/**
+ * Equal for two firings with the same agent, inputs and properties, so a fork can reuse one's outcome for the other.
+ */
 export const recallKey = ({ agent, inputs, properties }: Firing): string => canonicalJson([agent, inputs, properties]);
 
-/** In a live replay an agent that writes gives its recorded outputs whatever it is asked, since it must not run. */
+/**
+ * The key for a writing agent in a live replay. It ignores the inputs, since the agent must not run whatever they are.
+ */
 export const writerKey = (agent: string): string => canonicalJson([agent]);
 
-/** Cuts a copied history loose from its original: whatever was under way there is no one's work here. */
+/**
+ * Detaches a fork from the history that it copied: the original's claims, reservations and reports do not carry over.
+ */
 export function cutLoose(t: Transition, { recalled, guarded, dry, pauses }: RecordOf<"fork">): void {
   const { state } = t;
   state.fork = { guarded, dry, pauses };
@@ -42,7 +48,10 @@ export function cutLoose(t: Transition, { recalled, guarded, dry, pauses }: Reco
   }
 }
 
-/** Settles each new firing of a fork that the original has already answered, and holds each that would act again. */
+/**
+ * Completes each new firing of a fork from the original's outcome where there is one, and holds any `once` action that
+ * would repeat.
+ */
 export function recallOpened(t: Transition): void {
   const { state } = t;
   // The list grows while it is read.

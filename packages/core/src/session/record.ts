@@ -26,14 +26,14 @@ export const SessionSettingsSchema = z.object({
   sources: z.array(z.string()).optional(),
   /** What its assistant is for, and how it should behave. */
   instructions: InstructionsSchema.optional(),
-  /** Where its days begin. UTC unless said. */
+  /** The IANA time zone. The default is UTC. */
   timeZone: z.string().optional(),
   riskTier: RiskTierSchema.optional(),
   /** Cost, tokens and steps limit the session as a whole. The rest are defaults for each run. */
   budget: BudgetSchema.optional(),
-  /** Set where Weir made the session to answer a request, to that request's tag. */
+  /** Set to the request's tag, where Weir made the session only to answer that request. */
   purpose: z.string().optional(),
-  /** What a request, or a message tagged `user`, does while earlier work is open. It runs beside it unless said. */
+  /** What a new request or user message does while earlier work is open. The default is "parallel". */
   midRun: z.enum(["parallel", "queue", "interrupt"]).optional(),
   maxDepth: z.int().positive().optional(),
   /** No agent that writes may run in it. */
@@ -45,7 +45,7 @@ const PlaceRuleSchema = z.object({
   port: z.string(),
   filter: TagFilterSchema,
   optional: z.boolean(),
-  /** Under `collect`, it takes many messages rather than one. */
+  /** Under `collect` pairing, whether this place takes many messages rather than one. */
   gathers: z.boolean(),
   streaming: z.boolean(),
 });
@@ -66,17 +66,20 @@ export type Joining = z.output<typeof JoiningSchema>;
 const PoolSchema = z.object({ key: z.string(), limit: SpendSchema.partial(), until: z.number() });
 export type Pool = z.infer<typeof PoolSchema>;
 
-/** Why work may already have been done, although its log does not show it. A person is asked before its `once` actions. */
+/** Why work may already have been done although the log does not show it. Its `once` actions then wait for a person. */
 const DoubtSchema = z.enum(["restored", "retried", "diverged"]);
 export type Doubt = z.infer<typeof DoubtSchema>;
 
 const tags = z.array(z.string());
 const at = z.number();
-/** From a client. The id makes a retry safe. */
+/** The fields of a record from a client. The id makes a retry safe. */
 const posted = { at, id: z.string() };
 /** The W3C trace that the work belongs to. */
 const traced = { traceparent: z.string().max(512).optional() };
-/** From a worker. Only the epoch that holds the firing may write. Epoch 0 is work that needed no claim. */
+/**
+ * The fields of a record from a worker. Only the epoch that holds the firing may write. Epoch 0 is work that needed no
+ * claim.
+ */
 const worked = { at, firing: z.string(), epoch: z.int() };
 /** A question that this record opens stops the clocks of the work that waits for it. Older logs lack it. */
 const pausing = { pauses: z.boolean().optional() };
@@ -113,7 +116,7 @@ const RecalledSchema = z.object({
 });
 export type Recalled = z.infer<typeof RecalledSchema>;
 
-/** Follows `create` in a fork. Its history is folded as one, so that no worker acts on a part of it. */
+/** Follows `create` in a fork. Its whole history is folded in one step, so that no worker acts on a part of it. */
 const forkRecord = record("fork", {
   ...posted,
   ...pausing,
@@ -131,7 +134,7 @@ const clientRecords = [
     fold: z.int(),
     settings: SessionSettingsSchema,
     members: z.array(JoiningSchema),
-    /** The session has no record before this offset, which saves a reader that began earlier from looking. */
+    /** The session has no record before this log offset, so readers need not search earlier ones. */
     notBefore: z.number().optional(),
   }),
   record("post", {
@@ -173,7 +176,7 @@ const clientRecords = [
     question: z.string(),
     value: JsonSchema,
     by: z.string().optional(),
-    /** False where the sender may not approve, and so may not say what became of a `once` action. */
+    /** False where the sender is no approver, and so may not decide the outcome of a `once` action. */
     approver: z.boolean().optional(),
   }),
   record("decide", {
@@ -199,7 +202,10 @@ const clientRecords = [
 const workerRecords = [
   /** `id` is the nonce that tells two claims of one epoch apart. */
   record("claim", { ...worked, ...pausing, id: z.string(), effect: EffectSchema }),
-  /** The gate's, on the firing or on one of its model calls. `ask` comes with `held` or with `confirm`. */
+  /**
+   * The gate's verdict on the firing or on one of its model calls. An `ask` verdict comes with `held` or with
+   * `confirm`.
+   */
   record("verdict", {
     ...worked,
     ...pausing,
@@ -253,9 +259,9 @@ const workerRecords = [
     form: z.object({ prompt: z.string(), schema: JsonObjectSchema, value: JsonSchema.optional() }).optional(),
   }),
   record("abandon", { ...worked, name: z.string() }),
-  /** The worker lets go of a firing that only waits. `settled` is how many of its steps it had seen end. */
+  /** The worker releases a firing that only waits. `settled` is how many of its steps the worker had seen end. */
   record("park", { ...worked, settled: z.int() }),
-  /** The next attempt makes the calls that failed again, but for those in `kept`. */
+  /** The next attempt repeats the calls that failed, except those in `kept`. */
   record("retry", { ...worked, failures: z.int(), error: FailureSchema, kept: z.array(z.string()).optional() }),
   /** The worker will not run the firing until an approver says so. */
   record("suspend", { ...worked, id: z.string(), reason: z.string() }),
@@ -276,7 +282,7 @@ const workerRecords = [
 
 const budgetRecords = [
   record("reserve", { ...metered, epoch: z.int(), max: SpendSchema }),
-  /** Counts from any epoch, so that a beaten attempt is charged too. With no reservation it is an undeclared charge. */
+  /** Accepted from any epoch, so that an attempt which lost its claim is charged too. It needs no reservation. */
   record("settle", { ...metered, spend: SpendSchema }),
   /** On a ledger session: an allowance for one reservation. */
   record("draw", { ...posted, pools: z.array(PoolSchema), max: SpendSchema }),
@@ -287,7 +293,7 @@ const keeperRecords = [
   /** Ends whatever was due by `at`. */
   record("tick", { at }),
   record("sent", { at, letter: z.string() }),
-  /** What came after the records before this one is lost: they are from a backup, or the log has a gap. */
+  /** Marks a gap: the records before this one came from a backup, or the log lost some. Later work may be missing. */
   record("restore", posted),
 ] as const;
 

@@ -1,7 +1,7 @@
 import type { Doubt } from "./record.ts";
 import type { Firing, SessionState } from "./state.ts";
 
-/** Why a `once` action under each doubt needs a person's word. */
+/** For each kind of doubt, the reason shown to the person who must decide about a `once` action. */
 export const DOUBTS: Readonly<Record<Doubt, string>> = {
   restored: "belongs to work that was open at a backup or a loss of records, so it may have acted since",
   retried: "belongs to the retry of a run that had started to write, so it may have acted there",
@@ -9,7 +9,9 @@ export const DOUBTS: Readonly<Record<Doubt, string>> = {
     "was called by a handler that ran again and did not repeat an earlier call, which may have acted in its place",
 };
 
-/** Puts all of a session's open work in doubt, with whatever follows from it, until the session is next idle. */
+/**
+ * Marks all open work, and whatever it starts, as possibly done already. The mark lasts until the session is next idle.
+ */
 export function doubtOpenWork(state: SessionState, cause: Doubt): void {
   state.doubt = { cause, newRuns: [] };
   for (const firing of state.firings.values()) firing.mayRepeat = undefined;
@@ -17,14 +19,14 @@ export function doubtOpenWork(state: SessionState, cause: Doubt): void {
     if (record.kind === "post") state.outbox.set(id, { session, record: { ...record, doubt: cause } });
 }
 
-/** Why this firing may be doing again what was done where its log cannot see, if it may. */
+/** Why this firing may be repeating work that the log does not show, or undefined where it cannot be. */
 export function doubtAbout({ runs, doubt }: SessionState, { run, doubt: own }: Firing): Doubt | undefined {
   if (own) return own;
   if (run === undefined) return doubt?.cause;
   return runs.get(run)?.doubt ?? (doubt?.newRuns.includes(run) ? undefined : doubt?.cause);
 }
 
-/** Notes on a firing's callers that it may have written, since a fresh call to any of them would write again. */
+/** Flags a firing's callers as having written, so that they are not called afresh, which would write again. */
 export function markCallers({ firings }: SessionState, { parent }: Firing): void {
   for (let caller = parent && firings.get(parent.firing); caller && !caller.calledWriter; ) {
     caller.calledWriter = true;

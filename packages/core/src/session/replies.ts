@@ -40,8 +40,8 @@ export function replyOfRun({ id, status, outputs, usage, error = { code: status,
 }
 
 /**
- * The reply that a message of a turn's run amounts to, if any: the turn has ended, or it waits for a person. A turn that
- * waits gives a further reply once its question is answered.
+ * The reply that a message amounts to, if it ends a turn or makes it wait for a person. A turn that waits gives a
+ * further reply once its question is answered.
  */
 export function replyIn({ kind, tags, value, from, run }: Message): Reply | undefined {
   if (run === undefined) return undefined;
@@ -68,7 +68,10 @@ export function replyIn({ kind, tags, value, from, run }: Message): Reply | unde
   return { ...bareReply(run), kind: "question", text: form.prompt, question: { ...question, value: form.value } };
 }
 
-/** The tables to show beside a reply's text. One is left out where it is empty, or its one value is a yes or a no, or has been said. */
+/**
+ * The tables worth showing beside a reply. Left out are empty ones, and single values that are booleans or already in
+ * the text.
+ */
 export function tablesBeside({ text, tables }: Pick<Reply, "text" | "tables">): Reply["tables"] {
   const said = text.replace(/(?<=\d),(?=\d)/g, "");
   return tables.filter(({ rows }) => {

@@ -2,7 +2,7 @@ import type { Json } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import type { SessionState } from "./state.ts";
 
-/** Scopes nest as variables do: an agent hears its own scope and those around it, never one beside or inside it. */
+/** Whether an agent in one scope hears a message from another. It hears its own scope and the enclosing ones only. */
 export function hears(listener: string, speaker: string): boolean {
   return speaker === "" || listener === speaker || listener.startsWith(`${speaker}:`);
 }

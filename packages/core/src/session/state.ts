@@ -70,9 +70,9 @@ export type RecordedStep =
 /** Work whose clock stands still while it waits for a person. */
 export interface Pausable {
   dueAt?: number;
-  /** Present while questions are open. Nothing falls due meanwhile. */
+  /** Present while questions are open. No deadline passes meanwhile. */
   pause?: { readonly since: number; questions: number };
-  /** Of the pauses that have ended. */
+  /** The total length of the pauses that have ended. */
   pausedMs?: number;
 }
 
@@ -90,14 +90,14 @@ export interface Firing extends Lineage, Pausable {
   readonly scope: string;
   readonly run?: string;
   readonly parent?: { readonly firing: string; readonly step: string };
-  /** Shared by the caller's tries at one write. */
+  /** The idempotency key, which is the same for each of the caller's tries at one write. */
   readonly key?: string;
   readonly grant?: Grant;
   readonly planned?: Planned;
   /** Given by a caller that only relays its arguments. */
   readonly origins?: ArgumentOrigins;
   readonly doubt?: Doubt;
-  /** Its outputs fill no places. */
+  /** If true, its outputs go only to its caller, and trigger no listening agent. */
   readonly quiet: boolean;
   readonly openedAt: number;
   labels: Labels;
@@ -114,7 +114,7 @@ export interface Firing extends Lineage, Pausable {
   heldBy?: string;
   /** The rules that a person has satisfied, for exactly these arguments, as canonical JSON. */
   approved?: { readonly rules: readonly string[]; readonly arguments: string; readonly edited: readonly string[] };
-  /** It has been set aside, now or before. */
+  /** Whether it has ever been suspended for crashing its process. */
   suspended?: boolean;
   /** No worker has it. It runs again when one of its steps ends. */
   parked: boolean;
@@ -207,7 +207,9 @@ export interface SessionState {
   /** When a run last failed or was aborted. */
   failedAt?: number;
   readonly footprint: Footprint;
-  /** It covers all open work but the runs that clients have started since. */
+  /**
+   * Set after a restore. It applies to all open work, except the runs in `newRuns`, which clients have started since.
+   */
   doubt?: { readonly cause: Doubt; readonly newRuns: string[] };
   seq: number;
   readonly account: Account;

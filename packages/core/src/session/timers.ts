@@ -37,7 +37,10 @@ export function expire(t: Transition): void {
   }
 }
 
-/** The coordinator is about to be cancelled, so the optimizer would never hear which agents used up the time. */
+/**
+ * Reports the open steps of a run that timed out to the optimizer. The coordinator cannot, since it is about to be
+ * cancelled.
+ */
 function blameSlowSteps(t: Transition, run: OpenRun): void {
   const halfMs = activeMs(run, run.startedAt, t.at) / 2;
   const open = [...t.state.firings.values()].filter(

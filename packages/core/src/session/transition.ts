@@ -22,7 +22,7 @@ export type Effect =
   /** Deliver this entry of the outbox, once the record is durable. */
   | { readonly kind: "send"; readonly letter: string };
 
-/** One record's passage through the fold. */
+/** The working state while one record is folded. */
 export interface Transition {
   readonly state: SessionState;
   readonly at: number;
@@ -31,7 +31,7 @@ export interface Transition {
   readonly opened: Firing[];
 }
 
-/** Who a message is from, and where it stands. A firing is one, by way of `originOf`. */
+/** A message's sender, labels, scope and causes. */
 export interface Origin {
   readonly from: string;
   readonly labels: Labels;
@@ -51,7 +51,7 @@ export function userOrigin(labels: Labels, scope = "", stream?: string): Origin 
   return { from: "user", labels, causes: [], scope, stream };
 }
 
-/** Numbers a message and puts it on the stream. */
+/** Gives a message the next `seq`, and publishes it. */
 export function say(
   t: Transition,
   origin: Origin,

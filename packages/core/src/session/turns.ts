@@ -9,7 +9,7 @@ import type { Firing, SessionState, Wait } from "./state.ts";
 import type { Transition } from "./transition.ts";
 import { closeWait, needsApprover } from "./waits.ts";
 
-/** Usage and feedback on their way to a service are no part of a user's turn. */
+/** False for the firings that only carry usage and feedback to a service. */
 export const isUsersWork = (firing: Firing): boolean => !SERVICE_TAGS.has(firing.agent) || isLead(firing);
 
 const isChat = ({ tags, run }: Message): boolean => run !== undefined && tags[0] === TURN;
@@ -33,13 +33,16 @@ const questionsToUser = (state: SessionState): Wait[] =>
 /** Whether a turn waits for the user's answer, which their next message may be. */
 export const awaitsUser = (state: SessionState): boolean => questionsToUser(state).length > 0;
 
-/** Acts on what the user said or asked for: now, or where it queues, once the work before it has ended. */
+/** Starts the work for a user's message, or queues it behind earlier work. */
 export function takeTurn(t: Transition, message: Message): void {
   if (t.state.settings?.midRun === "queue" || isChat(message)) t.state.queued.set(message.seq, message);
   else begin(t, message);
 }
 
-/** A conversation takes one turn at a time, whatever its `midRun`. Only one that waits for an approver holds up no other. */
+/**
+ * Starts queued messages that may now run. Chat turns run one at a time, except that a turn waiting for an approver
+ * blocks no other.
+ */
 export function nextTurns(t: Transition): void {
   const { state } = t;
   const chat = [...state.queued.values()].find((message) => isChat(message) && state.runs.has(message.run as string));
@@ -55,8 +58,8 @@ export function nextTurns(t: Transition): void {
 }
 
 /**
- * Closes the questions that earlier turns have put to the user. A turn's own question is a request for confirmation,
- * and it learns which turn may answer that: none, where the message was sent before the question was asked.
+ * Closes the questions that earlier turns have put to the user, since a new message has come. A turn that waited for a
+ * confirmation is told which turn may answer it. A message sent before the question was asked may not.
  */
 function moveOn(t: Transition, { run, seq }: Message): void {
   const error = { code: MOVED_ON, message: "The user said something else, so the question was closed." };

@@ -28,7 +28,7 @@ export function openWait(t: Transition, firing: Firing, opening: Question, label
 /** Takes a firing from its worker until a question is answered. */
 export function holdFiring(t: Transition, firing: Firing, opening: Omit<Question, "step">): void {
   firing.heldBy = openWait(t, firing, opening, firing.labels);
-  // A claim that rests on an earlier look at the firing must lose.
+  // Raising the epoch makes any claim that is already in flight lose.
   firing.epoch++;
   firing.holder = undefined;
   t.effects.push({ kind: "firing", firing: firing.id });
@@ -51,7 +51,7 @@ export function closeWait(t: Transition, firing: Firing, id: string, { value, by
   endStep(t, firing, wait.step, { seq: t.state.seq, labels: TRUSTED, value, error, spend: NO_SPEND, latencyMs });
 }
 
-/** Running a `once` action now might repeat it, and only a person can say whether that is so, or is wanted. */
+/** Holds a `once` action that may already have happened, and asks a person what to do. */
 export function askAboutOutcome(t: Transition, firing: Firing, why: string, pauses: boolean | undefined): void {
   const form = outcomeForm(firing, `must never repeat, and ${why}`);
   firing.heldBy = openWait(t, firing, { form, pauses }, firing.labels);

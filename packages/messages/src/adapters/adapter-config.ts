@@ -75,7 +75,7 @@ export type AdapterConfig = z.output<typeof AdapterConfigSchema>;
 export type AdapterOfKind<Kind> = Extract<AdapterConfig, { kind: Kind }>;
 
 export const ADAPTER_KINDS: readonly string[] = AdapterConfigSchema.options.map(({ shape }) => shape.kind.value);
-/** These have no server or program of their own to describe. */
+/** The adapter kinds that run inside Weir, and so have no server or program to configure. */
 const OTHER_KINDS = ["derived", "plan", "query", "grpc"];
 
 interface Adapted {

@@ -30,7 +30,7 @@ export const CredentialSchema = z.discriminatedUnion("kind", [
 ]);
 export type Credential = z.output<typeof CredentialSchema>;
 
-/** A server that is reached over HTTP, and how to be let in. */
+/** A server's address and credentials. */
 export const EndpointSchema = z.strictObject({
   url: PlainUrlSchema.refine((url) => !/^[^/]*\/\/[^/?]*\{/.test(url), "an input cannot choose the host"),
   auth: z.array(CredentialSchema).default([]),
@@ -45,7 +45,7 @@ export type Endpoint = z.output<typeof EndpointSchema>;
 /** @see https://spec.openapis.org/oas/v3.1.0#style-values */
 const HttpParameterSchema = z.strictObject({
   in: z.enum(["path", "query", "header", "cookie"]),
-  /** The input's own name unless said. */
+  /** The parameter's name in the request. The default is the input's name. */
   name: z.string().min(1).optional(),
   style: z
     .enum([

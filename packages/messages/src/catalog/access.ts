@@ -4,7 +4,7 @@ import { z } from "zod";
 const MAX_ACCESS_RULES = 1000;
 const Name = z.string().trim().min(1);
 
-/** Those who have any of these roles, groups or names. With none listed, it is no one. */
+/** Matches a principal with any of these roles, groups or names. With none listed, it matches no one. */
 export const ReadersSchema = z.strictObject({
   roles: z.array(RoleSchema).optional(),
   groups: z.array(Name).optional(),
@@ -27,7 +27,10 @@ export const AccessRuleSchema = z
     /** Without one, the rule is about every table. */
     table: Name.optional(),
     columns: z.array(Name).min(1).optional(),
-    /** No one else may read those columns, or else that table, or else the source. */
+    /**
+     * Only these readers may read the rule's columns. With no columns it covers the table, and with no table the
+     * source.
+     */
     only: ReadersSchema.optional(),
     /** What each of these columns must hold for a row to be read. */
     rows: z.record(Name, RowOwnerSchema).optional(),

@@ -64,7 +64,9 @@ function describeColumn(column: CatalogColumn, { primaryKey, foreignKeys }: Cata
   return joined([joined(facts), joined(notes, "; ")], " - ");
 }
 
-/** A small set whole, so that a query spells its values rightly. Of a larger one, a single value shows the form. */
+/**
+ * Lists all of a column's values where they are few, so that a model spells them rightly. Otherwise gives one example.
+ */
 function describeValues({ type, profile }: CatalogColumn): string | false {
   const values = profile?.values ?? [];
   const explained = values.filter(({ meaning, synonyms }) => meaning !== undefined || synonyms !== undefined);

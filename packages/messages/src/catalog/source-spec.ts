@@ -36,7 +36,9 @@ export const TableEditSchema = z.strictObject({
 });
 export type TableEdit = z.infer<typeof TableEditSchema>;
 
-/** What people say of a source. It is kept apart from what a sync finds, and so survives one. */
+/**
+ * People's annotations of a source. They are stored apart from what a sync finds, so a sync does not overwrite them.
+ */
 export const SourceEditsSchema = z.strictObject({
   ...notes,
   lakehouse: z.string().min(1).optional(),
@@ -78,7 +80,7 @@ export const SourceSpecSchema = SourceEditsSchema.extend({
   /** Table names, where `*` stands for any text. An exclude wins. */
   include: z.array(z.string()).optional(),
   exclude: z.array(z.string()).optional(),
-  /** Who may read what. It is no edit, since only those who may add a source may change it. */
+  /** Who may read what. It is kept apart from edits, since changing it needs the right to add a source. */
   access: AccessRulesSchema.optional(),
   files: FileOptionsSchema.optional(),
   load: LoadLimitsSchema.optional(),

@@ -14,7 +14,7 @@ export const SourceNameSchema = z
 export const SourceKindSchema = z.string().regex(/^[a-z][a-z\d]+$/, "a kind is two or more small letters or digits");
 export type SourceKind = z.infer<typeof SourceKindSchema>;
 
-/** What a source is asked in. A `scan` names a table, its columns, and the values that some of them must hold. */
+/** The query language of a source. A `scan` names a table, its columns, and the values that some of them must hold. */
 export const QueryDialectSchema = z.enum([
   "sqlite",
   "postgres",
@@ -27,7 +27,7 @@ export const QueryDialectSchema = z.enum([
 ]);
 export type QueryDialect = z.infer<typeof QueryDialectSchema>;
 
-/** Settles what a file leaves open. Each is detected unless given. */
+/** How to read a file. Each option is detected from the file unless it is given. */
 export const FileOptionsSchema = z.strictObject({
   delimiter: z.string().min(1).max(4).optional(),
   /** The line or row that holds the header, from 1. With 0 there is none. */
@@ -104,7 +104,10 @@ export const CatalogSourceSchema = CatalogNotesSchema.extend({
   access: AccessRulesSchema.optional(),
   /** In a principal's view of a source: the revision of the whole entry. */
   viewOf: z.string().optional(),
-  /** It holds more than this entry lets a query read, so it may be sent only queries that were built from the entry. */
+  /**
+   * If true, this entry hides part of the source, so the source may be sent only queries that were built from the
+   * entry.
+   */
   guarded: z.boolean().optional(),
 });
 export type CatalogSource = z.infer<typeof CatalogSourceSchema>;

@@ -77,13 +77,16 @@ export const ForeignKeySchema = z.object({
 });
 export type ForeignKey = z.infer<typeof ForeignKeySchema>;
 
-/** What a column must hold for a row to be read. It names no value, so principals with the same rights share a view. */
+/**
+ * A row filter from an access rule. It refers to the principal's values by name, so principals with equal rights share
+ * a view.
+ */
 export const RowConditionSchema = z.object({
   column: CatalogColumnSchema,
   among: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("user") }),
     z.object({ kind: z.literal("attribute"), name: z.string() }),
-    /** Of a table in the same view. */
+    /** The column must hold a value of this other column, in the rows that the principal may read. */
     z.object({ kind: z.literal("column"), table: z.string(), column: z.string() }),
   ]),
 });
@@ -108,7 +111,7 @@ export const CatalogTableSchema = CatalogNotesSchema.extend({
   bytes: z.number().optional(),
   /** Changes when the table's data does. Absent where the source cannot tell. */
   version: z.string().optional(),
-  /** What the connector learned of how to read this version. Only it looks inside. */
+  /** The connector's own notes on how to read this version of the table. Nothing else interprets them. */
   reading: JsonObjectSchema.optional(),
   /** What a reader should know: lines that were skipped as a title, dates that were left as text. */
   warnings: z.array(z.string()).optional(),
