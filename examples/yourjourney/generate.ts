@@ -86,13 +86,14 @@ export async function generate({ folder, seed = 2024 }: { folder: string; seed?:
     ...cities.map((city) => ({ region: `${city}, ${state}`, city, state })),
   ]);
   const profiles = Array.from({ length: SEEKERS }, (_, index) => JSON.stringify(profile(index + 1, dice)));
-  const { applicants, known } = applicantsFor(
+  const { openings, applicants, known } = applicantsFor(
     jobs.filter(({ company }) => company === EMPLOYER),
     dice,
   );
 
+  await writeCsv(path("hiring/openings.csv"), openings);
   await writeCsv(path("hiring/applicants.csv"), applicants);
-  await writeCsv(path("hiring/knows.csv"), known);
+  await writeCsv(path("hiring/competencies.csv"), known);
   await writeCsv(path("hr/jobs.csv"), jobs);
   await writeCsv(path("hr/skills.csv"), skills);
   await writeCsv(path("titles.csv"), edges);

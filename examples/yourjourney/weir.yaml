@@ -1,6 +1,5 @@
 agents:
   - ./agents/index.ts
-  - ./conversation/index.ts
   - ./career/index.ts
   - ./employer/index.ts
 
@@ -11,10 +10,13 @@ sources:
     tables:
       jobs:
         description: "Open jobs that companies offer: positions, postings, openings, vacancies and roles to work in"
+        synonyms: [positions, postings, vacancies, roles]
         columns:
           city: { description: The city of the job's location }
           state: { description: The state of the job's location }
-          salary: { description: Yearly pay in US dollars }
+          salary: { description: Yearly pay in US dollars, unit: USD }
+          company: { synonyms: [employer] }
+          years_of_experience: { synonyms: [experience] }
       skills:
         description: The skills that are required or needed to become what a job title names
   - name: profiles
@@ -34,15 +36,28 @@ sources:
     url: ./data/hiring
     description: Who has applied to Larkspur Labs
     tables:
+      openings:
+        description: The openings that have applicants
+        synonyms: [jobs, roles, positions]
       applicants:
         description: The applicants or candidates who have applied
+        synonyms: [candidates]
         columns:
-          expected_salary: { description: The yearly pay that the applicant asks for }
-      knows:
+          job_id: { references: openings.id }
+          degree: { synonyms: [education], values: { Doctorate: { synonyms: [PhD] } } }
+          years_of_experience: { synonyms: [experience] }
+          expected_salary: { description: The yearly pay that the applicant asks for, unit: USD }
+          fit_score: { description: "How well the applicant fits the job, out of 100", synonyms: [fit] }
+      competencies:
         description: What each applicant knows
         columns:
           applicant_id: { references: applicants.id }
-          knows: { description: A skill that the applicant knows }
+          competency: { description: A skill that the applicant knows, synonyms: [skill, knows] }
+
+policy:
+  rules:
+    # A shortlist lasts only as long as its session, and every change to it is shown and can be undone.
+    - { name: shortlist, agent: "*shortlist*", decision: allow, waives: [confirm-write, untrusted-write] }
 
 applications:
   job-search:
@@ -62,21 +77,15 @@ applications:
       - I am looking for a data scientist position in SF bay area.
       - What about Seattle?
       - What is the average salary?
-    agents:
-      - career-assistant
-      - { agent: profiler, properties: { showsForm: true } }
-      - job-matcher
-      - nl2q
-      - query-executor
-      - query-summarizer
-    listen:
-      profiler: { criteria: { include: [criteria] } }
-      job-matcher: { profile: { include: ["form:profile", revised] } }
+    instructions: >-
+      You help a job seeker. When they say what work they want, or change its title, place or company or their skills,
+      call show-matches with just what changed. A question about pay, companies or places is about their matches,
+      unless it says otherwise.
+    agents: [show-matches, show-profile, skill-advisor]
     sources: [hr, profiles, titles, places]
-    midRun: queue
     budget: { costUsd: 1, latencyMs: 300000 }
     riskTier: low
-    outputs: [say, summary, table, chart]
+    outputs: [table]
 
   agentic-employer:
     title: Agentic Employer
@@ -87,9 +96,19 @@ applications:
       - Add the top five who know Python
       - Remove anyone in Texas
       - Chart the applicants by state
-    agents: [agentic-employer, nl2q, query-executor, query-summarizer]
-    sources: [hr, hiring]
-    midRun: queue
+    instructions: >-
+      You help a recruiter at Larkspur Labs with the applicants to one opening at a time. The best applicants are those
+      with the highest fit_score. Find the applicants that a message describes by a query, and give their ids to the agent.
+    agents:
+      - job-picker
+      - pick-opening
+      - rank-applicants
+      - summarize-applicants
+      - cluster-applicants
+      - shortlist-applicants
+      - remove-from-shortlist
+      - clear-shortlist
+    sources: [hiring]
     budget: { costUsd: 1, latencyMs: 300000 }
     riskTier: low
-    outputs: [say, summary, table, chart]
+    outputs: [say, summary, table]

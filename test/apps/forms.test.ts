@@ -158,7 +158,8 @@ describe("the terminal", () => {
       expect((await once(demo, "exit"))[0]).toBe(0);
     }
     await serving(async (weir) => {
-      expect(await values(await weir.sessions.create({ application: "career-assistant" }), "say")).toHaveLength(1);
+      const seeker = await weir.sessions.create({ application: "career-assistant" });
+      expect((await seeker.chat({ message: "chef jobs in Ohio" })).text).toMatch(/open jobs match chef/);
       expect(await values(await weir.sessions.create({ application: "agentic-employer" }), FORM_VIEW)).toMatchObject([
         { id: "job" },
       ]);

@@ -5,10 +5,10 @@ import { clientOver } from "@weir/client";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { scriptedModel } from "weir/testing";
 import { kMeans } from "../../examples/yourjourney/employer/clusterer.ts";
-import { splitCommand } from "../../examples/yourjourney/employer/read-command.ts";
 import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
+import { plan } from "../chat/script.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 import { turn } from "./conversation.ts";
 
@@ -38,205 +38,152 @@ it("still plans the running example, with the applications' agents and data regi
   expect(run.outputs.text).toMatch(/Nurse.*, MA/);
 });
 
-describe("Career Assistant, with no chat model", () => {
-  async function searching(request: string) {
-    const session = await weir.sessions.create({ application: "career-assistant" });
-    expect((await turn(session)).last("say")).toContain("what job");
-    const asked = await turn(session, request);
-    const submit = (value) => turn(session, () => session.submit({ form: "profile", value }));
-    return { session, asked, draft: asked.last("form.view")?.value, submit };
+/** A session of an application. `say` gives the reply, with its main table as records. */
+async function start(application: string, client = weir) {
+  const session = await client.sessions.create({ application });
+  const opened = await turn(session);
+  async function say(message: string) {
+    const reply = await session.chat({ message });
+    const { columns = [], rows = [] } = reply.tables.at(-1) ?? {};
+    const records = rows.map((row) => Object.fromEntries(columns.map((name, at) => [name.toLowerCase(), row[at]])));
+    return { ...reply, rows, records, names: records.map(({ name }) => name) };
   }
-
-  it("fills in a form from the request, and matches the profile as it was edited, with reasons", async () => {
-    const { asked, draft, submit } = await searching("I am looking for a data scientist position in SF bay area.");
-    expect(asked.messages.find(({ tags }) => tags[0] === "form.view").from).toBe("profiler");
-    expect(draft).toMatchObject({ title: "data scientist", location: "SF bay area" });
-    expect(draft.skills).toHaveLength(3);
-    expect(asked.records).toEqual([]);
-
-    const { records, last } = await submit({ ...draft, company: "Google", skills: ["sql"] });
-    expect(last("say")).toContain("Mountain View");
-    expect(new Set(records.map(({ company }) => company))).toEqual(new Set(["Google"]));
-    expect(records[0]).toMatchObject({ title: "Data Scientist", why: expect.stringContaining("Your title") });
-    expect(records.some(({ why }) => why.endsWith("uses your sql"))).toBe(true);
-    await expect(submit({ ...draft, title: " " })).rejects.toMatchObject({ code: "invalid_input" });
-  });
-
-  it("changes the search and its form, and answers questions about the matches alone", async () => {
-    const { session, draft, submit } = await searching("accountant jobs in Texas");
-    await submit({ ...draft, company: "" });
-    const moved = await turn(session, "What about Denver?");
-    expect(moved.last("form.view").value).toMatchObject({ title: "accountant", location: "Denver" });
-    expect(new Set(moved.records.map(({ place }) => place))).toEqual(new Set(["Denver, CO"]));
-
-    const highest = Math.max(...moved.records.map(({ salary }) => salary));
-    const answer = await turn(session, "What is the highest salary?");
-    expect(answer.last("table").rows).toEqual([[highest]]);
-    expect(answer.last("summary")).toContain(highest.toLocaleString("en"));
-    const skills = await turn(session, "What skills are required for an auditor?");
-    expect(skills.last("table").rows.flat()).toContain("tax law");
-  });
-
-  it("answers a question about the seeker from their profile, and matches skills as whole words", async () => {
-    const { session, draft, submit } = await searching("accountant jobs in Texas");
-    const { records } = await submit({ ...draft, skills: ["R"] });
-    expect(records.filter(({ why }) => why.includes("uses"))).toEqual([]);
-    const { last } = await turn(session, "Which skills do I need?");
-    expect(last("form.view")).toBeUndefined();
-    const needed = await column("SELECT DISTINCT required_skill FROM skills WHERE title ILIKE '%accountant%'");
-    expect(
-      last("table")
-        .rows.map((row) => row.at(-1))
-        .sort(),
-    ).toEqual(needed.sort());
-  });
-
-  it("names the word that it cannot place, and goes on", async () => {
-    const { session, asked } = await searching("cosy nurse jobs in Boston");
-    expect(asked.last("error").message).toContain('"cosy');
-    expect((await turn(session, "in Boston")).last("say")).toContain("Which job title");
-    expect((await turn(session, "nurse jobs in Boston")).last("form.view").value.location).toBe("Boston");
-  });
-});
-
-async function reviewing(client = weir, choice = 0) {
-  const session = await client.sessions.create({ application: "agentic-employer" });
-  const jobs = (await turn(session)).last("form.view").schema.properties.job.oneOf.map((one) => one.const);
-  const pick = (job) => turn(session, () => session.submit({ form: "job", value: { job } }));
-  return { session, jobs, job: jobs[choice], pick, picked: await pick(jobs[choice]) };
+  const submit = (form: string, value) => turn(session, () => session.submit({ form, value }));
+  return { opened, say, submit, form: async () => (await session.status()).forms[0]?.value };
 }
 
-const knowing = (job: number, skill: string) =>
-  column(`SELECT name FROM applicants JOIN knows ON id = applicant_id WHERE job_id = ${job} AND knows = '${skill}'`);
+describe("Career Assistant, with no chat model", () => {
+  it("searches, and keeps the profile and its form in step with each message", async () => {
+    const { say, form } = await start("career-assistant");
+    const found = await say("I am looking for a data scientist position in SF bay area.");
+    expect(found.records[0]).toMatchObject({ title: "Data Scientist", why: expect.stringContaining("Your title") });
+    expect(await form()).toMatchObject({ title: "data scientist", location: "SF bay area" });
+
+    const moved = await say("how about Denver instead?");
+    expect(new Set(moved.records.map(({ place }) => place))).toEqual(new Set(["Denver, CO"]));
+    await say("I know data visualization");
+    expect((await form()).skills).toContain("data visualization");
+    await say("I'd like to be a paralegal");
+    expect(await form()).toMatchObject({ title: "paralegal", location: "Denver" });
+
+    expect((await say("cosy nurse jobs in Boston")).text).toContain('"cosy');
+    expect(await form()).toMatchObject({ title: "paralegal", location: "Denver" });
+  });
+
+  it("answers from the form's matches, unless a question names other jobs, and matches skills as whole words", async () => {
+    const { say, submit } = await start("career-assistant");
+    await say("chef jobs at Walmart");
+    const { records } = await submit("profile", { title: "accountant", location: "Texas", skills: ["R", "tax"] });
+    expect(new Set(records.map(({ company }) => company)).size).toBeGreaterThan(1);
+    expect(new Set(records.flatMap(({ why }) => why.split("uses your ")[1] ?? []))).toEqual(new Set(["tax"]));
+    await expect(submit("profile", { title: " ", skills: [] })).rejects.toMatchObject({ code: "invalid_input" });
+
+    const salaries = records.map(({ salary }) => salary);
+    expect((await say("tell me about the third one")).rows[0]).toContain(salaries[2]);
+    expect((await say("how many are at IBM?")).rows).toEqual([
+      [records.filter(({ company }) => company === "IBM").length],
+    ]);
+    expect((await say("How many nurse jobs are in Ohio?")).rows[0]).toEqual(
+      await column("SELECT count(*) FROM hr.jobs WHERE title LIKE '%Nurse%' AND state = 'OH'"),
+    );
+    expect((await say("What is the lowest salary?")).rows).toEqual([[Math.min(...salaries)]]);
+  });
+
+  it("answers a question about the seeker from their profile, and changes nothing", async () => {
+    const { say, form } = await start("career-assistant");
+    expect((await say("Which skills do I lack?")).text).toContain("Which job title");
+    await say("auditor jobs in Texas");
+    const before = await form();
+    const { rows } = await say("which skills should I learn?");
+    const needed = await column("SELECT required_skill FROM hr.skills WHERE title = 'Auditor' ORDER BY 1");
+    expect(rows).toEqual(needed.map((skill) => [skill, before.skills.includes(skill) ? "yes" : "no"]));
+    expect(await form()).toEqual(before);
+  });
+});
+
+async function reviewing(choice: number, client = weir) {
+  const app = await start("agentic-employer", client);
+  const jobs = app.opened.last("form.view").schema.properties.job.oneOf.map((one) => one.const);
+  const job = jobs[choice];
+  /** The names of that job's applicants who pass a test, the best first. */
+  const names = (test = "true") =>
+    column(`SELECT name FROM applicants WHERE job_id = ${job} AND ${test} ORDER BY fit_score DESC, id`);
+  return { ...app, jobs, job, names, picked: await app.submit("job", { job }) };
+}
+
+const knows = (skill: string) => `id IN (SELECT applicant_id FROM competencies WHERE competency = '${skill}')`;
 
 describe("Agentic Employer, with no chat model", () => {
-  it("turns the form's event into a plan, whose coordinator instructs the summarizer", async () => {
-    const { picked, job, pick } = await reviewing();
-    const event = picked.messages[0];
+  it("turns the form's event into a plan, and keeps every table to that job's applicants", async () => {
+    const { picked, names, say, submit } = await reviewing(1);
     const proposed = picked.messages.find(({ tags }) => tags[0] === "plan.proposed");
-    expect(event).toMatchObject({ stream: "form:job", value: { job } });
-    expect(proposed).toMatchObject({ from: "agentic-employer", causes: [event.seq] });
-    expect(picked.messages).toContainEqual(
-      expect.objectContaining({ from: "plan.ready", value: expect.objectContaining({ agent: "summarizer" }) }),
-    );
-    const notes = await column(`SELECT screening_note FROM applicants WHERE job_id = ${job}`);
-    expect(notes.filter((note) => picked.last("summary").includes(note))).toHaveLength(3);
-    await expect(pick(-1)).rejects.toMatchObject({ code: "invalid_input" });
+    expect(proposed).toMatchObject({ from: "job-picker", causes: [picked.messages[0].seq] });
+    expect(picked.records.map(({ name }) => name)).toEqual(await names());
+    await expect(submit("job", { job: -1 })).rejects.toMatchObject({ code: "invalid_input" });
+
+    const both = await say("how many know Java and Kubernetes?");
+    expect(both.rows).toEqual([[(await names(`${knows("Java")} AND ${knows("Kubernetes")}`)).length]]);
+    expect(both.text).toContain("only the Software Engineer opening");
+    await say("how many applicants are there?");
+    const { rows, chart } = await say("plot the candidates by state");
+    expect(rows.reduce((sum, [, count]) => sum + count, 0)).toBe((await names()).length);
+    expect(chart).toMatchObject({ mark: "bar" });
+    expect((await say("How many competencies are Python?")).rows).toEqual([[0]]);
   });
 
-  it("answers an open question by tags alone, about that job's applicants", async () => {
-    const { session, job } = await reviewing(weir, 1);
-    const { messages, last } = await turn(session, "How many applicants know Java?");
-    const chain = messages.filter(({ kind, from }) => kind === "data" && !from.includes("."));
-    expect(chain.map(({ from, tags }) => `${from}: ${tags[0]}`)).toEqual([
-      "user: user",
-      "agentic-employer: nlq",
-      "nl2q: query",
-      "query-executor: table",
-      "query-summarizer: summary",
-    ]);
-    expect(messages.filter(({ run }) => run !== undefined)).toEqual([]);
-    expect(last("table").rows).toEqual([[(await knowing(job, "Java")).length]]);
-    const everyone = await turn(session, "How many applicants are there?");
-    expect(everyone.last("table").rows[0]).toEqual(
-      await column(`SELECT count(*) FROM applicants WHERE job_id = ${job}`),
-    );
+  it("builds a shortlist for each job, and changes nothing on words that it cannot place", async () => {
+    const { say, names, jobs, job, submit } = await reviewing(2);
+    const best = (await names(knows("triage"))).slice(0, 9);
+    expect((await say("Put the best 9 who know triage on the shortlist.")).names).toEqual(best);
+    const californians = await names("state = 'CA'");
+    const staying = best.filter((name) => !californians.includes(name));
+    expect(staying.length).toBeLessThan(best.length);
+    expect((await say("drop everyone from California")).names).toEqual(staying);
+    expect((await say("take the weakest two off the shortlist")).names).toEqual(staying.slice(0, -2));
+    expect((await say("remove the first one")).names).toEqual(staying.slice(1, -2));
+
+    for (const unclear of ["remove anyone who seems unfriendly", "do not remove anyone", "remove", "did I add anyone?"])
+      expect((await say(unclear)).text).not.toMatch(/Removed|Added/);
+    await submit("job", { job: jobs[4] });
+    expect((await say("show the shortlist")).rows).toEqual([]);
+    await submit("job", { job });
+    expect((await say("who is on the shortlist?")).names.sort()).toEqual(staying.slice(1, -2).sort());
   });
 
-  it.each([
-    [0, "add the top five who know Python", "Python", 5, "remove anyone in Texas", "TX"],
-    [2, "Put the best 9 who know triage on the shortlist.", "triage", 9, "drop everyone from California", "CA"],
-  ])("builds a shortlist by asking, for job %i", async (choice, add, skill, count, remove, state) => {
-    const { session, job, jobs, pick } = await reviewing(weir, choice);
-    const names = ({ records }) => records.map(({ name }) => name);
-    const ranked = await turn(session, "rank the top 100 applicants");
-    const fits = ranked.records.map(({ fit }) => fit);
-    expect(fits).toEqual(fits.toSorted((a, b) => b - a));
-    const able = await knowing(job, skill);
-    const best = ranked.records.filter(({ name }) => able.includes(name)).slice(0, count);
-    expect((await turn(session, add)).records).toEqual(best);
+  it("keeps a summary, a ranking and a clustering to the applicants that a message describes", async () => {
+    const { say, names } = await reviewing(0);
+    const [inside, outside] = [await names("state = 'GA'"), await names("state <> 'GA'")];
+    const { text } = await say("give me an overview of the candidates in Georgia");
+    expect(text).toContain(`${inside.length} applicants`);
+    expect(outside.filter((name) => text.includes(name))).toEqual([]);
+    expect((await say("rank them")).names).toEqual(inside);
+    const { records } = await say("group the applicants who know SQL into two groups");
+    expect(records).toHaveLength(2);
+    expect(records.reduce((sum, { applicants }) => sum + applicants, 0)).toBe((await names(knows("SQL"))).length);
 
-    const staying = best.filter(({ place }) => !place.endsWith(state)).map(({ name }) => name);
-    expect(staying.length).toBeLessThan(count);
-    expect(names(await turn(session, remove))).toEqual(staying);
-
-    // What it cannot read changes nothing, and each job has a list of its own.
-    expect((await turn(session, "remove anyone who seems unfriendly")).last("error").code).toBe("cannot_answer");
-    expect((await turn(session, "do not remove anyone")).last("error").code).toBe("cannot_answer");
-    for (const vague of ["remove them", "remove", "add those two"])
-      expect((await turn(session, vague)).last("say")).toContain("Whom");
-    await pick(jobs[4]);
-    expect((await turn(session, "show the shortlist")).last("say")).toContain("empty");
-    await pick(job);
-    expect(names(await turn(session, "show the shortlist"))).toEqual(staying);
-  });
-
-  it("keeps a summary or a clustering to the applicants that it describes", async () => {
-    const { session, job } = await reviewing();
-    const names = (test) => column(`SELECT name FROM applicants WHERE job_id = ${job} AND ${test}`);
-    const [texans, others] = [await names("state = 'TX'"), await names("state <> 'TX'")];
-    const summary = (await turn(session, "give me an overview of the candidates in Texas")).last("summary");
-    expect(texans.some((name) => summary.includes(name))).toBe(true);
-    expect(others.filter((name) => summary.includes(name))).toEqual([]);
-    const { records } = await turn(session, "group those who know SQL into two groups");
-    expect(records.reduce((sum, { applicants }) => sum + applicants, 0)).toBe((await knowing(job, "SQL")).length);
-  });
-
-  it("clusters and charts", async () => {
-    const { session, job } = await reviewing();
-    const [total] = await column(`SELECT count(*) FROM applicants WHERE job_id = ${job}`);
-    const clustered = await turn(session, "cluster the applicants into three groups");
-    expect(clustered.records).toHaveLength(3);
-    expect(clustered.records.reduce((sum, { applicants }) => sum + applicants, 0)).toBe(total);
-
-    const chart = (await turn(session, "chart the applicants by state")).last("chart");
-    expect(chart).toMatchObject({ mark: "bar", encoding: { y: { title: "State" } } });
-    expect(chart.data.values.reduce((sum, row) => sum + row[chart.encoding.x.field], 0)).toBe(total);
-  });
-
-  it("asks for a job first", async () => {
-    const session = await weir.sessions.create({ application: "agentic-employer" });
-    expect((await turn(session, "rank them")).last("say")).toContain("Pick a job");
+    await say("switch to the teacher job");
+    expect((await say("how many applicants are there?")).text).toContain("Math Teacher");
   });
 });
 
-it("takes freer wording with a chat model, and keeps the model's query to the job's applicants", async () => {
+it("keeps a chat model's queries to the job's applicants, and tells it of the shortlist", async () => {
+  const steps = [
+    { id: "r1", sql: "SELECT id FROM hiring.applicants WHERE years_of_experience >= 11" },
+    { id: "r2", agent: "shortlist-applicants", inputs: { applicant_ids: { $from: "r1.id" } } },
+  ];
   const model = scriptedModel({
-    replies({ schema, messages }) {
-      const fields = Object.keys(schema?.properties ?? {});
-      const verb = /keep/.test(messages.at(-1).content) ? "add" : "ask";
-      const command = { verb, count: 2, fromBottom: false, onShortlist: false, groups: null, rest: "who know SQL" };
-      if (fields.includes("rest")) return { value: command };
-      if (messages.at(-1).content.includes("who know SQL")) {
-        return "SELECT name FROM applicants JOIN knows ON id = applicant_id WHERE knows = 'SQL'";
-      }
-      if (!/seasoned/.test(messages.at(-1).content) || /figures/.test(messages.at(-1).content)) return "In words.";
-      return "SELECT count(*) FROM applicants WHERE years_of_experience >= 8";
-    },
+    replies: ({ messages }) => (messages.at(-1).content.endsWith("keep the old hands") ? plan(...steps) : "In words."),
   });
-  const { session, job, picked } = await reviewing(closedAfterTest(await open(scratchFolder(), [model])));
-  expect(picked.last("summary")).toBe("In words.");
-  const kept = await turn(session, "let's keep a couple of the database folks");
-  expect(kept.records.map(({ skills }) => skills.includes("SQL"))).toEqual([true, true]);
-  expect(kept.last("say")).toContain("I took you to mean the best 2 who know SQL.");
-  // The model would have made this one two again.
-  expect((await turn(session, "add the top 4 who know SQL")).records).toHaveLength(4);
-  const { last } = await turn(session, "got many seasoned people?");
-  expect(last("table").rows[0]).toEqual(
-    await column(`SELECT count(*) FROM applicants WHERE job_id = ${job} AND years_of_experience >= 8`),
+  const { say, names, job, picked } = await reviewing(0, closedAfterTest(await open(scratchFolder(), [model])));
+  expect(picked.last("summary")).toContain("In words.");
+  const reply = await say("keep the old hands");
+  expect(reply.names).toEqual(await names("years_of_experience >= 11"));
+  const ids = await column(
+    `SELECT id FROM applicants WHERE job_id = ${job} AND years_of_experience >= 11 ORDER BY fit_score DESC`,
   );
-});
-
-it.each([
-  ["Drop the weakest two from Ohio", "remove", { count: 2, fromBottom: true, rest: "from Ohio" }],
-  ["please add those with more than 5 years to my shortlist", "add", { count: null, rest: "with more than 5 years" }],
-  ["remove everyone from the shortlist", "remove", { count: null, rest: "" }],
-  ["remove the best", "remove", { count: 1, rest: "" }],
-  ["Who are the best?", "rank", { count: null, rest: "" }],
-  ["add all but two", "add", { count: null, rest: "but two" }],
-  ["don't add anyone", "ask", { rest: "don't add anyone" }],
-])("splits %s, and loses no word that restricts it", (text, verb, command) => {
-  expect(splitCommand(text)).toMatchObject({ verb, ...command });
+  expect(reply.tables[0].rows.flat().sort()).toEqual(ids.toSorted());
+  await say("thanks");
+  expect(model.requests.at(-1).messages.at(-1).content).toContain(JSON.stringify(ids));
 });
 
 it("finds separate groups, and no more groups than there are different points", () => {

@@ -43,14 +43,14 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await inspect(page, "career matches");
   });
 
-  it("Agentic Employer runs a plan for a form's event, answers by tags alone, keeps a shortlist and charts", async () => {
+  it("Agentic Employer runs a plan for a form's event, keeps a shortlist and charts", async () => {
     const page = await open(url);
     const chat = page.getByRole("log");
     await press(page, /^Agentic Employer/);
     await page.getByLabel("Job", { exact: true }).selectOption({ index: 1 });
     await press(page, "Review applicants");
     await chat.getByRole("link", { name: /Plan of \d steps.*Done/ }).waitFor();
-    await see(page.getByRole("complementary"), "summarizer");
+    await see(page.getByRole("complementary"), "summarize-applicants");
     await inspect(page, "employer plan");
 
     await say(page, "Add the top five who know Python");
@@ -61,17 +61,15 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await see(chat.getByRole("figure"), "TX");
     await inspect(page, "employer chart");
 
-    await say(page, "How many applicants know Python?");
     await follow(page, "Streams");
-    await page.getByRole("button", { name: /query-summarizer.*summary/ }).waitFor();
-    await inspect(page, "streams");
-    await page.getByRole("searchbox").fill("nlq");
+    await page.getByRole("searchbox").fill("form:job");
     await see(page.getByRole("status"), /^\d messages?$/);
+    await inspect(page, "streams");
     await page
-      .getByRole("button", { name: /→ nl2q nlq/ })
+      .getByRole("button", { name: /→ job-picker form:job/ })
       .last()
       .click();
-    await see(page.getByRole("dialog"), "How many applicants know Python?");
+    await see(page.getByRole("dialog"), "job");
     await page.keyboard.press("Escape");
     await follow(page, "Sessions");
     await page.getByRole("link", { name: "Agentic Employer" }).waitFor();

@@ -1,7 +1,6 @@
 import { defineAgent, z } from "weir";
 import { MatchesSchema, ProfileSchema } from "./shapes.ts";
 
-const MATCHES_KEPT = 10;
 const VALUES_NAMED = 8;
 /** From a title to its occupation, and on to that occupation's other titles. */
 const TITLE_HOPS = 2;
@@ -56,12 +55,10 @@ export const jobMatcher = defineAgent({
     const ranked = rows
       .map((row) => judge(PostingSchema.parse(row), title, skills))
       .sort((a, b) => b.fit - a.fit || b.salary - a.salary);
-    const readings = provenance.resolved.map(({ phrase, values, via }) => {
+    const readings = provenance.resolved.map(({ phrase, values, fromModel }) => {
       const more = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : "";
-      return `"${phrase}" was read as ${values.slice(0, VALUES_NAMED).join(", ")}${more} (from ${via}).`;
+      return `"${phrase}" was read as ${values.slice(0, VALUES_NAMED).join(", ")}${more}${fromModel ? ", by a chat model" : ""}.`;
     });
-    return {
-      matches: { total: ranked.length, ids: ranked.map(({ id }) => id), best: ranked.slice(0, MATCHES_KEPT), readings },
-    };
+    return { matches: { jobs: ranked, readings } };
   },
 });

@@ -1,12 +1,15 @@
 import { defineAgent, z } from "weir";
 import { MatchesSchema } from "./shapes.ts";
 
+const JOBS_LISTED = 10;
+
 export const presenter = defineAgent({
   name: "presenter",
   description: "Presents matching jobs and positions to the job seeker as a list to read",
   inputs: { matches: MatchesSchema },
   outputs: { text: z.string().describe("The matching jobs, written out for the job seeker") },
-  process({ matches: { total, best, readings } }) {
+  process({ matches: { jobs, readings } }) {
+    const [total, best] = [jobs.length, jobs.slice(0, JOBS_LISTED)];
     const rows = best.map((job) => [
       job.title,
       job.company,

@@ -1,5 +1,4 @@
-import { defineAgent, FORM_VIEW, FormViewSchema, z } from "weir";
-import { profileForm } from "./profile-form.ts";
+import { defineAgent, z } from "weir";
 import { CriteriaSchema, ProfileSchema } from "./shapes.ts";
 
 const SKILLS_KEPT = 3;
@@ -14,8 +13,7 @@ export const profiler = defineAgent({
   name: "profiler",
   description: "Builds the profile of a job seeker who is looking for jobs or a position, by title and location",
   inputs: { criteria: CriteriaSchema.describe("What the job seeker is looking for") },
-  outputs: { profile: ProfileSchema, [FORM_VIEW]: FormViewSchema },
-  properties: { showsForm: false },
+  outputs: { profile: ProfileSchema },
   async process({ criteria }, ctx) {
     // Someone who names only a title is taken to have the skills that its holders list most often.
     const peers = await ctx.query({
@@ -27,7 +25,6 @@ export const profiler = defineAgent({
       counts.set(skill, (counts.get(skill) ?? 0) + 1);
     }
     const commonest = [...counts].sort(([, a], [, b]) => b - a).slice(0, SKILLS_KEPT);
-    const profile = { ...criteria, skills: commonest.map(([skill]) => skill) };
-    return { profile, [FORM_VIEW]: ctx.properties.showsForm ? profileForm(profile) : undefined };
+    return { profile: { ...criteria, skills: commonest.map(([skill]) => skill) } };
   },
 });

@@ -12,11 +12,10 @@ export type Profile = z.infer<typeof ProfileSchema>;
 
 export const MatchesSchema = z
   .object({
-    total: z.int(),
-    /** Of every match, and not only of the best. */
-    ids: z.array(z.int()),
-    best: z.array(
+    /** The best first. */
+    jobs: z.array(
       z.object({
+        id: z.int(),
         title: z.string(),
         company: z.string(),
         city: z.string(),

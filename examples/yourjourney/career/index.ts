@@ -1,1 +1,3 @@
-export { careerAssistant } from "./career-assistant.ts";
+export { showMatches } from "./show-matches.ts";
+export { showProfile } from "./show-profile.ts";
+export { skillAdvisor } from "./skill-advisor.ts";

@@ -1,6 +1,6 @@
 import { defineAgent, z } from "weir";
 import { TableSchema } from "weir/library";
-import { AmongSchema, type Applicant, rankedPool } from "./pool.ts";
+import { type Applicant, ApplicantIdsSchema, counted, readApplicants } from "./applicants.ts";
 
 const MAX_ROUNDS = 50;
 const NAMES_SHOWN = 3;
@@ -34,13 +34,12 @@ export function kMeans(points: readonly Point[], count: number): number[] {
 }
 
 export const clusterer = defineAgent({
-  name: "applicant-clusterer",
-  plannable: false,
-  description: "Clusters applicants by what they know, for an employer",
-  inputs: { job: z.int(), among: AmongSchema, count: z.int().min(1).max(12).default(4) },
+  name: "cluster-applicants",
+  description: "Clusters applicants: groups or segments them by skills",
+  inputs: { applicant_ids: ApplicantIdsSchema, groups: z.int().min(1).max(12).default(4) },
   outputs: { table: TableSchema },
-  async process({ job, among, count }, ctx) {
-    const pool = await rankedPool(job, ctx, among);
+  async process({ applicant_ids, groups: count }, ctx) {
+    const pool = await readApplicants(applicant_ids, ctx);
     const skills = [...new Set(pool.flatMap((applicant) => applicant.skills))];
     const knows = (applicant: Applicant, skill: string): number => Number(applicant.skills.includes(skill));
     const groups = kMeans(
@@ -54,6 +53,12 @@ export const clusterer = defineAgent({
       const fit = Math.round(mean(members.map((member) => member.fit)));
       return [typical.join(", ") || "mixed", members.length, fit, best.join(", ")];
     });
-    return { table: { title: "Applicants by skills", columns: ["most know", "applicants", "mean fit", "best"], rows } };
+    return {
+      table: {
+        title: `${counted(pool)}, in ${rows.length} ${rows.length === 1 ? "group" : "groups"} by their skills`,
+        columns: ["most know", "applicants", "mean fit", "best"],
+        rows,
+      },
+    };
   },
 });

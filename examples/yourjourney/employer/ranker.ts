@@ -1,15 +1,15 @@
-import { defineAgent, z } from "weir";
+import { defineAgent } from "weir";
 import { TableSchema } from "weir/library";
-import { AmongSchema, rankedPool, tableOf } from "./pool.ts";
+import { ApplicantIdsSchema, counted, readApplicants, showApplicants } from "./applicants.ts";
 
 export const ranker = defineAgent({
-  name: "applicant-ranker",
-  plannable: false,
-  description: "Ranks applicants by fit, for an employer",
-  inputs: { job: z.int(), among: AmongSchema, count: z.int().positive().default(10) },
-  outputs: { table: TableSchema, notes: z.string().describe("The screening notes on those applicants") },
-  async process({ job, among, count }, ctx) {
-    const best = (await rankedPool(job, ctx, among)).slice(0, count);
-    return { table: tableOf("The best applicants", best), notes: best.map(({ note }) => note).join("\n\n") };
+  name: "rank-applicants",
+  description: "Ranks applicants",
+  inputs: { applicant_ids: ApplicantIdsSchema },
+  outputs: { table: TableSchema },
+  async process({ applicant_ids }, ctx) {
+    const ranked = await readApplicants(applicant_ids, ctx);
+    const title = `${counted(ranked)}, the best fit first`;
+    return { table: showApplicants(ranked, { title, name: "ranking", synonyms: [] }, ctx) };
   },
 });

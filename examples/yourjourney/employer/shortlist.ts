@@ -1,47 +1,55 @@
-import { type Context, WeirError, z } from "weir";
-import type { Table } from "weir/library";
-import { counted, plain } from "../conversation/markdown.ts";
-import { type Applicant, rankedPool, tableOf } from "./pool.ts";
-import type { Command } from "./read-command.ts";
+import { type Context, defineAgent, type Table, z } from "weir";
+import { TableSchema } from "weir/library";
+import { type Applicant, ApplicantIdsSchema, counted, readApplicants, showApplicants } from "./applicants.ts";
 
-const IdsSchema = z.array(z.int()).default([]);
+/** The session's scope holds the ids for all jobs, and `readApplicants` gives those of the job that was picked. */
+const KEY = "shortlist";
+export const SHORTLIST = { name: "shortlist", synonyms: ["shortlisted"] };
 
-/** Those of the candidates, who come the best first, that a command means. The data planner reads its conditions. */
-export async function pick(command: Command, candidates: readonly Applicant[], ctx: Context): Promise<Applicant[]> {
-  const { count, fromBottom, rest } = command;
-  const names = rest === "" ? undefined : await namesOfThose(rest, ctx);
-  const fitting = candidates.filter(({ name }) => names?.has(name) ?? true);
-  return (fromBottom ? fitting.reverse() : fitting).slice(0, count ?? undefined);
-}
+export const shortlistedIds = (ctx: Context): number[] => z.array(z.int()).default([]).parse(ctx.scope.get(KEY));
 
-/** No two applicants in this data share a name. */
-async function namesOfThose(description: string, ctx: Context): Promise<Set<unknown>> {
-  const { columns, rows } = await ctx.query({ question: `Names of applicants ${description}`, sources: ["hiring"] });
-  const at = columns.findIndex((column) => /name$/i.test(column));
-  if (at < 0) throw new WeirError("cannot_answer", `"${description}" does not say which applicants are meant.`);
-  return new Set(rows.map((row) => row[at]));
-}
-
-/** Each job has a shortlist of its own, which lives in the session. */
-export const shortlistOf = (job: number, ctx: Context): number[] => IdsSchema.parse(ctx.scope.get(`shortlist:${job}`));
-
-export async function updateShortlist(
-  job: number,
-  command: Command,
+async function change(
+  verb: "Added" | "Removed",
+  changed: readonly Applicant[],
   ctx: Context,
-): Promise<{ say: string; table?: Table }> {
-  const pool = await rankedPool(job, ctx);
-  const listed = new Set(shortlistOf(job, ctx));
-  const onList = (): Applicant[] => pool.filter(({ id }) => listed.has(id));
-  const adds = command.verb === "add";
-  const meant = await pick(command, adds ? pool : onList(), ctx);
-  const changed = meant.filter(({ id }) => listed.has(id) !== adds);
-  for (const { id } of changed) listed[adds ? "add" : "delete"](id);
-  ctx.scope.set(`shortlist:${job}`, [...listed]);
-  const done = `${adds ? "Added" : "Removed"} ${changed.map(({ name }) => plain(name)).join(", ") || "no one"}. `;
-  if (listed.size === 0) return { say: `${done}The shortlist is empty.` };
-  return {
-    say: `${done}The shortlist has **${counted(listed.size, "applicant")}**.`,
-    table: tableOf("Shortlist", onList()),
-  };
+): Promise<{ table: Table }> {
+  const ids = new Set(shortlistedIds(ctx));
+  for (const { id } of changed) ids[verb === "Added" ? "add" : "delete"](id);
+  ctx.scope.set(KEY, [...ids]);
+  const listed = await readApplicants([...ids], ctx);
+  const names = changed.map(({ name }) => name).join(", ") || "no one";
+  const title = `${verb} ${names}. The shortlist ${listed.length === 0 ? "is empty" : `has ${counted(listed)}`}.`;
+  return { table: showApplicants(listed, { ...SHORTLIST, title }, ctx) };
 }
+
+const shared = { effect: "idempotent", outputs: { table: TableSchema } } as const;
+
+export const addToShortlist = defineAgent({
+  ...shared,
+  name: "shortlist-applicants",
+  description: "Adds or puts applicants on the shortlist",
+  inputs: { applicant_ids: ApplicantIdsSchema },
+  async process({ applicant_ids }, ctx) {
+    const fresh = applicant_ids.filter((id) => !shortlistedIds(ctx).includes(id));
+    return change("Added", await readApplicants(fresh, ctx), ctx);
+  },
+});
+
+export const removeFromShortlist = defineAgent({
+  ...shared,
+  name: "remove-from-shortlist",
+  description: "Removes applicants from the shortlist",
+  inputs: { applicant_ids: ApplicantIdsSchema.describe("Applicants on the shortlist") },
+  async process({ applicant_ids }, ctx) {
+    const listed = applicant_ids.filter((id) => shortlistedIds(ctx).includes(id));
+    return change("Removed", await readApplicants(listed, ctx), ctx);
+  },
+});
+
+export const clearShortlist = defineAgent({
+  ...shared,
+  name: "clear-shortlist",
+  description: "Empties the shortlist",
+  inputs: {},
+  process: async (_, ctx) => change("Removed", await readApplicants(shortlistedIds(ctx), ctx), ctx),
+});

@@ -29,6 +29,7 @@ export { SourceCache } from "./lookups/source-cache.ts";
 export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";
+export * from "./selections.ts";
 export * from "./serve.ts";
 export * from "./service.ts";
 export { timeSlice } from "./time-slice.ts";

@@ -42,6 +42,8 @@ export const QueryRequestSchema = z
     question: Text.optional(),
     /** The `reading` of an earlier result, which the question may follow up: "only gold", "by month". */
     previous: JsonObjectSchema.optional(),
+    /** Applies the rows that the session's agents have selected. `previous` may then be `{ selection: NAME }`. */
+    useSelections: z.boolean().optional(),
     /** The moment that "today" and "last month" count from. The present, unless given. */
     now: z.iso.datetime({ offset: true }).optional(),
     /** The IANA zone in which the question's days begin. The session's, unless given, and otherwise UTC. */

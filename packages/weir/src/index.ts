@@ -8,8 +8,9 @@ export type {
   ModelAnswer,
   ModelCall,
   Question,
+  Selection,
 } from "@weir/agent";
-export { defineAgent, serve, streaming } from "@weir/agent";
+export { defineAgent, selectRows, serve, streaming } from "@weir/agent";
 export type { AskOptions, ChatOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
 export { connect } from "@weir/client";
 export type { ConnectorDefinition, ListedTable, ScanClient, SqlClient } from "@weir/connectors";

@@ -11,6 +11,8 @@ import { isVouchedFor, usesOf } from "./plan/uses.ts";
 import { planQuestion } from "./question/plan-question.ts";
 import { Execution } from "./run/execution.ts";
 import type { Trace } from "./run/trace.ts";
+import { restrictionNotes, withSelectionsNamed } from "./selections/apply-selections.ts";
+import { selectionAsPrevious } from "./selections/selection-as-previous.ts";
 import { freshNames } from "./sql/lowering.ts";
 import { planSql } from "./sql/plan-sql.ts";
 import { planSteps } from "./steps/plan-steps.ts";
@@ -19,11 +21,12 @@ import type { Workspace } from "./workspace.ts";
 
 type Request = z.output<typeof QueryRequestSchema>;
 
-function planRequest(
+async function planRequest(
   { question, previous, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
   workspace: Workspace,
 ): Promise<Query> {
-  if (question !== undefined) return planQuestion({ question, previous }, workspace);
+  if (question !== undefined)
+    return planQuestion({ question, previous: await selectionAsPrevious(previous, workspace) }, workspace);
   if (sql !== undefined) {
     const named = Object.entries(tables).map(
       ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,
@@ -79,11 +82,16 @@ async function runQuery(query: Query, request: Request, workspace: Workspace): P
       tables: [
         ...new Set(uses.flatMap(({ source, tables }) => tables.map(({ name }) => `${source.name}.${name}`))),
       ].sort(),
-      notes: [...(query.notes ?? []), ...tieNotes(plan, table.rows.length), ...execution.trace.notes()],
+      notes: [
+        ...(query.notes ?? []),
+        ...tieNotes(plan, table.rows.length),
+        ...execution.trace.notes(),
+        ...restrictionNotes(uses, workspace.selections),
+      ],
       ...execution.trace.provenance(plan, columns),
     },
   };
-  return query.finish?.(result) ?? result;
+  return withSelectionsNamed(query.finish?.(result) ?? result, workspace.selections);
 }
 
 function tieNotes(plan: Plan, rows: number): string[] {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Context, ServiceDependencies, SourceCache } from "@weir/agent";
+import { type Context, readSelections, type Selection, type ServiceDependencies, type SourceCache } from "@weir/agent";
 import type { DuckDb, NativeQuery, QueryOptions, Rows } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
@@ -34,6 +34,7 @@ export interface WorkspaceOptions {
   readonly sources?: readonly string[];
   readonly maxModelCalls?: number;
   readonly allowPartial?: boolean;
+  readonly useSelections?: boolean;
   readonly now?: string;
   readonly timeZone?: string;
   readonly explain?: boolean;
@@ -52,6 +53,7 @@ export class Workspace {
   readonly onlyExplains: boolean;
   readonly rowConditions: RowConditions;
   readonly clock: Clock;
+  readonly selections: readonly Selection[];
   readonly #connections: Connections;
   readonly #scratch: ScratchPool;
   #duckdb: Promise<DuckDb> | undefined;
@@ -69,7 +71,8 @@ export class Workspace {
       now: new Date(options.now ?? Date.now()),
       timeZone: options.timeZone ?? ctx.session.timeZone ?? "UTC",
     };
-    this.catalog = new Catalog(ctx, shared.catalog, options.sources);
+    this.selections = options.useSelections ? readSelections(ctx).selections : [];
+    this.catalog = new Catalog(ctx, shared.catalog, options.sources, this.selections);
     this.model = new QueryModel(ctx, shared.dependencies, options);
     this.chooser = new Chooser(ctx, this.model.priceUsd.bind(this.model));
     this.values = new HeldValues((plan) => this.probe(plan));

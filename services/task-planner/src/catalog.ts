@@ -5,7 +5,9 @@ const NAME_WEIGHT = 2;
 const PORT_WEIGHT = 0.3;
 const MAX_EMBEDDED_LENGTH = 400;
 /** Everyday verbs for one action. */
-const SAME_ACTION = ["change update set modify edit", "create add open", "delete remove", "book reserve"].map(terms);
+const SAME_ACTION = ["change update set modify edit", "create add open", "delete remove drop", "book reserve"].map(
+  terms,
+);
 
 /** An agent with what planning reads from it again and again. */
 export interface Entry {
@@ -104,13 +106,13 @@ function toEntry(agent: AgentSpec): Entry {
   };
 }
 
-/** The first word of the description, and that of the name. What is sent is a verb too, as in "email it". */
+/** The first word of the description or its first two, as in "Adds or puts", and that of the name. What is sent is a verb too, as in "email it". */
 function verbsOf({ name, description, inputs }: AgentSpec): Set<string> {
-  const [described = ""] = splitWords(description);
+  const [described = "", link, other = ""] = splitWords(description);
   const [named = "", sent = ""] = contentWords(name.slice(name.lastIndexOf(".") + 1));
   // The name `order-lookup` opens with what the agent takes.
   const isInput = Object.keys(inputs).some((port) => portKey(port).replace(/id$/, "") === named);
-  const words = [described, isInput ? "" : named, named === "send" ? sent : ""];
+  const words = [described, link === "or" ? other : "", isInput ? "" : named, named === "send" ? sent : ""];
   const own = words.filter((word) => word !== "" && !isStopWord(word)).map(stem);
   return new Set(own.flatMap((verb) => SAME_ACTION.find((group) => group.includes(verb)) ?? verb));
 }

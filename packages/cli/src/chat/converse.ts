@@ -1,5 +1,5 @@
 import type { Session } from "@weir/client";
-import { FORM_VIEW, isServiceAddress, type Message, matchesTags, valueAt } from "@weir/core";
+import { FORM_VIEW, isServiceAddress, type Message, matchesTags, TURN, valueAt } from "@weir/core";
 import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
 import { showValue } from "../show-run.ts";
@@ -8,36 +8,47 @@ import { untilQuiet } from "../until-quiet.ts";
 
 /** A conversation with an application's own agents, which listen for the user. It ends only when the input does. */
 export async function converse(session: Session, readLine: ReadLine, transcript: Transcript): Promise<void> {
-  const say = (text: string): Promise<unknown> => session.post({ value: text, tags: ["user"] });
+  for (;;) await session.post({ value: await nextMessage(session, readLine, transcript), tags: ["user"] });
+}
+
+/** Prints what the session's agents have sent and asks their questions and forms, until the person says something else. */
+export async function nextMessage(session: Session, readLine: ReadLine, transcript: Transcript): Promise<string> {
   for (;;) {
     await untilQuiet(session);
-    let wanted = await transcript.catchUp(session);
-    const { questions, forms } = await session.status();
-    const [question] = questions;
+    const awaited = await transcript.catchUp(session);
+    const question = (await session.questions()).find(({ id }) => !transcript.isAskedByTurn(id));
     if (question) {
       const said = await askInConversation(readLine, question, (value) =>
         session.answer({ question: question.id, value }),
       );
-      if (said !== undefined) await session.cancel().then(() => say(said));
+      if (said !== undefined) return session.cancel().then(() => said);
       continue;
     }
-    if (wanted === undefined) {
-      const text = (await readLine("\n> ")).trim();
-      if (/^\/form\b/.test(text)) wanted = text.slice("/form".length).trim() || (forms.at(-1)?.id ?? "");
-      else if (text !== "") await say(text);
-    }
-    if (wanted === undefined) continue;
-    const form = forms.find(({ id }) => id === wanted);
-    const said = form && (await askInConversation(readLine, form, (value) => session.submit({ form: form.id, value })));
-    if (said) await say(said);
-    if (!form) process.stderr.write(escapeControls(`Open forms: ${forms.map(({ id }) => id).join(", ") || "none"}.\n`));
+    const line = awaited === undefined ? (await readLine("\n> ")).trim() : "";
+    const form = awaited ?? formNamedBy(line);
+    const said = form === undefined ? line : await fillInForm(form, session, readLine);
+    if (said) return said;
   }
+}
+
+/** The id in "/form ID". An empty one stands for the latest form. */
+const formNamedBy = (line: string): string | undefined => /^\/form\b(.*)/.exec(line)?.[1]?.trim();
+
+/** Asks a standing form and submits it. Gives what the person said instead, if they moved on. */
+async function fillInForm(id: string, session: Session, readLine: ReadLine): Promise<string | undefined> {
+  const { forms } = await session.status();
+  const form = forms.findLast((each) => id === "" || each.id === id);
+  if (form) return askInConversation(readLine, form, (value) => session.submit({ form: form.id, value }));
+  process.stderr.write(escapeControls(`Open forms: ${forms.map((each) => each.id).join(", ") || "none"}.\n`));
+  return undefined;
 }
 
 /** Prints what an end user is meant to see. */
 export class Transcript {
   readonly #kit: CommandKit;
   readonly #outputs: string[] | undefined;
+  readonly #turns = new Set<string>();
+  readonly #turnQuestions = new Set<string>();
   #after = 0;
 
   constructor(kit: CommandKit, outputs: string[] | undefined) {
@@ -51,7 +62,13 @@ export class Transcript {
     let lastError: string | undefined;
     for await (const message of session.read({ after: this.#after, follow: false })) {
       this.#after = message.seq;
-      const { kind, tags, value } = message;
+      const { kind, tags, value, run } = message;
+      // A turn's reply says all that came of it.
+      if (run !== undefined && tags[0] === TURN) this.#turns.add(run);
+      if (run !== undefined && this.#turns.has(run)) {
+        if (tags[0] === "form") this.#turnQuestions.add(String(valueAt(value, ["id"])));
+        continue;
+      }
       if (kind === "data" && tags[0] === FORM_VIEW) {
         form = valueAt(value, ["closed"]) ? undefined : String(valueAt(value, ["id"]));
       } else if (kind === "control" && tags[0] === "error") {
@@ -65,6 +82,11 @@ export class Transcript {
       }
     }
     return form;
+  }
+
+  /** The next message answers such a question. */
+  isAskedByTurn(question: string): boolean {
+    return this.#turnQuestions.has(question);
   }
 
   #isOutput({ kind, from, tags }: Message): boolean {

@@ -3,17 +3,23 @@ import { type Reply, replyIn, tablesBeside } from "@weir/core";
 import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
 import { escapeControls, writeLine } from "../terminal.ts";
+import { nextMessage, type Transcript } from "./converse.ts";
 
 const MAX_ROWS_SHOWN = 30;
 
-/** A conversation with the turn loop. It ends only when the input does. */
-export async function talk(session: Session, readLine: ReadLine, kit: CommandKit): Promise<void> {
+/** A conversation with the turn loop. It ends only when the input does. `transcript` is for a session with standing forms. */
+export async function talk(
+  session: Session,
+  readLine: ReadLine,
+  kit: CommandKit,
+  transcript?: Transcript,
+): Promise<void> {
   const onText = (chunk: string): void => void process.stdout.write(escapeControls(chunk));
   const show = (reply: Reply): void =>
     kit.json ? void process.stdout.write(`${JSON.stringify(reply)}\n`) : showAttachments(reply, session, kit);
   const awaited = new Map<string, number>();
   for (;;) {
-    const message = (await readLine("\n> ")).trim();
+    const message = transcript ? await nextMessage(session, readLine, transcript) : (await readLine("\n> ")).trim();
     const replies = await decidedSince(session, awaited);
     for (const reply of replies) {
       if (!kit.json) onText(reply.text);

@@ -23,8 +23,8 @@ export const addCommands: AddCommands = (parent, kit) => {
       const session = await sessionFor(await kit.weir(), flags);
       const status = await session.status();
       const outputs = ownValue(applications, status.settings.application ?? "")?.outputs;
-      const isDriven = listensToUser(status) || showsForms(status);
-      const hint = isDriven ? "Type /form ID to fill in a form again, and" : "Type";
+      const transcript = listensToUser(status) || showsForms(status) ? new Transcript(kit, outputs) : undefined;
+      const hint = transcript ? "Type /form ID to fill in a form again, and" : "Type";
       process.stderr.write(`Session ${session.id}. ${hint} Ctrl-D to leave.\n`);
       const terminal = createInterface({ input: process.stdin, output: process.stderr });
       const lines = terminal[Symbol.asyncIterator]();
@@ -39,7 +39,9 @@ export const addCommands: AddCommands = (parent, kit) => {
         return value;
       };
       try {
-        await (isDriven ? converse(session, readLine, new Transcript(kit, outputs)) : talk(session, readLine, kit));
+        await (transcript && listensToUser(status)
+          ? converse(session, readLine, transcript)
+          : talk(session, readLine, kit, transcript));
       } catch (error) {
         if (!(error instanceof EndOfInput)) throw error;
       } finally {

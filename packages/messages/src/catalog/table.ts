@@ -86,6 +86,8 @@ export const RowConditionSchema = z.object({
   among: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("user") }),
     z.object({ kind: z.literal("attribute"), name: z.string() }),
+    /** From a selection that a session has made. */
+    z.object({ kind: z.literal("values"), values: z.array(z.union([z.string(), z.number()])) }),
     /** The column must hold a value of this other column, in the rows that the principal may read. */
     z.object({ kind: z.literal("column"), table: z.string(), column: z.string() }),
   ]),

@@ -91,6 +91,8 @@ export class RowConditions {
     switch (among.kind) {
       case "user":
         return [this.#principal?.user];
+      case "values":
+        return among.values;
       case "attribute": {
         const given = ownValue(this.#principal?.attributes ?? {}, among.name);
         return Array.isArray(given) ? given : [given];

@@ -1,4 +1,4 @@
-import type { Context, SourceCache } from "@weir/agent";
+import type { Context, Selection, SourceCache } from "@weir/agent";
 import { didYouMean, WeirError } from "@weir/core";
 import {
   type CatalogSource,
@@ -8,6 +8,7 @@ import {
   mayHoldTable,
   type SourceKind,
 } from "@weir/messages";
+import { applySelections } from "../selections/apply-selections.ts";
 
 /** Up to this many sources are all looked at. Among more, a search picks. */
 const MAX_SOURCES_READ = 12;
@@ -19,10 +20,12 @@ export class Catalog {
   readonly #ctx: Context;
   readonly #cache: SourceCache;
   readonly #only: readonly string[] | undefined;
+  readonly #selections: readonly Selection[];
   readonly #read = new Map<string, CatalogSource>();
   #listed: Promise<readonly ListedSource[]> | undefined;
 
-  constructor(ctx: Context, cache: SourceCache, only?: readonly string[]) {
+  constructor(ctx: Context, cache: SourceCache, only?: readonly string[], selections: readonly Selection[] = []) {
+    this.#selections = selections;
     this.#ctx = ctx;
     this.#cache = cache;
     this.#only = only;
@@ -71,7 +74,7 @@ export class Catalog {
   /** Within one request, a source stays as it was first read. */
   #asFirstRead(sources: readonly CatalogSource[]): CatalogSource[] {
     return sources.map((source) => {
-      const first = this.#read.get(source.name) ?? source;
+      const first = this.#read.get(source.name) ?? applySelections(source, this.#selections);
       this.#read.set(source.name, first);
       return first;
     });

@@ -175,7 +175,9 @@ const PERSONAL = wordSet("email phone birth dob age gender sex salary nationalit
 /** Whether "who" can ask for its rows. */
 export function isPeople({ labels, fields, words }: Entity): boolean {
   const isAgentNoun = /(?:[eo]r|ee|ist|ent|person|staff)$/.test(words.at(-1) ?? "");
-  return labels.length > 1 || (labels.length === 1 && (isAgentNoun || fields.some((each) => hasWord(each, PERSONAL))));
+  // A job has a salary too, but it has a title and no name.
+  const isPersonal = labels[0]?.words.at(-1) !== "title" && fields.some((each) => hasWord(each, PERSONAL));
+  return labels.length > 1 || (labels.length === 1 && (isAgentNoun || isPersonal));
 }
 
 const BEGINNINGS = wordSet("created opened placed issued submitted start hire hired joined signup registered");

@@ -18,6 +18,8 @@ interface Field {
   readonly isList: boolean;
   readonly choices: readonly Json[] | undefined;
   readonly columns: readonly ColumnAddress[];
+  /** Those of them that only give other names to its values, as a table of regions does to cities. */
+  readonly naming: readonly ColumnAddress[];
 }
 
 /**
@@ -65,13 +67,13 @@ function toField(name: string, schema: JsonObject, sources: readonly CatalogSour
   const own = schemaAt([schema.anyOf].flat().find((branch) => schemaAt(branch).type !== "null") ?? schema);
   const isList = own.type === "array";
   const { enum: choices, type } = isList ? schemaAt(own.items) : own;
-  if (Array.isArray(choices)) return { name, isList, choices, columns: [choicesAsColumn(name, choices)] };
+  if (Array.isArray(choices)) return { name, isList, choices, columns: [choicesAsColumn(name, choices)], naming: [] };
   const takesText = type === undefined || [type].flat().includes("string");
   return {
     name,
     isList,
     choices: undefined,
-    columns: takesText ? columnsLike(name, descriptionOf(schema), sources) : [],
+    ...(takesText ? columnsLike(name, descriptionOf(schema), sources) : { columns: [], naming: [] }),
   };
 }
 
@@ -80,7 +82,7 @@ function columnsLike(
   name: string,
   description: string | undefined,
   sources: readonly CatalogSource[],
-): ColumnAddress[] {
+): Pick<Field, "columns" | "naming"> {
   const words = vocabulary(name);
   const isLike = ({ table, column }: ColumnAddress): boolean =>
     includesAll(vocabulary(column.name, column.description, column.name === "name" ? table.name : undefined), words) ||
@@ -92,7 +94,7 @@ function columnsLike(
       ({ table, pairs }) => table.columns.length === pairs.length + 1 && pairs.some(([own]) => own === address.column),
     ),
   );
-  return [...direct, ...nodes, ...naming];
+  return { columns: [...direct, ...nodes, ...naming], naming };
 }
 
 /** An enum is looked in like a column whose values are all known. */
@@ -112,8 +114,13 @@ function choicesAsColumn(name: string, choices: readonly Json[]): ColumnAddress 
 
 /** Phrases that suit just one field are placed first, so that the others take what is left. */
 function assign(mentions: readonly Mention[], fields: readonly Field[]): Extraction {
-  const suited = ({ holders }: Mention): Field[] =>
-    fields.filter(({ columns }) => columns.some(({ column }) => holders.some((holder) => holder.column === column)));
+  const suited = ({ holders }: Mention): Field[] => {
+    const holds = ({ column }: ColumnAddress): boolean => holders.some((holder) => holder.column === column);
+    const direct = fields.filter(({ columns, naming }) =>
+      columns.some((each) => holds(each) && !naming.includes(each)),
+    );
+    return direct.length > 0 ? direct : fields.filter(({ columns }) => columns.some(holds));
+  };
   const position = ({ words }: Mention): number => words[0]?.from ?? 0;
   const placed = new Map<Field, Json[]>();
   for (const mention of mentions.toSorted((a, b) => suited(a).length - suited(b).length || position(a) - position(b))) {

@@ -1,3 +1,4 @@
+import type { Selection } from "@weir/agent";
 import type { Ports } from "@weir/core";
 import {
   type AgentSpec,
@@ -16,6 +17,7 @@ const MAX_NOTE_CHARS = 240;
 const MAX_PORTS = 40;
 const MAX_FIELD_DEPTH = 3;
 const MAX_LISTED_FILES = 30;
+const MAX_LISTED_VALUES = 500;
 
 export function describeAgent({ name, description, effect, inputs, outputs }: AgentSpec): string {
   const ports = Object.entries(inputs).filter(([, schema], at) => at < MAX_PORTS || !isOptionalPort(schema));
@@ -58,4 +60,10 @@ export function describeDocuments({ source, table }: TableEntry): string {
   const listed = files.slice(0, MAX_LISTED_FILES).map(({ value }) => value);
   const notes = [source.description, listed.length > 0 && `files such as ${listed.join(", ")}`];
   return oneLine(joined([source.name, joined(notes, "; ")], ": "), MAX_DESCRIPTION_CHARS);
+}
+
+export function describeSelection({ name, source, table, column, values, restrictsTo }: Selection): string {
+  if (restrictsTo !== undefined) return `Every query of ${source}.${table} is already narrowed to ${restrictsTo}.`;
+  const rows = `"${name}" is ${values.length} rows of ${source}.${table}`;
+  return values.length > MAX_LISTED_VALUES ? rows : `${rows}, with ${column} in ${JSON.stringify(values)}`;
 }

@@ -28,10 +28,12 @@ export function describeStep(step: TurnStep): string {
 }
 
 /** What came of a step: its size, its columns and its first rows, or why there are none. */
-export function describeOutcome({ status, error, writes = [], query, columns, rows, truncated }: StepResult): string {
+export function describeOutcome(result: StepResult): string {
+  const { status, error, writes = [], query, title, columns, rows, truncated } = result;
   const lines = [
     [STATUS_TEXT[status], error && clip(error.message, MAX_NOTE_CHARS)].filter(Boolean).join(" "),
     ...writes.map(({ agent, inputs }) => clip(`Done: ${agent} ${JSON.stringify(inputs)}`, MAX_NOTE_CHARS)),
+    title && clip(`Title: ${title}`, MAX_NOTE_CHARS),
     ...(query?.provenance.notes ?? []).map((note) => `Note: ${note}`),
     ...(status === "done" || rows.length > 0 ? describeRows(columns, rows, truncated) : []),
   ];

@@ -1,4 +1,4 @@
-import type { Context } from "@weir/agent";
+import { type Context, readSelections, type Selection } from "@weir/agent";
 import type { AgentSpec, TurnInput } from "@weir/core";
 import type { TableEntry } from "@weir/messages";
 import { DATA_QUERY, TASK_PLANNER } from "../agent-names.ts";
@@ -22,6 +22,8 @@ export interface TurnContext {
   readonly tables: readonly TableEntry[] | undefined;
   /** One for each folder of documents. */
   readonly documents: readonly TableEntry[];
+  /** The rows that agents have picked out in this session. */
+  readonly selections: readonly Selection[];
   /** The actions of earlier turns that wait for an approver. */
   readonly awaiting: TurnInput["awaiting"];
   findTables(text: string, limit: number): Promise<TableEntry[]>;
@@ -42,6 +44,7 @@ export async function gatherContext(input: TurnInput, library: Library, ctx: Con
     isRestricted,
     tables: sources.isWhole ? tables.filter(({ table }) => table.kind !== "chunks") : undefined,
     documents: tables.filter(({ table }) => table.kind === "chunks"),
+    selections: readSelections(ctx).selections,
     awaiting: input.awaiting,
     findTables: (text, limit) => sources.findTables(text, limit),
   };

@@ -84,6 +84,7 @@ function explains(step: BuiltStep, token: Token, tokens: readonly Token[]): bool
   if (word === "many") return (countsOwn && givesNumber(entry)) || isImplied(step) || answers(entry, word);
   if (word === "much") return givesNumber(entry) || isImplied(step);
   if (wordClass(word) === "question") return answers(entry, word);
+  if (wordClass(word) === "modal") return tokenize(entry.agent.description).some((own) => own.word === word);
   const isUnusedInput = Object.keys(entry.agent.inputs).some((port) => terms(port).includes(term));
   if (wordClass(word) !== undefined)
     return wordClass(word) !== "negation" && entry.agent.name.toLowerCase().includes(word);

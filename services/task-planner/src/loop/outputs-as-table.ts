@@ -1,4 +1,12 @@
-import { canonicalJson, isJsonObject, type Json, type JsonObject, type Table, TableSchema } from "@weir/core";
+import {
+  canonicalJson,
+  FORM_VIEW,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Table,
+  TableSchema,
+} from "@weir/core";
 
 export interface Answered {
   readonly inputs: JsonObject;
@@ -24,7 +32,8 @@ export function outputsAsTable(calls: readonly Answered[]): Table {
 
 /** An imported API gives its whole response as one output, and some of its fields again as others. */
 function withoutRepeats(outputs: JsonObject): JsonObject {
-  const given = Object.entries(outputs).filter(([, value]) => value !== undefined);
+  // The session shows a form by itself.
+  const given = Object.entries(outputs).filter(([port, value]) => value !== undefined && port !== FORM_VIEW);
   const whole = given.find(([port, value]) =>
     given.every(
       ([other, part]) =>

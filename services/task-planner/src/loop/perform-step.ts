@@ -110,6 +110,7 @@ export class StepPerformer {
     });
     const request = {
       maxRows: MAX_ROWS,
+      useSelections: true,
       now,
       timeZone,
       ...step.request,

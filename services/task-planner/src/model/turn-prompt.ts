@@ -1,7 +1,7 @@
 import type { AgentSpec, Principal } from "@weir/core";
 import { describeTable, describeVocabulary, type TableEntry } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
-import { describeAgent, describeDocuments } from "../context/describe-catalog.ts";
+import { describeAgent, describeDocuments, describeSelection } from "../context/describe-catalog.ts";
 import type { Selection } from "../context/select-context.ts";
 import type { Turn } from "../loop/decider.ts";
 
@@ -71,6 +71,7 @@ export function turnPrompt(
     section("Now", [
       `${context.time.text} (${context.time.timeZone})`,
       describeUser(ctx.session.principal ?? { user: ctx.session.user }),
+      ...context.selections.map(describeSelection),
       ...context.awaiting.map(
         ({ agent, arguments: args }) => `Waiting for an approver: ${agent} ${JSON.stringify(args)}`,
       ),

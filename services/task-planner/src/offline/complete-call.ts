@@ -1,14 +1,15 @@
 /** Completes a call from the data: with the rows that a request names, a figure that it asks for, or a share of one. */
-import type { Json, JsonObject, Step } from "@weir/core";
+import type { Json, Step } from "@weir/core";
 import type { QueryResult } from "@weir/messages";
 import { terms, tokenize } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isNumeric, isText, kindTaken, rolesOf, takesId } from "../grounded/ports.ts";
 import type { TurnStep } from "../loop/step.ts";
 import { currencyCode } from "../text/locale-names.ts";
+import { completeList, listInputOf } from "./complete-list.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
-import { constantInputs, serveJob, serveSteps } from "./jobs.ts";
-import type { Job, Rows } from "./memo.ts";
+import { constantInputs, jobWith, prefixed, serveJob, serveSteps } from "./jobs.ts";
+import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
   MAX_ROWS,
@@ -43,6 +44,8 @@ export async function* completeCall(
   if (!entry) return undefined;
   const completing = { request, call, entry, dialogue };
   const { reference, missing } = call;
+  const list = listInputOf(entry, missing, dialogue);
+  if (list) return yield* completeList(request, call, list, dialogue);
   const shared = yield* withShare(completing);
   if (shared || missing.length === 0 || reference === undefined) return shared;
 
@@ -51,7 +54,7 @@ export async function* completeCall(
     const picked = memo.rows && pickRows(reference, memo.rows);
     const outcome = picked && (yield* withRows(completing, picked.rows, picked.isPlural));
     // Where nothing that was shown will do, the person is asked.
-    return outcome ?? (call.isNamed ? yield* serveJob(jobWith(completing, {}), dialogue) : undefined);
+    return outcome ?? (call.isNamed ? yield* serveJob(jobWith(request, call, {}), dialogue) : undefined);
   }
   if (call.leftOut.length === 0) return undefined;
   const looksBack = tokenize(reference).some(({ word }) => /^(?:ones?|those|these|them|his|her|their)$/.test(word));
@@ -66,27 +69,13 @@ export async function* completeCall(
   return byRows ?? (yield* withFigure(completing, found));
 }
 
-const prefixed = (text: string, outcome: Outcome): Outcome => ({
-  ...outcome,
-  text: [text, outcome.text].filter(Boolean).join(" "),
-});
-
-/** The plan's only step, with more of its inputs given. */
-function jobWith({ request, call }: Completing, values: JsonObject): Job {
-  const steps = Object.entries(call.plan.steps).map(([name, step]) => {
-    const given = Object.entries(values).map(([port, value]) => [port, { value }]);
-    return [name, { ...step, inputs: { ...step.inputs, ...Object.fromEntries(given) } }];
-  });
-  return { request, plan: { ...call.plan, steps: Object.fromEntries(steps) }, input: {} };
-}
-
 async function* withRows(
   completing: Completing,
   rows: Rows,
   isPlural: boolean,
   found?: QueryResult,
 ): Serving<Outcome | undefined> {
-  const { call, entry, dialogue } = completing;
+  const { request, call, entry, dialogue } = completing;
   const table = await tableOf(rows, dialogue);
   // A write is told which row it is for. It never takes the old value of what it sets.
   const ports = call.missing.filter(
@@ -123,7 +112,7 @@ async function* withRows(
   const jobs = cells.flatMap((row) =>
     row.includes(null)
       ? []
-      : jobWith(completing, Object.fromEntries(paths.map(({ port }, at) => [port, asInput(port, row[at] as Json)]))),
+      : jobWith(request, call, Object.fromEntries(paths.map(({ port }, at) => [port, asInput(port, row[at] as Json)]))),
   );
   const lacking = rows.keys.filter((_, at) => cells[at]?.includes(null)).map((key) => key.join(" "));
   const subject =
@@ -150,7 +139,7 @@ async function* withFigure(
   completing: Completing,
   { rows, columns, origins, covers }: QueryResult,
 ): Serving<Outcome | undefined> {
-  const { call, entry, dialogue } = completing;
+  const { request, call, entry, dialogue } = completing;
   const { inputs } = entry.agent;
   const [port, ...others] = call.missing.filter((name) => isNumeric(inputs[name] ?? {}) && !takesId(name));
   const figures = columns.flatMap((name, at) =>
@@ -168,7 +157,7 @@ async function* withFigure(
   const takesCode = (name: string): boolean =>
     kindTaken(name, inputs[name] ?? {}) === "currency" || [inputs[name]?.enum].flat().includes(code);
   const from = code && call.missing.find(takesCode);
-  const job = jobWith(completing, { [port]: figure, ...(from && { [from]: code }) });
+  const job = jobWith(request, call, { [port]: figure, ...(from && { [from]: code }) });
   return prefixed(
     `${capitalised(covers ?? call.reference ?? "")}: ${showValue(figure, "", unit)}.`,
     yield* serveJob(job, dialogue),
@@ -216,5 +205,5 @@ async function* withShare(completing: Completing): Serving<Outcome | undefined> 
     return { kind: "decline", text: `I found no ${readable(column.name)} for ${showValue(id.key, "id")}.` };
   const amount = Math.round(Number((whole * share * 100).toPrecision(12))) / 100;
   const note = `The ${readable(column.name)} is ${showValue(whole, "", column.unit)}, and ${token.text} of that is ${showValue(amount, "", column.unit)}.`;
-  return prefixed(note, yield* serveJob(jobWith(completing, { [port]: amount }), dialogue));
+  return prefixed(note, yield* serveJob(jobWith(request, call, { [port]: amount }), dialogue));
 }

@@ -6,6 +6,8 @@ import type { Proposal, Turn } from "../loop/decider.ts";
 import type { StepResult, TurnStep } from "../loop/step.ts";
 import { type Memo, readMemo } from "./memo.ts";
 
+export const FOLLOW_UP = "Following on from your last request:";
+
 /** Work that may propose steps to the turn loop before it has its result. */
 export type Serving<T> = AsyncGenerator<Proposal, T, readonly StepResult[]>;
 
@@ -63,17 +65,23 @@ export class Dialogue {
 
   /** A query whose rows only the decider reads. Undefined: its words mean nothing in the data. */
   async lookUp(request: QueryRequest): Promise<QueryResult | undefined> {
+    const found = await this.tryLookUp(request);
+    return found instanceof WeirError ? undefined : found;
+  }
+
+  /** As `lookUp`, with the data planner's reason where it could not read the words. */
+  async tryLookUp(request: QueryRequest): Promise<QueryResult | WeirError | undefined> {
     const { ctx, context } = this.turn;
     if (context.tables?.length === 0) return undefined;
     const { instant: now, timeZone } = context.time;
     try {
       return await ctx.request(
         dataQuery,
-        { ...request, now, timeZone, sources: this.sources },
+        { ...request, useSelections: true, now, timeZone, sources: this.sources },
         { name: this.nextId() },
       );
     } catch (error) {
-      if (error instanceof WeirError && isUnread(error)) return undefined;
+      if (error instanceof WeirError && isUnread(error)) return error;
       throw error;
     }
   }

@@ -9,7 +9,7 @@ import { mainTables } from "../reply/outcomes.ts";
 import { isNeutral, overlaps } from "../text/mentions.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 import type { Job } from "./memo.ts";
-import { describeCall, proseOf, readable, showValue } from "./sentences.ts";
+import { describeCall, proseOf, readable, sentence, showValue } from "./sentences.ts";
 
 /** Runs a plan over agents, or asks for the first value that it lacks. One that writes is only prepared. */
 export async function* serveJob(job: Job, dialogue: Dialogue): Serving<Outcome> {
@@ -28,6 +28,21 @@ export async function* serveJob(job: Job, dialogue: Dialogue): Serving<Outcome> 
   return yield* serveSteps(steps.length === calls.length ? steps : whole(), dialogue);
 }
 
+/** A call's plan, with more of its inputs given. */
+export function jobWith(request: string, { plan }: { readonly plan: Plan }, values: JsonObject): Job {
+  const given = Object.fromEntries(Object.entries(values).map(([port, value = null]) => [port, { value }]));
+  const steps = Object.entries(plan.steps).map(([name, step]) => [
+    name,
+    { ...step, inputs: { ...step.inputs, ...given } },
+  ]);
+  return { request, plan: { ...plan, steps: Object.fromEntries(steps) }, input: {} };
+}
+
+export const prefixed = (text: string, outcome: Outcome): Outcome => ({
+  ...outcome,
+  text: [text, outcome.text].filter(Boolean).join(" "),
+});
+
 export async function* serveSteps(steps: readonly TurnStep[], dialogue: Dialogue): Serving<Outcome> {
   const { agents } = dialogue.turn.context;
   if (steps.some((step) => step.kind === "call" && agents.get(step.agent)?.effect !== "read")) {
@@ -42,6 +57,8 @@ export function reportCalls(results: readonly StepResult[]): Outcome {
     const { step, error, writes = [] } = result;
     const [agent, inputs] = step.kind === "call" ? [step.agent, step.inputs] : ["result", {}];
     if (error) return describeCall(agent, inputs, { columns: [], rows: [[`not done. ${failureInPlainWords(error)}`]] });
+    // An agent that titles its table has said what it did.
+    if (result.title) return sentence(result.title);
     // A text is an answer as it stands, unless it has to be told from others.
     const prose = results.length === 1 && writes.length === 0 ? proseOf(result) : undefined;
     return prose || `${writes.length > 0 ? "Done. " : ""}${describeCall(agent, inputs, result)}`;

@@ -24,6 +24,11 @@ const MemoSchema = z.object({
   reading: JsonObjectSchema.optional(),
   /** What "the second one" and "them" refer to. */
   rows: RowsSchema.optional(),
+  /** Whether that question named values of its own, which a fragment may replace. */
+  hasValues: z.boolean().optional(),
+  /** The selection that the talk is about, and the revision of the session's selections that was last seen. */
+  selection: z.string().optional(),
+  selectionsRevision: z.int().optional(),
   /** The last question that a document answered. */
   question: z.string().optional(),
   job: JobSchema.optional(),

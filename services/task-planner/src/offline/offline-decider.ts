@@ -6,7 +6,7 @@ import { reportCalls, serveJob, withAnswer } from "./jobs.ts";
 import { quoted } from "./sentences.ts";
 import { servePart } from "./serve-part.ts";
 import { smallTalk } from "./small-talk.ts";
-import { splitMessage, withoutPreamble } from "./split-message.ts";
+import { normalizeMessage, splitMessage } from "./split-message.ts";
 
 /** Each part takes up to two of the turn's rounds. */
 const MAX_PARTS = 4;
@@ -40,7 +40,7 @@ export function offlineDecider(library: Library): Decider {
       if (talk) return end([{ kind: "answer", text: talk }]);
       let outcomes = answered
         ? [yield* serveJob(answered, dialogue)]
-        : yield* serveMessage(withoutPreamble(message), dialogue);
+        : yield* serveMessage(normalizeMessage(message), dialogue);
       const worded =
         asked && outcomes.every(({ kind }) => kind === "decline") && withAnswer(asked, message, dialogue, true);
       if (worded) outcomes = [yield* serveJob(worded, dialogue)];

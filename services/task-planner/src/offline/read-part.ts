@@ -1,3 +1,4 @@
+import { readSelections } from "@weir/agent";
 import type { Plan } from "@weir/core";
 import { stem, type Token, tokenize, wordClass } from "@weir/search";
 import { callsFor, planByWords } from "../draft-plan.ts";
@@ -7,6 +8,7 @@ import type { Call } from "../grounded/read-calls.ts";
 import { overlaps } from "../text/mentions.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { thingOf } from "./rows.ts";
+import { followSelection } from "./selections.ts";
 
 const MAX_PARTIAL_CALLS = 2;
 
@@ -32,15 +34,27 @@ export interface AgentReading {
   readonly partial: readonly PartialCall[];
 }
 
-/** The reading is recorded, since what the planner has learned may change before a turn is taken up after a crash. */
-export function readPart(request: string, dialogue: Dialogue): Promise<AgentReading> {
+/**
+ * The reading is recorded, since what the planner has learned and what agents have selected may change before a turn is
+ * taken up after a crash.
+ */
+export async function readPart(request: string, dialogue: Dialogue): Promise<AgentReading> {
   const { drafting, turn } = dialogue;
-  return turn.ctx.step(dialogue.nextId(), async () => {
+  const { selected, ...reading } = await turn.ctx.step(dialogue.nextId(), async () => {
     const { plan, isComplete } = await planByWords(request, drafting);
     const things = new Set(turn.context.tables?.flatMap(({ table }) => thingOf(table.name)));
     const calls = isComplete ? [] : callsFor(request, drafting).slice(0, MAX_PARTIAL_CALLS);
-    return { plan, isComplete, partial: calls.flatMap((call) => toPartial(call, request, things)) };
+    const { revision, selections } = readSelections(turn.ctx);
+    const isNew = revision > (dialogue.memo.selectionsRevision ?? 0);
+    return {
+      plan,
+      isComplete,
+      partial: calls.flatMap((call) => toPartial(call, request, things)),
+      selected: isNew ? { revision, selections: selections.slice(-1) } : undefined,
+    };
   });
+  if (selected) followSelection(selected, dialogue);
+  return reading;
 }
 
 function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall[] {

@@ -6,20 +6,28 @@ import { isIdTerm, rolesOf } from "../grounded/ports.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { Rows } from "./memo.ts";
 
-/** No more rows than this are acted on, or remembered. */
+/** An agent is called for each of at most this many rows. */
 export const MAX_ROWS = 50;
+/** No more rows than this are remembered, or given to an input that takes a list. */
+export const MAX_KEPT_ROWS = 500;
 
 export function rowsOf(subject: QueryResult["subject"], isCut = false): Rows | undefined {
   if (!subject) return undefined;
   return {
     ...subject,
-    keys: subject.keys.slice(0, MAX_ROWS),
+    keys: subject.keys.slice(0, MAX_KEPT_ROWS),
     count: isCut ? Number.MAX_SAFE_INTEGER : subject.keys.length,
   };
 }
 
 /** The stems of a table's own name, without its schema's. */
 export const thingOf = (table: string): string[] => terms(table.slice(table.lastIndexOf(".") + 1));
+
+/** The word of a text that names a table, by its own name or a synonym. */
+export function nounFor(text: string, { name, synonyms = [] }: CatalogTable): string | undefined {
+  const nouns = [name, ...synonyms].map((each) => thingOf(each).at(-1));
+  return tokenize(text).find(({ word }) => nouns.includes(stem(word)))?.word;
+}
 
 const PLURAL = /^(?:them|those|these|ones|all|each|every|both|their)$/;
 const LOOKS_BACK = /^(?:it|its|that|this|one|them|those|these|ones|both|their)$/;
@@ -29,17 +37,34 @@ const POINTER = /^(?:it|its|that|this|one|the|of|last)$/;
 export function pointsBack(phrase: string, table = ""): boolean {
   const thing = thingOf(table);
   const tokens = tokenize(phrase).filter(({ kind }) => kind !== "punctuation");
+  const run = runLength(tokens);
   const isPointing = ({ kind, word }: Token): boolean =>
-    kind === "ordinal" || PLURAL.test(word) || POINTER.test(word) || thing.includes(stem(word));
+    kind === "ordinal" ||
+    (kind === "number" && run !== undefined) ||
+    PLURAL.test(word) ||
+    POINTER.test(word) ||
+    thing.includes(stem(word));
   // "All orders" and "the last order" are about the table, and "all of them" and "the last one" about what was shown.
-  const looksBack = tokens.some(({ kind, word }) => kind === "ordinal" || LOOKS_BACK.test(word));
+  const looksBack = run !== undefined || tokens.some(({ kind, word }) => kind === "ordinal" || LOOKS_BACK.test(word));
   return tokens.every(isPointing) && looksBack && tokens.filter(({ kind }) => kind === "ordinal").length <= 1;
+}
+
+/** The 3 of "the first three" and "the last 3 of them". With a noun, "the last 3 orders" are the table's latest. */
+function runLength(tokens: readonly Token[]): number | undefined {
+  const at = tokens.findIndex(({ kind, word }) => kind === "number" && word !== "one");
+  const isBare = tokens.slice(at + 1).every(({ word }) => word === "of" || LOOKS_BACK.test(word));
+  return isBare && /^(?:first|last)$/.test(tokens[at - 1]?.word ?? "") ? Number(tokens[at]?.value) : undefined;
 }
 
 /** The rows that a phrase which `pointsBack` picks. */
 export function pickRows(phrase: string, shown: Rows): { rows: Rows; isPlural: boolean } {
   const tokens = tokenize(phrase);
   const says = (pattern: RegExp): boolean => tokens.some(({ word }) => pattern.test(word));
+  const run = runLength(tokens);
+  if (run !== undefined) {
+    const keys = says(/^last$/) ? shown.keys.slice(Math.max(0, shown.count - run)) : shown.keys.slice(0, run);
+    return { rows: { ...shown, keys, count: keys.length }, isPlural: true };
+  }
   const ordinal = tokens.find(({ kind }) => kind === "ordinal");
   const place = ordinal ? Number(ordinal.value) : says(/^last$/) ? shown.count : undefined;
   if (place === undefined) return { rows: shown, isPlural: says(PLURAL) && !(says(/^both$/) && shown.count !== 2) };

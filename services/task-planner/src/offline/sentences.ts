@@ -62,7 +62,7 @@ function summarize({ columns, rows, truncated }: Table, units: readonly (string 
   );
 }
 
-const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** @example // "Delivered orders of Ada Ng: 2301 and 2441." */
 export function describeAnswer(result: StepResult): string {

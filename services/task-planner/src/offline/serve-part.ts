@@ -2,24 +2,24 @@ import { agentsOfPlan, type Failure, failureInPlainWords, type Step } from "@wei
 import { DeclineDetailsSchema } from "@weir/messages";
 import { terms, tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
-import type { StepResult } from "../loop/step.ts";
-import { mainTables } from "../reply/outcomes.ts";
 import { editRequest, isFragment } from "../text/edit-request.ts";
+import { answerFromData, askData } from "./ask-data.ts";
 import { completeCall } from "./complete-call.ts";
-import { type Dialogue, isUnread, type Outcome, type Serving } from "./dialogue.ts";
+import { type Dialogue, FOLLOW_UP, isUnread, type Outcome, type Serving } from "./dialogue.ts";
+import { fillRecord } from "./fill-record.ts";
 import { findPassage } from "./find-passage.ts";
 import { constantInputs, serveJob } from "./jobs.ts";
 import type { Job } from "./memo.ts";
 import { type AgentReading, type PartialCall, readPart } from "./read-part.ts";
 import { serveWithNamesResolved } from "./resolve-names.ts";
-import { rowsOf, tableIdentifiedBy, thingOf } from "./rows.ts";
-import { describeAnswer, listed, quoted } from "./sentences.ts";
-
-const FOLLOW_UP = "Following on from your last request:";
+import { tableIdentifiedBy, thingOf } from "./rows.ts";
+import { listed, quoted } from "./sentences.ts";
+import { isQuestion } from "./split-message.ts";
 
 /**
  * Serves one request by the first reading that accounts for all its words: a change to the last plan, a plan over agents,
- * a call for rows that it names, a question about the data, a passage of a document, or a plan that lacks a value.
+ * a call for rows that it names, the fields of a record, a question about the data, a passage of a document, or a plan
+ * that lacks a value.
  */
 export async function* servePart(request: string, dialogue: Dialogue, isFirst: boolean): Serving<Outcome> {
   const changed = isFirst ? yield* serveChange(request, dialogue) : undefined;
@@ -28,6 +28,12 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const reading = await readPart(request, dialogue);
   const byAgents = yield* serveByAgents(request, reading, dialogue);
   if (byAgents) return byAgents;
+
+  // After "how many are in Oslo?", "and in Bergen?" asks the same again.
+  const { last, hasValues } = dialogue.memo;
+  const isForData = isQuestion(request) || (last === "data" && hasValues === true && isFragment(request));
+  const byRecord = isForData ? undefined : yield* fillRecord(request, dialogue);
+  if (byRecord) return byRecord;
 
   const result = yield* askData(request, dialogue, isFirst);
   if (result?.status === "done") return answerFromData(result, dialogue);
@@ -97,28 +103,6 @@ async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcom
       ? yield* serveJob({ request, plan, input: {} }, dialogue)
       : reading.partial[0] && (yield* completeCall(request, reading.partial[0], dialogue)));
   return outcome && { ...outcome, text: `${FOLLOW_UP} ${quoted(request)}. ${outcome.text}`.trim() };
-}
-
-async function* askData(question: string, dialogue: Dialogue, isFirst: boolean): Serving<StepResult | undefined> {
-  const { memo, turn } = dialogue;
-  if (turn.context.tables?.length === 0) return undefined;
-  // Once the talk has moved on, only a pronoun leads back to the last question.
-  const looksBack = tokenize(question).some(
-    ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word),
-  );
-  const previous = (isFirst && memo.last === "data") || looksBack ? memo.reading : undefined;
-  if (!previous && isFragment(question)) return undefined;
-  const [result] = yield* dialogue.run([
-    { id: dialogue.nextId(), kind: "query", request: { question, previous, sources: dialogue.sources } },
-  ]);
-  return result;
-}
-
-function answerFromData(result: StepResult, { memo }: Dialogue): Outcome {
-  const { reading, subject, isFollowUp } = result.query ?? {};
-  Object.assign(memo, { last: "data", reading, rows: rowsOf(subject, result.truncated) });
-  const text = [isFollowUp && FOLLOW_UP, describeAnswer(result)].filter(Boolean).join(" ");
-  return { kind: "answer", text, tables: mainTables([result]) };
 }
 
 async function answerFromDocuments(question: string, dialogue: Dialogue): Promise<Outcome | undefined> {

@@ -4,7 +4,12 @@ import { splitClauses, stem, type Token, tokenize, wordClass } from "@weir/searc
 const PREAMBLE =
   /^(?:\s*(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks|thank you|ok|okay|great|perfect|never ?mind|forget (?:it|that))(?: there)?\s*[,.!;:—–-]+)+\s*/i;
 
-export const withoutPreamble = (message: string): string => message.replace(PREAMBLE, "") || message;
+/** Alone, "take" could ask for the opposite, so it is no agent's verb. */
+const TAKE_OFF = /\btake (.{1,200}?) (?:off(?: of)?|out of) /i;
+
+/** A message without its preamble, and with "take it off" as "remove it from". */
+export const normalizeMessage = (message: string): string =>
+  (message.replace(PREAMBLE, "") || message).replace(TAKE_OFF, "remove $1 from ");
 
 /** Whether some words open as an order does, with a verb and its object: "email the guest", "call her". */
 function isImperative([first, second]: readonly Token[]): boolean {
@@ -41,3 +46,7 @@ export function splitMessage(message: string, verbs: ReadonlySet<string>): strin
   }
   return spans.length > 1 ? spans.map(({ start, end }) => message.slice(start, end)) : [message];
 }
+
+/** Whether a message opens as a question does. "What about" and "are there" propose a change instead. */
+export const isQuestion = (message: string): boolean =>
+  /^\W*(?:and |so )?(?!(?:what|how) about|are there)(?:wh\w+|how|is|are|do|does|did|count)\b/i.test(message);

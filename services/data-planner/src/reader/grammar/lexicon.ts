@@ -203,8 +203,8 @@ export const SCALES: readonly Scale[] = [
   },
   {
     columns: "rating score star",
-    high: end("better rated", "best rated|top rated|highest rated"),
-    low: end("worse rated", "worst rated|lowest rated"),
+    high: end("better rated", "best rated|top rated|highest rated|best|strongest"),
+    low: end("worse rated", "worst rated|lowest rated|worst|weakest"),
   },
 ];
 

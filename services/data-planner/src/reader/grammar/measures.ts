@@ -183,6 +183,7 @@ export const extreme: Parser<Ranking> = either(
     ...rest,
     count: count ?? undefined,
   })),
+  map(sequence(ranking, howMany), ([rest, count]) => ({ ...rest, count, leads: true })),
   map(sequence(RECENCY, howMany, impliedDate), ([descending, count, date]) => ({
     descending,
     count,

@@ -101,8 +101,8 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
   return { kind: "count", entity: (isOfThings && child) || reading.subject };
 }
 
-/** What "the most" and "top 5" go by: a "by", what was sold, or the figure or the order of the last answer. */
-function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
+/** What "the most" and "top 5" go by: a "by", what was sold, the figure or the order of the last answer, or a score. */
+function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
   const [said, ...others] = by[0]?.terms ?? [];
   // A second key or a direction of its own would go unused.
   if (others.length > 0 || by.some(({ descending }) => descending === false)) return undefined;
@@ -111,6 +111,8 @@ function impliedKey({ show, order }: Reading, { by, trade, show: asked }: Outlin
   if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
+  const [score, ...otherScores] = subject.fields.filter(({ words }) => /^(?:score|rating)$/.test(words.at(-1) ?? ""));
+  if (order.length + figures.length + otherScores.length === 0 && score && isQuantity(score)) return fieldTerm(score);
   return (
     order[0]?.by ??
     (figures.length === 1 && asked.every((term) => isMeasure(term) || !figures.includes(term)) ? figures[0] : undefined)

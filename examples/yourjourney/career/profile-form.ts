@@ -1,5 +1,5 @@
 import type { FormView } from "weir";
-import type { Profile } from "./shapes.ts";
+import type { Profile } from "../agents/shapes.ts";
 
 export const PROFILE_FORM = "profile";
 

@@ -1,0 +1,20 @@
+import { defineAgent, FORM_VIEW, FormViewSchema, z } from "weir";
+import { profileForm } from "./profile-form.ts";
+import { NO_PROFILE, savedProfile } from "./saved-profile.ts";
+
+export const showProfile = defineAgent({
+  name: "show-profile",
+  description: "Shows your profile",
+  inputs: {},
+  outputs: { text: z.string(), [FORM_VIEW]: FormViewSchema },
+  process(_, ctx) {
+    const profile = savedProfile(ctx);
+    if (!profile) return { text: NO_PROFILE };
+    const { title, location, company, skills } = profile;
+    const facts = [title, location || "anywhere", company || "any company"].join(", ");
+    return {
+      text: `You are looking for: ${facts}. Your skills: ${skills.join(", ") || "none yet"}.`,
+      [FORM_VIEW]: profileForm(profile),
+    };
+  },
+});

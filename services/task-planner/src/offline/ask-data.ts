@@ -1,0 +1,41 @@
+import { tokenize, wordClass } from "@weir/search";
+import type { StepResult } from "../loop/step.ts";
+import { mainTables } from "../reply/outcomes.ts";
+import { isFragment } from "../text/edit-request.ts";
+import { type Dialogue, FOLLOW_UP, type Outcome, type Serving } from "./dialogue.ts";
+import { rowsOf } from "./rows.ts";
+import { withSelections, wordFor } from "./selections.ts";
+import { describeAnswer } from "./sentences.ts";
+
+/** A reply has a chart wherever its table suits one, so to ask for a chart is to ask for the table. */
+const CHART_OF =
+  /^(\W*(?:(?:please|now|(?:can|could) you) )*)(?:(?:show|give|make|draw|plot)(?: me)? an? (?:bar )?(?:chart|plot|graph) of|chart|plot|graph|visuali[sz]e)\b/i;
+
+/** Puts a question to the data planner. Undefined: there is no data, or nothing for a fragment to follow. */
+export async function* askData(request: string, dialogue: Dialogue, isFirst: boolean): Serving<StepResult | undefined> {
+  const { memo, turn, sources } = dialogue;
+  if (turn.context.tables?.length === 0) return undefined;
+  const question = request.replace(CHART_OF, "$1show");
+  // Once the talk has moved on, only a pronoun leads back to the last question.
+  const looksBack = tokenize(question).some(
+    ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word),
+  );
+  const previous = (isFirst && memo.last === "data") || looksBack ? memo.reading : undefined;
+  if (!previous && isFragment(question)) return undefined;
+  const asked = await withSelections({ question, previous }, dialogue);
+  const [result] = yield* dialogue.run([{ id: dialogue.nextId(), kind: "query", request: { ...asked, sources } }]);
+  return result;
+}
+
+export function answerFromData(result: StepResult, { memo, turn }: Dialogue): Outcome {
+  const { reading, subject, isFollowUp, sql, covers = "" } = result.query ?? {};
+  Object.assign(memo, {
+    last: "data",
+    reading,
+    rows: rowsOf(subject, result.truncated),
+    selection: turn.context.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name,
+    hasValues: Object.keys(sql?.parameters ?? {}).length > 0,
+  });
+  const text = [isFollowUp && FOLLOW_UP, describeAnswer(result)].filter(Boolean).join(" ");
+  return { kind: "answer", text, tables: mainTables([result]) };
+}

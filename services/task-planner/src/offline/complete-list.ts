@@ -1,0 +1,133 @@
+/** Completes a call whose input takes a list of rows, such as `ticket_ids`, with the rows that the request describes. */
+import { type JsonObject, schemaTypes, WeirError } from "@weir/core";
+import type { QueryResult, TableEntry } from "@weir/messages";
+import { terms } from "@weir/search";
+import type { Entry } from "../catalog.ts";
+import { descriptionOf } from "../grounded/ports.ts";
+import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
+import { jobWith, prefixed, serveJob } from "./jobs.ts";
+import type { Rows } from "./memo.ts";
+import type { PartialCall } from "./read-part.ts";
+import { MAX_KEPT_ROWS, meansSeveral, nounFor, pickRows, pointsBack, rowsOf, tableIdentifiedBy } from "./rows.ts";
+import { wordFor } from "./selections.ts";
+import { capitalised, quoted, readable } from "./sentences.ts";
+import { isQuestion } from "./split-message.ts";
+
+const ANYONE = /^(?:(?:any|every)(?:one|body|thing)|(?:all |the )?(?:people|ones)(?= )|all$|whoever)\b/i;
+const THOSE_WHO = /^(?:all )?(?:of )?those(?= (?!two|three|\d))/i;
+const RANKING =
+  /^(?:the )?(?:(?:top|bottom|best|worst|first|last|\p{L}+est|\d+|one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty)\b ?)+/iu;
+const LOOKS_BACK = /\b(?:ones?|those|these|them|him|her)\b/i;
+
+/** An input that takes the keys of several rows of one table. */
+export interface ListInput extends TableEntry {
+  readonly entry: Entry;
+  readonly port: string;
+}
+
+export function listInputOf(entry: Entry, ports: readonly string[], { turn }: Dialogue): ListInput | undefined {
+  return ports.flatMap((port) => {
+    const isList = schemaTypes(entry.agent.inputs[port] ?? {})?.includes("array");
+    const table = isList ? tableIdentifiedBy(entry, port, turn.context.tables ?? []) : undefined;
+    return table ? { ...table, entry, port } : [];
+  })[0];
+}
+
+/** Undefined: the words describe no rows of the input's table. */
+export async function* completeList(
+  request: string,
+  call: PartialCall,
+  input: ListInput,
+  dialogue: Dialogue,
+): Serving<Outcome | undefined> {
+  const noun = readable(input.table.name);
+  const isRead = input.entry.agent.effect === "read";
+  if (call.reference === undefined && call.leftOut.length > 0) return undefined;
+  // A question that merely shares a noun with the agent's description is one for the data.
+  if (isQuestion(request) && !terms(request).some((term) => input.entry.verbs.has(term))) return undefined;
+  // A list keeps no grouping, and an agent need not keep its order. Such a request is one for the data.
+  if (call.reference !== undefined && /\bby\b/i.test(call.reference) && !RANKING.test(call.reference)) return undefined;
+  // A read that names no rows is about them all. A write never is.
+  const reference = call.reference ?? (isRead ? noun : undefined);
+  const found = reference === undefined ? undefined : await findRows(reference, input, dialogue);
+  if (reference === undefined || (!found && pointsBack(reference, input.table.name)))
+    return { kind: "question", text: `Which ${noun} do you mean? Please ask again, and name or describe them.` };
+  if (!found) return undefined;
+  if (found instanceof WeirError) return { kind: "question", text: `${found.message} Please ask again with that.` };
+
+  const { rows, isPlural, result } = found;
+  const subject = capitalised(result?.covers ?? reference);
+  if (rows.count === 0) return { kind: "answer", text: `${subject}: none found.` };
+  if (rows.count > MAX_KEPT_ROWS)
+    return { kind: "decline", text: `${subject}: more than ${MAX_KEPT_ROWS}. Please narrow it down.` };
+  if (result) Object.assign(dialogue.memo, { rows, reading: result.reading, selection: undefined });
+  if (rows.count > 1 && !isPlural) {
+    const tables = result && [{ columns: result.columns, rows: result.rows }];
+    return {
+      kind: "question",
+      text: `${quoted(reference)} fits ${rows.count} ${noun}. Which one do you mean?`,
+      tables,
+    };
+  }
+  const outcome = yield* serveJob(jobWith(request, call, { [input.port]: rows.keys.flat() }), dialogue);
+  return result ? prefixed([`${subject}.`, ...result.provenance.notes].join(" "), outcome) : outcome;
+}
+
+interface Found {
+  readonly rows: Rows;
+  /** Whether the words allow for several rows. */
+  readonly isPlural: boolean;
+  /** Absent for rows that were already shown. */
+  readonly result?: QueryResult;
+}
+
+async function findRows(
+  reference: string,
+  input: ListInput,
+  dialogue: Dialogue,
+): Promise<Found | WeirError | undefined> {
+  const { memo } = dialogue;
+  const isOfTable = (rows: Rows | undefined): rows is Rows =>
+    rows?.source === input.source.name && rows.table === input.table.name;
+  const isPointer = pointsBack(reference, input.table.name);
+  if (isPointer && isOfTable(memo.rows)) return pickRows(reference, memo.rows);
+
+  const { phrase, previous } = asQuestion(reference, input, dialogue);
+  if (isPointer && !previous) return undefined;
+  const result = await dialogue.tryLookUp({ question: `show ${phrase}`, previous, maxRows: MAX_KEPT_ROWS });
+  if (result instanceof WeirError) return result.code === "ambiguous_question" ? result : undefined;
+  const rows = rowsOf(result?.subject, result?.truncated);
+  if (!isOfTable(rows)) return undefined;
+  const isPlural =
+    meansSeveral(phrase, rows) ||
+    nounFor(phrase, input.table)?.endsWith("s") ||
+    RANKING.test(phrase) ||
+    / and |,/.test(phrase) ||
+    dialogue.turn.context.selections.some((selection) => wordFor(selection, reference) !== undefined);
+  return { rows, isPlural, result };
+}
+
+/**
+ * The reference as the data planner reads it. The input supplies the noun that "anyone in Oslo" and "the top five" lack.
+ * Where its description names a selection, as "Tickets in the queue" does, only those rows are meant.
+ */
+function asQuestion(
+  reference: string,
+  { entry, port, table }: ListInput,
+  { memo, turn }: Dialogue,
+): { phrase: string; previous?: JsonObject } {
+  const noun = readable(table.name);
+  const selections = turn.context.selections.filter((each) => each.table === table.name && !each.restrictsTo);
+  const bound = selections.find((each) => wordFor(each, descriptionOf(entry.agent.inputs[port] ?? {})));
+  // Rows that this agent itself adds to are not what it is asked to pick from.
+  const isOwn = memo.selection !== undefined && terms(memo.selection).every((term) => entry.terms.has(term));
+  const previous = memo.last === "data" && !isOwn ? memo.reading : undefined;
+  const ranking = RANKING.exec(reference)?.[0] ?? "";
+  if (previous && (LOOKS_BACK.test(reference) || ranking === reference) && !bound)
+    return { phrase: reference, previous };
+
+  const hasNoun = nounFor(reference, table) !== undefined;
+  const ranked = `${ranking.trim()} ${noun} ${reference.slice(ranking.length)}`.trim();
+  const named = hasNoun ? reference : ranking ? ranked : reference.replace(ANYONE, noun).replace(THOSE_WHO, noun);
+  return { phrase: bound && !wordFor(bound, named) ? `${named} in the ${bound.name}` : named };
+}
