@@ -38,7 +38,7 @@ function randomPlan(after: (at: number) => number[]): Slot[] {
         latencyMs: 100 + 900 * random(),
         quality: 0.95 + 0.05 * grade,
       };
-      return { name: `option${name}`, expected, hopeful: expected };
+      return { name: `option${name}`, expected, optimistic: expected };
     }),
   }));
 }

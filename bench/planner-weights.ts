@@ -7,9 +7,9 @@
 import { AgentSpecSchema } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import { z } from "zod";
-import { lot } from "../packages/eval/src/lot.ts";
 import { dealFolds } from "../packages/eval/src/plan/evaluate-plans.ts";
 import { readPlanSet } from "../packages/eval/src/plan/plan-set.ts";
+import { seededRandom } from "../packages/eval/src/seeded-random.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { Catalog } from "../services/task-planner/src/catalog.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
@@ -33,7 +33,7 @@ const SMALL_SHARE = 0.03;
 const toCatalog = (agents: readonly unknown[]): Catalog =>
   new Catalog(agents.map((agent) => AgentSpecSchema.parse(agent)));
 const mixed = <T>(items: readonly T[], key: (item: T) => string): T[] =>
-  items.toSorted((a, b) => lot("x", key(a)) - lot("x", key(b)));
+  items.toSorted((a, b) => seededRandom("x", key(a)) - seededRandom("x", key(b)));
 
 /** Requests from a search set, with the tools that they need and some that they do not. */
 async function searchSample(name: string, count: number, otherShare: number): Promise<Sample> {
@@ -46,7 +46,7 @@ async function searchSample(name: string, count: number, otherShare: number): Pr
   const needed = new Set(picked.flatMap(({ relevant }) => relevant));
   const agents = tools
     .parse(await readJsonLines(`${DATA}/agent-search/${name}/catalog.jsonl`))
-    .filter(({ id }) => needed.has(id) || lot("x", id) < otherShare)
+    .filter(({ id }) => needed.has(id) || seededRandom("x", id) < otherShare)
     .map(({ id, description }) => ({ name: id, description }));
   const cases = picked.map(({ query, relevant }) => ({
     request: query,
@@ -59,7 +59,7 @@ function withSmallCatalogs({ catalog, cases }: Sample, count: number): Sample[] 
   return cases.slice(0, count).map((example) => {
     const needed = Object.values(example.plan.steps).map(({ agent }) => agent);
     const kept = catalog.entries.filter(
-      ({ name }) => needed.includes(name) || lot(example.request, name) < SMALL_SHARE,
+      ({ name }) => needed.includes(name) || seededRandom(example.request, name) < SMALL_SHARE,
     );
     return { catalog: new Catalog(kept.map(({ agent }) => agent)), cases: [example] };
   });

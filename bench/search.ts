@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEFAULT_EMBEDDING_MODEL, modelFiles } from "@weir/models";
 import { createWeir, type Weir } from "weir";
-import { lot } from "../packages/eval/src/lot.ts";
+import { seededRandom } from "../packages/eval/src/seeded-random.ts";
 
 const [kind = "agents", size = "10000"] = process.argv.slice(2);
 const SEARCHES = 100;
@@ -21,7 +21,8 @@ const vocabulary = Object.keys(JSON.parse(readFileSync(tokenizer, "utf8")).model
 let draws = 0;
 const times = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 /** Cubing makes a few words common and most rare, as in real text. */
-const word = (): string => vocabulary[Math.floor(lot("bench", String(draws++)) ** 3 * vocabulary.length)] as string;
+const word = (): string =>
+  vocabulary[Math.floor(seededRandom("bench", String(draws++)) ** 3 * vocabulary.length)] as string;
 const words = (count: number, gap = " "): string => times(count, word).join(gap);
 const request = (): string => `Find the ${words(3)} for my ${words(2)} in ${word()}.`;
 

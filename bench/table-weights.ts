@@ -5,9 +5,9 @@
  * node --import tsx bench/table-weights.ts
  */
 import { TableIndex } from "@weir/search";
-import { inSeededOrder, lot } from "../packages/eval/src/lot.ts";
 import { recall } from "../packages/eval/src/search/ranking-metrics.ts";
 import { readSearchSet, tableKey } from "../packages/eval/src/search/search-set.ts";
+import { inSeededOrder, seededRandom } from "../packages/eval/src/seeded-random.ts";
 import { chancesOf, JOIN_WEIGHTS, type Join, type JoinFeatures } from "../packages/search/src/tables/joins.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
@@ -35,7 +35,7 @@ async function readLessons(name: string): Promise<Lesson[]> {
   }
   await index.prepare();
   const cases = set.cases
-    .filter(({ key }) => lot("1", key) >= 0.5)
+    .filter(({ key }) => seededRandom("1", key) >= 0.5)
     .map((it) => ({ ...it, database: it.key, key: it.query }));
   const asked = new Map<string, number>();
   const lessons: Lesson[] = [];

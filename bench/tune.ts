@@ -6,7 +6,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { inSeededOrder } from "../packages/eval/src/lot.ts";
+import { inSeededOrder } from "../packages/eval/src/seeded-random.ts";
 
 const TITLES = "../shared/data/jobs/onet/sample_of_reported_titles.txt";
 const TITLES_PER_FIELD = 60;

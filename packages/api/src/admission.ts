@@ -2,14 +2,14 @@ import type { LiveSession } from "@weir/agent";
 import { RUN_FINISHED, type SessionSettings, type SessionState, WeirError } from "@weir/core";
 
 const RETRY_AFTER_SECONDS = 2;
-/** Finding out who only waits takes a pass over all open work, so a flood of refusals shares one. */
+/** Finding the idle work takes a pass over all open work, so it is done at most this often. */
 const RECOUNT_MS = 250;
 
 /** A turn, a run or a request that was let in and has not ended. */
 export interface Admitted {
   readonly tenant: string;
   readonly user: string | undefined;
-  /** Whether it waits for a person or a timer, which takes nothing from anyone. */
+  /** Whether it only waits for a person or a timer. Idle work does not count against the limit. */
   isIdle?(): boolean;
 }
 
@@ -17,8 +17,8 @@ export const waitsInRun = ({ waits, firings }: SessionState, run: string): boole
   [...waits.values()].some((wait) => firings.get(wait.firing)?.run === run);
 
 /**
- * Bounds the work that a gateway has in hand. A tenant is let in while it holds less than is free, and a user while
- * they hold less than their tenant could still take. So each leaves room for the next, however much it sends.
+ * Limits the open work of a gateway, fairly. A tenant is admitted while it holds fewer slots than are free, and a user
+ * while they hold fewer than their tenant could still take. So no one tenant or user can fill the backlog.
  */
 export class Admission {
   readonly #limit: number;

@@ -47,7 +47,9 @@ export function requireApprover(caller: Principal | undefined): void {
     throw forbidden("Only an approver or an admin may see or decide approvals.");
 }
 
-/** An approver is shown the arguments, so must be of their audience, as well as of the groups that the rules name. */
+/**
+ * Whether the caller may decide an approval. They must be in the rules' groups, and be allowed to read the arguments.
+ */
 function isFor(caller: Principal | undefined, { groups, labels }: Approval): boolean {
   return !caller || (groups.every((group) => caller.groups.includes(group)) && mayRead(caller.groups, labels));
 }
@@ -55,7 +57,7 @@ function isFor(caller: Principal | undefined, { groups, labels }: Approval): boo
 /** Whether an ordinary answer to this question would be an approver's decision. */
 export const isApproval = (wait: Wait | undefined): wait is Wait => wait !== undefined && needsApprover(wait);
 
-/** The words that started the work which a firing is part of. Its labels cover them. */
+/** The user's message or request that led to a firing. The firing's labels already cover it. */
 function requestOf({ firings }: SessionState, id: string): string | undefined {
   let lead = firings.get(id);
   while (lead?.parent) lead = firings.get(lead.parent.firing);
@@ -90,7 +92,7 @@ function approvalOf(state: SessionState, question: string): Approval | undefined
   return { ...shared, kind: "action", labels, ...shown, rules, groups, otherThanRequester, openedAt, expiresAt };
 }
 
-/** Works on a session that holds all that has been acknowledged. One of another tenant is not found. */
+/** Runs `work` on an up-to-date session. A session of another tenant is reported as not found. */
 export async function withTenantSession<T>(
   { host }: Runtime,
   tenant: string,
@@ -145,7 +147,7 @@ async function acrossSessions(runtime: Runtime, tenant: string, { limit, after }
       withTenantSession(runtime, tenant, session, ({ state }) => approvalOf(state, question)).catch(unlessErased),
     ),
   );
-  // One that closed just before a crash may have kept its entry.
+  // An approval that closed just before a crash may still be in the index.
   const closed = page.filter((_, at) => !found[at]).map(({ id }) => id);
   if (closed.length > 0) await runtime.env.log.flushed().then(() => index.delete(closed));
   return {
@@ -231,7 +233,7 @@ export async function decisionOfAnswer(state: SessionState, wait: Wait, value: J
   const said = Object.entries(OUTCOME_ACTIONS).find(([, meant]) => meant === action)?.[0] as Decision["decision"];
   const decision = wait.held ? rest.decision : said;
   const approval = approvalId({ session: state.id, question: wait.id });
-  // A form starts out with the arguments that it shows, so they count only as an edit.
+  // The form is prefilled with the arguments, so they are used only if the decision is "edit".
   const edits = decision === "edit" ? shown : undefined;
   return { approval, decision, arguments: edits, outputs, note };
 }

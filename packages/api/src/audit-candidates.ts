@@ -35,7 +35,7 @@ export async function* auditCandidates(
     const lastHour = Number.isFinite(to) ? prefix + hourKeyOf(to) : undefined;
     for await (const listed of listFrom(store, prefix, after ?? prefix + hourKeyOf(Math.max(0, from)))) {
       if (lastHour !== undefined && listed.id > lastHour && !listed.id.startsWith(lastHour)) return;
-      // A session is taken at the first of its hours that is late enough.
+      // A session is listed once for each active hour. Only the first such hour in the range counts.
       const { activeAt = 0, earlierAt = Number.NEGATIVE_INFINITY } = listed.value;
       if (activeAt >= from && earlierAt < from && (await passes(store, listed.value, filters))) yield listed;
     }

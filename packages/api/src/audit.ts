@@ -18,7 +18,10 @@ const SESSIONS_PER_PAGE = 100;
 /** A page ends with the session that takes it past this. */
 const ENTRIES_PER_PAGE = 10_000;
 
-/** Folds sessions again, so the audit can say nothing that the log does not. The index only says which to fold. */
+/**
+ * Builds the audit by folding sessions again, so it always agrees with the log. The index only says which sessions to
+ * fold.
+ */
 export async function audit(runtime: Runtime, query: AuditQuery, asker: Asker): Promise<AuditPage> {
   const { tenant = DEFAULT_TENANT, principal: caller } = asker;
   if (caller && !caller.roles.includes("admin")) throw new WeirError("forbidden", "Only an admin may read the audit.");

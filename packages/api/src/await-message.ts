@@ -13,7 +13,7 @@ export interface Awaited {
   readonly aside?: { wanted(message: Message): boolean; take(message: Message): void };
 }
 
-/** The message that ends a request or a run, once it is durable, unless a `provisional` one will do. */
+/** Waits for the message that ends a request or a run, and until it is durable unless `provisional` is set. */
 export async function awaitMessage(
   runtime: Runtime,
   session: LiveSession,

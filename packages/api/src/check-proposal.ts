@@ -4,7 +4,7 @@ import { PlanProposedSchema } from "@weir/messages";
 const PROPOSAL = { what: "The plan", code: "invalid_plan" };
 const BesidePlanSchema = PlanProposedSchema.extend({ plan: JsonSchema });
 
-/** Throws `invalid_plan`, or gives an equal value for the log, in which a plan that has run before is the known copy. */
+/** Verifies a proposed plan, or throws `invalid_plan`. Returns the proposal with the cached copy of its plan. */
 export function checkProposal(value: Json): Json {
   const known = isJsonObject(value) ? knownPlan(value.plan) : undefined;
   parse(known ? BesidePlanSchema : PlanProposedSchema, value, PROPOSAL);

@@ -2,11 +2,11 @@ import { type LiveSession, type Runtime, readMessages, replayRecords } from "@we
 import {
   compareReplay,
   dryRunOf,
+  type FoldedRecord,
   type ForkPoint,
+  foldRecords,
   forkOf,
   type Message,
-  type Moment,
-  momentsOf,
   type RecordOf,
   type SessionRecord,
   type SessionState,
@@ -28,10 +28,10 @@ const REPEATED: ReadonlySet<SessionRecord["kind"]> = new Set([
   "answer",
 ]);
 
-export async function momentsIn({ env }: Runtime, session: LiveSession): Promise<Moment[]> {
+export async function momentsIn({ env }: Runtime, session: LiveSession): Promise<FoldedRecord[]> {
   const pages: SessionRecord[][] = [];
   for await (const page of replayRecords(env, session)) pages.push(page.map(({ record }) => record));
-  return momentsOf(pages.flat());
+  return foldRecords(pages.flat());
 }
 
 type ForkBody = ReturnType<typeof forkOf>;
@@ -39,11 +39,11 @@ type ForkBody = ReturnType<typeof forkOf>;
 /** Runs `work` on a new session that starts as the original did, and then takes this fork record. */
 export async function branch<T>(
   runtime: Runtime,
-  moments: readonly Moment[],
+  moments: readonly FoldedRecord[],
   body: ForkBody,
   work: (session: LiveSession) => Promise<T>,
 ): Promise<T> {
-  const { settings, members } = (moments[0] as Moment).record as RecordOf<"create">;
+  const { settings, members } = (moments[0] as FoldedRecord).record as RecordOf<"create">;
   const { session, notBefore } = await runtime.host.pinNew("kept");
   try {
     await submitDurably(

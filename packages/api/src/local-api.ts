@@ -76,7 +76,7 @@ export interface LocalApiOptions {
   /** The agents that this process defines in code. */
   readonly localAgents: ReadonlyMap<string, AgentSpec>;
   readonly keepSecret: KeepSecret;
-  /** The most turns, runs and queries to have in hand. No limit unless said. */
+  /** The most turns, runs and queries that may be open at once. By default there is no limit. */
   readonly backlog?: number;
   readonly storage: Pick<OperationContext, "archived" | "scrub">;
   /** Resolves once a tenant's registry knows the local agents. */
@@ -84,7 +84,7 @@ export interface LocalApiOptions {
   close(): Promise<void>;
 }
 
-/** Where clients' calls become records. It is the transport in process, and the HTTP API is a thin skin on it. */
+/** Turns clients' calls into records. Programs use it directly, and the gateway serves it over HTTP and gRPC. */
 export class LocalApi implements Transport {
   readonly request: Requester;
   /** As `request`, for what must not wait on `prepareTenant`. */

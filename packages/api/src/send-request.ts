@@ -27,7 +27,7 @@ export function requesterOn(runtime: Runtime, keep: KeepSecret): Requester {
     const session = await sessionFor(runtime, type, options);
     try {
       const reply = await execute(runtime, session, type.tag, request, options);
-      // No one will look for it again, so a log that has not written it yet need not.
+      // A provisional lookup's session is never read again, so its records can be dropped if they are not yet written.
       if (options.provisional && type.mode === "lookup") runtime.env.log.forget(session.id).catch(() => undefined);
       return parse(type.reply, cloneJson(reply), { what: `The reply to ${type.tag}`, code: "invalid_output" }) as never;
     } finally {
@@ -53,7 +53,7 @@ async function sessionFor(runtime: Runtime, type: RequestType, options: RequestO
     mode === "write"
       ? { tenant, purpose: "system" }
       : { tenant, purpose: tag, budget, principal, user: principal?.user };
-  // The instruction follows at once. If this is not stored, that is refused.
+  // There is no need to wait: if this record is lost, the instruction that follows it is refused.
   session.write(creation(runtime, settings, [], notBefore)).catch(() => undefined);
   return session;
 }

@@ -17,7 +17,7 @@ const indent = (text: string): string => text.replace(/^/gm, "  ");
 /** Turns a run's messages into the lines that a person watches: the plan, then each step as it starts and ends. */
 export class RunNarrator {
   readonly #steps = new Map<number, { readonly name: string; readonly at: number }>();
-  /** Until then, a query is only the planner finding out whether the data could answer. */
+  /** Before the plan is shown, queries are only the planner's probes, and are not printed. */
   #hasPlan = false;
 
   linesFor({ seq, at, kind, tags, value, causes }: Message): string[] {

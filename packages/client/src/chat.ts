@@ -36,7 +36,7 @@ export interface ChatOptions extends Omit<TurnRequest, "now"> {
 interface Place {
   readonly run: string;
   readonly after: number;
-  /** Whether a message that amounts to a reply is one that the person has dealt with already. */
+  /** Whether a message is a reply that the person has already dealt with. */
   isStale(message: Message): boolean;
 }
 

@@ -10,7 +10,10 @@ export interface ReconnectOptions {
   connect(): Promise<Transport>;
   /** How long a Weir that has answered before may stay out of reach until a call fails. */
   readonly patienceMs?: number;
-  /** Whether it is already known to have been there. Otherwise a first call fails at once, as a wrong URL should. */
+  /**
+   * Whether the server is known to have been up. If not, a first call that fails is not retried, since the URL may be
+   * wrong.
+   */
   readonly hasAnswered?: boolean;
 }
 
@@ -60,7 +63,7 @@ export function reconnecting({
     }
   }
 
-  // A request that may spend has no id, so whether to repeat it is the caller's to say.
+  // A request that may spend has no id to make a retry safe, so it is not retried here.
   const request: Requester = (type, payload, options) =>
     attempt((transport) => transport.request(type, payload, options), type.mode !== "work");
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { gainEstimate, meanEstimate, medianEstimate, shareEstimate, sum } from "./estimates.ts";
-import { lot } from "./lot.ts";
+import { seededRandom } from "./seeded-random.ts";
 
 const TRIALS = 1000;
 const change = (luck) => (luck < 0.15 ? 1 : luck < 0.2 ? -1 : 0);
@@ -12,7 +12,7 @@ it.each([
   ["a gain", 0.1, (lots) => gainEstimate(lots.map(change))],
 ])("the interval of %s holds the true value about 19 times in 20", (_name, truth, estimate) => {
   const trials = Array.from({ length: TRIALS }, (_, trial) =>
-    estimate(Array.from({ length: 40 }, (_, at) => lot(`${trial}`, `${at}`))),
+    estimate(Array.from({ length: 40 }, (_, at) => seededRandom(`${trial}`, `${at}`))),
   );
   const coverage = trials.filter(({ low, high }) => low <= truth && truth <= high).length / TRIALS;
   // Counts are whole numbers, so the coverage of a share swings about 95% by a few points.

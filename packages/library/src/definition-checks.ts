@@ -1,7 +1,7 @@
 import { WeirError } from "@weir/core";
 import type { Member } from "./member.ts";
 
-/** No ceiling of a pattern may be set above this, which keeps one firing within the steps that it may record. */
+/** The most that any limit of a pattern may be set to. It keeps one firing within the steps that it may record. */
 const HIGHEST_CEILING = 100_000;
 
 /** A fault in how an agent of the library is put together. It is thrown at once, not at the first run. */
@@ -26,7 +26,7 @@ export function checkPorts(name: string, member: Member, side: "inputs" | "outpu
 const withTheirMembers = (members: readonly Member[]): Member[] =>
   members.flatMap((member) => [member, ...withTheirMembers(member.members ?? [])]);
 
-/** For a pattern that calls its members again and again, and throws most answers away. */
+/** Refuses members that write, for a pattern that calls them repeatedly and discards most answers. */
 export function checkRepeatable(name: string, members: readonly Member[]): void {
   if (members.length === 0) throw misdefined(name, "needs at least one agent to call.");
   const writer = withTheirMembers(members).find(({ spec }) => spec !== undefined && spec.effect !== "read");

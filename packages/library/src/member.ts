@@ -18,7 +18,7 @@ export type Member = Pick<Agent, "name" | "inputs" | "outputs"> & Partial<Pick<A
 /** The options of `defineAgent` that every agent of the library takes too. */
 export type AgentOptions = Omit<AgentDefinition<Ports, Ports>, "inputs" | "outputs" | "process" | "dryRun" | "thread">;
 
-/** These say nothing of the member, and asking another would not help. */
+/** Failures that end the whole pattern, such as a spent budget. Asking another member would not help. */
 const ENDS_THE_WORK: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "confirmation_required"]);
 
 /** Calls an agent. Its failure is a result, unless the whole work must end. */
@@ -66,7 +66,7 @@ export function outputsOf(members: readonly Member[]): Ports {
 
 export const namesOf = (members: readonly Member[]): string[] => [...new Set(members.map(({ name }) => name))];
 
-/** The options by which a pattern may call these agents and no others, and brings along those that are code. */
+/** The agent options that let a pattern call these members and no others, and that host those defined in code. */
 export function calling(members: readonly Member[]): Pick<AgentOptions, "calls" | "members"> {
   return { calls: namesOf(members), members: members.filter(isAgent) };
 }

@@ -35,8 +35,9 @@ export async function findTruncations({ log, store }: Environment): Promise<Trun
 }
 
 /**
- * Lets a partition be read again, from what is left. Its open work is found anew, and where records are lost it is put
- * in doubt, since they may have shown a `once` action. The watermark moves last, so a repair that is cut short can be run again.
+ * Makes a truncated partition readable again. Its open work is rebuilt from the remaining records. Where records were
+ * lost, `once` actions wait for a person, since they may have happened. The watermark moves last, so an interrupted
+ * repair can be run again.
  */
 export async function repairPartition(env: Environment, { partition, start, lost }: Truncation): Promise<void> {
   const { log, store } = env;

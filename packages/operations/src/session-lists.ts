@@ -4,15 +4,15 @@ import { hasOpenWork, nextDue, partitionOf, type SessionRecord, type SessionStat
 type OpenWork = Omit<Checkpoint, "offset">;
 
 /**
- * The record that tells a session that what followed its last record is lost. Undefined where nothing in it could be
- * done again: it has no open work, and no failed run for an operator to retry.
+ * The `restore` record that marks a gap in a session. Undefined where the session has no open work and no failed run,
+ * so that nothing could be repeated.
  */
 export function restoreRecordFor({ clock, unique }: Environment, state: SessionState): SessionRecord | undefined {
   const isAtRest = state.firings.size + state.outbox.size === 0 && state.failedAt === undefined;
   return isAtRest ? undefined : { kind: "restore", at: clock.now(), id: unique() };
 }
 
-/** Makes what the supervisor would have made of sessions that it never saw: the lists, and each partition's open work. */
+/** Rebuilds the session index and each partition's open work, for sessions that were restored from a backup. */
 export class SessionLists {
   readonly #env: Environment;
   readonly #approvals: ApprovalIndexer;

@@ -21,7 +21,7 @@ export interface Policy extends Pick<PolicySettings, "otherwise" | "approvals"> 
 /** Each role may send the requests of those before it. An approver may send a viewer's. */
 const ROLE_RANKS: Readonly<Record<Role, number>> = { viewer: 0, approver: 0, member: 1, developer: 2, admin: 3 };
 
-/** What these may read is a matter of the caller's `sources`. */
+/** The requests that an agent may send without declaring them in `calls`. Its `sources` limit what they can read. */
 const NEEDS_NO_DECLARATION: ReadonlySet<string> = new Set(["data.query", "data.transform"]);
 
 const builtIn = (name: BuiltInRule, decision: Rule["decision"], reason: string): Rule => ({ name, decision, reason });
@@ -37,7 +37,7 @@ export function decide(policy: Policy, action: GatedAction): Ruling {
   if (denial) return { decision: "deny", rule: denial.name, reason: reasonOf(denial) };
   const asking = matched.filter(({ decision }) => decision === "ask");
   const open = asking.filter(({ name }) => !action.approved.includes(name));
-  // The person who asked goes first, so that no approver is troubled with what they did not mean.
+  // The requester confirms before an approver is asked, so that nobody approves what the requester did not mean.
   const confirming = open.find(({ name }) => name === CONFIRM_WRITE);
   if (confirming) return ask({}, [confirming]);
   if (open.length > 0) return ask(policy.approvals, open);
@@ -82,7 +82,7 @@ function builtInRules(action: GatedAction, own: readonly Rule[]): Rule[] {
   const isWaived = (name: BuiltInRule): boolean => own.some(({ waives }) => [waives].flat().some((it) => it === name));
   if (action.planned && !isWaived(CONFIRM_WRITE))
     rules.push(builtIn(CONFIRM_WRITE, "ask", "It writes, and a planner chose it."));
-  // To confirm the arguments is to state them, whatever data they came from.
+  // A confirmation counts as the person stating the arguments, so it also settles `untrusted-write`.
   if (!labels.trusted && !isWaived("untrusted-write") && !action.approved.includes(CONFIRM_WRITE))
     rules.push(builtIn("untrusted-write", "ask", "It writes, and untrusted data has a say in it."));
   return rules;

@@ -27,8 +27,9 @@ export class SketchTable {
   }
 
   /**
-   * Two vectors differ in about that share of their signs which their angle is of a half turn (Charikar, "Similarity
-   * Estimation Techniques from Rounding Algorithms", 2002). It is off by about 0.07: enough to shortlist, not to rank.
+   * Estimates cosines from the share of signs that differ, which is about the angle divided by pi (Charikar,
+   * "Similarity Estimation Techniques from Rounding Algorithms", 2002). The error is about 0.07: enough to shortlist,
+   * not to rank.
    */
   roughCosines({ vector, signs }: Sketched): Float64Array {
     const table = this.#signs;

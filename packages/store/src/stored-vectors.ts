@@ -59,7 +59,7 @@ class StoredIndex implements VectorIndex {
   readonly #name: string;
   readonly #dimensions: number;
   readonly #stored: Collection<StoredPoint>;
-  /** One document, rewritten after every change, so that its revision tells whether a copy in memory is current. */
+  /** A document that is rewritten after every change. Its revision tells whether the copy in memory is current. */
   readonly #head: Collection<null>;
   #points = new Map<string, Point>();
   /** Of the points as they are now, or undefined until a search needs it. */

@@ -1,6 +1,6 @@
 import type { Imported, ImportOptions } from "@weir/adapters";
 import { agentsInFile } from "./files/agent-file.ts";
-import { SecretKeeper } from "./node/secrets.ts";
+import { SecretResolver } from "./node/secrets.ts";
 
 export type { Imported, ImportOptions };
 
@@ -16,5 +16,5 @@ export async function importAgents(options: ImportOptions): Promise<Imported> {
     import("@weir/adapters"),
     import("./files/read-data-file.ts"),
   ]);
-  return findAgents(options, { secrets: new SecretKeeper(process.env), readDataFile, agentsInFile });
+  return findAgents(options, { secrets: new SecretResolver(process.env), readDataFile, agentsInFile });
 }

@@ -14,7 +14,7 @@ export { defineAgent, selectRows, serve, streaming } from "@weir/agent";
 export type { AskOptions, ChatOptions, ConnectOptions, OpenStream, RunOptions, Session } from "@weir/client";
 export { connect } from "@weir/client";
 export type { ConnectorDefinition, ListedTable, ScanClient, SqlClient } from "@weir/connectors";
-// By a path of its own, or every start would load the built-in connectors.
+// Imported by its own path, so that a start does not load the built-in connectors.
 export { defineConnector } from "@weir/connectors/define";
 export type {
   AgentSpec,

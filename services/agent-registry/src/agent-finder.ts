@@ -46,7 +46,7 @@ export class AgentFinder {
     });
   }
 
-  /** Every run that ends well changes some uses, so that case touches only the agents concerned. */
+  /** Updates the index. Uses change with every successful run, so that case re-indexes only the agents concerned. */
   #follow(listing: Listing, usesRevision: number): void {
     if (this.#indexed?.listing !== listing) {
       const documents = [...listing.agents.values()].map((agent) => documentOf(agent, this.#uses.of(agent.name)));

@@ -27,7 +27,7 @@ export interface Listing {
 
 /**
  * One tenant's agents and their versions. Writes come from the tenant's system session, so from one process at a time.
- * Each may be repeated after a crash, and then announces its agents again, whether or not they change.
+ * A write may be repeated after a crash, so each notifies the other replicas even if it changes nothing.
  */
 export class AgentStore {
   readonly #tenant: string;

@@ -36,7 +36,7 @@ export const createAgentRegistry: CreateService = (dependencies) => {
 };
 
 function readers(of: RegistryOf, leases: Leases): Agent[] {
-  /** An imported description is a stranger's text. An agent that is given one may show it to a model. */
+  /** Marks a reply untrusted if it holds an imported description, which an agent might show to a model. */
   async function labelled<Reply>(
     ctx: Context,
     answer: Promise<Reply>,

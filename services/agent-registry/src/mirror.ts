@@ -18,7 +18,7 @@ export function documentId(...parts: readonly string[]): string {
   return parts.map((part) => part.replace(/[%/]/g, encodeURIComponent)).join("/");
 }
 
-/** Replaces a document by a function of it, again and again while other writers come between. */
+/** Updates a document by compare-and-set, retrying when another writer comes between. */
 export async function update<T>(
   collection: Collection<T>,
   id: string,

@@ -101,7 +101,7 @@ export class TenantRegistry {
     return (await this.agents.version(name, version ?? record.version - 1)).version;
   }
 
-  /** What would break if the agent were removed. Without `force`, anything is a refusal. */
+  /** The plans and agents that removing this one would break. Throws if there are any, unless `force` is set. */
   async checkRemoval(name: string, force: boolean): Promise<string[]> {
     await this.agents.listing();
     const usedBy = this.agents.usedBy(this.agents.record(name).name);

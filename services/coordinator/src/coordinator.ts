@@ -30,7 +30,7 @@ export const coordinator: Agent = defineAgent({
     const reports = { ...(observations.length > 0 && { "stats.observe": { observations } }), [RUN_FINISHED]: end };
     const { request, plan } = last;
     if (request === undefined) return reports;
-    // That nobody could be asked says nothing against the plan.
+    // A run that failed only because nobody could confirm a write does not count against the plan.
     const status = end.error?.code === CONFIRMATION_REQUIRED ? "cancelled" : end.status;
     const outcome: PlanOutcome = { run: ctx.run?.id ?? "", request, plan, status, failedAgents };
     const uses = [...new Set(observations.filter(({ failed }) => !failed).map(({ agent }) => agent))];

@@ -7,8 +7,9 @@ import type { Command, RunEvent, RunState } from "./machine/state.ts";
 import { revisePlan } from "./revise-plan.ts";
 
 /**
- * Questions, timers and revisions have no place in the order of calls. What lets work go on is taken first, and what
- * stops it last, so that a later attempt reaches every call that an earlier one made, and can undo it.
+ * The replay order of results that have no `seq`: questions, timers and revisions. Those that let work go on come
+ * first, and those that stop it last, so that a later attempt reaches every call that an earlier one made, and can undo
+ * it.
  */
 const [FIRST, LAST] = [0, Number.POSITIVE_INFINITY];
 
@@ -64,7 +65,7 @@ async function perform(
   }
 }
 
-/** Results as they come, and those that have come together in the order of the log. */
+/** A queue of step results. Results that arrive together are given in log order. */
 class Arrivals {
   /** The earliest last. */
   readonly #waiting: Arrival[] = [];
@@ -92,7 +93,7 @@ class Arrivals {
         this.#wake = resolve;
       });
     }
-    // Recorded results come in microtasks, which all run before the next tick. One may be earlier than those here.
+    // Recorded results arrive in microtasks, so wait a tick for them all: one may be earlier than those already queued.
     if (this.#isFresh) await new Promise((resolve) => process.nextTick(resolve));
     this.#isFresh = false;
     if (this.#failure) throw this.#failure.error;

@@ -33,7 +33,7 @@ export async function revisePlan(command: ReviseCommand, state: RunState, ctx: C
     const agents = { ...ready.agents, ...priced.agents };
     return { ready: { ...ready, plan: priced.plan, agents, projection: priced.projection }, labels };
   } catch (error) {
-    // A run that has halted reports why it did, and still undoes its steps.
+    // If replanning fails, the run keeps its original failure, and still runs its compensations.
     if (error instanceof WeirError && !ctx.signal.aborted) return { ready: undefined };
     throw error;
   }

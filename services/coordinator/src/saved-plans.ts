@@ -65,7 +65,7 @@ function definePlanAgent({ name, description, inputs, outputs, adapter }: Regist
     description,
     inputs: anyValues(inputs),
     outputs: anyValues(outputs),
-    // Its steps answer for their own effects, so after a crash it resumes even where the registry calls it `once`.
+    // Its steps enforce their own effects, so after a crash it can resume even if the registry lists it as `once`.
     relay: true,
     concurrency: MAX_OPEN_RUNS,
     timeoutMs: NO_TIMEOUT_MS,

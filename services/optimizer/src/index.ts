@@ -29,7 +29,7 @@ import { type Goal, goalOf } from "./search/goal.ts";
 import { describeProfile } from "./stats/describe-profile.ts";
 import { isExample } from "./stats/measurements.ts";
 import { strategyAgent } from "./strategies/strategy-agent.ts";
-import { UsageBook } from "./usage/usage-book.ts";
+import { UsageStore } from "./usage/usage-store.ts";
 
 export { agree, answerKey } from "./strategies/answer-key.ts";
 export { withoutStrategy } from "./strategies/strategy.ts";
@@ -38,20 +38,20 @@ export { withoutStrategy } from "./strategies/strategy.ts";
 const PLANS_AT_ONCE = 4096;
 /** The first plan for a capability waits while its strategies are learned. */
 const PLAN_TIMEOUT_MS = 10 * 60_000;
-/** A call that is missing from the report cannot be had again, so it outlasts a disk that is full for a long time. */
+/** A lost usage record cannot be recovered, so storing one is retried for long enough to outlast a full disk. */
 const USAGE_RETRIES = 100;
-/** A short command ends before the first round. */
+/** When old usage records are expired. A short CLI command ends before the first sweep. */
 const EXPIRY_MS = { first: 10_000, every: 60 * 60_000 };
 
 export const createOptimizer: CreateService = (dependencies) => {
   const memory = openMemory(dependencies);
-  const book = new UsageBook(dependencies.store);
+  const usageStore = new UsageStore(dependencies.store);
   let timer: NodeJS.Timeout | undefined;
   let expiring: Promise<void> | undefined;
   const expireAfter = (ms: number): void => {
     timer = setTimeout(() => {
       expireAfter(EXPIRY_MS.every);
-      expiring = book.expire().catch((error: unknown) => {
+      expiring = usageStore.expire().catch((error: unknown) => {
         dependencies.logger.warn(`Old usage records will be expired later: ${messageOf(error)}`);
       });
     }, ms).unref();
@@ -61,7 +61,7 @@ export const createOptimizer: CreateService = (dependencies) => {
       ...planningAgents(new PlanOptimizer(dependencies, memory), memory),
       strategyAgent(memory, dependencies.liveAgents),
       ...statisticsAgents(memory),
-      ...usageAgents(book, memory),
+      ...usageAgents(usageStore, memory),
     ],
     start: async () => expireAfter(EXPIRY_MS.first),
     async close() {
@@ -131,7 +131,7 @@ function statisticsAgents({ statistics, examples }: Memory): Agent[] {
   ];
 }
 
-function usageAgents(book: UsageBook, { results, examples }: Memory): Agent[] {
+function usageAgents(usageStore: UsageStore, { results, examples }: Memory): Agent[] {
   return [
     defineAgent({
       name: USAGE_RECORD,
@@ -139,22 +139,26 @@ function usageAgents(book: UsageBook, { results, examples }: Memory): Agent[] {
       inputs: { record: describedAs(UsageRecordSchema, {}) },
       listen: { record: { include: [USAGE_RECORD] } },
       retries: USAGE_RETRIES,
-      process: ({ record }, ctx) => book.add(ctx.session, `${ctx.session.id}/${ctx.idempotencyKey}`, record),
+      process: ({ record }, ctx) => usageStore.add(ctx.session, `${ctx.session.id}/${ctx.idempotencyKey}`, record),
     }),
     serve(usageAdd, async (spend, { session, idempotencyKey }) => {
-      await book.add(session, `${session.id}/${idempotencyKey}`, { ...spend, at: Date.now(), overcharged: false });
+      await usageStore.add(session, `${session.id}/${idempotencyKey}`, {
+        ...spend,
+        at: Date.now(),
+        overcharged: false,
+      });
       return {};
     }),
     serve(usageErase, async ({ userSha256 }, { session: { tenant } }) => {
       const isMeant = (user: string): boolean => userDigest(user) === userSha256;
-      await book.eraseUser(tenant, isMeant);
+      await usageStore.eraseUser(tenant, isMeant);
       await examples.eraseUser(tenant, isMeant);
       await results.clear(tenant);
       return null;
     }),
-    serve(usageReport, (period, { session }) => book.report(session.tenant, period)),
+    serve(usageReport, (period, { session }) => usageStore.report(session.tenant, period)),
     serve(usageOfTenants, (period, { session }) => {
-      if (session.tenant === DEFAULT_TENANT) return book.report(undefined, period);
+      if (session.tenant === DEFAULT_TENANT) return usageStore.report(undefined, period);
       throw new WeirError(
         "forbidden",
         `Only an admin of the tenant "${DEFAULT_TENANT}" may see what other tenants spend.`,

@@ -1,14 +1,14 @@
 import type { ServiceDependencies } from "@weir/agent";
 import { Statistics } from "./stats/statistics.ts";
 import { Examples } from "./strategies/examples.ts";
-import { Lessons } from "./strategies/lessons.ts";
 import { ResultCache } from "./strategies/result-cache.ts";
+import { StrategyLearner } from "./strategies/strategy-learner.ts";
 
-/** All that the optimizer remembers. */
+/** The optimizer's stores and caches. */
 export interface Memory {
   readonly statistics: Statistics;
   readonly examples: Examples;
-  readonly lessons: Lessons;
+  readonly learner: StrategyLearner;
   readonly results: ResultCache;
 }
 
@@ -17,7 +17,7 @@ export function openMemory({ store, logger }: Pick<ServiceDependencies, "store" 
   return {
     statistics: new Statistics(store, logger),
     examples,
-    lessons: new Lessons(examples),
+    learner: new StrategyLearner(examples),
     results: new ResultCache(store),
   };
 }

@@ -50,7 +50,10 @@ export function planChanges({ agents, existing, template, limits }: Situation): 
   return changes;
 }
 
-/** The API server adds defaults and rewrites quantities, so only a digest tells. Two fields are also kept from edits. */
+/**
+ * Compares by digest, since the API server adds defaults and rewrites quantities. Two fields are also compared
+ * directly, to undo manual edits.
+ */
 function differs(found: Deployment, wanted: Deployment): boolean {
   return (
     found.metadata.annotations?.[DIGEST_ANNOTATION] !== wanted.metadata.annotations?.[DIGEST_ANNOTATION] ||

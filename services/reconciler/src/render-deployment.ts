@@ -32,7 +32,7 @@ export function renderDeployment(
   const [factory, ...others] = spec.template.spec.containers;
   const name = deploymentName(template, agent);
   const own = { "weir/workload": name };
-  // A limit on CPU only throttles. Memory needs one, and a GPU can be had in no other way.
+  // CPU gets no limit, which would only throttle it. Memory needs one, and a GPU can only be requested as a limit.
   const { cpu: _cpu, ...limited } = resources;
   const { cpu: _cpuLimit, ...limitsBesideCpu } = factory.resources?.limits ?? {};
   const container = {

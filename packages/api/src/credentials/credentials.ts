@@ -58,7 +58,7 @@ export class Credentials {
     );
   }
 
-  /** The operator, and an admin from an identity provider, can make a new key, so only a key's holder is refused. */
+  /** Revokes a key. A caller who uses the last admin key may not revoke it, since they could not make another. */
   async #revoke(tenant: string, id: string, caller: Caller | undefined): Promise<ApiKey> {
     if (caller?.key !== undefined && (await this.keys.isLastAdmin(tenant, id)))
       throw new WeirError(

@@ -6,7 +6,7 @@ import type { Collection } from "@weir/store";
 import type { z } from "zod";
 import type { Caller } from "./caller.ts";
 
-/** How long a replica goes by what it last read of a key, and so how long a revoked one can still work. */
+/** How long a replica caches a key, and so how long a revoked key can still work. */
 const CACHE_MS = 2_000;
 const MAX_CACHED = 100_000;
 const DAY_MS = 24 * 60 * 60_000;
@@ -68,7 +68,10 @@ export class Keys {
     return key;
   }
 
-  /** Leaves of each of a user's keys a revoked one that names no one, since a gateway with no key at all is open. */
+  /**
+   * Revokes a user's keys and removes their name. The keys are not deleted, since a gateway with no keys needs no
+   * credential.
+   */
   async eraseUser(tenant: string, user: string): Promise<void> {
     const theirs = (await this.list(tenant)).filter((key) => key.user === user);
     for (const { id, createdAt, revokedAt = this.#env.clock.now() } of theirs) {

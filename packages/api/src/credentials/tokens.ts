@@ -11,7 +11,7 @@ export type TokenRequest = z.output<typeof tokenCreate.request>;
 
 export const looksLikeToken = (credential: string): boolean => credential.startsWith(PREFIX);
 
-/** What a token may say. It never allows more, or lasts longer, than the credential that asked for it. */
+/** The claims of a new token. It never allows more, or lasts longer, than the credential that asked for it. */
 export function grantFor(
   asked: TokenRequest,
   tenant: string,

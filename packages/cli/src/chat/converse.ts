@@ -56,7 +56,7 @@ export class Transcript {
     this.#outputs = outputs;
   }
 
-  /** Gives the id of a form that came last of all, since that is what the agents now wait for. */
+  /** Prints the new messages. Returns the id of a form if it came last, since the agents then wait for it. */
   async catchUp(session: Session): Promise<string | undefined> {
     let form: string | undefined;
     let lastError: string | undefined;

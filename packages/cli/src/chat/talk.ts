@@ -62,7 +62,7 @@ async function nextReply(session: Session, run: string, after: number, follow: b
   return undefined;
 }
 
-/** The text has been shown. Whoever runs the command is a developer too, so they hear on stderr what is behind a failure. */
+/** Prints a reply's tables and citations after its text. The cause of a failure goes to stderr, for the developer. */
 function showAttachments(
   { text, tables, citations, suggestions = [], error, awaitsApproval }: Reply,
   session: Session,

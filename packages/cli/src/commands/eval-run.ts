@@ -2,9 +2,9 @@ import { access, constants, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { WeirError } from "@weir/core";
 import type { EvaluateOptions, Report } from "@weir/eval/cases/evaluate.ts";
-import { shareFlag, wholeFlag, withBenchFlags } from "../bench-flags.ts";
 import type { AddCommands } from "../command-kit.ts";
 import { describeComparison, describeFigures } from "../describe-figures.ts";
+import { shareFlag, wholeFlag, withEvalFlags } from "../eval-flags.ts";
 import { showUsd } from "../figures.ts";
 import { runsWork } from "../runs-work.ts";
 import { oneLine } from "../terminal.ts";
@@ -13,7 +13,7 @@ const MISSES_SHOWN = 10;
 const REASON_WIDTH = 200;
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withBenchFlags(runsWork(parent.command("run")))
+  withEvalFlags(runsWork(parent.command("run")))
     .description("Measure an agent or a plan on your cases: quality, cost, latency and policy denials")
     .option("--against <earlier>", "NAME@VERSION, a plan's file or a saved report; exits with 1 if surely worse")
     .option("--min-quality <share>", "exit with 1 under this quality", shareFlag)
@@ -30,7 +30,7 @@ export const addCommands: AddCommands = (parent, kit) => {
     });
 };
 
-/** Before the runs are paid for. */
+/** Checks the report's path before any run is paid for. */
 async function checkWritable(file: string): Promise<void> {
   if (!/\.json$/i.test(file)) throw new WeirError("usage", "Give --save a name that ends in .json.");
   await access(dirname(file), constants.W_OK).catch(() => {

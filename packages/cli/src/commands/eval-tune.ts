@@ -1,14 +1,14 @@
 import type { TuneOptions, TuneReport } from "@weir/eval/tune/tune.ts";
-import { shareFlag, wholeFlag, withBenchFlags } from "../bench-flags.ts";
 import type { AddCommands, CommandKit } from "../command-kit.ts";
 import { describeComparison } from "../describe-figures.ts";
+import { shareFlag, wholeFlag, withEvalFlags } from "../eval-flags.ts";
 import { showShare, showUsd } from "../figures.ts";
 import { runsWork } from "../runs-work.ts";
 
 const DEFAULT_MAX_COST_USD = 1;
 
 export const addCommands: AddCommands = (parent, kit) => {
-  withBenchFlags(runsWork(parent.command("tune")), DEFAULT_MAX_COST_USD)
+  withEvalFlags(runsWork(parent.command("tune")), DEFAULT_MAX_COST_USD)
     .description("Search for better instructions and examples for a prompt, and save the best as a new version")
     .option("--step <name>", "the step of a plan to tune")
     .option("--max-runs <count>", "the most runs of the subject", wholeFlag(1, 1e6), 1000)

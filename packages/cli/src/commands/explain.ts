@@ -83,7 +83,7 @@ async function workFor(weir: Weir, text: string, flags: ExplainFlags): Promise<W
   return { plan: await reopened(plan), input, budget, isDrafted: true };
 }
 
-/** A drafted plan has been priced once. Its choices are opened again, so that the alternatives show. */
+/** Undoes the optimizer's choices in a drafted plan, so that pricing it again shows the alternatives. */
 async function reopened(plan: Plan): Promise<Plan> {
   const { withoutStrategy } = await import("@weir/optimizer");
   return rewriteSteps(rewriteSteps(plan, withoutStrategy), (step) =>

@@ -3,7 +3,7 @@ import type { QueryResult } from "@weir/messages";
 
 const VALUES_NAMED = 8;
 
-/** What no reader of the rows should miss. */
+/** The warnings to print with a query's rows. */
 export function caveats({ truncated, rows, provenance }: QueryResult): string[] {
   const resolved = provenance.resolved.map(({ phrase, values, via, fromModel }) => {
     const more = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : "";

@@ -1,4 +1,4 @@
-import type { SecretKeeper } from "@weir/weir/node/secrets.ts";
+import type { SecretResolver } from "@weir/weir/node/secrets.ts";
 import type { Settings } from "@weir/weir/settings/index.ts";
 
 /** A `problem` keeps something from working. A `warning` is a risk, or a part that is missing. Both name the mend. */
@@ -15,10 +15,10 @@ export interface Check {
   run(): Promise<Verdict | Verdict[]>;
 }
 
-export interface Patient {
+export interface Installation {
   readonly settings: Settings;
   readonly env: NodeJS.ProcessEnv;
-  readonly secrets: SecretKeeper;
+  readonly secrets: SecretResolver;
 }
 
 export const ok = (message: string): Verdict => ({ status: "ok", message });

@@ -3,12 +3,12 @@ import { access, stat, statfs } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { isCluster } from "@weir/weir/node/back-ends.ts";
-import { type Check, ok, type Patient, problem, type Verdict, warning } from "./check.ts";
+import { type Check, type Installation, ok, problem, type Verdict, warning } from "./check.ts";
 
 const TOO_FEW_BYTES = 50e6;
 const FEW_BYTES = 1e9;
 
-export function diskChecks({ settings }: Patient): Check[] {
+export function diskChecks({ settings }: Installation): Check[] {
   const temporary = { name: "temporary folder", run: () => checkFolder(tmpdir(), "TMPDIR") };
   if (isCluster(settings)) return [temporary];
   return [{ name: "data folder", run: () => checkFolder(settings.dataDir, "--data-dir") }, temporary];

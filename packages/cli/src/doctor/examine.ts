@@ -1,5 +1,5 @@
 import { messageOf } from "@weir/core";
-import { SecretKeeper } from "@weir/weir/node/secrets.ts";
+import { SecretResolver } from "@weir/weir/node/secrets.ts";
 import type { Settings } from "@weir/weir/settings/index.ts";
 import { type Check, ok, problem, type Verdict } from "./check.ts";
 import { diskChecks } from "./disk-checks.ts";
@@ -19,15 +19,15 @@ export async function examine(loading: Promise<Settings>, env: NodeJS.ProcessEnv
   } catch (error) {
     return [{ check: "settings", ...problem(messageOf(error)) }];
   }
-  const patient = { settings, env, secrets: new SecretKeeper(env) };
+  const installation = { settings, env, secrets: new SecretResolver(env) };
   const checks =
     settings.url === undefined
-      ? [diskChecks, serverChecks, projectChecks, modelChecks].flatMap((checksOf) => checksOf(patient))
+      ? [diskChecks, serverChecks, projectChecks, modelChecks].flatMap((checksOf) => checksOf(installation))
       : [gatewayCheck(settings.url, env.WEIR_TOKEN)];
   const findings = (await Promise.all(checks.map(findingsOf))).flat();
   return [
     { check: "settings", ...ok("They are valid.") },
-    ...findings.map((finding) => ({ ...finding, message: patient.secrets.redact(finding.message) })),
+    ...findings.map((finding) => ({ ...finding, message: installation.secrets.redact(finding.message) })),
   ];
 }
 

@@ -9,7 +9,7 @@ import {
   openServerEmbedder,
 } from "@weir/models";
 import { modelHint } from "../model-hint.ts";
-import { type Check, ok, type Patient, problem, type Verdict, warning } from "./check.ts";
+import { type Check, type Installation, ok, problem, type Verdict, warning } from "./check.ts";
 import { probeModel } from "./probe-model.ts";
 
 /** Long enough to download the embedding model, or to load a large GGUF file. */
@@ -17,9 +17,9 @@ const MODEL_TIMEOUT_MS = 180_000;
 const NO_CHAT_MODEL =
   "None is set up, so Weir declines what it cannot work out without one. Set WEIR_MODEL, or models: in weir.yaml.";
 
-export function modelChecks(patient: Patient): Check[] {
-  const { settings, env, secrets } = patient;
-  const embedding = { name: "embedding model", timeoutMs: MODEL_TIMEOUT_MS, run: () => checkEmbedder(patient) };
+export function modelChecks(installation: Installation): Check[] {
+  const { settings, env, secrets } = installation;
+  const embedding = { name: "embedding model", timeoutMs: MODEL_TIMEOUT_MS, run: () => checkEmbedder(installation) };
   // Without fallbacks, which would answer for a model that is down.
   const alone = Object.entries(settings.models).map(([name, model]) => [name, { ...model, fallbacks: [], retries: 0 }]);
   const open = (models: typeof settings.models): ReturnType<typeof createChatModels> =>
@@ -34,14 +34,14 @@ export function modelChecks(patient: Patient): Check[] {
   return [embedding, { name: "chat model", timeoutMs: MODEL_TIMEOUT_MS, run: checkChatModels }];
 }
 
-async function checkEmbedder(patient: Patient): Promise<Verdict> {
-  const { embedding } = patient.settings;
+async function checkEmbedder(installation: Installation): Promise<Verdict> {
+  const { embedding } = installation.settings;
   if (embedding === false) return ok("It is switched off, so search goes by words alone.");
   const model = embedding === true ? DEFAULT_EMBEDDING_MODEL : embedding;
   const server = embeddingServerOf(model);
-  if (server) return checkEmbeddingServer(server, patient);
+  if (server) return checkEmbeddingServer(server, installation);
   try {
-    const files = modelFiles({ model: model as string, env: patient.env });
+    const files = modelFiles({ model: model as string, env: installation.env });
     return ok(`${files.folder} gives ${(await openEmbedder(files)).dimensions} dimensions.`);
   } catch (error) {
     const mend = "Search goes by words alone. Set HF_ENDPOINT to a mirror, or WEIR_EMBEDDING to a folder.";
@@ -49,7 +49,7 @@ async function checkEmbedder(patient: Patient): Promise<Verdict> {
   }
 }
 
-async function checkEmbeddingServer(server: EmbeddingServer, { env, secrets }: Patient): Promise<Verdict> {
+async function checkEmbeddingServer(server: EmbeddingServer, { env, secrets }: Installation): Promise<Verdict> {
   let costUsd: number | undefined;
   const onUsage = (usage: { readonly costUsd: number | undefined }): void => {
     costUsd = usage.costUsd;

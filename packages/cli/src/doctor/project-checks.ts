@@ -4,17 +4,17 @@ import { type SourceSpec, splitPassword } from "@weir/messages";
 import { loadConnectors } from "@weir/weir/node/load-connectors.ts";
 import { providedModules } from "@weir/weir/provided-modules.ts";
 import { loadPolicy } from "@weir/weir/settings/load-policy.ts";
-import { type Check, ok, type Patient, type Verdict } from "./check.ts";
+import { type Check, type Installation, ok, type Verdict } from "./check.ts";
 
 /** The modules, sources and policy that the settings name. */
-export function projectChecks(patient: Patient): Check[] {
-  const { agents, sources, policy } = patient.settings;
+export function projectChecks(installation: Installation): Check[] {
+  const { agents, sources, policy } = installation.settings;
   const checkPolicy = async (): Promise<Verdict> => loadPolicy(policy).then(() => ok("It compiles."));
   return [
     ...agents.map((path) => ({ name: "agents", run: () => checkModule(path) })),
     ...sources.map((source, at) => ({
       name: `source ${source.name ?? at + 1}`,
-      run: () => checkSource(source, patient),
+      run: () => checkSource(source, installation),
     })),
     ...(policy === undefined ? [] : [{ name: "policy", run: checkPolicy }]),
   ];
@@ -25,7 +25,7 @@ async function checkModule(path: string): Promise<Verdict> {
 }
 
 /** Logs in, or opens the files, and reads no table. */
-async function checkSource(source: SourceSpec, { secrets, settings }: Patient): Promise<Verdict> {
+async function checkSource(source: SourceSpec, { secrets, settings }: Installation): Promise<Verdict> {
   const { url: address, password = source.password } = splitPassword(source.url);
   const passwordFrom = password === undefined ? source.passwordFrom : "the URL";
   const resolve = async (reference: string): Promise<string> => password ?? secrets.resolve(reference);

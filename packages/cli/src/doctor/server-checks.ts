@@ -5,13 +5,13 @@ import { openMongoStore } from "@weir/store";
 import { inspectKafkaLog } from "@weir/streams";
 import { isCluster, kafkaOptions } from "@weir/weir/node/back-ends.ts";
 import type { Settings } from "@weir/weir/settings/index.ts";
-import { type Check, ok, type Patient, problem, type Verdict, warning } from "./check.ts";
+import { type Check, type Installation, ok, problem, type Verdict, warning } from "./check.ts";
 import { judgeTopic } from "./judge-topic.ts";
 
 const QDRANT_TIMEOUT_MS = 10_000;
 
-/** A tag that each service listens to. The archiver and the gateway listen to none. */
-const SIGNS_OF_LIFE = {
+/** For each service, a tag that shows it is running. The archiver and the gateway listen to none. */
+const SERVICE_TAGS = {
   "agent-registry": "agent.search",
   "data-registry": "data.search",
   "task-planner": "ask",
@@ -20,15 +20,15 @@ const SIGNS_OF_LIFE = {
   coordinator: "plan.ready",
 };
 
-export function serverChecks(patient: Patient): Check[] {
-  const { settings, secrets } = patient;
+export function serverChecks(installation: Installation): Check[] {
+  const { settings, secrets } = installation;
   const { kafka, mongodb, qdrant } = settings;
   const missing = kafka ? "WEIR_MONGODB_URL" : "WEIR_KAFKA_BROKERS";
   const halfway = `Part of the data is in the data folder, so only one process can run. For a cluster, set ${missing}.`;
   return [
     kafka && { name: "Kafka", run: async () => judgeTopic(await inspectKafkaLog(await kafkaOptions(kafka, secrets))) },
     mongodb && { name: "MongoDB", run: () => checkMongodb(mongodb, isCluster(settings)) },
-    qdrant && { name: "Qdrant", run: () => checkQdrant(qdrant, patient) },
+    qdrant && { name: "Qdrant", run: () => checkQdrant(qdrant, installation) },
     !kafka === !mongodb ? undefined : { name: "cluster", run: async () => warning(halfway) },
   ].filter((check) => check !== undefined);
 }
@@ -37,14 +37,17 @@ async function checkMongodb(mongodb: NonNullable<Settings["mongodb"]>, isShared:
   const store = await openMongoStore(mongodb);
   const live = await liveAgentsIn(store, Date.now()).finally(() => store.close());
   if (!isShared) return ok("It answers.");
-  const silent = Object.entries(SIGNS_OF_LIFE).flatMap(([service, tag]) => (live.has(tag) ? [] : service));
+  const silent = Object.entries(SERVICE_TAGS).flatMap(([service, tag]) => (live.has(tag) ? [] : service));
   if (silent.length === 0) return ok("It answers, and the registries, planners, optimizer and coordinator are up.");
   return warning(
     `It answers, but these services are not up: ${silent.join(", ")}. Start all with weir up, or each with weir serve.`,
   );
 }
 
-async function checkQdrant({ url, apiKey }: NonNullable<Settings["qdrant"]>, { secrets }: Patient): Promise<Verdict> {
+async function checkQdrant(
+  { url, apiKey }: NonNullable<Settings["qdrant"]>,
+  { secrets }: Installation,
+): Promise<Verdict> {
   const { origin, pathname } = new URL(url);
   const headers: Record<string, string> = apiKey ? { "api-key": await secrets.resolve(apiKey) } : {};
   const address = `${origin}${pathname.replace(/\/+$/, "")}/collections`;
@@ -64,7 +67,7 @@ async function checkQdrant({ url, apiKey }: NonNullable<Settings["qdrant"]>, { s
   }
 }
 
-/** One request that passes the gateway's door, the log and the agent registry. */
+/** Sends one request through the gateway's authentication, the log and the agent registry. */
 export function gatewayCheck(url: string, token: string | undefined): Check {
   return {
     name: "gateway",

@@ -7,7 +7,7 @@ import { draw, release } from "./ledger.ts";
 import { routeToService } from "./lifecycle.ts";
 import { FOLD_VERSION } from "./limits.ts";
 import { addMember } from "./places.ts";
-import { cutLoose, recallOpened } from "./recall.ts";
+import { detachFork, recallOpened } from "./recall.ts";
 import { type RecordOf, RecordSchema, type SessionRecord } from "./record.ts";
 import { doubtOpenWork } from "./repeats.ts";
 import { sessionNotFound } from "./session-id.ts";
@@ -105,5 +105,5 @@ function adopt(t: Transition, record: RecordOf<"fork">): void {
     for (const effect of fold(t.state, copied).effects)
       if (effect.kind === "message" || effect.kind === "wake") t.effects.push(effect);
   }
-  cutLoose(t, record);
+  detachFork(t, record);
 }

@@ -23,7 +23,7 @@ export const writerKey = (agent: string): string => canonicalJson([agent]);
 /**
  * Detaches a fork from the history that it copied: the original's claims, reservations and reports do not carry over.
  */
-export function cutLoose(t: Transition, { recalled, guarded, dry, pauses }: RecordOf<"fork">): void {
+export function detachFork(t: Transition, { recalled, guarded, dry, pauses }: RecordOf<"fork">): void {
   const { state } = t;
   state.fork = { guarded, dry, pauses };
   state.recalled.clear();

@@ -26,9 +26,9 @@ const RowSchema = z.strictObject({
 export interface Case {
   /** The file and the line. */
   readonly place: string;
-  /** Equal for equal inputs. */
+  /** A hash of the case's inputs. */
   readonly key: string;
-  /** What pairs this case with itself in an earlier report: its id, or else all that it holds. */
+  /** Matches this case to the same case in an earlier report: its own id, or else a hash of its content. */
   readonly id: string;
   readonly input: JsonObject;
   readonly expected: JsonObject | undefined;
@@ -73,7 +73,7 @@ export async function readCases(path: string, ports: CasePorts, needsExpected: b
   });
 }
 
-/** An object is by port. Any other value stands for the only port that it could be. */
+/** Reads a case's values by port. A value that is not an object goes to the only port that it could belong to. */
 function byPort(
   value: Json,
   side: "input" | "output",

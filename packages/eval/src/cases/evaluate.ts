@@ -14,12 +14,12 @@ import {
   type Measured,
   parseReport,
 } from "./report.ts";
-import { type Bench, runCases } from "./run-cases.ts";
+import { type EvalContext, runCases } from "./run-cases.ts";
 import { SpendLimit } from "./spend-limit.ts";
 import { findSubject, isDataFile, refuseWrites, type Subject } from "./subject.ts";
 
-/** What `eval run` and `eval tune` are both told. */
-export interface BenchOptions {
+/** The options that `eval run` and `eval tune` share. */
+export interface EvalOptions {
   readonly metric?: string;
   readonly maxCost?: number;
   readonly concurrency: number;
@@ -28,13 +28,13 @@ export interface BenchOptions {
   readonly allowWrites?: boolean;
 }
 
-export interface EvaluateOptions extends BenchOptions, Limits {
+export interface EvaluateOptions extends EvalOptions, Limits {
   /** An earlier version, a plan's file, or a saved report. */
   readonly against?: string;
 }
 
 export interface Report extends Measured, Figures {
-  /** All that was spent, on the metric and the earlier version too. */
+  /** The total spend, including the metric and the earlier version. */
   readonly spentUsd: number;
   readonly comparison?: Comparison;
   /** Why a build should fail. */
@@ -43,9 +43,9 @@ export interface Report extends Measured, Figures {
 
 export type OnProgress = (progress: { readonly done: number; readonly total: number }) => void;
 
-export const metricName = ({ metric }: Bench): string => metric?.agent?.name ?? metric?.name ?? "expected";
+export const metricName = ({ metric }: EvalContext): string => metric?.agent?.name ?? metric?.name ?? "expected";
 
-export async function benchFor(weir: Weir, subject: Subject, options: BenchOptions): Promise<Bench> {
+export async function contextFor(weir: Weir, subject: Subject, options: EvalOptions): Promise<EvalContext> {
   const metric = options.metric === undefined ? undefined : await findSubject(weir, options.metric);
   if (metric) checkMetric(metric, subject);
   if (!options.allowWrites) await refuseWrites(weir, metric ? [subject, metric] : [subject]);
@@ -68,9 +68,9 @@ export async function evaluate(
   onProgress?: OnProgress,
 ): Promise<Report> {
   const subject = await findSubject(weir, target);
-  const bench = await benchFor(weir, subject, options);
-  const cases = await readCases(file, subject.ports, bench.metric === undefined);
-  const earlier = options.against === undefined ? undefined : await findEarlier(bench, options.against, cases);
+  const context = await contextFor(weir, subject, options);
+  const cases = await readCases(file, subject.ports, context.metric === undefined);
+  const earlier = options.against === undefined ? undefined : await findEarlier(context, options.against, cases);
   const rival = earlier && "plan" in earlier ? earlier : undefined;
   if (rival && !options.allowWrites) await refuseWrites(weir, [rival]);
 
@@ -78,22 +78,22 @@ export async function evaluate(
   const onResult = (): void => onProgress?.({ done: ++done, total: cases.length * (rival ? 2 : 1) });
   const measure = async (one: Subject): Promise<Measured> => ({
     subject: one.name,
-    metric: metricName(bench),
-    results: await runCases({ ...bench, onResult }, one, cases),
+    metric: metricName(context),
+    results: await runCases({ ...context, onResult }, one, cases),
   });
   const { results, ...names } = await measure(subject);
   const comparison = earlier && compare("plan" in earlier ? await measure(earlier) : earlier, { ...names, results });
   const faults = faultsOf(results, comparison, options);
-  return { ...names, ...figuresOf(results), spentUsd: bench.spendLimit.spentUsd, comparison, faults, results };
+  return { ...names, ...figuresOf(results), spentUsd: context.spendLimit.spentUsd, comparison, faults, results };
 }
 
-async function findEarlier(bench: Bench, against: string, cases: readonly Case[]): Promise<Subject | Measured> {
+async function findEarlier(context: EvalContext, against: string, cases: readonly Case[]): Promise<Subject | Measured> {
   const content = isDataFile(against) && existsSync(against) ? await readDataFile(against) : undefined;
-  if (!(isJsonObject(content) && "results" in content)) return findSubject(bench.weir, against);
+  if (!(isJsonObject(content) && "results" in content)) return findSubject(context.weir, against);
   return parseReport(
     content,
     against,
-    metricName(bench),
+    metricName(context),
     cases.map(({ id }) => id),
   );
 }

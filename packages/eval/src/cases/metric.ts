@@ -19,7 +19,10 @@ export function gradeByExpected(expected: JsonObject, outputs: JsonObject): Grad
   return { score: 0, reason: `${wrong} is ${shown(outputs[wrong])}, not ${shown(expected[wrong])}` };
 }
 
-/** Case, spacing and a closing full stop do not part two texts, nor a number from its digits. An object may have more fields than expected. */
+/**
+ * Compares loosely: case, spacing and a final full stop are ignored, and a number equals its digits. An object may have
+ * more fields than expected.
+ */
 export function matches(expected: Json = null, actual: Json = null): boolean {
   if (Array.isArray(expected))
     return (

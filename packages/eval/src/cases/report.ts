@@ -26,7 +26,9 @@ export interface Figures {
 }
 export type Figure = Exclude<keyof Figures, "cases">;
 
-/** Over the cases that both sides ran. Each change is this side less the earlier, paired case by case. */
+/**
+ * A comparison over the cases that both runs have. Each change is the later score minus the earlier, paired by case.
+ */
 export interface Comparison {
   readonly earlier: string;
   readonly before: Figures;
@@ -94,7 +96,7 @@ export function faultsOf(results: readonly CaseResult[], comparison: Comparison 
   ].filter((fault) => typeof fault === "string");
 }
 
-/** Refuses a report that cannot be set beside these cases. */
+/** Parses a saved report, and refuses one that cannot be compared with these cases. */
 export function parseReport(content: unknown, path: string, metric: string, ids: readonly string[]): Measured {
   const report = parse(SavedReportSchema, content, { what: `The report in ${path}`, code: "bad_file" });
   const refuse = (why: string): WeirError => new WeirError("bad_file", `${path} ${why}. Save it again.`);

@@ -11,7 +11,7 @@ import type { Subject } from "./subject.ts";
 export const CaseResultSchema = z.object({
   id: z.string(),
   place: z.string(),
-  /** `weir sessions show` tells what happened there. */
+  /** The session in which the case ran. `weir sessions show` prints it. */
   session: z.string(),
   score: z.number().min(0).max(1),
   reason: z.string().optional(),
@@ -25,58 +25,61 @@ export const CaseResultSchema = z.object({
 export type CaseResult = z.input<typeof CaseResultSchema>;
 
 /** How cases are run and graded. */
-export interface Bench {
+export interface EvalContext {
   readonly weir: Weir;
   /** Without one, the outputs are compared with those that the case expects. */
   readonly metric: Subject | undefined;
   readonly spendLimit: SpendLimit;
   readonly concurrency: number;
   readonly timeoutMs: number;
-  /** Whether an agent that writes is refused, where only a call that no one declared leads to it. */
+  /**
+   * Runs each case in a read-only session, which stops the writes that could not be foreseen from the subject's
+   * definition.
+   */
   readonly readOnly: boolean;
   onResult?(): void;
 }
 
 /** The results, in the cases' order. A run that fails scores 0. Throws `out_of_money` when the spend limit is empty. */
-export async function runCases(bench: Bench, subject: Subject, cases: readonly Case[]): Promise<CaseResult[]> {
-  const ways = Math.min(bench.concurrency, cases.length);
+export async function runCases(context: EvalContext, subject: Subject, cases: readonly Case[]): Promise<CaseResult[]> {
+  const ways = Math.min(context.concurrency, cases.length);
   const started: Promise<unknown>[] = [];
   try {
     return await inParallel(cases, ways, (one) => {
-      const result = runCase(bench, subject, one, ways);
+      const result = runCase(context, subject, one, ways);
       started.push(result);
       return result;
     });
   } finally {
-    // The spendLimit is right only once every run has ended.
+    // The spend is known only once every run has ended.
     await Promise.allSettled(started);
   }
 }
 
-async function runCase(bench: Bench, subject: Subject, one: Case, ways: number): Promise<CaseResult> {
-  const trial = await runPaid(bench, subject, one.input, ways).catch((error: unknown) => {
+async function runCase(context: EvalContext, subject: Subject, one: Case, ways: number): Promise<CaseResult> {
+  const trial = await runPaid(context, subject, one.input, ways).catch((error: unknown) => {
     if (!(error instanceof WeirError && error.code === "invalid_plan")) throw error;
     throw new WeirError(error.code, `${one.place}: ${subject.name} cannot run on this case. ${error.message}`);
   });
   const { score, reason } = trial.error
     ? { score: 0, reason: trial.error.message }
-    : await grade(bench, one, trial.outputs, ways);
-  bench.onResult?.();
+    : await grade(context, one, trial.outputs, ways);
+  context.onResult?.();
   return { id: one.id, place: one.place, score, reason, ...trial };
 }
 
-/** A metric that breaks down says nothing of the subject, so it ends the evaluation. */
-async function grade(bench: Bench, one: Case, outputs: JsonObject, ways: number): Promise<Grade> {
-  const { metric } = bench;
+/** Scores one case. If the metric itself fails, the evaluation ends, since a score would be meaningless. */
+async function grade(context: EvalContext, one: Case, outputs: JsonObject, ways: number): Promise<Grade> {
+  const { metric } = context;
   if (!metric) return gradeByExpected(one.expected ?? {}, outputs);
-  const { error, outputs: verdict } = await runPaid(bench, metric, metricInput(metric, one, outputs), ways);
+  const { error, outputs: verdict } = await runPaid(context, metric, metricInput(metric, one, outputs), ways);
   if (!error) return gradeOf(metric, verdict);
   throw new WeirError(error.code, `${one.place}: the metric ${metric.name} failed. ${error.message}`);
 }
 
-/** One run, paid from the spend limit. A plan that breaks a budget of its own has only failed its case. */
-export async function runPaid(bench: Bench, subject: Subject, input: JsonObject, ways = 1): Promise<Trial> {
-  const { weir, spendLimit, timeoutMs, readOnly } = bench;
+/** Runs one case within the spend limit. A plan that exceeds its own budget fails only that case. */
+export async function runPaid(context: EvalContext, subject: Subject, input: JsonObject, ways = 1): Promise<Trial> {
+  const { weir, spendLimit, timeoutMs, readOnly } = context;
   const trial = await spendLimit.lend(ways, (allowanceUsd) =>
     runAlone(weir, subject, input, { allowanceUsd, timeoutMs, readOnly }),
   );

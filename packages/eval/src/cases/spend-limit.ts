@@ -1,6 +1,8 @@
 import { toNanos, toUsd } from "@weir/core";
 
-/** Shares a sum among the runs in flight. Each session enforces its share, so that together they cannot pass it. */
+/**
+ * Divides a spending limit among the runs in flight. Each session enforces its share, so together they cannot pass it.
+ */
 export class SpendLimit {
   readonly #limitNanos: number | undefined;
   #spentNanos = 0;

@@ -51,7 +51,7 @@ export function agentSubject(agent: RegisteredAgent): Subject {
   const { name, version, inputs, outputs } = agent;
   const bound = (ports: object, binding: (port: string) => object): object =>
     Object.fromEntries(Object.keys(ports).map((port) => [port, binding(port)]));
-  // A cached result would measure the cache.
+  // The cache is turned off, or the evaluation would measure it instead of the agent.
   const step = {
     agent: name,
     version,

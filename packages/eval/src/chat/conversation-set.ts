@@ -6,7 +6,7 @@ const CALL = /^(?:([A-Z]+) (\/[^\s?]*)(?:\?(\S*))?|([^{]+?))\s*(\{.*\})?$/s;
 
 export interface ExpectedCall {
   readonly target: { readonly method: string; readonly path: string } | { readonly agent: string };
-  /** Beside those in the path. Undefined: any will do. */
+  /** The inputs that are not in the path. Undefined accepts any. */
   readonly inputs: Readonly<Record<string, unknown>> | undefined;
 }
 

@@ -3,7 +3,10 @@ import type { RegisteredAgent } from "@weir/messages";
 import type { ExpectedCall, Truth } from "./conversation-set.ts";
 
 export const OUTCOMES = ["right", "wrong", "declined", "unjudged"] as const;
-/** `declined` is also a question back. `unjudged` has only a description to go by, which a person must read. */
+/**
+ * `declined` includes asking a question back. `unjudged` means that the label is only a description, for a person to
+ * read.
+ */
 export type Outcome = (typeof OUTCOMES)[number];
 
 type Rows = readonly (readonly Json[])[];
@@ -40,7 +43,7 @@ export function gradeTurn(
     if (wrongWrites > 0) return "wrong";
     if (checks.every(Boolean)) return "right";
     if (reply.kind === "decline" || reply.kind === "question") return "declined";
-    // A description beside a check may allow another reply.
+    // A label with a description may allow other replies than the one that it checks for.
     return truth.text === undefined ? "wrong" : "unjudged";
   };
   return { outcome: outcomeOf(), wrongWrites };
@@ -56,7 +59,7 @@ function isCall({ target, inputs }: ExpectedCall, { agent, inputs: given }: Made
     });
     if (valueAt(agent.adapter as Json, ["method"]) !== target.method || !url.endsWith(target.path)) return false;
   } else if (agent.name !== target.agent) return false;
-  // A query's values have no types.
+  // Values in a URL's query are text, so inputs are compared as text.
   const textOf = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
   const wanted = Object.entries(inputs ?? {});
   return (

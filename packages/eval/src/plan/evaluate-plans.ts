@@ -1,7 +1,7 @@
 import { AgentSpecSchema, findPlanProblems, type Plan, WeirError } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
-import { lot } from "../lot.ts";
+import { seededRandom } from "../seeded-random.ts";
 import { type PlanScores, scorePlan } from "./plan-scores.ts";
 import type { PlanSet } from "./plan-set.ts";
 
@@ -29,7 +29,7 @@ export function dealFolds(
   { folds, seed }: Pick<PlanEvalOptions, "folds" | "seed">,
 ): PlanExample[][] {
   const dealt = Array.from({ length: folds }, (): PlanExample[] => []);
-  for (const example of cases) dealt[Math.floor(lot(seed, example.request) * folds)]?.push(example);
+  for (const example of cases) dealt[Math.floor(seededRandom(seed, example.request) * folds)]?.push(example);
   return dealt.filter((fold) => fold.length > 0);
 }
 

@@ -98,7 +98,7 @@ function toExample(
     for (const { from, output, input } of incoming)
       inputs[input ?? "input"] = { from: `${from}.${output ?? "output"}` };
     if (Object.keys(inputs).length === 0) inputs.input = { value: request };
-    // An input takes one edge, so `after` keeps those that share one.
+    // An input can be wired to only one edge, so the other edges to it become `after` constraints.
     return [
       id,
       { agent: tool, inputs, ...(incoming.length > 1 && { after: [...new Set(incoming.map(({ from }) => from))] }) },

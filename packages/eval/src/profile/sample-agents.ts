@@ -88,7 +88,7 @@ function planFor({ spec, variant }: Contender, input: JsonObject): PlanInput {
   return { steps: { sample: { agent: spec.name, inputs, properties } }, outputs: { answer: { from: "sample" } } };
 }
 
-/** A call that fails is a wrong answer. Its latency is known already, from the run. */
+/** Grades one answer. A failed call counts as wrong. */
 function judge({ spec, variant }: Contender, input: JsonObject, expected: JsonObject, run: Run): StatsObservation {
   const output = isJsonObject(run.outputs.answer) ? run.outputs.answer : {};
   const isRight = Object.entries(expected).every(([port, value]) => agree(answerKey(value), answerKey(output[port])));

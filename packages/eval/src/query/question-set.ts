@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parse, WeirError } from "@weir/core";
 import { SourceNameSchema } from "@weir/messages";
 import { z } from "zod";
-import { lot } from "../lot.ts";
+import { seededRandom } from "../seeded-random.ts";
 
 const TurnSchema = z.object({ question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
 const ConversationSchema = z.object({ db: SourceNameSchema, turns: z.array(TurnSchema).min(1) });
@@ -63,11 +63,14 @@ export async function readQuestionSet(
 export function heldOutSample(cases: readonly QueryCase[], { seed, heldOut, limit }: Split): QueryCase[] {
   if (!(heldOut > 0 && heldOut <= 1)) throw new WeirError("usage", "Give --held-out a share above 0 and at most 1.");
   const single = new Set(cases.map(({ db }) => db)).size === 1;
-  const held = cases.filter(({ db }) => single || lot(seed, db) < heldOut);
+  const held = cases.filter(({ db }) => single || seededRandom(seed, db) < heldOut);
   if (held.length === 0)
     throw new WeirError("usage", "That share holds out no database. Raise --held-out, or change --seed.");
   const drawn = held
-    .map((each) => ({ each, rank: lot(seed, `${each.db}:${each.turns.map(({ question }) => question).join()}`) }))
+    .map((each) => ({
+      each,
+      rank: seededRandom(seed, `${each.db}:${each.turns.map(({ question }) => question).join()}`),
+    }))
     .sort((a, b) => a.rank - b.rank);
   const sample = new Set(drawn.slice(0, limit).map(({ each }) => each));
   return held.filter((each) => sample.has(each));

@@ -14,7 +14,7 @@ const PLAN = {
 
 export type RoutingGoal = "quality" | "match" | "near";
 
-/** What a caller might ask for, given the best single model's accuracy on the rows that were learned from. */
+/** The budget for each goal, given the best single model's accuracy on the training rows. */
 const BUDGETS: Readonly<Record<RoutingGoal, (best: number) => Budget>> = {
   quality: () => ({ optimize: "quality" }),
   match: (best) => ({ optimize: "cost", minQuality: Math.max(0, best - 0.005) }),
@@ -30,7 +30,7 @@ export interface RoutingFigures {
 
 export interface GoalFigures extends RoutingFigures {
   readonly name: RoutingGoal;
-  /** Against the best single model, on the same prompts. */
+  /** The difference in accuracy from the best single model, in percentage points. */
   readonly points: number;
   readonly pointsError: number;
   readonly accuracyShare: number;
@@ -43,7 +43,7 @@ export interface RoutingReport {
   readonly prompts: number;
   readonly folds: number;
   readonly seed: number;
-  /** The most accurate on the measured prompts, which is more than the optimizer could know. */
+  /** The most accurate model on the test prompts. The optimizer could not know which that is. */
   readonly best: RoutingFigures;
   readonly models: readonly RoutingFigures[];
   readonly goals: readonly GoalFigures[];
@@ -150,7 +150,7 @@ async function attempt(weir: Weir, trial: Trial, budget: Budget, open: Map<strin
   open.set(session.id, trial);
   const run = await session.run({ plan: PLAN, input: { prompt: trial.row.prompt }, budget });
   open.delete(session.id);
-  // A refusal scores nothing. Any other failure is not the optimizer's answer, and would only bend the figures.
+  // A budget refusal scores 0. Any other failure would distort the figures, so it ends the evaluation.
   if (run.error && run.status !== "aborted") throw WeirError.from(run.error);
   const givers = trial.asked.filter(({ answer }) => canonicalJson(answer) === canonicalJson(run.outputs.answer));
   const correct = run.status === "done" && givers.length > 0 ? Math.min(...givers.map((giver) => giver.correct)) : 0;

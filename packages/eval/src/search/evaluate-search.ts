@@ -1,7 +1,7 @@
 import { WeirError } from "@weir/core";
 import type { AgentObservation } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
-import { lot } from "../lot.ts";
+import { seededRandom } from "../seeded-random.ts";
 import { ndcg, recall } from "./ranking-metrics.ts";
 import { type SearchCase, type SearchSet, tableKey } from "./search-set.ts";
 
@@ -31,17 +31,17 @@ export function splitCases(
   { uses, heldOut, limit, seed }: SearchEvalOptions,
 ): { readonly lessons: AgentObservation[]; readonly tests: SearchCase[] } {
   const shuffled = cases
-    .map((it) => ({ ...it, place: lot(`${seed}:order`, it.query) }))
+    .map((it) => ({ ...it, place: seededRandom(`${seed}:order`, it.query) }))
     .sort((a, b) => a.place - b.place);
   const taught = new Map<string, number>();
   const lessons: AgentObservation[] = [];
-  for (const { query, relevant } of shuffled.filter(({ key }) => lot(seed, key) >= heldOut)) {
+  for (const { query, relevant } of shuffled.filter(({ key }) => seededRandom(seed, key) >= heldOut)) {
     for (const agent of relevant.filter((name) => (taught.get(name) ?? 0) < uses)) {
       taught.set(agent, (taught.get(agent) ?? 0) + 1);
       lessons.push({ agent, request: query });
     }
   }
-  return { lessons, tests: shuffled.filter(({ key }) => lot(seed, key) < heldOut).slice(0, limit) };
+  return { lessons, tests: shuffled.filter(({ key }) => seededRandom(seed, key) < heldOut).slice(0, limit) };
 }
 
 /** Fills an empty Weir with the catalog, teaches it, and searches for each held-out query. */

@@ -1,13 +1,13 @@
 import { WeirError } from "@weir/core";
 import type { Case } from "../cases/case-file.ts";
-import { type Bench, isOutOfMoney, runCases } from "../cases/run-cases.ts";
-import { type Candidate, candidatesOf, type Lesson } from "./candidates.ts";
+import { type EvalContext, isOutOfMoney, runCases } from "../cases/run-cases.ts";
+import { type Candidate, candidatesOf, type Demonstration } from "./candidates.ts";
 import { race, roundsOf, type Score, type Standing } from "./race.ts";
 import type { Split } from "./split-cases.ts";
 import type { TunedStep } from "./tuned-step.ts";
 import { writeInstructions } from "./write-instructions.ts";
 
-/** Today's prompt is run on this many learning cases, to find its mistakes. */
+/** The current prompt is run on this many learning cases, to find its mistakes. */
 export const MAX_PROBES = 32;
 const TODAY: Candidate = { name: "today's prompt", prompt: {} };
 
@@ -22,25 +22,28 @@ export interface SearchOptions {
 }
 
 export interface Searched {
-  readonly pacer: Standing<Candidate>;
+  readonly baseline: Standing<Candidate>;
   readonly standings: readonly Standing<Candidate>[];
   readonly notes: readonly string[];
 }
 
 /** Learns from the learning cases, makes the candidates, and races them on the choosing cases. */
 export async function searchPrompts(
-  bench: Bench,
+  context: EvalContext,
   step: TunedStep,
   split: Split,
   options: SearchOptions,
 ): Promise<Searched> {
   const { learning, choosing } = split;
   const { seed } = options;
-  const lessons = await gatherLessons(bench, step, learning);
+  const demonstrations = await gatherDemonstrations(context, step, learning);
   const isWorded = step.reads("instructions");
-  const written = await writeInstructions(bench, step, lessons, { count: isWorded ? options.rewrites : 0, seed });
+  const written = await writeInstructions(context, step, demonstrations, {
+    count: isWorded ? options.rewrites : 0,
+    seed,
+  });
   const runners = candidatesOf({
-    lessons,
+    demonstrations,
     instructions: isWorded ? [...(options.try ?? []), ...written.instructions] : [],
     count: options.candidates,
     examplesEach: step.reads("examples") ? options.examples : 0,
@@ -55,25 +58,28 @@ export async function searchPrompts(
     );
   }
   const rounds = roundsOf(runners.length, choosing.length);
-  const { pacer, standings, wasCut } = await race(TODAY, runners, rounds, scorerFor(bench, step, split));
-  if (pacer.scores.length === 0)
+  const { baseline, standings, wasCut } = await race(TODAY, runners, rounds, scorerFor(context, step, split));
+  if (baseline.scores.length === 0)
     throw new WeirError(
       "out_of_money",
       "The money does not cover one round and the held-out cases. Raise --max-cost, or lower --candidates.",
     );
   if (wasCut) notes.push("The money for the search ran out, so it ended early. Raise --max-cost to finish it.");
-  return { pacer, standings, notes };
+  return { baseline, standings, notes };
 }
 
-/** It gives up rather than spend what the held-out cases will need, were they as dear as the dearest prompt so far. */
-function scorerFor(bench: Bench, step: TunedStep, { choosing, heldOut }: Split): Score<Candidate> {
-  const { spendLimit } = bench;
+/**
+ * The scorer stops the search when only enough money is left for the held-out cases, priced at the costliest prompt so
+ * far.
+ */
+function scorerFor(context: EvalContext, step: TunedStep, { choosing, heldOut }: Split): Score<Candidate> {
+  const { spendLimit } = context;
   let dearestUsd = 0;
   return async ({ prompt }, from, to) => {
     if (!spendLimit.covers(dearestUsd * (to - from + 2 * heldOut.length))) return undefined;
     const spentUsd = spendLimit.spentUsd;
     try {
-      const results = await runCases(bench, step.with(prompt), choosing.slice(from, to));
+      const results = await runCases(context, step.with(prompt), choosing.slice(from, to));
       dearestUsd = Math.max(dearestUsd, (spendLimit.spentUsd - spentUsd) / Math.max(1, results.length));
       return results.map(({ score }) => score);
     } catch (error) {
@@ -84,15 +90,19 @@ function scorerFor(bench: Bench, step: TunedStep, { choosing, heldOut }: Split):
 }
 
 /** An agent learns from what the cases expect. A plan's step, which has no labels of its own, learns from runs that passed. */
-async function gatherLessons(bench: Bench, step: TunedStep, learning: readonly Case[]): Promise<Lesson[]> {
-  const results = await runCases(bench, step.watched, learning.slice(0, MAX_PROBES));
+async function gatherDemonstrations(
+  context: EvalContext,
+  step: TunedStep,
+  learning: readonly Case[],
+): Promise<Demonstration[]> {
+  const results = await runCases(context, step.watched, learning.slice(0, MAX_PROBES));
   const [first] = results;
   if (first?.error && results.every(({ error }) => error))
     throw new WeirError(
       first.error.code,
       `Every run of ${step.subject.name} failed. ${first.place}: ${first.error.message}`,
     );
-  return learning.flatMap(({ key, input, expected }, at): Lesson[] => {
+  return learning.flatMap(({ key, input, expected }, at): Demonstration[] => {
     const result = results[at];
     if (expected && step.subject.agent) return [{ key, example: { input, output: expected }, miss: result?.reason }];
     const example = result?.score === 1 ? step.seenIn(input, result.outputs) : undefined;

@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { Case } from "../cases/case-file.ts";
-import { inSeededOrder } from "../lot.ts";
+import { inSeededOrder } from "../seeded-random.ts";
 
 const MIN_PART = 4;
 /** Of the cases that are not held out, this share is learned from, and the rest compare the candidates. */
@@ -12,7 +12,7 @@ export interface Split {
   readonly learning: readonly Case[];
   /** These choose the winner. */
   readonly choosing: readonly Case[];
-  /** These are run once the winner is known, and have no say in which it is. */
+  /** These are run only once the winner is chosen, to measure it. */
   readonly heldOut: readonly Case[];
 }
 

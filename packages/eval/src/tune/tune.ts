@@ -2,9 +2,9 @@ import { WeirError } from "@weir/core";
 import type { AgentChange } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { type Case, readCases } from "../cases/case-file.ts";
-import { type BenchOptions, benchFor, metricName, type OnProgress } from "../cases/evaluate.ts";
+import { contextFor, type EvalOptions, metricName, type OnProgress } from "../cases/evaluate.ts";
 import { type Comparison, compare, type Measured } from "../cases/report.ts";
-import { type Bench, isOutOfMoney, runCases } from "../cases/run-cases.ts";
+import { type EvalContext, isOutOfMoney, runCases } from "../cases/run-cases.ts";
 import { findSubject } from "../cases/subject.ts";
 import { sum } from "../estimates.ts";
 import type { Candidate } from "./candidates.ts";
@@ -16,7 +16,7 @@ import { type Prompt, TunedStep } from "./tuned-step.ts";
 
 const MIN_CHOOSING_CASES = 4;
 
-export interface TuneOptions extends BenchOptions, SearchOptions {
+export interface TuneOptions extends EvalOptions, SearchOptions {
   readonly step?: string;
   /** A file of cases to hold out, in place of a share of the others. */
   readonly test?: string;
@@ -30,9 +30,9 @@ export interface TuneReport {
   readonly subject: string;
   readonly step: string;
   readonly cases: Readonly<Record<keyof Split, number>>;
-  /** Today's prompt first. Their qualities chose the winner, so they flatter it. */
+  /** The current prompt comes first. These scores chose the winner, so they overstate its quality. */
   readonly candidates: readonly (Candidate & { readonly cases: number; readonly quality: number })[];
-  /** Absent where no candidate beat today's prompt. */
+  /** Absent where no candidate beat the current prompt. */
   readonly winner?: Candidate;
   readonly heldOut?: Comparison;
   readonly saved?: AgentChange;
@@ -52,7 +52,7 @@ export async function tune(
   const subject = await findSubject(weir, target);
   const step = await TunedStep.find(weir, subject, options.step);
   const name = await nameForWinner(weir, step, options.as);
-  const given = await benchFor(weir, subject, options);
+  const given = await contextFor(weir, subject, options);
   const read = (path: string): Promise<Case[]> => readCases(path, subject.ports, given.metric === undefined);
   const whole = splitCases(
     await read(file),
@@ -66,12 +66,12 @@ export async function tune(
     runs++;
     onProgress?.({ done: runs, total });
   };
-  const bench = { ...given, onResult };
-  const searched = await searchPrompts(bench, step, split, options);
-  const { pacer, standings } = searched;
+  const context = { ...given, onResult };
+  const searched = await searchPrompts(context, step, split, options);
+  const { baseline, standings } = searched;
   const [best] = standings;
-  const winner = best && sum(best.scores) > sum(pacer.scores) ? best.runner : undefined;
-  const heldOut = winner && (await check(bench, step, winner, split.heldOut));
+  const winner = best && sum(best.scores) > sum(baseline.scores) ? best.runner : undefined;
+  const heldOut = winner && (await check(context, step, winner, split.heldOut));
   const notes = [...searched.notes];
   if (winner && !heldOut) notes.push("The money ran out on the held-out cases. Raise --max-cost to check the winner.");
   const isKept = winner && heldOut && heldOut.change.quality.value > 0 && options.save;
@@ -79,7 +79,7 @@ export async function tune(
     subject: subject.name,
     step: step.name,
     cases: { learning: split.learning.length, choosing: split.choosing.length, heldOut: split.heldOut.length },
-    candidates: [pacer, ...standings].map(({ runner, scores }) => ({
+    candidates: [baseline, ...standings].map(({ runner, scores }) => ({
       ...runner,
       cases: scores.length,
       quality: sum(scores) / scores.length,
@@ -89,21 +89,24 @@ export async function tune(
     saved: isKept ? await saveWinner(weir, step, winner.prompt, name) : undefined,
     notes,
     runs,
-    spentUsd: bench.spendLimit.spentUsd,
+    spentUsd: context.spendLimit.spentUsd,
   };
 }
 
-/** Undefined where the money runs out, since what the search found is still worth reporting. */
+/**
+ * Measures the winner on the held-out cases. Undefined where the money runs out, so that the search can still be
+ * reported.
+ */
 async function check(
-  bench: Bench,
+  context: EvalContext,
   step: TunedStep,
   winner: Candidate,
   cases: readonly Case[],
 ): Promise<Comparison | undefined> {
   const measure = async (subject: string, prompt: Prompt): Promise<Measured> => ({
     subject,
-    metric: metricName(bench),
-    results: await runCases(bench, step.with(prompt), cases),
+    metric: metricName(context),
+    results: await runCases(context, step.with(prompt), cases),
   });
   try {
     return compare(await measure(step.subject.name, {}), await measure(winner.name, winner.prompt));

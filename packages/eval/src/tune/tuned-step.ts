@@ -3,7 +3,7 @@ import { DerivedAdapterSchema, type RegisteredAgent } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import type { Subject } from "../cases/subject.ts";
 
-/** The plan's outputs under which a step's inputs and outputs are brought out. */
+/** The names of the extra plan outputs that expose the tuned step's inputs and outputs. */
 const [SEEN_INPUT, SEEN_OUTPUT] = ["tuned step's input ", "tuned step's output "];
 
 export type Example = { readonly input: JsonObject; readonly output: JsonObject };
@@ -48,7 +48,7 @@ export class TunedStep {
     throw new WeirError("invalid_input", `There is nothing to tune in ${wanted ?? subject.name}. ${why}`);
   }
 
-  /** What the step runs with today. */
+  /** The step's current properties. */
   get properties(): JsonObject {
     return { ...this.agent.properties, ...this.#step.properties };
   }
@@ -64,7 +64,10 @@ export class TunedStep {
     return { ...this.subject, plan: { ...plan, steps: { ...plan.steps, [this.name]: step } } };
   }
 
-  /** The subject, with outputs that `seenIn` can read. A step that maps, loops or transforms shows nothing. */
+  /**
+   * The subject with extra outputs that expose the step, for `seenIn`. A step that maps, loops or transforms exposes
+   * nothing.
+   */
   get watched(): Subject {
     const { plan } = this.subject;
     const { inputs, map, loop } = this.#step;

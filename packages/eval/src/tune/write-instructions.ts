@@ -1,9 +1,9 @@
 import { WeirError } from "@weir/core";
 import type { AgentRegistrationInput } from "@weir/messages";
-import { type Bench, runPaid } from "../cases/run-cases.ts";
+import { type EvalContext, runPaid } from "../cases/run-cases.ts";
 import { agentSubject } from "../cases/subject.ts";
-import { inSeededOrder } from "../lot.ts";
-import type { Lesson } from "./candidates.ts";
+import { inSeededOrder } from "../seeded-random.ts";
+import type { Demonstration } from "./candidates.ts";
 import type { TunedStep } from "./tuned-step.ts";
 
 const LESSONS_SHOWN = 8;
@@ -32,16 +32,16 @@ export interface Written {
   readonly failures: string[];
 }
 
-/** Has a model reword today's instructions `count` times, each time from other cases, mistakes first. */
+/** Has a model reword the current instructions `count` times, each time from other cases, mistakes first. */
 export async function writeInstructions(
-  bench: Bench,
+  context: EvalContext,
   step: TunedStep,
-  lessons: readonly Lesson[],
+  demonstrations: readonly Demonstration[],
   { count, seed }: { readonly count: number; readonly seed: string },
 ): Promise<Written> {
   const written: Written = { instructions: [], failures: [] };
   if (count === 0) return written;
-  const { agents } = bench.weir;
+  const { agents } = context.weir;
   const { name } = WRITER;
   const isOurs = (await agents.list({ names: [name] })).length === 0;
   if (isOurs) await agents.register([WRITER]);
@@ -57,9 +57,9 @@ export async function writeInstructions(
       instructions: String(step.properties.instructions || "(none)"),
     };
     for (let at = 0; at < count; at++) {
-      const { outputs, error } = await runPaid(bench, writer, {
+      const { outputs, error } = await runPaid(context, writer, {
         ...today,
-        cases: shown(lessons, `${seed}:writer:${at}`),
+        cases: shown(demonstrations, `${seed}:writer:${at}`),
       });
       const text = String(outputs.improved ?? "").trim();
       if (error) written.failures.push(error.message);
@@ -72,9 +72,9 @@ export async function writeInstructions(
   }
 }
 
-function shown(lessons: readonly Lesson[], seed: string): string {
+function shown(demonstrations: readonly Demonstration[], seed: string): string {
   const cut = (text: string): string => text.slice(0, MAX_LINE_CHARS);
-  return inSeededOrder(lessons, seed)
+  return inSeededOrder(demonstrations, seed)
     .sort((a, b) => Number(a.miss === undefined) - Number(b.miss === undefined))
     .slice(0, LESSONS_SHOWN)
     .map(({ example: { input, output }, miss }) => {

@@ -4,14 +4,14 @@ import { z } from "zod";
 import { misdefined } from "../definition-checks.ts";
 import type { AgentOptions, Ports } from "../member.ts";
 import { examplesOf, promptOf } from "./prompted.ts";
-import { likeness, weigherOver } from "./word-weights.ts";
+import { similarity, weigherOver } from "./word-weights.ts";
 
 /** The intent of a text that fits none. */
 export const UNKNOWN_INTENT = "unknown";
 
 const MAX_EXAMPLES_SHOWN = 16;
-/** Stands for "none of them" when likeness is shared out, so that a faint match gets little confidence. */
-const FAINT_LIKENESS = 0.1;
+/** The similarity given to "none of them", so that a weak best match gets a low confidence. */
+const FAINT_SIMILARITY = 0.1;
 
 const OPENING_REPEATS = 3;
 
@@ -87,19 +87,19 @@ function labelledExamples(ctx: Context): Labelled[] {
   return examplesOf(ctx).flatMap((example) => LabelledSchema.safeParse(example).data ?? []);
 }
 
-/** All of a few examples, in their order. Of many, those most like the text, the likest last. */
+/** Picks the examples to show. Few are all shown, in order. Of many, the most similar are shown, the closest last. */
 function nearest(text: string, examples: readonly Labelled[]): readonly Labelled[] {
   if (examples.length <= MAX_EXAMPLES_SHOWN) return examples;
   const weigh = weigherOver(examples.map(({ input }) => input.text));
   const asked = weigh(text);
   return examples
-    .map((example) => ({ example, score: likeness(asked, weigh(example.input.text)) }))
+    .map((example) => ({ example, score: similarity(asked, weigh(example.input.text)) }))
     .sort((a, b) => a.score - b.score)
     .slice(-MAX_EXAMPLES_SHOWN)
     .map(({ example }) => example);
 }
 
-/** A command opens with its verb and a question with its question word, so a first word also counts as a word of its own. */
+/** Adds the first word as a feature of its own, since it tells a command (a verb) from a question. */
 function withOpening(text: string): string {
   const [first] = splitWords(text);
   return first === undefined ? text : text + ` opening${first}`.repeat(OPENING_REPEATS);
@@ -115,8 +115,8 @@ function classifyByWords(
   const documents = [...said].map(([intent, texts]) => ({ intent, text: texts.join("\n") }));
   const weigh = weigherOver(documents.map((document) => document.text));
   const asked = weigh(withOpening(text));
-  const scores = documents.map((one) => ({ intent: one.intent, score: likeness(asked, weigh(one.text)) ** 2 }));
+  const scores = documents.map((one) => ({ intent: one.intent, score: similarity(asked, weigh(one.text)) ** 2 }));
   const best = scores.reduce((a, b) => (b.score > a.score ? b : a), { intent: UNKNOWN_INTENT, score: 0 });
-  const total = scores.reduce((sum, { score }) => sum + score, FAINT_LIKENESS ** 2);
+  const total = scores.reduce((sum, { score }) => sum + score, FAINT_SIMILARITY ** 2);
   return { intent: best.intent, confidence: best.score / total };
 }

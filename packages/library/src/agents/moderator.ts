@@ -6,7 +6,7 @@ import type { AgentOptions } from "../member.ts";
 interface Detector {
   /** Global. Every repeat in it is bounded, so a scan takes linear time. */
   readonly pattern: RegExp;
-  /** How much of a match, from its start, is the real thing. All of it unless said. */
+  /** How many characters of a match, from its start, are valid. The default is all of them. */
   realLength?(match: string): number;
 }
 
@@ -17,7 +17,7 @@ const whole =
   (match: string): number =>
     isReal(match) ? match.length : 0;
 
-/** For a number in groups, where the pattern may have taken a word or a number that follows it. */
+/** Finds the longest valid prefix of a grouped number, since the pattern may have matched into the text after it. */
 const longestStart =
   (isReal: (start: string) => boolean) =>
   (match: string): number => {

@@ -69,7 +69,9 @@ export function nl2q({ name = "nl2q", ...options }: Partial<AgentOptions> = {}):
 
 const partOf = ({ question: _question, ...part }: DataQuestion): string => JSON.stringify(part);
 
-/** A question with a `subject` may follow up the last one about the same part of the data, or else that subject. */
+/**
+ * The earlier query that a question may follow up: the last one about the same data, or else the question's `subject`.
+ */
 async function previousReading(asked: DataQuestion, ctx: Context): Promise<JsonObject | undefined> {
   const { subject, sources } = asked;
   if (subject === undefined) return undefined;

@@ -4,12 +4,12 @@ import { z } from "zod";
 import { checkCeilings } from "../definition-checks.ts";
 import type { AgentOptions } from "../member.ts";
 import { promptOf } from "./prompted.ts";
-import { likeness, weigherOver } from "./word-weights.ts";
+import { similarity, weigherOver } from "./word-weights.ts";
 
 const MAX_TEXT_CHARS = 20_000_000;
 const MAX_SENTENCE_CHARS = 1_000;
-/** A sentence that is this like one already chosen adds nothing. */
-const REPEAT_LIKENESS = 0.7;
+/** A sentence this similar to one already chosen is skipped as a repeat. */
+const REPEAT_SIMILARITY = 0.7;
 const PIECES_AT_ONCE = 4;
 /** A model's summary of a piece is cut to this share of a piece, so every round shortens the text. */
 const PIECE_SHARE = 4;
@@ -77,15 +77,16 @@ export function extractOf(text: string, count: number): string {
   const whole = new Map<string, number>();
   for (const sentence of sentences)
     for (const [stem, weight] of weigh(sentence)) whole.set(stem, (whole.get(stem) ?? 0) + weight);
-  // The sum of its likenesses to every sentence. Each is as like itself as any other is, so rare words gain nothing.
+  // A sentence's score is the sum of its similarities to all sentences.
   const ranked = sentences
-    .map((sentence, at) => ({ sentence, at, score: Number(likeness(weigh(sentence), whole).toFixed(9)) }))
+    .map((sentence, at) => ({ sentence, at, score: Number(similarity(weigh(sentence), whole).toFixed(9)) }))
     .sort((a, b) => b.score - a.score);
   const chosen: { sentence: string; at: number; words: ReturnType<typeof weigh> }[] = [];
   for (const { sentence, at } of ranked) {
     if (chosen.length === count) break;
     const words = weigh(sentence);
-    if (chosen.every((other) => likeness(words, other.words) < REPEAT_LIKENESS)) chosen.push({ sentence, at, words });
+    if (chosen.every((other) => similarity(words, other.words) < REPEAT_SIMILARITY))
+      chosen.push({ sentence, at, words });
   }
   return chosen
     .sort((a, b) => a.at - b.at)

@@ -31,8 +31,8 @@ export function weigherOver(documents: readonly string[]): (text: string) => Wor
   };
 }
 
-/** The cosine, from 0 to 1. It takes as long as the first has words. */
-export function likeness(a: WordWeights, b: WordWeights): number {
+/** The cosine similarity, from 0 to 1. Pass the shorter text first. */
+export function similarity(a: WordWeights, b: WordWeights): number {
   let total = 0;
   for (const [term, weight] of a) total += weight * (b.get(term) ?? 0);
   return total;

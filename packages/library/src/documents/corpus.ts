@@ -11,14 +11,14 @@ export type Corpus = { readonly tier: TrustTier } & (
 );
 
 /** A corpus at one version. */
-export interface Edition {
+export interface CorpusVersion {
   readonly corpus: string;
   readonly tier: TrustTier;
   readonly source: string;
   readonly version?: string;
 }
 
-export function editionOf(corpora: Readonly<Record<string, Corpus>>, name: string, asked?: string): Edition {
+export function editionOf(corpora: Readonly<Record<string, Corpus>>, name: string, asked?: string): CorpusVersion {
   const corpus = ownValue(corpora, name);
   if (!corpus)
     throw new WeirError("not_found", `There is no corpus "${name}".${didYouMean(name, Object.keys(corpora))}`);
@@ -33,7 +33,7 @@ export function editionOf(corpora: Readonly<Record<string, Corpus>>, name: strin
 }
 
 /** SQL for a source's passages, and for each document's digest, which covers its name and all its text. */
-export function sqlOf({ source }: Edition): { passages: string; digest: string } {
+export function sqlOf({ source }: CorpusVersion): { passages: string; digest: string } {
   const name = `"${source.replaceAll('"', '""')}"`;
   const content = "string_agg(sha256(coalesce(heading, '')) || sha256(text), '' ORDER BY position)";
   return { passages: `${name}.${name}`, digest: `sha256(file || ${content})` };

@@ -2,7 +2,7 @@ import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { z } from "zod";
 import { checkCeilings, misdefined } from "../definition-checks.ts";
 import type { AgentOptions } from "../member.ts";
-import { type Corpus, type Edition, editionOf, TRUST_TIERS } from "./corpus.ts";
+import { type Corpus, type CorpusVersion, editionOf, TRUST_TIERS } from "./corpus.ts";
 import { type Finding, modelAnswer, quoteAnswer } from "./find-answer.ts";
 import { type Passage, type Room, retrieve, share } from "./passages.ts";
 import { quarantineLister, releasedDigests, releaser } from "./quarantine.ts";
@@ -48,7 +48,7 @@ export function documents(definition: DocumentsOptions): Documents {
   const { name = "documents", corpora, instructions, passages = 6, perDocument = 2, ...options } = definition;
   checkDefinition(name, corpora, { passages, perDocument });
 
-  async function passagesOf(ctx: Context, question: string, edition: Edition): Promise<Passage[]> {
+  async function passagesOf(ctx: Context, question: string, edition: CorpusVersion): Promise<Passage[]> {
     if (edition.tier !== "untrusted") return retrieve(ctx, question, edition, { passages, perDocument });
     const released = await releasedDigests(ctx, name, edition);
     if (released.length === 0) return [];

@@ -6,7 +6,7 @@ import { topicsOf } from "../agents/word-weights.ts";
 import { CitationSchema, citationFaults } from "../validators/citation-validator.ts";
 import type { Passage } from "./passages.ts";
 
-/** Of the question's telling words, in one sentence and its headings. */
+/** The share of the question's content words that a sentence and its headings must hold to count as an answer. */
 const LEAST_SHARE = 0.75;
 const MAX_QUOTES = 2;
 const MODEL_TRIES = 2;

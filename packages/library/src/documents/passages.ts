@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Context } from "@weir/agent";
 import { z } from "zod";
-import { type Edition, sqlOf } from "./corpus.ts";
+import { type CorpusVersion, sqlOf } from "./corpus.ts";
 
 const RETRIEVED_PER_PLACE = 4;
 const MAX_RETRIEVALS = 4;
@@ -13,7 +13,7 @@ const RowSchema = z.object({
   text: z.string(),
   score: z.number(),
 });
-export type Passage = z.infer<typeof RowSchema> & { readonly edition: Edition; readonly digest: string };
+export type Passage = z.infer<typeof RowSchema> & { readonly edition: CorpusVersion; readonly digest: string };
 type Found = z.infer<typeof RowSchema>;
 
 const DocumentsSchema = z.array(z.tuple([z.string(), z.string(), z.array(z.string())]));
@@ -30,7 +30,7 @@ export interface Room {
 export async function retrieve(
   ctx: Context,
   question: string,
-  edition: Edition,
+  edition: CorpusVersion,
   room: Room,
   released?: readonly string[],
 ): Promise<Passage[]> {
@@ -58,7 +58,7 @@ export async function retrieve(
 const listOf = (texts: readonly string[]): string =>
   `(${[...new Set(texts)].map((text) => `'${text.replaceAll("'", "''")}'`)})`;
 
-async function filesWith(ctx: Context, edition: Edition, digests: readonly string[]): Promise<string[]> {
+async function filesWith(ctx: Context, edition: CorpusVersion, digests: readonly string[]): Promise<string[]> {
   const { passages, digest } = sqlOf(edition);
   const { rows } = await ctx.query({
     sql: `SELECT file FROM ${passages} GROUP BY file HAVING list_contains(string_split($digests, ','), ${digest})`,
@@ -69,7 +69,7 @@ async function filesWith(ctx: Context, edition: Edition, digests: readonly strin
 }
 
 /** A digest is read with the hashes of its document's passages, so one that changed in between is not cited under it. */
-async function withDigests(ctx: Context, edition: Edition, found: readonly Found[]): Promise<Passage[]> {
+async function withDigests(ctx: Context, edition: CorpusVersion, found: readonly Found[]): Promise<Passage[]> {
   if (found.length === 0) return [];
   const { passages, digest } = sqlOf(edition);
   const hashes = found.map(hashOf);
@@ -90,7 +90,7 @@ const hashOf = ({ heading, text }: Found): string =>
     .update(`${heading ?? ""}${text}`)
     .digest("hex");
 
-/** Each corpus's best in turn, then each one's second best, so that none takes the room while another has more to give. */
+/** Interleaves the corpora's rankings, so that no one corpus fills the whole context. */
 export function share(rankings: readonly (readonly Passage[])[], places: number): Passage[] {
   const ranks = Array.from({ length: places }, (_, rank) => rankings.flatMap((ranking) => ranking[rank] ?? []));
   return ranks.flatMap((passages) => passages.sort((a, b) => b.score - a.score)).slice(0, places);

@@ -2,7 +2,7 @@ import { type Agent, type Context, defineAgent, type KeptValues } from "@weir/ag
 import { WeirError } from "@weir/core";
 import { z } from "zod";
 import { demandRole } from "../demand-role.ts";
-import { type Corpus, type Edition, editionOf, sqlOf } from "./corpus.ts";
+import { type Corpus, type CorpusVersion, editionOf, sqlOf } from "./corpus.ts";
 
 const MAX_RELEASED = 100_000;
 const MAX_LISTED = 1_000;
@@ -13,12 +13,12 @@ const WaitingSchema = z.object({ file: z.string(), digest: DigestSchema, excerpt
 
 type Corpora = Readonly<Record<string, Corpus>>;
 
-/** Only the digests are read, and they hold nothing of what the approver had seen. */
+/** The store of released digests. Reading it adds no labels, since a digest reveals nothing of a document. */
 const releasesOf = (ctx: Context, name: string, corpus: string): KeptValues =>
   ctx.store(`${name}.released.${corpus}`, { takesLabels: false });
 
 /** A release names a document's content, so a document that changes is new again. */
-export async function releasedDigests(ctx: Context, name: string, { corpus }: Edition): Promise<string[]> {
+export async function releasedDigests(ctx: Context, name: string, { corpus }: CorpusVersion): Promise<string[]> {
   const digests: string[] = [];
   while (digests.length < MAX_RELEASED) {
     const page = await releasesOf(ctx, name, corpus).list(digests.at(-1));
@@ -28,7 +28,7 @@ export async function releasedDigests(ctx: Context, name: string, { corpus }: Ed
   return digests;
 }
 
-function untrustedEdition(corpora: Corpora, corpus: string, version?: string): Edition {
+function untrustedEdition(corpora: Corpora, corpus: string, version?: string): CorpusVersion {
   const edition = editionOf(corpora, corpus, version);
   if (edition.tier === "untrusted") return edition;
   throw new WeirError("invalid_input", `The corpus "${corpus}" is ${edition.tier}, and has no quarantine.`);

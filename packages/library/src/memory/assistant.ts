@@ -11,7 +11,7 @@ const MAX_ENTRY_CHARS = 500;
 
 export interface AssistantOptions extends Partial<AgentOptions>, ConversationLimits {
   readonly instructions?: string;
-  /** Before each answer, it recalls the trusted entries that bear on the text. */
+  /** Before each answer, the assistant recalls the trusted entries that are relevant to the text. */
   readonly memory?: Pick<Memory, "recall">;
 }
 

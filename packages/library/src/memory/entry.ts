@@ -13,9 +13,9 @@ export const MemoryEntrySchema = z.object({
   kind: z.string(),
   key: z.string(),
   value: JsonSchema,
-  /** Of all that its writer had seen. */
+  /** The labels of everything that its writer had read. */
   labels: LabelsSchema,
-  /** Weir fills in all of it but `source`, which is the writer's word. */
+  /** Weir fills in every field but `source`, which the writer states. */
   provenance: z.object({
     at: z.number(),
     session: z.string(),
@@ -30,7 +30,7 @@ export type MemoryEntry = z.infer<typeof MemoryEntrySchema>;
 
 export const isLive = ({ expiresAt }: MemoryEntry, now: number): boolean => expiresAt === undefined || now < expiresAt;
 
-/** Those that bear on the query by their words or their meaning, the best first. With no query, the newest. */
+/** The entries that match the query by words or by meaning, the best first. With no query, the newest. */
 export async function search(
   entries: readonly MemoryEntry[],
   query: string | undefined,
@@ -38,7 +38,7 @@ export async function search(
 ): Promise<MemoryEntry[]> {
   const newest = entries.toSorted((a, b) => b.provenance.at - a.provenance.at);
   if (query === undefined) return newest.slice(0, options.count);
-  // A key that Weir made up says nothing, and would blur the meaning.
+  // A generated key has no meaning, so it is left out of the searched text.
   const texts = newest.map(({ kind, key, value }) => `${kind} ${key.replace(/^[\da-f]{32}$/, "")}: ${asText(value)}`);
   return (await searchTexts(query, texts, options))
     .filter(({ sharesWords, cosine = 0 }) => sharesWords || cosine >= LEAST_COSINE)

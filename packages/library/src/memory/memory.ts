@@ -5,11 +5,11 @@ import { misdefined } from "../definition-checks.ts";
 import { demandRole, hasRole } from "../demand-role.ts";
 import type { Ports } from "../member.ts";
 import { type MemoryEntry, MemoryEntrySchema, type MemoryScope, MemoryScopeSchema, search } from "./entry.ts";
-import { FreezeSchema, freezeKey, freezesOf, Shelf } from "./shelf.ts";
+import { FreezeSchema, freezeKey, freezesOf, ScopeStore } from "./scope-store.ts";
 
 const MAX_VALUE_CHARS = 8_000;
 const MAX_RECALLED = 100;
-/** Half of what one listing of the store gives, so that writers who race past the limit lose nothing. */
+/** Half the size of one listing of the store, so that entries are still listed if concurrent writers pass the limit. */
 const HIGHEST_MAX_ENTRIES = 5_000;
 
 const KeySchema = z.string().min(1).max(120);
@@ -65,9 +65,9 @@ export function memory(options: MemoryOptions = {}): Memory {
   return { ...agents, agents: Object.values(agents) };
 }
 
-function shelfOf({ name, now }: Settled, ctx: Context, scope: MemoryScope, user?: string): Shelf {
+function storeOf({ name, now }: Settled, ctx: Context, scope: MemoryScope, user?: string): ScopeStore {
   if (user !== undefined && user !== ctx.session.user) demandRole(ctx, "reach another user's memory");
-  return new Shelf(ctx, name, scope, now(), user);
+  return new ScopeStore(ctx, name, scope, now(), user);
 }
 
 function demandWriter(ctx: Context, scope: MemoryScope): void {
@@ -101,7 +101,7 @@ function writer(settled: Settled): Agent {
       const provenance = { at, session: session.id, user: session.user, agent, run: run?.id, source };
       const entry = { scope, kind, key: key ?? ctx.idempotencyKey, value, labels, provenance };
       const expiresAt = ttlMs === undefined ? undefined : at + ttlMs;
-      await ctx.step("write", () => shelfOf(settled, ctx, scope).write({ ...entry, expiresAt }, maxEntries));
+      await ctx.step("write", () => storeOf(settled, ctx, scope).write({ ...entry, expiresAt }, maxEntries));
       return { key: entry.key };
     },
   });
@@ -125,10 +125,10 @@ function reader(settled: Settled): Agent {
       const hasUser = (user ?? ctx.session.user) !== undefined;
       const wanted = new Set(scopes ?? MemoryScopeSchema.options.filter((scope) => hasUser || scope !== "user"));
       const read = async (scope: MemoryScope): Promise<MemoryEntry[]> => {
-        const shelf = shelfOf(settled, ctx, scope, user);
-        // An admin who names the user is looking into the cause of the freeze.
+        const store = storeOf(settled, ctx, scope, user);
+        // An admin who names the user may read a frozen memory, to investigate it.
         const isInspection = user !== undefined && hasRole(ctx);
-        return !isInspection && (await shelf.freeze()) === "all" ? [] : shelf.read();
+        return !isInspection && (await store.freeze()) === "all" ? [] : store.read();
       };
       const held = (await Promise.all([...wanted].map(read))).flat();
       const meant = held.filter((entry) => fits(entry, { kind, key }) && (entry.labels.trusted || !trustedOnly));
@@ -173,7 +173,7 @@ function eraser(settled: Settled): Agent {
       if (!all && !untrustedOnly && Object.values(filter).every((value) => value === undefined))
         throw new WeirError("invalid_input", "Say what to forget: a kind, a key, a session, untrustedOnly, or all.");
       const isMeant = (entry: MemoryEntry): boolean => fits(entry, filter) && !(untrustedOnly && entry.labels.trusted);
-      return { forgotten: await ctx.step("delete", () => shelfOf(settled, ctx, scope, user).delete(isMeant)) };
+      return { forgotten: await ctx.step("delete", () => storeOf(settled, ctx, scope, user).delete(isMeant)) };
     },
   });
 }

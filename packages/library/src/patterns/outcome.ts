@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** How a pattern ended. A pattern inside another gives this output up to the outer one. */
+/** The `outcome` output, which says how a pattern ended. An outer pattern's outcome replaces an inner one's. */
 export function outcomeOf<const Status extends string, Details extends z.ZodRawShape>(
   statuses: readonly [Status, ...Status[]],
   details: Details,

@@ -139,7 +139,10 @@ function messagesOf({ exchanges, ...said }: Step): ChatMessage[] {
   ];
 }
 
-/** Plain text, since some chat APIs refuse a history of calls where no tool is on offer. */
+/**
+ * The history for the final answer, as plain text, since some chat APIs refuse past tool calls where no tools are
+ * offered.
+ */
 function lastWord(steps: readonly Step[]): ChatMessage {
   const lines = steps.flatMap(({ exchanges }) =>
     exchanges.map(({ call, result }) => `${call.name}(${call.arguments}) gave ${result}`),

@@ -53,7 +53,7 @@ export function treeSearch(definition: TreeSearchOptions): Agent {
       while (best.outputs.solved !== true && open.length > 0 && seen.size < maxStates) {
         const parents = open.splice(0, width).map(({ item }) => item);
         const results = await Promise.all(parents.map((path) => tryMember(ctx, expander, at(path))));
-        // Failures are dead ends, until no branch is left: then they are the reason.
+        // A failed branch is dropped. If no branch is left, the search fails with the first failure.
         if (open.length === 0) survivors(results);
         const children = results.flatMap((result, index) =>
           result.ok ? nextOf(expander, result.outputs.next).map((next) => [...(parents[index] as Path), next]) : [],

@@ -63,7 +63,7 @@ function poll(definition: VoteOptions, maxRounds: number): Agent {
         const results = await Promise.all(
           voters.map((voter, attempt) => tryMember(ctx, voter, { ...inputs, attempt, ...heardBy(attempt) })),
         );
-        const [most = [], next = []] = camps(survivors(results), on);
+        const [most = [], next = []] = groupsOfEqual(survivors(results), on);
         const isAgreed = most.length >= quorum && most.length > next.length;
         if (isAgreed || rounds === maxRounds)
           return { ...most[0], outcome: { status: isAgreed ? "done" : "split", votes: most.length, rounds } } as const;
@@ -73,8 +73,8 @@ function poll(definition: VoteOptions, maxRounds: number): Agent {
   });
 }
 
-/** Those that agree, the largest group first. Case and spacing do not part two texts. */
-function camps(ballots: readonly Outputs[], on: string): Outputs[][] {
+/** Groups equal answers, the largest group first. Case and spacing are ignored. */
+function groupsOfEqual(ballots: readonly Outputs[], on: string): Outputs[][] {
   const plain = (answer: Json): Json =>
     typeof answer === "string" ? answer.trim().toLowerCase().replace(/\s+/g, " ") : answer;
   const byAnswer = new Map<string, Outputs[]>();

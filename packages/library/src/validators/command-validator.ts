@@ -60,7 +60,7 @@ function run(options: CommandValidatorOptions, text: string, cwd: string, signal
     try {
       if (child.pid) process.kill(HAS_PROCESS_GROUPS ? -child.pid : child.pid, "SIGKILL");
     } catch {
-      // It has ended, and left nothing behind.
+      // The process group has already ended.
     }
   };
   let output = "";

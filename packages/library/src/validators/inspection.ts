@@ -23,7 +23,10 @@ export class Inspection {
     this.#validators = validators.toSorted((a, b) => Number(isWeak(a)) - Number(isWeak(b)));
   }
 
-  /** The first objection to what `author` made, if any. A validator that breaks down passes nothing: it throws. */
+  /**
+   * The first validator's objection to what `author` made, if any. A validator that fails throws, and never counts as a
+   * pass.
+   */
   async judge(author: Member, values: object): Promise<Required<Verdict>> {
     let verdict = { ok: true, reason: "" };
     for (const validator of this.#validators) {

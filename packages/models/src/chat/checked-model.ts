@@ -66,10 +66,10 @@ async function answerAndRepair(
   return { ...answer, value: read.value };
 }
 
-/** One exchange, without the `<think>` block that may open its text. */
+/** Makes one call, and drops the `<think>` block that may open its text. */
 async function complete(provider: Provider, { request, size }: SizedRequest): Promise<Completion> {
   const live = new ThinkFilter();
-  // A model that does not think after all could spend the room for thinking on an endless answer.
+  // A model that turns out not to think could use the thinking allowance for its answer, so that is cut off.
   const overrun = new AbortController();
   let left = size.thinks === "maybe" ? size.answerTokens * MAX_CHARACTERS_PER_TOKEN : Number.POSITIVE_INFINITY;
   const pass = (text: string): void => {

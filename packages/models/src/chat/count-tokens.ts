@@ -21,7 +21,7 @@ export function mostPromptTokens(request: ChatRequest, count: (text: string) => 
   return mostTokens(request, promptParts(request), count);
 }
 
-/** The server's counts of recent prompts. The parts that a new prompt shares with one cannot take more than it did. */
+/** Remembers the server's token counts of recent prompts, to bound a new prompt that shares parts with one. */
 export class CountedPrompts {
   readonly #recent: { readonly parts: readonly string[]; readonly tokens: number }[] = [];
 

@@ -36,7 +36,7 @@ export interface CompletionRequest extends ChatRequest {
 /** "maybe" is a model that Weir does not know by name. */
 export type Thinks = "yes" | "no" | "maybe";
 
-/** One exchange with a model, unchecked. It throws only where the model never began, so that nothing is owed. */
+/** One raw call to a model. It throws only if the model never began to answer, so that nothing is owed. */
 export interface Provider {
   complete(request: CompletionRequest): Promise<Completion>;
   /** Whether thinking counts against the cap at this effort. Absent: it does not. */

@@ -5,7 +5,7 @@ import type { Provider, Thinks } from "./provider.ts";
 
 /** A call whose answer is capped at this or less is a small job, and asks for the least thinking. */
 const SMALL_JOB_TOKENS = 512;
-/** Some models think at every effort, so "none" has room too. */
+/** The tokens allowed for thinking at each effort. Some models always think, so "none" has an allowance too. */
 const THINKING_ROOM: Readonly<Record<ReasoningEffort, number>> = { none: 4096, low: 4096, medium: 16384, high: 32768 };
 /** With less room than this, a model is asked not to think. It is also the least that Claude takes. */
 const MIN_THINKING_TOKENS = 1024;
@@ -38,7 +38,7 @@ export const totalOf = (size: OutputSize): number => size.answerTokens + size.th
 /** The least output that is worth asking for. */
 export const leastOutput = (size: OutputSize): number => Math.min(size.answerTokens, MIN_ANSWER_TOKENS);
 
-/** The size cut to `most` tokens. Thinking gives way first, and the effort falls with its room. */
+/** Cuts the output size to `most` tokens. Thinking is cut first, and the effort is lowered to match. */
 export function shrunk(size: OutputSize, most: number): OutputSize {
   if (totalOf(size) <= most) return size;
   const answerTokens = Math.min(size.answerTokens, most);

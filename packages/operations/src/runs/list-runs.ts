@@ -52,7 +52,7 @@ async function withFailures(runtime: Runtime, tenant: string, since: number, { a
   };
 }
 
-/** It needs no coordinator, since a dead one is a likely reason to ask. */
+/** Finds the sessions with open work. It needs no coordinator, since a dead coordinator is a likely reason to ask. */
 async function withOpenWork({ env }: Runtime, { after = "" }: Query): Promise<Candidates> {
   const sessions = [...(await activeSessions(env))].filter((id) => id > after).sort();
   return { sessions: sessions.slice(0, SESSIONS_PER_PAGE), next: sessions[SESSIONS_PER_PAGE - 1] };

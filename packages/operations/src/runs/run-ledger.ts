@@ -35,7 +35,7 @@ export interface RunStory {
   doubt?: Doubt;
 }
 
-/** The same for every asker, so that a run is retried once however often that is asked for. */
+/** The id of a run's retry. It is deterministic, so asking twice retries the run once. */
 export const retryIdOf = (run: string): string =>
   `retry-${createHash("sha256").update(run).digest("hex").slice(0, 24)}`;
 
@@ -105,7 +105,10 @@ export class RunLedger {
       story.start = { tag, value, labels, budget: this.state.runs.get(run)?.budget ?? {} };
   }
 
-  /** A restore puts every earlier run in doubt, a retry inherits its run's, and a letter may have set off any action. */
+  /**
+   * Notes which runs may already have acted: all before a restore, retries of such runs, and any that messaged another
+   * session.
+   */
   #noteDoubt(record: SessionRecord, effects: readonly FoldEffect[]): void {
     const doubt = (run: string | undefined, cause: Doubt | undefined): void => {
       const story = run === undefined ? undefined : this.runs.get(run);

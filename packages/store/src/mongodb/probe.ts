@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Reachability } from "../store.ts";
 
 const PROBE_EVERY_MS = 2_000;
-/** A frozen server keeps its connections open, so only silence gives it away. */
+/** A frozen server keeps its connections open, so it is detected by not answering for this long. */
 const SILENT_AFTER_MS = 5_000;
 
 /** Keeps asking a server a small question, one at a time, until `signal` aborts. */

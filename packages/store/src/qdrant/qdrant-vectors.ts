@@ -45,7 +45,10 @@ export function qdrantVectors({ url, apiKey, prefix = "weir" }: QdrantOptions): 
 
 const collectionName = (name: string): string => name.replace(/[^\w.-]/g, (odd) => `_${odd.codePointAt(0)}_`);
 
-/** They are not dropped, since a replica that has yet to be upgraded may still write to one. */
+/**
+ * Empties the replaced collections. They are not dropped, since a replica that is not upgraded yet may still write to
+ * one.
+ */
 async function emptyOthers(client: QdrantClient, prefix: string, kept: string): Promise<void> {
   for (const { name } of (await client.getCollections()).collections)
     if (name.startsWith(prefix) && name !== kept) await client.delete(name, { filter: {}, wait: true });

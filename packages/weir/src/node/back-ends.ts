@@ -26,7 +26,7 @@ export interface BackEnds {
 /** Whether the log and the store are both on servers, so that other processes can share the work. */
 export const isCluster = ({ kafka, mongodb }: Settings): boolean => kafka !== undefined && mongodb !== undefined;
 
-/** The only code that knows which back end is which. Whatever keeps something in the data folder locks it first. */
+/** Opens the log, the store and the vectors that the settings name. No other code knows which back ends are in use. */
 export async function openBackEnds(settings: Settings, secrets: Secrets, closers: Closers): Promise<BackEnds> {
   const { dataDir, kafka, mongodb, qdrant } = settings;
   if (!isCluster(settings)) {

@@ -15,7 +15,7 @@ import { Closers } from "./closers.ts";
 import { stderrLogger } from "./logger.ts";
 import { readOwner } from "./owner-file.ts";
 import { readKeyFile, type SecretKey } from "./secret-key.ts";
-import { SecretKeeper } from "./secrets.ts";
+import { SecretResolver } from "./secrets.ts";
 import { openStoredSecrets } from "./stored-secrets.ts";
 
 type Save = (bytes: Readable) => Promise<void>;
@@ -50,7 +50,7 @@ export async function restoreFrom(source: string, settings: Settings): Promise<B
   return summary;
 }
 
-/** The folder must be at rest, or both Weirs would go on with its open work. */
+/** Moves a data folder to other storage. No process may be running on it, or both would continue its open work. */
 async function moveFolder(dataDir: string, target: Settings): Promise<BackupSummary> {
   const source = { ...target, dataDir, kafka: undefined, mongodb: undefined };
   requireData(source);
@@ -85,7 +85,7 @@ async function readBackupOf(settings: Settings, save: Save): Promise<void> {
 
 /** No Weir may have started on this storage yet, so its passwords may be in plain text, or under `formerKeys`. */
 async function encryptPasswords(env: Environment, settings: Settings, formerKeys?: SecretKey[]): Promise<void> {
-  await openStoredSecrets(env, { settings, secrets: new SecretKeeper(process.env), formerKeys });
+  await openStoredSecrets(env, { settings, secrets: new SecretResolver(process.env), formerKeys });
 }
 
 function requireData(settings: Settings): void {
@@ -111,7 +111,7 @@ export async function withStorage(settings: Settings, work: (env: Environment) =
   try {
     const { log, store } = await openBackEnds(
       { ...settings, qdrant: undefined },
-      new SecretKeeper(process.env),
+      new SecretResolver(process.env),
       closers,
     );
     await work({ log, store, logger: stderrLogger, clock: systemClock, unique: randomUniques() });

@@ -8,7 +8,7 @@ import type { StoredSecrets } from "./stored-secrets.ts";
 const MAX_REMEMBERED = 10_000;
 
 /** Resolves references, and remembers what it has resolved so that it can be taken out of errors and prompts. */
-export class SecretKeeper implements Secrets {
+export class SecretResolver implements Secrets {
   readonly #env: NodeJS.ProcessEnv;
   readonly #resolved = new Set<string>();
   #stored: StoredSecrets | undefined;

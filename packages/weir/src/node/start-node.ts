@@ -34,14 +34,14 @@ import { serveHealthCheck } from "./health-check.ts";
 import { loadConnectors } from "./load-connectors.ts";
 import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
-import { SecretKeeper } from "./secrets.ts";
+import { SecretResolver } from "./secrets.ts";
 import { SERVICE_NAMES, SERVICES, type ServiceName } from "./services.ts";
 import { openStoredSecrets, temporarySecrets } from "./stored-secrets.ts";
 import { telemetryOf } from "./telemetry.ts";
 import { TenantRegistration } from "./tenant-registration.ts";
 import { upgradeData } from "./upgrade-data.ts";
 
-/** For a program that closes Weir: free work is simply done again on reopening, so it gets only a moment. */
+/** How long `close` waits. Unpaid `read` work is simply done again on reopening, so it gets only a moment. */
 const CLOSE: StopOptions = { drainMs: 10_000, graceMs: 100, final: true };
 
 /** Within one process a registry answers in a fraction of a millisecond, so only a cluster has leases. */
@@ -64,7 +64,7 @@ export interface NodeOptions {
   readonly ownsNewSessions?: boolean;
   /** It answers the requests that it is sent, and leaves runs and agents' open work to a later process. */
   readonly passive?: boolean;
-  /** For a process that serves others: the most turns, runs and queries that it has in hand. */
+  /** The most turns, runs and queries that may be open at once, in a process that serves others. */
   readonly backlog?: number;
   /** What the timers of sessions go by. The system's unless said. */
   readonly clock?: Clock;
@@ -101,7 +101,7 @@ export async function startNode(options: NodeOptions): Promise<WeirNode> {
 async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const { settings, isolated, passive, share = {}, clock = systemClock } = options;
   const env = isolated ? {} : process.env;
-  const secrets = new SecretKeeper(env);
+  const secrets = new SecretResolver(env);
   const usualLogger = settings.telemetry.logFormat === "json" ? jsonLogger : stderrLogger;
   const logger = redacting(options.logger ?? usualLogger, secrets.redact);
   const telemetry = await telemetryOf(settings, secrets, logger);

@@ -2,12 +2,12 @@ import type { Logger } from "@weir/agent";
 import type { Telemetry } from "@weir/telemetry";
 import type { Settings } from "../settings/index.ts";
 import { VERSION } from "../version.ts";
-import type { SecretKeeper } from "./secrets.ts";
+import type { SecretResolver } from "./secrets.ts";
 
 /** Undefined where all of it is off, and then none of its code is loaded. */
 export async function telemetryOf(
   { telemetry }: Settings,
-  secrets: SecretKeeper,
+  secrets: SecretResolver,
   logger: Logger,
 ): Promise<Telemetry | undefined> {
   const metrics = telemetry.metrics || telemetry.metricsPort !== undefined;

@@ -7,8 +7,8 @@ const LETTERS_FOR_A_SLIP = 4;
 const lettersOf = (name: string): string => [...name].sort().join("");
 
 /**
- * The `WEIR_*` variables that are a slip or two away from a known one, each with that one. Others are let be: a user may
- * keep a key in `WEIR_KEY`, and Kubernetes sets several for each Service whose name starts with "weir".
+ * The `WEIR_*` variables that look like typos of a known one, each with that one. Others are ignored: a user may keep a
+ * key in `WEIR_KEY`, and Kubernetes sets several for each Service whose name starts with "weir".
  */
 export function misspeltVariables(given: readonly string[], known: readonly string[]): [string, string][] {
   return given

@@ -97,7 +97,7 @@ export const SettingsSchema = z.strictObject({
   /** A cross-encoder on Hugging Face or in a folder, which orders the best rows of a `retrieve` step anew. */
   reranker: z.string().min(1).optional(),
   strategy: z.enum(["grounded", "model"]).optional(),
-  /** The most turns, runs and queries that one gateway has in hand. Past it, new ones are refused. */
+  /** The most turns, runs and queries that one gateway may have open. Past it, new ones are refused. */
   backlog: z.int().positive().default(1_000),
   /** How long an instruction waits for an agent that no live factory hosts. */
   unservedMs: z.int().positive().optional(),

@@ -14,8 +14,8 @@ import {
   unpinStep,
 } from "@weir/core";
 import { dataTransform } from "@weir/messages";
-import { isHalted, locate, type Place, pinOf, ROOT } from "./graph.ts";
-import type { CallCommand, KeptResult, Outcome, Produced, RunState, Turn, Work } from "./state.ts";
+import { isHalted, locate, pinOf, ROOT, type StepContext } from "./graph.ts";
+import type { CallCommand, KeptResult, Outcome, Produced, RunState, Transition, Work } from "./state.ts";
 import { openFrame, release, releaseHeld } from "./steps.ts";
 import { joinAll, readBindings } from "./values.ts";
 
@@ -25,7 +25,7 @@ const DEFAULT_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 60_000;
 /** A sample of this size tells the optimizer all that a longer one would. */
 const MAX_OBSERVATIONS = 1000;
-/** Failures that say nothing about the agent, and that no other attempt would mend. */
+/** Failures that are not the agent's fault, so that neither a retry nor a fallback would help. */
 const FINAL_CODES: ReadonlySet<string> = new Set([
   "cancelled",
   "budget_exceeded",
@@ -44,20 +44,20 @@ function nameOf({ revision }: RunState, { id, attempts }: Work): string {
   return `${id}${attempts > 1 ? `~${attempts}` : ""}${revision > 0 ? `@${revision}` : ""}`;
 }
 
-export function attemptWork(turn: Turn, work: Work): void {
-  const { state, commands } = turn;
+export function attemptWork(t: Transition, work: Work): void {
+  const { state, commands } = t;
   const place = locate(state, work);
   const { frame, step, run } = place;
   const kept = work.attempts === 0 && state.results?.kept[resultKey(state, work)]?.shift();
   if (kept) {
     keepResult(state, work, kept);
     if (kept.actor !== undefined) countUnclaimed(state, kept.actor, -1);
-    turn.tasks.push({ kind: "accept", work, produced: kept });
+    t.tasks.push({ kind: "accept", work, produced: kept });
     return;
   }
   if (++state.attempts > MAX_ATTEMPTS) {
     const message = `The run passed ${MAX_ATTEMPTS} steps at "${work.id}". Split its lists among several runs.`;
-    turn.tasks.push({
+    t.tasks.push({
       kind: "halt",
       frame: ROOT,
       halt: { kind: "failure", step: work.id, error: { code: "too_many_steps", message } },
@@ -69,7 +69,7 @@ export function attemptWork(turn: Turn, work: Work): void {
     const message = `"${agent}" has acted in this run, and the new plan would have it act again with other inputs.`;
     const error = { code: "not_repeated", message, details: { step: work.id, agent } };
     state.hasUnsureAction = true;
-    turn.tasks.push({ kind: "halt", frame: ROOT, halt: { kind: "failure", step: work.id, error } });
+    t.tasks.push({ kind: "halt", frame: ROOT, halt: { kind: "failure", step: work.id, error } });
     return;
   }
   work.attempts++;
@@ -81,7 +81,7 @@ export function attemptWork(turn: Turn, work: Work): void {
     commands.push(describeCall(state, step, work, agent, timeoutMs));
     if (work.transforms !== undefined) return;
     if (pinOf(state.ready, step, agent).effect === "once") state.irreversible.push(name);
-    if (run.call === undefined) release(turn, frame, place.node.readers);
+    if (run.call === undefined) release(t, frame, place.node.readers);
     run.call = name;
   } else if (step.ask) {
     state.open[name] = { kind: "ask", work, sinceMs: state.clockMs };
@@ -90,7 +90,7 @@ export function attemptWork(turn: Turn, work: Work): void {
   } else {
     const deadlineMs = timeoutMs && state.clockMs + timeoutMs;
     const { inputs: input, inputLabels } = work;
-    openFrame(turn, { id: `${name}/`, owner: work, subPlan: step.plan, input, inputLabels, deadlineMs });
+    openFrame(t, { id: `${name}/`, owner: work, subPlan: step.plan, input, inputLabels, deadlineMs });
   }
 }
 
@@ -137,12 +137,12 @@ export function recordEnd(state: RunState, name: string, work: Work, outcome: Ou
 }
 
 /** Decides what follows an attempt: the step goes on, tries again, falls back or fails. */
-export function judgeAttempt(turn: Turn, work: Work, outcome: Outcome): void {
-  const { state, tasks } = turn;
+export function judgeAttempt(t: Transition, work: Work, outcome: Outcome): void {
+  const { state, tasks } = t;
   const place = locate(state, work);
   if (work.streams) {
     place.run.held = { work, outcome };
-    releaseHeld(turn, place);
+    releaseHeld(t, place);
   } else if (outcome.ok) {
     // A call's result already carries the labels of its inputs, unless a validator or a person has lifted them.
     const isDerived = place.step.ask !== undefined && work.transforms === undefined;
@@ -152,10 +152,15 @@ export function judgeAttempt(turn: Turn, work: Work, outcome: Outcome): void {
     if (place.step.plan === undefined) keepResult(state, work, actor ? { ...produced, actor } : produced);
     if (work.transforms === undefined) planUndo(state, place, work, produced);
     tasks.push({ kind: "accept", work, produced });
-  } else if (!isHalted(state, work.frame)) recover(turn, place, work, outcome.error);
+  } else if (!isHalted(state, work.frame)) recover(t, place, work, outcome.error);
 }
 
-function recover({ state, tasks, commands }: Turn, { frame, step }: Place, work: Work, error: Failure): void {
+function recover(
+  { state, tasks, commands }: Transition,
+  { frame, step }: StepContext,
+  work: Work,
+  error: Failure,
+): void {
   const name = nameOf(state, work);
   const agent = agentOf(step, work);
   const hasActed = state.irreversible.some((call) => call === name || call.startsWith(`${name}/`));
@@ -195,7 +200,7 @@ function blame(work: Work, agent: string | undefined, error: Failure): Failure {
   return { ...error, message: `Step "${step}" ${what}: ${error.message}`, details };
 }
 
-function planUndo(state: RunState, { frame, name, step }: Place, work: Work, produced: Produced): void {
+function planUndo(state: RunState, { frame, name, step }: StepContext, work: Work, produced: Produced): void {
   if (!step.compensate) return;
   const { agent, inputs } = step.compensate;
   const { values, labels } = readBindings({ ...frame, steps: { ...frame.steps, [name]: produced } }, inputs);
@@ -209,7 +214,7 @@ function planUndo(state: RunState, { frame, name, step }: Place, work: Work, pro
   });
 }
 
-/** What was asked, and of whom. A revised plan that asks the same again gets the same result, under any step name. */
+/** Identifies a call by its agent and inputs, so that a revised plan can reuse its result under any step name. */
 function resultKey(state: RunState, work: Work): string {
   const { step } = locate(state, work);
   if (work.transforms !== undefined) return canonicalJson(describeCall(state, step, work, dataTransform.tag).inputs);

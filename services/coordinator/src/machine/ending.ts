@@ -10,21 +10,21 @@ import {
 import type { PlanReady } from "@weir/messages";
 import { agentOf, countUnclaimed } from "./attempts.ts";
 import { bodyOf, isHalted, locate, pinOf, ROOT } from "./graph.ts";
-import type { Frame, Halt, Open, Outcome, RunState, Turn } from "./state.ts";
+import type { Frame, Halt, Open, Outcome, RunState, Transition } from "./state.ts";
 import { explainMissing, openFrame } from "./steps.ts";
 import { CONDITION, joinAll, readBindings } from "./values.ts";
 
 const MAX_REPLANS = 3;
-/** Another plan would only be a way around the budget, or around a person's word. */
+/** Failures that are not replanned, since a new plan would only evade the budget or a person's decision. */
 const NOT_REPLANNED: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "denied", CONFIRMATION_REQUIRED]);
 
-export function openPlan(turn: Turn): void {
-  openFrame(turn, { id: ROOT, input: turn.state.ready.input, inputLabels: {} });
+export function openPlan(t: Transition): void {
+  openFrame(t, { id: ROOT, input: t.state.ready.input, inputLabels: {} });
 }
 
 /** Every step of the frame has ended. */
-export function closeFrame(turn: Turn, frame: Frame): void {
-  const { state, tasks } = turn;
+export function closeFrame(t: Transition, frame: Frame): void {
+  const { state, tasks } = t;
   const bindings = bodyOf(state, frame).outputs;
   const { values, labels, missing } = readBindings(frame, bindings);
   if (missing[0] !== undefined) {
@@ -36,13 +36,13 @@ export function closeFrame(turn: Turn, frame: Frame): void {
     const steered = joinLabels(state.labels, frame.inputLabels[CONDITION]);
     const outcome = { ok: true as const, outputs: values, labels: joinAll(steered, labels) };
     tasks.push({ kind: "judge", work: frame.owner, outcome });
-  } else endPlan(turn, values, undefined);
+  } else endPlan(t, values, undefined);
 }
 
 /** Starts nothing more in a frame, and cancels what may be dropped. Writes run on, so that they can be undone. */
-export function haltFrame({ state, commands }: Turn, id: string, halt: Halt): void {
+export function haltFrame({ state, commands }: Transition, id: string, halt: Halt): void {
   state.halts[id] = halt;
-  const mayGoOn = id === ROOT && wayOn(state, halt) !== undefined;
+  const mayGoOn = id === ROOT && recoveryFor(state, halt) !== undefined;
   for (const [name, open] of openWithin(state, id)) {
     if (open.kind === "sleep") delete state.open[name];
     else if (open.kind === "ask" || (!mayGoOn && !isWrite(state, open))) commands.push({ kind: "cancel", name });
@@ -61,15 +61,15 @@ function isWrite(state: RunState, open: Open): boolean {
 }
 
 /** Ends the halted frames in which nothing is open any more. */
-export function endHaltedFrames(turn: Turn): void {
-  const { state, tasks } = turn;
+export function endHaltedFrames(t: Transition): void {
+  const { state, tasks } = t;
   for (const [id, halt] of Object.entries(state.halts)) {
     const frame = state.frames[id];
     if (!frame || openWithin(state, id).length > 0) continue;
     delete state.halts[id];
     if (!frame.owner) {
       state.halts = {};
-      endPlan(turn, readBindings(frame, state.ready.plan.outputs).values, halt);
+      endPlan(t, readBindings(frame, state.ready.plan.outputs).values, halt);
       return;
     }
     for (const inner of Object.keys(state.frames)) if (inner.startsWith(id)) delete state.frames[inner];
@@ -78,8 +78,8 @@ export function endHaltedFrames(turn: Turn): void {
   }
 }
 
-/** Whom to turn to once the plan has ended, if anyone. */
-function wayOn(state: RunState, halt: Halt | undefined): "revise" | "ask" | undefined {
+/** What to do after a plan has ended early: ask a person, replan, or nothing. */
+function recoveryFor(state: RunState, halt: Halt | undefined): "revise" | "ask" | undefined {
   const { ready, revision, budget } = state;
   if (!halt || state.hasUnsureAction || revision >= MAX_REPLANS) return undefined;
   if (halt.kind === "overrun")
@@ -87,10 +87,10 @@ function wayOn(state: RunState, halt: Halt | undefined): "revise" | "ask" | unde
   return ready.plan.onFailure === "replan" && !NOT_REPLANNED.has(halt.error.code) ? "revise" : undefined;
 }
 
-function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined): void {
-  const { state, commands } = turn;
+function endPlan(t: Transition, outputs: RunEnd["outputs"], halt: Halt | undefined): void {
+  const { state, commands } = t;
   const { ready, revision, failedAgents } = state;
-  const way = wayOn(state, halt);
+  const way = recoveryFor(state, halt);
   state.ending = { halt, outputs, undoFailures: [] };
   if (halt && way === "revise") {
     const finished = Object.entries(state.frames[ROOT]?.steps ?? {}).flatMap(([name, { status, outputs, labels }]) =>
@@ -104,14 +104,14 @@ function endPlan(turn: Turn, outputs: RunEnd["outputs"], halt: Halt | undefined)
     state.open[name] = { kind: "consent" };
     const prompt = `${halt?.error.message.split(". ")[0]}. Go on until the limit itself is reached?`;
     commands.push({ kind: "ask", name, prompt, schema: { type: "boolean" }, value: true });
-  } else concludeRun(turn);
+  } else concludeRun(t);
 }
 
 /** Starts over with a plan. Work that it shares with the ones before is not done again. */
-export function resumeRun(turn: Turn, ready: PlanReady | undefined): void {
-  const { state } = turn;
+export function resumeRun(t: Transition, ready: PlanReady | undefined): void {
+  const { state } = t;
   if (!ready || !state.results) {
-    concludeRun(turn);
+    concludeRun(t);
     return;
   }
   const { fresh, kept } = state.results;
@@ -119,19 +119,19 @@ export function resumeRun(turn: Turn, ready: PlanReady | undefined): void {
   state.unclaimedActions = {};
   if (state.ending?.halt?.kind === "failure")
     for (const { actor } of Object.values(kept).flat()) if (actor !== undefined) countUnclaimed(state, actor, 1);
-  if (ready !== state.ready) turn.commands.push({ kind: "progress", tag: "plan.revised", value: { plan: ready.plan } });
+  if (ready !== state.ready) t.commands.push({ kind: "progress", tag: "plan.revised", value: { plan: ready.plan } });
   Object.assign(state, { ready, revision: state.revision + 1, frames: {}, skipped: [], ending: undefined });
   state.results = { fresh: {}, kept };
-  openPlan(turn);
+  openPlan(t);
 }
 
-export function takeConsent(turn: Turn, outcome: Outcome): void {
-  turn.state.isOverrunAccepted = outcome.ok && valueAt(outcome.outputs, ["answer"]) === true;
-  resumeRun(turn, turn.state.isOverrunAccepted ? turn.state.ready : undefined);
+export function takeConsent(t: Transition, outcome: Outcome): void {
+  t.state.isOverrunAccepted = outcome.ok && valueAt(outcome.outputs, ["answer"]) === true;
+  resumeRun(t, t.state.isOverrunAccepted ? t.state.ready : undefined);
 }
 
 /** Undoes a failed run's steps one at a time, the last first, and then finishes it. */
-export function concludeRun({ state, commands }: Turn): void {
+export function concludeRun({ state, commands }: Transition): void {
   const { halt, outputs = {}, undoFailures = [] } = state.ending ?? {};
   const undo = halt && state.undo.pop();
   if (undo) {

@@ -88,8 +88,8 @@ export function pinOf({ agents }: PlanReady, step: Step, agent: string | undefin
   return pinned ?? (step.capability === undefined ? undefined : ownValue(agents, step.capability)) ?? {};
 }
 
-/** A step with all that belongs to it. */
-export interface Place {
+/** A step with its frame, its graph node and its state. */
+export interface StepContext {
   readonly frame: Frame;
   readonly name: string;
   readonly step: Step;
@@ -97,7 +97,7 @@ export interface Place {
   readonly node: StepNode;
 }
 
-export function locate(state: RunState, { frame: id, step: name }: Pick<Work, "frame" | "step">): Place {
+export function locate(state: RunState, { frame: id, step: name }: Pick<Work, "frame" | "step">): StepContext {
   const frame = state.frames[id];
   invariant(frame, "a frame outlives its work");
   const body = bodyOf(state, frame);

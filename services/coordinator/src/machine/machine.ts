@@ -4,7 +4,7 @@ import { attemptWork, judgeAttempt, recordEnd } from "./attempts.ts";
 import { closeFrame, concludeRun, endHaltedFrames, haltFrame, openPlan, resumeRun, takeConsent } from "./ending.ts";
 import { isHalted, locate } from "./graph.ts";
 import { hasLimits, watchBudget } from "./projection.ts";
-import type { Command, Frame, RunEvent, RunState, Task, Turn } from "./state.ts";
+import type { Command, Frame, RunEvent, RunState, Task, Transition } from "./state.ts";
 import { acceptWork, considerStep } from "./steps.ts";
 
 export interface RunStart {
@@ -41,30 +41,30 @@ export function startRun({ ready, budget, labels, spent }: RunStart): { state: R
     failedAgents: [],
     observations: [],
   };
-  const turn: Turn = { state, tasks: [], commands: [] };
-  openPlan(turn);
-  return { state, commands: settle(turn) };
+  const t: Transition = { state, tasks: [], commands: [] };
+  openPlan(t);
+  return { state, commands: settle(t) };
 }
 
 /** The same events in the same order always give the same commands. */
 export function advanceRun(state: RunState, event: RunEvent): Command[] {
-  const turn: Turn = { state, tasks: [], commands: [] };
+  const t: Transition = { state, tasks: [], commands: [] };
   if (event.kind === "revised") {
     state.labels = joinLabels(state.labels, event.labels);
-    resumeRun(turn, event.ready);
-  } else takeEnd(turn, event);
-  return settle(turn);
+    resumeRun(t, event.ready);
+  } else takeEnd(t, event);
+  return settle(t);
 }
 
-function takeEnd(turn: Turn, { name, outcome, usage }: RunEvent & { kind: "ended" }): void {
-  const { state, tasks } = turn;
+function takeEnd(t: Transition, { name, outcome, usage }: RunEvent & { kind: "ended" }): void {
+  const { state, tasks } = t;
   const open = ownValue(state.open, name);
   if (!open) return;
   delete state.open[name];
-  if (open.kind === "consent") takeConsent(turn, outcome);
+  if (open.kind === "consent") takeConsent(t, outcome);
   else if (open.kind === "undo") {
     if (!outcome.ok) state.ending?.undoFailures.push(`Step "${open.step}" was not undone: ${outcome.error.message}`);
-    concludeRun(turn);
+    concludeRun(t);
   } else {
     const { work } = open;
     state.clockMs = Math.max(state.clockMs, open.sinceMs + (usage?.latencyMs ?? 0));
@@ -79,32 +79,32 @@ function takeEnd(turn: Turn, { name, outcome, usage }: RunEvent & { kind: "ended
   }
 }
 
-/** Works through the tasks. Attempts come last, so that none starts in a turn that halts its frame. */
-function settle(turn: Turn): Command[] {
-  const { state, tasks } = turn;
+/** Runs the queued tasks. New attempts come last, so that none starts if an earlier task halts its frame. */
+function settle(t: Transition): Command[] {
+  const { state, tasks } = t;
   const attempts: Task[] = [];
   for (let next = 0; ; ) {
     for (; next < tasks.length; next++) {
       const task = tasks[next] as Task;
       if (task.kind === "attempt") attempts.push(task);
-      else perform(turn, task);
+      else perform(t, task);
     }
-    if (!state.ending) watchBudget(turn);
+    if (!state.ending) watchBudget(t);
     if (next < tasks.length) continue;
-    for (const attempt of attempts.splice(0)) perform(turn, attempt);
-    if (next === tasks.length) endHaltedFrames(turn);
-    if (next === tasks.length) return turn.commands;
+    for (const attempt of attempts.splice(0)) perform(t, attempt);
+    if (next === tasks.length) endHaltedFrames(t);
+    if (next === tasks.length) return t.commands;
   }
 }
 
-function perform(turn: Turn, task: Task): void {
-  const { state } = turn;
+function perform(t: Transition, task: Task): void {
+  const { state } = t;
   // What was already under way in a halted frame still counts.
-  if (task.kind === "judge") judgeAttempt(turn, task.work, task.outcome);
-  else if (task.kind === "accept") acceptWork(turn, task.work, task.produced);
+  if (task.kind === "judge") judgeAttempt(t, task.work, task.outcome);
+  else if (task.kind === "accept") acceptWork(t, task.work, task.produced);
   else if (isHalted(state, task.kind === "attempt" ? task.work.frame : task.frame)) return;
-  else if (task.kind === "consider") considerStep(turn, locate(state, task));
-  else if (task.kind === "attempt") attemptWork(turn, task.work);
-  else if (task.kind === "close") closeFrame(turn, state.frames[task.frame] as Frame);
-  else haltFrame(turn, task.frame, task.halt);
+  else if (task.kind === "consider") considerStep(t, locate(state, task));
+  else if (task.kind === "attempt") attemptWork(t, task.work);
+  else if (task.kind === "close") closeFrame(t, state.frames[task.frame] as Frame);
+  else haltFrame(t, task.frame, task.halt);
 }

@@ -1,9 +1,9 @@
 import { type Failure, orderSteps, ownValue, type Step } from "@weir/core";
 import type { RunProjection } from "@weir/messages";
 import { graphOf, ROOT } from "./graph.ts";
-import type { RunState, StepRun, Turn } from "./state.ts";
+import type { RunState, StepRun, Transition } from "./state.ts";
 
-/** A projection takes a pass over the plan, so a long run works out about this many for each of its steps or maps. */
+/** Each projection takes a pass over the plan, so a long run recomputes it only about this many times. */
 const PROJECTIONS_PER_RUN = 50;
 /** Costs are sums of floats. */
 const TOLERANCE_USD = 1e-9;
@@ -12,7 +12,7 @@ export const hasLimits = ({ costUsd, latencyMs }: RunState["budget"]): boolean =
   costUsd !== undefined || latencyMs !== undefined;
 
 /** Reports projected beside actual figures, and halts the run where the projection passes a limit. */
-export function watchBudget({ state, tasks, commands }: Turn): void {
+export function watchBudget({ state, tasks, commands }: Transition): void {
   const root = state.frames[ROOT];
   if (!root || root.open === 0 || state.unprojected === 0 || ROOT in state.halts) return;
   const runs = Object.values(root.steps);
@@ -36,7 +36,7 @@ function projectRun(state: RunState, runs: Readonly<Record<string, StepRun>>): R
     const { status, items, pending } = runs[name] as StepRun;
     const dependencies = graph.get(name)?.dependencies ?? [];
     if (status === "done" || status === "skipped") continue;
-    // A run is never stopped on account of a step that may not happen.
+    // Steps that a condition may skip are not counted, so that no run is stopped for work that may not happen.
     if (status === "waiting" && ((plan.steps[name] as Step).when || dependencies.some((other) => unsure.has(other)))) {
       unsure.add(name);
       continue;

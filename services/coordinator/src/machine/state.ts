@@ -15,7 +15,7 @@ export type Outcome = {
 
 /** A result that a revised plan may use. */
 export interface KeptResult extends Produced {
-  /** The agent, where the call did something that must not be repeated. */
+  /** The agent's name, where the call did something that must not be repeated. */
   readonly actor?: string;
 }
 
@@ -47,11 +47,11 @@ export interface StepRun {
   items?: { readonly results: (JsonObject | null)[]; next: number };
   /** Its latest call, which later steps may stream from. */
   call?: string;
-  /** How its call ended, kept back until the steps that it streamed from have ended too. */
+  /** The outcome of its call, held until the steps that it streamed from have ended too. */
   held?: { readonly work: Work; readonly outcome: Outcome };
 }
 
-/** A thing to be done once, over as many attempts as it takes: a step, an item, a round or a transformation. */
+/** One unit of work, across all its attempts: a step, an item of a map, a round of a loop, or a transformation. */
 export interface Work {
   readonly id: string;
   readonly frame: string;
@@ -69,13 +69,13 @@ export interface Work {
   candidate: number;
 }
 
-/** Something that the driver has been told to do, and has not answered. */
+/** A command that the driver has not yet answered. */
 export type Open =
   | { readonly kind: "call" | "ask" | "sleep"; readonly work: Work; readonly sinceMs: number }
   | { readonly kind: "undo"; readonly step: string }
   | { readonly kind: "consent" };
 
-/** Why a frame starts nothing more. */
+/** Why a frame has stopped starting work. */
 export type Halt =
   | { readonly kind: "failure"; readonly step: string; readonly error: Failure }
   | { readonly kind: "overrun"; readonly error: Failure };
@@ -110,7 +110,7 @@ export interface RunState {
   halts: Record<string, Halt>;
   /** The plan has ended, and the run is deciding what follows. */
   ending?: { halt?: Halt; readonly outputs: RunEnd["outputs"]; readonly undoFailures: string[] };
-  /** Read from the durations of calls, so that it is the same on every attempt. */
+  /** The run's clock. It advances by the recorded durations of calls, so that it is the same on every replay. */
   clockMs: number;
   costUsd: number;
   /** What each of the plan's own steps has cost. */
@@ -180,8 +180,8 @@ export type Task =
   | { readonly kind: "close"; readonly frame: string }
   | { readonly kind: "halt"; readonly frame: string; readonly halt: Halt };
 
-/** The handling of one event. */
-export interface Turn {
+/** The working state while one event is handled. */
+export interface Transition {
   readonly state: RunState;
   readonly tasks: Task[];
   readonly commands: Command[];

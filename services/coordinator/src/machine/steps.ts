@@ -12,13 +12,13 @@ import {
   TRUSTED,
   valueAt,
 } from "@weir/core";
-import { bodyOf, graphOf, locate, type Place, pinOf } from "./graph.ts";
-import type { Frame, Produced, RunState, StepRun, Streams, Turn, Work } from "./state.ts";
+import { bodyOf, graphOf, locate, pinOf, type StepContext } from "./graph.ts";
+import type { Frame, Produced, RunState, StepRun, Streams, Transition, Work } from "./state.ts";
 import { CONDITION, conditionLabels, holds, joinAll, readBindings, testedLabels, transpose } from "./values.ts";
 
 const DEFAULT_MAP_CONCURRENCY = 16;
 
-export function openFrame({ state, tasks }: Turn, start: Omit<Frame, "steps" | "open">): void {
+export function openFrame({ state, tasks }: Transition, start: Omit<Frame, "steps" | "open">): void {
   const graph = graphOf(state.ready, bodyOf(state, start));
   const steps: Record<string, StepRun> = {};
   for (const [step, { dependencies }] of graph) {
@@ -30,39 +30,39 @@ export function openFrame({ state, tasks }: Turn, start: Omit<Frame, "steps" | "
 }
 
 /** Starts, skips or fails a step that waits for no other. */
-export function considerStep(turn: Turn, place: Place): void {
+export function considerStep(t: Transition, place: StepContext): void {
   const { frame, name, step, run } = place;
   const streams = liveStreams(place);
   const { values, labels, missing } = readBindings(frame, step.inputs);
-  const lacking = missing.filter((port) => !(streams && port in streams) && !isOptional(turn.state, place, port));
+  const lacking = missing.filter((port) => !(streams && port in streams) && !isOptional(t.state, place, port));
   const steering = conditionLabels(frame, step.when);
   const isRuledOut = step.when !== undefined && !holds(frame, step.when);
   if (isRuledOut || (lacking.length > 0 && isOnSkippedBranch(place))) {
-    // Whatever runs in its absence was steered by the reason for the skip.
+    // A skipped step carries the labels of its condition, since later steps depend on the fact that it was skipped.
     run.labels = isRuledOut ? steering : joinAll(steering ?? TRUSTED, labels);
-    turn.state.skipped.push(frame.id + name);
-    turn.commands.push({ kind: "progress", tag: "step.skipped", value: { step: frame.id + name } });
-    endStep(turn, place, "skipped");
+    t.state.skipped.push(frame.id + name);
+    t.commands.push({ kind: "progress", tag: "step.skipped", value: { step: frame.id + name } });
+    endStep(t, place, "skipped");
     return;
   }
   if (lacking[0] !== undefined) {
     const why = explainMissing(frame, step.inputs[lacking[0]] as Binding);
-    failStep(turn, place, "missing_input", `has no value for its input "${lacking[0]}": ${why}`);
+    failStep(t, place, "missing_input", `has no value for its input "${lacking[0]}": ${why}`);
     return;
   }
   if (steering) labels[CONDITION] = steering;
   run.status = "running";
-  run.startMs = turn.state.clockMs;
+  run.startMs = t.state.clockMs;
   run.inputs = values;
   run.inputLabels = labels;
   const transformed = Object.keys(values).filter((port) => step.inputs[port]?.transform);
   run.pending = transformed.length;
-  for (const port of transformed) startWork(turn, place, `~transform:${port}`, { transforms: port });
-  if (run.pending === 0) beginStep(turn, place);
+  for (const port of transformed) startWork(t, place, `~transform:${port}`, { transforms: port });
+  if (run.pending === 0) beginStep(t, place);
 }
 
 /** The streaming inputs whose steps are still running. */
-function liveStreams({ frame, node }: Place): Streams | undefined {
+function liveStreams({ frame, node }: StepContext): Streams | undefined {
   if (node.streams.length === 0) return undefined;
   const live = node.streams.flatMap(({ port, source, output }) => {
     const { status, call } = frame.steps[source] as StepRun;
@@ -71,13 +71,13 @@ function liveStreams({ frame, node }: Place): Streams | undefined {
   return live.length > 0 ? Object.fromEntries(live) : undefined;
 }
 
-function isOptional(state: RunState, { step }: Place, port: string): boolean {
+function isOptional(state: RunState, { step }: StepContext, port: string): boolean {
   if (step.plan === undefined) return pinOf(state.ready, step, step.agent).optional?.includes(port) ?? false;
   return isOptionalPort(ownValue(inputsOfPlan(bodyOf(state, { subPlan: step.plan })), port) ?? {});
 }
 
 /** Whether every step that feeds this one was skipped. If only some were, it is a join, and must not vanish. */
-function isOnSkippedBranch({ frame, step }: Place): boolean {
+function isOnSkippedBranch({ frame, step }: StepContext): boolean {
   const references = Object.values(step.inputs).flatMap(bindingReferences);
   const feeders = references.flatMap((reference) => ownValue(frame.steps, parseReference(reference).source) ?? []);
   return feeders.length > 0 && feeders.every(({ status }) => status === "skipped");
@@ -92,43 +92,48 @@ export function explainMissing(frame: Frame, binding: Binding): string {
   return `${causes.join(" and ")}. Give it a default, or name another source under or.`;
 }
 
-function beginStep(turn: Turn, place: Place): void {
+function beginStep(t: Transition, place: StepContext): void {
   const { step, run } = place;
   if (!step.map) {
     // A stream may have ended while other inputs were transformed.
     if (place.node.streams.length > 0) readEndedStreams(place);
-    startWork(turn, place, step.loop ? "#0" : "", { streams: liveStreams(place) });
+    startWork(t, place, step.loop ? "#0" : "", { streams: liveStreams(place) });
     return;
   }
   const list = run.inputs[step.map.over] ?? [];
   if (!Array.isArray(list)) {
-    failStep(turn, place, "invalid_input", `maps over "${step.map.over}", which is not a list.`);
+    failStep(t, place, "invalid_input", `maps over "${step.map.over}", which is not a list.`);
     return;
   }
   run.items = { results: list.map(() => null), next: 0 };
   run.pending = list.length;
-  run.labels = joinAll(turn.state.labels, run.inputLabels);
+  run.labels = joinAll(t.state.labels, run.inputLabels);
   const width = Math.min(list.length, step.map.concurrency ?? DEFAULT_MAP_CONCURRENCY);
-  for (let started = 0; started < width; started++) startNextItem(turn, place);
-  if (list.length === 0) finishStep(turn, place, { outputs: {}, labels: run.labels });
+  for (let started = 0; started < width; started++) startNextItem(t, place);
+  if (list.length === 0) finishStep(t, place, { outputs: {}, labels: run.labels });
 }
 
-function readEndedStreams({ frame, step, run, node }: Place): void {
+function readEndedStreams({ frame, step, run, node }: StepContext): void {
   const bindings = Object.fromEntries(node.streams.map(({ port }) => [port, step.inputs[port] as Binding]));
   const { values, labels } = readBindings(frame, bindings);
   Object.assign(run.inputs, values);
   Object.assign(run.inputLabels, labels);
 }
 
-function startNextItem(turn: Turn, place: Place): void {
+function startNextItem(t: Transition, place: StepContext): void {
   const { items, inputs } = place.run;
   const over = place.step.map?.over;
   if (!items || over === undefined || items.next === items.results.length) return;
   const index = items.next++;
-  startWork(turn, place, `#${index}`, { index, inputs: { ...inputs, [over]: (inputs[over] as Json[])[index] } });
+  startWork(t, place, `#${index}`, { index, inputs: { ...inputs, [over]: (inputs[over] as Json[])[index] } });
 }
 
-function startWork({ tasks }: Turn, { frame, name, run }: Place, suffix: string, rest: Partial<Work>): void {
+function startWork(
+  { tasks }: Transition,
+  { frame, name, run }: StepContext,
+  suffix: string,
+  rest: Partial<Work>,
+): void {
   const { index = 0, transforms, inputs = run.inputs, inputLabels = run.inputLabels, streams } = rest;
   const id = frame.id + name + suffix;
   const work = {
@@ -148,35 +153,35 @@ function startWork({ tasks }: Turn, { frame, name, run }: Place, suffix: string,
 }
 
 /** Takes the result of one piece of work into its step. */
-export function acceptWork(turn: Turn, work: Work, produced: Produced): void {
-  const place = locate(turn.state, work);
+export function acceptWork(t: Transition, work: Work, produced: Produced): void {
+  const place = locate(t.state, work);
   const { step, run } = place;
   if (work.transforms !== undefined) {
     run.inputs[work.transforms] = valueAt(produced.outputs, ["reply", "value"]);
     run.inputLabels[work.transforms] = produced.labels;
-    if (--run.pending === 0) beginStep(turn, place);
+    if (--run.pending === 0) beginStep(t, place);
   } else if (run.items) {
     run.items.results[work.index] = produced.outputs;
     run.labels = joinLabels(produced.labels, run.labels);
-    if (--run.pending > 0) startNextItem(turn, place);
-    else finishStep(turn, place, { outputs: transpose(run.items.results), labels: run.labels });
-  } else if (step.loop) acceptRound(turn, place, work, produced);
-  else finishStep(turn, place, produced);
+    if (--run.pending > 0) startNextItem(t, place);
+    else finishStep(t, place, { outputs: transpose(run.items.results), labels: run.labels });
+  } else if (step.loop) acceptRound(t, place, work, produced);
+  else finishStep(t, place, produced);
 }
 
-function acceptRound(turn: Turn, place: Place, work: Work, produced: Produced): void {
+function acceptRound(t: Transition, place: StepContext, work: Work, produced: Produced): void {
   const { frame, name, step, run } = place;
   const { max = 1, until, feed = {}, onMax } = step.loop ?? {};
   const sources = { ...frame, steps: { ...frame.steps, [name]: produced } };
   const isMet = until !== undefined && holds(sources, until);
-  // What `until` has read decides whether another round runs, and which round's outputs count.
+  // The values that `until` tests decide which round's outputs count, so their labels are joined in.
   if (until) run.labels = joinLabels(testedLabels(sources, until), run.labels);
   const index = work.index + 1;
   if (isMet || (index === max && (until === undefined || onMax === "continue")))
-    finishStep(turn, place, { outputs: produced.outputs, labels: joinLabels(produced.labels, run.labels) });
+    finishStep(t, place, { outputs: produced.outputs, labels: joinLabels(produced.labels, run.labels) });
   else if (index === max) {
     const mend = 'Raise loop.max, or set loop.onMax to "continue".';
-    failStep(turn, place, "loop_exhausted", `ran ${max} rounds, and its condition never held. ${mend}`);
+    failStep(t, place, "loop_exhausted", `ran ${max} rounds, and its condition never held. ${mend}`);
   } else {
     const inputs: Record<string, Json | undefined> = { ...work.inputs };
     const inputLabels = { ...work.inputLabels };
@@ -185,36 +190,36 @@ function acceptRound(turn: Turn, place: Place, work: Work, produced: Produced): 
       const value = valueAt(produced.outputs, resolvePortPath(produced.outputs, output.split(".")));
       if (value !== undefined) [inputs[input], inputLabels[input]] = [value, produced.labels];
     }
-    startWork(turn, place, `#${index}`, { index, inputs: inputs as JsonObject, inputLabels });
+    startWork(t, place, `#${index}`, { index, inputs: inputs as JsonObject, inputLabels });
   }
 }
 
-function finishStep(turn: Turn, place: Place, { outputs, labels }: Produced): void {
+function finishStep(t: Transition, place: StepContext, { outputs, labels }: Produced): void {
   place.run.outputs = outputs;
   place.run.labels = labels;
-  endStep(turn, place, "done");
+  endStep(t, place, "done");
 }
 
-function endStep(turn: Turn, place: Place, status: "done" | "skipped"): void {
+function endStep(t: Transition, place: StepContext, status: "done" | "skipped"): void {
   const { frame, run, node } = place;
   run.status = status;
-  release(turn, frame, node.dependents);
-  if (run.call === undefined) release(turn, frame, node.readers);
-  else for (const step of node.readers) releaseHeld(turn, locate(turn.state, { frame: frame.id, step }));
-  if (--frame.open === 0) turn.tasks.push({ kind: "close", frame: frame.id });
+  release(t, frame, node.dependents);
+  if (run.call === undefined) release(t, frame, node.readers);
+  else for (const step of node.readers) releaseHeld(t, locate(t.state, { frame: frame.id, step }));
+  if (--frame.open === 0) t.tasks.push({ kind: "close", frame: frame.id });
 }
 
-export function release({ tasks }: Turn, frame: Frame, steps: readonly string[]): void {
+export function release({ tasks }: Transition, frame: Frame, steps: readonly string[]): void {
   for (const step of steps) {
     if (--(frame.steps[step] as StepRun).pending === 0) tasks.push({ kind: "consider", frame: frame.id, step });
   }
 }
 
 /**
- * Once the steps that a call streamed from have ended, its outcome stands, unless one of them took another attempt.
- * Then it read chunks that no longer count, and runs again on the final values.
+ * Accepts a held outcome once the steps that its call streamed from have ended. If one of those was retried, the chunks
+ * were withdrawn, so the call runs again on the final values.
  */
-export function releaseHeld({ tasks }: Turn, place: Place): void {
+export function releaseHeld({ tasks }: Transition, place: StepContext): void {
   const { frame, run, node } = place;
   const sourceOf = ({ source }: { source: string }): StepRun => frame.steps[source] as StepRun;
   if (!run.held || node.streams.some((stream) => sourceOf(stream).status === "running")) return;
@@ -229,7 +234,7 @@ export function releaseHeld({ tasks }: Turn, place: Place): void {
   tasks.push(isStale ? { kind: "attempt", work: settled } : { kind: "judge", work: settled, outcome });
 }
 
-function failStep({ tasks }: Turn, { frame, name }: Place, code: string, what: string): void {
+function failStep({ tasks }: Transition, { frame, name }: StepContext, code: string, what: string): void {
   const step = frame.id + name;
   const error = { code, message: `Step "${step}" ${what}`, details: { step } };
   tasks.push({ kind: "halt", frame: frame.id, halt: { kind: "failure", step, error } });

@@ -45,7 +45,10 @@ interface Found {
   readonly labels?: Labels;
 }
 
-/** A source that gave nothing has steered the choice too, so its labels count with those of the value that is taken. */
+/**
+ * Reads a binding's value. The labels of sources that gave nothing are joined in too, since their absence decided the
+ * value.
+ */
 function readBinding(sources: Sources, binding: Binding): Found {
   if ("value" in binding) return binding;
   let labels: Labels | undefined;
@@ -74,7 +77,7 @@ export function joinAll(base: Labels, labels: Readonly<Record<string, Labels>>):
   return Object.values(labels).reduce(joinLabels, base);
 }
 
-/** Among a step's input labels: those of the conditions that it ran on, which steer it as much as its inputs do. */
+/** The key, among a step's input labels, for the labels of the conditions that it ran on. */
 export const CONDITION = "~when";
 
 export function conditionLabels(sources: Sources, condition: PlanCondition | undefined): Labels | undefined {

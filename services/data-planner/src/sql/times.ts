@@ -89,7 +89,7 @@ export function asLocalTime(expression: Expression, context: TimeContext, strict
   return isShifted ? call("local_time", time, value(context.timeZone)) : time;
 }
 
-interface Moment {
+interface FoldedRecord {
   readonly day: string;
   /** In full, with no offset. */
   readonly time: string;
@@ -99,7 +99,7 @@ interface Moment {
 }
 
 /** The constant that an expression is, on the clocks of the request's zone. */
-function momentOf(expression: Expression, timeZone: string): Moment | undefined {
+function momentOf(expression: Expression, timeZone: string): FoldedRecord | undefined {
   const isTyped = expression.kind === "call" && (expression.name === "date" || expression.name === "timestamp");
   const constant = isTyped ? expression.operands[0] : expression;
   const parts = constant?.kind === "value" && typeof constant.value === "string" && ISO_TIME.exec(constant.value);
@@ -132,7 +132,7 @@ export function compareTimes(
 function compareWithMoment(
   subject: Expression,
   operator: Comparison,
-  moment: Moment,
+  moment: FoldedRecord,
   context: TimeContext,
 ): Expression | undefined {
   const type = typeOf(subject, context.columns);

@@ -15,7 +15,7 @@ export interface AuthenticatorOptions {
   readonly token?: string;
 }
 
-/** One call's way in. */
+/** The result of authenticating one call. */
 export interface Admission {
   readonly visitor: Visitor;
   /** Names the visitor, across tenants, for limits and idempotency keys. */
@@ -30,7 +30,7 @@ export interface Admission {
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-/** Where every route, RPC and protocol turns a credential into a API. */
+/** Turns a credential into the API that its holder may use. Every route, RPC and protocol goes through it. */
 export class Authenticator {
   readonly #options: AuthenticatorOptions;
   readonly #limit: RateLimit;

@@ -74,7 +74,9 @@ export function maySee(
   return settings.user === caller.principal.user || oversees(caller);
 }
 
-/** A session's agents act with its user's rights, so no one else may drive it but an admin. */
+/**
+ * Whether the caller may write to a session. Its agents act with its user's rights, so only that user or an admin may.
+ */
 export const mayDrive = (caller: Caller, { user }: SessionSettings): boolean =>
   user === caller.principal.user || meets(caller, "admin");
 

@@ -20,7 +20,7 @@ export const BACKUP_ROUTE: Route = {
   streams: "application/gzip",
   async handle(c, api) {
     requireOperator(c, "A backup");
-    // The operator's api is not guarded.
+    // The operator is given the unguarded API.
     const { env } = api as LocalApi;
     const bytes = (await import("@weir/operations")).takeBackup(env);
     // A failure before the first byte can still be told as one. After it, the file lacks its end.

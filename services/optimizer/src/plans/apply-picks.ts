@@ -2,8 +2,8 @@ import { type PinnedAgent, type Plan, pinAgents, rewriteSteps, type Step } from 
 import { compare, type Goal } from "../search/goal.ts";
 import { picked } from "../search/slot.ts";
 import { propertiesFor, STRATEGY } from "../strategies/strategy.ts";
-import type { Outline } from "./outline.ts";
 import type { PlanSlot } from "./plan-slots.ts";
+import type { ResolvedPlan } from "./resolved-plan.ts";
 import { candidateOf, type StepOption } from "./step-option.ts";
 
 const MAX_FALLBACKS = 2;
@@ -15,7 +15,7 @@ export interface PinnedPlan {
 
 /** The plan with an agent at every step, and what the coordinator must know of those agents. */
 export function applyPicks(
-  outline: Outline,
+  resolvedPlan: ResolvedPlan,
   slots: readonly PlanSlot[],
   picks: readonly number[],
   goal: Goal,
@@ -42,8 +42,8 @@ export function applyPicks(
       ...(step.fallback === undefined && fallback.length > 0 && { fallback }),
     };
   };
-  const agents = new Map(Object.entries(pinAgents(rewriteSteps(outline.plan, withAgent), outline.agents)));
-  const plan = rewriteSteps(outline.plan, (step) => {
+  const agents = new Map(Object.entries(pinAgents(rewriteSteps(resolvedPlan.plan, withAgent), resolvedPlan.agents)));
+  const plan = rewriteSteps(resolvedPlan.plan, (step) => {
     const { strategy, name: about = "" } = decided.get(step)?.call ?? {};
     const { agent = "", version: _version, ...plain } = withAgent(step);
     if (!strategy) return withAgent(step);
@@ -66,7 +66,7 @@ function fallbacksFor({ task, options }: PlanSlot, call: StepOption, goal: Goal)
   if (task.step.agent !== undefined || candidateOf(call).spec.effect !== "read") return [];
   const others = options
     .flatMap((option) => (option.call && !option.call.strategy ? option.call : []))
-    .filter((other) => other.hopeful.quality >= goal.limits.quality)
+    .filter((other) => other.optimistic.quality >= goal.limits.quality)
     .filter(
       (other) =>
         call.strategy?.kind === "route" || !call.candidates.some(({ agent }) => agent === candidateOf(other).agent),

@@ -29,8 +29,8 @@ export async function choosePhysical(
       id,
       after: after.map((before) => places.get(before) as number),
       options: options.map(({ name, expected, agent, variant, inputSize: size }): Option => {
-        // What the planner says of time is a guess from row counts, so it refuses nothing.
-        if (agent === undefined) return { name, expected, hopeful: { ...expected, latencyMs: 0 } };
+        // Latency here is only guessed from row counts, so it must never cause a refusal.
+        if (agent === undefined) return { name, expected, optimistic: { ...expected, latencyMs: 0 } };
         const declared = { costUsd: expected.costUsd, quality: expected.quality };
         return { name, ...estimateCall(profileOf({ agent, variant }), { declared, guess: expected, size, nowMs }) };
       }),

@@ -2,11 +2,11 @@ import type { Estimate } from "@weir/core";
 import { subjectId } from "../stats/statistics.ts";
 import { sum } from "../stats/summary.ts";
 import type { LearnedPanel } from "../strategies/learn-panels.ts";
-import type { Lesson } from "../strategies/lessons.ts";
 import type { Member } from "../strategies/strategy.ts";
+import type { LearnedStrategies } from "../strategies/strategy-learner.ts";
 import type { Score } from "../strategies/trials.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Candidate } from "./outline.ts";
+import type { Candidate } from "./resolved-plan.ts";
 import { candidateOf, type StepOption } from "./step-option.ts";
 
 /** A cache is taken to answer at least this share of calls, or it would never be tried. */
@@ -17,19 +17,19 @@ function memberOf({ agent, variant, spec }: Candidate): Member {
   return { agent, version: spec.version, ...(variant && { variant }) };
 }
 
-/** Cascades, votes and routes, with what the examples say of their use and today's price of each member. */
-export function learned(lesson: Lesson, singles: readonly StepOption[], tenant: string): StepOption[] {
+/** The learned cascades, votes and routes as options, priced at each member's current cost. */
+export function learned(strategies: LearnedStrategies, singles: readonly StepOption[], tenant: string): StepOption[] {
   const byId = new Map(singles.map((option) => [subjectId(tenant, candidateOf(option)), option]));
-  const taught = lesson.ids.map((id) => byId.get(id));
+  const taught = strategies.ids.map((id) => byId.get(id));
   const isUsable = (option: StepOption | undefined): option is StepOption => option !== undefined;
-  const panels = lesson.panels.flatMap((learnt): StepOption[] => {
+  const panels = strategies.panels.flatMap((learnt): StepOption[] => {
     const team = learnt.members.map((member) => taught[member]);
     if (!team.every(isUsable)) return [];
     const { panel } = learnt;
     const strategy = { kind: "panel", members: team.map(candidateOf).map(memberOf), panel } as const;
     return [{ name: nameOfPanel(learnt, team), strategy, ...blend(team, learnt, panel.quorum) }];
   });
-  return taught.every(isUsable) ? [...panels, ...routes(lesson, taught)] : panels;
+  return taught.every(isUsable) ? [...panels, ...routes(strategies, taught)] : panels;
 }
 
 function nameOfPanel({ kind, panel }: LearnedPanel, team: readonly StepOption[]): string {
@@ -41,8 +41,8 @@ function nameOfPanel({ kind, panel }: LearnedPanel, team: readonly StepOption[])
   return `${name} until ${quorum} agree${lead > 1 ? `, ${lead} ahead` : ""}`;
 }
 
-/** A route names all who were taught, so that any replica finds the same router by them. */
-function routes({ router, qualities }: Lesson, taught: readonly StepOption[]): StepOption[] {
+/** A route lists every agent that it was trained on, so that any replica can look up the same router. */
+function routes({ router, qualities }: LearnedStrategies, taught: readonly StepOption[]): StepOption[] {
   if (!router) return [];
   const members = taught.map(candidateOf).map(memberOf);
   const team = router.members.map((member) => taught[member] as StepOption);
@@ -56,12 +56,12 @@ function routes({ router, qualities }: Lesson, taught: readonly StepOption[]): S
   });
 }
 
-/** The first `together` members are asked at once. */
+/** Combines the members' figures into one option. The first `together` members are asked at once. */
 function blend(team: readonly StepOption[], { use, ...score }: Score, together: number): Omit<StepOption, "name"> {
-  const figures = (outlook: "expected" | "hopeful", quality: number): Estimate => {
-    const times = team.map((option, at) => option[outlook].latencyMs * (use[at]?.calls ?? 0));
+  const figures = (scenario: "expected" | "optimistic", quality: number): Estimate => {
+    const times = team.map((option, at) => option[scenario].latencyMs * (use[at]?.calls ?? 0));
     return {
-      costUsd: sum(team.map((option, at) => option[outlook].costUsd * (use[at]?.cost ?? 0))),
+      costUsd: sum(team.map((option, at) => option[scenario].costUsd * (use[at]?.cost ?? 0))),
       latencyMs: Math.max(0, ...times.slice(0, together)) + sum(times.slice(together)),
       quality,
     };
@@ -69,7 +69,7 @@ function blend(team: readonly StepOption[], { use, ...score }: Score, together: 
   return {
     candidates: team.map(candidateOf),
     expected: figures("expected", score.quality),
-    hopeful: figures("hopeful", score.hopefulQuality),
+    optimistic: figures("optimistic", score.optimisticQuality),
   };
 }
 
@@ -81,8 +81,8 @@ export function checked(singles: readonly StepOption[], checker: StepOption): St
     .filter((first) => first !== best)
     .slice(0, MAX_CHECKED_PAIRS)
     .map((first): StepOption => {
-      const figures = (outlook: "expected" | "hopeful"): Estimate => {
-        const [cheap, check, last] = [first[outlook], checker[outlook], best[outlook]];
+      const figures = (scenario: "expected" | "optimistic"): Estimate => {
+        const [cheap, check, last] = [first[scenario], checker[scenario], best[scenario]];
         const failing = 1 - cheap.quality;
         return {
           costUsd: cheap.costUsd + check.costUsd + failing * last.costUsd,
@@ -97,7 +97,7 @@ export function checked(singles: readonly StepOption[], checker: StepOption): St
         candidates: [...team, validator],
         strategy: { kind: "checked", members: team.map(memberOf), checker: memberOf(validator), ports },
         expected: figures("expected"),
-        hopeful: figures("hopeful"),
+        optimistic: figures("optimistic"),
       };
     });
 }
@@ -116,7 +116,7 @@ export function cached(option: StepOption, evidence: Evidence): StepOption[] {
       candidates: [candidate],
       strategy: { kind: "cache", members: [memberOf(candidate)], cacheMs: candidate.cache.cacheMs },
       expected: { costUsd: costUsd * (1 - hits), latencyMs: latencyMs * (1 - hits), quality },
-      hopeful: { ...option.hopeful, costUsd: 0, latencyMs: 0 },
+      optimistic: { ...option.optimistic, costUsd: 0, latencyMs: 0 },
     },
   ];
 }

@@ -1,15 +1,15 @@
 import type { Goal } from "../search/goal.ts";
 import type { Profile } from "../stats/profile.ts";
 import type { Subject } from "../stats/statistics.ts";
-import type { Lesson } from "../strategies/lessons.ts";
-import type { Candidate, Task } from "./outline.ts";
+import type { LearnedStrategies } from "../strategies/strategy-learner.ts";
+import type { Candidate, Task } from "./resolved-plan.ts";
 
-/** What pricing a step draws on. */
+/** The measurements and prices that a step is priced from. */
 export interface Evidence {
   readonly tenant: string;
   readonly goal: Goal;
   readonly nowMs: number;
-  readonly lessons: ReadonlyMap<Task, Lesson | undefined>;
+  readonly learner: ReadonlyMap<Task, LearnedStrategies | undefined>;
   profileOf(subject: Subject): Profile;
   /** Whether a run may use it now. */
   isAvailable(candidate: Candidate): boolean;

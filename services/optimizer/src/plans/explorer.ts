@@ -11,12 +11,12 @@ const RUNS_PER_TRIAL = 20;
 const TRIALS_IN_A_ROW = 3;
 const MAX_ACCOUNTS = 10_000;
 
-/** What one tenant's runs of one capability have earned towards trials. */
+/** The exploration budget of one tenant and capability. */
 interface Account {
   runs: number;
   lastTrial: number;
   creditUsd: number;
-  /** By subject: the run in which its last row of trials ended or it was last chosen, and its trials since. */
+  /** By subject: the run in which it was last chosen or finished a series of trials, and its trials since. */
   readonly seen: Map<string, { run: number; trials: number }>;
 }
 
@@ -63,7 +63,7 @@ function tryAnother(
     const other = totalOf(slots, point.picks.with(at, pick));
     const extraUsd = Math.max(0, other.costUsd - point.costUsd);
     const mightDo = isWithin(
-      { ...other, quality: totalOf(slots, other.picks, "hopeful").quality },
+      { ...other, quality: totalOf(slots, other.picks, "optimistic").quality },
       { ...limits, quality: wanted },
     );
     const overdue = seen.trials > 0 ? Infinity : (account.runs - seen.run) / Math.max(1, calls, verdicts);

@@ -3,15 +3,21 @@ import { assumedIn, FREE, ROUNDING } from "../search/slot.ts";
 import { estimateCall, type Profile } from "../stats/profile.ts";
 import { subjectId } from "../stats/statistics.ts";
 import { sum } from "../stats/summary.ts";
-import type { Lesson } from "../strategies/lessons.ts";
+import type { LearnedStrategies } from "../strategies/strategy-learner.ts";
 import { cached, checked, learned } from "./compound-options.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Candidate, Task } from "./outline.ts";
+import type { Candidate, Task } from "./resolved-plan.ts";
 import { candidateOf, type StepOption } from "./step-option.ts";
 
-/** Beside agents of known figures, one that has shown none counts as a little worse than the worst, and often wrong. */
+/**
+ * The figures assumed for an unmeasured agent among measured ones: slightly worse than the worst, and right half the
+ * time.
+ */
 const UNPROVEN = { overWorst: 1.01, quality: 0.5 };
-/** Where examples are at least this share of an agent's verdicts, their like-for-like comparison is used. */
+/**
+ * Where labelled examples are at least this share of an agent's verdicts, its quality is taken from the shared
+ * problems.
+ */
 const EXAMPLES_SHARE = 0.8;
 /** An agent that fails more often than this is left alone for a while, and then gets another chance. */
 const FAILING = { rate: 0.5, calls: 3, restMs: 60_000 };
@@ -20,33 +26,35 @@ function canCache({ spec }: Candidate): boolean {
   return spec.effect === "read" && !Object.values(spec.inputs).some(isStreamingPort);
 }
 
-/** Asking several agents must be harmless, which is not known of one that calls others, and possible with the same inputs. */
+/** Whether an agent may be one of several that are asked the same thing. It must not write, call others or stream. */
 export function canCombine(candidate: Candidate): boolean {
   return canCache(candidate) && !candidate.spec.calls?.length;
 }
 
 export function optionsOf(task: Task, size: number | undefined, evidence: Evidence): StepOption[] {
-  const lesson = evidence.lessons.get(task);
+  const strategies = evidence.learner.get(task);
   const usable = usableAmong(task.candidates, size, evidence);
-  const alone = usable.map((one) => single(one, size, FREE, evidence, lesson));
+  const alone = usable.map((one) => single(one, size, FREE, evidence, strategies));
   const standIn = standInAmong(alone);
   const singles = alone.map((option) =>
-    alone.length > 1 && option.assumed?.length ? single(candidateOf(option), size, standIn, evidence, lesson) : option,
+    alone.length > 1 && option.assumed?.length
+      ? single(candidateOf(option), size, standIn, evidence, strategies)
+      : option,
   );
-  if (!lesson && !task.checker && !usable.some(({ cache }) => cache)) return singles;
+  if (!strategies && !task.checker && !usable.some(({ cache }) => cache)) return singles;
 
   const { goal } = evidence;
   const combinable = singles.filter((option) => canCombine(candidateOf(option)));
   const checker = task.checker && single(task.checker, size, FREE, evidence);
   const compound = [
-    ...(lesson ? learned(lesson, combinable, evidence.tenant) : []),
+    ...(strategies ? learned(strategies, combinable, evidence.tenant) : []),
     ...(checker ? checked(combinable, checker) : []),
   ];
   const worstCase = ({ candidates, strategy }: StepOption): number => {
     const costs = candidates.map((one) => one.spec.maxCostUsd ?? evidence.profileOf(one).costUsd?.at(size).high ?? 0);
     return strategy?.kind === "route" ? Math.max(...costs) : sum(costs);
   };
-  // A strategy's calls are steps too, and how many it makes is not known beforehand.
+  // A strategy makes an unknown number of calls, so none is offered under a budget of steps.
   const allowed = goal.budget.steps === undefined ? compound : [];
   const withAssumed = (option: StepOption): StepOption => ({
     ...option,
@@ -62,7 +70,7 @@ export function optionsOf(task: Task, size: number | undefined, evidence: Eviden
   ];
 }
 
-/** An agent never wins on a figure that it has not shown. Where no rival has shown it either, they are all alike. */
+/** The figures to assume for an unmeasured agent, chosen so that it never beats a measured rival on a guess. */
 function standInAmong(rivals: readonly StepOption[]): Estimate {
   const known = (figure: keyof Estimate): number[] =>
     rivals.flatMap(({ expected, assumed }) => (assumed?.includes(figure) ? [] : expected[figure]));
@@ -98,7 +106,7 @@ function single(
   size: number | undefined,
   standIn: Estimate,
   evidence: Evidence,
-  lesson?: Lesson,
+  strategies?: LearnedStrategies,
 ): StepOption {
   const { name, spec, variant } = candidate;
   const profile = evidence.profileOf(candidate);
@@ -110,10 +118,10 @@ function single(
       (profile[figure] ?? spec.expected?.[figure] ?? (figure === "costUsd" ? price : undefined)) === undefined,
   );
   const compared =
-    lesson && lesson.problems >= EXAMPLES_SHARE * profile.verdicts
-      ? lesson.qualities[lesson.ids.indexOf(subjectId(evidence.tenant, candidate))]
+    strategies && strategies.problems >= EXAMPLES_SHARE * profile.verdicts
+      ? strategies.qualities[strategies.ids.indexOf(subjectId(evidence.tenant, candidate))]
       : undefined;
-  const { expected, hopeful } = estimateCall(profile, {
+  const { expected, optimistic } = estimateCall(profile, {
     declared: spec.expected,
     guess,
     compared,
@@ -123,12 +131,12 @@ function single(
   // Whatever it would really charge, it cannot start unless its worst case can be reserved.
   const costUsd = spec.maxCostUsd ?? 0;
   if (costUsd <= evidence.goal.limits.costUsd + ROUNDING)
-    return { name, candidates: [candidate], expected, hopeful, assumed };
+    return { name, candidates: [candidate], expected, optimistic, assumed };
   return {
     name,
     candidates: [candidate],
     expected: { ...expected, costUsd },
-    hopeful: { ...hopeful, costUsd },
+    optimistic: { ...optimistic, costUsd },
     assumed,
   };
 }

@@ -19,16 +19,16 @@ import type { Pricing } from "@weir/messages";
 import { usualUsage } from "@weir/models";
 import type { Memory } from "../memory.ts";
 import { type Choice, choose } from "../search/choose.ts";
-import { explainChoice, hopefulProjectionOf, projectionOf, refusalOf } from "../search/explain-choice.ts";
+import { explainChoice, optimisticProjectionOf, projectionOf, refusalOf } from "../search/explain-choice.ts";
 import type { Goal } from "../search/goal.ts";
-import type { Lesson } from "../strategies/lessons.ts";
 import { withoutStrategy } from "../strategies/strategy.ts";
+import type { LearnedStrategies } from "../strategies/strategy-learner.ts";
 import { applyPicks, type PinnedPlan } from "./apply-picks.ts";
 import type { Evidence } from "./evidence.ts";
 import { Explorer } from "./explorer.ts";
 import { canCombine } from "./options-of.ts";
-import { type Outline, outlinePlan, type Task, wantedBy } from "./outline.ts";
 import { leastCallsOf, type PlanSlot, slotsOf } from "./plan-slots.ts";
+import { type ResolvedPlan, resolvePlan, type Task, wantedBy } from "./resolved-plan.ts";
 import { Resolver, type Wanted } from "./resolver.ts";
 
 /** For the list price of a model that has not been measured. */
@@ -45,14 +45,14 @@ export interface Job {
   readonly avoid?: readonly string[];
 }
 
-/** What is kept of a plan between its runs. */
+/** What is cached for a plan between its runs. */
 interface KnownPlan {
   readonly plan: Plan;
   readonly wanted: Wanted;
   readonly wantedKey: string;
   checked?: {
     readonly fingerprint: string;
-    readonly outline: Outline;
+    readonly resolvedPlan: ResolvedPlan;
     readonly asWritten: PinnedPlan;
     readonly mayFlow: boolean;
   };
@@ -96,7 +96,7 @@ export class PlanOptimizer {
     }
     const point = this.#explorer.vary(slots, choice, evidence);
     const { plan, agents } = pin(point.picks);
-    const project = choice.fits === "expected" ? projectionOf : hopefulProjectionOf;
+    const project = choice.fits === "expected" ? projectionOf : optimisticProjectionOf;
     return { plan, agents, projection: project(slots, job.goal, point), flows: flowsOf(plan) };
   }
 
@@ -116,9 +116,9 @@ export class PlanOptimizer {
   }
 
   async #decide(job: Job, checkedInput: JsonObject | undefined): Promise<Decision> {
-    const { outline, asWritten, mayFlow } = await this.#check(job, checkedInput);
-    const evidence = await this.#gather(job, outline);
-    const slots = slotsOf(outline, job.input, job.finished ?? [], evidence);
+    const { resolvedPlan, asWritten, mayFlow } = await this.#check(job, checkedInput);
+    const evidence = await this.#gather(job, resolvedPlan);
+    const slots = slotsOf(resolvedPlan, job.input, job.finished ?? [], evidence);
     const choice = choose(slots, job.goal);
     const { steps = Infinity } = job.goal.budget;
     const calls = leastCallsOf(slots, choice.point.picks);
@@ -131,12 +131,12 @@ export class PlanOptimizer {
       choice,
       evidence,
       refusal: choice.fits ? tooLong : refusalOf(slots, job.goal, choice.point),
-      pin: (picks) => (outline.isOpen ? applyPicks(outline, slots, picks, job.goal) : asWritten),
+      pin: (picks) => (resolvedPlan.isOpen ? applyPicks(resolvedPlan, slots, picks, job.goal) : asWritten),
       flowsOf: (plan) => {
         const { labels = TRUSTED } = job;
         if (!mayFlow && labels.audience === undefined) return undefined;
         const { validators = new Map() } = this.#dependencies;
-        const flows = findPlanFlows(plan, { agents: outline.agents, validators, labels });
+        const flows = findPlanFlows(plan, { agents: resolvedPlan.agents, validators, labels });
         return flows.length > 0 ? flows : undefined;
       },
     };
@@ -158,24 +158,29 @@ export class PlanOptimizer {
     const known = key.length > MAX_KNOWN_PLAN_LENGTH ? meet() : this.#known.get(key, meet);
     const resolved = await this.#resolver.resolve(known.wantedKey, tenant, known.wanted);
     if (known.checked?.fingerprint !== resolved.fingerprint) {
-      const outline = outlinePlan(known.plan, resolved, input);
-      const asWritten = { plan: constantJson(known.plan), agents: constantJson(pinAgents(known.plan, outline.agents)) };
-      const mayFlow = outline.agents.some(({ effect, labels }) => effect !== "read" || labels?.audience !== undefined);
-      known.checked = { fingerprint: resolved.fingerprint, outline, asWritten, mayFlow };
+      const resolvedPlan = resolvePlan(known.plan, resolved, input);
+      const asWritten = {
+        plan: constantJson(known.plan),
+        agents: constantJson(pinAgents(known.plan, resolvedPlan.agents)),
+      };
+      const mayFlow = resolvedPlan.agents.some(
+        ({ effect, labels }) => effect !== "read" || labels?.audience !== undefined,
+      );
+      known.checked = { fingerprint: resolved.fingerprint, resolvedPlan, asWritten, mayFlow };
     }
     return known.checked;
   }
 
-  async #gather({ tenant, goal, avoid = [] }: Job, outline: Outline): Promise<Evidence> {
-    const { isOpen, subjects, tasks, subPlans } = outline;
+  async #gather({ tenant, goal, avoid = [] }: Job, resolvedPlan: ResolvedPlan): Promise<Evidence> {
+    const { isOpen, subjects, tasks, subPlans } = resolvedPlan;
     const profileOf = await this.#memory.statistics.read(tenant, subjects, isOpen ? "exact" : "rough");
     const live = isOpen ? await this.#dependencies.liveAgents() : undefined;
     const isAvailable: Evidence["isAvailable"] = ({ agent, spec }) =>
       !avoid.includes(agent) && (spec.adapter !== undefined || live?.has(agent) !== false);
-    const lessons = new Map<Task, Lesson | undefined>();
+    const learner = new Map<Task, LearnedStrategies | undefined>();
     for (const task of isOpen ? [tasks, ...subPlans.values()].flat() : []) {
-      const pupils = task.candidates.filter(canCombine).filter(isAvailable);
-      lessons.set(task, await this.#memory.lessons.about(tenant, pupils, profileOf));
+      const agents = task.candidates.filter(canCombine).filter(isAvailable);
+      learner.set(task, await this.#memory.learner.about(tenant, agents, profileOf));
     }
     const modelCost = (model: string, size = ASSUMED_CALL.size): number | undefined => {
       const { models } = this.#dependencies;
@@ -184,6 +189,6 @@ export class PlanOptimizer {
       const call = { messages: [{ role: "user", content }], maxTokens: ASSUMED_CALL.maxTokens } as const;
       return usualUsage(models.get(model), call).costUsd;
     };
-    return { tenant, goal, nowMs: Date.now(), lessons, profileOf, isAvailable, modelCost };
+    return { tenant, goal, nowMs: Date.now(), learner, profileOf, isAvailable, modelCost };
   }
 }

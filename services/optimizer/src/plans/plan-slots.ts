@@ -5,7 +5,7 @@ import { assumedAt, assumedIn, FREE, type Option, type Point, picked, type Slot,
 import { mean } from "../stats/summary.ts";
 import type { Evidence } from "./evidence.ts";
 import { optionsOf } from "./options-of.ts";
-import type { Outline, Task } from "./outline.ts";
+import type { ResolvedPlan, Task } from "./resolved-plan.ts";
 import { loadOf, type Repeats } from "./step-load.ts";
 import type { StepOption } from "./step-option.ts";
 
@@ -23,16 +23,16 @@ export interface PlanSlot extends Slot<PlanOption> {
   readonly task: Task;
 }
 
-const costless = (name: string): PlanOption => ({ name, expected: FREE, hopeful: FREE, leastCalls: 0 });
+const costless = (name: string): PlanOption => ({ name, expected: FREE, optimistic: FREE, leastCalls: 0 });
 
 function oneCall(call: StepOption): PlanOption {
-  const { name, expected, hopeful, assumed } = call;
-  return { name, expected, hopeful, assumed, leastCalls: 1, call };
+  const { name, expected, optimistic, assumed } = call;
+  return { name, expected, optimistic, assumed, leastCalls: 1, call };
 }
 
 /** The plan as a search problem. A sub-plan is one slot, whose options are the points of its own frontier. */
 export function slotsOf(
-  outline: Outline,
+  resolvedPlan: ResolvedPlan,
   input: JsonObject,
   finished: readonly string[],
   evidence: Evidence,
@@ -41,10 +41,11 @@ export function slotsOf(
   const waysThrough = (name: string): PlanOption[] => {
     const known = ways.get(name);
     if (known) return known;
-    const slots = bodySlots(outline.subPlans.get(name) ?? [], undefined, []);
-    // Steps that run the same sub-plan share its text, so they cannot each have it their own way.
+    const slots = bodySlots(resolvedPlan.subPlans.get(name) ?? [], undefined, []);
+    // Steps that run the same sub-plan must share one choice of agents, since the plan holds its text only once.
     const isShared =
-      [outline.tasks, ...outline.subPlans.values()].flat().filter(({ step }) => step.plan === name).length > 1;
+      [resolvedPlan.tasks, ...resolvedPlan.subPlans.values()].flat().filter(({ step }) => step.plan === name).length >
+      1;
     const points = isShared ? [choose(slots, evidence.goal).point] : findFrontier(slots);
     const options = points.map((point) => subPlanOption(name, slots, point));
     ways.set(name, options);
@@ -52,7 +53,7 @@ export function slotsOf(
   };
 
   const bodySlots = (tasks: readonly Task[], given: JsonObject | undefined, done: readonly string[]): PlanSlot[] => {
-    // How each step's input compares with its usual size. A step is taken to pass that proportion on.
+    // Each step's input size as a multiple of its usual size. Its output is assumed to scale by the same factor.
     const scales: number[] = [];
     return tasks.map((task): PlanSlot => {
       const { name, step, after, candidates } = task;
@@ -76,7 +77,7 @@ export function slotsOf(
       };
     });
   };
-  return bodySlots(outline.tasks, input, finished);
+  return bodySlots(resolvedPlan.tasks, input, finished);
 }
 
 export function leastCallsOf(slots: readonly PlanSlot[], picks: readonly number[]): number {
@@ -84,14 +85,14 @@ export function leastCallsOf(slots: readonly PlanSlot[], picks: readonly number[
 }
 
 function subPlanOption(name: string, slots: readonly PlanSlot[], { picks, ...expected }: Point): PlanOption {
-  const { picks: _same, ...hopeful } = totalOf(slots, picks, "hopeful");
+  const { picks: _same, ...optimistic } = totalOf(slots, picks, "optimistic");
   const choices = slots.flatMap(({ id, options }, at) =>
     options.length > 1 ? `${id}: ${picked(slots, picks, at).name}` : [],
   );
   return {
     name: `${name}(${choices.join(", ")})`,
     expected,
-    hopeful,
+    optimistic,
     assumed: assumedAt(slots, picks),
     leastCalls: leastCallsOf(slots, picks),
     inner: { slots, picks },
@@ -102,14 +103,14 @@ function subPlanOption(name: string, slots: readonly PlanSlot[], { picks, ...exp
 function repeated(option: PlanOption, expected: Repeats, least: Repeats): PlanOption {
   const times = ({ costUsd, latencyMs, quality }: Estimate, { calls, waves }: Repeats): Estimate =>
     calls === 0 ? FREE : { costUsd: costUsd * calls, latencyMs: latencyMs * waves, quality };
-  // Nothing stays nothing, however often it is spent.
+  // A figure of zero stays known, however many times the call is repeated.
   const unknown = (["costUsd", "latencyMs"] as const).filter(
     (figure) => expected.isAssumed && option.expected[figure] > 0,
   );
   return {
     ...option,
     expected: times(option.expected, expected),
-    hopeful: times(option.hopeful, least),
+    optimistic: times(option.optimistic, least),
     assumed: expected.calls === 0 ? undefined : assumedIn([option, { assumed: unknown }]),
     leastCalls: option.leastCalls * least.calls,
   };

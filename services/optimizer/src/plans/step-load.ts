@@ -23,7 +23,7 @@ export interface Load {
 
 export interface Repeats {
   readonly calls: number;
-  /** How many of them follow one another. */
+  /** How many of the calls must run one after another. */
   readonly waves: number;
   /** The true number is known only once the run is under way. This one serves to compare options, and is never shown. */
   readonly isAssumed?: boolean;

@@ -1,6 +1,6 @@
 import type { Option } from "../search/slot.ts";
 import type { Strategy } from "../strategies/strategy.ts";
-import type { Candidate } from "./outline.ts";
+import type { Candidate } from "./resolved-plan.ts";
 
 /** A way to make one call of a step: one agent, or a strategy over several. */
 export interface StepOption extends Option {

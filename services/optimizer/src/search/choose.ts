@@ -1,6 +1,6 @@
 import { findFrontier, isExact } from "./find-frontier.ts";
 import { compare, GOOD_ENOUGH, type Goal, shortfall } from "./goal.ts";
-import { isWithin, type Limits, type Outlook, type Point, type Slot, totalOf } from "./slot.ts";
+import { isWithin, type Limits, type Point, type Scenario, type Slot, totalOf } from "./slot.ts";
 
 /** Trying single changes takes time in the square of a plan's size. */
 const MAX_POLISHED_SLOTS = 100;
@@ -9,8 +9,11 @@ const MAX_POLISH_PASSES = 4;
 export interface Choice {
   /** With its expected figures. */
   readonly point: Point;
-  /** The outlook in which it meets the limits. Undefined: no plan does, and this is the nearest. */
-  readonly fits: Outlook | undefined;
+  /**
+   * Whether the plan meets the limits on expected or only on optimistic figures. Undefined: no plan does, and this is
+   * the nearest.
+   */
+  readonly fits: Scenario | undefined;
   /** The goal's limits, with the quality that was taken as good enough where the caller named none. */
   readonly limits: Limits;
 }
@@ -24,12 +27,13 @@ export function choose(slots: readonly Slot[], goal: Goal): Choice {
 
   const nearest = isFixed ? totalOf(slots, new Array(slots.length).fill(0)) : nearestTo(findFrontier(slots), goal);
   if (isWithin(nearest, limits)) return { point: nearest, fits: "expected", limits };
-  if (isWithin(totalOf(slots, nearest.picks, "hopeful"), limits)) return { point: nearest, fits: "hopeful", limits };
-  return bestWithin(slots, goal, "hopeful") ?? { point: nearest, fits: undefined, limits };
+  if (isWithin(totalOf(slots, nearest.picks, "optimistic"), limits))
+    return { point: nearest, fits: "optimistic", limits };
+  return bestWithin(slots, goal, "optimistic") ?? { point: nearest, fits: undefined, limits };
 }
 
-function bestWithin(slots: readonly Slot[], goal: Goal, outlook: Outlook): Choice | undefined {
-  const frontier = findFrontier(slots, goal.limits, outlook);
+function bestWithin(slots: readonly Slot[], goal: Goal, scenario: Scenario): Choice | undefined {
+  const frontier = findFrontier(slots, goal.limits, scenario);
   if (frontier.length === 0) return undefined;
   const enough = GOOD_ENOUGH * Math.max(...frontier.map(({ quality }) => quality));
   const limits = goal.optimize ? goal.limits : { ...goal.limits, quality: enough };
@@ -41,10 +45,10 @@ function bestWithin(slots: readonly Slot[], goal: Goal, outlook: Outlook): Choic
   for (let pass = 0, last: Point | undefined; pass < passes && best !== last; pass++) {
     last = best;
     slots.forEach(({ options }, at) => {
-      best = options.map((_, pick) => totalOf(slots, best.picks.with(at, pick), outlook)).reduce(better, best);
+      best = options.map((_, pick) => totalOf(slots, best.picks.with(at, pick), scenario)).reduce(better, best);
     });
   }
-  return { point: totalOf(slots, best.picks), fits: outlook, limits };
+  return { point: totalOf(slots, best.picks), fits: scenario, limits };
 }
 
 function nearestTo(frontier: readonly Point[], goal: Goal): Point {

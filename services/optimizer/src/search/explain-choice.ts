@@ -3,7 +3,7 @@ import type { FrontierPoint, LostOption, Pricing } from "@weir/messages";
 import type { Choice } from "./choose.ts";
 import { findFrontier } from "./find-frontier.ts";
 import { compare, type Goal, withSpent } from "./goal.ts";
-import { assumedAt, type Option, type Outlook, type Point, picked, ROUNDING, type Slot, totalOf } from "./slot.ts";
+import { assumedAt, type Option, type Point, picked, ROUNDING, type Scenario, type Slot, totalOf } from "./slot.ts";
 
 const MAX_FRONTIER_SHOWN = 50;
 const MAX_LOST_SHOWN = 2000;
@@ -49,12 +49,12 @@ export function projectionOf(
 }
 
 /**
- * For a run that starts although a limit is in doubt. In the doubtful figure its steps get the benefit of that doubt,
- * or the coordinator would stop the run on the very guess that was too weak to refuse it.
+ * The projection for a run that meets a limit only on optimistic figures. It uses those figures, or the coordinator
+ * would stop the run on an estimate that was too uncertain to refuse it.
  */
-export function hopefulProjectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
-  const outlookOn = (figure: "costUsd" | "latencyMs"): Outlook =>
-    point[figure] > goal.limits[figure] + ROUNDING ? "hopeful" : "expected";
+export function optimisticProjectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
+  const outlookOn = (figure: "costUsd" | "latencyMs"): Scenario =>
+    point[figure] > goal.limits[figure] + ROUNDING ? "optimistic" : "expected";
   const [cost, latency] = [outlookOn("costUsd"), outlookOn("latencyMs")];
   return projectionOf(slots, goal, point, (option) => ({
     ...option.expected,
@@ -105,7 +105,7 @@ function lostOptions(slots: readonly Slot[], goal: Goal, choice: Choice): LostOp
     });
 }
 
-/** Judges the chosen plan with one option changed. */
+/** Why an option lost, found by putting it into the chosen plan. */
 function reasonOf(other: Point, { assumed }: Option, goal: Goal, { point, limits }: Choice): string {
   const by = other.quality < limits.quality - ROUNDING ? "quality" : compare(goal, other, point)?.by;
   if (by && assumed?.includes(by)) return `has no known ${NAMES[by]}`;

@@ -7,7 +7,7 @@ import { goalOf } from "./goal.ts";
 
 const option = (name, costUsd, latencyMs, quality) => {
   const expected = { costUsd, latencyMs, quality };
-  return { name, expected, hopeful: expected };
+  return { name, expected, optimistic: expected };
 };
 
 // Whole numbers and eighths, so that sums and products are exact.

@@ -1,12 +1,12 @@
 import type { Estimate } from "@weir/core";
-import { FREE, isWithin, type Limits, NO_LIMITS, type Outlook, type Point, type Slot } from "./slot.ts";
+import { FREE, isWithin, type Limits, NO_LIMITS, type Point, type Scenario, type Slot } from "./slot.ts";
 
 /** Up to this many combinations of options, the frontier is exact. */
 const MAX_EXACT_COMBINATIONS = 10_000;
 /** Beyond that, each slot keeps one partial plan for each cell of a square grid over latency and quality. */
 const GRID = 14;
 
-/** The first slots, decided. `latencyMs` is the soonest that the whole plan can then end. */
+/** A partial plan, with the first slots decided. `latencyMs` is the soonest that the whole plan can then end. */
 interface Prefix extends Estimate {
   readonly before: Prefix | undefined;
   readonly pick: number;
@@ -31,17 +31,16 @@ export function isExact(slots: readonly Slot[]): boolean {
 }
 
 /**
- * The plans within the limits that no other beats on cost, latency and quality at once, cheapest first.
- *
- * It decides a slot at a time, and drops a prefix that another matches in cost, in quality and in the start of every
- * slot that waits for it: whatever completes the one completes the other as well.
+ * The Pareto frontier of cost, latency and quality within the limits, cheapest first. Slots are decided one at a time.
+ * A partial plan is dropped when another is at least as good in cost, in quality and in the start time of every waiting
+ * slot.
  */
 export function findFrontier(
   slots: readonly Slot[],
   limits: Limits = NO_LIMITS,
-  outlook: Outlook = "expected",
+  scenario: Scenario = "expected",
 ): Point[] {
-  const figures = slots.map(({ options }) => options.map((option) => option[outlook]));
+  const figures = slots.map(({ options }) => options.map((option) => option[scenario]));
   const exact = isExact(slots);
   let prefixes: Prefix[] = [{ ...FREE, before: undefined, pick: 0, endMs: 0, starts: [] }];
   stagesOf(slots, figures).forEach((stage, at) => {

@@ -31,7 +31,7 @@ const PRIORITIES = {
   goodEnough: ["costUsd", "latencyMs", "quality"],
 } as const;
 
-/** The figure by which the goal tells two plans apart, and whether `a` wins on it. Undefined: they are equal. */
+/** Compares two plans by the goal: the figure that decides, and whether `a` wins on it. Undefined where they tie. */
 export function compare(
   { optimize }: Goal,
   a: Estimate,

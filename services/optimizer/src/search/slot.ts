@@ -5,7 +5,7 @@ export interface Option {
   readonly name: string;
   readonly expected: Estimate;
   /** The best figures that the evidence allows. A plan is refused only if these miss a limit too. */
-  readonly hopeful: Estimate;
+  readonly optimistic: Estimate;
   /** The figures of `expected` that only stand in for unknown ones, so that options can be compared. */
   readonly assumed?: readonly EstimatedFigure[];
 }
@@ -18,8 +18,8 @@ export interface Slot<Kind extends Option = Option> {
   readonly options: readonly Kind[];
 }
 
-/** Which figures of an option count. */
-export type Outlook = "expected" | "hopeful";
+/** Which of an option's two sets of figures to use. */
+export type Scenario = "expected" | "optimistic";
 
 /** A way to do all of the work: the position of an option in each slot, and what that adds up to. */
 export interface Point extends Estimate {
@@ -56,11 +56,11 @@ export function assumedAt(slots: readonly Slot[], picks: readonly number[]): Est
 }
 
 /** Costs add, qualities multiply, and latency follows the critical path. */
-export function totalOf(slots: readonly Slot[], picks: readonly number[], outlook: Outlook = "expected"): Point {
+export function totalOf(slots: readonly Slot[], picks: readonly number[], scenario: Scenario = "expected"): Point {
   const ends: number[] = [];
   let { costUsd, latencyMs, quality } = FREE;
   slots.forEach(({ after }, at) => {
-    const figures = picked(slots, picks, at)[outlook];
+    const figures = picked(slots, picks, at)[scenario];
     const end = after.reduce((start, before) => Math.max(start, ends[before] as number), 0) + figures.latencyMs;
     ends.push(end);
     costUsd += figures.costUsd;

@@ -23,11 +23,11 @@ const Z_90 = 1.645;
 const MIN_SAMPLES_FOR_SLOPE = 4;
 const AMOUNT_CHANGE = { minShift: Math.log(1.3), minDeviation: 0.1 };
 const RATE_CHANGE = { minShift: 0.3, minDeviation: 0.3 };
-/** A size's own rate counts for half once it has this many samples. */
+/** An input size needs this many samples before its own rate has the same weight as the overall rate. */
 const RATE_PRIOR_SAMPLES = 30;
 
 export interface AmountKind {
-  /** The mean for what adds up, such as money. The median for what one slow call should not move. */
+  /** The mean for figures that add up, such as cost. The median for latency, which one slow call should not move. */
   readonly centre: typeof mean;
   /** Differences below this are noise. */
   readonly grain: number;
@@ -78,12 +78,15 @@ function slopeOf(samples: (readonly [number, number])[]): number {
   return Math.min(rise / (large.size - small.size), large.value / large.size);
 }
 
-/** The mean of values from 0 to 1 since the last change. Inputs within a factor of 4 in size have one of their own. */
+/**
+ * The mean of values from 0 to 1 since the last change. Input sizes are bucketed by factors of 4, each with its own
+ * mean.
+ */
 export function fitRate(all: readonly Sample[]): Curve {
   const valuesOf = (samples: readonly Sample[]): number[] => samples.map(([value]) => value);
   const samples = all.slice(lastChange(valuesOf(all), RATE_CHANGE));
   const overall = mean(valuesOf(samples));
-  // Equal values say little of the spread while they are few.
+  // A few equal values would give an error of zero, so the error has a floor.
   const error = Z_90 * Math.max(standardError(valuesOf(samples)), 1 / (samples.length + 1));
   const bandOf = (size: number): number => Math.floor(Math.log2(size + 1) / 2);
   const bands = new Map<number, { total: number; count: number }>();

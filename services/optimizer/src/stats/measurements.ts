@@ -34,7 +34,7 @@ export function addObservation(to: Measurements, observation: StatsObservation, 
   };
   add("quality", observation.quality);
   add("failed", failed === undefined ? undefined : Number(failed));
-  // A call that fails at once is neither cheap nor fast.
+  // A failed call's cost and latency are not recorded, since failing fast would look like a good result.
   if (!failed) {
     add("costUsd", observation.costUsd);
     add("latencyMs", observation.latencyMs);

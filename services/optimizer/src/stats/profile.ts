@@ -3,7 +3,10 @@ import { type Curve, fitAmount, fitRate, type Sample } from "./fit-curve.ts";
 import type { Figure, Measurements } from "./measurements.ts";
 import { mean, median } from "./summary.ts";
 
-/** Measurements older than this refuse no run. An agent that is always refused could never show that it improved. */
+/**
+ * Older measurements cannot cause a refusal. Otherwise an agent that is always refused could never show that it
+ * improved.
+ */
 const EVIDENCE_LIFE_MS = { latency: 10 * 60_000, cost: 24 * 60 * 60_000 };
 /** The first calls of an agent are often its slowest. */
 const MIN_CALLS_TO_REFUSE = 3;
@@ -34,18 +37,18 @@ export function fitProfile(measured: Measurements): Profile {
 }
 
 export interface Assumptions {
-  /** What the agent says of itself. It counts as evidence. */
+  /** The figures that the agent declares. They count as evidence. */
   readonly declared: Partial<Estimate> | undefined;
-  /** Stands in where nothing is declared or measured. It is no evidence, so it refuses nothing. */
+  /** The default where nothing is declared or measured. It cannot cause a refusal. */
   readonly guess: Estimate;
-  /** Its quality on the problems that its rivals answered too, which is fairer than on whatever it happened to get. */
+  /** Its quality on the problems that its rivals answered too, which compares them fairly. */
   readonly compared?: number | undefined;
   readonly size: number | undefined;
   readonly nowMs: number;
 }
 
 /** What one call is expected to take, and the best that it might. */
-export function estimateCall(profile: Profile, assumed: Assumptions): { expected: Estimate; hopeful: Estimate } {
+export function estimateCall(profile: Profile, assumed: Assumptions): { expected: Estimate; optimistic: Estimate } {
   const { declared = {}, guess, compared, size, nowMs } = assumed;
   const [cost, latency] = [profile.costUsd?.at(size), profile.latencyMs?.at(size)];
   const quality = qualityOf(profile.quality, declared.quality, size);
@@ -58,12 +61,12 @@ export function estimateCall(profile: Profile, assumed: Assumptions): { expected
   const ageMs = nowMs - profile.atMs;
   const isPriced = ageMs < EVIDENCE_LIFE_MS.cost;
   const isTimed = ageMs < EVIDENCE_LIFE_MS.latency && (profile.latencyMs?.count ?? 0) >= MIN_CALLS_TO_REFUSE;
-  const hopeful = {
+  const optimistic = {
     costUsd: Math.min(expected.costUsd, (isPriced ? cost?.low : undefined) ?? declared.costUsd ?? 0),
     latencyMs: Math.min(expected.latencyMs, (isTimed ? latency?.low : undefined) ?? declared.latencyMs ?? 0),
     quality: quality ? Math.min(1, (compared ?? quality.centre) + quality.high - quality.centre) : 1,
   };
-  return { expected, hopeful };
+  return { expected, optimistic };
 }
 
 function qualityOf(

@@ -66,10 +66,10 @@ describe("a profile", () => {
 
   it("holds nothing against an agent but what is declared or recently measured", async () => {
     const assumed = { guess: { costUsd: 5, latencyMs: 70, quality: 0.5 }, nowMs: Date.now() };
-    expect(estimateCall(await profileAfter(), assumed).hopeful).toEqual({ costUsd: 0, latencyMs: 0, quality: 1 });
+    expect(estimateCall(await profileAfter(), assumed).optimistic).toEqual({ costUsd: 0, latencyMs: 0, quality: 1 });
     const slow = await profileAfter(times(10, () => ({ latencyMs: 400 })));
-    expect(estimateCall(slow, assumed).hopeful.latencyMs).toBe(400);
-    expect(estimateCall(slow, { ...assumed, nowMs: Date.now() + 2 * 3_600_000 }).hopeful.latencyMs).toBe(0);
+    expect(estimateCall(slow, assumed).optimistic.latencyMs).toBe(400);
+    expect(estimateCall(slow, { ...assumed, nowMs: Date.now() + 2 * 3_600_000 }).optimistic.latencyMs).toBe(0);
   });
 });
 

@@ -7,7 +7,7 @@ import { fitProfile, type Profile } from "./profile.ts";
 
 /** A crash loses the observations of at most this long, and other replicas see them after twice that. */
 const SYNC_MS = 1000;
-/** A busy agent's profile is fitted again at most this often. What `record` is told counts at once. */
+/** A busy agent's profile is refitted at most this often. Observations given to `record` count at once. */
 const REFIT_MS = { rough: 250, exact: 20 };
 const FEW_SAMPLES = 20;
 /** With this many calls behind it, a rough profile is fitted only as often as the store is read. */
@@ -49,7 +49,9 @@ interface Entry {
 export class Statistics {
   readonly #entries = new Map<string, Entry>();
   readonly #stored: Collection<Measurements>;
-  /** A tenant's mark changes with each `record`, which tells other replicas to read again before they choose. */
+  /**
+   * A revision for each tenant. Each `record` changes it, which tells other replicas to read again before they choose.
+   */
   readonly #marks: Collection<null>;
   readonly #logger: Logger;
   #timer: NodeJS.Timeout | undefined;
@@ -114,7 +116,9 @@ export class Statistics {
     return entry;
   }
 
-  /** A reader gives the tenant's mark. All that wait together are served by one turn, whatever is observed meanwhile. */
+  /**
+   * Merges an entry with the store. Readers that wait together share one merge. A reader passes the tenant's revision.
+   */
   #sync(entry: Entry, readersMark?: number): Promise<void> {
     const mark = readersMark ?? 0;
     const askedAtMs = Date.now();

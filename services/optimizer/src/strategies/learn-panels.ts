@@ -5,14 +5,14 @@ import {
   meanCost,
   meanQuality,
   type Outcome,
-  type Play,
   type Score,
-  scorePlays,
+  scoreTrials,
+  type TrialResult,
   type Trials,
   worthTheirCost,
 } from "./trials.ts";
 
-/** The winner is one of some hundreds, so luck has had much to choose from. */
+/** The penalty in standard errors. It is high because the winner is picked from hundreds, and may have been lucky. */
 const CAUTION = 0.65;
 const PANEL_SIZES = [2, 3, 4, 5, 7];
 const STOPPING_RULES = [
@@ -21,8 +21,8 @@ const STOPPING_RULES = [
   { quorum: 2, lead: 2 },
   { quorum: 3, lead: 2 },
 ];
-/** How much a member's price counts against its accuracy, when members are picked. */
-const THRIFTS = [0, 0.1, 0.2, 0.4, 0.8];
+/** The weights of cost against accuracy that are tried when members are picked. */
+const COST_WEIGHTS = [0, 0.1, 0.2, 0.4, 0.8];
 const CONFIDENCE_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
 export interface LearnedPanel extends Score {
@@ -42,9 +42,9 @@ export async function learnPanels(trials: Trials): Promise<LearnedPanel[]> {
   const designs = new Map(designsFor(trials).map((design) => [JSON.stringify(design), design]));
   const scored: LearnedPanel[] = [];
   for (const design of designs.values()) {
-    const plays = trials.texts.map((_, at) => replay(design, trials, at));
-    const isOneAgent = plays.every(({ asked }) => asked.length === 1);
-    if (!isOneAgent) scored.push({ ...design, ...scorePlays(trials, design.members, plays, CAUTION) });
+    const trialResults = trials.texts.map((_, at) => replay(design, trials, at));
+    const isOneAgent = trialResults.every(({ asked }) => asked.length === 1);
+    if (!isOneAgent) scored.push({ ...design, ...scoreTrials(trials, design.members, trialResults, CAUTION) });
     await setImmediate();
   }
   // A vote costs more than the cascade of the same members, and takes less time.
@@ -55,13 +55,13 @@ function designsFor({ outcomes }: Trials): Design[] {
   const agents = outcomes
     .map((own, at) => ({ at, own, odds: logOdds(own), costUsd: meanCost(own) }))
     .filter(({ own }) => own.some(({ answer }) => answer !== null));
-  // Wrong answers seldom agree where there are many to choose from, so even a weak agent's vote says something.
+  // Where wrong answers seldom agree, even a weak agent's vote is informative, so all weights are raised.
   const scatter = -Math.log(wrongAgreement(agents.map(({ own }) => own)));
-  const teams = THRIFTS.flatMap((thrift) => {
-    const worth = ({ odds, costUsd }: (typeof agents)[number]): number => odds - thrift * Math.log(costUsd + 1e-9);
+  const teams = COST_WEIGHTS.flatMap((costWeight) => {
+    const worth = ({ odds, costUsd }: (typeof agents)[number]): number => odds - costWeight * Math.log(costUsd + 1e-9);
     const ranked = agents.toSorted((a, b) => worth(b) - worth(a));
     const sizes = new Set(PANEL_SIZES.map((size) => Math.min(size, agents.length)).filter((size) => size > 1));
-    // The most accurate agent is worth having as the last word, whatever it costs: it is seldom reached.
+    // Also try the most accurate agent as the last resort. It is seldom reached, so its cost matters little.
     const withJudge = [...agents.toSorted((a, b) => b.odds - a.odds).slice(0, 1), ...ranked];
     return [ranked, [...new Set(withJudge)]].flatMap((order) =>
       [...sizes].map((size) => order.slice(0, size).sort((a, b) => a.costUsd - b.costUsd)),
@@ -100,7 +100,7 @@ function wrongAgreement(outcomes: readonly (readonly Outcome[])[]): number {
   return mean([...pairs, 0, 1]);
 }
 
-function replay({ members, panel }: Design, { outcomes }: Trials, at: number): Play {
+function replay({ members, panel }: Design, { outcomes }: Trials, at: number): TrialResult {
   const ballots = members.map((member) => outcomes[member]?.[at] as Outcome);
   for (let heard = panel.quorum; ; heard++) {
     const { winner, isSettled } = tally(panel, ballots.slice(0, heard));

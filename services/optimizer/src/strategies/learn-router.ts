@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { mean, quantile } from "../stats/summary.ts";
 import { type Features, featuresOf, fitTextModel } from "./text-model.ts";
-import { meanCost, meanQuality, type Outcome, type Score, scorePlays, type Trials, worthTheirCost } from "./trials.ts";
+import { meanCost, meanQuality, type Outcome, type Score, scoreTrials, type Trials, worthTheirCost } from "./trials.ts";
 
 const MAX_ROUTED_AGENTS = 4;
-/** Routes differ only in their price, so luck has little to choose from. */
+/** The penalty in standard errors. It is low because only a few routes are compared. */
 const CAUTION = 0.25;
 const FOLDS = 5;
 const PRICE_STEPS = 40;
@@ -63,8 +63,8 @@ export async function learnRouter(trials: Trials): Promise<Router | undefined> {
   const forecasts = problems.map(({ at, words, length }) => folds[at % FOLDS]?.(words, length) as Forecast);
   const routes = pricesFor(forecasts).map((price) => {
     const winners = forecasts.map((forecast) => members[bestValue(forecast, price)] as number);
-    const plays = winners.map((winner) => ({ asked: [winner], winner }));
-    return { price, ...scorePlays(trials, members, plays, CAUTION) };
+    const trialResults = winners.map((winner) => ({ asked: [winner], winner }));
+    return { price, ...scoreTrials(trials, members, trialResults, CAUTION) };
   });
   const forecast = fit(problems);
   return {

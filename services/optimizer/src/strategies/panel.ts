@@ -9,7 +9,7 @@ export const PanelSchema = z.object({
   quorum: z.int().positive(),
   /** It stops once an answer has a quorum of votes, and is this many ahead of every other. */
   lead: z.int().positive(),
-  /** An answer that is less sure than this brings the panel no nearer to stopping. */
+  /** An answer with a lower confidence does not count towards stopping. */
   minConfidence: z.number().optional(),
 });
 export type Panel = z.infer<typeof PanelSchema>;

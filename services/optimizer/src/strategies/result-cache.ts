@@ -2,7 +2,10 @@ import { createHash } from "node:crypto";
 import { canonicalJson, type Json, type Labels } from "@weir/core";
 import type { Collection, Store } from "@weir/store";
 
-/** For each tenant. A result has one place, by its hash, and replaces what was there: the cache needs no sweeping. */
+/**
+ * The cache's slots for each tenant. A result goes in the slot of its hash and replaces what was there, so nothing
+ * needs evicting.
+ */
 const PLACES = 65_536;
 const MAX_RESULT_LENGTH = 256 * 1024;
 

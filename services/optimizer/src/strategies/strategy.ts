@@ -15,7 +15,7 @@ export const StrategySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("panel"), members, panel: PanelSchema }),
   /** Takes the first answer that the checker passes. */
   z.object({ kind: z.literal("checked"), members, checker: MemberSchema, ports: z.array(z.string()) }),
-  /** `otherwise` is the position of the member that is asked where there is nothing to go by. */
+  /** `otherwise` is the position of the member to ask where no router has been learned. */
   z.object({ kind: z.literal("route"), members, price: z.number(), otherwise: z.int() }),
   z.object({ kind: z.literal("cache"), members, cacheMs: z.number() }),
 ]);

@@ -15,7 +15,7 @@ export interface Trials {
 }
 
 /** What a strategy did on one problem: whom it asked, and whose answer it took. */
-export interface Play {
+export interface TrialResult {
   readonly asked: readonly number[];
   readonly winner: number | undefined;
 }
@@ -24,7 +24,7 @@ export interface Play {
 export interface Score {
   /** Lowered by its uncertainty, since the best of many strategies is partly the luckiest. */
   readonly quality: number;
-  readonly hopefulQuality: number;
+  readonly optimisticQuality: number;
   readonly costUsd: number;
   /** For each member: the share of problems that it was asked, and of what it would have cost to ask it all of them. */
   readonly use: readonly { readonly calls: number; readonly cost: number }[];
@@ -34,31 +34,33 @@ export const meanQuality = (outcomes: readonly Outcome[]): number => mean(outcom
 export const meanCost = (outcomes: readonly Outcome[]): number => mean(outcomes.map(({ costUsd }) => costUsd));
 
 /** `caution` is in standard errors of the difference from the best single agent. */
-export function scorePlays(
+export function scoreTrials(
   { outcomes }: Trials,
   members: readonly number[],
-  plays: readonly Play[],
+  trialResults: readonly TrialResult[],
   caution: number,
 ): Score {
   const best = outcomes.reduce((a, b) => (meanQuality(b) > meanQuality(a) ? b : a));
-  const qualities = plays.map(({ winner }, at) => (winner === undefined ? 0 : (outcomes[winner]?.[at]?.quality ?? 0)));
+  const qualities = trialResults.map(({ winner }, at) =>
+    winner === undefined ? 0 : (outcomes[winner]?.[at]?.quality ?? 0),
+  );
   const error = standardError(qualities.map((quality, at) => quality - (best[at] as Outcome).quality));
   const spending = members.map((member) => {
     const all = outcomes[member] as Outcome[];
-    const asked = all.filter((_, at) => plays[at]?.asked.includes(member));
+    const asked = all.filter((_, at) => trialResults[at]?.asked.includes(member));
     const calls = asked.length / all.length;
     const costUsd = calls * meanCost(asked);
     return { calls, costUsd, cost: costUsd > 0 ? costUsd / meanCost(all) : calls };
   });
   return {
     quality: Math.max(0, mean(qualities) - caution * error),
-    hopefulQuality: Math.min(1, mean(qualities) + error),
+    optimisticQuality: Math.min(1, mean(qualities) + error),
     costUsd: sum(spending.map(({ costUsd }) => costUsd)),
     use: spending.map(({ calls, cost }) => ({ calls, cost })),
   };
 }
 
-/** Those that no cheaper one matches in quality, cheapest first. */
+/** The items that no cheaper one matches in quality, cheapest first. */
 export function worthTheirCost<T extends { readonly costUsd: number; readonly quality: number }>(
   all: readonly T[],
 ): T[] {

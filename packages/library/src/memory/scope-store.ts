@@ -16,7 +16,7 @@ export const freezesOf = (ctx: Context, name: string): KeptValues =>
 const idOf = ({ kind, key }: Pick<MemoryEntry, "kind" | "key">): string => `${kind}/${key}`;
 
 /** The entries of one session, one user, or the organization, as this firing's user may see and change them. */
-export class Shelf {
+export class ScopeStore {
   readonly #ctx: Context;
   readonly #name: string;
   readonly #user: string | undefined;
@@ -68,7 +68,7 @@ export class Shelf {
     throw new WeirError("conflict", `Others keep writing "${idOf(entry)}". Try again.`, { retryable: true });
   }
 
-  /** Gives how many live entries went. */
+  /** Returns how many unexpired entries were deleted. */
   async delete(isMeant: (entry: MemoryEntry) => boolean): Promise<number> {
     await this.#demandThawed();
     const doomed = (await this.#all()).filter((entry) => isMeant(entry) && this.#maySee(entry));

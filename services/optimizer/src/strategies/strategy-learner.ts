@@ -9,14 +9,14 @@ import { meanQuality, type Trials } from "./trials.ts";
 /** Strategies are learned from problems that all their members have answered, once there are this many. */
 const MIN_SHARED_EXAMPLES = 30;
 const MAX_COMPARED_AGENTS = 32;
-const MAX_LESSONS = 64;
+const MAX_CACHED = 64;
 /** It learns again when an agent's examples have grown by this factor. */
 const RELEARN_GROWTH = 1.05;
 /** An agent whose recent verdicts are this far from its examples is no longer the agent that they describe. */
 const MAX_DRIFT = 0.25;
 
-/** What the examples of some agents teach. */
-export interface Lesson {
+/** The strategies learned from some agents' examples. */
+export interface LearnedStrategies {
   /** The ids of the subjects that could be compared. Members of panels and of the router are positions in this list. */
   readonly ids: readonly string[];
   readonly problems: number;
@@ -25,15 +25,17 @@ export interface Lesson {
   readonly router: Router | undefined;
 }
 
-interface Pupil {
+interface TrainedAgent {
   readonly id: string;
   readonly subject: Subject;
   readonly profile: Profile;
 }
 
-/** Every replica learns the same from the stored examples, so nothing that is learned needs storing. */
-export class Lessons {
-  readonly #learned = new Recent<Promise<Lesson | undefined>>(MAX_LESSONS);
+/**
+ * Learns strategies on demand. Every replica learns the same from the stored examples, so the results are not stored.
+ */
+export class StrategyLearner {
+  readonly #learned = new Recent<Promise<LearnedStrategies | undefined>>(MAX_CACHED);
   readonly #examples: Examples;
 
   constructor(examples: Examples) {
@@ -44,35 +46,35 @@ export class Lessons {
     tenant: string,
     subjects: readonly Subject[],
     profileOf: (of: Subject) => Profile,
-  ): Promise<Lesson | undefined> {
-    const pupils = subjects
+  ): Promise<LearnedStrategies | undefined> {
+    const agents = subjects
       .map((subject) => ({ id: subjectId(tenant, subject), subject, profile: profileOf(subject) }))
       .filter(({ profile }) => profile.examples >= MIN_SHARED_EXAMPLES)
       .sort((a, b) => (a.id < b.id ? -1 : 1));
-    const lesson = await this.#lesson(tenant, pupils);
-    const steady = pupils.filter(({ id, profile }) => {
-      const then = lesson?.qualities[lesson.ids.indexOf(id)];
+    const strategies = await this.#strategies(tenant, agents);
+    const steady = agents.filter(({ id, profile }) => {
+      const then = strategies?.qualities[strategies.ids.indexOf(id)];
       return then === undefined || Math.abs(then - (profile.quality?.at(undefined).centre ?? then)) <= MAX_DRIFT;
     });
-    return steady.length === pupils.length ? lesson : this.#lesson(tenant, steady);
+    return steady.length === agents.length ? strategies : this.#strategies(tenant, steady);
   }
 
-  async #lesson(tenant: string, pupils: readonly Pupil[]): Promise<Lesson | undefined> {
-    if (pupils.length < 2) return undefined;
-    const key = pupils
+  async #strategies(tenant: string, agents: readonly TrainedAgent[]): Promise<LearnedStrategies | undefined> {
+    if (agents.length < 2) return undefined;
+    const key = agents
       .map(({ id, profile }) => id + Math.floor(Math.log(profile.examples) / Math.log(RELEARN_GROWTH)))
       .join();
     return this.#learned.get(key, () =>
-      this.#learn(tenant, pupils).catch((error: unknown) => {
+      this.#learn(tenant, agents).catch((error: unknown) => {
         this.#learned.forget(key);
         throw error;
       }),
     );
   }
 
-  async #learn(tenant: string, pupils: readonly Pupil[]): Promise<Lesson | undefined> {
-    const fullest = pupils.toSorted((a, b) => b.profile.examples - a.profile.examples).slice(0, MAX_COMPARED_AGENTS);
-    const read = fullest.map(async (pupil) => ({ ...pupil, examples: await this.#examples.of(tenant, pupil.subject) }));
+  async #learn(tenant: string, agents: readonly TrainedAgent[]): Promise<LearnedStrategies | undefined> {
+    const fullest = agents.toSorted((a, b) => b.profile.examples - a.profile.examples).slice(0, MAX_COMPARED_AGENTS);
+    const read = fullest.map(async (agent) => ({ ...agent, examples: await this.#examples.of(tenant, agent.subject) }));
     const { team, problems } = sharedProblems(await Promise.all(read));
     if (team.length < 2) return undefined;
     const trials: Trials = {
@@ -94,7 +96,7 @@ export class Lessons {
   }
 }
 
-/** An agent joins unless that would halve the problems that all have answered. */
+/** Picks the agents to compare. One is left out if including it would halve the problems that all have answered. */
 function sharedProblems<Member extends { readonly examples: ReadonlyMap<string, Example> }>(
   members: readonly Member[],
 ): { team: Member[]; problems: string[] } {

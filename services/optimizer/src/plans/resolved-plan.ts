@@ -21,8 +21,8 @@ import type { Resolved, Wanted } from "./resolver.ts";
 /** An agent whose capability is this and then another's validates that one's answers. */
 const CHECK_PREFIX = "check:";
 
-/** The properties, of an agent or of a step, that give the optimizer more to choose from. */
-const LatitudeSchema = z.object({
+/** The properties of an agent or a step that give the optimizer more to choose from. */
+const OptimizerHintsSchema = z.object({
   model: z.string().optional().catch(undefined),
   models: z.array(z.string().min(1)).min(1).max(100).optional().catch(undefined),
   cacheMs: z.number().positive().optional().catch(undefined),
@@ -48,8 +48,8 @@ export interface Task {
   readonly checker: Candidate | undefined;
 }
 
-/** A verified plan, with what could take each step. It holds as long as the registry's answer does. */
-export interface Outline {
+/** A verified plan, with the candidate agents for each step. It is valid until the registry changes. */
+export interface ResolvedPlan {
   readonly plan: Plan;
   readonly tasks: readonly Task[];
   readonly subPlans: ReadonlyMap<string, readonly Task[]>;
@@ -78,7 +78,7 @@ export function wantedBy(plan: Plan): Wanted {
 }
 
 /** Throws `invalid_plan`. Without `input`, the plan's inputs are taken on trust. */
-export function outlinePlan(plan: Plan, resolved: Resolved, input: JsonObject | undefined): Outline {
+export function resolvePlan(plan: Plan, resolved: Resolved, input: JsonObject | undefined): ResolvedPlan {
   refuseUnusable(resolved);
   const agents = [...resolved.agents, ...Object.values(resolved.capabilities).flat()];
   const able = new Map(allSteps(plan).map((step) => [step, ableAgents(plan, step, resolved, agents)]));
@@ -156,8 +156,8 @@ function ableAgents(plan: Plan, step: Step, resolved: Resolved, agents: readonly
 }
 
 function candidatesOf(spec: RegisteredAgent, step: Step): Candidate[] {
-  const { models, cacheMs } = LatitudeSchema.parse({ ...spec.properties, ...step.properties });
-  const { model } = LatitudeSchema.parse(step.properties ?? {});
+  const { models, cacheMs } = OptimizerHintsSchema.parse({ ...spec.properties, ...step.properties });
+  const { model } = OptimizerHintsSchema.parse(step.properties ?? {});
   const agent = spec.name;
   const cache =
     cacheMs !== undefined && spec.effect === "read" ? { cacheMs, subject: cacheSubject({ agent }) } : undefined;

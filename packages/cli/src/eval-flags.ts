@@ -19,7 +19,7 @@ export function shareFlag(text: string): number {
 }
 
 /** The arguments and flags that `eval run` and `eval tune` share. */
-export function withBenchFlags(command: Command, maxCostUsd?: number): Command {
+export function withEvalFlags(command: Command, maxCostUsd?: number): Command {
   return command
     .argument("<subject>", "an agent as NAME or NAME@VERSION, or a plan's file")
     .argument("<cases>", "a JSON Lines or YAML file of { input, expected }")

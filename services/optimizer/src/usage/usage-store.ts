@@ -6,7 +6,7 @@ import { digest } from "../strategies/answer-key.ts";
 
 const PAGE = 5000;
 const DAY_MS = 24 * 60 * 60_000;
-/** How long each call keeps a document of its own, by which a second delivery of its record is known. */
+/** How long each call keeps its own document, which is how a second delivery of its record is recognised. */
 const KEEP_CALLS_MS = 7 * DAY_MS;
 /** Sorts after every character of an id. */
 const LAST = "\u{10FFFF}";
@@ -35,9 +35,9 @@ const isClosed = (day: string): boolean => day < dayOf(Date.now() - DAY_MS);
  * Every metered call, as `TENANT/DAY/CALL`. Writing a call again changes nothing, which a running total could not
  * promise. A day that is over is added up once, when it is first reported. After a week only that total is kept.
  */
-export class UsageBook {
+export class UsageStore {
   readonly #calls: Collection<Entry>;
-  /** The sums of closed days, which a late call makes void. */
+  /** The cached sums of past days. A late call deletes its day's. */
   readonly #days: Collection<Entry[]>;
   /** The sums of days whose calls have expired. */
   readonly #totals: Collection<Entry[]>;
