@@ -1,5 +1,5 @@
 import type { LiveSession, Runtime } from "@weir/agent";
-import { branchOf, isUsersWork, type SessionState } from "@weir/core";
+import { branchOf, isUsersWork, type Message, replyIn, type SessionState, valueAt, WeirError } from "@weir/core";
 import { branch, momentsIn } from "./fork-session.ts";
 import { submitDurably } from "./submit.ts";
 
@@ -29,10 +29,26 @@ export async function branchConversation(
   for (let work = openWork(original.state, earlier); work; work = openWork(original.state, earlier))
     await cancel(original, work);
   const moments = await momentsIn(runtime, original);
-  return branch(runtime, moments, branchOf(moments, original.state, at, clock.now()), async (session) => {
+  return branch(runtime, original.id, moments, branchOf(moments, original.state, at, clock.now()), async (session) => {
     for (const run of earlier) if (session.state.runs.has(run)) await cancel(session, { run });
     return session.id;
   });
+}
+
+/** Gives a branch that holds all that came before one of the user's messages. */
+export async function rewindConversation(runtime: Runtime, original: LiveSession, seq: number): Promise<string> {
+  const moments = await momentsIn(runtime, original);
+  const index = moments.findIndex(({ messages: [first] }) => first?.seq === seq && first.from === "user");
+  if (index < 0) throw new WeirError("invalid_input", `Message ${seq} is not one that the session's user sent.`);
+  const kept = moments.slice(0, index).flatMap(({ messages }) => messages);
+  return branchConversation(runtime, original, { at: kept.at(-1)?.seq ?? 0, asking: runAskingUser(kept) });
+}
+
+/** The run whose question to the user is still open after these messages. */
+function runAskingUser(messages: readonly Message[]): string | undefined {
+  const tagged = (tag: string): Message[] => messages.filter(({ kind, tags }) => kind === "control" && tags[0] === tag);
+  const closed = new Set(tagged("form.closed").map(({ value }) => valueAt(value, ["id"])));
+  return tagged("form").findLast((asked) => !closed.has(valueAt(asked.value, ["id"])) && replyIn(asked)?.question)?.run;
 }
 
 type Work = { readonly run: string } | { readonly firing: string };

@@ -39,6 +39,7 @@ type ForkBody = ReturnType<typeof forkOf>;
 /** Runs `work` on a new session that starts as the original did, and then takes this fork record. */
 export async function branch<T>(
   runtime: Runtime,
+  parent: string,
   moments: readonly FoldedRecord[],
   body: ForkBody,
   work: (session: LiveSession) => Promise<T>,
@@ -49,7 +50,7 @@ export async function branch<T>(
     await submitDurably(
       runtime,
       session,
-      creation(runtime, body.dry ? { ...settings, purpose: "replay" } : settings, members, notBefore),
+      creation(runtime, { ...settings, parent, ...(body.dry && { purpose: "replay" }) }, members, notBefore),
     );
     await submitDurably(runtime, session, {
       kind: "fork",
@@ -66,7 +67,7 @@ export async function branch<T>(
 /** Gives the new session's id. */
 export async function forkSession(runtime: Runtime, original: LiveSession, point: ForkPoint): Promise<string> {
   const moments = await momentsIn(runtime, original);
-  return branch(runtime, moments, forkOf(moments, point, runtime.env.clock.now()), async ({ id }) => id);
+  return branch(runtime, original.id, moments, forkOf(moments, point, runtime.env.clock.now()), async ({ id }) => id);
 }
 
 /** Folds a session's log again. With `live`, also repeats what its client did, against today's agents and models. */
@@ -74,7 +75,7 @@ export async function replaySession(runtime: Runtime, original: LiveSession, liv
   const moments = await momentsIn(runtime, original);
   const messages = moments.flatMap((moment) => moment.messages);
   if (!live) return { messages, differences: [] };
-  return branch(runtime, moments, dryRunOf(moments), async (session) => {
+  return branch(runtime, original.id, moments, dryRunOf(moments), async (session) => {
     const { clock } = runtime.env;
     for (const { record } of moments.filter((moment) => REPEATED.has(moment.record.kind))) {
       const question = record.kind === "answer" ? openQuestion(session.state) : undefined;

@@ -1,11 +1,4 @@
-import {
-  type Environment,
-  type LiveSession,
-  type Runtime,
-  readMessages,
-  sessionIndex,
-  userIndexPrefix,
-} from "@weir/agent";
+import { type Environment, type LiveSession, type Runtime, readMessages } from "@weir/agent";
 import {
   type AgentSpec,
   cloneJson,
@@ -50,7 +43,7 @@ import {
   SessionCommandSchema,
   type SessionPage,
   type SessionQuery,
-  SessionQuerySchema,
+  sessionDelete,
   systemOverview,
   type Transport,
 } from "@weir/messages";
@@ -59,11 +52,13 @@ import type { z } from "zod";
 import { Admission, waitsInRun } from "./admission.ts";
 import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
-import { type BranchPoint, branchConversation } from "./branch-conversation.ts";
+import { type BranchPoint, branchConversation, rewindConversation } from "./branch-conversation.ts";
 import { checkAnswer } from "./check-answer.ts";
 import { checkProposal } from "./check-proposal.ts";
 import { Credentials, isCredentialRequest } from "./credentials/credentials.ts";
+import { deleteSession } from "./delete-session.ts";
 import { forkSession, replaySession } from "./fork-session.ts";
+import { listSessions } from "./list-sessions.ts";
 import { joiningsOf, setUpSession } from "./members.ts";
 import { OVERSIGHT } from "./oversight.ts";
 import { overviewOf } from "./overview.ts";
@@ -120,6 +115,8 @@ export class LocalApi implements Transport {
         return (await (
           await import("@weir/operations")
         ).answerOperation(this.operationContext, type.tag, request, how)) as never;
+      if (type.tag === sessionDelete.tag)
+        return (await deleteSession(this.operationContext, request, how ?? {})) as never;
       const answer = OVERSIGHT.get(type.tag);
       if (answer) return (await answer(options.runtime, request as never, how ?? {})) as never;
       await options.prepareTenant(how?.tenant ?? DEFAULT_TENANT);
@@ -147,20 +144,8 @@ export class LocalApi implements Transport {
     }
   }
 
-  async listSessions(query: SessionQuery): Promise<SessionPage> {
-    const { tenant = DEFAULT_TENANT, user, limit, after } = parse(SessionQuerySchema, query, { what: "The query" });
-    await this.#runtime.listSessions();
-    const prefix = user === undefined ? `${tenant}/` : userIndexPrefix(tenant, user);
-    const page = await sessionIndex(this.#runtime.env.store).list({
-      prefix,
-      after: after && prefix + after,
-      limit,
-      descending: true,
-    });
-    return {
-      sessions: page.map(({ value }) => value),
-      next: page.length === limit ? page.at(-1)?.id.slice(prefix.length) : undefined,
-    };
+  listSessions(query: SessionQuery): Promise<SessionPage> {
+    return listSessions(this.#runtime, query);
   }
 
   settingsOf(id: string): Promise<SessionSettings> {
@@ -251,8 +236,12 @@ export class LocalApi implements Transport {
   }
 
   async fork(id: string, options: ForkOptions): Promise<string> {
-    const point = parse(ForkOptionsSchema, options, { what: "The fork" }) as ForkPoint;
-    return this.withSession(id, true, (session) => forkSession(this.#runtime, session, point));
+    const { rewind, ...point } = parse(ForkOptionsSchema, options, { what: "The fork" });
+    return this.withSession(id, true, (session) =>
+      rewind
+        ? rewindConversation(this.#runtime, session, point.at)
+        : forkSession(this.#runtime, session, point as ForkPoint),
+    );
   }
 
   /** The session in which a conversation goes on after an edit or a regeneration. It checks no rights. */

@@ -159,6 +159,11 @@ export class Session {
     return this.post({ ...event, stream: formStream(form) });
   }
 
+  /** Until it is renamed, a session's title is the start of its user's first message. */
+  rename(title: string): Promise<Accepted> {
+    return this.#send({ kind: "rename", title });
+  }
+
   /** Cancels a run, a firing, or with neither all that is open. */
   cancel(options: CommandOptions<"cancel"> = {}): Promise<Accepted> {
     return this.#send({ ...options, kind: "cancel" });

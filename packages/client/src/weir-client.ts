@@ -1,4 +1,11 @@
-import type { NewSession, Requester, SessionQuery, SessionSummary, Transport } from "@weir/messages";
+import {
+  type NewSession,
+  type Requester,
+  type SessionQuery,
+  type SessionSummary,
+  sessionDelete,
+  type Transport,
+} from "@weir/messages";
 import { agentsApi } from "./api/agents.ts";
 import { type GovernanceApi, governanceApi } from "./api/governance.ts";
 import { type KeysApi, keysApi } from "./api/keys.ts";
@@ -18,6 +25,8 @@ export interface SessionsApi {
   open(id: string): Promise<Session>;
   /** The newest first: 100 of them, unless `limit` says otherwise. */
   list(query?: Omit<SessionQuery, "after">): Promise<SessionSummary[]>;
+  /** Cancels a session's work and deletes it, for its own user or an admin. The audit keeps its lines. */
+  delete(id: string): Promise<void>;
 }
 
 /** Weir's API. It is the same in process and over HTTP. */
@@ -52,13 +61,13 @@ function sessionsApi(transport: Transport): SessionsApi {
   return {
     create: async (options = {}) => new Session(transport, await transport.createSession(options)),
     open: async (id) => new Session(transport, (await transport.status(id)).id),
-    async list({ limit = 100, tenant, user } = {}) {
+    delete: async (session) => void (await transport.request(sessionDelete, { session })),
+    async list({ limit = 100, ...query } = {}) {
       const found: SessionSummary[] = [];
       let after: string | undefined;
       do {
         const page = await transport.listSessions({
-          tenant,
-          user,
+          ...query,
           after,
           limit: Math.min(limit - found.length, SESSIONS_PER_PAGE),
         });

@@ -44,7 +44,40 @@ export type Preview = z.infer<typeof PreviewSchema>;
 /** Identifies an action by its agent and arguments. One confirmation covers only actions with the same key. */
 export const actionKey = (action: ConfirmedAction): string => canonicalJson([action.agent, action.arguments]);
 
-const MAX_TITLE_LENGTH = 200;
+const MAX_PURPOSE_LENGTH = 200;
+
+/** An argument, or a part of one. It has either a `text` or `parts`. */
+export interface ActionFact {
+  readonly label: string;
+  readonly text?: string;
+  readonly parts: readonly ActionFact[];
+}
+
+export interface ActionSummary {
+  readonly title: string;
+  /** The first sentence of the agent's description. */
+  readonly purpose: string;
+  /** Every argument in full, and then what a dry run gave. */
+  readonly facts: readonly ActionFact[];
+}
+
+/** An action in an end user's words, with line breaks and invisible characters spelled out. */
+export function summarizeAction({ agent, description, arguments: args, preview }: ActionToConfirm): ActionSummary {
+  const [sentence = ""] = description.trim().split(/(?<=[.!?])\s|\n/, 1);
+  return {
+    title: labelOf(agent),
+    purpose: inert(sentence.slice(0, MAX_PURPOSE_LENGTH)),
+    facts: factsOf([...partsOf(args), ["Expected result", preview ?? undefined]]),
+  };
+}
+
+function factsOf(values: readonly [string, Json | undefined][]): ActionFact[] {
+  return values.flatMap(([label, value]) => {
+    if (value === undefined) return [];
+    const parts = factsOf(partsOf(value));
+    return { label, parts, text: parts.length === 0 ? textOf(value) : undefined };
+  });
+}
 
 /**
  * Words an action for an end user, as text that also reads well as Markdown. No argument is left out or cut short,
@@ -54,22 +87,15 @@ const MAX_TITLE_LENGTH = 200;
  * describeAction({ agent: "issue-refund", description: "Refunds an order.", arguments: { orderId: 7 } });
  * // "Issue refund: Refunds an order.\n- Order id: 7"
  */
-export function describeAction({ agent, description, arguments: args, costUsd, preview }: ActionToConfirm): string {
-  const [sentence = ""] = description.trim().split(/(?<=[.!?])\s|\n/, 1);
-  const title = sentence ? `${labelOf(agent)}: ${inert(sentence.slice(0, MAX_TITLE_LENGTH))}` : labelOf(agent);
-  const facts = [
-    ...Object.entries(args).flatMap(([name, value]) => linesOf(labelOf(name), value)),
-    ...(preview === undefined || preview === null ? [] : linesOf("Expected result", preview)),
-    ...(costUsd ? [`- Cost of this step: $${Number(costUsd.toPrecision(3))}`] : []),
-  ];
-  return [title, ...facts].join("\n");
+export function describeAction(action: ActionToConfirm): string {
+  const { title, purpose, facts } = summarizeAction(action);
+  const cost = action.costUsd ? [`- Cost of this step: $${Number(action.costUsd.toPrecision(3))}`] : [];
+  return [purpose ? `${title}: ${purpose}` : title, ...facts.flatMap(linesOf), ...cost].join("\n");
 }
 
-function linesOf(label: string, value: Json | undefined): string[] {
-  if (value === undefined) return [];
-  const parts = partsOf(value);
-  if (parts.length === 0) return [`- ${label}: ${textOf(value)}`];
-  return [`- ${label}:`, ...parts.flatMap(([name, part]) => linesOf(name, part)).map((line) => `  ${line}`)];
+function linesOf({ label, text, parts }: ActionFact): string[] {
+  if (text !== undefined) return [`- ${label}: ${text}`];
+  return [`- ${label}:`, ...parts.flatMap(linesOf).map((line) => `  ${line}`)];
 }
 
 /** The fields of an object, or the items of a list that holds objects. */

@@ -40,6 +40,7 @@ export class AuditTrail {
   entriesOf(record: SessionRecord, effects: readonly FoldEffect[]): AuditEntry[] {
     // A fork's copied history is audited in the original session.
     if (record.kind === "fork") return [];
+    if (record.kind === "audit") return record.entries as AuditEntry[];
     for (const effect of effects) if (effect.kind === "approval") this.#approvals.add(effect.wait.id);
     if (record.kind === "execute" && record.by !== undefined) {
       const sent = effects.find((effect) => effect.kind === "message");

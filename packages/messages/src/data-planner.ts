@@ -63,6 +63,8 @@ export const QueryRequestSchema = z
     allowPartial: z.boolean().optional(),
     /** Only these sources are read. */
     sources: z.array(Name).optional(),
+    /** Adds `related` to the result. */
+    suggest: z.boolean().optional(),
     /** Plans and prices the query, and gives no rows. */
     explain: z.boolean().optional(),
     /** Runs it, and puts the actual figures beside the projected ones. */
@@ -146,6 +148,8 @@ export const QueryResultSchema = z.object({
   provenance: QueryProvenanceSchema,
   /** How a question was read without a model. It is opaque: give it as `previous` with the next question. */
   reading: JsonObjectSchema.optional(),
+  /** With `suggest`: other questions about the same tables, which can be answered with or without a chat model. */
+  related: z.array(z.string()).optional(),
   /** Whether the question was read as an edit of `previous`. */
   isFollowUp: z.boolean().optional(),
   /** What the rows are, as a plain phrase: "Delivered orders of Ada Ng, 1 to 30 November 2026". */

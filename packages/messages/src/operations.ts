@@ -78,6 +78,15 @@ export const sessionErase = defineRequest({
   reply: () => ErasedSchema,
 });
 
+export const sessionDelete = defineRequest({
+  tag: "session.delete",
+  summary: "Cancels and deletes a session, for its own user or an admin. The audit keeps its lines.",
+  access: "member",
+  mode: "write",
+  request: () => z.strictObject({ session: z.string() }),
+  reply: () => z.null(),
+});
+
 export const sessionExpire = defineRequest({
   tag: "session.expire",
   summary: "Deletes the sessions that have no open work, and have been idle for some days.",

@@ -13,6 +13,7 @@ import {
   TagsSchema,
   TenantSchema,
   TimeZoneSchema,
+  TitleSchema,
   TurnRequestSchema,
 } from "@weir/core";
 import { z } from "zod";
@@ -82,6 +83,9 @@ export const SessionQuerySchema = z.strictObject({
   tenant: TenantSchema.optional(),
   /** Only this user's. */
   user: z.string().min(1).max(200).optional(),
+  application: z.string().optional(),
+  /** Words that must all be in the title or in what the user typed, in any case and with or without accents. */
+  search: z.string().max(500).optional(),
   limit: z.int().min(1).max(1_000).default(100),
   /** The `next` of the page before. */
   after: z.string().optional(),
@@ -93,6 +97,10 @@ const SessionSummarySchema = z.object({
   createdAt: z.number(),
   user: z.string().optional(),
   application: z.string().optional(),
+  /** As it was renamed, or else the start of its user's first message. */
+  title: z.string().optional(),
+  /** The session that it was forked from. */
+  parent: z.string().optional(),
 });
 export type SessionSummary = z.infer<typeof SessionSummarySchema>;
 
@@ -127,6 +135,7 @@ export const SessionCommandSchema = z.discriminatedUnion("kind", [
   command("leave", { agent: z.string(), scope: AnyScopeSchema.optional() }),
   command("share", { key: IdSchema, value: JsonSchema.optional(), labels, scope: AnyScopeSchema.default("") }),
   command("answer", { question: z.string(), value: PresentSchema }),
+  command("rename", { title: TitleSchema }),
   command("cancel", { run: z.string().optional(), firing: z.string().optional() }),
 ]);
 export type SessionCommand = z.input<typeof SessionCommandSchema>;
@@ -164,8 +173,13 @@ export const ForkOptionsSchema = z
     value: JsonSchema.optional(),
     /** Replaces the plan of that message's run. */
     plan: PlanSchema.optional(),
+    /** Keeps only what came before that message, which must be the user's, so that they can say something else. */
+    rewind: z.boolean().optional(),
   })
-  .refine(({ value, plan }) => value === undefined || plan === undefined, "give a value or a plan, not both");
+  .refine(
+    ({ value, plan, rewind }) => [value, plan, rewind || undefined].filter((given) => given !== undefined).length <= 1,
+    "give only one of value, plan and rewind",
+  );
 export type ForkOptions = z.input<typeof ForkOptionsSchema>;
 
 export const ReplayOptionsSchema = z.strictObject({

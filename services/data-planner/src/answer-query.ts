@@ -9,6 +9,7 @@ import { givenRows } from "./plan/given-rows.ts";
 import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
 import { isVouchedFor, usesOf } from "./plan/uses.ts";
 import { planQuestion } from "./question/plan-question.ts";
+import { relatedQuestions } from "./question/related-questions.ts";
 import { Execution } from "./run/execution.ts";
 import type { Trace } from "./run/trace.ts";
 import { restrictionNotes, withSelectionsNamed } from "./selections/apply-selections.ts";
@@ -91,7 +92,8 @@ async function runQuery(query: Query, request: Request, workspace: Workspace): P
       ...execution.trace.provenance(plan, columns),
     },
   };
-  return withSelectionsNamed(query.finish?.(result) ?? result, workspace.selections);
+  const answer = withSelectionsNamed(query.finish?.(result) ?? result, workspace.selections);
+  return request.suggest ? { ...answer, related: await relatedQuestions(result.provenance.tables, workspace) } : answer;
 }
 
 function tieNotes(plan: Plan, rows: number): string[] {

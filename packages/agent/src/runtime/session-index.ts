@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
-import { HOUR_MS, isShortLived, type SessionState } from "@weir/core";
+import { HOUR_MS, isShortLived, type SessionState, sessionTitle } from "@weir/core";
 import type { SessionSummary } from "@weir/messages";
 import type { Store } from "@weir/store";
 
 export interface IndexEntry extends SessionSummary {
+  /** Only in the lists of a tenant and of a user. */
+  readonly searchText?: string;
   /** When a run of it last failed. Only under `failureIndexPrefix`. */
   readonly failedAt?: number;
   /** Only under `hourIndexPrefix`: the time of its last record in that hour, and of its last before that hour. */
@@ -40,14 +42,15 @@ export const indexKeyOf = ({ id, createdAt }: Pick<SessionSummary, "id" | "creat
   `${padded(createdAt)}/${id}`;
 
 export function indexEntriesOf(state: SessionState): [id: string, value: IndexEntry][] {
-  const { id, settings, createdAt, failedAt, footprint } = state;
+  const { id, settings, createdAt, failedAt, footprint, searchText } = state;
   if (!settings || isShortLived(id)) return [];
-  const { tenant, user, application, purpose } = settings;
+  const { tenant, user, application, purpose, parent } = settings;
   const summary = { id, createdAt, user, application };
+  const listed = { ...summary, title: sessionTitle(state), parent, searchText };
   const entries: [prefix: string, value: IndexEntry][] = [
-    [purpose === undefined ? `${tenant}/` : requestIndexPrefix(tenant), summary],
+    purpose === undefined ? [`${tenant}/`, listed] : [requestIndexPrefix(tenant), summary],
   ];
-  if (purpose === undefined && user !== undefined) entries.push([userIndexPrefix(tenant, user), summary]);
+  if (purpose === undefined && user !== undefined) entries.push([userIndexPrefix(tenant, user), listed]);
   if (purpose === undefined && failedAt !== undefined)
     entries.push([failureIndexPrefix(tenant), { ...summary, failedAt }]);
   const bare = { id, createdAt };
@@ -65,7 +68,7 @@ export class SessionIndexer {
   readonly #store: Store;
   readonly #changed = new Set<SessionState>();
   readonly #unwritten = new Map<string, IndexEntry>();
-  /** By id: the times in each entry that has been queued, which are all that can change in it. */
+  /** By id: all that can change in each entry that has been queued. */
   readonly #known = new WeakMap<SessionState, Map<string, string>>();
 
   constructor(store: Store) {
@@ -91,9 +94,9 @@ export class SessionIndexer {
     const known = this.#known.get(state) ?? new Map<string, string>();
     this.#known.set(state, known);
     for (const [id, entry] of indexEntriesOf(state)) {
-      const times = `${entry.failedAt} ${entry.activeAt} ${entry.earlierAt}`;
-      if (known.get(id) !== times) this.#unwritten.set(id, entry);
-      known.set(id, times);
+      const version = `${entry.failedAt} ${entry.activeAt} ${entry.earlierAt} ${entry.searchText?.length} ${entry.title}`;
+      if (known.get(id) !== version) this.#unwritten.set(id, entry);
+      known.set(id, version);
     }
   }
 }

@@ -39,16 +39,18 @@ function addReaders(sessions: Command, kit: CommandKit): void {
     .command("list")
     .description("List sessions, the newest first")
     .option("--limit <count>", "the most to show", numberFlag, 100)
-    .action(async ({ limit }: { limit: number }) => {
-      const listed = await (await kit.weir()).sessions.list({ limit });
-      const rows = listed.map(({ id, createdAt, application, user }) => [
+    .option("--search <words>", "only those with these words in their title or their user's messages")
+    .action(async ({ limit, search }: { limit: number; search?: string }) => {
+      const listed = await (await kit.weir()).sessions.list({ limit, search });
+      const rows = listed.map(({ id, createdAt, application, user, title }) => [
         id,
         new Date(createdAt).toISOString(),
         application,
         user,
+        title,
       ]);
       kit.print(listed, () =>
-        rows.length > 0 ? kit.table(["id", "created", "application", "user"], rows) : "No sessions yet.",
+        rows.length > 0 ? kit.table(["id", "created", "application", "user", "title"], rows) : "No sessions yet.",
       );
     });
 

@@ -7,6 +7,7 @@ import { answerConfirmation, answerWait } from "./answers.ts";
 import { decideApproval } from "./approvals.ts";
 import { CANCELLED, executionId, NO_LINEAGE } from "./firing.ts";
 import { collectClosed, deliver, failFiring, finishRun, openFiring } from "./lifecycle.ts";
+import { noteAuditEntries } from "./footprint.ts";
 import { MAX_MEMBERS, MAX_OPEN_FIRINGS, MAX_OPEN_STREAMS } from "./limits.ts";
 import { addMember, fullPlace, memberKey } from "./places.ts";
 import type { ClientRecord, RecordOf } from "./record.ts";
@@ -46,6 +47,11 @@ export function foldClientRecord(
       return decideApproval(t, record);
     case "cancel":
       return cancel(t, record);
+    case "rename":
+      t.state.title = record.title;
+      return undefined;
+    case "audit":
+      return void noteAuditEntries(t.state.footprint, record.entries);
     case "erase":
       return erase(t);
   }

@@ -13,6 +13,7 @@ import { doubtOpenWork } from "./repeats.ts";
 import { sessionNotFound } from "./session-id.ts";
 import type { SessionState } from "./state.ts";
 import { expire } from "./timers.ts";
+import { noteUserText } from "./title.ts";
 import { type Effect, remember, type Transition } from "./transition.ts";
 import { nextTurns } from "./turns.ts";
 
@@ -45,6 +46,7 @@ export function fold(state: SessionState, record: SessionRecord): Verdict {
 
   const seq = state.seq + 1;
   const rejection = apply(t, record);
+  if (!rejection) noteUserText(state, record);
   if (state.queued.size > 0) nextTurns(t);
   if (t.opened.length > 0) recallOpened(t);
   if (t.effects.length > 0) noteRecord(state.footprint, record.at, "by" in record ? record.by : undefined);

@@ -1,4 +1,5 @@
 import { isServiceAddress } from "../service-tags.ts";
+import type { RecordOf } from "./record.ts";
 
 export const HOUR_MS = 60 * 60_000;
 
@@ -22,4 +23,12 @@ export function noteRecord({ hours, people }: Footprint, at: number, by: string 
 
 export function noteAgent({ agents }: Footprint, agent: string): void {
   if (!agents.includes(agent) && !isServiceAddress(agent)) agents.push(agent);
+}
+
+/** Lines that were copied from another session are found by their own times, people and agents. */
+export function noteAuditEntries(footprint: Footprint, entries: RecordOf<"audit">["entries"]): void {
+  for (const { at, agent, user, by } of entries) {
+    for (const person of [user, by]) noteRecord(footprint, Date.parse(at), person);
+    noteAgent(footprint, agent);
+  }
 }

@@ -48,7 +48,7 @@ const isUnsure = (error: Failure | undefined): boolean =>
   error !== undefined && (error.retryable === true || ["cancelled", "timeout", "outcome_unknown"].includes(error.code));
 
 export interface ForkPoint {
-  /** The `seq` of the last message that the fork keeps. */
+  /** The `seq` of the last message that the fork keeps, or 0 for none. */
   readonly at: number;
   /** Replaces that message's value. */
   readonly value?: Json;
@@ -62,9 +62,9 @@ type ForkBody = Omit<RecordOf<"fork">, "kind" | "at" | "id">;
 export function forkOf(moments: readonly FoldedRecord[], point: ForkPoint, now: number): ForkBody {
   const { index, message, value } = locate(moments, point);
   const kept = moments.slice(1, index + 1).map(({ record }) => record);
-  if (value !== undefined) kept.splice(-1, 1, edited(kept.at(-1) as SessionRecord, message, value));
+  if (message && value !== undefined) kept.splice(-1, 1, edited(kept.at(-1) as SessionRecord, message, value));
   const later = moments.slice(index + 1).flatMap(({ record, done }) => done.map((outcome) => ({ ...outcome, record })));
-  const stale = value === undefined ? new Set<string>() : callersOf(message.firing, moments);
+  const stale = value === undefined ? new Set<string>() : callersOf(message?.firing, moments);
   const recalled = later.flatMap(({ firing, outputs, record }): Recalled[] => {
     const commit = record.kind === "commit" && record.firing === firing.id ? record : undefined;
     // Outcomes of plans are not reused: running the plan again is what carries the edit to the steps that depend on it.
@@ -125,7 +125,8 @@ function callersOf(id: string | undefined, moments: readonly FoldedRecord[]): Se
 function locate(
   moments: readonly FoldedRecord[],
   { at, value, plan }: ForkPoint,
-): { index: number; message: Message; value?: Json } {
+): { index: number; message?: Message; value?: Json } {
+  if (at === 0) return { index: 0 };
   const find = (wanted: (message: Message) => boolean) => {
     const index = moments.findIndex(({ messages }) => messages.some(wanted));
     const message = moments[index]?.messages.find(wanted);

@@ -20,6 +20,7 @@ export type { Feed, Firing, SessionState, StepResult, Wait } from "./state.ts";
 export { emptySession, restoreSession, snapshotSession } from "./state.ts";
 export * from "./status.ts";
 export { nextDue } from "./timers.ts";
+export { MAX_TITLE_LENGTH, sessionTitle, TitleSchema } from "./title.ts";
 export type { Effect as FoldEffect } from "./transition.ts";
 export { isUsersWork, seqOfQuestion } from "./turns.ts";
 export { needsApprover } from "./waits.ts";

@@ -38,6 +38,8 @@ export const SessionSettingsSchema = z.object({
   maxDepth: z.int().positive().optional(),
   /** No agent that writes may run in it. */
   readOnly: z.boolean().optional(),
+  /** The session that it was forked from. */
+  parent: z.string().optional(),
 });
 export type SessionSettings = z.infer<typeof SessionSettingsSchema>;
 
@@ -194,6 +196,15 @@ const clientRecords = [
     run: z.string().optional(),
     firing: z.string().optional(),
     error: FailureSchema.optional(),
+  }),
+  /** It makes no message, so an older Weir that sets it aside still numbers the session's messages alike. */
+  record("rename", { ...posted, title: z.string() }),
+  /** The audit's lines for a session that has been deleted. */
+  record("audit", {
+    ...posted,
+    entries: z.array(
+      z.looseObject({ at: z.string(), agent: z.string(), user: z.string().optional(), by: z.string().optional() }),
+    ),
   }),
   /** Cancels all open work, and leaves a session that does not exist and cannot be created again. */
   record("erase", posted),

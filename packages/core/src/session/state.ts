@@ -204,6 +204,10 @@ export interface SessionState {
   /** Undefined until the session is created. */
   settings?: SessionSettings;
   createdAt: number;
+  /** Set by a rename. */
+  title?: string;
+  /** The start of what its user has typed, a message a line. */
+  searchText?: string;
   /** When a run last failed or was aborted. */
   failedAt?: number;
   readonly footprint: Footprint;
@@ -241,6 +245,8 @@ export function emptySession(id: string): SessionState {
     id,
     settings: undefined,
     createdAt: 0,
+    title: undefined,
+    searchText: undefined,
     failedAt: undefined,
     footprint: emptyFootprint(),
     doubt: undefined,

@@ -7,6 +7,7 @@ import { TagFilterSchema } from "../tags.ts";
 import { chunksOf } from "./feeds.ts";
 import { SessionSettingsSchema } from "./record.ts";
 import type { Firing, Member, Place, SessionState } from "./state.ts";
+import { sessionTitle } from "./title.ts";
 
 const PlaceStatusSchema = z.object({
   port: z.string(),
@@ -41,6 +42,7 @@ export type OpenQuestion = z.infer<typeof QuestionSchema>;
 
 export const SessionStatusSchema = z.object({
   id: z.string(),
+  title: z.string().optional(),
   settings: SessionSettingsSchema,
   seq: z.int(),
   agents: z.array(JoinStatusSchema),
@@ -67,6 +69,7 @@ export function sessionStatus(state: SessionState): SessionStatus | undefined {
   if (!settings) return undefined;
   return {
     id,
+    title: sessionTitle(state),
     settings,
     seq,
     agents: [...state.members.values()].map(joinStatus),

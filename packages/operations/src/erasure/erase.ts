@@ -27,11 +27,16 @@ const SETTLE_POLL_MS = 10;
 
 type Erased = ReplyOf<typeof sessionErase>;
 
-export async function eraseSession(context: OperationContext, tenant: string, id: string): Promise<Erased> {
+export async function eraseSession(
+  context: OperationContext,
+  tenant: string,
+  id: string,
+  beforeSeal?: Target["beforeSeal"],
+): Promise<Erased> {
   const mend = "It orders the writes to the registries, and holds no user's messages.";
   if (id === systemSessionId(tenant)) throw new WeirError("forbidden", `The system session cannot be erased. ${mend}`);
   const isUnderWay = (await erasures(context.runtime.env.store).get(id))?.value.tenant === tenant;
-  const erased = await eraseAll(context, [{ id, tenant }]);
+  const erased = await eraseAll(context, [{ id, tenant, beforeSeal }]);
   if (erased.sessions === 0 && !isUnderWay) throw sessionNotFound(id);
   return { ...erased, sessions: 1 };
 }
@@ -130,6 +135,8 @@ interface Target {
   readonly tenant: string;
   /** It is spared if it has a later message than this by then. */
   readonly unlessPast?: number;
+  /** Is given the session once it is at rest, while its records can still be read. */
+  beforeSeal?(session: LiveSession): Promise<void>;
 }
 
 const isBusy = ({ firings, outbox }: SessionState): boolean => firings.size + outbox.size > 0;
@@ -157,7 +164,7 @@ async function purgeNow(context: OperationContext): Promise<void> {
 /** Says whether the tenant had such a session. */
 function eraseOne(
   context: OperationContext,
-  { id, tenant, unlessPast = Number.POSITIVE_INFINITY }: Target,
+  { id, tenant, unlessPast = Number.POSITIVE_INFINITY, beforeSeal }: Target,
 ): Promise<boolean> {
   const { env } = context.runtime;
   return withSession(context.runtime, id, async (session) => {
@@ -168,6 +175,7 @@ function eraseOne(
     await bringToRest(context, session);
     const { planned } = await RunLedger.of(env, id);
     if (planned.size > 0) await context.instruct(session, planErase.tag, { runs: [...planned] });
+    await beforeSeal?.(session);
     await erasures(env.store).put(id, { tenant, listedAs });
     await seal(context, id, { tenant, listedAs });
     return true;

@@ -4,6 +4,7 @@ import {
   type Json,
   type Message,
   ownValue,
+  parse,
   RUN_FINISHED,
   type Run,
   type SessionSettings,
@@ -29,6 +30,7 @@ import {
   type SessionCommand,
   type SessionPage,
   type SessionQuery,
+  sessionDelete,
   systemOverview,
   type Transport,
 } from "@weir/messages";
@@ -81,6 +83,10 @@ export class GuardedApi implements Transport {
     }
     if (isCredentialRequest(type)) return (await this.#api.credentials.answer(type, request, tenant, caller)) as never;
     if (type.tag === systemOverview.tag) return (await this.#overview()) as never;
+    if (type.tag === sessionDelete.tag) {
+      const { session } = parse(sessionDelete.request, request, { what: "The request" });
+      await this.#open(session, type.tag, "member", true);
+    }
     const readsAllSessions = type.tag === planUnanswered.tag || type.tag === planDismiss.tag;
     if ((type.mode === "work" || readsAllSessions) && caller.applications)
       throw forbidden("This credential works only inside its applications' sessions.");
@@ -149,7 +155,9 @@ export class GuardedApi implements Transport {
   }
 
   async fork(id: string, options: ForkOptions): Promise<string> {
-    await this.#open(id, "sessions.fork", "developer", true);
+    // Rewinding changes no recorded value, so it lets a user do no more than talking does.
+    if (options?.rewind === true) await this.#open(id, "sessions.write", "member", true);
+    else await this.#open(id, "sessions.fork", "developer", true);
     return this.#api.fork(id, options);
   }
 

@@ -79,7 +79,8 @@ const sessionRoutes: readonly Route[] = [
     summary: "Lists sessions, the newest first.",
     query: SessionQuerySchema,
     reply: SessionPageSchema,
-    handle: async (c, api) => c.json(await api.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "after"]))),
+    handle: async (c, api) =>
+      c.json(await api.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "application", "search", "after"]))),
   },
   {
     method: "get",
@@ -91,7 +92,7 @@ const sessionRoutes: readonly Route[] = [
   {
     method: "post",
     path: "/sessions/:id/commands",
-    summary: "Posts a message, answers a question, cancels work, or changes who has joined.",
+    summary: "Posts a message, answers a question, cancels work, renames the session, or changes who has joined.",
     body: SessionCommandSchema,
     reply: z.object({ seq: z.int() }),
     handle: async (c, api) => c.json(await api.send(sessionOf(c), await bodyOf<SessionCommand>(c))),

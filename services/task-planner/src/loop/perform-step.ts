@@ -113,6 +113,7 @@ export class StepPerformer {
       useSelections: true,
       now,
       timeZone,
+      suggest: !step.isHidden,
       ...step.request,
       ...(tables.length > 0 && { tables: Object.fromEntries(tables) }),
     };
@@ -123,7 +124,12 @@ export class StepPerformer {
       return emptyResult(step, "failed", result.error);
     }
     const { columns, rows, truncated, plan: _plan, ...query } = dataQuery.reply.parse(result.outputs.reply);
-    this.#note(name, plan, { outputs: query.sql ? { sql: query.sql } : {} }, result.usage);
+    this.#note(
+      name,
+      plan,
+      { outputs: { tables: query.provenance.tables, ...(query.sql && { sql: query.sql }) } },
+      result.usage,
+    );
     return { step, status: "done", columns, rows, ...(truncated && { truncated }), query };
   }
 

@@ -15,6 +15,7 @@ import { z } from "zod";
 import { ConversationStore, type Pending } from "../context/conversation-store.ts";
 import type { TurnContext } from "../context/turn-context.ts";
 import { chartFor } from "../reply/chart.ts";
+import { nextQuestions } from "../reply/next-questions.ts";
 import { describeHeld, explainFailure, mainTables } from "../reply/outcomes.ts";
 import { ReplyText } from "../reply/reply-text.ts";
 import type { Conclusion, Consent, Decider, Turn } from "./decider.ts";
@@ -167,7 +168,7 @@ export class TurnLoop {
     const {
       tables = [],
       citations = [],
-      suggestions,
+      suggestions = stop.kind === "answer" ? nextQuestions(this.#fresh, this.#store.history()) : undefined,
       error,
     } = stop.kind === "confirm" ? { tables: mainTables(this.#fresh) } : stop;
     const { id, usage } = ctx.run as RunInfo;
