@@ -102,23 +102,35 @@ function stampOf(packages, files) {
   return digest(stats.map(([file, stat]) => (stat.isFile() ? `${file} ${stat.mtimeMs} ${stat.size}` : "")));
 }
 
+const BROWSER_PACKAGES = [REACT, "packages/client", "packages/core", "packages/messages"];
+
+const vite = (folder) =>
+  run(process.execPath, [join(root, "node_modules/vite/bin/vite.js"), "build", folder], "production");
+const tsdown = (...args) => run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs"), ...args]);
+
 /** Builds the console into dist/console, from where the gateway serves it. */
 export async function buildConsole() {
   const stamp = stampOf(
-    [CONSOLE, REACT, "packages/client", "packages/core", "packages/messages"],
+    [CONSOLE, ...BROWSER_PACKAGES],
     ["package.json", `${CONSOLE}/index.html`, `${CONSOLE}/vite.config.ts`],
   );
-  await step("dist/console/.built", stamp, "Building the console.", () =>
-    run(process.execPath, [join(root, "node_modules/vite/bin/vite.js"), "build", CONSOLE], "production"),
-  );
+  await step("dist/console/.built", stamp, "Building the console.", () => vite(CONSOLE));
+}
+
+/** Builds the code of `weir/react` into dist/react. Only a package and its test need it. */
+export async function buildReact() {
+  const stamp = stampOf(BROWSER_PACKAGES, ["package.json", `${REACT}/vite.config.ts`]);
+  await step("dist/react/.built", stamp, "Building weir/react.", () => vite(REACT));
+}
+
+export function buildReactTypes() {
+  tsdown("--config", `${REACT}/tsdown.config.ts`);
 }
 
 export async function build() {
   const packages = ["packages", "services"]
     .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
     .filter((folder) => folder !== CONSOLE && folder !== REACT);
-  await step("dist/.built", stampOf(packages, ["package.json", "tsdown.config.ts"]), "Building Weir.", () =>
-    run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs")]),
-  );
+  await step("dist/.built", stampOf(packages, ["package.json", "tsdown.config.ts"]), "Building Weir.", tsdown);
   await buildConsole();
 }

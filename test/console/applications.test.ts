@@ -72,8 +72,7 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await see(page.getByRole("dialog"), "job");
     await page.keyboard.press("Escape");
     await follow(page, "Sessions");
-    await page.getByRole("link", { name: "Agentic Employer" }).waitFor();
-    await inspect(page, "sessions");
+    await see(page.getByRole("list", { name: "Conversations" }), "Agentic Employer");
   });
 
   it("a plan is shown before it runs, an invalid edit is refused, and a valid one runs", async () => {

@@ -52,9 +52,21 @@ async function photograph(page: Page, name: string): Promise<void> {
   await page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-")}.png`) });
 }
 
+/** What axe finds that is serious, and the parts of the page that are wider than their place. */
+export async function violationsIn(page: Page): Promise<string[]> {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
+  return page.evaluate(async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const tooWide = [document.documentElement, ...document.querySelectorAll("main, .page, .chat-scroll, .stacks")]
+      .filter((element) => element.scrollWidth > element.clientWidth + 1)
+      .map((element) => `too wide: ${element.tagName}.${element.className}`);
+    return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), ...tooWide];
+  });
+}
+
 /** Checks the page in light at a laptop's width, and in dark at a phone's: axe finds nothing serious, and it fits. */
 export async function inspect(page: Page, name: string): Promise<void> {
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
   for (const [device, size, colorScheme] of [
     ["laptop", LAPTOP, "light"],
     ["phone", PHONE, "dark"],
@@ -63,15 +75,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-theme=${colorScheme}]`).waitFor({ state: "attached" });
     await photograph(page, `${name} ${device}`);
-    const problems = await page.evaluate(async () => {
-      const { violations } = await axe.run({ resultTypes: ["violations"] });
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      const tooWide = [document.documentElement, ...document.querySelectorAll("main, .page, .chat-scroll, .stacks")]
-        .filter((element) => element.scrollWidth > element.clientWidth + 1)
-        .map((element) => `too wide: ${element.tagName}.${element.className}`);
-      return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), ...tooWide];
-    });
-    expect.soft(problems, `${name} on a ${device}`).toEqual([]);
+    expect.soft(await violationsIn(page), `${name} on a ${device}`).toEqual([]);
   }
   await page.setViewportSize(LAPTOP);
   await page.emulateMedia({ colorScheme: "light" });

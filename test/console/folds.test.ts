@@ -2,8 +2,8 @@ import { expect, it } from "vitest";
 import { defineAgent, z } from "weir";
 import { layOut } from "../../packages/console/src/plan/lay-out.ts";
 import { runState, stepState, stepUsage } from "../../packages/console/src/plan/step-state.ts";
-import { Runs } from "../../packages/console/src/session/runs.ts";
-import { Transcript } from "../../packages/console/src/session/transcript.ts";
+import { Runs } from "../../packages/react/src/chat/runs.ts";
+import { Transcript } from "../../packages/react/src/chat/transcript.ts";
 import { openGateway } from "../gateway/harness.ts";
 
 async function fold(session) {

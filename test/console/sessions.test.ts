@@ -127,16 +127,18 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     await chat.getByRole("cell", { name: "14", exact: true }).waitFor();
     await say(page, "Reserve bike 6");
     await press(page, /^No$/);
-    await see(chat, "Decided: no");
+    await see(chat, "Declined");
     await say(page, "Reserve bike 7");
-    await see(chat, "Bike: 7");
-    await inspect(page, "confirmation");
+    await page.getByRole("button", { name: "Yes, go ahead" }).waitFor();
     expect(reserved).toEqual([]);
     await press(page, "Yes, go ahead");
     await see(chat, "It is reserved.");
     await page.reload();
     await see(chat, "It is reserved.");
-    expect([reserved, await chat.getByText("Bike: 7").count()]).toEqual([[7], 1]);
+    expect([reserved, await chat.getByRole("definition").allInnerTexts()]).toEqual([
+      [7],
+      ["6", "None listed", "7", "None listed"],
+    ]);
   });
 
   it("shows markup, images and a chart's addresses as text, and loads none of them", async () => {
@@ -225,9 +227,11 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     const first = page.url();
     await press(page, "Fork from here");
     await page.getByRole("textbox", { name: "Inputs" }).fill("text: Goodbye");
-    await press(page, "Fork");
+    await page.getByRole("button", { name: "Fork", exact: true }).dblclick();
     await page.waitForURL((address) => address.href !== first);
     await follow(page, "Chat");
+    await see(page, "Forked from");
+    expect(await operator.sessions.list()).toHaveLength(3);
     await see(page.getByRole("log"), "Goodbye by quick");
 
     await expect.poll(async () => (await operator.usage()).calls, { timeout: 30_000 }).toBe(3);

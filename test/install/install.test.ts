@@ -3,7 +3,10 @@ import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { hasBrowser, press, see } from "../console/browser.ts";
+import { findChromium, launchChromium } from "../console/chromium.ts";
+import { serveApp } from "../react/serve-app.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { skipBecause } from "../support/skip.ts";
 
@@ -46,11 +49,35 @@ async function tryAsAUser(project: string, spec: string): Promise<void> {
   expect(JSON.parse(await weir("run", "plan.yaml", "--json"))).toMatchObject({ outputs: { main: false } });
 }
 
+async function tryInAReactApp(project: string): Promise<void> {
+  await run(
+    project,
+    "npm",
+    "install",
+    "--prefer-offline",
+    "react@18",
+    "react-dom@18",
+    "@types/react@18",
+    "@types/react-dom@18",
+  );
+  const { addressFor } = await serveApp(project);
+  const strict = ["--strict", "--noEmit", "--jsx", "react-jsx", "--module", "preserve", "--target", "es2022"];
+  await run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...strict, "main.tsx");
+  if (!hasBrowser) return;
+  const browser = await launchChromium(findChromium());
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(await addressFor("ada"));
+  await press(page, "How many loans are there by member?");
+  await see(page.getByRole("figure"), "Olav");
+}
+
 describe.skipIf(!enabled)("outside the checkout", { timeout: 600_000 }, () => {
-  it("Weir installs from npm pack, and its demo and a first program run", async () => {
-    const packed = scratchFolder();
+  it("Weir installs from npm pack, and its demo, a first program and a React app run", async () => {
+    const [packed, project] = [scratchFolder(), scratchFolder()];
     await run(ROOT, "npm", "pack", "--pack-destination", packed);
-    await tryAsAUser(scratchFolder(), join(packed, readdirSync(packed)[0]));
+    await tryAsAUser(project, join(packed, readdirSync(packed)[0]));
+    await tryInAReactApp(project);
   });
 
   it("Weir installs from a git URL, and its demo and a first program run", async () => {

@@ -116,7 +116,7 @@ export class LiveSession {
     return new Promise((resolve, reject) => void this.#append(encoded, { resolve, reject }).catch(reject));
   }
 
-  /** Calls back with each new message before it is durable, and with none at eviction. The returned function stops that. */
+  /** Calls back with each new message before it is durable, and with none at eviction or erasure. Returns its undo. */
   watch(callback: (message?: Message) => void): () => void {
     this.#watchers.add(callback);
     return () => void this.#watchers.delete(callback);
@@ -225,6 +225,7 @@ export class LiveSession {
     for (let i = shown; i < this.recent.length && this.#watchers.size > 0; i++) {
       for (const watcher of this.#watchers) watcher(this.recent[i]);
     }
+    if (record.kind === "erase") for (const watcher of this.#watchers) watcher();
   }
 
   #count(entry: Entry, text: string): void {

@@ -1,4 +1,4 @@
-import { emptySession, fold, type Message, type SessionRecord, type Verdict } from "@weir/core";
+import { emptySession, fold, type Message, type SessionRecord, sessionNotFound, type Verdict } from "@weir/core";
 import { readHistory } from "./archive.ts";
 import { decodeRecord, isInBlob, textOf } from "./codec.ts";
 import type { Environment } from "./environment.ts";
@@ -18,6 +18,7 @@ export interface MessageRange {
 /**
  * A session's messages from a cursor, in batches, each once and only when durable. A reader holds no buffer of its
  * own, so a slow one holds nobody up: it is served from the recent messages, or else from the log. Pin the session.
+ * A reader that follows a session gets `not_found` once it has been erased.
  */
 export async function* readMessages(
   env: Environment,
@@ -26,8 +27,11 @@ export async function* readMessages(
 ): AsyncGenerator<Message[]> {
   const { follow, signal, wanted } = range;
   let cursor = range.after;
+  const existed = session.state.settings !== undefined;
   do {
-    if (follow && cursor >= session.state.seq) cursor = await nextWanted(session, cursor, range);
+    const isCaughtUp = follow && cursor >= session.state.seq;
+    if (isCaughtUp && existed && !session.state.settings) throw sessionNotFound(session.id);
+    if (isCaughtUp) cursor = await nextWanted(session, cursor, range);
     if (signal?.aborted) return;
     if (session.ended) throw session.ended.error;
     const { recent, state } = session;

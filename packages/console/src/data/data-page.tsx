@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Json, parse } from "@weir/core";
 import { type DataHit, dataAdd, type SyncReport } from "@weir/messages";
-import { Badge, DialogButton, Empty, Loaded, SchemaForm, SearchBox, Unconfirmed } from "@weir/react";
+import { Badge, DialogButton, Empty, hasCode, Loaded, SchemaForm, SearchBox, Unconfirmed } from "@weir/react";
 import { type ReactNode, useState } from "react";
-import { hasCode, weir } from "../shell/client.ts";
+import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
 import { PageHeader, Tabs } from "../ui/layout.tsx";

@@ -1,5 +1,5 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { type Budget, canonicalJson, type JsonObject, knownFigures, type Plan, type Projection } from "@weir/core";
+import { type Budget, canonicalJson, type JsonObject, knownFigures, type Plan } from "@weir/core";
 import { type FrontierPoint, planPrice, type ReplyOf } from "@weir/messages";
 import { ActionButton, duration, Loaded, percent, usd, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
@@ -44,9 +44,6 @@ const wordsOf = ({ choices }: FrontierPoint): string =>
 
 const orUnknown = (figure: number | undefined, format: (figure: number) => string): string =>
   figure === undefined ? "unknown" : format(figure);
-
-export const priceInWords = ({ costUsd, latencyMs }: Projection): string =>
-  `Projected cost: ${orUnknown(costUsd, usd)}. Projected time: ${orUnknown(latencyMs, duration)}.`;
 
 export function Frontier({ plan, input, pick }: FrontierProps): ReactNode {
   const pricing = usePricing(plan, input);

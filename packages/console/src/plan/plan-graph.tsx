@@ -1,5 +1,6 @@
 import "@xyflow/react/dist/base.css";
 import { isServiceAddress, type Step } from "@weir/core";
+import type { RunTrace } from "@weir/react";
 import { duration, usd, useWidth } from "@weir/react";
 import {
   Background,
@@ -13,7 +14,6 @@ import {
   ReactFlow,
 } from "@xyflow/react";
 import { type ReactNode, useMemo, useRef } from "react";
-import type { RunTrace } from "../session/runs.ts";
 import { layOut } from "./lay-out.ts";
 import { LOOKS, type StepState, stepState, stepUsage } from "./step-state.ts";
 

@@ -1,15 +1,24 @@
 import { type Json, type Plan, PlanSchema, parse } from "@weir/core";
-import { ActionButton, DialogButton, Empty, Loading, Problem, preview, SchemaForm, Unconfirmed } from "@weir/react";
+import type { RunTrace, SessionView } from "@weir/react";
+import {
+  ActionButton,
+  DialogButton,
+  Empty,
+  Loading,
+  Problem,
+  preview,
+  priceInWords,
+  SchemaForm,
+  Unconfirmed,
+} from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { YamlForm } from "../forms/yaml-form.tsx";
-import type { SessionView } from "../session/live-session.ts";
-import type { RunTrace } from "../session/runs.ts";
 import { SessionBudget } from "../session/side-panel.tsx";
 import { useRole } from "../shell/overview.ts";
 import { go } from "../shell/route.ts";
 import { Section } from "../ui/layout.tsx";
 import { Comparison } from "./comparison.tsx";
-import { Frontier, price, priceInWords, usePricing } from "./frontier.tsx";
+import { Frontier, price, usePricing } from "./frontier.tsx";
 import PlanGraph from "./plan-graph.tsx";
 import { StateBadge } from "./state-badge.tsx";
 import { StepDetails } from "./step-details.tsx";

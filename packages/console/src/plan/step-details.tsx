@@ -1,9 +1,9 @@
 import type { Session } from "@weir/client";
 import { ownValue, type Projection, printPlan, type Step } from "@weir/core";
+import type { Call, RunTrace } from "@weir/react";
 import { DialogButton, LabelBadges, PortValues, Problem, plural, Warning } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { YamlForm } from "../forms/yaml-form.tsx";
-import type { Call, RunTrace } from "../session/runs.ts";
 import { useRole } from "../shell/overview.ts";
 import { go } from "../shell/route.ts";
 import { Facts, Section } from "../ui/layout.tsx";

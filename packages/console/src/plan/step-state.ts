@@ -1,5 +1,4 @@
-import type { Tone } from "@weir/react";
-import type { Call, RunTrace } from "../session/runs.ts";
+import type { Call, RunTrace, Tone } from "@weir/react";
 
 export type StepState = "pending" | "running" | "waiting" | "done" | "failed" | "cancelled" | "skipped" | "unseen";
 export type RunState = "planning" | "review" | "running" | "waiting" | "done" | "failed" | "aborted" | "cancelled";

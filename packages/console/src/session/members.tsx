@@ -1,16 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
+import type { SessionView } from "@weir/react";
 import { ActionButton, DialogButton, Loaded, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
-import type { SessionView } from "./live-session.ts";
 
 export function MembersButton({ view }: { readonly view: SessionView }): ReactNode {
   const mayChange = useRole(...(view.status.settings.application ? [] : (["member"] as const)), "developer");
   if (!mayChange) return null;
   return (
-    <DialogButton label="Agents" title="Agents in this session" icon="agent">
+    <DialogButton label="Agents" title="Agents in this session" icon="agent" look="icon">
       {() => <Members view={view} />}
     </DialogButton>
   );

@@ -1,19 +1,26 @@
-import { isLost } from "@weir/client";
-import { Empty, Loading, Problem } from "@weir/react";
-import { lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from "react";
-import { hasCode } from "../shell/client.ts";
-import { useOverview, useRole } from "../shell/overview.ts";
-import { href } from "../shell/route.ts";
+import {
+  ActionButton,
+  ChatStatus,
+  ChatView,
+  ConversationActions,
+  Empty,
+  hasCode,
+  Loading,
+  mayWriteIn,
+  useChat,
+} from "@weir/react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { gateway } from "../shell/client.ts";
+import { useRole } from "../shell/overview.ts";
+import { go, href } from "../shell/route.ts";
 import { StreamsTab } from "../streams/streams-tab.tsx";
-import { PageHeader, Tabs } from "../ui/layout.tsx";
-import { Chat } from "./chat.tsx";
-import { LiveSession } from "./live-session.ts";
+import { PageHeader, type Tab, Tabs } from "../ui/layout.tsx";
+import { EntryExtras } from "./entry-extras.tsx";
 import { MembersButton } from "./members.tsx";
 import { nameOfSession } from "./sessions-page.tsx";
 import { SidePanel } from "./side-panel.tsx";
 
 const PlanTab = lazy(() => import("../plan/plan-tab.tsx"));
-const OUTAGE = "Weir cannot be reached. This page will catch up by itself, and send what you write meanwhile.";
 
 interface SessionPageProps {
   readonly id: string;
@@ -22,42 +29,60 @@ interface SessionPageProps {
 }
 
 export function SessionPage({ id, tab, run }: SessionPageProps): ReactNode {
-  const { applications } = useOverview();
-  const seesAll = useRole("developer", "viewer");
-  const [live] = useState(() => new LiveSession(id, applications));
-  const { view, error } = useSyncExternalStore(live.subscribe, live.snapshot);
-  if (hasCode(error, "not_found")) {
+  const seesInternals = useRole("developer", "viewer");
+  const chat = useChat({ ...gateway, session: id, onSessionChange: (other) => go("sessions", other) });
+  const { view } = chat;
+  if (hasCode(chat.error, "not_found")) {
     return (
       <Empty icon="search" title="There is no such session">
-        It may be someone else's. <a href={href("sessions")}>See your sessions</a>
+        It may have been deleted, or be someone else's. <a href={href("sessions")}>See your sessions</a>
       </Empty>
     );
   }
-  const problem = error !== undefined && (
-    <div className="banner">
-      <Problem error={isLost(error) ? OUTAGE : error} retry={live.resume} />
-    </div>
-  );
-  if (!view) return problem || <Loading label="Reading the session" />;
-  const tabs = [
-    { label: "Chat", icon: "chat", href: href("sessions", id), current: tab !== "plan" && tab !== "streams" },
+  if (!view) return <ChatStatus chat={chat} />;
+  const { weir, overview, status, runs } = view;
+  const name = nameOfSession(overview.applications, status.settings.application);
+  const isChat = tab !== "plan" && tab !== "streams";
+  const hasPlans = [...runs.byId.values()].some(({ isTurn }) => !isTurn);
+  const tabs: Tab[] = [
+    { label: "Chat", icon: "chat", href: href("sessions", id), current: isChat },
     { label: "Plan", icon: "plan", href: href("sessions", id, "plan"), current: tab === "plan" },
     { label: "Streams", icon: "streams", href: href("sessions", id, "streams"), current: tab === "streams" },
-  ] as const;
+  ];
   return (
     <>
-      <PageHeader title={nameOfSession(applications, view.status.settings.application)} about={id}>
-        <Tabs label="Views of the session" tabs={tabs} />
-        <MembersButton view={view} />
+      <PageHeader
+        title={status.title ?? name}
+        about={[status.title && name, seesInternals && id].filter(Boolean).join(" · ")}
+      >
+        {(seesInternals || hasPlans || !isChat) && (
+          <Tabs label="Views of the session" tabs={seesInternals ? tabs : tabs.slice(0, 2)} />
+        )}
+        <div className="row session-actions">
+          <MembersButton view={view} />
+          {mayWriteIn(overview, status.settings) && (
+            <>
+              <ActionButton label="New conversation" icon="plus" look="icon" act={chat.startNew} />
+              <ConversationActions weir={weir} id={id} title={status.title} onDeleted={() => go("sessions")} />
+            </>
+          )}
+        </div>
       </PageHeader>
-      {problem}
+      <ChatStatus chat={chat} />
       <Suspense fallback={<Loading />}>
         {tab === "plan" && <PlanTab view={view} runId={run} />}
         {tab === "streams" && <StreamsTab view={view} />}
-        {tabs[0].current && (
+        {isChat && (
           <div className="split">
-            <Chat view={view} />
-            {seesAll && <SidePanel view={view} />}
+            <ChatView
+              chat={chat}
+              view={view}
+              takesFocus
+              offersReview={seesInternals || view.application === undefined}
+              hrefOf={(session) => href("sessions", session)}
+              extend={(entry) => <EntryExtras chat={chat} session={id} entry={entry} />}
+            />
+            {seesInternals && <SidePanel view={view} />}
           </div>
         )}
       </Suspense>

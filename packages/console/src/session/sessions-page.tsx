@@ -1,13 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
-import type { ApplicationCard, SessionSummary } from "@weir/messages";
-import { Empty, Grid, Icon, Loaded, moment, Problem, titleOf, useAction } from "@weir/react";
+import type { ApplicationCard } from "@weir/messages";
+import { ConversationList, Icon, mayWriteIn, Problem, titleOf, useAction } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { useOverview, useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
 import { PageHeader, Section } from "../ui/layout.tsx";
-
-const MAX_SESSIONS = 500;
 
 export function nameOfSession(applications: readonly ApplicationCard[], application: string | undefined): string {
   if (application === undefined) return "Open session";
@@ -15,9 +12,9 @@ export function nameOfSession(applications: readonly ApplicationCard[], applicat
 }
 
 export function SessionsPage(): ReactNode {
-  const { applications } = useOverview();
+  const overview = useOverview();
+  const { applications, principal } = overview;
   const mayStart = useRole("member", "developer");
-  const sessions = useQuery({ queryKey: ["sessions"], queryFn: () => weir.sessions.list({ limit: MAX_SESSIONS }) });
   const starting = useAction(async (application?: string) =>
     go("sessions", (await weir.sessions.create({ application })).id),
   );
@@ -38,7 +35,7 @@ export function SessionsPage(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Sessions" about="Each is one conversation or piece of work, kept as an ordered log" />
+      <PageHeader title="Sessions" about="Start a conversation, or go back to one" />
       <div className="page">
         {mayStart && (
           <Section title="Start one">
@@ -53,32 +50,17 @@ export function SessionsPage(): ReactNode {
           </Section>
         )}
         <Section title="Recent">
-          <Loaded query={sessions}>
-            {(rows) =>
-              rows.length === 0 ? (
-                <Empty icon="chat" title="No sessions yet">
-                  Those started here, from the command line or through the API are listed here.
-                </Empty>
-              ) : (
-                <Grid<SessionSummary>
-                  label="Recent sessions"
-                  rows={rows}
-                  first={20}
-                  columns={[
-                    {
-                      name: "Session",
-                      cell: ({ id, application }) => (
-                        <a href={href("sessions", id)}>{nameOfSession(applications, application)}</a>
-                      ),
-                    },
-                    { name: "Started", cell: ({ createdAt }) => moment(createdAt) },
-                    { name: "User", cell: ({ user }) => user ?? <span className="muted">Operator</span> },
-                    { name: "Id", cell: ({ id }) => <span className="mono muted">{id}</span> },
-                  ]}
-                />
-              )
-            }
-          </Loaded>
+          <ConversationList
+            weir={weir}
+            link={({ id, title, application }) => (
+              <a href={href("sessions", id)}>{title ?? nameOfSession(applications, application)}</a>
+            )}
+            about={({ title, application, user }) => [
+              title && application && nameOfSession(applications, application),
+              user === principal?.user ? undefined : (user ?? "Operator"),
+            ]}
+            mayChange={(session) => mayWriteIn(overview, session)}
+          />
         </Section>
       </div>
     </>

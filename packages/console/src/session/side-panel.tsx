@@ -1,10 +1,10 @@
+import type { SessionView } from "@weir/react";
 import { Badge, count, Meter, usd } from "@weir/react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { StateBadge } from "../plan/state-badge.tsx";
 import { runState } from "../plan/step-state.ts";
 import { go } from "../shell/route.ts";
 import { Section } from "../ui/layout.tsx";
-import type { SessionView } from "./live-session.ts";
 
 const PlanGraph = lazy(() => import("../plan/plan-graph.tsx"));
 

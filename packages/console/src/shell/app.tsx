@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Overview, systemOverview } from "@weir/messages";
-import { Boundary, Empty, Loading, Problem, takeOverDrafts } from "@weir/react";
+import { Boundary, Empty, hasCode, Loading, Problem, takeOverDrafts } from "@weir/react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { SessionPage } from "../session/session-page.tsx";
 import { SessionsPage } from "../session/sessions-page.tsx";
-import { hasCode, weir } from "./client.ts";
+import { weir } from "./client.ts";
 import { homeOf, OverviewContext } from "./overview.ts";
 import { finishSignIn, SignInRefused } from "./provider-sign-in.ts";
 import { go, href, useRoute } from "./route.ts";

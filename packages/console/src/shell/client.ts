@@ -1,6 +1,6 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { connect, type WeirClient } from "@weir/client";
-import { WeirError } from "@weir/core";
+import { hasCode } from "@weir/react";
 
 const CREDENTIAL = "weir.credential";
 const SIGNED_OUT = "weir.signedOut";
@@ -19,11 +19,6 @@ export const gateway = { url: new URL(".", location.href).href, token: credentia
 
 /** The console knows Weir through the public client and nothing else. */
 export const weir: WeirClient = connect(gateway);
-
-/** A client that fails as soon as its connection is lost, for a caller that shows the outage and tries again itself. */
-export const newClient = (): WeirClient => connect({ ...gateway, patienceMs: 0 });
-
-export const hasCode = (error: unknown, code: string): boolean => error instanceof WeirError && error.code === code;
 
 export const queries: QueryClient = new QueryClient({
   // The client already retries a lost connection, and a gateway on this machine needs no network.

@@ -1,15 +1,11 @@
 import type { Role } from "@weir/core";
 import type { Overview } from "@weir/messages";
+import { hasRole } from "@weir/react";
 import { createContext, use } from "react";
 
 export const OverviewContext = createContext<Overview | undefined>(undefined);
 
 export const useOverview = (): Overview => use(OverviewContext) as Overview;
-
-/** Whether to offer something that needs one of these roles. The gateway has the last word. */
-export function hasRole({ principal }: Overview, ...roles: Role[]): boolean {
-  return principal?.roles.some((role) => role === "admin" || roles.includes(role)) ?? true;
-}
 
 export const useRole = (...roles: Role[]): boolean => hasRole(useOverview(), ...roles);
 

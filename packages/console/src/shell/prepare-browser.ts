@@ -8,14 +8,3 @@ crypto.randomUUID ??= () => {
   const [a, b, c, d, e] = Array.from(crypto.getRandomValues(new Uint32Array(5)), (part) => part.toString(16));
   return `${a}-${b}-${c}-${d}-${e}`;
 };
-
-// The second click of a double click lands on whatever the first left under the pointer, so it presses nothing.
-addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button:not(th *)")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);

@@ -1,10 +1,11 @@
 import type { Role } from "@weir/core";
-import { Icon, type IconName } from "@weir/react";
+import { hasRole, Icon, type IconName } from "@weir/react";
 import type { ReactNode } from "react";
 import { useApprovals } from "../operate/use-approvals.ts";
+import { RecentConversations } from "../session/recent-conversations.tsx";
 import { credential, signOut } from "./client.ts";
 import logo from "./logo.svg";
-import { hasRole, SESSION_READERS, useOverview } from "./overview.ts";
+import { SESSION_READERS, useOverview } from "./overview.ts";
 import { href } from "./route.ts";
 import { toggleTheme, useTheme } from "./theme.ts";
 
@@ -35,6 +36,7 @@ export function Sidebar({ section }: { readonly section: string }): ReactNode {
           </a>
         ))}
       </nav>
+      {hasRole(overview, "member", "developer") && <RecentConversations />}
       <div className="account">
         <div className="grow clip">
           <div className="clip">{overview.principal?.user ?? "Operator"}</div>

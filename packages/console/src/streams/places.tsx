@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { type JoinStatus, type Json, valueAt } from "@weir/core";
+import type { SessionView } from "@weir/react";
 import { Badge, DialogButton, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
-import type { SessionView } from "../session/live-session.ts";
 import { queries, weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { Section } from "../ui/layout.tsx";

@@ -1,8 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import type { Message } from "@weir/core";
+import type { SessionView } from "@weir/react";
 import { Badge, clock, Empty, plural, preview, SearchBox, useFollowEnd } from "@weir/react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import type { SessionView } from "../session/live-session.ts";
 import { MessageDialog } from "./message-dialog.tsx";
 import { Places } from "./places.tsx";
 import { Timeline } from "./timeline.tsx";

@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, useContext, useRef, useState } from "react";
+import { buttonLook } from "./button-look.ts";
 import { Dialog, DialogButton } from "./dialog.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { Problem, Warning } from "./states.tsx";
@@ -81,12 +82,11 @@ interface ActionProps {
 export function ActionButton({ label, icon, look, isPressed, stale, act }: ActionProps): ReactNode {
   const action = useAction(act, stale);
   const { isPending, error } = action;
-  const shown = look === "icon" ? { className: "quiet", "aria-label": label, title: label } : { className: look };
   return (
     <>
       <button
         type="button"
-        {...shown}
+        {...buttonLook(label, look)}
         aria-pressed={isPressed}
         aria-disabled={isPending}
         onClick={() => action.start(false)}

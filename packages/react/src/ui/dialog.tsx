@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { buttonLook } from "./button-look.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 interface DialogProps {
@@ -45,7 +46,8 @@ interface DialogButtonProps {
   /** The label, unless said. */
   readonly title?: string;
   readonly icon?: IconName;
-  readonly look?: "primary" | "danger";
+  /** An `icon` button shows its icon alone. */
+  readonly look?: "primary" | "danger" | "icon";
   children(close: () => void): ReactNode;
 }
 
@@ -59,9 +61,9 @@ export function DialogButton({ label, title = label, icon, look, children }: Dia
   };
   return (
     <>
-      <button ref={button} type="button" className={look} onClick={() => setState("open")}>
+      <button ref={button} type="button" {...buttonLook(label, look)} onClick={() => setState("open")}>
         {icon && <Icon name={icon} />}
-        {label}
+        {look !== "icon" && label}
       </button>
       {state !== "closed" && (
         <Dialog title={title} isOpen={state === "open"} onClose={close}>

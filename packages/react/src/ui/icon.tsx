@@ -18,6 +18,7 @@ const PATHS = {
   folder: "M3 5h5l2 2h7v9H3z",
   fork: "M6 3v14M6 13c0-4 8-2 8-7V3",
   form: "M4 3h12v14H4zM7 7h6M7 10h6M7 13h3",
+  history: "M10 3a7 7 0 1 0 .01 0M10 6v4l3 2",
   key: "M10.5 9.5a3.5 3.5 0 1 0-.1.1L17 3M14 6l2 2",
   moon: "M16.5 12A7 7 0 0 1 8 3.5 7 7 0 1 0 16.5 12z",
   next: "M8 5l5 5-5 5",
@@ -34,6 +35,7 @@ const PATHS = {
   table: "M3 4h14v12H3zM3 8h14M8 8v8",
   thumbDown: "M6 11V3H3v8zM6 11l3.5 6.5c2 0 2-2 1.5-5.5H16.5L15.5 3H6",
   thumbUp: "M6 9v8H3V9zM6 9l3.5-6.5c2 0 2 2 1.5 5.5H16.5L15.5 17H6",
+  trash: "M4 6h12M8 6V3.5h4V6M5.5 6l.7 10.5h7.6L14.5 6M8.5 9v4.5M11.5 9v4.5",
 } as const;
 
 export type IconName = keyof typeof PATHS;

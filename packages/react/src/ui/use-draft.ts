@@ -16,11 +16,15 @@ export function writeDraft(key: string, draft: unknown): void {
   }
 }
 
+/** Deletes the drafts whose keys start with this. */
+export function deleteDrafts(start = ""): void {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(PREFIX + start)) sessionStorage.removeItem(key);
+}
+
 /** Gives this tab's drafts to a user. If they were another's they are deleted, and the result is true. */
 export function takeOverDrafts(user: string): boolean {
   const wereAnothers = (sessionStorage.getItem(OWNER) ?? user) !== user;
-  if (wereAnothers)
-    for (const key of Object.keys(sessionStorage)) if (key.startsWith(PREFIX)) sessionStorage.removeItem(key);
+  if (wereAnothers) deleteDrafts();
   sessionStorage.setItem(OWNER, user);
   return wereAnothers;
 }

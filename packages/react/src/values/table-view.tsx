@@ -1,17 +1,15 @@
 import { type Json, toCsv } from "@weir/core";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { ActionButton } from "../ui/action.tsx";
-import { preview } from "../ui/format.ts";
+import { preview, titleOf } from "../ui/format.ts";
 import { type Column, Grid } from "../ui/grid.tsx";
+import { numberFormat } from "./number-format.ts";
 import type { Table } from "./shape.ts";
 
 const FIRST_ROWS = 10;
 const MAX_CELL_LENGTH = 2_000;
 /** Beyond this a cell is prose, and gets room to wrap. */
 const SHORT_CELL_LENGTH = 32;
-/** Digits are grouped from here on, which leaves years alone. */
-const GROUPED_FROM = 10_000;
-const KEY = /(?:^|[_\s])(?:id|zip|code)$/i;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 type Row = readonly Json[];
@@ -20,13 +18,16 @@ function compare(a: Json | undefined, b: Json | undefined): number {
   return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(preview(a ?? ""), preview(b ?? ""));
 }
 
-function cellOf(value: Json | undefined, column: string): ReactNode {
+function cellOf(value: Json | undefined, formatNumber: (value: number) => string): ReactNode {
   if (value === null || value === undefined) return <span className="muted">–</span>;
-  if (typeof value === "number" && Math.abs(value) >= GROUPED_FROM && !KEY.test(column))
-    return value.toLocaleString("en-US", { maximumFractionDigits: 20 });
+  if (typeof value === "number") return <span title={String(value)}>{formatNumber(value)}</span>;
+  if (typeof value === "boolean") return value ? "Yes" : "No";
   const text = preview(Array.isArray(value) ? value.map((item) => preview(item)).join(", ") : value, MAX_CELL_LENGTH);
   return text.length > SHORT_CELL_LENGTH ? <div className="long">{text}</div> : text;
 }
+
+/** A name as a program spells it, such as `order_id`, is written in words. */
+const headingOf = (column: string): string => (/^[a-z]\w*$/.test(column) ? titleOf(column) : column);
 
 function download(name: string, csv: string): void {
   // Without a byte order mark, Excel does not read the file as UTF-8.
@@ -37,19 +38,30 @@ function download(name: string, csv: string): void {
 
 export function TableView({ table: { columns, rows, title, truncated } }: { readonly table: Table }): ReactNode {
   const [order, setOrder] = useState<{ readonly at: number; readonly sign: 1 | -1 }>();
+  const formats = useMemo(
+    () =>
+      columns.map((name, at) =>
+        numberFormat(
+          name,
+          rows.map((row) => row[at]),
+        ),
+      ),
+    [columns, rows],
+  );
   const sorted = order ? rows.toSorted((a, b) => order.sign * compare(a[order.at], b[order.at])) : rows;
   const drawn = columns.map((name, at): Column<Row> => {
     const sign = order?.at === at ? order.sign : undefined;
+    const formatNumber = formats[at] ?? String;
     return {
       name,
       heading: (
         <button type="button" onClick={() => setOrder({ at, sign: sign === 1 ? -1 : 1 })}>
-          {name || `Column ${at + 1}`}
+          {headingOf(name) || `Column ${at + 1}`}
         </button>
       ),
       sorted: sign && (sign === 1 ? "ascending" : "descending"),
       isFigure: typeof rows.find((row) => row[at] !== null)?.[at] === "number",
-      cell: (row) => cellOf(row[at], name),
+      cell: (row) => cellOf(row[at], formatNumber),
     };
   });
   return (

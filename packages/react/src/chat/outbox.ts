@@ -1,9 +1,8 @@
-import { isLost } from "@weir/client";
+import { type ConnectOptions, isLost } from "@weir/client";
 import { listensToUser, USER_TAGS } from "@weir/core";
-import { errorText, readDraft, writeDraft } from "@weir/react";
-import { newClient } from "../shell/client.ts";
-
-export const RECONNECT_MS = 2_000;
+import { errorText } from "../ui/error-text.ts";
+import { readDraft, writeDraft } from "../ui/use-draft.ts";
+import { connectWithoutRetries, RECONNECT_MS } from "./gateway.ts";
 
 export interface Unsent {
   /** The same on every try, so that the gateway takes the message once. */
@@ -11,6 +10,8 @@ export interface Unsent {
   readonly text: string;
   /** Whether its plan is to be shown before it runs. */
   readonly reviews: boolean;
+  /** The gateway could not be reached, and the message will be tried again. */
+  readonly isDelayed?: boolean;
   /** Why the gateway refused it. It is then kept until the user takes it back. */
   readonly refusal?: string;
 }
@@ -20,17 +21,25 @@ export class Outbox {
   static readonly #bySession = new Map<string, Outbox>();
   readonly #session: string;
   readonly #listeners = new Set<() => void>();
+  #gateway: ConnectOptions;
   #unsent: readonly Unsent[];
   #isSending = false;
 
   /** One for each session, which goes on sending when the user leaves its page. */
-  static of(session: string): Outbox {
-    const outbox = Outbox.#bySession.get(session) ?? new Outbox(session);
+  static of(gateway: ConnectOptions, session: string): Outbox {
+    const outbox = Outbox.#bySession.get(session) ?? new Outbox(gateway, session);
+    outbox.#gateway = gateway;
     Outbox.#bySession.set(session, outbox);
     return outbox;
   }
 
-  private constructor(session: string) {
+  /** For a change of user: one person's messages must not be sent with another's credential. */
+  static discardAll(): void {
+    for (const outbox of Outbox.#bySession.values()) outbox.#keep([]);
+  }
+
+  private constructor(gateway: ConnectOptions, session: string) {
+    this.#gateway = gateway;
     this.#session = session;
     this.#unsent = readDraft(`${session}.outbox`) ?? [];
     void this.#sendAll();
@@ -57,11 +66,15 @@ export class Outbox {
     if (this.#isSending || !next) return;
     this.#isSending = true;
     try {
-      await send(this.#session, next);
+      await send(this.#gateway, this.#session, next);
       this.remove(next.id);
     } catch (error) {
-      if (isLost(error)) await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
-      else this.#keep(this.#unsent.map((other) => (other === next ? { ...next, refusal: errorText(error) } : other)));
+      if (isLost(error)) {
+        this.#keep(this.#unsent.map((message) => ({ ...message, isDelayed: true })));
+        await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      } else {
+        this.#keep(this.#unsent.map((other) => (other === next ? { ...next, refusal: errorText(error) } : other)));
+      }
     }
     this.#isSending = false;
     void this.#sendAll();
@@ -76,10 +89,10 @@ export class Outbox {
 
 /**
  * Text goes to the agents that listen for `user`. Where none does, it is a turn of the conversation. This resolves once
- * the message is on the log, which tells the rest. A client would wait for the run's end, so each has its own and closes it.
+ * the message is on the log. A client would wait for the run's end, so each message has its own client and closes it.
  */
-async function send(session: string, { id, text, reviews }: Unsent): Promise<unknown> {
-  const client = newClient();
+async function send(gateway: ConnectOptions, session: string, { id, text, reviews }: Unsent): Promise<unknown> {
+  const client = connectWithoutRetries(gateway);
   try {
     const opened = await client.sessions.open(session);
     const status = await opened.status();

@@ -13,12 +13,14 @@ import {
   matchesTags,
   type OpenForm,
   type Reply,
+  ReplySchema,
   replyIn,
   SESSION_OPENED,
   TURN,
   valueAt,
 } from "@weir/core";
 import { z } from "zod";
+import { titleOf } from "../ui/format.ts";
 import { failureOf, isEnd, type Runs, type RunTrace } from "./runs.ts";
 
 const QuestionSchema = z.object({
@@ -44,7 +46,16 @@ type Content =
   | { readonly kind: "said"; readonly value: Json; readonly tags: readonly string[] }
   | { readonly kind: "submitted"; readonly value: Json; readonly form: OpenForm }
   | { readonly kind: "output"; readonly value: Json; readonly isStreaming?: boolean; readonly isStopped?: boolean }
-  | { readonly kind: "question"; readonly question: Question; readonly run?: string; readonly ending?: Ending }
+  | {
+      readonly kind: "question";
+      readonly asks: "confirmation" | "approval" | "review" | "input";
+      readonly question: Question;
+      /** The question as a reply, with the actions of a confirmation. */
+      readonly reply: Reply;
+      readonly run?: string;
+      /** Present once it has been answered or closed. */
+      readonly ending?: Ending;
+    }
   | { readonly kind: "reply"; readonly reply: Reply; readonly asked: string }
   | { readonly kind: "form"; readonly form: OpenForm }
   | { readonly kind: "run"; readonly run: RunTrace }
@@ -55,17 +66,17 @@ type Content =
 /** An entry is never changed, only replaced by one with its key. */
 export type Entry = Content & Pick<Message, "seq" | "at" | "from"> & { readonly key: string };
 
-/** Folds a session's messages into the conversation that a person reads. The rest are for the view of its streams. */
+/** Folds a session's messages into the conversation that a person reads. */
 export class Transcript {
   readonly entries: Entry[] = [];
   readonly forms = new Map<string, OpenForm>();
-  /** Where the entries that may yet be replaced are. */
+  /** By key: the entries that may yet be replaced. */
   readonly #live = new Map<string, Entry>();
   readonly #called = new Set<string>();
   readonly #shownInRun = new Map<string, Set<string>>();
   /** By open turn: its message, the text that it has sent, and how much of that its requests for confirmation have taken. */
   readonly #replies = new Map<string, { readonly asked: string; text: string; taken: number }>();
-  /** The text that the last messages took back. */
+  /** The entries whose streams the last messages reset. */
   readonly #withdrawn: Entry[] = [];
   readonly #runs: Runs;
   readonly #outputs: string[] | undefined;
@@ -191,14 +202,14 @@ export class Transcript {
       const binding = run.plan?.outputs[port];
       const step = binding && "from" in binding ? binding.from.split(".")[0] : undefined;
       const agent = run.calls.get(step ?? "")?.at(-1)?.agent;
-      const from = agent === undefined || isServiceAddress(agent) ? "Weir" : agent;
+      const from = agent === undefined || isServiceAddress(agent) ? TURN : agent;
       if (!shown?.has(canonicalJson(value)))
         this.#push({ ...message, from }, { kind: "output", value }, `${message.seq}:${port}`);
     }
   }
 
   #control(message: Message): void {
-    const { tags, value, firing, run, seq } = message;
+    const { tags, value, firing, seq } = message;
     const [tag, topic = ""] = tags;
     const agent = String(valueAt(value, ["agent"]));
     if (tag === "execute") this.#called.add(executionId(agent, seq));
@@ -207,11 +218,9 @@ export class Transcript {
     else if (tag === "progress" && !OF_PLANS.has(topic))
       this.#put(message, `progress:${firing}`, { kind: "progress", value });
     else if ((tag === "join" || tag === "leave") && this.entries.length > 0)
-      this.#push(message, { kind: "note", text: `${agent} ${tag === "join" ? "joined" : "left"}` });
-    else if (tag === "form") {
-      const question = QuestionSchema.parse(value);
-      this.#put(message, `question:${question.id}`, { kind: "question", question, run });
-    } else if (tag === "form.closed") {
+      this.#push(message, { kind: "note", text: `${titleOf(agent)} ${tag === "join" ? "joined" : "left"}` });
+    else if (tag === "form") this.#put(message, `question:${valueAt(value, ["id"])}`, questionIn(message));
+    else if (tag === "form.closed") {
       const ending = EndingSchema.parse(value);
       const asked = this.#live.get(`question:${ending.id}`);
       if (asked?.kind === "question") this.#put(message, asked.key, { ...asked, ending });
@@ -224,7 +233,7 @@ export class Transcript {
     // A caller or a run may recover from a failure, and reports it if it does not.
     if (run !== undefined || this.#called.has(firing)) return;
     if (tags[0] === "error") this.#fail(message, failureOf(value));
-    else this.#push(message, { kind: "note", text: `${from} was stopped` });
+    else this.#push(message, { kind: "note", text: `${titleOf(from)} was stopped` });
   }
 
   #fail(message: Message, error: Failure): void {
@@ -250,4 +259,16 @@ export class Transcript {
     if (entry) this.entries.splice(this.entries.lastIndexOf(entry), 1);
     this.#live.delete(key);
   }
+}
+
+function questionIn(message: Message): Content {
+  const { from, run } = message;
+  const question = QuestionSchema.parse(message.value);
+  // A request of `session.ask` asks for confirmation as a turn does, with its reply as the question's value.
+  const ofAsk = from === "ask" ? ReplySchema.safeParse(question.value).data : undefined;
+  const reply = ofAsk ?? (replyIn({ ...message, run: run ?? "" }) as Reply);
+  const isReview = from === "ask" && valueAt(question.value, ["plan"]) !== undefined;
+  const asks =
+    reply.kind === "confirm" ? "confirmation" : reply.awaitsApproval ? "approval" : isReview ? "review" : "input";
+  return { kind: "question", asks, question, reply, run };
 }
