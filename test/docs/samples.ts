@@ -43,7 +43,7 @@ export interface Sample {
 
 /** The manual's TypeScript. */
 export const samples = (): Sample[] =>
-  blocksIn("ts").map(({ place, code }) => ({
+  blocksIn("ts", "tsx").map(({ place, code }) => ({
     place,
     code,
     isProgram: /^import /m.test(code) && /\b(?:createWeir|testSession)\(/.test(code),

@@ -4,6 +4,9 @@ import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { buildReact } from "../../scripts/setup.mjs";
+import { hasBrowser, say, see } from "../console/browser.ts";
+import { findChromium, launchChromium } from "../console/chromium.ts";
 import { Deployment } from "../support/deployment.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 import { testServer } from "../support/servers.ts";
@@ -28,14 +31,17 @@ class Project {
     ...Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/^(?:WEIR_|npm_(?:package|lifecycle|config_local))/.test(name)),
     ),
-    WEIR_EMBEDDING: "off",
+    WEIR_EMBEDDING: SOURCE ? "on" : "off",
   };
 
-  linkWeir() {
-    mkdirSync(join(this.folder, "node_modules/.bin"), { recursive: true });
-    symlinkSync(ROOT, join(this.folder, "node_modules/weir"));
-    const script = `#!/bin/sh\nexec node "${join(ROOT, "dist/cli.js")}" "$@"\n`;
-    writeFileSync(join(this.folder, "node_modules/.bin/weir"), script, { mode: 0o755 });
+  /** Stands in for `npm install`, with links to this checkout. */
+  linkPackages() {
+    const modules = join(this.folder, "node_modules");
+    mkdirSync(join(modules, ".bin"), { recursive: true });
+    symlinkSync(ROOT, join(modules, "weir"));
+    for (const name of ["react", "react-dom"]) symlinkSync(join(ROOT, "node_modules", name), join(modules, name));
+    for (const [name, path] of Object.entries({ weir: "dist/cli.js", vite: "node_modules/vite/bin/vite.js" }))
+      writeFileSync(join(modules, ".bin", name), `#!/bin/sh\nexec node "${join(ROOT, path)}" "$@"\n`, { mode: 0o755 });
   }
 
   /** Each script has its own process group, so that `stop` reaches it as Ctrl-C would. */
@@ -76,18 +82,30 @@ class Project {
   }
 }
 
+async function chatInBrowser(url, transcript) {
+  const page = await closedAfterTest(await launchChromium(findChromium())).newPage();
+  page.setDefaultTimeout(100_000);
+  await page.goto(url);
+  for (const line of transcript.trim().split("\n"))
+    await (line.startsWith("> ") ? say(page, line.slice(2)) : see(page, line));
+  await page.close();
+}
+
 /** The tutorial's blocks, with its ports and servers replaced by this test's. */
 function withAddresses(blocks: Block[], replacements: Record<string, string>): Block[] {
   const pattern = new RegExp(Object.keys(replacements).join("|"), "g");
   return blocks.map((block) => ({ ...block, code: block.code.replace(pattern, (text) => replacements[text]) }));
 }
 
-it("the tutorial works as it is written, but for the step that needs a key", { timeout: 600_000 }, async () => {
+it("the tutorial works as it is written, but for the step that needs a key", { timeout: 1_200_000 }, async () => {
   const cluster = broker && mongodb && closedAfterTest(new Deployment({ broker, mongodb }));
   const project = new Project();
+  if (!SOURCE) await buildReact().then(() => project.linkPackages());
+  const webPort = await freePort();
   project.env.WEIR_PORT = await freePort();
   const blocks = withAddresses(blocksOf("docs/tutorial.md"), {
     8080: await freePort(),
+    5173: webPort,
     7411: project.env.WEIR_PORT,
     "127.0.0.1:9092": broker,
     "PREFIX=shop": `PREFIX=${cluster?.name}`,
@@ -95,20 +113,21 @@ it("the tutorial works as it is written, but for the step that needs a key", { t
     SOURCE,
   });
 
-  let [printed, stopLatest] = ["", async () => {}];
+  const stops = new Map();
+  let printed = "";
   for (const [at, { language, note, code }] of blocks.entries()) {
     const [kind, file] = note.split("=");
     if (kind === "cluster" && !cluster) break;
     if (file) {
       mkdirSync(dirname(join(project.folder, file)), { recursive: true });
       (kind === "append" ? appendFileSync : writeFileSync)(join(project.folder, file), code);
-    } else if (kind === "install" && !SOURCE) project.linkWeir();
-    else if (kind === "background") stopLatest = await project.serve(code);
+    } else if (kind === "background") stops.set(code.trim(), await project.serve(code));
+    else if (kind === "browser" && hasBrowser) await chatInBrowser(`http://127.0.0.1:${webPort}`, code);
     else if (kind === "cluster") {
-      await stopLatest();
+      await stops.get("npx weir up")();
       await project.run(code);
       for (const [, name, value] of code.matchAll(/(WEIR_\w+)=(\S+)/g)) project.env[name] = value;
-    } else if (language === "sh" && kind !== "key") {
+    } else if (language === "sh" && (!kind || (kind === "install" && SOURCE))) {
       const transcript = blocks[at + 1]?.language === "text" ? blocks[at + 1].code : "";
       printed = await project.run(code.replace(/\bID\b/, printed.split(" ")[0]), transcript);
     }
@@ -118,7 +137,7 @@ it("the tutorial works as it is written, but for the step that needs a key", { t
 
 it("the README's conversation is what the support example says", async () => {
   const project = new Project();
-  project.linkWeir();
+  project.linkPackages();
   const { code } = blocksOf("README.md").find(({ language }) => language === "text");
   await project.run("npx weir init --example support && npx weir chat --app support", code);
 });

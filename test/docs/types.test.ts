@@ -22,9 +22,20 @@ function asModule({ code, isProgram }: Sample): string {
 }
 
 function faultsIn(all: readonly Sample[]): string[] {
-  const files = new Map(all.map((sample, at) => [join(ROOT, `sample-${at}.ts`), sample]));
+  const files = new Map(all.map((sample, at) => [join(ROOT, `sample-${at}.tsx`), sample]));
   const { config } = ts.readConfigFile(join(ROOT, "tsconfig.json"), ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent({ ...config, include: [] }, ts.sys, ROOT);
+  const { lib, paths } = config.compilerOptions;
+  const compilerOptions = {
+    ...config.compilerOptions,
+    jsx: "react-jsx",
+    lib: [...lib, "DOM"],
+    paths: {
+      ...paths,
+      "weir/client": ["./packages/weir/src/client.ts"],
+      "weir/react": ["./packages/react/src/public.ts"],
+    },
+  };
+  const { options } = ts.parseJsonConfigFileContent({ compilerOptions, include: [] }, ts.sys, ROOT);
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => (files.has(path) ? asModule(files.get(path)) : ts.sys.readFile(path));
   const program = ts.createProgram([...files.keys()], options, host);
