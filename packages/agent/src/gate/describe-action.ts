@@ -18,6 +18,7 @@ import {
   type Ruling,
   type SessionSettings,
   TRUSTED,
+  TURN,
   toUsd,
 } from "@weir/core";
 import { REQUEST_TYPES } from "@weir/messages";
@@ -120,13 +121,13 @@ async function originsOf(attempt: Attempt, ports: readonly string[]): Promise<Ar
   const { firing } = attempt;
   const caller = callerOf(attempt);
   const heard = caller ? undefined : await heardBy(attempt);
+  const sender = caller?.agent === TURN ? "the conversation" : (caller?.agent ?? "user");
   const originOf = (port: string): ArgumentOrigins[string] => {
     if (!Object.hasOwn(firing.inputs, port) && !ownValue(firing.feeds, port))
       return { from: "default", labels: TRUSTED };
     if (firing.approved?.edited.includes(port)) return { from: "an approver's edit", labels: TRUSTED };
     const messages = heard?.(port) ?? [];
-    if (messages.length === 0)
-      return ownValue(firing.origins, port) ?? { from: caller?.agent ?? "user", labels: firing.labels };
+    if (messages.length === 0) return ownValue(firing.origins, port) ?? { from: sender, labels: firing.labels };
     return {
       from: [...new Set(messages.map(({ from }) => from))].join(", "),
       messages: messages.map(({ seq }) => seq),
