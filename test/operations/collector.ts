@@ -27,7 +27,7 @@ function spanOf(bytes: Uint8Array) {
   });
   const [traceId, id, parent] = [1, 2, 4].map((field) => span[field]?.[0].toString("hex"));
   const [from, to] = [7, 8].map((field) => Number(span[field][0].readBigUInt64LE() / 1_000_000n));
-  const error = span[15] && String(fieldsOf(span[15][0])[2][0]);
+  const error = span[15] && fieldsOf(span[15][0])[2]?.[0].toString();
   return { traceId, id, parent, name: String(span[5][0]), from, to, error, attributes: Object.fromEntries(attributes) };
 }
 

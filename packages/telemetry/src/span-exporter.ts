@@ -1,6 +1,8 @@
+import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { type Resource, resourceFromAttributes } from "@opentelemetry/resources";
 import type { Logger } from "@weir/agent";
 import { messageOf, WeirError } from "@weir/core";
-import { encodeOtlp } from "./encode-otlp.ts";
+import { readableSpan } from "./readable-span.ts";
 import type { Attributes, Span } from "./span-of.ts";
 
 const EXPORT_EVERY_MS = 1_000;
@@ -8,8 +10,6 @@ const REQUEST_TIMEOUT_MS = 5_000;
 const MAX_WAITING_SPANS = 20_000;
 const MAX_SPANS_PER_REQUEST = 512;
 const MAX_CHARACTERS_PER_REQUEST = 1_000_000;
-/** https://opentelemetry.io/docs/specs/otlp/#retryable-response-codes */
-const RETRYABLE: ReadonlySet<number> = new Set([429, 502, 503, 504]);
 
 export interface ExporterOptions {
   /** The base URL of a collector that takes OTLP over HTTP. */
@@ -20,21 +20,25 @@ export interface ExporterOptions {
   readonly logger: Logger;
 }
 
-/** Sends spans in batches. A collector that is down or slow costs spans, and never holds work up. */
+/**
+ * Sends spans in batches, and never holds work up. OpenTelemetry's own batch processor drops a batch that fails, while
+ * this queue keeps spans through a collector's outage, up to its limit.
+ */
 export class SpanExporter {
   dropped = 0;
-  readonly #options: ExporterOptions;
-  readonly #url: string;
-  readonly #headers: Headers;
+  readonly #logger: Logger;
+  readonly #resource: Resource;
+  readonly #otlp: OTLPTraceExporter;
   readonly #waiting: Span[] = [];
   readonly #timer: NodeJS.Timeout;
   #sending: Promise<void> | undefined;
   #isFailing = false;
 
-  constructor(options: ExporterOptions) {
-    this.#options = options;
-    this.#url = options.endpoint.replace(/(?:\/v1\/traces)?\/*$/, "/v1/traces");
-    this.#headers = headersOf(options.headers ?? "");
+  constructor({ endpoint, headers = "", resource, logger }: ExporterOptions) {
+    const url = endpoint.replace(/(?:\/v1\/traces)?\/*$/, "/v1/traces");
+    this.#otlp = new OTLPTraceExporter({ url, headers: headersOf(headers), timeoutMillis: REQUEST_TIMEOUT_MS });
+    this.#resource = resourceFromAttributes(resource);
+    this.#logger = logger;
     this.#timer = setInterval(() => void this.#flush(), EXPORT_EVERY_MS).unref();
   }
 
@@ -46,6 +50,7 @@ export class SpanExporter {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#flush();
+    await this.#otlp.shutdown();
   }
 
   #flush(): Promise<void> {
@@ -57,33 +62,19 @@ export class SpanExporter {
 
   async #sendAll(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const batch = this.#waiting.slice(0, batchSize(this.#waiting));
-      const failure = await this.#send(batch);
-      if (failure && !this.#isFailing)
-        this.#options.logger.warn(`Spans are not reaching the collector: ${failure.why}.`);
-      this.#isFailing = failure !== undefined;
-      if (failure?.retryable) return;
-      if (failure) this.dropped += batch.length;
+      const batch = this.#waiting.slice(0, batchSize(this.#waiting)).map((span) => readableSpan(span, this.#resource));
+      const error = await new Promise<Error | undefined>((done) =>
+        this.#otlp.export(batch, (result) => done(result.error)),
+      );
+      if (error && !this.#isFailing) {
+        const mend = "Check that it takes OTLP over HTTP, often on port 4318.";
+        this.#logger.warn(`Spans are not reaching the collector: ${messageOf(error)}. ${mend}`);
+      }
+      this.#isFailing = error !== undefined;
+      // Only a response that must not be retried has its HTTP status as the error's code.
+      if (error && !("code" in error && typeof error.code === "number")) return;
+      if (error) this.dropped += batch.length;
       this.#waiting.splice(0, batch.length);
-    }
-  }
-
-  async #send(spans: readonly Span[]): Promise<{ why: string; retryable: boolean } | undefined> {
-    try {
-      const response = await fetch(this.#url, {
-        method: "POST",
-        headers: this.#headers,
-        body: encodeOtlp(this.#options.resource, spans),
-        redirect: "manual",
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-      });
-      await response.body?.cancel();
-      return response.ok
-        ? undefined
-        : { why: `it answered ${response.status}`, retryable: RETRYABLE.has(response.status) };
-    } catch (error) {
-      const why = `${messageOf((error as Error).cause ?? error)}. Check that it takes OTLP over HTTP, often on port 4318`;
-      return { why, retryable: true };
     }
   }
 }
@@ -97,8 +88,8 @@ function batchSize(spans: readonly Span[]): number {
   return count;
 }
 
-function headersOf(list: string): Headers {
-  const headers = new Headers({ "content-type": "application/x-protobuf" });
+function headersOf(list: string): Record<string, string> {
+  const headers = new Headers();
   try {
     for (const pair of list.split(",").filter((part) => part.trim() !== "")) {
       const [, name = "", value = ""] = /^([^=]*)=(.*)$/s.exec(pair) ?? [];
@@ -108,5 +99,5 @@ function headersOf(list: string): Headers {
     // The cause would quote the secret.
     throw new WeirError("invalid_settings", "telemetry.otlpHeaders must hold NAME=VALUE pairs, separated by commas.");
   }
-  return headers;
+  return Object.fromEntries(headers);
 }

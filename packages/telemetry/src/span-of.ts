@@ -5,8 +5,7 @@ import type { SpanPlace } from "./trace-context.ts";
 
 const MAX_CONTENT_CHARACTERS = 16_384;
 
-/** A `bigint` goes out as an integer, and a `number` as a double. */
-export type Attributes = Readonly<Record<string, string | number | bigint | undefined>>;
+export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 export interface Span {
   readonly name: string;
@@ -45,9 +44,6 @@ export function spanOf(activity: Activity, redact: Show): Span {
   return { ...timed, ...body, attributes: { ...body.attributes, ...where } };
 }
 
-const integer = (value: number | undefined): bigint | undefined =>
-  value !== undefined && Number.isSafeInteger(value) ? BigInt(value) : undefined;
-
 /** An error's message may quote what the agent was given, so it counts as content. */
 const statusOf = (error: Failure | undefined, show: Show): string | undefined =>
   error && (show?.(error.message) ?? error.code);
@@ -57,7 +53,7 @@ function requestSpan({ method, route, status }: RequestActivity): Body {
   const attributes = {
     "http.request.method": method,
     "http.route": route,
-    "http.response.status_code": integer(status),
+    "http.response.status_code": status,
     "error.type": error,
   };
   return { name: `${method} ${route}`, kind: "server", attributes, error };
@@ -68,7 +64,7 @@ function runSpan({ end: { status, usage, error } }: RunActivity, show: Show): Bo
     "gen_ai.operation.name": "invoke_workflow",
     "weir.run.status": status,
     "weir.cost_usd": usage.costUsd,
-    "weir.tokens": integer(usage.tokens),
+    "weir.tokens": usage.tokens,
     "error.type": error?.code,
   };
   return { name: "invoke_workflow", kind: "internal", attributes, error: statusOf(error, show) };
@@ -80,7 +76,7 @@ function firingSpan({ firing, outputs, error }: FiringActivity, show: Show): Bod
   const attributes = {
     ...(!isService && { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": agent }),
     "weir.firing": id,
-    "weir.retries": integer(failures),
+    "weir.retries": failures,
     "weir.cost_usd": toUsd(spend.costNanos),
     "weir.inputs": show?.(JSON.stringify(inputs)),
     "weir.outputs": outputs === undefined ? undefined : show?.(JSON.stringify(outputs)),
@@ -102,15 +98,15 @@ function modelSpan({ model, agent, spend, exchange }: ModelActivity, show: Show)
     "gen_ai.provider.name": answer?.served?.provider,
     "gen_ai.agent.name": agent,
     "gen_ai.request.model": model,
-    "gen_ai.request.max_tokens": integer(request?.maxTokens),
+    "gen_ai.request.max_tokens": request?.maxTokens,
     "gen_ai.request.temperature": request?.temperature,
     "gen_ai.output.type": request && (request.schema ? "json" : "text"),
     "gen_ai.response.model": answer?.model,
-    "gen_ai.usage.input_tokens": integer(answer?.served?.inputTokens),
-    "gen_ai.usage.output_tokens": integer(answer?.served?.outputTokens),
+    "gen_ai.usage.input_tokens": answer?.served?.inputTokens,
+    "gen_ai.usage.output_tokens": answer?.served?.outputTokens,
     "gen_ai.input.messages": show && JSON.stringify(request?.messages.map((message) => messageOf(message, show))),
     "gen_ai.output.messages": show && JSON.stringify([reply]),
-    "weir.tokens": integer(spend?.tokens),
+    "weir.tokens": spend?.tokens,
     "weir.cost_usd": spend && toUsd(spend.costNanos),
     "error.type": error,
   };
