@@ -43,7 +43,7 @@ export function describePorts(ports: PortSchemas, io: "input" | "output", owner:
     if (!isZodSchema(port)) {
       throw new WeirError("invalid_agent", `${owner} needs a zod schema, such as z.string(), for its ${io} "${name}".`);
     }
-    if (!("_zod" in (port as object))) {
+    if (!(port instanceof z.core.$ZodType)) {
       throw new WeirError(
         "invalid_agent",
         `${owner} has a zod 3 schema for its ${io} "${name}". Import z from "weir".`,
@@ -60,6 +60,6 @@ function describePort(port: z.ZodType, io: "input" | "output"): JsonObject {
   const chunk = chunkSchemas.get(port);
   if (chunk) return { ...toJsonSchema(chunk, io), "x-streaming": true };
   const schema = toJsonSchema(port, io);
-  const optional = port._zod.optin !== undefined && schema.default === undefined;
+  const optional = schema.default === undefined && toJsonSchema(z.object({ port }), "input").required === undefined;
   return optional ? { ...schema, "x-optional": true } : schema;
 }

@@ -23,15 +23,12 @@ export function safeParse<Schema extends z.ZodType>(
     use = { count: 0, quickest: schema };
     uses.set(schema, use);
   }
-  if (++use.count === USES_BEFORE_COMPILING && isOfThisVersion(schema)) use.quickest = z.compile(schema);
+  if (++use.count === USES_BEFORE_COMPILING && isOfThisCopy(schema)) use.quickest = z.compile(schema);
   return (use.quickest as Schema).safeParse(value, use.count < USES_BEFORE_COMPILING ? INTERPRETED : undefined);
 }
 
-/** A user's schema may come from another version of zod, whose insides this one must not assume. */
-function isOfThisVersion({ _zod: { version } }: z.ZodType): boolean {
-  const { major, minor, patch } = z.core.version;
-  return version.major === major && version.minor === minor && version.patch === patch;
-}
+/** A user's schema may come from another version of zod, which this one cannot compile. */
+const isOfThisCopy = (schema: z.ZodType): boolean => Object.values<unknown>(z).includes(schema.constructor);
 
 export interface ParseOptions {
   /** What is being read, as the subject of the message: "The budget". */
