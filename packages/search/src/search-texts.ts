@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Embedder, EmbedOptions } from "@weir/models";
+import { LRUCache } from "lru-cache";
 import { PassageWords } from "./passage-words.ts";
 import { type PassageHit, searchPassages } from "./search-passages.ts";
 
@@ -8,7 +9,7 @@ const MAX_EMBEDDED_TEXTS = 200;
 const MAX_REMEMBERED_VECTORS = 10_000;
 
 /** Each model's recent vectors, by the digest of their text. */
-const remembered = new WeakMap<Embedder, Map<string, Float32Array>>();
+const remembered = new WeakMap<Embedder, LRUCache<string, Float32Array>>();
 
 export interface SearchTextsOptions extends EmbedOptions {
   readonly count: number;
@@ -34,7 +35,7 @@ export async function searchTexts(
 }
 
 async function vectorsOf(texts: readonly string[], embedder: Embedder, how: EmbedOptions): Promise<Float32Array[]> {
-  const recent = remembered.get(embedder) ?? new Map<string, Float32Array>();
+  const recent = remembered.get(embedder) ?? new LRUCache<string, Float32Array>({ max: MAX_REMEMBERED_VECTORS });
   remembered.set(embedder, recent);
   const keys = texts.map((text) => createHash("sha256").update(text).digest("base64"));
   const vectors = keys.map((key) => recent.get(key));
@@ -42,9 +43,7 @@ async function vectorsOf(texts: readonly string[], embedder: Embedder, how: Embe
   const fresh = (missing.length > 0 ? await embedder.embed(missing, how) : []).values();
   return keys.map((key, at) => {
     const vector = vectors[at] ?? (fresh.next().value as Float32Array);
-    recent.delete(key);
     recent.set(key, vector);
-    if (recent.size > MAX_REMEMBERED_VECTORS) recent.delete(recent.keys().next().value as string);
     return vector;
   });
 }

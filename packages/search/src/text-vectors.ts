@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Embedder, LoadEmbedder } from "@weir/models";
 import type { VectorIndex, Vectors } from "@weir/store";
+import { LRUCache } from "lru-cache";
 
 /** Texts are read, embedded and stored this many at a time, so an interrupted run keeps most of its work. */
 const BATCH_SIZE = 256;
@@ -38,7 +39,7 @@ export function createTextVectors(options: TextVectorsOptions): TextVectors {
 class StoredTextVectors implements TextVectors {
   embedded = 0;
   readonly #options: TextVectorsOptions;
-  readonly #queries = new Map<string, Float32Array>();
+  readonly #queries = new LRUCache<string, Float32Array>({ max: MAX_REMEMBERED_QUERIES });
   #index: VectorIndex | undefined;
 
   constructor(options: TextVectorsOptions) {
@@ -76,17 +77,8 @@ class StoredTextVectors implements TextVectors {
     const missing = [...found.keys()].filter((text) => !found.get(text));
     const fresh = missing.length > 0 ? await model.embed(missing, { tenant: this.#options.tenant }) : [];
     for (const [at, text] of missing.entries()) found.set(text, fresh[at]);
-    const vectors: Float32Array[] = [];
-    for (const text of texts) {
-      const vector = found.get(text) as Float32Array;
-      // A map keeps the order of insertion, so its first key is the one that was used longest ago.
-      this.#queries.delete(text);
-      this.#queries.set(text, vector);
-      if (this.#queries.size > MAX_REMEMBERED_QUERIES)
-        this.#queries.delete(this.#queries.keys().next().value as string);
-      vectors.push(vector);
-    }
-    return vectors;
+    for (const [text, vector] of found) this.#queries.set(text, vector);
+    return texts.map((text) => found.get(text) as Float32Array);
   }
 
   async forget(texts: readonly string[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { type Sketched, SketchTable, sketch } from "@weir/store";
+import { LRUCache } from "lru-cache";
 import type { TextVectors } from "./text-vectors.ts";
 import { dot, highest, scoresOf } from "./vector-math.ts";
 import { contentWords, stem } from "./words.ts";
@@ -31,7 +32,7 @@ interface Word {
 interface View {
   readonly words: readonly Word[];
   readonly sketches: SketchTable;
-  readonly kin: Map<string, Kin>;
+  readonly kin: LRUCache<string, Kin>;
 }
 
 /** The words that a catalog is made of, so that "vocalist" can find `singer`, and "department" `dept`. */
@@ -67,7 +68,6 @@ export class Vocabulary {
       if (kin === undefined) {
         const vector = this.#words.get(word)?.meaning?.vector ?? (await vectors.ofQueries([word]))?.[0];
         kin = findKin(word, vector, view);
-        if (view.kin.size >= MAX_REMEMBERED_WORDS) view.kin.clear();
         view.kin.set(word, kin);
       }
       found.set(word, kin);
@@ -84,7 +84,11 @@ export function vocabularyOf(text: string): string[] {
 }
 
 function viewOf(words: Word[]): View {
-  return { words, sketches: new SketchTable(words.flatMap(({ meaning }) => meaning ?? [])), kin: new Map() };
+  return {
+    words,
+    sketches: new SketchTable(words.flatMap(({ meaning }) => meaning ?? [])),
+    kin: new LRUCache({ maxSize: MAX_REMEMBERED_WORDS, sizeCalculation: () => 1 }),
+  };
 }
 
 function findKin(word: string, vector: Float32Array | undefined, view: View): Kin {

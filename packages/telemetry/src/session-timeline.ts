@@ -11,11 +11,13 @@ import {
   type Spend,
 } from "@weir/core";
 import type { ChatAnswer, ChatRequest } from "@weir/models";
+import { LRUCache } from "lru-cache";
 import type { Activity, ModelActivity } from "./activity.ts";
 import { parseTraceparent, type SpanPlace, spanNamed, type TraceContext, traceNamed } from "./trace-context.ts";
 
 /** For each of a session's tables. A firing whose cause has been forgotten starts a trace of its own. */
-const MAX_REMEMBERED = 4_096;
+/** Bounded by size, since `max` would allocate the whole cache for each session. */
+const REMEMBERED = { maxSize: 4_096, sizeCalculation: () => 1 };
 
 /** A call to a model, from its reservation until its answer is recorded. */
 interface OpenCall {
@@ -31,12 +33,12 @@ type Outcome = Extract<FoldEffect, { kind: "outcome" }>;
 export class SessionTimeline {
   readonly #state: SessionState;
   readonly #ratio: number;
-  readonly #runs = new Map<string, SpanPlace>();
-  readonly #firings = new Map<string, SpanPlace>();
+  readonly #runs = new LRUCache<string, SpanPlace>(REMEMBERED);
+  readonly #firings = new LRUCache<string, SpanPlace>(REMEMBERED);
   /** By `seq`, for messages outside any run: the span that what they cause goes under. */
-  readonly #causes = new Map<number, TraceContext>();
+  readonly #causes = new LRUCache<number, TraceContext>(REMEMBERED);
   /** By firing. */
-  readonly #calls = new Map<string, OpenCall[]>();
+  readonly #calls = new LRUCache<string, OpenCall[]>(REMEMBERED);
 
   constructor(state: SessionState, ratio: number) {
     this.#state = state;
@@ -148,9 +150,11 @@ export class SessionTimeline {
   }
 }
 
-function remember<Key, Value>(table: Map<Key, Value>, key: Key, value: Value): Value {
-  // In bulk: a Map is slow to give its first key after many single deletions.
-  if (table.size >= MAX_REMEMBERED) for (const old of [...table.keys()].slice(0, MAX_REMEMBERED / 4)) table.delete(old);
+function remember<Key extends string | number, Value extends object>(
+  table: LRUCache<Key, Value>,
+  key: Key,
+  value: Value,
+): Value {
   table.set(key, value);
   return value;
 }

@@ -1,6 +1,7 @@
 import { didYouMean, invariant, WeirError } from "@weir/core";
 import type { AgentChange, AgentRegistration, RegisteredAgent } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
+import { LRUCache } from "lru-cache";
 import {
   type AgentRecord,
   agentOf,
@@ -33,7 +34,10 @@ export class AgentStore {
   readonly #tenant: string;
   readonly #records: Mirror<StoredRecord>;
   readonly #versions: Collection<AgentRegistration>;
-  readonly #remembered = new Map<string, AgentRegistration>();
+  readonly #remembered = new LRUCache<string, AgentRegistration>({
+    maxSize: MAX_REMEMBERED_VERSIONS,
+    sizeCalculation: () => 1,
+  });
   #listing: Listing | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -151,7 +155,6 @@ export class AgentStore {
     const id = this.#versionId(record.name, version);
     const definition = this.#remembered.get(id) ?? (await this.#versions.get(id))?.value;
     invariant(definition, `version ${version} of "${record.name}" is stored`);
-    if (this.#remembered.size >= MAX_REMEMBERED_VERSIONS) this.#remembered.clear();
     this.#remembered.set(id, definition);
     return definition;
   }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Clock } from "../runtime/environment.ts";
 import type { AgentAddress } from "../service.ts";
 
@@ -17,7 +18,7 @@ type CacheEntry =
 export class Discovery<Found> {
   readonly #clock: Clock;
   readonly #ask: (address: AgentAddress) => Promise<Found | undefined>;
-  readonly #known = new Map<string, CacheEntry>();
+  readonly #known = new LRUCache<string, CacheEntry>({ maxSize: MAX_ADDRESSES, sizeCalculation: () => 1 });
 
   constructor(clock: Clock, ask: (address: AgentAddress) => Promise<Found | undefined>) {
     this.#clock = clock;
@@ -30,7 +31,6 @@ export class Discovery<Found> {
     const known = this.#known.get(key);
     if (known?.kind === "asking") return known.answer.then(() => this.find(address));
     if (known?.kind === "foreign" && this.#clock.now() < known.until) return "later";
-    if (this.#known.size >= MAX_ADDRESSES) this.#known.clear();
     const answer = this.#learn(key, address, known);
     if (known?.kind !== "ours") this.#known.set(key, { kind: "asking", answer });
     return answer;

@@ -3,6 +3,7 @@ import type { Environment } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { type ApiKey, ERASED_USER, type keyCreate, type ReplyOf } from "@weir/messages";
 import type { Collection } from "@weir/store";
+import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import type { Caller } from "./caller.ts";
 
@@ -31,7 +32,10 @@ export const looksLikeKey = (credential: string): boolean => credential.startsWi
 export class Keys {
   readonly #env: Environment;
   readonly #stored: Collection<StoredKey>;
-  readonly #cache = new Map<string, { readonly at: number; readonly found: StoredKey | undefined }>();
+  readonly #cache = new LRUCache<string, { readonly at: number; readonly found: StoredKey | undefined }>({
+    maxSize: MAX_CACHED,
+    sizeCalculation: () => 1,
+  });
   #existence = { at: Number.NEGATIVE_INFINITY, any: false };
 
   constructor(env: Environment) {
@@ -121,7 +125,6 @@ export class Keys {
     let cached = this.#cache.get(id);
     if (!cached || now - cached.at >= CACHE_MS) {
       cached = { at: now, found: (await this.#stored.get(id))?.value };
-      if (this.#cache.size >= MAX_CACHED) this.#cache.clear();
       this.#cache.set(id, cached);
     }
     return cached.found && isInForce(cached.found.key, now) ? cached.found : undefined;

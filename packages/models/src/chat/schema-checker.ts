@@ -8,6 +8,7 @@ import {
   WeirError,
 } from "@weir/core";
 import type { ErrorObject, Options, ValidateFunction } from "ajv";
+import { LRUCache } from "lru-cache";
 import { pointerPath } from "./pointer-path.ts";
 
 const MAX_COMPILED_SCHEMAS = 2000;
@@ -47,7 +48,7 @@ async function createCompiler(): Promise<CompileSchema> {
     formats: fullFormats,
     code: { optimize: false, regExp: Object.assign(lenientRegExp, { code: "new RegExp" }) },
   };
-  const compiled = new Map<string, CheckValue>();
+  const compiled = new LRUCache<string, CheckValue>({ max: MAX_COMPILED_SCHEMAS });
   return ({ $schema: dialect, ...schema }) => {
     const key = canonicalJson(schema);
     const known = compiled.get(key);
@@ -63,7 +64,6 @@ async function createCompiler(): Promise<CompileSchema> {
     const fits = (value: unknown): boolean =>
       validate(value) || validate(mapLongNumerals(value as Json, schema, Number));
     const check: CheckValue = (value) => (fits(value) ? [] : (validate.errors ?? []).map(toIssue));
-    if (compiled.size >= MAX_COMPILED_SCHEMAS) compiled.clear();
     compiled.set(key, check);
     return check;
   };

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { canonicalJson } from "@weir/core";
+import { LRUCache } from "lru-cache";
 import type { ChatAnswer, ChatModel, ChatRequest } from "./chat-model.ts";
 import { NO_USAGE } from "./chat-usage.ts";
 
@@ -7,7 +8,7 @@ const MAX_CACHED_ANSWERS = 2000;
 
 /** Answers a tenant's repeated request from memory. One with a temperature above zero wants a fresh answer, and gets one. */
 export function withCache(model: ChatModel, ttlMs: number): ChatModel {
-  const cache = new Map<string, { readonly answer: ChatAnswer; readonly expiresAt: number }>();
+  const cache = new LRUCache<string, ChatAnswer>({ max: MAX_CACHED_ANSWERS, ttl: ttlMs });
   return {
     ...model,
     async chat(request: ChatRequest): Promise<ChatAnswer> {
@@ -16,16 +17,12 @@ export function withCache(model: ChatModel, ttlMs: number): ChatModel {
       const asked = canonicalJson({ tenant, messages, schema, tools, maxTokens, reasoning, temperature });
       const key = createHash("sha256").update(asked).digest("base64");
       const hit = cache.get(key);
-      cache.delete(key);
-      if (hit && hit.expiresAt > Date.now()) {
-        cache.set(key, hit);
-        if (hit.answer.text) request.onText?.(hit.answer.text);
-        return { ...structuredClone(hit.answer), usage: NO_USAGE, served: undefined };
+      if (hit) {
+        if (hit.text) request.onText?.(hit.text);
+        return { ...structuredClone(hit), usage: NO_USAGE, served: undefined };
       }
       const answer = await model.chat(request);
-      cache.set(key, { answer: structuredClone(answer), expiresAt: Date.now() + ttlMs });
-      const [leastRecent = key] = cache.keys();
-      if (cache.size > MAX_CACHED_ANSWERS) cache.delete(leastRecent);
+      cache.set(key, structuredClone(answer));
       return answer;
     },
   };

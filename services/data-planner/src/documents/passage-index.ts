@@ -1,5 +1,6 @@
 import { type DocumentPassage, groupBy, type Passages } from "@weir/connectors";
 import { PassageWords, type SemanticSearch, searchPassages } from "@weir/search";
+import { LRUCache } from "lru-cache";
 import { idOf, type PassageVectors } from "./passage-vectors.ts";
 
 const MAX_SELECTIONS = 64;
@@ -27,7 +28,7 @@ export class PassageIndex {
   /** A file can repeat a passage, and the copies share a vector. */
   readonly #positionsById: ReadonlyMap<string, readonly number[]>;
   readonly #files = new Map<string, { readonly first: number; readonly count: number }>();
-  readonly #selections = new Map<string, Selection>();
+  readonly #selections = new LRUCache<string, Selection>({ max: MAX_SELECTIONS });
 
   static async of(source: Passages, vectors?: PassageVectors, previous?: PassageIndex): Promise<PassageIndex> {
     return new PassageIndex(source, await PassageWords.of(source.passages, previous?.words), vectors);
@@ -50,9 +51,7 @@ export class PassageIndex {
   /** The passages that `read` gives. It is not called again for a recent `key`, which must say all that they depend on. */
   async select(key: string, read: () => Promise<readonly PassageKey[]>): Promise<Selection> {
     const selection = this.#selections.get(key) ?? this.#selectionOf(await read());
-    this.#selections.delete(key);
     this.#selections.set(key, selection);
-    if (this.#selections.size > MAX_SELECTIONS) this.#selections.delete(this.#selections.keys().next().value as string);
     return selection;
   }
 

@@ -7,6 +7,7 @@ import {
 } from "@weir/connectors";
 import { didYouMean, toFailure, WeirError } from "@weir/core";
 import type { AccessRule, CatalogColumn, CatalogTable, SourceEdits } from "@weir/messages";
+import { LRUCache } from "lru-cache";
 import { faultsOf } from "../access/rule-targets.ts";
 import { checkEdits, maySample } from "../catalog/edits.ts";
 import type { Found, Settings } from "../catalog/entry.ts";
@@ -180,13 +181,12 @@ interface SyncState {
 }
 
 function sampledContainment(connector: Connector, settings: Settings, { old, fresh, signal }: SyncState): Containment {
-  const samples = new Map<CatalogColumn, ReadonlySet<string>>();
+  const samples = new LRUCache<CatalogColumn, ReadonlySet<string>>({ max: MAX_KEY_SAMPLES_KEPT });
   const valuesOf = async ({ table, column }: ColumnAt): Promise<ReadonlySet<string>> => {
     const { profile } = column;
     if (profile?.complete) return new Set(profile.values.map(({ value }) => String(value)));
     const request = { table, columns: [column.name], rows: sampleRows(settings), signal };
     const values = samples.get(column) ?? new Set(scalarsAt(await connector.sample(request), 0).map(String));
-    if (samples.size >= MAX_KEY_SAMPLES_KEPT) samples.clear();
     samples.set(column, values);
     return values;
   };

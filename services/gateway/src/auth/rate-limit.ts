@@ -1,4 +1,5 @@
 import { WeirError } from "@weir/core";
+import { LRUCache } from "lru-cache";
 
 const BURST_SECONDS = 10;
 const MAX_BUCKETS = 100_000;
@@ -7,7 +8,10 @@ const MAX_BUCKETS = 100_000;
 export class RateLimit {
   readonly #perSecond: number;
   readonly #maxStreams: number;
-  readonly #buckets = new Map<string, { tokens: number; at: number }>();
+  readonly #buckets = new LRUCache<string, { tokens: number; at: number }>({
+    maxSize: MAX_BUCKETS,
+    sizeCalculation: () => 1,
+  });
   readonly #streams = new Map<string, number>();
 
   constructor(perSecond: number, maxStreams: number) {
@@ -18,7 +22,6 @@ export class RateLimit {
   /** Counts a request, or throws `overloaded`. */
   admit(user: string, now: number): void {
     const full = Math.max(1, this.#perSecond * BURST_SECONDS);
-    if (this.#buckets.size >= MAX_BUCKETS) this.#buckets.clear();
     const bucket = this.#buckets.get(user) ?? { tokens: full, at: now };
     this.#buckets.set(user, bucket);
     bucket.tokens = Math.min(full, bucket.tokens + ((now - bucket.at) / 1000) * this.#perSecond);
