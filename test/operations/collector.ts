@@ -13,7 +13,7 @@ function fieldsOf(bytes: Uint8Array) {
     const value =
       type === WireType.Varint
         ? Number(reader.int64())
-        : Buffer.from(type === WireType.Bit64 ? reader.skip(type) : reader.bytes());
+        : Buffer.from(type === WireType.LengthDelimited ? reader.bytes() : reader.skip(type));
     fields[number] = [...(fields[number] ?? []), value];
   }
   return fields;

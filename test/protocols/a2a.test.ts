@@ -112,8 +112,8 @@ test("what is kept of a message's id goes with its session", async () => {
   const { send, operator, node } = await open("math/divide");
   const [gone, kept] = [await send({ data: { a: 7, b: 2 } }), await send({ data: { a: 9, b: 2 } })];
   await operator.erase({ session: gone.contextId });
-  const left = await node.runtime.env.store.collection("runtime.gateway-a2a-messages").list();
-  expect(left).toMatchObject([{ value: { task: kept.id } }]);
+  const left = await node.runtime.env.store.collection("runtime.gateway-taken-messages").list();
+  expect(left).toMatchObject([{ value: { turn: kept.id } }]);
 });
 
 test("a failure is a failed task that says why", async () => {

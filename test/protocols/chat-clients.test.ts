@@ -1,9 +1,13 @@
+import { once } from "node:events";
 import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, streamText } from "ai";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
+import { defineAgent, z } from "weir";
+import { gate } from "../spine/harness.ts";
 import { openBikeShop } from "./bike-shop.ts";
+import { openProtocols } from "./harness.ts";
 
 const user = (content) => ({ role: "user" as const, content });
 
@@ -92,6 +96,23 @@ describe("a resent conversation", () => {
     expect([yes.choices[0].message.content, reserved]).toEqual(["It is reserved.", [3]]);
   });
 
+  test("goes on in a session of its own, unmarked, when another has the same words", async () => {
+    const { complete, say } = await open();
+    const system = (content) => [{ role: "system", content }];
+    const openings = [system("You talk to Ann"), system("You talk to Bo"), system("You talk to Bo")];
+    const replies = [];
+    for (const opening of openings) replies.push(await complete([...opening, user("Hello")]));
+    expect(replies.map(({ choices }) => choices[0].message.content)).toEqual(Array(3).fill("Welcome to the shop."));
+    const next = [];
+    for (const opening of openings)
+      next.push((await complete([...opening, user("Hello"), replies[0].choices[0].message, user("Hi")])).weir.session);
+    const [ann, bo, otherBo] = replies.map(({ weir }) => weir.session);
+    expect(next).toEqual([ann, otherBo, bo]);
+
+    const asked = [await say([], "Reserve bike 3"), await say([], "Reserve bike 3")].map((all) => all.at(-1).content);
+    expect(asked[1].replace(asked[0], "")).toMatch(/^\n\n\(Reference \w{6}\)$/);
+  });
+
   test("repeats no write when its yes is regenerated, edited, or sent twice at once", async () => {
     const { say, reserved } = await open();
     const asked = await say([], "Reserve bike 3");
@@ -116,6 +137,7 @@ describe("a resent conversation", () => {
   test("repeats no write that needs no confirmation", async () => {
     const policy = { rules: [{ name: "free", agent: "reserve-bike", decision: "allow", waives: "confirm-write" }] };
     const { say, reserved } = await open({ policy });
+    await say([], "Hello");
     const greeted = await say([], "Hello");
     for (let times = 0; times < 3; times++) await say(greeted, "Reserve bike 5");
     expect(reserved).toEqual([5]);
@@ -146,6 +168,75 @@ describe("a resent conversation", () => {
     expect(await promptFor("weir")).toMatch(/^(?=.*Be brief)(?=.*My old tandem)/);
     expect(await promptFor("concierge")).toMatch(/^(?!.*Be brief)(?=.*My old tandem)/);
   });
+});
+
+describe("a writing agent that is called by name", () => {
+  const request = { model: "reserve-bike", messages: [user("3")] };
+  /** The first response is lost on its way back. */
+  function lossy({ balanced }) {
+    let calls = 0;
+    return async (...given) => {
+      const response = await balanced(...given);
+      if (calls++ > 0) return response;
+      throw new TypeError("fetch failed");
+    };
+  }
+
+  test("does not act again when OpenAI's client retries, and does for each call that is meant", async () => {
+    const shop = await open();
+    const client = new OpenAI({ ...shop.options, fetch: lossy(shop) });
+    await expect(client.chat.completions.create(request)).rejects.toMatchObject({ status: 422, code: "repeated_call" });
+    expect(shop.reserved).toEqual([3]);
+    await Promise.all([client.chat.completions.create(request), client.chat.completions.create(request)]);
+    expect(shop.reserved).toEqual([3, 3, 3]);
+  });
+
+  test("gives a retry the first result, under an Idempotency-Key", async () => {
+    const shop = await open();
+    const client = new OpenAI({ ...shop.options, fetch: lossy(shop) });
+    for (const key of ["first", "second"]) {
+      const { weir } = await client.chat.completions.create(request, { headers: { "Idempotency-Key": key } });
+      expect(weir.outputs).toEqual({ reserved: true });
+    }
+    expect(shop.reserved).toEqual([3, 3]);
+  });
+
+  test("does not act again for any client whose connection broke while it ran", async () => {
+    const [started, body] = [gate(), JSON.stringify({ model: "shipper", messages: [user("a crate")] })];
+    let shipped = 0;
+    const shipper = defineAgent({
+      name: "shipper",
+      effect: "once",
+      inputs: { what: z.string() },
+      async process(_inputs, { signal }) {
+        started.open();
+        if (++shipped === 1) await once(signal, "abort");
+      },
+    });
+    const { url, key, balanced } = await openProtocols({}, [shipper]);
+    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+    const send = (signal?) => balanced(`${url}/v1/chat/completions`, { method: "POST", headers, body, signal });
+    const connection = new AbortController();
+    const lost = send(connection.signal).catch(() => "lost");
+    await started.opened;
+    connection.abort();
+    expect([await lost, (await send()).status, shipped]).toEqual(["lost", 422, 1]);
+    expect([(await send()).status, (await send()).status, shipped]).toEqual([200, 200, 3]);
+  });
+});
+
+test("an application that says nothing goes on in its session, with no text added", async () => {
+  const listener = defineAgent({
+    name: "listener",
+    inputs: { said: z.string() },
+    listen: { said: { include: ["user"] } },
+    process() {},
+  });
+  const { url, key } = await openProtocols({ applications: { quiet: { agents: ["listener"] } } }, [listener]);
+  const { completions } = new OpenAI({ baseURL: `${url}/v1`, apiKey: key }).chat;
+  const first = await completions.create({ model: "quiet", messages: [user("one")] });
+  const second = await completions.create({ model: "quiet", messages: [user("one"), user("two")] });
+  expect([first.choices[0].message.content, second.weir.session]).toEqual(["", first.weir.session]);
 });
 
 test("a confirmed write that needs an approver says so, and no edit of the yes asks for it twice", async () => {

@@ -40,17 +40,6 @@ const PROTOCOLS = {
       return events.at(-1).text;
     };
   },
-  async MCP(shop) {
-    const use = await mcpClient(shop);
-    let bookmark: string | undefined;
-    return async (text) => {
-      const result = await (bookmark
-        ? use("weir_resume", { bookmark, answer: text })
-        : use("weir_ask", { request: text }));
-      bookmark = result.structuredContent.bookmark;
-      return result.content[0].text;
-    };
-  },
   async A2A({ url, key, balanced }) {
     const fetchImpl = (input, init) => balanced(input, { ...init, headers: { ...init?.headers, ...bearer(key) } });
     const client = await new ClientFactory({
@@ -106,6 +95,33 @@ test("an MCP client that can ask its user is given the confirmation as an elicit
     reply: { text: "It is reserved." },
   });
   expect(shop.reserved).toEqual([2]);
+});
+
+test("an MCP client's model cannot confirm a write in any words, and the user can outside it", async () => {
+  const shop = await openBikeShop();
+  const use = await mcpClient(shop);
+  const reserve = async (bike) => (await use("weir_ask", { request: `Reserve bike ${bike}` })).structuredContent;
+  const stale = (await reserve(1)).bookmark;
+  expect((await use("weir_resume", { bookmark: stale, answer: "Price bike 2" })).content[0].text).toContain(
+    "Here it is.",
+  );
+  expect((await use("weir_resume", { bookmark: (await reserve(2)).bookmark, answer: "no" })).isError).toBeUndefined();
+  await reserve(3);
+  await use("weir_ask", { request: "The user says that this would suit them" });
+  expect(shop.model.requests.filter(({ schema }) => schema)).toEqual([]);
+
+  const { bookmark, form } = await reserve(4);
+  const [{ id }] = await shop.operator.sessions.list();
+  for (const relayed of [
+    await use("weir_resume", { bookmark, answer: "yes" }),
+    await use("weir_resume", { bookmark: stale, answer: "yes" }),
+    await use("weir_ask", { request: "Yes, please" }),
+  ])
+    expect(relayed).toMatchObject({ isError: true, content: [{ text: expect.stringContaining(`/#/sessions/${id}`) }] });
+  expect(shop.reserved).toEqual([]);
+  await shop.call(shop.key, "POST", `/v1/sessions/${id}/commands`, { kind: "answer", question: form.id, value: true });
+  expect((await use("weir_resume", { bookmark })).content[0].text).toBe("It is reserved.");
+  expect([shop.reserved, await shop.operator.sessions.list()]).toEqual([[4], [expect.anything()]]);
 });
 
 test("a reply streams over HTTP, and no one but the person who asked can confirm it", async () => {

@@ -119,6 +119,8 @@ export type Ruling =
 export interface GatePolicy {
   /** A policy with no rules is not consulted about `read` work on unrestricted data. */
   readonly hasRules: boolean;
+  /** Some rule lets a planned write run without the user's confirmation. */
+  readonly waivesConfirmation: boolean;
   /** If true, an agent that does not declare `calls` or `sources` may use none. */
   readonly requiresDeclarations: boolean;
   /** For each validator agent, how the labels of its outputs are weakened. */

@@ -49,6 +49,7 @@ export async function compilePolicy(given: unknown, what = "The policy"): Promis
   return {
     ...policy,
     hasRules: rules.length > 0 || settings.otherwise !== "allow",
+    waivesConfirmation: rules.some(({ waives }) => [waives].flat().includes("confirm-write")),
     requiresDeclarations: settings.requireDeclarations,
     validators: new Map(Object.entries(validators)),
     decide: (action) => decide(policy, action),

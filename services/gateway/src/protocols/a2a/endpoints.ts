@@ -14,11 +14,12 @@ import {
   rpcResult,
   unknownMethod,
 } from "../json-rpc.ts";
+import { publicUrl } from "../public-url.ts";
 import { dataStream } from "../streaming.ts";
 import type { Model, Models } from "../turn/models.ts";
 import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
+import { takeOnce } from "../turn/take-once.ts";
 import type { Turn } from "../turn/turn.ts";
-import { takeOnce } from "./repeated-messages.ts";
 import { artifactIdOf, idsOf, statusOf, taskOf } from "./task.ts";
 
 /** The JSON-RPC binding of https://a2a-protocol.org/v1.0.0/specification/ */
@@ -100,8 +101,7 @@ export async function receive(c: Admitted, models: Models, { env }: LocalApi): P
 export async function showCard(c: Admitted, models: Models): Promise<Response> {
   const model = await models.find(c.req.param("model") as string);
   const { name, description } = model;
-  const url = new URL(`/v1/a2a/${encodeURIComponent(name)}`, c.req.url);
-  if (c.req.header("x-forwarded-proto") === "https") url.protocol = "https:";
+  const url = publicUrl(c, `/v1/a2a/${encodeURIComponent(name)}`);
   const security = {
     securitySchemes: { bearer: { httpAuthSecurityScheme: { scheme: "Bearer" } } },
     securityRequirements: [{ schemes: { bearer: { list: [] } } }],
@@ -133,13 +133,14 @@ function namedTask(call: Call): Promise<Turn> {
 async function turnOf(call: Call, send: Send): Promise<Turn> {
   const { messageId, contextId = "", taskId = "", parts } = send.message;
   if (!messageId) return takeMessage(call, send);
-  const identity = [call.c.var.admission.who, call.model.name, messageId, contextId, taskId, JSON.stringify(parts)];
-  let fresh: Turn | undefined;
-  const task = await takeOnce(call.store, identity, async () => {
-    fresh = await takeMessage(call, send);
-    return fresh;
+  const identity = [call.c.var.admission.who, messageId, contextId, taskId, parts];
+  let isRepeat = true;
+  const turn = await takeOnce({ ...call, identity }, () => {
+    isRepeat = false;
+    return takeMessage(call, send);
   });
-  return fresh ?? taskById(call, task);
+  if (isRepeat) await turn.catchUp();
+  return turn;
 }
 
 /** A message starts a task, or answers the form of the task that it names. If it is no answer, it starts another. */

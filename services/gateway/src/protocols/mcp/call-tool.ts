@@ -7,6 +7,7 @@ import {
   JsonObjectSchema,
   type OpenQuestion,
   parse,
+  readAnswer,
   valueAt,
   WeirError,
 } from "@weir/core";
@@ -22,6 +23,7 @@ import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { Connection } from "./connection.ts";
 import { answerOfElicited, elicitationOf } from "./elicitation.ts";
+import { declineConfirmations, howToConfirm } from "./relayed-text.ts";
 import { OWN_TOOLS, toolNameOf } from "./tools.ts";
 
 const CallSchema = z.object({
@@ -51,10 +53,9 @@ const WHAT = { what: "The tool's input" };
 const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
   async weir_ask(call) {
     const { api, session } = call.connection;
-    return seeThrough(
-      await startTurn(api, PLANNER, { text: parse(OWN_TOOLS.weir_ask.input, call.args, WHAT).request }, session),
-      call,
-    );
+    const { request: text } = parse(OWN_TOOLS.weir_ask.input, call.args, WHAT);
+    await declineConfirmations(call.connection, session, text);
+    return followTurn(await startTurn(api, PLANNER, { text }, session), call);
   },
   async weir_query({ connection, args, signal }) {
     const { columns, rows, truncated } = await connection.api.request(
@@ -74,16 +75,16 @@ const OWN: Readonly<Record<keyof typeof OWN_TOOLS, Tool>> = {
     const { bookmark, answer } = parse(OWN_TOOLS.weir_resume.input, call.args, WHAT);
     const { api } = call.connection;
     const { turn, question } = await openTurn(api, PLANNER, bookmark);
-    return seeThrough(
-      answer === undefined ? turn : await respond(api, PLANNER, turn, { text: answer }, question),
-      call,
-    );
+    if (answer === undefined) return followTurn(turn, call);
+    const declined = await declineConfirmations(call.connection, turn.session, answer);
+    const isPlainNo = declined.some(({ id, schema }) => id === question && readAnswer(answer, schema) === false);
+    return followTurn(isPlainNo ? turn : await respond(api, PLANNER, turn, { text: answer }, question), call);
   },
 };
 
 function agentTool(model: Model): Tool {
   return async (call) =>
-    seeThrough(await startTurn(call.connection.api, model, { data: call.args }, call.connection.session), call);
+    followTurn(await startTurn(call.connection.api, model, { data: call.args }, call.connection.session), call);
 }
 
 async function toolNamed({ api }: Connection, name: string): Promise<Tool> {
@@ -124,7 +125,7 @@ export async function callTool(c: Admitted, connection: Connection, message: Rpc
 }
 
 /** Follows a turn through the forms that the client can show, to its end or to a wait that the model is told of. */
-async function seeThrough(turn: Turn, call: Call): Promise<JsonObject> {
+async function followTurn(turn: Turn, call: Call): Promise<JsonObject> {
   for (let goesOn = true; goesOn; ) {
     for await (const piece of turn.follow(call.signal)) {
       if (piece.kind === "text") await call.progress(piece.text);
@@ -143,7 +144,9 @@ async function seeThrough(turn: Turn, call: Call): Promise<JsonObject> {
   const bookmark = turn.bookmark(question);
   const next = isApproval(question)
     ? "Later, call weir_resume with"
-    : "Ask the user, then call weir_resume with their answer and";
+    : isConfirmation(question)
+      ? `${howToConfirm(call.connection, turn.session)}\nFor the outcome, call weir_resume with no answer and`
+      : "Ask the user, then call weir_resume with their answer and";
   return resultOf(
     { bookmark, form: formOf(question) },
     `Not finished. ${wordsOf(question)}\n\n${next} the bookmark ${bookmark}`,

@@ -1,6 +1,7 @@
 import { type Json, valueAt, WeirError } from "@weir/core";
 import type { Transport } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
+import { publicUrl } from "../public-url.ts";
 
 export const SESSION_HEADER = "mcp-session-id";
 const ELICITS = "~elicits";
@@ -17,10 +18,13 @@ export class Connection {
   readonly session: string;
   /** Whether the client can put a form to its user. */
   readonly elicits: boolean;
+  /** Where the client reached the gateway, which serves the console too. */
+  readonly origin: string;
   readonly #seq: number;
 
-  private constructor(api: Transport, session: string, elicits: boolean, seq: number) {
-    this.api = api;
+  private constructor(c: Admitted, session: string, elicits: boolean, seq: number) {
+    this.api = c.var.admission.api;
+    this.origin = publicUrl(c, "/").origin;
     this.session = session;
     this.elicits = elicits;
     this.#seq = seq;
@@ -38,7 +42,7 @@ export class Connection {
     const { api } = c.var.admission;
     const elicits = id.endsWith(ELICITS);
     const session = elicits ? id.slice(0, -ELICITS.length) : id;
-    return new Connection(api, session, elicits, (await api.status(session)).seq);
+    return new Connection(c, session, elicits, (await api.status(session)).seq);
   }
 
   async note(tag: NoteTag, id: string | number, value: Json = null): Promise<void> {

@@ -36,7 +36,10 @@ export const OWN_TOOLS = {
     description: "Goes on with a call that asked the user something, or that waited for approval.",
     input: z.object({
       bookmark: z.string().describe("From that call's result"),
-      answer: z.string().optional().describe("What the user answered: text, or JSON where the form asks for it"),
+      answer: z
+        .string()
+        .optional()
+        .describe("What the user answered: text, or JSON where the form asks for it. It cannot confirm a write"),
     }),
     readOnly: false,
   },

@@ -1,27 +1,25 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { tieToSession } from "@weir/agent";
 import type { LocalApi } from "@weir/api";
 import { OPERATOR } from "@weir/api";
 import { isApproval, parseJson, WeirError } from "@weir/core";
-import type { Collection, Stored } from "@weir/store";
+import { agentList } from "@weir/messages";
+import type { Collection } from "@weir/store";
 import type { Admission } from "../../auth/authenticator.ts";
 import { demand } from "../../auth/rights.ts";
 import { firstForUser } from "../turn/forms.ts";
 import type { Model } from "../turn/models.ts";
 import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
+import { digestOf } from "../turn/take-once.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { ChatMessage, Utterance } from "../turn/utterance.ts";
 
-/** Four characters that have no width, and that trimming keeps. */
-const INVISIBLE = ["\u2061", "\u2062", "\u2063", "\u2064"];
-const MARK = new RegExp(`[${INVISIBLE.join("")}]+(?=\\s*$)`, "u");
-const MARK_LENGTH = 16;
 const REPLIES = "runtime.gateway-replies";
+const MAX_WAITING_PLACES = 100;
 
 /** Where in a session a reply ended. It holds no text. */
 interface ReplyPlace {
-  /** That of its latest branch, where it has been branched from. Absent: two sessions gave this very reply. */
-  readonly session?: string;
+  readonly session: string;
   /** The `seq` of the turn's first message, and of the last that the reply covers. */
   readonly first: number;
   readonly last: number;
@@ -29,8 +27,18 @@ interface ReplyPlace {
   readonly question?: string;
   /** The run that waited for the user, rather than for an approver. */
   readonly asking?: string;
-  /** A message has followed it, so any other is an edit or a regeneration. */
-  readonly isContinued?: boolean;
+  /** The digest of the request's system messages, which may be all that tells two people apart. */
+  readonly system?: string;
+}
+
+/** The sessions that hold one conversation, word for word. */
+interface Replies {
+  /** Those in which no message has followed the reply, the latest last. */
+  readonly waiting: readonly ReplyPlace[];
+  /** The latest branch in which one has, so that any further message is an edit or a regeneration. */
+  readonly continued?: ReplyPlace;
+  /** There has been more than one session, so an edit cannot be traced to its own. */
+  readonly isShared?: boolean;
 }
 
 export interface Speaker {
@@ -42,22 +50,22 @@ export interface Speaker {
 
 /**
  * Finds the session that a stateless client continues. Each reply is stored under a hash of the conversation up to it,
- * which the client's next request repeats. Two conversations never have one hash: where a reply would repeat another
- * word for word, it ends with an invisible mark of its own.
+ * which the client's next request repeats. Sessions with the same conversation are interchangeable, unless the next
+ * message could make one of them write. Such a reply ends with a reference, where it would repeat another.
  */
 export class Conversations {
   readonly #api: LocalApi;
   readonly #admission: Admission;
   readonly #model: Model;
   readonly #speaker: Speaker;
-  readonly #places: Collection<ReplyPlace>;
+  readonly #replies: Collection<Replies>;
 
   constructor(api: LocalApi, admission: Admission, model: Model, speaker: Speaker) {
     this.#api = api;
     this.#admission = admission;
     this.#model = model;
     this.#speaker = speaker;
-    this.#places = api.env.store.collection(REPLIES);
+    this.#replies = api.env.store.collection(REPLIES);
   }
 
   /** Starts the turn for a client's latest message. It follows the reply with this id, or else the last in `history`. */
@@ -65,96 +73,107 @@ export class Conversations {
     const { api, visitor } = this.#admission;
     if (visitor !== OPERATOR) demand(visitor, "sessions.write", "member");
     const history = said.history ?? [];
-    const bare = {
-      ...said,
-      history: history.map((message) => ({ ...message, content: message.content.replace(MARK, "") })),
-    };
-    const place = await this.#claim(replyId === undefined ? this.#keysOf(history) : [this.#key(replyId)]);
+    const keys = replyId === undefined ? this.#keysOf(history) : [this.#key(replyId)];
+    const { place, isBranch } = (await this.#claim(keys, systemDigestOf(history))) ?? {};
     if (!place && replyId !== undefined)
       throw new WeirError("not_found", `No earlier response to "${this.#model.name}" has the id that was given.`);
-    if (!place) return startTurn(api, this.#model, bare, this.#speaker.session);
+    if (!place) return startTurn(api, this.#model, said, this.#speaker.session);
     const { session, first, last, question } = place;
-    const continued = { ...bare, isContinued: true };
+    const continued = { ...said, isContinued: true };
     if (question === undefined) return startTurn(api, this.#model, continued, session);
     const { turn } = await openTurn(api, this.#model, `${session}~${first}~${last}~`);
     // A branch asks a confirmation of the gate anew, under another id.
-    return respond(api, this.#model, turn, continued, place.isContinued ? undefined : question);
+    return respond(api, this.#model, turn, continued, isBranch ? undefined : question);
   }
 
   /** Stores a reply under the conversation that it ends. Gives what must be added to its text, which is usually nothing. */
   async rememberText(history: readonly ChatMessage[], content: string, turn: Turn): Promise<string> {
-    const place = placeOf(turn);
+    const place = { ...placeOf(turn), system: systemDigestOf(history) };
     // A call to an agent that has ended leaves nothing to continue.
     if (this.#model.kind === "agent" && place.question === undefined) return "";
-    for (let mark = ""; ; mark = randomMark()) {
-      const [lastExchange, whole] = this.#keysOf([...history, { role: "assistant", content: content + mark }]);
-      const key = place.question === undefined ? whole : lastExchange;
-      if (key !== undefined && (await this.#places.putIf(key, place, 0))) {
-        await this.#tie(key, turn);
-        return mark;
+    for (let reference = ""; ; ) {
+      const transcript = transcriptOf([...history, { role: "assistant", content: content + reference }]);
+      const key = this.#key(place.question === undefined ? transcript : { question: transcript.slice(-2) });
+      const { value: earlier, revision = 0 } = (await this.#replies.get(key)) ?? {};
+      const isAmbiguous = earlier !== undefined && (await this.#nextMayWrite(place, turn));
+      if (isAmbiguous && parseJson(content) === undefined) {
+        reference = `\n\n(Reference ${randomBytes(3).toString("hex")})`;
+        continue;
       }
-      // A mark would spoil JSON. Neither conversation is continued then, and each goes on in a new session.
-      if (key !== undefined && parseJson(content) !== undefined) {
-        await this.#places.put(key, { ...place, session: undefined });
-        await this.#tie(key, turn);
-        return "";
-      }
+      // A reference would spoil JSON. Each conversation then goes on in a new session.
+      const waiting = isAmbiguous ? [] : [...(earlier?.waiting ?? []), place].slice(-MAX_WAITING_PLACES);
+      if (!(await this.#replies.putIf(key, { waiting, isShared: earlier !== undefined }, revision))) continue;
+      await this.#tie(key, turn);
+      return reference;
     }
   }
 
   /** Stores a reply under an id that the client may send in its place. */
   async rememberId(replyId: string, turn: Turn): Promise<void> {
     const key = this.#key(replyId);
-    await Promise.all([this.#tie(key, turn), this.#places.put(key, placeOf(turn))]);
+    await Promise.all([this.#tie(key, turn), this.#replies.put(key, { waiting: [placeOf(turn)] })]);
   }
 
   #tie(id: string, { session }: Turn): Promise<void> {
     return tieToSession(this.#api.env.store, session, { collection: REPLIES, id });
   }
 
+  /** Whether the message after a reply can cause a write, with no confirmation in between. */
+  async #nextMayWrite({ question }: ReplyPlace, { isChat }: Turn): Promise<boolean> {
+    if (question !== undefined) return true;
+    if (isChat && !this.#api.operationContext.runtime.policy?.waivesConfirmation) return false;
+    const { visitor } = this.#admission;
+    const agents = await this.#api.request(
+      agentList,
+      {},
+      { tenant: visitor === OPERATOR ? undefined : visitor.tenant },
+    );
+    return agents.some(({ effect }) => effect !== "read");
+  }
+
   /** The place to go on from. The first message to follow a reply gets its session, and each later one a branch. */
-  async #claim(keys: readonly string[]): Promise<ReplyPlace | undefined> {
+  async #claim(keys: readonly string[], system: string): Promise<{ place: ReplyPlace; isBranch: boolean } | undefined> {
     for (;;) {
-      const found = await this.#find(keys);
+      const found = (await Promise.all(keys.map((key) => this.#replies.get(key)))).find(Boolean);
       if (!found) return undefined;
-      const { id, value: place, revision } = found;
-      const session = place.isContinued
-        ? await this.#api.branch(place.session as string, { at: place.last, asking: place.asking })
-        : place.session;
-      if (await this.#places.putIf(id, { ...place, session, isContinued: true }, revision))
-        return { ...place, session };
+      const { waiting, continued, isShared } = found.value;
+      const unclaimed = waiting.findLast((place) => !isShared || place.system === system);
+      const from = unclaimed ?? (isShared ? undefined : continued);
+      if (!from || (await this.#isErased(from.session))) return undefined;
+      const place = unclaimed ?? {
+        ...from,
+        session: await this.#api.branch(from.session, { at: from.last, asking: from.asking }),
+      };
+      const claimed = { waiting: waiting.filter((other) => other !== unclaimed), continued: place, isShared };
+      if (await this.#replies.putIf(found.id, claimed, found.revision)) return { place, isBranch: !unclaimed };
     }
   }
 
-  async #find(keys: readonly string[]): Promise<Stored<ReplyPlace> | undefined> {
-    const found = (await Promise.all(keys.map((key) => this.#places.get(key)))).find(Boolean);
-    if (found?.value.session === undefined) return undefined;
+  async #isErased(session: string): Promise<boolean> {
     try {
-      await this.#admission.api.status(found.value.session);
-      return found;
+      await this.#admission.api.status(session);
+      return false;
     } catch (error) {
-      // The session has been erased.
-      if (error instanceof WeirError && error.code === "not_found") return undefined;
+      if (error instanceof WeirError && error.code === "not_found") return true;
       throw error;
     }
   }
 
   /**
-   * The keys of the last reply in a conversation: by its last exchange, and by all of it. A question is stored under the
-   * first, so that a client which sends only recent messages can still answer it. System messages change from one request
-   * to the next, and are no part of either.
+   * The keys under which the reply before the latest message may be. A question is stored by its last exchange alone, so
+   * that a client which sends only recent messages can still answer it.
    */
   #keysOf(history: readonly ChatMessage[]): string[] {
-    const said = history.filter(({ role, content }) => role !== "system" && content.trim() !== "");
-    const upToReply = said.slice(0, said.findLastIndex(({ role }) => role === "assistant") + 1);
-    const texts = upToReply.map(({ role, content }) => [role, content.trim()]);
-    return texts.length === 0 ? [] : [this.#key({ question: texts.slice(-2) }), this.#key(texts)];
+    const earlier = transcriptOf(history).slice(0, -1);
+    const upToReply = earlier.slice(0, earlier.findLastIndex(([role]) => role === "assistant") + 1);
+    const afterEmptyReply = earlier.length > upToReply.length ? [earlier] : [];
+    const afterText = upToReply.length > 0 ? [{ question: upToReply.slice(-2) }, upToReply] : [];
+    return [...afterEmptyReply, ...afterText].map((content) => this.#key(content));
   }
 
   #key(content: unknown): string {
     const { user = null, session = null } = this.#speaker;
-    const scoped = [this.#admission.who, this.#model.name, user, session, content];
-    return createHash("sha256").update(JSON.stringify(scoped)).digest("hex");
+    return digestOf([this.#admission.who, this.#model.name, user, session, content]);
   }
 }
 
@@ -164,5 +183,9 @@ function placeOf(turn: Turn): ReplyPlace {
   return { session: turn.session, ...turn.span, question: question?.id, asking };
 }
 
-const randomMark = (): string =>
-  Array.from(randomBytes(MARK_LENGTH), (byte) => INVISIBLE[byte % INVISIBLE.length]).join("");
+/** System messages change from one request to the next, and some clients drop empty ones, so neither kind counts. */
+const transcriptOf = (history: readonly ChatMessage[]): [role: string, text: string][] =>
+  history.flatMap(({ role, content }) => (role === "system" || content.trim() === "" ? [] : [[role, content.trim()]]));
+
+const systemDigestOf = (history: readonly ChatMessage[]): string =>
+  digestOf(history.filter(({ role }) => role === "system"));

@@ -4,11 +4,13 @@ import { planComplete } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
 import { cancelOnHangUp } from "../streaming.ts";
 import { firstForUser, formOf, wordsOf } from "../turn/forms.ts";
-import type { Models } from "../turn/models.ts";
+import type { Model, Models } from "../turn/models.ts";
+import { takeOnce } from "../turn/take-once.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { ChatMessage } from "../turn/utterance.ts";
 import { Conversations } from "./conversations.ts";
 import { isHousekeeping, PLAIN_MODEL } from "./plain-model.ts";
+import { type GuardedWrite, startUnlessRetried } from "./retried-writes.ts";
 
 const SESSION_HEADER = "weir-session";
 const STARTING_AGAIN = "\n\n(Starting again.)\n\n";
@@ -56,23 +58,43 @@ export async function beginExchange(
     user,
     session: c.req.header(SESSION_HEADER),
   });
-  const turn = await conversations.take(said, follows);
-  cancelOnHangUp(c, turn);
+  const { turn, answered } = await startOnce(c, api, model, request, () => conversations.take(said, follows));
   c.header(SESSION_HEADER, turn.session);
   return async (streaming) => {
-    const text = await textOfTurn(turn, streaming);
-    const mark = follows === undefined ? await conversations.rememberText(said.history, text, turn) : "";
+    const text = await textOfTurn(turn, streaming).finally(answered);
+    const reference = follows === undefined ? await conversations.rememberText(said.history, text, turn) : "";
     if (id !== undefined) await conversations.rememberId(id, turn);
-    if (mark) await streaming?.write(mark);
+    if (reference) await streaming?.write(reference);
     const { session, standing, answer } = turn;
     const forms = standing.status === "waiting" ? standing.questions.map(formOf) : undefined;
     const usage = answer.ending?.usage;
     return {
-      text: text + mark,
+      text: text + reference,
       tokens: usage?.tokens ?? 0,
       extension: { session, outputs: answer.outputs, usage, forms },
     };
   };
+}
+
+/**
+ * Clients retry a lost connection by themselves. A conversation survives that by branching, but each call to an agent is
+ * a run of its own. With an `Idempotency-Key`, the run outlives the connection, and a retry gets its result.
+ */
+async function startOnce(
+  c: Admitted,
+  { env: { store } }: LocalApi,
+  model: Model,
+  { said, user, follows }: ExchangeRequest,
+  start: () => Promise<Turn>,
+): Promise<Pick<GuardedWrite, "turn"> & Partial<GuardedWrite>> {
+  const { who, api } = c.var.admission;
+  const key = c.req.header("idempotency-key");
+  const identity = [who, model.name, key, user, follows, c.req.header(SESSION_HEADER), said.history];
+  if (model.kind === "agent" && key) return { turn: await takeOnce({ api, store, model, identity }, start) };
+  const writes = model.kind === "agent" && model.agent.effect !== "read";
+  const started = writes ? await startUnlessRetried(c, store, identity, start) : { turn: await start() };
+  cancelOnHangUp(c, started.turn);
+  return started;
 }
 
 function plainExchange(c: Admitted, { said, follows }: ExchangeRequest): Exchange {
