@@ -17,8 +17,8 @@ import { checkSlots, slotsOf } from "./model/prompt-handler.ts";
 type AgentPorts = Pick<AgentRegistration, "inputs" | "outputs">;
 
 /**
- * A registration as a person writes it, made whole: it gets the ports and the effect that its adapter implies, and
- * its paths start from `folder`. Whatever would fail every call fails here.
+ * Completes a hand-written registration with the ports and the effect that its adapter implies, and resolves its paths
+ * from `folder`. It throws for any mistake that would fail every call.
  */
 export async function completeAgent(written: AgentRegistrationInput, folder: string): Promise<AgentRegistration> {
   const what = `The agent "${written.name}"`;

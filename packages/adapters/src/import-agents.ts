@@ -93,7 +93,7 @@ async function fromSource(
   }
 
   const remote = /^https?:\/\//i.test(from);
-  // A document is often kept on another host than its server, and that host is owed no credentials.
+  // Credentials go only to the API's own server, since a document is often hosted elsewhere.
   const atServer =
     remote && URL.canParse(options.baseUrl ?? "") && from.startsWith(`${new URL(options.baseUrl ?? "").origin}/`);
   const document = remote

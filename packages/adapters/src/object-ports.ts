@@ -18,7 +18,10 @@ export function objectPorts(object: JsonObject, root: JsonObject, budgetBytes: n
   return Object.fromEntries(ports);
 }
 
-/** A result as outputs: each takes the field of its name, and `whole` takes all of it, as does a lone one with no field. */
+/**
+ * Maps a result to outputs. Each output takes the field of its name. The output `whole` takes the entire result, as
+ * does a sole output with no such field.
+ */
 export function toOutputs(result: Json, ports: Ports, whole?: string): JsonObject {
   const names = Object.keys(ports);
   const outputs = names.map((name) => {

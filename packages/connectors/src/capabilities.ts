@@ -25,7 +25,7 @@ const CAPABILITIES: Readonly<Record<QueryDialect, Capabilities>> = {
   prompt: { language: "prompt", pushdown: NOTHING },
 };
 
-/** What a source speaks and can do. A plan can be made from this with no connection open. */
+/** A source's query language and the operations that it can run itself. It needs no open connection. */
 export function capabilitiesOf({ connection }: { readonly connection: SourceConnection }): Capabilities {
   const dialect = connection.dialect ?? BUILT_IN_CONNECTORS.find(({ name }) => name === connection.kind)?.dialect;
   return dialect ? CAPABILITIES[dialect] : { language: "scan", pushdown: NOTHING };

@@ -18,7 +18,7 @@ const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
 export const DEFAULT_TIMEOUT_MS = 60_000;
 export const CONNECT_TIMEOUT_MS = 10_000;
 
-/** Limits with nothing left open. The signal also aborts when the time is up. */
+/** Limits with every default filled in. The signal also aborts at the timeout. */
 export interface Limits extends Required<QueryLimits> {
   /** Reaching `maxBytes` cuts the result short, and is no error. */
   readonly lenient?: boolean;
@@ -27,7 +27,10 @@ export interface Limits extends Required<QueryLimits> {
 
 export type QueryIn<Language extends NativeQuery["language"]> = Extract<NativeQuery, { language: Language }>;
 
-/** What each kind of source implements. `openConnector` adds the limits, the cap on load and the care for secrets. */
+/**
+ * What each kind of source implements. `openConnector` adds limits, the cap on concurrency and the redaction of
+ * secrets.
+ */
 export interface Driver<Query extends NativeQuery = NativeQuery> {
   describe(options: Required<DescribeOptions>): Promise<Description>;
   sample(request: SampleRequest, limits: Limits): Promise<Rows>;

@@ -4,8 +4,8 @@ const FIRST_WORD = /^(?:\s|\(|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*([a-z]*)/i;
 const READING_WORDS = new Set(["select", "with", "values", "table", "from"]);
 
 /**
- * The statement without its closing semicolon. The check of its first word gives a plain message early; it is each
- * connection that keeps a query from writing.
+ * The statement without its closing semicolon. Checking its first word only gives an early, clear error: the connection
+ * is what prevents writes.
  */
 export function selectStatement(text: string): string {
   const word = FIRST_WORD.exec(text)?.[1] ?? "";

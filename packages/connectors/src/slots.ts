@@ -1,4 +1,4 @@
-/** Lets so many tasks run at a time. The others wait their turn, or leave when their signal aborts. */
+/** A semaphore: at most `count` tasks run at a time. The others wait in order, or reject when their signal aborts. */
 export class Slots {
   #free: number;
   readonly #waiting = new Set<() => void>();

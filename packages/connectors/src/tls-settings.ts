@@ -130,7 +130,7 @@ function modeAskedBy(name: string, value: string, values: Values, { sslTrue }: T
   throw refuse(`has ${name}=${value}. Give one of: ${known.join(", ")}.`);
 }
 
-/** The strictest demand wins, except that `ssl=true` only switches on what a more exact parameter describes. */
+/** The strictest mode wins, except that `ssl=true` yields to a parameter that names a mode. */
 function modeOf(asked: ReadonlyMap<string, TlsMode>, files: PemFiles, defaults: TlsDefaults): TlsMode {
   const exact = strictest([...asked].flatMap(([name, mode]) => (name === "ssl" || name === "tls" ? [] : mode)));
   if (exact && demandsTls(exact)) return exact;

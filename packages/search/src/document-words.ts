@@ -4,18 +4,21 @@ import { type Kin, MIN_SHOWN_KINSHIP, nearestOf, Vocabulary, vocabularyOf } from
 import { WordIndex, weighTerms } from "./word-index.ts";
 import { contentWords, stem, terms } from "./words.ts";
 
-/** What one occurrence of a term counts in each field. */
+/** The weight of one occurrence of a term, by field. */
 const TERM_WEIGHTS = { name: 1.5, description: 1, details: 0.5, uses: 0.3 };
-/** In cosines: a point of BM25; own words that are wholly akin to the query's; a name that the query says in full. */
+/**
+ * Added to a cosine: for a point of BM25, for related words that match perfectly, and for a name that the query gives
+ * in full.
+ */
 const WEIGHTS = { bm25: 0.014, kin: 0.13, name: 0.06 };
-/** Only so many of a query's words, the rarest, are matched by their kin, since a new one costs an embedding. */
+/** Only the query's rarest words are expanded to related terms, since each new word costs an embedding. */
 const MAX_KIN_WORDS = 8;
 
 export interface Worded {
   readonly nameTerms: ReadonlySet<string>;
   /** From `vocabularyOf`. */
   readonly vocabulary: readonly string[];
-  /** Its position among the scores. */
+  /** The document's index in an array of scores. */
   readonly at: number;
 }
 
@@ -26,24 +29,32 @@ export interface Fields {
   readonly uses: readonly string[];
 }
 
-/** The kin of a query's words, by word. */
+/** The related terms of each word of a query. */
 export type QueryKin = ReadonlyMap<string, Kin>;
 
-/** Some documents' positions, each with an amount. */
+/** An inverted list: the positions of documents, each with a weight. */
 interface Postings {
   readonly positions: number[];
   readonly amounts: number[];
 }
 
-/** The documents that hold a term: with its BM25; among their own words; and in their names, with its share of those. */
+/**
+ * A term's inverted lists: over all text with its BM25, over all but past requests, and over names with its share of
+ * the name.
+ */
 type Holders = Readonly<Record<"all" | "own" | "named", Postings>>;
 
-/** What words say of documents: BM25 over all that is known of each, and the kin of the query's words among its own. */
+/**
+ * The lexical part of a document's score: BM25 over all its text, plus matches of terms related to the query's words.
+ */
 export class DocumentWords {
   readonly #own = new WordIndex<Worded>();
   readonly #all = new WordIndex<Worded>();
   readonly #vocabulary = new Vocabulary();
-  /** For the terms that have been asked for since the last change. Common ones are asked for often, and have the most holders. */
+  /**
+   * Cached for the terms queried since the last change, because common terms are both frequent and have the longest
+   * lists.
+   */
   readonly #holders = new Map<string, Holders>();
 
   put(entry: Worded, fields: Fields, vectorOf: ((word: string) => Float32Array) | undefined): void {
@@ -71,13 +82,13 @@ export class DocumentWords {
     return this.#vocabulary.kinOf(rarest.slice(0, MAX_KIN_WORDS), vectors);
   }
 
-  /** Adds to each document's sum what the words of a text say for it. */
+  /** Adds each document's lexical score for a text to `sums`. */
   addScores(sums: Float64Array, text: string, kin: QueryKin): void {
     for (const term of new Set(terms(text))) addPostings(sums, this.#holdersOf(term).all, WEIGHTS.bm25);
     const words = [...new Set(contentWords(text))];
     const length = Math.hypot(...words.map((word) => this.#rarity(word)));
     const kins = words.map((word) => kin.get(word) ?? new Map([[stem(word), 1]]));
-    // Kin come nearest first, and a word counts once for a document.
+    // Related terms come most similar first, and only the first match of a word counts for a document.
     const countedFor = new Int32Array(sums.length).fill(-1);
     for (const [i, word] of words.entries()) {
       const weight = (WEIGHTS.kin * this.#rarity(word)) / length;

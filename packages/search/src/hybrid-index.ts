@@ -9,14 +9,14 @@ import { vocabularyOf } from "./vocabulary.ts";
 import { splitWords, terms } from "./words.ts";
 
 const EXACT_NAME_BONUS = 1;
-/** Each part of a query shortlists this many documents beyond the limit, by their sketches. */
+/** For each part of a query, this many documents beyond the limit are shortlisted by their approximate cosines. */
 const SHORTLIST = 250;
 
 export interface SearchDocument {
   readonly id: string;
   readonly name: string;
   readonly description?: string;
-  /** Lesser text, such as the names of ports. It is matched by words alone. */
+  /** Secondary text, such as the names of ports. It is matched by words and never embedded. */
   readonly details?: readonly string[];
   /** Past requests that this document served. */
   readonly uses?: readonly string[];
@@ -44,7 +44,7 @@ interface Snapshot {
 export class HybridIndex extends LazyIndex<SearchDocument> {
   readonly #entries = new Map<string, Entry>();
   readonly #words = new DocumentWords();
-  /** A past request -> the documents that served it. */
+  /** For each past request, the ids of the documents that served it. */
   readonly #servers = new Map<string, Set<string>>();
   #snapshot: Snapshot = snapshotOf([]);
   #isStale = false;

@@ -1,13 +1,16 @@
 import { type Sketched, SketchTable, sketch } from "@weir/store";
 import { addTo, dot, normalize } from "./vector-math.ts";
 
-/** How much a name counts beside the text that it heads. */
+/** The weight of a document's name, where its description has 1. */
 const NAME_WEIGHT = 0.3;
-/** A description counts as this many uses. */
+/** A description weighs as much as this many past requests. */
 const DESCRIPTION_WEIGHT = 2;
-/** A mean is taken as if it had this many more members, so that a handful of documents do not cancel each other. */
+/**
+ * Shrinks a mean towards zero, as if it had this many more members. Otherwise centering would cancel out a handful of
+ * documents.
+ */
 const MEAN_PRIOR = 5;
-/** With this many uses, what they show counts half. */
+/** The number of past requests at which their evidence gets about half of its full weight. */
 const HALF_TRUST_USES = 3;
 const MEAN_USE_PULL = 0.85;
 const BREADTH_WEIGHT = 1;
@@ -30,7 +33,7 @@ interface Profile {
 interface Descriptions {
   readonly count: number;
   readonly mean: Float32Array;
-  /** By the vector of the text. */
+  /** Keyed by the description's vector. */
   readonly directions: ReadonlyMap<Float32Array, Sketched>;
 }
 
@@ -41,8 +44,8 @@ export function meaningOf(name: Float32Array, text: Float32Array, uses: readonly
 }
 
 /**
- * Points each document towards what sets it apart: its description less the mean description, and its past requests
- * less the mean request. Without the second subtraction, any request would resemble whatever has been used.
+ * One vector for each document: its description minus the mean description, plus its past requests minus the mean
+ * request. Without the second centering, every query would resemble every document that has been used.
  */
 export class Profiles {
   readonly #profiles: readonly Profile[];
@@ -51,7 +54,7 @@ export class Profiles {
   readonly #descriptions: Descriptions;
   readonly #meanUse: Float32Array;
 
-  /** Uses change far more often than descriptions, so what `earlier` made of the same descriptions is kept. */
+  /** Past requests change far more often than descriptions, so unchanged descriptions are reused from `earlier`. */
   constructor(meanings: readonly Meaning[], earlier?: Profiles) {
     const known = earlier ? earlier.#descriptions : undefined;
     const isCurrent = known?.count === meanings.length && meanings.every(({ text }) => known.directions.has(text));
@@ -71,11 +74,12 @@ export class Profiles {
       if (meaning.useSum === undefined) return { direction: described, bias: 0 };
       const count = meaning.uses.length;
       const learned = addTo(addTo(meaning.useSum.slice(), this.#meanUse, -count), described.vector, DESCRIPTION_WEIGHT);
-      // Varied requests lie far from their own mean, so a document that serves many kinds is held to a lower bar.
+      // Varied requests have low cosines with their own mean, so a document that serves many kinds gets a bonus.
       const breadth = BREADTH_WEIGHT * (usualCohesion - cohesion(meaning));
-      // Requests that are much like any other would draw all others, so a document that serves those is held to a higher one.
+      // Generic requests have high cosines with every query, so a document that serves those gets a penalty.
       const distinction = PLAINNESS_WEIGHT * (usualPlainness - plainness(meaning));
-      // Use raises a document's cosines with related requests too. This levels it with the documents that have none.
+      // Past requests raise a document's cosine with loosely related queries too. This keeps unused documents
+      // competitive.
       const handicap = (USE_HANDICAP * count) / (count + HALF_TRUST_USES);
       return { direction: sketch(normalize(learned)), bias: trustIn(meaning) * (breadth + distinction) - handicap };
     });
@@ -83,18 +87,18 @@ export class Profiles {
     this.#biases = new Float64Array(this.#profiles.map(({ bias }) => bias));
   }
 
-  /** How well the document at this position among the meanings suits a query, as `aim` gave it. */
+  /** The score of the document at this position, for a query from `prepareQuery`. */
   score(aim: Sketched, at: number): number {
     const { direction, bias } = this.#profiles[at] as Profile;
     return dot(aim.vector, direction.vector) + bias;
   }
 
-  /** Every document's `score`, quickly and roughly. */
+  /** An approximation of every document's `score`, from the signs of the vectors. */
   roughScores(aim: Sketched): Float64Array {
     return addTo(this.#sketches.roughCosines(aim), this.#biases);
   }
 
-  /** A query, drawn a little towards the mean request: with nothing else to go on, the usual is the likelier. */
+  /** Moves a query towards the mean request, which acts as a prior for the documents that are usually wanted. */
   aim(query: Float32Array): Sketched {
     return sketch(addTo(query.slice(), this.#meanUse, MEAN_USE_PULL));
   }
@@ -122,7 +126,7 @@ function cohesion({ useSum, uses: { length } }: Meaning): number {
   return useSum && length > 1 ? (dot(useSum, useSum) - length) / (length * (length - 1)) : 0;
 }
 
-/** How far a document's uses show what kind of requests it gets. One use shows nothing of that. */
+/** The weight of the evidence in a document's past requests, from 0 to 1. A single request has none. */
 function trustIn({ uses: { length } }: Meaning): number {
   return Math.max(0, length - 1) / (length + HALF_TRUST_USES);
 }

@@ -1,7 +1,7 @@
 const MAX_WORDS_SHOWN = 6;
 const NEAR_COSINE = 0.15;
 
-/** One reason that names these words, or none where there are none. */
+/** A reason that lists these words, or no reason if the list is empty. */
 export function listWords(lead: string, words: readonly string[]): string[] {
   return words.length === 0 ? [] : [`${lead} ${words.slice(0, MAX_WORDS_SHOWN).join(", ")}`];
 }

@@ -2,13 +2,16 @@ import type { Sketched } from "@weir/store";
 import type { Meaning, Profiles } from "./profiles.ts";
 import { addTo, highest, nearest, scoresOf } from "./vector-math.ts";
 
-/** A past request counts for itself once its cosine with the query passes this. */
+/** A single past request adds to the score once its cosine with the query exceeds this. */
 export const NEAR_USE_COSINE = 0.5;
-/** It counts more among many uses, whose mean shows little of any one. With `halfAt` uses it has gained half of `more`. */
+/**
+ * Its weight grows from `least` by up to `more` with the number of past requests, whose mean then hides it. Half of
+ * that growth is reached at `halfAt`.
+ */
 const NEAR_USE_WEIGHT = { least: 0.25, more: 1.1, halfAt: 50 };
 /** Past requests are compared one by one only for this many of the best documents. */
 const NEAR_USE_CANDIDATES = 16;
-/** How far the best match of a weakly matched part is lifted towards that of the best matched part. */
+/** The share of the gap to the best matched part that is added to a weakly matched part's scores. */
 const PART_LIFT = 0.5;
 
 interface Candidate {
@@ -24,7 +27,10 @@ export interface Part {
   readonly wordScores: Float64Array;
 }
 
-/** The positions of the documents that pass, and that are roughly among the `size` best of those for some part. */
+/**
+ * The positions of the documents that pass the filter and are among the `size` best for some part, by approximate
+ * score.
+ */
 export function shortlist(
   passes: readonly boolean[],
   parts: readonly Part[],
@@ -61,7 +67,7 @@ export function fuseParts(parts: readonly Float64Array[]): Float64Array {
     let best = score;
     for (let i = 0; i < parts.length; i++) {
       const part = (parts[i] as Float64Array)[at] as number;
-      // A document with nothing to say for a part gains nothing from that part's lift.
+      // A document that does not match a part at all gets none of that part's lift.
       if (part > 0) best = Math.max(best, part + (lifts[i] as number));
     }
     return (score + best) / 2;

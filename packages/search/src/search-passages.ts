@@ -1,7 +1,7 @@
 import type { PassageWords } from "./passage-words.ts";
 import { addTo, dot, highest, normalize } from "./vector-math.ts";
 
-/** How many passages the words and the vectors each put forward. */
+/** How many candidates come from BM25, and how many from the vector index. */
 const CANDIDATES = 100;
 /** The query's vector is moved towards this many of the best passages (Rocchio's relevance feedback). */
 const FEEDBACK_PASSAGES = 3;
@@ -53,7 +53,7 @@ export async function searchPassages(search: PassageSearch): Promise<PassageHit[
   const limit = Math.max(CANDIDATES, count);
   const byWords = highest(scores, limit).filter((position) => (scores[position] as number) > 0);
   const positions = [...new Set([...byWords, ...((await semantic?.nearest(limit)) ?? [])])];
-  // Measured against the best alone, one stray word that no other passage has would count as a full match.
+  // Scaled by the best score alone, a match of one rare word would count as a full match.
   const wordScores = ofBest(
     positions.map((position) => scores[position] as number),
     fullMatch,
@@ -88,7 +88,7 @@ function blend(
       (byMeaning, at) => weights.words * (byWords[at] as number) + (1 - weights.words) * byMeaning,
     );
   const first = scoresFor(query);
-  // Among a few passages, the third best is no example of what is wanted.
+  // With few passages, the top three are too often irrelevant to give useful feedback.
   if (vectors.length < CANDIDATES) return first;
   const moved = query.slice();
   for (const at of highest(Float64Array.from(first), FEEDBACK_PASSAGES))

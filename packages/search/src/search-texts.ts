@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { PassageWords } from "./passage-words.ts";
 import { type PassageHit, searchPassages } from "./search-passages.ts";
 
-/** Up to this many texts are all compared by meaning. Of more, those that the words put forward. */
+/** Up to this many texts are all embedded. Of more, only the candidates are. */
 const MAX_EMBEDDED_TEXTS = 200;
 const MAX_REMEMBERED_VECTORS = 10_000;
 
@@ -16,7 +16,7 @@ export interface SearchTextsOptions extends EmbedOptions {
   readonly embedder: Embedder | undefined;
 }
 
-/** The search of passages, over texts that have no index. */
+/** `searchPassages`, over texts that have no stored index. */
 export async function searchTexts(
   query: string,
   texts: readonly string[],

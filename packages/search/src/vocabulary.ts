@@ -4,21 +4,21 @@ import type { TextVectors } from "./text-vectors.ts";
 import { dot, highest, scoresOf } from "./vector-math.ts";
 import { contentWords, stem } from "./words.ts";
 
-/** Two words are akin once their cosine passes this, and wholly so at 1. */
+/** Words are related once their cosine exceeds this. Their similarity runs from 0 there to 1 at a cosine of 1. */
 const KIN_COSINE = 0.3;
-/** A fainter kinship moves the rank a little, but would puzzle as a reason. */
+/** A lower similarity still affects the rank, but is too weak to show as a reason. */
 export const MIN_SHOWN_KINSHIP = 0.35;
 const MAX_KIN = 48;
 /** This many words are shortlisted by their sketches, and then compared exactly. */
 const SHORTLIST = 200;
 const MAX_REMEMBERED_WORDS = 4096;
-/** How near a word is to a name that holds it or its beginning, and to one of a few of its letters. */
+/** The similarity of a word to a name that contains it or is its prefix, and to an abbreviation of a few letters. */
 const SPELLING = { part: 0.8, letters: 0.6 };
 const MIN_PART_LENGTH = 4;
 /** Such as "dept" and "qty": no vowel after the second letter. */
 const CONTRACTION = /^..[^aeiou]{1,3}$/;
 
-/** Terms, each with how near it is to some word: from 0 to 1, the nearest first. */
+/** The terms related to a word, each with its similarity from 0 to 1, most similar first. */
 export type Kin = ReadonlyMap<string, number>;
 
 interface Word {
@@ -35,7 +35,7 @@ interface View {
   readonly kin: LRUCache<string, Kin>;
 }
 
-/** The words that a catalog is made of, so that "vocalist" can find `singer`, and "department" `dept`. */
+/** The words of a catalog, for query expansion: "vocalist" finds `singer`, and "department" finds `dept`. */
 export class Vocabulary {
   readonly #words = new Map<string, Word>();
   #view: View | undefined;
@@ -58,7 +58,7 @@ export class Vocabulary {
     this.#view = undefined;
   }
 
-  /** For each word, its own term and the terms that are near it. Only a word that was never met is embedded. */
+  /** For each word, its stem and its related terms. Only words that are new to the vocabulary are embedded. */
   async kinOf(words: readonly string[], vectors: Pick<TextVectors, "ofQueries">): Promise<Map<string, Kin>> {
     this.#view ??= viewOf([...this.#words.values()]);
     const view = this.#view;
@@ -78,7 +78,7 @@ export class Vocabulary {
 
 export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
 
-/** The words of a text that other words may be akin to. */
+/** The distinct words of a text that query expansion can reach: all but stop words and numbers. */
 export function vocabularyOf(text: string): string[] {
   return [...new Set(contentWords(text))].filter((word) => !isNumber(word));
 }
@@ -101,7 +101,7 @@ function findKin(word: string, vector: Float32Array | undefined, view: View): Ki
   return nearestFirst(found);
 }
 
-/** Each term that is akin to any of some words, with how near it is to the nearest. */
+/** Merges the related terms of several words, keeping each term's highest similarity. */
 export function nearestOf(kins: readonly Kin[], weightOf: (at: number) => number = () => 1): Map<string, number> {
   const nearest = new Map<string, number>();
   for (const [at, kin] of kins.entries()) {
@@ -111,7 +111,7 @@ export function nearestOf(kins: readonly Kin[], weightOf: (at: number) => number
   return nearest;
 }
 
-/** The nearest terms, each at the best nearness that it was given. */
+/** The most similar terms, each with the highest similarity that it was given. */
 export function nearestFirst(found: [term: string, nearness: number][]): Kin {
   const kin = new Map<string, number>();
   for (const [term, nearness] of found.sort(([, a], [, b]) => b - a)) {

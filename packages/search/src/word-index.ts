@@ -56,7 +56,7 @@ export class WordIndex<Id = string> {
     return this.#postings.has(term);
   }
 
-  /** How much a term tells documents apart: its inverse document frequency. */
+  /** A term's inverse document frequency. */
   rarity(term: string): number {
     return this.#inverseFrequency(this.#postings.get(term)?.size ?? 0);
   }
@@ -70,7 +70,7 @@ export class WordIndex<Id = string> {
     return Math.log(1 + (this.#entries.size - holders + 0.5) / (holders + 0.5));
   }
 
-  /** The documents that hold a term, each with how much it counts there. */
+  /** Visits the documents that contain a term, each with the term's weight in it. */
   forEachHolder(term: string, visit: (id: Id, weight: number) => void): void {
     this.#postings.get(term)?.forEach((weight, { id }) => {
       visit(id, weight);

@@ -149,7 +149,8 @@ export class Registry {
   async record({ question, query, uses, accepted, savedAs }: z.output<typeof dataRecord.request>): Promise<void> {
     const bySource = groupBy(uses, ({ source }) => source);
     const sources = await Promise.all([...bySource.keys()].map(async (name) => (await this.catalog.get(name)).source));
-    // What is said of a source with access rules must not be kept with another, where those rules do not reach.
+    // An example that uses a source with access rules must not be stored with another source, where those rules do not
+    // apply.
     const isPrivate = sources.length > 1 && sources.some(({ access }) => access);
     for (const source of sources) {
       const { name } = source;
@@ -241,7 +242,7 @@ export class Registry {
       connectors: this.#dependencies.connectors,
       before: before?.found.tables ?? [],
       full: !kept || kept.load?.sampleRows !== connection.load?.sampleRows,
-      // What is said of a whole folder need not fit each database in it.
+      // Edits given for a whole folder are not checked, since they need not fit every database in it.
       unchecked: place.inFolder ? undefined : { ...edits, access },
       signal,
       onProgress,

@@ -25,7 +25,7 @@ const CONTENT_PORTS: Ports = {
 
 export type ToolAgent = Pick<AgentRegistration, "description" | "inputs" | "outputs" | "effect" | "adapter">;
 
-/** Changes with anything that a planner reads of the tool, or that says what it does. */
+/** A digest of all that a planner reads about a tool, which detects a tool that has changed. */
 export function pinOf(listed: ListedTool): string {
   const tool = parse(ToolSchema, listed, { what: "The tool", code: "mcp_error" });
   return createHash("sha256").update(canonicalJson(tool)).digest("hex");

@@ -78,7 +78,7 @@ export class McpSessions {
   async #end(key: string, entry: Entry): Promise<void> {
     if (this.#entries.get(key) === entry) this.#entries.delete(key);
     clearTimeout(entry.idle);
-    // One that never opened has told its users why.
+    // A session that failed to open has already rejected its callers.
     await entry.session.then((session) => session.close()).catch(() => undefined);
   }
 }

@@ -34,7 +34,7 @@ export async function readGrant(path: string, serverUrl: string): Promise<Grant>
   return grant;
 }
 
-/** Whole or not at all, and for its owner's eyes only. */
+/** Writes atomically, to a file that only its owner can read. */
 export async function writeGrant(path: string, grant: Grant): Promise<void> {
   const partial = `${path}.${randomUUID()}.part`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });

@@ -16,7 +16,9 @@ const COLLECTION_STYLES = {
   pipes: "pipeDelimited",
 } as const;
 
-/** Those of the path and then of the operation, where a later one replaces its namesake. One that the path needs is implied. */
+/**
+ * The path's parameters, overridden by the operation's of the same name. A path variable that is not declared is added.
+ */
 export function listParameters(written: readonly Json[], path: string, { root }: Document): Parameter[] {
   const placeholders = placeholdersOf(path);
   const implied = placeholders.map((name) => ({ name, in: "path", schema: { type: "string" } }));

@@ -58,7 +58,7 @@ export function namedEnds(columns: readonly CatalogColumn[]): [string, string] |
   return undefined;
 }
 
-/** The column by which people would know a row. */
+/** The column that names a row for people, such as a title. */
 export function nameColumn({ columns, primaryKey }: CatalogTable): string | undefined {
   const texts = columns.filter(({ type, sensitive }) => type === "text" && !sensitive).map(({ name }) => name);
   return (

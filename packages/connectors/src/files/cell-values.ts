@@ -14,14 +14,14 @@ export interface GridRow {
   readonly cells: Cells;
 }
 
-/** How many columns a row reaches. */
+/** The number of columns up to a row's last filled cell. */
 export const extentOf = (cells: Cells): number => cells.findLastIndex((cell) => cell !== "") + 1;
 export const filledIn = (cells: Cells): number => cells.reduce((count, cell) => count + Number(cell !== ""), 0);
 
 /** A number as a cell shows it. */
 export interface Amount {
   readonly value: number;
-  /** The worth of its last digit: 0.01 for `12.50`. */
+  /** The place value of its last digit: 0.01 for `12.50`. */
   readonly step: number;
 }
 

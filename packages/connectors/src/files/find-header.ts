@@ -4,7 +4,7 @@ import { isUnitsRow, joinHeaderRows } from "./header-rows.ts";
 const LOOKS_LIKE_PERIOD = /^(?:(?:19|20)\d\d|\d+[-/.]\d+[-/.]\d+|\d{4}-\d\d)$/;
 const MAX_DETAIL_ROWS = 25;
 
-/** Where a table stands among a grid's first rows. */
+/** The position of a table's header among a grid's first rows. */
 export interface Header {
   /** The first row of the header, or of the data where there is none. */
   readonly at: number;
@@ -63,8 +63,8 @@ function firstFullRow(rows: readonly Cells[]): number {
 }
 
 /**
- * Details such as `Account,12345678` can be as wide as the table. They show by a row of names further down, above
- * columns of values that the details do not fit.
+ * Lines such as `Account,12345678` can be as wide as the table. They are recognized by a later row of names, above
+ * columns whose types those lines do not fit.
  */
 function headerBelowDetails(rows: readonly Cells[], start: number): number | undefined {
   const [opening = []] = rows.slice(start);

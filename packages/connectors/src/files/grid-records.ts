@@ -13,7 +13,7 @@ const FULL_WIDTH_NUMBER = /^[-－]?[０-９][０-９．，.,]*$/;
 const PADDING = /^[ \t\u00A0]+|[ \t\u00A0]+$/g;
 const NOTE = /\p{L}.*[\s:]|^#|^```$/u;
 
-/** What the notes say of a line, by the reason why it was not simply taken. */
+/** The note for a line that was left out or changed, by reason. */
 const REMARKS = {
   summary: "was taken for a total, subtotal or average of other rows, and left out",
   doubtful: "looks like a total, but its values do not prove it, so it was kept. If it is one, delete it from the file",
@@ -89,7 +89,7 @@ interface BodyHeader {
   readonly width: number;
 }
 
-/** The rows below the header. Each waits for the next few, which show whether it belongs to the table's foot. */
+/** The rows below the header. The last few are buffered, since only what follows shows whether they are a footer. */
 class Body {
   readonly #header: BodyHeader;
   readonly #options: GridOptions;

@@ -24,7 +24,7 @@ export function versionOf(files: readonly FoundFile[], salt: unknown = null): st
   return createHash("sha256").update(state).digest("base64url").slice(0, 16);
 }
 
-/** The columns that a file's rows get from its place: its partition, or else a name such as `sales_2024.csv`. */
+/** The columns that a file's path adds to its rows: its partition, or else a name such as `sales_2024.csv`. */
 export function constantsOf(table: TableFiles, file: FoundFile): [string, string | null][] {
   return isToldApartByName(table) ? [[FILE_COLUMN, file.relative]] : partitionsOf(file);
 }
@@ -52,7 +52,9 @@ export function partitionsOf(file: FoundFile): [string, string | null][] {
     });
 }
 
-/** One table for each file, or for each folder whose files are parts of one. The source's name stands for its top. */
+/**
+ * One table for each file, or for each folder whose files are parts of one. The root folder takes the source's name.
+ */
 export function groupTables(files: readonly FoundFile[], sourceName: string): TableFiles[] {
   const folderOf = ({ relative }: FoundFile): string => {
     const folders = relative.split("/").slice(0, -1);

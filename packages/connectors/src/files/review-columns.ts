@@ -45,7 +45,7 @@ const FactsSchema = z.object({
 });
 type Facts = z.infer<typeof FactsSchema>;
 
-/** Checks what fitting a spelling does not show: that no digit, currency or century is lost by reading a column so. */
+/** Checks columns whose values all match a format, so that converting them loses no digit, currency or century. */
 export async function reviewColumns(
   engine: Engine,
   table: RawTable,
@@ -107,7 +107,7 @@ function factsSql({ column: { sql }, spelling }: Choice): Partial<Record<keyof F
   };
 }
 
-/** Versions and section numbers show by the column's name, or by having both 1.1 and 1.10. */
+/** Whether a column holds versions or section numbers, judged by its name or by its having both 1.1 and 1.10. */
 async function holdsCodes(
   engine: Engine,
   { from }: RawTable,

@@ -1,13 +1,13 @@
 import type { ColumnType, FileOptions } from "@weir/messages";
 import { literal } from "../duckdb/engine.ts";
 
-/** One way in which people write the values of a type. */
+/** A format in which people write the values of a type. */
 export interface Spelling {
   readonly id: string;
   readonly type: ColumnType;
   /** Matches a whole value, ignoring case. It must mean the same to JavaScript and to DuckDB's RE2. */
   readonly pattern: string;
-  /** The option under which alone it applies. Two spellings that differ only in this are rivals. */
+  /** The option that it needs. Two formats that differ only in this are ambiguous with each other. */
   readonly needs?: Pick<FileOptions, "decimal" | "dateOrder">;
   /** SQL that converts matching text, and gives null for an impossible date. */
   convert(text: string, details?: { readonly scale?: number; readonly lastYear?: number }): string;

@@ -57,7 +57,7 @@ export class RecordSink {
     return this.#withdrawn.length > 0 ? `(SELECT * FROM ${name} WHERE rowid NOT IN (${this.#withdrawn}))` : name;
   }
 
-  /** Takes back a record, by what `count` was before it. */
+  /** Removes a record. Its number is the value of `count` before it was added. */
   withdraw(record: number): void {
     this.#withdrawn.push(record);
   }

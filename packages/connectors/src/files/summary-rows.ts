@@ -3,7 +3,7 @@ import { type Statistic, statisticsNamedBy } from "./summary-words.ts";
 
 /** Three levels of subtotals, and the whole table. */
 const LEVELS = 4;
-/** The evidence at which a row that no known word names is a summary. See `#evidence`. */
+/** The score from `#evidence` at which a row counts as a summary without a word such as "total". */
 const ENOUGH_EVIDENCE = 4;
 /** How far a total of unrounded values may be from the sum of the rounded ones that the file shows. */
 const MAX_ROUNDING_SHARE = 0.002;
@@ -60,7 +60,7 @@ export class SummaryFinder {
   readonly #runs: Run[] = Array.from({ length: LEVELS }, () => []);
   /** By column, how many rows of data fill it, and how many with a number or a date. */
   readonly #columns: { filled: number; values: number }[] = [];
-  /** The words that only this table's summaries have had, which name its later ones. */
+  /** Words seen only in this table's summary rows. They identify its later ones. */
   readonly #ownWords = new Set<string>();
   #hasOddSummaries = false;
   #rows = 0;
@@ -110,7 +110,7 @@ export class SummaryFinder {
     const oddness = this.#oddness(row);
     const standsOut = oddness > 0 || isLast || this.#ownWords.size > 0;
     const byName = matchesOf(row, run, named, true).filter(({ tally }) => tally.count > 1 || standsOut);
-    // A mean, a least or a greatest value is often a row's own too.
+    // A row of data often equals the mean, minimum or maximum by chance, so those need more evidence than a sum.
     const isFirm = named.includes("sum") || oddness > 0 || (isLast && named.includes("mean"));
     if (isFirm && byName.length > 0 && (oddness > 0 || 2 * byName.length >= valuesIn(row))) return "summary";
     if (isLast && named.length > 0 && oddness > 2) return "summary";
@@ -119,7 +119,7 @@ export class SummaryFinder {
     return isLast && (evidence === ENOUGH_EVIDENCE - 1 || (named.includes("sum") && oddness > 0)) ? "doubtful" : "data";
   }
 
-  /** Each point makes a coincidence several times less likely. */
+  /** Scores how unlikely it is that a row matches by chance. Each point is a factor of several times. */
   #evidence(row: Row, run: Run, isLast: boolean, oddness: number): number {
     const isAtFoot = isLast && oddness > 2;
     // Among gains and losses, the sum so far comes close to single values again and again.
@@ -154,7 +154,10 @@ export class SummaryFinder {
     return named.length === 0 && wordsOf(row).some((word) => this.#ownWords.has(word)) ? ["sum"] : named;
   }
 
-  /** 3 for words among values or no label at all, 2 for a gap in a column that data always fills, else 0. */
+  /**
+   * How unlike data a row looks: 3 for words among values or no label at all, 2 for a gap in a column that data always
+   * fills, else 0.
+   */
   #oddness(row: Row): number {
     const always = this.#columns.flatMap((column, at) => (column.filled === this.#rows ? [{ ...column, at }] : []));
     if (always.some(({ values, at }) => values === this.#rows && isLabel(row.cells[at] ?? ""))) return 3;

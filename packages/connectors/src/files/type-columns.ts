@@ -8,13 +8,13 @@ import { MISSING, SPELLINGS, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
 
 const HEAD_ROWS = 1000;
-/** A column of which this share is numbers or dates was surely meant to hold nothing else. */
+/** A column in which this share of the values are numbers or dates is taken to be meant as such. */
 const NEARLY_ALL = 0.8;
 const PATTERNS = new Map(SPELLINGS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
 
 /**
- * Finds how each column's values are spelt. The first rows propose spellings and every row must then fit, so a stray
- * value makes a column text and is never lost.
+ * Chooses each column's format. The first rows suggest formats and every row must then fit, so a stray value makes the
+ * column text and is never lost.
  */
 export async function chooseReadings(
   engine: Engine,
@@ -29,7 +29,8 @@ export async function chooseReadings(
     );
     return propose(column, values, options);
   });
-  // Most columns fit their first proposal, and one that needs no option has no rival. That spares most trials.
+  // Most columns fit their first suggested format, and one that needs no option is unambiguous, so few further trials
+  // run.
   const hasDecimalCommas = proposed.some(([trial]) => trial?.spelling.needs?.decimal === ",");
   // A sheet's own numbers never end in a zero, so "1.200" there was typed.
   const mayBeThousands = (column: RawColumn): boolean =>
@@ -101,7 +102,7 @@ function decide(
   const fitting = proposed.map((trials) => trials.filter((trial) => shares.get(trial) === 1));
   const readings = (trials: readonly Choice[], option: "decimal" | "dateOrder"): Set<string> =>
     new Set(trials[0]?.spelling.needs ? trials.flatMap(({ spelling }) => spelling.needs?.[option] ?? []) : []);
-  /** What the columns that leave no doubt agree on. */
+  /** The value of an option on which all the unambiguous columns agree. */
   const shown = (option: "decimal" | "dateOrder"): string | undefined => {
     const clear = fitting.map((trials) => readings(trials, option)).filter(({ size }) => size === 1);
     const agreed = new Set(clear.flatMap((one) => [...one]));

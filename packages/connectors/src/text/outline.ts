@@ -1,4 +1,4 @@
-/** A stretch of a document that has one place in it. */
+/** A run of text under one heading, or on one page. */
 export interface Section {
   /** The headings above it, outermost first. */
   readonly headings: readonly string[];

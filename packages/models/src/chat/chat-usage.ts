@@ -9,7 +9,7 @@ export function priced(tokens: TokenCounts, costOf: CostOf | undefined): ChatUsa
   return { tokens: tokens.input + tokens.output, costUsd: costOf?.(tokens) };
 }
 
-/** What to project for a call. */
+/** The usage that a cost projection assumes for a call. */
 export function usualUsage(model: ChatModel, request: ChatRequest): ChatUsage {
   return model.usualCase?.(request) ?? model.worstCase(request);
 }

@@ -76,7 +76,7 @@ function withNumericBounds(schema: JsonObject): JsonObject {
   );
 }
 
-/** Patterns from other languages escape characters, such as `\_`, that JavaScript's Unicode mode will not have escaped. */
+/** Patterns from other languages use escapes, such as `\_`, that JavaScript's Unicode mode refuses. */
 function lenientRegExp(pattern: string, flags: string): RegExp {
   try {
     return new RegExp(pattern, flags);

@@ -9,7 +9,10 @@ const MAX_WAIT_MS = 60_000;
 const FIRST_BACKOFF_MS = 250;
 const DEFAULT_RETRIES = 2;
 
-/** Sends a request in its turn. `healthOf` says what a result tells of the server: that it is up, unless said. */
+/**
+ * Sends a request when the rate limit allows. `healthOf` judges from a result whether the server is up, which is
+ * assumed without it.
+ */
 export type Pacer = <T>(
   signal: AbortSignal | undefined,
   send: () => Promise<T>,

@@ -22,7 +22,7 @@ const ErrorBodySchema = z
   })
   .catch({ details: [] });
 
-/** What a server said in place of an answer, with no secret in it. Without a status, it was not reached. */
+/** A server's error response, with secrets redacted. It has no status if the server was not reached. */
 export class ServerRefusal extends Error {
   status: number | undefined;
   /** The server's own codes for the fault. */
@@ -63,7 +63,7 @@ export function quoteCause(error: unknown, clean: (text: string) => string): str
   return clean(said ?? JSON.stringify(error)).slice(0, MAX_QUOTED_LENGTH);
 }
 
-/** Names the cause and the mend. */
+/** An error that says what the server refused, and how to fix that. */
 export function toModelError(refusal: ServerRefusal, { subject, provider }: Endpoint): WeirError {
   const { status, codes, retryAfterMs: waitMs } = refusal;
   const said = refusal.message.replace(/\.\s*$/, "");

@@ -8,13 +8,13 @@ const JOINTS = ["as well as", "along with", "and then", "and also", "and", "then
 const SENTENCE_END = /^[.?!;。？！\n]$/;
 
 export interface ClauseOptions {
-  /** Beyond so many, the shortest neighbours are joined. */
+  /** With more clauses than this, the shortest neighbours are merged. */
   readonly limit?: number;
   /** Whether a comma with no conjunction may end a clause. */
   readonly atCommas?: boolean;
 }
 
-/** Whether a text speaks of something that came before it. */
+/** Whether a text refers to something earlier, as a pronoun does. */
 export function refersBack(text: string): boolean {
   return tokenize(text).some(({ word }) => word === "it" || word === "them");
 }
@@ -91,7 +91,7 @@ function piecesOf(tokens: readonly Token[], atCommas: boolean): Piece[] {
   return pieces;
 }
 
-/** How many tokens from this one on only join two clauses. */
+/** The length, in tokens, of the conjunction that starts here. */
 function jointLength(tokens: readonly Token[], at: number, atCommas: boolean): number {
   const comma = Number(tokens[at]?.text === ",");
   const joint = JOINTS.find((words) => words.every((word, i) => tokens[at + comma + i]?.text === word));

@@ -1,7 +1,9 @@
 import type { QuestionWord, Role } from "./question.ts";
 import { type Candidate, ROLE_WEIGHTS, type Shortlist } from "./shortlist.ts";
 
-/** In log-odds. `bench/table-weights.ts` fits them, but for the last three, which are set by judgement. */
+/**
+ * The weights of a log-linear model. `bench/table-weights.ts` fits all but the last three, which are set by judgement.
+ */
 export const JOIN_WEIGHTS = {
   tables: -1.1,
   topics: 2,
@@ -25,11 +27,11 @@ export const JOIN_WEIGHTS = {
 export type JoinFeatures = Record<keyof typeof JOIN_WEIGHTS, number>;
 
 const MAX_JOINED = 4;
-/** The best tables of so many groups are also paired across groups. */
+/** The best table of each of this many groups is also paired with those of the others. */
 const MAX_PAIRED_GROUPS = 6;
-/** A past question counts once its cosine with this one passes this. */
+/** A past question adds to the score once its cosine with this one exceeds this. */
 export const NEAR_QUESTION_COSINE = 0.5;
-/** Beyond these sizes a group is held back no further, or small files would bury a warehouse. */
+/** Caps the penalty for a group's size, or small files would always outrank a warehouse. */
 const MAX_COUNTED = { tables: 24, words: 120 };
 const TOPICS = { topic: 1, value: 0, operator: 0 };
 const VALUES = { topic: 0, value: 1, operator: 0 };
@@ -40,7 +42,7 @@ export interface Join {
   readonly features: JoinFeatures;
 }
 
-/** Each table alone, each few tables of one group, and each pair of the best groups' best tables. */
+/** The candidate joins: single tables, small sets within a group, and pairs of the best groups' best tables. */
 export function listJoins({ joiners, others }: Shortlist, words: readonly QuestionWord[]): Join[] {
   const leaders = joiners.slice(0, MAX_PAIRED_GROUPS).flatMap((tables) => tables.slice(0, 1));
   const sets = [
@@ -51,7 +53,7 @@ export function listJoins({ joiners, others }: Shortlist, words: readonly Questi
   return sets.map((tables) => ({ tables, features: describeJoin(tables, words) }));
 }
 
-/** For each table, the chance that the answer needs it: the share of the joins that hold it, each by its odds. */
+/** The probability that the answer needs each table: a softmax over the joins, summed over those that include it. */
 export function chancesOf(joins: readonly Join[], weights: JoinFeatures = JOIN_WEIGHTS): Map<Candidate, number> {
   const names = Object.keys(weights) as (keyof JoinFeatures)[];
   const scores = joins.map(({ features }) => names.reduce((sum, name) => sum + weights[name] * features[name], 0));
@@ -88,12 +90,12 @@ function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord
     groupWords: mean(({ group }) => Math.log1p(Math.min(group.wordCount, MAX_COUNTED.words))),
     served: sum(({ served }) => Math.max(0, served - NEAR_QUESTION_COSINE)),
     sources: Number(!isOfOneGroup),
-    // Names may fail to suggest a link, but declared keys seldom do.
+    // Unlinked tables are penalized further where keys are declared, since keys seldom miss a link as names do.
     apartByKeys: isOfOneGroup && tables[0]?.group.hasKeys ? apart : 0,
   };
 }
 
-/** Each word counts once, for the table that holds it best. */
+/** The weighted share of the question that the tables match. Each word counts once, with its best match. */
 function cover(
   tables: readonly Candidate[],
   words: readonly QuestionWord[],
@@ -109,7 +111,7 @@ function cover(
   return sum;
 }
 
-/** Into how many parts the tables fall, where links hold them together. */
+/** The number of connected components among the tables. */
 function countIslands(tables: readonly Candidate[]): number {
   const islands = tables.map((_, at) => at);
   let count = tables.length;
@@ -124,7 +126,7 @@ function countIslands(tables: readonly Candidate[]): number {
   return count;
 }
 
-/** Those of one to `most` items. */
+/** The subsets that have from one to `most` items. */
 function subsets<T>(items: readonly T[], most: number): T[][] {
   const found: T[][] = [];
   for (const item of items) {

@@ -1,9 +1,9 @@
 import { terms } from "../words.ts";
 import type { TableEntry } from "./table-entry.ts";
 
-/** What may follow a table's name in a column that refers to it. Alone, such a name refers to nothing. */
+/** Suffixes that make a foreign key of a table's name, as in `customer_id`. On their own they refer to no table. */
 const KEY_ENDINGS: ReadonlySet<string> = new Set(["no", ...terms("id code key name number")]);
-/** A name that more tables of one group answer to, such as `tenant_id`, tells nothing of their joins. */
+/** A key name that fits more tables of one group than this, such as `tenant_id`, suggests no link. */
 const MAX_OWNERS = 8;
 
 export interface Links {
@@ -34,7 +34,9 @@ export function linkTables(entries: readonly TableEntry[], groups: readonly (rea
   return links;
 }
 
-/** A table answers to its name, and to that of its first column, which is mostly its key. */
+/**
+ * The tables that each key name may refer to: by the table's name, or by its first column, which is usually its key.
+ */
 function ownersOfKeys(group: readonly TableEntry[]): Map<string, TableEntry[]> {
   const owners = new Map<string, TableEntry[]>();
   for (const entry of group) {
@@ -52,7 +54,7 @@ function suggestedBy(from: TableEntry, owners: ReadonlyMap<string, readonly Tabl
     if (found.length <= MAX_OWNERS) suggested.push(...found.filter(isMeant));
   };
   for (const [i, column] of from.columnTerms.entries()) {
-    // Of two tables that open with the same column, the narrower is the one that refers.
+    // Where two tables have the same first column, the one with fewer columns is taken to refer to the other.
     add(column, (owner) => i > 0 || from.columnTerms.length <= owner.columnTerms.length);
     if (KEY_ENDINGS.has(column.at(-1) ?? "")) add(column.slice(0, -1), () => true);
   }

@@ -3,7 +3,7 @@ import { isNumber, type Kin, nearestFirst, type Vocabulary } from "../vocabulary
 import { contentWords, splitWords, stem, terms } from "../words.ts";
 
 const MAX_WORDS = 32;
-/** Words that say what to do with rows. A table may still be called `orders`, so they count, but for little. */
+/** Words for operations on rows. They keep a small weight, since a table may still be called `orders`. */
 const OPERATORS: ReadonlySet<string> = new Set(
   terms(`list show find give get return tell display compute information count number total sum average minimum maximum
   distinct different unique order sort ascending descending alphabetical alphabetically top least highest lowest largest
@@ -12,10 +12,10 @@ const OPERATORS: ReadonlySet<string> = new Set(
 );
 /** In quotation marks, or capitalised within a sentence. */
 const VALUE = /"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])'[^']*'|(?<=[\p{Ll},] )\p{Lu}\p{L}*/gu;
-/** A name may keep only the initial of a word that stands this near, as `lname` does of "last name". */
+/** A name may shorten a word within `reach` words to its initial, as `lname` does for "last name". */
 const INITIAL = { reach: 2, nearness: 0.9, minWordLength: 4 };
 
-/** A topic is likely to point to a table. A value is one that some table may hold, though none is known to. */
+/** A topic probably names a table or a column. A value looks like data, but is in no column's profile. */
 export type Role = "topic" | "value" | "operator";
 
 export interface QuestionWord {
@@ -57,7 +57,10 @@ export async function readQuestion(text: string, { vocabulary, vectors, isHeld }
   };
 }
 
-/** By a word's term, the names that it could make with its neighbours: "lap times" is `laptimes`, or `ltime`. */
+/**
+ * For each word's stem, the compound names that it could form with its neighbours: "lap times" gives `laptimes` and
+ * `ltime`.
+ */
 function joinedSpellings(said: readonly string[]): Map<string, [term: string, nearness: number][]> {
   const spellings = new Map<string, [string, number][]>();
   const add = (name: string, nearness: number, ...parts: string[]): void => {

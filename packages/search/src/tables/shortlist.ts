@@ -10,7 +10,9 @@ import type { TableEntry } from "./table-entry.ts";
 
 /** How much a word of each role counts. */
 export const ROLE_WEIGHTS: Readonly<Record<Role, number>> = { topic: 1, value: 0.5, operator: 0.2 };
-/** The rough score, in cosines. A large group holds most words by chance, so its size counts against it, up to a point. */
+/**
+ * The weights of the first, approximate score. A large group matches most words by chance, so its size is a penalty.
+ */
 const ROUGH = {
   outline: 0.27,
   name: 0.37,
@@ -21,28 +23,31 @@ const ROUGH = {
   groupSize: 0.08,
 };
 const MAX_COUNTED_GROUP_SIZE = 12;
-/** The share of a better neighbour's lead that a table makes up, so that a link table is not lost. */
+/** A table gains this share of the gap to its best linked table, which keeps junction tables in the shortlist. */
 const NEIGHBOUR_PULL = 0.3;
 const MAX_GROUPS = 20;
-/** How many tables of a group may join: of each of the best groups, and of the rest. */
+/**
+ * How many of a group's tables are candidates for a join: `ofBest` in the `bestGroups` best groups, and `ofRest`
+ * elsewhere.
+ */
 const JOINERS = { bestGroups: 4, ofBest: 9, ofRest: 5 };
-/** So many of a group's best tables bring their neighbours into view. */
+/** Only this many of a group's best tables raise the scores of their linked tables. */
 const MAX_LEADERS = 24;
 
-/** A table that is worth a close look, with what speaks for it. */
+/** A shortlisted table, with the features that `listJoins` scores. */
 export interface Candidate {
   readonly entry: TableEntry;
   readonly links: Links;
   readonly group: Group;
-  /** How much of the question its whole group holds. */
+  /** How much of the question the tables of its group match together. */
   readonly groupCover: number;
-  /** For each word of the question, how well it holds that word or one akin to it; and the same, less for common words. */
+  /** For each word of the question, the strength of the table's best match. `idfMatches` discounts common words. */
   readonly holds: readonly number[];
   readonly tells: readonly number[];
-  /** How much of its name the question says, and how surely it says the last word of it. */
+  /** How much of the table's name is in the question, and how well the name's last word is. */
   readonly nameShare: number;
   readonly nameHead: number;
-  /** The question's cosines with its outline, its name and its nearest past question. */
+  /** The question's cosines with the table's summary, its name and its nearest past question. */
   readonly outline: number;
   readonly name: number;
   readonly served: number;
@@ -51,7 +56,7 @@ export interface Candidate {
 export interface Shortlist {
   /** For each of the best groups, its best tables. */
   readonly joiners: readonly (readonly Candidate[])[];
-  /** What else is needed to fill the limit. */
+  /** Further tables, enough to fill the limit. */
   readonly others: readonly Candidate[];
 }
 
@@ -63,7 +68,9 @@ export interface ShortlistOptions {
   passes(entry: TableEntry): boolean;
 }
 
-/** Goes over every table once, by words and by the signs of its vectors, and looks closely at the best. */
+/**
+ * Scores every table approximately, by words and by the signs of its vectors, and computes exact features for the best.
+ */
 export function shortlist(options: ShortlistOptions): Shortlist {
   const { question, snapshot, words, limit, passes } = options;
   const { entries, groups, groupOf, links } = snapshot;
@@ -134,7 +141,7 @@ function matchWord({ word, kin }: QuestionWord, words: WordIndex<TableEntry>, ta
   return { holds, tells };
 }
 
-/** Gives how surely the question says a term, from 0 to 1. */
+/** Gives a function for how well the question matches a term, from 0 to 1. */
 function sayer({ words }: Question): (term: string) => number {
   const weights = words.map(({ role }) => Math.sqrt(ROLE_WEIGHTS[role]));
   const said = nearestOf(

@@ -4,9 +4,9 @@ import { vocabularyOf } from "../vocabulary.ts";
 import type { WeightedTerms } from "../word-index.ts";
 import { splitWords, stem, terms } from "../words.ts";
 
-/** How surely a term tells of a table, by where it stands. A term in its name or a column's counts 1. */
+/** The strength of a term by the field that it is in. In the name of the table or a column it is 1. */
 const STRENGTHS = { value: 0.9, description: 0.9, query: 0.6, group: 0.5 };
-/** More would push the table's name out of what the model reads. */
+/** A longer description would push the table's name past the embedding model's input limit. */
 const MAX_OUTLINED_DESCRIPTION = 400;
 const MAX_OUTLINED_COLUMNS = 40;
 
@@ -34,9 +34,9 @@ export interface TableDocument {
 interface TableTexts {
   readonly name: string;
   readonly outline: string;
-  /** What its columns' descriptions say, or else the outline. */
+  /** The descriptions of its columns, or the summary if they have none. */
   readonly details: string;
-  /** The words of its names; and those with the words of its descriptions. */
+  /** The words of its names. `words` adds those of its descriptions. */
   readonly names: readonly string[];
   readonly words: readonly string[];
 }
@@ -70,7 +70,7 @@ export function tableEntry(table: TableDocument): TableEntry {
   const names = [table.group, name, ...columns].join(" ");
   const descriptions = [table.description, ...table.columns.map((it) => it.description)];
   const values = table.columns.flatMap((column) => column.values ?? []);
-  // Weakest first, so that a term keeps the strength of the best place where it stands.
+  // Weakest first, so that a term ends up with the strength of its strongest field.
   const fields: [texts: readonly (string | undefined)[], strength: number][] = [
     [[table.group, table.groupDescription], STRENGTHS.group],
     [table.queries ?? [], STRENGTHS.query],
@@ -87,7 +87,7 @@ export function tableEntry(table: TableDocument): TableEntry {
     columnTerms: columns.map((column) => splitWords(column).map(stem)),
     terms: new Map(fields.flatMap(([texts, strength]) => terms(texts.join(" ")).map((term) => [term, strength]))),
     valueTerms: terms(values.join(" ")),
-    // The model finds a question nearer to another question than to a list of names.
+    // Phrased as questions, because the model embeds a question nearer to another question than to a list of names.
     texts: {
       name: `How many ${name} are there?`,
       outline,

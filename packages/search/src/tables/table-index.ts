@@ -10,8 +10,8 @@ import { type TableDocument, type TableEntry, tableEntry, textsOf, vectorsOf } f
 import { wordReasons } from "./table-reasons.ts";
 
 /**
- * Ranks tables for a question. A question is answered by one table or by a join of a few, so it is joins that are
- * weighed, and a table's score is the chance that the right join holds it.
+ * Ranks tables for a question. Candidate joins of one or a few tables are scored, and a table's score is the
+ * probability that the right join includes it.
  */
 export class TableIndex extends LazyIndex<TableDocument> {
   readonly #entries = new Map<string, TableEntry>();
@@ -53,7 +53,7 @@ export class TableIndex extends LazyIndex<TableDocument> {
     });
   }
 
-  /** The joins that a search of the prepared tables would weigh. */
+  /** The candidate joins that a search would score. The tables must have been prepared. */
   async consider({ query, limit, filter }: SearchOptions): Promise<{ question: Question; joins: Join[] }> {
     const isHeld = (term: string): boolean => this.#values.holds(term);
     const question = await readQuestion(query, { vocabulary: this.#vocabulary, vectors: this.vectors, isHeld });

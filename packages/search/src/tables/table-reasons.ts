@@ -4,7 +4,7 @@ import { stem, terms } from "../words.ts";
 import type { QuestionWord } from "./question.ts";
 import type { TableEntry } from "./table-entry.ts";
 
-/** Says, for each word of a question, the best place in a table where it or a word akin to it stands. */
+/** Explains a hit: for each word of the question, the strongest field that has that word or a related one. */
 export function wordReasons(entry: TableEntry, words: readonly QuestionWord[]): string[] {
   const places = new Map<string, string[]>();
   for (const { word, kin } of words) {

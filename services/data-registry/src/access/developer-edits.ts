@@ -27,7 +27,7 @@ export function requireNoExemption({ tables = {} }: SourceEdits): void {
   if (columns.some(({ sensitive }) => sensitive === false)) throw onlyAdmins('take "sensitive" off a column');
 }
 
-/** A list replaces the old one, but not the items of it that its author could not see. */
+/** An edited list replaces the stored one. This adds back the stored items that its author could not see. */
 export function keepingHidden(edits: SourceEdits, stored: SourceEdits, view: CatalogSource): SourceEdits {
   const merged = <Item>(nameOf: (item: Item) => string, given?: Item[], all: Item[] = [], seen: Item[] = []) => {
     const known = new Set([...(given ?? []), ...seen].map(nameOf));

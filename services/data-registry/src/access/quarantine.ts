@@ -47,7 +47,7 @@ function stillProtected({ access = [], exclude = [], edits }: Settings, watched:
 interface Placed {
   readonly table: CatalogTable;
   readonly column: CatalogColumn;
-  /** The other side lacks its whole table. */
+  /** The whole table is missing from the other sync, and not only this column. */
   readonly withTable: boolean;
 }
 
@@ -60,7 +60,10 @@ function columnsOnlyIn({ tables }: Found, other: Found): Placed[] {
   );
 }
 
-/** What was protected and is gone. A column that leaves its table takes none of the table's own protections along. */
+/**
+ * The protected columns that are gone. One that left a surviving table carries only its own protections, not the
+ * table's.
+ */
 function vanishedBetween(before: Found, after: Found, settings: Settings): Watched[] {
   const columns = columnsOnlyIn(before, after).map(({ table, column, withTable }) => ({
     table: table.name,

@@ -22,7 +22,8 @@ export function isWhole(part: Part | undefined): boolean {
 
 export function readableParts(tables: readonly CatalogTable[], standing: Standing): Parts {
   const candidates = tables.flatMap((table) => partOf(table, tables, standing) ?? []);
-  // A table is let in after those that its conditions read. Tables whose conditions form a circle never are.
+  // A table is readable once those that its row conditions read are. Tables whose conditions form a cycle never become
+  // so.
   const parts = new Map<string, Part>();
   const isReady = ({ among }: RowCondition): boolean =>
     among.kind !== "column" || canRead(parts, among.table, [among.column]);

@@ -12,7 +12,7 @@ export function namesColumn(rule: AccessRule, table: CatalogTable, column: Catal
   return isAbout(rule, table) && (rule.columns ?? []).some((pattern) => coversColumn(pattern, table.name, column));
 }
 
-/** A rule's conditions on the rows of one table. In place of one that cannot be applied stands the reason. */
+/** A rule's row conditions for one table. A condition that cannot be applied is replaced by the reason why. */
 export function conditionsOf(
   { rows = {} }: AccessRule,
   table: CatalogTable,
@@ -36,7 +36,7 @@ export function conditionsOf(
 const namesOf = (all: readonly { readonly name: string }[]): string[] => all.map(({ name }) => name);
 const columnPaths = (table: CatalogTable): string[] => table.columns.map(({ name }) => `${table.name}.${name}`);
 
-/** Where rules do not fit a source's tables. A misspelt name would protect nothing. */
+/** The ways in which rules do not fit a source's tables. A misspelt name would protect nothing. */
 export function faultsOf(rules: readonly AccessRule[], all: readonly CatalogTable[]): string[] {
   return rules.flatMap((rule, at) => faultsIn(rule, all).map((fault) => `Access rule ${at + 1}: ${fault}`));
 }

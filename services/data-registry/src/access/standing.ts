@@ -1,11 +1,11 @@
 import { mayRead, type Principal } from "@weir/core";
 import type { AccessRule, Readers } from "@weir/messages";
 
-/** How a source's rules fall for one principal. Nothing else about the principal shapes its view. */
+/** The rules of a source that apply to one principal. Its view of the source depends on nothing else. */
 export interface Standing {
-  /** The rules that hold it back. */
+  /** The rules that restrict it. */
   readonly binding: readonly AccessRule[];
-  /** The rules about columns that name it as a reader, which is what opens a sensitive column. */
+  /** The column rules that name it as a reader. Only these open a sensitive column. */
   readonly granting: readonly AccessRule[];
 }
 

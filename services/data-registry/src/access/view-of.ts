@@ -17,8 +17,8 @@ export const digestOf = (value: unknown): string =>
   createHash("sha256").update(canonicalJson(value)).digest("base64url").slice(0, 22);
 
 /**
- * A source as a principal of this standing knows it: without what it may not read, and without what was learned from
- * that. Undefined where it may not read the source.
+ * A source as a principal under these rules sees it: without what it may not read, or anything derived from that.
+ * Undefined where it may not read the source at all.
  */
 export function viewOf(source: CatalogSource, standing: Standing): CatalogSource | undefined {
   if (standing.binding.some(({ only, table, columns }) => only && !table && !columns)) return undefined;
@@ -57,7 +57,9 @@ export function viewOf(source: CatalogSource, standing: Standing): CatalogSource
   };
 }
 
-/** Whether a sync saw only values of the table that the principal may read. It sees none of a sensitive column. */
+/**
+ * Whether the principal may read every value that a sync sampled from the table. Sensitive columns are never sampled.
+ */
 function sampledOpenly(part: Part | undefined): boolean {
   return part?.rowConditions.length === 0 && part.hidden.every(({ sensitive }) => sensitive);
 }
@@ -83,7 +85,10 @@ function tableView(part: Part, parts: Parts): CatalogTable {
   };
 }
 
-/** Codes take their meanings from a column beside them, or from the key that they refer to, which may have done the same. */
+/**
+ * Whether the principal may read every column that a key's code labels could have come from, directly or through
+ * another key.
+ */
 function lendsOpenMeanings({ table, references }: ForeignKey, parts: Parts): boolean {
   const lender = parts.get(table);
   const borrows = lender?.table.foreignKeys.some(({ columns }) => columns.join() === references.join());

@@ -69,7 +69,9 @@ export function isWithheld({ edits, quarantine }: Settings, table: string, colum
   return isListed && valueNamed(valueNamed(edits.tables, table)?.columns, column)?.sensitive !== false;
 }
 
-/** A profile carries no labels, and goes into replies and prompts, so values that have an audience get none either. */
+/**
+ * Whether a column may be profiled. Profiles reach replies and prompts without labels, so one with an audience may not.
+ */
 export function maySample(settings: Settings, table: CatalogTable, column: CatalogColumn): boolean {
   const { edits } = settings;
   const marks = [...sensitiveMarksOf(edits, table.name, column), ...audiencesOf(edits, table, column)];
@@ -131,7 +133,7 @@ export function keyTo(reference: string, column: string, tables: readonly Catalo
   return undefined;
 }
 
-/** A source as everyone else sees it: what was found, with what people said laid over it. */
+/** A source as other services see it: the result of its last sync, with people's edits applied. */
 export function catalogSource(entry: Entry, revision: string): CatalogSource {
   const { name, connection, edits, found, accepted, access } = entry;
   const tables = found.tables.map((table) => editedTable(table, entry, found.tables));
@@ -156,7 +158,10 @@ export function catalogSource(entry: Entry, revision: string): CatalogSource {
   };
 }
 
-/** Questions about paths need Cypher, which a guarded source does not take, so for a graph `include` only chooses. */
+/**
+ * Whether some tables must never be read. For a graph, `include` alone does not count, since that would rule out the
+ * Cypher that paths need.
+ */
 function forbidsTables({ connection, include = [], exclude = [] }: Entry): boolean {
   return exclude.length > 0 || (include.length > 0 && !include.includes("*") && connection.kind !== "neo4j");
 }

@@ -15,7 +15,7 @@ export interface Found {
   readonly excluded?: readonly string[];
 }
 
-/** What people chose. */
+/** What people configured. */
 export interface Settings {
   readonly name: string;
   readonly connection: SourceConnection;
@@ -28,7 +28,7 @@ export interface Settings {
   readonly quarantine?: Quarantine;
 }
 
-/** A setting that keeps a column from someone. `sensitive` is a pattern, or `true` where the column itself is marked. */
+/** A setting that restricts a column. `sensitive` is a pattern, or `true` where the column itself is marked. */
 export type Protection =
   | { readonly rule: AccessRule }
   | { readonly sensitive: string | true }
@@ -49,7 +49,7 @@ export interface Quarantine {
   readonly withheld: readonly Watched[];
 }
 
-/** A source as it is stored. What was found and what was said are kept apart, and joined on reading. */
+/** A source as it is stored. The result of its sync and people's edits are kept apart, and merged on reading. */
 export interface Entry extends Settings {
   readonly found: Found;
   /** Queries that people accepted, oldest first. */

@@ -111,7 +111,7 @@ export class CatalogSearch {
   }
 }
 
-/** The values that a query names: outright, or by their meaning, which is then given. */
+/** The columns' values that a query names, directly or by a code's label, which is then shown too. */
 function valuesNamed(query: string, columns: readonly CatalogColumn[]): NamedValue[] {
   const isNamed = (text: string): boolean =>
     /\p{L}./u.test(text) &&

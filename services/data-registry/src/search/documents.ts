@@ -8,7 +8,7 @@ import { valueNamed } from "../catalog/names.ts";
 const MAX_QUERIES_PER_TABLE = 30;
 const MAX_PARTS_NAMED = 200;
 
-/** What a hit says before it has a score. */
+/** The fields of a hit that do not depend on the query. */
 export type Subject = Pick<DataHit, "name" | "source" | "table" | "column" | "description"> & {
   /** The sources that it belongs to or holds. */
   readonly sources: readonly string[];
@@ -38,7 +38,7 @@ export function tableDocuments(source: CatalogSource, history: History | undefin
       links.push([edges?.table ?? name, source.graph?.nodes.find((node) => node.label === label)?.table ?? name]);
   }
   const references = groupBy(links, ([name]) => name);
-  // Past questions hold names and values, and a guarded view cannot tell whose.
+  // Past questions hold names and values, so a restricted view gets none: it cannot tell which of them it may see.
   const asked = [...((source.viewOf && source.guarded ? undefined : history?.queries) ?? []), ...source.examples];
   const questions = groupBy(
     asked.flatMap(({ question, tables }) => tables.map((table) => ({ table, question }))),
@@ -137,7 +137,7 @@ function columnDocument(source: CatalogSource, table: CatalogTable, column: Cata
   };
 }
 
-/** Something that holds tables is known by them. */
+/** The search document of something that contains tables, made from those tables. */
 function container(subject: Subject, tables: readonly CatalogTable[]): Indexed<SearchDocument> {
   const named = tables.slice(0, MAX_PARTS_NAMED);
   const document = {

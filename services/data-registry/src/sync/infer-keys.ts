@@ -21,7 +21,7 @@ export type Containment = (from: ColumnAt, to: ColumnAt) => Promise<number | und
 const wordsOf = (name: string): string[] => splitWords(name).map(root);
 const tableWords = ({ name }: CatalogTable): string[] => wordsOf(name.slice(name.lastIndexOf(".") + 1));
 
-/** Adds the join keys that were never declared: names propose them, and sampled values must bear them out. */
+/** Adds undeclared foreign keys. Column names suggest them, and sampled values must confirm them. */
 export async function inferKeys(tables: readonly CatalogTable[], containment?: Containment): Promise<CatalogTable[]> {
   const keys = tables.flatMap((table) =>
     table.columns.filter((column) => isKey(table, column)).map((column) => ({ table, column })),

@@ -15,7 +15,9 @@ interface Appointment {
 
 type Dependencies = Pick<ServiceDependencies, "store" | "request" | "logger">;
 
-/** Syncs sources as often as they ask. Replicas all poll; the one that moves an appointment on keeps it. */
+/**
+ * Syncs sources at their intervals. Every replica polls, and the one whose write advances the due time runs that sync.
+ */
 export class Schedule {
   readonly #appointments: Collection<Appointment>;
   readonly #dependencies: Dependencies;
