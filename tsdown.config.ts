@@ -28,21 +28,6 @@ function chunkFor(name: string, entry: string, priority: number): Rolldown.CodeS
   };
 }
 
-/** zod's translations are two fifths of its code. In the bundle, each is read from the installed zod when it is called. */
-const lazyZodLocales: Rolldown.Plugin = {
-  name: "lazy-zod-locales",
-  transform: {
-    filter: { id: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ },
-    handler(code): string {
-      const names = [...code.matchAll(/default as (\w+)/g)].map(([, name]) => name);
-      return [
-        'const installed = () => process.getBuiltinModule("node:module").createRequire(import.meta.url)("zod/locales");',
-        ...names.map((name) => `export const ${name} = () => installed().${name}();`),
-      ].join("\n");
-    },
-  },
-};
-
 /** The bundler's helpers, which the client's chunk needs, come with an unused import that no browser has. */
 const withoutUnusedImport: Rolldown.Plugin = {
   name: "without-unused-import",
@@ -66,7 +51,8 @@ const oneByteSource: Rolldown.Plugin = {
   },
 };
 
-const zodLicence = `/*! Includes zod.\n\n${readFileSync("node_modules/zod/LICENSE", "utf8")}*/`;
+const BUNDLED = ["zod", "lru-cache"];
+const licences = ["zod/LICENSE", "lru-cache/LICENSE.md"].map((path) => `/*! ${path}\n\n${readFileSync(`node_modules/${path}`, "utf8")}*/`).join("\n");
 
 /**
  * Bundles the private workspace packages, which tsconfig's `paths` finds. Of the third-party packages it takes in only
@@ -81,12 +67,12 @@ export default defineConfig({
   fixedExtension: false,
   logLevel: "warn",
   checks: { pluginTimings: false },
-  deps: { alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
-  plugins: [lazyZodLocales, withoutUnusedImport, oneByteSource],
+  deps: { alwaysBundle: (id, importer) => BUNDLED.includes(id) && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
+  plugins: [withoutUnusedImport, oneByteSource],
   outputOptions: {
     // The client also runs in browsers, so its chunk holds nothing of Node's.
     codeSplitting: { groups: [chunkFor("portable", ENTRIES.client, 2), chunkFor("node", ENTRIES.index, 1)] },
-    banner: ({ name }) => (name === "portable" ? zodLicence : ""),
+    banner: ({ name }) => (name === "portable" ? licences : ""),
     comments: { jsdoc: false },
   },
   dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client] },

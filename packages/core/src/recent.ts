@@ -1,24 +1,25 @@
-/** Remembers the values of the keys that were last asked for. */
+import { LRUCache } from "lru-cache";
+
+/** An LRU cache that computes a missing value on demand. An undefined value is not kept. */
 export class Recent<Value> {
-  readonly #values = new Map<string, Value>();
-  readonly #capacity: number;
+  readonly #values: LRUCache<string, Value & {}>;
 
   constructor(capacity: number) {
-    this.#capacity = capacity;
+    // With `max`, the library would allocate the whole capacity at once.
+    this.#values = new LRUCache({ maxSize: capacity, sizeCalculation: () => 1 });
   }
 
   get(key: string, make: () => Value): Value {
-    const value = this.#values.get(key) ?? make();
-    this.#values.delete(key);
-    this.#values.set(key, value);
-    if (this.#values.size > this.#capacity) this.#values.delete(this.#values.keys().next().value as string);
-    return value;
+    const known = this.#values.get(key);
+    if (known !== undefined) return known;
+    const made = make();
+    this.#values.set(key, made as Value & {});
+    return made;
   }
 
-  /** The value of a key that is remembered, which then counts as asked for. */
+  /** The value of a key that is cached, which then counts as recently used. */
   find(key: string): Value | undefined {
-    const value = this.#values.get(key);
-    return value === undefined ? undefined : this.get(key, () => value);
+    return this.#values.get(key);
   }
 
   forget(key: string): void {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Principal, SessionSettings } from "@weir/core";
 import type { CatalogSource, DataHit, dataSearch, ListedSource } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
@@ -38,7 +39,7 @@ export class CatalogViews {
   readonly whole: Indexed;
   readonly #vectors: TextVectors;
   readonly #governed = new WeakMap<Sources, readonly CatalogSource[]>();
-  readonly #kept = new Map<string, Indexed & { readonly madeFrom: Sources }>();
+  readonly #kept = new LRUCache<string, Indexed & { readonly madeFrom: Sources }>({ max: MAX_KEPT_VIEWS });
 
   constructor(catalog: CatalogStore, vectors: TextVectors) {
     this.whole = { catalog, index: new CatalogSearch(vectors) };
@@ -86,9 +87,7 @@ export class CatalogViews {
             catalog: this.#holding(viewsOf(all, standings)),
             index: standings.size === 0 ? this.whole.index : (before?.index ?? new CatalogSearch(this.#vectors)),
           };
-    this.#kept.delete(key);
     this.#kept.set(key, view);
-    if (this.#kept.size > MAX_KEPT_VIEWS) this.#kept.delete(this.#kept.keys().next().value as string);
     return view;
   }
 
