@@ -10,6 +10,7 @@ import type { RawColumn } from "./staged-records.ts";
 const HEAD_ROWS = 1000;
 /** A column in which this share of the values are numbers or dates is taken to be meant as such. */
 const NEARLY_ALL = 0.8;
+const DATE_NAME = /date|datum|fecha|birth|born|dob\b|joined|hired|created|updated|expir|deadline|[_ ](?:at|on)$/i;
 const PATTERNS = new Map(SPELLINGS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
 
 /**
@@ -55,7 +56,7 @@ export async function chooseReadings(
   const serials = table.columns.filter(
     ({ name }, at) =>
       readings[name]?.spelling === "integer" &&
-      /date/i.test(name) &&
+      DATE_NAME.test(name) &&
       head.every((row) => /^[2-5]\d{4}$/.test(String(row[at] ?? 40_000))),
   );
   warnings.push(...serials.map(({ name }) => `"${name}" is read as integers: ${DOUBTS.serial}`));
