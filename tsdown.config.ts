@@ -52,11 +52,13 @@ const oneByteSource: Rolldown.Plugin = {
 };
 
 const BUNDLED = ["zod", "lru-cache"];
-const licences = ["zod/LICENSE", "lru-cache/LICENSE.md"].map((path) => `/*! ${path}\n\n${readFileSync(`node_modules/${path}`, "utf8")}*/`).join("\n");
+const licences = ["zod/LICENSE", "lru-cache/LICENSE.md"]
+  .map((path) => `/*! ${path}\n\n${readFileSync(`node_modules/${path}`, "utf8")}*/`)
+  .join("\n");
 
 /**
  * Bundles the private workspace packages, which tsconfig's `paths` finds. Of the third-party packages it takes in only
- * zod, whose hundred files every start would load. zod stays a dependency, for its types and its translations.
+ * those that every start would load. They stay dependencies, for their types.
  */
 export default defineConfig({
   entry: ENTRIES,
@@ -67,7 +69,9 @@ export default defineConfig({
   fixedExtension: false,
   logLevel: "warn",
   checks: { pluginTimings: false },
-  deps: { alwaysBundle: (id, importer) => BUNDLED.includes(id) && !importer?.endsWith(".d.ts"), onlyBundle: ["zod"] },
+  deps: { alwaysBundle: (id, importer) => BUNDLED.includes(id) && !importer?.endsWith(".d.ts"), onlyBundle: BUNDLED },
+  // Its build for Node imports one of Node's modules, which the client's chunk must not.
+  alias: { "lru-cache": resolve("node_modules/lru-cache/dist/esm/browser/index.js") },
   plugins: [withoutUnusedImport, oneByteSource],
   outputOptions: {
     // The client also runs in browsers, so its chunk holds nothing of Node's.
