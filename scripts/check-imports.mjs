@@ -30,7 +30,8 @@ export function objection(part, name, { services, dependencies }) {
   if (part === "examples") return isPublic ? undefined : "an example uses only the public API";
   if (BUNDLED.has(part) && name.startsWith("@weir/") && !WITHOUT_NODE.has(partOf(name)))
     return `${part} uses only the packages that run in a browser`;
-  if (part === "core") return ["zod", "lru-cache"].includes(name) ? undefined : "core imports nothing but zod and lru-cache";
+  if (part === "core")
+    return ["zod", "lru-cache"].includes(name) ? undefined : "core imports nothing but zod and lru-cache";
   if (isPublic) return "only an example imports the public API";
   if (name.startsWith("@weir/")) {
     const isAbove = TOP.has(partOf(name)) || services.has(partOf(name));

@@ -1,6 +1,6 @@
 import { messageOf, WeirError } from "@weir/core";
 
-export type Trouble =
+export type SourceErrorCode =
   "unreachable" | "tls_failed" | "wrong_password" | "permission_denied" | "not_found" | "read_only" | "bad_query";
 
 const NETWORK_CODES = /^(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E\w+UNREACH|EPIPE)$/;
@@ -9,7 +9,7 @@ const TLS_CODES = /CERT|SSL|TLS|SELF_SIGNED|^UNABLE_TO_|^EPROTO$/;
 /** Most drivers wrap a failure of TLS in an error of their own, and keep only its text. */
 const TLS_WORDS = /\b(?:SSL|TLS)\b|certificate|secure connection|insecure transport|no encryption/;
 
-const WORDING: Readonly<Record<Trouble, (source: string, said: string) => string>> = {
+const WORDING: Readonly<Record<SourceErrorCode, (source: string, said: string) => string>> = {
   unreachable: (source, said) =>
     `The source "${source}" cannot be reached (${said}). Check the host and port, and that the server is running.`,
   tls_failed: (source, said) =>
@@ -24,12 +24,12 @@ const WORDING: Readonly<Record<Trouble, (source: string, said: string) => string
 };
 
 /** A driver's error, worded the same way for every kind of source. */
-export function sourceError(given: Trouble, source: string, cause: unknown): WeirError {
+export function sourceError(given: SourceErrorCode, source: string, cause: unknown): WeirError {
   if (cause instanceof WeirError) return cause;
-  const trouble = (given === "unreachable" || given === "wrong_password") && isTlsError(cause) ? "tls_failed" : given;
+  const errorCode = (given === "unreachable" || given === "wrong_password") && isTlsError(cause) ? "tls_failed" : given;
   const said = messageOf(cause).trim() || codeOf(cause);
-  const brief = trouble === "bad_query" ? said : said.replace(/\.?(?:\n[\s\S]*)?$/, "");
-  return new WeirError(trouble, WORDING[trouble](source, brief), { retryable: trouble === "unreachable" });
+  const brief = errorCode === "bad_query" ? said : said.replace(/\.?(?:\n[\s\S]*)?$/, "");
+  return new WeirError(errorCode, WORDING[errorCode](source, brief), { retryable: errorCode === "unreachable" });
 }
 
 export function codeOf(error: unknown): string {

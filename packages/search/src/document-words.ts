@@ -1,6 +1,6 @@
 import { listWords } from "./reasons.ts";
 import type { TextVectors } from "./text-vectors.ts";
-import { type Kin, MIN_SHOWN_KINSHIP, nearestOf, Vocabulary, vocabularyOf } from "./vocabulary.ts";
+import { MIN_SHOWN_SIMILARITY, mergeRelated, type RelatedTerms, Vocabulary, vocabularyOf } from "./vocabulary.ts";
 import { WordIndex, weighTerms } from "./word-index.ts";
 import { contentWords, stem, terms } from "./words.ts";
 
@@ -10,11 +10,11 @@ const TERM_WEIGHTS = { name: 1.5, description: 1, details: 0.5, uses: 0.3 };
  * Added to a cosine: for a point of BM25, for related words that match perfectly, and for a name that the query gives
  * in full.
  */
-const WEIGHTS = { bm25: 0.014, kin: 0.13, name: 0.06 };
+const WEIGHTS = { bm25: 0.014, related: 0.13, name: 0.06 };
 /** Only the query's rarest words are expanded to related terms, since each new word costs an embedding. */
-const MAX_KIN_WORDS = 8;
+const MAX_EXPANDED_WORDS = 8;
 
-export interface Worded {
+export interface IndexedDocument {
   readonly nameTerms: ReadonlySet<string>;
   /** From `vocabularyOf`. */
   readonly vocabulary: readonly string[];
@@ -30,7 +30,7 @@ export interface Fields {
 }
 
 /** The related terms of each word of a query. */
-export type QueryKin = ReadonlyMap<string, Kin>;
+export type QueryExpansion = ReadonlyMap<string, RelatedTerms>;
 
 /** An inverted list: the positions of documents, each with a weight. */
 interface Postings {
@@ -42,22 +42,22 @@ interface Postings {
  * A term's inverted lists: over all text with its BM25, over all but past requests, and over names with its share of
  * the name.
  */
-type Holders = Readonly<Record<"all" | "own" | "named", Postings>>;
+type TermPostings = Readonly<Record<"all" | "own" | "named", Postings>>;
 
 /**
  * The lexical part of a document's score: BM25 over all its text, plus matches of terms related to the query's words.
  */
 export class DocumentWords {
-  readonly #own = new WordIndex<Worded>();
-  readonly #all = new WordIndex<Worded>();
+  readonly #own = new WordIndex<IndexedDocument>();
+  readonly #all = new WordIndex<IndexedDocument>();
   readonly #vocabulary = new Vocabulary();
   /**
    * Cached for the terms queried since the last change, because common terms are both frequent and have the longest
    * lists.
    */
-  readonly #holders = new Map<string, Holders>();
+  readonly #postings = new Map<string, TermPostings>();
 
-  put(entry: Worded, fields: Fields, vectorOf: ((word: string) => Float32Array) | undefined): void {
+  put(entry: IndexedDocument, fields: Fields, vectorOf: ((word: string) => Float32Array) | undefined): void {
     const { name, description = "", details = [], uses } = fields;
     const own = [
       [terms(name), TERM_WEIGHTS.name],
@@ -67,80 +67,80 @@ export class DocumentWords {
     this.#own.put(entry, weighTerms(...own));
     this.#all.put(entry, weighTerms(...own, [uses.flatMap((use) => [...new Set(terms(use))]), TERM_WEIGHTS.uses]));
     for (const word of entry.vocabulary) this.#vocabulary.add(word, vectorOf?.(word));
-    this.#holders.clear();
+    this.#postings.clear();
   }
 
-  delete(entry: Worded): void {
+  delete(entry: IndexedDocument): void {
     this.#own.delete(entry);
     this.#all.delete(entry);
     for (const word of entry.vocabulary) this.#vocabulary.release(word);
-    this.#holders.clear();
+    this.#postings.clear();
   }
 
-  async kinOf(query: string, vectors: TextVectors): Promise<QueryKin> {
-    const rarest = vocabularyOf(query).sort((a, b) => this.#rarity(b) - this.#rarity(a));
-    return this.#vocabulary.kinOf(rarest.slice(0, MAX_KIN_WORDS), vectors);
+  async relatedTo(query: string, vectors: TextVectors): Promise<QueryExpansion> {
+    const rarest = vocabularyOf(query).sort((a, b) => this.#idf(b) - this.#idf(a));
+    return this.#vocabulary.relatedTo(rarest.slice(0, MAX_EXPANDED_WORDS), vectors);
   }
 
   /** Adds each document's lexical score for a text to `sums`. */
-  addScores(sums: Float64Array, text: string, kin: QueryKin): void {
-    for (const term of new Set(terms(text))) addPostings(sums, this.#holdersOf(term).all, WEIGHTS.bm25);
+  addScores(sums: Float64Array, text: string, related: QueryExpansion): void {
+    for (const term of new Set(terms(text))) addPostings(sums, this.#postingsOf(term).all, WEIGHTS.bm25);
     const words = [...new Set(contentWords(text))];
-    const length = Math.hypot(...words.map((word) => this.#rarity(word)));
-    const kins = words.map((word) => kin.get(word) ?? new Map([[stem(word), 1]]));
+    const length = Math.hypot(...words.map((word) => this.#idf(word)));
+    const expansions = words.map((word) => related.get(word) ?? new Map([[stem(word), 1]]));
     // Related terms come most similar first, and only the first match of a word counts for a document.
     const countedFor = new Int32Array(sums.length).fill(-1);
     for (const [i, word] of words.entries()) {
-      const weight = (WEIGHTS.kin * this.#rarity(word)) / length;
-      for (const [term, nearness] of kins[i] as Kin) {
-        for (const at of this.#holdersOf(term).own.positions) {
-          if (countedFor[at] !== i) (sums[at] as number) += weight * nearness;
+      const weight = (WEIGHTS.related * this.#idf(word)) / length;
+      for (const [term, termSimilarity] of expansions[i] as RelatedTerms) {
+        for (const at of this.#postingsOf(term).own.positions) {
+          if (countedFor[at] !== i) (sums[at] as number) += weight * termSimilarity;
           countedFor[at] = i;
         }
       }
     }
-    for (const [term, nearness] of nearestOf(kins))
-      addPostings(sums, this.#holdersOf(term).named, WEIGHTS.name * nearness);
+    for (const [term, termSimilarity] of mergeRelated(expansions))
+      addPostings(sums, this.#postingsOf(term).named, WEIGHTS.name * termSimilarity);
   }
 
-  reasons(entry: Worded, query: string, kin: QueryKin): string[] {
+  reasons(entry: IndexedDocument, query: string, related: QueryExpansion): string[] {
     const words = [...new Set(contentWords(query))];
     const own = words.filter((word) => this.#own.has(entry, stem(word)));
     const learned = words.filter((word) => !own.includes(word) && this.#all.has(entry, stem(word)));
-    const akin = words.filter(
+    const onlyRelated = words.filter(
       (word) =>
         !this.#all.has(entry, stem(word)) &&
-        [...(kin.get(word) ?? [])].some(
-          ([term, nearness]) => nearness >= MIN_SHOWN_KINSHIP && this.#own.has(entry, term),
+        [...(related.get(word) ?? [])].some(
+          ([term, termSimilarity]) => termSimilarity >= MIN_SHOWN_SIMILARITY && this.#own.has(entry, term),
         ),
     );
     return [
       ...listWords("has the words", own),
-      ...listWords("has words akin to", akin),
+      ...listWords("has words related to", onlyRelated),
       ...listWords("past requests had", learned),
     ];
   }
 
-  #rarity(word: string): number {
-    return this.#all.rarity(stem(word));
+  #idf(word: string): number {
+    return this.#all.idf(stem(word));
   }
 
-  #holdersOf(term: string): Holders {
-    const known = this.#holders.get(term);
+  #postingsOf(term: string): TermPostings {
+    const known = this.#postings.get(term);
     if (known) return known;
     const none = (): Postings => ({ positions: [], amounts: [] });
-    const holders: Holders = { all: none(), own: none(), named: none() };
-    const post = ({ positions, amounts }: Postings, { at }: Worded, amount: number): void => {
+    const postings: TermPostings = { all: none(), own: none(), named: none() };
+    const post = ({ positions, amounts }: Postings, { at }: IndexedDocument, amount: number): void => {
       positions.push(at);
       amounts.push(amount);
     };
-    this.#all.match([term], (entry, score) => post(holders.all, entry, score));
-    this.#own.forEachHolder(term, (entry) => {
-      post(holders.own, entry, 1);
-      if (entry.nameTerms.has(term)) post(holders.named, entry, 1 / entry.nameTerms.size);
+    this.#all.match([term], (entry, score) => post(postings.all, entry, score));
+    this.#own.forEachPosting(term, (entry) => {
+      post(postings.own, entry, 1);
+      if (entry.nameTerms.has(term)) post(postings.named, entry, 1 / entry.nameTerms.size);
     });
-    if (holders.all.positions.length > 0) this.#holders.set(term, holders);
-    return holders;
+    if (postings.all.positions.length > 0) this.#postings.set(term, postings);
+    return postings;
   }
 }
 

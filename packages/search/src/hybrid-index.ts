@@ -1,8 +1,8 @@
-import { DocumentWords, type QueryKin, type Worded } from "./document-words.ts";
+import { DocumentWords, type IndexedDocument, type QueryExpansion } from "./document-words.ts";
 import { splitClauses } from "./english/split-clauses.ts";
 import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "./lazy-index.ts";
-import { type Meaning, meaningOf, Profiles } from "./profiles.ts";
-import { likePastRequest, nearInMeaning } from "./reasons.ts";
+import { type DocumentVectors, documentVectors, Profiles } from "./profiles.ts";
+import { likePastRequest, semanticNeighbours } from "./reasons.ts";
 import { fuseParts, NEAR_USE_COSINE, type Part, scorePart, shortlist } from "./score-parts.ts";
 import { highest, nearest } from "./vector-math.ts";
 import { vocabularyOf } from "./vocabulary.ts";
@@ -22,10 +22,10 @@ export interface SearchDocument {
   readonly uses?: readonly string[];
 }
 
-interface Entry extends Worded {
+interface Entry extends IndexedDocument {
   readonly id: string;
   readonly lowerName: string;
-  readonly meaning: Meaning | undefined;
+  readonly meaning: DocumentVectors | undefined;
   /** Its position in the snapshot. */
   at: number;
 }
@@ -82,7 +82,7 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
           lowerName: document.name.toLowerCase(),
           nameTerms: new Set(terms(name)),
           vocabulary,
-          meaning: vectorOf && meaningOf(vectorOf(name), vectorOf(text), uses.map(vectorOf)),
+          meaning: vectorOf && documentVectors(vectorOf(name), vectorOf(text), uses.map(vectorOf)),
           at: 0,
         };
         this.#entries.set(entry.id, entry);
@@ -101,13 +101,17 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
   protected async rank({ query, limit, filter }: SearchOptions): Promise<SearchHit[]> {
     const texts = [...new Set([query, ...partsOf(query)])];
     const vectors = await this.vectors.ofQueries(texts);
-    const kin = await this.#words.kinOf(query, this.vectors);
+    const related = await this.#words.relatedTo(query, this.vectors);
     if (this.#isStale) this.#snapshot = snapshotOf([...this.#entries.values()], this.#snapshot);
     this.#isStale = false;
     const { entries, profiles } = this.#snapshot;
     const parts = texts.map((text, i): Part => {
       const vector = vectors?.[i];
-      return { vector, aim: vector && profiles.aim(vector), wordScores: this.#wordScores(text, kin) };
+      return {
+        vector,
+        querySketch: vector && profiles.prepareQuery(vector),
+        wordScores: this.#wordScores(text, related),
+      };
     });
     const passes = entries.map(({ id }) => filter?.(id) ?? true);
     const candidates = shortlist(passes, parts, profiles, limit + SHORTLIST).map((at) => entries[at] as Entry);
@@ -116,15 +120,15 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
       .filter((i) => vectors !== undefined || (scores[i] as number) > 0)
       .map((i) => {
         const entry = candidates[i] as Entry;
-        return hitOf(entry, scores[i] as number, this.#words.reasons(entry, query, kin), vectors ?? []);
+        return hitOf(entry, scores[i] as number, this.#words.reasons(entry, query, related), vectors ?? []);
       });
   }
 
-  #wordScores(text: string, kin: QueryKin): Float64Array {
+  #wordScores(text: string, related: QueryExpansion): Float64Array {
     const sums = new Float64Array(this.#snapshot.entries.length);
     const named = this.#snapshot.named.get(text.trim().toLowerCase());
     if (named !== undefined) sums[named] = EXACT_NAME_BONUS;
-    this.#words.addScores(sums, text, kin);
+    this.#words.addScores(sums, text, related);
     return sums;
   }
 }
@@ -134,7 +138,7 @@ function hitOf({ id, meaning }: Entry, score: number, why: string[], vectors: re
   const described = nearest(meaning.text, vectors).cosine;
   const served = Math.max(...vectors.map((vector) => nearest(vector, meaning.uses).cosine));
   if (served > NEAR_USE_COSINE) why.push(likePastRequest(served));
-  if (why.length === 0) why.push(nearInMeaning(described));
+  if (why.length === 0) why.push(semanticNeighbours(described));
   return { id, score, similarity: Math.max(described, served), why };
 }
 

@@ -10,6 +10,6 @@ export type { ColumnDocument, TableDocument } from "./tables/table-entry.ts";
 export { TableIndex } from "./tables/table-index.ts";
 export { createTextVectors, type EmbedProgress, type TextVectors } from "./text-vectors.ts";
 export { dot } from "./vector-math.ts";
-export { type Kin, nearestOf, Vocabulary, vocabularyOf } from "./vocabulary.ts";
+export { mergeRelated, type RelatedTerms, Vocabulary, vocabularyOf } from "./vocabulary.ts";
 export { WordIndex } from "./word-index.ts";
 export { contentWords, splitWords, stem, terms } from "./words.ts";

@@ -164,7 +164,7 @@ describe.skipIf(!model)("with the embedding model", () => {
       limit: 5,
       filter: (id) => id === "fx",
     });
-    expect(hit.why).toEqual(["has words akin to cash"]);
+    expect(hit.why).toEqual(["has words related to cash"]);
   });
 
   it("brings a document for each thing that a request asks", async () => {
@@ -201,7 +201,7 @@ describe.skipIf(!model)("with the embedding model", () => {
   it("finds a table by a synonym, and by a past question", async () => {
     const index = await filled(TableIndex, TABLES, model);
     const [hit] = await index.search({ query: "How many vocalists are there?", limit: 1 });
-    expect(hit).toMatchObject({ id: "music.singer", why: ["its name is akin to vocalists"] });
+    expect(hit).toMatchObject({ id: "music.singer", why: ["its name is related to vocalists"] });
     index.put([{ ...TABLES[2], queries: ["Which parcels were sent back last week?"] }]);
     expect(await found(index, "Which packages were sent back?")).toEqual(["shop.t_misc"]);
   });

@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { contentWords, stem } from "./words.ts";
 
 /** k1 and b of Okapi BM25, at the values usual for running text. */
-const SATURATION = 1.5;
-const LENGTH_DISCOUNT = 0.75;
+const K1 = 1.5;
+const B = 0.75;
 const PASSAGES_PER_TURN = 200;
 
 export interface Passage {
@@ -53,9 +53,9 @@ export class PassageWords {
   readonly #dictionary: Dictionary;
   readonly #lengths: Uint32Array;
   readonly #meanLength: number;
-  /** Where each term's list starts in `#holders` and `#counts`. */
+  /** Where each term's list starts in `#postings` and `#counts`. */
   readonly #starts: Uint32Array;
-  readonly #holders: Uint32Array;
+  readonly #postings: Uint32Array;
   readonly #counts: Uint16Array;
 
   /** With `previous`, only the passages that it lacks are read. Other work runs in between. */
@@ -75,15 +75,15 @@ export class PassageWords {
     const ends = new Uint32Array(dictionary.byStem.size + 1);
     forEachTerm(passages, (term) => void (ends[term] as number)++);
     for (let term = 1; term < ends.length; term++) (ends[term] as number) += ends[term - 1] as number;
-    const holders = new Uint32Array(ends.at(-1) ?? 0);
-    const counts = new Uint16Array(holders.length);
+    const postings = new Uint32Array(ends.at(-1) ?? 0);
+    const counts = new Uint16Array(postings.length);
     // Each list is filled from its end, which leaves `ends` holding the starts.
     forEachTerm(passages, (term, position, count) => {
       const at = --(ends[term] as number);
-      holders[at] = position;
+      postings[at] = position;
       counts[at] = count;
     });
-    [this.#starts, this.#holders, this.#counts] = [ends, holders, counts];
+    [this.#starts, this.#postings, this.#counts] = [ends, postings, counts];
   }
 
   /** Only allowed passages count towards a term's rarity, so that no score tells of the others. */
@@ -94,17 +94,19 @@ export class PassageWords {
     for (const stemmed of new Set(contentWords(query).map(stem))) {
       const term = this.#dictionary.byStem.get(stemmed) ?? this.#starts.length;
       const [start = 0, end = start] = this.#starts.subarray(term, term + 2);
-      const holders = this.#holders.subarray(start, end);
-      const held = allowed ? holders.reduce((sum, position) => sum + (allowed[position] as number), 0) : holders.length;
-      const rarity = Math.log(1 + (size - held + 0.5) / (held + 0.5));
-      fullMatch += rarity;
-      for (let at = 0; at < holders.length; at++) {
-        const position = holders[at] as number;
+      const postings = this.#postings.subarray(start, end);
+      const held = allowed
+        ? postings.reduce((sum, position) => sum + (allowed[position] as number), 0)
+        : postings.length;
+      const idf = Math.log(1 + (size - held + 0.5) / (held + 0.5));
+      fullMatch += idf;
+      for (let at = 0; at < postings.length; at++) {
+        const position = postings[at] as number;
         if (allowed?.[position] === 0) continue;
         const count = this.#counts[start + at] as number;
         const length = (this.#lengths[position] as number) / this.#meanLength;
-        const damping = SATURATION * (1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * length);
-        (scores[position] as number) += (rarity * count * (SATURATION + 1)) / (count + damping);
+        const damping = K1 * (1 - B + B * length);
+        (scores[position] as number) += (idf * count * (K1 + 1)) / (count + damping);
       }
     }
     return { scores, fullMatch };

@@ -1,5 +1,5 @@
 import type { Sketched } from "@weir/store";
-import type { Meaning, Profiles } from "./profiles.ts";
+import type { DocumentVectors, Profiles } from "./profiles.ts";
 import { addTo, highest, nearest, scoresOf } from "./vector-math.ts";
 
 /** A single past request adds to the score once its cosine with the query exceeds this. */
@@ -17,13 +17,13 @@ const PART_LIFT = 0.5;
 interface Candidate {
   /** Its position among the profiles and the word scores. */
   readonly at: number;
-  readonly meaning: Meaning | undefined;
+  readonly meaning: DocumentVectors | undefined;
 }
 
 /** The whole of a query, or one thing that it asks. */
 export interface Part {
   readonly vector: Float32Array | undefined;
-  readonly aim: Sketched | undefined;
+  readonly querySketch: Sketched | undefined;
   readonly wordScores: Float64Array;
 }
 
@@ -38,16 +38,19 @@ export function shortlist(
   size: number,
 ): number[] {
   const barred = scoresOf(passes, (passed) => (passed ? 0 : Number.NEGATIVE_INFINITY));
-  const best = parts.flatMap(({ aim, wordScores }) => {
-    const scores = aim ? profiles.roughScores(aim) : new Float64Array(passes.length);
+  const best = parts.flatMap(({ querySketch, wordScores }) => {
+    const scores = querySketch ? profiles.roughScores(querySketch) : new Float64Array(passes.length);
     return highest(addTo(addTo(scores, wordScores), barred), size);
   });
   return [...new Set(best)].sort((a, b) => a - b);
 }
 
 export function scorePart(candidates: readonly Candidate[], part: Part, profiles: Profiles): Float64Array {
-  const { vector, aim, wordScores } = part;
-  const scores = scoresOf(candidates, ({ at }) => (wordScores[at] as number) + (aim ? profiles.score(aim, at) : 0));
+  const { vector, querySketch, wordScores } = part;
+  const scores = scoresOf(
+    candidates,
+    ({ at }) => (wordScores[at] as number) + (querySketch ? profiles.score(querySketch, at) : 0),
+  );
   if (vector === undefined) return scores;
   for (const i of highest(scores, NEAR_USE_CANDIDATES)) {
     const uses = candidates[i]?.meaning?.uses ?? [];

@@ -5,10 +5,10 @@ import { dot, highest, scoresOf } from "./vector-math.ts";
 import { contentWords, stem } from "./words.ts";
 
 /** Words are related once their cosine exceeds this. Their similarity runs from 0 there to 1 at a cosine of 1. */
-const KIN_COSINE = 0.3;
+const MIN_RELATED_COSINE = 0.3;
 /** A lower similarity still affects the rank, but is too weak to show as a reason. */
-export const MIN_SHOWN_KINSHIP = 0.35;
-const MAX_KIN = 48;
+export const MIN_SHOWN_SIMILARITY = 0.35;
+const MAX_RELATED_TERMS = 48;
 /** This many words are shortlisted by their sketches, and then compared exactly. */
 const SHORTLIST = 200;
 const MAX_REMEMBERED_WORDS = 4096;
@@ -19,20 +19,20 @@ const MIN_PART_LENGTH = 4;
 const CONTRACTION = /^..[^aeiou]{1,3}$/;
 
 /** The terms related to a word, each with its similarity from 0 to 1, most similar first. */
-export type Kin = ReadonlyMap<string, number>;
+export type RelatedTerms = ReadonlyMap<string, number>;
 
 interface Word {
   readonly text: string;
   readonly term: string;
   readonly meaning: Sketched | undefined;
-  holders: number;
+  useCount: number;
 }
 
 /** What is derived from the words, until they change. */
 interface View {
   readonly words: readonly Word[];
   readonly sketches: SketchTable;
-  readonly kin: LRUCache<string, Kin>;
+  readonly related: LRUCache<string, RelatedTerms>;
 }
 
 /** The words of a catalog, for query expansion: "vocalist" finds `singer`, and "department" finds `dept`. */
@@ -43,9 +43,9 @@ export class Vocabulary {
   /** Either every word has a vector, or none has. */
   add(text: string, vector: Float32Array | undefined): void {
     const known = this.#words.get(text);
-    if (known) known.holders++;
+    if (known) known.useCount++;
     else {
-      this.#words.set(text, { text, term: stem(text), meaning: vector && sketch(vector), holders: 1 });
+      this.#words.set(text, { text, term: stem(text), meaning: vector && sketch(vector), useCount: 1 });
       this.#view = undefined;
     }
   }
@@ -53,24 +53,27 @@ export class Vocabulary {
   /** Undoes one `add`. */
   release(text: string): void {
     const known = this.#words.get(text);
-    if (known === undefined || --known.holders > 0) return;
+    if (known === undefined || --known.useCount > 0) return;
     this.#words.delete(text);
     this.#view = undefined;
   }
 
   /** For each word, its stem and its related terms. Only words that are new to the vocabulary are embedded. */
-  async kinOf(words: readonly string[], vectors: Pick<TextVectors, "ofQueries">): Promise<Map<string, Kin>> {
+  async relatedTo(
+    words: readonly string[],
+    vectors: Pick<TextVectors, "ofQueries">,
+  ): Promise<Map<string, RelatedTerms>> {
     this.#view ??= viewOf([...this.#words.values()]);
     const view = this.#view;
-    const found = new Map<string, Kin>();
+    const found = new Map<string, RelatedTerms>();
     for (const word of words) {
-      let kin: Kin | undefined = isNumber(word) ? new Map([[word, 1]]) : view.kin.get(word);
-      if (kin === undefined) {
+      let related: RelatedTerms | undefined = isNumber(word) ? new Map([[word, 1]]) : view.related.get(word);
+      if (related === undefined) {
         const vector = this.#words.get(word)?.meaning?.vector ?? (await vectors.ofQueries([word]))?.[0];
-        kin = findKin(word, vector, view);
-        view.kin.set(word, kin);
+        related = findRelated(word, vector, view);
+        view.related.set(word, related);
       }
-      found.set(word, kin);
+      found.set(word, related);
     }
     return found;
   }
@@ -87,49 +90,56 @@ function viewOf(words: Word[]): View {
   return {
     words,
     sketches: new SketchTable(words.flatMap(({ meaning }) => meaning ?? [])),
-    kin: new LRUCache({ maxSize: MAX_REMEMBERED_WORDS, sizeCalculation: () => 1 }),
+    related: new LRUCache({ maxSize: MAX_REMEMBERED_WORDS, sizeCalculation: () => 1 }),
   };
 }
 
-function findKin(word: string, vector: Float32Array | undefined, view: View): Kin {
+function findRelated(word: string, vector: Float32Array | undefined, view: View): RelatedTerms {
   const term = stem(word);
-  const found: [string, number][] = [[term, 1], ...(vector ? nearInMeaning(vector, view) : [])];
+  const found: [string, number][] = [[term, 1], ...(vector ? semanticNeighbours(vector, view) : [])];
   for (const other of word.length < MIN_PART_LENGTH ? [] : view.words) {
-    const nearness = nearnessInSpelling(word, term, other);
-    if (nearness > 0) found.push([other.term, nearness]);
+    const termSimilarity = spellingSimilarity(word, term, other);
+    if (termSimilarity > 0) found.push([other.term, termSimilarity]);
   }
-  return nearestFirst(found);
+  return mostSimilar(found);
 }
 
 /** Merges the related terms of several words, keeping each term's highest similarity. */
-export function nearestOf(kins: readonly Kin[], weightOf: (at: number) => number = () => 1): Map<string, number> {
+export function mergeRelated(
+  expansions: readonly RelatedTerms[],
+  weightOf: (at: number) => number = () => 1,
+): Map<string, number> {
   const nearest = new Map<string, number>();
-  for (const [at, kin] of kins.entries()) {
+  for (const [at, related] of expansions.entries()) {
     const weight = weightOf(at);
-    for (const [term, nearness] of kin) nearest.set(term, Math.max(weight * nearness, nearest.get(term) ?? 0));
+    for (const [term, termSimilarity] of related)
+      nearest.set(term, Math.max(weight * termSimilarity, nearest.get(term) ?? 0));
   }
   return nearest;
 }
 
 /** The most similar terms, each with the highest similarity that it was given. */
-export function nearestFirst(found: [term: string, nearness: number][]): Kin {
-  const kin = new Map<string, number>();
-  for (const [term, nearness] of found.sort(([, a], [, b]) => b - a)) {
-    if (kin.size < MAX_KIN && !kin.has(term)) kin.set(term, nearness);
+export function mostSimilar(found: [term: string, termSimilarity: number][]): RelatedTerms {
+  const related = new Map<string, number>();
+  for (const [term, termSimilarity] of found.sort(([, a], [, b]) => b - a)) {
+    if (related.size < MAX_RELATED_TERMS && !related.has(term)) related.set(term, termSimilarity);
   }
-  return kin;
+  return related;
 }
 
-function nearInMeaning(vector: Float32Array, view: View): [string, number][] {
+function semanticNeighbours(vector: Float32Array, view: View): [string, number][] {
   const words = highest(view.sketches.roughCosines(sketch(vector)), SHORTLIST).map((at) => view.words[at] as Word);
   const cosines = scoresOf(words, ({ meaning }) => (meaning ? dot(vector, meaning.vector) : 0));
-  return highest(cosines, MAX_KIN)
-    .filter((at) => (cosines[at] as number) > KIN_COSINE)
-    .map((at) => [(words[at] as Word).term, Math.min(1, ((cosines[at] as number) - KIN_COSINE) / (1 - KIN_COSINE))]);
+  return highest(cosines, MAX_RELATED_TERMS)
+    .filter((at) => (cosines[at] as number) > MIN_RELATED_COSINE)
+    .map((at) => [
+      (words[at] as Word).term,
+      Math.min(1, ((cosines[at] as number) - MIN_RELATED_COSINE) / (1 - MIN_RELATED_COSINE)),
+    ]);
 }
 
 /** Names are cut short (`inst`), run together (`laptimes`) and contracted (`dept`). */
-function nearnessInSpelling(word: string, term: string, { text: name, term: nameTerm }: Word): number {
+function spellingSimilarity(word: string, term: string, { text: name, term: nameTerm }: Word): number {
   if (name.length > word.length) {
     const isHeld = name.endsWith(word) || (term.length >= MIN_PART_LENGTH && nameTerm.endsWith(term));
     return isHeld || (term.length >= MIN_PART_LENGTH && name.startsWith(term)) ? SPELLING.part : 0;

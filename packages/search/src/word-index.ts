@@ -1,6 +1,6 @@
 /** k1 and b of Okapi BM25 (Robertson and Zaragoza, "The Probabilistic Relevance Framework", 2009). */
-const SATURATION = 1.2;
-const LENGTH_DISCOUNT = 0.5;
+const K1 = 1.2;
+const B = 0.5;
 
 /** Terms, each with how much it counts. */
 export type WeightedTerms = ReadonlyMap<string, number>;
@@ -57,13 +57,13 @@ export class WordIndex<Id = string> {
   }
 
   /** A term's inverse document frequency. */
-  rarity(term: string): number {
+  idf(term: string): number {
     return this.#inverseFrequency(this.#postings.get(term)?.size ?? 0);
   }
 
-  /** `rarity` from 0 to 1, where 1 is that of a term in one document or none. */
-  relativeRarity(term: string): number {
-    return Math.min(1, this.rarity(term) / this.#inverseFrequency(1));
+  /** `idf` from 0 to 1, where 1 is that of a term in one document or none. */
+  relativeIdf(term: string): number {
+    return Math.min(1, this.idf(term) / this.#inverseFrequency(1));
   }
 
   #inverseFrequency(holders: number): number {
@@ -71,7 +71,7 @@ export class WordIndex<Id = string> {
   }
 
   /** Visits the documents that contain a term, each with the term's weight in it. */
-  forEachHolder(term: string, visit: (id: Id, weight: number) => void): void {
+  forEachPosting(term: string, visit: (id: Id, weight: number) => void): void {
     this.#postings.get(term)?.forEach((weight, { id }) => {
       visit(id, weight);
     });
@@ -81,9 +81,9 @@ export class WordIndex<Id = string> {
   match(terms: readonly string[], add: (id: Id, score: number) => void): void {
     const meanLength = this.#totalLength / this.#entries.size;
     for (const term of new Set(terms)) {
-      const most = this.rarity(term) * (SATURATION + 1);
+      const most = this.idf(term) * (K1 + 1);
       this.#postings.get(term)?.forEach((weight, { id, length }) => {
-        const damping = SATURATION * (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * length) / meanLength);
+        const damping = K1 * (1 - B + (B * length) / meanLength);
         add(id, (most * weight) / (weight + damping));
       });
     }

@@ -1,6 +1,6 @@
 import { archiveWatermarks, type Environment, type Runtime, SET_ASIDE_COLLECTION } from "@weir/agent";
 import { isRunnable } from "@weir/core";
-import type { Metrics, Reading } from "./metrics.ts";
+import type { GaugeSamples, Metrics } from "./metrics.ts";
 
 const MAX_SET_ASIDE_COUNTED = 100;
 
@@ -13,11 +13,11 @@ export interface Watched {
   healthy(): boolean;
 }
 
-const only = (value: number): Reading => [[{}, value]];
+const only = (value: number): GaugeSamples => [[{}, value]];
 
 /** What is read from a process at each scrape, and so costs nothing between them. */
 export function addGauges(metrics: Metrics, { runtime, supervises, archived, healthy }: Watched): void {
-  const load = (part: "waiting" | "running") => (): Reading =>
+  const load = (part: "waiting" | "running") => (): GaugeSamples =>
     [...runtime.factory.load()].map(([agent, counts]) => [{ agent }, counts[part]]);
   metrics.gauge("healthy", "1 while /healthz answers 200.", [], () => only(Number(healthy())));
   metrics.gauge("firings_backlog", "Firings that wait for one of this replica's workers.", ["agent"], load("waiting"));
@@ -54,7 +54,7 @@ function oldestFiringMs({ host, env }: Runtime): number {
   return now - oldest;
 }
 
-async function archiveLag({ log, store }: Environment): Promise<Reading> {
+async function archiveLag({ log, store }: Environment): Promise<GaugeSamples> {
   const watermarks = new Map((await archiveWatermarks(store).list()).map(({ id, value }) => [id, value]));
   const ends = await Promise.all(Array.from({ length: log.partitions }, (_, partition) => log.end(partition)));
   return ends.map((end, index) => [{ partition: String(index) }, end - (watermarks.get(String(index)) ?? 0)]);

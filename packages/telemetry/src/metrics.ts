@@ -10,7 +10,7 @@ const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1_800
 const READING_TIMEOUT_MS = 2_000;
 
 type Labels = Readonly<Record<string, string>>;
-export type Reading = readonly (readonly [labels: Labels, value: number])[];
+export type GaugeSamples = readonly (readonly [labels: Labels, value: number])[];
 
 /** One process's Prometheus metrics. */
 export class Metrics {
@@ -73,15 +73,15 @@ export class Metrics {
   }
 
   /** A gauge that is read at each scrape. One that cannot be read in time is left out of that scrape. */
-  gauge(name: string, help: string, labelNames: string[], read: () => Reading | Promise<Reading>): void {
+  gauge(name: string, help: string, labelNames: string[], read: () => GaugeSamples | Promise<GaugeSamples>): void {
     const gauge: Gauge = new Gauge({
       name: `weir_${name}`,
       help,
       labelNames,
       registers: [this.#registry],
       collect: async () => {
-        const late = new Promise<Reading>((resolve) => setTimeout(resolve, READING_TIMEOUT_MS, []).unref());
-        const reading = await Promise.race([read(), late]).catch((): Reading => []);
+        const late = new Promise<GaugeSamples>((resolve) => setTimeout(resolve, READING_TIMEOUT_MS, []).unref());
+        const reading = await Promise.race([read(), late]).catch((): GaugeSamples => []);
         gauge.reset();
         if (labelNames.length === 0 && reading.length === 0) gauge.remove();
         for (const [labels, value] of reading) gauge.inc(labels, value);

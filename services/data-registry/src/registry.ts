@@ -24,7 +24,7 @@ import { reapplyEdits } from "./catalog/reapply-edits.ts";
 import { breaksOf, changesBetween } from "./sync/changes.ts";
 import { draftDescriptions, withDrafts } from "./sync/draft-descriptions.ts";
 import { dropPassageIndex, indexPassages } from "./sync/index-passages.ts";
-import { type Reading, type ReadOptions, readSource } from "./sync/read-source.ts";
+import { type ReadOptions, readSource, type SourceScan } from "./sync/read-source.ts";
 import type { Schedule } from "./sync/schedule.ts";
 
 const SOURCES_AT_ONCE = 4;
@@ -255,7 +255,7 @@ export class Registry {
   /** Stores what was read, under the settings as they are now: someone may have edited them during the reading. */
   async #commit(
     name: string,
-    { found, unreadable, warnings }: Reading,
+    { found, unreadable, warnings }: SourceScan,
     settingsOver: (now: Entry | undefined) => Settings,
   ): Promise<SourceSync> {
     const before = await this.catalog.find(name);

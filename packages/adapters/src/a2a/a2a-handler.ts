@@ -17,7 +17,7 @@ const CANCEL_TIMEOUT_MS = 5000;
 type A2a = AdapterOfKind<"a2a">;
 
 /** How one exchange ended, as JSON, so that it can be recorded. */
-interface Turn {
+interface ExchangeResult {
   readonly task: { readonly taskId: string; readonly contextId: string };
   readonly state: TaskState;
   readonly said: string;
@@ -30,7 +30,7 @@ export function a2aHandler(adapter: A2a, http: HttpClients, store: Secrets): Han
   return async ({ message, data }, ctx) => {
     const secrets = new CallSecrets(store);
     const headers = { ...(ctx.traceparent && { traceparent: ctx.traceparent }), ...adapter.headers };
-    const send = (turn: number, fields: JsonObject): Promise<Turn> =>
+    const send = (turn: number, fields: JsonObject): Promise<ExchangeResult> =>
       ctx.step(`message ${turn}`, async () => {
         try {
           const client = await connect(adapter, http.fetchFor({ ...adapter, headers }, secrets));
@@ -67,7 +67,12 @@ function connect({ url, binding, protocolVersion, tenant, streaming }: A2a, fetc
   return factory.createFromAgentCard(AgentCard.fromJSON({ supportedInterfaces, capabilities: { streaming } }));
 }
 
-async function exchange(client: Client, message: JsonObject, ctx: Context, secrets: CallSecrets): Promise<Turn> {
+async function exchange(
+  client: Client,
+  message: JsonObject,
+  ctx: Context,
+  secrets: CallSecrets,
+): Promise<ExchangeResult> {
   const { signal } = ctx;
   const view = new TaskView();
   const request = SendMessageRequest.fromJSON({ message, configuration: { returnImmediately: true } });

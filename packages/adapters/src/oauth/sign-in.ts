@@ -62,7 +62,10 @@ export async function signIn(
   try {
     const secret = options.clientSecret && (await secrets.resolve(options.clientSecret));
     const client = options.clientId === undefined ? undefined : { client_id: options.clientId, client_secret: secret };
-    const flow = new Flow(`http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`, client);
+    const flow = new AuthorizationCodeFlow(
+      `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`,
+      client,
+    );
     await auth(flow, request);
     const code = nextCode(listener, flow.state());
     const [authorizationCode] = await Promise.all([code, options.open(requireSecure(flow.consentUrl, endpoint).href)]);
@@ -100,7 +103,7 @@ function nextCode(listener: Server, state: string): Promise<string> {
 }
 
 /** One authorization code flow, as the SDK drives it. */
-class Flow implements OAuthClientProvider {
+class AuthorizationCodeFlow implements OAuthClientProvider {
   readonly redirectUrl: string;
   consentUrl = new URL("about:blank");
   readonly #state = randomUUID();

@@ -6,7 +6,7 @@ import { MAX_FIELD_DEPTH, plainTable } from "../documents.ts";
 import { type Engine, literal, quote } from "../duckdb/engine.ts";
 import { StagingTable } from "../duckdb/staging-table.ts";
 import { fileError } from "../saved-text/index.ts";
-import { ColumnReadingSchema, typedColumns } from "./column-readings.ts";
+import { ColumnFormatSchema, typedColumns } from "./column-formats.ts";
 import { readGrid } from "./grid-records.ts";
 import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";
@@ -15,7 +15,7 @@ import { readDelimited, sniffFile } from "./read-delimited.ts";
 import { readJsonRecords } from "./read-json.ts";
 import { scanInPlace } from "./scan-in-place.ts";
 import { RecordSink } from "./staged-records.ts";
-import { chooseReadings } from "./type-columns.ts";
+import { chooseFormats } from "./type-columns.ts";
 
 /** From this size, a regular CSV file is not copied: DuckDB scans it in place for each query. */
 const IN_PLACE_BYTES = 16 * 2 ** 20;
@@ -34,7 +34,7 @@ export interface AttachContext {
   readonly signal: AbortSignal;
 }
 
-const ReadingSchema = z.object({ inPlace: z.boolean(), columns: z.record(z.string(), ColumnReadingSchema) });
+const StoredFormatsSchema = z.object({ inPlace: z.boolean(), columns: z.record(z.string(), ColumnFormatSchema) });
 
 const bytesOf = ({ files }: TableFiles): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
@@ -119,18 +119,18 @@ async function attachTyped(
   context: AttachContext,
 ): Promise<Described> {
   const { engine, options, known, signal } = context;
-  const before = ReadingSchema.safeParse(known?.reading).data;
-  const { readings, rows, warnings } = before
-    ? { readings: before.columns, rows: known?.rows, warnings: [] }
-    : await chooseReadings(engine, raw, options, signal);
-  const typed = raw.columns.flatMap((column) => typedColumns(column, ownValue(readings, column.name), options));
+  const before = StoredFormatsSchema.safeParse(known?.reading).data;
+  const { formats, rows, warnings } = before
+    ? { formats: before.columns, rows: known?.rows, warnings: [] }
+    : await chooseFormats(engine, raw, options, signal);
+  const typed = raw.columns.flatMap((column) => typedColumns(column, ownValue(formats, column.name), options));
   const select = `SELECT ${typed.map(({ name, sql }) => `${sql} AS ${quote(name)}`)} FROM ${raw.from}`;
   await engine.run(`CREATE OR REPLACE ${inPlace ? "VIEW" : "TABLE"} ${quote(table.name)} AS ${select}`, signal);
   return {
     columns: typed.map(({ name, type }) => ({ name, type })),
     rows,
     warnings,
-    reading: { inPlace, columns: readings },
+    reading: { inPlace, columns: formats },
   };
 }
 

@@ -1,4 +1,4 @@
-import { CURRENCY_SIGNS, MISSING } from "./spellings.ts";
+import { CURRENCY_SIGNS, MISSING } from "./value-formats.ts";
 
 const PLAIN_NUMBER = /^-?\d+(?:\.\d\d?)?$/;
 const DECORATION = new RegExp(`${CURRENCY_SIGNS}|[\\s'’%]`, "gi");

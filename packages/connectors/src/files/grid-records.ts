@@ -14,7 +14,7 @@ const PADDING = /^[ \t\u00A0]+|[ \t\u00A0]+$/g;
 const NOTE = /\p{L}.*[\s:]|^#|^```$/u;
 
 /** The note for a line that was left out or changed, by reason. */
-const REMARKS = {
+const LINE_NOTES = {
   summary: "was taken for a total, subtotal or average of other rows, and left out",
   doubtful: "looks like a total, but its values do not prove it, so it was kept. If it is one, delete it from the file",
   note: "was taken for a note below the table, and left out",
@@ -95,7 +95,7 @@ class Body {
   readonly #options: GridOptions;
   readonly #sink: RecordSink;
   readonly #summaries = new SummaryFinder();
-  readonly #remarks = new Map<keyof typeof REMARKS, { line: number; count: number }>();
+  readonly #remarks = new Map<keyof typeof LINE_NOTES, { line: number; count: number }>();
   readonly #waiting: (GridRow & { readonly afterGap: boolean })[] = [];
   #names: string[] = [];
   #afterGap = false;
@@ -132,8 +132,8 @@ class Body {
       this.#sink.withdraw(this.#first.record);
       this.#remark("summary", this.#first.line);
     }
-    for (const [reason, remark] of Object.entries(REMARKS)) {
-      const { line, count = 0 } = this.#remarks.get(reason as keyof typeof REMARKS) ?? {};
+    for (const [reason, remark] of Object.entries(LINE_NOTES)) {
+      const { line, count = 0 } = this.#remarks.get(reason as keyof typeof LINE_NOTES) ?? {};
       const more = count > 1 ? ` (and ${count - 1} more)` : "";
       if (count > 0) this.#sink.warn(`${this.#options.place}: line ${line}${more} ${remark}.`);
     }
@@ -164,7 +164,7 @@ class Body {
     return true;
   }
 
-  #remark(reason: keyof typeof REMARKS, line: number): void {
+  #remark(reason: keyof typeof LINE_NOTES, line: number): void {
     const before = this.#remarks.get(reason) ?? { line, count: 0 };
     this.#remarks.set(reason, { line: Math.min(line, before.line), count: before.count + 1 });
   }

@@ -1,11 +1,11 @@
 import type { FileOptions } from "@weir/messages";
 import { z } from "zod";
 import type { Engine } from "../duckdb/engine.ts";
-import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
+import { type ColumnFormat, forcedType, presentIn } from "./column-formats.ts";
 import { columnNames } from "./header-rows.ts";
 import type { RawTable } from "./raw-table.ts";
-import { currencyIn, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
+import { currencyIn, type ValueFormat } from "./value-formats.ts";
 
 const MAX_DECIMAL_DIGITS = 38;
 /** How far ahead a two-digit year may lie, unless the column's name says that its dates are past or to come. */
@@ -18,12 +18,12 @@ const AMOUNT_NAME = /pri[cxs]|preis|precio|cost|amount|betrag|montant|total|fee|
 
 export interface Choice {
   readonly column: RawColumn;
-  readonly spelling: Spelling;
+  readonly spelling: ValueFormat;
 }
 
 /** With no `reading`, the column stays text. */
 interface Review {
-  readonly reading?: ColumnReading;
+  readonly reading?: ColumnFormat;
   readonly note?: string;
 }
 
@@ -51,7 +51,7 @@ export async function reviewColumns(
   table: RawTable,
   choices: readonly Choice[],
   { options, signal }: { readonly options: FileOptions; readonly signal: AbortSignal },
-): Promise<{ readings: Record<string, ColumnReading>; warnings: string[] }> {
+): Promise<{ formats: Record<string, ColumnFormat>; warnings: string[] }> {
   const structs = choices.map((choice) => {
     const aggregates = Object.entries(factsSql(choice)).map(
       ([fact, sql]) => `${fact}: ${sql} FILTER (${presentIn(choice.column)})`,
@@ -61,7 +61,7 @@ export async function reviewColumns(
   const isAsked = structs.some((struct) => struct !== "NULL");
   const [found = []] = isAsked ? await engine.run(`SELECT ${structs} FROM ${table.from}`, signal) : [];
 
-  const readings: [string, ColumnReading][] = [];
+  const formats: [string, ColumnFormat][] = [];
   const warnings: string[] = [];
   for (const [at, choice] of choices.entries()) {
     const { column } = choice;
@@ -71,10 +71,10 @@ export async function reviewColumns(
       !isForced && (await holdsCodes(engine, table, column, facts, signal))
         ? { reading: undefined, note: `is read as text, so that 1.10 and 1.1 differ. ${AS_NUMBERS}` }
         : review(choice, facts, table, isForced);
-    if (reading) readings.push([column.name, reading]);
+    if (reading) formats.push([column.name, reading]);
     if (note) warnings.push(`"${column.name}" ${note}`);
   }
-  return { readings: Object.fromEntries(readings), warnings };
+  return { formats: Object.fromEntries(formats), warnings };
 }
 
 const AS_NUMBERS = "If it holds amounts, give it the type number in files.types.";

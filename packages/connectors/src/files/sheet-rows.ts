@@ -1,7 +1,7 @@
 import { type CellValue, dateToSerial, isDateFormat, type Sheet, serialToDate } from "hucre";
 import { cellRef } from "hucre/xlsx";
 import type { GridRow } from "./cell-values.ts";
-import { CURRENCY_SIGNS } from "./spellings.ts";
+import { CURRENCY_SIGNS } from "./value-formats.ts";
 
 const CURRENCY = new RegExp(CURRENCY_SIGNS);
 const DAY_SECONDS = 86_400;

@@ -18,7 +18,7 @@ interface Row {
 }
 
 /** The statistics of one column's numbers. */
-class Tally implements Record<Statistic, number> {
+class ColumnStatistics implements Record<Statistic, number> {
   sum = 0;
   count = 0;
   nonZero = 0;
@@ -39,12 +39,12 @@ class Tally implements Record<Statistic, number> {
 }
 
 /** The rows since the last subtotal of some level: for each column, a tally under either decimal mark. */
-type Run = (readonly [Tally, Tally] | undefined)[];
+type Run = (readonly [ColumnStatistics, ColumnStatistics] | undefined)[];
 
 /** A cell that is a statistic of its column. */
 interface Match {
   readonly amount: Amount;
-  readonly tally: Tally;
+  readonly tally: ColumnStatistics;
 }
 
 const parse = (cells: Cells): Row => ({ cells, amounts: cells.map(amountsOf) });
@@ -80,7 +80,7 @@ export class SummaryFinder {
       return verdicts.includes("doubtful") ? "doubtful" : "data";
     }
     this.#closed = this.#runs[level];
-    this.#hasOddSummaries ||= this.#oddness(row) > 0;
+    this.#hasOddSummaries ||= this.#anomalyScore(row) > 0;
     for (let lower = 0; lower <= level && lower < LEVELS - 1; lower++) this.#runs[lower] = [];
     const aboveWords = this.#lastData ? wordsOf(this.#lastData) : [];
     for (const word of wordsOf(row)) if (!aboveWords.includes(word)) this.#ownWords.add(word);
@@ -93,7 +93,7 @@ export class SummaryFinder {
     if (first === undefined || this.#rows < 3) return false;
     const others = (this.#runs.at(-1) ?? []).map((tallies, at) =>
       tallies?.map((tally, mark) =>
-        Object.assign(new Tally(), tally, { sum: tally.sum - (first.amounts[at]?.[mark]?.value ?? 0) }),
+        Object.assign(new ColumnStatistics(), tally, { sum: tally.sum - (first.amounts[at]?.[mark]?.value ?? 0) }),
       ),
     ) as Run;
     const isNamed = this.#named(first).includes("sum") || labelsOf(first).length === 0;
@@ -107,21 +107,23 @@ export class SummaryFinder {
     // Most rows end here, before any word is looked up.
     if (!isLast && matchesOf(row, run, ["sum", "mean"], true).length === 0) return "data";
     const named = this.#named(row);
-    const oddness = this.#oddness(row);
-    const standsOut = oddness > 0 || isLast || this.#ownWords.size > 0;
+    const anomalyScore = this.#anomalyScore(row);
+    const standsOut = anomalyScore > 0 || isLast || this.#ownWords.size > 0;
     const byName = matchesOf(row, run, named, true).filter(({ tally }) => tally.count > 1 || standsOut);
     // A row of data often equals the mean, minimum or maximum by chance, so those need more evidence than a sum.
-    const isFirm = named.includes("sum") || oddness > 0 || (isLast && named.includes("mean"));
-    if (isFirm && byName.length > 0 && (oddness > 0 || 2 * byName.length >= valuesIn(row))) return "summary";
-    if (isLast && named.length > 0 && oddness > 2) return "summary";
-    const evidence = this.#evidence(row, run, isLast, oddness);
+    const isFirm = named.includes("sum") || anomalyScore > 0 || (isLast && named.includes("mean"));
+    if (isFirm && byName.length > 0 && (anomalyScore > 0 || 2 * byName.length >= valuesIn(row))) return "summary";
+    if (isLast && named.length > 0 && anomalyScore > 2) return "summary";
+    const evidence = this.#evidence(row, run, isLast, anomalyScore);
     if (evidence >= ENOUGH_EVIDENCE) return "summary";
-    return isLast && (evidence === ENOUGH_EVIDENCE - 1 || (named.includes("sum") && oddness > 0)) ? "doubtful" : "data";
+    return isLast && (evidence === ENOUGH_EVIDENCE - 1 || (named.includes("sum") && anomalyScore > 0))
+      ? "doubtful"
+      : "data";
   }
 
   /** Scores how unlikely it is that a row matches by chance. Each point is a factor of several times. */
-  #evidence(row: Row, run: Run, isLast: boolean, oddness: number): number {
-    const isAtFoot = isLast && oddness > 2;
+  #evidence(row: Row, run: Run, isLast: boolean, anomalyScore: number): number {
+    const isAtFoot = isLast && anomalyScore > 2;
     // Among gains and losses, the sum so far comes close to single values again and again.
     const exceedsParts = ({ tally }: Match): boolean => Math.abs(tally.sum) > Math.max(tally.max, -tally.min);
     const matches = isAtFoot
@@ -129,13 +131,13 @@ export class SummaryFinder {
       : matchesOf(row, run, ["sum"]).filter(exceedsParts);
     if (matches.length === 0) return 0;
     const misfits = valuesIn(row) - matchesOf(row, run, ["sum", "mean"]).length;
-    if (oddness === 0 && (misfits > 0 || labelsOf(row).length !== 1)) return 0;
+    if (anomalyScore === 0 && (misfits > 0 || labelsOf(row).length !== 1)) return 0;
     const parts = Math.min(3, Math.max(...matches.map(({ tally }) => tally.nonZero)) - 2);
     // One of three prices is often the sum of the other two, as with 9.99, 19.98 and 29.97.
-    if (oddness === 0 && parts < 1 && !(isLast && digitsOf(matches) > ENOUGH_EVIDENCE)) return 0;
-    const echoesGroup = oddness > 0 && labelsOf(row).some((label) => this.#lastData?.cells.some(isPartOf(label)));
-    const position = isLast ? Number(parts > 0) : -Number(oddness === 0);
-    return digitsOf(matches) + parts + oddness + position + Number(echoesGroup) - 2 * misfits;
+    if (anomalyScore === 0 && parts < 1 && !(isLast && digitsOf(matches) > ENOUGH_EVIDENCE)) return 0;
+    const echoesGroup = anomalyScore > 0 && labelsOf(row).some((label) => this.#lastData?.cells.some(isPartOf(label)));
+    const position = isLast ? Number(parts > 0) : -Number(anomalyScore === 0);
+    return digitsOf(matches) + parts + anomalyScore + position + Number(echoesGroup) - 2 * misfits;
   }
 
   /** An average or a count below a total, or the tax and the amount due below an invoice's subtotal. */
@@ -144,9 +146,9 @@ export class SummaryFinder {
     const isStatistic = (one: Row): boolean => matchesOf(one, run, STATISTICS).length === valuesIn(one);
     // Where summaries have a shape of their own, a row with the shape of data is data.
     const isFooter = (one: Row): boolean =>
-      valuesIn(one) === 0 || this.#oddness(one) > 0 || (!this.#hasOddSummaries && isStatistic(one));
+      valuesIn(one) === 0 || this.#anomalyScore(one) > 0 || (!this.#hasOddSummaries && isStatistic(one));
     if (rest && [row, ...rest.map(parse)].every(isFooter)) return true;
-    return isStatistic(row) && matchesOf(row, run, this.#named(row)).length > 0 && this.#oddness(row) > 0;
+    return isStatistic(row) && matchesOf(row, run, this.#named(row)).length > 0 && this.#anomalyScore(row) > 0;
   }
 
   #named(row: Row): Statistic[] {
@@ -158,7 +160,7 @@ export class SummaryFinder {
    * How unlike data a row looks: 3 for words among values or no label at all, 2 for a gap in a column that data always
    * fills, else 0.
    */
-  #oddness(row: Row): number {
+  #anomalyScore(row: Row): number {
     const always = this.#columns.flatMap((column, at) => (column.filled === this.#rows ? [{ ...column, at }] : []));
     if (always.some(({ values, at }) => values === this.#rows && isLabel(row.cells[at] ?? ""))) return 3;
     if (always.every(({ at }) => row.cells[at])) return 0;
@@ -179,7 +181,7 @@ export class SummaryFinder {
       if (amounts || isDate(cell)) column.values++;
       if (!amounts) continue;
       for (const run of this.#runs) {
-        run[at] ??= [new Tally(), new Tally()];
+        run[at] ??= [new ColumnStatistics(), new ColumnStatistics()];
         for (const [mark, { value }] of amounts.entries()) run[at][mark]?.add(value);
       }
     }

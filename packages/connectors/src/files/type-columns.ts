@@ -1,28 +1,28 @@
 import { WeirError } from "@weir/core";
 import type { FileOptions } from "@weir/messages";
 import { type Engine, literal } from "../duckdb/engine.ts";
-import { type ColumnReading, forcedType, presentIn } from "./column-readings.ts";
+import { type ColumnFormat, forcedType, presentIn } from "./column-formats.ts";
 import type { RawTable } from "./raw-table.ts";
 import { type Choice, reviewColumns } from "./review-columns.ts";
-import { MISSING, SPELLINGS, type Spelling } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
+import { MISSING, VALUE_FORMATS, type ValueFormat } from "./value-formats.ts";
 
 const HEAD_ROWS = 1000;
 /** A column in which this share of the values are numbers or dates is taken to be meant as such. */
 const NEARLY_ALL = 0.8;
 const DATE_NAME = /date|datum|fecha|birth|born|dob\b|joined|hired|created|updated|expir|deadline|[_ ](?:at|on)$/i;
-const PATTERNS = new Map(SPELLINGS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
+const PATTERNS = new Map(VALUE_FORMATS.map((spelling) => [spelling, new RegExp(`^(?:${spelling.pattern})$`, "i")]));
 
 /**
  * Chooses each column's format. The first rows suggest formats and every row must then fit, so a stray value makes the
  * column text and is never lost.
  */
-export async function chooseReadings(
+export async function chooseFormats(
   engine: Engine,
   table: RawTable,
   options: FileOptions,
   signal: AbortSignal,
-): Promise<{ readings: Record<string, ColumnReading>; rows: number; warnings: string[] }> {
+): Promise<{ formats: Record<string, ColumnFormat>; rows: number; warnings: string[] }> {
   const head = await engine.run(`SELECT ${table.columns.map(({ sql }) => sql)} FROM ${table.from} LIMIT ${HEAD_ROWS}`);
   const proposed = table.columns.map((column, at) => {
     const values = head.flatMap(({ [at]: text }) =>
@@ -52,20 +52,20 @@ export async function chooseReadings(
   const second = rest.length > 0 ? await tryOut(engine, table, rest, signal) : undefined;
   const shares = new Map([...first.shares, ...(second?.shares ?? [])]);
   const { chosen, warnings } = decide(table, proposed, shares, options);
-  const { readings, warnings: notes } = await reviewColumns(engine, table, chosen, { options, signal });
+  const { formats, warnings: notes } = await reviewColumns(engine, table, chosen, { options, signal });
   const serials = table.columns.filter(
     ({ name }, at) =>
-      readings[name]?.spelling === "integer" &&
+      formats[name]?.spelling === "integer" &&
       DATE_NAME.test(name) &&
       head.every((row) => /^[2-5]\d{4}$/.test(String(row[at] ?? 40_000))),
   );
-  warnings.push(...serials.map(({ name }) => `"${name}" is read as integers: ${DOUBTS.serial}`));
-  return { readings, warnings: [...warnings, ...notes], rows: first.rows };
+  warnings.push(...serials.map(({ name }) => `"${name}" is read as integers: ${AMBIGUITY_NOTES.serial}`));
+  return { formats, warnings: [...warnings, ...notes], rows: first.rows };
 }
 
 function propose(column: RawColumn, values: readonly string[], options: FileOptions): Choice[] {
   const forced = forcedType(column, options);
-  const applies = (spelling: Spelling): boolean => {
+  const applies = (spelling: ValueFormat): boolean => {
     const { type, needs: { decimal, dateOrder } = {} } = spelling;
     if (decimal && options.decimal && decimal !== options.decimal) return false;
     if (dateOrder && options.dateOrder && dateOrder !== options.dateOrder) return false;
@@ -75,7 +75,7 @@ function propose(column: RawColumn, values: readonly string[], options: FileOpti
     if (spelling.id === "serial") return false;
     return values.filter((value) => PATTERNS.get(spelling)?.test(value)).length >= values.length * NEARLY_ALL;
   };
-  return SPELLINGS.filter(applies).map((spelling) => ({ column, spelling }));
+  return VALUE_FORMATS.filter(applies).map((spelling) => ({ column, spelling }));
 }
 
 /** The share of each column's values that fit a spelling, in one pass over the table. */
@@ -101,11 +101,11 @@ function decide(
   options: FileOptions,
 ): { chosen: Choice[]; warnings: string[] } {
   const fitting = proposed.map((trials) => trials.filter((trial) => shares.get(trial) === 1));
-  const readings = (trials: readonly Choice[], option: "decimal" | "dateOrder"): Set<string> =>
+  const formats = (trials: readonly Choice[], option: "decimal" | "dateOrder"): Set<string> =>
     new Set(trials[0]?.spelling.needs ? trials.flatMap(({ spelling }) => spelling.needs?.[option] ?? []) : []);
   /** The value of an option on which all the unambiguous columns agree. */
   const shown = (option: "decimal" | "dateOrder"): string | undefined => {
-    const clear = fitting.map((trials) => readings(trials, option)).filter(({ size }) => size === 1);
+    const clear = fitting.map((trials) => formats(trials, option)).filter(({ size }) => size === 1);
     const agreed = new Set(clear.flatMap((one) => [...one]));
     return agreed.size === 1 ? [...agreed][0] : undefined;
   };
@@ -114,19 +114,19 @@ function decide(
   const chosen: Choice[] = [];
   const warnings: string[] = [];
   for (const [at, trials] of fitting.entries()) {
-    const inDoubt = (["decimal", "dateOrder"] as const).find((option) => readings(trials, option).size > 1);
+    const inDoubt = (["decimal", "dateOrder"] as const).find((option) => formats(trials, option).size > 1);
     const trial = inDoubt
       ? trials.find(({ spelling }) => spelling.needs?.[inDoubt] === (settled[inDoubt] ?? ""))
       : trials[0];
     const nearly = proposed[at]?.find((one) => (shares.get(one) ?? 0) >= NEARLY_ALL) ?? proposed[at]?.[0];
     if (trial) chosen.push(trial);
-    else if (nearly && inDoubt) warnings.push(`"${nearly.column.name}" is read as text: ${DOUBTS[inDoubt]}`);
+    else if (nearly && inDoubt) warnings.push(`"${nearly.column.name}" is read as text: ${AMBIGUITY_NOTES[inDoubt]}`);
     else if (nearly) warnings.push(...misfit(nearly, shares.get(nearly) ?? 0, options));
   }
   return { chosen, warnings };
 }
 
-const DOUBTS = {
+const AMBIGUITY_NOTES = {
   serial: "if they are a spreadsheet's dates, give it the type date in files.types.",
   decimal: "its numbers, like 1.234, could have decimals or thousands. Give --decimal . or , (files.decimal).",
   dateOrder:

@@ -27,7 +27,7 @@ import {
   timedOut,
   withLimits,
 } from "../driver.ts";
-import { sourceError, type Trouble } from "../source-errors.ts";
+import { type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { qualifiedName } from "../table-facts.ts";
 import { withPassword } from "../with-password.ts";
 import { exactMatch } from "./exact-match.ts";
@@ -36,7 +36,7 @@ import { columnsOf, type FieldShape, shapePipeline } from "./infer-fields.ts";
 const OWN_DATABASES = ["admin", "config", "local"];
 const TIME_EXCEEDED = 50;
 /** 40601 is a `$out` or `$merge` that is not the last stage. */
-const TROUBLES: Readonly<Record<number, Trouble>> = {
+const ERROR_CODES: Readonly<Record<number, SourceErrorCode>> = {
   13: "permission_denied",
   18: "wrong_password",
   8000: "wrong_password",
@@ -196,7 +196,7 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
     }
     return error.code === TIME_EXCEEDED
       ? timedOut(timeoutMs)
-      : sourceError(TROUBLES[Number(error.code)] ?? "bad_query", name, error);
+      : sourceError(ERROR_CODES[Number(error.code)] ?? "bad_query", name, error);
   }
 }
 

@@ -7,7 +7,7 @@ import type { Rows, Scalar } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
 import { NegotiatedPools } from "../negotiated-pools.ts";
 import { notOneSelect } from "../select-statement.ts";
-import { isNetworkError, isTlsError, sourceError, type Trouble } from "../source-errors.ts";
+import { isNetworkError, isTlsError, type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { attemptsOf, tlsSettingsOf } from "../tls-settings.ts";
 import { withPassword } from "../with-password.ts";
 
@@ -17,7 +17,7 @@ const MAX_PREPARED_STATEMENTS = 32;
 const PARSE_ERROR = 1064;
 /** MariaDB's, then MySQL's. */
 const TIMEOUT_ERRORS = [1969, 3024];
-const TROUBLES: Readonly<Record<number, Trouble>> = {
+const ERROR_CODES: Readonly<Record<number, SourceErrorCode>> = {
   1040: "unreachable",
   1044: "permission_denied",
   1045: "wrong_password",
@@ -83,7 +83,7 @@ export class MysqlReader {
     const { errno = 0, fatal } = error as { errno?: number; fatal?: boolean };
     if (TIMEOUT_ERRORS.includes(errno)) return timedOut(timeoutMs);
     return sourceError(
-      TROUBLES[errno] ?? (fatal || isNetworkError(error) ? "unreachable" : "bad_query"),
+      ERROR_CODES[errno] ?? (fatal || isNetworkError(error) ? "unreachable" : "bad_query"),
       this.#name,
       error,
     );

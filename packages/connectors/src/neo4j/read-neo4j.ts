@@ -2,13 +2,13 @@ import { exactNumber, isJsonObject, type Json, type JsonObject, messageOf, ownVa
 import neo4j, { type Config, type Driver, type Plan, type Transaction } from "neo4j-driver";
 import type { Rows } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
-import { codeOf, sourceError, type Trouble } from "../source-errors.ts";
+import { codeOf, type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { type TlsMode, tlsOrClearText, tlsSettingsOf } from "../tls-settings.ts";
 
 /** A read transaction still allows LOAD CSV of the server's files, and commands and procedures that act outside it. */
 const OUTSIDE_OPERATORS = /^(?:LoadCSV|Terminate|Show|ProcedureCall)/;
 const READING_PROCEDURES = /^db\.(?:index\.\w+\.query\w+|labels|relationshipTypes|propertyKeys|schema\.\w+)\(/;
-const TROUBLES: readonly (readonly [RegExp, Trouble])[] = [
+const ERROR_CODES: readonly (readonly [RegExp, SourceErrorCode])[] = [
   [/Security\.(?:Unauthorized|AuthenticationRateLimit|CredentialsExpired)/, "wrong_password"],
   [/Security\./, "permission_denied"],
   [/DatabaseNotFound/, "not_found"],
@@ -65,7 +65,7 @@ export class Neo4jReader {
     } catch (error) {
       const code = codeOf(error);
       if (code.includes("TransactionTimedOut")) throw timedOut(limits.timeoutMs);
-      throw sourceError(TROUBLES.find(([pattern]) => pattern.test(code))?.[1] ?? "bad_query", this.#name, error);
+      throw sourceError(ERROR_CODES.find(([pattern]) => pattern.test(code))?.[1] ?? "bad_query", this.#name, error);
     } finally {
       await close();
     }

@@ -93,8 +93,8 @@ export class PostgresReader {
     if (error.routine === "exec_parse_message") return notOneSelect();
     if (code.startsWith("28")) return sourceError("wrong_password", this.#name, error);
     if (/^(?:08(?!P)|53300|57P)/.test(code)) return sourceError("unreachable", this.#name, error);
-    const trouble = ({ "3D000": "not_found", "42501": "permission_denied", "25006": "read_only" } as const)[code];
-    if (trouble) return sourceError(trouble, this.#name, error);
+    const errorCode = ({ "3D000": "not_found", "42501": "permission_denied", "25006": "read_only" } as const)[code];
+    if (errorCode) return sourceError(errorCode, this.#name, error);
     return new WeirError("bad_query", [error.message, error.hint].filter(Boolean).join(". "));
   }
 }

@@ -1,11 +1,11 @@
 import { type Json, parseExactJson, unquoteMarkedNumerals, valueAt, WeirError } from "@weir/core";
 import { Agent, request } from "undici";
 import { CONNECT_TIMEOUT_MS, type DriverTarget } from "../driver.ts";
-import { sourceError, type Trouble } from "../source-errors.ts";
+import { type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { tlsOrClearText, tlsSettingsOf } from "../tls-settings.ts";
 
 const DEFAULT_PORT = 6333;
-const TROUBLES: Readonly<Record<number, Trouble>> = {
+const ERROR_CODES: Readonly<Record<number, SourceErrorCode>> = {
   401: "wrong_password",
   403: "permission_denied",
   404: "not_found",
@@ -53,8 +53,8 @@ export class QdrantHttp {
     }
     const result = valueAt(reply, ["result"]);
     if (status === 200 && result !== undefined) return result as Result;
-    const trouble = TROUBLES[status] ?? (status >= 400 && status < 500 ? "bad_query" : "unreachable");
-    throw sourceError(trouble, this.#source, valueAt(reply, ["status", "error"]) ?? `it answered ${status}`);
+    const errorCode = ERROR_CODES[status] ?? (status >= 400 && status < 500 ? "bad_query" : "unreachable");
+    throw sourceError(errorCode, this.#source, valueAt(reply, ["status", "error"]) ?? `it answered ${status}`);
   }
 
   close(): Promise<void> {

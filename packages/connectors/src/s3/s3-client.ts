@@ -1,11 +1,11 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import { WeirError } from "@weir/core";
 import { CONNECT_TIMEOUT_MS } from "../driver.ts";
-import { sourceError, type Trouble } from "../source-errors.ts";
+import { type SourceErrorCode, sourceError } from "../source-errors.ts";
 
 const IDLE_TIMEOUT_MS = 60_000;
 const PARAMETERS = ["endpoint", "region"];
-const TROUBLES: Readonly<Record<string, Trouble>> = {
+const ERROR_CODES: Readonly<Record<string, SourceErrorCode>> = {
   InvalidAccessKeyId: "wrong_password",
   SignatureDoesNotMatch: "wrong_password",
   ExpiredToken: "wrong_password",
@@ -70,5 +70,5 @@ export function s3Failure(error: unknown, source: string): WeirError {
     });
   if (["open", "write", "mkdir", "rename"].includes(syscall ?? "") && code !== "EPIPE" && code !== "ECONNRESET")
     return new WeirError("bad_file", `An object of "${source}" cannot be copied to the temporary folder (${code}).`);
-  return sourceError(TROUBLES[name] ?? "unreachable", source, error);
+  return sourceError(ERROR_CODES[name] ?? "unreachable", source, error);
 }

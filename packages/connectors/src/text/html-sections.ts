@@ -1,5 +1,5 @@
 import { DomUtils, ElementType, parseDocument } from "htmlparser2";
-import { Outline, type Section, tableText } from "./outline.ts";
+import { type Section, SectionBuilder, tableText } from "./section-builder.ts";
 
 const UNSEEN_ELEMENTS = new Set(["script", "style", "template", "noscript", "svg", "nav", "title"]);
 const BLOCK_ELEMENTS = /^(?:p|div|section|article|li|tr|pre|blockquote|dt|dd|table|ul|ol|header|footer|figcaption|hr)$/;
@@ -13,16 +13,16 @@ export function htmlSections(html: string): Section[] {
   return outlineOf(parseDocument(html).children).sections;
 }
 
-function outlineOf(nodes: readonly Node[]): Outline {
-  const outline = new Outline();
+function outlineOf(nodes: readonly Node[]): SectionBuilder {
+  const builder = new SectionBuilder();
   // A stack, since tags that are never closed nest deeper than calls can.
   const pending: (Node | string)[] = nodes.toReversed();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (typeof node === "string") outline.add(node);
-    else if (node.type === ElementType.Text) outline.add(node.data.replace(/\s+/g, " "));
+    if (typeof node === "string") builder.add(node);
+    else if (node.type === ElementType.Text) builder.add(node.data.replace(/\s+/g, " "));
     else if (!isElement(node) || UNSEEN_ELEMENTS.has(node.name)) continue;
-    else if (/^h[1-6]$/.test(node.name) && lineOf(node)) outline.heading(Number(node.name[1]), lineOf(node));
-    else if (holdsData(node)) outline.add(dataTableText(node));
+    else if (/^h[1-6]$/.test(node.name) && lineOf(node)) builder.heading(Number(node.name[1]), lineOf(node));
+    else if (holdsData(node)) builder.add(dataTableText(node));
     else {
       const gap = BLOCK_ELEMENTS.test(node.name) ? "\n\n" : "";
       pending.push(gap);
@@ -30,7 +30,7 @@ function outlineOf(nodes: readonly Node[]): Outline {
       pending.push(node.name === "br" ? "\n" : /^t[dh]$/.test(node.name) ? " " : gap);
     }
   }
-  return outline;
+  return builder;
 }
 
 function lineOf({ children }: Element): string {

@@ -3,7 +3,7 @@ import { WeirError } from "@weir/core";
 import { strFromU8, unzipSync } from "fflate";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { type Element, htmlSections, isElement } from "./html-sections.ts";
-import { type Section, tableText } from "./outline.ts";
+import { type Section, tableText } from "./section-builder.ts";
 
 const MAX_XML_BYTES = 64 * 2 ** 20;
 const XML_PART = /\.(?:xml|rels)$/;

@@ -3,7 +3,7 @@ import { WeirError } from "@weir/core";
 import { documentFormatOf, type FoundFile } from "../files/list-files.ts";
 import { decodeText } from "../saved-text/index.ts";
 import { htmlSections } from "./html-sections.ts";
-import { Outline, type Section } from "./outline.ts";
+import { type Section, SectionBuilder } from "./section-builder.ts";
 
 const MAX_DOCUMENT_MB = 200;
 const MAX_PAGES_NAMED = 10;
@@ -35,7 +35,7 @@ export async function readSections(file: FoundFile, encoding: string | undefined
 }
 
 function markdownSections(markdown: string): Section[] {
-  const outline = new Outline();
+  const builder = new SectionBuilder();
   const lines = markdown.replace(/^---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n/, "").split("\n");
   let fence: string | undefined;
   for (let at = 0; at < lines.length; at++) {
@@ -45,11 +45,11 @@ function markdownSections(markdown: string): Section[] {
     const [, hashes, title = ""] = (fence === undefined && /^(#{1,6})\s+(.*)/.exec(line)) || [];
     const underline =
       fence === undefined && line.trim() && !lines[at - 1]?.trim() && /^(=|-)\1{2,}\s*$/.exec(lines[at + 1] ?? "");
-    if (hashes) outline.heading(hashes.length, title.replace(/\s#+\s*$/, ""));
-    else if (underline) outline.heading(lines[++at]?.startsWith("=") ? 1 : 2, line);
-    else outline.add(`${line}\n`);
+    if (hashes) builder.heading(hashes.length, title.replace(/\s#+\s*$/, ""));
+    else if (underline) builder.heading(lines[++at]?.startsWith("=") ? 1 : 2, line);
+    else builder.add(`${line}\n`);
   }
-  return outline.sections;
+  return builder.sections;
 }
 
 async function readPdf(content: Uint8Array, name: string): Promise<ReadSections> {

@@ -10,7 +10,7 @@ export const JOIN_WEIGHTS = {
   values: 1,
   words: 2.8,
   apart: -2.3,
-  outline: 9,
+  summary: 9,
   name: 2.5,
   nameShare: 0.9,
   nameHead: 1.2,
@@ -43,10 +43,10 @@ export interface Join {
 }
 
 /** The candidate joins: single tables, small sets within a group, and pairs of the best groups' best tables. */
-export function listJoins({ joiners, others }: Shortlist, words: readonly QuestionWord[]): Join[] {
-  const leaders = joiners.slice(0, MAX_PAIRED_GROUPS).flatMap((tables) => tables.slice(0, 1));
+export function listJoins({ joinCandidates, others }: Shortlist, words: readonly QuestionWord[]): Join[] {
+  const leaders = joinCandidates.slice(0, MAX_PAIRED_GROUPS).flatMap((tables) => tables.slice(0, 1));
   const sets = [
-    ...joiners.flatMap((tables) => subsets(tables, MAX_JOINED)),
+    ...joinCandidates.flatMap((tables) => subsets(tables, MAX_JOINED)),
     ...subsets(leaders, 2).filter(({ length }) => length === 2),
     ...subsets(others, 1),
   ];
@@ -60,25 +60,25 @@ export function chancesOf(joins: readonly Join[], weights: JoinFeatures = JOIN_W
   const top = scores.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
   const odds = scores.map((score) => Math.exp(score - top));
   const total = odds.reduce((a, b) => a + b, 0);
-  const chances = new Map<Candidate, number>();
+  const probabilities = new Map<Candidate, number>();
   for (const [i, { tables }] of joins.entries()) {
-    for (const table of tables) chances.set(table, (chances.get(table) ?? 0) + (odds[i] as number) / total);
+    for (const table of tables) probabilities.set(table, (probabilities.get(table) ?? 0) + (odds[i] as number) / total);
   }
-  return chances;
+  return probabilities;
 }
 
 function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord[]): JoinFeatures {
   const sum = (value: (table: Candidate) => number): number => tables.reduce((all, table) => all + value(table), 0);
   const mean = (value: (table: Candidate) => number): number => sum(value) / tables.length;
-  const apart = countIslands(tables) - 1;
+  const apart = countComponents(tables) - 1;
   const isOfOneGroup = tables.every(({ group }) => group === tables[0]?.group);
   return {
     tables: tables.length,
-    topics: cover(tables, words, "tells", TOPICS),
-    values: cover(tables, words, "tells", VALUES),
-    words: cover(tables, words, "holds", ROLE_WEIGHTS),
+    topics: cover(tables, words, "idfMatches", TOPICS),
+    values: cover(tables, words, "idfMatches", VALUES),
+    words: cover(tables, words, "strengths", ROLE_WEIGHTS),
     apart,
-    outline: mean(({ outline }) => outline),
+    summary: mean(({ summary }) => summary),
     name: mean(({ name }) => name),
     nameShare: sum(({ nameShare }) => nameShare),
     nameHead: sum(({ nameHead }) => nameHead),
@@ -99,7 +99,7 @@ function describeJoin(tables: readonly Candidate[], words: readonly QuestionWord
 function cover(
   tables: readonly Candidate[],
   words: readonly QuestionWord[],
-  measure: "holds" | "tells",
+  measure: "strengths" | "idfMatches",
   weights: Readonly<Record<Role, number>>,
 ): number {
   let sum = 0;
@@ -112,14 +112,14 @@ function cover(
 }
 
 /** The number of connected components among the tables. */
-function countIslands(tables: readonly Candidate[]): number {
-  const islands = tables.map((_, at) => at);
+function countComponents(tables: readonly Candidate[]): number {
+  const components = tables.map((_, at) => at);
   let count = tables.length;
   for (let a = 0; a < tables.length; a++) {
     for (let b = 0; b < a; b++) {
-      const [from, to] = [islands[a] as number, islands[b] as number];
+      const [from, to] = [components[a] as number, components[b] as number];
       if (from === to || !tables[a]?.links.neighbours.has((tables[b] as Candidate).entry)) continue;
-      for (let at = 0; at < islands.length; at++) if (islands[at] === from) islands[at] = to;
+      for (let at = 0; at < components.length; at++) if (components[at] === from) components[at] = to;
       count--;
     }
   }

@@ -1,5 +1,5 @@
 import type { TextVectors } from "../text-vectors.ts";
-import { isNumber, type Kin, nearestFirst, type Vocabulary } from "../vocabulary.ts";
+import { isNumber, mostSimilar, type RelatedTerms, type Vocabulary } from "../vocabulary.ts";
 import { contentWords, splitWords, stem, terms } from "../words.ts";
 
 const MAX_WORDS = 32;
@@ -13,7 +13,7 @@ const OPERATORS: ReadonlySet<string> = new Set(
 /** In quotation marks, or capitalised within a sentence. */
 const VALUE = /"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])'[^']*'|(?<=[\p{Ll},] )\p{Lu}\p{L}*/gu;
 /** A name may shorten a word within `reach` words to its initial, as `lname` does for "last name". */
-const INITIAL = { reach: 2, nearness: 0.9, minWordLength: 4 };
+const INITIAL = { reach: 2, termSimilarity: 0.9, minWordLength: 4 };
 
 /** A topic probably names a table or a column. A value looks like data, but is in no column's profile. */
 export type Role = "topic" | "value" | "operator";
@@ -21,7 +21,7 @@ export type Role = "topic" | "value" | "operator";
 export interface QuestionWord {
   readonly word: string;
   readonly role: Role;
-  readonly kin: Kin;
+  readonly related: RelatedTerms;
 }
 
 export interface Question {
@@ -40,7 +40,7 @@ export async function readQuestion(text: string, { vocabulary, vectors, isHeld }
   const said = contentWords(text);
   const words = [...new Map(said.map((word) => [stem(word), word])).values()].slice(0, MAX_WORDS);
   const [vector] = (await vectors.ofQueries([text])) ?? [];
-  const kin = await vocabulary.kinOf(words, vectors);
+  const related = await vocabulary.relatedTo(words, vectors);
   const values = new Set(text.match(VALUE)?.flatMap(splitWords));
   const roleOf = (word: string): Role => {
     if (isNumber(word) || OPERATORS.has(stem(word))) return "operator";
@@ -52,7 +52,7 @@ export async function readQuestion(text: string, { vocabulary, vectors, isHeld }
     words: words.map((word) => ({
       word,
       role: roleOf(word),
-      kin: nearestFirst([...(kin.get(word) ?? []), ...(joined.get(stem(word)) ?? [])]),
+      related: mostSimilar([...(related.get(word) ?? []), ...(joined.get(stem(word)) ?? [])]),
     })),
   };
 }
@@ -61,17 +61,18 @@ export async function readQuestion(text: string, { vocabulary, vectors, isHeld }
  * For each word's stem, the compound names that it could form with its neighbours: "lap times" gives `laptimes` and
  * `ltime`.
  */
-function joinedSpellings(said: readonly string[]): Map<string, [term: string, nearness: number][]> {
+function joinedSpellings(said: readonly string[]): Map<string, [term: string, termSimilarity: number][]> {
   const spellings = new Map<string, [string, number][]>();
-  const add = (name: string, nearness: number, ...parts: string[]): void => {
-    for (const term of parts.map(stem)) spellings.set(term, [...(spellings.get(term) ?? []), [stem(name), nearness]]);
+  const add = (name: string, termSimilarity: number, ...parts: string[]): void => {
+    for (const term of parts.map(stem))
+      spellings.set(term, [...(spellings.get(term) ?? []), [stem(name), termSimilarity]]);
   };
   for (const [i, word] of said.slice(0, 2 * MAX_WORDS).entries()) {
     const before = said[i - 1];
     if (before !== undefined) add(before + word, 1, before, word);
     if (word.length < INITIAL.minWordLength) continue;
     for (const other of said.slice(Math.max(0, i - INITIAL.reach), i + INITIAL.reach + 1)) {
-      if (other !== word) add(other[0] + word, INITIAL.nearness, other, word);
+      if (other !== word) add(other[0] + word, INITIAL.termSimilarity, other, word);
     }
   }
   return spellings;

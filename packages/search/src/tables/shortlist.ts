@@ -1,6 +1,6 @@
 import { sketch } from "@weir/store";
 import { addTo, dot, highest, nearest, scoresOf } from "../vector-math.ts";
-import { nearestOf } from "../vocabulary.ts";
+import { mergeRelated } from "../vocabulary.ts";
 import type { WordIndex } from "../word-index.ts";
 import { stem } from "../words.ts";
 import type { Links } from "./links.ts";
@@ -14,12 +14,12 @@ export const ROLE_WEIGHTS: Readonly<Record<Role, number>> = { topic: 1, value: 0
  * The weights of the first, approximate score. A large group matches most words by chance, so its size is a penalty.
  */
 const ROUGH = {
-  outline: 0.27,
+  summary: 0.27,
   name: 0.37,
   word: 0.1,
   nameShare: 0.1,
   groupWord: 0.16,
-  groupOutline: 0.3,
+  groupSummary: 0.3,
   groupSize: 0.08,
 };
 const MAX_COUNTED_GROUP_SIZE = 12;
@@ -30,7 +30,7 @@ const MAX_GROUPS = 20;
  * How many of a group's tables are candidates for a join: `ofBest` in the `bestGroups` best groups, and `ofRest`
  * elsewhere.
  */
-const JOINERS = { bestGroups: 4, ofBest: 9, ofRest: 5 };
+const JOIN_CANDIDATES = { bestGroups: 4, ofBest: 9, ofRest: 5 };
 /** Only this many of a group's best tables raise the scores of their linked tables. */
 const MAX_LEADERS = 24;
 
@@ -42,20 +42,20 @@ export interface Candidate {
   /** How much of the question the tables of its group match together. */
   readonly groupCover: number;
   /** For each word of the question, the strength of the table's best match. `idfMatches` discounts common words. */
-  readonly holds: readonly number[];
-  readonly tells: readonly number[];
+  readonly strengths: readonly number[];
+  readonly idfMatches: readonly number[];
   /** How much of the table's name is in the question, and how well the name's last word is. */
   readonly nameShare: number;
   readonly nameHead: number;
   /** The question's cosines with the table's summary, its name and its nearest past question. */
-  readonly outline: number;
+  readonly summary: number;
   readonly name: number;
   readonly served: number;
 }
 
 export interface Shortlist {
   /** For each of the best groups, its best tables. */
-  readonly joiners: readonly (readonly Candidate[])[];
+  readonly joinCandidates: readonly (readonly Candidate[])[];
   /** Further tables, enough to fill the limit. */
   readonly others: readonly Candidate[];
 }
@@ -75,15 +75,15 @@ export function shortlist(options: ShortlistOptions): Shortlist {
   const { question, snapshot, words, limit, passes } = options;
   const { entries, groups, groupOf, links } = snapshot;
   const matches = question.words.map((word) => matchWord(word, words, entries.length));
-  const saidOf = sayer(question);
-  const nameShares = scoresOf(entries, ({ nameTerms }) => mean(nameTerms.map(saidOf)));
+  const matchOf = termMatcher(question);
+  const nameShares = scoresOf(entries, ({ nameTerms }) => mean(nameTerms.map(matchOf)));
 
   const own = nameShares.map((share) => ROUGH.nameShare * share);
   const covers = new Float64Array(groups.length);
   for (const [i, { role }] of question.words.entries()) {
-    const { tells } = matches[i] as Match;
-    addTo(own, tells, ROUGH.word * ROLE_WEIGHTS[role]);
-    addTo(covers, bestOfGroups(snapshot, tells), ROLE_WEIGHTS[role]);
+    const { idfMatches } = matches[i] as Match;
+    addTo(own, idfMatches, ROUGH.word * ROLE_WEIGHTS[role]);
+    addTo(covers, bestOfGroups(snapshot, idfMatches), ROLE_WEIGHTS[role]);
   }
   const shared = covers.map((cover) => ROUGH.groupWord * cover);
   if (question.vector) addMeaning(own, shared, question.vector, snapshot);
@@ -102,62 +102,67 @@ export function shortlist(options: ShortlistOptions): Shortlist {
       links: links[at] as Links,
       group: groups[groupOf[at] as number] as Group,
       groupCover: covers[groupOf[at] as number] as number,
-      holds: matches.map(({ holds }) => holds[at] as number),
-      tells: matches.map(({ tells }) => tells[at] as number),
+      strengths: matches.map(({ strengths }) => strengths[at] as number),
+      idfMatches: matches.map(({ idfMatches }) => idfMatches[at] as number),
       nameShare: nameShares[at] as number,
-      nameHead: saidOf(nameTerms.at(-1) ?? ""),
-      outline: Math.max(cosine(vectors?.outline.vector), cosine(vectors?.details)),
+      nameHead: matchOf(nameTerms.at(-1) ?? ""),
+      summary: Math.max(cosine(vectors?.summary.vector), cosine(vectors?.details)),
       name: cosine(vectors?.name.vector),
       served: question.vector ? nearest(question.vector, vectors?.queries ?? []).cosine : 0,
     };
   }
 
-  const joiners = highest(bestOfGroups(snapshot, scores), MAX_GROUPS).map((group, place) =>
-    bestTables(groups[group] as Group, scores, links, place < JOINERS.bestGroups ? JOINERS.ofBest : JOINERS.ofRest),
+  const joinCandidates = highest(bestOfGroups(snapshot, scores), MAX_GROUPS).map((group, place) =>
+    bestTables(
+      groups[group] as Group,
+      scores,
+      links,
+      place < JOIN_CANDIDATES.bestGroups ? JOIN_CANDIDATES.ofBest : JOIN_CANDIDATES.ofRest,
+    ),
   );
-  const taken = new Set(joiners.flat());
+  const taken = new Set(joinCandidates.flat());
   const others = highest(scores, limit).map((at) => entries[at] as TableEntry);
   return {
-    joiners: joiners.map((tables) => tables.map(examine)),
+    joinCandidates: joinCandidates.map((tables) => tables.map(examine)),
     others: others.filter((entry) => !taken.has(entry)).map(examine),
   };
 }
 
 interface Match {
-  readonly holds: Float32Array;
-  readonly tells: Float64Array;
+  readonly strengths: Float32Array;
+  readonly idfMatches: Float64Array;
 }
 
-function matchWord({ word, kin }: QuestionWord, words: WordIndex<TableEntry>, tableCount: number): Match {
-  const [holds, tells] = [new Float32Array(tableCount), new Float64Array(tableCount)];
-  const wordRarity = words.relativeRarity(stem(word));
-  for (const [term, nearness] of kin) {
-    const rarity = Math.sqrt(Math.min(wordRarity, words.relativeRarity(term)));
-    words.forEachHolder(term, ({ at }, strength) => {
-      holds[at] = Math.max(holds[at] as number, nearness * strength);
-      tells[at] = Math.max(tells[at] as number, nearness * strength * rarity);
+function matchWord({ word, related }: QuestionWord, words: WordIndex<TableEntry>, tableCount: number): Match {
+  const [strengths, idfMatches] = [new Float32Array(tableCount), new Float64Array(tableCount)];
+  const wordIdf = words.relativeIdf(stem(word));
+  for (const [term, termSimilarity] of related) {
+    const idf = Math.sqrt(Math.min(wordIdf, words.relativeIdf(term)));
+    words.forEachPosting(term, ({ at }, strength) => {
+      strengths[at] = Math.max(strengths[at] as number, termSimilarity * strength);
+      idfMatches[at] = Math.max(idfMatches[at] as number, termSimilarity * strength * idf);
     });
   }
-  return { holds, tells };
+  return { strengths, idfMatches };
 }
 
 /** Gives a function for how well the question matches a term, from 0 to 1. */
-function sayer({ words }: Question): (term: string) => number {
+function termMatcher({ words }: Question): (term: string) => number {
   const weights = words.map(({ role }) => Math.sqrt(ROLE_WEIGHTS[role]));
-  const said = nearestOf(
-    words.map(({ kin }) => kin),
+  const said = mergeRelated(
+    words.map(({ related }) => related),
     (at) => weights[at] as number,
   );
   return (term) => said.get(term) ?? 0;
 }
 
 function addMeaning(own: Float64Array, shared: Float64Array, vector: Float32Array, snapshot: Snapshot): void {
-  const aim = sketch(vector);
-  const outlines = snapshot.outlines.roughCosines(aim);
+  const querySketch = sketch(vector);
+  const summaries = snapshot.summaries.roughCosines(querySketch);
   const sizes = scoresOf(snapshot.groups, ({ tables }) => Math.log(Math.min(tables.length, MAX_COUNTED_GROUP_SIZE)));
-  addTo(own, outlines, ROUGH.outline);
-  addTo(own, snapshot.names.roughCosines(aim), ROUGH.name);
-  addTo(shared, bestOfGroups(snapshot, outlines), ROUGH.groupOutline);
+  addTo(own, summaries, ROUGH.summary);
+  addTo(own, snapshot.names.roughCosines(querySketch), ROUGH.name);
+  addTo(shared, bestOfGroups(snapshot, summaries), ROUGH.groupSummary);
   addTo(shared, sizes, -ROUGH.groupSize);
 }
 

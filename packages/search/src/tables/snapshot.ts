@@ -16,7 +16,7 @@ export interface Snapshot {
   readonly groups: readonly Group[];
   readonly groupOf: Uint32Array;
   readonly links: readonly Links[];
-  readonly outlines: SketchTable;
+  readonly summaries: SketchTable;
   readonly names: SketchTable;
 }
 
@@ -40,7 +40,7 @@ export function snapshotOf(entries: readonly TableEntry[]): Snapshot {
     })),
     groupOf,
     links: linkTables(entries, members),
-    outlines: new SketchTable(vectors.map(({ outline }) => outline)),
+    summaries: new SketchTable(vectors.map(({ summary }) => summary)),
     names: new SketchTable(vectors.map(({ name }) => name)),
   };
 }

@@ -7,8 +7,8 @@ import { splitWords, stem, terms } from "../words.ts";
 /** The strength of a term by the field that it is in. In the name of the table or a column it is 1. */
 const STRENGTHS = { value: 0.9, description: 0.9, query: 0.6, group: 0.5 };
 /** A longer description would push the table's name past the embedding model's input limit. */
-const MAX_OUTLINED_DESCRIPTION = 400;
-const MAX_OUTLINED_COLUMNS = 40;
+const MAX_SUMMARY_DESCRIPTION = 400;
+const MAX_SUMMARY_COLUMNS = 40;
 
 export interface ColumnDocument {
   readonly name: string;
@@ -33,7 +33,7 @@ export interface TableDocument {
 
 interface TableTexts {
   readonly name: string;
-  readonly outline: string;
+  readonly summary: string;
   /** The descriptions of its columns, or the summary if they have none. */
   readonly details: string;
   /** The words of its names. `words` adds those of its descriptions. */
@@ -43,7 +43,7 @@ interface TableTexts {
 
 interface TableVectors {
   readonly name: Sketched;
-  readonly outline: Sketched;
+  readonly summary: Sketched;
   readonly details: Float32Array;
   readonly queries: readonly Float32Array[];
 }
@@ -78,8 +78,8 @@ export function tableEntry(table: TableDocument): TableEntry {
     [values, STRENGTHS.value],
     [[name, ...columns], 1],
   ];
-  const described = table.description ? `${table.description.slice(0, MAX_OUTLINED_DESCRIPTION)} ` : "";
-  const outline = `${described}What are the ${columns.slice(0, MAX_OUTLINED_COLUMNS).join(", ")} of the ${name}?`;
+  const described = table.description ? `${table.description.slice(0, MAX_SUMMARY_DESCRIPTION)} ` : "";
+  const summary = `${described}What are the ${columns.slice(0, MAX_SUMMARY_COLUMNS).join(", ")} of the ${name}?`;
   const details = table.columns.flatMap(({ description }) => description ?? []).join("; ");
   return {
     table,
@@ -90,8 +90,8 @@ export function tableEntry(table: TableDocument): TableEntry {
     // Phrased as questions, because the model embeds a question nearer to another question than to a list of names.
     texts: {
       name: `How many ${name} are there?`,
-      outline,
-      details: details ? `${spell(table.group)} ${name}: ${details}` : outline,
+      summary,
+      details: details ? `${spell(table.group)} ${name}: ${details}` : summary,
       names: vocabularyOf(names),
       words: vocabularyOf([names, ...descriptions].join(" ")),
     },
@@ -100,14 +100,14 @@ export function tableEntry(table: TableDocument): TableEntry {
 }
 
 export function textsOf({ table, texts }: TableEntry): string[] {
-  return [texts.name, texts.outline, texts.details, ...texts.words, ...(table.queries ?? [])];
+  return [texts.name, texts.summary, texts.details, ...texts.words, ...(table.queries ?? [])];
 }
 
 export function vectorsOf({ table, texts }: TableEntry, vectorOf: VectorOf): TableVectors {
   const queries = (table.queries ?? []).map(vectorOf);
   return {
     name: sketch(vectorOf(texts.name)),
-    outline: sketch(vectorOf(texts.outline)),
+    summary: sketch(vectorOf(texts.summary)),
     details: vectorOf(texts.details),
     queries,
   };

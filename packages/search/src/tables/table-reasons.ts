@@ -1,5 +1,5 @@
 import { listWords } from "../reasons.ts";
-import { MIN_SHOWN_KINSHIP } from "../vocabulary.ts";
+import { MIN_SHOWN_SIMILARITY } from "../vocabulary.ts";
 import { stem, terms } from "../words.ts";
 import type { QuestionWord } from "./question.ts";
 import type { TableEntry } from "./table-entry.ts";
@@ -7,10 +7,13 @@ import type { TableEntry } from "./table-entry.ts";
 /** Explains a hit: for each word of the question, the strongest field that has that word or a related one. */
 export function wordReasons(entry: TableEntry, words: readonly QuestionWord[]): string[] {
   const places = new Map<string, string[]>();
-  for (const { word, kin } of words) {
-    const [term] = [...kin].find(([other, nearness]) => nearness >= MIN_SHOWN_KINSHIP && entry.terms.has(other)) ?? [];
+  for (const { word, related } of words) {
+    const [term] =
+      [...related].find(
+        ([other, termSimilarity]) => termSimilarity >= MIN_SHOWN_SIMILARITY && entry.terms.has(other),
+      ) ?? [];
     if (term === undefined) continue;
-    const lead = `${placeOf(entry, term)} ${term === stem(word) ? "matches" : "is akin to"}`;
+    const lead = `${placeOf(entry, term)} ${term === stem(word) ? "matches" : "is related to"}`;
     places.set(lead, [...(places.get(lead) ?? []), word]);
   }
   return [...places].flatMap(([lead, matched]) => listWords(lead, matched));

@@ -1,7 +1,7 @@
-import { LRUCache } from "lru-cache";
 import type { Principal, SessionSettings } from "@weir/core";
 import type { CatalogSource, DataHit, dataSearch, ListedSource } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
+import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import {
   type CatalogStore,
@@ -12,7 +12,7 @@ import {
   unknownSource,
 } from "../catalog/catalog-store.ts";
 import { CatalogSearch } from "../search/catalog-search.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type ApplicableRules, applicableRules } from "./applicable-rules.ts";
 import { digestOf, viewOf } from "./view-of.ts";
 
 /** Each has its own search indices. Beyond this many, the one that was used longest ago is dropped. */
@@ -76,16 +76,16 @@ export class CatalogViews {
     const all = await this.whole.catalog.sources();
     const governed = this.#governed.get(all) ?? [...all.values()].map(({ source }) => source).filter(isGoverned);
     this.#governed.set(all, governed);
-    const standings = new Map(governed.map(({ name, access = [] }) => [name, standingOf(access, principal)]));
-    const key = digestOf([...standings]);
+    const rulesBySource = new Map(governed.map(({ name, access = [] }) => [name, applicableRules(access, principal)]));
+    const key = digestOf([...rulesBySource]);
     const before = this.#kept.get(key);
     const view =
       before?.madeFrom === all
         ? before
         : {
             madeFrom: all,
-            catalog: this.#holding(viewsOf(all, standings)),
-            index: standings.size === 0 ? this.whole.index : (before?.index ?? new CatalogSearch(this.#vectors)),
+            catalog: this.#holding(viewsOf(all, rulesBySource)),
+            index: rulesBySource.size === 0 ? this.whole.index : (before?.index ?? new CatalogSearch(this.#vectors)),
           };
     this.#kept.set(key, view);
     return view;
@@ -101,12 +101,12 @@ export class CatalogViews {
   }
 }
 
-function viewsOf(all: Sources, standings: ReadonlyMap<string, Standing>): Sources {
-  if (standings.size === 0) return all;
+function viewsOf(all: Sources, rulesBySource: ReadonlyMap<string, ApplicableRules>): Sources {
+  if (rulesBySource.size === 0) return all;
   const seen = [...all].flatMap(([name, loaded]): [string, Loaded][] => {
-    const standing = standings.get(name);
-    if (standing === undefined) return [[name, loaded]];
-    const source = viewOf(loaded.source, standing);
+    const applicable = rulesBySource.get(name);
+    if (applicable === undefined) return [[name, loaded]];
+    const source = viewOf(loaded.source, applicable);
     return source ? [[name, { ...loaded, source, summary: summaryOf(source, loaded.summary.syncedAt) }]] : [];
   });
   return new Map(seen);

@@ -1,7 +1,7 @@
 import { canonicalJson } from "@weir/core";
 import type { CatalogColumn, CatalogTable } from "@weir/messages";
 import { audiencesOf, sensitiveMarksOf } from "../catalog/edits.ts";
-import type { Entry, Found, Protection, Quarantine, Settings, Watched } from "../catalog/entry.ts";
+import type { Entry, Protection, Quarantine, QuarantinedColumn, Settings, SyncedSchema } from "../catalog/entry.ts";
 import { findNamed } from "../catalog/names.ts";
 import { isAbout, namesColumn } from "./rule-targets.ts";
 
@@ -32,7 +32,10 @@ function without(all: readonly Protection[], others: readonly Protection[]): Pro
 }
 
 /** Keeps the protections that the settings still state. An admin who changes one has decided what it covers. */
-function stillProtected({ access = [], exclude = [], edits }: Settings, watched: readonly Watched[]): Watched[] {
+function stillProtected(
+  { access = [], exclude = [], edits }: Settings,
+  watched: readonly QuarantinedColumn[],
+): QuarantinedColumn[] {
   const isStated = (protection: Protection): boolean => {
     if ("rule" in protection) return access.some((rule) => canonicalJson(rule) === canonicalJson(protection.rule));
     if ("exclude" in protection) return exclude.includes(protection.exclude);
@@ -51,7 +54,7 @@ interface Placed {
   readonly withTable: boolean;
 }
 
-function columnsOnlyIn({ tables }: Found, other: Found): Placed[] {
+function columnsOnlyIn({ tables }: SyncedSchema, other: SyncedSchema): Placed[] {
   const names = new Map(other.tables.map(({ name, columns }) => [name, new Set(columns.map((column) => column.name))]));
   return tables.flatMap((table) =>
     table.columns
@@ -64,7 +67,7 @@ function columnsOnlyIn({ tables }: Found, other: Found): Placed[] {
  * The protected columns that are gone. One that left a surviving table carries only its own protections, not the
  * table's.
  */
-function vanishedBetween(before: Found, after: Found, settings: Settings): Watched[] {
+function vanishedBetween(before: SyncedSchema, after: SyncedSchema, settings: Settings): QuarantinedColumn[] {
   const columns = columnsOnlyIn(before, after).map(({ table, column, withTable }) => ({
     table: table.name,
     column: column.name,
@@ -75,7 +78,7 @@ function vanishedBetween(before: Found, after: Found, settings: Settings): Watch
 }
 
 /** The protections of the tables whose columns a new table repeats, as `invoices_old` does those of `invoices`. */
-function protectionsOfOriginals(copy: CatalogTable, { tables }: Found, settings: Settings): Protection[] {
+function protectionsOfOriginals(copy: CatalogTable, { tables }: SyncedSchema, settings: Settings): Protection[] {
   const onOriginals = tables
     .filter(({ columns }) => columns.length === copy.columns.length)
     .filter(({ columns }) => columns.every(({ name }) => findNamed(copy.columns, name)))
@@ -91,15 +94,15 @@ function protectionsOfOriginals(copy: CatalogTable, { tables }: Found, settings:
  * vanished, every column that appears without that protection is hidden, until an admin releases it or changes the
  * protection.
  */
-export function quarantineAfter(before: Entry, after: Found, settings: Settings): Quarantine | undefined {
+export function quarantineAfter(before: Entry, after: SyncedSchema, settings: Settings): Quarantine | undefined {
   const { vanished: earlier = [], withheld: held = [] } = before.quarantine ?? {};
   const appeared = columnsOnlyIn(after, before.found).map((placed) => ({
     ...placed,
     has: protectionsOf(settings, placed.table, placed.column),
   }));
-  const isBack = ({ column: name, protections }: Watched): boolean =>
+  const isBack = ({ column: name, protections }: QuarantinedColumn): boolean =>
     appeared.some(({ column, has }) => column.name === name && without(protections, has).length === 0);
-  const isThere = ({ table, column }: Watched): boolean =>
+  const isThere = ({ table, column }: QuarantinedColumn): boolean =>
     after.tables.some(({ name, columns }) => name === table && columns.some((one) => one.name === column));
   const gone = [...earlier, ...held.filter((one) => !isThere(one)), ...vanishedBetween(before.found, after, before)];
   const vanished = stillProtected(settings, gone).filter((one) => !isBack(one));

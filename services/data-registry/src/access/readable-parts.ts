@@ -1,6 +1,6 @@
 import type { CatalogColumn, CatalogTable, RowCondition } from "@weir/messages";
+import type { ApplicableRules } from "./applicable-rules.ts";
 import { conditionsOf, isAbout, namesColumn } from "./rule-targets.ts";
-import type { Standing } from "./standing.ts";
 
 /** What a principal may read of one table. */
 export interface Part {
@@ -20,8 +20,8 @@ export function isWhole(part: Part | undefined): boolean {
   return part !== undefined && part.hidden.length === 0 && part.rowConditions.length === 0;
 }
 
-export function readableParts(tables: readonly CatalogTable[], standing: Standing): Parts {
-  const candidates = tables.flatMap((table) => partOf(table, tables, standing) ?? []);
+export function readableParts(tables: readonly CatalogTable[], applicable: ApplicableRules): Parts {
+  const candidates = tables.flatMap((table) => partOf(table, tables, applicable) ?? []);
   // A table is readable once those that its row conditions read are. Tables whose conditions form a cycle never become
   // so.
   const parts = new Map<string, Part>();
@@ -34,18 +34,18 @@ export function readableParts(tables: readonly CatalogTable[], standing: Standin
   return parts;
 }
 
-function partOf(table: CatalogTable, all: readonly CatalogTable[], standing: Standing): Part | undefined {
-  const rules = standing.binding.filter((rule) => isAbout(rule, table));
+function partOf(table: CatalogTable, all: readonly CatalogTable[], applicable: ApplicableRules): Part | undefined {
+  const rules = applicable.binding.filter((rule) => isAbout(rule, table));
   if (rules.some(({ only, columns }) => only && !columns)) return undefined;
   const conditions = rules.flatMap((rule) => conditionsOf(rule, table, all));
   const rowConditions = conditions.filter((condition) => typeof condition !== "string");
-  const hidden = hiddenColumns(table, standing);
+  const hidden = hiddenColumns(table, applicable);
   const isEmptied = hidden.length > 0 && hidden.length === table.columns.length;
   return isEmptied || rowConditions.length < conditions.length ? undefined : { table, hidden, rowConditions };
 }
 
 /** A field that holds a hidden one, or lies inside one, is hidden with it. */
-function hiddenColumns(table: CatalogTable, { binding, granting }: Standing): CatalogColumn[] {
+function hiddenColumns(table: CatalogTable, { binding, granting }: ApplicableRules): CatalogColumn[] {
   const named = table.columns.filter(
     (column) =>
       column.withheld ||

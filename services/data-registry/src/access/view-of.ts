@@ -10,8 +10,8 @@ import type {
 } from "@weir/messages";
 import { withoutDraft } from "../catalog/edits.ts";
 import { findNamed, mentions } from "../catalog/names.ts";
+import type { ApplicableRules } from "./applicable-rules.ts";
 import { canRead, isWhole, type Part, type Parts, readableParts } from "./readable-parts.ts";
-import type { Standing } from "./standing.ts";
 
 export const digestOf = (value: unknown): string =>
   createHash("sha256").update(canonicalJson(value)).digest("base64url").slice(0, 22);
@@ -20,11 +20,11 @@ export const digestOf = (value: unknown): string =>
  * A source as a principal under these rules sees it: without what it may not read, or anything derived from that.
  * Undefined where it may not read the source at all.
  */
-export function viewOf(source: CatalogSource, standing: Standing): CatalogSource | undefined {
-  if (standing.binding.some(({ only, table, columns }) => only && !table && !columns)) return undefined;
+export function viewOf(source: CatalogSource, applicable: ApplicableRules): CatalogSource | undefined {
+  if (applicable.binding.some(({ only, table, columns }) => only && !table && !columns)) return undefined;
   const { access: _access, ...entry } = source;
-  const view = { ...entry, revision: digestOf([source.revision, standing]), viewOf: source.revision };
-  const parts = readableParts(source.tables, standing);
+  const view = { ...entry, revision: digestOf([source.revision, applicable]), viewOf: source.revision };
+  const parts = readableParts(source.tables, applicable);
   const narrowed = source.tables.filter(({ name }) => !isWhole(parts.get(name)));
   if (narrowed.length === 0) return view;
 
@@ -60,19 +60,19 @@ export function viewOf(source: CatalogSource, standing: Standing): CatalogSource
 /**
  * Whether the principal may read every value that a sync sampled from the table. Sensitive columns are never sampled.
  */
-function sampledOpenly(part: Part | undefined): boolean {
+function mayReadSamples(part: Part | undefined): boolean {
   return part?.rowConditions.length === 0 && part.hidden.every(({ sensitive }) => sensitive);
 }
 
 function tableView(part: Part, parts: Parts): CatalogTable {
   const { table, hidden, rowConditions } = part;
-  const isOpen = sampledOpenly(part);
+  const isOpen = mayReadSamples(part);
   const shows = (columns: readonly string[]): boolean => canRead(parts, table.name, columns);
   const columnView = (column: CatalogColumn): CatalogColumn => {
     if (rowConditions.length > 0) return { ...withoutDraft(column), profile: undefined };
     if (!isOpen) return withoutMeanings(withoutDraft(column));
     const keys = table.foreignKeys.filter(({ columns }) => columns.includes(column.name));
-    return keys.every((key) => lendsOpenMeanings(key, parts)) ? column : withoutMeanings(column);
+    return keys.every((key) => mayReadCodeLabels(key, parts)) ? column : withoutMeanings(column);
   };
   return {
     ...(isOpen ? table : withoutDraft(table)),
@@ -89,10 +89,10 @@ function tableView(part: Part, parts: Parts): CatalogTable {
  * Whether the principal may read every column that a key's code labels could have come from, directly or through
  * another key.
  */
-function lendsOpenMeanings({ table, references }: ForeignKey, parts: Parts): boolean {
+function mayReadCodeLabels({ table, references }: ForeignKey, parts: Parts): boolean {
   const lender = parts.get(table);
   const borrows = lender?.table.foreignKeys.some(({ columns }) => columns.join() === references.join());
-  return sampledOpenly(lender) && !borrows;
+  return mayReadSamples(lender) && !borrows;
 }
 
 function withoutMeanings(column: CatalogColumn): CatalogColumn {

@@ -9,7 +9,7 @@ const MAX_WRITE_ATTEMPTS = 20;
 const NO_HISTORY: History = { queries: [], saved: [] };
 
 /** A source's small document. Its entry may outgrow one, and so is a blob that this points at. */
-interface Head {
+interface SourcePointer {
   readonly summary: SourceSummary;
   readonly blob: string;
 }
@@ -28,7 +28,7 @@ export type ReadableCatalog = Pick<CatalogStore, "summaries" | "sources" | "get"
 export class CatalogStore {
   readonly #store: Store;
   readonly #prefix: string;
-  readonly #heads: Collection<Head>;
+  readonly #heads: Collection<SourcePointer>;
   readonly #histories: Collection<History>;
   readonly #stamps: Collection<string>;
   readonly #cache = new Map<string, Loaded & { readonly blob: string }>();
@@ -149,7 +149,7 @@ export class CatalogStore {
   }
 
   /** Undefined where a newer write has just taken the blob away. */
-  async #open({ summary, blob }: Head): Promise<(Loaded & { readonly blob: string }) | undefined> {
+  async #open({ summary, blob }: SourcePointer): Promise<(Loaded & { readonly blob: string }) | undefined> {
     const cached = this.#cache.get(summary.name);
     if (cached?.blob === blob) return { ...cached, summary, entry: { ...cached.entry, syncedAt: summary.syncedAt } };
     const bytes = await this.#store.blobs.get(blob);

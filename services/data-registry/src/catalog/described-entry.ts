@@ -3,14 +3,14 @@ import { WeirError } from "@weir/core";
 import type { CatalogTable, SourceDescription } from "@weir/messages";
 import { inferKeys } from "../sync/infer-keys.ts";
 import { checkEdits } from "./edits.ts";
-import type { Found, Settings } from "./entry.ts";
+import type { Settings, SyncedSchema } from "./entry.ts";
 
 /** A source that is known by its metadata alone. */
 export async function describedEntry({
   name,
   tables: given,
   ...notes
-}: SourceDescription): Promise<Settings & { found: Found }> {
+}: SourceDescription): Promise<Settings & { found: SyncedSchema }> {
   const repeated = given.find((table, at) => given.findIndex((other) => other.name === table.name) !== at);
   if (repeated) throw new WeirError("invalid_input", `The source "${name}" lists the table "${repeated.name}" twice.`);
   const tables = given.map(

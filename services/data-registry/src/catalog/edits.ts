@@ -10,7 +10,7 @@ import type {
   SourceEdits,
   TableEdit,
 } from "@weir/messages";
-import type { Entry, Found, Settings } from "./entry.ts";
+import type { Entry, Settings, SyncedSchema } from "./entry.ts";
 import { findNamed, fitsPattern, mentions, needNamed, valueNamed } from "./names.ts";
 import { checkMetrics, checkValues } from "./vocabulary.ts";
 
@@ -79,7 +79,7 @@ export function maySample(settings: Settings, table: CatalogTable, column: Catal
 }
 
 /** Drops what was learned from a column's values before it was marked sensitive or given an audience. */
-export function withoutSensitiveValues(found: Found, settings: Settings): Found {
+export function withoutSensitiveValues(found: SyncedSchema, settings: Settings): SyncedSchema {
   const leaks = (table: CatalogTable, column: CatalogColumn): boolean =>
     column.profile !== undefined && !maySample(settings, table, column);
   if (!found.tables.some((table) => table.columns.some((column) => leaks(table, column)))) return found;

@@ -8,7 +8,7 @@ import type {
 } from "@weir/messages";
 
 /** What a sync found. */
-export interface Found {
+export interface SyncedSchema {
   readonly tables: readonly CatalogTable[];
   readonly graph?: CatalogGraph;
   /** The patterns of `exclude` that fit a table. */
@@ -35,7 +35,7 @@ export type Protection =
   | { readonly audience: readonly string[] }
   | { readonly exclude: string };
 
-export interface Watched {
+export interface QuarantinedColumn {
   readonly table: string;
   readonly column: string;
   readonly protections: readonly Protection[];
@@ -44,14 +44,14 @@ export interface Watched {
 /** What syncs have left for an admin to decide. */
 export interface Quarantine {
   /** Protected columns that are gone, and may come back under another name. */
-  readonly vanished: readonly Watched[];
+  readonly vanished: readonly QuarantinedColumn[];
   /** Columns that are hidden from every principal, with the protections that they may have escaped. */
-  readonly withheld: readonly Watched[];
+  readonly withheld: readonly QuarantinedColumn[];
 }
 
 /** A source as it is stored. The result of its sync and people's edits are kept apart, and merged on reading. */
 export interface Entry extends Settings {
-  readonly found: Found;
+  readonly found: SyncedSchema;
   /** Queries that people accepted, oldest first. */
   readonly accepted: readonly ExampleQuery[];
   readonly syncedAt: string;

@@ -4,7 +4,7 @@ import type { z } from "zod";
 import type { ReadableCatalog, Sources } from "../catalog/catalog-store.ts";
 import type { History } from "../catalog/entry.ts";
 import { mentions } from "../catalog/names.ts";
-import { type Indexed, levelDocuments, type Subject, tableDocuments } from "./documents.ts";
+import { type HitFields, type Indexed, levelDocuments, tableDocuments } from "./documents.ts";
 
 const MAX_VALUES_PER_HIT = 20;
 /** A value this short is a code, and is found only as it is spelt: `IN`, but not "in". */
@@ -14,17 +14,17 @@ type NamedValue = DataHit["values"][number] & { readonly meaning?: string };
 
 interface Level {
   readonly index: Pick<HybridIndex, "search">;
-  readonly subjects: ReadonlyMap<string, Subject>;
+  readonly subjects: ReadonlyMap<string, HitFields>;
 }
 
-const subjectsOf = (all: readonly Indexed<{ readonly id: string }>[]): Map<string, Subject> =>
+const subjectsOf = (all: readonly Indexed<{ readonly id: string }>[]): Map<string, HitFields> =>
   new Map(all.map(({ document, subject }) => [document.id, subject]));
 
 /** The indices of one view of a catalog. Each level is built when it is first searched, and follows the catalog from then on. */
 export class CatalogSearch {
   readonly #vectors: TextVectors;
   readonly #tables: TableIndex;
-  readonly #tableSubjects = new Map<string, Subject>();
+  readonly #tableSubjects = new Map<string, HitFields>();
   /** What each source's tables were indexed from. */
   readonly #indexed = new Map<string, { state: string; ids: string[] }>();
   #seen: readonly [Sources, ReadonlyMap<string, History>] | undefined;

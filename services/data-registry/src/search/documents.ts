@@ -9,7 +9,7 @@ const MAX_QUERIES_PER_TABLE = 30;
 const MAX_PARTS_NAMED = 200;
 
 /** The fields of a hit that do not depend on the query. */
-export type Subject = Pick<DataHit, "name" | "source" | "table" | "column" | "description"> & {
+export type HitFields = Pick<DataHit, "name" | "source" | "table" | "column" | "description"> & {
   /** The sources that it belongs to or holds. */
   readonly sources: readonly string[];
   readonly columns?: readonly CatalogColumn[];
@@ -17,7 +17,7 @@ export type Subject = Pick<DataHit, "name" | "source" | "table" | "column" | "de
 
 export interface Indexed<Document> {
   readonly document: Document;
-  readonly subject: Subject;
+  readonly subject: HitFields;
 }
 
 const idOf = (...names: string[]): string => JSON.stringify(names);
@@ -138,7 +138,7 @@ function columnDocument(source: CatalogSource, table: CatalogTable, column: Cata
 }
 
 /** The search document of something that contains tables, made from those tables. */
-function container(subject: Subject, tables: readonly CatalogTable[]): Indexed<SearchDocument> {
+function container(subject: HitFields, tables: readonly CatalogTable[]): Indexed<SearchDocument> {
   const named = tables.slice(0, MAX_PARTS_NAMED);
   const document = {
     id: idOf(subject.source, subject.name),

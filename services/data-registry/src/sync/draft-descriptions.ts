@@ -2,7 +2,7 @@ import type { ContextModel } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
 import { z } from "zod";
-import type { Found } from "../catalog/entry.ts";
+import type { SyncedSchema } from "../catalog/entry.ts";
 
 const MAX_DRAFTED_TABLES = 200;
 const MAX_DRAFTED_COLUMNS = 40;
@@ -63,7 +63,7 @@ async function draft(source: string, table: CatalogTable, model: ContextModel): 
   return { table: table.name, ...value };
 }
 
-export function withDrafts(found: Found, drafts: readonly Draft[]): Found {
+export function withDrafts(found: SyncedSchema, drafts: readonly Draft[]): SyncedSchema {
   const drafted = <Item extends CatalogTable | CatalogColumn>(item: Item, description: string | undefined): Item =>
     item.description === undefined && description ? { ...item, description, describedBy: "model" } : item;
   const tables = found.tables.map((table) => {

@@ -10,7 +10,7 @@ import type { AccessRule, CatalogColumn, CatalogTable, SourceEdits } from "@weir
 import { LRUCache } from "lru-cache";
 import { faultsOf } from "../access/rule-targets.ts";
 import { checkEdits, maySample } from "../catalog/edits.ts";
-import type { Found, Settings } from "../catalog/entry.ts";
+import type { Settings, SyncedSchema } from "../catalog/entry.ts";
 import { fitsPattern } from "../catalog/names.ts";
 import { withReferredMeanings } from "./code-meanings.ts";
 import { type ColumnAt, type Containment, inferKeys } from "./infer-keys.ts";
@@ -30,14 +30,14 @@ export interface ReadOptions extends ConnectorDependencies {
   onProgress?(done: number, total: number, table: string): void;
 }
 
-export interface Reading {
-  readonly found: Found;
+export interface SourceScan {
+  readonly found: SyncedSchema;
   readonly unreadable: Description["unreadable"];
   readonly warnings: string[];
 }
 
 /** Reads a source's structure and profiles what changed. It writes nothing, and throws if no table can be read. */
-export async function readSource(settings: Settings, options: ReadOptions): Promise<Reading> {
+export async function readSource(settings: Settings, options: ReadOptions): Promise<SourceScan> {
   const { before, full, signal } = options;
   const connector = await openConnector({ ...settings, tables: full ? undefined : before }, options);
   try {
@@ -89,7 +89,7 @@ async function describeWanted(
   connector: Connector,
   settings: Settings,
   { signal, unchecked }: ReadOptions,
-): Promise<Description & Pick<Found, "excluded">> {
+): Promise<Description & Pick<SyncedSchema, "excluded">> {
   const { name, include, exclude = [] } = settings;
   const offered: string[] = [];
   const wants = (table: string): boolean => {

@@ -6,7 +6,7 @@ import type { Collection } from "@weir/store";
 const POLL_MS = 5000;
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-interface Appointment {
+interface ScheduledSync {
   readonly tenant: string;
   readonly source: string;
   readonly everyMs: number;
@@ -19,7 +19,7 @@ type Dependencies = Pick<ServiceDependencies, "store" | "request" | "logger">;
  * Syncs sources at their intervals. Every replica polls, and the one whose write advances the due time runs that sync.
  */
 export class Schedule {
-  readonly #appointments: Collection<Appointment>;
+  readonly #appointments: Collection<ScheduledSync>;
   readonly #dependencies: Dependencies;
   readonly #stopped = new AbortController();
   #timer: NodeJS.Timeout | undefined;
@@ -64,7 +64,7 @@ export class Schedule {
     await this.#running;
   }
 
-  async #sync({ tenant, source }: Appointment): Promise<void> {
+  async #sync({ tenant, source }: ScheduledSync): Promise<void> {
     const { request, logger } = this.#dependencies;
     const { signal } = this.#stopped;
     try {

@@ -3,11 +3,11 @@ import { z } from "zod";
 import { commonType } from "../column-type.ts";
 import { DUCKDB_TYPES, toList } from "../duckdb/duckdb-type.ts";
 import { literal } from "../duckdb/engine.ts";
-import { currencyIn, MISSING, SPELLINGS } from "./spellings.ts";
 import type { RawColumn } from "./staged-records.ts";
+import { currencyIn, MISSING, VALUE_FORMATS } from "./value-formats.ts";
 
 /** How a column's text becomes its values. A column without one is text, or has the types that JSON gave it. */
-export const ColumnReadingSchema = z.object({
+export const ColumnFormatSchema = z.object({
   spelling: z.string(),
   /** The decimal places of a column whose numbers have more digits than a double holds. */
   scale: z.int().optional(),
@@ -16,7 +16,7 @@ export const ColumnReadingSchema = z.object({
   /** The column that gets each amount's currency, where they differ. */
   currencyColumn: z.string().optional(),
 });
-export type ColumnReading = z.infer<typeof ColumnReadingSchema>;
+export type ColumnFormat = z.infer<typeof ColumnFormatSchema>;
 
 export interface TypedColumn {
   readonly name: string;
@@ -33,11 +33,11 @@ export const forcedType = ({ name }: RawColumn, { types = {} }: FileOptions): Co
 /** The columns that a column of text gives, with the SQL for their values. */
 export function typedColumns(
   column: RawColumn,
-  reading: ColumnReading | undefined,
+  reading: ColumnFormat | undefined,
   options: FileOptions,
 ): TypedColumn[] {
   const { name, sql, json } = column;
-  const spelling = SPELLINGS.find(({ id }) => id === reading?.spelling);
+  const spelling = VALUE_FORMATS.find(({ id }) => id === reading?.spelling);
   if (spelling && reading) {
     const guard = ["integer", "date", "boolean"].includes(spelling.id) ? "true" : presentIn(column);
     const values = { name, type: spelling.type, sql: `CASE WHEN ${guard} THEN ${spelling.convert(sql, reading)} END` };

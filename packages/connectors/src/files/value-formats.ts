@@ -2,7 +2,7 @@ import type { ColumnType, FileOptions } from "@weir/messages";
 import { literal } from "../duckdb/engine.ts";
 
 /** A format in which people write the values of a type. */
-export interface Spelling {
+export interface ValueFormat {
   readonly id: string;
   readonly type: ColumnType;
   /** Matches a whole value, ignoring case. It must mean the same to JavaScript and to DuckDB's RE2. */
@@ -30,7 +30,7 @@ const WHOLE = "(?:0|[1-9]\\d{0,37})";
 export const currencyIn = (text: string): string => `nullif(regexp_extract(${text}, '${CURRENCY_SIGNS}', 0, 'i'), '')`;
 const numberType = (scale: number | undefined): string => (scale === undefined ? "DOUBLE" : `DECIMAL(38, ${scale})`);
 
-function numberSpellings(decimal: "." | ","): Spelling[] {
+function numberSpellings(decimal: "." | ","): ValueFormat[] {
   const [point, comma] = decimal === "." ? ["\\.", ","] : [",", "\\."];
   const grouped = `[1-9]\\d{0,2}(?:(?:${comma}\\d{3}){1,9}|(?:${GAP}\\d{3}){1,4})|[1-9]\\d?(?:,\\d\\d)+,\\d{3}`;
   const whole = `(?:${WHOLE}|${decimal === "." ? grouped : grouped.replace(/\|[^|]*$/, "")})`;
@@ -72,7 +72,7 @@ const NAMED_DATE = `(?:[a-z]+day,? )?(?:${DAY}\\.?[- /]${MONTH},?[- /]${YEAR}|${
 const NUMERIC_DATE = `\\d{1,2}/\\d{1,2}/${YEAR}|\\d{1,2}[-.]\\d{1,2}[-.]\\d{4}|\\d\\d\\.\\d\\d\\.\\d\\d`;
 
 /** A date and a timestamp that take ISO and named months, and beside them numeric dates in this order. */
-function dateSpellings(dateOrder?: "dmy" | "mdy"): Spelling[] {
+function dateFormats(dateOrder?: "dmy" | "mdy"): ValueFormat[] {
   const numeric = { dmy: ["%d %m"], mdy: ["%m %d"], none: [] }[dateOrder ?? "none"];
   const withYear = (year: string): string[] => [...numeric, "%d %b", "%b %d"].map((start) => `${start} ${year}`);
   const formats = (dates: string[]): string =>
@@ -84,7 +84,7 @@ function dateSpellings(dateOrder?: "dmy" | "mdy"): Spelling[] {
     ["^(\\w+)[-/., ]+(\\w+)[-/., ]+(\\w+),?", "\\1 \\2 \\3"],
     [" ?([ap]m)$", " \\1"],
   ];
-  const convert: Spelling["convert"] = (text, { lastYear } = {}) => {
+  const convert: ValueFormat["convert"] = (text, { lastYear } = {}) => {
     const plain = steps.reduce(
       (sql, [from, to]) => `regexp_replace(${sql}, '${from}', '${to}', 'g')`,
       `lower(${text})`,
@@ -108,7 +108,7 @@ const cast = (type: string) => (text: string) => `TRY_CAST(${text} AS ${type})`;
 const POINT = { decimal: "." } as const;
 
 /** In order of preference: a column takes the first that all its values fit. */
-export const SPELLINGS: readonly Spelling[] = [
+export const VALUE_FORMATS: readonly ValueFormat[] = [
   { id: "integer", type: "integer", pattern: "-?(?:0|[1-9]\\d{0,17})", convert: cast("BIGINT") },
   { id: "long-integer", type: "integer", pattern: `-?${WHOLE}`, convert: cast("HUGEINT") },
   {
@@ -139,9 +139,9 @@ export const SPELLINGS: readonly Spelling[] = [
     pattern: "\\d{4}-\\d\\d-\\d\\d(?:[ T]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?(?:Z| UTC|[-+]\\d\\d(?::?\\d\\d)?)?)?)?",
     convert: (text) => `CAST(TRY_CAST(${text} AS TIMESTAMPTZ) AS TIMESTAMP)`,
   },
-  ...dateSpellings(),
-  ...dateSpellings("dmy"),
-  ...dateSpellings("mdy"),
+  ...dateFormats(),
+  ...dateFormats("dmy"),
+  ...dateFormats("mdy"),
   // A spreadsheet's count of days. These are integers too, so only `files.types` can choose it.
   {
     id: "serial",

@@ -9,7 +9,7 @@ export interface Section {
 }
 
 /** Gathers text under the headings that come before it. */
-export class Outline {
+export class SectionBuilder {
   readonly sections: { headings: string[]; text: string }[] = [{ headings: [], text: "" }];
   #open: { level: number; title: string }[] = [];
 
