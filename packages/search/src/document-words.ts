@@ -122,7 +122,7 @@ export class DocumentWords {
   }
 
   #idf(word: string): number {
-    return this.#all.idf(stem(word));
+    return this.#all.rarity(stem(word));
   }
 
   #postingsOf(term: string): TermPostings {

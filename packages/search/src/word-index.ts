@@ -57,13 +57,13 @@ export class WordIndex<Id = string> {
   }
 
   /** A term's inverse document frequency. */
-  idf(term: string): number {
+  rarity(term: string): number {
     return this.#inverseFrequency(this.#postings.get(term)?.size ?? 0);
   }
 
-  /** `idf` from 0 to 1, where 1 is that of a term in one document or none. */
-  relativeIdf(term: string): number {
-    return Math.min(1, this.idf(term) / this.#inverseFrequency(1));
+  /** `rarity` from 0 to 1, where 1 is that of a term in one document or none. */
+  relativeRarity(term: string): number {
+    return Math.min(1, this.rarity(term) / this.#inverseFrequency(1));
   }
 
   #inverseFrequency(holders: number): number {
@@ -81,7 +81,7 @@ export class WordIndex<Id = string> {
   match(terms: readonly string[], add: (id: Id, score: number) => void): void {
     const meanLength = this.#totalLength / this.#entries.size;
     for (const term of new Set(terms)) {
-      const most = this.idf(term) * (K1 + 1);
+      const most = this.rarity(term) * (K1 + 1);
       this.#postings.get(term)?.forEach((weight, { id, length }) => {
         const damping = K1 * (1 - B + (B * length) / meanLength);
         add(id, (most * weight) / (weight + damping));

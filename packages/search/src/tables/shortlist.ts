@@ -135,9 +135,9 @@ interface Match {
 
 function matchWord({ word, related }: QuestionWord, words: WordIndex<TableEntry>, tableCount: number): Match {
   const [strengths, idfMatches] = [new Float32Array(tableCount), new Float64Array(tableCount)];
-  const wordIdf = words.relativeIdf(stem(word));
+  const wordIdf = words.relativeRarity(stem(word));
   for (const [term, termSimilarity] of related) {
-    const idf = Math.sqrt(Math.min(wordIdf, words.relativeIdf(term)));
+    const idf = Math.sqrt(Math.min(wordIdf, words.relativeRarity(term)));
     words.forEachPosting(term, ({ at }, strength) => {
       strengths[at] = Math.max(strengths[at] as number, termSimilarity * strength);
       idfMatches[at] = Math.max(idfMatches[at] as number, termSimilarity * strength * idf);

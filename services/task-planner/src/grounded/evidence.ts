@@ -69,7 +69,7 @@ function toCandidate(
   { catalog, reading, recollection, resemblance }: Omit<Evidence, "candidates">,
 ): Candidate {
   const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector } = match;
-  const rarities = entry.nameTerms.map((term) => catalog.words.idf(term));
+  const rarities = entry.nameTerms.map((term) => catalog.words.rarity(term));
   const named = entry.nameWords.map((word, i) => {
     const { strength, place } = reading.echoOf(word);
     return { term: entry.nameTerms[i] as string, share: (rarities[i] as number) / total(rarities), strength, place };
