@@ -38,6 +38,8 @@ const agent = (name, description, inputs, effect, result) =>
 const visit_id = z.int();
 const agents = [
   agent("time-visit", "Times a visit", { visit_id }, "read", "20 minutes"),
+  agent("print-invoice", "Prints an invoice", { visit: z.string() }, "read", "printed"),
+  agent("explain-status", "Explains a status", { status: z.string() }, "read", "explained"),
   agent("pollen", "Gives the pollen count of a town", { town: z.string() }, "read", "low"),
   agent(
     "trace-sample",
@@ -129,6 +131,19 @@ describe("a request that names rows", () => {
   it("gives an input the column of the row that a name stands for", async () => {
     expect((await talk("pollen count for Olav Dahl")).calls).toEqual(["pollen Bergen"]);
     expect((await talk("pollen count for Narvik")).calls).toEqual(["pollen Narvik"]);
+  });
+
+  it("is checked in the same way where a request is planned by itself", async () => {
+    const planned = async (request) => Object.values((await weir.plan({ request })).plan.steps)[0].inputs;
+    expect(await planned("pollen count for Ines Berg")).toEqual({ town: { value: "Tromso" } });
+    expect(await planned("pollen count for Narvik")).toEqual({ town: { value: "Narvik" } });
+    const ask = async (request) => (await weir.sessions.create()).ask({ request });
+    calls.length = 0;
+    await expect(ask("Print the invoice for Olav Dahl")).rejects.toMatchObject({ code: "no_plan" });
+    await expect(ask("Explain the status of Olav Dahl")).rejects.toThrow(/"Olav Dahl" is no "status"/);
+    expect((await talk("Print the invoice for Olav Dahl")).calls).toEqual([]);
+    await ask('Print the invoice for "Olav Dahl"');
+    expect(calls).toEqual(["print-invoice Olav Dahl"]);
   });
 
   it("says which row has no such value", async () => {

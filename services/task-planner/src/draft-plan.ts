@@ -4,6 +4,7 @@ import { agentsOfPlan, type JsonObject, type Plan, printPlan, WeirError } from "
 import { agentSearch, dataQuery } from "@weir/messages";
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Entry } from "./catalog.ts";
+import { SessionSources, tablesOf } from "./context/sources.ts";
 import { type Draft, problemsOf } from "./draft.ts";
 import { type GroundedAnswer, planGrounded } from "./grounded/plan-grounded.ts";
 import { type Call, readCalls, soleCall } from "./grounded/read-calls.ts";
@@ -11,6 +12,7 @@ import { MAX_EMBEDDED_AGENTS } from "./grounded/read-request.ts";
 import { type Knowledge, penaltiesFor, rejectedFor } from "./knowledge.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 import { describeSituation } from "./model/situation.ts";
+import { resolveNames } from "./resolve-names.ts";
 import { isFragment } from "./text/edit-request.ts";
 
 const MAX_AGENTS_SHOWN = 16;
@@ -67,15 +69,32 @@ async function draftWithModel(request: string, drafting: Drafting): Promise<Draf
 
 async function draftOffline(request: string, drafting: Drafting): Promise<Draft> {
   const { plan, isComplete, grounded } = await planByWords(request, drafting);
-  if (plan && isComplete) return { plan, strategy: "grounded" };
+  if (plan && isComplete) return withNamesResolved(plan, request, drafting);
   const query = await planQuery(request, drafting);
-  const sound = query && "steps" in query ? query : plan;
-  if (sound) return { plan: sound, strategy: "grounded" };
+  if (query && "steps" in query) return { plan: query, strategy: "grounded" };
+  if (plan) return withNamesResolved(plan, request, drafting);
   const { guess, leftOut = [] } = grounded;
   if (drafting.showsGuess && guess && problemsOf(guess.plan, drafting.knowledge.catalog).length === 0) {
     return { plan: guess.plan, strategy: "grounded", leftOut };
   }
   throw decline(request, grounded, query instanceof WeirError ? query : undefined);
+}
+
+async function withNamesResolved(plan: Plan, request: string, { knowledge, ctx }: Drafting): Promise<Draft> {
+  const resolution = await resolveNames(plan, request, {
+    async tables() {
+      const sources = await SessionSources.open(ctx, knowledge.sources);
+      return sources.isWhole ? tablesOf(sources.known) : sources.findTables(request, SEARCH_HITS);
+    },
+    query: (query) => ctx.request(dataQuery, query),
+  });
+  if ("plan" in resolution) return { plan: resolution.plan, strategy: "grounded" };
+  const { port, name } = resolution.unresolved;
+  const cause = `In the registered data, ${quote(name)} is no "${port}", and does not stand for exactly one.`;
+  throw new WeirError(
+    "no_plan",
+    `${cause} Give the value itself, or put the text in double quotes to pass it as it is.`,
+  );
 }
 
 export interface WordedPlan {

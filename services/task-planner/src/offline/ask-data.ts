@@ -1,9 +1,8 @@
-import { tokenize, wordClass } from "@weir/search";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
 import { isFragment } from "../text/edit-request.ts";
 import { type Dialogue, FOLLOW_UP, type Outcome, type Serving } from "./dialogue.ts";
-import { rowsOf } from "./rows.ts";
+import { looksBack, rowsOf } from "./rows.ts";
 import { withSelections, wordFor } from "./selections.ts";
 import { describeAnswer } from "./sentences.ts";
 
@@ -17,10 +16,7 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
   if (turn.context.tables?.length === 0) return undefined;
   const question = request.replace(CHART_OF, "$1show");
   // Once the talk has moved on, only a pronoun leads back to the last question.
-  const looksBack = tokenize(question).some(
-    ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word),
-  );
-  const previous = (isFirst && memo.last === "data") || looksBack ? memo.reading : undefined;
+  const previous = (isFirst && memo.last === "data") || looksBack(question) ? memo.reading : undefined;
   if (!previous && isFragment(question)) return undefined;
   const asked = await withSelections({ question, previous }, dialogue);
   const [result] = yield* dialogue.run([{ id: dialogue.nextId(), kind: "query", request: { ...asked, sources } }]);

@@ -12,6 +12,7 @@ import { constantInputs, jobWith, prefixed, serveJob, serveSteps } from "./jobs.
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
+  looksBack,
   MAX_ROWS,
   meansSeveral,
   pathTo,
@@ -57,10 +58,9 @@ export async function* completeCall(
     return outcome ?? (call.isNamed ? yield* serveJob(jobWith(request, call, {}), dialogue) : undefined);
   }
   if (call.leftOut.length === 0) return undefined;
-  const looksBack = tokenize(reference).some(({ word }) => /^(?:ones?|those|these|them|his|her|their)$/.test(word));
   const found = await dialogue.lookUp({
     question: `show ${reference}`,
-    previous: looksBack ? memo.reading : undefined,
+    previous: looksBack(reference) ? memo.reading : undefined,
     maxRows: MAX_ROWS,
   });
   if (!found) return undefined;

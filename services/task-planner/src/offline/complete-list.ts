@@ -8,7 +8,16 @@ import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 import { jobWith, prefixed, serveJob } from "./jobs.ts";
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
-import { MAX_KEPT_ROWS, meansSeveral, nounFor, pickRows, pointsBack, rowsOf, tableIdentifiedBy } from "./rows.ts";
+import {
+  looksBack,
+  MAX_KEPT_ROWS,
+  meansSeveral,
+  nounFor,
+  pickRows,
+  pointsBack,
+  rowsOf,
+  tableIdentifiedBy,
+} from "./rows.ts";
 import { wordFor } from "./selections.ts";
 import { capitalised, quoted, readable } from "./sentences.ts";
 import { isQuestion } from "./split-message.ts";
@@ -17,7 +26,6 @@ const ANYONE = /^(?:(?:any|every)(?:one|body|thing)|(?:all |the )?(?:people|ones
 const THOSE_WHO = /^(?:all )?(?:of )?those(?= (?!two|three|\d))/i;
 const RANKING =
   /^(?:the )?(?:(?:top|bottom|best|worst|first|last|\p{L}+est|\d+|one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty)\b ?)+/iu;
-const LOOKS_BACK = /\b(?:ones?|those|these|them|him|her)\b/i;
 
 /** An input that takes the keys of several rows of one table. */
 export interface ListInput extends TableEntry {
@@ -123,8 +131,7 @@ function asQuestion(
   const isOwn = memo.selection !== undefined && terms(memo.selection).every((term) => entry.terms.has(term));
   const previous = memo.last === "data" && !isOwn ? memo.reading : undefined;
   const ranking = RANKING.exec(reference)?.[0] ?? "";
-  if (previous && (LOOKS_BACK.test(reference) || ranking === reference) && !bound)
-    return { phrase: reference, previous };
+  if (previous && (looksBack(reference) || ranking === reference) && !bound) return { phrase: reference, previous };
 
   const hasNoun = nounFor(reference, table) !== undefined;
   const ranked = `${ranking.trim()} ${noun} ${reference.slice(ranking.length)}`.trim();

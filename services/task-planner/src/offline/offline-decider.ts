@@ -1,8 +1,8 @@
-import { tokenize, wordClass } from "@weir/search";
 import type { Library } from "../knowledge.ts";
 import type { Conclusion, Decider, Turn } from "../loop/decider.ts";
 import { Dialogue, type Outcome, type Serving } from "./dialogue.ts";
 import { reportCalls, serveJob, withAnswer } from "./jobs.ts";
+import { looksBack } from "./rows.ts";
 import { quoted } from "./sentences.ts";
 import { servePart } from "./serve-part.ts";
 import { smallTalk } from "./small-talk.ts";
@@ -68,10 +68,7 @@ async function* serveMessage(message: string, dialogue: Dialogue): Serving<Outco
   const outcomes: Outcome[] = [];
   for (const [at, part] of parts.entries()) {
     // A later part must not be answered as things stand before a write that has yet to be confirmed, or on a part that failed.
-    const leans = tokenize(part).some(
-      ({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|that)$/.test(word),
-    );
-    const isBlocked = leans && outcomes.some(({ kind }) => kind !== "answer");
+    const isBlocked = (looksBack(part) || /\bthat\b/i.test(part)) && outcomes.some(({ kind }) => kind !== "answer");
     const outcome: Outcome =
       isBlocked || dialogue.memo.isAsking
         ? { kind: "decline", text: "Please ask for it once the rest is done." }

@@ -1,8 +1,9 @@
 import type { Json } from "@weir/core";
 import type { CatalogColumn, CatalogTable, QueryResult, TableEntry } from "@weir/messages";
-import { stem, type Token, terms, tokenize } from "@weir/search";
+import { stem, type Token, terms, tokenize, wordClass } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isIdTerm, rolesOf } from "../grounded/ports.ts";
+import { identifier } from "../text/identifier.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { Rows } from "./memo.ts";
 
@@ -29,6 +30,10 @@ export function nounFor(text: string, { name, synonyms = [] }: CatalogTable): st
   return tokenize(text).find(({ word }) => nouns.includes(stem(word)))?.word;
 }
 
+/** Whether a text has a word that stands for something said before. */
+export const looksBack = (text: string): boolean =>
+  tokenize(text).some(({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word));
+
 const PLURAL = /^(?:them|those|these|ones|all|each|every|both|their)$/;
 const LOOKS_BACK = /^(?:it|its|that|this|one|them|those|these|ones|both|their)$/;
 const POINTER = /^(?:it|its|that|this|one|the|of|last)$/;
@@ -45,8 +50,8 @@ export function pointsBack(phrase: string, table = ""): boolean {
     POINTER.test(word) ||
     thing.includes(stem(word));
   // "All orders" and "the last order" are about the table, and "all of them" and "the last one" about what was shown.
-  const looksBack = run !== undefined || tokens.some(({ kind, word }) => kind === "ordinal" || LOOKS_BACK.test(word));
-  return tokens.every(isPointing) && looksBack && tokens.filter(({ kind }) => kind === "ordinal").length <= 1;
+  const hasPointer = run !== undefined || tokens.some(({ kind, word }) => kind === "ordinal" || LOOKS_BACK.test(word));
+  return tokens.every(isPointing) && hasPointer && tokens.filter(({ kind }) => kind === "ordinal").length <= 1;
 }
 
 /** The 3 of "the first three" and "the last 3 of them". With a noun, "the last 3 orders" are the table's latest. */
@@ -97,8 +102,6 @@ function columnFor(entry: Entry, port: string, table: CatalogTable): CatalogColu
   const [key, ...more] = table.primaryKey.length > 0 ? table.primaryKey : ["id"];
   return named ?? (isItsId && more.length === 0 ? table.columns.find(({ name }) => name === key) : undefined);
 }
-
-export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** A column to read for each of some rows: their own, or that of the row which one of their foreign keys points to. */
 export interface Path {

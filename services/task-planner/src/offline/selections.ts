@@ -4,10 +4,9 @@ import type { JsonObject } from "@weir/core";
 import type { QueryResult } from "@weir/messages";
 import { stem, terms, tokenize } from "@weir/search";
 import type { Dialogue } from "./dialogue.ts";
-import { nounFor, rowsOf, tableOf } from "./rows.ts";
+import { looksBack, nounFor, rowsOf, tableOf } from "./rows.ts";
 import { readable } from "./sentences.ts";
 
-const POINTS_BACK = /\b(?:it|its|those|these|them|they|their|ones?|he|she|him|his|her)\b/i;
 const MEANS_ALL = /\b(?:all|overall|altogether|in total|anywhere|everywhere)\b/i;
 const ASKS_OF_SEVERAL = /\b(?:how many|average|which)\b/i;
 
@@ -59,14 +58,14 @@ function withNoun({ question }: Question, { table }: Selection): Question[] {
   const worded = question
     .replace(/^(\W*)who\b(?!['’])/i, (_, lead) => `${lead}which ${readable(table)}`)
     .replace(/\bhow many(?= (?:are|have|has|do|don['’]t|know|live|want)\b)/i, (lead) => `${lead} ${readable(table)}`);
-  return worded === question || POINTS_BACK.test(question) ? [] : [{ question: worded }];
+  return worded === question || looksBack(question) ? [] : [{ question: worded }];
 }
 
 /** A question that names a selection starts afresh. The name may stand for the noun, as in "who has the most matches?". */
 function wordingsNaming(selection: Selection, { question, previous }: Question): Question[] {
   const { name, table } = selection;
   return [
-    POINTS_BACK.test(question) ? { question, previous } : { question },
+    looksBack(question) ? { question, previous } : { question },
     { question, previous: { selection: name } },
     { question: question.replace(wordFor(selection, question) as string, `${readable(table)} in the ${name}`) },
   ];

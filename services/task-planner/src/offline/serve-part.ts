@@ -2,18 +2,18 @@ import { agentsOfPlan, type Failure, failureInPlainWords, type Step } from "@wei
 import { DeclineDetailsSchema } from "@weir/messages";
 import { terms, tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
+import { resolveNames } from "../resolve-names.ts";
 import { editRequest, isFragment } from "../text/edit-request.ts";
 import { answerFromData, askData } from "./ask-data.ts";
 import { completeCall } from "./complete-call.ts";
 import { type Dialogue, FOLLOW_UP, isUnread, type Outcome, type Serving } from "./dialogue.ts";
 import { fillRecord } from "./fill-record.ts";
 import { findPassage } from "./find-passage.ts";
-import { constantInputs, serveJob } from "./jobs.ts";
+import { constantInputs, prefixed, serveJob } from "./jobs.ts";
 import type { Job } from "./memo.ts";
 import { type AgentReading, type PartialCall, readPart } from "./read-part.ts";
-import { serveWithNamesResolved } from "./resolve-names.ts";
 import { tableIdentifiedBy, thingOf } from "./rows.ts";
-import { listed, quoted } from "./sentences.ts";
+import { listed, quoted, readable } from "./sentences.ts";
 import { isQuestion } from "./split-message.ts";
 
 /**
@@ -48,7 +48,7 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   }
   const quoting = await answerFromDocuments(request, dialogue);
   if (quoting) return quoting;
-  if (reading.plan) return yield* serveJob({ request, plan: reading.plan, input: {} }, dialogue);
+  if (reading.plan) return yield* serveWithNamesResolved({ request, plan: reading.plan, input: {} }, dialogue);
   // The person may go on as if this had shown other rows.
   dialogue.memo.rows = undefined;
   return decline(request, reading.partial, { unplaced, suggestions, error });
@@ -71,7 +71,20 @@ async function* serveByAgents(
   // "Cancel a booking" is an order that lacks a value, and no question about cancelled bookings.
   const isOrder =
     plan && agentsOfPlan(plan).some((agent) => dialogue.turn.context.agents.get(agent)?.effect !== "read");
-  return isOrder ? yield* serveJob({ request, plan, input: {} }, dialogue) : undefined;
+  return isOrder ? yield* serveWithNamesResolved({ request, plan, input: {} }, dialogue) : undefined;
+}
+
+async function* serveWithNamesResolved(job: Job, dialogue: Dialogue): Serving<Outcome> {
+  const resolution = await resolveNames(job.plan, job.request, {
+    tables: async () => dialogue.turn.context.tables ?? [],
+    query: (request) => dialogue.lookUp(request),
+  });
+  if ("unresolved" in resolution) {
+    const { port, name } = resolution.unresolved;
+    return { kind: "decline", text: `I could not tell which ${readable(port)} ${quoted(name)} stands for.` };
+  }
+  const notes = resolution.replaced.map(({ port, name, value }) => `The ${readable(port)} of ${name} is ${value}.`);
+  return prefixed(notes.join(" "), yield* serveJob({ ...job, plan: resolution.plan }, dialogue));
 }
 
 /** After "cancel booking 7", "it" is that booking, and after a call that names no row it is none. */
@@ -100,7 +113,7 @@ async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcom
   const outcome =
     (yield* serveByAgents(request, reading, dialogue)) ??
     (plan
-      ? yield* serveJob({ request, plan, input: {} }, dialogue)
+      ? yield* serveWithNamesResolved({ request, plan, input: {} }, dialogue)
       : reading.partial[0] && (yield* completeCall(request, reading.partial[0], dialogue)));
   return outcome && { ...outcome, text: `${FOLLOW_UP} ${quoted(request)}. ${outcome.text}`.trim() };
 }

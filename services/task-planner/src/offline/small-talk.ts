@@ -1,5 +1,6 @@
-import { isStopWord, splitWords, tokenize } from "@weir/search";
+import { isStopWord, tokenize } from "@weir/search";
 import type { TurnContext } from "../context/turn-context.ts";
+import { listed, readable } from "./sentences.ts";
 
 const MAX_LISTED = 12;
 
@@ -28,16 +29,15 @@ export function smallTalk(message: string, context: TurnContext): string | undef
 }
 
 function abilities({ agents, tables, documents }: TurnContext): string {
-  const readable = (name: string): string => splitWords(name).join(" ");
   const subjects = [...new Set(tables?.map(({ table }) => readable(table.name)))];
   const jobs = [...agents.values()].map(
     ({ name, description }) => description.split(/(?<=[.!?])\s|\n/)[0]?.trim() || readable(name),
   );
   const lines = [
     ...(tables === undefined ? ["Answer questions about the company's data"] : []),
-    ...(subjects.length > 0 ? [`Answer questions about ${listed(subjects)}`] : []),
+    ...(subjects.length > 0 ? [`Answer questions about ${firstOf(subjects)}`] : []),
     ...(documents.length > 0
-      ? [`Look things up in the documents: ${listed(documents.map(({ source }) => readable(source.name)))}`]
+      ? [`Look things up in the documents: ${firstOf(documents.map(({ source }) => readable(source.name)))}`]
       : []),
     ...jobs.slice(0, MAX_LISTED),
     ...(jobs.length > MAX_LISTED ? [`And ${jobs.length - MAX_LISTED} more things`] : []),
@@ -46,7 +46,5 @@ function abilities({ agents, tables, documents }: TurnContext): string {
   return `Here is what I can do:\n${lines.map((line) => `- ${line}`).join("\n")}`;
 }
 
-function listed(names: readonly string[]): string {
-  const shown = names.length > MAX_LISTED ? [...names.slice(0, MAX_LISTED), "more"] : names;
-  return new Intl.ListFormat("en").format(shown);
-}
+const firstOf = (names: readonly string[]): string =>
+  listed(names.length > MAX_LISTED ? [...names.slice(0, MAX_LISTED), "more"] : names);
