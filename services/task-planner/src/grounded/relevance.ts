@@ -1,6 +1,7 @@
-import { contentWords, isStopWord, splitWords, stem, terms } from "@weir/search";
+import { terms, tokenize } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import { findMentions } from "../text/mentions.ts";
+import { isOrdered } from "./account.ts";
 import { type Candidate, type Evidence, largest, RELATED_MEANING, total } from "./evidence.ts";
 import type { Reading } from "./read-request.ts";
 import { likeness } from "./step-options.ts";
@@ -18,8 +19,6 @@ const MAX_LIKENESS = 0.4;
 const ANY_ACTION = new Set(terms("find get give show tell make list search look need want use help"));
 /** The chance, by accepted plans, from which a step needs no other reason. */
 const VOUCHED = 0.5;
-const POINTS_AT: ReadonlySet<string> = new Set("my our your his her their the this that which".split(" "));
-const QUESTION = /^\W*(?:wh\w+|how|is|are|was|were|do|does|did|has|have)\b/i;
 
 const bestMeaning = ({ meaning, clauseMeaning }: Candidate): number => Math.max(meaning, largest(clauseMeaning));
 
@@ -76,34 +75,10 @@ export function dropTwins(steps: readonly Candidate[]): Candidate[] {
   return steps.filter((_, i) => capabilities[i] === undefined || capabilities.indexOf(capabilities[i]) === i);
 }
 
-/**
- * A guess is not enough for a step that writes. Its topic is not either, since "cancel my hotel" is about hotels too.
- * The request must say its action, or accepted plans must vouch for it.
- */
+/** A step that writes is kept only where a clause orders it, or accepted plans make it likely. */
 export function isWanted({ entry, chance }: Candidate, { clauses }: Reading): boolean {
   if (entry.agent.effect === "read" || chance >= VOUCHED) return true;
-  const actions = [...entry.nameWords.slice(0, 1), ...contentWords(entry.agent.description).slice(0, 1)];
-  // A longer form is a noun or a past: "booking" and "booked" do not ask to book.
-  const says = (word: string, action: string): boolean => stem(word) === stem(action) && word.length <= action.length;
-  return clauses.some(({ text }) => {
-    const words = withoutKnownThings(splitWords(text));
-    // A clause opens with its verb, and "email it" asks for `send-email`.
-    const [verb = ""] = QUESTION.test(text) ? [] : words;
-    return (
-      entry.nameWords.includes(verb) ||
-      (entry.verbs.has(stem(verb)) && !/(?:s|ed|ing)$/.test(verb)) ||
-      words.some((word) => actions.some((action) => says(word, action)))
-    );
-  });
-}
-
-/** The content words, less those of phrases such as "my last order", which speak of a thing that there is. */
-function withoutKnownThings(words: readonly string[]): string[] {
-  let isInPhrase = false;
-  return words.filter((word) => {
-    if (isStopWord(word)) isInPhrase = POINTS_AT.has(word);
-    return !isStopWord(word) && !isInPhrase;
-  });
+  return clauses.some((clause) => isOrdered(entry, tokenize(clause.text), clause));
 }
 
 /** Leaving an agent out is all that "and do not email it" asks for. */
