@@ -20,7 +20,10 @@ async function openClub() {
 }
 
 const answerIn = (scope, name) =>
-  scope.getByRole("region", { name: /^Table/ }).getByRole("cell", { name, exact: true }).waitFor();
+  scope
+    .getByRole("region", { name: /^Table/ })
+    .getByRole("cell", { name, exact: true })
+    .waitFor();
 
 async function ask(page, question) {
   await page.getByRole("textbox", { name: "Question" }).fill(question);
@@ -102,6 +105,10 @@ describe.skipIf(!hasBrowser)("the catalog in the console", () => {
     await inspect(page, "question back");
     await press(page, /work city/i);
     await answerIn(page, "Bo");
+    await ask(page, "Which members are in Oslo?");
+    await page.getByLabel("Your answer").fill("work");
+    await page.keyboard.press("Enter");
+    await answerIn(page, "Cy");
 
     await follow(page, "Unanswered");
     const [first, second] = [0, 1].map((at) => page.getByRole("main").getByRole("listitem").nth(at));

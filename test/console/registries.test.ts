@@ -76,18 +76,36 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(page, "Run");
     await see(page, '{"months":7.5,"plan":{"tier":"basic"}}');
 
-    await press(page, "Import");
     const paths =
       "{ /stock: { get: { operationId: countStock, summary: Counts the warehouse stock, responses: {} } } }";
-    await dialog.getByLabel("Document").fill(`openapi: 3.1.0\ninfo: { title: Shop, version: "1" }\npaths: ${paths}`);
-    await dialog.getByLabel("Server").fill(orders);
-    await press(dialog, "Find its agents");
-    await press(dialog, "Register 1 agent");
+    const importShop = async () => {
+      await press(page, "Import");
+      await dialog.getByLabel("Document").fill(`openapi: 3.1.0\ninfo: { title: Shop, version: "1" }\npaths: ${paths}`);
+      await dialog.getByLabel("Server").fill(orders);
+      await press(dialog, "Find its agents");
+      await press(dialog, "Register 1 agent");
+    };
+    await importShop();
     await dialog.waitFor({ state: "detached" });
+    await importShop();
+    await see(page.getByRole("alert"), /Already registered: shop\..*any edits/);
+    await press(page, "Replace");
+    await page.locator("dialog[open]").first().waitFor({ state: "detached" });
     await page.getByRole("searchbox").fill("warehouse");
     const hits = page.getByRole("navigation", { name: "Agents" }).getByRole("link");
     await expect.poll(() => hits.first().innerText(), { timeout: 30_000 }).toMatch(/^shop\./);
     expect(await operator.agents.show({ name: "order-lookup" })).toMatchObject({ version: 2, usedBy: ["first-order"] });
+
+    await page.goto(`${url}/#/agents/order-lookup`);
+    await press(page, "Disable");
+    await see(page, /^disabled$/);
+    await page.getByRole("searchbox").fill("purchase");
+    await hits.filter({ hasText: /^first-order.*disabled/ }).waitFor();
+    await page.getByRole("searchbox").fill("qwxzk");
+    await see(page, "No agent matches");
+    await press(page, "Remove");
+    await press(dialog, "Remove");
+    expect(await page.getByRole("alert").innerText()).toMatch(/used by first-order\. .*those first\.$/);
   });
 
   it("add a source, say why one cannot be read, and sync it", async () => {
@@ -155,7 +173,7 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     expect([(await running).status, paid]).toEqual(["done", [90]]);
 
     await follow(page, "History");
-    await page.getByRole("row", { name: /ada refund.*"amount":90.*Edited, and done/ }).waitFor();
+    await page.getByRole("row", { name: /ada refund.*amount: 90.*Edited, and done/ }).waitFor();
 
     await follow(page, "Admin");
     await see(page.getByRole("listitem").filter({ hasText: "coordinator" }), "up");
@@ -163,6 +181,29 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await follow(page, "Audit log");
     await page.getByRole("row", { name: /ada refund approval edit/ }).waitFor();
     await inspect(page, "audit");
+    await (await page.context().newCDPSession(page)).send("Emulation.setTimezoneOverride", {
+      timezoneId: "Asia/Tokyo",
+    });
+    await page.getByLabel("Since").fill("2020-03-02");
+    const [filtering] = await Promise.all([page.waitForRequest("**/audit/read"), press(page, "Filter")]);
+    expect(filtering.postDataJSON().from).toBe("2020-03-01T15:00:00.000Z");
+  });
+
+  it("show spend as it comes, in rows that add up to the total", async () => {
+    const lookup = defineAgent({
+      name: "lookup",
+      maxCostUsd: 0.25,
+      process: (_inputs, ctx) => ctx.charge({ costUsd: 0.25 }),
+    });
+    const { url, operator } = await openGateway([lookup]);
+    const page = await open(`${url}/#/usage`);
+    await see(page, "Nothing was spent");
+    for (const user of ["ada", undefined, undefined])
+      await (await operator.sessions.create({ user })).run({ plan: { steps: { one: { agent: "lookup" } } } });
+    const users = page.getByRole("region", { name: "Spend by user" });
+    await users.getByRole("row", { name: "Operator 2 0 $0.50" }).waitFor();
+    await users.getByRole("row", { name: "ada 1 0 $0.25" }).waitFor();
+    await see(page.getByRole("definition"), "$0.75");
   });
 
   it("make the first key, then ask for one, and offer a member only what is theirs", async () => {
@@ -171,10 +212,11 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await press(page, "Make a key");
     await page.getByLabel("User").fill("root");
     await page.getByLabel("Label").fill("laptop");
+    await page.getByLabel("Days until it ends").fill("30");
     await page.getByRole("button", { name: "Make the key" }).dblclick();
     expect(await page.getByLabel("The key").inputValue()).toMatch(/^\S{30,}$/);
     await page.keyboard.press("Escape");
-    await page.getByRole("row", { name: /^root laptop \w+ admin/ }).waitFor();
+    await page.getByRole("row", { name: /^root laptop \w+ admin .*[AP]M .*[AP]M Revoke/ }).waitFor();
     expect(await operator.keys.list()).toHaveLength(1);
     await inspect(page, "keys");
 

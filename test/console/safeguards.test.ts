@@ -39,7 +39,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
       await expect.poll(() => operator.approvals.list(), { timeout: 30_000 }).toHaveLength(waiting + 1);
     }
     const approver = await as("ben", { roles: ["approver"] });
-    const page = await open(url);
+    const page = await open(`${url}/#/sessions/${(await approver.approvals.list())[0].session}`);
     await signIn(page, approver);
     const [first, second] = [200, 300].map((amount) =>
       page.locator(".card", { hasText: `A broken lamp at ${amount}` }),
@@ -61,7 +61,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     }
     await page.getByLabel("Amount").fill("150");
     await press(page, "Allow with these");
-    await see(second, "Edited, and done");
+    await see(second.locator(":focus"), "Edited, and done");
     expect(paid).toEqual([{ amount: 200 }, { amount: 150 }]);
   });
 

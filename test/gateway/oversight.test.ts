@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { approvalHistory, auditRead } from "@weir/messages";
+import { agentRegister, approvalHistory, auditRead } from "@weir/messages";
 import { describe, expect, it } from "vitest";
-import { defineAgent, z } from "weir";
-import { scratchFolder } from "../support/scratch.ts";
+import { connect, defineAgent, z } from "weir";
+import { openBikeShop } from "../protocols/bike-shop.ts";
+import { values } from "../spine/harness.ts";
+import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 import { openGateway } from "./harness.ts";
 
 const echo = defineAgent({
@@ -55,6 +57,10 @@ describe("the audit", () => {
     await root.stopRuns();
     await dev.agents.derive({ base: "echo", name: "one", inputs: { n: 1 } });
     await dev.agents.disable({ name: "one" });
+    const poet = (description, prompt) => ({ name: "poet", description, adapter: { kind: "model", prompt } });
+    await dev.request(agentRegister, { agents: [poet("Rhymes", "Rhyme")] });
+    await dev.request(agentRegister, { agents: [poet("Rhymes well", "Rhyme well")] });
+    await dev.agents.rollback({ name: "poet", version: 1 });
     expect(await listed(root.audit({ user: "root", newest: 2 }))).toMatchObject([
       { agent: "plan.stop", user: "root", arguments: { stopped: true } },
       { agent: "key.revoke", arguments: { id, user: "bo" } },
@@ -63,6 +69,16 @@ describe("the audit", () => {
     expect(await listed(root.audit({ user: "dev" }))).toMatchObject([
       { agent: "agent.derive", detail: "one: created, version 1" },
       { agent: "agent.disable", arguments: { name: "one", disabled: true } },
+      { agent: "agent.register", detail: "poet: created, version 1" },
+      {
+        user: "dev",
+        detail:
+          'poet: updated, version 2, description from "Rhymes" to "Rhymes well", adapter.prompt from "Rhyme" to "Rhyme well"',
+      },
+      {
+        agent: "agent.rollback",
+        detail: expect.stringContaining('version 1, description from "Rhymes well" to "Rhymes"'),
+      },
     ]);
   });
 
@@ -99,6 +115,82 @@ it("an approval stays open while runs are stopped, and its approver can later se
   expect((await cy.request(approvalHistory, {})).decisions).toEqual([]);
 });
 
+it("each of two refunds is paid only by its own decision, once, and never for an emptied amount", async () => {
+  const paid = [];
+  const inputs = { amount: z.number().nullish(), iban: z.string().default("NL01") };
+  const refund = defineAgent({
+    name: "refund",
+    inputs,
+    effect: "once",
+    process: ({ amount }) => void paid.push(amount),
+  });
+  const { operator, as } = await openGateway([refund], {
+    policy: { rules: [{ name: "all", agent: "refund", decision: "ask" }] },
+  });
+  const ben = await as("ben", { roles: ["approver"] });
+  const session = await operator.sessions.create();
+  const paying = (amount) => ({ agent: "refund", inputs: { amount: { value: amount } } });
+  const running = session.run({ plan: { steps: { small: paying(200), large: paying(300) } } });
+  const waiting = () => ben.approvals.list({ session: session.id });
+  await expect.poll(waiting, { timeout: 30_000 }).toHaveLength(2);
+  const [small, large] = (await waiting()).sort((a, b) => a.arguments.amount - b.arguments.amount);
+
+  const clicks = await Promise.allSettled(
+    [1, 2].map(() => ben.approvals.decide({ approval: small.id, decision: "allow" })),
+  );
+  expect(clicks.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+  for (const emptied of [{}, { amount: undefined }, { amount: null }, { amount: "" }, { amount: 5, iban: " " }]) {
+    const refusal = { code: "invalid_input", message: expect.stringMatching(/is empty|no argument a value/) };
+    await expect(
+      ben.approvals.decide({ approval: large.id, decision: "edit", arguments: emptied }),
+    ).rejects.toMatchObject(refusal);
+    await expect(
+      session.answer({ question: large.id.split(":")[1], value: { decision: "edit", arguments: emptied } }),
+    ).rejects.toMatchObject(refusal);
+  }
+  expect(await waiting()).toMatchObject([{ id: large.id }]);
+  await ben.approvals.decide({ approval: large.id, decision: "edit", arguments: { amount: 0 } });
+  await running;
+  expect(paid).toEqual([200, 0]);
+});
+
+it("an approver is shown what the requester said before confirming, and nothing said after", async () => {
+  const policy = { rules: [{ name: "all", agent: "reserve-bike", decision: "ask" }] };
+  const { url, key, operator } = await openBikeShop({ policy });
+  const session = await closedAfterTest(connect({ url, token: key })).sessions.create();
+  const said = ["Price bike 7", "Reserve bike 7", "yes"];
+  for (const message of [...said, "Price bike 8"]) await session.chat({ message });
+  expect(await operator.approvals.list({ session: session.id })).toMatchObject([
+    { request: "Reserve bike 7", conversation: said },
+  ]);
+});
+
+it("a post that does not fit an input is refused, and leaves its partner waiting", async () => {
+  const listen = { who: { include: ["who"] }, age: { include: ["age"] } };
+  const greeter = defineAgent({
+    name: "greeter",
+    inputs: { who: z.string(), age: z.coerce.number() },
+    outputs: { greeting: z.string() },
+    listen,
+    process: ({ who, age }) => ({ greeting: `${who} is ${age + 1}` }),
+  });
+  const { operator, as } = await openGateway([greeter]);
+  const scores = { type: "array", items: { type: "integer" }, minItems: 9 };
+  const pairing = { kind: "collect", count: 9 };
+  await operator.request(agentRegister, {
+    agents: [{ name: "remote", inputs: { scores }, listen: { scores: { include: ["score"] } }, pairing }],
+  });
+  const session = await (await as("ada")).sessions.create({ agents: ["greeter", "remote"] });
+  await session.post({ value: "Ada", tags: ["who"] });
+  await session.post({ value: 3, tags: ["score"] });
+  await expect(session.post({ value: "old", tags: ["age"] })).rejects.toThrow(
+    '"age" of "greeter", whose type is number',
+  );
+  await expect(session.post({ value: 2.5, tags: ["score"] })).rejects.toThrow("scores: must be integer");
+  await session.post({ value: "40", tags: ["age"] });
+  expect(await values(session, "greeting")).toEqual(["Ada is 41"]);
+});
+
 it("an agent that is derived from a disabled one is disabled with it", async () => {
   const { operator } = await openGateway([echo]);
   await operator.agents.derive({ base: "echo", name: "child" });
@@ -106,6 +198,9 @@ it("an agent that is derived from a disabled one is disabled with it", async () 
   await operator.agents.disable({ name: "echo" });
   expect(await operator.agents.show({ name: "grandchild" })).toMatchObject({ disabled: true, disabledWith: "echo" });
   expect(await operator.agents.search({ query: "repeats a number" })).toEqual([]);
+  const plan = { steps: { one: { capability: "repeat", inputs: { n: { value: 1 } } } } };
+  const attempt = (await operator.sessions.create()).run({ plan });
+  await expect(attempt).rejects.toThrow('"repeat", which no agent has');
   await operator.agents.enable({ name: "echo" });
   expect(await operator.agents.search({ query: "repeats a number" })).toHaveLength(3);
 });

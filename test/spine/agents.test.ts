@@ -36,8 +36,18 @@ describe("a handler that goes wrong", () => {
       listen: { order: { include: ["in"] } },
       process: () => ({ total: { amount: -1 } }),
     });
-    const session = await sessionOf([strict]);
-    await session.post({ value: { lines: [{ count: "two" }] }, tags: ["in"] });
+    const relay = defineAgent({
+      name: "relay",
+      inputs: { value: z.unknown() },
+      outputs: { in: z.unknown() },
+      listen: { value: { include: ["relay"] } },
+      process: ({ value }) => ({ in: value }),
+    });
+    const session = await sessionOf([strict, relay]);
+    const wrong = { lines: [{ count: "two" }] };
+    await expect(session.post({ value: wrong, tags: ["in"] })).rejects.toThrow("order.lines.0.count");
+    await session.post({ value: wrong, tags: ["relay"] });
+    await values(session, "error");
     await session.post({ value: { lines: [] }, tags: ["in"] });
     expect(await values(session, "error", 2)).toMatchObject([
       { code: "invalid_input", message: expect.stringContaining("order.lines.0.count") },

@@ -4,7 +4,6 @@ import {
   didYouMean,
   type Firing,
   type GatedAction,
-  isServiceAddress,
   type Json,
   type JsonObject,
   mayRead,
@@ -16,7 +15,6 @@ import {
   type SessionRecord,
   type SessionState,
   sessionNotFound,
-  valueAt,
   type Wait,
   WeirError,
 } from "@weir/core";
@@ -30,6 +28,7 @@ import {
   type RequestOptions,
 } from "@weir/messages";
 import type { z } from "zod";
+import { contextOf } from "./approval-context.ts";
 import { checkAnswer } from "./check-answer.ts";
 import { submitDurably } from "./submit.ts";
 
@@ -57,16 +56,6 @@ function isFor(caller: Principal | undefined, { groups, labels }: Approval): boo
 /** Whether an ordinary answer to this question would be an approver's decision. */
 export const isApproval = (wait: Wait | undefined): wait is Wait => wait !== undefined && needsApprover(wait);
 
-/** The user's message or request that led to a firing. The firing's labels already cover it. */
-function requestOf({ firings }: SessionState, id: string): string | undefined {
-  let lead = firings.get(id);
-  while (lead?.parent) lead = firings.get(lead.parent.firing);
-  if (!lead || !isServiceAddress(lead.agent)) return undefined;
-  const [given] = Object.values(lead.inputs);
-  const words = [["message"], ["request"], ["plan", "description"]].map((path) => valueAt(given, path));
-  return words.find((text) => typeof text === "string");
-}
-
 function approvalOf(state: SessionState, question: string): Approval | undefined {
   const wait = state.waits.get(question);
   if (!isApproval(wait)) return undefined;
@@ -79,7 +68,6 @@ function approvalOf(state: SessionState, question: string): Approval | undefined
     run,
     firing: wait.firing,
     requester: state.settings?.user,
-    request: requestOf(state, wait.firing),
     agent,
   };
   if (!held) {
@@ -117,34 +105,49 @@ export async function listApprovals(runtime: Runtime, query: ApprovalQuery, aske
   const { tenant = DEFAULT_TENANT, principal: caller } = asker;
   requireApprover(caller);
   const { session, ...page } = parse(ApprovalQuerySchema, query, { what: "The query" });
+  const describe: Describe = async (live, question) => {
+    const approval = approvalOf(live.state, question);
+    return approval && { ...approval, ...(await contextOf(runtime.env, live, approval.firing, caller)) };
+  };
   const { approvals, next } =
     session === undefined
-      ? await acrossSessions(runtime, tenant, page)
-      : await withTenantSession(runtime, tenant, session, ({ state }) => withinSession(state, page));
+      ? await acrossSessions(runtime, tenant, page, describe)
+      : await withTenantSession(runtime, tenant, session, (live) => withinSession(live, page, describe));
   await runtime.env.log.flushed();
   return { approvals: structuredClone(approvals.filter((approval) => isFor(caller, approval))), next };
 }
 
+type Describe = (session: LiveSession, question: string) => Promise<Approval | undefined>;
 type Paging = { readonly limit: number; readonly after?: string };
 
-function withinSession(state: SessionState, { limit, after = "q0" }: Paging): ApprovalPage {
+async function withinSession(
+  session: LiveSession,
+  { limit, after = "q0" }: Paging,
+  describe: Describe,
+): Promise<ApprovalPage> {
   const number = (question: string): number => Number(question.slice(1));
-  const questions = [...state.waits.values()].filter(isApproval).map(({ id }) => id);
+  const questions = [...session.state.waits.values()].filter(isApproval).map(({ id }) => id);
   const page = questions.filter((question) => number(question) > number(after)).slice(0, limit);
+  const found = await Promise.all(page.map((question) => describe(session, question)));
   return {
-    approvals: page.flatMap((question) => approvalOf(state, question) ?? []),
+    approvals: found.filter((approval) => approval !== undefined),
     next: page.length === limit ? page.at(-1) : undefined,
   };
 }
 
-async function acrossSessions(runtime: Runtime, tenant: string, { limit, after }: Paging): Promise<ApprovalPage> {
+async function acrossSessions(
+  runtime: Runtime,
+  tenant: string,
+  { limit, after }: Paging,
+  describe: Describe,
+): Promise<ApprovalPage> {
   await runtime.listSessions();
   const index = approvalIndex(runtime.env.store);
   const prefix = `${tenant}/`;
   const page = await index.list({ prefix, after: after && prefix + after, limit });
   const found = await Promise.all(
     page.map(({ value: { session, question } }) =>
-      withTenantSession(runtime, tenant, session, ({ state }) => approvalOf(state, question)).catch(unlessErased),
+      withTenantSession(runtime, tenant, session, (live) => describe(live, question)).catch(unlessErased),
     ),
   );
   // An approval that closed just before a crash may still be in the index.
@@ -206,16 +209,28 @@ function requireRunnable(
   throw new WeirError("denied", message, { details: { rules: [ruling.rule] } });
 }
 
-async function bodyOf({ kind, agent, ports }: Approval, given: Decision): Promise<Partial<SessionRecord>> {
+const isBlank = (value: Json | undefined): boolean => (typeof value === "string" ? value.trim() : (value ?? "")) === "";
+
+async function bodyOf(
+  { kind, agent, ports, arguments: held }: Approval,
+  given: Decision,
+): Promise<Partial<SessionRecord>> {
   const { decision, arguments: edits, outputs, lift, note } = given;
   if (kind === "outcome") {
     if (decision === "edit" || lift) throw invalid(`"${agent}" may have acted already. Decide done, allow or reject.`);
     return { kind: "answer", value: { action: OUTCOME_ACTIONS[decision], outputs, note } };
   }
   if (decision === "done") throw invalid(`"${agent}" has not acted yet. Decide allow, edit or reject.`);
+  if (edits && Object.values(edits).every((value) => value === undefined))
+    throw invalid(
+      "The edit gives no argument a value, and the approval is still open. Give one, or decide allow or reject.",
+    );
   for (const [port, value] of Object.entries(edits ?? {})) {
     const schema = ownValue(ports, port);
     if (!schema) throw invalid(`"${agent}" has no input "${port}" to edit.${didYouMean(port, Object.keys(ports))}`);
+    // To an agent, no amount may mean the full amount.
+    if (isBlank(value) && !isBlank(ownValue(held, port)))
+      throw invalid(`The argument "${port}" is empty. Give it a value, or reject the request.`);
     await checkAnswer(schema, value).catch((error: WeirError) => {
       throw invalid(`The new value of "${port}" is refused. ${error.message}`);
     });

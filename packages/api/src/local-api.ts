@@ -1,6 +1,5 @@
-import { type Environment, type LiveSession, type Runtime, readMessages } from "@weir/agent";
+import { type Agent, type Environment, type LiveSession, type Runtime, readMessages } from "@weir/agent";
 import {
-  type AgentSpec,
   cloneJson,
   DEFAULT_TENANT,
   type ForkPoint,
@@ -54,6 +53,7 @@ import { decideApproval, decisionOfAnswer, isApproval } from "./approvals.ts";
 import { awaitMessage } from "./await-message.ts";
 import { type BranchPoint, branchConversation, rewindConversation } from "./branch-conversation.ts";
 import { checkAnswer } from "./check-answer.ts";
+import { PostChecker } from "./check-post.ts";
 import { checkProposal } from "./check-proposal.ts";
 import { Credentials, isCredentialRequest } from "./credentials/credentials.ts";
 import { deleteSession } from "./delete-session.ts";
@@ -69,7 +69,7 @@ export interface LocalApiOptions {
   readonly runtime: Runtime;
   readonly applications: Readonly<Record<string, Application>>;
   /** The agents that this process defines in code. */
-  readonly localAgents: ReadonlyMap<string, AgentSpec>;
+  readonly localAgents: ReadonlyMap<string, Agent>;
   readonly keepSecret: KeepSecret;
   /** The most turns, runs and queries that may be open at once. By default there is no limit. */
   readonly backlog?: number;
@@ -90,6 +90,7 @@ export class LocalApi implements Transport {
   readonly operationContext: OperationContext;
   readonly #options: LocalApiOptions;
   readonly #runtime: Runtime;
+  readonly #posts: PostChecker;
   readonly #admission: Admission | undefined;
 
   constructor(options: LocalApiOptions) {
@@ -107,6 +108,7 @@ export class LocalApi implements Transport {
       eraseKeys: (tenant, user) => this.credentials.keys.eraseUser(tenant, user),
     };
     this.requestNow = requesterOn(options.runtime, options.keepSecret);
+    this.#posts = new PostChecker(options.localAgents, this.requestNow);
     this.request = async (type, request, how) => {
       if (isCredentialRequest(type)) return (await this.credentials.answer(type, request, how?.tenant)) as never;
       if (type.tag === systemOverview.tag)
@@ -168,8 +170,12 @@ export class LocalApi implements Transport {
       const { state } = session;
       const form = eventStream ? state.streams.get(eventStream)?.form : undefined;
       // A retry was checked the first time, against the form as it then was.
-      if (form && command.kind === "post" && !(command.id && state.accepted.has(`post:${command.id}`)))
-        await checkAnswer(form.schema, command.value);
+      if (command.kind === "post" && !(command.id && state.accepted.has(`post:${command.id}`))) {
+        if (form) await checkAnswer(form.schema, command.value);
+        const loading = this.#posts.load(state);
+        if (loading) await loading;
+        this.#posts.check(state, command);
+      }
       const wait = command.kind === "answer" ? state.waits.get(command.question) : undefined;
       if (command.kind === "answer" && isApproval(wait)) {
         const decision = { ...(await decisionOfAnswer(state, wait, command.value)), id: command.id };

@@ -1,3 +1,4 @@
+import type { Agent } from "@weir/agent";
 import {
   type AgentSpec,
   DEFAULT_TENANT,
@@ -71,7 +72,7 @@ export function setUpSession(
 export async function joiningsOf(
   joins: readonly JoinOptions[],
   tenant: string,
-  local: ReadonlyMap<string, AgentSpec>,
+  local: ReadonlyMap<string, Agent>,
   request: Requester,
 ): Promise<Joining[]> {
   const names = [...new Set(joins.map(({ agent }) => agent))].filter((name) => !local.has(name));
@@ -88,5 +89,5 @@ export async function joiningsOf(
   if (disabled)
     throw new WeirError("disabled", `The agent "${disabled.name}" is disabled. Enable it with: weir agents enable`);
   const specs = new Map<string, AgentSpec>(resolved?.agents.map((agent) => [agent.name, agent]));
-  return joins.map((join) => joiningOf((local.get(join.agent) ?? specs.get(join.agent)) as AgentSpec, join));
+  return joins.map((join) => joiningOf((local.get(join.agent)?.spec ?? specs.get(join.agent)) as AgentSpec, join));
 }

@@ -73,6 +73,8 @@ export const AgentChangeSchema = z.object({
   /** The version that is now current. */
   version: VersionSchema,
   status: z.enum(["created", "updated", "unchanged", "held"]),
+  /** Of an update: the first 20 fields that differ from the version that was current, with their values as clipped JSON. */
+  changed: z.array(z.object({ field: z.string(), from: z.string(), to: z.string() })).optional(),
 });
 export type AgentChange = z.output<typeof AgentChangeSchema>;
 

@@ -65,8 +65,7 @@ export class AuditTrail {
     const isChange = parent === undefined && REQUEST_TYPES.get(agent)?.mode === "write";
     if (isServiceAddress(agent) && !isQuery && !isChange && !ruled) return undefined;
     const sources = isQuery ? valueAt(outputs, ["reply", "provenance", "sources"]) : undefined;
-    // A registration can be megabytes long, so a change gives only its plain fields.
-    const shown = isChange ? plainFields(inputs.request as JsonObject) : inputs;
+    const shown = isChange ? shortFields(inputs.request as JsonObject) : inputs;
     return {
       kind: "action",
       run,
@@ -131,13 +130,24 @@ function changesIn(reply: Json | undefined): string | undefined {
   const changes = (Array.isArray(reply) ? reply : [reply])
     .flatMap((item) => AgentChangeSchema.safeParse(item).data ?? [])
     .filter(({ status }) => status !== "unchanged")
-    .map(({ name, status, version }) => `${name}: ${status}, version ${version}`);
+    .map(({ name, status, version, changed = [] }) =>
+      [
+        `${name}: ${status}`,
+        `version ${version}`,
+        ...changed.map(({ field, from, to }) => `${field} from ${from} to ${to}`),
+      ].join(", "),
+    );
   const others = changes.splice(MAX_NAMED_CHANGES).length;
   return [...changes, ...(others > 0 ? [`and ${others} more`] : [])].join("; ") || undefined;
 }
 
 const SWITCHED_OFF: Ruled = { decision: "deny", rule: "switch" };
 
-function plainFields(request: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(request ?? {}).filter(([, value]) => typeof value !== "object"));
+const MAX_FIELD_LENGTH = 2_000;
+
+/** A registration can be megabytes long, so a change's line leaves out its long lists and objects. */
+function shortFields(request: JsonObject): JsonObject {
+  const isShort = (value: Json | undefined): boolean =>
+    typeof value !== "object" || JSON.stringify(value).length <= MAX_FIELD_LENGTH;
+  return Object.fromEntries(Object.entries(request ?? {}).filter(([, value]) => isShort(value)));
 }

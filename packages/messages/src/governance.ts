@@ -14,6 +14,8 @@ export const ApprovalSchema = z.object({
   requester: z.string().optional(),
   /** The message or request that led to it, or else its plan's description. */
   request: z.string().optional(),
+  /** In a conversation: the requester's last few messages, the oldest first, up to the one that set it off. */
+  conversation: z.array(z.string()).optional(),
   agent: z.string(),
   labels: LabelsSchema,
   ...HeldActionSchema.pick({ reason: true, arguments: true, properties: true, ports: true, dryRun: true }).shape,

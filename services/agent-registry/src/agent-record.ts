@@ -1,4 +1,4 @@
-import { agentsOfPlan, canonicalJson, didYouMean, parse, WeirError } from "@weir/core";
+import { agentsOfPlan, canonicalJson, didYouMean, type Json, parse, WeirError } from "@weir/core";
 import {
   type AgentChange,
   type AgentRegistration,
@@ -6,6 +6,7 @@ import {
   PlanAdapterSchema,
   type RegisteredAgent,
 } from "@weir/messages";
+import { changedFields } from "./changed-fields.ts";
 
 export interface AgentRecord {
   readonly name: string;
@@ -51,8 +52,9 @@ function isSame(a: AgentRegistration | undefined, b: AgentRegistration): boolean
   return canonicalJson(a) === canonicalJson(b);
 }
 
-export function changeOf({ record, status }: Revised): AgentChange {
-  return { name: record.name, version: record.version, status };
+export function changeOf({ record, status }: Revised, before: AgentRegistration | undefined): AgentChange {
+  const changed = before && status === "updated" ? changedFields(before as Json, record.definition as Json) : [];
+  return { name: record.name, version: record.version, status, ...(changed.length > 0 && { changed }) };
 }
 
 export function agentOf(

@@ -141,13 +141,14 @@ export class AgentStore {
     if (revised.length === 0) return [];
     const known = this.#records.values;
     const changed = revised.map(({ record }) => record).filter((record) => record !== known.get(record.name));
+    const changes = revised.map((each) => changeOf(each, known.get(each.record.name)?.definition));
     const newer = changed.filter(({ name, latest }) => latest !== known.get(name)?.latest);
     await this.#versions.putMany(
       newer.map((it) => ({ id: this.#versionId(it.name, it.latest), value: it.definition })),
     );
     await this.#records.collection.putMany(changed.map((value) => ({ id: this.#records.idOf(value.name), value })));
     await this.#records.announce(revised.map(({ record }) => record.name));
-    return revised.map(changeOf);
+    return changes;
   }
 
   async #definition(record: AgentRecord, version: number): Promise<AgentRegistration> {

@@ -82,6 +82,7 @@ function describe(approval: Approval): string {
   const facts = [
     ["rules", rules.join(", ")],
     ["requester", requester],
+    ["said", (approval.conversation ?? [approval.request]).map((text) => JSON.stringify(text)).join(", then ")],
     ["approvers", groups.join(" and ")],
     ["properties", properties && JSON.stringify(properties)],
     ["dry run", dryRun && JSON.stringify(dryRun.error === undefined ? dryRun.result : dryRun)],

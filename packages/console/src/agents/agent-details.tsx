@@ -28,11 +28,11 @@ import { YamlForm } from "../forms/yaml-form.tsx";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { go, href } from "../shell/route.ts";
-import { typeOfPort } from "../streams/misfit.ts";
 import { describeFilter } from "../streams/traffic.ts";
 import { BackLink, Facts, Section } from "../ui/layout.tsx";
 import { confirmReplacing, registerWritten } from "./add-agents.tsx";
 import { TryAgent } from "./try-agent.tsx";
+import { typeOfPort } from "./type-of-port.ts";
 
 const EFFECTS = { read: "only reads", idempotent: "writes, safe to repeat", once: "must never repeat" } as const;
 

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { Section } from "../ui/layout.tsx";
+import { clarified } from "./clarified.ts";
 import { queryTyped } from "./query-typed.ts";
 import { TeachButton } from "./teach.tsx";
 
@@ -74,7 +75,7 @@ export function AskData({ source }: { readonly source?: string }): ReactNode {
           tables, and to describe them.
         </p>
       )}
-      <AskOutcome asking={asking} sources={sources} onAsk={ask} />
+      <AskOutcome asking={asking} sources={sources} showsPlan onAsk={ask} />
     </Section>
   );
 }
@@ -82,13 +83,15 @@ export function AskData({ source }: { readonly source?: string }): ReactNode {
 interface AskOutcomeProps {
   readonly asking: Action<Outcome, string>;
   readonly sources: readonly string[] | undefined;
+  /** Whether an answer's data plan starts unfolded. */
+  readonly showsPlan?: boolean;
   onAsk(question: string): void;
 }
 
 /** An answer; a question back, with ways to answer it; or a decline, with ways to mend it. */
-export function AskOutcome({ asking: { data, error }, sources, onAsk }: AskOutcomeProps): ReactNode {
+export function AskOutcome({ asking: { data, error }, sources, showsPlan = false, onAsk }: AskOutcomeProps): ReactNode {
   const mayTeach = useRole("developer");
-  if (data?.result) return <Answer result={data.result} />;
+  if (data?.result) return <Answer result={data.result} showsPlan={showsPlan} />;
   if (!data?.unread) return <Problem error={error} />;
   const { question, unread } = data;
   const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(unread.details).data ?? {};
@@ -118,7 +121,7 @@ export function AskOutcome({ asking: { data, error }, sources, onAsk }: AskOutco
           <SchemaForm
             schema={REPLY_FORM}
             submit="Answer"
-            onSubmit={async (filled) => onAsk(`${question.replace(/[\s?]$/, "")}, ${valueAt(filled, ["reply"])}`)}
+            onSubmit={async (filled) => onAsk(clarified(question, String(valueAt(filled, ["reply"])), suggestions))}
           />
         </div>
       )}
@@ -126,7 +129,7 @@ export function AskOutcome({ asking: { data, error }, sources, onAsk }: AskOutco
   );
 }
 
-function Answer({ result }: { readonly result: QueryResult }): ReactNode {
+function Answer({ result, showsPlan }: { readonly result: QueryResult; readonly showsPlan: boolean }): ReactNode {
   const { notes, resolved, queries } = result.provenance;
   const readings = [
     ...notes,
@@ -140,31 +143,35 @@ function Answer({ result }: { readonly result: QueryResult }): ReactNode {
           {reading}
         </p>
       ))}
-      <h3>Data plan</h3>
-      <Grid<QueryPlan["operators"][number]>
-        label="Data plan"
-        rows={result.plan.operators}
-        columns={[
-          {
-            name: "Operator",
-            cell: ({ depth, operator, detail }) => (
-              <div className="long" style={{ paddingLeft: depth * INDENT_PX }}>
-                <strong>{operator}</strong> <span className="mono muted">{detail}</span>
-              </div>
-            ),
-          },
-          { name: "Rows projected", isFigure: true, cell: ({ projected }) => count(Math.round(projected.rows)) },
-          { name: "Rows", isFigure: true, cell: ({ actual }) => (actual ? count(actual.rows) : "–") },
-          { name: "Time", isFigure: true, cell: ({ actual }) => (actual ? duration(actual.latencyMs) : "–") },
-          { name: "Cost", isFigure: true, cell: ({ actual }) => (actual ? usd(actual.costUsd) : "–") },
-        ]}
-      />
-      {queries.map(({ source, query, parameters }, at) => (
-        <details key={at}>
-          <summary>The query sent to {source}</summary>
-          <pre>{parameters.length > 0 ? `${query}\n${JSON.stringify(parameters)}` : query}</pre>
-        </details>
-      ))}
+      <details className="data-plan" open={showsPlan}>
+        <summary>Data plan</summary>
+        <div className="stack">
+          <Grid<QueryPlan["operators"][number]>
+            label="Data plan"
+            rows={result.plan.operators}
+            columns={[
+              {
+                name: "Operator",
+                cell: ({ depth, operator, detail }) => (
+                  <div className="long" style={{ paddingLeft: depth * INDENT_PX }}>
+                    <strong>{operator}</strong> <span className="mono muted">{detail}</span>
+                  </div>
+                ),
+              },
+              { name: "Rows projected", isFigure: true, cell: ({ projected }) => count(Math.round(projected.rows)) },
+              { name: "Rows", isFigure: true, cell: ({ actual }) => (actual ? count(actual.rows) : "–") },
+              { name: "Time", isFigure: true, cell: ({ actual }) => (actual ? duration(actual.latencyMs) : "–") },
+              { name: "Cost", isFigure: true, cell: ({ actual }) => (actual ? usd(actual.costUsd) : "–") },
+            ]}
+          />
+          {queries.map(({ source, query, parameters }, at) => (
+            <details key={at}>
+              <summary>The query sent to {source}</summary>
+              <pre>{parameters.length > 0 ? `${query}\n${JSON.stringify(parameters)}` : query}</pre>
+            </details>
+          ))}
+        </div>
+      </details>
     </>
   );
 }

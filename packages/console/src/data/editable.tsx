@@ -46,7 +46,7 @@ export function Editable({ subject, fields, value, children, actions, save }: Ed
   };
   const mayEdit = useRole("developer");
   return (
-    <div ref={element} className={opened ? "card" : "editable"}>
+    <div ref={element} className={opened ? "editor" : "editable"}>
       {opened ? (
         <SchemaForm
           schema={{ type: "object", properties: fields }}

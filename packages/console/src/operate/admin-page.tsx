@@ -21,7 +21,7 @@ export default function AdminPage({ tab: asked = "" }: { readonly tab?: string }
       <PageHeader title="Admin" about="Services, credentials, and who did what">
         <Tabs label="Admin pages" tabs={tabs} />
       </PageHeader>
-      <div className="page">{tab === "keys" ? <Keys /> : tab === "audit" ? <Audit /> : <Health />}</div>
+      <div className="page records">{tab === "keys" ? <Keys /> : tab === "audit" ? <Audit /> : <Health />}</div>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { canonicalJson, type Json, type JsonObject } from "@weir/core";
+import { canonicalJson, type Json, type JsonObject, TURN } from "@weir/core";
 import { type Approval, type ApprovalDecision, approvalHistory } from "@weir/messages";
 import {
   ActionButton,
@@ -15,9 +15,9 @@ import {
   SchemaForm,
   Warning,
 } from "@weir/react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { queries, weir } from "../shell/client.ts";
-import { SESSION_READERS, useRole } from "../shell/overview.ts";
+import { useOverview, useRole } from "../shell/overview.ts";
 import { href } from "../shell/route.ts";
 import { Facts } from "../ui/layout.tsx";
 import { OutcomeBadge } from "./approval-history.tsx";
@@ -49,12 +49,14 @@ export function ApprovalCard({
     void queries.invalidateQueries({ queryKey: ["approvals"] });
   };
   const { agent, reason, kind, session, requester, openedAt, expiresAt, origins, dryRun, rules } = approval;
+  const [isOverseer, isMember, { principal }] = [useRole("viewer", "developer"), useRole("member"), useOverview()];
+  const mayOpenSession = isOverseer || (isMember && requester === principal?.user);
   const facts = {
     For: requester ?? "Operator",
     Asked: moment(openedAt),
     Expires: expiresAt && moment(expiresAt),
     Rules: rules.join(", ") || undefined,
-    Session: useRole(...SESSION_READERS) ? <a href={href("sessions", session)}>{session}</a> : undefined,
+    Session: mayOpenSession ? <a href={href("sessions", session)}>Open it</a> : undefined,
   };
   return (
     <section className="card stack" aria-label={`Approval for ${agent}`}>
@@ -64,7 +66,7 @@ export function ApprovalCard({
         <LabelBadges labels={approval.labels} />
       </div>
       <p>{reason}</p>
-      {approval.request && <Facts facts={{ "The request": <span className="lines">{approval.request}</span> }} />}
+      <Context approval={approval} />
       <Grid
         label={`Arguments of ${agent}`}
         rows={Object.entries(approval.arguments)}
@@ -78,7 +80,7 @@ export function ApprovalCard({
             name: "Came from",
             cell: ([port]) => (
               <span className="row">
-                {origins[port]?.from} <LabelBadges labels={origins[port]?.labels ?? {}} />
+                {originOf(origins[port]?.from)} <LabelBadges labels={origins[port]?.labels ?? {}} />
               </span>
             ),
           },
@@ -103,6 +105,27 @@ export function ApprovalCard({
   );
 }
 
+const originOf = (from: string | undefined): string | undefined =>
+  from === TURN ? "the assistant" : from === "user" ? "the requester" : from;
+
+/** What the requester said. An approver may not be allowed to open the session itself. */
+function Context({ approval: { request, conversation, requester } }: { readonly approval: Approval }): ReactNode {
+  const said = conversation ?? (request === undefined ? [] : [request]);
+  if (said.length === 0) return null;
+  return (
+    <div className="stack tight">
+      <span className="muted small">{conversation ? `What ${requester ?? "the operator"} said` : "The request"}</span>
+      <ol className="quotes lines">
+        {said.map((text, at) => (
+          <li key={at} className={text === request ? undefined : "muted"}>
+            {text}
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
 function Outcome({ approval: { id, session, firing } }: { readonly approval: Approval }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["outcome", id],
@@ -111,7 +134,14 @@ function Outcome({ approval: { id, session, firing } }: { readonly approval: App
     refetchInterval: ({ state }) =>
       !state.data?.decisions.find((past) => past.firing === firing)?.outcome && OUTCOME_EVERY_MS,
   });
-  return <div role="status">{data ? <OutcomeBadge past={data} /> : <Problem error={error} />}</div>;
+  // The button that had the focus is gone, and the keyboard would otherwise start again from the top of the page.
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => element.current?.focus({ preventScroll: true }), []);
+  return (
+    <div ref={element} role="status" tabIndex={-1}>
+      {data ? <OutcomeBadge past={data} /> : <Problem error={error} />}
+    </div>
+  );
 }
 
 function Decisions({ approval, decide }: { readonly approval: Approval; readonly decide: Decide }): ReactNode {
@@ -125,7 +155,9 @@ function Decisions({ approval, decide }: { readonly approval: Approval; readonly
     const changed = Object.entries(asObject(edited)).filter(
       ([port, value]) => canonicalJson(value) !== canonicalJson(approval.arguments[port] ?? null),
     );
-    await decide({ decision: "edit", arguments: Object.fromEntries(changed) });
+    await decide(
+      changed.length > 0 ? { decision: "edit", arguments: Object.fromEntries(changed) } : { decision: "allow" },
+    );
   };
   return (
     <>

@@ -3,6 +3,7 @@ import { Badge, Empty, moment, preview, titleOf } from "@weir/react";
 import type { ReactNode } from "react";
 import { weir } from "../shell/client.ts";
 import { PagedGrid } from "../ui/paged-grid.tsx";
+import { describeArguments } from "./describe-arguments.ts";
 
 export function OutcomeBadge({ past: { decision, outcome } }: { readonly past: PastApproval }): ReactNode {
   if (decision === "reject" || decision === "fail") return <Badge>Rejected</Badge>;
@@ -28,7 +29,10 @@ export function ApprovalHistory(): ReactNode {
         { name: "When", cell: ({ at }) => moment(at) },
         { name: "For", cell: ({ user }) => user ?? "Operator" },
         { name: "Action", cell: ({ agent }) => agent },
-        { name: "Arguments", cell: (past) => <div className="long muted">{preview(past.arguments)}</div> },
+        {
+          name: "Arguments",
+          cell: (past) => <div className="long muted">{preview(describeArguments(past.arguments), 400)}</div>,
+        },
         { name: "Outcome", cell: (past) => <OutcomeBadge past={past} /> },
         { name: "Note", cell: ({ detail }) => detail },
       ]}

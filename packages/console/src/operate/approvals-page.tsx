@@ -21,7 +21,7 @@ export default function ApprovalsPage({ tab }: { readonly tab?: string }): React
       <PageHeader title="Approvals" about="Actions that policy holds until a person decides">
         <Tabs label="Approvals" tabs={tabs} />
       </PageHeader>
-      <div className="page">
+      <div className={isHistory ? "page records" : "page"}>
         {isHistory ? <ApprovalHistory /> : <Loaded query={approvals}>{(open) => <Inbox open={open} />}</Loaded>}
       </div>
     </>

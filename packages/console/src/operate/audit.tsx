@@ -1,11 +1,13 @@
-import { type AuditEntry, type AuditQuery, auditRead } from "@weir/messages";
+import { type AuditEntry, type AuditQuery, agentRegister, auditRead } from "@weir/messages";
 import { Badge, Empty, moment, preview, SchemaForm, startOfDay } from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { weir } from "../shell/client.ts";
 import { href } from "../shell/route.ts";
 import { PagedGrid } from "../ui/paged-grid.tsx";
+import { describeArguments } from "./describe-arguments.ts";
 
 const ENTRIES_PER_PAGE = 100;
+const SHORT_DETAIL_LENGTH = 240;
 
 const FILTER = {
   type: "object",
@@ -29,16 +31,27 @@ async function read(
   return { rows: entries, next };
 }
 
-function detailOf({ rule, by, model, sources, detail, arguments: given }: AuditEntry): string {
+function detailOf({ agent, rule, by, model, sources, detail, arguments: given }: AuditEntry): string {
   const parts = [
     rule && `rule ${rule}`,
     by && `by ${by}`,
     model,
     sources?.length && `read ${sources.join(", ")}`,
     detail,
-    given && preview(given),
+    // The detail of a change to an agent says more than the request that made it.
+    agent === agentRegister.tag && detail ? undefined : describeArguments(given),
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+function Detail({ text }: { readonly text: string }): ReactNode {
+  if (text.length <= SHORT_DETAIL_LENGTH) return text && <div className="long muted">{text}</div>;
+  return (
+    <details className="long muted">
+      <summary>{preview(text, SHORT_DETAIL_LENGTH)}</summary>
+      {text}
+    </details>
+  );
 }
 
 export function Audit(): ReactNode {
@@ -75,7 +88,7 @@ export function Audit(): ReactNode {
                 </Badge>
               ),
           },
-          { name: "Detail", cell: (entry) => <div className="long muted">{detailOf(entry)}</div> },
+          { name: "Detail", cell: (entry) => <Detail text={detailOf(entry)} /> },
         ]}
       />
     </>

@@ -39,7 +39,8 @@ export function App(): ReactNode {
   if (error instanceof SignInRefused || hasCode(error, "unauthorized") || hasCode(error, "forbidden"))
     return <SignIn error={error} />;
   if (!data) return <main className="centred">{error ? <Problem error={error} retry={refetch} /> : <Loading />}</main>;
-  const section = asked ?? homeOf(data);
+  // A link to a session leads an approver, who may read none, to the approvals.
+  const section = asked === undefined || asked === "sessions" ? homeOf(data) : asked;
   return (
     <OverviewContext value={data}>
       <div className="shell">

@@ -3,11 +3,11 @@ import { type JoinStatus, type Json, valueAt } from "@weir/core";
 import type { SessionView } from "@weir/react";
 import { Badge, DialogButton, SchemaForm } from "@weir/react";
 import type { ReactNode } from "react";
-import { queries, weir } from "../shell/client.ts";
+import { typeOfPort } from "../agents/type-of-port.ts";
+import { weir } from "../shell/client.ts";
 import { useRole } from "../shell/overview.ts";
 import { Section } from "../ui/layout.tsx";
 import { MessageLinks } from "./message-dialog.tsx";
-import { misfitOf, typeOfPort } from "./misfit.ts";
 import { describeFilter } from "./traffic.ts";
 
 const POST = {
@@ -28,16 +28,13 @@ export function Places({
   onOpen(seq: number): void;
 }): ReactNode {
   const names = status.agents.map(({ agent }) => agent);
-  const registered = { queryKey: ["agents", "named", names], queryFn: () => weir.agents.list({ names }) };
-  const { data: agents } = useQuery(registered);
-  const inputsOf = (agent: string, among = agents) => among?.find(({ name }) => name === agent)?.inputs ?? {};
-  const post = async (given: Json): Promise<unknown> => {
-    const message = { value: valueAt(given, ["value"]) ?? null, tags: valueAt(given, ["tags"]) as string[] };
-    const known = await queries.ensureQueryData(registered);
-    const [misfit] = status.agents.flatMap((member) => misfitOf(member, inputsOf(member.agent, known), message) ?? []);
-    if (misfit) throw new Error(misfit);
-    return session.post(message);
-  };
+  const { data: agents } = useQuery({
+    queryKey: ["agents", "named", names],
+    queryFn: () => weir.agents.list({ names }),
+  });
+  const inputsOf = (agent: string) => agents?.find(({ name }) => name === agent)?.inputs ?? {};
+  const post = (given: Json): Promise<unknown> =>
+    session.post({ value: valueAt(given, ["value"]) ?? null, tags: valueAt(given, ["tags"]) as string[] });
   const poster = useRole("member", "developer") && (
     <DialogButton label="Post" title="Post a message" icon="plus">
       {(close) => <SchemaForm schema={POST} submit="Post" onSubmit={(given) => post(given).then(close)} />}

@@ -16,7 +16,7 @@ export * from "./replies.ts";
 export { endWith, usageOf as runUsageOf } from "./runs.ts";
 export { hears, sharedKeys, valueKey } from "./scopes.ts";
 export * from "./session-id.ts";
-export type { Feed, Firing, SessionState, StepResult, Wait } from "./state.ts";
+export type { Feed, Firing, Member, SessionState, StepResult, Wait } from "./state.ts";
 export { emptySession, restoreSession, snapshotSession } from "./state.ts";
 export * from "./status.ts";
 export { nextDue } from "./timers.ts";

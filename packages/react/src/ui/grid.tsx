@@ -40,7 +40,7 @@ export function Grid<Row>({ label, columns, rows, first = 50 }: GridProps<Row>):
             {rows.slice(0, shown).map((row, line) => (
               <tr key={line}>
                 {columns.map((column, at) => (
-                  <td key={at} className={classOf(column)}>
+                  <td key={at} className={classOf(column)} data-column={column.name}>
                     {column.cell(row)}
                   </td>
                 ))}

@@ -176,13 +176,13 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
     return closers.close();
   };
   const plain = agents.filter(isPlain);
-  const localAgents = new Map(plain.map(({ name, spec }) => [name, spec]));
+  const localAgents = new Map(plain.map((agent) => [agent.name, agent]));
   const registration = new TenantRegistration(plain, request, logger);
   const reloadAgents = async (): Promise<void> => {
     const fresh = withReplacements(builtIn, await loadOwn());
     runtime.factory.host(fresh);
     localAgents.clear();
-    for (const { name, spec } of fresh.filter(isPlain)) localAgents.set(name, spec);
+    for (const agent of fresh.filter(isPlain)) localAgents.set(agent.name, agent);
     await registration.change(fresh.filter(isPlain));
   };
   const archived = settings.kafka !== undefined && !isolated;
