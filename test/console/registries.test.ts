@@ -99,7 +99,7 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await page.goto(`${url}/#/agents/order-lookup`);
     await press(page, "Disable");
     await see(page, /^disabled$/);
-    await page.getByRole("searchbox").fill("purchase");
+    await page.getByRole("searchbox").fill("looks up");
     await hits.filter({ hasText: /^first-order.*disabled/ }).waitFor();
     await page.getByRole("searchbox").fill("qwxzk");
     await see(page, "No agent matches");
@@ -163,7 +163,7 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     });
     const page = await open(`${url}/#/sessions/${session.id}`);
     await follow(page, "Open the inbox");
-    await see(page.getByRole("region", { name: "Approval for refund" }), "It is over $100.");
+    await see(page.getByRole("article", { name: "Approval for refund" }), "It is over $100.");
     await inspect(page, "approvals");
     expect(paid).toEqual([]);
     await press(page, "Edit");

@@ -77,7 +77,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await see(page.getByRole("navigation", { name: "Sections" }), /^102$/);
     await press(page, /^Show more 50 of 102/);
     await press(page, /^Show more 100 of 102/);
-    await page.getByRole("region", { name: "Approval for refund" }).nth(101).waitFor();
+    await page.getByRole("article", { name: "Approval for refund" }).nth(101).waitFor();
   });
 
   it("tries an agent once for a double click, and sends no option that was left alone", async () => {

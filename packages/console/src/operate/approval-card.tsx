@@ -59,7 +59,7 @@ export function ApprovalCard({
     Session: mayOpenSession ? <a href={href("sessions", session)}>Open it</a> : undefined,
   };
   return (
-    <section className="card stack" aria-label={`Approval for ${agent}`}>
+    <article className="card stack" aria-label={`Approval for ${agent}`}>
       <div className="row wrap">
         <h2 className="title">{agent}</h2>
         {kind === "outcome" && <Badge tone="bad">may already have happened</Badge>}
@@ -68,7 +68,7 @@ export function ApprovalCard({
       <p>{reason}</p>
       <Context approval={approval} />
       <Grid
-        label={`Arguments of ${agent}`}
+        label={`Arguments of ${agent}, ${approval.id}`}
         rows={Object.entries(approval.arguments)}
         columns={[
           { name: "Argument", cell: ([port]) => <span className="mono">{port}</span> },
@@ -101,7 +101,7 @@ export function ApprovalCard({
           <span className="muted">This no longer waits.</span>
         )}
       </div>
-    </section>
+    </article>
   );
 }
 
