@@ -33,3 +33,4 @@ export * from "./selections.ts";
 export * from "./serve.ts";
 export * from "./service.ts";
 export { timeSlice } from "./time-slice.ts";
+export { storeRows, takeRows } from "./stored-rows.ts";

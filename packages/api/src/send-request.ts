@@ -1,4 +1,4 @@
-import type { LiveSession, Runtime } from "@weir/agent";
+import { type LiveSession, type Runtime, takeRows } from "@weir/agent";
 import {
   BudgetSchema,
   cloneJson,
@@ -15,7 +15,7 @@ import {
   TRUSTED,
   WeirError,
 } from "@weir/core";
-import type { KeepSecret, Requester, RequestOptions, RequestType } from "@weir/messages";
+import { dataQuery, type KeepSecret, type QueryResult, type Requester, type RequestOptions, type RequestType } from "@weir/messages";
 import { awaitMessage } from "./await-message.ts";
 import { creation } from "./submit.ts";
 
@@ -29,7 +29,8 @@ export function requesterOn(runtime: Runtime, keep: KeepSecret): Requester {
       const reply = await execute(runtime, session, type.tag, request, options);
       // A provisional lookup's session is never read again, so its records can be dropped if they are not yet written.
       if (options.provisional && type.mode === "lookup") runtime.env.log.forget(session.id).catch(() => undefined);
-      return parse(type.reply, cloneJson(reply), { what: `The reply to ${type.tag}`, code: "invalid_output" }) as never;
+      const value = parse(type.reply, cloneJson(reply), { what: `The reply to ${type.tag}`, code: "invalid_output" });
+      return (type.tag === dataQuery.tag ? await takeRows(runtime.env.store, session.id, value as QueryResult) : value) as never;
     } finally {
       runtime.host.unpin(session);
     }

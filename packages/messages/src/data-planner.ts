@@ -144,6 +144,8 @@ export const QueryResultSchema = z.object({
   rows: z.array(z.array(JsonSchema)),
   /** Whether `maxRows` cut the answer short. */
   truncated: z.boolean(),
+  /** Only on the log, for a query from outside any session: where the rest of a large result waits for the gateway. */
+  storedRows: z.object({ id: z.uuid(), pages: z.int(), truncated: z.boolean() }).optional(),
   plan: QueryPlanSchema,
   provenance: QueryProvenanceSchema,
   /** How a question was read without a model. It is opaque: give it as `previous` with the next question. */

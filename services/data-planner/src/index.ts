@@ -1,4 +1,4 @@
-import { type CreateService, defineAgent, onFirstUse, serve } from "@weir/agent";
+import { type CreateService, defineAgent, onFirstUse, serve, storeRows } from "@weir/agent";
 import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/messages";
 import { z } from "zod";
 import { keptAnswers } from "./model/kept-answers.ts";
@@ -21,7 +21,12 @@ export const createDataPlanner: CreateService = (dependencies) => {
   const planner = onFirstUse(async () => new (await import("./planner.ts")).Planner(dependencies));
   return {
     agents: [
-      serve(dataQuery, async (request, ctx) => (await planner.get()).query(request, ctx)),
+      serve(dataQuery, async (request, ctx) => {
+        const result = await (await planner.get()).query(request, ctx);
+        // An agent's result stays on the log whole, since the agent must get the same rows if it runs again.
+        const isFromOutside = ctx.caller === undefined && ctx.session.purpose === dataQuery.tag;
+        return isFromOutside ? storeRows(dependencies.store, ctx.session.id, result) : result;
+      }),
       serve(dataTransform, async (request, ctx) => (await planner.get()).transform(request, ctx)),
       serve(dataSave, async (request, ctx) => (await planner.get()).save(request, ctx)),
       serve(dataIndex, async (request, ctx) => (await planner.get()).index(request, ctx), {

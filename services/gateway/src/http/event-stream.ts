@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { Admitted } from "./admission.ts";
+import { jsonPieces } from "./json-pieces.ts";
 import { publicFailure } from "./problems.ts";
 
 const HEARTBEAT_MS = 10_000;
@@ -21,13 +22,14 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
   return streamSSE(c, async (stream) => {
     const gone = new AbortController();
     let writingSince: number | undefined;
+    let isInEvent = false;
     const cutOff = (): void => {
       gone.abort();
       c.env.outgoing.destroy();
     };
     const beat = (): void => {
-      if (writingSince === undefined) void stream.write(":\n\n");
-      else if (Date.now() - writingSince >= settings.slowReaderMs) cutOff();
+      if (writingSince === undefined && !isInEvent) void stream.write(":\n\n");
+      if (writingSince !== undefined && Date.now() - writingSince >= settings.slowReaderMs) cutOff();
       admission.recheck().catch(cutOff);
     };
     // Events that come in one turn of the event loop share a write, which makes a long history cheap to send.
@@ -44,11 +46,21 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
       }
       flushing = undefined;
     };
-    const send: Send = async (event, data, id) => {
-      if (event !== "") pending += `event: ${event}\n`;
-      pending += `data: ${JSON.stringify(data ?? null)}\n${id === undefined ? "" : `id: ${id}\n`}\n`;
+    const write = async (text: string): Promise<void> => {
+      pending += text;
       flushing ??= flush();
       if (pending.length >= MAX_PENDING_LENGTH) await flushing;
+    };
+    const send: Send = async (event, data, id) => {
+      const [head, tail] = [`${event && `event: ${event}\n`}data: `, `\n${id === undefined ? "" : `id: ${id}\n`}\n`];
+      const pieces = jsonPieces(data);
+      if (!pieces) return write(head + JSON.stringify(data ?? null) + tail);
+      isInEvent = true;
+      await write(head);
+      for await (const piece of pieces) await write(piece);
+      await write(tail);
+      await flushing;
+      isInEvent = false;
     };
     const heartbeat = setInterval(beat, Math.min(HEARTBEAT_MS, settings.slowReaderMs));
     const ended = (): void => {

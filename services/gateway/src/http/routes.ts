@@ -32,6 +32,7 @@ import { z } from "zod";
 import type { Admitted } from "./admission.ts";
 import { CHAT_ROUTE } from "./chat-route.ts";
 import { eventStream, wantsEvents } from "./event-stream.ts";
+import { jsonResponse } from "./json-pieces.ts";
 import { BACKUP_ROUTE } from "./operator-routes.ts";
 import { bodyOf, queryOf } from "./read-body.ts";
 import type { Route } from "./route.ts";
@@ -57,7 +58,7 @@ async function reply(
   c: Admitted,
   work: (signal: AbortSignal, onProgress?: (message: Message) => void) => Promise<unknown>,
 ): Promise<Response> {
-  if (!wantsEvents(c)) return c.json((await work(c.req.raw.signal)) as object);
+  if (!wantsEvents(c)) return jsonResponse(c, await work(c.req.raw.signal));
   return eventStream(c, async (send, signal) => {
     await send("reply", await work(signal, (message) => void send("progress", message)));
     return "end";

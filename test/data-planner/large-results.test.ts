@@ -1,0 +1,67 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { storeRows, takeRows } from "@weir/agent";
+import { openSqliteStore } from "@weir/store";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { connect, defineAgent, z } from "weir";
+import { startNode } from "../../packages/weir/src/node/start-node.ts";
+import { loadSettings } from "../../packages/weir/src/settings/index.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const ROWS = Array.from({ length: 12_000 }, (_, id) => [id, `Parcel ${id} for Åsa, left at the depot ${"x".repeat(60)}`]);
+
+const counter = defineAgent({
+  name: "counter",
+  outputs: { count: z.int() },
+  process: async (_, ctx) => ({ count: (await ctx.query({ sql: "SELECT * FROM parcels" })).rows.length }),
+});
+
+it("gives all the rows of a large result, by any route, and keeps none but the first", async () => {
+  const dataDir = scratchFolder();
+  const url = join(dataDir, "parcels.tsv");
+  writeFileSync(url, ["id\tnote", ...ROWS.map((row) => row.join("\t"))].join("\n"));
+  const node = await startNode({ settings: await loadSettings({ dataDir, config: false, embedding: false }), agents: [counter] });
+  onTestFinished(() => node.stop());
+  const gateway = await node.listen({ port: 0 });
+  const weir = connect({ url: gateway.url });
+  await weir.sources.add({ name: "parcels", url });
+  const { blobs } = node.runtime.env.store;
+  const put = vi.spyOn(blobs, "put");
+
+  const sql = "SELECT * FROM parcels ORDER BY id";
+  const whole = await weir.query({ sql });
+  expect(whole.rows).toEqual(ROWS);
+  expect([whole.truncated, whole.storedRows]).toEqual([false, undefined]);
+  const response = await fetch(`${gateway.url}/v1/data/query`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ sql, maxRows: 11_000 }),
+  });
+  const cut = await response.json();
+  expect([cut.rows, cut.truncated]).toEqual([ROWS.slice(0, 11_000), true]);
+
+  expect(put.mock.calls.length).toBeGreaterThan(2);
+  for (const [id] of put.mock.calls) expect(await blobs.get(id)).toBeUndefined();
+  const plan = { steps: { count: { agent: "counter", inputs: {} } }, outputs: { count: { from: "count.count" } } };
+  expect((await (await weir.sessions.create()).run({ plan })).outputs).toEqual({ count: ROWS.length });
+  await weir.close();
+});
+
+it("keeps each row with its key, and deletes the pages that nobody came for", async () => {
+  const store = await openSqliteStore({ path: ":memory:" });
+  const result = { rows: ROWS, truncated: false, subject: { keys: ROWS.map(([id]) => [id]) } };
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const abandoned = await storeRows(store, "s1", result);
+  expect(abandoned.rows.length).toBeLessThan(500);
+  expect(abandoned.subject.keys).toHaveLength(abandoned.rows.length);
+  expect(abandoned.truncated).toBe(true);
+
+  vi.advanceTimersByTime(40 * 60_000);
+  const recent = await storeRows(store, "s2", result);
+  vi.advanceTimersByTime(40 * 60_000);
+  await storeRows(store, "s3", result);
+  expect(await takeRows(store, "s2", recent)).toEqual(result);
+  await expect(takeRows(store, "s1", abandoned)).rejects.toMatchObject({ code: "not_found" });
+  await store.close();
+});
