@@ -85,8 +85,8 @@ async function fit(samples: readonly Sample[], vectors: Vectors, prior: AgentWei
     for (const lesson of toLessons(cases, catalog)) await addChoices(choices, lesson, lore, { catalog, vectors });
   }
   return {
-    member: fitChoices(choices.member, prior.member, PRIOR_STRENGTH),
-    step: fitChoices(choices.step, prior.step, PRIOR_STRENGTH),
+    member: await fitChoices(choices.member, prior.member, PRIOR_STRENGTH),
+    step: await fitChoices(choices.step, prior.step, PRIOR_STRENGTH),
   };
 }
 

@@ -49,7 +49,7 @@ async function readLessons(name: string): Promise<Lesson[]> {
 }
 
 /** No question here has a history, needs two sources or meets a declared key, so the weights of those stay as they are. */
-function fit(lessons: readonly Lesson[]): JoinFeatures {
+function fit(lessons: readonly Lesson[]): Promise<JoinFeatures> {
   const choices = lessons.flatMap(({ relevant, joins }) => {
     const within = joins.filter(({ features }) => features.sources === 0);
     const taken = within.findIndex(
@@ -71,7 +71,7 @@ function recallOf({ relevant, joins }: Lesson, weights: JoinFeatures): number {
 
 const lessons: Lesson[] = [];
 for (const name of SETS) lessons.push(...(await readLessons(name)));
-const weights = fit(lessons);
+const weights = await fit(lessons);
 for (const [name, weight] of Object.entries(weights)) console.log(`  ${name}: ${Number(weight.toFixed(1))},`);
 for (const name of SETS) {
   const own = lessons.filter(({ set }) => set === name);

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startServers } from "./peers/turn/servers.mjs";
-import { ORDERS, TABLE } from "./peers/turn/shop.mjs";
+import { FILL_ORDERS } from "./peers/turn/shop.mjs";
 import { installPeers, interleave, startContender } from "./support/contenders.ts";
 
 const TASK = { kind: "chat", conversations: 10, turns: 10 } as const;
@@ -16,13 +16,7 @@ installPeers();
 const folder = mkdtempSync(join(tmpdir(), "weir-bench-"));
 const database = join(folder, "shop.sqlite");
 const Database = createRequire(new URL("peers/", import.meta.url))("better-sqlite3");
-new Database(database)
-  .exec(
-    `CREATE TABLE ${TABLE};
-     WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < ${ORDERS})
-     INSERT INTO orders SELECT id, 'shipped', id * 1.5, 'TRK-' || (100000 + id) FROM n`,
-  )
-  .close();
+new Database(database).exec(FILL_ORDERS).close();
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());
 const names = ["Weir", "LangGraph", "Mastra"].filter(

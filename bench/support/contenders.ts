@@ -21,6 +21,7 @@ export type SeriesTask =
 
 export interface Contender {
   readonly name: string;
+  readonly pid: number;
   /** Undefined where the contender has no such feature. */
   measure(task: Task): Promise<number | undefined>;
   series(task: SeriesTask): Promise<number[]>;
@@ -31,11 +32,11 @@ export function installPeers(): void {
   if (!existsSync(join(PEERS, "node_modules"))) execFileSync("npm", ["ci"], { cwd: PEERS, stdio: ["ignore", 2, 2] });
 }
 
-/** Starts `bench/peers/NAME.mjs`, or the file of that name `within` a folder there, on a new folder. */
-export function startContender(name: string, options: object = {}, within = ""): Contender {
+/** Starts `bench/peers/NAME.mjs`, or the file of that name `within` a folder there, on a new folder. `peers` may be another checkout's. */
+export function startContender(name: string, options: object = {}, within = "", peers = PEERS): Contender {
   const folder = mkdtempSync(join(tmpdir(), "weir-bench-"));
   const settings = JSON.stringify({ folder, postgres: process.env.WEIR_TEST_POSTGRES_URL, ...options });
-  const child = fork(join(PEERS, "contender.mjs"), [within + name.toLowerCase(), settings], {
+  const child = fork(join(peers, "contender.mjs"), [within + name.toLowerCase(), settings], {
     execArgv: ["--expose-gc", "--no-warnings"],
     env: { ...process.env, MASTRA_TELEMETRY_DISABLED: "1" },
   });
@@ -51,6 +52,7 @@ export function startContender(name: string, options: object = {}, within = ""):
   }
   return {
     name,
+    pid: child.pid as number,
     measure: ask,
     series: ask,
     async close() {

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { storeRows, takeRows } from "@weir/agent";
 import { openSqliteStore } from "@weir/store";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { connect, defineAgent, z } from "weir";
-import { startNode } from "../../packages/weir/src/node/start-node.ts";
-import { loadSettings } from "../../packages/weir/src/settings/index.ts";
+import { defineAgent, z } from "weir";
+import { openGateway } from "../gateway/harness.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
-const ROWS = Array.from({ length: 12_000 }, (_, id) => [id, `Parcel ${id} for Åsa, left at the depot ${"x".repeat(60)}`]);
+const ROWS = Array.from({ length: 12_000 }, (_, id) => [
+  id,
+  `Parcel ${id} for Åsa, left at the depot ${"x".repeat(60)}`,
+]);
 
 const counter = defineAgent({
   name: "counter",
@@ -17,15 +19,12 @@ const counter = defineAgent({
 });
 
 it("gives all the rows of a large result, by any route, and keeps none but the first", async () => {
-  const dataDir = scratchFolder();
-  const url = join(dataDir, "parcels.tsv");
+  const url = join(scratchFolder(), "parcels.tsv");
   writeFileSync(url, ["id\tnote", ...ROWS.map((row) => row.join("\t"))].join("\n"));
-  const node = await startNode({ settings: await loadSettings({ dataDir, config: false, embedding: false }), agents: [counter] });
-  onTestFinished(() => node.stop());
-  const gateway = await node.listen({ port: 0 });
-  const weir = connect({ url: gateway.url });
-  await weir.sources.add({ name: "parcels", url });
-  const { blobs } = node.runtime.env.store;
+  const gateway = await openGateway([counter]);
+  await gateway.operator.sources.add({ name: "parcels", url });
+  const weir = await gateway.as("ada", { roles: ["member"] });
+  const { blobs } = gateway.node.runtime.env.store;
   const put = vi.spyOn(blobs, "put");
 
   const sql = "SELECT * FROM parcels ORDER BY id";
@@ -34,7 +33,7 @@ it("gives all the rows of a large result, by any route, and keeps none but the f
   expect([whole.truncated, whole.storedRows]).toEqual([false, undefined]);
   const response = await fetch(`${gateway.url}/v1/data/query`, {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { "content-type": "application/json", authorization: `Bearer ${weir.token}` },
     body: JSON.stringify({ sql, maxRows: 11_000 }),
   });
   const cut = await response.json();
@@ -44,7 +43,6 @@ it("gives all the rows of a large result, by any route, and keeps none but the f
   for (const [id] of put.mock.calls) expect(await blobs.get(id)).toBeUndefined();
   const plan = { steps: { count: { agent: "counter", inputs: {} } }, outputs: { count: { from: "count.count" } } };
   expect((await (await weir.sessions.create()).run({ plan })).outputs).toEqual({ count: ROWS.length });
-  await weir.close();
 });
 
 it("keeps each row with its key, and deletes the pages that nobody came for", async () => {

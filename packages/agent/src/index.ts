@@ -32,5 +32,5 @@ export * from "./runtime/index.ts";
 export * from "./selections.ts";
 export * from "./serve.ts";
 export * from "./service.ts";
-export { timeSlice } from "./time-slice.ts";
 export { storeRows, takeRows } from "./stored-rows.ts";
+export { timeSlice } from "./time-slice.ts";

@@ -61,13 +61,18 @@ export async function storeRows(store: Store, session: string, result: QueryResu
 }
 
 /** Adds the stored rows to a result from `storeRows`, in place, and deletes their pages. */
-export async function takeRows(store: Store, session: string, { storedRows, ...result }: QueryResult): Promise<QueryResult> {
+export async function takeRows(
+  store: Store,
+  session: string,
+  { storedRows, ...result }: QueryResult,
+): Promise<QueryResult> {
   if (!storedRows) return result;
   const prefix = prefixOf(session, storedRows.id);
   try {
     for (let page = 0; page < storedRows.pages; page++) {
       const bytes = await store.blobs.get(prefix + page);
-      if (!bytes) throw new WeirError("not_found", "The query's rows were deleted before they were read. Run it again.");
+      if (!bytes)
+        throw new WeirError("not_found", "The query's rows were deleted before they were read. Run it again.");
       for (const [row, key] of JSON.parse(new TextDecoder().decode(bytes)) as Line[]) {
         result.rows.push(row);
         if (key) result.subject?.keys.push(key);

@@ -15,7 +15,14 @@ import {
   TRUSTED,
   WeirError,
 } from "@weir/core";
-import { dataQuery, type KeepSecret, type QueryResult, type Requester, type RequestOptions, type RequestType } from "@weir/messages";
+import {
+  dataQuery,
+  type KeepSecret,
+  type QueryResult,
+  type Requester,
+  type RequestOptions,
+  type RequestType,
+} from "@weir/messages";
 import { awaitMessage } from "./await-message.ts";
 import { creation } from "./submit.ts";
 
@@ -30,7 +37,9 @@ export function requesterOn(runtime: Runtime, keep: KeepSecret): Requester {
       // A provisional lookup's session is never read again, so its records can be dropped if they are not yet written.
       if (options.provisional && type.mode === "lookup") runtime.env.log.forget(session.id).catch(() => undefined);
       const value = parse(type.reply, cloneJson(reply), { what: `The reply to ${type.tag}`, code: "invalid_output" });
-      return (type.tag === dataQuery.tag ? await takeRows(runtime.env.store, session.id, value as QueryResult) : value) as never;
+      return (
+        type.tag === dataQuery.tag ? await takeRows(runtime.env.store, session.id, value as QueryResult) : value
+      ) as never;
     } finally {
       runtime.host.unpin(session);
     }

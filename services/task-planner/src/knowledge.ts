@@ -10,8 +10,8 @@ import { type Training, train } from "./grounded/train.ts";
 import { Memory, type Records, type Remembered, type Revisions } from "./memory.ts";
 import { UnansweredQuestions } from "./unanswered.ts";
 
-/** Runs cause a new training once they have added this share to the examples. */
-const RETRAIN_GROWTH = 0.1;
+/** Runs cause a new training once they have added this share to the examples. A training costs in step with them. */
+const retrainGrowth = (examples: number): number => (examples < 32 ? 0.1 : 0.5);
 const MAX_TENANTS_IN_MEMORY = 32;
 /** In log-odds: for an agent that always fails, and for one that a person rejected for this very request. */
 const PENALTY = { failure: 4, rejection: 6 } as const;
@@ -76,7 +76,7 @@ export class Library {
       size !== undefined &&
       before?.catalog === catalog &&
       before.revisions.taught === revisions.taught &&
-      revisions.ran - before.revisions.ran <= size * RETRAIN_GROWTH;
+      revisions.ran - before.revisions.ran <= size * retrainGrowth(size);
     if (!cached.learned || (!isCurrent && cached.learned === before)) {
       cached.learned = { catalog, revisions, value: learn(memory, catalog, cached.vectors) };
     }

@@ -13,8 +13,11 @@ export interface PlanReference {
 }
 
 export function parseReference(reference: string): PlanReference {
-  const parts = reference.split(".");
-  return { source: parts[0] as string, path: parts.slice(1) };
+  const dot = reference.indexOf(".");
+  if (dot < 0) return { source: reference, path: [] };
+  const rest = reference.slice(dot + 1);
+  // Every step of every run comes here, and most paths are one port, for which `split` is slow.
+  return { source: reference.slice(0, dot), path: rest.includes(".") ? rest.split(".") : [rest] };
 }
 
 /** Joins the leading parts of a path where they spell one port's name, since a name may hold dots. */

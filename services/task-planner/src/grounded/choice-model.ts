@@ -1,3 +1,5 @@
+import { timeSlice } from "@weir/agent";
+
 export type Features<Name extends string> = { readonly [Key in Name]?: number };
 export type Weights<Name extends string> = Readonly<Record<Name, number>>;
 
@@ -34,11 +36,11 @@ export function softmax(scores: readonly number[]): number[] {
  * Fits a conditional logit by Newton's method. The weights are drawn towards `prior` with the given strength, so with
  * no choices they are the prior, and they leave it as far as the evidence warrants.
  */
-export function fitChoices<Name extends string>(
+export async function fitChoices<Name extends string>(
   choices: readonly Choice<Name>[],
   prior: Weights<Name>,
   strength: number,
-): Weights<Name> {
+): Promise<Weights<Name>> {
   const names = Object.keys(prior) as Name[];
   const columns = new Map(names.map((name, i) => [name, i]));
   const toVector = (option: Option<Name>): Float64Array => {
@@ -50,6 +52,7 @@ export function fitChoices<Name extends string>(
   const tables = choices.map(({ options, taken }) => ({ rows: options.map(toVector), taken }));
   const [start, weights] = [toVector([prior]), toVector([prior])];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
+    await timeSlice();
     const slope = weights.map((weight, i) => strength * ((start[i] as number) - weight));
     const curvature = names.map((_, i) => weights.map((_weight, j) => (i === j ? strength : 0)));
     for (const { rows, taken } of tables) addChoice(rows, taken, weights, slope, curvature);

@@ -59,13 +59,12 @@ export async function train(examples: readonly PlanExample[], options: ReadOptio
     for (const lesson of lessons.slice(start, start + foldSize)) await addChoices(choices, lesson, others, options);
   }
   const prior = defaultWeights((await options.vectors.ofQueries([])) !== undefined);
-  const member = fitChoices(choices.member, prior.member, PRIOR_STRENGTH.agents);
-  await yieldToEventLoop();
-  const step = fitChoices(choices.step, prior.step, PRIOR_STRENGTH.agents);
+  const member = await fitChoices(choices.member, prior.member, PRIOR_STRENGTH.agents);
+  const step = await fitChoices(choices.step, prior.step, PRIOR_STRENGTH.agents);
   return {
     ...statistics,
     weights: { member, step },
-    linkWeights: fitChoices(choices.link, LINK_WEIGHTS, PRIOR_STRENGTH.links),
+    linkWeights: await fitChoices(choices.link, LINK_WEIGHTS, PRIOR_STRENGTH.links),
   };
 }
 
