@@ -1,5 +1,7 @@
 import {
-  agentIndexPrefix,
+  agentHours,
+  agentHoursPrefix,
+  agentsIndexPrefix,
   hourIndexPrefix,
   hourKeyOf,
   type IndexEntry,
@@ -29,7 +31,6 @@ export async function* auditCandidates(
   after: string | undefined,
 ): AsyncGenerator<Stored<IndexEntry>> {
   const { tenant, from, to } = scope;
-  const filters = filtersOf(scope);
   if (from !== undefined) {
     const prefix = hourIndexPrefix(tenant);
     const lastHour = Number.isFinite(to) ? prefix + hourKeyOf(to) : undefined;
@@ -37,15 +38,36 @@ export async function* auditCandidates(
       if (lastHour !== undefined && listed.id > lastHour && !listed.id.startsWith(lastHour)) return;
       // A session is listed once for each active hour. Only the first such hour in the range counts.
       const { activeAt = 0, earlierAt = Number.NEGATIVE_INFINITY } = listed.value;
-      if (activeAt >= from && earlierAt < from && (await passes(store, listed.value, filters))) yield listed;
+      if (activeAt >= from && earlierAt < from && (await passes(store, listed.value, scope))) yield listed;
     }
     return;
   }
-  const prefixes = filters.length > 0 ? filters.slice(0, 1) : [`${tenant}/`, requestIndexPrefix(tenant)];
-  for (const prefix of prefixes) {
+  const { user } = scope;
+  const agent = indexedAgent(scope);
+  if (user === undefined && agent !== undefined) return yield* sessionsOfAgent(store, { ...scope, agent }, after);
+  for (const prefix of user === undefined
+    ? [`${tenant}/`, requestIndexPrefix(tenant)]
+    : [personIndexPrefix(tenant, user)]) {
     for await (const listed of listFrom(store, prefix, after)) {
       if (listed.value.createdAt >= to) break;
-      if (await passes(store, listed.value, filters.slice(1))) yield listed;
+      if (await passes(store, listed.value, { ...scope, user: undefined })) yield listed;
+    }
+  }
+}
+
+async function* sessionsOfAgent(
+  store: Store,
+  { tenant, agent, to }: AuditScope & { readonly agent: string },
+  after = "",
+): AsyncGenerator<Stored<IndexEntry>> {
+  const prefix = agentsIndexPrefix(tenant);
+  const firstKeyAt = (createdAt: number): string => prefix + indexKeyOf({ createdAt, id: "" });
+  for await (const { value: hour } of documentsOf(agentHours(store), { prefix: agentHoursPrefix(tenant, agent) })) {
+    if (hour >= to) return;
+    if (firstKeyAt(hour + HOUR_MS) <= after) continue;
+    for await (const listed of listFrom(store, prefix, after > firstKeyAt(hour) ? after : firstKeyAt(hour))) {
+      if (listed.value.createdAt >= Math.min(to, hour + HOUR_MS)) break;
+      if (listed.value.agents?.includes(agent)) yield listed;
     }
   }
 }
@@ -57,7 +79,6 @@ export async function* latestCandidates(
 ): AsyncGenerator<Required<Pick<IndexEntry, "id" | "activeAt">>> {
   const { tenant, from = 0, to } = scope;
   const prefix = hourIndexPrefix(tenant);
-  const filters = filtersOf(scope);
   const start = Number.isFinite(to) ? prefix + hourKeyOf(to + HOUR_MS) : undefined;
   const latestFirst = (entries: IndexEntry[]) =>
     entries.map(({ id, activeAt = 0 }) => ({ id, activeAt })).sort((a, b) => b.activeAt - a.activeAt);
@@ -69,19 +90,21 @@ export async function* latestCandidates(
       yield* latestFirst(hour.entries);
       hour = { key, entries: [] };
     }
-    if (value.createdAt < to && (await passes(store, value, filters))) hour.entries.push(value);
+    if (value.createdAt < to && (await passes(store, value, scope))) hour.entries.push(value);
   }
   yield* latestFirst(hour.entries);
 }
 
-const filtersOf = ({ tenant, user, agent }: AuditScope): string[] => [
-  ...(user === undefined ? [] : [personIndexPrefix(tenant, user)]),
-  ...(agent === undefined || isServiceAddress(agent) ? [] : [agentIndexPrefix(tenant, agent)]),
-];
+/** Weir's own services are in nearly every session, so they are not indexed. */
+const indexedAgent = ({ agent }: AuditScope): string | undefined =>
+  agent === undefined || isServiceAddress(agent) ? undefined : agent;
 
-async function passes(store: Store, entry: IndexEntry, prefixes: readonly string[]): Promise<boolean> {
-  const index = sessionIndex(store);
-  return (await Promise.all(prefixes.map((prefix) => index.get(prefix + indexKeyOf(entry))))).every(Boolean);
+async function passes(store: Store, entry: IndexEntry, scope: AuditScope): Promise<boolean> {
+  const { tenant, user } = scope;
+  const agent = indexedAgent(scope);
+  const listedUnder = (prefix: string) => sessionIndex(store).get(prefix + indexKeyOf(entry));
+  if (user !== undefined && !(await listedUnder(personIndexPrefix(tenant, user)))) return false;
+  return agent === undefined || (await listedUnder(agentsIndexPrefix(tenant)))?.value.agents?.includes(agent) === true;
 }
 
 async function* listFrom(

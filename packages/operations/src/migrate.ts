@@ -1,4 +1,6 @@
 import {
+  agentHours,
+  agentHoursOf,
   DATA_FORMAT,
   type Environment,
   type IndexEntry,
@@ -29,12 +31,15 @@ const ENTRIES_PER_WRITE = 1_000;
 
 async function listAgain(env: Environment, isWanted: (state: SessionState) => boolean): Promise<void> {
   const entries: { id: string; value: IndexEntry }[] = [];
+  const hours = new Map<string, number>();
   for await (const { id } of listedSessions(env)) {
     const { state } = await RunLedger.of(env, id);
     if (isWanted(state)) for (const [key, value] of indexEntriesOf(state)) entries.push({ id: key, value });
+    for (const hour of agentHoursOf(state)) hours.set(hour.id, hour.value);
     if (entries.length >= ENTRIES_PER_WRITE) await sessionIndex(env.store).putMany(entries.splice(0));
   }
   await sessionIndex(env.store).putMany(entries);
+  await agentHours(env.store).putMany([...hours].map(([id, value]) => ({ id, value })));
 }
 
 /** Brings stored data up to this version's format, one step at a time. */

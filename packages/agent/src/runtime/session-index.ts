@@ -3,9 +3,13 @@ import { HOUR_MS, isShortLived, type SessionState, sessionTitle } from "@weir/co
 import type { SessionSummary } from "@weir/messages";
 import type { Store } from "@weir/store";
 
+const MAX_REMEMBERED_HOURS = 50_000;
+
 export interface IndexEntry extends SessionSummary {
   /** Only in the lists of a tenant and of a user. */
   readonly searchText?: string;
+  /** Only under `agentsIndexPrefix`: those that have had a firing. */
+  readonly agents?: readonly string[];
   /** When a run of it last failed. Only under `failureIndexPrefix`. */
   readonly failedAt?: number;
   /** Only under `hourIndexPrefix`: the time of its last record in that hour, and of its last before that hour. */
@@ -26,10 +30,9 @@ export const userIndexPrefix = (tenant: string, user: string): string =>
 /** The sessions in which a run has failed are listed again under this. */
 export const failureIndexPrefix = (tenant: string): string => `!${tenant}/`;
 
-/** For the audit, every session is listed again for each person, agent and hour in its footprint. No tenant has a `=`. */
+/** For the audit, every session is listed again with its agents, and for each person and active hour. No tenant has a `=`. */
 export const personIndexPrefix = (tenant: string, user: string): string => `!=person/${userIndexPrefix(tenant, user)}`;
-export const agentIndexPrefix = (tenant: string, agent: string): string =>
-  `!=agent/${tenant}/${encodeURIComponent(agent)}/`;
+export const agentsIndexPrefix = (tenant: string): string => `!=agents/${tenant}/`;
 export const hourIndexPrefix = (tenant: string): string => `!=hour/${tenant}/`;
 
 const padded = (time: number): string => String(time).padStart(15, "0");
@@ -56,11 +59,26 @@ export function indexEntriesOf(state: SessionState): [id: string, value: IndexEn
   const bare = { id, createdAt };
   for (const person of new Set(footprint.people.concat(user ?? [])))
     entries.push([personIndexPrefix(tenant, person), bare]);
-  for (const agent of footprint.agents) entries.push([agentIndexPrefix(tenant, agent), bare]);
+  if (footprint.agents.length > 0)
+    entries.push([agentsIndexPrefix(tenant), { ...bare, agents: [...footprint.agents] }]);
   const times = Object.values(footprint.hours).sort((a, b) => a - b);
   for (const [at, activeAt] of times.entries())
     entries.push([hourIndexPrefix(tenant) + hourKeyOf(activeAt), { ...bare, activeAt, earlierAt: times[at - 1] }]);
   return entries.map(([prefix, value]) => [prefix + indexKeyOf(state), value]);
+}
+
+/**
+ * The start of each hour in which a session that used an agent was created. It tells an audit by agent which parts of
+ * `agentsIndexPrefix` to read, at the price of one document for each hour, where one for each session slowed every step.
+ */
+export const agentHours = (store: Store) => store.collection<number>("runtime.agent-hours");
+
+export const agentHoursPrefix = (tenant: string, agent: string): string => `${tenant}/${encodeURIComponent(agent)}/`;
+
+export function agentHoursOf({ id, settings, createdAt, footprint }: SessionState): { id: string; value: number }[] {
+  if (!settings || isShortLived(id)) return [];
+  const [key, value] = [hourKeyOf(createdAt), createdAt - (createdAt % HOUR_MS)];
+  return footprint.agents.map((agent) => ({ id: agentHoursPrefix(settings.tenant, agent) + key, value }));
 }
 
 /** Keeps the lists in step with sessions' states, and writes only the entries that have changed. */
@@ -70,6 +88,8 @@ export class SessionIndexer {
   readonly #unwritten = new Map<string, IndexEntry>();
   /** By id: all that can change in each entry that has been queued. */
   readonly #known = new WeakMap<SessionState, Map<string, string>>();
+  readonly #unwrittenHours = new Map<string, number>();
+  readonly #writtenHours = new Set<string>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -86,15 +106,27 @@ export class SessionIndexer {
     const documents = [...this.#unwritten].map(([id, value]) => ({ id, value }));
     if (documents.length === 0) return;
     await durable();
-    await sessionIndex(this.#store).putMany(documents);
+    await Promise.all([sessionIndex(this.#store).putMany(documents), this.#writeHours()]);
     for (const { id, value } of documents) if (this.#unwritten.get(id) === value) this.#unwritten.delete(id);
   }
 
+  async #writeHours(): Promise<void> {
+    const hours = [...this.#unwrittenHours].map(([id, value]) => ({ id, value }));
+    if (hours.length > 0) await agentHours(this.#store).putMany(hours);
+    if (this.#writtenHours.size > MAX_REMEMBERED_HOURS) this.#writtenHours.clear();
+    for (const { id } of hours) {
+      this.#unwrittenHours.delete(id);
+      this.#writtenHours.add(id);
+    }
+  }
+
   #queue(state: SessionState): void {
+    for (const { id, value } of agentHoursOf(state))
+      if (!this.#writtenHours.has(id)) this.#unwrittenHours.set(id, value);
     const known = this.#known.get(state) ?? new Map<string, string>();
     this.#known.set(state, known);
     for (const [id, entry] of indexEntriesOf(state)) {
-      const version = `${entry.failedAt} ${entry.activeAt} ${entry.earlierAt} ${entry.searchText?.length} ${entry.title}`;
+      const version = `${entry.failedAt} ${entry.agents?.length} ${entry.activeAt} ${entry.earlierAt} ${entry.searchText?.length} ${entry.title}`;
       if (known.get(id) !== version) this.#unwritten.set(id, entry);
       known.set(id, version);
     }

@@ -49,8 +49,8 @@ export function open({ connection }: DriverTarget): Driver<QueryIn<"sql">> {
       return { ...sample, truncated: sample.truncated || share < 1 };
     },
     async query({ text, params = [] }, limits) {
-      await mustExist();
-      return readSqlite(path, text, params, limits);
+      // SQLite does not say why it cannot open a file.
+      return readSqlite(path, text, params, limits).catch((error) => mustExist().then(() => Promise.reject(error)));
     },
     close: async () => {},
   };

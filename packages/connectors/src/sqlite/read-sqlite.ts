@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { exactNumber, type Json, WeirError } from "@weir/core";
 import type { Rows, Scalar } from "../connector.ts";
@@ -6,6 +7,8 @@ import { type Limits, RowCollector } from "../driver.ts";
 import { decodeLeniently } from "../saved-text/index.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
 import { type ReadReply, type ReadRequest, readInChild, type SqliteValue } from "./reader-process.ts";
+
+const ROWS_PER_TURN = 10_000;
 
 /** Runs one SELECT on a file that is opened read-only. */
 export async function readSqlite(path: string, sql: string, params: readonly Scalar[], limits: Limits): Promise<Rows> {
@@ -23,7 +26,10 @@ export async function readSqlite(path: string, sql: string, params: readonly Sca
   if (reply.kind === "crash") reply = await readTextAsBytes(request, limits.signal);
   if (reply.kind !== "rows") throw failure(reply, path);
   const result = new RowCollector(limits);
-  reply.rows.every((row) => result.add(row.map(toJson)));
+  for (const [at, row] of reply.rows.entries()) {
+    if (!result.add(row.map(toJson))) break;
+    if (at % ROWS_PER_TURN === ROWS_PER_TURN - 1) await nextTurn();
+  }
   return { columns: reply.columns, rows: result.rows, truncated: result.truncated };
 }
 

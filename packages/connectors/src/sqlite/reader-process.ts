@@ -6,6 +6,8 @@ import { Slots } from "../slots.ts";
 
 const IDLE_MS = 30_000;
 const MAX_HEAP_BYTES = 2 ** 30;
+/** A message is decoded in one piece, so a large result comes in many. */
+const ROWS_PER_MESSAGE = 2000;
 const BUSY_TIMEOUT_MS = 5000;
 
 export type SqliteValue = string | number | bigint | Uint8Array | null;
@@ -44,12 +46,13 @@ process.on("message", ({ uri, check, text, params, maxRows, maxBytes }) => {
     inCheck = false;
     const statement = database.prepare(text).raw(true).safeIntegers(true);
     const rows = [];
-    let bytes = 0;
+    let count = 0, bytes = 0;
     for (const row of maxRows < 0 ? [] : statement.iterate(params)) {
       for (const value of row) bytes += 8 + (value?.length ?? 0);
-      if (rows.push(row) > maxRows || bytes > maxBytes) break;
+      if (rows.push(row) === ${ROWS_PER_MESSAGE}) process.send({ kind: "part", rows: rows.splice(0) });
+      if (++count > maxRows || bytes > maxBytes) break;
     }
-    finished = rows.length <= maxRows && bytes <= maxBytes;
+    finished = count <= maxRows && bytes <= maxBytes;
     process.send({ kind: "rows", columns: statement.columns().map(({ name }) => name), rows });
   } catch ({ code, message }) {
     process.send({ kind: "error", code: String(code), message, inCheck });
@@ -83,12 +86,14 @@ export function readInChild(request: ReadRequest, signal: AbortSignal): Promise<
 
 function exchange(child: ChildProcess, request: ReadRequest): Promise<ReadReply> {
   return new Promise((resolve) => {
-    const settle = (reply: ReadReply): void => {
-      child.off("message", settle).off("exit", crash).off("error", crash);
-      resolve(reply);
+    const parts: SqliteValue[][][] = [];
+    const take = (message: ReadReply | { readonly kind: "part"; readonly rows: SqliteValue[][] }): void => {
+      if (message.kind === "part") return void parts.push(message.rows);
+      child.off("message", take).off("exit", crash).off("error", crash);
+      resolve(message.kind === "rows" ? { ...message, rows: [...parts, message.rows].flat() } : message);
     };
-    const crash = (): void => settle({ kind: "crash" });
-    child.on("message", settle).on("exit", crash).on("error", crash).send(request);
+    const crash = (): void => take({ kind: "crash" });
+    child.on("message", take).on("exit", crash).on("error", crash).send(request);
   });
 }
 

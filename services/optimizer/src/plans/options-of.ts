@@ -35,11 +35,9 @@ export function optionsOf(task: Task, size: number | undefined, evidence: Eviden
   const strategies = evidence.learner.get(task);
   const usable = usableAmong(task.candidates, size, evidence);
   const alone = usable.map((one) => single(one, size, FREE, evidence, strategies));
-  const standIn = standInAmong(alone);
+  const standIn = alone.length > 1 ? standInAmong(alone) : undefined;
   const singles = alone.map((option) =>
-    alone.length > 1 && option.assumed?.length
-      ? single(candidateOf(option), size, standIn, evidence, strategies)
-      : option,
+    standIn && option.assumed?.length ? single(candidateOf(option), size, standIn, evidence, strategies) : option,
   );
   if (!strategies && !task.checker && !usable.some(({ cache }) => cache)) return singles;
 

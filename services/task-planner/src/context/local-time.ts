@@ -4,6 +4,8 @@ export interface LocalTime {
   /** ISO 8601, in UTC. */
   readonly instant: string;
   readonly timeZone: string;
+  /** In the zone, as YYYY-MM-DD. */
+  readonly day: string;
   /** For a prompt: "Thursday 2026-12-31, 09:30". */
   readonly text: string;
 }
@@ -17,7 +19,12 @@ export function localTime(now: string, timeZone: string): LocalTime {
   const noon = new Date(isDate ? `${now}T12:00:00Z` : now);
   const instant = isDate ? new Date(2 * noon.getTime() - Date.parse(`${wallClock(noon, timeZone).iso}:00Z`)) : noon;
   const { weekday, iso } = wallClock(instant, timeZone);
-  return { instant: instant.toISOString(), timeZone, text: `${weekday} ${isDate ? now : iso.replace("T", ", ")}` };
+  return {
+    instant: instant.toISOString(),
+    timeZone,
+    day: iso.slice(0, iso.indexOf("T")),
+    text: `${weekday} ${isDate ? now : iso.replace("T", ", ")}`,
+  };
 }
 
 function wallClock(instant: Date, timeZone: string): { weekday: string; iso: string } {

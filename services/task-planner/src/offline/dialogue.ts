@@ -37,7 +37,7 @@ export class Dialogue {
 
   constructor(turn: Turn, knowledge: Knowledge) {
     const { ctx, context } = turn;
-    const today = new Date(context.time.instant).toLocaleDateString("en-CA", { timeZone: context.time.timeZone });
+    const today = context.time.day;
     const allows = (agent: string): boolean => context.agents.has(agent);
     this.turn = turn;
     this.memo = readMemo(turn.memo);
