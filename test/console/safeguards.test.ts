@@ -118,7 +118,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.getByRole("alert").waitFor({ state: "detached" });
     await page.getByText("Waiting to be sent").waitFor({ state: "detached" });
     await see(page.getByRole("log"), "It comes to 3");
-    expect(await page.getByText("Are you there?", { exact: true }).count()).toBe(1);
+    expect(await page.getByRole("log").getByText("Are you there?", { exact: true }).count()).toBe(1);
   });
 
   it("shows nothing of a revoked user's to the next", async () => {

@@ -64,7 +64,7 @@ async function nextReply(session: Session, run: string, after: number, follow: b
 
 /** Prints a reply's tables and citations after its text. The cause of a failure goes to stderr, for the developer. */
 function showAttachments(
-  { text, tables, citations, suggestions = [], error, awaitsApproval }: Reply,
+  { kind, text, tables, citations, suggestions = [], error, awaitsApproval }: Reply,
   session: Session,
   kit: CommandKit,
 ): void {
@@ -78,7 +78,7 @@ function showAttachments(
   }
   for (const { ref, file, page, heading } of citations)
     writeLine(`[${ref}] ${[file, page && `page ${page}`, heading].filter(Boolean).join(", ")}`);
-  for (const suggestion of suggestions) writeLine(`Try: ${suggestion}`);
+  if (kind !== "answer") for (const suggestion of suggestions) writeLine(`Try: ${suggestion}`);
   const notes = [
     error && `(${error.code}: ${error.message})`,
     awaitsApproval && `(Decide it with: weir approvals. The session is ${session.id}.)`,

@@ -62,7 +62,9 @@ export function SessionPage({ id, tab, run }: SessionPageProps): ReactNode {
           <MembersButton view={view} />
           {mayWriteIn(overview, status.settings) && (
             <>
-              <ActionButton label="New conversation" icon="plus" look="icon" act={chat.startNew} />
+              {chat.entries.length > 0 && (
+                <ActionButton label="New conversation" icon="plus" look="icon" act={chat.startNew} />
+              )}
               <ConversationActions weir={weir} id={id} title={status.title} onDeleted={() => go("sessions")} />
             </>
           )}

@@ -85,7 +85,7 @@ function PanelHeader({ chat, view }: { readonly chat: Chat; readonly view: Sessi
           />
         )}
       </DialogButton>
-      <ActionButton label="New conversation" icon="plus" look="icon" act={chat.startNew} />
+      {chat.entries.length > 0 && <ActionButton label="New conversation" icon="plus" look="icon" act={chat.startNew} />}
     </div>
   );
 }

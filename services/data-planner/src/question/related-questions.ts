@@ -6,9 +6,11 @@ import {
   datesOf,
   type Entity,
   type Field,
+  isAdditive,
   isDated,
   isKey,
   isLabel,
+  isMoney,
   isQuantity,
   isText,
   type Schema,
@@ -56,9 +58,16 @@ async function readableQuestions(entity: Entity, schema: Schema, today: string):
 }
 
 function isCategory(field: Field): boolean {
-  const { distinct = 0, sampled = 0 } = field.column.profile ?? {};
-  const hasFewValues = distinct > 1 && distinct <= Math.min(MAX_GROUPS, sampled * 0.7);
+  const { distinct = 0, sampled = 0, nulls = 0 } = field.column.profile ?? {};
+  const hasFewValues = distinct > 1 && distinct <= Math.min(MAX_GROUPS, (sampled - nulls) * 0.7);
   return hasFewValues && isText(field) && !isKey(field) && !isLabel(field) && !isDated(field);
+}
+
+/** A whole number may be a phone, a room or a year, so it counts only where its name or its unit says what it measures. */
+function isMeasure(field: Field): boolean {
+  const { type, unit, name } = field.column;
+  const isFractional = type === "number" && !/^(?:lat|lng|lon)/i.test(name);
+  return isQuantity(field) && (isFractional || unit !== undefined || isMoney(field) || isAdditive(field));
 }
 
 function questionsAbout(entity: Entity, { metrics = [] }: CatalogSource): string[] {
@@ -66,7 +75,7 @@ function questionsAbout(entity: Entity, { metrics = [] }: CatalogSource): string
   const rows = things(entity);
   const fields = entity.fields.filter(({ column }) => !column.sensitive && !column.labels?.audience);
   const [category, otherCategory] = fields.filter(isCategory).map((field) => fieldName(field));
-  const [quantity] = fields.filter(isQuantity).map((field) => fieldName(field));
+  const [quantity] = fields.filter(isMeasure).map((field) => fieldName(field));
   const metric = metrics.find(({ table }) => table === entity.table.name)?.name;
   const hasDate = datesOf(entity).filter(isDated).length === 1;
   return [
