@@ -1,10 +1,8 @@
 import { type Failure, isServiceAddress, toFailure } from "@weir/core";
+import { isOutage } from "../runtime/environment.ts";
 import type { Attempt } from "./attempt.ts";
 
 export const OUTAGE_RETRY_MS = 1_000;
-
-/** The error codes of Weir's own back ends. A source that is down fails its query under another code. */
-const OUTAGE_CODES: ReadonlySet<string> = new Set(["store_unavailable", "log_unavailable"]);
 
 /** Whether a handler failed only because a back end is down, so that its firing should wait and run again. */
 export function waitsOutOutage({ firing, hosted, session, factory }: Attempt, { code }: Failure): boolean {
@@ -16,7 +14,7 @@ export function waitsOutOutage({ firing, hosted, session, factory }: Attempt, { 
   const isRecorded = Object.values(firing.steps).some(
     (step) => step.kind === "done" && step.result.error?.code === code,
   );
-  return (OUTAGE_CODES.has(code) || isStalled) && !isRecorded;
+  return (isOutage({ code }) || isStalled) && !isRecorded;
 }
 
 /** For a call that cannot be left to another attempt: it is made again until the back end is back, or the attempt ends. */
@@ -25,7 +23,7 @@ export async function throughOutage<T>(attempt: Attempt, call: () => Promise<T>)
     try {
       return await call();
     } catch (error) {
-      if (!OUTAGE_CODES.has(toFailure(error).code)) throw error;
+      if (!isOutage(toFailure(error))) throw error;
     }
     await new Promise<void>((resolve) => attempt.factory.env.clock.after(OUTAGE_RETRY_MS, resolve));
     attempt.throwIfInterrupted();

@@ -19,6 +19,13 @@ export interface Environment {
   unique(): string;
 }
 
+/**
+ * Whether an error says that Weir's own log or store is down. A handler that throws it runs again once they are back,
+ * so it must not catch it. A source that is down fails its query under another code.
+ */
+export const isOutage = ({ code }: { readonly code: string }): boolean =>
+  code === "store_unavailable" || code === "log_unavailable";
+
 /** Node runs a longer timer at once. Whoever is woken early finds nothing due, and waits again. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 

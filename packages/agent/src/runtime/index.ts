@@ -2,7 +2,7 @@ export * from "./archive.ts";
 export * from "./checkpoints.ts";
 export * from "./codec.ts";
 export * from "./data-format.ts";
-export { type Clock, type Environment, randomUniques, systemClock } from "./environment.ts";
+export { type Clock, type Environment, isOutage, randomUniques, systemClock } from "./environment.ts";
 export type { LiveSession } from "./live-session.ts";
 export { OffsetStore } from "./offset-store.ts";
 export { liveAgentsIn } from "./presence.ts";

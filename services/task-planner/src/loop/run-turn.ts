@@ -1,4 +1,4 @@
-import type { Context, RunInfo } from "@weir/agent";
+import { type Context, isOutage, type RunInfo } from "@weir/agent";
 import {
   CONFIRMATION_REQUIRED,
   type Failure,
@@ -149,7 +149,7 @@ export class TurnLoop {
 
   /** Whatever goes wrong, the person is told in plain words, with all that was done before it. */
   #fail(thrown: unknown, reply: ReplyText): Conclusion {
-    if (!(thrown instanceof WeirError) || this.#ctx.signal.aborted) throw thrown;
+    if (!(thrown instanceof WeirError) || isOutage(thrown) || this.#ctx.signal.aborted) throw thrown;
     const error = toFailure(thrown);
     this.#failure = error.code === MOVED_ON ? { ...error, code: "cancelled" } : error;
     const tables = mainTables(this.#fresh);
