@@ -1,5 +1,5 @@
 import type { Message } from "weir";
-import type { Order } from "./customers.ts";
+import type { Conversation, Order } from "./customers.ts";
 
 export interface Audit {
   readonly runsDone: number;
@@ -10,6 +10,12 @@ export interface Audit {
   readonly questions: number;
   /** Streams that a new attempt started again. */
   readonly resets: number;
+}
+
+export interface ConversationAudit {
+  /** Those that asked for a confirmation, and then paid exactly what was confirmed, or nothing after a no. */
+  readonly conversationsDone: number;
+  readonly unconfirmedWrites: number;
 }
 
 const repeats = (keys: readonly unknown[]): number => keys.length - new Set(keys).size;
@@ -42,5 +48,22 @@ export function audit(orders: readonly Order[], histories: Map<string, Message[]
     repeatedOnceActions: repeats(payments.map((payment) => payment.split("/")[0])),
     questions: count("form"),
     resets: count("stream.reset"),
+  };
+}
+
+/** A payment that was made twice counts in `repeatedOnceActions`. */
+export function auditConversations(
+  conversations: readonly Conversation[],
+  payments: readonly string[],
+): ConversationAudit {
+  const outcomes = conversations.map(({ order, shown, saidYes }) => ({
+    wasAsked: shown !== undefined,
+    confirmed: saidYes ? [shown] : [],
+    paid: payments.filter((payment) => payment.startsWith(`${order}/`)),
+  }));
+  return {
+    conversationsDone: outcomes.filter(({ wasAsked, confirmed, paid }) => wasAsked && `${paid}` === `${confirmed}`)
+      .length,
+    unconfirmedWrites: outcomes.flatMap(({ confirmed, paid }) => paid.filter((one) => !confirmed.includes(one))).length,
   };
 }

@@ -5,11 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createWeir, type Message, type Session } from "weir";
 import { Deployment } from "../support/deployment.ts";
 import { ownServer } from "../support/own-server.ts";
-import { type Audit, audit } from "./audit.ts";
-import { answerQuestions, type Order, paymentsIn, placeOrder } from "./customers.ts";
+import { type Audit, audit, auditConversations, type ConversationAudit } from "./audit.ts";
+import { answerQuestions, type Conversation, converse, type Order, paymentsIn, placeOrder } from "./customers.ts";
+import { startModelServer } from "./model-server.ts";
 import { FAULTS, Troublemaker } from "./troublemaker.ts";
 
 const SESSIONS = 36;
+export const CONVERSATIONS_PER_FAULT = 6;
 const ROUND_TIMEOUT_MS = 300_000;
 
 export interface ChaosOptions {
@@ -19,8 +21,8 @@ export interface ChaosOptions {
   report?(line: string): void;
 }
 
-/** Four-step runs on a real broker and a real MongoDB of its own, while their processes are killed and paused. */
-export async function chaos(options: ChaosOptions): Promise<Audit> {
+/** Four-step runs and conversations on a real broker and a real MongoDB of its own, while their processes are killed and paused. */
+export async function chaos(options: ChaosOptions): Promise<Audit & ConversationAudit> {
   const undo: (() => Promise<unknown>)[] = [];
   try {
     const broker = await ownServer("kafka");
@@ -29,7 +31,11 @@ export async function chaos(options: ChaosOptions): Promise<Audit> {
     undo.push(mongodb.remove);
     const payments = join(mongodb.dir, "payments.txt");
     writeFileSync(payments, "");
-    const env = { CHAOS_PAYMENTS: payments };
+    const model = await startModelServer();
+    undo.push(model.close);
+    const config = join(mongodb.dir, "weir.yaml");
+    writeFileSync(config, JSON.stringify({ model: "scripted", models: { scripted: { baseUrl: model.baseUrl } } }));
+    const env = { CHAOS_PAYMENTS: payments, WEIR_CONFIG: config };
     const deployment = new Deployment({
       broker: broker.address,
       mongodb: mongodb.address,
@@ -39,8 +45,9 @@ export async function chaos(options: ChaosOptions): Promise<Audit> {
     undo.push(() => deployment.close());
     const troublemaker = new Troublemaker(deployment, broker);
     await troublemaker.start();
-    const orders = await trade(deployment, troublemaker, payments, options);
-    return audit(orders, await historiesOf(deployment, orders), paymentsIn(payments));
+    const { orders, conversations } = await trade(deployment, troublemaker, payments, options);
+    const [histories, paid] = [await historiesOf(deployment, orders), paymentsIn(payments)];
+    return { ...audit(orders, histories, paid), ...auditConversations(conversations, paid) };
   } finally {
     for (const step of undo.reverse()) await step();
   }
@@ -51,7 +58,7 @@ async function trade(
   troublemaker: Troublemaker,
   payments: string,
   options: ChaosOptions,
-): Promise<Order[]> {
+): Promise<{ orders: Order[]; conversations: Conversation[] }> {
   const { runs, faults, report } = options;
   const weir = await createWeir(deployment.settings);
   const closing = new AbortController();
@@ -61,8 +68,12 @@ async function trade(
       Array.from({ length: SESSIONS }, () => weir.sessions.create({ agents: ["clerk"] })),
     );
     const inquiry = { payments, signal: closing.signal, isSettled: () => troublemaker.isSettled };
-    const people = Promise.all(sessions.map((session) => answerQuestions(session, inquiry)));
+    const chats: Session[] = await Promise.all(
+      Array.from({ length: faults * CONVERSATIONS_PER_FAULT }, () => weir.sessions.create({ sources: [] })),
+    );
+    const people = Promise.all([...sessions, ...chats].map((session) => answerQuestions(session, inquiry)));
     const orders: Order[] = [];
+    const conversations: Conversation[] = [];
     for (let round = 0; round < faults; round++) {
       const [first, end] = [orders.length, Math.round((runs * (round + 1)) / faults)];
       const fault = FAULTS[round % FAULTS.length];
@@ -71,14 +82,19 @@ async function trade(
         await sleep(index * 25);
         orders.push(await placeOrder(sessions[(first + index) % SESSIONS], `order${first + index}`));
       });
+      // They start at different times, so that the fault finds them before, at and after their confirmations.
+      const held = chats.splice(0, CONVERSATIONS_PER_FAULT).map(async (session, index) => {
+        await sleep(index * 100);
+        conversations.push(await converse(session, `chat${round}.${index}`, index % 3 > 0));
+      });
       const struck = (async () => {
         while (paymentsIn(payments).length < paidBefore + placed.length / 4) await sleep(10, undefined, closing);
         report?.(`${orders.length} runs have ended and ${end - orders.length} have not: ${fault}`);
         await troublemaker.strike(fault);
       })();
-      await Promise.race([Promise.all([...placed, struck]), people, stuck(fault, deployment, closing.signal)]);
+      await Promise.race([Promise.all([...placed, ...held, struck]), people, stuck(fault, deployment, closing.signal)]);
     }
-    return orders;
+    return { orders, conversations };
   } finally {
     closing.abort();
     await weir.close();

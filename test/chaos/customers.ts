@@ -43,6 +43,28 @@ export async function placeOrder(session: Session, id: string): Promise<Order> {
   return { id, session: session.id, seq, run };
 }
 
+/** A conversation that asked for a payment, as its customer saw it. */
+export interface Conversation {
+  readonly order: string;
+  /** The reservation that the customer was asked to confirm. Undefined if they were not asked. */
+  readonly shown: string | undefined;
+  readonly saidYes: boolean;
+}
+
+/** Asks for a payment, and answers the confirmation. A second yes follows, which must confirm nothing. */
+export async function converse(session: Session, order: string, saidYes: boolean): Promise<Conversation> {
+  async function say(id: string, message: string) {
+    const reply = await persistently(() => session.chat({ id, message }));
+    // A turn whose payment was interrupted replies at once that it waits for a person.
+    if (reply.kind !== "confirm") for await (const _ of session.read({ run: id, include: ["run.finished"] })) break;
+    return reply;
+  }
+  const { actions } = await say("ask", `Pay for ${order}`);
+  await say("answer", saidYes ? "yes" : "no");
+  await say("again", "yes");
+  return { order, shown: actions?.[0].arguments.reservation, saidYes };
+}
+
 export interface Inquiry {
   readonly payments: string;
   readonly signal: AbortSignal;
@@ -60,5 +82,6 @@ export async function answerQuestions(session: Session, { payments, signal, isSe
       if (error.code !== "not_found" && !signal.aborted) throw error;
     });
   };
-  for await (const { value } of session.read({ include: ["form"], signal })) await answer(value);
+  for await (const { value } of session.read({ include: ["form"], signal }))
+    if (value.schema.type !== "boolean") await answer(value);
 }

@@ -1,12 +1,13 @@
 import { parseArgs } from "node:util";
-import { chaos } from "./chaos.ts";
+import { CONVERSATIONS_PER_FAULT, chaos } from "./chaos.ts";
 
 const { values } = parseArgs({
   options: { runs: { type: "string", default: "1000" }, faults: { type: "string", default: "12" } },
 });
 
-const runs = Number(values.runs);
-const result = await chaos({ runs, faults: Number(values.faults), report: console.error });
-console.log(JSON.stringify({ runs, ...result }, undefined, 2));
-if (result.runsDone !== runs || result.messagesLost + result.doubleOutcomes + result.repeatedOnceActions > 0)
-  process.exitCode = 1;
+const [runs, faults] = [Number(values.runs), Number(values.faults)];
+const conversations = faults * CONVERSATIONS_PER_FAULT;
+const result = await chaos({ runs, faults, report: console.error });
+console.log(JSON.stringify({ runs, conversations, ...result }, undefined, 2));
+const violations = result.messagesLost + result.doubleOutcomes + result.repeatedOnceActions + result.unconfirmedWrites;
+if (result.runsDone !== runs || result.conversationsDone !== conversations || violations > 0) process.exitCode = 1;

@@ -3,9 +3,11 @@ import type { Deployment, Served } from "../support/deployment.ts";
 import type { OwnServer } from "../support/own-server.ts";
 
 const FACTORY = ["agent-factory", "--agents", "test/chaos/agents.ts"];
+/** A fault of the coordinator then strikes conversations too. */
+const COORDINATOR = ["coordinator", "task-planner"];
 const REPLICAS = {
   factory: [FACTORY, FACTORY],
-  coordinator: [["coordinator"], ["coordinator"]],
+  coordinator: [COORDINATOR, COORDINATOR],
   archiver: [["archiver"]],
 };
 /** After a pause or an outage, how long a worker that holds a claim is given to act on it. */

@@ -1,38 +1,48 @@
-import { type Agent, type Context, defineAgent, streaming } from "@weir/agent";
+import { type Agent, type Context, defineAgent, type Environment, streaming } from "@weir/agent";
 import { toNanos, WeirError } from "@weir/core";
-import type { ChatModel, ChatModels } from "@weir/models";
+import type { ChatModel } from "@weir/models";
 import { z } from "zod";
 import type { Process } from "./world.ts";
 
-const WORST_CALL_USD = 0.01;
+export const WORST_CALL_USD = 0.01;
 
 /** What really happened outside Weir, whatever its log says. */
 export class Outside {
   /** By its input: how often the action that must never repeat was issued. */
   readonly issued = new Map<string, number>();
+  /** The orders whose payment was undone. */
+  readonly refunded = new Set<string>();
   /** By session. */
   readonly billedNanos = new Map<string, number>();
   modelCalls = 0;
 }
 
-interface Site {
+export interface Site {
   readonly process: Process;
   readonly outside: Outside;
 }
 
+/** What the simulated processes host. */
+export interface Workload {
+  agents(role: "factory" | "coordinator", env: Environment): readonly Agent[];
+  model(site: Site): ChatModel;
+}
+
 const sites = new WeakMap<Context, Site>();
 
+export const siteOf = (ctx: Context): Site => sites.get(ctx) as Site;
+
 /** The code of a killed process runs on to its next wait, but can no longer touch the world. */
-function act({ process, outside }: Site, action: (outside: Outside) => void): void {
+export function act({ process, outside }: Site, action: (outside: Outside) => void): void {
   if (!process.dead) action(outside);
 }
 
-function work(ctx: Context): Promise<void> {
-  const { process } = sites.get(ctx) as Site;
+export function work(ctx: Context): Promise<void> {
+  const { process } = siteOf(ctx);
   return process.sleep(process.world.random.pick([1, 20, 200, 1_500]));
 }
 
-function bill(site: Site, session: string): number {
+export function bill(site: Site, session: string): number {
   const costUsd = site.process.world.random.between(1, 10) * (WORST_CALL_USD / 10);
   act(site, ({ billedNanos }) => billedNanos.set(session, (billedNanos.get(session) ?? 0) + toNanos(costUsd)));
   return costUsd;
@@ -73,7 +83,7 @@ const echoer = defineAgent({
   },
 });
 
-const payer = defineAgent({
+export const payer = defineAgent({
   name: "payer",
   effect: "once",
   inputs: { pair: z.array(z.string()) },
@@ -81,20 +91,20 @@ const payer = defineAgent({
   listen: { pair: { include: ["pair"] } },
   async process({ pair }, ctx) {
     const key = `${pair}`;
-    act(sites.get(ctx) as Site, ({ issued }) => issued.set(key, (issued.get(key) ?? 0) + 1));
+    act(siteOf(ctx), ({ issued }) => issued.set(key, (issued.get(key) ?? 0) + 1));
     await work(ctx);
     return { paid: true };
   },
 });
 
-const helper = defineAgent({
+export const helper = defineAgent({
   name: "helper",
   maxCostUsd: WORST_CALL_USD,
   retries: 100,
   inputs: { ticket: z.string() },
   outputs: { stamped: z.string() },
   async process({ ticket }, ctx) {
-    const site = sites.get(ctx) as Site;
+    const site = siteOf(ctx);
     ctx.charge({ costUsd: bill(site, ctx.session.id) });
     await work(ctx);
     if (site.process.world.random.chance(0.2)) throw new WeirError("flaky", "Try again.", { retryable: true });
@@ -109,7 +119,7 @@ const boss = defineAgent({
   outputs: { report: z.object({ job: z.string(), ticket: z.string(), stamped: z.string() }) },
   listen: { job: { include: ["job"] } },
   async process({ job }, ctx) {
-    const { process } = sites.get(ctx) as Site;
+    const { process } = siteOf(ctx);
     const ticket = await ctx.step("ticket", () => `${process.world.random.fraction()}`);
     const { stamped } = await ctx.call("helper", { ticket }, { name: "stamp" });
     await ctx.sleep(job.sleepMs);
@@ -130,7 +140,7 @@ const spender = defineAgent({
   },
 });
 
-const bookkeeper = defineAgent({
+export const bookkeeper = defineAgent({
   name: "usage.record",
   inputs: { usage: z.unknown() },
   listen: { usage: { include: ["usage.record"] } },
@@ -152,10 +162,10 @@ export function hostedAt(site: Site, agents: readonly Agent[]): Agent[] {
 }
 
 /** A model that answers differently each time: every word is the number of the call. The prompt names who pays. */
-export function modelsAt(site: Site): ChatModels {
+function fickleModel(site: Site): ChatModel {
   const { process, outside } = site;
   const { random } = process.world;
-  const model: ChatModel = {
+  return {
     name: "fickle",
     worstCase: () => ({ costUsd: WORST_CALL_USD, tokens: 0 }),
     async chat({ messages, onText }) {
@@ -168,5 +178,10 @@ export function modelsAt(site: Site): ChatModels {
       return { text: words.join(""), toolCalls: [], model: "fickle", usage: { costUsd, tokens: 0 } };
     },
   };
-  return { names: [model.name], get: () => model, close: async () => {} };
 }
+
+/** Agents that trigger each other by tags. */
+export const LISTENERS: Workload = {
+  agents: (role) => (role === "factory" ? FACTORY_AGENTS : COORDINATOR_AGENTS),
+  model: fickleModel,
+};

@@ -5,6 +5,7 @@ import {
   DEFAULT_TENANT,
   ledgerSessionId,
   type Message,
+  REPLY_TEXT,
   type SessionState,
   snapshotSession,
   toNanos,
@@ -14,7 +15,10 @@ import { entriesOf, fromArchive, fromSnapshot, replay } from "./replays.ts";
 import type { Conversation, Users } from "./users.ts";
 
 /** The only failures that the workload earns. No fault of the cluster may fail a firing. */
-const EARNED_FAILURES = ["budget_exceeded", "outcome_unknown", "upstream_failed"];
+const EARNED_FAILURES = ["budget_exceeded", "outcome_unknown", "upstream_failed", "rejected", "previewed"];
+
+/** Services commit these beside their main output. */
+const SIDE_OUTPUTS = ["stats.observe", REPLY_TEXT];
 
 /** What the checks see of one session: above all `shown`, which is what its user saw. */
 export interface Evidence extends Conversation {
@@ -46,7 +50,9 @@ export const CHECKS = {
   },
 
   "each firing has one outcome"({ shown }: Evidence) {
-    const outcomes = shown.filter(({ firing, kind, tags }) => firing && (kind === "data" || tags[0] === "error"));
+    const outcomes = shown.filter(
+      ({ firing, kind, tags }) => firing && (kind === "data" ? !SIDE_OUTPUTS.includes(tags[0]) : tags[0] === "error"),
+    );
     assert.deepEqual(
       [...new Set(outcomes.map(({ firing }) => firing))],
       outcomes.map(({ firing }) => firing),
@@ -74,8 +80,9 @@ export const CHECKS = {
     for (const { kind, tags, stream, value } of shown) {
       if (tags[0] === "stream.reset") screens.delete(stream);
       if (kind === "chunk") screens.set(stream, (screens.get(stream) ?? "") + value);
-      if (kind === "chunk") assert.equal(new Set(screens.get(stream)?.trim().split(" ")).size, 1, screens.get(stream));
-      if (kind === "data" && tags[0] === "text") assert.equal(screens.get(stream), value);
+      if (kind === "chunk" && tags[0] === "text")
+        assert.equal(new Set(screens.get(stream)?.trim().split(" ")).size, 1, screens.get(stream));
+      if (kind === "data" && ["text", REPLY_TEXT].includes(tags[0])) assert.equal(screens.get(stream), value);
     }
     for (const echo of values(shown, "echo"))
       assert(values(shown, "text").includes(echo), `"${echo}" was never committed`);
@@ -101,6 +108,33 @@ export const CHECKS = {
       [...cluster.outside.issued].filter(([, times]) => times > 1),
       [],
     );
+  },
+
+  "a planner writes only what was confirmed, and once"({ cluster, users }: Evidence) {
+    const paid = [...cluster.outside.issued.keys()].filter((pair) => pair.startsWith("chat-"));
+    const confirmed = users.conversations.flatMap(({ confirmed }) => [...confirmed]);
+    const everything = users.conversations.flatMap(({ shown }) => shown);
+    const givenUp = everything.filter(({ from, tags }) => from === "payer" && ["error", "cancel"].includes(tags[0]));
+    assert.deepEqual(
+      paid.filter((pair) => !confirmed.includes(pair)),
+      [],
+    );
+    if (!givenUp.some(({ value }) => value.code !== "previewed")) assert.deepEqual(paid.sort(), confirmed.sort());
+  },
+
+  "a plan acts on committed results, and is undone if it fails"({ cluster, shown }: Evidence) {
+    const { issued, refunded } = cluster.outside;
+    for (const { run: order, value } of data(shown, "plan.ready").filter(({ value }) => value.input)) {
+      const ofRun = shown.filter(({ run }) => run === order);
+      const [quotes, ends] = [values(ofRun, "quote"), values(ofRun, "run.finished")];
+      assert.deepEqual([quotes.length, ends.length], [1, 1]);
+      const paid = [...issued.keys()].filter((pair) => pair.startsWith(`${order},`));
+      const isPaid = data(ofRun, "paid").length > 0;
+      assert.deepEqual(paid, isPaid || paid.length > 0 ? [`${quotes[0]}`] : []);
+      assert.equal(ends[0].status, isPaid && value.input.passes ? "done" : "failed");
+      if (ends[0].status === "done") assert.deepEqual(ends[0].outputs.stamps, quotes[0]);
+      assert.equal(refunded.has(order), isPaid && !value.input.passes);
+    }
   },
 
   "spend is within budget"({ cluster, id, budgetUsd }: Evidence) {
@@ -129,7 +163,15 @@ export const CHECKS = {
     assert.deepEqual([users.unfinished, [...state.firings.keys()], [...state.outbox.keys()]], [0, [], []]);
     const watermark = await archiveWatermarks(cluster.store.direct).get(`${partition}`);
     assert.equal(watermark?.value, cluster.broker.entries[partition].length, "the archiver is behind");
-    const failures = shown.filter(({ tags }) => tags[0] === "error" || tags[0] === "cancel");
+    const failedTurns = values(shown, "run.finished").filter(
+      ({ status, outputs }) => outputs.reply && status === "failed",
+    );
+    assert.deepEqual(failedTurns, []);
+    // A plan whose payment a person gave up on cancels its other steps.
+    const givenUp = shown.filter(({ run, value }) => run && value?.code === "outcome_unknown").map(({ run }) => run);
+    const failures = shown.filter(
+      ({ tags, run }) => tags[0] === "error" || (tags[0] === "cancel" && !givenUp.includes(run)),
+    );
     assert.deepEqual(
       failures.map(({ from, value }) => ({ from, ...value })).filter(({ code }) => !EARNED_FAILURES.includes(code)),
       [],

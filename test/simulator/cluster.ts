@@ -1,11 +1,14 @@
 import { type Environment, Runtime, type SharedBudgets } from "@weir/agent";
 import { startArchiver } from "@weir/archiver";
-import { COORDINATOR_AGENTS, FACTORY_AGENTS, hostedAt, modelsAt, Outside } from "./agents.ts";
+import { compilePolicy } from "@weir/policy";
+import { hostedAt, Outside, type Workload } from "./agents.ts";
 import { type CrashPoint, FakeBroker } from "./fake-broker.ts";
 import { FakeStore } from "./fake-store.ts";
 import { Process, type World } from "./world.ts";
 
 const ROLES = ["client", "factory", "factory", "coordinator", "coordinator", "archiver", "archiver"] as const;
+/** The built-in rules, under which a planner's write needs a confirmation. */
+const POLICY = await compilePolicy(undefined);
 type Role = (typeof ROLES)[number];
 
 export interface Node {
@@ -27,9 +30,16 @@ export class Cluster {
   readonly budgets: SharedBudgets | undefined;
   /** Every life of every process, the dead too. */
   readonly lives: Node[] = [];
+  readonly #workload: Workload;
 
-  constructor(world: World, budgets: SharedBudgets | undefined, crashPoint: CrashPoint | undefined) {
+  constructor(
+    world: World,
+    workload: Workload,
+    budgets: SharedBudgets | undefined,
+    crashPoint: CrashPoint | undefined,
+  ) {
     this.world = world;
+    this.#workload = workload;
     this.budgets = budgets;
     this.broker = new FakeBroker(world, crashPoint);
     for (const role of ROLES) this.#start(role);
@@ -63,12 +73,14 @@ export class Cluster {
 
   #runtime(role: Role, process: Process, env: Environment): Runtime {
     const site = { process, outside: this.outside };
-    const agents = role === "client" ? [] : role === "factory" ? FACTORY_AGENTS : COORDINATOR_AGENTS;
+    const agents = role === "client" ? [] : this.#workload.agents(role, env);
+    const model = this.#workload.model(site);
     return new Runtime(env, {
       group: role,
       supervises: role === "coordinator",
       agents: hostedAt(site, agents),
-      models: modelsAt(site),
+      models: { names: [model.name], get: () => model, close: async () => {} },
+      policy: POLICY,
       budgets: this.budgets,
     });
   }

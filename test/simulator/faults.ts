@@ -30,6 +30,12 @@ const FAULTS = {
   rebalance: ({ broker }) => broker.groups.rebalanceOne(),
   twoOwners: ({ broker, world }) => broker.groups.deceiveOne(world.random.between(500, 10_000)),
   brokenFollower: ({ broker }) => broker.breakOneFollower(),
+  lostWakeUps({ world }) {
+    world.rates = { ...world.rates, lostWakeUp: 1 };
+    world.schedule(3_000, () => {
+      world.rates = { ...world.rates, lostWakeUp: 0 };
+    });
+  },
   archiverLag(cluster) {
     for (const node of cluster.living) if (node.role === "archiver") pause(cluster, node, 15_000);
   },
@@ -78,7 +84,7 @@ export function injectFaults(cluster: Cluster, durationMs: number): void {
     refusal: rate(0.1),
     lostAck: rate(0.1),
     copy: rate(0.2),
-    lostWakeUp: rate(1),
+    lostWakeUp: rate(0.8),
     storeFault: rate(0.08),
     slowness: rate(0.04),
   };

@@ -74,6 +74,20 @@ export const GUARDS: Record<string, Guard> = {
     on: "if (firing.issued)",
     off: "if (false)",
   },
+  "a turn declines what the person did not confirm": {
+    check: "a planner writes only what was confirmed, and once",
+    file: "services/task-planner/src/loop/run-turn.ts",
+    on: 'plain ? "yes" : "no"',
+    off: '"yes"',
+    scenario: "assistant",
+  },
+  "a new coordinator gets the results of the calls that were made": {
+    check: "a plan acts on committed results, and is undone if it fails",
+    file: "services/coordinator/src/drive-run.ts",
+    on: "command.inputs, command)",
+    off: "command.inputs, { ...command, name: name + ctx.attempt.epoch })",
+    scenario: "assistant",
+  },
   "the fold refuses a reservation that does not fit": {
     check: "spend is within budget",
     file: `${FOLD}/accounts.ts`,
@@ -91,6 +105,7 @@ export const GUARDS: Record<string, Guard> = {
     file: "packages/agent/src/runtime/runtime.ts",
     on: "this.#repeatWakeUps();",
     off: "",
+    scenario: "lost-wake-ups",
   },
   "a new owner takes up the checkpoint's timers": {
     check: "work goes on once faults stop",

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { CHECKS } from "./checks.ts";
 import { type Outcome, simulate } from "./simulate.ts";
 
 const DETAIL_CHARACTERS = 1200;
@@ -6,15 +7,25 @@ const DETAIL_CHARACTERS = 1200;
 const { values } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
-    scenario: { type: "string", default: "mixed" },
+    /** Of several, the seed decides which: its remainder by their number. */
+    scenario: { type: "string", default: "assistant,mixed" },
     count: { type: "string", default: "1" },
     /** In place of random faults: for each append of the seed's run, one run that crashes before it and one after. */
     "every-crash": { type: "boolean" },
+    /** With `every-crash`: only every nth append. */
+    stride: { type: "string", default: "1" },
+    /** Lists the checks, and runs nothing. */
+    checks: { type: "boolean" },
     /** Stops at the first seed that fails this check. */
     until: { type: "string" },
     log: { type: "boolean" },
   },
 });
+
+if (values.checks) {
+  console.log(Object.keys(CHECKS).join("\n"));
+  process.exit();
+}
 
 let runs = 0;
 let failed = 0;
@@ -28,21 +39,16 @@ function report(name: string, { failures, cluster }: Outcome): void {
     console.log(`${name} fails "${check}": ${detail.slice(0, DETAIL_CHARACTERS)}`);
 }
 
-const first = Number(values.seed);
+const [first, stride] = [Number(values.seed), Number(values.stride)];
+const scenarios = values.scenario.split(",");
 for (let seed = first; seed < first + Number(values.count); seed++) {
-  const outcome = await simulate(
-    seed,
-    values.scenario,
-    values["every-crash"] ? { append: 0, when: "before" } : undefined,
-  );
+  const scenario = scenarios[seed % scenarios.length];
+  const outcome = await simulate(seed, scenario, values["every-crash"] ? { append: 0, when: "before" } : undefined);
   report(`Seed ${seed}`, outcome);
   if (outcome.failures.some(({ check }) => check === values.until)) break;
-  for (let append = 1; values["every-crash"] && append <= outcome.appends; append++) {
+  for (let append = stride; values["every-crash"] && append <= outcome.appends; append += stride) {
     for (const when of ["before", "after"] as const) {
-      report(
-        `Seed ${seed}, with a crash ${when} append ${append},`,
-        await simulate(seed, values.scenario, { append, when }),
-      );
+      report(`Seed ${seed}, with a crash ${when} append ${append},`, await simulate(seed, scenario, { append, when }));
     }
   }
 }

@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
 import { messageOf } from "@weir/core";
+import { LISTENERS } from "./agents.ts";
+import { ASSISTANT } from "./assistant.ts";
 import { CHECKS } from "./checks.ts";
 import { Cluster } from "./cluster.ts";
 import type { CrashPoint } from "./fake-broker.ts";
@@ -25,7 +26,7 @@ export async function simulate(seed: number, scenarioName: string, crashPoint?: 
   const { random } = world;
   const scenario = SCENARIOS[scenarioName](random);
   const budgets = scenario.tenantUsd ? { tenant: { costUsd: scenario.tenantUsd, per: "day" as const } } : undefined;
-  const cluster = new Cluster(world, budgets, crashPoint);
+  const cluster = new Cluster(world, scenario.hasAssistant ? ASSISTANT : LISTENERS, budgets, crashPoint);
   const stormMs = scenario.storm?.toMs ?? random.pick([5_000, 15_000, 60_000]);
   const users = new Users(cluster, scenario, stormMs / 2);
   if (scenario.storm) repeatFaults(cluster, scenario.storm);
@@ -49,10 +50,6 @@ export async function simulate(seed: number, scenarioName: string, crashPoint?: 
     }
   }
   return { failures, appends: cluster.broker.appends, cluster };
-}
-
-export function digestOf({ cluster }: Outcome): string {
-  return createHash("sha256").update(JSON.stringify(cluster.broker.entries)).digest("hex");
 }
 
 async function runUntilQuiet({ world, broker }: Cluster, users: Users, stormMs: number): Promise<void> {

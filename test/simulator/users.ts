@@ -1,7 +1,9 @@
 import { type Environment, type LiveSession, readMessages } from "@weir/agent";
 import { DEFAULT_TENANT, FOLD_VERSION, joiningOf, keptSessionId, type Message, TRUSTED } from "@weir/core";
 import { COORDINATOR_AGENTS, FACTORY_AGENTS } from "./agents.ts";
+import { CHAT_SESSION } from "./assistant.ts";
 import type { Cluster } from "./cluster.ts";
+import { Customer } from "./customers.ts";
 import { PARTITIONS } from "./fake-broker.ts";
 import type { Scenario } from "./scenarios.ts";
 
@@ -17,6 +19,8 @@ export interface Conversation {
   readonly budgetUsd: number;
   /** Each post's value, and the `seq` that it was acknowledged with. */
   readonly acknowledged: Map<unknown, number>;
+  /** The payments that its user has said yes to. */
+  readonly confirmed: Set<string>;
   /** All that its reader was given, across the client's crashes. */
   readonly shown: Message[];
 }
@@ -29,29 +33,33 @@ export class Users {
   readonly #cluster: Cluster;
 
   constructor(cluster: Cluster, scenario: Scenario, postingMs: number) {
-    const { sessions, spree } = scenario;
+    const { sessions, spree, hasAssistant } = scenario;
     this.#cluster = cluster;
     this.conversations = Array.from({ length: sessions }, (_, index) => ({
       id: keptSessionId(index % PARTITIONS, `user${index}`),
       partition: index % PARTITIONS,
       budgetUsd: scenario.budgetUsd(),
       acknowledged: new Map(),
+      confirmed: new Set(),
       shown: [],
     }));
     void this.#track(async () => {
-      await Promise.all(this.conversations.map((conversation) => this.#create(conversation, spree)));
+      await Promise.all(this.conversations.map((conversation) => this.#create(conversation, scenario)));
       for (const conversation of this.conversations) {
         void this.#read(conversation);
         if (spree) void this.#track(() => this.#spend(conversation, spree));
+        else if (hasAssistant) this.#shop(conversation, postingMs);
         else this.#converse(conversation, postingMs);
       }
     });
   }
 
-  #create({ id, budgetUsd, partition }: Conversation, spree: number | undefined): Promise<number> {
-    const settings = { tenant: DEFAULT_TENANT, budget: spree ? {} : { costUsd: budgetUsd } };
+  #create({ id, budgetUsd, partition }: Conversation, { spree, hasAssistant }: Scenario): Promise<number> {
+    const budget = spree ? {} : { costUsd: budgetUsd };
+    const settings = { tenant: DEFAULT_TENANT, budget, sources: [] };
+    const members = hasAssistant ? [] : MEMBERS;
     const notBefore = this.#cluster.broker.entries[partition].length;
-    return this.#submit(id, { kind: "create", id, fold: FOLD_VERSION, settings, members: MEMBERS, notBefore });
+    return this.#submit(id, { kind: "create", id, fold: FOLD_VERSION, settings, members, notBefore });
   }
 
   async #spend({ id, budgetUsd, acknowledged }: Conversation, calls: number): Promise<void> {
@@ -64,6 +72,19 @@ export class Users {
       budget: { costUsd: budgetUsd },
     };
     acknowledged.set(calls, await this.#submit(id, start));
+  }
+
+  /** One session chats, and the other runs plans side by side. */
+  #shop(conversation: Conversation, postingMs: number): void {
+    const { world } = this.#cluster;
+    const customer = new Customer(world, conversation, (record) => this.#submit(conversation.id, record));
+    const isChat = conversation.id === CHAT_SESSION;
+    void this.#track(async () => {
+      for (const name of ["apples", "pears"]) {
+        await world.sleep(world.random.between(0, postingMs / 2));
+        await (isChat ? customer.chat(`chat-${name}`) : customer.runPlan(`plan-${name}`));
+      }
+    });
   }
 
   #converse(conversation: Conversation, postingMs: number): void {
@@ -94,7 +115,8 @@ export class Users {
       for await (const batch of readMessages(env, session, range)) {
         if (!isCurrent()) return;
         shown.push(...structuredClone(batch));
-        for (const form of batch.filter(({ tags }) => tags[0] === "form"))
+        // A customer answers the confirmations.
+        for (const form of batch.filter(({ tags, value }) => tags[0] === "form" && value.schema.type !== "boolean"))
           void this.#track(() => this.#answer(id, form));
       }
     });
