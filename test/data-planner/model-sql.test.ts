@@ -56,7 +56,10 @@ describe.each(["sqlite", ...Object.keys(servers).filter((name) => servers[name])
     "SELECT arg_min(id, typed) FROM rides",
     "SELECT id FROM rides WHERE typed > '15/03/2026'",
     "SELECT id, lag(km) OVER (ORDER BY typed) FROM rides",
-  ])("refuses to order dates by their letters: %s", (sql) => expect(ask(sql)).rejects.toThrow("strptime(typed"));
+  ])("refuses to order dates by their letters, whoever wrote it: %s", async (sql) => {
+    await expect(ask(sql)).rejects.toThrow("strptime(typed");
+    await expect(ask(sql, { fromModel: false })).rejects.toThrow("strptime(typed");
+  });
 
   it("refuses the same of criteria", async () => {
     const from = `${source}.rides`;
@@ -220,4 +223,26 @@ it("calculates where no source is registered, and keeps every digit", async () =
     tables: { t: { columns: ["id", "part"], rows } },
   });
   expect(result.rows).toEqual([["18455751272964292610", "1.22345678901234567891", 0]]);
+});
+
+it.each([
+  ["SELECT sum(p.hours * p.rate) FROM jobs, unnest(parts) AS u(p)", [[25.3]]],
+  ["SELECT p.task FROM (SELECT unnest(parts) AS p FROM jobs) ORDER BY p.hours DESC", [["paint"], ["sand"]]],
+  ["SELECT id, p->>'task' FROM jobs, unnest(parts) AS u(p) WHERE p.task = 'sand'", [[1, "sand"]]],
+  ["SELECT unnest(notes).by ->> '$' FROM jobs", [["Al"], [null]]],
+  [
+    "SELECT parts[1], notes FROM jobs WHERE id = 1",
+    [[{ task: "sand", hours: 3, rate: 1.1, tools: ["pad"] }, [{ by: "Al" }, { at: 5 }]]],
+  ],
+])("reads the fields of a list of records in given rows: %s", async (sql, expected) => {
+  const parts = [
+    { task: "sand", hours: 3, rate: 1.1, tools: ["pad"] },
+    { task: "paint", hours: 10, rate: 2.2, tools: [] },
+  ];
+  const rows = [
+    [1, parts, [{ by: "Al" }, { at: 5 }]],
+    [2, [], null],
+  ];
+  const result = await weir.query({ sql, tables: { jobs: { columns: ["id", "parts", "notes"], rows } } });
+  expect(result.rows).toEqual(expected);
 });

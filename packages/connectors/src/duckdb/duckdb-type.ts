@@ -1,6 +1,7 @@
-import type { Json } from "@weir/core";
+import { isJsonObject, type Json } from "@weir/core";
 import type { ColumnType } from "@weir/messages";
 import { commonType, typeOfValue } from "../column-type.ts";
+import { quote } from "./engine.ts";
 
 export const DUCKDB_TYPES: Readonly<Record<ColumnType, string>> = {
   text: "VARCHAR",
@@ -39,7 +40,30 @@ export function typeThatHolds(declared: ColumnType, all: readonly Json[]): strin
     if (values.some((value) => String(value).length > "yyyy-mm-dd".length)) return DUCKDB_TYPES.timestamp;
   }
   const isMixed = declared === "array" && all.some((value) => value !== null && !Array.isArray(value));
-  return DUCKDB_TYPES[isMixed ? "json" : declared];
+  const record = declared === "array" && !isMixed ? structThatHolds(values.flat()) : undefined;
+  return record ? `${record}[]` : DUCKDB_TYPES[isMixed ? "json" : declared];
+}
+
+/** The struct type of records that all have the same fields, so that SQL can add and compare those. */
+function structThatHolds(records: readonly Json[]): string | undefined {
+  const [first] = records;
+  if (!isJsonObject(first) || !records.every(isJsonObject)) return undefined;
+  const names = Object.keys(first);
+  // DuckDB's field names ignore case, and cannot be empty.
+  const areNames = new Set(names.filter(Boolean).map((name) => name.toLowerCase())).size === names.length;
+  const isUniform = records.every(
+    (each) => Object.keys(each).length === names.length && names.every((name) => name in each),
+  );
+  if (names.length === 0 || !areNames || !isUniform) return undefined;
+  const fields = names.map((name) => {
+    const values = records.map((each) => each[name] ?? null);
+    const types = new Set(values.map(typeOfValue));
+    const type = commonType(types);
+    const isScalar =
+      type !== "array" && (type !== "text" || values.every((value) => typeof (value ?? "") === "string"));
+    return `${quote(name)} ${typeThatHolds(isScalar ? type : "json", values)}`;
+  });
+  return `STRUCT(${fields.join(", ")})`;
 }
 
 function numberType(declared: "integer" | "number", values: readonly Json[]): string {

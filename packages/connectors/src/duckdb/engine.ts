@@ -9,7 +9,15 @@ import type {
   DuckDBType,
   DuckDBValueConverter,
 } from "@duckdb/node-api";
-import { exactNumber, type Json, type JsonObject, messageOf, parseExactJson, WeirError } from "@weir/core";
+import {
+  exactNumber,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  messageOf,
+  parseExactJson,
+  WeirError,
+} from "@weir/core";
 import type { ColumnType } from "@weir/messages";
 import { columnTypeOf, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
@@ -162,7 +170,7 @@ export class Engine {
     const types = result.columnTypes().map((type) => columnTypeOf(type.alias ?? String(type)));
     const collector = new RowCollector(limits);
     for await (const rows of result.yieldConvertedRows<Json>(this.#toJson)) {
-      for (const at of jsonAt) for (const row of rows) row[at] = parsedJson(row[at] ?? null);
+      for (const at of jsonAt) for (const row of rows) row[at] = parsedJson(row[at] ?? null, result.columnType(at));
       if (!rows.every((row) => collector.add(row))) break;
     }
     return { columns, types, rows: collector.rows, truncated: collector.truncated };
@@ -212,9 +220,18 @@ function engineError(error: unknown): WeirError {
   return new WeirError("bad_query", message);
 }
 
-/** JSON, or a list of it at any depth. DuckDB gives each such value as text. */
-const holdsJson = (type: DuckDBType): boolean =>
-  type.alias === "JSON" || ("valueType" in type && !("keyType" in type) && holdsJson(type.valueType));
+/** JSON, or a list or a struct with some at any depth. DuckDB gives each such value as text. */
+function holdsJson(type: DuckDBType): boolean {
+  if ("entryTypes" in type) return type.entryTypes.some(holdsJson);
+  return type.alias === "JSON" || ("valueType" in type && !("keyType" in type) && holdsJson(type.valueType));
+}
 
-const parsedJson = (value: Json): Json =>
-  Array.isArray(value) ? value.map(parsedJson) : parseExactJson(String(value));
+function parsedJson(value: Json, type: DuckDBType): Json {
+  if (value === null || !holdsJson(type)) return value;
+  if ("entryTypes" in type && isJsonObject(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([name, field]) => [name, parsedJson(field ?? null, type.typeForEntry(name))]),
+    );
+  if ("valueType" in type && Array.isArray(value)) return value.map((each) => parsedJson(each, type.valueType));
+  return parseExactJson(String(value));
+}

@@ -63,6 +63,7 @@ export async function loadTable(engine: Engine, { schema, name, columns, rows }:
 
     const casts = types.map((type, at) => {
       if (type === "JSON[]") return toList(`c${at}`, new Set(rows.flatMap((row) => elementTypes(row[at]))));
+      if (type.endsWith("[]")) return `CAST(CAST(c${at} AS JSON) AS ${type})`;
       return type === "VARCHAR" ? `c${at}` : `TRY_CAST(c${at} AS ${type})`;
     });
     // Among numbers or dates, an empty text is how a missing value was written.

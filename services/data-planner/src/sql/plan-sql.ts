@@ -56,9 +56,8 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     // A model writes from the catalog, so a name that the catalog lacks is its own slip.
     throw asMendable(fromModel ? error : await workspace.blameSchema(error, sources, sql));
   });
-  if (!fromModel) return query;
-  refuseFalseOrder(statement, read);
-  return resolveValues(query, workspace);
+  refuseFalseOrder(statement, read, fromModel);
+  return fromModel ? resolveValues(query, workspace) : query;
 }
 
 function storedTablesOf(statement: AstQuery, given: readonly string[]): string[] {

@@ -51,7 +51,9 @@ export async function planWhole(
   // Running it over no rows checks its names, and shows its columns.
   for (const [index, { plan, fields }] of relations.entries()) {
     const columns = columnsOf(plan).map(({ type = "text" }, at) => ({ name: fields[at]?.heading as string, type }));
-    await db.load({ name: `input_${index}`, columns, rows: [] });
+    // Only its values say what a list holds.
+    const rows = plan.kind === "rows" && columns.some(({ type }) => type === "array") ? plan.rows : [];
+    await db.load({ name: `input_${index}`, columns, rows });
   }
   const { columns: headings, types } = await db.query(text, params, { maxRows: 1, signal });
   if (lowering.fromModel) refuseMisleading(statement, stored);

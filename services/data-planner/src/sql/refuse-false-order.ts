@@ -20,10 +20,10 @@ const EXTREMES_BY = /^(?:arg_?(?:min|max)|(?:min|max)_by)$/i;
 type Origin = { readonly table: CatalogTable; readonly column: CatalogColumn };
 
 /**
- * Throws where a model's statement orders rows otherwise than it means to, with a way to write it that does not.
+ * Throws where a statement would order dates by their letters, or a model's would cut a tie, and says how to mend it.
  * `tables` are the stored tables that it reads.
  */
-export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTable[]): void {
+export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTable[], fromModel: boolean): void {
   const nodes = nodesOf(statement);
   const named = (node: AstNode): AstNode[] => {
     const name = node.column_names?.at(-1);
@@ -33,6 +33,7 @@ export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTa
   const origins = (node: AstNode): Origin[] => named(node).flatMap((one) => originsOf(one, nodes, tables));
 
   for (const { column } of nodes.flatMap(orderedBy).flatMap(origins)) demandSortable(column);
+  if (!fromModel) return;
 
   const isUnique = ({ table, column }: Origin): boolean => table.primaryKey?.join() === column.name;
   const cutsTies = ({ function_name, orders: [first] = [] }: AstNode): boolean =>
