@@ -54,7 +54,8 @@ describe("a question as people type it", () => {
     ["members in Bath or Frome", [1, 2, 4]],
     ["members with no lessons", [5]],
     ["members that Uma Rao has not had lessons with", [3, 4, 5]],
-    ["which member has the fewest lessons?", [5]],
+    ["which member has the fewest lessons, including those with none?", [5]],
+    ["members with the fewest lessons, excluding those with none", [3]],
     ["members with fewer than 2 lessons", [3, 5]],
     ["which member has the most attended lessons?", [1, 4]],
     ["top 2 members by fee", [1, 2]],
@@ -70,6 +71,10 @@ describe("a question as people type it", () => {
     ["how many classes are there?", [8]],
     ["how many regulars?", [3]],
     ["lessons over 1 hour", [13, 14]],
+    ["lessons longer than an hour", [13, 14]],
+    ["lessons with a fee of 40 to 50", [11, 18]],
+    ["rank the members by number of lessons", [1, 2, 4, 3]],
+    ["top earner", [1]],
     ["lessons over £45", [11, 14]],
     ["lockers with spare keys below 10", [1, 2]],
     ["takings last month", [110]],
@@ -115,6 +120,20 @@ describe("a question as people type it", () => {
       [3, "Cat", "Wu", 61000],
     ]);
     expect(provenance.notes.join()).toContain("tie");
+  });
+
+  it("gives as many rows as a ranking asks for, and names those that tie with the last", async () => {
+    const answer = await ask("top 2 coaches by salary");
+    expect(firsts(answer)).toEqual([1, 2]);
+    expect(answer.provenance.notes).toEqual(["Tied for the last place, and not shown: Cat Wu."]);
+    expect((await converse("top 2 coaches by salary > how many lessons do they have?")).rows).toEqual([[5]]);
+  });
+
+  it("asks whether the fewest may be none, where some have none", async () => {
+    const { code, details } = await ask("which member has the fewest lessons?").catch((error) => error);
+    expect(code).toBe("ambiguous_question");
+    const answers = await Promise.all(details.suggestions.map((suggestion) => ask(suggestion)));
+    expect(answers.map(firsts)).toEqual([[5], [3]]);
   });
 
   it("does not add two people of one name together", async () => {
@@ -173,6 +192,17 @@ describe("a follow-up", () => {
     ["names of members in Frome > with their phones", [["Jo Park", "555-04"]]],
     ["names of members with lessons > what about those with no lessons?", [["Ivy Kerr"]]],
     ["phones of members in Bath > show those in Frome", [["555-04"]]],
+    ["what is the highest salary of coaches? > which coach has it?", [[1, "Uma", "Rao", 92000]]],
+    ["lessons of Omar Diaz > how many does he have?", [[2]]],
+    ["how many lessons of Lena Holt > excluding postponed lessons", [[2]]],
+    ["how many members in Bath > weekly only", [[1]]],
+    [
+      "members in Bath > how many lessons each?",
+      [
+        [1, "Lena Holt", 3],
+        [2, "Omar Diaz", 2],
+      ],
+    ],
     ["towns of members > how many different ones are there?", [[3]]],
     [
       "different towns of members > which of those have annual members? > which of those have weekly members?",
@@ -185,7 +215,6 @@ describe("a follow-up", () => {
   it.each([
     ["list the lessons > how many for each id?", "ambiguous_question"],
     ["members in Bath > show the phones of the members", "ambiguous_question"],
-    ["what is the highest salary of coaches? > which coach has it?", "cannot_answer"],
     ["which member has the most lessons? > how many?", "cannot_answer"],
     ["names of members > and the number of lessons", "cannot_answer"],
   ])("is not guessed at: %s", async (messages, code) => {

@@ -1,13 +1,14 @@
 import { invariant } from "@weir/core";
 import type { QueryResult } from "@weir/messages";
 import { limit, type Query, type Row } from "../plan/plan.ts";
-import { describe } from "../reader/describe.ts";
+import { describe, ungroupedNotes } from "../reader/describe.ts";
 import { layoutOf } from "../reader/layout.ts";
 import type { Previous } from "../reader/meaning/follow-up.ts";
 import type { Candidate } from "../reader/read-question.ts";
 import type { Reading } from "../reader/reading.ts";
 import { isSameAnswer } from "../reader/same-answer.ts";
 import { storeReading } from "../reader/stored-reading.ts";
+import { cutAtTies, RUNNERS_UP } from "../reader/ties.ts";
 import { toSql } from "../reader/to-sql.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import { planSql } from "../sql/plan-sql.ts";
@@ -45,11 +46,15 @@ export class ReadingPlanner {
   /** The plan of an answer. A follow-up edits the candidate's own reading, even where another is `answered` for it. */
   async answer(candidate: Candidate, answered: Reading = candidate.reading): Promise<Query> {
     const query = await this.#plan({ ...candidate, reading: answered }, true);
-    return { ...query, notes: candidate.notes, finish: (result) => this.#finish(result, candidate, answered) };
+    return {
+      ...query,
+      notes: [...candidate.notes, ...ungroupedNotes(answered)],
+      finish: (result) => this.#finish(result, candidate, answered),
+    };
   }
 
-  #plan({ reading, schema }: Candidate, withIdentity: boolean): Promise<Query> {
-    const statement = toSql(reading, { schema, withIdentity });
+  #plan({ reading, schema }: Candidate, isAnswer: boolean): Promise<Query> {
+    const statement = toSql(reading, { schema, withIdentity: isAnswer, runnersUp: isAnswer ? RUNNERS_UP : 0 });
     return planSql({ ...statement, sources: [schema.source] }, this.#workspace);
   }
 
@@ -59,20 +64,16 @@ export class ReadingPlanner {
     invariant(layout, "an answered reading has a layout");
     const { columns, identity, rowEntity } = layout;
     const source = schema.source.name;
-    const keys = result.rows.map((row) => row.slice(columns.length));
+    const { rows, truncated, notes } = cutAtTies(result, answered, layout);
+    const keys = rows.map((row) => row.slice(columns.length));
     const { sql: text, parameters } = toSql(answered, { schema });
-    const previous = { reading, rows: keys.length, truncated: result.truncated, keys: keys as Previous["keys"] };
-    const { top, skip } = answered;
-    const isTied = top?.within.length === 0 && skip + keys.length > top.count;
-    const notes = [
-      ...result.provenance.notes,
-      ...(isTied ? [`There is a tie, so ${keys.length} rows are shown.`] : []),
-    ];
+    const previous = { reading, rows: keys.length, truncated, keys: keys as Previous["keys"] };
     return {
       ...result,
       columns: result.columns.slice(0, columns.length),
-      rows: result.rows.map((row) => row.slice(0, columns.length)),
-      provenance: { ...result.provenance, notes },
+      rows: rows.map((row) => row.slice(0, columns.length)),
+      truncated,
+      provenance: { ...result.provenance, notes: [...result.provenance.notes, ...notes] },
       reading: storeReading(schema, previous),
       isFollowUp,
       covers: describe(answered),

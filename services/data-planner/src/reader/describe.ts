@@ -1,6 +1,6 @@
 import { splitWords } from "@weir/search";
 import { isToOne } from "./join-tree.ts";
-import type { Column } from "./layout.ts";
+import { type Column, groupReferences, layoutOf } from "./layout.ts";
 import { shift } from "./link/calendar.ts";
 import { plural } from "./link/word-forms.ts";
 import {
@@ -39,7 +39,7 @@ const FUNCTIONS: Readonly<Record<AggregateFunction, string>> = {
 
 const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 const uncapitalized = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
-const listed = (items: readonly string[], joint = "and"): string =>
+export const listed = (items: readonly string[], joint = "and"): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joint} ${items.at(-1)}` : (items[0] ?? "");
 
 const thing = ({ words, id }: Entity): string => words.join(" ") || id;
@@ -113,6 +113,7 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
     .map((term) => termName(term, home));
   const lead = [...(show.some((term) => isRows(term) && isMeasure(term)) ? ["number"] : []), ...asked];
   const [first] = order;
+  const zeroes = top?.countsZero === undefined ? [] : [`${top.countsZero ? "including" : "excluding"} those with none`];
   if (
     top &&
     first &&
@@ -132,6 +133,7 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
     return [
       `${first.descending ? "Top" : "Bottom"} ${top.count} ${uncapitalized(rows)} by ${termName(first.by, home)}`,
       ...times,
+      ...zeroes,
     ].join(", ");
   }
   const parts = [
@@ -145,8 +147,17 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
     ...reading.where.flatMap((each) => (each.kind === "during" ? [time(each, home)] : [])),
     ...(first && !top ? [`sorted by ${termName(first.by, home)}${first.descending ? ", descending" : ""}`] : []),
     ...(skip > 0 ? [`after the first ${skip}`] : []),
+    ...zeroes,
   ];
   return capitalized([[...parts, ranking(reading, home)].filter(Boolean).join(" "), ...tails].join(", "));
+}
+
+/** Says which rows belong to none of the things that an answer is grouped by. */
+export function ungroupedNotes(reading: Reading): string[] {
+  const grain = layoutOf(reading)?.grain;
+  return (grain && !reading.top ? groupReferences(reading, grain) : [])
+    .filter(({ child }) => child.column.profile?.nulls)
+    .map(({ child, parent }) => `${capitalized(things(child.entity))} with no ${thing(parent.entity)} are left out.`);
 }
 
 function ranking({ top, order: [first], having }: Reading, home: Entity): string {

@@ -13,7 +13,7 @@ import {
   termsOf,
   unique,
 } from "./reading.ts";
-import type { Entity, Field } from "./schema.ts";
+import { captionOf, type Entity, type Field, type Link } from "./schema.ts";
 
 /** One column of an answer. */
 export type Column = Exclude<Term, { readonly kind: "things" }>;
@@ -63,6 +63,14 @@ export function layoutOf(reading: Reading): Layout | undefined {
 export const fieldsOf = (attribute: Attribute): readonly Field[] =>
   attribute.kind === "things" ? attribute.entity.key : [attribute.field];
 
+/** The foreign keys by which the rows that are added up refer to the things that they are grouped by. */
+export function groupReferences({ groupBy, links }: Reading, grain: Entity): Link["on"] {
+  return groupBy.flatMap((each) => {
+    const step = each.kind === "things" ? pathBetween(grain, each.entity, links).at(-1) : undefined;
+    return step && step.to === step.link.parent ? step.link.on : [];
+  });
+}
+
 function countsOnce(measure: Measure, grain: Entity, { links, subject }: Reading): boolean {
   const entity = entityOf(measure);
   if (measure.kind === "share" && !measure.of.flatMap(entitiesTested).every((each) => isToOne(grain, each, links)))
@@ -81,11 +89,11 @@ function isInOnePlace(condition: Condition, grain: Entity, { links }: Reading): 
   return new Set(places).size <= 1;
 }
 
-function wantsLowCounts({ having, top, order: [first] }: Reading): boolean {
+function wantsLowCounts({ having, top }: Reading): boolean {
   const admitsNone = having.some(
     ({ measure, op, value }) => measure.kind === "count" && (op.startsWith("<") || value === 0),
   );
-  return admitsNone || (top !== undefined && first?.by.kind === "count" && !first.descending);
+  return admitsNone || top?.countsZero === true;
 }
 
 /** What was asked for, after the groups that it leaves unnamed and before the values that rank it. */
@@ -113,5 +121,5 @@ function shownOf(entity: Entity, inFull: boolean, reading: Reading): Field[] {
   const isNamed = labels.length > 0 && !isGrouped(reading) && reading.show.length > 1;
   if (isNamed) return labels;
   const isBrief = isGrouped(reading) || (reading.show.length > 1 ? key.length > 0 : !inFull && labels.length > 0);
-  return isBrief ? [...key, ...labels] : all;
+  return isBrief ? [...key, ...captionOf(entity)] : all;
 }

@@ -52,7 +52,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
   const { schema, previous } = options;
   const named = await linkQuestion(question, {
     ...options,
-    datedBy: previous ? datesUsed(previous.reading, schema) : [],
+    usedFields: previous ? fieldsUsed(previous.reading, schema) : [],
   });
   if (named.tokens.length > MAX_TOKENS) return { candidates: [], unplaced: [], topics: [], columns: [] };
   const linked = await withValues(named, options.finder);
@@ -134,9 +134,9 @@ function currencyNotes({ where }: Reading, { tokens }: Linked): string[] {
     : [];
 }
 
-function datesUsed(reading: Reading, { source }: Schema): Field[] {
+function fieldsUsed(reading: Reading, { source }: Schema): Field[] {
   return [...reading.where, ...termsOf(reading)].flatMap((part) => {
-    if (part.kind === "during" || part.kind === "period") return [part.field];
+    if (part.kind === "during" || part.kind === "period" || part.kind === "compare") return [part.field];
     return (
       (part.kind === "metric" &&
         fieldNamed(part.entity, source.metrics?.find(({ name }) => name === part.name)?.datedBy)) ||

@@ -53,6 +53,17 @@ export interface SortKey {
   readonly descending: boolean;
 }
 
+/** Keeps so many rows by the first sort key: in all, or `within` each group. */
+export interface Top {
+  readonly count: number;
+  readonly within: readonly Attribute[];
+  /** In a ranking by the lowest count, whether things that have none take part. */
+  readonly countsZero?: boolean;
+}
+
+/** "The top 3" is three rows, whatever ties with the third. "The highest" is every row that has that value. */
+export const cutsTies = ({ count, within }: Top): boolean => count > 1 && within.length === 0;
+
 /** What a question asks for, in the terms of its source. It is printed as SQL and as English, and follow-ups edit it. */
 export interface Reading {
   /** What the question is about. */
@@ -65,8 +76,7 @@ export interface Reading {
   readonly groupBy: readonly Attribute[];
   readonly having: readonly Threshold[];
   readonly order: readonly SortKey[];
-  /** Keeps so many rows by the first sort key, with those that tie: in all, or `within` each group. */
-  readonly top?: { readonly count: number; readonly within: readonly Attribute[] };
+  readonly top?: Top;
   /** How many rows earlier answers have shown. */
   readonly skip: number;
   /** The keys that connect its tables, as a tree. */

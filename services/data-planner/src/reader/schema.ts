@@ -109,7 +109,10 @@ function labelsOf({ fields, words }: Entity): Field[] {
       const prefix = name.slice(0, -noun.length);
       return name.endsWith(noun) && (prefix === "full" || own.includes(prefix) || abbreviates(prefix, own));
     });
-  return ["name", "title", own].map(naming).find((found) => found.length === 1) ?? [];
+  const firms = ending(/^(?:company|business|organi[sz]ation)(?: name)?$/).filter(
+    (field) => distinctShare(field) === 1,
+  );
+  return [...["name", "title", own].map(naming), firms].find((found) => found.length === 1) ?? [];
 }
 
 export const isText = ({ column }: Field): boolean => column.type === "text";
@@ -146,7 +149,8 @@ export function distinctShare({ column: { profile } }: Field): number {
 export const hasWord = (field: Field, words: ReadonlySet<string>): boolean =>
   field.words.some((word) => words.has(word));
 
-const FLOWS = wordSet("total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value");
+const FLOWS = wordSet(`total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value
+  distance litre liter gallon`);
 const RATES = wordSet("price rate average avg per percent");
 
 /** Its sum over rows is what people mean by its name alone, as in "hours by project". */
@@ -156,6 +160,47 @@ export const isAdditive = (field: Field): boolean =>
 const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge");
 
 export const isMoney = (field: Field): boolean => isQuantity(field) && hasWord(field, MONEY);
+
+/** The column that says which currency each row's money is in, where they differ. */
+export function currencyOf({ fields }: Entity): Field | undefined {
+  return fields.find(({ words, column }) => words.includes("currency") && Number(column.profile?.distinct) > 1);
+}
+
+const SCORES = wordSet("rating score star");
+
+/** The one column that says how good a row is. Things that bring in money may be judged by that, and so have none. */
+export function scoreOf(entity: Entity): Field | undefined {
+  const scores = entity.fields.filter((field) => isQuantity(field) && hasWord(field, SCORES));
+  const bringsMoney = entity.links.some(({ child }) => child !== entity && child.fields.some(isMoney));
+  return scores.length === 1 && !bringsMoney ? scores[0] : undefined;
+}
+
+const ENDS = {
+  from: wordSet("from origin source departure sender pickup"),
+  to: wordSet("to destination dest arrival recipient dropoff"),
+};
+
+/** Which end of a journey or a transfer a column holds, in a table that has both. */
+export function endOf(field: Field): "from" | "to" | undefined {
+  const hasBoth = [ENDS.from, ENDS.to].every((end) => field.entity.fields.some((each) => hasWord(each, end)));
+  return (["from", "to"] as const).find((end) => hasBoth && hasWord(field, ENDS[end]));
+}
+
+/** The values by which a yes-or-no column says each. Undefined for any other column. */
+export function flagValues(
+  field: Field,
+): { yes: string | number | boolean; no: string | number | boolean } | undefined {
+  const { type, name, profile } = field.column;
+  const seen = profile?.values.map(({ value }) => value) ?? [];
+  const isBinary = seen.every((value) => typeof value === "boolean" || value === 0 || value === 1);
+  if (type === "boolean") return isBinary ? { yes: true, no: false } : undefined;
+  const isPredicate = /^(?:is|has)$/.test(field.words[0] ?? "") || /^(?:\w+ed|paid|active)$/i.test(name);
+  if (type === "integer") return isBinary && isPredicate ? { yes: 1, no: 0 } : undefined;
+  const [yes, no] = [/^(?:yes|y|true)$/i, /^(?:no|n|false)$/i].map((word) =>
+    seen.find((each) => word.test(String(each))),
+  );
+  return yes && no && seen.length === 2 ? { yes, no } : undefined;
+}
 
 /** Nouns that stand for an amount of money as well as for a record of it. */
 const SUMS = wordSet("expense sale payment donation cost charge fee earning purchase");
@@ -170,11 +215,17 @@ export function worthOf({ fields }: Entity): Field | undefined {
 export const standsForMoney = (entity: Entity): boolean =>
   SUMS.has(entity.words.at(-1) ?? "") && worthOf(entity) !== undefined;
 
+/** What tells a person which row this is: its labels, or else a first text that no two rows share. */
+export function captionOf({ labels, fields }: Entity): Field[] {
+  const text = fields.find((field) => isText(field) && !isKey(field) && !isDated(field) && !field.column.sensitive);
+  return labels.length === 0 && text && distinctShare(text) === 1 ? [text] : labels;
+}
+
 const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
 
 /** Whether "who" can ask for its rows. */
 export function isPeople({ labels, fields, words }: Entity): boolean {
-  const isAgentNoun = /(?:[eo]r|ee|ist|ent|person|staff)$/.test(words.at(-1) ?? "");
+  const isAgentNoun = /(?:[eo]r|ee|ist|(?<!m|ev)ent|person|staff)$/.test(words.at(-1) ?? "");
   // A job has a salary too, but it has a title and no name.
   const isPersonal = labels[0]?.words.at(-1) !== "title" && fields.some((each) => hasWord(each, PERSONAL));
   return labels.length > 1 || (labels.length === 1 && (isAgentNoun || isPersonal));

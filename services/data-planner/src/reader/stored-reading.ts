@@ -75,7 +75,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
       groupBy: z.array(attribute),
       having: z.array(z.object({ measure, op, value: z.number() })),
       order: z.array(z.object({ by: term, descending: z.boolean() })),
-      top: z.object({ count, within: z.array(attribute) }).optional(),
+      top: z.object({ count, within: z.array(attribute), countsZero: z.boolean().optional() }).optional(),
       skip: count,
       links: z.array(oneOf(entities.flatMap(({ links }) => links))),
     })

@@ -1,4 +1,5 @@
-import { fieldName, things } from "./describe.ts";
+import { describe, fieldName, things } from "./describe.ts";
+import { DOUBT } from "./meaning/doubts.ts";
 import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
 import { distinctShare, type Entity, type Field, isDated, isKey, isQuantity, isText } from "./schema.ts";
 
@@ -9,10 +10,13 @@ const VALUES_TRIED = 2;
 const isCategory = (field: Field): boolean =>
   isText(field) && !isKey(field) && !isDated(field) && distinctShare(field) > 0 && distinctShare(field) <= 0.5;
 
-/** Questions near one that was declined: the same with its unplaced words changed or gone, then others about its tables. */
+/**
+ * Questions near one that was declined: the readings that were too much of a guess, the same question with its unplaced
+ * words changed or gone, and then others about its tables.
+ */
 export function nearQuestions(
   question: string,
-  { unplaced, topics, columns }: Attempt,
+  { candidates, unplaced, topics, columns }: Attempt,
   fallback: readonly Entity[],
 ): string[] {
   const [phrase, ...others] = unplaced;
@@ -32,7 +36,9 @@ export function nearQuestions(
     topics.length > 0 &&
     unplaced.length === 1 &&
     !/\b(?:in|of|from|by|with|for|are|is|and|or)\W*$|^by\b/i.test(shortened);
+  const guesses = candidates.filter(({ cost }) => cost < DOUBT.unlikely).sort((a, b) => a.cost - b.cost);
   return [
+    ...guesses.slice(0, MAX_SUGGESTIONS).map(({ reading }) => describe(reading)),
     ...swapped,
     ...(isStillWhole ? [shortened] : []),
     ...(topics.length > 0 ? topics : fallback).flatMap(questionsAbout),

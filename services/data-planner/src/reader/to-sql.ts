@@ -2,10 +2,11 @@ import { invariant } from "@weir/core";
 import type { Metric } from "@weir/messages";
 import { headingsOf } from "./describe.ts";
 import { pathBetween, type Step, walk } from "./join-tree.ts";
-import { type Column, fieldsOf, type Layout, layoutOf } from "./layout.ts";
+import { type Column, fieldsOf, groupReferences, type Layout, layoutOf } from "./layout.ts";
 import {
   type AggregateFunction,
   type Condition,
+  cutsTies,
   entitiesTested,
   fieldTerm,
   isGrouped,
@@ -29,6 +30,8 @@ export interface SqlOptions {
   readonly schema: Schema;
   /** Adds the columns of the layout's `identity` after those that are shown. */
   readonly withIdentity?: boolean;
+  /** Adds so many rows after those of a "top 3", to see whether they tie with its last. */
+  readonly runnersUp?: number;
 }
 
 /** An offset needs a limit. */
@@ -55,6 +58,16 @@ function layoutFor(reading: Reading): Layout {
   return layout;
 }
 
+const mayBeMissing = ({ column, entity }: Field): boolean =>
+  Boolean(column.profile?.nulls) ||
+  entity.links.some(({ parent, on }) => parent === entity && on.some(({ child }) => child.column.profile?.nulls));
+
+/** Whether a row may pass a condition though it has no related row for it to test. */
+function admitsMissing(condition: Condition): boolean {
+  const denied = condition.kind === "not" ? condition.of[0] : undefined;
+  return condition.kind === "any" || (denied?.kind === "is" && mayBeMissing(denied.field));
+}
+
 /** A test that is written, with the table whose rows it is about. */
 interface Test {
   readonly sql: string;
@@ -77,9 +90,9 @@ class Writer {
     const within = (top?.within ?? []).flatMap((each) =>
       each.kind === "period" ? [each] : fieldsOf(each).map(fieldTerm),
     );
-    const tieBreaks = headings
-      ? [...groupBy.filter(({ kind }) => kind !== "things"), ...layout.identity.map(fieldTerm)]
-      : [];
+    const isCut = top !== undefined && cutsTies(top);
+    const tieBreaks =
+      headings || isCut ? [...groupBy.filter(({ kind }) => kind !== "things"), ...layout.identity.map(fieldTerm)] : [];
     const terms = [
       ...new Map(
         [...columns, ...order.map(({ by }) => by), ...within, ...tieBreaks].map((term) => [JSON.stringify(term), term]),
@@ -93,8 +106,16 @@ class Writer {
     )}) AS r`;
     const keys = order.map(({ by, descending }) => `${ref(by)}${descending ? " DESC" : ""}`);
     const [first] = order;
+    const selected = columns.map((column, index) => `${ref(column)} AS ${quote(headings?.[index] ?? `k${index}`)}`);
+    const sorted = clause("ORDER BY", [...new Set([...within.map(ref), ...keys, ...tieBreaks.map(ref)])]);
+    const offset = skip > 0 ? ` OFFSET ${skip}` : "";
     let from = rows;
-    if (top && first && !isGrouped(reading) && within.length === 0) {
+    if (isCut && first) {
+      const known = `${rows} WHERE ${ref(first.by)} IS NOT NULL${sorted}`;
+      const count = top.count - skip + ((headings && this.#options.runnersUp) || 0);
+      if (headings) return `SELECT ${selected.join(", ")} FROM ${known} LIMIT ${count}${offset}`;
+      from = `(SELECT * FROM ${known} LIMIT ${count}${offset}) AS r`;
+    } else if (top && first && !isGrouped(reading) && within.length === 0) {
       // A join with the best values, unlike a window, runs in any database that holds the rows.
       const best = `SELECT ${ref(first.by)} AS best FROM ${rows} ORDER BY ${keys[0]} LIMIT ${top.count}`;
       from = `${rows} SEMI JOIN (${best}) AS b ON ${ref(first.by)} = b.best`;
@@ -104,10 +125,8 @@ class Writer {
       const window = `${clause("PARTITION BY", within.map(ref))} ORDER BY ${key}${first.descending ? " DESC" : ""}`;
       from = `(SELECT *, rank() OVER (${window}) AS place FROM ${rows} WHERE ${ref(first.by)} IS NOT NULL) AS r WHERE r.place <= ${top.count}`;
     }
-    const selected = columns.map((column, index) => `${ref(column)} AS ${quote(headings?.[index] ?? `k${index}`)}`);
     if (!headings) return `SELECT DISTINCT ${selected.join(", ")} FROM ${from}`;
-    const sorted = clause("ORDER BY", [...new Set([...within.map(ref), ...keys, ...tieBreaks.map(ref)])]);
-    return `SELECT ${selected.join(", ")} FROM ${from}${sorted}${skip > 0 ? ` LIMIT ${NO_LIMIT} OFFSET ${skip}` : ""}`;
+    return `SELECT ${selected.join(", ")} FROM ${from}${sorted}${offset && ` LIMIT ${NO_LIMIT}${offset}`}`;
   }
 
   /** Joins, filters and groups. Its columns are `c0`, `c1`... */
@@ -119,8 +138,15 @@ class Writer {
     // Where empty groups stay, a test of the counted rows must not drop the group.
     const isCounted = (entity: Entity): boolean => pathBetween(root, entity, links).some(({ fansOut }) => fansOut);
     const counted = tests.filter(({ entity }) => isCounted(entity)).map(({ sql }) => sql);
+    // Groups go by the referring column, so that two references to rows that are gone stay apart.
+    const references = evenIfEmpty ? [] : groupReferences(reading, grain);
+    const referring = (field: Field): Field =>
+      references.find(({ child, parent }) => parent === field && child.column.type === field.column.type)?.child ??
+      field;
     const write = (term: Column): string =>
-      isMeasure(term) ? this.#measure(term, grain, scope, evenIfEmpty && counted) : this.#attribute(term);
+      isMeasure(term)
+        ? this.#measure(term, grain, scope, evenIfEmpty && counted)
+        : this.#attribute({ ...term, field: referring(term.field) });
     const selected = columns.map((column, index) => `${write(column)} AS c${index}`);
     const groups = [
       ...groupBy.flatMap((each) => (each.kind === "things" ? each.entity.key.map(fieldTerm) : [each])),
@@ -129,6 +155,9 @@ class Writer {
     const known = top ? [...groupBy, ...(isGrouped(reading) ? [] : reading.order.slice(0, 1).map(({ by }) => by))] : [];
     const where = [
       ...tests.filter(({ entity }) => !isCounted(entity)).map(({ sql }) => sql),
+      ...references
+        .filter(({ child }) => child.column.profile?.nulls)
+        .map(({ child }) => `${nameOf(child)} IS NOT NULL`),
       // What is not known is neither the highest nor the most common.
       ...known.flatMap((term) => (term.kind === "field" ? [`${nameOf(term.field)} IS NOT NULL`] : [])),
     ];
@@ -162,7 +191,7 @@ class Writer {
     const placeOf = (condition: Condition): Entity => entitiesTested(condition)[0] ?? root;
     const own = conditions
       .filter((each) => !branchOf(placeOf(each)))
-      .map((each) => ({ sql: this.#condition(each, scope), entity: each.kind === "any" ? root : placeOf(each) }));
+      .map((each) => ({ sql: this.#condition(each, scope), entity: admitsMissing(each) ? root : placeOf(each) }));
     const branches = steps
       .filter((step) => branchOf(step.to)?.link === step.link)
       .map(({ link, from, to }) => {
@@ -240,8 +269,12 @@ class Writer {
         );
       case "among":
         return this.#isIn(condition.fields, this.select(condition.reading, condition.reading.show as Column[]), scope);
-      case "not":
-        return `NOT (${this.#condition(condition.of[0], scope)})`;
+      case "not": {
+        const [denied] = condition.of;
+        const sql = `NOT (${this.#condition(denied, scope)})`;
+        // A ticket with no agent is not Ada's, though SQL would not know.
+        return denied.kind === "is" && mayBeMissing(denied.field) ? `(${sql} OR ${nameOf(denied.field)} IS NULL)` : sql;
+      }
       default:
         return `(${condition.of.map((part) => this.#condition(part, scope)).join(condition.kind === "all" ? " AND " : " OR ")})`;
     }

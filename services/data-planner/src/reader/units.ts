@@ -1,5 +1,5 @@
 import { singular } from "./link/word-forms.ts";
-import { type Field, isMoney } from "./schema.ts";
+import { currencyOf, type Field, isMoney } from "./schema.ts";
 
 /** So many of the base unit of its dimension. Each currency is a dimension of its own. */
 export interface Unit {
@@ -15,6 +15,7 @@ const SIZES: Readonly<Record<string, Readonly<Record<string, number>>>> = {
   ...Object.fromEntries(Object.entries(CURRENCIES).map(([code, names]) => [code, { [`${code} ${names}`]: 1 }])),
   time: { "ms millisecond": 0.001, "sec second": 1, "min minute": 60, "h hr hour": 3600, day: 86_400, week: 604_800 },
   mass: { "g gram": 1, "kg kilo kilogram": 1000, tonne: 1e6, "lb lbs": 453.59237 },
+  volume: { ml: 0.001, "l litre liter": 1 },
   length: { mm: 0.001, cm: 0.01, "m meter metre": 1, "km kilometer kilometre": 1000, mile: 1609.344 },
 };
 
@@ -42,6 +43,7 @@ export function unitOf({ column, words }: Field): Unit | undefined {
  */
 export function inUnitOf(field: Field, amount: number, said: Unit): number | undefined {
   const own = unitOf(field);
+  if (isCurrency(said) && currencyOf(field.entity)) return undefined;
   if (!own)
     return field.column.unit === undefined && isMoney(field) && isCurrency(said) ? amount * said.size : undefined;
   const converts = own.dimension === said.dimension || ([own, said].includes(CENTS) && [own, said].every(isCurrency));

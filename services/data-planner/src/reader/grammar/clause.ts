@@ -41,6 +41,9 @@ export type Marker =
   | "only"
   | "also"
   | "more"
+  /** Whether "the fewest" may be none. */
+  | "withZero"
+  | "withoutZero"
   /** "Overall": not just of the last answer. */
   | "overall";
 
@@ -62,6 +65,10 @@ export interface Extreme {
   readonly leads?: boolean;
   /** "Most hours" adds them up, where "highest fee" need not. */
   readonly addsUp?: boolean;
+  /** The "5" of "the 5 members with the most loans", which needs the ranking that follows it. */
+  readonly isCountOnly?: boolean;
+  /** The rows that take part: "next" ranks only those still to come, and "last" only those that are past. */
+  readonly among?: Condition;
 }
 
 export interface Bound {

@@ -1,5 +1,5 @@
 import { type Attribute, fieldTerm, type Term } from "../reading.ts";
-import { isDated } from "../schema.ts";
+import { flagValues, isDated } from "../schema.ts";
 import type { By, Clause, Marker } from "./clause.ts";
 import { FILTER } from "./filters.ts";
 import { HIERARCHY } from "./hierarchy.ts";
@@ -153,7 +153,7 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   ),
   map(
     either(
-      doubt((named) => (named.column.type === "boolean" ? 0.3 : 0), field),
+      doubt((named) => (flagValues(named) ? 0.3 : 0), field),
       scaleQuestion,
       scaleVerb,
       place,

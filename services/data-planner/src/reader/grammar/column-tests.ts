@@ -8,6 +8,7 @@ import {
   after,
   andThen,
   before,
+  cue,
   doubt,
   either,
   map,
@@ -20,7 +21,7 @@ import {
   where,
   words,
 } from "./parser.ts";
-import { during, span, today } from "./periods.ts";
+import { during, span } from "./periods.ts";
 
 export const MAX_LISTED_VALUES = 8;
 
@@ -38,6 +39,7 @@ const unit = token(({ word }) => unitNamed(word));
 export const amount: Parser<Amount> = memoized(
   either(
     map(sequence(NUMERAL, optional(unit)), ([value, said]) => ({ value, unit: said })),
+    map(sequence(either(cue("a|an", 1), cue("half a|half an", 0.5)), unit), ([value, said]) => ({ value, unit: said })),
     map(sequence(where(unit, isCurrency), NUMERAL), ([said, value]) => ({ value, unit: said })),
   ),
 );
@@ -89,11 +91,12 @@ export function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
   );
 }
 
-export function rangeTest(subject: Field): Parser<Condition> {
+/** A range opens with "between" or "from", which may be left out after the name of its column. */
+export function rangeTest(subject: Field, from: Parser<unknown> = words("from")): Parser<Condition> {
   const number = amountOf(subject);
   const range = either(
     sequence(words("between"), number, words("and"), number),
-    sequence(words("from"), number, words("to"), number),
+    sequence(from, number, words("to|-"), number),
   );
   return either(
     map(boundOn(number), ({ op, value }) => compare(subject, op, value)),
@@ -107,7 +110,7 @@ export function rangeTest(subject: Field): Parser<Condition> {
 function numberTest(subject: Field): Parser<Condition> {
   const number = amountOf(subject);
   return either(
-    rangeTest(subject),
+    rangeTest(subject, optional(words("from"))),
     map(sequence(number, upTo(MAX_LISTED_VALUES, after(words("or|,"), number))), ([first, others]): Condition => {
       return { kind: "is", field: subject, values: [first, ...others] };
     }),
@@ -116,8 +119,7 @@ function numberTest(subject: Field): Parser<Condition> {
   );
 }
 
-const timeTest = (subject: Field): Parser<Condition> =>
-  map(sequence(span, today), ([said, day]) => during(subject, said, day));
+const timeTest = (subject: Field): Parser<Condition> => andThen(span, (said) => during(subject, said));
 
 /** Quoted text, or a word that is capitalized or introduced as one. */
 export const fragment: Parser<string> = andThen(

@@ -1,7 +1,20 @@
 import type { Held } from "../link/find-values.ts";
-import { singular } from "../link/word-forms.ts";
+import { isParticiple, root, singular } from "../link/word-forms.ts";
 import { type Comparison, type Condition, not, type Value } from "../reading.ts";
-import { type Field, isDated, isLabel, isMoney, isNumeric, isOwnKey, isQuantity, isText } from "../schema.ts";
+import {
+  endOf,
+  type Field,
+  flagValues,
+  isDated,
+  isLabel,
+  isMoney,
+  isNumeric,
+  isOwnKey,
+  isPeople,
+  isQuantity,
+  isReference,
+  isText,
+} from "../schema.ts";
 import { unitNamed, unitOf } from "../units.ts";
 import type { Filter } from "./clause.ts";
 import {
@@ -16,7 +29,7 @@ import {
   rangeTest,
   testOf,
 } from "./column-tests.ts";
-import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL } from "./lexicon.ts";
+import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL, verbs } from "./lexicon.ts";
 import { determiners, entity, field, implied, impliedDate, scaleVerb } from "./nouns.ts";
 import {
   after,
@@ -37,7 +50,7 @@ import {
   where,
   words,
 } from "./parser.ts";
-import { during, MONTH, type Span, span, today, UNIT } from "./periods.ts";
+import { during, MONTH, type Span, span, UNIT } from "./periods.ts";
 
 const filter = (condition: Condition): Filter => ({ kind: "filter", condition });
 const bare = (found: Filter): Filter => ({ ...found, isBare: true });
@@ -57,7 +70,7 @@ const held = mention(({ values }) => values);
 export const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = memoized(
   andThen(held, (first) => {
     const another = after(
-      sequence(words("or|,|, or|/"), optional(words("in|from|by|the|a"))),
+      sequence(words("or|nor|,|, or|/"), optional(words("in|from|by|the|a"))),
       where(held, (next) => next.field === first.field),
     );
     return map(upTo(MAX_LISTED_VALUES, another), (others) => ({
@@ -83,7 +96,8 @@ const columnFirst: Parser<Filter> = either(
   andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(shortGap, map(testOf(subject), filter))),
   andThen(confirmedField, (subject) =>
     affirmedOrDenied(
-      gap,
+      // "The name of the Orion project" asks for the name.
+      (input, at) => doubt(words("of the")(input, at).length > 0 ? 0.25 : 0, gap)(input, at),
       where(heldValues, (found) => found.field === subject),
     ),
   ),
@@ -168,8 +182,24 @@ const bareValue: Parser<Filter> = (input, at) =>
       singular(word) !== word ||
       (either(MARKERS.rate, MARKERS.count, field)(input, end).length > 0 && entity(input, end).length === 0);
     if (value.isDerived && !hasSubject && !isNoun) return [];
-    return [{ value: bare(value), end, cost: cost + (end === at + 1 && kind === "number" ? 0.7 : 0.1) }];
+    const isDirected = /^(?:from|to|into)$/.test(input.tokens[at - 1]?.word ?? "");
+    if (endOf(value.field) && isDirected) return [];
+    const guess = end === at + 1 && kind === "number" ? 0.7 : endOf(value.field) ? 0.35 : 0.1;
+    return [{ value: bare(value), end, cost: cost + guess }];
   });
+
+/** "From Leeds" and "to Hull", in a table that has an origin and a destination. */
+const directed: Parser<Filter> = andThen(
+  either(
+    map(either(words("from|out of"), sequence(verbs("depart leave left"), optional(words("from")))), () => "from"),
+    map(either(words("to|into"), sequence(verbs("arrive land"), words("in|at"))), () => "to"),
+  ),
+  (end) =>
+    map(
+      where(heldValues, (found) => endOf(found.field) === end),
+      bare,
+    ),
+);
 
 /** The number in "book 12" or "#12", which is the key of the table just named. "Books 2020" is no one book. */
 const numbered: Parser<Filter> = (input, at) => {
@@ -188,27 +218,38 @@ const numbered: Parser<Filter> = (input, at) => {
     sequence(id, upTo(MAX_LISTED_VALUES, after(words("and|or|,"), id))),
     ([, others]) => isMarked || others.length > 0 || singular(noun) === noun,
   );
-  const keys = owners.flatMap(({ key }) => key.filter((each) => isOwnKey(each) && isNumeric(each)));
-  return either(...keys.map((key) => map(ids, (found) => filter({ kind: "is", field: key, values: found.flat() }))))(
-    input,
-    at,
+  const isNumber = ({ words: name, entity: { words: own } }: Field): boolean =>
+    /^(?:number|no|num)$/.test(name.filter((word) => !own.includes(word)).join(" "));
+  // A table may have a number that people use besides its key.
+  const keys = owners.flatMap(({ fields }) =>
+    fields.filter((each) => (isOwnKey(each) && isNumeric(each)) || isNumber(each)),
   );
+  const holding = (key: Field): Parser<Filter> =>
+    map(ids, (found) =>
+      filter({ kind: "is", field: key, values: found.flat().map((each) => (isNumeric(key) ? each : String(each))) }),
+    );
+  return either(...keys.map(holding))(input, at);
 };
 
-/** "over 800 EUR" tests money, and "under 5 kg" a weight. With no unit, it is money or an age. */
+const MAX_AGE = 120;
+
+/** "over 800 EUR" tests money, and "under 5 kg" a weight. With no unit, it is what was tested last, an age or money. */
 const bareRange: Parser<Filter> = (input, at) => {
-  if (sequence(optional(either(COMPARISON, words("between"))), amount)(input, at).length === 0) return [];
+  const [said] = after(optional(either(COMPARISON, words("between"))), amount)(input, at);
+  if (!said) return [];
+  const isAge = (each: Field): boolean => each.words.includes("age") && Number(said.value.value) <= MAX_AGE;
+  const isLikely = (each: Field): boolean => input.usedFields.includes(each) || (isAge(each) && isPeople(each.entity));
   const measured = implied(
     (each) =>
-      isQuantity(each) && (isMoney(each) || each.words.includes("age") || Boolean(each.column.unit ?? unitOf(each))),
+      isQuantity(each) && (isLikely(each) || isMoney(each) || isAge(each) || Boolean(each.column.unit ?? unitOf(each))),
   );
-  return notBefore(
-    andThen(measured, (subject) => map(rangeTest(subject), filter)),
-    either(after(determiners, entity), MARKERS.count, MONTH, UNIT),
-  )(input, at).map((match) => {
-    const hasUnit = input.tokens.slice(at, match.end).some(({ word }) => unitNamed(word) || singular(word) === "year");
-    return { ...match, value: bare(match.value), cost: hasUnit ? 0.1 : 0.3 };
-  });
+  const tests = andThen(measured, (subject) => map(rangeTest(subject), (condition) => ({ subject, condition })));
+  return notBefore(tests, either(after(determiners, entity), MARKERS.count, MONTH, UNIT))(input, at).map(
+    ({ value, end }) => {
+      const hasUnit = input.tokens.slice(at, end).some(({ word }) => unitNamed(word) || singular(word) === "year");
+      return { value: bare(filter(value.condition)), end, cost: hasUnit || isLikely(value.subject) ? 0.1 : 0.3 };
+    },
+  );
 };
 
 /** Rows that have a start and an end may begin in a time, or only last into it. */
@@ -223,9 +264,13 @@ function lasting(start: Field, { from, to }: Span): Condition | undefined {
   return { kind: "all", of: [{ kind: "during", field: start, to }, goesOn] };
 }
 
-const timeAlone = andThen(sequence(span, impliedDate, today), ([said, date, day]) =>
-  assume(() =>
-    [during(date, said, day), lasting(date, said)].flatMap((condition) => (condition ? [bare(filter(condition))] : [])),
+const timeAlone = andThen(sequence(span, impliedDate), ([said, date]) =>
+  map(
+    either(
+      during(date, said),
+      assume(() => [lasting(date, said)]),
+    ),
+    (condition) => condition && bare(filter(condition)),
   ),
 );
 
@@ -233,7 +278,10 @@ const timeAlone = andThen(sequence(span, impliedDate, today), ([said, date, day]
 const bareTime: Parser<Filter> = (input, at) => {
   const isNamed = input.fields.some(({ end, value, cost }) => end === at && cost < 0.5 && isDated(value));
   const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
-  return isId ? [] : doubt(isNamed ? 0.6 : 0, timeAlone)(input, at);
+  // "Closed last week" is not about the day of creation, in a table that also dates later events.
+  const status = input.values.find(({ end }) => end === at && isParticiple(input.tokens[at - 1]?.word ?? ""));
+  const mayBeLater = status?.value.field.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
+  return isId ? [] : doubt(isNamed || mayBeLater ? 0.6 : 0, timeAlone)(input, at);
 };
 
 const nullable = where(field, (each) => !isOwnKey(each) && !isLabel(each) && each.column.type !== "boolean");
@@ -261,31 +309,43 @@ const presence: Parser<Filter> = either(
   ),
 );
 
-function isFlag({ column, words: name }: Field): boolean {
-  const seen = column.profile?.values ?? [];
-  const isBinary = seen.every(({ value }) => typeof value === "boolean" || value === 0 || value === 1);
-  return (
-    isBinary && (column.type === "boolean" || (column.type === "integer" && ["is", "has"].includes(name[0] ?? "")))
-  );
-}
+/** The word that "unpaid" or "inactive" denies. */
+const opposite = token(({ word }) => /^(?:un|in)(.{4,})/.exec(word)?.[1]);
 
 /** "active" or "inactive", where that is a yes-or-no column. */
 const flag: Parser<Filter> = (input, at) => {
-  const holding = (of: Field, value: boolean): Filter =>
-    bare(filter(compare(of, "=", of.column.type === "boolean" ? value : Number(value))));
-  const opposite = /^(?:un|in)(.{4,})/.exec(input.tokens[at]?.word ?? "")?.[1];
-  const denied = implied((each) => opposite !== undefined && each.words.at(-1) === opposite && isFlag(each));
-  return either(
-    map(where(field, isFlag), (of) => holding(of, true)),
-    map(
-      after(
-        token(() => true),
-        denied,
-      ),
-      (of) => holding(of, false),
-    ),
-  )(input, at);
+  const holding = (answer: "yes" | "no") => (of: Field) => {
+    const values = flagValues(of);
+    return values && bare(filter(compare(of, "=", values[answer])));
+  };
+  const denied = andThen(opposite, (word) => implied((each) => each.words.at(-1) === word));
+  return either(map(field, holding("yes")), map(denied, holding("no")))(input, at);
 };
+
+/**
+ * "Paid" or "unassigned", where a date or a reference is filled in once that happens. A table that also has the word as
+ * a status is not read so, since the two may disagree.
+ */
+const happened: Parser<Filter> = andThen(
+  either(
+    token(({ word }) => ({ word, isDone: true })),
+    map(opposite, (word) => ({ word, isDone: false })),
+  ),
+  ({ word, isDone }) => {
+    if (!isParticiple(word)) return either();
+    const isStatus = ({ column }: Field): boolean =>
+      column.profile?.values.some(({ value }) => String(value).toLowerCase() === word) ?? false;
+    const records = (of: Field): boolean =>
+      Boolean(of.column.profile?.nulls) &&
+      (isDated(of) || isReference(of) || of.words.at(-1) === "to") &&
+      of.words.some((part) => [root(word), `${root(word)}e`].includes(root(part))) &&
+      !of.entity.fields.some(isStatus);
+    return map(notBefore(implied(records), either(span, words("to|by"))), (of) => {
+      const found = bare(filter({ kind: "present", field: of }));
+      return isDone ? found : negated(found);
+    });
+  },
+);
 
 /** A business term that stands for a condition, as against a figure. */
 const term: Parser<Filter> = (input, at) =>
@@ -311,5 +371,7 @@ export const FILTER: Parser<Filter> = either(
   bareTime,
   presence,
   doubt(0.05, flag),
+  doubt(0.3, happened),
+  doubt(0.05, directed),
   term,
 );

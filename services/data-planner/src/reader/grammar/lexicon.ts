@@ -4,7 +4,7 @@
  */
 import { exactNumber } from "@weir/core";
 import { type WordClass, wordClass } from "@weir/search";
-import { inflections } from "../link/word-forms.ts";
+import { inflections, wordSet } from "../link/word-forms.ts";
 import type { Marker } from "./clause.ts";
 import { cue, either, isInitialism, type Parser, token, where, words } from "./parser.ts";
 
@@ -28,30 +28,44 @@ export const TRADING = verbs("buy bought sell sold purchase");
  * the related rows (cancel, fail, leave, win) are left out on purpose.
  */
 const RELATING = verbs(`have has had own hold held belong live reside work locate base situate come came make made
-  produce write wrote written use take took taken play attend contain include offer provide associate correspond
-  involve participate serve teach taught study go went gone get got receive give gave given place create share appear
-  happen occur found operate run publish release carry feature stay compose affiliate process done assign build built
-  handle employ enroll register file open raise submit book host store log represent perform
-  conduct originate refer direct design supply sit see saw seen`);
+  produce write wrote written take took taken play contain include offer provide associate correspond involve
+  participate teach taught study go went gone get got give gave given place create appear happen occur found operate
+  carry feature stay compose affiliate build built file raise log represent perform conduct originate refer direct
+  design supply sit see saw seen drive drove driven fly flew flown`);
+
+/** These relate two things too, but with nothing to relate they name a state: "used cars", "which are open". */
+export const STATIVE: ReadonlySet<string> = new Set(
+  [
+    ...wordSet(`open use attend serve publish release run process done assign handle employ enroll register submit book
+  host store receive`),
+  ].flatMap(inflections),
+);
+
+/** The "there" of "there are" and "are there". Any other points to a place that was named. */
+const EXISTENTIAL: Parser<unknown> = (input, at) =>
+  [at - 1, at + 1].some((index) => wordClass(input.tokens[index]?.word ?? "") === "auxiliary")
+    ? words("there")(input, at)
+    : [];
 
 export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
-  and: either(AND, words("with their|with its|with the corresponding|including|including their")),
+  and: either(AND, words("vs|vs .|versus|with their|with its|with the corresponding|including|including their")),
   or: words("or|, or"),
   but: words("but|, but"),
-  both: words("both"),
-  not: either(ofClass("negation"), words("not yet|other than|outside|non|except for|exclude|apart from")),
+  both: words("both|shared by"),
+  not: either(ofClass("negation"), words("not yet|neither|other than|outside|non|except for|exclude|apart from")),
   of: words("of|for"),
   possessive: words("'s|'|’"),
   preposition: words(
     "in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whose|whom|where",
   ),
   auxiliary: where(ofClass("auxiliary"), (word) => !word.startsWith("ha")),
-  verb: either(RELATING, words("named|called|listed|recorded")),
+  verb: either(RELATING, words([...STATIVE].join("|")), words("named|called|listed|recorded")),
   stop: token(({ text }) => (/^[.?!;:\n]$/.test(text) ? text : undefined)),
   filler: either(
     DETERMINER,
     ofClass("person", "courtesy"),
-    words(`there|yet|ever|either|actually|currently|right now|now|so far|to date|still|in total|altogether|exist|exists|
+    EXISTENTIAL,
+    words(`yet|ever|either|actually|currently|right now|now|so far|to date|still|in total|altogether|all together|exist|exists|
       respectively|on record|in the database|records of|list of|a list of|one or more|at least one|thanks|
       thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|to know|to see|
       dr|dr .|mr|mr .|mrs|mrs .|ms|ms .`),
@@ -66,7 +80,7 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   when: words("when"),
   howMuch: words("how much"),
   count: words(
-    "how many|number of|numbers of|total number of|count of|count|counts|count the number of|the number|total number|headcount",
+    "how many|number of|numbers of|total number of|count of|total count of|count|counts|count the number of|the number|total number|headcount",
   ),
   share: words("percentage|percent|share|proportion|fraction|%"),
   rate: words("rate|rates"),
@@ -74,12 +88,17 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   everything: words("information|info|details|data|everything|all columns"),
   pronoun: either(
     ofClass("pronoun"),
+    (input, at) => (EXISTENTIAL(input, at).length > 0 ? [] : words("there")(input, at)),
     words("this|that|these|those|one|ones|his or her|the result|the results|the list|that one|this one"),
   ),
-  again: words("what about|how about|same for|the same for|no ,|nope|sorry|i meant|i mean|instead|make that|rather"),
+  again: words(
+    "what about|how about|same for|the same for|no ,|nope|sorry|no i meant|i meant|i mean|instead|make that|rather",
+  ),
   only: words("only|just"),
   also: words("also|too|as well|add"),
   more: words("more|next|the rest"),
+  withZero: words("including those with none|including zero"),
+  withoutZero: words("excluding those with none|excluding zero"),
   overall: words("overall|in general|never mind|nevermind|all time|of all time"),
 };
 
@@ -114,8 +133,8 @@ export const OR_BEYOND = either(
 );
 
 export const IN_TIME = either(
-  cue("after|later than", ">"),
-  cue("before|earlier than|prior to", "<"),
+  cue("after|later than|newer than", ">"),
+  cue("before|earlier than|older than|prior to", "<"),
   cue("since|on or after|in or after", ">="),
   cue("on or before|in or before|until|up to|through", "<="),
 );
@@ -131,7 +150,7 @@ export const SORTED = words("sorted|ordered|ranked|arranged|sort|order|in order|
 /** Whether it descends. */
 export const DIRECTION = either(
   cue(
-    `ascending|asc|increasing|alphabetical|alphabetic|alphabetically|lexicographic|lexicographical|from low to high|
+    `ascending|asc|increasing|alphabetical|alphabetic|alphabetically|lexicographic|lexicographical|lexicographically|from low to high|
     from lowest to highest|from smallest to largest|from least to greatest|lowest first|smallest first|a to z`,
     false,
   ),
@@ -177,6 +196,12 @@ export const SCALES: readonly Scale[] = [
     verbs: "last",
   },
   {
+    columns: "distance",
+    high: end("longer|further|farther", "longest|furthest|farthest"),
+    low: end("shorter|nearer", "shortest|nearest"),
+    question: "how far",
+  },
+  {
     columns: "weight",
     high: end("heavier", "heaviest"),
     low: end("lighter", "lightest"),
@@ -184,14 +209,17 @@ export const SCALES: readonly Scale[] = [
     verbs: "weigh",
   },
   {
-    columns: "price cost fee",
+    columns: "price cost fee hourly",
     high: end("more expensive", "most expensive|priciest"),
     low: end("cheaper|less expensive", "cheapest|least expensive"),
-    verbs: "cost price",
+    verbs: "cost price charge",
   },
   {
     columns: "salary wage pay earning",
-    high: end("better paid", "highest paid|best paid|highest paying|best paying|top paid|highest earning"),
+    high: end(
+      "better paid",
+      "highest paid|best paid|highest paying|best paying|top paid|highest earning|top earner|top earners",
+    ),
     low: end("worse paid", "lowest paid|worst paid|lowest paying|lowest earning"),
     verbs: "earn pay paid make",
   },
@@ -203,8 +231,8 @@ export const SCALES: readonly Scale[] = [
   },
   {
     columns: "rating score star",
-    high: end("better rated", "best rated|top rated|highest rated|best|strongest"),
-    low: end("worse rated", "worst rated|lowest rated|worst|weakest"),
+    high: end("better rated", "best rated|top rated|highest rated"),
+    low: end("worse rated", "worst rated|lowest rated"),
   },
 ];
 

@@ -1,3 +1,4 @@
+import { shift } from "../link/calendar.ts";
 import { singular, wordSet } from "../link/word-forms.ts";
 import { type AggregateFunction, fieldTerm, type Measure } from "../reading.ts";
 import {
@@ -12,6 +13,7 @@ import {
   isPeople,
   isQuantity,
   isText,
+  scoreOf,
   standsForMoney,
   worthOf,
 } from "../schema.ts";
@@ -39,6 +41,8 @@ import {
   either,
   map,
   memoized,
+  notBefore,
+  onlyBefore,
   optional,
   type Parser,
   sequence,
@@ -46,6 +50,7 @@ import {
   where,
   words,
 } from "./parser.ts";
+import { reaches, today } from "./periods.ts";
 
 const MAX_LISTED = 3;
 const MAX_TOP = 1000;
@@ -78,11 +83,14 @@ export const figures: Parser<readonly Measure[]> = either(
   doubt(
     0.1,
     map(
-      after(
-        words("total"),
-        where(entity, (things) => !standsForMoney(things)),
-      ),
+      after(words("total"), inPlural(where(entity, (things) => !standsForMoney(things)))),
       (things) => [{ kind: "count", entity: things }] as const,
+    ),
+  ),
+  doubt(
+    0.1,
+    map(map(before(entity, words("total|totals")), worthOf), (of) =>
+      of.words.includes("total") ? undefined : ([{ kind: "aggregate", fn: "sum", field: of }] as const),
     ),
   ),
   map(after(optional(words("total")), either(metric, spending)), (measure) => [measure]),
@@ -119,7 +127,7 @@ export const measure: Parser<Measure> = memoized(
 );
 
 /** "The most deliveries" counts rows. "The most gravel" is an amount, which a count of rows is not. */
-function inPlural(parser: Parser<Measure>): Parser<Measure> {
+function inPlural<T>(parser: Parser<T>): Parser<T> {
   return (input, at) =>
     parser(input, at).filter(({ end }) => {
       // A table's name may end in a year or a code: "deliveries_2025".
@@ -149,6 +157,25 @@ const howMany = where(NUMBER, (count) => Number.isInteger(count) && count > 0 &&
 
 type Ranking = Omit<Extreme, "kind">;
 
+const score = implied((each) => scoreOf(each.entity) === each);
+
+/** "The first", "the last" and "the next" by a table's date. Where it holds days to come, "the last" is of the past. */
+const inTime: Parser<Ranking> = either(
+  map(sequence(RECENCY, impliedDate, today), ([descending, date, day]): Ranking => {
+    const to = shift(day, 1, "day");
+    const among =
+      descending && isDated(date) && reaches(date, to) ? ({ kind: "during", field: date, to } as const) : undefined;
+    return { descending, by: fieldTerm(date), leads: true, among };
+  }),
+  map(
+    sequence(onlyBefore(words("next"), entity), where(impliedDate, isDated), today),
+    ([, date, from]): Ranking | undefined =>
+      reaches(date, from)
+        ? { descending: false, by: fieldTerm(date), leads: true, among: { kind: "during", field: date, from } }
+        : undefined,
+  ),
+);
+
 export const ranking: Parser<Ranking> = either(
   map(sequence(SUPERLATIVE, measure), ([descending, by]) => ({ descending, by })),
   map(sequence(MOST, inPlural(counted)), ([descending, by]) => ({ descending, by })),
@@ -164,9 +191,14 @@ export const ranking: Parser<Ranking> = either(
   map(sequence(RECENCY, where(ownedField, isDated)), ([descending, of]) => ({ descending, by: fieldTerm(of) })),
   map(before(SUPERLATIVE, FREQUENT), (descending): Ranking => ({ descending, by: "frequency", leads: true })),
   map(scaled("superlative"), ({ field: of, high }) => ({ descending: high, by: fieldTerm(of), leads: true })),
+  doubt(0.05, inTime),
   doubt(
-    0.05,
-    map(sequence(RECENCY, impliedDate), ([descending, date]) => ({ descending, by: fieldTerm(date), leads: true })),
+    0.15,
+    map(sequence(either(cue("best|strongest", true), cue("worst|weakest", false)), score), ([descending, of]) => ({
+      descending,
+      by: fieldTerm(of),
+      leads: true,
+    })),
   ),
   map(
     sequence(either(cue("best selling|top selling|most sold", true), cue("worst selling|least sold", false)), trade),
@@ -183,13 +215,15 @@ export const extreme: Parser<Ranking> = either(
     ...rest,
     count: count ?? undefined,
   })),
-  map(sequence(ranking, howMany), ([rest, count]) => ({ ...rest, count, leads: true })),
-  map(sequence(RECENCY, howMany, impliedDate), ([descending, count, date]) => ({
-    descending,
-    count,
-    by: fieldTerm(date),
-    leads: true,
-  })),
+  map(
+    sequence(
+      where(ranking, ({ leads }) => leads === true),
+      howMany,
+    ),
+    ([rest, count]) => ({ ...rest, count }),
+  ),
+  map(sequence(EXTREME, howMany, rankable), ([descending, count, of]) => ({ descending, count, by: fieldTerm(of) })),
+  map(onlyBefore(howMany, inPlural(entity)), (count) => ({ descending: true, count, isCountOnly: true })),
   map(sequence(rankable, COPULA, determiners, SUPERLATIVE), ([of, , , descending]) => ({
     descending,
     by: fieldTerm(of),
@@ -205,7 +239,7 @@ export const extreme: Parser<Ranking> = either(
   })),
   doubt(
     0.2,
-    map(SUPERLATIVE, (descending) => ({ descending })),
+    map(notBefore(SUPERLATIVE, sequence(words("of|number of"), determiners, entity)), (descending) => ({ descending })),
   ),
   map(either(MOST, before(SUPERLATIVE, words("number of"))), (descending): Ranking => ({ descending, by: "noun" })),
 );

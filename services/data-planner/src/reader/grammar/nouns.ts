@@ -1,6 +1,7 @@
 import { isStopWord } from "@weir/search";
+import type { Linked } from "../link/link-question.ts";
 import { covers, type Mention } from "../link/mention.ts";
-import { wordSet } from "../link/word-forms.ts";
+import { isParticiple, wordSet } from "../link/word-forms.ts";
 import type { Measure } from "../reading.ts";
 import {
   datesOf,
@@ -8,14 +9,20 @@ import {
   type Field,
   fieldNamed,
   hasWord,
+  holdsYears,
+  isAdditive,
+  isDated,
+  isLabel,
   isOrdered,
   isPeople,
   isQuantity,
   isText,
+  worthOf,
 } from "../schema.ts";
 import { DETERMINER, DISTINCT, POSSESSIVE, SCALES, type Scale, verbs } from "./lexicon.ts";
 import {
   after,
+  andThen,
   assume,
   before,
   doubt,
@@ -30,10 +37,19 @@ import {
   where,
   words,
 } from "./parser.ts";
+import { span } from "./periods.ts";
 
 export const determiners = memoized(upTo(2, either(DETERMINER, POSSESSIVE)));
 
-export const entity = memoized(mention(({ entities }) => entities));
+/** A table's name. Within a longer value, such as "in repair", it is more likely a part of that. */
+export const entity = memoized(
+  mention(({ entities, values }) =>
+    entities.map((name) => {
+      const isWithin = values.some(({ start, end, cost }) => cost < 0.2 && start < name.start && name.end <= end);
+      return isWithin ? { ...name, cost: name.cost + 0.5 } : name;
+    }),
+  ),
+);
 
 const column = memoized(mention(({ fields }) => fields));
 
@@ -43,12 +59,15 @@ export const field: Parser<Field> = memoized(
     column,
     doubt(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
     doubt(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
-    doubt(0.25, before(where(column, isText), words("name|names|type|types|number|numbers|address|addresses"))),
     doubt(
       0.25,
-      after(
+      before(where(column, isText), words("name|names|title|titles|type|types|number|numbers|address|addresses")),
+    ),
+    doubt(
+      0.25,
+      andThen(
         sequence(words("name of|names of|kinds of|types of|kind of|type of"), determiners, optional(DISTINCT)),
-        where(column, isText),
+        ([noun]) => where(column, (each) => isText(each) && (noun.startsWith("name") || !isLabel(each))),
       ),
     ),
   ),
@@ -75,25 +94,35 @@ export function implied(accept: (field: Field) => boolean): Parser<Field> {
   return assume(({ scope }) => scope.flatMap(({ fields }) => fields).filter(accept));
 }
 
-/** The column that dates each table's rows. People are seldom what a bare date is about. */
-export const impliedDate: Parser<Field> = doubt(
-  (date) => (isPeople(date.entity) ? 0.3 : 0.05),
-  assume(({ scope, metrics, datedBy }) =>
-    scope.flatMap((each) => {
-      const declared = metrics.flatMap(
-        ({ value }) => (value.table === each.id && fieldNamed(each, value.datedBy)) || [],
-      );
-      const choices = [declared, datedBy.filter((date) => date.entity === each)];
-      return choices.find((found) => found.length > 0) ?? datesOf(each);
-    }),
-  ),
-);
+/** The dates that a participle names apart from the time itself: "resolved by Ada yesterday", "joined per month". */
+function datesNamed(input: Linked): Field[] {
+  return input.fields
+    .filter(({ start, end, cost }) => end === start + 1 && cost <= 0.3 && isParticiple(input.tokens[start]?.word ?? ""))
+    .flatMap(({ value, end }) => (isDated(value) && span(input, end).length === 0 ? [value] : []));
+}
+
+/** The column that dates each table's rows. People are seldom what a bare date is about, unless they are "new". */
+export const impliedDate: Parser<Field> = memoized((input, at) => {
+  const { scope, metrics, usedFields, tokens } = input;
+  const named = datesNamed(input);
+  const isNew = tokens.some(({ word }) => word === "new");
+  return scope.flatMap((each) => {
+    const declared = metrics.flatMap(({ value }) => (value.table === each.id && fieldNamed(each, value.datedBy)) || []);
+    const choices = [named, declared, usedFields.filter((used) => isDated(used) || holdsYears(used)), datesOf(each)];
+    const dates = choices.map((some) => some.filter(({ entity }) => entity === each)).find((some) => some.length > 0);
+    return (dates ?? []).map((value) => {
+      return { value, end: at, cost: isPeople(each) && !isNew && !named.includes(value) ? 0.3 : 0.05 };
+    });
+  });
+});
 
 function onScale(said: (scale: Scale) => Parser<unknown> | undefined): Parser<Field> {
   return either(
     ...SCALES.flatMap((scale) => {
       const [lead, columns] = [said(scale), wordSet(scale.columns)];
-      const measured = implied((each) => isOrdered(each) && !each.words.includes("id") && hasWord(each, columns));
+      const isOnScale = (each: Field): boolean =>
+        hasWord(each, columns) || (each.column.synonyms ?? []).some((name) => columns.has(name));
+      const measured = implied((each) => isOrdered(each) && !each.words.includes("id") && isOnScale(each));
       return lead ? [doubt(0.1, after(lead, measured))] : [];
     }),
   );
@@ -132,7 +161,7 @@ const PAID = wordSet("total amount");
 export const spending: Parser<Measure> = map(
   after(
     verbs("spend spent"),
-    implied((each) => isQuantity(each) && hasWord(each, PAID)),
+    implied((each) => isAdditive(each) && (hasWord(each, PAID) || worthOf(each.entity) === each)),
   ),
   (paid) => ({ kind: "aggregate", fn: "sum", field: paid }),
 );

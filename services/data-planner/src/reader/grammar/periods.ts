@@ -150,15 +150,33 @@ export const span: Parser<Span> = memoized(
     map(sequence(words("more than|over"), count, UNIT, words("ago"), today), ([, back, unit, , day]) => ({
       to: shift(day, -back, unit),
     })),
+    map(
+      sequence(
+        words("older than"),
+        count,
+        where(UNIT, (unit) => unit !== "year"),
+        today,
+      ),
+      ([, back, unit, day]) => ({ to: shift(day, -back, unit) }),
+    ),
+    map(after(words("upcoming|future"), today), (day) => ({ from: day })),
     range,
     daysOfMonth,
   ),
 );
 
-/** The test of a column for a time. A column of years can be tested for whole years only. */
-export function during(field: Field, { next, ...said }: Span, day: string): Condition | undefined {
-  const reachesAhead = next && String(field.column.profile?.max) >= next.from && next.from < shift(day, 6, "month");
-  const { from, to } = reachesAhead ? next : said;
-  const isWholeYears = [from, to].every((bound) => bound?.endsWith("-01-01") ?? true);
-  return isNumeric(field) && !isWholeYears ? undefined : { kind: "during", field, from, to };
+/**
+ * The test of a column for a time. A column of years can be tested for whole years only. "In May" is the coming May
+ * where that is near, the column reaches it, and the question is not in the past tense.
+ */
+export function during(field: Field, { next, ...said }: Span): Parser<Condition> {
+  return assume(({ today: day, tokens }) => {
+    const isPast = tokens.some(({ word }) => /^(?:was|were|did|had)$/.test(word));
+    const isAhead = next && !isPast && reaches(field, next.from) && next.from < shift(day, 6, "month");
+    const { from, to } = isAhead ? next : said;
+    const isWholeYears = [from, to].every((bound) => bound?.endsWith("-01-01") ?? true);
+    return isNumeric(field) && !isWholeYears ? [] : [{ kind: "during", field, from, to }];
+  });
 }
+
+export const reaches = ({ column }: Field, day: string): boolean => String(column.profile?.max ?? "") >= day;

@@ -3,7 +3,7 @@ import type { ParsedComponents } from "chrono-node";
 import { isoDay, type Period, shift } from "./calendar.ts";
 import type { Mention } from "./mention.ts";
 
-/** A period, and the same one a year on where no year was said and it has passed. */
+/** A period, and its next occurrence where the words fit that too. */
 export interface SaidPeriod extends Period {
   readonly next?: Period;
 }
@@ -27,18 +27,20 @@ export async function findDays(
     const isDuration = /\bdays\b(?! ago)|week|month|year/i.test(text);
     if (!NAMES_A_DAY.test(text) || isDuration || ![first, last].every(isWholeDay) || span.some(isAmbiguous)) return [];
     const period = { from: dayOf(first), to: shift(dayOf(last), 1, "day") };
-    const value = first.isCertain("year") || !first.isCertain("day") ? period : latestOf(period, today);
+    const isWeekday = !end && /^(?:on )?[a-z]+day$/i.test(text) && !first.isCertain("day");
+    const repeats = isWeekday || (first.isCertain("day") && !first.isCertain("year"));
+    const value = repeats ? latestOf(period, today, isWeekday ? "week" : "year") : period;
     const start = tokens.indexOf(span[0] as Token);
     const lead = /^(?:on|from)\b/i.test(text) ? 1 : 0;
     return [{ start: start + lead, end: start + span.length, value, cost: 0 }];
   });
 }
 
-/** A date with no year is the latest such date that has begun. */
-export function latestOf({ from, to }: Period, today: string): SaidPeriod {
-  const moved = (years: number): Period => ({ from: shift(from, years, "year"), to: shift(to, years, "year") });
-  const years = [1, 0, -1].find((count) => moved(count).from <= today) ?? 0;
-  return { ...moved(years), next: moved(years).to <= today ? moved(years + 1) : undefined };
+/** A date with no year, or a weekday with no week, is the latest such day that has begun. */
+export function latestOf({ from, to }: Period, today: string, cycle: "year" | "week" = "year"): SaidPeriod {
+  const moved = (count: number): Period => ({ from: shift(from, count, cycle), to: shift(to, count, cycle) });
+  const cycles = [1, 0, -1].find((count) => moved(count).from <= today) ?? 0;
+  return { ...moved(cycles), next: moved(cycles).to <= today ? moved(cycles + 1) : undefined };
 }
 
 const dayOf = (day: ParsedComponents): string =>

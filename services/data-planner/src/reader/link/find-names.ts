@@ -1,5 +1,6 @@
 import { isStopWord, type Token, wordClass } from "@weir/search";
-import { type Entity, type Field, isDated, isPeople, isReference } from "../schema.ts";
+import { type Entity, type Field, isDated, isPeople, isQuantity, isReference } from "../schema.ts";
+import { unitNamed } from "../units.ts";
 import type { Mention } from "./mention.ts";
 import { abbreviates, areSynonyms, partsOf, root, singular, wordSet } from "./word-forms.ts";
 
@@ -11,7 +12,9 @@ const NO_MATCH = Number.POSITIVE_INFINITY;
 /** Parts of names that people leave out. */
 const SLIGHT_PARTS = wordSet(`
   code name number num no count amount total value detail other date ref tbl data info list dim fact address profile
-  million billion thousand usd eur kg km cm percent minute request`);
+  million billion thousand usd eur kg km cm percent minute litre liter request`);
+
+const ANYONE = ["people", "everyone", "everybody", "anyone"];
 
 /** Words that names cut down to their first letter, as they do their table's name: `fname`. */
 const INITIALED = wordSet("first last middle");
@@ -23,7 +26,12 @@ interface Name {
   readonly parts: readonly string[];
   /** Words that may be said with it, or left out of it: those of a column's table. */
   readonly context: readonly string[];
+  /** No other name ends in the same noun, so the words before that noun may go unsaid. */
+  readonly isUnrivalled?: boolean;
 }
+
+/** Words that make a column another quantity than its last word says. */
+const CHANGES_MEANING = wordSet("min max minimum maximum avg average previous old last target net per");
 
 /** A name with digits in it, such as `line_2`, is one token, and is matched with its parts run together. */
 function wordsOf(tokens: readonly Token[]): string[] {
@@ -42,20 +50,34 @@ export function findNames(
   const known = new Set(words.filter((word) => word.length > 1 && !isStopWord(word)));
   const parted = (parts: readonly string[]): string[] => parts.flatMap((part) => unglue(part, known));
   const entities = scope.flatMap((entity) => [
-    ...mentionsOf(words, { parts: parted(entity.words), context: [] }, entity),
+    ...mentionsOf(
+      words,
+      { parts: parted(entity.words), context: [], isUnrivalled: isUnrivalled(entity, scope) },
+      entity,
+    ),
     ...findPhrases(tokens, entity.table.synonyms, entity),
-    ...findPhrases(tokens, isPeople(entity) ? ["people", "everyone", "anyone"] : [], entity, 0.3),
+    ...findPhrases(tokens, isPeople(entity) ? ANYONE : [], entity, 0.15),
   ]);
-  const fields = scope.flatMap((entity) =>
-    entity.fields.flatMap((field) => {
-      const context = [...parted(entity.words), ...(isDated(field) ? ["date"] : isReference(field) ? ["id"] : [])];
-      return [
-        ...mentionsOf(words, { parts: parted(field.words), context }, field),
-        ...findPhrases(tokens, field.column.synonyms, field),
-        ...findPhrases(tokens, namesIn(field.column.description, context), field, DESCRIBED_COST),
-      ];
-    }),
+  const columns = scope.flatMap((entity) =>
+    entity.fields.map((field) => ({
+      field,
+      parts: parted(field.words),
+      context: [...parted(entity.words), ...(isDated(field) ? ["date"] : isReference(field) ? ["id"] : [])],
+      isUnrivalled: isQuantity(field) && isUnrivalled(field, entity.fields),
+    })),
   );
+  const elided = columns.flatMap((name) => elidedMentionsOf(words, tokens, name, name.field));
+  const fields = columns.flatMap(({ field, ...name }) => [
+    ...mentionsOf(words, name, field),
+    ...findPhrases(tokens, field.column.synonyms, field),
+    ...findPhrases(tokens, namesIn(field.column.description, name.context), field, DESCRIBED_COST),
+    ...findPhrases(
+      tokens,
+      field.words.slice(-1).filter((last) => isQuantity(field) && unitNamed(last)),
+      field,
+      0.1,
+    ),
+  ]);
   // Whoever says "room" means a room, more likely than the column by which a booking refers to one.
   const standsForTable = ({ start, end, value }: Mention<Field>): boolean =>
     entities.some(
@@ -63,7 +85,35 @@ export function findNames(
     );
   const surcharge = (each: Mention<Field>): number =>
     standsForTable(each) ? (isReference(each.value) ? 0.8 : 0.5) : isReference(each.value) ? 0.1 : 0;
-  return { entities, fields: fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) })) };
+  const isElided = ({ start, end }: Mention<Field>): boolean =>
+    elided.some((other) => other.start === start && other.end === end);
+  const priced = fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) + (isElided(each) ? 0.15 : 0) }));
+  return { entities, fields: [...priced, ...elided] };
+}
+
+function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): boolean {
+  const head = headOf(named.words);
+  const isShared = all.some((other) => other !== named && head !== undefined && other.words.includes(head));
+  return !isShared && !named.words.some((word) => CHANGES_MEANING.has(word));
+}
+
+const headOf = (parts: readonly string[]): string | undefined =>
+  parts.findLast((part) => !SLIGHT_PARTS.has(part) && !isStopWord(part));
+
+/** One word of a list that borrows the other half of its name: "first and last name", "billing city and country". */
+function elidedMentionsOf<T>(words: readonly string[], tokens: readonly Token[], name: Name, value: T): Mention<T>[] {
+  return words.flatMap((word, start) => {
+    const and = [1, 3, 4].find(
+      (offset) => tokens[start + offset]?.word === "and" && (offset === 1 || !words[start + 1]),
+    );
+    const completed = [
+      ...(and && !isStopWord(words[start + and + 1] ?? "") ? [[word, words[start + and + 2] ?? ""]] : []),
+      ...(words[start - 1] === "and" ? [[words[start - 3] ?? "", word]] : []),
+    ];
+    const isName = (both: string[]): boolean =>
+      name.parts.slice(-2).join() === both.join() && (costOf(both, name) ?? NO_MATCH) <= 0.1;
+    return completed.some(isName) ? [{ start, end: start + 1, value, cost: 0.05 }] : [];
+  });
 }
 
 /** Where the question has one of these phrases word for word, in the singular or the plural. */
@@ -118,7 +168,7 @@ function mentionsOf<T>(words: readonly string[], name: Name, value: T): Mention<
 }
 
 /** How far these words are from the name. Undefined where more words could not help. */
-function costOf(words: readonly string[], { parts, context }: Name): number | undefined {
+function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name): number | undefined {
   if (words.includes("")) return undefined;
   if (words.length + parts.length > 2 && words.join("") === parts.join("")) return 0;
   if (words.length === 2 && root(words[0] as string) + words[1] === parts[0]) return 0.2;
@@ -126,7 +176,8 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
   let [cost, isTelling, dangles] = [0, false, false];
   for (const [index, word] of words.entries()) {
     const mayBeInitial = words.length > 1 && index === 0 && (INITIALED.has(word) || context.includes(word));
-    const distances = left.map((part) => distance(word, part, mayBeInitial));
+    const meansId = word === "number" && index > 0;
+    const distances = left.map((part) => (meansId && part === "id" ? 0.25 : distance(word, part, mayBeInitial)));
     const least = Math.min(...distances);
     dangles = least === NO_MATCH;
     if (!dangles) {
@@ -134,7 +185,7 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
       cost += least;
       isTelling ||=
         !isStopWord(word) && (word === "date" || word === "id" || !context.some((part) => distance(word, part) < 0.5));
-    } else if (index > 0 && (word === "of" || word === "the")) cost += 0.05;
+    } else if (index > 0 && (word === "of" || word === "the" || word === "in")) cost += 0.05;
     else {
       const mayGoOn = parts.join("").startsWith(words.map(root).join("")) || parts.includes(word[0] ?? "");
       return mayGoOn ? NO_MATCH : undefined;
@@ -144,9 +195,12 @@ function costOf(words: readonly string[], { parts, context }: Name): number | un
   // "Number of cards" counts them, and is not their `card_number`.
   const namesMore = parts.some((part) => words.slice(1).includes(part) && !isImplied(part, context));
   const counts = (words[0] === "number" || words[0] === "count") && !namesMore;
-  const head = parts.findLast((part) => !SLIGHT_PARTS.has(part) && !isStopWord(part));
+  const head = headOf(parts);
   const isHeadless = head !== undefined && left.includes(head) && !isImplied(head, context);
-  return left.reduce((sum, part) => sum + omission(part, context), cost + (counts ? 0.9 : 0) + (isHeadless ? 0.5 : 0));
+  const most = isUnrivalled && head !== undefined && words.includes(head) ? 0.2 : 1;
+  const isUnit = (part: string): boolean => part === parts.at(-1) && part !== "day" && unitNamed(part) !== undefined;
+  const omitted = left.reduce((sum, part) => sum + Math.min(isUnit(part) ? 0.1 : most, omission(part, context)), 0);
+  return cost + omitted + (counts ? 0.9 : 0) + (isHeadless ? 0.5 : 0);
 }
 
 function distance(word: string, part: string, mayBeInitial = false): number {

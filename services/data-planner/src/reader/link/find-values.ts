@@ -90,13 +90,15 @@ function isSampled({ column: { type, profile, sensitive } }: Field): boolean {
 
 /** Values that differ only in case are one value. "A-" and "A" are not, so the very spelling wins. */
 function spelledBy(
-  { start, end, cost, value: text, endsInMark }: Phrase,
+  { start, end, cost, value: text, endsInMark, isNew }: Phrase,
   field: Field,
   found: readonly Value[],
 ): Mention<Held>[] {
   const exact = found.filter((value) => String(value).trim().toLowerCase() === text.toLowerCase());
   const values = [...new Set(exact.length > 0 ? exact : found)];
   if (exact.length === 0 && endsInMark) return [];
+  // A word that means something already is no name unless it is typed as one.
+  if (!isNew && isLabel(field) && end === start + 1 && !values.includes(text)) return [];
   return [{ start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } }];
 }
 

@@ -12,8 +12,8 @@ export interface LinkOptions {
   readonly scope: readonly Entity[];
   /** The asker's date, as an ISO day. */
   readonly today: string;
-  /** The date columns that the conversation has gone by so far. */
-  readonly datedBy: readonly Field[];
+  /** The columns that the last answer was filtered or dated by. */
+  readonly usedFields: readonly Field[];
 }
 
 /** A question, with all that its stretches may stand for in one source. */

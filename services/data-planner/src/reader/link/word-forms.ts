@@ -54,6 +54,8 @@ export function inflections(verb: string): string[] {
   return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
 }
 
+export const isParticiple = (word: string): boolean => /..ed$|^paid$|^sent$/.test(word);
+
 export function areSynonyms(a: string, b: string): boolean {
   return SYNONYMS.some((group) => group.has(a) && group.has(b));
 }

@@ -1,4 +1,5 @@
 import type { Trade } from "../grammar/clause.ts";
+import { root } from "../link/word-forms.ts";
 import {
   type AggregateFunction,
   entitiesTested,
@@ -43,7 +44,8 @@ export const chooseColumns: Step = (reading, outline) => {
   if (trade && isOfTrade && !has.has("who") && !has.has("when")) return traded(reading, trade, outline);
   if (has.has("everything") && !namesNoColumn) return [];
   if (outline.countsThem) return counted(reading, outline);
-  if (outline.fn) return asked.length === 0 ? aggregated(reading, outline.fn) : [];
+  if (outline.fn)
+    return asked.length === 0 && !has.has("which") && !has.has("who") ? aggregated(reading, outline.fn) : [];
   if (namesNoColumn && (has.has("when") || has.has("howMuch"))) return impliedColumn(reading, outline);
   if (asked.length === 0) return impliedThings(reading, outline);
   if (has.has("when") && !asked.some((term) => "field" in term && (isDated(term.field) || holdsYears(term.field))))
@@ -103,8 +105,15 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
     has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople)
       ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each))
       : [];
+  // "Who is it assigned to?" asks for the assignee, of all whom a row refers to.
+  const inRole = people.filter((each) =>
+    subject.links.some(
+      ({ parent, on }) =>
+        parent === each && outline.verbs.some((verb) => on[0]?.child.words[0]?.startsWith(root(verb))),
+    ),
+  );
   if (people.length > 0)
-    return people.flatMap((entity) =>
+    return (inRole.length > 0 ? inRole : people).flatMap((entity) =>
       scored({ ...reading, show: [{ kind: "things", entity }], subject: entity, related: [subject] }),
     );
   if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || has.has("distinct") });
@@ -121,7 +130,10 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
 function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outline): readonly Term[] {
   const [only, ...others] = asked;
   const isFirst = reading.show.length === 0 || reading.show.every(isMeasure);
-  if (others.length > 0 || !isFirst || outline.things.length + outline.ranks.length > 0 || outline.has.has("distinct"))
+  // "Repair costs this year" names its table only as a part of the column's name.
+  const isTimed = !outline.subject && conditionsOf(outline).some(({ kind }) => kind === "during");
+  const things = outline.things.filter((each) => !(isTimed && only && each === entityOf(only)));
+  if (others.length > 0 || !isFirst || things.length + outline.ranks.length > 0 || outline.has.has("distinct"))
     return asked;
   if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts))
     return [sumOf(only.field)];
@@ -158,6 +170,16 @@ function askedFor({ show, has, ranks }: Outline): Term[] {
         (term) =>
           term.kind === "field" && term.field.entity === entity && (isLabel(term.field) || isOwnKey(term.field)),
       );
+  // "The different products" are those of different names.
+  const [only] = show;
+  if (
+    has.has("distinct") &&
+    show.length === 1 &&
+    only?.kind === "things" &&
+    only.entity.labels.length === 1 &&
+    !isPeople(only.entity)
+  )
+    return only.entity.labels.map(fieldTerm);
   const inFull = has.has("everything") || (show.length === 1 && ranks.length === 0);
   return show.flatMap((term, at): Term[] =>
     term.kind !== "things" ? [term] : hasColumnsOf(term.entity, at) && !inFull ? [] : [{ ...term, inFull }],

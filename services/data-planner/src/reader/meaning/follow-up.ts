@@ -1,5 +1,6 @@
 import { isToOne } from "../join-tree.ts";
 import { layoutOf } from "../layout.ts";
+import { root } from "../link/word-forms.ts";
 import {
   type Attribute,
   among,
@@ -8,6 +9,7 @@ import {
   entitiesTested,
   entityOf,
   fieldsTested,
+  fieldTerm,
   isAttribute,
   isGrouped,
   isMeasure,
@@ -18,7 +20,7 @@ import {
   type Term,
   type Value,
 } from "../reading.ts";
-import { type Entity, isNumeric, isOwnKey, isPeople } from "../schema.ts";
+import { type Entity, type Field, isDated, isNumeric, isOwnKey, isPeople } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
 import { identified } from "./restrict.ts";
@@ -55,13 +57,23 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   // "She" is not one of a list of people.
   const listsPeople = previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject);
   if (outline.refersTo === "person" && listsPeople) return [];
+  const holder = holderOf(reading, outline);
+  if (holder) return startsFrom({ ...previous, reading: holder }, outline);
   if (mayMeanFigure(outline, reading)) return [];
   const picked = outline.position === undefined ? { ...reading, skip: 0 } : rowAt(previous, outline.position);
   const corrected = picked && outline.number !== undefined ? withNumber(picked, outline.number) : picked;
   if (!corrected) return [];
   const unrestricted = outline.has.has("overall") ? { ...corrected, where: [], related: [] } : corrected;
   const rest = withoutRepeats(outline, reading);
+  // After Ada's loans, "her last one" and "how many does she have" are still about the loans.
+  const isOfRows =
+    outline.refersTo === "person" &&
+    !isPeople(reading.subject) &&
+    rest.show.length === 0 &&
+    !outline.has.has("who") &&
+    !outline.has.has("everything");
   const narrows =
+    !isOfRows &&
     (outline.refersTo !== undefined ||
       (outline.countsThem && isCut(reading)) ||
       (outline.has.has("also") && (outline.has.has("which") || outline.has.has("who")))) &&
@@ -69,6 +81,32 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
     !asksForOthers(outline, reading);
   const edited = narrows ? narrowed(unrestricted, rest) : replaced(unrestricted, rest);
   return extend(edited, (start) => scored({ ...start, reading: reshaped(start.reading, start.outline) }));
+}
+
+/** After the highest fee, "who is that?" and "which lesson?" ask for the row that has it. */
+function holderOf(reading: Reading, { has, restrictions, ranks }: Outline): Reading | undefined {
+  const [figure, ...others] = reading.show;
+  const asksWhich = (has.has("which") || has.has("who")) && restrictions.length + ranks.length === 0;
+  if (!asksWhich || figure?.kind !== "aggregate" || !figure.fn.startsWith("m")) return undefined;
+  if (others.length + reading.groupBy.length > 0) return undefined;
+  const subject = figure.field.entity;
+  const order = [{ by: fieldTerm(figure.field), descending: figure.fn === "max" }];
+  return { ...reading, subject, show: [{ kind: "things", entity: subject }], order, top: { count: 1, within: [] } };
+}
+
+/** After those opened in May, "and closed?" may ask for those that were closed in May. */
+function redated(reading: Reading, [said, ...others]: readonly Condition[]): Reading | undefined {
+  if (!said || others.length > 0 || (said.kind !== "is" && said.kind !== "present")) return undefined;
+  const isNamed = (date: Field): boolean =>
+    said.kind === "is"
+      ? date.words.map(root).includes(root(String(said.values[0]).toLowerCase()))
+      : date === said.field;
+  const field = said.field.entity.fields.find((each) => isDated(each) && isNamed(each));
+  const at = reading.where.findIndex(
+    (old) => old.kind === "during" && old.field.entity === field?.entity && old.field !== field,
+  );
+  const old = reading.where[at];
+  return field && old?.kind === "during" ? { ...reading, where: reading.where.with(at, { ...old, field }) } : undefined;
 }
 
 /** After the members in Oslo, "show those in Lima" asks for others, since no row is in both. */
@@ -214,7 +252,12 @@ function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
       { ...start, reading: readingOf(outline.subject as Entity) },
       reading.groupBy.length > 0 ? DOUBT.unlikely : 0,
     );
-  return [...scored(start), ...(saysInstead && edited.where.some(isRival) ? scored(instead) : [])];
+  const byOtherDate = saysInstead ? redated(reading, said) : undefined;
+  return [
+    ...scored(start),
+    ...(saysInstead && edited.where.some(isRival) ? scored(instead) : []),
+    ...(byOtherDate ? scored({ reading: byOtherDate, outline: { ...outline, restrictions: [] } }) : []),
+  ];
 }
 
 /** "Which of those", "her loans": the question is about the rows of the last answer, as they stand. */

@@ -1,20 +1,38 @@
 import type { By } from "../grammar/clause.ts";
+import { periodAround } from "../link/calendar.ts";
 import {
   type Attribute,
+  type Condition,
   entityOf,
+  fieldsTested,
   fieldTerm,
   isAttribute,
   isGrouped,
   isMeasure,
+  PERIOD_UNITS,
   type Reading,
   type Scored,
   same,
   type Term,
+  termsOf,
   unique,
 } from "../reading.ts";
-import { isAdditive, isLabel, isOrdered, isOwnKey, isQuantity, standsForMoney, worthOf } from "../schema.ts";
+import {
+  currencyOf,
+  type Field,
+  holdsYears,
+  isAdditive,
+  isDated,
+  isLabel,
+  isMoney,
+  isOrdered,
+  isOwnKey,
+  isQuantity,
+  standsForMoney,
+  worthOf,
+} from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
-import type { Outline } from "./outline.ts";
+import { conditionsOf, type Outline } from "./outline.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 /** Whether "by" says what "top 5" ranks by. */
@@ -78,14 +96,17 @@ function groups({ show }: Reading, { terms, sorts }: By, { has }: Outline): bool
 
 /** With no figure named, "loans by month" counts them and "fees by month" adds them up. */
 function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): Scored<Reading>[] {
-  const figureFor = (term: Term): Term => {
-    if (term.kind === "things" || outline.show.length === 0)
-      return { kind: "count", entity: term.kind === "things" ? term.entity : reading.subject };
-    return term.kind === "field" && isAdditive(term.field) ? { kind: "aggregate", fn: "sum", field: term.field } : term;
+  const isSummed = (term: Term): boolean => term.kind === "field" && isAdditive(term.field);
+  const figuresFor = (term: Term): Term[] => {
+    if (term.kind === "field" && isSummed(term)) return [{ kind: "aggregate", fn: "sum", field: term.field }];
+    if (term.kind === "things") return [{ kind: "count", entity: term.entity }, ...moneyIn(term)];
+    const isLoneNumber = term.kind === "field" && isQuantity(term.field) && reading.show.length === 1;
+    if (isLoneNumber && outline.by.length > 0 && !outline.has.has("request")) return totalAndAverage(term.field);
+    return outline.show.length === 0 && !reading.show.some(isSummed)
+      ? [{ kind: "count", entity: reading.subject }]
+      : [term];
   };
-  const show = unique(
-    reading.show.some(isMeasure) ? reading.show : [...reading.show.map(figureFor), ...reading.show.flatMap(moneyIn)],
-  );
+  const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.flatMap(figuresFor));
   const groupBy = terms.filter(isAttribute).map(asThings(show));
   const isOwnRows = groupBy.some(
     (each) => each.kind === "things" && show.every((term) => entityOf(term) === each.entity),
@@ -113,6 +134,17 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
       )
     : [];
 }
+
+/** "Salary by office" does not say which it wants, so it gets both. */
+const totalAndAverage = (field: Field): Term[] =>
+  holdsYears(field)
+    ? [fieldTerm(field)]
+    : (["avg", "sum"] as const)
+        .filter((fn) => fn === "avg" || hasSum(field))
+        .map((fn) => ({ kind: "aggregate", fn, field }));
+
+const hasSum = ({ words }: Field): boolean =>
+  !/\b(?:age|price|rate|rating|score|satisfaction|percent)\b/.test(words.join(" "));
 
 /** "Payments by month" may ask how many or how much, so it gets both. */
 function moneyIn(term: Term): Term[] {
@@ -152,7 +184,12 @@ function sortedBy(reading: Reading, { terms, descending }: By): Scored<Reading>[
     : [];
 }
 
-const sortable = (term: Term): Term[] => (term.kind === "things" ? term.entity.labels.map(fieldTerm) : [term]);
+/** Grades such as low, medium and high have an order, which is not that of their letters. */
+function sortable(term: Term): Term[] {
+  if (term.kind === "things") return term.entity.labels.map(fieldTerm);
+  const values = term.kind === "field" ? (term.field.column.profile?.values ?? []) : [];
+  return values.filter(({ value }) => /^(?:low|high)$/i.test(String(value))).length > 1 ? [] : [term];
+}
 
 /** Columns that stand beside a figure group it, though no "each" says so. */
 export const groupByShown: Step = (reading, outline) => {
@@ -174,4 +211,42 @@ export const groupByShown: Step = (reading, outline) => {
         : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
     );
   return scored({ ...reading, groupBy, distinct: false }, isOdd ? DOUBT.unlikely : DOUBT.slight);
+};
+
+/** "How many in Bath and Wells" and "fees in May vs June" get a figure for each. */
+export const groupByListed: Step = (reading, outline) => {
+  const said = conditionsOf(outline);
+  const [first, ...others] = said.filter((each) => said.some((other) => other !== each && isSameColumn(each, other)));
+  const isOneFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0 && !reading.top;
+  const isMerged =
+    first &&
+    !reading.where.includes(first) &&
+    reading.where.some((each) => each.kind !== "among" && isSameColumn(each, first));
+  if (!isMerged || !isOneFigure || reading.show.some(({ kind }) => kind === "share")) return scored(reading);
+  if (first.kind === "is") return scored({ ...reading, groupBy: [asThings(reading.show)(fieldTerm(first.field))] });
+  if (first.kind !== "during") return scored(reading);
+  if (!isDated(first.field)) return scored({ ...reading, groupBy: [fieldTerm(first.field)] });
+  const unit = PERIOD_UNITS.find((each) =>
+    [first, ...others].every(
+      (one) => one.kind === "during" && one.from && same(periodAround(one.from, each), { from: one.from, to: one.to }),
+    ),
+  );
+  return unit ? scored({ ...reading, groupBy: [{ kind: "period", field: first.field, unit }] }) : [];
+};
+
+const isSameColumn = (a: Condition, b: Condition): boolean => fieldsTested(a)[0] === fieldsTested(b)[0];
+
+/** Amounts in different currencies are never added together, or ranked against each other. */
+export const groupByCurrency: Step = (reading) => {
+  const [currency] = [...reading.show.filter(isMeasure), ...termsOf({ ...reading, show: [] })].flatMap(
+    (term) => ("field" in term && isMoney(term.field) && currencyOf(term.field.entity)) || [],
+  );
+  const isSettled = reading.where.some(
+    (each) => each.kind === "is" && each.field === currency && each.values.length === 1,
+  );
+  if (!currency || isSettled) return scored(reading);
+  if (reading.top || reading.having.length > 0) return [];
+  return scored(
+    isGrouped(reading) ? { ...reading, groupBy: unique([...reading.groupBy, fieldTerm(currency)]) } : reading,
+  );
 };

@@ -19,14 +19,23 @@ import { type Entity, type Field, isLabel, worthOf } from "../schema.ts";
 import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
 import { DOUBT } from "./doubts.ts";
 import { type Previous, type Start, startsFrom } from "./follow-up.ts";
-import { group, groupByShown } from "./group.ts";
+import { group, groupByCurrency, groupByListed, groupByShown } from "./group.ts";
 import { type Attachment, conditionsOf, type Outline } from "./outline.ts";
 import { rank } from "./rank.ts";
 import { identified, restrict } from "./restrict.ts";
 import { explainsPronoun, mayAddFigure, needsPrevious, stanceOf } from "./stance.ts";
 import { extend, type Step, scored } from "./step.ts";
 
-const STEPS: readonly Step[] = [chooseColumns, restrict, group, rank, groupByShown, withoutIdleSum];
+const STEPS: readonly Step[] = [
+  chooseColumns,
+  restrict,
+  group,
+  rank,
+  groupByShown,
+  groupByListed,
+  withoutIdleSum,
+  groupByCurrency,
+];
 
 export interface Interpretation {
   readonly reading: Reading;
@@ -60,6 +69,7 @@ function freshStart(outline: Outline): Scored<Start>[] {
   const [subject] = [
     ...(outline.subject ? [outline.subject] : []),
     ...show.map(entityOf),
+    ...ranks.flatMap(({ clause }) => (clause.kind === "extreme" && clause.leads ? entitiesIn(clause) : [])),
     ...outline.each.flat().flatMap((each) => (each.kind === "things" ? [each.entity] : [])),
     ...(has.has("rate") ? [] : outline.things),
     ...ranks.flatMap(({ clause }) => (clause.kind === "extreme" ? entitiesIn(clause) : [])),
@@ -141,13 +151,18 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * DOUBT.unnamedTable;
   // A time or an amount with nothing before it is about the rows that a figure adds up.
   const measured = termsOf(reading).filter(isMeasure).map(entityOf);
+  // In "the members whom Uma taught in May", the time is that of the rows that join the two.
+  const joins = (entity: Entity): boolean => reading.links.filter(({ child }) => child === entity).length > 1;
   const attachments = outline.attachments
     .map((each) => ({
       ...each,
       said: each.said ?? (namesNoColumn(each) ? measured[0] : undefined) ?? reading.subject,
     }))
     .filter(({ said, read }) => said !== read)
-    .map(({ said, read, tie }) => ({ tie, reach: isToOne(said, read) ? "one" : "many" }) as const);
+    .map(
+      ({ said, read, tie }) =>
+        ({ tie, reach: isToOne(said, read) || (tie === "time" && joins(read)) ? "one" : "many" }) as const,
+    );
   const costOf = (some: typeof attachments): number =>
     some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
   const allowance =
@@ -170,6 +185,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     conditionsOf(outline).some((each) => identified(each) === reading.subject);
   const isIdle =
     previous !== undefined && same(reading, previous) && !outline.has.has("number") && !outline.has.has("filter");
+  const isUnsorted = outline.has.has("sort") && reading.order.length === 0;
   // Nobody asks for a value that they have just given.
   const isGiven = (term: Term): boolean =>
     term.kind === "field" &&
@@ -181,7 +197,14 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     echoes +
     given +
     (!previous && isFarFetched(reading, outline) ? DOUBT.secondChoice : 0) +
-    (relinks || isCircular || isIdle || failsToAdd(reading, outline, previous) ? DOUBT.unlikely : 0);
+    (reading.related.length > 2 ||
+    relinks ||
+    isCircular ||
+    isUnsorted ||
+    isIdle ||
+    failsToAdd(reading, outline, previous)
+      ? DOUBT.unlikely
+      : 0);
   return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
 }
 

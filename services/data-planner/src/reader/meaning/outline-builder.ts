@@ -1,6 +1,6 @@
 import type { Token } from "@weir/search";
 import type { Clause, PlacedClause } from "../grammar/clause.ts";
-import { same, type Term } from "../reading.ts";
+import { fieldsTested, same, type Term } from "../reading.ts";
 import type { Entity } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
 import type { Attachment, Outline, Restriction } from "./outline.ts";
@@ -23,6 +23,10 @@ export const OPENERS: readonly Kind[] = [
   "pronoun",
 ];
 
+export function testSameColumn(a: Clause | undefined, b: Clause | undefined): boolean {
+  return a?.kind === "filter" && b?.kind === "filter" && same(fieldsTested(a.condition), fieldsTested(b.condition));
+}
+
 /** An outline as it grows, with the place in the message that has been reached and what was last spoken of. */
 export class OutlineBuilder {
   readonly clauses: readonly PlacedClause[];
@@ -35,6 +39,7 @@ export class OutlineBuilder {
     by: [],
     ranks: [],
     echoes: [],
+    verbs: [],
     attachments: [],
     has: new Set<Kind>(),
     notes: [],
@@ -70,7 +75,11 @@ export class OutlineBuilder {
   /** The things that this clause stands before, as an adjective does. */
   nounAhead(): Entity | undefined {
     const rest = this.clauses.slice(this.at);
-    const end = rest.findIndex(({ kind }, index) => index > 0 && kind !== "filter" && kind !== "extreme");
+    const joins = (index: number): boolean =>
+      rest[index]?.kind === "and" && testSameColumn(rest[index - 1], rest[index + 1]);
+    const end = rest.findIndex(
+      ({ kind }, index) => index > 0 && kind !== "filter" && kind !== "extreme" && !joins(index),
+    );
     const noun = rest[end];
     const isTouching = rest.slice(0, end).every((each, index) => each.end === rest[index + 1]?.start);
     return noun?.kind === "things" && isTouching ? noun.entity : undefined;

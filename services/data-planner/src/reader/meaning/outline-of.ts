@@ -1,6 +1,7 @@
 import type { Token } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
 import { entityOf } from "../reading.ts";
+import { DOUBT } from "./doubts.ts";
 import type { Outline } from "./outline.ts";
 import { OutlineBuilder } from "./outline-builder.ts";
 import { visitMarker } from "./visit-markers.ts";
@@ -18,6 +19,10 @@ export function outlineOf(all: readonly PlacedClause[], tokens: readonly Token[]
     outline.has.add(clause.kind);
   }
   builder.closeDenial();
+  // Of two questions, it is not known which a condition belongs to.
+  if (outline.asksTwice && outline.restrictions.length > 0 && !outline.has.has("pronoun"))
+    outline.cost += DOUBT.unlikely;
+  if (outline.ranks.some(({ clause }) => clause.kind === "extreme" && clause.isCountOnly)) outline.cost += DOUBT.stray;
   if (builder.counting) outline.countsThem = true;
   for (const term of builder.unowned) builder.attach(outline.subject, entityOf(term), "nearby");
   return outline;
@@ -62,7 +67,8 @@ function visit(builder: OutlineBuilder, clause: PlacedClause): void {
     case "position":
     case "number": {
       const { kind, start, end, ...value } = clause;
-      if (outline.has.has(kind) || (kind === "number" && builder.word() === "one")) builder.stray();
+      if (outline.has.has(kind) || (kind === "number" && (builder.word() === "one" || builder.kind(-1) === "extreme")))
+        builder.stray();
       Object.assign(outline, "value" in value ? { number: value.value } : value);
       return;
     }

@@ -40,6 +40,7 @@ export interface Outline {
   /** Columns that are named and not asked for. The reading must use them in some other way. */
   readonly echoes: Field[];
   readonly attachments: Attachment[];
+  readonly verbs: string[];
   /** The kinds of clause that it has. */
   readonly has: Set<Clause["kind"]>;
   trade?: Trade;
@@ -59,6 +60,8 @@ export interface Outline {
   /** It opens as a change does: "and", "what about", "only", "in". */
   opensAsEdit?: boolean;
   isYesOrNo?: boolean;
+  /** It asks for a figure, and then asks something else. */
+  asksTwice?: boolean;
   readonly notes: string[];
   readonly strays: PlacedClause[];
   cost: number;

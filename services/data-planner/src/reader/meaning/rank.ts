@@ -25,6 +25,7 @@ import {
   isOrdered,
   isOwnKey,
   isQuantity,
+  scoreOf,
   standsForMoney,
   worthOf,
 } from "../schema.ts";
@@ -45,6 +46,7 @@ export const rank: Step = (reading, outline) => {
 function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Scored<Reading>[] {
   if (clause.kind === "bound") {
     const measure = typeof clause.measure === "object" ? clause.measure : frequency(reading, of, outline);
+    if (!measure) return [];
     const having = [
       ...reading.having.filter((each) => !same(each.measure, measure) || each.op[0] !== clause.op[0]),
       { measure, op: clause.op, value: clause.value },
@@ -70,12 +72,26 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
   const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
   // "The top one" of a sorted list is its first.
   const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
+  // After a list that rises, it may also be the highest.
+  if (isOfList && !reading.order[0]?.descending && (isMeasure(key) || (key.kind === "field" && isQuantity(key.field))))
+    return [true, false].flatMap((descending) =>
+      ranked(reading, { clause: { ...clause, descending, leads: false }, of }, outline),
+    );
   const descending = isOfList ? reading.order[0]?.descending === clause.descending : clause.descending;
-  const rankedBy = (by: Term): Partial<Reading> => ({
+  const rankedBy = (by: Term, countsZero?: boolean): Partial<Reading> => ({
     order: [{ by, descending }],
-    top: { count: clause.count ?? 1, within },
+    top: { count: clause.count ?? 1, within, countsZero },
     skip: 0,
   });
+  // Whether "the fewest" may be none is open, so both are readings.
+  if (
+    key.kind === "count" &&
+    !descending &&
+    perGroup(reading, key, of, rankedBy(key))[0]?.value.groupBy[0]?.kind !== "field"
+  )
+    return [true, false]
+      .filter((countsZero) => !outline.has.has(countsZero ? "withoutZero" : "withZero"))
+      .flatMap((countsZero) => perGroup(reading, key, of, rankedBy(key, countsZero)));
   if (isMeasure(key))
     return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, rankedBy(each)));
   if (key.kind !== "field" || !isOrdered(key.field)) return [];
@@ -89,7 +105,7 @@ function amountTraded(key: Measure, { trade }: Outline): Measure[] {
 }
 
 /** "Most common" counts the rows that have the value, or that refer to the things. */
-function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline): Measure {
+function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline): Measure | undefined {
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const children =
     of?.links.filter(({ parent, child }) => parent === of && child !== of).map(({ child }) => child) ?? [];
@@ -98,6 +114,7 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
       term.kind === "things" || (term.kind === "field" && (isLabel(term.field) || distinctShare(term.field) === 1)),
   );
   const [child] = reading.related.length > 0 ? reading.related : children.length === 1 ? children : [];
+  if (isOfThings && !child && children.length > 1) return undefined;
   return { kind: "count", entity: (isOfThings && child) || reading.subject };
 }
 
@@ -111,12 +128,9 @@ function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked 
   if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
-  const [score, ...otherScores] = subject.fields.filter(({ words }) => /^(?:score|rating)$/.test(words.at(-1) ?? ""));
-  if (order.length + figures.length + otherScores.length === 0 && score && isQuantity(score)) return fieldTerm(score);
-  return (
-    order[0]?.by ??
-    (figures.length === 1 && asked.every((term) => isMeasure(term) || !figures.includes(term)) ? figures[0] : undefined)
-  );
+  const isNew = (term: Term): boolean => isMeasure(term) || !figures.includes(term);
+  const score = figures.length === 0 ? scoreOf(subject) : undefined;
+  return order[0]?.by ?? (figures.length === 1 && asked.every(isNew) ? figures[0] : score && fieldTerm(score));
 }
 
 /** Where what is ranked has many rows with that column, it goes by their sum or by the best of them. */
@@ -137,6 +151,8 @@ function byColumn(
     !isOrdered(shown.field) &&
     !isLabel(shown.field) &&
     distinctShare(shown.field) < 1;
+  // "The cheapest garage" may go by the total, the average or the lowest.
+  if (isOfCategory && clause.leads && clause.by && isAdditive(field)) return [];
   const addsUp = clause.addsUp || !clause.by || (isOfCategory && distinctShare(shown.field) < FEW_VALUES);
   const sum = { kind: "aggregate", fn: "sum", field } as const;
   const best = { kind: "aggregate", fn: clause.descending ? "max" : "min", field } as const;

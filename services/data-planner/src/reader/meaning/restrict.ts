@@ -157,6 +157,8 @@ function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth
     const values = clashing.flatMap((each) => (each.kind === "is" ? each.values : []));
     const isList = first.kind === "is" && clashing.every(({ kind }) => kind === "is") && !saysBoth;
     if (isList) return [...rest, { ...first, values }];
+    if (!saysBoth && clashing.every((each) => each.kind === "during" && each.from && each.to))
+      return [...rest, { kind: "any", of: clashing }];
     const [shown, ...others] = reading.show;
     if (!saysBoth || shown?.kind !== "field" || others.length > 0) return undefined;
     const each = clashing.map((one) => among(shown, readingOf(entityOf(shown), { where: [one, ...rest] })));

@@ -1,7 +1,10 @@
+import { wordClass } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
+import { STATIVE } from "../grammar/lexicon.ts";
 import { isMeasure } from "../reading.ts";
 import { DOUBT } from "./doubts.ts";
-import { GLUE, type Kind, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
+import { conditionsOf } from "./outline.ts";
+import { GLUE, type Kind, OPENERS, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
 
 const BEFORE_REQUEST: readonly Kind[] = ["stop", "and", "also", "each", "things", "filter"];
 /** After these, "of" leads on to the noun that is asked for: "share of loans". */
@@ -11,7 +14,11 @@ const BEFORE_OWN_OF: readonly Kind[] = ["everything", "share", "count", "pronoun
 export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void {
   const { outline } = builder;
   const opens = builder.clauses.slice(0, builder.at).every(({ kind }) => OPENERS.includes(kind));
-  if (builder.at === 0 && ["and", "but", "preposition", "of"].includes(clause.kind)) outline.opensAsEdit = true;
+  if (builder.at === 0 && ["and", "but", "preposition", "of", "not"].includes(clause.kind)) outline.opensAsEdit = true;
+  if (builder.kind(-1) === "and" && /^(?:how|what|which|who)$/.test(builder.word()) && outline.show.some(isMeasure))
+    outline.asksTwice = true;
+  if (clause.kind === "verb") outline.verbs.push(builder.word());
+  if (clause.kind === "verb" && namesState(builder)) builder.stray();
   switch (clause.kind) {
     case "unplaced":
       outline.strays.push(clause);
@@ -19,7 +26,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "again":
     case "only":
       outline.opensAsEdit = true;
-      if (!opens && builder.word() !== "instead") builder.stray();
+      if (!opens && builder.word() !== "instead" && builder.kind(1) !== "stop") builder.stray();
       return;
     case "pronoun":
       if (!hasAntecedent(builder)) referBack(builder);
@@ -40,6 +47,9 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       if (!builder.isAsking && !builder.counting && (!builder.isOwner() || outline.show.some(isMeasure)))
         builder.stray();
       return;
+    case "both":
+      if (builder.word() === "shared") builder.isAsking = builder.isListing = false;
+      return;
     case "rate":
       if (builder.kind(-1) !== "filter") builder.stray();
       return;
@@ -47,6 +57,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "but":
       if (builder.at === 0 && !["and", "but", ","].includes(builder.word())) outline.has.add("also");
       builder.closeDenial();
+      if (testSameColumn(builder.clauses[builder.at - 1], builder.clauses[builder.at + 1])) return;
       builder.isAsking = builder.isListing || outline.show.length === 0 || builder.nextContent()?.kind !== "things";
       return;
     case "which":
@@ -63,6 +74,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       // Amid a sentence, "report" or "return" is a verb of the data's own.
       if (clause.kind !== "stop" && !opens && !BEFORE_REQUEST.includes(builder.kind(-1)))
         outline.cost += DOUBT.unlikely;
+      if (clause.kind !== "stop" && builder.tokens[clause.start - 1]?.word === "the") outline.cost += DOUBT.unlikely;
       // In "Who has a loan? Give their phones", the second sentence says what to show of them.
       if (clause.kind === "request" && builder.kind(-1) === "stop" && builder.nextContent()?.kind === "field")
         outline.show = outline.show.filter(({ kind }) => kind !== "things");
@@ -78,6 +90,24 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     default:
       return;
   }
+}
+
+/** Whether a verb that would be passed over picks out rows: "open repairs", "how many are in use", "sales and purchases". */
+function namesState(builder: OutlineBuilder): boolean {
+  const { clauses, tokens, at, outline } = builder;
+  const next = builder.nextContent();
+  if (!next && builder.kind(-1) === "and") return true;
+  if (!STATIVE.has(builder.word())) return false;
+  if (builder.kind(-1) === "and" && builder.word().endsWith("s")) return true;
+  const before = tokens[(clauses[at]?.start ?? 0) - 1]?.word ?? "";
+  const hasSubject =
+    /^(?:we|i|you|who)$/.test(before) ||
+    !["stop", "request", "count", "of", "preposition", "again", "only"].includes(builder.kind(-1));
+  const isAdjective = /^(?:the|all|any|our|there|no)$/.test(before) || (!hasSubject && before !== "that");
+  if (isAdjective || (builder.word() === "open" && /^(?:is|are|was|were|still)$/.test(before))) return true;
+  const isAlone = new Set(outline.things).size <= 1 && outline.ranks.length + outline.each.length === 0;
+  const isTimed = conditionsOf(outline).some(({ kind }) => kind === "during");
+  return !next && isAlone && !isTimed && ["auxiliary", "things"].includes(builder.kind(-1)) && !outline.has.has("when");
 }
 
 function referBack(builder: OutlineBuilder): void {
@@ -112,7 +142,7 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
     builder.tokens[builder.clauses[builder.at]?.end ?? 0]?.word === "the" && builder.kind(1) !== "pronoun";
   if (builder.word() === "about" && builder.word(-1) === "what" && !isBeforeThe) builder.stray();
   if (builder.word() === "include" && opens) outline.has.add("also");
-  if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field"].includes(builder.kind(1)))
+  if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field", "count"].includes(builder.kind(1)))
     outline.cost += DOUBT.secondChoice;
   if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(builder.word())) outline.isYesOrNo = !asksForAny;
   else if (kind === "of" && BEFORE_OWN_OF.includes(builder.kind(-1))) return;
@@ -141,10 +171,12 @@ const followsGlue = (builder: OutlineBuilder): boolean =>
  */
 function hasAntecedent(builder: OutlineBuilder): boolean {
   const { things, show, restrictions, each, ranks } = builder.outline;
-  const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && builder.kind(-1) === "auxiliary";
+  const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && wordClass(builder.word(-1)) === "auxiliary";
   const isObject = /^(?:him|it|them)$/.test(builder.word()) && followsGlue(builder) && ranks.length === 0;
-  const hasOneNoun = things.length <= 1 && show.length <= 1 && restrictions.length + each.length === 0;
-  if ((isSubject || isObject) && hasOneNoun) return false;
+  const hasOneNoun = things.length <= 1 && show.length <= 1 && each.length === 0;
+  const isFirstClause = !builder.clauses.slice(1, builder.at).some(({ kind }) => kind === "and" || kind === "stop");
+  if (builder.word() === "there" || (isSubject && hasOneNoun && isFirstClause)) return false;
+  if ((isSubject || isObject) && hasOneNoun && restrictions.length === 0) return false;
   const noun = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsGlue(builder) && builder.nounAhead();
   if (noun && !things.includes(noun)) return false;
   return things.length > 0 || (show.length > 0 && !GLUE.includes(builder.kind(-1)));

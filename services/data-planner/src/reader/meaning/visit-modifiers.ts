@@ -11,19 +11,23 @@ import {
   fieldsTested,
   fieldTerm,
   isMeasure,
+  type Term,
 } from "../reading.ts";
-import { type Entity, type Field, holdsYears, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
+import { type Entity, type Field, holdsYears, isAdditive, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
-import type { Attachment } from "./outline.ts";
-import { GLUE, type OutlineBuilder } from "./outline-builder.ts";
+import type { Attachment, Outline } from "./outline.ts";
+import { GLUE, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
 
 const OPPOSITE: Readonly<Partial<Record<Comparison, Comparison>>> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 
 function tieOf(builder: OutlineBuilder, { condition, isBare, start }: Filter & PlacedClause): Attachment["tie"] {
   const before = builder.clauses[builder.at - 1];
   const runsOn = before?.kind === "things" && before.end === start && builder.kind(-2) === "preposition";
-  if (!isBare) return runsOn ? "compound" : "nearby";
-  if (!["during", "compare", "all"].includes(condition.kind)) return "nearby";
+  // "Whose name" is never the name of another table's row.
+  if (!isBare && (runsOn || (builder.word(-1) === "whose" && fieldsTested(condition).some(isLabel)))) return "compound";
+  // "That is" ties a condition to the noun before it.
+  const isRelative = [-2, -3].some((at) => builder.word(at) === "that" && builder.word(at + 1) === "is");
+  if (!isBare || !["during", "compare", "all"].includes(condition.kind)) return isRelative ? "owned" : "nearby";
   return fieldsTested(condition).some((field) => isDated(field) || holdsYears(field)) ? "time" : "amount";
 }
 
@@ -59,6 +63,15 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   if (builder.counting && !noun && !["filter", "field"].includes(builder.kind(1)))
     builder.show([{ kind: "count", entity }], entity);
 
+  // "Members with lesson fees over 100" may test each fee or their sum.
+  const isCompound = tieOf(builder, clause) === "compound";
+  const mayBeSum = condition.kind === "compare" && isAdditive(condition.field) && isCompound;
+  if (mayBeSum && !isToOne(outline.subject ?? entity, entity)) outline.cost += DOUBT.unlikely;
+  // In "a van that is red", the value stands for its row.
+  if (isBare && /^an?$/.test(builder.tokens[clause.start - 1]?.word ?? "") && /^(?:that|which)$/.test(builder.word(1)))
+    builder.focus = entity;
+  if (continuesDenial(builder, clause)) return;
+
   const last = builder.denial ?? outline.restrictions.at(-1);
   const isAlternative =
     builder.clauses.slice(0, builder.at).findLast(({ kind }) => !GLUE.includes(kind))?.kind === "or";
@@ -69,6 +82,20 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
     for (const each of outline.restrictions) each.isPredicate = each.where.includes(condition);
   const isOwn = builder.denial?.things.length === 0 && isToOne(builder.things ?? entity, entity);
   if (isOwn && builder.kind(1) !== "or" && (!noun || !builder.things)) builder.closeDenial();
+}
+
+/** "Except red and blue" denies both. */
+function continuesDenial(builder: OutlineBuilder, clause: Filter): boolean {
+  const { condition } = clause;
+  const last = builder.outline.restrictions.at(-1);
+  const other = last?.where.at(-1);
+  if (builder.kind(-1) !== "and" || !testSameColumn(builder.clauses[builder.at - 2], clause)) return false;
+  if (other?.kind === "not" && condition.kind !== "not") builder.outline.cost += DOUBT.unlikely;
+  if (!last?.isDenied) return false;
+  if (other?.kind === "is" && condition.kind === "is")
+    last.where.splice(-1, 1, { ...other, values: [...other.values, ...condition.values] });
+  else builder.outline.cost += DOUBT.unlikely;
+  return true;
 }
 
 /** "Which book titles contain X" asks for the column that it tests. */
@@ -101,7 +128,13 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
   const noun = clause.kind === "extreme" && (clause.leads || builder.isAsking) ? builder.nounAhead() : undefined;
   // "What is the highest fee?" asks for a figure, and not for what has it.
   const isFigure =
-    clause.kind === "extreme" && clause.by && !clause.leads && !noun && builder.isAsking && builder.kind(-1) !== "verb";
+    clause.kind === "extreme" &&
+    clause.by &&
+    !clause.leads &&
+    !clause.count &&
+    !noun &&
+    builder.isAsking &&
+    builder.kind(-1) !== "verb";
   if (isFigure && !outline.has.has("which") && !outline.has.has("who")) outline.cost += DOUBT.unlikely;
   const [read] = entitiesIn(clause);
   const isRowValue = clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field";
@@ -112,9 +145,18 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
   else if (builder.denial) builder.stray();
   builder.denial = undefined;
   const flipped = isDenied && opposite ? { ...clause, op: opposite } : clause;
-  outline.ranks.push({ clause: flipped, of: noun ?? builder.things });
+  outline.ranks.push({ clause: withCountBefore(outline, flipped), of: noun ?? builder.things });
+  if (clause.kind === "extreme" && clause.among) builder.restrict(false).where.push(clause.among);
   if (!noun && outline.show.length > 0) builder.isListing = false;
   builder.focus = read ?? builder.focus;
+}
+
+/** "The top 5 members with the most loans" is one ranking. */
+function withCountBefore({ ranks }: Outline, clause: Extreme | Bound): Extreme | Bound {
+  const lead = ranks.at(-1)?.clause;
+  if (clause.kind !== "extreme" || !clause.by || clause.count || lead?.kind !== "extreme" || lead.by) return clause;
+  ranks.pop();
+  return { ...clause, count: lead.count };
 }
 
 export function visitEach(builder: OutlineBuilder, attributes: readonly Attribute[]): void {
@@ -122,10 +164,18 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
   builder.closeDenial();
   if (first?.kind !== "period" && builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
   builder.outline.each.push(attributes);
-  if (!first && (builder.outline.things.length === 0 || builder.tokens.some(({ word }) => word === "them")))
+  // "The number of different towns" counts them.
+  if (builder.kind(-1) === "count" && builder.word() === "of") builder.outline.cost += DOUBT.unlikely;
+  const namesNoGroup =
+    builder.outline.things.length + builder.outline.each.length <= 2 && builder.outline.show.length <= 1;
+  if (!first && (namesNoGroup || builder.tokens.some(({ word }) => word === "them")))
     builder.outline.refersTo ??= "rows";
   if (first?.kind === "things") {
     const columns = builder.unowned.filter(({ kind }) => kind === "field");
+    // "Budget per employee" divides what they share.
+    const isShared = (term: Term): boolean =>
+      term.kind === "field" && isQuantity(term.field) && !isToOne(term.field.entity, first.entity);
+    if (builder.word() === "per" && builder.outline.show.some(isShared)) builder.outline.cost += DOUBT.unlikely;
     for (const term of columns) builder.attach(first.entity, entityOf(term), "owned");
     builder.unowned = builder.unowned.filter((term) => !columns.includes(term));
     builder.outline.things.push(first.entity);
@@ -137,7 +187,12 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
 
 export function visitBy(builder: OutlineBuilder, clause: By): void {
   builder.closeDenial();
-  builder.outline.by.push(clause);
+  // To rank by a number puts the highest first.
+  const [key] = clause.terms;
+  const ranks = builder.tokens.some(({ word }, at) => word === "ranked" || (word === "rank" && at === 0));
+  const isNumber =
+    key && (isMeasure(key) || (key.kind === "field" && isQuantity(key.field) && !key.field.words.includes("rank")));
+  builder.outline.by.push(ranks && isNumber ? { ...clause, descending: clause.descending ?? true } : clause);
   // A message that opens with "sort them by" names no rows.
   if (builder.at === 0 && clause.sorts && /^(?:sort|order)$/.test(builder.word())) builder.outline.refersTo ??= "rows";
   // After "written", "by" names who did it.

@@ -1,5 +1,5 @@
 import type { PlacedClause } from "../grammar/clause.ts";
-import { singular } from "../link/word-forms.ts";
+import { isParticiple, singular } from "../link/word-forms.ts";
 import { entityOf, fieldTerm, isMeasure, type Measure, type Term } from "../reading.ts";
 import { type Entity, type Field, isAdditive, isDated, isKey, isQuantity, isReference } from "../schema.ts";
 import { DOUBT } from "./doubts.ts";
@@ -8,21 +8,22 @@ import { GLUE, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
 /** Things are denied, counted, the owner of the columns before them, asked for, or else only related. */
 export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   const { outline } = builder;
-  const owns =
-    builder.kind(1) === "possessive" || (builder.isNextTouching() && ["field", "figure"].includes(builder.kind(1)));
+  const isModifier = builder.isNextTouching() && ["field", "figure"].includes(builder.kind(1));
+  const owns = builder.kind(1) === "possessive" || (isModifier && !(builder.counting && isParticiple(builder.word(1))));
   const isDemonstrated = builder.kind(-1) === "pronoun" && /^th(?:ese|ose|at|is)$/.test(builder.word(-1));
-  if (builder.kind(1) === "things" && builder.isNextTouching()) outline.cost += DOUBT.unlikely;
+  if (builder.kind(1) === "things" && builder.isNextTouching() && !isParticiple(builder.word(1)))
+    outline.cost += DOUBT.unlikely;
   // In "order them by fee", the first word is no noun.
   if (builder.at === 0 && builder.kind(1) === "pronoun" && builder.word(1) !== "that") outline.cost += DOUBT.unlikely;
   const isDefinite = builder.tokens[(builder.clauses[builder.at]?.start ?? 0) - 1]?.word === "the";
-  outline.isDefinite ||= isDefinite && !builder.tokens.some(({ word }) => word === "all");
-  // "Who is the author?" speaks of one that is known.
-  if (
-    isDefinite &&
-    singular(builder.lastWord()) === builder.lastWord() &&
-    builder.clauses.every(({ kind }, at) => at === builder.at || GLUE.includes(kind) || OPENERS.includes(kind))
-  )
-    outline.refersTo = "rows";
+  const isOnlyNoun = builder.clauses.every(
+    ({ kind }, at) => at === builder.at || GLUE.includes(kind) || OPENERS.includes(kind),
+  );
+  const isBare = builder.clauses.every(({ kind }) => kind === "things" || kind === "stop");
+  outline.isDefinite ||= (isDefinite || isBare) && !builder.tokens.some(({ word }) => word === "all");
+  // "Who is the author?" and "which author?" speak of one that is known.
+  const isOne = isDefinite && singular(builder.lastWord()) === builder.lastWord();
+  if (isOnlyNoun && (isOne || (builder.kind(-1) === "which" && builder.kind(1) === "stop"))) outline.refersTo = "rows";
   // "Staff of a branch with staff who..." speaks of two sets of one table.
   if (
     !builder.isAsking &&
@@ -36,6 +37,11 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   const isSecondOwner = builder.word(-1) === "and" && builder.kind(-2) === "things" && builder.kind(-3) === "of";
   if (isSecondOwner && builder.isListing && outline.show.some(({ kind }) => kind === "field"))
     outline.cost += DOUBT.unlikely;
+  // "How many members and coaches" asks for two counts.
+  if (builder.kind(-1) === "and" && builder.kind(-2) === "things" && outline.show.at(-1)?.kind === "count")
+    outline.cost += DOUBT.unlikely;
+  // The rows of a table that only links others are not the things that "different" counts.
+  if (builder.counting && builder.kind(-1) === "distinct" && entity.key.length > 1) outline.cost += DOUBT.unlikely;
   outline.things.push(entity);
   if (builder.denial) builder.denial.things.push(entity);
   else if (builder.counting && !owns) builder.show([{ kind: "count", entity }], entity);
@@ -67,8 +73,15 @@ export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...
   if (isOwned && !isWanted)
     builder.attach(before.entity, field.entity, builder.kind(-1) === "possessive" ? "owned" : "compound");
   // After "sorted by", a further column is a further key.
-  if (builder.kind(-1) === "and" && builder.kind(-2) === "by") outline.cost += DOUBT.unlikely;
+  if (
+    (builder.kind(-1) === "and" || builder.kind(-2) === "and") &&
+    (builder.kind(-2) === "by" || outline.by.some(({ sorts }) => sorts))
+  )
+    outline.cost += DOUBT.unlikely;
   if (builder.runsIntoNoun()) outline.cost += DOUBT.unlikely;
+  // "And closed?" does not ask for the dates of closing.
+  const isVerb = isDated(field) && clause.end === clause.start + 1 && isParticiple(builder.word());
+  if (isVerb && builder.isAsking && !isWanted) outline.cost += DOUBT.unlikely;
   if (builder.counting) count(builder, field);
   else if (isWanted && outline.show.every(({ kind }) => kind === "things")) outline.show = [amount(builder, field)];
   else if (builder.isAsking || builder.word().startsWith("how")) {
