@@ -16,7 +16,7 @@ const MAX_TOKENS = 60;
 /** A reading with more guesswork than this is not acted on. */
 const MAX_COST = 0.37;
 /** A reading that is no further behind the best is its rival. */
-const RIVAL_MARGIN = 0.19;
+const RIVAL_MARGIN = 0.27;
 /** A clause or a name that costs less is taken to be what its words mean. */
 const SURE_COST = 0.45;
 

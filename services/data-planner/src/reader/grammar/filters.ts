@@ -29,7 +29,7 @@ import {
   rangeTest,
   testOf,
 } from "./column-tests.ts";
-import { COMPARISON, COPULA, DETERMINER, MARKERS, NUMERAL, verbs } from "./lexicon.ts";
+import { COMPARISON, COPULA, DETERMINER, MARKERS, isInfinitive, NUMERAL, STATIVE, verbs } from "./lexicon.ts";
 import { determiners, entity, field, implied, impliedDate, scaleVerb } from "./nouns.ts";
 import {
   after,
@@ -182,6 +182,7 @@ const bareValue: Parser<Filter> = (input, at) =>
       singular(word) !== word ||
       (either(MARKERS.rate, MARKERS.count, field)(input, end).length > 0 && entity(input, end).length === 0);
     if (value.isDerived && !hasSubject && !isNoun) return [];
+    if (STATIVE.has(word) && isInfinitive(input.tokens, at)) return [];
     const isDirected = /^(?:from|to|into)$/.test(input.tokens[at - 1]?.word ?? "");
     if (endOf(value.field) && isDirected) return [];
     const guess = end === at + 1 && kind === "number" ? 0.7 : endOf(value.field) ? 0.35 : 0.1;
@@ -247,7 +248,7 @@ const bareRange: Parser<Filter> = (input, at) => {
   return notBefore(tests, either(after(determiners, entity), MARKERS.count, MONTH, UNIT))(input, at).map(
     ({ value, end }) => {
       const hasUnit = input.tokens.slice(at, end).some(({ word }) => unitNamed(word) || singular(word) === "year");
-      return { value: bare(filter(value.condition)), end, cost: hasUnit || isLikely(value.subject) ? 0.1 : 0.3 };
+      return { value: bare(filter(value.condition)), end, cost: isLikely(value.subject) ? 0 : hasUnit ? 0.1 : 0.3 };
     },
   );
 };

@@ -3,7 +3,7 @@
  * Bars part the phrases of a class.
  */
 import { exactNumber } from "@weir/core";
-import { type WordClass, wordClass } from "@weir/search";
+import { type Token, type WordClass, wordClass } from "@weir/search";
 import { inflections, wordSet } from "../link/word-forms.ts";
 import type { Marker } from "./clause.ts";
 import { cue, either, isInitialism, type Parser, token, where, words } from "./parser.ts";
@@ -40,6 +40,12 @@ export const STATIVE: ReadonlySet<string> = new Set(
   host store receive`),
   ].flatMap(inflections),
 );
+
+/** Whether a word is the verb that an earlier "did" waits for, as in "how many did Ada open?". */
+export function isInfinitive(tokens: readonly Token[], at: number): boolean {
+  const before = tokens.slice(0, at).map(({ word }) => word);
+  return before.includes("did") && !before.includes("have") && !tokens.slice(at).some(({ word }) => word === "have");
+}
 
 /** The "there" of "there are" and "are there". Any other points to a place that was named. */
 const EXISTENTIAL: Parser<unknown> = (input, at) =>

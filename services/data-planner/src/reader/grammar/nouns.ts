@@ -46,7 +46,7 @@ export const entity = memoized(
   mention(({ entities, values }) =>
     entities.map((name) => {
       const isWithin = values.some(({ start, end, cost }) => cost < 0.2 && start < name.start && name.end <= end);
-      return isWithin ? { ...name, cost: name.cost + 0.5 } : name;
+      return isWithin ? { ...name, cost: name.cost + 0.7 } : name;
     }),
   ),
 );

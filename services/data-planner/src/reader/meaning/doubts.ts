@@ -17,7 +17,7 @@ export const DOUBT = {
   siblings: 0.5,
   /** A clause is read in another table than the wording points to, where a row has one row there or many. */
   attachment: {
-    time: { one: 0.2, many: 0.7 },
+    time: { one: 0.45, many: 0.7 },
     amount: { one: 0.7, many: 0.7 },
     compound: { one: 0.5, many: 0.7 },
     owned: { one: 0.25, many: 0.5 },

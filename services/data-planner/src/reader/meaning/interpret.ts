@@ -166,7 +166,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   const costOf = (some: typeof attachments): number =>
     some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
   const allowance =
-    conditionsOf(outline).length * DOUBT.slight +
+    (conditionsOf(outline).length + outline.echoes.length) * DOUBT.slight +
     unnamed +
     costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
   const used = fieldsUsed(reading);

@@ -65,7 +65,7 @@ export function needsPrevious(outline: Outline): boolean {
   const conditions = conditionsOf(outline);
   if (conditions.some((each) => each.kind === "is" && isOwnKey(each.field))) return false;
   const asks = has.has("request") || has.has("which") || has.has("who") || has.has("count");
-  if (has.has("again") && !asks) return true;
+  if ((has.has("again") || (opensAsEdit && outline.restrictions[0]?.isDenied)) && !asks) return true;
   if (things.length === 0 && (has.has("also") || has.has("only"))) return true;
   if (show.length > 0) return false;
   if (countsThem) return has.has("auxiliary") && !has.has("verb") && !outline.trade && !conditions.some(identified);

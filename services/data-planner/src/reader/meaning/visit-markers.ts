@@ -1,6 +1,6 @@
 import { wordClass } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
-import { STATIVE } from "../grammar/lexicon.ts";
+import { isInfinitive, STATIVE } from "../grammar/lexicon.ts";
 import { isMeasure } from "../reading.ts";
 import { DOUBT } from "./doubts.ts";
 import { conditionsOf } from "./outline.ts";
@@ -104,7 +104,7 @@ function namesState(builder: OutlineBuilder): boolean {
     /^(?:we|i|you|who)$/.test(before) ||
     !["stop", "request", "count", "of", "preposition", "again", "only"].includes(builder.kind(-1));
   const isAdjective = /^(?:the|all|any|our|there|no)$/.test(before) || (!hasSubject && before !== "that");
-  if (isAdjective || (builder.word() === "open" && /^(?:is|are|was|were|still)$/.test(before))) return true;
+  if (isAdjective || (builder.word() === "open" && !isInfinitive(tokens, clauses[at]?.start ?? 0))) return true;
   const isAlone = new Set(outline.things).size <= 1 && outline.ranks.length + outline.each.length === 0;
   const isTimed = conditionsOf(outline).some(({ kind }) => kind === "during");
   return !next && isAlone && !isTimed && ["auxiliary", "things"].includes(builder.kind(-1)) && !outline.has.has("when");
