@@ -29,7 +29,7 @@ import {
   rangeTest,
   testOf,
 } from "./column-tests.ts";
-import { COMPARISON, COPULA, DETERMINER, MARKERS, isInfinitive, NUMERAL, STATIVE, verbs } from "./lexicon.ts";
+import { COMPARISON, COPULA, DETERMINER, isInfinitive, MARKERS, NUMERAL, STATIVE, verbs } from "./lexicon.ts";
 import { determiners, entity, field, implied, impliedDate, scaleVerb } from "./nouns.ts";
 import {
   after,
@@ -277,10 +277,11 @@ const timeAlone = andThen(sequence(span, impliedDate), ([said, date]) =>
 
 /** A time with no column. Where the word before it names a date, as "returned" may, that date is meant. */
 const bareTime: Parser<Filter> = (input, at) => {
-  const isNamed = input.fields.some(({ end, value, cost }) => end === at && cost < 0.5 && isDated(value));
+  const start = /^(?:in|on|during)$/.test(input.tokens[at - 1]?.word ?? "") ? at - 1 : at;
+  const isNamed = input.fields.some(({ end, value, cost }) => end === start && cost < 0.5 && isDated(value));
   const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
   // "Closed last week" is not about the day of creation, in a table that also dates later events.
-  const status = input.values.find(({ end }) => end === at && isParticiple(input.tokens[at - 1]?.word ?? ""));
+  const status = input.values.find(({ end }) => end === start && isParticiple(input.tokens[start - 1]?.word ?? ""));
   const mayBeLater = status?.value.field.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
   return isId ? [] : doubt(isNamed || mayBeLater ? 0.6 : 0, timeAlone)(input, at);
 };

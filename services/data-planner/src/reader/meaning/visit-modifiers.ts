@@ -137,8 +137,10 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
     builder.kind(-1) !== "verb";
   if (isFigure && !outline.has.has("which") && !outline.has.has("who")) outline.cost += DOUBT.unlikely;
   const [read] = entitiesIn(clause);
-  const isRowValue = clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field";
-  if (read && isRowValue) builder.attach(noun ?? builder.things, read, noun ? "owned" : "nearby");
+  const field =
+    clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field" && clause.by.field;
+  const isByTime = field && clause.leads && (isDated(field) || holdsYears(field));
+  if (field) builder.attach(noun ?? builder.things, field.entity, isByTime ? "compound" : noun ? "owned" : "nearby");
   const isDenied = builder.denial !== undefined && builder.denial.things.length + builder.denial.where.length === 0;
   const opposite = clause.kind === "bound" ? OPPOSITE[clause.op] : undefined;
   if (isDenied && opposite) outline.restrictions.pop();
