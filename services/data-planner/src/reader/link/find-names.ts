@@ -79,9 +79,12 @@ export function findNames(
     ),
   ]);
   // Whoever says "room" means a room, more likely than the column by which a booking refers to one.
-  const standsForTable = ({ start, end, value }: Mention<Field>): boolean =>
+  const standsForTable = ({ start, end, value, cost }: Mention<Field>): boolean =>
     entities.some(
-      (other) => other.start === start && other.end === end && other.value !== value.entity && other.cost < 0.3,
+      (other) =>
+        other.start === start &&
+        other.end === end &&
+        (other.value === value.entity ? other.cost < 0.1 && cost >= 0.25 : other.cost < 0.3),
     );
   const surcharge = (each: Mention<Field>): number =>
     standsForTable(each) ? (isReference(each.value) ? 0.8 : 0.5) : isReference(each.value) ? 0.1 : 0;

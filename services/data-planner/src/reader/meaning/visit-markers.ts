@@ -102,7 +102,7 @@ function namesState(builder: OutlineBuilder): boolean {
   const before = tokens[(clauses[at]?.start ?? 0) - 1]?.word ?? "";
   const hasSubject =
     /^(?:we|i|you|who)$/.test(before) ||
-    !["stop", "request", "count", "of", "preposition", "again", "only"].includes(builder.kind(-1));
+    !["stop", "possessive", "request", "count", "of", "preposition", "again", "only"].includes(builder.kind(-1));
   const isAdjective = /^(?:the|all|any|our|there|no)$/.test(before) || (!hasSubject && before !== "that");
   if (isAdjective || (builder.word() === "open" && !isInfinitive(tokens, clauses[at]?.start ?? 0))) return true;
   const isAlone = new Set(outline.things).size <= 1 && outline.ranks.length + outline.each.length === 0;
