@@ -3,7 +3,7 @@ import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/
 import { z } from "zod";
 import { keptAnswers } from "./model/kept-answers.ts";
 import { savedQueryAgent } from "./saved/saved-query-agent.ts";
-import { TableSchema, toTable } from "./saved/table.ts";
+import { SavedQueryOutputSchema, toTable } from "./saved/table.ts";
 
 const QUESTION_TIMEOUT_MS = 60 * 60_000;
 const INDEX_TIMEOUT_MS = 24 * 60 * 60_000;
@@ -12,7 +12,7 @@ const questionAgent = defineAgent({
   name: "data-query",
   description: "Answers a question from the registered databases, files and documents, as a table",
   inputs: { question: z.string().describe("The question, in plain language") },
-  outputs: { table: TableSchema },
+  outputs: { table: SavedQueryOutputSchema },
   timeoutMs: QUESTION_TIMEOUT_MS,
   process: async ({ question }, ctx) => ({ table: toTable(await ctx.query({ question })) }),
 });

@@ -34,7 +34,7 @@ export interface ModelColumn {
 }
 
 /** Says that a join's right side is what a phrase stands for. */
-export interface Reading {
+export interface PhraseExpansion {
   readonly phrase: string;
   readonly via: string;
   readonly fromModel: boolean;
@@ -52,7 +52,7 @@ type Relational =
       readonly on: readonly Expression[];
       /** The input that runs first, and whose keys are sent to the other. */
       readonly sends?: 0 | 1;
-      readonly reading?: Reading;
+      readonly reading?: PhraseExpansion;
     }
   | { readonly kind: "aggregate"; readonly groups: readonly Named[]; readonly measures: readonly Named[] }
   | { readonly kind: "sort"; readonly keys: readonly SortKey[] }
@@ -217,7 +217,7 @@ export function semiJoin(
   left: Plan,
   right: Plan,
   pairs: readonly (readonly [string, string])[],
-  reading?: Reading,
+  reading?: PhraseExpansion,
 ): Plan {
   const on = pairs.map(([a, b]) => compare(column(a), "=", column(b)));
   return { kind: "join", type: "semi", on, reading, inputs: [left, right] };

@@ -4,7 +4,7 @@ import { MAX_VALUE_CHARACTERS } from "../model/prompt-rows.ts";
 import { newTally, type Tally } from "../model/query-model.ts";
 import { printNative } from "../native/to-native.ts";
 import { columnsOf } from "../plan/columns.ts";
-import { operatorsOf, type Plan, type Reading } from "../plan/plan.ts";
+import { operatorsOf, type PhraseExpansion, type Plan } from "../plan/plan.ts";
 
 export interface Actual {
   readonly rows: number;
@@ -24,7 +24,7 @@ export class Trace {
     this.#queries.push({ source: source.name, query: text, parameters: [...parameters], rows });
   }
 
-  read(reading: Reading, values: readonly Scalar[]): void {
+  read(reading: PhraseExpansion, values: readonly Scalar[]): void {
     this.#resolved.push({ ...reading, values: [...new Set(values)] });
   }
 

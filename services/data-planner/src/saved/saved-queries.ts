@@ -9,7 +9,7 @@ import { planSql } from "../sql/plan-sql.ts";
 import { sqlParser } from "../sql/sql-parser.ts";
 import type { Workspace } from "../workspace.ts";
 import { ADAPTER_KIND, bind, parameterIn } from "./saved-query-agent.ts";
-import { TableSchema } from "./table.ts";
+import { SavedQueryOutputSchema } from "./table.ts";
 
 /** Checks a query against the catalog, and registers it. The registry's entry holds all that running it needs. */
 export async function saveQuery(saved: SavedQuery, workspace: Workspace): Promise<{ name: string; version: number }> {
@@ -32,7 +32,7 @@ export async function saveQuery(saved: SavedQuery, workspace: Workspace): Promis
       columns: columns.filter((column) => table.columns.includes(column)).map((column) => column.name),
     })),
   );
-  const outputs = { table: toJsonSchema(TableSchema, "output") };
+  const outputs = { table: toJsonSchema(SavedQueryOutputSchema, "output") };
   const adapter = { kind: ADAPTER_KIND, query: { ...saved, parameters: inputs } };
   const [change] = await workspace.ctx.request(agentRegister, {
     agents: [{ name, description, inputs, outputs, adapter }],

@@ -5,7 +5,7 @@ import type { RegisteredAgent } from "@weir/messages";
 import { type QueryRequest, type SavedQuery, SavedQuerySchema } from "@weir/messages";
 import { loadSchemaCompiler } from "@weir/models";
 import { z } from "zod";
-import { TableSchema, toTable } from "./table.ts";
+import { SavedQueryOutputSchema, toTable } from "./table.ts";
 
 export const ADAPTER_KIND = "query";
 
@@ -40,7 +40,7 @@ export async function savedQueryAgent(entry: RegisteredAgent): Promise<Agent | u
     name,
     description: entry.description,
     inputs: Object.fromEntries(inputs),
-    outputs: { table: TableSchema },
+    outputs: { table: SavedQueryOutputSchema },
     // Its query fixes what it reads, so it has nothing more to declare.
     relay: true,
     process: async (parameters, ctx: Context) => ({ table: toTable(await ctx.query(bind(saved, parameters))) }),

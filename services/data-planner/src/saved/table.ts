@@ -3,7 +3,7 @@ import type { QueryResult } from "@weir/messages";
 import { z } from "zod";
 
 /** An answer as an agent's output. */
-export const TableSchema = z
+export const SavedQueryOutputSchema = z
   .object({
     /** What the rows cover, where a question was read without a model. */
     title: z.string().optional(),
@@ -20,7 +20,7 @@ export function toTable({
   truncated,
   covers,
   provenance: { notes },
-}: QueryResult): z.output<typeof TableSchema> {
+}: QueryResult): z.output<typeof SavedQueryOutputSchema> {
   return {
     ...(covers && { title: covers }),
     columns,
