@@ -97,8 +97,11 @@ it("an approval stays open while runs are stopped, and its approver can later se
   const rules = [{ name: "all", agent: "echo", decision: "ask" }];
   const { operator, as } = await openGateway([echo], { policy: { rules } });
   const [ben, cy] = [await as("ben", { roles: ["approver"] }), await as("cy", { roles: ["approver"] })];
-  const running = (await operator.sessions.create({ user: "ada" })).run({ plan: calling("echo", 7) });
-  await expect.poll(() => ben.approvals.list(), { timeout: 30_000 }).toMatchObject([{ request: "Call with 7" }]);
+  // A stop would fail a run whose coordinator is still awake, so the agent is set off by a post.
+  const listen = { echo: { n: { include: ["number"] } } };
+  const session = await operator.sessions.create({ user: "ada", agents: ["echo"], listen });
+  await session.post({ value: 7, tags: ["number"] });
+  await expect.poll(() => ben.approvals.list(), { timeout: 30_000 }).toHaveLength(1);
   const [{ id, firing }] = await ben.approvals.list();
   const allow = () => ben.approvals.decide({ approval: id, decision: "allow" });
   await operator.agents.disable({ name: "echo" });
@@ -108,7 +111,7 @@ it("an approval stays open while runs are stopped, and its approver can later se
   await expect(allow()).rejects.toMatchObject({ code: "stopped" });
   await operator.stopRuns({ stopped: false });
   await allow();
-  expect((await running).status).toBe("done");
+  expect(await values(session, "n")).toEqual([7]);
   expect((await ben.request(approvalHistory, {})).decisions).toMatchObject([
     { firing, user: "ada", by: "ben", decision: "allow", arguments: { n: 7 }, outcome: "done" },
   ]);
