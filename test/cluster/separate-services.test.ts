@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { MongoClient } from "mongodb";
@@ -76,6 +77,33 @@ describe.skipIf(!broker || !mayOwn("mongodb"))("each service in a process of its
     expect([spread.status, spread.outputs]).toEqual(["done", alone.outputs]);
     for (const [service, { stderr }] of served) expect(stderr, service).not.toMatch(/does not allow/);
     expect(await Promise.all([...served.values()].map((process) => process.health()))).toEqual(SERVICES.map(() => 200));
+  });
+
+  it("shows a change of a registry to the very next request, although the planners hold leases", async () => {
+    const weir = await throughGateway();
+    const url = join(deployment.dir, "depots.csv");
+    writeFileSync(url, "id,city\n1,Lille\n");
+    const count = () =>
+      weir.query({ sql: "SELECT count(*) FROM depots" }).then(
+        ({ rows }) => rows[0][0],
+        ({ code }) => code,
+      );
+    expect(await count()).toBe("not_found");
+    await weir.sources.add({ name: "depots", url });
+    expect(await count()).toBe(1);
+    await weir.sources.remove("depots");
+    expect(await count()).toBe("not_found");
+
+    const planned = () =>
+      weir.plan({ request: "Water the ferns" }).then(
+        ({ plan }) => Object.keys(plan.steps),
+        ({ code }) => code,
+      );
+    expect(await planned()).not.toEqual(["water-ferns"]);
+    await weir.agents.register([
+      { name: "water-ferns", description: "Waters the ferns", outputs: { litres: { type: "number" } } },
+    ]);
+    expect(await planned()).toEqual(["water-ferns"]);
   });
 
   it("lets no service touch another's collections", async () => {

@@ -1,5 +1,5 @@
 import { type Context, type ServiceDependencies, SharedLookup, SourceCache } from "@weir/agent";
-import { agentsOfPlan, ownValue } from "@weir/core";
+import { agentsOfPlan, ownValue, Recent } from "@weir/core";
 import { agentCatalog, type PlanExample } from "@weir/messages";
 import { createTextVectors, type TextVectors, terms } from "@weir/search";
 import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
@@ -45,7 +45,7 @@ export class Library {
   readonly #catalogs = new SharedLookup<{ readonly revision: number; readonly catalog: Catalog }>(
     MAX_TENANTS_IN_MEMORY,
   );
-  readonly #tenants = new Map<string, Cached>();
+  readonly #tenants = new Recent<Cached>(MAX_TENANTS_IN_MEMORY);
 
   constructor(dependencies: ServiceDependencies) {
     this.#dependencies = dependencies;
@@ -106,13 +106,9 @@ export class Library {
 
   #cached(tenant: string): Cached {
     const { embedder, vectors } = this.#dependencies;
-    const cached = this.#tenants.get(tenant) ?? {
+    return this.#tenants.get(tenant, () => ({
       vectors: createTextVectors({ embedder, vectors, name: "task-planner.texts", tenant }),
-    };
-    this.#tenants.delete(tenant);
-    this.#tenants.set(tenant, cached);
-    if (this.#tenants.size > MAX_TENANTS_IN_MEMORY) this.#tenants.delete(this.#tenants.keys().next().value as string);
-    return cached;
+    }));
   }
 }
 
