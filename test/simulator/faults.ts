@@ -30,12 +30,6 @@ const FAULTS = {
   rebalance: ({ broker }) => broker.groups.rebalanceOne(),
   twoOwners: ({ broker, world }) => broker.groups.deceiveOne(world.random.between(500, 10_000)),
   brokenFollower: ({ broker }) => broker.breakOneFollower(),
-  lostWakeUps({ world }) {
-    world.rates = { ...world.rates, lostWakeUp: 1 };
-    world.schedule(3_000, () => {
-      world.rates = { ...world.rates, lostWakeUp: 0 };
-    });
-  },
   archiverLag(cluster) {
     for (const node of cluster.living) if (node.role === "archiver") pause(cluster, node, 15_000);
   },
@@ -60,14 +54,20 @@ const FAULTS = {
 /** A few kinds of fault, each striking often within a span of time. */
 export interface Storm {
   readonly faults: readonly (keyof typeof FAULTS)[];
+  /** They hold until `toMs`. */
+  readonly rates?: Partial<typeof CALM>;
   readonly fromMs: number;
   readonly toMs: number;
 }
 
 const STRIKES = 20;
 
-export function repeatFaults(cluster: Cluster, { faults, fromMs, toMs }: Storm): void {
+export function repeatFaults(cluster: Cluster, { faults, rates, fromMs, toMs }: Storm): void {
   const { world } = cluster;
+  world.rates = { ...CALM, ...rates };
+  world.schedule(toMs, () => {
+    world.rates = CALM;
+  });
   for (const name of faults) {
     for (let left = STRIKES; left > 0; left--)
       world.schedule(world.random.between(fromMs, toMs), () => FAULTS[name](cluster));
@@ -84,7 +84,7 @@ export function injectFaults(cluster: Cluster, durationMs: number): void {
     refusal: rate(0.1),
     lostAck: rate(0.1),
     copy: rate(0.2),
-    lostWakeUp: rate(0.8),
+    lostWakeUp: rate(1),
     storeFault: rate(0.08),
     slowness: rate(0.04),
   };

@@ -39,11 +39,11 @@ export const SCENARIOS: Record<string, (random: Random) => Scenario> = {
     budgetUsd: () => AMPLE_USD,
     storm: { faults: ["killRole"], fromMs: 58_000, toMs: 60_000 },
   }),
-  /** No restart or rebalance, either of which would find the work without a wake-up. */
+  /** Posts so far apart that their sessions leave memory, and no restart that would find the work without a wake-up. */
   "lost-wake-ups": () => ({
     sessions: 3,
     budgetUsd: () => AMPLE_USD,
-    storm: { faults: ["lostWakeUps"], fromMs: 0, toMs: 10_000 },
+    storm: { faults: [], rates: { lostWakeUp: 1 }, fromMs: 0, toMs: 200_000 },
   }),
   "one-run-spree": () => ({ sessions: 1, spree: 200, budgetUsd: () => FIFTY_CALLS_USD }),
   "tenant-spree": () => ({ sessions: 20, spree: 10, tenantUsd: FIFTY_CALLS_USD, budgetUsd: () => AMPLE_USD }),
