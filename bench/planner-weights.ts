@@ -12,13 +12,18 @@ import { readPlanSet } from "../packages/eval/src/plan/plan-set.ts";
 import { seededRandom } from "../packages/eval/src/seeded-random.ts";
 import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { Catalog } from "../services/task-planner/src/catalog.ts";
+import type { AnalysisOptions } from "../services/task-planner/src/grounded/analyze-request.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
-import type { ReadOptions } from "../services/task-planner/src/grounded/read-request.ts";
 import { type AgentWeights, defaultWeights } from "../services/task-planner/src/grounded/step-weights.ts";
-import { addChoices, type Choices, gatherStatistics, toLessons } from "../services/task-planner/src/grounded/train.ts";
+import {
+  addChoices,
+  type Choices,
+  gatherStatistics,
+  toTrainingExamples,
+} from "../services/task-planner/src/grounded/train.ts";
 import { vectorsInMemory } from "./support/vectors-in-memory.ts";
 
-type Vectors = ReadOptions["vectors"];
+type Vectors = AnalysisOptions["vectors"];
 interface Sample {
   readonly catalog: Catalog;
   readonly cases: readonly PlanExample[];
@@ -81,8 +86,9 @@ async function readSamples(): Promise<Sample[]> {
 async function fit(samples: readonly Sample[], vectors: Vectors, prior: AgentWeights): Promise<AgentWeights> {
   const choices: Choices = { member: [], step: [], link: [] };
   for (const { catalog, cases, taught = [] } of samples) {
-    const lore = await gatherStatistics(toLessons(taught, catalog), { catalog, vectors });
-    for (const lesson of toLessons(cases, catalog)) await addChoices(choices, lesson, lore, { catalog, vectors });
+    const statistics = await gatherStatistics(toTrainingExamples(taught, catalog), { catalog, vectors });
+    for (const example of toTrainingExamples(cases, catalog))
+      await addChoices(choices, example, statistics, { catalog, vectors });
   }
   return {
     member: await fitChoices(choices.member, prior.member, PRIOR_STRENGTH),

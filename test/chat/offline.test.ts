@@ -146,6 +146,11 @@ describe("a request that names rows", () => {
     expect(calls).toEqual(["print-invoice Olav Dahl"]);
   });
 
+  it("follows up no older answer once a question has gone unanswered", async () => {
+    const reply = await talk("List the visits of Ines Berg", "which owners were grumpy?", "only finished");
+    expect(reply).toMatchObject({ kind: "decline", tables: [] });
+  });
+
   it("says which row has no such value", async () => {
     const { text, calls } = await talk("List the visits of Ines Berg", "trace them");
     expect([text, calls.length]).toEqual([expect.stringContaining("no sample code for 703"), 2]);

@@ -24,6 +24,8 @@ export interface Entry {
   readonly actionTerms: ReadonlySet<string>;
   /** Of what its description says that it acts on: "tracking number" in "Looks up the tracking number of an order". */
   readonly objectTerms: readonly string[];
+  /** Of the names of its inputs. */
+  readonly inputTerms: readonly string[];
   /** Of the names of its outputs and their fields, whose schemas follow. */
   readonly outputTerms: ReadonlySet<string>;
   readonly outputSchemas: readonly JsonObject[];
@@ -98,6 +100,7 @@ function toEntry(agent: AgentSpec): Entry {
     verbs: verbsOf(agent),
     actionTerms: new Set([...nameTerms, ...terms(action)]),
     objectTerms: objectOf(action),
+    inputTerms: [...new Set(terms(Object.keys(inputs).join(" ")))],
     outputTerms: new Set(fields.flatMap(([field]) => terms(field))),
     outputSchemas: fields.map(([, schema]) => schema),
     text: `${splitWords(name).join(" ")}: ${description}`.slice(0, MAX_EMBEDDED_LENGTH),

@@ -3,7 +3,7 @@ import { ownValue, WeirError } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
 import type { Collection, Store } from "@weir/store";
-import { keptTextsOf } from "./grounded/read-request.ts";
+import { storedTextsOf } from "./grounded/analyze-request.ts";
 import type { Asked } from "./unanswered.ts";
 
 /** Examples from runs stop being added here. Those that people give have no such limit. */
@@ -89,7 +89,7 @@ export class Memory {
   async forget(request: string | undefined): Promise<number> {
     const known = await this.#examples.list({ prefix: request === undefined ? this.#id("") : this.#idOf(request) });
     // A vector tells much of its text. They go first, since only the examples say which they are.
-    await this.#vectors.forget(known.flatMap(({ value }) => keptTextsOf(value.request)));
+    await this.#vectors.forget(known.flatMap(({ value }) => storedTextsOf(value.request)));
     await this.#examples.delete(known.map(({ id }) => id));
     if (request === undefined) {
       await Promise.all([this.#records.delete([this.#tenant]), this.#runs.deletePrefix(this.#id(""))]);

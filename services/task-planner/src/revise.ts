@@ -4,8 +4,8 @@ import type { z } from "zod";
 import type { Entry } from "./catalog.ts";
 import { problemsOf, questionsOf } from "./draft.ts";
 import { agentsToShow, type Drafting, groundRequest, mayUseModel } from "./draft-plan.ts";
+import { analyzeRequest } from "./grounded/analyze-request.ts";
 import { overlap } from "./grounded/overlap.ts";
-import { readRequest } from "./grounded/read-request.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 
 /** How alike two agents' descriptions must be for one to stand in for the other: by cosine, or by shared words. */
@@ -49,7 +49,7 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
 async function findStandIns(broken: string, avoid: readonly string[], { knowledge }: Drafting): Promise<Entry[]> {
   const original = knowledge.catalog.get(broken);
   if (!original) return [];
-  const { matches } = await readRequest(original.text, knowledge);
+  const { matches } = await analyzeRequest(original.text, knowledge);
   return [...matches.values()]
     .filter(({ entry, meaning }) => {
       const { name, capability, effect } = entry.agent;

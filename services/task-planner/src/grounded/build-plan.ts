@@ -12,14 +12,14 @@ import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
 import { type Mention, overlaps } from "../text/mentions.ts";
 import { serveLists } from "./listed-values.ts";
-import type { Offer } from "./offers.ts";
-import type { Outline } from "./outline.ts";
+import type { PlanSkeleton } from "./outline.ts";
 import { takesAnyText, takesContent } from "./ports.ts";
-import { type Chosen, findValues, mentionsOf } from "./values.ts";
+import type { ValueCandidate } from "./value-candidates.ts";
+import { type ChosenAgent, findValues, mentionsOf } from "./values.ts";
 
-export interface BuiltStep extends Chosen {
+export interface BuiltStep extends ChosenAgent {
   /** What the request gave its inputs, and all the parts of the request that those stand for. */
-  readonly values: ReadonlyMap<string, Offer>;
+  readonly values: ReadonlyMap<string, ValueCandidate>;
   readonly spans: readonly Span[];
   /** The positions of the steps that feed it. */
   readonly feeders: readonly number[];
@@ -27,7 +27,7 @@ export interface BuiltStep extends Chosen {
   readonly passes: "text" | "record" | undefined;
 }
 
-export interface Built {
+export interface BuiltPlan {
   readonly plan: Plan;
   readonly steps: readonly BuiltStep[];
   /** The inputs that the user will be asked for, by the position of their step. */
@@ -41,13 +41,13 @@ export interface Built {
 }
 
 /** Feeds every input: from an earlier step, the caller's input, a value in the request, the request, or a question. */
-export function buildPlan(outline: Outline, catalog: Catalog): Built {
-  const { request, input, reading, steps, links } = outline;
-  const unfed = steps.map((step, i) => ({
+export function buildPlan(skeleton: PlanSkeleton, catalog: Catalog): BuiltPlan {
+  const { request, input, analysis, steps, links } = skeleton;
+  const unbound = steps.map((step, i) => ({
     step,
     ports: Object.keys(step.entry.agent.inputs).filter((port) => !links[i]?.has(port) && !Object.hasOwn(input, port)),
   }));
-  const values = findValues(reading, unfed);
+  const values = findValues(analysis, unbound);
   const asked = new Set<string>();
   const questions: { step: number; port: string }[] = [];
   const planned: Record<string, Step> = {};
@@ -56,7 +56,10 @@ export function buildPlan(outline: Outline, catalog: Catalog): Built {
   for (const [i, { entry, clause }] of steps.entries()) {
     // In "Get the weather in Oslo, and email it", with no step that gives the weather, neither Oslo nor the request is "it".
     const lacksResult =
-      entry.agent.effect !== "read" && !links[i]?.size && clause > 0 && refersBack(reading.clauses[clause]?.text ?? "");
+      entry.agent.effect !== "read" &&
+      !links[i]?.size &&
+      clause > 0 &&
+      refersBack(analysis.clauses[clause]?.text ?? "");
     const ask = (port: string): Binding => {
       questions.push({ step: i, port });
       return { from: `input.${nameQuestion(port, asked)}` };
@@ -88,15 +91,15 @@ export function buildPlan(outline: Outline, catalog: Catalog): Built {
   const built = steps.map(({ entry, clause }, i) => ({
     entry,
     clause,
-    values: values[i] ?? new Map<string, Offer>(),
+    values: values[i] ?? new Map<string, ValueCandidate>(),
     spans: [...(values[i]?.values() ?? [])].flatMap(({ spans }) => spans),
     feeders: [...(links[i]?.values() ?? [])].map(({ step }) => step),
     passes: passes[i],
   }));
   const isPlaced = (mention: Mention): boolean =>
     built.some(({ spans }) => spans.some((span) => overlaps(span, mention)));
-  const mentions = mentionsOf(reading, steps);
-  const { repeats, dropped } = serveLists(outline, values, mentions, isPlaced);
+  const mentions = mentionsOf(analysis, steps);
+  const { repeats, dropped } = serveLists(skeleton, values, mentions, isPlaced);
   for (const { step, port, value, mention } of repeats) {
     const name = names[step] as string;
     const { inputs, ...rest } = planned[name] as Step;

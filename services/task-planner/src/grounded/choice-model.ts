@@ -53,11 +53,11 @@ export async function fitChoices<Name extends string>(
   const [start, weights] = [toVector([prior]), toVector([prior])];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
     await timeSlice();
-    const slope = weights.map((weight, i) => strength * ((start[i] as number) - weight));
-    const curvature = names.map((_, i) => weights.map((_weight, j) => (i === j ? strength : 0)));
-    for (const { rows, taken } of tables) addChoice(rows, taken, weights, slope, curvature);
-    const sides = Array.from(slope, (value) => Float64Array.of(value));
-    const change = new Float64Array(solve(curvature, sides).map(([value = 0]) => value));
+    const gradient = weights.map((weight, i) => strength * ((start[i] as number) - weight));
+    const hessian = names.map((_, i) => weights.map((_weight, j) => (i === j ? strength : 0)));
+    for (const { rows, taken } of tables) addChoice(rows, taken, weights, gradient, hessian);
+    const sides = Array.from(gradient, (value) => Float64Array.of(value));
+    const change = new Float64Array(solve(hessian, sides).map(([value = 0]) => value));
     const size = Math.max(...change.map(Math.abs));
     if (size < CONVERGED) break;
     addScaled(weights, change, Math.min(1, MAX_STEP / size));
@@ -69,21 +69,21 @@ function addChoice(
   rows: Float64Array[],
   taken: number,
   weights: Float64Array,
-  slope: Float64Array,
-  curvature: Float64Array[],
+  gradient: Float64Array,
+  hessian: Float64Array[],
 ): void {
   const shares = softmax(rows.map((row) => inner(row, weights)));
   const [mean, offset] = [new Float64Array(weights.length), new Float64Array(weights.length)];
   for (const [k, row] of rows.entries()) addScaled(mean, row, shares[k] as number);
-  addScaled(slope, rows[taken] as Float64Array, 1);
-  addScaled(slope, mean, -1);
+  addScaled(gradient, rows[taken] as Float64Array, 1);
+  addScaled(gradient, mean, -1);
   for (const [k, row] of rows.entries()) {
     const share = shares[k] as number;
     if (share < NEGLIGIBLE) continue;
     offset.set(row);
     addScaled(offset, mean, -1);
     for (let i = 0; i < offset.length; i++)
-      addScaled(curvature[i] as Float64Array, offset, share * (offset[i] as number));
+      addScaled(hessian[i] as Float64Array, offset, share * (offset[i] as number));
   }
 }
 

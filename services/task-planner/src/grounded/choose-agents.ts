@@ -36,7 +36,7 @@ export function chooseAgents(
   );
   const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
   const size = total([...membership.values()]);
-  // What was not followed to its end still speaks for the steps that it has.
+  // An unfinished sequence still votes for the steps that it has.
   const voters = [...ended, ...unfinished];
   const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
     const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);

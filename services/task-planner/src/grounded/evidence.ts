@@ -1,8 +1,8 @@
 import type { Catalog, Entry } from "../catalog.ts";
+import type { Match, RequestAnalysis } from "./analyze-request.ts";
 import type { Features } from "./choice-model.ts";
-import type { Recollection } from "./experience.ts";
-import type { Match, Reading } from "./read-request.ts";
-import type { Resemblance } from "./resemblance.ts";
+import type { EmbeddingScores } from "./embedding-model.ts";
+import type { ExampleScores } from "./example-model.ts";
 import type { AgentFeature } from "./step-weights.ts";
 import { presenceChance } from "./word-model.ts";
 
@@ -19,11 +19,11 @@ export interface Candidate extends Match {
   /** The clause that suits it best, and where in the request it is asked for, from 0 to 1. */
   readonly clause: number;
   readonly place: number;
-  /** The words of its name, each with its share of the name's rarity, and how strongly the request echoes it. */
+  /** The words of its name, each with its share of the name's rarity, and its similarity to the nearest word of the request. */
   readonly named: readonly { readonly term: string; readonly share: number; readonly strength: number }[];
-  /** How likely the plan is to hold it, by experience; and by that or its description. */
+  /** The probability that the plan holds it, by examples. `prior` is that or its best share of a clause, if higher. */
   readonly chance: number;
-  readonly promise: number;
+  readonly prior: number;
   /** Those that do not depend on the steps before it. */
   readonly features: Features<AgentFeature>;
 }
@@ -31,9 +31,9 @@ export interface Candidate extends Match {
 /** All that is known about one request. */
 export interface Evidence {
   readonly catalog: Catalog;
-  readonly reading: Reading;
-  readonly recollection: Recollection;
-  readonly resemblance: Resemblance;
+  readonly analysis: RequestAnalysis;
+  readonly exampleScores: ExampleScores;
+  readonly embeddingScore: EmbeddingScores;
   readonly candidates: readonly Candidate[];
 }
 
@@ -43,8 +43,8 @@ export const total = (values: readonly number[]): number => values.reduce((a, b)
 
 /** Picks the agents that are worth weighing for a request. Those in `required` are among them. */
 export function gatherEvidence(known: Omit<Evidence, "candidates">, required: readonly string[] = []): Evidence {
-  const { catalog, reading, recollection } = known;
-  const matches = [...reading.matches.values()];
+  const { catalog, analysis, exampleScores } = known;
+  const matches = [...analysis.matches.values()];
   const best = (count: number, score: (match: Match) => number): Entry[] =>
     matches
       .map((match) => ({ entry: match.entry, score: score(match) }))
@@ -54,35 +54,35 @@ export function gatherEvidence(known: Omit<Evidence, "candidates">, required: re
       .map(({ entry }) => entry);
   const described = best(CANDIDATES_BY_DESCRIPTION, ({ share, clauseShares }) => share + largest(clauseShares));
   const learned = best(CANDIDATES_BY_EXPERIENCE, ({ entry: { name } }) =>
-    recollection.uses(name) > 0 ? presenceChance(recollection.presence(name)) + recollection.votes(name) : 0,
+    exampleScores.uses(name) > 0 ? presenceChance(exampleScores.presence(name)) + exampleScores.votes(name) : 0,
   );
   const givers = described
     .slice(0, MAX_GIVERS_ADDED)
     .flatMap(({ needs }) => needs.flatMap((key) => catalog.giversOf(key).slice(0, MAX_GIVERS_ADDED)));
   const names = new Set([...[...described, ...learned, ...givers].map(({ name }) => name), ...required]);
-  const chosen = [...names].flatMap((name) => reading.matches.get(name) ?? []);
+  const chosen = [...names].flatMap((name) => analysis.matches.get(name) ?? []);
   return { ...known, candidates: chosen.map((match) => toCandidate(match, known)) };
 }
 
 function toCandidate(
   match: Match,
-  { catalog, reading, recollection, resemblance }: Omit<Evidence, "candidates">,
+  { catalog, analysis, exampleScores, embeddingScore }: Omit<Evidence, "candidates">,
 ): Candidate {
   const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector } = match;
   const rarities = entry.nameTerms.map((term) => catalog.words.rarity(term));
   const named = entry.nameWords.map((word, i) => {
-    const { strength, place } = reading.echoOf(word);
+    const { strength, place } = analysis.matchWord(word);
     return { term: entry.nameTerms[i] as string, share: (rarities[i] as number) / total(rarities), strength, place };
   });
   const suits = clauseShares.map((part, i) => part * ((clauseMeaning[i] ?? 0) + (clauseWords[i] ?? 0)));
   const clause = Math.max(0, suits.indexOf(largest(suits)));
   const pulls = named.map((word) => word.share * word.strength ** 2);
-  const clausePlace = (reading.clauses[clause]?.start ?? 0) / reading.wanted.length;
+  const clausePlace = (analysis.clauses[clause]?.start ?? 0) / analysis.wanted.length;
   const place =
     (total(named.map((word, i) => (pulls[i] as number) * word.place)) + CLAUSE_PULL * clausePlace) /
     (total(pulls) + CLAUSE_PULL);
-  const presence = recollection.presence(entry.name);
-  const chance = recollection.uses(entry.name) > 0 ? presenceChance(presence) : 0;
+  const presence = exampleScores.presence(entry.name);
+  const chance = exampleScores.uses(entry.name) > 0 ? presenceChance(presence) : 0;
   const features = {
     meaning,
     words,
@@ -91,14 +91,15 @@ function toCandidate(
     share: logShare(share),
     clauseShare: logShare(largest(clauseShares)),
     nameShare: total(named.map((word) => (word.strength === 1 ? word.share : 0))),
-    nameEcho: total(named.map((word) => word.share * word.strength)),
+    nameSimilarity: total(named.map((word) => word.share * word.strength)),
+    inputWords: entry.inputTerms.filter((term) => analysis.terms.has(term)).length / (entry.inputTerms.length + 1),
     presence: presence / 4,
     chance,
-    resemblance: 2 * resemblance(entry.name),
-    votes: recollection.votes(entry.name),
-    uses: Math.log1p(recollection.uses(entry.name)) / 2,
+    embeddingScore: 2 * embeddingScore(entry.name),
+    votes: exampleScores.votes(entry.name),
+    uses: Math.log1p(exampleScores.uses(entry.name)) / 2,
   };
-  const promise = Math.max(chance, largest(clauseShares));
+  const prior = Math.max(chance, largest(clauseShares));
   return {
     entry,
     meaning,
@@ -112,7 +113,7 @@ function toCandidate(
     place,
     named,
     chance,
-    promise,
+    prior,
     features,
   };
 }

@@ -1,6 +1,5 @@
 import { type Span, stem, type Token, tokenize, wordClass } from "@weir/search";
 import { findMentions } from "../text/mentions.ts";
-import { CERTAIN, type Offer, type Slot } from "./offers.ts";
 import {
   isText,
   kindTaken,
@@ -11,6 +10,7 @@ import {
   takesSubject,
   takesWholeText,
 } from "./ports.ts";
+import { CERTAIN, type Slot, type ValueCandidate } from "./value-candidates.ts";
 
 /** Free text outranks the names and numbers inside it. */
 const SCORE = CERTAIN + 3;
@@ -21,7 +21,7 @@ const QUALIFIES = /^(?:if|unless|until|when|once|after|before|only|but|except|ha
  * The end of a clause, where it is the text that an input takes: a new value after "to" ("change the address to 14
  * Linden Street, Hamburg"), a remark after "because" or a comma, or a message after "saying" or a colon.
  */
-export function freeTextOffer(slot: Slot, request: string, clause: Span): Offer | undefined {
+export function freeTextValue(slot: Slot, request: string, clause: Span): ValueCandidate | undefined {
   const { port, schema } = slot;
   if (!isText(schema) || schema.enum || kindTaken(port, schema) || takesWholeText(port, schema)) return undefined;
   const tokens = tokenize(request).filter(({ start, end }) => start >= clause.start && end <= clause.end);

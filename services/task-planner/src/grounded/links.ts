@@ -9,16 +9,17 @@ import {
 } from "@weir/core";
 import { terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
+import { overlaps } from "../text/mentions.ts";
+import type { RequestAnalysis } from "./analyze-request.ts";
 import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
-import type { Lesson } from "./lesson.ts";
-import type { Offer } from "./offers.ts";
 import { overlap } from "./overlap.ts";
 import { takesAnyText } from "./ports.ts";
-import type { Reading } from "./read-request.ts";
+import type { TrainingExample } from "./training-example.ts";
+import type { ValueCandidate } from "./value-candidates.ts";
 import { findValues } from "./values.ts";
 
-/** What speaks for feeding an input from an earlier step's output, and (the last five) for leaving it to the request. */
+/** Default weights for feeding an input from an earlier step's output, and (the last six) for leaving it to the request. */
 export const LINK_WEIGHTS = {
   sameName: 3.5,
   nameOverlap: 2.5,
@@ -29,9 +30,10 @@ export const LINK_WEIGHTS = {
   onlyOutput: 0.7,
   manyOutputs: -1,
   outputMentioned: 1.5,
+  giverMentioned: 0,
   pointsBack: 1.5,
   anyText: 1.5,
-  echo: -0.3,
+  passedThrough: -0.3,
   seen: 3,
   seenOutput: 1,
   seenPair: 1,
@@ -39,6 +41,7 @@ export const LINK_WEIGHTS = {
   unlinked: 2,
   optional: 2.5,
   hasValue: 1.5,
+  valueInClause: 0,
   fedBefore: -1.5,
   unfedBefore: 1,
 } as const;
@@ -61,7 +64,10 @@ export type LinkCounts = ReadonlyMap<string, number>;
 
 const countKey = (...parts: readonly string[]): string => parts.join("\n");
 
-function linksOf({ plan, steps }: Lesson, position: number): Map<string, { step: number; path: readonly string[] }> {
+function linksOf(
+  { plan, steps }: TrainingExample,
+  position: number,
+): Map<string, { step: number; path: readonly string[] }> {
   const links = Object.entries(plan.steps[steps[position] as string]?.inputs ?? {}).flatMap(([port, binding]) => {
     const { source, path } = parseReference("from" in binding ? binding.from : "");
     return steps.includes(source) ? [[port, { step: steps.indexOf(source), path }] as const] : [];
@@ -69,21 +75,21 @@ function linksOf({ plan, steps }: Lesson, position: number): Map<string, { step:
   return new Map(links);
 }
 
-export function countLinks(lessons: readonly Lesson[]): LinkCounts {
+export function countLinks(examples: readonly TrainingExample[]): LinkCounts {
   const counts = new Map<string, number>();
   const count = (...parts: string[]): void =>
     void counts.set(countKey(...parts), (counts.get(countKey(...parts)) ?? 0) + 1);
-  for (const lesson of lessons) {
-    for (const [position, agent] of lesson.agents.entries()) {
-      const links = [...linksOf(lesson, position)];
+  for (const example of examples) {
+    for (const [position, agent] of example.agents.entries()) {
+      const links = [...linksOf(example, position)];
       if (position > 0) count("follows", agent);
       for (const [port, { step, path }] of links) {
-        const giver = lesson.agents[step] as string;
+        const giver = example.agents[step] as string;
         count("link", giver, path[0] ?? "", agent, port);
         count("output", giver, path[0] ?? "");
         count("fed", agent, port);
       }
-      for (const [step, giver] of lesson.agents.slice(0, position).entries()) {
+      for (const [step, giver] of example.agents.slice(0, position).entries()) {
         count(links.some(([, link]) => link.step === step) ? "pair" : "unlinked", giver, agent);
       }
     }
@@ -93,7 +99,7 @@ export function countLinks(lessons: readonly Lesson[]): LinkCounts {
 
 interface Wiring {
   readonly steps: readonly Candidate[];
-  readonly reading: Reading;
+  readonly analysis: RequestAnalysis;
   readonly counts: LinkCounts;
 }
 
@@ -105,12 +111,13 @@ interface InputOptions {
 }
 
 function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
-  const { steps, reading, counts } = wiring;
+  const { steps, analysis, counts } = wiring;
   const taker = steps[position] as Candidate;
   const { name, agent } = taker.entry;
   const inputs = Object.entries(agent.inputs);
-  const values = findValues(reading, [{ step: taker, ports: inputs.map(([port]) => port) }])[0];
-  const clause = reading.clauses[taker.clause]?.text ?? "";
+  const values = findValues(analysis, [{ step: taker, ports: inputs.map(([port]) => port) }])[0];
+  const own = analysis.clauses[taker.clause];
+  const clause = own?.text ?? "";
   const pointsBack = Number(POINTS_BACK.test(clause));
   const clauseTerms = new Set(terms(clause));
   const seen = (...parts: string[]): number => Math.log1p(counts.get(countKey(...parts)) ?? 0);
@@ -121,6 +128,7 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
       unlinked: 1,
       optional: Number(isOptionalPort(schema)),
       hasValue: strengthOf(values?.get(port)),
+      valueInClause: Number(values?.get(port)?.spans.some((span) => own && overlaps(span, own)) ?? false),
       fedBefore: Math.log1p(fed),
       unfedBefore: Math.log1p(Math.max(0, (counts.get(countKey("follows", name)) ?? 0) - fed)),
     };
@@ -137,9 +145,12 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
           onlyOutput: Number(outputs.length === 1),
           manyOutputs: Math.log(outputs.length) / 2,
           outputMentioned: own.name.filter((term) => clauseTerms.has(term)).length / (own.name.length || 1),
+          giverMentioned: Number(
+            giver.nameTerms.some((term) => clauseTerms.has(term) && !taker.entry.nameTerms.includes(term)),
+          ),
           pointsBack,
           anyText,
-          echo: Number(Object.hasOwn(giver.agent.inputs, output)),
+          passedThrough: Number(Object.hasOwn(giver.agent.inputs, output)),
           seen: Math.min(1, seen("link", giver.name, output, name, port)),
           seenOutput: Math.min(1, seen("output", giver.name, output)),
           seenPair: Math.min(1, seen("pair", giver.name, name)),
@@ -156,7 +167,7 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
   });
 }
 
-const strengthOf = (value: Offer | undefined): number => Math.min(1.5, (value?.score ?? 0) / 3);
+const strengthOf = (value: ValueCandidate | undefined): number => Math.min(1.5, (value?.score ?? 0) / 3);
 
 export function isStructured(schema: JsonObject): boolean {
   return schemaTypes(schema)?.some((type) => type === "object" || type === "array") ?? false;
@@ -199,14 +210,14 @@ export function chooseLinks(wiring: Wiring, weights: Weights<LinkFeature>): Map<
 
 /** The choices that an accepted plan made. */
 export function linkChoices(
-  lesson: Lesson,
+  example: TrainingExample,
   steps: Candidate[],
-  reading: Reading,
+  analysis: RequestAnalysis,
   counts: LinkCounts,
 ): Choice<LinkFeature>[] {
   return steps.flatMap((_, position) => {
-    const made = linksOf(lesson, position);
-    return (position === 0 ? [] : optionsOfStep({ steps, reading, counts }, position)).flatMap(
+    const made = linksOf(example, position);
+    return (position === 0 ? [] : optionsOfStep({ steps, analysis, counts }, position)).flatMap(
       ({ port, links, options }) => {
         const link = made.get(port);
         const outputs = (link && steps[link.step]?.entry.agent.outputs) ?? {};

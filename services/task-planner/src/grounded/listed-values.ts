@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "@weir/core";
 import { findLists } from "../text/lists.ts";
 import type { Mention } from "../text/mentions.ts";
-import { type Offer, offersFor } from "./offers.ts";
-import type { Outline } from "./outline.ts";
+import type { PlanSkeleton } from "./outline.ts";
+import { type ValueCandidate, valuesFor } from "./value-candidates.ts";
 
 /** A step once more, with another value at one input. */
 export interface Repeat {
@@ -23,12 +23,12 @@ export interface Listed {
  * step that reads and feeds no other is repeated, and for one list, since nothing says how more would pair up.
  */
 export function serveLists(
-  { reading, steps, links }: Outline,
-  values: readonly ReadonlyMap<string, Offer>[],
+  { analysis, steps, links }: PlanSkeleton,
+  values: readonly ReadonlyMap<string, ValueCandidate>[],
   mentions: readonly Mention[],
   isPlaced: (mention: Mention) => boolean,
 ): Listed {
-  const lists = findLists(reading.wanted, mentions);
+  const lists = findLists(analysis.wanted, mentions);
   const feeding = new Set(links.flatMap((byPort) => [...byPort.values()].map(({ step }) => step)));
   const repeats: Repeat[] = [];
   for (const [step, { entry }] of steps.entries()) {
@@ -44,7 +44,7 @@ export function serveLists(
         const mentions = [{ ...mention, before: taken?.before ?? [] }];
         const slot = { entry, port, schema: entry.agent.inputs[port] as JsonObject };
         const value = isRepeatable
-          ? offersFor(slot, { wanted: "", mentions, today: reading.today })[0]?.value
+          ? valuesFor(slot, { wanted: "", mentions, today: analysis.today })[0]?.value
           : undefined;
         if (value === undefined) return { repeats: [], dropped: mention };
         repeats.push({ step, port, value, mention });

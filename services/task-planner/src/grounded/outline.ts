@@ -1,11 +1,11 @@
 import type { JsonObject } from "@weir/core";
 import type { Link } from "./links.ts";
-import type { Chosen, Wording } from "./values.ts";
+import type { ChosenAgent, RequestText } from "./values.ts";
 
-export interface Outline {
+export interface PlanSkeleton {
   readonly request: string;
   readonly input: JsonObject;
-  readonly reading: Wording;
-  readonly steps: readonly Chosen[];
+  readonly analysis: RequestText;
+  readonly steps: readonly ChosenAgent[];
   readonly links: readonly ReadonlyMap<string, Link>[];
 }

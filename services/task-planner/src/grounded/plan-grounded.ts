@@ -1,15 +1,15 @@
 import { type JsonObject, ownValue } from "@weir/core";
 import type { Span } from "@weir/search";
 import type { Mention, MentionKind } from "../text/mentions.ts";
-import { accountFor, phrasesOf } from "./account.ts";
 import { buildWithLookup } from "./add-lookup.ts";
-import type { Built } from "./build-plan.ts";
+import { type AnalysisOptions, analyzeRequest } from "./analyze-request.ts";
+import type { BuiltPlan } from "./build-plan.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { completeByTypes } from "./complete-by-types.ts";
+import { checkCoverage, phrasesOf } from "./coverage.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
-import { wordsOf } from "./experience.ts";
+import { wordsOf } from "./example-model.ts";
 import { chooseLinks } from "./links.ts";
-import { type ReadOptions, readRequest } from "./read-request.ts";
 import { agentNamedBy, coverClauses, dropTwins, isWanted, plausibleCandidates } from "./relevance.ts";
 import { defaultWeights } from "./step-weights.ts";
 import type { Templates } from "./templates.ts";
@@ -24,7 +24,7 @@ const OWN_PART = 0.5;
 
 const ID_KINDS: readonly MentionKind[] = ["code", "number", "quote"];
 
-export interface GroundedOptions extends ReadOptions {
+export interface GroundedOptions extends AnalysisOptions {
   readonly training: Training;
   readonly templates: Templates;
   readonly input: JsonObject;
@@ -36,7 +36,7 @@ export interface GroundedAnswer {
   /** The agents worth showing to a model, best first. */
   readonly candidates: readonly string[];
   /** The likeliest plan. */
-  readonly guess?: Built;
+  readonly guess?: BuiltPlan;
   /** Whether it accounts for every word, and adds no step that was not asked for. Only then may it run. */
   readonly isSound?: boolean;
   readonly leftOut?: readonly string[];
@@ -50,49 +50,49 @@ export interface GroundedAnswer {
 
 export async function planGrounded(request: string, options: GroundedOptions): Promise<GroundedAnswer> {
   const { catalog, training, input, penalty } = options;
-  const recollection = training.recall(wordsOf(request));
-  const suggested = [...recollection.suggested, ...(options.suggested ?? [])];
-  const reading = await readRequest(request, { ...options, suggested });
-  const resemblance = training.resemble(reading.vector);
-  const gathered = gatherEvidence({ catalog, reading, recollection, resemblance });
-  const excluded = reading.exclusions.map(({ text }) => agentNamedBy(text, catalog));
+  const exampleScores = training.scoreWords(wordsOf(request));
+  const suggested = [...exampleScores.suggested, ...(options.suggested ?? [])];
+  const analysis = await analyzeRequest(request, { ...options, suggested });
+  const embeddingScore = training.scoreEmbedding(analysis.vector);
+  const gathered = gatherEvidence({ catalog, analysis, exampleScores, embeddingScore });
+  const excluded = analysis.exclusions.map(({ text }) => agentNamedBy(text, catalog));
   const allowed = gathered.candidates.filter(
     ({ entry }) => Number.isFinite(penalty(entry.name)) && !excluded.includes(entry),
   );
   const candidates = allowed.map(({ entry }) => entry.name);
   const evidence = { ...gathered, candidates: plausibleCandidates({ ...gathered, candidates: allowed }) };
-  const weights = training.weights ?? defaultWeights(reading.vector !== undefined);
+  const weights = training.weights ?? defaultWeights(analysis.vector !== undefined);
   const sequence = chooseAgents(evidence, weights, ({ entry }) => penalty(entry.name));
   if (!sequence) return { candidates };
 
   const likely = training.weights ? sequence.steps : coverClauses(sequence.steps, evidence);
-  const chosen = dropTwins(likely.filter((step) => isWanted(step, reading)));
-  const unasked = likely.find((step) => !isWanted(step, reading) && (chosen.length === 0 || step.promise >= OWN_PART));
+  const chosen = dropTwins(likely.filter((step) => isWanted(step, analysis)));
+  const unasked = likely.find((step) => !isWanted(step, analysis) && (chosen.length === 0 || step.prior >= OWN_PART));
   if (unasked) return { candidates, unasked: unasked.entry.name };
-  const lacksIds = !training.weights && !mentionsOf(reading, chosen).some(({ kind }) => ID_KINDS.includes(kind));
+  const lacksIds = !training.weights && !mentionsOf(analysis, chosen).some(({ kind }) => ID_KINDS.includes(kind));
   const completed = completeByTypes(chosen, allowed, { input, lacksIds });
-  const links = chooseLinks({ steps: completed, reading, counts: training.links }, training.linkWeights);
-  const built = buildWithLookup({ request, input, reading, steps: completed, links }, allowed, catalog);
+  const links = chooseLinks({ steps: completed, analysis, counts: training.links }, training.linkWeights);
+  const built = buildWithLookup({ request, input, analysis, steps: completed, links }, allowed, catalog);
   const agents = built.steps.map(({ entry }) => entry.name);
-  const account = accountFor(built, { ...reading, vouched: options.templates.vouchedFor(agents) });
+  const coverage = checkCoverage(built, { ...analysis, acceptedTerms: options.templates.termsAcceptedFor(agents) });
   const isNamed = ({ meaning, features }: Candidate): boolean =>
     meaning >= CERTAIN_MEANING || (features.nameShare ?? 0) > 0.99;
-  const exclusions = reading.exclusions.filter((_, i) => !excluded[i]);
+  const exclusions = analysis.exclusions.filter((_, i) => !excluded[i]);
   const lost = findLost(built, exclusions);
-  const isSound = lost === undefined && account.leftOut.length === 0 && !account.unasked;
+  const isSound = lost === undefined && coverage.leftOut.length === 0 && !coverage.unasked;
   return {
     candidates,
     guess: lost === undefined ? built : undefined,
     isSound,
-    leftOut: phrasesOf(account.leftOut, request),
+    leftOut: phrasesOf(coverage.leftOut, request),
     isNamed: completed.some(isNamed),
     lost,
-    unasked: account.unasked?.agent.effect === "read" ? undefined : account.unasked?.name,
+    unasked: coverage.unasked?.agent.effect === "read" ? undefined : coverage.unasked?.name,
   };
 }
 
 /** An item of a list, an exclusion, or an exact value that no input took where none is left that could. */
-function findLost(built: Built, [exclusion]: readonly Span[]): string | undefined {
+function findLost(built: BuiltPlan, [exclusion]: readonly Span[]): string | undefined {
   if (built.dropped) return built.dropped.text;
   if (built.passesRequest) return undefined;
   const bindings = Object.values(built.plan.steps).flatMap(({ inputs }, i) =>

@@ -1,17 +1,17 @@
 import type { JsonObject } from "@weir/core";
 import { terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
-import { type Account, accountFor } from "./account.ts";
-import { type Built, buildPlan } from "./build-plan.ts";
-import { clausesOf } from "./read-request.ts";
+import { clausesOf } from "./analyze-request.ts";
+import { type BuiltPlan, buildPlan } from "./build-plan.ts";
+import { type Coverage, checkCoverage } from "./coverage.ts";
 
 /** Of a large catalog, only the agents that share the most words with a request are tried. */
 const MAX_TRIED = 40;
 
 /** A request, read as a call of one agent. */
-export interface Call extends Account {
+export interface Call extends Coverage {
   readonly entry: Entry;
-  readonly built: Built;
+  readonly built: BuiltPlan;
 }
 
 export interface CallOptions {
@@ -27,15 +27,15 @@ export function readCalls(request: string, { catalog, input, today, penalty }: C
   const scores = catalog.words.score(terms(request));
   const rank = (entry: Entry): number => (scores.get(entry) ?? 0) - penalty(entry.name);
   const tried = catalog.entries.filter((entry) => Number.isFinite(rank(entry))).sort((a, b) => rank(b) - rank(a));
-  const reading = { wanted: request, clauses: clausesOf(request), today };
+  const analysis = { wanted: request, clauses: clausesOf(request), today };
   const calls = tried.slice(0, MAX_TRIED).flatMap((entry): Call[] => {
     const says = ({ text }: { text: string }): boolean => terms(text).some((term) => entry.terms.has(term));
-    const steps = [{ entry, clause: Math.max(0, reading.clauses.findIndex(says)) }];
-    const built = buildPlan({ request, input, reading, steps, links: [] }, catalog);
-    const account = accountFor(built, reading);
+    const steps = [{ entry, clause: Math.max(0, analysis.clauses.findIndex(says)) }];
+    const built = buildPlan({ request, input, analysis, steps, links: [] }, catalog);
+    const coverage = checkCoverage(built, analysis);
     // An agent that takes any text would account for any request.
-    const isAsked = !account.unasked && !built.dropped && (!built.passesRequest || entry.agent.effect !== "read");
-    return isAsked ? [{ entry, built, ...account }] : [];
+    const isAsked = !coverage.unasked && !built.dropped && (!built.passesRequest || entry.agent.effect !== "read");
+    return isAsked ? [{ entry, built, ...coverage }] : [];
   });
   return calls.sort(
     (a, b) => a.leftOut.length - b.leftOut.length || a.built.questions.length - b.built.questions.length,

@@ -6,11 +6,12 @@ export type Outcome = Iterable<readonly [key: string, amount: number]>;
 /** Kernel ridge regression, which gives how far from the mean the examples like a case put each amount. It costs the cube of their number. */
 export function fitRidge<Case>(
   examples: readonly (readonly [Case, Outcome])[],
-  likeness: (a: Case, b: Case) => number,
+  similarity: (a: Case, b: Case) => number,
   ridge: number,
 ): (given: Case) => (key: string) => number {
-  const likenessesTo = (given: Case): Float64Array => Float64Array.from(examples, ([other]) => likeness(other, given));
-  const kernel = examples.map(([one], i) => likenessesTo(one).map((value, j) => value + (i === j ? ridge : 0)));
+  const similaritiesTo = (given: Case): Float64Array =>
+    Float64Array.from(examples, ([other]) => similarity(other, given));
+  const kernel = examples.map(([one], i) => similaritiesTo(one).map((value, j) => value + (i === j ? ridge : 0)));
   const inverse = solve(
     kernel,
     kernel.map((row, i) => row.map((_, j) => Number(i === j))),
@@ -24,8 +25,8 @@ export function fitRidge<Case>(
     return (key) => sums.get(key) ?? 0;
   };
   return (given) => {
-    const likenesses = likenessesTo(given);
-    const weights = inverse.map((row) => inner(row, likenesses));
+    const similarities = similaritiesTo(given);
+    const weights = inverse.map((row) => inner(row, similarities));
     const mean = weights.reduce((sum, weight) => sum + weight, 0) / weights.length;
     return combine(weights.map((weight) => weight - mean));
   };

@@ -2,13 +2,13 @@ import { dot } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { type Features, type Option, softmax } from "./choice-model.ts";
 import { type Candidate, type Evidence, largest, logShare, total } from "./evidence.ts";
-import { pairKey } from "./experience.ts";
+import { pairKey } from "./example-model.ts";
 import { overlap } from "./overlap.ts";
 import type { StepFeature } from "./step-weights.ts";
 import { END } from "./word-model.ts";
 
-/** Agents less likely than this have no say in the order of the others. */
-const MIN_PROMISE = 0.05;
+/** Agents less likely than this do not affect the order of the others. */
+const MIN_PRIOR = 0.05;
 
 /** A plan in the making. */
 interface Progress {
@@ -27,36 +27,36 @@ interface Progress {
 
 /** The features of each candidate as the next step, and after a first step those of ending the plan. */
 export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]): Option<StepFeature>[] {
-  const { reading, recollection, resemblance, candidates } = evidence;
+  const { analysis, exampleScores, embeddingScore, candidates } = evidence;
   const progress: Progress = {
     evidence,
     chosen,
     last: chosen.at(-1),
-    covered: reading.clauses.map((_, i) => Math.min(1, total(chosen.map((step) => step.clauseShares[i] ?? 0)))),
-    meaning: reading.clauses.map((_, i) => largest(chosen.map((step) => step.clauseMeaning[i] ?? 0))),
-    words: reading.clauses.map((_, i) => largest(chosen.map((step) => step.clauseWords[i] ?? 0))),
+    covered: analysis.clauses.map((_, i) => Math.min(1, total(chosen.map((step) => step.clauseShares[i] ?? 0)))),
+    meaning: analysis.clauses.map((_, i) => largest(chosen.map((step) => step.clauseMeaning[i] ?? 0))),
+    words: analysis.clauses.map((_, i) => largest(chosen.map((step) => step.clauseWords[i] ?? 0))),
     usedTerms: new Set(chosen.flatMap(({ entry }) => entry.nameTerms)),
     given: new Set(chosen.flatMap(({ entry }) => [...entry.gives])),
-    open: candidates.filter((candidate) => candidate.promise >= MIN_PROMISE && !chosen.includes(candidate)),
+    open: candidates.filter((candidate) => candidate.prior >= MIN_PRIOR && !chosen.includes(candidate)),
   };
   const last = progress.last?.entry.name ?? END;
   const names = [...candidates.map(({ entry }) => entry.name), END];
-  const shares = softmax(names.map(recollection.order(chosen.map(({ entry }) => entry.name))));
-  const habits = names.map((name, i) => ({
+  const shares = softmax(names.map(exampleScores.order(chosen.map(({ entry }) => entry.name))));
+  const learned = names.map((name, i) => ({
     order: 2 * logShare((shares[i] as number) * names.length),
-    pairVotes: recollection.pairVotes(last, name),
-    pairResemblance: 2 * resemblance(pairKey(last, name)),
-    [chosen.length === 0 ? "opensFirst" : "opensLater"]: name === END ? 0 : 2 * recollection.opens(name),
-    pairUses: Math.log1p(recollection.pairUses(last, name)) / 2,
+    pairVotes: exampleScores.pairVotes(last, name),
+    pairEmbeddingScore: 2 * embeddingScore(pairKey(last, name)),
+    [chosen.length === 0 ? "opensFirst" : "opensLater"]: name === END ? 0 : 2 * exampleScores.opens(name),
+    pairUses: Math.log1p(exampleScores.pairUses(last, name)) / 2,
   }));
   const steps = candidates.map((next, i) => [
     next.features,
-    habits[i] ?? {},
+    learned[i] ?? {},
     novelty(next, progress),
     position(next, progress),
     dataFlow(next, progress),
   ]);
-  return chosen.length === 0 ? steps : [...steps, [habits.at(-1) ?? {}, ending(progress)]];
+  return chosen.length === 0 ? steps : [...steps, [learned.at(-1) ?? {}, ending(progress)]];
 }
 
 /** What it would add to the steps so far. */
@@ -75,7 +75,7 @@ function novelty(
     laterName: last ? total(fresh.map(({ share, strength }) => share * strength)) : 0,
     laterMeaning: last ? next.meaning + next.words : 0,
     sameStart: last && last.entry.nameTerms[0] === next.entry.nameTerms[0] ? 2 * (next.named[0]?.share ?? 0) : 0,
-    likeChosen: largest(chosen.map((step) => likeness(step, next))),
+    likeChosen: largest(chosen.map((step) => similarity(step, next))),
     rival: largest(chosen.map((step) => rivalry(step, next))),
     sharesName: last ? overlap(last.entry.nameTerms, next.entry.nameTerms) : 0,
   };
@@ -89,7 +89,7 @@ function position(next: Candidate, { last, covered, open }: Progress): Features<
     firstPlace: last ? 0 : next.place,
     backClause: Number(last !== undefined && next.clause < last.clause),
     backPlace: last ? Math.max(0, last.place - next.place) : 0,
-    skipsClause: largest(open.map((other) => (isSkipped(other) ? other.promise : 0))),
+    skipsClause: largest(open.map((other) => (isSkipped(other) ? other.prior : 0))),
     skipsPlace: largest(open.map((other) => (other.place < next.place ? other.chance : 0))),
   };
 }
@@ -101,21 +101,21 @@ function dataFlow({ entry }: Candidate, { evidence, given, open, last }: Progres
   const lacks = (key: string): boolean => !given.has(key) && evidence.catalog.giversOf(key).length > 0;
   return {
     isFed: Number(entry.needs.some((key) => given.has(key))),
-    kin: last
+    sharesNameWithLikely: last
       ? 0
       : largest(
           open.map((other) =>
-            other.entry === entry ? 0 : other.promise * overlap(other.entry.nameTerms, entry.nameTerms),
+            other.entry === entry ? 0 : other.prior * overlap(other.entry.nameTerms, entry.nameTerms),
           ),
         ),
     lacksId: Number(entry.needs.some((key) => key.endsWith("id") && lacks(key))),
-    feeds: largest(open.map((other) => (supplies(entry, other.entry) ? other.promise : 0))),
-    waits: largest(open.map((other) => (supplies(other.entry, entry) ? other.promise : 0))),
+    feeds: largest(open.map((other) => (supplies(entry, other.entry) ? other.prior : 0))),
+    waits: largest(open.map((other) => (supplies(other.entry, entry) ? other.prior : 0))),
   };
 }
 
 function ending({
-  evidence: { reading, candidates },
+  evidence: { analysis, candidates },
   chosen,
   covered,
   open,
@@ -129,8 +129,8 @@ function ending({
     end: 1,
     endAfterOne: Number(chosen.length === 1),
     endAfterTwo: Number(chosen.length === 2),
-    endClauses: Math.log(reading.clauses.length / chosen.length),
-    endLength: Math.log(1 + reading.wordCount / chosen.length) - 2,
+    endClauses: Math.log(analysis.clauses.length / chosen.length),
+    endLength: Math.log(1 + analysis.wordCount / chosen.length) - 2,
     endUncovered: total(left),
     endChance: Math.min(2, total(open.map(({ chance }) => chance))),
     endUnsaid: largest(
@@ -148,6 +148,6 @@ function rivalry({ entry }: Candidate, next: Candidate): number {
   return total(next.named.map(({ term, share, strength }) => (entry.nameTerms.includes(term) ? share * strength : 0)));
 }
 
-export function likeness(a: Candidate, b: Candidate): number {
+export function similarity(a: Candidate, b: Candidate): number {
   return a.vector && b.vector ? dot(a.vector, b.vector) : overlap(a.entry.nameTerms, b.entry.nameTerms);
 }

@@ -19,7 +19,7 @@ const spelling = ({ word, value }: Token): string => value?.toLowerCase() ?? wor
 /** Accepted plans, found by requests that differ from theirs only in the values that the plans took from them. */
 export class Templates {
   readonly #templates: readonly Template[];
-  readonly #vouched = new Map<string, Set<string>>();
+  readonly #acceptedTerms = new Map<string, Set<string>>();
 
   /** Where several fit a request, the earlier one comes first. */
   constructor(examples: readonly PlanExample[]) {
@@ -29,15 +29,15 @@ export class Templates {
       // Where a value came from elsewhere, some word may have chosen it, and cannot be passed over.
       if (valuesOf(plan).some((value) => value !== request && !slots.some((slot) => slot.value === value))) continue;
       const key = keyOf(agentsOfPlan(plan));
-      const words = this.#vouched.get(key) ?? new Set();
+      const words = this.#acceptedTerms.get(key) ?? new Set();
       for (const part of parts) if (typeof part === "string" && /^\p{L}+$/u.test(part)) words.add(stem(part));
-      this.#vouched.set(key, words);
+      this.#acceptedTerms.set(key, words);
     }
   }
 
   /** The stems that accepted requests for exactly these agents had, beside their values. */
-  vouchedFor(agents: readonly string[]): ReadonlySet<string> | undefined {
-    return this.#vouched.get(keyOf(agents));
+  termsAcceptedFor(agents: readonly string[]): ReadonlySet<string> | undefined {
+    return this.#acceptedTerms.get(keyOf(agents));
   }
 
   /** @example // "Greet Bob in German" gets the plan of "Greet Ada in French", with both values replaced */

@@ -2,31 +2,31 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { orderSteps, type Plan, type Step, stepDependencies } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import type { Catalog } from "../catalog.ts";
+import { type AnalysisOptions, analyzeRequest } from "./analyze-request.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";
+import { type EmbeddingScores, fitEmbeddingModel } from "./embedding-model.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
-import { gainExperience, type Recollection, wordsOf } from "./experience.ts";
-import type { Lesson } from "./lesson.ts";
+import { type ExampleScores, fitExampleModel, wordsOf } from "./example-model.ts";
 import { countLinks, LINK_WEIGHTS, type LinkCounts, type LinkFeature, linkChoices } from "./links.ts";
-import { type ReadOptions, readRequest } from "./read-request.ts";
-import { fitResemblance, type Resemblance } from "./resemblance.ts";
 import { describeOptions } from "./step-options.ts";
 import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature } from "./step-weights.ts";
+import type { TrainingExample } from "./training-example.ts";
 import { shuffled } from "./word-model.ts";
 
 /** Enough to fit a few dozen weights. Only these requests are embedded. */
 const MAX_EMBEDDED_EXAMPLES = 300;
 /** A longer plan is still reused for a request of the same pattern. */
-const MAX_LESSON_STEPS = 20;
+const MAX_EXAMPLE_STEPS = 20;
 const MAX_FOLDS = 6;
 /** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
 const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
-/** What examples say, before it is weighed. */
+/** The first stage of training: models and counts whose scores become features. */
 export interface Statistics {
-  recall(words: readonly string[]): Recollection;
-  resemble(vector: Float32Array | undefined): Resemblance;
+  scoreWords(words: readonly string[]): ExampleScores;
+  scoreEmbedding(vector: Float32Array | undefined): EmbeddingScores;
   readonly links: LinkCounts;
 }
 
@@ -48,15 +48,15 @@ export interface Choices {
  * agents' descriptions are fitted on examples that those models have not seen, so that they are trusted no further
  * than they hold for new requests.
  */
-export async function train(examples: readonly PlanExample[], options: ReadOptions): Promise<Training> {
-  const lessons = shuffled(toLessons(examples, options.catalog), 1);
-  const statistics = await gatherStatistics(lessons, options);
-  if (lessons.length < MIN_EXAMPLES_TO_WEIGH) return { ...statistics, linkWeights: LINK_WEIGHTS };
+export async function train(plans: readonly PlanExample[], options: AnalysisOptions): Promise<Training> {
+  const examples = shuffled(toTrainingExamples(plans, options.catalog), 1);
+  const statistics = await gatherStatistics(examples, options);
+  if (examples.length < MIN_EXAMPLES_TO_WEIGH) return { ...statistics, linkWeights: LINK_WEIGHTS };
   const choices: Choices = { member: [], step: [], link: [] };
-  const foldSize = Math.min(MAX_EMBEDDED_EXAMPLES, Math.ceil(lessons.length / MAX_FOLDS));
-  for (let start = 0; start < Math.min(lessons.length, MAX_EMBEDDED_EXAMPLES); start += foldSize) {
-    const others = await gatherStatistics(lessons.toSpliced(start, foldSize), options, lessons.length);
-    for (const lesson of lessons.slice(start, start + foldSize)) await addChoices(choices, lesson, others, options);
+  const foldSize = Math.min(MAX_EMBEDDED_EXAMPLES, Math.ceil(examples.length / MAX_FOLDS));
+  for (let start = 0; start < Math.min(examples.length, MAX_EMBEDDED_EXAMPLES); start += foldSize) {
+    const others = await gatherStatistics(examples.toSpliced(start, foldSize), options, examples.length);
+    for (const example of examples.slice(start, start + foldSize)) await addChoices(choices, example, others, options);
   }
   const prior = defaultWeights((await options.vectors.ofQueries([])) !== undefined);
   const member = await fitChoices(choices.member, prior.member, PRIOR_STRENGTH.agents);
@@ -70,33 +70,38 @@ export async function train(examples: readonly PlanExample[], options: ReadOptio
 
 /** `outOf` is how many examples there are in all, so that every fold is learned as the whole is. */
 export async function gatherStatistics(
-  lessons: readonly Lesson[],
-  options: ReadOptions,
-  outOf = lessons.length,
+  examples: readonly TrainingExample[],
+  options: AnalysisOptions,
+  outOf = examples.length,
 ): Promise<Statistics> {
-  const requests = outOf > MAX_EMBEDDED_EXAMPLES ? [] : lessons.map(({ request }) => request.trim());
+  const requests = outOf > MAX_EMBEDDED_EXAMPLES ? [] : examples.map(({ request }) => request.trim());
   const vectors = (await options.vectors.ofDocuments(requests)) ?? [];
   return {
-    recall: await gainExperience(lessons, options.catalog),
-    resemble: fitResemblance(vectors.map((vector, i) => ({ ...(lessons[i] as Lesson), vector }))),
-    links: countLinks(lessons),
+    scoreWords: await fitExampleModel(examples, options.catalog),
+    scoreEmbedding: fitEmbeddingModel(vectors.map((vector, i) => ({ ...(examples[i] as TrainingExample), vector }))),
+    links: countLinks(examples),
   };
 }
 
-/** Adds the choices that an accepted plan made, as they look with this statistics. */
+/** Adds the choices that an accepted plan made, with features from these statistics. */
 export async function addChoices(
   choices: Choices,
-  lesson: Lesson,
+  example: TrainingExample,
   statistics: Statistics,
-  options: ReadOptions,
+  options: AnalysisOptions,
 ): Promise<void> {
-  const recollection = statistics.recall(lesson.words);
-  const suggested = [...recollection.suggested, ...lesson.agents];
-  const reading = await readRequest(lesson.request, { ...options, suggested, isKept: true });
-  const known = { catalog: options.catalog, reading, recollection, resemblance: statistics.resemble(reading.vector) };
-  const evidence = gatherEvidence(known, lesson.agents);
+  const exampleScores = statistics.scoreWords(example.words);
+  const suggested = [...exampleScores.suggested, ...example.agents];
+  const analysis = await analyzeRequest(example.request, { ...options, suggested, isStored: true });
+  const known = {
+    catalog: options.catalog,
+    analysis,
+    exampleScores,
+    embeddingScore: statistics.scoreEmbedding(analysis.vector),
+  };
+  const evidence = gatherEvidence(known, example.agents);
   const { candidates } = evidence;
-  const steps = lesson.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
+  const steps = example.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
   for (const candidate of candidates) {
     choices.member.push({ options: [[], asMember(candidate)], taken: Number(steps.includes(candidate)) });
   }
@@ -104,24 +109,24 @@ export async function addChoices(
     const taken = step ? candidates.indexOf(step) : candidates.length;
     choices.step.push({ options: describeOptions(evidence, steps.slice(0, i)), taken });
   }
-  choices.link.push(...linkChoices(lesson, steps, reading, statistics.links));
+  choices.link.push(...linkChoices(example, steps, analysis, statistics.links));
   await yieldToEventLoop();
 }
 
-export function toLessons(examples: readonly PlanExample[], catalog: Catalog): Lesson[] {
-  return examples.flatMap(({ request, plan }) => {
+export function toTrainingExamples(plans: readonly PlanExample[], catalog: Catalog): TrainingExample[] {
+  return plans.flatMap(({ request, plan }) => {
     const known = inWrittenOrder(plan).flatMap((step) => {
       const agent = catalog.forStep(plan.steps[step] as Step)?.name;
       return agent === undefined ? [] : [{ step, agent }];
     });
-    const lesson = {
+    const example = {
       request,
       plan,
       words: wordsOf(request),
       steps: known.map(({ step }) => step),
       agents: known.map(({ agent }) => agent),
     };
-    return known.length > 0 && known.length <= MAX_LESSON_STEPS ? [lesson] : [];
+    return known.length > 0 && known.length <= MAX_EXAMPLE_STEPS ? [example] : [];
   });
 }
 

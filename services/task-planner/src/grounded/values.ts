@@ -2,9 +2,9 @@ import { isOptionalPort, type JsonObject } from "@weir/core";
 import { type Span, stem, terms, wordClass } from "@weir/search";
 import { type Entry, portKey } from "../catalog.ts";
 import { findMentions, type Mention, overlaps } from "../text/mentions.ts";
-import { freeTextOffer } from "./free-text.ts";
-import { CERTAIN, type Offer, offersFor } from "./offers.ts";
+import { freeTextValue } from "./free-text.ts";
 import { rolesOf } from "./ports.ts";
+import { CERTAIN, type ValueCandidate, valuesFor } from "./value-candidates.ts";
 
 /** A value needs this much to fill a required input, and that much to fill an optional one. */
 const MIN_SCORE = { required: 1, optional: CERTAIN } as const;
@@ -16,7 +16,7 @@ const OWNERS = new Set(
 );
 
 /** A request, as far as its values go. */
-export interface Wording {
+export interface RequestText {
   /** The request without what it excludes. */
   readonly wanted: string;
   readonly clauses: readonly Span[];
@@ -25,17 +25,17 @@ export interface Wording {
 }
 
 /** An agent as a step of a plan, with the clause that asks for it. */
-export interface Chosen {
+export interface ChosenAgent {
   readonly entry: Entry;
   readonly clause: number;
 }
 
-export interface Unfed {
-  readonly step: Chosen;
+export interface UnboundInputs {
+  readonly step: ChosenAgent;
   readonly ports: readonly string[];
 }
 
-export function mentionsOf({ wanted }: Wording, steps: readonly Chosen[]): Mention[] {
+export function mentionsOf({ wanted }: RequestText, steps: readonly ChosenAgent[]): Mention[] {
   const own = new Set(
     steps.flatMap(({ entry }) => [...entry.terms, ...entry.verbs, ...terms(Object.keys(entry.agent.inputs).join(" "))]),
   );
@@ -43,7 +43,7 @@ export function mentionsOf({ wanted }: Wording, steps: readonly Chosen[]): Menti
 }
 
 /** Lower-case words are a value only where something introduces them: "in oslo", "city oslo", "greet ada". */
-function isIntroduced({ entry }: Chosen, port: string, { kind, text, before, after }: Mention): boolean {
+function isIntroduced({ entry }: ChosenAgent, port: string, { kind, text, before, after }: Mention): boolean {
   // In "Ada's car", Ada is the value only of an input that takes a name.
   if (kind === "name" && after[0] === "s") return rolesOf(port).some((role) => OWNERS.has(role));
   if (kind !== "phrase") return true;
@@ -53,18 +53,18 @@ function isIntroduced({ entry }: Chosen, port: string, { kind, text, before, aft
   return isCue && text.split(" ").length <= MAX_PHRASE_WORDS;
 }
 
-interface Bid extends Offer {
+interface Assignment extends ValueCandidate {
   readonly position: number;
   readonly port: string;
   /** It stands in a clause that asks for other steps only. */
   readonly isForeign: boolean;
 }
 
-function bidsOf(wording: Wording, unfed: readonly Unfed[]): Bid[] {
-  const steps = unfed.map(({ step }) => step);
-  const mentions = mentionsOf(wording, steps);
-  const { wanted, clauses } = wording;
-  return unfed.flatMap(({ step, ports }, position) => {
+function possibleAssignments(requestText: RequestText, unbound: readonly UnboundInputs[]): Assignment[] {
+  const steps = unbound.map(({ step }) => step);
+  const mentions = mentionsOf(requestText, steps);
+  const { wanted, clauses } = requestText;
+  return unbound.flatMap(({ step, ports }, position) => {
     const { entry, clause } = step;
     const others = clauses.filter((_, at) => at !== clause && steps.some((other) => other.clause === at));
     // Text runs on over a comma into a clause that asks for no step, and not over "and".
@@ -74,12 +74,12 @@ function bidsOf(wording: Wording, unfed: readonly Unfed[]): Bid[] {
     return ports.flatMap((port) => {
       const slot = { entry, port, schema: entry.agent.inputs[port] as JsonObject };
       const least = isOptionalPort(slot.schema) ? MIN_SCORE.optional : MIN_SCORE.required;
-      const text = freeTextOffer(slot, wanted, runsOn ? { ...own, end: next.end } : own);
-      return [...offersFor(slot, { ...wording, mentions }), ...(text ? [text] : [])].flatMap((offer) => {
-        const isIn = (span: Span): boolean => offer.spans.some((part) => overlaps(part, span));
-        const score = offer.score + (isIn(own) ? NEAR_SCORE : 0);
-        const counts = score >= least && (!offer.mention || isIntroduced(step, port, offer.mention));
-        return counts ? { ...offer, position, port, score, isForeign: !isIn(own) && others.some(isIn) } : [];
+      const text = freeTextValue(slot, wanted, runsOn ? { ...own, end: next.end } : own);
+      return [...valuesFor(slot, { ...requestText, mentions }), ...(text ? [text] : [])].flatMap((candidate) => {
+        const isIn = (span: Span): boolean => candidate.spans.some((part) => overlaps(part, span));
+        const score = candidate.score + (isIn(own) ? NEAR_SCORE : 0);
+        const counts = score >= least && (!candidate.mention || isIntroduced(step, port, candidate.mention));
+        return counts ? { ...candidate, position, port, score, isForeign: !isIn(own) && others.some(isIn) } : [];
       });
     });
   });
@@ -89,18 +89,23 @@ function bidsOf(wording: Wording, unfed: readonly Unfed[]): Bid[] {
  * Gives each input the value that suits it best, from the clause that asks for its step or from one that asks for none.
  * No words fill two inputs, unless those have one name in two steps: "the weather in Oslo, and hotels there".
  */
-export function findValues(wording: Wording, unfed: readonly Unfed[]): Map<string, Offer>[] {
-  const bids = bidsOf(wording, unfed).sort((a, b) => Number(a.isForeign) - Number(b.isForeign) || b.score - a.score);
-  const values = unfed.map(() => new Map<string, Offer>());
-  const won: Bid[] = [];
-  for (const bid of bids) {
-    const rivals = won.filter(({ spans }) => spans.some((span) => bid.spans.some((own) => overlaps(span, own))));
-    const isShared = (other: Bid): boolean =>
-      other.position !== bid.position && portKey(other.port) === portKey(bid.port);
-    const isFree = rivals.every(isShared) && (!bid.isForeign || rivals.length > 0 || bid.score >= CERTAIN);
-    if (!isFree || values[bid.position]?.has(bid.port)) continue;
-    values[bid.position]?.set(bid.port, bid);
-    won.push(bid);
+export function findValues(requestText: RequestText, unbound: readonly UnboundInputs[]): Map<string, ValueCandidate>[] {
+  const assignments = possibleAssignments(requestText, unbound).sort(
+    (a, b) => Number(a.isForeign) - Number(b.isForeign) || b.score - a.score,
+  );
+  const values = unbound.map(() => new Map<string, ValueCandidate>());
+  const accepted: Assignment[] = [];
+  for (const assignment of assignments) {
+    const rivals = accepted.filter(({ spans }) =>
+      spans.some((span) => assignment.spans.some((own) => overlaps(span, own))),
+    );
+    const isShared = (other: Assignment): boolean =>
+      other.position !== assignment.position && portKey(other.port) === portKey(assignment.port);
+    const isFree =
+      rivals.every(isShared) && (!assignment.isForeign || rivals.length > 0 || assignment.score >= CERTAIN);
+    if (!isFree || values[assignment.position]?.has(assignment.port)) continue;
+    values[assignment.position]?.set(assignment.port, assignment);
+    accepted.push(assignment);
   }
   return values;
 }

@@ -1,14 +1,14 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Catalog, Entry } from "../catalog.ts";
 import { softmax } from "./choice-model.ts";
-import { type Cues, CueTable } from "./cue-table.ts";
+import { type SparseVector, SparseWeights } from "./sparse-weights.ts";
 
 /** Stands for the end of a plan, and for what comes before its first step. No agent can have this name. */
 export const END = "";
 
-/** A request's cues with the agents that served it, in order. */
-export interface CuedRoute {
-  readonly cues: Cues;
+/** A request's features with the agents that served it, in order. */
+export interface FeaturizedSequence {
+  readonly features: SparseVector;
   readonly agents: readonly string[];
 }
 
@@ -24,7 +24,7 @@ const CHOSEN_WEIGHT = 0.3;
 const MAX_BLOCKING_MS = 20;
 
 /** The columns that an agent's score is the weighted sum of. */
-type Traits = readonly { readonly column: number; readonly weight: number }[];
+type AgentColumns = readonly { readonly column: number; readonly weight: number }[];
 
 /**
  * Two linear models over the words of a request: which agents its plan holds, and which comes next. An agent is known
@@ -36,23 +36,24 @@ export class WordModel {
   /** `END` and each agent that has been seen. Each has the column of its position, and the terms follow. */
   readonly #positions: ReadonlyMap<string, number>;
   readonly #termColumns = new Map<string, number>();
-  readonly #traits = new Map<string, Traits>();
-  readonly #seen: readonly Traits[];
-  readonly #presence: CueTable;
-  readonly #order: CueTable;
+  readonly #agentColumns = new Map<string, AgentColumns>();
+  readonly #seen: readonly AgentColumns[];
+  readonly #presence: SparseWeights;
+  readonly #order: SparseWeights;
 
-  static async train(routes: readonly CuedRoute[], catalog: Catalog): Promise<WordModel> {
-    const model = new WordModel([END, ...new Set(routes.flatMap(({ agents }) => agents))], catalog);
-    const lessons = routes.map((route) => ({
-      route,
-      histories: [...route.agents, END].map((_, step) => model.#historyCues(route.agents.slice(0, step))),
+  static async train(sequences: readonly FeaturizedSequence[], catalog: Catalog): Promise<WordModel> {
+    const model = new WordModel([END, ...new Set(sequences.flatMap(({ agents }) => agents))], catalog);
+    const examples = sequences.map((sequence) => ({
+      sequence,
+      histories: [...sequence.agents, END].map((_, step) => model.#historyFeatures(sequence.agents.slice(0, step))),
     }));
-    const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.floor(EPOCHS.updates / routes.length)));
-    let restedAt = performance.now();
+    const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.floor(EPOCHS.updates / sequences.length)));
+    let yieldedAt = performance.now();
     for (let epoch = 0; epoch < epochs; epoch++) {
-      for (const { route, histories } of shuffled(lessons, epoch)) {
-        model.#learn(route, histories, 1 - epoch / epochs);
-        if (performance.now() - restedAt > MAX_BLOCKING_MS) restedAt = await breathe().then(() => performance.now());
+      for (const { sequence, histories } of shuffled(examples, epoch)) {
+        model.#learn(sequence, histories, 1 - epoch / epochs);
+        if (performance.now() - yieldedAt > MAX_BLOCKING_MS)
+          yieldedAt = await yieldToEventLoop().then(() => performance.now());
       }
     }
     return model;
@@ -68,72 +69,72 @@ export class WordModel {
     for (const term of new Set([...entries.flatMap(({ nameTerms }) => nameTerms), ...shared])) {
       this.#termColumns.set(term, names.length + this.#termColumns.size);
     }
-    this.#seen = names.map((name) => this.#traitsOf(name));
-    this.#presence = new CueTable(names.length + this.#termColumns.size);
-    this.#order = new CueTable(names.length + this.#termColumns.size);
+    this.#seen = names.map((name) => this.#columnsOf(name));
+    this.#presence = new SparseWeights(names.length + this.#termColumns.size);
+    this.#order = new SparseWeights(names.length + this.#termColumns.size);
   }
 
   /** The log-odds that an agent is in the plan, above those of an agent of which nothing is known. */
-  presence(cues: Cues): (agent: string) => number {
-    const sums = this.#presence.sum(cues);
-    return (agent) => scoreOf(sums, this.#traitsOf(agent));
+  presence(features: SparseVector): (agent: string) => number {
+    const sums = this.#presence.sum(features);
+    return (agent) => scoreOf(sums, this.#columnsOf(agent));
   }
 
   /** After some agents, the score of each as the next one, or of `END`. */
-  order(cues: Cues): (chosen: readonly string[]) => (agent: string) => number {
-    const base = this.#order.sum(cues);
+  order(features: SparseVector): (chosen: readonly string[]) => (agent: string) => number {
+    const base = this.#order.sum(features);
     return (chosen) => {
-      const sums = this.#order.sum(this.#historyCues(chosen), base);
-      return (agent) => scoreOf(sums, this.#traitsOf(agent));
+      const sums = this.#order.sum(this.#historyFeatures(chosen), base);
+      return (agent) => scoreOf(sums, this.#columnsOf(agent));
     };
   }
 
   /** One step of stochastic gradient descent on each model. */
-  #learn({ cues, agents }: CuedRoute, histories: readonly Cues[], pace: number): void {
+  #learn({ features, agents }: FeaturizedSequence, histories: readonly SparseVector[], decay: number): void {
     const taken = [...agents, END].map((agent) => this.#positions.get(agent) as number);
-    const sums = this.#presence.sum(cues);
-    const misses = this.#seen.map((traits) => -presenceChance(scoreOf(sums, traits)));
+    const sums = this.#presence.sum(features);
+    const misses = this.#seen.map((agentColumns) => -presenceChance(scoreOf(sums, agentColumns)));
     for (const position of new Set(taken.slice(0, -1))) (misses[position] as number)++;
-    this.#presence.add(cues, this.#spread(misses, sums.fill(0)), pace * RATE.presence);
+    this.#presence.add(features, this.#spread(misses, sums.fill(0)), decay * RATE.presence);
 
-    const base = this.#order.sum(cues);
+    const base = this.#order.sum(features);
     const total = sums.fill(0);
     for (const [step, history] of histories.entries()) {
       const scores = this.#order.sum(history, base);
-      const shares = softmax(this.#seen.map((traits) => scoreOf(scores, traits)));
+      const shares = softmax(this.#seen.map((agentColumns) => scoreOf(scores, agentColumns)));
       const errors = shares.map((share, i) => Number(i === taken[step]) - share);
-      this.#order.add(history, this.#spread(errors, scores.fill(0)), pace * RATE.history);
+      this.#order.add(history, this.#spread(errors, scores.fill(0)), decay * RATE.history);
       this.#spread(errors, total);
     }
-    this.#order.add(cues, total, pace * RATE.order);
+    this.#order.add(features, total, decay * RATE.order);
   }
 
   /** Adds each agent's error to its columns. */
-  #spread(errors: readonly number[], slope: Float32Array): Float32Array {
+  #spread(errors: readonly number[], gradient: Float32Array): Float32Array {
     for (let i = 0; i < errors.length; i++) {
-      for (const { column, weight } of this.#seen[i] as Traits)
-        (slope[column] as number) += weight * (errors[i] as number);
+      for (const { column, weight } of this.#seen[i] as AgentColumns)
+        (gradient[column] as number) += weight * (errors[i] as number);
     }
-    return slope;
+    return gradient;
   }
 
-  #traitsOf(name: string): Traits {
-    const known = this.#traits.get(name);
+  #columnsOf(name: string): AgentColumns {
+    const known = this.#agentColumns.get(name);
     if (known) return known;
     const { terms = new Set<string>(), nameTerms = [] }: Partial<Entry> = this.#catalog.get(name) ?? {};
-    const traits = [
+    const agentColumns = [
       { column: this.#positions.get(name), weight: 1 },
       ...[...terms].map((term) => ({
         column: this.#termColumns.get(term),
         weight: nameTerms.includes(term) ? TERM_WEIGHT.name : TERM_WEIGHT.description,
       })),
     ].flatMap(({ column, weight }) => (column === undefined ? [] : { column, weight }));
-    this.#traits.set(name, traits);
-    return traits;
+    this.#agentColumns.set(name, agentColumns);
+    return agentColumns;
   }
 
-  #historyCues(chosen: readonly string[]): Cues {
-    const last = this.#traitsOf(chosen.at(-1) ?? END);
+  #historyFeatures(chosen: readonly string[]): SparseVector {
+    const last = this.#columnsOf(chosen.at(-1) ?? END);
     return [
       [`#step:${chosen.length}`, 1],
       ...last.map(({ column, weight }) => [`#last:${column}`, weight] as const),
@@ -144,9 +145,9 @@ export class WordModel {
 
 export const presenceChance = (score: number): number => 1 / (1 + Math.exp(-score - PRESENCE_BIAS));
 
-function scoreOf(sums: Float32Array, traits: Traits): number {
+function scoreOf(sums: Float32Array, agentColumns: AgentColumns): number {
   let score = 0;
-  for (const { column, weight } of traits) score += weight * (sums[column] as number);
+  for (const { column, weight } of agentColumns) score += weight * (sums[column] as number);
   return score;
 }
 

@@ -1,3 +1,4 @@
+import { terms } from "@weir/search";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
 import { isFragment } from "../text/edit-request.ts";
@@ -16,10 +17,14 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
   if (turn.context.tables?.length === 0) return undefined;
   const question = request.replace(CHART_OF, "$1show");
   // Once the talk has moved on, only a pronoun leads back to the last question.
-  const previous = (isFirst && memo.last === "data") || looksBack(question) ? memo.reading : undefined;
+  const follows = (isFirst && memo.last === "data") || looksBack(question);
+  // After a question that got no answer, only a rewording of it still follows the answer before.
+  const isRewording = terms(question).some((term) => terms(memo.unanswered ?? "").includes(term));
+  const previous = follows && (memo.unanswered === undefined || isRewording) ? memo.reading : undefined;
   if (!previous && isFragment(question)) return undefined;
   const asked = await withSelections({ question, previous }, dialogue);
   const [result] = yield* dialogue.run([{ id: dialogue.nextId(), kind: "query", request: { ...asked, sources } }]);
+  memo.unanswered = result?.status === "done" ? undefined : question;
   return result;
 }
 

@@ -6,9 +6,9 @@ import type { Entry } from "../catalog.ts";
 import { isNumeric, isText, kindTaken, rolesOf, takesId } from "../grounded/ports.ts";
 import type { TurnStep } from "../loop/step.ts";
 import { currencyCode } from "../text/locale-names.ts";
+import { constantInputs, prefixed, serveSteps, serveTask, taskWith } from "./agent-tasks.ts";
 import { completeList, listInputOf } from "./complete-list.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
-import { constantInputs, jobWith, prefixed, serveJob, serveSteps } from "./jobs.ts";
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
@@ -55,7 +55,7 @@ export async function* completeCall(
     const picked = memo.rows && pickRows(reference, memo.rows);
     const outcome = picked && (yield* withRows(completing, picked.rows, picked.isPlural));
     // Where nothing that was shown will do, the person is asked.
-    return outcome ?? (call.isNamed ? yield* serveJob(jobWith(request, call, {}), dialogue) : undefined);
+    return outcome ?? (call.isNamed ? yield* serveTask(taskWith(request, call, {}), dialogue) : undefined);
   }
   if (call.leftOut.length === 0) return undefined;
   const found = await dialogue.lookUp({
@@ -109,10 +109,14 @@ async function* withRows(
 
   const cells = await readPaths(rows, paths, dialogue);
   const asInput = (port: string, cell: Json): Json => (isText(entry.agent.inputs[port] ?? {}) ? String(cell) : cell);
-  const jobs = cells.flatMap((row) =>
+  const tasks = cells.flatMap((row) =>
     row.includes(null)
       ? []
-      : jobWith(request, call, Object.fromEntries(paths.map(({ port }, at) => [port, asInput(port, row[at] as Json)]))),
+      : taskWith(
+          request,
+          call,
+          Object.fromEntries(paths.map(({ port }, at) => [port, asInput(port, row[at] as Json)])),
+        ),
   );
   const lacking = rows.keys.filter((_, at) => cells[at]?.includes(null)).map((key) => key.join(" "));
   const subject =
@@ -121,13 +125,13 @@ async function* withRows(
   const gap =
     lacking.length > 0 ? ` There is no ${listed(paths.map(({ port }) => readable(port)))} for ${listed(lacking)}.` : "";
   const note = `${capitalised(subject)}.${gap}`;
-  const [job, ...more] = [...new Map(jobs.map((each) => [JSON.stringify(each.plan), each])).values()];
-  if (!job) return { kind: "answer", text: note, tables };
-  if (more.length === 0) return prefixed(note, yield* serveJob(job, dialogue));
+  const [task, ...more] = [...new Map(tasks.map((each) => [JSON.stringify(each.plan), each])).values()];
+  if (!task) return { kind: "answer", text: note, tables };
+  if (more.length === 0) return prefixed(note, yield* serveTask(task, dialogue));
 
-  const inputs = [job, ...more].map(({ plan }) => constantInputs(Object.values(plan.steps)[0] as Step, {}));
+  const inputs = [task, ...more].map(({ plan }) => constantInputs(Object.values(plan.steps)[0] as Step, {}));
   if (!inputs.every((given) => given !== undefined)) return undefined;
-  Object.assign(dialogue.memo, { job, last: "agents" });
+  Object.assign(dialogue.memo, { task, last: "agents" });
   const steps = inputs.map(
     (given): TurnStep => ({ id: dialogue.nextId(), kind: "call", agent: entry.name, inputs: given }),
   );
@@ -157,10 +161,10 @@ async function* withFigure(
   const takesCode = (name: string): boolean =>
     kindTaken(name, inputs[name] ?? {}) === "currency" || [inputs[name]?.enum].flat().includes(code);
   const from = code && call.missing.find(takesCode);
-  const job = jobWith(request, call, { [port]: figure, ...(from && { [from]: code }) });
+  const task = taskWith(request, call, { [port]: figure, ...(from && { [from]: code }) });
   return prefixed(
     `${capitalised(covers ?? call.reference ?? "")}: ${showValue(figure, "", unit)}.`,
-    yield* serveJob(job, dialogue),
+    yield* serveTask(task, dialogue),
   );
 }
 
@@ -205,5 +209,5 @@ async function* withShare(completing: Completing): Serving<Outcome | undefined> 
     return { kind: "decline", text: `I found no ${readable(column.name)} for ${showValue(id.key, "id")}.` };
   const amount = Math.round(Number((whole * share * 100).toPrecision(12))) / 100;
   const note = `The ${readable(column.name)} is ${showValue(whole, "", column.unit)}, and ${token.text} of that is ${showValue(amount, "", column.unit)}.`;
-  return prefixed(note, yield* serveJob(jobWith(request, call, { [port]: amount }), dialogue));
+  return prefixed(note, yield* serveTask(taskWith(request, call, { [port]: amount }), dialogue));
 }

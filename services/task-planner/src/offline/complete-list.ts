@@ -4,8 +4,8 @@ import type { QueryResult, TableEntry } from "@weir/messages";
 import { terms } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { descriptionOf } from "../grounded/ports.ts";
+import { prefixed, serveTask, taskWith } from "./agent-tasks.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
-import { jobWith, prefixed, serveJob } from "./jobs.ts";
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
@@ -68,7 +68,8 @@ export async function* completeList(
   if (rows.count === 0) return { kind: "answer", text: `${subject}: none found.` };
   if (rows.count > MAX_KEPT_ROWS)
     return { kind: "decline", text: `${subject}: more than ${MAX_KEPT_ROWS}. Please narrow it down.` };
-  if (result) Object.assign(dialogue.memo, { rows, reading: result.reading, selection: undefined });
+  if (result)
+    Object.assign(dialogue.memo, { rows, reading: result.reading, selection: undefined, unanswered: undefined });
   if (rows.count > 1 && !isPlural) {
     const tables = result && [{ columns: result.columns, rows: result.rows }];
     return {
@@ -77,7 +78,7 @@ export async function* completeList(
       tables,
     };
   }
-  const outcome = yield* serveJob(jobWith(request, call, { [input.port]: rows.keys.flat() }), dialogue);
+  const outcome = yield* serveTask(taskWith(request, call, { [input.port]: rows.keys.flat() }), dialogue);
   return result ? prefixed([`${subject}.`, ...result.provenance.notes].join(" "), outcome) : outcome;
 }
 
@@ -129,7 +130,7 @@ function asQuestion(
   const bound = selections.find((each) => wordFor(each, descriptionOf(entry.agent.inputs[port] ?? {})));
   // Rows that this agent itself adds to are not what it is asked to pick from.
   const isOwn = memo.selection !== undefined && terms(memo.selection).every((term) => entry.terms.has(term));
-  const previous = memo.last === "data" && !isOwn ? memo.reading : undefined;
+  const previous = memo.last === "data" && !isOwn && memo.unanswered === undefined ? memo.reading : undefined;
   const ranking = RANKING.exec(reference)?.[0] ?? "";
   if (previous && (looksBack(reference) || ranking === reference) && !bound) return { phrase: reference, previous };
 

@@ -1,8 +1,8 @@
 import { isJsonObject, isOptionalPort, schemaProperties, WeirError } from "@weir/core";
 import { dataTransform } from "@weir/messages";
 import { finalOutputs, nameStep } from "../draft.ts";
+import { serveTask } from "./agent-tasks.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
-import { serveJob } from "./jobs.ts";
 
 /** Each costs a request to the data planner. */
 const MAX_AGENTS_TRIED = 3;
@@ -35,8 +35,8 @@ export async function* fillRecord(request: string, dialogue: Dialogue): Serving<
   if (!only || rivals.length > 0) return undefined;
   const steps = { [nameStep(only.agent, {})]: { agent: only.agent, inputs: { [only.port]: { value: only.value } } } };
   const plan = { steps, outputs: finalOutputs(steps, dialogue.drafting.knowledge.catalog) };
-  const outcome = yield* serveJob({ request, plan, input: {} }, dialogue);
+  const outcome = yield* serveTask({ request, plan, input: {} }, dialogue);
   // The next change is read as a record of its own, and not as an edit of this request.
-  dialogue.memo.job = undefined;
+  dialogue.memo.task = undefined;
   return outcome;
 }

@@ -2,8 +2,8 @@ import { JsonObjectSchema, JsonSchema, PlanSchema } from "@weir/core";
 import { z } from "zod";
 
 /** A plan over agents, with the request that it was read from and the values given for its questions so far. */
-const JobSchema = z.object({ request: z.string(), plan: PlanSchema, input: JsonObjectSchema });
-export type Job = z.output<typeof JobSchema>;
+const AgentTaskSchema = z.object({ request: z.string(), plan: PlanSchema, input: JsonObjectSchema });
+export type AgentTask = z.output<typeof AgentTaskSchema>;
 
 /** Rows of one table, by their keys, in the order in which they were shown. `count` may exceed the keys that are kept. */
 const RowsSchema = z.object({
@@ -24,6 +24,8 @@ const MemoSchema = z.object({
   reading: JsonObjectSchema.optional(),
   /** What "the second one" and "them" refer to. */
   rows: RowsSchema.optional(),
+  /** The last question, if the data gave it no answer. A follow-up must not edit the answer before it. */
+  unanswered: z.string().optional(),
   /** Whether that question named values of its own, which a fragment may replace. */
   hasValues: z.boolean().optional(),
   /** The selection that the talk is about, and the revision of the session's selections that was last seen. */
@@ -31,8 +33,8 @@ const MemoSchema = z.object({
   selectionsRevision: z.int().optional(),
   /** The last question that a document answered. */
   question: z.string().optional(),
-  job: JobSchema.optional(),
-  /** Whether the last reply asked for a value that `job` lacks. */
+  task: AgentTaskSchema.optional(),
+  /** Whether the last reply asked for a value that `task` lacks. */
   isAsking: z.boolean().optional(),
 });
 

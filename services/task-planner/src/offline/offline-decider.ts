@@ -1,7 +1,7 @@
 import type { Library } from "../knowledge.ts";
 import type { Conclusion, Decider, Turn } from "../loop/decider.ts";
+import { reportCalls, serveTask, withAnswer } from "./agent-tasks.ts";
 import { Dialogue, type Outcome, type Serving } from "./dialogue.ts";
-import { reportCalls, serveJob, withAnswer } from "./jobs.ts";
 import { looksBack } from "./rows.ts";
 import { quoted } from "./sentences.ts";
 import { servePart } from "./serve-part.ts";
@@ -21,7 +21,7 @@ export function offlineDecider(library: Library): Decider {
     async *decide(turn) {
       const { ctx, message, context, confirmation, reply } = turn;
       const dialogue = new Dialogue(turn, await library.knowledge(ctx, turn.context.catalog));
-      const asked = dialogue.memo.isAsking ? dialogue.memo.job : undefined;
+      const asked = dialogue.memo.isAsking ? dialogue.memo.task : undefined;
       dialogue.memo.isAsking = false;
       const end = (outcomes: readonly Outcome[]): Conclusion => ({
         ...conclude(outcomes, turn),
@@ -39,11 +39,11 @@ export function offlineDecider(library: Library): Decider {
       const talk = answered ? undefined : smallTalk(message, context);
       if (talk) return end([{ kind: "answer", text: talk }]);
       let outcomes = answered
-        ? [yield* serveJob(answered, dialogue)]
+        ? [yield* serveTask(answered, dialogue)]
         : yield* serveMessage(normalizeMessage(message), dialogue);
       const worded =
         asked && outcomes.every(({ kind }) => kind === "decline") && withAnswer(asked, message, dialogue, true);
-      if (worded) outcomes = [yield* serveJob(worded, dialogue)];
+      if (worded) outcomes = [yield* serveTask(worded, dialogue)];
 
       const steps = outcomes.flatMap((outcome) => outcome.steps ?? []);
       const before = end(outcomes);

@@ -2,8 +2,8 @@ import { readSelections } from "@weir/agent";
 import type { Plan } from "@weir/core";
 import { stem, type Token, tokenize, wordClass } from "@weir/search";
 import { callsFor, planByWords } from "../draft-plan.ts";
-import { isImplied, names, phrasesOf } from "../grounded/account.ts";
 import type { BuiltStep } from "../grounded/build-plan.ts";
+import { isImplied, names, phrasesOf } from "../grounded/coverage.ts";
 import type { Call } from "../grounded/read-calls.ts";
 import { overlaps } from "../text/mentions.ts";
 import type { Dialogue } from "./dialogue.ts";
@@ -27,7 +27,7 @@ export interface PartialCall {
 }
 
 /** What the agents could make of one request. */
-export interface AgentReading {
+export interface AgentParse {
   /** It accounts for every word. */
   readonly plan?: Plan;
   readonly isComplete: boolean;
@@ -35,12 +35,12 @@ export interface AgentReading {
 }
 
 /**
- * The reading is recorded, since what the planner has learned and what agents have selected may change before a turn is
+ * The result is recorded, since what the planner has learned and what agents have selected may change before a turn is
  * taken up after a crash.
  */
-export async function readPart(request: string, dialogue: Dialogue): Promise<AgentReading> {
+export async function readPart(request: string, dialogue: Dialogue): Promise<AgentParse> {
   const { drafting, turn } = dialogue;
-  const { selected, ...reading } = await turn.ctx.step(dialogue.nextId(), async () => {
+  const { selected, ...parse } = await turn.ctx.step(dialogue.nextId(), async () => {
     const { plan, isComplete } = await planByWords(request, drafting);
     const things = new Set(turn.context.tables?.flatMap(({ table }) => thingOf(table.name)));
     const calls = isComplete ? [] : callsFor(request, drafting).slice(0, MAX_PARTIAL_CALLS);
@@ -54,7 +54,7 @@ export async function readPart(request: string, dialogue: Dialogue): Promise<Age
     };
   });
   if (selected) followSelection(selected, dialogue);
-  return reading;
+  return parse;
 }
 
 function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall[] {

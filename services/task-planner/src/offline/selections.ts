@@ -25,6 +25,7 @@ export function followSelection({ revision, selections: [latest] }: Selections, 
     last: shown && "data",
     reading: shown && { selection: shown.name },
     hasValues: false,
+    unanswered: undefined,
     rows: shown && rowsOf({ source: shown.source, table: shown.table, key: [shown.column], keys: keys ?? [] }),
   });
 }

@@ -4,14 +4,14 @@ import { terms, tokenize, wordClass } from "@weir/search";
 import { passagesOf, searchDocuments } from "../loop/look-up.ts";
 import { resolveNames } from "../resolve-names.ts";
 import { editRequest, isFragment } from "../text/edit-request.ts";
+import { constantInputs, prefixed, serveTask } from "./agent-tasks.ts";
 import { answerFromData, askData } from "./ask-data.ts";
 import { completeCall } from "./complete-call.ts";
 import { type Dialogue, FOLLOW_UP, isUnread, type Outcome, type Serving } from "./dialogue.ts";
 import { fillRecord } from "./fill-record.ts";
 import { findPassage } from "./find-passage.ts";
-import { constantInputs, prefixed, serveJob } from "./jobs.ts";
-import type { Job } from "./memo.ts";
-import { type AgentReading, type PartialCall, readPart } from "./read-part.ts";
+import type { AgentTask } from "./memo.ts";
+import { type AgentParse, type PartialCall, readPart } from "./read-part.ts";
 import { tableIdentifiedBy, thingOf } from "./rows.ts";
 import { listed, quoted, readable } from "./sentences.ts";
 import { isQuestion } from "./split-message.ts";
@@ -25,8 +25,8 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const changed = isFirst ? yield* serveChange(request, dialogue) : undefined;
   if (changed) return changed;
 
-  const reading = await readPart(request, dialogue);
-  const byAgents = yield* serveByAgents(request, reading, dialogue);
+  const parse = await readPart(request, dialogue);
+  const byAgents = yield* serveByAgents(request, parse, dialogue);
   if (byAgents) return byAgents;
 
   // After "how many are in Oslo?", "and in Bergen?" asks the same again.
@@ -42,27 +42,27 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(error?.details).data ?? {};
   if (error?.code === "ambiguous_question") return { kind: "question", text: error.message, suggestions };
 
-  for (const call of reading.partial.filter(({ isNamed }) => !isNamed)) {
+  for (const call of parse.partial.filter(({ isNamed }) => !isNamed)) {
     const outcome = yield* completeCall(request, call, dialogue);
     if (outcome) return outcome;
   }
   const quoting = await answerFromDocuments(request, dialogue);
   if (quoting) return quoting;
-  if (reading.plan) return yield* serveWithNamesResolved({ request, plan: reading.plan, input: {} }, dialogue);
+  if (parse.plan) return yield* serveWithNamesResolved({ request, plan: parse.plan, input: {} }, dialogue);
   // The person may go on as if this had shown other rows.
   dialogue.memo.rows = undefined;
-  return decline(request, reading.partial, { unplaced, suggestions, error });
+  return decline(request, parse.partial, { unplaced, suggestions, error });
 }
 
 async function* serveByAgents(
   request: string,
-  { plan, isComplete, partial }: AgentReading,
+  { plan, isComplete, partial }: AgentParse,
   dialogue: Dialogue,
 ): Serving<Outcome | undefined> {
   if (plan && isComplete) {
-    const job = { request, plan, input: {} };
-    noteRowOf(job, dialogue);
-    return yield* serveWithNamesResolved(job, dialogue);
+    const task = { request, plan, input: {} };
+    noteRowOf(task, dialogue);
+    return yield* serveWithNamesResolved(task, dialogue);
   }
   for (const call of partial.filter(({ isNamed }) => isNamed)) {
     const outcome = yield* completeCall(request, call, dialogue);
@@ -74,8 +74,8 @@ async function* serveByAgents(
   return isOrder ? yield* serveWithNamesResolved({ request, plan, input: {} }, dialogue) : undefined;
 }
 
-async function* serveWithNamesResolved(job: Job, dialogue: Dialogue): Serving<Outcome> {
-  const resolution = await resolveNames(job.plan, job.request, {
+async function* serveWithNamesResolved(task: AgentTask, dialogue: Dialogue): Serving<Outcome> {
+  const resolution = await resolveNames(task.plan, task.request, {
     tables: async () => dialogue.turn.context.tables ?? [],
     query: (request) => dialogue.lookUp(request),
   });
@@ -84,11 +84,11 @@ async function* serveWithNamesResolved(job: Job, dialogue: Dialogue): Serving<Ou
     return { kind: "decline", text: `I could not tell which ${readable(port)} ${quoted(name)} stands for.` };
   }
   const notes = resolution.replaced.map(({ port, name, value }) => `The ${readable(port)} of ${name} is ${value}.`);
-  return prefixed(notes.join(" "), yield* serveJob({ ...job, plan: resolution.plan }, dialogue));
+  return prefixed(notes.join(" "), yield* serveTask({ ...task, plan: resolution.plan }, dialogue));
 }
 
 /** After "cancel booking 7", "it" is that booking, and after a call that names no row it is none. */
-function noteRowOf({ plan }: Job, { memo, turn, drafting }: Dialogue): void {
+function noteRowOf({ plan }: AgentTask, { memo, turn, drafting }: Dialogue): void {
   const step = Object.values(plan.steps).at(-1) as Step;
   const entry = drafting.knowledge.catalog.forStep(step);
   const named = Object.entries(constantInputs(step, {}) ?? {}).flatMap(([port, value = null]) => {
@@ -102,19 +102,19 @@ function noteRowOf({ plan }: Job, { memo, turn, drafting }: Dialogue): void {
 
 /** A message that only gives other values is the last request again, with those. */
 async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcome | undefined> {
-  const { job, last, question } = dialogue.memo;
+  const { task, last, question } = dialogue.memo;
   const reworded = last === "documents" && question !== undefined ? editRequest(question, message) : undefined;
   if (reworded !== undefined) return await answerFromDocuments(reworded, dialogue);
-  if (!job || last !== "agents") return undefined;
-  const request = editRequest(job.request, message);
+  if (!task || last !== "agents") return undefined;
+  const request = editRequest(task.request, message);
   if (request === undefined) return undefined;
-  const reading = await readPart(request, dialogue);
-  const { plan } = reading;
+  const parse = await readPart(request, dialogue);
+  const { plan } = parse;
   const outcome =
-    (yield* serveByAgents(request, reading, dialogue)) ??
+    (yield* serveByAgents(request, parse, dialogue)) ??
     (plan
       ? yield* serveWithNamesResolved({ request, plan, input: {} }, dialogue)
-      : reading.partial[0] && (yield* completeCall(request, reading.partial[0], dialogue)));
+      : parse.partial[0] && (yield* completeCall(request, parse.partial[0], dialogue)));
   return outcome && { ...outcome, text: `${FOLLOW_UP} ${quoted(request)}. ${outcome.text}`.trim() };
 }
 

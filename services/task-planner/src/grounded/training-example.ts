@@ -1,7 +1,7 @@
 import type { PlanExample } from "@weir/messages";
-import type { Route } from "./experience.ts";
+import type { AgentSequence } from "./example-model.ts";
 
-export interface Lesson extends Route, PlanExample {
+export interface TrainingExample extends AgentSequence, PlanExample {
   /** The steps that `agents` stand for. */
   readonly steps: readonly string[];
 }

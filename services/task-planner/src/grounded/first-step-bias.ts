@@ -8,7 +8,7 @@ const WORD_PRIOR = 2;
  * How much more often than is usual an agent opens a plan, rather than follows another. One that has been seen little
  * is judged by the most telling words that it shares with others, so "by its id" marks a follower of any name.
  */
-export function learnOpeners(plans: readonly (readonly string[])[], catalog: Catalog): (agent: string) => number {
+export function learnFirstStepBias(plans: readonly (readonly string[])[], catalog: Catalog): (agent: string) => number {
   const firsts = plans.flatMap((agents) => agents.slice(0, 1));
   const steps = plans.flat();
   const termsOf = (agent: string): Iterable<string> => catalog.get(agent)?.terms ?? [];

@@ -8,28 +8,28 @@ import type { StepResult, TurnStep } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
 import { isNeutral, overlaps } from "../text/mentions.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
-import type { Job } from "./memo.ts";
+import type { AgentTask } from "./memo.ts";
 import { describeCall, proseOf, readable, sentence, showValue } from "./sentences.ts";
 
 /** Runs a plan over agents, or asks for the first value that it lacks. One that writes is only prepared. */
-export async function* serveJob(job: Job, dialogue: Dialogue): Serving<Outcome> {
+export async function* serveTask(task: AgentTask, dialogue: Dialogue): Serving<Outcome> {
   const { catalog } = dialogue.drafting.knowledge;
-  const [question] = questionsOf(job.plan, job.input, catalog);
-  Object.assign(dialogue.memo, { job, last: "agents", isAsking: question !== undefined });
+  const [question] = questionsOf(task.plan, task.input, catalog);
+  Object.assign(dialogue.memo, { task, last: "agents", isAsking: question !== undefined });
   if (question) return { kind: "question", text: askFor(question) };
-  const calls = Object.values(job.plan.steps).map((step) => ({
+  const calls = Object.values(task.plan.steps).map((step) => ({
     agent: catalog.forStep(step)?.name,
-    inputs: constantInputs(step, job.input),
+    inputs: constantInputs(step, task.input),
   }));
   const steps = calls.flatMap(({ agent, inputs }): TurnStep[] =>
     agent && inputs ? [{ id: dialogue.nextId(), kind: "call", agent, inputs }] : [],
   );
-  const whole = (): TurnStep[] => [{ id: dialogue.nextId(), kind: "plan", plan: job.plan, input: job.input }];
+  const whole = (): TurnStep[] => [{ id: dialogue.nextId(), kind: "plan", plan: task.plan, input: task.input }];
   return yield* serveSteps(steps.length === calls.length ? steps : whole(), dialogue);
 }
 
 /** A call's plan, with more of its inputs given. */
-export function jobWith(request: string, { plan }: { readonly plan: Plan }, values: JsonObject): Job {
+export function taskWith(request: string, { plan }: { readonly plan: Plan }, values: JsonObject): AgentTask {
   const given = Object.fromEntries(Object.entries(values).map(([port, value = null]) => [port, { value }]));
   const steps = Object.entries(plan.steps).map(([name, step]) => [
     name,
@@ -108,21 +108,26 @@ function stepFedBy({ steps }: Plan, name: string): { step: Step; port: string } 
 }
 
 /**
- * The job with a message as the value that it lacks, if the message is that and no more. Words of no known form could be
+ * The task with a message as the value that it lacks, if the message is that and no more. Words of no known form could be
  * a new request, so they count only with `takesWords`, once no other reading is left.
  */
-export function withAnswer(job: Job, message: string, { drafting }: Dialogue, takesWords: boolean): Job | undefined {
+export function withAnswer(
+  task: AgentTask,
+  message: string,
+  { drafting }: Dialogue,
+  takesWords: boolean,
+): AgentTask | undefined {
   const { catalog } = drafting.knowledge;
-  const [question] = questionsOf(job.plan, job.input, catalog);
-  const fed = question && stepFedBy(job.plan, question.name);
+  const [question] = questionsOf(task.plan, task.input, catalog);
+  const fed = question && stepFedBy(task.plan, question.name);
   const entry = fed && catalog.forStep(fed.step);
   if (!question || !fed || !entry) return undefined;
   const { port } = fed;
-  const answered = (value: Json): Job => ({
-    ...job,
+  const answered = (value: Json): AgentTask => ({
+    ...task,
     // A follow-up edits the request, so the answer joins it.
-    request: `${job.request.replace(/[\s.?!]+$/, "")} ${readable(port)} ${typeof value === "string" && takesWords ? `"${value}"` : String(value)}`,
-    input: { ...job.input, [question.name]: value },
+    request: `${task.request.replace(/[\s.?!]+$/, "")} ${readable(port)} ${typeof value === "string" && takesWords ? `"${value}"` : String(value)}`,
+    input: { ...task.input, [question.name]: value },
   });
   if (takesWords) {
     const isFree = isText(question.schema) && !question.schema.enum && !kindTaken(port, question.schema);
@@ -133,14 +138,14 @@ export function withAnswer(job: Job, message: string, { drafting }: Dialogue, ta
   // The question named the input, so the answer is read as if it did too.
   const lead = `so ${readable(port)} `;
   const wanted = lead + message.replace(/^(?:it(?:'s| is)|that(?:'s| is))\s+/i, "");
-  const wording = { wanted, clauses: [{ text: wanted, start: 0, end: wanted.length }], today: drafting.today };
-  const offer = findValues(wording, [{ step: { entry, clause: 0 }, ports: [port] }])[0]?.get(port);
+  const requestText = { wanted, clauses: [{ text: wanted, start: 0, end: wanted.length }], today: drafting.today };
+  const candidate = findValues(requestText, [{ step: { entry, clause: 0 }, ports: [port] }])[0]?.get(port);
   const isAll = tokenize(wanted).every(
     (token) =>
       token.start < lead.length ||
       lead.includes(` ${token.word} `) ||
       isNeutral(token) ||
-      offer?.spans.some((span) => overlaps(span, token)),
+      candidate?.spans.some((span) => overlaps(span, token)),
   );
-  return offer && isAll && offer.mention?.kind !== "phrase" ? answered(offer.value) : undefined;
+  return candidate && isAll && candidate.mention?.kind !== "phrase" ? answered(candidate.value) : undefined;
 }

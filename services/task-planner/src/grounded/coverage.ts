@@ -2,10 +2,10 @@ import { isOptionalPort, type JsonObject } from "@weir/core";
 import { type Span, stem, type Token, terms, tokenize, wordClass } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import { isNeutral, overlaps } from "../text/mentions.ts";
-import type { Built, BuiltStep } from "./build-plan.ts";
-import type { Offer } from "./offers.ts";
+import type { BuiltPlan, BuiltStep } from "./build-plan.ts";
 import { isLikeExample, isNumeric, takesId } from "./ports.ts";
-import type { Wording } from "./values.ts";
+import type { ValueCandidate } from "./value-candidates.ts";
+import type { RequestText } from "./values.ts";
 
 /** A question word is answered by an agent that has it, or one of these, among its own words. */
 const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
@@ -22,34 +22,35 @@ const POLITE_OPENING =
 /** "Issue a refund" orders a refund. */
 const LIGHT_VERB = /^(?:issue|make|do|process|start|(?:i|we) (?:want|need|would like)) an? /;
 
-export interface Account {
+export interface Coverage {
   /** The words that nothing in the plan stands for. */
   readonly leftOut: readonly Token[];
   /** A step that the request does not ask for: one that it never names, or a write that it does not order. */
   readonly unasked: Entry | undefined;
 }
 
-export interface Accounting extends Wording {
+export interface CoverageInput extends RequestText {
   /** The stems that accepted requests for these agents had, beside their values. */
-  readonly vouched?: ReadonlySet<string>;
+  readonly acceptedTerms?: ReadonlySet<string>;
 }
 
 /** What a plan leaves out of its request, and adds to it. Only a plan that does neither may run. */
-export function accountFor({ steps }: Built, wording: Accounting): Account {
-  const { wanted, clauses, vouched } = wording;
+export function checkCoverage({ steps }: BuiltPlan, requestText: CoverageInput): Coverage {
+  const { wanted, clauses, acceptedTerms } = requestText;
   const placed = steps.flatMap(({ spans }) => spans);
   const all = tokenize(wanted);
   const free = all.filter((token) => !placed.some((span) => overlaps(span, token)));
   const wordsOf = (step: BuiltStep): Token[] => free.filter((token) => overlaps(token, clauses[step.clause] as Span));
   const isReadOnly = steps.every(({ entry }) => entry.agent.effect === "read");
-  const isVouched = ({ word }: Token): boolean => isReadOnly && !wordClass(word) && vouched?.has(stem(word)) === true;
+  const isAccepted = ({ word }: Token): boolean =>
+    isReadOnly && !wordClass(word) && acceptedTerms?.has(stem(word)) === true;
   const isServed = (token: Token): boolean =>
     isNeutral(token) ||
-    isVouched(token) ||
-    steps.some((step) => explains(step, token, all) || isPassedOn(step, token, wording));
+    isAccepted(token) ||
+    steps.some((step) => explains(step, token, all) || isPassedOn(step, token, requestText));
   const isAsked = (step: BuiltStep): boolean =>
     step.entry.agent.effect === "read"
-      ? step.passes !== undefined || names(step, free) || isImplied(step) || free.some(isVouched)
+      ? step.passes !== undefined || names(step, free) || isImplied(step) || free.some(isAccepted)
       : isOrdered(step.entry, wordsOf(step), clauses[step.clause] as Span);
   // A step that only reads needs no words of its own where it feeds, or is fed by, one that has them.
   const linked = (at: number): number[] =>
@@ -93,7 +94,7 @@ function explains(step: BuiltStep, token: Token, tokens: readonly Token[]): bool
 
 /** A code whose form shows what it is may follow any noun: "package TRK-123456". */
 function isTypedCode({ entry, values }: BuiltStep, token: Token): boolean {
-  const isIt = ([port, { mention }]: [string, Offer]): boolean =>
+  const isIt = ([port, { mention }]: [string, ValueCandidate]): boolean =>
     mention?.start === token.start && isLikeExample(mention.text, entry.agent.inputs[port] as JsonObject);
   return entry.agent.effect === "read" && [...values].some(isIt);
 }
@@ -111,7 +112,7 @@ function givesNumber({ outputSchemas }: Entry): boolean {
  * A step that is handed the request's text serves its own clause, and what follows a colon. A record that is extracted
  * from the text, or a write, cannot be trusted with a negation, a condition, a bound or a question of number.
  */
-function isPassedOn({ entry, clause, passes }: BuiltStep, token: Token, { wanted, clauses }: Wording): boolean {
+function isPassedOn({ entry, clause, passes }: BuiltStep, token: Token, { wanted, clauses }: RequestText): boolean {
   const own = clauses.find((each) => overlaps(each, token));
   if (passes === undefined || !own) return false;
   const isContent = wanted.slice(0, token.start).includes(": ");
@@ -143,9 +144,9 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
 
 /** "80 pounds in euros" names no action, but a currency to end in, or several values from fixed lists, imply one. */
 export function isImplied({ entry, values }: BuiltStep): boolean {
-  const isListed = ([port, { mention }]: [string, Offer]): boolean =>
+  const isListed = ([port, { mention }]: [string, ValueCandidate]): boolean =>
     entry.agent.inputs[port]?.enum !== undefined || mention?.kind === "currency";
-  const isTarget = ({ mention }: Offer): boolean =>
+  const isTarget = ({ mention }: ValueCandidate): boolean =>
     mention?.kind === "currency" && /^(?:in|into|to)$/.test(mention.before[0] ?? "");
   return [...values].filter(isListed).length >= 2 || [...values.values()].some(isTarget);
 }

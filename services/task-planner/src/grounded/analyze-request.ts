@@ -2,12 +2,12 @@ import { contentWords, dot, type Span, splitClauses, stem, type TextVectors, ter
 import type { Catalog, Entry } from "../catalog.ts";
 import { splitExclusions } from "../text/exclusions.ts";
 import { softmax } from "./choice-model.ts";
-import type { Wording } from "./values.ts";
+import type { RequestText } from "./values.ts";
 
-/** A larger catalog is not embedded whole: only the agents that words, search or experience put forward are. */
+/** A larger catalog is not embedded whole: only the agents that words, a search or examples suggest. */
 export const MAX_EMBEDDED_AGENTS = 500;
 const SHORTLIST_BY_WORDS = 40;
-const MAX_ECHO_WORDS = 32;
+const MAX_EMBEDDED_WORDS = 32;
 /** The cosine of two words that have nothing to do with each other is seldom above this. */
 const UNRELATED_WORDS = 0.35;
 /** BM25 has no upper bound. This score counts as half a match. */
@@ -30,35 +30,36 @@ export interface Match {
   readonly vector: Float32Array | undefined;
 }
 
-export interface Echo {
+export interface WordMatch {
   /** 1 for the same stem, less for a word of like meaning, and 0 for none. */
   readonly strength: number;
   /** Where it stands in the request, from 0 to 1. */
   readonly place: number;
 }
 
-export interface Reading extends Wording {
+export interface RequestAnalysis extends RequestText {
   readonly exclusions: readonly Span[];
   readonly wordCount: number;
+  readonly terms: ReadonlySet<string>;
   /** The word of the request that comes nearest to a word of an agent's name. */
-  echoOf(word: string): Echo;
+  matchWord(word: string): WordMatch;
   readonly matches: ReadonlyMap<string, Match>;
   /** Undefined where there is no embedding model. */
   readonly vector: Float32Array | undefined;
 }
 
-export interface ReadOptions {
+export interface AnalysisOptions {
   readonly catalog: Catalog;
   readonly vectors: Pick<TextVectors, "ofDocuments" | "ofQueries">;
   /** Agents to consider whatever their words. */
   readonly suggested?: Iterable<string>;
   /** An accepted request is read again at every training, so the vectors of `keptTextsOf` it are stored. */
-  readonly isKept?: boolean;
+  readonly isStored?: boolean;
   readonly today?: string;
 }
 
-export async function readRequest(request: string, options: ReadOptions): Promise<Reading> {
-  const { catalog, vectors, suggested = [], isKept } = options;
+export async function analyzeRequest(request: string, options: AnalysisOptions): Promise<RequestAnalysis> {
+  const { catalog, vectors, suggested = [], isStored } = options;
   const { wanted, exclusions } = splitExclusions(request);
   const clauses = clausesOf(wanted);
   const texts = [wanted.trim(), ...clauses.map(({ text }) => text)];
@@ -69,7 +70,7 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     entries.map(({ text }) => text),
     options,
   );
-  const textVectors = agentVectors && (await (isKept ? vectors.ofDocuments(texts) : vectors.ofQueries(texts)));
+  const textVectors = agentVectors && (await (isStored ? vectors.ofDocuments(texts) : vectors.ofQueries(texts)));
   const columns = scores.map((byEntry, t) => {
     const words = entries.map((entry) => saturate(byEntry.get(entry) ?? 0));
     const meaning = entries.map((_, i) =>
@@ -87,21 +88,22 @@ export async function readRequest(request: string, options: ReadOptions): Promis
     return [entry.name, { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector }];
   });
   const said = contentWords(wanted);
-  const echoOf = await listenForEchoes(said, textVectors ? entries : [], options);
+  const matchWord = await wordMatcher(said, textVectors ? entries : [], options);
   return {
     wanted,
     exclusions,
     clauses,
     today: options.today,
     wordCount: said.length,
-    echoOf,
+    terms: new Set(said.map(stem)),
+    matchWord,
     matches: new Map(matches),
     vector: textVectors?.[0],
   };
 }
 
 /** Every text of an accepted request whose vector may be stored. */
-export function keptTextsOf(request: string): string[] {
+export function storedTextsOf(request: string): string[] {
   const { wanted } = splitExclusions(request);
   return [request.trim(), wanted.trim(), ...clausesOf(wanted).map(({ text }) => text), ...contentWords(request)];
 }
@@ -120,7 +122,7 @@ const embedded = new WeakMap<Catalog, Map<string, Float32Array>>();
 /** The vectors of a catalog's own texts stay in memory for as long as it does. */
 async function embedForCatalog(
   texts: readonly string[],
-  { catalog, vectors }: ReadOptions,
+  { catalog, vectors }: AnalysisOptions,
 ): Promise<Float32Array[] | undefined> {
   const known = embedded.get(catalog) ?? new Map<string, Float32Array>();
   embedded.set(catalog, known);
@@ -131,27 +133,27 @@ async function embedForCatalog(
   return texts.map((text) => known.get(text) as Float32Array);
 }
 
-async function listenForEchoes(
+async function wordMatcher(
   said: readonly string[],
   entries: readonly Entry[],
-  options: ReadOptions,
-): Promise<Reading["echoOf"]> {
-  const { vectors, isKept } = options;
+  options: AnalysisOptions,
+): Promise<RequestAnalysis["matchWord"]> {
+  const { vectors, isStored } = options;
   const named = [...new Set(entries.flatMap(({ nameWords }) => nameWords))];
-  const heard =
-    named.length > 0 ? [...new Set(said)].filter((word) => /^\D{3}/.test(word)).slice(0, MAX_ECHO_WORDS) : [];
+  const embeddedWords =
+    named.length > 0 ? [...new Set(said)].filter((word) => /^\D{3}/.test(word)).slice(0, MAX_EMBEDDED_WORDS) : [];
   const namedVectors = (await embedForCatalog(named, options)) ?? [];
-  const heardVectors = (await (isKept ? vectors.ofDocuments(heard) : vectors.ofQueries(heard))) ?? [];
+  const wordVectors = (await (isStored ? vectors.ofDocuments(embeddedWords) : vectors.ofQueries(embeddedWords))) ?? [];
   const stems = said.map(stem);
-  const echoes = new Map<string, Echo>();
-  const find = (word: string): Echo => {
+  const matches = new Map<string, WordMatch>();
+  const find = (word: string): WordMatch => {
     const at = stems.indexOf(stem(word));
     if (at >= 0) return { strength: 1, place: at / said.length };
     const vector = namedVectors[named.indexOf(word)];
-    const cosines = vector ? heardVectors.map((other) => dot(vector, other)) : [];
+    const cosines = vector ? wordVectors.map((other) => dot(vector, other)) : [];
     const best = Math.max(UNRELATED_WORDS, ...cosines);
-    const place = Math.max(0, said.indexOf(heard[cosines.indexOf(best)] ?? "")) / (said.length || 1);
+    const place = Math.max(0, said.indexOf(embeddedWords[cosines.indexOf(best)] ?? "")) / (said.length || 1);
     return { strength: (best - UNRELATED_WORDS) / (1 - UNRELATED_WORDS), place };
   };
-  return (word) => echoes.get(word) ?? (echoes.set(word, find(word)).get(word) as Echo);
+  return (word) => matches.get(word) ?? (matches.set(word, find(word)).get(word) as WordMatch);
 }

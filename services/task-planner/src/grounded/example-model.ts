@@ -1,12 +1,12 @@
 import { splitWords, stem } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { findMentions, type Mention } from "../text/mentions.ts";
-import type { Cues } from "./cue-table.ts";
-import { learnOpeners } from "./openers.ts";
+import { learnFirstStepBias } from "./first-step-bias.ts";
+import type { SparseVector } from "./sparse-weights.ts";
 import { END, tally, WordModel } from "./word-model.ts";
 
-/** Bounds each table of the word model, at about eight bytes for a cue and an agent. The rarest cues are left out. */
-const MAX_CUES_TIMES_AGENTS = 3_000_000;
+/** Bounds each table of the word model, at about eight bytes for a feature and an agent. The rarest features are left out. */
+const MAX_WEIGHTS = 3_000_000;
 const PAIR_WEIGHT = 0.5;
 const MAX_SHAPE_WORDS = 3;
 /** A word that no example has says little, but the request is the less like any of them for it. */
@@ -17,13 +17,13 @@ const NEARNESS_POWER = 3;
 const VOTE_DAMPING = 0.02;
 
 /** A request's `wordsOf`, with the agents that served it, in order. */
-export interface Route {
+export interface AgentSequence {
   readonly words: readonly string[];
   readonly agents: readonly string[];
 }
 
-/** What accepted plans say about one request. */
-export interface Recollection {
+/** Scores of agents for one request, from the words of accepted plans. */
+export interface ExampleScores {
   /** Whether any accepted request had this stem. */
   knows(term: string): boolean;
   /** The agents of the most similar requests. */
@@ -60,68 +60,74 @@ export function wordsOf(request: string): string[] {
 
 export const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
 
-/** Each agent and each pair of neighbours in a route, once. */
-export function keysOf({ agents }: Route): Set<string> {
+/** Each agent and each pair of neighbours in a sequence, once. */
+export function keysOf({ agents }: AgentSequence): Set<string> {
   return new Set([...agents, ...[...agents, END].map((agent, i) => pairKey(agents[i - 1] ?? END, agent))]);
 }
 
 /** Gives the known ones of some words by tf-idf, at unit length. */
-function weigherOf(routes: readonly Route[]): (words: readonly string[]) => Cues {
-  const agents = new Set(routes.flatMap((route) => route.agents)).size;
-  const weights = [...tally(routes.map(({ words }) => words))]
-    .filter(([cue, count]) => count > 1 || !cue.includes(" "))
+function weigherOf(sequences: readonly AgentSequence[]): (words: readonly string[]) => SparseVector {
+  const agents = new Set(sequences.flatMap((sequence) => sequence.agents)).size;
+  const weights = [...tally(sequences.map(({ words }) => words))]
+    .filter(([feature, count]) => count > 1 || !feature.includes(" "))
     .sort(([, a], [, b]) => b - a)
-    .slice(0, MAX_CUES_TIMES_AGENTS / (agents + 1))
-    .map(([cue, count]) => [cue, Math.log(1 + routes.length / count) * (cue.includes(" ") ? PAIR_WEIGHT : 1)] as const);
-  const byCue = new Map(weights);
+    .slice(0, MAX_WEIGHTS / (agents + 1))
+    .map(
+      ([feature, count]) =>
+        [feature, Math.log(1 + sequences.length / count) * (feature.includes(" ") ? PAIR_WEIGHT : 1)] as const,
+    );
+  const byFeature = new Map(weights);
   return (words) => {
-    const known = words.filter((cue) => byCue.has(cue)).map((cue) => [cue, byCue.get(cue) as number] as const);
-    const unknown = words.filter((cue) => !byCue.has(cue) && !cue.includes(" ")).length;
-    const lacking = unknown * (UNKNOWN_WEIGHT * Math.log(1 + routes.length)) ** 2;
+    const known = words
+      .filter((feature) => byFeature.has(feature))
+      .map((feature) => [feature, byFeature.get(feature) as number] as const);
+    const unknown = words.filter((feature) => !byFeature.has(feature) && !feature.includes(" ")).length;
+    const lacking = unknown * (UNKNOWN_WEIGHT * Math.log(1 + sequences.length)) ** 2;
     const length = Math.sqrt(known.reduce((sum, [, weight]) => sum + weight * weight, lacking));
-    return known.map(([cue, weight]) => [cue, weight / length]);
+    return known.map(([feature, weight]) => [feature, weight / length]);
   };
 }
 
-/** Learns which agents serve which words, and gives what that says about any request. */
-export async function gainExperience(
-  routes: readonly Route[],
+/** Fits a linear model and a nearest-neighbour index on the examples, and returns a function that scores a request. */
+export async function fitExampleModel(
+  sequences: readonly AgentSequence[],
   catalog: Catalog,
-): Promise<(words: readonly string[]) => Recollection> {
-  const weighWords = weigherOf(routes);
-  const cued = routes.map(({ words, agents }) => ({ cues: weighWords(words), agents }));
-  const model = await WordModel.train(cued, catalog);
-  const uses = tally(routes.map(keysOf));
-  const opens = learnOpeners(
-    routes.map(({ agents }) => agents),
+): Promise<(words: readonly string[]) => ExampleScores> {
+  const weighWords = weigherOf(sequences);
+  const featurized = sequences.map(({ words, agents }) => ({ features: weighWords(words), agents }));
+  const model = await WordModel.train(featurized, catalog);
+  const uses = tally(sequences.map(keysOf));
+  const opens = learnFirstStepBias(
+    sequences.map(({ agents }) => agents),
     catalog,
   );
-  const holders = new Map<string, [route: number, weight: number][]>();
-  for (const [route, { cues }] of cued.entries()) {
-    for (const [cue, weight] of cues) if (!holders.get(cue)?.push([route, weight])) holders.set(cue, [[route, weight]]);
+  const holders = new Map<string, [sequence: number, weight: number][]>();
+  for (const [sequence, { features }] of featurized.entries()) {
+    for (const [feature, weight] of features)
+      if (!holders.get(feature)?.push([sequence, weight])) holders.set(feature, [[sequence, weight]]);
   }
   return (words) => {
-    const cues = weighWords(words);
-    const cosines = new Float64Array(routes.length);
-    for (const [cue, value] of cues) {
-      for (const [route, weight] of holders.get(cue) ?? []) (cosines[route] as number) += value * weight;
+    const features = weighWords(words);
+    const cosines = new Float64Array(sequences.length);
+    for (const [feature, value] of features) {
+      for (const [sequence, weight] of holders.get(feature) ?? []) (cosines[sequence] as number) += value * weight;
     }
     const least = Math.max(Number.MIN_VALUE, cosines.toSorted().at(-NEIGHBOURS) ?? 0);
-    const neighbours = routes
-      .flatMap((route, i) =>
-        (cosines[i] as number) >= least ? { route, say: (cosines[i] as number) ** NEARNESS_POWER } : [],
+    const neighbours = sequences
+      .flatMap((sequence, i) =>
+        (cosines[i] as number) >= least ? { sequence, vote: (cosines[i] as number) ** NEARNESS_POWER } : [],
       )
       .slice(0, 2 * NEIGHBOURS);
-    const total = neighbours.reduce((sum, { say }) => sum + say, VOTE_DAMPING);
+    const total = neighbours.reduce((sum, { vote }) => sum + vote, VOTE_DAMPING);
     const votes = new Map<string, number>();
-    for (const { route, say } of neighbours)
-      for (const key of keysOf(route)) votes.set(key, (votes.get(key) ?? 0) + say / total);
+    for (const { sequence, vote } of neighbours)
+      for (const key of keysOf(sequence)) votes.set(key, (votes.get(key) ?? 0) + vote / total);
     return {
       opens,
       knows: (term) => holders.has(term),
-      suggested: [...new Set(neighbours.flatMap(({ route }) => route.agents))],
-      presence: model.presence(cues),
-      order: model.order(cues),
+      suggested: [...new Set(neighbours.flatMap(({ sequence }) => sequence.agents))],
+      presence: model.presence(features),
+      order: model.order(features),
       votes: (agent) => votes.get(agent) ?? 0,
       pairVotes: (last, agent) => votes.get(pairKey(last, agent)) ?? 0,
       uses: (agent) => uses.get(agent) ?? 0,

@@ -54,7 +54,7 @@ const BASE_SCORE: Readonly<Partial<Record<MentionKind, number>>> = {
 };
 
 /** A value that an input could take. */
-export interface Offer {
+export interface ValueCandidate {
   readonly value: Json;
   readonly score: number;
   /** Absent for an option of an enum, or a flag. */
@@ -70,7 +70,7 @@ export interface Slot {
   readonly schema: JsonObject;
 }
 
-export interface Offering {
+export interface ValueContext {
   readonly wanted: string;
   readonly mentions: readonly Mention[];
   /** The date, as YYYY-MM-DD, that "tomorrow" counts from. */
@@ -78,37 +78,40 @@ export interface Offering {
 }
 
 /** Every value in a request that an input could take. */
-export function offersFor(slot: Slot, offering: Offering): Offer[] {
+export function valuesFor(slot: Slot, context: ValueContext): ValueCandidate[] {
   const { port, schema } = slot;
   const types = schemaTypes(schema) ?? [];
   const roles = rolesOf(port);
   if (types.includes("boolean")) {
-    const spans = findWords(terms(port), offering.wanted, isStopWord);
+    const spans = findWords(terms(port), context.wanted, isStopWord);
     return spans ? [{ value: true, score: CERTAIN, spans }] : [];
   }
-  if (types.includes("array") && !isText(schema)) return listOffers(slot, offering);
+  if (types.includes("array") && !isText(schema)) return listValues(slot, context);
   if (types.includes("object") || takesWholeText(port, schema)) return [];
-  const mentions = offering.mentions.filter((mention) => !hasOppositeRole(roles, mention, offering.mentions));
-  if (Array.isArray(schema.enum)) return optionOffers(schema.enum, roles, mentions, offering);
+  const mentions = context.mentions.filter((mention) => !hasOppositeRole(roles, mention, context.mentions));
+  if (Array.isArray(schema.enum)) return enumValues(schema.enum, roles, mentions, context);
   const owners = isText(schema) ? mentions.filter((mention) => ownsTheValue(roles, mention)) : [];
   return mentions.flatMap((mention) => {
     if (owners.some(({ start }) => mention.start === start || mention.end + 1 === start)) return [];
-    const offer = mention.kind === "number" ? numberOffer(slot, mention, offering) : textOffer(slot, mention, offering);
-    return offer ? [{ spans: [mention], ...offer, mention, score: offer.score + cueScore(roles, mention) }] : [];
+    const candidate =
+      mention.kind === "number" ? numberValue(slot, mention, context) : textValue(slot, mention, context);
+    return candidate
+      ? [{ spans: [mention], ...candidate, mention, score: candidate.score + cueScore(roles, mention) }]
+      : [];
   });
 }
 
-type Conversion = Pick<Offer, "value" | "score"> & Partial<Pick<Offer, "spans">>;
+type Conversion = Pick<ValueCandidate, "value" | "score"> & Partial<Pick<ValueCandidate, "spans">>;
 
-function listOffers(slot: Slot, offering: Offering): Offer[] {
+function listValues(slot: Slot, context: ValueContext): ValueCandidate[] {
   // In "orders 5, 6 and 7", the noun introduces each number.
-  const mentions = offering.mentions.map((mention, at, all) => {
+  const mentions = context.mentions.map((mention, at, all) => {
     let first = at;
-    const gapBefore = (i: number): string => offering.wanted.slice(all[i - 1]?.end, all[i]?.start);
+    const gapBefore = (i: number): string => context.wanted.slice(all[i - 1]?.end, all[i]?.start);
     while (all[first - 1]?.kind === mention.kind && /^,? (?:and )?$/.test(gapBefore(first))) first--;
     return { ...mention, before: (all[first] as Mention).before };
   });
-  const items = offersFor({ ...slot, schema: schemaItems(slot.schema) }, { ...offering, mentions });
+  const items = valuesFor({ ...slot, schema: schemaItems(slot.schema) }, { ...context, mentions });
   const [best] = items.toSorted((a, b) => b.score - a.score);
   const alike = items.filter(({ mention }) => mention?.kind === best?.mention?.kind);
   return best ? [{ ...best, value: alike.map(({ value }) => value), spans: alike.flatMap(({ spans }) => spans) }] : [];
@@ -121,13 +124,13 @@ function findWords(stems: readonly string[], text: string, skips: (word: string)
   return at < 0 || stems.length === 0 ? undefined : tokens.slice(at, at + stems.length);
 }
 
-function optionOffers(
+function enumValues(
   options: readonly Json[],
   roles: readonly string[],
   allowed: readonly Mention[],
-  { wanted, mentions }: Offering,
-): Offer[] {
-  return options.flatMap((value): Offer[] => {
+  { wanted, mentions }: ValueContext,
+): ValueCandidate[] {
+  return options.flatMap((value): ValueCandidate[] => {
     const text = String(value).toLowerCase();
     const isIt = (mention: Mention): boolean =>
       [mention.text.toLowerCase(), mention.value?.toLowerCase(), languageCode(mention.text)].includes(text);
@@ -179,7 +182,7 @@ function identifies({ entry, port }: Slot, { text, before }: Mention): boolean {
   );
 }
 
-function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conversion | undefined {
+function numberValue(slot: Slot, mention: Mention, { mentions }: ValueContext): Conversion | undefined {
   const { entry, port, schema } = slot;
   const { value: digits = "", before, after, text } = mention;
   const roles = rolesOf(port);
@@ -223,7 +226,7 @@ function numberOffer(slot: Slot, mention: Mention, { mentions }: Offering): Conv
   return { value, score: entry.verbs.has(stem(before[0] ?? "")) && roles.includes("amount") ? CERTAIN : 1.2 };
 }
 
-function textOffer(slot: Slot, mention: Mention, offering: Offering): Conversion | undefined {
+function textValue(slot: Slot, mention: Mention, context: ValueContext): Conversion | undefined {
   const { entry, port, schema } = slot;
   const { kind, text, start, value = text } = mention;
   if (kind === "percent") {
@@ -234,7 +237,7 @@ function textOffer(slot: Slot, mention: Mention, offering: Offering): Conversion
   if (!isText(schema) || (kind === "phrase" && start === 0)) return undefined;
   const wanted = kindTaken(port, schema);
   if (kind === "date" && (schema.format === "date" || /YYYY-MM-DD|ISO/i.test(descriptionOf(schema)))) {
-    const day = dayOf(text, offering.today, entry.agent.effect !== "read");
+    const day = dayOf(text, context.today, entry.agent.effect !== "read");
     return day === undefined ? undefined : { value: day, score: CERTAIN };
   }
   if (kind === "code" && isLikeExample(text, schema)) return { value: text, score: CERTAIN + 1 };
@@ -251,13 +254,13 @@ function textOffer(slot: Slot, mention: Mention, offering: Offering): Conversion
   // A part of a free text is taken only where the request sets it apart.
   if (takesAnyText(port, schema) && kind !== "quote" && !/^(?:q|queri)$/.test(rolesOf(port).at(-1) ?? ""))
     return undefined;
-  const region = rolesOf(port).some((role) => PLACES.has(role)) ? regionAfter(mention, offering) : undefined;
+  const region = rolesOf(port).some((role) => PLACES.has(role)) ? regionAfter(mention, context) : undefined;
   const score = BASE_SCORE[kind] ?? 0;
   return region ? { value: `${text}, ${region.text}`, score, spans: [mention, region] } : { value: text, score };
 }
 
 /** The second name of "Paris, France". */
-function regionAfter(place: Mention, { wanted, mentions }: Offering): Mention | undefined {
+function regionAfter(place: Mention, { wanted, mentions }: ValueContext): Mention | undefined {
   const isListed = findLists(wanted, mentions).some(({ items }) => items.includes(place));
   const follows = ({ kind, start }: Mention): boolean => kind === "name" && wanted.slice(place.end, start) === ", ";
   return place.kind === "name" && !isListed ? mentions.find(follows) : undefined;
