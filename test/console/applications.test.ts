@@ -31,7 +31,7 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     const chat = page.getByRole("log");
     await press(page, /^Career Assistant/);
     await press(page, /I am looking for a data scientist/);
-    expect(await page.getByLabel("Title").inputValue()).toMatch(/data scientist/i);
+    expect(await page.getByRole("textbox", { name: "Title" }).inputValue()).toMatch(/data scientist/i);
     await inspect(page, "career form");
 
     await press(page, "Find jobs");
