@@ -7,6 +7,7 @@ const ENTRIES = {
   client: "packages/weir/src/client.ts",
   library: "packages/library/src/index.ts",
   testing: "packages/weir/src/testing/index.ts",
+  react: "packages/react/src/declarations.ts",
   cli: "packages/cli/src/main.ts",
   "agent-thread": "packages/agent/src/threads/agent-thread.ts",
   "onnx-thread": "packages/models/src/embedding/onnx-thread.ts",
@@ -79,5 +80,5 @@ export default defineConfig({
     banner: ({ name }) => (name === "portable" ? licences : ""),
     comments: { jsdoc: false },
   },
-  dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client] },
+  dts: { entry: [ENTRIES.index, ENTRIES.library, ENTRIES.testing, ENTRIES.client, ENTRIES.react] },
 });

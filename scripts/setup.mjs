@@ -106,7 +106,7 @@ const BROWSER_PACKAGES = [REACT, "packages/client", "packages/core", "packages/m
 
 const vite = (folder) =>
   run(process.execPath, [join(root, "node_modules/vite/bin/vite.js"), "build", folder], "production");
-const tsdown = (...args) => run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs"), ...args]);
+const tsdown = () => run(process.execPath, [join(root, "node_modules/tsdown/dist/run.mjs")]);
 
 /** Builds the console into dist/console, from where the gateway serves it. */
 export async function buildConsole() {
@@ -117,20 +117,16 @@ export async function buildConsole() {
   await step("dist/console/.built", stamp, "Building the console.", () => vite(CONSOLE));
 }
 
-/** Builds the code of `weir/react` into dist/react. Only a package and its test need it. */
+/** Builds the code of `weir/react` into dist/react. Its types come with the main build. */
 export async function buildReact() {
   const stamp = stampOf(BROWSER_PACKAGES, ["package.json", `${REACT}/vite.config.ts`]);
   await step("dist/react/.built", stamp, "Building weir/react.", () => vite(REACT));
 }
 
-export function buildReactTypes() {
-  tsdown("--config", `${REACT}/tsdown.config.ts`);
-}
-
 export async function build() {
   const packages = ["packages", "services"]
     .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
-    .filter((folder) => folder !== CONSOLE && folder !== REACT);
+    .filter((folder) => folder !== CONSOLE);
   await step("dist/.built", stampOf(packages, ["package.json", "tsdown.config.ts"]), "Building Weir.", tsdown);
   await buildConsole();
 }

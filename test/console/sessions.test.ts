@@ -135,10 +135,7 @@ describe.skipIf(!hasBrowser)("a session in the console", () => {
     await see(chat, "It is reserved.");
     await page.reload();
     await see(chat, "It is reserved.");
-    expect([reserved, await chat.getByRole("definition").allInnerTexts()]).toEqual([
-      [7],
-      ["6", "None listed", "7", "None listed"],
-    ]);
+    expect([reserved, await chat.getByRole("definition").allInnerTexts()]).toEqual([[7], ["6", "7"]]);
   });
 
   it("shows markup, images and a chart's addresses as text, and loads none of them", async () => {

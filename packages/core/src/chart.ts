@@ -54,7 +54,9 @@ function formOf(
 
   if (time) {
     // A date with no time is read as UTC, and must not slip to the day before where it is shown.
-    const x = channel(time, time.kind === "time" ? { scale: { type: "utc" } } : { type: "ordinal" });
+    const isMonthly = time.values.every((value) => String(value).length === "yyyy-mm".length);
+    const dated = { scale: { type: "utc" }, ...(isMonthly && { axis: { format: "%b %Y", tickCount: "month" } }) };
+    const x = channel(time, time.kind === "time" ? dated : { type: "ordinal" });
     return { mark: { type: "line", point: true }, encoding: { x, y: amount(), color: colour(texts[0]) } };
   }
   const category = texts[0] ?? (second ? undefined : keys[0]);

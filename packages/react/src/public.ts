@@ -1,5 +1,3 @@
-/** `weir/react`: the console's chat, for an app of your own. */
-export { ChatPanel, type ChatPanelProps } from "./chat/chat-panel.tsx";
-export type { Unsent } from "./chat/outbox.ts";
-export type { Entry } from "./chat/transcript.ts";
-export { type Chat, type ChatOptions, useChat } from "./chat/use-chat.ts";
+/** `weir/react`: the console's chat, for an app of your own. Its types are in `declarations.ts`. */
+export { ChatPanel } from "./chat/chat-panel.tsx";
+export { useChat } from "./chat/use-chat.ts";

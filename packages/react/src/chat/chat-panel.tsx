@@ -1,5 +1,6 @@
-import { type CSSProperties, type ReactNode, useCallback, useRef, useState } from "react";
+import { type ReactNode, useCallback, useRef, useState } from "react";
 import { createPortal } from "react-dom";
+import type { ChatPanelProps } from "../declarations.ts";
 import styles from "../styles/panel.css?inline";
 import { ActionButton } from "../ui/action.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
@@ -7,21 +8,9 @@ import { ignoreSecondClick } from "../ui/double-click.ts";
 import { ChatStatus, ChatView } from "./chat-view.tsx";
 import { ConversationList } from "./conversation-list.tsx";
 import type { SessionView } from "./live-session.ts";
-import { type Chat, type ChatOptions, useChat } from "./use-chat.ts";
+import { type Chat, useChat } from "./use-chat.ts";
 
-export interface ChatPanelProps extends ChatOptions {
-  /** Unless given, the panel follows the `color-scheme` of the page around it. */
-  readonly theme?: "light" | "dark";
-  readonly className?: string;
-  readonly style?: CSSProperties;
-}
-
-/**
- * A whole chat, with its list of conversations. It is drawn in a shadow root with its own styles, so the page's CSS
- * and the panel's do not affect each other. It fills the height of its parent.
- *
- * @example <ChatPanel url="https://weir.example.com" token={token} application="support" />
- */
+/** It is drawn in a shadow root with its own styles, so the page's CSS and the panel's do not affect each other. */
 export function ChatPanel({ theme, className, style, ...options }: ChatPanelProps): ReactNode {
   const chat = useChat(options);
   const [root, setRoot] = useState<ShadowRoot>();

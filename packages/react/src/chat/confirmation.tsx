@@ -1,4 +1,11 @@
-import { type ActionFact, type ActionToConfirm, describeAction, type Reply, summarizeAction } from "@weir/core";
+import {
+  type ActionFact,
+  type ActionToConfirm,
+  describeAction,
+  MOVED_ON,
+  type Reply,
+  summarizeAction,
+} from "@weir/core";
 import type { ReactNode } from "react";
 import { ActionButton } from "../ui/action.tsx";
 import { Badge } from "../ui/badge.tsx";
@@ -48,7 +55,7 @@ export function Confirmation({ question, reply, ending }: ConfirmationProps): Re
 
 function ActionSummary({ action }: { readonly action: ActionToConfirm }): ReactNode {
   const { title, purpose, facts } = summarizeAction(action);
-  const price = { label: "Cost of this step", text: action.costUsd ? usd(action.costUsd) : "None listed", parts: [] };
+  const price = action.costUsd ? [{ label: "Cost of this step", text: usd(action.costUsd), parts: [] }] : [];
   return (
     <div className="stack">
       <div className="row action-title">
@@ -60,7 +67,7 @@ function ActionSummary({ action }: { readonly action: ActionToConfirm }): ReactN
           <p className="muted small">{purpose}</p>
         </div>
       </div>
-      <FactList facts={[...facts, price]} />
+      <FactList facts={[...facts, ...price]} />
     </div>
   );
 }
@@ -80,6 +87,6 @@ function FactList({ facts }: { readonly facts: readonly ActionFact[] }): ReactNo
 
 /** A typed answer closes the question too, and the reply to that message says what became of the writes. */
 function Outcome({ ending: { value, error } }: { readonly ending: Ending }): ReactNode {
-  if (error) return <Badge>Closed</Badge>;
+  if (error) return <Badge>{error.code === MOVED_ON ? "See your next message" : "Closed without an answer"}</Badge>;
   return value === true ? <Badge tone="good">Confirmed</Badge> : <Badge>Declined</Badge>;
 }

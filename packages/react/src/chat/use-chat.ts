@@ -48,11 +48,7 @@ const NOT_LOADED: Snapshot = {};
 const NONE: readonly never[] = [];
 const NO_OUTBOX = { subscribe: () => () => {}, snapshot: () => NONE };
 
-/**
- * A conversation as React state.
- *
- * @example const { entries, send } = useChat({ url: "https://weir.example.com", token, application: "support" });
- */
+/** A conversation as React state. */
 export function useChat({ url, token, session, application, onSessionChange }: ChatOptions): Chat {
   const gateway = useGateway({ url, token });
   // A choice made in the chat holds until the app passes other options.
