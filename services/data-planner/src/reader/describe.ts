@@ -259,7 +259,7 @@ function predicate(condition: Condition, home: Entity): string {
     case "among":
       return step(condition) ?? `among ${inner(condition.reading)}`;
     case "not":
-      return denied(condition.of[0], home);
+      return denied(condition.of[0], home) + (condition.orMissing ? ", or with none" : "");
     default: {
       const [low, high] = condition.of;
       if (

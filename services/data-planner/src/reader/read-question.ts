@@ -3,10 +3,10 @@ import type { PlacedClause } from "./grammar/clause.ts";
 import { clausesAt, search } from "./grammar/search.ts";
 import { findValues, type ValueFinder } from "./link/find-values.ts";
 import { type Linked, linkQuestion } from "./link/link-question.ts";
-import { DOUBT } from "./meaning/doubts.ts";
 import type { Previous } from "./meaning/follow-up.ts";
 import { type Interpretation, interpret } from "./meaning/interpret.ts";
 import { outlineOf } from "./meaning/outline-of.ts";
+import { PENALTY } from "./meaning/penalties.ts";
 import { entitiesOf, fieldsTested, type Reading, type Scored, termsOf } from "./reading.ts";
 import { type Entity, type Field, fieldNamed, isMoney, type Schema } from "./schema.ts";
 import { isCurrency, unitNamed, unitOf } from "./units.ts";
@@ -60,7 +60,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
     .map(({ value, cost }) => outlined(value, cost, linked))
     .sort((a, b) => a.cost - b.cost);
   const candidates = parses
-    .filter(({ cost }) => cost < DOUBT.unlikely)
+    .filter(({ cost }) => cost < PENALTY.unlikely)
     .flatMap(({ value: outline, cost }) =>
       interpret(outline, previous).map((each) => ({
         ...each.value,
@@ -73,10 +73,10 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
   const columns = linked.fields.filter(({ cost }) => cost < SURE_COST).map(({ value }) => value);
   const topics = [...new Set([...(closest?.things ?? []), ...columns.map(({ entity }) => entity)])];
   // A word that means nothing anywhere is the cause, more than one that only fails to fit beside it.
-  const strays = closest?.strays ?? [];
+  const leftOver = closest?.unplaced ?? [];
   const known = knownTokens(linked);
-  const unknown = strays.filter(({ start }) => !known[start]);
-  return { candidates, unplaced: phrasesOf(unknown.length > 0 ? unknown : strays, linked), topics, columns };
+  const unknown = leftOver.filter(({ start }) => !known[start]);
+  return { candidates, unplaced: phrasesOf(unknown.length > 0 ? unknown : leftOver, linked), topics, columns };
 }
 
 /** The best reading and its rivals, or none where even the best is mostly a guess. */
@@ -113,9 +113,9 @@ function outlined(
   linked: Linked,
 ): Scored<ReturnType<typeof outlineOf>> {
   const outline = outlineOf(clauses, linked.tokens);
-  outline.strays.push(...clauses.filter((clause) => overridesDefinition(clause, linked)));
-  const misplaced = outline.strays.filter(({ kind }) => kind !== "unplaced").length;
-  return { value: outline, cost: cost + outline.cost + misplaced * DOUBT.stray };
+  outline.unplaced.push(...clauses.filter((clause) => overridesDefinition(clause, linked)));
+  const misplaced = outline.unplaced.filter(({ kind }) => kind !== "unplaced").length;
+  return { value: outline, cost: cost + outline.cost + misplaced * PENALTY.misplaced };
 }
 
 /** Where the company has defined a phrase, no other reading of its words will do. */
@@ -146,8 +146,8 @@ function fieldsUsed(reading: Reading, { source }: Schema): Field[] {
 }
 
 /** The text of these clauses, with neighbours run together. */
-function phrasesOf(strays: readonly PlacedClause[], { question, tokens }: Linked): string[] {
-  const clauses = [...new Set(strays)].sort((a, b) => a.start - b.start);
+function phrasesOf(leftOver: readonly PlacedClause[], { question, tokens }: Linked): string[] {
+  const clauses = [...new Set(leftOver)].sort((a, b) => a.start - b.start);
   const firsts = clauses.filter(({ start }) => !clauses.some(({ end }) => end === start));
   const lasts = clauses.filter(({ end }) => !clauses.some(({ start }) => start === end));
   return firsts.map(({ start }, index) =>

@@ -40,7 +40,8 @@ export type Condition =
   /** These fields hold what some row of another reading shows. */
   | { readonly kind: "among"; readonly fields: readonly Field[]; readonly reading: Reading }
   | { readonly kind: "all" | "any"; readonly of: readonly Condition[] }
-  | { readonly kind: "not"; readonly of: readonly [Condition] };
+  /** With `orMissing`, a row that has no value to test passes too. */
+  | { readonly kind: "not"; readonly of: readonly [Condition]; readonly orMissing?: boolean };
 
 export interface Threshold {
   readonly measure: Measure;

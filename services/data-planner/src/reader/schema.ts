@@ -141,6 +141,11 @@ export const holdsYears = (field: Field): boolean => isNumeric(field) && field.w
 
 export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(field);
 
+/** Whether some rows have no value for it: their own is null, or their reference to its table. */
+export const mayBeMissing = ({ column, entity }: Field): boolean =>
+  Boolean(column.profile?.nulls) ||
+  entity.links.some(({ parent, on }) => parent === entity && on.some(({ child }) => child.column.profile?.nulls));
+
 /** From near 0 for a column of a few categories, to 1 where no two sampled rows agree. */
 export function distinctShare({ column: { profile } }: Field): number {
   return profile && profile.sampled > 0 ? profile.distinct / profile.sampled : 0;
@@ -149,13 +154,14 @@ export function distinctShare({ column: { profile } }: Field): number {
 export const hasWord = (field: Field, words: ReadonlySet<string>): boolean =>
   field.words.some((word) => words.has(word));
 
-const FLOWS = wordSet(`total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value
+const ADDITIVE_WORDS =
+  wordSet(`total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value
   distance litre liter gallon`);
 const RATES = wordSet("price rate average avg per percent");
 
 /** Its sum over rows is what people mean by its name alone, as in "hours by project". */
 export const isAdditive = (field: Field): boolean =>
-  isQuantity(field) && hasWord(field, FLOWS) && !hasWord(field, RATES);
+  isQuantity(field) && hasWord(field, ADDITIVE_WORDS) && !hasWord(field, RATES);
 
 const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge");
 
@@ -206,14 +212,14 @@ export function flagValues(
 const SUMS = wordSet("expense sale payment donation cost charge fee earning purchase");
 
 /** The one amount of money that a row has. */
-export function worthOf({ fields }: Entity): Field | undefined {
+export function moneyFieldOf({ fields }: Entity): Field | undefined {
   const amounts = fields.filter(isMoney);
   return amounts.length === 1 ? amounts[0] : undefined;
 }
 
 /** Whether "total expenses" is a sum of money, as "total visits" is a count. */
 export const standsForMoney = (entity: Entity): boolean =>
-  SUMS.has(entity.words.at(-1) ?? "") && worthOf(entity) !== undefined;
+  SUMS.has(entity.words.at(-1) ?? "") && moneyFieldOf(entity) !== undefined;
 
 /** What tells a person which row this is: its labels, or else a first text that no two rows share. */
 export function captionOf({ labels, fields }: Entity): Field[] {

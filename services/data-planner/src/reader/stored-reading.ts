@@ -50,7 +50,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
       z.object({ kind: z.literal("term"), entity, name: z.enum(source.terms.map(({ term }) => term)) }),
       z.object({ kind: z.literal("among"), fields: z.array(field), reading }),
       z.object({ kind: z.enum(["all", "any"]), of: conditions }),
-      z.object({ kind: z.literal("not"), of: z.tuple([condition]) }),
+      z.object({ kind: z.literal("not"), of: z.tuple([condition]), orMissing: z.boolean().optional() }),
     ]),
   );
   const attribute = z.discriminatedUnion("kind", [

@@ -1,5 +1,5 @@
 import { describe, fieldName, things } from "./describe.ts";
-import { DOUBT } from "./meaning/doubts.ts";
+import { PENALTY } from "./meaning/penalties.ts";
 import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
 import { distinctShare, type Entity, type Field, isDated, isKey, isQuantity, isText } from "./schema.ts";
 
@@ -36,7 +36,7 @@ export function nearQuestions(
     topics.length > 0 &&
     unplaced.length === 1 &&
     !/\b(?:in|of|from|by|with|for|are|is|and|or)\W*$|^by\b/i.test(shortened);
-  const guesses = candidates.filter(({ cost }) => cost < DOUBT.unlikely).sort((a, b) => a.cost - b.cost);
+  const guesses = candidates.filter(({ cost }) => cost < PENALTY.unlikely).sort((a, b) => a.cost - b.cost);
   return [
     ...guesses.slice(0, MAX_SUGGESTIONS).map(({ reading }) => describe(reading)),
     ...swapped,

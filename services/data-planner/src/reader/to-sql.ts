@@ -58,15 +58,9 @@ function layoutFor(reading: Reading): Layout {
   return layout;
 }
 
-const mayBeMissing = ({ column, entity }: Field): boolean =>
-  Boolean(column.profile?.nulls) ||
-  entity.links.some(({ parent, on }) => parent === entity && on.some(({ child }) => child.column.profile?.nulls));
-
 /** Whether a row may pass a condition though it has no related row for it to test. */
-function admitsMissing(condition: Condition): boolean {
-  const denied = condition.kind === "not" ? condition.of[0] : undefined;
-  return condition.kind === "any" || (denied?.kind === "is" && mayBeMissing(denied.field));
-}
+const admitsMissing = (condition: Condition): boolean =>
+  condition.kind === "any" || (condition.kind === "not" && condition.orMissing === true);
 
 /** A test that is written, with the table whose rows it is about. */
 interface Test {
@@ -272,8 +266,7 @@ class Writer {
       case "not": {
         const [denied] = condition.of;
         const sql = `NOT (${this.#condition(denied, scope)})`;
-        // A ticket with no agent is not Ada's, though SQL would not know.
-        return denied.kind === "is" && mayBeMissing(denied.field) ? `(${sql} OR ${nameOf(denied.field)} IS NULL)` : sql;
+        return denied.kind === "is" && condition.orMissing ? `(${sql} OR ${nameOf(denied.field)} IS NULL)` : sql;
       }
       default:
         return `(${condition.of.map((part) => this.#condition(part, scope)).join(condition.kind === "all" ? " AND " : " OR ")})`;

@@ -6,6 +6,7 @@ import {
   entitiesTested,
   entityOf,
   type Measure,
+  not,
   type Term,
 } from "../reading.ts";
 import type { Entity, Field } from "../schema.ts";
@@ -54,6 +55,10 @@ export interface Filter {
   readonly isBare?: boolean;
   readonly notes?: readonly string[];
 }
+
+export const filter = (condition: Condition): Filter => ({ kind: "filter", condition });
+export const bare = (found: Filter): Filter => ({ ...found, isBare: true });
+export const negated = (found: Filter): Filter => ({ ...found, condition: not(found.condition) });
 
 export interface Extreme {
   readonly kind: "extreme";
@@ -107,7 +112,7 @@ export type Clause =
   | { readonly kind: "period"; readonly attribute: Attribute }
   | { readonly kind: "figure"; readonly measures: readonly Measure[] }
   | { readonly kind: "each"; readonly attributes: readonly Attribute[] }
-  /** These three lean on an earlier answer: "the average", "the second one" (-1 is the last), and a bare number. */
+  /** These three depend on an earlier answer: "the average", "the second one" (-1 is the last), and a bare number. */
   | { readonly kind: "function"; readonly fn: AggregateFunction }
   | { readonly kind: "position"; readonly position: number }
   | { readonly kind: "number"; readonly value: number | string }

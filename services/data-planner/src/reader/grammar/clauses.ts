@@ -22,7 +22,6 @@ import {
   andThen,
   before,
   cue,
-  doubt,
   either,
   map,
   memoized,
@@ -30,6 +29,7 @@ import {
   onlyBefore,
   optional,
   type Parser,
+  penalized,
   sequence,
   token,
   upTo,
@@ -49,7 +49,7 @@ const attribute: Parser<Attribute> = memoized(
   either(
     map(ownedField, fieldTerm),
     map(entity, (things): Attribute => ({ kind: "things", entity: things })),
-    doubt(0.1, period),
+    penalized(0.1, period),
   ),
 );
 
@@ -64,7 +64,7 @@ const each: Parser<readonly Attribute[]> = either(
     sequence(words("each|every|per|each of the|group by|grouped by|broken down by|split by"), optional(DISTINCT)),
     listOf(attribute),
   ),
-  doubt(0.1, cue("each|each one|each of them|each of those|each of these", [])),
+  penalized(0.1, cue("each|each one|each of them|each of those|each of these", [])),
   after(sequence(words("for|in|of|across"), determiners, DISTINCT), listOf(attribute)),
   andThen(
     unlessNamed(
@@ -90,7 +90,9 @@ const direction = map(
   ([, descending]) => descending,
 );
 
-const keys = listOf(after(determiners, either<Parser<Term>[]>(attribute, measure, doubt(0.3, map(worth, fieldTerm)))));
+const keys = listOf(
+  after(determiners, either<Parser<Term>[]>(attribute, measure, penalized(0.3, map(worth, fieldTerm)))),
+);
 const sorted = before(SORTED, optional(words("them|the result|the results|it")));
 
 const by: Parser<Omit<By, "kind">> = either(
@@ -153,7 +155,7 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   ),
   map(
     either(
-      doubt((named) => (flagValues(named) ? 0.3 : 0), field),
+      penalized((named) => (flagValues(named) ? 0.3 : 0), field),
       scaleQuestion,
       scaleVerb,
       place,
@@ -172,12 +174,12 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   after(either(TRADING, words("ordered")), trade),
   map(notBefore(TRADING, trade), () => ({ kind: "verb" })),
   map(after(words("which|what|in which|in what"), period), (attribute) => ({ kind: "period", attribute })),
-  doubt(
+  penalized(
     0.3,
     map(AGGREGATE, (fn) => ({ kind: "function", fn })),
   ),
   map(position, (nth) => ({ kind: "position", position: nth })),
-  doubt(
+  penalized(
     0.1,
     map(
       either(

@@ -9,12 +9,12 @@ import {
   andThen,
   before,
   cue,
-  doubt,
   either,
   map,
   memoized,
   optional,
   type Parser,
+  penalized,
   sequence,
   token,
   upTo,
@@ -135,8 +135,8 @@ export function testOf(subject: Field): Parser<Condition> {
   const absent = map(words("null|missing|unknown"), () => not({ kind: "present", field: subject }));
   if (isDated(subject)) return either(timeTest(subject), absent);
   if (isNumeric(subject)) {
-    const years = holdsYears(subject) || isYearLike(subject) ? doubt(0.05, timeTest(subject)) : either();
-    return either(doubt(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
+    const years = holdsYears(subject) || isYearLike(subject) ? penalized(0.05, timeTest(subject)) : either();
+    return either(penalized(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
   }
   const matching = map(
     sequence(TEXT_MATCH, fragment),

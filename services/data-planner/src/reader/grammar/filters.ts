@@ -1,24 +1,9 @@
 import type { Held } from "../link/find-values.ts";
-import { isParticiple, root, singular } from "../link/word-forms.ts";
-import { type Comparison, type Condition, not, type Value } from "../reading.ts";
+import { singular } from "../link/word-forms.ts";
+import type { Comparison, Value } from "../reading.ts";
+import { endOf, type Field, isQuantity, isText } from "../schema.ts";
+import { bare, type Filter, filter, negated } from "./clause.ts";
 import {
-  endOf,
-  type Field,
-  flagValues,
-  isDated,
-  isLabel,
-  isMoney,
-  isNumeric,
-  isOwnKey,
-  isPeople,
-  isQuantity,
-  isReference,
-  isText,
-} from "../schema.ts";
-import { unitNamed, unitOf } from "../units.ts";
-import type { Filter } from "./clause.ts";
-import {
-  amount,
   amountOf,
   boundOn,
   comparative,
@@ -26,35 +11,28 @@ import {
   comparedTo,
   fragment,
   MAX_LISTED_VALUES,
-  rangeTest,
   testOf,
 } from "./column-tests.ts";
 import { COMPARISON, COPULA, DETERMINER, isInfinitive, MARKERS, NUMERAL, STATIVE, verbs } from "./lexicon.ts";
-import { determiners, entity, field, implied, impliedDate, scaleVerb } from "./nouns.ts";
+import { determiners, entity, field, scaleVerb } from "./nouns.ts";
+import { bareRange, bareTime, numbered } from "./number-filters.ts";
 import {
   after,
   andThen,
-  assume,
   cue,
-  doubt,
   either,
   map,
   memoized,
   mention,
-  notBefore,
   optional,
   type Parser,
+  penalized,
   sequence,
-  token,
   upTo,
   where,
   words,
 } from "./parser.ts";
-import { during, MONTH, type Span, span, UNIT } from "./periods.ts";
-
-const filter = (condition: Condition): Filter => ({ kind: "filter", condition });
-const bare = (found: Filter): Filter => ({ ...found, isBare: true });
-const negated = (found: Filter): Filter => ({ ...found, condition: not(found.condition) });
+import { flag, happened, presence } from "./state-filters.ts";
 
 /** What may stand between a column and its test. */
 const gap = memoized(
@@ -97,14 +75,14 @@ const columnFirst: Parser<Filter> = either(
   andThen(confirmedField, (subject) =>
     affirmedOrDenied(
       // "The name of the Orion project" asks for the name.
-      (input, at) => doubt(words("of the")(input, at).length > 0 ? 0.25 : 0, gap)(input, at),
+      (input, at) => penalized(words("of the")(input, at).length > 0 ? 0.25 : 0, gap)(input, at),
       where(heldValues, (found) => found.field === subject),
     ),
   ),
   andThen(either(field, scaleVerb), (subject) => {
     const twice = after(shortGap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
     // No value is both 1 and 2, nor any day in two months.
-    return doubt(
+    return penalized(
       0.05,
       map(twice, ([a, joint, , b]) => {
         if (joint === "or") return filter({ kind: "any", of: [a, b] });
@@ -145,14 +123,14 @@ const columnLast: Parser<Filter> = either(
   map(sequence(boundOn(NUMERAL), optional(words("in|of")), quantity), ([{ op, value }, , subject]) =>
     filter(compare(subject, op, value)),
   ),
-  doubt(
+  penalized(
     0.3,
     map(sequence(NUMERAL, optional(words("in")), quantity), ([value, , subject]) =>
       filter(compare(subject, "=", value)),
     ),
   ),
   map(after(words("out of"), quantity), (subject) => filter(compare(subject, "<=", 0))),
-  doubt(
+  penalized(
     0.15,
     map(
       after(
@@ -162,7 +140,7 @@ const columnLast: Parser<Filter> = either(
       (subject) => filter(compare(subject, ">", 0)),
     ),
   ),
-  doubt(
+  penalized(
     0.1,
     map(sequence(fragment, words("in"), determiners, where(field, isText)), ([text, , , subject]) =>
       filter({ kind: "contains", field: subject, text }),
@@ -202,153 +180,6 @@ const directed: Parser<Filter> = andThen(
     ),
 );
 
-/** The number in "book 12" or "#12", which is the key of the table just named. "Books 2020" is no one book. */
-const numbered: Parser<Filter> = (input, at) => {
-  const noun = input.tokens[at - 1]?.word ?? "";
-  const named = input.entities.filter(({ end }) => end === at).map(({ value }) => value);
-  const isMarked = input.tokens[at]?.kind === "id";
-  const owners = named.length === 0 && isMarked ? input.scope : named;
-  const id = either(
-    after(
-      optional(words("number|no|no .|id")),
-      where(NUMERAL, (value) => /^\d+$/.test(String(value))),
-    ),
-    token(({ kind, value }) => (kind === "id" ? Number(value) : undefined)),
-  );
-  const ids = where(
-    sequence(id, upTo(MAX_LISTED_VALUES, after(words("and|or|,"), id))),
-    ([, others]) => isMarked || others.length > 0 || singular(noun) === noun,
-  );
-  const isNumber = ({ words: name, entity: { words: own } }: Field): boolean =>
-    /^(?:number|no|num)$/.test(name.filter((word) => !own.includes(word)).join(" "));
-  // A table may have a number that people use besides its key.
-  const keys = owners.flatMap(({ fields }) =>
-    fields.filter((each) => (isOwnKey(each) && isNumeric(each)) || isNumber(each)),
-  );
-  const holding = (key: Field): Parser<Filter> =>
-    map(ids, (found) =>
-      filter({ kind: "is", field: key, values: found.flat().map((each) => (isNumeric(key) ? each : String(each))) }),
-    );
-  return either(...keys.map(holding))(input, at);
-};
-
-const MAX_AGE = 120;
-
-/** "over 800 EUR" tests money, and "under 5 kg" a weight. With no unit, it is what was tested last, an age or money. */
-const bareRange: Parser<Filter> = (input, at) => {
-  const [said] = after(optional(either(COMPARISON, words("between"))), amount)(input, at);
-  if (!said) return [];
-  const isAge = (each: Field): boolean => each.words.includes("age") && Number(said.value.value) <= MAX_AGE;
-  const isLikely = (each: Field): boolean => input.usedFields.includes(each) || (isAge(each) && isPeople(each.entity));
-  const measured = implied(
-    (each) =>
-      isQuantity(each) && (isLikely(each) || isMoney(each) || isAge(each) || Boolean(each.column.unit ?? unitOf(each))),
-  );
-  const tests = andThen(measured, (subject) => map(rangeTest(subject), (condition) => ({ subject, condition })));
-  return notBefore(tests, either(after(determiners, entity), MARKERS.count, MONTH, UNIT))(input, at).map(
-    ({ value, end }) => {
-      const hasUnit = input.tokens.slice(at, end).some(({ word }) => unitNamed(word) || singular(word) === "year");
-      return { value: bare(filter(value.condition)), end, cost: isLikely(value.subject) ? 0 : hasUnit ? 0.1 : 0.3 };
-    },
-  );
-};
-
-/** Rows that have a start and an end may begin in a time, or only last into it. */
-function lasting(start: Field, { from, to }: Span): Condition | undefined {
-  const end =
-    start.words.includes("start") && start.entity.fields.find((each) => isDated(each) && each.words.includes("end"));
-  if (!end || !from || !to) return undefined;
-  const goesOn: Condition = {
-    kind: "any",
-    of: [{ kind: "during", field: end, from }, not({ kind: "present", field: end })],
-  };
-  return { kind: "all", of: [{ kind: "during", field: start, to }, goesOn] };
-}
-
-const timeAlone = andThen(sequence(span, impliedDate), ([said, date]) =>
-  map(
-    either(
-      during(date, said),
-      assume(() => [lasting(date, said)]),
-    ),
-    (condition) => condition && bare(filter(condition)),
-  ),
-);
-
-/** A time with no column. Where the word before it names a date, as "returned" may, that date is meant. */
-const bareTime: Parser<Filter> = (input, at) => {
-  const start = /^(?:in|on|during)$/.test(input.tokens[at - 1]?.word ?? "") ? at - 1 : at;
-  const isNamed = input.fields.some(({ end, value, cost }) => end === start && cost < 0.5 && isDated(value));
-  const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
-  // "Closed last week" is not about the day of creation, in a table that also dates later events.
-  const status = input.values.find(({ end }) => end === start && isParticiple(input.tokens[start - 1]?.word ?? ""));
-  const mayBeLater = status?.value.field.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
-  return isId ? [] : doubt(isNamed || mayBeLater ? 0.6 : 0, timeAlone)(input, at);
-};
-
-const nullable = where(field, (each) => !isOwnKey(each) && !isLabel(each) && each.column.type !== "boolean");
-
-const presence: Parser<Filter> = either(
-  doubt(
-    0.35,
-    map(
-      after(
-        words("have a|has a|have an|has an|with a|with an"),
-        where(nullable, ({ column }) => Boolean(column.profile?.nulls)),
-      ),
-      (of) => filter({ kind: "present", field: of }),
-    ),
-  ),
-  doubt(
-    0.2,
-    map(
-      after(
-        words("no|without|without a|without an|missing|missing a|missing an"),
-        where(nullable, (of) => !isQuantity(of) || Boolean(of.column.profile?.nulls)),
-      ),
-      (of) => filter(not({ kind: "present", field: of })),
-    ),
-  ),
-);
-
-/** The word that "unpaid" or "inactive" denies. */
-const opposite = token(({ word }) => /^(?:un|in)(.{4,})/.exec(word)?.[1]);
-
-/** "active" or "inactive", where that is a yes-or-no column. */
-const flag: Parser<Filter> = (input, at) => {
-  const holding = (answer: "yes" | "no") => (of: Field) => {
-    const values = flagValues(of);
-    return values && bare(filter(compare(of, "=", values[answer])));
-  };
-  const denied = andThen(opposite, (word) => implied((each) => each.words.at(-1) === word));
-  return either(map(field, holding("yes")), map(denied, holding("no")))(input, at);
-};
-
-/**
- * "Paid" or "unassigned", where a date or a reference is filled in once that happens. A table that also has the word as
- * a status is not read so, since the two may disagree.
- */
-const happened: Parser<Filter> = andThen(
-  either(
-    token(({ word }) => ({ word, isDone: true })),
-    map(opposite, (word) => ({ word, isDone: false })),
-  ),
-  ({ word, isDone }) => {
-    if (!isParticiple(word)) return either();
-    const isStatus = ({ column }: Field): boolean =>
-      column.profile?.values.some(({ value }) => String(value).toLowerCase() === word) ?? false;
-    const records = (of: Field): boolean =>
-      Boolean(of.column.profile?.nulls) &&
-      (isDated(of) || isReference(of) || of.words.at(-1) === "to") &&
-      of.words.some((part) => [root(word), `${root(word)}e`].includes(root(part))) &&
-      !of.entity.fields.some(isStatus);
-    return map(notBefore(implied(records), either(span, words("to|by"))), (of) => {
-      const found = bare(filter({ kind: "present", field: of }));
-      return isDone ? found : negated(found);
-    });
-  },
-);
-
 /** A business term that stands for a condition, as against a figure. */
 const term: Parser<Filter> = (input, at) =>
   map(
@@ -364,7 +195,7 @@ export const FILTER: Parser<Filter> = either(
   columnFirst,
   columnLast,
   bareValue,
-  doubt(0.05, numbered),
+  penalized(0.05, numbered),
   map(
     andThen(comparative, ({ field: measured, op }) => comparedTo(measured, op)),
     (condition) => bare(filter(condition)),
@@ -372,8 +203,8 @@ export const FILTER: Parser<Filter> = either(
   bareRange,
   bareTime,
   presence,
-  doubt(0.05, flag),
-  doubt(0.3, happened),
-  doubt(0.05, directed),
+  penalized(0.05, flag),
+  penalized(0.3, happened),
+  penalized(0.05, directed),
   term,
 );

@@ -1,6 +1,6 @@
 /**
  * The closed classes of English that a question is made of. Whatever belongs to a domain comes from the catalog.
- * Bars part the phrases of a class.
+ * Bars separate the phrases of a class.
  */
 import { exactNumber } from "@weir/core";
 import { type Token, type WordClass, wordClass } from "@weir/search";

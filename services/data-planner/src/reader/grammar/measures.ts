@@ -13,9 +13,9 @@ import {
   isPeople,
   isQuantity,
   isText,
+  moneyFieldOf,
   scoreOf,
   standsForMoney,
-  worthOf,
 } from "../schema.ts";
 import type { Bound, Extreme, Trade } from "./clause.ts";
 import { boundOn } from "./column-tests.ts";
@@ -37,7 +37,6 @@ import {
   after,
   before,
   cue,
-  doubt,
   either,
   map,
   memoized,
@@ -45,6 +44,7 @@ import {
   onlyBefore,
   optional,
   type Parser,
+  penalized,
   sequence,
   upTo,
   where,
@@ -61,9 +61,12 @@ function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
 }
 
 /** "invoice value" is the one amount of money that an invoice has, and so are "payments". */
-export const worth = map(either(before(entity, words("value|amount|size")), where(entity, standsForMoney)), worthOf);
+export const worth = map(
+  either(before(entity, words("value|amount|size")), where(entity, standsForMoney)),
+  moneyFieldOf,
+);
 
-const quantity = memoized(either(ownedField, doubt(0.2, worth)));
+const quantity = memoized(either(ownedField, penalized(0.2, worth)));
 const aggregated = after(optional(sequence(words("of"), determiners)), quantity);
 
 /** "the lowest and highest price and weight" is four figures. */
@@ -80,16 +83,16 @@ export const figures: Parser<readonly Measure[]> = either(
       return measures.every((measure) => measure !== undefined) ? measures : undefined;
     },
   ),
-  doubt(
+  penalized(
     0.1,
     map(
       after(words("total"), inPlural(where(entity, (things) => !standsForMoney(things)))),
       (things) => [{ kind: "count", entity: things }] as const,
     ),
   ),
-  doubt(
+  penalized(
     0.1,
-    map(map(before(entity, words("total|totals")), worthOf), (of) =>
+    map(map(before(entity, words("total|totals")), moneyFieldOf), (of) =>
       of.words.includes("total") ? undefined : ([{ kind: "aggregate", fn: "sum", field: of }] as const),
     ),
   ),
@@ -111,7 +114,7 @@ const counted: Parser<Measure> = memoized(
       (things): Measure => ({ kind: "count", entity: things }),
     ),
     map(
-      either(after(DISTINCT, where(field, isText)), doubt(0.4, where(field, holdsWords))),
+      either(after(DISTINCT, where(field, isText)), penalized(0.4, where(field, holdsWords))),
       (of): Measure => ({ kind: "aggregate", fn: "distinct", field: of }),
     ),
   ),
@@ -121,7 +124,7 @@ export const measure: Parser<Measure> = memoized(
   either(
     after(words("number of|count of|total number of|numbers of"), counted),
     before(counted, unlessNamed(words("count|counts"))),
-    doubt(0.5, after(words("amount of"), counted)),
+    penalized(0.5, after(words("amount of"), counted)),
     map(figures, (found) => (found.length === 1 ? found[0] : undefined)),
   ),
 );
@@ -191,8 +194,8 @@ export const ranking: Parser<Ranking> = either(
   map(sequence(RECENCY, where(ownedField, isDated)), ([descending, of]) => ({ descending, by: fieldTerm(of) })),
   map(before(SUPERLATIVE, FREQUENT), (descending): Ranking => ({ descending, by: "frequency", leads: true })),
   map(scaled("superlative"), ({ field: of, high }) => ({ descending: high, by: fieldTerm(of), leads: true })),
-  doubt(0.05, inTime),
-  doubt(
+  penalized(0.05, inTime),
+  penalized(
     0.15,
     map(sequence(either(cue("best|strongest", true), cue("worst|weakest", false)), score), ([descending, of]) => ({
       descending,
@@ -237,7 +240,7 @@ export const extreme: Parser<Ranking> = either(
     count: count ?? undefined,
     leads: true,
   })),
-  doubt(
+  penalized(
     0.2,
     map(notBefore(SUPERLATIVE, sequence(words("of|number of"), determiners, entity)), (descending) => ({ descending })),
   ),
@@ -248,7 +251,7 @@ const money = before(after(optional(words("$|€|£")), NUMBER), optional(words(
 
 export const bound: Parser<Omit<Bound, "kind">> = either(
   map(sequence(boundOn(NUMBER), counted), ([test, of]) => ({ ...test, measure: of })),
-  doubt(
+  penalized(
     0.45,
     map(sequence(NUMBER, counted), ([value, of]) => ({ op: "=", value, measure: of }) as const),
   ),

@@ -17,7 +17,7 @@ import {
   isPeople,
   isQuantity,
   isText,
-  worthOf,
+  moneyFieldOf,
 } from "../schema.ts";
 import { DETERMINER, DISTINCT, POSSESSIVE, SCALES, type Scale, verbs } from "./lexicon.ts";
 import {
@@ -25,13 +25,13 @@ import {
   andThen,
   assume,
   before,
-  doubt,
   either,
   map,
   memoized,
   mention,
   optional,
   type Parser,
+  penalized,
   sequence,
   upTo,
   where,
@@ -57,13 +57,13 @@ const column = memoized(mention(({ fields }) => fields));
 export const field: Parser<Field> = memoized(
   either(
     column,
-    doubt(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
-    doubt(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
-    doubt(
+    penalized(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
+    penalized(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
+    penalized(
       0.25,
       before(where(column, isText), words("name|names|title|titles|type|types|number|numbers|address|addresses")),
     ),
-    doubt(
+    penalized(
       0.25,
       andThen(
         sequence(words("name of|names of|kinds of|types of|kind of|type of"), determiners, optional(DISTINCT)),
@@ -85,7 +85,7 @@ export const ownedField: Parser<Field> = memoized(
 
 /** "name" or "full name", in a table that keeps it in two columns. */
 export const fullName: Parser<readonly Field[]> = after(
-  either(doubt(0.2, words("name|names")), words("full name|full names|first and last name|first and last names")),
+  either(penalized(0.2, words("name|names")), words("full name|full names|first and last name|first and last names")),
   assume(({ scope }) => scope.map(({ labels }) => labels).filter((labels) => labels.length > 1)),
 );
 
@@ -123,7 +123,7 @@ function onScale(said: (scale: Scale) => Parser<unknown> | undefined): Parser<Fi
       const isOnScale = (each: Field): boolean =>
         hasWord(each, columns) || (each.column.synonyms ?? []).some((name) => columns.has(name));
       const measured = implied((each) => isOrdered(each) && !each.words.includes("id") && isOnScale(each));
-      return lead ? [doubt(0.1, after(lead, measured))] : [];
+      return lead ? [penalized(0.1, after(lead, measured))] : [];
     }),
   );
 }
@@ -161,7 +161,7 @@ const PAID = wordSet("total amount");
 export const spending: Parser<Measure> = map(
   after(
     verbs("spend spent"),
-    implied((each) => isAdditive(each) && (hasWord(each, PAID) || worthOf(each.entity) === each)),
+    implied((each) => isAdditive(each) && (hasWord(each, PAID) || moneyFieldOf(each.entity) === each)),
   ),
   (paid) => ({ kind: "aggregate", fn: "sum", field: paid }),
 );

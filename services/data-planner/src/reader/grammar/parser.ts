@@ -29,7 +29,7 @@ export function token<T>(read: (token: Token, input: Linked) => T | undefined): 
   };
 }
 
-/** Any of these phrases, which bars part: `words("at least|no less than")`. */
+/** Any of these phrases, separated by bars: `words("at least|no less than")`. */
 export function words(phrases: string): Parser<string> {
   const byFirstWord = optionsIn(phrases);
   return (input, at) =>
@@ -179,7 +179,7 @@ export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
 }
 
 /** The same, but less likely to be what was meant. */
-export function doubt<T>(cost: number | ((value: T) => number), parser: Parser<T>): Parser<T> {
+export function penalized<T>(cost: number | ((value: T) => number), parser: Parser<T>): Parser<T> {
   const costOf = typeof cost === "number" ? (): number => cost : cost;
   return (input, at) => parser(input, at).map((match) => ({ ...match, cost: match.cost + costOf(match.value) }));
 }

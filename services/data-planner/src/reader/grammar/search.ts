@@ -17,7 +17,7 @@ interface Partial {
   readonly clauses: readonly PlacedClause[];
   readonly cost: number;
   /** The cost, with a guess at what the clauses will add once they are put together. */
-  readonly outlook: number;
+  readonly estimate: number;
   readonly entities: readonly Entity[];
 }
 
@@ -27,7 +27,7 @@ interface Partial {
  */
 export function search(input: Linked, known: readonly Entity[]): Scored<readonly PlacedClause[]>[] {
   const beams: Partial[][] = Array.from({ length: input.tokens.length + 1 }, () => []);
-  beams[0]?.push({ clauses: [], cost: 0, outlook: 0, entities: known });
+  beams[0]?.push({ clauses: [], cost: 0, estimate: 0, entities: known });
   for (let start = 0; start < input.tokens.length; start++) {
     const beam = cheapest(beams[start] ?? []);
     const unplaced = { value: { kind: "unplaced" }, end: start + 1, cost: UNPLACED_COST } as const;
@@ -38,7 +38,7 @@ export function search(input: Linked, known: readonly Entity[]): Scored<readonly
         beams[end]?.push({
           clauses: [...before.clauses, clause],
           cost: before.cost + cost,
-          outlook: before.outlook + cost + added.length * TABLE_COST + (RARE.has(value.kind) ? RARE_COST : 0),
+          estimate: before.estimate + cost + added.length * TABLE_COST + (RARE.has(value.kind) ? RARE_COST : 0),
           entities: added.length > 0 ? [...before.entities, ...added] : before.entities,
         });
       }
@@ -58,5 +58,5 @@ export const clausesAt: Parser<Clause> = memoized((input, start) => {
 });
 
 function cheapest(partials: Partial[]): Partial[] {
-  return partials.sort((a, b) => a.outlook - b.outlook).slice(0, BEAM_WIDTH);
+  return partials.sort((a, b) => a.estimate - b.estimate).slice(0, BEAM_WIDTH);
 }

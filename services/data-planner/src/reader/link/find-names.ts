@@ -10,7 +10,7 @@ const DESCRIBED_COST = 0.35;
 const NO_MATCH = Number.POSITIVE_INFINITY;
 
 /** Parts of names that people leave out. */
-const SLIGHT_PARTS = wordSet(`
+const OPTIONAL_PARTS = wordSet(`
   code name number num no count amount total value detail other date ref tbl data info list dim fact address profile
   million billion thousand usd eur kg km cm percent minute litre liter request`);
 
@@ -48,7 +48,7 @@ export function findNames(
 ): { entities: Mention<Entity>[]; fields: Mention<Field>[] } {
   const words = wordsOf(tokens);
   const known = new Set(words.filter((word) => word.length > 1 && !isStopWord(word)));
-  const parted = (parts: readonly string[]): string[] => parts.flatMap((part) => unglue(part, known));
+  const parted = (parts: readonly string[]): string[] => parts.flatMap((part) => splitCompound(part, known));
   const entities = scope.flatMap((entity) => [
     ...mentionsOf(
       words,
@@ -101,7 +101,7 @@ function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): 
 }
 
 const headOf = (parts: readonly string[]): string | undefined =>
-  parts.findLast((part) => !SLIGHT_PARTS.has(part) && !isStopWord(part));
+  parts.findLast((part) => !OPTIONAL_PARTS.has(part) && !isStopWord(part));
 
 /** One word of a list that borrows the other half of its name: "first and last name", "billing city and country". */
 function elidedMentionsOf<T>(words: readonly string[], tokens: readonly Token[], name: Name, value: T): Mention<T>[] {
@@ -146,14 +146,14 @@ function namesIn(description: string | undefined, context: readonly string[]): s
     .map((name) => name.join(" "));
 }
 
-/** Parts a name that was written as one word, such as `pettype` or `lname`, by the words of the question. */
-function unglue(part: string, known: ReadonlySet<string>): string[] {
+/** Splits a name that was written as one word, such as `pettype` or `lname`, by the words of the question. */
+function splitCompound(part: string, known: ReadonlySet<string>): string[] {
   if (known.has(part)) return [part];
   const opens = (piece: string): boolean => [...known].some((word) => word.startsWith(piece));
   for (let at = 1; at <= part.length - 2; at++) {
     const [head, tail] = [part.slice(0, at), part.slice(at)];
     if (known.has(tail) && (tail === "name" || tail === "id" || opens(head))) return [head, tail];
-    if (known.has(head) && at >= 3 && (SLIGHT_PARTS.has(tail) || tail === "id")) return [head, tail];
+    if (known.has(head) && at >= 3 && (OPTIONAL_PARTS.has(tail) || tail === "id")) return [head, tail];
   }
   return [part];
 }
@@ -176,7 +176,7 @@ function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name
   if (words.length + parts.length > 2 && words.join("") === parts.join("")) return 0;
   if (words.length === 2 && root(words[0] as string) + words[1] === parts[0]) return 0.2;
   const left = [...parts];
-  let [cost, isTelling, dangles] = [0, false, false];
+  let [cost, isDistinctive, dangles] = [0, false, false];
   for (const [index, word] of words.entries()) {
     const mayBeInitial = words.length > 1 && index === 0 && (INITIALED.has(word) || context.includes(word));
     const meansId = word === "number" && index > 0;
@@ -186,7 +186,7 @@ function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name
     if (!dangles) {
       left.splice(distances.indexOf(least), 1);
       cost += least;
-      isTelling ||=
+      isDistinctive ||=
         !isStopWord(word) && (word === "date" || word === "id" || !context.some((part) => distance(word, part) < 0.5));
     } else if (index > 0 && (word === "of" || word === "the" || word === "in")) cost += 0.05;
     else {
@@ -194,7 +194,7 @@ function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name
       return mayGoOn ? NO_MATCH : undefined;
     }
   }
-  if (dangles || (!isTelling && left.length > 0) || words.every(isStopWord)) return NO_MATCH;
+  if (dangles || (!isDistinctive && left.length > 0) || words.every(isStopWord)) return NO_MATCH;
   // "Number of cards" counts them, and is not their `card_number`.
   const namesMore = parts.some((part) => words.slice(1).includes(part) && !isImplied(part, context));
   const counts = (words[0] === "number" || words[0] === "count") && !namesMore;
@@ -222,5 +222,5 @@ function omission(part: string, context: readonly string[]): number {
   if (isImplied(part, context)) return 0.05;
   if (isStopWord(part) && part.length > 1) return context.length > 0 ? 0.05 : 0.6;
   if (context.some((word) => word.startsWith(part)) || context.map((word) => word[0]).join("") === part) return 0.2;
-  return SLIGHT_PARTS.has(part) ? 0.25 : 0.5;
+  return OPTIONAL_PARTS.has(part) ? 0.25 : 0.5;
 }

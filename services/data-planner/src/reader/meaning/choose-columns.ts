@@ -28,10 +28,10 @@ import {
   isOwnKey,
   isPeople,
   isText,
-  worthOf,
+  moneyFieldOf,
 } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 import { identified } from "./restrict.ts";
 import { type Step, scored } from "./step.ts";
 
@@ -57,7 +57,7 @@ export const chooseColumns: Step = (reading, outline) => {
   const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
   return scored(
     { ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) },
-    (has.has("who") && !isOfPeople ? DOUBT.unlikely : 0) + (isOfValues ? 2 * DOUBT.slight : 0),
+    (has.has("who") && !isOfPeople ? PENALTY.unlikely : 0) + (isOfValues ? 2 * PENALTY.slight : 0),
   );
 };
 
@@ -76,7 +76,7 @@ function traded(reading: Reading, { quantity, goods }: Trade, { show, has, count
 
 /** "And the average?" is of the one number that the last answer showed. */
 function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
-  const [field = worthOf(reading.subject), ...others] = unique(
+  const [field = moneyFieldOf(reading.subject), ...others] = unique(
     reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
   );
   const ranksGroups = reading.groupBy.length > 0 && (fn === "min" || fn === "max");
@@ -91,7 +91,7 @@ function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
   const isSure = !has.has("verb") && !(has.has("when") && isPeople(subject));
   return fields.flatMap((field) => {
     const show = [isAdditive(field) && ranks.length === 0 ? sumOf(field) : fieldTerm(field)];
-    return scored({ ...reading, show }, isSure ? DOUBT.slight : DOUBT.secondChoice);
+    return scored({ ...reading, show }, isSure ? PENALTY.slight : PENALTY.secondChoice);
   });
 }
 
@@ -150,7 +150,7 @@ function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
 }
 
 /** The sum of one row is its column. */
-export const withoutIdleSum: Step = (reading) => {
+export const withoutSumOfOne: Step = (reading) => {
   const [only, ...others] = reading.show;
   if (only?.kind !== "aggregate" || only.fn !== "sum" || others.length + reading.groupBy.length > 0)
     return scored(reading);

@@ -1,6 +1,5 @@
 import { isToOne } from "../join-tree.ts";
 import { layoutOf } from "../layout.ts";
-import { root } from "../link/word-forms.ts";
 import {
   type Attribute,
   among,
@@ -20,12 +19,12 @@ import {
   type Term,
   type Value,
 } from "../reading.ts";
-import { type Entity, type Field, isDated, isNumeric, isOwnKey, isPeople } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
+import { type Entity, isNumeric, isPeople } from "../schema.ts";
+import { mayMeanFigure, ranksGroups } from "./continuity.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
+import { replaced, slotOf } from "./replace-conditions.ts";
 import { identified } from "./restrict.ts";
-import { mayMeanFigure, ranksGroups } from "./stance.ts";
-import { extend, scored } from "./step.ts";
+import { extend, type Start, scored } from "./step.ts";
 
 /** After "top 3", a larger number than this is more likely a year or an id. */
 const MAX_CORRECTED_TOP = 100;
@@ -38,12 +37,6 @@ export interface Previous {
   readonly truncated: boolean;
   /** What identifies each of its first rows. */
   readonly keys: readonly (readonly (Value | null)[])[];
-}
-
-/** A reading to start from, and what is left of the message to add to it. */
-export interface Start {
-  readonly reading: Reading;
-  readonly outline: Outline;
 }
 
 /** Whether a ranking or a test of groups picks its rows. */
@@ -92,21 +85,6 @@ function holderOf(reading: Reading, { has, restrictions, ranks }: Outline): Read
   const subject = figure.field.entity;
   const order = [{ by: fieldTerm(figure.field), descending: figure.fn === "max" }];
   return { ...reading, subject, show: [{ kind: "things", entity: subject }], order, top: { count: 1, within: [] } };
-}
-
-/** After those opened in May, "and closed?" may ask for those that were closed in May. */
-function redated(reading: Reading, [said, ...others]: readonly Condition[]): Reading | undefined {
-  if (!said || others.length > 0 || (said.kind !== "is" && said.kind !== "present")) return undefined;
-  const isNamed = (date: Field): boolean =>
-    said.kind === "is"
-      ? date.words.map(root).includes(root(String(said.values[0]).toLowerCase()))
-      : date === said.field;
-  const field = said.field.entity.fields.find((each) => isDated(each) && isNamed(each));
-  const at = reading.where.findIndex(
-    (old) => old.kind === "during" && old.field.entity === field?.entity && old.field !== field,
-  );
-  const old = reading.where[at];
-  return field && old?.kind === "during" ? { ...reading, where: reading.where.with(at, { ...old, field }) } : undefined;
 }
 
 /** After the members in Oslo, "show those in Lima" asks for others, since no row is in both. */
@@ -177,87 +155,6 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
       : []),
   ];
   return edits.length === 1 ? edits[0] : undefined;
-}
-
-/** What a condition is about. A follow-up's condition takes the place of one with the same slot. */
-function slotOf(condition: Condition): string {
-  if (condition.kind === "during") return `time ${condition.field.entity.id}`;
-  if (condition.kind === "not") return slotOf(condition.of[0]);
-  const fields = fieldsTested(condition).map(({ id }) => id);
-  return condition.kind === "among" || fields.length === 0
-    ? JSON.stringify(condition)
-    : (identified(condition)?.id ?? [...new Set(fields)].join());
-}
-
-/** "And France?" and "only red" put their conditions in the place of the old ones, wherever those stand. */
-function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
-  const said = conditionsOf(outline);
-  const used = new Set<Condition>();
-  const denied = outline.restrictions.flatMap(({ where, isDenied }) => (isDenied ? where.map(slotOf) : []));
-  const swapAll = (conditions: readonly Condition[]): Condition[] =>
-    conditions.flatMap((old): Condition[] => {
-      const rivals = said.filter((each) => slotOf(each) === slotOf(old));
-      const inner = old.kind === "not" ? old.of[0] : old;
-      if (inner.kind === "among") {
-        const changed = { ...inner, reading: swap(inner.reading) };
-        return [old.kind === "not" ? { kind: "not", of: [changed] } : changed];
-      }
-      if (rivals.length === 0) return denied.includes(slotOf(old)) && old.kind !== "not" ? [] : [old];
-      if (rivals.every((each) => used.has(each))) return [];
-      for (const each of rivals) used.add(each);
-      const isOneField = rivals.length > 1 && new Set(rivals.flatMap(fieldsTested)).size === 1;
-      return isOneField ? [{ kind: "any", of: rivals }] : rivals;
-    });
-  const swap = (old: Reading): Reading => {
-    const shares = new Map<string, Term>();
-    const swapTerm = <T extends Term>(term: T): T => {
-      if (term.kind !== "share") return term;
-      shares.set(JSON.stringify(term), shares.get(JSON.stringify(term)) ?? { ...term, of: swapAll(term.of) });
-      return shares.get(JSON.stringify(term)) as T;
-    };
-    return {
-      ...old,
-      where: swapAll(old.where),
-      show: old.show.map(swapTerm),
-      order: old.order.map((key) => ({ ...key, by: swapTerm(key.by) })),
-    };
-  };
-  // After one row by its key, a bare "2024" is another key, and no year.
-  const isOneRow = reading.where.some(
-    (each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject,
-  );
-  if (isOneRow && said.some(({ kind }) => kind === "during")) return [];
-  // "What about those with no loans?" takes the place of "with loans".
-  const lacked = outline.restrictions.flatMap(({ things, where, isDenied }) =>
-    isDenied && where.length === 0 ? things : [],
-  );
-  const edited = { ...swap(reading), related: reading.related.filter((each) => !lacked.includes(each)) };
-  const restrictions = outline.restrictions.map((each) => ({
-    ...each,
-    where: each.where.filter((one) => !used.has(one)),
-  }));
-  const start = { reading: edited, outline: { ...outline, restrictions } };
-  // After "in France", "and Berlin?" may add to that or take its place.
-  const added = said.filter((each) => !used.has(each) && each.kind === "is").flatMap(entitiesTested);
-  const isRival = (old: Condition): boolean => old.kind === "is" && !used.has(old) && added.includes(old.field.entity);
-  const saysInstead = outline.has.has("again") || (outline.has.has("and") && !outline.has.has("only"));
-  const instead = { ...start, reading: { ...edited, where: edited.where.filter((old) => !isRival(old)) } };
-  const isSwap =
-    outline.subject !== undefined &&
-    outline.show.some(({ kind }) => kind === "count" || kind === "things") &&
-    outline.subject !== reading.subject;
-  if (isSwap && reading.where.length > 0 && !outline.countsThem) return [];
-  if (isSwap)
-    return scored(
-      { ...start, reading: readingOf(outline.subject as Entity) },
-      reading.groupBy.length > 0 ? DOUBT.unlikely : 0,
-    );
-  const byOtherDate = saysInstead ? redated(reading, said) : undefined;
-  return [
-    ...scored(start),
-    ...(saysInstead && edited.where.some(isRival) ? scored(instead) : []),
-    ...(byOtherDate ? scored({ reading: byOtherDate, outline: { ...outline, restrictions: [] } }) : []),
-  ];
 }
 
 /** "Which of those", "her loans": the question is about the rows of the last answer, as they stand. */

@@ -28,11 +28,11 @@ import {
   isOrdered,
   isOwnKey,
   isQuantity,
+  moneyFieldOf,
   standsForMoney,
-  worthOf,
 } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 /** Whether "by" says what "top 5" ranks by. */
@@ -82,7 +82,7 @@ function forEach(reading: Reading, attributes: readonly Attribute[], outline: Ou
     return groupedBy(reading, attributes, outline);
   return scored(
     { ...reading, show: unique([...attributes, ...(outline.show.length > 0 ? reading.show : [])]) },
-    DOUBT.secondChoice,
+    PENALTY.secondChoice,
   );
 }
 
@@ -130,7 +130,7 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
   return show.some(isMeasure)
     ? scored(
         { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
-        isOwnRows || isEachAlone || hasLooseNumber ? DOUBT.unlikely : 0,
+        isOwnRows || isEachAlone || hasLooseNumber ? PENALTY.unlikely : 0,
       )
     : [];
 }
@@ -148,7 +148,7 @@ const hasSum = ({ words }: Field): boolean =>
 
 /** "Payments by month" may ask how many or how much, so it gets both. */
 function moneyIn(term: Term): Term[] {
-  const field = term.kind === "things" && standsForMoney(term.entity) && worthOf(term.entity);
+  const field = term.kind === "things" && standsForMoney(term.entity) && moneyFieldOf(term.entity);
   return field ? [{ kind: "aggregate", fn: "sum", field }] : [];
 }
 
@@ -180,7 +180,7 @@ function sortedBy(reading: Reading, { terms, descending }: By): Scored<Reading>[
     .flatMap(sortable)
     .map((by) => ({ by, descending: descending ?? false }));
   return order.length > 0
-    ? scored({ ...reading, order }, shown.length > 1 || isGrouped(reading) ? DOUBT.secondChoice : 0)
+    ? scored({ ...reading, order }, shown.length > 1 || isGrouped(reading) ? PENALTY.secondChoice : 0)
     : [];
 }
 
@@ -210,7 +210,7 @@ export const groupByShown: Step = (reading, outline) => {
         ? measures.some((measure) => entityOf(measure) === each.entity)
         : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
     );
-  return scored({ ...reading, groupBy, distinct: false }, isOdd ? DOUBT.unlikely : DOUBT.slight);
+  return scored({ ...reading, groupBy, distinct: false }, isOdd ? PENALTY.unlikely : PENALTY.slight);
 };
 
 /** "How many in Bath and Wells" and "fees in May vs June" get a figure for each. */

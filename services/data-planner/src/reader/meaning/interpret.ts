@@ -15,16 +15,16 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import { type Entity, type Field, isLabel, worthOf } from "../schema.ts";
-import { chooseColumns, withoutIdleSum } from "./choose-columns.ts";
-import { DOUBT } from "./doubts.ts";
-import { type Previous, type Start, startsFrom } from "./follow-up.ts";
+import { type Entity, type Field, isLabel, moneyFieldOf } from "../schema.ts";
+import { chooseColumns, withoutSumOfOne } from "./choose-columns.ts";
+import { continuityOf, explainsPronoun, mayAddFigure, needsPrevious } from "./continuity.ts";
+import { type Previous, startsFrom } from "./follow-up.ts";
 import { group, groupByCurrency, groupByListed, groupByShown } from "./group.ts";
 import { type Attachment, conditionsOf, type Outline } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 import { rank } from "./rank.ts";
 import { identified, restrict } from "./restrict.ts";
-import { explainsPronoun, mayAddFigure, needsPrevious, stanceOf } from "./stance.ts";
-import { extend, type Step, scored } from "./step.ts";
+import { extend, type Start, type Step, scored } from "./step.ts";
 
 const STEPS: readonly Step[] = [
   chooseColumns,
@@ -33,7 +33,7 @@ const STEPS: readonly Step[] = [
   rank,
   groupByShown,
   groupByListed,
-  withoutIdleSum,
+  withoutSumOfOne,
   groupByCurrency,
 ];
 
@@ -47,10 +47,10 @@ export interface Interpretation {
 /** The readings that a message may mean, by itself or as an edit of the last one. */
 export function interpret(outline: Outline, previous: Previous | undefined): Scored<Interpretation>[] {
   if (previous ? mayAddFigure(outline, previous.reading) : needsPrevious(outline)) return [];
-  const stance = previous ? stanceOf(outline, previous.reading) : "fresh";
-  const fresh = stance === "follows" ? [] : completed(freshStart(outline), undefined);
-  const edit = stance === "either" && outline.isDefinite ? ({ ...outline, refersTo: "rows" } as const) : outline;
-  const edits = previous && stance !== "fresh" ? completed(startsFrom(previous, edit), previous.reading) : [];
+  const continuity = previous ? continuityOf(outline, previous.reading) : "fresh";
+  const fresh = continuity === "follows" ? [] : completed(freshStart(outline), undefined);
+  const edit = continuity === "either" && outline.isDefinite ? ({ ...outline, refersTo: "rows" } as const) : outline;
+  const edits = previous && continuity !== "fresh" ? completed(startsFrom(previous, edit), previous.reading) : [];
   return [...fresh, ...edits];
 }
 
@@ -80,12 +80,12 @@ function freshStart(outline: Outline): Scored<Start>[] {
     ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
   ];
   // "The total of open bills" adds up the one amount that a bill has.
-  const isOfWorth =
+  const isOfMoney =
     outline.fn === "sum" &&
     has.has("of") &&
-    outline.things.some((each) => each === subject && worthOf(each)?.words.includes("amount"));
-  const leans =
-    outline.position !== undefined || outline.number !== undefined || (outline.fn && !isOfWorth) || has.has("more");
+    outline.things.some((each) => each === subject && moneyFieldOf(each)?.words.includes("amount"));
+  const needsContext =
+    outline.position !== undefined || outline.number !== undefined || (outline.fn && !isOfMoney) || has.has("more");
   const isUnexplained =
     outline.refersTo &&
     !(explainsPronoun(outline) && !(outline.refersTo === "rows" && has.has("which"))) &&
@@ -99,7 +99,7 @@ function freshStart(outline: Outline): Scored<Start>[] {
     !has.has("who");
   // "Those of Ada" are not Ada.
   const isOfOthers = outline.asksForThem && show.length === 0;
-  return !subject || isOfOthers || leans || isUnexplained || isOfNothing
+  return !subject || isOfOthers || needsContext || isUnexplained || isOfNothing
     ? []
     : scored({ reading: readingOf(subject), outline });
 }
@@ -117,7 +117,7 @@ function connect(draft: Reading): Scored<Reading>[] {
       );
       const isParentOnly = (entity: Entity): boolean => !links.some(({ child }) => child === entity);
       const cost = between.reduce(
-        (sum, each) => sum + (isParentOnly(each) ? DOUBT.siblings : DOUBT.unnamedTable / 2),
+        (sum, each) => sum + (isParentOnly(each) ? PENALTY.siblings : PENALTY.unnamedTable / 2),
         0,
       );
       return layoutOf({ ...reading, links }) ? scored({ ...reading, links }, cost) : [];
@@ -134,7 +134,7 @@ function connectAll<T>(items: readonly T[], connectOne: (item: T) => Scored<T>[]
 
 function connectCondition(condition: Condition): Scored<Condition>[] {
   if (condition.kind === "not")
-    return extend(connectCondition(condition.of[0]), (inner) => scored<Condition>({ kind: "not", of: [inner] }));
+    return extend(connectCondition(condition.of[0]), (inner) => scored<Condition>({ ...condition, of: [inner] }));
   if (condition.kind !== "among" || condition.reading.links.length > 0) return scored(condition);
   return extend(connect(condition.reading), (reading) => scored({ ...condition, reading }));
 }
@@ -148,7 +148,7 @@ function connectTerm(term: Term): Scored<Term>[] {
 /** What a reading owes to the wording: tables that were not named, columns in other tables, and words that it does not use. */
 function withWordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): Scored<Interpretation>[] {
   const known = [reading.subject, ...outline.things, ...(previous ? entitiesOf(previous) : [])];
-  const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * DOUBT.unnamedTable;
+  const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * PENALTY.unnamedTable;
   // A time or an amount with nothing before it is about the rows that a figure adds up.
   const measured = termsOf(reading).filter(isMeasure).map(entityOf);
   // In "the members whom Uma taught in May", the time is that of the rows that join the two.
@@ -164,13 +164,16 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
         ({ tie, reach: isToOne(said, read) || (tie === "time" && joins(read)) ? "one" : "many" }) as const,
     );
   const costOf = (some: typeof attachments): number =>
-    some.reduce((sum, { tie, reach }) => sum + DOUBT.attachment[tie][reach], 0);
+    some.reduce((sum, { tie, reach }) => sum + PENALTY.attachment[tie][reach], 0);
   const allowance =
-    (conditionsOf(outline).length + outline.echoes.length) * DOUBT.slight +
+    (conditionsOf(outline).length + outline.mentioned.length) * PENALTY.slight +
     unnamed +
     costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
   const used = fieldsUsed(reading);
-  const echoes = outline.echoes.reduce((sum, field) => sum + (used.includes(field) ? DOUBT.slight : DOUBT.stray), 0);
+  const mentioned = outline.mentioned.reduce(
+    (sum, field) => sum + (used.includes(field) ? PENALTY.slight : PENALTY.misplaced),
+    0,
+  );
   // Links that a follow-up keeps are no new guess, and one that it changes is.
   const relinks = previous?.links.some(
     (old) =>
@@ -183,33 +186,33 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     (outline.has.has("who") || outline.has.has("which")) &&
     outline.show.length === 0 &&
     conditionsOf(outline).some((each) => identified(each) === reading.subject);
-  const isIdle =
+  const changesNothing =
     previous !== undefined && same(reading, previous) && !outline.has.has("number") && !outline.has.has("filter");
   const isUnsorted = outline.has.has("sort") && reading.order.length === 0;
   // Nobody asks for a value that they have just given.
   const isGiven = (term: Term): boolean =>
     term.kind === "field" &&
     reading.where.some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
-  const given = outline.show.some(isGiven) ? DOUBT.secondChoice : 0;
+  const given = outline.show.some(isGiven) ? PENALTY.secondChoice : 0;
   const cost =
     unnamed +
     costOf(attachments) +
-    echoes +
+    mentioned +
     given +
-    (!previous && isFarFetched(reading, outline) ? DOUBT.secondChoice : 0) +
+    (!previous && isLooselyJoined(reading, outline) ? PENALTY.secondChoice : 0) +
     (reading.related.length > 2 ||
     relinks ||
     isCircular ||
     isUnsorted ||
-    isIdle ||
+    changesNothing ||
     failsToAdd(reading, outline, previous)
-      ? DOUBT.unlikely
+      ? PENALTY.unlikely
       : 0);
   return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
 }
 
 /** "Towns with more than 2 coaches" are hardly those of members, whom it never names and who each have many coaches. */
-function isFarFetched(reading: Reading, { things, show }: Outline): boolean {
+function isLooselyJoined(reading: Reading, { things, show }: Outline): boolean {
   const { subject, links } = reading;
   const others = entitiesOf(reading).filter((each) => each !== subject);
   const isUnnamed = !things.includes(subject) && show.some((term) => "field" in term && !isLabel(term.field));

@@ -2,13 +2,13 @@ import type { Token } from "@weir/search";
 import type { Clause, PlacedClause } from "../grammar/clause.ts";
 import { fieldsTested, same, type Term } from "../reading.ts";
 import type { Entity } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
 import type { Attachment, Outline, Restriction } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 
 export type Kind = Clause["kind"];
 
 /** Clauses that only connect others. */
-export const GLUE: readonly Kind[] = ["of", "preposition", "auxiliary", "verb", "which", "who", "pronoun"];
+export const CONNECTIVES: readonly Kind[] = ["of", "preposition", "auxiliary", "verb", "which", "who", "pronoun"];
 /** Clauses that may come before anything is asked. */
 export const OPENERS: readonly Kind[] = [
   "again",
@@ -38,12 +38,12 @@ export class OutlineBuilder {
     each: [],
     by: [],
     ranks: [],
-    echoes: [],
+    mentioned: [],
     verbs: [],
     attachments: [],
     has: new Set<Kind>(),
     notes: [],
-    strays: [],
+    unplaced: [],
     cost: 0,
   };
   at = 0;
@@ -92,7 +92,7 @@ export class OutlineBuilder {
 
   show(terms: readonly Term[], subject?: Entity): void {
     const isRepeat = this.kind(-1) === "and" && this.outline.show.some((term) => same(term, terms[0]));
-    if (isRepeat) this.outline.cost += DOUBT.unlikely;
+    if (isRepeat) this.outline.cost += PENALTY.unlikely;
     this.outline.show.push(...terms);
     this.outline.subject ??= subject;
     this.isAsking = false;
@@ -111,14 +111,14 @@ export class OutlineBuilder {
   }
 
   openDenial(): void {
-    if (this.denial) this.stray();
+    if (this.denial) this.markUnplaced();
     this.denial = this.restrict(true);
   }
 
   closeDenial(): void {
     const isEmpty = this.denial !== undefined && this.denial.things.length + this.denial.where.length === 0;
     if (isEmpty)
-      this.outline.strays.push(
+      this.outline.unplaced.push(
         this.clauses.findLast(({ kind }, at) => kind === "not" && at <= this.at) as PlacedClause,
       );
     this.denial = undefined;
@@ -128,8 +128,8 @@ export class OutlineBuilder {
     if (said !== read) this.outline.attachments.push({ said, read, tie });
   }
 
-  stray(): void {
-    this.outline.strays.push(this.clauses[this.at] as PlacedClause);
+  markUnplaced(): void {
+    this.outline.unplaced.push(this.clauses[this.at] as PlacedClause);
   }
 
   kind(offset: number): Kind {
@@ -154,6 +154,6 @@ export class OutlineBuilder {
   }
 
   nextContent(): PlacedClause | undefined {
-    return this.clauses.slice(this.at + 1).find(({ kind }) => !GLUE.includes(kind) && kind !== "stop");
+    return this.clauses.slice(this.at + 1).find(({ kind }) => !CONNECTIVES.includes(kind) && kind !== "stop");
   }
 }

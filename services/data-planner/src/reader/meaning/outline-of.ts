@@ -1,9 +1,9 @@
 import type { Token } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
 import { entityOf } from "../reading.ts";
-import { DOUBT } from "./doubts.ts";
 import type { Outline } from "./outline.ts";
 import { OutlineBuilder } from "./outline-builder.ts";
+import { PENALTY } from "./penalties.ts";
 import { visitMarker } from "./visit-markers.ts";
 import { visitBy, visitEach, visitFilter, visitRank, withNoun } from "./visit-modifiers.ts";
 import { visitField, visitFigure, visitThings } from "./visit-nouns.ts";
@@ -21,8 +21,9 @@ export function outlineOf(all: readonly PlacedClause[], tokens: readonly Token[]
   builder.closeDenial();
   // Of two questions, it is not known which a condition belongs to.
   if (outline.asksTwice && outline.restrictions.length > 0 && !outline.has.has("pronoun"))
-    outline.cost += DOUBT.unlikely;
-  if (outline.ranks.some(({ clause }) => clause.kind === "extreme" && clause.isCountOnly)) outline.cost += DOUBT.stray;
+    outline.cost += PENALTY.unlikely;
+  if (outline.ranks.some(({ clause }) => clause.kind === "extreme" && clause.isCountOnly))
+    outline.cost += PENALTY.misplaced;
   if (builder.counting) outline.countsThem = true;
   for (const term of builder.unowned) builder.attach(outline.subject, entityOf(term), "nearby");
   return outline;
@@ -68,7 +69,7 @@ function visit(builder: OutlineBuilder, clause: PlacedClause): void {
     case "number": {
       const { kind, start, end, ...value } = clause;
       if (outline.has.has(kind) || (kind === "number" && (builder.word() === "one" || builder.kind(-1) === "extreme")))
-        builder.stray();
+        builder.markUnplaced();
       Object.assign(outline, "value" in value ? { number: value.value } : value);
       return;
     }

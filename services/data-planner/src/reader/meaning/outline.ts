@@ -9,6 +9,8 @@ export interface Restriction {
   readonly things: Entity[];
   readonly where: Condition[];
   readonly isDenied: boolean;
+  /** It denies a value without naming its column. "Not in Oslo" holds where there is no town, unlike "a town other than Oslo". */
+  orMissing?: boolean;
   /** It follows the last verb or stands before "rate", so a share counts it and is not of it. */
   isPredicate: boolean;
 }
@@ -38,7 +40,7 @@ export interface Outline {
   readonly by: By[];
   readonly ranks: Rank[];
   /** Columns that are named and not asked for. The reading must use them in some other way. */
-  readonly echoes: Field[];
+  readonly mentioned: Field[];
   readonly attachments: Attachment[];
   readonly verbs: string[];
   /** The kinds of clause that it has. */
@@ -63,7 +65,7 @@ export interface Outline {
   /** It asks for a figure, and then asks something else. */
   asksTwice?: boolean;
   readonly notes: string[];
-  readonly strays: PlacedClause[];
+  readonly unplaced: PlacedClause[];
   cost: number;
 }
 

@@ -25,13 +25,13 @@ import {
   isOrdered,
   isOwnKey,
   isQuantity,
+  moneyFieldOf,
   scoreOf,
   standsForMoney,
-  worthOf,
 } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
 import { asThings } from "./group.ts";
 import type { Outline, Rank } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 /** With so few different values for its rows, a column is one that figures are added up by. */
@@ -123,7 +123,7 @@ function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked 
   const [said, ...others] = by[0]?.terms ?? [];
   // A second key or a direction of its own would go unused.
   if (others.length > 0 || by.some(({ descending }) => descending === false)) return undefined;
-  const worth = said?.kind === "things" && standsForMoney(said.entity) && worthOf(said.entity);
+  const worth = said?.kind === "things" && standsForMoney(said.entity) && moneyFieldOf(said.entity);
   if (worth) return fieldTerm(worth);
   if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
@@ -163,9 +163,9 @@ function byColumn(
       !clause.leads) ||
     (addsUp && isAdditive(field) && (isOfMany || isOfCategory));
   const bySum = canSum
-    ? extend(scored(reading, addsUp ? 0 : DOUBT.slight), (one) => perGroup(one, sum, owner, rankedBy(sum)))
+    ? extend(scored(reading, addsUp ? 0 : PENALTY.slight), (one) => perGroup(one, sum, owner, rankedBy(sum)))
     : [];
-  const cost = canSum && addsUp ? DOUBT.secondChoice : 0;
+  const cost = canSum && addsUp ? PENALTY.secondChoice : 0;
   if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term))))
     return [...bySum, ...extend(scored(reading, cost), (one) => perGroup(one, best, owner, rankedBy(best)))];
   const rows = { ...reading, ...rankedBy(fieldTerm(field)) };
@@ -225,7 +225,7 @@ function nested(reading: Reading, picked: Attribute, inner: Reading): Scored<Rea
   return condition
     ? scored(
         readingOf(reading.subject, { show: reading.show, where: [condition] }),
-        isUnclear ? DOUBT.unlikely : DOUBT.slight,
+        isUnclear ? PENALTY.unlikely : PENALTY.slight,
       )
     : [];
 }

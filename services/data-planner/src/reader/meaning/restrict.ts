@@ -14,8 +14,8 @@ import {
   unique,
 } from "../reading.ts";
 import { distinctShare, type Entity, isLabel, isOwnKey } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
 import type { Outline, Restriction } from "./outline.ts";
+import { PENALTY } from "./penalties.ts";
 import { type Step, scored } from "./step.ts";
 
 /** The table of which a condition names particular rows, by their key or their name. */
@@ -124,7 +124,11 @@ function categoryOf({ show, distinct }: Reading, outline: Outline): Attribute | 
 }
 
 /** "Not in Spain" denies a test of the row itself, and "with no late loans" that any related row passes. */
-function denial({ of, things, where }: Restriction, reading: Reading, category?: Attribute): Condition | undefined {
+function denial(
+  { of, things, where, orMissing }: Restriction,
+  reading: Reading,
+  category?: Attribute,
+): Condition | undefined {
   const anchor = of ?? reading.subject;
   const ofCategory =
     category && !of && among(category, readingOf(anchor, { related: things.filter((each) => each !== anchor), where }));
@@ -132,7 +136,9 @@ function denial({ of, things, where }: Restriction, reading: Reading, category?:
   const tested = where.flatMap(entitiesTested);
   const [only] = where;
   if (only && !things.some((each) => each === of) && [...things, ...tested].every((entity) => isToOne(anchor, entity)))
-    return not(where.length === 1 ? only : { kind: "all", of: where });
+    return where.length === 1
+      ? { kind: "not", of: [only], ...(orMissing && { orMissing }) }
+      : not({ kind: "all", of: where });
   if (things.includes(anchor)) return undefined;
   const having = among({ kind: "things", entity: anchor }, readingOf(anchor, { related: things, where }));
   return having && not(having);
@@ -194,5 +200,5 @@ const shareOf: Step = (reading, { restrictions, has }) => {
   // With no verb, "the share of red cars in Spain" does not say which is the whole.
   const isUnclear = counted.length > 1 && !has.has("auxiliary") && !has.has("verb");
   if (!of.every((each) => each !== undefined)) return [];
-  return scored({ ...whole, show: [{ kind: "share", entity: subject, of }] }, isUnclear ? DOUBT.unlikely : 0);
+  return scored({ ...whole, show: [{ kind: "share", entity: subject, of }] }, isUnclear ? PENALTY.unlikely : 0);
 };

@@ -10,3 +10,9 @@ export const scored = <T>(value: T, cost = 0): Scored<T>[] => [{ value, cost }];
 export function extend<A, B>(candidates: readonly Scored<A>[], next: (value: A) => readonly Scored<B>[]): Scored<B>[] {
   return candidates.flatMap(({ value, cost }) => next(value).map((each) => ({ ...each, cost: each.cost + cost })));
 }
+
+/** A reading to start from, and what is left of the message to add to it. */
+export interface Start {
+  readonly reading: Reading;
+  readonly outline: Outline;
+}

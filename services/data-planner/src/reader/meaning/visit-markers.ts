@@ -2,15 +2,15 @@ import { wordClass } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
 import { isInfinitive, STATIVE } from "../grammar/lexicon.ts";
 import { isMeasure } from "../reading.ts";
-import { DOUBT } from "./doubts.ts";
 import { conditionsOf } from "./outline.ts";
-import { GLUE, type Kind, OPENERS, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
+import { CONNECTIVES, type Kind, OPENERS, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
+import { PENALTY } from "./penalties.ts";
 
 const BEFORE_REQUEST: readonly Kind[] = ["stop", "and", "also", "each", "things", "filter"];
 /** After these, "of" leads on to the noun that is asked for: "share of loans". */
 const BEFORE_OWN_OF: readonly Kind[] = ["everything", "share", "count", "pronoun", "which", "sort"];
 
-/** A marker changes what the next noun is taken for, or is a stray where it can have no effect. */
+/** A marker changes what the next noun is taken for, or is left unplaced where it can have no effect. */
 export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void {
   const { outline } = builder;
   const opens = builder.clauses.slice(0, builder.at).every(({ kind }) => OPENERS.includes(kind));
@@ -18,22 +18,22 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
   if (builder.kind(-1) === "and" && /^(?:how|what|which|who)$/.test(builder.word()) && outline.show.some(isMeasure))
     outline.asksTwice = true;
   if (clause.kind === "verb") outline.verbs.push(builder.word());
-  if (clause.kind === "verb" && namesState(builder)) builder.stray();
+  if (clause.kind === "verb" && namesState(builder)) builder.markUnplaced();
   switch (clause.kind) {
     case "unplaced":
-      outline.strays.push(clause);
+      outline.unplaced.push(clause);
       return;
     case "again":
     case "only":
       outline.opensAsEdit = true;
-      if (!opens && builder.word() !== "instead" && builder.kind(1) !== "stop") builder.stray();
+      if (!opens && builder.word() !== "instead" && builder.kind(1) !== "stop") builder.markUnplaced();
       return;
     case "pronoun":
       if (!hasAntecedent(builder)) referBack(builder);
       return;
     case "count":
       if ((builder.counting && builder.kind(-1) !== "count") || (outline.has.has("count") && builder.word() === "how"))
-        builder.stray();
+        builder.markUnplaced();
       if (isCountedBefore(builder)) return;
       builder.counting = clause;
       return;
@@ -41,17 +41,17 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
       builder.openDenial();
       return;
     case "or":
-      if (builder.kind(-1) !== "filter" || builder.nextContent()?.kind !== "filter") builder.stray();
+      if (builder.kind(-1) !== "filter" || builder.nextContent()?.kind !== "filter") builder.markUnplaced();
       return;
     case "distinct":
       if (!builder.isAsking && !builder.counting && (!builder.isOwner() || outline.show.some(isMeasure)))
-        builder.stray();
+        builder.markUnplaced();
       return;
     case "both":
       if (builder.word() === "shared") builder.isAsking = builder.isListing = false;
       return;
     case "rate":
-      if (builder.kind(-1) !== "filter") builder.stray();
+      if (builder.kind(-1) !== "filter") builder.markUnplaced();
       return;
     case "and":
     case "but":
@@ -65,7 +65,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "when":
     case "howMuch":
       if (outline.show.length === 0 && !builder.counting) builder.ask();
-      else if (clause.kind === "when") builder.stray();
+      else if (clause.kind === "when") builder.markUnplaced();
       else builder.isListing = false;
       return;
     case "request":
@@ -73,8 +73,8 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "stop":
       // Amid a sentence, "report" or "return" is a verb of the data's own.
       if (clause.kind !== "stop" && !opens && !BEFORE_REQUEST.includes(builder.kind(-1)))
-        outline.cost += DOUBT.unlikely;
-      if (clause.kind !== "stop" && builder.tokens[clause.start - 1]?.word === "the") outline.cost += DOUBT.unlikely;
+        outline.cost += PENALTY.unlikely;
+      if (clause.kind !== "stop" && builder.tokens[clause.start - 1]?.word === "the") outline.cost += PENALTY.unlikely;
       // In "Who has a loan? Give their phones", the second sentence says what to show of them.
       if (clause.kind === "request" && builder.kind(-1) === "stop" && builder.nextContent()?.kind === "field")
         outline.show = outline.show.filter(({ kind }) => kind !== "things");
@@ -85,7 +85,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "verb":
     case "preposition":
     case "of":
-      visitGlue(builder, clause.kind, opens);
+      visitConnective(builder, clause.kind, opens);
       return;
     default:
       return;
@@ -118,32 +118,32 @@ function referBack(builder: OutlineBuilder): void {
   const pointsAtOne = /^th(?:at|is)$/.test(word) && builder.nounAhead() !== undefined;
   outline.mayStandAlone ||= /^th(?:ese|ose|at|is)$/.test(word) && mayPointAhead && !pointsAtOne;
   const isRequested = builder.kind(-1) === "request" || (builder.kind(-1) === "of" && builder.kind(-2) === "which");
-  if (isRequested && /^(?:these|those|them|ones)$/.test(word) && GLUE.includes(builder.kind(1))) {
+  if (isRequested && /^(?:these|those|them|ones)$/.test(word) && CONNECTIVES.includes(builder.kind(1))) {
     outline.asksForThem = true;
     builder.isAsking = false;
   }
 }
 
 /** Verbs and prepositions end the list of what is asked for. One that opens the message makes it a yes-or-no question. */
-function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
+function visitConnective(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   const { outline } = builder;
   const isVerb = kind === "auxiliary" || kind === "verb";
   const isFirst = opens && !outline.has.has("request") && !outline.has.has("pronoun");
   // "Are there any" and "do we have" ask for the rows themselves.
   const asksForAny =
     builder.tokens.some(({ word }) => word === "any" || word === "there") || builder.word(1) === "have";
-  if (builder.word() === "where" && outline.show.length === 0) builder.stray();
+  if (builder.word() === "where" && outline.show.length === 0) builder.markUnplaced();
   // In "of that author", "that" opens no clause.
-  if (builder.word() === "that" && (builder.kind(1) === "stop" || followsGlue(builder))) builder.stray();
+  if (builder.word() === "that" && (builder.kind(1) === "stop" || followsConnective(builder))) builder.markUnplaced();
   // "..., and what is their fee?" goes on asking.
   if (kind === "auxiliary" && builder.word(-1) === "what" && builder.kind(-2) === "and") return;
   // "What about" changes the last question. Only "what about the loans" may also ask for those of its rows.
   const isBeforeThe =
     builder.tokens[builder.clauses[builder.at]?.end ?? 0]?.word === "the" && builder.kind(1) !== "pronoun";
-  if (builder.word() === "about" && builder.word(-1) === "what" && !isBeforeThe) builder.stray();
+  if (builder.word() === "about" && builder.word(-1) === "what" && !isBeforeThe) builder.markUnplaced();
   if (builder.word() === "include" && opens) outline.has.add("also");
   if (builder.word() === "by" && builder.kind(-1) !== "verb" && ["things", "field", "count"].includes(builder.kind(1)))
-    outline.cost += DOUBT.secondChoice;
+    outline.cost += PENALTY.secondChoice;
   if (isFirst && /^(?:is|are|was|were|do|does|did|has|have)$/.test(builder.word())) outline.isYesOrNo = !asksForAny;
   else if (kind === "of" && BEFORE_OWN_OF.includes(builder.kind(-1))) return;
   else if (
@@ -162,7 +162,7 @@ function visitGlue(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   }
 }
 
-const followsGlue = (builder: OutlineBuilder): boolean =>
+const followsConnective = (builder: OutlineBuilder): boolean =>
   ["of", "preposition", "auxiliary", "verb"].includes(builder.kind(-1));
 
 /**
@@ -172,14 +172,14 @@ const followsGlue = (builder: OutlineBuilder): boolean =>
 function hasAntecedent(builder: OutlineBuilder): boolean {
   const { things, show, restrictions, each, ranks } = builder.outline;
   const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && wordClass(builder.word(-1)) === "auxiliary";
-  const isObject = /^(?:him|it|them)$/.test(builder.word()) && followsGlue(builder) && ranks.length === 0;
+  const isObject = /^(?:him|it|them)$/.test(builder.word()) && followsConnective(builder) && ranks.length === 0;
   const hasOneNoun = things.length <= 1 && show.length <= 1 && each.length === 0;
   const isFirstClause = !builder.clauses.slice(1, builder.at).some(({ kind }) => kind === "and" || kind === "stop");
   if (builder.word() === "there" || (isSubject && hasOneNoun && isFirstClause)) return false;
   if ((isSubject || isObject) && hasOneNoun && restrictions.length === 0) return false;
-  const noun = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsGlue(builder) && builder.nounAhead();
+  const noun = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsConnective(builder) && builder.nounAhead();
   if (noun && !things.includes(noun)) return false;
-  return things.length > 0 || (show.length > 0 && !GLUE.includes(builder.kind(-1)));
+  return things.length > 0 || (show.length > 0 && !CONNECTIVES.includes(builder.kind(-1)));
 }
 
 /** In "loan count", the noun has been counted already. */

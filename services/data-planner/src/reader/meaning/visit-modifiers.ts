@@ -13,10 +13,20 @@ import {
   isMeasure,
   type Term,
 } from "../reading.ts";
-import { type Entity, type Field, holdsYears, isAdditive, isDated, isLabel, isPeople, isQuantity } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
+import {
+  type Entity,
+  type Field,
+  holdsYears,
+  isAdditive,
+  isDated,
+  isLabel,
+  isPeople,
+  isQuantity,
+  mayBeMissing,
+} from "../schema.ts";
 import type { Attachment, Outline } from "./outline.ts";
-import { GLUE, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
+import { CONNECTIVES, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
+import { PENALTY } from "./penalties.ts";
 
 const OPPOSITE: Readonly<Partial<Record<Comparison, Comparison>>> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 
@@ -47,9 +57,9 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   // "Albums by X" are not albums that are called X.
   const isRelated =
     ["of", "preposition", "verb"].includes(builder.kind(-1)) && !/^(?:name|call)/.test(builder.word(-1));
-  if (isName && isBare && isRelated && !noun && entity === builder.things) outline.cost += DOUBT.unlikely;
+  if (isName && isBare && isRelated && !noun && entity === builder.things) outline.cost += PENALTY.unlikely;
   // In "who bought it in May", the date is not the buyer's own.
-  if (condition.kind === "during" && isBare && outline.trade && isPeople(entity)) outline.cost += DOUBT.unlikely;
+  if (condition.kind === "during" && isBare && outline.trade && isPeople(entity)) outline.cost += PENALTY.unlikely;
   const isSecondTime =
     condition.kind === "during" &&
     isBare &&
@@ -59,22 +69,24 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   // What follows "above the average" may say what it is the average of.
   const followsAverage =
     outline.restrictions.flatMap(({ where }) => where).at(-1)?.kind === "versusAverage" && builder.kind(-1) !== "and";
-  if (isSecondTime || followsAverage) outline.cost += DOUBT.unlikely;
+  if (isSecondTime || followsAverage) outline.cost += PENALTY.unlikely;
   if (builder.counting && !noun && !["filter", "field"].includes(builder.kind(1)))
     builder.show([{ kind: "count", entity }], entity);
 
   // "Members with lesson fees over 100" may test each fee or their sum.
   const isCompound = tieOf(builder, clause) === "compound";
   const mayBeSum = condition.kind === "compare" && isAdditive(condition.field) && isCompound;
-  if (mayBeSum && !isToOne(outline.subject ?? entity, entity)) outline.cost += DOUBT.unlikely;
+  if (mayBeSum && !isToOne(outline.subject ?? entity, entity)) outline.cost += PENALTY.unlikely;
   // In "a van that is red", the value stands for its row.
   if (isBare && /^an?$/.test(builder.tokens[clause.start - 1]?.word ?? "") && /^(?:that|which)$/.test(builder.word(1)))
     builder.focus = entity;
   if (continuesDenial(builder, clause)) return;
 
+  if (builder.denial && isBare && condition.kind === "is")
+    builder.denial.orMissing = mayBeMissing(condition.field) && !outline.mentioned.includes(condition.field);
   const last = builder.denial ?? outline.restrictions.at(-1);
   const isAlternative =
-    builder.clauses.slice(0, builder.at).findLast(({ kind }) => !GLUE.includes(kind))?.kind === "or";
+    builder.clauses.slice(0, builder.at).findLast(({ kind }) => !CONNECTIVES.includes(kind))?.kind === "or";
   const other = isAlternative ? last?.where.pop() : undefined;
   if (other) last?.where.push({ kind: "any", of: [other, condition] });
   else (builder.denial ?? builder.restrict(false)).where.push(condition);
@@ -90,11 +102,11 @@ function continuesDenial(builder: OutlineBuilder, clause: Filter): boolean {
   const last = builder.outline.restrictions.at(-1);
   const other = last?.where.at(-1);
   if (builder.kind(-1) !== "and" || !testSameColumn(builder.clauses[builder.at - 2], clause)) return false;
-  if (other?.kind === "not" && condition.kind !== "not") builder.outline.cost += DOUBT.unlikely;
+  if (other?.kind === "not" && condition.kind !== "not") builder.outline.cost += PENALTY.unlikely;
   if (!last?.isDenied) return false;
   if (other?.kind === "is" && condition.kind === "is")
     last.where.splice(-1, 1, { ...other, values: [...other.values, ...condition.values] });
-  else builder.outline.cost += DOUBT.unlikely;
+  else builder.outline.cost += PENALTY.unlikely;
   return true;
 }
 
@@ -116,7 +128,7 @@ export function withNoun(builder: OutlineBuilder, clause: Extreme | Bound): Extr
   const entity = builder.kind(1) === "filter" ? builder.nounAhead() : undefined;
   const noun = builder.clauses.slice(builder.at).find(({ kind }) => kind === "things");
   const word = builder.tokens[(noun?.end ?? 0) - 1]?.word ?? "";
-  if (!entity || (clause.kind === "extreme" && singular(word) === word)) builder.stray();
+  if (!entity || (clause.kind === "extreme" && singular(word) === word)) builder.markUnplaced();
   const count = entity && ({ kind: "count", entity } as const);
   builder.isAsking = false;
   return clause.kind === "extreme" ? { ...clause, by: count } : { ...clause, measure: count };
@@ -135,7 +147,7 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
     !noun &&
     builder.isAsking &&
     builder.kind(-1) !== "verb";
-  if (isFigure && !outline.has.has("which") && !outline.has.has("who")) outline.cost += DOUBT.unlikely;
+  if (isFigure && !outline.has.has("which") && !outline.has.has("who")) outline.cost += PENALTY.unlikely;
   const [read] = entitiesIn(clause);
   const field =
     clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field" && clause.by.field;
@@ -144,7 +156,7 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
   const isDenied = builder.denial !== undefined && builder.denial.things.length + builder.denial.where.length === 0;
   const opposite = clause.kind === "bound" ? OPPOSITE[clause.op] : undefined;
   if (isDenied && opposite) outline.restrictions.pop();
-  else if (builder.denial) builder.stray();
+  else if (builder.denial) builder.markUnplaced();
   builder.denial = undefined;
   const flipped = isDenied && opposite ? { ...clause, op: opposite } : clause;
   outline.ranks.push({ clause: withCountBefore(outline, flipped), of: noun ?? builder.things });
@@ -164,10 +176,10 @@ function withCountBefore({ ranks }: Outline, clause: Extreme | Bound): Extreme |
 export function visitEach(builder: OutlineBuilder, attributes: readonly Attribute[]): void {
   const [first] = attributes;
   builder.closeDenial();
-  if (first?.kind !== "period" && builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+  if (first?.kind !== "period" && builder.runsIntoNoun()) builder.outline.cost += PENALTY.unlikely;
   builder.outline.each.push(attributes);
   // "The number of different towns" counts them.
-  if (builder.kind(-1) === "count" && builder.word() === "of") builder.outline.cost += DOUBT.unlikely;
+  if (builder.kind(-1) === "count" && builder.word() === "of") builder.outline.cost += PENALTY.unlikely;
   const namesNoGroup =
     builder.outline.things.length + builder.outline.each.length <= 2 && builder.outline.show.length <= 1;
   if (!first && (namesNoGroup || builder.tokens.some(({ word }) => word === "them")))
@@ -177,7 +189,7 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
     // "Budget per employee" divides what they share.
     const isShared = (term: Term): boolean =>
       term.kind === "field" && isQuantity(term.field) && !isToOne(term.field.entity, first.entity);
-    if (builder.word() === "per" && builder.outline.show.some(isShared)) builder.outline.cost += DOUBT.unlikely;
+    if (builder.word() === "per" && builder.outline.show.some(isShared)) builder.outline.cost += PENALTY.unlikely;
     for (const term of columns) builder.attach(first.entity, entityOf(term), "owned");
     builder.unowned = builder.unowned.filter((term) => !columns.includes(term));
     builder.outline.things.push(first.entity);
@@ -199,8 +211,8 @@ export function visitBy(builder: OutlineBuilder, clause: By): void {
   if (builder.at === 0 && clause.sorts && /^(?:sort|order)$/.test(builder.word())) builder.outline.refersTo ??= "rows";
   // After "written", "by" names who did it.
   if (builder.kind(-1) === "verb" && !clause.sorts && clause.terms[0]?.kind === "things")
-    builder.outline.cost += DOUBT.secondChoice;
-  if (builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+    builder.outline.cost += PENALTY.secondChoice;
+  if (builder.runsIntoNoun()) builder.outline.cost += PENALTY.unlikely;
   for (const term of clause.terms) {
     if (term.kind === "things") builder.outline.things.push(term.entity);
     else if (term.kind === "field" || term.kind === "period") builder.attach(builder.focus, entityOf(term), "nearby");

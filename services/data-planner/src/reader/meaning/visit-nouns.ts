@@ -2,8 +2,8 @@ import type { PlacedClause } from "../grammar/clause.ts";
 import { isParticiple, singular } from "../link/word-forms.ts";
 import { entityOf, fieldTerm, isMeasure, type Measure, type Term } from "../reading.ts";
 import { type Entity, type Field, isAdditive, isDated, isKey, isQuantity, isReference } from "../schema.ts";
-import { DOUBT } from "./doubts.ts";
-import { GLUE, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
+import { CONNECTIVES, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
+import { PENALTY } from "./penalties.ts";
 
 /** Things are denied, counted, the owner of the columns before them, asked for, or else only related. */
 export function visitThings(builder: OutlineBuilder, entity: Entity): void {
@@ -12,12 +12,12 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   const owns = builder.kind(1) === "possessive" || (isModifier && !(builder.counting && isParticiple(builder.word(1))));
   const isDemonstrated = builder.kind(-1) === "pronoun" && /^th(?:ese|ose|at|is)$/.test(builder.word(-1));
   if (builder.kind(1) === "things" && builder.isNextTouching() && !isParticiple(builder.word(1)))
-    outline.cost += DOUBT.unlikely;
+    outline.cost += PENALTY.unlikely;
   // In "order them by fee", the first word is no noun.
-  if (builder.at === 0 && builder.kind(1) === "pronoun" && builder.word(1) !== "that") outline.cost += DOUBT.unlikely;
+  if (builder.at === 0 && builder.kind(1) === "pronoun" && builder.word(1) !== "that") outline.cost += PENALTY.unlikely;
   const isDefinite = builder.tokens[(builder.clauses[builder.at]?.start ?? 0) - 1]?.word === "the";
   const isOnlyNoun = builder.clauses.every(
-    ({ kind }, at) => at === builder.at || GLUE.includes(kind) || OPENERS.includes(kind),
+    ({ kind }, at) => at === builder.at || CONNECTIVES.includes(kind) || OPENERS.includes(kind),
   );
   const isBare = builder.clauses.every(({ kind }) => kind === "things" || kind === "stop");
   outline.isDefinite ||= (isDefinite || isBare) && !builder.tokens.some(({ word }) => word === "all");
@@ -32,16 +32,16 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
     builder.things !== entity &&
     builder.nextContent()?.kind === "filter"
   )
-    outline.cost += DOUBT.unlikely;
+    outline.cost += PENALTY.unlikely;
   // "The phones of members and coaches" asks for a column of two tables.
   const isSecondOwner = builder.word(-1) === "and" && builder.kind(-2) === "things" && builder.kind(-3) === "of";
   if (isSecondOwner && builder.isListing && outline.show.some(({ kind }) => kind === "field"))
-    outline.cost += DOUBT.unlikely;
+    outline.cost += PENALTY.unlikely;
   // "How many members and coaches" asks for two counts.
   if (builder.kind(-1) === "and" && builder.kind(-2) === "things" && outline.show.at(-1)?.kind === "count")
-    outline.cost += DOUBT.unlikely;
+    outline.cost += PENALTY.unlikely;
   // The rows of a table that only links others are not the things that "different" counts.
-  if (builder.counting && builder.kind(-1) === "distinct" && entity.key.length > 1) outline.cost += DOUBT.unlikely;
+  if (builder.counting && builder.kind(-1) === "distinct" && entity.key.length > 1) outline.cost += PENALTY.unlikely;
   outline.things.push(entity);
   if (builder.denial) builder.denial.things.push(entity);
   else if (builder.counting && !owns) builder.show([{ kind: "count", entity }], entity);
@@ -63,7 +63,7 @@ function own(builder: OutlineBuilder, entity: Entity): void {
   if (builder.outline.subject !== entity) builder.relate(entity);
 }
 
-/** A column is counted, asked for, or else an echo of one that the reading uses in another way. */
+/** A column is counted, asked for, or else a mention of one that the reading uses in another way. */
 export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...Field[]], clause: PlacedClause): void {
   const { outline } = builder;
   const [field] = fields;
@@ -77,17 +77,17 @@ export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...
     (builder.kind(-1) === "and" || builder.kind(-2) === "and") &&
     (builder.kind(-2) === "by" || outline.by.some(({ sorts }) => sorts))
   )
-    outline.cost += DOUBT.unlikely;
-  if (builder.runsIntoNoun()) outline.cost += DOUBT.unlikely;
+    outline.cost += PENALTY.unlikely;
+  if (builder.runsIntoNoun()) outline.cost += PENALTY.unlikely;
   // "And closed?" does not ask for the dates of closing.
   const isVerb = isDated(field) && clause.end === clause.start + 1 && isParticiple(builder.word());
-  if (isVerb && builder.isAsking && !isWanted) outline.cost += DOUBT.unlikely;
+  if (isVerb && builder.isAsking && !isWanted) outline.cost += PENALTY.unlikely;
   if (builder.counting) count(builder, field);
   else if (isWanted && outline.show.every(({ kind }) => kind === "things")) outline.show = [amount(builder, field)];
   else if (builder.isAsking || builder.word().startsWith("how")) {
     builder.show(fields.length > 1 ? fields.map(fieldTerm) : (namesOf(builder, field) ?? [amount(builder, field)]));
     if (!isOwned) builder.unowned.push(fieldTerm(field));
-  } else outline.echoes.push(field);
+  } else outline.mentioned.push(field);
   builder.focus = builder.things ?? field.entity;
 }
 
@@ -95,8 +95,8 @@ export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...
 function namesOf(builder: OutlineBuilder, field: Field): Term[] | undefined {
   const link = field.entity.links.find(({ on }) => on[0]?.child === field);
   if (!link || field.words.at(-1) !== "id" || /^id/.test(builder.lastWord())) return undefined;
-  if (link.parent === link.child || link.parent.labels.length === 0) builder.outline.cost += DOUBT.unlikely;
-  builder.outline.echoes.push(field);
+  if (link.parent === link.child || link.parent.labels.length === 0) builder.outline.cost += PENALTY.unlikely;
+  builder.outline.mentioned.push(field);
   return [{ kind: "things", entity: link.parent }];
 }
 
@@ -109,14 +109,15 @@ function amount(builder: OutlineBuilder, field: Field): Term {
 
 function count(builder: OutlineBuilder, field: Field): void {
   const adds = isQuantity(field) && builder.kind(-1) !== "distinct";
-  if (builder.kind(-1) !== "distinct") builder.outline.cost += adds || isKey(field) ? DOUBT.slight : DOUBT.secondChoice;
+  if (builder.kind(-1) !== "distinct")
+    builder.outline.cost += adds || isKey(field) ? PENALTY.slight : PENALTY.secondChoice;
   // "How many cities and states" counts both, and "how many clubs" counts no `club_id` of another table.
   const isCountedToo = builder.kind(1) === "and" && builder.kind(2) === "field" && builder.kind(-1) === "distinct";
   if (isCountedToo || (isReference(field) && field.words.at(-1) === "id" && !builder.lastWord().startsWith("id")))
-    builder.outline.cost += DOUBT.unlikely;
+    builder.outline.cost += PENALTY.unlikely;
   // "How many prices" does not add them up.
   if (adds && singular(field.column.name) === field.column.name && !isAdditive(field))
-    builder.outline.cost += DOUBT.unlikely;
+    builder.outline.cost += PENALTY.unlikely;
   builder.show([{ kind: "aggregate", fn: adds ? "sum" : "distinct", field }]);
   builder.unowned.push(fieldTerm(field));
 }
@@ -124,8 +125,8 @@ function count(builder: OutlineBuilder, field: Field): void {
 export function visitFigure(builder: OutlineBuilder, measures: readonly Measure[]): void {
   const isExtreme = measures.some((measure) => measure.kind === "aggregate" && measure.fn.startsWith("m"));
   const isWanted = builder.isAsking || builder.outline.has.has("howMuch");
-  if (!isWanted) builder.outline.cost += isExtreme ? DOUBT.unlikely : DOUBT.secondChoice;
-  if (builder.runsIntoNoun()) builder.outline.cost += DOUBT.unlikely;
+  if (!isWanted) builder.outline.cost += isExtreme ? PENALTY.unlikely : PENALTY.secondChoice;
+  if (builder.runsIntoNoun()) builder.outline.cost += PENALTY.unlikely;
   if (builder.outline.has.has("howMuch"))
     builder.outline.show = builder.outline.show.filter(({ kind }) => kind !== "things");
   builder.show(measures);

@@ -2,9 +2,9 @@
  * What each guess about the shape of a question adds to a reading's cost. The grammar prices guesses about single
  * clauses on the same scale. The values were tuned on labelled questions, as docs/benchmarks.md says.
  */
-export const DOUBT = {
+export const PENALTY = {
   /** A clause that stands where it can mean nothing. */
-  stray: 2,
+  misplaced: 2,
   /** A wording that more likely means something that no reading can say. */
   unlikely: 1,
   /** The lesser of two meanings, which wins only where the other does not fit. */

@@ -4,10 +4,10 @@ import { type Entity, isOwnKey } from "../schema.ts";
 import { conditionsOf, type Outline } from "./outline.ts";
 import { identified } from "./restrict.ts";
 
-type Stance = "follows" | "fresh" | "either";
+type Continuity = "follows" | "fresh" | "either";
 
 /** Whether a message goes on from the last answer, starts afresh, or could be either. */
-export function stanceOf(outline: Outline, reading: Reading): Stance {
+export function continuityOf(outline: Outline, reading: Reading): Continuity {
   const { show, things, has, opensAsEdit } = outline;
   const conditions = conditionsOf(outline);
   const isKnown = (entity: Entity): boolean => entitiesOf(reading).includes(entity);
