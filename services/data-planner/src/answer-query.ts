@@ -37,7 +37,10 @@ async function planRequest(
   return criteria ? planCriteria(criteria, workspace) : planSteps(steps, parameters, workspace);
 }
 
-/** Where a chat model is set, it reads every question, and no other reading stands in when it fails. */
+/**
+ * Answers a query request. If a chat model is configured, it translates every question, and there is no fallback to the
+ * built-in parser when it fails.
+ */
 export async function answerQuery(request: Request, workspace: Workspace): Promise<QueryResult> {
   const { question } = request;
   const run = (query: Query): Promise<QueryResult> => runQuery(query, request, workspace);
@@ -50,7 +53,10 @@ export async function answerQuery(request: Request, workspace: Workspace): Promi
   return run(await planRequest(request, workspace));
 }
 
-/** Labels the firing by what a plan reads, and runs the plan unless it is only to be explained. */
+/**
+ * Runs the plan, or only explains it if the request says so. The firing gets the labels of the data that the plan
+ * reads.
+ */
 async function runQuery(query: Query, request: Request, workspace: Workspace): Promise<QueryResult> {
   const { ctx, chooser, model } = workspace;
   const physical = await chooser.physical(query.plan);
@@ -103,7 +109,9 @@ function tieNotes(plan: Plan, rows: number): string[] {
   return rows > count ? [`There is a tie, so ${rows} rows are shown where the query asked for ${count}.`] : [];
 }
 
-/** What a model source takes is only guessed until it has been asked. An answer from the cache teaches nothing. */
+/**
+ * Reports the measured cost and latency of each model source to the optimizer. Answers from the cache are not reported.
+ */
 async function teachOptimizer(plan: Plan, trace: Trace, { ctx }: Workspace): Promise<void> {
   const observations = operatorsOf(plan).flatMap((operator) => {
     const actual = trace.actual(operator);

@@ -8,7 +8,7 @@ import type { Actual, Trace } from "./run/trace.ts";
 
 const MAX_DETAIL_CHARACTERS = 600;
 
-/** A physical plan with its figures, as data and as text. With a trace, the actual figures stand beside them. */
+/** Describes a physical plan and its estimates, as data and as text. With a trace, the actual figures are shown too. */
 export function explain({ plan, rules }: Rewritten, chooser: Chooser, trace?: Trace): QueryPlan {
   const describe = (operator: Plan, depth: number): QueryPlan["operators"] => {
     const { quality: _quality, ...projected } = chooser.estimate(operator);

@@ -23,7 +23,8 @@ export const createDataPlanner: CreateService = (dependencies) => {
     agents: [
       serve(dataQuery, async (request, ctx) => {
         const result = await (await planner.get()).query(request, ctx);
-        // An agent's result stays on the log whole, since the agent must get the same rows if it runs again.
+        // Only a query from outside a session has its rows moved to the blob store. An agent's result stays whole on
+        // the log, since the agent must get the same rows if it runs again.
         const isFromOutside = ctx.caller === undefined && ctx.session.purpose === dataQuery.tag;
         return isFromOutside ? storeRows(dependencies.store, ctx.session.id, result) : result;
       }),

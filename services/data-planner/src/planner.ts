@@ -27,7 +27,7 @@ export class Planner {
     };
   }
 
-  /** A query that fails because a source's tables have changed syncs that source, and is tried once more. */
+  /** Answers a query. If it fails because a source's tables have changed, this syncs the source and tries once more. */
   async query(request: Parameters<typeof answerQuery>[0], ctx: Context): ReturnType<typeof answerQuery> {
     const attempt = (): ReturnType<typeof answerQuery> =>
       Workspace.open(this.#shared, ctx, request, (workspace) => answerQuery(request, workspace));
@@ -52,7 +52,10 @@ export class Planner {
     return Workspace.open(this.#shared, ctx, {}, (workspace) => saveQuery(request, workspace));
   }
 
-  /** Queries that fail together wait for one sync. It runs outside their sessions, since its report is not for them. */
+  /**
+   * Syncs a source. Queries that fail at the same time share one sync. It runs outside their sessions, so that its
+   * report does not reach their logs.
+   */
   #sync(tenant: string, source: string): Promise<unknown> {
     const key = `${tenant}/${source}`;
     const { request } = this.#shared.dependencies;

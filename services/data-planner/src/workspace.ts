@@ -17,10 +17,13 @@ import type { ScratchPool } from "./run/scratch-pool.ts";
 import type { Clock } from "./sql/time-zone.ts";
 import { HeldValues } from "./values/held-values.ts";
 
-/** Each query in flight listens for a cancel, and a question looks into many columns at once. Beyond this, Node warns. */
+/**
+ * Raises Node's warning threshold for abort listeners: each query in flight adds one, and a question probes many
+ * columns at once.
+ */
 const MAX_CANCEL_LISTENERS = 1000;
 
-/** What outlives a request. */
+/** The resources that all requests share. */
 export interface Shared {
   readonly dependencies: ServiceDependencies;
   readonly connections: Connections;
@@ -108,7 +111,10 @@ export class Workspace {
     }
   }
 
-  /** The error of a query with this text, or `schema_changed` in its place where that is the likely cause. */
+  /**
+   * Returns `schema_changed` if a changed schema is the likely cause of this query's error, and otherwise the error
+   * itself.
+   */
   async blameSchema(error: unknown, sources: readonly CatalogSource[], text: string): Promise<unknown> {
     if (!(error instanceof WeirError) || !["bad_query", "not_found"].includes(error.code)) return error;
     const { session, signal } = this.ctx;

@@ -15,7 +15,10 @@ const AS_BYTES: Readonly<Partial<Record<SqlDialect, readonly [string, string]>>>
   mysql: ["CAST(CONVERT(", " USING utf8mb4) AS BINARY)"],
 };
 
-/** A collation may take "ann" for "Ann", "änn" or "ann ". The plain condition stays beside the exact one, for indices. */
+/**
+ * Tests membership byte for byte, since a collation may treat "ann" as equal to "Ann", "änn" or "ann ". The plain `IN`
+ * is kept beside the exact one so that indexes still apply.
+ */
 function isExactlyIn(
   name: string,
   values: Scalar[],
@@ -27,7 +30,7 @@ function isExactlyIn(
   const parts = dialect && AS_BYTES[dialect];
   if (!parts || type !== "text" || nativeType === "uuid") return [plain];
   const exact: Expression = { ...plain, operands: [{ kind: "sql", parts, window: false, operands: plain.operands }] };
-  // SQLite binds too few values to take the list twice.
+  // SQLite allows too few bound parameters to send the list twice.
   return dialect === "sqlite" ? [exact] : [plain, exact];
 }
 
@@ -35,12 +38,15 @@ export function readsRestrictedRows(plan: Plan): boolean {
   return operatorsOf(plan).some((operator) => operator.kind === "scan" && operator.table.rowConditions !== undefined);
 }
 
-/** A value as a column holds it, or none. A token may give the id 7 as "7", but a missing value must match nothing. */
+/**
+ * Converts a value to the column's type, as a list of one, or an empty list if it cannot be converted. An access token
+ * may give the id 7 as "7", but a missing value must match no row.
+ */
 export function asHeldBy({ type }: Pick<CatalogColumn, "type">, given: Json | undefined): Scalar[] {
   if (given === undefined || typeof given === "object" || given === "") return [];
   if (type === "boolean") return typeof given === "boolean" ? [given] : [];
   if (typeof given === "boolean") return [];
-  // Beyond this a number is rounded, and may be someone else's.
+  // A larger number has been rounded, so it could equal another user's id.
   const isExact = Math.abs(Number(given)) <= Number.MAX_SAFE_INTEGER;
   if (type === "text") return typeof given === "string" || isExact ? [String(given)] : [];
   return (isExact || typeof given === "string") && DECIMAL.test(String(given)) ? [exactNumber(String(given))] : [];
@@ -66,7 +72,8 @@ export class RowConditions {
     const visit = async (plan: Plan): Promise<Plan> => {
       if (plan.kind !== "scan") return { ...plan, inputs: await Promise.all(plan.inputs.map(visit)) };
       const narrowed = await this.#narrow(plan);
-      // An engine tests conditions in any order, so an overflow could tell of a hidden row. None moves one below a LIMIT.
+      // An engine evaluates conditions in any order, so an overflow error could reveal a hidden row. The LIMIT is a
+      // barrier: no engine moves a condition below it.
       return computes && narrowed !== plan ? limit(narrowed, Number.MAX_SAFE_INTEGER) : narrowed;
     };
     return visit(pushed);

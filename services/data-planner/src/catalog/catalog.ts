@@ -10,7 +10,7 @@ import {
 } from "@weir/messages";
 import { applySelections } from "../selections/apply-selections.ts";
 
-/** Up to this many sources are all looked at. Among more, a search picks. */
+/** With up to this many sources, all are considered. With more, a search picks the relevant ones. */
 const MAX_SOURCES_READ = 12;
 const HITS_READ = 20;
 const MAX_SEARCH_LENGTH = 20_000;
@@ -45,14 +45,17 @@ export class Catalog {
     return this.#ctx.request(dataSearch, { query: query.slice(0, MAX_SEARCH_LENGTH), level: "table", limit, sources });
   }
 
-  /** The sources that may bear on a text. */
+  /** The sources that may be relevant to a text. */
   async near(text: string): Promise<CatalogSource[]> {
     const names = await this.names();
     if (names.length <= MAX_SOURCES_READ) return this.entries(names);
     return this.entries([...new Set((await this.search(text)).map(({ source }) => source))].slice(0, MAX_SOURCES_READ));
   }
 
-  /** The sources in which these names may be tables. If one is in none, all that can show a near name. */
+  /**
+   * The sources that may have tables with these names. If a name is in none, the result includes sources from which a
+   * similar name can be suggested.
+   */
   async holding(tables: readonly string[]): Promise<CatalogSource[]> {
     if (tables.length === 0) return [];
     const listed = await this.#usable();
@@ -71,7 +74,9 @@ export class Catalog {
     return this.#asFirstRead(await this.#cache.entries(this.#ctx.session, wanted));
   }
 
-  /** Within one request, a source stays as it was first read. */
+  /**
+   * Returns the version of each source that this request read first, so that the catalog does not change mid-request.
+   */
   #asFirstRead(sources: readonly CatalogSource[]): CatalogSource[] {
     return sources.map((source) => {
       const first = this.#read.get(source.name) ?? applySelections(source, this.#selections);

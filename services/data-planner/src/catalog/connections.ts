@@ -3,7 +3,7 @@ import { capabilitiesOf, type OpenSource, openConnector } from "@weir/connectors
 import { WeirError } from "@weir/core";
 import { type CatalogSource, type CatalogTable, dataResolve } from "@weir/messages";
 
-/** Beyond this many, the idle ones that were used longest ago are closed. */
+/** With more open connectors than this, the least recently used idle ones are closed. */
 const MAX_OPEN_SOURCES = 32;
 
 interface Connection {
@@ -11,7 +11,9 @@ interface Connection {
   users: number;
 }
 
-/** Open connectors, one for each revision of a source. All views of it share that one. */
+/**
+ * The pool of open connectors, one for each revision of a source. All users' views of a revision share its connector.
+ */
 export class Connections {
   readonly #dependencies: ServiceDependencies;
   readonly #open = new Map<string, Connection>();
@@ -27,7 +29,8 @@ export class Connections {
         `"${source.name}" is known by its metadata alone. Give its URL to weir sources add.`,
       );
     }
-    // A document source follows its files by itself, and opening it anew would read them all again.
+    // A document source's connector tracks file changes itself, so it is kept across revisions: reopening it would
+    // reread every file.
     const state =
       source.connection.kind === "text" ? JSON.stringify(source.connection) : (source.viewOf ?? source.revision);
     const key = `${tenant}/${source.name}/${state}`;
@@ -74,7 +77,10 @@ export class Connections {
     return openConnector(await this.#wholeEntry(tenant, source), this.#dependencies);
   }
 
-  /** It is asked for outside the user's session, whose log must not hold more than the user's view. */
+  /**
+   * The source's full catalog entry, with no access rules applied. It is requested outside the user's session, whose
+   * log must hold only what the user may see.
+   */
   async #wholeEntry(tenant: string, source: CatalogSource): Promise<CatalogSource> {
     if (source.viewOf === undefined) return source;
     const { sources } = await this.#dependencies.request(dataResolve, { sources: [source.name] }, { tenant });

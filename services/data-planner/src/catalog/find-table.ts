@@ -55,7 +55,7 @@ export function findColumn(address: TableAddress, name: string): ColumnAddress {
   throw new WeirError("not_found", `${addressOf(address)} has no column "${name}".${mend}`);
 }
 
-/** A table as a model's query may read it. */
+/** The table without its sensitive columns, which a query written by a model must not read. */
 export function withoutSensitive({ source, table }: TableAddress): TableAddress {
   const columns = table.columns.filter(({ sensitive }) => !sensitive);
   if (columns.length === 0)

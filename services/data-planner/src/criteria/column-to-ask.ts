@@ -8,7 +8,10 @@ import { nameColumnsOf } from "../values/held-values.ts";
 import type { Workspace } from "../workspace.ts";
 
 const VALUES_COMPARED = 100;
-/** The phrase stands for several values, so one that is near says little. */
+/**
+ * How many of a column's values count towards its score. The phrase stands for several values, so a single similar one
+ * is weak evidence.
+ */
 const VALUES_COUNTED = 3;
 const VALUES_SHOWN = 4;
 
@@ -68,14 +71,14 @@ Which of these lists has things of the kind that "${phrase}" is made up of? Repl
   return isJsonObject(reply) ? candidates.find(({ name }) => name === reply.column) : undefined;
 }
 
-/** A phrase that some rows of a table are wanted for. */
+/** A phrase by which to filter the rows of the `target` table. */
 export interface Wish {
   readonly phrase: string;
   readonly target: TableAddress;
-  /** The columns that it is about. Empty where any may be meant. */
+  /** The columns that the phrase refers to. Empty if it may refer to any. */
   readonly columns: readonly ColumnAddress[];
   /** The columns that the request's other phrases are about. */
   readonly taken: readonly CatalogColumn[];
-  /** Gives the columns of a plan for this phrase names that no other has. */
+  /** A prefix that makes the column names of this phrase's plan unique. */
   readonly prefix: string;
 }

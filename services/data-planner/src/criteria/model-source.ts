@@ -10,7 +10,7 @@ const DEFAULT_MODEL: CatalogSource = {
   examples: [],
 };
 
-/** The models that can be asked for a table: those that are registered as sources, or else the default one. */
+/** The models that can be queried like a table: those that are registered as sources, or else the default model. */
 export async function modelSources({ catalog, model }: Workspace): Promise<CatalogSource[]> {
   if (model.name === undefined) return [];
   const registered = await catalog.entries(await catalog.names("model"));

@@ -18,15 +18,15 @@ export interface Placement extends Option {
   readonly keys: readonly CatalogColumn[];
   readonly via: string;
   readonly fromModel: boolean;
-  /** Where the phrase only spells them. */
+  /** The matching values, if the phrase is just another spelling of them. */
   readonly spelled?: readonly string[];
-  /** Where it was widened: the values that the phrase itself means. */
+  /** The values that the phrase itself means, if related values from a graph were added. */
   readonly exact?: readonly string[];
 }
 
 /**
- * Finds what a phrase stands for in a table: its own values, or those that another table or a model links to the
- * phrase. A value that it spells comes before one that it is part of. Undefined where no registered data can tell.
+ * Finds the values of a table that a phrase stands for: directly, or through another table or a model. An exact
+ * spelling wins over a partial match. Returns undefined if no registered data resolves the phrase.
  */
 export async function placeInData(wish: Wish, workspace: Workspace): Promise<Placement | undefined> {
   const { phrase, target, prefix } = wish;
@@ -52,7 +52,7 @@ export async function placeInData(wish: Wish, workspace: Workspace): Promise<Pla
   return undefined;
 }
 
-/** Asks a model what a phrase stands for, or says that nothing holds it. */
+/** Asks a model which values a phrase stands for. Throws if no model can be asked. */
 export async function placeByModel(wish: Wish, workspace: Workspace): Promise<Placement> {
   const key = workspace.model.mayInterpret ? await columnToAsk(wish, workspace) : undefined;
   if (key) return workspace.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, workspace));
@@ -110,7 +110,10 @@ async function lookups(
   return placements;
 }
 
-/** Q2NL: the condition "this column is within that phrase", as a question. A model cannot know a table's own ids. */
+/**
+ * Turns the condition "this column is within that phrase" into a question for a model (Q2NL, query to natural
+ * language). A model cannot know a table's own ids.
+ */
 async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace: Workspace): Promise<Placement[]> {
   if (key.type !== "text" || !workspace.model.mayInterpret) return [];
   const question = `List every ${key.name} that "${phrase}" includes, each by its plain name alone.`;

@@ -23,7 +23,7 @@ import type { Wish } from "./column-to-ask.ts";
 import { type Placement, placeByModel, placeInData } from "./place-phrase.ts";
 import { widen } from "./widen.ts";
 
-/** Rows are wanted that have any of these phrases. */
+/** A filter that keeps the rows which match any of these phrases. */
 export interface PhraseFilter {
   readonly phrases: readonly string[];
   readonly columns: readonly ColumnAddress[];
@@ -32,7 +32,7 @@ export interface PhraseFilter {
 
 export const nameInPlan = ({ table, column }: ColumnAddress): string => `${table.name}.${column.name}`;
 
-/** With `fromModel`, sensitive columns do not exist. */
+/** Plans a query from structured criteria. With `fromModel`, sensitive columns are hidden. */
 export async function planCriteria(
   criteria: QueryCriteria,
   workspace: Workspace,
@@ -110,7 +110,10 @@ function plainConditions(name: string, wanted: Scalar | Scalar[] | { min?: Scala
     .map(([operator, bound]) => compare(column(name), operator, value(bound)));
 }
 
-/** Keeps the rows of a scan of `target` that every filter wants. `areExact` tell them from rows that are only related. */
+/**
+ * Filters a scan of `target` to the rows that match every filter. The `areExact` expressions tell exact matches from
+ * rows that are only related.
+ */
 export async function filterByPhrases(
   scanned: Plan,
   target: TableAddress,

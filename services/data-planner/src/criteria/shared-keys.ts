@@ -3,7 +3,7 @@ import { familyOf } from "../plan/columns.ts";
 import type { TableAddress } from "../plan/plan.ts";
 import { vocabulary } from "../values/words.ts";
 
-/** Two tables that both have one of these need not mean the same by it. */
+/** Column names so generic that sharing one does not mean that two tables join on it. */
 const GENERIC_NAMES = new Set(["id", "name", "description", "text", "type", "status", "code", "value"]);
 
 export type KeyPair = readonly [own: CatalogColumn, other: CatalogColumn];

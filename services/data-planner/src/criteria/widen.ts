@@ -4,7 +4,10 @@ import type { Workspace } from "../workspace.ts";
 import type { Wish } from "./column-to-ask.ts";
 import type { Placement } from "./place-phrase.ts";
 
-/** What a phrase stands for, with its neighbours in a graph that has a node for it. Undefined where no graph has. */
+/**
+ * Extends the values that a phrase stands for with their neighbours in a graph source. Returns undefined if no graph
+ * has a node for the phrase.
+ */
 export async function widen(
   wish: Wish,
   own: Placement | undefined,

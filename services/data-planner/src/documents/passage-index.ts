@@ -9,7 +9,7 @@ type PassageKey = Pick<DocumentPassage, "file" | "position">;
 
 /** The passages that a search may find. */
 export interface Selection {
-  /** 1 for each that is selected. */
+  /** A mask by passage position: 1 if the passage is selected. */
   readonly allowed: Uint8Array;
   readonly files: readonly string[];
 }
@@ -48,7 +48,10 @@ export class PassageIndex {
     return files.reduce((sum, file) => sum + (this.#files.get(file)?.count ?? 0), 0);
   }
 
-  /** The passages that `read` gives. It is not called again for a recent `key`, which must say all that they depend on. */
+  /**
+   * Selects the passages that `read` returns. The result is cached by `key`, which must cover everything that `read`
+   * depends on.
+   */
   async select(key: string, read: () => Promise<readonly PassageKey[]>): Promise<Selection> {
     const selection = this.#selections.get(key) ?? this.#selectionOf(await read());
     this.#selections.set(key, selection);

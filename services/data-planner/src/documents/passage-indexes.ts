@@ -13,11 +13,14 @@ import type { Connections } from "../catalog/connections.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { PassageVectors } from "./passage-vectors.ts";
 
-/** A question waits for this many new passages to be embedded. More are left to a sync, and found by words till then. */
+/**
+ * A question waits for at most this many new passages to be embedded. The rest are left to the next sync, and until
+ * then only keyword search finds them.
+ */
 const MAX_EMBEDDED_FOR_QUESTION = 100;
 const PROGRESS_EVERY_MS = 250;
 
-/** Whether a table holds a document source's passages, and all that the index reads of them may be read. */
+/** Whether a table holds a document source's passages, and the asker may read every column that the index uses. */
 export function isIndexed({ kind, columns }: CatalogTable): boolean {
   const isReadable = (name: string): boolean => columns.some((column) => column.name === name && !column.sensitive);
   return kind === "chunks" && ["file", "position", "heading", "text"].every(isReadable);
@@ -27,7 +30,7 @@ export function isIndexed({ kind, columns }: CatalogTable): boolean {
 export class PassageIndexes {
   readonly #dependencies: ServiceDependencies;
   readonly #connections: Connections;
-  /** Each source's updates, one after another. */
+  /** The latest update of each source's index. Updates are chained, so that they run one at a time. */
   readonly #latest = new Map<string, Promise<PassageIndex | undefined>>();
   readonly #syncs = new Map<string, Slots>();
 
@@ -36,7 +39,10 @@ export class PassageIndexes {
     this.#connections = connections;
   }
 
-  /** For a question. Whatever else has changed in a large folder, it is up to date for the files in `check`. */
+  /**
+   * The index with which to answer a question. It is up to date for the files in `check`, but may lag for other files
+   * of a large folder.
+   */
   async current(
     tenant: string,
     source: CatalogSource,
@@ -46,8 +52,8 @@ export class PassageIndexes {
   }
 
   /**
-   * For a sync: embeds each passage that has no vector yet. A source's syncs take turns, or one that resumes after a
-   * crash and a new one would both embed the same passages.
+   * Embeds each passage that has no vector yet, as part of a sync. A source's syncs run one at a time, so that a
+   * resumed sync and a new one do not embed the same passages.
    */
   serve(request: RequestOf<typeof dataIndex>, ctx: Context): Promise<ReplyOf<typeof dataIndex>> {
     const key = `${ctx.session.tenant}/${request.source}`;

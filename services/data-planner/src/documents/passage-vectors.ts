@@ -28,9 +28,9 @@ export interface EmbedOptions {
 }
 
 /**
- * The stored vectors of one source's passages, for one embedding model. A vector index cannot list its points, so the
- * ids of each file's are kept beside it. They are written first: after a crash a listed id may lack its vector, but no
- * vector is unlisted.
+ * The stored vectors of one source's passages, for one embedding model. A vector index cannot list its points, so each
+ * file's passage ids are stored separately. The ids are written first: after a crash an id may lack its vector, but
+ * every vector has a stored id.
  */
 export class PassageVectors {
   readonly model: Embedder;
@@ -47,7 +47,7 @@ export class PassageVectors {
     const [sourceKey, modelKey] = [shortKey(JSON.stringify([tenant, source])), shortKey(model.id)];
     const replaces = `data-planner.passages-${sourceKey}-`;
     const index = await vectors.index({ name: replaces + modelKey, dimensions: model.dimensions, replaces });
-    // The lists of another model's vectors go with those vectors.
+    // If the embedding model has changed, delete the id lists of the old model's vectors.
     const listed = store.collection<string[]>("data-planner.passages");
     const [ofSource, prefix] = [`${tenant}/${sourceKey}/`, `${tenant}/${sourceKey}/${modelKey}/`];
     const [first] = await listed.list({ prefix: ofSource, limit: 1 });
@@ -89,7 +89,7 @@ export class PassageVectors {
     return passages.filter((passage) => !known.has(idOf(passage)));
   }
 
-  /** Embeds those of these passages that have no vector, and says how many they were. */
+  /** Embeds the passages that have no vector yet, and returns how many there were. */
   async embedMissing(passages: readonly DocumentPassage[], { signal, onProgress }: EmbedOptions): Promise<number> {
     const missing = new Map(passages.map((passage) => [idOf(passage), passage]));
     const wanted = [...missing.keys()];
@@ -103,7 +103,7 @@ export class PassageVectors {
     return queue.length;
   }
 
-  /** A passage that no sync has reached yet is embedded now. */
+  /** The vectors of these passages. Any passage that no sync has embedded yet is embedded now. */
   async of(passages: readonly DocumentPassage[], signal: AbortSignal): Promise<Float32Array[]> {
     const found = new Map((await this.#index.get(passages.map(idOf))).map(({ id, vector }) => [id, vector]));
     const missing = passages.filter((passage) => !found.has(idOf(passage)));

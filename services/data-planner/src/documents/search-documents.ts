@@ -16,14 +16,14 @@ const MAX_UNNARROWED_PASSAGES = 500;
 export interface RankedRow {
   readonly row: Row;
   readonly score: number;
-  /** Its place in the input, or in its document, from 1. */
+  /** The passage's position in the input, or in its document, starting at 1. */
   readonly number: number;
 }
 
 /** A plan whose rows are each one passage of a scan, with that passage's key as two further columns. */
 interface Keyed {
   readonly scan: PlanOf<"scan">;
-  /** The conditions are on those two columns, and hold at the scan. */
+  /** Builds the plan with these conditions on the two key columns, applied at the scan. */
   plan(conditions?: readonly Expression[]): Plan;
 }
 
@@ -53,7 +53,8 @@ export async function searchDocuments(
     });
     const files = [...new Set(found.map(({ passage }) => passage.file))];
     const positions = [...new Set(found.map(({ passage }) => passage.position))];
-    // The source's index on files serves only a condition that stands alone.
+    // The source uses its index on files only for a lone condition, so positions are filtered too only when the files
+    // have many passages.
     const narrower = index.passagesIn(files) > MAX_UNNARROWED_PASSAGES ? [isIn(POSITION, positions)] : [];
     const best = files.length > 0 ? await rows(input.plan([isIn(FILE, files), ...narrower])) : [];
     const after = await current(files);
@@ -72,7 +73,7 @@ function ranked(found: readonly FoundPassage[], rows: readonly Row[]): RankedRow
   });
 }
 
-/** Undefined where every passage may be found. */
+/** The passages that pass the input's filters and access rules, or undefined if all do. */
 async function selectionOf(input: Keyed, index: PassageIndex, workspace: Workspace): Promise<Selection | undefined> {
   const plan = rewrite(pick(input.plan(), [FILE, POSITION])).plan;
   if (!readsRestrictedRows(plan) && !operatorsOf(plan).some(({ kind }) => kind === "select")) return undefined;
@@ -92,7 +93,7 @@ function keyed(plan: Plan): Keyed | undefined {
   if (plan.kind === "scan") return isIndexed(plan.table) ? keyedScan(plan) : undefined;
   if (plan.kind !== "select" && plan.kind !== "project" && plan.kind !== "sort") return undefined;
   const below = keyed(inputOf(plan));
-  // A ranking replaces any order.
+  // A sort can be dropped, since the search orders the rows by rank anyway.
   if (!below || plan.kind === "sort") return below;
   if (dependsOnOtherRows(plan)) return undefined;
   const keys = [FILE, POSITION].map((name) => ({ name, expression: column(name) }));

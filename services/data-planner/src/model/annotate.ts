@@ -5,7 +5,7 @@ import { batches, DATA_NOTICE, MAX_BATCH_ROWS, rowWriter } from "./prompt-rows.t
 import type { Prompt, QueryModel, Tally } from "./query-model.ts";
 
 const CALLS_AT_ONCE = 4;
-/** For the first try and for each retry. */
+/** Rows in each batch: on the first try, and on the retry. */
 const BATCH_SIZES = [MAX_BATCH_ROWS, 4];
 const TOKENS_PER_VALUE = { text: 80, other: 16 };
 
@@ -37,7 +37,8 @@ export async function annotate(plan: Annotate, rows: readonly Row[], model: Quer
   const askAbout = async (batch: readonly string[]): Promise<void> => {
     const reply = await model.ask(promptFor(plan, batch), tally);
     if (!isJsonObject(reply)) return;
-    // Only to an extraction is null an answer: the row does not say.
+    // Null is a valid answer only for an extraction, where it means that the row lacks the field. Otherwise it counts
+    // as unanswered.
     for (const [index, line] of batch.entries())
       answers.set(line, plan.task === "extract" ? reply[index + 1] : (reply[index + 1] ?? undefined));
     const usable = batch.filter((line) => answers.get(line) !== undefined);

@@ -3,5 +3,5 @@ import type { Collection, Store } from "@weir/store";
 
 export type KeptAnswers = Collection<{ digest: string; answer: Json }>;
 
-/** What models answered, as `TENANT/SLOT`. */
+/** The cache of model answers, keyed by `TENANT/SLOT`. */
 export const keptAnswers = (store: Store): KeptAnswers => store.collection("data-planner.answers");

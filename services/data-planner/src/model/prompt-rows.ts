@@ -29,7 +29,7 @@ export function rowWriter(input: Plan, reads: readonly string[], tally = { cut: 
   };
 }
 
-/** Runs of lines that each fit one prompt. */
+/** Splits lines into consecutive batches that each fit one prompt. */
 export function batches(lines: readonly string[], maxRows = MAX_BATCH_ROWS): string[][] {
   const all: string[][] = [];
   let size = 0;

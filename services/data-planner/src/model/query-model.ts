@@ -16,7 +16,7 @@ export interface Prompt {
   readonly maxTokens?: number;
 }
 
-/** What one operator asked of the model. */
+/** Counters of one operator's use of the model. */
 export interface Tally {
   model: string;
   rows: number;
@@ -30,7 +30,7 @@ export interface Tally {
 
 export const newTally = (): Tally => ({ model: "", rows: 0, calls: 0, cached: 0, unanswered: 0, cut: 0, costUsd: 0 });
 
-/** The chat model as one query uses it: counted, limited, and with its answers kept. */
+/** The chat model as one query uses it: calls are counted and limited, and answers are cached. */
 export class QueryModel {
   readonly #ctx: Context;
   readonly #dependencies: ServiceDependencies;
@@ -51,18 +51,21 @@ export class QueryModel {
     this.#allowsPartial = options.allowPartial ?? false;
   }
 
-  /** Undefined where there is no chat model. */
+  /** The model's name, or undefined if no chat model is configured. */
   get name(): string | undefined {
     const chosen = this.#ctx.properties.model;
     return typeof chosen === "string" ? chosen : this.#ctx.model.names[0];
   }
 
-  /** Whether a request that the grounded strategy cannot place may be handed to the model. */
+  /** Whether the model may interpret a request that the grounded strategy cannot resolve. */
   get mayInterpret(): boolean {
     return this.name !== undefined && this.#dependencies.strategy !== "grounded";
   }
 
-  /** What a call of this size is expected to cost. The worst case allows for a repair, which is rare. */
+  /**
+   * The expected cost of a call of this size. It is less than the worst case, which includes a rarely needed repair
+   * call.
+   */
   priceUsd(promptCharacters: number, answerTokens: number): number {
     if (this.name === undefined) return 0;
     const messages = [{ role: "user", content: "x ".repeat(Math.ceil(promptCharacters / 8)) }] as const;
@@ -73,7 +76,7 @@ export class QueryModel {
     return this.#calls + calls <= this.#maxCalls;
   }
 
-  /** Throws before any of these calls is made, if they would pass the limit. */
+  /** Throws if this many more calls would exceed the query's limit. Call it before making any of them. */
   allow(calls: number): void {
     if (this.hasRoomFor(calls)) return;
     const need = `This query needs ${this.#calls + calls} calls to a model, and may make ${this.#maxCalls}.`;
@@ -110,7 +113,7 @@ export class QueryModel {
     }
   }
 
-  /** As `ask`, but the same prompt is paid for once. */
+  /** Like `ask`, but the answer is cached, so that the same prompt is paid for only once. */
   async askOnce(prompt: Prompt, tally: Tally = newTally()): Promise<Json | undefined> {
     const kept = await this.recall(prompt);
     if (kept !== undefined) tally.cached++;

@@ -5,12 +5,12 @@ import { batches, DATA_NOTICE, rowWriter } from "./prompt-rows.ts";
 import type { QueryModel, Tally } from "./query-model.ts";
 
 const ROWS_PER_CALL = 100;
-/** Several answers must fit one batch, or folding them would never end. */
+/** Limits a partial answer's length. Several must fit one batch, or merging them would never end. */
 const MAX_ANSWER_CHARACTERS = 1200;
 const MAX_CITATIONS = 10;
 const MAX_ANSWER_TOKENS = 600;
 
-/** A row, or what the model made of several, with the rows that it rests on. */
+/** A row, or the model's summary of several rows, with the rows that it is based on. */
 interface Evidence {
   readonly text: string;
   readonly citations: readonly string[];

@@ -5,14 +5,20 @@ import { columnNamed, columnsOf } from "../plan/columns.ts";
 import { column, type Expression, type Measure, subjectOf, substitute } from "../plan/expression.ts";
 import { inputOf, type Plan, type PlanOf } from "../plan/plan.ts";
 
-/** What a source with no SQL is asked: some columns of one table, filtered, then cut or grouped. Names are the source's own. */
+/**
+ * A query for a source with no SQL: some columns of one table, filtered, then limited or grouped. It uses the source's
+ * own names.
+ */
 export interface Lookup {
   readonly table: CatalogTable;
   readonly columns: readonly CatalogColumn[];
   readonly conditions: readonly Expression[];
   readonly distinct: boolean;
   readonly limit?: { readonly count: number; readonly offset: number };
-  /** With these, the rows are grouped by `columns`, and each measure follows those. One with no column counts rows. */
+  /**
+   * Aggregates. If present, rows are grouped by `columns`, and the measures come after those in the result. A measure
+   * with no column counts rows.
+   */
   readonly measures?: readonly { readonly measure: Measure; readonly column?: CatalogColumn }[];
 }
 

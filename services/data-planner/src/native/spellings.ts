@@ -1,7 +1,7 @@
 import type { SqlDialect } from "@weir/connectors";
 import type { FunctionName } from "../plan/functions.ts";
 
-/** SQL in which `{0}` and `{1}` stand for the operands, and `{*}` for the list of all. */
+/** SQL templates by function name. `{0}` and `{1}` stand for the operands, and `{*}` for the list of all operands. */
 type Spellings = Readonly<Partial<Record<FunctionName, string>>>;
 
 export const NOT_AN_ISO_DATE = "not an ISO date";
@@ -71,7 +71,8 @@ const SPELLINGS: Readonly<Record<SqlDialect, Spellings>> = {
   sqlite: {
     ...STANDARD,
     "/": "(CAST({0} AS REAL) / nullif({1}, 0))",
-    // SQLite reads any other text as null, which would drop its row in silence. A bad JSON path is its one way to fail.
+    // SQLite turns non-ISO text into null, which would silently drop the row. An invalid JSON path is used to raise an
+    // error instead.
     timestamp: `coalesce(replace(strftime('%Y-%m-%dT%H:%M:%f', CASE WHEN {0} LIKE '____-%' THEN {0} END), '.000', ''),
       CASE WHEN {0} <> '' THEN json_extract('[]', '${NOT_AN_ISO_DATE}' || substr({0}, 1, 0)) END)`,
     date: "date({0})",
@@ -92,7 +93,10 @@ const SPELLINGS: Readonly<Record<SqlDialect, Spellings>> = {
   },
 };
 
-/** How an engine writes a function of so many operands. Undefined where it cannot compute it as DuckDB does. */
+/**
+ * The dialect's SQL template for a function with this many operands. Undefined if the engine cannot match DuckDB's
+ * result.
+ */
 export function spellingOf(name: FunctionName, operands: number, dialect: SqlDialect): string | undefined {
   if (name !== "case") return SPELLINGS[dialect][name];
   const branches = Array.from({ length: (operands - 1) / 2 }, (_, at) => `WHEN {${2 * at}} THEN {${2 * at + 1}}`);

@@ -6,9 +6,9 @@ import { spellingOf } from "./spellings.ts";
 /** SQL with its values kept apart, so that they are bound however the pieces are put together. */
 export type SqlText = readonly (string | { readonly bound: Scalar })[];
 
-/** A template whose holes take SQL, never values. */
+/** A template tag that joins SQL fragments. Interpolate only SQL, never values. */
 export function sql(strings: TemplateStringsArray, ...holes: readonly (SqlText | string)[]): SqlText {
-  // Loops, here and below, since `flatMap` took most of the time of writing a statement.
+  // Plain loops are used here and below because `flatMap` dominated the time to build a statement.
   const pieces: SqlText[number][] = [];
   for (const [index, text] of strings.entries()) {
     const hole = holes[index] ?? [];
@@ -92,9 +92,9 @@ export function expressionSql(
     case "isNull":
       return sql`(${first} IS NULL)`;
     case "measure": {
-      // MySQL's mean of exact numbers keeps only four more places than they have.
+      // MySQL's average of exact numbers keeps only four more decimal places than its input, so convert to a double.
       const widened = dialect === "mysql" && expression.measure === "avg" ? " * 1e0" : "";
-      // PostgreSQL's has more digits than a double holds, and would come back as text.
+      // PostgreSQL's average has more digits than a double holds, and would come back as text.
       const narrowed = dialect === "postgres" && expression.measure === "avg" ? "::float8" : "";
       return sql`${expression.measure}(${expression.distinct ? "DISTINCT " : ""}${operands[0] ?? "*"}${widened})${narrowed}`;
     }

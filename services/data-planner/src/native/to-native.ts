@@ -10,7 +10,7 @@ import { toCypher } from "./to-cypher.ts";
 import { toPipeline } from "./to-pipeline.ts";
 import { toSql } from "./to-sql.ts";
 
-/** Keys by the name that a `sent` condition gives them. */
+/** The join keys to send to a source, by the name that the plan's `sent` condition uses for them. */
 export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
 
 /** The query by which a source runs its part of a plan, with as many of the sent keys as it can bind. */
@@ -39,7 +39,10 @@ export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): N
   return language === "cypher" ? toCypher(toLookup(plan)) : toScan(toLookup(plan));
 }
 
-/** A long numeral that is tested against numbers is a number. Bound as a text, some engines would round it to compare. */
+/**
+ * Turns long numeric strings that are compared with a number column into numerals. If they were bound as text, some
+ * engines would round them.
+ */
 function withLongNumbers(condition: Expression, columns: readonly Column[]): Expression {
   const [subject, other] = condition.operands;
   const isOfNumbers = (): boolean => subject !== undefined && familyOf(typeOf(subject, columns)) === "number";
@@ -65,7 +68,7 @@ function toScan({ table, columns, conditions }: Lookup): NativeQuery {
   };
 }
 
-/** A native query as people read it. */
+/** Formats a native query for display. */
 export function printNative(query: NativeQuery): { query: string; parameters: readonly Scalar[] } {
   switch (query.language) {
     case "sql":

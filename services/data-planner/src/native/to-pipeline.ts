@@ -41,7 +41,10 @@ function groupStages(keys: JsonObject, measures: NonNullable<Lookup["measures"]>
   ];
 }
 
-/** An ObjectId is read as its hex text, so such a text stands for both. */
+/**
+ * The stored values that may equal this one. Weir reads an ObjectId as hex text, so such a text matches both the string
+ * and the ObjectId.
+ */
 function stored(value: Scalar): Json[] {
   return typeof value === "string" && OBJECT_ID.test(value) ? [value, { $oid: value }] : [value];
 }

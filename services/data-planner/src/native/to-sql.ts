@@ -6,7 +6,10 @@ import type { Expression } from "../plan/expression.ts";
 import { inputOf, isRelational, type Named, type Plan, type PlanOf, type SortKey } from "../plan/plan.ts";
 import { expressionSql, finishSql, joinSql, type SqlText, sql } from "./sql-text.ts";
 
-/** The clauses of a SELECT, in the order in which they act. An operator joins a block that has no later clause. */
+/**
+ * The clauses of a SELECT, in evaluation order. An operator is merged into a SELECT only if that has no later clause
+ * yet.
+ */
 const Stage = { from: 0, where: 1, computed: 2, distinct: 3, sorted: 4, limited: 5 } as const;
 
 interface Block {
@@ -130,7 +133,8 @@ class SqlWriter {
   #project(plan: PlanOf<"project">): Block {
     const below = this.block(inputOf(plan));
     const renames = plan.columns.every(({ expression }) => expression.kind === "column");
-    // Picking columns keeps a block's order, which a subquery need not. A grouped block may rest on those that go.
+    // Merge a plain column selection into the same SELECT, since a subquery could lose the order. A DISTINCT or GROUP
+    // BY may depend on the dropped columns, so it needs a subquery.
     const input = renames && !below.distinct && !below.groupBy ? below : this.#atMost(below, Stage.where);
     return {
       ...input,
@@ -153,7 +157,7 @@ class SqlWriter {
     const isUnranked = sql`${expressionSql((plan.keys[0] as SortKey).expression, input.columns, this.#dialect)} IS NULL`;
     const place = (ofTies: string): SqlText =>
       sql`CASE WHEN ${isUnranked} THEN ${position} ELSE ${ofTies} ${overTies} END`;
-    // The first and the last position of the rows that a row ties with.
+    // Compute the first and the last position of each row's group of ties.
     const places = (plan.offset > 0 ? ["rank()", "count(*)"] : ["rank()"]).map(
       (ofTies) => [`place by ${ofTies}`, place(ofTies)] as const,
     );

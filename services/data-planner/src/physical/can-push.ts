@@ -26,11 +26,12 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   const { pushdown, dialect, language } = capabilities;
   const columns = plan.inputs.flatMap(columnsOf);
   const expressions = expressionsOf(plan);
-  // An engine tests conditions in any order, so a failed cast could quote a row that the asker may not read.
+  // DuckDB can run any expression, except over restricted rows: conditions run in any order, so a failed cast could
+  // quote a row that the asker may not read.
   const saysAnything = dialect === "duckdb" && !readsRestrictedRows(plan);
   const understood = saysAnything || expressions.every((expression) => canSay(expression, columns, capabilities));
   const renames = expressions.every(({ kind }) => kind === "column");
-  // A source with no SQL filters, then drops repeats, then cuts, and does each but the first only once.
+  // A source with no SQL applies filters, then DISTINCT, then LIMIT, in that order, and the last two at most once.
   const after = (...kinds: Plan["kind"][]): boolean =>
     !dialect && operatorsOf(inputOf(plan)).some(({ kind }) => kinds.includes(kind));
   if (after("aggregate")) return false;
@@ -63,7 +64,7 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   }
 }
 
-/** Counts, and aggregates of numbers, by columns as they are stored. */
+/** Whether the aggregate groups by stored columns only, and computes only counts and numeric aggregates. */
 function isPlainGrouping({ groups, measures }: PlanOf<"aggregate">, columns: readonly Column[]): boolean {
   const isStored = (one: Expression): boolean => one.kind === "column" && isScalar({ type: typeOf(one, columns) });
   const isPlain = (one: Expression): boolean =>
@@ -94,7 +95,7 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
     (dialect !== undefined &&
       (type === "date" || (type === "timestamp" && (dialect !== "sqlite" || subject?.kind === "call"))) &&
       ISO_DATE.test(String(value)));
-  // An id that is only shown as text has no order or letters in its source.
+  // Some ids are only presented as text. Their source cannot order them or match patterns on them.
   const own = columns.find(({ name }) => name === subjectOf(expression));
   const isOpaque = OPAQUE_TEXT.test(own?.origin?.column.nativeType ?? "");
   const anyFilter = pushdown.filter === "any" && !isOpaque;

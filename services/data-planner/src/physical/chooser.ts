@@ -9,7 +9,7 @@ import { joinOptions } from "./join-options.ts";
 import type { Option } from "./option.ts";
 import { pushIntoSources } from "./push-into-sources.ts";
 
-/** The name under which the optimizer keeps what asking this model source really takes. */
+/** The key under which the optimizer stores the measured cost and latency of this model source. */
 export const measuredAs = ({ source }: PlanOf<"q2nl">): { agent: string; variant: string } => ({
   agent: "data.query",
   variant: `q2nl:${source.name}`,
@@ -54,7 +54,8 @@ export class Chooser {
       const { rows: _rows, ...expected } = this.estimate(pushIntoSources(rewrite(plan).plan));
       return { name, expected, ...(plan.kind === "q2nl" && measuredAs(plan)) };
     });
-    // Where options differ in nothing but a guess at their time, no budget or statistic could change the choice.
+    // If the options differ only in estimated time, pick the fastest without asking the optimizer: no budget or
+    // statistic could change the choice.
     const differOnlyInTime =
       options.every(({ plan }) => plan.kind !== "q2nl") &&
       priced.every(({ expected }) => expected.costUsd === 0 && expected.quality === 1);
@@ -66,7 +67,10 @@ export class Chooser {
     return chosen;
   }
 
-  /** Rewrites a logical plan, settles how each join runs from the leaves up, and gives each source its part. */
+  /**
+   * Builds the physical plan: applies the rewrite rules, chooses each join's strategy bottom-up, and pushes work into
+   * the sources.
+   */
   async physical(logical: Plan): Promise<Rewritten> {
     const first = rewrite(logical);
     const second = rewrite(await this.#settleJoins(first.plan));

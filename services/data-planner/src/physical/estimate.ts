@@ -22,7 +22,7 @@ export interface Figures {
 
 export type PriceCall = (promptCharacters: number, answerTokens: number) => number;
 
-/** What a physical plan is expected to give and take, its inputs included. */
+/** Estimates the rows, cost and time of a physical plan, including its inputs. */
 export function estimate(plan: Plan, price: PriceCall): Figures {
   const { calls, characters } = modelUse(plan);
   const inputs = plan.inputs.map((input) => estimate(input, price));
@@ -78,7 +78,8 @@ export function rowsOf(plan: Plan): number {
 function distinctValues({ origin }: Column): number | undefined {
   const profile = origin?.column.profile;
   if (!profile?.distinct) return undefined;
-  // Where a sample has hardly any repeats, there are as many more values as there are more rows.
+  // If nearly all sampled values are distinct, assume that the column has as many distinct values as the table has
+  // rows.
   const grows = profile.distinct > 0.9 * profile.sampled;
   return grows ? Math.max(profile.distinct, origin?.table.rows ?? 0) : profile.distinct;
 }
@@ -90,7 +91,10 @@ function distinctRows(columns: readonly Column[], rows: number): number {
   );
 }
 
-/** Conditions are seldom independent, so each further one counts for half as much as the one before. */
+/**
+ * Combines the selectivities of several conditions. They are seldom independent, so each further one has half the
+ * weight of the one before.
+ */
 function together(shares: readonly number[]): number {
   return shares.toSorted((a, b) => a - b).reduce((product, share, index) => product * share ** (2 ** -index), 1);
 }
@@ -127,7 +131,7 @@ function joinedRows(join: PlanOf<"join">, left: number, right: number): number {
   return join.type === "anti" ? left : Math.max(left, matches);
 }
 
-/** A filter on the first column of an index spares reading the rest of its table. */
+/** Estimates how many rows the source scans. A filter on the first column of an index avoids a full scan. */
 function scannedRows(plan: Plan): number {
   if (plan.kind === "scan") return rowsOf(plan);
   const table = plan.inputs[0];

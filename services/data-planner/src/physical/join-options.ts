@@ -4,10 +4,13 @@ import { inputOf, type JoinType, type PlanOf, select } from "../plan/plan.ts";
 import { rowsOf } from "./estimate.ts";
 import type { Option } from "./option.ts";
 
-/** A side that is expected to have more keys than this is not sent. */
+/** A join side's keys are not sent to the other side's source if more than this many are expected. */
 const MAX_SENT_KEYS = 30_000;
 
-/** The inputs whose keys may narrow the other. A join keeps the unmatched rows of the others. */
+/**
+ * By join type, the inputs (0 left, 1 right) whose keys may filter the other input. An input whose unmatched rows are
+ * kept must not be filtered.
+ */
 const SENDERS: Readonly<Record<JoinType, readonly (0 | 1)[]>> = {
   inner: [0, 1],
   semi: [0, 1],

@@ -7,21 +7,21 @@ import { type ColumnAddress, inputOf, type Named, type Plan, type PlanOf } from 
 
 export interface Column {
   readonly name: string;
-  /** Undefined where only the values can tell. */
+  /** Undefined if the type is known only once there are values. */
   readonly type: ColumnType | undefined;
-  /** The catalog's column, where this is still that column's value. */
+  /** The catalog column that this one comes from, if its values are unchanged. */
   readonly origin?: ColumnAddress;
-  /** The catalog's column, where this is the least or the greatest of its values. */
+  /** The catalog column of which this one is the minimum or the maximum. */
   readonly extremeOf?: ColumnAddress;
   /** It is, or derives from, a column that must stay out of prompts. */
   readonly sensitive?: boolean;
-  /** The columns that a model filled in, of those that it derives from. */
+  /** The names of the model-generated columns that this one derives from. */
   readonly fromModel?: readonly string[];
 }
 
 const known = new WeakMap<Plan, readonly Column[]>();
 
-/** The columns that an operator gives. */
+/** The output columns of an operator. */
 export function columnsOf(plan: Plan): readonly Column[] {
   const columns = known.get(plan) ?? derive(plan);
   known.set(plan, columns);
@@ -107,7 +107,7 @@ function computed({ name, expression }: Named, input: readonly Column[]): Column
   return { ...madeFrom(used), name, type: typeOf(expression, input), extremeOf: storedAs(expression, input) };
 }
 
-/** The catalog's column that an expression gives one of the values of. */
+/** The catalog column whose stored values an expression returns, directly or as their minimum or maximum. */
 export function storedAs(expression: Expression, input: readonly Column[]): ColumnAddress | undefined {
   if (expression.kind === "column") {
     const { origin, extremeOf } = columnNamed(input, expression.name);
@@ -157,7 +157,7 @@ export function expressionsOf(plan: Plan): readonly Expression[] {
   return plan.kind === "aggregate" ? [...plan.groups, ...plan.measures].map(({ expression }) => expression) : [];
 }
 
-/** The operator with `substitute` applied to each expression in which a value may be tested. */
+/** A copy of the operator with `substitute` applied to its conditions, projections, groups and measures. */
 export function substituteIn(plan: Plan, replace: (part: Expression) => Expression | undefined): Plan {
   const each = (expressions: readonly Expression[]): Expression[] => expressions.map((one) => substitute(one, replace));
   const within = <Holder extends { expression: Expression }>(holders: readonly Holder[]): Holder[] =>
@@ -174,7 +174,7 @@ export function isOneRow(plan: Plan): boolean {
   return plan.kind === "project" ? isOneRow(inputOf(plan)) : plan.kind === "aggregate" && plan.groups.length === 0;
 }
 
-/** Whether an expression needs nothing but what this plan gives. */
+/** Whether an expression reads only this plan's output columns. */
 export function isOver(expression: Expression, plan: Plan): boolean {
   const names = namesOf(plan);
   return columnsIn(expression).every((name) => names.includes(name));
@@ -191,7 +191,7 @@ export function keyPairsOf(join: PlanOf<"join">): (readonly [Column, Column])[] 
   });
 }
 
-/** Types whose values compare with each other the same way in every source. */
+/** The family of a type. Values of one family compare the same way in every source. */
 export function familyOf(type: ColumnType | undefined): "string" | "number" | "boolean" | undefined {
   if (type === "integer" || type === "number") return "number";
   if (type === "text") return "string";
@@ -200,7 +200,7 @@ export function familyOf(type: ColumnType | undefined): "string" | "number" | "b
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
-/** False for a value that the column's source would refuse to compare with it. */
+/** Whether the column's source would accept a comparison of the column with this value. */
 export function mayHold(column: Column | undefined, value: unknown): boolean {
   return column?.origin?.column.nativeType !== "uuid" || UUID.test(String(value));
 }

@@ -15,16 +15,19 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   /** A function that several engines can compute alike. */
   | { readonly kind: "call"; readonly name: FunctionName }
   | { readonly kind: "compare"; readonly operator: Comparison }
-  /** Where `ofNumbers`, a long numeral among the values is a number, and not a text. */
+  /** With `ofNumbers`, long numeric strings among the values are compared as numbers. */
   | { readonly kind: "in"; readonly values: readonly Scalar[]; readonly ofNumbers?: boolean }
-  /** The text, once in lower case, is one of these. */
+  /** Tests whether the lower-cased text is one of `spellings`. */
   | { readonly kind: "spelled"; readonly spellings: readonly string[] }
-  /** The text is these pieces in order, with anything between them. */
+  /** Tests whether the text consists of these pieces in order, with anything between them. */
   | { readonly kind: "like"; readonly pieces: readonly string[]; readonly ignoreCase: boolean }
   | { readonly kind: "and" | "or" | "not" | "isNull" }
   /** Only within an aggregate. A count with no operand counts rows. */
   | { readonly kind: "measure"; readonly measure: Measure; readonly distinct: boolean }
-  /** Among the keys that a join above has read from its other side. It only saves work: "true" is a valid reading. */
+  /**
+   * Tests whether the operand is among the keys that a join above has read from its other side. It is only an
+   * optimization, so a source may treat it as true.
+   */
   | { readonly kind: "sent"; readonly keys: string; readonly expected: number }
   /** Any other DuckDB expression: its text, cut where the operands go. A `window` depends on the other rows. */
   | { readonly kind: "sql"; readonly parts: readonly string[]; readonly window: boolean; readonly type?: ColumnType }

@@ -1,12 +1,12 @@
 import { commonType } from "@weir/connectors";
 import type { ColumnType } from "@weir/messages";
 
-/** The type that each function gives. `operands` is the type that those have in common. */
+/** The result type of each function. "operands" means the common type of the operands. */
 const RESULTS = {
   "+": "operands",
   "-": "operands",
   "*": "operands",
-  /** It never truncates, and a division by zero gives null. */
+  /** Division never truncates, and a division by zero gives null. */
   "/": "number",
   abs: "operands",
   coalesce: "operands",
@@ -16,7 +16,7 @@ const RESULTS = {
   /** Reads ISO text, and fails on any other. A time with an offset comes out in UTC. */
   timestamp: "timestamp",
   date: "date",
-  /** The time on the clocks of a zone, which is the second operand, at an instant. */
+  /** Converts an instant to local time in the zone that the second operand names. */
   local_time: "timestamp",
   days_between: "integer",
   start_of_year: "timestamp",
@@ -40,12 +40,15 @@ export function isFunctionName(name: string): name is FunctionName {
   return Object.hasOwn(RESULTS, name);
 }
 
-/** The operands that a function's result may be, or is calculated from. */
+/** The operands that determine a function's result type: all of them, except the conditions of a `case`. */
 export function resultOperands<Operand>(name: FunctionName, operands: readonly Operand[]): readonly Operand[] {
   return name === "case" ? operands.filter((_, at) => at % 2 === 1 || at === operands.length - 1) : operands;
 }
 
-/** Undefined where the operands' types are unknown, or differ in a way that each engine settles by its own rules. */
+/**
+ * A function's result type. Undefined if the operand types are unknown, or mixed in a way that engines resolve
+ * differently.
+ */
 export function resultType(name: FunctionName, types: readonly (ColumnType | undefined)[]): ColumnType | undefined {
   const result = RESULTS[name];
   if (result !== "operands") return result;

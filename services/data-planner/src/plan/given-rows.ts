@@ -3,7 +3,7 @@ import { isLongNumeral, type Json } from "@weir/core";
 import type { ColumnType } from "@weir/messages";
 import type { Plan, Row } from "./plan.ts";
 
-/** The type of a column that nothing declares. A number too long for a double has travelled as text. */
+/** Infers a column's type from its values. A number too long for a double arrives as text. */
 export function typeOfColumn(rows: readonly Row[], at: number): ColumnType {
   const typeOfCell = (cell: Json | undefined): ColumnType | undefined =>
     isLongNumeral(cell) ? (/^-?\d+$/.test(cell) ? "integer" : "number") : typeOfValue(cell);

@@ -33,7 +33,7 @@ export interface ModelColumn {
   readonly choices?: readonly string[];
 }
 
-/** Says that a join's right side is what a phrase stands for. */
+/** Marks a join whose right side lists the values that a phrase stands for. */
 export interface PhraseExpansion {
   readonly phrase: string;
   readonly via: string;
@@ -42,7 +42,7 @@ export interface PhraseExpansion {
 
 export type JoinType = "inner" | "left" | "full" | "semi" | "anti";
 
-/** What SQL can say. It runs in a source that can do it, and otherwise in DuckDB. */
+/** The operators that SQL can express. They run in a source that supports them, and otherwise in DuckDB. */
 type Relational =
   | { readonly kind: "select"; readonly conditions: readonly Expression[] }
   | { readonly kind: "project"; readonly columns: readonly Named[] }
@@ -84,10 +84,13 @@ type Reads =
       readonly source: CatalogSource;
       readonly query: NativeQuery;
       readonly tables: readonly CatalogTable[];
-      /** Its rows come sorted by this column. The first so many are kept, with those that tie with the last of them. */
+      /**
+       * Set for a ranking: the rows arrive sorted by `by`, and the first `count` are kept, with any that tie with the
+       * last.
+       */
       readonly ranking?: { readonly by: string; readonly count: number };
     }
-  /** SQL that these operators cannot say. DuckDB runs it whole, with its inputs as `input_0`, `input_1`... */
+  /** SQL that these operators cannot express. DuckDB runs it whole, with its inputs as `input_0`, `input_1`... */
   | {
       readonly kind: "sql";
       readonly query: NativeQuery & { readonly language: "sql" };
@@ -97,7 +100,7 @@ type Reads =
       readonly tested: readonly (ColumnAddress | undefined)[];
     }
   | { readonly kind: "discover"; readonly query: string; readonly count: number }
-  /** The values of a column that a phrase means. With `exact`, only those that it spells. */
+  /** Finds the values of a column that a phrase means. With `exact`, only those that are spellings of the phrase. */
   | {
       readonly kind: "resolve";
       readonly phrase: string;
@@ -125,9 +128,9 @@ type ModelBacked =
       readonly source: CatalogSource;
       readonly question: string;
       readonly columns: readonly TypedColumn[];
-      /** A small model would otherwise repeat itself until it is cut off. */
+      /** Caps the rows of the answer, since a small model would otherwise repeat itself until it is cut off. */
       readonly maxRows: number;
-      /** What the plan calls those columns. */
+      /** The names of the answer's columns within the plan. */
       readonly names: readonly string[];
     }
   /** Adds columns that a model fills in from each row alone. Filters, joins and top-k by a model build on it. */
@@ -161,7 +164,7 @@ export function isRelational(plan: Plan): plan is PlanOf<Relational["kind"]> {
 
 export const inputOf = (plan: Plan, index = 0): Plan => plan.inputs[index] as Plan;
 
-/** The plan and every operator in it, those that a source runs too. */
+/** Every operator in the plan, including the root and those that a source runs. */
 export function operatorsOf(plan: Plan): Plan[] {
   return [plan, ...(plan.kind === "fetch" ? [plan.pushed] : plan.inputs).flatMap(operatorsOf)];
 }
@@ -227,8 +230,8 @@ export function semiJoin(
 export interface Query {
   readonly plan: Plan;
   readonly headings?: readonly string[];
-  /** What the asker should know of how the request was read. */
+  /** Notes for the asker on how the request was interpreted. */
   readonly notes?: readonly string[];
-  /** Completes the result, where whoever read the request knows more about its rows than the plan says. */
+  /** Post-processes the result, to add what the query's author knows about the rows and the plan does not express. */
   finish?(result: QueryResult): QueryResult;
 }

@@ -5,10 +5,10 @@ import { type Clock, localTime } from "../sql/time-zone.ts";
 import type { OfflineRequest } from "./read-offline.ts";
 
 const MAX_KEPT = 1024;
-/** A reading holds values that were found in the sources, so it is not kept for long. */
+/** A cached interpretation holds values that were found in the sources, so it expires quickly. */
 const MAX_AGE_MS = 30_000;
 
-/** All that a question's reading depends on. */
+/** Everything that the interpretation of a question depends on. */
 export interface QuestionContext {
   readonly session: string;
   readonly request: OfflineRequest;
@@ -26,8 +26,8 @@ const keyOf = ({ session, request, sources, clock }: QuestionContext): string =>
   ]);
 
 /**
- * The task planner has a question explained to learn whether the data can answer it, and its plan then asks the same
- * question. The reading is kept from the first request for the second, and serves once.
+ * A single-use cache of interpreted questions. The task planner first asks for an explanation, to learn whether the
+ * data can answer a question, and its plan then asks the same question. The second request reuses the first one's work.
  */
 export class ExplainedQuestions {
   readonly #kept = new Recent<{ readonly query: Query; readonly atMs: number }>(MAX_KEPT);

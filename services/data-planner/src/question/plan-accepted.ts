@@ -17,7 +17,10 @@ const wordingOf = (question: string): string =>
     .split(/\s+/)
     .join(" ");
 
-/** The query that a person accepted for this very question, while it still runs. A model may have written it. */
+/**
+ * Plans the query that a person accepted as the answer to this exact question, if there is one and it is still valid. A
+ * model may have written it.
+ */
 export async function planAccepted(
   question: string,
   sources: readonly CatalogSource[],

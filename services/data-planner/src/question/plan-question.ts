@@ -10,8 +10,8 @@ import { readAsLookup } from "./read-question.ts";
 const MAX_UNSEARCHED_TABLES = 30;
 
 /**
- * Finds a plan for a question with no chat model, by the first reading that places all of it: a query that was accepted
- * for it, a query of one source, or a lookup across sources.
+ * Plans a question without a chat model. It uses the first method that accounts for the whole question: an accepted
+ * query, a query of one source, or a lookup across sources.
  */
 export async function planQuestion(request: OfflineRequest, workspace: Workspace): Promise<Query> {
   const { question } = request;

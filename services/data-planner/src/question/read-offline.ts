@@ -17,7 +17,7 @@ import { ReadingPlanner } from "./reading-planner.ts";
 
 export const MAX_SOURCES = 8;
 const MAX_QUESTION_LENGTH = 1000;
-/** With more rivals than this, the question is too vague for their rows to be worth comparing. */
+/** With more competing interpretations than this, the question is too vague for their results to be worth comparing. */
 const MAX_CONTENDERS = 5;
 const MAX_CHOICES = 3;
 
@@ -30,7 +30,7 @@ export interface OfflineRequest {
 
 export type OfflineOutcome =
   | { readonly kind: "query"; readonly query: Query }
-  /** The error is built only if it is thrown, since finding suggestions takes more readings. */
+  /** `error` is lazy, since finding suggestions for it means parsing more questions. */
   | { readonly kind: "question" | "declined"; error(): Promise<WeirError> };
 
 interface SourceAttempt extends Attempt {
@@ -38,8 +38,8 @@ interface SourceAttempt extends Attempt {
 }
 
 /**
- * Reads a question about one of these sources, the likeliest first, with no chat model. It gives a query only where a
- * reading accounts for every word, and all that are nearly as likely give the same rows.
+ * Interprets a question about one of these sources (most likely first) without a chat model. It returns a query only if
+ * one interpretation accounts for every word, and all nearly as likely ones return the same rows.
  */
 export async function readOffline(
   request: OfflineRequest,
@@ -49,7 +49,7 @@ export async function readOffline(
   const { question } = request;
   const today = localTime(workspace.clock).slice(0, "yyyy-mm-dd".length);
   const readable = question.length > MAX_QUESTION_LENGTH ? [] : sources.filter(hasTables);
-  // The source of the last answer is considered however little the new words point to it.
+  // Always consider the source of the previous answer, even if the new question does not point to it.
   const considered = readable.filter(({ name }, rank) => rank < MAX_SOURCES || name === request.previous?.source);
   const attempts = await Promise.all(
     considered.map(async (source): Promise<SourceAttempt> => {
@@ -92,7 +92,10 @@ function optionsFor(source: CatalogSource, request: OfflineRequest, today: strin
   };
 }
 
-/** One column that is forbidden, slow or full of matches must not stop a question about others. */
+/**
+ * Makes an error handler that returns `nothing` when a column is forbidden, slow or has too many matches, so that such
+ * a column does not block questions about others.
+ */
 function ifOutOfReach<T>(nothing: T): (error: unknown) => T {
   return (error) => {
     if (error instanceof WeirError && ["permission_denied", "bad_query", "timeout", "ambiguous"].includes(error.code))
@@ -101,7 +104,10 @@ function ifOutOfReach<T>(nothing: T): (error: unknown) => T {
   };
 }
 
-/** Two people of one name are never added together. */
+/**
+ * If several people match a name in the question, answers for each separately or asks which is meant, so that their
+ * figures are never summed.
+ */
 async function withNamesakesApart(candidate: Candidate, planner: ReadingPlanner): Promise<OfflineOutcome> {
   const people = peopleNamed(candidate.reading);
   const count = people ? (await planner.rows({ ...candidate, reading: people })).length : 0;

@@ -24,8 +24,8 @@ interface Candidate {
 }
 
 /**
- * Reads a question as "the rows of one table that have these values", wherever else the values are explained. Every
- * word must be placed. Undefined where it is no such question.
+ * Interprets a question as "the rows of one table that have these values", where other sources may resolve the values.
+ * Returns undefined unless that accounts for every word.
  */
 export async function readAsLookup(
   question: string,

@@ -31,7 +31,7 @@ export class ReadingPlanner {
     return this.#workspace.probe(rewrite(limit(plan, MAX_COMPARED_ROWS + 1)).plan);
   }
 
-  /** The rivals that give other rows than the best reading, and than each other. */
+  /** The competing interpretations whose rows differ from those of the best one and from each other's. */
   async differing(best: Candidate, rivals: readonly Candidate[]): Promise<Candidate[]> {
     if (rivals.length === 0) return [];
     const different: { candidate: Candidate; rows: readonly Row[] }[] = [];
@@ -43,7 +43,10 @@ export class ReadingPlanner {
     return different.slice(1).map(({ candidate }) => candidate);
   }
 
-  /** The plan of an answer. A follow-up edits the candidate's own reading, even where another is `answered` for it. */
+  /**
+   * Plans the answer for `answered`. A follow-up question still builds on the candidate's own reading, even if
+   * `answered` differs from it.
+   */
   async answer(candidate: Candidate, answered: Reading = candidate.reading): Promise<Query> {
     const query = await this.#plan({ ...candidate, reading: answered }, true);
     return {
@@ -58,7 +61,10 @@ export class ReadingPlanner {
     return planSql({ ...statement, sources: [schema.source] }, this.#workspace);
   }
 
-  /** Takes the columns that only identify each row out of the answer, and says what its rows and columns are. */
+  /**
+   * Removes the columns that were added only to identify rows, and adds a description of the rows and columns to the
+   * result.
+   */
   #finish(result: QueryResult, { reading, schema, isFollowUp }: Candidate, answered: Reading): QueryResult {
     const layout = layoutOf(answered);
     invariant(layout, "an answered reading has a layout");

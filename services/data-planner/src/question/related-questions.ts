@@ -19,17 +19,20 @@ import {
 import type { Workspace } from "../workspace.ts";
 
 const MAX_TABLES = 2;
-/** A column with more values than this makes a table too long to take in. */
+/** No question is suggested that groups by a column with more values than this, since the answer would be too long. */
 const MAX_GROUPS = 20;
 
 /** These questions name no values, so reading them sends no query to a source. */
 const NO_VALUES: ValueFinder = { spelled: async () => new Map(), containing: async () => [] };
 
-/** A schema stands for one revision of one view of a source, so its entities never go stale. */
+/**
+ * Caches the questions by entity. It never goes stale, since each revision and view of a source has its own entity
+ * objects.
+ */
 const byEntity = new WeakMap<Entity, Promise<string[]>>();
 
 /**
- * Questions about the tables that a query read, given as `source.table`. Each has exactly one reading without a chat
+ * Suggests questions about the tables that a query read, given as `source.table`. Each is unambiguous without a chat
  * model, and names only what the asker may read.
  */
 export async function relatedQuestions(tables: readonly string[], workspace: Workspace): Promise<string[]> {
@@ -63,7 +66,10 @@ function isCategory(field: Field): boolean {
   return hasFewValues && isText(field) && !isKey(field) && !isLabel(field) && !isDated(field);
 }
 
-/** A whole number may be a phone, a room or a year, so it counts only where its name or its unit says what it measures. */
+/**
+ * Whether a field is a quantity. An integer may be a phone number, a room or a year, so it counts only if its name or
+ * unit shows that it measures something.
+ */
 function isMeasure(field: Field): boolean {
   const { type, unit, name } = field.column;
   const isFractional = type === "number" && !/^(?:lat|lng|lon)/i.test(name);

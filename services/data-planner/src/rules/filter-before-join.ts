@@ -3,7 +3,7 @@ import type { Expression } from "../plan/expression.ts";
 import { inputOf, type Plan, type PlanOf, select } from "../plan/plan.ts";
 import { localRule } from "./rule.ts";
 
-/** A condition on one side of a join sinks to that side, and one on both sides becomes the join's own. */
+/** Pushes a condition on one side of a join down to that side. A condition on both sides becomes a join condition. */
 export const filterBeforeJoin = localRule("filter-before-join", (plan) => {
   if (plan.kind === "join") return sinkOwnConditions(plan);
   if (plan.kind !== "select") return undefined;

@@ -1,7 +1,7 @@
 import { inputOf, select } from "../plan/plan.ts";
 import { localRule } from "./rule.ts";
 
-/** Two filters in a row become one, so that each condition can sink on its own. */
+/** Merges two adjacent filters, so that each condition can be pushed down separately. */
 export const mergeFilters = localRule("merge-filters", (plan) => {
   if (plan.kind !== "select") return undefined;
   const below = inputOf(plan);

@@ -26,7 +26,7 @@ function prune(plan: Plan, wanted: ReadonlySet<string>): Plan {
 }
 
 function narrowed(plan: Plan, wanted: ReadonlySet<string>): Plan {
-  // One column stays even where none is read, since the number of rows still counts.
+  // Keep at least one column even if none is read, since the number of rows still matters.
   const kept = <T extends { readonly name: string }>(columns: readonly T[]): readonly T[] => {
     const read = columns.filter(({ name }) => wanted.has(name));
     return read.length > 0 ? read : columns.slice(0, 1);

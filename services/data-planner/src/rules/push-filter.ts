@@ -3,7 +3,7 @@ import { column, columnsIn, type Expression, partsOf, substitute } from "../plan
 import { inputOf, type Plan, select } from "../plan/plan.ts";
 import { localRule } from "./rule.ts";
 
-/** A filter sinks below whatever only renames, orders, groups or appends its rows. */
+/** Pushes a filter below operators that only rename, sort, group or append rows. */
 export const pushFilter = localRule("push-filter", (plan) => {
   if (plan.kind !== "select") return undefined;
   const below = inputOf(plan);
@@ -33,7 +33,10 @@ export function hasWindow(plan: Plan): boolean {
     .some((part) => part.kind === "sql" && part.window);
 }
 
-/** For each column that an operator hands on unchanged, its name in that input. Undefined: no filter may pass. */
+/**
+ * Maps each column that an operator passes through unchanged to its name in `input`. Undefined if no filter may be
+ * pushed below the operator.
+ */
 function passedThrough(plan: Plan, input: Plan): ReadonlyMap<string, string> | undefined {
   if (hasWindow(plan)) return undefined;
   if (plan.kind === "sort" || plan.kind === "distinct" || plan.kind === "union") {

@@ -3,7 +3,7 @@ import { inputOf, limit, type Plan, type PlanOf } from "../plan/plan.ts";
 import { hasWindow } from "./push-filter.ts";
 import { localRule } from "./rule.ts";
 
-/** A limit, and the sort that it rests on, sink below a projection, towards a source or ahead of a model. */
+/** Pushes a limit, with its sort, below a projection, so that it reaches a source or runs before a model call. */
 export const pushLimit = localRule("push-limit", (plan) => {
   if (plan.kind !== "limit" && plan.kind !== "sort" && plan.kind !== "top") return undefined;
   const below = inputOf(plan);

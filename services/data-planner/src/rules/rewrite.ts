@@ -16,7 +16,7 @@ const RULES: readonly Rule[] = [mergeFilters, pushFilter, filterBeforeJoin, chea
 
 export interface Rewritten {
   readonly plan: Plan;
-  /** The rules that changed it. */
+  /** The names of the rules that changed the plan. */
   readonly rules: readonly string[];
 }
 
@@ -38,7 +38,10 @@ export function rewrite(original: Plan, rules: readonly Rule[] = RULES): Rewritt
   return { plan, rules: [...applied] };
 }
 
-/** From the leaves up, since an operator's own columns can be derived only from sound inputs. */
+/**
+ * Whether every operator finds the columns that it reads. It checks bottom-up, since an operator's columns can be
+ * derived only from valid inputs.
+ */
 function findsItsColumns(plan: Plan): boolean {
   return operatorsOf(plan)
     .reverse()

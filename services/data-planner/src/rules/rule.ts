@@ -15,7 +15,10 @@ export function localRule(name: string, rewrite: (plan: Plan) => Plan | undefine
   return { name, apply: (plan) => changed(plan, visit(plan)) };
 }
 
-/** The same object where nothing differs, which is how a rule knows that it changed nothing. */
+/**
+ * The plan with these inputs. It returns the same object if they are unchanged, which is how rules detect that they
+ * changed nothing.
+ */
 export function withInputs(plan: Plan, inputs: readonly Plan[]): Plan {
   return inputs.every((input, index) => input === plan.inputs[index]) ? plan : { ...plan, inputs };
 }

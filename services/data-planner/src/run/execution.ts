@@ -33,14 +33,14 @@ const NO_KEYS: SentKeys = new Map();
 
 export interface Table {
   readonly rows: readonly Row[];
-  /** Where only the source knows them. */
+  /** The column headings, for a native query whose columns are known only once it has run. */
   readonly headings?: readonly string[];
   readonly truncated?: boolean;
 }
 
 export interface ExecutionOptions {
   readonly analyze?: boolean;
-  /** For each statement that runs here. A source has its own limit. */
+  /** The timeout of each statement that runs in the local DuckDB. Each source has its own timeout. */
   readonly timeoutMs?: number;
 }
 
@@ -59,7 +59,9 @@ export class Execution {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** Without `maxRows` it gives all the rows, or fails: part of an input would make a wrong answer. */
+  /**
+   * Runs a plan. Without `maxRows` it returns every row or throws, since a truncated input would make the answer wrong.
+   */
   async rows(plan: Plan, keys = NO_KEYS, maxRows?: number): Promise<Table> {
     const started = performance.now();
     const table = await this.#run(plan, keys, maxRows ?? MAX_MOVED_ROWS);
@@ -138,7 +140,8 @@ export class Execution {
       Promise.reject(aboutDates(error)),
     );
     if (query.language === "sql" || query.language === "cypher") return { rows: withBooleans(plan, rows), truncated };
-    // Documents have no order of fields, and a field that all of them lack has no column.
+    // Pick fields by name: documents have no field order, and a field that every document lacks has no column in the
+    // result.
     const wanted = query.language === "scan" ? (query.columns ?? []) : namesOf(plan).map((_, index) => `c${index}`);
     return { rows: rows.map((row) => wanted.map((name) => fieldOf(columns, row, name))), truncated };
   }
@@ -173,7 +176,8 @@ export class Execution {
   async #wholeSql(plan: PlanOf<"sql">, keys: SentKeys, maxRows: number): Promise<Table> {
     const inputs: Table[] = [];
     for (const input of plan.inputs) inputs.push(await this.rows(input, keys));
-    // Only now, since an input may itself be such a statement, which uses the same names.
+    // Load the tables only after all inputs have run, since an input may itself be a statement that uses the same
+    // `input_N` names.
     for (const [index, table] of inputs.entries()) {
       const columns = typedColumns(inputOf(plan, index), table, plan.inputColumns[index]);
       await (await this.#workspace.duckdb()).load({ name: `input_${index}`, columns, rows: table.rows });
@@ -181,7 +185,7 @@ export class Execution {
     return this.#query(plan.query, maxRows);
   }
 
-  /** Loads into DuckDB all that a run of relational operators reads. */
+  /** Loads into DuckDB the inputs of a connected group of relational operators. */
   async #prepare(plan: Plan, keys: SentKeys, loaded: Map<Plan, string>): Promise<void> {
     const started = performance.now();
     if (!isRelational(plan)) {
@@ -250,7 +254,7 @@ function aboutDates(error: unknown): unknown {
   return new WeirError("bad_query", `A column that is used as a date holds values that are not ISO dates. ${mend}`);
 }
 
-/** SQLite and MySQL give the outcome of a test as 1 or 0. */
+/** Converts computed booleans, which SQLite and MySQL return as 1 or 0. */
 function withBooleans(plan: Plan, rows: readonly Row[]): readonly Row[] {
   const isTest = columnsOf(plan).map(({ type, origin }) => type === "boolean" && origin === undefined);
   if (!isTest.includes(true)) return rows;

@@ -72,7 +72,8 @@ async function neighbours(
     return firstCells((await execution.native(source, { language: "cypher", text, params: { names } })).rows);
   }
   const { table, from, to } = relation.edges;
-  // From names to keys, along the edges, and back to names. Where edges hold the names, only the middle is needed.
+  // Follow three lookups: names to keys, keys along the edges, and keys back to names. If the edges hold names, only
+  // the middle one is needed.
   const legs = [
     [here?.table, here?.name, here?.key],
     forward ? [table, from, to] : [table, to, from],

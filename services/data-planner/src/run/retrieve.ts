@@ -66,7 +66,7 @@ function addressColumns({ kind, primaryKey }: CatalogTable): readonly string[] {
   return primaryKey.length > 0 ? primaryKey : ["id"];
 }
 
-/** Where a row stands: a passage's file, page and heading, or a row's key. */
+/** The citation for a row: a passage's file, page and heading, or a table row's key. */
 function cite(input: Plan, row: Row, number: number): string {
   const columns = columnsOf(input);
   const parts = columns.flatMap(({ origin, sensitive }, at) => {

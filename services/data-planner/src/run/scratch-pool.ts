@@ -1,13 +1,13 @@
 import { type DuckDb, openDuckDb } from "@weir/connectors";
 
 const MEMORY_LIMIT_MB = 1024;
-/** As many as the data planner has workers, so that a steady load opens none. */
+/** Matches the data planner's number of workers, so that a steady load never has to open a new database. */
 const MAX_IDLE = 64;
 const IDLE_MS = 30_000;
 
 /** Scratch databases, each of which serves one request at a time. Opening one takes more CPU than most queries. */
 export class ScratchPool {
-  /** The one that was given back last comes last, and is taken first. */
+  /** A stack: the most recently returned database is reused first. */
   readonly #idle: { readonly db: DuckDb; readonly expiry: NodeJS.Timeout }[] = [];
   #isClosed = false;
 
@@ -17,7 +17,7 @@ export class ScratchPool {
     return idle?.db ?? openDuckDb({ memoryLimitMb: MEMORY_LIMIT_MB });
   }
 
-  /** After a failure it is closed instead, since work may still be running on it. */
+  /** Returns a database to the pool. After a failure it is closed instead, since work may still be running on it. */
   async giveBack(db: DuckDb, succeeded: boolean): Promise<void> {
     const isClean =
       succeeded &&

@@ -38,7 +38,7 @@ export class Trace {
     this.#finished.set(plan, { rows, latencyMs });
   }
 
-  /** With its inputs, as an estimate is. */
+  /** An operator's measured figures. Like an estimate, they include its inputs. */
   actual(plan: Plan): Actual | undefined {
     const own = this.#finished.get(plan);
     return (
@@ -49,7 +49,7 @@ export class Trace {
     );
   }
 
-  /** What the asker must know of rows that a model did not wholly read or answer. */
+  /** Warnings for the asker about rows that a model saw only in part, or did not answer. */
   notes(): string[] {
     return [...this.#tallies].flatMap(([plan, { rows, unanswered, cut }]) => [
       ...(plan.kind === "q2nl" && rows >= plan.maxRows
@@ -62,7 +62,10 @@ export class Trace {
     ]);
   }
 
-  /** `headings` are those of the answer that `root` gave. */
+  /**
+   * The queries, resolved phrases and model calls behind an answer. `headings` are the column headings of `root`'s
+   * result.
+   */
   provenance(root: Plan, headings: readonly string[]): Pick<QueryProvenance, "queries" | "resolved" | "models"> {
     const models = [...this.#tallies].map(([plan, { costUsd: _costUsd, cut: _cut, ...counts }]) => {
       const operator = plan.kind === "annotate" ? plan.task : plan.kind;

@@ -41,7 +41,7 @@ export async function savedQueryAgent(entry: RegisteredAgent): Promise<Agent | u
     description: entry.description,
     inputs: Object.fromEntries(inputs),
     outputs: { table: SavedQueryOutputSchema },
-    // Its query fixes what it reads, so it has nothing more to declare.
+    // A relay only passes values on. The saved query fixes which sources it reads, so the agent need not declare them.
     relay: true,
     process: async (parameters, ctx: Context) => ({ table: toTable(await ctx.query(bind(saved, parameters))) }),
   });

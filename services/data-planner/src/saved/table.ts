@@ -5,7 +5,7 @@ import { z } from "zod";
 /** An answer as an agent's output. */
 export const SavedQueryOutputSchema = z
   .object({
-    /** What the rows cover, where a question was read without a model. */
+    /** A description of what the rows cover. Set only if the question was interpreted without a model. */
     title: z.string().optional(),
     columns: z.array(z.string()),
     rows: z.array(z.array(JsonSchema)),

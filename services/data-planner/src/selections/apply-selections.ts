@@ -44,7 +44,7 @@ export function restrictionNotes(
     .map(({ restrictsTo }) => `This covers only ${restrictsTo}.`);
 }
 
-/** Words a selection in `covers` as "in the basket", where a business term reads 'that count as "basket"'. */
+/** Rewords the result's `covers` text for selections: 'that count as "basket"' becomes "in the basket". */
 export function withSelectionsNamed(result: QueryResult, selections: readonly Selection[]): QueryResult {
   if (result.covers === undefined) return result;
   const covers = selections.reduce(

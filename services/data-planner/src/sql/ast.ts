@@ -125,7 +125,7 @@ export function conditionsOf(where: AstExpression | null | undefined): AstExpres
 export const sameName = (a: string | undefined, b: string | undefined): boolean =>
   a?.toLowerCase() === b?.toLowerCase();
 
-/** Thrown by lowering for SQL that the operators cannot say. DuckDB then runs the statement whole. */
+/** Thrown while lowering SQL that the plan's operators cannot express. DuckDB then runs the statement whole. */
 export class BeyondOperators extends Error {}
 
 export function expressible(condition: unknown, what: string): asserts condition {

@@ -21,7 +21,7 @@ import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts
 import { portableCall, withTimesRead } from "./portable-call.ts";
 import { compareTimes, type TimeContext } from "./times.ts";
 
-/** Each comparison, and the one that it becomes when its sides are swapped. */
+/** By DuckDB's name: the comparison, and its equivalent with the sides swapped. */
 const COMPARISONS: Readonly<Record<string, readonly [Comparison, Comparison]>> = {
   COMPARE_EQUAL: ["=", "="],
   COMPARE_NOTEQUAL: ["<>", "<>"],
@@ -39,7 +39,7 @@ const LOGIC = {
 const MEASURES = { count_star: "count", count: "count", sum: "sum", avg: "avg", min: "min", max: "max" } as const;
 
 export interface Scope {
-  /** The rows that the expressions are over. */
+  /** The plans whose columns the expressions read. */
   readonly inputs: readonly Plan[];
   readonly fields: readonly Field[];
   /** The select list, whose aliases other clauses may use. */
@@ -67,7 +67,7 @@ export class ExpressionLowering {
     this.#aliases = new Map(scope.selected?.flatMap((item) => (item.alias ? [[item.alias.toLowerCase(), item]] : [])));
   }
 
-  /** All that an expression so far may read. */
+  /** Every column that the expressions lowered so far may read. */
   get columns(): Column[] {
     return [
       ...[...this.#scope.inputs, ...this.attachments.map(({ plan }) => plan)].flatMap(columnsOf),
@@ -167,7 +167,7 @@ export class ExpressionLowering {
     return column(asked.adds[0]?.name as string);
   }
 
-  /** The tests that sources can run. */
+  /** Lowers the kinds of predicate that sources can run. Returns undefined for any other node. */
   async #test(node: AstExpression): Promise<Expression | undefined> {
     const comparison = ownValue(COMPARISONS, node.type);
     if (comparison && node.left && node.right) {
@@ -242,7 +242,9 @@ export class ExpressionLowering {
     return found === "aggregate";
   }
 
-  /** Any other expression keeps DuckDB's own text, with a hole for each operand that is no literal. */
+  /**
+   * Lowers any other expression to DuckDB's own SQL text, with a placeholder for each operand that is not a literal.
+   */
   async #template(node: AstExpression): Promise<Expression> {
     const marker = `hole_${randomUUID().replaceAll("-", "")}_`;
     const found: AstExpression[] = [];

@@ -13,15 +13,16 @@ export function sortedAndLimited(rows: Plan, keys: readonly SortKey[], node: Ast
   const [count, offset] = [constantOf(found.limit, lowering), found.offset ? constantOf(found.offset, lowering) : 0];
   const isCount = (given: unknown): given is number => Number.isSafeInteger(given) && Number(given) >= 0;
   expressible(found.limit_type === "ROW_COUNT" && isCount(count) && isCount(offset), "a limit that is not a number");
-  // Several rows after an offset are a page, which must not repeat the end of the page before.
+  // A model's LIMIT is treated as a ranking, which keeps ties. Several rows after an offset are a page instead, which
+  // must not repeat the end of the previous page.
   const isRanking = lowering.fromModel && (offset === 0 ? count > 0 : count === 1);
   const ranks = isRanking ? rankingKeys(keys, columnsOf(rows)) : 0;
   return ranks > 0 ? { kind: "top", keys, ranks, count, offset, inputs: [rows] } : limit(sorted, count, offset);
 }
 
 /**
- * How many of the leading keys rank the rows. Names only put them in order, as does an ascending id after another key:
- * models add those to break a tie, which would hide it.
+ * How many of the leading sort keys define the rank. A name, or an ascending id after another key, does not count:
+ * models add those as tie-breakers, which would hide the tie.
  */
 function rankingKeys(keys: readonly SortKey[], columns: readonly Column[]): number {
   const onlyOrders = ({ expression, descending }: SortKey, at: number): boolean => {

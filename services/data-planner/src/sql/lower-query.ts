@@ -55,7 +55,7 @@ async function lowerSelect(node: AstQuery, lowering: Lowering): Promise<Relation
   const later = expressions.attachments.slice(inWhere.length);
   const { plan: grouped, over } = aggregate({ rows, groups, used, attachments: later }, expressions, lowering);
 
-  // What is sorted or tested by, and not selected, travels in a column of its own, which is dropped at the end.
+  // An expression that is sorted or filtered by, but not selected, gets a temporary column that is dropped at the end.
   const columns: Named[] = outputs.map(({ name, expression }) => ({ name, expression: over(expression) }));
   const columnFor = (expression: Expression): Expression => {
     const found = columns.find((named) => same(named.expression, expression));
@@ -143,7 +143,7 @@ interface Grouping {
   readonly groups: readonly Expression[];
   /** The expressions of the clauses that act after the grouping. */
   readonly used: readonly Expression[];
-  /** The subqueries in those. */
+  /** The subqueries in those expressions. */
   readonly attachments: readonly Attachment[];
 }
 

@@ -31,11 +31,11 @@ export function attach(rows: Plan, attachments: readonly Attachment[]): Plan {
   );
 }
 
-/** A subquery, taken apart at the conditions by which it reads the query around it. */
+/** A subquery, split into its own rows and the conditions that correlate it with the outer query. */
 interface Subquery {
   readonly rows: Plan;
   readonly correlations: readonly Expression[];
-  /** Its first column, over those rows. */
+  /** The expression for the subquery's first column. */
   readonly result: Expression;
   /** The aggregates in the result. With any, the subquery gives exactly one row. */
   readonly measures: readonly Expression[];
@@ -71,7 +71,8 @@ export async function lowerConditions(
         plan: subquery.rows,
         on: [compare(subject, "=", subquery.result), ...subquery.correlations],
       });
-      // In SQL, one null among the keys makes NOT IN drop every row. No model means that.
+      // In SQL, one null among the keys makes NOT IN drop every row. That is kept for people's SQL, but a model never
+      // intends it.
       if (isNegated && !lowering.fromModel) conditions.push(withoutNulls(subject, subquery, expressions, lowering));
     } else if (part.type === "COMPARE_EQUAL" && part.left && part.right?.subquery_type === "SCALAR") {
       const subject = await expressions.lower(part.left);
@@ -149,7 +150,7 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
   return { rows: select(rows, own), correlations: conditions.filter((one) => !own.includes(one)), result, measures };
 }
 
-/** A subquery that reads nothing of the query around it. */
+/** Lowers an uncorrelated subquery. */
 async function whole(node: AstExpression, lowering: Lowering): Promise<Subquery> {
   const { plan, fields } = await lowering.query(node.subquery?.node as AstQuery, lowering);
   expressible(fields[0] && (fields.length === 1 || node.subquery_type === "EXISTS"), "a subquery of several columns");
@@ -166,7 +167,8 @@ function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expr
     outer.attachments.push({ type: "inner", plan: rows, on: [] });
     return result;
   }
-  // Rows that tie may well agree in the value that is asked for.
+  // A scalar subquery must have one row. For a model's SQL, count distinct values instead, since tied rows often have
+  // the same value.
   const count = lowering.fromModel ? { ...measure("count", result), distinct: true } : countRows();
   const [found, only] = measured(subquery, [count, measure("min", result)], outer, lowering) as [
     Expression,
@@ -181,7 +183,7 @@ function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expr
     type: typeOf(only, outer.columns),
   };
   if (correlations.length > 0) return checked;
-  // As a column of its own, the value can be sent to a source as a key.
+  // Put the value in its own column, so that it can be sent to a source as a join key.
   const { plan } = outer.attachments.pop() as Attachment;
   const name = lowering.fresh("subquery");
   outer.attachments.push({ type: "inner", plan: project(plan, [{ name, expression: checked }]), on: [] });

@@ -21,7 +21,7 @@ export interface Relation {
   readonly fields: readonly Field[];
 }
 
-/** What all the parts of one statement share while it is turned into operators. */
+/** The context that all parts of one statement share during lowering, which turns SQL into plan operators. */
 export interface Lowering {
   readonly parser: SqlParser;
   readonly parameters: Readonly<Record<string, Scalar>>;
@@ -29,13 +29,13 @@ export interface Lowering {
   readonly named: ReadonlyMap<string, Relation>;
   /** The zone in which days begin, and in which a time with no offset is read. */
   readonly timeZone: string;
-  /** A model wrote the statement, so it is read as it was meant where SQL would mislead: see `planSql`. */
+  /** True if a model wrote the statement. It is then run as intended where strict SQL would mislead: see `planSql`. */
   readonly fromModel: boolean;
   /** Lowers a statement within this one. */
   query(node: AstQuery, lowering: Lowering): Promise<Relation>;
   subquery(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Expression>;
   table(path: readonly string[]): TableAddress;
-  /** This name, or one like it that no column of the statement has yet. */
+  /** Returns this name, or a variant of it that no column of the statement uses yet. */
   fresh(name: string): string;
 }
 

@@ -20,11 +20,11 @@ export interface SqlRequest {
   readonly parameters?: Readonly<Record<string, Scalar>>;
   /** Rows that the SQL may read by name, besides the registered tables. */
   readonly named?: ReadonlyMap<string, Query>;
-  /** Where its tables are. Otherwise, their names say. */
+  /** The sources that hold the tables. By default they are found from the table names. */
   readonly sources?: readonly CatalogSource[];
   /**
-   * A model wrote it. Its texts are resolved to values that the columns hold, its rankings keep their ties, a day stands
-   * for all its hours, `NOT IN` passes over null keys, and sensitive columns do not exist.
+   * True if a model wrote the SQL. Its string literals are then resolved to stored values, rankings keep ties, a date
+   * covers the whole day, `NOT IN` ignores null keys, and sensitive columns are hidden.
    */
   readonly fromModel?: boolean;
 }
@@ -53,7 +53,8 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     fresh: freshNames(),
   };
   const query = await planStatement(statement, lowering, workspace).catch(async (error) => {
-    // A model writes from the catalog, so a name that the catalog lacks is its own slip.
+    // A model writes from the catalog, so an unknown name is its mistake. For other SQL, check whether the source's
+    // schema has changed.
     throw asMendable(fromModel ? error : await workspace.blameSchema(error, sources, sql));
   });
   refuseFalseOrder(statement, read, fromModel);

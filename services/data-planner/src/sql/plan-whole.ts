@@ -12,7 +12,10 @@ import { asLocalTime, holdsInstants } from "./times.ts";
 
 const EQUALITIES = ["COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN"];
 
-/** For a statement that the operators cannot say: fetches the columns that it mentions, and leaves all else to DuckDB. */
+/**
+ * Plans a statement that the operators cannot express: fetches the columns that it mentions, and runs the statement
+ * itself in DuckDB.
+ */
 export async function planWhole(
   written: AstQuery,
   lowering: Lowering,
@@ -48,10 +51,10 @@ export async function planWhole(
   };
   const text = await lowering.parser.print(replaceNodes(statement, replace));
 
-  // Running it over no rows checks its names, and shows its columns.
+  // Run the statement on empty tables, to check its names and learn its result columns.
   for (const [index, { plan, fields }] of relations.entries()) {
     const columns = columnsOf(plan).map(({ type = "text" }, at) => ({ name: fields[at]?.heading as string, type }));
-    // Only its values say what a list holds.
+    // A list column's element type is inferred from its values, so those rows are loaded.
     const rows = plan.kind === "rows" && columns.some(({ type }) => type === "array") ? plan.rows : [];
     await db.load({ name: `input_${index}`, columns, rows });
   }
@@ -144,7 +147,10 @@ function rankingOf(
   return keys?.every(({ at }) => at !== -1) ? keys : undefined;
 }
 
-/** The first field stays in any case, for its number of rows. All stay where the statement may reach them unnamed. */
+/**
+ * The fields that the statement mentions. The first is always kept, to preserve the row count. All are kept if the
+ * statement may read them without naming them.
+ */
 function mentioned(fields: readonly Field[], nodes: readonly AstNode[]): readonly Field[] {
   const names = nodes.flatMap((node) => [node.column_names?.at(-1) ?? [], node.using_columns ?? []].flat());
   const reachesAll = (node: AstNode): boolean =>

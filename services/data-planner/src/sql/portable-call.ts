@@ -67,11 +67,11 @@ export function portableCall(
   }
 }
 
-/** DuckDB's functions whose operands are times, where they are not constants. */
+/** DuckDB functions whose non-constant operands are dates or times. */
 const ON_TIMES =
   /^(?:[+-]|age|date_?(?:add|diff|part|sub|trunc)|day\w*|hour|iso(?:dow|year)|last_day|minute|month\w*|quarter|strftime|time_bucket|week\w*|year\w*)$/;
 
-/** The operands of a function that only DuckDB computes, with those that it takes for times read as such. */
+/** The operands of a DuckDB-only function, with those that must be times converted to times. */
 export function withTimesRead(
   node: AstExpression,
   operands: readonly Expression[],
@@ -82,7 +82,7 @@ export function withTimesRead(
     const stored = storedAs(operand, context.columns);
     return stored !== undefined && holdsInstants(stored);
   };
-  // The time that passes between two instants is the same in every zone, but a zone's clocks jump.
+  // Elapsed time is computed on instants, since local time jumps when daylight saving changes.
   const isElapsed = operands.filter(isInstant).length > 1 || sameName(argumentsOf(node)[0]?.literal?.text, "epoch");
   const reading = isElapsed ? { ...context, timeZone: "UTC" } : context;
   return operands.map((operand) => (operand.kind === "value" ? operand : asLocalTime(operand, reading, false)));

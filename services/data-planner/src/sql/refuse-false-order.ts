@@ -14,13 +14,13 @@ import { demandSortable } from "./times.ts";
 
 const BY_ORDER = /^COMPARE_(?:LESSTHAN|GREATERTHAN|BETWEEN)/;
 const EXTREMES = /^(?:min|max|least|greatest|median)$/i;
-/** Their second argument is the one that is ranked. */
+/** Functions such as `arg_max`, which order by their second argument. */
 const EXTREMES_BY = /^(?:arg_?(?:min|max)|(?:min|max)_by)$/i;
 
 type Origin = { readonly table: CatalogTable; readonly column: CatalogColumn };
 
 /**
- * Throws where a statement would order dates by their letters, or a model's would cut a tie, and says how to mend it.
+ * Throws, with advice, if a statement would sort dates alphabetically, or if a model's statement would drop tied rows.
  * `tables` are the stored tables that it reads.
  */
 export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTable[], fromModel: boolean): void {
@@ -74,7 +74,7 @@ function orderedBy(node: AstNode): AstNode[] {
   return keys.flatMap(({ expression }) => query.select_list?.[Number(expression.literal?.text) - 1] ?? []);
 }
 
-/** What this node compares with a constant. */
+/** The operand that this node compares with a constant, if any. */
 function bounded({ type = "", left, right, input, children = [] }: AstNode): AstNode[] {
   if (!type.startsWith("COMPARE_")) return [];
   const subject = input ?? children[0] ?? (right?.literal ? left : left?.literal && right);

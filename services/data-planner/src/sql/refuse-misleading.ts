@@ -3,12 +3,12 @@ import type { ColumnAddress } from "../plan/plan.ts";
 import { type AstNode, type AstQuery, modifierOf, nodesOf, sameName } from "./ast.ts";
 import { layoutOf } from "./times.ts";
 
-/** The comparisons in which SQL takes a day for its first instant, and so drops or keeps the rest of it. */
+/** Comparisons that go wrong when a timestamp is compared with a date, since SQL reads the date as midnight. */
 const CUTS_THE_DAY = /^COMPARE_(?:EQUAL|NOTEQUAL|LESSTHANOREQUALTO|GREATERTHAN|BETWEEN)$/;
 
 /**
- * A statement that runs whole runs to the letter. Where that is not what a model means, and the operators would have read
- * it otherwise, this throws with a way to write it that does say so.
+ * A statement that DuckDB runs whole gets none of the corrections that lowering applies to a model's SQL. This throws
+ * where one would have mattered, and says how to rewrite the statement.
  */
 export function refuseMisleading(statement: AstQuery, stored: readonly ColumnAddress[]): void {
   const nodes = nodesOf(statement);
@@ -32,7 +32,7 @@ export function refuseMisleading(statement: AstQuery, stored: readonly ColumnAdd
   }
 }
 
-/** A random sample is sorted too, but by nothing that its rows hold. */
+/** Whether a query takes the top rows: it has ORDER BY and LIMIT, no OFFSET, and is not a random sample. */
 function isRanking(query: AstQuery): boolean {
   const [first] = modifierOf(query, "ORDER")?.orders ?? [];
   const cut = modifierOf(query, "LIMIT");

@@ -26,7 +26,9 @@ export function sqlParser(): Promise<SqlParser> {
   return shared;
 }
 
-/** DuckDB's complaint about a statement, without the rewritten text that it quotes, and with what usually mends it. */
+/**
+ * Rewords a DuckDB error for the statement's author: drops the rewritten SQL that it quotes, and adds the usual fix.
+ */
 export function asMendable(error: unknown): unknown {
   if (!(error instanceof WeirError) || error.code !== "bad_query") return error;
   const message = error.message.replace(/\s*LINE \d+:[\s\S]*/, "");
@@ -34,7 +36,7 @@ export function asMendable(error: unknown): unknown {
   return new WeirError("bad_query", isDialect ? `${message}\n${DIALECT_HINT}` : message);
 }
 
-/** DuckDB's own parser, and its way back to text. */
+/** Parses SQL to a syntax tree with DuckDB's own parser, and prints a tree back as SQL. */
 export class SqlParser {
   readonly #db: DuckDb;
   /** Parsing and printing are pure, and an agent sends the same SQL with other parameters again and again. */
@@ -51,7 +53,8 @@ export class SqlParser {
     }
     const [only, ...others] = parsed.error ? [] : parsed.statements;
     if (!only || others.length > 0) throw new WeirError("read_only", "A query only reads: give exactly one SELECT.");
-    // Positions are 64-bit numbers, which do not survive JavaScript, and would make equal expressions differ.
+    // Drop source positions: they are 64-bit numbers that JavaScript cannot hold, and would make equal expressions
+    // differ.
     return JSON.parse(JSON.stringify(only.node, (key, part) => (key.startsWith("query_location") ? undefined : part)));
   }
 

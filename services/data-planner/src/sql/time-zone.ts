@@ -27,12 +27,12 @@ function offsetMs(instantMs: number, timeZone: string): number {
 
 const withoutOffset = (ms: number): string => new Date(ms).toISOString().replace(/(?:\.000)?Z$/, "");
 
-/** What the zone's clocks show, as `2024-03-09T14:30:00`. */
+/** The local time in the clock's zone, as `2024-03-09T14:30:00`. */
 export function localTime({ now, timeZone }: Clock): string {
   return withoutOffset(now.getTime() + offsetMs(now.getTime(), timeZone));
 }
 
-/** The time in UTC at which the zone's clocks show this one. Both are written with no offset. */
+/** Converts a local time in this zone to UTC. Neither is written with an offset. */
 export function utcTime(local: string, timeZone: string): string {
   const asUtc = Date.parse(`${local}Z`);
   if (timeZone === "UTC" || Number.isNaN(asUtc)) return local;

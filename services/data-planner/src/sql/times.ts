@@ -33,7 +33,10 @@ function sampleOf({ profile }: CatalogColumn): string[] {
   return values.filter((one) => one !== undefined && one !== "").map(String);
 }
 
-/** How a column writes its times, as far as its sample shows. Undefined where it shows none. */
+/**
+ * The format of a column's sampled values: ISO dates, ISO times, or another format. Undefined if they do not look like
+ * dates.
+ */
 export function layoutOf(column: CatalogColumn): "day" | "time" | "other" | undefined {
   const sample = sampleOf(column);
   const times = sample.map((text) => ISO_TIME.exec(text));
@@ -67,7 +70,10 @@ export function holdsInstants({ source, column }: ColumnAddress): boolean {
 const isInSqlite = (stored: ReturnType<typeof storedAs>): boolean =>
   stored !== undefined && capabilitiesOf(stored.source).dialect === "sqlite";
 
-/** An expression as a date or a timestamp, with text read as ISO. With `strictly`, SQLite's own are checked to be such. */
+/**
+ * Converts a text expression to a date or a timestamp, reading it as ISO. With `strictly`, SQLite's date columns are
+ * validated too.
+ */
 function typedTime(expression: Expression, { columns }: TimeContext, strictly: boolean): Expression {
   const type = typeOf(expression, columns);
   const stored = storedAs(expression, columns);
@@ -81,7 +87,7 @@ function typedTime(expression: Expression, { columns }: TimeContext, strictly: b
   return isDay ? call("date", call("timestamp", expression)) : call("timestamp", expression);
 }
 
-/** An expression as the date or the time that people in the request's zone would give for it. */
+/** Converts an expression to a date or a time in the request's time zone. */
 export function asLocalTime(expression: Expression, context: TimeContext, strictly = true): Expression {
   const stored = storedAs(expression, context.columns);
   const time = typedTime(expression, context, strictly);
@@ -91,14 +97,16 @@ export function asLocalTime(expression: Expression, context: TimeContext, strict
 
 interface FoldedRecord {
   readonly day: string;
-  /** In full, with no offset. */
+  /** The full timestamp, with no offset. */
   readonly time: string;
   readonly isDay: boolean;
   /** It was written as a date or a timestamp, and not as bare text. */
   readonly isTyped: boolean;
 }
 
-/** The constant that an expression is, on the clocks of the request's zone. */
+/**
+ * The date or time that a constant expression holds, in the request's time zone. Undefined for any other expression.
+ */
 function momentOf(expression: Expression, timeZone: string): FoldedRecord | undefined {
   const isTyped = expression.kind === "call" && (expression.name === "date" || expression.name === "timestamp");
   const constant = isTyped ? expression.operands[0] : expression;
@@ -128,7 +136,10 @@ export function compareTimes(
   return compare(asLocalTime(left, context), operator, asLocalTime(right, context));
 }
 
-/** Leaves the column bare wherever it can, so that an index on it serves. Undefined where two texts are compared. */
+/**
+ * Compares a column with a constant time. It avoids wrapping the column in a function where it can, so that an index
+ * applies. Undefined if two texts are compared.
+ */
 function compareWithMoment(
   subject: Expression,
   operator: Comparison,
@@ -147,7 +158,7 @@ function compareWithMoment(
   const bound = (sign: Comparison, local: string): Expression =>
     compare(time, sign, value(stored && holdsInstants(stored) ? utcTime(local, context.timeZone) : local));
   if (!context.fromModel || !moment.isDay || operator === "<" || operator === ">=") return bound(operator, moment.time);
-  // Whoever compares a time with a day means the whole day, where SQL would take its first instant.
+  // A date in a comparison means the whole day, whereas SQL would read it as midnight.
   const end = `${new Date(Date.parse(moment.day) + DAY_MS).toISOString().split("T")[0]}${MIDNIGHT}`;
   if (operator === "<=" || operator === ">") return bound(operator === "<=" ? "<" : ">=", end);
   const within: Expression = { kind: "and", operands: [bound(">=", moment.time), bound("<", end)] };

@@ -186,7 +186,7 @@ function overRows(step: RowStep, input: Plan): Plan {
   return limit(sortBy(rated, [{ column: "rating", descending: true }]), step.top);
 }
 
-/** The input, once it is known not to have the columns that a step adds. */
+/** Returns the input, or throws if it already has one of the columns that a step adds. */
 function lacking(input: Plan, ...added: readonly string[]): Plan {
   const clash = added.find((name) => namesOf(input).includes(name));
   if (clash === undefined) return input;

@@ -14,7 +14,7 @@ const Fields = z
     ]),
   )
   .refine((fields) => Object.keys(fields).length > 0, "name at least one field");
-/** The columns that a step reads. All, unless said. */
+/** The columns that a step reads. All by default. */
 const on = z.array(Text).min(1).optional();
 
 /** Each step by the key that marks it. */

@@ -18,7 +18,7 @@ interface Field {
   readonly isList: boolean;
   readonly choices: readonly Json[] | undefined;
   readonly columns: readonly ColumnAddress[];
-  /** Those of them that only give other names to its values, as a table of regions does to cities. */
+  /** The columns that only give other names for the field's values, as a table of regions does for cities. */
   readonly naming: readonly ColumnAddress[];
 }
 
@@ -42,7 +42,8 @@ export async function extractGrounded(
   ];
   const described = properties.flatMap(([name, field]) => [name, descriptionOf(field)]);
   const known = [...vocabulary(...about, descriptionOf(schema), ...described), ...topicsOf(fields)];
-  // A description may say "or" and "not", which a request never says idly.
+  // A description may contain "or" and "not", but in a request those words matter, so they must not be skipped as known
+  // words.
   const harmless = known.filter((word) => !isOperator({ words: [{ text: word }] }));
 
   const { mentions, unplaced } = await readText(text, { columns, vocabulary: harmless, values: workspace.values });
@@ -97,7 +98,7 @@ function columnsLike(
   return { columns: [...direct, ...nodes, ...naming], naming };
 }
 
-/** An enum is looked in like a column whose values are all known. */
+/** Presents an enum's choices as a column whose values are all known, so that it can be searched like one. */
 function choicesAsColumn(name: string, choices: readonly Json[]): ColumnAddress {
   const values = choices.map((choice) => ({ value: String(choice), count: 1 }));
   const column: CatalogColumn = {

@@ -1,7 +1,7 @@
 import { exactNumber, isJsonObject, type Json, type JsonObject, parseExactJson } from "@weir/core";
 import { vocabulary } from "../values/words.ts";
 
-/** Whether a value fits a part of the target's schema. */
+/** Whether a value is valid for a part of the target's schema. */
 export type Fits = (value: Json, schema: JsonObject) => boolean;
 
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
@@ -48,7 +48,10 @@ function conversions(value: Json, schema: JsonObject, name: string | undefined, 
   ];
 }
 
-/** Each field from the one with its name, in any spelling, at the top or else in just one place below. */
+/**
+ * Fills each of the schema's fields from the value's field of that name, in any spelling: at the top level, or else at
+ * a unique nested place.
+ */
 function pickFields(value: JsonObject, schema: JsonObject, fits: Fits): Json | undefined {
   const picked: [string, Json][] = [];
   for (const [name, field] of Object.entries(schemaAt(schema.properties))) {

@@ -9,7 +9,10 @@ const MAX_PROMPT_CHARACTERS = 100_000;
 
 type Request = RequestOf<typeof dataTransform>;
 
-/** By the schema alone, else from the values that the catalog holds, else by the model. One check verifies all three. */
+/**
+ * Converts a value to a schema. It tries reshaping alone, then extraction from the catalog's values, then the model.
+ * Each result is validated the same way.
+ */
 export async function transformValue(request: Request, workspace: Workspace): Promise<ReplyOf<typeof dataTransform>> {
   const { value, schema, port, purpose } = request;
   const compile = await loadSchemaCompiler();
@@ -24,7 +27,7 @@ export async function transformValue(request: Request, workspace: Workspace): Pr
 
   let problem = problemWith(value);
   if (typeof value === "string" && workspace.dependencies.strategy !== "model") {
-    // Any other schema is read as an object's only field.
+    // A schema that is not an object is wrapped as the only field of one.
     const name = port ?? "value";
     const asObject = schema.properties ? schema : { properties: { [name]: schema } };
     const found = await extractGrounded(value, asObject, [port, purpose], workspace);

@@ -15,12 +15,12 @@ import { type Reply, readReply } from "./read-reply.ts";
 const MAX_REPAIRS = 2;
 const MAX_ANSWER_TOKENS = 1500;
 const MAX_QUESTION_LENGTH = 4000;
-/** Faults of the query itself, which its writer can mend. */
+/** The codes of errors in the query itself, which the model can correct. */
 const MENDABLE = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value", "invalid_input"];
 
 /**
- * Has the model translate a question, and runs what it wrote. A fault goes back to it until a query runs or the repairs
- * are used up. A session that asks again, as one does that first explains and then runs, is not translated again.
+ * Has the model translate a question into a query, and runs it. Errors go back to the model until a query runs or the
+ * repair attempts are used up. The translation is reused if the session asks again, as when it explains and then runs.
  */
 export async function askModel(
   question: string,
@@ -79,7 +79,7 @@ async function planReply(
       : kind === "cypher"
         ? await planCypher(text, sources, workspace)
         : await planSql({ sql: text, sources, fromModel: true }, workspace);
-  // A sum that is worked out with no table may be the model's own invention.
+  // Reject a query that reads no table, since the model may have invented its figures.
   if (usesOf(query.plan).length === 0) throw new WeirError("bad_query", "The query reads none of the tables.");
   return { ...query, notes: [...(query.notes ?? []), "A model wrote the query."] };
 }
@@ -92,7 +92,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** A caller may put its own rows in the place of a table by a WITH clause, which a name with its source would pass by. */
+/**
+ * Adds the SQL to the result, unless it qualifies a table with its source. A caller may shadow a table with a WITH
+ * clause, and a qualified name would bypass that.
+ */
 function withSql(result: QueryResult, text: string, { sources }: ShownCatalog): QueryResult {
   const written = text.toLowerCase().replaceAll('"', "");
   const isQualified = sources.some(({ name, tables }) =>

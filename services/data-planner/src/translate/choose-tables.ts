@@ -35,7 +35,7 @@ export async function chooseTables(question: string, catalog: Catalog): Promise<
   return { sources, tables: thatFit(likeliest) };
 }
 
-/** The first table is kept however long it is. */
+/** The leading tables that fit in the prompt. The first is kept however long it is. */
 function thatFit(tables: readonly TableAddress[]): readonly TableAddress[] {
   let room = MAX_CHARACTERS;
   const over = tables.findIndex((address) => {

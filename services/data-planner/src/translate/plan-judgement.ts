@@ -12,8 +12,8 @@ export const hasProse = (address: TableAddress): boolean =>
   nameColumnsOf(address).length;
 
 /**
- * A question that no calculation settles is answered by a model from the rows that bear on it most. Where it is about
- * one kind of row, the model tells that kind from the rest and compares the two.
+ * Plans a question that needs judgement rather than calculation: a model answers from the most relevant rows. If the
+ * question is about one kind of row, the model separates that kind from the rest and compares the two.
  */
 export async function planJudgement(question: string, target: TableAddress, workspace: Workspace): Promise<Query> {
   if (!hasProse(target))
@@ -67,6 +67,6 @@ Reply as {"subject": "...", "column": "..."}.`;
   if (!isJsonObject(reply)) return undefined;
   const kind = String(reply.subject).trim();
   const column = columns.find((address) => address.column.name === reply.column);
-  // A subject that the question does not have is the model's invention.
+  // Ignore a kind that the question does not mention, since the model invented it.
   return column && kind !== "" && question.toLowerCase().includes(kind.toLowerCase()) ? { kind, column } : undefined;
 }

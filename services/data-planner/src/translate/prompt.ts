@@ -26,7 +26,10 @@ const JUDGE = `For a yes-or-no or why question that only reading a table's prose
 
 const CYPHER = `To follow the relationships of the graph, write a Cypher query that starts with MATCH instead. Sort it by a name given with AS.`;
 
-/** What is the same for every question comes first, so that a server can reuse it. */
+/**
+ * Builds the translation prompt. The parts that are the same for every question come first, so that a server can cache
+ * the prefix.
+ */
 export function promptFor(question: string, { sources, tables }: ShownCatalog, clock: Clock): ChatMessage[] {
   const shown = sources.filter((source) => tables.some((address) => address.source === source));
   const nameOf = (address: TableAddress): string => {

@@ -5,7 +5,7 @@ export interface Reply {
   readonly text: string;
 }
 
-/** What a model's answer comes to, without the fence or the sentences that it may have put around a query. */
+/** Parses a model's answer, removing any code fence or sentences around the query. */
 export function readReply(answer: string): Reply {
   const fenced = /```(?:\w*\n)?(.*?)(?:```|$)/s.exec(answer)?.[1];
   const [, verdict, rest = ""] =

@@ -22,7 +22,7 @@ const LETTERS_PER_TYPO = 6;
 
 interface Held {
   readonly value: string;
-  /** The value itself, and what it stands for where it is a code. */
+  /** The texts by which the value is matched: the value itself and, if it is a code, its meaning. */
   readonly keys: readonly string[];
 }
 
@@ -45,7 +45,10 @@ export class HeldValues {
     this.#probes = new ProbeBatcher(probe);
   }
 
-  /** What a phrase means: the values that it spells, else those that have all its words, else those that it misspells. */
+  /**
+   * Resolves a phrase to stored values: those with the same spelling, else those that contain all its words, else near
+   * misspellings.
+   */
   async resolve(address: ColumnAddress, phrase: string, exact = false): Promise<string[]> {
     const spelled = (await this.spelled(address, [phrase])).get(keyOf(phrase));
     if (spelled || exact) return spelled ?? [];
@@ -59,7 +62,7 @@ export class HeldValues {
     return near.length === 1 ? near.map(({ value }) => value) : [];
   }
 
-  /** The values that these phrases spell, whatever their case and number, by `keyOf` the phrase. */
+  /** The stored values that equal these phrases, ignoring case and plurals, keyed by `keyOf(phrase)`. */
   async spelled(address: ColumnAddress, phrases: readonly string[]): Promise<Map<string, string[]>> {
     const found = new Map<string, string[]>();
     if (phrases.length === 0) return found;

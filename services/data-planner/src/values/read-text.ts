@@ -5,9 +5,9 @@ import type { HeldValues } from "./held-values.ts";
 import { keyOf, type Word, wordsIn } from "./words.ts";
 
 const MAX_PHRASE_WORDS = 6;
-/** A longer text is prose, of which not every word can be placed. */
+/** A longer text is treated as prose, in which not every word can be accounted for. */
 const MAX_READ_WORDS = 60;
-/** Columns with a complete profile cost nothing to look in. Of the others, this many are asked. */
+/** The most columns to query for a phrase. Columns with a complete profile need no query, and do not count. */
 const MAX_PROBED_COLUMNS = 16;
 
 export interface Phrase {
@@ -32,7 +32,7 @@ export interface TextReading {
 export interface ReadOptions {
   /** The likeliest first. */
   readonly columns: readonly ColumnAddress[];
-  /** Words that name tables, columns or fields. They make a mention only together with others. */
+  /** Words that name tables, columns or fields. They count as part of a value only when combined with other words. */
   readonly vocabulary: readonly string[];
   readonly values: HeldValues;
 }
@@ -46,7 +46,7 @@ export async function readText(text: string, { columns: all, vocabulary, values 
   const probed = all.filter(({ column }) => !column.profile?.complete).slice(0, MAX_PROBED_COLUMNS);
   const columns = all.filter((address) => address.column.profile?.complete || probed.includes(address));
 
-  // A source that cannot be asked matters only if a word is left that it might have explained.
+  // A failed lookup is reported only if a word is left unexplained that the source might have resolved.
   const failures: unknown[] = [];
   const passOver = (error: unknown): undefined => void failures.push(error);
 
@@ -92,7 +92,7 @@ const COUNTING = wordSet(
   "non outside but or nor other than how many much more most less least top first last each every total average number count",
 );
 
-/** Whether a phrase negates, compares or counts, and so is no name however much of one it matches. */
+/** Whether a phrase negates, compares or counts. Such a phrase is never taken for a name, even if it matches one. */
 export function isOperator({ words }: { readonly words: readonly Pick<Word, "text">[] }): boolean {
   return words.some(
     ({ text }) =>

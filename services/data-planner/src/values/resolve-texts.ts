@@ -20,9 +20,9 @@ export interface TestedText {
 }
 
 export interface Meanings {
-  /** The held values that a tested one stands for, or else itself. */
+  /** The stored values that a value in the query stands for, or else that value itself. */
   meaningOf(address: ColumnAddress, given: Scalar): readonly Scalar[];
-  /** One for each text that no row holds as it was written. */
+  /** One note for each text that no row holds exactly as written. */
   readonly notes: readonly string[];
 }
 
@@ -61,7 +61,7 @@ export async function resolveTexts(all: readonly TestedText[], workspace: Prober
   };
 }
 
-/** For a place that takes just one value. */
+/** The single resolved value, for a position in a query that cannot take several. */
 export function onlyMeaning(values: readonly Scalar[], given: Scalar): Scalar {
   if (values.length === 1) return values[0] as Scalar;
   throw new WeirError("no_such_value", `"${given}" is held as ${quoted(values)}. Test for each of them.`);
@@ -125,7 +125,7 @@ function isVariant(text: string, held: string): boolean {
 
 async function noSuchValue({ address, text }: TestedText, workspace: Prober): Promise<WeirError> {
   const { source, table, column: tested } = address;
-  // The examples go into a prompt or an error, where no label follows them.
+  // Do not offer example values of a private column: they go into a prompt or an error, which carries no labels.
   const isPrivate = tested.sensitive || [source, table, tested].some(({ labels }) => labels?.audience);
   const [longest = text] = text.split(/\s+/).sort((a, b) => b.length - a.length);
   const isAlike = (name: string): Expression => likeIgnoringCase(name, ["", longest.slice(0, LETTERS_SOUGHT), ""]);

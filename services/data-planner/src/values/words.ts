@@ -12,7 +12,7 @@ const FRAMING: readonly WordClass[] = [
   "courtesy",
   "request",
 ];
-/** Words of other classes, or of none, with which people frame a search. */
+/** Filler words of search requests, beyond the word classes in `FRAMING`. */
 const SEARCHING = wordSet(`
   and which what where who it its any all some hi hello thanks wants looking seek seeking search searching interested
   available currently based`);
@@ -41,12 +41,12 @@ export function wordsIn(text: string, offset = 0): Word[] {
   });
 }
 
-/** Signs of comparison count as words, so that no reading can pass over them. */
+/** Comparison signs count as words, so that no interpretation can ignore them. */
 function isWord({ kind, text }: Token): boolean {
   return kind === "symbol" ? /[<>=]/.test(text) : kind !== "punctuation" && kind !== "possessive";
 }
 
-/** A question's phrases are looked for in many columns, and the catalog's names are compared with every request. */
+/** The size of the caches of tokenized text. The same phrases and catalog names are tokenized many times. */
 const MAX_CACHED_TEXTS = 4096;
 const MAX_CACHED_LENGTH = 200;
 

@@ -12,8 +12,8 @@ const WRITES = ["create", "merge", "delete", "set", "remove", "drop", "load", "c
 export const isCypher = (query: string): boolean => /^\s*(?:OPTIONAL\s+)?MATCH\b/i.test(query);
 
 /**
- * Whether a model may write Cypher for a source. A graph pattern is the one thing that a plan cannot say, and a pattern
- * can reach any property, so the source must have nothing to keep from it.
+ * Whether a model may write Cypher for a source. Cypher can reach any property, so the source must be a Neo4j one with
+ * no access rules and no sensitive columns.
  */
 export function takesCypher({ connection, guarded, tables }: CatalogSource): boolean {
   return (
@@ -21,7 +21,10 @@ export function takesCypher({ connection, guarded, tables }: CatalogSource): boo
   );
 }
 
-/** Writes a model's Cypher anew, with the catalog's own names, and with parameters for its values. */
+/**
+ * Plans a model's Cypher. The query is rebuilt with the catalog's own names, and with parameters in place of its
+ * values.
+ */
 export async function planCypher(
   text: string,
   sources: readonly CatalogSource[],
@@ -47,7 +50,7 @@ export async function planCypher(
     written.set(at, `$p${index}`);
   }
   const query = { language: "cypher", text: joinTokens(tokens, written), params } as const;
-  // A variable with no label may stand for a node of any.
+  // A variable with no label may match a node of any label.
   const isBare = (token: Token, at: number): boolean =>
     isSymbol(token, "(") && tokens[at - 1]?.kind !== "word" && isSymbol(tokens[at + 2], ")");
   const read = tokens.some(isBare) ? source.tables : [...new Set(tables.values())];

@@ -20,10 +20,13 @@ const PATTERNS = [
 const TOKEN = new RegExp(PATTERNS.map(({ source }) => source).join("|"), "giu");
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
-/** An error in words that the query's writer can mend it from. */
+/** A `bad_query` error. Word the message so that the query's author can fix the query from it. */
 export const fault = (message: string): WeirError => new WeirError("bad_query", message);
 
-/** The tokens of one Cypher statement, without comments. It is written anew from them, so nothing else gets through. */
+/**
+ * Splits one Cypher statement into tokens, dropping comments. The query is rebuilt from these tokens, so no other text
+ * reaches the server.
+ */
 export function tokensOf(statement: string): Token[] {
   const tokens: Token[] = [];
   let end = 0;
