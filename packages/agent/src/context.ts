@@ -19,7 +19,7 @@ import type { KeptOptions, KeptValues } from "./kept-values.ts";
 export interface CallOptions {
   /** Names the recorded step. Without one, the name derives from the agent and the inputs. */
   readonly name?: string;
-  /** Calls of one firing that give the same key get the same `idempotencyKey`, as retries of one write should. */
+  /** Calls from one firing that pass the same key get the same `idempotencyKey`. Use it for retries of one write. */
   readonly key?: string;
   readonly version?: number;
   /** Override the agent's properties for this call. */
@@ -28,13 +28,16 @@ export interface CallOptions {
   readonly timeoutMs?: number;
   /** Streaming inputs: port -> an output of a call that this firing has already started, by that call's name. */
   readonly streams?: Readonly<Record<string, { readonly call: string; readonly output: string }>>;
-  /** The labels of these inputs. Only a `relay` agent may say; other calls carry all that the firing has seen. */
+  /**
+   * The labels of these inputs. Only a `relay` agent may set this; other calls carry the labels of everything that the
+   * firing has seen.
+   */
   readonly labels?: Labels;
-  /** Where each input came from, for an approver. Only a `relay` agent may say. */
+  /** Where each input came from, to show to an approver. Only a `relay` agent may set this. */
   readonly origins?: ArgumentOrigins;
   /**
-   * Says that a planner chose this call, so that the writes it leads to need the person's confirmation. A call
-   * inherits its caller's mark. Only a service may replace that, or give `confirmed`.
+   * Marks a call that a planner chose, so that any write it leads to needs the user's confirmation. A call inherits its
+   * caller's mark. Only a service may replace the mark, or set `confirmed`.
    */
   readonly planned?: Planned;
 }
@@ -44,13 +47,16 @@ export type CallResult = {
   readonly seq: number;
   readonly labels: Labels;
   readonly usage: Usage;
-  /** It was a `once` action or called an agent that writes, so making the call again could repeat that. */
+  /**
+   * True if the callee was a `once` action or called an agent that writes, so that repeating the call could repeat a
+   * write.
+   */
   readonly acted?: boolean;
 } & ({ readonly ok: true; readonly outputs: Record<string, Json> } | { readonly ok: false; readonly error: Failure });
 
 export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText" | "limit"> {
   readonly schema?: Schema;
-  /** A model's name. Without it, the property `model`, else the default model. */
+  /** The model's name. By default, the agent's `model` property, or else the default model. */
   readonly model?: string;
   /** Streams the answer's text as chunks of this output. */
   readonly emit?: string;
@@ -69,7 +75,10 @@ export interface ContextModel {
   readonly names: readonly string[];
   /** Loads the embedding model. Its calls are not recorded, and count against no budget. Absent on a thread. */
   readonly embedder?: LoadEmbedder;
-  /** Reserves the worst case, calls the model, and records the prompt and the answer as a step. */
+  /**
+   * Calls a chat model. It first reserves the worst-case cost from the budget, and records the prompt and the answer as
+   * a step.
+   */
   chat<Schema extends z.ZodType>(call: ModelCall<Schema> & { schema: Schema }): Promise<ModelAnswer<z.output<Schema>>>;
   chat(call: ModelCall<JsonObject>): Promise<ModelAnswer<Json | undefined>>;
 }
@@ -78,7 +87,7 @@ export interface Question<Schema> {
   readonly prompt: string;
   /** The form to fill in, as zod or JSON Schema. Without it the answer is text. */
   readonly schema?: Schema;
-  /** What the form starts with, or what is being asked about. */
+  /** The form's initial value, or the value that the question is about. */
   readonly value?: Json;
   /** With no answer by then, the question fails with `timeout`. */
   readonly timeoutMs?: number;
@@ -92,11 +101,11 @@ export interface Values {
   set(key: string, value: Json | undefined): void;
 }
 
-/** The run that a firing belongs to, as the log stands now. */
+/** The current state of the run that a firing belongs to. */
 export interface RunInfo {
   readonly id: string;
   readonly budget: Budget;
-  /** Spent so far, planning and beaten attempts included. */
+  /** The usage so far, including planning and attempts that were superseded. */
   readonly usage: Usage;
 }
 
@@ -111,7 +120,7 @@ export interface Context<Output extends string = string> {
   readonly idempotencyKey: string;
   /** This firing's place in its trace, as the W3C header. Send it to the services that the handler calls. */
   readonly traceparent?: string;
-  /** Its `sources` are narrowed to those that this firing's callers declared. */
+  /** The session's settings. Its `sources` are narrowed to those that this firing's callers declared. */
   readonly session: SessionSettings & { readonly id: string; readonly disabledSources?: readonly string[] };
   readonly run: RunInfo | undefined;
   /** The agent, or the service's tag, whose call this firing answers. */
@@ -128,7 +137,7 @@ export interface Context<Output extends string = string> {
 
   /** Streams a chunk of an output. If the handler does not return that output, its chunks become its value. */
   emit(output: Output, chunk: Json): void;
-  /** Puts a control message on the stream, tagged `progress` and with these tags. It fills no place. */
+  /** Posts a control message tagged `progress`, plus these tags. It never becomes an agent's input. */
   progress(value: Json, tags?: readonly string[]): void;
   /** Runs `work` unless an earlier attempt did, and records its result, which must be JSON. */
   step<T>(name: string, work: () => T | Promise<T>): Promise<T>;
@@ -136,7 +145,7 @@ export interface Context<Output extends string = string> {
   charge(spend: { readonly costUsd?: number; readonly tokens?: number }): void;
   /** Marks this firing's outputs as untrusted, or as meant for fewer readers. Labels only tighten. */
   label(labels: Partial<Labels>): void;
-  /** Instructs an agent and gives its outputs, or throws its failure. A firing that waits holds no worker. */
+  /** Calls an agent and returns its outputs, or throws its failure. A firing that waits holds no worker. */
   call(agent: string, inputs: JsonObject, options?: CallOptions): Promise<Record<string, Json>>;
   /** As `call`, but a failure is a result, and usage and labels come with it. */
   tryCall(agent: string, inputs: JsonObject, options?: CallOptions): Promise<CallResult>;
@@ -156,7 +165,7 @@ export interface Context<Output extends string = string> {
   ask(question: Question<undefined>): Promise<string>;
   /** A timer that survives restarts. */
   sleep(ms: number, name?: string): Promise<void>;
-  /** The messages from before this firing that its scope can hear, oldest first: the last `limit` of them. */
+  /** The last `limit` messages from before this firing that are visible in its scope, oldest first. */
   history(filter?: TagFilter & { readonly limit?: number }): Promise<Message[]>;
   /** Values that the tenant's agents share by this name, across sessions. An agent whose effect is `read` cannot write them. */
   store(name: string, options?: KeptOptions): KeptValues;

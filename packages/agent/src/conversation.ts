@@ -11,22 +11,22 @@ export type Exchange = z.infer<typeof ExchangeSchema>;
 
 const StateSchema = z
   .object({ summary: z.string(), turns: z.array(ExchangeSchema) })
-  // A function, or every new conversation would share one list.
+  // The default is a function, so that new conversations do not share one array.
   .default(() => ({ summary: "", turns: [] }));
 
 export interface ConversationLimits {
-  /** At least this many of the latest turns are kept word for word, and fewer than twice as many. 4 unless said. */
+  /** At least this many of the latest turns are kept word for word, and fewer than twice as many. 4 by default. */
   readonly recentTurns?: number;
-  /** Each side of a kept turn is cut here. 2,000 unless said. */
+  /** The most characters kept of each message in a turn. 2,000 by default. */
   readonly turnChars?: number;
-  /** 2,000 unless said. */
+  /** The most characters in the summary of older turns. 2,000 by default. */
   readonly summaryChars?: number;
 }
 
 export interface Conversation {
   /** The summary of the older turns, and then the recent ones. */
   messages(ctx: Context): ChatMessage[];
-  /** Takes effect with the commit. Every few turns, it consolidates the oldest into the summary. */
+  /** Adds turns, which take effect when the firing commits. Every few turns, the oldest are merged into the summary. */
   add(ctx: Context, ...turns: Exchange[]): Promise<void>;
 }
 
@@ -64,7 +64,10 @@ export function conversation(limits: ConversationLimits = {}): Conversation {
   };
 }
 
-/** The reply has been given by now, so where no model can write the summary, the user's latest words stand in for it. */
+/**
+ * Merges old turns into the summary. If no model can write it, the user's own words are used: the reply has already
+ * been given, so this must not fail.
+ */
 async function consolidate(
   ctx: Context,
   summary: string,

@@ -14,19 +14,19 @@ import { describePorts, type PortSchemas } from "./ports.ts";
 
 /** How a factory runs an agent. None of it reaches the registry. */
 export interface Hosting {
-  /** The size of this agent's worker pool in each factory. 64 unless said. */
+  /** The size of this agent's worker pool in each factory. 64 by default. */
   readonly concurrency?: number;
   /** One firing at a time in each session, in order. */
   readonly serial?: boolean;
-  /** The first wait before a retry, which then doubles. 200 ms unless said. */
+  /** The delay before the first retry, which doubles for each later one. 200 ms by default. */
   readonly backoffMs?: number;
   /** Runs handlers on worker threads. Give `import.meta.url` of a module that exports this agent. */
   readonly thread?: string;
-  /** It passes values between calls without acting on them, and labels each call itself. */
+  /** True for an agent that only passes values between calls, and sets the labels of each call itself. */
   readonly relay?: boolean;
-  /** It stands in for other agents, so it takes any inputs and gives any outputs, unchecked. */
+  /** True for an agent that stands in for others, so that it accepts any inputs and returns any outputs, unchecked. */
   readonly openPorts?: boolean;
-  /** It sends its inputs out of Weir, so it gets restricted data only if it declares an `audience`. */
+  /** True for an agent that sends its inputs out of Weir. It gets restricted data only if it declares an `audience`. */
   readonly outside?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface AgentDefinition<Inputs extends PortSchemas, Outputs extends Por
   readonly members?: readonly Agent[];
   /** Says what `process` would do with these inputs, and changes nothing. An approver is shown the result. */
   dryRun?(inputs: NoInfer<InputValues<Inputs>>): unknown;
-  /** An output that is left out sends no message. */
+  /** The handler. An output that it leaves out of its result sends no message. */
   process(
     inputs: InputValues<Inputs>,
     ctx: Context<keyof Outputs & string>,

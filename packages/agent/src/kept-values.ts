@@ -7,11 +7,17 @@ const MAX_LISTED = 10_000;
 /** The field that marks a document as a value with its labels. Any other document is a trusted, unrestricted value. */
 const LABELS_FIELD = "weir:labels";
 
-/** Whose values they are. They go when that user or session is erased. With neither, they are the tenant's. */
+/**
+ * The owner of stored values. They are deleted when that user or session is erased. With neither, they belong to the
+ * tenant.
+ */
 export type KeptFor = { readonly user?: string; readonly session?: string };
 
 export interface KeptOptions extends KeptFor {
-  /** False for a handler that reads more than it passes on. It must then call `ctx.label` for what it does pass on. */
+  /**
+   * Whether reading a value adds its labels to the firing. A handler that sets this to false must call `ctx.label` for
+   * whatever it passes on.
+   */
   readonly takesLabels?: boolean;
 }
 
@@ -25,14 +31,17 @@ export interface Kept {
 }
 
 /**
- * Values that outlast sessions. They are outside the log: a write is durable at once and not with the commit, and
- * nothing is recorded unless it is inside `ctx.step`. A value keeps the labels of its writer, and its reader takes them.
+ * A key-value store that outlasts sessions. It is outside the log: a write is durable at once, not at the commit, and
+ * nothing is recorded unless it is inside `ctx.step`. A value keeps its writer's labels, and passes them to its reader.
  */
 export interface KeptValues {
   get(key: string): Promise<Kept | undefined>;
-  /** Up to 10,000, in the order of their keys. */
+  /** Lists up to 10,000 values, in key order. */
   list(after?: string): Promise<Kept[]>;
-  /** With a revision (0: does not exist), it writes only if the key is still at that one. Says whether it wrote. */
+  /**
+   * Writes a value, and returns whether it did. With `revision`, it writes only if the key is still at that revision (0
+   * for a new key).
+   */
   put(key: string, value: Json, revision?: number): Promise<boolean>;
   delete(keys: readonly string[]): Promise<void>;
 }
@@ -55,7 +64,7 @@ interface StoreAccess {
   labels(): Labels;
   /** Throws where the agent may not see a value with these labels. */
   beforeRead(labels: Labels): void;
-  /** Makes a call that is safe to repeat, for as long as the store is out of reach. */
+  /** Retries an idempotent call for as long as the store is unreachable. */
   persist<T>(call: () => Promise<T>): Promise<T>;
 }
 

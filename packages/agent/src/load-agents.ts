@@ -25,7 +25,8 @@ export async function importModule(
       tryNative: false,
       interopDefault: false,
     });
-    // Left to Node, a module in plain JavaScript would be read only once, and would not get what is provided.
+    // Evaluate the source with jiti. Node's own loader would cache a plain JavaScript module, and would ignore
+    // `provided`.
     const source = await readFile(path, "utf8");
     return (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as Record<
       string,
@@ -51,7 +52,7 @@ export function isAgent(value: unknown): value is Agent {
   return typeof process === "function" && typeof spec?.name === "string" && hosting !== undefined;
 }
 
-/** These agents and their members, at any depth. One that is listed takes the place of a member with its name. */
+/** These agents and their members, at any depth. A listed agent overrides a member of the same name. */
 export function withMembers(agents: readonly Agent[]): Agent[] {
   const listed = new Set(agents.map(({ name }) => name));
   const members = new Set<Agent>();

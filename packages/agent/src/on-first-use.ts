@@ -1,6 +1,6 @@
 export interface OnFirstUse<Value> {
   get(): Promise<Value>;
-  /** What `get` gave, or undefined where no one has asked. For closing it. */
+  /** The value if `get` has been called, or else undefined. Use it to close the value without creating it. */
   ifUsed(): Promise<Value> | undefined;
 }
 

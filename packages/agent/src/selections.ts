@@ -30,7 +30,7 @@ export type Selection = z.output<typeof SelectionSchema>;
 const SelectionsSchema = z.object({
   /** Counts the calls of `selectRows`, so that a reader can tell that rows were shown again. */
   revision: z.int(),
-  /** The latest last. */
+  /** The session's selections, oldest first. */
   selections: z.array(SelectionSchema),
 });
 export type Selections = z.output<typeof SelectionsSchema>;
@@ -49,7 +49,7 @@ export function selectRows(ctx: Pick<Context, "scope">, given: Selection): void 
   const selection = parse(SelectionSchema, given, { what: "The selection" });
   const { revision, selections } = readSelections(ctx);
   const all = [...selections.filter(({ name }) => name !== selection.name), selection];
-  // Forgetting a restriction would widen every later answer.
+  // Never evict a selection that restricts, since later answers would then include more rows.
   const forgotten = all.length > MAX_SELECTIONS ? all.find(({ restrictsTo }) => restrictsTo === undefined) : undefined;
   ctx.scope.set(SCOPE_KEY, { revision: revision + 1, selections: all.filter((each) => each !== forgotten) });
 }

@@ -27,7 +27,7 @@ export function serve<Request extends z.ZodType, Reply extends z.ZodType>(
     name: type.tag,
     description: type.summary,
     inputs: { request: ANY_VALUE },
-    // The asker parses the reply.
+    // The reply is not validated here, since the requester parses it.
     outputs: { reply: ANY_VALUE },
     listen: { request: { include: [type.tag] } },
     timeoutMs: SERVICE_TIMEOUT_MS,
@@ -35,7 +35,7 @@ export function serve<Request extends z.ZodType, Reply extends z.ZodType>(
     ...options,
     process: async ({ request }, ctx) => ({ reply: (await handle(request as z.output<Request>, ctx)) ?? null }),
   });
-  // The request's schema is not built until a firing is checked against it.
+  // A getter, so that the request's schema is built only when a firing is first checked against it.
   const inputs = {
     get request(): Request {
       return type.request;

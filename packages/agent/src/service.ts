@@ -8,9 +8,9 @@ import type { Switches } from "./gate/switches.ts";
 import type { Logger } from "./logger.ts";
 
 export interface Secrets {
-  /** The value behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or keep it. */
+  /** Returns the secret behind `env:NAME`, `file:PATH`, or a reference that `seal` made. Never log or store it. */
   resolve(reference: string): Promise<string>;
-  /** The text without any value that `resolve` has given. */
+  /** Removes from a text every secret that `resolve` has returned. */
   redact?(text: string): string;
 }
 
@@ -30,13 +30,15 @@ export interface ServiceDependencies {
   readonly validators: ReadonlyMap<string, Lift>;
   /** Forces one strategy for planning, extraction and NL2Q. Undefined: grounded first, then the model. */
   readonly strategy: "grounded" | "model" | undefined;
-  /** How long a registry's answer may be reused, and so how long its writes may wait. 0: every use asks. */
+  /**
+   * How long a registry's answer may be cached, which is also how long its writes may wait. With 0, nothing is cached.
+   */
   readonly leaseMs: number;
   /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
   readonly request: Requester;
   /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */
   liveAgents(): Promise<ReadonlySet<string>>;
-  /** Whether a registered agent is this process's to run, and not another factory's. All are, unless said. */
+  /** Whether this process should run a registered agent, rather than another factory. True for all by default. */
   hosts?(agent: RegisteredAgent, tenant: string): boolean;
 }
 
@@ -52,7 +54,7 @@ export interface Service {
   readonly agents: readonly Agent[];
   /** Supplies a registered agent that no one here defined in code. Undefined: it is not this service's to run. */
   discover?(agent: RegisteredAgent, tenant: string): Promise<Agent | undefined>;
-  /** Called once the process takes work. */
+  /** Called once the process starts accepting work. */
   start?(): Promise<void>;
   close?(): Promise<void>;
 }
@@ -66,7 +68,7 @@ export type Discover = (address: AgentAddress) => Promise<Agent | undefined>;
 export function discoverIn(services: readonly Service[], request: Requester): Discover | undefined {
   if (!services.some(({ discover }) => discover)) return undefined;
   return async ({ tenant, name, version }) => {
-    // Whatever the agent does that can be seen from outside waits for the fsync by itself.
+    // A reply that is not yet durable is fine here, since any external effect of the agent waits for the fsync anyway.
     const [entry] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant, provisional: true }))
       .agents;
     if (!entry) return undefined;

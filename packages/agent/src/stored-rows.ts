@@ -12,13 +12,13 @@ import { recordBlobPrefix } from "./runtime/codec.ts";
 /** About how much JSON stays in the reply, and how much goes in a page. */
 const FIRST_PAGE_LENGTH = 32 * 1024;
 const PAGE_LENGTH = 512 * 1024;
-/** Pages whose reader has gone are deleted by the first large result after this long. */
+/** Pages that are still unread after this long are deleted when the next large result is stored. */
 const KEPT_MS = 60 * 60_000;
 
 /** A row, and its key where the result has a `subject`. */
 type Line = readonly [row: Json[], key?: Json[]];
 
-/** By the time of storing: the prefix of each result's pages. */
+/** The blob prefix of each stored result's pages, keyed by the time of storing. */
 const storedResults = (store: Store) => store.collection<string>("runtime.stored-rows");
 
 /** Under the session's prefix, so that erasing the session deletes them too. */
@@ -26,7 +26,7 @@ const prefixOf = (session: string, id: string): string => `${recordBlobPrefix(se
 
 const keyAt = (ms: number): string => String(ms).padStart(15, "0");
 
-/** The lines from `start` on as JSON, up to the one that fills `length`. */
+/** One page as JSON: the lines from `start` on, until their size reaches `length`. */
 function pageFrom({ rows, subject }: QueryResult, start: number, length: number): { text: string; end: number } {
   const lines: string[] = [];
   let end = start;

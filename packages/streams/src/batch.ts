@@ -12,7 +12,7 @@ export class Batch<Item extends NewEntry> {
       this.resolve = resolve;
       this.reject = reject;
     });
-    // A caller may leave a failure to its follower's `onBroken`.
+    // Avoid an unhandled rejection: a caller may ignore this promise and rely on its follower's `onBroken`.
     this.stored.catch(() => {});
   }
 }

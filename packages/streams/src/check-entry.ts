@@ -3,7 +3,7 @@ import { MAX_BODY_BYTES, type NewEntry } from "./log.ts";
 
 const MAX_BYTES_PER_CHARACTER = 3;
 
-/** Why no log would take this entry, if so. Trying again cannot help. */
+/** Returns an error if the entry is invalid for any log. Retrying cannot help. */
 export function checkEntry({ partition, body }: NewEntry, partitions: number): WeirError | undefined {
   if (!Number.isInteger(partition) || partition < 0 || partition >= partitions) {
     const message = `The log has partitions 0 to ${partitions - 1}, and no partition ${partition}. Check the session's id.`;

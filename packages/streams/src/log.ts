@@ -1,5 +1,5 @@
 export const DEFAULT_PARTITIONS = 24;
-/** Every process must agree on it, so it is no setting. */
+/** The number of partitions of the wake-up topic. It is not configurable, since every process must agree on it. */
 export const WAKE_UP_PARTITIONS = 16;
 
 /** The largest body that a log takes. The runtime puts larger records in the blob store. */
@@ -18,9 +18,9 @@ export interface Entry extends NewEntry {
 
 export interface ReadOptions {
   readonly partition: number;
-  /** Inclusive. */
+  /** The first offset to read, inclusive. */
   readonly from: number;
-  /** Exclusive. At most what `end` or a follower has reported. */
+  /** The offset to stop at, exclusive. It must not exceed what `end` or a follower has reported. */
   readonly to: number;
   /** Only this session's entries. */
   readonly session?: string;
@@ -28,17 +28,18 @@ export interface ReadOptions {
 
 export interface FollowOptions {
   readonly partition: number;
-  /** Inclusive. */
+  /** The first offset to deliver, inclusive. */
   readonly from: number;
   /** Gets every entry once, in order. It must not block, and is never called from inside `append` or `follow`. */
   onEntries(entries: readonly Entry[]): void;
   /**
-   * The follower has ended, and what it delivered may not all be stored (a flush failed), or cannot be continued
-   * (retention passed it). Whatever was built from it must be dropped. Passing faults are retried, not reported.
+   * Called when the follower has ended because a flush failed, so that delivered entries may be lost, or because
+   * retention deleted entries that it needs. Drop whatever was built from it. Transient faults are retried, not
+   * reported.
    */
   onBroken(error: Error): void;
   /**
-   * Whether anything waits for the next entries. True unless given. While it is false for all followers, entries may
+   * Whether anything is waiting for the next entries. True by default. While it is false for all followers, entries may
    * come up to half a second late, in bulk. Call `Log.hurry` when it turns true outside of `onEntries`.
    */
   isAwaited?(): boolean;

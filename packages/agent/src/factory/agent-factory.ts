@@ -21,14 +21,14 @@ const MAX_DISCOVERY_TRIES = 8;
 
 export interface FactoryOptions extends Pick<FactoryContext, "embedder" | "traceparentOf"> {
   readonly agents: readonly Agent[];
-  /** Asked in turn for an agent that is not among `agents`. */
+  /** Looks up an agent that is not among `agents`. */
   readonly discover?: Discover;
   readonly models: ChatModels;
   readonly budgets?: SharedBudgets;
   /** What the gate consults. Without one, everything is allowed. */
   readonly policy?: GatePolicy;
   readonly switches?: Switches;
-  /** Whether to set aside a firing that keeps killing its process. */
+  /** Whether to count crashes, and suspend a firing that keeps killing its process. */
   readonly countsCrashes?: boolean;
   /** Takes known secrets out of errors and recorded prompts. */
   redact?(text: string): string;
@@ -47,14 +47,14 @@ interface SessionJobs {
   readonly serialQueues: Map<string, { readonly job: Job; readonly hosted: HostedAgent }[]>;
 }
 
-/** Runs the firings that the fold opens for its agents. */
+/** Runs the firings of the agents that it hosts, as sessions' logs open them. */
 export class AgentFactory {
   readonly #context: FactoryContext;
   readonly #takes: FiringFilter;
   readonly #agents: AgentTable;
   readonly #discovery: Discovery<HostedAgent>;
   readonly #sessions = new Map<LiveSession, SessionJobs>();
-  /** Firings that discovery found to be another factory's. */
+  /** Firings whose agent the registry says belongs to another factory. */
   readonly #foreign = new WeakSet<Firing>();
   #draining = false;
 
@@ -91,7 +91,7 @@ export class AgentFactory {
     return this.#agents.get(address) !== undefined;
   }
 
-  /** As `hosts`, or it may find the agent in the registry. */
+  /** Whether it hosts this agent, or might find it in the registry. */
   mayHost(address: string): boolean {
     return this.hosts(address) || this.#agents.mayDiscover(address);
   }
@@ -106,7 +106,7 @@ export class AgentFactory {
     return load;
   }
 
-  /** New firings go to these agents, in place of those that it had. */
+  /** Replaces the hosted agents. Only new firings are affected. */
   host(agents: readonly Agent[]): void {
     this.#agents.host(agents);
   }
@@ -127,14 +127,20 @@ export class AgentFactory {
     }
   }
 
-  /** Stops the session's jobs, but lets a `once` action that has started finish: a person would have to be asked about it. */
+  /**
+   * Stops the session's jobs. A `once` action that has started may finish, since otherwise a person would have to
+   * decide whether it happened.
+   */
   abandon(session: LiveSession): void {
     for (const job of [...(this.#sessions.get(session)?.jobs.values() ?? [])]) {
       if (session.ended || !(job.firing.issued && job.attempt?.isWorking)) job.stop();
     }
   }
 
-  /** Times out long attempts, parks those that only wait, and stops those that an operator has switched off. */
+  /**
+   * Periodic maintenance: times out long attempts, evicts those that are only waiting, and stops those whose agent an
+   * operator has switched off.
+   */
   sweep(): void {
     const now = this.#context.env.clock.now();
     for (const job of this.#jobs()) job.attempt?.sweep(now);

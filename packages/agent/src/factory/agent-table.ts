@@ -8,7 +8,7 @@ import { WorkerPool } from "./worker-pool.ts";
 
 const DEFAULT_CONCURRENCY = 64;
 
-/** The tag of Weir's services that an agent listens to, with the port that listens. It then serves that tag. */
+/** If an agent replaces one of Weir's services by listening to its tag, returns that tag and the listening port. */
 export function serviceTagOf({ spec }: Agent): { tag: string; port: string } | undefined {
   const [only, ...others] = Object.entries(spec.listen ?? {});
   const [tag, ...more] = only?.[1].include ?? [];

@@ -63,7 +63,7 @@ export class AttemptContext implements Context {
   usedEmitter: Emitter | undefined;
   usedMeter: Meter | undefined;
   usedSteps: RecordedSteps | undefined;
-  /** What the commit will carry beside the outputs. */
+  /** The handler's writes to `scope` and `state`, which are committed with its outputs. */
   writes: Map<string, Json | undefined> | undefined;
   letters: RecordOf<"commit">["letters"];
   stateful: true | undefined;
@@ -180,7 +180,7 @@ export class AttemptContext implements Context {
     const { relay } = attempt.hosted.agent.hosting;
     const { version, properties, timeoutMs } = options;
     const name = steps.name("call", options.name, [agent, inputs, version, properties]);
-    // A retry makes a failed call again, and an idempotent agent must know it for the same write.
+    // A retry repeats a failed call, so it needs the same key for an idempotent agent to recognize the write.
     const key = options.key ?? (attempt.hosted.agent.spec.retries ? name : undefined);
     const streams =
       options.streams &&
@@ -191,7 +191,8 @@ export class AttemptContext implements Context {
         ]),
       );
     const labels = (relay && options.labels) || attempt.labels;
-    // A name that derives from the inputs changes with them, as where they hold the time or a random id.
+    // A name derived from the inputs changes between attempts if they hold the time or a random id. Detect that, so
+    // that an earlier attempt's write is not repeated under a new name.
     const hasDiverged = options.name === undefined && steps.isAheadOfReplay(name) && (await steps.hasDiverged());
     const result = await steps.open(name, (at, firing, epoch) => ({
       kind: "call",
@@ -232,7 +233,7 @@ export class AttemptContext implements Context {
     const names = (["call", "ask", "sleep"] as const)
       .filter((kind) => steps.has(kind, given))
       .map((kind) => steps.latest(kind, given));
-    // It takes the same path as the call, so it cannot reach the log first.
+    // Wait for the claim, as the call does, so that the cancel cannot reach the log before the call.
     const abandon = async (): Promise<void> => {
       await attempt.claim();
       for (const name of names) attempt.write({ kind: "abandon", ...attempt.stamp(), name });
@@ -340,7 +341,7 @@ export class AttemptContext implements Context {
     }));
   }
 
-  /** `keysOf` gives the keys to look under, the one to write to first. */
+  /** Builds `ctx.scope` or `ctx.state`. `keysOf` returns the stored keys to read, in order; writes go to the first. */
   #values(keysOf: (key: string) => readonly string[]): Values {
     return {
       get: (key) => {

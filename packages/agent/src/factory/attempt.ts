@@ -12,9 +12,11 @@ import type { LiveSession } from "../runtime/live-session.ts";
 import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-/** A longer timeout is checked by the factory's sweep, which spares most attempts a timer. */
+/** Only a timeout shorter than this gets its own timer. Longer ones are checked by the factory's periodic sweep. */
 const OWN_TIMER_UNDER_MS = 30_000;
-/** A firing that has only waited for this long leaves memory, and its handler runs again when a step ends. */
+/**
+ * A firing that has been waiting this long is parked: it leaves memory, and its handler runs again when a step ends.
+ */
 const PARK_AFTER_MS = 30_000;
 const FIRST_APPEND_RETRY_MS = 100;
 
@@ -31,14 +33,14 @@ export class Attempt {
   readonly hosted: HostedAgent;
   readonly session: LiveSession;
   readonly firing: Firing;
-  /** The epoch that its records carry. */
+  /** The fencing token on this attempt's records. Each new claim of the firing has a higher one. */
   epoch: number;
-  /** The join of the labels of every value that the handler has seen. */
+  /** The combined labels of every value that the handler has seen. */
   labels: Labels;
   ending: Ending | undefined;
-  /** The least wait before the next attempt, where this one's failure asked for one. */
+  /** The minimum delay before the next attempt, if this attempt's error specified one. */
   retryAfterMs = 0;
-  /** Set once the handler's work no longer counts, which may be before the attempt ends. */
+  /** Why the handler was interrupted. Once set, its result is ignored, though the attempt may not have ended yet. */
   interruption: WeirError | undefined;
   /** Called at the interruption. */
   onInterrupt: ((reason: WeirError) => void) | undefined;
@@ -60,7 +62,7 @@ export class Attempt {
   #leftMs: number;
   #cancelTimer: (() => void) | undefined;
 
-  /** The caller has taken a worker from the pool for it. */
+  /** The caller must already have taken a worker from the pool for this attempt. */
   constructor(
     factory: FactoryContext,
     hosted: HostedAgent,
@@ -86,12 +88,12 @@ export class Attempt {
     return this.#controller.signal;
   }
 
-  /** Whether its handler is doing anything but wait. */
+  /** Whether the handler is running, as opposed to waiting. */
   get isWorking(): boolean {
     return this.#waiting === 0 || this.#busy > 0;
   }
 
-  /** Whether giving it up would waste money or leave an action in doubt. */
+  /** Whether abandoning the attempt would waste money, or leave it unknown whether a write happened. */
   get isCostly(): boolean {
     return this.hosted.agent.spec.effect !== "read" || this.firing.holds.length > 0;
   }
@@ -105,7 +107,7 @@ export class Attempt {
     this.labels = joinLabels(this.labels, labels);
   }
 
-  /** The firing's state has changed: the attempt may be over, or have more to read. */
+  /** Call this when the firing's state has changed: the attempt may be over, or have more to read. */
   refresh(): void {
     const { firing, session } = this;
     const mine = this.#nonce !== undefined && firing.holder === this.#nonce;
@@ -127,12 +129,12 @@ export class Attempt {
     return this.#claim;
   }
 
-  /** Resolves once a claim that was begun has its verdict, so that the next record carries the right epoch. */
+  /** Resolves once a pending claim is accepted or rejected, so that the next record carries the right epoch. */
   async claimed(): Promise<void> {
     await this.#claim?.catch(() => undefined);
   }
 
-  /** Whether a claim is on its way. */
+  /** Whether a claim has been sent and not yet decided. */
   get isClaiming(): boolean {
     return this.#nonce !== undefined && this.firing.holder !== this.#nonce;
   }
@@ -146,7 +148,7 @@ export class Attempt {
     });
   }
 
-  /** As `write`, and gives the fold's verdict. */
+  /** Like `write`, but resolves with whether the session accepted the record. */
   async submit(record: SessionRecord): Promise<Verdict> {
     for (let failures = 1; ; failures++) {
       const verdict = this.session.submit(record);
@@ -159,7 +161,10 @@ export class Attempt {
     }
   }
 
-  /** As `submit`, to a session that may have to be loaded. An outage of the store or the log only delays it. */
+  /**
+   * Like `submit`, but to another session, which may have to be loaded. An outage of the store or the log only delays
+   * it.
+   */
   async submitTo(id: string, record: SessionRecord): Promise<Verdict> {
     const { host } = this.factory;
     for (let failures = 1; ; failures++) {
@@ -314,7 +319,7 @@ export class Attempt {
     });
   }
 
-  /** Time in the pool's queue counts as waiting. */
+  /** Gets a worker again after a wait. Time in the pool's queue does not count towards the timeout. */
   #retake(go: () => void): void {
     this.#waiting++;
     this.hosted.pool.queue(this.session.state.settings, () => {
@@ -352,7 +357,9 @@ export class Attempt {
   }
 }
 
-/** For an attempt that ended with no handler running, which is nearly all of them. */
+/**
+ * A shared error for attempts that end with no handler running. That is nearly all of them, so it is built only once.
+ */
 const ENDED_WITHOUT_HANDLER = new WeirError("cancelled", "The firing has ended.");
 
 function endedError(ending: Ending): WeirError {
@@ -362,7 +369,10 @@ function endedError(ending: Ending): WeirError {
   );
 }
 
-/** Parking sends a firing's chunks again, which does no harm where it waits for a person and no agent reads them. */
+/**
+ * Whether the firing waits for a person and no agent reads its chunks. It can then be parked safely, although resuming
+ * sends its chunks again.
+ */
 function waitsForPersonUnread({ quiet, readers, steps }: Firing): boolean {
   return Boolean(quiet) && readers.length === 0 && Object.values(steps).some(({ kind }) => kind === "wait");
 }

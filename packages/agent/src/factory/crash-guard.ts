@@ -5,7 +5,10 @@ import type { Attempt } from "./attempt.ts";
 import { throughOutage } from "./outages.ts";
 import { WorkerPool } from "./worker-pool.ts";
 
-/** By `SESSION/FIRING`: how many processes began a recovered firing's handler, and never saw it return or wait. */
+/**
+ * Crash counts by `SESSION/FIRING`: how many processes started a recovered firing's handler and died before it returned
+ * or waited.
+ */
 export const CRASHES_COLLECTION = "runtime.crashes";
 
 const MAX_CRASHES = 3;
@@ -28,12 +31,18 @@ export class CrashGuard {
     this.#inherited.add(firing);
   }
 
-  /** A `once` action that was cut off already waits for a person, and a relay runs none of the user's code. */
+  /**
+   * Whether this attempt's crashes are counted. An interrupted `once` action already waits for a person, and a relay
+   * runs no user code.
+   */
   watches({ firing, hosted: { agent } }: Attempt): boolean {
     return this.#inherited.has(firing) && agent.spec.effect !== "once" && !agent.hosting.relay;
   }
 
-  /** Counts a try before it starts. False where the firing is set aside instead, and the attempt is over. */
+  /**
+   * Counts a try before it starts. Returns false, and ends the attempt, if the firing has crashed too often and is
+   * suspended.
+   */
   async admit(attempt: Attempt): Promise<boolean> {
     const id = `${attempt.session.id}/${attempt.firing.id}`;
     const crashes = (await attempt.idle(throughOutage(attempt, () => this.#crashes.get(id))))?.value ?? 0;
@@ -82,7 +91,7 @@ export class CrashGuard {
 async function setAside(attempt: Attempt): Promise<void> {
   const { firing, session, factory } = attempt;
   const reason = `was set aside, since ${MAX_CRASHES} processes in a row died while they ran it`;
-  // The client that sent a request is long gone, so no one would want it tried again.
+  // Fail a one-off request instead of suspending it, since its client is long gone.
   if (session.state.settings?.purpose !== undefined) throw new WeirError("crashed", `"${firing.agent}" ${reason}.`);
   await attempt.submit({ kind: "suspend", ...attempt.stamp(), id: factory.env.unique(), reason });
   await factory.env.log.flushed();

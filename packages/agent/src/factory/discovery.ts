@@ -25,7 +25,10 @@ export class Discovery<Found> {
     this.#ask = ask;
   }
 
-  /** `foreign` never comes from the cache, so the caller may rely on it. */
+  /**
+   * Looks up an agent. A `foreign` result (another factory's agent) is never from the cache, so the caller may rely on
+   * it.
+   */
   async find(address: AgentAddress): Promise<Found | "foreign" | "later"> {
     const key = JSON.stringify([address.tenant, address.name, address.version]);
     const known = this.#known.get(key);

@@ -6,7 +6,10 @@ const MAX_CHUNKS_PER_FIRING = 1_000_000;
 
 type Part = RecordOf<"emit">["parts"][number];
 
-/** Batches an attempt's chunks and progress notes. One record is on its way at a time, and the rest gather behind it. */
+/**
+ * Batches an attempt's chunks and progress notes. Only one record is in flight at a time, and the rest are buffered for
+ * the next.
+ */
 export class Emitter {
   readonly #attempt: Attempt;
   readonly #emitted = new Map<string, Json[]>();
@@ -43,7 +46,7 @@ export class Emitter {
     });
   }
 
-  /** Resolves once the fold has taken everything emitted so far. */
+  /** Resolves once everything emitted so far has been applied to the session's state. */
   drained(): Promise<void> | undefined {
     return this.#pump;
   }
@@ -72,7 +75,8 @@ export class Emitter {
         await attempt.submit({ kind: "emit", ...attempt.stamp(), ...record });
       }
     } catch (error) {
-      // The handler cannot be told, since `emit` has returned. If the attempt is still alive, this is its failure.
+      // `emit` has already returned, so the error cannot be thrown to the handler. Fail the attempt instead, if it is
+      // still running.
       if (error instanceof WeirError) attempt.interrupt(error);
     } finally {
       this.#pump = undefined;

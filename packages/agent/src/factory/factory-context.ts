@@ -15,7 +15,7 @@ export interface FactoryContext {
   readonly host: SessionHost;
   readonly models: ChatModels;
   readonly embedder?: LoadEmbedder;
-  /** Absent where this process makes no spans. */
+  /** The W3C `traceparent` header for a firing. Absent if this process does no tracing. */
   traceparentOf?(state: SessionState, firing: Firing): string | undefined;
   readonly budgets: SharedBudgets | undefined;
   readonly policy: GatePolicy | undefined;
@@ -31,7 +31,7 @@ export interface FactoryContext {
 export interface HostedAgent {
   readonly agent: Agent;
   readonly pool: WorkerPool;
-  /** Where it is reached by a service's tag: the port that listens to that tag. */
+  /** For an agent that serves a service's tag, the port that listens to that tag. */
   readonly servicePort?: string;
   /** Calls the handler, here or on a thread. */
   readonly process: Agent["process"];

@@ -2,7 +2,7 @@ type Key = string | undefined;
 
 /** Round robin over nested groups, and first in, first out within the innermost. Every path must be equally long. */
 export class FairQueue<T> {
-  /** The groups that hold anything, the next to be served first. */
+  /** The non-empty groups, in the order in which they will be served. */
   readonly #groups = new Map<Key, FairQueue<T>>();
   #items: T[] = [];
   #head = 0;

@@ -7,10 +7,16 @@ import { OUTAGE_RETRY_MS } from "./outages.ts";
 import { runAttempt } from "./run-attempt.ts";
 
 const DEFAULT_BACKOFF_MS = 200;
-/** An owner that lost a claim waits this long for the winner, who may be a paused former owner, and then claims again. */
+/**
+ * After losing a claim, a partition's owner waits this long and then claims again, since the winner may be a paused
+ * former owner.
+ */
 const RECLAIM_MS = 3_000;
 
-/** A firing that this factory has taken on: one attempt after another, until it has an outcome or is let go. */
+/**
+ * A firing that this factory is running. It makes one attempt after another, until the firing has an outcome or is
+ * released.
+ */
 export class Job {
   readonly session: LiveSession;
   readonly firing: Firing;
@@ -34,7 +40,7 @@ export class Job {
     this.#next();
   }
 
-  /** The firing's state has changed. */
+  /** Call this when the firing's state has changed. */
   refresh(): void {
     if (this.attempt) this.attempt.refresh();
     else if (!this.session.state.firings.has(this.firing.id)) this.stop();
@@ -93,7 +99,7 @@ export class Job {
     } else this.stop();
   }
 
-  /** Goes on after a time, unless the job is over by then. */
+  /** Calls `next` after a delay, unless the job is over by then. */
   delay(ms: number, next: () => void = () => this.#next()): void {
     if (!this.isOver) this.#cancelDelay = this.#factory.env.clock.after(ms, next);
   }

@@ -16,10 +16,10 @@ export interface Reservation {
   readonly pools: Pool[] | undefined;
 }
 
-/** Reserves before each paid call of an attempt, and settles after it. */
+/** Accounts for an attempt's spend: reserves budget before each paid call, and settles the actual amount after it. */
 export class Meter {
   readonly #attempt: Attempt;
-  /** The agent's own declared worst case. */
+  /** The reservation for the agent's declared `maxCostUsd`. */
   #declared: (Reservation & { readonly max: Spend }) | undefined;
   #charged: Spend = NO_SPEND;
   #prepaidNanos = 0;
@@ -52,7 +52,7 @@ export class Meter {
     return { costNanos: left("costNanos"), tokens: left("tokens") };
   }
 
-  /** The widest account that has a limit: the session's, or else the run's. Calls that share it compete. */
+  /** The session's budget account if it has a limit, or else the run's. Calls that share an account compete for it. */
   get limitedAccount(): object | undefined {
     return this.#limits()[0]?.account;
   }
@@ -74,7 +74,9 @@ export class Meter {
     this.#charged = addSpend(this.#charged, spend);
   }
 
-  /** Records what an interrupted handler charged after its settlement, beyond the amount that was settled. */
+  /**
+   * Records any amount that an interrupted handler charged after its spend was settled, beyond what was already paid.
+   */
   async closeLate(): Promise<void> {
     if (this.#declared || this.#charged === NO_SPEND) return;
     const spend = { ...this.#charged, costNanos: Math.max(0, this.#charged.costNanos - this.#prepaidNanos) };
@@ -121,7 +123,9 @@ export class Meter {
     return reservation;
   }
 
-  /** It counts even if this attempt has lost its claim, or its session has left memory meanwhile. */
+  /**
+   * Records the actual spend of a reservation, even if this attempt has lost its claim or its session has left memory.
+   */
   async settle(reservation: Reservation, spend: Spend, model?: string): Promise<void> {
     const record = { kind: "settle", ...this.#metered(reservation, model), spend } as const;
     await this.#attempt.submitTo(this.#attempt.session.id, record);

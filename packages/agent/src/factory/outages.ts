@@ -6,18 +6,21 @@ export const OUTAGE_RETRY_MS = 1_000;
 
 /** Whether a handler failed only because a back end is down, so that its firing should wait and run again. */
 export function waitsOutOutage({ firing, hosted, session, factory }: Attempt, { code }: Failure): boolean {
-  // A request has a client waiting for it, who is better served by a quick answer.
+  // Do not wait for a `once` action, or for a one-off request, whose client is better served by a quick error.
   if (hosted.agent.spec.effect === "once" || session.state.settings?.purpose !== undefined) return false;
   const isStalled =
     code === "timeout" && isServiceAddress(firing.agent) && factory.env.store.reachability?.().reachable === false;
-  // A call's failure is on the log, and running the caller again would only give it back.
+  // If a callee's failure is already recorded, running this handler again would only replay that failure.
   const isRecorded = Object.values(firing.steps).some(
     (step) => step.kind === "done" && step.result.error?.code === code,
   );
   return (isOutage({ code }) || isStalled) && !isRecorded;
 }
 
-/** For a call that cannot be left to another attempt: it is made again until the back end is back, or the attempt ends. */
+/**
+ * Retries a call through an outage, until the back end recovers or the attempt ends. Use it for calls that cannot be
+ * left to a later attempt.
+ */
 export async function throughOutage<T>(attempt: Attempt, call: () => Promise<T>): Promise<T> {
   for (;;) {
     try {

@@ -48,7 +48,7 @@ export function inputsOf(attempt: Attempt): Record<string, unknown> {
   const inputs: Record<string, unknown> = {};
   for (const port of Object.keys(agent.inputs)) {
     const schema = agent.inputs[port] as z.ZodType;
-    // The fold's own copy may feed other firings, so a handler of the user's gets another.
+    // Clone the value for a user's handler, which might mutate it while other firings share it.
     const value = servicePort === undefined ? cloneJson(ownValue(given, port)) : ownValue(given, port);
     const chunkSchema = chunkSchemaOf(schema);
     if (chunkSchema) {

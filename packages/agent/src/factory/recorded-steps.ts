@@ -9,11 +9,16 @@ const MAX_NAME_LENGTH = 1_000;
 /** Makes the record that opens a step, once the attempt knows its epoch. */
 type Opening = (at: number, firing: string, epoch: number) => RecordOf<"call" | "wait">;
 
-/** The named steps of one attempt. What an earlier attempt recorded under a name is given back, not done again. */
+/**
+ * The named steps of one attempt. A step that an earlier attempt recorded under the same name returns that result, and
+ * does not run again.
+ */
 export class RecordedSteps {
   readonly #attempt: Attempt;
   readonly #uses = new Map<string, number>();
-  /** The calls of earlier attempts that have acted or still may, and that this attempt has not made yet. */
+  /**
+   * The names of earlier attempts' calls that have written or still may, and that this attempt has not replayed yet.
+   */
   readonly #unrepeated = new Set<string>();
   /** Whether any result came from an earlier attempt. */
   replayed = false;
@@ -25,12 +30,15 @@ export class RecordedSteps {
         this.#unrepeated.add(name);
   }
 
-  /** Whether a call of this name is new, while an earlier attempt's action is still to be repeated. */
+  /** Whether this call is new although an earlier attempt's write has not been replayed yet. */
   isAheadOfReplay(name: string): boolean {
     return this.#unrepeated.size > 0 && this.#attempt.firing.steps[name] === undefined;
   }
 
-  /** Whether that is still so once parallel branches have had their turn. The new call may then be the same action again. */
+  /**
+   * Whether an earlier write is still not replayed after parallel branches have had a chance to run. If so, the new
+   * call may be that same write under another name.
+   */
   async hasDiverged(): Promise<boolean> {
     await this.#attempt.claim();
     await new Promise<void>((resolve) => this.#attempt.factory.env.clock.after(0, resolve));

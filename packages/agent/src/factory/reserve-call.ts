@@ -5,13 +5,16 @@ import type { Meter, Reservation } from "./meter.ts";
 export interface ReservedCall {
   readonly reservation: Reservation;
   readonly max: Spend;
-  /** What the model must keep within, where less than its worst case was reserved. */
+  /** The limit that the model must keep within, if less than its worst case was reserved. */
   readonly limit: UsageLimit | undefined;
   /** Call it once the reservation is settled. */
   release(): void;
 }
 
-/** This process's model calls under one budget: the last that is reserving, and those that are not yet settled. */
+/**
+ * This process's model calls under one budget: the latest one that is making its reservation, and those not yet
+ * settled.
+ */
 interface CallQueue {
   last: Promise<unknown>;
   readonly open: Set<Promise<void>>;
@@ -32,8 +35,9 @@ const each = (pick: (a: number, b: number) => number, a: Spend, b: Spend): Spend
 const fits = (spend: Spend, room: Spend): boolean => spend.costNanos <= room.costNanos && spend.tokens <= room.tokens;
 
 /**
- * Reserves a model call's worst case. Where the budget has less, and the model can keep within a limit, the call first
- * waits for the others under that budget, since each frees most of what it holds. Then it reserves what is left.
+ * Reserves a model call's worst-case cost. If the budget has less left and the model can keep within a limit, the call
+ * waits for the other calls under that budget, which usually release most of what they reserved. It then reserves what
+ * is left.
  */
 export async function reserveCall(
   meter: Meter,
@@ -70,7 +74,10 @@ export async function reserveCall(
   return turn;
 }
 
-/** What is left to a user or a tenant is known only to their ledger, so after its refusal half as much is asked for. */
+/**
+ * Reserves the worst case, or as much as is available. Only the ledger knows what a user or a tenant has left, so each
+ * refusal halves the request.
+ */
 async function reserveUpTo(
   meter: Meter,
   model: string,
@@ -82,7 +89,7 @@ async function reserveUpTo(
   for (let ceiling = worst; ; ) {
     if (!least && !fits(worst, each(Math.min, ceiling, meter.available))) {
       const { costNanos, tokens } = spendOf(await leastCase());
-      // One more, so that rounding never leaves the model less than it needs.
+      // Add one nanodollar, so that rounding never leaves the model less than it needs.
       least = { costNanos: costNanos && costNanos + 1, tokens };
     }
     const offer = each(Math.min, ceiling, meter.available);

@@ -38,7 +38,7 @@ export async function runAttempt(attempt: Attempt): Promise<void> {
   }
 }
 
-/** Whatever is paid or can be seen from outside starts only on a claim that is durable. */
+/** Claims the firing. For paid work or a write, it also waits until the claim is durable. */
 async function prepare({ attempt, meter }: AttemptContext): Promise<void> {
   const { effect, maxCostUsd } = attempt.hosted.agent.spec;
   while (effect !== "read" && restsOnProvisional(attempt.session.state, attempt.firing)) await attempt.changed();
@@ -75,7 +75,7 @@ async function finishWork(ctx: AttemptContext): Promise<void> {
 
 async function settle({ attempt, usedMeter, usedSteps }: AttemptContext): Promise<void> {
   if (!usedMeter?.isOpen) return;
-  // A handler that replays a step does not repeat the charge that it made in it.
+  // A replayed step does not repeat its `ctx.charge`, so count the spend as already reported.
   if (usedSteps?.replayed) usedMeter.accounted = true;
   await usedMeter.close(attempt.interruption !== undefined);
 }
@@ -113,7 +113,8 @@ async function fail(ctx: AttemptContext, thrown: unknown): Promise<void> {
     attempt.write({ kind: "commit", ...attempt.stamp(), labels: attempt.labels, error });
     return;
   }
-  // A call that is still open may write and fail before this record is folded.
+  // The retry keeps failed calls that reached a writing agent, and open calls too, which may still write and fail
+  // before this record is applied.
   const kept = Object.entries(firing.steps).flatMap(([name, step]) =>
     step.kind === "call" || (step.kind === "done" && step.result.error && step.result.calledWriter) ? name : [],
   );

@@ -11,7 +11,7 @@ type Allowance = z.infer<typeof AllowanceSchema>;
 
 const AllowancesSchema = z.union([AllowanceSchema, z.array(AllowanceSchema)]);
 
-/** Budgets that hold across sessions. `tenants` and `users` name those whose budget is not the usual one. */
+/** Budgets that apply across sessions. `tenants` and `users` override the default budget by name. */
 export const SharedBudgetsSchema = z.strictObject({
   tenant: AllowancesSchema.optional(),
   user: AllowancesSchema.optional(),

@@ -1,6 +1,6 @@
 import { FairQueue } from "./fair-queue.ts";
 
-/** Whose work a firing is. */
+/** The tenant and the user for whom a firing runs. */
 export interface Requester {
   readonly tenant: string;
   readonly user?: string;
@@ -22,8 +22,8 @@ export class WorkerPool {
   }
 
   /**
-   * `offer` is called when a worker is free, and returns false if it no longer wants one. Tenants take turns, as do
-   * the users of each, and one user's offers come in the order of asking.
+   * Queues a request for a worker. `offer` is called when one is free, and returns false if it is no longer wanted.
+   * Tenants take turns, as do each tenant's users, and one user's requests are served in order.
    */
   queue(requester: Requester | undefined, offer: () => boolean): void {
     this.#offers.push([requester?.tenant, requester?.user], offer);

@@ -24,10 +24,13 @@ export interface UnsentNotice {
   readonly dueAt: number;
 }
 
-/** Where open approvals are, by `TENANT/OPENED/SESSION:QUESTION`. Only the session says whether one is still open. */
+/**
+ * An index of open approvals, by `TENANT/OPENED/SESSION:QUESTION`. It may lag: only the session knows whether one is
+ * still open.
+ */
 export const approvalIndex = (store: Store) => store.collection<ApprovalPointer>("runtime.approvals");
 
-/** By the same ids. */
+/** The webhook notices that are not yet sent, by the same ids as `approvalIndex`. */
 export const unsentNotices = (store: Store) => store.collection<UnsentNotice>("runtime.approval-notices");
 
 export const approvalId = ({ session, question }: ApprovalPointer): string => `${session}:${question}`;

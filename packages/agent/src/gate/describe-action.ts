@@ -35,7 +35,9 @@ export function recipientOf({ hosted, firing }: Attempt): Recipient {
 export const callerOf = ({ session, firing }: Attempt): Firing | undefined =>
   firing.parent && session.state.firings.get(firing.parent.firing);
 
-/** The inputs that the handler would get, as JSON. Rules judge these, and not what was sent before it was parsed. */
+/**
+ * The parsed inputs that the handler would get, as JSON. Policy rules are checked against these, not the raw inputs.
+ */
 export function argumentsOf({ hosted, firing, session }: Attempt, inputs: Record<string, unknown>): JsonObject {
   const entries = Object.entries(inputs).map(([port, value]) => {
     const feed = ownValue(firing.feeds, port);
@@ -137,7 +139,7 @@ async function originsOf(attempt: Attempt, ports: readonly string[]): Promise<Ar
   return Object.fromEntries(ports.map((port) => [port, originOf(port)]));
 }
 
-/** Gives, for each input, the messages that started the firing and that this input listens for. */
+/** Returns a function from an input's name to the triggering messages that this input listens for. */
 async function heardBy({ factory, session, firing }: Attempt): Promise<(port: string) => Message[]> {
   const causes = new Set(firing.causes);
   const after = firing.causes.reduce((a, b) => Math.min(a, b)) - 1;

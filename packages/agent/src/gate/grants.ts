@@ -6,7 +6,10 @@ type Names = string[] | undefined;
 
 const narrowed = (a: Names, b: Names): Names => (a && b ? a.filter((name) => b.includes(name)) : (a ?? b));
 
-/** What this attempt's calls carry: its agent's own `calls`, and the sources and the risk of its whole chain. */
+/**
+ * The permissions that this attempt passes to its calls: its agent's declared `calls`, and the sources and risk allowed
+ * by its chain of callers.
+ */
 export function grantOf({ hosted, firing, factory }: Attempt): Grant | undefined {
   const { spec, hosting } = hosted.agent;
   const mustDeclare = factory.policy?.requiresDeclarations && !hosting.relay && !isServiceAddress(firing.agent);

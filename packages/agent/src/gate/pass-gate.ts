@@ -22,7 +22,10 @@ import type { ChatModel } from "@weir/models";
 import type { Attempt } from "../factory/attempt.ts";
 import { actionOf, actionToConfirmOf, argumentsOf, callerOf, heldActionOf, recipientOf } from "./describe-action.ts";
 
-/** False for nearly all `read` work, which then costs no more than this, and leaves no record. */
+/**
+ * Whether a firing must pass the gate. It is false for nearly all `read` work, which then has no further cost and
+ * leaves no record.
+ */
 export function needsGate(attempt: Attempt): boolean {
   const { factory, hosted, firing } = attempt;
   const { policy, switches } = factory;
@@ -33,7 +36,10 @@ export function needsGate(attempt: Attempt): boolean {
   return policy.hasRules || effect !== "read" || (audience ?? firing.labels.audience ?? firing.grant) !== undefined;
 }
 
-/** What services ask of each other is not gated, and nor are measurements. An agent's request is, and a step's write. */
+/**
+ * Whether a service was called by a user's agent, or by a plan's step that writes. Only those calls are gated, and
+ * `stats.*` calls never are.
+ */
 function isAgentsRequest(attempt: Attempt): boolean {
   const caller = callerOf(attempt);
   if (!caller || attempt.firing.agent.startsWith("stats.")) return false;
@@ -44,14 +50,15 @@ function isAgentsRequest(attempt: Attempt): boolean {
 }
 
 /**
- * The one place that every firing passes before its claim, whether a plan, a tag or a call opened it. False where it
- * now waits for a person, and the attempt is over. Throws where it is refused.
+ * Applies the policy. Every firing passes here before its claim, whether a plan, a tag or a call opened it. Returns
+ * false, and ends the attempt, if the firing must wait for a person. Throws if it is refused.
  */
 export async function passGate(attempt: Attempt, inputs: Record<string, unknown>): Promise<boolean> {
   const { factory, hosted, firing, session } = attempt;
   const { effect, audience } = hosted.agent.spec;
   if (firing.planned?.unconfirmed === "preview") throw await preview(attempt, inputs);
-  // The fold will refuse the claim anyway, of a `once` action that may have acted and of any write in a replay.
+  // Skip the gate where the claim will be rejected anyway: for a `once` action that may have run, and for any write in
+  // a dry-run fork.
   if (firing.issued || (effect !== "read" && session.state.fork?.dry)) return true;
   // Until a stream ends, neither its text nor its labels are known.
   while ((effect !== "read" || audience) && restsOnProvisional(session.state, firing)) await attempt.changed();
@@ -87,7 +94,10 @@ export async function passGate(attempt: Attempt, inputs: Record<string, unknown>
   return false;
 }
 
-/** What the gate would say of a firing, as the failure that ends it unrun. Throws where the firing would be refused. */
+/**
+ * Checks a firing against the gate without running it, and returns the result as an `ACTION_PREVIEWED` error. Throws if
+ * the firing would be refused.
+ */
 async function preview(attempt: Attempt, inputs: Record<string, unknown>): Promise<WeirError> {
   const off = switchedOff(attempt);
   if (off) throw off;
@@ -101,7 +111,7 @@ async function preview(attempt: Attempt, inputs: Record<string, unknown>): Promi
 
 const needsConfirming = ({ decision, rule }: Ruling): boolean => decision === "ask" && rule === CONFIRM_WRITE;
 
-/** The same gate, before a model is sent anything. */
+/** Applies the gate to a model call, before anything is sent to the model. */
 export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): void {
   const { factory, labels } = attempt;
   const { policy } = factory;
@@ -110,7 +120,7 @@ export function passModelGate(attempt: Attempt, { name, audience }: ChatModel): 
   enforce(attempt, policy.decide(action), name);
 }
 
-/** Notes that the handler is about to see a value that it fetched, or throws where its audience forbids that. */
+/** Adds a fetched value's labels to the attempt, or throws if the value's audience excludes this agent. */
 export function admit(attempt: Attempt, labels: Labels | undefined): void {
   if (labels?.audience !== undefined && attempt.factory.policy && !isServiceAddress(attempt.firing.agent)) {
     const isNews = joinLabels(attempt.labels, labels).audience?.length !== attempt.labels.audience?.length;
@@ -127,7 +137,10 @@ export function switchedOff({ factory, session, firing }: Attempt): WeirError | 
   return refusal && WeirError.from(refusal);
 }
 
-/** What the policy lets this agent lift from its outputs' labels, where there is anything to lift. */
+/**
+ * The labels that the policy lets this agent, as a validator, remove from its outputs. Undefined if there is nothing to
+ * remove.
+ */
 export function liftOf({ factory, firing, labels }: Attempt): Lift | undefined {
   return labels.trusted && labels.audience === undefined ? undefined : factory.policy?.validators.get(firing.agent);
 }

@@ -7,7 +7,10 @@ const POLL_MS = 1_000;
 const ALL_ON: TenantSwitches = { agents: [], sources: [], stopped: false };
 const RUN_STAGES: ReadonlySet<string> = new Set([TURN, "ask", "plan.proposed", "plan.ready"]);
 
-/** What operators have switched off. A change holds at once in the process that makes it, and in others within a poll. */
+/**
+ * The agents and sources that operators have switched off. A change applies at once in the process that makes it, and
+ * in others at their next poll.
+ */
 export class Switches {
   readonly #env: Pick<Environment, "clock" | "logger">;
   readonly #stored: Collection<TenantSwitches>;
@@ -30,7 +33,10 @@ export class Switches {
     return this.#byTenant.get(tenant) ?? ALL_ON;
   }
 
-  /** Why this firing may not run, if it may not. Registries go on answering, so that a switch can be put back. */
+  /**
+   * The reason why this firing may not run, or undefined. Registries are never refused, so that a switch can be turned
+   * back on.
+   */
   refusal(tenant: string, { agent }: Firing): Failure | undefined {
     const { agents, stopped } = this.of(tenant);
     if (stopped && (!isServiceAddress(agent) || RUN_STAGES.has(agent)))
@@ -39,7 +45,7 @@ export class Switches {
     return { code: "disabled", message: `The agent "${agent}" is disabled. Enable it with: weir agents enable` };
   }
 
-  /** Call these from a registry write, which orders one tenant's changes. */
+  /** Switches an agent or a source off or on. Call it from a registry write, which serializes a tenant's changes. */
   turn(tenant: string, kind: "agents" | "sources", name: string, off: boolean): Promise<TenantSwitches> {
     return this.#change(tenant, (now) => ({
       ...now,

@@ -3,16 +3,19 @@ import type { Collection } from "@weir/store";
 import { serve } from "../serve.ts";
 import type { ServiceDependencies } from "../service.ts";
 
-/** A replica that grants leases says so in the store this often. */
+/** How often a replica that grants leases announces this in the store. */
 const ANNOUNCE_EVERY_MS = 5_000;
-/** A write waits while the last announcement is younger than this. The rest allows for clocks that differ. */
+/**
+ * Writes wait for leases to expire only if the last announcement is newer than this. It is generous, to allow for clock
+ * skew.
+ */
 const ANNOUNCEMENT_HOLDS_MS = 60_000;
 /** Allows for clocks that run at different rates, and for timers that round down. */
 const MARGIN_MS = 20;
 
 /**
- * A registry's read leases. An answer that carries one may be reused until it ends, and in return a write is
- * acknowledged only after every lease from before it has ended. So whoever asks after a write sees it.
+ * A registry's read leases. An answer with a lease may be cached until the lease ends. In return, a write is
+ * acknowledged only after all earlier leases have ended, so any read after a write sees it.
  */
 export class Leases {
   readonly #leaseMs: number;
@@ -25,7 +28,10 @@ export class Leases {
     this.#announcements = store.collection(`${registry}.leases`);
   }
 
-  /** The length of a lease, if there are any. Call it before reading what the lease is for. */
+  /**
+   * Grants a lease and returns its length, or undefined if leases are off. Call it before reading the data that the
+   * lease covers.
+   */
   async grant(tenant: string): Promise<number | undefined> {
     if (this.#leaseMs === 0) return undefined;
     const nowMs = performance.now();
@@ -43,7 +49,10 @@ export class Leases {
     if (announced && Date.now() - announced.value < ANNOUNCEMENT_HOLDS_MS) await sleep(this.#leaseMs + MARGIN_MS);
   }
 
-  /** As `serve`, for a request that changes what leases cover. One that fails may have made a part of its change. */
+  /**
+   * Like `serve`, for a request that changes leased data. It waits for the leases even on failure, since a part of the
+   * change may have been made.
+   */
   readonly serveWrite: typeof serve = (type, handle, options) =>
     serve(
       type,

@@ -2,7 +2,7 @@ import { Recent } from "@weir/core";
 
 export interface Answer<Value> {
   readonly value: Value;
-  /** For how long after the request was sent no change of the value will be acknowledged. See `Leases`. */
+  /** How long the value may be cached, counted from when the request was sent. See `Leases`. */
   readonly leaseMs?: number;
 }
 
@@ -11,14 +11,14 @@ export type Fetch<Value> = (last: Value | undefined) => Promise<Answer<Value>>;
 
 interface Slot<Value> {
   last?: Value;
-  /** On the monotonic clock. */
+  /** When the lease ends, on the monotonic clock. */
   validUntilMs: number;
   inFlight?: Promise<Value>;
 }
 
 /**
- * Shares a registry's answers among the firings of one process, without giving any of them a stale one. A caller gets
- * either an answer whose lease ran when it asked, or the answer to a request that was sent after it asked.
+ * Shares a registry's answers among the firings of one process, and never returns a stale one. A caller gets either an
+ * answer whose lease was valid when it asked, or the answer to a request that was sent after it asked.
  */
 export class SharedLookup<Value> {
   readonly #slots: Recent<Slot<Value>>;

@@ -58,7 +58,7 @@ export class SourceCache {
     return listed.flatMap(({ name }, at) => cached[at] ?? fetched.find((source) => source.name === name) ?? []);
   }
 
-  /** Of the listed sources, the entries of those in which one of these may be a table's name. */
+  /** The entries of those listed sources that may have a table with one of these names. */
   async holding(asker: Asker, listed: readonly ListedSource[], tables: readonly string[]): Promise<CatalogSource[]> {
     const cached = listed.flatMap((source) => this.#entries.find(keyOf(asker.tenant, source)) ?? []);
     const held = cached.filter((source) => tables.some((table) => mayHoldTable(source, table)));
@@ -76,7 +76,8 @@ export class SourceCache {
       return { value: listing ? { revision, ...listing } : (last as Listing), leaseMs };
     });
     if (!principal || !whole.governed) return whole.sources;
-    // A view depends on nothing but the catalog and the principal, and no revision ever comes back.
+    // This key is safe to cache by: a view depends only on the catalog and the principal, and revisions are never
+    // reused.
     const key = JSON.stringify([tenant, whole.revision, principal]);
     const known = this.#views.find(key);
     if (known) return known;

@@ -21,9 +21,9 @@ export const archivePageId = (session: string, lastOffset: number): string =>
 export interface HistoryRange {
   readonly session: string;
   readonly partition: number;
-  /** Inclusive. */
+  /** The first offset to read, inclusive. */
   readonly from: number;
-  /** Exclusive. */
+  /** The offset to stop at, exclusive. */
   readonly to: number;
 }
 

@@ -2,8 +2,8 @@ import type { Store } from "@weir/store";
 import { OffsetStore } from "./offset-store.ts";
 
 /**
- * Where a partition's owner starts. It depends on the log alone, so the supervisor writes it and every group reads it.
- * A session that waits only for a person is not listed: the answer's record will wake it.
+ * The offset from which a partition's new owner recovers. It depends only on the log, so the supervisor writes it and
+ * every group reads it. Sessions that wait only for a person are not listed, since the answer's record wakes them.
  */
 export interface Checkpoint {
   readonly offset: number;
@@ -17,6 +17,9 @@ export const NO_CHECKPOINT: Checkpoint = { offset: 0, open: [], due: [] };
 
 export const checkpoints = (store: Store) => store.collection<Checkpoint>("runtime.checkpoints");
 
-/** A former owner that wakes from a pause must not move a checkpoint back, to records that retention may have taken since. */
+/**
+ * The checkpoints, whose offsets never decrease. Otherwise a former owner that resumes from a pause could move one back
+ * to records that retention has deleted.
+ */
 export const risingCheckpoints = (store: Store): OffsetStore<Checkpoint> =>
   new OffsetStore(checkpoints(store), ({ offset }) => offset);

@@ -19,14 +19,14 @@ export const SET_ASIDE_COLLECTION = "runtime.set-aside";
 
 /** A body is a record as JSON, or this mark and the id of the blob that holds one. */
 const BLOB_MARK = "@";
-/** No character takes more than three bytes for each of its UTF-16 units. */
+/** A text of up to this length fits in a body without being measured, since a UTF-16 unit takes at most three bytes. */
 const SURELY_SMALL = MAX_BODY_BYTES / 3;
 
 const RECORD = { what: "A value for the log" };
 
 export interface Encoded {
   readonly text: string;
-  /** What `decodeRecord` would make of the text. It shares nothing that can change with the writer's own. */
+  /** The record as `decodeRecord` would return it. It shares no mutable object with the caller's record. */
   readonly record: SessionRecord;
 }
 
@@ -42,7 +42,7 @@ export function encode(given: SessionRecord): Encoded {
   } catch (cause) {
     throw new WeirError("invalid_input", `A value cannot be stored as JSON: ${messageOf(cause)}`, { cause });
   }
-  // One that readers would set aside would leave its writer waiting for ever.
+  // Validate now: readers skip an invalid record, which would leave its writer waiting for ever.
   const record = parse(RecordSchema, copy, RECORD);
   if (text.length > SURELY_SMALL && Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     const size = Math.ceil(Buffer.byteLength(text) / 2 ** 20);
@@ -72,13 +72,16 @@ export const isInBlob = (entry: Entry): boolean => entry.body.startsWith(BLOB_MA
 export async function textOf({ store }: Environment, entry: Entry): Promise<string> {
   if (!isInBlob(entry) || !entry.body.startsWith(BLOB_MARK + recordBlobPrefix(entry.session))) return entry.body;
   const bytes = await store.blobs.get(entry.body.slice(BLOB_MARK.length));
-  // A short-lived session's blobs are deleted once it has been answered.
+  // A short-lived session's blobs are deleted once it has been answered, so a missing one is read as a harmless tick.
   if (!bytes && isShortLived(entry.session)) return JSON.stringify({ kind: "tick", at: 0 });
   invariant(bytes, `the blob of the record at ${entry.partition}:${entry.offset} is stored`);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString();
 }
 
-/** The record, or why there is none. Every process reaches the same answer, so all skip the same entries. */
+/**
+ * Returns the record, or the reason why it is invalid. Every process reaches the same result, so all skip the same
+ * entries.
+ */
 export function decodeRecord(text: string): SessionRecord | string {
   try {
     const parsed = safeParse(RecordSchema, JSON.parse(text));

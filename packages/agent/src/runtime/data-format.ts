@@ -14,7 +14,10 @@ const formats = (store: Store) => store.collection<StoredFormat>("runtime.format
 
 export const setDataFormat = (store: Store, format: StoredFormat): Promise<void> => formats(store).put(ID, format);
 
-/** Throws where this version must leave the data alone. Format 1 had no mark. */
+/**
+ * Reads the stored data's format version, and throws if this version of Weir cannot use it. Data with no marker is
+ * format 1.
+ */
 export async function readDataFormat(store: Store): Promise<number> {
   const { version = 1, restoring } = (await formats(store).get(ID))?.value ?? {};
   refuseNewerFormat({ place: "The stored data", found: version, supported: DATA_FORMAT });

@@ -9,13 +9,16 @@ export interface Clock {
   after(ms: number, callback: () => void): () => void;
 }
 
-/** All that the runtime takes from the world. A simulator replaces every part. */
+/**
+ * Everything that the runtime needs from outside, such as the log, the store and the clock. A simulator replaces every
+ * part.
+ */
 export interface Environment {
   readonly log: Log;
   readonly store: Store;
   readonly clock: Clock;
   readonly logger: Logger;
-  /** Text that no process has made before, or will make again. */
+  /** Returns a globally unique id. */
   unique(): string;
 }
 
@@ -26,7 +29,10 @@ export interface Environment {
 export const isOutage = ({ code }: { readonly code: string }): boolean =>
   code === "store_unavailable" || code === "log_unavailable";
 
-/** Node runs a longer timer at once. Whoever is woken early finds nothing due, and waits again. */
+/**
+ * The longest delay that Node's timers take; a longer one fires at once. A caller that is woken early finds nothing
+ * due, and waits again.
+ */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
@@ -40,7 +46,7 @@ export const systemClock: Clock = {
 const UNIQUE_BYTES = 10;
 const UNIQUES_PER_DRAW = 256;
 
-/** 80 random bits each, so that a session's id cannot be guessed from another's. */
+/** Returns a generator of ids with 80 random bits each, so that one session's id cannot be guessed from another's. */
 export function randomUniques(): () => string {
   let pool = "";
   let at = 0;
@@ -53,7 +59,7 @@ export function randomUniques(): () => string {
 
 const MAX_BACKOFF_MS = 30_000;
 
-/** Doubles with each failure after the first. */
+/** The delay before a retry. It starts at `firstMs`, and doubles with each further failure. */
 export function backoffMs(firstMs: number, failures: number): number {
   return Math.min(firstMs * 2 ** Math.max(0, failures - 1), Math.max(firstMs, MAX_BACKOFF_MS));
 }

@@ -19,17 +19,23 @@ import { loadSnapshot, saveSnapshot } from "./snapshots.ts";
 const RECENT_MESSAGES = 256;
 const MAX_RECENT_MESSAGES = 200_000;
 const MIN_RECORDS_PER_SNAPSHOT = 500;
-/** A long record counts as several. */
+/** For deciding when to snapshot, a long record counts as one record for each this many characters. */
 const CHARACTERS_PER_RECORD = 2_000;
-/** A larger state waits for more records, which keeps the cost of snapshots linear in the session's length. */
+/**
+ * A snapshot waits for one new record for each this many bytes of its size, which keeps the total cost linear in the
+ * session's length.
+ */
 const SNAPSHOT_BYTES_PER_RECORD = 200;
 
 export interface SessionObserver {
   /** The session's history is folded, and its open work can be taken up. */
   loaded(session: LiveSession): void;
-  /** `isOwn` says that this process wrote the record. It can be false for one that it did write. */
+  /**
+   * Called after each record is applied. `isOwn` is true only if this process wrote the record, but may be false even
+   * then.
+   */
   folded(session: LiveSession, record: SessionRecord, effects: readonly FoldEffect[], isOwn: boolean): void;
-  /** It could not be brought up to date, and must be dropped. */
+  /** The session could not be brought up to date, and must be dropped. */
   failed(session: LiveSession, error: unknown): void;
 }
 
@@ -45,14 +51,14 @@ export class LiveSession {
   state: SessionState;
   /** Every entry of this session before this offset is folded. */
   position = 0;
-  /** The first entry that arrived while it was in memory. */
+  /** The offset of the first entry that arrived while the session was in memory. */
   firstOffset: number | undefined;
-  /** While above 0, it stays in memory. */
+  /** A reference count. The session stays in memory while it is above 0. */
   pins = 0;
   usedAt: number;
   /** Set while its history is being folded. */
   loading: Promise<void> | undefined;
-  /** Set once it has left memory. */
+  /** Set once the session has left memory. */
   ended: { readonly error: unknown } | undefined;
   /** Resolves once the entries that wait now are folded. */
   caughtUp: Promise<void> | undefined;
@@ -61,13 +67,13 @@ export class LiveSession {
 
   readonly #env: Environment;
   readonly #observer: SessionObserver;
-  /** By body: whoever wants the verdict on a record that it appended. */
+  /** The callers that wait to hear whether their record was accepted, by the record's body. */
   readonly #waiters = new Map<string, Waiter[]>();
   readonly #own = new OwnRecords();
   readonly #watchers = new Set<(message?: Message) => void>();
-  /** Entries that wait behind a load or a blob. */
+  /** Entries that are queued until the history or a blob has loaded. */
   #backlog: Entry[] | undefined;
-  /** Writes that wait behind a blob. */
+  /** Set while writes are queued behind the upload of a blob. */
   #writing: Promise<unknown> | undefined;
   #recordsUntilSnapshot = MIN_RECORDS_PER_SNAPSHOT;
 
@@ -116,7 +122,10 @@ export class LiveSession {
     return new Promise((resolve, reject) => void this.#append(encoded, { resolve, reject }).catch(reject));
   }
 
-  /** Calls back with each new message before it is durable, and with none at eviction or erasure. Returns its undo. */
+  /**
+   * Calls back with each new message, before it is durable, and with no message at eviction or erasure. Returns a
+   * function that unsubscribes.
+   */
   watch(callback: (message?: Message) => void): () => void {
     this.#watchers.add(callback);
     return () => void this.#watchers.delete(callback);
@@ -191,7 +200,7 @@ export class LiveSession {
 
   async #drain(): Promise<void> {
     try {
-      // The list grows while it is read.
+      // More entries may be pushed during the awaits, and this loop takes those too.
       for (const entry of this.#backlog ?? []) {
         this.#apply(entry, isInBlob(entry) ? await textOf(this.#env, entry) : entry.body);
       }

@@ -2,10 +2,16 @@ import type { SessionRecord } from "@weir/core";
 import type { Encoded } from "./codec.ts";
 
 const MAX_KEPT = 1_000;
-/** An append that failed never comes back, so the one that does may not be the oldest. */
+/**
+ * How many pending records to compare with an entry. A failed append is never read back, so the match may not be the
+ * oldest.
+ */
 const MAX_LOOKED_AT = 4;
 
-/** What this process has appended to a session and not yet read back. It only saves decoding, so it may forget. */
+/**
+ * A cache of the records that this process has appended to a session and not yet read back. It only saves decoding, so
+ * it may drop any.
+ */
 export class OwnRecords {
   #awaited: Encoded[] = [];
 
@@ -13,7 +19,10 @@ export class OwnRecords {
     if (this.#awaited.push(encoded) > MAX_KEPT) this.#awaited = [encoded];
   }
 
-  /** Each is given once, since the fold keeps parts of it. */
+  /**
+   * Removes and returns the record with this text. A record is never returned twice, since the session's state keeps
+   * references into it.
+   */
   take(text: string): SessionRecord | undefined {
     const awaited = this.#awaited;
     for (let at = 0; at < awaited.length && at < MAX_LOOKED_AT; at++) {

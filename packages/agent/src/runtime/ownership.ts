@@ -13,13 +13,13 @@ export interface OwnershipEvents {
   onRevoked(index: number): void;
 }
 
-/** Takes up the open work of the partitions that the group gives this process, and lets go of the others. */
+/** Resumes the open work of the partitions that the consumer group assigns to this process, and releases the others. */
 export class Ownership {
   readonly #env: Environment;
   readonly #host: SessionHost;
   readonly #events: OwnershipEvents;
   #assigned: ReadonlySet<number> = new Set();
-  /** A partition is here from the end of its recovery until it is lost. */
+  /** The partitions that have finished recovery and are still assigned to this process. */
   readonly #recovered = new Map<number, Partition>();
   /** The current recovery of each partition. One that has been replaced here stops at its next check. */
   readonly #recovering = new Map<number, Promise<void>>();
@@ -93,7 +93,8 @@ export class Ownership {
     const checkpoint = (await checkpoints(this.#env.store).get(String(index)))?.value ?? NO_CHECKPOINT;
     const partition = await this.#host.partition(index);
     if (!isCurrent()) return;
-    // From here on, an entry or a wake-up brings its session into memory. What came before is found below.
+    // After this position, an entry or a wake-up loads its session. Sessions with earlier entries are found by the read
+    // below.
     const to = partition.position;
     this.#events.onAssigned(partition, checkpoint);
     partition.own();

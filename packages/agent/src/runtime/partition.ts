@@ -24,7 +24,7 @@ export interface SessionHandler {
 export class Partition {
   readonly index: number;
   readonly sessions = new Map<string, LiveSession>();
-  /** An owner must try to load these again. */
+  /** The sessions that failed to load, which the owner must try again. */
   readonly failedToLoad = new Set<string>();
   /** The offset of the next entry. */
   position: number;
@@ -38,7 +38,10 @@ export class Partition {
   readonly #unfolded = new UnfoldedEntries();
   /** Wake-ups that came ahead of their records: by session, the position to wait for. */
   readonly #earlyWakeUps = new Map<string, number>();
-  /** Every session whose first entry lies at or after this offset is in memory, or whole among the unfolded entries. */
+  /**
+   * Every session that began at or after this offset is either in memory, or has all its entries in the buffer of
+   * unfolded entries.
+   */
   #completeFrom: number;
   #admitted = 0;
 
@@ -97,7 +100,8 @@ export class Partition {
 
   own(): void {
     this.owned = true;
-    // Earlier entries were another owner's to act on. They must be loaded as history, and not folded as news.
+    // Drop the buffered entries: a previous owner acted on them, so they must be loaded as history and not handled as
+    // new.
     this.#trimUnfolded(0);
     this.#env.log.hurry?.();
     for (const session of this.sessions.values()) if (!session.loading) this.#handler.resume(session);
@@ -145,7 +149,10 @@ export class Partition {
     return session.pins > 0 || session.isBehind || (this.owned && hasOpenWork(session.state));
   }
 
-  /** Thousands of sessions can come between two sweeps. Those that need a snapshot or a deletion are left to the sweep. */
+  /**
+   * Evicts sessions between sweeps, since thousands can arrive in that time. Those that need a snapshot or a deletion
+   * are left to the sweep.
+   */
   #makeRoom(): void {
     let excess = this.sessions.size - MAX_IDLE_SESSIONS;
     for (const session of this.sessions.values()) {
@@ -187,7 +194,10 @@ export class Partition {
     this.#completeFrom = Math.max(this.#completeFrom, this.#unfolded.trim(maxCharacters));
   }
 
-  /** Whether an entry is surely its session's first, and not a copy of one that this process did not keep. */
+  /**
+   * Whether an entry is certainly its session's first, and not a duplicate of an earlier one that this process has
+   * dropped.
+   */
   #begins(entry: Entry): boolean {
     const record = decodeRecord(entry.body);
     return typeof record !== "string" && record.kind === "create" && (record.notBefore ?? -1) >= this.#completeFrom;
@@ -210,7 +220,7 @@ export class Partition {
 
 let left: WeirError | undefined;
 
-/** One error serves every eviction, since making one costs a stack trace. */
+/** The error for an evicted session. One instance is shared, since creating an error captures a stack trace. */
 function leftMemory(): WeirError {
   left ??= new WeirError("unavailable", "The session left this process's memory. Try again.", { retryable: true });
   return left;

@@ -4,8 +4,9 @@ import { type Firing, isServiceAddress, SERVICE_TAGS, type SessionState } from "
 export type FiringFilter = (state: SessionState, firing: Firing) => boolean;
 
 /**
- * The firings that a passive process runs: requests to services made since it began, with all that they call, and the
- * services' own bookkeeping. Earlier registry writes are among them, since a later write must not overtake one.
+ * Selects the firings that a passive process runs: requests to services made since `beganAt`, everything that those
+ * call, and the services' own bookkeeping. Earlier registry writes are included, since a later write must not overtake
+ * them.
  */
 export function requestsSince(beganAt: number): FiringFilter {
   return (state, firing) => {

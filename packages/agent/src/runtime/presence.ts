@@ -57,7 +57,9 @@ export class Presence {
     return new Set([...this.#hosted(), ...others.flatMap(({ value }) => stillHosted(value, now))]);
   }
 
-  /** Says that no successor is on its way. A replica that restarts leaves its heartbeat to expire instead. */
+  /**
+   * Withdraws this process's heartbeat, at a final shutdown. A replica that restarts lets its heartbeat expire instead.
+   */
   async withdraw(): Promise<void> {
     if (this.#last) await this.#heartbeats.delete([this.#id]);
   }

@@ -5,7 +5,7 @@ import type { Environment } from "./environment.ts";
 import type { LiveSession } from "./live-session.ts";
 
 export interface MessageRange {
-  /** Exclusive. */
+  /** Read the messages after this `seq`, exclusive. */
   readonly after: number;
   /** Whether to wait for more at the end. */
   readonly follow: boolean;
@@ -50,7 +50,7 @@ export async function* readMessages(
   } while (follow);
 }
 
-/** Sleeps through the messages that the reader does not want, and gives the cursor past them. */
+/** Waits for the next message that the reader wants, and returns the cursor past those that it skipped. */
 function nextWanted(session: LiveSession, after: number, { wanted, signal }: MessageRange): Promise<number> {
   let cursor = after;
   return new Promise((resolve) => {

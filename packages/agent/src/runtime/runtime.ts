@@ -32,7 +32,7 @@ export interface RuntimeOptions extends FactoryOptions {
    * and creates sessions only on its own partitions, so that it need not follow the others.
    */
   readonly ownsNewSessions?: boolean;
-  /** It answers requests, and neither runs nor fails any other firing. */
+  /** A passive process only answers requests. It neither runs nor fails any other firing. */
   readonly passive?: boolean;
   /** How long an instruction waits for an agent that has no live factory. */
   readonly unservedMs?: number;
@@ -40,9 +40,9 @@ export interface RuntimeOptions extends FactoryOptions {
 }
 
 export interface StopOptions {
-  /** How long paid and effectful work may take to end. */
+  /** How long to wait for paid work and writes to finish. */
   readonly drainMs: number;
-  /** How long free `read` work may take, which the next owner would simply do again. */
+  /** How long to wait for free `read` work, which the next owner could simply repeat. */
   readonly graceMs: number;
   /** Whether no successor is expected, so that this process's agents stop counting as live at once. */
   readonly final: boolean;
@@ -107,7 +107,7 @@ export class Runtime {
     return log.healthy() && store.reachability?.().reachable !== false && clock.now() - this.#maintainedAt < STALLED_MS;
   }
 
-  /** Brings the list of sessions up to date, where this process is the one that writes it. */
+  /** Updates the stored list of sessions, if this process is the one that writes it. */
   async listSessions(): Promise<void> {
     await this.#supervisor?.listSessions();
   }
@@ -119,7 +119,7 @@ export class Runtime {
     this.#wakeUpListener?.close();
     this.#wakeUpSender?.flush();
     await this.#maintenance;
-    // No later process would load a short-lived session, so none would forget it.
+    // Sweep now: no later process would load a short-lived session, so none would delete it.
     await this.#attempt(() => this.host.sweep(this.#supervisor !== undefined, final ? 0 : undefined));
     await this.#attempt(() => this.#supervisor?.checkpoint(this.#ownership.recovered));
     await this.#attempt(() => this.#ownership.leave());
@@ -164,7 +164,10 @@ export class Runtime {
     if (!this.#owns(session) || !this.factory.hosts(firing.agent)) this.#wakeUpSender?.queue(session, firing);
   }
 
-  /** Claimed firings are included: the claim may be a former owner's, of which the present one has not heard. */
+  /**
+   * Sends the wake-ups for all open firings again. Claimed firings are included, since the claim may be a former
+   * owner's that the present owner has not seen.
+   */
   #repeatWakeUps(): void {
     if (!this.#supervisor || !this.#wakeUpSender) return;
     for (const { sessions } of this.#ownership.recovered)
@@ -199,7 +202,7 @@ export class Runtime {
     await this.#attempt(() => supervisor?.checkOpenWork(this.#ownership.recovered, this.presence, unservedMs));
   }
 
-  /** A task that fails is done again at the next sweep, or by the next owner. */
+  /** Runs a maintenance task without throwing. If it fails, the next sweep or the next owner does it again. */
   async #attempt(task: () => Promise<void> | undefined): Promise<void> {
     try {
       await task();

@@ -15,7 +15,7 @@ export class SessionHost {
   readonly partitions = new Map<number, Partition>();
   readonly #env: Environment;
   readonly #handler: SessionHandler;
-  /** The partitions that new sessions go to. All of them, where it gives none. */
+  /** Returns the partitions that new sessions may go to. An empty list means all of them. */
   readonly #placement: (lifetime: Lifetime) => readonly number[];
   readonly #opening = new Map<number, Promise<Partition>>();
   /** A round-robin counter for each lifetime, so that look-ups in between do not make kept sessions skip partitions. */
@@ -59,13 +59,13 @@ export class SessionHost {
     }
   }
 
-  /** A session that has no record yet, pinned, with an offset before which it can have none. */
+  /** Creates and pins an empty session. None of its records can come before the offset `notBefore`. */
   async pinNew(lifetime: Lifetime): Promise<{ session: LiveSession; notBefore: number }> {
     const turn = this.#turns[lifetime]++;
     const preferred = this.#placement(lifetime);
     const partition = await this.partition(preferred[turn % preferred.length] ?? turn % this.#env.log.partitions);
     const { index, position } = partition;
-    // Ids that rise with time keep the new entries of an index on a few pages.
+    // Start the id with the time, so that new entries of a database index land on a few pages.
     const unique = this.#env.clock.now().toString(36) + this.#env.unique();
     const id = lifetime === "kept" ? keptSessionId(index, unique) : shortLivedSessionId(index, unique, position);
     return { session: this.#pinned(partition, partition.session(id, true)), notBefore: position };
@@ -100,7 +100,9 @@ export class SessionHost {
     return session;
   }
 
-  /** Gives the session the entries that the follower has not reached yet. It passes over them when they come. */
+  /**
+   * Feeds the session the entries that the log follower has not delivered yet. The session skips them when they arrive.
+   */
   async #catchUp({ index, position }: Partition, session: LiveSession, end: number): Promise<void> {
     if (position < end) {
       for await (const page of this.#env.log.read({ partition: index, session: session.id, from: position, to: end })) {

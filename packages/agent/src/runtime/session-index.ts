@@ -6,9 +6,9 @@ import type { Store } from "@weir/store";
 const MAX_REMEMBERED_HOURS = 50_000;
 
 export interface IndexEntry extends SessionSummary {
-  /** Only in the lists of a tenant and of a user. */
+  /** The text that a search of sessions matches. Set only in a tenant's list and a user's list. */
   readonly searchText?: string;
-  /** Only under `agentsIndexPrefix`: those that have had a firing. */
+  /** The agents that have fired in the session. Set only under `agentsIndexPrefix`. */
   readonly agents?: readonly string[];
   /** When a run of it last failed. Only under `failureIndexPrefix`. */
   readonly failedAt?: number;
@@ -20,17 +20,20 @@ export interface IndexEntry extends SessionSummary {
 /** Users' sessions, by `TENANT/CREATED/ID`. The supervisor writes it from the log, about a second behind. */
 export const sessionIndex = (store: Store) => store.collection<IndexEntry>("runtime.sessions");
 
-/** The kept sessions that Weir made to answer a tenant's requests are under this, for the audit alone. */
+/** The key prefix of the sessions that Weir creates to answer a tenant's requests. Only the audit reads them. */
 export const requestIndexPrefix = (tenant: string): string => `~${tenant}/`;
 
-/** Each user's sessions are listed again under this. */
+/** The key prefix of the index of one user's sessions. */
 export const userIndexPrefix = (tenant: string, user: string): string =>
   `@${tenant}/${Buffer.from(user).toString("base64url")}/`;
 
-/** The sessions in which a run has failed are listed again under this. */
+/** The key prefix of the index of sessions in which a run has failed. */
 export const failureIndexPrefix = (tenant: string): string => `!${tenant}/`;
 
-/** For the audit, every session is listed again with its agents, and for each person and active hour. No tenant has a `=`. */
+/**
+ * The key prefixes of the audit's indexes of sessions: by person, with their agents, and by active hour. They cannot
+ * collide with a tenant's name, which never contains `=`.
+ */
 export const personIndexPrefix = (tenant: string, user: string): string => `!=person/${userIndexPrefix(tenant, user)}`;
 export const agentsIndexPrefix = (tenant: string): string => `!=agents/${tenant}/`;
 export const hourIndexPrefix = (tenant: string): string => `!=hour/${tenant}/`;
@@ -68,8 +71,8 @@ export function indexEntriesOf(state: SessionState): [id: string, value: IndexEn
 }
 
 /**
- * The start of each hour in which a session that used an agent was created. It tells an audit by agent which parts of
- * `agentsIndexPrefix` to read, at the price of one document for each hour, where one for each session slowed every step.
+ * The hours in which a session that used an agent was created. An audit by agent uses them to pick which parts of
+ * `agentsIndexPrefix` to read. It costs one document for each hour; one for each session slowed every step.
  */
 export const agentHours = (store: Store) => store.collection<number>("runtime.agent-hours");
 
@@ -86,7 +89,7 @@ export class SessionIndexer {
   readonly #store: Store;
   readonly #changed = new Set<SessionState>();
   readonly #unwritten = new Map<string, IndexEntry>();
-  /** By id: all that can change in each entry that has been queued. */
+  /** For each session, the changeable fields of each index entry as last queued, by the entry's id. */
   readonly #known = new WeakMap<SessionState, Map<string, string>>();
   readonly #unwrittenHours = new Map<string, number>();
   readonly #writtenHours = new Set<string>();
@@ -99,7 +102,7 @@ export class SessionIndexer {
     if (!isShortLived(state.id)) this.#changed.add(state);
   }
 
-  /** `durable` must resolve once all that has been folded is on the log. */
+  /** Writes the queued entries. `durable` must resolve once every record applied so far is durable on the log. */
   async flush(durable: () => Promise<void>): Promise<void> {
     for (const state of this.#changed) this.#queue(state);
     this.#changed.clear();
@@ -133,5 +136,5 @@ export class SessionIndexer {
   }
 }
 
-/** Stands for a user in a request to erase them, since that request is logged too. */
+/** A hash that identifies a user in a request to erase them, since that request is itself logged. */
 export const userDigest = (user: string): string => createHash("sha256").update(user).digest("hex");

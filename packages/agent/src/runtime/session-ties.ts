@@ -6,7 +6,7 @@ export interface SessionTie {
   readonly id: string;
 }
 
-/** As `SESSION/COLLECTION/ID`. */
+/** The ties, keyed by `SESSION/COLLECTION/ID`. */
 export const sessionTies = (store: Store) => store.collection<SessionTie>("runtime.session-ties");
 
 export function tieToSession(store: Store, session: string, tie: SessionTie): Promise<void> {

@@ -1,18 +1,20 @@
 import { restoreSession, type SessionState, snapshotSession } from "@weir/core";
 import type { Environment } from "./environment.ts";
 
-/** A snapshot is only a shortcut, so one of another format is passed over, and the session folded from its start. */
+/**
+ * A snapshot is only an optimization, so one of another format is ignored, and the session is replayed from its start.
+ */
 const SNAPSHOT_FORMAT = 2;
 
 export interface Snapshot {
   readonly state: SessionState;
-  /** It holds every entry before this offset. */
+  /** The snapshot reflects every entry before this offset. */
   readonly position: number;
 }
 
 export const snapshotBlobId = (session: string): string => `snapshots/${session}/latest`;
 
-/** Gives the snapshot's size. It is taken at once, and stored when all that it holds is durable. */
+/** Captures the state now, stores it once all its records are durable, and returns the snapshot's size. */
 export async function saveSnapshot({ log, store }: Environment, { state, position }: Snapshot): Promise<number> {
   const bytes = Buffer.from(`${SNAPSHOT_FORMAT} ${position}\n${snapshotSession(state)}`);
   await log.flushed();

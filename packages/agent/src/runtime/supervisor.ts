@@ -20,7 +20,10 @@ import type { SessionHost } from "./session-host.ts";
 import { SessionIndexer } from "./session-index.ts";
 
 const RETRY_MS = 1_000;
-/** For firings opened before this process began. Their factory may be restarting too, so they wait longer for it. */
+/**
+ * How long a firing from before this process started waits for a factory. It is longer than usual, since that factory
+ * may be restarting too.
+ */
 const INHERITED_UNSERVED_MS = 10 * 60_000;
 
 interface Timer {

@@ -1,6 +1,9 @@
 import type { Entry } from "@weir/streams";
 
-/** For each partition. It holds the sessions of the last few requests, which are the likeliest to be needed. */
+/**
+ * The buffer's size for each partition. It is enough for the sessions of the last few requests, which are the likeliest
+ * to be needed.
+ */
 const MAX_CHARACTERS = 256 * 1024;
 
 /** The latest entries of the sessions that are not in memory, undecoded, so that loading one seldom needs a request. */
@@ -23,7 +26,10 @@ export class UnfoldedEntries {
     return entries;
   }
 
-  /** Drops the oldest sessions until the rest fit. Gives the offset past the first entry of the last one dropped, or 0. */
+  /**
+   * Drops the oldest sessions until the rest fit. Returns the offset after the first entry of the last session dropped,
+   * or 0.
+   */
   trim(maxCharacters = MAX_CHARACTERS): number {
     let past = 0;
     for (const session of this.#bySession.keys()) {

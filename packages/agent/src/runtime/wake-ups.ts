@@ -10,10 +10,13 @@ import type { LiveSession } from "./live-session.ts";
 
 /** The least time between two sends of one process. Under load, most firings end within it and need no wake-up. */
 const SEND_GAP_MS = 10;
-/** Services take part in nearly every request, so their wake-ups are kept apart from those of users' agents. */
+/**
+ * The number of partitions reserved for services' wake-ups. Services take part in nearly every request, so they are
+ * kept apart from users' agents.
+ */
 const SERVICE_PARTITIONS = 4;
 const AGENT_PARTITIONS = WAKE_UP_PARTITIONS - SERVICE_PARTITIONS;
-/** `PARTITION POSITION ADDRESS` */
+/** The format of a wake-up: `PARTITION POSITION ADDRESS`. */
 const BODY = /^(\d+) (\d+) (.+)$/s;
 
 export interface WakeUp {
@@ -57,7 +60,7 @@ export class WakeUpSender {
       if (!state.firings.has(firing.id) || !isRunnable(state, firing)) continue;
       const [target] = wakeUpPartitionsOf(firing.agent) as [number];
       const entry = { partition: target, session: id, body: `${partition} ${position} ${firing.agent}` };
-      // The supervisor's next wake-up is the retry.
+      // A failure is ignored, since the supervisor sends the wake-up again.
       this.#topic.append(entry).catch(() => undefined);
     }
     this.#queued.clear();
@@ -76,17 +79,20 @@ export class WakeUpListener {
   readonly #env: Environment;
   readonly #topic: Topic;
   readonly #onWakeUp: (wakeUp: WakeUp) => void;
-  /** By partition: stops following it. Undefined while its end is being looked up. */
+  /** The function that stops following each partition. Undefined while the partition's end is being looked up. */
   readonly #followed = new Map<number, (() => void) | undefined>();
 
-  /** `onWakeUp` also gets those for other addresses that share a partition. */
+  /** `onWakeUp` also receives wake-ups for other addresses that share a partition. */
   constructor(env: Environment, topic: Topic, onWakeUp: (wakeUp: WakeUp) => void) {
     this.#env = env;
     this.#topic = topic;
     this.#onWakeUp = onWakeUp;
   }
 
-  /** Starts whichever followers are lacking. It never rejects, so call it again to retry. */
+  /**
+   * Starts following any partition of these addresses that is not followed yet. It never rejects, so call it again to
+   * retry.
+   */
   async listenFor(addresses: readonly string[]): Promise<void> {
     const lacking = [...new Set(addresses.flatMap(wakeUpPartitionsOf))].filter((index) => !this.#followed.has(index));
     await Promise.all(lacking.map((partition) => this.#follow(partition)));

@@ -13,7 +13,7 @@ if (!agent) throw new WeirError("invalid_agent", `The module that "${name}" give
 
 const pending = new Map<number, { settle(outcome: Outcome): void; work?(): unknown }>();
 let nextId = 0;
-/** Calls that return nothing. The firing fails if one of them did. */
+/** Calls that the handler does not await, since they return nothing. The firing fails if any of them fails. */
 let unawaited: Promise<unknown>[] = [];
 
 const tell = (message: FromThread): void => port.postMessage(message);
@@ -40,7 +40,7 @@ function ask(message: (id: number) => FromThread, work?: () => unknown): Promise
 const invoke = (method: Forwarded, args: readonly unknown[]): Promise<unknown> =>
   ask((id) => ({ kind: "invoke", id, method, args }));
 
-/** A zod schema cannot cross threads, so its JSON Schema goes, and the result is parsed here. */
+/** A zod schema cannot cross threads, so its JSON Schema is sent instead, and the result is parsed here. */
 async function invokeWithSchema(method: "ask" | "chat", { schema, ...rest }: { schema?: unknown }): Promise<unknown> {
   if (!isZodSchema(schema)) return invoke(method, [{ ...rest, schema }]);
   const result = await invoke(method, [{ ...rest, schema: toJsonSchema(schema, "input") }]);
@@ -49,7 +49,7 @@ async function invokeWithSchema(method: "ask" | "chat", { schema, ...rest }: { s
   return { ...answer, value: parse(schema, answer.value, { what: "The model's answer", code: "invalid_output" }) };
 }
 
-/** Nor can a callback cross threads, so `onText` is given the whole text at the end. */
+/** A callback cannot cross threads, so `onText` gets the whole text at the end. */
 async function chat({ onText, ...call }: ModelCall<unknown>): Promise<unknown> {
   const answer = (await invokeWithSchema("chat", call)) as ModelAnswer<unknown>;
   onText?.(answer.text);

@@ -5,7 +5,10 @@ import type { Context } from "../context.ts";
 import type { Agent } from "../define-agent.ts";
 import type { ContextFacts, FromThread, Outcome, ThreadData, ToThread } from "./thread-protocol.ts";
 
-/** In the package, the thread's entry lies beside this code. From source it is TypeScript, which a thread needs help to load. */
+/**
+ * Starts a worker. In the built package, its entry file is beside this code. In the source it is TypeScript, which
+ * needs a loader.
+ */
 function startThread(workerData: ThreadData): Worker {
   if (!import.meta.url.endsWith(".ts"))
     return new Worker(new URL("./agent-thread.js", import.meta.url), { workerData, execArgv: [] });

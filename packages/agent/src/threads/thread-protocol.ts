@@ -14,10 +14,10 @@ export type Outcome = { readonly value: unknown } | { readonly error: Failure };
 export type ToThread =
   | { readonly kind: "run"; readonly inputs: Record<string, unknown>; readonly facts: ContextFacts }
   | ({ readonly kind: "result"; readonly id: number } & Outcome)
-  /** A step has no recorded result, so its work is wanted. */
+  /** Tells the thread to run a step's work, since the step has no recorded result. */
   | { readonly kind: "work"; readonly id: number };
 
-/** The methods of a context that a thread has the factory call for it. */
+/** The context methods that a thread forwards to the factory. */
 export type Forwarded =
   | "emit"
   | "progress"

@@ -14,7 +14,7 @@ export function bearerLogin({ token, extensions = {} }: BearerLogin): Mechanism 
     const length = Buffer.byteLength(message);
     return new ByteWriter(4 + length).int32(length).text(message).written;
   };
-  // Both ways, the bytes follow their length.
+  // In both directions, the payload is prefixed with its 4-byte length.
   const response = { decode: (bytes: Buffer) => bytes.subarray(4), parse: String };
   return {
     mechanism: "oauthbearer",

@@ -30,7 +30,7 @@ export class ChannelPool {
     return this.#closing.signal.aborted;
   }
 
-  /** One attempt, on a channel that knows the topic's leaders. */
+  /** Runs `work` once, on a channel that knows the topic's leaders. */
   async use<T>(work: Work<T>): Promise<T> {
     while (this.#lent.size >= this.#size) await new Promise<void>((resolve) => this.#waiting.push(resolve));
     const used = this.#idle.pop();
@@ -54,7 +54,7 @@ export class ChannelPool {
     }
   }
 
-  /** Tries again after every fault that may pass, until the deadline. */
+  /** Runs `work`, and retries transient errors until the deadline. */
   async withRetries<T>(work: Work<T>, deadline = Date.now() + this.#settings.outageTimeoutMs): Promise<T> {
     for (let failures = 0; ; failures++) {
       try {
@@ -68,7 +68,7 @@ export class ChannelPool {
     }
   }
 
-  /** Ends early if the pool closes. */
+  /** Sleeps, but wakes early if the pool closes. */
   async pause(ms: number): Promise<void> {
     await sleep(ms, undefined, { signal: this.#closing.signal }).catch(() => {});
   }

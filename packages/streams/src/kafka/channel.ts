@@ -27,7 +27,7 @@ export class Channel {
     const { kafka, cluster } = createClient({
       brokers: [...brokers.slice(first), ...brokers.slice(0, first)],
       ssl,
-      // A copy: kafkajs writes its login into the object, where it would outlive a change of password.
+      // Pass a copy: kafkajs caches its login in the object, where it would outlive a change of password.
       sasl: sasl?.mechanism === "oauthbearer" ? bearerLogin(sasl) : sasl && ({ ...sasl } as SASLOptions),
       clientId: prefix,
       connectionTimeout: CONNECTION_TIMEOUT_MS,

@@ -8,7 +8,7 @@ import type { KafkaSettings } from "./options.ts";
 import { createTopic } from "./wire/create-topic.ts";
 
 const SAFE_REPLICATION = 3;
-/** Shorter than an outage's timeout: at start-up, silence more often means a wrong address. */
+/** Shorter than the outage timeout, since at start-up no answer usually means a wrong address. */
 const OPEN_TIMEOUT_MS = 15_000;
 const PAUSE_MS = 200;
 
@@ -37,7 +37,10 @@ export async function ensureTopic(settings: KafkaSettings, extraConfig: TopicCon
   }
 }
 
-/** After a change it throws, so that the next attempt reads what the brokers made of it. */
+/**
+ * Returns the topic's partition count if it has enough. Otherwise it creates or widens the topic and throws, so that
+ * the retry reads the result back.
+ */
 async function reconcile(
   admin: Admin,
   cluster: Cluster,
@@ -90,7 +93,7 @@ async function create(
 
 async function refuseCompaction(admin: Admin, topic: string): Promise<void> {
   const resource = { type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames: ["cleanup.policy"] };
-  // A user who may read and write the topic need not have the right to see its settings.
+  // Ignore a failure: a user who may read and write the topic may lack the right to see its settings.
   const described = await admin.describeConfigs({ resources: [resource], includeSynonyms: false }).catch(() => {});
   if (!described?.resources[0]?.configEntries[0]?.configValue.includes("compact")) return;
   const message = `The topic ${topic} is compacted, which would keep only each session's last record. Set its cleanup.policy to delete.`;

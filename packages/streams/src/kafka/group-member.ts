@@ -41,7 +41,7 @@ export class GroupMember implements Membership {
     return this.#channel.closed;
   }
 
-  /** Resolves once the group has given this member its share. */
+  /** Resolves once the group has assigned this member its partitions. */
   async start(): Promise<void> {
     try {
       while (this.#generationId === undefined)
@@ -53,7 +53,7 @@ export class GroupMember implements Membership {
     void this.#heartbeatLoop();
   }
 
-  /** Has the group share the partitions anew. */
+  /** Makes the group reassign its partitions. */
   rebalance(): void {
     this.#generationId = undefined;
   }
@@ -68,7 +68,7 @@ export class GroupMember implements Membership {
         memberId: this.#memberId,
       });
     });
-    // Where Kafka cannot be told, the session's timeout does the same.
+    // If the leave request fails, the broker removes this member when its session times out.
     await Promise.race([left.catch(() => {}), leaving.pause(LEAVE_TIMEOUT_MS)]);
     leaving.close();
   }

@@ -11,7 +11,7 @@ export async function openKafkaLog(options: KafkaLogOptions): Promise<Log> {
   return connectKafkaLog(options);
 }
 
-/** What the brokers say of that topic. It creates nothing. */
+/** Reports the state of the log's topic, without creating it. */
 export async function inspectKafkaLog(options: KafkaLogOptions): Promise<TopicReport> {
   const [{ toSettings }, { inspectTopic }] = await Promise.all([
     import("./kafka-log.ts"),

@@ -6,9 +6,9 @@ import type { KafkaSettings } from "./options.ts";
 export interface TopicReport {
   readonly topic: string;
   readonly brokers: number;
-  /** Empty where the topic does not exist yet. */
+  /** The replica counts of each partition. Empty if the topic does not exist yet. */
   readonly partitions: readonly { readonly replicas: number; readonly inSync: number }[];
-  /** Empty where this user may not see them. */
+  /** The topic's settings. Empty if this user may not see them. */
   readonly config: Readonly<Record<string, string>>;
 }
 

@@ -4,7 +4,7 @@ const CHECK_RIGHTS = "Give this user rights to the topics and the groups that st
 
 const CREATE_IT_YOURSELF = "Create the topic yourself, with the settings that the cluster allows.";
 
-/** Refusals that trying again cannot change, and how to mend each. */
+/** Advice for each Kafka error that a retry cannot fix. */
 const REMEDIES: Readonly<Record<string, string>> = {
   KafkaJSSASLAuthenticationError: "Check the SASL mechanism, and the user name and password or the token.",
   UNSUPPORTED_SASL_MECHANISM: "Choose a SASL mechanism that the brokers have enabled.",
@@ -37,7 +37,7 @@ export function rootCauseOf(error: unknown): KafkaError {
 
 export const remedyOf = ({ type, name }: KafkaError): string | undefined => REMEDIES[type ?? name ?? ""];
 
-/** The error to report at once, or `undefined` where the fault may pass. */
+/** The error to report at once, or undefined if the failure may be transient. */
 export function permanentFailure(error: unknown): WeirError | undefined {
   if (error instanceof WeirError) return error.retryable ? undefined : error;
   const root = rootCauseOf(error);

@@ -15,10 +15,13 @@ import { KafkaTopic } from "./topic.ts";
 
 const DEFAULT_SESSION_TIMEOUT_MS = 10_000;
 const DEFAULT_OUTAGE_TIMEOUT_MS = 60_000;
-/** A poll cannot be changed, so the log's is short: the partitions that a process follows change often. */
+/**
+ * The long-poll timeout of each topic. The log's is short, since a poll in flight cannot be changed and the partitions
+ * that a process follows change often.
+ */
 const POLL_MS = { log: 250, wakeUps: 2000 };
 const METADATA_EVERY_MS = 1000;
-/** A wake-up is of use for a second or so. */
+/** Wake-ups are kept only briefly, since each is useful for about a second. */
 const WAKE_UP_RETENTION_MS = 60 * 60_000;
 
 export async function connectKafkaLog(options: KafkaLogOptions): Promise<Log> {
@@ -59,7 +62,7 @@ class KafkaLog extends KafkaTopic implements Log {
     this.tail.hurry();
   }
 
-  /** Kafka shows a reader only what all in-sync replicas have. */
+  /** Nothing to wait for: Kafka delivers only entries that all in-sync replicas have. */
   async flushed(): Promise<void> {}
 
   async join(options: JoinOptions): Promise<Membership> {

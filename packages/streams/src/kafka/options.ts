@@ -10,7 +10,7 @@ export type KafkaSasl =
 
 export interface BearerLogin {
   readonly mechanism: "oauthbearer";
-  /** Asked at each login, so it should keep a token for as long as that is good. */
+  /** Returns the bearer token. It is called at each login, so it should cache the token until it expires. */
   token(): Promise<string>;
   readonly extensions?: Readonly<Record<string, string>>;
 }
@@ -18,17 +18,20 @@ export interface BearerLogin {
 export interface KafkaLogOptions {
   /** Each is `HOST:PORT`. */
   readonly brokers: readonly string[];
-  /** Starts the name of the topic and of every consumer group, so that deployments can share a cluster. `weir` unless said. */
+  /**
+   * The prefix of the topic's name and of every consumer group's, so that deployments can share a cluster. `weir` by
+   * default.
+   */
   readonly prefix?: string;
-  /** A topic that has fewer is given more. A new one gets 24 unless said. */
+  /** The number of partitions. An existing topic with fewer is widened. A new one gets 24 by default. */
   readonly partitions?: number;
-  /** For a new topic. Unless said, 3, or the number of brokers if that is less. */
+  /** The replication factor of a new topic. By default 3, or the number of brokers if that is less. */
   readonly replication?: number;
   readonly ssl?: boolean | ConnectionOptions;
   readonly sasl?: KafkaSasl;
-  /** How long a silent member keeps its partitions. 10 seconds unless said. */
+  /** How long a silent member keeps its partitions. 10 seconds by default. */
   readonly sessionTimeoutMs?: number;
-  /** How long an append or a read waits for Kafka to come back before it fails. A minute unless said. */
+  /** How long an append or a read waits for Kafka to come back before it fails. A minute by default. */
   readonly outageTimeoutMs?: number;
 }
 

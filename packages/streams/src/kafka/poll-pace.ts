@@ -1,6 +1,6 @@
-/** The most that a pause adds to the wait for another process's entry, while a follower awaits one. */
+/** The pause between polls while a follower is waiting for entries. It is the most latency that backing off adds. */
 const SHORT_PAUSE_MS = 4;
-/** The same while none does. The entries are then read in bulk. */
+/** The pause between polls while no follower is waiting. Entries are then read in bulk. */
 const IDLE_PAUSE_MS = 500;
 /** A useless poll adds one to the score, and a useful one takes `useful` from it. Pauses start at `threshold`. */
 const SCORE = { useful: 3, threshold: 6, max: 12 };

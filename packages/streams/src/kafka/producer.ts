@@ -21,8 +21,9 @@ class Send extends Batch<NewEntry> {
 }
 
 /**
- * Keeps one send in flight and batches behind it, which keeps entries in order. A send that fails is repeated whole:
- * that may store a copy, which the fold drops. More sends in flight would be smaller, and each costs the broker.
+ * Keeps one send in flight and batches the next entries meanwhile, which keeps them in order. A failed send is repeated
+ * whole: that may store duplicates, which the fold drops. More sends in flight would mean smaller batches, which cost
+ * the broker more.
  */
 export class Producer {
   readonly #settings: KafkaSettings;
@@ -52,7 +53,7 @@ export class Producer {
     return send.stored;
   }
 
-  /** Gives what is waiting this long to be stored, and rejects the rest. */
+  /** Waits up to `graceMs` for pending entries to be stored, and rejects the rest. */
   async close(graceMs: number): Promise<void> {
     await Promise.race([this.#sending, this.#channel.pause(graceMs)]);
     this.#channel.close();

@@ -7,7 +7,10 @@ import { fetchPages } from "./wire/fetch-pages.ts";
 import type { Page } from "./wire/record-batch.ts";
 
 const MAX_CONCURRENT_READS = 3;
-/** A generous guess, so that a short read does not fetch and decode all that follows it. */
+/**
+ * A generous estimate of an entry's size. It sizes the fetch, so that a short read does not fetch and decode everything
+ * after it.
+ */
 const BYTES_PER_ENTRY = 4096;
 
 interface EndOffsetsRequest {
@@ -19,7 +22,10 @@ interface EndOffsetsRequest {
 export class Reader {
   readonly channels: ChannelPool;
   readonly #topic: string;
-  /** By `PARTITION:OFFSET`. The sessions that a new owner loads mostly read the same stretch. */
+  /**
+   * The fetches in flight, by `PARTITION:OFFSET`. They are shared, since the sessions that a new owner loads mostly
+   * read the same range.
+   */
   readonly #fetching = new Map<string, Promise<Page>>();
   #unsent: EndOffsetsRequest | undefined;
 
@@ -28,7 +34,7 @@ export class Reader {
     this.#topic = settings.topic;
   }
 
-  /** The calls of one turn share a request. */
+  /** The partition's end offset. Calls made in the same tick share one request. */
   async end(partition: number): Promise<number> {
     this.#unsent ??= this.#requestEnds();
     this.#unsent.partitions.add(partition);

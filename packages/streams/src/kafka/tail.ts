@@ -9,7 +9,7 @@ import { type Leader, leadersOf } from "./requests.ts";
 import { fetchPages } from "./wire/fetch-pages.ts";
 import type { Page } from "./wire/record-batch.ts";
 
-/** The current poll, and those that it has replaced but that the broker has yet to answer. */
+/** The most polls open at once: the current one, and replaced ones that the broker has not answered yet. */
 const MAX_OPEN_POLLS = 4;
 /** A partition stays in the poll this long after its last follower, since the next often comes soon. */
 const LINGER_MS = 10_000;
@@ -18,12 +18,15 @@ interface Follower {
   readonly options: FollowOptions;
   /** The next offset that it wants. */
   from: number;
-  /** Whether the poll feeds it. Until then it catches up by itself, and holds no one back. */
+  /**
+   * Whether the shared poll feeds this follower. Until then it catches up with its own reads, without delaying the
+   * others.
+   */
   live: boolean;
 }
 
 interface PolledPartition {
-  /** Where the poll goes on. Unknown until the first follower has asked for the partition's end. */
+  /** The next offset to poll. Undefined until the first follower has looked up the partition's end. */
   position: number | undefined;
   readonly followers: Set<Follower>;
   usedAt: number;
@@ -37,7 +40,7 @@ export class Tail {
   readonly #channels: ChannelPool;
   readonly #pace = new PollPace();
   readonly #watched = new Map<number, PolledPartition>();
-  /** Rises when the polls in flight are to end with their next answer. */
+  /** Incremented to make the poll loops in flight stop after their next response. */
   #round = 0;
   #restartIsDue = false;
   readonly #polledAt = new Map<number, number>();
@@ -49,7 +52,7 @@ export class Tail {
     this.#channels = new ChannelPool(settings, MAX_OPEN_POLLS);
   }
 
-  /** When the followed partition that has gone longest without an answer last had one. */
+  /** The oldest of the times at which each followed partition last got a response. */
   get heardAt(): number {
     return Math.min(Date.now(), ...this.#polledAt.values());
   }
@@ -67,7 +70,10 @@ export class Tail {
     };
   }
 
-  /** Takes what this process has stored. Its followers need not wait for the poll, unless another wrote in between. */
+  /**
+   * Delivers entries that this process has just stored, without waiting for the poll. If another process wrote in
+   * between, the poll must deliver them.
+   */
   stored(page: Page): void {
     if ((this.#watched.get(page.partition)?.position ?? page.from) < page.from) this.#pace.endPauses();
     else this.#deliver(page);
@@ -106,7 +112,8 @@ export class Tail {
 
   #startAt(partition: number, watched: PolledPartition, end: number): void {
     if (watched.position !== undefined || this.#watched.get(partition) !== watched) return;
-    // A follower past the end has an offset from another log. Polling there makes Kafka say so.
+    // A follower that is past the end has an offset from another log. Poll at that offset, so that Kafka reports the
+    // error.
     watched.position = Math.max(end, ...[...watched.followers].map(({ from }) => from));
     this.#polledAt.set(partition, Date.now());
     this.#restart();
@@ -145,7 +152,7 @@ export class Tail {
       if (from.size === 0) return;
       const request = { topic: this.#topic, from, waitMs: this.#pollMs, reached };
       const { pages, throttleMs, hasMore } = await fetchPages(broker, request);
-      // A broker that imposes a quota is silent on purpose.
+      // Do not count the broker's throttle time as an outage.
       const now = Date.now() + throttleMs;
       for (const partition of from.keys()) if (this.#polledAt.has(partition)) this.#polledAt.set(partition, now);
       const pauseMs = this.#deliverPolled(pages);
@@ -154,13 +161,13 @@ export class Tail {
     }
   }
 
-  /** Gives the pause before the next poll. */
+  /** Delivers a poll's pages, and returns the pause before the next poll. */
   #deliverPolled(pages: readonly Page[]): number {
     if (pages.length === 0) return 0;
     let wasUseful = false;
     for (const page of pages) {
       const isUseful = (): boolean => page.next > page.from && this.#isAwaited(page.partition);
-      // Entries can end a wait, and they can begin one.
+      // Check before and after delivery, since entries can both end a follower's wait and start one.
       wasUseful ||= isUseful();
       this.#deliver(page);
       wasUseful ||= isUseful();

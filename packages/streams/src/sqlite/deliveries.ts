@@ -1,9 +1,9 @@
 import type { Entry } from "../log.ts";
 
-/** A partition that has been given this many entries in a row lets the next one have its turn. */
+/** The most entries delivered to one partition in a row before the next partition gets its turn. */
 export const MAX_ENTRIES_PER_TURN = 1024;
 
-/** A promise's microtask costs a fraction of `queueMicrotask`'s. */
+/** Used to queue microtasks, since `then` on a resolved promise is much cheaper than `queueMicrotask`. */
 const SETTLED = Promise.resolve();
 
 /**
@@ -62,7 +62,10 @@ export class Deliveries {
   /** A `nextTick` callback that is queued from a microtask runs once the microtask queue is empty. */
   readonly #lookLater = (): void => process.nextTick(this.#look);
 
-  /** A handler may itself wait for a tick, so a turn ends only after a whole tick in which nothing was given. */
+  /**
+   * Ends the current partition's turn once a whole tick has passed with no delivery. A handler may itself wait a tick
+   * before it appends.
+   */
   readonly #look = (): void => {
     const turn = this.#turn;
     if (turn && turn.given > turn.givenAtLastLook) {

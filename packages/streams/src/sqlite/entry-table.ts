@@ -3,7 +3,10 @@ import { bytesOf, type Connection, openDurable, type Statement } from "@weir/sto
 import { groupBy } from "../group-by.ts";
 import type { Entry, ReadOptions } from "../log.ts";
 
-/** Also the most by which a row's offsets can differ, which reads rely on: never lower it within one format. */
+/**
+ * The most entries in one write. Reads rely on it as the widest range of offsets in a row, so never lower it within one
+ * format.
+ */
 export const MAX_ENTRIES_PER_WRITE = 4096;
 
 const FORMAT = 1;
@@ -53,7 +56,9 @@ export class EntryTable {
     return this.#connection.prepare<{ next: number }>(sql).all()[0]?.next ?? 0;
   }
 
-  /** `forgotten` gives, by session, the offset before which its entries go. */
+  /**
+   * Stores entries in one transaction. `forgotten` maps a session to the offset before which its entries are deleted.
+   */
   write(entries: readonly Entry[], forgotten: ReadonlyMap<string, number>): void {
     const kept =
       forgotten.size === 0 ? entries : entries.filter(({ session, offset }) => offset >= (forgotten.get(session) ?? 0));
@@ -61,7 +66,7 @@ export class EntryTable {
     this.#connection.transaction(() => {
       for (const [session, end] of forgotten) {
         this.#forget.run(session);
-        // The rows that go may have been the newest.
+        // The deleted rows may have been the newest, so record the highest offset to keep it from being reused.
         if (end > keptEnd) this.#markHighWater.run(end - 1);
       }
       for (const [partition, ofPartition] of groupBy(kept, (entry) => entry.partition)) {
@@ -94,7 +99,10 @@ export class EntryTable {
   }
 }
 
-/** Each entry is `OFFSET LENGTH`, a line break, and the body. As a blob, since text would end at a NUL. */
+/**
+ * Encodes entries for one row: each is `OFFSET LENGTH`, a line break, and the body. It is a blob, since SQLite text
+ * would end at a NUL.
+ */
 function pack(entries: readonly Entry[]): Uint8Array {
   let text = "";
   for (const { offset, body } of entries) text += `${offset} ${body.length}\n${body}`;

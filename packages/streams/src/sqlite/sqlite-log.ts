@@ -31,7 +31,7 @@ class Flush extends Batch<Entry> {
 
 interface Follower {
   readonly options: FollowOptions;
-  /** Infinite while it catches up with what was delivered before it came. */
+  /** The offset from which the follower gets live entries. Infinity while it is still catching up. */
   liveFrom: number;
 }
 
@@ -41,8 +41,9 @@ export async function openSqliteLog(options: SqliteLogOptions): Promise<Log> {
 }
 
 /**
- * All partitions draw on one counter of offsets. An entry reaches followers before the event loop turns, and
- * the disk when it does, so a chain of free steps shares one fsync with every other chain in flight.
+ * All partitions share one counter of offsets. An entry reaches followers within the current event loop iteration, and
+ * the disk at the next, so a chain of steps with no paid work or write shares one fsync with every other chain in
+ * flight.
  */
 class SqliteLog implements Log {
   readonly partitions: number;
@@ -136,7 +137,10 @@ class SqliteLog implements Log {
     this.#table.close();
   }
 
-  /** Reads up to the entries that still wait for delivery, and goes live in the same tick as it reaches them. */
+  /**
+   * Feeds a follower the stored entries, and switches it to live delivery in the same tick as it reaches the
+   * undelivered ones.
+   */
   async #catchUp(follower: Follower, wanted: () => boolean): Promise<void> {
     const { options } = follower;
     let { from } = options;

@@ -39,7 +39,7 @@ export class ByteWriter {
     return this;
   }
 
-  /** A safe integer. */
+  /** Writes a safe integer as 64 bits. */
   int64(value: number): this {
     return this.int32(Math.floor(value / WORD)).int32(value % WORD);
   }
@@ -50,7 +50,7 @@ export class ByteWriter {
     return this.int8(rest);
   }
 
-  /** As UTF-8, with no length before it. */
+  /** Writes text as UTF-8, with no length prefix. */
   text(value: string): this {
     this.at += this.#bytes.write(value, this.at);
     return this;
@@ -61,7 +61,7 @@ export class ByteWriter {
   }
 }
 
-/** Throws a `RangeError` at a number that lies past the end. */
+/** Reads Kafka's primitive types from a buffer. Reading a number past the end throws a `RangeError`. */
 export class ByteReader {
   at = 0;
   readonly bytes: Buffer;
@@ -94,7 +94,7 @@ export class ByteReader {
     return this.int32() * WORD + (this.int32() >>> 0);
   }
 
-  /** Of a longer one, only the length is right. */
+  /** Reads a 32-bit zigzag varint. A longer one is skipped correctly, but its value is wrong. */
   varint(): number {
     let value = 0;
     for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {

@@ -16,7 +16,10 @@ export interface NewTopic {
   readonly config: Readonly<Record<string, string>>;
 }
 
-/** Unless it exists. kafkajs's own call drops the broker's message, which alone says which setting was refused. */
+/**
+ * Creates a topic unless it exists. kafkajs's own call drops the broker's message, which is the only place that says
+ * which setting was refused.
+ */
 export async function createTopic(
   cluster: Cluster,
   { name, partitions, replication, config }: NewTopic,

@@ -18,14 +18,16 @@ export interface FetchOptions {
   /** The first offset wanted, by partition. */
   readonly from: ReadonlyMap<number, number>;
   readonly waitMs: number;
-  /** For each partition. Kafka sends the first batch whole, whatever its size. */
+  /** The size limit for each partition. Kafka sends the first batch whole, whatever its size. */
   readonly maxBytes?: number;
-  /** Asked when the answer has come, for an offset before which nothing is wanted any more. */
+  /**
+   * Called when the response arrives. Entries before the offset that it returns are no longer needed, and are skipped.
+   */
   reached?(partition: number): number | undefined;
 }
 
 export interface Fetched {
-  /** Of those partitions that had anything. */
+  /** One page for each partition that had entries. */
   readonly pages: Page[];
   /** Past a quota the broker answers with nothing, and ignores the connection for this long (KIP-219). */
   readonly throttleMs: number;
@@ -33,13 +35,13 @@ export interface Fetched {
   readonly hasMore: boolean;
 }
 
-/** Throws `log_truncated` where one lacks the offset. */
+/** Fetches entries from one broker. Throws `log_truncated` if a partition no longer has the requested offset. */
 export async function fetchPages(broker: Broker, options: FetchOptions): Promise<Fetched> {
   const { topic, from, waitMs, maxBytes = MAX_BYTES.partition, reached } = options;
   const out = new ByteWriter(27 + topic.length + 16 * from.size);
   out.int32(CONSUMER).int32(waitMs).int32(1).int32(MAX_BYTES.answer).int8(READ_UNCOMMITTED);
   out.int32(1).string(topic).int32(from.size);
-  // The broker fills its answer in the order of the request, so each partition comes first in its turn.
+  // The broker fills its response in request order, so rotate the partitions to keep any from starving.
   const asked = [...from];
   asked.push(...asked.splice(0, fetches++ % asked.length));
   for (const [partition, offset] of asked)

@@ -20,7 +20,10 @@ export interface ProduceOptions {
 export const sizeOf = ({ session, body }: NewEntry): number =>
   Buffer.byteLength(session) + Buffer.byteLength(body) + RECORD_OVERHEAD_BYTES;
 
-/** Gives the offset of each partition's first entry, once all replicas in step have every one. After a throw, some may be stored. */
+/**
+ * Sends entries, and returns each partition's first offset once all in-sync replicas have them. If it throws, some may
+ * still be stored.
+ */
 export async function produce(broker: Broker, options: ProduceOptions): Promise<Map<number, number>> {
   const { topic, batches, bytes, timeoutMs } = options;
   const out = new ByteWriter(18 + topic.length + batches.length * (8 + BATCH_HEADER_BYTES) + bytes);

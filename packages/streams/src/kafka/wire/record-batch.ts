@@ -10,7 +10,7 @@ export const BATCH_HEADER_BYTES = 61;
 export const RECORD_OVERHEAD_BYTES = 24;
 
 const MAGIC = 2;
-/** The base offset and the length, which the length leaves out. */
+/** The size of a batch's base offset and length fields, which its length does not count. */
 const FRAME_BYTES = 12;
 const CRC_AT = 17;
 const ATTRIBUTES = { codec: 0b111, gzip: 1, control: 0b10_0000 };
@@ -21,12 +21,12 @@ const NONE = -1;
 export interface Page {
   readonly partition: number;
   readonly entries: readonly Entry[];
-  /** It holds every entry from the first of these offsets up to the second. */
+  /** The page holds every entry from offset `from` up to, but not including, `next`. */
   readonly from: number;
   readonly next: number;
 }
 
-/** One uncompressed batch, from no idempotent producer. A record's key is its session. */
+/** Writes one uncompressed batch, with no producer id. A record's key is its session. */
 export function writeBatch(out: ByteWriter, entries: readonly NewEntry[], now: number): void {
   const start = out.at;
   out.int64(0).int32(0).int32(NONE).int8(MAGIC).int32(0); // offset, length, leader's epoch, magic, checksum
