@@ -14,11 +14,16 @@ import { listedSessions } from "./stored-sessions.ts";
 
 interface Migration {
   readonly does: string;
-  /** It may be cut short, and run again, also in two processes at once and beside the services of the version before. */
+  /**
+   * Runs the migration. It must be safe to interrupt and rerun, to run in two processes at once, and to run beside
+   * services of the previous version.
+   */
   run(env: Environment): Promise<void>;
 }
 
-/** By the format that each leads to. Records are never rewritten: the fold goes on reading the old ones. */
+/**
+ * The migrations, by the format that each produces. Records are never rewritten, since the fold still reads old ones.
+ */
 const MIGRATIONS: Readonly<Record<number, Migration>> = {
   2: {
     does: "listing the sessions that have a failed run",

@@ -5,7 +5,7 @@ import type { Requester } from "@weir/messages";
 /** What operations on a running Weir are given. */
 export interface OperationContext {
   readonly runtime: Runtime;
-  /** Whether an archiver copies the log. It alone may then delete a session, once it has copied the last of it. */
+  /** Whether an archiver copies the log. If so, only the archiver may delete a session, after copying all of it. */
   readonly archived: boolean;
   /** Has a service answer a request inside a session. */
   instruct(session: LiveSession, tag: string, request: Json): Promise<unknown>;
@@ -17,13 +17,13 @@ export interface OperationContext {
   scrub(): void;
 }
 
-/** Whom an operation is for. With no principal it is the operator. */
+/** Who requested an operation. With no principal, it is the operator. */
 export interface Asker {
   readonly tenant: string;
   readonly principal: Principal | undefined;
 }
 
-/** Works on a session that holds all that has been acknowledged. It need not exist. */
+/** Calls `work` with a session that includes every acknowledged record. The session need not exist. */
 export async function withSession<T>(
   { host }: Runtime,
   id: string,

@@ -14,12 +14,12 @@ import type { Entry } from "@weir/streams";
 import { restoreRecordFor, SessionLists } from "./session-lists.ts";
 import { isKeptOn } from "./stored-sessions.ts";
 
-/** A partition on which retention has passed the archiver, the coordinator, or both. */
+/** A partition from which retention has deleted records that the archiver or the coordinator had not read yet. */
 export interface Truncation {
   readonly partition: number;
   /** The first offset that the log still has. */
   readonly start: number;
-  /** How many offsets went before they were archived. At 0, nothing is lost. */
+  /** How many offsets were deleted before they were archived. At 0, nothing is lost. */
   readonly lost: number;
 }
 
@@ -60,7 +60,8 @@ export async function repairPartition(env: Environment, { partition, start, lost
   for (const state of states.values()) await settle(state);
   for await (const session of archivedSessions(env, partition))
     if (!states.has(session)) await settle(await foldArchive(env, session, partition, start - lost));
-  // A snapshot may reach past the gap, and know of work that the records no longer show.
+  // Include the sessions that the checkpoint lists: a snapshot may span the gap, and hold open work that the remaining
+  // records do not show.
   const known = (await checkpoints(store).get(String(partition)))?.value ?? NO_CHECKPOINT;
   const { open, due } = lists.openWorkOf(partition);
   const checkpoint = { offset: end, open: [...new Set([...known.open, ...open])], due: [...known.due, ...due] };
@@ -80,14 +81,14 @@ async function foldEntry(env: Environment, state: SessionState, entry: Entry): P
   if (typeof record !== "string") fold(state, record);
 }
 
-/** Found by skipping from one session's pages to the next's. */
+/** Lists a partition's archived sessions, by skipping from one session's pages to the next's. */
 async function* archivedSessions({ store }: Environment, partition: number): AsyncGenerator<string> {
   for (let after: string | undefined; ; ) {
     const [next] = await archivePages(store).list({ prefix: `s${partition}-`, after, limit: 1 });
     if (!next) return;
     const session = next.id.slice(0, next.id.indexOf("/"));
     yield session;
-    // "0" follows "/".
+    // Skip the rest of this session's pages: "0" sorts right after "/".
     after = `${session}0`;
   }
 }

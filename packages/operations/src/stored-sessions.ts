@@ -37,11 +37,11 @@ export async function* listedSessions(
 ): AsyncGenerator<ListedSession> {
   const index = sessionIndex(store);
   for (let [next] = await index.list({ limit: 1 }); next; ) {
-    // The lists by user, by failure and for the audit repeat the others, and are passed over whole.
+    // Skip the secondary indexes (by user, by failure and for the audit), which list the same sessions again.
     const isRepeat = /^[!@]/.test(next.id);
     const prefix = next.id.slice(0, isRepeat ? 1 : next.id.indexOf("/") + 1);
     const owner = prefix.replace(/^~|\/$/g, "");
-    // The list ends where it ends now, or a slow reader could chase new sessions for ever.
+    // Fix the end of the list now, or a slow reader could chase new sessions for ever.
     const [last] =
       isRepeat || (tenant ?? owner) !== owner ? [] : await index.list({ prefix, limit: 1, descending: true });
     for await (const { value } of last ? documentsOf(index, { prefix }) : []) {
@@ -53,8 +53,8 @@ export async function* listedSessions(
 }
 
 /**
- * The kept sessions that had open work at their partition's checkpoint, or have been written to since. Any other is
- * idle, and listed. So call this first, and read the lists after it.
+ * The persistent sessions that had open work at their partition's checkpoint, or have been written to since. Every
+ * other session is idle and already in the session index, so call this first and read the index afterwards.
  */
 export async function activeSessions({ log, store }: Environment): Promise<Set<string>> {
   const byPartition = new Map((await checkpoints(store).list()).map(({ id, value }) => [Number(id), value]));
@@ -69,7 +69,10 @@ export async function activeSessions({ log, store }: Environment): Promise<Set<s
   return sessions;
 }
 
-/** A stray producer may have written under any key. */
+/**
+ * Whether a record's key is the id of a persistent session of this partition. Another Kafka producer may have written
+ * any key.
+ */
 export function isKeptOn(partition: number, session: string): boolean {
   try {
     return !isShortLived(session) && partitionOf(session, partition + 1) === partition;

@@ -6,7 +6,7 @@ const MAX_SET_ASIDE_COUNTED = 100;
 
 export interface Watched {
   readonly runtime: Runtime;
-  /** Whether this process is of the coordinator's group, which reports what is true of the whole. */
+  /** Whether this process is in the coordinator's group, which reports the gauges for the whole deployment. */
   readonly supervises: boolean;
   /** Whether an archiver should be copying the log. */
   readonly archived: boolean;
@@ -15,7 +15,7 @@ export interface Watched {
 
 const only = (value: number): GaugeSamples => [[{}, value]];
 
-/** What is read from a process at each scrape, and so costs nothing between them. */
+/** Registers the gauges that are read from the process at each scrape, and so cost nothing between scrapes. */
 export function addGauges(metrics: Metrics, { runtime, supervises, archived, healthy }: Watched): void {
   const load = (part: "waiting" | "running") => (): GaugeSamples =>
     [...runtime.factory.load()].map(([agent, counts]) => [{ agent }, counts[part]]);

@@ -3,10 +3,13 @@ import type { UsageRecord } from "@weir/messages";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Activity } from "./activity.ts";
 
-/** Users name agents, models and errors, and each name costs Prometheus some series. */
+/**
+ * Caps a label's cardinality, since users choose the names of agents, models and errors, and each name adds Prometheus
+ * series.
+ */
 const MAX_VALUES_PER_LABEL = 500;
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1_800];
-/** A scrape must still answer while Kafka or MongoDB does not. */
+/** The timeout for reading one gauge, so that a scrape still answers while Kafka or MongoDB is down. */
 const READING_TIMEOUT_MS = 2_000;
 
 type Labels = Readonly<Record<string, string>>;
@@ -37,7 +40,7 @@ export class Metrics {
 
   constructor() {
     collectDefaultMetrics({ register: this.#registry });
-    // A counter that first shows at 1 has no increase.
+    // Start the counters at 0, since Prometheus sees no increase in a counter that first appears at 1.
     for (const status of ["done", "failed", "aborted", "cancelled"]) this.#runs.inc({ status }, 0);
   }
 

@@ -35,9 +35,9 @@ export class SessionTimeline {
   readonly #ratio: number;
   readonly #runs = new LRUCache<string, SpanPlace>(REMEMBERED);
   readonly #firings = new LRUCache<string, SpanPlace>(REMEMBERED);
-  /** By `seq`, for messages outside any run: the span that what they cause goes under. */
+  /** For each message outside a run, by `seq`: the parent span of whatever the message triggers. */
   readonly #causes = new LRUCache<number, TraceContext>(REMEMBERED);
-  /** By firing. */
+  /** The open model calls, by firing. */
   readonly #calls = new LRUCache<string, OpenCall[]>(REMEMBERED);
 
   constructor(state: SessionState, ratio: number) {
@@ -46,7 +46,7 @@ export class SessionTimeline {
     for (const run of state.runs.keys()) this.#placeOfRun(run);
   }
 
-  /** Takes a record that has just been folded, and gives what it ended. */
+  /** Takes a record that has just been folded, and returns the activities that it ended. */
   add(record: SessionRecord, effects: readonly FoldEffect[]): Activity[] {
     const given = parseTraceparent("traceparent" in record ? record.traceparent : undefined);
     if (record.kind === "start" && effects.length > 0) this.#placeOfRun(record.id, given);
@@ -98,7 +98,10 @@ export class SessionTimeline {
     else if (!call && this.#state.holds.has(id)) remember(this.#calls, firing, [...calls, { id, model, from: at }]);
   }
 
-  /** A step does not name its reservation. It comes straight after the settlement, which has the same token count. */
+  /**
+   * Ends the model call whose answer this step records. The step does not name its reservation, so it is matched to the
+   * latest settlement with the same token count.
+   */
   #answered({ firing: id, name, at, modelCall, value, labels }: RecordOf<"step">): Activity[] {
     const firing = this.#state.firings.get(id);
     if (modelCall === undefined || !firing) return [];
@@ -129,7 +132,7 @@ export class SessionTimeline {
     return known ?? remember(this.#firings, firing.id, spanNamed(this.#name("firing", firing.id), this.#above(firing)));
   }
 
-  /** Its caller, else its run, else whatever sent the last message that it waited for. */
+  /** The parent span of a firing: its caller, else its run, else the sender of its last triggering message. */
   #above({ parent, run, causes }: Firing): TraceContext {
     if (run !== undefined) {
       const place = this.#placeOfRun(run);

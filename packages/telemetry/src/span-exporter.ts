@@ -71,7 +71,8 @@ export class SpanExporter {
         this.#logger.warn(`Spans are not reaching the collector: ${messageOf(error)}. ${mend}`);
       }
       this.#isFailing = error !== undefined;
-      // Only a response that must not be retried has its HTTP status as the error's code.
+      // Keep the batch for a retry unless the error has a numeric code, which is the HTTP status of a response that
+      // must not be retried.
       if (error && !("code" in error && typeof error.code === "number")) return;
       if (error) this.dropped += batch.length;
       this.#waiting.splice(0, batch.length);
@@ -96,7 +97,7 @@ function headersOf(list: string): Record<string, string> {
       headers.set(name.trim(), decodeURIComponent(value.trim()));
     }
   } catch {
-    // The cause would quote the secret.
+    // The cause is left out, since it would quote the secret.
     throw new WeirError("invalid_settings", "telemetry.otlpHeaders must hold NAME=VALUE pairs, separated by commas.");
   }
   return Object.fromEntries(headers);

@@ -14,11 +14,11 @@ export interface Span {
   readonly from: number;
   readonly to: number;
   readonly attributes: Attributes;
-  /** Set where it failed. */
+  /** The error, if the span failed. */
   readonly error?: string;
 }
 
-/** Makes text fit to leave Weir. Where there is none, spans hold no content. */
+/** Redacts text before it goes into a span. If undefined, spans include no content. */
 export type Show = ((text: string) => string) | undefined;
 
 type Body = Omit<Span, "place" | "from" | "to">;

@@ -18,7 +18,7 @@ import type { SpanExporter } from "./span-exporter.ts";
 import { spanOf } from "./span-of.ts";
 import { spanOfRequest, traceparentOf } from "./trace-context.ts";
 
-/** Reports from one service to another. As spans they would double a trace, and say nothing. */
+/** The tags of reports between services, which are not traced: they would double a trace's size and add nothing. */
 const BOOKKEEPING: ReadonlySet<string> = new Set([USAGE_RECORD, "stats.observe", "agent.observe", "plan.outcome"]);
 
 export interface TelemetryOptions {
@@ -48,7 +48,7 @@ export async function startTelemetry(options: TelemetryOptions): Promise<Telemet
 }
 
 /**
- * Everything is worked out from the records, by the one group that folds every session. So no service is
+ * Derives spans, metrics and logs from the session records, in the one group that folds every session. So no service is
  * instrumented, an agent in any language is traced, and nothing is counted twice.
  */
 export class Telemetry implements RecordObserver {
@@ -77,7 +77,7 @@ export class Telemetry implements RecordObserver {
   }
 
   folded(state: SessionState, record: SessionRecord, effects: readonly FoldEffect[]): void {
-    // What a fork copies has been reported already.
+    // Restart the timeline at a fork, since the history that it copies has already been reported.
     if (!this.#timelines.has(state) || record.kind === "fork") this.resume(state);
     if (record.kind === "fork") return;
     try {
@@ -89,8 +89,8 @@ export class Telemetry implements RecordObserver {
   }
 
   /**
-   * The header that puts a service's spans under a firing's. Ids derive from names, so any process knows those of a
-   * run. What sent a message outside any run is known only where the records are observed.
+   * The `traceparent` header that makes another service's spans children of a firing's span. Within a run, span ids
+   * derive from names, so any process can compute it. Outside a run, only the process that observes the records can.
    */
   traceparentOf(state: SessionState, firing: Firing): string | undefined {
     if (!this.#exporter) return undefined;
@@ -116,7 +116,10 @@ export class Telemetry implements RecordObserver {
     await this.#exporter?.close();
   }
 
-  /** The services look things up all the time. A lookup is traced only as part of a trace that it was given. */
+  /**
+   * The sampling ratio for a session. Short-lived lookups are frequent, so they are traced only as part of an existing
+   * trace.
+   */
   #ratioFor({ id }: SessionState): number {
     return isShortLived(id) ? 0 : this.#options.traceRatio;
   }

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 /** https://www.w3.org/TR/trace-context/ */
 export interface TraceContext {
   readonly traceId: string;
-  /** Undefined above the first span of a trace. */
+  /** The current span's id. Undefined if the trace has no span yet. */
   readonly spanId: string | undefined;
   readonly sampled: boolean;
 }
@@ -18,7 +18,7 @@ const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{
 
 const digest = (name: string): string => createHash("sha256").update(name).digest("hex");
 
-/** A malformed header is passed over, as the standard asks. */
+/** Parses a `traceparent` header. A malformed one is ignored, as the standard requires. */
 export function parseTraceparent(header: string | undefined): TraceContext | undefined {
   const [, traceId, spanId, flags = ""] = TRACEPARENT.exec(header ?? "") ?? [];
   return traceId === undefined ? undefined : { traceId, spanId, sampled: (Number.parseInt(flags, 16) & 1) === 1 };
@@ -27,7 +27,9 @@ export function parseTraceparent(header: string | undefined): TraceContext | und
 export const traceparentOf = ({ traceId, spanId, sampled }: SpanPlace): string =>
   `00-${traceId}-${spanId}-0${Number(sampled)}`;
 
-/** Ids derive from names, so a process that takes a session over continues its traces. */
+/**
+ * The trace with this name. Its id derives from the name, so a process that takes over a session continues its traces.
+ */
 export function traceNamed(name: string, ratio: number): TraceContext {
   const traceId = digest(name).slice(-32);
   return { traceId, spanId: undefined, sampled: Number.parseInt(traceId.slice(-8), 16) < ratio * 2 ** 32 };

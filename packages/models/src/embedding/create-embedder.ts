@@ -17,7 +17,7 @@ export interface EmbedderOptions extends Partial<ServerEmbedderOptions>, Partial
 type LocalOptions = Omit<EmbedderOptions, "model"> & { readonly model: string };
 
 /**
- * Touches neither the disk nor the network until it is first called.
+ * Returns a lazy loader of the embedding model. It touches neither the disk nor the network until it is first called.
  *
  * @example const vectors = await (await createEmbedder({ logger: console })())?.embed(["a red door"]);
  */
@@ -38,7 +38,7 @@ export function createEmbedder(options: EmbedderOptions): LoadEmbedder {
   };
 }
 
-/** Where the model cannot be had, it warns once, and gives undefined for the life of the process. */
+/** Loads a local model. If that fails, it warns once, and returns undefined for the life of the process. */
 function localEmbedder(options: LocalOptions): LoadEmbedder {
   let loading: Promise<Embedder | undefined> | undefined;
   return () => {
@@ -70,14 +70,14 @@ export async function openEmbedder(files: ModelFiles): Promise<Embedder> {
     return await loadOnnxEmbedder(files, files.model === DEFAULT_EMBEDDING_MODEL ? "mean" : undefined);
   } catch (cause) {
     if (cause instanceof WeirError) throw cause;
-    // A damaged copy would otherwise fail every later start too.
+    // Delete the cached copy, which may be damaged and would then fail every later start too.
     if (files.cached) await rm(files.folder, { recursive: true, force: true });
     const message = `The embedding model in ${files.folder} could not be loaded: ${messageOf(cause)}.`;
     throw new WeirError("model_unavailable", message, { cause });
   }
 }
 
-/** Reaches an embedding server now, or throws why it cannot. */
+/** Connects to an embedding server now, and throws if it cannot. */
 export async function openServerEmbedder(server: EmbeddingServer, options: ServerEmbedderOptions): Promise<Embedder> {
   return (await import("./server-embedder.ts")).serverEmbedder(server, options);
 }

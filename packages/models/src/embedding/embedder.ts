@@ -1,25 +1,25 @@
 export interface EmbedOptions {
   readonly signal?: AbortSignal;
-  /** Whose usage a paid call is. */
+  /** The tenant to charge for a paid call. */
   readonly tenant?: string;
 }
 
 /** Turns texts into vectors of unit length. */
 export interface Embedder {
-  /** Names the model. Vectors of two ids cannot be compared. */
+  /** Identifies the model. Vectors from different ids cannot be compared. */
   readonly id: string;
   readonly dimensions: number;
   embed(texts: readonly string[], options?: EmbedOptions): Promise<Float32Array[]>;
 }
 
 /**
- * What is to be embedded. "catalog" is what describes agents and tables, and the words searched for. "data" is what
- * sources hold, which may be restricted, and so goes only to a server that is in every audience.
+ * The kind of text to embed. "catalog" is descriptions of agents and tables, and search queries. "data" is the content
+ * of sources, which may be restricted, so it is sent only to a server whose `audience` is `["*"]`.
  */
 export type Embedded = "catalog" | "data";
 
 /**
- * Loads the embedding model on first use, for "data" unless said. Gives undefined where a local model cannot be had;
- * search then goes by words alone.
+ * Loads the embedding model on first use, for "data" by default. Returns undefined if a local model is unavailable;
+ * search then uses keywords only.
  */
 export type LoadEmbedder = (what?: Embedded) => Promise<Embedder | undefined>;

@@ -21,7 +21,10 @@ export async function loadOnnxEmbedder(files: ModelFiles, knownPooling?: Pooling
   const weights = await readFile(await files.require(WEIGHTS));
   const session = await openOnnxSession(weights);
 
-  /** One text a run: a quantized model scales by its whole batch, so a batch would make a vector depend on others. */
+  /**
+   * Embeds one text at a time. A quantized model scales values by the whole batch, so batching would make a vector
+   * depend on the other texts.
+   */
   async function embedOne(text: string): Promise<Float32Array> {
     const all = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
     const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
@@ -32,7 +35,7 @@ export async function loadOnnxEmbedder(files: ModelFiles, knownPooling?: Pooling
   }
 
   return {
-    // Stored vectors are found by this id, so those of another pooling must not share it.
+    // The id includes the pooling, since stored vectors are looked up by it and differ between poolings.
     id: createHash("sha256")
       .update(weights)
       .update(pooling === "mean" ? "" : pooling)

@@ -17,7 +17,7 @@ export async function loadReranker(files: ModelFiles): Promise<Reranker> {
   );
   const tokenizer = new Tokenizer(JSON.parse(String(tokens)), JSON.parse(String(config)));
   const session = await openOnnxSession(await readFile(await files.require(WEIGHTS)));
-  // The last token closes the pair, and stays.
+  // Truncate to the model's limit, but keep the last token, which closes the pair.
   const fit = (all: readonly number[]): readonly number[] =>
     all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
 

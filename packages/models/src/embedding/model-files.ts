@@ -8,7 +8,10 @@ import { messageOf, WeirError } from "@weir/core";
 
 const HUGGING_FACE = "https://huggingface.co";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** How long the hub may stay silent. Where packets are dropped, this is what a user waits before search goes on. */
+/**
+ * How long to wait for Hugging Face's first byte. If packets are dropped, a user waits this long before search goes on
+ * without the model.
+ */
 const FIRST_BYTE_TIMEOUT_MS = 5000;
 const STALL_TIMEOUT_MS = 60_000;
 const MAX_TIMEOUT_MS = 60 * 60_000;
@@ -16,7 +19,7 @@ const MAX_TIMEOUT_MS = 60 * 60_000;
 export interface ModelFilesOptions {
   /** A name on Hugging Face (`owner/model`), or a folder. */
   readonly model: string;
-  /** Where downloads are kept. `weir/models` in the user's cache folder unless said. */
+  /** Where downloads are kept. By default, `weir/models` in the user's cache folder. */
   readonly cacheDir?: string;
   /** Read for `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE`, `HF_HUB_DOWNLOAD_TIMEOUT` and `XDG_CACHE_HOME`. */
   readonly env?: NodeJS.ProcessEnv;
@@ -24,12 +27,12 @@ export interface ModelFilesOptions {
 }
 
 export interface ModelFiles {
-  /** As it was asked for. */
+  /** The model's name or folder, as given in the options. */
   readonly model: string;
   readonly folder: string;
   /** Whether the folder is our copy of a model on the hub, and not the user's own. */
   readonly cached: boolean;
-  /** The path of the first of these files that the model has. One that is already here wins over a download. */
+  /** The path of the first of these files that the model has. A file that is already on disk wins over a download. */
   find(candidates: readonly string[]): Promise<string | undefined>;
   /** As `find`, but a model that has none of them is an error. */
   require(candidates: readonly string[]): Promise<string>;
@@ -74,7 +77,7 @@ export function modelFiles({ model, cacheDir, env = process.env, onDownload }: M
   return { model, folder, cached, find, require };
 }
 
-/** False where the hub has no such file. */
+/** Downloads a file. Returns false if Hugging Face has no such file. */
 async function download(url: string, path: string, env: NodeJS.ProcessEnv, onStart: () => void): Promise<boolean> {
   const askedMs = Math.min(Number(env.HF_HUB_DOWNLOAD_TIMEOUT) * 1000, MAX_TIMEOUT_MS);
   const silence = new AbortController();

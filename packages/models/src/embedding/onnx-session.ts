@@ -40,7 +40,10 @@ class OnnxThread {
   }
 }
 
-/** In the package, the entry lies beside this code. From source it is TypeScript, which tsx loads. */
+/**
+ * Starts the worker. In the built package, its entry file is beside this code. In the source it is TypeScript, which
+ * tsx loads.
+ */
 function startWorker(): Worker {
   if (!import.meta.url.endsWith(".ts"))
     return new Worker(new URL("./onnx-thread.js", import.meta.url), { execArgv: [] });

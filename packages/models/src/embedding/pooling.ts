@@ -4,12 +4,12 @@ import { WeirError } from "@weir/core";
 import { z } from "zod";
 import type { ModelFiles } from "./model-files.ts";
 
-/** Where a sentence-transformer says how its tokens' vectors become one. */
+/** The file in which a sentence-transformer says how to pool token vectors into one. */
 const CONFIG = "1_Pooling/config.json";
 const PoolingSchema = z.enum(["mean", "cls", "lasttoken"]);
 export type Pooling = z.infer<typeof PoolingSchema>;
 
-/** The pooling that a model asks for. One that does not say is averaged. */
+/** The pooling that a model's configuration asks for. Mean pooling by default. */
 export async function poolingOf(files: ModelFiles): Promise<Pooling> {
   const path = await files.find([CONFIG]);
   if (path === undefined) {
@@ -28,14 +28,17 @@ export async function poolingOf(files: ModelFiles): Promise<Pooling> {
   );
 }
 
-/** So that later starts need not ask the hub. A cache that cannot be written is merely asked for again. */
+/**
+ * Caches an empty configuration, so that later starts need not ask Hugging Face again. A failure to write it is
+ * ignored.
+ */
 async function noteAbsence(path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true })
     .then(() => writeFile(path, "{}"))
     .catch(() => undefined);
 }
 
-/** One vector of unit length from those of a text's tokens, which lie end to end in `tokens`. */
+/** Pools a text's token vectors, which are concatenated in `tokens`, into one vector of unit length. */
 export function pool(tokens: Float32Array, dimensions: number, pooling: Pooling): Float32Array {
   const used = { mean: tokens, cls: tokens.subarray(0, dimensions), lasttoken: tokens.subarray(-dimensions) }[pooling];
   const sum = new Float32Array(dimensions);

@@ -11,12 +11,12 @@ import type { Embedder, EmbedOptions } from "./embedder.ts";
 import { embeddingApi } from "./embedding-apis.ts";
 import type { EmbeddingServer } from "./embedding-settings.ts";
 
-/** The rest of a text is not read. No token is shorter than a byte, so this fits models that read 2,048 tokens. */
+/** Texts are truncated to this size. No token is shorter than a byte, so it fits models that read 2,048 tokens. */
 const MAX_TEXT_BYTES = 2000;
 const REQUESTS_AT_ONCE = 4;
 
 export interface ServerEmbedderOptions extends ModelEnvironment {
-  /** Hears what each request used. It is not waited for. */
+  /** Called with the usage of each request. It is not awaited. */
   onUsage?(usage: ChatUsage & { readonly model: string; readonly tenant: string | undefined }): unknown;
 }
 

@@ -31,7 +31,7 @@ function listingOf({ provider, model, baseUrl, isLocal }: Endpoint): Listing | u
   if (provider !== "openai") return undefined;
   const atHost = isLocal ? undefined : listing(model, { providerApiUrl: baseUrl });
   if (atHost || !isClosedModel(model)) return atHost;
-  // Behind a proxy, somebody still pays the maker.
+  // A model behind a proxy is still paid for, so use its maker's price.
   const name = baseName(model);
   return listing(name, {}) ?? listing(name, { providerId: "openai" });
 }

@@ -7,9 +7,11 @@ import type { ProtocolChange, ServerRequest } from "./server.ts";
 import type { ServerRefusal } from "./server-errors.ts";
 
 const MIN_OUTPUT_TOKENS = 16;
-/** A number below this, in a message about the cap, is not taken for a model's limit. */
+/** A smaller number in a server's error about `max_tokens` is not taken to be the model's output limit. */
 const MIN_OUTPUT_LIMIT = 256;
-/** A cap that every hosted model takes, for a server that refuses one without naming its limit. */
+/**
+ * An output limit that every hosted model accepts. It is used when a server rejects the limit without stating its own.
+ */
 const SAFE_OUTPUT_TOKENS = 4096;
 
 type Change =
@@ -21,18 +23,18 @@ type Change =
   | `no effort ${ReasoningEffort}`
   | `no schema ${string}`;
 
-/** How requests are changed so that one server takes them. */
+/** The changes to make to requests so that one server accepts them. */
 export interface Adaptations {
   readonly changes: ReadonlySet<Change>;
   readonly maxOutput?: number;
   readonly contextSize?: number;
-  /** The cap that leaves room for this one prompt. */
+  /** The output limit that leaves room for this one prompt in the context. */
   readonly capForPrompt?: number;
 }
 
 export const NO_ADAPTATIONS: Adaptations = { changes: new Set() };
 
-/** Those that hold for later requests too. */
+/** The adaptations that also apply to later requests, without those that were specific to one request. */
 export function lasting({ changes, maxOutput, contextSize }: Adaptations): Adaptations {
   return { changes: new Set([...changes].filter((change) => change !== "no state")), maxOutput, contextSize };
 }
@@ -58,8 +60,8 @@ export function adapted(request: CompletionRequest, adaptations: Adaptations, ta
 }
 
 /**
- * The adaptations that answer a refusal, or undefined where none does. Few servers name the parameter in a field of its
- * own, so their words are read too. Each result adds a change or lowers the cap, so repeating this ends.
+ * The adaptations that should fix a rejected request, or undefined if none would. Few servers name the bad parameter in
+ * a field, so the message is parsed too. Each result adds a change or lowers the output limit, so retrying terminates.
  */
 export function adaptTo(refusal: ServerRefusal, sent: ServerRequest, known: Adaptations): Adaptations | undefined {
   if (refusal.isAboutContext) return adaptToContext(refusal.message, sent, known);
@@ -98,7 +100,7 @@ function changesFor(said: string, sent: ServerRequest): Change[] {
   return rules.filter(([applies, pattern]) => applies && pattern.test(said)).map(([, , change]) => change);
 }
 
-/** Some servers refuse a prompt that fits, where the cap on the answer would not fit beside it. */
+/** Lowers the output limit for servers that reject a request when the prompt plus that limit exceeds the context. */
 function adaptToContext(said: string, sent: ServerRequest, known: Adaptations): Adaptations | undefined {
   const numberIn = (pattern: RegExp): number => Number(pattern.exec(said)?.slice(1).find(Boolean));
   const contextSize = numberIn(/context length is (\d+)|max_model_len=(?:\w+=)?(\d+)|\d+ \+ \d+ > (\d+)/);
@@ -115,7 +117,8 @@ function adaptToContext(said: string, sent: ServerRequest, known: Adaptations): 
 function capOf(request: CompletionRequest, { maxOutput, contextSize, capForPrompt }: Adaptations): number {
   const cap = Math.min(request.maxTokens, maxOutput ?? request.maxTokens);
   if (capForPrompt !== undefined || contextSize === undefined) return Math.min(cap, capForPrompt ?? cap);
-  // The prompt's size is an estimate, so it is given half as much again while that leaves half of the room.
+  // The prompt's size is only an estimate, so add 50% to it, as long as that leaves the answer half of the remaining
+  // room.
   const prompt = estimatePromptTokens(request);
   const room = Math.max(contextSize - 1.5 * prompt - 64, (contextSize - prompt) / 2, MIN_OUTPUT_TOKENS);
   return Math.min(cap, Math.floor(room));

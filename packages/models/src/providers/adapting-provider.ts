@@ -5,10 +5,13 @@ import { cleaned, withSystemFirst } from "./prepare-messages.ts";
 import type { Server, ServerRequest } from "./server.ts";
 import { ServerRefusal, toModelError } from "./server-errors.ts";
 
-/** Past this many, as from a long run of refused schemas, what was learnt is forgotten. */
+/** With more remembered changes than this, as after many rejected schemas, they are all forgotten. */
 const MAX_REMEMBERED_CHANGES = 256;
 
-/** Sends a server only what its model takes. A refused request is changed and sent again, and what worked is remembered. */
+/**
+ * Adapts requests to what a server accepts. A rejected request is changed and sent again, and changes that worked are
+ * remembered.
+ */
 export function adaptingProvider(server: Server): Provider {
   const { endpoint } = server;
   let learnt = NO_ADAPTATIONS;
@@ -22,7 +25,7 @@ export function adaptingProvider(server: Server): Provider {
   return {
     async countTokens(request: CompletionRequest): Promise<number | undefined> {
       const key = await endpoint.readKey();
-      // Without a count the bound is only looser, and the call itself reports a server that is down.
+      // Ignore a failed count: the cost bound is then only looser, and the call itself reports a server that is down.
       return server.countTokens?.(prepare(request, learnt, key), key).catch(() => undefined);
     },
     async complete(request: CompletionRequest): Promise<Completion> {
@@ -44,7 +47,7 @@ export function adaptingProvider(server: Server): Provider {
   };
 }
 
-/** Calls run side by side, so each adds to what the others have learnt meanwhile. */
+/** Combines two sets of adaptations, since concurrent calls may each have learned some. */
 function merged(known: Adaptations, added: Adaptations): Adaptations {
   const changes = new Set([...known.changes, ...added.changes]);
   if (changes.size > MAX_REMEMBERED_CHANGES) return NO_ADAPTATIONS;

@@ -6,7 +6,7 @@ export class CircuitBreaker {
   #failures = 0;
   #openUntil = 0;
 
-  /** How long until a call may start. Zero admits this one. */
+  /** The milliseconds until a call may start. Zero means that this call may go ahead. */
   admit(now: number): number {
     if (this.#failures < FAILURES_TO_OPEN) return 0;
     if (now < this.#openUntil) return this.#openUntil - now;

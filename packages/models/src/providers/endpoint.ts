@@ -21,7 +21,7 @@ export interface EndpointSettings
   readonly model: string;
 }
 
-/** Where a model is served, and how to get in. */
+/** Where a model is served, and how to authenticate. */
 export interface Endpoint extends EndpointSettings {
   readonly provider: ServerProvider;
   readonly baseUrl: string;
@@ -35,7 +35,7 @@ export interface Endpoint extends EndpointSettings {
   readonly env: Variables;
   /** Reads the key now. Throws `no_model` where the server needs one and there is none. */
   readKey(): Promise<string | undefined>;
-  /** Takes these secrets, AWS's, and all that the process has resolved, out of a text. */
+  /** Removes from a text these secrets, the AWS credentials, and every secret that the process has resolved. */
   redact(text: string, secrets: readonly (string | undefined)[]): string;
 }
 
@@ -80,8 +80,8 @@ export function endpointOf(name: string, settings: EndpointSettings, { env, secr
 }
 
 /**
- * Reads `PROVIDER/NAME`. Routers and local servers have such names too, as in `google/gemma-3`, so a name goes whole to
- * a `baseUrl`, and to `OPENAI_BASE_URL` unless the named provider's own address is set as well.
+ * Parses `PROVIDER/NAME`. Routers and local servers use such names too, as in `google/gemma-3`. So the name is not
+ * split if `baseUrl` is set, or if `OPENAI_BASE_URL` is set and the named provider's own address is not.
  */
 function providerAndModel(
   { provider, model, baseUrl }: EndpointSettings,

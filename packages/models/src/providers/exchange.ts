@@ -5,13 +5,16 @@ import { quoteCause, readRefusal, ServerRefusal } from "./server-errors.ts";
 
 const MAX_ANSWER_BYTES = 256 * 1024 * 1024;
 const TIMEOUT_MS = 120_000;
-/** Most reasoning models send nothing while they think. */
+/** A long idle timeout for reasoning models, most of which send nothing while they think. */
 const THINKING_TIMEOUT_MS = 300_000;
 
-/** One request to a server, whichever SDK makes it. It keeps the server's refusal as it was sent, and times its silence. */
+/**
+ * One request to a server, whichever SDK makes it. It keeps the server's raw error response, and enforces the idle
+ * timeout.
+ */
 export class Exchange {
   readonly signal: AbortSignal;
-  /** What to keep out of errors. A signer adds its credentials. */
+  /** The secrets to redact from errors. A request signer adds its credentials. */
   readonly secrets: (string | undefined)[];
   readonly #endpoint: Endpoint;
   readonly #silence = new AbortController();
@@ -45,7 +48,7 @@ export class Exchange {
     throw this.#refusal;
   };
 
-  /** Runs the request. What fails it is thrown as a `ServerRefusal`, unless it is Weir's own error. */
+  /** Runs the request. Any error but a `WeirError` is thrown as a `ServerRefusal`. */
   async run<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await work();
@@ -63,13 +66,16 @@ export class Exchange {
 
 /** Collects a streamed answer. */
 export interface AnswerBuilder {
-  /** Whether the model has written anything, so that something is owed. */
+  /** Whether the model has produced any output, in which case the call is billed. */
   readonly begun: boolean;
-  /** `otherwise` is how it ended if the server did not say. */
+  /** Builds the answer. `otherwise` is the finish reason to use if the server gave none. */
   build(otherwise: Completion["end"], request: CompletionRequest): Completion;
 }
 
-/** Streams one answer into `builder`. A cancel, and a failure after the model has begun, end it rather than throw. */
+/**
+ * Streams one answer into `builder`. A cancel, or a failure after output has begun, ends the answer instead of
+ * throwing.
+ */
 export async function streamAnswer(
   exchange: Exchange,
   request: CompletionRequest,

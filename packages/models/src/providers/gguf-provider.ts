@@ -8,7 +8,7 @@ import { jsonGrammar } from "./json-grammar.ts";
 import { withPromptedTools } from "./prompted-tools.ts";
 
 const DEFAULT_CONTEXT_SIZE = 8192;
-/** Kept free, since the library drops the start of a conversation that fills its context. */
+/** Tokens of the context to leave unused, since the library drops the start of a conversation that fills it. */
 const SPARE_TOKENS = 4;
 
 export interface GgufOptions {
@@ -24,8 +24,8 @@ interface Loaded {
 }
 
 /**
- * A GGUF file, run in this process and loaded on first use. Requests take turns on one sequence, which keeps the
- * tokens that a prompt shares with the one before it.
+ * Runs a GGUF file in this process, loading it on first use. Requests run one at a time on one sequence, so a prefix
+ * shared with the previous prompt stays cached.
  */
 export function ggufProvider(options: GgufOptions): Provider {
   const closing = new AbortController();
@@ -85,7 +85,7 @@ async function generate({ llama, chat }: Loaded, name: string, request: Completi
     const sizes = `The prompt has ${input} tokens, and the context of "${name}" holds ${contextSize}.`;
     throw new WeirError("context_exceeded", `${sizes} Send less, or raise contextSize.`);
   }
-  // A grammar leaves no place for thinking, and the chat template tells whether the model has any.
+  // The model can think only if no grammar constrains its output and its chat template has a thought segment.
   const thinks = !request.schema && chat.chatWrapper.settings.segments?.thought !== undefined;
   const maxTokens = request.maxTokens - (thinks ? 0 : request.thinkingTokens);
   const before = chat.sequence.tokenMeter.usedOutputTokens;
@@ -96,7 +96,7 @@ async function generate({ llama, chat }: Loaded, name: string, request: Completi
       maxTokens: Math.min(maxTokens, room),
       budgets: { thoughtTokens: request.reasoning === "none" ? 0 : request.thinkingTokens },
       temperature: request.temperature ?? 0,
-      // Queries and plans must repeat names exactly.
+      // No repeat penalty, since queries and plans must repeat names exactly.
       repeatPenalty: false,
       contextShift: { size: 1 },
       signal: request.signal,

@@ -5,14 +5,16 @@ export function baseName(model: string): string {
   return model.slice(model.lastIndexOf("/") + 1);
 }
 
-/** A Claude whose name has no version is taken for the newest. */
+/** The version in a Claude model's name. A name with no version counts as the newest. */
 export function claudeVersion(model: string): number | undefined {
   if (!model.includes("claude")) return undefined;
   const [, major, minor = "0"] = /claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d))?(?!\d)/.exec(model) ?? [];
   return major === undefined ? Number.POSITIVE_INFINITY : Number(`${major}.${minor}`);
 }
 
-/** So is a Gemini such as `gemini-flash-latest`. */
+/**
+ * The version in a Gemini model's name. A name with no version, such as `gemini-flash-latest`, counts as the newest.
+ */
 export function geminiVersion(model: string): number | undefined {
   const name = baseName(model);
   if (!name.startsWith("gemini-")) return undefined;

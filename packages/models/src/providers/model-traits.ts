@@ -3,10 +3,16 @@ import type { Provider, Thinks } from "../chat/provider.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { claudeVersion, geminiVersion, gptVersion, isOpenAiReasoner } from "./model-families.ts";
 
-/** More than the system prompts that Anthropic adds for tools and for a schema. Bedrock's other models get as much. */
+/**
+ * An upper bound on the system prompt tokens that Anthropic adds for tools and for a schema. It is also used for
+ * Bedrock's other models.
+ */
 const ADDED_TOKENS = 1000;
 
-/** What a worst case depends on. It is known from the settings, before any provider's code is loaded. */
+/**
+ * The facts about a model that determine a call's worst-case cost. They are known from the settings, before any
+ * provider's code is loaded.
+ */
 export type ModelTraits = Required<Pick<Provider, "thinks" | "addedTokens" | "cachesOnRequest">>;
 
 /** `isReasoner` says that the settings give the model a reasoning effort. */
@@ -31,6 +37,6 @@ export function claudeThinks(model: string, effort: ReasoningEffort | undefined)
 function thinksByName({ model, provider }: Endpoint): Thinks {
   const gemini = geminiVersion(model);
   if (isOpenAiReasoner(model) || model.includes("gpt-oss") || (gemini ?? 0) >= 2.5) return "yes";
-  // An Azure deployment may keep its name when it is given another model.
+  // An Azure deployment's name proves nothing, since it may keep the name when it is given another model.
   return provider !== "azure" && (gptVersion(model) ?? gemini) !== undefined ? "no" : "maybe";
 }

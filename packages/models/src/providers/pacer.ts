@@ -19,7 +19,10 @@ export type Pacer = <T>(
   healthOf?: (result: T) => "up" | "down" | undefined,
 ) => Promise<T>;
 
-/** Spaces requests, retries those that never began, and holds all callers back while the server asks for it. */
+/**
+ * Rate-limits requests, retries those that failed before any output, and pauses all callers while the server asks for a
+ * delay.
+ */
 export function createPacer(name: string, settings: Pick<ModelSettings, "retries" | "rateLimit">): Pacer {
   const { retries = DEFAULT_RETRIES, rateLimit } = settings;
   const breaker = new CircuitBreaker();

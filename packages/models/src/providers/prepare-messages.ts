@@ -1,7 +1,7 @@
 import type { JsonObject } from "@weir/core";
 import type { ChatMessage, ChatRequest } from "../chat/chat-model.ts";
 
-/** The messages with `clean` applied to all that they say. */
+/** The messages with `clean` applied to all their text. */
 export function cleaned(messages: readonly ChatMessage[], clean: (text: string) => string): ChatMessage[] {
   return messages.map((message) => ({
     ...message,
@@ -12,7 +12,10 @@ export function cleaned(messages: readonly ChatMessage[], clean: (text: string) 
   }));
 }
 
-/** Most APIs and chat templates take system messages only at the start. A later one keeps its place, as a user's. */
+/**
+ * Turns later system messages into user messages, since most APIs and chat templates accept system messages only at the
+ * start.
+ */
 export function withSystemFirst(messages: readonly ChatMessage[]): ChatMessage[] {
   const start = messages.findIndex(({ role }) => role !== "system");
   const firstTurn = start < 0 ? messages.length - 1 : start;
@@ -21,7 +24,10 @@ export function withSystemFirst(messages: readonly ChatMessage[]): ChatMessage[]
   );
 }
 
-/** Many chat templates also take only one system message, and no two user messages in a row. */
+/**
+ * Joins consecutive messages of one role, since many chat templates accept only one system message, and no two user
+ * messages in a row.
+ */
 export function withRunsJoined(messages: readonly ChatMessage[]): ChatMessage[] {
   const joined: ChatMessage[] = [];
   for (const message of messages) {
@@ -40,7 +46,10 @@ export function withSchemaInPrompt(messages: readonly ChatMessage[], schema: Jso
   return messages.toSpliced(Math.max(0, firstTurn), 0, { role: "system", content });
 }
 
-/** A grammar holds an answer to its schema without showing it, so one that explains its fields goes in the prompt too. */
+/**
+ * Adds the schema to the prompt if it has field descriptions. A grammar enforces a schema, but does not show it to the
+ * model.
+ */
 export function withDescribedSchema({ messages, schema }: ChatRequest): readonly ChatMessage[] {
   return schema && JSON.stringify(schema).includes('"description":"') ? withSchemaInPrompt(messages, schema) : messages;
 }

@@ -3,7 +3,9 @@ import { nestSchema } from "../chat/nest-schema.ts";
 import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
 import { asPlainMessage, withDescribedSchema, withRunsJoined, withSystemFirst } from "./prepare-messages.ts";
 
-/** Gives tool calls to a provider that has only schemas: the prompt lists the tools, and the answer picks one. */
+/**
+ * Emulates tool calls for a provider that supports only schemas: the prompt lists the tools, and the answer picks one.
+ */
 export function withPromptedTools(provider: Provider): Provider {
   return {
     ...provider,

@@ -7,7 +7,10 @@ import { PROVIDERS } from "./provider-table.ts";
 import { rootMessage } from "./root-message.ts";
 
 const MAX_QUOTED_LENGTH = 500;
-/** Most servers give this fault no code of its own, so their words are all there is to go by. */
+/**
+ * Matches errors about a prompt that exceeds the context. Most servers have no code for this, so the message is all
+ * there is.
+ */
 const TOO_LONG =
   /context_length_exceeded|context (length|size|window|limit)|max_model_len|(prompt|input) is too long|exceeds the maximum number of tokens/i;
 
@@ -27,7 +30,7 @@ export class ServerRefusal extends Error {
   status: number | undefined;
   /** The server's own codes for the fault. */
   codes: readonly string[] = [];
-  /** The parameter that it blames. */
+  /** The request parameter that the server blames. */
   param: string | undefined;
   retryAfterMs: number | undefined;
 
@@ -35,7 +38,7 @@ export class ServerRefusal extends Error {
     return this.isAboutRequest && TOO_LONG.test([...this.codes, this.message].join(" ").replaceAll("_size_", " size "));
   }
 
-  /** Whether another request could be accepted. */
+  /** Whether the request's content was at fault, so that a changed request could be accepted. */
   get isAboutRequest(): boolean {
     return this.status === 400 || this.status === 413 || this.status === 422;
   }
@@ -73,7 +76,7 @@ export function toModelError(refusal: ServerRefusal, { subject, provider }: Endp
       ...(retryable && waitMs !== undefined && { details: { retryAfterMs: waitMs } }),
     });
   if (status === 401 || status === 403 || codes.includes("API_KEY_INVALID")) {
-    // Servers quote a part of the key that they refuse, so words about a key stay out.
+    // Leave out a server message that mentions a key, since servers quote a part of the key that they reject.
     const why = status === 403 && !/key|token|signature|credential/i.test(said) ? `: ${said}` : "";
     const [variable] = provider === "bedrock" ? ["the AWS credentials"] : PROVIDERS[provider].keyVariables;
     const mend = `Check apiKey${variable ? `, or ${variable}` : ""}.`;

@@ -19,9 +19,9 @@ export interface ServerRequest extends CompletionRequest {
 /** A model behind an HTTP API. */
 export interface Server {
   readonly endpoint: Endpoint;
-  /** Whether it can hold this request's answer to its schema. If not, the schema goes in the prompt. */
+  /** Whether the server can enforce this request's schema. If not, the schema goes in the prompt. */
   takesSchema(request: CompletionRequest): boolean;
-  /** Throws a `ServerRefusal` where the model never began. */
+  /** Throws a `ServerRefusal` if the request fails before the model produces any output. */
   complete(request: ServerRequest, key: string | undefined): Promise<Completion>;
   countTokens?(request: ServerRequest, key: string | undefined): Promise<number | undefined>;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 export const BACKUP_FORMAT = 1;
-/** Each chunk that zlib takes or gives waits for a turn of the event loop, which is long in a busy Weir. */
+/** Large, since zlib waits for a turn of the event loop for each chunk, and turns are slow in a busy process. */
 export const CHUNK_SIZE = 1024 * 1024;
 
 const CountsSchema = z.object({ sessions: z.int(), records: z.int(), documents: z.int(), blobs: z.int() });

@@ -14,14 +14,17 @@ import {
   Tally,
 } from "./backup-line.ts";
 
-/** Above the largest record with every character escaped, and below the longest string that Node can make. */
+/**
+ * The longest line accepted. It is above the largest record with every character escaped, and below Node's longest
+ * string.
+ */
 const MAX_LINE_BYTES = 400 * 2 ** 20;
 const LINE_FEED = 0x0a;
 
 export interface BackupSummary extends BackupCounts {
   readonly takenAt: number;
   readonly dataFormat: number;
-  /** How many a log must have to hold its sessions. */
+  /** The number of partitions that a log needs to hold the backup's sessions. */
   readonly partitions: number;
 }
 

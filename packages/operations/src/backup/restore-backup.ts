@@ -8,11 +8,14 @@ const DOCUMENTS_PER_WRITE = 200;
 
 export interface RestoreOptions {
   readonly path: string;
-  /** What `verifyBackup` made of the file. */
+  /** The result of `verifyBackup` for the file. */
   readonly summary: BackupSummary;
 }
 
-/** Fills an empty log and store, on which no service runs. Until it has ended, no Weir starts on them. */
+/**
+ * Restores a backup into an empty log and store, on which no service may be running. Weir refuses to start on them
+ * until it has finished.
+ */
 export async function restoreBackup(env: Environment, { path, summary }: RestoreOptions): Promise<void> {
   const { store } = env;
   await requireRoom(env, summary);

@@ -5,7 +5,10 @@ import { restoreRecordFor, SessionLists } from "../session-lists.ts";
 
 const CHARACTERS_PER_WRITE = 4 * 2 ** 20;
 
-/** Appends sessions to a new log, one after another, and leaves what the supervisor would: lists and checkpoints. */
+/**
+ * Appends sessions to a new log, one after another, and writes the session lists and checkpoints that the supervisor
+ * would have.
+ */
 export class SessionLoader {
   readonly #env: Environment;
   readonly #lists: SessionLists;

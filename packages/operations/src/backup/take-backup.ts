@@ -16,7 +16,10 @@ import { erasures } from "../erasure/purge.ts";
 import { activeSessions, listedSessions } from "../stored-sessions.ts";
 import { BACKUP_FORMAT, type BackupLine, CHUNK_SIZE, Tally } from "./backup-line.ts";
 
-/** These describe one log's offsets or one moment's processes. A restore makes them again from the records. */
+/**
+ * The collections that a backup skips, since they describe one log's offsets or the running processes. A restore
+ * rebuilds them from the records.
+ */
 const DERIVED: ReadonlySet<string> = new Set([
   "archiver.pages",
   "archiver.watermarks",
@@ -34,15 +37,15 @@ const DERIVED: ReadonlySet<string> = new Set([
 const DOCUMENTS_PER_READ = 200;
 const MAX_BLOB_ATTEMPTS = 10;
 
-/** The partitions' ends, asked twice, since they cannot be asked at one instant. */
+/** The end offsets of the partitions, read twice because they cannot all be read at one instant. */
 interface Cut {
   readonly first: readonly number[];
   readonly last: readonly number[];
 }
 
 /**
- * A backup's bytes, read while Weir runs. The log is cut first and the documents are read after it, so they are ahead
- * of it, as they are after a crash: the work that wrote them is still open, and is done again.
+ * Streams a backup while Weir runs. The log's end is fixed first and the documents are read afterwards, so they may be
+ * ahead of the log. That is the same as after a crash: the work that wrote them is still open, and runs again.
  */
 export function takeBackup(env: Environment): Readable {
   // The gzip stream is destroyed with any error, which is how its reader hears of it.
@@ -90,7 +93,7 @@ async function* documentLines(store: Store, collection: string): AsyncGenerator<
     yield* await withItsBlob(store, collection, listed);
 }
 
-/** A write may replace a document and its blob between the two reads. */
+/** Reads a document together with its blob. A concurrent write may replace both between the two reads. */
 async function withItsBlob(store: Store, collection: string, listed: Stored<unknown>): Promise<BackupLine[]> {
   let stored: Stored<unknown> | undefined = listed;
   for (let attempt = 0; attempt < MAX_BLOB_ATTEMPTS; attempt++) {
@@ -114,7 +117,8 @@ async function* recordLines(env: Environment, session: string, { first, last }: 
   for await (const page of readHistory(env, { session, partition, from: 0, to: last[partition] ?? 0 })) {
     for (const entry of page) {
       const text = await textOf(env, entry);
-      // Such a letter may have reached its session just past that partition's cut. Unmarked, it is sent again.
+      // Skip a late record that marks a message to another session as sent. Its delivery may lie just past the other
+      // partition's cut, so a restore must send it again.
       if (entry.offset >= (first[partition] ?? 0) && marksLetterSent(text)) continue;
       yield { kind: "record", session, text };
     }

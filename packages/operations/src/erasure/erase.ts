@@ -21,7 +21,7 @@ import { erasures, purge, seal } from "./purge.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 const SESSIONS_AT_ONCE = 32;
-/** How long cancelled work has to report its spend before its session goes. */
+/** How long to wait for cancelled work to report its spend before its session is erased. */
 const SETTLE_MS = 3_000;
 const SETTLE_POLL_MS = 10;
 
@@ -42,12 +42,12 @@ export async function eraseSession(
 }
 
 /**
- * The user's keys, their own sessions, the forks of those, the sessions in which Weir answered their requests, and what
- * agents and services remember of them.
+ * Erases a user: their keys, their sessions and the forks of those, the sessions in which Weir answered their requests,
+ * and what agents and services have stored about them.
  */
 export async function eraseUser(context: OperationContext, tenant: string, user: string): Promise<Erased> {
   const { env } = context.runtime;
-  // First, so that they start nothing new meanwhile.
+  // Revoke the keys first, so that the user starts nothing new meanwhile.
   await context.eraseKeys(tenant, user);
   const sessions = new Set<string>();
   for (const id of await activeSessions(env)) {
@@ -65,14 +65,17 @@ export async function eraseUser(context: OperationContext, tenant: string, user:
     context,
     [...sessions].map((id) => ({ id, tenant })),
   );
-  // Only now can none of the user's agents write more.
+  // Delete stored values after the sessions, when none of the user's agents can write more.
   await keptCollection(env.store).deletePrefix(keptPrefix(tenant, { user }));
   const missed = await eraseInServices(context, tenant, user);
   context.scrub();
   return missed.length > 0 ? { ...erased, missed } : erased;
 }
 
-/** Gives the services that are not running. Caches go whole, since a result that another asked for may be about the user. */
+/**
+ * Asks the services to erase what they hold about a user, and returns the names of those that are not running. Caches
+ * are cleared whole, since another user's result may be about this user.
+ */
 async function eraseInServices(
   { runtime, request }: OperationContext,
   tenant: string,
@@ -87,7 +90,10 @@ async function eraseInServices(
   return missed;
 }
 
-/** A short-lived session is on no list, and one that was still in memory when its process ended is never deleted. */
+/**
+ * Scans the log for the user's short-lived sessions. They are on no list, and one that was in memory when its process
+ * ended was never deleted.
+ */
 async function* lookupsOf({ log }: Environment, user: string): AsyncGenerator<string> {
   for (let partition = 0; partition < log.partitions; partition++) {
     for await (const page of log.read({ partition, from: 0, to: await log.end(partition) })) {
@@ -101,14 +107,14 @@ async function* lookupsOf({ log }: Environment, user: string): AsyncGenerator<st
 }
 
 export interface Expiry {
-  /** Undefined: every tenant's. */
+  /** The tenant whose sessions to expire. All tenants by default. */
   readonly tenant?: string;
   readonly days: number;
   readonly dryRun?: boolean;
   readonly signal?: AbortSignal;
 }
 
-/** A session that waits for a person or a timer has open work, and stays. */
+/** Erases sessions past their retention. One that waits for a person or a timer has open work, and is kept. */
 export async function expireSessions(
   context: OperationContext,
   { tenant, days, dryRun, signal }: Expiry,
@@ -133,9 +139,9 @@ export async function expireSessions(
 interface Target {
   readonly id: string;
   readonly tenant: string;
-  /** It is spared if it has a later message than this by then. */
+  /** Skip the erasure if the session has a message after this `seq` by then. */
   readonly unlessPast?: number;
-  /** Is given the session once it is at rest, while its records can still be read. */
+  /** Called once the session's work has stopped, while its records can still be read. */
   beforeSeal?(session: LiveSession): Promise<void>;
 }
 
@@ -161,7 +167,7 @@ async function purgeNow(context: OperationContext): Promise<void> {
   await purge(context, new Map(promised.map(({ id, value }) => [id, value])));
 }
 
-/** Says whether the tenant had such a session. */
+/** Erases one session, and returns whether the tenant had it. */
 function eraseOne(
   context: OperationContext,
   { id, tenant, unlessPast = Number.POSITIVE_INFINITY, beforeSeal }: Target,
@@ -170,7 +176,7 @@ function eraseOne(
   return withSession(context.runtime, id, async (session) => {
     const { state } = session;
     if (state.settings?.tenant !== tenant || state.seq > unlessPast) return false;
-    // As if a run had failed, which one still may.
+    // Include the index of failed runs among the entries to delete, since a run may still fail.
     const listedAs = indexEntriesOf({ ...state, failedAt: 1 }).map(([key]) => key);
     await bringToRest(context, session);
     const { planned } = await RunLedger.of(env, id);

@@ -6,7 +6,7 @@ import { type Erasure, erasures, purge, seal } from "./purge.ts";
 
 const PURGE_EVERY_MS = 2_000;
 const ERASURES_PER_ROUND = 200;
-/** A short command ends before its first expiry would begin. */
+/** The delay before the first expiry pass, so that a short CLI command exits without starting one. */
 const FIRST_EXPIRY_MS = 10_000;
 const EXPIRE_EVERY_MS = 60 * 60_000;
 
@@ -15,7 +15,10 @@ export class Janitor {
   readonly #context: OperationContext;
   readonly #closing = new AbortController();
   readonly #chores = new Map<string, { cancel(): void; working?: Promise<void> }>();
-  /** By session: the offset that the archive must reach. It is taken a round after the seal, to cover late writers. */
+  /**
+   * By session: the offset that the archiver must pass before the purge. It is read one round after the session is
+   * sealed, to cover late writes.
+   */
   #ends = new Map<string, number | "sealed">();
 
   constructor(context: OperationContext, retentionDays: number | undefined) {

@@ -13,14 +13,17 @@ import type { Store } from "@weir/store";
 import { documentsOf } from "@weir/store";
 import { type OperationContext, submit, withSession } from "../operation-context.ts";
 
-/** A promise to delete a session. It is stored first and deleted last, so that a crash leaves nothing half gone. */
+/**
+ * A pending erasure of a session. It is stored first and deleted last, so that an erasure cut short by a crash can be
+ * finished.
+ */
 export interface Erasure {
   readonly tenant: string;
   /** Its ids in the list of sessions. */
   readonly listedAs: readonly string[];
 }
 
-/** By session. */
+/** The pending erasures, by session id. */
 export const erasures = (store: Store) => store.collection<Erasure>("runtime.erasures");
 
 /** Makes every process drop what it holds of a session, and takes it off the lists. Safe to do twice. */
@@ -46,7 +49,10 @@ export async function purge(
   scrub();
 }
 
-/** The snapshot goes before the record that voids it, and the blobs after the records that name them. */
+/**
+ * Deletes a session's stored data. Order matters after a crash: the snapshot goes before the record that invalidates
+ * it, and the blobs after the records that refer to them.
+ */
 async function deleteSession({ log, store }: Environment, id: string, { tenant, listedAs }: Erasure): Promise<void> {
   await keptCollection(store).deletePrefix(keptPrefix(tenant, { session: id }));
   for await (const { value: tie } of documentsOf(sessionTies(store), { prefix: `${id}/` }))

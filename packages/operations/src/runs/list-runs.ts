@@ -16,7 +16,10 @@ interface Candidates {
   readonly next?: string;
 }
 
-/** The lists only say where to look. Each session is folded again, so the answer is what its log says now. */
+/**
+ * Lists failed or stuck runs. The index only picks candidate sessions; each is replayed, so the answer reflects its
+ * log.
+ */
 export async function listRuns(runtime: Runtime, query: Query, asker: Asker): Promise<ReplyOf<typeof runList>> {
   const { env } = runtime;
   const { status, agent, code } = query;

@@ -11,7 +11,7 @@ type Results = ReplyOf<typeof runRetry>;
 
 const STUCK = { code: "stuck", message: "The run made no progress, so an operator stopped it to start it again." };
 
-/** A run that cannot be retried is reported, and holds no other up. */
+/** Retries runs. One that cannot be retried is reported, and does not block the others. */
 export async function retryRuns(runtime: Runtime, request: Request, { tenant }: Asker): Promise<Results> {
   const results: Results = [];
   for (const { session, run } of request.runs) {
@@ -49,7 +49,7 @@ async function retry(runtime: Runtime, tenant: string, id: string, run: string, 
   await withSession(runtime, id, async (session) => {
     if (troubled.status === "stuck") {
       await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique(), run, error: STUCK });
-      // It may have moved on just before the cancel.
+      // Read the run again, since it may have progressed just before the cancel.
       const stopped = (await RunLedger.of(runtime.env, id)).runs.get(run);
       if (stopped?.end?.error?.code !== STUCK.code) throw skip("It has ended by itself.");
       refuseWrites([...stopped.writers]);

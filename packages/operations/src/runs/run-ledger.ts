@@ -25,9 +25,9 @@ export interface RunStory {
   /** What a client started it with. Undefined where an agent started it. */
   start?: { readonly tag: string; readonly value: Json; readonly labels: Labels; readonly budget: Budget };
   end?: Run;
-  /** Of all its messages. */
+  /** The combined labels of all the run's messages. */
   labels: Labels;
-  /** Of its latest message. */
+  /** The time of the run's latest message. */
   at: number;
   readonly failed: Set<string>;
   readonly writers: Set<string>;
@@ -43,9 +43,9 @@ export const retryIdOf = (run: string): string =>
 export class RunLedger {
   readonly state: SessionState;
   readonly runs = new Map<string, RunStory>();
-  /** The runs that the planner may have learned from. */
+  /** The runs that the task planner may have learned from, and must forget at an erasure. */
   readonly planned = new Set<string>();
-  /** Of the latest record. */
+  /** The time of the session's latest record. */
   activeAt = 0;
 
   constructor(session: string) {
@@ -69,7 +69,9 @@ export class RunLedger {
     } else if (record.kind === "fork") this.#inherit(record.history);
   }
 
-  /** Those that have failed, or have been silent since `idleSince` with work to do, and have not been retried. */
+  /**
+   * The runs that have not been retried, and that have failed or have had work to do but no activity since `idleSince`.
+   */
   troubled(idleSince: number): TroubledRun[] {
     const { id: session, settings } = this.state;
     return [...this.runs].flatMap(([run, { end, at, failed, writers }]): TroubledRun[] => {
@@ -82,7 +84,7 @@ export class RunLedger {
     });
   }
 
-  /** A run that waits only for a person or a timer awaits no agent. */
+  /** The agents that a run is waiting for. Empty if it waits only for a person or a timer. */
   #awaited(run: string): string[] {
     const working = [...this.state.firings.values()].filter(
       (firing) => firing.run === run && firing.openSteps === 0 && isRunnable(this.state, firing),
@@ -120,7 +122,10 @@ export class RunLedger {
       for (const effect of effects) if (effect.kind === "outcome") doubt(effect.firing.run, "retried");
   }
 
-  /** A run that ended before a fork is the original's. One that is still open may have written there. */
+  /**
+   * Handles a fork: drops the runs that ended in the original session, and notes that runs still open may already have
+   * written there.
+   */
   #inherit(history: readonly Json[]): void {
     const wrote = history.some((record) => isJsonObject(record) && record.kind === "claim" && record.effect !== "read");
     for (const [run, story] of this.runs) {

@@ -42,7 +42,10 @@ export function unknownMethod({ method }: RpcMessage, known: object): WeirError 
   );
 }
 
-/** An error that the protocol has a number for is a JSON-RPC reply. Any other, such as a refusal, keeps its HTTP status. */
+/**
+ * Sends an error as a JSON-RPC reply if the protocol has a number for it. Any other, such as a denied request, keeps
+ * its HTTP status.
+ */
 export async function answeringErrors(
   c: Admitted,
   message: RpcMessage,

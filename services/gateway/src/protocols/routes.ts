@@ -22,7 +22,10 @@ const openAi = () => import("./openai/endpoints.ts");
 const mcp = () => import("./mcp/endpoints.ts");
 const a2a = () => import("./a2a/endpoints.ts");
 
-/** Other protocols' routes. They reach Weir only through the admission's api, so they add no rights. */
+/**
+ * The routes of the other protocols. They reach Weir only through the authenticated caller's API, so they grant no
+ * extra rights.
+ */
 export const PROTOCOL_ROUTES: readonly ProtocolRoute[] = [
   route("get", "/v1/models", async () => (await openAi()).listModels),
   route("get", "/v1/models/:model", async () => (await openAi()).showModel),

@@ -5,7 +5,10 @@ import type { Completion, CompletionRequest, TokenCounts } from "../../chat/prov
 import { providerState } from "../../chat/provider-state.ts";
 import type { AnswerBuilder } from "../exchange.ts";
 
-/** What servers want back beside their tool calls: Gemini its signatures, DeepSeek and OpenRouter their thinking. */
+/**
+ * The reasoning state that servers want sent back with their tool calls: signatures for Gemini, thinking for DeepSeek
+ * and OpenRouter.
+ */
 export const ReasoningStateSchema = z.object({
   extras: z.array(z.object({ id: z.string(), content: z.json() })).optional(),
   reasoning_content: z.string().optional(),
@@ -122,7 +125,7 @@ export class CompletionBuilder implements AnswerBuilder {
     };
   }
 
-  /** Gemini and xAI count thinking in the total alone. */
+  /** The thinking tokens that appear only in `total_tokens`, as Gemini and xAI report them. */
   get #uncounted(): number {
     const { total_tokens: total, prompt_tokens: input, completion_tokens: output } = this.#usage ?? {};
     return total && input ? Math.max(0, total - input - (output ?? 0)) : 0;
@@ -151,7 +154,10 @@ export class CompletionBuilder implements AnswerBuilder {
     call.arguments += typeof written === "string" ? written : JSON.stringify(written);
   }
 
-  /** An id tells calls apart best: some servers give no index, and some give every call the index 0. */
+  /**
+   * The open tool call that a chunk continues. It matches by id first, since some servers send no index, or index 0 for
+   * every call.
+   */
   #continuedBy({ id, index, function: called }: ToolCallPart): OpenToolCall | undefined {
     if (id) return this.#calls.find((call) => call.id === id && call.index === (index ?? call.index));
     if (typeof index === "number") return this.#calls.findLast((call) => call.index === index);

@@ -6,18 +6,22 @@ import type { Endpoint } from "../endpoint.ts";
 import { Exchange } from "../exchange.ts";
 import type { Server, ServerRequest } from "../server.ts";
 
-/** JSON and SQL take about three bytes a token, where the usual estimate takes four. */
+/**
+ * A safety factor on the prompt's estimated tokens. JSON and SQL take about three bytes a token, and the estimate
+ * assumes four.
+ */
 const CAUTION = 4 / 3;
 const LoadedSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.int().optional() })) });
 
-/** Ollama drops the part of a conversation that does not fit its context, and does not say so. This refuses it instead. */
+/** Rejects a prompt that does not fit Ollama's context. Ollama itself would silently truncate it. */
 export function withOllamaContext(server: Server): Server {
   const { endpoint } = server;
   return {
     ...server,
     async complete(request: ServerRequest, key: string | undefined): Promise<Completion> {
       const exchange = new Exchange(endpoint, key, { signal: request.signal });
-      // Where a proxy hides Ollama's own API, the call goes ahead, and reports a server that is down.
+      // If the context size cannot be read, as behind a proxy, make the call anyway. It will report a server that is
+      // down.
       const size = await exchange.run(() => contextLength(endpoint, key, exchange)).catch(() => undefined);
       if (size === undefined) return server.complete(request, key);
       const prompt = Math.ceil(estimatePromptTokens(request) * CAUTION);
@@ -29,7 +33,10 @@ export function withOllamaContext(server: Server): Server {
   };
 }
 
-/** It is known only for a model in memory, and changes when Ollama restarts, so it is asked for at each call. */
+/**
+ * The model's context size. Ollama reports it only for a loaded model, and it can change at a restart, so it is fetched
+ * for each call.
+ */
 async function contextLength(
   endpoint: Endpoint,
   key: string | undefined,

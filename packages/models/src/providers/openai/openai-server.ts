@@ -51,7 +51,8 @@ export function openAiServer(endpoint: Endpoint, traits: ModelTraits): Server {
 async function countO200k(request: ServerRequest): Promise<number> {
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
   const asText = { disallowedSpecial: new Set<string>() };
-  // A split puts each run at an odd index. Cutting a run out can move the token on each side of it.
+  // `split` puts each long run at an odd index. Allow two extra tokens for it, since cutting it out can change the
+  // token on each side.
   const countPart = (part: string, at: number): number =>
     at % 2 === 0 ? countTokens(part, asText) : Buffer.byteLength(part) + 8;
   return mostPromptTokens(request, (text) =>
@@ -59,7 +60,10 @@ async function countO200k(request: ServerRequest): Promise<number> {
   );
 }
 
-/** The data of each server-sent event. A server that will not stream gives one, and then the end. */
+/**
+ * Yields the data of each server-sent event. A response that is not a stream is yielded as one event, followed by the
+ * end marker.
+ */
 async function* readEvents(response: Response): AsyncGenerator<string> {
   if (response.headers.get("content-type")?.includes("json")) return yield* [await response.text(), "[DONE]"];
   const { createParser } = await import("eventsource-parser");

@@ -15,7 +15,7 @@ export function anthropicDialect({ model, baseUrl }: Endpoint): Dialect {
     },
     options(request) {
       const { maxOutputTokens, ...thinking } = claudeThinking(model, request);
-      // Streamed eagerly, a tool's arguments are not checked to be JSON.
+      // Turn off eager tool streaming, in which the API does not check that a tool's arguments are JSON.
       return { maxOutputTokens, providerOptions: { anthropic: { ...thinking, toolStreaming: false } } };
     },
     count: ({ url, body: { max_tokens: _cap, stream: _stream, temperature: _temperature, ...body } }) => ({

@@ -8,14 +8,13 @@ const MIN_BUDGET_TOKENS = 1024;
 export interface ClaudeThinking {
   readonly thinking?: { readonly type: "adaptive" } | { readonly type: "enabled"; readonly budgetTokens: number };
   readonly effort?: Exclude<ReasoningEffort, "none">;
-  /** The SDKs add a thinking budget to this. */
+  /** The output limit without the thinking budget, which the SDKs add to it. */
   readonly maxOutputTokens: number;
 }
 
 /**
- * Up to version 4.5 thinking has a budget, and later an effort. A model that thinks by default gets a low effort for
- * "none", since some cannot stop, and others then write their tool calls as text.
- *
+ * Claude's thinking options: a token budget up to version 4.5, and an effort level after it. For "none", a model that
+ * thinks by default gets a low effort, since some cannot stop thinking and others then write their tool calls as text.
  * @see https://platform.claude.com/docs/en/build-with-claude/thinking-troubleshooting
  */
 export function claudeThinking(model: string, { reasoning, maxTokens, thinkingTokens }: ServerRequest): ClaudeThinking {

@@ -14,7 +14,7 @@ export interface WireRequest {
 export interface Dialect extends Pick<Server, "takesSchema"> {
   /** Loads the SDK. The model must send through `send`. */
   open(key: string | undefined, send: typeof fetch): Promise<Pick<LanguageModelV3, "doStream">>;
-  /** The cap and the thinking, in the provider's terms. */
+  /** The output limit and the thinking options, in the provider's format. */
   options(request: ServerRequest): Pick<LanguageModelV3CallOptions, "maxOutputTokens" | "providerOptions">;
   /** Marks the end of a prefix to cache. Absent where the provider caches by itself. */
   readonly cacheMark?: SharedV3ProviderOptions;
@@ -26,6 +26,6 @@ export interface Dialect extends Pick<Server, "takesSchema"> {
   sender?(key: string | undefined, exchange: Exchange): typeof fetch;
   /** The request that counts this one's tokens, and the field of its answer that holds the count. */
   count?(wire: WireRequest): Omit<WireRequest, "headers"> & { readonly field: string };
-  /** Whether that count leaves out the thinking that earlier tool calls bring along. */
+  /** True if the token count omits the thinking attached to earlier tool calls. */
   readonly countsWithoutState?: boolean;
 }

@@ -14,7 +14,7 @@ export function responsesDialect({ provider, model, baseUrl }: Endpoint): Dialec
     options: ({ maxTokens, reasoning }) => ({
       maxOutputTokens: maxTokens,
       providerOptions: {
-        // With nothing stored at OpenAI, the thinking comes back encrypted, as the answer's state.
+        // With `store: false`, OpenAI returns the thinking encrypted, and Weir keeps it as the answer's state.
         openai: {
           store: false,
           forceReasoning: true,

@@ -23,7 +23,7 @@ const ENDS: Readonly<Partial<Record<LanguageModelV3FinishReason["unified"], Comp
   length: "length",
   "content-filter": "refused",
 };
-/** Reasons of Bedrock's that the SDK leaves as "other". */
+/** Bedrock's finish reasons that the SDK reports as "other". */
 const RAW_ENDS: Readonly<Record<string, Completion["end"]>> = {
   model_context_window_exceeded: "length",
   refusal: "refused",

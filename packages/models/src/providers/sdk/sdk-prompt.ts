@@ -13,7 +13,10 @@ import type { ServerRequest } from "../server.ts";
 import type { Dialect } from "./dialect.ts";
 import { AnswerPartsSchema } from "./sdk-answer-builder.ts";
 
-/** These APIs refuse empty text, and some a conversation that the user does not begin. */
+/**
+ * A placeholder text. These APIs reject empty text, and some reject a conversation that does not start with a user
+ * message.
+ */
 const NO_TEXT = "(empty)";
 
 type Assistant = Extract<ChatMessage, { role: "assistant" }>;
@@ -22,11 +25,11 @@ type AssistantParts = Extract<LanguageModelV3Message, { role: "assistant" }>["co
 /** A request in the AI SDK's terms. */
 export function sdkCall(request: ServerRequest, model: string, dialect: Dialect): LanguageModelV3CallOptions {
   const { schema, temperature, tools = [] } = request;
-  // With no tool on offer, earlier tool calls are refused, or dropped by the SDK.
+  // With no tools offered, the API rejects earlier tool calls or the SDK drops them, so turn them into text.
   const messages = tools.length > 0 ? request.messages : request.messages.map(asPlainMessage);
   const prompt = toPrompt(messages, model);
   const mark = request.cachePrompt ? dialect.cacheMark : undefined;
-  // Tools come before the system message in a prompt, so one mark covers both.
+  // Tools come before the system message in a prompt, so one cache mark covers both.
   const [first] = prompt;
   if (first?.role === "system") first.providerOptions = mark;
   const markedTool = first?.role === "system" ? undefined : tools.at(-1);
@@ -104,5 +107,5 @@ function callPart({ id, name, arguments: written }: ToolCall): LanguageModelV3To
   return { type: "tool-call", toolCallId: wireId(id), toolName: name, input: isJsonObject(input) ? input : {} };
 }
 
-/** Claude takes fewer characters in an id than other models write. */
+/** A tool call's id with the characters that Claude rejects replaced. Other models may have written them. */
 const wireId = (id: string): string => id.replace(/[^\w-]/g, "_");

@@ -56,7 +56,8 @@ export function sdkServer(endpoint: Endpoint, traits: ModelTraits, dialect: Dial
     },
     async countTokens(request: ServerRequest, key: string | undefined): Promise<number | undefined> {
       if (!dialect.count) return undefined;
-      // The SDKs cannot count, so the request that one would send is caught, and sent to be counted instead.
+      // The SDKs cannot count tokens, so intercept the request that the SDK would send, and send it to the counting
+      // endpoint instead.
       const wire = await new Promise<WireRequest>((resolve, reject) => {
         const intercept = (written: WireRequest): Promise<Response> => {
           resolve(written);

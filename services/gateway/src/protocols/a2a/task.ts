@@ -13,7 +13,7 @@ export const idsOf = ({ id, session }: Turn): JsonObject => ({ taskId: id, conte
 
 export const artifactIdOf = (part: number): string => `answer-${part + 1}`;
 
-/** The text, and once it is committed, the outputs that it stands for. */
+/** An A2A artifact for one part of an answer: its text and, once committed, the outputs behind it. */
 function artifactOf({ text, outputs }: Part, at: number): JsonObject {
   return { artifactId: artifactIdOf(at), parts: [{ text }, ...(outputs ? [{ data: outputs }] : [])] };
 }

@@ -21,7 +21,10 @@ import { openTurn, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
 
 const MAX_RESUMED = 1_000;
-/** The client names a thread, so it is the ids of Weir's messages in it that say which session it is. */
+/**
+ * The client chooses the thread id, so the session is found from the ids of Weir's own messages in the thread, which
+ * match this.
+ */
 const OUR_MESSAGE_ID = /^weir~([^~]+)~/;
 
 const ResumeSchema = z.object({
@@ -64,7 +67,10 @@ function start(api: Transport, model: Model, { messages, forwardedProps }: Input
   return startTurn(api, model, { ...said, data, isContinued: session !== undefined }, session);
 }
 
-/** An interrupt that is resolved with no payload, or that someone else has closed, is only looked at again. */
+/**
+ * Applies the client's answers to interrupts. If an answer has no payload, or its question is already closed, the turn
+ * is just read again.
+ */
 async function resume(api: Transport, model: Model, { resume: entries }: Input): Promise<Turn | undefined> {
   let resumed: Turn | undefined;
   for (const { interruptId, status, payload } of entries) {

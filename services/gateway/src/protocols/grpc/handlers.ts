@@ -28,7 +28,7 @@ type Handlers = {
   >;
 };
 
-/** The API checks the shape of whatever it is given. */
+/** Parses a JSON field. The cast is safe, since the API validates whatever it is given. */
 function fromJson<T = Json>(field: string, text: string | undefined): T | undefined {
   if (text === undefined) return undefined;
   if (nestsTooDeep(text)) throw new WeirError("too_large", `${field} nests deeper than ${MAX_JSON_DEPTH} levels.`);

@@ -25,7 +25,7 @@ import { objectFromJson, toMessage, UNARY, type UnaryHandler } from "./handlers.
 
 const RECHECK_MS = 10_000;
 const KEEPALIVE_MS = 30_000;
-/** A failure travels in a header, which clients keep small. */
+/** Caps an error's details, since they travel in a header and clients limit its size. */
 const MAX_DETAILS_BYTES = 2_000;
 
 const STATUS_BY_CODE: Readonly<Record<string, status>> = {
@@ -44,7 +44,7 @@ const STATUS_BY_CODE: Readonly<Record<string, status>> = {
 
 export interface SessionServerOptions {
   readonly host: string;
-  /** 0 takes any free one. */
+  /** The port to listen on. With 0, any free port is used. */
   readonly port: number;
   readonly authenticator: Authenticator;
   readonly slowReaderMs: number;
@@ -118,7 +118,7 @@ function unary(
 ): handleUnaryCall<unknown, unknown> {
   return (call, respond) => {
     const cancelled = new AbortController();
-    // A gateway that stops ends its calls too, but their runs go on.
+    // Cancel the run only if the client cancelled. A gateway that shuts down also ends its calls, but their runs go on.
     call.once("cancelled", () => closing.aborted || cancelled.abort());
     admit(call, options)
       .then(({ api }) => handle(api, call.request, cancelled.signal))

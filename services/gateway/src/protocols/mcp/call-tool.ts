@@ -124,7 +124,10 @@ export async function callTool(c: Admitted, connection: Connection, message: Rpc
   return dataStream(c, work, (failure) => rpcError(message, failure));
 }
 
-/** Follows a turn through the forms that the client can show, to its end or to a wait that the model is told of. */
+/**
+ * Follows a turn, eliciting each form that the client can show. It returns when the turn ends, or waits for something
+ * that the client's model must be told about.
+ */
 async function followTurn(turn: Turn, call: Call): Promise<JsonObject> {
   for (let goesOn = true; goesOn; ) {
     for await (const piece of turn.follow(call.signal)) {
@@ -137,7 +140,7 @@ async function followTurn(turn: Turn, call: Call): Promise<JsonObject> {
   if (call.signal.aborted) await turn.cancel();
   turn.throwIfFailed();
   const { outputs, parts, text } = turn.answer;
-  // The earlier parts of a conversation's turn are the confirmations that have been answered.
+  // For a chat turn, return only the last part: the earlier ones are confirmations that were already answered.
   if (turn.standing.status !== "waiting") return resultOf(outputs, turn.isChat ? parts.at(-1)?.text : text);
   const { questions } = turn.standing;
   const question = firstForUser(questions) as OpenQuestion;
@@ -171,7 +174,7 @@ async function elicit(
     else await (isConfirmation(question) ? turn.submit(question.id, false) : turn.cancel());
     return true;
   } catch (error) {
-    // An answer that does not fit leaves the form open, for the model to ask. One that came too late is not needed.
+    // An invalid answer leaves the form open, for the model to ask again. An answer to a closed form is ignored.
     if (error instanceof WeirError && ["invalid_input", "not_found"].includes(error.code))
       return error.code === "not_found";
     throw error;

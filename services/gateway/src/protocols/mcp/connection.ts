@@ -16,7 +16,7 @@ export type NoteTag = "mcp.cancelled" | "mcp.elicited";
 export class Connection {
   readonly api: Transport;
   readonly session: string;
-  /** Whether the client can put a form to its user. */
+  /** Whether the client supports elicitation, that is, showing a form to its user. */
   readonly elicits: boolean;
   /** Where the client reached the gateway, which serves the console too. */
   readonly origin: string;
@@ -30,7 +30,7 @@ export class Connection {
     this.#seq = seq;
   }
 
-  /** Gives the id that the client sends from then on. */
+  /** Creates the session, and returns the id that the client sends from then on. */
   static async create(api: Transport, elicits: boolean): Promise<string> {
     return `${await api.createSession({})}${elicits ? ELICITS : ""}`;
   }

@@ -65,7 +65,7 @@ async function initialize(c: Admitted, message: RpcMessage): Promise<Response> {
   );
 }
 
-/** Weir says nothing outside a call, and this is how the protocol has a server say so. */
+/** Rejects a GET for a server-initiated stream with 405, as MCP specifies. Weir sends nothing outside a call. */
 export async function declineStream(c: Admitted): Promise<Response> {
   return c.body(null, 405, { allow: "POST, DELETE" });
 }

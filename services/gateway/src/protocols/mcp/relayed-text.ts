@@ -7,9 +7,9 @@ export const howToConfirm = ({ origin }: Connection, session: string): string =>
   `Only the user can confirm this, and no tool can do it for them. Ask them to answer in Weir's console, at ${origin}/#/sessions/${session}`;
 
 /**
- * Call it before text from a tool's arguments goes to a session. A model wrote that text, so it must not confirm a write:
- * a plain yes is refused, and anything else declines the open confirmations, lest the planner read it as a yes in other
- * words. Gives those that it declined.
+ * Call this before text from a tool's arguments goes to a session. A model wrote that text, so it must not confirm a
+ * write. A plain yes is refused, and any other text first declines the open confirmations, so that the planner cannot
+ * read it as a yes. Returns those that it declined.
  */
 export async function declineConfirmations(
   connection: Connection,

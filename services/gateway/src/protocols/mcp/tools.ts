@@ -45,13 +45,16 @@ export const OWN_TOOLS = {
   },
 } as const;
 
-/** An agent's name, where every model's API takes it as a tool's. Otherwise one that they do, and that no other has. */
+/** The tool name for an agent: its own name if every model's API accepts that, and otherwise a unique sanitized one. */
 export function toolNameOf(agent: string): string {
   if (TOOL_NAME.test(agent) && !Object.hasOwn(OWN_TOOLS, agent)) return agent;
   return `${agent.replace(/[^\w-]/g, "_").slice(0, 55)}_${createHash("sha256").update(agent).digest("hex").slice(0, 8)}`;
 }
 
-/** A port's schema stands alone, so inside a tool's its references must lead through the property that it has become. */
+/**
+ * Rewrites the `$ref`s in a port's schema, so that they still resolve once it is nested as a property of a tool's
+ * schema.
+ */
 function nested(schema: Json | undefined, at: string): Json | undefined {
   if (Array.isArray(schema)) return schema.map((item) => nested(item, at) ?? null);
   if (!isJsonObject(schema)) return schema;
@@ -77,7 +80,7 @@ function toolOf({ name, description, inputs, effect }: RegisteredAgent): JsonObj
       properties: Object.fromEntries(ports.map(([port, schema]) => [port, nested(schema, pointerTo(port))])),
       required: ports.flatMap(([port, schema]) => (isOptionalPort(schema) ? [] : [port])),
     },
-    // Each call is a run of its own, so even an idempotent agent acts again.
+    // No `idempotentHint`: each call is a new run, so even an idempotent agent acts again.
     annotations: { readOnlyHint: effect === "read" },
   };
 }

@@ -8,7 +8,10 @@ import { ClientMessageSchema, utteranceOf } from "../turn/chat-messages.ts";
 import { errorBody, runFailure } from "./errors.ts";
 import { beginExchange, type Completed } from "./exchange.ts";
 
-/** https://platform.openai.com/docs/api-reference/chat. Sampling and tools are an agent's own affair, and are passed over. */
+/**
+ * https://platform.openai.com/docs/api-reference/chat. Sampling options and tools are ignored, since each agent sets
+ * its own.
+ */
 const RequestSchema = z.object({
   model: z.string().min(1),
   messages: z.array(ClientMessageSchema),

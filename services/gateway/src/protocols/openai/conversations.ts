@@ -23,7 +23,7 @@ interface ReplyPlace {
   /** The `seq` of the turn's first message, and of the last that the reply covers. */
   readonly first: number;
   readonly last: number;
-  /** The question that the turn waited at. */
+  /** The id of the question that the turn was waiting on. */
   readonly question?: string;
   /** The run that waited for the user, rather than for an approver. */
   readonly asking?: string;
@@ -33,11 +33,13 @@ interface ReplyPlace {
 
 /** The sessions that hold one conversation, word for word. */
 interface Replies {
-  /** Those in which no message has followed the reply, the latest last. */
+  /** The sessions in which no message has followed the reply yet, oldest first. */
   readonly waiting: readonly ReplyPlace[];
-  /** The latest branch in which one has, so that any further message is an edit or a regeneration. */
+  /**
+   * The latest branch in which a message has followed the reply. Any further message is then an edit or a regeneration.
+   */
   readonly continued?: ReplyPlace;
-  /** There has been more than one session, so an edit cannot be traced to its own. */
+  /** True if more than one session has had this conversation, so that an edit cannot be traced to its session. */
   readonly isShared?: boolean;
 }
 
@@ -51,7 +53,8 @@ export interface Speaker {
 /**
  * Finds the session that a stateless client continues. Each reply is stored under a hash of the conversation up to it,
  * which the client's next request repeats. Sessions with the same conversation are interchangeable, unless the next
- * message could make one of them write. Such a reply ends with a reference, where it would repeat another.
+ * message could cause a write. In that case a random reference is appended to the reply, to make the conversation
+ * unique.
  */
 export class Conversations {
   readonly #api: LocalApi;
@@ -82,7 +85,7 @@ export class Conversations {
     const continued = { ...said, isContinued: true };
     if (question === undefined) return startTurn(api, this.#model, continued, session);
     const { turn } = await openTurn(api, this.#model, `${session}~${first}~${last}~`);
-    // A branch asks a confirmation of the gate anew, under another id.
+    // In a branch the gate asks for confirmation again under a new id, so the stored question id does not apply.
     return respond(api, this.#model, turn, continued, isBranch ? undefined : question);
   }
 
@@ -100,7 +103,8 @@ export class Conversations {
         reference = `\n\n(Reference ${randomBytes(3).toString("hex")})`;
         continue;
       }
-      // A reference would spoil JSON. Each conversation then goes on in a new session.
+      // A reference cannot be appended to a JSON reply. If that leaves it ambiguous, each conversation continues in a
+      // new session.
       const waiting = isAmbiguous ? [] : [...(earlier?.waiting ?? []), place].slice(-MAX_WAITING_PLACES);
       if (!(await this.#replies.putIf(key, { waiting, isShared: earlier !== undefined }, revision))) continue;
       await this.#tie(key, turn);
@@ -131,7 +135,10 @@ export class Conversations {
     return agents.some(({ effect }) => effect !== "read");
   }
 
-  /** The place to go on from. The first message to follow a reply gets its session, and each later one a branch. */
+  /**
+   * Finds the reply to continue from. The first message to follow a reply continues its session, and each later one
+   * gets a branch.
+   */
   async #claim(keys: readonly string[], system: string): Promise<{ place: ReplyPlace; isBranch: boolean } | undefined> {
     for (;;) {
       const found = (await Promise.all(keys.map((key) => this.#replies.get(key)))).find(Boolean);
@@ -183,7 +190,10 @@ function placeOf(turn: Turn): ReplyPlace {
   return { session: turn.session, ...turn.span, question: question?.id, asking };
 }
 
-/** System messages change from one request to the next, and some clients drop empty ones, so neither kind counts. */
+/**
+ * The messages that identify a conversation. System messages are left out since they vary between requests, and empty
+ * ones since some clients drop them.
+ */
 const transcriptOf = (history: readonly ChatMessage[]): [role: string, text: string][] =>
   history.flatMap(({ role, content }) => (role === "system" || content.trim() === "" ? [] : [[role, content.trim()]]));
 

@@ -5,7 +5,7 @@ export const errorBody = ({ code, message }: Failure): object => ({
   error: { message, type: "weir_error", param: null, code },
 });
 
-/** OpenAI's client and the AI SDK send a request again by themselves after any of these. */
+/** Whether OpenAI's client and the AI SDK automatically retry a response with this status. */
 const isRetried = (status: number): boolean => status === 408 || status === 409 || status === 429 || status >= 500;
 
 /** The response to a request that was refused before anything ran, and that a client may therefore repeat. */

@@ -30,7 +30,7 @@ export interface Completed {
   readonly text: string;
   /** Weir counts the tokens of all of a run's model calls together. */
   readonly tokens: number;
-  /** The response's field `weir`. */
+  /** The value of the response's `weir` field. */
   readonly extension?: JsonObject;
 }
 
@@ -51,7 +51,8 @@ export async function beginExchange(
 ): Promise<Exchange> {
   const { said, user, follows, id } = request;
   const model = request.model === PLAIN_MODEL.name ? undefined : await models.find(request.model);
-  // An agent that only reads may be the very one that a client has chosen for its titles.
+  // A read-only agent also gets the client's own prompts, such as for titles: it may be the model that the client chose
+  // for them.
   const isHarmless = model?.kind === "agent" && model.agent.effect === "read";
   if (!model || (!isHarmless && isHousekeeping(said.history))) return plainExchange(c, request);
   const conversations = new Conversations(api, c.var.admission, model, {
@@ -111,7 +112,10 @@ function plainExchange(c: Admitted, { said, follows }: ExchangeRequest): Exchang
   };
 }
 
-/** The text as the client ends up with it. A stream cannot take text back, so it says where it starts again. */
+/**
+ * Streams a turn's text, and returns it as the client received it. Streamed text cannot be withdrawn, so a restart is
+ * announced in the text.
+ */
 async function textOfTurn(turn: Turn, streaming: Streaming | undefined): Promise<string> {
   const parts = new Map<number, string>();
   const write = async (part: number, text: string): Promise<void> => {
@@ -131,7 +135,7 @@ async function textOfTurn(turn: Turn, streaming: Streaming | undefined): Promise
   return [...parts.values()].join("\n\n");
 }
 
-/** What a turn that waits says last, unless its reply has asked the question already. */
+/** The text that tells the user what a waiting turn needs, unless its reply has already asked. */
 function closingWords({ standing, answer }: Turn): string | undefined {
   const question = standing.status === "waiting" ? firstForUser(standing.questions) : undefined;
   if (!question || question.agent === TURN) return undefined;

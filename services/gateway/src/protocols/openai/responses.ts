@@ -12,7 +12,7 @@ import { beginExchange, type Completed, type Exchange } from "./exchange.ts";
 /** A response and its one message share an id, after their prefixes. */
 const PREFIX = /^(?:resp|msg)_/;
 
-/** An item with no role is a reference to an earlier one, or belongs to the client's own tools. */
+/** An input item. One with no role refers to an earlier item, or belongs to the client's own tools. */
 const ItemSchema = ClientMessageSchema.extend({
   role: z.string().default(""),
   type: z.string().nullish(),

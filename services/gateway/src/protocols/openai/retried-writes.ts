@@ -9,7 +9,7 @@ const CALLS = "runtime.gateway-write-calls";
 /** Longer than the ten minutes that OpenAI's clients wait for a response. */
 const RETRY_WINDOW_MS = 15 * 60_000;
 
-/** The latest call with some content. */
+/** The latest call that had a given content. */
 interface WriteCall {
   readonly atMs: number;
   readonly session?: string;
@@ -54,7 +54,10 @@ export async function startUnlessRetried(
   return { turn, answered: async () => void (c.env.outgoing.destroyed || (await note(true))) };
 }
 
-/** OpenAI's clients count their retries in a header. Of any other, only a call that got no response can be retried. */
+/**
+ * Whether a call may be a retry of this earlier one. OpenAI's clients count their retries in a header. For other
+ * clients, it may be if the earlier call got no response.
+ */
 function mayRepeat({ atMs, isAnswered }: WriteCall, retryCount: string | undefined): boolean {
   return Date.now() - atMs < RETRY_WINDOW_MS && (retryCount === undefined ? !isAnswered : Number(retryCount) > 0);
 }

@@ -17,7 +17,7 @@ import { markdownTable } from "./markdown-table.ts";
 import { type Model, sourceOfAnswer } from "./models.ts";
 import { replyMarkdown } from "./reply-markdown.ts";
 
-/** One change to an answer, which is a row of parts. Only the last part is ever written to. */
+/** One change to an answer, which is a list of parts. Only the last part ever changes. */
 export type Piece =
   | { readonly kind: "text"; readonly part: number; readonly text: string }
   /** The part's text so far is withdrawn. */
@@ -38,7 +38,10 @@ export interface Ending {
 
 const NOT_CONFIRMED = "All right, I have not done that.";
 
-/** A lone output stands for itself, text stays text, and the rows of a query are a table. */
+/**
+ * Outputs as text. A single output is unwrapped; a string stays as it is, query rows become a Markdown table, and
+ * anything else is JSON.
+ */
 export function textOf(outputs: JsonObject): string {
   const values = Object.values(outputs);
   if (values.length === 0) return "";
@@ -46,7 +49,7 @@ export function textOf(outputs: JsonObject): string {
   return typeof value === "string" ? value : (markdownTable(value) ?? JSON.stringify(value));
 }
 
-/** Folds the messages that follow a turn's first into what the user is told. It does no I/O. */
+/** Builds the answer that the user sees from the messages of a turn. It does no I/O. */
 export class Answer {
   readonly parts: Part[] = [];
   /** How the turn ends if nothing more is said. */
@@ -57,13 +60,13 @@ export class Answer {
   isOver = false;
   readonly #isRun: boolean;
   readonly #isChat: boolean;
-  /** All of a conversation turn's text that has come, and how much of it the present attempt has sent. */
+  /** The text of the chat reply received so far, and how much of it the current attempt has sent. */
   #replyText = "";
   #resent = 0;
   readonly #isShown: (message: Message) => boolean;
   /** The stream that the last part is being written from. */
   #live: string | undefined;
-  /** What other streams have said meanwhile, and what other agents have committed. */
+  /** Text from other streams, and outputs of other agents, held back while the current stream is being written. */
   readonly #unsent = new Map<string, string>();
   readonly #queued: JsonObject[] = [];
 
@@ -103,7 +106,7 @@ export class Answer {
     return [];
   }
 
-  /** Gives what waited behind a stream, which is given up. */
+  /** Returns the outputs that were queued behind a stream, without waiting for that stream any longer. */
   flush(): Piece[] {
     return this.#queued.splice(0).flatMap((outputs) => this.#commit(outputs));
   }
@@ -116,21 +119,24 @@ export class Answer {
     const isEnd = tags[0] === RUN_FINISHED;
     const reply = replyIn(message);
     if (reply?.awaitsApproval) this.awaitingApproval = reply.text;
-    // A step's question is a form, which each protocol puts in its own way.
+    // Skip a step's question: it is a form, which each protocol presents in its own way.
     if (!reply || !(isEnd || from === TURN)) return [];
     if (isEnd) {
-      // A decline is a reply like any other.
+      // A reply that declines the request still counts as done.
       const status = reply.error?.code === "cancelled" ? "cancelled" : "done";
       this.ending = { status, usage: reply.usage, ...(status === "cancelled" && { error: reply.error }) };
       this.isOver = true;
-      // A turn whose request for confirmation was closed ends by repeating it.
+      // If the confirmation was closed unanswered, the final reply only repeats the request, so skip it.
       if (reply.kind === "confirm") return [];
     }
     const { runs: _runs, ...shown } = reply;
     return this.#commit({ reply: shown as JsonObject }, replyMarkdown(reply));
   }
 
-  /** A turn that is taken up again, after a restart or in a branch, sends its text from the start. That is told once. */
+  /**
+   * Adds a chunk of the reply. A turn that resumes after a restart or in a branch resends its text from the start, and
+   * the repeated part is skipped.
+   */
   #replyChunk(chunk: string): Piece[] {
     const told = this.#replyText.slice(this.#resent, this.#resent + chunk.length);
     const isSame = chunk.startsWith(told);
@@ -155,7 +161,7 @@ export class Answer {
 
   #runEnded({ value, run }: Message): Piece[] {
     const { id, status, outputs, error, usage } = value as Run;
-    // A plan that runs as a step has an end of its own.
+    // Ignore the end of a nested run, such as a plan that runs as a step.
     if (id !== run) return [];
     const isDeclined = status === "cancelled" && valueAt(error?.details, ["rules", "0"]) === CONFIRM_WRITE;
     this.ending = isDeclined ? { status: "done", usage } : { status, error, usage };
@@ -200,7 +206,10 @@ export class Answer {
   }
 }
 
-/** A developer's key sees every message, and is still told only what an end user would be. */
+/**
+ * Selects the messages that belong in the answer. A developer's key can read every message, but gets the same answer as
+ * an end user.
+ */
 function filterFor(model: Model, isRun: boolean): (message: Message) => boolean {
   if (model.kind === "agent") {
     const source = sourceOfAnswer(model.agent);

@@ -22,8 +22,8 @@ const partsOf = ({ content }: ClientMessage) =>
   Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
 
 /**
- * What a client's list of messages says, the last of which is the user's. An image in that one is refused, since an
- * answer would ignore it. In earlier ones it is only noted, and the client's own tool calls are left out.
+ * Converts a client's list of messages, the last of which is the user's. An image in the last one is refused, since the
+ * answer would ignore it. An image in an earlier one becomes a note, and the client's own tool calls are dropped.
  */
 export function utteranceOf(messages: readonly ClientMessage[]): Utterance & Required<Pick<Utterance, "history">> {
   const last = messages.findLast(({ role }) => ROLES[role] !== "system");

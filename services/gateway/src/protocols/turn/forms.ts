@@ -3,7 +3,7 @@ import { isApproval, isJsonObject, type JsonObject, type OpenQuestion, soleField
 /** Whether it asks the user to confirm a write. Its prompt then says all that there is to know. */
 export const isConfirmation = ({ kind, agent }: OpenQuestion): boolean => kind === "confirm" || agent === TURN;
 
-/** The question to put to the user: a form where one is open, since no message decides an approval. */
+/** The question to show to the user. A form comes before an approval, since a message cannot decide an approval. */
 export const firstForUser = (questions: readonly OpenQuestion[]): OpenQuestion | undefined =>
   questions.find((question) => !isApproval(question)) ?? questions[0];
 

@@ -2,7 +2,10 @@ import { type Json, valueAt } from "@weir/core";
 
 const MAX_ROWS_SHOWN = 200;
 
-/** Text that stays text: it cannot end its cell or its line, or become a link, an image or HTML. */
+/**
+ * Escapes text for a Markdown table cell, so that it cannot end the cell or the line, or become a link, an image or
+ * HTML.
+ */
 export const inertText = (text: string): string => text.replace(/[\\|`*_~[\]<&]/g, "\\$&").replace(/[\r\n]+/g, " ");
 
 const cell = (value: Json): string =>

@@ -85,7 +85,10 @@ export class Models {
   }
 }
 
-/** Whose chunks are known to be an agent's answer while it runs. No one's, unless it has just one output. */
+/**
+ * The agent and the output whose chunks can be streamed as this agent's answer. Undefined unless it has exactly one
+ * output.
+ */
 export function sourceOfAnswer({
   name,
   outputs,

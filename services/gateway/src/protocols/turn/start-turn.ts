@@ -22,7 +22,7 @@ const TURN_ID = /^([^~]+)~([1-9]\d{0,14})(?:~(\d{1,15})~(.*))?$/;
 
 type Start = Pick<RunStart, "tag" | "value">;
 
-/** Says something to a model, in a new session unless one is given. It resolves once that is durable. */
+/** Sends a message to a model, in a new session unless one is given. It resolves once the message is durable. */
 export async function startTurn(api: Transport, model: Model, said: Utterance, inSession?: string): Promise<Turn> {
   if (model.kind !== "agent" && !said.text?.trim() && !said.data)
     throw new WeirError("invalid_input", "The message is empty.");
@@ -35,9 +35,9 @@ export async function startTurn(api: Transport, model: Model, said: Utterance, i
 }
 
 /**
- * Takes the user's next message after a turn. If it plainly answers the turn's form, or the one named, that turn goes
- * on. Otherwise the form is closed, and the message starts a new turn. No message decides an approval, since a model
- * may be speaking: outside a conversation with the planner, it only has the turn looked at again.
+ * Handles the user's next message after a turn. If it clearly answers the turn's form, or the one named, that turn goes
+ * on. Otherwise the form is closed, and the message starts a new turn. A message never decides an approval, since a
+ * model may have written it: outside a chat with the planner, the waiting turn is just read again.
  */
 export async function respond(
   api: Transport,
@@ -51,7 +51,7 @@ export async function respond(
   const value = form && answerIn(said, form);
   if (form && value !== undefined) await turn.submit(form.id, value);
   if (value !== undefined || !(form || turn.isChat)) return turn;
-  // A new turn of a conversation closes the form itself, and may still be read as a yes in other words.
+  // A chat turn is not cancelled here: the new turn closes the form itself, and may still be read as a yes.
   if (!turn.isChat) await turn.cancel();
   return startTurn(api, model, said, turn.session);
 }
@@ -61,7 +61,10 @@ function answerIn({ text = "", data }: Utterance, { schema }: OpenQuestion): Jso
   return schema.type === "object" || Object.keys(data).length !== 1 ? data : Object.values(data)[0];
 }
 
-/** Takes up a turn by its id, or by a bookmark, which also says how much was heard and which question was open. */
+/**
+ * Reopens a turn by its id, or by a bookmark, which also holds how much the client has received and which question was
+ * open.
+ */
 export async function openTurn(api: Transport, model: Model, id: string): Promise<{ turn: Turn; question?: string }> {
   const [, session, seq, cursor, question] = TURN_ID.exec(id) ?? [];
   const unknown = new WeirError(
@@ -136,7 +139,10 @@ function callOf({ agent }: Extract<Model, { kind: "agent" }>, said: Utterance): 
   return { tag: "plan.proposed", value: { plan: { steps, outputs: Object.fromEntries(outputs) } } };
 }
 
-/** The API answers only when a run has ended, so its first message is the sign that it was accepted. */
+/**
+ * Starts a run, and returns its first message as proof that it was accepted. `api.run` itself resolves only when the
+ * run ends.
+ */
 async function startRun(api: Transport, { id: session, seq }: SessionStatus, start: Start): Promise<Message> {
   const id = randomUUID();
   const refused = new AbortController();

@@ -12,7 +12,10 @@ import type { Transport } from "@weir/messages";
 import { Answer, type Ending, type Piece } from "./answer.ts";
 import type { Model } from "./models.ts";
 
-/** No message says that a session has gone quiet, so its status is looked at, less and less often. */
+/**
+ * The polling interval for a session's status, which backs off. Polling is needed since no message says that a session
+ * is idle.
+ */
 const LOOK_AGAIN_MS = { first: 10, most: 250 };
 
 const RESTRICTED: Ending = {
@@ -27,8 +30,8 @@ export type Standing =
   Ending | { readonly status: "working" } | { readonly status: "waiting"; readonly questions: readonly OpenQuestion[] };
 
 /**
- * One thing that a user said, and all that follows from it: a run, or what an application's agents make of a post. It
- * is read from the session's log each time, so any gateway can take it up by its id.
+ * One user message and everything that follows from it: a run, or the output of an application's agents. It is read
+ * from the session's log each time, so any gateway can reopen it by its id.
  */
 export class Turn {
   /** `SESSION~SEQ`, the place of its first message. */
@@ -37,7 +40,7 @@ export class Turn {
   readonly answer: Answer;
   /** Whether it is a turn of a conversation with the planner. */
   readonly isChat: boolean;
-  /** As of the last `catchUp` or `follow`. */
+  /** The turn's status as of the last `catchUp` or `follow`. */
   standing: Standing = { status: "working" };
   readonly #api: Transport;
   readonly #run: string | undefined;
@@ -65,12 +68,14 @@ export class Turn {
     return { first: this.#first, last: this.#cursor };
   }
 
-  /** `SESSION~SEQ~CURSOR~QUESTION`: what a client keeps, to answer a question and hear only what is new. */
+  /**
+   * `SESSION~SEQ~CURSOR~QUESTION`: a token that a client sends back to answer a question and receive only new output.
+   */
   bookmark(question: OpenQuestion): string {
     return `${this.id}~${this.#cursor}~${question.id}`;
   }
 
-  /** Reads, without telling, what the client has heard already. */
+  /** Reads up to `cursor` without yielding anything, since the client already has that part. */
   async skipTo(cursor: number): Promise<void> {
     for await (const message of this.#read({ follow: false })) {
       if (message.seq > cursor) return;

@@ -20,7 +20,7 @@ export interface Utterance {
   readonly data?: JsonObject;
   /** The conversation so far, this message included, where the client keeps it. */
   readonly history?: readonly ChatMessage[];
-  /** The session has that conversation already. */
+  /** True if the session already holds that conversation. */
   readonly isContinued?: boolean;
 }
 
@@ -31,7 +31,7 @@ const takesText = ({ type, enum: choices }: JsonObject): boolean =>
     ? !Array.isArray(choices) || choices.some((choice) => typeof choice === "string")
     : [type].flat().includes("string");
 
-/** Text as a value of a schema: itself, or the JSON that it spells. Whoever takes the value checks it. */
+/** Converts text to a value for a schema: the text itself, or the JSON in it. The receiver validates it. */
 export function valueOfText(text: string, schema: JsonObject): Json {
   if (takesText(schema)) return text;
   if (schema.type === "boolean") return readAnswer(text, schema) ?? text;
@@ -52,13 +52,15 @@ function inputsOfText(text: string, ports: Ports, given: JsonObject): JsonObject
   if (names.length > 0 && names.every((name) => Object.hasOwn(ports, name))) return spelled as JsonObject;
   const required = lacking(ports, given);
   const isFree = (name: string): boolean => !Object.hasOwn(given, name) && takesText(ports[name] as JsonObject);
-  // An agent that has the conversation already has the text.
+  // An agent that gets the history already has the text, so it need not fill an optional input.
   const optional = Object.hasOwn(given, HISTORY_PORT) ? [] : Object.keys(ports).filter(isFree);
   const [name, ...others] = required.length > 0 ? required : optional;
   return name === undefined || others.length > 0 ? {} : { [name]: valueOfText(text, ports[name] as JsonObject) };
 }
 
-/** An agent's inputs. The text fills the one that is left, or is a JSON object of them. */
+/**
+ * An agent's inputs from a message. The text fills the one input that is left, or is parsed as a JSON object of inputs.
+ */
 export function inputsOf(
   { name, inputs: ports }: Pick<RegisteredAgent, "name" | "inputs">,
   { text, data, history }: Utterance,
