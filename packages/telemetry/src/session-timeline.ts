@@ -15,8 +15,10 @@ import { LRUCache } from "lru-cache";
 import type { Activity, ModelActivity } from "./activity.ts";
 import { parseTraceparent, type SpanPlace, spanNamed, type TraceContext, traceNamed } from "./trace-context.ts";
 
-/** For each of a session's tables. A firing whose cause has been forgotten starts a trace of its own. */
-/** Bounded by size, since `max` would allocate the whole cache for each session. */
+/**
+ * The options of each per-session cache. A firing whose cause has been evicted starts a trace of its own. It uses
+ * `maxSize`, since `max` would allocate the whole cache for each session.
+ */
 const REMEMBERED = { maxSize: 4_096, sizeCalculation: () => 1 };
 
 /** A call to a model, from its reservation until its answer is recorded. */

@@ -50,7 +50,7 @@ const FORMS = {
 const KINDS = { http: "HTTP endpoint", model: "Prompt", written: "YAML" } as const;
 const TEMPLATE = { name: "", description: "", inputs: {}, outputs: {}, adapter: { kind: "http", url: "" } };
 
-/** Asks first where an agent has one of these names. */
+/** Asks the user to confirm if an agent with one of these names already exists. */
 export async function confirmReplacing(agents: readonly { readonly name: string }[]): Promise<void> {
   const taken = (await weir.agents.list({ names: agents.map(({ name }) => name) })).map(({ name }) => name);
   if (agents.length === 0 || taken.length === 0) return;
@@ -58,7 +58,9 @@ export async function confirmReplacing(agents: readonly { readonly name: string 
   throw new Unconfirmed(question, "Replace");
 }
 
-/** Registers what a person wrote, once the registry has given it the ports that its adapter implies. */
+/**
+ * Registers the agents in a document that a user wrote, after the registry has derived their ports from their adapters.
+ */
 export async function registerWritten(document: Json, isConfirmed: boolean, editing?: string): Promise<void> {
   const { agents } = await weir.request(agentImport, { document });
   if (!isConfirmed) await confirmReplacing(agents.filter(({ name }) => name !== editing));

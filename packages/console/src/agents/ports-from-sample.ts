@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, ownValue, WeirError } from "@
 /** What a registration needs so that its agent sends a request of the same shape as the sample. */
 export interface SampledRequest {
   readonly inputs: JsonObject;
-  /** Where the sample is no object: the one input that is the whole body. */
+  /** If the sample is not an object, the one input that holds the whole body. */
   readonly body?: { readonly input: string };
 }
 
@@ -26,7 +26,7 @@ export function portsFromSample(text: string): SampledRequest {
 
 const typeOf = (value: Json): string => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
 
-/** A JSON Schema that all the samples fit. A whole number may stand for any number, and null for anything. */
+/** Infers a JSON Schema that fits all the samples. An integer is typed as any number, and null as any value. */
 function schemaOf(samples: readonly Json[]): JsonObject {
   const [type, ...others] = new Set(samples.map(typeOf));
   if (type === undefined || type === "null" || others.length > 0) return {};

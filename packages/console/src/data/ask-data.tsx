@@ -21,7 +21,9 @@ const REPLY_FORM = {
 interface Outcome {
   readonly question: string;
   readonly result?: QueryResult;
-  /** A question back, or a decline. Any other failure is the action's error. */
+  /**
+   * Set if the data planner asked for clarification or declined the question. Any other failure is the action's error.
+   */
   readonly unread?: Failure;
 }
 
@@ -88,7 +90,10 @@ interface AskOutcomeProps {
   onAsk(question: string): void;
 }
 
-/** An answer; a question back, with ways to answer it; or a decline, with ways to mend it. */
+/**
+ * Shows the outcome of a question: an answer, a request for clarification with its choices, or a decline with ways to
+ * fix it.
+ */
 export function AskOutcome({ asking: { data, error }, sources, showsPlan = false, onAsk }: AskOutcomeProps): ReactNode {
   const mayTeach = useRole("developer");
   if (data?.result) return <Answer result={data.result} showsPlan={showsPlan} />;

@@ -12,7 +12,7 @@ export interface CatalogPath {
   readonly column?: string;
 }
 
-/** From lakehouse to column. The branch that leads to what is shown is open. */
+/** The catalog as a tree, from lakehouses down to columns. The branch to the selected item is expanded. */
 export function CatalogTree({
   sources,
   path,

@@ -40,7 +40,7 @@ export function ColumnDetails({ source, table, column }: ColumnDetailsProps): Re
   const save = async (changed: ColumnEdit, isConfirmed: boolean): Promise<void> => {
     if (changed.sensitive !== undefined && !isConfirmed) throw askAboutSensitive(name, changed.sensitive);
     await edit(changed);
-    // The column has left this user's view.
+    // A non-admin can no longer see a column that is now sensitive, so go back to its table.
     if (changed.sensitive && !isAdmin) go("data", source, table);
   };
   const figures = profile && {

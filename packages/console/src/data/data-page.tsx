@@ -32,7 +32,7 @@ const SOURCE_FORM = {
   required: ["url"],
 };
 
-/** Stays open to say what could not be read. */
+/** The form that adds a source. It stays open if there are read failures to report. */
 function AddSource({ onDone }: { onDone(): void }): ReactNode {
   const [report, setReport] = useState<SyncReport>();
   const add = async (filled: Json, isConfirmed: boolean): Promise<void> => {
@@ -56,7 +56,7 @@ function AddSource({ onDone }: { onDone(): void }): ReactNode {
   return <SchemaForm schema={SOURCE_FORM} submit="Add and sync" stale="sources" onSubmit={add} />;
 }
 
-/** No source has a dot in its name, so this part of an address can stand for none. */
+/** The route segment of the page of unanswered questions. It cannot clash with a source, whose name never has a dot. */
 const UNANSWERED = ".unanswered";
 
 export default function DataPage(path: CatalogPath): ReactNode {

@@ -26,7 +26,7 @@ interface EditableProps {
   save(changed: JsonObject, isConfirmed: boolean): Promise<unknown>;
 }
 
-/** A part of the catalog that a developer can turn into a form, where it stands. */
+/** Shows a part of the catalog, with a button that lets a developer edit it in place. */
 export function Editable({ subject, fields, value, children, actions, save }: EditableProps): ReactNode {
   /** The value as it was when the form opened. */
   const [opened, open] = useState<JsonObject>();
@@ -76,7 +76,7 @@ interface NotesProps {
   readonly synonyms?: readonly string[];
 }
 
-/** What people have said of a source, a table or a column. */
+/** The description and synonyms of a source, a table or a column. */
 export function Notes({ description, describedBy, synonyms = [] }: NotesProps): ReactNode {
   return (
     <>

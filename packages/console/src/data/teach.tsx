@@ -7,7 +7,7 @@ import { Toggle } from "../ui/layout.tsx";
 import { NewMetric } from "./metrics.tsx";
 import { useSource, useSources } from "./use-source.ts";
 
-/** A column with more values than this holds names or ids, for which no one has another word. */
+/** Values are offered for synonyms only in a column with at most this many. More are probably names or ids. */
 const MAX_VALUES = 20;
 const SUBMIT = "Teach it, and ask again";
 
@@ -25,11 +25,11 @@ const QUERY_FORM = {
 };
 
 interface TeachProps {
-  /** The word that meant nothing in the data, if one is known. */
+  /** The word that matched nothing in the data, if known. */
   readonly word?: string;
-  /** With it, a query can be given that answers the whole question. */
+  /** The declined question. If given, the user can also supply a query that answers all of it. */
   readonly question?: string;
-  /** The sources that the question was put to. All, unless given. */
+  /** The sources that the question was asked of. All by default. */
   readonly among?: readonly string[];
   onTaught(): void;
 }

@@ -37,7 +37,7 @@ export function Unanswered(): ReactNode {
 function QuestionCard({ entry }: { readonly entry: UnansweredQuestion }): ReactNode {
   const { question, declined, votedDown, unplaced, at, session, sources } = entry;
   const [isDismissed, setDismissed] = useState(false);
-  // A query only reads, so someone else's words can be tried again without acting on them.
+  // It is safe to rerun another user's question, since a query only reads.
   const asking = useAsk(sources);
   const ask = (): void => asking.start(question);
   const dismiss = async (): Promise<void> => {

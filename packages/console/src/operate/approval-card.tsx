@@ -108,7 +108,7 @@ export function ApprovalCard({
 const originOf = (from: string | undefined): string | undefined =>
   from === TURN ? "the assistant" : from === "user" ? "the requester" : from;
 
-/** What the requester said. An approver may not be allowed to open the session itself. */
+/** Shows the requester's messages, since an approver may not be allowed to open the session itself. */
 function Context({ approval: { request, conversation, requester } }: { readonly approval: Approval }): ReactNode {
   const said = conversation ?? (request === undefined ? [] : [request]);
   if (said.length === 0) return null;
@@ -134,7 +134,8 @@ function Outcome({ approval: { id, session, firing } }: { readonly approval: App
     refetchInterval: ({ state }) =>
       !state.data?.decisions.find((past) => past.firing === firing)?.outcome && OUTCOME_EVERY_MS,
   });
-  // The button that had the focus is gone, and the keyboard would otherwise start again from the top of the page.
+  // Used to move the focus to the card once its buttons are gone. Otherwise keyboard navigation would restart at the
+  // top of the page.
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => element.current?.focus({ preventScroll: true }), []);
   return (

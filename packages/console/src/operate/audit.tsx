@@ -38,7 +38,7 @@ function detailOf({ agent, rule, by, model, sources, detail, arguments: given }:
     model,
     sources?.length && `read ${sources.join(", ")}`,
     detail,
-    // The detail of a change to an agent says more than the request that made it.
+    // For a change to an agent, skip the arguments, since `detail` says more.
     agent === agentRegister.tag && detail ? undefined : describeArguments(given),
   ];
   return parts.filter(Boolean).join(" · ");

@@ -98,7 +98,8 @@ function NewKey(): ReactNode {
   const [isFirst] = useState(credential.get() === "");
   const make = async (filled: Json): Promise<void> => {
     const made = await weir.keys.create(parse(keyCreate.request, filled, { what: "The key" }));
-    // The first key locks the gateway, and this tab would otherwise be shut out before the secret is read.
+    // Creating the first key turns authentication on, so sign in with it now, or this tab would be locked out before
+    // the user reads the secret.
     if (isFirst) credential.set(made.secret);
     setSecret(made.secret);
   };

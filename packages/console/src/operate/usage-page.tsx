@@ -11,7 +11,7 @@ const DAY_MS = 24 * 60 * 60_000;
 const EVERY_MS = 5_000;
 const PERIODS = { 7: "7 days", 30: "30 days", 90: "90 days" };
 
-/** The last UTC days, today's last. */
+/** The last `days` dates in UTC, ending with today. */
 const lastDays = (days: number): string[] =>
   Array.from({ length: days }, (_, at) => new Date(Date.now() - (days - 1 - at) * DAY_MS).toISOString().slice(0, 10));
 
@@ -46,7 +46,7 @@ export default function UsagePage(): ReactNode {
 }
 
 function chartOf({ days: spent, costUsd }: SpendReport, days: readonly string[]): JsonObject {
-  // A model that runs on the same machine costs nothing, and is still worth watching.
+  // If nothing cost money, as with a local model, chart tokens instead.
   const [field, format] = costUsd > 0 ? (["costUsd", "$~r"] as const) : (["tokens", "~s"] as const);
   const values = days.map((day) => ({ day, amount: spent.find(({ name }) => name === day)?.[field] ?? 0 }));
   return {

@@ -2,7 +2,7 @@ import type { Estimate, Usage } from "@weir/core";
 import { duration, Grid, percent, usd } from "@weir/react";
 import type { ReactNode } from "react";
 
-/** What was projected, beside what it took. */
+/** Shows a run's projected figures beside the actual ones. */
 export function Comparison({
   projected,
   actual,

@@ -9,7 +9,7 @@ import { Facts, Section } from "../ui/layout.tsx";
 /** The share of the plot that is kept clear at each edge. */
 const MARGIN = 0.08;
 
-/** Verifies a plan too: an invalid one throws. */
+/** Prices a plan. It also validates the plan, and throws if it is invalid. */
 export const price = (plan: Plan, input: JsonObject, budget?: Budget): Promise<ReplyOf<typeof planPrice>> =>
   weir.request(planPrice, { plan, input, budget });
 
@@ -20,11 +20,15 @@ export const usePricing = (plan: Plan | undefined, input: JsonObject): UseQueryR
     refetchOnWindowFocus: false,
   });
 
-/** No other plan is as good on all three figures as a point of the frontier, so as limits they name that plan. */
+/**
+ * The plan at a point of the frontier. Using the point's cost, time and quality as limits selects it, since no other
+ * plan is as good on all three.
+ */
 async function planAt({ costUsd, latencyMs, quality }: FrontierPoint, plan: Plan, input: JsonObject): Promise<Plan> {
   const priced = await price(plan, input, { costUsd, latencyMs: latencyMs || undefined, minQuality: quality });
   if (priced.refusal) throw new Error("The optimizer's figures have changed since this was drawn. Choose again.");
-  // A cascade, a vote or a router cannot be written into a plan. The optimizer would choose afresh, and not say so.
+  // A cascade, a vote or a router cannot be written into a plan, and the optimizer would silently choose again. So
+  // check that the plan alone gives the same choices.
   if (canonicalJson((await price(priced.plan, input)).choices) === canonicalJson(priced.choices)) return priced.plan;
   throw new Error(
     `Only a budget can choose a combination of agents. Run the plan with a least quality of ${Math.floor(quality * 1000) / 1000}.`,

@@ -4,7 +4,7 @@ export interface Placed {
   readonly name: string;
   readonly step: Step;
   readonly after: readonly string[];
-  /** One more than that of the last step that it waits for. */
+  /** The step's depth: one more than that of the deepest step that it waits for. */
   readonly layer: number;
   /** Its place across its layer, with 0 in the middle. */
   readonly lane: number;

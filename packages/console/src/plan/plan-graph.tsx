@@ -19,7 +19,7 @@ import { LOOKS, type StepState, stepState, stepUsage } from "./step-state.ts";
 
 const NODE = { width: 196, height: 74 };
 const GAP = { along: 44, across: 20 };
-/** A view narrower than this has its layers one above the other. */
+/** In a view narrower than this, the graph runs top to bottom. */
 const UPRIGHT_BELOW_PX = 520;
 const FIT = { maxZoom: 1, padding: "18px" } as const;
 

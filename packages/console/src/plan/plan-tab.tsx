@@ -56,7 +56,10 @@ function RunView({ view, run, runs }: RunViewProps): ReactNode {
   const priced = usePricing(review ? proposed : undefined, run.input).data;
   const projection = run.projection ?? priced?.projection;
   const answer = (value: Json): Promise<unknown> => session.answer({ question: review ?? "", value });
-  /** A plan under review is replaced. One that has run is left as it is, and the other runs in a fork. */
+  /**
+   * Runs another plan instead. It replaces a plan that is under review, and runs in a fork if the first plan has
+   * already run.
+   */
   const runInstead = async (other: Plan): Promise<void> => {
     if (review) await answer({ action: "edit", plan: other as Json });
     else go("sessions", (await session.fork({ at: run.seq, plan: other })).id, "plan");

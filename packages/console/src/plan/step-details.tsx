@@ -18,7 +18,7 @@ interface StepDetailsProps {
   readonly name: string;
 }
 
-/** On a narrow screen the details are below the graph. */
+/** Scrolls to the details, which are below the graph on a narrow screen. */
 const bringIntoSight = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "center" });
 
 export function StepDetails({ session, run, projection, name }: StepDetailsProps): ReactNode {

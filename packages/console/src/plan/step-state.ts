@@ -33,7 +33,7 @@ export function stepState(run: RunTrace, name: string): StepState {
   // An end user is shown a run's result, and none of its calls.
   if (calls.length === 0) return run.end?.projection && !run.isReady ? "unseen" : "pending";
   if (calls.some(({ question }) => question)) return "waiting";
-  // An agent with no outputs leaves no message as it ends, so what follows it is the only sign.
+  // An agent with no outputs sends no message when it ends, so its end is inferred from later steps.
   if (!run.end && calls.some(isOpen) && !isSilentlyOver(run, name)) return "running";
   // A later try at the same item replaces an earlier one.
   const lastTries = new Map(calls.map((call) => [call.name.replace(/[~@]\d+/g, ""), call.error]));

@@ -14,7 +14,9 @@ interface EntryExtrasProps {
   readonly entry: Entry;
 }
 
-/** What the console adds to an entry of the chat: links to its other pages, and the teaching of a word. */
+/**
+ * What the console adds to a chat entry: links to its other pages, and an offer to add an unknown word to the catalog.
+ */
 export function EntryExtras({ chat, session, entry }: EntryExtrasProps): ReactNode {
   const [mayTeach, mayApprove] = [useRole("developer"), useRole("approver")];
   if (entry.kind === "run") return <RunLine session={session} run={entry.run} />;

@@ -19,7 +19,7 @@ const ApprovalsPage = lazy(() => import("../operate/approvals-page.tsx"));
 const UsagePage = lazy(() => import("../operate/usage-page.tsx"));
 const AdminPage = lazy(() => import("../operate/admin-page.tsx"));
 
-/** Someone who signs in after another on this tab starts from a clean first page. */
+/** Finishes any sign-in and loads the overview. If the tab's user has changed, it goes to the home page. */
 async function loadOverview(): Promise<Overview> {
   await finishSignIn();
   const overview = await weir.request(systemOverview, {});

@@ -5,7 +5,7 @@ import { hasCode } from "@weir/react";
 const CREDENTIAL = "weir.credential";
 const SIGNED_OUT = "weir.signedOut";
 
-/** Kept for this tab alone, and never in a cookie or an address. */
+/** The user's token. It is stored for this tab only, and never in a cookie or a URL. */
 export const credential = {
   get: (): string => sessionStorage.getItem(CREDENTIAL) ?? "",
   set(secret: string): void {

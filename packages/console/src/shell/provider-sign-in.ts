@@ -21,7 +21,9 @@ async function call<Reply>(path: string, body?: SignInStart | SignInFinish): Pro
 export const findProvider = async (): Promise<string | null> =>
   (await call<{ provider: string | null }>("sign-in")).provider;
 
-/** Leaves the page for the provider's. After a sign-out or a refusal the provider asks again who is there. */
+/**
+ * Redirects to the identity provider. After a sign-out or a refusal, it makes the provider ask for credentials again.
+ */
 export async function startSignIn(wasRefused: boolean): Promise<void> {
   const request = { redirectUri: gateway.url, reauthenticate: wasRefused || credential.wasSignedOut() };
   const { url, attempt } = await call<{ url: string; attempt: SignInAttempt }>("sign-in/start", request);

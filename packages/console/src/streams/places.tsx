@@ -19,7 +19,7 @@ const POST = {
   required: ["tags", "value"],
 };
 
-/** Each agent's inputs with the messages that wait in them, which answers why it has not fired. */
+/** Shows each agent's inputs with the messages that wait in them, to explain why the agent has not fired. */
 export function Places({
   view: { session, status },
   onOpen,

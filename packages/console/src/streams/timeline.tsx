@@ -9,7 +9,10 @@ interface Lane {
   readonly first: number;
 }
 
-/** A lane for each sender, in the order of the log. Time would crowd a run's milliseconds between a person's pauses. */
+/**
+ * Draws a lane for each sender. Messages are spaced by log order, since on a time axis a run's milliseconds would
+ * vanish between a user's pauses.
+ */
 export function Timeline({
   messages,
   onPick,

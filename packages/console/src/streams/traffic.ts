@@ -1,6 +1,9 @@
 import { isServiceAddress, type Message, matchesPattern, RUN_FINISHED, type TagFilter, valueAt } from "@weir/core";
 
-/** Who took each message up, by its `seq`. A firing names its causes in whatever it sends. */
+/**
+ * The agents that consumed each message, by its `seq`. They are found from the causes that a firing lists in its own
+ * messages.
+ */
 export function receiversOf(messages: readonly Message[]): Map<number, Set<string>> {
   const receivers = new Map<number, Set<string>>();
   const add = (seq: number, agent: string): void =>
@@ -21,7 +24,10 @@ export function receiversOf(messages: readonly Message[]): Map<number, Set<strin
   return receivers;
 }
 
-/** Words are patterns over tags and senders: a message must match one, and none that starts with `-`. */
+/**
+ * Parses the filter box. Each word is a pattern over tags and senders: a message must match one of them, and none that
+ * starts with `-`.
+ */
 export function filterOf(text: string): (message: Message) => boolean {
   const words = text.split(/[\s,]+/).filter(Boolean);
   const wanted = words.filter((word) => !word.startsWith("-"));
@@ -41,7 +47,9 @@ export function describeFilter({ include, exclude = [] }: TagFilter): string {
 
 const STAGES = new Set(["plan.proposed", "plan.ready", RUN_FINISHED, "form", "form.closed", "error"]);
 
-/** Whether a message is a lookup or a report among Weir's own services, which would crowd out the agents' talk. */
+/**
+ * Whether a message is a lookup or a report between Weir's own services. These would crowd out the agents' messages.
+ */
 export function isAmongServices({ kind, tags: [tag = ""], value, from }: Message): boolean {
   if (kind === "control" && tag === "execute") return isServiceAddress(String(valueAt(value, ["agent"])));
   return from !== "user" && !STAGES.has(tag) && (isServiceAddress(from) || isServiceAddress(tag));

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect } from "react";
 interface PageHeaderProps {
   readonly title: string;
   readonly about?: ReactNode;
-  /** Its actions. */
+  /** Action buttons. */
   readonly children?: ReactNode;
 }
 
@@ -45,13 +45,13 @@ export function Tabs({ label, tabs }: { readonly label: string; readonly tabs: r
 
 interface ToggleProps<Value extends string> {
   readonly label: string;
-  /** The words for each value. */
+  /** The label of each value. */
   readonly options: Readonly<Partial<Record<NoInfer<Value>, string>>>;
   readonly value: Value;
   onChange(value: NoInfer<Value>): void;
 }
 
-/** Looks like `Tabs`, for a choice that is no part of the address. */
+/** Looks like `Tabs`, for a choice that is not part of the URL. */
 export function Toggle<Value extends string>({ label, options, value, onChange }: ToggleProps<Value>): ReactNode {
   return (
     <fieldset className="tabs" aria-label={label}>
@@ -104,7 +104,7 @@ export function Facts({
   );
 }
 
-/** On a phone a list and its detail take turns, and this leads back to the list. */
+/** A link back to the list, for phones, which show either a list or its detail. */
 export function BackLink({ href, children }: { readonly href: string; readonly children: ReactNode }): ReactNode {
   return (
     <a className="back row" href={href}>

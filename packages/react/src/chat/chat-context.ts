@@ -5,7 +5,9 @@ import type { Chat } from "./use-chat.ts";
 
 /** What a page adds to the chat. */
 export interface ChatExtensions {
-  /** Drawn with an entry: among the buttons of a reply or a question, and as the whole of a `run`. */
+  /**
+   * Renders extra content for an entry: among the buttons of a reply or a question, or as the whole of a `run` entry.
+   */
   extend?(entry: Entry): ReactNode;
   /** The address of a conversation. Without it, a link to one is a button that opens it in the chat. */
   hrefOf?(session: string): string;
@@ -19,7 +21,7 @@ export interface ChatContextValue extends ChatExtensions {
   readonly mayWrite: boolean;
   /** Whether the user is shown queries, error details and tags, which an end user is not. */
   readonly seesInternals: boolean;
-  /** Scrolls to the end and focuses the message box. Call it where the focused control is about to go. */
+  /** Scrolls to the end and focuses the message box. Call it when the focused control is about to be removed. */
   returnToComposer(): void;
 }
 

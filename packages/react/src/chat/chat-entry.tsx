@@ -13,10 +13,13 @@ import type { Entry } from "./transcript.ts";
 import { SubmittedForm, UserMessage } from "./user-message.tsx";
 
 const SPOKEN: readonly Entry["kind"][] = ["output", "question", "form"];
-/** Failures whose own message tells an end user what to change. */
+/** The error codes whose message is shown to an end user, since it tells them what to change. */
 const USERS_TO_MEND = ["no_plan", "missing_input", "ambiguous_question"];
 
-/** An agent is named above the first of its entries in a row. The assistant's own have no heading. */
+/**
+ * One entry of the chat. An agent's name is shown above the first of its consecutive entries; the assistant's entries
+ * have no heading.
+ */
 export function ChatEntry({ entry, before }: { readonly entry: Entry; readonly before?: Entry }): ReactNode {
   const isAgents = SPOKEN.includes(entry.kind) && !isServiceAddress(entry.from);
   const goesOn = before?.from === entry.from && SPOKEN.includes(before.kind);

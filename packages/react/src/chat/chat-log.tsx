@@ -20,7 +20,7 @@ interface ChatLogProps {
   follow(yes: boolean): void;
 }
 
-/** Only the entries in sight are drawn, so a session of any length opens and scrolls alike. */
+/** The list of entries. It is virtualized, so a session of any length opens and scrolls equally fast. */
 export function ChatLog({ scroller, isFollowing, follow }: ChatLogProps): ReactNode {
   const { chat, view } = useChatContext();
   const { entries, unsent } = chat;

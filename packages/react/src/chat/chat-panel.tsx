@@ -18,7 +18,7 @@ export function ChatPanel({ theme, className, style, ...options }: ChatPanelProp
     if (host) setRoot(host.shadowRoot ?? attachStyledRoot(host));
   }, []);
   const { view } = chat;
-  // The panel takes the focus only once its user has gone to another conversation.
+  // Remember the first session, so that the panel takes the focus only after the user switches to another one.
   const first = useRef<string>(undefined);
   first.current ??= view?.session.id;
   const content = (

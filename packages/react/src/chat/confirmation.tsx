@@ -22,7 +22,7 @@ interface ConfirmationProps {
   readonly ending?: Ending;
 }
 
-/** A reply that asks for a yes. The card takes the place of the paragraphs that list its writes. */
+/** A reply that asks the user to confirm writes. A card replaces the paragraphs that list them. */
 export function Confirmation({ question, reply, ending }: ConfirmationProps): ReactNode {
   const { chat, mayWrite, returnToComposer } = useChatContext();
   const { text, actions = [] } = reply;
@@ -85,7 +85,10 @@ function FactList({ facts }: { readonly facts: readonly ActionFact[] }): ReactNo
   );
 }
 
-/** A typed answer closes the question too, and the reply to that message says what became of the writes. */
+/**
+ * A badge for how a confirmation ended. If the user typed a message instead, the reply to it says what happened to the
+ * writes.
+ */
 function Outcome({ ending: { value, error } }: { readonly ending: Ending }): ReactNode {
   if (error) return <Badge>{error.code === MOVED_ON ? "See your next message" : "Closed without an answer"}</Badge>;
   return value === true ? <Badge tone="good">Confirmed</Badge> : <Badge>Declined</Badge>;

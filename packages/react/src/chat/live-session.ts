@@ -68,7 +68,10 @@ export class LiveSession {
     };
   };
 
-  /** A browser has six connections to a host, so a hidden tab closes its own, and catches up when it is shown. */
+  /**
+   * Browsers allow six connections to a host, so a hidden tab closes its connection, and catches up when it is shown
+   * again.
+   */
   readonly resume = (): void => {
     this.#reading?.abort();
     if (document.hidden && this.#snapshot.view) return;
@@ -77,7 +80,7 @@ export class LiveSession {
     this.#read(reading.signal).catch((error: unknown) => {
       if (reading.signal.aborted) return;
       this.#opening = undefined;
-      // A conversation that was deleted, or whose reader has lost access, leaves the screen.
+      // Clear the conversation if it was deleted, or the user has lost access to it.
       if (hasCode(error, "not_found", "unauthorized", "forbidden")) this.#view = undefined;
       this.#publish(error);
       if (isLost(error)) setTimeout(() => reading.signal.aborted || this.resume(), RECONNECT_MS);
@@ -138,7 +141,7 @@ export class LiveSession {
   }
 
   readonly refreshStatus = async (): Promise<void> => {
-    // The reader reports a lost connection.
+    // Ignore a failure here, since the log reader reports a lost connection.
     const status = await this.#view?.session.status().catch(() => undefined);
     if (!status || !this.#view || status.seq < this.#view.status.seq || this.#reading?.signal.aborted) return;
     this.#view = { ...this.#view, status };

@@ -12,7 +12,7 @@ export interface Unsent {
   readonly reviews: boolean;
   /** The gateway could not be reached, and the message will be tried again. */
   readonly isDelayed?: boolean;
-  /** Why the gateway refused it. It is then kept until the user takes it back. */
+  /** Why the gateway refused the message. It then stays in the outbox until the user discards it. */
   readonly refusal?: string;
 }
 
@@ -25,7 +25,7 @@ export class Outbox {
   #unsent: readonly Unsent[];
   #isSending = false;
 
-  /** One for each session, which goes on sending when the user leaves its page. */
+  /** Returns the session's shared outbox, which keeps sending after the user leaves its page. */
   static of(gateway: ConnectOptions, session: string): Outbox {
     const outbox = Outbox.#bySession.get(session) ?? new Outbox(gateway, session);
     outbox.#gateway = gateway;
@@ -88,8 +88,8 @@ export class Outbox {
 }
 
 /**
- * Text goes to the agents that listen for `user`. Where none does, it is a turn of the conversation. This resolves once
- * the message is on the log. A client would wait for the run's end, so each message has its own client and closes it.
+ * Sends text to the agents that listen for `user`, or as a chat turn if none does. It resolves once the message is on
+ * the log. The client call would wait for the run's end, so each message uses its own client and closes it early.
  */
 async function send(gateway: ConnectOptions, session: string, { id, text, reviews }: Unsent): Promise<unknown> {
   const client = connectWithoutRetries(gateway);

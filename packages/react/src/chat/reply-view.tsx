@@ -8,7 +8,7 @@ import { useChatContext } from "./chat-context.ts";
 import { ReplySteps } from "./reply-steps.tsx";
 import type { Entry } from "./transcript.ts";
 
-/** The assistant's reply: its words, what it is about, its sources, and how it came about. */
+/** The assistant's reply: its text, its results, its sources, and the steps behind it. */
 export function ReplyView({ entry }: { readonly entry: Entry & { kind: "reply" } }): ReactNode {
   const { mayWrite, extend } = useChatContext();
   const { reply } = entry;

@@ -26,23 +26,23 @@ import { z } from "zod";
 const InstructionSchema = z.object({ agent: z.string(), inputs: z.unknown(), step: z.string().optional() });
 const QuestionSchema = z.object({ id: z.string(), prompt: z.string(), value: z.unknown().optional() });
 
-/** One instruction that the coordinator gave for a step: a try, an item of a list, a round, or an undoing. */
+/** One call that the coordinator made for a step: an attempt, an item of a list, a loop round, or a compensation. */
 export interface Call {
   /** The coordinator's name for it: the step's, with `#ITEM`, `~TRY`, `@REVISION` or `/STEP` after it. */
   readonly name: string;
   readonly agent: string;
-  /** The instruction, where there is one to fork from. */
+  /** The `seq` of the call's message, if a fork can start from it. */
   readonly seq?: number;
   readonly startedAt: number;
   readonly inputs: JsonObject;
   readonly outputs: Record<string, Json>;
-  /** The failures that its worker tried again after. */
+  /** The failures after which the call was retried. */
   readonly retries: Failure[];
   labels: Labels;
   costUsd: number;
   endedAt?: number;
   error?: Failure;
-  /** The id of the question that holds it up. */
+  /** The id of the question that the call is waiting on. */
   question?: string;
 }
 
@@ -57,7 +57,7 @@ export interface RunTrace {
   readonly skipped: Set<string>;
   request?: string;
   input: JsonObject;
-  /** As it was proposed, before the optimizer chose its agents. */
+  /** The plan as it was proposed, before the optimizer chose its agents. */
   proposed?: Plan;
   plan?: Plan;
   projection?: Projection;
@@ -72,7 +72,7 @@ export interface RunTrace {
 /** Folds a session's messages into what each run, and each of its steps, has done. */
 export class Runs {
   readonly byId = new Map<string, RunTrace>();
-  /** A firing's id leads to the call that it serves, however deep. */
+  /** The step's call that each firing serves, directly or through nested calls, by the firing's id. */
   readonly #callOf = new Map<string, Call>();
   readonly #ownFiring = new Map<string, Call>();
   readonly #questions = new Map<string, Call>();
@@ -148,7 +148,7 @@ export class Runs {
   }
 }
 
-/** An agent's proposal outside any run starts one. */
+/** Whether a message is a plan that an agent proposes. Outside any run, it starts a new run. */
 const isProposal = ({ kind, tags }: Message): boolean =>
   kind === "data" && (tags[0] === "plan.proposed" || tags[0] === "ask" || tags[0] === "plan.ready");
 

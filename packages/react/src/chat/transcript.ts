@@ -39,7 +39,7 @@ const EndingSchema = z.object({
 export type Question = z.infer<typeof QuestionSchema>;
 export type Ending = z.infer<typeof EndingSchema>;
 
-/** Progress that the plan's view draws. */
+/** The progress tags that the plan view shows, and the transcript therefore skips. */
 const OF_PLANS = new Set(["run.projection", "step.skipped", "plan.revised"]);
 
 type Content =
@@ -74,9 +74,12 @@ export class Transcript {
   readonly #live = new Map<string, Entry>();
   readonly #called = new Set<string>();
   readonly #shownInRun = new Map<string, Set<string>>();
-  /** By open turn: its message, the text that it has sent, and how much of that its requests for confirmation have taken. */
+  /**
+   * For each open turn: the user's message, the reply text so far, and how much of that text earlier confirmation
+   * entries already show.
+   */
   readonly #replies = new Map<string, { readonly asked: string; text: string; taken: number }>();
-  /** The entries whose streams the last messages reset. */
+  /** The entries that the latest `stream.reset` messages withdrew. */
   readonly #withdrawn: Entry[] = [];
   readonly #runs: Runs;
   readonly #outputs: string[] | undefined;
@@ -100,7 +103,10 @@ export class Transcript {
     if (run?.seq === message.seq && !run.end && !run.isTurn) this.#push(message, { kind: "run", run }, `run:${run.id}`);
   }
 
-  /** A firing that is stopped resets its streams, and says so in its next message. What it had written stays. */
+  /**
+   * Keeps the partial text of a cancelled firing on the screen. Such a firing resets its streams, and then sends
+   * `cancel`.
+   */
   #keepStoppedText({ kind, tags: [tag], stream, from, run }: Message): void {
     if (kind === "control" && tag === "stream.reset") {
       const entry = this.#live.get(from === TURN ? `reply:${run}` : `stream:${stream}`);
@@ -113,7 +119,7 @@ export class Transcript {
     }
   }
 
-  /** Whether the message is a turn's text or its end, and so has been dealt with. */
+  /** Handles a message that holds a turn's text or its end, and returns whether it was one. */
   #addToReply(message: Message): boolean {
     const { run = "", from, kind, tags, value } = message;
     const reply = this.#replies.get(run);
@@ -122,7 +128,7 @@ export class Transcript {
       this.#remove(key);
       this.#replies.delete(run);
       const ended = replyIn(message);
-      // A turn whose request for confirmation was closed ends by repeating it.
+      // If the confirmation was closed unanswered, the final reply only repeats the request, so skip it.
       if (ended && ended.kind !== "confirm")
         this.#push({ ...message, from: TURN }, { kind: "reply", reply: ended, asked: reply.asked });
       return true;
@@ -153,7 +159,7 @@ export class Transcript {
   #isShown({ tags, from, run, firing = "", kind, stream }: Message): boolean {
     if (isServiceAddress(from) || isServiceAddress(tags[0] ?? "") || this.#replies.has(run ?? "")) return false;
     if (this.#outputs) return matchesTags({ include: this.#outputs }, tags);
-    // What one agent hands another is not said to the user, unless it is streamed.
+    // Output that one agent passes to another is not shown to the user, unless it is streamed.
     return (run === undefined && !this.#called.has(firing)) || kind === "chunk" || this.#live.has(`stream:${stream}`);
   }
 
@@ -196,7 +202,7 @@ export class Transcript {
     this.#shownInRun.delete(message.run as string);
     const { error, status, outputs = {} } = run?.end ?? {};
     if (error && status !== "cancelled") this.#fail(message, error);
-    // Of a run that its own agents started, an application shows only what its `outputs` name.
+    // For a run that an application's agents started, only the application's `outputs` are shown.
     if (!run || (!run.isUsers && this.#outputs)) return;
     for (const [port, value = null] of Object.entries(outputs)) {
       const binding = run.plan?.outputs[port];
@@ -230,7 +236,7 @@ export class Transcript {
   #firingFailed(message: Message): void {
     const { tags, value, firing = "", run, from } = message;
     this.#remove(`progress:${firing}`);
-    // A caller or a run may recover from a failure, and reports it if it does not.
+    // Skip a failure inside a run or a call: the caller may recover, and reports the failure itself if it does not.
     if (run !== undefined || this.#called.has(firing)) return;
     if (tags[0] === "error") this.#fail(message, failureOf(value));
     else this.#push(message, { kind: "note", text: `${titleOf(from)} was stopped` });

@@ -51,7 +51,7 @@ const NO_OUTBOX = { subscribe: () => () => {}, snapshot: () => NONE };
 /** A conversation as React state. */
 export function useChat({ url, token, session, application, onSessionChange }: ChatOptions): Chat {
   const gateway = useGateway({ url, token });
-  // A choice made in the chat holds until the app passes other options.
+  // A conversation that the user opened in the chat stays open until the app passes different options.
   const scope = useMemo(() => ({ gateway, session, application }), [gateway, session, application]);
   const [chosen, choose] = useState<{ readonly scope: object; readonly id: string }>();
   const id = chosen?.scope === scope ? chosen.id : session;
@@ -100,7 +100,7 @@ export function useChat({ url, token, session, application, onSessionChange }: C
       const settings = { application: application ?? view?.status.settings.application };
       open((await live.client.sessions.create(settings)).id);
     },
-    // Where the app named no session, one that has been deleted gives way to a new one.
+    // If the app did not name a session and the current one was deleted, retrying starts a new one.
     retry: isGone && session === undefined && id !== undefined ? () => choose(undefined) : live.resume,
   };
 }

@@ -93,7 +93,7 @@ export function UnsentMessage({ message }: { readonly message: Unsent }): ReactN
 
 interface MessageEditorProps {
   readonly text: string;
-  /** A remark beside its buttons. */
+  /** A note to show beside the message's buttons. */
   readonly children?: ReactNode;
   onChange(text: string): void;
   onCancel(): void;
@@ -137,7 +137,7 @@ function MessageEditor({ text, children, onChange, onCancel, send }: MessageEdit
   );
 }
 
-/** A form's event, in the words that its fields showed. */
+/** Shows the values that the user submitted in a form, with the labels that its fields showed. */
 export function SubmittedForm({ form, value }: { readonly form: OpenForm; readonly value: Json }): ReactNode {
   return (
     <div className="own">

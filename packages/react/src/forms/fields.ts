@@ -32,7 +32,10 @@ export interface Field {
   readonly schema: JsonObject;
 }
 
-/** What each field's control holds. A choice is its option's place, and choices are those with spaces between. */
+/**
+ * The text in each field's control. A choice is stored as its option's index, and several choices as indexes separated
+ * by spaces.
+ */
 export type Draft = readonly string[];
 
 /** The controls for a JSON Schema. What has no control of its own is edited as JSON. */
@@ -137,7 +140,7 @@ function read({ kind, options, required, label, schema }: Field, text: string): 
   }
 }
 
-/** Items with commas between. One in JSON's quotes may hold anything. */
+/** Splits comma-separated items. An item in JSON quotes may contain commas. */
 function itemsOf(text: string): string[] {
   const items = text.matchAll(/\s*(?:("(?:[^"\\]|\\.)*")\s*(?=,|$)|([^,]+))/g);
   return [...items].flatMap(([, quoted, plain = ""]): string | string[] =>

@@ -2,16 +2,19 @@ import { type ReactNode, useState } from "react";
 import { ActionProblem, useAction } from "../ui/action.tsx";
 
 interface FormProps {
-  /** The words on its button. */
+  /** The label of the submit button. */
   readonly submit: string;
   readonly stale?: string;
   readonly children: ReactNode;
   send(isConfirmed: boolean): Promise<unknown>;
-  /** Adds a button that closes it unsent. */
+  /** Adds a button that closes the form without submitting it. */
   onCancel?(): void;
 }
 
-/** Fields above a button. It is sent once at a time, and a refusal leaves the fields as they are. */
+/**
+ * Fields above a submit button. It ignores a second submit while one is pending, and keeps the fields' values after an
+ * error.
+ */
 export function Form({ submit, stale, children, send, onCancel }: FormProps): ReactNode {
   const [isUnsent, setUnsent] = useState(false);
   const action = useAction((isConfirmed: boolean) => send(isConfirmed).then(() => setUnsent(false)), stale);
@@ -22,7 +25,7 @@ export function Form({ submit, stale, children, send, onCancel }: FormProps): Re
       data-unsent={isUnsent || undefined}
       onChange={() => {
         setUnsent(true);
-        // A question was about the fields as they were.
+        // Clear any error or confirmation prompt, since it was about the old values.
         if (action.error) action.reset();
       }}
       onSubmit={(event) => {

@@ -8,11 +8,11 @@ import { Form } from "./form.tsx";
 interface SchemaFormProps {
   readonly schema: JsonObject;
   readonly value?: Json;
-  /** The words on its button. */
+  /** The label of the submit button. */
   readonly submit: string;
   /** Keeps what has been typed, under this key, across a reload. */
   readonly draftKey?: string;
-  /** The key of what must be loaded again after it is sent. */
+  /** The cache key of the data to reload after a successful submit. */
   readonly stale?: string;
   onSubmit(value: Json, isConfirmed: boolean): Promise<unknown>;
   onCancel?(): void;

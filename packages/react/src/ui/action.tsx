@@ -6,7 +6,10 @@ import { Problem, Warning } from "./states.tsx";
 
 const IDLE = { isPending: false, error: null };
 
-/** Thrown by work that must ask first. If the user presses `yes`, the work is done again with `isConfirmed`. */
+/**
+ * Thrown by an action that needs the user's confirmation. If they press the `yes` button, it runs again with
+ * `isConfirmed`.
+ */
 export class Unconfirmed extends Error {
   readonly yes: string;
 
@@ -53,7 +56,7 @@ export function useAction<Result, Given = void>(
   return { ...state, start, reset: () => setState(IDLE) };
 }
 
-/** Why an action did not happen, or the question that it asks first. */
+/** Shows an action's error, or its confirmation prompt. */
 export function ActionProblem({ action: { error, start } }: { readonly action: Action<unknown, boolean> }): ReactNode {
   if (!(error instanceof Unconfirmed)) return <Problem error={error} />;
   return (
@@ -78,7 +81,9 @@ interface ActionProps {
   act(isConfirmed: boolean): Promise<unknown>;
 }
 
-/** A button that acts once at a time, and shows that it is at work, and why it failed. */
+/**
+ * A button that runs an action. It ignores presses while the action is pending, and shows its progress and its error.
+ */
 export function ActionButton({ label, icon, look, isPressed, stale, act }: ActionProps): ReactNode {
   const action = useAction(act, stale);
   const { isPending, error } = action;
@@ -103,7 +108,7 @@ export function ActionButton({ label, icon, look, isPressed, stale, act }: Actio
   );
 }
 
-/** As `ActionButton`, for what cannot be undone. */
+/** Like `ActionButton`, but asks for confirmation first. Use it for what cannot be undone. */
 export function ConfirmButton({ question, ...action }: ActionProps & { readonly question: string }): ReactNode {
   return (
     <DialogButton label={action.label} look="danger">

@@ -5,7 +5,7 @@ import { Icon, type IconName } from "./icon.tsx";
 interface DialogProps {
   readonly title: string;
   readonly children: ReactNode;
-  /** A closed dialog keeps its fields. */
+  /** Whether the dialog is shown. A closed dialog stays mounted, so its fields keep their values. */
   readonly isOpen?: boolean;
   /** `hasUnsent`: one of its forms has been typed in since it was last sent. */
   onClose(hasUnsent: boolean): void;
@@ -43,7 +43,7 @@ export function Dialog({ title, children, isOpen = true, onClose }: DialogProps)
 
 interface DialogButtonProps {
   readonly label: string;
-  /** The label, unless said. */
+  /** The dialog's title. By default, the button's label. */
   readonly title?: string;
   readonly icon?: IconName;
   /** An `icon` button shows its icon alone. */
@@ -51,7 +51,7 @@ interface DialogButtonProps {
   children(close: () => void): ReactNode;
 }
 
-/** What was typed in its dialog and not sent is still there when it is opened again. */
+/** A button that opens a dialog. Unsubmitted input is kept when the dialog is closed and reopened. */
 export function DialogButton({ label, title = label, icon, look, children }: DialogButtonProps): ReactNode {
   const [state, setState] = useState<"closed" | "open" | "hidden">("closed");
   const button = useRef<HTMLButtonElement>(null);

@@ -11,11 +11,11 @@ export const plural = (amount: number, noun: string): string => `${count(amount)
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const moment = (at: number | string): string =>
   Number.isNaN(new Date(at).getTime()) ? "–" : MOMENT.format(new Date(at));
-/** When a day, such as "2026-01-31", begins where the user is. */
+/** The instant at which a day, such as "2026-01-31", begins in the user's time zone. */
 export const startOfDay = (day: string): string => new Date(`${day}T00:00`).toISOString();
 export const clock = (at: number): string => CLOCK.format(at);
 
-/** A call can cost far less than a cent, so a small sum keeps three digits. */
+/** Formats dollars. A small amount keeps three significant digits, since a call can cost far less than a cent. */
 export function usd(amount: number): string {
   const inCents = amount === 0 || amount >= 0.1 || Number(amount.toFixed(2)) === Number(amount.toPrecision(3));
   return (inCents ? CENTS : SMALL).format(amount);

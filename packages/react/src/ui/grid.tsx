@@ -16,7 +16,7 @@ interface GridProps<Row> {
   readonly label: string;
   readonly columns: readonly Column<Row>[];
   readonly rows: readonly Row[];
-  /** How many rows are drawn before more are asked for. */
+  /** How many rows are shown at first, until the user asks for more. */
   readonly first?: number;
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** Strokes on a grid of 20 by 20. */
+/** The SVG path of each icon, on a grid of 20 by 20. */
 const PATHS = {
   agent: "M6 7h8a2 2 0 0 1 2 2v5a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2zM10 7V3.5M8 11v1M12 11v1",
   alert: "M10 3l8 14H2zM10 8.5v3.5M10 14.5v.1",

@@ -72,7 +72,7 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode 
   );
 }
 
-/** One value that cannot be drawn must not take the page with it. */
+/** An error boundary, so that one value that fails to render does not crash the page. */
 export class Boundary extends Component<{ readonly children: ReactNode }, { readonly error?: unknown }> {
   override state: { readonly error?: unknown } = {};
 

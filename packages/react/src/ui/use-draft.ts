@@ -21,7 +21,7 @@ export function deleteDrafts(start = ""): void {
   for (const key of Object.keys(sessionStorage)) if (key.startsWith(PREFIX + start)) sessionStorage.removeItem(key);
 }
 
-/** Gives this tab's drafts to a user. If they were another's they are deleted, and the result is true. */
+/** Assigns this tab's drafts to a user. If they belonged to another user, it deletes them and returns true. */
 export function takeOverDrafts(user: string): boolean {
   const wereAnothers = (sessionStorage.getItem(OWNER) ?? user) !== user;
   if (wereAnothers) deleteDrafts();
@@ -29,7 +29,9 @@ export function takeOverDrafts(user: string): boolean {
   return wereAnothers;
 }
 
-/** State that outlasts a reload of this tab, and a scroll out of sight. Without a key it is plain state. */
+/**
+ * State that survives a reload of this tab, and unmounting when scrolled out of view. Without a key it is plain state.
+ */
 export function useDraft<Draft>(key: string | undefined, initial: () => Draft): [Draft, (draft: Draft) => void] {
   const [draft, setDraft] = useState(() => (key ? readDraft<Draft>(key) : undefined) ?? initial());
   const change = (next: Draft): void => {

@@ -19,7 +19,7 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
     let last = { top: 0, height: 0 };
     const scrolled = (): void => {
       const { scrollTop: top, scrollHeight: height, clientHeight } = element;
-      // A list that shrinks moves the position up too, and that is not the reader's doing.
+      // A list that shrinks also lowers the scroll position, which must not count as the user scrolling up.
       const movedUp = top < last.top + Math.min(0, height - last.height);
       following.current = height - top - clientHeight < NEAR_END_PX || (following.current && !movedUp);
       last = { top, height };

@@ -1,9 +1,12 @@
 import { isJsonObject, type Json } from "@weir/core";
 
-/** These hold the chart's own rows, whose fields may have any name. */
+/** The keys of a chart's spec that hold its data rows, whose fields may have any name. */
 const ROWS = new Set(["values", "datasets"]);
 
-/** Why a Vega-Lite chart is not drawn, if it is not: it reaches outside itself, or makes up rows without limit. */
+/**
+ * The reason not to draw a Vega-Lite chart, or undefined: it refers to something outside itself, or generates unbounded
+ * rows.
+ */
 export function chartRefusal(part: Json | undefined): string | undefined {
   if (Array.isArray(part)) return part.map(chartRefusal).find(Boolean);
   if (!isJsonObject(part)) return undefined;

@@ -31,7 +31,7 @@ function configFor(element: HTMLElement): Config {
 /** Draws with expressions interpreted, never compiled to code. Returns a function that removes the chart. */
 export async function drawChart(element: HTMLElement, spec: JsonObject, width: number): Promise<() => void> {
   const fitted = spec.mark || spec.layer ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
-  // Vega marks the rows that it is given, so it gets a copy.
+  // Pass a copy, since Vega mutates the rows that it is given.
   const whole = { ...structuredClone(spec), ...fitted } as unknown as TopLevelSpec;
   const compiled = compile(whole, { config: configFor(element) }).spec;
   // A bound signal could take over any element of the page by its selector.

@@ -1,9 +1,9 @@
 import type { Json } from "@weir/core";
 
-/** Whole numbers are grouped from here on, which leaves years alone. */
+/** Integers from this size up get thousands separators, so that years do not. */
 const GROUPED_FROM = 10_000;
 const KEY_ENDING = /(?:^| )(?:ids?|key|no|nr|ref|code|zip|postcode|sku|ean|isbn|phone|year|#)\.?$|(?:^#)|\S number$/;
-/** A column that is named after one of these holds its number. */
+/** Column names that mean an identifier, such as an order number, and not a quantity. */
 const KEY_ALONE = /^(?:order|invoice|ticket|account|customer|booking|parcel|product|employee|number)$/;
 const MEASURE = /^(?:number|count|total|sum|average|avg) of /;
 const CURRENCY = /\b(?:EUR|USD|GBP|CHF|CAD|AUD)\b|[€$£]/;

@@ -26,7 +26,7 @@ function cellOf(value: Json | undefined, formatNumber: (value: number) => string
   return text.length > SHORT_CELL_LENGTH ? <div className="long">{text}</div> : text;
 }
 
-/** A name as a program spells it, such as `order_id`, is written in words. */
+/** A column's heading. An identifier such as `order_id` is turned into words. */
 const headingOf = (column: string): string => (/^[a-z]\w*$/.test(column) ? titleOf(column) : column);
 
 function download(name: string, csv: string): void {
