@@ -4,39 +4,44 @@ import { contentWords, isStopWord, splitWords, stem, terms, WordIndex, wordClass
 const NAME_WEIGHT = 2;
 const PORT_WEIGHT = 0.3;
 const MAX_EMBEDDED_LENGTH = 400;
-/** Everyday verbs for one action. */
+/** Groups of verbs that mean the same action. */
 const SAME_ACTION = ["change update set modify edit", "create add open", "delete remove drop", "book reserve"].map(
   terms,
 );
 
-/** An agent with what planning reads from it again and again. */
+/** An agent, with the terms and ports that planning looks up repeatedly. */
 export interface Entry {
   readonly agent: AgentSpec;
   readonly name: string;
   /** The words of its name, and their stems. */
   readonly nameWords: readonly string[];
   readonly nameTerms: readonly string[];
-  /** Of its name and its description. */
+  /** The stems in the agent's name and description. */
   readonly terms: ReadonlySet<string>;
-  /** The stems of the verbs that ask for it. */
+  /** The stems of the verbs that request this agent's action. */
   readonly verbs: ReadonlySet<string>;
-  /** Of its name, and of its description up to the first punctuation mark, after which variants and remarks follow. */
+  /**
+   * The stems in the agent's name and in its description up to the first punctuation mark. The rest is usually side
+   * remarks.
+   */
   readonly actionTerms: ReadonlySet<string>;
-  /** Of what its description says that it acts on: "tracking number" in "Looks up the tracking number of an order". */
+  /**
+   * The stems of the object that the agent acts on: "tracking number" in "Looks up the tracking number of an order".
+   */
   readonly objectTerms: readonly string[];
-  /** Of the names of its inputs. */
+  /** The stems in the names of the agent's inputs. */
   readonly inputTerms: readonly string[];
-  /** Of the names of its outputs and their fields, whose schemas follow. */
+  /** The stems in the names of the agent's outputs and their fields. */
   readonly outputTerms: ReadonlySet<string>;
   readonly outputSchemas: readonly JsonObject[];
-  /** What is embedded for it. */
+  /** The text that is embedded to represent the agent. */
   readonly text: string;
   /** Its required inputs and its outputs, by `portKey`. */
   readonly needs: readonly string[];
   readonly gives: ReadonlySet<string>;
 }
 
-/** The same for `geoId` and `geo_id`. */
+/** Normalizes a port's name, so that `geoId` and `geo_id` are equal. */
 export const portKey = (port: string): string => splitWords(port).join("");
 
 /** The agents that a plan may use. */
@@ -76,7 +81,7 @@ export class Catalog {
     );
   }
 
-  /** The agents that have such an output, and do not merely pass it on. */
+  /** The agents that produce an output with this `portKey`, without also needing it as an input. */
   giversOf(key: string): readonly Entry[] {
     return this.#givers.get(key) ?? [];
   }
@@ -109,11 +114,14 @@ function toEntry(agent: AgentSpec): Entry {
   };
 }
 
-/** The first word of the description or its first two, as in "Adds or puts", and that of the name. What is sent is a verb too, as in "email it". */
+/**
+ * The verbs for an agent's action: the first word of its name and of its description (two, as in "Adds or puts"), with
+ * their synonyms. In a name like `send-email`, "email" counts as a verb too.
+ */
 function verbsOf({ name, description, inputs }: AgentSpec): Set<string> {
   const [described = "", link, other = ""] = splitWords(description);
   const [named = "", sent = ""] = contentWords(name.slice(name.lastIndexOf(".") + 1));
-  // The name `order-lookup` opens with what the agent takes.
+  // A name such as `order-lookup` starts with the agent's input, not with a verb.
   const isInput = Object.keys(inputs).some((port) => portKey(port).replace(/id$/, "") === named);
   const words = [described, link === "or" ? other : "", isInput ? "" : named, named === "send" ? sent : ""];
   const own = words.filter((word) => word !== "" && !isStopWord(word)).map(stem);

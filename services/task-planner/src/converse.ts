@@ -25,7 +25,7 @@ export interface Reviewing {
   readonly notice?: string;
 }
 
-/** Shows a plan until the user approves it or edits it into a valid one. Undefined: they rejected it. */
+/** Shows a plan until the user approves it or edits it into a valid one. Returns undefined if they reject it. */
 export async function review(
   first: Proposal,
   { ctx, redraft, problemsOf, notice }: Reviewing,

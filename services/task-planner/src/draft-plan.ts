@@ -18,10 +18,10 @@ import { isFragment } from "./text/edit-request.ts";
 const MAX_AGENTS_SHOWN = 16;
 const SEARCH_HITS = 40;
 const MAX_QUOTED_LENGTH = 200;
-/** A sentence or a clause that opens as a question does. "Do you" opens a request. */
+/** Matches a sentence or a clause that starts like a question. "Do you" does not count, since it starts a request. */
 const QUESTION =
   /(?:^|[.…,;:!?])[^\p{L}\p{N}.…,;:!?]*(?:wh(?:at|ich|o|ose|en|ere|y)|how (?:many|much)|list|count|show|(?:do|does|did|is|are|was|were)(?! you\b))\b/iu;
-/** Failures that are about the run, and not about whether the data can answer. */
+/** The error codes that are rethrown, since they concern the run and not whether the data can answer. */
 const PASSED_ON: ReadonlySet<string> = new Set(["cancelled", "budget_exceeded"]);
 const ADD_A_MODEL = "Set WEIR_MODEL to have a chat model plan it";
 const ADD_AN_AGENT = 'Add one with "weir agents add", or see those there are with "weir agents list".';
@@ -32,11 +32,11 @@ export interface Drafting {
   readonly knowledge: Knowledge;
   readonly strategy: ServiceDependencies["strategy"];
   readonly input: JsonObject;
-  /** The plan is only to be shown, so a guess that leaves words out will do. */
+  /** True if the plan will only be shown, so that a guess which ignores some words is acceptable. */
   readonly showsGuess?: boolean;
-  /** The date, as YYYY-MM-DD, that "tomorrow" counts from. Today in UTC, unless given. */
+  /** The date, as YYYY-MM-DD, that "tomorrow" counts from. Today in UTC by default. */
   readonly today?: string;
-  /** Whether a plan may use an agent. All, unless given. */
+  /** Whether a plan may use an agent. All are allowed by default. */
   allows?(agent: string): boolean;
   readonly ctx: Context;
 }
@@ -44,7 +44,10 @@ export interface Drafting {
 export const mayUseModel = ({ strategy, ctx }: Pick<Drafting, "strategy" | "ctx">): boolean =>
   strategy === "model" || (strategy === undefined && ctx.model.names.length > 0);
 
-/** Plans a request with the chat model where there is one, and otherwise by its words. Throws `no_plan` where that fails. */
+/**
+ * Plans a request with the chat model if there is one, and otherwise with the grounded strategy. Throws `no_plan` on
+ * failure.
+ */
 export function draftPlan(request: string, drafting: Drafting): Promise<Draft> {
   return mayUseModel(drafting) ? draftWithModel(request, drafting) : draftOffline(request, drafting);
 }
@@ -100,7 +103,9 @@ async function withNamesResolved(plan: Plan, request: string, { knowledge, ctx }
 export interface WordedPlan {
   /** A plan over agents that accounts for every word of the request. */
   readonly plan?: Plan;
-  /** It lacks no value, and the request names what it does, so that the data need not be asked first. */
+  /**
+   * True if the plan lacks no value and the request names its action, so there is no need to try a data query first.
+   */
   readonly isComplete: boolean;
   readonly grounded: GroundedAnswer;
 }
@@ -171,7 +176,7 @@ export function agentsToShow({ candidates }: GroundedAnswer, { catalog }: Knowle
   return [...candidates.slice(0, MAX_AGENTS_SHOWN), DATA_QUERY].flatMap((name) => catalog.get(name) ?? []);
 }
 
-/** A plan that asks the registered data, or why the data planner would not. */
+/** A plan that queries the registered data, or the reason why the data planner declined. */
 async function planQuery(request: string, { knowledge, ctx }: Drafting): Promise<Plan | WeirError | undefined> {
   if (!knowledge.catalog.get(DATA_QUERY) || isFragment(request)) return undefined;
   try {
@@ -193,7 +198,7 @@ function quote(request: string): string {
 function decline(request: string, grounded: GroundedAnswer, query: WeirError | undefined): WeirError {
   const { lost, unasked, guess, leftOut = [] } = grounded;
   const refuse = (message: string): WeirError => new WeirError("no_plan", message, { details: { leftOut } });
-  // The data has an answer once the question is clearer, so no agent is missing.
+  // An ambiguous question needs clarifying, so do not report a missing agent.
   if (query?.code === "ambiguous_question") return refuse(query.message);
   if (unasked !== undefined) {
     const mend = `${ADD_A_MODEL}, or open the request with the first word of that agent's name or description`;

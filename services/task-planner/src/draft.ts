@@ -23,7 +23,7 @@ export interface Draft {
   readonly leftOut?: readonly string[];
 }
 
-/** `wanted`, or that with the first number that makes it free. */
+/** Returns `wanted`, with the first number appended that makes it unique if it is taken. */
 function freeName(wanted: string, isTaken: (name: string) => boolean): string {
   let name = wanted;
   for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
@@ -35,7 +35,10 @@ export function nameStep(agent: string, steps: Readonly<Record<string, unknown>>
   return freeName(/^\D/.test(words) ? words : `step-${words}`, (name) => name === "input" || name in steps);
 }
 
-/** Any agent of a capability will do, so the optimizer is left to choose. */
+/**
+ * A step's target: the agent's capability if it has one, so that the optimizer can choose among agents, and otherwise
+ * the agent.
+ */
 export function targetOf({ name, capability }: AgentSpec): Pick<Step, "agent" | "capability"> {
   return capability === undefined ? { agent: name } : { capability };
 }
@@ -47,7 +50,10 @@ export function problemsOf(plan: Plan, catalog: Catalog): string[] {
   );
 }
 
-/** The name under which a plan reads the value of an input that nothing else feeds. Each step is asked for its own. */
+/**
+ * A unique name for the plan input that the user will be asked for. Two steps with the same port get separate
+ * questions.
+ */
 export function nameQuestion(port: string, asked: Set<string>): string {
   const name = freeName(port.replaceAll(".", "_"), (taken) => asked.has(taken));
   asked.add(name);

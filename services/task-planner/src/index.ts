@@ -6,11 +6,11 @@ import { TASK_PLANNER } from "./agent-names.ts";
 import { completer } from "./complete.ts";
 import { defineLearners } from "./learners.ts";
 
-/** A person may take days over a question. */
+/** Effectively no timeout, since a person may take days to answer a question. */
 const ASK_TIMEOUT_MS = 2 ** 31 - 1;
-/** Of a turn's own work, which is nearly all calls to a model. Waiting for a step or a person does not count. */
+/** The timeout of a turn's own work, which is nearly all model calls. Waiting for a step or a person does not count. */
 const TURN_TIMEOUT_MS = 30 * 60_000;
-/** A turn holds its worker while a model answers. */
+/** The number of concurrent turns. It is high, since a turn holds its worker while a model answers. */
 const TURNS_AT_ONCE = 1024;
 
 export const createTaskPlanner: CreateService = (dependencies) => {

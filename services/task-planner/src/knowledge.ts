@@ -10,10 +10,13 @@ import { type Training, train } from "./grounded/train.ts";
 import { Memory, type Records, type Remembered, type Revisions } from "./memory.ts";
 import { UnansweredQuestions } from "./unanswered.ts";
 
-/** Runs cause a new training once they have added this share to the examples. A training costs in step with them. */
+/**
+ * The share by which runs must grow the examples before retraining. Training cost is proportional to the number of
+ * examples.
+ */
 const retrainGrowth = (examples: number): number => (examples < 32 ? 0.1 : 0.5);
 const MAX_TENANTS_IN_MEMORY = 32;
-/** In log-odds: for an agent that always fails, and for one that a person rejected for this very request. */
+/** Penalties in log-odds: for an agent that always fails, and for one that a person rejected for this exact request. */
 const PENALTY = { failure: 4, rejection: 6 } as const;
 const MIN_REJECTED_LIKENESS = 0.6;
 
@@ -38,7 +41,9 @@ interface Cached {
   learned?: { readonly catalog: Catalog; readonly revisions: Revisions; readonly value: Promise<Learned> };
 }
 
-/** Keeps each tenant's knowledge in memory, and checks on every use that the registry and the store still agree. */
+/**
+ * Caches each tenant's knowledge in memory, and checks on every use that the registry and the store have not changed.
+ */
 export class Library {
   readonly sources: SourceCache;
   readonly #dependencies: ServiceDependencies;
@@ -117,7 +122,8 @@ async function learn(memory: Memory, catalog: Catalog, vectors: TextVectors): Pr
   const good = examples.filter(({ verdict }) => verdict !== "rejected");
   return {
     training: await train(good, { catalog, vectors }),
-    // That a plan ran does not show that it was what its request meant.
+    // Only plans that a person accepted become templates. That a plan ran does not show that it was what its request
+    // meant.
     templates: new Templates(good.filter(({ verdict }) => verdict === "accepted")),
     rejected: examples.filter(({ verdict }) => verdict === "rejected"),
     size: examples.length,
@@ -132,7 +138,7 @@ export function rejectedFor(request: string, { rejected }: Knowledge): (PlanExam
     .filter(({ likeness }) => likeness >= MIN_REJECTED_LIKENESS);
 }
 
-/** What failures and thumbs down count against an agent for this request. */
+/** The penalty of each agent for this request, from its failures and from thumbs down. */
 export function penaltiesFor(request: string, knowledge: Knowledge): (agent: string) => number {
   const rejected = rejectedFor(request, knowledge).map(({ plan, likeness }) => ({
     agents: agentsOfPlan(plan),

@@ -24,7 +24,7 @@ import {
 import { DATA_QUERY } from "./agent-names.ts";
 import type { Library } from "./knowledge.ts";
 
-/** A plan as it would be written for another day, without what was chosen for one run. */
+/** A plan without the choices that were made for one run, so that it can be reused. */
 const general = ({ onFailure: _onFailure, ...plan }: Plan): Plan => rewriteSteps(plan, unpinStep);
 
 const agentsOfSteps = (plan: Plan): string[] =>
@@ -34,7 +34,7 @@ const agentsOfSteps = (plan: Plan): string[] =>
 export function defineLearners(library: () => Promise<Library>): Agent[] {
   const teacher = serve(planLearn, async ({ examples }, ctx) => {
     await (await library()).memory(ctx).teach(examples, "accepted");
-    // Training here keeps it off the next request.
+    // Retrain now, so that the next request does not wait for it.
     await (await library()).knowledge(ctx);
     return { learned: examples.length };
   });
@@ -87,7 +87,8 @@ export function defineLearners(library: () => Promise<Library>): Agent[] {
       const served = status === "done" ? agentsOfSteps(plan) : [];
       if (await memory.wouldScore(served, failedAgents))
         await ctx.step("score", () => memory.score(served, failedAgents));
-      // Whether the data can answer is asked anew each time, and what only some may read is not kept for all.
+      // Do not learn from data queries, which are decided afresh each time, or from restricted data, since examples are
+      // shared by all users.
       const teaches = ctx.labels.audience === undefined && !agentsOfPlan(plan).includes(DATA_QUERY);
       if (teaches && (status === "done" || status === "failed")) {
         await memory.learnFromRun({ request, plan: general(plan) }, status === "done");

@@ -6,7 +6,7 @@ import type { Collection, Store } from "@weir/store";
 import { storedTextsOf } from "./grounded/analyze-request.ts";
 import type { Asked } from "./unanswered.ts";
 
-/** Examples from runs stop being added here. Those that people give have no such limit. */
+/** The most examples that are learned from runs. Examples that people give have no such limit. */
 const MAX_EXAMPLES_FROM_RUNS = 20_000;
 const MAX_WRITE_ATTEMPTS = 20;
 
@@ -14,7 +14,9 @@ const MAX_WRITE_ATTEMPTS = 20;
 export type Verdict = "accepted" | "rejected" | "ran";
 
 export interface TaughtPlan extends PlanExample {
-  /** Of a conversation's turn: its steps as a model reads them, and the tables that they read. `plan` then only names its agents. */
+  /**
+   * For a chat turn: its steps as a model reads them, and the tables that they read. `plan` then only names its agents.
+   */
   readonly turn?: { readonly text: string; readonly tables: readonly string[] };
 }
 
@@ -24,11 +26,11 @@ export interface Remembered extends TaughtPlan {
 
 export interface RunRecord extends TaughtPlan {
   readonly session: string;
-  /** Of a conversation's turn: what a thumbs down puts on the list of unanswered questions. It is never taught. */
+  /** For a chat turn: the question to list as unanswered after a thumbs down. It is never used as an example. */
   readonly asked?: Asked;
 }
 
-/** How many times examples have been changed by people, and by runs. */
+/** Counts of changes to the examples: those made by people, and those made by runs. */
 export interface Revisions {
   readonly taught: number;
   readonly ran: number;
@@ -36,7 +38,7 @@ export interface Revisions {
 
 export type Records = Readonly<Record<string, { readonly served: number; readonly failed: number }>>;
 
-/** An agent that has never failed needs no record. */
+/** The agents whose record a run updates. An agent that has never failed has no record. */
 function scoredAgents(records: Records, served: readonly string[], failed: readonly string[]): string[] {
   return [...new Set([...failed, ...served.filter((agent) => ownValue(records, agent))])];
 }
@@ -76,7 +78,7 @@ export class Memory {
     await this.#revisions.put(this.#id("taught"), null);
   }
 
-  /** A run's outcome never overrules a person. */
+  /** Stores a run's plan as an example. A run's outcome never overrides a person's verdict. */
   async learnFromRun({ request, plan }: PlanExample, hasServed: boolean): Promise<void> {
     const id = this.#idOf(request);
     if (hasServed) {
@@ -88,7 +90,8 @@ export class Memory {
 
   async forget(request: string | undefined): Promise<number> {
     const known = await this.#examples.list({ prefix: request === undefined ? this.#id("") : this.#idOf(request) });
-    // A vector tells much of its text. They go first, since only the examples say which they are.
+    // Delete the vectors too, since they reveal much of their text. They go first, since only the examples identify
+    // them.
     await this.#vectors.forget(known.flatMap(({ value }) => storedTextsOf(value.request)));
     await this.#examples.delete(known.map(({ id }) => id));
     if (request === undefined) {
@@ -102,7 +105,7 @@ export class Memory {
     await this.#runs.put(`${this.#runPrefix(run)}${session}`, { session, ...example });
   }
 
-  /** What it noted of these runs of one session. */
+  /** The stored records of these runs of one session. */
   async runsOf(session: string, runs: readonly string[]): Promise<RunRecord[]> {
     const found = await Promise.all(runs.map((run) => this.#runs.get(`${this.#runPrefix(run)}${session}`)));
     return found.flatMap((stored) => stored?.value ?? []);

@@ -9,7 +9,7 @@ import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import type { Library } from "./knowledge.ts";
 import { editRequest, mayEdit } from "./text/edit-request.ts";
 
-/** The session's latest request, which a follow-up leans on. */
+/** The session's latest request, which a follow-up may modify. */
 const PreviousSchema = z.object({
   request: z.string(),
   input: AskSchema.shape.input,
@@ -63,7 +63,7 @@ export async function propose(
 
   ctx.state.set("previous", { request, input, writers: writersOf(plan, catalog) });
   if (ctx.run) await memory.noteRun(ctx.run.id, ctx.session.id, { request, plan });
-  // A plan that a person approved is not replaced behind their back.
+  // Do not replan on failure in interactive mode, since the user approved this particular plan.
   const onFailure = plan.onFailure ?? (ask.mode === "interactive" ? "stop" : "replan");
   return { request, input, plan: { ...plan, onFailure } };
 }

@@ -7,7 +7,7 @@ import { identifier } from "./text/identifier.ts";
 /** Access to the session's data. It is used only for a plan that gives an input a name. */
 export interface NameLookup {
   tables(): Promise<readonly TableEntry[]>;
-  /** Undefined: the query could not be answered. */
+  /** Runs a query. Returns undefined if it could not be answered. */
   query(request: QueryRequest): Promise<QueryResult | undefined>;
 }
 
@@ -19,7 +19,7 @@ export interface GivenName {
 
 export type NameResolution =
   | { readonly plan: Plan; readonly replaced: readonly (GivenName & { readonly value: string })[] }
-  /** The text is no value of the input, and does not stand for exactly one. */
+  /** The text is not a value of the input, and does not identify exactly one either. */
   | { readonly unresolved: GivenName };
 
 /**
@@ -63,14 +63,17 @@ function columnFor(port: string, table: CatalogTable): CatalogColumn | undefined
   )[0];
 }
 
-/** The values of the input's column in the rows of that name. Undefined: the text is a value as it stands. */
+/** The values of the input's column in the rows that have this name. Undefined if the text should be used as it is. */
 async function valuesMeant({ port, name }: GivenName, lookup: NameLookup): Promise<Json[] | undefined> {
   const holders = (await lookup.tables()).flatMap((entry) => {
     const column = columnFor(port, entry.table);
     return column ? { ...entry, column } : [];
   });
   const isName = ({ value }: { value: Json }): boolean => String(value).toLowerCase() === name.toLowerCase();
-  /** `selected` of the rows that hold the name in `tested`. The catalog's profile spares the query where it can. */
+  /**
+   * Reads the `selected` column of the rows whose `tested` column holds the name. It skips the query if the catalog's
+   * profile has the answer.
+   */
   const select = async (
     { source, table }: TableEntry,
     selected: CatalogColumn,
@@ -87,9 +90,9 @@ async function valuesMeant({ port, name }: GivenName, lookup: NameLookup): Promi
   const found = [];
   for (const holder of holders) found.push(...(await select(holder, holder.column, labelOf(holder.table))));
   if (found.length > 0) return [...new Set(found)].filter((value) => value !== null);
-  // A column of codes holds no words, so other words are not a value that it merely lacks.
+  // If the column holds only codes, an unknown word cannot be a valid value.
   if (holders.length > 0 && holders.every(({ column }) => holdsCodes(column))) return [];
-  // Nor is the name of a row that the table refers to, as an order does to its customer.
+  // The name of a row in a referenced table, such as an order's customer, is not a valid value either.
   for (const { source, table, column } of holders) {
     for (const key of table.foreignKeys.filter(({ columns }) => !columns.includes(column.name))) {
       const parent = source.tables.find((each) => each.name === key.table);

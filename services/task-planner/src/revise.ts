@@ -45,7 +45,10 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
   return planWithModel(brief, knowledge.catalog, ctx);
 }
 
-/** Agents that do the same job, best first. One that writes must say so by its capability. */
+/**
+ * Agents that do the same job as a failed one, best first. A writing agent qualifies only if it has the same
+ * capability.
+ */
 async function findStandIns(broken: string, avoid: readonly string[], { knowledge }: Drafting): Promise<Entry[]> {
   const original = knowledge.catalog.get(broken);
   if (!original) return [];

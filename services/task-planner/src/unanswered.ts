@@ -12,7 +12,7 @@ import type { Collection, Store, Stored } from "@weir/store";
 import type { StepResult } from "./loop/step.ts";
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
-/** A longer message is a pasted document, which no one can teach from. */
+/** Longer messages are not listed, since they are pasted documents and not questions. */
 const MAX_QUESTION_LENGTH = 1_000;
 const MAX_LISTED = 200;
 const ENTRIES_PER_READ = 1_000;
@@ -21,7 +21,7 @@ const ENTRIES_PER_READ = 1_000;
 export interface Asked {
   readonly question: string;
   readonly user?: string;
-  /** Those to which its session was limited. */
+  /** The sources to which the question's session was limited. */
   readonly sources?: readonly string[];
   /** Each table that its answer read, as `source.table`, with the columns that the user could see. */
   readonly tables: Readonly<Record<string, readonly string[]>>;
@@ -49,7 +49,7 @@ export function askedIn(
   return { question: question.trim(), user, sources, tables };
 }
 
-/** Equal for two questions that differ only in capitals, spacing and the mark at their end. */
+/** Normalizes a question, ignoring case, spacing and the final punctuation mark. */
 const wordingOf = (question: string): string =>
   question
     .toLowerCase()
@@ -75,7 +75,7 @@ export class UnansweredQuestions {
     await this.#put(id, { ...asked, kind: "declined", session, unplaced });
   }
 
-  /** A turn counts once however often it is voted on, and a thumbs up takes a thumbs down back. */
+  /** Records a vote. A turn counts once however often it is voted on, and a thumbs up cancels a thumbs down. */
   async noteVote(session: string, run: string, asked: Asked, verdict: "up" | "down"): Promise<void> {
     if (verdict === "up") await this.#entries.delete([this.#prefixOf(session) + run]);
     else await this.#put(run, { ...asked, kind: "votedDown", session, unplaced: [] });
@@ -128,7 +128,7 @@ export class UnansweredQuestions {
     return entries.filter(({ value }) => value.user === principal.user || mayRead(value));
   }
 
-  /** It deletes the expired entries that it passes. */
+  /** Lists the entries that have not expired, and deletes those that have. */
   async #unexpired(): Promise<Stored<Entry>[]> {
     const isKept = ({ value }: Stored<Entry>): boolean => value.at > Date.now() - KEPT_MS;
     const prefix = `${this.#ctx.session.tenant}/`;

@@ -6,7 +6,7 @@ import type { StepResult } from "../loop/step.ts";
 
 const LIMITS = { recentTurns: 8, turnChars: 3_000, summaryChars: 3_000 };
 const MAX_KEPT_RESULTS = 24;
-/** Of a larger result only the first rows are kept, and later steps cannot take it by reference. */
+/** The most of a result that is kept. A larger one keeps only its first rows, and later steps cannot refer to it. */
 const MAX_KEPT_RESULT_CHARS = 64_000;
 const FIRST_ROWS = 50;
 
@@ -33,7 +33,7 @@ export class ConversationStore {
     return this.#window.messages(this.#ctx);
   }
 
-  /** Takes in what a client says went before, unless the session has turns of its own. Only the last of it is kept. */
+  /** Imports the end of a history that a client supplies, unless the session already has turns of its own. */
   async seed(history: TurnInput["history"] = []): Promise<void> {
     if (history.length === 0 || this.history().length > 0) return;
     const exchanges: Exchange[] = [];
@@ -71,7 +71,7 @@ export class ConversationStore {
     if (memo !== undefined) this.#ctx.state.set("memo", memo);
   }
 
-  /** Hands a request for confirmation to the one turn that closed it, by that turn's id. */
+  /** Stores a pending confirmation for the later turn that closed it, under that turn's id. */
   handOver(turn: string, pending: Pending): void {
     this.#ctx.state.set(`pending:${turn}`, pending as unknown as JsonObject);
   }

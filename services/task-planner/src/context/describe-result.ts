@@ -27,7 +27,7 @@ export function describeStep(step: TurnStep): string {
   }
 }
 
-/** What came of a step: its size, its columns and its first rows, or why there are none. */
+/** Describes a step's result for a model: its size, its columns and its first rows, or why there are none. */
 export function describeOutcome(result: StepResult): string {
   const { status, error, writes = [], query, title, columns, rows, truncated } = result;
   const lines = [

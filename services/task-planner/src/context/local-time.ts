@@ -1,10 +1,10 @@
 import { Recent } from "@weir/core";
 
 export interface LocalTime {
-  /** ISO 8601, in UTC. */
+  /** The instant, as ISO 8601 in UTC. */
   readonly instant: string;
   readonly timeZone: string;
-  /** In the zone, as YYYY-MM-DD. */
+  /** The local date, as YYYY-MM-DD. */
   readonly day: string;
   /** For a prompt: "Thursday 2026-12-31, 09:30". */
   readonly text: string;
@@ -13,7 +13,7 @@ export interface LocalTime {
 const MAX_CACHED_ZONES = 64;
 const formats = new Recent<Intl.DateTimeFormat>(MAX_CACHED_ZONES);
 
-/** A bare date stands for that day in the zone, whatever the zone's offset. */
+/** The time `now` in a time zone. If `now` is a bare date, it means that day in the zone. */
 export function localTime(now: string, timeZone: string): LocalTime {
   const isDate = !now.includes("T");
   const noon = new Date(isDate ? `${now}T12:00:00Z` : now);

@@ -6,7 +6,9 @@ import type { Turn } from "../loop/decider.ts";
 import type { Remembered } from "../memory.ts";
 import { describeAgent } from "./describe-catalog.ts";
 
-/** A registry whose description fits in this is shown whole, and the same in every turn. */
+/**
+ * If the description of all agents and tables fits in this, the prompt includes all of it, unchanged from turn to turn.
+ */
 const MAX_WHOLE_CHARS = 24_000;
 const MATCHED_AGENTS = 16;
 const MATCHED_TABLES = 10;
@@ -21,9 +23,9 @@ interface Entries {
 
 /** The part of the registries that a model is shown. */
 export interface Selection {
-  /** The same in every turn. */
+  /** The entries that are shown in every turn. */
   readonly fixed: Entries;
-  /** Of a registry that is too large to show: the entries that best match this turn. */
+  /** The entries that best match this turn, if the registries are too large to show whole. */
   readonly matched: Entries;
   readonly examples: readonly string[];
 }
@@ -34,7 +36,7 @@ export async function selectContext(
 ): Promise<Selection> {
   const { ctx, context, message, history } = turn;
   const agents = [...context.agents.values()];
-  // A follow-up names little, so the message before it is searched for too.
+  // A follow-up has few keywords, so the search also uses the user's previous message.
   const query = [message, history.findLast(({ role }) => role === "user")?.content].filter(Boolean).join("\n");
   const fixed = {
     agents: fits(agents, describeAgent) ? agents : undefined,
@@ -65,7 +67,10 @@ function fits<T>(entries: readonly T[], describe: (entry: T) => string): boolean
   });
 }
 
-/** A model that has read a stranger's description, or a sample of values that anyone may have typed, may have taken orders. */
+/**
+ * Marks the firing as untrusted if the prompt includes a third party's description of an agent, or sample values from
+ * an untrusted table. Either could hold a prompt injection.
+ */
 export function labelAsRead(ctx: Turn["ctx"], { agents, tables }: Entries): void {
   const isVouchedFor = ({ source, table }: TableEntry): boolean =>
     source.labels?.trusted === true || table.labels?.trusted === true;
@@ -77,7 +82,9 @@ interface Example {
   readonly how: string | Plan;
 }
 
-/** Only those that name nothing which this session lacks. */
+/**
+ * Accepted plans as examples for the prompt. Only those that use just this session's agents and tables are included.
+ */
 function examplesOfPlans(accepted: readonly Remembered[], { agents, tables }: Turn["context"]): Example[] {
   const readable = new Set(tables?.map(({ source, table }) => `${source.name}.${table.name}`));
   return accepted.flatMap(({ request, plan, turn }) => {

@@ -1,7 +1,7 @@
 import type { Context, SourceCache } from "@weir/agent";
 import { type CatalogSource, dataSearch, type ListedSource, type TableEntry } from "@weir/messages";
 
-/** Up to this many sources are all read. Among more, a search picks. */
+/** With up to this many sources, all are read. With more, a search picks the relevant ones. */
 const MAX_SOURCES_READ = 12;
 const MAX_SEARCH_LENGTH = 20_000;
 
@@ -13,7 +13,7 @@ export class SessionSources {
   readonly #ctx: Context;
   readonly #cache: SourceCache;
   readonly #listed: readonly ListedSource[];
-  /** All of them where they are few, and otherwise the folders of documents. */
+  /** The sources that are loaded up front: all of them if there are few, and otherwise only the document folders. */
   readonly known: readonly CatalogSource[];
 
   private constructor(ctx: Context, cache: SourceCache, listed: readonly ListedSource[], known: CatalogSource[]) {

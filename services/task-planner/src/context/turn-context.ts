@@ -9,14 +9,14 @@ import { SessionSources, tablesOf } from "./sources.ts";
 
 /** What the session and the registries say, as one turn may use it. */
 export interface TurnContext {
-  /** The session's, and then the turn's own. */
+  /** The session's instructions, followed by the turn's own. */
   readonly instructions: readonly string[];
   readonly time: LocalTime;
   /** Every registered agent, as of the start of the turn. */
   readonly catalog: Catalog;
   /** The agents that a step may call, by name. */
   readonly agents: ReadonlyMap<string, AgentSpec>;
-  /** Whether those are the session's own agents, and not all that are registered. */
+  /** Whether `agents` is limited to the session's own list, as opposed to all registered agents. */
   readonly isRestricted: boolean;
   /** Every table that a step may query, or undefined where there are too many sources to read them all. */
   readonly tables: readonly TableEntry[] | undefined;

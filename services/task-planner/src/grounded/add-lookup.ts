@@ -6,7 +6,10 @@ import type { Link } from "./links.ts";
 import type { PlanSkeleton } from "./outline.ts";
 import { type ChosenAgent, findValues } from "./values.ts";
 
-/** A lookup's input takes a value only where the words beside it say so, as "order" does in "order 1002". */
+/**
+ * The minimum score of a lookup's input value. It requires a cue word beside the value, such as "order" in "order
+ * 1002".
+ */
 const MIN_CUED_SCORE = 2.5;
 
 /** The output of that name, or else the only output of an agent whose description names the input. */
@@ -17,7 +20,7 @@ function outputFor({ entry }: ChosenAgent, port: string): string | undefined {
   return outputs.find((output) => portKey(output) === portKey(port)) ?? (isDescribed ? outputs[0] : undefined);
 }
 
-/** The skeleton with `giver` added or moved to the front, where it feeds one input. No step may feed `giver`. */
+/** The skeleton with `giver` added or moved to the front, feeding one input. No step may feed `giver`. */
 function openWith(
   skeleton: PlanSkeleton,
   giver: ChosenAgent,
@@ -38,9 +41,9 @@ function openWith(
 }
 
 /**
- * Builds the plan. Where it would ask for a value, an agent that looks it up goes first: one of its own steps, or one that
- * takes a value which is so far unused. "The parcel of order 1002" gives no tracking number, but the order has one.
- * `candidates` come best first.
+ * Builds the plan. If a value is missing, it puts first an agent that can look the value up: one of the plan's own
+ * steps, or one that takes a value so far unused. "The parcel of order 1002" gives no tracking number, but the order
+ * has one. `candidates` are sorted best first.
  */
 export function buildWithLookup(
   skeleton: PlanSkeleton,

@@ -4,27 +4,31 @@ import { splitExclusions } from "../text/exclusions.ts";
 import { softmax } from "./choice-model.ts";
 import type { RequestText } from "./values.ts";
 
-/** A larger catalog is not embedded whole: only the agents that words, a search or examples suggest. */
+/** In a larger catalog, only the agents that keywords, a search or examples suggest are embedded. */
 export const MAX_EMBEDDED_AGENTS = 500;
 const SHORTLIST_BY_WORDS = 40;
 const MAX_EMBEDDED_WORDS = 32;
-/** The cosine of two words that have nothing to do with each other is seldom above this. */
+/** The cosine similarity of two unrelated words is seldom above this. */
 const UNRELATED_WORDS = 0.35;
-/** BM25 has no upper bound. This score counts as half a match. */
+/** The BM25 score that maps to 0.5 when scores are scaled into 0..1. BM25 itself has no upper bound. */
 const HALF_MATCH = 8;
-/** How sharply a clause is shared out among the agents that suit it. */
+/**
+ * The softmax sharpness with which a clause is divided among the agents that match it, for embeddings and for keywords.
+ */
 const SHARPNESS = { meaning: 14, words: 9 } as const;
 
 /** How well an agent's own description suits a request. */
 export interface Match {
   readonly entry: Entry;
-  /** Of the whole request: the cosine, and BM25 brought into 0..1. */
+  /**
+   * Similarity to the whole request: `meaning` is the cosine of the embeddings, and `words` is BM25 scaled into 0..1.
+   */
   readonly meaning: number;
   readonly words: number;
-  /** The same of each clause. */
+  /** The same two similarities, for each clause. */
   readonly clauseMeaning: readonly number[];
   readonly clauseWords: readonly number[];
-  /** Its share of the whole request and of each clause, among all the agents. */
+  /** This agent's share, among all agents, of the match with the whole request and with each clause. */
   readonly share: number;
   readonly clauseShares: readonly number[];
   readonly vector: Float32Array | undefined;
@@ -33,7 +37,7 @@ export interface Match {
 export interface WordMatch {
   /** 1 for the same stem, less for a word of like meaning, and 0 for none. */
   readonly strength: number;
-  /** Where it stands in the request, from 0 to 1. */
+  /** The word's position in the request, from 0 to 1. */
   readonly place: number;
 }
 
@@ -51,9 +55,12 @@ export interface RequestAnalysis extends RequestText {
 export interface AnalysisOptions {
   readonly catalog: Catalog;
   readonly vectors: Pick<TextVectors, "ofDocuments" | "ofQueries">;
-  /** Agents to consider whatever their words. */
+  /** Agents to consider even if they share no word with the request. */
   readonly suggested?: Iterable<string>;
-  /** An accepted request is read again at every training, so the vectors of `keptTextsOf` it are stored. */
+  /**
+   * Whether to store the request's vectors. That is done for accepted requests, which are analyzed again at every
+   * training.
+   */
   readonly isStored?: boolean;
   readonly today?: string;
 }
@@ -119,7 +126,7 @@ function shortlist(catalog: Catalog, scores: readonly Map<Entry, number>[], sugg
 
 const embedded = new WeakMap<Catalog, Map<string, Float32Array>>();
 
-/** The vectors of a catalog's own texts stay in memory for as long as it does. */
+/** Embeds texts of the catalog, and caches their vectors for as long as the catalog is in memory. */
 async function embedForCatalog(
   texts: readonly string[],
   { catalog, vectors }: AnalysisOptions,

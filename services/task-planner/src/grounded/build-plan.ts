@@ -18,12 +18,15 @@ import type { ValueCandidate } from "./value-candidates.ts";
 import { type ChosenAgent, findValues, mentionsOf } from "./values.ts";
 
 export interface BuiltStep extends ChosenAgent {
-  /** What the request gave its inputs, and all the parts of the request that those stand for. */
+  /**
+   * The values that the request gave this step's inputs, by port. `spans` are the parts of the request that they came
+   * from.
+   */
   readonly values: ReadonlyMap<string, ValueCandidate>;
   readonly spans: readonly Span[];
   /** The positions of the steps that feed it. */
   readonly feeders: readonly number[];
-  /** Whether it is given the request whole, as text or to extract a record from. */
+  /** Set if the step receives the whole request, either as text or to extract a record from. */
   readonly passes: "text" | "record" | undefined;
 }
 
@@ -36,11 +39,14 @@ export interface BuiltPlan {
   readonly passesRequest: boolean;
   /** The values in the request that no input took. */
   readonly unplaced: readonly Mention[];
-  /** One of those that is listed with a value which an input took. */
+  /** An unused value that the request lists together with a value that an input did take. */
   readonly dropped: Mention | undefined;
 }
 
-/** Feeds every input: from an earlier step, the caller's input, a value in the request, the request, or a question. */
+/**
+ * Builds a plan by binding every input: to an earlier step, the caller's input, a value in the request, the whole
+ * request, or a question to the user.
+ */
 export function buildPlan(skeleton: PlanSkeleton, catalog: Catalog): BuiltPlan {
   const { request, input, analysis, steps, links } = skeleton;
   const unbound = steps.map((step, i) => ({
@@ -54,7 +60,8 @@ export function buildPlan(skeleton: PlanSkeleton, catalog: Catalog): BuiltPlan {
   const names: string[] = [];
   const passes: BuiltStep["passes"][] = [];
   for (const [i, { entry, clause }] of steps.entries()) {
-    // In "Get the weather in Oslo, and email it", with no step that gives the weather, neither Oslo nor the request is "it".
+    // A write that refers back to a result needs a step to produce it. In "Get the weather in Oslo, and email it", "it"
+    // is neither Oslo nor the request.
     const lacksResult =
       entry.agent.effect !== "read" &&
       !links[i]?.size &&

@@ -3,7 +3,10 @@ import { timeSlice } from "@weir/agent";
 export type Features<Name extends string> = { readonly [Key in Name]?: number };
 export type Weights<Name extends string> = Readonly<Record<Name, number>>;
 
-/** An option, as groups of features that add up. Merging the groups would cost more than all the arithmetic on them. */
+/**
+ * One option of a choice, as groups of features that are summed. Merging the groups would cost more than all the
+ * arithmetic on them.
+ */
 export type Option<Name extends string> = readonly Features<Name>[];
 
 /** Some options, and the one that was taken. */
@@ -14,7 +17,7 @@ export interface Choice<Name extends string> {
 
 const MAX_NEWTON_STEPS = 14;
 const CONVERGED = 0.02;
-/** Options this unlikely add nothing to the curvature, which is most of the work. */
+/** Options less likely than this are left out of the Hessian, which is most of the work. */
 const NEGLIGIBLE = 1e-3;
 const MAX_STEP = 2;
 
@@ -33,8 +36,8 @@ export function softmax(scores: readonly number[]): number[] {
 }
 
 /**
- * Fits a conditional logit by Newton's method. The weights are drawn towards `prior` with the given strength, so with
- * no choices they are the prior, and they leave it as far as the evidence warrants.
+ * Fits a conditional logit model by Newton's method. The weights are regularized towards `prior` with the given
+ * strength, so with no choices they equal the prior.
  */
 export async function fitChoices<Name extends string>(
   choices: readonly Choice<Name>[],

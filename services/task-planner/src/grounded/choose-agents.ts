@@ -8,10 +8,10 @@ const MAX_CHOSEN = 10;
 const MAX_EXPANSIONS = 40;
 const MAX_FINALISTS = 40;
 const MAX_VOTERS = 300;
-/** Sequences less likely than this are not followed, and do not vote. */
+/** Sequences less likely than this are not expanded, and do not count towards the consensus. */
 const MIN_CHANCE = 1e-3;
 
-/** How much it counts that each agent is likely on its own, whatever the order. */
+/** The weight of each agent's own probability of being in the plan, regardless of order. */
 const MEMBERS_WEIGHT = 0.4;
 
 export interface Sequence {
@@ -20,8 +20,9 @@ export interface Sequence {
 }
 
 /**
- * The agents for a request, in order. Of the likely sequences, the one that agrees most with them all is taken, since
- * the single likeliest tends to be too short. Its `chance` is that agreement. `penalty` lowers a step's log-odds.
+ * Chooses the agents for a request, in order. Among the likely sequences it takes the one most similar to all the
+ * others, since the single likeliest tends to be too short. `chance` is that similarity. `penalty` lowers a step's
+ * log-odds.
  */
 export function chooseAgents(
   evidence: Evidence,
@@ -36,7 +37,7 @@ export function chooseAgents(
   );
   const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
   const size = total([...membership.values()]);
-  // An unfinished sequence still votes for the steps that it has.
+  // An unfinished sequence still counts towards the consensus, with the steps that it has.
   const voters = [...ended, ...unfinished];
   const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
     const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
@@ -81,7 +82,10 @@ function meanAgreement(steps: readonly Candidate[], voters: readonly Sequence[])
   return votes / (total(voters.map(({ chance }) => chance)) || 1);
 }
 
-/** From 0 to 1: mostly the same agents, and partly the same neighbours. */
+/**
+ * The similarity of two sequences, from 0 to 1: three quarters for shared agents, and one quarter for shared adjacent
+ * pairs.
+ */
 function agreement(a: readonly Candidate[], b: readonly Candidate[]): number {
   let [shared, pairs] = [0, 0];
   for (const [i, step] of a.entries()) {

@@ -5,7 +5,10 @@ import { isStructured } from "./links.ts";
 
 const MAX_ADDED = 6;
 
-/** Whether `giver` has an output of this name and shape. A record is made for its purpose, unlike a text or a number. */
+/**
+ * Whether an agent has a structured output that fits this input's name and schema. Texts and numbers are too generic to
+ * match this way.
+ */
 function supplies({ entry }: Candidate, port: string, schema: JsonObject): boolean {
   if (!isStructured(schema) || entry.needs.includes(portKey(port))) return false;
   const outputs = Object.entries(entry.agent.outputs);
@@ -14,7 +17,7 @@ function supplies({ entry }: Candidate, port: string, schema: JsonObject): boole
   );
 }
 
-/** Nobody knows an id by heart. */
+/** Whether an agent can look up the id that this input needs. Users rarely know ids. */
 const looksUp = ({ entry }: Candidate, port: string): boolean =>
   /.id$/.test(portKey(port)) && entry.gives.has(portKey(port)) && !entry.needs.includes(portKey(port));
 
@@ -52,7 +55,10 @@ export function completeByTypes(
 /** An agent that nobody asked for is added only if it writes nothing. */
 const isHarmless = ({ entry }: Candidate): boolean => entry.agent.effect === "read";
 
-/** Agents that are not foreign to the request, each fed wholly by the one before, of which the last gives text. */
+/**
+ * Finds a chain of agents that turns `last`'s output into text. Each must be related to the request, and get all its
+ * inputs from the one before.
+ */
 function pathToText(last: Candidate, unused: readonly Candidate[], depth: number): Candidate[] | undefined {
   for (const next of depth > 0 ? unused : []) {
     const needs = requiredInputs(next);

@@ -7,7 +7,7 @@ import { isLikeExample, isNumeric, takesId } from "./ports.ts";
 import type { ValueCandidate } from "./value-candidates.ts";
 import type { RequestText } from "./values.ts";
 
-/** A question word is answered by an agent that has it, or one of these, among its own words. */
+/** For each question word, the terms of which an agent must have one (or the word itself) to answer it. */
 const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
   where: terms("location position place track"),
   when: terms("date time eta"),
@@ -16,25 +16,28 @@ const ANSWERED_BY: Readonly<Record<string, readonly string[]>> = {
   many: terms("count"),
 };
 const GETTING = new Set(terms("get give show list find fetch look return retrieve read"));
-/** What may stand before the verb of an order. */
+/** Matches the polite words that may come before the verb of a command. */
 const POLITE_OPENING =
   /^(?:(?:please|kindly|just|ok|okay|now|also|and|then|so|thanks|yes|hi|hello|hey|,|go ahead|let us|(?:can|could|would|will) you|(?:i|we) (?:want|need|would like|have) to) )*/;
-/** "Issue a refund" orders a refund. */
+/** Matches a generic verb whose object names the action, as in "issue a refund". */
 const LIGHT_VERB = /^(?:issue|make|do|process|start|(?:i|we) (?:want|need|would like)) an? /;
 
 export interface Coverage {
-  /** The words that nothing in the plan stands for. */
+  /** The words of the request that the plan does not account for. */
   readonly leftOut: readonly Token[];
-  /** A step that the request does not ask for: one that it never names, or a write that it does not order. */
+  /** A step that the request does not ask for: one that it never names, or a write that it does not command. */
   readonly unasked: Entry | undefined;
 }
 
 export interface CoverageInput extends RequestText {
-  /** The stems that accepted requests for these agents had, beside their values. */
+  /** The stems in accepted requests for these agents, excluding their values. */
   readonly acceptedTerms?: ReadonlySet<string>;
 }
 
-/** What a plan leaves out of its request, and adds to it. Only a plan that does neither may run. */
+/**
+ * Finds the words of the request that a plan ignores, and any step that the request did not ask for. A plan may run
+ * only if there are neither.
+ */
 export function checkCoverage({ steps }: BuiltPlan, requestText: CoverageInput): Coverage {
   const { wanted, clauses, acceptedTerms } = requestText;
   const placed = steps.flatMap(({ spans }) => spans);
@@ -52,7 +55,7 @@ export function checkCoverage({ steps }: BuiltPlan, requestText: CoverageInput):
     step.entry.agent.effect === "read"
       ? step.passes !== undefined || names(step, free) || isImplied(step) || free.some(isAccepted)
       : isOrdered(step.entry, wordsOf(step), clauses[step.clause] as Span);
-  // A step that only reads needs no words of its own where it feeds, or is fed by, one that has them.
+  // A read-only step need not be named in the request if it feeds, or is fed by, a step that is.
   const linked = (at: number): number[] =>
     steps.flatMap(({ feeders }, i) => (feeders.includes(at) || steps[at]?.feeders.includes(i) ? i : []));
   const asked = new Set(steps.flatMap((step, at) => (isAsked(step) ? at : [])));
@@ -69,7 +72,8 @@ function explains(step: BuiltStep, token: Token, tokens: readonly Token[]): bool
   if (kind !== "word") return false;
   const next = tokens[tokens.indexOf(token) + 1];
   if (entry.verbs.has(term) || (next && !wordClass(word) && isTypedCode(step, next))) return true;
-  // To name an optional input and give it no value is to ask for something that the step will not do.
+  // An optional input's name counts only if it got a value. Otherwise the request asks for something that the step will
+  // not do.
   const ports = Object.entries(entry.agent.inputs).filter(
     ([port, schema]) => values.has(port) || !isOptionalPort(schema),
   );
@@ -109,8 +113,9 @@ function givesNumber({ outputSchemas }: Entry): boolean {
 }
 
 /**
- * A step that is handed the request's text serves its own clause, and what follows a colon. A record that is extracted
- * from the text, or a write, cannot be trusted with a negation, a condition, a bound or a question of number.
+ * Whether a word is accounted for because the step receives the request's text. That covers the step's own clause, and
+ * text after a colon. For a write or an extracted record it does not cover a negation, a condition, a comparison or
+ * "how many".
  */
 function isPassedOn({ entry, clause, passes }: BuiltStep, token: Token, { wanted, clauses }: RequestText): boolean {
   const own = clauses.find((each) => overlaps(each, token));
@@ -122,7 +127,7 @@ function isPassedOn({ entry, clause, passes }: BuiltStep, token: Token, { wanted
   return isOwn && !restricts && !/^(?:many|much|why|or)$/.test(token.word);
 }
 
-/** Whether the request says what a reading step does or gives. The name of an input says neither. */
+/** Whether the request names what a read-only step does or returns. Naming one of its inputs is not enough. */
 export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutputs = true } = {}): boolean {
   const inputWords = tokenize(
     Object.keys(entry.agent.inputs)
@@ -142,7 +147,10 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
   });
 }
 
-/** "80 pounds in euros" names no action, but a currency to end in, or several values from fixed lists, imply one. */
+/**
+ * Whether the values alone imply the step, as in "80 pounds in euros": a target currency, or several values from fixed
+ * lists.
+ */
 export function isImplied({ entry, values }: BuiltStep): boolean {
   const isListed = ([port, { mention }]: [string, ValueCandidate]): boolean =>
     entry.agent.inputs[port]?.enum !== undefined || mention?.kind === "currency";
@@ -151,13 +159,13 @@ export function isImplied({ entry, values }: BuiltStep): boolean {
   return [...values].filter(isListed).length >= 2 || [...values.values()].some(isTarget);
 }
 
-/** Whether a clause tells an agent to act: it opens with the agent's verb, and is no question about it. */
+/** Whether a clause commands an agent to act: it starts with the agent's verb, and is not a question. */
 export function isOrdered(entry: Entry, tokens: readonly Token[], clause: Span): boolean {
   const said = `${tokens.map(({ word }) => word).join(" ")} `;
   const opening = POLITE_OPENING.exec(said)?.[0] ?? "";
   const [verb = ""] = said.slice(opening.length).replace(LIGHT_VERB, "").split(" ");
   const isQuestion = clause.text.trimEnd().endsWith("?") && !/\b(?:you|please)\b/.test(opening);
-  // A longer form is a noun or a past: "refunds" and "booked" order nothing.
+  // A plural or a past tense is not a command: "refunds", "booked".
   return !isQuestion && entry.verbs.has(stem(verb)) && !/(?:[^s]s|[^e]ed|.{3}ing)$/.test(verb);
 }
 

@@ -11,7 +11,10 @@ export interface EmbeddedSequence extends AgentSequence {
 /** The score of an agent or a `pairKey` for a request's embedding: near 1 for certain, and 0 for the average. */
 export type EmbeddingScores = (key: string) => number;
 
-/** From a request's vector to its plan. While examples are few it knows what their words cannot, such as that a poster is an image. */
+/**
+ * Fits a regression from a request's embedding to its plan's agents. With few examples it generalizes where keywords
+ * cannot, such as from "poster" to "image".
+ */
 export function fitEmbeddingModel(
   sequences: readonly EmbeddedSequence[],
 ): (vector: Float32Array | undefined) => EmbeddingScores {

@@ -12,7 +12,9 @@ const MAX_GIVERS_ADDED = 3;
 /** Under this cosine, a request and an agent have nothing to do with each other. */
 export const RELATED_MEANING = 0.15;
 const FLOOR = 1e-4;
-/** How far its clause, beside the words of its name, decides where an agent is asked for. */
+/**
+ * The weight of an agent's best clause, relative to the words of its name, in locating where the request asks for it.
+ */
 const CLAUSE_PULL = 0.1;
 
 export interface Candidate extends Match {
@@ -21,10 +23,13 @@ export interface Candidate extends Match {
   readonly place: number;
   /** The words of its name, each with its share of the name's rarity, and its similarity to the nearest word of the request. */
   readonly named: readonly { readonly term: string; readonly share: number; readonly strength: number }[];
-  /** The probability that the plan holds it, by examples. `prior` is that or its best share of a clause, if higher. */
+  /**
+   * The probability that the plan includes this agent, learned from examples. `prior` is that or its best share of a
+   * clause, if higher.
+   */
   readonly chance: number;
   readonly prior: number;
-  /** Those that do not depend on the steps before it. */
+  /** The features that do not depend on earlier steps. */
   readonly features: Features<AgentFeature>;
 }
 
@@ -41,7 +46,7 @@ export const logShare = (share: number): number => Math.log(share + FLOOR) / 4;
 export const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
 export const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
-/** Picks the agents that are worth weighing for a request. Those in `required` are among them. */
+/** Picks the candidate agents for a request. Those in `required` are always included. */
 export function gatherEvidence(known: Omit<Evidence, "candidates">, required: readonly string[] = []): Evidence {
   const { catalog, analysis, exampleScores } = known;
   const matches = [...analysis.matches.values()];

@@ -9,7 +9,9 @@ import { END, tally, WordModel } from "./word-model.ts";
 const MAX_WEIGHTS = 3_000_000;
 const PAIR_WEIGHT = 0.5;
 const MAX_SHAPE_WORDS = 3;
-/** A word that no example has says little, but the request is the less like any of them for it. */
+/**
+ * The weight of a word that is in no example. It matches nothing, but lowers the request's similarity to every example.
+ */
 const UNKNOWN_WEIGHT = 0.7;
 const NEIGHBOURS = 12;
 const NEARNESS_POWER = 3;
@@ -30,17 +32,22 @@ export interface ExampleScores {
   readonly suggested: readonly string[];
   presence(agent: string): number;
   order(chosen: readonly string[]): (agent: string) => number;
-  /** The share of similar requests whose plans hold this agent; and that have it, or `END`, straight after another. */
+  /**
+   * The share of similar requests whose plans include this agent. `pairVotes` is the share in which it, or `END`,
+   * directly follows `last`.
+   */
   votes(agent: string): number;
   pairVotes(last: string, agent: string): number;
-  /** The same two over all plans, as counts. */
+  /** Like `votes` and `pairVotes`, but as counts over all plans. */
   uses(agent: string): number;
   pairUses(last: string, agent: string): number;
-  /** Above 0 for an agent that tends to open plans, and below for one that follows others. */
+  /** Positive for an agent that tends to be a plan's first step, and negative for one that tends to follow others. */
   opens(agent: string): number;
 }
 
-/** The distinct stems of a request and their pairs. A value stands as its kind, so "by Ada" is like "by Grace". */
+/**
+ * The distinct stems of a request, and their bigrams. A value is replaced by its kind, so "by Ada" matches "by Grace".
+ */
 export function wordsOf(request: string): string[] {
   const mentions = findMentions(request, () => true);
   const stemsOf = (text: string): string[] => splitWords(text).map((word) => (/^\d/.test(word) ? "0" : stem(word)));
@@ -65,7 +72,7 @@ export function keysOf({ agents }: AgentSequence): Set<string> {
   return new Set([...agents, ...[...agents, END].map((agent, i) => pairKey(agents[i - 1] ?? END, agent))]);
 }
 
-/** Gives the known ones of some words by tf-idf, at unit length. */
+/** Returns a function from words to a tf-idf vector of unit length, over the words that the examples have. */
 function weigherOf(sequences: readonly AgentSequence[]): (words: readonly string[]) => SparseVector {
   const agents = new Set(sequences.flatMap((sequence) => sequence.agents)).size;
   const weights = [...tally(sequences.map(({ words }) => words))]

@@ -1,12 +1,12 @@
 import type { Catalog } from "../catalog.ts";
 import { tally } from "./word-model.ts";
 
-/** A word's record is taken as if it had this many more steps, at the usual rate. */
+/** Smoothing: each word is treated as if it had this many more observations at the average rate. */
 const WORD_PRIOR = 2;
 
 /**
- * How much more often than is usual an agent opens a plan, rather than follows another. One that has been seen little
- * is judged by the most telling words that it shares with others, so "by its id" marks a follower of any name.
+ * Learns how much more often than average each agent is a plan's first step. For a rarely seen agent it uses the most
+ * predictive words that the agent shares with others: "by its id" marks a later step, whatever the agent's name.
  */
 export function learnFirstStepBias(plans: readonly (readonly string[])[], catalog: Catalog): (agent: string) => number {
   const firsts = plans.flatMap((agents) => agents.slice(0, 1));

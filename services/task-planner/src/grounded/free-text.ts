@@ -14,7 +14,7 @@ import { CERTAIN, type Slot, type ValueCandidate } from "./value-candidates.ts";
 
 /** Free text outranks the names and numbers inside it. */
 const SCORE = CERTAIN + 3;
-/** In an unquoted text, these more likely qualify the request than belong to the text. */
+/** Words that, in unquoted text, more likely put a condition on the request than belong to the text. */
 const QUALIFIES = /^(?:if|unless|until|when|once|after|before|only|but|except|half|instead)$/;
 
 /**
@@ -49,7 +49,10 @@ function introduces({ entry, port, schema }: Slot, tokens: readonly Token[], at:
   return word === "because" || (/^[,—–-]$/.test(word) && isStatement(tokens.slice(at + 1)));
 }
 
-/** "The box was dented" says why. "Cancel the rest" and "the customer wants 20" ask for more. */
+/**
+ * Whether the tokens are a statement, such as "the box was dented", and not a further request, such as "cancel the
+ * rest" or "the customer wants 20".
+ */
 function isStatement(tokens: readonly Token[]): boolean {
   const [{ word: first = "" } = {}] = tokens;
   const hasVerb = tokens.some(({ word }) => wordClass(word) === "auxiliary" || word.endsWith("ed"));
@@ -58,7 +61,7 @@ function isStatement(tokens: readonly Token[]): boolean {
   return hasVerb && (hasSubject || isShort) && tokens.every(({ kind }) => kind === "word" || kind === "possessive");
 }
 
-/** Where a text has names, its other words are no part of it: "to 4 Elm Road, then call her". */
+/** Whether a text is a single value. One that mixes names with other words is not: "to 4 Elm Road, then call her". */
 function isOneValue(text: string, tokens: readonly Token[]): boolean {
   const kinds = findMentions(`to ${text}`, () => false).map(({ kind }) => kind);
   const hasOtherWords = tokens.some(({ word, text }) => wordClass(word) && !/^(?:of|the|\p{Lu}.*)$/u.test(text));

@@ -49,7 +49,10 @@ export type LinkFeature = keyof typeof LINK_WEIGHTS;
 
 /** Words by which a clause refers to the result of one before it. */
 const POINTS_BACK = /\b(?:it|its|them|their|that|this|these|those|there|results?|same)\b|\bthe \p{L}+ed\b/iu;
-/** A step with no link at all is seldom meant where it follows another, so its likeliest link needs only this much. */
+/**
+ * The lower threshold for the likeliest link of a step that would otherwise have none. A later step usually does use an
+ * earlier one.
+ */
 const MIN_SOLE_LINK_CHANCE = 0.25;
 
 export interface Link {
@@ -59,7 +62,7 @@ export interface Link {
   readonly fits: boolean;
 }
 
-/** How often accepted plans did each thing, by `countKey`. */
+/** How often accepted plans made each linking choice, by `countKey`. */
 export type LinkCounts = ReadonlyMap<string, number>;
 
 const countKey = (...parts: readonly string[]): string => parts.join("\n");
@@ -105,7 +108,7 @@ interface Wiring {
 
 interface InputOptions {
   readonly port: string;
-  /** The first is to leave the input unlinked. */
+  /** The possible links. The first is undefined, which leaves the input unlinked. */
   readonly links: readonly (Link | undefined)[];
   readonly options: readonly Option<LinkFeature>[];
 }

@@ -4,7 +4,7 @@ import type { Mention } from "../text/mentions.ts";
 import type { PlanSkeleton } from "./outline.ts";
 import { type ValueCandidate, valuesFor } from "./value-candidates.ts";
 
-/** A step once more, with another value at one input. */
+/** A copy of a step, with another value for one input. */
 export interface Repeat {
   readonly step: number;
   readonly port: string;
@@ -19,8 +19,9 @@ export interface Listed {
 }
 
 /**
- * Serves the rest of each list of which an input took one item: "the weather in Paris and Berlin" is two steps. Only a
- * step that reads and feeds no other is repeated, and for one list, since nothing says how more would pair up.
+ * Repeats a step for the other items of a list of which it took one: "the weather in Paris and Berlin" becomes two
+ * steps. Only a read-only step that feeds no other is repeated, and only for one list, since it is unclear how two
+ * lists would pair up.
  */
 export function serveLists(
   { analysis, steps, links }: PlanSkeleton,
@@ -40,7 +41,7 @@ export function serveLists(
         !feeding.has(step) &&
         !repeats.some((it) => it.step === step);
       for (const mention of list?.items.filter((item) => !isPlaced(item)) ?? []) {
-        // What introduces the first item introduces each.
+        // The words before the list's first item apply to every item.
         const mentions = [{ ...mention, before: taken?.before ?? [] }];
         const slot = { entry, port, schema: entry.agent.inputs[port] as JsonObject };
         const value = isRepeatable

@@ -16,10 +16,13 @@ import type { Templates } from "./templates.ts";
 import type { Training } from "./train.ts";
 import { mentionsOf } from "./values.ts";
 
-/** Over this cosine, a request is about the agent. */
+/** Above this cosine similarity, a request is certainly about the agent. */
 const CERTAIN_MEANING = 0.5;
 
-/** With this share of a clause, a step is all that serves it, and leaving the step out would lose that part. */
+/**
+ * A step with at least this share of a clause is the only one that serves it, so dropping the step would lose that part
+ * of the request.
+ */
 const OWN_PART = 0.5;
 
 const ID_KINDS: readonly MentionKind[] = ["code", "number", "quote"];
@@ -37,14 +40,14 @@ export interface GroundedAnswer {
   readonly candidates: readonly string[];
   /** The likeliest plan. */
   readonly guess?: BuiltPlan;
-  /** Whether it accounts for every word, and adds no step that was not asked for. Only then may it run. */
+  /** Whether `guess` accounts for every word, and adds no step that was not asked for. Only then may it run. */
   readonly isSound?: boolean;
   readonly leftOut?: readonly string[];
   /** The request names what one of the plan's agents does. */
   readonly isNamed?: boolean;
   /** A part of the request that the plan would lose. There is then no guess. */
   readonly lost?: string;
-  /** An agent that the plan would need, but that writes, and whose action the request does not say. */
+  /** A writing agent that the plan would need, but whose action the request does not ask for. */
   readonly unasked?: string;
 }
 
@@ -91,14 +94,18 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   };
 }
 
-/** An item of a list, an exclusion, or an exact value that no input took where none is left that could. */
+/**
+ * The first part of the request that the plan would ignore: a list item, an exclusion, or an exact value that no input
+ * can still take.
+ */
 function findLost(built: BuiltPlan, [exclusion]: readonly Span[]): string | undefined {
   if (built.dropped) return built.dropped.text;
   if (built.passesRequest) return undefined;
   const bindings = Object.values(built.plan.steps).flatMap(({ inputs }, i) =>
     Object.keys(built.steps[i]?.entry.agent.inputs ?? {}).map((port) => ownValue(inputs, port)),
   );
-  // A number may only describe what a link carries, and an address never does.
+  // An unused number may just describe a linked result, so it is lost only if every input has a literal value. An
+  // unused address never does.
   const isLost = ({ kind }: Mention): boolean =>
     kind === "number"
       ? bindings.every((binding) => binding && "value" in binding)

@@ -2,7 +2,10 @@ import { type JsonObject, schemaTypes } from "@weir/core";
 import { splitWords, stem, terms, tokenize } from "@weir/search";
 import type { MentionKind } from "../text/mentions.ts";
 
-/** What an input's name or format says that it takes. An input of such a kind takes nothing else but a quotation. */
+/**
+ * Maps a term in an input's name or format to the kind of value that it takes. Such an input accepts only that kind, or
+ * quoted text.
+ */
 const KIND_BY_TERM: ReadonlyMap<string, MentionKind> = new Map(
   Object.entries({
     email: "email",
@@ -18,7 +21,7 @@ const KIND_BY_TERM: ReadonlyMap<string, MentionKind> = new Map(
 );
 
 const ANY_TEXT = new Set(terms("input text request question prompt query q message content instruction task"));
-/** Of those, the ones that want the whole request, and not a part of it. */
+/** The names of text inputs that take the whole request, and not a part of it. */
 const WHOLE_TEXT = new Set(terms("input request question prompt instruction task"));
 /** Inputs that hold what a step sends or saves. */
 const CONTENT = new Set(terms("text message content body"));
@@ -74,7 +77,7 @@ export function kindTaken(port: string, schema: JsonObject): MentionKind | undef
   return kinds.find((kind) => kind === "currency" || kind === "language") ?? kinds[0];
 }
 
-/** Whether a code has the form of one that the input gives as an example: TRK-657385 that of "such as TRK-123456". */
+/** Whether a code has the same form as the input's example, as TRK-657385 does for "such as TRK-123456". */
 export function isLikeExample(code: string, schema: JsonObject): boolean {
   const [prefix] = /^\p{L}+[-_]?(?=\d)/u.exec(code) ?? [];
   const examples = `${examplesOf(schema)} ${schema.pattern ?? ""}`;

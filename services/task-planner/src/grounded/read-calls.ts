@@ -22,7 +22,10 @@ export interface CallOptions {
   penalty(agent: string): number;
 }
 
-/** The request as a call of each agent that it asks for. Those that leave out and lack the least come first. */
+/**
+ * Reads the request as a call of each agent that it might ask for. Calls with the fewest ignored words and missing
+ * values come first.
+ */
 export function readCalls(request: string, { catalog, input, today, penalty }: CallOptions): Call[] {
   const scores = catalog.words.score(terms(request));
   const rank = (entry: Entry): number => (scores.get(entry) ?? 0) - penalty(entry.name);
@@ -42,7 +45,7 @@ export function readCalls(request: string, { catalog, input, today, penalty }: C
   );
 }
 
-/** The call that accounts for every word, unless another does so as well and would do something else. */
+/** The call that accounts for every word, or undefined if a second one does too and would do something different. */
 export function soleCall([best, next]: readonly Call[]): Call | undefined {
   if (!best || best.leftOut.length > 0) return undefined;
   const { capability } = best.entry.agent;

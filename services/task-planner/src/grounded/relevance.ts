@@ -6,23 +6,26 @@ import { isOrdered } from "./coverage.ts";
 import { type Candidate, type Evidence, largest, RELATED_MEANING, total } from "./evidence.ts";
 import { similarity } from "./step-options.ts";
 
-/** Cosines at which an agent suits a request that shares no word with it: with a like word in its name, and without. */
+/**
+ * The minimum cosine for an agent that shares no word with the request: when its name has a similar word, and when it
+ * does not.
+ */
 const SUITING_MEANING = { withSimilarName: 0.3, alone: 0.45 } as const;
 const MIN_NAME_SIMILARITY = 0.1;
-/** A request is like accepted ones where they hold this share of its words, its values apart. */
+/** A request resembles the accepted ones if they contain this share of its words, not counting its values. */
 const MIN_KNOWN_SHARE = 0.66;
-/** A clause is for one agent where that agent has this share of it. */
+/** A clause belongs to one agent if that agent has at least this share of it. */
 const OWN_CLAUSE = 0.8;
-/** An agent more like a chosen one than this is another way to do the same. */
+/** An agent more similar than this to a chosen one is treated as an alternative to it, not as a further step. */
 const MAX_SIMILARITY = 0.4;
-/** Verbs that a request for anything at all may hold. */
+/** Verbs too generic to identify an agent. */
 const ANY_ACTION = new Set(terms("find get give show tell make list search look need want use help"));
-/** The chance, by accepted plans, from which a step needs no other reason. */
+/** A step is kept without other evidence if accepted plans give it at least this probability. */
 const MIN_LEARNED_CHANCE = 0.5;
 
 const bestMeaning = ({ meaning, clauseMeaning }: Candidate): number => Math.max(meaning, largest(clauseMeaning));
 
-/** The candidates that may be steps. None, where there is no reason to think that any agent serves the request. */
+/** The candidates that may be steps. Empty if nothing suggests that any agent serves the request. */
 export function plausibleCandidates(evidence: Evidence): Candidate[] {
   const { analysis, exampleScores, candidates } = evidence;
   const said = terms(analysis.wanted).filter((term) => !ANY_ACTION.has(term));
@@ -51,7 +54,10 @@ function isFamiliar({ analysis: { wanted }, exampleScores }: Evidence): boolean 
   return said.length > 1 && said.filter(exampleScores.knows).length >= MIN_KNOWN_SHARE * said.length;
 }
 
-/** Until examples show what people leave unsaid or unmeant, a clause that plainly names an agent gets its step. */
+/**
+ * Adds a step for each clause that clearly names an agent and has none yet. It is a fallback for when there are too few
+ * examples to learn from.
+ */
 export function coverClauses(chosen: readonly Candidate[], { analysis, candidates }: Evidence): Candidate[] {
   const steps = [...chosen];
   for (const [clause, { text }] of analysis.clauses.entries()) {
@@ -63,7 +69,7 @@ export function coverClauses(chosen: readonly Candidate[], { analysis, candidate
       (term) => said.includes(term) && !steps.some(({ entry }) => entry.terms.has(term)),
     );
     if (!best || !naming?.length || steps.some((step) => similarity(step, best) > MAX_SIMILARITY)) continue;
-    // A clause that opens with the agent's name may go on to speak of earlier steps, whose share is then set aside.
+    // A clause that starts with the agent's name may also mention earlier steps, so their share of it is discounted.
     const isItsVerb = naming.includes(said[0] as string) && !ANY_ACTION.has(said[0] as string);
     const contested = isItsVerb ? 1 - total([...new Set(steps)].map(shareOf)) : 1;
     if (shareOf(best) >= OWN_CLAUSE * contested)
@@ -72,7 +78,7 @@ export function coverClauses(chosen: readonly Candidate[], { analysis, candidate
   return steps;
 }
 
-/** One agent of a capability does the job of all. */
+/** Keeps only one agent of each capability, since they all do the same job. */
 export function dropTwins(steps: readonly Candidate[]): Candidate[] {
   const capabilities = steps.map(({ entry }) => entry.agent.capability);
   return steps.filter((_, i) => capabilities[i] === undefined || capabilities.indexOf(capabilities[i]) === i);
@@ -84,7 +90,7 @@ export function isWanted({ entry, chance }: Candidate, { clauses }: RequestAnaly
   return clauses.some((clause) => isOrdered(entry, tokenize(clause.text), clause));
 }
 
-/** Leaving an agent out is all that "and do not email it" asks for. */
+/** The agent that an exclusion such as "and do not email it" names. Leaving that agent out satisfies the exclusion. */
 export function agentNamedBy(exclusion: string, catalog: Catalog): Entry | undefined {
   const said = terms(exclusion);
   const [best] = [...catalog.words.score(said)].sort(([, a], [, b]) => b - a)[0] ?? [];

@@ -3,7 +3,10 @@ import { inner, solve } from "./choice-model.ts";
 /** Named amounts, such as 1 for each agent of a plan. One that is left out is 0. */
 export type Outcome = Iterable<readonly [key: string, amount: number]>;
 
-/** Kernel ridge regression, which gives how far from the mean the examples like a case put each amount. It costs the cube of their number. */
+/**
+ * Fits a kernel ridge regression that predicts each amount's deviation from its mean. Its cost is cubic in the number
+ * of examples.
+ */
 export function fitRidge<Case>(
   examples: readonly (readonly [Case, Outcome])[],
   similarity: (a: Case, b: Case) => number,

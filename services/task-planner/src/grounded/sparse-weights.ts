@@ -1,7 +1,7 @@
 /** Named features with their values. */
 export type SparseVector = readonly (readonly [feature: string, value: number])[];
 
-/** A change smaller than this is not made, which leaves most of each row alone. */
+/** Updates smaller than this are skipped, which leaves most of each row untouched. */
 const NEGLIGIBLE = 2e-3;
 
 /** The weights of a linear model with many outputs: a row for each feature, and a column for each output. */

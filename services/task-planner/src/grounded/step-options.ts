@@ -10,12 +10,15 @@ import { END } from "./word-model.ts";
 /** Agents less likely than this do not affect the order of the others. */
 const MIN_PRIOR = 0.05;
 
-/** A plan in the making. */
+/** The state of a partly built plan. */
 interface Progress {
   readonly evidence: Evidence;
   readonly chosen: readonly Candidate[];
   readonly last: Candidate | undefined;
-  /** For each clause: the chosen agents' share of it, and the best that any of them suits it. */
+  /**
+   * For each clause: the chosen agents' total share of it, and their best similarity to it by embedding (`meaning`) and
+   * by keywords (`words`).
+   */
   readonly covered: readonly number[];
   readonly meaning: readonly number[];
   readonly words: readonly number[];
@@ -59,7 +62,7 @@ export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]
   return chosen.length === 0 ? steps : [...steps, [learned.at(-1) ?? {}, ending(progress)]];
 }
 
-/** What it would add to the steps so far. */
+/** Features for what a candidate would add to the steps so far. */
 function novelty(
   next: Candidate,
   { chosen, last, covered, meaning, words, usedTerms }: Progress,
@@ -81,7 +84,7 @@ function novelty(
   };
 }
 
-/** Whether it keeps to the order in which the request says things. */
+/** Features for whether a candidate follows the order in which the request mentions things. */
 function position(next: Candidate, { last, covered, open }: Progress): Features<StepFeature> {
   const isSkipped = (other: Candidate): boolean => other.clause < next.clause && (covered[other.clause] ?? 0) < 0.5;
   return {
@@ -94,7 +97,7 @@ function position(next: Candidate, { last, covered, open }: Progress): Features<
   };
 }
 
-/** Whether its ports join up with those of the steps so far, and of the likely ones to come. */
+/** Features for whether a candidate's ports connect to those of the steps so far, and of the likely later ones. */
 function dataFlow({ entry }: Candidate, { evidence, given, open, last }: Progress): Features<StepFeature> {
   const supplies = (giver: Entry, taker: Entry): boolean =>
     taker.needs.some((key) => giver.gives.has(key) && !given.has(key) && !giver.needs.includes(key));
@@ -143,7 +146,7 @@ function ending({
   };
 }
 
-/** How much of the request's call for an agent's name a chosen one has answered already. */
+/** How much of the request's match with `next`'s name is already explained by a chosen agent's name. */
 function rivalry({ entry }: Candidate, next: Candidate): number {
   return total(next.named.map(({ term, share, strength }) => (entry.nameTerms.includes(term) ? share * strength : 0)));
 }

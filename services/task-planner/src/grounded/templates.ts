@@ -5,7 +5,7 @@ import { findMentions, type Mention, type MentionKind, overlaps } from "../text/
 
 const MAX_TEMPLATE_TOKENS = 200;
 const MAX_SLOTS = 12;
-/** A word that must be there, or the place of one of the plan's values. */
+/** A part of a template: a literal word, or a slot for one of the plan's values. */
 type Part = string | { readonly value: string | number; readonly kind: MentionKind };
 
 interface Template extends PlanExample {
@@ -16,17 +16,21 @@ const wordsIn = (text: string): Token[] => tokenize(text).filter(({ kind }) => k
 const keyOf = (agents: readonly string[]): string => [...new Set(agents)].sort().join();
 const spelling = ({ word, value }: Token): string => value?.toLowerCase() ?? word;
 
-/** Accepted plans, found by requests that differ from theirs only in the values that the plans took from them. */
+/**
+ * Accepted plans as templates. A new request matches one if it differs only in the values that the plan took from its
+ * request.
+ */
 export class Templates {
   readonly #templates: readonly Template[];
   readonly #acceptedTerms = new Map<string, Set<string>>();
 
-  /** Where several fit a request, the earlier one comes first. */
+  /** If several templates match a request, the earlier example comes first. */
   constructor(examples: readonly PlanExample[]) {
     this.#templates = examples.map((example) => ({ ...example, parts: partsOf(example) }));
     for (const { request, plan, parts } of this.#templates) {
       const slots = parts.filter((part) => typeof part !== "string");
-      // Where a value came from elsewhere, some word may have chosen it, and cannot be passed over.
+      // Skip a plan with a value that is not in its request: some word may have implied that value, so its words are
+      // not safe to ignore.
       if (valuesOf(plan).some((value) => value !== request && !slots.some((slot) => slot.value === value))) continue;
       const key = keyOf(agentsOfPlan(plan));
       const words = this.#acceptedTerms.get(key) ?? new Set();
@@ -44,7 +48,7 @@ export class Templates {
   adapt(request: string): Plan[] {
     const tokens = wordsIn(request);
     const mentions = findMentions(request, () => false);
-    // "Refund order 7?" does not order what "Refund order 7" does.
+    // A question must not match a command: "Refund order 7?" is not "Refund order 7".
     const alike = this.#templates.filter((template) => template.request.includes("?") || !request.includes("?"));
     const fitting = alike.flatMap((template) => {
       const values = tokens.length > 0 ? fit(template.parts, tokens, mentions) : undefined;
@@ -70,7 +74,7 @@ function partsOf({ request, plan }: PlanExample): Part[] {
       const isIt = (mention: Mention): boolean =>
         String(valueLike(mention, value)).toLowerCase() === String(value).toLowerCase();
       const [mention, twin] = mentions.filter(isIt);
-      // A value that the request holds twice cannot be told from its twin.
+      // A value that occurs twice in the request gets no slot, since it is unclear which one the plan used.
       return mention && !twin && value !== request ? { value, mention } : [];
     });
   const parts = tokens.flatMap((token): Part[] => {
@@ -79,7 +83,7 @@ function partsOf({ request, plan }: PlanExample): Part[] {
     return slot.mention.start === token.start ? [{ value: slot.value, kind: slot.mention.kind }] : [];
   });
   const saysSomething = parts.some((part) => typeof part === "string" && !isStopWord(part));
-  // A value that was worked out from another, as half of a total is, would not follow it.
+  // A number derived from another, such as half of a total, would not be updated when a slot changes.
   const isDerived = valuesOf(plan).some(
     (value) => typeof value === "number" && !slots.some((it) => it.value === value),
   );
@@ -87,7 +91,7 @@ function partsOf({ request, plan }: PlanExample): Part[] {
   return saysSomething && !(isDerived && takesNumbers) ? parts : tokens.map(spelling);
 }
 
-/** What a mention is as a value of the same type as an earlier one. */
+/** Converts a mention to a value of the same type as `like`. */
 function valueLike({ kind, text, value = text }: Mention, like: string | number): string | number {
   return typeof like === "number" || kind === "percent" ? exactNumber(value) : value;
 }
@@ -99,7 +103,10 @@ function scalarsOf(value: Json | undefined): (string | number)[] {
 
 type Values = Map<string | number, string | number>;
 
-/** Every word must be the template's own, and each slot takes one value of the kind that it held. */
+/**
+ * Matches a request against a template. Every word must be the same, and each slot takes one value of its original
+ * kind.
+ */
 function fit(parts: readonly Part[], tokens: readonly Token[], mentions: readonly Mention[]): Values | undefined {
   const values: Values = new Map();
   let at = 0;

@@ -14,12 +14,12 @@ import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature
 import type { TrainingExample } from "./training-example.ts";
 import { shuffled } from "./word-model.ts";
 
-/** Enough to fit a few dozen weights. Only these requests are embedded. */
+/** The most examples to embed. It is enough to fit a few dozen weights. */
 const MAX_EMBEDDED_EXAMPLES = 300;
-/** A longer plan is still reused for a request of the same pattern. */
+/** Longer plans are not trained on, but are still reused as templates. */
 const MAX_EXAMPLE_STEPS = 20;
 const MAX_FOLDS = 6;
-/** With fewer, a model that lacks a fold is too unlike the whole one to say anything about it. */
+/** With fewer examples, cross-validation is meaningless, so the default weights are kept. */
 const MIN_EXAMPLES_TO_WEIGH = 16;
 const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
@@ -32,7 +32,7 @@ export interface Statistics {
 
 /** What the grounded strategy has learned. */
 export interface Training extends Statistics {
-  /** Undefined: the defaults. */
+  /** The fitted weights. Undefined if the defaults apply. */
   readonly weights?: AgentWeights;
   readonly linkWeights: Weights<LinkFeature>;
 }
@@ -44,9 +44,9 @@ export interface Choices {
 }
 
 /**
- * Learns in two stages. Word models and counts take in every example. Then the weights that combine them with the
- * agents' descriptions are fitted on examples that those models have not seen, so that they are trusted no further
- * than they hold for new requests.
+ * Trains in two stages. First, word models and counts are built from every example. Then the weights that combine them
+ * with the agents' descriptions are fitted by cross-validation, so that those models are trusted only as far as they
+ * hold for new requests.
  */
 export async function train(plans: readonly PlanExample[], options: AnalysisOptions): Promise<Training> {
   const examples = shuffled(toTrainingExamples(plans, options.catalog), 1);
@@ -68,7 +68,10 @@ export async function train(plans: readonly PlanExample[], options: AnalysisOpti
   };
 }
 
-/** `outOf` is how many examples there are in all, so that every fold is learned as the whole is. */
+/**
+ * Builds the first-stage models. `outOf` is the total number of examples, so that a fold is trained with the same
+ * settings as the full set.
+ */
 export async function gatherStatistics(
   examples: readonly TrainingExample[],
   options: AnalysisOptions,
@@ -130,7 +133,7 @@ export function toTrainingExamples(plans: readonly PlanExample[], catalog: Catal
   });
 }
 
-/** The order in which the steps are written, which follows the request, unless one comes before what it reads. */
+/** The plan's steps in written order, which follows the request, except that a step comes after those that it reads. */
 function inWrittenOrder(plan: Plan): string[] {
   const written = Object.keys(plan.steps);
   const isSound = Object.entries(plan.steps).every(([name, step], i) =>

@@ -21,7 +21,7 @@ import {
 /** The score of a value whose form or wording leaves no doubt about its input. */
 export const CERTAIN = 3;
 
-/** The inputs that a preposition introduces. */
+/** For each preposition, the input names that the value after it may fill. */
 const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries({
     from: "from origin source start sender departure base",
@@ -36,10 +36,10 @@ const ROLES_BY_PREPOSITION: ReadonlyMap<string, readonly string[]> = new Map(
   }).map(([preposition, roles]) => [preposition, rolesOf(roles)]),
 );
 
-/** What a thing is known by, so that "the title of the film Alien" is Alien. */
+/** Terms for a thing's identifier, so that "the title of the film Alien" gives the value Alien. */
 const IDENTIFYING = new Set(terms("name title id number code"));
 const PLACES = new Set(terms("city town place location origin destination"));
-/** Text inputs that take digits which nothing introduces. */
+/** The names of text inputs that accept bare digits, with no cue word before them. */
 const DIGIT_TEXT = new Set(terms("zip postal postcode year phone isbn"));
 
 const BASE_SCORE: Readonly<Partial<Record<MentionKind, number>>> = {
@@ -57,7 +57,7 @@ const BASE_SCORE: Readonly<Partial<Record<MentionKind, number>>> = {
 export interface ValueCandidate {
   readonly value: Json;
   readonly score: number;
-  /** Absent for an option of an enum, or a flag. */
+  /** The mention that the value came from. Absent for an option of an enum, or a flag. */
   readonly mention?: Mention;
   /** The parts of the request that it accounts for. */
   readonly spans: readonly Span[];
@@ -104,7 +104,7 @@ export function valuesFor(slot: Slot, context: ValueContext): ValueCandidate[] {
 type Conversion = Pick<ValueCandidate, "value" | "score"> & Partial<Pick<ValueCandidate, "spans">>;
 
 function listValues(slot: Slot, context: ValueContext): ValueCandidate[] {
-  // In "orders 5, 6 and 7", the noun introduces each number.
+  // In "orders 5, 6 and 7", the noun applies to each number.
   const mentions = context.mentions.map((mention, at, all) => {
     let first = at;
     const gapBefore = (i: number): string => context.wanted.slice(all[i - 1]?.end, all[i]?.start);
@@ -144,13 +144,16 @@ function enumValues(
   });
 }
 
-/** What touches a mention, as a number and its currency do in "20 EUR" and "$20". */
+/** The mention of this kind that is adjacent to another, as a number and its currency are in "20 EUR" and "$20". */
 function mentionBeside(mention: Span, mentions: readonly Mention[], kind: MentionKind): Mention | undefined {
   const isBeside = ({ start, end }: Span): boolean => start - mention.end <= 1 && mention.start - end <= 1;
   return mentions.find((other) => other.kind === kind && isBeside(other));
 }
 
-/** "To Oslo" is no origin, and the dollars of "5 dollars in euros" are no target. */
+/**
+ * Whether the wording rules a mention out for this input: "to Oslo" is not an origin, and the dollars in "5 dollars in
+ * euros" are not the target.
+ */
 function hasOppositeRole(roles: readonly string[], mention: Mention, mentions: readonly Mention[]): boolean {
   const has = (side: string): boolean => roles.some((role) => ROLES_BY_PREPOSITION.get(side)?.includes(role));
   const word = mention.before.find((before) => before !== "the") ?? "";
@@ -160,7 +163,10 @@ function hasOppositeRole(roles: readonly string[], mention: Mention, mentions: r
   return isTarget ? has("from") && !has("to") : (word === "from" || isHeld) && has("to") && !has("from");
 }
 
-/** In "the city of customer Grace" and "Grace's city", Grace has a city, and is not one. */
+/**
+ * Whether a mention owns the value instead of being it: in "the city of customer Grace" and "Grace's city", Grace is
+ * not the city.
+ */
 function ownsTheValue(roles: readonly string[], { kind, before, after }: Mention): boolean {
   if (!["name", "number", "code"].includes(kind)) return false;
   const isWanted = (word = ""): boolean => roles.includes(stem(word)) && !IDENTIFYING.has(stem(word));
@@ -176,7 +182,7 @@ function identifies({ entry, port }: Slot, { text, before }: Mention): boolean {
   if (things.length > 0 ? things.includes(stem(noun)) : entry.terms.has(stem(noun))) return true;
   const followsVerb = entry.verbs.has(stem(noun));
   if (text.startsWith("#") || isIdTerm(stem(before[0] ?? ""))) return followsVerb || noun === "" || !!wordClass(noun);
-  // "Cancel 7" has one reading only where nothing else takes a number.
+  // "Cancel 7" is unambiguous only if no other input takes a number.
   return (
     followsVerb && Object.entries(entry.agent.inputs).every(([name, schema]) => name === port || !isNumeric(schema))
   );
@@ -205,7 +211,7 @@ function numberValue(slot: Slot, mention: Mention, { mentions }: ValueContext): 
   );
   if ((namesAnId || text.startsWith("#")) && !unit && !roles.includes(stem(before[0] ?? ""))) return undefined;
   const about = `${port} ${descriptionOf(schema)}`;
-  // After a noun that is none of the agent's, as in "invoice 77", a number says which one, and not how much.
+  // After a noun that is not one of the agent's terms, as in "invoice 77", a number is an id and not an amount.
   const [noun = ""] = before;
   const isOwn = entry.terms.has(stem(noun)) || entry.verbs.has(stem(noun)) || terms(about).includes(stem(noun));
   if (
@@ -217,7 +223,7 @@ function numberValue(slot: Slot, mention: Mention, { mentions }: ValueContext): 
     !roles.includes(stem(after[0] ?? ""))
   )
     return undefined;
-  // The input names its currency, or else the agent does.
+  // The currency that the input expects, from its own description or else the agent's.
   const [own] = tokenize(`${splitWords(about).join(" ")} ${entry.agent.description}`).flatMap(
     ({ word }) => currencyCode(word) ?? [],
   );
@@ -233,7 +239,7 @@ function textValue(slot: Slot, mention: Mention, context: ValueContext): Convers
     const isWanted = isNumeric(schema) && /percent|pct|%/i.test(`${port} ${descriptionOf(schema)}`);
     return isWanted ? { value: exactNumber(value), score: CERTAIN } : undefined;
   }
-  // A request opens with what is to be done.
+  // A phrase at the very start of a request is its verb, not a value.
   if (!isText(schema) || (kind === "phrase" && start === 0)) return undefined;
   const wanted = kindTaken(port, schema);
   if (kind === "date" && (schema.format === "date" || /YYYY-MM-DD|ISO/i.test(descriptionOf(schema)))) {
@@ -251,7 +257,7 @@ function textValue(slot: Slot, mention: Mention, context: ValueContext): Convers
       (wanted === "code" ? kind === "name" && !/\p{Ll}/u.test(text) : wanted === "time" && kind === "date");
     return isClose ? { value: text, score: Number(kind === "quote") } : undefined;
   }
-  // A part of a free text is taken only where the request sets it apart.
+  // A free-text input takes a part of the request only if it is quoted. A search query is the exception.
   if (takesAnyText(port, schema) && kind !== "quote" && !/^(?:q|queri)$/.test(rolesOf(port).at(-1) ?? ""))
     return undefined;
   const region = rolesOf(port).some((role) => PLACES.has(role)) ? regionAfter(mention, context) : undefined;
@@ -259,14 +265,17 @@ function textValue(slot: Slot, mention: Mention, context: ValueContext): Convers
   return region ? { value: `${text}, ${region.text}`, score, spans: [mention, region] } : { value: text, score };
 }
 
-/** The second name of "Paris, France". */
+/** The region that follows a place, as "France" does in "Paris, France". */
 function regionAfter(place: Mention, { wanted, mentions }: ValueContext): Mention | undefined {
   const isListed = findLists(wanted, mentions).some(({ items }) => items.includes(place));
   const follows = ({ kind, start }: Mention): boolean => kind === "name" && wanted.slice(place.end, start) === ", ";
   return place.kind === "name" && !isListed ? mentions.find(follows) : undefined;
 }
 
-/** A date as YYYY-MM-DD. A period is no day, and 1/3/2026 is two. "Friday" lies ahead where something is to be done. */
+/**
+ * Parses a single day as YYYY-MM-DD. Undefined for a period, or an ambiguous date such as 1/3/2026. With `forwardDate`,
+ * "Friday" means the next one.
+ */
 function dayOf(text: string, today: string | undefined, forwardDate: boolean): string | undefined {
   if (/^\d{4}-\d\d-\d\d$/.test(text)) return text;
   if (today === undefined || /\/|week|month|quarter|year/i.test(text)) return undefined;

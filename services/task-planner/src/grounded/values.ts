@@ -6,16 +6,16 @@ import { freeTextValue } from "./free-text.ts";
 import { rolesOf } from "./ports.ts";
 import { CERTAIN, type ValueCandidate, valuesFor } from "./value-candidates.ts";
 
-/** A value needs this much to fill a required input, and that much to fill an optional one. */
+/** The minimum score for a value to fill a required input, and an optional one. */
 const MIN_SCORE = { required: 1, optional: CERTAIN } as const;
-/** For standing in the clause that asks for the step. */
+/** The bonus for a value that is in the clause which asks for the step. */
 const NEAR_SCORE = 0.5;
 const MAX_PHRASE_WORDS = 3;
 const OWNERS = new Set(
   terms("name person user customer employee member owner author artist company team city country place location query"),
 );
 
-/** A request, as far as its values go. */
+/** The parts of a request that are needed to find its values. */
 export interface RequestText {
   /** The request without what it excludes. */
   readonly wanted: string;
@@ -56,7 +56,7 @@ function isIntroduced({ entry }: ChosenAgent, port: string, { kind, text, before
 interface Assignment extends ValueCandidate {
   readonly position: number;
   readonly port: string;
-  /** It stands in a clause that asks for other steps only. */
+  /** True if the value is in a clause that asks only for other steps. */
   readonly isForeign: boolean;
 }
 
@@ -67,7 +67,7 @@ function possibleAssignments(requestText: RequestText, unbound: readonly Unbound
   return unbound.flatMap(({ step, ports }, position) => {
     const { entry, clause } = step;
     const others = clauses.filter((_, at) => at !== clause && steps.some((other) => other.clause === at));
-    // Text runs on over a comma into a clause that asks for no step, and not over "and".
+    // Free text continues past a comma into a clause that asks for no step, but not past "and".
     const next = clauses[clause + 1];
     const own = clauses[clause] as Span;
     const runsOn = next && !others.includes(next) && wanted.slice(own.end, next.start).trim() === ",";
@@ -86,8 +86,8 @@ function possibleAssignments(requestText: RequestText, unbound: readonly Unbound
 }
 
 /**
- * Gives each input the value that suits it best, from the clause that asks for its step or from one that asks for none.
- * No words fill two inputs, unless those have one name in two steps: "the weather in Oslo, and hotels there".
+ * Gives each input its best value, from the clause that asks for its step or from one that asks for none. The same
+ * words fill two inputs only if those have the same name in two steps: "the weather in Oslo, and hotels there".
  */
 export function findValues(requestText: RequestText, unbound: readonly UnboundInputs[]): Map<string, ValueCandidate>[] {
   const assignments = possibleAssignments(requestText, unbound).sort(

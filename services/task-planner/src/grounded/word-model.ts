@@ -12,7 +12,7 @@ export interface FeaturizedSequence {
   readonly agents: readonly string[];
 }
 
-/** Few examples are gone through more often. */
+/** Bounds on the training epochs. A small set of examples gets more, to approach this many updates. */
 const EPOCHS = { least: 5, most: 12, updates: 1000 } as const;
 const RATE = { presence: 1.5, order: 1.2, history: 0.06 } as const;
 const PRESENCE_BIAS = -4;
@@ -20,7 +20,7 @@ const TERM_WEIGHT = { name: 1, description: 0.5 } as const;
 /** A word of a description counts if several agents have it, but not most. */
 const SHARED_BY = { least: 3, mostShare: 0.8 } as const;
 const CHOSEN_WEIGHT = 0.3;
-/** Training shares its thread with whatever else the process serves. */
+/** Training yields to the event loop this often, since it shares its thread with the rest of the process. */
 const MAX_BLOCKING_MS = 20;
 
 /** The columns that an agent's score is the weighted sum of. */
@@ -33,7 +33,7 @@ type AgentColumns = readonly { readonly column: number; readonly weight: number 
  */
 export class WordModel {
   readonly #catalog: Catalog;
-  /** `END` and each agent that has been seen. Each has the column of its position, and the terms follow. */
+  /** The weight column of `END` and of each agent seen in training. The columns for terms come after these. */
   readonly #positions: ReadonlyMap<string, number>;
   readonly #termColumns = new Map<string, number>();
   readonly #agentColumns = new Map<string, AgentColumns>();
@@ -74,7 +74,7 @@ export class WordModel {
     this.#order = new SparseWeights(names.length + this.#termColumns.size);
   }
 
-  /** The log-odds that an agent is in the plan, above those of an agent of which nothing is known. */
+  /** Scores each agent by the log-odds that it is in the plan, relative to an unknown agent. */
   presence(features: SparseVector): (agent: string) => number {
     const sums = this.#presence.sum(features);
     return (agent) => scoreOf(sums, this.#columnsOf(agent));
@@ -151,14 +151,14 @@ function scoreOf(sums: Float32Array, agentColumns: AgentColumns): number {
   return score;
 }
 
-/** In how many of the groups each key stands. */
+/** Counts, for each key, the groups that contain it. */
 export function tally(groups: readonly Iterable<string>[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const group of groups) for (const key of group) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }
 
-/** A fixed order for each seed, so that every replica learns the same. */
+/** A seeded shuffle, so that every replica trains the same model. */
 export function shuffled<T>(items: readonly T[], seed: number): T[] {
   const mix = (value: number): number => Math.imul(value ^ (value >>> 15), 0x85ebca6b) >>> 0;
   return items

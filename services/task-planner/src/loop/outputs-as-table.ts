@@ -30,9 +30,12 @@ export function outputsAsTable(calls: readonly Answered[]): Table {
   return { ...tableOfRecords(records), ...(tables.some(({ truncated }) => truncated) && { truncated: true }) };
 }
 
-/** An imported API gives its whole response as one output, and some of its fields again as others. */
+/**
+ * Drops outputs that repeat fields of another. An imported API returns its whole response as one output, and some
+ * fields again as others.
+ */
 function withoutRepeats(outputs: JsonObject): JsonObject {
-  // The session shows a form by itself.
+  // Leave out forms, since the session displays those itself.
   const given = Object.entries(outputs).filter(([port, value]) => value !== undefined && port !== FORM_VIEW);
   const whole = given.find(([port, value]) =>
     given.every(

@@ -22,12 +22,12 @@ import { type Answered, outputsAsTable } from "./outputs-as-table.ts";
 import { idsReadBy, inputsOfCalls, wholeResult } from "./references.ts";
 import { type Action, emptyResult, type Results, type StepOf, type StepResult, type TurnStep } from "./step.ts";
 
-/** A longer answer is cut here, and says so. */
+/** The most rows in a query step's result. A longer one is marked as truncated. */
 const MAX_ROWS = 1_000;
 const CALL = "call";
 const NO_USAGE: Usage = { costUsd: 0, tokens: 0, latencyMs: 0 };
 
-/** What a write does that the person has not confirmed. It fails where nobody can be asked. */
+/** What happens to a write that the user has not confirmed: ask them, or fail if no one can be asked. */
 export type Unconfirmed = "ask" | "fail";
 
 /** Does the work of single steps. Each call has a name of its own on the log, so none is repeated after a crash. */
@@ -60,7 +60,10 @@ export class StepPerformer {
     return inputsOfCalls(step, this.#agentOf(step).inputs, results).map((inputs) => ({ agent: step.agent, inputs }));
   }
 
-  /** A write that is hidden in what it calls waits at the gate for the person. */
+  /**
+   * Runs a step that only reads. If its agent calls a writing agent, that write waits at the gate for the user's
+   * confirmation.
+   */
   async read(step: TurnStep, results: Results, name: string): Promise<StepResult> {
     const done = (table: Table): StepResult => ({ step, status: "done", ...table });
     switch (step.kind) {

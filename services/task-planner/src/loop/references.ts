@@ -30,7 +30,7 @@ export function idsReadBy(step: TurnStep, known: Iterable<string>): string[] {
   return [...known].filter((id) => named.has(id));
 }
 
-/** A result that a step can rely on: it succeeded, and all its rows are there. */
+/** Returns a step's result, or throws unless it succeeded and has all its rows. */
 export function wholeResult(id: string, results: Results): StepResult {
   const result = results.get(id);
   if (!result) throw unresolved(`There is no result "${id}".${didYouMean(id, [...results.keys()])}`);
@@ -52,7 +52,7 @@ function valuesOf(reference: string, results: Results): Json[] {
   return rows.map((row) => partOf(row[columns.indexOf(column as string)], path.slice(column?.length), reference));
 }
 
-/** `suffix` is empty, or a path that starts with a dot. */
+/** The part of a value at `suffix`, which is empty or a path that starts with a dot. */
 function partOf(value: Json | undefined, suffix: string, reference: string): Json {
   const part = valueAt(value, suffix.split(".").slice(1));
   if (part === undefined) throw unresolved(`"${reference}" has no value.`);
@@ -65,7 +65,10 @@ function onlyValueOf(reference: string, results: Results): Json {
   throw unresolved(`"${reference}" must be one value, but "${idOf(reference)}" has ${values.length} rows.`);
 }
 
-/** A result with no row does not hold. A value that is no truth value is refused, since a write may depend on it. */
+/**
+ * Evaluates a step's `when` reference. A result with no rows is false. A value that is not a boolean is an error, since
+ * a write may depend on it.
+ */
 export function holds(reference: string, results: Results): boolean {
   if (wholeResult(idOf(reference), results).rows.length === 0) return false;
   const value = onlyValueOf(reference, results);

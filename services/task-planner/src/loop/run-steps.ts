@@ -20,7 +20,7 @@ interface PreparedWrite {
   readonly needsConfirmation: boolean;
 }
 
-/** What is left of a plan that has stopped for a confirmation. It is plain data, which the next turn can take up. */
+/** The rest of a plan that has stopped for a confirmation. It is plain data, so the next turn can resume it. */
 export interface HeldPlan {
   readonly writes: readonly PreparedWrite[];
   readonly rest: readonly TurnStep[];
@@ -29,7 +29,7 @@ export interface HeldPlan {
 export const actionsOf = ({ writes }: HeldPlan): ActionToConfirm[] => writes.flatMap(({ previews }) => previews);
 
 export interface Round {
-  /** Of the steps that have ended, in the plan's order. */
+  /** The results of the steps that have ended, in the plan's order. */
   readonly results: readonly StepResult[];
   readonly held?: HeldPlan;
 }
@@ -37,8 +37,8 @@ export interface Round {
 const AFTER_FAILED_WRITE = { code: "not_run", message: "It was not run, since a change before it failed." };
 
 /**
- * Runs the plans of one turn. Reads run side by side, each once the steps that it names have ended. A write waits for
- * all that stands before it, and all that stands after it waits for the write.
+ * Runs the plans of one turn. Reads run in parallel, each once the steps that it refers to have ended. A write is a
+ * barrier: it waits for all earlier steps, and all later steps wait for it.
  */
 export class PlanRunner {
   readonly #ctx: Context;
@@ -67,7 +67,8 @@ export class PlanRunner {
       const ended = prepared.filter((write) => "status" in write);
       results.push(...this.#keep(ended));
       const held = { writes, rest: left };
-      // The person is not asked to confirm a part of what the decider meant as a whole.
+      // If one write failed its check, abandon the rest, so that the user is not asked to confirm only a part of the
+      // plan.
       if (ended.some(({ status }) => status === "failed")) return { results: [...results, ...this.#abandon(held)] };
       if (writes.some(({ needsConfirmation }) => needsConfirmation)) return { results, held };
       const after = await this.resume(held);
@@ -130,7 +131,10 @@ export class PlanRunner {
     });
   }
 
-  /** The gate checks the arguments and the policy, and runs nothing. So no one is asked about a write that would be refused. */
+  /**
+   * Has the gate check a write's arguments and the policy without running it, so that no one is asked to confirm a
+   * write that would be refused.
+   */
   async #preview({ agent, inputs }: Action, name: string): Promise<Preview> {
     const result = await this.#ctx.tryCall(agent, inputs, { name, planned: { unconfirmed: "preview" } });
     invariant(!result.ok, "the gate runs nothing that is only previewed");

@@ -28,9 +28,9 @@ const CONFIRMATION_EXPIRES_MS = 24 * 60 * 60_000;
 
 export interface TurnEnd {
   readonly reply: Reply;
-  /** Of the steps that ran, the oldest first. */
+  /** The results of the steps that ran, oldest first. */
   readonly results: readonly StepResult[];
-  /** What cut the turn short. A decider's own decline is no failure. */
+  /** The error that cut the turn short, if any. A decider that declines the request is not a failure. */
   readonly failure: Failure | undefined;
 }
 
@@ -49,7 +49,7 @@ export class TurnLoop {
   readonly #results: Map<string, StepResult>;
   readonly #performer: StepPerformer;
   readonly #runner: PlanRunner;
-  /** Those of the reply that is being made. */
+  /** The results produced for the current reply. */
   #fresh: StepResult[] = [];
   #failure: Failure | undefined;
 
@@ -114,7 +114,10 @@ export class TurnLoop {
     }
   }
 
-  /** The turn ends where a step waited for a person who has moved on, or who cannot be asked. */
+  /**
+   * Records a round's results. It ends the turn if a step was waiting for a user who has moved on, or who cannot be
+   * asked.
+   */
   #note(round: Round): Round {
     this.#fresh.push(...round.results);
     const closed = round.results.find(
@@ -147,7 +150,7 @@ export class TurnLoop {
     return { kind: "confirm", pending: { held, shown } };
   }
 
-  /** Whatever goes wrong, the person is told in plain words, with all that was done before it. */
+  /** Turns any error into a plain reply, which also lists what was done before it. */
   #fail(thrown: unknown, reply: ReplyText): Conclusion {
     if (!(thrown instanceof WeirError) || isOutage(thrown) || this.#ctx.signal.aborted) throw thrown;
     const error = toFailure(thrown);
@@ -155,7 +158,7 @@ export class TurnLoop {
     const tables = mainTables(this.#fresh);
     for (const paragraph of unsaid(explainFailure(error, this.#fresh, tables.length > 0), reply))
       reply.addParagraph(paragraph);
-    // A decline would invite the person to ask for the same write again.
+    // After a write, end as an answer: a decline would invite the user to ask for the same write again.
     return { kind: this.#fresh.some(({ writes }) => writes?.length) ? "answer" : "decline", error, tables };
   }
 
@@ -187,7 +190,10 @@ export class TurnLoop {
     };
   }
 
-  /** Undefined: the question was closed unanswered. If the next turn did that, it gets to answer. */
+  /**
+   * Waits for the user's answer to a confirmation. Undefined if the question was closed unanswered; if the next turn
+   * closed it, that turn answers it.
+   */
   async #awaitAnswer(reply: Reply, pending: Pending): Promise<boolean | undefined> {
     const question = {
       name: "confirm",
@@ -207,7 +213,10 @@ export class TurnLoop {
   }
 }
 
-/** What is kept carries the labels of all that its turn saw. Kept with these, it would shut the model out of every later turn. */
+/**
+ * Whether the turn was denied while it held restricted data. Such a turn must not be stored in the history: its labels
+ * would then block the model in every later turn.
+ */
 function isKeptFromModel(stop: Stop, { labels }: Context): boolean {
   return stop.kind === "decline" && stop.error?.code === "denied" && labels.audience !== undefined;
 }

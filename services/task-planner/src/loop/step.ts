@@ -6,7 +6,7 @@ export type TurnStep = {
   readonly id: string;
   /** A reference to one cell. The step is skipped unless that is true. */
   readonly when?: string;
-  /** Its result only feeds other steps, and is none of the reply's tables. */
+  /** True if the result only feeds other steps, and is not shown in the reply. */
   readonly isHidden?: boolean;
 } & (
   | { readonly kind: "query"; readonly request: QueryRequest }
@@ -38,11 +38,11 @@ export interface StepResult extends Table {
   /** `failed` keeps the rows of the calls that did succeed. `unconfirmed` is a write that the person has not agreed to. */
   readonly status: "done" | "failed" | "skipped" | "unconfirmed";
   readonly error?: Failure;
-  /** The writes that it made. */
+  /** The writes that the step made. */
   readonly writes?: readonly Action[];
   /** The write that failed. Whether it had any effect is up to its agent. */
   readonly failedWrite?: Action;
-  /** What the data planner said beside the rows. */
+  /** The data planner's metadata about the rows. */
   readonly query?: Omit<QueryResult, "columns" | "rows" | "truncated" | "plan">;
 }
 

@@ -36,12 +36,12 @@ async function runLoop(
   unconfirmed: Unconfirmed,
   ctx: Context,
 ): Promise<TurnEnd> {
-  // An agent that could take a turn could confirm a write in the person's name.
+  // Only a client may start a turn. An agent that could would be able to confirm a write in the user's name.
   if (ctx.caller !== undefined || !ctx.run)
     throw new WeirError("forbidden", "Only a session's user can take a turn. Use session.chat.");
   const context = await gatherContext(input, library, ctx);
   const end = await new TurnLoop(ctx, context, decider, unconfirmed).run(input);
-  // What only some may read is not kept for all.
+  // Do not learn from restricted data, since examples are shared by all users.
   if (ctx.labels.audience !== undefined) return end;
   const asked = askedIn(ctx.session, input.message, end.results, context.tables);
   const example = turnExample(input.message, end.results);

@@ -5,14 +5,16 @@ import type { TaughtPlan } from "../memory.ts";
 import type { StepResult, TurnStep } from "./step.ts";
 
 const BLANK = "…";
-/** A status or a unit, which says how a table is read and nothing about a person. */
+/**
+ * Matches a value such as a status or a unit, which is safe to keep in an example since it says nothing about a person.
+ */
 const COMMON_WORD = /^[a-z_]{1,20}$/;
 const SQL_VALUE = /'((?:[^']|'')*)'|\b\d+(?:\.\d+)?\b/g;
 const VALUE_TOKENS: ReadonlySet<string> = new Set(["number", "id", "code", "date", "time", "email", "url", "quote"]);
 
 /**
- * A turn as an example that a thumbs up can teach. Other people's prompts will hold it, so the names, ids and amounts
- * of the message and of its steps are left out.
+ * Turns a turn into an example that a thumbs up can add to later prompts. Other users' prompts will include it, so
+ * names, ids and amounts are removed.
  */
 export function turnExample(message: string, results: readonly StepResult[]): TaughtPlan | undefined {
   const done = results.filter(({ status, step }) => status === "done" && step.kind !== "find");
@@ -49,7 +51,7 @@ function withoutValues({ step, query }: StepResult, isPrivate: (value: string) =
   return sql === undefined ? undefined : { id: step.id, when: step.when, kind: "query", request: { sql } };
 }
 
-/** Without the values of its steps, and without whatever else looks like a value or a name. */
+/** The message without these values, and without anything else that looks like a value or a name. */
 function blanked(message: string, values: ReadonlySet<string>): string {
   const valueWords = new Set([...values].flatMap((value) => tokenize(value).map(({ word }) => word)));
   const words = tokenize(message).map(({ kind, text, word }, at) => {

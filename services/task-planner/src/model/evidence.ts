@@ -30,7 +30,7 @@ export class Evidence {
     for (const { agent } of writes) this.#actions.addWrite(agent);
     if (step.kind !== "search" || status !== "done" || rows.length === 0) {
       const outcome = describeOutcome(result);
-      // A query that ran says what its rows cover. One that failed may only quote the model's own words back.
+      // Only a successful query counts as evidence. A failed one's error may just quote the model's own words.
       if (status === "done") this.add(describeStep(step), outcome);
       else if (step.kind !== "query") this.add(outcome);
       if (status === "done") this.#actions.addResult(`${describeStep(step)} ${outcome}`);

@@ -16,7 +16,10 @@ const MAX_ANSWER_TOKENS = 1_200;
 const MAX_MISTAKES = 3;
 const WITHHELD_NOTE = "(I left something out here, because I could not confirm it.)";
 
-/** The decider that reads every turn where a chat model is set. `accepted` gives the plans that people have approved of. */
+/**
+ * The decider that handles every turn when a chat model is configured. `accepted` returns the plans that people have
+ * approved.
+ */
 export function modelDecider(accepted: () => Promise<readonly Remembered[]>): Decider {
   return {
     readConsent,
@@ -35,11 +38,14 @@ class ModelTurn {
   readonly #turn: Turn;
   readonly #evidence: Evidence;
   readonly #messages: ChatMessage[];
-  /** Of the last plan that had anything to show. */
+  /** The tables of the last plan that had any to show. */
   #tables: Conclusion["tables"];
   #writeError: Failure | undefined;
   #mistakes = 0;
-  /** The model is told once of a figure or an action that is in no result. After that, such sentences are left out. */
+  /**
+   * Whether the model has been corrected for stating a figure or an action that is in no result. That happens once;
+   * later such sentences are dropped.
+   */
   #wasCorrected = false;
 
   constructor(turn: Turn, evidence: Evidence, messages: ChatMessage[]) {
@@ -70,7 +76,7 @@ class ModelTurn {
         this.#messages.push({ role: "user", content: correction });
         continue;
       }
-      // A plan is run only whole, so one malformed call holds back the others.
+      // A plan runs whole or not at all, so one malformed call blocks the others.
       const isSound = uses.every(({ kind }) => kind !== "mistake");
       const results = isSound ? yield this.#proposalOf(plans) : this.#countMistake();
       this.#take(results);
@@ -109,7 +115,7 @@ class ModelTurn {
   }
 
   #read(call: ToolCall): Read {
-    // In SQL a result's id would hide a table of that name.
+    // Reserve the names of tables, since in SQL a result with that id would shadow the table.
     const tables = this.#turn.context.tables?.flatMap(({ source, table }) => [source.name, table.name]) ?? [];
     try {
       return readToolCall(call, new Set(tables.map((name) => name.toLowerCase())));
@@ -122,7 +128,8 @@ class ModelTurn {
     return {
       steps: plans.flatMap(({ steps }) => steps),
       askToConfirm: (actions) => {
-        // A figure that only the person said could make the question differ from what a yes would do.
+        // Check the confirmation's wording against the results and the actions only. A figure that only the user said
+        // could make it differ from what a yes would do.
         const evidence = new Evidence(this.#turn.context.agents.values());
         evidence.showEarlier([...this.#turn.results.values()]);
         evidence.add(JSON.stringify(actions));
@@ -158,7 +165,7 @@ class ModelTurn {
     );
   }
 
-  /** What to tell the model, where its reply cannot end the turn. */
+  /** The correction to send to the model, if its reply is not acceptable as the end of the turn. */
   #correctionOf({ withheld, shown }: CheckedText): string | undefined {
     if (withheld.length === 0 && shown.trim() === "") {
       this.#countMistake();

@@ -36,10 +36,12 @@ const AnswerSchema = z.object({
 });
 type Proposed = z.infer<typeof AnswerSchema>["steps"][number];
 
-/** The model proposes and code verifies. Undefined: it says that no (further) step serves the request. */
+/**
+ * Has the model propose a plan, and verifies it. Undefined if the model says that no (further) step serves the request.
+ */
 export async function planWithModel(brief: Brief, catalog: Catalog, ctx: Context): Promise<Plan | undefined> {
   if (brief.agents.length === 0) return undefined;
-  // A model that has read a stranger's description of a tool may have taken orders from it.
+  // A third party's description of a tool could hold a prompt injection, so mark the plan as untrusted.
   if (brief.agents.some(({ agent }) => isDescribedOutside(agent))) ctx.label({ trusted: false });
   const schema = answerSchema(brief.agents);
   const messages: ChatMessage[] = [

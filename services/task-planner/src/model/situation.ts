@@ -5,7 +5,10 @@ import { SessionSources, tablesOf } from "../context/sources.ts";
 const MAX_TABLES = 20;
 const MAX_TABLE_CHARS = 400;
 
-/** What a single plan's prompt says beside the agents. It names tables and columns, and holds no value from a source. */
+/**
+ * The context for a single plan's prompt, apart from the agents. It names tables and columns, and holds no value from a
+ * source.
+ */
 export async function describeSituation(
   request: string,
   today: string,

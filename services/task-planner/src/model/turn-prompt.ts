@@ -51,11 +51,14 @@ function describeUser({ user, roles, groups, attributes }: Partial<Principal>): 
 
 export interface TurnPrompt {
   readonly messages: ChatMessage[];
-  /** The parts of it from which a reply may take a figure. */
+  /** The parts of the prompt from which a reply may take a figure. */
   readonly evidence: readonly string[];
 }
 
-/** What seldom changes comes first, so that a provider can cache it. `results` are described already. */
+/**
+ * Builds a turn's prompt. The parts that seldom change come first, so that a provider can cache them. `results` are
+ * already formatted.
+ */
 export function turnPrompt(
   turn: Turn,
   { fixed, matched, examples }: Selection,

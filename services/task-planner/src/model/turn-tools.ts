@@ -81,7 +81,10 @@ export type ToolUse =
   | { readonly kind: "plan"; readonly steps: readonly TurnStep[]; readonly confirm?: string }
   | { readonly kind: "question" | "decline"; readonly text: string };
 
-/** Throws a message from which the model can mend its call. No step may take one of the `reserved` ids. */
+/**
+ * Parses a model's tool call. If it is invalid, this throws a message from which the model can correct it. No step may
+ * use one of the `reserved` ids.
+ */
 export function readToolCall({ name, arguments: written }: ToolCall, reserved: ReadonlySet<string>): ToolUse {
   const what = `The call of ${name}`;
   if (name === "ask_user" || name === "decline")

@@ -2,7 +2,7 @@ import { chartOf, columnsOf, isKeyColumn, type JsonObject, type Table } from "@w
 
 const ROWS = { fewest: 3, most: 60 };
 
-/** A chart helps where a table gives one measure for each of a few names or periods. */
+/** A chart for a table that has one measure for each of a few names or periods. Undefined for any other table. */
 export function chartFor(table: Table | undefined): JsonObject | undefined {
   if (!table || table.truncated || table.rows.length < ROWS.fewest || table.rows.length > ROWS.most) return undefined;
   const [label, measure, ...others] = columnsOf(table);

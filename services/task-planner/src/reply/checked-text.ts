@@ -1,13 +1,19 @@
-/** A sentence ends at a line's end, or at a stop before a space. One after a short number may be an ordinal's: "3. Mai". */
+/**
+ * Matches a sentence's end: a line break, or end punctuation before a space. A period after a short number is skipped,
+ * since it may mark an ordinal: "3. Mai".
+ */
 const SENTENCE_END = /\n|(?:(?<!(?:^|[^\d.,])\d\d?)\.|[!?])[ \t]|[。！？]/;
 
 export interface Withheld {
   readonly sentence: string;
-  /** What it states that is in no result. */
+  /** The sentence's claims that no result supports. */
   readonly unknown: readonly string[];
 }
 
-/** Passes a model's text on sentence by sentence, each once it is checked. How it was chunked changes nothing. */
+/**
+ * Passes on a model's text one sentence at a time, after checking each. The result does not depend on how the text was
+ * chunked.
+ */
 export class CheckedText {
   readonly withheld: Withheld[] = [];
   shown = "";
@@ -16,7 +22,7 @@ export class CheckedText {
   readonly #afterFault: "stop" | "continue";
   #unfinished = "";
 
-  /** With "stop", nothing after a withheld sentence is shown, so that the model can take the text up from there. */
+  /** With "stop", nothing after a withheld sentence is shown, so that the model can continue the text from there. */
   constructor(
     unknownIn: (sentence: string) => string[],
     show: (sentence: string) => void,

@@ -6,7 +6,7 @@ const ADVERBS = "(?:(?:now|just|already|also|successfully|gone ahead and|went ah
 const OWN_ACT = new RegExp(`\\b(?:i|we) (?:have )?${ADVERBS}(\\w+)(?: and (\\w+))?`, "g");
 /** "has been refunded", "is now cancelled", "was sent". */
 const REPORTED_ACT = new RegExp(`\\b(?:(?:has|have) ${ADVERBS}been|(?:is|are) now|was|were) ${ADVERBS}(\\w+)`, "g");
-/** What follows these has not happened, or is only asked about. */
+/** Matches words after which an action is hypothetical or only asked about. */
 const HYPOTHETICAL = /\b(?:if|once|when|after|before|until|unless|whether|no|nothing|none)\b|\?$/;
 
 const IRREGULAR: ReadonlyMap<string, string> = new Map(
@@ -23,9 +23,9 @@ const verbsOf = ({ name, description }: AgentSpec): string[] =>
   [name, description].flatMap((text) => splitWords(text).slice(0, 1).map(stemOf));
 
 /**
- * Finds where an English sentence says that an action was taken, and nothing shows that it was. The actions are the verbs
- * that the writing agents' names and descriptions start with. "I have refunded it" needs a write by such an agent. For
- * "it has been refunded", a result that holds the word is enough.
+ * Detects English sentences that claim an action for which there is no evidence. The actions are the verbs that start
+ * the writing agents' names and descriptions. "I have refunded it" needs a write by such an agent. For "it has been
+ * refunded", a result that contains the word is enough.
  */
 export class KnownActions {
   readonly #writers: ReadonlyMap<string, readonly string[]>;

@@ -4,14 +4,14 @@ const NUMERAL = /\d{1,3}(?:[,.'’ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:
 const PLAIN_NUMERAL = /\d+(?:\.\d+)?/g;
 /** An id with a prefix, such as `TRK-657385` or `W2378156`. */
 const CODE = /\p{L}+[-_]?\d{3,}(?![\d.,]\d)/gu;
-/** Markdown's numbering of a list is no claim. */
+/** Matches a Markdown list's number, which is not a figure to check. */
 const LIST_MARKER = /^\s*\d{1,3}[.)](?:\s|$)/;
 const CLOCK_TIME = /(?<![\d:])(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)/g;
 const CURRENCY = { before: /(?:\p{Sc}|\b[A-Z]{3})\s?$/u, after: /^\s?(?:\p{Sc}|[A-Z]{3}\b)/u };
-/** Beyond this a double cannot tell two integers apart. */
+/** Matches integers too long for a double to hold exactly. */
 const LONG_INTEGER = /^\d{16,}$/;
 
-/** What may follow a numeral to say that it stands for a multiple of itself. */
+/** The suffixes that scale a numeral, each with its multiplier. */
 const SCALES: readonly (readonly [RegExp, number])[] = [
   [/^\s?(?:%|per ?cent|pro[zc]ent|po[ru]r? ?c[ie])/i, 0.01],
   [/^\s?(?:k\b|thousand|tausend|mil\b)/i, 1e3],
@@ -29,7 +29,9 @@ interface Amount {
 export class KnownFigures {
   readonly #unread: string[] = [];
   readonly #numbers = new Set<number>();
-  /** The parts of a date or a time vouch for no other figure. */
+  /**
+   * The dates in the texts. They are kept apart, so that a date's digits do not count as evidence for another figure.
+   */
   readonly #dates: WrittenDate[] = [];
   readonly #times = new Set<string>();
   #text = "";
@@ -72,7 +74,7 @@ export class KnownFigures {
     }
   }
 
-  /** A day may stand apart from its month, as in "1 to 30 November" or "10月29日". */
+  /** The days and months of known dates that a sentence may write separately, as in "1 to 30 November" or "10月29日". */
   #datePartsFor(namesMonth: boolean, written: ReadonlySet<number>): Set<number> {
     const days = this.#dates.flatMap(({ days }) => days);
     return new Set(
@@ -115,14 +117,14 @@ function amountsOf(numeral: string, after: string): Amount[] {
   return [".", ","].flatMap((decimalMark) => {
     const [whole = "", decimals = "", ...more] = numeral.split(decimalMark);
     if (more.length > 0 || /\D/.test(decimals) || !/^(?:\d+|[1-9]\d{0,2}(?:\D\d{3})+)$/.test(whole)) return [];
-    // Nobody writes 2.5 as "2,500".
+    // Do not read "2,500" as the decimal 2.5.
     if (/^[1-9]\d{0,2}$/.test(whole) && /^\d\d0$/.test(decimals)) return [];
     const value = Number(`${whole.replace(/\D/g, "")}.${decimals}`);
     return scales.map((scale) => ({ value: value * scale, tolerance: (scale * 10 ** -decimals.length) / 2 }));
   });
 }
 
-/** Unicode keeps each script's ten digits in a row, from zero. */
+/** Converts any script's digits to ASCII. Unicode keeps each script's ten digits in a row, from zero. */
 function withAsciiDigits(text: string): string {
   return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
     const code = digit.codePointAt(0) as number;

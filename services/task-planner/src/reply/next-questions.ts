@@ -5,8 +5,8 @@ import type { StepResult } from "../loop/step.ts";
 const MAX_SUGGESTIONS = 3;
 
 /**
- * What to offer after an answer that ended with a query: the data planner's questions about the same tables, less those
- * whose every word the person has used in one message. `history` ends with this turn.
+ * Follow-up questions to suggest after a query: the data planner's questions about the same tables, except those whose
+ * words the user has all used in one message. `history` ends with this turn.
  */
 export function nextQuestions(results: readonly StepResult[], history: readonly ChatMessage[]): string[] | undefined {
   const asked = history.filter(({ role }) => role === "user").map(({ content }) => new Set(terms(content)));

@@ -26,7 +26,7 @@ export function describeFailedWrites(results: readonly StepResult[]): string[] {
   );
 }
 
-/** The writes among some results, for a reply that no decider has worded. */
+/** Describes the writes among some results, for a reply that the decider did not write. */
 function describeWrites(results: readonly StepResult[]): string[] {
   const done = results.flatMap(({ writes = [] }) => writes).map((action) => `Done: ${describeWrite(action)}`);
   return [...done, ...describeFailedWrites(results)];
@@ -40,8 +40,8 @@ export function explainFailure(error: Failure, results: readonly StepResult[], h
 }
 
 /**
- * What a request for confirmation says by itself, whatever the decider adds: the writes that this turn has made, the
- * held ones with their exact arguments, and a warning where one of those would be a repeat.
+ * The fixed part of a request for confirmation: the writes that this turn has made, the pending ones with their exact
+ * arguments, and a warning if one would be a repeat.
  */
 export function describeHeld(
   { writes }: HeldPlan,

@@ -2,7 +2,7 @@
 const IMAGE = /!+(?=\[)/g;
 const LOADING_TAG = /<(?=[a-z][\w-]*[\s/]|style)/gi;
 
-/** The text of one reply, as it is shown. Nothing in it makes a client fetch an address. */
+/** The text of one reply, sanitized so that nothing in it makes a client fetch a URL. */
 export class ReplyText {
   readonly #emit: (chunk: string) => void;
   #text = "";

@@ -1,4 +1,4 @@
-/** Replies are written in the user's language. A date in any other is still checked, by its numbers. */
+/** The languages whose month names are recognized. A date in any other is still checked, by its numbers. */
 const LANGUAGES = "en de fr es it pt nl pl sv da fi cs tr ru uk ro el".split(" ");
 
 const ISO_DATE = /(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)/g;
@@ -10,7 +10,7 @@ const MONTH_THEN_DAY = /(?<!\p{L})(\p{L}{3,})\.? (\d\d?)(?:st|nd|rd|th)?(?![\d.,
 export interface WrittenDate {
   readonly text: string;
   readonly year: number | undefined;
-  /** Two, where the order of day and month is not certain. */
+  /** The possible readings of the date: two if the order of day and month is ambiguous. */
   readonly days: readonly { readonly month: number; readonly day: number }[];
 }
 
@@ -50,7 +50,7 @@ function monthOf(name: string): number | undefined {
   return months.get(name.toLowerCase());
 }
 
-/** Each name in the form that it takes beside a day. */
+/** A language's month names, in the grammatical form that they take beside a day, with their numbers. */
 function monthNames(language: string, month: "long" | "short"): [string, number][] {
   const format = new Intl.DateTimeFormat(language, { day: "numeric", month, timeZone: "UTC" });
   return Array.from({ length: 12 }, (_, index) => {

@@ -4,7 +4,7 @@ import { findMentions, isNeutral, type Mention, overlaps } from "./mentions.ts";
 /** Words that mark a message as a change to the last one. */
 const MARKER = /^(?:no|actually|meant|mean|instead|rather|same|again|make|try|use|wait|oops|what|how|too)$/;
 
-/** Amounts of money and other numbers do not stand in for each other. */
+/** The class of values that a mention can replace. Amounts of money and other numbers are separate classes. */
 function familyOf(mention: Mention, all: readonly Mention[]): string {
   const touches = (other: Mention): boolean => other.start - mention.end <= 1 && mention.start - other.end <= 1;
   const partner = { number: "currency", currency: "number" }[mention.kind as string];
@@ -16,26 +16,30 @@ function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly 
   const family = familyOf(mention, fresh);
   const alike = old.filter(({ kind }) => kind === mention.kind);
   const akin = alike.filter((other) => familyOf(other, old) === family);
-  // "Make it 45" changes an amount, and never which thing is meant.
+  // "Make it 45" changes an amount, never an id.
   const amounts = alike.filter((other) => familyOf(other, old) === "number of money" || other.before[0] === "amount");
   if (mention.before[0] === "it" && amounts.length === 1) return amounts[0];
   const introduced = alike.filter(({ before }) => before[0] === mention.before[0]);
-  // Lower-case words could be anything, so they replace only what the same word introduced, or follow "and" or "about".
+  // Lower-case words could be anything, so they count only after the same word as an earlier value, or after "and" or
+  // "about".
   if (mention.kind === "phrase" && introduced.length === 0 && !/^(?:and|about|meant)$/.test(mention.before[0] ?? ""))
     return undefined;
-  // The target of "in francs" is not the currency of "20 dollars".
+  // The target currency of "in francs" must not replace the currency in "20 dollars".
   const keepsFamily =
     family.endsWith("money") || (family === "currency" && /^(?:in|into|to)$/.test(mention.before[0] ?? ""));
   return [introduced, akin, keepsFamily ? [] : alike].find((found) => found.length === 1)?.[0];
 }
 
-/** Whether a word of a follow-up only frames its values. */
+/** Whether a word of a follow-up is only filler around its values. */
 function frames(token: Token): boolean {
   const kind = wordClass(token.word);
   return MARKER.test(token.word) || (isNeutral(token) && kind !== "auxiliary" && kind !== "request");
 }
 
-/** Whether a message opens or closes as a change does, and has no auxiliary verb, as a whole sentence would. */
+/**
+ * Whether a message looks like an edit of the last request: it starts or ends like one, and lacks the auxiliary verb of
+ * a whole sentence.
+ */
 export function mayEdit(said: string): boolean {
   const tokens = tokenize(said);
   if (tokens.some(({ text, word }) => text === word && wordClass(word) === "auxiliary")) return false;
@@ -43,8 +47,8 @@ export function mayEdit(said: string): boolean {
 }
 
 /**
- * The last request with the values that a follow-up gives. Undefined: the message says more than values, or does not
- * open as a change does, so it is a new request.
+ * The last request, with the values that a follow-up gives. Undefined if the message is a new request: it says more
+ * than values, or does not start like an edit.
  *
  * @example editRequest("Convert 5 EUR to USD", "sorry, I meant GBP"); // "Convert 5 EUR to GBP"
  */

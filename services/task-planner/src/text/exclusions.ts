@@ -1,7 +1,7 @@
 import { type Span, type Token, tokenize, wordClass } from "@weir/search";
 
 export interface Exclusions {
-  /** The request with its exclusions blanked out, so that offsets hold. */
+  /** The request with its exclusions replaced by spaces, so that offsets stay valid. */
   readonly wanted: string;
   readonly exclusions: readonly Span[];
 }

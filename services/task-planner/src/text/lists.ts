@@ -5,11 +5,14 @@ const GAP = /^(?:,|,? (and|or|&)) $/;
 /** Values of one kind that a request names in a row, such as "Paris, Rome and Berlin". */
 export interface List {
   readonly items: readonly Mention[];
-  /** Each item is wanted for itself. That is not so with "or", nor of "Paris, France and Austin, Texas". */
+  /** True if each item is wanted separately. It is false with "or", and for "Paris, France and Austin, Texas". */
   readonly isOfEach: boolean;
 }
 
-/** Commas alone make no list, since "Paris, France" is one place. Nor does "between" open one. */
+/**
+ * Finds the lists of values in a request. Commas alone do not make a list, since "Paris, France" is one place. Nor does
+ * "between X and Y".
+ */
 export function findLists(request: string, mentions: readonly Mention[]): List[] {
   const rows: { items: Mention[]; joints: (string | undefined)[] }[] = [];
   for (const mention of mentions.filter(({ kind }) => kind !== "phrase")) {

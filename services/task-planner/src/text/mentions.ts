@@ -31,7 +31,7 @@ const FILLER: ReadonlySet<string> = new Set(
     " ",
   ),
 );
-/** Words that stand where a value would, and name none. */
+/** Matches placeholder words such as "someone", which stand where a value would but name none. */
 const PLACEHOLDER = /^(?:(?:some|any|every)(?:one|body|thing|where)|one|ones|half|twice|again|instead|latest|last)$/;
 
 /** Function words that change nothing in what is asked. */
@@ -39,7 +39,7 @@ const NEUTRAL: ReadonlySet<WordClass | undefined> = new Set<WordClass>([
   ...(["article", "demonstrative", "person", "pronoun", "auxiliary", "modal"] as const),
   ...(["preposition", "conjunction", "courtesy", "request"] as const),
 ]);
-/** Of those, the ones that do: an alternative, a comparison, and the past. */
+/** Function words that do change the meaning: an alternative, a comparison, and the past tense. */
 const TELLING = /^(?:or|than|was|were|did|had|been|should)$/;
 
 export const isFiller = (word: string): boolean => FILLER.has(word);
@@ -85,7 +85,7 @@ export function findMentions(request: string, isOwn: (word: string) => boolean):
   return mentions;
 }
 
-/** A value that is known by its form. */
+/** Finds a value at this token that is recognized by its form alone. */
 function exactAt(tokens: readonly Token[], at: number): Found | undefined {
   const { kind, word, value } = tokens[at] as Token;
   const days = dateLength(tokens, at);
@@ -99,7 +99,9 @@ function exactAt(tokens: readonly Token[], at: number): Found | undefined {
   return [kind === "id" ? "number" : kind, 1, value];
 }
 
-/** Of a date in words: "tomorrow", "next week", "March 3rd", "3 of March, 2026". */
+/**
+ * The number of tokens in a date in words that starts here: "tomorrow", "next week", "March 3rd", "3 of March, 2026".
+ */
 function dateLength(tokens: readonly Token[], at: number): number {
   const word = (offset: number): string => tokens[at + offset]?.word ?? "";
   if (NAMED_DAY.test(word(0))) return 1;
@@ -124,7 +126,7 @@ function nameAt(tokens: readonly Token[], at: number): Found | undefined {
   return ["name", end - at];
 }
 
-/** Other words in a row that could name something. A language stands alone. */
+/** Finds a run of other words that could name something. The name of a language is always a mention by itself. */
 function phraseAt(tokens: readonly Token[], at: number, isOwn: (word: string) => boolean): Found | undefined {
   const isPart = (i: number): boolean => {
     const { kind, word = "" } = tokens[i] ?? {};

@@ -51,8 +51,8 @@ export function openAiServer(endpoint: Endpoint, traits: ModelTraits): Server {
 async function countO200k(request: ServerRequest): Promise<number> {
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
   const asText = { disallowedSpecial: new Set<string>() };
-  // `split` puts each long run at an odd index. Allow two extra tokens for it, since cutting it out can change the
-  // token on each side.
+  // `split` puts each long run at an odd index. It is counted by its bytes plus a margin, since cutting it out can
+  // change the token on each side.
   const countPart = (part: string, at: number): number =>
     at % 2 === 0 ? countTokens(part, asText) : Buffer.byteLength(part) + 8;
   return mostPromptTokens(request, (text) =>
