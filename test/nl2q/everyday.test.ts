@@ -75,6 +75,8 @@ describe("a question as people type it", () => {
     ["lessons with a fee of 40 to 50", [11, 18]],
     ["rank the members by number of lessons", [1, 2, 4, 3]],
     ["top earner", [1]],
+    ["break down the members by plan", ["annual", "weekly"]],
+    ["lockers with at least 7 spare keys", [2, 3]],
     ["lessons over £45", [11, 14]],
     ["lockers with spare keys below 10", [1, 2]],
     ["takings last month", [110]],
@@ -124,8 +126,8 @@ describe("a question as people type it", () => {
 
   it("gives as many rows as a ranking asks for, and names those that tie with the last", async () => {
     const answer = await ask("top 2 coaches by salary");
-    expect(firsts(answer)).toEqual([1, 2]);
-    expect(answer.provenance.notes).toEqual(["Tied for the last place, and not shown: Cat Wu."]);
+    expect(firsts(answer)).toEqual([1, 3]);
+    expect(answer.provenance.notes).toEqual(["Tied for the last place, and not shown: Ben Ode."]);
     expect((await converse("top 2 coaches by salary > how many lessons do they have?")).rows).toEqual([[5]]);
   });
 

@@ -1,8 +1,9 @@
 import type { CatalogSource } from "@weir/messages";
+import { tokenize, wordClass } from "@weir/search";
 import { tablesOf } from "../catalog/find-table.ts";
 import { lookupColumns } from "../criteria/place-phrase.ts";
 import { filterByPhrases, type PhraseFilter, showing } from "../criteria/plan-criteria.ts";
-import { type ColumnAddress, type Query, scan, type TableAddress } from "../plan/plan.ts";
+import { type ColumnAddress, distinct, type Query, scan, type TableAddress } from "../plan/plan.ts";
 import { nameColumnsOf } from "../values/held-values.ts";
 import { type Mention, readText, type TextReading } from "../values/read-text.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
@@ -40,6 +41,7 @@ export async function readAsLookup(
   };
   const reading = await readText(question, options);
   if (reading.unplaced.length > 0 || reading.mentions.length === 0) return undefined;
+  if (reading.mentions.some(({ text }) => isVerbIn(question, text))) return undefined;
   const [best, next] = tables
     .flatMap((target) => candidate(target, reading, sources) ?? [])
     .sort((a, b) => b.score - a.score);
@@ -47,7 +49,23 @@ export async function readAsLookup(
 
   const { target, filters, shown } = best;
   const { rows } = await filterByPhrases(scan(target, target.table.name), target, filters, workspace);
-  return showing(rows, shown.length > 0 ? shown : target.table.columns.map((column) => ({ ...target, column })));
+  if (shown.length === 0)
+    return showing(
+      rows,
+      target.table.columns.map((column) => ({ ...target, column })),
+    );
+  const query = showing(rows, shown);
+  // "Which towns" names each town once.
+  const namesValues = shown.length === 1 && shown[0]?.column.type === "text";
+  return namesValues ? { ...query, plan: distinct(query.plan) } : query;
+}
+
+/** In "which firms are hiring", the last word is a verb, whatever row holds it. */
+function isVerbIn(question: string, word: string): boolean {
+  return tokenize(question).some(
+    ({ text }, at, tokens) =>
+      text === word && /^\p{Ll}+ing$/u.test(text) && wordClass(tokens[at - 1]?.word ?? "") === "auxiliary",
+  );
 }
 
 function ownColumns({ holders }: Mention, target: TableAddress): ColumnAddress[] {

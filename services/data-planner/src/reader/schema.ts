@@ -137,7 +137,9 @@ export function isDated({ column: { type, profile } }: Field): boolean {
   return sample === undefined ? type === "date" || type === "timestamp" : /^\d{4}-\d\d-\d\d/.test(String(sample));
 }
 
-export const holdsYears = (field: Field): boolean => isNumeric(field) && field.words.includes("year");
+/** Years of the calendar, as against a number of years. */
+export const holdsYears = (field: Field): boolean =>
+  isNumeric(field) && field.words.includes("year") && Number(field.column.profile?.max ?? 1000) >= 1000;
 
 export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(field);
 

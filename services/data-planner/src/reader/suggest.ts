@@ -1,3 +1,4 @@
+import { isStopWord, tokenize, wordClass } from "@weir/search";
 import { describe, fieldName, things } from "./describe.ts";
 import { PENALTY } from "./meaning/penalties.ts";
 import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
@@ -24,7 +25,7 @@ export function nearQuestions(
     .filter(isCategory)
     .flatMap(({ column }) => column.profile?.values.slice(0, VALUES_TRIED) ?? []);
   const swapped =
-    phrase === undefined || others.length > 0
+    phrase === undefined || others.length > 0 || !standsAsValue(phrase, question)
       ? []
       : values.map(({ value }) => question.replace(phrase, () => String(value)));
   const shortened = unplaced
@@ -32,10 +33,10 @@ export function nearQuestions(
     .replace(/\s+/g, " ")
     .replace(" ?", "?")
     .trim();
-  const isStillWhole =
-    topics.length > 0 &&
-    unplaced.length === 1 &&
-    !/\b(?:in|of|from|by|with|for|are|is|and|or)\W*$|^by\b/i.test(shortened);
+  const words = tokenize(shortened).filter(({ kind }) => kind !== "punctuation");
+  const dangles =
+    isStopWord(words.at(-1)?.word ?? "") || /^(?:article|preposition)$/.test(wordClass(words[0]?.word ?? "") ?? "");
+  const isStillWhole = topics.length > 0 && unplaced.length === 1 && !dangles;
   const guesses = candidates.filter(({ cost }) => cost < PENALTY.unlikely).sort((a, b) => a.cost - b.cost);
   return [
     ...guesses.slice(0, MAX_SUGGESTIONS).map(({ reading }) => describe(reading)),
@@ -43,6 +44,12 @@ export function nearQuestions(
     ...(isStillWhole ? [shortened] : []),
     ...(topics.length > 0 ? topics : fallback).flatMap(questionsAbout),
   ];
+}
+
+/** Whether a phrase follows a word that a value could follow, so that another value would fit in its place. */
+function standsAsValue(phrase: string, question: string): boolean {
+  const before = tokenize(question.slice(0, question.indexOf(phrase))).at(-1)?.word ?? "";
+  return /^(?:preposition|auxiliary)$/.test(wordClass(before) ?? "") || (/^["'\p{Lu}]/u.test(phrase) && before !== "");
 }
 
 function questionsAbout(entity: Entity): string[] {

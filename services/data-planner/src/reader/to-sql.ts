@@ -101,7 +101,9 @@ class Writer {
     const keys = order.map(({ by, descending }) => `${ref(by)}${descending ? " DESC" : ""}`);
     const [first] = order;
     const selected = columns.map((column, index) => `${ref(column)} AS ${quote(headings?.[index] ?? `k${index}`)}`);
-    const sorted = clause("ORDER BY", [...new Set([...within.map(ref), ...keys, ...tieBreaks.map(ref)])]);
+    // A cut breaks ties in its own direction, so that "the last 5" of one day are those that were added last.
+    const breaks = tieBreaks.map((term) => `${ref(term)}${isCut && first?.descending ? " DESC" : ""}`);
+    const sorted = clause("ORDER BY", [...new Set([...within.map(ref), ...keys, ...breaks])]);
     const offset = skip > 0 ? ` OFFSET ${skip}` : "";
     let from = rows;
     if (isCut && first) {

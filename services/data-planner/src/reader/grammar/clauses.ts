@@ -96,7 +96,7 @@ const keys = listOf(
 const sorted = before(SORTED, optional(words("them|the result|the results|it")));
 
 const by: Parser<Omit<By, "kind">> = either(
-  map(after(words("by|in terms of"), keys), (terms) => ({ terms, sorts: false })),
+  map(after(words("by|down by|in terms of"), keys), (terms) => ({ terms, sorts: false })),
   map(sequence(sorted, words("by|of|according to|on"), optional(direction), keys), ([, , descending, terms]) => ({
     terms,
     sorts: true,

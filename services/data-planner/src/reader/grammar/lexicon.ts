@@ -31,7 +31,7 @@ const RELATING = verbs(`have has had own hold held belong live reside work locat
   produce write wrote written take took taken play contain include offer provide associate correspond involve
   participate teach taught study go went gone get got give gave given place create appear happen occur found operate
   carry feature stay compose affiliate build built file raise log represent perform conduct originate refer direct
-  design supply sit see saw seen drive drove driven fly flew flown`);
+  design supply sit see saw seen need require drive drove driven fly flew flown`);
 
 /** These relate two things too, but with nothing to relate they name a state: "used cars", "which are open". */
 export const STATIVE: ReadonlySet<string> = new Set(
@@ -73,12 +73,14 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
     EXISTENTIAL,
     words(`yet|ever|either|actually|currently|right now|now|so far|to date|still|in total|altogether|all together|exist|exists|
       respectively|on record|in the database|records of|list of|a list of|one or more|at least one|thanks|
-      thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|to know|to see|
+      thank you|ok|okay|so|then|(|)|can you|could you|would you|i would like|anything|to know|to see|
       dr|dr .|mr|mr .|mrs|mrs .|ms|ms .`),
   ),
   request: either(
     where(ofClass("request"), (word) => word !== "look" && word !== "know" && word !== "like"),
-    words("what|return|report|select|compute|calculate|retrieve|identify|provide|group|name|find out|look up|pull up"),
+    words(
+      "what|return|report|select|compute|calculate|retrieve|identify|provide|group|name|find out|look up|pull up|break|break down|breakdown|breakdown of|split",
+    ),
   ),
   sort: words("sort|order|rank|arrange"),
   which: words("which"),
@@ -91,14 +93,14 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   share: words("percentage|percent|share|proportion|fraction|%"),
   rate: words("rate|rates"),
   distinct: DISTINCT,
-  everything: words("information|info|details|data|everything|all columns"),
+  everything: words("more about|more details|more information|information|info|details|data|everything|all columns"),
   pronoun: either(
     ofClass("pronoun"),
     (input, at) => (EXISTENTIAL(input, at).length > 0 ? [] : words("there")(input, at)),
     words("this|that|these|those|one|ones|his or her|the result|the results|the list|that one|this one"),
   ),
   again: words(
-    "what about|how about|same for|the same for|no ,|nope|sorry|no i meant|i meant|i mean|instead|make that|rather",
+    "what about|how about|same for|the same for|no ,|nope|sorry|no i meant|i meant|i mean|instead|make that|rather|i would rather",
   ),
   only: words("only|just"),
   also: words("also|too|as well|add"),
@@ -227,7 +229,7 @@ export const SCALES: readonly Scale[] = [
       "highest paid|best paid|highest paying|best paying|top paid|highest earning|top earner|top earners",
     ),
     low: end("worse paid", "lowest paid|worst paid|lowest paying|lowest earning"),
-    verbs: "earn pay paid make",
+    verbs: "earn pay paid make ask",
   },
   {
     columns: "total amount",

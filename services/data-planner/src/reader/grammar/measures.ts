@@ -1,3 +1,4 @@
+import { splitWords } from "@weir/search";
 import { shift } from "../link/calendar.ts";
 import { singular, wordSet } from "../link/word-forms.ts";
 import { type AggregateFunction, fieldTerm, type Measure } from "../reading.ts";
@@ -154,7 +155,7 @@ const rankable = where(quantity, (of) => isOrdered(of) && (!isKey(of) || isDated
 /** "The most" suits hours and seats, and not a year or a code. */
 const isCountable = (of: Field): boolean =>
   isAdditive(of) ||
-  singular(of.column.name) !== of.column.name ||
+  splitWords(of.column.name).some((word) => singular(word) !== word) ||
   of.words.some((word) => /^(?:num|number|no|count|stock)$/.test(word));
 const howMany = where(NUMBER, (count) => Number.isInteger(count) && count > 0 && count <= MAX_TOP);
 
@@ -213,7 +214,11 @@ export const ranking: Parser<Ranking> = either(
   ),
 );
 
-export const extreme: Parser<Ranking> = either(
+/** "At least" and "at most" are bounds, and rank nothing. */
+export const extreme: Parser<Ranking> = (input, at) =>
+  words("at least|at most")(input, at - 1).length > 0 ? [] : anyExtreme(input, at);
+
+const anyExtreme: Parser<Ranking> = either(
   map(sequence(optional(after(optional(words("top")), howMany)), ranking), ([count, rest]) => ({
     ...rest,
     count: count ?? undefined,

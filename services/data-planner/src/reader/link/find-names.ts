@@ -56,6 +56,7 @@ export function findNames(
       entity,
     ),
     ...findPhrases(tokens, entity.table.synonyms, entity),
+    ...findPhrases(tokens, verbsOf(entity), entity, 0.15),
     ...findPhrases(tokens, isPeople(entity) ? ANYONE : [], entity, 0.15),
   ]);
   const columns = scope.flatMap((entity) =>
@@ -92,6 +93,13 @@ export function findNames(
     elided.some((other) => other.start === start && other.end === end);
   const priced = fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) + (isElided(each) ? 0.15 : 0) }));
   return { entities, fields: [...priced, ...elided] };
+}
+
+/** What the people of a table have done to be in it: applicants have "applied", and subscribers "subscribed". */
+function verbsOf(entity: Entity): string[] {
+  const noun = entity.words.at(-1) ?? "";
+  const verb = noun.replace(/icant$/, "ied").replace(/(?:ant|er|or|ee)$/, "ed");
+  return isPeople(entity) && verb !== noun ? [verb] : [];
 }
 
 function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): boolean {

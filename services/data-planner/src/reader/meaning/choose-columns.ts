@@ -79,8 +79,8 @@ function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] 
   const [field = moneyFieldOf(reading.subject), ...others] = unique(
     reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
   );
-  const ranksGroups = reading.groupBy.length > 0 && (fn === "min" || fn === "max");
-  if (!field || others.length > 0 || ranksGroups) return [];
+  const isRanking = (reading.groupBy.length > 0 || reading.top !== undefined) && (fn === "min" || fn === "max");
+  if (!field || others.length > 0 || isRanking) return [];
   return scored({ ...reading, show: [{ kind: "aggregate", fn, field }], order: [] });
 }
 
