@@ -40,7 +40,7 @@ const gap = memoized(
 );
 
 /** The same before a number or a time, which brings its own preposition. */
-const shortGap = memoized(upTo(3, either(COPULA, DETERMINER, words("of|for|which|that|as|has|have|at|:|either|="))));
+const shortGap = memoized(upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|at|:|either|="))));
 
 const held = mention(({ values }) => values);
 

@@ -142,7 +142,9 @@ export function scaled(degree: "comparative" | "superlative"): Parser<{ field: F
 export const scaleQuestion = onScale(({ question }) => (question === undefined ? undefined : words(question)));
 
 /** "earns" speaks of a salary. */
-export const scaleVerb = memoized(onScale((scale) => (scale.verbs === undefined ? undefined : verbs(scale.verbs))));
+export const scaleVerb = memoized(
+  onScale((scale) => (scale.verbs === undefined ? undefined : before(verbs(scale.verbs), optional(words("for"))))),
+);
 
 const PLACES = wordSet("city town location office");
 
