@@ -50,7 +50,7 @@ export const fieldName = ({ column }: Field): string =>
     .join(" ")
     .replace(/\bid\b/, "ID") || column.name;
 
-/** A column's name, after its table's where that is not the one being spoken of. */
+/** A column's name, prefixed with its table's name unless that table is `home`. */
 function qualified(field: Field, home: Entity): string {
   const isClear = field.entity === home || field.words.join(" ").includes(thing(field.entity));
   return isClear ? fieldName(field) : `${thing(field.entity)} ${fieldName(field)}`;
@@ -100,7 +100,7 @@ export function headingsOf({ subject }: Reading, columns: readonly Column[], { s
   });
 }
 
-/** What the rows of an answer are: "Number of overdue loans of Ada Ng, 1 to 30 November 2026". */
+/** Describes an answer's rows in English: "Number of overdue loans of Ada Ng, 1 to 30 November 2026". */
 export function describe(reading: Reading, { namesKeys = false } = {}): string {
   if (namesKeys && reading.links.length > 0)
     return `${describe(reading)}, by way of ${listed(reading.links.flatMap(({ on }) => on.map(({ child }) => `${thing(child.entity)} ${fieldName(child)}`)))}`;
@@ -152,7 +152,7 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
   return capitalized([[...parts, ranking(reading, home)].filter(Boolean).join(" "), ...tails].join(", "));
 }
 
-/** Says which rows belong to none of the things that an answer is grouped by. */
+/** Notes on the rows that belong to no group of a grouped answer. */
 export function ungroupedNotes(reading: Reading): string[] {
   const grain = layoutOf(reading)?.grain;
   return (grain && !reading.top ? groupReferences(reading, grain) : [])
@@ -175,7 +175,7 @@ function ranking({ top, order: [first], having }: Reading, home: Entity): string
   return tests.length > 0 ? `with ${listed(tests)}` : "";
 }
 
-/** The things, with all that restricts them but a time. */
+/** Describes the subject's rows, with all their conditions except those on time. */
 function rowsOf({ where, related, subject }: Reading, home: Entity): string {
   const conditions = withWholeNames(where.filter(({ kind }) => kind !== "during"));
   const key = conditions.find((each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === home);
@@ -200,7 +200,7 @@ function rowsOf({ where, related, subject }: Reading, home: Entity): string {
   return [...adjectives.map((each) => adjective(each, home)), noun, ...phrases].join(" ");
 }
 
-/** A first and a last name read as one. */
+/** Merges conditions on a first and a last name, so that they are described as one name. */
 function withWholeNames(conditions: readonly Condition[]): Condition[] {
   const testOf = (label: Field | undefined): Value | undefined =>
     conditions.flatMap((each) =>
@@ -216,7 +216,7 @@ function withWholeNames(conditions: readonly Condition[]): Condition[] {
   });
 }
 
-/** A status, which reads best before the noun. */
+/** A status condition as an adjective to put before the noun. Undefined for any other condition. */
 function adjective(condition: Condition, home: Entity): string | undefined {
   if (condition.kind !== "is" || condition.field.entity !== home) return undefined;
   const isStatus = ["status", "stage"].includes(condition.field.words.join());
@@ -278,7 +278,7 @@ function predicate(condition: Condition, home: Entity): string {
   }
 }
 
-/** A step along a key from a table to itself: "whose manager is among the employees named Ada Ng". */
+/** Describes a condition that follows a table's key to itself: "whose manager is among the employees named Ada Ng". */
 function step({ fields: [own], reading }: Condition & { kind: "among" }): string | undefined {
   const [other] = reading.show;
   if (!own || other?.kind !== "field" || other.field === own) return undefined;
@@ -300,7 +300,7 @@ function denied(condition: Condition, home: Entity): string {
   return `with no ${inner({ ...condition.reading, subject: lacked, related: [] }).replace(/^the /, "")}`;
 }
 
-/** A time names its column, unless that is just their date. */
+/** Describes a condition on time. It names the column, unless that is simply the table's own date. */
 function time(condition: Condition & { kind: "during" }, home: Entity): string {
   const { field } = condition;
   const isOnly = field.entity === home && field.words.every((word) => word === "date" || home.words.includes(word));

@@ -39,8 +39,8 @@ export function pathBetween(from: Entity, to: Entity, links: readonly Link[]): S
 }
 
 /**
- * The ways to reach all these tables from `root`, each by a shortest path from those before it. Several ways mean that
- * the keys leave the question open, and none that they do not connect the tables.
+ * The join trees that reach all these tables from `root`, each table by a shortest path from those before it. Several
+ * trees mean that the joins are ambiguous, and none that the tables are not connected.
  */
 export function joinTrees(root: Entity, wanted: readonly Entity[]): Link[][] {
   const grow = (tree: Step[]): Step[][] => {
@@ -72,13 +72,13 @@ function shortestPaths(reached: readonly Entity[], goals: readonly Entity[]): St
   return [];
 }
 
-/** Whether each row of `from` meets at most one of `to`: in this tree, or else by the shortest way. */
+/** Whether each row of `from` joins to at most one row of `to`: along these links, or else by the shortest path. */
 export function isToOne(from: Entity, to: Entity, links?: readonly Link[]): boolean {
   const trees = links ? [links] : joinTrees(from, [to]);
   return trees.some((tree) => pathBetween(from, to, tree).every(({ fansOut }) => !fansOut));
 }
 
-/** The nearest table of a tree whose every row meets at most one row of each of these. */
+/** The grain of a join: the nearest table of the tree whose every row joins to at most one row of each of these. */
 export function grainOf(entities: readonly Entity[], links: readonly Link[]): Entity | undefined {
   const between = entities.flatMap((entity) => pathBetween(entities[0] as Entity, entity, links).map(({ to }) => to));
   return [...entities, ...between].find((root) => entities.every((entity) => isToOne(root, entity, links)));

@@ -18,7 +18,7 @@ import { captionOf, type Entity, type Field, type Link } from "./schema.ts";
 /** One column of an answer. */
 export type Column = Exclude<Term, { readonly kind: "things" }>;
 
-/** How the rows and columns of a reading's answer come about. */
+/** The shape of a reading's answer: which table its rows come from, and which columns it has. */
 export interface Layout {
   /** The table that has one row for each row that is shown or added up. */
   readonly grain: Entity;
@@ -27,18 +27,20 @@ export interface Layout {
   readonly identity: readonly Field[];
   /** The table of which each row of the answer is one row, if there is one. */
   readonly rowEntity: Entity | undefined;
-  /** Things that keep their group though they have nothing to count, since the question is about low counts. */
+  /** The table whose rows are kept even with a count of zero, since the question is about low counts. */
   readonly evenIfEmpty: Entity | undefined;
 }
 
-/** Undefined where no one query gives the reading's answer, as where a join would count a row twice. */
+/**
+ * The layout of a reading's answer. Undefined if no single query can give it, as when a join would count a row twice.
+ */
 export function layoutOf(reading: Reading): Layout | undefined {
   const { subject, links, groupBy } = reading;
   const terms = termsOf(reading);
   const grain = grainOf([subject, ...terms.map(entityOf)], links);
   if (!grain || !terms.filter(isMeasure).every((measure) => countsOnce(measure, grain, reading))) return undefined;
   if (!reading.where.every((condition) => isInOnePlace(condition, grain, reading))) return undefined;
-  // Figures of two tables would each count only the rows that meet the other's.
+  // Refuse aggregates of two tables, since the join would make each count only the rows that match the other's.
   if (groupBy.length === 0 && new Set(reading.show.filter(isMeasure).map(entityOf)).size > 1) return undefined;
   const [group] = groupBy;
   if (groupBy.some((each) => each.kind === "things" && each.entity.key.length === 0)) return undefined;
@@ -77,7 +79,8 @@ function countsOnce(measure: Measure, grain: Entity, { links, subject }: Reading
     return false;
   if (isToOne(entity, grain, links)) return true;
   if (measure.kind === "count") return entity.key.length === 1;
-  // "The average age of players" weighs each person by their rows as a player, which is what it says.
+  // A sum must not count repeated rows. An average may if the grain is the subject: "the average age of players"
+  // weights each person by their rows as a player.
   return measure.kind === "aggregate" && measure.fn !== "sum" && (measure.fn !== "avg" || grain === subject);
 }
 
@@ -96,7 +99,10 @@ function wantsLowCounts({ having, top }: Reading): boolean {
   return admitsNone || top?.countsZero === true;
 }
 
-/** What was asked for, after the groups that it leaves unnamed and before the values that rank it. */
+/**
+ * The answer's columns: groups that were not asked for by name, then what was asked for, then the values that it is
+ * ranked by.
+ */
 function columnsOf(reading: Reading): Column[] {
   const { show, groupBy, having, order, top } = reading;
   const isShown = (each: Attribute): boolean =>
@@ -114,7 +120,10 @@ function columnsOf(reading: Reading): Column[] {
   );
 }
 
-/** Things that are picked out show their key and their name, and beside other columns just their name. */
+/**
+ * The columns that represent a table's rows in an answer: just the name beside other columns, the key and the name when
+ * rows are picked out, and otherwise all.
+ */
 function shownOf(entity: Entity, inFull: boolean, reading: Reading): Field[] {
   const { key, labels, fields } = entity;
   const all = fields.filter(({ column }) => !column.sensitive && column.type !== "binary");

@@ -3,7 +3,7 @@ import { identified } from "./meaning/restrict.ts";
 import { entityOf, fieldTerm, isMeasure, type Reading, readingOf, unique } from "./reading.ts";
 import { isLabel, isPeople } from "./schema.ts";
 
-/** The people whom a reading picks by one name, as a reading of their own. Undefined where it picks none so. */
+/** A reading that lists the people whom `reading` selects by one name. Undefined if it selects no one by name. */
 export function peopleNamed({ where, show }: Reading): Reading | undefined {
   const names = where.filter((each) => each.kind === "is" && each.values.length === 1 && isLabel(each.field));
   const entity = names.map(identified).find((each) => each && isPeople(each) && each.key.length > 0);
@@ -15,7 +15,10 @@ export function peopleNamed({ where, show }: Reading): Reading | undefined {
   });
 }
 
-/** The same question, answered for each of several people of one name. Undefined where it cannot be. */
+/**
+ * The same question, answered separately for each of several people with the same name. Undefined if that is not
+ * possible.
+ */
 export function forEachOf({ subject: entity }: Reading, reading: Reading): Reading | undefined {
   const { show, groupBy, top } = reading;
   const person = { kind: "things", entity } as const;

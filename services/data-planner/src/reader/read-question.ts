@@ -13,11 +13,11 @@ import { isCurrency, unitNamed, unitOf } from "./units.ts";
 
 /** Longer questions are seldom of a shape that the grammar has. */
 const MAX_TOKENS = 60;
-/** A reading with more guesswork than this is not acted on. */
+/** The highest cost of a reading that is acted on. Above it, the reading is too much of a guess. */
 const MAX_COST = 0.37;
-/** A reading that is no further behind the best is its rival. */
+/** A reading whose cost is within this of the best one competes with it. */
 const RIVAL_MARGIN = 0.27;
-/** A clause or a name that costs less is taken to be what its words mean. */
+/** A clause or a name that costs less than this counts as understood. */
 const SURE_COST = 0.45;
 
 export interface ReadOptions {
@@ -33,7 +33,7 @@ export interface ReadOptions {
 export interface Candidate extends Interpretation {
   readonly schema: Schema;
   readonly cost: number;
-  /** How words were taken, where the asker should know. */
+  /** Notes for the asker on how words were interpreted. */
   readonly notes: readonly string[];
 }
 
@@ -42,12 +42,12 @@ export interface Attempt {
   readonly candidates: readonly Candidate[];
   /** The words that the closest parse leaves over, as they were typed. */
   readonly unplaced: readonly string[];
-  /** The tables and columns that it plainly speaks of. */
+  /** The tables and columns that the question clearly mentions. */
   readonly topics: readonly Entity[];
   readonly columns: readonly Field[];
 }
 
-/** All that a question may mean in one source. Its only I/O is the finder's. */
+/** Finds every reading of a question in one source. Its only I/O is through the value finder. */
 export async function readQuestion(question: string, options: ReadOptions): Promise<Attempt> {
   const { schema, previous } = options;
   const named = await linkQuestion(question, {
@@ -72,7 +72,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
   const closest = parses[0]?.value;
   const columns = linked.fields.filter(({ cost }) => cost < SURE_COST).map(({ value }) => value);
   const topics = [...new Set([...(closest?.things ?? []), ...columns.map(({ entity }) => entity)])];
-  // A word that means nothing anywhere is the cause, more than one that only fails to fit beside it.
+  // Report the words that match nothing at all in preference to those that only fail to fit the parse.
   const leftOver = closest?.unplaced ?? [];
   const known = knownTokens(linked);
   const unknown = leftOver.filter(({ start }) => !known[start]);
@@ -118,7 +118,10 @@ function outlined(
   return { value: outline, cost: cost + outline.cost + misplaced * PENALTY.misplaced };
 }
 
-/** Where the company has defined a phrase, no other reading of its words will do. */
+/**
+ * Whether a clause reinterprets the words of a business term or a metric that the catalog defines. Such a parse is
+ * rejected.
+ */
 function overridesDefinition(clause: PlacedClause, { terms, metrics }: Linked): boolean {
   const defined = [...terms.filter(({ value }) => value.sql !== undefined), ...metrics];
   const overlaps = defined.some(({ start, end }) => start < clause.end && clause.start < end);

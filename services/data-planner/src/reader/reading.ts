@@ -9,10 +9,10 @@ export type PeriodUnit = (typeof PERIOD_UNITS)[number];
 export type AggregateFunction = (typeof AGGREGATES)[number];
 export type Value = string | number | boolean;
 
-/** What each row has, and so what rows can be grouped by. */
+/** A value that each row has, and that rows can therefore be grouped by. */
 export type Attribute =
   | { readonly kind: "field"; readonly field: Field }
-  /** Rows of a table, shown by what names them or else `inFull`. */
+  /** Rows of a table, shown by their name columns, or with `inFull` by all columns. */
   | { readonly kind: "things"; readonly entity: Entity; readonly inFull?: boolean }
   | { readonly kind: "period"; readonly field: Field; readonly unit: PeriodUnit };
 
@@ -37,7 +37,7 @@ export type Condition =
   | { readonly kind: "present"; readonly field: Field }
   /** One of the source's business terms, by its name. */
   | { readonly kind: "term"; readonly entity: Entity; readonly name: string }
-  /** These fields hold what some row of another reading shows. */
+  /** Tests that these fields equal some row of another reading, like `IN (subquery)`. */
   | { readonly kind: "among"; readonly fields: readonly Field[]; readonly reading: Reading }
   | { readonly kind: "all" | "any"; readonly of: readonly Condition[] }
   /** With `orMissing`, a row that has no value to test passes too. */
@@ -54,18 +54,23 @@ export interface SortKey {
   readonly descending: boolean;
 }
 
-/** Keeps so many rows by the first sort key: in all, or `within` each group. */
+/** Keeps the top `count` rows by the first sort key: overall, or `within` each group. */
 export interface Top {
   readonly count: number;
   readonly within: readonly Attribute[];
-  /** In a ranking by the lowest count, whether things that have none take part. */
+  /** In a ranking by the lowest count, whether things with a count of zero are included. */
   readonly countsZero?: boolean;
 }
 
-/** "The top 3" is three rows, whatever ties with the third. "The highest" is every row that has that value. */
+/**
+ * Whether a ranking drops tied rows. "The top 3" is exactly three rows, but "the highest" is every row with that value.
+ */
 export const cutsTies = ({ count, within }: Top): boolean => count > 1 && within.length === 0;
 
-/** What a question asks for, in the terms of its source. It is printed as SQL and as English, and follow-ups edit it. */
+/**
+ * One interpretation of a question, as a query over its source. It can be printed as SQL and as English, and follow-ups
+ * edit it.
+ */
 export interface Reading {
   /** What the question is about. */
   readonly subject: Entity;
@@ -84,7 +89,7 @@ export interface Reading {
   readonly links: readonly Link[];
 }
 
-/** A candidate with the sum of the guesses that led to it: 0 is certain, and 1 is a toss-up. */
+/** A candidate with the total cost of the guesses that led to it: 0 is certain, and 1 is a toss-up. */
 export interface Scored<T> {
   readonly value: T;
   readonly cost: number;

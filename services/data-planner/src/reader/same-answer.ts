@@ -2,7 +2,7 @@ import type { Json } from "@weir/core";
 
 type Rows = readonly (readonly Json[])[];
 
-/** Whether two answers have the same rows, in any order, but for columns that only one of them shows. */
+/** Whether two answers have the same rows, in any order, ignoring columns that only one of them shows. */
 export function isSameAnswer(a: Rows, b: Rows): boolean {
   const [narrow = [], wide = []] = [a, b].map(columnsOf).sort((x, y) => x.length - y.length);
   const picked = narrow.map((column) => wide.find((other) => sorted(other) === sorted(column)));

@@ -1,7 +1,10 @@
 import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
 import { abbreviates, partsOf, wordSet } from "./link/word-forms.ts";
 
-/** In JSON, each part of a schema is its id. Equal parts are identical, so they compare with `===`. */
+/**
+ * A part of a schema, which serializes to JSON as its id. There is one object for each part, so they compare with
+ * `===`.
+ */
 interface Identified {
   readonly id: string;
   toJSON(): string;
@@ -31,7 +34,7 @@ export interface Link extends Identified {
   readonly child: Entity;
   readonly parent: Entity;
   readonly on: readonly { readonly child: Field; readonly parent: Field }[];
-  /** A parent has at most one child. */
+  /** True if each parent has at most one child. */
   readonly isUnique: boolean;
 }
 
@@ -128,10 +131,10 @@ export const isOwnKey = (field: Field): boolean => field.entity.key.length === 1
 
 export const isKey = (field: Field): boolean => isOwnKey(field) || isReference(field) || field.words.at(-1) === "id";
 
-/** A number that measures, as against one that identifies. */
+/** Whether a column is a number that measures something, as opposed to an id. */
 export const isQuantity = (field: Field): boolean => isNumeric(field) && !isKey(field);
 
-/** Its values are ISO dates or times, whatever type the source gives them. */
+/** Whether a column's values are ISO dates or times, whatever type the source gives them. */
 export function isDated({ column: { type, profile } }: Field): boolean {
   const sample = profile?.min ?? profile?.values[0]?.value;
   return sample === undefined ? type === "date" || type === "timestamp" : /^\d{4}-\d\d-\d\d/.test(String(sample));
@@ -143,12 +146,12 @@ export const holdsYears = (field: Field): boolean =>
 
 export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(field);
 
-/** Whether some rows have no value for it: their own is null, or their reference to its table. */
+/** Whether some rows may have no value for a column, because it is null or because their reference to its table is. */
 export const mayBeMissing = ({ column, entity }: Field): boolean =>
   Boolean(column.profile?.nulls) ||
   entity.links.some(({ parent, on }) => parent === entity && on.some(({ child }) => child.column.profile?.nulls));
 
-/** From near 0 for a column of a few categories, to 1 where no two sampled rows agree. */
+/** The share of distinct values in a column's sample: near 0 for a few categories, and 1 if all differ. */
 export function distinctShare({ column: { profile } }: Field): number {
   return profile && profile.sampled > 0 ? profile.distinct / profile.sampled : 0;
 }
@@ -161,7 +164,7 @@ const ADDITIVE_WORDS =
   distance litre liter gallon`);
 const RATES = wordSet("price rate average avg per percent");
 
-/** Its sum over rows is what people mean by its name alone, as in "hours by project". */
+/** Whether a column's name alone means its sum over rows, as in "hours by project". */
 export const isAdditive = (field: Field): boolean =>
   isQuantity(field) && hasWord(field, ADDITIVE_WORDS) && !hasWord(field, RATES);
 
@@ -176,7 +179,9 @@ export function currencyOf({ fields }: Entity): Field | undefined {
 
 const SCORES = wordSet("rating score star");
 
-/** The one column that says how good a row is. Things that bring in money may be judged by that, and so have none. */
+/**
+ * A table's only score or rating column. Undefined if related rows hold money, since "best" might then mean by revenue.
+ */
 export function scoreOf(entity: Entity): Field | undefined {
   const scores = entity.fields.filter((field) => isQuantity(field) && hasWord(field, SCORES));
   const bringsMoney = entity.links.some(({ child }) => child !== entity && child.fields.some(isMoney));
@@ -194,7 +199,7 @@ export function endOf(field: Field): "from" | "to" | undefined {
   return (["from", "to"] as const).find((end) => hasBoth && hasWord(field, ENDS[end]));
 }
 
-/** The values by which a yes-or-no column says each. Undefined for any other column. */
+/** The values by which a yes-or-no column stores yes and no. Undefined for any other column. */
 export function flagValues(
   field: Field,
 ): { yes: string | number | boolean; no: string | number | boolean } | undefined {
@@ -213,13 +218,13 @@ export function flagValues(
 /** Nouns that stand for an amount of money as well as for a record of it. */
 const SUMS = wordSet("expense sale payment donation cost charge fee earning purchase");
 
-/** The one amount of money that a row has. */
+/** A table's money column, if it has exactly one. */
 export function moneyFieldOf({ fields }: Entity): Field | undefined {
   const amounts = fields.filter(isMoney);
   return amounts.length === 1 ? amounts[0] : undefined;
 }
 
-/** Whether "total expenses" is a sum of money, as "total visits" is a count. */
+/** Whether a table's name stands for money: "total expenses" is a sum, whereas "total visits" is a count. */
 export const standsForMoney = (entity: Entity): boolean =>
   SUMS.has(entity.words.at(-1) ?? "") && moneyFieldOf(entity) !== undefined;
 
@@ -231,7 +236,7 @@ export function captionOf({ labels, fields }: Entity): Field[] {
 
 const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
 
-/** Whether "who" can ask for its rows. */
+/** Whether a table's rows are people, so that "who" can ask for them. */
 export function isPeople({ labels, fields, words }: Entity): boolean {
   const isAgentNoun = /(?:[eo]r|ee|ist|(?<!m|ev)ent|person|staff)$/.test(words.at(-1) ?? "");
   // A job has a salary too, but it has a title and no name.
@@ -241,7 +246,7 @@ export function isPeople({ labels, fields, words }: Entity): boolean {
 
 const BEGINNINGS = wordSet("created opened placed issued submitted start hire hired joined signup registered");
 
-/** The columns that may say when a row came to be: the one that plainly does, and otherwise all its dates. */
+/** The columns that may hold a row's creation date: the one that clearly does, and otherwise all its dates. */
 export function datesOf(entity: Entity): Field[] {
   const dates = entity.fields.filter((field) => isDated(field) || holdsYears(field));
   const isPlain = ({ words }: Field): boolean =>

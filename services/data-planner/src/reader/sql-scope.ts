@@ -4,13 +4,16 @@ import type { Entity, Field } from "./schema.ts";
 export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const nameOf = ({ entity, column }: Field): string => `${quote(entity.id)}.${quote(column.name)}`;
 
-/** What the expressions of one SELECT have asked of its FROM. */
+/** Collects what the expressions of one SELECT need from its FROM clause. */
 export class Scope {
   /** Subqueries that are joined so that a condition can test them. */
   readonly joins: string[] = [];
   readonly #computed = new Map<Entity, string[]>();
 
-  /** The company's SQL has bare column names, so it is computed where its table stands alone. */
+  /**
+   * A reference to SQL that the catalog defines. That SQL has unqualified column names, so it is computed in a subquery
+   * of its table alone.
+   */
   computed(entity: Entity, sql: string): string {
     const known = [...new Set([...(this.#computed.get(entity) ?? []), sql])];
     this.#computed.set(entity, known);
@@ -24,7 +27,7 @@ export class Scope {
       : quote(entity.id);
   }
 
-  /** Its FROM, which is whole only once its expressions are written. */
+  /** The FROM clause. Call it only after all the SELECT's expressions have been written. */
   from(root: Entity, steps: readonly Step[], isOptional: (step: Step) => boolean): string {
     const joins = steps.map((step) => {
       const on = step.link.on.map(({ child, parent }) => `${nameOf(child)} = ${nameOf(parent)}`);

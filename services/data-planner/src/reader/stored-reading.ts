@@ -6,17 +6,22 @@ import { AGGREGATES, COMPARISONS, type Condition, PERIOD_UNITS, type Reading } f
 import type { Schema } from "./schema.ts";
 
 const VERSION = 1;
-/** "The second one" can reach this far down an answer. */
+/** How many rows of an answer are remembered for follow-ups such as "the second one". */
 const MAX_KEYS = 100;
 
-/** An answer as a caller keeps it for the next question. Tables, columns and keys become their ids. */
+/**
+ * Serializes an answer for the caller to send back with the next question. Tables, columns and keys become their ids.
+ */
 export function storeReading({ source }: Schema, previous: Previous): Record<string, Json> {
   return JSON.parse(
     JSON.stringify({ version: VERSION, source: source.name, ...previous, keys: previous.keys.slice(0, MAX_KEYS) }),
   );
 }
 
-/** Undefined where it is of another source, or names what the asker's catalog no longer has. */
+/**
+ * Deserializes a stored answer. Undefined if it is from another source, or names something that the asker's catalog no
+ * longer has.
+ */
 export function restoreReading(schema: Schema, stored: JsonObject): Previous | undefined {
   if (stored.version !== VERSION || stored.source !== schema.source.name) return undefined;
   const keys = z.array(z.array(value.nullable()));

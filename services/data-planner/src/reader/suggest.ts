@@ -12,8 +12,8 @@ const isCategory = (field: Field): boolean =>
   isText(field) && !isKey(field) && !isDated(field) && distinctShare(field) > 0 && distinctShare(field) <= 0.5;
 
 /**
- * Questions near one that was declined: the readings that were too much of a guess, the same question with its unplaced
- * words changed or gone, and then others about its tables.
+ * Suggests questions similar to a declined one: readings that were too much of a guess, the same question with its
+ * unplaced words changed or removed, and then others about its tables.
  */
 export function nearQuestions(
   question: string,

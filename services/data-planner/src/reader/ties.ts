@@ -4,7 +4,7 @@ import type { Layout } from "./layout.ts";
 import { cutsTies, type Reading, same } from "./reading.ts";
 import { captionOf } from "./schema.ts";
 
-/** How many rows are fetched after the last of a "top 3". A note names one fewer. */
+/** How many extra rows are fetched after the last of a "top 3", to detect ties. A note lists at most one fewer. */
 export const RUNNERS_UP = 4;
 /** Sums that agree in so many digits are equal. */
 const SIGNIFICANT_DIGITS = 12;
@@ -14,7 +14,7 @@ interface Rows {
   readonly truncated: boolean;
 }
 
-/** Takes the runners-up off a ranking's rows, and says where there is a tie. */
+/** Removes the extra rows that were fetched after a ranking's last, and adds a note if there is a tie. */
 export function cutAtTies(fetched: Rows, reading: Reading, layout: Layout): Rows & { notes: string[] } {
   const { rows, truncated } = fetched;
   const { top, skip, order } = reading;

@@ -30,13 +30,13 @@ export interface SqlOptions {
   readonly schema: Schema;
   /** Adds the columns of the layout's `identity` after those that are shown. */
   readonly withIdentity?: boolean;
-  /** Adds so many rows after those of a "top 3", to see whether they tie with its last. */
+  /** How many extra rows to fetch after those of a "top 3", to see whether they tie with its last. */
   readonly runnersUp?: number;
 }
 
-/** An offset needs a limit. */
+/** A stand-in limit, since SQL's OFFSET needs a LIMIT. */
 const NO_LIMIT = 1_000_000_000;
-/** Sums that differ only in a float's last digits are a tie. */
+/** Ranked figures are rounded to this many decimals, so that sums which differ only by floating-point error tie. */
 const RANKED_DECIMALS = 6;
 
 const clause = (keyword: string, items: readonly string[], separator = ", "): string =>
@@ -62,7 +62,7 @@ function layoutFor(reading: Reading): Layout {
 const admitsMissing = (condition: Condition): boolean =>
   condition.kind === "any" || (condition.kind === "not" && condition.orMissing === true);
 
-/** A test that is written, with the table whose rows it is about. */
+/** A condition as SQL, with the table whose rows it tests. */
 interface Test {
   readonly sql: string;
   readonly entity: Entity;
@@ -131,10 +131,10 @@ class Writer {
     const scope = new Scope();
     const root = evenIfEmpty ?? grain;
     const { joined, tests } = this.#tests(grain, links, reading.where, scope);
-    // Where empty groups stay, a test of the counted rows must not drop the group.
+    // When empty groups are kept, a test on the counted rows must not drop the group.
     const isCounted = (entity: Entity): boolean => pathBetween(root, entity, links).some(({ fansOut }) => fansOut);
     const counted = tests.filter(({ entity }) => isCounted(entity)).map(({ sql }) => sql);
-    // Groups go by the referring column, so that two references to rows that are gone stay apart.
+    // Group by the referring column, so that two dangling references stay apart.
     const references = evenIfEmpty ? [] : groupReferences(reading, grain);
     const referring = (field: Field): Field =>
       references.find(({ child, parent }) => parent === field && child.column.type === field.column.type)?.child ??
@@ -154,7 +154,7 @@ class Writer {
       ...references
         .filter(({ child }) => child.column.profile?.nulls)
         .map(({ child }) => `${nameOf(child)} IS NOT NULL`),
-      // What is not known is neither the highest nor the most common.
+      // Exclude nulls, which must not rank as the highest or the most common.
       ...known.flatMap((term) => (term.kind === "field" ? [`${nameOf(term.field)} IS NOT NULL`] : [])),
     ];
     const thresholds = having.map(({ measure, op, value }) => `${write(measure)} ${op} ${this.#bind(value)}`);
@@ -172,8 +172,8 @@ class Writer {
   }
 
   /**
-   * Tables that have one row for each of `root` are joined. Any other branch of the tree becomes a test that such rows
-   * exist, so that no row is repeated.
+   * Writes the conditions. Tables with at most one row for each row of `root` are joined. Any other branch becomes an
+   * EXISTS test, so that no row is repeated.
    */
   #tests(
     root: Entity,
@@ -275,7 +275,7 @@ class Writer {
     }
   }
 
-  /** `only` is given where a group may have no rows: the tests that a row must pass to count. */
+  /** Writes an aggregate. `only` holds the tests that a row must pass to count, for groups that may have no rows. */
   #measure(measure: Measure, grain: Entity, scope: Scope, only?: readonly string[]): string {
     const call = (fn: AggregateFunction | "count", operand: string, tests: readonly string[] = []): string => {
       const passing = [...(only ?? []), ...tests];
@@ -329,7 +329,7 @@ class Writer {
   }
 }
 
-/** Each sorts as time does. A week goes by its Monday. */
+/** The SQL for each period's label. Labels sort in time order, and a week is labelled by its Monday. */
 const PERIOD_NAMES: Readonly<Record<PeriodUnit, (day: string) => string>> = {
   day: (day) => `CAST(${day} AS DATE)`,
   week: (day) => `CAST(date_trunc('week', ${day}) AS DATE)`,

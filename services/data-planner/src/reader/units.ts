@@ -1,7 +1,7 @@
 import { singular } from "./link/word-forms.ts";
 import { currencyOf, type Field, isMoney } from "./schema.ts";
 
-/** So many of the base unit of its dimension. Each currency is a dimension of its own. */
+/** A unit, as a multiple of its dimension's base unit. Each currency is a dimension of its own. */
 export interface Unit {
   readonly dimension: string;
   readonly size: number;

@@ -7,18 +7,24 @@ import { looksBack, rowsOf } from "./rows.ts";
 import { withSelections, wordFor } from "./selections.ts";
 import { describeAnswer } from "./sentences.ts";
 
-/** A reply has a chart wherever its table suits one, so to ask for a chart is to ask for the table. */
+/**
+ * Matches a request for a chart. It is treated as a request for the table, since a reply adds a chart whenever its
+ * table suits one.
+ */
 const CHART_OF =
   /^(\W*(?:(?:please|now|(?:can|could) you) )*)(?:(?:show|give|make|draw|plot)(?: me)? an? (?:bar )?(?:chart|plot|graph) of|chart|plot|graph|visuali[sz]e)\b/i;
 
-/** Puts a question to the data planner. Undefined: there is no data, or nothing for a fragment to follow. */
+/**
+ * Asks the data planner a question. Undefined if there is no data, or if the question is a fragment with nothing to
+ * follow.
+ */
 export async function* askData(request: string, dialogue: Dialogue, isFirst: boolean): Serving<StepResult | undefined> {
   const { memo, turn, sources } = dialogue;
   if (turn.context.tables?.length === 0) return undefined;
   const question = request.replace(CHART_OF, "$1show");
-  // Once the talk has moved on, only a pronoun leads back to the last question.
+  // If the conversation has moved on from the data, only a pronoun refers back to the last question.
   const follows = (isFirst && memo.last === "data") || looksBack(question);
-  // After a question that got no answer, only a rewording of it still follows the answer before.
+  // After an unanswered question, only a rewording of it still follows up on the answer before it.
   const isRewording = terms(question).some((term) => terms(memo.unanswered ?? "").includes(term));
   const previous = follows && (memo.unanswered === undefined || isRewording) ? memo.reading : undefined;
   if (!previous && isFragment(question)) return undefined;

@@ -35,7 +35,7 @@ interface Completing {
   readonly dialogue: Dialogue;
 }
 
-/** Undefined: the data does not complete it. */
+/** Fills a call's missing inputs from the data. Undefined if the data cannot complete it. */
 export async function* completeCall(
   request: string,
   call: PartialCall,
@@ -54,7 +54,7 @@ export async function* completeCall(
   if (pointsBack(reference, memo.rows?.table)) {
     const picked = memo.rows && pickRows(reference, memo.rows);
     const outcome = picked && (yield* withRows(completing, picked.rows, picked.isPlural));
-    // Where nothing that was shown will do, the person is asked.
+    // If no rows that were shown fit, ask the user for the value.
     return outcome ?? (call.isNamed ? yield* serveTask(taskWith(request, call, {}), dialogue) : undefined);
   }
   if (call.leftOut.length === 0) return undefined;
@@ -77,7 +77,8 @@ async function* withRows(
 ): Serving<Outcome | undefined> {
   const { request, call, entry, dialogue } = completing;
   const table = await tableOf(rows, dialogue);
-  // A write is told which row it is for. It never takes the old value of what it sets.
+  // For a write, fill only the inputs that identify the row. The value to set must never be filled with the row's old
+  // value.
   const ports = call.missing.filter(
     (port) =>
       entry.agent.effect === "read" ||
@@ -138,7 +139,10 @@ async function* withRows(
   return prefixed(note, yield* serveSteps(steps, dialogue));
 }
 
-/** "The total of order 7 in USD": the one figure that the data gives, with its currency where the catalog has it. */
+/**
+ * Completes a call with a single figure from the data, and its currency if the catalog has one: "the total of order 7
+ * in USD".
+ */
 async function* withFigure(
   completing: Completing,
   { rows, columns, origins, covers }: QueryResult,
@@ -156,7 +160,7 @@ async function* withFigure(
   if (!port || others.length > 0 || rows.length !== 1 || figures.length !== 1 || !isAsked) return undefined;
   const [figure, unit] = [rows[0]?.[at] as number, origins?.[at]?.unit];
   const code = currencyCode(unit ?? "");
-  // A figure in cents or kilograms is no amount that another unit's agent can take as it is.
+  // A figure in a unit that is not a currency, such as cents or kilograms, cannot be passed on as it is.
   if (unit !== undefined && !code) return undefined;
   const takesCode = (name: string): boolean =>
     kindTaken(name, inputs[name] ?? {}) === "currency" || [inputs[name]?.enum].flat().includes(code);
@@ -168,7 +172,7 @@ async function* withFigure(
   );
 }
 
-/** "Half of order 7" and "10% of order 7": that share of the row's one sum of money. */
+/** Completes a call with a share of a row's only money column: "half of order 7", "10% of order 7". */
 async function* withShare(completing: Completing): Serving<Outcome | undefined> {
   const { request, call, entry, dialogue } = completing;
   const [token, ...rest] = tokenize(call.leftOut.join(" "));

@@ -41,7 +41,9 @@ export function listInputOf(entry: Entry, ports: readonly string[], { turn }: Di
   })[0];
 }
 
-/** Undefined: the words describe no rows of the input's table. */
+/**
+ * Fills a list input with the rows that the request describes. Undefined if it describes no rows of the input's table.
+ */
 export async function* completeList(
   request: string,
   call: PartialCall,
@@ -51,11 +53,11 @@ export async function* completeList(
   const noun = readable(input.table.name);
   const isRead = input.entry.agent.effect === "read";
   if (call.reference === undefined && call.leftOut.length > 0) return undefined;
-  // A question that merely shares a noun with the agent's description is one for the data.
+  // A question that only shares a noun with the agent's description is left to the data planner.
   if (isQuestion(request) && !terms(request).some((term) => input.entry.verbs.has(term))) return undefined;
-  // A list keeps no grouping, and an agent need not keep its order. Such a request is one for the data.
+  // A request with "by" is left to the data planner, since a list has no grouping and an agent need not keep its order.
   if (call.reference !== undefined && /\bby\b/i.test(call.reference) && !RANKING.test(call.reference)) return undefined;
-  // A read that names no rows is about them all. A write never is.
+  // A read that names no rows applies to all of them. A write never does.
   const reference = call.reference ?? (isRead ? noun : undefined);
   const found = reference === undefined ? undefined : await findRows(reference, input, dialogue);
   if (reference === undefined || (!found && pointsBack(reference, input.table.name)))
@@ -86,7 +88,7 @@ interface Found {
   readonly rows: Rows;
   /** Whether the words allow for several rows. */
   readonly isPlural: boolean;
-  /** Absent for rows that were already shown. */
+  /** The query's result. Absent for rows that were already shown. */
   readonly result?: QueryResult;
 }
 
@@ -117,8 +119,9 @@ async function findRows(
 }
 
 /**
- * The reference as the data planner reads it. The input supplies the noun that "anyone in Oslo" and "the top five" lack.
- * Where its description names a selection, as "Tickets in the queue" does, only those rows are meant.
+ * Rewrites a reference to rows as a question for the data planner. The input supplies the noun that "anyone in Oslo"
+ * and "the top five" lack. If its description names a selection, as "Tickets in the queue" does, only those rows are
+ * meant.
  */
 function asQuestion(
   reference: string,
@@ -128,7 +131,7 @@ function asQuestion(
   const noun = readable(table.name);
   const selections = turn.context.selections.filter((each) => each.table === table.name && !each.restrictsTo);
   const bound = selections.find((each) => wordFor(each, descriptionOf(entry.agent.inputs[port] ?? {})));
-  // Rows that this agent itself adds to are not what it is asked to pick from.
+  // If the current selection is the one that this agent adds to, do not pick rows from it.
   const isOwn = memo.selection !== undefined && terms(memo.selection).every((term) => entry.terms.has(term));
   const previous = memo.last === "data" && !isOwn && memo.unanswered === undefined ? memo.reading : undefined;
   const ranking = RANKING.exec(reference)?.[0] ?? "";

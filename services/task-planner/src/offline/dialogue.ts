@@ -8,7 +8,7 @@ import { type Memo, readMemo } from "./memo.ts";
 
 export const FOLLOW_UP = "Following on from your last request:";
 
-/** Work that may propose steps to the turn loop before it has its result. */
+/** A generator that may yield steps for the turn loop to run before it returns its result. */
 export type Serving<T> = AsyncGenerator<Proposal, T, readonly StepResult[]>;
 
 /** How one part of a message was served. A part that writes is only prepared, so that all writes are confirmed together. */
@@ -20,11 +20,11 @@ export interface Outcome {
   readonly passage?: Omit<Citation, "ref">;
   readonly suggestions?: readonly string[];
   readonly error?: Failure;
-  /** It declines because it could not read the words, so other wordings may help. */
+  /** True if the part was declined because its words were not understood, so that another wording may help. */
   readonly isUnread?: boolean;
 }
 
-/** Failures of a query that say something about its words, and not about the run. */
+/** The error codes that mean a query's words were not understood, as opposed to a failure of the run. */
 const UNREAD: ReadonlySet<string> = new Set(["cannot_answer", "ambiguous_question", "no_such_value", "not_found"]);
 
 export const isUnread = ({ code }: Pick<Failure, "code">): boolean => UNREAD.has(code);
@@ -44,12 +44,15 @@ export class Dialogue {
     this.drafting = { knowledge, strategy: "grounded", input: {}, today, allows, ctx };
   }
 
-  /** A step's name, which no earlier turn has used. */
+  /** A new step id, unique across the conversation's turns. */
   nextId(): string {
     return `step${++this.memo.steps}`;
   }
 
-  /** The sources that hold tables, where all are known. Documents are read apart, and more strictly. */
+  /**
+   * The names of the sources that hold tables, or undefined if not all are loaded. Documents are searched separately,
+   * and more strictly.
+   */
   get sources(): string[] | undefined {
     const { tables } = this.turn.context;
     return tables && [...new Set(tables.map(({ source }) => source.name))];
@@ -63,7 +66,7 @@ export class Dialogue {
     return yield { steps, memo: this.stored };
   }
 
-  /** A query whose rows only the decider reads. Undefined: its words mean nothing in the data. */
+  /** Runs a query whose rows only the decider reads. Undefined if its words match nothing in the data. */
   async lookUp(request: QueryRequest): Promise<QueryResult | undefined> {
     const found = await this.tryLookUp(request);
     return found instanceof WeirError ? undefined : found;

@@ -6,7 +6,7 @@ type Passage = Omit<Citation, "ref">;
 
 /** A passage up to this length is quoted whole, since its other sentences often hold the exceptions. */
 const MAX_QUOTED_LENGTH = 600;
-/** Two stems that share so many letters are forms of one word, as those of "deliver" and "delivery" are. */
+/** Two stems that share this many letters count as forms of one word, as those of "deliver" and "delivery" do. */
 const MIN_SHARED_LETTERS = 5;
 /** Words that ask what a document says, and need not be in it. */
 const ASKING = new Set(terms("policy rule say allowed possible take happen offer explain company usually one anyone"));
@@ -32,10 +32,11 @@ function readQuestion(question: string): { topics: string[]; forms: RegExp[] } {
   const matched = ANSWER_FORMS.filter(([opening]) => opening.test(said));
   const framing = matched.flatMap(([opening]) => splitWords(opening.exec(said)?.[0] ?? ""));
   const isTopic = ({ word }: Token, at: number): boolean => {
-    // In "how long do I wait for a refund", the form of the answer stands for the verb.
+    // In "how long do I wait for a refund", the verb need not be in the passage, since the form of the answer covers
+    // it.
     const isVerb =
       matched.length > 0 && /^(?:i|we)$/.test(tokens[at - 1]?.word ?? "") && /^(?:wait|pay|claim|spend)$/.test(word);
-    // "How does it work" asks, and "can I work from home" says.
+    // "Work" is filler in "how does it work", but a topic in "can I work from home".
     const isIdiom = word === "work" && at === tokens.length - 1 && said.startsWith("how do");
     return (
       !isIdiom && !wordClass(word) && !isFiller(word) && !ASKING.has(stem(word)) && !framing.includes(word) && !isVerb
@@ -57,8 +58,8 @@ function readQuestion(question: string): { topics: string[]; forms: RegExp[] } {
 }
 
 /**
- * The passage that answers a question, and the words to quote from it. Every telling word of the question must be in
- * one of its sentences or in its headings, so a passage that is only on the same subject answers nothing.
+ * The passage that answers a question, and the words to quote from it. Every content word of the question must be in
+ * one of its sentences or in its headings, so a passage that is merely on the same subject does not match.
  */
 export function findPassage(
   question: string,
@@ -85,7 +86,8 @@ export function findPassage(
         (text) => countIn([...above, ...stemsOf(text)]) === topics.length && forms.every((form) => form.test(text)),
       );
     const [headed, direct] = [countIn(own), Math.max(0, ...bearing.map((text) => countIn(stemsOf(text))))];
-    // One word says little, so a heading must be about it, or a sentence that has the form of the answer.
+    // A single topic word is weak evidence, so it must be in a heading, or in a sentence that has the form of the
+    // answer.
     const isAbout = headed > 0 || (forms.length > 0 && bearing.some((text) => countIn(stemsOf(text).slice(0, 2)) > 0));
     if (bearing.length === 0 || (topics.length < 2 ? !isAbout : headed + direct === 0)) return [];
     const quote = passage.text.length <= MAX_QUOTED_LENGTH ? all.join(" ") : bearing.slice(0, 3).join(" ");

@@ -18,7 +18,7 @@ export type Rows = z.output<typeof RowsSchema>;
 const MemoSchema = z.object({
   /** How many step names have been used. */
   steps: z.int().default(0),
-  /** What the last part that was served went to. */
+  /** What handled the last part of a message that was served. */
   last: z.enum(["data", "agents", "documents"]).optional(),
   /** The data planner's reading of the last question, which a follow-up edits. */
   reading: JsonObjectSchema.optional(),
@@ -26,9 +26,9 @@ const MemoSchema = z.object({
   rows: RowsSchema.optional(),
   /** The last question, if the data gave it no answer. A follow-up must not edit the answer before it. */
   unanswered: z.string().optional(),
-  /** Whether that question named values of its own, which a fragment may replace. */
+  /** Whether the last question named values of its own, which a fragment may replace. */
   hasValues: z.boolean().optional(),
-  /** The selection that the talk is about, and the revision of the session's selections that was last seen. */
+  /** The selection that the conversation is about, and the revision of the session's selections that was last seen. */
   selection: z.string().optional(),
   selectionsRevision: z.int().optional(),
   /** The last question that a document answered. */

@@ -8,13 +8,15 @@ import { servePart } from "./serve-part.ts";
 import { smallTalk } from "./small-talk.ts";
 import { normalizeMessage, splitMessage } from "./split-message.ts";
 
-/** Each part takes up to two of the turn's rounds. */
+/** The most requests in one message. Each takes up to two of the turn's rounds. */
 const MAX_PARTS = 4;
 const UNCHANGED = "I have not changed anything.";
 const WITHDRAWN =
   /^\W*(?:never ?mind|forget (?:it|that)|cancel|stop|no)\W*$|^\W*(?:please )?(?:don['’]?t|do not)\b[^,;.?]*[.!]?$/i;
 
-/** The decider that serves where no chat model is set. It acts only on a reading that accounts for every word. */
+/**
+ * The decider that is used when no chat model is configured. It acts only on a reading that accounts for every word.
+ */
 export function offlineDecider(library: Library): Decider {
   return {
     readConsent: async () => "other",
@@ -48,7 +50,7 @@ export function offlineDecider(library: Library): Decider {
       const steps = outcomes.flatMap((outcome) => outcome.steps ?? []);
       const before = end(outcomes);
       if (steps.length === 0) return before;
-      // This goes on only where a policy waives the confirmation.
+      // The code after this `yield` runs only if a policy waives the confirmation.
       const after = end([reportCalls(yield* dialogue.run(steps))]);
       return { ...after, tables: [...(before.tables ?? []), ...(after.tables ?? [])], citations: before.citations };
     },
@@ -61,13 +63,14 @@ async function* serveMessage(message: string, dialogue: Dialogue): Serving<Outco
   const parts = splitMessage(message, verbs);
   if (parts.length > MAX_PARTS)
     return [{ kind: "decline", text: `Please ask for at most ${MAX_PARTS} things at a time.` }];
-  // Parts may feed each other, or be one question: "Which guests are new and who invited them?"
+  // Try the whole message first: its parts may feed each other, or be one question, as in "Which guests are new and who
+  // invited them?"
   const whole = yield* servePart(message, dialogue, true);
   if (whole.kind !== "decline" || parts.length === 1) return [whole];
 
   const outcomes: Outcome[] = [];
   for (const [at, part] of parts.entries()) {
-    // A later part must not be answered as things stand before a write that has yet to be confirmed, or on a part that failed.
+    // A part that refers back must wait if an earlier part failed, or is a write that has not been confirmed yet.
     const isBlocked = (looksBack(part) || /\bthat\b/i.test(part)) && outcomes.some(({ kind }) => kind !== "answer");
     const outcome: Outcome =
       isBlocked || dialogue.memo.isAsking

@@ -22,21 +22,21 @@ export interface PartialCall {
   readonly leftOut: readonly string[];
   /** Those words as one phrase that could name rows: "the latest order of Ada", "the second one", "it". */
   readonly reference?: string;
-  /** Whether the request says what the agent does, and not only what it gives, which the data may hold too. */
+  /** Whether the request names the agent's action, and not only its outputs, which the data may hold too. */
   readonly isNamed: boolean;
 }
 
 /** What the agents could make of one request. */
 export interface AgentParse {
-  /** It accounts for every word. */
+  /** A plan that accounts for every word, if there is one. */
   readonly plan?: Plan;
   readonly isComplete: boolean;
   readonly partial: readonly PartialCall[];
 }
 
 /**
- * The result is recorded, since what the planner has learned and what agents have selected may change before a turn is
- * taken up after a crash.
+ * Parses a request as calls of agents. The result is recorded as a step, since what the planner has learned and what
+ * agents have selected may change before a turn resumes after a crash.
  */
 export async function readPart(request: string, dialogue: Dialogue): Promise<AgentParse> {
   const { drafting, turn } = dialogue;
@@ -60,7 +60,8 @@ export async function readPart(request: string, dialogue: Dialogue): Promise<Age
 function toPartial({ entry, built, leftOut }: Call, request: string, things: ReadonlySet<string>): PartialCall[] {
   const step = built.steps[0] as BuiltStep;
   const reference = referenceIn(request, step, leftOut, things);
-  // Words that name the rows do not also ask for the agent, or every list of boats would locate them.
+  // The words that name the rows must not also count as naming the agent, or "list the boats" would call an agent that
+  // locates boats.
   const rest = tokenize(reference === undefined ? request : request.replace(reference, " "));
   const writes = entry.agent.effect !== "read";
   if (!writes && !names(step, rest) && !isImplied(step)) return [];
@@ -69,7 +70,10 @@ function toPartial({ entry, built, leftOut }: Call, request: string, things: Rea
   return [{ agent: entry.name, plan: built.plan, missing, leftOut: phrasesOf(leftOut, request), reference, isNamed }];
 }
 
-/** The words that were left out, widened to the noun phrase around them. With none left out, a pronoun. */
+/**
+ * The phrase that may refer to rows: the unused words, widened to their noun phrase, or a pronoun if all words were
+ * used.
+ */
 function referenceIn(
   request: string,
   step: BuiltStep,
@@ -106,7 +110,7 @@ function referenceIn(
   )
     to++;
   const phrase = tokens.slice(from, to + 1);
-  // A condition, a question or a second part is more than the name of some rows.
+  // Reject a phrase that includes a condition, a question or a second request, since it does more than name rows.
   const isRelative = (at: number): boolean => at > 1 && /^(?:that|which|who)$/.test(phrase[at - 1]?.word ?? "");
   const isClause =
     /^(?:which|who)\b/i.test(request) ||

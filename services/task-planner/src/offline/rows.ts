@@ -30,7 +30,7 @@ export function nounFor(text: string, { name, synonyms = [] }: CatalogTable): st
   return tokenize(text).find(({ word }) => nouns.includes(stem(word)))?.word;
 }
 
-/** Whether a text has a word that stands for something said before. */
+/** Whether a text has a word that refers to something said earlier. */
 export const looksBack = (text: string): boolean =>
   tokenize(text).some(({ word }) => wordClass(word) === "pronoun" || /^(?:those|these|ones?)$/.test(word));
 
@@ -54,14 +54,17 @@ export function pointsBack(phrase: string, table = ""): boolean {
   return tokens.every(isPointing) && hasPointer && tokens.filter(({ kind }) => kind === "ordinal").length <= 1;
 }
 
-/** The 3 of "the first three" and "the last 3 of them". With a noun, "the last 3 orders" are the table's latest. */
+/**
+ * The count in "the first three" or "the last 3 of them". With a noun, as in "the last 3 orders", the phrase is about
+ * the table instead.
+ */
 function runLength(tokens: readonly Token[]): number | undefined {
   const at = tokens.findIndex(({ kind, word }) => kind === "number" && word !== "one");
   const isBare = tokens.slice(at + 1).every(({ word }) => word === "of" || LOOKS_BACK.test(word));
   return isBare && /^(?:first|last)$/.test(tokens[at - 1]?.word ?? "") ? Number(tokens[at]?.value) : undefined;
 }
 
-/** The rows that a phrase which `pointsBack` picks. */
+/** The rows that a phrase picks from those shown. The phrase must satisfy `pointsBack`. */
 export function pickRows(phrase: string, shown: Rows): { rows: Rows; isPlural: boolean } {
   const tokens = tokenize(phrase);
   const says = (pattern: RegExp): boolean => tokens.some(({ word }) => pattern.test(word));

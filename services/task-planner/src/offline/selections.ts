@@ -15,7 +15,7 @@ interface Question {
   readonly previous?: JsonObject;
 }
 
-/** The rows that an agent selected last become those that "them" and a follow-up refer to. */
+/** Makes the rows that an agent selected last the ones that "them" and a follow-up refer to. */
 export function followSelection({ revision, selections: [latest] }: Selections, { memo }: Dialogue): void {
   const shown = latest?.restrictsTo === undefined ? latest : undefined;
   const keys = shown?.values.map((value) => [value]);
@@ -36,7 +36,7 @@ export function wordFor({ name, synonyms = [] }: Selection, text: string): strin
   return tokenize(text).find(({ word }) => names.includes(stem(word)))?.text;
 }
 
-/** The question as it is put to the data planner, once it is settled whether it is about a selection. */
+/** The question to send to the data planner, reworded if it is about a selection. */
 export async function withSelections(asked: Question, dialogue: Dialogue): Promise<Question> {
   const selections = dialogue.turn.context.selections.filter(({ restrictsTo }) => restrictsTo === undefined);
   const latest = selections.at(-1);
@@ -54,7 +54,7 @@ export async function withSelections(asked: Question, dialogue: Dialogue): Promi
   return asked;
 }
 
-/** "Who" and "how many" with no noun ask for rows of the table that the session is about. */
+/** Adds the selection's noun to a "who" or "how many" question that has none. */
 function withNoun({ question }: Question, { table }: Selection): Question[] {
   const worded = question
     .replace(/^(\W*)who\b(?!['’])/i, (_, lead) => `${lead}which ${readable(table)}`)
@@ -62,7 +62,10 @@ function withNoun({ question }: Question, { table }: Selection): Question[] {
   return worded === question || looksBack(question) ? [] : [{ question: worded }];
 }
 
-/** A question that names a selection starts afresh. The name may stand for the noun, as in "who has the most matches?". */
+/**
+ * The wordings to try for a question that names a selection. It starts afresh, and the name may stand for the noun, as
+ * in "who has the most matches?".
+ */
 function wordingsNaming(selection: Selection, { question, previous }: Question): Question[] {
   const { name, table } = selection;
   return [
@@ -72,7 +75,10 @@ function wordingsNaming(selection: Selection, { question, previous }: Question):
   ];
 }
 
-/** `plain` is how the question reads as it stands. Undefined: it has no reading, or several. */
+/**
+ * The wordings to try for a question that may imply a selection. `plain` is the question's reading as it stands, or
+ * undefined if it has none or several.
+ */
 async function wordingsImplying(
   selections: readonly Selection[],
   { question }: Question,
@@ -92,7 +98,7 @@ async function wordingsImplying(
   );
   const hasValues = plain && (!plain.sql || Object.keys(plain.sql.parameters).length > 0);
   if (standing) return hasValues ? [] : about(standing);
-  // "The tickets" are all of them, though some were just shown.
+  // A question that names the table, as in "the tickets", is about all its rows, even if some were just shown.
   const table = shown && !plain ? await tableOf(shown, dialogue) : undefined;
   return table && nounFor(question, table.table) ? [{ question }] : [];
 }

@@ -49,7 +49,7 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const quoting = await answerFromDocuments(request, dialogue);
   if (quoting) return quoting;
   if (parse.plan) return yield* serveWithNamesResolved({ request, plan: parse.plan, input: {} }, dialogue);
-  // The person may go on as if this had shown other rows.
+  // Forget the rows that were shown: the user may go on as if the declined request had shown others.
   dialogue.memo.rows = undefined;
   return decline(request, parse.partial, { unplaced, suggestions, error });
 }
@@ -68,7 +68,7 @@ async function* serveByAgents(
     const outcome = yield* completeCall(request, call, dialogue);
     if (outcome) return outcome;
   }
-  // "Cancel a booking" is an order that lacks a value, and no question about cancelled bookings.
+  // "Cancel a booking" is a command that lacks a value, not a question about cancelled bookings.
   const isOrder =
     plan && agentsOfPlan(plan).some((agent) => dialogue.turn.context.agents.get(agent)?.effect !== "read");
   return isOrder ? yield* serveWithNamesResolved({ request, plan, input: {} }, dialogue) : undefined;
@@ -87,7 +87,10 @@ async function* serveWithNamesResolved(task: AgentTask, dialogue: Dialogue): Ser
   return prefixed(notes.join(" "), yield* serveTask({ ...task, plan: resolution.plan }, dialogue));
 }
 
-/** After "cancel booking 7", "it" is that booking, and after a call that names no row it is none. */
+/**
+ * Remembers the row that a call named, so that "it" means that booking after "cancel booking 7". After a call that
+ * names no row, "it" means nothing.
+ */
 function noteRowOf({ plan }: AgentTask, { memo, turn, drafting }: Dialogue): void {
   const step = Object.values(plan.steps).at(-1) as Step;
   const entry = drafting.knowledge.catalog.forStep(step);
@@ -100,7 +103,7 @@ function noteRowOf({ plan }: AgentTask, { memo, turn, drafting }: Dialogue): voi
   memo.rows = named.length === 1 ? named[0] : undefined;
 }
 
-/** A message that only gives other values is the last request again, with those. */
+/** Serves a message that only gives other values, by repeating the last request with them. */
 async function* serveChange(message: string, dialogue: Dialogue): Serving<Outcome | undefined> {
   const { task, last, question } = dialogue.memo;
   const reworded = last === "documents" && question !== undefined ? editRequest(question, message) : undefined;
@@ -135,10 +138,13 @@ interface Unread {
   readonly error: Failure | undefined;
 }
 
-/** Names the words that stood in the way: those of an order that was otherwise clear, or else those that the data lacks. */
+/**
+ * Declines a request, and names the words that were not understood: those left over from an otherwise clear command, or
+ * else those that the data lacks.
+ */
 function decline(request: string, [call]: readonly PartialCall[], { unplaced, suggestions, error }: Unread): Outcome {
   const isNearer = call?.isNamed && call.leftOut.length > 0 && (call.missing.length === 0 || unplaced.length === 0);
-  // Naming "can" or "why" would tell the person nothing that they could mend.
+  // Leave out words such as "can" or "why", since naming them would not help the user to rephrase.
   const isTelling = (word: string): boolean => !["question", "auxiliary"].includes(wordClass(word.toLowerCase()) ?? "");
   const words = (isNearer ? call.leftOut : unplaced).filter(isTelling);
   const hasCondition = tokenize(request).some(({ word }) => word === "if" || word === "unless");

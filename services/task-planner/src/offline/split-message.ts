@@ -1,17 +1,17 @@
 import { splitClauses, stem, type Token, tokenize, wordClass } from "@weir/search";
 
-/** What people say before they come to the point. Each needs a punctuation mark after it, or the end. */
+/** Matches introductory phrases before the actual request. Each must be followed by punctuation, or end the message. */
 const PREAMBLE =
   /^(?:\s*(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks|thank you|ok|okay|great|perfect|never ?mind|forget (?:it|that))(?: there)?\s*[,.!;:—–-]+)+\s*/i;
 
-/** Alone, "take" could ask for the opposite, so it is no agent's verb. */
+/** Matches "take X off". "Take" alone could ask for the opposite, so it is not treated as an agent's verb. */
 const TAKE_OFF = /\btake (.{1,200}?) (?:off(?: of)?|out of) /i;
 
 /** A message without its preamble, and with "take it off" as "remove it from". */
 export const normalizeMessage = (message: string): string =>
   (message.replace(PREAMBLE, "") || message).replace(TAKE_OFF, "remove $1 from ");
 
-/** Whether some words open as an order does, with a verb and its object: "email the guest", "call her". */
+/** Whether some words start like a command, with a verb and its object: "email the guest", "call her". */
 function isImperative([first, second]: readonly Token[]): boolean {
   const objects = ["article", "pronoun", "person", "demonstrative", "quantifier"];
   const isVerb = first?.kind === "word" && !wordClass(first.word) && !/(?:ed|ing|ly|[^s]s)$/.test(first.word);

@@ -37,21 +37,21 @@ export type Marker =
   | "distinct"
   | "everything"
   | "pronoun"
-  /** "What about", "no, I meant": the last question, with a change. */
+  /** "What about", "no, I meant": repeats the last question with a change. */
   | "again"
   | "only"
   | "also"
   | "more"
-  /** Whether "the fewest" may be none. */
+  /** Whether "the fewest" includes things with a count of zero. */
   | "withZero"
   | "withoutZero"
-  /** "Overall": not just of the last answer. */
+  /** "Overall": the question is about all rows, not just those of the last answer. */
   | "overall";
 
 export interface Filter {
   readonly kind: "filter";
   readonly condition: Condition;
-  /** Its column was not named, so it belongs to whatever was spoken of last. */
+  /** True if the filter does not name its column, so that it applies to whatever was mentioned last. */
   readonly isBare?: boolean;
   readonly notes?: readonly string[];
 }
@@ -62,15 +62,21 @@ export const negated = (found: Filter): Filter => ({ ...found, condition: not(fo
 
 export interface Extreme {
   readonly kind: "extreme";
-  /** Absent in "the most" and "top 3", which leave it to the context. `noun` counts what follows its adjectives. */
+  /**
+   * What to rank by. Absent in "the most" and "top 3", where the context decides. `noun` means the count of the noun
+   * that follows, after any adjectives.
+   */
   readonly by?: Term | "frequency" | "noun";
   readonly descending: boolean;
   readonly count?: number;
-  /** It stands before what it ranks, as "oldest" does. */
+  /** True if the word comes before what it ranks, as "oldest" does. */
   readonly leads?: boolean;
-  /** "Most hours" adds them up, where "highest fee" need not. */
+  /** True if the values are summed before ranking, as in "most hours" but not "highest fee". */
   readonly addsUp?: boolean;
-  /** The "5" of "the 5 members with the most loans", which needs the ranking that follows it. */
+  /**
+   * True for a bare count, such as the "5" of "the 5 members with the most loans", which needs the ranking that
+   * follows.
+   */
   readonly isCountOnly?: boolean;
   /** The rows that take part: "next" ranks only those still to come, and "last" only those that are past. */
   readonly among?: Condition;
@@ -78,13 +84,13 @@ export interface Extreme {
 
 export interface Bound {
   readonly kind: "bound";
-  /** Absent in "more than twice". */
+  /** The figure that is compared. Absent in "more than twice". */
   readonly measure?: Measure | "noun";
   readonly op: Comparison;
   readonly value: number;
 }
 
-/** "By country" groups, sorts or ranks, as the rest of the question decides. */
+/** A "by" phrase, such as "by country". The rest of the question decides whether it groups, sorts or ranks. */
 export interface By {
   readonly kind: "by";
   readonly terms: readonly Term[];
@@ -106,9 +112,9 @@ export type Clause =
   | By
   | Trade
   | { readonly kind: "things"; readonly entity: Entity }
-  /** Several columns, where they make up one name. */
+  /** A reference to a column, or to several that make up one name. */
   | { readonly kind: "field"; readonly fields: readonly [Field, ...Field[]] }
-  /** "Which month". */
+  /** A unit of time that is asked for, as in "which month". */
   | { readonly kind: "period"; readonly attribute: Attribute }
   | { readonly kind: "figure"; readonly measures: readonly Measure[] }
   | { readonly kind: "each"; readonly attributes: readonly Attribute[] }

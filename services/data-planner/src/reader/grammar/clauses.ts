@@ -132,7 +132,7 @@ const markers = Object.entries(MARKERS).map(([kind, parser]) =>
   map(unlessNamed(parser), (): Clause => ({ kind: kind as Marker })),
 );
 
-/** Every way to read one clause. */
+/** Parses one clause, in every possible way. */
 export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   map(
     either(
@@ -167,7 +167,7 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   FILTER,
   HIERARCHY,
   map(extreme, (parts) => ({ kind: "extreme", ...parts })),
-  // "At least one" only says that there is one, as "a" does.
+  // "At least one" is not a threshold: it only says that one exists, as "a" does.
   map(bound, (parts) => (parts.op === ">=" && parts.value === 1 ? undefined : { kind: "bound", ...parts })),
   map(each, (attributes) => ({ kind: "each", attributes })),
   map(by, (parts) => ({ kind: "by", ...parts })),

@@ -44,7 +44,9 @@ export const amount: Parser<Amount> = memoized(
   ),
 );
 
-/** An amount, as a column would hold it. It may be followed by the catalog's own word for the unit. */
+/**
+ * Parses an amount and converts it to the column's unit. It may be followed by the catalog's own word for that unit.
+ */
 export function amountOf(subject: Field): Parser<number | string> {
   const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
   return either(
@@ -59,7 +61,7 @@ export function amountOf(subject: Field): Parser<number | string> {
   );
 }
 
-/** "more than 3", or "3 or more". */
+/** Parses a comparison with a quantity: "more than 3", or "3 or more". */
 export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value: T }> {
   return either(
     map(sequence(COMPARISON, quantity), ([op, value]) => ({ op, value })),
@@ -67,7 +69,7 @@ export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value:
   );
 }
 
-/** "the average", perhaps with the field and the table said again. */
+/** Parses "the average" as the value to compare with, optionally followed by the field and the table again. */
 function average(subject: Field, op: Comparison): Parser<Condition> {
   const again = optional(where(ownedField, (other) => other === subject));
   const ofAll = sequence(
@@ -121,7 +123,9 @@ function numberTest(subject: Field): Parser<Condition> {
 
 const timeTest = (subject: Field): Parser<Condition> => andThen(span, (said) => during(subject, said));
 
-/** Quoted text, or a word that is capitalized or introduced as one. */
+/**
+ * Parses a text to search for: a quotation, a capitalized word, or a word after "the letter", "the word" and the like.
+ */
 export const fragment: Parser<string> = andThen(
   after(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
   (noun) =>

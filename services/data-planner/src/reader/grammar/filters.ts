@@ -34,17 +34,17 @@ import {
 } from "./parser.ts";
 import { flag, happened, presence } from "./state-filters.ts";
 
-/** What may stand between a column and its test. */
+/** Parses the filler words between a column and its test. */
 const gap = memoized(
   upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|in|on|at|by|from|to|named|called|:|either|="))),
 );
 
-/** The same before a number or a time, which brings its own preposition. */
+/** Like `gap`, but before a number or a time, which has its own preposition. */
 const shortGap = memoized(upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|at|:|either|="))));
 
 const held = mention(({ values }) => values);
 
-/** "Brazil", or "Brazil, Chile or Peru". */
+/** Parses stored values of one column: "Brazil", or "Brazil, Chile or Peru". */
 export const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = memoized(
   andThen(held, (first) => {
     const another = after(
@@ -60,7 +60,10 @@ export const heldValues: Parser<Filter & Pick<Held, "field" | "isDerived">> = me
   }),
 );
 
-/** A loose name is the surer for a test that fits its column. */
+/**
+ * Parses a column's name at a reduced cost, for use before a test: a test that fits the column confirms an inexact
+ * name.
+ */
 const confirmedField: Parser<Field> = (input, at) =>
   field(input, at).map((match) => ({ ...match, cost: match.cost * 0.4 }));
 
@@ -74,14 +77,14 @@ const columnFirst: Parser<Filter> = either(
   andThen(either(field, scaleVerb), (subject) => affirmedOrDenied(shortGap, map(testOf(subject), filter))),
   andThen(confirmedField, (subject) =>
     affirmedOrDenied(
-      // "The name of the Orion project" asks for the name.
+      // In "the name of the Orion project", the name is asked for and not tested, so this parse is penalized.
       (input, at) => penalized(words("of the")(input, at).length > 0 ? 0.25 : 0, gap)(input, at),
       where(heldValues, (found) => found.field === subject),
     ),
   ),
   andThen(either(field, scaleVerb), (subject) => {
     const twice = after(shortGap, sequence(testOf(subject), words("and|but|or"), optional(COPULA), testOf(subject)));
-    // No value is both 1 and 2, nor any day in two months.
+    // Two tests joined by "and" must be satisfiable together: no value is both 1 and 2, and no day is in two months.
     return penalized(
       0.05,
       map(twice, ([a, joint, , b]) => {
@@ -149,8 +152,8 @@ const columnLast: Parser<Filter> = either(
 );
 
 /**
- * A value with no column. A bare number is seldom a text. A verb that is not a participle is a command, as in "reject
- * claim 7", unless it has a subject or is the noun of a figure, as in "did we reject" and "rejection rate".
+ * Parses a value that has no column name. A bare number is seldom a text value. A verb that is not a participle is a
+ * command, as in "reject claim 7", unless it has a subject ("did we reject") or names a figure ("rejection rate").
  */
 const bareValue: Parser<Filter> = (input, at) =>
   heldValues(input, at).flatMap(({ value, end, cost }) => {
@@ -180,7 +183,7 @@ const directed: Parser<Filter> = andThen(
     ),
 );
 
-/** A business term that stands for a condition, as against a figure. */
+/** Parses a business term that stands for a condition, as opposed to a figure. */
 const term: Parser<Filter> = (input, at) =>
   map(
     mention(({ terms }) => terms),

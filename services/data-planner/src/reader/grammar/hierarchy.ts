@@ -23,20 +23,20 @@ const selfLinks = assume(({ scope }) =>
   scope.flatMap(({ links }) => links.filter(({ child, parent }) => child === parent)),
 );
 
-/** Such a key, by the name of its column. */
+/** Parses the column name of a self-referencing key, such as "manager". */
 const role: Parser<Link> = map(sequence(field, selfLinks), ([named, link]) =>
   link.on[0]?.child === named ? link : undefined,
 );
 
 const label = where(heldValues, (found) => isLabel(found.field));
 
-/** A whole name, and not one half of it. */
+/** Parses a person's whole name, and never just one half of it. */
 const name: Parser<Filter[]> = (input, at) =>
   input.values.some(({ end, value }) => end === at && isLabel(value.field))
     ? []
     : map(notBefore(sequence(label, upTo(1, label)), label), ([first, rest]) => [first, ...rest])(input, at);
 
-/** The rows that are one step up or down such a key from those that have a name. */
+/** The rows that are one step up or down a self-referencing key from the rows with these names. */
 function stepFrom(names: readonly Filter[], { child: entity, on }: Link, direction: "up" | "down"): Filter | undefined {
   const where: Condition[] = names.map(({ condition }) => condition);
   if (!where.every((each) => each.kind === "is" && each.field.entity === entity)) return undefined;
@@ -51,7 +51,7 @@ function stepFrom(names: readonly Filter[], { child: entity, on }: Link, directi
   };
 }
 
-/** "Ada's manager", "whose manager is Ada", "reports to Ada". */
+/** Parses a step in a hierarchy: "Ada's manager", "whose manager is Ada", "reports to Ada". */
 export const HIERARCHY: Parser<Filter> = either(
   map(sequence(name, words("'s|'"), role), ([names, , link]) => stepFrom(names, link, "up")),
   map(sequence(words("manages"), name, selfLinks), ([, names, link]) => stepFrom(names, link, "up")),

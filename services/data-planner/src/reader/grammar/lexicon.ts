@@ -24,8 +24,8 @@ export const DISTINCT = words("distinct|different|unique|various|possible");
 export const TRADING = verbs("buy bought sell sold purchase");
 
 /**
- * Verbs that say only that two things are related, which a key or a value then settles. Those that may pick out some of
- * the related rows (cancel, fail, leave, win) are left out on purpose.
+ * Verbs that say only that two things are related; a key or a value then decides how. Verbs that may select some of the
+ * related rows (cancel, fail, leave, win) are left out on purpose.
  */
 const RELATING = verbs(`have has had own hold held belong live reside work locate base situate come came make made
   produce write wrote written take took taken play contain include offer provide associate correspond involve
@@ -33,7 +33,7 @@ const RELATING = verbs(`have has had own hold held belong live reside work locat
   carry feature stay compose affiliate build built file raise log represent perform conduct originate refer direct
   design supply sit see saw seen need require drive drove driven fly flew flown`);
 
-/** These relate two things too, but with nothing to relate they name a state: "used cars", "which are open". */
+/** Verbs that relate two things, but name a state when they have no object: "used cars", "which are open". */
 export const STATIVE: ReadonlySet<string> = new Set(
   [
     ...wordSet(`open use attend serve publish release run process done assign handle employ enroll register submit book
@@ -41,13 +41,13 @@ export const STATIVE: ReadonlySet<string> = new Set(
   ].flatMap(inflections),
 );
 
-/** Whether a word is the verb that an earlier "did" waits for, as in "how many did Ada open?". */
+/** Whether a word is the main verb after an earlier "did", as "open" is in "how many did Ada open?". */
 export function isInfinitive(tokens: readonly Token[], at: number): boolean {
   const before = tokens.slice(0, at).map(({ word }) => word);
   return before.includes("did") && !before.includes("have") && !tokens.slice(at).some(({ word }) => word === "have");
 }
 
-/** The "there" of "there are" and "are there". Any other points to a place that was named. */
+/** Parses the "there" of "there are" and "are there". Any other "there" refers to a place that was named. */
 const EXISTENTIAL: Parser<unknown> = (input, at) =>
   [at - 1, at + 1].some((index) => wordClass(input.tokens[index]?.word ?? "") === "auxiliary")
     ? words("there")(input, at)
@@ -120,7 +120,7 @@ export const AGGREGATE = either(
   cue(LOWEST, "min"),
 );
 
-/** Whether it asks for the high end. */
+/** Parses a superlative. The value is true for the highest, and false for the lowest. */
 export const SUPERLATIVE = either(cue(`${HIGHEST}|most`, true), cue(LOWEST, false));
 export const EXTREME = either(cue(HIGHEST, true), cue(LOWEST, false));
 export const MOST = either(cue("most", true), cue("fewest|least", false));
@@ -155,7 +155,7 @@ export const TEXT_MATCH = either(
 
 export const SORTED = words("sorted|ordered|ranked|arranged|sort|order|in order|in the order|listed");
 
-/** Whether it descends. */
+/** Parses a sort direction. The value is true for descending. */
 export const DIRECTION = either(
   cue(
     `ascending|asc|increasing|alphabetical|alphabetic|alphabetically|lexicographic|lexicographical|lexicographically|from low to high|
@@ -175,7 +175,7 @@ interface End {
   readonly superlative: string;
 }
 
-/** A way to measure things: the words of the columns that would hold it, and the words that ask for it. */
+/** A dimension such as age or price: the words in the names of columns that hold it, and the words that ask for it. */
 export interface Scale {
   readonly columns: string;
   readonly high: End;
@@ -244,13 +244,13 @@ export const SCALES: readonly Scale[] = [
   },
 ];
 
-/** Whether it asks for the latest. */
+/** Parses a word of recency. The value is true for the latest, and false for the earliest. */
 export const RECENCY = either(
   cue("most recent|most recently|latest|newest|last", true),
   cue("earliest|first|oldest", false),
 );
 
-/** A long numeral stays text, so that no digit is lost. */
+/** Parses a number. A long one stays text, so that no digit is lost. */
 export const NUMERAL: Parser<number | string> = token(({ kind, value = "" }) =>
   (kind === "number" || kind === "word" || kind === "quote") && /^-?\d+(?:\.\d+)?$/.test(value)
     ? exactNumber(value)

@@ -61,7 +61,7 @@ function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
   return fits ? { kind: "aggregate", fn, field: of } : undefined;
 }
 
-/** "invoice value" is the one amount of money that an invoice has, and so are "payments". */
+/** Parses "invoice value" or "payments" as the table's only money column. */
 export const worth = map(
   either(before(entity, words("value|amount|size")), where(entity, standsForMoney)),
   moneyFieldOf,
@@ -70,7 +70,7 @@ export const worth = map(
 const quantity = memoized(either(ownedField, penalized(0.2, worth)));
 const aggregated = after(optional(sequence(words("of"), determiners)), quantity);
 
-/** "the lowest and highest price and weight" is four figures. */
+/** Parses a list of aggregates: "the lowest and highest price and weight" is four. */
 export const figures: Parser<readonly Measure[]> = either(
   map(
     sequence(
@@ -130,7 +130,7 @@ export const measure: Parser<Measure> = memoized(
   ),
 );
 
-/** "The most deliveries" counts rows. "The most gravel" is an amount, which a count of rows is not. */
+/** Accepts only a plural noun. "The most deliveries" counts rows, but "the most gravel" is an amount. */
 function inPlural<T>(parser: Parser<T>): Parser<T> {
   return (input, at) =>
     parser(input, at).filter(({ end }) => {
@@ -152,7 +152,7 @@ export const trade: Parser<Trade> = map(
 );
 
 const rankable = where(quantity, (of) => isOrdered(of) && (!isKey(of) || isDated(of)));
-/** "The most" suits hours and seats, and not a year or a code. */
+/** Whether "the most" makes sense for a column: it does for hours and seats, but not for a year or a code. */
 const isCountable = (of: Field): boolean =>
   isAdditive(of) ||
   splitWords(of.column.name).some((word) => singular(word) !== word) ||
@@ -163,7 +163,10 @@ type Ranking = Omit<Extreme, "kind">;
 
 const score = implied((each) => scoreOf(each.entity) === each);
 
-/** "The first", "the last" and "the next" by a table's date. Where it holds days to come, "the last" is of the past. */
+/**
+ * Parses "the first", "the last" and "the next" as a ranking by a table's date. If it has future dates, "the last"
+ * ranks only past ones.
+ */
 const inTime: Parser<Ranking> = either(
   map(sequence(RECENCY, impliedDate, today), ([descending, date, day]): Ranking => {
     const to = shift(day, 1, "day");

@@ -41,7 +41,7 @@ import { span } from "./periods.ts";
 
 export const determiners = memoized(upTo(2, either(DETERMINER, POSSESSIVE)));
 
-/** A table's name. Within a longer value, such as "in repair", it is more likely a part of that. */
+/** Parses a table's name. It is penalized inside a longer value, such as "in repair". */
 export const entity = memoized(
   mention(({ entities, values }) =>
     entities.map((name) => {
@@ -73,7 +73,7 @@ export const field: Parser<Field> = memoized(
   ),
 );
 
-/** The same, perhaps after its table's name. */
+/** Like `field`, but optionally after the table's name. */
 export const ownedField: Parser<Field> = memoized(
   either(
     field,
@@ -83,25 +83,33 @@ export const ownedField: Parser<Field> = memoized(
   ),
 );
 
-/** "name" or "full name", in a table that keeps it in two columns. */
+/** Parses "name" or "full name", for a table that stores the name in two columns. */
 export const fullName: Parser<readonly Field[]> = after(
   either(penalized(0.2, words("name|names")), words("full name|full names|first and last name|first and last names")),
   assume(({ scope }) => scope.map(({ labels }) => labels).filter((labels) => labels.length > 1)),
 );
 
-/** The fields in scope that `accept`, for words that imply a field without naming it. */
+/**
+ * Yields each field in scope that `accept` allows, consuming nothing. It is for words that imply a field without naming
+ * it.
+ */
 export function implied(accept: (field: Field) => boolean): Parser<Field> {
   return assume(({ scope }) => scope.flatMap(({ fields }) => fields).filter(accept));
 }
 
-/** The dates that a participle names apart from the time itself: "resolved by Ada yesterday", "joined per month". */
+/**
+ * The date columns named by a participle that is not next to the time: "resolved by Ada yesterday", "joined per month".
+ */
 function datesNamed(input: Linked): Field[] {
   return input.fields
     .filter(({ start, end, cost }) => end === start + 1 && cost <= 0.3 && isParticiple(input.tokens[start]?.word ?? ""))
     .flatMap(({ value, end }) => (isDated(value) && span(input, end).length === 0 ? [value] : []));
 }
 
-/** The column that dates each table's rows. People are seldom what a bare date is about, unless they are "new". */
+/**
+ * Yields each table's date column, for a time that names none. A table of people costs more, unless the question says
+ * "new".
+ */
 export const impliedDate: Parser<Field> = memoized((input, at) => {
   const { scope, metrics, usedFields, tokens } = input;
   const named = datesNamed(input);
@@ -138,17 +146,20 @@ export function scaled(degree: "comparative" | "superlative"): Parser<{ field: F
   return memoized(either(toward("high"), toward("low")));
 }
 
-/** "how old" asks for an age. */
+/** Parses a question that implies a column, as "how old" implies an age. */
 export const scaleQuestion = onScale(({ question }) => (question === undefined ? undefined : words(question)));
 
-/** "earns" speaks of a salary. */
+/** Parses a verb that implies a column, as "earns" implies a salary. */
 export const scaleVerb = memoized(
   onScale((scale) => (scale.verbs === undefined ? undefined : before(verbs(scale.verbs), optional(words("for"))))),
 );
 
 const PLACES = wordSet("city town location office");
 
-/** "Where" asks for a column only with a verb of dwelling. "Where is parcel 7" is for whoever tracks it. */
+/**
+ * Parses "where" as a place column, but only with a verb such as "live". "Where is parcel 7" is left to a tracking
+ * agent.
+ */
 export const place: Parser<Field> = (input, at) =>
   input.tokens.some(({ word }) => /^(?:lives?|based|located)$/.test(word))
     ? after(
@@ -159,7 +170,7 @@ export const place: Parser<Field> = (input, at) =>
 
 const PAID = wordSet("total amount");
 
-/** "spent" speaks of a sum of money. */
+/** Parses a verb such as "spent" as a sum of money. */
 export const spending: Parser<Measure> = map(
   after(
     verbs("spend spent"),
@@ -177,7 +188,7 @@ export const metric: Parser<Measure> = (input, at) =>
     },
   )(input, at);
 
-/** A word that is also a name in the catalog ("order", "release", "records"), or part of one, is more likely that. */
+/** Penalizes a match whose word is also a name in the catalog ("order", "release", "records"), or a part of one. */
 export function unlessNamed<T>(parser: Parser<T>): Parser<T> {
   return (input, at) =>
     parser(input, at).map((match) => {

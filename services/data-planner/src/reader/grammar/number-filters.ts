@@ -24,7 +24,10 @@ import {
 } from "./parser.ts";
 import { during, MONTH, type Span, span, UNIT } from "./periods.ts";
 
-/** The number in "book 12" or "#12", which is the key of the table just named. "Books 2020" is no one book. */
+/**
+ * Parses the number in "book 12" or "#12" as the key of the table just named. After a plural, as in "books 2020", it is
+ * not a key.
+ */
 export const numbered: Parser<Filter> = (input, at) => {
   const noun = input.tokens[at - 1]?.word ?? "";
   const named = input.entities.filter(({ end }) => end === at).map(({ value }) => value);
@@ -56,7 +59,10 @@ export const numbered: Parser<Filter> = (input, at) => {
 
 const MAX_AGE = 120;
 
-/** "over 800 EUR" tests money, and "under 5 kg" a weight. With no unit, it is what was tested last, an age or money. */
+/**
+ * Parses a comparison that names no column. The unit picks one: "over 800 EUR" tests money, and "under 5 kg" a weight.
+ * With no unit, it tests the column that was tested last, an age or money.
+ */
 export const bareRange: Parser<Filter> = (input, at) => {
   const [said] = after(optional(either(COMPARISON, words("between"))), amount)(input, at);
   if (!said) return [];
@@ -75,7 +81,7 @@ export const bareRange: Parser<Filter> = (input, at) => {
   );
 };
 
-/** Rows that have a start and an end may begin in a time, or only last into it. */
+/** For rows with a start and an end date, the condition that they overlap a period. */
 function overlapping(start: Field, { from, to }: Span): Condition | undefined {
   const end =
     start.words.includes("start") && start.entity.fields.find((each) => isDated(each) && each.words.includes("end"));
@@ -97,12 +103,15 @@ const timeAlone = andThen(sequence(span, impliedDate), ([said, date]) =>
   ),
 );
 
-/** A time with no column. Where the word before it names a date, as "returned" may, that date is meant. */
+/**
+ * Parses a time that names no column. If the word before it names a date column, as "returned" may, that column is
+ * used.
+ */
 export const bareTime: Parser<Filter> = (input, at) => {
   const start = /^(?:in|on|during)$/.test(input.tokens[at - 1]?.word ?? "") ? at - 1 : at;
   const isNamed = input.fields.some(({ end, value, cost }) => end === start && cost < 0.5 && isDated(value));
   const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
-  // "Closed last week" is not about the day of creation, in a table that also dates later events.
+  // "Closed last week" is probably not about the creation date, if the table also has dates for later events.
   const status = input.values.find(({ end }) => end === start && isParticiple(input.tokens[start - 1]?.word ?? ""));
   const mayBeLater = status?.value.field.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
   return isId ? [] : penalized(isNamed || mayBeLater ? 0.6 : 0, timeAlone)(input, at);

@@ -8,19 +8,19 @@ export interface Match<T> {
   readonly cost: number;
 }
 
-/** Every way to read something from a position on. */
+/** A parser, which returns every possible match from a token position. */
 export type Parser<T> = (input: Linked, at: number) => readonly Match<T>[];
 
 type ValuesOf<Parsers> = { [Index in keyof Parsers]: Parsers[Index] extends Parser<infer T> ? T : never };
 
-/** Nearly every rule fails at nearly every position, so failing allocates nothing. */
+/** A shared empty result. Nearly every rule fails at nearly every position, so failing must not allocate. */
 const NO_MATCH: readonly never[] = [];
 
 export function mention<T>(pick: (input: Linked) => readonly Mention<T>[]): Parser<T> {
   return (input, at) => pick(input).filter(({ start }) => start === at);
 }
 
-/** One token, where `read` makes something of it. */
+/** Matches one token, if `read` returns a value for it. */
 export function token<T>(read: (token: Token, input: Linked) => T | undefined): Parser<T> {
   return (input, at) => {
     const next = input.tokens[at];
@@ -43,7 +43,7 @@ export function words(phrases: string): Parser<string> {
 
 const knownOptions = new Map<string, Map<string, string[][]>>();
 
-/** Rules that depend on a column are built for each match, so the splitting is done once. */
+/** Splits a list of phrases, and caches the result, since rules that depend on a column are rebuilt for each match. */
 function optionsIn(phrases: string): ReadonlyMap<string, readonly string[][]> {
   const byFirstWord = knownOptions.get(phrases) ?? new Map<string, string[][]>();
   if (knownOptions.has(phrases)) return byFirstWord;
@@ -53,7 +53,10 @@ function optionsIn(phrases: string): ReadonlyMap<string, readonly string[][]> {
   return byFirstWord;
 }
 
-/** In capitals amid lower case, as "US" or the grade "A": a name, whatever word it spells. */
+/**
+ * Whether a token is in capitals amid lower case, like "US" or the grade "A". It is then a name, whatever word it
+ * spells.
+ */
 export function isInitialism({ tokens, question }: Linked, at: number): boolean {
   const { text = "", start = 0 } = tokens[at] ?? {};
   return /^(?!I$)\p{Lu}{1,2}$/u.test(text) && /\p{Ll}[^.?!]*$/u.test(question.slice(0, start));
@@ -73,12 +76,12 @@ export function memoized<T>(parser: Parser<T>): Parser<T> {
   };
 }
 
-/** Any of these phrases, standing for `value`. */
+/** Matches any of these phrases, and yields `value`. */
 export function cue<const T>(phrases: string, value: T): Parser<T> {
   return map(words(phrases), () => value);
 }
 
-/** Reads nothing, and gives each of these. */
+/** Consumes no tokens, and yields each of these values. */
 export function assume<T>(values: (input: Linked) => readonly T[]): Parser<T> {
   return (input, at) => values(input).map((value) => ({ value, end: at, cost: 0 }));
 }
@@ -86,7 +89,7 @@ export function assume<T>(values: (input: Linked) => readonly T[]): Parser<T> {
 export function either<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>[number]> {
-  // Loops, here and below, since `flatMap` took most of a question's time.
+  // Plain loops are used here and below because `flatMap` dominated the time to parse a question.
   return (input, at) => {
     const matches: Match<unknown>[] = [];
     for (const parser of parsers) for (const match of parser(input, at)) matches.push(match);
@@ -94,7 +97,7 @@ export function either<const Parsers extends readonly Parser<unknown>[]>(
   };
 }
 
-/** Reads on with a parser that depends on what was read. */
+/** Runs `first`, and then the parser that `next` builds from its value. */
 export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): Parser<B> {
   return (input, at) => {
     const firsts = first(input, at);
@@ -125,7 +128,7 @@ export function sequence<const Parsers extends readonly Parser<unknown>[]>(
   };
 }
 
-/** A match that `change` makes nothing of is dropped. */
+/** Transforms each match's value. A match for which `change` returns undefined is dropped. */
 export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined): Parser<B> {
   return (input, at) => {
     const unchanged = parser(input, at);
@@ -155,7 +158,7 @@ export function notBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T
   return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length === 0);
 }
 
-/** Where `tail` follows, which is left unread. */
+/** Matches only if `tail` follows, without consuming it. */
 export function onlyBefore<T>(parser: Parser<T>, tail: Parser<unknown>): Parser<T> {
   return (input, at) => parser(input, at).filter(({ end }) => tail(input, end).length > 0);
 }
@@ -167,7 +170,7 @@ export function optional<T>(parser: Parser<T>): Parser<T | null> {
   );
 }
 
-/** From none up to `most` in a row. */
+/** Matches the parser from zero to `most` times in a row. */
 export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
   const none = assume<T[]>(() => [[]]);
   if (most === 0) return none;
@@ -178,7 +181,7 @@ export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
   );
 }
 
-/** The same, but less likely to be what was meant. */
+/** Adds a cost to each match, which makes it less likely to be chosen. */
 export function penalized<T>(cost: number | ((value: T) => number), parser: Parser<T>): Parser<T> {
   const costOf = typeof cost === "number" ? (): number => cost : cost;
   return (input, at) => parser(input, at).map((match) => ({ ...match, cost: match.cost + costOf(match.value) }));

@@ -35,7 +35,7 @@ const year = where(NUMBER, (value) => Number.isInteger(value) && value >= 1000 &
 
 export const MONTH = words(MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join("|"));
 
-/** A month or a quarter, by its first month. */
+/** Parses a month or a quarter. A quarter is given by its first month. */
 const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
   ...MONTHS.map((name, index) => cue(`${name}|${name.slice(0, 3)}`, { month: index + 1, unit: "month" })),
   map(
@@ -58,7 +58,9 @@ const relative = map(
   ([offset, unit, day]) => periodAround(shift(day, offset, unit), unit),
 );
 
-/** "Last week" is the calendar's, and "the last week" the seven days up to now. */
+/**
+ * Parses a relative period. "Last week" is the previous calendar week, and "the last week" is the seven days up to now.
+ */
 const calendar: Parser<Period> = (input, at) =>
   input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last" ? [] : relative(input, at);
 
@@ -114,7 +116,7 @@ function beyond(op: Comparison, { from, to }: SaidPeriod): Span {
   return op.startsWith(">") ? { from: op === ">" ? to : from } : { to: op === "<" ? from : to };
 }
 
-/** In "March to May 2024", the year is that of both. */
+/** The span from one period to another. In "March to May 2024", the year applies to both. */
 function joined(first: SaidPeriod, last: SaidPeriod, hasYear: boolean): Span | undefined {
   const from = hasYear ? first.from : latestOf(first, shift(last.to, -1, "day")).from;
   return from < last.to ? { from, to: last.to } : undefined;
@@ -127,7 +129,7 @@ const range: Parser<Span> = (input, at) =>
     return map(rest, (last) => joined(first.value, last, hasYear))(input, first.end);
   });
 
-/** In "between 1 and 15 May", the month is that of both. */
+/** Parses a range of days such as "between 1 and 15 May", where the month applies to both. */
 const daysOfMonth: Parser<Span> = map(
   sequence(
     words("between"),

@@ -7,16 +7,19 @@ import { memoized, type Parser } from "./parser.ts";
 
 const BEAM_WIDTH = 200;
 const UNPLACED_COST = 2.5;
-/** While searching, each further table stands in for the joins that it will take. */
+/** The cost of each extra table during the search, as an estimate of the joins that it will need. */
 const TABLE_COST = 0.3;
-/** Most questions have none of these, though their words often could be one. */
+/**
+ * The kinds of clause that are penalized, since most questions have none although their words could often be parsed as
+ * one.
+ */
 const RARE: ReadonlySet<Clause["kind"]> = new Set(["number", "position", "function", "again", "more", "sort"]);
 const RARE_COST = 0.3;
 
 interface Partial {
   readonly clauses: readonly PlacedClause[];
   readonly cost: number;
-  /** The cost, with a guess at what the clauses will add once they are put together. */
+  /** The cost so far, plus an estimate of what the clauses will add once they are combined. */
   readonly estimate: number;
   readonly entities: readonly Entity[];
 }

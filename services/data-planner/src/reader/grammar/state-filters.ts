@@ -32,10 +32,10 @@ export const presence: Parser<Filter> = either(
   ),
 );
 
-/** The word that "unpaid" or "inactive" denies. */
+/** Parses a negated word, and yields its base: "paid" for "unpaid", "active" for "inactive". */
 const opposite = token(({ word }) => /^(?:un|in)(.{4,})/.exec(word)?.[1]);
 
-/** "active" or "inactive", where that is a yes-or-no column. */
+/** Parses a word such as "active" or "inactive" as a test of a boolean column. */
 export const flag: Parser<Filter> = (input, at) => {
   const holding = (answer: "yes" | "no") => (of: Field) => {
     const values = flagValues(of);
@@ -46,8 +46,8 @@ export const flag: Parser<Filter> = (input, at) => {
 };
 
 /**
- * "Paid" or "unassigned", where a date or a reference is filled in once that happens. A table that also has the word as
- * a status is not read so, since the two may disagree.
+ * Parses "paid" or "unassigned" as a null test of a date or a reference that is filled in when that happens. It does
+ * not apply if the table also has the word as a status, since the two may disagree.
  */
 export const happened: Parser<Filter> = andThen(
   either(

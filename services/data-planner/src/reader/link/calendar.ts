@@ -14,7 +14,7 @@ export function isoDay(year: number, month: number, day: number): string {
 
 const partsOfDay = (day: string): [number, number, number] => day.split("-").map(Number) as [number, number, number];
 
-/** A month after 31 January is the last day of February. */
+/** Shifts a day by some units. A month after 31 January is the last day of February. */
 export function shift(day: string, count: number, unit: PeriodUnit): string {
   const [year, month, date] = partsOfDay(day);
   if (unit === "day" || unit === "week") return isoDay(year, month, date + count * (unit === "week" ? 7 : 1));

@@ -36,7 +36,7 @@ export async function findDays(
   });
 }
 
-/** A date with no year, or a weekday with no week, is the latest such day that has begun. */
+/** Resolves a date with no year, or a weekday with no week, to its latest occurrence that has begun. */
 export function latestOf({ from, to }: Period, today: string, cycle: "year" | "week" = "year"): SaidPeriod {
   const moved = (count: number): Period => ({ from: shift(from, count, cycle), to: shift(to, count, cycle) });
   const cycles = [1, 0, -1].find((count) => moved(count).from <= today) ?? 0;
@@ -46,7 +46,7 @@ export function latestOf({ from, to }: Period, today: string, cycle: "year" | "w
 const dayOf = (day: ParsedComponents): string =>
   isoDay(day.get("year") ?? 0, day.get("month") ?? 1, day.get("day") ?? 1);
 
-/** 3/4/2026 is in March or in April, by who wrote it. */
+/** Whether a date's order of day and month is ambiguous: 3/4/2026 may be in March or in April. */
 function isAmbiguous({ text }: Token): boolean {
   const [, a, b] = /^(\d+)\/(\d+)/.exec(text) ?? [];
   return Number(a) <= 12 && Number(b) <= 12 && Number(a) !== Number(b);

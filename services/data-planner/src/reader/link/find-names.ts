@@ -16,7 +16,7 @@ const OPTIONAL_PARTS = wordSet(`
 
 const ANYONE = ["people", "everyone", "everybody", "anyone"];
 
-/** Words that names cut down to their first letter, as they do their table's name: `fname`. */
+/** Words that column names often shorten to their first letter, as in `fname`. */
 const INITIALED = wordSet("first last middle");
 
 /** Where a description stops saying what a thing is, and begins to qualify it. */
@@ -24,13 +24,13 @@ const QUALIFIER = /[,;.(:]|\b(?:before|after|without|excluding|including|per|whe
 
 interface Name {
   readonly parts: readonly string[];
-  /** Words that may be said with it, or left out of it: those of a column's table. */
+  /** Words that the question may add to the name or leave out: those of the column's table. */
   readonly context: readonly string[];
-  /** No other name ends in the same noun, so the words before that noun may go unsaid. */
+  /** True if no other name ends in the same noun, so that the words before that noun may be left out. */
   readonly isUnrivalled?: boolean;
 }
 
-/** Words that make a column another quantity than its last word says. */
+/** Words that change what a column measures, so that its last word alone must not match it. */
 const CHANGES_MEANING = wordSet("min max minimum maximum avg average previous old last target net per");
 
 /** A name with digits in it, such as `line_2`, is one token, and is matched with its parts run together. */
@@ -79,7 +79,7 @@ export function findNames(
       0.1,
     ),
   ]);
-  // Whoever says "room" means a room, more likely than the column by which a booking refers to one.
+  // Whether a column's mention also names a table. "Room" more likely means the table than a booking's reference to it.
   const standsForTable = ({ start, end, value, cost }: Mention<Field>): boolean =>
     entities.some(
       (other) =>
@@ -111,7 +111,7 @@ function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): 
 const headOf = (parts: readonly string[]): string | undefined =>
   parts.findLast((part) => !OPTIONAL_PARTS.has(part) && !isStopWord(part));
 
-/** One word of a list that borrows the other half of its name: "first and last name", "billing city and country". */
+/** Finds names in a list that share a word: "first and last name", "billing city and country". */
 function elidedMentionsOf<T>(words: readonly string[], tokens: readonly Token[], name: Name, value: T): Mention<T>[] {
   return words.flatMap((word, start) => {
     const and = [1, 3, 4].find(
@@ -178,7 +178,7 @@ function mentionsOf<T>(words: readonly string[], name: Name, value: T): Mention<
   return mentions;
 }
 
-/** How far these words are from the name. Undefined where more words could not help. */
+/** The cost of matching these words to a name. Undefined if adding more words could not make them match. */
 function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name): number | undefined {
   if (words.includes("")) return undefined;
   if (words.length + parts.length > 2 && words.join("") === parts.join("")) return 0;
@@ -216,7 +216,7 @@ function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name
 
 function distance(word: string, part: string, mayBeInitial = false): number {
   if (word === part) return 0;
-  // A bare verb is a command, and does not name the column of its "-ing" form.
+  // A bare verb is a command, so it must not match a column named by its "-ing" form.
   if (isStopWord(word) || part === `${word}ing`) return NO_MATCH;
   if (areSynonyms(word, part) || abbreviates(part, word) || root(word) === root(part)) return 0.25;
   return mayBeInitial && part === word[0] ? 0.1 : NO_MATCH;

@@ -5,19 +5,19 @@ import { type Field, isDated, isLabel, isPeople, isText } from "../schema.ts";
 import { covers, type Mention } from "./mention.ts";
 import { isMisspelling, singular } from "./word-forms.ts";
 
-/** What a column really holds for a phrase. */
+/** The stored values of a column that a phrase matches. */
 export interface Held {
   readonly field: Field;
   readonly values: readonly Value[];
-  /** The phrase is a verb or a noun, and the value its participle: "rejections" for "rejected". */
+  /** True if the phrase is a verb or a noun, and the value is its participle: "rejections" for "rejected". */
   readonly isDerived?: boolean;
-  /** Says how the phrase was taken, where it is not the value itself. */
+  /** A note for the asker on how the phrase was interpreted, if it is not the value itself. */
   readonly note?: string;
 }
 
 /** Asks a source for the values of a column that the catalog has only a sample of. */
 export interface ValueFinder {
-  /** The values that these phrases spell, by `keyOf` the phrase. */
+  /** The stored values that equal these phrases, ignoring case and plurals, keyed by `keyOf(phrase)`. */
   spelled(field: Field, phrases: readonly string[]): Promise<ReadonlyMap<string, readonly string[]>>;
   /** The values that have every word of the phrase. */
   containing(field: Field, phrase: string): Promise<readonly string[]>;
@@ -28,7 +28,7 @@ export interface ValueSearch {
   readonly tokens: readonly Token[];
   /** The likeliest first. */
   readonly fields: readonly Field[];
-  /** Whether a token means something already. A phrase of such tokens alone is not worth a query. */
+  /** Whether a token already has a meaning. A phrase made only of such tokens is not looked up. */
   isExplained(index: number): boolean;
   readonly finder: ValueFinder;
 }
@@ -37,7 +37,7 @@ interface Phrase extends Mention<string> {
   /** It is quoted or capitalized. */
   readonly isName: boolean;
   readonly isNew: boolean;
-  /** It ends in a mark, which belongs to a value only where the value has it too. */
+  /** True if the phrase ends in punctuation, which matches only a value that has it too. */
   readonly endsInMark?: boolean;
 }
 
@@ -49,10 +49,10 @@ const MAX_PARTIAL_VALUES = 20;
 /** A column with longer values holds prose, which nobody quotes whole. */
 const MAX_MEAN_LENGTH = 120;
 
-/** The one coding that is common enough to need no entry in the catalog. */
+/** The words for the codes "f" and "m". This coding is common enough to need no entry in the catalog. */
 const SEXES: Readonly<Record<string, string[]>> = { f: ["female", "woman", "girl"], m: ["male", "man", "boy"] };
 
-/** The stretches of the question that some row holds: whole if any does, and otherwise misspelt or in part. */
+/** Finds the spans of the question that match stored values: exactly if possible, and otherwise misspelt or in part. */
 export async function findValues(search: ValueSearch): Promise<Mention<Held>[]> {
   const phrases = phrasesOf(search);
   const fields = search.fields.filter((field) => (isText(field) && !isDated(field)) || spellingsOf(field).size > 0);
@@ -88,7 +88,10 @@ function isSampled({ column: { type, profile, sensitive } }: Field): boolean {
   return type === "text" && !sensitive && !profile?.complete && (profile?.meanLength ?? 0) <= MAX_MEAN_LENGTH;
 }
 
-/** Values that differ only in case are one value. "A-" and "A" are not, so the very spelling wins. */
+/**
+ * The values that a phrase spells. Case is ignored, but an exact spelling wins, since "A-" and "A" are different
+ * values.
+ */
 function spelledBy(
   { start, end, cost, value: text, endsInMark, isNew }: Phrase,
   field: Field,
@@ -97,7 +100,7 @@ function spelledBy(
   const exact = found.filter((value) => String(value).trim().toLowerCase() === text.toLowerCase());
   const values = [...new Set(exact.length > 0 ? exact : found)];
   if (exact.length === 0 && endsInMark) return [];
-  // A word that means something already is no name unless it is typed as one.
+  // A word that already has a meaning matches a name only if it is typed exactly like it.
   if (!isNew && isLabel(field) && end === start + 1 && !values.includes(text)) return [];
   return [{ start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } }];
 }
@@ -118,7 +121,9 @@ function misspellings({ start, end, value: text }: Phrase, field: Field): Mentio
   });
 }
 
-/** "Ada" is Ada Ng where no other name has it, and "nurses" are all whose title has that word. */
+/**
+ * Finds partial matches: "Ada" is Ada Ng if no other name contains it, and "nurses" are all whose title has that word.
+ */
 async function partlyHeld(
   { start, end, value: text }: Phrase,
   field: Field,

@@ -16,7 +16,7 @@ export interface LinkOptions {
   readonly usedFields: readonly Field[];
 }
 
-/** A question, with all that its stretches may stand for in one source. */
+/** A question, with everything that each of its spans may refer to in one source. */
 export interface Linked extends LinkOptions {
   readonly question: string;
   readonly tokens: readonly Token[];
@@ -28,7 +28,10 @@ export interface Linked extends LinkOptions {
   readonly days: readonly Mention<SaidPeriod>[];
 }
 
-/** Finds all but the values, which may take queries and so are looked for only in the words that are left. */
+/**
+ * Links a question's words to one source's catalog. Values are not linked here: they may need queries, so they are
+ * looked up later, for the leftover words only.
+ */
 export async function linkQuestion(question: string, options: LinkOptions): Promise<Linked> {
   const tokens = tokenize(question);
   const { terms, metrics = [] } = options.schema.source;

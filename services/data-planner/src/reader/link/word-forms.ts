@@ -41,14 +41,17 @@ export function plural(word: string): string {
   return /[^aeiou]y$/.test(word) ? `${word.slice(0, -1)}ies` : word + (/(?:s|x|ch|sh)$/.test(word) ? "es" : "s");
 }
 
-/** What "enrolled", "enrolling" and "enrollment" have in common. A search's stemmer would also join "manager" to them. */
+/**
+ * The root that "enrolled", "enrolling" and "enrollment" share. A search stemmer is too aggressive: it also merges
+ * "manager" with "manage".
+ */
 export function root(word: string): string {
   const base = singular(word);
   const stripped = base.replace(/(?:ed|ing|ment|ion|e|ly)$/, "").replace(/(.)\1$/, "$1");
   return stripped.length >= 3 ? stripped : base;
 }
 
-/** The regular forms of a verb, and some that English does not have. */
+/** The regular inflections of a verb. It over-generates, so some are not English words. */
 export function inflections(verb: string): string[] {
   const stems = [verb, verb.replace(/e$/, ""), verb.replace(/y$/, "i"), verb + verb.at(-1)];
   return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
@@ -60,7 +63,7 @@ export function areSynonyms(a: string, b: string): boolean {
   return SYNONYMS.some((group) => group.has(a) && group.has(b));
 }
 
-/** Whether `short` is a clipping of `word` ("addr"), or its skeleton ("dept", "apt"). */
+/** Whether `short` abbreviates `word`, by truncation ("addr") or by dropping letters ("dept", "apt"). */
 export function abbreviates(short: string, word: string): boolean {
   if (short.length < 3 || short.length > word.length - 2 || short[0] !== word[0]) return false;
   if (word.startsWith(short))
@@ -74,7 +77,10 @@ export function abbreviates(short: string, word: string): boolean {
 /** The words of a name, singular and in lower case: `BillingAddress_line1` has four. */
 export const partsOf = (name: string): string[] => splitWords(name).map(singular);
 
-/** One edit apart. Short words, numbers and first letters are exempt: Iran is not Iraq, nor Gambia Zambia. */
+/**
+ * Whether two words are one edit apart. Short words, numbers and first letters must match exactly: Iran is not Iraq,
+ * nor Gambia Zambia.
+ */
 export function isMisspelling(typed: string, held: string): boolean {
   const [a, b] = [typed.toLowerCase(), held.toLowerCase()];
   if (a.length < 5 || a[0] !== b[0] || Math.abs(a.length - b.length) > 1 || /\d/.test(a + b)) return false;

@@ -35,7 +35,10 @@ import { PENALTY } from "./penalties.ts";
 import { identified } from "./restrict.ts";
 import { type Step, scored } from "./step.ts";
 
-/** Settles what the answer shows: what the message asks for, and otherwise what its question word or the last answer does. */
+/**
+ * Chooses the answer's columns: those that the message asks for, or else those implied by its question word or the last
+ * answer.
+ */
 export const chooseColumns: Step = (reading, outline) => {
   const { has, trade } = outline;
   const asked = askedFor(outline);
@@ -52,7 +55,7 @@ export const chooseColumns: Step = (reading, outline) => {
     return [];
   const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
   const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
-  // "List the branches" asks for a table of that name sooner than for the values of a column.
+  // "List the branches" more likely means a table of that name than the values of a column.
   const isOfValues = listsValues(asked, outline) && !has.has("distinct") && !has.has("which");
   const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
   return scored(
@@ -63,7 +66,10 @@ export const chooseColumns: Step = (reading, outline) => {
 
 const sumOf = (field: Field): Term => ({ kind: "aggregate", fn: "sum", field });
 
-/** "How many lamps did we sell" adds up a quantity, and "what did they buy" lists the goods with theirs. */
+/**
+ * Chooses the columns for a verb of buying or selling. "How many lamps did we sell" sums the quantity, and "what did
+ * they buy" lists the goods with their quantities.
+ */
 function traded(reading: Reading, { quantity, goods }: Trade, { show, has, countsThem }: Outline): Scored<Reading>[] {
   const isGoods = (term: Term): boolean =>
     term.kind === "count" && [goods, quantity.entity].includes(term.entity) && !has.has("distinct");
@@ -74,7 +80,7 @@ function traded(reading: Reading, { quantity, goods }: Trade, { show, has, count
   return scored({ ...reading, subject: goods, show: [{ kind: "things", entity: goods }, sumOf(quantity)] });
 }
 
-/** "And the average?" is of the one number that the last answer showed. */
+/** Applies a bare aggregate, as in "and the average?", to the one numeric column of the last answer. */
 function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
   const [field = moneyFieldOf(reading.subject), ...others] = unique(
     reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
@@ -84,7 +90,10 @@ function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] 
   return scored({ ...reading, show: [{ kind: "aggregate", fn, field }], order: [] });
 }
 
-/** "When" asks for a date, and "how much" for money. A verb may well mean another than the table's own. */
+/**
+ * Chooses the column that a question word implies: a date for "when", money for "how much". With a verb in the question
+ * this is less certain, since it may imply another column.
+ */
 function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
   const { has, ranks, subject = reading.subject } = outline;
   const fields = has.has("when") ? datesOf(subject) : subject.fields.filter(isMoney);
@@ -95,7 +104,9 @@ function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
   });
 }
 
-/** With nothing asked for, the answer is of the people that "who" means, what the last one showed, or the rows. */
+/**
+ * Chooses what to show when nothing is asked for: the people that "who" means, the last answer's columns, or the rows.
+ */
 function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
   const { has } = outline;
   const { subject, show } = reading;
@@ -105,7 +116,8 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
     has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople)
       ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each))
       : [];
-  // "Who is it assigned to?" asks for the assignee, of all whom a row refers to.
+  // If a row refers to several people, pick the one in the role that is named: "who is it assigned to?" asks for the
+  // assignee.
   const inRole = people.filter((each) =>
     subject.links.some(
       ({ parent, on }) =>
@@ -126,7 +138,7 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
   return asksForOther && !has.has("share") && !has.has("rate") ? [] : scored(rows);
 }
 
-/** "Revenue in May" is one sum. */
+/** Sums an amount where the wording implies it: "revenue in May" is one sum. */
 function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outline): readonly Term[] {
   const [only, ...others] = asked;
   const isFirst = reading.show.length === 0 || reading.show.every(isMeasure);
@@ -141,7 +153,7 @@ function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outli
   return held ? [held] : asked;
 }
 
-/** Of things that are named, "how many are in stock" asks for the stock, and not for how many have any. */
+/** For named things, "how many are in stock" asks for the sum of the stock, and not for how many have any. */
 function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
   const held = conditionsOf(outline).find((each) => each.kind === "compare" && each.op === ">" && each.value === 0);
   return held?.kind === "compare" && [...where, ...conditionsOf(outline)].some(identified)
@@ -149,7 +161,7 @@ function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
     : undefined;
 }
 
-/** The sum of one row is its column. */
+/** Replaces a sum over a single row by the column itself. */
 export const withoutSumOfOne: Step = (reading) => {
   const [only, ...others] = reading.show;
   if (only?.kind !== "aggregate" || only.fn !== "sum" || others.length + reading.groupBy.length > 0)
@@ -161,7 +173,10 @@ export const withoutSumOfOne: Step = (reading) => {
   return scored(isOneRow ? { ...reading, show: [fieldTerm(only.field)] } : reading);
 };
 
-/** Things that are only named are shown in full. Those that are picked out, or whose columns are named, are not. */
+/**
+ * The terms that the message asks for. A table that is only named is shown with all its columns, unless its rows are
+ * picked out or its columns are named.
+ */
 function askedFor({ show, has, ranks }: Outline): Term[] {
   const hasColumnsOf = (entity: Entity, from: number): boolean =>
     show
@@ -186,7 +201,10 @@ function askedFor({ show, has, ranks }: Outline): Term[] {
   );
 }
 
-/** "Show all genres" asks for a column's values, where "the genres of books" asks for one of each row. */
+/**
+ * Whether the message asks for a column's distinct values, as "show all genres" does. "The genres of books" asks for
+ * one for each row.
+ */
 function listsValues(asked: readonly Term[], outline: Outline): boolean {
   const [only] = asked;
   if (outline.has.has("distinct")) return asked.every(({ kind }) => kind === "field");

@@ -37,14 +37,17 @@ export function continuityOf(outline: Outline, reading: Reading): Continuity {
   return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
 }
 
-/** In "for Ada, what is her phone?", the message names whom it means. */
+/** Whether the message itself names whom its pronoun means, as in "for Ada, what is her phone?". */
 export const explainsPronoun = (outline: Outline): boolean =>
   !outline.asksForThem && conditionsOf(outline).some(identified);
 
 const isNarrowed = ({ where, related, having, top }: Reading): boolean =>
   where.length + related.length + having.length > 0 || top !== undefined;
 
-/** After some of the members, "the phones of the members" and "which town has the most" may be about those alone. */
+/**
+ * Whether a message may be about just the last answer's rows. After a list of some members, "the phones of the members"
+ * may be.
+ */
 function mayMeanThose(outline: Outline, reading: Reading): boolean {
   const { things, show, restrictions, isDefinite } = outline;
   const selects = restrictions.some(({ where, isDenied }) => isDenied || where.length > 0);
@@ -53,13 +56,16 @@ function mayMeanThose(outline: Outline, reading: Reading): boolean {
   return !selects && (isOfColumns || (isDefinite === true && outline.each.length === 0));
 }
 
-/** "Which genre has the most?", after a figure for each genre. */
+/** Whether a message ranks the last answer's groups: "which genre has the most?", after a figure for each genre. */
 export function ranksGroups({ ranks, by, trade, show }: Outline, { groupBy }: Reading): boolean {
   const isBare = ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by) && by.length === 0 && !trade;
   return isBare && groupBy.length > 0 && show.every((term) => groupBy.some((each) => same(each, term)));
 }
 
-/** "What about Lima?", "also the fees" and "which has the most?" leave out what they are about. A row's key says it. */
+/**
+ * Whether a message omits its subject, and so needs the last answer: "what about Lima?", "also the fees", "which has
+ * the most?". A row's key counts as a subject.
+ */
 export function needsPrevious(outline: Outline): boolean {
   const { has, things, show, opensAsEdit, countsThem } = outline;
   const conditions = conditionsOf(outline);
@@ -72,14 +78,17 @@ export function needsPrevious(outline: Outline): boolean {
   return has.has("which") || has.has("sort") || (opensAsEdit === true && !asks && things.length === 0);
 }
 
-/** After a list, "and the number of loans" may ask for one figure, or for one beside each row. */
+/**
+ * Whether a follow-up may add a figure to each row of a list. "And the number of loans" could ask for that, or for one
+ * total.
+ */
 export function mayAddFigure({ has, show, opensAsEdit, refersTo }: Outline, reading: Reading): boolean {
   const isFragment = !has.has("auxiliary") && !has.has("verb") && !has.has("filter") && !refersTo;
   const isOfOthers = show.some((term) => isMeasure(term) && entityOf(term) !== reading.subject);
   return opensAsEdit === true && has.has("and") && isFragment && isOfOthers && !isGrouped(reading);
 }
 
-/** Whether a follow-up may speak of the last answer's figure, where an edit would take it for its rows. */
+/** Whether a follow-up may refer to the last answer's figure, although an edit would apply it to the rows. */
 export function mayMeanFigure(outline: Outline, reading: Reading): boolean {
   const { has, show, restrictions, ranks, attachments } = outline;
   const figures = termsOf(reading).filter(isMeasure);

@@ -35,11 +35,11 @@ export interface Previous {
   /** How many rows it had, and whether there were more. */
   readonly rows: number;
   readonly truncated: boolean;
-  /** What identifies each of its first rows. */
+  /** The key of each of the answer's first rows. */
   readonly keys: readonly (readonly (Value | null)[])[];
 }
 
-/** Whether a ranking or a test of groups picks its rows. */
+/** Whether a ranking or a HAVING test limits a reading's rows. */
 const isCut = ({ top, having }: Reading): boolean => top !== undefined || having.length > 0;
 
 /** The ways in which a message may edit the last reading. */
@@ -47,7 +47,7 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   const { reading } = previous;
   if (outline.position !== undefined && outline.ranks.length + outline.by.length > 0) return [];
   if (outline.has.has("more")) return nextPage(previous, outline);
-  // "She" is not one of a list of people.
+  // "She" cannot refer to a list of several people.
   const listsPeople = previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject);
   if (outline.refersTo === "person" && listsPeople) return [];
   const holder = holderOf(reading, outline);
@@ -76,7 +76,10 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   return extend(edited, (start) => scored({ ...start, reading: reshaped(start.reading, start.outline) }));
 }
 
-/** After the highest fee, "who is that?" and "which lesson?" ask for the row that has it. */
+/**
+ * The reading for the row that holds the last answer's extreme: after the highest fee, "who is that?" or "which
+ * lesson?".
+ */
 function holderOf(reading: Reading, { has, restrictions, ranks }: Outline): Reading | undefined {
   const [figure, ...others] = reading.show;
   const asksWhich = (has.has("which") || has.has("who")) && restrictions.length + ranks.length === 0;
@@ -87,7 +90,10 @@ function holderOf(reading: Reading, { has, restrictions, ranks }: Outline): Read
   return { ...reading, subject, show: [{ kind: "things", entity: subject }], order, top: { count: 1, within: [] } };
 }
 
-/** After the members in Oslo, "show those in Lima" asks for others, since no row is in both. */
+/**
+ * Whether a follow-up asks for other rows instead of narrowing. After the members in Oslo, "show those in Lima" does,
+ * since no row is in both.
+ */
 function asksForOthers(outline: Outline, { subject, where }: Reading): boolean {
   const slots = (conditions: readonly Condition[]): string[] =>
     conditions
@@ -97,7 +103,10 @@ function asksForOthers(outline: Outline, { subject, where }: Reading): boolean {
   return isRequest && slots(conditionsOf(outline)).some((slot) => slots(where).includes(slot));
 }
 
-/** In "and the red cars?" or "which of those cars", the cars are what the last answer was about, and not asked for anew. */
+/**
+ * Removes a repeated subject from a follow-up. In "and the red cars?" or "which of those cars", the cars are the last
+ * answer's subject, and not a new request.
+ */
 function withoutRepeats(outline: Outline, reading: Reading): Outline {
   const isRepeat = (term: Term): boolean =>
     term.kind === "things" &&
@@ -137,7 +146,7 @@ function rowAt({ reading, keys, rows, truncated }: Previous, position: number): 
   return { ...kept, subject: rowEntity, related: [], where };
 }
 
-/** "No, 12" corrects the one number of the last question. */
+/** Replaces the one number of the last question, for a correction such as "no, 12". */
 function withNumber(reading: Reading, value: number | string): Reading | undefined {
   const edits = [
     ...reading.where.flatMap((condition, at): Reading[] => {
@@ -157,7 +166,7 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
   return edits.length === 1 ? edits[0] : undefined;
 }
 
-/** "Which of those", "her loans": the question is about the rows of the last answer, as they stand. */
+/** Starts from the last answer's rows, for a follow-up such as "which of those" or "her loans". */
 function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
   const [group, ...otherGroups] = reading.groupBy;
   const [shown] = reading.show;
@@ -175,7 +184,8 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
     outline.fn ||
     outline.each.flat().length + outline.by.length > 0;
   const isReRanked = outline.ranks.some(({ clause }) => clause.kind === "bound" || clause.by !== undefined);
-  // One value of a column, like one parent, has many rows, and the old and new conditions may each hold of another.
+  // A column's value, like a parent row, stands for many rows, so the old and the new conditions may each hold for a
+  // different one.
   const clashes = conditionsOf(outline).some(
     (each) =>
       (referent.kind === "field" || !isToOne(entity, entitiesTested(each)[0] as Entity)) &&
@@ -222,7 +232,10 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
   });
 }
 
-/** Drops what a new choice of columns leaves without a meaning: the figure of "how many" once "which" is asked. */
+/**
+ * Drops the parts of a reading that a new choice of columns makes meaningless, such as the count of "how many" once
+ * "which" is asked.
+ */
 function reshaped(reading: Reading, outline: Outline): Reading {
   const { has, show, ranks } = outline;
   const isFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0;

@@ -56,7 +56,7 @@ export const group: Step = (reading, outline) => {
 
 function forEach(reading: Reading, attributes: readonly Attribute[], outline: Outline): Scored<Reading>[] {
   const [first] = attributes;
-  // A ranking with "each" is one within each group, which `rank` sees to.
+  // A ranking with "each" ranks within each group, which `rank` handles.
   if (!reading.show.some(isMeasure) && outline.ranks.some(({ clause }) => clause.kind === "extreme"))
     return scored(reading);
   if (!first)
@@ -135,7 +135,7 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
     : [];
 }
 
-/** "Salary by office" does not say which it wants, so it gets both. */
+/** The sum and the average of a column. "Salary by office" does not say which it wants, so it gets both. */
 const totalAndAverage = (field: Field): Term[] =>
   holdsYears(field)
     ? [fieldTerm(field)]
@@ -146,13 +146,13 @@ const totalAndAverage = (field: Field): Term[] =>
 const hasSum = ({ words }: Field): boolean =>
   !/\b(?:age|price|rate|rating|score|satisfaction|percent)\b/.test(words.join(" "));
 
-/** "Payments by month" may ask how many or how much, so it gets both. */
+/** The sum of money to show beside a count. "Payments by month" may ask how many or how much, so it gets both. */
 function moneyIn(term: Term): Term[] {
   const field = term.kind === "things" && standsForMoney(term.entity) && moneyFieldOf(term.entity);
   return field ? [{ kind: "aggregate", fn: "sum", field }] : [];
 }
 
-/** To group by a name is to group by the things that have it, so that two of one name stay apart. */
+/** Turns grouping by a name into grouping by the rows that have it, so that two with the same name stay apart. */
 export function asThings(measures: readonly Term[]): (attribute: Attribute) => Attribute {
   return (attribute) => {
     if (attribute.kind !== "field")
@@ -184,14 +184,16 @@ function sortedBy(reading: Reading, { terms, descending }: By): Scored<Reading>[
     : [];
 }
 
-/** Grades such as low, medium and high have an order, which is not that of their letters. */
+/**
+ * The term as a sort key, or nothing if it holds grades such as low, medium and high, whose order is not alphabetical.
+ */
 function sortable(term: Term): Term[] {
   if (term.kind === "things") return term.entity.labels.map(fieldTerm);
   const values = term.kind === "field" ? (term.field.column.profile?.values ?? []) : [];
   return values.filter(({ value }) => /^(?:low|high)$/i.test(String(value))).length > 1 ? [] : [term];
 }
 
-/** Columns that stand beside a figure group it, though no "each" says so. */
+/** Groups by the plain columns that are shown beside an aggregate, even without "each". */
 export const groupByShown: Step = (reading, outline) => {
   if (!isGrouped(reading) || reading.groupBy.length > 0) return scored(reading);
   const shown = reading.show.filter(isAttribute);
@@ -213,7 +215,10 @@ export const groupByShown: Step = (reading, outline) => {
   return scored({ ...reading, groupBy, distinct: false }, isOdd ? PENALTY.unlikely : PENALTY.slight);
 };
 
-/** "How many in Bath and Wells" and "fees in May vs June" get a figure for each. */
+/**
+ * Groups by the values that a question lists: "how many in Bath and Wells" and "fees in May vs June" get a figure for
+ * each.
+ */
 export const groupByListed: Step = (reading, outline) => {
   const said = conditionsOf(outline);
   const [first, ...others] = said.filter((each) => said.some((other) => other !== each && isSameColumn(each, other)));
@@ -236,7 +241,7 @@ export const groupByListed: Step = (reading, outline) => {
 
 const isSameColumn = (a: Condition, b: Condition): boolean => fieldsTested(a)[0] === fieldsTested(b)[0];
 
-/** Amounts in different currencies are never added together, or ranked against each other. */
+/** Groups by currency, so that amounts in different currencies are never summed or ranked together. */
 export const groupByCurrency: Step = (reading) => {
   const [currency] = [...reading.show.filter(isMeasure), ...termsOf({ ...reading, show: [] })].flatMap(
     (term) => ("field" in term && isMoney(term.field) && currencyOf(term.field.entity)) || [],

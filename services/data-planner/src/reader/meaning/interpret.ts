@@ -40,7 +40,10 @@ const STEPS: readonly Step[] = [
 export interface Interpretation {
   readonly reading: Reading;
   readonly isFollowUp: boolean;
-  /** The cost that any reading with as many conditions and joins would have. It ranks readings, and makes none doubtful. */
+  /**
+   * The part of the cost that any reading with as many conditions and joins would have. It counts for ranking, but not
+   * towards the limit on guesswork.
+   */
   readonly allowance: number;
 }
 
@@ -90,14 +93,14 @@ function freshStart(outline: Outline): Scored<Start>[] {
     outline.refersTo &&
     !(explainsPronoun(outline) && !(outline.refersTo === "rows" && has.has("which"))) &&
     !(outline.mayStandAlone && conditions.length + ranks.length + outline.restrictions.length > 0);
-  // "Last May" or "over 500" alone does not say of what.
+  // "Last May" or "over 500" alone has no subject.
   const isOfNothing =
     show.length + outline.things.length === 0 &&
     !trade &&
     conditions.length > 0 &&
     outline.attachments.filter(namesNoColumn).length === conditions.length &&
     !has.has("who");
-  // "Those of Ada" are not Ada.
+  // "Those of Ada" asks for other rows than Ada's own, so it needs an earlier answer.
   const isOfOthers = outline.asksForThem && show.length === 0;
   return !subject || isOfOthers || needsContext || isUnexplained || isOfNothing
     ? []
@@ -145,7 +148,10 @@ function connectTerm(term: Term): Scored<Term>[] {
     : scored(term);
 }
 
-/** What a reading owes to the wording: tables that were not named, columns in other tables, and words that it does not use. */
+/**
+ * Adds penalties for how far a reading departs from the wording: tables that were not named, columns in other tables,
+ * and unused words.
+ */
 function withWordingCost(reading: Reading, outline: Outline, previous: Reading | undefined): Scored<Interpretation>[] {
   const known = [reading.subject, ...outline.things, ...(previous ? entitiesOf(previous) : [])];
   const unnamed = entitiesOf(reading).filter((entity) => !known.includes(entity)).length * PENALTY.unnamedTable;
@@ -174,7 +180,7 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     (sum, field) => sum + (used.includes(field) ? PENALTY.slight : PENALTY.misplaced),
     0,
   );
-  // Links that a follow-up keeps are no new guess, and one that it changes is.
+  // A follow-up pays nothing for the joins that it keeps, but changing one is a new guess.
   const relinks = previous?.links.some(
     (old) =>
       !reading.links.includes(old) &&
@@ -211,7 +217,10 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   return scored({ reading, isFollowUp: previous !== undefined, allowance }, cost);
 }
 
-/** "Towns with more than 2 coaches" are hardly those of members, whom it never names and who each have many coaches. */
+/**
+ * Whether the subject is never named, and joins the other tables only many-to-many. For example, "towns with more than
+ * 2 coaches" is unlikely to mean the members' towns.
+ */
 function isLooselyJoined(reading: Reading, { things, show }: Outline): boolean {
   const { subject, links } = reading;
   const others = entitiesOf(reading).filter((each) => each !== subject);
@@ -220,7 +229,10 @@ function isLooselyJoined(reading: Reading, { things, show }: Outline): boolean {
   return isUnnamed && others.length > 0 && others.every(isManyToMany);
 }
 
-/** "Also" adds columns. One that would lose any, or that asks for further rows, is not read. */
+/**
+ * Whether a message with "also" fails to just add columns, since it would drop some or asks for more rows. Such a
+ * reading is rejected.
+ */
 function failsToAdd(reading: Reading, outline: Outline, previous: Reading | undefined): boolean {
   const { has, show } = outline;
   if (!previous || !has.has("also") || has.has("which") || has.has("who")) return false;

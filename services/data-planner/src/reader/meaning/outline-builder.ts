@@ -27,7 +27,7 @@ export function testSameColumn(a: Clause | undefined, b: Clause | undefined): bo
   return a?.kind === "filter" && b?.kind === "filter" && same(fieldsTested(a.condition), fieldsTested(b.condition));
 }
 
-/** An outline as it grows, with the place in the message that has been reached and what was last spoken of. */
+/** Builds an outline clause by clause, tracking the position in the message and what was mentioned last. */
 export class OutlineBuilder {
   readonly clauses: readonly PlacedClause[];
   readonly tokens: readonly Token[];
@@ -47,14 +47,14 @@ export class OutlineBuilder {
     cost: 0,
   };
   at = 0;
-  /** Whether a noun here would be asked for, as against describing what is. */
+  /** Whether a noun at this position would be asked for, as opposed to describing what is asked for. */
   isAsking = true;
-  /** Whether all since the last thing asked for was a list of nouns. */
+  /** Whether only a list of nouns has come since the last thing that was asked for. */
   isListing = true;
   counting: PlacedClause | undefined;
-  /** The columns asked for that no "of" has yet given an owner. */
+  /** The requested columns that no "of" has assigned to a table yet. */
   unowned: Term[] = [];
-  /** The things spoken of last, and the table read last. */
+  /** `things` is the table that was named last, and `focus` is the table of the last clause. */
   things: Entity | undefined;
   focus: Entity | undefined;
   denial: Restriction | undefined;
@@ -64,7 +64,7 @@ export class OutlineBuilder {
     this.tokens = tokens;
   }
 
-  /** Whether the things here follow "of", with no more than adjectives between. */
+  /** Whether the current noun follows "of", with only adjectives in between. */
   isOwner(): boolean {
     const before = this.clauses
       .slice(0, this.at)
@@ -72,7 +72,7 @@ export class OutlineBuilder {
     return this.unowned.length > 0 && this.isListing && before?.kind === "of";
   }
 
-  /** The things that this clause stands before, as an adjective does. */
+  /** The table whose name this clause precedes, as an adjective does. */
   nounAhead(): Entity | undefined {
     const rest = this.clauses.slice(this.at);
     const joins = (index: number): boolean =>
@@ -144,7 +144,7 @@ export class OutlineBuilder {
     return this.tokens[(this.clauses[this.at]?.end ?? 0) - 1]?.word ?? "";
   }
 
-  /** Two nouns in a row are more likely one name that the catalog does not have. */
+  /** Whether a noun directly follows this one. Two in a row are more likely one name that the catalog lacks. */
   runsIntoNoun(): boolean {
     return this.isNextTouching() && ["field", "things"].includes(this.kind(1));
   }

@@ -8,7 +8,7 @@ import { visitMarker } from "./visit-markers.ts";
 import { visitBy, visitEach, visitFilter, visitRank, withNoun } from "./visit-modifiers.ts";
 import { visitField, visitFigure, visitThings } from "./visit-nouns.ts";
 
-/** Gives each clause its part, by what stands around it. */
+/** Builds an outline, by giving each clause a role according to the clauses around it. */
 export function outlineOf(all: readonly PlacedClause[], tokens: readonly Token[]): Outline {
   const clauses = all.filter(({ kind }) => kind !== "filler");
   const builder = new OutlineBuilder(clauses, tokens);
@@ -19,7 +19,7 @@ export function outlineOf(all: readonly PlacedClause[], tokens: readonly Token[]
     outline.has.add(clause.kind);
   }
   builder.closeDenial();
-  // Of two questions, it is not known which a condition belongs to.
+  // In a message with two questions, it is unclear which one a condition belongs to.
   if (outline.asksTwice && outline.restrictions.length > 0 && !outline.has.has("pronoun"))
     outline.cost += PENALTY.unlikely;
   if (outline.ranks.some(({ clause }) => clause.kind === "extreme" && clause.isCountOnly))

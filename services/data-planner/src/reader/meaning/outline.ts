@@ -4,14 +4,20 @@ import type { Entity, Field } from "../schema.ts";
 
 /** Something that rows must have, or must not: "in Spain", "with books", "with no late loans". */
 export interface Restriction {
-  /** What it was said of, where the question had named anything. */
+  /** The table that the restriction follows in the question, if any had been named. */
   readonly of: Entity | undefined;
   readonly things: Entity[];
   readonly where: Condition[];
   readonly isDenied: boolean;
-  /** It denies a value without naming its column. "Not in Oslo" holds where there is no town, unlike "a town other than Oslo". */
+  /**
+   * True if it negates a value without naming the column, so that null passes too. "Not in Oslo" holds for a row with
+   * no town, unlike "a town other than Oslo".
+   */
   orMissing?: boolean;
-  /** It follows the last verb or stands before "rate", so a share counts it and is not of it. */
+  /**
+   * True if it follows the last verb or precedes "rate". In a percentage it then defines the numerator, not the
+   * denominator.
+   */
   isPredicate: boolean;
 }
 
@@ -20,20 +26,26 @@ export interface Rank {
   readonly of: Entity | undefined;
 }
 
-/** The wording points to one table, or with none to the subject, and a clause was read in another. */
+/**
+ * A mismatch between the table that the wording points to (`said`, or the subject if undefined) and the table in which
+ * a clause was found (`read`).
+ */
 export interface Attachment {
   readonly said: Entity | undefined;
   readonly read: Entity;
-  /** "loan date", "date of the loan", a clause near a noun, or a time or an amount that names no column. */
+  /**
+   * How the wording ties the clause to a table: "loan date", "date of the loan", by being near a noun, or as a time or
+   * an amount that names no column.
+   */
   readonly tie: "compound" | "owned" | "nearby" | "time" | "amount";
 }
 
-/** The clauses of one message, sorted by the part that each plays. It may be a whole question, or a change to one. */
+/** The clauses of one message, sorted by their roles. It may be a whole question, or a change to one. */
 export interface Outline {
   show: Term[];
   /** The things that are asked for, counted, or own the columns that are. */
   subject?: Entity;
-  /** All the things that it names. */
+  /** Every table that the message names. */
   readonly things: Entity[];
   readonly restrictions: Restriction[];
   readonly each: (readonly Attribute[])[];
@@ -43,26 +55,28 @@ export interface Outline {
   readonly mentioned: Field[];
   readonly attachments: Attachment[];
   readonly verbs: string[];
-  /** The kinds of clause that it has. */
+  /** The kinds of clause that the message has. */
   readonly has: Set<Clause["kind"]>;
   trade?: Trade;
   fn?: AggregateFunction;
   position?: number;
   number?: number | string;
-  /** "How many", with no noun. */
+  /** True for "how many" with no noun. */
   countsThem?: boolean;
-  /** It has a pronoun that nothing in it explains: "her" stands for a person, and the others for the rows. */
+  /**
+   * Set if the message has a pronoun with no antecedent in it: "her" refers to a person, and the others to the rows.
+   */
   refersTo?: "person" | "rows";
-  /** That pronoun may only point ahead, as in "those who". */
+  /** True if that pronoun may just point ahead, as in "those who". */
   mayStandAlone?: boolean;
-  /** That pronoun is itself what is asked for: "show those of Ada", "which of them is she in". */
+  /** True if that pronoun is itself what is asked for: "show those of Ada", "which of them is she in". */
   asksForThem?: boolean;
-  /** It speaks of "the members", as of some that are known. */
+  /** True if the message uses a definite article, as in "the members", and so may mean rows that were already shown. */
   isDefinite?: boolean;
-  /** It opens as a change does: "and", "what about", "only", "in". */
+  /** True if the message starts like a change to the last one: "and", "what about", "only", "in". */
   opensAsEdit?: boolean;
   isYesOrNo?: boolean;
-  /** It asks for a figure, and then asks something else. */
+  /** True if the message asks for a figure, and then asks something else. */
   asksTwice?: boolean;
   readonly notes: string[];
   readonly unplaced: PlacedClause[];

@@ -3,19 +3,22 @@
  * clauses on the same scale. The values were tuned on labelled questions, as docs/benchmarks.md says.
  */
 export const PENALTY = {
-  /** A clause that stands where it can mean nothing. */
+  /** For a clause in a position where it has no meaning. */
   misplaced: 2,
-  /** A wording that more likely means something that no reading can say. */
+  /** For a wording that more likely means something that no reading can express. */
   unlikely: 1,
-  /** The lesser of two meanings, which wins only where the other does not fit. */
+  /** For the less likely of two meanings, which wins only if the other does not fit. */
   secondChoice: 0.35,
-  /** A small liberty, which settles nothing alone. */
+  /** For a minor assumption, too small to decide between readings by itself. */
   slight: 0.1,
-  /** Each table that only connects others, or that only a column or a value points to. */
+  /** For each table that only connects others, or that only a column or a value points to. */
   unnamedTable: 0.1,
-  /** Two tables that are related only by having the same parent, which was not named. */
+  /** For two tables that are related only through a common parent that was not named. */
   siblings: 0.5,
-  /** A clause is read in another table than the wording points to, where a row has one row there or many. */
+  /**
+   * For a clause found in another table than the wording points to, by the kind of tie and by whether the join is to
+   * one row or to many.
+   */
   attachment: {
     time: { one: 0.45, many: 0.7 },
     amount: { one: 0.7, many: 0.7 },

@@ -34,7 +34,7 @@ import type { Outline, Rank } from "./outline.ts";
 import { PENALTY } from "./penalties.ts";
 import { extend, type Step, scored } from "./step.ts";
 
-/** With so few different values for its rows, a column is one that figures are added up by. */
+/** A column whose share of distinct values is below this is treated as a category to group by. */
 const FEW_VALUES = 0.1;
 
 /** Adds the tests of groups ("more than 3 books") and the ranking. */
@@ -56,7 +56,7 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
   const key =
     typeof clause.by === "string" ? frequency(reading, of, outline) : (clause.by ?? impliedKey(reading, outline));
   if (!key || (reading.order.length > 0 && outline.by.some(({ sorts }) => sorts) && clause.by)) return [];
-  // "Members of the most popular club" ranks the clubs by something that is not said.
+  // "Members of the most popular club" ranks the clubs by a measure that is not stated.
   if (clause.by === "frequency" && of && of !== reading.subject && entityOf(key) === of) return [];
   // In "the highest fee in their branch", the ranking is within each.
   const isWithin = outline.restrictions.some(({ things }) =>
@@ -72,7 +72,7 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
   const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
   // "The top one" of a sorted list is its first.
   const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
-  // After a list that rises, it may also be the highest.
+  // After an ascending list, "the top one" may mean the first or the highest, so try both.
   if (isOfList && !reading.order[0]?.descending && (isMeasure(key) || (key.kind === "field" && isQuantity(key.field))))
     return [true, false].flatMap((descending) =>
       ranked(reading, { clause: { ...clause, descending, leads: false }, of }, outline),
@@ -83,7 +83,7 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
     top: { count: clause.count ?? 1, within, countsZero },
     skip: 0,
   });
-  // Whether "the fewest" may be none is open, so both are readings.
+  // It is unclear whether "the fewest" includes zero, so both are readings.
   if (
     key.kind === "count" &&
     !descending &&
@@ -118,10 +118,13 @@ function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline)
   return { kind: "count", entity: (isOfThings && child) || reading.subject };
 }
 
-/** What "the most" and "top 5" go by: a "by", what was sold, the figure or the order of the last answer, or a score. */
+/**
+ * The sort key for "the most" and "top 5": a "by" phrase, the quantity sold, the last answer's figure or order, or a
+ * score column.
+ */
 function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
   const [said, ...others] = by[0]?.terms ?? [];
-  // A second key or a direction of its own would go unused.
+  // Give up if "by" has a second key or its own direction, since that would be ignored.
   if (others.length > 0 || by.some(({ descending }) => descending === false)) return undefined;
   const worth = said?.kind === "things" && standsForMoney(said.entity) && moneyFieldOf(said.entity);
   if (worth) return fieldTerm(worth);
@@ -133,7 +136,9 @@ function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked 
   return order[0]?.by ?? (figures.length === 1 && asked.every(isNew) ? figures[0] : score && fieldTerm(score));
 }
 
-/** Where what is ranked has many rows with that column, it goes by their sum or by the best of them. */
+/**
+ * Ranks by a column. If each ranked thing has many rows with that column, it ranks by their sum or by their extreme.
+ */
 function byColumn(
   reading: Reading,
   field: Field,
@@ -176,7 +181,10 @@ function byColumn(
   return nested(reading, { kind: "things", entity: field.entity }, { ...rows, subject: field.entity });
 }
 
-/** Tests or ranks groups by a figure: the groups that were asked for, the things spoken of, or the columns shown. */
+/**
+ * Tests or ranks groups by a figure. The groups are those that were asked for, the table that was named, or the columns
+ * shown.
+ */
 function perGroup(
   reading: Reading,
   measure: Measure,
@@ -217,10 +225,12 @@ function perGroup(
     : nested(reading, first, { ...grouped, subject: entityOf(first) });
 }
 
-/** Asks about those that a ranking picks: "the books of the oldest author", "how many have more than 3 loans". */
+/**
+ * Nests a ranking or a group test as a subquery: "the books of the oldest author", "how many have more than 3 loans".
+ */
 function nested(reading: Reading, picked: Attribute, inner: Reading): Scored<Reading>[] {
   const condition = among(picked, inner);
-  // A condition on what is asked about may be meant to hold in the ranking too, or only after it.
+  // It is unclear whether a condition on the subject applies inside the ranking too, or only after it.
   const isUnclear = reading.where.length > 0 && entityOf(picked) !== reading.subject;
   return condition
     ? scored(

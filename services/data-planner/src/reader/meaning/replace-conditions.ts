@@ -15,7 +15,10 @@ import { identified } from "./restrict.ts";
 import type { Start } from "./step.ts";
 import { scored } from "./step.ts";
 
-/** After those opened in May, "and closed?" may ask for those that were closed in May. */
+/**
+ * Moves the last question's period to another date column. After those opened in May, "and closed?" may ask for those
+ * closed in May.
+ */
 function redated(reading: Reading, [said, ...others]: readonly Condition[]): Reading | undefined {
   if (!said || others.length > 0 || (said.kind !== "is" && said.kind !== "present")) return undefined;
   const isNamed = (date: Field): boolean =>
@@ -40,7 +43,7 @@ export function slotOf(condition: Condition): string {
     : (identified(condition)?.id ?? [...new Set(fields)].join());
 }
 
-/** "And France?" and "only red" put their conditions in the place of the old ones, wherever those stand. */
+/** Replaces old conditions by a follow-up's, as in "and France?" or "only red", wherever in the reading they are. */
 export function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
   const said = conditionsOf(outline);
   const used = new Set<Condition>();
@@ -73,7 +76,7 @@ export function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
       order: old.order.map((key) => ({ ...key, by: swapTerm(key.by) })),
     };
   };
-  // After one row by its key, a bare "2024" is another key, and no year.
+  // After a question about one row by its key, a bare "2024" is another key, not a year.
   const isOneRow = reading.where.some(
     (each) => each.kind === "is" && isOwnKey(each.field) && each.field.entity === reading.subject,
   );

@@ -24,7 +24,7 @@ export function identified(condition: Condition): Entity | undefined {
   return names ? condition.field.entity : undefined;
 }
 
-/** Adds what the rows must have and must not. */
+/** Adds the message's conditions and negations to a reading. */
 export const restrict: Step = (reading, outline) => {
   if (outline.has.has("share") || outline.has.has("rate")) return shareOf(reading, outline);
   const checked = checks(reading, outline);
@@ -46,8 +46,8 @@ export const restrict: Step = (reading, outline) => {
 };
 
 /**
- * The conditions that a question asks about, and does not select by. "Is loan 7 overdue?" shows that loan's status,
- * whatever it is. Undefined for a yes-or-no question that rows would not settle.
+ * The conditions that a question asks about, instead of filtering by. "Is loan 7 overdue?" shows that loan's status,
+ * whatever it is. Undefined for a yes-or-no question that rows would not answer.
  */
 function checks(reading: Reading, outline: Outline): Condition[] | undefined {
   const said = outline.restrictions.flatMap(({ where }) => where);
@@ -72,7 +72,10 @@ function checks(reading: Reading, outline: Outline): Condition[] | undefined {
     : undefined;
 }
 
-/** In "books that Ada has not borrowed", Ada is reached through the loans that are denied, so she is part of the denial. */
+/**
+ * Moves into a negation the conditions that are reached through it. In "books that Ada has not borrowed", Ada is
+ * reached through the negated loans.
+ */
 function withAgents(restrictions: readonly Restriction[], subject: Entity): readonly Restriction[] {
   const denied = restrictions.find(({ isDenied, things }) => isDenied && things.length > 0);
   const isBeyond = (entity: Entity): boolean =>
@@ -116,14 +119,19 @@ function withRestrictions(
   };
 }
 
-/** In "which genres have no long books", what is denied is said of a column's values, and not of rows. */
+/**
+ * The column whose values a negation is about, if it is not about rows: the genre in "which genres have no long books".
+ */
 function categoryOf({ show, distinct }: Reading, outline: Outline): Attribute | undefined {
   const [only, ...others] = show;
   const isTopic = outline.show.length > 0 ? outline.subject === undefined : distinct;
   return isTopic && only?.kind === "field" && others.length === 0 && distinctShare(only.field) < 1 ? only : undefined;
 }
 
-/** "Not in Spain" denies a test of the row itself, and "with no late loans" that any related row passes. */
+/**
+ * Builds a negation. "Not in Spain" negates a test of the row itself, and "with no late loans" says that no related row
+ * passes.
+ */
 function denial(
   { of, things, where, orMissing }: Restriction,
   reading: Reading,
@@ -145,8 +153,8 @@ function denial(
 }
 
 /**
- * One row cannot be in both Spain and France. Of a row's own column that means either, and of related rows that it has
- * one of each. Undefined where the conditions clash in any other way.
+ * Resolves conditions that one row cannot meet together, such as "in Spain and France". On the row's own column that
+ * means either, and on related rows it means one of each. Undefined for any other conflict.
  */
 function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth: boolean): Condition[] | undefined {
   const fieldOf = (condition: Condition): unknown =>
@@ -177,7 +185,10 @@ function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth
   return isApart && each.every((one) => one !== undefined) ? [...rest, ...each] : undefined;
 }
 
-/** A share counts the rows that fit the predicate, among those that fit the rest. A time is seldom the predicate. */
+/**
+ * Builds a percentage: the rows that meet the predicate, among those that meet the other conditions. A time is seldom
+ * the predicate.
+ */
 const shareOf: Step = (reading, { restrictions, has }) => {
   const { subject } = reading;
   const isTime = ({ where }: Restriction): boolean => where.length === 1 && where[0]?.kind === "during";
@@ -197,7 +208,7 @@ const shareOf: Step = (reading, { restrictions, has }) => {
   const isOwn =
     part.related.length === 0 && part.where.flatMap(entitiesTested).every((entity) => isToOne(subject, entity));
   const of = isOwn ? part.where : [among({ kind: "things", entity: subject }, part)];
-  // With no verb, "the share of red cars in Spain" does not say which is the whole.
+  // With no verb, "the share of red cars in Spain" does not say which condition defines the denominator.
   const isUnclear = counted.length > 1 && !has.has("auxiliary") && !has.has("verb");
   if (!of.every((each) => each !== undefined)) return [];
   return scored({ ...whole, show: [{ kind: "share", entity: subject, of }] }, isUnclear ? PENALTY.unlikely : 0);

@@ -1,12 +1,15 @@
 import type { Reading, Scored } from "../reading.ts";
 import type { Outline } from "./outline.ts";
 
-/** Adds one part of an outline to a reading, in each way that it can be meant. It gives none where it cannot fit. */
+/**
+ * Adds one part of an outline to a reading, and returns each possible result with its cost. It returns none if the part
+ * cannot fit.
+ */
 export type Step = (reading: Reading, outline: Outline) => Scored<Reading>[];
 
 export const scored = <T>(value: T, cost = 0): Scored<T>[] => [{ value, cost }];
 
-/** Goes on from each candidate, adding up the costs. */
+/** Applies `next` to each candidate, and adds up the costs. */
 export function extend<A, B>(candidates: readonly Scored<A>[], next: (value: A) => readonly Scored<B>[]): Scored<B>[] {
   return candidates.flatMap(({ value, cost }) => next(value).map((each) => ({ ...each, cost: each.cost + cost })));
 }

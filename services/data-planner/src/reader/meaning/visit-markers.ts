@@ -7,10 +7,12 @@ import { CONNECTIVES, type Kind, OPENERS, type OutlineBuilder, testSameColumn } 
 import { PENALTY } from "./penalties.ts";
 
 const BEFORE_REQUEST: readonly Kind[] = ["stop", "and", "also", "each", "things", "filter"];
-/** After these, "of" leads on to the noun that is asked for: "share of loans". */
+/** The clauses after which "of" introduces the noun that is asked for, as in "share of loans". */
 const BEFORE_OWN_OF: readonly Kind[] = ["everything", "share", "count", "pronoun", "which", "sort"];
 
-/** A marker changes what the next noun is taken for, or is left unplaced where it can have no effect. */
+/**
+ * Handles a marker word. It changes how the next noun is interpreted, or counts as unplaced if it can have no effect.
+ */
 export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void {
   const { outline } = builder;
   const opens = builder.clauses.slice(0, builder.at).every(({ kind }) => OPENERS.includes(kind));
@@ -71,7 +73,7 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
     case "request":
     case "sort":
     case "stop":
-      // Amid a sentence, "report" or "return" is a verb of the data's own.
+      // In mid-sentence, "report" or "return" is more likely a verb about the data than a request.
       if (clause.kind !== "stop" && !opens && !BEFORE_REQUEST.includes(builder.kind(-1)))
         outline.cost += PENALTY.unlikely;
       if (clause.kind !== "stop" && builder.tokens[clause.start - 1]?.word === "the") outline.cost += PENALTY.unlikely;
@@ -92,7 +94,10 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
   }
 }
 
-/** Whether a verb that would be passed over picks out rows: "open repairs", "how many are in use", "sales and purchases". */
+/**
+ * Whether a verb that would normally be skipped filters rows instead: "open repairs", "how many are in use", "sales and
+ * purchases".
+ */
 function namesState(builder: OutlineBuilder): boolean {
   const { clauses, tokens, at, outline } = builder;
   const next = builder.nextContent();
@@ -124,7 +129,10 @@ function referBack(builder: OutlineBuilder): void {
   }
 }
 
-/** Verbs and prepositions end the list of what is asked for. One that opens the message makes it a yes-or-no question. */
+/**
+ * Handles a verb or a preposition, which ends the list of what is asked for. An auxiliary that starts the message makes
+ * it a yes-or-no question.
+ */
 function visitConnective(builder: OutlineBuilder, kind: Kind, opens: boolean): void {
   const { outline } = builder;
   const isVerb = kind === "auxiliary" || kind === "verb";
@@ -133,9 +141,9 @@ function visitConnective(builder: OutlineBuilder, kind: Kind, opens: boolean): v
   const asksForAny =
     builder.tokens.some(({ word }) => word === "any" || word === "there") || builder.word(1) === "have";
   if (builder.word() === "where" && outline.show.length === 0) builder.markUnplaced();
-  // In "of that author", "that" opens no clause.
+  // In "of that author", "that" does not start a relative clause.
   if (builder.word() === "that" && (builder.kind(1) === "stop" || followsConnective(builder))) builder.markUnplaced();
-  // "..., and what is their fee?" goes on asking.
+  // "..., and what is their fee?" continues the list of what is asked for.
   if (kind === "auxiliary" && builder.word(-1) === "what" && builder.kind(-2) === "and") return;
   // "What about" changes the last question. Only "what about the loans" may also ask for those of its rows.
   const isBeforeThe =
@@ -182,7 +190,7 @@ function hasAntecedent(builder: OutlineBuilder): boolean {
   return things.length > 0 || (show.length > 0 && !CONNECTIVES.includes(builder.kind(-1)));
 }
 
-/** In "loan count", the noun has been counted already. */
+/** Whether the noun before "count" has already been counted, as in "loan count". */
 function isCountedBefore(builder: OutlineBuilder): boolean {
   return (
     builder.kind(-1) === "things" && builder.word().startsWith("count") && builder.outline.show.at(-1)?.kind === "count"

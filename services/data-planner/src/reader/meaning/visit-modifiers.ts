@@ -41,7 +41,7 @@ function tieOf(builder: OutlineBuilder, { condition, isBare, start }: Filter & P
   return fieldsTested(condition).some((field) => isDated(field) || holdsYears(field)) ? "time" : "amount";
 }
 
-/** Adds a condition to the open denial, to the one before an "or", or else as a restriction of its own. */
+/** Adds a condition to the current negation, to the condition before an "or", or else as a restriction of its own. */
 export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClause): void {
   const { outline } = builder;
   const { condition, isBare, notes = [] } = clause;
@@ -77,7 +77,7 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   const isCompound = tieOf(builder, clause) === "compound";
   const mayBeSum = condition.kind === "compare" && isAdditive(condition.field) && isCompound;
   if (mayBeSum && !isToOne(outline.subject ?? entity, entity)) outline.cost += PENALTY.unlikely;
-  // In "a van that is red", the value stands for its row.
+  // In "a van that is red", the value "van" stands for its row, so what follows is about that table.
   if (isBare && /^an?$/.test(builder.tokens[clause.start - 1]?.word ?? "") && /^(?:that|which)$/.test(builder.word(1)))
     builder.focus = entity;
   if (continuesDenial(builder, clause)) return;
@@ -96,7 +96,7 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   if (isOwn && builder.kind(1) !== "or" && (!noun || !builder.things)) builder.closeDenial();
 }
 
-/** "Except red and blue" denies both. */
+/** Whether a filter continues a negation: "except red and blue" negates both. */
 function continuesDenial(builder: OutlineBuilder, clause: Filter): boolean {
   const { condition } = clause;
   const last = builder.outline.restrictions.at(-1);
@@ -110,7 +110,7 @@ function continuesDenial(builder: OutlineBuilder, clause: Filter): boolean {
   return true;
 }
 
-/** "Which book titles contain X" asks for the column that it tests. */
+/** Adds a tested column to the answer: "which book titles contain X" asks for the column that it tests. */
 function showTested(builder: OutlineBuilder, field: Field): void {
   const { outline, clauses, at } = builder;
   const isCompound = builder.kind(-1) === "things" && clauses[at - 1]?.end === clauses[at]?.start;
@@ -122,7 +122,7 @@ function showTested(builder: OutlineBuilder, field: Field): void {
   builder.show([fieldTerm(field)], field.entity);
 }
 
-/** Gives "the most" and "more than 2" the noun that stands after its adjectives, as in "the most late loans". */
+/** Attaches to "the most" or "more than 2" the noun that follows its adjectives, as in "the most late loans". */
 export function withNoun(builder: OutlineBuilder, clause: Extreme | Bound): Extreme | Bound {
   if ((clause.kind === "extreme" ? clause.by : clause.measure) !== "noun") return clause;
   const entity = builder.kind(1) === "filter" ? builder.nounAhead() : undefined;
@@ -134,7 +134,7 @@ export function withNoun(builder: OutlineBuilder, clause: Extreme | Bound): Extr
   return clause.kind === "extreme" ? { ...clause, by: count } : { ...clause, measure: count };
 }
 
-/** Notes what a ranking or a test of groups is said of. "Not more than" is turned round. */
+/** Records what a ranking or a group test applies to. A negated test, such as "not more than", is inverted. */
 export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): void {
   const { outline } = builder;
   const noun = clause.kind === "extreme" && (clause.leads || builder.isAsking) ? builder.nounAhead() : undefined;
@@ -165,7 +165,7 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
   builder.focus = read ?? builder.focus;
 }
 
-/** "The top 5 members with the most loans" is one ranking. */
+/** Merges an earlier count into a ranking: "the top 5 members with the most loans" is one ranking. */
 function withCountBefore({ ranks }: Outline, clause: Extreme | Bound): Extreme | Bound {
   const lead = ranks.at(-1)?.clause;
   if (clause.kind !== "extreme" || !clause.by || clause.count || lead?.kind !== "extreme" || lead.by) return clause;
@@ -186,7 +186,7 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
     builder.outline.refersTo ??= "rows";
   if (first?.kind === "things") {
     const columns = builder.unowned.filter(({ kind }) => kind === "field");
-    // "Budget per employee" divides what they share.
+    // "Budget per employee" asks to divide a shared amount, which a grouping would not do.
     const isShared = (term: Term): boolean =>
       term.kind === "field" && isQuantity(term.field) && !isToOne(term.field.entity, first.entity);
     if (builder.word() === "per" && builder.outline.show.some(isShared)) builder.outline.cost += PENALTY.unlikely;

@@ -5,7 +5,10 @@ import { type Entity, type Field, isAdditive, isDated, isKey, isQuantity, isRefe
 import { CONNECTIVES, OPENERS, type OutlineBuilder } from "./outline-builder.ts";
 import { PENALTY } from "./penalties.ts";
 
-/** Things are denied, counted, the owner of the columns before them, asked for, or else only related. */
+/**
+ * Handles a table's name. Depending on its position, the table is negated, counted, the owner of the columns before it,
+ * asked for, or only related.
+ */
 export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   const { outline } = builder;
   const isModifier = builder.isNextTouching() && ["field", "figure"].includes(builder.kind(1));
@@ -21,7 +24,7 @@ export function visitThings(builder: OutlineBuilder, entity: Entity): void {
   );
   const isBare = builder.clauses.every(({ kind }) => kind === "things" || kind === "stop");
   outline.isDefinite ||= (isDefinite || isBare) && !builder.tokens.some(({ word }) => word === "all");
-  // "Who is the author?" and "which author?" speak of one that is known.
+  // "Who is the author?" and "which author?" refer to one that is already known.
   const isOne = isDefinite && singular(builder.lastWord()) === builder.lastWord();
   if (isOnlyNoun && (isOne || (builder.kind(-1) === "which" && builder.kind(1) === "stop"))) outline.refersTo = "rows";
   // "Staff of a branch with staff who..." speaks of two sets of one table.
@@ -63,7 +66,10 @@ function own(builder: OutlineBuilder, entity: Entity): void {
   if (builder.outline.subject !== entity) builder.relate(entity);
 }
 
-/** A column is counted, asked for, or else a mention of one that the reading uses in another way. */
+/**
+ * Handles a column's name. The column is counted, asked for, or else only mentioned, in which case the reading must use
+ * it in another way.
+ */
 export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...Field[]], clause: PlacedClause): void {
   const { outline } = builder;
   const [field] = fields;
@@ -91,7 +97,10 @@ export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...
   builder.focus = builder.things ?? field.entity;
 }
 
-/** "The owner" of a row is asked for by name, and not by the number in `owner_id`. */
+/**
+ * The name columns of the row that a foreign key refers to. "The owner" asks for a name, not for the number in
+ * `owner_id`.
+ */
 function namesOf(builder: OutlineBuilder, field: Field): Term[] | undefined {
   const link = field.entity.links.find(({ on }) => on[0]?.child === field);
   if (!link || field.words.at(-1) !== "id" || /^id/.test(builder.lastWord())) return undefined;
@@ -100,7 +109,7 @@ function namesOf(builder: OutlineBuilder, field: Field): Term[] | undefined {
   return [{ kind: "things", entity: link.parent }];
 }
 
-/** "The total of invoices" and "how much stock" are sums. Of one row, the sum is the column. */
+/** The term for a column: its sum in "the total of invoices" and "how much stock", and otherwise the column itself. */
 function amount(builder: OutlineBuilder, field: Field): Term {
   const isTotal = builder.lastWord() === "total" || builder.kind(-1) === "howMuch";
   const isAlone = builder.outline.show.length === 0 && builder.kind(1) !== "and";
