@@ -61,7 +61,18 @@ async function tryInAReactApp(project: string): Promise<void> {
     "@types/react-dom@18",
   );
   const { addressFor } = await serveApp(project);
-  const strict = ["--strict", "--noEmit", "--jsx", "react-jsx", "--module", "preserve", "--target", "es2022"];
+  const strict = [
+    "--strict",
+    "--noEmit",
+    "--jsx",
+    "react-jsx",
+    "--module",
+    "preserve",
+    "--target",
+    "es2022",
+    "--types",
+    "node",
+  ];
   await run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...strict, "main.tsx");
   if (!hasBrowser) return;
   const browser = await launchChromium(findChromium());
