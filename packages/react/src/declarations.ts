@@ -10,7 +10,7 @@ export type { Entry } from "./chat/transcript.ts";
 export type { Chat, ChatOptions };
 
 export interface ChatPanelProps extends ChatOptions {
-  /** Unless given, the panel follows the `color-scheme` of the page around it. */
+  /** By default, the panel follows the `color-scheme` of the page around it. */
   readonly theme?: "light" | "dark";
   readonly className?: string;
   readonly style?: CSSProperties;
