@@ -34,7 +34,7 @@ export interface ServiceDependencies {
    * How long a registry's answer may be cached, which is also how long its writes may wait. With 0, nothing is cached.
    */
   readonly leaseMs: number;
-  /** For work outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
+  /** Sends a request to a service from outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
   readonly request: Requester;
   /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */
   liveAgents(): Promise<ReadonlySet<string>>;
@@ -50,7 +50,9 @@ export interface AgentAddress {
 
 /** A part of Weir: some agents, and what they hold open. Each service package exports a `CreateService`. */
 export interface Service {
-  /** Those whose names are not service tags are also put in the registry, so that planners can find them. */
+  /**
+   * The service's agents. Those whose names are not service tags are also registered, so that planners can find them.
+   */
   readonly agents: readonly Agent[];
   /** Supplies a registered agent that no one here defined in code. Undefined: it is not this service's to run. */
   discover?(agent: RegisteredAgent, tenant: string): Promise<Agent | undefined>;

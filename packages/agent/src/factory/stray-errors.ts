@@ -22,7 +22,7 @@ function watchProcess(): void {
   process.on("uncaughtExceptionMonitor", (error) => {
     if (failTracedFiring(error)) process.once("uncaughtException", () => undefined);
   });
-  // It does not raise one while the program listens for rejections itself, so Weir then listens too.
+  // Node raises no such exception if the program listens for rejections itself, so Weir then listens for them too.
   const onListenersChanged = (event: string | symbol, listener: unknown): void => {
     if (event === "unhandledRejection" && listener !== failTracedFiring) queueMicrotask(listenBesideProgram);
   };

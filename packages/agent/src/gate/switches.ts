@@ -14,7 +14,7 @@ const RUN_STAGES: ReadonlySet<string> = new Set([TURN, "ask", "plan.proposed", "
 export class Switches {
   readonly #env: Pick<Environment, "clock" | "logger">;
   readonly #stored: Collection<TenantSwitches>;
-  /** Only the tenants that have something off. */
+  /** The switches by tenant, for only the tenants that have something switched off. */
   #byTenant = new Map<string, TenantSwitches>();
   #changes = 0;
   #cancelPoll: (() => void) | undefined;

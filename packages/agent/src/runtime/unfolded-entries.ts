@@ -8,7 +8,9 @@ const MAX_CHARACTERS = 256 * 1024;
 
 /** The latest entries of the sessions that are not in memory, undecoded, so that loading one seldom needs a request. */
 export class UnfoldedEntries {
-  /** In the order of the sessions' first entries. Each list runs without a gap up to the partition's position. */
+  /**
+   * The entries by session, ordered by each session's first entry. Each list has no gap up to the partition's position.
+   */
   readonly #bySession = new Map<string, Entry[]>();
   #characters = 0;
 

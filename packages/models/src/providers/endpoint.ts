@@ -26,7 +26,7 @@ export interface Endpoint extends EndpointSettings {
   readonly provider: ServerProvider;
   readonly baseUrl: string;
   readonly region: string;
-  /** "The model NAME at URL", to open an error's message. */
+  /** The phrase "The model NAME at URL", with which error messages start. */
   readonly subject: string;
   /** Whether the server is the user's own, and so free unless it has a price. */
   readonly isLocal: boolean;

@@ -33,7 +33,10 @@ export class Outbox {
     return outbox;
   }
 
-  /** For a change of user: one person's messages must not be sent with another's credential. */
+  /**
+   * Discards every outbox. Call it when the user changes, so that their messages are not sent with another's
+   * credential.
+   */
   static discardAll(): void {
     for (const outbox of Outbox.#bySession.values()) outbox.#keep([]);
   }

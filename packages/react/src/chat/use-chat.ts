@@ -105,7 +105,9 @@ export function useChat({ url, token, session, application, onSessionChange }: C
   };
 }
 
-/** The same object until the URL or a token given as text changes. A token function may be new with every render. */
+/**
+ * Memoizes the connection options until the URL or a string token changes. A token function may be new on every render.
+ */
 function useGateway({ url, token }: ConnectOptions): ConnectOptions {
   const latest = useRef(token);
   latest.current = token;

@@ -79,7 +79,8 @@ async function create(
     "min.insync.replicas": replicationFactor >= SAFE_REPLICATION ? "2" : "1",
     "unclean.leader.election.enable": "false",
     "max.message.bytes": `${1024 * 1024}`,
-    // So that no stray producer can store a batch in a codec that kafkajs lacks, which would stop its partition.
+    // Store batches uncompressed, since one that another producer wrote in a codec that kafkajs lacks would block its
+    // partition.
     "compression.type": "uncompressed",
     ...extraConfig,
   };

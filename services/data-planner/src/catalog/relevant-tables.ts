@@ -1,7 +1,7 @@
 import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { terms, WordIndex } from "@weir/search";
 
-/** With no more tables than this, a source is considered whole. */
+/** If a source has no more tables than this, all of them are considered. */
 const MAX_TABLES_IN_SCOPE = 30;
 const MAX_TABLES_RETRIEVED = 18;
 /** How much more a word counts in a table's name than in its columns. */

@@ -13,7 +13,7 @@ export interface Column {
   readonly origin?: ColumnAddress;
   /** The catalog column of which this one is the minimum or the maximum. */
   readonly extremeOf?: ColumnAddress;
-  /** It is, or derives from, a column that must stay out of prompts. */
+  /** True if the column is, or derives from, one that must stay out of prompts. */
   readonly sensitive?: boolean;
   /** The names of the model-generated columns that this one derives from. */
   readonly fromModel?: readonly string[];

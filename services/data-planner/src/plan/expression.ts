@@ -22,7 +22,7 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   /** Tests whether the text consists of these pieces in order, with anything between them. */
   | { readonly kind: "like"; readonly pieces: readonly string[]; readonly ignoreCase: boolean }
   | { readonly kind: "and" | "or" | "not" | "isNull" }
-  /** Only within an aggregate. A count with no operand counts rows. */
+  /** An aggregate function, valid only within an `aggregate` operator. A count with no operand counts rows. */
   | { readonly kind: "measure"; readonly measure: Measure; readonly distinct: boolean }
   /**
    * Tests whether the operand is among the keys that a join above has read from its other side. It is only an

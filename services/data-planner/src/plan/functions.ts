@@ -28,7 +28,7 @@ const RESULTS = {
   quarter: "integer",
   month: "integer",
   day: "integer",
-  /** As `2024`, `2024-03` and `2024-03-09`. */
+  /** These format a date as `2024`, `2024-03` and `2024-03-09`. */
   year_text: "text",
   month_text: "text",
   day_text: "text",

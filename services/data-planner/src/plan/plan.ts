@@ -148,7 +148,7 @@ type ModelBacked =
       readonly count: number;
       readonly name: string;
     }
-  /** One row: an `answer` drawn from all the input's rows, and its `citations`. */
+  /** Has a model answer from all the input's rows. It outputs one row, with `answer` and `citations`. */
   | { readonly kind: "summarize"; readonly instruction: string; readonly reads: readonly string[] }
   | { readonly kind: "compare"; readonly instruction: string; readonly reads: readonly string[]; readonly by: string };
 

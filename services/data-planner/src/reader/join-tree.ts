@@ -8,7 +8,7 @@ export interface Step {
   readonly link: Link;
   readonly from: Entity;
   readonly to: Entity;
-  /** One row of `from` may meet several of `to`. */
+  /** True if one row of `from` may join to several rows of `to`. */
   readonly fansOut: boolean;
 }
 

@@ -100,7 +100,7 @@ interface FoldedRecord {
   /** The full timestamp, with no offset. */
   readonly time: string;
   readonly isDay: boolean;
-  /** It was written as a date or a timestamp, and not as bare text. */
+  /** True if the constant was written as a date or a timestamp, and not as bare text. */
   readonly isTyped: boolean;
 }
 

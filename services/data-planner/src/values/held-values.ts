@@ -83,7 +83,7 @@ export class HeldValues {
       .filter(({ filler }) => !filler)
       .map(({ text }) => text);
     if (words.length === 0) return [];
-    // Without its last letter, "city" also finds "cities".
+    // Search without the last letter, so that "city" also finds "cities".
     const operands = (name: string): Expression[] =>
       words.map((word) => likeIgnoringCase(name, ["", word.replace(/y$/, ""), ""]));
     const held = await this.#held(address, (name) => ({ kind: "and", operands: operands(name) }));

@@ -9,7 +9,10 @@ import { type Plan, project, type Row, type TableAddress } from "../plan/plan.ts
 const MAX_BATCHED_TABLE_ROWS = 20_000;
 const MAX_BATCH_SIZE = 32;
 
-/** In these, texts of any two columns share a type and a collation, so a union changes no value. */
+/**
+ * The dialects in which probes can be batched: any two text columns share a type and a collation, so a union changes no
+ * value.
+ */
 const BATCHED_DIALECTS: readonly unknown[] = ["sqlite", "duckdb"];
 
 type RunPlan = (plan: Plan) => Promise<readonly Row[]>;

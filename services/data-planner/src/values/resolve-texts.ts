@@ -109,7 +109,10 @@ async function valuesWhere(
   return (await workspace.probe(limit(distinct(rows), MAX_CANDIDATES))).map(([held]) => String(held));
 }
 
-/** The same words but for spacing or a plural, or initials. Texts with digits are codes, in which every mark counts. */
+/**
+ * Whether a text is a stored value apart from spacing or a plural, or is its initials. Texts with digits are codes, in
+ * which all punctuation counts.
+ */
 function isVariant(text: string, held: string): boolean {
   if (/\d/.test(text)) return false;
   const abbreviates = (short: string, long: string): boolean =>

@@ -80,7 +80,7 @@ export class WordModel {
     return (agent) => scoreOf(sums, this.#columnsOf(agent));
   }
 
-  /** After some agents, the score of each as the next one, or of `END`. */
+  /** Given the agents chosen so far, scores each agent, or `END`, as the next step. */
   order(features: SparseVector): (chosen: readonly string[]) => (agent: string) => number {
     const base = this.#order.sum(features);
     return (chosen) => {

@@ -131,7 +131,7 @@ export async function tableOf(
   return tables.find(({ source, table }) => source.name === rows.source && table.name === rows.table);
 }
 
-/** For each row, in order, what some paths lead to. A row that is gone, or that may not be read, has nulls. */
+/** Reads the columns at these paths for each row, in order. A row that is gone, or that may not be read, has nulls. */
 export async function readPaths(rows: Rows, paths: readonly Path[], dialogue: Dialogue): Promise<Json[][]> {
   const named = (table: string): string => `${identifier(rows.source)}.${identifier(table)}`;
   const joins = paths.flatMap(({ through }, at) => {

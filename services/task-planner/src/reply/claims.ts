@@ -2,9 +2,12 @@ import type { AgentSpec } from "@weir/core";
 import { splitWords, stem, tokenize } from "@weir/search";
 
 const ADVERBS = "(?:(?:now|just|already|also|successfully|gone ahead and|went ahead and) )*";
-/** "I have refunded", "we cancelled", "I have changed and sent". Contractions are spelt out before this is tried. */
+/**
+ * Matches a claim in the first person: "I have refunded", "we cancelled", "I have changed and sent". Contractions must
+ * be expanded first.
+ */
 const OWN_ACT = new RegExp(`\\b(?:i|we) (?:have )?${ADVERBS}(\\w+)(?: and (\\w+))?`, "g");
-/** "has been refunded", "is now cancelled", "was sent". */
+/** Matches a claim in the passive: "has been refunded", "is now cancelled", "was sent". */
 const REPORTED_ACT = new RegExp(`\\b(?:(?:has|have) ${ADVERBS}been|(?:is|are) now|was|were) ${ADVERBS}(\\w+)`, "g");
 /** Matches words after which an action is hypothetical or only asked about. */
 const HYPOTHETICAL = /\b(?:if|once|when|after|before|until|unless|whether|no|nothing|none)\b|\?$/;

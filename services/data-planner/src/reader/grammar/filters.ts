@@ -170,7 +170,7 @@ const bareValue: Parser<Filter> = (input, at) =>
     return [{ value: bare(value), end, cost: cost + guess }];
   });
 
-/** "From Leeds" and "to Hull", in a table that has an origin and a destination. */
+/** Parses "from Leeds" or "to Hull", for a table that has an origin and a destination. */
 const directed: Parser<Filter> = andThen(
   either(
     map(either(words("from|out of"), sequence(verbs("depart leave left"), optional(words("from")))), () => "from"),

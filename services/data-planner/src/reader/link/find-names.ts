@@ -19,7 +19,7 @@ const ANYONE = ["people", "everyone", "everybody", "anyone"];
 /** Words that column names often shorten to their first letter, as in `fname`. */
 const INITIALED = wordSet("first last middle");
 
-/** Where a description stops saying what a thing is, and begins to qualify it. */
+/** Matches the point where a description stops saying what a thing is, and begins to qualify it. */
 const QUALIFIER = /[,;.(:]|\b(?:before|after|without|excluding|including|per|when|that|which|if|for|by|not)\b/i;
 
 interface Name {
@@ -127,7 +127,7 @@ function elidedMentionsOf<T>(words: readonly string[], tokens: readonly Token[],
   });
 }
 
-/** Where the question has one of these phrases word for word, in the singular or the plural. */
+/** Finds these phrases in the question word for word, in the singular or the plural. */
 export function findPhrases<T>(
   tokens: readonly Token[],
   phrases: readonly string[] | undefined,

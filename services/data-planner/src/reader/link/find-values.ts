@@ -34,7 +34,7 @@ export interface ValueSearch {
 }
 
 interface Phrase extends Mention<string> {
-  /** It is quoted or capitalized. */
+  /** True if the phrase is quoted or capitalized. */
   readonly isName: boolean;
   readonly isNew: boolean;
   /** True if the phrase ends in punctuation, which matches only a value that has it too. */

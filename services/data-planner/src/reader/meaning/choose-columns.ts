@@ -224,7 +224,7 @@ function listsValues(asked: readonly Term[], outline: Outline): boolean {
   );
 }
 
-/** "How many is that?" counts the rows of the last answer. */
+/** Turns a bare "how many is that?" into a count of the last answer's rows. */
 const counted: Step = (reading, outline) => {
   const { show } = outline;
   const [only] = reading.groupBy.length > 0 ? reading.groupBy : reading.show;

@@ -92,14 +92,14 @@ export function mayAddFigure({ has, show, opensAsEdit, refersTo }: Outline, read
 export function mayMeanFigure(outline: Outline, reading: Reading): boolean {
   const { has, show, restrictions, ranks, attachments } = outline;
   const figures = termsOf(reading).filter(isMeasure);
-  // "Which are over 100?", after a figure for each group.
+  // "Which are over 100?" may test the figure, if the last answer had one for each group.
   if (reading.groupBy.length > 0 && !has.has("only") && attachments.some(({ tie }) => tie === "amount")) return true;
   if (restrictions.length + ranks.length > 0) return false;
-  // "Which has it?", after the highest fee.
+  // "Which has it?" refers to the figure, if the last answer was a minimum or a maximum.
   const showsExtreme = reading.show.some((term) => term.kind === "aggregate" && term.fn.startsWith("m"));
   if (showsExtreme && (has.has("which") || has.has("who"))) return true;
   if (reading.top?.count !== 1) return false;
-  // "How many?" or "what is that fee?", after the one with the most loans or the highest average fee.
+  // "How many?" or "what is that fee?" refers to the figure by which the last answer's top row was ranked.
   if (outline.countsThem) return figures.length > 0;
   return show.some(
     (term) =>

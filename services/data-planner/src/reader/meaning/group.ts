@@ -94,7 +94,9 @@ function groups({ show }: Reading, { terms, sorts }: By, { has }: Outline): bool
   );
 }
 
-/** With no figure named, "loans by month" counts them and "fees by month" adds them up. */
+/**
+ * Groups a reading by these terms. With no figure named, "loans by month" counts them and "fees by month" adds them up.
+ */
 function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): Scored<Reading>[] {
   const isSummed = (term: Term): boolean => term.kind === "field" && isAdditive(term.field);
   const figuresFor = (term: Term): Term[] => {

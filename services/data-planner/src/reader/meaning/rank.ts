@@ -104,7 +104,7 @@ function amountTraded(key: Measure, { trade }: Outline): Measure[] {
   return isOfGoods ? [{ kind: "aggregate", fn: "sum", field: trade.quantity }] : [];
 }
 
-/** "Most common" counts the rows that have the value, or that refer to the things. */
+/** The measure behind "most common": the count of rows that have the value, or that refer to the ranked rows. */
 function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline): Measure | undefined {
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
   const children =

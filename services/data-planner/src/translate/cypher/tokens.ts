@@ -3,7 +3,7 @@ import { WeirError } from "@weir/core";
 export interface Token {
   /** A `name` is in backticks. */
   readonly kind: "word" | "name" | "string" | "number" | "symbol";
-  /** Without its quotes. */
+  /** The token's text, without any quotes. */
   readonly text: string;
   /** Whether white space stands before it. */
   readonly spaced: boolean;

@@ -13,7 +13,7 @@ const RETRY_WINDOW_MS = 15 * 60_000;
 interface WriteCall {
   readonly atMs: number;
   readonly session?: string;
-  /** Its client was still connected when the response was ready. */
+  /** True if the client was still connected when the response was ready. */
   readonly isAnswered?: boolean;
 }
 

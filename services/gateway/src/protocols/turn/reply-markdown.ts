@@ -7,7 +7,7 @@ export function replyMarkdown(reply: Reply): string {
   // A request for confirmation ends with its question.
   if (kind === "confirm") return text;
   const shown = tablesBeside(reply).map(({ columns, rows, truncated }) => markdownTable({ columns, rows, truncated }));
-  // Without buttons, questions under a finished answer would read as part of it.
+  // Leave suggestions out of an answer: without buttons, they would read as part of it.
   const offers = kind === "answer" ? [] : suggestions.map((suggestion) => `- ${inertText(suggestion)}`);
   return [text, ...shown, citations.map(sourceLine).join("  \n"), offers.join("\n")].filter(Boolean).join("\n\n");
 }

@@ -97,7 +97,7 @@ async function post(api: Transport, model: Model, { id, questions }: SessionStat
   return new Turn(api, model, id, { seq, tags: USER_TAGS });
 }
 
-/** Where a step of an earlier turn waits at a form that the message answers, that turn goes on. */
+/** If the message answers a form that a step of an earlier turn is waiting on, submits it and continues that turn. */
 async function answerStep(
   api: Transport,
   model: Model,
