@@ -6,7 +6,7 @@ agents:
 sources:
   - name: hr
     url: ./data/hr
-    description: What YourJourney's clients are hiring for
+    description: The open jobs of YourJourney's clients
     tables:
       jobs:
         description: "Open jobs that companies offer: positions, postings, openings, vacancies and roles to work in"

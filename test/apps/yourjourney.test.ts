@@ -61,7 +61,7 @@ describe("Career Assistant, with no chat model", () => {
 
     const moved = await say("how about Denver instead?");
     expect(new Set(moved.records.map(({ place }) => place))).toEqual(new Set(["Denver, CO"]));
-    await say("I know data visualization");
+    await say("I also know data visualization");
     expect((await form()).skills).toContain("data visualization");
     await say("I'd like to be a paralegal");
     expect(await form()).toMatchObject({ title: "paralegal", location: "Denver" });
@@ -92,8 +92,10 @@ describe("Career Assistant, with no chat model", () => {
   it("answers a question about the seeker from their profile, and changes nothing", async () => {
     const { say, form } = await start("career-assistant");
     expect((await say("Which skills do I lack?")).text).toContain("Which job title");
-    await say("auditor jobs in Texas");
+    await say("try Texas");
+    await say("I'm interested in auditor roles");
     const before = await form();
+    expect(before).toMatchObject({ title: "auditor", location: "Texas" });
     const { rows } = await say("which skills should I learn?");
     const needed = await column("SELECT required_skill FROM hr.skills WHERE title = 'Auditor' ORDER BY 1");
     expect(rows).toEqual(needed.map((skill) => [skill, before.skills.includes(skill) ? "yes" : "no"]));

@@ -35,8 +35,8 @@ describe.skipIf(!hasBrowser)("the example's applications in the console, with no
     await inspect(page, "career form");
 
     await press(page, "Find jobs");
-    await chat.getByRole("columnheader", { name: "why" }).waitFor();
-    await see(chat.getByRole("table"), "Mountain View");
+    await chat.getByRole("columnheader", { name: "why" }).nth(1).waitFor();
+    await see(chat.getByRole("table").last(), "Mountain View");
     await say(page, "What about Seattle?");
     await see(chat.getByRole("table").last(), "Seattle");
     expect(await page.getByLabel("Location").inputValue()).toMatch(/Seattle/);

@@ -42,7 +42,10 @@ export const showMatches = defineAgent({
 /** Another title starts a new profile in the same place. Undefined: no title has been given yet. */
 async function revise(changes: z.output<typeof ChangesSchema>, ctx: Context): Promise<Profile | undefined> {
   const saved = savedProfile(ctx);
-  const { skills = [], title, ...rest } = changes;
+  // What was said before the first title is kept for it.
+  const said = { ...(saved ? {} : ChangesSchema.parse(ctx.state.get("early") ?? {})), ...changes };
+  if (!saved) ctx.state.set("early", said);
+  const { skills = [], title, ...rest } = said;
   const base =
     title === undefined
       ? saved

@@ -124,9 +124,16 @@ function verbsOf({ name, description, inputs }: AgentSpec): Set<string> {
   // A name such as `order-lookup` starts with the agent's input, not with a verb.
   const isInput = Object.keys(inputs).some((port) => portKey(port).replace(/id$/, "") === named);
   const words = [described, link === "or" ? other : "", isInput ? "" : named, named === "send" ? sent : ""];
-  const own = words.filter((word) => word !== "" && !isStopWord(word)).map(stem);
+  const own = words
+    .filter((word) => word !== "" && !isStopWord(word))
+    .flatMap(spellingsOf)
+    .map(stem);
   return new Set(own.flatMap((verb) => SAME_ACTION.find((group) => group.includes(verb)) ?? verb));
 }
+
+/** "Summarize" and "summarise" are one verb. */
+const spellingsOf = (verb: string): string[] =>
+  ["z", "s"].map((letter) => verb.replace(/(?<=...[iy])[sz](?=es?$)/, letter));
 
 function objectOf(action: string): string[] {
   const words = splitWords(action).slice(1);

@@ -142,7 +142,8 @@ export function names({ entry }: BuiltStep, tokens: readonly Token[], { byOutput
   if (onlyGets && entry.objectTerms.length > 0 && entry.objectTerms.every((term) => said.has(term))) return true;
   return tokens.some(({ word }) => {
     if (word === "where") return answers(entry, word);
-    const isOwn = entry.terms.has(stem(word)) || (byOutputs && entry.outputTerms.has(stem(word)));
+    const isOwn =
+      entry.terms.has(stem(word)) || entry.verbs.has(stem(word)) || (byOutputs && entry.outputTerms.has(stem(word)));
     return isOwn && !wordClass(word) && !isInput(word);
   });
 }

@@ -8,7 +8,7 @@ import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 const MAX_AGENTS_TRIED = 3;
 /** Words around a change that say nothing of it. */
 const PROPOSAL =
-  /^\W*(?:(?:no|ok|actually|now|and)\b\W*)*(?:(?:what|how) about|make (?:it|that)|try|switch to)?\b|\binstead\b/gi;
+  /^\W*(?:(?:no|ok|actually|now|and)\b\W*)*(?:(?:what|how) about|make (?:it|that)|try|switch to|i(?:['’]m| am) (?:after|interested in|seeking|(?:search|hunt)ing for))?\b|\b(?:instead|also|too|as well)\b/gi;
 
 /**
  * Serves a message that only gives fields of a record, such as "flats in Oslo" and then "what about Bergen?". It is for a
