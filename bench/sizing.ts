@@ -22,7 +22,9 @@ import { cpuMs, round } from "./support/cpu-time.ts";
 
 const { values: flags, positionals } = parseArgs({ options: { model: { type: "boolean" } }, allowPositionals: true });
 const REQUESTS = Number(positionals[0] ?? 200);
-const [AT_ONCE, PARTITIONS, SETTLE_MS, IDLE_MS, READS] = [32, 24, 3_000, 10_000, 5];
+const [AT_ONCE, PARTITIONS, SETTLE_MS, IDLE_MS, READS] = [32, 24, 3_000, 8_000, 5];
+/** The load for which replicas are counted, and how busy each may be. */
+const [PEAK_PER_SECOND, UTILIZATION] = [350, 0.7];
 const TURNS_PER_CONVERSATION = 5;
 
 type Figures = Record<string, number>;
@@ -84,8 +86,9 @@ async function modelTurns(folder: string): Promise<Workload> {
         if (turns++ % TURNS_PER_CONVERSATION === 0 || !session)
           session = await weir.sessions.create({ instructions: INSTRUCTIONS });
         const order = 1 + (number % ORDERS);
-        const { text } = await session.chat({ message: questionAbout(order), onText: () => {} });
-        if (text !== replyAbout(order)) throw new Error(`The reply about order ${order} was: ${text}`);
+        const { text, error } = await session.chat({ message: questionAbout(order), onText: () => {} });
+        if (text !== replyAbout(order))
+          throw new Error(`The reply about order ${order} was: ${text}`, { cause: error });
       };
     },
     close,
@@ -142,7 +145,7 @@ async function measure(deployment: Deployment, workload: Workload, servers: Figu
   const weir = connect({ url });
   await workload.prepare?.(weir);
   await sleep(SETTLE_MS);
-  const idle = await cpuDuring(pids, () => sleep(IDLE_MS));
+  const idleBefore = await cpuDuring(pids, () => sleep(IDLE_MS));
   await ask(weir, workload, REQUESTS / 2);
   const before = await stored(deployment);
   const began = performance.now();
@@ -150,6 +153,9 @@ async function measure(deployment: Deployment, workload: Workload, servers: Figu
   const seconds = (performance.now() - began) / 1000;
   const after = await stored(deployment);
   await weir.close();
+  const idleAfter = await cpuDuring(pids, () => sleep(IDLE_MS));
+  // Work that is left over from the start or from the load can only add to an idle figure.
+  const idle = Object.fromEntries(Object.keys(pids).map((name) => [name, Math.min(idleBefore[name], idleAfter[name])]));
 
   const msPerRequest = (name: string): number => (busy[name] - (idle[name] / IDLE_MS) * seconds * 1000) / REQUESTS;
   const weirMs = Object.keys(served).reduce((sum, name) => sum + msPerRequest(name), 0);
@@ -157,6 +163,7 @@ async function measure(deployment: Deployment, workload: Workload, servers: Figu
     process: name,
     "CPU ms a request, above idle": round(msPerRequest(name)),
     "cores when idle": round(idle[name] / IDLE_MS),
+    replicas: Math.max(1, Math.ceil((PEAK_PER_SECOND * msPerRequest(name)) / 1000 / UTILIZATION)),
     "peak MB": Math.round(peakMegabytes(pid)),
   }));
   const each = (figure: string): number => round((after[figure] - before[figure]) / REQUESTS);

@@ -23,6 +23,7 @@ export {
 } from "./kept-values.ts";
 export * from "./load-agents.ts";
 export type { Logger } from "./logger.ts";
+export { AgentResolver, type ResolvedAgents, type WantedAgents } from "./lookups/agent-resolver.ts";
 export { Leases } from "./lookups/leases.ts";
 export { SharedLookup } from "./lookups/shared-lookup.ts";
 export { SourceCache } from "./lookups/source-cache.ts";

@@ -1,4 +1,4 @@
-import { type Agent, type Environment, type LiveSession, type Runtime, readMessages } from "@weir/agent";
+import { type Agent, AgentResolver, type Environment, type LiveSession, type Runtime, readMessages } from "@weir/agent";
 import {
   cloneJson,
   DEFAULT_TENANT,
@@ -90,6 +90,7 @@ export class LocalApi implements Transport {
   readonly operationContext: OperationContext;
   readonly #options: LocalApiOptions;
   readonly #runtime: Runtime;
+  readonly #resolver = new AgentResolver((type, request, how) => this.request(type, request, how));
   readonly #posts: PostChecker;
   readonly #admission: Admission | undefined;
 
@@ -134,7 +135,7 @@ export class LocalApi implements Transport {
       this.#options.applications,
     );
     await this.#options.prepareTenant(settings.tenant);
-    const members = await joiningsOf(joins, settings.tenant, this.#options.localAgents, this.request);
+    const members = await joiningsOf(joins, settings.tenant, this.#options.localAgents, this.#resolver);
     const { session, notBefore } = await this.#runtime.host.pinNew("kept");
     try {
       await submitDurably(this.#runtime, session, creation(this.#runtime, settings, members, notBefore));
@@ -315,7 +316,7 @@ export class LocalApi implements Transport {
   ): Promise<SessionRecord> {
     const { tenant, user } = state.settings as SessionSettings;
     if (command.kind === "join") {
-      const [member] = await joiningsOf([command], tenant, this.#options.localAgents, this.request);
+      const [member] = await joiningsOf([command], tenant, this.#options.localAgents, this.#resolver);
       return { kind: "join", ...this.#stamp(command.id), member: member as Joining };
     }
     const form = state.waits.get(command.question)?.form;

@@ -1,4 +1,4 @@
-import type { Agent } from "@weir/agent";
+import type { Agent, AgentResolver } from "@weir/agent";
 import {
   type AgentSpec,
   DEFAULT_TENANT,
@@ -9,13 +9,7 @@ import {
   type SessionSettings,
   WeirError,
 } from "@weir/core";
-import {
-  type Application,
-  agentResolve,
-  type JoinOptions,
-  type NewSessionSchema,
-  type Requester,
-} from "@weir/messages";
+import type { Application, JoinOptions, NewSessionSchema } from "@weir/messages";
 import type { z } from "zod";
 
 export interface SessionSetup {
@@ -73,13 +67,13 @@ export async function joiningsOf(
   joins: readonly JoinOptions[],
   tenant: string,
   local: ReadonlyMap<string, Agent>,
-  request: Requester,
+  resolver: AgentResolver,
 ): Promise<Joining[]> {
   const names = [...new Set(joins.map(({ agent }) => agent))].filter((name) => !local.has(name));
   const resolved =
     names.length === 0
       ? undefined
-      : await request(agentResolve, { agents: names.map((name) => ({ name })) }, { tenant });
+      : await resolver.resolve(JSON.stringify([tenant, names]), tenant, { agents: names.map((name) => ({ name })) });
   const [unknown] = resolved?.unknown ?? [];
   if (unknown) {
     const mend = unknown.nearest === undefined ? " Register it first." : ` Did you mean "${unknown.nearest}"?`;

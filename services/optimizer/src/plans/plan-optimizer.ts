@@ -1,4 +1,5 @@
 import type { ServiceDependencies } from "@weir/agent";
+import { AgentResolver, type WantedAgents } from "@weir/agent";
 import {
   constantJson,
   findPlanFlows,
@@ -29,7 +30,6 @@ import { Explorer } from "./explorer.ts";
 import { canCombine } from "./options-of.ts";
 import { leastCallsOf, type PlanSlot, slotsOf } from "./plan-slots.ts";
 import { type ResolvedPlan, resolvePlan, type Task, wantedBy } from "./resolved-plan.ts";
-import { Resolver, type Wanted } from "./resolver.ts";
 
 /** For the list price of a model that has not been measured. */
 const ASSUMED_CALL = { size: 2000, maxSize: 100_000, maxTokens: 256 };
@@ -48,7 +48,7 @@ export interface Job {
 /** What is cached for a plan between its runs. */
 interface KnownPlan {
   readonly plan: Plan;
-  readonly wanted: Wanted;
+  readonly wanted: WantedAgents;
   readonly wantedKey: string;
   checked?: {
     readonly fingerprint: string;
@@ -77,12 +77,12 @@ export class PlanOptimizer {
   readonly #known = new Recent<KnownPlan>(MAX_KNOWN_PLANS);
   readonly #texts = new WeakMap<Plan, string>();
   readonly #explorer = new Explorer();
-  readonly #resolver: Resolver;
+  readonly #resolver: AgentResolver;
   readonly #dependencies: Dependencies;
   readonly #memory: Memory;
 
   constructor(dependencies: Dependencies, memory: Memory) {
-    this.#resolver = new Resolver(dependencies.request);
+    this.#resolver = new AgentResolver(dependencies.request);
     this.#dependencies = dependencies;
     this.#memory = memory;
   }

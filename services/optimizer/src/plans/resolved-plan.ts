@@ -1,3 +1,4 @@
+import type { ResolvedAgents, WantedAgents } from "@weir/agent";
 import {
   allSteps,
   findPlanProblems,
@@ -16,7 +17,6 @@ import type { RegisteredAgent } from "@weir/messages";
 import { z } from "zod";
 import type { Subject } from "../stats/statistics.ts";
 import { cacheSubject } from "../strategies/strategy-agent.ts";
-import type { Resolved, Wanted } from "./resolver.ts";
 
 /** An agent whose capability is this and then another's validates that one's answers. */
 const CHECK_PREFIX = "check:";
@@ -60,7 +60,7 @@ export interface ResolvedPlan {
   readonly isOpen: boolean;
 }
 
-export function wantedBy(plan: Plan): Wanted {
+export function wantedBy(plan: Plan): WantedAgents {
   const steps = allSteps(plan);
   const helpers = steps.flatMap(({ fallback = [], compensate }) => [
     ...fallback,
@@ -78,7 +78,7 @@ export function wantedBy(plan: Plan): Wanted {
 }
 
 /** Throws `invalid_plan`. Without `input`, the plan's inputs are taken on trust. */
-export function resolvePlan(plan: Plan, resolved: Resolved, input: JsonObject | undefined): ResolvedPlan {
+export function resolvePlan(plan: Plan, resolved: ResolvedAgents, input: JsonObject | undefined): ResolvedPlan {
   refuseUnusable(resolved);
   const agents = [...resolved.agents, ...Object.values(resolved.capabilities).flat()];
   const able = new Map(allSteps(plan).map((step) => [step, ableAgents(plan, step, resolved, agents)]));
@@ -116,7 +116,7 @@ export function resolvePlan(plan: Plan, resolved: Resolved, input: JsonObject | 
   return { plan, tasks, subPlans, agents, subjects: subjects.filter((subject) => subject !== undefined), isOpen };
 }
 
-function refuseUnusable({ agents, unknown }: Resolved): void {
+function refuseUnusable({ agents, unknown }: ResolvedAgents): void {
   const problems = [
     ...agents
       .filter(({ disabled }) => disabled)
@@ -132,7 +132,12 @@ function refuseUnusable({ agents, unknown }: Resolved): void {
 }
 
 /** Of a capability's agents, those whose ports suit the step's wiring best. */
-function ableAgents(plan: Plan, step: Step, resolved: Resolved, agents: readonly RegisteredAgent[]): RegisteredAgent[] {
+function ableAgents(
+  plan: Plan,
+  step: Step,
+  resolved: ResolvedAgents,
+  agents: readonly RegisteredAgent[],
+): RegisteredAgent[] {
   if (step.agent !== undefined) {
     const named = resolved.agents.filter(
       ({ name, version }) => name === step.agent && version === (step.version ?? version),

@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { Resolver } from "./resolver.ts";
+import { AgentResolver } from "./agent-resolver.ts";
 
 it("shares one request among the runs that wait, but never one that began before they asked", async () => {
   const requests = [];
-  const resolver = new Resolver(() => new Promise((resolve, reject) => requests.push({ resolve, reject })));
+  const resolver = new AgentResolver(() => new Promise((resolve, reject) => requests.push({ resolve, reject })));
   const [first, ...later] = [1, 2, 3].map(() => resolver.resolve("key", "tenant", {}));
   requests[0].reject(new Error("down"));
   await expect(first).rejects.toThrow("down");
@@ -19,7 +19,7 @@ it("shares one request among the runs that wait, but never one that began before
 
 it("keeps an answer for as long as the registry's revision is the same, and never without one", async () => {
   let registry = { revision: 1, agents: ["old"] };
-  const resolver = new Resolver(async (_type, { revision }) =>
+  const resolver = new AgentResolver(async (_type, { revision }) =>
     revision !== undefined && revision === registry.revision ? { revision, agents: [] } : registry,
   );
   const resolve = async () => (await resolver.resolve("key", "tenant", {})).agents;
