@@ -5,6 +5,7 @@ import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
 import { PassageIndexes } from "./documents/passage-indexes.ts";
 import { ExplainedQuestions } from "./question/explained-questions.ts";
+import { Execution } from "./run/execution.ts";
 import { ScratchPool } from "./run/scratch-pool.ts";
 import { saveQuery } from "./saved/saved-queries.ts";
 import { transformValue } from "./transform/transform-value.ts";
@@ -24,6 +25,7 @@ export class Planner {
       catalog: new SourceCache(dependencies.request),
       scratch: new ScratchPool(),
       explained: new ExplainedQuestions(),
+      execute: async (plan, workspace) => (await new Execution(workspace).rows(plan)).rows,
     };
   }
 

@@ -12,7 +12,6 @@ import { Chooser } from "./physical/chooser.ts";
 import { pushIntoSources } from "./physical/push-into-sources.ts";
 import type { Plan, Row } from "./plan/plan.ts";
 import type { ExplainedQuestions } from "./question/explained-questions.ts";
-import { Execution } from "./run/execution.ts";
 import type { ScratchPool } from "./run/scratch-pool.ts";
 import type { Clock } from "./sql/time-zone.ts";
 import { HeldValues } from "./values/held-values.ts";
@@ -31,6 +30,7 @@ export interface Shared {
   readonly catalog: SourceCache;
   readonly scratch: ScratchPool;
   readonly explained: ExplainedQuestions;
+  execute(plan: Plan, workspace: Workspace): Promise<readonly Row[]>;
 }
 
 export interface WorkspaceOptions {
@@ -59,6 +59,7 @@ export class Workspace {
   readonly selections: readonly Selection[];
   readonly #connections: Connections;
   readonly #scratch: ScratchPool;
+  readonly #execute: Shared["execute"];
   #duckdb: Promise<DuckDb> | undefined;
 
   private constructor(shared: Shared, ctx: Context, options: WorkspaceOptions) {
@@ -70,6 +71,7 @@ export class Workspace {
     this.onlyExplains = options.explain ?? false;
     this.#connections = shared.connections;
     this.#scratch = shared.scratch;
+    this.#execute = shared.execute;
     this.clock = {
       now: new Date(options.now ?? Date.now()),
       timeZone: options.timeZone ?? ctx.session.timeZone ?? "UTC",
@@ -127,8 +129,8 @@ export class Workspace {
   }
 
   /** Runs a small plan for the planner's own use. It is no part of the answer. */
-  async probe(plan: Plan): Promise<readonly Row[]> {
-    return (await new Execution(this).rows(pushIntoSources(plan))).rows;
+  probe(plan: Plan): Promise<readonly Row[]> {
+    return this.#execute(pushIntoSources(plan), this);
   }
 
   duckdb(): Promise<DuckDb> {

@@ -12,7 +12,7 @@ import { AgentTable } from "./agent-table.ts";
 import { CrashGuard } from "./crash-guard.ts";
 import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
 import type { FactoryContext, HostedAgent } from "./factory-context.ts";
-import { Job } from "./job.ts";
+import { Job, type JobContext } from "./job.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
 
 const DRAIN_POLL_MS = 5;
@@ -49,7 +49,7 @@ interface SessionJobs {
 
 /** Runs the firings of the agents that it hosts, as sessions' logs open them. */
 export class AgentFactory {
-  readonly #context: FactoryContext;
+  readonly #context: JobContext;
   readonly #takes: FiringFilter;
   readonly #agents: AgentTable;
   readonly #discovery: Discovery<HostedAgent>;

@@ -5,7 +5,6 @@ import type { Switches } from "../gate/switches.ts";
 import type { Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
-import type { CrashGuard } from "./crash-guard.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
@@ -20,7 +19,6 @@ export interface FactoryContext {
   readonly budgets: SharedBudgets | undefined;
   readonly policy: GatePolicy | undefined;
   readonly switches: Switches | undefined;
-  readonly crashGuard: CrashGuard | undefined;
   /** Whether this process should be doing the session's work. */
   owns(session: LiveSession): boolean;
   /** Takes known secrets out of a text that is about to go on the log. */

@@ -2,6 +2,7 @@ import { type Firing, isRunnable } from "@weir/core";
 import { backoffMs } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import { Attempt, type Ending } from "./attempt.ts";
+import type { CrashGuard } from "./crash-guard.ts";
 import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 import { OUTAGE_RETRY_MS } from "./outages.ts";
 import { runAttempt } from "./run-attempt.ts";
@@ -13,6 +14,10 @@ const DEFAULT_BACKOFF_MS = 200;
  */
 const RECLAIM_MS = 3_000;
 
+export interface JobContext extends FactoryContext {
+  readonly crashGuard: CrashGuard | undefined;
+}
+
 /**
  * A firing that this factory is running. It makes one attempt after another, until the firing has an outcome or is
  * released.
@@ -22,13 +27,13 @@ export class Job {
   readonly firing: Firing;
   attempt: Attempt | undefined;
   isOver = false;
-  readonly #factory: FactoryContext;
+  readonly #factory: JobContext;
   readonly #onOver: (job: Job) => void;
   #hosted: HostedAgent | undefined;
   #cancelDelay: (() => void) | undefined;
   #lostClaims = 0;
 
-  constructor(factory: FactoryContext, session: LiveSession, firing: Firing, onOver: (job: Job) => void) {
+  constructor(factory: JobContext, session: LiveSession, firing: Firing, onOver: (job: Job) => void) {
     this.#factory = factory;
     this.session = session;
     this.firing = firing;
@@ -84,7 +89,7 @@ export class Job {
     );
     this.attempt = attempt;
     // Deferred, so that a handler never starts inside the log's callback or while another attempt is ending.
-    void Promise.resolve(attempt).then(runUnlessEnded);
+    void Promise.resolve().then(() => (attempt.ending ? undefined : runAttempt(attempt, this.#factory.crashGuard)));
   }
 
   #ended(ending: Ending): void {
@@ -103,8 +108,4 @@ export class Job {
   delay(ms: number, next: () => void = () => this.#next()): void {
     if (!this.isOver) this.#cancelDelay = this.#factory.env.clock.after(ms, next);
   }
-}
-
-function runUnlessEnded(attempt: Attempt): void {
-  if (attempt.ending === undefined) void runAttempt(attempt);
 }

@@ -10,6 +10,7 @@ import {
 import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
+import type { CrashGuard } from "./crash-guard.ts";
 import { waitsOutOutage } from "./outages.ts";
 import { inputsOf, outputsOf } from "./port-values.ts";
 import { traceTo } from "./stray-errors.ts";
@@ -17,13 +18,12 @@ import { traceTo } from "./stray-errors.ts";
 const MAX_ERROR_LENGTH = 10_000;
 
 /** Takes an attempt from its claim to its commit. It never throws: whatever goes wrong becomes a record. */
-export async function runAttempt(attempt: Attempt): Promise<void> {
+export async function runAttempt(attempt: Attempt, crashGuard: CrashGuard | undefined): Promise<void> {
   const ctx = new AttemptContext(attempt);
   const { agent } = attempt.hosted;
   try {
     const inputs = inputsOf(attempt);
     if (needsGate(attempt) && !(await passGate(attempt, inputs))) return;
-    const { crashGuard } = attempt.factory;
     if (crashGuard?.watches(attempt) && !(await crashGuard.admit(attempt))) return;
     if (agent.spec.effect !== "read" || agent.spec.maxCostUsd || attempt.epoch > 0) await prepare(ctx);
     const returned = await runHandler(ctx, inputs);

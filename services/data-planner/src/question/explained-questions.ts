@@ -2,7 +2,7 @@ import { Recent } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import type { Query } from "../plan/plan.ts";
 import { type Clock, localTime } from "../sql/time-zone.ts";
-import type { OfflineRequest } from "./read-offline.ts";
+import type { OfflineRequest } from "./offline-request.ts";
 
 const MAX_KEPT = 1024;
 /** A cached interpretation holds values that were found in the sources, so it expires quickly. */

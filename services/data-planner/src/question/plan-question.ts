@@ -2,8 +2,9 @@ import { WeirError } from "@weir/core";
 import type { CatalogSource, DataHit } from "@weir/messages";
 import type { Query } from "../plan/plan.ts";
 import type { Workspace } from "../workspace.ts";
+import type { OfflineRequest } from "./offline-request.ts";
 import { planAccepted } from "./plan-accepted.ts";
-import { MAX_SOURCES, type OfflineRequest, readOffline } from "./read-offline.ts";
+import { MAX_SOURCES, readOffline } from "./read-offline.ts";
 import { readAsLookup } from "./read-question.ts";
 
 /** The reader considers every table of a source that has no more than this, so a search would add nothing. */

@@ -1,5 +1,5 @@
 import { timeSlice } from "@weir/agent";
-import { type JsonObject, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
 import type { CatalogSource, DeclineDetails } from "@weir/messages";
 import { relevantTables } from "../catalog/relevant-tables.ts";
 import type { ColumnAddress, Query } from "../plan/plan.ts";
@@ -13,6 +13,7 @@ import { restoreReading } from "../reader/stored-reading.ts";
 import { answerable, nearQuestions } from "../reader/suggest.ts";
 import { localTime } from "../sql/time-zone.ts";
 import type { Workspace } from "../workspace.ts";
+import type { OfflineRequest } from "./offline-request.ts";
 import { ReadingPlanner } from "./reading-planner.ts";
 
 export const MAX_SOURCES = 8;
@@ -20,13 +21,6 @@ const MAX_QUESTION_LENGTH = 1000;
 /** With more competing interpretations than this, the question is too vague for their results to be worth comparing. */
 const MAX_CONTENDERS = 5;
 const MAX_CHOICES = 3;
-
-export interface OfflineRequest {
-  readonly question: string;
-  readonly previous?: JsonObject;
-  /** Tables that a search of the catalog found for this question, the best first. */
-  readonly relevant?: readonly { readonly source: string; readonly table: string }[];
-}
 
 export type OfflineOutcome =
   | { readonly kind: "query"; readonly query: Query }

@@ -1,14 +1,18 @@
-import type { Scalar } from "@weir/connectors";
+import type { NativeQuery, Rows, Scalar } from "@weir/connectors";
 import { WeirError } from "@weir/core";
 import type { CatalogSource, GraphRelation } from "@weir/messages";
 import { columnIn } from "../catalog/graph-nodes.ts";
 import { cypherName } from "../native/to-cypher.ts";
 import { pushIntoSources } from "../physical/push-into-sources.ts";
 import { isIn } from "../plan/expression.ts";
-import { type ColumnAddress, distinct, type PlanOf, pick, type Row, scan, select } from "../plan/plan.ts";
-import type { Execution } from "./execution.ts";
+import { type ColumnAddress, distinct, type Plan, type PlanOf, pick, type Row, scan, select } from "../plan/plan.ts";
 
 const MAX_REACHED_NODES = 20_000;
+
+interface Executor {
+  rows(plan: Plan): Promise<{ readonly rows: readonly Row[] }>;
+  native(source: CatalogSource, query: NativeQuery): Promise<Rows>;
+}
 
 type Expand = PlanOf<"expand">;
 
@@ -16,7 +20,7 @@ type Expand = PlanOf<"expand">;
 type Nodes = ReadonlyMap<string, readonly Scalar[]>;
 
 /** Walks a graph breadth first, with one query for each hop, relation and direction. */
-export async function expand(plan: Expand, starts: readonly Row[], execution: Execution): Promise<Row[]> {
+export async function expand(plan: Expand, starts: readonly Row[], execution: Executor): Promise<Row[]> {
   const { nodes = [], relations = [] } = plan.source.graph ?? {};
   const names = [...new Set(starts.map(([name]) => name))].filter(
     (name) => name !== undefined && typeof name !== "object",
@@ -60,7 +64,7 @@ async function neighbours(
   relation: GraphRelation,
   forward: boolean,
   names: readonly Scalar[],
-  execution: Execution,
+  execution: Executor,
 ): Promise<Scalar[]> {
   const nodeOf = (label: string) => source.graph?.nodes.find((node) => node.label === label);
   const [here, there] = (forward ? [relation.from, relation.to] : [relation.to, relation.from]).map(nodeOf);
@@ -91,7 +95,7 @@ async function follow(
   given: ColumnAddress,
   values: readonly Scalar[],
   wanted: ColumnAddress,
-  execution: Execution,
+  execution: Executor,
 ): Promise<Scalar[]> {
   const rows = select(scan(given, "edge", [given.column, wanted.column]), [isIn(`edge.${given.column.name}`, values)]);
   return firstCells((await execution.rows(pushIntoSources(distinct(pick(rows, [`edge.${wanted.column.name}`]))))).rows);
