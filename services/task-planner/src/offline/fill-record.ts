@@ -4,9 +4,9 @@ import { finalOutputs, nameStep } from "../draft.ts";
 import { serveTask } from "./agent-tasks.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
 
-/** Each costs a request to the data planner. */
+/** The most agents to try, since each costs a request to the data planner. */
 const MAX_AGENTS_TRIED = 3;
-/** Words around a change that say nothing of it. */
+/** Matches the filler words around a proposed change. */
 const PROPOSAL =
   /^\W*(?:(?:no|ok|actually|now|and)\b\W*)*(?:(?:what|how) about|make (?:it|that)|try|switch to|i(?:['’]m| am) (?:after|interested in|seeking|(?:search|hunt)ing for))?\b|\b(?:instead|also|too|as well)\b/gi;
 
