@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { defineAgent, z } from "weir";
 import { eventually } from "../support/logs.ts";
 
-export const PRICE_USD = 0.01;
+const PRICE_USD = 0.01;
 export const CALLS = 200;
 export const AFFORDABLE = 50;
 export const BUDGET_USD = 0.5;

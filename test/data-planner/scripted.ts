@@ -1,6 +1,6 @@
 import { scriptedModel } from "@weir/models";
 
-export const PRICE = { inputPerMillionUsd: 1, outputPerMillionUsd: 4 };
+const PRICE = { inputPerMillionUsd: 1, outputPerMillionUsd: 4 };
 
 /** The numbered rows of a prompt, without their numbers. */
 export const rowsIn = ({ messages }) => [...messages.at(-1).content.matchAll(/^\d+\. (.*)$/gm)].map(([, row]) => row);

@@ -15,7 +15,7 @@ export function entriesOf({ broker }: Cluster, session: string): Entry[] {
   return broker.entries.flat().filter((entry) => entry.session === session);
 }
 
-export function foldEntries(state: SessionState, entries: readonly Entry[]): Replay {
+function foldEntries(state: SessionState, entries: readonly Entry[]): Replay {
   const effects = entries.flatMap(({ body }) => fold(state, decodeRecord(body)).effects);
   return { state, messages: effects.flatMap((effect) => (effect.kind === "message" ? [effect.message] : [])) };
 }

@@ -1,4 +1,4 @@
-export type { AdapterEnvironment, Handler, Imported } from "./adapter.ts";
+export type { Imported } from "./adapter.ts";
 export * from "./agent-from-spec.ts";
 export * from "./agents-in-document.ts";
 export * from "./complete-agent.ts";

@@ -6,7 +6,6 @@ export { CRASHES_COLLECTION } from "./factory/crash-guard.ts";
 export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
 export {
   ApprovalIndexer,
-  type ApprovalNotice,
   approvalId,
   approvalIndex,
   type UnsentNotice,
@@ -14,9 +13,7 @@ export {
 } from "./gate/approval-index.ts";
 export { Switches } from "./gate/switches.ts";
 export {
-  type Kept,
   type KeptFor,
-  type KeptOptions,
   type KeptValues,
   keptCollection,
   keptPrefix,

@@ -15,7 +15,7 @@ import type { Passages, PassagesOptions } from "./text/document-folder.ts";
 
 const DEFAULT_MAX_ROWS = 100_000;
 const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
-export const DEFAULT_TIMEOUT_MS = 60_000;
+const DEFAULT_TIMEOUT_MS = 60_000;
 export const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Limits with every default filled in. The signal also aborts at the timeout. */

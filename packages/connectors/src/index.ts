@@ -6,7 +6,7 @@ export type * from "./connector-contract.ts";
 export * from "./define-connector.ts";
 export { groupBy, stopsSync } from "./describe-each.ts";
 export { inlineTable } from "./duckdb/inline-table.ts";
-export { type DuckDb, openDuckDb, type TableData } from "./duckdb/open-duckdb.ts";
+export { type DuckDb, openDuckDb } from "./duckdb/open-duckdb.ts";
 export * from "./edge-tables/edge-table-graph.ts";
 export * from "./locate-sources.ts";
 export * from "./open-connector.ts";

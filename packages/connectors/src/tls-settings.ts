@@ -85,7 +85,7 @@ const simplified = (text: string): string => text.toLowerCase().replace(/[-_]/g,
 const strictest = (modes: readonly TlsMode[]): TlsMode | undefined => MODES.findLast((mode) => modes.includes(mode));
 const refuse = (why: string): WeirError => new WeirError("invalid_input", `The source's URL ${why}`);
 
-export const demandsTls = (mode: TlsMode): boolean => MODES.indexOf(mode) >= MODES.indexOf("require");
+const demandsTls = (mode: TlsMode): boolean => MODES.indexOf(mode) >= MODES.indexOf("require");
 
 export function tlsModeNamed(name: string | undefined): TlsMode | undefined {
   return ownValue(MODE_NAMES, simplified(name ?? ""));

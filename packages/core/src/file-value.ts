@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { WeirError } from "./errors.ts";
 
-export const MAX_FILE_BYTES = 20 * 2 ** 20;
+const MAX_FILE_BYTES = 20 * 2 ** 20;
 const BYTES_PER_PIECE = 0x8000;
 
 /** The value of a message that is a file. Use it as the schema of an input that takes one. */

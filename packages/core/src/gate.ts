@@ -29,7 +29,6 @@ export const ArgumentOriginsSchema = z.record(
 export type ArgumentOrigins = z.infer<typeof ArgumentOriginsSchema>;
 
 export const GateDecisionSchema = z.enum(["allow", "deny", "ask"]);
-export type GateDecision = z.infer<typeof GateDecisionSchema>;
 
 /** What an approval must satisfy, combined from all the policy rules that asked for it. */
 export const ApprovalTermsSchema = z.object({

@@ -9,7 +9,6 @@ export const LabelsSchema = z.object({
 export type Labels = z.infer<typeof LabelsSchema>;
 
 export const TRUSTED: Labels = Object.freeze({ trusted: true });
-export const UNTRUSTED: Labels = Object.freeze({ trusted: false });
 
 /** Combines the labels of two inputs. The result is trusted if both are, and readable by whoever may read both. */
 export function joinLabels(a: Labels, b: Partial<Labels> | undefined): Labels {

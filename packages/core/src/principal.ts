@@ -17,4 +17,3 @@ export const PrincipalSchema = z.object({
   attributes: JsonObjectSchema.default({}),
 });
 export type Principal = z.output<typeof PrincipalSchema>;
-export type PrincipalInput = z.input<typeof PrincipalSchema>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-export const MAX_TAGS = 64;
-export const TagSchema = z.string().min(1).max(256);
+const MAX_TAGS = 64;
+const TagSchema = z.string().min(1).max(256);
 export const TagsSchema = z.array(TagSchema).max(MAX_TAGS);
 
 /** A pattern matches one whole tag, and `*` in it stands for any text. A list of patterns must all match. */

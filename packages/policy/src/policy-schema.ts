@@ -2,7 +2,7 @@ import { CONFIRM_WRITE, GateDecisionSchema, LiftSchema } from "@weir/core";
 import { SecretReferenceSchema } from "@weir/messages";
 import { z } from "zod";
 
-export const MAX_RULES = 10_000;
+const MAX_RULES = 10_000;
 
 /** The rules that hold with no policy at all, and the name under which `otherwise` decides. */
 export const BUILT_IN_RULES = [
@@ -77,5 +77,4 @@ export const PolicySchema = z.strictObject({
   /** For every approval, beside what its rules say. */
   approvals: z.strictObject({ ...approval, webhook: WebhookSchema.optional() }).default({}),
 });
-export type PolicyInput = z.input<typeof PolicySchema>;
 export type PolicySettings = z.output<typeof PolicySchema>;

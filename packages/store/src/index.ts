@@ -1,17 +1,16 @@
 export { refuseNewerFormat } from "./format.ts";
-export { type MongoStoreOptions, openMongoStore } from "./mongodb/index.ts";
+export { openMongoStore } from "./mongodb/index.ts";
 export * from "./pages.ts";
 export { openQdrantVectors } from "./qdrant/index.ts";
-export type { QdrantOptions } from "./qdrant/qdrant-vectors.ts";
+
 export { type Sketched, SketchTable, sketch } from "./sketch.ts";
 export {
   bytesOf,
   type Connection,
   connect as connectSqlite,
-  type SqlValue,
   type Statement,
 } from "./sqlite/connection.ts";
-export { type FolderLock, lockFolder } from "./sqlite/lock-folder.ts";
+export { lockFolder } from "./sqlite/lock-folder.ts";
 export { emptyWriteAheadLog, openDurable, writeFailure } from "./sqlite/open-durable.ts";
 export { openSqliteStore } from "./sqlite/sqlite-store.ts";
 export * from "./store.ts";

@@ -6,4 +6,4 @@ export {
   type TopicReport,
 } from "./kafka/index.ts";
 export * from "./log.ts";
-export { openSqliteLog, type SqliteLogOptions } from "./sqlite/sqlite-log.ts";
+export { openSqliteLog } from "./sqlite/sqlite-log.ts";

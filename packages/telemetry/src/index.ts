@@ -1,1 +1,1 @@
-export { startTelemetry, type Telemetry, type TelemetryOptions } from "./telemetry.ts";
+export { startTelemetry, type Telemetry } from "./telemetry.ts";

@@ -1,1 +1,1 @@
-export { type Archiver, startArchiver } from "./archiver.ts";
+export { startArchiver } from "./archiver.ts";

@@ -16,7 +16,7 @@ export interface Gateway {
 }
 
 /** Refuses to open a gateway to other machines while it would let anyone in. */
-export async function checkHost(host: string, authenticator: Authenticator): Promise<void> {
+async function checkHost(host: string, authenticator: Authenticator): Promise<void> {
   if (LOOPBACK.test(host) || (await authenticator.isLocked())) return;
   throw new WeirError(
     "invalid_settings",

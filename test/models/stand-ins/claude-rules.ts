@@ -7,7 +7,7 @@
  */
 import { refuseIf, signatureOf, THINKING_TOKENS } from "./stand-in.ts";
 
-export const THOUGHT = "Let me work this out.";
+const THOUGHT = "Let me work this out.";
 
 /** Checks the parameters, and gives the tokens that the model will think for. */
 export function claudeThinking(model, { thinking, cap, temperature, forcesTool }) {

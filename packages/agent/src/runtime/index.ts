@@ -8,7 +8,7 @@ export { OffsetStore } from "./offset-store.ts";
 export { liveAgentsIn } from "./presence.ts";
 export * from "./read-messages.ts";
 export * from "./runtime.ts";
-export { closedError, type SessionHost } from "./session-host.ts";
+
 export * from "./session-index.ts";
 export { sessionTies, tieToSession } from "./session-ties.ts";
 export { snapshotBlobId } from "./snapshots.ts";

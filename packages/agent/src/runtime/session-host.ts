@@ -8,7 +8,7 @@ const LINGER_MS = 60_000;
 
 type Lifetime = "kept" | "short-lived";
 
-export const closedError = (): WeirError => new WeirError("closed", "Weir is closed. Open it again with createWeir.");
+const closedError = (): WeirError => new WeirError("closed", "Weir is closed. Open it again with createWeir.");
 
 /** The one reader and fold that all the services, agents and clients of a process share. */
 export class SessionHost {

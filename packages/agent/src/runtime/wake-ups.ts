@@ -28,7 +28,7 @@ export interface WakeUp {
 }
 
 /** The partitions of the wake-up topic that carry an address, or for `*` those of all users' agents. */
-export function wakeUpPartitionsOf(address: string): number[] {
+function wakeUpPartitionsOf(address: string): number[] {
   if (address === "*") return Array.from({ length: AGENT_PARTITIONS }, (_, index) => SERVICE_PARTITIONS + index);
   let hash = 0;
   for (let at = 0; at < address.length; at++) hash = (Math.imul(hash, 31) + address.charCodeAt(at)) >>> 0;

@@ -1,3 +1,4 @@
+/** @public */
 export { definePlan, type PlanBuilder, type StepOptions, type Wire, type Wires } from "./define-plan.ts";
 export * from "./known-plans.ts";
 export * from "./pin-agents.ts";

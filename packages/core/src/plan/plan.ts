@@ -2,8 +2,8 @@ import { z } from "zod";
 import { JsonObjectSchema, JsonSchema } from "../json.ts";
 
 export const MAX_PLAN_STEPS = 10_000;
-export const MAX_LOOP_ROUNDS = 10_000;
-export const MAX_MAP_CONCURRENCY = 1024;
+const MAX_LOOP_ROUNDS = 10_000;
+const MAX_MAP_CONCURRENCY = 1024;
 const MAX_WAIT_MS = 2 ** 31 - 1;
 
 const ReferenceSchema = z.string().min(1).describe("input.NAME or STEP.OUTPUT, either with a further path");

@@ -9,7 +9,7 @@ export { fold, type Verdict } from "./fold.ts";
 export { HOUR_MS } from "./footprint.ts";
 export * from "./fork.ts";
 export * from "./joining.ts";
-export { DEFAULT_MAX_DEPTH, FOLD_VERSION } from "./limits.ts";
+export { FOLD_VERSION } from "./limits.ts";
 export * from "./message.ts";
 export * from "./record.ts";
 export * from "./replies.ts";

@@ -34,7 +34,7 @@ const bareReply = (id: string): Omit<Reply, "kind" | "text"> => ({
 });
 
 /** The reply of a turn that has ended. One that was cancelled, or ran out of time, has none of its own. */
-export function replyOfRun({ id, status, outputs, usage, error = { code: status, message: status } }: Run): Reply {
+function replyOfRun({ id, status, outputs, usage, error = { code: status, message: status } }: Run): Reply {
   const reply = ReplySchema.safeParse(outputs.reply).data;
   return { ...(reply ?? { ...bareReply(id), kind: "decline", text: failureInPlainWords(error), error }), usage };
 }

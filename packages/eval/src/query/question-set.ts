@@ -12,8 +12,6 @@ const QuestionSchema = TurnSchema.extend({ db: SourceNameSchema }).transform(({ 
   turns: [turn],
 }));
 
-export type LabelledTurn = z.infer<typeof TurnSchema>;
-
 /** A conversation about one database. A single question is a conversation of one turn. */
 export interface QueryCase extends z.infer<typeof ConversationSchema> {
   /** Its SQLite file. */

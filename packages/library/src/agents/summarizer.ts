@@ -71,7 +71,7 @@ export function sentencesOf(text: string): string[] {
 }
 
 /** The sentences that are most like the others, without repeats, in the order in which they were written. */
-export function extractOf(text: string, count: number): string {
+function extractOf(text: string, count: number): string {
   const sentences = sentencesOf(text);
   const weigh = weigherOver(sentences);
   const whole = new Map<string, number>();

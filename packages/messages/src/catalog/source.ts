@@ -51,7 +51,6 @@ export const LoadLimitsSchema = z.strictObject({
   /** The rows of each table that a sync profiles. With 0, no value is read. */
   sampleRows: z.int().min(0).max(1_000_000).optional(),
 });
-export type LoadLimits = z.infer<typeof LoadLimitsSchema>;
 
 /** How to reach a source. It holds no secret. */
 export const SourceConnectionSchema = z.object({

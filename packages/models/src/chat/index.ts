@@ -2,7 +2,7 @@ export * from "./assistant-message.ts";
 export * from "./chat-model.ts";
 export { usualUsage } from "./chat-usage.ts";
 export * from "./create-chat-models.ts";
-export { type ModelSettings, type ModelSettingsInput, ModelSettingsSchema, type Price } from "./model-settings.ts";
+export { ModelSettingsSchema } from "./model-settings.ts";
 export * from "./nest-schema.ts";
 export { pointerPath } from "./pointer-path.ts";
 export { parseOrNothing } from "./read-json-answer.ts";

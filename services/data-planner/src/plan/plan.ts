@@ -194,11 +194,6 @@ export const limit = (input: Plan, count: number, offset = 0): Plan => ({
   inputs: [input],
 });
 
-/** The first rows in this order, with all that tie with the last of them. */
-export function top(input: Plan, keys: readonly SortKey[], count: number): Plan {
-  return { kind: "top", keys, ranks: keys.length, count, offset: 0, inputs: [input] };
-}
-
 export function pick(input: Plan, names: readonly string[]): Plan {
   return project(
     input,

@@ -95,7 +95,7 @@ export function asLocalTime(expression: Expression, context: TimeContext, strict
   return isShifted ? call("local_time", time, value(context.timeZone)) : time;
 }
 
-interface FoldedRecord {
+interface TimeConstant {
   readonly day: string;
   /** The full timestamp, with no offset. */
   readonly time: string;
@@ -107,7 +107,7 @@ interface FoldedRecord {
 /**
  * The date or time that a constant expression holds, in the request's time zone. Undefined for any other expression.
  */
-function momentOf(expression: Expression, timeZone: string): FoldedRecord | undefined {
+function momentOf(expression: Expression, timeZone: string): TimeConstant | undefined {
   const isTyped = expression.kind === "call" && (expression.name === "date" || expression.name === "timestamp");
   const constant = isTyped ? expression.operands[0] : expression;
   const parts = constant?.kind === "value" && typeof constant.value === "string" && ISO_TIME.exec(constant.value);
@@ -143,7 +143,7 @@ export function compareTimes(
 function compareWithMoment(
   subject: Expression,
   operator: Comparison,
-  moment: FoldedRecord,
+  moment: TimeConstant,
   context: TimeContext,
 ): Expression | undefined {
   const type = typeOf(subject, context.columns);

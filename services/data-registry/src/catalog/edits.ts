@@ -64,7 +64,7 @@ export function audiencesOf(edits: SourceEdits, table: CatalogTable, column?: Ca
 }
 
 /** An admin who takes `sensitive` off a withheld column has released it. */
-export function isWithheld({ edits, quarantine }: Settings, table: string, column: string): boolean {
+function isWithheld({ edits, quarantine }: Settings, table: string, column: string): boolean {
   const isListed = quarantine?.withheld.some((one) => one.table === table && one.column === column) ?? false;
   return isListed && valueNamed(valueNamed(edits.tables, table)?.columns, column)?.sensitive !== false;
 }

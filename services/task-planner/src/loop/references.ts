@@ -1,7 +1,7 @@
 import { didYouMean, isJsonObject, type Json, type Ports, valueAt, WeirError } from "@weir/core";
 import type { Results, StepOf, StepResult, TurnStep } from "./step.ts";
 
-export const MAX_CALLS_PER_STEP = 100;
+const MAX_CALLS_PER_STEP = 100;
 
 const REFERENCE_KEY = "$from";
 

@@ -3,7 +3,7 @@ import type { ChatRequest, ToolCall } from "@weir/models";
 import { z } from "zod";
 import type { TurnStep } from "../loop/step.ts";
 
-export const MAX_STEPS_PER_PLAN = 20;
+const MAX_STEPS_PER_PLAN = 20;
 
 const text = (description: string): JsonObject => ({ type: "string", description });
 const record = (properties: JsonObject, ...required: string[]): JsonObject => ({
