@@ -6,6 +6,8 @@ import type { StepResult } from "../loop/step.ts";
 const MAX_FIELDS = 8;
 const MAX_NAMED_ROWS = 10;
 const MAX_VALUE_LENGTH = 200;
+const CENTS = { minimumFractionDigits: 2, maximumFractionDigits: 2 } as const;
+const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 
 /** `eta_days`, `etaDays` and "Eta days" all read as "eta days". */
 export const readable = (name: string): string =>
@@ -29,7 +31,8 @@ export function showValue(value: Json | undefined, name = "", unit?: string): st
   const isLabel = takesId(name) || splitWords(name).some((word) => ["year", "zip", "code"].includes(stem(word)));
   if (Number.isInteger(value) && !unit && (isLabel || Math.abs(value) < 10_000)) return String(value);
   const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
-  const figure = value.toLocaleString("en", digits);
+  const hasCents = CURRENCIES.has(unit ?? "") && !Number.isInteger(value) && Math.abs(value) >= 0.1;
+  const figure = value.toLocaleString("en", hasCents ? CENTS : digits);
   return unit === undefined ? figure : `${figure}${unit === "%" ? "" : " "}${unit}`;
 }
 
@@ -39,6 +42,12 @@ export function showFields(fields: JsonObject): string {
     .join(", ");
 }
 
+/** A calculated column has no origin to give its unit, but its heading names a currency: "Revenue (EUR)". */
+function currencyOf(heading: string): string | undefined {
+  const code = /\(([A-Z]{3})\)$/.exec(heading)?.[1];
+  return code && CURRENCIES.has(code) ? code : undefined;
+}
+
 /** What a table holds: its one value, its one row, or its size and first column. */
 function summarize({ columns, rows, truncated }: Table, units: readonly (string | undefined)[] = []): string {
   const cell = (row: readonly Json[], at: number): string => showValue(row[at], columns[at], units[at]);
@@ -46,7 +55,8 @@ function summarize({ columns, rows, truncated }: Table, units: readonly (string 
   if (!first) return "none found";
   if (rows.length === 1 && !truncated && columns.length === 1) return cell(first, 0);
   if (rows.length === 1 && !truncated && columns.length <= MAX_FIELDS) {
-    return columns.map((column, at) => `${readable(column)} ${cell(first, at)}`).join(", ");
+    const nameOf = (column: string, at: number): string => readable(column.replace(` (${units[at]})`, ""));
+    return columns.map((column, at) => `${nameOf(column, at)} ${cell(first, at)}`).join(", ");
   }
   if (truncated) return `more than ${rows.length.toLocaleString("en")} results, of which the first are shown`;
   const size = `${rows.length.toLocaleString("en")} ${rows.length === 1 ? "result" : "results"}`;
@@ -67,7 +77,7 @@ export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : 
 /** @example // "Delivered orders of Ada Ng: 2301 and 2441." */
 export function describeAnswer(result: StepResult): string {
   const { covers = "Here is what I found", origins, provenance } = result.query ?? {};
-  const units = origins?.map((origin) => origin?.unit);
+  const units = result.columns.map((column, at) => origins?.[at]?.unit ?? currencyOf(column));
   return [sentence(`${capitalised(covers)}: ${summarize(result, units)}`), ...(provenance?.notes ?? [])].join(" ");
 }
 
