@@ -203,6 +203,17 @@ describe("other people's and agents' questions", () => {
     expect(writes).toEqual(["waive 503 18.25"]);
   });
 
+  it("that an approver edits is reported to the model as it was made", async () => {
+    const policy = { rules: [{ name: "large", agent: "waive-fine", when: "args.amount > 10", decision: "ask" }] };
+    const { weir, say, session, model } = await openLibrary([plan(waive("r1", 503, 18.25)), "Waived."], { policy });
+    await say("Waive 18.25 on 503");
+    const { id } = await say("yes");
+    const [approval] = await weir.approvals.list();
+    await weir.approvals.decide({ approval: approval.id, decision: "edit", arguments: { amount: 7 } });
+    for await (const _ of session.read({ run: id, include: ["run.finished"] })) break;
+    expect(promptOf(model.requests[1])).toMatch(/Done: waive-fine \S+"amount":7\b.*\nAn approver changed amount/);
+  });
+
   const booker = defineAgent({
     name: "book-room",
     outputs: { seats: z.int() },

@@ -52,6 +52,8 @@ export type CallResult = {
    * write.
    */
   readonly acted?: boolean;
+  /** The inputs that an approver changed, with the values that the callee got in place of the caller's. */
+  readonly edits?: Readonly<Record<string, Json>>;
 } & ({ readonly ok: true; readonly outputs: Record<string, Json> } | { readonly ok: false; readonly error: Failure });
 
 export interface ModelCall<Schema> extends Omit<ChatRequest, "schema" | "signal" | "onText" | "limit"> {

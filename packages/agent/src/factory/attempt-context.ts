@@ -217,15 +217,10 @@ export class AttemptContext implements Context {
     const { seq, spend, latencyMs, error, value } = result;
     const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
     const acted = result.once || result.calledWriter;
-    if (error) return { ok: false, seq, labels: result.labels, usage, acted, error };
-    return {
-      ok: true,
-      seq,
-      labels: result.labels,
-      usage,
-      acted,
-      outputs: (relay ? value : cloneJson(value)) as Record<string, Json>,
-    };
+    const edits = result.edits && (cloneJson(result.edits) as Record<string, Json>);
+    const ended = { seq, labels: result.labels, usage, acted, edits };
+    if (error) return { ...ended, ok: false, error };
+    return { ...ended, ok: true, outputs: (relay ? value : cloneJson(value)) as Record<string, Json> };
   }
 
   cancelCall(given: string): void {

@@ -105,7 +105,9 @@ export function report(
   const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs, once: issued, calledWriter };
   const chunks =
     firing.streams.length > 0 ? Object.fromEntries(firing.streams.map((s) => [s.output, s.chunks])) : undefined;
-  endStep(t, parent, firing.parent.step, result, chunks);
+  const edited = firing.approved?.edited.map((port) => [port, firing.inputs[port]]) ?? [];
+  const edits = edited.length > 0 && { edits: Object.fromEntries(edited) };
+  endStep(t, parent, firing.parent.step, { ...result, ...edits }, chunks);
 }
 
 export function cancelStep(t: Transition, firing: Firing, name: string): void {

@@ -59,6 +59,8 @@ export interface StepResult {
   readonly once?: boolean;
   /** It called an agent that writes, at any depth. */
   readonly calledWriter?: boolean;
+  /** The inputs that an approver changed, with the values that it ran with. */
+  readonly edits?: JsonObject;
 }
 
 /** A named piece of a firing's work: open while it has a child or a wait, then a result. */

@@ -1,10 +1,10 @@
-import { type Json, MOVED_ON, PlanSchema, type Projection, printPlan, valueAt } from "@weir/core";
+import { isJsonObject, type Json, MOVED_ON, PlanSchema, type Projection, printPlan, valueAt } from "@weir/core";
 import { planPrice } from "@weir/messages";
 import type { ReactNode } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
 import { ActionButton } from "../ui/action.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
-import { duration, preview, usd } from "../ui/format.ts";
+import { duration, preview, titleOf, usd } from "../ui/format.ts";
 import { useLoad } from "../ui/use-load.ts";
 import { JsonTree } from "../values/json-tree.tsx";
 import { useChatContext } from "./chat-context.ts";
@@ -40,12 +40,17 @@ function Approval({ entry }: QuestionProps): ReactNode {
   const { seesInternals, extend } = useChatContext();
   const { question, reply, ending } = entry;
   const note = valueAt(ending?.value, ["note"]);
+  const edits = valueAt(ending?.value, ["arguments"]);
+  const changes = Object.entries(isJsonObject(edits) ? edits : {});
   return (
     <div className="stack tight">
       <p>{reply.text}</p>
       {seesInternals && <p className="lines muted small">{question.prompt}</p>}
       <div className="row wrap">
         {ending ? <Decision ending={ending} /> : <Badge tone="warn">Waits for an approver</Badge>}
+        {changes.map(([port, value]) => (
+          <span key={port} className="small">{`${titleOf(port)} is now ${preview(value)}.`}</span>
+        ))}
         {typeof note === "string" && <q className="small">{note}</q>}
         {!ending && extend?.(entry)}
       </div>

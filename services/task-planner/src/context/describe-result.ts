@@ -33,6 +33,7 @@ export function describeOutcome(result: StepResult): string {
   const lines = [
     [STATUS_TEXT[status], error && clip(error.message, MAX_NOTE_CHARS)].filter(Boolean).join(" "),
     ...writes.map(({ agent, inputs }) => clip(`Done: ${agent} ${JSON.stringify(inputs)}`, MAX_NOTE_CHARS)),
+    ...writes.map(({ edited }) => edited && `An approver changed ${edited.join(", ")} before it ran. Tell the user.`),
     title && clip(`Title: ${title}`, MAX_NOTE_CHARS),
     ...(query?.provenance.notes ?? []).map((note) => `Note: ${note}`),
     ...(status === "done" || rows.length > 0 ? describeRows(columns, rows, truncated) : []),

@@ -20,7 +20,15 @@ import { targetOf } from "../draft.ts";
 import { findInRegistries, searchDocuments } from "./look-up.ts";
 import { type Answered, outputsAsTable } from "./outputs-as-table.ts";
 import { idsReadBy, inputsOfCalls, wholeResult } from "./references.ts";
-import { type Action, emptyResult, type Results, type StepOf, type StepResult, type TurnStep } from "./step.ts";
+import {
+  type Action,
+  emptyResult,
+  type Results,
+  type StepOf,
+  type StepResult,
+  type TurnStep,
+  type Write,
+} from "./step.ts";
 
 /** The most rows in a query step's result. A longer one is marked as truncated. */
 const MAX_ROWS = 1_000;
@@ -93,16 +101,19 @@ export class StepPerformer {
     name: string,
   ): Promise<StepResult> {
     const calls: Call[] = [];
-    for (const [index, { agent, inputs }] of actions.entries()) {
+    const tried: Write[] = [];
+    for (const [index, { agent, inputs: asked }] of actions.entries()) {
       const options = { name: `${name}/${index}`, planned: { unconfirmed: this.#unconfirmed, confirmed } } as const;
-      const result = await this.#ctx.tryCall(agent, inputs, options);
+      const result = await this.#ctx.tryCall(agent, asked, options);
+      const inputs = { ...asked, ...result.edits };
+      tried.push({ agent, inputs, ...(result.edits && { edited: Object.keys(result.edits) }) });
       const ending = result.ok ? { outputs: result.outputs } : { outputs: {}, error: result.error };
       this.#note(options.name, singleCall({ agent }, inputs), ending, result.usage);
       calls.push({ inputs, ...ending });
       if (!result.ok) break;
     }
     const made = calls.filter(({ error }) => !error).length;
-    return { ...resultOfCalls(step, calls), writes: actions.slice(0, made), failedWrite: actions[made] };
+    return { ...resultOfCalls(step, calls), writes: tried.slice(0, made), failedWrite: tried[made] };
   }
 
   async #query(step: StepOf<"query">, results: Results, name: string): Promise<StepResult> {

@@ -33,15 +33,21 @@ export interface Action {
   readonly inputs: Record<string, Json>;
 }
 
+/** An action with the inputs that it really ran with. */
+export interface Write extends Action {
+  /** The names of the inputs that an approver changed. */
+  readonly edited?: readonly string[];
+}
+
 export interface StepResult extends Table {
   readonly step: TurnStep;
   /** `failed` keeps the rows of the calls that did succeed. `unconfirmed` is a write that the person has not agreed to. */
   readonly status: "done" | "failed" | "skipped" | "unconfirmed";
   readonly error?: Failure;
   /** The writes that the step made. */
-  readonly writes?: readonly Action[];
+  readonly writes?: readonly Write[];
   /** The write that failed. Whether it had any effect is up to its agent. */
-  readonly failedWrite?: Action;
+  readonly failedWrite?: Write;
   /** The data planner's metadata about the rows. */
   readonly query?: Omit<QueryResult, "columns" | "rows" | "truncated" | "plan">;
 }

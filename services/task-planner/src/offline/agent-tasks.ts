@@ -55,13 +55,16 @@ export async function* serveSteps(steps: readonly TurnStep[], dialogue: Dialogue
 export function reportCalls(results: readonly StepResult[]): Outcome {
   const lines = results.map((result) => {
     const { step, error, writes = [] } = result;
-    const [agent, inputs] = step.kind === "call" ? [step.agent, step.inputs] : ["result", {}];
+    const [agent, asked] = step.kind === "call" ? [step.agent, step.inputs] : ["result", {}];
+    const edited = [...writes, result.failedWrite].find((write) => write?.edited);
+    const inputs = edited?.inputs ?? asked;
     if (error) return describeCall(agent, inputs, { columns: [], rows: [[`not done. ${failureInPlainWords(error)}`]] });
     // An agent that titles its table has said what it did.
-    if (result.title) return sentence(result.title);
+    if (result.title && !edited) return sentence(result.title);
     // A text is an answer as it stands, unless it has to be told from others.
     const prose = results.length === 1 && writes.length === 0 ? proseOf(result) : undefined;
-    return prose || `${writes.length > 0 ? "Done. " : ""}${describeCall(agent, inputs, result)}`;
+    const done = edited ? "Done, with an approver's changes. " : "Done. ";
+    return prose || `${writes.length > 0 ? done : ""}${describeCall(agent, inputs, result)}`;
   });
   const error = results.find((result) => result.error)?.error;
   const kind = results.some(({ status }) => status === "done") ? "answer" : "decline";
