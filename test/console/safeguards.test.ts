@@ -63,6 +63,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await press(page, "Allow with these");
     await see(second.locator(":focus"), "Edited, and done");
     expect(paid).toEqual([{ amount: 200 }, { amount: 150 }]);
+    await second.getByRole("row", { name: /^Amount 150 your edit/ }).waitFor();
   });
 
   it("counts and reaches more approvals than one page holds", async () => {

@@ -5,7 +5,7 @@ import { copyExample } from "../../packages/cli/src/copy-example.ts";
 import { startNode } from "../../packages/weir/src/node/start-node.ts";
 import { loadSettings } from "../../packages/weir/src/settings/index.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { hasBrowser, inspect, press, say, see, useBrowser } from "./browser.ts";
+import { follow, hasBrowser, inspect, press, say, see, useBrowser } from "./browser.ts";
 
 async function serveExample(): Promise<string> {
   const folder = scratchFolder();
@@ -44,5 +44,22 @@ describe.skipIf(!hasBrowser)("the support example's chat, with no chat model", (
 
     await say(page, "How long do customers have to return an item?");
     await chat.getByText(/^\[1\] returns\.md/).waitFor();
+  });
+
+  it("shows a refund's currency, and reports the amount that an approver changed it to", async () => {
+    const page = await open(await serveExample());
+    const chat = page.getByRole("log");
+    await press(page, /^Shop support/);
+    await say(page, "Refund 150 EUR on order 1005");
+    await see(chat.getByRole("definition"), "In EUR");
+    await press(chat, "Yes, go ahead");
+    await follow(chat, "Open the inbox");
+    await press(page, "Edit");
+    await page.getByLabel("Amount").fill("90");
+    await press(page, "Allow with these");
+    await see(page, "Edited, and done");
+    await page.goBack();
+    await see(chat, "Amount is now 90.");
+    await see(chat, "Done, with an approver's changes. Refund order (order id 1005, amount 90)");
   });
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { canonicalJson, isJsonObject, type Json, JsonObjectSchema, JsonSchema } from "./json.ts";
+import { canonicalJson, isJsonObject, type Json, JsonObjectSchema, JsonSchema, ownValue } from "./json.ts";
 
 /** The built-in rule under which a write that a planner chose waits for the person who asked. */
 export const CONFIRM_WRITE = "confirm-write";
@@ -29,6 +29,8 @@ export type Planned = z.infer<typeof PlannedSchema>;
 export const ActionToConfirmSchema = ActionSchema.extend({
   /** The agent's description. */
   description: z.string(),
+  /** The descriptions of its inputs, by name. One often gives a unit. */
+  hints: z.record(z.string(), z.string()).optional(),
   costUsd: z.number().optional(),
   /** What the agent's dry run gave. */
   preview: JsonSchema.optional(),
@@ -44,13 +46,15 @@ export type Preview = z.infer<typeof PreviewSchema>;
 /** Identifies an action by its agent and arguments. One confirmation covers only actions with the same key. */
 export const actionKey = (action: ConfirmedAction): string => canonicalJson([action.agent, action.arguments]);
 
-const MAX_PURPOSE_LENGTH = 200;
+const MAX_SENTENCE_LENGTH = 200;
 
 /** An argument, or a part of one. It has either a `text` or `parts`. */
 export interface ActionFact {
   readonly label: string;
   readonly text?: string;
   readonly parts: readonly ActionFact[];
+  /** The first sentence of the input's description. */
+  readonly hint?: string;
 }
 
 export interface ActionSummary {
@@ -62,13 +66,22 @@ export interface ActionSummary {
 }
 
 /** An action in an end user's words, with line breaks and invisible characters spelled out. */
-export function summarizeAction({ agent, description, arguments: args, preview }: ActionToConfirm): ActionSummary {
-  const [sentence = ""] = description.trim().split(/(?<=[.!?])\s|\n/, 1);
+export function summarizeAction(action: ActionToConfirm): ActionSummary {
+  const { agent, description, arguments: args, hints = {}, preview } = action;
+  const facts = Object.entries(args).flatMap(([name, value]) => {
+    const hint = ownValue(hints, name);
+    return factsOf([[labelOf(name), value]]).map((fact) => ({ ...fact, hint: hint && firstSentence(hint) }));
+  });
   return {
     title: labelOf(agent),
-    purpose: inert(sentence.slice(0, MAX_PURPOSE_LENGTH)),
-    facts: factsOf([...partsOf(args), ["Expected result", preview ?? undefined]]),
+    purpose: firstSentence(description),
+    facts: [...facts, ...factsOf([["Expected result", preview ?? undefined]])],
   };
+}
+
+function firstSentence(text: string): string {
+  const [sentence = ""] = text.trim().split(/(?<=[.!?])\s|\n/, 1);
+  return inert(sentence.slice(0, MAX_SENTENCE_LENGTH));
 }
 
 function factsOf(values: readonly [string, Json | undefined][]): ActionFact[] {

@@ -107,13 +107,18 @@ export async function actionToConfirmOf(
   inputs: Record<string, unknown>,
   args: ActionToConfirm["arguments"],
 ): Promise<ActionToConfirm> {
-  const { description, expected, maxCostUsd } = attempt.hosted.agent.spec;
+  const { description, expected, maxCostUsd, inputs: ports } = attempt.hosted.agent.spec;
+  const hints = Object.keys(args).flatMap((port) => {
+    const hint = ownValue(ports, port)?.description;
+    return typeof hint === "string" ? [[port, hint]] : [];
+  });
   const costUsd = expected?.costUsd ?? maxCostUsd;
   const preview = (await dryRunOf(attempt, inputs))?.result;
   return {
     agent: attempt.firing.agent,
     arguments: args,
     description,
+    ...(hints.length > 0 && { hints: Object.fromEntries(hints) }),
     ...(costUsd && { costUsd }),
     ...(preview !== undefined && { preview }),
   };

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { canonicalJson, type Json, type JsonObject, TURN } from "@weir/core";
+import { canonicalJson, type Json, type JsonObject, ownValue, TURN, valueAt } from "@weir/core";
 import { type Approval, type ApprovalDecision, approvalHistory } from "@weir/messages";
 import {
   ActionButton,
@@ -12,7 +12,9 @@ import {
   LabelBadges,
   moment,
   Problem,
+  preview,
   SchemaForm,
+  titleOf,
   Warning,
 } from "@weir/react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
@@ -24,7 +26,8 @@ import { OutcomeBadge } from "./approval-history.tsx";
 
 const OUTCOME_EVERY_MS = 1_000;
 
-type Decide = (decision: Omit<ApprovalDecision, "approval">) => Promise<void>;
+type Decision = Omit<ApprovalDecision, "approval">;
+type Decide = (decision: Decision) => Promise<void>;
 
 const NOTE = {
   type: "object",
@@ -42,13 +45,13 @@ export function ApprovalCard({
   readonly approval: Approval;
   readonly isOpen: boolean;
 }): ReactNode {
-  const [isDecided, setDecided] = useState(false);
+  const [decided, setDecided] = useState<Decision>();
   const decide: Decide = async (decision) => {
     await weir.approvals.decide({ ...decision, approval: approval.id });
-    setDecided(true);
+    setDecided(decision);
     void queries.invalidateQueries({ queryKey: ["approvals"] });
   };
-  const { agent, reason, kind, session, requester, openedAt, expiresAt, origins, dryRun, rules } = approval;
+  const { agent, reason, kind, session, requester, openedAt, expiresAt, dryRun, rules } = approval;
   const [isOverseer, isMember, { principal }] = [useRole("viewer", "developer"), useRole("member"), useOverview()];
   const mayOpenSession = isOverseer || (isMember && requester === principal?.user);
   const facts = {
@@ -61,31 +64,13 @@ export function ApprovalCard({
   return (
     <article className="card stack" aria-label={`Approval for ${agent}`}>
       <div className="row wrap">
-        <h2 className="title">{agent}</h2>
+        <h2 className="title">{titleOf(agent)}</h2>
         {kind === "outcome" && <Badge tone="bad">may already have happened</Badge>}
-        <LabelBadges labels={approval.labels} />
+        <LabelBadges labels={{ audience: approval.labels.audience }} />
       </div>
       <p>{reason}</p>
       <Context approval={approval} />
-      <Grid
-        label={`Arguments of ${agent}, ${approval.id}`}
-        rows={Object.entries(approval.arguments)}
-        columns={[
-          { name: "Argument", cell: ([port]) => <span className="mono">{port}</span> },
-          {
-            name: "Value",
-            cell: ([, value]) => <JsonTree value={value} />,
-          },
-          {
-            name: "Came from",
-            cell: ([port]) => (
-              <span className="row">
-                {originOf(origins[port]?.from)} <LabelBadges labels={origins[port]?.labels ?? {}} />
-              </span>
-            ),
-          },
-        ]}
-      />
+      <Arguments approval={approval} edits={decided?.arguments} />
       {approval.properties && Object.keys(approval.properties).length > 0 && (
         <Facts facts={{ Properties: <JsonTree value={approval.properties} /> }} />
       )}
@@ -93,7 +78,7 @@ export function ApprovalCard({
       {dryRun?.result !== undefined && <Facts facts={{ "Its dry run gave": <JsonTree value={dryRun.result} /> }} />}
       <Facts facts={facts} />
       <div className="row decision">
-        {isDecided ? (
+        {decided ? (
           <Outcome approval={approval} />
         ) : isOpen ? (
           <Decisions approval={approval} decide={decide} />
@@ -102,6 +87,44 @@ export function ApprovalCard({
         )}
       </div>
     </article>
+  );
+}
+
+/** The arguments as they were asked for, or as they were allowed once `edits` are given. */
+function Arguments({ approval, edits = {} }: { readonly approval: Approval; readonly edits?: JsonObject }): ReactNode {
+  const { agent, id, origins, ports } = approval;
+  const asked: JsonObject = approval.arguments;
+  const isUntrusted = (port: string): boolean => ownValue(origins, port)?.labels.trusted === false;
+  const name = (port: string): ReactNode => (
+    <>
+      {titleOf(port)}
+      <p className="lines muted small">{preview(valueAt(ports, [port, "description"]), 60)}</p>
+    </>
+  );
+  const origin = (port: string): ReactNode => (
+    <span className="row wrap lines">
+      {Object.hasOwn(edits, port) ? "your edit" : originOf(origins[port]?.from)}
+      <LabelBadges labels={{ ...origins[port]?.labels, trusted: isUntrusted(port) ? false : undefined }} />
+    </span>
+  );
+  return (
+    <>
+      <Grid
+        label={`Arguments of ${agent}, ${id}`}
+        rows={Object.entries({ ...asked, ...edits })}
+        columns={[
+          { name: "Argument", cell: ([port]) => name(port) },
+          { name: "Value", cell: ([, value = null]) => <JsonTree value={value} /> },
+          { name: "Came from", cell: ([port]) => origin(port) },
+        ]}
+      />
+      {(!approval.labels.trusted || Object.keys(asked).some(isUntrusted)) && (
+        <p className="muted small">
+          Untrusted text, such as a document or a database's rows, may have influenced this. Check it against what was
+          asked for.
+        </p>
+      )}
+    </>
   );
 }
 

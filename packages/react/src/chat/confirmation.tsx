@@ -75,10 +75,13 @@ function ActionSummary({ action }: { readonly action: ActionToConfirm }): ReactN
 function FactList({ facts }: { readonly facts: readonly ActionFact[] }): ReactNode {
   return (
     <dl className="arguments">
-      {facts.map(({ label, text, parts }, at) => (
+      {facts.map(({ label, text, parts, hint }, at) => (
         <div key={at}>
           <dt>{label}</dt>
-          <dd>{parts.length > 0 ? <FactList facts={parts} /> : text}</dd>
+          <dd>
+            {parts.length > 0 ? <FactList facts={parts} /> : text}
+            {hint && <p className="muted small">{hint}</p>}
+          </dd>
         </div>
       ))}
     </dl>
