@@ -117,6 +117,7 @@ describe.skipIf(!hasBrowser)("an end user's chat, with a scripted model", () => 
     await page.getByRole("textbox", { name: "Title" }).fill("Stone fruit");
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "Stone fruit" }).waitFor();
+    await page.getByRole("button", { name: 'Rename "Stone fruit"' }).and(page.locator(":focus")).waitFor();
     await inspect(page, "chat fork");
     await follow(page.getByText("Forked from"), "apples");
     await see(chat, /^You said pears$/);

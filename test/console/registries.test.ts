@@ -66,9 +66,11 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
 
     await press(page, "Register");
     await dialog.getByLabel("Name").fill("churn");
-    await dialog.getByLabel("Method").selectOption("POST");
     await dialog.getByLabel("Sample request").fill('{ "months": 3, "plan": { "tier": "gold" } }');
     await dialog.getByLabel("Calling it changes nothing").check();
+    await press(dialog, "Register");
+    await see(dialog, "A GET request has no body");
+    await dialog.getByLabel("Method").selectOption("POST");
     await press(dialog, "Register");
     await see(page, "only reads");
     await page.getByLabel("Months").fill("7.5");
@@ -215,6 +217,7 @@ describe.skipIf(!hasBrowser)("the console's other pages", () => {
     await page.getByLabel("Days until it ends").fill("30");
     await page.getByRole("button", { name: "Make the key" }).dblclick();
     expect(await page.getByLabel("The key").inputValue()).toMatch(/^\S{30,}$/);
+    await page.getByLabel("The key").and(page.locator(":focus")).waitFor();
     await page.keyboard.press("Escape");
     await page.getByRole("row", { name: /^root laptop \w+ admin .*[AP]M .*[AP]M Revoke/ }).waitFor();
     expect(await operator.keys.list()).toHaveLength(1);

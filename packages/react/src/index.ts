@@ -12,6 +12,7 @@ export * from "./forms/form.tsx";
 export * from "./forms/schema-form.tsx";
 export * from "./ui/action.tsx";
 export * from "./ui/badge.tsx";
+export * from "./ui/copy-button.tsx";
 export * from "./ui/dialog.tsx";
 export * from "./ui/double-click.ts";
 export * from "./ui/error-text.ts";

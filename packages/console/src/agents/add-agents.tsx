@@ -74,7 +74,10 @@ export function RegisterForm({ onDone }: { onDone(): void }): ReactNode {
     registerWritten(document, isConfirmed).then(onDone);
   const registerFilled = (filled: Json, isConfirmed: boolean): Promise<void> => {
     const { name, description, sample = "", onlyReads, ...adapter } = filled as JsonObject;
-    const { inputs, body } = portsFromSample(String(sample).trim() || "{}");
+    const sampled = String(sample).trim();
+    if (sampled && adapter.method === "GET")
+      throw new Error("A GET request has no body. Choose POST as the method, or empty the sample.");
+    const { inputs, body } = portsFromSample(sampled || "{}");
     const effect = onlyReads ? "read" : undefined;
     return register({ name, description, inputs, effect, adapter: { kind, ...adapter, body } }, isConfirmed);
   };

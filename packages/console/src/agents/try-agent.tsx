@@ -1,4 +1,4 @@
-import { isOptionalPort, type Json, type JsonObject, type PlanInput, type Run } from "@weir/core";
+import { isOptionalPort, type Json, type JsonObject, MAX_TITLE_LENGTH, type PlanInput, type Run } from "@weir/core";
 import type { AgentDetails } from "@weir/messages";
 import { duration, PortValues, Problem, SchemaForm, usd, Warning } from "@weir/react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -26,6 +26,7 @@ export function TryAgent({ agent }: { readonly agent: AgentDetails }): ReactNode
   }, [inputs]);
   const run = async (given: Json): Promise<void> => {
     const session = await weir.sessions.create();
+    await session.rename(`Trying ${agent.name}`.slice(0, MAX_TITLE_LENGTH));
     setTried({ session: session.id });
     setTried({ session: session.id, run: await session.run({ plan: planFor(agent, given as JsonObject) }) });
   };

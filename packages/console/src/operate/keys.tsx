@@ -1,7 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Json, parse, RoleSchema } from "@weir/core";
 import { type ApiKey, keyCreate } from "@weir/messages";
-import { Badge, ConfirmButton, DialogButton, Empty, Grid, Loaded, moment, SchemaForm, Warning } from "@weir/react";
+import {
+  Badge,
+  ConfirmButton,
+  CopyButton,
+  DialogButton,
+  Empty,
+  Grid,
+  Loaded,
+  moment,
+  SchemaForm,
+  Warning,
+} from "@weir/react";
 import { type ReactNode, useState } from "react";
 import { credential, weir } from "../shell/client.ts";
 import { Section } from "../ui/layout.tsx";
@@ -93,6 +104,8 @@ export function Keys(): ReactNode {
   );
 }
 
+const takeFocus = (input: HTMLInputElement | null): void => input?.focus();
+
 function NewKey(): ReactNode {
   const [secret, setSecret] = useState<string>();
   const [isFirst] = useState(credential.get() === "");
@@ -105,11 +118,14 @@ function NewKey(): ReactNode {
   };
   if (secret) {
     return (
-      <label className="field">
-        <span>The key</span>
-        <input className="mono" readOnly value={secret} onFocus={({ target }) => target.select()} />
-        <small>Copy it now. Weir keeps only its hash, and cannot show it again.</small>
-      </label>
+      <div className="row">
+        <label className="field grow">
+          <span>The key</span>
+          <input ref={takeFocus} className="mono" readOnly value={secret} onFocus={({ target }) => target.select()} />
+          <small>Copy it now. Weir keeps only its hash, and cannot show it again.</small>
+        </label>
+        <CopyButton label="Copy" text={secret} />
+      </div>
     );
   }
   return (

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { buttonLook } from "./button-look.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -56,8 +57,9 @@ export function DialogButton({ label, title = label, icon, look, children }: Dia
   const [state, setState] = useState<"closed" | "open" | "hidden">("closed");
   const button = useRef<HTMLButtonElement>(null);
   const close = (keeps: boolean): void => {
-    setState(keeps ? "hidden" : "closed");
-    requestAnimationFrame(() => button.current?.focus());
+    // The button cannot take the focus until the modal has left the page.
+    flushSync(() => setState(keeps ? "hidden" : "closed"));
+    button.current?.focus();
   };
   return (
     <>
