@@ -4,7 +4,7 @@
 image: ""
 imagePullPolicy: IfNotPresent
 imagePullSecrets: []
-# Starts the name of every object. Unless said, the release's name.
+# Starts the name of every object. By default, the release's name.
 fullnameOverride: ""
 
 kafka:
@@ -75,7 +75,7 @@ defaults:
   tolerations: []
   affinity: {}
   priorityClassName: ""
-  # An account of your own, such as one for a cloud identity. Unless said, one with no rights.
+  # An account of your own, such as one for a cloud identity. By default, one with no rights.
   serviceAccountName: ""
   podAnnotations: {}
   podLabels: {}
@@ -114,11 +114,11 @@ services:
 
 # A Deployment each. Beside the keys of `defaults`:
 #   name    required
-#   image   built from deploy/agent-factory. Unless said, Weir's own.
-#   agents  paths of modules. Unless said, the image's WEIR_AGENTS.
+#   image   built from deploy/agent-factory. By default, Weir's own.
+#   agents  paths of modules. By default, the image's WEIR_AGENTS.
 #   only    names of the agents that it alone hosts, from its modules or from the registry
 #   model   a container that runs beside it, as Kubernetes writes one
-#   gpu     how many, for `model` if there is one. gpuResource is nvidia.com/gpu unless said.
+#   gpu     how many, for `model` if there is one. gpuResource is nvidia.com/gpu by default.
 factories: []
 
 # Gives each agent that is registered with an image a Deployment.

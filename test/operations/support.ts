@@ -20,7 +20,7 @@ export function settingsOf({ config: _, ...values }) {
   return loadSettings({ config: false, env: {}, given });
 }
 
-/** One of Weir's processes, in this one, with every service unless said. */
+/** One of Weir's processes, in this one, with every service by default. */
 export async function open(values = {}, options: Partial<NodeOptions> = {}) {
   const settings = await settingsOf(values);
   const node = await startNode({ settings, services: "all", ...options });

@@ -23,7 +23,7 @@ export interface ImportOptions extends Omit<OpenApiOptions, "document" | "source
   readonly only?: readonly string[];
   /** Overrides effects, by such patterns. */
   readonly effects?: Readonly<Record<string, AgentEffect>>;
-  /** Whether their outputs are to be trusted. False unless said. */
+  /** Whether their outputs are to be trusted. False by default. */
   readonly trusted?: boolean;
   readonly owner?: string;
   readonly timeoutMs?: number;

@@ -1,8 +1,8 @@
 import { type LiveSession, type Runtime, readMessages, replayRecords } from "@weir/agent";
 import {
+  type AcceptedRecord,
   compareReplay,
   dryRunOf,
-  type FoldedRecord,
   type ForkPoint,
   foldRecords,
   forkOf,
@@ -28,7 +28,7 @@ const REPEATED: ReadonlySet<SessionRecord["kind"]> = new Set([
   "answer",
 ]);
 
-export async function momentsIn({ env }: Runtime, session: LiveSession): Promise<FoldedRecord[]> {
+export async function momentsIn({ env }: Runtime, session: LiveSession): Promise<AcceptedRecord[]> {
   const pages: SessionRecord[][] = [];
   for await (const page of replayRecords(env, session)) pages.push(page.map(({ record }) => record));
   return foldRecords(pages.flat());
@@ -40,11 +40,11 @@ type ForkBody = ReturnType<typeof forkOf>;
 export async function branch<T>(
   runtime: Runtime,
   parent: string,
-  moments: readonly FoldedRecord[],
+  moments: readonly AcceptedRecord[],
   body: ForkBody,
   work: (session: LiveSession) => Promise<T>,
 ): Promise<T> {
-  const { settings, members } = (moments[0] as FoldedRecord).record as RecordOf<"create">;
+  const { settings, members } = (moments[0] as AcceptedRecord).record as RecordOf<"create">;
   const { session, notBefore } = await runtime.host.pinNew("kept");
   try {
     await submitDurably(

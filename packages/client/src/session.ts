@@ -81,7 +81,7 @@ export class Session {
     return this.#send({ ...options, kind: "post" });
   }
 
-  /** Posts a file, tagged `file` unless said. Its message is untrusted, and its value fits `FileSchema`. */
+  /** Posts a file, tagged `file` by default. Its message is untrusted, and its value fits `FileSchema`. */
   async postFile({
     tags = ["file"],
     id,

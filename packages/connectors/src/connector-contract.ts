@@ -78,7 +78,7 @@ export interface ScanClient extends Client {
 interface Named {
   /** The source's `kind`, in lower case. */
   readonly name: string;
-  /** The URL schemes that it serves. Unless said, its name. */
+  /** The URL schemes that it serves. By default, its name. */
   readonly schemes?: readonly string[];
 }
 

@@ -70,7 +70,7 @@ export function hasFieldsBelow(name: string, names: readonly string[]): boolean 
   return names.some((other) => other.startsWith(`${name}.`));
 }
 
-/** A table with no keys or indices, unless said. */
+/** A table with no keys or indices by default. */
 export function plainTable(table: Pick<CatalogTable, "name" | "columns"> & Partial<CatalogTable>): CatalogTable {
   return { kind: "table", primaryKey: [], foreignKeys: [], indices: [], ...table };
 }

@@ -253,7 +253,7 @@ export const agentDerive = defineRequest({
 
 export const agentRollback = defineRequest({
   tag: "agent.rollback",
-  summary: "Makes another version of an agent the current one: the one before, unless said.",
+  summary: "Makes another version of an agent the current one: the one before by default.",
   access: "developer",
   mode: "write",
   request: () => z.object({ name: z.string(), version: VersionSchema.optional() }),

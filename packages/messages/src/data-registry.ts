@@ -260,7 +260,7 @@ export const dataResolve = defineRequest({
   summary: "Gives the full entries of sources, with how to reach them, leaving out those that the asker has cached.",
   request: () =>
     z.object({
-      /** All, unless said. An unknown name fails with `not_found`. */
+      /** All by default. An unknown name fails with `not_found`. */
       sources: z.array(z.string()).optional(),
       /** Only the sources in which one of these may be a table's name, with or without its source's. */
       holding: z.array(z.string()).optional(),

@@ -30,7 +30,7 @@ export const StatsObservationSchema = z.object({
   /** Equal inputs mark the answers of several agents to one problem, from which cascades and routers are learned. */
   input: JsonSchema.optional(),
   output: JsonSchema.optional(),
-  /** The length of the inputs as JSON text, or rows for an operator. Taken from `input` unless said. */
+  /** The length of the inputs as JSON text, or rows for an operator. Taken from `input` by default. */
   inputSize: AmountSchema.optional(),
   /** A validator's verdict or a person's feedback, from 0 (wrong) to 1 (right). */
   quality: z.number().min(0).max(1).optional(),

@@ -17,9 +17,9 @@ export interface WeirOptions extends Omit<SettingsInput, "agents" | "connectors"
   readonly connectors?: readonly ConnectorDefinition[];
   /** Chat models: settings by name, or ready-made ones. The first is the default. */
   readonly models?: SettingsInput["models"] | readonly ChatModel[];
-  /** A settings file, or `false` for none. Unless said, `weir.yaml` in the working folder, if it is there. */
+  /** A settings file, or `false` for none. By default, `weir.yaml` in the working folder, if it is there. */
   readonly config?: string | false;
-  /** The services to run in this process. Unless said: none where Kafka and MongoDB are both set, and otherwise all. */
+  /** The services to run in this process. By default: none where Kafka and MongoDB are both set, and otherwise all. */
   readonly services?: readonly ServiceName[] | "all";
   readonly logger?: Logger;
 }

@@ -11,7 +11,7 @@ export interface GatewayTelemetry {
 }
 
 export interface GatewayOptions extends AuthenticatorOptions {
-  /** Loopback unless said. Any other address needs authentication. */
+  /** Loopback by default. Any other address needs authentication. */
   readonly host?: string;
   /** 0 takes any free port. */
   readonly port: number;

@@ -32,7 +32,7 @@ export interface A2aOptions extends Partial<z.input<typeof EndpointSchema>> {
   readonly source: string;
   /** A reference to the key or bearer token that the card asks for. For other schemes, give `auth`. */
   readonly secret?: string;
-  /** From the card unless said. */
+  /** From the card by default. */
   readonly name?: string;
 }
 

@@ -15,7 +15,7 @@ const LIST_TIMEOUT_MS = 120_000;
 export interface McpOptions {
   readonly server: z.input<typeof McpServerSchema>;
   readonly secrets: Secrets;
-  /** Starts each agent's name. From the server's own name unless said. */
+  /** Starts each agent's name. From the server's own name by default. */
   readonly prefix?: string;
   readonly oauth?: SignInOptions;
 }

@@ -26,7 +26,7 @@ export interface SignInOptions {
   readonly clientId?: string;
   /** That client's secret, as a reference. */
   readonly clientSecret?: string;
-  /** The loopback port that the browser comes back to. Any free one unless said. */
+  /** The loopback port that the browser comes back to. Any free one by default. */
   readonly port?: number;
 }
 

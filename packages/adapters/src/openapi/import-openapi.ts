@@ -33,7 +33,7 @@ export interface OpenApiOptions
   readonly source: string;
   /** Replaces the document's servers. */
   readonly baseUrl?: string;
-  /** Starts each agent's name. From the document's title unless said. */
+  /** Starts each agent's name. From the document's title by default. */
   readonly prefix?: string;
 }
 

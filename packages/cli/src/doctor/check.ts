@@ -10,7 +10,7 @@ export interface Verdict {
 /** What it throws is a problem. */
 export interface Check {
   readonly name: string;
-  /** Unless said, 30 seconds. */
+  /** By default, 30 seconds. */
   readonly timeoutMs?: number;
   run(): Promise<Verdict | Verdict[]>;
 }

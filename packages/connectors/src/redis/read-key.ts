@@ -5,7 +5,7 @@ import type { Valkey } from "iovalkey";
 const MAX_MEMBERS = 1_000_000;
 
 export interface KeyRequest {
-  /** Unless said, all. */
+  /** By default, all. */
   readonly columns?: readonly string[];
   /** Only the columns' names and types matter, so hashes and collections give no values. */
   readonly shapeOnly?: boolean;

@@ -24,7 +24,7 @@ const SOURCE_FORM = {
       description: "A URL, or a path on Weir's machine",
       examples: ["postgres://reader@db/hr"],
     },
-    name: { type: "string", description: "That of the file or database, unless said" },
+    name: { type: "string", description: "That of the file or database by default" },
     description: { type: "string" },
     password: { type: "string", format: "password", description: "Kept apart from the log and the catalog" },
     lake: { type: "string", description: "Groups it with other sources" },

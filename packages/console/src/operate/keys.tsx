@@ -24,7 +24,7 @@ const KEY_FORM = {
   properties: {
     user: { type: "string" },
     label: { type: "string", description: "What it is for, such as a device or a program" },
-    days: { type: "number", title: "Days until it ends", description: "Never, unless said" },
+    days: { type: "number", title: "Days until it ends", description: "Never by default" },
     roles: { type: "array", items: { enum: RoleSchema.options } },
     groups: list("The audiences that it belongs to"),
     applications: list("Only these, with commas between"),

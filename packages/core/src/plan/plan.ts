@@ -46,14 +46,14 @@ export type PlanCondition = z.infer<typeof PlanConditionSchema>;
 
 const MapSchema = z.strictObject({
   over: z.string().describe("The input that is fed a list"),
-  concurrency: z.int().min(1).max(MAX_MAP_CONCURRENCY).optional().describe("16 unless said"),
+  concurrency: z.int().min(1).max(MAX_MAP_CONCURRENCY).optional().describe("16 by default"),
 });
 
 const LoopSchema = z.strictObject({
   max: z.int().min(1).max(MAX_LOOP_ROUNDS),
   until: PlanConditionSchema.optional().describe("Tested after each round. It may name this step's own outputs"),
   feed: z.record(z.string(), z.string()).optional().describe("Input -> the output of the round before"),
-  onMax: z.enum(["fail", "continue"]).optional().describe('Where `until` never held. "fail" unless said'),
+  onMax: z.enum(["fail", "continue"]).optional().describe('Where `until` never held. "fail" by default'),
 });
 
 /** A step does one of three things: calls an agent (by name or capability), runs a sub-plan, or asks a person. */
@@ -92,7 +92,7 @@ export const PlanSchema = z.strictObject({
   description: z.string().optional(),
   ...PlanBodySchema.shape,
   plans: z.record(z.string(), PlanBodySchema).optional().describe("Sub-plans. In one, `input` is its step's inputs"),
-  onFailure: z.enum(["stop", "replan"]).optional().describe('Once retries and fallbacks are spent. "stop" unless said'),
+  onFailure: z.enum(["stop", "replan"]).optional().describe('Once retries and fallbacks are spent. "stop" by default'),
 });
 export type Plan = z.output<typeof PlanSchema>;
 export type PlanInput = z.input<typeof PlanSchema>;

@@ -1,5 +1,5 @@
 import { valueAt } from "../json.ts";
-import { agentsWith, type FoldedRecord, forkOf } from "./fork.ts";
+import { type AcceptedRecord, agentsWith, forkOf } from "./fork.ts";
 import type { Recalled } from "./record.ts";
 import type { SessionState } from "./state.ts";
 
@@ -10,7 +10,7 @@ const agentOf = ({ key }: Pick<Recalled, "key">): string => String(valueAt(JSON.
  * repeated: they give their recorded outputs. A `once` action with an unknown outcome waits for an approver.
  */
 export function branchOf(
-  moments: readonly FoldedRecord[],
+  moments: readonly AcceptedRecord[],
   original: SessionState,
   at: number,
   now: number,

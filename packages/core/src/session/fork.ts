@@ -9,7 +9,7 @@ import type { Recalled, RecordOf, SessionRecord } from "./record.ts";
 import { emptySession, type Firing } from "./state.ts";
 
 /** An accepted record, with the results of folding it. */
-export interface FoldedRecord {
+export interface AcceptedRecord {
   readonly record: SessionRecord;
   readonly messages: readonly Message[];
   /** The firings that this record completed successfully. */
@@ -19,7 +19,7 @@ export interface FoldedRecord {
 }
 
 /** Folds a session's records, and gives the accepted ones in order. A fork's copied history is listed inline. */
-export function foldRecords(records: readonly SessionRecord[]): FoldedRecord[] {
+export function foldRecords(records: readonly SessionRecord[]): AcceptedRecord[] {
   const state = emptySession("");
   const seen = new Set<string>();
   return records
@@ -59,7 +59,7 @@ export interface ForkPoint {
 type ForkBody = Omit<RecordOf<"fork">, "kind" | "at" | "id">;
 
 /** What a fork's record holds: the history up to a message, with its edit, and the later outcomes that may be reused. */
-export function forkOf(moments: readonly FoldedRecord[], point: ForkPoint, now: number): ForkBody {
+export function forkOf(moments: readonly AcceptedRecord[], point: ForkPoint, now: number): ForkBody {
   const { index, message, value } = locate(moments, point);
   const kept = moments.slice(1, index + 1).map(({ record }) => record);
   if (message && value !== undefined) kept.splice(-1, 1, edited(kept.at(-1) as SessionRecord, message, value));
@@ -87,7 +87,7 @@ export function forkOf(moments: readonly FoldedRecord[], point: ForkPoint, now: 
 }
 
 /** What a live replay's record holds: the recorded outputs of every agent that writes. */
-export function dryRunOf(moments: readonly FoldedRecord[]): ForkBody {
+export function dryRunOf(moments: readonly AcceptedRecord[]): ForkBody {
   const writers = agentsWith(moments, ["once", "idempotent"]);
   const recalled = moments
     .flatMap(({ done }) => done)
@@ -101,7 +101,7 @@ export function dryRunOf(moments: readonly FoldedRecord[]): ForkBody {
 }
 
 /** A firing's id is its agent's name, after any scope, and then `@`. */
-export function agentsWith(moments: readonly FoldedRecord[], effects: readonly AgentEffect[]): Set<string> {
+export function agentsWith(moments: readonly AcceptedRecord[], effects: readonly AgentEffect[]): Set<string> {
   const agentOf = new Map(moments.flatMap(({ done }) => done.map(({ firing }) => [firing.id, firing.agent] as const)));
   const agents = moments.flatMap(({ record }) => {
     if (record.kind === "fork") return effects.includes("once") ? record.guarded : [];
@@ -113,7 +113,7 @@ export function agentsWith(moments: readonly FoldedRecord[], effects: readonly A
 }
 
 /** A firing and all that called it. Their recorded outcomes rest on the value that was edited. */
-function callersOf(id: string | undefined, moments: readonly FoldedRecord[]): Set<string> {
+function callersOf(id: string | undefined, moments: readonly AcceptedRecord[]): Set<string> {
   const parents = new Map(
     moments.flatMap(({ done }) => done.map(({ firing }) => [firing.id, firing.parent?.firing] as const)),
   );
@@ -123,7 +123,7 @@ function callersOf(id: string | undefined, moments: readonly FoldedRecord[]): Se
 }
 
 function locate(
-  moments: readonly FoldedRecord[],
+  moments: readonly AcceptedRecord[],
   { at, value, plan }: ForkPoint,
 ): { index: number; message?: Message; value?: Json } {
   if (at === 0) return { index: 0 };

@@ -6,7 +6,7 @@ import type { AgentOptions } from "../member.ts";
 export interface FormPresenterOptions extends Partial<AgentOptions> {
   readonly prompt: string;
   readonly schema: z.ZodType;
-  /** With no answer by then, it fails with `timeout`. Unless said, it waits for as long as it takes. */
+  /** With no answer by then, it fails with `timeout`. By default, it waits for as long as it takes. */
   readonly answerWithinMs?: number;
 }
 

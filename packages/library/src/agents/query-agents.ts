@@ -83,7 +83,7 @@ async function previousReading(asked: DataQuestion, ctx: Context): Promise<JsonO
 }
 
 export interface QueryExecutorOptions extends Partial<AgentOptions> {
-  /** A longer result is cut here, and says so. 100,000 unless said. */
+  /** A longer result is cut here, and says so. 100,000 by default. */
   readonly maxRows?: number;
 }
 

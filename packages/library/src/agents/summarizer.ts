@@ -17,10 +17,10 @@ const PIECE_SHARE = 4;
 const SENTENCE_END = /(?<=[.!?…]["'”’)]?)\s+(?!\p{Ll})|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*•] )/u;
 
 export interface SummarizerOptions extends Partial<AgentOptions> {
-  /** 3 unless said. */
+  /** 3 by default. */
   readonly sentences?: number;
   readonly instructions?: string;
-  /** A model reads a longer text in pieces of this size, and then their summaries. 12,000 unless said. */
+  /** A model reads a longer text in pieces of this size, and then their summaries. 12,000 by default. */
   readonly pieceChars?: number;
 }
 

@@ -16,15 +16,15 @@ const KeySchema = z.string().min(1).max(120);
 const userToActOn = z.string().min(1).optional().describe("Another user than the session's. For admins");
 
 export interface MemoryOptions {
-  /** Starts its agents' names, and keeps its entries apart from another memory's. "memory" unless said. */
+  /** Starts its agents' names, and keeps its entries apart from another memory's. "memory" by default. */
   readonly name?: string;
-  /** What can be remembered: a schema for each kind. Unless said, the one kind is `note`, a text. */
+  /** What can be remembered: a schema for each kind. By default, the one kind is `note`, a text. */
   readonly kinds?: Ports;
-  /** Of each session, each user, and the organization. 1,000 unless said. */
+  /** Of each session, each user, and the organization. 1,000 by default. */
   readonly maxEntries?: number;
-  /** How long an entry lasts where its writer does not say. For ever unless said. */
+  /** How long an entry lasts where its writer does not say. For ever by default. */
   readonly ttlMs?: Partial<Record<MemoryScope, number>>;
-  /** The groups whose restricted data it may be given. Unless said, none. */
+  /** The groups whose restricted data it may be given. By default, none. */
   readonly audience?: string[];
   /** Milliseconds since 1970. For tests, give a fake clock's. */
   now?(): number;

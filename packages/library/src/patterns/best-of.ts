@@ -10,7 +10,7 @@ import { scoreAll } from "./score-all.ts";
 export interface BestOfOptions extends AgentOptions {
   /** Called `count` times at once. It is also given `attempt`, from 0, by which to vary its answer. */
   readonly generator: Member;
-  /** 5 unless said. */
+  /** 5 by default. */
   readonly count?: number;
   readonly filters?: readonly Member[];
   /** Is shown a candidate, and gives its `score`. The highest wins, and the earliest of equals. */

@@ -13,7 +13,7 @@ export interface HandoffOptions extends AgentOptions {
    * another. The work ends with the first that names no one.
    */
   readonly agents: readonly Member[];
-  /** 10 unless said. */
+  /** 10 by default. */
   readonly maxHandoffs?: number;
 }
 

@@ -10,13 +10,13 @@ export interface MapReduceOptions extends AgentOptions {
   readonly mapper: Member;
   /** Is given up to `fanIn` `results` in order, and gives one `result` that it could be given again. */
   readonly reducer: Member;
-  /** 16 unless said. */
+  /** 16 by default. */
   readonly fanIn?: number;
-  /** 16 unless said. */
+  /** 16 by default. */
   readonly concurrency?: number;
-  /** More are refused before any work is done. 100,000 unless said. */
+  /** More are refused before any work is done. 100,000 by default. */
   readonly maxItems?: number;
-  /** How many items may fail and be left out. The status is then `partial`. None unless said. */
+  /** How many items may fail and be left out. The status is then `partial`. None by default. */
   readonly maxFailures?: number;
 }
 

@@ -17,9 +17,9 @@ export interface PlanExecuteCritiqueOptions extends AgentOptions {
   readonly executor: Member;
   /** Validators, which are shown `results` and the last `result`. */
   readonly critics: readonly Member[];
-  /** 3 unless said. */
+  /** 3 by default. */
   readonly maxRounds?: number;
-  /** In one plan. A longer one goes back to the planner, with none of it done. 20 unless said. */
+  /** In one plan. A longer one goes back to the planner, with none of it done. 20 by default. */
   readonly maxSteps?: number;
 }
 

@@ -9,7 +9,7 @@ export interface RefineOptions extends AgentOptions {
   /** From the second round on it is also given `feedback`, the objection, and `previous`, its last outputs. */
   readonly writer: Member;
   readonly validators: readonly Member[];
-  /** 3 unless said. */
+  /** 3 by default. */
   readonly maxRounds?: number;
 }
 

@@ -20,7 +20,7 @@ export interface RouterOptions extends AgentOptions {
   readonly classifiers: readonly Member[];
   /** By a classifier's name. Without samples, its confidence is taken at its word. */
   readonly calibration?: Readonly<Record<string, readonly CalibrationSample[]>>;
-  /** 0.7 unless said. */
+  /** 0.7 by default. */
   readonly minConfidence?: number;
   readonly routes: Readonly<Record<string, Member>>;
   /** After the last classifier, a person chooses the route, if they do so in time. */

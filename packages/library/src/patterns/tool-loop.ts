@@ -21,11 +21,11 @@ export interface ToolLoopOptions extends AgentOptions {
   readonly tools: readonly (Member | string)[];
   /** It becomes the property `instructions`. */
   readonly instructions?: string;
-  /** Turns of the model, each with any number of calls. 10 unless said. */
+  /** Turns of the model, each with any number of calls. 10 by default. */
   readonly maxSteps?: number;
-  /** Of a longer allowlist, the model is shown this many, found by searching the registry. 8 unless said. */
+  /** Of a longer allowlist, the model is shown this many, found by searching the registry. 8 by default. */
   readonly maxTools?: number;
-  /** A tool's result is cut here. 8,000 unless said. */
+  /** A tool's result is cut here. 8,000 by default. */
   readonly maxResultChars?: number;
 }
 

@@ -11,11 +11,11 @@ export interface TreeSearchOptions extends AgentOptions {
   readonly expander: Member;
   /** Is given a `state`, and gives its `score`, and `solved` where the search may end there. */
   readonly scorer: Member;
-  /** How many of the best open states are expanded at once. 3 unless said. */
+  /** How many of the best open states are expanded at once. 3 by default. */
   readonly width?: number;
-  /** 10 unless said. */
+  /** 10 by default. */
   readonly maxDepth?: number;
-  /** How many states are scored in all. 200 unless said. */
+  /** How many states are scored in all. 200 by default. */
   readonly maxStates?: number;
 }
 

@@ -17,14 +17,14 @@ import { outcomeOf } from "./outcome.ts";
 export interface VoteOptions extends AgentOptions {
   /** One agent may be listed several times. Each is also given `attempt`, its place in this list. */
   readonly voters: readonly Member[];
-  /** The output that is counted. `answer` unless said. */
+  /** The output that is counted. `answer` by default. */
   readonly on?: string;
-  /** How many must agree. More than half unless said. A voter that fails agrees with no one. */
+  /** How many must agree. More than half by default. A voter that fails agrees with no one. */
   readonly quorum?: number;
 }
 
 export interface DebateOptions extends VoteOptions {
-  /** The first vote included. 3 unless said. */
+  /** The first vote included. 3 by default. */
   readonly maxRounds?: number;
 }
 
@@ -34,7 +34,7 @@ export function vote(options: VoteOptions): Agent {
 }
 
 /**
- * A vote in rounds, until the quorum agrees: here all voters, unless said. From the second round on, each voter is given
+ * A vote in rounds, until the quorum agrees: here all voters by default. From the second round on, each voter is given
  * `previous`, its own last outputs, and `others`, theirs. At the ceiling it gives the commonest answer, as `split`.
  */
 export function debate({ maxRounds = 3, ...options }: DebateOptions): Agent {

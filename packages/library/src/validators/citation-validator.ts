@@ -11,7 +11,7 @@ export const CitedSourceSchema = z.object({ id: z.string(), text: z.string() });
 export type CitedSource = z.infer<typeof CitedSourceSchema>;
 
 export interface CitationValidatorOptions extends ValidatorOptions {
-  /** A shorter quote could be found anywhere. 10 unless said. */
+  /** A shorter quote could be found anywhere. 10 by default. */
   readonly minQuoteChars?: number;
 }
 

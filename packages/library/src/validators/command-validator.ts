@@ -19,7 +19,7 @@ export interface CommandValidatorOptions extends ValidatorOptions {
   readonly file?: string;
   /** Its variables, beside PATH. It inherits no others. */
   readonly env?: Readonly<Record<string, string>>;
-  /** A command that runs longer is killed, and the value refused. 60 s unless said. */
+  /** A command that runs longer is killed, and the value refused. 60 s by default. */
   readonly killAfterMs?: number;
 }
 

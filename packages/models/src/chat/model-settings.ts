@@ -6,7 +6,7 @@ import { REASONING_EFFORTS } from "./chat-model.ts";
 const PriceSchema = z.strictObject({
   inputPerMillionUsd: z.number().nonnegative(),
   outputPerMillionUsd: z.number().nonnegative(),
-  /** Of input that is read from the provider's cache, and of input that is written to it. As other input unless said. */
+  /** Of input that is read from the provider's cache, and of input that is written to it. As other input by default. */
   cachedInputPerMillionUsd: z.number().nonnegative().optional(),
   cacheWritePerMillionUsd: z.number().nonnegative().optional(),
 });
@@ -20,9 +20,9 @@ export const BaseUrlSchema = z
   }, "a base URL holds no password and no query: give the key as apiKey: env:NAME");
 
 export const FullSettingsSchema = z.strictObject({
-  /** "openai" is any server that speaks OpenAI's protocol. Unless said, the `model` tells: PROVIDER/NAME, or a .gguf file. */
+  /** "openai" is any server that speaks OpenAI's protocol. By default, the `model` tells: PROVIDER/NAME, or a .gguf file. */
   provider: z.enum([...SERVER_PROVIDERS, "gguf"]).optional(),
-  /** The server's name for the model, Azure's deployment, or a file's path. The entry's own name unless said. */
+  /** The server's name for the model, Azure's deployment, or a file's path. The entry's own name by default. */
   model: z.string().min(1).optional(),
   baseUrl: BaseUrlSchema.optional(),
   apiKey: SecretReferenceSchema.optional(),

@@ -14,7 +14,7 @@ export interface ScriptedModelOptions {
   readonly replies: readonly ScriptedReply[] | ((request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>);
   readonly name?: string;
   readonly audience?: readonly string[];
-  /** Free unless said. */
+  /** Free by default. */
   readonly price?: Price;
   readonly maxTokens?: number;
 }

@@ -38,7 +38,7 @@ const DOCUMENTS_PER_READ = 200;
 const MAX_BLOB_ATTEMPTS = 10;
 
 /** The end offsets of the partitions, read twice because they cannot all be read at one instant. */
-interface Cut {
+interface EndOffsets {
   readonly first: readonly number[];
   readonly last: readonly number[];
 }
@@ -111,7 +111,11 @@ async function withItsBlob(store: Store, collection: string, listed: Stored<unkn
   );
 }
 
-async function* recordLines(env: Environment, session: string, { first, last }: Cut): AsyncGenerator<BackupLine> {
+async function* recordLines(
+  env: Environment,
+  session: string,
+  { first, last }: EndOffsets,
+): AsyncGenerator<BackupLine> {
   if (await erasures(env.store).get(session)) return;
   const partition = partitionOf(session, env.log.partitions);
   for await (const page of readHistory(env, { session, partition, from: 0, to: last[partition] ?? 0 })) {

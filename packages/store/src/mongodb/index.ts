@@ -1,7 +1,7 @@
 import type { Store } from "../store.ts";
 
 export interface MongoStoreOptions {
-  /** A connection string. Its path names the database, which is `weir` unless said. */
+  /** A connection string. Its path names the database, which is `weir` by default. */
   readonly url: string;
 }
 

@@ -151,6 +151,6 @@ function uuidOf(id: string): string {
 export interface QdrantOptions {
   readonly url: string;
   readonly apiKey?: string;
-  /** Starts the name of every collection, so that deployments can share a server. `weir` unless said. */
+  /** Starts the name of every collection, so that deployments can share a server. `weir` by default. */
   readonly prefix?: string;
 }

@@ -51,13 +51,13 @@ export interface NodeOptions {
   readonly settings: Settings;
   /** Hosted beside those of the modules in the settings, and in place of any of the same name. */
   readonly agents?: readonly Agent[];
-  /** Unless said: none on a cluster, and otherwise all. */
+  /** By default: none on a cluster, and otherwise all. */
   readonly services?: readonly ServiceName[] | "all";
   readonly models?: readonly ChatModel[];
   /** Beside those of the modules in the settings. */
   readonly connectors?: readonly ConnectorDefinition[];
   readonly logger?: Logger;
-  /** The consumer group. Unless said, it derives from the services and the agents, so that replicas share one. */
+  /** The consumer group. By default, it derives from the services and the agents, so that replicas share one. */
   readonly group?: string;
   readonly share?: FactoryShare;
   /** For a gateway: its replicas share out the partitions on which they create sessions. */
@@ -66,7 +66,7 @@ export interface NodeOptions {
   readonly passive?: boolean;
   /** The most turns, runs and queries that may be open at once, in a process that serves others. */
   readonly backlog?: number;
-  /** What the timers of sessions go by. The system's unless said. */
+  /** What the timers of sessions go by. The system's by default. */
   readonly clock?: Clock;
   /** For tests: it keeps everything in memory, sees none of the process's variables, and opens no port. */
   readonly isolated?: boolean;

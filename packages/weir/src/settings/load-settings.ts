@@ -8,7 +8,7 @@ import type { Settings } from "./settings-schema.ts";
 const FILE_NAMES = ["weir.yaml", "weir.yml"];
 
 export interface SettingsSources {
-  /** A settings file, or `false` for none. Unless said, WEIR_CONFIG, else `weir.yaml` in the working folder if it is there. */
+  /** A settings file, or `false` for none. By default, WEIR_CONFIG, else `weir.yaml` in the working folder if it is there. */
   readonly config?: string | false;
   readonly env: Variables;
   /** Flags or options, which win over both. */

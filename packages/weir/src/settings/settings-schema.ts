@@ -104,7 +104,7 @@ export const SettingsSchema = z.strictObject({
   /** With it, an agent that has an image runs in a Deployment of its own, and in no other factory of a cluster. */
   reconciler: ReconcilerSettingsSchema.optional(),
   telemetry: TelemetrySchema.prefault({}),
-  /** Sessions with no open work are erased after this many idle days. Unless said, they are kept for ever. */
+  /** Sessions with no open work are erased after this many idle days. By default, they are kept for ever. */
   retentionDays: z.number().positive().optional(),
   /** Encrypts stored passwords. Without it, embedded mode keeps a key of its own in the data folder. */
   secretKey: SecretReferenceSchema.optional(),

@@ -11,7 +11,7 @@ interface Timer {
   readonly callback: () => void;
 }
 
-/** A clock that stands still until it is advanced. It starts at the present unless said. */
+/** A clock that stands still until it is advanced. It starts at the present by default. */
 export function fakeClock(start: number | Date = Date.now()): FakeClock {
   const timers = new Set<Timer>();
   let now = Number(start);

@@ -18,7 +18,7 @@ const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 export interface AttachOptions {
   /** 0 takes any free one. */
   readonly port: number;
-  /** Loopback unless said. Any other needs `authenticate`. */
+  /** Loopback by default. Any other needs `authenticate`. */
   readonly host?: string;
   /** In PEM. */
   readonly tls?: { readonly cert: Buffer; readonly key: Buffer };

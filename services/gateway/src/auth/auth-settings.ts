@@ -5,7 +5,7 @@ import { z } from "zod";
 const OidcSchema = z.strictObject({
   issuer: z.url(),
   audience: z.string().min(1),
-  /** Unless said, the one in the issuer's discovery document. */
+  /** By default, the one in the issuer's discovery document. */
   jwksUrl: z.url().optional(),
   /** The client as which the console signs people in. Register the console's address as its redirect URI. */
   clientId: z.string().min(1).optional(),

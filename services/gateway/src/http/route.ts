@@ -10,7 +10,7 @@ export interface Route {
   /** Without one, a POST takes raw bytes. */
   readonly body?: z.ZodType;
   readonly reply?: z.ZodType;
-  /** What a route with no `reply` gives. Server-sent events unless said. */
+  /** What a route with no `reply` gives. Server-sent events by default. */
   readonly streams?: string;
   /** The API parses what it is given, so a handler only moves values. */
   handle(c: Admitted, api: Transport): Promise<Response> | Response;

@@ -39,7 +39,7 @@ export interface Job {
   readonly plan: Plan;
   readonly input: JsonObject;
   readonly goal: Goal;
-  /** Those of the run. Trusted unless said. */
+  /** Those of the run. Trusted by default. */
   readonly labels?: Labels;
   readonly finished?: readonly string[];
   readonly avoid?: readonly string[];

@@ -26,7 +26,7 @@ const RESTRICTED: Ending = {
   },
 };
 
-export type Standing =
+export type TurnStatus =
   Ending | { readonly status: "working" } | { readonly status: "waiting"; readonly questions: readonly OpenQuestion[] };
 
 /**
@@ -41,7 +41,7 @@ export class Turn {
   /** Whether it is a turn of a conversation with the planner. */
   readonly isChat: boolean;
   /** The turn's status as of the last `catchUp` or `follow`. */
-  standing: Standing = { status: "working" };
+  standing: TurnStatus = { status: "working" };
   readonly #api: Transport;
   readonly #run: string | undefined;
   readonly #first: number;

@@ -101,7 +101,7 @@ export interface ReadRequest {
   /** With none, every message. */
   include: string[];
   exclude: string[];
-  /** Whether to wait for more at the end. True unless said. */
+  /** Whether to wait for more at the end. True by default. */
   follow?:
     | boolean
     | undefined;
