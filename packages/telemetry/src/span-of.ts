@@ -19,16 +19,16 @@ export interface Span {
 }
 
 /** Redacts text before it goes into a span. If undefined, spans include no content. */
-export type Show = ((text: string) => string) | undefined;
+export type Redactor = ((text: string) => string) | undefined;
 
 type Body = Omit<Span, "place" | "from" | "to">;
 
 /** Named by OpenTelemetry's conventions for HTTP servers and for generative AI. */
-export function spanOf(activity: Activity, redact: Show): Span {
+export function spanOf(activity: Activity, redact: Redactor): Span {
   const { place, from } = activity;
   const timed = { place, from, to: Math.max(from, activity.to) };
   if (activity.kind === "request") return { ...timed, ...requestSpan(activity) };
-  const showFor = (labels: Labels | undefined): Show =>
+  const showFor = (labels: Labels | undefined): Redactor =>
     redact && labels && !labels.audience ? (text) => redact(text).slice(0, MAX_CONTENT_CHARACTERS) : undefined;
   const body =
     activity.kind === "run"
@@ -45,7 +45,7 @@ export function spanOf(activity: Activity, redact: Show): Span {
 }
 
 /** An error's message may quote what the agent was given, so it counts as content. */
-const statusOf = (error: Failure | undefined, show: Show): string | undefined =>
+const statusOf = (error: Failure | undefined, show: Redactor): string | undefined =>
   error && (show?.(error.message) ?? error.code);
 
 function requestSpan({ method, route, status }: RequestActivity): Body {
@@ -59,7 +59,7 @@ function requestSpan({ method, route, status }: RequestActivity): Body {
   return { name: `${method} ${route}`, kind: "server", attributes, error };
 }
 
-function runSpan({ end: { status, usage, error } }: RunActivity, show: Show): Body {
+function runSpan({ end: { status, usage, error } }: RunActivity, show: Redactor): Body {
   const attributes = {
     "gen_ai.operation.name": "invoke_workflow",
     "weir.run.status": status,
@@ -70,7 +70,7 @@ function runSpan({ end: { status, usage, error } }: RunActivity, show: Show): Bo
   return { name: "invoke_workflow", kind: "internal", attributes, error: statusOf(error, show) };
 }
 
-function firingSpan({ firing, outputs, error }: FiringActivity, show: Show): Body {
+function firingSpan({ firing, outputs, error }: FiringActivity, show: Redactor): Body {
   const { agent, id, failures, inputs, spend } = firing;
   const isService = isServiceAddress(agent);
   const attributes = {
@@ -86,7 +86,7 @@ function firingSpan({ firing, outputs, error }: FiringActivity, show: Show): Bod
   return { name, kind: "internal", attributes, error: statusOf(error, show) };
 }
 
-function modelSpan({ model, agent, spend, exchange }: ModelActivity, show: Show): Body {
+function modelSpan({ model, agent, spend, exchange }: ModelActivity, show: Redactor): Body {
   const { request, answer } = exchange ?? {};
   const error = answer ? undefined : "no_answer";
   const reply = answer && {
@@ -113,7 +113,7 @@ function modelSpan({ model, agent, spend, exchange }: ModelActivity, show: Show)
   return { name: `chat ${model}`, kind: "client", attributes, error };
 }
 
-function messageOf(message: ChatMessage, show: Show): { role: string; parts: object[] } {
+function messageOf(message: ChatMessage, show: Redactor): { role: string; parts: object[] } {
   const { role, content } = message;
   if (role === "tool")
     return { role, parts: [{ type: "tool_call_response", id: message.toolCallId, response: show?.(content) }] };

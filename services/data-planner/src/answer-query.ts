@@ -7,7 +7,8 @@ import { measuredAs } from "./physical/chooser.ts";
 import { namesOf } from "./plan/columns.ts";
 import { givenRows } from "./plan/given-rows.ts";
 import { operatorsOf, type Plan, type Query } from "./plan/plan.ts";
-import { isVouchedFor, usesOf } from "./plan/uses.ts";
+import { isTrustedQuery, usesOf } from "./plan/uses.ts";
+import type { QueryContext } from "./query-context.ts";
 import { planQuestion } from "./question/plan-question.ts";
 import { relatedQuestions } from "./question/related-questions.ts";
 import { Execution } from "./run/execution.ts";
@@ -18,47 +19,46 @@ import { freshNames } from "./sql/lowering.ts";
 import { planSql } from "./sql/plan-sql.ts";
 import { planSteps } from "./steps/plan-steps.ts";
 import { askModel } from "./translate/ask-model.ts";
-import type { Workspace } from "./workspace.ts";
 
 type Request = z.output<typeof QueryRequestSchema>;
 
 async function planRequest(
   { question, previous, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query> {
   if (question !== undefined)
-    return planQuestion({ question, previous: await selectionAsPrevious(previous, workspace) }, workspace);
+    return planQuestion({ question, previous: await selectionAsPrevious(previous, queryContext) }, queryContext);
   if (sql !== undefined) {
     const named = Object.entries(tables).map(
       ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,
     );
-    return planSql({ sql, parameters, named: new Map(named), fromModel }, workspace);
+    return planSql({ sql, parameters, named: new Map(named), fromModel }, queryContext);
   }
-  return criteria ? planCriteria(criteria, workspace) : planSteps(steps, parameters, workspace);
+  return criteria ? planCriteria(criteria, queryContext) : planSteps(steps, parameters, queryContext);
 }
 
 /**
  * Answers a query request. If a chat model is configured, it translates every question, and there is no fallback to the
  * built-in parser when it fails.
  */
-export async function answerQuery(request: Request, workspace: Workspace): Promise<QueryResult> {
+export async function answerQuery(request: Request, queryContext: QueryContext): Promise<QueryResult> {
   const { question } = request;
-  const run = (query: Query): Promise<QueryResult> => runQuery(query, request, workspace);
-  if (question !== undefined && workspace.model.mayInterpret) return askModel(question, workspace, run);
-  if (question !== undefined && workspace.dependencies.strategy === "model")
+  const run = (query: Query): Promise<QueryResult> => runQuery(query, request, queryContext);
+  if (question !== undefined && queryContext.model.mayInterpret) return askModel(question, queryContext, run);
+  if (question !== undefined && queryContext.dependencies.strategy === "model")
     throw new WeirError(
       "cannot_answer",
       "The model strategy needs a chat model: set WEIR_MODEL to a chat model or a .gguf file.",
     );
-  return run(await planRequest(request, workspace));
+  return run(await planRequest(request, queryContext));
 }
 
 /**
  * Runs the plan, or only explains it if the request says so. The firing gets the labels of the data that the plan
  * reads.
  */
-async function runQuery(query: Query, request: Request, workspace: Workspace): Promise<QueryResult> {
-  const { ctx, chooser, model } = workspace;
+async function runQuery(query: Query, request: Request, queryContext: QueryContext): Promise<QueryResult> {
+  const { ctx, chooser, model } = queryContext;
   const physical = await chooser.physical(query.plan);
   const { plan } = physical;
   if (
@@ -70,15 +70,15 @@ async function runQuery(query: Query, request: Request, workspace: Workspace): P
   const uses = usesOf(plan);
   for (const { labels } of uses.flatMap(({ source, tables, columns }) => [source, ...tables, ...columns]))
     if (labels) ctx.label(labels);
-  if (!uses.every(isVouchedFor)) ctx.label({ trusted: false });
+  if (!uses.every(isTrustedQuery)) ctx.label({ trusted: false });
 
   const timeouts = uses.flatMap(({ source }) => source.connection.load?.timeoutMs ?? []);
   const timeoutMs = timeouts.length > 0 ? Math.max(...timeouts) : undefined;
-  const execution = new Execution(workspace, { analyze: request.analyze, timeoutMs });
+  const execution = new Execution(queryContext, { analyze: request.analyze, timeoutMs });
   const runs = request.analyze || !request.explain;
   const table = runs ? await execution.rows(plan, undefined, request.maxRows ?? DEFAULT_QUERY_ROWS) : { rows: [] };
   const columns = [...(query.headings ?? table.headings ?? namesOf(plan))];
-  await teachOptimizer(plan, execution.trace, workspace);
+  await teachOptimizer(plan, execution.trace, queryContext);
   const result = {
     columns,
     rows: table.rows as QueryResult["rows"],
@@ -93,13 +93,15 @@ async function runQuery(query: Query, request: Request, workspace: Workspace): P
         ...(query.notes ?? []),
         ...tieNotes(plan, table.rows.length),
         ...execution.trace.notes(),
-        ...restrictionNotes(uses, workspace.selections),
+        ...restrictionNotes(uses, queryContext.selections),
       ],
       ...execution.trace.provenance(plan, columns),
     },
   };
-  const answer = withSelectionsNamed(query.finish?.(result) ?? result, workspace.selections);
-  return request.suggest ? { ...answer, related: await relatedQuestions(result.provenance.tables, workspace) } : answer;
+  const answer = withSelectionsNamed(query.finish?.(result) ?? result, queryContext.selections);
+  return request.suggest
+    ? { ...answer, related: await relatedQuestions(result.provenance.tables, queryContext) }
+    : answer;
 }
 
 function tieNotes(plan: Plan, rows: number): string[] {
@@ -112,7 +114,7 @@ function tieNotes(plan: Plan, rows: number): string[] {
 /**
  * Reports the measured cost and latency of each model source to the optimizer. Answers from the cache are not reported.
  */
-async function teachOptimizer(plan: Plan, trace: Trace, { ctx }: Workspace): Promise<void> {
+async function teachOptimizer(plan: Plan, trace: Trace, { ctx }: QueryContext): Promise<void> {
   const observations = operatorsOf(plan).flatMap((operator) => {
     const actual = trace.actual(operator);
     if (operator.kind !== "q2nl" || !actual || trace.tally(operator).calls === 0) return [];

@@ -4,14 +4,14 @@ import { dataSync } from "@weir/messages";
 import { answerQuery } from "./answer-query.ts";
 import { Connections } from "./catalog/connections.ts";
 import { PassageIndexes } from "./documents/passage-indexes.ts";
+import { QueryContext, type Shared } from "./query-context.ts";
 import { ExplainedQuestions } from "./question/explained-questions.ts";
 import { Execution } from "./run/execution.ts";
 import { ScratchPool } from "./run/scratch-pool.ts";
 import { saveQuery } from "./saved/saved-queries.ts";
 import { transformValue } from "./transform/transform-value.ts";
-import { type Shared, Workspace } from "./workspace.ts";
 
-/** What the data planner's agents do. Each request gets a workspace of its own. */
+/** What the data planner's agents do. Each request gets a query context of its own. */
 export class Planner {
   readonly #shared: Shared;
   readonly #syncing = new Map<string, Promise<unknown>>();
@@ -25,14 +25,14 @@ export class Planner {
       catalog: new SourceCache(dependencies.request),
       scratch: new ScratchPool(),
       explained: new ExplainedQuestions(),
-      execute: async (plan, workspace) => (await new Execution(workspace).rows(plan)).rows,
+      execute: async (plan, queryContext) => (await new Execution(queryContext).rows(plan)).rows,
     };
   }
 
   /** Answers a query. If it fails because a source's tables have changed, this syncs the source and tries once more. */
   async query(request: Parameters<typeof answerQuery>[0], ctx: Context): ReturnType<typeof answerQuery> {
     const attempt = (): ReturnType<typeof answerQuery> =>
-      Workspace.open(this.#shared, ctx, request, (workspace) => answerQuery(request, workspace));
+      QueryContext.open(this.#shared, ctx, request, (queryContext) => answerQuery(request, queryContext));
     try {
       return await attempt();
     } catch (error) {
@@ -47,11 +47,11 @@ export class Planner {
   }
 
   transform(request: Parameters<typeof transformValue>[0], ctx: Context): ReturnType<typeof transformValue> {
-    return Workspace.open(this.#shared, ctx, {}, (workspace) => transformValue(request, workspace));
+    return QueryContext.open(this.#shared, ctx, {}, (queryContext) => transformValue(request, queryContext));
   }
 
   save(request: Parameters<typeof saveQuery>[0], ctx: Context): ReturnType<typeof saveQuery> {
-    return Workspace.open(this.#shared, ctx, {}, (workspace) => saveQuery(request, workspace));
+    return QueryContext.open(this.#shared, ctx, {}, (queryContext) => saveQuery(request, queryContext));
   }
 
   /**

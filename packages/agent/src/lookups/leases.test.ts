@@ -36,7 +36,7 @@ it("gives no reader a value older than the last acknowledged write, whichever re
     while (stored < 5) {
       await read();
       stored++;
-      await writing.outlast("tenant");
+      await writing.awaitExpiry("tenant");
       acknowledged = stored;
       expect(await read()).toBe(stored);
     }
@@ -49,6 +49,6 @@ it("does not delay a write for a tenant that holds no lease", async () => {
   const store = await openSqliteStore({ path: ":memory:" });
   const leases = new Leases({ store, leaseMs: 3_600_000 }, "registry");
   await leases.grant("busy");
-  await expect(leases.outlast("quiet")).resolves.toBeUndefined();
+  await expect(leases.awaitExpiry("quiet")).resolves.toBeUndefined();
   await store.close();
 });

@@ -43,7 +43,7 @@ export class Leases {
   }
 
   /** Resolves once every lease that was granted before this call has ended. */
-  async outlast(tenant: string): Promise<void> {
+  async awaitExpiry(tenant: string): Promise<void> {
     if (this.#leaseMs === 0) return;
     const announced = await this.#announcements.get(tenant);
     if (announced && Date.now() - announced.value < ANNOUNCEMENT_HOLDS_MS) await sleep(this.#leaseMs + MARGIN_MS);
@@ -60,7 +60,7 @@ export class Leases {
         try {
           return await handle(request, ctx);
         } finally {
-          await this.outlast(ctx.session.tenant);
+          await this.awaitExpiry(ctx.session.tenant);
         }
       },
       options,

@@ -300,7 +300,7 @@ const budgetRecords = [
   record("release", { ...posted, pools: z.array(PoolSchema), spend: SpendSchema, drawn: z.boolean() }),
 ] as const;
 
-const keeperRecords = [
+const supervisorRecords = [
   /** Ends whatever was due by `at`. */
   record("tick", { at }),
   record("sent", { at, letter: z.string() }),
@@ -314,7 +314,7 @@ export const RecordSchema = z.discriminatedUnion("kind", [
   forkRecord,
   ...workerRecords,
   ...budgetRecords,
-  ...keeperRecords,
+  ...supervisorRecords,
 ]);
 export type SessionRecord = z.output<typeof RecordSchema>;
 export type RecordOf<Kind extends SessionRecord["kind"]> = Extract<SessionRecord, { kind: Kind }>;

@@ -3,9 +3,9 @@ import type { CatalogColumn } from "@weir/messages";
 import type { Embedder } from "@weir/models";
 import type { QueryModel } from "../model/query-model.ts";
 import type { ColumnAddress, TableAddress } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { similarTo } from "../run/retrieve.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
-import type { Workspace } from "../workspace.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
 
 const VALUES_COMPARED = 100;
 /**
@@ -24,16 +24,16 @@ export function commonValues({ profile }: CatalogColumn, count: number): string[
 
 /** The column whose values a model should list for a phrase that no source holds. */
 export async function columnToAsk(
-  { phrase, target, columns, taken }: Wish,
-  workspace: Workspace,
+  { phrase, target, columns, taken }: PhraseTarget,
+  queryContext: QueryContext,
 ): Promise<CatalogColumn | undefined> {
   if (columns.length > 0) return columns.map(({ column }) => column).sort(finestFirst)[0];
   const candidates = nameColumnsOf(target)
     .map(({ column }) => column)
     .filter((column) => !taken.includes(column));
   if (candidates.length <= 1) return candidates[0];
-  const embedder = await workspace.dependencies.embedder();
-  return embedder ? nearestInMeaning(phrase, candidates, embedder) : askWhich(phrase, candidates, workspace.model);
+  const embedder = await queryContext.dependencies.embedder();
+  return embedder ? nearestInMeaning(phrase, candidates, embedder) : askWhich(phrase, candidates, queryContext.model);
 }
 
 async function nearestInMeaning(
@@ -72,7 +72,7 @@ Which of these lists has things of the kind that "${phrase}" is made up of? Repl
 }
 
 /** A phrase by which to filter the rows of the `target` table. */
-export interface Wish {
+export interface PhraseTarget {
   readonly phrase: string;
   readonly target: TableAddress;
   /** The columns that the phrase refers to. Empty if it may refer to any. */

@@ -1,5 +1,5 @@
 import type { CatalogSource } from "@weir/messages";
-import type { Workspace } from "../workspace.ts";
+import type { QueryContext } from "../query-context.ts";
 
 const DEFAULT_MODEL: CatalogSource = {
   name: "model",
@@ -11,7 +11,7 @@ const DEFAULT_MODEL: CatalogSource = {
 };
 
 /** The models that can be queried like a table: those that are registered as sources, or else the default model. */
-export async function modelSources({ catalog, model }: Workspace): Promise<CatalogSource[]> {
+export async function modelSources({ catalog, model }: QueryContext): Promise<CatalogSource[]> {
   if (model.name === undefined) return [];
   const registered = await catalog.entries(await catalog.names("model"));
   return registered.length > 0 ? registered : [DEFAULT_MODEL];

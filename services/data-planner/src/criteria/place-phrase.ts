@@ -4,9 +4,9 @@ import { tablesOf } from "../catalog/find-table.ts";
 import type { Option } from "../physical/option.ts";
 import { column, isIn } from "../plan/expression.ts";
 import { addressOf, type ColumnAddress, type Plan, project, scan, select, type TableAddress } from "../plan/plan.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
-import type { Workspace } from "../workspace.ts";
-import { columnToAsk, finestFirst, type Wish } from "./column-to-ask.ts";
+import type { QueryContext } from "../query-context.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
+import { columnToAsk, finestFirst, type PhraseTarget } from "./column-to-ask.ts";
 import { modelSources } from "./model-source.ts";
 import { type KeyPair, sharedKeys } from "./shared-keys.ts";
 
@@ -28,12 +28,12 @@ export interface Placement extends Option {
  * Finds the values of a table that a phrase stands for: directly, or through another table or a model. An exact
  * spelling wins over a partial match. Returns undefined if no registered data resolves the phrase.
  */
-export async function placeInData(wish: Wish, workspace: Workspace): Promise<Placement | undefined> {
+export async function placeInData(wish: PhraseTarget, queryContext: QueryContext): Promise<Placement | undefined> {
   const { phrase, target, prefix } = wish;
   const columns = wish.columns.length > 0 ? wish.columns : nameColumnsOf(target);
   for (const exact of [true, false]) {
     for (const within of columns) {
-      const values = await workspace.values.resolve(within, phrase, exact);
+      const values = await queryContext.values.resolve(within, phrase, exact);
       if (values.length === 0) continue;
       const plan: Plan = { kind: "resolve", phrase, within, exact, name: `${prefix}.value`, inputs: [] };
       return {
@@ -45,23 +45,24 @@ export async function placeInData(wish: Wish, workspace: Workspace): Promise<Pla
         spelled: exact ? values : undefined,
       };
     }
-    const found = await lookups(wish, exact, workspace);
+    const found = await lookups(wish, exact, queryContext);
     const key = found[0]?.keys[0];
-    if (key) return workspace.chooser.choose(`"${phrase}"`, [...found, ...(await askModels(wish, key, workspace))]);
+    if (key)
+      return queryContext.chooser.choose(`"${phrase}"`, [...found, ...(await askModels(wish, key, queryContext))]);
   }
   return undefined;
 }
 
 /** Asks a model which values a phrase stands for. Throws if no model can be asked. */
-export async function placeByModel(wish: Wish, workspace: Workspace): Promise<Placement> {
-  const key = workspace.model.mayInterpret ? await columnToAsk(wish, workspace) : undefined;
-  if (key) return workspace.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, workspace));
+export async function placeByModel(wish: PhraseTarget, queryContext: QueryContext): Promise<Placement> {
+  const key = queryContext.model.mayInterpret ? await columnToAsk(wish, queryContext) : undefined;
+  if (key) return queryContext.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, queryContext));
   const held = wish.columns.flatMap(
     (address) => address.column.profile?.values.map(({ value }) => String(value)) ?? [],
   );
   const where =
     wish.columns.length > 0 ? ` as its ${wish.columns.map((address) => address.column.name).join(" or ")}` : "";
-  const mend = workspace.model.name
+  const mend = queryContext.model.name
     ? ""
     : " Register a table that lists it, or set WEIR_MODEL so that a model can say what it covers.";
   throw new WeirError(
@@ -85,9 +86,9 @@ export function lookupColumns(
 }
 
 async function lookups(
-  { phrase, target, columns, prefix }: Wish,
+  { phrase, target, columns, prefix }: PhraseTarget,
   exact: boolean,
-  { catalog, values }: Workspace,
+  { catalog, values }: QueryContext,
 ): Promise<Placement[]> {
   const sources = await catalog.near([phrase, ...target.table.columns.map(({ name }) => name)].join(" "));
   const isAbout = ([own]: KeyPair): boolean =>
@@ -114,11 +115,15 @@ async function lookups(
  * Turns the condition "this column is within that phrase" into a question for a model (Q2NL, query to natural
  * language). A model cannot know a table's own ids.
  */
-async function askModels({ phrase, prefix }: Wish, key: CatalogColumn, workspace: Workspace): Promise<Placement[]> {
-  if (key.type !== "text" || !workspace.model.mayInterpret) return [];
+async function askModels(
+  { phrase, prefix }: PhraseTarget,
+  key: CatalogColumn,
+  queryContext: QueryContext,
+): Promise<Placement[]> {
+  if (key.type !== "text" || !queryContext.model.mayInterpret) return [];
   const question = `List every ${key.name} that "${phrase}" includes, each by its plain name alone.`;
   const columns = [{ name: key.name, type: key.type }];
-  return (await modelSources(workspace)).map((source) => ({
+  return (await modelSources(queryContext)).map((source) => ({
     name: `ask ${source.name}`,
     plan: {
       kind: "q2nl",

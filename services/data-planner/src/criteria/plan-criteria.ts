@@ -15,11 +15,11 @@ import {
   semiJoin,
   type TableAddress,
 } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { demandSortable } from "../sql/times.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Wish } from "./column-to-ask.ts";
+import type { PhraseTarget } from "./column-to-ask.ts";
 import { type Placement, placeByModel, placeInData } from "./place-phrase.ts";
 import { widen } from "./widen.ts";
 
@@ -35,10 +35,10 @@ export const nameInPlan = ({ table, column }: ColumnAddress): string => `${table
 /** Plans a query from structured criteria. With `fromModel`, sensitive columns are hidden. */
 export async function planCriteria(
   criteria: QueryCriteria,
-  workspace: Workspace,
+  queryContext: QueryContext,
   { fromModel = false } = {},
 ): Promise<Query> {
-  const found = await discoverTable(criteria, workspace);
+  const found = await discoverTable(criteria, queryContext);
   const target = fromModel ? withoutSensitive(found) : found;
   const ranged = Object.keys(criteria.where).filter((field) => isJsonObject(criteria.where[field]));
   for (const name of [...ranged, ...criteria.orderBy.map((key) => key.column)])
@@ -56,7 +56,7 @@ export async function planCriteria(
     } else conditions.push(...plainConditions(nameInPlan(findColumn(target, field)), wanted));
   }
   const scanned = select(scan(target, target.table.name), conditions);
-  const { rows, areExact } = await filterByPhrases(scanned, target, filters, workspace);
+  const { rows, areExact } = await filterByPhrases(scanned, target, filters, queryContext);
   const keys = [
     ...areExact.map((expression) => ({ expression, descending: true })),
     ...criteria.orderBy.map(({ column: name, descending }) => ({
@@ -83,7 +83,7 @@ export function showing(rows: Plan, columns: readonly ColumnAddress[]): Query {
 }
 
 /** A table by its name, or else the one that a search of the catalog ranks first. */
-async function discoverTable({ from, where }: QueryCriteria, { catalog }: Workspace): Promise<TableAddress> {
+async function discoverTable({ from, where }: QueryCriteria, { catalog }: QueryContext): Promise<TableAddress> {
   const wanted = [from, ...Object.keys(where)].join(" ");
   const sources = from.includes(".") ? await catalog.holding([from]) : await catalog.near(wanted);
   const isName = /^\S+\.\S+$/.test(from) || tablesNamed(sources, from).length > 0;
@@ -118,7 +118,7 @@ export async function filterByPhrases(
   scanned: Plan,
   target: TableAddress,
   filters: readonly PhraseFilter[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<{ rows: Plan; areExact: Expression[] }> {
   const areExact: Expression[] = [];
   const taken = filters.flatMap(({ columns }) => columns.map((address) => address.column));
@@ -126,7 +126,7 @@ export async function filterByPhrases(
   for (const { phrases, columns, hops } of filters) {
     const placements: Placement[] = [];
     for (const phrase of phrases)
-      placements.push(await place({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, workspace));
+      placements.push(await place({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, queryContext));
     rows = keepPlaced(rows, target, phrases.join(", "), placements);
     const [key] = placements.flatMap(({ exact, keys }) => (exact ? keys : []));
     const exact = placements.flatMap((placement) => placement.exact ?? placement.spelled ?? []);
@@ -135,10 +135,12 @@ export async function filterByPhrases(
   return { rows, areExact };
 }
 
-async function place(wish: Wish, hops: number | undefined, workspace: Workspace): Promise<Placement> {
-  const own = await placeInData(wish, workspace);
+async function place(wish: PhraseTarget, hops: number | undefined, queryContext: QueryContext): Promise<Placement> {
+  const own = await placeInData(wish, queryContext);
   return (
-    (hops === undefined ? undefined : await widen(wish, own, hops, workspace)) ?? own ?? placeByModel(wish, workspace)
+    (hops === undefined ? undefined : await widen(wish, own, hops, queryContext)) ??
+    own ??
+    placeByModel(wish, queryContext)
   );
 }
 

@@ -1,7 +1,7 @@
 import { nodeNameColumns } from "../catalog/graph-nodes.ts";
 import { type Plan, pick } from "../plan/plan.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Wish } from "./column-to-ask.ts";
+import type { QueryContext } from "../query-context.ts";
+import type { PhraseTarget } from "./column-to-ask.ts";
 import type { Placement } from "./place-phrase.ts";
 
 /**
@@ -9,16 +9,16 @@ import type { Placement } from "./place-phrase.ts";
  * has a node for the phrase.
  */
 export async function widen(
-  wish: Wish,
+  wish: PhraseTarget,
   own: Placement | undefined,
   hops: number,
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Placement | undefined> {
   const { phrase, prefix } = wish;
-  const { catalog, values } = workspace;
+  const { catalog, values } = queryContext;
   const key = own?.keys[0] ?? wish.columns[0]?.column;
   if (!key || (own && own.keys.length > 1)) return undefined;
-  const held = own ? (await workspace.probe(own.plan)).map(([value]) => String(value)) : [];
+  const held = own ? (await queryContext.probe(own.plan)).map(([value]) => String(value)) : [];
 
   for (const within of (await catalog.near(`${phrase} ${key.name}`)).flatMap(nodeNameColumns)) {
     if ((await values.spelled(within, [phrase, ...held])).size === 0) continue;

@@ -4,8 +4,8 @@ import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { columnsOf, expressionsOf } from "../plan/columns.ts";
 import { column, type Expression, isIn, partsOf } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan, type PlanOf, pick, type Row, select } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { rewrite } from "../rules/rewrite.ts";
-import type { Workspace } from "../workspace.ts";
 import type { FoundPassage, PassageIndex, Selection } from "./passage-index.ts";
 import { isIndexed } from "./passage-indexes.ts";
 
@@ -35,21 +35,21 @@ interface Keyed {
 export async function searchDocuments(
   step: PlanOf<"retrieve">,
   count: number,
-  { workspace, rows }: { readonly workspace: Workspace; rows(logical: Plan): Promise<readonly Row[]> },
+  { queryContext, rows }: { readonly queryContext: QueryContext; rows(logical: Plan): Promise<readonly Row[]> },
 ): Promise<RankedRow[] | undefined> {
   const input = keyed(inputOf(step));
   const read = columnsOf(inputOf(step)).filter(({ name }) => step.reads.includes(name));
   if (!input || !read.some(({ origin }) => origin?.column.name === "text")) return undefined;
-  const { session, signal } = workspace.ctx;
+  const { session, signal } = queryContext.ctx;
   const current = (check: readonly string[]): Promise<PassageIndex> =>
-    workspace.passageIndexes.current(session.tenant, input.scan.source, { signal, check });
+    queryContext.passageIndexes.current(session.tenant, input.scan.source, { signal, check });
 
   let index = await current([]);
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const found = await index.search(step.query, {
       count,
       signal,
-      selection: await selectionOf(input, index, workspace),
+      selection: await selectionOf(input, index, queryContext),
     });
     const files = [...new Set(found.map(({ passage }) => passage.file))];
     const positions = [...new Set(found.map(({ passage }) => passage.position))];
@@ -74,17 +74,21 @@ function ranked(found: readonly FoundPassage[], rows: readonly Row[]): RankedRow
 }
 
 /** The passages that pass the input's filters and access rules, or undefined if all do. */
-async function selectionOf(input: Keyed, index: PassageIndex, workspace: Workspace): Promise<Selection | undefined> {
+async function selectionOf(
+  input: Keyed,
+  index: PassageIndex,
+  queryContext: QueryContext,
+): Promise<Selection | undefined> {
   const plan = rewrite(pick(input.plan(), [FILE, POSITION])).plan;
   if (!readsRestrictedRows(plan) && !operatorsOf(plan).some(({ kind }) => kind === "select")) return undefined;
   const { source, table } = input.scan;
-  const basis = [source.revision, table.rowConditions, table.rowConditions && workspace.ctx.session.principal];
+  const basis = [source.revision, table.rowConditions, table.rowConditions && queryContext.ctx.session.principal];
   const operators = JSON.stringify(plan, (field, value) =>
     field === "source" || field === "table" ? undefined : value,
   );
   const key = createHash("sha256").update(JSON.stringify(basis)).update(operators).digest("base64");
   return index.select(key, async () =>
-    (await workspace.probe(plan)).map(([file, position]) => ({ file: String(file), position: Number(position) })),
+    (await queryContext.probe(plan)).map(([file, position]) => ({ file: String(file), position: Number(position) })),
   );
 }
 

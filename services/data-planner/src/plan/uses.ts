@@ -40,7 +40,7 @@ export function usesOf(plan: Plan): Use[] {
 }
 
 /** Rows hold what anyone may have typed, so they are untrusted unless their source or their tables are registered as trusted. */
-export function isVouchedFor({ source, tables }: Use): boolean {
+export function isTrustedQuery({ source, tables }: Use): boolean {
   return (
     source.labels?.trusted === true || (tables.length > 0 && tables.every(({ labels }) => labels?.trusted === true))
   );

@@ -1,10 +1,10 @@
 import { WeirError } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { limit, type Query } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import { planSql } from "../sql/plan-sql.ts";
 import { isCypher, planCypher } from "../translate/cypher/plan-cypher.ts";
-import type { Workspace } from "../workspace.ts";
 
 const BROKEN = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value"];
 
@@ -24,7 +24,7 @@ const wordingOf = (question: string): string =>
 export async function planAccepted(
   question: string,
   sources: readonly CatalogSource[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query | undefined> {
   const asked = wordingOf(question);
   for (const source of sources) {
@@ -32,9 +32,9 @@ export async function planAccepted(
     if (!example) continue;
     try {
       const query = isCypher(example.query)
-        ? await planCypher(example.query, [source], workspace)
-        : await planSql({ sql: example.query, sources: [source], fromModel: true }, workspace);
-      await workspace.probe(query.plan.kind === "native" ? query.plan : rewrite(limit(query.plan, 1)).plan);
+        ? await planCypher(example.query, [source], queryContext)
+        : await planSql({ sql: example.query, sources: [source], fromModel: true }, queryContext);
+      await queryContext.probe(query.plan.kind === "native" ? query.plan : rewrite(limit(query.plan, 1)).plan);
       return { ...query, notes: ["This query was accepted for the same question before.", ...(query.notes ?? [])] };
     } catch (error) {
       if (!(error instanceof WeirError && BROKEN.includes(error.code))) throw error;

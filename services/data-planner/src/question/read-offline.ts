@@ -3,6 +3,7 @@ import { WeirError } from "@weir/core";
 import type { CatalogSource, DeclineDetails } from "@weir/messages";
 import { relevantTables } from "../catalog/relevant-tables.ts";
 import type { ColumnAddress, Query } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { describe } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
 import { forEachOf, peopleNamed } from "../reader/namesakes.ts";
@@ -12,7 +13,6 @@ import { type Field, schemaOf } from "../reader/schema.ts";
 import { restoreReading } from "../reader/stored-reading.ts";
 import { answerable, nearQuestions } from "../reader/suggest.ts";
 import { localTime } from "../sql/time-zone.ts";
-import type { Workspace } from "../workspace.ts";
 import type { OfflineRequest } from "./offline-request.ts";
 import { ReadingPlanner } from "./reading-planner.ts";
 
@@ -38,24 +38,24 @@ interface SourceAttempt extends Attempt {
 export async function readOffline(
   request: OfflineRequest,
   sources: readonly CatalogSource[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<OfflineOutcome> {
   const { question } = request;
-  const today = localTime(workspace.clock).slice(0, "yyyy-mm-dd".length);
+  const today = localTime(queryContext.clock).slice(0, "yyyy-mm-dd".length);
   const readable = question.length > MAX_QUESTION_LENGTH ? [] : sources.filter(hasTables);
   // Always consider the source of the previous answer, even if the new question does not point to it.
   const considered = readable.filter(({ name }, rank) => rank < MAX_SOURCES || name === request.previous?.source);
   const attempts = await Promise.all(
     considered.map(async (source): Promise<SourceAttempt> => {
       await timeSlice();
-      const options = optionsFor(source, request, today, workspace);
+      const options = optionsFor(source, request, today, queryContext);
       return { ...(await readQuestion(question, options)), options };
     }),
   );
   const [best, ...rivals] = contenders(attempts.flatMap(({ candidates }) => candidates));
   if (!best) return { kind: "declined", error: () => decline(question, attempts) };
 
-  const planner = new ReadingPlanner(workspace);
+  const planner = new ReadingPlanner(queryContext);
   const differing = rivals.length < MAX_CONTENDERS ? await planner.differing(best, rivals) : rivals;
   if (differing.length > 0) return { kind: "question", error: () => askWhich([best, ...differing], attempts) };
   return withNamesakesApart(best, planner);
@@ -65,7 +65,12 @@ function hasTables({ connection, tables }: CatalogSource): boolean {
   return tables.length > 0 && connection.kind !== "described";
 }
 
-function optionsFor(source: CatalogSource, request: OfflineRequest, today: string, { values }: Workspace): ReadOptions {
+function optionsFor(
+  source: CatalogSource,
+  request: OfflineRequest,
+  today: string,
+  { values }: QueryContext,
+): ReadOptions {
   const schema = schemaOf(source);
   const previous = request.previous && restoreReading(schema, request.previous);
   const found = (request.relevant ?? []).filter((hit) => hit.source === source.name).map(({ table }) => table);

@@ -4,10 +4,10 @@ import { tablesOf } from "../catalog/find-table.ts";
 import { lookupColumns } from "../criteria/place-phrase.ts";
 import { filterByPhrases, type PhraseFilter, showing } from "../criteria/plan-criteria.ts";
 import { type ColumnAddress, distinct, type Query, scan, type TableAddress } from "../plan/plan.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
+import type { QueryContext } from "../query-context.ts";
 import { type Mention, readText, type TextReading } from "../values/read-text.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
-import type { Workspace } from "../workspace.ts";
 
 export const topicOf = ({ source, table }: TableAddress): string[] =>
   vocabulary(table.name, table.description, source.tables.length === 1 ? source.description : undefined);
@@ -31,13 +31,13 @@ interface Candidate {
 export async function readAsLookup(
   question: string,
   sources: readonly CatalogSource[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query | undefined> {
   const tables = tablesOf(sources);
   const options = {
     columns: tables.flatMap(nameColumnsOf),
     vocabulary: tables.flatMap(wordsFor),
-    values: workspace.values,
+    values: queryContext.values,
   };
   const reading = await readText(question, options);
   if (reading.unplaced.length > 0 || reading.mentions.length === 0) return undefined;
@@ -48,7 +48,7 @@ export async function readAsLookup(
   if (!best || best.score === next?.score) return undefined;
 
   const { target, filters, shown } = best;
-  const { rows } = await filterByPhrases(scan(target, target.table.name), target, filters, workspace);
+  const { rows } = await filterByPhrases(scan(target, target.table.name), target, filters, queryContext);
   if (shown.length === 0)
     return showing(
       rows,

@@ -1,6 +1,7 @@
 import { invariant } from "@weir/core";
 import type { QueryResult } from "@weir/messages";
 import { limit, type Query, type Row } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { describe, ungroupedNotes } from "../reader/describe.ts";
 import { layoutOf } from "../reader/layout.ts";
 import type { Previous } from "../reader/meaning/follow-up.ts";
@@ -12,23 +13,22 @@ import { cutAtTies, RUNNERS_UP } from "../reader/ties.ts";
 import { toSql } from "../reader/to-sql.ts";
 import { rewrite } from "../rules/rewrite.ts";
 import { planSql } from "../sql/plan-sql.ts";
-import type { Workspace } from "../workspace.ts";
 
 /** Longer answers are not compared, and count as different. */
 const MAX_COMPARED_ROWS = 10_000;
 
 /** Turns the offline reader's readings into plans, by way of the SQL that anyone else would send. */
 export class ReadingPlanner {
-  readonly #workspace: Workspace;
+  readonly #queryContext: QueryContext;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(queryContext: QueryContext) {
+    this.#queryContext = queryContext;
   }
 
   /** The first rows of a reading, for the reader's own use. */
   async rows(candidate: Candidate): Promise<readonly Row[]> {
     const { plan } = await this.#plan(candidate, false);
-    return this.#workspace.probe(rewrite(limit(plan, MAX_COMPARED_ROWS + 1)).plan);
+    return this.#queryContext.probe(rewrite(limit(plan, MAX_COMPARED_ROWS + 1)).plan);
   }
 
   /** The competing interpretations whose rows differ from those of the best one and from each other's. */
@@ -58,7 +58,7 @@ export class ReadingPlanner {
 
   #plan({ reading, schema }: Candidate, isAnswer: boolean): Promise<Query> {
     const statement = toSql(reading, { schema, withIdentity: isAnswer, runnersUp: isAnswer ? RUNNERS_UP : 0 });
-    return planSql({ ...statement, sources: [schema.source] }, this.#workspace);
+    return planSql({ ...statement, sources: [schema.source] }, this.#queryContext);
   }
 
   /**

@@ -1,4 +1,5 @@
 import type { CatalogSource } from "@weir/messages";
+import type { QueryContext } from "../query-context.ts";
 import { fieldName, things } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
 import { contenders, readQuestion } from "../reader/read-question.ts";
@@ -16,7 +17,6 @@ import {
   type Schema,
   schemaOf,
 } from "../reader/schema.ts";
-import type { Workspace } from "../workspace.ts";
 
 const MAX_TABLES = 2;
 /** No question is suggested that groups by a column with more values than this, since the answer would be too long. */
@@ -35,10 +35,10 @@ const byEntity = new WeakMap<Entity, Promise<string[]>>();
  * Suggests questions about the tables that a query read, given as `source.table`. Each is unambiguous without a chat
  * model, and names only what the asker may read.
  */
-export async function relatedQuestions(tables: readonly string[], workspace: Workspace): Promise<string[]> {
+export async function relatedQuestions(tables: readonly string[], queryContext: QueryContext): Promise<string[]> {
   const names = tables.map((table) => table.slice(0, table.indexOf(".")));
-  const sources = await workspace.catalog.entries([...new Set(names)]);
-  const today = workspace.clock.now.toISOString().slice(0, "yyyy-mm-dd".length);
+  const sources = await queryContext.catalog.entries([...new Set(names)]);
+  const today = queryContext.clock.now.toISOString().slice(0, "yyyy-mm-dd".length);
   const read = sources
     .map(schemaOf)
     .flatMap((schema) => schema.entities.map((entity) => ({ schema, entity })))

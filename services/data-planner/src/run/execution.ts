@@ -18,8 +18,8 @@ import { columnsOf, keyPairsOf, namesOf } from "../plan/columns.ts";
 import { countRows } from "../plan/expression.ts";
 import { typeOfColumn } from "../plan/given-rows.ts";
 import { distinct, inputOf, isRelational, type Plan, type PlanOf, pick, type Row } from "../plan/plan.ts";
-import { asMendable } from "../sql/sql-parser.ts";
-import type { Workspace } from "../workspace.ts";
+import type { QueryContext } from "../query-context.ts";
+import { withAdvice } from "../sql/sql-parser.ts";
 import { expand } from "./expand.ts";
 import { retrieve } from "./retrieve.ts";
 import { Trace } from "./trace.ts";
@@ -49,12 +49,12 @@ let scratchTables = 0;
 /** Runs a physical plan. Relational operators between sources run in DuckDB, as many as possible in one statement. */
 export class Execution {
   readonly trace = new Trace();
-  readonly #workspace: Workspace;
+  readonly #queryContext: QueryContext;
   readonly #analyze: boolean;
   readonly #timeoutMs: number | undefined;
 
-  constructor(workspace: Workspace, { analyze = false, timeoutMs }: ExecutionOptions = {}) {
-    this.#workspace = workspace;
+  constructor(queryContext: QueryContext, { analyze = false, timeoutMs }: ExecutionOptions = {}) {
+    this.#queryContext = queryContext;
     this.#analyze = analyze;
     this.#timeoutMs = timeoutMs;
   }
@@ -83,13 +83,13 @@ export class Execution {
     query: NativeQuery,
     options: QueryOptions = { maxRows: MAX_MOVED_ROWS },
   ): Promise<Rows> {
-    const result = await this.#workspace.run(source, query, options);
+    const result = await this.#queryContext.run(source, query, options);
     this.trace.queried(source, query, result.rows.length);
     return result;
   }
 
   async #run(plan: Plan, keys: SentKeys, maxRows: number): Promise<Table> {
-    const { model, catalog, values } = this.#workspace;
+    const { model, catalog, values } = this.#queryContext;
     const input = async (): Promise<readonly Row[]> => (await this.rows(inputOf(plan), keys)).rows;
     switch (plan.kind) {
       case "fetch":
@@ -116,7 +116,7 @@ export class Execution {
       case "expand":
         return { rows: await expand(plan, await input(), this) };
       case "retrieve":
-        return { rows: await retrieve(plan, async (read) => (await this.rows(read, keys)).rows, this.#workspace) };
+        return { rows: await retrieve(plan, async (read) => (await this.rows(read, keys)).rows, this.#queryContext) };
       case "q2nl":
         return this.#askModelSource(plan);
       case "annotate":
@@ -135,7 +135,7 @@ export class Execution {
   }
 
   async #fetch(plan: PlanOf<"fetch">, keys: SentKeys, maxRows: number): Promise<Table> {
-    const query = toNative(plan.source, await this.#workspace.rowConditions.applyTo(plan.pushed), keys);
+    const query = toNative(plan.source, await this.#queryContext.rowConditions.applyTo(plan.pushed), keys);
     const { columns, rows, truncated } = await this.native(plan.source, query, { maxRows }).catch((error) =>
       Promise.reject(aboutDates(error)),
     );
@@ -157,7 +157,7 @@ export class Execution {
   }
 
   async #askModelSource(plan: PlanOf<"q2nl">): Promise<Table> {
-    const { model } = this.#workspace;
+    const { model } = this.#queryContext;
     const tally = this.trace.tally(plan, model.name);
     const maxTokens = (plan.maxRows + 1) * plan.columns.length * TOKENS_PER_CELL;
     const { rows } = await this.native(
@@ -180,7 +180,7 @@ export class Execution {
     // `input_N` names.
     for (const [index, table] of inputs.entries()) {
       const columns = typedColumns(inputOf(plan, index), table, plan.inputColumns[index]);
-      await (await this.#workspace.duckdb()).load({ name: `input_${index}`, columns, rows: table.rows });
+      await (await this.#queryContext.duckdb()).load({ name: `input_${index}`, columns, rows: table.rows });
     }
     return this.#query(plan.query, maxRows);
   }
@@ -220,7 +220,7 @@ export class Execution {
     const table = await this.rows(plan, keys);
     const data = { name: `rows_${scratchTables++}`, columns: typedColumns(plan, table), rows: table.rows };
     const inlined = inlineTable(data);
-    if (inlined === undefined) await (await this.#workspace.duckdb()).load(data);
+    if (inlined === undefined) await (await this.#queryContext.duckdb()).load(data);
     loaded.set(plan, inlined ?? data.name);
     return table;
   }
@@ -230,10 +230,10 @@ export class Execution {
   }
 
   async #query({ text, params }: NativeQuery & { language: "sql" }, maxRows: number): Promise<Table> {
-    const db = await this.#workspace.duckdb();
+    const db = await this.#queryContext.duckdb();
     const { rows, truncated } = await db
-      .query(text, params, { maxRows, timeoutMs: this.#timeoutMs, signal: this.#workspace.ctx.signal })
-      .catch((error) => Promise.reject(asMendable(aboutDates(error))));
+      .query(text, params, { maxRows, timeoutMs: this.#timeoutMs, signal: this.#queryContext.ctx.signal })
+      .catch((error) => Promise.reject(withAdvice(aboutDates(error))));
     return { rows, truncated };
   }
 }

@@ -6,7 +6,7 @@ import { rowWriter } from "../model/prompt-rows.ts";
 import { pushIntoSources } from "../physical/push-into-sources.ts";
 import { columnsOf, namesOf } from "../plan/columns.ts";
 import { addressOf, inputOf, type Plan, type PlanOf, type Row } from "../plan/plan.ts";
-import type { Workspace } from "../workspace.ts";
+import type { QueryContext } from "../query-context.ts";
 
 const RERANKED_ROWS = 20;
 
@@ -14,17 +14,21 @@ const RERANKED_ROWS = 20;
 export async function retrieve(
   plan: PlanOf<"retrieve">,
   read: (physical: Plan) => Promise<readonly Row[]>,
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Row[]> {
   const input = inputOf(plan);
   rowWriter(input, plan.reads); // A sensitive column is no more embedded than prompted.
   const rows = (logical: Plan): Promise<readonly Row[]> => read(pushIntoSources(logical));
-  const { reranker } = workspace.dependencies;
+  const { reranker } = queryContext.dependencies;
   const count = reranker ? Math.max(plan.count, RERANKED_ROWS) : plan.count;
   const found =
-    (await searchDocuments(plan, count, { workspace, rows })) ??
-    (await searchRows(plan, count, await read(input), workspace));
-  const scores = await reranker?.(plan.query, found.map(({ row }) => row).map(textReader(plan)), workspace.ctx.signal);
+    (await searchDocuments(plan, count, { queryContext, rows })) ??
+    (await searchRows(plan, count, await read(input), queryContext));
+  const scores = await reranker?.(
+    plan.query,
+    found.map(({ row }) => row).map(textReader(plan)),
+    queryContext.ctx.signal,
+  );
   const ranked = found
     .map((one, at) => (scores ? { ...one, score: (one.score + (scores[at] ?? 0)) / 2 } : one))
     .sort((a, b) => b.score - a.score)
@@ -36,7 +40,7 @@ async function searchRows(
   plan: PlanOf<"retrieve">,
   count: number,
   rows: readonly Row[],
-  { dependencies, ctx }: Workspace,
+  { dependencies, ctx }: QueryContext,
 ): Promise<RankedRow[]> {
   const texts = rows.map(textReader(plan));
   const hits = await searchTexts(plan.query, texts, {

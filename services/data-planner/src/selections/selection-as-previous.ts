@@ -1,13 +1,13 @@
 import type { JsonObject } from "@weir/core";
+import type { QueryContext } from "../query-context.ts";
 import { readingOf } from "../reader/reading.ts";
 import { schemaOf } from "../reader/schema.ts";
 import { storeReading } from "../reader/stored-reading.ts";
-import type { Workspace } from "../workspace.ts";
 
 /** Turns a `previous` of `{ selection: NAME }` into the answer that lists those rows. Any other is returned as it is. */
 export async function selectionAsPrevious(
   previous: JsonObject | undefined,
-  { selections, catalog }: Workspace,
+  { selections, catalog }: QueryContext,
 ): Promise<JsonObject | undefined> {
   const selection = selections.find(({ name }) => name === previous?.selection);
   if (!selection) return previous;

@@ -126,8 +126,8 @@ export const sameName = (a: string | undefined, b: string | undefined): boolean 
   a?.toLowerCase() === b?.toLowerCase();
 
 /** Thrown while lowering SQL that the plan's operators cannot express. DuckDB then runs the statement whole. */
-export class BeyondOperators extends Error {}
+export class UnsupportedSql extends Error {}
 
 export function expressible(condition: unknown, what: string): asserts condition {
-  if (!condition) throw new BeyondOperators(what);
+  if (!condition) throw new UnsupportedSql(what);
 }

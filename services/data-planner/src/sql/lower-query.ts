@@ -13,7 +13,7 @@ const SET_OPERATIONS = { UNION: "union", INTERSECT: "intersect", EXCEPT: "except
 
 type Output = Named & { readonly heading: string };
 
-/** Turns a parsed query into operators, or throws `BeyondOperators`. */
+/** Turns a parsed query into operators, or throws `UnsupportedSql`. */
 export async function lowerQuery(node: AstQuery, outer: Lowering): Promise<Relation> {
   const named = new Map(outer.named);
   const lowering = { ...outer, named };

@@ -3,8 +3,8 @@ import { WeirError } from "@weir/core";
 import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { findTable, withoutSensitive } from "../catalog/find-table.ts";
 import type { Query } from "../plan/plan.ts";
-import type { Workspace } from "../workspace.ts";
-import { type AstQuery, BeyondOperators, nodesOf, tablePathOf } from "./ast.ts";
+import type { QueryContext } from "../query-context.ts";
+import { type AstQuery, nodesOf, tablePathOf, UnsupportedSql } from "./ast.ts";
 import { withClock } from "./clock-functions.ts";
 import { lowerQuery } from "./lower-query.ts";
 import { lowerSubquery } from "./lower-subquery.ts";
@@ -13,7 +13,7 @@ import { isModelFunction } from "./model-functions.ts";
 import { planWhole } from "./plan-whole.ts";
 import { refuseFalseOrder } from "./refuse-false-order.ts";
 import { resolveValues } from "./resolve-values.ts";
-import { asMendable, sqlParser } from "./sql-parser.ts";
+import { sqlParser, withAdvice } from "./sql-parser.ts";
 
 export interface SqlRequest {
   readonly sql: string;
@@ -30,18 +30,18 @@ export interface SqlRequest {
 }
 
 /** The plan of a SELECT over registered tables. */
-export async function planSql(request: SqlRequest, workspace: Workspace): Promise<Query> {
+export async function planSql(request: SqlRequest, queryContext: QueryContext): Promise<Query> {
   const { sql, parameters = {}, fromModel = false } = request;
   const parser = await sqlParser();
-  const statement = await withClock(await parser.parse(sql), workspace.clock, parser);
+  const statement = await withClock(await parser.parse(sql), queryContext.clock, parser);
   const named = new Map([...(request.named ?? [])].map(([name, query]) => [name.toLowerCase(), toRelation(query)]));
-  const sources = request.sources ?? (await workspace.catalog.holding(storedTablesOf(statement, [...named.keys()])));
+  const sources = request.sources ?? (await queryContext.catalog.holding(storedTablesOf(statement, [...named.keys()])));
   const read: CatalogTable[] = [];
   const lowering: Lowering = {
     parser,
     parameters,
     named,
-    timeZone: workspace.clock.timeZone,
+    timeZone: queryContext.clock.timeZone,
     fromModel,
     query: lowerQuery,
     subquery: lowerSubquery,
@@ -52,13 +52,13 @@ export async function planSql(request: SqlRequest, workspace: Workspace): Promis
     },
     fresh: freshNames(),
   };
-  const query = await planStatement(statement, lowering, workspace).catch(async (error) => {
+  const query = await planStatement(statement, lowering, queryContext).catch(async (error) => {
     // A model writes from the catalog, so an unknown name is its mistake. For other SQL, check whether the source's
     // schema has changed.
-    throw asMendable(fromModel ? error : await workspace.blameSchema(error, sources, sql));
+    throw withAdvice(fromModel ? error : await queryContext.blameSchema(error, sources, sql));
   });
   refuseFalseOrder(statement, read, fromModel);
-  return fromModel ? resolveValues(query, workspace) : query;
+  return fromModel ? resolveValues(query, queryContext) : query;
 }
 
 function storedTablesOf(statement: AstQuery, given: readonly string[]): string[] {
@@ -74,14 +74,14 @@ function storedTablesOf(statement: AstQuery, given: readonly string[]): string[]
   return [...new Set(read)].filter((name) => !own.includes(name.toLowerCase()));
 }
 
-async function planStatement(statement: AstQuery, lowering: Lowering, workspace: Workspace): Promise<Query> {
+async function planStatement(statement: AstQuery, lowering: Lowering, queryContext: QueryContext): Promise<Query> {
   try {
     const { plan, fields } = await lowerQuery(statement, lowering);
     return { plan, headings: fields.map(({ heading }) => heading) };
   } catch (error) {
-    if (!(error instanceof BeyondOperators)) throw error;
+    if (!(error instanceof UnsupportedSql)) throw error;
     if (!nodesOf(statement).some(isModelFunction))
-      return planWhole(statement, lowering, await workspace.duckdb(), workspace.ctx.signal);
+      return planWhole(statement, lowering, await queryContext.duckdb(), queryContext.ctx.signal);
     const cause = `A query that calls a model cannot have ${error.message}.`;
     throw new WeirError("bad_query", `${cause} Mend that, or split it into steps.`);
   }

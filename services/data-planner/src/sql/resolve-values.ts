@@ -2,12 +2,12 @@ import type { Scalar } from "@weir/connectors";
 import { columnsOf, expressionsOf, substituteIn } from "../plan/columns.ts";
 import { type Expression, not, partsOf, subjectOf } from "../plan/expression.ts";
 import { type ColumnAddress, operatorsOf, type Plan, type Query } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { type Meanings, onlyMeaning, resolveTexts, type TestedText } from "../values/resolve-texts.ts";
-import type { Workspace } from "../workspace.ts";
 
 /** Replaces each text that a plan tests a column for by the values that the column holds for it. */
-export async function resolveValues(query: Query, workspace: Workspace): Promise<Query> {
-  const { meaningOf, notes } = await resolveTexts(operatorsOf(query.plan).flatMap(textsTestedBy), workspace);
+export async function resolveValues(query: Query, queryContext: QueryContext): Promise<Query> {
+  const { meaningOf, notes } = await resolveTexts(operatorsOf(query.plan).flatMap(textsTestedBy), queryContext);
   const visit = (plan: Plan): Plan => ({ ...respelled(plan, meaningOf), inputs: plan.inputs.map(visit) });
   return notes.length === 0 ? query : { ...query, plan: visit(query.plan), notes };
 }

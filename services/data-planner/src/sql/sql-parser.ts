@@ -29,7 +29,7 @@ export function sqlParser(): Promise<SqlParser> {
 /**
  * Rewords a DuckDB error for the statement's author: drops the rewritten SQL that it quotes, and adds the usual fix.
  */
-export function asMendable(error: unknown): unknown {
+export function withAdvice(error: unknown): unknown {
   if (!(error instanceof WeirError) || error.code !== "bad_query") return error;
   const message = error.message.replace(/\s*LINE \d+:[\s\S]*/, "");
   const isDialect = /does not exist|No function matches|Referenced column/.test(message);

@@ -17,9 +17,9 @@ import {
   select,
   sortBy,
 } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { freshNames } from "../sql/lowering.ts";
 import { planSql } from "../sql/plan-sql.ts";
-import type { Workspace } from "../workspace.ts";
 import { parseStep, type Step } from "./step.ts";
 
 /** The rows of the steps so far by their names, and the latest as `input`. Their columns are named by their headings. */
@@ -28,15 +28,15 @@ type Earlier = ReadonlyMap<string, Plan>;
 export async function planSteps(
   steps: readonly JsonObject[],
   parameters: Readonly<Record<string, Scalar>> | undefined,
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query> {
   const earlier = new Map<string, Plan>();
   for (const step of steps.map(parseStep)) {
     const named = new Map([...earlier].map(([name, plan]) => [name, { plan }]));
     const plan =
       "sql" in step
-        ? byHeadings(await planSql({ sql: step.sql, parameters, named }, workspace))
-        : await planStep(step, earlier, workspace);
+        ? byHeadings(await planSql({ sql: step.sql, parameters, named }, queryContext))
+        : await planStep(step, earlier, queryContext);
     earlier.set("input", plan);
     if (step.as) earlier.set(step.as, plan);
   }
@@ -58,9 +58,13 @@ function rowsNamed(name: string, earlier: Earlier): Plan {
   throw new WeirError("invalid_input", `No earlier step has "as": "${name}".${didYouMean(name, earlier.keys())}`);
 }
 
-async function planStep(step: Exclude<Step, { sql: string }>, earlier: Earlier, workspace: Workspace): Promise<Plan> {
-  const { catalog } = workspace;
-  if ("criteria" in step) return byHeadings(await planCriteria(step.criteria, workspace));
+async function planStep(
+  step: Exclude<Step, { sql: string }>,
+  earlier: Earlier,
+  queryContext: QueryContext,
+): Promise<Plan> {
+  const { catalog } = queryContext;
+  if ("criteria" in step) return byHeadings(await planCriteria(step.criteria, queryContext));
   if ("discover" in step) return { kind: "discover", query: step.discover, count: step.count, inputs: [] };
   if ("resolve" in step) {
     const path = step.table.split(".");
@@ -73,7 +77,7 @@ async function planStep(step: Exclude<Step, { sql: string }>, earlier: Earlier, 
     return { kind: "resolve", phrase: step.resolve, within, exact: false, name: within.column.name, inputs: [] };
   }
   if ("ask" in step) {
-    const [source] = await modelSources(workspace);
+    const [source] = await modelSources(queryContext);
     if (!source)
       throw new WeirError(
         "no_model",

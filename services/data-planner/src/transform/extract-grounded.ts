@@ -4,11 +4,11 @@ import { tablesOf } from "../catalog/find-table.ts";
 import { nodeNameColumns } from "../catalog/graph-nodes.ts";
 import { lookupColumns } from "../criteria/place-phrase.ts";
 import type { ColumnAddress } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { topicOf } from "../question/read-question.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
 import { isOperator, type Mention, readText } from "../values/read-text.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
 import { includesAll, keyOf, vocabulary } from "../values/words.ts";
-import type { Workspace } from "../workspace.ts";
 import { schemaAt } from "./reshape.ts";
 
 export type Extraction = { readonly value: JsonObject } | { readonly problem: string };
@@ -30,12 +30,12 @@ export async function extractGrounded(
   text: string,
   schema: JsonObject,
   about: readonly (string | undefined)[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Extraction> {
   const properties = Object.entries(schemaAt(schema.properties)).map(
     ([name, field]) => [name, schemaAt(field)] as const,
   );
-  const sources = await workspace.catalog.near([text, ...properties.map(([name]) => name)].join(" "));
+  const sources = await queryContext.catalog.near([text, ...properties.map(([name]) => name)].join(" "));
   const fields = properties.map(([name, field]) => toField(name, field, sources));
   const columns = [
     ...new Map(fields.flatMap((field) => field.columns).map((address) => [address.column, address])).values(),
@@ -46,7 +46,7 @@ export async function extractGrounded(
   // words.
   const harmless = known.filter((word) => !isOperator({ words: [{ text: word }] }));
 
-  const { mentions, unplaced } = await readText(text, { columns, vocabulary: harmless, values: workspace.values });
+  const { mentions, unplaced } = await readText(text, { columns, vocabulary: harmless, values: queryContext.values });
   if (unplaced.length > 0)
     return { problem: `no registered data explains ${unplaced.map((phrase) => `"${phrase.text}"`).join(", ")}` };
   return assign(mentions, fields);

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
 import type { dataTransform, ReplyOf, RequestOf } from "@weir/messages";
 import { loadSchemaCompiler, nestSchema } from "@weir/models";
-import type { Workspace } from "../workspace.ts";
+import type { QueryContext } from "../query-context.ts";
 import { extractGrounded } from "./extract-grounded.ts";
 import { reshape } from "./reshape.ts";
 
@@ -13,7 +13,10 @@ type Request = RequestOf<typeof dataTransform>;
  * Converts a value to a schema. It tries reshaping alone, then extraction from the catalog's values, then the model.
  * Each result is validated the same way.
  */
-export async function transformValue(request: Request, workspace: Workspace): Promise<ReplyOf<typeof dataTransform>> {
+export async function transformValue(
+  request: Request,
+  queryContext: QueryContext,
+): Promise<ReplyOf<typeof dataTransform>> {
   const { value, schema, port, purpose } = request;
   const compile = await loadSchemaCompiler();
   const { $defs, definitions } = schema;
@@ -26,19 +29,19 @@ export async function transformValue(request: Request, workspace: Workspace): Pr
   if (reshaped !== undefined) return { value: reshaped, strategy: "schema" };
 
   let problem = problemWith(value);
-  if (typeof value === "string" && workspace.dependencies.strategy !== "model") {
+  if (typeof value === "string" && queryContext.dependencies.strategy !== "model") {
     // A schema that is not an object is wrapped as the only field of one.
     const name = port ?? "value";
     const asObject = schema.properties ? schema : { properties: { [name]: schema } };
-    const found = await extractGrounded(value, asObject, [port, purpose], workspace);
+    const found = await extractGrounded(value, asObject, [port, purpose], queryContext);
     const extracted = "value" in found ? (schema.properties ? found.value : (found.value[name] ?? value)) : value;
     problem = "problem" in found ? found.problem : problemWith(extracted);
     if (problem === undefined) return { value: extracted, strategy: "grounded" };
   }
 
   const target = port ? `the input "${port}"` : "the input";
-  if (!workspace.model.mayInterpret) {
-    const mend = workspace.model.name
+  if (!queryContext.model.mayInterpret) {
+    const mend = queryContext.model.name
       ? "Unset WEIR_STRATEGY, so that the model may read it."
       : "Set WEIR_MODEL, so that a chat model can read it.";
     throw new WeirError(
@@ -46,7 +49,7 @@ export async function transformValue(request: Request, workspace: Workspace): Pr
       `Nothing that fits ${target} can be made from this value: ${problem}. ${mend}`,
     );
   }
-  const extracted = await extractByModel(request, workspace);
+  const extracted = await extractByModel(request, queryContext);
   if (extracted !== undefined && problemWith(extracted) === undefined) return { value: extracted, strategy: "model" };
   throw new WeirError(
     "cannot_transform",
@@ -56,7 +59,7 @@ export async function transformValue(request: Request, workspace: Workspace): Pr
 
 async function extractByModel(
   { value, schema, port = "value", purpose }: Request,
-  { model }: Workspace,
+  { model }: QueryContext,
 ): Promise<Json | undefined> {
   const text = typeof value === "string" ? value : JSON.stringify(value);
   if (text.length > MAX_PROMPT_CHARACTERS) {

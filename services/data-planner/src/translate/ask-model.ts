@@ -4,8 +4,8 @@ import { findTable } from "../catalog/find-table.ts";
 import { planCriteria } from "../criteria/plan-criteria.ts";
 import type { Query } from "../plan/plan.ts";
 import { usesOf } from "../plan/uses.ts";
+import type { QueryContext } from "../query-context.ts";
 import { planSql } from "../sql/plan-sql.ts";
-import type { Workspace } from "../workspace.ts";
 import { chooseTables, type ShownCatalog } from "./choose-tables.ts";
 import { planCypher } from "./cypher/plan-cypher.ts";
 import { planJudgement } from "./plan-judgement.ts";
@@ -24,17 +24,17 @@ const MENDABLE = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_v
  */
 export async function askModel(
   question: string,
-  workspace: Workspace,
+  queryContext: QueryContext,
   run: (query: Query) => Promise<QueryResult>,
 ): Promise<QueryResult> {
-  const { ctx, model } = workspace;
+  const { ctx, model } = queryContext;
   if (question.length > MAX_QUESTION_LENGTH)
     throw new WeirError(
       "cannot_answer",
       `Cannot answer a question of over ${MAX_QUESTION_LENGTH} characters. Shorten it.`,
     );
-  const shown = await chooseTables(question, workspace.catalog);
-  const messages = promptFor(question, shown, workspace.clock);
+  const shown = await chooseTables(question, queryContext.catalog);
+  const messages = promptFor(question, shown, queryContext.clock);
   const key = ["translation", ctx.session.id, [...messages]];
   const write = async (): Promise<string> =>
     (await ctx.model.chat({ messages: [...messages], maxTokens: MAX_ANSWER_TOKENS, temperature: 0 })).text;
@@ -47,7 +47,7 @@ export async function askModel(
     if (reply.kind === "ask" || reply.kind === "cannot")
       throw fault?.code === "no_such_value" ? gaveUp(fault) : refusal(reply);
     try {
-      const result = await run(await planReply(reply, question, shown, workspace));
+      const result = await run(await planReply(reply, question, shown, queryContext));
       if (answer !== kept) await model.keep([{ question: key, answer }]);
       return reply.kind === "sql" ? withSql(result, reply.text, shown) : result;
     } catch (error) {
@@ -68,17 +68,17 @@ async function planReply(
   { kind, text }: Reply,
   question: string,
   { sources }: ShownCatalog,
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query> {
-  if (kind === "judge") return planJudgement(question, findTable(sources, [text.replaceAll('"', "")]), workspace);
+  if (kind === "judge") return planJudgement(question, findTable(sources, [text.replaceAll('"', "")]), queryContext);
   const query =
     kind === "find"
-      ? await planCriteria(parse(QueryCriteriaSchema, parseJson(text), { what: "FIND" }), workspace, {
+      ? await planCriteria(parse(QueryCriteriaSchema, parseJson(text), { what: "FIND" }), queryContext, {
           fromModel: true,
         })
       : kind === "cypher"
-        ? await planCypher(text, sources, workspace)
-        : await planSql({ sql: text, sources, fromModel: true }, workspace);
+        ? await planCypher(text, sources, queryContext)
+        : await planSql({ sql: text, sources, fromModel: true }, queryContext);
   // Reject a query that reads no table, since the model may have invented its figures.
   if (usesOf(query.plan).length === 0) throw new WeirError("bad_query", "The query reads none of the tables.");
   return { ...query, notes: [...(query.notes ?? []), "A model wrote the query."] };

@@ -2,8 +2,8 @@ import { isJsonObject, WeirError } from "@weir/core";
 import { commonValues } from "../criteria/column-to-ask.ts";
 import { nameInPlan } from "../criteria/plan-criteria.ts";
 import { addressOf, type ColumnAddress, type Plan, type Query, scan, type TableAddress } from "../plan/plan.ts";
-import { nameColumnsOf } from "../values/held-values.ts";
-import type { Workspace } from "../workspace.ts";
+import type { QueryContext } from "../query-context.ts";
+import { nameColumnsOf } from "../values/stored-values.ts";
 
 const EVIDENCE_ROWS = 24;
 
@@ -15,7 +15,11 @@ export const hasProse = (address: TableAddress): boolean =>
  * Plans a question that needs judgement rather than calculation: a model answers from the most relevant rows. If the
  * question is about one kind of row, the model separates that kind from the rest and compares the two.
  */
-export async function planJudgement(question: string, target: TableAddress, workspace: Workspace): Promise<Query> {
+export async function planJudgement(
+  question: string,
+  target: TableAddress,
+  queryContext: QueryContext,
+): Promise<Query> {
   if (!hasProse(target))
     throw new WeirError("bad_query", `${target.table.name} holds no prose to judge. Write a SELECT.`);
   const readable = target.table.columns.filter(({ sensitive, type }) => !sensitive && type !== "binary");
@@ -33,7 +37,7 @@ export async function planJudgement(question: string, target: TableAddress, work
     `A model drew this answer from the ${EVIDENCE_ROWS} rows of ${addressOf(target)} that bear on the question most.`,
   ];
 
-  const subject = await subjectOf(question, nameColumnsOf(target), workspace);
+  const subject = await subjectOf(question, nameColumnsOf(target), queryContext);
   if (!subject) return { plan: { kind: "summarize", instruction: question, reads, inputs: [evidence] }, notes };
   const adds = [{ name: "group", type: "text", choices: [subject.kind, `not ${subject.kind}`] }] as const;
   const grouped: Plan = {
@@ -50,7 +54,7 @@ export async function planJudgement(question: string, target: TableAddress, work
 async function subjectOf(
   question: string,
   columns: readonly ColumnAddress[],
-  { model }: Workspace,
+  { model }: QueryContext,
 ): Promise<{ kind: string; column: ColumnAddress } | undefined> {
   if (columns.length === 0) return undefined;
   const listed = columns.map(({ column }) => `${column.name}: ${JSON.stringify(commonValues(column, 3))}`);

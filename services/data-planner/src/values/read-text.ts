@@ -1,7 +1,7 @@
 import { type WordClass, wordClass } from "@weir/search";
 import type { ColumnAddress } from "../plan/plan.ts";
 import { wordSet } from "../reader/link/word-forms.ts";
-import type { HeldValues } from "./held-values.ts";
+import type { StoredValues } from "./stored-values.ts";
 import { keyOf, type Word, wordsIn } from "./words.ts";
 
 const MAX_PHRASE_WORDS = 6;
@@ -34,7 +34,7 @@ export interface ReadOptions {
   readonly columns: readonly ColumnAddress[];
   /** Words that name tables, columns or fields. They count as part of a value only when combined with other words. */
   readonly vocabulary: readonly string[];
-  readonly values: HeldValues;
+  readonly values: StoredValues;
 }
 
 /** Finds the values that a text names, the longest first, and says which of its words are left over. */

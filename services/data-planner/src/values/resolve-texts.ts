@@ -2,8 +2,8 @@ import type { Scalar } from "@weir/connectors";
 import { editDistance, WeirError } from "@weir/core";
 import { column, type Expression, isIn, likeIgnoringCase } from "../plan/expression.ts";
 import { addressOf, type ColumnAddress, distinct, limit, scan, select } from "../plan/plan.ts";
+import type { QueryContext } from "../query-context.ts";
 import { layoutOf } from "../sql/times.ts";
-import type { Workspace } from "../workspace.ts";
 import { keyOf } from "./words.ts";
 
 /** Further texts of one query are bound as they were written. */
@@ -12,7 +12,7 @@ const MAX_CANDIDATES = 200;
 const MAX_SHOWN = 12;
 const LETTERS_SOUGHT = 4;
 
-type Prober = Pick<Workspace, "probe">;
+type Prober = Pick<QueryContext, "probe">;
 
 export interface TestedText {
   readonly address: ColumnAddress;
@@ -35,11 +35,11 @@ const quoted = (values: readonly Scalar[]): string => values.map((held) => JSON.
  * meaning, by a synonym, or as initials. A near miss is never taken, since it may be someone else's name. Throws
  * `no_such_value`, with values that are held, where a column holds none of the texts that it is tested for.
  */
-export async function resolveTexts(all: readonly TestedText[], workspace: Prober): Promise<Meanings> {
+export async function resolveTexts(all: readonly TestedText[], queryContext: Prober): Promise<Meanings> {
   const unique = new Map(all.map((test) => [textKey(test.address, test.text), test]));
   const doubtful = [...unique.values()].filter((test) => !isTakenAsWritten(test)).slice(0, MAX_RESOLVED);
   const resolved = await Promise.all(
-    doubtful.map(async (test) => ({ ...test, values: await heldFor(test, workspace) })),
+    doubtful.map(async (test) => ({ ...test, values: await heldFor(test, queryContext) })),
   );
   const meanings = new Map(resolved.map(({ address, text, values }) => [textKey(address, text), values]));
   const isMatched = (address: ColumnAddress): boolean =>
@@ -48,7 +48,7 @@ export async function resolveTexts(all: readonly TestedText[], workspace: Prober
         columnKey(test.address) === columnKey(address) && meanings.get(textKey(address, test.text))?.length !== 0,
     );
   const fatal = resolved.find(({ address }) => !isMatched(address));
-  if (fatal) throw await noSuchValue(fatal, workspace);
+  if (fatal) throw await noSuchValue(fatal, queryContext);
   return {
     meaningOf(address, given) {
       const values = meanings.get(textKey(address, given));
@@ -82,15 +82,15 @@ function explainedAs({ profile }: ColumnAddress["column"], text: string): Scalar
 }
 
 /** The source is asked even where the profile is complete, since rows may have come after the last sync. */
-async function heldFor({ address, text }: TestedText, workspace: Prober): Promise<Scalar[]> {
+async function heldFor({ address, text }: TestedText, queryContext: Prober): Promise<Scalar[]> {
   const explained = explainedAs(address.column, text);
   if (address.column.type !== "text") return explained;
-  if ((await valuesWhere(address, (name) => isIn(name, [text]), workspace)).length > 0) return [text];
+  if ((await valuesWhere(address, (name) => isIn(name, [text]), queryContext)).length > 0) return [text];
   const spellings = [text.toLowerCase()];
   const spelled = await valuesWhere(
     address,
     (name) => ({ kind: "spelled", spellings, operands: [column(name)] }),
-    workspace,
+    queryContext,
   );
   if (spelled.length + explained.length > 0) return [...new Set([...spelled, ...explained])];
   const variants = sampledValues(address).filter((held) => isVariant(text, held));
@@ -103,10 +103,10 @@ const sampledValues = ({ column: { profile } }: ColumnAddress): string[] =>
 async function valuesWhere(
   address: ColumnAddress,
   test: (name: string) => Expression,
-  workspace: Prober,
+  queryContext: Prober,
 ): Promise<string[]> {
   const rows = select(scan(address, "probe", [address.column]), [test(`probe.${address.column.name}`)]);
-  return (await workspace.probe(limit(distinct(rows), MAX_CANDIDATES))).map(([held]) => String(held));
+  return (await queryContext.probe(limit(distinct(rows), MAX_CANDIDATES))).map(([held]) => String(held));
 }
 
 /**
@@ -126,13 +126,13 @@ function isVariant(text: string, held: string): boolean {
   );
 }
 
-async function noSuchValue({ address, text }: TestedText, workspace: Prober): Promise<WeirError> {
+async function noSuchValue({ address, text }: TestedText, queryContext: Prober): Promise<WeirError> {
   const { source, table, column: tested } = address;
   // Do not offer example values of a private column: they go into a prompt or an error, which carries no labels.
   const isPrivate = tested.sensitive || [source, table, tested].some(({ labels }) => labels?.audience);
   const [longest = text] = text.split(/\s+/).sort((a, b) => b.length - a.length);
   const isAlike = (name: string): Expression => likeIgnoringCase(name, ["", longest.slice(0, LETTERS_SOUGHT), ""]);
-  const alike = isPrivate || tested.profile?.complete ? [] : await valuesWhere(address, isAlike, workspace);
+  const alike = isPrivate || tested.profile?.complete ? [] : await valuesWhere(address, isAlike, queryContext);
   const distance = (held: string): number =>
     held.toLowerCase().includes(text.toLowerCase())
       ? 0

@@ -2,8 +2,8 @@ import type { Json } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { named } from "../../catalog/find-table.ts";
 import type { ColumnAddress, PlanOf, Query } from "../../plan/plan.ts";
+import type { QueryContext } from "../../query-context.ts";
 import { onlyMeaning, resolveTexts } from "../../values/resolve-texts.ts";
-import type { Workspace } from "../../workspace.ts";
 import { checkNames } from "./check-names.ts";
 import { enclosingOf, fault, isSymbol, isWord, joinTokens, type Token, tokensOf } from "./tokens.ts";
 
@@ -28,7 +28,7 @@ export function takesCypher({ connection, guarded, tables }: CatalogSource): boo
 export async function planCypher(
   text: string,
   sources: readonly CatalogSource[],
-  workspace: Workspace,
+  queryContext: QueryContext,
 ): Promise<Query> {
   const { tokens, ranking } = withoutFinalLimit(tokensOf(text));
   const writes = tokens.find(
@@ -43,7 +43,7 @@ export async function planCypher(
   const { written, tables, columns } = checkNames(tokens, source);
   const literals = literalsIn(tokens, columns);
   const tested = literals.flatMap(({ address, value }) => (address ? [{ address, text: value }] : []));
-  const { meaningOf, notes } = await resolveTexts(tested, workspace);
+  const { meaningOf, notes } = await resolveTexts(tested, queryContext);
   const params: Record<string, Json> = {};
   for (const [index, { at, address, value }] of literals.entries()) {
     params[`p${index}`] = address ? onlyMeaning(meaningOf(address, value), value) : value;

@@ -14,7 +14,7 @@ import type { Plan, Row } from "./plan/plan.ts";
 import type { ExplainedQuestions } from "./question/explained-questions.ts";
 import type { ScratchPool } from "./run/scratch-pool.ts";
 import type { Clock } from "./sql/time-zone.ts";
-import { HeldValues } from "./values/held-values.ts";
+import { StoredValues } from "./values/stored-values.ts";
 
 /**
  * Raises Node's warning threshold for abort listeners: each query in flight adds one, and a question probes many
@@ -30,10 +30,10 @@ export interface Shared {
   readonly catalog: SourceCache;
   readonly scratch: ScratchPool;
   readonly explained: ExplainedQuestions;
-  execute(plan: Plan, workspace: Workspace): Promise<readonly Row[]>;
+  execute(plan: Plan, queryContext: QueryContext): Promise<readonly Row[]>;
 }
 
-export interface WorkspaceOptions {
+export interface QueryContextOptions {
   readonly sources?: readonly string[];
   readonly maxModelCalls?: number;
   readonly allowPartial?: boolean;
@@ -44,13 +44,13 @@ export interface WorkspaceOptions {
 }
 
 /** All that one request reads from: its part of the catalog, the sources, the model, and a scratch DuckDB. */
-export class Workspace {
+export class QueryContext {
   readonly ctx: Context;
   readonly dependencies: ServiceDependencies;
   readonly catalog: Catalog;
   readonly model: QueryModel;
   readonly chooser: Chooser;
-  readonly values: HeldValues;
+  readonly values: StoredValues;
   readonly passageIndexes: PassageIndexes;
   readonly explained: ExplainedQuestions;
   readonly onlyExplains: boolean;
@@ -62,7 +62,7 @@ export class Workspace {
   readonly #execute: Shared["execute"];
   #duckdb: Promise<DuckDb> | undefined;
 
-  private constructor(shared: Shared, ctx: Context, options: WorkspaceOptions) {
+  private constructor(shared: Shared, ctx: Context, options: QueryContextOptions) {
     setMaxListeners(MAX_CANCEL_LISTENERS, ctx.signal);
     this.ctx = ctx;
     this.dependencies = shared.dependencies;
@@ -80,24 +80,24 @@ export class Workspace {
     this.catalog = new Catalog(ctx, shared.catalog, options.sources, this.selections);
     this.model = new QueryModel(ctx, shared.dependencies, options);
     this.chooser = new Chooser(ctx, this.model.priceUsd.bind(this.model));
-    this.values = new HeldValues((plan) => this.probe(plan));
+    this.values = new StoredValues((plan) => this.probe(plan));
     this.rowConditions = new RowConditions(ctx.session.principal, (plan) => this.probe(plan));
   }
 
   static async open<T>(
     shared: Shared,
     ctx: Context,
-    options: WorkspaceOptions,
-    work: (workspace: Workspace) => Promise<T>,
+    options: QueryContextOptions,
+    work: (queryContext: QueryContext) => Promise<T>,
   ): Promise<T> {
-    const workspace = new Workspace(shared, ctx, options);
+    const queryContext = new QueryContext(shared, ctx, options);
     let succeeded = false;
     try {
-      const result = await work(workspace);
+      const result = await work(queryContext);
       succeeded = true;
       return result;
     } finally {
-      if (workspace.#duckdb) await shared.scratch.giveBack(await workspace.#duckdb, succeeded);
+      if (queryContext.#duckdb) await shared.scratch.giveBack(await queryContext.#duckdb, succeeded);
     }
   }
 

@@ -37,7 +37,7 @@ export function nameColumnsOf({ source, table }: TableAddress): ColumnAddress[] 
 }
 
 /** Finds the values that a column really holds: in its profile where that is complete, and otherwise in the source. */
-export class HeldValues {
+export class StoredValues {
   readonly #probes: ProbeBatcher;
   readonly #probed = new Map<string, Promise<readonly Row[]>>();
 
