@@ -17,13 +17,19 @@ const FAILURE_TEXT: Readonly<Record<string, string>> = {
   cancelled: "I stopped before I had finished.",
   [MOVED_ON]: "I left this unfinished, since you moved on.",
 };
+/** By how an approval ended, for an action that is denied for that reason. */
+const APPROVAL_TEXT: Readonly<Record<string, string>> = {
+  rejected: "The approver rejected it.",
+  expired: "Nobody approved it in time.",
+};
 const UNEXPECTED = "Something went wrong on my side, so I could not answer. Please try again in a moment.";
 const AWAITS_APPROVAL = "This needs someone else's approval, which I have asked for. It will be done once they agree.";
 const AWAITS_CHECK =
   "I was interrupted, and cannot tell whether that went through. I have asked someone to check before I go on.";
 
 /** Why a turn ended early, for an end user: with no code, command or setting in it. */
-export const failureInPlainWords = ({ code }: Failure): string => FAILURE_TEXT[code] ?? UNEXPECTED;
+export const failureInPlainWords = ({ code, details }: Failure): string =>
+  APPROVAL_TEXT[String(details?.approval)] ?? FAILURE_TEXT[code] ?? UNEXPECTED;
 
 const bareReply = (id: string): Omit<Reply, "kind" | "text"> => ({
   id,
