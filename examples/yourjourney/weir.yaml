@@ -19,6 +19,11 @@ sources:
           years_of_experience: { synonyms: [experience] }
       skills:
         description: The skills that are required or needed to become what a job title names
+    terms:
+      - term: nationwide
+        synonyms: [across the country, in the country, in the US]
+        table: jobs
+        sql: state IS NOT NULL
   - name: profiles
     url: ./data/profiles.jsonl
     description: Job seekers' profiles
@@ -53,6 +58,11 @@ sources:
         columns:
           applicant_id: { references: applicants.id }
           competency: { description: A skill that the applicant knows, synonyms: [skill, knows] }
+    terms:
+      - term: hiring
+        synonyms: [hiring for, recruiting, recruiting for, open]
+        table: openings
+        sql: id IS NOT NULL
 
 policy:
   rules:

@@ -75,7 +75,7 @@ describe("Career Assistant, with no chat model", () => {
     await say("chef jobs at Walmart");
     const { records } = await submit("profile", { title: "accountant", location: "Texas", skills: ["R", "tax"] });
     expect(new Set(records.map(({ company }) => company)).size).toBeGreaterThan(1);
-    expect(new Set(records.flatMap(({ why }) => why.split("uses your ")[1] ?? []))).toEqual(new Set(["tax"]));
+    expect(new Set(records.flatMap(({ why }) => why.split("uses ")[1] ?? []))).toEqual(new Set(["tax"]));
     await expect(submit("profile", { title: " ", skills: [] })).rejects.toMatchObject({ code: "invalid_input" });
 
     const salaries = records.map(({ salary }) => salary);
@@ -98,8 +98,20 @@ describe("Career Assistant, with no chat model", () => {
     expect(before).toMatchObject({ title: "auditor", location: "Texas" });
     const { rows } = await say("which skills should I learn?");
     const needed = await column("SELECT required_skill FROM hr.skills WHERE title = 'Auditor' ORDER BY 1");
-    expect(rows).toEqual(needed.map((skill) => [skill, before.skills.includes(skill) ? "yes" : "no"]));
+    expect(rows).toEqual(needed.map((skill) => [skill, before.skills.includes(skill) ? "guessed" : "no"]));
     expect(await form()).toEqual(before);
+    await say(`I'm skilled at ${before.skills[0]}`);
+    expect((await say("which skills do I need?")).rows).toContainEqual([before.skills[0], "yes"]);
+  });
+
+  it("takes a wish or an enquiry as a search, and a fact about the seeker as no query", async () => {
+    const { say, form } = await start("career-assistant");
+    expect((await say("do you have any chef positions in Denver?")).text).toContain("I guessed from your title");
+    await say("hmm, I would prefer paralegal jobs");
+    await say("is there something at IBM?");
+    expect(await form()).toMatchObject({ title: "paralegal", location: "Denver", company: "IBM" });
+    expect(await say("I have 4 years of experience")).toMatchObject({ kind: "decline", tables: [] });
+    expect((await say("I am good at juggling")).text).toMatch(/^I could not place "juggling"\./);
   });
 });
 
@@ -165,6 +177,30 @@ describe("Agentic Employer, with no chat model", () => {
 
     await say("switch to the teacher job");
     expect((await say("how many applicants are there?")).text).toContain("Math Teacher");
+  });
+
+  it("asks for a job before it shortlists, and says when an answer spans all jobs", async () => {
+    const { say } = await start("agentic-employer");
+    expect((await say("how many candidates have a PhD?")).text).toContain("covers all openings");
+    expect(await say("put the best two on the shortlist")).toMatchObject({ kind: "question", tables: [] });
+    const { text, names } = await say("the teacher one");
+    expect(text).toContain("now on the Math Teacher opening");
+    expect(names).toEqual(
+      await column(`SELECT a.name FROM applicants a JOIN openings o ON o.id = a.job_id
+        WHERE o.title = 'Math Teacher' ORDER BY fit_score DESC LIMIT 2`),
+    );
+  });
+
+  it("switches to a job that a message names, or asks", async () => {
+    const { say, names } = await reviewing(3);
+    for (const unclear of ["rank the candidates for the civil engineer job", "compare the nurse and auditor roles"])
+      expect(await say(unclear)).toMatchObject({ kind: "question", tables: [] });
+    expect((await say("over to the nurse position. Which candidate is best?")).text).toContain("only the Registered");
+    expect((await say("how many of them know triage?")).text).toContain("Following on");
+    expect((await say("rank the sales candidates")).names).toEqual(await names());
+    await say("shortlist the first one");
+    const [outsider] = (await names()).slice(-1);
+    expect((await say(`who is ${outsider}?`)).text).not.toMatch(/shortlist|none found/);
   });
 });
 

@@ -151,6 +151,20 @@ describe("a request that names rows", () => {
     expect(reply).toMatchObject({ kind: "decline", tables: [] });
   });
 
+  it.each([
+    ["which visits were noisy?", "how many of them were Olav Dahl's?"],
+    ["List the visits of Ines Berg", "which visits were noisy?", "how many of those visits are finished?"],
+    ["List the visits of Ines Berg", "which visits were noisy?", "what is their average total?"],
+    ["hello", "how many of them are finished?"],
+  ])("does not drop or guess a reference to rows that were never shown: %s, %s", async (...messages) => {
+    expect(await talk(...messages)).toMatchObject({ text: expect.stringContaining("refers to"), tables: [] });
+  });
+
+  it("follows up an answer where a declined follow-up is reworded", async () => {
+    const asked = ["List the visits of Ines Berg", "how many of them are truly finished?"];
+    expect((await talk(...asked, "how many of them are finished?")).tables[0].rows).toEqual([[2]]);
+  });
+
   it("says which row has no such value", async () => {
     const { text, calls } = await talk("List the visits of Ines Berg", "trace them");
     expect([text, calls.length]).toEqual([expect.stringContaining("no sample code for 703"), 2]);

@@ -33,7 +33,7 @@ function mentions(text: string, phrase: string): boolean {
 function judge(posting: Posting, title: string, skills: readonly string[]): Posting & { fit: number; why: string } {
   const hasTitle = mentions(posting.title, title);
   const used = skills.filter((skill) => skill.trim() !== "" && mentions(posting.description, skill));
-  const why = `${hasTitle ? "Your title" : "A related title"}${used.length > 0 ? `; uses your ${used.join(", ")}` : ""}`;
+  const why = `${hasTitle ? "Your title" : "A related title"}${used.length > 0 ? `; uses ${used.join(", ")}` : ""}`;
   return { ...posting, fit: (hasTitle ? skills.length + 1 : 0) + used.length, why };
 }
 

@@ -1,10 +1,10 @@
 import type { FormView } from "weir";
-import type { Profile } from "../agents/shapes.ts";
+import type { SavedProfile } from "./saved-profile.ts";
 
 export const PROFILE_FORM = "profile";
 
 /** Each of its events is a profile. */
-export function profileForm(value: Profile): FormView {
+export function profileForm({ guessed: _guessed, ...value }: SavedProfile): FormView {
   return {
     id: PROFILE_FORM,
     prompt: "Is this what you are looking for? Change anything that is not right.",

@@ -10,10 +10,11 @@ export const showProfile = defineAgent({
   process(_, ctx) {
     const profile = savedProfile(ctx);
     if (!profile) return { text: NO_PROFILE };
-    const { title, location, company, skills } = profile;
+    const { title, location, company, skills, guessed } = profile;
+    const marked = skills.map((skill) => (guessed.includes(skill) ? `${skill} (guessed)` : skill));
     const facts = [title, location || "anywhere", company || "any company"].join(", ");
     return {
-      text: `You are looking for: ${facts}. Your skills: ${skills.join(", ") || "none yet"}.`,
+      text: `You are looking for: ${facts}. Your skills: ${marked.join(", ") || "none yet"}.`,
       [FORM_VIEW]: profileForm(profile),
     };
   },

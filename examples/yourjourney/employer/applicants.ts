@@ -1,4 +1,4 @@
-import { type Context, selectRows, type Table, z } from "weir";
+import { type Context, selectRows, type Table, WeirError, z } from "weir";
 
 export interface Applicant {
   readonly id: number;
@@ -25,9 +25,14 @@ const Row = z.tuple([
   z.string().nullable(),
 ]);
 
-/** Those of these applicants who applied to the job that was picked, if one was. The best fit comes first. */
+/** Where the session's scope holds the id of the job that was picked. */
+export const JOB_KEY = "job";
+
+/** Those of these applicants who applied to the job that was picked. The best fit comes first. */
 export async function readApplicants(ids: readonly number[], ctx: Context): Promise<Applicant[]> {
   if (ids.length === 0) return [];
+  // A fit score is for one job, so applicants to different jobs cannot be compared.
+  if (ctx.scope.get(JOB_KEY) === undefined) throw new WeirError("invalid_input", "Choose an opening first.");
   const { rows } = await ctx.query({
     sql: `SELECT a.id, a.name, a.city || ', ' || a.state, a.years_of_experience, a.expected_salary, a.fit_score,
                  a.screening_note, s.competency

@@ -12,6 +12,7 @@ import {
   WeirError,
   z,
 } from "weir";
+import { JOB_KEY } from "./applicants.ts";
 import { SHORTLIST, shortlistedIds } from "./shortlist.ts";
 
 const JOB_FORM = "job";
@@ -45,7 +46,9 @@ async function pick(id: number, ctx: Context): Promise<{ say: string; applicants
     values: [id],
     restrictsTo: `the ${opening.title} opening`,
   });
-  return { say: `${opening.title} has ${opening.applicants} applicants. ${opening.description}`, applicants };
+  ctx.scope.set(JOB_KEY, id);
+  const say = `You are now on the ${opening.title} opening, which has ${opening.applicants} applicants.`;
+  return { say: `${say} ${opening.description}`, applicants };
 }
 
 export const pickJob = defineAgent({

@@ -6,6 +6,8 @@ import { escapeControls, writeLine } from "../terminal.ts";
 import { nextMessage, type Transcript } from "./converse.ts";
 
 const MAX_ROWS_SHOWN = 30;
+/** For these errors the reply has already said which words were not understood. */
+const NOT_UNDERSTOOD: ReadonlySet<string> = new Set(["cannot_answer", "no_plan"]);
 
 /** A conversation with the turn loop. It ends only when the input does. `transcript` is for a session with standing forms. */
 export async function talk(
@@ -80,7 +82,7 @@ function showAttachments(
     writeLine(`[${ref}] ${[file, page && `page ${page}`, heading].filter(Boolean).join(", ")}`);
   if (kind !== "answer") for (const suggestion of suggestions) writeLine(`Try: ${suggestion}`);
   const notes = [
-    error && `(${error.code}: ${error.message})`,
+    error && !NOT_UNDERSTOOD.has(error.code) && `(${error.code}: ${error.message})`,
     awaitsApproval && `(Decide it with: weir approvals. The session is ${session.id}.)`,
   ];
   for (const note of notes) if (note) process.stderr.write(`${escapeControls(note)}\n`);

@@ -79,9 +79,10 @@ export function replyIn({ kind, tags, value, from, run }: Message): Reply | unde
  * the text.
  */
 export function tablesBeside({ text, tables }: Pick<Reply, "text" | "tables">): Reply["tables"] {
-  const said = text.replace(/(?<=\d),(?=\d)/g, "");
+  const ungrouped = (some: string): string => some.replace(/(?<=\d),(?=\d)/g, "");
+  const said = ungrouped(text);
   return tables.filter(({ rows }) => {
     const [only = null, ...others] = rows.flat();
-    return others.length > 0 || (only !== null && typeof only !== "boolean" && !said.includes(String(only)));
+    return others.length > 0 || (only !== null && typeof only !== "boolean" && !said.includes(ungrouped(String(only))));
   });
 }

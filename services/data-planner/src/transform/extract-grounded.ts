@@ -11,7 +11,7 @@ import { nameColumnsOf } from "../values/stored-values.ts";
 import { includesAll, keyOf, vocabulary } from "../values/words.ts";
 import { schemaAt } from "./reshape.ts";
 
-export type Extraction = { readonly value: JsonObject } | { readonly problem: string };
+export type Extraction = { readonly value: JsonObject } | { readonly problem: string; readonly unplaced?: string[] };
 
 interface Field {
   readonly name: string;
@@ -47,9 +47,9 @@ export async function extractGrounded(
   const harmless = known.filter((word) => !isOperator({ words: [{ text: word }] }));
 
   const { mentions, unplaced } = await readText(text, { columns, vocabulary: harmless, values: queryContext.values });
-  if (unplaced.length > 0)
-    return { problem: `no registered data explains ${unplaced.map((phrase) => `"${phrase.text}"`).join(", ")}` };
-  return assign(mentions, fields);
+  if (unplaced.length === 0) return assign(mentions, fields);
+  const phrases = unplaced.map((phrase) => phrase.text);
+  return { problem: `no registered data explains ${phrases.map((each) => `"${each}"`).join(", ")}`, unplaced: phrases };
 }
 
 /** The words for the tables that have a column for the most fields, since those are what the fields describe. */

@@ -29,6 +29,7 @@ export async function transformValue(
   if (reshaped !== undefined) return { value: reshaped, strategy: "schema" };
 
   let problem = problemWith(value);
+  let unplaced: string[] | undefined;
   if (typeof value === "string" && queryContext.dependencies.strategy !== "model") {
     // A schema that is not an object is wrapped as the only field of one.
     const name = port ?? "value";
@@ -36,6 +37,7 @@ export async function transformValue(
     const found = await extractGrounded(value, asObject, [port, purpose], queryContext);
     const extracted = "value" in found ? (schema.properties ? found.value : (found.value[name] ?? value)) : value;
     problem = "problem" in found ? found.problem : problemWith(extracted);
+    unplaced = "problem" in found ? found.unplaced : undefined;
     if (problem === undefined) return { value: extracted, strategy: "grounded" };
   }
 
@@ -47,6 +49,7 @@ export async function transformValue(
     throw new WeirError(
       "cannot_transform",
       `Nothing that fits ${target} can be made from this value: ${problem}. ${mend}`,
+      unplaced && { details: { unplaced } },
     );
   }
   const extracted = await extractByModel(request, queryContext);

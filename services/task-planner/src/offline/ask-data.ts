@@ -1,8 +1,9 @@
-import { terms } from "@weir/search";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
 import { isFragment } from "../text/edit-request.ts";
 import { type Dialogue, FOLLOW_UP, type Outcome, type Serving } from "./dialogue.ts";
+import { noteIfUnchosen } from "./focus.ts";
+import { readingBefore } from "./lost-reference.ts";
 import { looksBack, rowsOf } from "./rows.ts";
 import { withSelections, wordFor } from "./selections.ts";
 import { describeAnswer } from "./sentences.ts";
@@ -13,6 +14,8 @@ import { describeAnswer } from "./sentences.ts";
  */
 const CHART_OF =
   /^(\W*(?:(?:please|now|(?:can|could) you) )*)(?:(?:show|give|make|draw|plot)(?: me)? an? (?:bar )?(?:chart|plot|graph) of|chart|plot|graph|visuali[sz]e)\b/i;
+/** Matches a request about something with a name, which need not be among the rows that were just shown. */
+const NEW_SUBJECT = /\b(?:[Tt]ell me (?:more )?about|[Ww]ho is|[Ww]ho['’]s) \p{Lu}/u;
 
 /**
  * Asks the data planner a question. Undefined if there is no data, or if the question is a fragment with nothing to
@@ -23,10 +26,8 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
   if (turn.context.tables?.length === 0) return undefined;
   const question = request.replace(CHART_OF, "$1show");
   // If the conversation has moved on from the data, only a pronoun refers back to the last question.
-  const follows = (isFirst && memo.last === "data") || looksBack(question);
-  // After an unanswered question, only a rewording of it still follows up on the answer before it.
-  const isRewording = terms(question).some((term) => terms(memo.unanswered ?? "").includes(term));
-  const previous = follows && (memo.unanswered === undefined || isRewording) ? memo.reading : undefined;
+  const follows = (isFirst && memo.last === "data" && !NEW_SUBJECT.test(question)) || looksBack(question);
+  const previous = follows ? readingBefore(question, dialogue) : undefined;
   if (!previous && isFragment(question)) return undefined;
   const asked = await withSelections({ question, previous }, dialogue);
   const [result] = yield* dialogue.run([{ id: dialogue.nextId(), kind: "query", request: { ...asked, sources } }]);
@@ -34,8 +35,9 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
   return result;
 }
 
-export function answerFromData(result: StepResult, { memo, turn }: Dialogue): Outcome {
-  const { reading, subject, isFollowUp, sql, covers = "" } = result.query ?? {};
+export function answerFromData(result: StepResult, dialogue: Dialogue): Outcome {
+  const { memo, turn } = dialogue;
+  const { reading, subject, isFollowUp, sql, provenance, covers = "" } = result.query ?? {};
   Object.assign(memo, {
     last: "data",
     reading,
@@ -43,6 +45,7 @@ export function answerFromData(result: StepResult, { memo, turn }: Dialogue): Ou
     selection: turn.context.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name,
     hasValues: Object.keys(sql?.parameters ?? {}).length > 0,
   });
-  const text = [isFollowUp && FOLLOW_UP, describeAnswer(result)].filter(Boolean).join(" ");
+  const note = noteIfUnchosen(provenance?.tables ?? [], dialogue);
+  const text = [isFollowUp && FOLLOW_UP, describeAnswer(result), note].filter(Boolean).join(" ");
   return { kind: "answer", text, tables: mainTables([result]) };
 }

@@ -9,6 +9,7 @@ import { currencyCode } from "../text/locale-names.ts";
 import { constantInputs, prefixed, serveSteps, serveTask, taskWith } from "./agent-tasks.ts";
 import { completeList, listInputOf } from "./complete-list.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
+import { declineLostReference, readingBefore } from "./lost-reference.ts";
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
@@ -58,9 +59,11 @@ export async function* completeCall(
     return outcome ?? (call.isNamed ? yield* serveTask(taskWith(request, call, {}), dialogue) : undefined);
   }
   if (call.leftOut.length === 0) return undefined;
+  const lost = call.isNamed ? declineLostReference(reference, dialogue) : undefined;
+  if (lost) return lost;
   const found = await dialogue.lookUp({
     question: `show ${reference}`,
-    previous: looksBack(reference) ? memo.reading : undefined,
+    previous: looksBack(reference) ? readingBefore(reference, dialogue) : undefined,
     maxRows: MAX_ROWS,
   });
   if (!found) return undefined;

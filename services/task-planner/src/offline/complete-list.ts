@@ -6,6 +6,7 @@ import type { Entry } from "../catalog.ts";
 import { descriptionOf } from "../grounded/ports.ts";
 import { prefixed, serveTask, taskWith } from "./agent-tasks.ts";
 import type { Dialogue, Outcome, Serving } from "./dialogue.ts";
+import { askIfUnchosen } from "./focus.ts";
 import type { Rows } from "./memo.ts";
 import type { PartialCall } from "./read-part.ts";
 import {
@@ -59,11 +60,17 @@ export async function* completeList(
   if (call.reference !== undefined && /\bby\b/i.test(call.reference) && !RANKING.test(call.reference)) return undefined;
   // A read that names no rows applies to all of them. A write never does.
   const reference = call.reference ?? (isRead ? noun : undefined);
-  const found = reference === undefined ? undefined : await findRows(reference, input, dialogue);
-  if (reference === undefined || (!found && pointsBack(reference, input.table.name)))
+  const isLost = reference === undefined || (dialogue.memo.unanswered !== undefined && looksBack(reference));
+  const found = isLost ? undefined : await findRows(reference, input, dialogue);
+  const unchosen = found || isLost ? await askIfUnchosen(request, input, dialogue) : undefined;
+  if (unchosen) return unchosen;
+  if (isLost || (!found && pointsBack(reference, input.table.name)))
     return { kind: "question", text: `Which ${noun} do you mean? Please ask again, and name or describe them.` };
   if (!found) return undefined;
-  if (found instanceof WeirError) return { kind: "question", text: `${found.message} Please ask again with that.` };
+  if (found instanceof WeirError) {
+    Object.assign(dialogue.memo, { rows: undefined, unanswered: request });
+    return { kind: "question", text: `${found.message} Please ask again with that.` };
+  }
 
   const { rows, isPlural, result } = found;
   const subject = capitalised(result?.covers ?? reference);

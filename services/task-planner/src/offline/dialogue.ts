@@ -34,6 +34,8 @@ export class Dialogue {
   readonly turn: Turn;
   readonly memo: Memo;
   readonly drafting: Drafting;
+  /** Whether this turn has switched to another row, which the selections in the turn's context do not show. */
+  hasSwitched = false;
 
   constructor(turn: Turn, knowledge: Knowledge) {
     const { ctx, context } = turn;

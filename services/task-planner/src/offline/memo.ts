@@ -26,6 +26,8 @@ const MemoSchema = z.object({
   rows: RowsSchema.optional(),
   /** The last question, if the data gave it no answer. A follow-up must not edit the answer before it. */
   unanswered: z.string().optional(),
+  /** A request that waits for the user to choose the row that the conversation is about. */
+  waiting: z.string().optional(),
   /** Whether the last question named values of its own, which a fragment may replace. */
   hasValues: z.boolean().optional(),
   /** The selection that the conversation is about, and the revision of the session's selections that was last seen. */

@@ -2,6 +2,7 @@ import type { Library } from "../knowledge.ts";
 import type { Conclusion, Decider, Turn } from "../loop/decider.ts";
 import { reportCalls, serveTask, withAnswer } from "./agent-tasks.ts";
 import { Dialogue, type Outcome, type Serving } from "./dialogue.ts";
+import { switchFocus } from "./focus.ts";
 import { looksBack } from "./rows.ts";
 import { quoted } from "./sentences.ts";
 import { servePart } from "./serve-part.ts";
@@ -24,7 +25,8 @@ export function offlineDecider(library: Library): Decider {
       const { ctx, message, context, confirmation, reply } = turn;
       const dialogue = new Dialogue(turn, await library.knowledge(ctx, turn.context.catalog));
       const asked = dialogue.memo.isAsking ? dialogue.memo.task : undefined;
-      dialogue.memo.isAsking = false;
+      const { waiting } = dialogue.memo;
+      Object.assign(dialogue.memo, { isAsking: false, waiting: undefined });
       const end = (outcomes: readonly Outcome[]): Conclusion => ({
         ...conclude(outcomes, turn),
         memo: dialogue.stored,
@@ -42,7 +44,7 @@ export function offlineDecider(library: Library): Decider {
       if (talk) return end([{ kind: "answer", text: talk }]);
       let outcomes = answered
         ? [yield* serveTask(answered, dialogue)]
-        : yield* serveMessage(normalizeMessage(message), dialogue);
+        : yield* serveInFocus(normalizeMessage(message), waiting, dialogue);
       const worded =
         asked && outcomes.every(({ kind }) => kind === "decline") && withAnswer(asked, message, dialogue, true);
       if (worded) outcomes = [yield* serveTask(worded, dialogue)];
@@ -55,6 +57,12 @@ export function offlineDecider(library: Library): Decider {
       return { ...after, tables: [...(before.tables ?? []), ...(after.tables ?? [])], citations: before.citations };
     },
   };
+}
+
+/** Switches to the row that a message names, if it names one, and then serves the rest. */
+async function* serveInFocus(message: string, waiting: string | undefined, dialogue: Dialogue): Serving<Outcome[]> {
+  const { outcome, rest } = yield* switchFocus(message, waiting, dialogue);
+  return [...(outcome ? [outcome] : []), ...(rest ? yield* serveMessage(rest, dialogue) : [])];
 }
 
 /** Serves each request in a message, or says that it did not. */

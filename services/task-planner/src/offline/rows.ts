@@ -24,9 +24,13 @@ export function rowsOf(subject: QueryResult["subject"], isCut = false): Rows | u
 /** The stems of a table's own name, without its schema's. */
 export const thingOf = (table: string): string[] => terms(table.slice(table.lastIndexOf(".") + 1));
 
+/** The stems of the nouns for a table: the last word of its name, and of each synonym. */
+export const nounsOf = ({ name, synonyms = [] }: CatalogTable): string[] =>
+  [name, ...synonyms].flatMap((each) => thingOf(each).slice(-1));
+
 /** The word of a text that names a table, by its own name or a synonym. */
-export function nounFor(text: string, { name, synonyms = [] }: CatalogTable): string | undefined {
-  const nouns = [name, ...synonyms].map((each) => thingOf(each).at(-1));
+export function nounFor(text: string, table: CatalogTable): string | undefined {
+  const nouns = nounsOf(table);
   return tokenize(text).find(({ word }) => nouns.includes(stem(word)))?.word;
 }
 

@@ -8,7 +8,7 @@ import { looksBack, nounFor, rowsOf, tableOf } from "./rows.ts";
 import { readable } from "./sentences.ts";
 
 const MEANS_ALL = /\b(?:all|overall|altogether|in total|anywhere|everywhere)\b/i;
-const ASKS_OF_SEVERAL = /\b(?:how many|average|which)\b/i;
+const ASKS_OF_SEVERAL = /\b(?:how many|average|which|ones|those|these)\b/i;
 
 interface Question {
   readonly question: string;

@@ -10,11 +10,12 @@ import { completeCall } from "./complete-call.ts";
 import { type Dialogue, FOLLOW_UP, isUnread, type Outcome, type Serving } from "./dialogue.ts";
 import { fillRecord } from "./fill-record.ts";
 import { findPassage } from "./find-passage.ts";
+import { declineLostReference } from "./lost-reference.ts";
 import type { AgentTask } from "./memo.ts";
 import { type AgentParse, type PartialCall, readPart } from "./read-part.ts";
 import { tableIdentifiedBy, thingOf } from "./rows.ts";
 import { listed, quoted, readable } from "./sentences.ts";
-import { isQuestion } from "./split-message.ts";
+import { isAboutSelf, isQuestion } from "./split-message.ts";
 
 /**
  * Serves one request by the first reading that accounts for all its words: a change to the last plan, a plan over agents,
@@ -33,14 +34,19 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   const { last, hasValues } = dialogue.memo;
   const isForData = isQuestion(request) || (last === "data" && hasValues === true && isFragment(request));
   const byRecord = isForData ? undefined : yield* fillRecord(request, dialogue);
-  if (byRecord) return byRecord;
+  if (byRecord && !("unplaced" in byRecord)) return byRecord;
+  if (byRecord && isAboutSelf(request)) return decline(request, [], { ...byRecord, suggestions: [], error: undefined });
 
-  const result = yield* askData(request, dialogue, isFirst);
+  const lost = declineLostReference(request, dialogue);
+  const result = lost ? undefined : yield* askData(request, dialogue, isFirst);
   if (result?.status === "done") return answerFromData(result, dialogue);
   const { error } = result ?? {};
   if (error && !isUnread(error)) return { kind: "decline", text: failureInPlainWords(error), error };
   const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(error?.details).data ?? {};
-  if (error?.code === "ambiguous_question") return { kind: "question", text: error.message, suggestions };
+  if (error?.code === "ambiguous_question") {
+    dialogue.memo.rows = undefined;
+    return { kind: "question", text: error.message, suggestions };
+  }
 
   for (const call of parse.partial.filter(({ isNamed }) => !isNamed)) {
     const outcome = yield* completeCall(request, call, dialogue);
@@ -51,6 +57,8 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   if (parse.plan) return yield* serveWithNamesResolved({ request, plan: parse.plan, input: {} }, dialogue);
   // Forget the rows that were shown: the user may go on as if the declined request had shown others.
   dialogue.memo.rows = undefined;
+  if (lost) return lost;
+  dialogue.memo.unanswered = request;
   return decline(request, parse.partial, { unplaced, suggestions, error });
 }
 

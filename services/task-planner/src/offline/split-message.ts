@@ -7,9 +7,12 @@ const PREAMBLE =
 /** Matches "take X off". "Take" alone could ask for the opposite, so it is not treated as an agent's verb. */
 const TAKE_OFF = /\btake (.{1,200}?) (?:off(?: of)?|out of) /i;
 
-/** A message without its preamble, and with "take it off" as "remove it from". */
+/** Matches a closing phrase that adds nothing to a question. */
+const AS_OF_NOW = /(?<=^(?:wh|how|show)[^:]{1,200}) (?:so far|at the moment|at present)(?=\W*$)/i;
+
+/** A message without its preamble and closing filler, and with "take it off" as "remove it from". */
 export const normalizeMessage = (message: string): string =>
-  (message.replace(PREAMBLE, "") || message).replace(TAKE_OFF, "remove $1 from ");
+  (message.replace(PREAMBLE, "") || message).replace(AS_OF_NOW, "").replace(TAKE_OFF, "remove $1 from ");
 
 /** Whether some words start like a command, with a verb and its object: "email the guest", "call her". */
 function isImperative([first, second]: readonly Token[]): boolean {
@@ -47,6 +50,14 @@ export function splitMessage(message: string, verbs: ReadonlySet<string>): strin
   return spans.length > 1 ? spans.map(({ start, end }) => message.slice(start, end)) : [message];
 }
 
-/** Whether a message opens as a question does. "What about" and "are there" propose a change instead. */
+/** Whether a message states a fact about its writer, as "I have two children" does. It asks nothing of the data. */
+export const isAboutSelf = (message: string): boolean =>
+  /^\W*(?:and )?i(?:['’](?:m|ve)| am| have| earn| live| hold)\b(?! (?:\w+ing|after|interested|curious|to|a question)\b)[^?]*$/i.test(
+    message,
+  );
+
+/** Whether a message opens as a question does. "What about" and "do you have any" propose a change instead. */
 export const isQuestion = (message: string): boolean =>
-  /^\W*(?:and |so )?(?!(?:what|how) about|are there)(?:wh\w+|how|is|are|do|does|did|count)\b/i.test(message);
+  /^\W*(?:and |so )?(?!(?:what|how) about|are there|(?:is there|do you have) (?:any|some))(?:wh\w+|how|is|are|do|does|did|count)\b/i.test(
+    message,
+  );
