@@ -36,7 +36,7 @@ export function showValue(value: Json | undefined, name = "", unit?: string): st
   return unit === undefined ? figure : `${figure}${unit === "%" ? "" : " "}${unit}`;
 }
 
-export function showFields(fields: JsonObject): string {
+function showFields(fields: JsonObject): string {
   return Object.entries(fields)
     .map(([name, value]) => `${readable(name)} ${showValue(value, name)}`)
     .join(", ");

@@ -36,7 +36,7 @@ import { PENALTY } from "./penalties.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 /** Whether "by" says what "top 5" ranks by. */
-export const ranksBy = ({ ranks }: Outline): boolean =>
+const ranksBy = ({ ranks }: Outline): boolean =>
   ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by);
 
 /** Adds the groups of "each", and reads "by" as groups or as an order. */
