@@ -36,8 +36,7 @@ import { PENALTY } from "./penalties.ts";
 import { extend, type Step, scored } from "./step.ts";
 
 /** Whether "by" says what "top 5" ranks by. */
-const ranksBy = ({ ranks }: Outline): boolean =>
-  ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by);
+const ranksBy = ({ ranks }: Outline): boolean => ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by);
 
 /** Adds the groups of "each", and reads "by" as groups or as an order. */
 export const group: Step = (reading, outline) => {
