@@ -16,6 +16,7 @@ sources:
           state: { description: The state of the job's location }
           salary: { description: Yearly pay in US dollars, unit: USD }
           company: { synonyms: [employer] }
+          description: { synonyms: [requirements] }
           years_of_experience: { synonyms: [experience] }
       skills:
         description: The skills that are required or needed to become what a job title names
@@ -44,6 +45,8 @@ sources:
       openings:
         description: The openings that have applicants
         synonyms: [jobs, roles, positions]
+        columns:
+          description: { synonyms: [requirements] }
       applicants:
         description: The applicants or candidates who have applied
         synonyms: [candidates]

@@ -198,7 +198,9 @@ describe("Agentic Employer, with no chat model", () => {
     expect((await say("over to the nurse position. Which candidate is best?")).text).toContain("only the Registered");
     expect((await say("how many of them know triage?")).text).toContain("Following on");
     expect((await say("rank the sales candidates")).names).toEqual(await names());
-    await say("shortlist the first one");
+    expect((await say("list the best four")).names).toEqual((await names()).slice(0, 4));
+    const [first] = (await say("shortlist the first one")).names;
+    expect((await say(`Is ${first} on my shortlist?`)).names).toEqual([first]);
     const [outsider] = (await names()).slice(-1);
     expect((await say(`who is ${outsider}?`)).text).not.toMatch(/shortlist|none found/);
   });

@@ -10,7 +10,9 @@ const ChangesSchema = CriteriaSchema.extend({
     .describe("Each required skill that they know, have, use, or are good, skilled or experienced at"),
 })
   .partial()
-  .describe("The work that a job seeker is looking for, or wants to try instead. A field left out stays as it was");
+  .describe(
+    "The work that a job seeker is looking for, or wants to try instead, and where they live or would move. A field left out stays as it was",
+  );
 
 /** A message and the profile form both lead here, so the two never disagree. */
 export const showMatches = defineAgent({

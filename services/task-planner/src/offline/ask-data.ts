@@ -36,13 +36,13 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
 }
 
 export function answerFromData(result: StepResult, dialogue: Dialogue): Outcome {
-  const { memo, turn } = dialogue;
+  const { memo } = dialogue;
   const { reading, subject, isFollowUp, sql, provenance, covers = "" } = result.query ?? {};
   Object.assign(memo, {
     last: "data",
     reading,
     rows: rowsOf(subject, result.truncated),
-    selection: turn.context.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name,
+    selection: dialogue.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name,
     hasValues: Object.keys(sql?.parameters ?? {}).length > 0,
   });
   const note = noteIfUnchosen(provenance?.tables ?? [], dialogue);

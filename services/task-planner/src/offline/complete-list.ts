@@ -121,7 +121,7 @@ async function findRows(
     nounFor(phrase, input.table)?.endsWith("s") ||
     RANKING.test(phrase) ||
     / and |,/.test(phrase) ||
-    dialogue.turn.context.selections.some((selection) => wordFor(selection, reference) !== undefined);
+    dialogue.selections.some((selection) => wordFor(selection, reference) !== undefined);
   return { rows, isPlural, result };
 }
 
@@ -133,10 +133,10 @@ async function findRows(
 function asQuestion(
   reference: string,
   { entry, port, table }: ListInput,
-  { memo, turn }: Dialogue,
+  { memo, selections: all }: Dialogue,
 ): { phrase: string; previous?: JsonObject } {
   const noun = readable(table.name);
-  const selections = turn.context.selections.filter((each) => each.table === table.name && !each.restrictsTo);
+  const selections = all.filter((each) => each.table === table.name && !each.restrictsTo);
   const bound = selections.find((each) => wordFor(each, descriptionOf(entry.agent.inputs[port] ?? {})));
   // If the current selection is the one that this agent adds to, do not pick rows from it.
   const isOwn = memo.selection !== undefined && terms(memo.selection).every((term) => entry.terms.has(term));

@@ -1,3 +1,4 @@
+import type { Selection } from "@weir/agent";
 import { type Citation, type Failure, type JsonObject, type Table, WeirError } from "@weir/core";
 import { dataQuery, type QueryRequest, type QueryResult } from "@weir/messages";
 import type { Drafting } from "../draft-plan.ts";
@@ -34,14 +35,15 @@ export class Dialogue {
   readonly turn: Turn;
   readonly memo: Memo;
   readonly drafting: Drafting;
-  /** Whether this turn has switched to another row, which the selections in the turn's context do not show. */
-  hasSwitched = false;
+  /** The session's selections, as of the start of the turn or of its switch to another row. */
+  selections: readonly Selection[];
 
   constructor(turn: Turn, knowledge: Knowledge) {
     const { ctx, context } = turn;
     const today = context.time.day;
     const allows = (agent: string): boolean => context.agents.has(agent);
     this.turn = turn;
+    this.selections = context.selections;
     this.memo = readMemo(turn.memo);
     this.drafting = { knowledge, strategy: "grounded", input: {}, today, allows, ctx };
   }

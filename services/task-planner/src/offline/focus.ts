@@ -35,7 +35,7 @@ function switcherOf({ turn: { context } }: Dialogue): Switcher | undefined {
 /** The session's switcher, if no row has been chosen yet and one of these tables (as `source.table`) depends on it. */
 function unchosen(tables: readonly string[], dialogue: Dialogue): Switcher | undefined {
   const switcher = switcherOf(dialogue);
-  const isChosen = dialogue.hasSwitched || dialogue.turn.context.selections.some(({ restrictsTo }) => restrictsTo);
+  const isChosen = dialogue.selections.some(({ restrictsTo }) => restrictsTo);
   const depends = switcher?.children.some(({ name }) => tables.includes(`${switcher.source.name}.${name}`));
   return depends && !isChosen ? switcher : undefined;
 }
@@ -99,7 +99,7 @@ export async function* switchFocus(
   if (!named || !row) return { rest: message };
 
   const { memo, turn } = dialogue;
-  const current = turn.context.selections.findLast(({ restrictsTo }) => restrictsTo !== undefined);
+  const current = dialogue.selections.findLast(({ restrictsTo }) => restrictsTo !== undefined);
   const isCurrent = current?.values.length === 1 && current.values[0] === row.key;
   if (others.length > 0)
     return current || named.rest !== message ? ask(askWhich(switcher, named.rows)) : { rest: message };
@@ -112,9 +112,9 @@ export async function* switchFocus(
   const inputs = { [switcher.port]: row.key };
   const outcome = yield* serveSteps([{ id: dialogue.nextId(), kind: "call", agent: switcher.agent, inputs }], dialogue);
   if (outcome.kind !== "answer") return { outcome };
-  dialogue.hasSwitched = true;
+  const { revision, selections } = await turn.ctx.step(dialogue.nextId(), async () => readSelections(turn.ctx));
+  dialogue.selections = selections;
   // Nothing that was shown before the switch can be referred to after it.
-  const revision = await turn.ctx.step(dialogue.nextId(), async () => readSelections(turn.ctx).revision);
   followSelection({ revision, selections: [] }, dialogue);
   return { outcome: { ...outcome, tables: [] }, rest: named.rest || waiting };
 

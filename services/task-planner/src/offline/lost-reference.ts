@@ -47,6 +47,8 @@ export function declineLostReference(message: string, dialogue: Dialogue): Outco
   const isAfterDecline = dialogue.memo.unanswered !== undefined;
   if (!isAfterDecline && !/\bof (?:them|those|these)\b(?! (?:who|that|with)\b)/i.test(message)) return undefined;
   const why = isAfterDecline ? "Your last question got no answer, so " : "";
-  const text = `${why}I cannot tell what ${quoted(pointer)} refers to. Please say which you mean.`;
+  const shown = dialogue.selections.findLast(({ restrictsTo, values }) => !restrictsTo && values.length > 0);
+  const example = shown ? `, such as ${quoted(`the ${shown.name}`)}` : "";
+  const text = `${why}I cannot tell what ${quoted(pointer)} refers to. Please ask again and name them${example}.`;
   return { kind: "decline", text, error: { code: "no_plan", message: text } };
 }

@@ -9,6 +9,8 @@ import { readable } from "./sentences.ts";
 
 const MEANS_ALL = /\b(?:all|overall|altogether|in total|anywhere|everywhere)\b/i;
 const ASKS_OF_SEVERAL = /\b(?:how many|average|which|ones|those|these)\b/i;
+const BARE_RANKING =
+  /\bthe (?:top|bottom|best|worst) (?:\d+|two|three|four|five|six|seven|eight|nine|ten)(?=\W*$| (?:by|with|who|in|from|for)\b)/i;
 
 interface Question {
   readonly question: string;
@@ -38,7 +40,7 @@ export function wordFor({ name, synonyms = [] }: Selection, text: string): strin
 
 /** The question to send to the data planner, reworded if it is about a selection. */
 export async function withSelections(asked: Question, dialogue: Dialogue): Promise<Question> {
-  const selections = dialogue.turn.context.selections.filter(({ restrictsTo }) => restrictsTo === undefined);
+  const selections = dialogue.selections.filter(({ restrictsTo }) => restrictsTo === undefined);
   const latest = selections.at(-1);
   if (!latest) return asked;
   const explain = (each: Question): Promise<QueryResult | undefined> => dialogue.lookUp({ ...each, explain: true });
@@ -54,11 +56,14 @@ export async function withSelections(asked: Question, dialogue: Dialogue): Promi
   return asked;
 }
 
-/** Adds the selection's noun to a "who" or "how many" question that has none. */
+/** Adds the selection's noun to a question that has none: "who", "how many", "do any" or "the top five". */
 function withNoun({ question }: Question, { table }: Selection): Question[] {
+  const noun = readable(table);
   const worded = question
-    .replace(/^(\W*)who\b(?!['’])/i, (_, lead) => `${lead}which ${readable(table)}`)
-    .replace(/\bhow many(?= (?:are|have|has|do|don['’]t|know|live|want)\b)/i, (lead) => `${lead} ${readable(table)}`);
+    .replace(/^(\W*)who\b(?!['’])/i, `$1which ${noun}`)
+    .replace(/^\W*(?:do any|does any(?:one|body))(?= (?:know|have|live|want)\b)/i, `which ${noun}`)
+    .replace(/\bhow many(?= (?:are|have|has|do|don['’]t|know|live|want)\b)/i, `$& ${noun}`)
+    .replace(BARE_RANKING, `$& ${noun}`);
   return worded === question || looksBack(question) ? [] : [{ question: worded }];
 }
 
@@ -68,6 +73,8 @@ function withNoun({ question }: Question, { table }: Selection): Question[] {
  */
 function wordingsNaming(selection: Selection, { question, previous }: Question): Question[] {
   const { name, table } = selection;
+  const member = /^[Ii]s (\p{Lu}[\p{L}'’ -]{0,100}?) (?:on|in) (?:the|my|our) \S+$/u.exec(question)?.[1];
+  if (member) return [{ question: `${readable(table)} named ${member} in the ${name}` }];
   return [
     looksBack(question) ? { question, previous } : { question },
     { question, previous: { selection: name } },
