@@ -4,7 +4,7 @@ import type { CatalogSource, DeclineDetails } from "@weir/messages";
 import { relevantTables } from "../catalog/relevant-tables.ts";
 import type { ColumnAddress, Query } from "../plan/plan.ts";
 import type { QueryContext } from "../query-context.ts";
-import { describe } from "../reader/describe.ts";
+import { describe, describeApart } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
 import { forEachOf, peopleNamed } from "../reader/namesakes.ts";
 import { type Attempt, type Candidate, contenders, type ReadOptions, readQuestion } from "../reader/read-question.ts";
@@ -126,17 +126,15 @@ async function withNamesakesApart(candidate: Candidate, planner: ReadingPlanner)
 async function askWhich(candidates: readonly Candidate[], attempts: readonly SourceAttempt[]): Promise<WeirError> {
   const shown = candidates.slice(0, MAX_CHOICES);
   const namesSource = new Set(shown.map(({ schema }) => schema)).size > 1;
-  const phrases = shown.map(({ reading }) =>
-    describe(reading, {
-      namesKeys: shown.some((other) => other.reading !== reading && describe(other.reading) === describe(reading)),
-    }),
-  );
+  const phrases = describeApart(shown.map(({ reading }) => reading));
   const choices = phrases.map(
     (phrase, index) => `"${phrase}"${namesSource ? ` in ${shown[index]?.schema.source.name}` : ""}`,
   );
   const options = attempts.find((attempt) => attempt.options.schema === shown[0]?.schema)?.options;
   const suggestions = options && !namesSource ? await answerable(phrases, options) : [];
-  return new WeirError("ambiguous_question", `Do you mean ${choices.join(", or ")}?`, { details: { suggestions } });
+  return new WeirError("ambiguous_question", `Do you mean ${[...new Set(choices)].join(", or ")}?`, {
+    details: { suggestions },
+  });
 }
 
 async function decline(question: string, attempts: readonly SourceAttempt[]): Promise<WeirError> {

@@ -12,6 +12,8 @@ import {
   isMeasure,
   type Reading,
   type Term,
+  termsOf,
+  unique,
   type Value,
 } from "./reading.ts";
 import { type Entity, type Field, isDated, isLabel, isNumeric, isOwnKey, isPeople, type Schema } from "./schema.ts";
@@ -28,6 +30,13 @@ const COUNTED: Readonly<Record<Comparison, string>> = {
   "=": "exactly",
   "<": "fewer than",
   ">": "more than",
+};
+const IN_TIME: Readonly<Record<Comparison, string>> = {
+  "=": "on",
+  "<": "before",
+  "<=": "on or before",
+  ">": "after",
+  ">=": "on or after",
 };
 const FUNCTIONS: Readonly<Record<AggregateFunction, string>> = {
   sum: "total",
@@ -66,6 +75,8 @@ function termName(term: Term, home: Entity): string {
       return term.unit;
     case "count":
       return `number of ${things(term.entity)}`;
+    case "averageDays":
+      return `average days from ${fieldName(term.since)} to ${fieldName(term.until)}`;
     case "metric":
       return term.name;
     case "share":
@@ -101,9 +112,7 @@ export function headingsOf({ subject }: Reading, columns: readonly Column[], { s
 }
 
 /** Describes an answer's rows in English: "Number of overdue loans of Ada Ng, 1 to 30 November 2026". */
-export function describe(reading: Reading, { namesKeys = false } = {}): string {
-  if (namesKeys && reading.links.length > 0)
-    return `${describe(reading)}, by way of ${listed(reading.links.flatMap(({ on }) => on.map(({ child }) => `${thing(child.entity)} ${fieldName(child)}`)))}`;
+export function describe(reading: Reading): string {
   const { show, groupBy, order, top, skip } = reading;
   const measured = show.find(isMeasure);
   const home = measured ? entityOf(measured) : reading.subject;
@@ -150,6 +159,23 @@ export function describe(reading: Reading, { namesKeys = false } = {}): string {
     ...zeroes,
   ];
   return capitalized([[...parts, ranking(reading, home)].filter(Boolean).join(" "), ...tails].join(", "));
+}
+
+/**
+ * Describes competing readings. Where two would read the same, each also names the keys and dates that only it uses.
+ */
+export function describeApart(readings: readonly Reading[]): string[] {
+  const unsaid = (reading: Reading): Field[] => [
+    ...reading.links.flatMap(({ on }) => on.map(({ child }) => child)),
+    ...termsOf(reading).flatMap((term) => (term.kind === "period" ? [term.field] : [])),
+  ];
+  return readings.map((reading) => {
+    const text = describe(reading);
+    const alike = readings.filter((other) => describe(other) === text);
+    const own = unique(unsaid(reading)).filter((field) => !alike.every((other) => unsaid(other).includes(field)));
+    const names = own.map((field) => `${thing(field.entity)} ${fieldName(field)}`);
+    return names.length > 0 ? `${text}, by way of ${listed(names)}` : text;
+  });
 }
 
 /** Notes on the rows that belong to no group of a grouped answer. */
@@ -248,6 +274,10 @@ function predicate(condition: Condition, home: Entity): string {
       return `with ${name} ${COMPARED[condition.op]} ${[condition.value, condition.field.column.unit ?? []].flat().join(" ")}`;
     case "versusAverage":
       return `with ${name} ${COMPARED[condition.op]} the average`;
+    case "daysAfter": {
+      const { op, days, since } = condition;
+      return `with ${name} ${days === 0 ? IN_TIME[op] : `${COUNTED[op]} ${days} days after`} the ${fieldName(since)}`;
+    }
     case "during":
       return `with ${name} ${period(condition)}`;
     case "contains":

@@ -13,7 +13,7 @@ import {
   termsOf,
   unique,
 } from "./reading.ts";
-import { captionOf, type Entity, type Field, type Link } from "./schema.ts";
+import { captionOf, type Entity, type Field, isText, type Link } from "./schema.ts";
 
 /** One column of an answer. */
 export type Column = Exclude<Term, { readonly kind: "things" }>;
@@ -112,12 +112,33 @@ function columnsOf(reading: Reading): Column[] {
       !isShown(each) &&
       !show.some((term) => term.kind === "field" && each.kind === "field" && term.field === each.field),
   );
-  const terms = [...groups, ...show, ...order.map(({ by }) => by), ...having.map(({ measure }) => measure)];
+  const terms = [
+    ...groups,
+    ...show,
+    ...namesBeside(reading),
+    ...order.map(({ by }) => by),
+    ...having.map(({ measure }) => measure),
+  ];
   return unique(
     terms.flatMap((term): Term[] =>
       term.kind === "things" ? shownOf(term.entity, Boolean(term.inFull), reading).map(fieldTerm) : [term],
     ) as Column[],
   );
+}
+
+/** The names or keys of the rows, if the answer would otherwise be a bare list in which a text repeats. */
+function namesBeside(reading: Reading): Term[] {
+  const { show, subject, distinct, where, top } = reading;
+  const [only, ...others] = show;
+  if (only?.kind !== "field" || others.length > 0 || distinct || top?.count === 1 || isGrouped(reading)) return [];
+  const { distinct: different = 0, sampled = 0, nulls = 0 } = only.field.column.profile ?? {};
+  const repeats = isText(only.field) && only.field.entity === subject && different < sampled - nulls;
+  const isNamed = where.some(
+    (each) =>
+      each.kind === "is" && each.values.length === 1 && [...subject.key, ...subject.labels].includes(each.field),
+  );
+  const names = (subject.labels.length > 0 ? subject.labels : subject.key).filter(({ column }) => !column.sensitive);
+  return repeats && !isNamed && !names.includes(only.field) ? names.map(fieldTerm) : [];
 }
 
 /**

@@ -53,11 +53,12 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
   const named = await linkQuestion(question, {
     ...options,
     usedFields: previous ? fieldsUsed(previous.reading, schema) : [],
+    lastPeriod: previous?.reading.where.find((each) => each.kind === "during"),
   });
   if (named.tokens.length > MAX_TOKENS) return { candidates: [], unplaced: [], topics: [], columns: [] };
   const linked = await withValues(named, options.finder);
   const parses = search(linked, previous ? entitiesOf(previous.reading) : [])
-    .map(({ value, cost }) => outlined(value, cost, linked))
+    .map(({ value, cost }) => ({ ...outlined(value, cost, linked), clauses: value }))
     .sort((a, b) => a.cost - b.cost);
   const candidates = parses
     .filter(({ cost }) => cost < PENALTY.unlikely)
@@ -73,8 +74,9 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
   const columns = linked.fields.filter(({ cost }) => cost < SURE_COST).map(({ value }) => value);
   const topics = [...new Set([...(closest?.things ?? []), ...columns.map(({ entity }) => entity)])];
   // Report the words that match nothing at all in preference to those that only fail to fit the parse.
-  const leftOver = closest?.unplaced ?? [];
   const known = knownTokens(linked);
+  const guessed = (parses[0]?.clauses ?? []).filter(({ start }) => !known[start]);
+  const leftOver = closest?.unplaced.length ? closest.unplaced : guessed;
   const unknown = leftOver.filter(({ start }) => !known[start]);
   return { candidates, unplaced: phrasesOf(unknown.length > 0 ? unknown : leftOver, linked), topics, columns };
 }

@@ -20,6 +20,8 @@ export type Attribute =
 export type Measure =
   | { readonly kind: "count"; readonly entity: Entity }
   | { readonly kind: "aggregate"; readonly fn: AggregateFunction; readonly field: Field }
+  /** The average number of days from one date of a row to another. */
+  | { readonly kind: "averageDays"; readonly entity: Entity; readonly since: Field; readonly until: Field }
   /** One of the source's metrics, by its name. */
   | { readonly kind: "metric"; readonly entity: Entity; readonly name: string }
   /** The percentage of rows that meet all these conditions. */
@@ -31,6 +33,14 @@ export type Condition =
   | { readonly kind: "is"; readonly field: Field; readonly values: readonly Value[] }
   | { readonly kind: "compare"; readonly field: Field; readonly op: Comparison; readonly value: Value }
   | { readonly kind: "versusAverage"; readonly field: Field; readonly op: Comparison }
+  /** Compares the number of days by which one date of a row follows another. */
+  | {
+      readonly kind: "daysAfter";
+      readonly field: Field;
+      readonly since: Field;
+      readonly op: Comparison;
+      readonly days: number;
+    }
   /** From the start of one ISO day up to the start of another. */
   | { readonly kind: "during"; readonly field: Field; readonly from?: string; readonly to?: string }
   | { readonly kind: "contains"; readonly field: Field; readonly text: string; readonly at?: "start" | "end" }

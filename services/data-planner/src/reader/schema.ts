@@ -161,16 +161,34 @@ export const hasWord = (field: Field, words: ReadonlySet<string>): boolean =>
 
 const ADDITIVE_WORDS =
   wordSet(`total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value
-  distance litre liter gallon`);
+  distance litre liter gallon count`);
 const RATES = wordSet("price rate average avg per percent");
 
 /** Whether a column's name alone means its sum over rows, as in "hours by project". */
 export const isAdditive = (field: Field): boolean =>
   isQuantity(field) && hasWord(field, ADDITIVE_WORDS) && !hasWord(field, RATES);
 
-const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge");
+const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge rent fare");
 
 export const isMoney = (field: Field): boolean => isQuantity(field) && hasWord(field, MONEY);
+
+const PERIODIC: Readonly<Record<string, string>> = {
+  hourly: "hour",
+  daily: "day",
+  nightly: "night",
+  weekly: "week",
+  monthly: "month",
+};
+
+/** What a column is charged for each of: "word" for `rate_per_word`, and "hour" for `hourly_rate`. */
+export function perUnitOf({ words }: Field): string | undefined {
+  if (words.includes("per")) return words[words.indexOf("per") + 1];
+  return Object.entries(PERIODIC).find((forms) => words.slice(0, -1).some((word) => forms.includes(word)))?.[1];
+}
+
+/** Whether a column is a rate that is charged, as opposed to a rate of tax or of growth. */
+export const isTariff = (field: Field): boolean =>
+  field.words.includes("rate") && (field.words.length === 1 || perUnitOf(field) !== undefined);
 
 /** The column that says which currency each row's money is in, where they differ. */
 export function currencyOf({ fields }: Entity): Field | undefined {
@@ -245,12 +263,18 @@ export function isPeople({ labels, fields, words }: Entity): boolean {
 }
 
 const BEGINNINGS = wordSet("created opened placed issued submitted start hire hired joined signup registered");
+/** Events that begin a row only if no other date comes before them: a parcel is sent, and then received. */
+const ARRIVALS = wordSet("received reported logged raised filed requested ordered admitted applied enrolled posted");
 
 /** The columns that may hold a row's creation date: the one that clearly does, and otherwise all its dates. */
 export function datesOf(entity: Entity): Field[] {
   const dates = entity.fields.filter((field) => isDated(field) || holdsYears(field));
   const isPlain = ({ words }: Field): boolean =>
     words.every((word) => ["date", "time", "timestamp", "year", "of", ...entity.words].includes(word));
-  const choices = [dates.filter(isPlain), dates.filter((field) => hasWord(field, BEGINNINGS))];
+  const choices = [
+    dates.filter(isPlain),
+    dates.filter((field) => hasWord(field, BEGINNINGS)),
+    dates.slice(0, 1).filter((field) => hasWord(field, ARRIVALS)),
+  ];
   return choices.find((found) => found.length > 0) ?? dates.filter(({ words }) => !/birth|dob/.test(words.join()));
 }

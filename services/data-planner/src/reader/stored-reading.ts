@@ -49,6 +49,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
       z.object({ kind: z.literal("is"), field, values: z.array(value).min(1) }),
       z.object({ kind: z.literal("compare"), field, op, value }),
       z.object({ kind: z.literal("versusAverage"), field, op }),
+      z.object({ kind: z.literal("daysAfter"), field, since: field, op, days: z.number() }),
       z.object({ kind: z.literal("during"), field, from: day, to: day }),
       z.object({ kind: z.literal("contains"), field, text: z.string(), at: z.enum(["start", "end"]).optional() }),
       z.object({ kind: z.literal("present"), field }),
@@ -66,6 +67,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
   const measure = z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("count"), entity }),
     z.object({ kind: z.literal("aggregate"), fn: z.enum(AGGREGATES), field }),
+    z.object({ kind: z.literal("averageDays"), entity, since: field, until: field }),
     z.object({ kind: z.literal("metric"), entity, name: z.enum((source.metrics ?? []).map(({ name }) => name)) }),
     z.object({ kind: z.literal("share"), entity, of: conditions }),
   ]);

@@ -62,6 +62,11 @@ function layoutFor(reading: Reading): Layout {
 const admitsMissing = (condition: Condition): boolean =>
   condition.kind === "any" || (condition.kind === "not" && condition.orMissing === true);
 
+const daysBetween = (since: Field, until: Field): string => `date_diff('day', ${nameOf(since)}, ${nameOf(until)})`;
+
+const holdsTimes = ({ column: { type, profile } }: Field): boolean =>
+  type === "timestamp" || /\d:\d\d/.test(String(profile?.min ?? profile?.values[0]?.value));
+
 /** A condition as SQL, with the table whose rows it tests. */
 interface Test {
   readonly sql: string;
@@ -244,6 +249,13 @@ class Writer {
         );
         return `${name} ${condition.op} ${alias}.mean`;
       }
+      case "daysAfter": {
+        const { field, since, op, days } = condition;
+        // A deadline with no time of day lasts all that day.
+        return days === 0 && [field, since].every(holdsTimes)
+          ? `${nameOf(field)} ${op} ${nameOf(since)}`
+          : `${daysBetween(since, field)} ${op} ${this.#bind(days)}`;
+      }
       case "during": {
         const { field, from, to } = condition;
         const bound = (op: string, day: string | undefined): string[] =>
@@ -286,6 +298,8 @@ class Writer {
     switch (measure.kind) {
       case "aggregate":
         return call(measure.fn, nameOf(measure.field));
+      case "averageDays":
+        return call("avg", daysBetween(measure.since, measure.until));
       case "count": {
         const [key] = [
           ...measure.entity.key,

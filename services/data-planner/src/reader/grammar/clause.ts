@@ -32,6 +32,8 @@ export type Marker =
   | "when"
   | "howMuch"
   | "count"
+  /** "Add up to": asks for the sum of the rows' amounts. */
+  | "addsUp"
   | "share"
   | "rate"
   | "distinct"
@@ -114,6 +116,8 @@ export type Clause =
   | { readonly kind: "things"; readonly entity: Entity }
   /** A reference to a column, or to several that make up one name. */
   | { readonly kind: "field"; readonly fields: readonly [Field, ...Field[]] }
+  /** "Per hour", after a ranking by a column that is charged by that unit. */
+  | { readonly kind: "perUnit"; readonly field: Field }
   /** A unit of time that is asked for, as in "which month". */
   | { readonly kind: "period"; readonly attribute: Attribute }
   | { readonly kind: "figure"; readonly measures: readonly Measure[] }
@@ -122,6 +126,8 @@ export type Clause =
   | { readonly kind: "function"; readonly fn: AggregateFunction }
   | { readonly kind: "position"; readonly position: number }
   | { readonly kind: "number"; readonly value: number | string }
+  /** A verb that names a foreign key's role, as "drives" does for `driver_id`. The reading must join by that key. */
+  | { readonly kind: "verb"; readonly through: Field }
   | { readonly kind: Marker | "unplaced" };
 
 export type PlacedClause = Clause & { readonly start: number; readonly end: number };

@@ -1,18 +1,22 @@
 import { type Attribute, fieldTerm, type Term } from "../reading.ts";
-import { flagValues, isDated } from "../schema.ts";
+import { flagValues, isDated, perUnitOf } from "../schema.ts";
 import type { By, Clause, Marker } from "./clause.ts";
+import { DATE_FILTER } from "./date-filters.ts";
 import { FILTER } from "./filters.ts";
 import { HIERARCHY } from "./hierarchy.ts";
-import { AGGREGATE, DIRECTION, DISTINCT, MARKERS, NUMERAL, SORTED, TRADING } from "./lexicon.ts";
+import { AGGREGATE, DIRECTION, DISTINCT, END, MARKERS, NUMERAL, SORTED, TRADING } from "./lexicon.ts";
 import { bound, extreme, figures, measure, ranking, trade, worth } from "./measures.ts";
 import {
   determiners,
   entity,
   field,
   fullName,
+  implied,
   impliedDate,
   ownedField,
+  perUnit,
   place,
+  roleVerb,
   scaleQuestion,
   scaleVerb,
   unlessNamed,
@@ -44,6 +48,10 @@ const period: Parser<Attribute> = either(
   ),
   map(sequence(where(field, isDated), UNIT), ([date, unit]) => ({ kind: "period", field: date, unit }) as const),
 );
+
+/** Parses a unit of time that is asked for: "which month", or the "month" of "the busiest month". */
+const askedPeriod: Parser<Attribute> = (input, at) =>
+  (input.tokens[at - 1]?.word === "busiest" ? period : after(words("which|what|in which|in what"), period))(input, at);
 
 const attribute: Parser<Attribute> = memoized(
   either(
@@ -117,9 +125,6 @@ const by: Parser<Omit<By, "kind">> = either(
   ),
 );
 
-const END: Parser<unknown> = (input, at) =>
-  at >= input.tokens.length ? [{ value: null, end: at, cost: 0 }] : MARKERS.stop(input, at);
-
 const position = before(
   either(
     token(({ kind, value }) => (kind === "ordinal" ? Number(value) : undefined)),
@@ -165,6 +170,7 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   map(fullName, ([first, ...others]) => first && { kind: "field", fields: [first, ...others] }),
   map(figures, (measures) => ({ kind: "figure", measures })),
   FILTER,
+  DATE_FILTER,
   HIERARCHY,
   map(extreme, (parts) => ({ kind: "extreme", ...parts })),
   // "At least one" is not a threshold: it only says that one exists, as "a" does.
@@ -172,8 +178,13 @@ export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
   map(each, (attributes) => ({ kind: "each", attributes })),
   map(by, (parts) => ({ kind: "by", ...parts })),
   after(either(TRADING, words("ordered")), trade),
+  andThen(
+    implied((each) => perUnitOf(each) !== undefined),
+    (of) => map(perUnit(of), () => ({ kind: "perUnit", field: of }) as const),
+  ),
+  map(roleVerb, (through) => ({ kind: "verb", through })),
   map(notBefore(TRADING, trade), () => ({ kind: "verb" })),
-  map(after(words("which|what|in which|in what"), period), (attribute) => ({ kind: "period", attribute })),
+  map(askedPeriod, (attribute) => ({ kind: "period", attribute })),
   penalized(
     0.3,
     map(AGGREGATE, (fn) => ({ kind: "function", fn })),

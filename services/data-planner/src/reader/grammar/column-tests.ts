@@ -3,7 +3,7 @@ import { type Comparison, type Condition, not, type Value } from "../reading.ts"
 import { type Field, holdsYears, isDated, isKey, isNumeric, isText } from "../schema.ts";
 import { inUnitOf, isCurrency, type Unit, unitNamed } from "../units.ts";
 import { COMPARISON, NUMERAL, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
-import { determiners, entity, ownedField, scaled } from "./nouns.ts";
+import { determiners, entity, ownedField, perUnit, scaled } from "./nouns.ts";
 import {
   after,
   andThen,
@@ -50,7 +50,10 @@ export const amount: Parser<Amount> = memoized(
 export function amountOf(subject: Field): Parser<number | string> {
   const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
   return either(
-    map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
+    before(
+      map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
+      optional(perUnit(subject)),
+    ),
     before(
       NUMERAL,
       sequence(

@@ -158,7 +158,8 @@ const columnLast: Parser<Filter> = either(
 const bareValue: Parser<Filter> = (input, at) =>
   heldValues(input, at).flatMap(({ value, end, cost }) => {
     const { kind, word = "" } = input.tokens[at] ?? {};
-    const hasSubject = /^(?:we|they|he|she|i)$/.test(input.tokens[at - 1]?.word ?? "");
+    const hasSubject =
+      /^(?:we|they|he|she|i)$/.test(input.tokens[at - 1]?.word ?? "") || isInfinitive(input.tokens, at);
     const isNoun =
       singular(word) !== word ||
       (either(MARKERS.rate, MARKERS.count, field)(input, end).length > 0 && entity(input, end).length === 0);

@@ -6,7 +6,7 @@ import { exactNumber } from "@weir/core";
 import { type Token, type WordClass, wordClass } from "@weir/search";
 import { inflections, wordSet } from "../link/word-forms.ts";
 import type { Marker } from "./clause.ts";
-import { cue, either, isInitialism, type Parser, token, where, words } from "./parser.ts";
+import { cue, either, isInitialism, notBefore, onlyBefore, type Parser, token, where, words } from "./parser.ts";
 
 function ofClass(...classes: WordClass[]): Parser<string> {
   const any = token(({ word }) => (classes.some((name) => wordClass(word) === name) ? word : undefined));
@@ -31,13 +31,13 @@ const RELATING = verbs(`have has had own hold held belong live reside work locat
   produce write wrote written take took taken play contain include offer provide associate correspond involve
   participate teach taught study go went gone get got give gave given place create appear happen occur found operate
   carry feature stay compose affiliate build built file raise log represent perform conduct originate refer direct
-  design supply sit see saw seen need require drive drove driven fly flew flown`);
+  design supply sit see saw seen need require drive drove driven fly flew flown bring brought`);
 
 /** Verbs that relate two things, but name a state when they have no object: "used cars", "which are open". */
 export const STATIVE: ReadonlySet<string> = new Set(
   [
     ...wordSet(`open use attend serve publish release run process done assign handle employ enroll register submit book
-  host store receive`),
+  host store receive send sent`),
   ].flatMap(inflections),
 );
 
@@ -53,6 +53,17 @@ const EXISTENTIAL: Parser<unknown> = (input, at) =>
     ? words("there")(input, at)
     : [];
 
+const STOP = token(({ text }) => (/^[.?!;:\n]$/.test(text) ? text : undefined));
+
+/** Matches at the end of a sentence. */
+export const END: Parser<unknown> = (input, at) =>
+  at >= input.tokens.length ? [{ value: null, end: at, cost: 0 }] : STOP(input, at);
+
+const ADDS_UP = either(
+  words("add up to|adds up to|add up"),
+  onlyBefore(words("come to|comes to|amount to|amounts to"), END),
+);
+
 export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   and: either(AND, words("vs|vs .|versus|with their|with its|with the corresponding|including|including their")),
   or: words("or|, or"),
@@ -61,12 +72,17 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   not: either(ofClass("negation"), words("not yet|neither|other than|outside|non|except for|exclude|apart from")),
   of: words("of|for"),
   possessive: words("'s|'|’"),
-  preposition: words(
-    "in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whose|whom|where",
+  preposition: either(
+    words("in|on|at|to|from|with|by|among|amongst|across|within|into|as|during|about|regarding|that|whom|where"),
+    notBefore(words("whose"), COPULA),
   ),
   auxiliary: where(ofClass("auxiliary"), (word) => !word.startsWith("ha")),
-  verb: either(RELATING, words([...STATIVE].join("|")), words("named|called|listed|recorded")),
-  stop: token(({ text }) => (/^[.?!;:\n]$/.test(text) ? text : undefined)),
+  verb: either(
+    (input, at) => (ADDS_UP(input, at).length > 0 ? [] : RELATING(input, at)),
+    words([...STATIVE].join("|")),
+    words("named|called|listed|recorded"),
+  ),
+  stop: STOP,
   filler: either(
     DETERMINER,
     ofClass("person", "courtesy"),
@@ -84,9 +100,10 @@ export const MARKERS: Readonly<Record<Marker, Parser<unknown>>> = {
   ),
   sort: words("sort|order|rank|arrange"),
   which: words("which"),
-  who: words("who"),
+  who: either(words("who"), onlyBefore(words("whose"), COPULA)),
   when: words("when"),
-  howMuch: words("how much"),
+  howMuch: words("how much|how much money"),
+  addsUp: ADDS_UP,
   count: words(
     "how many|number of|numbers of|total number of|count of|total count of|count|counts|count the number of|the number|total number|headcount",
   ),
@@ -125,7 +142,9 @@ export const SUPERLATIVE = either(cue(`${HIGHEST}|most`, true), cue(LOWEST, fals
 export const EXTREME = either(cue(HIGHEST, true), cue(LOWEST, false));
 export const MOST = either(cue("most", true), cue("fewest|least", false));
 
-export const FREQUENT = words("common|commonly|frequent|frequently|often|popular|times|number of times|used");
+export const FREQUENT = words(
+  "common|commonly|frequent|frequently|often|popular|times|number of times|used|requested|asked for|chosen",
+);
 
 export const COMPARISON = either(
   cue("more than|greater than|higher than|larger than|bigger than|above|over|exceeding|exceeds|exceed|>", ">"),
@@ -217,8 +236,8 @@ export const SCALES: readonly Scale[] = [
     verbs: "weigh",
   },
   {
-    columns: "price cost fee hourly",
-    high: end("more expensive", "most expensive|priciest"),
+    columns: "price cost fee rent fare hourly",
+    high: end("more expensive", "most expensive|priciest|dearest|costliest"),
     low: end("cheaper|less expensive", "cheapest|least expensive"),
     verbs: "cost price charge",
   },

@@ -20,7 +20,20 @@ import {
 } from "../schema.ts";
 import type { Bound, Extreme, Trade } from "./clause.ts";
 import { boundOn } from "./column-tests.ts";
-import { AGGREGATE, AND, COPULA, DISTINCT, EXTREME, FREQUENT, MOST, NUMBER, RECENCY, SUPERLATIVE } from "./lexicon.ts";
+import { averageDays } from "./date-filters.ts";
+import {
+  AGGREGATE,
+  AND,
+  COPULA,
+  DISTINCT,
+  END,
+  EXTREME,
+  FREQUENT,
+  MOST,
+  NUMBER,
+  RECENCY,
+  SUPERLATIVE,
+} from "./lexicon.ts";
 import {
   determiners,
   entity,
@@ -29,6 +42,7 @@ import {
   impliedDate,
   metric,
   ownedField,
+  participle,
   scaled,
   scaleVerb,
   spending,
@@ -61,9 +75,13 @@ function aggregate(fn: AggregateFunction, of: Field): Measure | undefined {
   return fits ? { kind: "aggregate", fn, field: of } : undefined;
 }
 
-/** Parses "invoice value" or "payments" as the table's only money column. */
+/** Parses "invoice value", "payments" or "invoiced" as the table's only money column. */
 export const worth = map(
-  either(before(entity, words("value|amount|size")), where(entity, standsForMoney)),
+  either(
+    before(entity, words("value|amount|size")),
+    where(entity, standsForMoney),
+    where(participle, (of) => moneyFieldOf(of)?.words.includes("amount") === true),
+  ),
   moneyFieldOf,
 );
 
@@ -97,7 +115,10 @@ export const figures: Parser<readonly Measure[]> = either(
       of.words.includes("total") ? undefined : ([{ kind: "aggregate", fn: "sum", field: of }] as const),
     ),
   ),
-  map(after(optional(words("total")), either(metric, spending)), (measure) => [measure]),
+  map(where(either(before(quantity, words("range")), after(words("range of"), quantity)), isQuantity), (of) =>
+    (["min", "max"] as const).map((fn): Measure => ({ kind: "aggregate", fn, field: of })),
+  ),
+  map(after(optional(words("total")), either(metric, spending, averageDays)), (measure) => [measure]),
   map(
     sequence(RECENCY, where(ownedField, isDated)),
     ([latest, date]) => [{ kind: "aggregate", fn: latest ? "max" : "min", field: date }] as const,
@@ -197,6 +218,7 @@ export const ranking: Parser<Ranking> = either(
   })),
   map(sequence(RECENCY, where(ownedField, isDated)), ([descending, of]) => ({ descending, by: fieldTerm(of) })),
   map(before(SUPERLATIVE, FREQUENT), (descending): Ranking => ({ descending, by: "frequency", leads: true })),
+  cue("busiest", { descending: true, by: "frequency", leads: true }),
   map(scaled("superlative"), ({ field: of, high }) => ({ descending: high, by: fieldTerm(of), leads: true })),
   penalized(0.05, inTime),
   penalized(
@@ -228,7 +250,10 @@ const anyExtreme: Parser<Ranking> = either(
   })),
   map(
     sequence(
-      where(ranking, ({ leads }) => leads === true),
+      notBefore(
+        where(ranking, ({ leads }) => leads === true),
+        words("one"),
+      ),
       howMany,
     ),
     ([rest, count]) => ({ ...rest, count }),
@@ -238,6 +263,10 @@ const anyExtreme: Parser<Ranking> = either(
   map(sequence(rankable, COPULA, determiners, SUPERLATIVE), ([of, , , descending]) => ({
     descending,
     by: fieldTerm(of),
+  })),
+  map(onlyBefore(sequence(where(field, isDated), RECENCY), END), ([date, descending]) => ({
+    descending,
+    by: fieldTerm(date),
   })),
   map(sequence(either(map(scaleVerb, fieldTerm), spending), determiners, MOST), ([by, , descending]) => ({
     descending,
@@ -265,7 +294,7 @@ export const bound: Parser<Omit<Bound, "kind">> = either(
   ),
   map(boundOn(NUMBER), (test) => ({ ...test, measure: "noun" }) as const),
   map(after(words("multiple|several"), counted), (of) => ({ op: ">", value: 1, measure: of }) as const),
-  map(sequence(measure, upTo(2, either(COPULA, words("of"))), boundOn(money)), ([of, , test]) => ({
+  map(sequence(measure, upTo(2, either(COPULA, words("of"))), notBefore(boundOn(money), field)), ([of, , test]) => ({
     ...test,
     measure: of,
   })),

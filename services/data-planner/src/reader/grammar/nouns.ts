@@ -1,7 +1,7 @@
 import { isStopWord } from "@weir/search";
 import type { Linked } from "../link/link-question.ts";
 import { covers, type Mention } from "../link/mention.ts";
-import { isParticiple, wordSet } from "../link/word-forms.ts";
+import { isParticiple, root, wordSet } from "../link/word-forms.ts";
 import type { Measure } from "../reading.ts";
 import {
   datesOf,
@@ -16,8 +16,10 @@ import {
   isOrdered,
   isPeople,
   isQuantity,
+  isTariff,
   isText,
   moneyFieldOf,
+  perUnitOf,
 } from "../schema.ts";
 import { DETERMINER, DISTINCT, POSSESSIVE, SCALES, type Scale, verbs } from "./lexicon.ts";
 import {
@@ -33,6 +35,7 @@ import {
   type Parser,
   penalized,
   sequence,
+  token,
   upTo,
   where,
   words,
@@ -53,10 +56,47 @@ export const entity = memoized(
 
 const column = memoized(mention(({ fields }) => fields));
 
+/** Parses a table's name as a past participle: "invoiced" for invoices. */
+export const participle: Parser<Entity> = (input, at) =>
+  isParticiple(input.tokens[at]?.word ?? "")
+    ? input.scope
+        .filter(({ words: name }) => root(name.at(-1) ?? "") === root(input.tokens[at]?.word ?? ""))
+        .map((value) => ({ value, end: at + 1, cost: 0.05 }))
+    : [];
+
+/** Parses a verb for what the people of a table do, such as "drives", and yields each key that refers to them. */
+export const roleVerb: Parser<Field> = andThen(
+  token(({ word }) => (isStopWord(word) ? undefined : root(word))),
+  (verb) =>
+    assume(({ scope }) =>
+      scope
+        .flatMap(({ links }) => links)
+        .filter(({ child, parent }) => child !== parent && isPeople(parent))
+        .flatMap(({ parent, on }) =>
+          on.flatMap(({ child }) =>
+            [parent.words.at(-1), child.words[0]].some(
+              (noun = "") => /[eo]r$/.test(noun) && root(`${noun.slice(0, -2)}ed`) === verb,
+            )
+              ? [child]
+              : [],
+          ),
+        ),
+    ),
+);
+
+/** Parses "per hour" or "an hour", for a column that is charged by that unit. */
+export const perUnit = (of: Field): Parser<unknown> =>
+  after(
+    words("per|a|an|/|by the"),
+    token(({ word }) => word === perUnitOf(of) || undefined),
+  );
+
 /** A column, with the words that people put around one: "number of seats", "name of the director". */
 export const field: Parser<Field> = memoized(
   either(
     column,
+    map(sequence(where(column, isQuantity), participle), ([of, owner]) => (of.entity === owner ? of : undefined)),
+    penalized(0.1, before(where(column, isDated), words("date|dates"))),
     penalized(0.05, after(words("number of|amount of|numbers of|value of"), where(column, isQuantity))),
     penalized(0.15, before(where(column, isQuantity), words("value|values|amount|number|level|levels|size"))),
     penalized(
@@ -98,12 +138,18 @@ export function implied(accept: (field: Field) => boolean): Parser<Field> {
 }
 
 /**
- * The date columns named by a participle that is not next to the time: "resolved by Ada yesterday", "joined per month".
+ * The date columns named by a verb that is not next to the time: "resolved by Ada yesterday", "did Ada pay us in May".
  */
 function datesNamed(input: Linked): Field[] {
-  return input.fields
+  const byParticiple = input.fields
     .filter(({ start, end, cost }) => end === start + 1 && cost <= 0.3 && isParticiple(input.tokens[start]?.word ?? ""))
     .flatMap(({ value, end }) => (isDated(value) && span(input, end).length === 0 ? [value] : []));
+  const byVerb = input.values.flatMap(({ value: { field: status, values, isDerived } }) =>
+    status.entity.fields.filter(
+      (each) => isDerived && isDated(each) && each.words[0] === String(values[0]).toLowerCase(),
+    ),
+  );
+  return [...byParticiple, ...byVerb];
 }
 
 /**
@@ -124,14 +170,29 @@ export const impliedDate: Parser<Field> = memoized((input, at) => {
   });
 });
 
-function onScale(said: (scale: Scale) => Parser<unknown> | undefined): Parser<Field> {
+const PAID = wordSet("total amount");
+
+/** Whether a column holds what its row costs, in a table with no other money. */
+const isCost = (each: Field): boolean => hasWord(each, PAID) && moneyFieldOf(each.entity) === each;
+
+/** Parses the words that `said` picks from a scale, with each column on it. `isPrice` admits more columns as prices. */
+function onScale(said: (scale: Scale) => Parser<unknown> | undefined, isPrice = isTariff): Parser<Field> {
   return either(
     ...SCALES.flatMap((scale) => {
       const [lead, columns] = [said(scale), wordSet(scale.columns)];
       const isOnScale = (each: Field): boolean =>
-        hasWord(each, columns) || (each.column.synonyms ?? []).some((name) => columns.has(name));
+        hasWord(each, columns) ||
+        (columns.has("price") && isPrice(each)) ||
+        (each.column.synonyms ?? []).some((name) => columns.has(name));
       const measured = implied((each) => isOrdered(each) && !each.words.includes("id") && isOnScale(each));
-      return lead ? [penalized(0.1, after(lead, measured))] : [];
+      return lead
+        ? [
+            penalized(
+              0.1,
+              andThen(after(lead, measured), (of) => map(optional(perUnit(of)), () => of)),
+            ),
+          ]
+        : [];
     }),
   );
 }
@@ -140,7 +201,10 @@ function onScale(said: (scale: Scale) => Parser<unknown> | undefined): Parser<Fi
 export function scaled(degree: "comparative" | "superlative"): Parser<{ field: Field; high: boolean }> {
   const toward = (end: "high" | "low"): Parser<{ field: Field; high: boolean }> =>
     map(
-      onScale((scale) => words(scale[end][degree])),
+      onScale(
+        (scale) => words(scale[end][degree]),
+        (each) => isTariff(each) || isCost(each),
+      ),
       (measured) => ({ field: measured, high: end === "high" }),
     );
   return memoized(either(toward("high"), toward("low")));
@@ -168,13 +232,20 @@ export const place: Parser<Field> = (input, at) =>
       )(input, at)
     : [];
 
-const PAID = wordSet("total amount");
-
-/** Parses a verb such as "spent" as a sum of money. */
+/** Parses a verb such as "spent" as a sum of money. "Paid" is one only in a table of payments. */
 export const spending: Parser<Measure> = map(
-  after(
-    verbs("spend spent"),
-    implied((each) => isAdditive(each) && (hasWord(each, PAID) || moneyFieldOf(each.entity) === each)),
+  either(
+    after(
+      verbs("spend spent"),
+      implied((each) => isAdditive(each) && (hasWord(each, PAID) || moneyFieldOf(each.entity) === each)),
+    ),
+    penalized(
+      0.1,
+      after(
+        words("pay|paid"),
+        implied((each) => isCost(each) && each.entity.words.at(-1) === "payment"),
+      ),
+    ),
   ),
   (paid) => ({ kind: "aggregate", fn: "sum", field: paid }),
 );

@@ -5,7 +5,7 @@ import { unitNamed, unitOf } from "../units.ts";
 import { bare, type Filter, filter } from "./clause.ts";
 import { amount, MAX_LISTED_VALUES, rangeTest } from "./column-tests.ts";
 import { COMPARISON, MARKERS, NUMERAL } from "./lexicon.ts";
-import { determiners, entity, implied, impliedDate } from "./nouns.ts";
+import { determiners, entity, implied, impliedDate, roleVerb } from "./nouns.ts";
 import {
   after,
   andThen,
@@ -113,6 +113,9 @@ export const bareTime: Parser<Filter> = (input, at) => {
   const isId = input.tokens[at]?.kind === "number" && numbered(input, at).length > 0;
   // "Closed last week" is probably not about the creation date, if the table also has dates for later events.
   const status = input.values.find(({ end }) => end === start && isParticiple(input.tokens[start - 1]?.word ?? ""));
-  const mayBeLater = status?.value.field.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
+  // Nor is "who inspected it in May".
+  const [role] = input.tokens.slice(0, at).flatMap((_, index) => roleVerb(input, index));
+  const event = status?.value.field ?? role?.value;
+  const mayBeLater = event?.entity.fields.some((each) => isDated(each) && each.column.profile?.nulls);
   return isId ? [] : penalized(isNamed || mayBeLater ? 0.6 : 0, timeAlone)(input, at);
 };

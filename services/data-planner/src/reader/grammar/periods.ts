@@ -1,9 +1,9 @@
 import { isoDay, type Period, periodAround, shift } from "../link/calendar.ts";
 import { latestOf, type SaidPeriod } from "../link/find-days.ts";
 import type { Linked } from "../link/link-question.ts";
-import { type Comparison, type Condition, PERIOD_UNITS, type PeriodUnit } from "../reading.ts";
+import { type Comparison, type Condition, PERIOD_UNITS, type PeriodUnit, same } from "../reading.ts";
 import { type Field, isNumeric } from "../schema.ts";
-import { IN_TIME, NUMBER, OR_BEYOND } from "./lexicon.ts";
+import { END, IN_TIME, NUMBER, OR_BEYOND } from "./lexicon.ts";
 import {
   after,
   assume,
@@ -13,6 +13,7 @@ import {
   memoized,
   mention,
   notBefore,
+  onlyBefore,
   optional,
   type Parser,
   sequence,
@@ -61,8 +62,26 @@ const relative = map(
 /**
  * Parses a relative period. "Last week" is the previous calendar week, and "the last week" is the seven days up to now.
  */
-const calendar: Parser<Period> = (input, at) =>
-  input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last" ? [] : relative(input, at);
+const calendar: Parser<Period> = (input, at) => {
+  const isRolling = input.tokens[at - 1]?.word === "the" && input.tokens[at]?.word === "last";
+  return isRolling || adjacent(input, at).length > 0 ? [] : relative(input, at);
+};
+
+/** Parses "the month before" or "the previous year", where the last answer covered exactly one month or year. */
+const adjacent: Parser<Period> = map(
+  sequence(
+    either(
+      onlyBefore(sequence(UNIT, either(cue("before|before that", -1), cue("after|after that", 1))), END),
+      map(
+        sequence(either(cue("previous|prior|preceding", -1), cue("following", 1)), UNIT),
+        ([offset, unit]) => [unit, offset] as const,
+      ),
+    ),
+    assume(({ lastPeriod }) => (lastPeriod ? [lastPeriod] : [])),
+  ),
+  ([[unit, offset], { from, to }]) =>
+    from && same(periodAround(from, unit), { from, to }) ? periodAround(shift(from, offset, unit), unit) : undefined,
+);
 
 const wholeYear: Parser<number> = either(
   after(optional(words("year|year of")), year),
@@ -80,6 +99,7 @@ const period: Parser<SaidPeriod> = memoized(
     either(
       mention(({ days }) => days),
       calendar,
+      adjacent,
       map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
       map(sequence(partOfYear, optional(words("of|,")), wholeYear), ([{ month, unit }, , value]) =>
         periodAround(isoDay(value, month, 1), unit),

@@ -1,5 +1,5 @@
 import { isStopWord, type Token, wordClass } from "@weir/search";
-import { type Entity, type Field, isDated, isPeople, isQuantity, isReference } from "../schema.ts";
+import { type Entity, type Field, isDated, isKey, isPeople, isQuantity, isReference, isText } from "../schema.ts";
 import { unitNamed } from "../units.ts";
 import type { Mention } from "./mention.ts";
 import { abbreviates, areSynonyms, partsOf, root, singular, wordSet } from "./word-forms.ts";
@@ -31,7 +31,7 @@ interface Name {
 }
 
 /** Words that change what a column measures, so that its last word alone must not match it. */
-const CHANGES_MEANING = wordSet("min max minimum maximum avg average previous old last target net per");
+const CHANGES_MEANING = wordSet("min max minimum maximum avg average previous old last net per");
 
 /** A name with digits in it, such as `line_2`, is one token, and is matched with its parts run together. */
 function wordsOf(tokens: readonly Token[]): string[] {
@@ -64,7 +64,7 @@ export function findNames(
       field,
       parts: parted(field.words),
       context: [...parted(entity.words), ...(isDated(field) ? ["date"] : isReference(field) ? ["id"] : [])],
-      isUnrivalled: isQuantity(field) && isUnrivalled(field, entity.fields),
+      isUnrivalled: mayBeShortened(field, scope),
     })),
   );
   const elided = columns.flatMap((name) => elidedMentionsOf(words, tokens, name, name.field));
@@ -72,12 +72,7 @@ export function findNames(
     ...mentionsOf(words, name, field),
     ...findPhrases(tokens, field.column.synonyms, field),
     ...findPhrases(tokens, namesIn(field.column.description, name.context), field, DESCRIBED_COST),
-    ...findPhrases(
-      tokens,
-      field.words.slice(-1).filter((last) => isQuantity(field) && unitNamed(last)),
-      field,
-      0.1,
-    ),
+    ...findPhrases(tokens, shortNames(field), field, 0.1),
   ]);
   // Whether a column's mention also names a table. "Room" more likely means the table than a booking's reference to it.
   const standsForTable = ({ start, end, value, cost }: Mention<Field>): boolean =>
@@ -100,6 +95,29 @@ function verbsOf(entity: Entity): string[] {
   const noun = entity.words.at(-1) ?? "";
   const verb = noun.replace(/icant$/, "ied").replace(/(?:ant|er|or|ee)$/, "ed");
   return isPeople(entity) && verb !== noun ? [verb] : [];
+}
+
+/** Whether a column's last word may stand for it: "weight" for `gross_weight`, and "language" for `spoken_language`. */
+function mayBeShortened(field: Field, scope: readonly Entity[]): boolean {
+  if (isQuantity(field)) return !field.words.includes("target") && isUnrivalled(field, field.entity.fields);
+  const isCategory = isText(field) && !isKey(field) && !isDated(field) && headOf(field.words) === field.words.at(-1);
+  return (
+    isCategory &&
+    isUnrivalled(
+      field,
+      scope.flatMap(({ fields }) => fields),
+    )
+  );
+}
+
+/** The shorter names of a number: "rate" for `rate_per_word`, "pages" for `page_count`, "km" for `distance_km`. */
+function shortNames(field: Field): string[] {
+  const { words } = field;
+  if (!isQuantity(field)) return [];
+  if (words.includes("per")) return [words.slice(0, words.indexOf("per")).join(" ")];
+  if (/^(?:quantity|qty)$/.test(words.join(" "))) return ["unit"];
+  if (words.at(-1) === "count") return [words.slice(0, -1).join(" ")];
+  return words[0] === "num" ? [words.slice(1).join(" ")] : words.slice(-1).filter((last) => unitNamed(last));
 }
 
 function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): boolean {

@@ -108,8 +108,15 @@ function spelledBy(
 function derivedFrom({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
   if (end > start + 1 || !field.column.profile?.complete) return [];
   return field.column.profile.values
-    .filter(({ value }) => /^\p{L}+ed$/iu.test(String(value)))
-    .filter(({ value }) => stem(String(value).toLowerCase()) === stem(singular(text.toLowerCase())))
+    .filter(({ value }) => /^(?:\p{L}+ed|paid)$/iu.test(String(value)))
+    .filter(
+      ({ value }) =>
+        stem(
+          String(value)
+            .toLowerCase()
+            .replace(/^paid$/, "pay"),
+        ) === stem(singular(text.toLowerCase())),
+    )
     .map(({ value }) => ({ start, end, cost: 0.15, value: { field, values: [value], isDerived: !/ed$/i.test(text) } }));
 }
 
@@ -125,7 +132,7 @@ function misspellings({ start, end, value: text }: Phrase, field: Field): Mentio
  * Finds partial matches: "Ada" is Ada Ng if no other name contains it, and "nurses" are all whose title has that word.
  */
 async function partlyHeld(
-  { start, end, value: text }: Phrase,
+  { start, end, value: text, isName }: Phrase,
   field: Field,
   finder: ValueFinder,
 ): Promise<Mention<Held>[]> {
@@ -133,9 +140,10 @@ async function partlyHeld(
   const values = isLabel(field) ? found : found.filter((value) => keyOf(value).endsWith(keyOf(text)));
   if (values.length === 0 || values.length > MAX_PARTIAL_VALUES || values.length < found.length) return [];
   const meanings = isLabel(field) && isPeople(field.entity) ? values.map((value) => [value]) : [values];
+  const cost = isName && isLabel(field) && values.length === 1 ? 0.1 : 0.25;
   return meanings.map((some) => {
     const note = `"${text}" was read as ${some.map((value) => `"${value}"`).join(" or ")}.`;
-    return { start, end, cost: 0.25, value: { field, values: some, note } };
+    return { start, end, cost, value: { field, values: some, note } };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { BusinessTerm, Metric } from "@weir/messages";
 import { type Token, tokenize } from "@weir/search";
 import type { Entity, Field, Schema } from "../schema.ts";
+import type { Period } from "./calendar.ts";
 import { findDays, type SaidPeriod } from "./find-days.ts";
 import { findNames, findPhrases } from "./find-names.ts";
 import type { Held } from "./find-values.ts";
@@ -14,6 +15,8 @@ export interface LinkOptions {
   readonly today: string;
   /** The columns that the last answer was filtered or dated by. */
   readonly usedFields: readonly Field[];
+  /** The period that the last answer covered, which "the month before" counts from. */
+  readonly lastPeriod?: Partial<Period>;
 }
 
 /** A question, with everything that each of its spans may refer to in one source. */

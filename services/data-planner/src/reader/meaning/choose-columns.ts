@@ -9,6 +9,7 @@ import {
   isMeasure,
   type Reading,
   type Scored,
+  same,
   type Term,
   unique,
 } from "../reading.ts";
@@ -27,6 +28,7 @@ import {
   isOrdered,
   isOwnKey,
   isPeople,
+  isReference,
   isText,
   moneyFieldOf,
 } from "../schema.ts";
@@ -55,11 +57,12 @@ export const chooseColumns: Step = (reading, outline) => {
     return [];
   const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
   const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
+  const isList = listsValues(asked, reading, outline);
   // "List the branches" more likely means a table of that name than the values of a column.
-  const isOfValues = listsValues(asked, outline) && !has.has("distinct") && !has.has("which");
+  const isOfValues = isList && !has.has("distinct") && !has.has("which") && !outline.asksWhichValues;
   const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
   return scored(
-    { ...reading, show, distinct: listsValues(asked, outline) || (kept.length > 0 && reading.distinct) },
+    { ...reading, show, distinct: isList || (kept.length > 0 && reading.distinct) },
     (has.has("who") && !isOfPeople ? PENALTY.unlikely : 0) + (isOfValues ? 2 * PENALTY.slight : 0),
   );
 };
@@ -82,6 +85,13 @@ function traded(reading: Reading, { quantity, goods }: Trade, { show, has, count
 
 /** Applies a bare aggregate, as in "and the average?", to the one numeric column of the last answer. */
 function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
+  if (fn === "sum" && reading.groupBy.length > 0) {
+    const show = reading.show.filter(isMeasure);
+    const addsUp = show.length > 0 && show.every((term) => term.kind === "count" || same(term, { ...term, fn }));
+    return addsUp && !reading.top && reading.having.length === 0
+      ? scored({ ...reading, show, groupBy: [], order: [] })
+      : [];
+  }
   const [field = moneyFieldOf(reading.subject), ...others] = unique(
     reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
   );
@@ -96,9 +106,14 @@ function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] 
  */
 function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
   const { has, ranks, subject = reading.subject } = outline;
-  const fields = has.has("when") ? datesOf(subject) : subject.fields.filter(isMoney);
-  const isSure = !has.has("verb") && !(has.has("when") && isPeople(subject));
+  // In "how much has Ada paid", the money is in the table that "paid" tests.
+  const owners = [subject, ...outline.things, ...conditionsOf(outline).flatMap(entitiesTested)];
+  const payer = owners.find(({ fields }) => fields.some(isMoney)) ?? subject;
+  const fields = has.has("when") ? datesOf(subject) : payer.fields.filter(isMoney);
+  const isPlain = outline.verbs.every((verb) => /^ha(?:ve|s|d)$/.test(verb)) && !(has.has("when") && isPeople(subject));
   return fields.flatMap((field) => {
+    const isSure =
+      isPlain || ranks.some(({ clause }) => clause.kind === "extreme" && same(clause.by, fieldTerm(field)));
     const show = [isAdditive(field) && ranks.length === 0 ? sumOf(field) : fieldTerm(field)];
     return scored({ ...reading, show }, isSure ? PENALTY.slight : PENALTY.secondChoice);
   });
@@ -112,8 +127,11 @@ function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
   const { subject, show } = reading;
   const rows = { ...reading, show: [{ kind: "things", entity: subject, inFull: outline.ranks.length === 0 }] } as const;
   if (has.has("everything")) return scored(rows);
+  // "Who trains Ada?" asks for other people, by the key that its verb names.
+  const namesRole =
+    conditionsOf(outline).some((each) => identified(each) === subject) && outline.mentioned.some(isReference);
   const people =
-    has.has("who") && ![subject, ...show.map(entityOf)].some(isPeople)
+    has.has("who") && (namesRole || ![subject, ...show.map(entityOf)].some(isPeople))
       ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each))
       : [];
   // If a row refers to several people, pick the one in the role that is named: "who is it assigned to?" asks for the
@@ -205,18 +223,20 @@ function askedFor({ show, has, ranks }: Outline): Term[] {
  * Whether the message asks for a column's distinct values, as "show all genres" does. "The genres of books" asks for
  * one for each row.
  */
-function listsValues(asked: readonly Term[], outline: Outline): boolean {
+function listsValues(asked: readonly Term[], reading: Reading, outline: Outline): boolean {
   const [only] = asked;
   if (outline.has.has("distinct")) return asked.every(({ kind }) => kind === "field");
-  const isAlone =
-    asked.length === 1 &&
-    !outline.subject &&
-    !outline.refersTo &&
-    outline.by.length + outline.each.length + outline.ranks.length === 0;
-  const isOfOthers = conditionsOf(outline).flatMap(entitiesTested).length > 0 && !outline.has.has("which");
+  const isAlone = asked.length === 1 && outline.by.length + outline.each.length + outline.ranks.length === 0;
+  const isOfOthers =
+    outline.subject || outline.refersTo || (conditionsOf(outline).length > 0 && !outline.has.has("which"));
+  // "What town is Ada in?" is about her row, which a follow-up may go on with.
+  const isOfMany =
+    outline.asksWhichValues &&
+    ![...reading.where, ...conditionsOf(outline)].some((each) => only && identified(each) === entityOf(only)) &&
+    !reading.top;
   return (
     isAlone &&
-    !isOfOthers &&
+    (!isOfOthers || isOfMany === true) &&
     only?.kind === "field" &&
     !isLabel(only.field) &&
     distinctShare(only.field) <= (isOrdered(only.field) ? 0.25 : 0.99) &&

@@ -13,7 +13,7 @@ export function continuityOf(outline: Outline, reading: Reading): Continuity {
   const isKnown = (entity: Entity): boolean => entitiesOf(reading).includes(entity);
   if (has.has("overall")) return show.length > 0 ? "fresh" : "follows";
   if (outline.refersTo)
-    return explainsPronoun(outline) && things.length > 0 && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
+    return outline.namesReferent && things.length > 0 && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
   if (outline.position !== undefined || has.has("more") || ranksGroups(outline, reading)) return "follows";
   const isChange =
     has.has("again") ||
@@ -36,10 +36,6 @@ export function continuityOf(outline: Outline, reading: Reading): Continuity {
   if (!isBare || !isOfRows) return mayMeanThose(outline, reading) ? "either" : "fresh";
   return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
 }
-
-/** Whether the message itself names whom its pronoun means, as in "for Ada, what is her phone?". */
-export const explainsPronoun = (outline: Outline): boolean =>
-  !outline.asksForThem && conditionsOf(outline).some(identified);
 
 const isNarrowed = ({ where, related, having, top }: Reading): boolean =>
   where.length + related.length + having.length > 0 || top !== undefined;

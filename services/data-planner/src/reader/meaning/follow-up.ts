@@ -166,14 +166,29 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
   return edits.length === 1 ? edits[0] : undefined;
 }
 
+/**
+ * The table of the one row that a singular pronoun means. After "who drives van 7?", "she" is the driver, but in "when is
+ * it due?" the pronoun is the van, which has that column.
+ */
+function oneMeant(reading: Reading, { refersTo, show, saysIt }: Outline): Entity | undefined {
+  if (refersTo === "person") return entitiesOf(reading).find(isPeople);
+  const isAsked = (entity: Entity | undefined): boolean =>
+    show.length > 0
+      ? show.every((term) => term.kind === "field" && term.field.entity === entity)
+      : isPeople(reading.subject);
+  return saysIt && !isGrouped(reading)
+    ? reading.where.map(identified).find((each) => each && each !== reading.subject && isAsked(each))
+    : undefined;
+}
+
 /** Starts from the last answer's rows, for a follow-up such as "which of those" or "her loans". */
 function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
   const [group, ...otherGroups] = reading.groupBy;
   const [shown] = reading.show;
-  const person = outline.refersTo === "person" ? [reading.subject, ...entitiesOf(reading)].find(isPeople) : undefined;
+  const one = oneMeant(reading, outline);
   const rows: Attribute =
     group ?? (reading.distinct && shown?.kind === "field" ? shown : { kind: "things", entity: reading.subject });
-  const referent: Attribute = person ? { kind: "things", entity: person } : rows;
+  const referent: Attribute = one ? { kind: "things", entity: one } : rows;
   const entity = entityOf(referent);
   const asksOfRows = outline.show.every((term) =>
     group?.kind === "field" ? same(term, group) : isAttribute(term) && isToOne(entity, entityOf(term)),
@@ -216,7 +231,7 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
         !(reading.related.includes(each) || reading.where.flatMap(entitiesTested).includes(each)),
     );
   const where =
-    person && naming.length > 0
+    one && naming.length > 0
       ? naming
       : isPlain && entity === reading.subject
         ? reading.where

@@ -15,9 +15,9 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import { type Entity, type Field, isLabel, moneyFieldOf } from "../schema.ts";
+import { type Entity, type Field, isLabel, isMoney, moneyFieldOf } from "../schema.ts";
 import { chooseColumns, withoutSumOfOne } from "./choose-columns.ts";
-import { continuityOf, explainsPronoun, mayAddFigure, needsPrevious } from "./continuity.ts";
+import { continuityOf, mayAddFigure, needsPrevious } from "./continuity.ts";
 import { type Previous, startsFrom } from "./follow-up.ts";
 import { group, groupByCurrency, groupByListed, groupByShown } from "./group.ts";
 import { type Attachment, conditionsOf, type Outline } from "./outline.ts";
@@ -69,7 +69,7 @@ const namesNoColumn = ({ tie }: Attachment): boolean => tie === "time" || tie ==
 function freshStart(outline: Outline): Scored<Start>[] {
   const { show, has, restrictions, ranks, trade } = outline;
   const conditions = restrictions.flatMap(({ where }) => where);
-  const [subject] = [
+  const named = [
     ...(outline.subject ? [outline.subject] : []),
     ...show.map(entityOf),
     ...ranks.flatMap(({ clause }) => (clause.kind === "extreme" && clause.leads ? entitiesIn(clause) : [])),
@@ -82,16 +82,21 @@ function freshStart(outline: Outline): Scored<Start>[] {
     ...(outline.countsThem ? outline.by.flatMap(({ terms }) => terms.map(entityOf)) : []),
     ...ranks.flatMap(({ clause }) => entitiesIn(clause)),
   ];
+  // "How much has Ada paid" is about the table that holds money.
+  const asksForMoney = has.has("howMuch") && show.length === 0;
+  const subject = named.find(({ fields }) => asksForMoney && fields.some(isMoney)) ?? named[0];
   // "The total of open bills" adds up the one amount that a bill has.
   const isOfMoney =
     outline.fn === "sum" &&
-    has.has("of") &&
-    outline.things.some((each) => each === subject && moneyFieldOf(each)?.words.includes("amount"));
+    outline.things.some(
+      (each) =>
+        each === subject && (has.has("addsUp") || (has.has("of") && moneyFieldOf(each)?.words.includes("amount"))),
+    );
   const needsContext =
     outline.position !== undefined || outline.number !== undefined || (outline.fn && !isOfMoney) || has.has("more");
   const isUnexplained =
     outline.refersTo &&
-    !(explainsPronoun(outline) && !(outline.refersTo === "rows" && has.has("which"))) &&
+    !(outline.namesReferent && !(outline.refersTo === "rows" && has.has("which"))) &&
     !(outline.mayStandAlone && conditions.length + ranks.length + outline.restrictions.length > 0);
   // "Last May" or "over 500" alone has no subject.
   const isOfNothing =
@@ -159,7 +164,11 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
   const measured = termsOf(reading).filter(isMeasure).map(entityOf);
   // In "the members whom Uma taught in May", the time is that of the rows that join the two.
   const joins = (entity: Entity): boolean => reading.links.filter(({ child }) => child === entity).length > 1;
-  const attachments = outline.attachments
+  // "Which month" is a month of the rows that are added up.
+  const periods = outline.show.flatMap((term): Attachment[] =>
+    term.kind === "period" ? [{ said: undefined, read: term.field.entity, tie: "time" }] : [],
+  );
+  const attachments = [...outline.attachments, ...periods]
     .map((each) => ({
       ...each,
       said: each.said ?? (namesNoColumn(each) ? measured[0] : undefined) ?? reading.subject,
@@ -167,14 +176,21 @@ function withWordingCost(reading: Reading, outline: Outline, previous: Reading |
     .filter(({ said, read }) => said !== read)
     .map(
       ({ said, read, tie }) =>
-        ({ tie, reach: isToOne(said, read) || (tie === "time" && joins(read)) ? "one" : "many" }) as const,
+        ({ tie, read, reach: isToOne(said, read) || (tie === "time" && joins(read)) ? "one" : "many" }) as const,
     );
   const costOf = (some: typeof attachments): number =>
     some.reduce((sum, { tie, reach }) => sum + PENALTY.attachment[tie][reach], 0);
+  // Only the first clause that leads to a table of many rows is a guess, and "the most hours" expects many.
+  const addsUp = outline.ranks.some(({ clause }) => clause.kind === "extreme" && clause.addsUp);
+  const isExpected = ({ tie, read, reach }: (typeof attachments)[number], at: number): boolean =>
+    reach === "one"
+      ? tie === "nearby" || tie === "time"
+      : tie === "nearby" &&
+        ((addsUp && measured.includes(read)) || attachments.slice(0, at).some((other) => other.read === read));
   const allowance =
     (conditionsOf(outline).length + outline.mentioned.length) * PENALTY.slight +
     unnamed +
-    costOf(attachments.filter(({ tie, reach }) => reach === "one" && (tie === "nearby" || tie === "time")));
+    costOf(attachments.filter(isExpected));
   const used = fieldsUsed(reading);
   const mentioned = outline.mentioned.reduce(
     (sum, field) => sum + (used.includes(field) ? PENALTY.slight : PENALTY.misplaced),

@@ -1,6 +1,6 @@
 import type { Token } from "@weir/search";
 import type { PlacedClause } from "../grammar/clause.ts";
-import { entityOf } from "../reading.ts";
+import { entityOf, fieldTerm, same } from "../reading.ts";
 import type { Outline } from "./outline.ts";
 import { OutlineBuilder } from "./outline-builder.ts";
 import { PENALTY } from "./penalties.ts";
@@ -41,6 +41,10 @@ function visit(builder: OutlineBuilder, clause: PlacedClause): void {
     case "period":
       outline.has.add("which");
       builder.show([clause.attribute]);
+      return;
+    case "perUnit":
+      if (!outline.ranks.some((rank) => "by" in rank.clause && same(rank.clause.by, fieldTerm(clause.field))))
+        builder.markUnplaced();
       return;
     case "figure":
       visitFigure(builder, clause.measures);

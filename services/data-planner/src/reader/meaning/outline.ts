@@ -67,6 +67,10 @@ export interface Outline {
    * Set if the message has a pronoun with no antecedent in it: "her" refers to a person, and the others to the rows.
    */
   refersTo?: "person" | "rows";
+  /** True if that pronoun is "it" or "its", which means one row. */
+  saysIt?: boolean;
+  /** True if the message names a row before that pronoun, which may then mean it: "for Ada, what is her phone?". */
+  namesReferent?: boolean;
   /** True if that pronoun may just point ahead, as in "those who". */
   mayStandAlone?: boolean;
   /** True if that pronoun is itself what is asked for: "show those of Ada", "which of them is she in". */
@@ -75,6 +79,8 @@ export interface Outline {
   isDefinite?: boolean;
   /** True if the message starts like a change to the last one: "and", "what about", "only", "in". */
   opensAsEdit?: boolean;
+  /** True if the message opens with "what" or "which" and a column in the plural, and so asks for that column's values. */
+  asksWhichValues?: boolean;
   isYesOrNo?: boolean;
   /** True if the message asks for a figure, and then asks something else. */
   asksTwice?: boolean;

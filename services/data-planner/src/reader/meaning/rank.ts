@@ -105,8 +105,9 @@ function amountTraded(key: Measure, { trade }: Outline): Measure[] {
 }
 
 /** The measure behind "most common": the count of rows that have the value, or that refer to the ranked rows. */
-function frequency(reading: Reading, of: Entity | undefined, { trade }: Outline): Measure | undefined {
+function frequency(reading: Reading, of: Entity | undefined, { trade, things: [named] }: Outline): Measure | undefined {
   if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
+  if (named && reading.show.some(({ kind }) => kind === "period")) return { kind: "count", entity: named };
   const children =
     of?.links.filter(({ parent, child }) => parent === of && child !== of).map(({ child }) => child) ?? [];
   const isOfThings = reading.show.some(

@@ -211,5 +211,12 @@ const shareOf: Step = (reading, { restrictions, has }) => {
   // With no verb, "the share of red cars in Spain" does not say which condition defines the denominator.
   const isUnclear = counted.length > 1 && !has.has("auxiliary") && !has.has("verb");
   if (!of.every((each) => each !== undefined)) return [];
-  return scored({ ...whole, show: [{ kind: "share", entity: subject, of }] }, isUnclear ? PENALTY.unlikely : 0);
+  // A row that is not finished yet is neither late nor on time.
+  const finished = part.where.flatMap((each): Condition[] =>
+    each.kind === "daysAfter" ? [{ kind: "present", field: each.field }] : [],
+  );
+  return scored(
+    { ...whole, where: [...whole.where, ...finished], show: [{ kind: "share", entity: subject, of }] },
+    isUnclear ? PENALTY.unlikely : 0,
+  );
 };

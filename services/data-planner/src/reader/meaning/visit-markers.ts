@@ -5,6 +5,7 @@ import { isMeasure } from "../reading.ts";
 import { conditionsOf } from "./outline.ts";
 import { CONNECTIVES, type Kind, OPENERS, type OutlineBuilder, testSameColumn } from "./outline-builder.ts";
 import { PENALTY } from "./penalties.ts";
+import { identified } from "./restrict.ts";
 
 const BEFORE_REQUEST: readonly Kind[] = ["stop", "and", "also", "each", "things", "filter"];
 /** The clauses after which "of" introduces the noun that is asked for, as in "share of loans". */
@@ -20,7 +21,8 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
   if (builder.kind(-1) === "and" && /^(?:how|what|which|who)$/.test(builder.word()) && outline.show.some(isMeasure))
     outline.asksTwice = true;
   if (clause.kind === "verb") outline.verbs.push(builder.word());
-  if (clause.kind === "verb" && namesState(builder)) builder.markUnplaced();
+  if ("through" in clause) outline.mentioned.push(clause.through);
+  else if (clause.kind === "verb" && namesState(builder)) builder.markUnplaced();
   switch (clause.kind) {
     case "unplaced":
       outline.unplaced.push(clause);
@@ -38,6 +40,10 @@ export function visitMarker(builder: OutlineBuilder, clause: PlacedClause): void
         builder.markUnplaced();
       if (isCountedBefore(builder)) return;
       builder.counting = clause;
+      return;
+    case "addsUp":
+      outline.fn = "sum";
+      outline.show = outline.show.filter(({ kind }) => kind !== "things");
       return;
     case "not":
       builder.openDenial();
@@ -115,13 +121,27 @@ function namesState(builder: OutlineBuilder): boolean {
   return !next && isAlone && !isTimed && ["auxiliary", "things"].includes(builder.kind(-1)) && !outline.has.has("when");
 }
 
+/** Whether the words after "those" say which are meant, as in "those who" and "those members with". */
+function pointsAhead(builder: OutlineBuilder): boolean {
+  const { clauses, tokens, at } = builder;
+  const last = builder.nounAhead() ? clauses.slice(at).find(({ kind }) => kind === "things") : clauses[at];
+  const next = tokens[last?.end ?? 0]?.word ?? "";
+  return (
+    /^th[eo]se$/.test(builder.word()) && /^(?:who|whose|whom|that|which|where|with|without|\w+ing|\w+ed)$/.test(next)
+  );
+}
+
 function referBack(builder: OutlineBuilder): void {
   const { outline } = builder;
   const word = builder.word();
-  outline.refersTo ??= /^(?:he|him|his|she|her)$/.test(word) ? "person" : "rows";
-  const mayPointAhead = outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request";
-  const pointsAtOne = /^th(?:at|is)$/.test(word) && builder.nounAhead() !== undefined;
-  outline.mayStandAlone ||= /^th(?:ese|ose|at|is)$/.test(word) && mayPointAhead && !pointsAtOne;
+  const isPersonal = /^(?:he|him|his|she|her)$/.test(word);
+  outline.refersTo ??= isPersonal ? "person" : "rows";
+  outline.saysIt ??= word === "it" || word === "its";
+  outline.namesReferent ??=
+    (isPersonal || /^(?:its?|they|their)$/.test(word)) && conditionsOf(outline).some(identified);
+  const isPartitive = builder.kind(-1) === "of" && ["count", "which", "share"].includes(builder.kind(-2));
+  const hasNoun = outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request";
+  outline.mayStandAlone ||= hasNoun && !isPartitive && pointsAhead(builder);
   const isRequested = builder.kind(-1) === "request" || (builder.kind(-1) === "of" && builder.kind(-2) === "which");
   if (isRequested && /^(?:these|those|them|ones)$/.test(word) && CONNECTIVES.includes(builder.kind(1))) {
     outline.asksForThem = true;
@@ -181,12 +201,14 @@ function hasAntecedent(builder: OutlineBuilder): boolean {
   const { things, show, restrictions, each, ranks } = builder.outline;
   const isSubject = /^(?:he|she|they|it)$/.test(builder.word()) && wordClass(builder.word(-1)) === "auxiliary";
   const isObject = /^(?:him|it|them)$/.test(builder.word()) && followsConnective(builder) && ranks.length === 0;
+  const isDemonstrative = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsConnective(builder);
   const hasOneNoun = things.length <= 1 && show.length <= 1 && each.length === 0;
   const isFirstClause = !builder.clauses.slice(1, builder.at).some(({ kind }) => kind === "and" || kind === "stop");
-  if (builder.word() === "there" || (isSubject && hasOneNoun && isFirstClause)) return false;
+  if (builder.word() === "there" || ((isSubject || isObject) && hasOneNoun && isFirstClause)) return false;
   if ((isSubject || isObject) && hasOneNoun && restrictions.length === 0) return false;
-  const noun = /^th(?:ese|ose|at|is)$/.test(builder.word()) && followsConnective(builder) && builder.nounAhead();
-  if (noun && !things.includes(noun)) return false;
+  const noun = builder.nounAhead();
+  const standsAlone = isFirstClause && builder.kind(1) !== "field" && !pointsAhead(builder);
+  if (isDemonstrative && (noun ? !things.includes(noun) : standsAlone)) return false;
   return things.length > 0 || (show.length > 0 && !CONNECTIVES.includes(builder.kind(-1)));
 }
 

@@ -14,6 +14,7 @@ import {
   type Term,
 } from "../reading.ts";
 import {
+  datesOf,
   type Entity,
   type Field,
   holdsYears,
@@ -41,6 +42,17 @@ function tieOf(builder: OutlineBuilder, { condition, isBare, start }: Filter & P
   return fieldsTested(condition).some((field) => isDated(field) || holdsYears(field)) ? "time" : "amount";
 }
 
+/**
+ * The table that a time with no column is about: the one named last, unless it only owns the rows that are asked for.
+ * In "visits of gold members last month" it is the visits, but with "new members" it is the members.
+ */
+function timedEntity({ focus, outline, tokens }: OutlineBuilder): Entity | undefined {
+  const [asked] = outline.show.map(entityOf);
+  if (!asked || !focus || tokens.some(({ word }) => word === "new")) return focus;
+  const isOwner = isToOne(asked, focus) && (isPeople(focus) || datesOf(focus).length === 0);
+  return isOwner && datesOf(asked).length > 0 ? asked : focus;
+}
+
 /** Adds a condition to the current negation, to the condition before an "or", or else as a restriction of its own. */
 export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClause): void {
   const { outline } = builder;
@@ -53,7 +65,10 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   if (noun) builder.attach(noun, entity, "owned");
   else if (isName && builder.isOwner() && builder.kind(1) !== "possessive")
     for (const term of builder.unowned.splice(0)) builder.attach(entity, entityOf(term), "nearby");
-  else if (!isName || !isBare) builder.attach(builder.focus, entity, tieOf(builder, clause));
+  else if (!isName || !isBare) {
+    const tie = tieOf(builder, clause);
+    builder.attach(tie === "time" ? timedEntity(builder) : builder.focus, entity, tie);
+  }
   // "Albums by X" are not albums that are called X.
   const isRelated =
     ["of", "preposition", "verb"].includes(builder.kind(-1)) && !/^(?:name|call)/.test(builder.word(-1));
@@ -152,7 +167,10 @@ export function visitRank(builder: OutlineBuilder, clause: Extreme | Bound): voi
   const field =
     clause.kind === "extreme" && typeof clause.by === "object" && clause.by.kind === "field" && clause.by.field;
   const isByTime = field && clause.leads && (isDated(field) || holdsYears(field));
-  if (field) builder.attach(noun ?? builder.things, field.entity, isByTime ? "compound" : noun ? "owned" : "nearby");
+  // In "when did Ada last have a loan", the noun comes after the verb.
+  const later = isByTime ? builder.clauses.slice(builder.at).find((each) => each.kind === "things")?.entity : undefined;
+  if (field)
+    builder.attach(noun ?? builder.things ?? later, field.entity, isByTime ? "compound" : noun ? "owned" : "nearby");
   const isDenied = builder.denial !== undefined && builder.denial.things.length + builder.denial.where.length === 0;
   const opposite = clause.kind === "bound" ? OPPOSITE[clause.op] : undefined;
   if (isDenied && opposite) outline.restrictions.pop();
@@ -178,6 +196,9 @@ export function visitEach(builder: OutlineBuilder, attributes: readonly Attribut
   builder.closeDenial();
   if (first?.kind !== "period" && builder.runsIntoNoun()) builder.outline.cost += PENALTY.unlikely;
   builder.outline.each.push(attributes);
+  // "The fee per hour" divides by the hours, and has no group for each number of them.
+  if (builder.word() === "per" && first?.kind === "field" && isAdditive(first.field))
+    builder.outline.cost += PENALTY.unlikely;
   // "The number of different towns" counts them.
   if (builder.kind(-1) === "count" && builder.word() === "of") builder.outline.cost += PENALTY.unlikely;
   const namesNoGroup =

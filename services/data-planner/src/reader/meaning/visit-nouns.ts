@@ -88,6 +88,8 @@ export function visitField(builder: OutlineBuilder, fields: readonly [Field, ...
   // "And closed?" does not ask for the dates of closing.
   const isVerb = isDated(field) && clause.end === clause.start + 1 && isParticiple(builder.word());
   if (isVerb && builder.isAsking && !isWanted) outline.cost += PENALTY.unlikely;
+  const isPlural = singular(builder.lastWord()) !== builder.lastWord();
+  if (isPlural && builder.at === 1 && /^(?:what|which)$/.test(builder.word(-1))) outline.asksWhichValues = true;
   if (builder.counting) count(builder, field);
   else if (isWanted && outline.show.every(({ kind }) => kind === "things")) outline.show = [amount(builder, field)];
   else if (builder.isAsking || builder.word().startsWith("how")) {
