@@ -197,7 +197,7 @@ describe("Agentic Employer, with no chat model", () => {
       expect(await say(unclear)).toMatchObject({ kind: "question", tables: [] });
     expect((await say("over to the nurse position. Which candidate is best?")).text).toContain("only the Registered");
     expect((await say("how many of them know triage?")).text).toContain("Following on");
-    expect((await say("rank the sales candidates")).names).toEqual(await names());
+    expect((await say("rank the sales rep candidates")).names).toEqual(await names());
     expect((await say("list the best four")).names).toEqual((await names()).slice(0, 4));
     const [first] = (await say("shortlist the first one")).names;
     expect((await say(`Is ${first} on my shortlist?`)).names).toEqual([first]);

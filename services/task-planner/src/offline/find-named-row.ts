@@ -83,7 +83,11 @@ const endsClause = ({ text, word }: Token): boolean => /^[,.;:?!—–]$/.test(t
 /** Each run of neighbouring tokens that are all words of a row's label. */
 function runsOf(row: LabelledRow, tokens: readonly Token[]): Run[] {
   const own = terms(row.label);
-  const isOwn = tokens.map(({ word }) => !isStopWord(word) && own.includes(stem(word)));
+  const isWhole = (word = ""): boolean => !isStopWord(word) && own.includes(stem(word));
+  // After a whole word of the label, the next may be cut short: "sales rep".
+  const isShortened = (word: string): boolean =>
+    word.length >= 3 && !isStopWord(word) && own.some((term) => term.startsWith(stem(word)));
+  const isOwn = tokens.map(({ word }, at) => isWhole(word) || (isWhole(tokens[at - 1]?.word) && isShortened(word)));
   return isOwn.flatMap((is, from) =>
     is && !isOwn[from - 1] ? { row, from, to: [...isOwn, false].indexOf(false, from) } : [],
   );

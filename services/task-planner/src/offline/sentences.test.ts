@@ -17,3 +17,12 @@ it.each([
   const step = { id: "r1", kind: "find", text: "" } as const;
   expect(describeAnswer({ step, status: "done", columns, rows })).toBe(`Here is what I found: ${text}.`);
 });
+
+it("lists the column that was asked for, and not the names beside it", () => {
+  const rows = [
+    ["Oslo", "Ines"],
+    ["Bergen", "Olav"],
+  ];
+  const result = { columns: ["Town", "Name"], rows, query: { covers: "Town of owners" } };
+  expect(describeAnswer(result as never)).toBe("Town of owners: Oslo (Ines) and Bergen (Olav).");
+});

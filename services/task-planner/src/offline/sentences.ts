@@ -48,8 +48,12 @@ function currencyOf(heading: string): string | undefined {
   return code && CURRENCIES.has(code) ? code : undefined;
 }
 
-/** What a table holds: its one value, its one row, or its size and first column. */
-function summarize({ columns, rows, truncated }: Table, units: readonly (string | undefined)[] = []): string {
+/** What a table holds: its one value, its one row, or its size and first column. `covers` says what was asked for. */
+function summarize(
+  { columns, rows, truncated }: Table,
+  units: readonly (string | undefined)[] = [],
+  covers = "",
+): string {
   const cell = (row: readonly Json[], at: number): string => showValue(row[at], columns[at], units[at]);
   const [first] = rows;
   if (!first) return "none found";
@@ -61,7 +65,9 @@ function summarize({ columns, rows, truncated }: Table, units: readonly (string 
   if (truncated) return `more than ${rows.length.toLocaleString("en")} results, of which the first are shown`;
   const size = `${rows.length.toLocaleString("en")} ${rows.length === 1 ? "result" : "results"}`;
   const named = columns.findIndex((column) => /^(?:name|title)$/.test(splitWords(column).at(-1) ?? ""));
-  const [label, last] = [Math.max(0, named), columns.length - 1];
+  // "Town of owners" lists towns, although the owners' names stand beside them.
+  const isFirstAsked = columns.length === 2 && covers.toLowerCase().startsWith(`${columns[0]?.toLowerCase()} of `);
+  const [label, last] = [isFirstAsked ? 0 : Math.max(0, named), columns.length - 1];
   const hasFigure =
     last !== label && columns.length <= 3 && typeof first[last] === "number" && !takesId(columns[last] ?? "");
   if (rows.length > MAX_NAMED_ROWS || new Set(rows.map((row) => row[label])).size < rows.length) return size;
@@ -78,7 +84,9 @@ export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : 
 export function describeAnswer(result: StepResult): string {
   const { covers = "Here is what I found", origins, provenance } = result.query ?? {};
   const units = result.columns.map((column, at) => origins?.[at]?.unit ?? currencyOf(column));
-  return [sentence(`${capitalised(covers)}: ${summarize(result, units)}`), ...(provenance?.notes ?? [])].join(" ");
+  return [sentence(`${capitalised(covers)}: ${summarize(result, units, covers)}`), ...(provenance?.notes ?? [])].join(
+    " ",
+  );
 }
 
 /** The one text that an agent gave, if that is all. */
