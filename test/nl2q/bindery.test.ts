@@ -5,14 +5,17 @@ import { sqliteFile } from "../sources/support.ts";
 
 const SCRIPT = `
 CREATE TABLE authors (id INTEGER PRIMARY KEY, name TEXT, home_town TEXT, tier TEXT, joined_on DATE);
-CREATE TABLE binders (id INTEGER PRIMARY KEY, name TEXT, rate_per_hour REAL);
+CREATE TABLE binders (id INTEGER PRIMARY KEY, name TEXT, rate_per_hour REAL, age INTEGER, hired_on DATE);
 CREATE TABLE books (id INTEGER PRIMARY KEY, author_id INTEGER REFERENCES authors(id),
   binder_id INTEGER REFERENCES binders(id), page_count INTEGER, logged_on DATE, due_on DATE, finished_at TIMESTAMP);
+CREATE TABLE repairs (id INTEGER PRIMARY KEY, repair_date DATE, price REAL);
+INSERT INTO repairs VALUES (31, '2024-01-09', 12), (32, '2024-02-09', 20), (33, '2024-02-12', 15);
 CREATE TABLE bills (id INTEGER PRIMARY KEY, book_id INTEGER REFERENCES books(id), amount REAL, status TEXT,
   issued_on DATE, paid_on DATE);
 INSERT INTO authors VALUES (1, 'Ana Reyes', 'Cork', 'gold', '2024-02-10'), (2, 'Bo Lind', 'Cork', 'gold', '2022-05-01'),
   (3, 'Cy Marsh', 'Derry', 'gold', '2021-01-01'), (4, 'Di Voss', 'Sligo', 'plain', '2020-01-01');
-INSERT INTO binders VALUES (1, 'Edda Kroll', 40), (2, 'Finn Shaw', 25), (3, 'Gus Tate', 31);
+INSERT INTO binders VALUES (1, 'Edda Kroll', 40, 35, '2012-03-01'), (2, 'Finn Shaw', 25, 61, '2020-06-01'),
+  (3, 'Gus Tate', 31, 28, '2019-09-01');
 INSERT INTO books VALUES (11, 1, 1, 300, '2024-01-02', '2024-01-10', '2024-01-10 16:00:00'),
   (12, 2, 2, 120, '2024-01-20', '2024-01-25', '2024-02-01 09:00:00'),
   (13, 2, 2, 250, '2024-02-03', '2024-02-06', '2024-02-07 10:00:00'),
@@ -53,6 +56,7 @@ it.each([
   ["how much did Ana Reyes pay us this year?", [500]],
   ["the cheapest binder per hour", [2]],
   ["which binder charges the most per hour?", [1]],
+  ["how much did we charge last month?", [35]],
   ["most expensive bill", [21]],
   ["what do the queried bills come to?", [520]],
   ["number of bills by status > what does that add up to?", [4]],
@@ -61,7 +65,8 @@ it.each([
   ["queried bills > when was the oldest one issued?", ["2024-01-16"]],
   ["when did we last get a book from Bo Lind?", ["2024-02-03"]],
   ["books of gold authors last month", [13, 14]],
-  ["who joined most recently?", [1]],
+  ["which author joined most recently?", [1]],
+  ["the oldest binder", [2]],
   ["busiest month for bills", ["2024-02"]],
   ["books finished late", [12, 13]],
   ["books finished more than 2 days late", [12]],

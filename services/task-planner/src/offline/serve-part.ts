@@ -156,8 +156,11 @@ function decline(request: string, [call]: readonly PartialCall[], { unplaced, su
   const isTelling = (word: string): boolean => !["question", "auxiliary"].includes(wordClass(word.toLowerCase()) ?? "");
   const words = (isNearer ? call.leftOut : unplaced).filter(isTelling);
   const hasCondition = tokenize(request).some(({ word }) => word === "if" || word === "unless");
-  const why =
-    words.length > 0 ? `I could not place ${listed(words.map(quoted))}` : "I could not work out how to do that";
+  const isOfKnownWords = error?.code === "cannot_answer" && unplaced.length === 0 && suggestions.length > 0;
+  const otherwise = isOfKnownWords
+    ? "I could not put those words together as one question about the data"
+    : "I could not work out how to do that";
+  const why = words.length > 0 ? `I could not place ${listed(words.map(quoted))}` : otherwise;
   const text = hasCondition
     ? "I cannot act on a condition. Ask about it first, and then tell me what to do."
     : `${why}.`;

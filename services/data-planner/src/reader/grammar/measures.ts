@@ -184,12 +184,21 @@ type Ranking = Omit<Extreme, "kind">;
 
 const score = implied((each) => scoreOf(each.entity) === each);
 
+const AGES = wordSet("age birth dob");
+
+/** Parses a word of recency, with the date that it goes by. "Oldest" goes by age instead, in a table that has one. */
+const recency: Parser<readonly [boolean, Field]> = (input, at) =>
+  where(
+    sequence(RECENCY, impliedDate),
+    ([, date]) => input.tokens[at]?.word !== "oldest" || !date.entity.fields.some((each) => hasWord(each, AGES)),
+  )(input, at);
+
 /**
  * Parses "the first", "the last" and "the next" as a ranking by a table's date. If it has future dates, "the last"
  * ranks only past ones.
  */
 const inTime: Parser<Ranking> = either(
-  map(sequence(RECENCY, impliedDate, today), ([descending, date, day]): Ranking => {
+  map(sequence(recency, today), ([[descending, date], day]): Ranking => {
     const to = shift(day, 1, "day");
     const among =
       descending && isDated(date) && reaches(date, to) ? ({ kind: "during", field: date, to } as const) : undefined;

@@ -167,6 +167,10 @@ function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outli
     return asked;
   if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts))
     return [sumOf(only.field)];
+  // "How much did Ada charge in May" adds up the prices of that month's rows.
+  const isOverTime = isTimed && outline.has.has("howMuch");
+  if (isOverTime && only?.kind === "field" && isMoney(only.field) && only.field.entity.labels.length === 0)
+    return [sumOf(only.field)];
   const held = only?.kind === "count" && heldAmount(reading, outline);
   return held ? [held] : asked;
 }

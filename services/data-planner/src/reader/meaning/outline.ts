@@ -69,7 +69,7 @@ export interface Outline {
   refersTo?: "person" | "rows";
   /** True if that pronoun is "it" or "its", which means one row. */
   saysIt?: boolean;
-  /** True if the message names a row before that pronoun, which may then mean it: "for Ada, what is her phone?". */
+  /** True if the message itself names the row that this pronoun means: "for Ada, what is her phone?". */
   namesReferent?: boolean;
   /** True if that pronoun may just point ahead, as in "those who". */
   mayStandAlone?: boolean;

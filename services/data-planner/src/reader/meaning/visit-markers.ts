@@ -137,8 +137,12 @@ function referBack(builder: OutlineBuilder): void {
   const isPersonal = /^(?:he|him|his|she|her)$/.test(word);
   outline.refersTo ??= isPersonal ? "person" : "rows";
   outline.saysIt ??= word === "it" || word === "its";
-  outline.namesReferent ??=
-    (isPersonal || /^(?:its?|they|their)$/.test(word)) && conditionsOf(outline).some(identified);
+  // In "what did they buy in order 7", the order says who they are.
+  const namesPurchase =
+    builder.kind(1) === "trade" &&
+    builder.clauses.some((each) => each.kind === "filter" && identified(each.condition)?.labels.length === 0);
+  const followsName = (isPersonal || /^(?:its?|they|their)$/.test(word)) && conditionsOf(outline).some(identified);
+  outline.namesReferent ??= followsName || namesPurchase;
   const isPartitive = builder.kind(-1) === "of" && ["count", "which", "share"].includes(builder.kind(-2));
   const hasNoun = outline.show.length > 0 || builder.nounAhead() !== undefined || builder.kind(-1) === "request";
   outline.mayStandAlone ||= hasNoun && !isPartitive && pointsAhead(builder);

@@ -73,8 +73,9 @@ export function visitFilter(builder: OutlineBuilder, clause: Filter & PlacedClau
   const isRelated =
     ["of", "preposition", "verb"].includes(builder.kind(-1)) && !/^(?:name|call)/.test(builder.word(-1));
   if (isName && isBare && isRelated && !noun && entity === builder.things) outline.cost += PENALTY.unlikely;
-  // In "who bought it in May", the date is not the buyer's own.
-  if (condition.kind === "during" && isBare && outline.trade && isPeople(entity)) outline.cost += PENALTY.unlikely;
+  // In "who bought it in May" and "how much did we charge in May", the date is not a person's own.
+  const isOfDealings = outline.trade !== undefined || (outline.has.has("howMuch") && outline.things.length === 0);
+  if (condition.kind === "during" && isBare && isOfDealings && isPeople(entity)) outline.cost += PENALTY.unlikely;
   const isSecondTime =
     condition.kind === "during" &&
     isBare &&
