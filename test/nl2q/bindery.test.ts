@@ -105,6 +105,8 @@ it.each([
   "and the month before?",
   "how many bills in February > and the year before?",
   "who did the binding last month?",
+  "total amount of bills, any status",
+  "top 3 authors by total amount, all bills",
 ])("declines where nothing says what is meant: %s", async (messages) => {
   await expect(converse(messages)).rejects.toMatchObject({ code: "cannot_answer" });
 });

@@ -24,7 +24,7 @@ const AmountSchema = z.number().nonnegative();
 /** What one use of an agent showed. Whatever is left out teaches nothing: a verdict alone is `{ agent, quality }`. */
 export const StatsObservationSchema = z.object({
   agent: AgentNameSchema,
-  /** Kept apart within an agent: the model that a step was given, or one of the data planner's operators. */
+  /** Measurements are kept for each variant of an agent: a step's model, or an operator of the data planner. */
   variant: z.string().min(1).max(500).optional(),
   request: z.string().optional(),
   /** Equal inputs mark the answers of several agents to one problem, from which cascades and routers are learned. */

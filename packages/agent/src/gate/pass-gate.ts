@@ -50,8 +50,8 @@ function isAgentsRequest(attempt: Attempt): boolean {
 }
 
 /**
- * Applies the policy. Every firing passes here before its claim, whether a plan, a tag or a call opened it. Returns
- * false, and ends the attempt, if the firing must wait for a person. Throws if it is refused.
+ * Applies the policy. Each firing that `needsGate` passes here before its claim, whatever opened it. Returns false,
+ * and ends the attempt, if the firing must wait for a person. Throws if it is refused.
  */
 export async function passGate(attempt: Attempt, inputs: Record<string, unknown>): Promise<boolean> {
   const { factory, hosted, firing, session } = attempt;

@@ -1,6 +1,6 @@
 const SCHEME = /^\s*[a-z][\w+.:-]*:\/\//i;
 const SECRET_PARAMETER = /([?&;])(?:password|passwd|pwd|pass|api[-_]?key|token)=([^&]*)&?/gi;
-/** An "@" that belongs to a parameter after a well-formed address: `host:5432/db?user=me@example.com`. */
+/** Matches an address up to its parameters, in which an "@" ends no password: `host:5432/db?user=me@example.com`. */
 const AT_IN_PARAMETER = /^(?:[^/?#]*@)?[\w.,[\]-]*(?::\d+[\w.,[\]-]*)*(?:\/[^?@]*)?(?=\?[\w-]+=)/;
 
 /**

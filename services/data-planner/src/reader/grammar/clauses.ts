@@ -138,7 +138,16 @@ const markers = Object.entries(MARKERS).map(([kind, parser]) =>
 );
 
 /** Parses one clause, in every possible way. */
-export const CLAUSE: Parser<Clause> = either<Parser<Clause>[]>(
+export const CLAUSE: Parser<Clause> = (input, at) => {
+  const [mark, quantifier] = [input.tokens[at - 2]?.word, input.tokens[at - 1]?.word];
+  // "Of any colour" and a trailing ", all trips" lift a restriction. They do not ask to see colours or trips.
+  const liftsRestriction = (kind: Clause["kind"]): boolean =>
+    (kind === "field" && quantifier === "any" && at > 1) ||
+    ((kind === "field" || kind === "things") && mark === "," && (quantifier === "any" || quantifier === "all"));
+  return anyClause(input, at).filter(({ value }) => !liftsRestriction(value.kind));
+};
+
+const anyClause: Parser<Clause> = either<Parser<Clause>[]>(
   map(
     either(
       entity,
