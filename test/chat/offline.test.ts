@@ -188,6 +188,11 @@ describe("a message with several parts", () => {
     expect(reply.text).toMatch(/in the fridge.*cannot do this part: "phone the owner".*702/s);
   });
 
+  it("says that a part was left because of its condition", async () => {
+    const reply = await talk("Trace sample LAB-12 and discount visit 702 if it is in the fridge");
+    expect(reply.text).toMatch(/in the fridge.*cannot do this part.*cannot act on a condition/s);
+  });
+
   it("does not split off words that qualify a write", async () => {
     expect((await talk("Discount visit 702. Only the medicine.")).kind).toBe("decline");
   });

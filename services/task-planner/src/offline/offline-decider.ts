@@ -73,9 +73,12 @@ async function* serveMessage(message: string, dialogue: Dialogue): Serving<Outco
     return [{ kind: "decline", text: `Please ask for at most ${MAX_PARTS} things at a time.` }];
   // Try the whole message first: its parts may feed each other, or be one question, as in "Which guests are new and who
   // invited them?"
+  const { unanswered } = dialogue.memo;
   const whole = yield* servePart(message, dialogue, true);
   if (whole.kind !== "decline" || parts.length === 1) return [whole];
 
+  // The failed try at the whole message is not an earlier question that its parts could refer to.
+  dialogue.memo.unanswered = unanswered;
   const outcomes: Outcome[] = [];
   for (const [at, part] of parts.entries()) {
     // A part that refers back must wait if an earlier part failed, or is a write that has not been confirmed yet.

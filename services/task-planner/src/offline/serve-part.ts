@@ -57,7 +57,7 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   if (parse.plan) return yield* serveWithNamesResolved({ request, plan: parse.plan, input: {} }, dialogue);
   // Forget the rows that were shown: the user may go on as if the declined request had shown others.
   dialogue.memo.rows = undefined;
-  if (lost) return lost;
+  if (lost && !isConditional(request)) return lost;
   dialogue.memo.unanswered = request;
   return decline(request, parse.partial, { unplaced, suggestions, error });
 }
@@ -140,6 +140,9 @@ async function answerFromDocuments(question: string, dialogue: Dialogue): Promis
   return found && { kind: "answer", text: found.quote, passage: found.passage };
 }
 
+const isConditional = (request: string): boolean =>
+  tokenize(request).some(({ word }) => word === "if" || word === "unless");
+
 interface Unread {
   readonly unplaced: readonly string[];
   readonly suggestions: readonly string[];
@@ -155,7 +158,7 @@ function decline(request: string, [call]: readonly PartialCall[], { unplaced, su
   // Leave out words such as "can" or "why", since naming them would not help the user to rephrase.
   const isTelling = (word: string): boolean => !["question", "auxiliary"].includes(wordClass(word.toLowerCase()) ?? "");
   const words = (isNearer ? call.leftOut : unplaced).filter(isTelling);
-  const hasCondition = tokenize(request).some(({ word }) => word === "if" || word === "unless");
+  const hasCondition = isConditional(request);
   const isOfKnownWords = error?.code === "cannot_answer" && unplaced.length === 0 && suggestions.length > 0;
   const otherwise = isOfKnownWords
     ? "I could not put those words together as one question about the data"
