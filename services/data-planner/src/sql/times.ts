@@ -8,7 +8,8 @@ import { localTime, utcTime } from "./time-zone.ts";
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const OTHER_DATE = /^\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}\b/;
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTH = `(?:${MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join("|")}|sept)\\.?`;
 /** Dates whose order as text is not their order in time. `1.2.10` is left out, since it is more often a version. */
 const UNSORTABLE_DATE = new RegExp(
   `^(?:${[
