@@ -11,8 +11,7 @@ import {
   sessionIndex,
 } from "@weir/agent";
 import { HOUR_MS, isServiceAddress } from "@weir/core";
-import type { Store, Stored } from "@weir/store";
-import { documentsOf } from "@weir/store";
+import { documentsOf, type Store, type Stored } from "@weir/store";
 
 const ENTRIES_PER_READ = 500;
 
@@ -107,11 +106,11 @@ async function passes(store: Store, entry: IndexEntry, scope: AuditScope): Promi
   return agent === undefined || (await listedUnder(agentsIndexPrefix(tenant)))?.value.agents?.includes(agent) === true;
 }
 
-async function* listFrom(
+function listFrom(
   store: Store,
   prefix: string,
   start: string | undefined,
   descending = false,
 ): AsyncGenerator<Stored<IndexEntry>> {
-  yield* documentsOf(sessionIndex(store), { prefix, after: start, limit: ENTRIES_PER_READ, descending });
+  return documentsOf(sessionIndex(store), { prefix, after: start, limit: ENTRIES_PER_READ, descending });
 }

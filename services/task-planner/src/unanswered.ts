@@ -8,7 +8,7 @@ import {
   type TableEntry,
   type UnansweredQuestion,
 } from "@weir/messages";
-import type { Collection, Store, Stored } from "@weir/store";
+import { type Collection, pagesOf, type Store, type Stored } from "@weir/store";
 import type { StepResult } from "./loop/step.ts";
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
@@ -133,13 +133,10 @@ export class UnansweredQuestions {
     const isKept = ({ value }: Stored<Entry>): boolean => value.at > Date.now() - KEPT_MS;
     const prefix = `${this.#ctx.session.tenant}/`;
     const kept: Stored<Entry>[] = [];
-    let after: string | undefined;
-    do {
-      const page = await this.#entries.list({ prefix, after, limit: ENTRIES_PER_READ });
+    for await (const page of pagesOf(this.#entries, { prefix, limit: ENTRIES_PER_READ })) {
       kept.push(...page.filter(isKept));
       await this.#entries.delete(page.filter((entry) => !isKept(entry)).map(({ id }) => id));
-      after = page[ENTRIES_PER_READ - 1]?.id;
-    } while (after !== undefined);
+    }
     return kept;
   }
 }

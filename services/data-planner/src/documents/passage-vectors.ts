@@ -4,7 +4,7 @@ import type { ServiceDependencies } from "@weir/agent";
 import type { DocumentPassage } from "@weir/connectors";
 import type { Embedder } from "@weir/models";
 import { contentOf } from "@weir/search";
-import type { Collection, VectorIndex } from "@weir/store";
+import { type Collection, pagesOf, type VectorIndex } from "@weir/store";
 
 /** Passages are embedded and stored this many at a time, so an interrupted sync keeps nearly all of its work. */
 const BATCH_SIZE = 64;
@@ -138,12 +138,8 @@ export class PassageVectors {
 
   async #readListed(): Promise<Map<string, string[]>> {
     const listed = new Map<string, string[]>();
-    let after: string | undefined;
-    do {
-      const page = await this.#listed.list({ prefix: this.#prefix, after, limit: FILES_PER_PAGE });
+    for await (const page of pagesOf(this.#listed, { prefix: this.#prefix, limit: FILES_PER_PAGE }))
       for (const { id, value } of page) listed.set(id, value);
-      after = page[FILES_PER_PAGE - 1]?.id;
-    } while (after !== undefined);
     return listed;
   }
 }
