@@ -144,18 +144,23 @@ describe("values", () => {
     ]);
   });
 
+  /** A table of one row, in a code page. */
+  const legacy = (hex: string) => fileOf("a.csv", Buffer.concat([Buffer.from("town;name\n"), Buffer.from(hex, "hex")]));
+
   it.each([
+    ["windows-1250", "506c7a65f23b4a69f8ed2044766ff8e16b", ["Plzeň", "Jiří Dvořák"]],
     ["windows-1251", "cae0e7e0edfc3bceebfce3e0", ["Казань", "Ольга"]],
-    ["shift_jis", "91e58de38e733b8e52936391be9859", ["大阪市", "山田太郎"]],
+    ["windows-1253", "c1e8deede13bc3e9fef1e3eff220d0e1f0e1e4fcf0eff5ebeff2", ["Αθήνα", "Γιώργος Παπαδόπουλος"]],
+    [
+      "shift_jis",
+      "938c8b9e937382cc966b82c982a082e98fac82b382c892ac82c582b73b8e52936382b382f182cd968893fa82b182cc935882c5967b82f0948382a282dc82b7",
+      ["東京都の北にある小さな町です", "山田さんは毎日この店で本を買います"],
+    ],
   ])("reads %s, and names it", async (encoding, hex, row) => {
-    const bytes = Buffer.concat([Buffer.from("town;name\n"), Buffer.from(hex, "hex")]);
-    expect(await read(fileOf("a.csv", bytes))).toMatchObject({
-      rows: [row],
-      warnings: expect.stringContaining(encoding),
-    });
+    expect(await read(legacy(hex))).toMatchObject({ rows: [row], warnings: expect.stringContaining(encoding) });
   });
 
-  it.each(["Ana Peña", "Noël Hélène", "Café Noir", "Tea at £ rates", "à la carte", "São Paulo", "Città", "déjà vu"])(
+  it.each(["Ana Peña", "Noël Hélène", "Café Noir", "Tea at £ rates", "à la carte", "São Paulo", "Città", "£12.50"])(
     "reads %s in a Western file",
     async (name) => {
       const text = `item;customer\nDesk lamp;John Smith\nOffice chair;${name}\nGarden hose;Mary Jones\nCoffee beans;${name}\n`;
@@ -166,19 +171,17 @@ describe("values", () => {
 
   it.each([
     ["windows-1250", "a3f3649f3b4d61b3676f727a6174612044b962726f77736b61", ["Łódź", "Małgorzata Dąbrowska"]],
-    ["windows-1253", "c1e8deede13bc3e9fef1e3eff220d0e1f0e1e4fcf0eff5ebeff2", ["Αθήνα", "Γιώργος Παπαδόπουλος"]],
-  ])("tells %s from Windows-1252", async (_, hex, row) => {
-    const bytes = Buffer.concat([Buffer.from("town;name\n"), Buffer.from(hex, "hex")]);
-    expect((await read(fileOf("a.csv", bytes))).rows).toEqual([row]);
+    ["windows-1252", "4c796f6e3b64e96ae0207675", ["Lyon", "déjà vu"]],
+    ["shift_jis", "91e58de38e733b8e52936391be9859", ["大阪市", "山田太郎"]],
+  ])("refuses %s on which the detectors disagree, until it is told", async (encoding, hex, row) => {
+    await expect(read(legacy(hex))).rejects.toThrow(/a\.csv is not Unicode.* may be .*--encoding/);
+    expect((await read(legacy(hex), { encoding })).rows).toEqual([row]);
   });
 
-  it("refuses a file that two code pages fit alike, until it is told which", async () => {
-    const path = fileOf(
-      "a.csv",
-      Buffer.concat([Buffer.from("town;name\n"), Buffer.from("506c7a65f23b4a69f8ed2044766ff8e16b", "hex")]),
-    );
-    await expect(read(path)).rejects.toThrow(/a\.csv is not Unicode.* could be .* or .*--encoding/);
-    expect((await read(path, { encoding: "windows-1250" })).rows).toEqual([["Plzeň", "Jiří Dvořák"]]);
+  it.each(["1,22.5", "Γιώργος,12.5"])("reads UTF-16 with no mark, and rows such as %s", async (row) => {
+    const little = Buffer.from(`id,amount\n${`${row}\n`.repeat(50)}`, "utf16le");
+    for (const bytes of [little, Buffer.from(little).swap16()])
+      expect((await read(fileOf("a.csv", bytes))).rows.map(String)).toEqual(Array(50).fill(row));
   });
 
   it.each([

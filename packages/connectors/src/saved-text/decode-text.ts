@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { TextDecoder } from "node:util";
 import { WeirError } from "@weir/core";
-import { likelyEncodings } from "./likely-encodings.ts";
+import { detectEncoding, WESTERN } from "./detect-encoding.ts";
 
 const MEND = "Save it as UTF-8, or give --encoding (files.encoding).";
 const LINE_ENDS = Buffer.from("\r\n");
@@ -32,11 +32,9 @@ export async function* decodeStream(chunks: AsyncIterable<Uint8Array>, decoding:
 }
 
 /** For text that nobody can save again, such as an API's response. A byte that is not valid becomes U+FFFD. */
-export function decodeLeniently(
-  bytes: Uint8Array,
-  encoding = isPlainAscii(bytes) ? "utf-8" : likelyEncodings(bytes)[0],
-): string {
-  const decoder = decoderFor(encoding, false);
+export function decodeLeniently(bytes: Uint8Array, encoding?: string): string {
+  const found = encoding ?? detectEncoding(Buffer.concat([bytes, LINE_ENDS]));
+  const decoder = decoderFor(typeof found === "string" ? found : WESTERN, false);
   // Outside stream mode, some Node releases read Windows-1252 as Latin-1, and so lose "€" and curly quotes.
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
@@ -51,8 +49,6 @@ function fileDecoder(decoding: Decoding): (chunk: Uint8Array, isLast: boolean) =
     try {
       return withoutBom(decoder.decode(chunk, { stream: true })) + (isLast ? decoder.decode() : "");
     } catch (cause) {
-      if (decoder.encoding === "utf-8" && chunk.includes(0))
-        throw new WeirError("bad_file", `${decoding.file} is not a text file. Save a table as CSV or xlsx.`, { cause });
       const why = `${decoding.file} holds bytes that are not ${decoder.encoding}: it is cut short, or in another encoding.`;
       throw new WeirError("bad_file", `${why} ${MEND}`, { cause });
     }
@@ -60,23 +56,15 @@ function fileDecoder(decoding: Decoding): (chunk: Uint8Array, isLast: boolean) =
 }
 
 function chooseEncoding(bytes: Uint8Array, { file, onNote }: Decoding): string {
-  const [best = "utf-8", ...others] = likelyEncodings(bytes);
-  if (best.startsWith("utf")) return best;
-  const text = decodeLeniently(bytes, best);
-  // Excel writes Windows-1252 in all of Western Europe and the Americas, so it needs no lead over other Latin code pages.
-  const rivals = best === "windows-1252" ? others.filter((other) => !/^windows-125[047]$/.test(other)) : others;
-  const rival = rivals.find((other) => decodeLeniently(bytes, other) !== text);
-  const cause = `${file} is not Unicode, and does not say which encoding it is in.`;
-  if (rival) {
-    const choices = [best, rival].map((label) => `${label} ("${sampleOf(decodeLeniently(bytes, label))}")`);
-    throw new WeirError("bad_file", `${cause} It could be ${choices.join(" or ")}. ${MEND}`);
+  const found = detectEncoding(bytes);
+  if (typeof found === "string") {
+    if (!found.startsWith("utf")) onNote?.(`${file} is not Unicode, and was read as ${found}.`);
+    return found;
   }
-  onNote?.(`${cause} It was read as ${best}. If its letters look wrong, give --encoding (files.encoding).`);
-  return best;
+  if (found.length === 0) throw new WeirError("bad_file", `${file} is not a text file. Save a table as CSV or xlsx.`);
+  const cause = `${file} is not Unicode, and its encoding is unclear: it may be ${found.join(" or ")}.`;
+  throw new WeirError("bad_file", `${cause} ${MEND}`);
 }
-
-/** The first few characters that differ between code pages. A whole word could be a sensitive column's value. */
-const sampleOf = (text: string): string => /\P{ASCII}{1,2}/u.exec(text)?.[0] ?? "";
 
 /** UTF-16 without a byte-order mark can consist of ASCII bytes too, half of them zero. */
 const isPlainAscii = (bytes: Uint8Array): boolean => isAscii(bytes) && !bytes.includes(0);
@@ -84,7 +72,7 @@ const isPlainAscii = (bytes: Uint8Array): boolean => isAscii(bytes) && !bytes.in
 /** `TextDecoder` drops one mark. A file that passed through a second program can have another, even a garbled one. */
 const withoutBom = (text: string): string => text.replace(/^(?:\uFEFF|ï»¿)+/, "");
 
-function decoderFor(encoding: string | undefined, fatal: boolean): TextDecoder {
+function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal });
   } catch (cause) {
