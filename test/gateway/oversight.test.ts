@@ -95,12 +95,10 @@ describe("the audit", () => {
 
 it("an approval stays open while runs are stopped, and its approver can later see what came of it", async () => {
   const rules = [{ name: "all", agent: "echo", decision: "ask" }];
-  const { operator, as } = await openGateway([echo], { policy: { rules } });
+  const { operator, node, as } = await openGateway([echo], { policy: { rules } });
   const [ben, cy] = [await as("ben", { roles: ["approver"] }), await as("cy", { roles: ["approver"] })];
-  // A stop would fail a run whose coordinator is still awake, so the agent is set off by a post.
-  const listen = { echo: { n: { include: ["number"] } } };
-  const session = await operator.sessions.create({ user: "ada", agents: ["echo"], listen });
-  await session.post({ value: 7, tags: ["number"] });
+  const session = await operator.sessions.create({ user: "ada" });
+  const running = session.run({ plan: calling("echo", 7) });
   await expect.poll(() => ben.approvals.list(), { timeout: 30_000 }).toHaveLength(1);
   const [{ id, firing }] = await ben.approvals.list();
   const allow = () => ben.approvals.decide({ approval: id, decision: "allow" });
@@ -108,10 +106,12 @@ it("an approval stays open while runs are stopped, and its approver can later se
   await expect(allow()).rejects.toMatchObject({ code: "disabled" });
   await operator.agents.enable({ name: "echo" });
   await operator.stopRuns();
+  // The sweep that stops work must leave the run, whose coordinator has not been parked yet.
+  node.runtime.factory.sweep();
   await expect(allow()).rejects.toMatchObject({ code: "stopped" });
   await operator.stopRuns({ stopped: false });
   await allow();
-  expect(await values(session, "n")).toEqual([7]);
+  expect(await running).toMatchObject({ status: "done" });
   expect((await ben.request(approvalHistory, {})).decisions).toMatchObject([
     { firing, user: "ada", by: "ben", decision: "allow", arguments: { n: 7 }, outcome: "done" },
   ]);

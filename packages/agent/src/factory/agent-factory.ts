@@ -1,4 +1,4 @@
-import { type Firing, type FoldEffect, type GatePolicy, isRunnable, toFailure } from "@weir/core";
+import { type Firing, type FoldEffect, type GatePolicy, isRunnable, type SessionState, toFailure } from "@weir/core";
 import type { ChatModels } from "@weir/models";
 import type { Agent } from "../define-agent.ts";
 import { switchedOff } from "../gate/pass-gate.ts";
@@ -147,7 +147,8 @@ export class AgentFactory {
     if (!this.#context.switches?.isAnyOff) return;
     for (const { attempt } of this.#jobs()) {
       const off = attempt && !attempt.firing.issued && switchedOff(attempt);
-      if (off) attempt.interrupt(off);
+      // An attempt that only awaits an approval is left, as it would be once parked, so that the approval stays open.
+      if (off && (attempt.isWorking || !awaitsHeldCall(attempt.session.state, attempt.firing))) attempt.interrupt(off);
     }
   }
 
@@ -253,4 +254,10 @@ export class AgentFactory {
       session.write(cancel).catch(() => job.delay(DISCOVERY_RETRY_MS, () => void this.#discover(job, tries)));
     }
   }
+}
+
+/** Whether the gate holds a call of this firing, or a call that such a call made. */
+function awaitsHeldCall(state: SessionState, { id }: Firing): boolean {
+  const calls = [...state.firings.values()].filter(({ parent }) => parent?.firing === id);
+  return calls.some((call) => call.heldBy !== undefined || awaitsHeldCall(state, call));
 }
