@@ -221,7 +221,18 @@ describe("a writing agent that is called by name", () => {
     await started.opened;
     connection.abort();
     expect([await lost, (await send()).status, shipped]).toEqual(["lost", 422, 1]);
-    expect([(await send()).status, (await send()).status, shipped]).toEqual([200, 200, 3]);
+    expect([(await send()).status, shipped]).toEqual([200, 2]);
+  });
+
+  test("does not act again for a client that marks no retry, and lost a response that was sent", async () => {
+    const shop = await open();
+    const send = lossy(shop);
+    const headers = { authorization: `Bearer ${shop.key}` };
+    const post = () =>
+      send(`${shop.url}/v1/chat/completions`, { method: "POST", headers, body: JSON.stringify(request) });
+    await expect(post()).rejects.toThrow("fetch failed");
+    expect([(await (await post()).json()).error.code, shop.reserved]).toEqual(["repeated_call", [3]]);
+    expect([(await post()).status, shop.reserved]).toEqual([200, [3, 3]]);
   });
 });
 
