@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { systemClock } from "@weir/agent";
+import { encodeRecord, setDataFormat, systemClock } from "@weir/agent";
 import { agentSearch, asideList, statsRecord, usageReport } from "@weir/messages";
 import { MongoClient } from "mongodb";
 import { describe, expect, it } from "vitest";
@@ -177,6 +177,38 @@ describe("erasure", () => {
     for (const cache of caches) expect(await cache.list()).toMatchObject([{ id: "other/1" }]);
     expect(await operator.keys.list()).toMatchObject([{ user: "(erased)", revokedAt: expect.any(Number) }]);
     for (const token of [ida.token, undefined]) expect((await call(token, "POST", "/v1/sessions")).status).toBe(401);
+  });
+
+  describe("of a user who has a shared budget", () => {
+    const paid = defineAgent({ name: "paid", maxCostUsd: 1, process: (_, ctx) => ctx.charge({ costUsd: 1 }) });
+    const budgets = { user: { costUsd: 1.5, per: "month" } };
+    const spend = async (weir, user) =>
+      (await (await weir.sessions.create({ user })).run({ plan: oneStep("paid") })).error;
+
+    it("leaves no name in the log", async () => {
+      const { weir, settings } = await open({ budgets }, { agents: [paid] });
+      expect(await spend(weir, "Zebulon")).toBeUndefined();
+      await weir.erase({ user: "Zebulon" });
+      expect(holds(join(settings.dataDir, "log.sqlite"), "Zebulon")).toBe(false);
+    });
+
+    it("is prepared by an upgrade, which keeps what they spent under their name", async () => {
+      const { weir, node, settings } = await open({ budgets }, { agents: [paid] });
+      await spend(weir, "tom");
+      const { log, store } = node.runtime.env;
+      const key = `user/ada/cost/${new Date().toISOString().slice(0, 7)}`;
+      const pools = [{ key, limit: {}, until: Date.now() + DAY_MS }];
+      const spent = { at: Date.now(), id: "old", pools, spend: { costNanos: 1e9, tokens: 0 }, drawn: false };
+      await log.append({
+        partition: 0,
+        session: "s0-ledger.default",
+        body: encodeRecord({ kind: "release", ...spent }),
+      });
+      await setDataFormat(store, { version: 2 });
+      await node.stop();
+      const after = (await open({ budgets, dataDir: settings.dataDir }, { agents: [paid] })).weir;
+      expect([(await spend(after, "ada"))?.code, await spend(after, "eve")]).toEqual(["budget_exceeded", undefined]);
+    });
   });
 
   it("of a user names the services that could not take part", async () => {

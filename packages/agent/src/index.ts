@@ -3,7 +3,7 @@ export * from "./conversation.ts";
 export * from "./define-agent.ts";
 export { serviceTagOf } from "./factory/agent-table.ts";
 export { CRASHES_COLLECTION } from "./factory/crash-guard.ts";
-export { type SharedBudgets, SharedBudgetsSchema } from "./factory/shared-budgets.ts";
+export { type SharedBudgets, SharedBudgetsSchema, userPoolOwner } from "./factory/shared-budgets.ts";
 export {
   ApprovalIndexer,
   approvalId,

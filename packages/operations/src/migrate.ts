@@ -3,12 +3,14 @@ import {
   agentHoursOf,
   DATA_FORMAT,
   type Environment,
+  encodeRecord,
   type IndexEntry,
   indexEntriesOf,
   sessionIndex,
   setDataFormat,
+  userPoolOwner,
 } from "@weir/agent";
-import { invariant, type SessionState } from "@weir/core";
+import { invariant, ledgerSessionId, partitionOf, type SessionState } from "@weir/core";
 import { RunLedger } from "./runs/run-ledger.ts";
 import { listedSessions } from "./stored-sessions.ts";
 
@@ -29,7 +31,10 @@ const MIGRATIONS: Readonly<Record<number, Migration>> = {
     does: "listing the sessions that have a failed run",
     run: (env) => listAgain(env, ({ failedAt }) => failedAt !== undefined),
   },
-  3: { does: "listing sessions by hour, person and agent, for the audit", run: (env) => listAgain(env, () => true) },
+  3: {
+    does: "listing sessions by hour, person and agent for the audit, and keying users' budgets by a hash",
+    run: (env) => listAgain(env, () => true).then(() => rekeyUserPools(env)),
+  },
 };
 
 const ENTRIES_PER_WRITE = 1_000;
@@ -45,6 +50,25 @@ async function listAgain(env: Environment, isWanted: (state: SessionState) => bo
   }
   await sessionIndex(env.store).putMany(entries);
   await agentHours(env.store).putMany([...hours].map(([id, value]) => ({ id, value })));
+}
+
+/** Carries what each user has spent in the current periods over to a pool whose key does not name them. */
+async function rekeyUserPools(env: Environment): Promise<void> {
+  const { log, clock } = env;
+  const ledgers = new Set<string>();
+  for await (const { tenant } of listedSessions(env)) ledgers.add(ledgerSessionId(tenant));
+  for (const session of ledgers) {
+    for (const [old, { used: spend, until }] of (await RunLedger.of(env, session)).state.pools) {
+      const [, user, period] = /^user\/(?!sha256:)(.+)(\/[a-z]*\/[\d-]+)$/s.exec(old) ?? [];
+      if (user === undefined || until < clock.now()) continue;
+      // The key is also the record's id, so the fold drops a repeat.
+      const key = userPoolOwner(user) + period;
+      const pools = [{ key, limit: {}, until }];
+      const body = encodeRecord({ kind: "release", at: clock.now(), id: key, pools, spend, drawn: false });
+      await log.append({ partition: partitionOf(session, log.partitions), session, body });
+    }
+  }
+  await log.flushed();
 }
 
 /** Brings stored data up to this version's format, one step at a time. */

@@ -1,5 +1,6 @@
 import { type Pool, type SessionSettings, toNanos } from "@weir/core";
 import { z } from "zod";
+import { userDigest } from "../runtime/session-index.ts";
 
 const AllowanceSchema = z.strictObject({
   costUsd: z.number().nonnegative().optional(),
@@ -20,6 +21,9 @@ export const SharedBudgetsSchema = z.strictObject({
 });
 export type SharedBudgets = z.infer<typeof SharedBudgetsSchema>;
 
+/** The start of the keys of a user's pools. The ledger outlives an erased user, so it holds no name. */
+export const userPoolOwner = (user: string): string => `user/sha256:${userDigest(user)}`;
+
 /** The pools of its tenant's ledger that a session's spend counts against now. */
 export function poolsFor(budgets: SharedBudgets | undefined, { tenant, user }: SessionSettings, now: number): Pool[] {
   if (!budgets) return [];
@@ -29,7 +33,7 @@ export function poolsFor(budgets: SharedBudgets | undefined, { tenant, user }: S
     [allowances].flat().map((one) => poolOf(owner, one, now));
   return [
     ...pools("tenant", named(budgets.tenants, tenant) ?? budgets.tenant),
-    ...(user === undefined ? [] : pools(`user/${user}`, named(budgets.users, user) ?? budgets.user)),
+    ...(user === undefined ? [] : pools(userPoolOwner(user), named(budgets.users, user) ?? budgets.user)),
   ];
 }
 
