@@ -1,6 +1,6 @@
 import type { ConnectorDefinition } from "@weir/connectors";
 import type { Lift } from "@weir/core";
-import { agentResolve, type RegisteredAgent, type Requester } from "@weir/messages";
+import type { RegisteredAgent, Requester } from "@weir/messages";
 import type { ChatModels, LoadEmbedder, Reranker } from "@weir/models";
 import type { Store, Vectors } from "@weir/store";
 import type { Agent } from "./define-agent.ts";
@@ -42,12 +42,6 @@ export interface ServiceDependencies {
   hosts?(agent: RegisteredAgent, tenant: string): boolean;
 }
 
-export interface AgentAddress {
-  readonly tenant: string;
-  readonly name: string;
-  readonly version: number | undefined;
-}
-
 /** A part of Weir: some agents, and what they hold open. Each service package exports a `CreateService`. */
 export interface Service {
   /**
@@ -63,21 +57,3 @@ export interface Service {
 
 /** Must be quick: load heavy libraries and indices on first use. */
 export type CreateService = (dependencies: ServiceDependencies) => Service;
-
-export type Discover = (address: AgentAddress) => Promise<Agent | undefined>;
-
-/** Asks the registry once, and offers its entry to each service. Undefined where no service runs registered agents. */
-export function discoverIn(services: readonly Service[], request: Requester): Discover | undefined {
-  if (!services.some(({ discover }) => discover)) return undefined;
-  return async ({ tenant, name, version }) => {
-    // A reply that is not yet durable is fine here, since any external effect of the agent waits for the fsync anyway.
-    const [entry] = (await request(agentResolve, { agents: [{ name, version }] }, { tenant, provisional: true }))
-      .agents;
-    if (!entry) return undefined;
-    for (const service of services) {
-      const agent = await service.discover?.(entry, tenant);
-      if (agent) return agent;
-    }
-    return undefined;
-  };
-}

@@ -1,37 +1,27 @@
-import { type Firing, type FoldEffect, type GatePolicy, isRunnable, type SessionState, toFailure } from "@weir/core";
-import type { ChatModels } from "@weir/models";
+import { type Firing, type FoldEffect, isRunnable, type SessionState, toFailure } from "@weir/core";
 import type { Agent } from "../define-agent.ts";
 import { switchedOff } from "../gate/pass-gate.ts";
-import type { Switches } from "../gate/switches.ts";
+import type { Discover } from "../lookups/discover.ts";
 import { backoffMs, type Environment } from "../runtime/environment.ts";
 import type { LiveSession } from "../runtime/live-session.ts";
 import type { FiringFilter } from "../runtime/passive.ts";
 import type { SessionHost } from "../runtime/session-host.ts";
-import type { Discover } from "../service.ts";
 import { AgentTable } from "./agent-table.ts";
 import { CrashGuard } from "./crash-guard.ts";
-import { ASK_AGAIN_MS, Discovery } from "./discovery.ts";
-import type { FactoryContext, HostedAgent } from "./factory-context.ts";
+import type { FactoryContext, FactoryDependencies, HostedAgent } from "./factory-context.ts";
 import { Job, type JobContext } from "./job.ts";
-import type { SharedBudgets } from "./shared-budgets.ts";
 
 const DRAIN_POLL_MS = 5;
 const DISCOVERY_RETRY_MS = 500;
 const MAX_DISCOVERY_TRIES = 8;
 
-export interface FactoryOptions extends Pick<FactoryContext, "embedder" | "traceparentOf"> {
+export interface FactoryOptions extends FactoryDependencies {
   readonly agents: readonly Agent[];
   /** Looks up an agent that is not among `agents`. */
   readonly discover?: Discover;
-  readonly models: ChatModels;
-  readonly budgets?: SharedBudgets;
-  /** What the gate consults. Without one, everything is allowed. */
-  readonly policy?: GatePolicy;
-  readonly switches?: Switches;
   /** Whether to count crashes, and suspend a firing that keeps killing its process. */
   readonly countsCrashes?: boolean;
-  /** Takes known secrets out of errors and recorded prompts. */
-  redact?(text: string): string;
+  readonly redact?: FactoryContext["redact"];
 }
 
 /** The sessions that a factory works on, and the firings that it takes in them. */
@@ -52,30 +42,22 @@ export class AgentFactory {
   readonly #context: JobContext;
   readonly #takes: FiringFilter;
   readonly #agents: AgentTable;
-  readonly #discovery: Discovery<HostedAgent>;
   readonly #sessions = new Map<LiveSession, SessionJobs>();
   /** Firings whose agent the registry says belongs to another factory. */
   readonly #foreign = new WeakSet<Firing>();
   #draining = false;
 
   constructor(env: Environment, host: SessionHost, { owns, takes }: WorkFilter, options: FactoryOptions) {
-    const { models, budgets, policy, switches, redact = (text) => text } = options;
     this.#context = {
+      ...options,
       env,
       host,
-      models,
-      embedder: options.embedder,
-      traceparentOf: options.traceparentOf,
-      budgets,
-      policy,
-      switches,
-      redact,
+      redact: options.redact ?? ((text) => text),
       crashGuard: options.countsCrashes ? new CrashGuard(env) : undefined,
       owns: (session) => !this.#draining && owns(session),
     };
     this.#takes = takes;
     this.#agents = new AgentTable(options.agents, options.discover);
-    this.#discovery = new Discovery(env.clock, (address) => this.#agents.discover(address));
   }
 
   get addresses(): string[] {
@@ -230,10 +212,9 @@ export class AgentFactory {
     const { clock } = this.#context.env;
     try {
       const tenant = session.state.settings?.tenant as string;
-      const found = await this.#discovery.find({ tenant, name: firing.agent, version: firing.version });
+      const found = await this.#agents.discover({ tenant, name: firing.agent, version: firing.version });
       if (job.isOver) return;
-      if (found === "later") return job.delay(ASK_AGAIN_MS, () => void this.#discover(job, tries));
-      if (found !== "foreign") return this.#start(job, found);
+      if (found) return this.#start(job, found);
       this.#foreign.add(firing);
       job.stop();
     } catch (thrown) {

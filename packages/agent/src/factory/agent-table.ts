@@ -1,7 +1,7 @@
 import { isServiceAddress, SERVICE_TAGS, WeirError } from "@weir/core";
 import { REQUEST_TYPES } from "@weir/messages";
 import type { Agent } from "../define-agent.ts";
-import type { AgentAddress, Discover } from "../service.ts";
+import type { AgentAddress, Discover } from "../lookups/discover.ts";
 import { ThreadPool } from "../threads/thread-pool.ts";
 import type { HostedAgent } from "./factory-context.ts";
 import { WorkerPool } from "./worker-pool.ts";

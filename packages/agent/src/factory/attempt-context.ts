@@ -194,11 +194,11 @@ export class AttemptContext implements Context {
     // A name derived from the inputs changes between attempts if they hold the time or a random id. Detect that, so
     // that an earlier attempt's write is not repeated under a new name.
     const hasDiverged = options.name === undefined && steps.isAheadOfReplay(name) && (await steps.hasDiverged());
-    const result = await steps.open(name, (at, firing, epoch) => ({
+    const result = await steps.open(name, () => ({
       kind: "call",
-      at,
-      firing,
-      epoch,
+      at: attempt.factory.env.clock.now(),
+      firing: attempt.firing.id,
+      epoch: attempt.epoch,
       name,
       agent,
       version,
@@ -323,11 +323,9 @@ export class AttemptContext implements Context {
 
   #wait(name: string, timeoutMs: number | undefined, form?: RecordOf<"wait">["form"]): Promise<StepResult> {
     const { labels } = this;
-    return this.steps.open(name, (at, firing, epoch) => ({
+    return this.steps.open(name, () => ({
       kind: "wait",
-      at,
-      firing,
-      epoch,
+      ...this.attempt.stamp(),
       name,
       form,
       pauses: form && true,

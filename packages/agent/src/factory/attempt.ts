@@ -2,6 +2,7 @@ import {
   type Firing,
   joinLabels,
   type Labels,
+  type RecordOf,
   type SessionRecord,
   type StepResult,
   type Verdict,
@@ -123,9 +124,26 @@ export class Attempt {
     for (const waiter of waiters ?? []) waiter();
   }
 
-  /** Claims the firing, at most once. If another worker holds it, the attempt ends and this throws. */
-  claim(): Promise<void> {
-    this.#claim ??= this.#submitClaim();
+  /**
+   * Claims the firing, at most once. If another worker holds it, the attempt ends and this throws. An `opening` record
+   * carries the claim, which saves a record and a round trip. It is not sent if a claim was made before.
+   */
+  claim(opening?: () => RecordOf<"call" | "wait">): Promise<void> {
+    if (this.#claim) return this.#claim;
+    this.throwIfInterrupted();
+    const id = this.factory.env.unique();
+    const { effect } = this.hosted.agent.spec;
+    const stamp = { ...this.stamp(), epoch: this.epoch + 1 };
+    const verdict = this.submit(
+      opening
+        ? { ...opening(), ...stamp, claim: id }
+        : { kind: "claim", ...stamp, id, effect, pauses: effect === "once" || undefined },
+    );
+    this.#nonce = id;
+    this.#claim = verdict.then(({ rejection }) => {
+      if (rejection) this.end(this.firing.heldBy === undefined ? "superseded" : "released");
+      this.throwIfInterrupted();
+    });
     return this.#claim;
   }
 
@@ -149,16 +167,12 @@ export class Attempt {
   }
 
   /** Like `write`, but resolves with whether the session accepted the record. */
-  async submit(record: SessionRecord): Promise<Verdict> {
-    for (let failures = 1; ; failures++) {
-      const verdict = this.session.submit(record);
-      try {
-        return await verdict;
-      } catch (error) {
-        if (this.ending !== undefined || this.session.ended) throw error;
-        await this.#backOff(failures);
-      }
-    }
+  submit(record: SessionRecord, failures = 0): Promise<Verdict> {
+    return this.session.submit(record).catch(async (error: unknown) => {
+      if (this.ending !== undefined || this.session.ended) throw error;
+      await this.#backOff(failures + 1);
+      return this.submit(record, failures + 1);
+    });
   }
 
   /**
@@ -279,22 +293,6 @@ export class Attempt {
 
   #backOff(failures: number): Promise<void> {
     return new Promise((resolve) => this.factory.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve));
-  }
-
-  async #submitClaim(): Promise<void> {
-    this.throwIfInterrupted();
-    this.#nonce = this.factory.env.unique();
-    const { effect } = this.hosted.agent.spec;
-    const { rejection } = await this.submit({
-      kind: "claim",
-      ...this.stamp(),
-      epoch: this.epoch + 1,
-      id: this.#nonce,
-      effect,
-      pauses: effect === "once" || undefined,
-    });
-    if (rejection) this.end(this.firing.heldBy === undefined ? "superseded" : "released");
-    this.throwIfInterrupted();
   }
 
   #wait<T>(subscribe: (wake: () => void) => void, result: () => T): Promise<T> {

@@ -8,17 +8,24 @@ import type { SessionHost } from "../runtime/session-host.ts";
 import type { SharedBudgets } from "./shared-budgets.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
-/** What all the attempts of one factory share. */
-export interface FactoryContext {
-  readonly env: Environment;
-  readonly host: SessionHost;
+/** What a factory is given to run firings with. */
+export interface FactoryDependencies {
   readonly models: ChatModels;
   readonly embedder?: LoadEmbedder;
+  readonly budgets?: SharedBudgets;
+  /** What the gate consults. Without one, everything is allowed. */
+  readonly policy?: GatePolicy;
+  readonly switches?: Switches;
+  /** Weir's own agents, which leave no errors unhandled and so need no tracing. */
+  readonly builtIn?: ReadonlySet<Agent>;
   /** The W3C `traceparent` header for a firing. Absent if this process does no tracing. */
   traceparentOf?(state: SessionState, firing: Firing): string | undefined;
-  readonly budgets: SharedBudgets | undefined;
-  readonly policy: GatePolicy | undefined;
-  readonly switches: Switches | undefined;
+}
+
+/** What all the attempts of one factory share. */
+export interface FactoryContext extends FactoryDependencies {
+  readonly env: Environment;
+  readonly host: SessionHost;
   /** Whether this process should be doing the session's work. */
   owns(session: LiveSession): boolean;
   /** Takes known secrets out of a text that is about to go on the log. */

@@ -7,6 +7,7 @@ import type { FactoryContext, HostedAgent } from "./factory-context.ts";
 import { OUTAGE_RETRY_MS } from "./outages.ts";
 import { runAttempt } from "./run-attempt.ts";
 
+const SETTLED = Promise.resolve();
 const DEFAULT_BACKOFF_MS = 200;
 /**
  * After losing a claim, a partition's owner waits this long and then claims again, since the winner may be a paused
@@ -89,7 +90,9 @@ export class Job {
     );
     this.attempt = attempt;
     // Deferred, so that a handler never starts inside the log's callback or while another attempt is ending.
-    void Promise.resolve().then(() => (attempt.ending ? undefined : runAttempt(attempt, this.#factory.crashGuard)));
+    void SETTLED.then(() => {
+      if (!attempt.ending) void runAttempt(attempt, this.#factory.crashGuard);
+    });
   }
 
   #ended(ending: Ending): void {

@@ -6,9 +6,6 @@ export type StepKind = "step" | "call" | "model" | "ask" | "sleep";
 
 const MAX_NAME_LENGTH = 1_000;
 
-/** Makes the record that opens a step, once the attempt knows its epoch. */
-type Opening = (at: number, firing: string, epoch: number) => RecordOf<"call" | "wait">;
-
 /**
  * The named steps of one attempt. A step that an earlier attempt recorded under the same name returns that result, and
  * does not run again.
@@ -99,14 +96,13 @@ export class RecordedSteps {
   }
 
   /** Opens a call or a wait, unless an earlier attempt did, and gives its result when the log has one. */
-  async open(name: string, opening: Opening): Promise<StepResult> {
+  async open(name: string, opening: () => RecordOf<"call" | "wait">): Promise<StepResult> {
     const attempt = this.#attempt;
-    await attempt.claim();
+    await attempt.claim(opening);
     attempt.throwIfInterrupted();
     const recorded = this.#recorded(name);
     if (recorded) return recorded;
-    if (attempt.firing.steps[name] === undefined)
-      attempt.write(opening(attempt.factory.env.clock.now(), attempt.firing.id, attempt.epoch));
+    if (attempt.firing.steps[name] === undefined) attempt.write(opening());
     return attempt.stepResult(name);
   }
 

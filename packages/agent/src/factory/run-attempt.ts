@@ -1,12 +1,4 @@
-import {
-  type Failure,
-  isProvisional,
-  isServiceAddress,
-  type JsonObject,
-  restsOnProvisional,
-  retryAfterOf,
-  toFailure,
-} from "@weir/core";
+import { type Failure, isProvisional, type JsonObject, restsOnProvisional, retryAfterOf, toFailure } from "@weir/core";
 import { liftOf, needsGate, passGate } from "../gate/pass-gate.ts";
 import type { Attempt } from "./attempt.ts";
 import { AttemptContext } from "./attempt-context.ts";
@@ -52,8 +44,8 @@ function runHandler(ctx: AttemptContext, inputs: Record<string, unknown>): Promi
   const { attempt } = ctx;
   return new Promise((resolve, reject) => {
     attempt.onInterrupt = reject;
-    const isUsers = !isServiceAddress(attempt.firing.agent);
-    const running = Promise.resolve(traceTo(isUsers ? attempt : undefined, () => attempt.hosted.process(inputs, ctx)));
+    const traced = attempt.factory.builtIn?.has(attempt.hosted.agent) ? undefined : attempt;
+    const running = Promise.resolve(traceTo(traced, () => attempt.hosted.process(inputs, ctx)));
     const afterwards = (): void => {
       // A handler that went on after it was interrupted may have spent more.
       if (attempt.interruption && ctx.usedMeter) void ctx.usedMeter.closeLate().catch(() => undefined);

@@ -3,17 +3,34 @@
  * the handler's firing instead. Any other such error must behave as it would without Weir, so Weir never adds a listener
  * whose mere presence changes what Node does.
  */
-import { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncLocalStorage, AsyncResource } from "node:async_hooks";
 import { messageOf, WeirError } from "@weir/core";
 import type { Attempt } from "./attempt.ts";
 
 const attempts = new AsyncLocalStorage<Attempt | undefined>();
 let isWatching = false;
 
+/**
+ * Before Node 24, an enabled `AsyncLocalStorage` slows every promise of the process. So it stays enabled only from the
+ * first time that a handler starts asynchronous work, which is all that can fail after the handler has returned.
+ */
+let staysEnabled = false;
+
+/** While the storage is enabled, every promise, timer and I/O request takes an id from this counter. */
+const nextAsyncId = (): number => new AsyncResource("weir").asyncId();
+
 /** Calls a handler so that the errors it leaves unhandled are traced to `attempt`. With none, they are traced to nothing. */
 export function traceTo<T>(attempt: Attempt | undefined, handler: () => T): T {
-  if (attempt && !isWatching) watchProcess();
-  return attempts.run(attempt, handler);
+  if (!attempt || staysEnabled) return attempts.run(attempt, handler);
+  if (!isWatching) watchProcess();
+  const ownPromises = attempt.hosted.process.constructor.name === "AsyncFunction" ? 1 : 0;
+  const before = nextAsyncId();
+  try {
+    return attempts.run(attempt, handler);
+  } finally {
+    staysEnabled = nextAsyncId() - before - 1 > ownPromises;
+    if (!staysEnabled) attempts.disable();
+  }
 }
 
 function watchProcess(): void {

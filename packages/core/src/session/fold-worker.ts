@@ -25,6 +25,10 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
   const firing = t.state.firings.get(record.firing);
   if (!firing) return STALE;
   if (record.kind === "claim") return claim(t, firing, record);
+  if ((record.kind === "call" || record.kind === "wait") && record.claim !== undefined) {
+    const refusal = claim(t, firing, { id: record.claim, epoch: record.epoch, effect: "read" });
+    if (refusal) return refusal;
+  }
   if (record.epoch !== firing.epoch) return STALE;
   switch (record.kind) {
     case "emit":
@@ -50,7 +54,9 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
   }
 }
 
-function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: RecordOf<"claim">): Failure | undefined {
+type Claim = Pick<RecordOf<"claim">, "id" | "epoch" | "effect" | "pauses">;
+
+function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: Claim): Failure | undefined {
   if (epoch === firing.epoch && id === firing.holder) return undefined;
   if (epoch !== firing.epoch + 1 || firing.heldBy !== undefined) return STALE;
   if (effect !== "read" && restsOnProvisional(t.state, firing)) return STALE;

@@ -85,6 +85,8 @@ const traced = { traceparent: z.string().max(512).optional() };
 const worked = { at, firing: z.string(), epoch: z.int() };
 /** A question that this record opens stops the clocks of the work that waits for it. Older logs lack it. */
 const pausing = { pauses: z.boolean().optional() };
+/** With this nonce the record first claims the firing, for work that only reads, and is refused if the claim is. */
+const claiming = { claim: z.string().optional() };
 const instruction = {
   agent: z.string(),
   version: z.int().optional(),
@@ -251,6 +253,7 @@ const workerRecords = [
   }),
   record("call", {
     ...worked,
+    ...claiming,
     ...instruction,
     name: z.string(),
     key: z.string().optional(),
@@ -263,6 +266,7 @@ const workerRecords = [
   /** A question to a person, or with no form a sleep. */
   record("wait", {
     ...worked,
+    ...claiming,
     ...pausing,
     name: z.string(),
     labels: LabelsSchema,

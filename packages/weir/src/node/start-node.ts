@@ -153,6 +153,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const agents = withReplacements(builtIn, own);
   const runtime: Runtime = new Runtime(environment, {
     agents,
+    builtIn: new Set(builtIn),
     discover: discoverIn(services, request),
     models,
     embedder,
