@@ -18,6 +18,7 @@ export const players = [player("pinger", "ping", "pong"), player("ponger", "pong
 
 export const waiter = defineAgent({
   name: "waiter",
+  plannable: false,
   concurrency: 8,
   inputs: { task: z.unknown() },
   outputs: { done: z.null() },

@@ -10,6 +10,7 @@ import {
   PortsSchema,
   ProjectionSchema,
   RunEndSchema,
+  UsageSchema,
 } from "@weir/core";
 import { z } from "zod";
 import { AgentChangeSchema } from "./agent-registry.ts";
@@ -55,6 +56,8 @@ export const PlanReadySchema = PlanProposedSchema.extend({
   /** From `pinAgents`. An agent that is left out counts as a `read` one with only required inputs. */
   agents: z.record(z.string(), PinnedAgentSchema).default({}),
   projection: ProjectionSchema.optional(),
+  /** What the run had used when the plan was priced. Without it, the coordinator records that itself. */
+  spent: UsageSchema.optional(),
 });
 export type PlanReady = z.output<typeof PlanReadySchema>;
 

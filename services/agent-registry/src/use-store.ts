@@ -33,6 +33,8 @@ export function withObserved(
 /** The requests that each of a tenant's agents has served. Any replica may write them. */
 export class UseStore {
   readonly #uses: Mirror<Uses>;
+  readonly #queued: (readonly AgentObservation[])[] = [];
+  #written = Promise.resolve();
 
   constructor(store: Store, tenant: string) {
     this.#uses = new Mirror(store, "agent-registry.uses", tenant);
@@ -49,7 +51,14 @@ export class UseStore {
     return this.#uses.values.get(name)?.requests;
   }
 
-  async observe(observations: readonly AgentObservation[]): Promise<void> {
+  /** One write is in flight at a time, and what is observed meanwhile shares the next. Rival writes would each retry. */
+  observe(observations: readonly AgentObservation[]): Promise<void> {
+    const write = (): Promise<void> => this.#write(this.#queued.splice(0).flat());
+    if (this.#queued.push(observations) === 1) this.#written = this.#written.then(write, write);
+    return this.#written;
+  }
+
+  async #write(observations: readonly AgentObservation[]): Promise<void> {
     const byAgent = new Map<string, AgentObservation[]>();
     for (const observation of observations) {
       if (observation.request === undefined) continue;

@@ -24,7 +24,7 @@ interface Arrival {
  */
 export async function driveRun(ready: PlanReady, budget: Budget, ctx: Context): Promise<[RunEnd, RunState]> {
   const labels = ctx.labels;
-  const spent = hasLimits(budget) ? await ctx.step("~spent", () => ctx.run?.usage) : undefined;
+  const spent = hasLimits(budget) ? (ready.spent ?? (await ctx.step("~spent", () => ctx.run?.usage))) : undefined;
   const { state, commands: first } = startRun({ ready, budget, labels, spent });
   const arrivals = new Arrivals();
   for (let commands = first; ; commands = advanceRun(state, await arrivals.next())) {

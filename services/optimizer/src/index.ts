@@ -95,7 +95,9 @@ function planningAgents(optimizer: PlanOptimizer, { statistics }: Memory): Agent
         };
         const { plan, agents, projection, flows } = await optimizer.prepare(job);
         for (const flow of flows ?? []) ctx.progress(flow, ["plan.flagged"]);
-        return { "plan.ready": { ...proposed, plan, agents, projection } };
+        const { budget, spent } = job.goal;
+        const isLimited = (budget.costUsd ?? budget.latencyMs) !== undefined;
+        return { "plan.ready": { ...proposed, plan, agents, projection, spent: isLimited ? spent : undefined } };
       },
     }),
     serve(planPrice, ({ budget, spent, ...job }, ctx) =>

@@ -32,11 +32,15 @@ export async function propose(
   const previous = edited === undefined ? undefined : last;
   const input = { ...previous?.input, ...ask.input };
   const catalog = await library.catalog(ctx);
-  const redraft = (request: string, round: number): Promise<Plan> =>
-    ctx.step(`draft-${round}`, async () => {
+  // A draft is recorded only where a person may be asked about it, since their answer must meet the same plan.
+  const mayAsk = ask.mode === "interactive" || ask.onMissing !== "fail";
+  const redraft = (request: string, round: number): Promise<Plan> => {
+    const draft = async (): Promise<Plan> => {
       const knowledge = await library.knowledge(ctx, round === 0 ? catalog : undefined);
       return (await draftPlan(request, { knowledge, strategy, input, ctx })).plan;
-    });
+    };
+    return mayAsk ? ctx.step(`draft-${round}`, draft) : draft();
+  };
   const asked = edited ?? ask.request;
   let proposal: Proposal = { request: asked, plan: await redraft(asked, 0) };
   const memory = library.memory(ctx);

@@ -21,6 +21,9 @@ import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts
 import { portableCall, withTimesRead } from "./portable-call.ts";
 import { compareTimes, type TimeContext } from "./times.ts";
 
+/** Marks an operand in a printed expression. It is random, so that no literal holds it, and fixed, so that prints are cached. */
+const HOLE = `hole_${randomUUID().replaceAll("-", "")}_`;
+
 /** By DuckDB's name: the comparison, and its equivalent with the sides swapped. */
 const COMPARISONS: Readonly<Record<string, readonly [Comparison, Comparison]>> = {
   COMPARE_EQUAL: ["=", "="],
@@ -246,15 +249,14 @@ export class ExpressionLowering {
    * Lowers any other expression to DuckDB's own SQL text, with a placeholder for each operand that is not a literal.
    */
   async #template(node: AstExpression): Promise<Expression> {
-    const marker = `hole_${randomUUID().replaceAll("-", "")}_`;
     const found: AstExpression[] = [];
     const marked = replaceNodes(node, (part) => {
       if (part === node || part.class === undefined) return undefined;
       if (isLiteral(part)) return part;
-      const column_names = [`${marker}${found.push(part as AstExpression) - 1}`];
+      const column_names = [`${HOLE}${found.push(part as AstExpression) - 1}`];
       return { class: "COLUMN_REF", type: "COLUMN_REF", column_names };
     });
-    const pieces = (await this.#lowering.parser.printExpression(marked)).split(new RegExp(`${marker}(\\d+)`));
+    const pieces = (await this.#lowering.parser.printExpression(marked)).split(new RegExp(`${HOLE}(\\d+)`));
     const given = await this.all(
       pieces.filter((_, index) => index % 2 === 1).map((hole) => found[Number(hole)] as AstExpression),
     );

@@ -162,7 +162,13 @@ export class StepPerformer {
       const job = { plan, input, budget: ctx.run?.budget, spent: ctx.run?.usage };
       const { refusal, ...priced } = await ctx.request(planPrice, job, { name: `${name}/price` });
       if (refusal !== undefined) throw new WeirError("budget_exceeded", refusal);
-      const ready = { plan: priced.plan, agents: priced.agents, projection: priced.projection, input };
+      const ready = {
+        plan: priced.plan,
+        agents: priced.agents,
+        projection: priced.projection,
+        input,
+        spent: ctx.run?.usage,
+      };
       const options = { name, planned: { unconfirmed: this.#unconfirmed } } as const;
       const result = await ctx.tryCall(planRun.tag, { [SERVICE_INPUT]: ready as JsonObject }, options);
       const end = result.ok ? planRun.reply.parse(result.outputs.reply) : { outputs: {}, error: result.error };
