@@ -10,7 +10,7 @@ import { SettingsSchema } from "@weir/weir/settings/settings-schema.ts";
 import { Command } from "commander";
 import { z } from "zod";
 import { addAllCommands } from "../packages/cli/src/all-commands.ts";
-import { createKit } from "../packages/cli/src/create-kit.ts";
+import { CommandKit } from "../packages/cli/src/command-kit.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -28,9 +28,9 @@ const ACCESS_HEADINGS = {
 const code = (text: string): string => `\`${text}\``;
 
 /** The CLI's commands, without its global options. */
-export async function commandTree(): Promise<Command> {
+export function commandTree(): Command {
   const program = new Command("weir");
-  await addAllCommands(program, createKit(program));
+  addAllCommands(program, new CommandKit(program));
   return program;
 }
 
@@ -46,8 +46,8 @@ function commandLines(command: Command, path: string): string[] {
   return subcommands.length === 0 ? [line] : subcommands;
 }
 
-async function commands(): Promise<string> {
-  const all = (await commandTree()).commands;
+function commands(): string {
+  const all = commandTree().commands;
   const single = all.filter((command) => command.commands.length === 0);
   const groups = all.filter((command) => command.commands.length > 0);
   return [
@@ -95,7 +95,7 @@ function settings(previous: string): string {
   return ["| Key | Variable | Default | Meaning |", "|---|---|---|---|", ...rows].join("\n");
 }
 
-const PARTS: Readonly<Record<string, (previous: string) => string | Promise<string>>> = {
+const PARTS: Readonly<Record<string, (previous: string) => string>> = {
   commands,
   requests,
   settings,
@@ -105,10 +105,10 @@ const PARTS: Readonly<Record<string, (previous: string) => string | Promise<stri
 const sourceFile = (path: string): string =>
   `\`\`\`ts\n${readFileSync(new URL(`../${path}`, import.meta.url), "utf8")}\`\`\``;
 
-export async function withCurrentReference(page: string): Promise<string> {
+export function withCurrentReference(page: string): string {
   let current = page;
   for (const [whole, opening = "", name = "", previous = ""] of page.matchAll(GENERATED)) {
-    const text = (await PARTS[name]?.(previous)) ?? sourceFile(name);
+    const text = PARTS[name]?.(previous) ?? sourceFile(name);
     current = current.replace(whole, () => `${opening}\n${text}\n\n<!-- end -->`);
   }
   return current;
@@ -118,6 +118,6 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const docs = new URL("../docs/", import.meta.url);
   for (const name of readdirSync(docs).filter((file) => file.endsWith(".md"))) {
     const page = new URL(name, docs);
-    writeFileSync(page, await withCurrentReference(readFileSync(page, "utf8")));
+    writeFileSync(page, withCurrentReference(readFileSync(page, "utf8")));
   }
 }

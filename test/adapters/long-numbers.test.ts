@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { importAgents } from "weir";
-import { addValues } from "../../packages/cli/src/run-flags.ts";
+import { addValues } from "../../packages/cli/src/flag-parsers.ts";
 import { readDataFile } from "../../packages/weir/src/files/read-data-file.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { answer } from "./support/ledger-mcp-server.mjs";

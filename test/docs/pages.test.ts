@@ -35,7 +35,7 @@ function filesUnder(folder) {
 }
 
 it("the generated reference is current; if not, run scripts/write-reference.ts", async () => {
-  for (const page of PAGES) expect(readPage(page)).toBe(await withCurrentReference(readPage(page)));
+  for (const page of PAGES) expect(readPage(page)).toBe(withCurrentReference(readPage(page)));
   expect(readPage("docs/settings.md"), "A new setting needs its meaning.").not.toContain("TODO");
 });
 
@@ -81,7 +81,7 @@ it("every YAML sample is valid settings, or a valid policy, plan, query, registr
 });
 
 it("every weir command in a sample exists, and has the flags that the sample gives it", async () => {
-  const program = await commandTree();
+  const program = commandTree();
   const global = ["--json", "--data-dir", "--url", "--config"];
   const faults = [...blocksIn("sh"), { place: "planted", code: "weir chat --ap x" }].flatMap(({ place, code }) =>
     [...code.replaceAll("\\\n", "").matchAll(/(?:^|npx |-- |=\S+ )weir (.*)/gm)].flatMap(([, line]) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { testSession } from "weir/testing";
 import { addAllCommands } from "../../packages/cli/src/all-commands.ts";
-import { createKit } from "../../packages/cli/src/create-kit.ts";
+import { CommandKit } from "../../packages/cli/src/command-kit.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 /** A Weir in memory, a folder, and the CLI's commands on the two. */
@@ -23,7 +23,7 @@ export async function openProject(options) {
     const print = (value, text) => {
       printed = { value: JSON.parse(JSON.stringify(value)), text: text() };
     };
-    await addAllCommands(program, { ...createKit(program), weir: async () => weir, print });
+    addAllCommands(program, Object.assign(new CommandKit(program), { weir: async () => weir, print }));
     try {
       await program.parseAsync(args, { from: "user" });
       return { ...printed, status: process.exitCode ?? 0 };

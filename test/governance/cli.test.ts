@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { addAllCommands } from "../../packages/cli/src/all-commands.ts";
-import { createKit } from "../../packages/cli/src/create-kit.ts";
+import { CommandKit } from "../../packages/cli/src/command-kit.ts";
 import { approvalsIn, openRefunds } from "./support.ts";
 
 /** Runs a command in this process. It reaches the open Weir over HTTP, as one in a second terminal does. */
 async function weirIn(folder: string, ...args: string[]) {
   const program = new Command().exitOverride().option("--json").option("--config <file>");
-  const kit = createKit(program);
-  await addAllCommands(program, kit);
+  const kit = new CommandKit(program);
+  addAllCommands(program, kit);
   const out: string[] = [];
   const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => out.push(text) > 0);
   try {

@@ -1,58 +1,59 @@
 import type { Command } from "commander";
-import type { AddCommands, CommandKit } from "./command-kit.ts";
+import type { CommandKit } from "./command-kit.ts";
+import { addAgentCommands } from "./commands/agents.ts";
+import { addApprovalCommands } from "./commands/approvals.ts";
+import { addAskCommands } from "./commands/ask.ts";
+import { addAuditCommand } from "./commands/audit.ts";
+import { addBackupCommands } from "./commands/backup.ts";
+import { addChatCommand } from "./commands/chat.ts";
+import { addDemoCommand } from "./commands/demo.ts";
+import { addDoctorCommand } from "./commands/doctor.ts";
+import { addEvalBenchmarks } from "./commands/eval-benchmarks.ts";
+import { addEvalChat } from "./commands/eval-chat.ts";
+import { addEvalRoute } from "./commands/eval-route.ts";
+import { addEvalRun } from "./commands/eval-run.ts";
+import { addEvalTune } from "./commands/eval-tune.ts";
+import { addExplainCommand } from "./commands/explain.ts";
+import { addInitCommand } from "./commands/init.ts";
+import { addKeyCommands } from "./commands/keys.ts";
+import { addPlansCommands } from "./commands/plans.ts";
+import { addPolicyCommands } from "./commands/policy.ts";
+import { addQueryCommand } from "./commands/query.ts";
+import { addRunsCommands } from "./commands/runs.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { addSessionCommands } from "./commands/sessions.ts";
+import { addSourceCommands } from "./commands/sources.ts";
+import { addStopCommands } from "./commands/switches.ts";
+import { addUpCommand } from "./commands/up.ts";
+import { addUsageCommand } from "./commands/usage.ts";
 
-type Load = () => Promise<{ addCommands: AddCommands }>;
-
-/** In the order of the help. Each entry names the command that it goes under. */
-const COMMANDS: readonly (readonly [parent: "weir" | "agents" | "sessions" | "eval", load: Load])[] = [
-  ["weir", () => import("./commands/demo.ts")],
-  ["weir", () => import("./commands/init.ts")],
-  ["weir", () => import("./commands/up.ts")],
-  ["weir", () => import("./commands/serve.ts")],
-  ["weir", () => import("./commands/doctor.ts")],
-  ["weir", () => import("./commands/ask.ts")],
-  ["weir", () => import("./commands/chat.ts")],
-  ["weir", () => import("./commands/plan.ts")],
-  ["weir", () => import("./commands/run.ts")],
-  ["weir", () => import("./commands/query.ts")],
-  ["weir", () => import("./commands/explain.ts")],
-  ["weir", () => import("./commands/agents.ts")],
-  ["agents", () => import("./commands/agents-import.ts")],
-  ["agents", () => import("./commands/agents-profile.ts")],
-  ["agents", () => import("./commands/agents-deploy.ts")],
-  ["weir", () => import("./commands/plans.ts")],
-  ["weir", () => import("./commands/sources.ts")],
-  ["weir", () => import("./commands/sessions.ts")],
-  ["sessions", () => import("./commands/sessions-fork.ts")],
-  ["sessions", () => import("./commands/sessions-erase.ts")],
-  ["weir", () => import("./commands/runs.ts")],
-  ["weir", () => import("./commands/backup.ts")],
-  ["weir", () => import("./commands/repair.ts")],
-  ["weir", () => import("./commands/keys.ts")],
-  ["weir", () => import("./commands/approvals.ts")],
-  ["weir", () => import("./commands/policy.ts")],
-  ["weir", () => import("./commands/audit.ts")],
-  ["weir", () => import("./commands/switches.ts")],
-  ["weir", () => import("./commands/usage.ts")],
-  [
-    "weir",
-    async () => ({
-      addCommands: (weir) =>
-        void weir.command("eval").description("Measure and tune agents, plans and Weir itself on labelled cases"),
-    }),
-  ],
-  ["eval", () => import("./commands/eval-run.ts")],
-  ["eval", () => import("./commands/eval-chat.ts")],
-  ["eval", () => import("./commands/eval-tune.ts")],
-  ["eval", () => import("./commands/eval-search.ts")],
-  ["eval", () => import("./commands/eval-plan.ts")],
-  ["eval", () => import("./commands/eval-query.ts")],
-  ["eval", () => import("./commands/eval-route.ts")],
-];
-
-export async function addAllCommands(program: Command, kit: CommandKit): Promise<void> {
-  const loaded = await Promise.all(COMMANDS.map(async ([parent, load]) => ({ parent, ...(await load()) })));
-  for (const { parent, addCommands } of loaded) {
-    addCommands(program.commands.find((command) => command.name() === parent) ?? program, kit);
-  }
+/** In the order of the help. Every start loads these files, so each loads what is heavy inside its action. */
+export function addAllCommands(program: Command, kit: CommandKit): void {
+  addDemoCommand(program, kit);
+  addInitCommand(program, kit);
+  addUpCommand(program, kit);
+  addServeCommand(program, kit);
+  addDoctorCommand(program, kit);
+  addAskCommands(program, kit);
+  addChatCommand(program, kit);
+  addQueryCommand(program, kit);
+  addExplainCommand(program, kit);
+  addAgentCommands(program, kit);
+  addPlansCommands(program, kit);
+  addSourceCommands(program, kit);
+  addSessionCommands(program, kit);
+  addRunsCommands(program, kit);
+  addBackupCommands(program, kit);
+  addKeyCommands(program, kit);
+  addApprovalCommands(program, kit);
+  addPolicyCommands(program, kit);
+  addAuditCommand(program, kit);
+  addStopCommands(program, kit);
+  addUsageCommand(program, kit);
+  const evals = program.command("eval").description("Measure and tune agents, plans and Weir itself on labelled cases");
+  addEvalRun(evals, kit);
+  addEvalChat(evals, kit);
+  addEvalTune(evals, kit);
+  addEvalBenchmarks(evals, kit);
+  addEvalRoute(evals, kit);
 }

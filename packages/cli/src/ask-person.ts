@@ -9,9 +9,9 @@ import {
   valueAt,
   WeirError,
 } from "@weir/core";
-import { jsonOrText } from "./run-flags.ts";
+import { jsonOrText } from "./flag-parsers.ts";
 import { showValue } from "./show-run.ts";
-import { escapeControls } from "./terminal.ts";
+import { escapeControls, tell } from "./terminal.ts";
 
 export type Form = Pick<OpenQuestion, "id" | "kind" | "prompt" | "schema" | "value">;
 
@@ -22,8 +22,6 @@ export type ReadLine = (prompt: string, field?: JsonObject) => Promise<string>;
 const CLEAR = "-";
 
 export const canAskPerson = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
-
-const tell = (text: string): void => void process.stderr.write(escapeControls(`${text}\n`));
 
 /** The values of a `oneOf` of constants, each with what a person sees of it. */
 function titledChoices({ oneOf }: JsonObject): { value: Json; title: string }[] {

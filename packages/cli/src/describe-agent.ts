@@ -1,13 +1,11 @@
 import { canonicalJson, isOptionalPort, type Ports } from "@weir/core";
 import type { AgentChange, AgentDetails, AgentRegistration } from "@weir/messages";
+import { oneLine } from "./terminal.ts";
 
 const MAX_SUMMARY_CHARACTERS = 70;
 
 /** The start of a description, on one line. */
-export function summaryOf(description: string): string {
-  const line = description.replace(/\s+/g, " ").trim();
-  return line.length > MAX_SUMMARY_CHARACTERS ? `${line.slice(0, MAX_SUMMARY_CHARACTERS - 1)}…` : line;
-}
+export const summaryOf = (description: string): string => oneLine(description.trim(), MAX_SUMMARY_CHARACTERS);
 
 export function stateOf({ disabled, live, held }: Pick<AgentDetails, "disabled" | "live" | "held">): string {
   const state = disabled ? "disabled" : live ? "live" : "no factory";

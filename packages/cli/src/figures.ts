@@ -10,3 +10,6 @@ export const showShare = (share: number): string => `${(100 * share).toFixed(1)}
 /** A projected figure, which is absent where nothing was declared or measured. */
 export const showProjected = (figure: number | undefined, show: (figure: number) => string): string =>
   figure === undefined ? "unknown" : show(figure);
+
+export const showCount = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -3,7 +3,7 @@ import { toFailure, WeirError } from "@weir/core";
 import { VERSION } from "@weir/weir/version.ts";
 import { Command, CommanderError } from "commander";
 import { addAllCommands } from "./all-commands.ts";
-import { createKit } from "./create-kit.ts";
+import { CommandKit } from "./command-kit.ts";
 import { escapeControls } from "./terminal.ts";
 
 const EXIT_FAILURE = 1;
@@ -18,13 +18,13 @@ const program = new Command("weir")
   .option("--config <file>", "the settings file (default: weir.yaml)")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-const kit = createKit(program);
+const kit = new CommandKit(program);
 
 // A reader such as `head` may close the pipe early. That is its choice, not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT_FAILURE));
 
 try {
-  await addAllCommands(program, kit);
+  addAllCommands(program, kit);
   await program.parseAsync().finally(() => kit.close());
 } catch (error) {
   process.exitCode = report(error);

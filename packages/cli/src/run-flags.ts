@@ -1,5 +1,6 @@
-import { type Budget, BudgetSchema, isJsonObject, type Json, type JsonObject, parse, parseExactJson } from "@weir/core";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Budget, BudgetSchema, type JsonObject, parse } from "@weir/core";
+import { type Command, Option } from "commander";
+import { addValues, numberFlag } from "./flag-parsers.ts";
 
 export interface RunFlags {
   readonly input?: JsonObject;
@@ -10,35 +11,6 @@ export interface RunFlags {
   readonly minQuality?: number;
   readonly optimize?: Budget["optimize"];
   readonly onExceed?: Budget["onExceed"];
-}
-
-export function numberFlag(text: string): number {
-  const value = text.trim() === "" ? Number.NaN : Number(text);
-  if (!(value >= 0)) throw new InvalidArgumentError("Give a number of 0 or more.");
-  return value;
-}
-
-/** JSON where the text is JSON, and otherwise the text. A number that would not print the same, such as 007, stays text. */
-export function jsonOrText(text: string): Json {
-  try {
-    const value = parseExactJson(text);
-    return typeof value === "number" && String(value) !== text ? text : value;
-  } catch {
-    return text;
-  }
-}
-
-export const addNames = (text: string, names: string[] = []): string[] => [
-  ...names,
-  ...text.split(",").filter(Boolean),
-];
-
-export function addValues(text: string, inputs: JsonObject = {}): JsonObject {
-  const whole = jsonOrText(text);
-  if (isJsonObject(whole)) return { ...inputs, ...whole };
-  const equals = text.indexOf("=");
-  if (equals < 1) throw new InvalidArgumentError("Give NAME=VALUE, or a JSON object.");
-  return { ...inputs, [text.slice(0, equals)]: jsonOrText(text.slice(equals + 1)) };
 }
 
 export function withRunFlags(command: Command): Command {
@@ -57,24 +29,10 @@ export function withRunFlags(command: Command): Command {
     );
 }
 
-export function budgetOf({
-  maxCost,
-  maxLatency,
-  maxTokens,
-  maxSteps,
-  minQuality,
-  optimize,
-  onExceed,
-}: RunFlags): Budget {
-  const budget = {
-    costUsd: maxCost,
-    latencyMs: maxLatency,
-    tokens: maxTokens,
-    steps: maxSteps,
-    minQuality,
-    optimize,
-    onExceed,
-  };
-  const given = Object.entries(budget).filter(([, value]) => value !== undefined);
-  return parse(BudgetSchema, Object.fromEntries(given), { what: "The budget", code: "usage" });
+export function budgetOf(flags: RunFlags): Budget {
+  const { maxCost: costUsd, maxLatency: latencyMs, maxTokens: tokens, maxSteps: steps } = flags;
+  const { minQuality, optimize, onExceed } = flags;
+  const given = Object.entries({ costUsd, latencyMs, tokens, steps, minQuality, optimize, onExceed });
+  const budget = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+  return parse(BudgetSchema, budget, { what: "The budget", code: "usage" });
 }

@@ -1,4 +1,5 @@
-import type { ProgressBar } from "./command-kit.ts";
+import { valueAt } from "@weir/core";
+import type { RequestOptions } from "@weir/messages";
 
 const MAX_CELL_WIDTH = 60;
 const BAR_WIDTH = 24;
@@ -15,6 +16,13 @@ export function escapeControls(text: string): string {
 export function writeLine(text: string): void {
   process.stdout.write(`${escapeControls(text)}\n`);
 }
+
+/** Writes a line for the user on stderr, so that stdout holds only the result. */
+export function tell(text: string): void {
+  process.stderr.write(`${escapeControls(text)}\n`);
+}
+
+export const writeJsonLine = (value: unknown): boolean => process.stdout.write(`${JSON.stringify(value)}\n`);
 
 export function oneLine(value: unknown, width: number): string {
   const text =
@@ -45,20 +53,33 @@ export function table(columns: readonly string[], rows: readonly (readonly unkno
     .join("\n");
 }
 
-export function progressBar(title: string): ProgressBar {
+export interface Progress {
+  readonly done: number;
+  readonly total?: number;
+  readonly label?: string;
+}
+
+/** Draws the progress that `work` reports on stderr, where that is a terminal. */
+export async function withProgress<T>(
+  title: string,
+  work: (report: (progress: Progress) => void) => Promise<T>,
+): Promise<T> {
   const { stderr } = process;
   let drawnAt = 0;
-  return {
-    update({ done, total, label = "" }) {
-      if (!stderr.isTTY || Date.now() - drawnAt < REDRAW_MS) return;
-      drawnAt = Date.now();
-      const filled = total ? Math.round((BAR_WIDTH * Math.min(done, total)) / total) : 0;
-      const figure = total ? `[${"#".repeat(filled).padEnd(BAR_WIDTH, "-")}] ${done}/${total}` : String(done);
-      stderr.write(`\r\x1b[K${oneLine(escapeControls(`${title} ${figure} ${label}`), (stderr.columns || 80) - 1)}`);
-    },
-    close() {
-      if (drawnAt > 0) stderr.write("\r\x1b[K");
-      drawnAt = 0;
-    },
-  };
+  return work(({ done, total, label = "" }) => {
+    if (!stderr.isTTY || Date.now() - drawnAt < REDRAW_MS) return;
+    drawnAt = Date.now();
+    const filled = total ? Math.round((BAR_WIDTH * Math.min(done, total)) / total) : 0;
+    const figure = total ? `[${"#".repeat(filled).padEnd(BAR_WIDTH, "-")}] ${done}/${total}` : String(done);
+    stderr.write(`\r\x1b[K${oneLine(escapeControls(`${title} ${figure} ${label}`), (stderr.columns || 80) - 1)}`);
+  }).finally(() => drawnAt > 0 && stderr.write("\r\x1b[K"));
+}
+
+/** As `withProgress`, for a request whose service reports progress in messages. */
+export function withRequestProgress<T>(title: string, send: (options: RequestOptions) => Promise<T>): Promise<T> {
+  return withProgress(title, (report) =>
+    send({
+      onProgress: ({ value }) => typeof valueAt(value, ["done"]) === "number" && report(value as object as Progress),
+    }),
+  );
 }

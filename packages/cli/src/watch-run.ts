@@ -1,11 +1,10 @@
 import type { Session } from "@weir/client";
 import { RUN_FINISHED, type Run, valueAt } from "@weir/core";
-import type { Weir } from "@weir/weir/create-weir.ts";
 import type { Command } from "commander";
 import { askPerson, canAskPerson, type Form } from "./ask-person.ts";
 import type { CommandKit } from "./command-kit.ts";
 import { RunNarrator, showRun } from "./show-run.ts";
-import { escapeControls, writeLine } from "./terminal.ts";
+import { tell, writeLine } from "./terminal.ts";
 
 export interface SessionFlags {
   readonly session?: string;
@@ -18,8 +17,10 @@ export function withSessionFlags(command: Command): Command {
     .option("--app <name>", "start a session of this application");
 }
 
-export function sessionFor(weir: Weir, { session, app }: SessionFlags): Promise<Session> {
-  return session === undefined ? weir.sessions.create({ application: app }) : weir.sessions.open(session);
+/** The session in which a command does its work. */
+export async function sessionFor(kit: CommandKit, { session, app }: SessionFlags): Promise<Session> {
+  const { sessions } = await kit.weir({ runsWork: true });
+  return session === undefined ? sessions.create({ application: app }) : sessions.open(session);
 }
 
 /** Starts a run, shows it as it goes, asks its questions, and prints its result. Ctrl-C cancels it. */
@@ -61,13 +62,9 @@ async function narrate(
     if (message.kind !== "control" || message.tags[0] !== "form") continue;
     const form = message.value as unknown as Form;
     if (canAskPerson()) asking = asking.then(() => askPerson(session, form, signal)).catch(() => undefined);
+    else if (valueAt(form.value, ["terms"]))
+      tell(`${form.prompt}\nSee it with: weir approvals\nDecide with: weir approvals allow ${session.id}:${form.id}`);
     else
-      process.stderr.write(
-        escapeControls(
-          valueAt(form.value, ["terms"])
-            ? `${form.prompt}\nSee it with: weir approvals\nDecide with: weir approvals allow ${session.id}:${form.id}\n`
-            : `Waiting for an answer: ${form.prompt}\nGive it with: weir sessions answer ${session.id} ${form.id} VALUE\n`,
-        ),
-      );
+      tell(`Waiting for an answer: ${form.prompt}\nGive it with: weir sessions answer ${session.id} ${form.id} VALUE`);
   }
 }

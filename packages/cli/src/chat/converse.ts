@@ -3,7 +3,7 @@ import { FORM_VIEW, isServiceAddress, type Message, matchesTags, TURN, valueAt }
 import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
 import { showValue } from "../show-run.ts";
-import { escapeControls, writeLine } from "../terminal.ts";
+import { tell, writeJsonLine, writeLine } from "../terminal.ts";
 import { untilQuiet } from "../until-quiet.ts";
 
 /** A conversation with an application's own agents, which listen for the user. It ends only when the input does. */
@@ -39,7 +39,7 @@ async function fillInForm(id: string, session: Session, readLine: ReadLine): Pro
   const { forms } = await session.status();
   const form = forms.findLast((each) => id === "" || each.id === id);
   if (form) return askInConversation(readLine, form, (value) => session.submit({ form: form.id, value }));
-  process.stderr.write(escapeControls(`Open forms: ${forms.map((each) => each.id).join(", ") || "none"}.\n`));
+  tell(`Open forms: ${forms.map((each) => each.id).join(", ") || "none"}.`);
   return undefined;
 }
 
@@ -95,7 +95,7 @@ export class Transcript {
   }
 
   #print(message: Message, text: string): void {
-    if (this.#kit.json) process.stdout.write(`${JSON.stringify(message)}\n`);
+    if (this.#kit.json) writeJsonLine(message);
     else writeLine(`\n${text}`);
   }
 }

@@ -2,7 +2,7 @@ import type { Session } from "@weir/client";
 import { type Reply, replyIn, tablesBeside } from "@weir/core";
 import { askInConversation, type ReadLine } from "../ask-person.ts";
 import type { CommandKit } from "../command-kit.ts";
-import { escapeControls, writeLine } from "../terminal.ts";
+import { escapeControls, table, tell, writeJsonLine, writeLine } from "../terminal.ts";
 import { nextMessage, type Transcript } from "./converse.ts";
 
 const MAX_ROWS_SHOWN = 30;
@@ -17,8 +17,7 @@ export async function talk(
   transcript?: Transcript,
 ): Promise<void> {
   const onText = (chunk: string): void => void process.stdout.write(escapeControls(chunk));
-  const show = (reply: Reply): void =>
-    kit.json ? void process.stdout.write(`${JSON.stringify(reply)}\n`) : showAttachments(reply, session, kit);
+  const show = (reply: Reply): void => (kit.json ? void writeJsonLine(reply) : showAttachments(reply, session));
   const awaited = new Map<string, number>();
   for (;;) {
     const message = transcript ? await nextMessage(session, readLine, transcript) : (await readLine("\n> ")).trim();
@@ -68,11 +67,10 @@ async function nextReply(session: Session, run: string, after: number, follow: b
 function showAttachments(
   { kind, text, tables, citations, suggestions = [], error, awaitsApproval }: Reply,
   session: Session,
-  kit: CommandKit,
 ): void {
   writeLine("");
   for (const { columns, rows, truncated } of tablesBeside({ text, tables })) {
-    writeLine(`\n${kit.table(columns, rows.slice(0, MAX_ROWS_SHOWN))}`);
+    writeLine(`\n${table(columns, rows.slice(0, MAX_ROWS_SHOWN))}`);
     if (truncated || rows.length > MAX_ROWS_SHOWN)
       writeLine(
         `The first ${Math.min(rows.length, MAX_ROWS_SHOWN)} of ${truncated ? "more than " : ""}${rows.length} rows.`,
@@ -81,9 +79,6 @@ function showAttachments(
   for (const { ref, file, page, heading } of citations)
     writeLine(`[${ref}] ${[file, page && `page ${page}`, heading].filter(Boolean).join(", ")}`);
   if (kind !== "answer") for (const suggestion of suggestions) writeLine(`Try: ${suggestion}`);
-  const notes = [
-    error && !NOT_UNDERSTOOD.has(error.code) && `(${error.code}: ${error.message})`,
-    awaitsApproval && `(Decide it with: weir approvals. The session is ${session.id}.)`,
-  ];
-  for (const note of notes) if (note) process.stderr.write(`${escapeControls(note)}\n`);
+  if (error && !NOT_UNDERSTOOD.has(error.code)) tell(`(${error.code}: ${error.message})`);
+  if (awaitsApproval) tell(`(Decide it with: weir approvals. The session is ${session.id}.)`);
 }

@@ -1,9 +1,12 @@
 import { didYouMean, parse, WeirError } from "@weir/core";
 import { type AgentRegistration, AgentRegistrationSchema } from "@weir/messages";
 import { isDeployable, refusalOf, renderDeployment, templateFrom } from "@weir/reconciler";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
+import type { Command } from "commander";
 import { InvalidArgumentError } from "commander";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
 import { describeChanges } from "../describe-agent.ts";
+import { wholeFlag } from "../flag-parsers.ts";
 
 interface DeployFlags {
   readonly image?: string;
@@ -13,17 +16,17 @@ interface DeployFlags {
   readonly dryRun?: boolean;
 }
 
-export const addCommands: AddCommands = (agents, kit) => {
+export function addDeployCommand(agents: Command, kit: CommandKit): void {
   agents
     .command("deploy [name]")
     .description("Give an agent an image, so that the reconciler runs it on Kubernetes")
     .option("--image <image>", "an AgentFactory image that holds the agent")
-    .option("--replicas <count>", "how many Pods run it", replicas)
+    .option("--replicas <count>", "how many Pods run it", wholeFlag(0, 9999))
     .option("--resource <name=amount>", "such as memory=2Gi or nvidia.com/gpu=1 (repeatable)", addResource)
     .option("--remove", "take its deployment away, and leave it registered")
     .option("--dry-run", "change nothing, and print the manifest: every deployed agent's, without a name")
     .action((name: string | undefined, flags: DeployFlags) => deploy(kit, name, flags));
-};
+}
 
 async function deploy(kit: CommandKit, name: string | undefined, flags: DeployFlags): Promise<void> {
   const { remove, dryRun, ...changes } = flags;
@@ -44,7 +47,7 @@ async function deploy(kit: CommandKit, name: string | undefined, flags: DeployFl
     return kit.print(changed, () => describeChanges(changed));
   }
   const [template, { stringify }] = await Promise.all([
-    templateFrom(reconciler?.template, kit.readDataFile),
+    templateFrom(reconciler?.template, readDataFile),
     import("yaml"),
   ]);
   const manifests = deployable.map((agent) => renderDeployment(template, agent));
@@ -69,11 +72,6 @@ function withFlags(name: string, registered: readonly AgentRegistration[], flags
   if (image === undefined) throw new WeirError("usage", `"${name}" has no image yet. Give one with --image.`);
   const resources = flags.resource ? { ...before?.resources, ...flags.resource } : before?.resources;
   return { ...agent, deployment: { image, replicas, resources } };
-}
-
-function replicas(text: string): number {
-  if (!/^\d{1,4}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
 }
 
 function addResource(text: string, earlier: Record<string, string> = {}): Record<string, string> {

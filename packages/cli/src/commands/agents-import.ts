@@ -3,8 +3,9 @@ import type { Imported, ImportOptions } from "@weir/adapters";
 import { type AgentEffect, type Ports, WeirError } from "@weir/core";
 import { type AgentRegistrationInput, agentRegister } from "@weir/messages";
 import { type Command, Option } from "commander";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
-import { numberFlag } from "../run-flags.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { numberFlag, repeated } from "../flag-parsers.ts";
+import { table } from "../terminal.ts";
 
 const EFFECTS = ["read", "idempotent", "once"] as const;
 const PORT_TYPES = ["string", "number", "integer", "boolean", "object", "array"];
@@ -48,9 +49,8 @@ interface AddFlags extends SharedFlags {
 }
 
 const usage = (message: string): WeirError => new WeirError("usage", message);
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const addCommands: AddCommands = (agents, kit) => {
+export function addImportCommands(agents: Command, kit: CommandKit): void {
   const importing = agents
     .command("import")
     .description("Register the agents of an OpenAPI document, an A2A agent card or an MCP server")
@@ -94,7 +94,7 @@ export const addCommands: AddCommands = (agents, kit) => {
     if (agent) await register(kit, { agents: [agent], skipped: [], notes: [] });
     else await importAndRegister(kit, { ...sharedOptions(flags), from: name });
   });
-};
+}
 
 function withSharedFlags(command: Command): Command {
   return command
@@ -209,7 +209,7 @@ async function register(kit: CommandKit, { agents, skipped, notes }: Imported, h
   const held = changes.some(({ status }) => status === "held");
   kit.print({ agents: changes, skipped, notes }, () =>
     [
-      kit.table(["agent", "version", "effect", "status"], rows),
+      table(["agent", "version", "effect", "status"], rows),
       ...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`),
       ...notes,
       ...(held ? ["A held change waits for: weir agents accept NAME"] : []),

@@ -1,34 +1,34 @@
-import { parse, WeirError } from "@weir/core";
+import { WeirError } from "@weir/core";
 import type { Contender, Sampled } from "@weir/eval/profile/sample-agents.ts";
 import { type AgentStats, agentResolve, statsShow } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
+import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
+import type { Command } from "commander";
 import { z } from "zod";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
 import { showMs, showShare, showUsd } from "../figures.ts";
-import { runsWork } from "../runs-work.ts";
+import { numberFlag } from "../flag-parsers.ts";
+import { table, withProgress } from "../terminal.ts";
 
-const AmountSchema = z.coerce.number().nonnegative();
-const OptionsSchema = z.object({ maxCost: AmountSchema, size: AmountSchema.optional() });
-
-export const addCommands: AddCommands = (parent, kit) => {
-  runsWork(parent.command("profile"), ({ args: [, examples] }) => examples !== undefined)
+export function addProfileCommand(parent: Command, kit: CommandKit): void {
+  parent
+    .command("profile")
     .description(
       "Show an agent's or a capability's cost, latency and quality, optionally after running labelled examples",
     )
     .argument("<name>", "a capability or an agent")
     .argument("[examples]", "a JSON Lines file of { input, expected }")
-    .option("--max-cost <usd>", "the most that the examples may cost", "1")
-    .option("--size <characters>", "show the figures for an input of this size")
-    .action(async (name: string, file: string | undefined, given: unknown) => {
-      const { maxCost, size } = parse(OptionsSchema, given, { what: "An option", code: "usage" });
-      const weir = await kit.weir();
+    .option("--max-cost <usd>", "the most that the examples may cost", numberFlag, 1)
+    .option("--size <characters>", "show the figures for an input of this size", numberFlag)
+    .action(async (name: string, file: string | undefined, { maxCost, size }: { maxCost: number; size?: number }) => {
+      const weir = await kit.weir({ runsWork: file !== undefined });
       const contenders = await contendersFor(weir, name);
-      const sampled = file === undefined ? undefined : await sample(kit, file, contenders, maxCost);
+      const sampled = file === undefined ? undefined : await sample(weir, file, contenders, maxCost);
       const subjects = contenders.map(({ spec, variant }) => ({ agent: spec.name, variant }));
       const agents = await weir.request(statsShow, { subjects, inputSize: size });
-      kit.print({ sampled, agents }, () => describe(agents, sampled, kit));
+      kit.print({ sampled, agents }, () => describe(agents, sampled));
     });
-};
+}
 
 async function contendersFor(weir: Weir, name: string): Promise<Contender[]> {
   const found = await weir.request(agentResolve, { agents: [{ name }], capabilities: [name] });
@@ -45,26 +45,25 @@ async function contendersFor(weir: Weir, name: string): Promise<Contender[]> {
 }
 
 async function sample(
-  kit: CommandKit,
+  weir: Weir,
   file: string,
   contenders: Contender[],
   costUsd: number,
 ): Promise<Sampled & { of: number }> {
   const { parseLabelled, sampleAgents } = await import("@weir/eval/profile/sample-agents.ts");
-  const examples = parseLabelled(await kit.readJsonLines(file), file);
-  const bar = kit.progress("Sampling");
-  const onProgress = (done: number): void => bar.update({ done, total: examples.length });
-  const sampled = await sampleAgents(await kit.weir(), { contenders, examples, costUsd, onProgress }).finally(() =>
-    bar.close(),
+  const examples = parseLabelled(await readJsonLines(file), file);
+  const sampled = await withProgress("Sampling", (report) =>
+    sampleAgents(weir, {
+      contenders,
+      examples,
+      costUsd,
+      onProgress: (done) => report({ done, total: examples.length }),
+    }),
   );
   return { ...sampled, of: examples.length };
 }
 
-function describe(
-  agents: readonly AgentStats[],
-  sampled: (Sampled & { of: number }) | undefined,
-  kit: CommandKit,
-): string {
+function describe(agents: readonly AgentStats[], sampled: (Sampled & { of: number }) | undefined): string {
   const rows = agents.map(({ agent, variant, quality, costUsd, latencyMs, failureRate }) => [
     variant === undefined ? agent : `${agent} on ${variant}`,
     quality ? `${showShare(quality.centre)} (${showShare(quality.low)} to ${showShare(quality.high)})` : "-",
@@ -74,8 +73,8 @@ function describe(
     latencyMs ? showMs(latencyMs.high) : "-",
     failureRate ? showShare(failureRate.centre) : "-",
   ]);
-  const table = kit.table(["agent", "quality", "verdicts", "cost", "median", "tail", "failures"], rows);
-  if (!sampled) return table;
+  const figures = table(["agent", "quality", "verdicts", "cost", "median", "tail", "failures"], rows);
+  if (!sampled) return figures;
   const rest = sampled.examples < sampled.of ? " Raise --max-cost to try the rest." : "";
-  return `Tried ${sampled.examples} of ${sampled.of} examples for ${showUsd(sampled.costUsd)}.${rest}\n\n${table}`;
+  return `Tried ${sampled.examples} of ${sampled.of} examples for ${showUsd(sampled.costUsd)}.${rest}\n\n${figures}`;
 }

@@ -1,10 +1,15 @@
-import { isJsonObject, type Json } from "@weir/core";
+import type { Json } from "@weir/core";
 import type { AgentFilter, AgentRegistrationInput } from "@weir/messages";
 import { completeAgentsInFile } from "@weir/weir/files/agent-file.ts";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
+import { type Command, Option } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { describeAgent, describeChanges, stateOf, summaryOf } from "../describe-agent.ts";
-import { jsonOrText } from "../run-flags.ts";
+import { addValues, wholeFlag } from "../flag-parsers.ts";
+import { withRequestProgress } from "../terminal.ts";
+import { addDeployCommand } from "./agents-deploy.ts";
+import { addImportCommands } from "./agents-import.ts";
+import { addProfileCommand } from "./agents-profile.ts";
 
 interface DeriveOptions {
   readonly name: string;
@@ -14,36 +19,34 @@ interface DeriveOptions {
   readonly input?: Record<string, Json>;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addAgentCommands(parent: Command, kit: CommandKit): void {
   const agents = parent.command("agents").description("Register, find and manage agents");
   addReaders(agents, kit);
   addDefiners(agents, kit);
   addSwitches(agents, kit);
-};
+  addImportCommands(agents, kit);
+  addProfileCommand(agents, kit);
+  addDeployCommand(agents, kit);
+}
 
 function addReaders(agents: Command, kit: CommandKit): void {
   withFilters(agents.command("list"))
     .description("List the agents, and whether a live factory hosts each")
     .action(async (filter: AgentFilter) => {
-      const listed = await (await kit.weir()).agents.list(filter);
-      const rows = listed.map((it) => [
-        it.name,
-        it.version,
-        it.adapter?.kind ?? "code",
-        stateOf(it),
-        summaryOf(it.description),
-      ]);
-      kit.print(listed, () =>
-        rows.length === 0
-          ? "No agents. Register some with weir agents add, import or apply."
-          : kit.table(["name", "version", "kind", "state", "description"], rows),
-      );
+      const none = "No agents. Register some with weir agents add, import or apply.";
+      kit.printList(await (await kit.weir()).agents.list(filter), none, (agent) => ({
+        name: agent.name,
+        version: agent.version,
+        kind: agent.adapter?.kind ?? "code",
+        state: stateOf(agent),
+        description: summaryOf(agent.description),
+      }));
     });
 
   agents
     .command("show <name>")
     .description("Show an agent's ports, versions and held change, and what uses it")
-    .option("--at <version>", "show this version, and not the current one", count)
+    .option("--at <version>", "show this version, and not the current one", wholeFlag(1))
     .action(async (name: string, { at }: { at?: number }) => {
       const agent = await (await kit.weir()).agents.show({ name, version: at });
       kit.print(agent, () => describeAgent(agent));
@@ -51,23 +54,19 @@ function addReaders(agents: Command, kit: CommandKit): void {
 
   withFilters(agents.command("search <query...>"))
     .description("Find the agents that suit a request")
-    .option("--limit <count>", "the most agents to show", count, 10)
+    .option("--limit <count>", "the most agents to show", wholeFlag(1), 10)
     .action(async (words: string[], options: AgentFilter & { limit: number }) => {
       const weir = await kit.weir();
-      const bar = kit.progress("Indexing agents");
-      const hits = await weir.agents
-        .search({
-          ...options,
-          query: words.join(" "),
-          onProgress({ value }) {
-            if (isJsonObject(value)) bar.update({ done: Number(value.done), total: Number(value.total) });
-          },
-        })
-        .finally(() => bar.close());
-      const rows = hits.map((hit) => [hit.name, hit.score.toFixed(2), summaryOf(hit.description), hit.why.join("; ")]);
-      kit.print(hits, () =>
-        rows.length === 0 ? "No agent matches." : kit.table(["name", "score", "description", "why"], rows),
+      const query = words.join(" ");
+      const hits = await withRequestProgress("Indexing agents", ({ onProgress }) =>
+        weir.agents.search({ ...options, query, onProgress }),
       );
+      kit.printList(hits, "No agent matches.", ({ name, score, description, why }) => ({
+        name,
+        score: score.toFixed(2),
+        description: summaryOf(description),
+        why: why.join("; "),
+      }));
     });
 }
 
@@ -77,7 +76,7 @@ function addDefiners(agents: Command, kit: CommandKit): void {
     .description("Register the agents in YAML or JSON files. A second apply changes nothing")
     .action(async (files: string[]) => {
       const read: AgentRegistrationInput[][] = [];
-      for (const file of files) read.push(await completeAgentsInFile(await kit.readDataFile(file), file));
+      for (const file of files) read.push(await completeAgentsInFile(await readDataFile(file), file));
       const changes = await (await kit.weir()).agents.register(read.flat());
       kit.print(changes, () => describeChanges(changes));
     });
@@ -87,9 +86,9 @@ function addDefiners(agents: Command, kit: CommandKit): void {
     .description("Make an agent from another, by overriding properties or fixing inputs")
     .requiredOption("--name <name>", "the new agent's name")
     .option("--description <text>", "what the new agent does")
-    .option("--property <name=value>", "override a property; the value is JSON, or else text (repeatable)", assign)
-    .option("--input <name=value>", "fix an input; the value is JSON, or else text (repeatable)", assign)
-    .option("--at <version>", "derive from this version, and not the current one", count)
+    .option("--property <name=value>", "override a property; the value is JSON, or else text (repeatable)", addValues)
+    .option("--input <name=value>", "fix an input; the value is JSON, or else text (repeatable)", addValues)
+    .option("--at <version>", "derive from this version, and not the current one", wholeFlag(1))
     .action(async (base: string, { name, at, description, property, input }: DeriveOptions) => {
       const derivation = { name, base, version: at, description, properties: property, inputs: input };
       const change = await (await kit.weir()).agents.derive(derivation);
@@ -101,7 +100,7 @@ function addSwitches(agents: Command, kit: CommandKit): void {
   agents
     .command("rollback <name>")
     .description("Make an earlier version of an agent the current one")
-    .option("--to <version>", "the version to go to", count)
+    .option("--to <version>", "the version to go to", wholeFlag(1))
     .action(async (name: string, { to }: { to?: number }) => {
       const change = await (await kit.weir()).agents.rollback({ name, version: to });
       kit.print(change, () => `${name} is at version ${change.version}.`);
@@ -139,15 +138,4 @@ function withFilters(command: Command): Command {
     .option("--owner <name>", "only agents with this owner")
     .option("--kind <kind>", 'only agents with this kind of adapter, or "code"')
     .addOption(new Option("--effect <effect>", "only agents with this effect").choices(["read", "idempotent", "once"]));
-}
-
-export function count(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
-}
-
-function assign(text: string, earlier: Record<string, Json> = {}): Record<string, Json> {
-  const at = text.indexOf("=");
-  if (at < 1) throw new InvalidArgumentError("Write it as name=value.");
-  return { ...earlier, [text.slice(0, at)]: jsonOrText(text.slice(at + 1)) };
 }

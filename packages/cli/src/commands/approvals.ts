@@ -1,9 +1,8 @@
 import type { JsonObject, Labels } from "@weir/core";
 import type { Approval, ApprovalDecision } from "@weir/messages";
 import type { Command } from "commander";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
-import { addValues } from "../run-flags.ts";
-import { runsWork } from "../runs-work.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { addValues } from "../flag-parsers.ts";
 import { untilQuiet } from "../until-quiet.ts";
 
 interface DecisionFlags {
@@ -22,7 +21,7 @@ const DECISIONS = {
   done: "Say that an action whose outcome is unknown did happen",
 } as const;
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addApprovalCommands(parent: Command, kit: CommandKit): void {
   const approvals = parent.command("approvals").description("See and decide the actions that wait for a person");
   approvals
     .command("list", { isDefault: true })
@@ -33,11 +32,12 @@ export const addCommands: AddCommands = (parent, kit) => {
       kit.print(open, () => open.map((approval) => describe(approval)).join("\n\n") || "Nothing waits for approval.");
     });
   for (const decision of Object.keys(DECISIONS) as (keyof typeof DECISIONS)[]) addDecision(approvals, kit, decision);
-};
+}
 
 function addDecision(parent: Command, kit: CommandKit, decision: keyof typeof DECISIONS): void {
   const letsWorkGoOn = decision !== "reject";
-  const command = runsWork(parent.command(`${decision} <id>`), () => letsWorkGoOn)
+  const command = parent
+    .command(`${decision} <id>`)
     .description(DECISIONS[decision])
     .option("--note <text>", "why, for the record")
     .option("--as <user>", "who decides, where no key says so");
@@ -53,7 +53,7 @@ function addDecision(parent: Command, kit: CommandKit, decision: keyof typeof DE
   command.action(async (approval: string, flags: DecisionFlags) => {
     const { note, as: by, set, output: outputs } = flags;
     const given = { approval, decision, arguments: set, outputs, lift: liftOf(flags), note, by };
-    const [weir, { url }] = [await kit.weir(), await kit.settings()];
+    const [weir, { url }] = [await kit.weir({ runsWork: letsWorkGoOn }), await kit.settings()];
     const accepted = await weir.approvals.decide(given);
     const [session = ""] = approval.split(":");
     if (letsWorkGoOn && url === undefined) await untilQuiet(await weir.sessions.open(session));

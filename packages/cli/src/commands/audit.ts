@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { parse } from "@weir/core";
 import { type AuditEntry, AuditQuerySchema } from "@weir/messages";
-import type { AddCommands } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
+import { writeJsonLine } from "../terminal.ts";
 
-const COLUMNS = ["at", "user", "kind", "agent", "on", "decision", "rule", "by", "outcome", "session"];
-
-export const addCommands: AddCommands = (parent, kit) => {
+export function addAuditCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("audit")
     .description("Export who did what, on which data, under which decision")
@@ -20,15 +20,14 @@ export const addCommands: AddCommands = (parent, kit) => {
       const entries: AuditEntry[] = [];
       for await (const entry of (await kit.weir()).audit(query)) {
         if (!lines) entries.push(entry);
-        else if (!process.stdout.write(`${JSON.stringify(entry)}\n`)) await once(process.stdout, "drain");
+        else if (!writeJsonLine(entry)) await once(process.stdout, "drain");
       }
-      if (!lines)
-        kit.print(entries, () => (entries.length > 0 ? kit.table(COLUMNS, entries.map(rowOf)) : "Nothing matches."));
+      if (!lines) kit.printList(entries, "Nothing matches.", rowOf);
     });
-};
+}
 
-function rowOf(entry: AuditEntry): string[] {
+function rowOf(entry: AuditEntry): Record<string, unknown> {
   const { at, user, kind, agent, sources, model, decision, rule, by, outcome, session } = entry;
   const on = sources?.join(", ") ?? model ?? (entry.arguments && JSON.stringify(entry.arguments));
-  return [at, user, kind, agent, on, decision, rule, by, outcome, session].map((cell) => cell ?? "");
+  return { at, user, kind, agent, on, decision, rule, by, outcome, session };
 }

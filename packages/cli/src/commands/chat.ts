@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import { formStream, listensToUser, ownValue, type SessionStatus } from "@weir/core";
+import type { Command } from "commander";
 import type { ReadLine } from "../ask-person.ts";
 import { converse, Transcript } from "../chat/converse.ts";
 import { talk } from "../chat/talk.ts";
-import type { AddCommands } from "../command-kit.ts";
-import { runsWork } from "../runs-work.ts";
+import type { CommandKit } from "../command-kit.ts";
 import { type SessionFlags, sessionFor, withSessionFlags } from "../watch-run.ts";
 
 class EndOfInput extends Error {}
@@ -15,12 +15,12 @@ const showsForms = ({ agents }: SessionStatus): boolean =>
     places.some(({ listen }) => listen.include?.flat().some((tag) => tag.startsWith(formStream("")))),
   );
 
-export const addCommands: AddCommands = (parent, kit) => {
-  withSessionFlags(runsWork(parent.command("chat")))
+export function addChatCommand(parent: Command, kit: CommandKit): void {
+  withSessionFlags(parent.command("chat"))
     .description("Talk to the assistant, or to an application")
     .action(async (flags: SessionFlags) => {
       const { applications } = await kit.settings();
-      const session = await sessionFor(await kit.weir(), flags);
+      const session = await sessionFor(kit, flags);
       const status = await session.status();
       const outputs = ownValue(applications, status.settings.application ?? "")?.outputs;
       const transcript = listensToUser(status) || showsForms(status) ? new Transcript(kit, outputs) : undefined;
@@ -48,4 +48,4 @@ export const addCommands: AddCommands = (parent, kit) => {
         terminal.close();
       }
     });
-};
+}

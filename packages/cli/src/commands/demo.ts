@@ -4,14 +4,15 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { clientOver } from "@weir/client";
 import { parse, WeirError } from "@weir/core";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
 import { startNode } from "@weir/weir/node/start-node.ts";
 import { loadSettings, type Settings } from "@weir/weir/settings/index.ts";
 import type { Command } from "commander";
 import { z } from "zod";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { type GlobalFlags, standalone } from "../command-kit.ts";
 import { copyExample } from "../copy-example.ts";
-import { type GlobalFlags, standalone } from "../create-kit.ts";
-import { numberFlag } from "../run-flags.ts";
+import { numberFlag } from "../flag-parsers.ts";
 import { writeLine } from "../terminal.ts";
 import { untilStopped } from "../until-stopped.ts";
 import { watchRun } from "../watch-run.ts";
@@ -25,7 +26,7 @@ interface DemoFlags {
   readonly port?: number;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addDemoCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("demo [request...]")
     .description("Set up an example company, and answer a request about it")
@@ -46,7 +47,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       writeLine(`\nTo keep this example and change it: weir init my-project --example ${EXAMPLE}`);
       if (!serve) writeLine("To open the console, and talk to its two applications: weir demo --serve");
     });
-};
+}
 
 async function setUp(dataDir: string): Promise<Settings> {
   const project = join(dataDir, EXAMPLE);
@@ -69,7 +70,7 @@ async function setUp(dataDir: string): Promise<Settings> {
 async function demonstrate(kit: CommandKit, dataDir: string, asked: string): Promise<void> {
   const node = await startNode({ settings: await setUp(dataDir) });
   try {
-    const file = await kit.readDataFile(join(dataDir, EXAMPLE, "demo.json"));
+    const file = await readDataFile(join(dataDir, EXAMPLE, "demo.json"));
     const request = asked || parse(z.object({ request: z.string() }), file, { what: "demo.json" }).request;
     if (!kit.json) writeLine(`Request\n  ${request}\n`);
     const session = await clientOver(node.api).sessions.create();

@@ -1,9 +1,10 @@
-import type { AddCommands } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import type { Finding } from "../doctor/examine.ts";
 
 const STATUS_WIDTH = "problem  ".length;
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addDoctorCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("doctor")
     .description("Check the settings, disk, servers, sources and models, and say how to fix each problem")
@@ -14,7 +15,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       kit.print({ ok, findings }, () => describeFindings(findings));
       if (!ok) process.exitCode = 1;
     });
-};
+}
 
 function describeFindings(findings: readonly Finding[]): string {
   const width = Math.max(...findings.map(({ check }) => check.length)) + 2;

@@ -1,9 +1,10 @@
 import type { ChatReport } from "@weir/eval/chat/evaluate-chat.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
-import { runsWork } from "../runs-work.ts";
-import { oneLine } from "../terminal.ts";
-import { count } from "./agents.ts";
+import { wholeFlag } from "../flag-parsers.ts";
+import { oneLine, table, withProgress } from "../terminal.ts";
 
 const REPLY_WIDTH = 400;
 
@@ -14,25 +15,27 @@ interface Flags {
   readonly concurrency: number;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
-  runsWork(parent.command("chat <file>"))
+export function addEvalChat(parent: Command, kit: CommandKit): void {
+  parent
+    .command("chat <file>")
     .description("Play labelled conversations (JSON Lines) against this project's assistant")
     .option("--app <name>", "talk to this application")
     .option("--now <date>", "the date or time that the labels take for today")
     .option("--confirm", "say yes to the writes that the labels list, so that they really happen")
-    .option("--concurrency <count>", "conversations at a time", count, 4)
+    .option("--concurrency <count>", "conversations at a time", wholeFlag(1), 4)
     .action(async (file: string, { app, ...how }: Flags) => {
       const { parseConversations } = await import("@weir/eval/chat/conversation-set.ts");
       const { evaluateChat } = await import("@weir/eval/chat/evaluate-chat.ts");
-      const conversations = parseConversations(await kit.readJsonLines(file), file);
-      const bar = kit.progress("Talking");
-      const evaluation = { ...how, session: { application: app }, onProgress: bar.update };
-      const report = await evaluateChat(await kit.weir(), conversations, evaluation).finally(() => bar.close());
-      kit.print(report, () => showReport(report, kit));
+      const conversations = parseConversations(await readJsonLines(file), file);
+      const weir = await kit.weir({ runsWork: true });
+      const report = await withProgress("Talking", (onProgress) =>
+        evaluateChat(weir, conversations, { ...how, session: { application: app }, onProgress }),
+      );
+      kit.print(report, () => showReport(report));
     });
-};
+}
 
-function showReport(report: ChatReport, kit: CommandKit): string {
+function showReport(report: ChatReport): string {
   const toRead = report.cases
     .filter(({ outcome }) => outcome !== "right")
     .map(({ outcome, say, expected, reply, wrongWrites }) =>
@@ -53,5 +56,5 @@ function showReport(report: ChatReport, kit: CommandKit): string {
     ["tokens", report.tokens],
     ["cost", showUsd(report.costUsd)],
   ];
-  return [...toRead, kit.table([`${report.turns} turns`, ""], figures)].join("\n\n");
+  return [...toRead, table([`${report.turns} turns`, ""], figures)].join("\n\n");
 }

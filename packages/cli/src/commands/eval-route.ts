@@ -1,24 +1,22 @@
 import { join } from "node:path";
-import { parse } from "@weir/core";
 import type { RoutingGoal, RoutingReport } from "@weir/eval/route/evaluate-routing.ts";
-import { z } from "zod";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
+import type { Command } from "commander";
+import { Option } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { showShare, showUsd } from "../figures.ts";
+import { wholeFlag } from "../flag-parsers.ts";
+import { table, withProgress } from "../terminal.ts";
 
 const GOALS = {
   quality: "highest quality",
   match: "within 0.5 points",
   near: "97% of the best",
 } satisfies Record<RoutingGoal, string>;
-const GoalSchema = z.enum(Object.keys(GOALS) as RoutingGoal[]);
+const ALL_GOALS = Object.keys(GOALS) as RoutingGoal[];
 
-const OptionsSchema = z.object({
-  goal: GoalSchema.optional(),
-  folds: z.coerce.number().int().min(2).max(100),
-  seed: z.coerce.number().int(),
-});
-
-export const addCommands: AddCommands = (parent, kit) => {
+export function addEvalRoute(parent: Command, kit: CommandKit): void {
+  const goalsHelp = ALL_GOALS.map((goal) => `${goal} (${GOALS[goal]})`).join(", ");
   parent
     .command("route")
     .description("Replay recorded model answers through the optimizer, and measure it on prompts it has not seen")
@@ -26,33 +24,28 @@ export const addCommands: AddCommands = (parent, kit) => {
       "<dir>",
       "a folder with dev.jsonl, or that file: { prompt, outcomes: { MODEL: { correct, cost, answer } } }",
     )
-    .option(
-      "--goal <goal>",
-      `measure only this one: ${Object.entries(GOALS)
-        .map(([goal, what]) => `${goal} (${what})`)
-        .join(", ")}`,
-    )
-    .option("--folds <n>", "each part is measured after learning from the others", "5")
-    .option("--seed <n>", "decides which prompts go in which part", "1")
-    .action(async (dir: string, given: unknown) => {
-      const { goal, ...options } = parse(OptionsSchema, given, { what: "An option", code: "usage" });
+    .addOption(new Option("--goal <goal>", `measure only this one: ${goalsHelp}`).choices(ALL_GOALS))
+    .option("--folds <n>", "each part is measured after learning from the others", wholeFlag(2, 100), 5)
+    .option("--seed <n>", "decides which prompts go in which part", wholeFlag(), 1)
+    .action(async (dir: string, { goal, ...options }: { goal?: RoutingGoal; folds: number; seed: number }) => {
       const { parseRecordings } = await import("@weir/eval/route/recordings.ts");
       const { evaluateRouting } = await import("@weir/eval/route/evaluate-routing.ts");
       const file = /\.jsonl?$/i.test(dir) ? dir : join(dir, "dev.jsonl");
-      const recordings = parseRecordings(await kit.readJsonLines(file), file);
-      const bar = kit.progress("Replaying");
-      const report = await evaluateRouting({
-        ...recordings,
-        ...options,
-        goals: goal ? [goal] : GoalSchema.options,
-        withScratchWeir: (work, scratch) => kit.withScratchWeir(work, scratch),
-        onProgress: (done, total) => bar.update({ done, total }),
-      }).finally(() => bar.close());
-      kit.print(report, () => describe(report, kit));
+      const recordings = parseRecordings(await readJsonLines(file), file);
+      const report = await withProgress("Replaying", (show) =>
+        evaluateRouting({
+          ...recordings,
+          ...options,
+          goals: goal ? [goal] : ALL_GOALS,
+          withScratchWeir: (work, scratch) => kit.withScratchWeir(work, scratch),
+          onProgress: (done, total) => show({ done, total }),
+        }),
+      );
+      kit.print(report, () => describe(report));
     });
-};
+}
 
-function describe({ prompts, folds, seed, best, goals }: RoutingReport, kit: CommandKit): string {
+function describe({ prompts, folds, seed, best, goals }: RoutingReport): string {
   const rows = goals.map((goal) => [
     GOALS[goal.name],
     showShare(goal.accuracy),
@@ -65,7 +58,7 @@ function describe({ prompts, folds, seed, best, goals }: RoutingReport, kit: Com
     `${prompts} prompts in ${folds} folds (seed ${seed}), each measured after learning from the others.`,
     `Best single model: ${best.name}, ${showShare(best.accuracy)} right at ${showUsd(best.costUsd)} a prompt.`,
     "",
-    kit.table(["goal", "accuracy", "points", "of best", "cost", "of best's cost"], rows),
+    table(["goal", "accuracy", "points", "of best", "cost", "of best's cost"], rows),
     "",
     "Chosen in the first fold:",
     ...goals.map(({ name, strategies }) => `  ${GOALS[name]}: ${strategies[0]}`),

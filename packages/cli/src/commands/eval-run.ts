@@ -2,18 +2,18 @@ import { access, constants, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { WeirError } from "@weir/core";
 import type { EvaluateOptions, Report } from "@weir/eval/cases/evaluate.ts";
-import type { AddCommands } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { describeComparison, describeFigures } from "../describe-figures.ts";
-import { shareFlag, wholeFlag, withEvalFlags } from "../eval-flags.ts";
 import { showUsd } from "../figures.ts";
-import { runsWork } from "../runs-work.ts";
-import { oneLine } from "../terminal.ts";
+import { numberFlag, shareFlag, wholeFlag } from "../flag-parsers.ts";
+import { oneLine, withProgress } from "../terminal.ts";
 
 const MISSES_SHOWN = 10;
 const REASON_WIDTH = 200;
 
-export const addCommands: AddCommands = (parent, kit) => {
-  withEvalFlags(runsWork(parent.command("run")))
+export function addEvalRun(parent: Command, kit: CommandKit): void {
+  withEvalFlags(parent.command("run"))
     .description("Measure an agent or a plan on your cases: quality, cost, latency and policy denials")
     .option("--against <earlier>", "NAME@VERSION, a plan's file or a saved report; exits with 1 if surely worse")
     .option("--min-quality <share>", "exit with 1 under this quality", shareFlag)
@@ -22,13 +22,25 @@ export const addCommands: AddCommands = (parent, kit) => {
     .action(async (subject: string, cases: string, { save, ...options }: EvaluateOptions & { save?: string }) => {
       if (save !== undefined) await checkWritable(save);
       const { evaluate } = await import("@weir/eval/cases/evaluate.ts");
-      const bar = kit.progress("Running");
-      const report = await evaluate(await kit.weir(), subject, cases, options, bar.update).finally(bar.close);
+      const weir = await kit.weir({ runsWork: true });
+      const report = await withProgress("Running", (onProgress) => evaluate(weir, subject, cases, options, onProgress));
       kit.print(report, () => describe(report));
       if (save !== undefined) await writeFile(save, `${JSON.stringify(report, null, 2)}\n`);
       if (report.faults.length > 0) process.exitCode = 1;
     });
-};
+}
+
+/** The arguments and flags that `eval run` and `eval tune` share. */
+export function withEvalFlags(command: Command, maxCostUsd?: number): Command {
+  return command
+    .argument("<subject>", "an agent as NAME or NAME@VERSION, or a plan's file")
+    .argument("<cases>", "a JSON Lines or YAML file of { input, expected }")
+    .option("--metric <agent>", "an agent that gives ok, or a score from 0 to 1 (default: match what is expected)")
+    .option("--max-cost <usd>", "the most to spend in all", numberFlag, maxCostUsd)
+    .option("--concurrency <count>", "runs at a time", wholeFlag(1, 256), 4)
+    .option("--timeout <ms>", "for one run", wholeFlag(1), 300_000)
+    .option("--allow-writes", "run it even if it calls agents that write");
+}
 
 /** Checks the report's path before any run is paid for. */
 async function checkWritable(file: string): Promise<void> {

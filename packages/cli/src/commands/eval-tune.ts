@@ -1,24 +1,23 @@
 import type { TuneOptions, TuneReport } from "@weir/eval/tune/tune.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { describeComparison } from "../describe-figures.ts";
-import { shareFlag, wholeFlag, withEvalFlags } from "../eval-flags.ts";
 import { showShare, showUsd } from "../figures.ts";
-import { runsWork } from "../runs-work.ts";
+import { repeated, shareFlag, wholeFlag } from "../flag-parsers.ts";
+import { table, withProgress } from "../terminal.ts";
+import { withEvalFlags } from "./eval-run.ts";
 
 const DEFAULT_MAX_COST_USD = 1;
 
-export const addCommands: AddCommands = (parent, kit) => {
-  withEvalFlags(runsWork(parent.command("tune")), DEFAULT_MAX_COST_USD)
+export function addEvalTune(parent: Command, kit: CommandKit): void {
+  withEvalFlags(parent.command("tune"), DEFAULT_MAX_COST_USD)
     .description("Search for better instructions and examples for a prompt, and save the best as a new version")
     .option("--step <name>", "the step of a plan to tune")
     .option("--max-runs <count>", "the most runs of the subject", wholeFlag(1, 1e6), 1000)
     .option("--candidates <count>", "prompts to try", wholeFlag(1, 256), 8)
     .option("--examples <count>", "examples in each", wholeFlag(0, 256), 8)
     .option("--rewrites <count>", "instructions for the chat model to write", wholeFlag(0, 64), 2)
-    .option("--try <instructions>", "instructions of your own to try; may be repeated", (text, all: string[] = []) => [
-      ...all,
-      text,
-    ])
+    .option("--try <instructions>", "instructions of your own to try; may be repeated", repeated)
     .option("--hold-out <share>", "the cases that only check the winner", shareFlag, 0.3)
     .option("--test <cases>", "a file of cases to hold out instead")
     .option("--seed <seed>", "decides the split and the draws", "1")
@@ -26,18 +25,18 @@ export const addCommands: AddCommands = (parent, kit) => {
     .option("--no-save", "only report")
     .action(async (subject: string, cases: string, options: TuneOptions) => {
       const { tune } = await import("@weir/eval/tune/tune.ts");
-      const bar = kit.progress("Tuning");
-      const report = await tune(await kit.weir(), subject, cases, options, bar.update).finally(bar.close);
-      kit.print(report, () => describe(report, kit));
+      const weir = await kit.weir({ runsWork: true });
+      const report = await withProgress("Tuning", (onProgress) => tune(weir, subject, cases, options, onProgress));
+      kit.print(report, () => describe(report));
     });
-};
+}
 
-function describe(report: TuneReport, kit: CommandKit): string {
+function describe(report: TuneReport): string {
   const { cases, candidates, winner, heldOut, notes } = report;
   const rows = candidates.map(({ name, cases: count, quality }) => [name, count, showShare(quality)]);
   return [
     `${cases.learning} cases to learn from, ${cases.choosing} to choose by and ${cases.heldOut} held out.`,
-    kit.table(["candidate", "cases", "quality"], rows),
+    table(["candidate", "cases", "quality"], rows),
     winner?.prompt.instructions && `The winner's instructions:\n${winner.prompt.instructions}`,
     heldOut && `On the held-out cases:\n${describeComparison("tuned", heldOut)}`,
     ...notes,

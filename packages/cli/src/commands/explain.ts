@@ -15,11 +15,13 @@ import {
 import { type Pricing, planPrice, type QueryRequest } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { readPlanFile } from "@weir/weir/files/plan-file.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { showMs, showProjected, showShare, showUsd } from "../figures.ts";
+import { repeated } from "../flag-parsers.ts";
 import { budgetOf, type RunFlags, withRunFlags } from "../run-flags.ts";
-import { runsWork } from "../runs-work.ts";
 import { showRun } from "../show-run.ts";
+import { table } from "../terminal.ts";
 
 /** The agent by which a task plan hands a question to the data planner. */
 const QUESTION_AGENT = "data-query";
@@ -38,23 +40,20 @@ interface Work {
   readonly budget: Budget;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
-  withRunFlags(runsWork(parent.command("explain"), (command) => command.opts().analyze === true))
+export function addExplainCommand(parent: Command, kit: CommandKit): void {
+  withRunFlags(parent.command("explain"))
     .description("Show how a request, a plan or a query would run, what it would take, and why")
     .argument("[text...]", "a request, a question, or a plan's file")
     .option("--sql <select>", "explain this query")
     .option("--query", "take the text as a question for the data planner alone")
-    .option("--source <name>", "read only this source; may be repeated", (name: string, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option("--source <name>", "read only this source; may be repeated", repeated)
     .option("--analyze", "run it too, and add the actual figures")
     .action(async (words: string[], flags: ExplainFlags) => {
       const text = words.join(" ").trim();
       if ((text === "") === (flags.sql === undefined)) {
         throw new WeirError("usage", "Give one thing to explain: a request, a plan's file, or --sql with a SELECT.");
       }
-      const weir = await kit.weir();
+      const weir = await kit.weir({ runsWork: flags.analyze });
       const explainQuery = async (query: QueryRequest): Promise<void> => {
         const request = { ...query, sources: flags.source, analyze: flags.analyze };
         const plan = await weir.explain(request, { budget: budgetOf(flags) });
@@ -66,7 +65,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       const isOnlyQuestion = allSteps(work.plan).every(({ agent }) => agent === QUESTION_AGENT) && work.isDrafted;
       return isOnlyQuestion ? explainQuery({ question: text }) : explainPlan(weir, work, flags, kit);
     });
-};
+}
 
 async function workFor(weir: Weir, text: string, flags: ExplainFlags): Promise<Work & { readonly isDrafted: boolean }> {
   const [input, budget] = [(flags.input ?? {}) as Work["input"], budgetOf(flags)];
@@ -100,10 +99,10 @@ async function explainPlan(
   const { agents: _pins, ...priced } = await weir.request(planPrice, { plan, input, budget });
   const isRun = flags.analyze && priced.refusal === undefined;
   const run = isRun ? await (await weir.sessions.create({})).run({ plan, input, budget }) : undefined;
-  kit.print({ ...priced, run }, () => describe(plan, priced, run, kit));
+  kit.print({ ...priced, run }, () => describe(plan, priced, run));
 }
 
-function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run | undefined, kit: CommandKit): string {
+function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run | undefined): string {
   const { choices, projection, frontier, lost, refusal, flows } = priced;
   const FIGURES = ["cost", "time", "quality"];
   const figures = ({ costUsd, latencyMs, quality }: Partial<Estimate>): string[] => [
@@ -124,8 +123,8 @@ function describe(plan: Plan, priced: Pricing & { flows?: PlanFlow[] }, run: Run
   const reasons = lost.map(({ step, option, reason }) => `${step}: ${option} ${reason}`);
   const sections = [
     `Plan\n${printPlan(plan)}`,
-    `${refusal ? "Nearest" : "Chosen"}\n${kit.table(["step", ...FIGURES, "by"], [...steps, total])}`,
-    frontier.length > 1 && `Frontier\n${kit.table(["", ...FIGURES, "choices"], points)}`,
+    `${refusal ? "Nearest" : "Chosen"}\n${table(["step", ...FIGURES, "by"], [...steps, total])}`,
+    frontier.length > 1 && `Frontier\n${table(["", ...FIGURES, "choices"], points)}`,
     lost.length > 0 && `Passed over\n${reasons.join("\n")}`,
     flows && `Flagged\n${flows.map(({ message }) => message).join("\n")}`,
     refusal,

@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { readdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { WeirError } from "@weir/core";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
+import type { Command } from "commander";
 import { Option } from "commander";
-import type { AddCommands } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
 import { copyExample } from "../copy-example.ts";
 import { exampleFolder } from "../examples-folder.ts";
 import { modelHint } from "../model-hint.ts";
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addInitCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("init [folder]")
     .description("Start a project: a weir.yaml, an agent and a plan")
@@ -32,7 +34,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       // The data folder holds stored passwords. npm leaves a .gitignore out of a package, so no example can bring one.
       const ignore = join(folder, ".gitignore");
       if (!existsSync(ignore)) await writeFile(ignore, "node_modules/\n.weir/\n");
-      const demo = (await kit.readDataFile(join(folder, "demo.json"))) as { request?: string; command?: string };
+      const demo = (await readDataFile(join(folder, "demo.json"))) as { request?: string; command?: string };
       const steps = [
         ...(given === undefined ? [] : [`cd ${given}`]),
         demo.command ?? `weir ask ${JSON.stringify(demo.request)}`,
@@ -41,4 +43,4 @@ export const addCommands: AddCommands = (parent, kit) => {
       const done = `Wrote ${files.join(", ")}. Try it:\n\n${steps.map((step) => `  ${step}`).join("\n")}`;
       kit.print({ folder, files, hint }, () => (hint ? `${done}\n\n${hint}` : done));
     });
-};
+}

@@ -1,7 +1,8 @@
 import type { JsonObject, Role } from "@weir/core";
 import type { ApiKey } from "@weir/messages";
-import type { AddCommands } from "../command-kit.ts";
-import { addNames, addValues, numberFlag } from "../run-flags.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
+import { addNames, addValues, numberFlag } from "../flag-parsers.ts";
 
 interface CreateFlags {
   readonly user: string;
@@ -21,7 +22,7 @@ function stateOf({ revokedAt, expiresAt }: ApiKey): string {
   return `${expiresAt > Date.now() ? "until" : "expired"} ${new Date(expiresAt).toISOString().slice(0, 10)}`;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addKeyCommands(parent: Command, kit: CommandKit): void {
   const keys = parent.command("keys").description("Make, list and revoke API keys");
   const inTenant = (name: string) => keys.command(name).option("--tenant <name>", "the tenant (default: default)");
 
@@ -45,18 +46,14 @@ export const addCommands: AddCommands = (parent, kit) => {
   inTenant("list")
     .description("List the keys, without their secrets")
     .action(async (flags: { tenant?: string }) => {
-      const listed = await (await kit.weir()).keys.list(flags);
-      const rows = listed.map((key) => [
-        key.id,
-        key.user,
-        key.roles.join(","),
-        key.scopes?.join(",") ?? "all",
-        stateOf(key),
-        key.label ?? "",
-      ]);
-      kit.print(listed, () =>
-        rows.length > 0 ? kit.table(["id", "user", "roles", "scopes", "state", "label"], rows) : "No keys.",
-      );
+      kit.printList(await (await kit.weir()).keys.list(flags), "No keys.", (key) => ({
+        id: key.id,
+        user: key.user,
+        roles: key.roles.join(","),
+        scopes: key.scopes?.join(",") ?? "all",
+        state: stateOf(key),
+        label: key.label,
+      }));
     });
 
   inTenant("revoke <id>")
@@ -64,4 +61,4 @@ export const addCommands: AddCommands = (parent, kit) => {
     .action(async (id: string, { tenant }: { tenant?: string }) => {
       kit.print(await (await kit.weir()).keys.revoke({ id, tenant }), () => "Revoked.");
     });
-};
+}

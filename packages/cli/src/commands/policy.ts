@@ -1,9 +1,11 @@
 import { parse } from "@weir/core";
 import { type CaseResult, PolicyCasesSchema, runCase } from "@weir/policy";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
 import { loadPolicy } from "@weir/weir/settings/load-policy.ts";
-import type { AddCommands } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addPolicyCommands(parent: Command, kit: CommandKit): void {
   parent
     .command("policy")
     .description("Check the rules that allow, deny or hold actions")
@@ -14,7 +16,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       const policy = await loadPolicy(flags.policy ?? (await kit.settings()).policy);
       const results: CaseResult[] = [];
       for (const file of files) {
-        const cases = parse(PolicyCasesSchema, await kit.readDataFile(file), { what: `The list of cases in ${file}` });
+        const cases = parse(PolicyCasesSchema, await readDataFile(file), { what: `The list of cases in ${file}` });
         results.push(...cases.map((given) => runCase(policy, given)));
       }
       const failed = results.filter(({ passed }) => !passed).length;
@@ -24,7 +26,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       );
       if (failed > 0) process.exitCode = 1;
     });
-};
+}
 
 function describe({ name, passed, expected, reason, ...got }: CaseResult): string {
   const show = ({ decision, rule }: CaseResult["expected"]): string => (rule ? `${decision} by ${rule}` : decision);

@@ -1,9 +1,8 @@
 import { parse } from "@weir/core";
 import { runList, type TroubledRun } from "@weir/messages";
 import type { Command } from "commander";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
-import { numberFlag } from "../run-flags.ts";
-import { runsWork } from "../runs-work.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { numberFlag } from "../flag-parsers.ts";
 import { untilQuiet } from "../until-quiet.ts";
 
 interface Filters {
@@ -14,27 +13,22 @@ interface Filters {
   readonly idleMinutes?: number;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addRunsCommands(parent: Command, kit: CommandKit): void {
   const runs = parent.command("runs").description("Find failed and stuck runs across sessions, and retry them");
   withFilters(runs.command("list"))
     .description("List the runs that have failed or are stuck, the latest first")
     .action(async (filters: Filters) => {
-      const found = await find(kit, filters);
-      kit.print(found, () =>
-        found.length > 0
-          ? kit.table(["status", "at", "session", "run", "agents", "error"], found.map(rowOf))
-          : "No run has failed or is stuck.",
-      );
+      kit.printList(await find(kit, filters), "No run has failed or is stuck.", rowOf);
     });
 
-  withFilters(runsWork(runs.command("retry")))
+  withFilters(runs.command("retry"))
     .description("Retry failed or stuck runs, each in its own session")
     .option(
       "--repeat-writes",
       "also those in which an agent that writes was started; each once action then waits for approval",
     )
     .action(async ({ repeatWrites, ...filters }: Filters & { repeatWrites?: boolean }) => {
-      const [weir, { url, kafka }] = [await kit.weir(), await kit.settings()];
+      const [weir, { url, kafka }] = [await kit.weir({ runsWork: true }), await kit.settings()];
       const oldestFirst = (await find(kit, filters)).reverse();
       const results = await weir.runs.retry(
         { runs: oldestFirst, repeatWrites, idleMinutes: filters.idleMinutes },
@@ -48,7 +42,7 @@ export const addCommands: AddCommands = (parent, kit) => {
       );
       kit.print(results, () => [...skipped, `Retried ${retried.length} of ${results.length} runs.`].join("\n"));
     });
-};
+}
 
 function withFilters(command: Command): Command {
   return command
@@ -74,13 +68,7 @@ async function find(kit: CommandKit, { failed, stuck, run, tenant, ...filters }:
   return found.sort((a, b) => b.at - a.at);
 }
 
-function rowOf({ status, at, session, run, agents, error }: TroubledRun): unknown[] {
-  return [
-    status,
-    new Date(at).toISOString(),
-    session,
-    run,
-    agents.join(", "),
-    error && `${error.code}: ${error.message}`,
-  ];
+function rowOf({ status, at, session, run, agents, error }: TroubledRun): Record<string, unknown> {
+  const cause = error && `${error.code}: ${error.message}`;
+  return { status, at: new Date(at).toISOString(), session, run, agents: agents.join(", "), error: cause };
 }

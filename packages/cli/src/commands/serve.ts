@@ -1,11 +1,15 @@
 import { resolve } from "node:path";
 import { didYouMean, WeirError } from "@weir/core";
 import { startReconciler, templateFrom } from "@weir/reconciler";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
+import { serveHealthCheck } from "@weir/weir/node/health-check.ts";
 import { mongodbRole } from "@weir/weir/node/mongodb-role.ts";
 import { SERVICE_NAMES, type ServiceName } from "@weir/weir/node/services.ts";
-import type { WeirNode } from "@weir/weir/node/start-node.ts";
+import { startNode, type WeirNode } from "@weir/weir/node/start-node.ts";
 import type { Settings } from "@weir/weir/settings/index.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
+import { repeated, wholeFlag } from "../flag-parsers.ts";
 import { untilStopped } from "../until-stopped.ts";
 
 type Servable = ServiceName | "gateway" | "reconciler";
@@ -27,28 +31,19 @@ interface ServeFlags {
   readonly mongodbRole?: string;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addServeCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("serve")
     .description("Run one service of a cluster on Kafka and MongoDB, until SIGTERM")
     .argument("<service...>", SERVABLE.join(", "))
-    .option(
-      "--agents <path>",
-      "host the agents that this module exports (repeatable)",
-      (path, paths: string[] = []) => [...paths, resolve(path)],
-    )
+    .option("--agents <path>", "host the agents that this module exports (repeatable)", repeated)
     .option("--no-registry", "agent-factory: leave agents that are only described in the registry to another factory")
-    .option("--only <agent>", "agent-factory: host this agent and no other (repeatable)", collect)
-    .option("--except <agent>", "agent-factory: leave this agent to another factory (repeatable)", collect)
+    .option("--only <agent>", "agent-factory: host this agent and no other (repeatable)", repeated)
+    .option("--except <agent>", "agent-factory: leave this agent to another factory (repeatable)", repeated)
     .option("--group <name>", "the consumer group, if not the one that the services and agents imply")
     .option("--host <address>", "where /healthz, or the gateway's API, listens")
-    .option("--port <n>", "for /healthz, or the gateway's API", wholeNumber("--port", MAX_PORT))
-    .option(
-      "--drain-ms <n>",
-      "how long work in hand may take after SIGTERM",
-      wholeNumber("--drain-ms"),
-      DEFAULT_DRAIN_MS,
-    )
+    .option("--port <n>", "for /healthz, or the gateway's API", wholeFlag(0, MAX_PORT))
+    .option("--drain-ms <n>", "how long work in hand may take after SIGTERM", wholeFlag(), DEFAULT_DRAIN_MS)
     .option("--mongodb-role <database>", "print the MongoDB role that this service needs, and exit")
     .action(async (names: string[], flags: ServeFlags) => {
       const services = [...new Set(names.map(servable))];
@@ -56,14 +51,10 @@ export const addCommands: AddCommands = (parent, kit) => {
       const role = mongodbRole(services, flags.mongodbRole);
       kit.print(role, () => JSON.stringify(role, undefined, 2));
     });
-};
+}
 
 async function serve(names: readonly Servable[], flags: ServeFlags, kit: CommandKit): Promise<void> {
   const settings = settingsFor(names, flags, await kit.settings());
-  const [{ startNode }, { serveHealthCheck }] = await Promise.all([
-    import("@weir/weir/node/start-node.ts"),
-    import("@weir/weir/node/health-check.ts"),
-  ]);
   const services = names.filter(
     (name): name is ServiceName =>
       name !== "gateway" && name !== "reconciler" && (flags.registry || name !== "agent-factory"),
@@ -76,7 +67,7 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
   const host = flags.host ?? settings.host;
   let reconciler: { close(): Promise<void> } | undefined;
   try {
-    if (names.includes("reconciler")) reconciler = await reconcileFor(node, settings, kit);
+    if (names.includes("reconciler")) reconciler = await reconcileFor(node, settings);
     const server = names.includes("gateway")
       ? await node.listen({ host, port: flags.port ?? settings.port, token: process.env.WEIR_TOKEN || undefined })
       : await serveHealthCheck({ host, port: flags.port ?? 0, healthy: node.healthy, metricsText: node.metricsText });
@@ -93,14 +84,13 @@ async function serve(names: readonly Servable[], flags: ServeFlags, kit: Command
 async function reconcileFor(
   { api, logger }: WeirNode,
   { reconciler: settings }: Settings,
-  kit: CommandKit,
 ): ReturnType<typeof startReconciler> {
   if (!settings)
     throw new WeirError(
       "invalid_settings",
       "Say which images may be deployed, as reconciler.imagePrefixes in weir.yaml.",
     );
-  const template = await templateFrom(settings.template, kit.readDataFile);
+  const template = await templateFrom(settings.template, readDataFile);
   return startReconciler({ settings, template, request: api.requestNow, logger, env: process.env });
 }
 
@@ -111,12 +101,10 @@ function settingsFor(names: readonly Servable[], flags: ServeFlags, settings: Se
     const mend = `Set ${missing.join(" and ")}, or run everything in one process with weir up.`;
     throw new WeirError("invalid_settings", `weir serve needs Kafka and MongoDB. ${mend}`);
   }
-  const agents = flags.agents ?? (names.includes("agent-factory") ? settings.agents : []);
+  const agents = flags.agents?.map((path) => resolve(path)) ?? (names.includes("agent-factory") ? settings.agents : []);
   if (!flags.registry && agents.length === 0) throw new WeirError("usage", "With --no-registry, give --agents PATH.");
   return { ...settings, agents: [...agents] };
 }
-
-const collect = (name: string, names: string[] = []): string[] => [...names, name];
 
 function servable(name: string): Servable {
   const known = SERVABLE.find((candidate) => candidate === name);
@@ -125,11 +113,4 @@ function servable(name: string): Servable {
     "usage",
     `There is no service "${name}".${didYouMean(name, SERVABLE)} The services: ${SERVABLE.join(", ")}.`,
   );
-}
-
-function wholeNumber(flag: string, most = 2 ** 31 - 1): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new WeirError("usage", `${flag} takes a whole number up to ${most}, not "${text}".`);
-  };
 }

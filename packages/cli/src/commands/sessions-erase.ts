@@ -1,8 +1,10 @@
 import { parse } from "@weir/core";
 import { asideList, type ReplyOf, sessionErase, sessionExpire } from "@weir/messages";
-import type { AddCommands } from "../command-kit.ts";
-import { numberFlag } from "../run-flags.ts";
-import { oneLine } from "../terminal.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
+import { showCount } from "../figures.ts";
+import { numberFlag } from "../flag-parsers.ts";
+import { oneLine, table } from "../terminal.ts";
 
 const BODY_WIDTH = 200;
 const FLAGS = { what: "The command", code: "usage" };
@@ -13,10 +15,10 @@ function describe({ sessions, deleted, missed }: ReplyOf<typeof sessionErase>): 
   const again = missed
     ? ` Start ${missed.join(" and ")}, and erase the user again: some of their data is kept there.`
     : "";
-  return `Erased ${sessions} ${sessions === 1 ? "session" : "sessions"}.${later}${again}`;
+  return `Erased ${showCount(sessions, "session")}.${later}${again}`;
 }
 
-export const addCommands: AddCommands = (sessions, kit) => {
+export function addEraseCommands(sessions: Command, kit: CommandKit): void {
   sessions
     .command("erase [id]")
     .description("Cancel and delete a session, or all of a user's. This cannot be undone")
@@ -56,7 +58,7 @@ export const addCommands: AddCommands = (sessions, kit) => {
       ]);
       const more = page.next === undefined ? "" : `\nFor more: --after ${page.next}`;
       kit.print(page, () =>
-        rows.length > 0 ? kit.table(["at", "session", "reason", "body"], rows) + more : "No record has been set aside.",
+        rows.length > 0 ? table(["at", "session", "reason", "body"], rows) + more : "No record has been set aside.",
       );
     });
-};
+}

@@ -1,15 +1,16 @@
 import type { Message, SessionStatus } from "@weir/core";
 import type { Command } from "commander";
 import { answerFromText } from "../ask-person.ts";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
+import { addNames, jsonOrText, numberFlag } from "../flag-parsers.ts";
 import { followSession } from "../reach-weir.ts";
-import { addNames, jsonOrText, numberFlag } from "../run-flags.ts";
-import { runsWork } from "../runs-work.ts";
 import { showMessage } from "../show-run.ts";
-import { writeLine } from "../terminal.ts";
+import { writeJsonLine, writeLine } from "../terminal.ts";
 import { untilQuiet } from "../until-quiet.ts";
 import { untilStopped } from "../until-stopped.ts";
+import { addEraseCommands } from "./sessions-erase.ts";
+import { addForkCommands } from "./sessions-fork.ts";
 
 interface ReadFlags {
   readonly include?: string[];
@@ -18,13 +19,13 @@ interface ReadFlags {
   readonly chunks?: boolean;
 }
 
-const writeJsonLine = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
-
-export const addCommands: AddCommands = (parent, kit) => {
+export function addSessionCommands(parent: Command, kit: CommandKit): void {
   const sessions = parent.command("sessions").description("Watch and steer sessions");
   addReaders(sessions, kit);
   addWriters(sessions, kit);
-};
+  addForkCommands(sessions, kit);
+  addEraseCommands(sessions, kit);
+}
 
 function withReadFlags(command: Command): Command {
   return command
@@ -42,22 +43,19 @@ function addReaders(sessions: Command, kit: CommandKit): void {
     .option("--search <words>", "only those with these words in their title or their user's messages")
     .action(async ({ limit, search }: { limit: number; search?: string }) => {
       const listed = await (await kit.weir()).sessions.list({ limit, search });
-      const rows = listed.map(({ id, createdAt, application, user, title }) => [
+      kit.printList(listed, "No sessions yet.", ({ id, createdAt, application, user, title }) => ({
         id,
-        new Date(createdAt).toISOString(),
+        created: new Date(createdAt).toISOString(),
         application,
         user,
         title,
-      ]);
-      kit.print(listed, () =>
-        rows.length > 0 ? kit.table(["id", "created", "application", "user", "title"], rows) : "No sessions yet.",
-      );
+      }));
     });
 
   withReadFlags(sessions.command("show <id>"))
     .description("Show a session's messages, and what its agents wait for")
     .action(async (id: string, flags: ReadFlags) => {
-      const session = await (await kit.weir()).sessions.open(id);
+      const session = await kit.session(id);
       const messages: Message[] = [];
       for await (const message of session.read({ ...flags, follow: false })) messages.push(message);
       const status = await session.status();
@@ -75,7 +73,7 @@ function addReaders(sessions: Command, kit: CommandKit): void {
       const options = { ...flags, signal: stop.signal };
       const messages = flags.follow
         ? followSession(await kit.settings(), id, options)
-        : (await (await kit.weir()).sessions.open(id)).read(options);
+        : (await kit.session(id)).read(options);
       for await (const message of messages) {
         if (kit.json) writeJsonLine(message);
         else writeLine(showMessage(message));
@@ -86,7 +84,7 @@ function addReaders(sessions: Command, kit: CommandKit): void {
     .command("export <id>")
     .description("Print every message of a session as JSON Lines")
     .action(async (id: string) => {
-      const session = await (await kit.weir()).sessions.open(id);
+      const session = await kit.session(id);
       for await (const message of session.read({ follow: false, chunks: true })) writeJsonLine(message);
     });
 }
@@ -102,35 +100,34 @@ function addWriters(sessions: Command, kit: CommandKit): void {
       kit.print({ id }, () => id);
     });
 
-  runsWork(sessions.command("post <id> <value>"))
+  sessions
+    .command("post <id> <value>")
     .description("Post a message: JSON, or else text")
     .option("--tags <tags>", "its tags (default: user)", addNames)
     .option("--id <id>", "makes a retry safe")
     .action(async (session: string, text: string, { tags = ["user"], id }: { tags?: string[]; id?: string }) => {
-      const opened = await (await kit.weir()).sessions.open(session);
-      const accepted = await opened.post({
-        value: jsonOrText(text),
-        tags,
-        id,
-      });
+      const opened = await kit.session(session, { runsWork: true });
+      const accepted = await opened.post({ value: jsonOrText(text), tags, id });
       await untilQuiet(opened);
       kit.print(accepted, () => `Posted as message ${accepted.seq}.`);
     });
 
-  runsWork(sessions.command("answer <id> <question> <value>"))
+  sessions
+    .command("answer <id> <question> <value>")
     .description("Answer an open question")
     .action(async (id: string, question: string, text: string) => {
-      const session = await (await kit.weir()).sessions.open(id);
+      const session = await kit.session(id, { runsWork: true });
       const schema = (await session.questions()).find((open) => open.id === question)?.schema ?? {};
       const accepted = await session.answer({ question, value: answerFromText(text, schema) });
       await untilQuiet(session);
       kit.print(accepted, () => "Answered.");
     });
 
-  runsWork(sessions.command("submit <id> <form> <value>"))
+  sessions
+    .command("submit <id> <form> <value>")
     .description("Submit a standing form, with its value as JSON")
     .action(async (id: string, form: string, text: string) => {
-      const session = await (await kit.weir()).sessions.open(id);
+      const session = await kit.session(id, { runsWork: true });
       const accepted = await session.submit({ form, value: jsonOrText(text) });
       await untilQuiet(session);
       kit.print(accepted, () => "Submitted.");
@@ -141,7 +138,7 @@ function addWriters(sessions: Command, kit: CommandKit): void {
     .description("Cancel a session's open work")
     .option("--run <id>", "only this run")
     .action(async (id: string, { run }: { run?: string }) => {
-      kit.print(await (await (await kit.weir()).sessions.open(id)).cancel({ run }), () => "Cancelled.");
+      kit.print(await (await kit.session(id)).cancel({ run }), () => "Cancelled.");
     });
 }
 

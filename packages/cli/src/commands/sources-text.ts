@@ -7,16 +7,13 @@ import {
   type SourceSync,
   type SyncReport,
 } from "@weir/messages";
-import type { CommandKit } from "../command-kit.ts";
+import { showCount } from "../figures.ts";
+import { table } from "../terminal.ts";
 
 const MAX_CHANGES_SHOWN = 20;
 const MAX_VALUES_SHOWN = 5;
 const MAX_VALUE_LENGTH = 30;
 
-type Table = CommandKit["table"];
-
-const count = (number: number, noun: string): string =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
 
 type Described = Pick<CatalogColumn, "description" | "describedBy" | "synonyms" | "unit">;
@@ -33,7 +30,7 @@ export function reportText({ sources, failed, embedded }: SyncReport): string {
   return lines(
     ...sources.map(syncText),
     ...failed.map(({ name, error }) => `${name}: failed. ${error.message}`),
-    `Synced ${count(sources.length, "source")}; embedded ${count(embedded, "text")}.`,
+    `Synced ${showCount(sources.length, "source")}; embedded ${showCount(embedded, "text")}.`,
   );
 }
 
@@ -43,7 +40,7 @@ function syncText({ name, kind, tables, rows, changes, breaks, unreadable, warni
   const changeText = ({ change, table, column, detail }: CatalogChange): string =>
     `  ${change === "data" ? "new data in" : change} ${table}${column ? `.${column}` : ""}${detail ? ` (${detail})` : ""}`;
   return lines(
-    `${name} (${kind}): ${count(tables, "table")}, ${count(rows, "row")}${changes.length === 0 ? ", no change" : ""}`,
+    `${name} (${kind}): ${showCount(tables, "table")}, ${showCount(rows, "row")}${changes.length === 0 ? ", no change" : ""}`,
     ...shown.map(changeText),
     !isNew && changes.length > shown.length && `  and ${changes.length - shown.length} more changes (see --json)`,
     ...breaks.map(
@@ -55,7 +52,7 @@ function syncText({ name, kind, tables, rows, changes, breaks, unreadable, warni
   );
 }
 
-export function sourceText(source: CatalogSource, table: Table): string {
+export function sourceText(source: CatalogSource): string {
   const { name, connection, tables, graph, terms, metrics = [], owner } = source;
   const [only] = tables.length === 1 ? tables : [];
   const rows = tables.map((one) => [one.name, one.kind, one.rows ?? "", one.columns.length, described(one)]);
@@ -63,7 +60,7 @@ export function sourceText(source: CatalogSource, table: Table): string {
     `${name} (${connection.kind}) ${connection.url}`,
     described(source),
     owner && `Owner: ${owner}`,
-    only ? tableText(only, table) : table(["table", "kind", "rows", "columns", "description"], rows),
+    only ? tableText(only) : table(["table", "kind", "rows", "columns", "description"], rows),
     ...(graph?.relations ?? []).map((relation) => `Relation: (${relation.from})-[${relation.name}]->(${relation.to})`),
     ...terms.map(({ term, sql, description }) => `Term: "${term}" is ${sql ?? description ?? "listed"}`),
     ...metrics.map((metric) =>
@@ -72,7 +69,7 @@ export function sourceText(source: CatalogSource, table: Table): string {
   );
 }
 
-function tableText(entry: CatalogTable, table: Table): string {
+function tableText(entry: CatalogTable): string {
   const keyOf = ({ name }: CatalogColumn): string => {
     const keys = entry.foreignKeys.filter(({ columns }) => columns.includes(name));
     const joins = keys.map(
@@ -94,7 +91,7 @@ function tableText(entry: CatalogTable, table: Table): string {
     ];
   });
   return lines(
-    `${entry.name}: ${entry.kind}${entry.rows === undefined ? "" : `, ${count(entry.rows, "row")}`}`,
+    `${entry.name}: ${entry.kind}${entry.rows === undefined ? "" : `, ${showCount(entry.rows, "row")}`}`,
     described(entry),
     table(["column", "type", "key", "nulls", "distinct", "values", "description"], rows),
     ...entry.indices.map(

@@ -4,6 +4,7 @@ import { isJsonObject, parse, WeirError } from "@weir/core";
 import {
   CatalogLevelSchema,
   dataApply,
+  dataDisable,
   dataEdit,
   dataSearch,
   type RequestOptions,
@@ -11,30 +12,29 @@ import {
   SourceSpecSchema,
   type SyncReport,
 } from "@weir/messages";
+import { readDataFile } from "@weir/weir/files/read-data-file.ts";
 import { type Command, Option } from "commander";
-import type { AddCommands, CommandKit, ProgressBar } from "../command-kit.ts";
+import type { CommandKit } from "../command-kit.ts";
+import { addNames, numberFlag } from "../flag-parsers.ts";
+import { withRequestProgress } from "../terminal.ts";
 import { addTeaching } from "./sources-teach.ts";
 import { reportText, sourceText } from "./sources-text.ts";
 
-type Flags = Readonly<Record<string, string | string[] | boolean | undefined>>;
+type Flags = Readonly<Record<string, string | string[] | number | boolean | undefined>>;
 
 const USAGE = { what: "The command", code: "usage" };
-const list = (value: string, before: string[] = []): string[] => [
-  ...before,
-  ...value.split(",").map((part) => part.trim()),
-];
-const numeric = (value: Flags[string]): number | undefined => (value === undefined ? undefined : Number(value));
 const unlessEmpty = (object: object): object | undefined =>
   Object.values(object).some((value) => value !== undefined) ? object : undefined;
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addSourceCommands(parent: Command, kit: CommandKit): void {
   const sources = parent.command("sources").description("Register databases and files, and find tables in them");
   addAdd(sources, kit);
   addSyncing(sources, kit);
   addEditing(sources, kit);
   addTeaching(sources, kit);
   addLookups(sources, kit);
-};
+  addSwitches(sources, kit);
+}
 
 function addAdd(sources: Command, kit: CommandKit): void {
   sources
@@ -46,34 +46,20 @@ function addAdd(sources: Command, kit: CommandKit): void {
     .option("--description <text>", "what it holds")
     .option("--owner <owner>", "who answers for it")
     .option("--password-from <reference>", "env:NAME or file:PATH")
-    .option("--include <tables>", "only these tables; * stands for any text", list)
-    .option("--exclude <tables>", "not these tables", list)
-    .option("--sensitive <columns>", "never sample these columns, as column or table.column", list)
+    .option("--include <tables>", "only these tables; * stands for any text", addNames)
+    .option("--exclude <tables>", "not these tables", addNames)
+    .option("--sensitive <columns>", "never sample these columns, as column or table.column", addNames)
     .option("--sync-every <time>", "sync on a schedule, such as 30m, 6h or 1d")
-    .option("--sample-rows <count>", "the rows of each table to profile")
+    .option("--sample-rows <count>", "the rows of each table to profile", numberFlag)
     .option("--delimiter <character>", "of a delimited file")
-    .option("--header-row <line>", "the line of the header, or 0 for none")
+    .option("--header-row <line>", "the line of the header, or 0 for none", numberFlag)
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
     .addOption(new Option("--date-order <order>", "day or month first").choices(["dmy", "mdy"]))
     .option("--encoding <name>", "such as windows-1250")
     .action(async (urls: string[], flags: Flags) => {
-      const { name, kind, description, owner, passwordFrom, include, exclude, sensitive, syncEvery } = flags;
-      const { delimiter, decimal, dateOrder, encoding } = flags;
-      const files = unlessEmpty({ delimiter, decimal, dateOrder, encoding, headerRow: numeric(flags.headerRow) });
-      const load = unlessEmpty({ sampleRows: numeric(flags.sampleRows) });
-      const shared = {
-        name,
-        kind,
-        description,
-        owner,
-        passwordFrom,
-        include,
-        exclude,
-        sensitive,
-        syncEvery,
-        files,
-        load,
-      };
+      const { delimiter, decimal, dateOrder, encoding, headerRow, sampleRows, ...spec } = flags;
+      const files = unlessEmpty({ delimiter, decimal, dateOrder, encoding, headerRow });
+      const shared = { ...spec, files, load: unlessEmpty({ sampleRows }) };
       const specs = urls.map((url) => from(process.cwd(), parse(SourceSpecSchema, { ...shared, url }, USAGE)));
       const { sources: api } = await kit.weir();
       const [only] = specs.length === 1 ? specs : [];
@@ -87,7 +73,7 @@ function addSyncing(sources: Command, kit: CommandKit): void {
     .description("Register or update the sources that a YAML or JSON file declares")
     .argument("<file>")
     .action(async (file: string) => {
-      const content = await kit.readDataFile(file);
+      const content = await readDataFile(file);
       const declared = isJsonObject(content) && "sources" in content ? content.sources : content;
       const request = parse(dataApply.request, { sources: asList(withoutBlanks(declared)) }, { what: file });
       const specs = request.sources.map((spec) => from(dirname(resolve(file)), spec));
@@ -116,7 +102,7 @@ function addEditing(sources: Command, kit: CommandKit): void {
     .option("--owner <owner>")
     .option("--sensitive", "never sample this column, and forget its values")
     .option("--no-sensitive", "sample it again at the next sync")
-    .option("--synonyms <words>", "all the other words for this table or column", list)
+    .option("--synonyms <words>", "all the other words for this table or column", addNames)
     .option("--unit <unit>", "what this column's numbers are counted in, such as EUR or kg")
     .option("--references <table.column>", "declare this column a join key")
     .option("--sync-every <time>", 'such as 6h, or "never"')
@@ -156,12 +142,16 @@ function addLookups(sources: Command, kit: CommandKit): void {
     .command("list")
     .description("List the sources")
     .action(async () => {
-      const all = await (await kit.weir()).sources.list();
-      const rows = all.map(({ name, kind, tables, rows, syncedAt, url }) => [name, kind, tables, rows, syncedAt, url]);
       const none = "No source is registered. Add one with weir sources add.";
-      kit.print(all, () =>
-        all.length > 0 ? kit.table(["name", "kind", "tables", "rows", "synced", "url"], rows) : none,
-      );
+      const all = await (await kit.weir()).sources.list();
+      kit.printList(all, none, ({ name, kind, tables, rows, syncedAt: synced, url }) => ({
+        name,
+        kind,
+        tables,
+        rows,
+        synced,
+        url,
+      }));
     });
   sources
     .command("show")
@@ -171,29 +161,39 @@ function addLookups(sources: Command, kit: CommandKit): void {
     .action(async (path: string, given: string | undefined) => {
       const [name = path, ...rest] = path.split(".");
       const source = await (await kit.weir()).sources.show({ name, table: given ?? (rest.join(".") || undefined) });
-      kit.print(source, () => sourceText(source, kit.table));
+      kit.print(source, () => sourceText(source));
     });
   sources
     .command("search")
     .description("Search the catalog for tables, columns or sources")
     .argument("<text...>")
     .addOption(new Option("--level <level>", "what to find").choices(CatalogLevelSchema.options).default("table"))
-    .option("--limit <count>", "the most hits to show", "10")
-    .option("--source <names>", "only in these sources", list)
+    .option("--limit <count>", "the most hits to show", numberFlag, 10)
+    .option("--source <names>", "only in these sources", addNames)
     .action(async (words: string[], { level, limit, source }: Flags) => {
-      const request = parse(
-        dataSearch.request,
-        { query: words.join(" "), level, limit: numeric(limit), sources: source },
-        USAGE,
-      );
+      const request = parse(dataSearch.request, { query: words.join(" "), level, limit, sources: source }, USAGE);
       const hits = await (await kit.weir()).sources.search(request);
-      const rows = hits.map(({ source, table, column, name, score, why }) => [
-        [...new Set([source, table ?? name])].filter(Boolean).join(".") + (column === undefined ? "" : `.${column}`),
-        score.toFixed(2),
-        why.join("; "),
-      ]);
-      kit.print(hits, () => (hits.length > 0 ? kit.table([request.level, "score", "why"], rows) : "Nothing matches."));
+      kit.printList(hits, "Nothing matches.", ({ source, table, column, name, score, why }) => ({
+        [request.level]: [...new Set([source, table ?? name]), column].filter(Boolean).join("."),
+        score: score.toFixed(2),
+        why: why.join("; "),
+      }));
     });
+}
+
+function addSwitches(sources: Command, kit: CommandKit): void {
+  for (const [name, disabled, description] of [
+    ["disable", true, "Keep every query from reading a source"],
+    ["enable", false, "Let queries read a disabled source again"],
+  ] as const) {
+    sources
+      .command(`${name} <name>`)
+      .description(description)
+      .action(async (source: string) => {
+        const switches = await (await kit.weir()).request(dataDisable, { name: source, disabled });
+        kit.print(switches, () => `The source "${source}" is ${name}d.`);
+      });
+  }
 }
 
 /** The registry may run in another folder, so paths are made absolute here. */
@@ -219,12 +219,7 @@ async function reportSync(
   title: string,
   run: (options: RequestOptions) => Promise<SyncReport>,
 ): Promise<void> {
-  const bar = kit.progress(title);
-  const onProgress: RequestOptions["onProgress"] = ({ value }) => {
-    if (isJsonObject(value) && typeof value.done === "number")
-      bar.update(value as Parameters<ProgressBar["update"]>[0]);
-  };
-  const report = await run({ onProgress }).finally(() => bar.close());
+  const report = await withRequestProgress(title, run);
   kit.print(report, () => reportText(report));
   const names = report.failed.map(({ name }) => name);
   if (names.length > 0)

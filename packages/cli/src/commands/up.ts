@@ -2,8 +2,9 @@ import { watchModules } from "@weir/weir/files/watch-modules.ts";
 import { isCluster } from "@weir/weir/node/back-ends.ts";
 import { reloadOnChange } from "@weir/weir/node/reload-on-change.ts";
 import { startNode } from "@weir/weir/node/start-node.ts";
-import type { AddCommands } from "../command-kit.ts";
-import { numberFlag } from "../run-flags.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
+import { numberFlag } from "../flag-parsers.ts";
 import { untilStopped } from "../until-stopped.ts";
 
 const DRAIN_MS = 20_000;
@@ -16,7 +17,7 @@ interface UpFlags {
   readonly reload: boolean;
 }
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addUpCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("up")
     .description("Run every service and the project's agents in this process, and serve the API")
@@ -50,4 +51,4 @@ export const addCommands: AddCommands = (parent, kit) => {
         await node.stop({ drainMs: DRAIN_MS, graceMs: GRACE_MS, final: !isCluster(settings) });
       }
     });
-};
+}

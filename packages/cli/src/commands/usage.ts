@@ -1,11 +1,13 @@
 import { parse } from "@weir/core";
 import { type SpendReport, usageReport } from "@weir/messages";
-import type { AddCommands, CommandKit } from "../command-kit.ts";
+import type { Command } from "commander";
+import type { CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
+import { table } from "../terminal.ts";
 
 const GROUPS = { tenant: "tenants", user: "users", agent: "agents", model: "models" } as const;
 
-export const addCommands: AddCommands = (parent, kit) => {
+export function addUsageCommand(parent: Command, kit: CommandKit): void {
   parent
     .command("usage")
     .description("Report spend by tenant, user, agent and model")
@@ -15,16 +17,16 @@ export const addCommands: AddCommands = (parent, kit) => {
     .action(async (options: { allTenants?: boolean }) => {
       const period = parse(usageReport.request, options, { what: "The period", code: "usage" });
       const report = await (await kit.weir()).usage({ ...period, allTenants: options.allTenants });
-      kit.print(report, () => describe(report, kit));
+      kit.print(report, () => describe(report));
     });
-};
+}
 
-function describe(report: SpendReport, kit: CommandKit): string {
+function describe(report: SpendReport): string {
   if (report.calls === 0) return "Nothing has been spent.";
   const tables = Object.entries(GROUPS)
     .filter(([, group]) => report[group].length > 0)
     .map(([heading, group]) =>
-      kit.table(
+      table(
         [heading, "cost", "tokens", "calls", "overcharged"],
         report[group].map((line) => [line.name, showUsd(line.costUsd), line.tokens, line.calls, line.overcharged]),
       ),
