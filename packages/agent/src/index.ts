@@ -25,7 +25,6 @@ export { type Discover, discoverIn } from "./lookups/discover.ts";
 export { Leases } from "./lookups/leases.ts";
 export { SharedLookup } from "./lookups/shared-lookup.ts";
 export { SourceCache } from "./lookups/source-cache.ts";
-export * from "./on-first-use.ts";
 export { describedAs, type PortSchemas, streaming, toJsonSchema } from "./ports.ts";
 export * from "./runtime/index.ts";
 export * from "./selections.ts";

@@ -14,6 +14,7 @@ export * from "./json.ts";
 export * from "./keys-at.ts";
 export * from "./labels.ts";
 export * from "./nearest-name.ts";
+export * from "./on-first-use.ts";
 export * from "./parse.ts";
 export * from "./plan/index.ts";
 export * from "./principal.ts";

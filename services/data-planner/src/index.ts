@@ -1,4 +1,5 @@
-import { type CreateService, defineAgent, onFirstUse, serve, storeRows } from "@weir/agent";
+import { type CreateService, defineAgent, serve, storeRows } from "@weir/agent";
+import { onFirstUse } from "@weir/core";
 import { dataErase, dataIndex, dataQuery, dataSave, dataTransform } from "@weir/messages";
 import { z } from "zod";
 import { keptAnswers } from "./model/kept-answers.ts";

@@ -1,5 +1,5 @@
-import { type Context, type CreateService, Leases, onFirstUse, serve } from "@weir/agent";
-import { ownValue, WeirError } from "@weir/core";
+import { type Context, type CreateService, Leases, serve } from "@weir/agent";
+import { onFirstUse, ownValue, WeirError } from "@weir/core";
 import {
   dataAdd,
   dataApply,

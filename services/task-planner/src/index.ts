@@ -1,5 +1,5 @@
-import { type CreateService, defineAgent, describedAs, onFirstUse, serve } from "@weir/agent";
-import { REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
+import { type CreateService, defineAgent, describedAs, serve } from "@weir/agent";
+import { onFirstUse, REPLY_TEXT, RUN_FINISHED, TURN, TurnInputSchema } from "@weir/core";
 import { AskSchema, planDraft, planRevise } from "@weir/messages";
 import { z } from "zod";
 import { TASK_PLANNER } from "./agent-names.ts";

@@ -1,5 +1,4 @@
-import { onFirstUse } from "@weir/agent";
-import { parse, WeirError } from "@weir/core";
+import { onFirstUse, parse, WeirError } from "@weir/core";
 import { SignInFinishSchema, SignInStartSchema } from "@weir/messages";
 import { type Context, Hono } from "hono";
 import type { z } from "zod";

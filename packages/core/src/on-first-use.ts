@@ -5,8 +5,7 @@ export interface OnFirstUse<Value> {
 }
 
 /**
- * A part of a service whose code is loaded when a firing first needs it. The service's agents are declared at once, so
- * they hear their tags and resume open work like any others.
+ * A value that is made when it is first needed, such as code to load. After a failure, the next call tries again.
  *
  * @example const index = onFirstUse(async () => new (await import("./agent-index.ts")).AgentIndex(store));
  */
@@ -14,7 +13,10 @@ export function onFirstUse<Value>(make: () => Promise<Value>): OnFirstUse<Value>
   let made: Promise<Value> | undefined;
   return {
     get(): Promise<Value> {
-      made ??= make();
+      made ??= make().catch((error: unknown) => {
+        made = undefined;
+        throw error;
+      });
       return made;
     },
     ifUsed: () => made,
