@@ -73,12 +73,14 @@ export class Cluster {
 
   #runtime(role: Role, process: Process, env: Environment): Runtime {
     const site = { process, outside: this.outside };
-    const agents = role === "client" ? [] : this.#workload.agents(role, env);
+    const agents = hostedAt(site, role === "client" ? [] : this.#workload.agents(role, env));
     const model = this.#workload.model(site);
     return new Runtime(env, {
       group: role,
       supervises: role === "coordinator",
-      agents: hostedAt(site, agents),
+      agents,
+      // Their unhandled errors are then not traced, and so fail the run.
+      builtIn: new Set(agents),
       models: { names: [model.name], get: () => model, close: async () => {} },
       policy: POLICY,
       budgets: this.budgets,

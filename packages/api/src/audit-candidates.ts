@@ -1,7 +1,6 @@
 import {
   agentHours,
   agentHoursPrefix,
-  agentsIndexPrefix,
   hourIndexPrefix,
   hourKeyOf,
   type IndexEntry,
@@ -59,15 +58,13 @@ async function* sessionsOfAgent(
   { tenant, agent, to }: AuditScope & { readonly agent: string },
   after = "",
 ): AsyncGenerator<Stored<IndexEntry>> {
-  const prefix = agentsIndexPrefix(tenant);
-  const firstKeyAt = (createdAt: number): string => prefix + indexKeyOf({ createdAt, id: "" });
   for await (const { value: hour } of documentsOf(agentHours(store), { prefix: agentHoursPrefix(tenant, agent) })) {
     if (hour >= to) return;
-    if (firstKeyAt(hour + HOUR_MS) <= after) continue;
-    for await (const listed of listFrom(store, prefix, after > firstKeyAt(hour) ? after : firstKeyAt(hour))) {
-      if (listed.value.createdAt >= Math.min(to, hour + HOUR_MS)) break;
-      if (listed.value.agents?.includes(agent)) yield listed;
-    }
+    const prefix = hourIndexPrefix(tenant) + hourKeyOf(hour);
+    const isResumed = after.startsWith(prefix);
+    if (after > prefix && !isResumed) continue;
+    for await (const listed of listFrom(store, prefix, isResumed ? after : undefined))
+      if (listed.value.earlierAt === undefined && listed.value.agents?.includes(agent)) yield listed;
   }
 }
 
@@ -101,9 +98,9 @@ const indexedAgent = ({ agent }: AuditScope): string | undefined =>
 async function passes(store: Store, entry: IndexEntry, scope: AuditScope): Promise<boolean> {
   const { tenant, user } = scope;
   const agent = indexedAgent(scope);
-  const listedUnder = (prefix: string) => sessionIndex(store).get(prefix + indexKeyOf(entry));
-  if (user !== undefined && !(await listedUnder(personIndexPrefix(tenant, user)))) return false;
-  return agent === undefined || (await listedUnder(agentsIndexPrefix(tenant)))?.value.agents?.includes(agent) === true;
+  if (agent !== undefined && !entry.agents?.includes(agent)) return false;
+  if (user === undefined) return true;
+  return (await sessionIndex(store).get(personIndexPrefix(tenant, user) + indexKeyOf(entry))) !== undefined;
 }
 
 function listFrom(

@@ -11,7 +11,6 @@ export * from "./edge-tables/edge-table-graph.ts";
 export * from "./locate-sources.ts";
 export * from "./open-connector.ts";
 export * from "./saved-text/index.ts";
-export { Slots } from "./slots.ts";
 export * from "./sql-dialect.ts";
 export type { Passages, PassagesOptions } from "./text/document-folder.ts";
 export type { DocumentPassage } from "./text/read-document.ts";

@@ -1,10 +1,9 @@
-import { messageOf, WeirError } from "@weir/core";
+import { messageOf, Slots, WeirError } from "@weir/core";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import { capabilitiesOf } from "./capabilities.ts";
 import type { Connector, ConnectorTarget } from "./connector.ts";
 import type { ConnectorDefinition } from "./connector-contract.ts";
 import { type Driver, withLimits } from "./driver.ts";
-import { Slots } from "./slots.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const MAX_SAMPLE_BYTES = 64 * 2 ** 20;

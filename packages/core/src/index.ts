@@ -23,6 +23,7 @@ export * from "./recent.ts";
 export * from "./run.ts";
 export * from "./service-tags.ts";
 export * from "./session/index.ts";
+export * from "./slots.ts";
 export * from "./table.ts";
 export * from "./tags.ts";
 export * from "./turn.ts";

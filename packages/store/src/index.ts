@@ -15,4 +15,5 @@ export { emptyWriteAheadLog, openDurable, writeFailure } from "./sqlite/open-dur
 export { openSqliteStore } from "./sqlite/sqlite-store.ts";
 export * from "./store.ts";
 export { storedVectors } from "./stored-vectors.ts";
+export * from "./update-document.ts";
 export * from "./vectors.ts";

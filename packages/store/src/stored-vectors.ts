@@ -1,3 +1,4 @@
+import { Slots } from "@weir/core";
 import { exactSearch, requireDimensions } from "./exact-search.ts";
 import { pagesOf } from "./pages.ts";
 import { Shortlister } from "./shortlister.ts";
@@ -65,7 +66,8 @@ class StoredIndex implements VectorIndex {
   /** Of the points as they are now, or undefined until a search needs it. */
   #shortlister: Shortlister | undefined;
   #revision: number | undefined;
-  #lastChange: Promise<unknown> = Promise.resolve();
+  /** One change or reload at a time, or a slow reload could replace the copy with one that lacks a newer write. */
+  readonly #changes = new Slots(1);
 
   constructor(store: Store, name: string, dimensions: number) {
     this.#name = name;
@@ -111,7 +113,7 @@ class StoredIndex implements VectorIndex {
   }
 
   refresh(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       const revision = (await this.#head.get(HEAD))?.revision ?? 0;
       if (revision === this.#revision) return;
       const points = new Map<string, Point>();
@@ -124,7 +126,7 @@ class StoredIndex implements VectorIndex {
   }
 
   #change(write: () => Promise<void>): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       const known = this.#revision;
       this.#revision = undefined;
       await write();
@@ -132,13 +134,6 @@ class StoredIndex implements VectorIndex {
       if (known !== undefined && (await this.#head.putIf(HEAD, null, known))) this.#revision = known + 1;
       else await this.#head.put(HEAD, null);
     });
-  }
-
-  /** One at a time, or a slow reload could replace the copy with one that lacks a newer write. */
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#lastChange.then(work);
-    this.#lastChange = done.catch(() => {});
-    return done;
   }
 }
 

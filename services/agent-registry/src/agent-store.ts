@@ -1,4 +1,4 @@
-import { didYouMean, invariant, WeirError } from "@weir/core";
+import { didYouMean, invariant, Slots, WeirError } from "@weir/core";
 import type { AgentChange, AgentRegistration, RegisteredAgent } from "@weir/messages";
 import type { Collection, Store } from "@weir/store";
 import { LRUCache } from "lru-cache";
@@ -39,7 +39,7 @@ export class AgentStore {
     sizeCalculation: () => 1,
   });
   #listing: Listing | undefined;
-  #writing: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Slots(1);
 
   constructor(store: Store, tenant: string) {
     this.#tenant = tenant;
@@ -130,10 +130,7 @@ export class AgentStore {
   }
 
   #write<T>(work: () => Promise<T>): Promise<T> {
-    const next = (): Promise<T> => this.#records.refresh().then(work);
-    const result = this.#writing.then(next, next);
-    this.#writing = result;
-    return result;
+    return this.#writes.run(() => this.#records.refresh().then(work));
   }
 
   /** Versions first: a record never names a version that is not stored. */

@@ -1,10 +1,8 @@
-import { WeirError } from "@weir/core";
-import type { Collection, Store } from "@weir/store";
-import { pagesOf } from "@weir/store";
+import { Slots } from "@weir/core";
+import { type Collection, pagesOf, type Store, updateDocument } from "@weir/store";
 
 /** A replica that is further behind than this many changed documents reads them all again. */
 const MAX_JOURNAL_ENTRIES = 32;
-const MAX_WRITE_ATTEMPTS = 100;
 const PAGE_SIZE = 2000;
 
 /** Every document that was written after the journal's revision `since`, with the revision that announced it. */
@@ -18,21 +16,6 @@ export function documentId(...parts: readonly string[]): string {
   return parts.map((part) => part.replace(/[%/]/g, encodeURIComponent)).join("/");
 }
 
-/** Updates a document by compare-and-set, retrying when another writer comes between. */
-export async function update<T>(
-  collection: Collection<T>,
-  id: string,
-  change: (value: T | undefined, revision: number) => T | undefined,
-): Promise<boolean> {
-  for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-    const { value, revision = 0 } = (await collection.get(id)) ?? {};
-    const next = change(value, revision);
-    if (next === undefined) return false;
-    if (await collection.putIf(id, next, revision)) return true;
-  }
-  throw new WeirError("conflict", `Too many writers are changing ${id} at once. Try again.`, { retryable: true });
-}
-
 /**
  * One tenant's documents of a collection, in memory. A writer stores documents and then announces their keys in a small
  * journal, so that one read tells any replica whether its copy is current, and what to read again.
@@ -43,7 +26,7 @@ export class Mirror<T extends { readonly name: string }> {
   readonly #tenant: string;
   #values = new Map<string, T>();
   #revision = -1;
-  #reading: Promise<void> = Promise.resolve();
+  readonly #reads = new Slots(1);
 
   constructor(store: Store, collection: string, tenant: string) {
     this.collection = store.collection(collection);
@@ -66,15 +49,12 @@ export class Mirror<T extends { readonly name: string }> {
 
   async refresh(): Promise<void> {
     const { value, revision = 0 } = (await this.#journals.get(this.#tenant)) ?? {};
-    if (revision <= this.#revision) return;
-    const read = (): Promise<void> => this.#read(value, revision);
-    this.#reading = this.#reading.then(read, read);
-    await this.#reading;
+    if (revision > this.#revision) await this.#reads.run(() => this.#read(value, revision));
   }
 
   /** Call it after writing or deleting these documents. */
   async announce(names: readonly string[]): Promise<void> {
-    await update(this.#journals, this.#tenant, (journal = { since: 0, written: [] }, revision) => {
+    await updateDocument(this.#journals, this.#tenant, (journal = { since: 0, written: [] }, revision) => {
       const written = [...journal.written, ...names.map((name) => [revision + 1, name] as const)];
       const since = written.at(-MAX_JOURNAL_ENTRIES - 1)?.[0] ?? journal.since;
       return { since, written: written.filter(([at]) => at > since) };

@@ -1,6 +1,7 @@
+import { inParallel } from "@weir/core";
 import type { AgentObservation } from "@weir/messages";
-import type { Store } from "@weir/store";
-import { Mirror, update } from "./mirror.ts";
+import { type Store, updateDocument } from "@weir/store";
+import { Mirror } from "./mirror.ts";
 
 /** Beyond this, an agent's oldest requests are forgotten. */
 export const MAX_USES_PER_AGENT = 1000;
@@ -66,12 +67,14 @@ export class UseStore {
       own.push(observation);
       byAgent.set(observation.agent, own);
     }
-    const waiting = [...byAgent];
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, CONCURRENT_WRITES);
-      const written = await Promise.all(batch.map(([name, own]) => this.#observeOne(name, own)));
-      if (written.includes(true)) await this.#uses.announce(batch.map(([name]) => name));
-    }
+    const written = await inParallel([...byAgent], CONCURRENT_WRITES, ([name, own]) =>
+      updateDocument(this.#uses.collection, this.#uses.idOf(name), (known) => {
+        const requests = withObserved(known?.requests ?? [], own);
+        return requests && { name, requests };
+      }),
+    );
+    const changed = written.flatMap((uses) => uses?.value.name ?? []);
+    if (changed.length > 0) await this.#uses.announce(changed);
   }
 
   /** Takes these requests from every agent that has served one. */
@@ -88,12 +91,5 @@ export class UseStore {
   async forget(name: string): Promise<void> {
     await this.#uses.collection.delete([this.#uses.idOf(name)]);
     await this.#uses.announce([name]);
-  }
-
-  #observeOne(name: string, observations: readonly AgentObservation[]): Promise<boolean> {
-    return update(this.#uses.collection, this.#uses.idOf(name), (known) => {
-      const requests = withObserved(known?.requests ?? [], observations);
-      return requests && { name, requests };
-    });
   }
 }

@@ -72,9 +72,12 @@ class Arrivals {
   #wake: (() => void) | undefined;
   #failure: { readonly error: unknown } | undefined;
   #isFresh = false;
+  /** How many have been expected and not yet given out. */
+  #open = 0;
 
   expect(arrival: Promise<Arrival>): void {
     this.#isFresh = true;
+    this.#open++;
     arrival.then(
       (arrived) => {
         this.#waiting.splice(this.#waiting.findLastIndex(({ seq }) => seq > arrived.seq) + 1, 0, arrived);
@@ -94,7 +97,7 @@ class Arrivals {
       });
     }
     // Recorded results arrive in microtasks, so wait a tick for them all: one may be earlier than those already queued.
-    if (this.#isFresh) await new Promise((resolve) => process.nextTick(resolve));
+    if (this.#open-- > 1 && this.#isFresh) await new Promise((resolve) => process.nextTick(resolve));
     this.#isFresh = false;
     if (this.#failure) throw this.#failure.error;
     return (this.#waiting.pop() as Arrival).event;

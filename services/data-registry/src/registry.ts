@@ -1,6 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
 import { groupBy, type Located, locateSources } from "@weir/connectors";
-import { toFailure, WeirError } from "@weir/core";
+import { inParallel, toFailure, WeirError } from "@weir/core";
 import type {
   dataRecord,
   dataSync,
@@ -297,18 +297,14 @@ export class Registry {
     };
     const sources: SourceSync[] = [];
     const failed: SyncReport["failed"] = [];
-    const queue = jobs.values();
-    const drain = async (): Promise<void> => {
-      for (const { name, run } of queue) {
-        work.signal.throwIfAborted();
-        progress(sources.length + failed.length, jobs.length, name);
-        await run(jobs.length === 1 ? progress : undefined).then(
-          (synced) => sources.push(synced),
-          (error) => failed.push({ name, error: toFailure(error) }),
-        );
-      }
-    };
-    await Promise.all(Array.from({ length: SOURCES_AT_ONCE }, drain));
+    await inParallel(jobs, SOURCES_AT_ONCE, async ({ name, run }) => {
+      work.signal.throwIfAborted();
+      progress(sources.length + failed.length, jobs.length, name);
+      await run(jobs.length === 1 ? progress : undefined).then(
+        (synced) => sources.push(synced),
+        (error) => failed.push({ name, error: toFailure(error) }),
+      );
+    });
     const names = await this.#index((done, total) => progress(done, total, "indexing"));
     const passages = await indexPassages(sources, this.#dependencies, {
       tenant: this.#tenant,

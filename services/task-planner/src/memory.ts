@@ -2,13 +2,12 @@ import { createHash } from "node:crypto";
 import { ownValue, WeirError } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import type { TextVectors } from "@weir/search";
-import type { Collection, Store } from "@weir/store";
+import { type Collection, type Store, updateDocument } from "@weir/store";
 import { storedTextsOf } from "./grounded/analyze-request.ts";
 import type { Asked } from "./unanswered.ts";
 
 /** The most examples that are learned from runs. Examples that people give have no such limit. */
 const MAX_EXAMPLES_FROM_RUNS = 20_000;
-const MAX_WRITE_ATTEMPTS = 20;
 
 /** A person accepted or rejected the plan, or it only ran to its end. */
 export type Verdict = "accepted" | "rejected" | "ran";
@@ -137,17 +136,14 @@ export class Memory {
   }
 
   async score(served: readonly string[], failed: readonly string[]): Promise<void> {
-    for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-      const { value = {}, revision = 0 } = (await this.#records.get(this.#tenant)) ?? {};
+    await updateDocument(this.#records, this.#tenant, (value = {}) => {
       const changed = scoredAgents(value, served, failed).map((agent) => {
         const record = { served: 0, failed: 0, ...ownValue(value, agent) };
         record[failed.includes(agent) ? "failed" : "served"]++;
         return [agent, record];
       });
-      if (changed.length === 0) return;
-      if (await this.#records.putIf(this.#tenant, { ...value, ...Object.fromEntries(changed) }, revision)) return;
-    }
-    throw new WeirError("conflict", "The agents' records are being changed too often to add to.", { retryable: true });
+      return changed.length > 0 ? { ...value, ...Object.fromEntries(changed) } : undefined;
+    });
   }
 
   #id(rest: string): string {

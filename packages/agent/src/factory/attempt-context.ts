@@ -218,9 +218,9 @@ export class AttemptContext implements Context {
     const usage = { costUsd: toUsd(spend.costNanos), tokens: spend.tokens, latencyMs };
     const acted = result.once || result.calledWriter;
     const edits = result.edits && (cloneJson(result.edits) as Record<string, Json>);
-    const ended = { seq, labels: result.labels, usage, acted, edits };
-    if (error) return { ...ended, ok: false, error };
-    return { ...ended, ok: true, outputs: (relay ? value : cloneJson(value)) as Record<string, Json> };
+    if (error) return { ok: false, error, seq, labels: result.labels, usage, acted, edits };
+    const outputs = (relay ? value : cloneJson(value)) as Record<string, Json>;
+    return { ok: true, outputs, seq, labels: result.labels, usage, acted, edits };
   }
 
   cancelCall(given: string): void {

@@ -1,9 +1,8 @@
-import { type Firing, WeirError } from "@weir/core";
+import { type Firing, Slots, WeirError } from "@weir/core";
 import type { Collection } from "@weir/store";
 import type { Environment } from "../runtime/environment.ts";
 import type { Attempt } from "./attempt.ts";
 import { throughOutage } from "./outages.ts";
-import { WorkerPool } from "./worker-pool.ts";
 
 /**
  * Crash counts by `SESSION/FIRING`: how many processes started a recovered firing's handler and died before it returned
@@ -20,7 +19,7 @@ const MAX_CRASHES = 3;
 export class CrashGuard {
   readonly #crashes: Collection<number>;
   readonly #inherited = new WeakSet<Firing>();
-  readonly #lastTries = new WorkerPool(1);
+  readonly #lastTries = new Slots(1);
   readonly #clearing = new Set<Promise<unknown>>();
 
   constructor({ store }: Environment) {
@@ -50,12 +49,11 @@ export class CrashGuard {
       await setAside(attempt).finally(() => this.#clear(id));
       return false;
     }
-    const isLast = crashes === MAX_CRASHES - 1;
-    if (isLast) await this.#awaitTurn(attempt);
+    const leave = crashes === MAX_CRASHES - 1 ? await this.#awaitTurn(attempt) : undefined;
     const counted = throughOutage(attempt, () => this.#crashes.put(id, crashes + 1));
     attempt.onYield = () => {
       this.#clear(id, counted);
-      if (isLast) this.#lastTries.release();
+      leave?.();
     };
     await counted;
     attempt.throwIfInterrupted();
@@ -67,16 +65,11 @@ export class CrashGuard {
     await Promise.all(this.#clearing);
   }
 
-  async #awaitTurn(attempt: Attempt): Promise<void> {
-    const turn = new Promise<void>((resolve) => {
-      if (this.#lastTries.tryTake()) return resolve();
-      this.#lastTries.queue(undefined, () => {
-        resolve();
-        return true;
-      });
-    });
-    await attempt.idle(turn).catch((error: unknown) => {
-      void turn.then(() => this.#lastTries.release());
+  /** Resolves when no other last try runs, with the function that ends this one's turn. */
+  #awaitTurn(attempt: Attempt): Promise<() => void> {
+    const turn = new Promise<() => void>((enter) => void this.#lastTries.run(() => new Promise<void>(enter)));
+    return attempt.idle(turn).catch((error: unknown) => {
+      void turn.then((leave) => leave());
       throw error;
     });
   }

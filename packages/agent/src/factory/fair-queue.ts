@@ -24,6 +24,7 @@ export class FairQueue<T> {
       if (group.#groups.size > 0 || group.#items.length > 0) this.#groups.set(key, group);
       return item;
     }
+    if (this.#items.length === 0) return undefined;
     const item = this.#items[this.#head++];
     if (this.#head * 2 >= this.#items.length) [this.#items, this.#head] = [this.#items.slice(this.#head), 0];
     return item;

@@ -1,4 +1,4 @@
-import { type Spend, toNanos, toUsd, WeirError } from "@weir/core";
+import { Slots, type Spend, toNanos, toUsd, WeirError } from "@weir/core";
 import type { ChatModel, ChatRequest, ChatUsage, UsageLimit } from "@weir/models";
 import type { Meter, Reservation } from "./meter.ts";
 
@@ -11,12 +11,9 @@ export interface ReservedCall {
   release(): void;
 }
 
-/**
- * This process's model calls under one budget: the latest one that is making its reservation, and those not yet
- * settled.
- */
+/** This process's model calls under one budget. They reserve one at a time, and `open` has those not yet settled. */
 interface CallQueue {
-  last: Promise<unknown>;
+  readonly reserving: Slots;
   readonly open: Set<Promise<void>>;
 }
 
@@ -54,9 +51,9 @@ export async function reserveCall(
   const owner = meter.limitedAccount;
   if (!owner) return { ...(await reserve()), release() {} };
 
-  const queue = queues.get(owner) ?? { last: Promise.resolve(), open: new Set() };
+  const queue = queues.get(owner) ?? { reserving: new Slots(1), open: new Set() };
   queues.set(owner, queue);
-  const turn = queue.last.then(async (): Promise<ReservedCall> => {
+  return queue.reserving.run(async () => {
     while (queue.open.size > 0 && !fits(worst, meter.available)) await Promise.race(queue.open);
     const reserved = await reserve();
     let resolve = (): void => {};
@@ -70,8 +67,6 @@ export async function reserveCall(
     };
     return { ...reserved, release };
   });
-  queue.last = turn.catch(() => undefined);
-  return turn;
 }
 
 /**

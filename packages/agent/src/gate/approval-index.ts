@@ -1,4 +1,4 @@
-import { needsApprover, type SessionState, type Wait } from "@weir/core";
+import { needsApprover, type SessionState, Slots, type Wait } from "@weir/core";
 import type { Store } from "@weir/store";
 
 export interface ApprovalPointer {
@@ -41,7 +41,7 @@ type Change = { readonly pointer: ApprovalPointer; readonly notice?: ApprovalNot
 export class ApprovalIndexer {
   readonly #store: Store;
   readonly #changes = new Map<string, Change>();
-  #flushing: Promise<void> = Promise.resolve();
+  readonly #flushes = new Slots(1);
 
   constructor(store: Store) {
     this.#store = store;
@@ -73,12 +73,10 @@ export class ApprovalIndexer {
   flush(durable: Promise<void>): Promise<void> {
     const changes = [...this.#changes];
     durable.catch(() => undefined);
-    const write = async (): Promise<void> => {
+    return this.#flushes.run(async () => {
       await durable;
       await Promise.all(changes.map(([key, change]) => this.#changes.get(key) === change && this.#write(key, change)));
-    };
-    this.#flushing = this.#flushing.then(write, write);
-    return this.#flushing;
+    });
   }
 
   async #write(key: string, change: Change): Promise<void> {

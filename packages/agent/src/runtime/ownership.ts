@@ -1,4 +1,4 @@
-import { messageOf } from "@weir/core";
+import { inParallel, messageOf } from "@weir/core";
 import type { Membership } from "@weir/streams";
 import { type Checkpoint, checkpoints, NO_CHECKPOINT } from "./checkpoints.ts";
 import type { Environment } from "./environment.ts";
@@ -104,13 +104,10 @@ export class Ownership {
         for (const { session } of page) sessions.add(session);
       }
     }
-    const queue = sessions.values();
-    const loader = async (): Promise<void> => {
+    await inParallel([...sessions], SESSIONS_LOADED_AT_ONCE, async (id) => {
       // A session that fails to load is retried at the next sweep. It must not hold up the others.
-      for (const id of queue)
-        if (isCurrent() && partition.owned) await partition.session(id).loading?.catch(() => undefined);
-    };
-    await Promise.all(Array.from({ length: Math.min(sessions.size, SESSIONS_LOADED_AT_ONCE) }, loader));
+      if (isCurrent() && partition.owned) await partition.session(id).loading?.catch(() => undefined);
+    });
     if (isCurrent()) this.#recovered.set(index, partition);
   }
 }

@@ -8,7 +8,7 @@ const MAX_REMEMBERED_HOURS = 50_000;
 export interface IndexEntry extends SessionSummary {
   /** The text that a search of sessions matches. Set only in a tenant's list and a user's list. */
   readonly searchText?: string;
-  /** The agents that have fired in the session. Set only under `agentsIndexPrefix`. */
+  /** The agents that have fired in the session. Set only in the audit's indexes. */
   readonly agents?: readonly string[];
   /** When a run of it last failed. Only under `failureIndexPrefix`. */
   readonly failedAt?: number;
@@ -31,11 +31,10 @@ export const userIndexPrefix = (tenant: string, user: string): string =>
 export const failureIndexPrefix = (tenant: string): string => `!${tenant}/`;
 
 /**
- * The key prefixes of the audit's indexes of sessions: by person, with their agents, and by active hour. They cannot
+ * The key prefixes of the audit's indexes of sessions: by person, and by active hour. They cannot
  * collide with a tenant's name, which never contains `=`.
  */
 export const personIndexPrefix = (tenant: string, user: string): string => `!=person/${userIndexPrefix(tenant, user)}`;
-export const agentsIndexPrefix = (tenant: string): string => `!=agents/${tenant}/`;
 export const hourIndexPrefix = (tenant: string): string => `!=hour/${tenant}/`;
 
 const padded = (time: number): string => String(time).padStart(15, "0");
@@ -59,28 +58,27 @@ export function indexEntriesOf(state: SessionState): [id: string, value: IndexEn
   if (purpose === undefined && user !== undefined) entries.push([userIndexPrefix(tenant, user), listed]);
   if (purpose === undefined && failedAt !== undefined)
     entries.push([failureIndexPrefix(tenant), { ...summary, failedAt }]);
-  const bare = { id, createdAt };
+  const audited = { id, createdAt, agents: [...footprint.agents] };
   for (const person of new Set(footprint.people.concat(user ?? [])))
-    entries.push([personIndexPrefix(tenant, person), bare]);
-  if (footprint.agents.length > 0)
-    entries.push([agentsIndexPrefix(tenant), { ...bare, agents: [...footprint.agents] }]);
-  const times = Object.values(footprint.hours).sort((a, b) => a - b);
+    entries.push([personIndexPrefix(tenant, person), audited]);
+  const times = footprint.hours;
   for (const [at, activeAt] of times.entries())
-    entries.push([hourIndexPrefix(tenant) + hourKeyOf(activeAt), { ...bare, activeAt, earlierAt: times[at - 1] }]);
+    entries.push([hourIndexPrefix(tenant) + hourKeyOf(activeAt), { ...audited, activeAt, earlierAt: times[at - 1] }]);
   return entries.map(([prefix, value]) => [prefix + indexKeyOf(state), value]);
 }
 
 /**
- * The hours in which a session that used an agent was created. An audit by agent uses them to pick which parts of
- * `agentsIndexPrefix` to read. It costs one document for each hour; one for each session slowed every step.
+ * The hours in which a session that used an agent was first active. An audit by agent uses them to pick which parts of
+ * `hourIndexPrefix` to read. It costs one document for each hour; one for each session slowed every step.
  */
 export const agentHours = (store: Store) => store.collection<number>("runtime.agent-hours");
 
 export const agentHoursPrefix = (tenant: string, agent: string): string => `${tenant}/${encodeURIComponent(agent)}/`;
 
-export function agentHoursOf({ id, settings, createdAt, footprint }: SessionState): { id: string; value: number }[] {
+export function agentHoursOf({ id, settings, footprint }: SessionState): { id: string; value: number }[] {
   if (!settings || isShortLived(id)) return [];
-  const [key, value] = [hourKeyOf(createdAt), createdAt - (createdAt % HOUR_MS)];
+  const [firstAt = 0] = footprint.hours;
+  const [key, value] = [hourKeyOf(firstAt), firstAt - (firstAt % HOUR_MS)];
   return footprint.agents.map((agent) => ({ id: agentHoursPrefix(settings.tenant, agent) + key, value }));
 }
 

@@ -4,7 +4,7 @@ import type { Environment } from "./environment.ts";
 /**
  * A snapshot is only an optimization, so one of another format is ignored, and the session is replayed from its start.
  */
-const SNAPSHOT_FORMAT = 2;
+const SNAPSHOT_FORMAT = 3;
 
 export interface Snapshot {
   readonly state: SessionState;

@@ -16,6 +16,7 @@ import {
   type JsonObject,
   messageOf,
   parseExactJson,
+  Slots,
   WeirError,
 } from "@weir/core";
 import type { ColumnType } from "@weir/messages";
@@ -23,7 +24,6 @@ import { columnTypeOf, isoTimestamp } from "../column-type.ts";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector, stoppable } from "../driver.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
-import { Slots } from "../slots.ts";
 import { SQL_DIALECTS } from "../sql-dialect.ts";
 
 const DEFAULT_MEMORY_LIMIT_MB = 512;

@@ -1,10 +1,9 @@
-import { messageOf, toFailure, WeirError } from "@weir/core";
+import { messageOf, Slots, toFailure, WeirError } from "@weir/core";
 import type { CatalogTable, FileOptions } from "@weir/messages";
 import type { TableScan } from "../connector.ts";
 import { describeEach, stopsSync } from "../describe-each.ts";
 import type { Driver, DriverTarget, QueryIn } from "../driver.ts";
 import { Engine, quote } from "../duckdb/engine.ts";
-import { Slots } from "../slots.ts";
 import { codeOf } from "../source-errors.ts";
 import { attachTable, type FileTable, mayReadInPlace } from "./attach-table.ts";
 import type { FileStore } from "./file-store.ts";

@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { Slots } from "@weir/core";
 import { stoppable } from "../driver.ts";
-import { Slots } from "../slots.ts";
 
 const IDLE_MS = 30_000;
 const MAX_HEAP_BYTES = 2 ** 30;

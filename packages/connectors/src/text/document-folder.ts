@@ -1,10 +1,9 @@
-import { messageOf, WeirError } from "@weir/core";
+import { messageOf, Slots, WeirError } from "@weir/core";
 import type { FileOptions } from "@weir/messages";
 import { stopsSync } from "../describe-each.ts";
 import type { FileStore } from "../files/file-store.ts";
 import { versionOf } from "../files/group-tables.ts";
 import { documentFormatOf, type FoundFile } from "../files/list-files.ts";
-import { Slots } from "../slots.ts";
 import { type Document, type DocumentPassage, readDocument } from "./read-document.ts";
 
 const MAX_PASSAGES = 500_000;

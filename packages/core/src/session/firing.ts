@@ -55,7 +55,7 @@ export function newFiring(opening: Opening, at: number): Firing {
     labels: opening.labels,
     openedAt: at,
     depth: depth + 1,
-    trail: (trail.length < TRAIL_LENGTH ? trail : trail.slice(1)).concat(opening.agent),
+    trail: [...(trail.length < TRAIL_LENGTH ? trail : trail.slice(1)), opening.agent],
     epoch: 0,
     holder: undefined,
     issued: false,

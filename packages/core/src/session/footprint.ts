@@ -5,19 +5,22 @@ export const HOUR_MS = 60 * 60_000;
 
 /** The times, agents and people in a session, so that an audit can skip the sessions that do not concern it. */
 export interface Footprint {
-  /** By hour since 1970: the time of the latest record in it. */
-  readonly hours: Record<number, number>;
+  /** For each hour in which the session was active, the time of the latest record in it. In order. */
+  readonly hours: number[];
   /** The agents that have fired. Weir's services are left out, since nearly every session uses them. */
   readonly agents: string[];
   /** Those who have answered a question or decided an approval. */
   readonly people: string[];
 }
 
-export const emptyFootprint = (): Footprint => ({ hours: {}, agents: [], people: [] });
+export const emptyFootprint = (): Footprint => ({ hours: [], agents: [], people: [] });
 
 export function noteRecord({ hours, people }: Footprint, at: number, by: string | undefined): void {
-  const hour = Math.floor(at / HOUR_MS);
-  hours[hour] = Math.max(hours[hour] ?? at, at);
+  const start = at - (at % HOUR_MS);
+  const index = hours.findLastIndex((time) => time < start) + 1;
+  const latest = hours[index];
+  if (latest !== undefined && latest < start + HOUR_MS) hours[index] = Math.max(latest, at);
+  else hours.splice(index, 0, at);
   if (by !== undefined && !people.includes(by)) people.push(by);
 }
 

@@ -102,12 +102,13 @@ export function report(
   parent.spend = addSpend(parent.spend, firing.spend);
   const { labels, spend, issued, openedAt, calledWriter } = firing;
   const latencyMs = activeMs(firing, openedAt, t.at);
-  const result = { seq: t.state.seq, labels, value: outputs, error, spend, latencyMs, once: issued, calledWriter };
+  const { seq } = t.state;
   const chunks =
     firing.streams.length > 0 ? Object.fromEntries(firing.streams.map((s) => [s.output, s.chunks])) : undefined;
-  const edited = firing.approved?.edited.map((port) => [port, firing.inputs[port]]) ?? [];
-  const edits = edited.length > 0 && { edits: Object.fromEntries(edited) };
-  endStep(t, parent, firing.parent.step, { ...result, ...edits }, chunks);
+  const edited = firing.approved?.edited.map((port) => [port, firing.inputs[port]]);
+  const edits = edited?.length ? Object.fromEntries(edited) : undefined;
+  const result = { seq, labels, value: outputs, error, spend, latencyMs, once: issued, calledWriter, edits };
+  endStep(t, parent, firing.parent.step, result, chunks);
 }
 
 export function cancelStep(t: Transition, firing: Firing, name: string): void {

@@ -1,6 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { type Passages, type PassagesOptions, Slots } from "@weir/connectors";
-import { invariant } from "@weir/core";
+import type { Passages, PassagesOptions } from "@weir/connectors";
+import { invariant, Slots } from "@weir/core";
 import {
   type CatalogSource,
   type CatalogTable,

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { canonicalJson, didYouMean, WeirError } from "@weir/core";
 import type { CatalogSource, SourceSummary } from "@weir/messages";
-import type { Collection, Store } from "@weir/store";
+import { type Collection, type Store, updateDocument } from "@weir/store";
 import { catalogSource, withoutSensitiveValues } from "./edits.ts";
 import type { Entry, History } from "./entry.ts";
 
@@ -113,11 +113,8 @@ export class CatalogStore {
   }
 
   async updateHistory(name: string, change: (before: History) => History): Promise<void> {
-    for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-      const { value = NO_HISTORY, revision = 0 } = (await this.#histories.get(this.#prefix + name)) ?? {};
-      if (await this.#histories.putIf(this.#prefix + name, change(value), revision)) return this.#touch("history");
-    }
-    throw busy(name);
+    await updateDocument(this.#histories, this.#prefix + name, (before = NO_HISTORY) => change(before));
+    await this.#touch("history");
   }
 
   #blobPrefix(name: string): string {
