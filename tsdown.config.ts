@@ -52,8 +52,8 @@ const oneByteSource: Rolldown.Plugin = {
   },
 };
 
-const BUNDLED = ["zod", "lru-cache"];
-const licences = ["zod/LICENSE", "lru-cache/LICENSE.md"]
+const BUNDLED = ["zod", "lru-cache", "eventsource-parser", "eventsource-parser/stream"];
+const licences = ["zod/LICENSE", "lru-cache/LICENSE.md", "eventsource-parser/LICENSE"]
   .map((path) => `/*! ${path}\n\n${readFileSync(`node_modules/${path}`, "utf8")}*/`)
   .join("\n");
 

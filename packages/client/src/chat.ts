@@ -33,7 +33,7 @@ export interface ChatOptions extends Omit<TurnRequest, "now"> {
 }
 
 /** Where in a session's log a reply will come. */
-interface Place {
+interface ReplyPosition {
   readonly run: string;
   readonly after: number;
   /** Whether a message is a reply that the person has already dealt with. */
@@ -49,37 +49,40 @@ export async function chat(transport: Transport, session: string, options: ChatO
     labels,
     onText,
     now,
-    ...said
+    ...fields
   } = options;
   const { signal: _signal, ...budget } = limits;
   const instant = typeof now === "number" || now instanceof Date ? (new Date(now).toJSON() ?? "") : now;
-  const request = parse(TurnRequestSchema, { ...said, now: instant }, { what: "The message" });
-  let place = await answerAgent(transport, await transport.status(session), request.message, id);
-  if (!place) {
+  const request = parse(TurnRequestSchema, { ...fields, now: instant }, { what: "The message" });
+  let position = await answerAgent(transport, await transport.status(session), request.message, id);
+  if (!position) {
     const { seq } = await transport.send(session, { kind: "turn", id, request, budget, labels });
-    place = { run: id, after: seq, isStale: () => false };
+    position = { run: id, after: seq, isStale: () => false };
   }
-  const cancel = (): void => void transport.send(session, { kind: "cancel", run: place.run }).catch(() => undefined);
+  const cancel = (): void => void transport.send(session, { kind: "cancel", run: position.run }).catch(() => undefined);
   if (signal?.aborted) cancel();
   signal?.addEventListener("abort", cancel);
   try {
-    return await awaitReply(transport, session, place, new TextStream(onText));
+    return await awaitReply(transport, session, position, new TextStream(onText));
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
 }
 
-/** Where one of a turn's steps waits at a question and the message plainly answers it, that turn goes on. */
+/** The open question that a step of a turn has asked the user, if there is one. */
+export function questionOfStep({ firings, questions }: SessionStatus): OpenQuestion | undefined {
+  const turns = firings.filter(({ agent }) => agent === TURN).map(({ run }) => run);
+  return questions.find((open) => turns.includes(open.run) && open.agent !== TURN && !isApproval(open));
+}
+
+/** If the message plainly answers a step's question, sends it as the answer, so that the step's turn continues. */
 async function answerAgent(
   transport: Transport,
   status: SessionStatus,
   message: string,
   id: string,
-): Promise<Place | undefined> {
-  const turns = status.firings.filter(({ agent }) => agent === TURN).map(({ run }) => run);
-  const isForUser = (open: OpenQuestion): boolean =>
-    turns.includes(open.run) && open.agent !== TURN && !isApproval(open);
-  const question = status.questions.find(isForUser);
+): Promise<ReplyPosition | undefined> {
+  const question = questionOfStep(status);
   const value = question && readAnswer(message, question.schema);
   if (question?.run === undefined || question.run === id || value === undefined) return undefined;
   try {
@@ -100,11 +103,11 @@ async function answerAgent(
 async function awaitReply(
   transport: Transport,
   session: string,
-  { run, after, isStale }: Place,
+  { run, after, isStale }: ReplyPosition,
   text: TextStream,
 ): Promise<Reply> {
-  const include = ["run.finished", "form", ...(text.isHeard ? [REPLY_TEXT, "stream.reset"] : [])];
-  for await (const message of transport.read(session, { after, run, include, chunks: text.isHeard })) {
+  const include = ["run.finished", "form", ...(text.hasListener ? [REPLY_TEXT, "stream.reset"] : [])];
+  for await (const message of transport.read(session, { after, run, include, chunks: text.hasListener })) {
     if (message.from === TURN && message.kind === "chunk") text.add(String(message.value));
     else if (message.from === TURN && message.tags[0] === "stream.reset") text.restart();
     const reply = isStale(message) ? undefined : replyIn(message);
@@ -128,7 +131,7 @@ class TextStream {
     this.#onText = onText;
   }
 
-  get isHeard(): boolean {
+  get hasListener(): boolean {
     return this.#onText !== undefined;
   }
 

@@ -21,7 +21,7 @@ export interface ReconnectOptions {
 export const isLost = (error: unknown): boolean =>
   error instanceof WeirError && (error.code === "unreachable" || error.code === "closed");
 
-/** Carries on where a connection was lost. Commands and runs have ids, and reads a cursor, so nothing is done twice. */
+/** Retries calls whose connection was lost. Commands and runs have ids, and reads a cursor, so nothing is done twice. */
 export function reconnecting({
   connect,
   patienceMs = DEFAULT_PATIENCE_MS,
@@ -32,7 +32,7 @@ export function reconnecting({
   let closed = false;
 
   /** Gives a function that waits before the next try at one call, or throws if there should be none. */
-  function patience(): (used: Promise<Transport>, error: unknown) => Promise<void> {
+  function retryDelays(): (used: Promise<Transport>, error: unknown) => Promise<void> {
     let waitedMs = 0;
     let lastLossAt = 0;
     return async (used, error) => {
@@ -49,7 +49,7 @@ export function reconnecting({
   }
 
   async function attempt<T>(call: (transport: Transport) => Promise<T>, repeatable = true): Promise<T> {
-    for (const wait = patience(); ; ) {
+    for (const wait = retryDelays(); ; ) {
       current ??= connect();
       const used = current;
       try {
@@ -78,7 +78,7 @@ export function reconnecting({
     replay: (id, options) => attempt((transport) => transport.replay(id, options), !options.live),
     async *read(id, options) {
       let { after } = options;
-      for (const wait = patience(); ; ) {
+      for (const wait = retryDelays(); ; ) {
         current ??= connect();
         const used = current;
         try {

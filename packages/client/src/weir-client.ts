@@ -1,18 +1,20 @@
 import {
   type NewSession,
   type Requester,
+  type SessionPage,
   type SessionQuery,
   type SessionSummary,
   sessionDelete,
   type Transport,
 } from "@weir/messages";
-import { agentsApi } from "./api/agents.ts";
+import { type AgentsApi, agentsApi } from "./api/agents.ts";
 import { type GovernanceApi, governanceApi } from "./api/governance.ts";
 import { type KeysApi, keysApi } from "./api/keys.ts";
 import { type OperationsApi, operationsApi } from "./api/operations.ts";
+import { pages } from "./api/pages.ts";
 import { type PlansApi, plansApi } from "./api/plans.ts";
-import { queryApi } from "./api/query.ts";
-import { sourcesApi } from "./api/sources.ts";
+import { type QueryApi, queryApi } from "./api/query.ts";
+import { type SourcesApi, sourcesApi } from "./api/sources.ts";
 import { type UsageApi, usageApi } from "./api/usage.ts";
 import { Session } from "./session.ts";
 
@@ -30,10 +32,10 @@ export interface SessionsApi {
 }
 
 /** Weir's API. It is the same in process and over HTTP. */
-export interface WeirClient extends PlansApi, ReturnType<typeof queryApi>, UsageApi, GovernanceApi, OperationsApi {
+export interface WeirClient extends PlansApi, QueryApi, UsageApi, GovernanceApi, OperationsApi {
   readonly sessions: SessionsApi;
-  readonly agents: ReturnType<typeof agentsApi>;
-  readonly sources: ReturnType<typeof sourcesApi>;
+  readonly agents: AgentsApi;
+  readonly sources: SourcesApi;
   readonly keys: KeysApi;
   /** Sends any service's request. The calls above are built on it. */
   readonly request: Requester;
@@ -64,16 +66,9 @@ function sessionsApi(transport: Transport): SessionsApi {
     delete: async (session) => void (await transport.request(sessionDelete, { session })),
     async list({ limit = 100, ...query } = {}) {
       const found: SessionSummary[] = [];
-      let after: string | undefined;
-      do {
-        const page = await transport.listSessions({
-          ...query,
-          after,
-          limit: Math.min(limit - found.length, SESSIONS_PER_PAGE),
-        });
-        found.push(...page.sessions);
-        after = page.next;
-      } while (after !== undefined && found.length < limit);
+      const getPage = (after: string | undefined): Promise<SessionPage> =>
+        transport.listSessions({ ...query, after, limit: Math.min(limit - found.length, SESSIONS_PER_PAGE) });
+      for await (const page of pages(getPage)) if (found.push(...page.sessions) >= limit) break;
       return found;
     },
   };

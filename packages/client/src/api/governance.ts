@@ -12,6 +12,7 @@ import {
   type RequestOptions,
   type TenantSwitches,
 } from "@weir/messages";
+import { pages } from "./pages.ts";
 
 const DEFAULT_APPROVALS = 100;
 
@@ -33,24 +34,15 @@ export function governanceApi(request: Requester): GovernanceApi {
     approvals: {
       async list({ limit = DEFAULT_APPROVALS, session } = {}, options) {
         const found: Approval[] = [];
-        let after: string | undefined;
-        do {
-          const page = await request(approvalList, { session, after }, options);
-          found.push(...page.approvals);
-          after = page.next;
-        } while (after !== undefined && found.length < limit);
+        for await (const page of pages((after) => request(approvalList, { session, after }, options)))
+          if (found.push(...page.approvals) >= limit) break;
         return found.slice(0, limit);
       },
       decide: ({ id = crypto.randomUUID(), ...decision }, options) =>
         request(approvalDecide, { id, ...decision }, options),
     },
     async *audit(query = {}, options) {
-      let after: string | undefined;
-      do {
-        const page = await request(auditRead, { ...query, after }, options);
-        yield* page.entries;
-        after = page.next;
-      } while (after !== undefined);
+      for await (const page of pages((after) => request(auditRead, { ...query, after }, options))) yield* page.entries;
     },
     stopRuns: (switched = {}, options) => request(planStop, switched, options),
   };

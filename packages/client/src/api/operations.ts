@@ -9,6 +9,7 @@ import {
   sessionExpire,
   type TroubledRun,
 } from "@weir/messages";
+import { pages } from "./pages.ts";
 
 const RUNS_PER_RETRY = 100;
 
@@ -29,12 +30,7 @@ export function operationsApi(request: Requester): OperationsApi {
   return {
     runs: {
       async *list(query = {}, options) {
-        let after: string | undefined;
-        do {
-          const page = await request(runList, { ...query, after }, options);
-          yield* page.runs;
-          after = page.next;
-        } while (after !== undefined);
+        for await (const page of pages((after) => request(runList, { ...query, after }, options))) yield* page.runs;
       },
       async retry({ runs, ...how }, options) {
         const results: ReplyOf<typeof runRetry> = [];

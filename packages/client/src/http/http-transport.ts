@@ -1,7 +1,7 @@
 import { FailureSchema, type Message, messageOf, parse, type Run, WeirError } from "@weir/core";
 import type { ReadOptions, Replay, Requester, Transport } from "@weir/messages";
+import { type EventSourceMessage, EventSourceParserStream } from "eventsource-parser/stream";
 import { OpenCalls } from "./open-calls.ts";
-import { serverSentEvents } from "./server-sent-events.ts";
 
 export interface ConnectOptions {
   /** Where the gateway listens, such as `http://127.0.0.1:7411`. */
@@ -51,9 +51,16 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
   /** The data of each event, up to the one named `end`. A stream that stops short of that was cut off. */
   async function* events(path: string, body: unknown, signal?: AbortSignal): AsyncGenerator<[string, unknown]> {
     const open = calls.begin(signal);
+    let reader: ReadableStreamDefaultReader<EventSourceMessage> | undefined;
     try {
       const response = await call(path, body, "text/event-stream", open.signal);
-      for await (const { event, data } of serverSentEvents(response.body as ReadableStream<Uint8Array<ArrayBuffer>>)) {
+      // Safari cannot iterate over a stream.
+      reader = response.body
+        ?.pipeThrough(new TextDecoderStream())
+        .pipeThrough(new EventSourceParserStream())
+        .getReader();
+      for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+        const { event = "message", data } = read.value;
         if (event === "end") return;
         if (event === "failure") throw WeirError.from(FailureSchema.parse(JSON.parse(data)));
         yield [event, JSON.parse(data)];
@@ -62,6 +69,7 @@ export function httpTransport({ url, token }: ConnectOptions): Transport {
     } catch (error) {
       if (!signal?.aborted) throw unreachable(error);
     } finally {
+      await reader?.cancel().catch(() => undefined);
       open.end();
     }
   }

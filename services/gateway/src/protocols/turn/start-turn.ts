@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { questionOfStep } from "@weir/client";
 import {
   isApproval,
   type Json,
@@ -104,8 +105,7 @@ async function answerStep(
   status: SessionStatus,
   said: Utterance,
 ): Promise<Turn | undefined> {
-  const turns = status.firings.filter(({ agent }) => agent === TURN).map(({ run }) => run);
-  const form = status.questions.find((open) => turns.includes(open.run) && open.agent !== TURN && !isApproval(open));
+  const form = questionOfStep(status);
   const value = form && answerIn(said, form);
   if (!form || value === undefined) return undefined;
   const first = await firstOf(api.read(status.id, { run: form.run, follow: false }));
