@@ -149,9 +149,6 @@ importers:
       onnxruntime-web:
         specifier: 1.31.1
         version: 1.31.1
-      openai:
-        specifier: ~6.49.0
-        version: 6.49.0(@aws-sdk/credential-provider-node@3.973.4)(@smithy/signature-v4@5.8.0)(zod@4.6.7)
       openid-client:
         specifier: ^6.9.1
         version: 6.9.1
@@ -216,6 +213,9 @@ importers:
       marked:
         specifier: ~18.4.2
         version: 18.4.2
+      openai:
+        specifier: ~6.49.0
+        version: 6.49.0(@aws-sdk/credential-provider-node@3.973.4)(@smithy/signature-v4@5.8.0)(zod@4.6.7)
       react:
         specifier: ~19.3.1
         version: 19.3.1

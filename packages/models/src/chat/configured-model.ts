@@ -1,3 +1,4 @@
+import { onFirstUse } from "@weir/core";
 import { costAt } from "../pricing/price-list.ts";
 import { FREE, priceOf } from "../pricing/price-of.ts";
 import { endpointOf, type ModelEnvironment } from "../providers/endpoint.ts";
@@ -34,14 +35,10 @@ export function configuredModel(name: string, settings: ModelSettings, environme
 
 /** Loads a provider's code on first use. */
 function lazyProvider(load: () => Promise<Provider>): Provider {
-  let loading: Promise<Provider> | undefined;
-  const loaded = (): Promise<Provider> => {
-    loading ??= load();
-    return loading;
-  };
+  const { get, ifUsed } = onFirstUse(load);
   return {
-    complete: async (request) => (await loaded()).complete(request),
-    countTokens: async (request) => (await loaded()).countTokens?.(request),
-    close: async () => (await loading)?.close?.(),
+    complete: async (request) => (await get()).complete(request),
+    countTokens: async (request) => (await get()).countTokens?.(request),
+    close: async () => (await ifUsed())?.close?.(),
   };
 }

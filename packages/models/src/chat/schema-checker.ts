@@ -5,6 +5,7 @@ import {
   type JsonObject,
   mapLongNumerals,
   messageOf,
+  onFirstUse,
   WeirError,
 } from "@weir/core";
 import type { ErrorObject, Options, ValidateFunction } from "ajv";
@@ -24,13 +25,8 @@ export type CheckValue = (value: unknown) => SchemaIssue[];
 /** Throws `invalid_schema` for a schema that cannot be compiled. */
 export type CompileSchema = (schema: JsonObject) => CheckValue;
 
-let compiler: Promise<CompileSchema> | undefined;
-
 /** Loads the JSON Schema validator on first use. It reads 2020-12, and draft 7 where `$schema` or a tuple says so. */
-export function loadSchemaCompiler(): Promise<CompileSchema> {
-  compiler ??= createCompiler();
-  return compiler;
-}
+export const loadSchemaCompiler: () => Promise<CompileSchema> = onFirstUse(createCompiler).get;
 
 async function createCompiler(): Promise<CompileSchema> {
   const [{ Ajv }, { Ajv2020 }, { fullFormats }] = await Promise.all([

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { messageOf, WeirError } from "@weir/core";
+import { messageOf, onFirstUse, WeirError } from "@weir/core";
 import type { Embedder, LoadEmbedder } from "./embedder.ts";
 import { type EmbeddingServer, embeddingServerOf } from "./embedding-settings.ts";
 import { type ModelFiles, type ModelFilesOptions, modelFiles } from "./model-files.ts";
@@ -26,29 +26,20 @@ export function createEmbedder(options: EmbedderOptions): LoadEmbedder {
   const server = embeddingServerOf(model);
   if (!server) return localEmbedder({ ...options, model: model as string });
   const local = localEmbedder({ ...options, model: DEFAULT_EMBEDDING_MODEL });
-  let opening: Promise<Embedder> | undefined;
-  return (what = "data") => {
-    if (what === "data" && !server.audience) return local();
-    // A server that is down fails the search with its cause, and is tried again for the next.
-    opening ??= openServerEmbedder(server, { ...options, env, secrets }).catch((error: unknown) => {
-      opening = undefined;
-      throw error;
-    });
-    return opening;
-  };
+  // A server that is down fails the search with its cause, and is tried again for the next.
+  const remote = onFirstUse(() => openServerEmbedder(server, { ...options, env, secrets }));
+  return (what = "data") => (what === "data" && !server.audience ? local() : remote.get());
 }
 
 /** Loads a local model. If that fails, it warns once, and returns undefined for the life of the process. */
 function localEmbedder(options: LocalOptions): LoadEmbedder {
-  let loading: Promise<Embedder | undefined> | undefined;
-  return () => {
-    loading ??= load(options).catch((error: unknown) => {
+  return onFirstUse(() =>
+    load(options).catch((error: unknown) => {
       const mend = "Set HF_ENDPOINT to a mirror, or name a folder that holds the embedding model.";
       options.logger.warn(`Search goes by words alone. ${messageOf(error)} ${mend}`);
       return undefined;
-    });
-    return loading;
-  };
+    }),
+  ).get;
 }
 
 async function load({ model, cacheDir, env, logger }: LocalOptions): Promise<Embedder> {

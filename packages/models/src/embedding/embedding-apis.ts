@@ -2,7 +2,7 @@ import type { EmbeddingModelV3 } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { Endpoint } from "../providers/endpoint.ts";
 import type { Exchange } from "../providers/exchange.ts";
-import { openAiClient } from "../providers/openai/openai-client.ts";
+import { postOpenAi } from "../providers/openai/post-openai.ts";
 import { bedrockSender, openBedrock } from "../providers/sdk/bedrock.ts";
 
 export interface Embeddings {
@@ -40,9 +40,9 @@ export function embeddingApi(endpoint: Endpoint): EmbeddingApi {
   return {
     batchSize: 96,
     async embed(input, key, exchange) {
-      const client = await openAiClient(endpoint, key, exchange);
-      const answer = await client.embeddings.create({ model, input, encoding_format: "float" });
-      const { data, usage } = OpenAiEmbeddingsSchema.parse(answer);
+      const body = { model, input, encoding_format: "float" };
+      const response = await postOpenAi(endpoint, exchange, { path: "embeddings", body, key });
+      const { data, usage } = OpenAiEmbeddingsSchema.parse(await response.json());
       const vectors = data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
       return { vectors, tokens: usage?.prompt_tokens ?? undefined };
     },

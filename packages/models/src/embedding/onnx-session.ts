@@ -69,17 +69,3 @@ export async function openOnnxSession(weights: Uint8Array, { onWebAssembly = fal
   unreachable.register(run, model);
   return { ...ports, run };
 }
-
-/** Runs a transformer on the tokens of one text. Without `typeIds`, they are all of the first segment. */
-export function runOnTokens(
-  { inputMetadata, run }: OnnxSession,
-  ids: readonly number[],
-  typeIds: readonly number[] = [],
-): Promise<OnnxTensors> {
-  const given: Record<string, readonly number[]> = { input_ids: ids, token_type_ids: typeIds };
-  const feeds = inputMetadata.map(({ name }): [string, OnnxTensor] => {
-    const data = BigInt64Array.from(ids, (_, at) => BigInt(given[name]?.[at] ?? name === "attention_mask"));
-    return [name, { type: "int64", data, dims: [1, ids.length] }];
-  });
-  return run(Object.fromEntries(feeds));
-}

@@ -1,4 +1,4 @@
-import { WeirError } from "@weir/core";
+import { inParallel, WeirError } from "@weir/core";
 import type { ChatUsage } from "../chat/chat-model.ts";
 import { priced } from "../chat/chat-usage.ts";
 import { estimateTokens } from "../chat/count-tokens.ts";
@@ -51,18 +51,14 @@ export async function serverEmbedder(settings: EmbeddingServer, options: ServerE
   }
 
   async function embed(texts: readonly string[], how: EmbedOptions = {}): Promise<Float32Array[]> {
-    const vectors: Float32Array[] = [];
-    for (const round of slices(slices(texts, api.batchSize), REQUESTS_AT_ONCE))
-      vectors.push(...(await Promise.all(round.map((batch) => embedBatch(batch, how)))).flat());
-    return vectors;
+    const batches = Array.from({ length: Math.ceil(texts.length / api.batchSize) }, (_, at) =>
+      texts.slice(at * api.batchSize, (at + 1) * api.batchSize),
+    );
+    return (await inParallel(batches, REQUESTS_AT_ONCE, (batch) => embedBatch(batch, how))).flat();
   }
 
   await embed(["weir"]);
   return { id: `${endpoint.provider}/${endpoint.model}`, dimensions: dimensions as number, embed };
-}
-
-function slices<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
 function firstBytes(text: string): string {

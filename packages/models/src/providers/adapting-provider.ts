@@ -14,7 +14,7 @@ const MAX_REMEMBERED_CHANGES = 256;
  */
 export function adaptingProvider(server: Server): Provider {
   const { endpoint } = server;
-  let learnt = NO_ADAPTATIONS;
+  let learned = NO_ADAPTATIONS;
 
   function prepare(given: CompletionRequest, adaptations: Adaptations, key: string | undefined): ServerRequest {
     const messages = withSystemFirst(cleaned(given.messages, (text) => endpoint.redact(text, [key])));
@@ -26,15 +26,15 @@ export function adaptingProvider(server: Server): Provider {
     async countTokens(request: CompletionRequest): Promise<number | undefined> {
       const key = await endpoint.readKey();
       // Ignore a failed count: the cost bound is then only looser, and the call itself reports a server that is down.
-      return server.countTokens?.(prepare(request, learnt, key), key).catch(() => undefined);
+      return server.countTokens?.(prepare(request, learned, key), key).catch(() => undefined);
     },
     async complete(request: CompletionRequest): Promise<Completion> {
       const key = await endpoint.readKey();
-      for (let adaptations = learnt, isChanged = false; ; isChanged = true) {
+      for (let adaptations = learned, isChanged = false; ; isChanged = true) {
         const sent = prepare(request, adaptations, key);
         try {
           const completion = await server.complete(sent, key);
-          if (isChanged) learnt = merged(learnt, lasting(adaptations));
+          if (isChanged) learned = merged(learned, lasting(adaptations));
           return completion;
         } catch (error) {
           if (!(error instanceof ServerRefusal)) throw error;

@@ -1,3 +1,4 @@
+import { createParser } from "eventsource-parser";
 import { mostPromptTokens } from "../../chat/count-tokens.ts";
 import type { Completion } from "../../chat/provider.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -9,7 +10,7 @@ import { sdkServer } from "../sdk/sdk-server.ts";
 import type { Server, ServerRequest } from "../server.ts";
 import { chatBody } from "./chat-body.ts";
 import { CompletionBuilder } from "./completion-builder.ts";
-import { openAiClient } from "./openai-client.ts";
+import { postOpenAi } from "./post-openai.ts";
 
 /** The models whose tokenizer is o200k_base. */
 const O200K_MODEL = /^(gpt-(4o|4\.1|5)|o\d)/;
@@ -33,8 +34,8 @@ export function openAiServer(endpoint: Endpoint, traits: ModelTraits): Server {
       const exchange = new Exchange(endpoint, key, { signal: request.signal, thinks: takesEffort });
       const builder = new CompletionBuilder(model);
       const completion = await streamAnswer(exchange, request, builder, async () => {
-        const client = await openAiClient(endpoint, key, exchange);
-        const response = await client.chat.completions.create(chatBody(endpoint, request, takesEffort)).asResponse();
+        const body = chatBody(endpoint, request, takesEffort);
+        const response = await postOpenAi(endpoint, exchange, { path: "chat/completions", body, key });
         for await (const data of readEvents(response)) {
           if (data === "[DONE]") return "stop";
           const text = builder.add(JSON.parse(data));
@@ -66,7 +67,6 @@ async function countO200k(request: ServerRequest): Promise<number> {
  */
 async function* readEvents(response: Response): AsyncGenerator<string> {
   if (response.headers.get("content-type")?.includes("json")) return yield* [await response.text(), "[DONE]"];
-  const { createParser } = await import("eventsource-parser");
   const events: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => events.push(data) });
   for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
