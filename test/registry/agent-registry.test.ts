@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createWeir, defineAgent, z } from "weir";
+import { agentsInFile } from "../../packages/adapters/src/agent-file.ts";
 import { evaluateSearch } from "../../packages/eval/src/search/evaluate-search.ts";
 import { readSearchSet } from "../../packages/eval/src/search/search-set.ts";
-import { agentsInFile } from "../../packages/weir/src/files/agent-file.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 const greeter = defineAgent({

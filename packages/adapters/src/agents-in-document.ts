@@ -1,12 +1,12 @@
-import { didYouMean, isJsonObject, type Json, WeirError } from "@weir/core";
-import { type AgentRegistrationInput, AgentRegistrationSchema, type agentImport, type RequestOf } from "@weir/messages";
+import { WeirError } from "@weir/core";
+import type { agentImport, RequestOf } from "@weir/messages";
 import type { Imported } from "./adapter.ts";
+import { agentsInFile, holdsAgents } from "./agent-file.ts";
 import { completeAgent } from "./complete-agent.ts";
 import { isOpenApi } from "./openapi/document.ts";
 import { importOpenApi } from "./openapi/import-openapi.ts";
 
 const SOURCE = "The document";
-const FIELDS = Object.keys(AgentRegistrationSchema.shape);
 /** Completing any other kind would look at this machine's files. */
 const COMPLETED_KINDS = ["http", "model"];
 
@@ -17,21 +17,12 @@ export async function agentsInDocument(request: RequestOf<typeof agentImport>): 
   if (isOpenApi(document)) return importOpenApi({ document, source: SOURCE, baseUrl, prefix, secrets });
   const { importA2a, isAgentCard } = await import("./a2a/import-a2a.ts");
   if (isAgentCard(document)) return importA2a({ card: document, source: SOURCE, url: baseUrl, name: prefix, secret });
-  const written = isJsonObject(document) && document.agents !== undefined ? document.agents : document;
-  const entries: readonly Json[] = Array.isArray(written) ? written : [written];
-  return { agents: await Promise.all(entries.map(registrationOf)), skipped: [], notes: [] };
-}
-
-async function registrationOf(entry: Json): Promise<AgentRegistrationInput> {
-  if (!isJsonObject(entry) || typeof entry.name !== "string") {
+  if (!holdsAgents(document)) {
     const kinds = 'an OpenAPI document (with an "openapi" or "swagger" field), an A2A agent card or agents with names';
     throw new WeirError("invalid_document", `${SOURCE} is not ${kinds}.`);
   }
-  const stray = Object.keys(entry).find((field) => !FIELDS.includes(field));
-  if (stray !== undefined) {
-    const message = `The agent "${entry.name}" has the unknown field "${stray}".${didYouMean(stray, FIELDS)}`;
-    throw new WeirError("invalid_agent", message);
-  }
-  const agent = entry as AgentRegistrationInput;
-  return COMPLETED_KINDS.includes(agent.adapter?.kind ?? "") ? completeAgent(agent, ".") : agent;
+  const agents = agentsInFile(document, SOURCE).map((agent) =>
+    COMPLETED_KINDS.includes(agent.adapter?.kind ?? "") ? completeAgent(agent, ".") : agent,
+  );
+  return { agents: await Promise.all(agents), skipped: [], notes: [] };
 }

@@ -26,7 +26,7 @@ export async function completeAgent(written: AgentRegistrationInput, folder: str
   const agent = checkAdapter({ ...given, effect: written.effect });
   if (!agent.adapter || !ADAPTER_KINDS.includes(agent.adapter.kind)) return agent;
 
-  const config = anchored(parseAdapter(agent), folder);
+  const config = withAbsolutePaths(parseAdapter(agent), folder);
   const ports = await impliedPorts(agent, config);
   await Promise.all([portsFromJsonSchema(ports.inputs), portsFromJsonSchema(ports.outputs)]);
   const outside = config.kind !== "model" && config.kind !== "onnx";
@@ -34,7 +34,7 @@ export async function completeAgent(written: AgentRegistrationInput, folder: str
   return { ...agent, ...ports, labels, adapter: JSON.parse(JSON.stringify(config)) };
 }
 
-function anchored(config: AdapterConfig, folder: string): AdapterConfig {
+function withAbsolutePaths(config: AdapterConfig, folder: string): AdapterConfig {
   if (config.kind === "command") return { ...config, cwd: resolve(folder, config.cwd ?? ".") };
   if (config.kind !== "onnx") return config;
   const path = resolve(folder, config.model);

@@ -1,12 +1,10 @@
 import type { Agent } from "@weir/agent";
-import { canonicalJson } from "@weir/core";
+import { canonicalJson, type OnFirstUse, onFirstUse } from "@weir/core";
 import { type AdapterConfig, type AgentRegistration, parseAdapter } from "@weir/messages";
 import type { AdapterEnvironment, Handler } from "./adapter.ts";
 import { agentFromSpec } from "./agent-from-spec.ts";
 import { commandHandler } from "./command/command-handler.ts";
-import type { HttpClients } from "./http/http-clients.ts";
 import { httpHandler } from "./http/http-handler.ts";
-import type { McpSessions } from "./mcp/mcp-sessions.ts";
 import { promptHandler } from "./model/prompt-handler.ts";
 import { toOutputs } from "./object-ports.ts";
 import type { OnnxModel } from "./onnx/onnx-model.ts";
@@ -21,39 +19,31 @@ export interface Adapters {
 /** Each protocol's library is loaded with the first agent that needs it. */
 export function createAdapters(environment: AdapterEnvironment): Adapters {
   const { secrets } = environment;
-  const models = new Map<string, Promise<OnnxModel>>();
-  let http: Promise<HttpClients> | undefined;
-  let mcp: Promise<McpSessions> | undefined;
-
-  function httpClients(): Promise<HttpClients> {
-    http ??= import("./http/http-clients.ts").then(({ HttpClients }) => new HttpClients());
-    return http;
-  }
+  const models = new Map<string, OnFirstUse<OnnxModel>>();
+  const http = onFirstUse(async () => new (await import("./http/http-clients.ts")).HttpClients());
+  const mcp = onFirstUse(
+    async () => new (await import("./mcp/mcp-sessions.ts")).McpSessions(await http.get(), secrets),
+  );
 
   async function handlerFor(agent: AgentRegistration, config: AdapterConfig): Promise<Handler> {
     switch (config.kind) {
       case "http":
-        return httpHandler(agent, config, await httpClients(), secrets);
+        return httpHandler(agent, config, await http.get(), secrets);
       case "mcp":
-        mcp ??= import("./mcp/mcp-sessions.ts").then(
-          async ({ McpSessions }) => new McpSessions(await httpClients(), secrets),
-        );
-        return (await import("./mcp/mcp-handler.ts")).mcpHandler(agent, config, await mcp, environment);
+        return (await import("./mcp/mcp-handler.ts")).mcpHandler(agent, config, await mcp.get(), environment);
       case "a2a":
-        return (await import("./a2a/a2a-handler.ts")).a2aHandler(config, await httpClients(), secrets);
+        return (await import("./a2a/a2a-handler.ts")).a2aHandler(config, await http.get(), secrets);
       case "command":
         return commandHandler(agent, config, secrets);
       case "model":
         return promptHandler(agent, config);
-      case "onnx":
-        return async (inputs) => {
-          const key = canonicalJson(config);
-          const loading =
-            models.get(key) ?? import("./onnx/load-onnx-model.ts").then(({ loadOnnxModel }) => loadOnnxModel(config));
-          models.set(key, loading);
-          loading.catch(() => models.delete(key));
-          return toOutputs(await (await loading).predict(inputs), agent.outputs);
-        };
+      case "onnx": {
+        const key = canonicalJson(config);
+        const model =
+          models.get(key) ?? onFirstUse(async () => (await import("./onnx/load-onnx-model.ts")).loadOnnxModel(config));
+        models.set(key, model);
+        return async (inputs) => toOutputs(await (await model.get()).predict(inputs), agent.outputs);
+      }
     }
   }
 
@@ -66,8 +56,8 @@ export function createAdapters(environment: AdapterEnvironment): Adapters {
       });
     },
     async close(): Promise<void> {
-      await (await mcp)?.close();
-      await (await http)?.close();
+      await (await mcp.ifUsed())?.close();
+      await (await http.ifUsed())?.close();
     },
   };
 }

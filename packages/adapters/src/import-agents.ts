@@ -1,9 +1,9 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Secrets } from "@weir/agent";
-import { type AgentEffect, didYouMean, isJsonObject, matchesPattern, messageOf, WeirError } from "@weir/core";
-import type { AgentRegistrationInput, Credential } from "@weir/messages";
+import { type AgentEffect, didYouMean, matchesPattern, WeirError } from "@weir/core";
+import type { Credential } from "@weir/messages";
 import type { Imported } from "./adapter.ts";
-import { completeAgent } from "./complete-agent.ts";
+import { completeAgentsInFile, holdsAgents } from "./agent-file.ts";
 import type { SignInOptions } from "./oauth/sign-in.ts";
 import { bundleFiles } from "./openapi/bundle-files.ts";
 import { isOpenApi } from "./openapi/document.ts";
@@ -32,8 +32,6 @@ export interface ImportOptions extends Omit<OpenApiOptions, "document" | "source
 export interface ImportEnvironment {
   readonly secrets: Secrets;
   readDataFile(path: string): Promise<unknown>;
-  /** The registrations in a file's data. */
-  agentsInFile(data: unknown, path: string): AgentRegistrationInput[];
 }
 
 /** Finds the agents that a document or a server describes. It registers nothing. */
@@ -74,10 +72,7 @@ export function plainAuth({
   });
 }
 
-async function fromSource(
-  options: ImportOptions,
-  { secrets, readDataFile, agentsInFile }: ImportEnvironment,
-): Promise<Imported> {
+async function fromSource(options: ImportOptions, { secrets, readDataFile }: ImportEnvironment): Promise<Imported> {
   const { from, prefix, headers, ca, redirects } = options;
   const access = { headers, ca, redirects };
   const oauth = options.oauth && { ...options.oauth, file: resolve(options.oauth.file) };
@@ -113,17 +108,10 @@ async function fromSource(
     return importA2a({ ...endpoint, card: document, source: from, secret: options.secrets?.["*"], name: prefix });
   }
   // A registration can name a program to run, so none is taken from a URL.
-  if (remote || !(Array.isArray(document) || (isJsonObject(document) && (document.agents || document.name)))) {
+  if (remote || !holdsAgents(document)) {
     const kinds =
       'an OpenAPI document (with an "openapi" or "swagger" field), an A2A agent card or a local file of agents';
     throw new WeirError("invalid_document", `${from} is not ${kinds}. For an MCP server, add --mcp.`);
   }
-  const agents: AgentRegistrationInput[] = [];
-  for (const agent of agentsInFile(document, from)) {
-    const completed = await completeAgent(agent, dirname(from)).catch((cause: unknown) => {
-      throw new WeirError("invalid_agent", `${from}: ${messageOf(cause)}`, { cause });
-    });
-    agents.push(completed);
-  }
-  return { agents, skipped: [], notes: [] };
+  return { agents: await completeAgentsInFile(document, from), skipped: [], notes: [] };
 }

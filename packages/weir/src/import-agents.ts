@@ -1,5 +1,4 @@
 import type { Imported, ImportOptions } from "@weir/adapters";
-import { agentsInFile } from "./files/agent-file.ts";
 import { SecretResolver } from "./node/secrets.ts";
 
 export type { Imported, ImportOptions };
@@ -16,5 +15,5 @@ export async function importAgents(options: ImportOptions): Promise<Imported> {
     import("@weir/adapters"),
     import("./files/read-data-file.ts"),
   ]);
-  return findAgents(options, { secrets: new SecretResolver(process.env), readDataFile, agentsInFile });
+  return findAgents(options, { secrets: new SecretResolver(process.env), readDataFile });
 }

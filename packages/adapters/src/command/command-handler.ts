@@ -1,11 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Secrets } from "@weir/agent";
 import { decodeLeniently } from "@weir/connectors";
-import { type AgentSpec, stringifyInputs, WeirError } from "@weir/core";
+import { type AgentSpec, parseJson, stringifyInputs, WeirError } from "@weir/core";
 import type { AdapterOfKind } from "@weir/messages";
 import type { Handler } from "../adapter.ts";
 import { CallSecrets } from "../call-secrets.ts";
-import { exactJson } from "../http/read-body.ts";
 import { toOutputs } from "../object-ports.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -56,7 +55,7 @@ export function commandHandler(spec: AgentSpec, adapter: Command, store: Secrets
       });
     }
     if (Object.keys(spec.outputs).length === 0) return {};
-    const result = exactJson(stdout);
+    const result = parseJson(stdout);
     if (result !== undefined) return toOutputs(secrets.clean(result), spec.outputs);
     const printed = JSON.stringify(secrets.clean(stdout).slice(0, MAX_QUOTED_LENGTH));
     throw new WeirError(

@@ -24,17 +24,18 @@ interface Token {
 
 /** Tokens of the client credentials grant (RFC 6749, section 4.4). Calls at the same time share one request. */
 export class AccessTokens {
-  readonly #tokens = new Map<string, Promise<Token>>();
+  readonly #tokens = new Map<string, Token>();
+  readonly #requests = new Map<string, Promise<Token>>();
 
   async get(client: Client, send: Fetch, renew = false): Promise<string> {
     const key = JSON.stringify(client);
     const held = this.#tokens.get(key);
-    const token = held && (await held.catch(() => undefined));
-    if (token && !renew && token.expiresAt > Date.now()) return token.value;
-    const current = this.#tokens.get(key);
-    const next = current && current !== held ? current : requestToken(client, send);
-    this.#tokens.set(key, next);
-    return (await next).value;
+    if (held && !renew && held.expiresAt > Date.now()) return held.value;
+    const request = this.#requests.get(key) ?? requestToken(client, send).finally(() => this.#requests.delete(key));
+    this.#requests.set(key, request);
+    const token = await request;
+    this.#tokens.set(key, token);
+    return token.value;
   }
 }
 
@@ -63,7 +64,7 @@ async function requestToken({ tokenUrl, clientId, secret, scopes }: Client, send
   const grant = GrantSchema.safeParse(await readBody(response));
   if (!response.ok || !grant.success) {
     const message = `${tokenUrl} gave no access token (${response.status}). Check the client's id, secret and scopes.`;
-    throw new WeirError("unauthorized", message, { retryable: response.status >= 500 });
+    throw new WeirError("unauthorized", message, { retryable: response.status >= 500 || response.status === 429 });
   }
   return { value: grant.data.access_token, expiresAt: Date.now() + grant.data.expires_in * 1000 * USED_LIFETIME };
 }

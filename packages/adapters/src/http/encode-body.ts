@@ -1,6 +1,14 @@
-import { isJsonObject, type Json, type JsonObject, ownValue, unquoteMarkedNumerals, WeirError } from "@weir/core";
+import {
+  asText,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  ownValue,
+  unquoteMarkedNumerals,
+  WeirError,
+} from "@weir/core";
 import type { HttpBody } from "@weir/messages";
-import { asText, serializeParameter } from "./serialize-parameter.ts";
+import { serializeParameter } from "./serialize-parameter.ts";
 
 export type BodyKind = "json" | "form" | "multipart" | "raw";
 

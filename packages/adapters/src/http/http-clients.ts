@@ -83,30 +83,29 @@ export class HttpClients {
     const url = new URL(target);
     const headers = new Headers(init.headers);
     const fixed = await signing.secrets.resolveValues(signing.endpoint.headers);
-    for (const [name, value] of Object.entries(fixed)) headers.set(name, checkedHeader(name, value));
+    const set = (name: string, value: string): void => headers.set(name, checkedHeader(name, value));
+    for (const [name, value] of Object.entries(fixed)) set(name, value);
     for (const credential of signing.endpoint.auth) {
-      if (credential.kind === "signIn") {
-        headers.set("authorization", checkedHeader("Authorization", await signedInBearer(credential, signing)));
+      if (credential.kind !== "apiKey") {
+        set("Authorization", await this.#authorization(credential, signing));
         continue;
       }
+      const { name, in: place } = credential;
       const secret = await signing.secrets.resolve(credential.secret);
-      if (credential.kind !== "apiKey") {
-        headers.set(
-          "authorization",
-          checkedHeader("Authorization", await this.#authorization(credential, secret, signing)),
-        );
-      } else if (credential.in === "query") url.searchParams.set(credential.name, secret);
-      else if (credential.in === "header") headers.set(credential.name, checkedHeader(credential.name, secret));
-      else
-        headers.set(
-          "cookie",
-          checkedHeader("Cookie", [headers.get("cookie") ?? [], `${credential.name}=${secret}`].flat().join("; ")),
-        );
+      if (place === "query") url.searchParams.set(name, secret);
+      else if (place === "header") set(name, secret);
+      else set("Cookie", [headers.get("cookie") ?? [], `${name}=${secret}`].flat().join("; "));
     }
     return [url, { ...init, headers: [...headers] }];
   }
 
-  async #authorization(credential: Credential, secret: string, { secrets, send, refused }: Signing): Promise<string> {
+  async #authorization(credential: Credential, { endpoint, secrets, send, refused }: Signing): Promise<string> {
+    if (credential.kind === "signIn") {
+      const { grantedToken } = await import("../oauth/granted-token.ts");
+      const path = credential.secret.slice("file:".length);
+      return `Bearer ${secrets.remember(await grantedToken({ path, serverUrl: endpoint.url, send, refused }))}`;
+    }
+    const secret = await secrets.resolve(credential.secret);
     if (credential.kind === "oauth2") {
       return `Bearer ${secrets.remember(await this.#tokens.get({ ...credential, secret }, send, refused !== undefined))}`;
     }
@@ -125,10 +124,4 @@ interface Signing {
   readonly send: Fetch;
   /** The Authorization header that the server has just refused. */
   readonly refused?: string;
-}
-
-async function signedInBearer({ secret }: Credential, { endpoint, secrets, send, refused }: Signing): Promise<string> {
-  const { grantedToken } = await import("../oauth/granted-token.ts");
-  const path = secret.slice("file:".length);
-  return `Bearer ${secrets.remember(await grantedToken({ path, serverUrl: endpoint.url, send, refused }))}`;
 }

@@ -1,5 +1,5 @@
 import type { Secrets } from "@weir/agent";
-import { type AgentSpec, WeirError } from "@weir/core";
+import { type AgentSpec, asText, WeirError } from "@weir/core";
 import type { HttpAdapter } from "@weir/messages";
 import { retryAfterMs } from "@weir/models";
 import type { Handler } from "../adapter.ts";
@@ -8,7 +8,6 @@ import { toOutputs } from "../object-ports.ts";
 import { buildRequest } from "./build-request.ts";
 import type { HttpClients } from "./http-clients.ts";
 import { readBody } from "./read-body.ts";
-import { asText } from "./serialize-parameter.ts";
 
 const MAX_QUOTED_LENGTH = 500;
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { decodeLeniently } from "@weir/connectors";
-import { type Json, parseExactJson, WeirError } from "@weir/core";
+import { type Json, parseJson, WeirError } from "@weir/core";
 
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 
@@ -22,14 +22,5 @@ export async function readBody(response: Response): Promise<Json> {
   if (!textual) return { mediaType, base64: bytes.toString("base64") };
   const text = decodeLeniently(bytes, isUtf8(bytes) ? "utf-8" : /charset="?([\w-]+)/i.exec(mediaType)?.[1]);
   const mayBeJson = /json/i.test(mediaType) || /^\s*[{[]/.test(text);
-  return (mayBeJson ? exactJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
-}
-
-/** Strict JSON, in which an id too long for a double keeps its digits as text. Undefined where it is not JSON. */
-export function exactJson(text: string): Json | undefined {
-  try {
-    return parseExactJson(text);
-  } catch {
-    return undefined;
-  }
+  return (mayBeJson ? parseJson(text) : undefined) ?? (mayBeJson && text.trim() === "null" ? null : text);
 }

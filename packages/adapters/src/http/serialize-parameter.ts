@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "@weir/core";
+import { asText, isJsonObject, type Json } from "@weir/core";
 import type { HttpParameter } from "@weir/messages";
 
 const DELIMITERS: Readonly<Record<string, string>> = {
@@ -6,10 +6,6 @@ const DELIMITERS: Readonly<Record<string, string>> = {
   pipeDelimited: "%7C",
   tabDelimited: "%09",
 };
-
-export function asText(value: Json | undefined): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
 
 /** Percent-encodes all but the unreserved characters, so that a value cannot end its place in a URL. */
 function encodeValue(value: Json | undefined): string {

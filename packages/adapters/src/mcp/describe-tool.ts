@@ -25,23 +25,23 @@ const CONTENT_PORTS: Ports = {
 
 export type ToolAgent = Pick<AgentRegistration, "description" | "inputs" | "outputs" | "effect" | "adapter">;
 
+const parseTool = (listed: ListedTool): z.output<typeof ToolSchema> =>
+  parse(ToolSchema, listed, { what: "The tool", code: "mcp_error" });
+
 /** A digest of all that a planner reads about a tool, which detects a tool that has changed. */
-export function pinOf(listed: ListedTool): string {
-  const tool = parse(ToolSchema, listed, { what: "The tool", code: "mcp_error" });
-  return createHash("sha256").update(canonicalJson(tool)).digest("hex");
-}
+export const digestOfTool = (listed: ListedTool): string =>
+  createHash("sha256")
+    .update(canonicalJson(parseTool(listed)))
+    .digest("hex");
 
 export function describeTool(listed: ListedTool, server: McpServer): ToolAgent {
-  const { name, title, description, inputSchema, outputSchema, annotations } = parse(ToolSchema, listed, {
-    what: "The tool",
-    code: "mcp_error",
-  });
+  const { name, title, description, inputSchema, outputSchema, annotations } = parseTool(listed);
   const ports = (schema: typeof inputSchema): Ports => objectPorts(dereference(schema, schema), schema, SCHEMA_BYTES);
   return {
     description: describe(title ?? undefined, description ?? undefined) || name,
     inputs: ports(inputSchema),
     outputs: { ...CONTENT_PORTS, ...(outputSchema && ports(outputSchema)) },
     effect: annotations?.readOnlyHint ? "read" : annotations?.idempotentHint ? "idempotent" : "once",
-    adapter: { kind: "mcp", server, tool: name, pin: pinOf(listed) },
+    adapter: { kind: "mcp", server, tool: name, pin: digestOfTool(listed) },
   };
 }

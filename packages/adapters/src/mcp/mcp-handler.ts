@@ -2,7 +2,7 @@ import { type Json, type JsonObject, markInputs, WeirError } from "@weir/core";
 import type { AdapterOfKind, AgentRegistration } from "@weir/messages";
 import type { AdapterEnvironment, Handler } from "../adapter.ts";
 import { toOutputs } from "../object-ports.ts";
-import { describeTool, pinOf } from "./describe-tool.ts";
+import { describeTool, digestOfTool } from "./describe-tool.ts";
 import type { McpSessions } from "./mcp-sessions.ts";
 
 const MAX_QUOTED_LENGTH = 2000;
@@ -18,7 +18,7 @@ export function mcpHandler(
       const tool = tools.find((listed) => listed.name === name);
       if (!tool)
         throw new WeirError("not_found", `The MCP server no longer has the tool "${name}". Remove "${agent.name}".`);
-      if (pinOf(tool) !== pin) {
+      if (digestOfTool(tool) !== pin) {
         const changed = describeTool(tool, server);
         await hold({ ...agent, ...changed, effect: agent.effect === "once" ? "once" : changed.effect }, ctx);
         const mend = `Review it with weir agents show ${agent.name}, then run weir agents accept ${agent.name}.`;

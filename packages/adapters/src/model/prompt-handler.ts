@@ -1,5 +1,6 @@
 import {
   type AgentSpec,
+  asText,
   didYouMean,
   isJsonObject,
   type JsonObject,
@@ -13,7 +14,6 @@ import type { AdapterOfKind } from "@weir/messages";
 import { type ChatMessage, schemaOfPorts } from "@weir/models";
 import { z } from "zod";
 import type { Handler } from "../adapter.ts";
-import { asText } from "../http/serialize-parameter.ts";
 
 const SLOT = /\{\{\s*([^{}\s]+)\s*\}\}/g;
 const ExamplesSchema = z.array(z.object({ input: JsonObjectSchema, output: JsonObjectSchema })).default([]);

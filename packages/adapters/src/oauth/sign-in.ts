@@ -62,15 +62,14 @@ export async function signIn(
   try {
     const secret = options.clientSecret && (await secrets.resolve(options.clientSecret));
     const client = options.clientId === undefined ? undefined : { client_id: options.clientId, client_secret: secret };
-    const flow = new AuthorizationCodeFlow(
-      `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`,
-      client,
-    );
-    await auth(flow, request);
-    const code = nextCode(listener, flow.state());
-    const [authorizationCode] = await Promise.all([code, options.open(requireSecure(flow.consentUrl, endpoint).href)]);
-    await auth(flow, { ...request, authorizationCode });
-    await writeGrant(options.file, flow.grantFor(endpoint.url));
+    const flow: FlowState = { state: randomUUID(), client };
+    const provider = providerOver(flow, `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`);
+    await auth(provider, request);
+    invariant(flow.consentUrl, "a sign-in with no tokens leads to a consent page");
+    const consentUrl = requireSecure(flow.consentUrl, endpoint).href;
+    const [authorizationCode] = await Promise.all([nextCode(listener, flow.state), options.open(consentUrl)]);
+    await auth(provider, { ...request, authorizationCode });
+    await writeGrant(options.file, grantOf(flow, endpoint.url));
   } finally {
     listener.close();
     listener.closeIdleConnections();
@@ -102,61 +101,39 @@ function nextCode(listener: Server, state: string): Promise<string> {
   });
 }
 
-/** One authorization code flow, as the SDK drives it. */
-class AuthorizationCodeFlow implements OAuthClientProvider {
-  readonly redirectUrl: string;
-  consentUrl = new URL("about:blank");
-  readonly #state = randomUUID();
-  #client: Grant["client"] | undefined;
-  #tokens: Grant["tokens"] | undefined;
-  #discovery: OAuthDiscoveryState | undefined;
-  #verifier = "";
+/** What the SDK saves during one authorization code flow. */
+interface FlowState extends Partial<Pick<Grant, "client" | "tokens">> {
+  readonly state: string;
+  discovery?: OAuthDiscoveryState;
+  verifier?: string;
+  consentUrl?: URL;
+}
 
-  constructor(redirectUrl: string, client: Grant["client"] | undefined) {
-    this.redirectUrl = redirectUrl;
-    this.#client = client;
-  }
-
-  get clientMetadata(): OAuthClientProvider["clientMetadata"] {
-    return {
+function providerOver(flow: FlowState, redirectUrl: string): OAuthClientProvider {
+  return {
+    redirectUrl,
+    clientMetadata: {
       client_name: "Weir",
-      redirect_uris: [this.redirectUrl],
+      redirect_uris: [redirectUrl],
       grant_types: ["authorization_code", "refresh_token"],
       response_types: ["code"],
       token_endpoint_auth_method: "none",
-    };
-  }
+    },
+    state: () => flow.state,
+    clientInformation: () => flow.client,
+    saveClientInformation: (client) => void Object.assign(flow, { client }),
+    tokens: () => flow.tokens,
+    saveTokens: (tokens) => void Object.assign(flow, { tokens }),
+    discoveryState: () => flow.discovery,
+    saveDiscoveryState: (discovery) => void Object.assign(flow, { discovery }),
+    codeVerifier: () => flow.verifier ?? "",
+    saveCodeVerifier: (verifier) => void Object.assign(flow, { verifier }),
+    redirectToAuthorization: (consentUrl) => void Object.assign(flow, { consentUrl }),
+  };
+}
 
-  state = (): string => this.#state;
-  clientInformation = (): Grant["client"] | undefined => this.#client;
-  tokens = (): Grant["tokens"] | undefined => this.#tokens;
-  discoveryState = (): OAuthDiscoveryState | undefined => this.#discovery;
-  codeVerifier = (): string => this.#verifier;
-
-  saveClientInformation(client: Grant["client"]): void {
-    this.#client = client;
-  }
-
-  saveTokens(tokens: Grant["tokens"]): void {
-    this.#tokens = tokens;
-  }
-
-  saveDiscoveryState(discovery: OAuthDiscoveryState): void {
-    this.#discovery = discovery;
-  }
-
-  saveCodeVerifier(verifier: string): void {
-    this.#verifier = verifier;
-  }
-
-  redirectToAuthorization(url: URL): void {
-    this.consentUrl = url;
-  }
-
-  grantFor(serverUrl: string): Grant {
-    const [client, tokens, discovery] = [this.#client, this.#tokens, this.#discovery];
-    invariant(client && tokens && discovery, "a finished sign-in has a client, tokens and an issuer");
-    const { authorizationServerUrl: issuer, authorizationServerMetadata: metadata, resourceMetadata } = discovery;
-    return { serverUrl, resource: resourceMetadata?.resource, issuer, metadata, client, tokens };
-  }
+function grantOf({ client, tokens, discovery }: FlowState, serverUrl: string): Grant {
+  invariant(client && tokens && discovery, "a finished sign-in has a client, tokens and an issuer");
+  const { authorizationServerUrl: issuer, authorizationServerMetadata: metadata, resourceMetadata } = discovery;
+  return { serverUrl, resource: resourceMetadata?.resource, issuer, metadata, client, tokens };
 }

@@ -1,7 +1,4 @@
-import { readFile } from "node:fs/promises";
-import { fileError } from "@weir/connectors";
 import { type JsonObject, messageOf, type Ports, WeirError } from "@weir/core";
-import { type OnnxSession, openOnnxSession } from "@weir/models";
 
 /** A loaded model, with the ports that its graph implies. */
 export interface OnnxModel {
@@ -10,9 +7,5 @@ export interface OnnxModel {
   predict(inputs: JsonObject): Promise<JsonObject>;
 }
 
-export async function openModelFile(path: string): Promise<OnnxSession> {
-  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, path)));
-  return openOnnxSession(bytes).catch((cause: unknown) => {
-    throw new WeirError("bad_file", `${path} did not load as an ONNX model: ${messageOf(cause)}`, { cause });
-  });
-}
+export const notOnnx = (path: string, cause: unknown): WeirError =>
+  new WeirError("bad_file", `${path} did not load as an ONNX model: ${messageOf(cause)}`, { cause });

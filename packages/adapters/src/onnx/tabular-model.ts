@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
+import { fileError } from "@weir/connectors";
 import { type Json, type JsonObject, type Ports, WeirError } from "@weir/core";
-import { modelFiles, type OnnxTensor } from "@weir/models";
+import { modelFiles, type OnnxTensor, openOnnxSession } from "@weir/models";
 import type { InferenceSession } from "onnxruntime-web";
-import { type OnnxModel, openModelFile } from "./onnx-model.ts";
+import { notOnnx, type OnnxModel } from "./onnx-model.ts";
 
 type TensorPort = InferenceSession.TensorValueMetadata;
 
@@ -13,7 +15,8 @@ const isTensor = (port: InferenceSession.ValueMetadata): port is TensorPort => p
  */
 export async function loadTabularModel(model: string, features: readonly string[] | undefined): Promise<OnnxModel> {
   const path = /\.onnx$/i.test(model) ? model : await modelFiles({ model }).require(["model.onnx", "onnx/model.onnx"]);
-  const session = await openModelFile(path);
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, path)));
+  const session = await openOnnxSession(bytes).catch((cause: unknown) => Promise.reject(notOnnx(path, cause)));
   const columns = session.inputMetadata.filter(isTensor);
   // The runtime cannot hand over skl2onnx's map of probabilities. A model exported with zipmap=False gives a tensor.
   const [prediction, probabilities] = session.outputMetadata.filter(isTensor);

@@ -1,12 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { Tokenizer } from "@huggingface/tokenizers";
-import { parseJson } from "@weir/connectors";
 import { parse, WeirError } from "@weir/core";
-import { modelFiles, openEmbedder, runOnTokens } from "@weir/models";
+import { loadTransformer, modelFiles, openEmbedder, readModelJson } from "@weir/models";
 import { z } from "zod";
-import { type OnnxModel, openModelFile } from "./onnx-model.ts";
+import { notOnnx, type OnnxModel } from "./onnx-model.ts";
 
-const WEIGHTS = ["onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx"];
 const MAX_TOKENS = 512;
 const TEXT_INPUT = { text: { type: "string" } };
 
@@ -32,14 +28,11 @@ export async function loadEmbeddingModel(model: string): Promise<OnnxModel> {
 /** A sequence classifier as Hugging Face's Optimum exports it. It reads the start of a text that is too long. */
 export async function loadClassifier(model: string): Promise<OnnxModel> {
   const files = modelFiles({ model });
-  const readJson = async (name: string): Promise<object> => {
-    const file = await files.require([name]);
-    return (await parseJson(await readFile(file, "utf8"), { file })) as object;
-  };
-  const config = parse(ConfigSchema, await readJson("config.json"), { what: `config.json of ${model}` });
-  const tokenizer = new Tokenizer(await readJson("tokenizer.json"), await readJson("tokenizer_config.json"));
-  const session = await openModelFile(await files.require(WEIGHTS));
-  if (!session.outputMetadata.some(({ name }) => name === "logits")) {
+  const config = parse(ConfigSchema, await readModelJson(files, "config.json"), { what: `config.json of ${model}` });
+  const { outputNames, run } = await loadTransformer(files, "full").catch((cause: unknown) => {
+    throw cause instanceof WeirError ? cause : notOnnx(model, cause);
+  });
+  if (!outputNames.includes("logits")) {
     throw new WeirError(
       "invalid_agent",
       `${model} has no "logits" output, so it is no classifier. Try the task "embedding".`,
@@ -55,9 +48,7 @@ export async function loadClassifier(model: string): Promise<OnnxModel> {
       scores: { type: "object", additionalProperties: { type: "number" } },
     },
     async predict({ text }) {
-      const all = tokenizer.encode(String(text).slice(0, limit * 16)).ids;
-      const ids = all.length > limit ? [...all.slice(0, limit - 1), ...all.slice(-1)] : all;
-      const { logits } = await runOnTokens(session, ids);
+      const { logits } = await run(limit, String(text));
       const values = [...((logits?.data ?? []) as Float32Array)];
       const independent = config.problem_type === "multi_label_classification" || values.length === 1;
       const scores = (independent ? values.map(sigmoid) : softmax(values)).map(

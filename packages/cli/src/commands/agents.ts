@@ -1,6 +1,5 @@
 import type { Json } from "@weir/core";
 import type { AgentFilter, AgentRegistrationInput } from "@weir/messages";
-import { completeAgentsInFile } from "@weir/weir/files/agent-file.ts";
 import { readDataFile } from "@weir/weir/files/read-data-file.ts";
 import { type Command, Option } from "commander";
 import type { CommandKit } from "../command-kit.ts";
@@ -75,6 +74,7 @@ function addDefiners(agents: Command, kit: CommandKit): void {
     .command("apply <files...>")
     .description("Register the agents in YAML or JSON files. A second apply changes nothing")
     .action(async (files: string[]) => {
+      const { completeAgentsInFile } = await import("@weir/adapters");
       const read: AgentRegistrationInput[][] = [];
       for (const file of files) read.push(await completeAgentsInFile(await readDataFile(file), file));
       const changes = await (await kit.weir()).agents.register(read.flat());

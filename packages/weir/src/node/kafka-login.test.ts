@@ -9,8 +9,8 @@ const secrets = { resolve: async (reference: string) => `secret of ${reference}`
 async function tokenServer(...answers: [status: number, body: object][]) {
   const requests: string[] = [];
   const server = createServer(async (request, response) => {
-    const [status, body] = answers[requests.length];
-    requests.push(`${atob(request.headers.authorization.slice(6))} ${await text(request)}`);
+    const [status, body] = answers[requests.length] ?? answers.at(-1);
+    requests.push(`${atob(request.headers.authorization?.slice(6) ?? "")} ${await text(request)}`);
     response.writeHead(status).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

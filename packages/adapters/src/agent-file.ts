@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { didYouMean, isJsonObject, parse, WeirError } from "@weir/core";
+import { didYouMean, isJsonObject, messageOf, parse, WeirError } from "@weir/core";
 import { type AgentRegistrationInput, AgentRegistrationSchema } from "@weir/messages";
+import { completeAgent } from "./complete-agent.ts";
 
 const FIELDS = Object.keys(AgentRegistrationSchema.shape);
 /** What `weir agents show --json` adds, so that its output can be applied again. */
@@ -26,8 +27,13 @@ export function agentsInFile(data: unknown, path: string): AgentRegistrationInpu
 
 /** As `agentsInFile`, with the ports that each adapter implies, and with paths that start from the file's folder. */
 export async function completeAgentsInFile(data: unknown, path: string): Promise<AgentRegistrationInput[]> {
-  const agents = agentsInFile(data, path);
-  if (agents.every(({ adapter }) => adapter === undefined)) return agents;
-  const { completeAgent } = await import("@weir/adapters");
-  return Promise.all(agents.map((agent) => completeAgent(agent, dirname(resolve(path)))));
+  const complete = (agent: AgentRegistrationInput): Promise<AgentRegistrationInput> =>
+    completeAgent(agent, dirname(resolve(path))).catch((cause: unknown) => {
+      throw new WeirError("invalid_agent", `${path}: ${messageOf(cause)}`, { cause });
+    });
+  return Promise.all(agentsInFile(data, path).map((agent) => (agent.adapter ? complete(agent) : agent)));
 }
+
+/** Whether a document is meant as agents' registrations. */
+export const holdsAgents = (document: unknown): boolean =>
+  Array.isArray(document) || (isJsonObject(document) && Boolean(document.agents ?? document.name));
