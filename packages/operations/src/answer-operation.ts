@@ -12,26 +12,30 @@ import {
 } from "@weir/messages";
 import type { z } from "zod";
 import { eraseSession, eraseUser, expireSessions } from "./erasure/erase.ts";
-import type { Asker, OperationContext } from "./operation-context.ts";
+import type { OperationCaller, OperationContext } from "./operation-context.ts";
 import { listRuns } from "./runs/list-runs.ts";
 import { retryRuns } from "./runs/retry-runs.ts";
 
-type Answer = (context: OperationContext, given: unknown, asker: Asker) => Promise<unknown>;
+type Answer = (context: OperationContext, given: unknown, caller: OperationCaller) => Promise<unknown>;
 
 function answering<Type extends RequestType>(
   type: Type,
-  answer: (context: OperationContext, request: z.output<Type["request"]>, asker: Asker) => Promise<ReplyOf<Type>>,
+  answer: (
+    context: OperationContext,
+    request: z.output<Type["request"]>,
+    caller: OperationCaller,
+  ) => Promise<ReplyOf<Type>>,
 ): [string, Answer] {
   const what = `The request ${type.tag}`;
   return [
     type.tag,
-    (context, given, asker) => answer(context, parse<Type["request"]>(type.request, given, { what }), asker),
+    (context, given, caller) => answer(context, parse<Type["request"]>(type.request, given, { what }), caller),
   ];
 }
 
 const ANSWERS: ReadonlyMap<string, Answer> = new Map([
-  answering(runList, ({ runtime }, query, asker) => listRuns(runtime, query, asker)),
-  answering(runRetry, ({ runtime }, request, asker) => retryRuns(runtime, request, asker)),
+  answering(runList, ({ runtime }, query, caller) => listRuns(runtime, query, caller)),
+  answering(runRetry, ({ runtime }, request, caller) => retryRuns(runtime, request, caller)),
   answering(sessionErase, (context, { session, user = "" }, { tenant }) =>
     session === undefined ? eraseUser(context, tenant, user) : eraseSession(context, tenant, session),
   ),

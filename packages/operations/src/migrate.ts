@@ -10,11 +10,13 @@ import {
   setDataFormat,
   userPoolOwner,
 } from "@weir/agent";
-import { invariant, ledgerSessionId, partitionOf, type SessionState } from "@weir/core";
+import { invariant, ledgerSessionId, partitionOf } from "@weir/core";
 import { RunLedger } from "./runs/run-ledger.ts";
 import { listedSessions } from "./stored-sessions.ts";
 
 interface Migration {
+  /** The format that it produces. */
+  readonly version: number;
   readonly does: string;
   /**
    * Runs the migration. It must be safe to interrupt and rerun, to run in two processes at once, and to run beside
@@ -23,28 +25,24 @@ interface Migration {
   run(env: Environment): Promise<void>;
 }
 
-/**
- * The migrations, by the format that each produces. Records are never rewritten, since the fold still reads old ones.
- */
-const MIGRATIONS: Readonly<Record<number, Migration>> = {
-  2: {
-    does: "listing the sessions that have a failed run",
-    run: (env) => listAgain(env, ({ failedAt }) => failedAt !== undefined),
-  },
-  3: {
+/** The migrations, oldest first. Records are never rewritten, since the fold still reads old ones. */
+const MIGRATIONS: readonly Migration[] = [
+  {
+    // It rebuilds every index of sessions, so it also adds the index of failed runs that came with format 2.
+    version: 3,
     does: "listing sessions by hour, person and agent for the audit, and keying users' budgets by a hash",
-    run: (env) => listAgain(env, () => true).then(() => rekeyUserPools(env)),
+    run: (env) => reindexSessions(env).then(() => rekeyUserPools(env)),
   },
-};
+];
 
 const ENTRIES_PER_WRITE = 1_000;
 
-async function listAgain(env: Environment, isWanted: (state: SessionState) => boolean): Promise<void> {
+async function reindexSessions(env: Environment): Promise<void> {
   const entries: { id: string; value: IndexEntry }[] = [];
   const hours = new Map<string, number>();
   for await (const { id } of listedSessions(env)) {
     const { state } = await RunLedger.of(env, id);
-    if (isWanted(state)) for (const [key, value] of indexEntriesOf(state)) entries.push({ id: key, value });
+    for (const [key, value] of indexEntriesOf(state)) entries.push({ id: key, value });
     for (const hour of agentHoursOf(state)) hours.set(hour.id, hour.value);
     if (entries.length >= ENTRIES_PER_WRITE) await sessionIndex(env.store).putMany(entries.splice(0));
   }
@@ -73,11 +71,10 @@ async function rekeyUserPools(env: Environment): Promise<void> {
 
 /** Brings stored data up to this version's format, one step at a time. */
 export async function migrate(env: Environment, from: number): Promise<void> {
-  for (let version = from + 1; version <= DATA_FORMAT; version++) {
-    const migration = MIGRATIONS[version];
-    invariant(migration, `a migration leads to format ${version}`);
-    env.logger.info(`Upgrading the data to format ${version}: ${migration.does}.`);
-    await migration.run(env);
+  invariant(MIGRATIONS.at(-1)?.version === DATA_FORMAT, `a migration leads to format ${DATA_FORMAT}`);
+  for (const { version, does, run } of MIGRATIONS.filter((migration) => migration.version > from)) {
+    env.logger.info(`Upgrading the data to format ${version}: ${does}.`);
+    await run(env);
     await setDataFormat(env.store, { version });
   }
 }

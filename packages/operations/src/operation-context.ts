@@ -18,7 +18,7 @@ export interface OperationContext {
 }
 
 /** Who requested an operation. With no principal, it is the operator. */
-export interface Asker {
+export interface OperationCaller {
   readonly tenant: string;
   readonly principal: Principal | undefined;
 }

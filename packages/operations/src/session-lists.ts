@@ -8,8 +8,8 @@ type OpenWork = Omit<Checkpoint, "offset">;
  * so that nothing could be repeated.
  */
 export function restoreRecordFor({ clock, unique }: Environment, state: SessionState): SessionRecord | undefined {
-  const isAtRest = state.firings.size + state.outbox.size === 0 && state.failedAt === undefined;
-  return isAtRest ? undefined : { kind: "restore", at: clock.now(), id: unique() };
+  const isIdle = state.firings.size + state.outbox.size === 0 && state.failedAt === undefined;
+  return isIdle ? undefined : { kind: "restore", at: clock.now(), id: unique() };
 }
 
 /** Rebuilds the session index and each partition's open work, for sessions that were restored from a backup. */

@@ -1,9 +1,9 @@
 import type { Failure, Firing, Json, Labels, Run, Spend } from "@weir/core";
 import type { ChatAnswer, ChatRequest } from "@weir/models";
-import type { SpanPlace } from "./trace-context.ts";
+import type { SpanIds } from "./trace-context.ts";
 
 interface Timed {
-  readonly place: SpanPlace;
+  readonly ids: SpanIds;
   /** Milliseconds since 1970, each by the clock of the process that wrote the record. */
   readonly from: number;
   readonly to: number;

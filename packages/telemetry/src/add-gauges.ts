@@ -4,7 +4,7 @@ import type { GaugeSamples, Metrics } from "./metrics.ts";
 
 const MAX_SET_ASIDE_COUNTED = 100;
 
-export interface Watched {
+export interface GaugeSources {
   readonly runtime: Runtime;
   /** Whether this process is in the coordinator's group, which reports the gauges for the whole deployment. */
   readonly supervises: boolean;
@@ -16,7 +16,7 @@ export interface Watched {
 const only = (value: number): GaugeSamples => [[{}, value]];
 
 /** Registers the gauges that are read from the process at each scrape, and so cost nothing between scrapes. */
-export function addGauges(metrics: Metrics, { runtime, supervises, archived, healthy }: Watched): void {
+export function addGauges(metrics: Metrics, { runtime, supervises, archived, healthy }: GaugeSources): void {
   const load = (part: "waiting" | "running") => (): GaugeSamples =>
     [...runtime.factory.load()].map(([agent, counts]) => [{ agent }, counts[part]]);
   metrics.gauge("healthy", "1 while /healthz answers 200.", [], () => only(Number(healthy())));

@@ -3,8 +3,8 @@ import type { Activity } from "./activity.ts";
 
 /** A line for each run, and for each firing or request that failed. None holds content, not even an error's message. */
 export function logActivity(logger: Logger, activity: Activity): void {
-  const { place, from, to } = activity;
-  const traced = { duration_ms: to - from, trace_id: place.traceId, span_id: place.spanId };
+  const { ids, from, to } = activity;
+  const traced = { duration_ms: to - from, trace_id: ids.traceId, span_id: ids.spanId };
   if (activity.kind === "request") {
     const { method, route, status } = activity;
     if (status >= 500) logger.warn("A request failed.", { method, route, status, ...traced });

@@ -44,7 +44,7 @@ export class Metrics {
     for (const status of ["done", "failed", "aborted", "cancelled"]) this.#runs.inc({ status }, 0);
   }
 
-  ended(activity: Activity): void {
+  countActivity(activity: Activity): void {
     const seconds = Math.max(0, activity.to - activity.from) / 1000;
     if (activity.kind === "run") {
       this.#runs.inc({ status: activity.end.status });
@@ -62,7 +62,7 @@ export class Metrics {
     }
   }
 
-  said({ kind, tags, value }: Message): void {
+  countMessage({ kind, tags, value }: Message): void {
     if (kind !== "control") return;
     if (tags[0] === USAGE_RECORD) {
       const { agent, model = "", costNanos, tokens } = value as UsageRecord;

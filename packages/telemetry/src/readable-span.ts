@@ -11,20 +11,17 @@ const SCOPE = { name: "weir" };
 const hrTimeOf = (ms: number): HrTime => [Math.floor(ms / 1000), Math.floor(ms % 1000) * 1_000_000];
 
 /** A span as OpenTelemetry's exporters take it. A tracer cannot make it, since its ids derive from the log. */
-export function readableSpan(
-  { place, name, kind, from, to, attributes, error }: Span,
-  resource: Resource,
-): ReadableSpan {
+export function readableSpan({ ids, name, kind, from, to, attributes, error }: Span, resource: Resource): ReadableSpan {
   const contextOf = (spanId: string): SpanContext => ({
-    traceId: place.traceId,
+    traceId: ids.traceId,
     spanId,
     traceFlags: TraceFlags.SAMPLED,
   });
   return {
     name,
     kind: KINDS[kind],
-    spanContext: () => contextOf(place.spanId),
-    parentSpanContext: place.parentId === undefined ? undefined : contextOf(place.parentId),
+    spanContext: () => contextOf(ids.spanId),
+    parentSpanContext: ids.parentId === undefined ? undefined : contextOf(ids.parentId),
     startTime: hrTimeOf(from),
     endTime: hrTimeOf(to),
     duration: hrTimeOf(to - from),

@@ -13,13 +13,13 @@ import {
 import type { ChatAnswer, ChatRequest } from "@weir/models";
 import { LRUCache } from "lru-cache";
 import type { Activity, ModelActivity } from "./activity.ts";
-import { parseTraceparent, type SpanPlace, spanNamed, type TraceContext, traceNamed } from "./trace-context.ts";
+import { parseTraceparent, type SpanIds, spanNamed, type TraceContext, traceNamed } from "./trace-context.ts";
 
 /**
  * The options of each per-session cache. A firing whose cause has been evicted starts a trace of its own. It uses
  * `maxSize`, since `max` would allocate the whole cache for each session.
  */
-const REMEMBERED = { maxSize: 4_096, sizeCalculation: () => 1 };
+const CACHE_OPTIONS = { maxSize: 4_096, sizeCalculation: () => 1 };
 
 /** A call to a model, from its reservation until its answer is recorded. */
 interface OpenCall {
@@ -35,27 +35,27 @@ type Outcome = Extract<FoldEffect, { kind: "outcome" }>;
 export class SessionTimeline {
   readonly #state: SessionState;
   readonly #ratio: number;
-  readonly #runs = new LRUCache<string, SpanPlace>(REMEMBERED);
-  readonly #firings = new LRUCache<string, SpanPlace>(REMEMBERED);
+  readonly #runs = new LRUCache<string, SpanIds>(CACHE_OPTIONS);
+  readonly #firings = new LRUCache<string, SpanIds>(CACHE_OPTIONS);
   /** For each message outside a run, by `seq`: the parent span of whatever the message triggers. */
-  readonly #causes = new LRUCache<number, TraceContext>(REMEMBERED);
+  readonly #causes = new LRUCache<number, TraceContext>(CACHE_OPTIONS);
   /** The open model calls, by firing. */
-  readonly #calls = new LRUCache<string, OpenCall[]>(REMEMBERED);
+  readonly #calls = new LRUCache<string, OpenCall[]>(CACHE_OPTIONS);
 
   constructor(state: SessionState, ratio: number) {
     this.#state = state;
     this.#ratio = ratio;
-    for (const run of state.runs.keys()) this.#placeOfRun(run);
+    for (const run of state.runs.keys()) this.#idsOfRun(run);
   }
 
   /** Takes a record that has just been folded, and returns the activities that it ended. */
   add(record: SessionRecord, effects: readonly FoldEffect[]): Activity[] {
     const given = parseTraceparent("traceparent" in record ? record.traceparent : undefined);
-    if (record.kind === "start" && effects.length > 0) this.#placeOfRun(record.id, given);
+    if (record.kind === "start" && effects.length > 0) this.#idsOfRun(record.id, given);
     if (record.kind === "reserve" || record.kind === "settle") this.#meter(record);
     const ended: Activity[] = record.kind === "step" && effects.length > 0 ? this.#answered(record) : [];
     for (const effect of effects) {
-      if (effect.kind === "message") ended.push(...this.#said(effect.message, given));
+      if (effect.kind === "message") ended.push(...this.#messageAdded(effect.message, given));
       else if (effect.kind === "outcome") ended.push(...this.#firingEnded(effect, record.at));
       else if (effect.kind === "firing") this.#opened(effect.firing);
     }
@@ -68,10 +68,10 @@ export class SessionTimeline {
 
   #opened(id: string): void {
     const firing = this.#state.firings.get(id);
-    if (firing) this.placeOf(firing);
+    if (firing) this.idsOf(firing);
   }
 
-  #said(message: Message, given: TraceContext | undefined): Activity[] {
+  #messageAdded(message: Message, given: TraceContext | undefined): Activity[] {
     const { seq, at, kind, tags, run, firing, labels } = message;
     if (run === undefined && kind !== "chunk") {
       const context = firing === undefined ? given : this.#firings.get(firing);
@@ -80,13 +80,13 @@ export class SessionTimeline {
     if (run === undefined || tags[0] !== RUN_FINISHED || this.#state.runs.has(run)) return [];
     const end = message.value as Run;
     const from = at - end.usage.latencyMs;
-    return [{ kind: "run", ...this.#inSession(run), place: this.#placeOfRun(run), from, to: at, end, labels }];
+    return [{ kind: "run", ...this.#inSession(run), ids: this.#idsOfRun(run), from, to: at, end, labels }];
   }
 
   #firingEnded({ firing, outputs, error }: Outcome, to: number): Activity[] {
     const unanswered = (this.#calls.get(firing.id) ?? []).map((call) => this.#callEnded(firing, call, to));
     this.#calls.delete(firing.id);
-    const timed = { place: this.placeOf(firing), from: firing.openedAt, to };
+    const timed = { ids: this.idsOf(firing), from: firing.openedAt, to };
     if (error?.code === ACTION_PREVIEWED) return unanswered;
     return [...unanswered, { kind: "firing", ...this.#inSession(firing.run), ...timed, firing, outputs, error }];
   }
@@ -116,32 +116,34 @@ export class SessionTimeline {
   }
 
   #callEnded(firing: Firing, { id, model, from, settled }: OpenCall, at: number): ModelActivity {
-    const timed = { place: spanNamed(this.#name("call", id), this.placeOf(firing)), from, to: settled?.at ?? at };
+    const timed = { ids: spanNamed(this.#name("call", id), this.idsOf(firing)), from, to: settled?.at ?? at };
     const { agent, run } = firing;
     return { kind: "model", ...this.#inSession(run), ...timed, agent, model, spend: settled?.spend };
   }
 
-  #placeOfRun(id: string, given?: TraceContext): SpanPlace {
+  #idsOfRun(id: string, given?: TraceContext): SpanIds {
     const known = this.#runs.get(id);
     if (known) return known;
     const name = this.#name("run", id);
-    const above = given ?? parseTraceparent(this.#state.runs.get(id)?.traceparent) ?? traceNamed(name, this.#ratio);
-    return remember(this.#runs, id, spanNamed(name, above));
+    const parent = given ?? parseTraceparent(this.#state.runs.get(id)?.traceparent) ?? traceNamed(name, this.#ratio);
+    return remember(this.#runs, id, spanNamed(name, parent));
   }
 
-  placeOf(firing: Firing): SpanPlace {
+  idsOf(firing: Firing): SpanIds {
     const known = this.#firings.get(firing.id);
-    return known ?? remember(this.#firings, firing.id, spanNamed(this.#name("firing", firing.id), this.#above(firing)));
+    return (
+      known ?? remember(this.#firings, firing.id, spanNamed(this.#name("firing", firing.id), this.#parentOf(firing)))
+    );
   }
 
   /** The parent span of a firing: its caller, else its run, else the sender of its last triggering message. */
-  #above({ parent, run, causes }: Firing): TraceContext {
+  #parentOf({ parent, run, causes }: Firing): TraceContext {
     if (run !== undefined) {
-      const place = this.#placeOfRun(run);
-      return parent ? spanNamed(this.#name("firing", parent.firing), place) : place;
+      const ids = this.#idsOfRun(run);
+      return parent ? spanNamed(this.#name("firing", parent.firing), ids) : ids;
     }
     const caller = parent && this.#state.firings.get(parent.firing);
-    if (caller) return this.placeOf(caller);
+    if (caller) return this.idsOf(caller);
     const cause = causes.reduce((latest, seq) => Math.max(latest, seq), 0);
     return this.#causes.get(cause) ?? traceNamed(this.#name("message", cause), this.#ratio);
   }

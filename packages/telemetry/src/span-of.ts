@@ -1,7 +1,7 @@
 import { type Failure, isServiceAddress, type Labels, toUsd } from "@weir/core";
 import type { ChatMessage, ToolCall } from "@weir/models";
 import type { Activity, FiringActivity, ModelActivity, RequestActivity, RunActivity } from "./activity.ts";
-import type { SpanPlace } from "./trace-context.ts";
+import type { SpanIds } from "./trace-context.ts";
 
 const MAX_CONTENT_CHARACTERS = 16_384;
 
@@ -10,7 +10,7 @@ export type Attributes = Readonly<Record<string, string | number | undefined>>;
 export interface Span {
   readonly name: string;
   readonly kind: "internal" | "server" | "client";
-  readonly place: SpanPlace;
+  readonly ids: SpanIds;
   readonly from: number;
   readonly to: number;
   readonly attributes: Attributes;
@@ -21,12 +21,12 @@ export interface Span {
 /** Redacts text before it goes into a span. If undefined, spans include no content. */
 export type Redactor = ((text: string) => string) | undefined;
 
-type Body = Omit<Span, "place" | "from" | "to">;
+type Body = Omit<Span, "ids" | "from" | "to">;
 
 /** Named by OpenTelemetry's conventions for HTTP servers and for generative AI. */
 export function spanOf(activity: Activity, redact: Redactor): Span {
-  const { place, from } = activity;
-  const timed = { place, from, to: Math.max(from, activity.to) };
+  const { ids, from } = activity;
+  const timed = { ids, from, to: Math.max(from, activity.to) };
   if (activity.kind === "request") return { ...timed, ...requestSpan(activity) };
   const showFor = (labels: Labels | undefined): Redactor =>
     redact && labels && !labels.audience ? (text) => redact(text).slice(0, MAX_CONTENT_CHARACTERS) : undefined;

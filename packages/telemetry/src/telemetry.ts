@@ -10,7 +10,7 @@ import {
   USAGE_RECORD,
 } from "@weir/core";
 import type { Activity, RequestActivity } from "./activity.ts";
-import { addGauges, type Watched } from "./add-gauges.ts";
+import { addGauges, type GaugeSources } from "./add-gauges.ts";
 import { logActivity } from "./log-activity.ts";
 import type { Metrics } from "./metrics.ts";
 import { SessionTimeline } from "./session-timeline.ts";
@@ -68,8 +68,8 @@ export class Telemetry implements RecordObserver {
       metrics?.gauge("spans_dropped", "Spans that the collector never got.", [], () => [[{}, exporter.dropped]]);
   }
 
-  watch(watched: Watched): void {
-    if (this.#metrics) addGauges(this.#metrics, watched);
+  watch(sources: GaugeSources): void {
+    if (this.#metrics) addGauges(this.#metrics, sources);
   }
 
   resume(state: SessionState): void {
@@ -81,7 +81,7 @@ export class Telemetry implements RecordObserver {
     if (!this.#timelines.has(state) || record.kind === "fork") this.resume(state);
     if (record.kind === "fork") return;
     try {
-      for (const effect of effects) if (effect.kind === "message") this.#metrics?.said(effect.message);
+      for (const effect of effects) if (effect.kind === "message") this.#metrics?.countMessage(effect.message);
       for (const activity of this.#timelines.get(state)?.add(record, effects) ?? []) this.#report(activity);
     } catch (error) {
       this.#options.logger.warn(`A record could not be traced: ${messageOf(error)}`, { session: state.id });
@@ -96,7 +96,7 @@ export class Telemetry implements RecordObserver {
     if (!this.#exporter) return undefined;
     const observed = this.#timelines.get(state);
     if (!observed && firing.run === undefined) return undefined;
-    return traceparentOf((observed ?? new SessionTimeline(state, this.#ratioFor(state))).placeOf(firing));
+    return traceparentOf((observed ?? new SessionTimeline(state, this.#ratioFor(state))).idsOf(firing));
   }
 
   /** Starts the span of a call to the gateway. Work that is given its `traceparent` goes under it. */
@@ -104,11 +104,11 @@ export class Telemetry implements RecordObserver {
     readonly traceparent: string;
     end(outcome: Pick<RequestActivity, "method" | "route" | "status">): void;
   } {
-    const place = spanOfRequest(header, this.#options.traceRatio);
+    const ids = spanOfRequest(header, this.#options.traceRatio);
     const from = Date.now();
     return {
-      traceparent: traceparentOf(place),
-      end: (outcome) => this.#report({ kind: "request", place, from, to: Date.now(), ...outcome }),
+      traceparent: traceparentOf(ids),
+      end: (outcome) => this.#report({ kind: "request", ids, from, to: Date.now(), ...outcome }),
     };
   }
 
@@ -126,9 +126,9 @@ export class Telemetry implements RecordObserver {
 
   #report(activity: Activity): void {
     const { logFormat, logger, traceContent, redact } = this.#options;
-    this.#metrics?.ended(activity);
+    this.#metrics?.countActivity(activity);
     if (logFormat === "json") logActivity(logger, activity);
-    if (activity.place.sampled && !(activity.kind === "firing" && BOOKKEEPING.has(activity.firing.agent)))
+    if (activity.ids.sampled && !(activity.kind === "firing" && BOOKKEEPING.has(activity.firing.agent)))
       this.#exporter?.add(spanOf(activity, traceContent ? redact : undefined));
   }
 }

@@ -8,8 +8,8 @@ export interface TraceContext {
   readonly sampled: boolean;
 }
 
-/** Where one span stands in its trace. */
-export interface SpanPlace extends TraceContext {
+/** The ids of one span, its parent and its trace. */
+export interface SpanIds extends TraceContext {
   readonly spanId: string;
   readonly parentId: string | undefined;
 }
@@ -24,7 +24,7 @@ export function parseTraceparent(header: string | undefined): TraceContext | und
   return traceId === undefined ? undefined : { traceId, spanId, sampled: (Number.parseInt(flags, 16) & 1) === 1 };
 }
 
-export const traceparentOf = ({ traceId, spanId, sampled }: SpanPlace): string =>
+export const traceparentOf = ({ traceId, spanId, sampled }: SpanIds): string =>
   `00-${traceId}-${spanId}-0${Number(sampled)}`;
 
 /**
@@ -35,12 +35,12 @@ export function traceNamed(name: string, ratio: number): TraceContext {
   return { traceId, spanId: undefined, sampled: Number.parseInt(traceId.slice(-8), 16) < ratio * 2 ** 32 };
 }
 
-export function spanNamed(name: string, { traceId, spanId: parentId, sampled }: TraceContext): SpanPlace {
+export function spanNamed(name: string, { traceId, spanId: parentId, sampled }: TraceContext): SpanIds {
   return { traceId, spanId: digest(name).slice(0, 16), parentId, sampled };
 }
 
 /** The span of a request that has just arrived. */
-export function spanOfRequest(header: string | undefined, ratio: number): SpanPlace {
+export function spanOfRequest(header: string | undefined, ratio: number): SpanIds {
   const name = randomBytes(16).toString("hex");
   return spanNamed(name, parseTraceparent(header) ?? traceNamed(name, ratio));
 }

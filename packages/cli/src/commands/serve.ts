@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { didYouMean, WeirError } from "@weir/core";
+import { serveHealthCheck } from "@weir/gateway";
 import { startReconciler, templateFrom } from "@weir/reconciler";
 import { readDataFile } from "@weir/weir/files/read-data-file.ts";
-import { serveHealthCheck } from "@weir/weir/node/health-check.ts";
 import { mongodbRole } from "@weir/weir/node/mongodb-role.ts";
 import { SERVICE_NAMES, type ServiceName } from "@weir/weir/node/services.ts";
 import { startNode, type WeirNode } from "@weir/weir/node/start-node.ts";

@@ -24,7 +24,7 @@ export const BackupLineSchema = z.discriminatedUnion("kind", [
 export type BackupLine = z.infer<typeof BackupLineSchema>;
 
 /** Counts lines as they pass, so that a reader can check the writer's last line. */
-export class Tally {
+export class LineCounter {
   readonly counts: BackupCounts = { sessions: 0, records: 0, documents: 0, blobs: 0 };
   #session: string | undefined;
 

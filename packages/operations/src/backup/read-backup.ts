@@ -11,7 +11,7 @@ import {
   type BackupLine,
   BackupLineSchema,
   CHUNK_SIZE,
-  Tally,
+  LineCounter,
 } from "./backup-line.ts";
 
 /**
@@ -33,7 +33,7 @@ const damaged = (path: string, why: string): WeirError =>
 
 /** Reads a backup to its end. Throws unless it is whole, and of a format that this version reads. */
 export async function verifyBackup(path: string): Promise<BackupSummary> {
-  const tally = new Tally();
+  const counter = new LineCounter();
   let header: Extract<BackupLine, { kind: "weir-backup" }> | undefined;
   let last: BackupLine | undefined;
   let partitions = 0;
@@ -44,12 +44,12 @@ export async function verifyBackup(path: string): Promise<BackupSummary> {
       refuseNewerFormat({ place: `The data in ${path}`, found: line.dataFormat, supported: DATA_FORMAT });
     } else if (line.kind === "record")
       partitions = Math.max(partitions, partitionOf(line.session, Number.POSITIVE_INFINITY) + 1);
-    tally.add(line);
+    counter.add(line);
     last = line;
   }
-  if (!header || !isDeepStrictEqual(last, { kind: "end", ...tally.counts }))
+  if (!header || !isDeepStrictEqual(last, { kind: "end", ...counter.counts }))
     throw damaged(path, "its end is missing, or counts other lines than it has");
-  return { ...tally.counts, takenAt: header.takenAt, dataFormat: header.dataFormat, partitions };
+  return { ...counter.counts, takenAt: header.takenAt, dataFormat: header.dataFormat, partitions };
 }
 
 export async function* readBackup(path: string): AsyncGenerator<BackupLine> {

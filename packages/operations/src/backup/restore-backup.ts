@@ -1,6 +1,6 @@
 import { type Environment, setDataFormat } from "@weir/agent";
 import { WeirError } from "@weir/core";
-import type { Store, Stored } from "@weir/store";
+import type { BackupLine } from "./backup-line.ts";
 import { type BackupSummary, readBackup } from "./read-backup.ts";
 import { SessionLoader } from "./session-loader.ts";
 
@@ -18,21 +18,28 @@ export interface RestoreOptions {
  */
 export async function restoreBackup(env: Environment, { path, summary }: RestoreOptions): Promise<void> {
   const { store } = env;
-  await requireRoom(env, summary);
+  await requireEmptyTarget(env, summary);
   await setDataFormat(store, { version: summary.dataFormat, restoring: true });
-  const documents = new DocumentLoader(store);
   const sessions = new SessionLoader(env);
+  const documents: Extract<BackupLine, { kind: "document" }>[] = [];
+  const writeDocuments = async (): Promise<void> => {
+    if (documents[0]) await store.collection(documents[0].collection).restore(documents.splice(0));
+  };
   for await (const line of readBackup(path)) {
     if (line.kind === "record") await sessions.add(line.session, line.text);
     else if (line.kind === "blob") await store.blobs.put(line.id, Buffer.from(line.base64, "base64"));
-    else if (line.kind === "document") await documents.add(line.collection, line);
+    else if (line.kind === "document") {
+      if (line.collection !== documents[0]?.collection || documents.length >= DOCUMENTS_PER_WRITE)
+        await writeDocuments();
+      documents.push(line);
+    }
   }
-  await documents.flush();
+  await writeDocuments();
   await sessions.finish();
   await setDataFormat(store, { version: summary.dataFormat });
 }
 
-async function requireRoom({ log, store }: Environment, { partitions }: BackupSummary): Promise<void> {
+async function requireEmptyTarget({ log, store }: Environment, { partitions }: BackupSummary): Promise<void> {
   const ends = await Promise.all(Array.from({ length: log.partitions }, (_, partition) => log.end(partition)));
   if (ends.some((end) => end > 0) || (await store.collections()).length > 0) {
     const mend =
@@ -42,24 +49,4 @@ async function requireRoom({ log, store }: Environment, { partitions }: BackupSu
   if (partitions <= log.partitions) return;
   const need = `The backup's sessions need ${partitions} partitions, and this log has ${log.partitions}.`;
   throw new WeirError("invalid_settings", `${need} Restore it on Kafka, with WEIR_KAFKA_PARTITIONS=${partitions}.`);
-}
-
-class DocumentLoader {
-  readonly #store: Store;
-  readonly #waiting: Stored<unknown>[] = [];
-  #collection = "";
-
-  constructor(store: Store) {
-    this.#store = store;
-  }
-
-  async add(collection: string, document: Stored<unknown>): Promise<void> {
-    if (collection !== this.#collection || this.#waiting.length >= DOCUMENTS_PER_WRITE) await this.flush();
-    this.#collection = collection;
-    this.#waiting.push(document);
-  }
-
-  async flush(): Promise<void> {
-    if (this.#waiting.length > 0) await this.#store.collection(this.#collection).restore(this.#waiting.splice(0));
-  }
 }

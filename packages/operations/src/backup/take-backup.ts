@@ -14,7 +14,7 @@ import type { Store, Stored } from "@weir/store";
 import { documentsOf } from "@weir/store";
 import { erasures } from "../erasure/purge.ts";
 import { activeSessions, listedSessions } from "../stored-sessions.ts";
-import { BACKUP_FORMAT, type BackupLine, CHUNK_SIZE, Tally } from "./backup-line.ts";
+import { BACKUP_FORMAT, type BackupLine, CHUNK_SIZE, LineCounter } from "./backup-line.ts";
 
 /**
  * The collections that a backup skips, since they describe one log's offsets or the running processes. A restore
@@ -57,16 +57,16 @@ export function takeBackup(env: Environment): Readable {
 }
 
 async function* chunksOf(lines: AsyncIterable<BackupLine>): AsyncGenerator<string> {
-  const tally = new Tally();
+  const counter = new LineCounter();
   let chunk = "";
   for await (const line of lines) {
-    tally.add(line);
+    counter.add(line);
     chunk += `${JSON.stringify(line)}\n`;
     if (chunk.length < CHUNK_SIZE) continue;
     yield chunk;
     chunk = "";
   }
-  yield `${chunk}${JSON.stringify({ kind: "end", ...tally.counts })}\n`;
+  yield `${chunk}${JSON.stringify({ kind: "end", ...counter.counts })}\n`;
 }
 
 async function* linesOf(env: Environment): AsyncGenerator<BackupLine> {

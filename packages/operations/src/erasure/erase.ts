@@ -162,9 +162,9 @@ async function eraseAll(context: OperationContext, targets: Iterable<Target> | A
 
 /** Also finishes any erasure that a crash cut short. */
 async function purgeNow(context: OperationContext): Promise<void> {
-  const promised = await erasures(context.runtime.env.store).list();
-  await Promise.all(promised.map(({ id, value }) => seal(context, id, value)));
-  await purge(context, new Map(promised.map(({ id, value }) => [id, value])));
+  const pending = await erasures(context.runtime.env.store).list();
+  await Promise.all(pending.map(({ id, value }) => seal(context, id, value)));
+  await purge(context, new Map(pending.map(({ id, value }) => [id, value])));
 }
 
 /** Erases one session, and returns whether the tenant had it. */
@@ -178,7 +178,7 @@ function eraseOne(
     if (state.settings?.tenant !== tenant || state.seq > unlessPast) return false;
     // Include the index of failed runs among the entries to delete, since a run may still fail.
     const listedAs = indexEntriesOf({ ...state, failedAt: 1 }).map(([key]) => key);
-    await bringToRest(context, session);
+    await cancelOpenWork(context, session);
     const { planned } = await RunLedger.of(env, id);
     if (planned.size > 0) await context.instruct(session, planErase.tag, { runs: [...planned] });
     await beforeSeal?.(session);
@@ -188,7 +188,7 @@ function eraseOne(
   });
 }
 
-async function bringToRest({ runtime }: OperationContext, session: LiveSession): Promise<void> {
+async function cancelOpenWork({ runtime }: OperationContext, session: LiveSession): Promise<void> {
   const { clock, unique } = runtime.env;
   if (!isBusy(session.state)) return;
   await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique() });

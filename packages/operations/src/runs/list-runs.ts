@@ -2,7 +2,7 @@ import { failureIndexPrefix, type Runtime, sessionIndex } from "@weir/agent";
 import { mayRead, sessionNotFound } from "@weir/core";
 import type { ReplyOf, runList, TroubledRun } from "@weir/messages";
 import type { z } from "zod";
-import type { Asker } from "../operation-context.ts";
+import type { OperationCaller } from "../operation-context.ts";
 import { activeSessions } from "../stored-sessions.ts";
 import { RunLedger } from "./run-ledger.ts";
 
@@ -20,7 +20,11 @@ interface Candidates {
  * Lists failed or stuck runs. The index only picks candidate sessions; each is replayed, so the answer reflects its
  * log.
  */
-export async function listRuns(runtime: Runtime, query: Query, asker: Asker): Promise<ReplyOf<typeof runList>> {
+export async function listRuns(
+  runtime: Runtime,
+  query: Query,
+  caller: OperationCaller,
+): Promise<ReplyOf<typeof runList>> {
   const { env } = runtime;
   const { status, agent, code } = query;
   const since = query.since === undefined ? 0 : Date.parse(query.since);
@@ -32,13 +36,13 @@ export async function listRuns(runtime: Runtime, query: Query, asker: Asker): Pr
   const { sessions, next }: Candidates =
     query.session !== undefined
       ? { sessions: [query.session] }
-      : await (status === "stuck" ? withOpenWork(runtime, query) : withFailures(runtime, asker.tenant, since, query));
+      : await (status === "stuck" ? withOpenWork(runtime, query) : withFailures(runtime, caller.tenant, since, query));
   const pages: TroubledRun[][] = [];
   for (const session of sessions) {
     const ledger = await RunLedger.of(env, session);
-    if (ledger.state.settings?.tenant === asker.tenant) {
+    if (ledger.state.settings?.tenant === caller.tenant) {
       const troubled = ledger.troubled(env.clock.now() - query.idleMinutes * MINUTE_MS);
-      pages.push(troubled.filter(isWanted).map((run) => shownTo(asker, ledger, run)));
+      pages.push(troubled.filter(isWanted).map((run) => shownTo(caller, ledger, run)));
     } else if (query.session !== undefined) throw sessionNotFound(session);
   }
   return { runs: pages.flat(), next };
@@ -61,7 +65,7 @@ async function withOpenWork({ env }: Runtime, { after = "" }: Query): Promise<Ca
   return { sessions: sessions.slice(0, SESSIONS_PER_PAGE), next: sessions[SESSIONS_PER_PAGE - 1] };
 }
 
-function shownTo({ principal }: Asker, ledger: RunLedger, run: TroubledRun): TroubledRun {
+function shownTo({ principal }: OperationCaller, ledger: RunLedger, run: TroubledRun): TroubledRun {
   const labels = ledger.runs.get(run.run)?.labels;
   if (!run.error || !principal || (labels && mayRead(principal.groups, labels))) return run;
   return { ...run, error: { code: run.error.code, message: "It is restricted to an audience that you are not in." } };

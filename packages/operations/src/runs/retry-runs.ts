@@ -2,7 +2,7 @@ import type { Runtime } from "@weir/agent";
 import { sessionNotFound, WeirError } from "@weir/core";
 import type { ReplyOf, runRetry } from "@weir/messages";
 import type { z } from "zod";
-import { type Asker, submit, withSession } from "../operation-context.ts";
+import { type OperationCaller, submit, withSession } from "../operation-context.ts";
 import { MINUTE_MS } from "./list-runs.ts";
 import { RunLedger, retryIdOf } from "./run-ledger.ts";
 
@@ -12,7 +12,7 @@ type Results = ReplyOf<typeof runRetry>;
 const STUCK = { code: "stuck", message: "The run made no progress, so an operator stopped it to start it again." };
 
 /** Retries runs. One that cannot be retried is reported, and does not block the others. */
-export async function retryRuns(runtime: Runtime, request: Request, { tenant }: Asker): Promise<Results> {
+export async function retryRuns(runtime: Runtime, request: Request, { tenant }: OperationCaller): Promise<Results> {
   const results: Results = [];
   for (const { session, run } of request.runs) {
     try {
@@ -45,7 +45,7 @@ async function retry(runtime: Runtime, tenant: string, id: string, run: string, 
     throw skip(`${writers.join(", ")} may have written already. ${mend}`);
   };
   refuseWrites(troubled.writers);
-  let story = ledger.runs.get(run);
+  let history = ledger.runs.get(run);
   await withSession(runtime, id, async (session) => {
     if (troubled.status === "stuck") {
       await submit(runtime, session, { kind: "cancel", at: clock.now(), id: unique(), run, error: STUCK });
@@ -53,9 +53,9 @@ async function retry(runtime: Runtime, tenant: string, id: string, run: string, 
       const stopped = (await RunLedger.of(runtime.env, id)).runs.get(run);
       if (stopped?.end?.error?.code !== STUCK.code) throw skip("It has ended by itself.");
       refuseWrites([...stopped.writers]);
-      story = stopped;
+      history = stopped;
     }
-    const doubt = story?.writers.size ? "retried" : story?.doubt;
+    const doubt = history?.writers.size ? "retried" : history?.doubt;
     await submit(runtime, session, { kind: "start", at: clock.now(), id: again, ...start, doubt });
   });
   return again;

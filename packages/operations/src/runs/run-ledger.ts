@@ -21,7 +21,7 @@ import {
 import type { TroubledRun } from "@weir/messages";
 import { recordsOf } from "../stored-sessions.ts";
 
-export interface RunStory {
+export interface RunHistory {
   /** What a client started it with. Undefined where an agent started it. */
   start?: { readonly tag: string; readonly value: Json; readonly labels: Labels; readonly budget: Budget };
   end?: Run;
@@ -42,7 +42,7 @@ export const retryIdOf = (run: string): string =>
 /** What became of each run of one session, by folding its records. */
 export class RunLedger {
   readonly state: SessionState;
-  readonly runs = new Map<string, RunStory>();
+  readonly runs = new Map<string, RunHistory>();
   /** The runs that the task planner may have learned from, and must forget at an erasure. */
   readonly planned = new Set<string>();
   /** The time of the session's latest record. */
@@ -61,8 +61,8 @@ export class RunLedger {
   add(record: SessionRecord): void {
     const { rejection, effects } = fold(this.state, record);
     this.activeAt = Math.max(this.activeAt, record.at);
-    for (const effect of effects) if (effect.kind === "message") this.#note(effect.message);
-    this.#noteDoubt(record, effects);
+    for (const effect of effects) if (effect.kind === "message") this.#track(effect.message);
+    this.#trackDoubt(record, effects);
     if (record.kind === "claim" && record.effect !== "read" && !rejection) {
       const { run, agent = "" } = this.state.firings.get(record.firing) ?? {};
       if (run !== undefined) this.runs.get(run)?.writers.add(agent);
@@ -92,29 +92,29 @@ export class RunLedger {
     return [...new Set(working.map(({ agent }) => agent))];
   }
 
-  #note({ seq, at, run, kind, tags: [tag = ""], value, labels, from, firing }: Message): void {
+  #track({ seq, at, run, kind, tags: [tag = ""], value, labels, from, firing }: Message): void {
     if (tag === "ask" || tag === TURN || tag === "plan.outcome") this.planned.add(run ?? `run@${seq}`);
     if (run === undefined) return;
     const isFirst = !this.runs.has(run);
-    const story = this.runs.get(run) ?? { labels, at, failed: new Set(), writers: new Set() };
-    this.runs.set(run, story);
-    if (story.end) return;
-    story.at = at;
-    story.labels = joinLabels(story.labels, labels);
-    if (tag === RUN_FINISHED && !this.state.runs.has(run)) story.end = value as Run;
-    else if (kind === "control" && tag === "error") story.failed.add(from);
+    const history = this.runs.get(run) ?? { labels, at, failed: new Set(), writers: new Set() };
+    this.runs.set(run, history);
+    if (history.end) return;
+    history.at = at;
+    history.labels = joinLabels(history.labels, labels);
+    if (tag === RUN_FINISHED && !this.state.runs.has(run)) history.end = value as Run;
+    else if (kind === "control" && tag === "error") history.failed.add(from);
     else if (isFirst && firing === undefined)
-      story.start = { tag, value, labels, budget: this.state.runs.get(run)?.budget ?? {} };
+      history.start = { tag, value, labels, budget: this.state.runs.get(run)?.budget ?? {} };
   }
 
   /**
    * Notes which runs may already have acted: all before a restore, retries of such runs, and any that messaged another
    * session.
    */
-  #noteDoubt(record: SessionRecord, effects: readonly FoldEffect[]): void {
+  #trackDoubt(record: SessionRecord, effects: readonly FoldEffect[]): void {
     const doubt = (run: string | undefined, cause: Doubt | undefined): void => {
-      const story = run === undefined ? undefined : this.runs.get(run);
-      if (story) story.doubt ??= cause;
+      const history = run === undefined ? undefined : this.runs.get(run);
+      if (history) history.doubt ??= cause;
     };
     if (record.kind === "restore") for (const run of this.runs.keys()) doubt(run, "restored");
     else if (record.kind === "start") doubt(record.id, record.doubt);
@@ -126,11 +126,11 @@ export class RunLedger {
    * Handles a fork: drops the runs that ended in the original session, and notes that runs still open may already have
    * written there.
    */
-  #inherit(history: readonly Json[]): void {
-    const wrote = history.some((record) => isJsonObject(record) && record.kind === "claim" && record.effect !== "read");
-    for (const [run, story] of this.runs) {
-      if (story.end) this.runs.delete(run);
-      else if (wrote) story.writers.add("an agent before the fork");
+  #inherit(copied: readonly Json[]): void {
+    const wrote = copied.some((record) => isJsonObject(record) && record.kind === "claim" && record.effect !== "read");
+    for (const [run, history] of this.runs) {
+      if (history.end) this.runs.delete(run);
+      else if (wrote) history.writers.add("an agent before the fork");
     }
   }
 }

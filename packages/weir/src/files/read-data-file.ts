@@ -17,17 +17,17 @@ export async function readDataFile(path: string): Promise<unknown> {
 async function parseYaml(text: string, path: string): Promise<unknown> {
   const { parseAllDocuments, visit } = await import("yaml");
   const parseAll = (source: string): Document[] => parseAllDocuments(source, { merge: true });
-  const isSound = (documents: Document[]): boolean => documents.every(({ errors }) => errors.length === 0);
+  const isValid = (documents: Document[]): boolean => documents.every(({ errors }) => errors.length === 0);
 
   // Text pasted from a web page has no-break spaces where YAML needs plain ones.
   const spaced = withoutFence(text).replace(/^[- \u00A0]*(?:[\w-]+:\u00A0)?/gm, (start) =>
     start.replaceAll("\u00A0", " "),
   );
   let documents = parseAll(spaced);
-  if (!isSound(documents) && !/^ +\S/m.test(spaced)) {
+  if (!isValid(documents) && !/^ +\S/m.test(spaced)) {
     // YAML forbids indenting with tabs, but where no line is indented with spaces they can mean only one thing.
     const retried = parseAll(spaced.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)));
-    if (isSound(retried)) documents = retried;
+    if (isValid(retried)) documents = retried;
   }
   const refuse = (why: string): WeirError => new WeirError("bad_file", `${path} is not valid YAML: ${why}`);
   const error = documents.flatMap(({ errors }) => errors)[0];

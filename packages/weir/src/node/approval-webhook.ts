@@ -1,5 +1,6 @@
 import { type Environment, type Secrets, type UnsentNotice, unsentNotices } from "@weir/agent";
 import { messageOf } from "@weir/core";
+import { type RunningJob, repeatJob } from "@weir/operations";
 import { signWebhook, type Webhook } from "@weir/policy";
 import type { Stored } from "@weir/store";
 import { pagesOf } from "@weir/store";
@@ -13,34 +14,23 @@ const MAX_TRIES = 36;
 const NOTICES_PER_READ = 50;
 
 /** Tells the policy's webhook of each new approval, at least once. Replicas share the work by leasing notices. */
-export function startApprovalWebhook(env: Environment, secrets: Secrets, webhook: Webhook): { close(): Promise<void> } {
+export function startApprovalWebhook(env: Environment, secrets: Secrets, webhook: Webhook): RunningJob {
   const { clock, logger } = env;
   const notices = unsentNotices(env.store);
-  const closing = new AbortController();
-  let round = Promise.resolve();
-  let cancelPoll = schedulePoll();
 
-  function schedulePoll(): () => void {
-    return clock.after(POLL_MS, () => {
-      round = sendDue()
-        .catch((error: unknown) => logger.warn(`Approval notices could not be read: ${messageOf(error)}`))
-        .then(() => {
-          if (!closing.signal.aborted) cancelPoll = schedulePoll();
-        });
-    });
-  }
-
-  async function sendDue(): Promise<void> {
+  async function sendDue(closing: AbortSignal): Promise<void> {
     for await (const page of pagesOf(notices, { limit: NOTICES_PER_READ })) {
-      await Promise.all(page.filter(({ value }) => value.dueAt <= clock.now()).map(deliver));
-      if (closing.signal.aborted) return;
+      const due = page.filter(({ value }) => value.dueAt <= clock.now());
+      await Promise.all(due.map((unsent) => deliver(unsent, closing)));
+      if (closing.aborted) return;
     }
   }
 
-  async function deliver({ id, value: { notice, tries }, revision }: Stored<UnsentNotice>): Promise<void> {
+  async function deliver({ id, value, revision }: Stored<UnsentNotice>, closing: AbortSignal): Promise<void> {
+    const { notice, tries } = value;
     if (!(await notices.putIf(id, { notice, tries, dueAt: clock.now() + 2 * TIMEOUT_MS }, revision))) return;
     try {
-      await post(notice);
+      await post(notice, closing);
       await notices.delete([id]);
     } catch (error) {
       const isLast = tries + 1 >= MAX_TRIES;
@@ -51,7 +41,7 @@ export function startApprovalWebhook(env: Environment, secrets: Secrets, webhook
     }
   }
 
-  async function post(notice: UnsentNotice["notice"]): Promise<void> {
+  async function post(notice: UnsentNotice["notice"], closing: AbortSignal): Promise<void> {
     const timestamp = new Date(notice.openedAt).toISOString();
     const body = JSON.stringify({ type: "approval.requested", timestamp, data: notice });
     const signature = signWebhook({ id: notice.id, atMs: clock.now(), body }, await secrets.resolve(webhook.secret));
@@ -60,17 +50,11 @@ export function startApprovalWebhook(env: Environment, secrets: Secrets, webhook
       headers: { "content-type": "application/json", ...signature },
       body,
       redirect: "error",
-      signal: AbortSignal.any([closing.signal, AbortSignal.timeout(TIMEOUT_MS)]),
+      signal: AbortSignal.any([closing, AbortSignal.timeout(TIMEOUT_MS)]),
     });
     await response.body?.cancel();
     if (!response.ok) throw new Error(`it answered ${response.status}`);
   }
 
-  return {
-    async close(): Promise<void> {
-      closing.abort();
-      cancelPoll();
-      await round;
-    },
-  };
+  return repeatJob(env, { name: "Sending approval notices", everyMs: POLL_MS, run: sendDue });
 }

@@ -42,10 +42,14 @@ export async function restoreFrom(source: string, settings: Settings): Promise<B
   if (settings.url !== undefined)
     throw new WeirError("usage", "A restore fills storage on which no Weir runs, so it takes no --url or WEIR_URL.");
   if ((await stat(source).catch(() => undefined))?.isDirectory()) return moveFolder(source, settings);
-  const summary = await verifyBackup(source);
+  return restoreFile(source, settings);
+}
+
+async function restoreFile(path: string, settings: Settings, formerKeys?: SecretKey[]): Promise<BackupSummary> {
+  const summary = await verifyBackup(path);
   await withStorage(settings, async (env) => {
-    await restoreBackup(env, { path: source, summary });
-    await encryptPasswords(env, settings);
+    await restoreBackup(env, { path, summary });
+    await encryptPasswords(env, settings, formerKeys);
   });
   return summary;
 }
@@ -58,12 +62,7 @@ async function moveFolder(dataDir: string, target: Settings): Promise<BackupSumm
   try {
     const path = join(scratch, "backup");
     await withStorage(source, (env) => pipeline(takeBackup(env), createWriteStream(path)));
-    const summary = await verifyBackup(path);
-    await withStorage(target, async (env) => {
-      await restoreBackup(env, { path, summary });
-      await encryptPasswords(env, target, await readKeyFile(dataDir));
-    });
-    return summary;
+    return await restoreFile(path, target, await readKeyFile(dataDir));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,24 +1,22 @@
 import type { Logger } from "@weir/agent";
 
-/** Lines on stderr, so that stdout holds only a command's result. */
-export const stderrLogger: Logger = {
-  info: (message, fields) => write(message, fields),
-  warn: (message, fields) => write(`warning: ${message}`, fields),
-};
+type Format = (level: keyof Logger, ...line: Parameters<Logger["info"]>) => string;
 
-function write(message: string, fields: Readonly<Record<string, unknown>> | undefined): void {
-  process.stderr.write(`${message}${fields ? ` ${JSON.stringify(fields)}` : ""}\n`);
-}
+/** Logs go to stderr, so that stdout holds only a command's result. */
+const loggerOf = (format: Format): Logger => ({
+  info: (message, fields) => void process.stderr.write(`${format("info", message, fields)}\n`),
+  warn: (message, fields) => void process.stderr.write(`${format("warn", message, fields)}\n`),
+});
+
+export const stderrLogger = loggerOf(
+  (level, message, fields) =>
+    `${level === "warn" ? "warning: " : ""}${message}${fields ? ` ${JSON.stringify(fields)}` : ""}`,
+);
 
 /** One JSON object to a line, for a log collector. */
-export const jsonLogger: Logger = {
-  info: (message, fields) => writeJson("info", message, fields),
-  warn: (message, fields) => writeJson("warn", message, fields),
-};
-
-function writeJson(level: string, message: string, fields: Readonly<Record<string, unknown>> | undefined): void {
-  process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`);
-}
+export const jsonLogger = loggerOf((level, message, fields) =>
+  JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }),
+);
 
 export function redacting(logger: Logger, redact: (text: string) => string): Logger {
   return {

@@ -19,7 +19,7 @@ import type { AgentFactoryService } from "@weir/agent-factory";
 import { LocalApi } from "@weir/api";
 import type { ConnectorDefinition } from "@weir/connectors";
 import { DEFAULT_TENANT, isServiceAddress } from "@weir/core";
-import { type Gateway, listen } from "@weir/gateway";
+import { type Gateway, listen, serveHealthCheck } from "@weir/gateway";
 import { dataApply, type Requester } from "@weir/messages";
 import { type ChatModel, createChatModels, createReranker } from "@weir/models";
 import { providedModules } from "../provided-modules.ts";
@@ -30,7 +30,6 @@ import { isCluster, openBackEnds, openInMemory, scrubDataFolder } from "./back-e
 import { Closers } from "./closers.ts";
 import { embedderOf } from "./embedder-of.ts";
 import { definedInShare, type FactoryShare, hostsRegistered } from "./factory-share.ts";
-import { serveHealthCheck } from "./health-check.ts";
 import { loadConnectors } from "./load-connectors.ts";
 import { jsonLogger, redacting, stderrLogger } from "./logger.ts";
 import { removeOwner, writeOwner } from "./owner-file.ts";
@@ -231,8 +230,9 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
   const { webhook } = policy.approvals;
   if (webhook && supervises && !passive)
     closers.own((await import("./approval-webhook.ts")).startApprovalWebhook(runtime.env, secrets, webhook));
-  if (archived ? archiver : supervises && !passive && settings.retentionDays !== undefined)
-    closers.own(new (await import("@weir/operations")).Janitor(api.operationContext, settings.retentionDays));
+  if (archived && archiver) closers.own((await import("@weir/operations")).startArchivePurge(api.operationContext));
+  if (settings.retentionDays !== undefined && (archived ? archiver : supervises && !passive))
+    closers.own((await import("@weir/operations")).startRetention(api.operationContext, settings.retentionDays));
   await registration.prepare(DEFAULT_TENANT);
   for (const service of services) await service.start?.();
   const factory = services.find((service): service is AgentFactoryService => "listen" in service);

@@ -7,6 +7,13 @@ import type { Settings } from "./settings-schema.ts";
 
 const FILE_NAMES = ["weir.yaml", "weir.yml"];
 
+/** These match a setting's JSON pointer, such as `/sources/0/url`. */
+const PATH_SETTING =
+  /^\/(?:dataDir|policy|(?:agents|connectors|kafka\/ssl)\/\w+|sources\/\d+\/url|reconciler\/template)$/;
+const MODEL_SETTING = /^\/(?:model|embedding|reranker|models\/[^/]+(?:\/model)?)$/;
+const MODEL_FILE = /\.gguf$|^\.\.?\//i;
+const URL_SCHEME = /^[a-z][\w+.-]+:/i;
+
 export interface SettingsSources {
   /** A settings file, or `false` for none. By default, WEIR_CONFIG, else `weir.yaml` in the working folder if it is there. */
   readonly config?: string | false;
@@ -28,46 +35,18 @@ async function layerOfFile(path: string): Promise<Layer> {
   const values = (await readDataFile(path)) ?? {};
   if (!isJsonObject(values))
     throw new WeirError("invalid_settings", `${path} must hold settings by name, such as "port: 7411".`);
-  return { origin: path, values: withPathsFrom(dirname(path), values) };
+  const dataDir = values.dataDir ?? ".weir";
+  return { origin: path, values: withPathsFrom(dirname(path), { ...values, dataDir }) as JsonObject };
 }
 
-/** A path in the file means the same wherever Weir is started. */
-function withPathsFrom(folder: string, values: JsonObject): JsonObject {
-  type Change = (value: Json | undefined) => Json | undefined;
-  const path: Change = (value) =>
-    typeof value === "string" && !/^[a-z][\w+.-]+:/i.test(value) ? resolve(folder, value) : value;
-  const modelFile: Change = (value) =>
-    typeof value === "string" && /\.gguf$|^\.\.?\//i.test(value) ? path(value) : value;
-  const field =
-    (key: string, change: Change): Change =>
-    (value) =>
-      isJsonObject(value) && key in value ? { ...value, [key]: change(value[key]) } : value;
-  const each =
-    (change: Change): Change =>
-    (value) => {
-      if (Array.isArray(value)) return value.map(change) as Json;
-      return isJsonObject(value)
-        ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item)]))
-        : value;
-    };
-  const changes = [
-    field("dataDir", path),
-    field("agents", each(path)),
-    field("connectors", each(path)),
-    field("sources", each(field("url", path))),
-    field("policy", path),
-    field("model", modelFile),
-    field("embedding", modelFile),
-    field("reranker", modelFile),
-    field(
-      "models",
-      each((model) => field("model", modelFile)(modelFile(model))),
-    ),
-    field("reconciler", field("template", path)),
-    field("kafka", field("ssl", each(path))),
-  ];
-  return changes.reduce((all: Json | undefined, change) => change(all), {
-    ...values,
-    dataDir: values.dataDir ?? ".weir",
-  }) as JsonObject;
+/** Resolves the relative paths in a settings file against its folder, so that they mean the same wherever Weir starts. */
+function withPathsFrom(folder: string, value: Json | undefined, at = ""): Json | undefined {
+  const resolved = (item: Json | undefined, key: string | number): Json | undefined =>
+    withPathsFrom(folder, item, `${at}/${encodeURIComponent(key)}`);
+  if (Array.isArray(value)) return value.map(resolved) as Json;
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolved(item, key)]));
+  if (typeof value !== "string" || URL_SCHEME.test(value)) return value;
+  const isPath = PATH_SETTING.test(at) || (MODEL_SETTING.test(at) && MODEL_FILE.test(value));
+  return isPath ? resolve(folder, value) : value;
 }

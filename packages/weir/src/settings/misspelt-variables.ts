@@ -1,8 +1,8 @@
 import { editDistance, nearestName } from "@weir/core";
 
 const PREFIX = "WEIR_";
-const MAX_SLIPS = 2;
-const LETTERS_FOR_A_SLIP = 4;
+const MAX_TYPOS = 2;
+const LETTERS_PER_TYPO = 4;
 
 const lettersOf = (name: string): string => [...name].sort().join("");
 
@@ -15,9 +15,9 @@ export function misspeltVariables(given: readonly string[], known: readonly stri
     .filter((name) => name.startsWith(PREFIX) && !known.includes(name))
     .map((name): [string, string] => [name, nearestName(name, known) as string])
     .filter(([name, nearest]) => {
-      const slips = Math.min(MAX_SLIPS, Math.floor((nearest.length - PREFIX.length) / LETTERS_FOR_A_SLIP));
+      const typos = Math.min(MAX_TYPOS, Math.floor((nearest.length - PREFIX.length) / LETTERS_PER_TYPO));
       const distance = editDistance(name.toUpperCase(), nearest);
-      // Two letters that changed places are one slip.
-      return distance <= slips || (distance === 2 && lettersOf(name.toUpperCase()) === lettersOf(nearest));
+      // Two letters that changed places are one typo.
+      return distance <= typos || (distance === 2 && lettersOf(name.toUpperCase()) === lettersOf(nearest));
     });
 }

@@ -10,7 +10,7 @@ import { loadSettings, type SettingsInput } from "../settings/index.ts";
 import type { FakeClock } from "./fake-clock.ts";
 
 const POLL_MS = 5;
-const PATIENCE_MS = 30_000;
+const MAX_WAIT_MS = 30_000;
 /** Closing waits a while for handlers that are at work, so a fake clock must move meanwhile. */
 const CLOSING_STRIDE_MS = 1_000;
 
@@ -81,8 +81,8 @@ async function untilIdle(session: Session): Promise<void> {
     await sleep(POLL_MS);
     const busy = (await session.status()).firings.filter(({ waiting }) => !waiting).map(({ agent }) => agent);
     if (busy.length === 0) return;
-    if (Date.now() - began < PATIENCE_MS) continue;
+    if (Date.now() - began < MAX_WAIT_MS) continue;
     const mend = "If one waits to be retried, advance the clock.";
-    throw new WeirError("timeout", `After ${PATIENCE_MS} ms these are still at work: ${busy.join(", ")}. ${mend}`);
+    throw new WeirError("timeout", `After ${MAX_WAIT_MS} ms these are still at work: ${busy.join(", ")}. ${mend}`);
   }
 }

@@ -44,7 +44,7 @@ export class Authenticator {
   }
 
   /** Whether a call needs a credential. While none does, the gateway must answer only this machine. */
-  async isLocked(): Promise<boolean> {
+  async requiresAuth(): Promise<boolean> {
     const { settings, token, api } = this.#options;
     return settings.auth || settings.oidc !== undefined || token !== undefined || api.credentials.keys.exist();
   }
@@ -71,7 +71,7 @@ export class Authenticator {
     const credential = /^bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     const isOurs = credential !== undefined && api.credentials.isOurs(credential);
     // Some clients insist on sending a key, so an open gateway passes over one that is not Weir's.
-    if (!isOurs && !(await this.isLocked())) return OPERATOR;
+    if (!isOurs && !(await this.requiresAuth())) return OPERATOR;
     if (credential === undefined)
       throw new WeirError(
         "unauthorized",

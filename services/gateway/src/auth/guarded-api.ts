@@ -36,13 +36,13 @@ import {
 } from "@weir/messages";
 import {
   adminOnlyPartOf,
-  demand,
+  authorize,
   forbidden,
   isInAudience,
-  mayDrive,
   maySee,
   maySeeMessage,
   mayUseApplication,
+  mayWriteTo,
   meets,
   type Need,
   oversees,
@@ -75,7 +75,7 @@ export class GuardedApi implements Transport {
 
   readonly request: Requester = async (type, request, options = {}) => {
     const caller = this.#caller;
-    demand(caller, type.tag, type.access);
+    authorize(caller, type.tag, type.access);
     const { tenant } = this.#inOwnTenant(options);
     if (type.tag === agentRegister.tag) this.#checkAdapters(valueAt(request as Json, ["agents"]));
     if (type.tag === keyCreate.tag && (caller.isToken || caller.scopes || caller.applications)) {
@@ -95,7 +95,7 @@ export class GuardedApi implements Transport {
 
   async createSession(options: NewSession): Promise<string> {
     const caller = this.#caller;
-    demand(caller, "sessions.create", "member");
+    authorize(caller, "sessions.create", "member");
     const { user = caller.principal.user, principal, application } = options ?? {};
     if (principal !== undefined || user !== caller.principal.user) {
       throw forbidden("A session's user comes from the key or token. To act for someone else, make a token for them.");
@@ -103,13 +103,14 @@ export class GuardedApi implements Transport {
     if (!mayUseApplication(caller, application))
       throw forbidden(`This credential is for these applications: ${caller.applications?.join(", ")}.`);
     const changed = FIXED_BY_APPLICATION.find((setting) => options?.[setting] !== undefined);
-    if (changed && application !== undefined) this.#demandFreeHand(`change the ${changed} of an application's session`);
+    if (changed && application !== undefined)
+      this.#requireDeveloper(`change the ${changed} of an application's session`);
     return this.#api.createSession({ ...this.#inOwnTenant(options), principal: caller.principal });
   }
 
   async listSessions(query: SessionQuery): Promise<SessionPage> {
     const caller = this.#caller;
-    demand(caller, "sessions.read", "reader");
+    authorize(caller, "sessions.read", "reader");
     const { user } = caller.principal;
     if (!oversees(caller) && (query.user ?? user) !== user) throw forbidden("You may list only your own sessions.");
     const page = await this.#api.listSessions({ ...this.#inOwnTenant(query), ...(!oversees(caller) && { user }) });
@@ -130,17 +131,17 @@ export class GuardedApi implements Transport {
     if (command?.kind === "turn" && (settings.user ?? this.#caller.principal.user) !== this.#caller.principal.user)
       throw forbidden("Only a session's own user may talk in it.");
     if (command?.kind === "turn" && command.request?.instructions !== undefined && settings.application !== undefined)
-      this.#demandFreeHand("add to the instructions of an application");
+      this.#requireDeveloper("add to the instructions of an application");
     const isSetUp = command?.kind === "join" || command?.kind === "leave" || command?.kind === "share";
     if (isSetUp && settings.application !== undefined)
-      this.#demandFreeHand(`${command.kind} in an application's session`);
+      this.#requireDeveloper(`${command.kind} in an application's session`);
     return this.#api.send(id, command, this.#caller.principal);
   }
 
   async run(id: string, start: RunStart): Promise<Run> {
     const settings = await this.#open(id, "sessions.write", "member", true);
     if (start?.tag !== "ask" && settings.application !== undefined)
-      this.#demandFreeHand("run a written plan in an application's session");
+      this.#requireDeveloper("run a written plan in an application's session");
     const run = await this.#api.run(id, start);
     if (isInAudience(this.#caller, run.labels ?? TRUSTED)) return run;
     throw forbidden(`The run "${run.id}" has ended, but its result is restricted to an audience that you are not in.`);
@@ -187,11 +188,11 @@ export class GuardedApi implements Transport {
   }
 
   /** A session that the caller may not see is not found, so that its id tells nothing. */
-  async #open(id: string, operation: string, need: Need, drives = false): Promise<SessionSettings> {
-    demand(this.#caller, operation, need);
+  async #open(id: string, operation: string, need: Need, writes = false): Promise<SessionSettings> {
+    authorize(this.#caller, operation, need);
     const settings = await this.#api.settingsOf(id);
     if (!maySee(this.#caller, settings)) throw sessionNotFound(id);
-    if (drives && !mayDrive(this.#caller, settings))
+    if (writes && !mayWriteTo(this.#caller, settings))
       throw forbidden("Only a session's own user, or an admin, may act in it.");
     return settings;
   }
@@ -203,7 +204,7 @@ export class GuardedApi implements Transport {
     return (message) => maySeeMessage(this.#caller, shown, message);
   }
 
-  #demandFreeHand(what: string): void {
+  #requireDeveloper(what: string): void {
     if (!meets(this.#caller, "developer")) throw forbidden(`Only a developer may ${what}.`);
   }
 

@@ -51,7 +51,7 @@ export const oversees = (caller: Caller): boolean => hasRole(caller, OVERSEERS);
 export const forbidden = (why: string): WeirError => new WeirError("forbidden", why);
 
 /** Throws unless the caller has a role for the operation, and its credential a scope. */
-export function demand(caller: Caller, operation: string, need: Need): void {
+export function authorize(caller: Caller, operation: string, need: Need): void {
   if (!meets(caller, need))
     throw forbidden(`${operation} needs one of these roles: ${ROLES_FOR[need].join(", ") || "none has it"}.`);
   if (caller.scopes && !caller.scopes.some((pattern) => matchesPattern(pattern, operation))) {
@@ -77,7 +77,7 @@ export function maySee(
 /**
  * Whether the caller may write to a session. Its agents act with its user's rights, so only that user or an admin may.
  */
-export const mayDrive = (caller: Caller, { user }: SessionSettings): boolean =>
+export const mayWriteTo = (caller: Caller, { user }: SessionSettings): boolean =>
   user === caller.principal.user || meets(caller, "admin");
 
 export const isInAudience = ({ principal }: Caller, labels: Labels): boolean => mayRead(principal.groups, labels);

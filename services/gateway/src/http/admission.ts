@@ -15,7 +15,7 @@ export type Admitted = Context<GatewayEnv>;
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/;
 
 /** A web page can reach loopback too, by a form or by rebinding its own name. Both show in these headers. */
-export function onlyFromThisMachineUnlessLocked(
+export function localOnlyWithoutAuth(
   authenticator: Authenticator,
   { cors }: GatewaySettings,
 ): MiddlewareHandler<GatewayEnv> {
@@ -24,7 +24,7 @@ export function onlyFromThisMachineUnlessLocked(
     const origin = c.req.header("origin");
     const isLocal =
       LOOPBACK_HOST.test(host) && (origin === undefined || origin === `http://${host}` || cors.includes(origin));
-    if (isLocal || (await authenticator.isLocked())) return next();
+    if (isLocal || (await authenticator.requiresAuth())) return next();
     throw new WeirError(
       "forbidden",
       "With no authentication set up, this gateway answers only localhost, and no other site's page.",

@@ -6,7 +6,7 @@ import { cors } from "hono/cors";
 import type { Authenticator } from "../auth/authenticator.ts";
 import type { GatewayOptions } from "../gateway-options.ts";
 import { PROTOCOL_ROUTES } from "../protocols/routes.ts";
-import { admitting, type GatewayEnv, onlyFromThisMachineUnlessLocked } from "./admission.ts";
+import { admitting, type GatewayEnv, localOnlyWithoutAuth } from "./admission.ts";
 import { consoleFile } from "./console-files.ts";
 import { idempotency } from "./idempotency.ts";
 import { limitBody } from "./limit-body.ts";
@@ -22,7 +22,7 @@ const PREFLIGHT_SECONDS = 600;
 function createApp(options: GatewayOptions, authenticator: Authenticator): Hono<GatewayEnv> {
   const { api, settings, logger, version, telemetry } = options;
   const app = new Hono<GatewayEnv>();
-  app.use(onlyFromThisMachineUnlessLocked(authenticator, settings));
+  app.use(localOnlyWithoutAuth(authenticator, settings));
   if (settings.cors.length > 0)
     app.use(
       cors({

@@ -1,21 +1,13 @@
 import { readFile } from "node:fs/promises";
-import { extname } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Context } from "hono";
+import { getMimeType } from "hono/utils/mime";
 import { problem } from "./problems.ts";
 
 /** Beside the bundle, or in the checkout's build where Weir runs from its source. */
 const FOLDER = new URL(import.meta.url.endsWith(".ts") ? "../../../../dist/console/" : "./console/", import.meta.url);
 const ASSET = /^\/assets\/\w[\w.-]*$/;
-
-const MEDIA_TYPES: Readonly<Record<string, string>> = {
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".css": "text/css; charset=utf-8",
-  ".svg": "image/svg+xml",
-  ".woff2": "font/woff2",
-};
 
 /** The page runs only its own files and talks only to this gateway, whatever a message or a chart holds. */
 const CONTENT_SECURITY_POLICY = [
@@ -56,7 +48,7 @@ export async function consoleFile(c: Context): Promise<Response> {
   if (!isPage) assets.set(name, file);
   const isGzipped = /\bgzip\b/.test(c.req.header("accept-encoding") ?? "");
   return c.body(isGzipped ? file.gzipped : file.plain, 200, {
-    "content-type": MEDIA_TYPES[extname(name)] ?? "application/octet-stream",
+    "content-type": getMimeType(name) ?? "application/octet-stream",
     ...(isGzipped && { "content-encoding": "gzip" }),
     vary: "accept-encoding",
     "cache-control": isPage ? "no-cache" : "public, max-age=31536000, immutable",

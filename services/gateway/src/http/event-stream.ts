@@ -18,7 +18,7 @@ export const wantsEvents = (c: Context): boolean => c.req.header("accept")?.incl
  */
 export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal) => Promise<"end" | "cut">): Response {
   const { admission, settings } = c.var;
-  const uncount = admission.openStream();
+  const closeStream = admission.openStream();
   return streamSSE(c, async (stream) => {
     const gone = new AbortController();
     let writingSince: number | undefined;
@@ -70,7 +70,7 @@ export function eventStream(c: Admitted, work: (send: Send, signal: AbortSignal)
     // A write to a socket that has closed never returns, so the count does not wait for the work.
     c.env.outgoing.once("close", () => {
       ended();
-      uncount();
+      closeStream();
       stream.abort();
     });
     try {

@@ -13,7 +13,7 @@ const MAX_KEPT_REPLY = 8 * 2 ** 20;
 const SWEEP_EVERY_MS = 60 * 60_000;
 const SWEEP_PAGE = 200;
 
-interface Remembered {
+interface StoredRequest {
   readonly at: number;
   /** Of the path and the body. */
   readonly fingerprint: string;
@@ -29,12 +29,12 @@ const digest = (...parts: (string | Uint8Array)[]): string =>
  * https://datatracker.ietf.org/doc/draft-ietf-httpapi-idempotency-key-header/
  */
 export function idempotency({ store, clock }: Environment): MiddlewareHandler<GatewayEnv> {
-  const remembered = store.collection<Remembered>("gateway.idempotency");
+  const requests = store.collection<StoredRequest>("gateway.idempotency");
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   async function sweep(): Promise<void> {
-    for await (const page of pagesOf(remembered, { limit: SWEEP_PAGE })) {
-      await remembered.delete(page.filter(({ value }) => clock.now() - value.at > KEPT_MS).map(({ id }) => id));
+    for await (const page of pagesOf(requests, { limit: SWEEP_PAGE })) {
+      await requests.delete(page.filter(({ value }) => clock.now() - value.at > KEPT_MS).map(({ id }) => id));
     }
   }
 
@@ -51,22 +51,22 @@ export function idempotency({ store, clock }: Environment): MiddlewareHandler<Ga
     const id = digest(JSON.stringify([c.var.admission.who, key]));
     const { pathname, search } = new URL(c.req.url);
     const fingerprint = digest(pathname, search, new Uint8Array(await c.req.arrayBuffer()));
-    const earlier = await remembered.get(id);
+    const earlier = await requests.get(id);
     if (earlier && at - earlier.value.at < (earlier.value.reply === undefined ? ABANDONED_MS : KEPT_MS))
       return repeat(earlier.value, fingerprint);
-    if (!(await remembered.putIf(id, { at, fingerprint }, earlier?.revision ?? 0)))
+    if (!(await requests.putIf(id, { at, fingerprint }, earlier?.revision ?? 0)))
       return repeat({ at, fingerprint }, fingerprint);
     await next();
     const reply = c.res.ok ? await c.res.clone().text() : undefined;
-    if (reply === undefined) await remembered.delete([id]);
-    else await remembered.put(id, { at, fingerprint, reply: reply.length > MAX_KEPT_REPLY ? null : reply });
+    if (reply === undefined) await requests.delete([id]);
+    else await requests.put(id, { at, fingerprint, reply: reply.length > MAX_KEPT_REPLY ? null : reply });
     if (at - sweptAt < SWEEP_EVERY_MS) return;
     sweptAt = at;
     sweep().catch(() => undefined);
   };
 }
 
-function repeat({ fingerprint, reply }: Remembered, asked: string): Response {
+function repeat({ fingerprint, reply }: StoredRequest, asked: string): Response {
   if (fingerprint !== asked)
     throw new WeirError("key_reused", "This Idempotency-Key was used for another request. Give each its own.");
   if (reply === undefined)

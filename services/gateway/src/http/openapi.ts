@@ -1,17 +1,15 @@
 import { toJsonSchema } from "@weir/agent";
 import { FailureSchema, type Json, type JsonObject } from "@weir/core";
+import { nestSchema } from "@weir/models";
 import type { z } from "zod";
 import type { Route } from "./route.ts";
 
 /** The API as OpenAPI 3.1, from the same zod schemas that parse its input. */
 export function openApiDocument(routes: readonly Route[], version: string): JsonObject {
   const schemas: Record<string, Json> = {};
-  /** A schema's own references point into it, so they are moved with it. */
   const content = (type: string, name: string, schema: z.ZodType, io: "input" | "output"): JsonObject => {
     const place = `#/components/schemas/${name}`;
-    schemas[name] = JSON.parse(
-      JSON.stringify(toJsonSchema(schema, io)).replaceAll('"$ref":"#', `"$ref":"${place}`),
-    ) as Json;
+    schemas[name] = nestSchema(toJsonSchema(schema, io), place);
     return { [type]: { schema: { $ref: place } } };
   };
   const failure = {

@@ -1,10 +1,10 @@
-import { parseExactJson, WeirError } from "@weir/core";
+import { parseJson, WeirError } from "@weir/core";
 import type { Context } from "hono";
 
-export const MAX_JSON_DEPTH = 200;
+const MAX_JSON_DEPTH = 200;
 
 /** Whether JSON text nests deeper than the limit. It reads the text once, and builds nothing. */
-export function nestsTooDeep(text: string): boolean {
+function nestsTooDeep(text: string): boolean {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
@@ -19,29 +19,27 @@ export function nestsTooDeep(text: string): boolean {
   return false;
 }
 
-/** The body as JSON. Its shape is for whoever takes it to check. */
-export async function bodyOf<T>(c: Context): Promise<T> {
-  const text = await c.req.text();
+/** Parses JSON from a client. The type is not checked here, since the API validates whatever it is given. */
+export function clientJson<T>(what: string, text: string): T {
   if (nestsTooDeep(text))
     throw new WeirError(
       "too_large",
-      `The body nests deeper than ${MAX_JSON_DEPTH} levels. Flatten it, or send it as text.`,
+      `${what} nests deeper than ${MAX_JSON_DEPTH} levels. Flatten it, or send it as text.`,
     );
-  try {
-    return (parseExactJson(text.trim() === "" ? "{}" : text) ?? {}) as T;
-  } catch {
-    throw new WeirError("invalid_input", "The body is not JSON.");
-  }
+  const value = parseJson(text);
+  if (value === undefined) throw new WeirError("invalid_input", `${what} is not JSON. Put any text in double quotes.`);
+  return value as T;
+}
+
+export async function bodyOf<T>(c: Context): Promise<T> {
+  return clientJson<T | null>("The body", (await c.req.text()).trim() || "{}") ?? ({} as T);
 }
 
 /** The query string. The named parameters are text, and the others JSON. */
 export function queryOf<T>(c: Context, textual: readonly string[]): T {
-  const entries = Object.entries(c.req.query()).map(([name, text]) => {
-    try {
-      return [name, textual.includes(name) ? text : parseExactJson(text)];
-    } catch {
-      throw new WeirError("invalid_input", `The parameter "${name}" must be JSON, such as 10, true or ["a"].`);
-    }
-  });
+  const entries = Object.entries(c.req.query()).map(([name, text]) => [
+    name,
+    textual.includes(name) ? text : clientJson(`The parameter "${name}"`, text),
+  ]);
   return Object.fromEntries(entries) as T;
 }

@@ -9,9 +9,7 @@ import {
   TenantSchema,
 } from "@weir/core";
 import {
-  type ForkOptions,
   ForkOptionsSchema,
-  type NewSession,
   NewSessionSchema,
   REQUEST_TYPES,
   type ReadOptions,
@@ -22,10 +20,8 @@ import {
   type RequestType,
   type RunStart,
   RunStartSchema,
-  type SessionCommand,
   SessionCommandSchema,
   SessionPageSchema,
-  type SessionQuery,
   SessionQuerySchema,
 } from "@weir/messages";
 import { z } from "zod";
@@ -72,7 +68,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Creates a session.",
     body: NewSessionSchema,
     reply: z.object({ id: z.string() }),
-    handle: async (c, api) => c.json({ id: await api.createSession(await bodyOf<NewSession>(c)) }),
+    handle: async (c, api) => c.json({ id: await api.createSession(await bodyOf(c)) }),
   },
   {
     method: "get",
@@ -81,7 +77,7 @@ const sessionRoutes: readonly Route[] = [
     query: SessionQuerySchema,
     reply: SessionPageSchema,
     handle: async (c, api) =>
-      c.json(await api.listSessions(queryOf<SessionQuery>(c, ["tenant", "user", "application", "search", "after"]))),
+      c.json(await api.listSessions(queryOf(c, ["tenant", "user", "application", "search", "after"]))),
   },
   {
     method: "get",
@@ -96,7 +92,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Posts a message, answers a question, cancels work, renames the session, or changes who has joined.",
     body: SessionCommandSchema,
     reply: z.object({ seq: z.int() }),
-    handle: async (c, api) => c.json(await api.send(sessionOf(c), await bodyOf<SessionCommand>(c))),
+    handle: async (c, api) => c.json(await api.send(sessionOf(c), await bodyOf(c))),
   },
   {
     method: "post",
@@ -128,7 +124,7 @@ const sessionRoutes: readonly Route[] = [
     summary: "Starts a new session from one of this session's messages, with an edited value or plan.",
     body: ForkOptionsSchema,
     reply: z.object({ id: z.string() }),
-    handle: async (c, api) => c.json({ id: await api.fork(sessionOf(c), await bodyOf<ForkOptions>(c)) }),
+    handle: async (c, api) => c.json({ id: await api.fork(sessionOf(c), await bodyOf(c)) }),
   },
   {
     method: "post",

@@ -23,7 +23,7 @@ export function dataStream(
 export function cancelOnHangUp({ env: { outgoing } }: Admitted, turn: Turn): void {
   const cancel = (): void => {
     // No one is left to tell if this fails.
-    if (turn.standing.status === "working") turn.cancel().catch(() => undefined);
+    if (turn.state.status === "working") turn.cancel().catch(() => undefined);
   };
   if (outgoing.destroyed) cancel();
   else outgoing.once("close", cancel);

@@ -52,7 +52,7 @@ interface Call {
   readonly message: RpcMessage;
 }
 
-const isOpen = ({ standing }: Turn): boolean => standing.status === "working" || standing.status === "waiting";
+const isOpen = ({ state }: Turn): boolean => state.status === "working" || state.status === "waiting";
 const sendOf = ({ message }: Call): Send => parse(SendSchema, message.params, { what: "The message" });
 
 export const METHODS: Readonly<Record<string, (call: Call) => Promise<Response>>> = {
@@ -78,7 +78,7 @@ export const METHODS: Readonly<Record<string, (call: Call) => Promise<Response>>
     const turn = await namedTask(call);
     if (isOpen(turn)) await turn.cancel();
     await turn.catchUp();
-    if (turn.standing.status === "cancelled") return call.c.json(rpcResult(call.message, taskOf(turn)));
+    if (turn.state.status === "cancelled") return call.c.json(rpcResult(call.message, taskOf(turn)));
     throw new WeirError("not_cancelable", "The task has ended already.");
   },
 };
@@ -156,7 +156,7 @@ async function takeMessage(call: Call, { message: { taskId, contextId, parts } }
   if (!taskId) return startTurn(call.api, call.model, said, contextId || undefined);
   const turn = await taskById(call, taskId);
   if (contextId && contextId !== turn.session) throw new WeirError("invalid_input", "The task is of another context.");
-  if (turn.standing.status !== "waiting")
+  if (turn.state.status !== "waiting")
     throw new WeirError("unsupported", "The task has asked for nothing. Send the message with its contextId alone.");
   const next = await respond(call.api, call.model, turn, said);
   if (next === turn) await turn.catchUp();
@@ -171,14 +171,14 @@ function streamTask({ c, message }: Call, turn: Turn): Response {
       const send = (event: object): Promise<void> => emit(rpcResult(message, event));
       let begun = turn.answer.parts.length;
       await send({ task: taskOf(turn) });
-      for await (const piece of turn.follow(signal)) {
-        if (piece.kind === "progress") continue;
+      for await (const delta of turn.follow(signal)) {
+        if (delta.kind === "progress") continue;
         const artifact = {
-          artifactId: artifactIdOf(piece.part),
-          parts: [{ text: piece.kind === "text" ? piece.text : "" }],
+          artifactId: artifactIdOf(delta.part),
+          parts: [{ text: delta.kind === "text" ? delta.text : "" }],
         };
-        await send({ artifactUpdate: { ...ids, artifact, append: piece.kind === "text" && piece.part < begun } });
-        begun = piece.part + 1;
+        await send({ artifactUpdate: { ...ids, artifact, append: delta.kind === "text" && delta.part < begun } });
+        begun = delta.part + 1;
       }
       for (const [at, { outputs }] of turn.answer.parts.entries()) {
         if (!outputs) continue;

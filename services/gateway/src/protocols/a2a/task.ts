@@ -1,6 +1,6 @@
 import { isApproval, type JsonObject, ownValue } from "@weir/core";
 import type { Part } from "../turn/answer.ts";
-import { formOf, wordsOf } from "../turn/forms.ts";
+import { formAsText, formOf } from "../turn/forms.ts";
 import type { Turn } from "../turn/turn.ts";
 
 const STATES: Readonly<Record<string, string>> = {
@@ -19,25 +19,27 @@ function artifactOf({ text, outputs }: Part, at: number): JsonObject {
 }
 
 export function statusOf(turn: Turn): JsonObject {
-  const { standing } = turn;
-  const saying = (about: string, parts: JsonObject[]): JsonObject => ({
+  const { state } = turn;
+  const agentMessage = (about: string, parts: JsonObject[]): JsonObject => ({
     messageId: `${turn.id}~${about}`,
     ...idsOf(turn),
     role: "ROLE_AGENT",
     parts,
   });
-  if (standing.status === "waiting") {
-    const form = standing.questions.find((question) => !isApproval(question));
-    const asked = form ? [form] : standing.questions;
-    const parts = asked.flatMap((question) => [{ text: wordsOf(question) }, { data: formOf(question) }]);
+  if (state.status === "waiting") {
+    const form = state.questions.find((question) => !isApproval(question));
+    const asked = form ? [form] : state.questions;
+    const parts = asked.flatMap((question) => [{ text: formAsText(question) }, { data: formOf(question) }]);
     return {
       state: form ? "TASK_STATE_INPUT_REQUIRED" : "TASK_STATE_AUTH_REQUIRED",
-      message: saying(asked.map(({ id }) => id).join(), parts),
+      message: agentMessage(asked.map(({ id }) => id).join(), parts),
     };
   }
-  const state = ownValue(STATES, standing.status) ?? "TASK_STATE_FAILED";
-  const error = standing.status === "working" ? undefined : standing.error;
-  return { state, message: error && saying("error", [{ text: error.message }, { data: { code: error.code } }]) };
+  const error = state.status === "working" ? undefined : state.error;
+  return {
+    state: ownValue(STATES, state.status) ?? "TASK_STATE_FAILED",
+    message: error && agentMessage("error", [{ text: error.message }, { data: { code: error.code } }]),
+  };
 }
 
 export function taskOf(turn: Turn): JsonObject {

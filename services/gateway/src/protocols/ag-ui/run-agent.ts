@@ -97,17 +97,17 @@ async function relay(turn: Turn, { threadId, runId, messages }: Input, emit: Emi
   };
   await emit({ type: "RUN_STARTED", threadId, runId });
   await emit({ type: "CUSTOM", name: "weir.session", value: turn.session });
-  for await (const piece of turn.follow(signal)) {
-    if (piece.kind === "progress") await emit({ type: "CUSTOM", name: "weir.progress", value: piece.value });
-    else if (piece.kind === "reset") await close(piece.part !== open?.part);
+  for await (const delta of turn.follow(signal)) {
+    if (delta.kind === "progress") await emit({ type: "CUSTOM", name: "weir.progress", value: delta.value });
+    else if (delta.kind === "reset") await close(delta.part !== open?.part);
     else {
-      if (open?.part !== piece.part) {
+      if (open?.part !== delta.part) {
         await close(true);
-        open = { part: piece.part, id: `weir~${turn.session}~${randomUUID()}`, content: "" };
+        open = { part: delta.part, id: `weir~${turn.session}~${randomUUID()}`, content: "" };
         await emit({ type: "TEXT_MESSAGE_START", messageId: open.id, role: "assistant" });
       }
-      open.content += piece.text;
-      await emit({ type: "TEXT_MESSAGE_CONTENT", messageId: open.id, delta: piece.text });
+      open.content += delta.text;
+      await emit({ type: "TEXT_MESSAGE_CONTENT", messageId: open.id, delta: delta.text });
     }
   }
   await close(true);
@@ -115,11 +115,11 @@ async function relay(turn: Turn, { threadId, runId, messages }: Input, emit: Emi
 }
 
 function endOf(turn: Turn): JsonObject {
-  const { standing, answer } = turn;
-  if (standing.status === "cancelled") return { outcome: { type: "cancelled" } };
-  if (standing.status === "waiting") {
+  const { state, answer } = turn;
+  if (state.status === "cancelled") return { outcome: { type: "cancelled" } };
+  if (state.status === "waiting") {
     return {
-      outcome: { type: "interrupt", interrupts: standing.questions.map((question) => interruptOf(turn, question)) },
+      outcome: { type: "interrupt", interrupts: state.questions.map((question) => interruptOf(turn, question)) },
     };
   }
   turn.throwIfFailed();

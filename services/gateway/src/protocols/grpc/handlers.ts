@@ -7,11 +7,10 @@ import {
   type Message,
   type PlanInput,
   parse,
-  parseExactJson,
   WeirError,
 } from "@weir/core";
 import type { ForkOptions, SessionCommand, Transport } from "@weir/messages";
-import { MAX_JSON_DEPTH, nestsTooDeep } from "../../http/read-body.ts";
+import { clientJson } from "../../http/read-body.ts";
 import type * as rpc from "./generated/weir/v1/sessions.ts";
 
 type Definition = typeof rpc.SessionServiceService;
@@ -28,16 +27,8 @@ type Handlers = {
   >;
 };
 
-/** Parses a JSON field. The cast is safe, since the API validates whatever it is given. */
-function fromJson<T = Json>(field: string, text: string | undefined): T | undefined {
-  if (text === undefined) return undefined;
-  if (nestsTooDeep(text)) throw new WeirError("too_large", `${field} nests deeper than ${MAX_JSON_DEPTH} levels.`);
-  try {
-    return parseExactJson(text) as T;
-  } catch {
-    throw new WeirError("invalid_input", `${field} is not JSON. A text is written in quotes.`);
-  }
-}
+const fromJson = <T = Json>(field: string, text: string | undefined): T | undefined =>
+  text === undefined ? undefined : clientJson<T>(field, text);
 
 export const objectFromJson = (field: string, text: string | undefined): JsonObject =>
   parse(JsonObjectSchema, fromJson(field, text) ?? {}, { what: field });

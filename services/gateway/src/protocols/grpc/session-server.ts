@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { type EventEmitter, once } from "node:events";
 import { promisify } from "node:util";
 import {
   type handleUnaryCall,
@@ -14,6 +14,7 @@ import { messageOf, ownValue, WeirError } from "@weir/core";
 import type { Admission, Authenticator } from "../../auth/authenticator.ts";
 import { chatWith } from "../../http/chat-route.ts";
 import { publicFailure } from "../../http/problems.ts";
+import { bracketed } from "../../serve-http.ts";
 import {
   type ChatRequest,
   type ChatResponse,
@@ -75,7 +76,7 @@ export async function startSessionServer(options: SessionServerOptions): Promise
     chat: (call: ChatCall) =>
       chat(call, options, closing.signal).catch((error: unknown) => call.emit("error", statusOf(error, options))),
   });
-  const host = options.host.includes(":") ? `[${options.host}]` : options.host;
+  const host = bracketed(options.host);
   const bind = promisify(server.bindAsync.bind(server));
   const port = await bind(`${host}:${options.port}`, ServerCredentials.createInsecure()).catch((cause: unknown) => {
     throw new WeirError(
@@ -111,17 +112,22 @@ function statusOf(error: unknown, { logger }: SessionServerOptions): StatusObjec
   };
 }
 
+/** Aborts if the client cancels. A gateway that shuts down also ends its calls, but their runs go on. */
+function cancellationOf(call: EventEmitter, closing: AbortSignal): AbortSignal {
+  const cancelled = new AbortController();
+  call.once("cancelled", () => closing.aborted || cancelled.abort());
+  return cancelled.signal;
+}
+
 function unary(
   handle: UnaryHandler<unknown, unknown>,
   options: SessionServerOptions,
   closing: AbortSignal,
 ): handleUnaryCall<unknown, unknown> {
   return (call, respond) => {
-    const cancelled = new AbortController();
-    // Cancel the run only if the client cancelled. A gateway that shuts down also ends its calls, but their runs go on.
-    call.once("cancelled", () => closing.aborted || cancelled.abort());
+    const signal = cancellationOf(call, closing);
     admit(call, options)
-      .then(({ api }) => handle(api, call.request, cancelled.signal))
+      .then(({ api }) => handle(api, call.request, signal))
       .then(
         (response) => respond(null, response),
         (error: unknown) => respond(statusOf(error, options)),
@@ -132,19 +138,12 @@ function unary(
 type ChatCall = ServerWritableStream<ChatRequest, ChatResponse>;
 
 async function chat(call: ChatCall, options: SessionServerOptions, closing: AbortSignal): Promise<void> {
-  const cancelled = new AbortController();
-  call.once("cancelled", () => closing.aborted || cancelled.abort());
+  const signal = cancellationOf(call, closing);
   const { api } = await admit(call, options);
   const { session, message, id, optionsJson } = call.request;
-  const reply = await chatWith(
-    api,
-    session,
-    { ...objectFromJson("options_json", optionsJson), message, id },
-    {
-      signal: cancelled.signal,
-      onText: (value) => void call.write({ event: { $case: "text", value } }),
-    },
-  );
+  const body = { ...objectFromJson("options_json", optionsJson), message, id };
+  const onText = (value: string): void => void call.write({ event: { $case: "text", value } });
+  const reply = await chatWith(api, session, body, { signal, onText });
   call.write({
     event: { $case: "reply", value: { kind: reply.kind, text: reply.text, replyJson: JSON.stringify(reply) } },
   });
@@ -160,7 +159,7 @@ async function read(call: ReadCall, options: SessionServerOptions): Promise<void
   const { api, recheck, openStream } = await admit(call, options);
   const { session, include, exclude, ...rest } = call.request;
   const filter = { ...(include.length > 0 && { include }), ...(exclude.length > 0 && { exclude }) };
-  const uncount = openStream();
+  const closeStream = openStream();
   const rechecking = setInterval(() => recheck().catch((error: unknown) => stop.abort(error)), RECHECK_MS);
   try {
     for await (const message of api.read(session, { ...rest, ...filter, signal })) {
@@ -181,6 +180,6 @@ async function read(call: ReadCall, options: SessionServerOptions): Promise<void
     call.end();
   } finally {
     clearInterval(rechecking);
-    uncount();
+    closeStream();
   }
 }

@@ -17,7 +17,7 @@ import type { Admitted } from "../../http/admission.ts";
 import { publicFailure } from "../../http/problems.ts";
 import { RpcIdSchema, type RpcMessage, rpcError, rpcResult } from "../json-rpc.ts";
 import { dataStream, type Emit } from "../streaming.ts";
-import { firstForUser, formOf, isConfirmation, wordsOf } from "../turn/forms.ts";
+import { firstForUser, formAsText, formOf, isConfirmation } from "../turn/forms.ts";
 import { enabledAgents, type Model, modelOfAgent, PLANNER } from "../turn/models.ts";
 import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
 import type { Turn } from "../turn/turn.ts";
@@ -103,7 +103,7 @@ export async function callTool(c: Admitted, connection: Connection, message: Rpc
   const work = async (emit: Emit, gone: AbortSignal): Promise<void> => {
     const cancelled = new AbortController();
     const cancel = (): void => cancelled.abort();
-    connection.awaitNote("mcp.cancelled", message.id, gone).then(cancel, cancel);
+    connection.awaitNotice("mcp.cancelled", message.id, gone).then(cancel, cancel);
     let count = 0;
     const progress = async (text: string): Promise<void> => {
       if (_meta?.progressToken === undefined) return;
@@ -130,19 +130,19 @@ export async function callTool(c: Admitted, connection: Connection, message: Rpc
  */
 async function followTurn(turn: Turn, call: Call): Promise<JsonObject> {
   for (let goesOn = true; goesOn; ) {
-    for await (const piece of turn.follow(call.signal)) {
-      if (piece.kind === "text") await call.progress(piece.text);
-      else if (piece.kind === "progress")
-        await call.progress(typeof piece.value === "string" ? piece.value : JSON.stringify(piece.value));
+    for await (const delta of turn.follow(call.signal)) {
+      if (delta.kind === "text") await call.progress(delta.text);
+      else if (delta.kind === "progress")
+        await call.progress(typeof delta.value === "string" ? delta.value : JSON.stringify(delta.value));
     }
-    goesOn = turn.standing.status === "waiting" && (await elicit(turn, turn.standing.questions, call));
+    goesOn = turn.state.status === "waiting" && (await elicit(turn, turn.state.questions, call));
   }
   if (call.signal.aborted) await turn.cancel();
   turn.throwIfFailed();
   const { outputs, parts, text } = turn.answer;
   // For a chat turn, return only the last part: the earlier ones are confirmations that were already answered.
-  if (turn.standing.status !== "waiting") return resultOf(outputs, turn.isChat ? parts.at(-1)?.text : text);
-  const { questions } = turn.standing;
+  if (turn.state.status !== "waiting") return resultOf(outputs, turn.isChat ? parts.at(-1)?.text : text);
+  const { questions } = turn.state;
   const question = firstForUser(questions) as OpenQuestion;
   const bookmark = turn.bookmark(question);
   const next = isApproval(question)
@@ -152,7 +152,7 @@ async function followTurn(turn: Turn, call: Call): Promise<JsonObject> {
       : "Ask the user, then call weir_resume with their answer and";
   return resultOf(
     { bookmark, form: formOf(question) },
-    `Not finished. ${wordsOf(question)}\n\n${next} the bookmark ${bookmark}`,
+    `Not finished. ${formAsText(question)}\n\n${next} the bookmark ${bookmark}`,
   );
 }
 
@@ -166,7 +166,7 @@ async function elicit(
   if (!question) return false;
   const id = randomUUID();
   await emit({ jsonrpc: "2.0", id, method: "elicitation/create", params: elicitationOf(question) });
-  const response = await connection.awaitNote("mcp.elicited", id, signal);
+  const response = await connection.awaitNotice("mcp.elicited", id, signal);
   const action = valueAt(response, ["action"]);
   if (action === undefined) return false;
   try {

@@ -7,11 +7,11 @@ export const SESSION_HEADER = "mcp-session-id";
 const ELICITS = "~elicits";
 
 /** A cancel, or the response to an elicitation. */
-export type NoteTag = "mcp.cancelled" | "mcp.elicited";
+export type NoticeTag = "mcp.cancelled" | "mcp.elicited";
 
 /**
  * An MCP session, which is a Weir session. What a client says about a call in progress comes in a request of its own,
- * perhaps to another gateway, so it is posted to the session as a note, where the gateway that holds the call reads it.
+ * perhaps to another gateway, so it is posted to the session as a notice, where the gateway that holds the call reads it.
  */
 export class Connection {
   readonly api: Transport;
@@ -45,12 +45,12 @@ export class Connection {
     return new Connection(c, session, elicits, (await api.status(session)).seq);
   }
 
-  async note(tag: NoteTag, id: string | number, value: Json = null): Promise<void> {
+  async postNotice(tag: NoticeTag, id: string | number, value: Json = null): Promise<void> {
     await this.api.send(this.session, { kind: "post", tags: [tag], value: { id, value } });
   }
 
-  /** The value of the first note about this id since the request began. Undefined if the signal aborts first. */
-  async awaitNote(tag: NoteTag, id: Json | undefined, signal: AbortSignal): Promise<Json | undefined> {
+  /** The value of the first notice about this id since the request began. Undefined if the signal aborts first. */
+  async awaitNotice(tag: NoticeTag, id: Json | undefined, signal: AbortSignal): Promise<Json | undefined> {
     for await (const { from, value } of this.api.read(this.session, { after: this.#seq, include: [tag], signal })) {
       if (from === "user" && valueAt(value, ["id"]) === id) return valueAt(value, ["value"]) ?? null;
     }

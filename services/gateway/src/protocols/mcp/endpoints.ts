@@ -45,9 +45,9 @@ export async function receive(c: Admitted): Promise<Response> {
       return handle(c, connection, message);
     });
   }
-  if (id !== undefined && id !== null) await connection.note("mcp.elicited", id, result);
+  if (id !== undefined && id !== null) await connection.postNotice("mcp.elicited", id, result);
   else if (method === "notifications/cancelled")
-    await connection.note("mcp.cancelled", parse(RpcIdSchema, params.requestId, { what: "The requestId" }));
+    await connection.postNotice("mcp.cancelled", parse(RpcIdSchema, params.requestId, { what: "The requestId" }));
   return c.body(null, 202);
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { isJsonObject, isOptionalPort, type Json, type JsonObject } from "@weir/core";
+import type { JsonObject } from "@weir/core";
 import type { RegisteredAgent } from "@weir/messages";
+import { schemaOfPorts } from "@weir/models";
 import { z } from "zod";
 
 const TOOL_NAME = /^[\w-]{1,64}$/;
@@ -51,35 +52,14 @@ export function toolNameOf(agent: string): string {
   return `${agent.replace(/[^\w-]/g, "_").slice(0, 55)}_${createHash("sha256").update(agent).digest("hex").slice(0, 8)}`;
 }
 
-/**
- * Rewrites the `$ref`s in a port's schema, so that they still resolve once it is nested as a property of a tool's
- * schema.
- */
-function nested(schema: Json | undefined, at: string): Json | undefined {
-  if (Array.isArray(schema)) return schema.map((item) => nested(item, at) ?? null);
-  if (!isJsonObject(schema)) return schema;
-  const entries = Object.entries(schema).filter(([key]) => key !== "$schema");
-  return Object.fromEntries(
-    entries.map(([key, value]) => [
-      key,
-      key === "$ref" && typeof value === "string" ? value.replace(/^#/, () => at) : nested(value, at),
-    ]),
-  );
-}
-
 function toolOf({ name, description, inputs, effect }: RegisteredAgent): JsonObject {
-  const ports = Object.entries(inputs);
-  const pointerTo = (port: string): string =>
-    `#/properties/${encodeURIComponent(port.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
+  const ports = Object.entries(inputs).map(([port, { $schema: _, ...schema }]) => [port, schema]);
+  const { type, properties, required } = schemaOfPorts(Object.fromEntries(ports));
   return {
     name: toolNameOf(name),
     title: name,
     description,
-    inputSchema: {
-      type: "object",
-      properties: Object.fromEntries(ports.map(([port, schema]) => [port, nested(schema, pointerTo(port))])),
-      required: ports.flatMap(([port, schema]) => (isOptionalPort(schema) ? [] : [port])),
-    },
+    inputSchema: { type, properties, required },
     // No `idempotentHint`: each call is a new run, so even an idempotent agent acts again.
     annotations: { readOnlyHint: effect === "read" },
   };

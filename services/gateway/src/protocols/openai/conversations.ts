@@ -6,7 +6,7 @@ import { isApproval, parseJson, WeirError } from "@weir/core";
 import { agentList } from "@weir/messages";
 import type { Collection } from "@weir/store";
 import type { Admission } from "../../auth/authenticator.ts";
-import { demand } from "../../auth/rights.ts";
+import { authorize } from "../../auth/rights.ts";
 import { firstForUser } from "../turn/forms.ts";
 import type { Model } from "../turn/models.ts";
 import { openTurn, respond, startTurn } from "../turn/start-turn.ts";
@@ -15,10 +15,10 @@ import type { Turn } from "../turn/turn.ts";
 import type { ChatMessage, Utterance } from "../turn/utterance.ts";
 
 const REPLIES = "runtime.gateway-replies";
-const MAX_WAITING_PLACES = 100;
+const MAX_WAITING_POSITIONS = 100;
 
 /** Where in a session a reply ended. It holds no text. */
-interface ReplyPlace {
+interface ReplyPosition {
   readonly session: string;
   /** The `seq` of the turn's first message, and of the last that the reply covers. */
   readonly first: number;
@@ -34,16 +34,16 @@ interface ReplyPlace {
 /** The sessions that hold one conversation, word for word. */
 interface Replies {
   /** The sessions in which no message has followed the reply yet, oldest first. */
-  readonly waiting: readonly ReplyPlace[];
+  readonly waiting: readonly ReplyPosition[];
   /**
    * The latest branch in which a message has followed the reply. Any further message is then an edit or a regeneration.
    */
-  readonly continued?: ReplyPlace;
+  readonly continued?: ReplyPosition;
   /** True if more than one session has had this conversation, so that an edit cannot be traced to its session. */
   readonly isShared?: boolean;
 }
 
-export interface Speaker {
+export interface ClientIdentity {
   /** The client's own name for its end user, where it gives one. */
   readonly user?: string | null;
   /** The session that the client named. */
@@ -60,27 +60,27 @@ export class Conversations {
   readonly #api: LocalApi;
   readonly #admission: Admission;
   readonly #model: Model;
-  readonly #speaker: Speaker;
+  readonly #client: ClientIdentity;
   readonly #replies: Collection<Replies>;
 
-  constructor(api: LocalApi, admission: Admission, model: Model, speaker: Speaker) {
+  constructor(api: LocalApi, admission: Admission, model: Model, client: ClientIdentity) {
     this.#api = api;
     this.#admission = admission;
     this.#model = model;
-    this.#speaker = speaker;
+    this.#client = client;
     this.#replies = api.env.store.collection(REPLIES);
   }
 
   /** Starts the turn for a client's latest message. It follows the reply with this id, or else the last in `history`. */
   async take(said: Utterance, replyId?: string): Promise<Turn> {
     const { api, visitor } = this.#admission;
-    if (visitor !== OPERATOR) demand(visitor, "sessions.write", "member");
+    if (visitor !== OPERATOR) authorize(visitor, "sessions.write", "member");
     const history = said.history ?? [];
     const keys = replyId === undefined ? this.#keysOf(history) : [this.#key(replyId)];
     const { place, isBranch } = (await this.#claim(keys, systemDigestOf(history))) ?? {};
     if (!place && replyId !== undefined)
       throw new WeirError("not_found", `No earlier response to "${this.#model.name}" has the id that was given.`);
-    if (!place) return startTurn(api, this.#model, said, this.#speaker.session);
+    if (!place) return startTurn(api, this.#model, said, this.#client.session);
     const { session, first, last, question } = place;
     const continued = { ...said, isContinued: true };
     if (question === undefined) return startTurn(api, this.#model, continued, session);
@@ -91,7 +91,7 @@ export class Conversations {
 
   /** Stores a reply under the conversation that it ends. Gives what must be added to its text, which is usually nothing. */
   async rememberText(history: readonly ChatMessage[], content: string, turn: Turn): Promise<string> {
-    const place = { ...placeOf(turn), system: systemDigestOf(history) };
+    const place = { ...positionOf(turn), system: systemDigestOf(history) };
     // A call to an agent that has ended leaves nothing to continue.
     if (this.#model.kind === "agent" && place.question === undefined) return "";
     for (let reference = ""; ; ) {
@@ -105,7 +105,7 @@ export class Conversations {
       }
       // A reference cannot be appended to a JSON reply. If that leaves it ambiguous, each conversation continues in a
       // new session.
-      const waiting = isAmbiguous ? [] : [...(earlier?.waiting ?? []), place].slice(-MAX_WAITING_PLACES);
+      const waiting = isAmbiguous ? [] : [...(earlier?.waiting ?? []), place].slice(-MAX_WAITING_POSITIONS);
       if (!(await this.#replies.putIf(key, { waiting, isShared: earlier !== undefined }, revision))) continue;
       await this.#tie(key, turn);
       return reference;
@@ -115,7 +115,7 @@ export class Conversations {
   /** Stores a reply under an id that the client may send in its place. */
   async rememberId(replyId: string, turn: Turn): Promise<void> {
     const key = this.#key(replyId);
-    await Promise.all([this.#tie(key, turn), this.#replies.put(key, { waiting: [placeOf(turn)] })]);
+    await Promise.all([this.#tie(key, turn), this.#replies.put(key, { waiting: [positionOf(turn)] })]);
   }
 
   #tie(id: string, { session }: Turn): Promise<void> {
@@ -123,7 +123,7 @@ export class Conversations {
   }
 
   /** Whether the message after a reply can cause a write, with no confirmation in between. */
-  async #nextMayWrite({ question }: ReplyPlace, { isChat }: Turn): Promise<boolean> {
+  async #nextMayWrite({ question }: ReplyPosition, { isChat }: Turn): Promise<boolean> {
     if (question !== undefined) return true;
     if (isChat && !this.#api.operationContext.runtime.policy?.waivesConfirmation) return false;
     const { visitor } = this.#admission;
@@ -139,7 +139,10 @@ export class Conversations {
    * Finds the reply to continue from. The first message to follow a reply continues its session, and each later one
    * gets a branch.
    */
-  async #claim(keys: readonly string[], system: string): Promise<{ place: ReplyPlace; isBranch: boolean } | undefined> {
+  async #claim(
+    keys: readonly string[],
+    system: string,
+  ): Promise<{ place: ReplyPosition; isBranch: boolean } | undefined> {
     for (;;) {
       const found = (await Promise.all(keys.map((key) => this.#replies.get(key)))).find(Boolean);
       if (!found) return undefined;
@@ -179,13 +182,13 @@ export class Conversations {
   }
 
   #key(content: unknown): string {
-    const { user = null, session = null } = this.#speaker;
+    const { user = null, session = null } = this.#client;
     return digestOf([this.#admission.who, this.#model.name, user, session, content]);
   }
 }
 
-function placeOf(turn: Turn): ReplyPlace {
-  const question = turn.standing.status === "waiting" ? firstForUser(turn.standing.questions) : undefined;
+function positionOf(turn: Turn): ReplyPosition {
+  const question = turn.state.status === "waiting" ? firstForUser(turn.state.questions) : undefined;
   const asking = question && !isApproval(question) ? question.run : undefined;
   return { session: turn.session, ...turn.span, question: question?.id, asking };
 }

@@ -3,13 +3,13 @@ import { isApproval, type JsonObject, TURN, WeirError } from "@weir/core";
 import { planComplete } from "@weir/messages";
 import type { Admitted } from "../../http/admission.ts";
 import { cancelOnHangUp } from "../streaming.ts";
-import { firstForUser, formOf, wordsOf } from "../turn/forms.ts";
+import { firstForUser, formAsText, formOf } from "../turn/forms.ts";
 import type { Model, Models } from "../turn/models.ts";
 import { takeOnce } from "../turn/take-once.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { ChatMessage } from "../turn/utterance.ts";
 import { Conversations } from "./conversations.ts";
-import { isHousekeeping, PLAIN_MODEL } from "./plain-model.ts";
+import { isClientsOwnPrompt, PLAIN_MODEL } from "./plain-model.ts";
 import { type GuardedWrite, startUnlessRetried } from "./retried-writes.ts";
 
 const SESSION_HEADER = "weir-session";
@@ -54,7 +54,7 @@ export async function beginExchange(
   // A read-only agent also gets the client's own prompts, such as for titles: it may be the model that the client chose
   // for them.
   const isHarmless = model?.kind === "agent" && model.agent.effect === "read";
-  if (!model || (!isHarmless && isHousekeeping(said.history))) return plainExchange(c, request);
+  if (!model || (!isHarmless && isClientsOwnPrompt(said.history))) return plainExchange(c, request);
   const conversations = new Conversations(api, c.var.admission, model, {
     user,
     session: c.req.header(SESSION_HEADER),
@@ -66,8 +66,8 @@ export async function beginExchange(
     const reference = follows === undefined ? await conversations.rememberText(said.history, text, turn) : "";
     if (id !== undefined) await conversations.rememberId(id, turn);
     if (reference) await streaming?.write(reference);
-    const { session, standing, answer } = turn;
-    const forms = standing.status === "waiting" ? standing.questions.map(formOf) : undefined;
+    const { session, state, answer } = turn;
+    const forms = state.status === "waiting" ? state.questions.map(formOf) : undefined;
     const usage = answer.ending?.usage;
     return {
       text: text + reference,
@@ -123,22 +123,22 @@ async function textOfTurn(turn: Turn, streaming: Streaming | undefined): Promise
     parts.set(part, (parts.get(part) ?? "") + text);
     await streaming?.write(gap + text);
   };
-  for await (const piece of turn.follow(streaming?.signal)) {
-    if (piece.kind === "text") await write(piece.part, piece.text);
-    else if (piece.kind !== "reset" || !parts.has(piece.part)) continue;
-    else if (streaming) await write(piece.part, STARTING_AGAIN);
-    else parts.delete(piece.part);
+  for await (const delta of turn.follow(streaming?.signal)) {
+    if (delta.kind === "text") await write(delta.part, delta.text);
+    else if (delta.kind !== "reset" || !parts.has(delta.part)) continue;
+    else if (streaming) await write(delta.part, STARTING_AGAIN);
+    else parts.delete(delta.part);
   }
   turn.throwIfFailed();
-  const closing = closingWords(turn);
+  const closing = waitingText(turn);
   if (closing) await write(turn.answer.parts.length, closing);
   return [...parts.values()].join("\n\n");
 }
 
 /** The text that tells the user what a waiting turn needs, unless its reply has already asked. */
-function closingWords({ standing, answer }: Turn): string | undefined {
-  const question = standing.status === "waiting" ? firstForUser(standing.questions) : undefined;
+function waitingText({ state, answer }: Turn): string | undefined {
+  const question = state.status === "waiting" ? firstForUser(state.questions) : undefined;
   if (!question || question.agent === TURN) return undefined;
-  if (!isApproval(question)) return wordsOf(question);
-  return answer.awaitingApproval ?? `${wordsOf(question)} Write again to hear how it went.`;
+  if (!isApproval(question)) return formAsText(question);
+  return answer.awaitingApproval ?? `${formAsText(question)} Write again to hear how it went.`;
 }

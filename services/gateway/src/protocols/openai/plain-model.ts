@@ -15,7 +15,7 @@ const ASKS_FOR_LABEL =
  * Whether a request is a chat client's own prompt about a conversation, and no message of its user. It quotes what the
  * user said, so an agent that got it might act on those words again.
  */
-export function isHousekeeping(history: readonly ChatMessage[]): boolean {
+export function isClientsOwnPrompt(history: readonly ChatMessage[]): boolean {
   const [only, ...others] = history.filter(({ role }) => role !== "system");
   if (!only || others.length > 0) return false;
   return QUOTED_CHAT.test(only.content) || ASKS_FOR_LABEL.test(only.content);

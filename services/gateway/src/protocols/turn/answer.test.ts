@@ -1,7 +1,7 @@
 import type { Json, Message } from "@weir/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Answer, type Piece, textOf } from "./answer.ts";
+import { Answer, type AnswerDelta, textOf } from "./answer.ts";
 
 const application = () =>
   new Answer({ kind: "application", name: "app", description: "", application: { agents: [] } }, false);
@@ -19,7 +19,7 @@ function from(agent: string, kind: Message["kind"], value: Json, tag = "text"): 
 }
 
 /** The parts as a client that is told only the pieces has them. */
-function heard(pieces: Piece[]) {
+function heard(pieces: AnswerDelta[]) {
   const parts: string[] = [];
   for (const piece of pieces) {
     if (piece.kind !== "progress")
@@ -48,7 +48,7 @@ test("however agents' chunks, resets and commits interleave, a client ends with 
         return [...streamed, from(name, "data", finals[at])];
       });
       const answer = application();
-      const pieces: Piece[] = [];
+      const pieces: AnswerDelta[] = [];
       for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0)) {
         pieces.push(...answer.take(left[order.next().value % left.length]?.shift()));
       }

@@ -18,7 +18,7 @@ import { type Model, sourceOfAnswer } from "./models.ts";
 import { replyMarkdown } from "./reply-markdown.ts";
 
 /** One change to an answer, which is a list of parts. Only the last part ever changes. */
-export type Piece =
+export type AnswerDelta =
   | { readonly kind: "text"; readonly part: number; readonly text: string }
   /** The part's text so far is withdrawn. */
   | { readonly kind: "reset"; readonly part: number }
@@ -85,7 +85,7 @@ export class Answer {
     return Object.fromEntries(this.parts.flatMap(({ outputs }) => Object.entries(outputs ?? {})));
   }
 
-  take(message: Message): Piece[] {
+  take(message: Message): AnswerDelta[] {
     const { kind, tags, value, from, stream = "" } = message;
     const [tag = ""] = tags;
     if (this.isOver) return [];
@@ -107,11 +107,11 @@ export class Answer {
   }
 
   /** Returns the outputs that were queued behind a stream, without waiting for that stream any longer. */
-  flush(): Piece[] {
+  flush(): AnswerDelta[] {
     return this.#queued.splice(0).flatMap((outputs) => this.#commit(outputs));
   }
 
-  #takeChat(message: Message): Piece[] {
+  #takeChat(message: Message): AnswerDelta[] {
     const { kind, tags, value, from } = message;
     if (kind === "control" && tags[0] === "progress") return [{ kind: "progress", value }];
     if (from === TURN && tags[0] === "stream.reset") this.#resent = 0;
@@ -137,18 +137,18 @@ export class Answer {
    * Adds a chunk of the reply. A turn that resumes after a restart or in a branch resends its text from the start, and
    * the repeated part is skipped.
    */
-  #replyChunk(chunk: string): Piece[] {
+  #replyChunk(chunk: string): AnswerDelta[] {
     const told = this.#replyText.slice(this.#resent, this.#resent + chunk.length);
     const isSame = chunk.startsWith(told);
-    const pieces = isSame ? [] : this.#reset();
+    const deltas = isSame ? [] : this.#reset();
     const news = isSame ? chunk.slice(told.length) : chunk;
     this.#replyText = isSame ? this.#replyText + news : this.#replyText.slice(0, this.#resent) + chunk;
     this.#resent += chunk.length;
-    if (news === "") return pieces;
-    return [...pieces, ...this.#write(this.#openPart().text === "" ? news.trimStart() : news)];
+    if (news === "") return deltas;
+    return [...deltas, ...this.#write(this.#openPart().text === "" ? news.trimStart() : news)];
   }
 
-  #control({ tags: [tag], value, stream = "", firing }: Message): Piece[] {
+  #control({ tags: [tag], value, stream = "", firing }: Message): AnswerDelta[] {
     if (tag === "progress") return [{ kind: "progress", value }];
     if (tag === "stream.reset") {
       this.#unsent.delete(stream);
@@ -159,7 +159,7 @@ export class Answer {
     return this.#live?.startsWith(`${firing}/`) && tag === "error" ? [...this.#reset(), ...this.flush()] : [];
   }
 
-  #runEnded({ value, run }: Message): Piece[] {
+  #runEnded({ value, run }: Message): AnswerDelta[] {
     const { id, status, outputs, error, usage } = value as Run;
     // Ignore the end of a nested run, such as a plan that runs as a step.
     if (id !== run) return [];
@@ -170,7 +170,7 @@ export class Answer {
     return status === "done" ? this.#commit(outputs) : [];
   }
 
-  #chunk(stream: string, text: string): Piece[] {
+  #chunk(stream: string, text: string): AnswerDelta[] {
     const unsent = (this.#unsent.get(stream) ?? "") + text;
     if (this.#live !== undefined && this.#live !== stream) {
       this.#unsent.set(stream, unsent);
@@ -181,20 +181,20 @@ export class Answer {
     return this.#write(unsent);
   }
 
-  #commit(outputs: JsonObject, text = textOf(outputs)): Piece[] {
+  #commit(outputs: JsonObject, text = textOf(outputs)): AnswerDelta[] {
     const part = this.#openPart();
-    const pieces = [...(text.startsWith(part.text) ? [] : this.#reset()), ...this.#write(text.slice(part.text.length))];
+    const deltas = [...(text.startsWith(part.text) ? [] : this.#reset()), ...this.#write(text.slice(part.text.length))];
     part.outputs = outputs;
     this.#live = undefined;
-    return pieces;
+    return deltas;
   }
 
-  #write(text: string): Piece[] {
+  #write(text: string): AnswerDelta[] {
     this.#openPart().text += text;
     return text === "" ? [] : [{ kind: "text", part: this.parts.length - 1, text }];
   }
 
-  #reset(): Piece[] {
+  #reset(): AnswerDelta[] {
     this.#openPart().text = "";
     this.#live = undefined;
     return [{ kind: "reset", part: this.parts.length - 1 }];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { wordsOf } from "./forms.ts";
+import { formAsText } from "./forms.ts";
 
-const asking = (properties) => wordsOf({ prompt: "Which?", schema: { type: "object", properties } } as never);
+const asking = (properties) => formAsText({ prompt: "Which?", schema: { type: "object", properties } } as never);
 
 test("a form asks for JSON only where plain text cannot fill it", () => {
   expect(asking({ city: { type: "string" } })).toBe("Which?");

@@ -21,7 +21,7 @@ export function valueOfForm({ kind, agent, value }: OpenQuestion): OpenQuestion[
 }
 
 /** A form in words, for a client that shows only text. */
-export function wordsOf(question: OpenQuestion): string {
+export function formAsText(question: OpenQuestion): string {
   const { prompt, schema, value } = question;
   if (isConfirmation(question)) return prompt;
   if (isApproval(question)) return `${prompt}\n\nThis waits for an approver.`;

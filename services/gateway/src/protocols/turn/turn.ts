@@ -9,14 +9,14 @@ import {
   WeirError,
 } from "@weir/core";
 import type { Transport } from "@weir/messages";
-import { Answer, type Ending, type Piece } from "./answer.ts";
+import { Answer, type AnswerDelta, type Ending } from "./answer.ts";
 import type { Model } from "./models.ts";
 
 /**
  * The polling interval for a session's status, which backs off. Polling is needed since no message says that a session
  * is idle.
  */
-const LOOK_AGAIN_MS = { first: 10, most: 250 };
+const STATUS_POLL_MS = { first: 10, most: 250 };
 
 const RESTRICTED: Ending = {
   status: "failed",
@@ -26,7 +26,7 @@ const RESTRICTED: Ending = {
   },
 };
 
-export type TurnStatus =
+export type TurnState =
   Ending | { readonly status: "working" } | { readonly status: "waiting"; readonly questions: readonly OpenQuestion[] };
 
 /**
@@ -41,7 +41,7 @@ export class Turn {
   /** Whether it is a turn of a conversation with the planner. */
   readonly isChat: boolean;
   /** The turn's status as of the last `catchUp` or `follow`. */
-  standing: TurnStatus = { status: "working" };
+  state: TurnState = { status: "working" };
   readonly #api: Transport;
   readonly #run: string | undefined;
   readonly #first: number;
@@ -84,13 +84,13 @@ export class Turn {
   }
 
   /** Reads all that has happened, and does not wait. */
-  async catchUp(): Promise<Piece[]> {
+  async catchUp(): Promise<AnswerDelta[]> {
     return this.#readUpTo(await this.#api.status(this.session));
   }
 
   /** The answer as it grows, until the turn ends or waits for a person, or the signal aborts. */
-  async *follow(signal?: AbortSignal): AsyncGenerator<Piece> {
-    this.standing = { status: "working" };
+  async *follow(signal?: AbortSignal): AsyncGenerator<AnswerDelta> {
+    this.state = { status: "working" };
     const done = new AbortController();
     const stop = signal ? AbortSignal.any([signal, done.signal]) : done.signal;
     const settled = this.#untilSettled(stop).finally(() => done.abort());
@@ -103,7 +103,7 @@ export class Turn {
         if (message.kind === "control" && message.tags[0] === "form") asking = await this.#statusIfAsking();
         if (asking) break;
       }
-      if (this.answer.isOver) this.standing = this.answer.ending ?? { status: "done" };
+      if (this.answer.isOver) this.state = this.answer.ending ?? { status: "done" };
       else {
         const status = asking ?? (await settled);
         if (status) yield* await this.#readUpTo(status);
@@ -132,36 +132,35 @@ export class Turn {
 
   /** Throws the failure of a turn that has ended badly, or that Weir stopped serving. */
   throwIfFailed(): void {
-    const { standing } = this;
-    if (standing.status === "working")
-      throw new WeirError("closed", "The gateway stopped before the answer was whole.");
-    if (standing.status === "done" || standing.status === "waiting") return;
-    throw WeirError.from(standing.error ?? { code: standing.status, message: `The run ended as ${standing.status}.` });
+    const { state } = this;
+    if (state.status === "working") throw new WeirError("closed", "The gateway stopped before the answer was whole.");
+    if (state.status === "done" || state.status === "waiting") return;
+    throw WeirError.from(state.error ?? { code: state.status, message: `The run ended as ${state.status}.` });
   }
 
   #read(options: { follow?: boolean; signal?: AbortSignal }): AsyncIterable<Message> {
     return this.#api.read(this.session, { ...options, after: this.#cursor, run: this.#run, chunks: true });
   }
 
-  #take(message: Message): Piece[] {
+  #take(message: Message): AnswerDelta[] {
     this.#cursor = message.seq;
     return this.answer.take(message);
   }
 
-  async #readUpTo(status: SessionStatus): Promise<Piece[]> {
-    const pieces: Piece[] = [];
+  async #readUpTo(status: SessionStatus): Promise<AnswerDelta[]> {
+    const deltas: AnswerDelta[] = [];
     for await (const message of this.#read({ follow: false })) {
-      pieces.push(...this.#take(message));
+      deltas.push(...this.#take(message));
       if (this.answer.isOver) break;
     }
     const { isOver, ending } = this.answer;
     const questions = this.#questionsIn(status);
     if (!isOver && this.#isOpenIn(status)) {
-      this.standing = questions.length > 0 ? { status: "waiting", questions } : { status: "working" };
-      return pieces;
+      this.state = questions.length > 0 ? { status: "waiting", questions } : { status: "working" };
+      return deltas;
     }
-    this.standing = ending ?? (this.#run === undefined ? { status: "done" } : RESTRICTED);
-    return [...pieces, ...this.answer.flush()];
+    this.state = ending ?? (this.#run === undefined ? { status: "done" } : RESTRICTED);
+    return [...deltas, ...this.answer.flush()];
   }
 
   async #statusIfAsking(): Promise<SessionStatus | undefined> {
@@ -170,7 +169,7 @@ export class Turn {
   }
 
   async #untilSettled(signal: AbortSignal): Promise<SessionStatus | undefined> {
-    for (let waitMs = LOOK_AGAIN_MS.first; ; waitMs = Math.min(waitMs * 2, LOOK_AGAIN_MS.most)) {
+    for (let waitMs = STATUS_POLL_MS.first; ; waitMs = Math.min(waitMs * 2, STATUS_POLL_MS.most)) {
       await sleep(waitMs, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return undefined;
       const status = await this.#api.status(this.session);

@@ -1,8 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { messageOf, WeirError } from "@weir/core";
-import type { Gateway } from "@weir/gateway";
+import { type HttpServer, serveHttp } from "./serve-http.ts";
 
 export interface HealthCheckOptions {
   readonly host: string;
@@ -13,8 +9,8 @@ export interface HealthCheckOptions {
 }
 
 /** Serves `/healthz` and `/metrics` and nothing else, so that it is safe to open to probes and scrapes. */
-export async function serveHealthCheck({ host, port, healthy, metricsText }: HealthCheckOptions): Promise<Gateway> {
-  const server = createServer((request, response) => {
+export function serveHealthCheck({ host, port, healthy, metricsText }: HealthCheckOptions): Promise<HttpServer> {
+  return serveHttp(host, port, (request, response) => {
     const path = request.url?.split("?")[0];
     if (path === "/metrics" && metricsText) {
       return void metricsText().then(
@@ -27,17 +23,4 @@ export async function serveHealthCheck({ host, port, healthy, metricsText }: Hea
     response.writeHead(ok ? 200 : 503, { "content-type": "application/json" });
     response.end(JSON.stringify({ status: ok ? "ok" : "stalled" }));
   });
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (cause) {
-    const message = `Cannot listen on ${host}:${port} (${messageOf(cause)}). Choose another --host or --port.`;
-    throw new WeirError("unavailable", message, { cause });
-  }
-  return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    async close() {
-      server.close();
-      server.closeAllConnections();
-    },
-  };
 }
