@@ -1,7 +1,14 @@
-/** Polls a URL from a process of its own, which the load cannot delay. Any message is answered with the longest wait. */
+/**
+ * Polls a URL from a process of its own, which the load cannot delay. Like an orchestrator's probe, it connects afresh
+ * each time. Any message is answered with the longest wait.
+ */
+import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const poll = async () => (await fetch(process.argv[2])).text();
+const poll = () =>
+  new Promise((resolve, reject) => {
+    get(process.argv[2], { agent: false }, (response) => response.resume().on("end", resolve)).on("error", reject);
+  });
 
 await poll();
 let isWanted = true;
