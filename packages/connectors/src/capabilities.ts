@@ -4,15 +4,13 @@ import type { Capabilities, Pushdown } from "./connector.ts";
 
 const EVERYTHING: Pushdown = {
   filter: "any",
-  project: true,
   join: true,
   aggregate: true,
-  sort: true,
   limit: true,
   maxParams: 30_000,
 };
-const LOOKUP: Pushdown = { ...EVERYTHING, filter: "equality", join: false, aggregate: false, sort: false };
-const NOTHING: Pushdown = { ...LOOKUP, filter: "none", project: false, limit: false, maxParams: 0 };
+const LOOKUP: Pushdown = { ...EVERYTHING, filter: "equality", join: false, aggregate: false };
+const NOTHING: Pushdown = { ...LOOKUP, filter: "none", limit: false, maxParams: 0 };
 
 const CAPABILITIES: Readonly<Record<QueryDialect, Capabilities>> = {
   sqlite: { language: "sql", dialect: "sqlite", pushdown: EVERYTHING },

@@ -1,14 +1,15 @@
-import { exactNumber, type Json, type JsonObject, parse, WeirError } from "@weir/core";
+import { type Json, type JsonObject, onFirstUse, parse, WeirError } from "@weir/core";
 import { type CatalogTable, ColumnTypeSchema } from "@weir/messages";
 import { z } from "zod";
 import { columnTypeOf } from "./column-type.ts";
 import type { NativeQuery, Rows } from "./connector.ts";
 import type { ConnectorOptions, ListedTable, ScanClient, SqlClient } from "./connector-contract.ts";
 import { documentRows, matchesAll, plainTable } from "./documents.ts";
-import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector, withLimits } from "./driver.ts";
+import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector } from "./driver.ts";
 import { isNetworkError, isTlsError, sourceError } from "./source-errors.ts";
 import { SQL_DIALECTS, tableReference } from "./sql-dialect.ts";
 import { commented } from "./table-facts.ts";
+import { toJson } from "./to-json.ts";
 
 const Names = z.array(z.string());
 const described = { name: z.string().min(1), description: z.string().optional() };
@@ -26,30 +27,25 @@ const ListingSchema = z.array(
 /** Makes a driver of a user's client. It is opened at the first call, and again after it failed to open. */
 export function clientDriver(options: Extract<ConnectorOptions, { open: unknown }>, target: DriverTarget): Driver {
   const { name, connection, password } = target;
-  let opening: Promise<SqlClient | ScanClient> | undefined;
-  const open = async (): Promise<SqlClient | ScanClient> => options.open({ name, url: connection.url, password });
-  const using = <T>(signal: AbortSignal, work: (client: SqlClient & ScanClient) => Promise<T>): Promise<T> => {
-    opening ??= open().catch((error) => {
-      opening = undefined;
+  const opened = onFirstUse(async () => {
+    try {
+      return (await options.open({ name, url: connection.url, password })) as SqlClient & ScanClient;
+    } catch (error) {
       throw sourceError("unreachable", name, error);
-    });
-    return untilAborted(
-      opening.then((client) => work(client as SqlClient & ScanClient)),
-      signal,
-    ).catch((error) => {
+    }
+  });
+  const using = <T>(signal: AbortSignal, work: (client: SqlClient & ScanClient) => Promise<T>): Promise<T> =>
+    untilAborted(opened.get().then(work), signal).catch((error) => {
       throw sourceError(isNetworkError(error) || isTlsError(error) ? "unreachable" : "bad_query", name, error);
     });
-  };
   const query = (native: NativeQuery, limits: Limits): Promise<Rows> =>
     using(limits.signal, (client) =>
       native.language === "sql" ? readSql(client, native, limits) : readScan(client, native as QueryIn<"scan">, limits),
     );
 
   return {
-    async describe({ wants, signal }) {
-      const listed = await withLimits({ signal }, connection.load, (limits) =>
-        using(limits.signal, async (client) => client.tables({ signal: limits.signal })),
-      );
+    async describe({ wants, limited }) {
+      const listed = await limited(({ signal }) => using(signal, async (client) => client.tables({ signal })));
       const tables = parse(ListingSchema, listed, { what: `The list of tables from "${options.name}"` });
       return { tables: tables.filter((table) => wants(table.name)).map(catalogTable), unreadable: [] };
     },
@@ -60,7 +56,7 @@ export function clientDriver(options: Extract<ConnectorOptions, { open: unknown 
       return query({ language: "sql", text: `${text} LIMIT ${limits.maxRows + 1}` }, limits);
     },
     query,
-    close: async () => void (await (await opening?.catch(() => undefined))?.close?.()),
+    close: async () => void (await (await opened.ifUsed()?.catch(() => undefined))?.close?.()),
   };
 }
 
@@ -83,10 +79,9 @@ async function readSql(client: SqlClient, { text, params = [] }: QueryIn<"sql">,
   for await (const row of await client.query(text, params, { maxRows, signal })) {
     signal.throwIfAborted();
     if (!Array.isArray(row)) throw new WeirError("bad_query", "A connector's query must give each row as an array.");
-    if (!collector.add(row.map(toJson))) break;
+    if (!collector.add(toJson(row) as Json[])) break;
   }
-  const { rows, truncated } = collector;
-  return { columns: (rows[0] ?? []).map((_, at) => `c${at}`), rows, truncated };
+  return collector.result((collector.rows[0] ?? []).map((_, at) => `c${at}`));
 }
 
 async function readScan(
@@ -103,17 +98,6 @@ async function readScan(
     if (isWanted(document) && !collector.add(document)) break;
   }
   return documentRows(collector, columns);
-}
-
-function toJson(value: unknown): Json {
-  if (typeof value === "bigint") return exactNumber(value);
-  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
-  if (typeof value !== "object" || value === null) return (value ?? null) as Json;
-  if (Array.isArray(value)) return value.map(toJson);
-  if (value instanceof Uint8Array || value instanceof ArrayBuffer)
-    return Buffer.from(value as Uint8Array).toString("base64");
-  if ("toJSON" in value && typeof value.toJSON === "function") return toJson(value.toJSON());
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));
 }
 
 /** A client that ignores its signal must not hold the query open. */

@@ -87,10 +87,8 @@ export interface Rows {
 /** What a source can do itself. */
 export interface Pushdown {
   readonly filter: "any" | "equality" | "none";
-  readonly project: boolean;
   readonly join: boolean;
   readonly aggregate: boolean;
-  readonly sort: boolean;
   readonly limit: boolean;
   /** The most values that one query may bind. */
   readonly maxParams: number;

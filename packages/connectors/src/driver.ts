@@ -10,6 +10,7 @@ import type {
   QueryLimits,
   Rows,
   SampleRequest,
+  Scalar,
 } from "./connector.ts";
 import type { Passages, PassagesOptions } from "./text/document-folder.ts";
 
@@ -25,6 +26,22 @@ export interface Limits extends Required<QueryLimits> {
   readonly askModel?: AskModel;
 }
 
+export interface DescribeRequest extends Required<DescribeOptions> {
+  /** Runs one read of the source's schema, within the source's timeout. */
+  limited<T>(read: (limits: Limits) => Promise<T>): Promise<T>;
+}
+
+/** Reads the rows of a query whose shape the caller knows. */
+export type Select = <Row extends Json[]>(text: string, ...params: Scalar[]) => Promise<Row[]>;
+
+export function schemaSelect(
+  { limited }: DescribeRequest,
+  read: (text: string, params: Scalar[], limits: Limits) => Promise<Rows>,
+): Select {
+  return async <Row>(text: string, ...params: Scalar[]) =>
+    (await limited((limits) => read(text, params, limits))).rows as Row[];
+}
+
 export type QueryIn<Language extends NativeQuery["language"]> = Extract<NativeQuery, { language: Language }>;
 
 /**
@@ -32,8 +49,9 @@ export type QueryIn<Language extends NativeQuery["language"]> = Extract<NativeQu
  * secrets.
  */
 export interface Driver<Query extends NativeQuery = NativeQuery> {
-  describe(options: Required<DescribeOptions>): Promise<Description>;
-  sample(request: SampleRequest, limits: Limits): Promise<Rows>;
+  describe(request: DescribeRequest): Promise<Description>;
+  /** A source that takes scans may leave it out, and then gives its first rows. */
+  sample?(request: SampleRequest, limits: Limits): Promise<Rows>;
   query(query: Query, limits: Limits): Promise<Rows>;
   /** Only a source of documents has it: the rows of its table, for an index. */
   readonly passages?: (options: PassagesOptions) => Promise<Passages>;
@@ -110,6 +128,10 @@ export class RowCollector<Row extends Json = Json[]> {
     }
     this.truncated = true;
     return false;
+  }
+
+  result(this: RowCollector, columns: string[]): Rows {
+    return { columns, rows: this.rows, truncated: this.truncated };
   }
 }
 

@@ -1,13 +1,14 @@
 import { messageOf, Slots, WeirError } from "@weir/core";
 import { BUILT_IN_CONNECTORS } from "./built-in-connectors.ts";
 import { capabilitiesOf } from "./capabilities.ts";
-import type { Connector, ConnectorTarget } from "./connector.ts";
+import type { Connector, ConnectorTarget, QueryLimits } from "./connector.ts";
 import type { ConnectorDefinition } from "./connector-contract.ts";
-import { type Driver, withLimits } from "./driver.ts";
+import { type DescribeRequest, type Driver, type Limits, withLimits } from "./driver.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const MAX_SAMPLE_BYTES = 64 * 2 ** 20;
 const SAMPLE_TIMEOUT_MS = 10 * 60_000;
+const MAX_SCHEMA_ROWS = 2_000_000;
 
 export type OpenSource = Connector & Pick<Driver, "passages">;
 
@@ -45,25 +46,30 @@ export async function openConnector(
     .catch((error) => conceal(error instanceof WeirError ? error : cannotOpen(name, error)));
   const capabilities = capabilitiesOf(target);
   const slots = new Slots(connection.load?.concurrency ?? DEFAULT_CONCURRENCY);
+  const run = <T>(wanted: QueryLimits, work: (limits: Limits) => Promise<T>): Promise<T> =>
+    withLimits(wanted, connection.load, (limits) => slots.run(() => work(limits), limits.signal)).catch(conceal);
 
   return {
     ...capabilities,
-    describe: ({ wants = () => true, signal = new AbortController().signal } = {}) =>
-      slots.run(() => driver.describe({ wants, signal }), signal).catch(conceal),
+    describe({ wants = () => true, signal = new AbortController().signal } = {}) {
+      const cap = { timeoutMs: connection.load?.timeoutMs, maxRows: MAX_SCHEMA_ROWS };
+      const request: DescribeRequest = { wants, signal, limited: (read) => withLimits({ signal }, cap, read) };
+      return slots.run(() => driver.describe(request), signal).catch(conceal);
+    },
     sample(request) {
-      const { rows: maxRows, signal } = request;
-      const wanted = { maxRows, signal, maxBytes: MAX_SAMPLE_BYTES, timeoutMs: SAMPLE_TIMEOUT_MS };
-      return withLimits(wanted, connection.load, (limits) =>
-        slots.run(() => driver.sample(request, { ...limits, lenient: true }), limits.signal),
-      ).catch(conceal);
+      const { table, columns, rows: maxRows, signal } = request;
+      return run({ maxRows, signal, maxBytes: MAX_SAMPLE_BYTES, timeoutMs: SAMPLE_TIMEOUT_MS }, (given) => {
+        const limits = { ...given, lenient: true };
+        return (
+          driver.sample?.(request, limits) ?? driver.query({ language: "scan", table: table.name, columns }, limits)
+        );
+      });
     },
     async query(query, { askModel, ...wanted } = {}) {
       if (query.language !== capabilities.language) {
         throw new WeirError("bad_query", `The source "${name}" takes ${capabilities.language}, not ${query.language}.`);
       }
-      return withLimits(wanted, connection.load, (limits) =>
-        slots.run(() => driver.query(query, { ...limits, askModel }), limits.signal),
-      ).catch(conceal);
+      return run(wanted, (limits) => driver.query(query, { ...limits, askModel }));
     },
     passages: driver.passages,
     close: () => driver.close(),

@@ -9,27 +9,27 @@ const TLS_CODES = /CERT|SSL|TLS|SELF_SIGNED|^UNABLE_TO_|^EPROTO$/;
 /** Most drivers wrap a failure of TLS in an error of their own, and keep only its text. */
 const TLS_WORDS = /\b(?:SSL|TLS)\b|certificate|secure connection|insecure transport|no encryption/;
 
-const WORDING: Readonly<Record<SourceErrorCode, (source: string, said: string) => string>> = {
-  unreachable: (source, said) =>
-    `The source "${source}" cannot be reached (${said}). Check the host and port, and that the server is running.`,
-  tls_failed: (source, said) =>
-    `TLS with the source "${source}" failed (${said}). Check that the server offers TLS, and the sslmode and CA file in the URL.`,
-  wrong_password: (source, said) =>
-    `The source "${source}" refused the user name or password (${said}). Add it again with the right ones.`,
-  permission_denied: (source, said) =>
-    `The user of the source "${source}" lacks a permission (${said}). Grant it read access.`,
-  not_found: (source, said) => `The source "${source}" has no such database (${said}). Check the name in its URL.`,
-  read_only: (source, said) => `A query may only read, and "${source}" refused this one (${said}).`,
-  bad_query: (_source, said) => said,
+const MESSAGES: Readonly<Record<SourceErrorCode, (source: string, reason: string) => string>> = {
+  unreachable: (source, reason) =>
+    `The source "${source}" cannot be reached (${reason}). Check the host and port, and that the server is running.`,
+  tls_failed: (source, reason) =>
+    `TLS with the source "${source}" failed (${reason}). Check that the server offers TLS, and the sslmode and CA file in the URL.`,
+  wrong_password: (source, reason) =>
+    `The source "${source}" refused the user name or password (${reason}). Add it again with the right ones.`,
+  permission_denied: (source, reason) =>
+    `The user of the source "${source}" lacks a permission (${reason}). Grant it read access.`,
+  not_found: (source, reason) => `The source "${source}" has no such database (${reason}). Check the name in its URL.`,
+  read_only: (source, reason) => `A query may only read, and "${source}" refused this one (${reason}).`,
+  bad_query: (_source, reason) => reason,
 };
 
 /** A driver's error, worded the same way for every kind of source. */
 export function sourceError(given: SourceErrorCode, source: string, cause: unknown): WeirError {
   if (cause instanceof WeirError) return cause;
   const errorCode = (given === "unreachable" || given === "wrong_password") && isTlsError(cause) ? "tls_failed" : given;
-  const said = messageOf(cause).trim() || codeOf(cause);
-  const brief = errorCode === "bad_query" ? said : said.replace(/\.?(?:\n[\s\S]*)?$/, "");
-  return new WeirError(errorCode, WORDING[errorCode](source, brief), { retryable: errorCode === "unreachable" });
+  const reason = messageOf(cause).trim() || codeOf(cause);
+  const brief = errorCode === "bad_query" ? reason : reason.replace(/\.?(?:\n[\s\S]*)?$/, "");
+  return new WeirError(errorCode, MESSAGES[errorCode](source, brief), { retryable: errorCode === "unreachable" });
 }
 
 export function codeOf(error: unknown): string {

@@ -33,7 +33,7 @@ const INTERRUPT_EVERY_MS = 50;
 /** A running query holds one of Node's worker threads. One is always left for files, name look-ups and parsing. */
 const threads = new Slots(Math.max(1, (Number(process.env.UV_THREADPOOL_SIZE) || 4) - 1));
 
-type Library = typeof import("@duckdb/node-api");
+type DuckDbModule = typeof import("@duckdb/node-api");
 
 export const { quote } = SQL_DIALECTS.duckdb;
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
@@ -55,13 +55,13 @@ export interface TypedRows extends Rows {
 
 /** An in-memory DuckDB that reaches no network, loads no extension, and cannot be told otherwise. */
 export class Engine {
-  readonly #library: Library;
+  readonly #duckdb: DuckDbModule;
   readonly #instance: DuckDBInstance;
   readonly #spillFolder: string;
   readonly #isBrief: boolean;
 
-  private constructor(library: Library, instance: DuckDBInstance, spillFolder: string, isBrief: boolean) {
-    this.#library = library;
+  private constructor(duckdb: DuckDbModule, instance: DuckDBInstance, spillFolder: string, isBrief: boolean) {
+    this.#duckdb = duckdb;
     this.#instance = instance;
     this.#spillFolder = spillFolder;
     this.#isBrief = isBrief;
@@ -69,15 +69,15 @@ export class Engine {
 
   static async open(options: EngineOptions = {}): Promise<Engine> {
     const { memoryLimitMb = DEFAULT_MEMORY_LIMIT_MB, spillLimitMb = DEFAULT_SPILL_LIMIT_MB, files = [] } = options;
-    const library = await import("@duckdb/node-api");
+    const duckdb = await import("@duckdb/node-api");
     const spillFolder = join(tmpdir(), `weir-duckdb-${randomUUID()}`);
-    const instance = await library.DuckDBInstance.create(":memory:", {
+    const instance = await duckdb.DuckDBInstance.create(":memory:", {
       memory_limit: `${memoryLimitMb}MiB`,
       temp_directory: spillFolder,
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
     });
-    const engine = new Engine(library, instance, spillFolder, options.brief ?? false);
+    const engine = new Engine(duckdb, instance, spillFolder, options.brief ?? false);
     // DuckDB ignores a limit on temporary files that is given with the options above.
     await engine.run(`SET max_temp_directory_size = '${spillLimitMb}MiB';
       SET GLOBAL TimeZone = 'UTC'; SET GLOBAL error_on_division_by_zero = false;
@@ -150,7 +150,7 @@ export class Engine {
     const statement = await statements.prepare(0);
     let result: DuckDBResult | undefined;
     try {
-      if (statement.statementType !== this.#library.StatementType.SELECT) throw notOneSelect();
+      if (statement.statementType !== this.#duckdb.StatementType.SELECT) throw notOneSelect();
       for (const [at, value] of params.entries()) {
         if (typeof value !== "number") statement.bindValue(at + 1, value);
         else if (Number.isSafeInteger(value)) statement.bindBigInt(at + 1, BigInt(value));
@@ -173,7 +173,7 @@ export class Engine {
       for (const at of jsonAt) for (const row of rows) row[at] = parsedJson(row[at] ?? null, result.columnType(at));
       if (!rows.every((row) => collector.add(row))) break;
     }
-    return { columns, types, rows: collector.rows, truncated: collector.truncated };
+    return { ...collector.result(columns), types };
   }
 
   async #connected<T>(signal: AbortSignal | undefined, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
@@ -194,14 +194,14 @@ export class Engine {
   }
 
   readonly #toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
-    const { DuckDBTypeId, DuckDBBlobValue, JsonDuckDBValueConverter } = this.#library;
+    const { DuckDBTypeId, DuckDBBlobValue, JsonDuckDBValueConverter } = this.#duckdb;
     if (value === null || typeof value === "string") return value;
     if (typeof value === "bigint") return exactNumber(value);
     if (value instanceof DuckDBBlobValue) return Buffer.from(value.bytes).toString("base64");
     if (type.typeId === DuckDBTypeId.DECIMAL) return exactNumber(String(value));
     if (type.typeId === DuckDBTypeId.INTERVAL) return String(value);
-    if (value instanceof this.#library.DuckDBTimestampTZValue && value.isFinite) {
-      return `${isoTimestamp(String(this.#library.timestampValue(value.micros)))}Z`;
+    if (value instanceof this.#duckdb.DuckDBTimestampTZValue && value.isFinite) {
+      return `${isoTimestamp(String(this.#duckdb.timestampValue(value.micros)))}Z`;
     }
     if (DuckDBTypeId[type.typeId].startsWith("TIMESTAMP")) return isoTimestamp(String(value));
     return JsonDuckDBValueConverter(value, type, converter as typeof JsonDuckDBValueConverter);

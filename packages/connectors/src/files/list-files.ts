@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, extname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { ownValue, WeirError } from "@weir/core";
+import { inParallel, ownValue, WeirError } from "@weir/core";
 import { type Decoding, decodeStream, fileError } from "../saved-text/index.ts";
 
 export const MAX_FILES = 200_000;
@@ -74,8 +74,7 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
     const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isIgnored(name));
     const pathOf = ({ name }: { name: string }): string => join(folder, name);
     const paths = entries.filter((entry) => !entry.isDirectory()).map(pathOf);
-    for (let at = 0; at < paths.length; at += FILES_AT_ONCE)
-      await Promise.all(paths.slice(at, at + FILES_AT_ONCE).map(add));
+    await inParallel(paths, FILES_AT_ONCE, add);
     for (const entry of entries) if (entry.isDirectory()) await walk(pathOf(entry));
   };
   try {
@@ -87,7 +86,7 @@ export async function listFiles(root: string): Promise<FoundFile[]> {
 }
 
 /** A file's text, piece by piece, unzipped and decoded. */
-export function readPieces(path: string, decoding: Decoding): AsyncGenerator<string> {
+export function readChunks(path: string, decoding: Decoding): AsyncGenerator<string> {
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The pipeline hands its error to the last stream, whose reader then throws it.
   const bytes = /\.gz$/i.test(path) ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
@@ -96,6 +95,6 @@ export function readPieces(path: string, decoding: Decoding): AsyncGenerator<str
 
 /** The first piece of a file's text. */
 export async function readStart(path: string, encoding?: string): Promise<string> {
-  for await (const piece of readPieces(path, { file: basename(path), encoding })) return piece;
+  for await (const piece of readChunks(path, { file: basename(path), encoding })) return piece;
   return "";
 }

@@ -6,7 +6,7 @@ import { parse } from "csv-parse/sync";
 import type { Decoding } from "../saved-text/index.ts";
 import type { GridRow } from "./cell-values.ts";
 import { commonest } from "./find-header.ts";
-import { readPieces, readStart } from "./list-files.ts";
+import { readChunks, readStart } from "./list-files.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 const SNIFFED_ROWS = 100;
@@ -98,7 +98,7 @@ export async function sniffFile(path: string, options: FileOptions): Promise<Dia
 /** The rows of a delimited file, each with the line on which it starts. */
 export async function* readDelimited(path: string, dialect: Dialect, decoding: Decoding): AsyncGenerator<GridRow> {
   // The pipeline hands its error to the parser, whose reader then throws it.
-  const parser = pipeline(readPieces(path, decoding), parseStream(parserOptions(dialect)), () => {});
+  const parser = pipeline(readChunks(path, decoding), parseStream(parserOptions(dialect)), () => {});
   let line = dialect.firstLine;
   try {
     for await (const cells of parser as AsyncIterable<string[]>) {
@@ -116,7 +116,7 @@ export async function* readDelimited(path: string, dialect: Dialect, decoding: D
 /** The rows at a file's end. Reading from the middle of a quoted value gives odd rows, and no error. */
 export async function readLastRows(path: string, dialect: Dialect): Promise<string[][]> {
   let pieces = ["", ""];
-  for await (const piece of readPieces(path, { file: path })) pieces = piece ? [pieces[1] ?? "", piece] : pieces;
+  for await (const piece of readChunks(path, { file: path })) pieces = piece ? [pieces[1] ?? "", piece] : pieces;
   const text = pieces.join("").replace(/^.*[\r\n]+/, "");
   return parse(text, { ...parserOptions(dialect), skip_records_with_error: true }).slice(-SNIFFED_ROWS);
 }

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, WeirError } from "@weir/core";
 import { type Decoding, parseJson, parseJsonLines } from "../saved-text/index.ts";
-import { type FoundFile, readPieces, readStart } from "./list-files.ts";
+import { type FoundFile, readChunks, readStart } from "./list-files.ts";
 
 /** A JSON document is parsed whole. JSON Lines has no such limit. */
 const MAX_DOCUMENT_CHARACTERS = 400 * 2 ** 20;
@@ -12,7 +12,7 @@ export async function* readJsonRecords(
   warn: (warning: string) => void,
 ): AsyncGenerator<JsonObject> {
   if (await isJsonLines(file, decoding.encoding)) {
-    for await (const value of parseJsonLines(readPieces(file.path, decoding), file.path)) yield asRecord(value as Json);
+    for await (const value of parseJsonLines(readChunks(file.path, decoding), file.path)) yield asRecord(value as Json);
     return;
   }
   const document = await readDocument(file, decoding);
@@ -38,7 +38,7 @@ async function isJsonLines({ path }: FoundFile, encoding: string | undefined): P
 
 async function readDocument({ path }: FoundFile, decoding: Decoding): Promise<Json> {
   let text = "";
-  for await (const piece of readPieces(path, decoding)) {
+  for await (const piece of readChunks(path, decoding)) {
     text += piece;
     if (text.length > MAX_DOCUMENT_CHARACTERS) {
       throw new WeirError("too_large", `${path} is too large for one JSON document. Save it as JSON Lines.`);

@@ -37,9 +37,9 @@ export function open({ name, connection }: DriverTarget): Driver<QueryIn<"prompt
         });
       }
       const rows = value.rows.filter(isJsonObject).map((row) => names.map((column) => ownValue(row, column) ?? null));
-      const result = new RowCollector(limits);
-      [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()].every((row) => result.add(row));
-      return { columns: names, rows: result.rows, truncated: result.truncated };
+      const collector = new RowCollector(limits);
+      [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()].every((row) => collector.add(row));
+      return collector.result(names);
     },
     close: async () => {},
   };

@@ -25,10 +25,10 @@ import {
   RowCollector,
   stoppable,
   timedOut,
-  withLimits,
 } from "../driver.ts";
 import { type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { qualifiedName } from "../table-facts.ts";
+import { instanceAsText, toJson } from "../to-json.ts";
 import { withPassword } from "../with-password.ts";
 import { exactMatch } from "./exact-match.ts";
 import { columnsOf, type FieldShape, shapePipeline } from "./infer-fields.ts";
@@ -63,15 +63,14 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
   }
 
   readonly describe: Driver["describe"] = async (options) => {
-    const cap = { timeoutMs: this.#target.connection.load?.timeoutMs };
     const guarded = <T>(work: (limits: Limits) => Promise<T>): Promise<T> =>
-      withLimits(options, cap, (limits) => work(limits).catch((error) => Promise.reject(this.#failure(error, limits))));
+      options.limited((limits) => work(limits).catch((error) => Promise.reject(this.#failure(error, limits))));
     return describeEach(await guarded(() => this.#list()), options, (table) =>
       guarded((limits) => this.#inspect(table, limits)),
     );
   };
 
-  readonly sample: Driver["sample"] = async ({ table, columns }, limits) => {
+  readonly sample: NonNullable<Driver["sample"]> = async ({ table, columns }, limits) => {
     const isAddressable = (name: string): boolean => !/(?:^|\.)(?:\$|\.|$)/.test(name);
     const outermost = columns.filter(
       (name) => isAddressable(name) && !columns.some((other) => name.startsWith(`${other}.`)),
@@ -164,7 +163,7 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
         comment,
         signal,
       });
-      for await (const document of cursor) if (!collector.add(toJson(document) as JsonObject)) break;
+      for await (const document of cursor) if (!collector.add(toJson(document, fromBson) as JsonObject)) break;
     };
     // If the kill fails, maxTimeMS still ends the work.
     await stoppable(signal, () => void this.#kill(comment).catch(() => {}), read).catch((error) => {
@@ -182,21 +181,13 @@ class MongoDriver implements Driver<QueryIn<"mongodb">> {
 
   #failure(error: unknown, { timeoutMs }: Limits): WeirError {
     const { name } = this.#target;
-    if (!(error instanceof MongoServerError)) {
-      const isNetwork = /Network|Selection|Topology|^Error$/.test((error as Error).name);
-      return sourceError(
-        isNetwork
-          ? "unreachable"
-          : (error as Error).name === "MongoMissingCredentialsError"
-            ? "wrong_password"
-            : "bad_query",
-        name,
-        error,
-      );
+    if (error instanceof MongoServerError) {
+      if (error.code === TIME_EXCEEDED) return timedOut(timeoutMs);
+      return sourceError(ERROR_CODES[Number(error.code)] ?? "bad_query", name, error);
     }
-    return error.code === TIME_EXCEEDED
-      ? timedOut(timeoutMs)
-      : sourceError(ERROR_CODES[Number(error.code)] ?? "bad_query", name, error);
+    const kind = (error as Error).name;
+    if (kind === "MongoMissingCredentialsError") return sourceError("wrong_password", name, error);
+    return sourceError(/Network|Selection|Topology|^Error$/.test(kind) ? "unreachable" : "bad_query", name, error);
   }
 }
 
@@ -208,15 +199,9 @@ function refuseScripts(value: Json | undefined): void {
   }
 }
 
-function toJson(value: unknown): Json {
-  if (value === undefined || value === null) return null;
-  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
-  if (typeof value !== "object") return value as Json;
-  if (Array.isArray(value)) return value.map(toJson);
+function fromBson(value: object): Json | undefined {
   if (value instanceof Date) return value.toJSON();
-  if (value instanceof Long) return exactNumber(value.toString());
-  if (value instanceof Decimal128) return exactNumber(value.toString());
+  if (value instanceof Long || value instanceof Decimal128) return exactNumber(value.toString());
   if (value instanceof Binary && !(value instanceof UUID)) return value.toString("base64");
-  if (!isJsonObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return String(value);
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));
+  return instanceAsText(value);
 }

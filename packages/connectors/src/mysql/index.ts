@@ -2,7 +2,7 @@ import type { Json } from "@weir/core";
 import type { CatalogTable } from "@weir/messages";
 import { columnTypeOf } from "../column-type.ts";
 import { describeEach, groupBy } from "../describe-each.ts";
-import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
+import { type Driver, type DriverTarget, type QueryIn, type Select, schemaSelect } from "../driver.ts";
 import { refuseNames, selectStatement } from "../select-statement.ts";
 import { backtick, tableReference } from "../sql-dialect.ts";
 import { commented, qualifiedName, sampleShare } from "../table-facts.ts";
@@ -12,7 +12,6 @@ import { MysqlReader } from "./read-mysql.ts";
 const SMALL_TABLE_BYTES = 8 * 2 ** 20;
 /** A spread sample reads the whole table. One larger than this gives its first rows. */
 const LARGE_TABLE_BYTES = 256 * 2 ** 20;
-const MAX_SCHEMA_ROWS = 2_000_000;
 const ESCAPES = /\b(?:load_file|get_lock|sys_exec|sys_eval)\b/i;
 
 /** With no database in the URL, every one that is not the server's own. */
@@ -27,15 +26,11 @@ const INDICES = `SELECT table_schema, table_name, index_name, non_unique, column
 const KEYS = `SELECT table_schema, table_name, constraint_name, column_name, referenced_table_schema, referenced_table_name,
   referenced_column_name ${from("key_column_usage")} AND referenced_table_name IS NOT NULL ORDER BY constraint_name, ordinal_position`;
 
-type Select = <Row extends Json[]>(sql: string) => Promise<Row[]>;
-
 export function open(target: DriverTarget): Driver<QueryIn<"sql">> {
   const reader = new MysqlReader(target);
   return {
     async describe(options) {
-      const cap = { timeoutMs: target.connection.load?.timeoutMs, maxRows: MAX_SCHEMA_ROWS };
-      const select: Select = async <Row>(sql: string) =>
-        (await withLimits(options, cap, (limits) => reader.read(sql, [], limits))).rows as Row[];
+      const select = schemaSelect(options, reader.read.bind(reader));
       return describeEach(await listTables(select), options, async (table) => {
         if (table.kind === "view" || (table.bytes ?? 0) >= SMALL_TABLE_BYTES) return table;
         return { ...table, rows: Number(await select(`SELECT count(*) FROM ${tableReference("mysql", table)}`)) };

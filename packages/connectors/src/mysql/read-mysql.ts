@@ -146,7 +146,7 @@ function fetchRows(connection: PoolConnection, sql: string, params: readonly Sca
     let fields: readonly FieldPacket[] = [];
     const finish = (): void => {
       connection.off("error", reject);
-      resolve({ columns: fields.map(({ name }) => name), rows: collector.rows, truncated: collector.truncated });
+      resolve(collector.result(fields.map(({ name }) => name)));
     };
     connection.once("error", reject);
     connection

@@ -3,7 +3,7 @@ import type { CatalogGraph, CatalogTable, ColumnType } from "@weir/messages";
 import { columnTypeOf, commonType } from "../column-type.ts";
 import { describeEach } from "../describe-each.ts";
 import { plainTable } from "../documents.ts";
-import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
+import { type Driver, type DriverTarget, type QueryIn, type Select, schemaSelect } from "../driver.ts";
 import { nameColumn } from "../edge-tables/edge-table-graph.ts";
 import { backtick } from "../sql-dialect.ts";
 import { Neo4jReader } from "./read-neo4j.ts";
@@ -12,7 +12,6 @@ const INSPECTED_ENTITIES = 10_000;
 const INDICES = `SHOW INDEXES YIELD name, labelsOrTypes, properties, owningConstraint WHERE properties IS NOT NULL
   RETURN name, labelsOrTypes, properties, owningConstraint IS NOT NULL ORDER BY name`;
 
-type Select = <Row extends Json[]>(cypher: string) => Promise<Row[]>;
 type Entity = Pick<CatalogTable, "name" | "kind" | "path">;
 
 /** Cypher reads `\u0060` as a backtick even inside backticks. */
@@ -25,9 +24,7 @@ export function open(target: DriverTarget): Driver<QueryIn<"cypher">> {
   const reader = new Neo4jReader(target);
   return {
     async describe(options) {
-      const cap = { timeoutMs: target.connection.load?.timeoutMs };
-      const select: Select = async <Row>(cypher: string) =>
-        (await withLimits(options, cap, (limits) => reader.read(cypher, {}, limits, true))).rows as Row[];
+      const select = schemaSelect(options, (cypher, _params, limits) => reader.read(cypher, {}, limits, true));
       const labels = (await select<[string]>("CALL db.labels()")).flat().sort();
       const types = (await select<[string]>("CALL db.relationshipTypes()")).flat().sort();
       // Listing indices takes a privilege of its own.

@@ -4,6 +4,7 @@ import type { Rows } from "../connector.ts";
 import { CONNECT_TIMEOUT_MS, type DriverTarget, type Limits, RowCollector, stoppable, timedOut } from "../driver.ts";
 import { codeOf, type SourceErrorCode, sourceError } from "../source-errors.ts";
 import { type TlsMode, tlsOrClearText, tlsSettingsOf } from "../tls-settings.ts";
+import { instanceAsText, toJson } from "../to-json.ts";
 
 /** A read transaction still allows LOAD CSV of the server's files, and commands and procedures that act outside it. */
 const OUTSIDE_OPERATORS = /^(?:LoadCSV|Terminate|Show|ProcedureCall)/;
@@ -38,21 +39,21 @@ export class Neo4jReader {
     });
   }
 
-  /** @param vetted The text is our own, and needs no look at its plan. */
-  async read(text: string, params: JsonObject, limits: Limits, vetted = false): Promise<Rows> {
+  /** @param isTrusted The text is our own, and needs no look at its plan. */
+  async read(text: string, params: JsonObject, limits: Limits, isTrusted = false): Promise<Rows> {
     const session = this.#driver.session({ database: this.#database, defaultAccessMode: neo4j.session.READ });
     const run = async (): Promise<Rows> => {
       const transaction = await session.beginTransaction({ timeout: limits.timeoutMs });
       const bound = toCypher(params) as Record<string, unknown>;
-      if (!vetted) await mustOnlyRead(transaction, text, bound);
+      if (!isTrusted) await mustOnlyRead(transaction, text, bound);
       const result = transaction.run(text, bound);
       const collector = new RowCollector(limits);
       let columns: string[] | undefined;
       for await (const record of result) {
         columns ??= record.keys.map(String);
-        if (!collector.add([...record.values()].map(toJson))) break;
+        if (!collector.add(toJson([...record.values()], fromCypher) as Json[])) break;
       }
-      return { columns: columns ?? (await result.keys()), rows: collector.rows, truncated: collector.truncated };
+      return collector.result(columns ?? (await result.keys()));
     };
     // Closing a session resets its connection, which ends the query in the server.
     let closing: Promise<void> | undefined;
@@ -120,14 +121,9 @@ function toCypher(value: Json | undefined): unknown {
   return Number.isSafeInteger(value) ? neo4j.int(value as number) : (value ?? null);
 }
 
-function toJson(value: unknown): Json {
-  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
-  if (typeof value !== "object" || value === null) return (value ?? null) as Json;
+function fromCypher(value: object): Json | undefined {
   if (neo4j.isInt(value)) return exactNumber(value.toString());
-  if (Array.isArray(value)) return value.map(toJson);
-  if (value instanceof Int8Array) return Buffer.from(value).toString("base64");
-  if (neo4j.isNode(value) || neo4j.isRelationship(value)) return toJson(value.properties);
-  if (neo4j.isPath(value)) return toJson([value.start, ...value.segments.map(({ end }) => end)]);
-  if (Object.getPrototypeOf(value) !== Object.prototype) return String(value);
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));
+  if (neo4j.isNode(value) || neo4j.isRelationship(value)) return toJson(value.properties, fromCypher);
+  if (neo4j.isPath(value)) return toJson([value.start, ...value.segments.map(({ end }) => end)], fromCypher);
+  return instanceAsText(value);
 }

@@ -1,7 +1,6 @@
-import type { Json } from "@weir/core";
 import type { CatalogTable } from "@weir/messages";
 import { describeEach } from "../describe-each.ts";
-import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
+import { type Driver, type DriverTarget, type QueryIn, schemaSelect } from "../driver.ts";
 import { refuseNames, selectStatement } from "../select-statement.ts";
 import { sourceError } from "../source-errors.ts";
 import { SQL_DIALECTS, tableReference } from "../sql-dialect.ts";
@@ -62,10 +61,8 @@ export function open(target: DriverTarget): Driver<QueryIn<"sql">> {
   const reader = new PostgresReader(target);
   return {
     async describe(options) {
-      const cap = { timeoutMs: target.connection.load?.timeoutMs };
-      const select = async (sql: string): Promise<Json[]> =>
-        (await withLimits(options, cap, (limits) => reader.read(sql, [], limits))).rows.flat();
-      const listed = (await select(TABLES)) as unknown as Listed[];
+      const select = schemaSelect(options, reader.read.bind(reader));
+      const listed = (await select(TABLES)).flat() as unknown as Listed[];
       const entries = listed.map((one) => ({ ...one, name: qualifiedName(one.schema, one.table, one.defaultSchema) }));
       return describeEach(entries, options, async (entry) => {
         if (entry.columns === null)

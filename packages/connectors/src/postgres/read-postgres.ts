@@ -135,5 +135,5 @@ async function fetchRows(
     }
   }
   await cursor.close();
-  return { columns: first.columns, rows: collector.rows, truncated: collector.truncated };
+  return collector.result(first.columns);
 }

@@ -4,7 +4,7 @@ import type { CatalogTable } from "@weir/messages";
 import type { Rows, Scalar } from "../connector.ts";
 import { describeEach } from "../describe-each.ts";
 import { documentRows, inferColumns, matchesAll, plainTable } from "../documents.ts";
-import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector, withLimits } from "../driver.ts";
+import { type Driver, type DriverTarget, type Limits, type QueryIn, RowCollector } from "../driver.ts";
 import { QdrantHttp } from "./qdrant-http.ts";
 
 const PAGE_POINTS = 500;
@@ -30,9 +30,7 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
     });
   };
   return {
-    describe: (options) =>
-      describeEach([{ name: http.collection }], options, () => withLimits(options, target.connection.load, describe)),
-    sample: ({ table, columns }, limits) => readPoints(http, { language: "scan", table: table.name, columns }, limits),
+    describe: (options) => describeEach([{ name: http.collection }], options, () => options.limited(describe)),
     query: (scan, limits) => readPoints(http, scan, limits),
     close: () => http.close(),
   };

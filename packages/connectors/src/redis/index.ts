@@ -39,8 +39,6 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
     client = connected.catch(() => undefined);
     return connected.then(work).catch((error) => Promise.reject(failure(error, target.name)));
   };
-  const query = (scan: QueryIn<"scan">, limits: Limits): Promise<Rows> =>
-    using((valkey) => scanTable(valkey, scan, limits));
 
   return {
     describe: (options) =>
@@ -59,18 +57,14 @@ export function open(target: DriverTarget): Driver<QueryIn<"scan">> {
           const rows = Math.round(keys.length * scale);
           return plainTable({ name, kind: "collection", columns: inferColumns(documents), primaryKey: ["key"], rows });
         });
-        const warnings = [
-          ...(scale > 1
-            ? [`Only the first ${MAX_DESCRIBED_KEYS} keys were looked at, so rare prefixes may be missing.`]
-            : []),
-          ...(groups.length > MAX_TABLES
-            ? [`The keys have ${groups.length} prefixes; the ${MAX_TABLES} commonest are listed.`]
-            : []),
-        ];
+        const warnings: string[] = [];
+        if (scale > 1)
+          warnings.push(`Only the first ${MAX_DESCRIBED_KEYS} keys were looked at, so rare prefixes may be missing.`);
+        if (groups.length > MAX_TABLES)
+          warnings.push(`The keys have ${groups.length} prefixes; the ${MAX_TABLES} commonest are listed.`);
         return { ...description, warnings };
       }),
-    sample: ({ table, columns }, limits) => query({ language: "scan", table: table.name, columns }, limits),
-    query,
+    query: (scan, limits) => using((valkey) => scanTable(valkey, scan, limits)),
     close: async () => (await client)?.disconnect(),
   };
 }

@@ -59,7 +59,7 @@ export class S3Store implements FileStore {
 
   async hasChanged(file: FoundFile, abortSignal: AbortSignal): Promise<boolean> {
     const head = await this.#client
-      .send(new HeadObjectCommand(this.#placeOf(file)), { abortSignal })
+      .send(new HeadObjectCommand(this.#objectOf(file)), { abortSignal })
       .catch(() => undefined);
     return head?.ETag !== file.etag;
   }
@@ -124,14 +124,14 @@ export class S3Store implements FileStore {
     return { path, relative, bytes: Size, modifiedMs: LastModified?.getTime() ?? 0, etag };
   }
 
-  #placeOf(file: FoundFile): { Bucket: string; Key: string } {
+  #objectOf(file: FoundFile): { Bucket: string; Key: string } {
     const { bucket, path } = this.#address;
     return { Bucket: bucket, Key: this.isRoot(file) ? path : [path, file.relative].filter(Boolean).join("/") };
   }
 
   /** The copy gets its name only once it is whole, so a read that was cut off is never taken for the object. */
   async #download(file: FoundFile, signal: AbortSignal): Promise<void> {
-    const command = new GetObjectCommand({ ...this.#placeOf(file), IfMatch: file.etag });
+    const command = new GetObjectCommand({ ...this.#objectOf(file), IfMatch: file.etag });
     const partial = join(this.#folder, randomUUID());
     await mkdir(dirname(file.path), { recursive: true, mode: 0o700 });
     try {

@@ -1,16 +1,12 @@
 import { access, constants, stat } from "node:fs/promises";
-import type { Json } from "@weir/core";
 import type { CatalogTable, ForeignKey } from "@weir/messages";
 import { columnTypeOf } from "../column-type.ts";
-import type { Scalar } from "../connector.ts";
 import { describeEach, groupBy } from "../describe-each.ts";
 import { plainTable } from "../documents.ts";
-import { type Driver, type DriverTarget, type QueryIn, withLimits } from "../driver.ts";
+import { type Driver, type DriverTarget, type QueryIn, type Select, schemaSelect } from "../driver.ts";
 import { fileError } from "../saved-text/index.ts";
 import { backtick } from "../sql-dialect.ts";
 import { readSqlite } from "./read-sqlite.ts";
-
-type Select = <Row extends Json[]>(sql: string, ...params: Scalar[]) => Promise<Row[]>;
 
 const TABLES = `SELECT name, type, wr FROM pragma_table_list
   WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name`;
@@ -27,9 +23,7 @@ export function open({ connection }: DriverTarget): Driver<QueryIn<"sql">> {
   return {
     async describe(options) {
       await mustExist();
-      const cap = { timeoutMs: connection.load?.timeoutMs };
-      const select: Select = async <Row>(sql: string, ...params: Scalar[]) =>
-        (await withLimits(options, cap, (limits) => readSqlite(path, sql, params, limits))).rows as Row[];
+      const select = schemaSelect(options, (...query) => readSqlite(path, ...query));
       const version = await fileVersion(path);
       const listed = await select<[string, string, number]>(TABLES);
       const entries = listed.map(([name, type, keyed]) => ({ name, type, hasRowid: type === "table" && keyed === 0 }));

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { exactNumber, type Json, WeirError } from "@weir/core";
+import { type Json, WeirError } from "@weir/core";
 import type { Rows, Scalar } from "../connector.ts";
 import { type Limits, RowCollector } from "../driver.ts";
 import { decodeLeniently } from "../saved-text/index.ts";
 import { notOneSelect, selectStatement } from "../select-statement.ts";
+import { toJson } from "../to-json.ts";
 import { type ReadReply, type ReadRequest, readInChild, type SqliteValue } from "./reader-process.ts";
 
 const ROWS_PER_TURN = 10_000;
@@ -25,12 +26,12 @@ export async function readSqlite(path: string, sql: string, params: readonly Sca
   let reply = await readInChild(request, limits.signal);
   if (reply.kind === "crash") reply = await readTextAsBytes(request, limits.signal);
   if (reply.kind !== "rows") throw failure(reply, path);
-  const result = new RowCollector(limits);
+  const collector = new RowCollector(limits);
   for (const [at, row] of reply.rows.entries()) {
-    if (!result.add(row.map(toJson))) break;
+    if (!collector.add(toJson(row) as Json[])) break;
     if (at % ROWS_PER_TURN === ROWS_PER_TURN - 1) await nextTurn();
   }
-  return { columns: reply.columns, rows: result.rows, truncated: result.truncated };
+  return collector.result(reply.columns);
 }
 
 /** The bindings abort on text that is not UTF-8, which old databases often hold. This fetches text undecoded. */
@@ -53,11 +54,6 @@ async function readTextAsBytes(request: ReadRequest, signal: AbortSignal): Promi
 /** A whole number must be bound as one, or it would not equal the text "7" in a column of text. */
 function toParameter(value: Scalar): SqliteValue {
   return typeof value === "boolean" || Number.isSafeInteger(value) ? BigInt(value ?? 0) : value;
-}
-
-function toJson(value: SqliteValue): Json {
-  if (typeof value === "bigint") return exactNumber(value);
-  return value instanceof Uint8Array ? Buffer.from(value).toString("base64") : value;
 }
 
 function failure(reply: Exclude<ReadReply, { kind: "rows" }>, path: string): WeirError {
