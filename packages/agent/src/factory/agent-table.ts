@@ -24,6 +24,8 @@ export class AgentTable {
   /** Versions of one discovered agent share a pool. */
   readonly #discovered = new Map<string, WorkerPool>();
   readonly #discoveredNames = new Set<string>();
+  /** These count as hosted meanwhile, or a slow first load would fail their firings for lack of a factory. */
+  readonly #discovering = new Set<AgentAddress>();
   readonly #threads: ThreadPool[] = [];
 
   constructor(agents: readonly Agent[], discover?: Discover) {
@@ -59,7 +61,8 @@ export class AgentTable {
   }
 
   get addresses(): string[] {
-    return [...this.#hosted.keys(), ...this.#discoveredNames, ...(this.#discover ? ["*"] : [])];
+    const discovered = new Set([...this.#discoveredNames, ...[...this.#discovering].map(({ name }) => name)]);
+    return [...this.#hosted.keys(), ...discovered, ...(this.#discover ? ["*"] : [])];
   }
 
   get isEmpty(): boolean {
@@ -75,7 +78,8 @@ export class AgentTable {
   }
 
   async discover(address: AgentAddress): Promise<HostedAgent | undefined> {
-    const agent = await this.#discover?.(address);
+    this.#discovering.add(address);
+    const agent = await this.#discover?.(address).finally(() => this.#discovering.delete(address));
     if (!agent) return undefined;
     const key = `${address.tenant}/${address.name}`;
     const pool = this.#discovered.get(key) ?? new WorkerPool(agent.hosting.concurrency ?? DEFAULT_CONCURRENCY);

@@ -40,7 +40,7 @@ export class Presence {
   async heartbeat(): Promise<void> {
     const heartbeat = { at: this.#env.clock.now(), agents: this.#hosted() };
     const last = this.#last;
-    if (last && heartbeat.at - last.at < HEARTBEAT_MS && last.agents.length === heartbeat.agents.length) return;
+    if (last && heartbeat.at - last.at < HEARTBEAT_MS && last.agents.join() === heartbeat.agents.join()) return;
     await this.#heartbeats.put(this.#id, heartbeat);
     this.#last = heartbeat;
   }
