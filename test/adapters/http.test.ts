@@ -33,6 +33,23 @@ it("keeps an agent's outputs trusted where it was registered so", async () => {
   expect((await messages({ include: ["body"] })).map(({ labels }) => labels.trusted)).toEqual([true]);
 });
 
+it.each([
+  ["read", "done", 2],
+  ["once", "did not answer", 1],
+])("after a dropped connection, a %s call ends with '%s' after %i requests", async (effect, ending, count) => {
+  const server = await localServer((_request, response) => {
+    if (server.requests.length === 1) response.destroy();
+    return {};
+  });
+  const { add, call } = await openWeir();
+  await add(endpoint({ url: server.url }, { effect }));
+  const ended = await call("api").then(
+    () => "done",
+    ({ message }) => message,
+  );
+  expect([ended, server.requests.length]).toEqual([expect.stringContaining(ending), count]);
+});
+
 it("sends one idempotency key on every attempt at a firing, and another for the next", async () => {
   const server = await localServer((_request, response) => {
     response.statusCode = server.requests.length === 1 ? 503 : 200;

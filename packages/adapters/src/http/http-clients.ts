@@ -63,6 +63,7 @@ export class HttpClients {
         const mend = "Check that it runs, and give its certificate as ca if a private CA signed it.";
         throw new WeirError("unreachable", `${new URL(String(url)).origin} did not answer: ${why}. ${mend}`, {
           retryable: true,
+          cause: (error as Error).cause,
         });
       }
     };

@@ -19,12 +19,12 @@ export function httpHandler(spec: AgentSpec, adapter: HttpAdapter, http: HttpCli
       const { url, headers, body } = await buildRequest(adapter, inputs, spec.inputs);
       if (spec.effect === "idempotent") headers[adapter.idempotencyHeader.toLowerCase()] = ctx.idempotencyKey;
       if (ctx.traceparent) headers.traceparent ??= ctx.traceparent;
-      const response = await http.fetchFor(adapter, secrets)(url, {
-        method: adapter.method,
-        headers,
-        body,
-        signal: ctx.signal,
-      });
+      const send = (): Promise<Response> =>
+        http.fetchFor(adapter, secrets)(url, { method: adapter.method, headers, body, signal: ctx.signal });
+      // A server may close an idle connection just as it is reused. A call that is safe to repeat goes out once more.
+      const response = await send().catch((error: unknown) =>
+        spec.effect !== "once" && wasDisconnected(error) ? send() : Promise.reject(error),
+      );
       const result = secrets.clean(await readBody(response));
       if (!response.ok) throw statusError(subject, response, result === null ? "" : asText(result));
       return toOutputs(result, spec.outputs, adapter.output);
@@ -32,6 +32,11 @@ export function httpHandler(spec: AgentSpec, adapter: HttpAdapter, http: HttpCli
       throw secrets.cleanError(error, "http_error", subject);
     }
   };
+}
+
+function wasDisconnected(error: unknown): boolean {
+  const { code = "" } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+  return ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(code);
 }
 
 export function statusError(subject: string, { status, headers }: Response, said: string): WeirError {
