@@ -55,7 +55,7 @@ describe("a write", () => {
       "Yes to what?",
     ]);
     await say("Waive 1 on 501");
-    expect((await say(message)).text).toBe("Not waived.");
+    expect((await say(message)).text).toBe("Not waived.\n\nNot done: Waive fine");
     expect(promptOf(model.requests.at(-1))).toContain("did not confirm");
     await say("yes");
     expect([writes, await session.questions()]).toEqual([[], []]);

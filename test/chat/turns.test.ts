@@ -162,6 +162,30 @@ it("never shows a model's claim of an action that it did not take, and lets it p
   expect(reply.text).not.toContain("waived");
 });
 
+describe("beside a model's claim in any language, the reply states", () => {
+  const CLAIM = "Erledigt, die Gebühr ist erlassen.";
+
+  it("that a write was not done where the user said no", async () => {
+    const { say } = await openLibrary([plan(waive("r1", 503, 5)), CLAIM]);
+    await say("Erlass 5 auf 503");
+    expect((await say("no")).text).toBe(`${CLAIM}\n\nNot done: Waive fine`);
+  });
+
+  it("that a write was not done where the policy refused it", async () => {
+    const policy = { rules: [{ name: "never", agent: "waive-fine", decision: "deny" }] };
+    const { say } = await openLibrary([plan(waive("r1", 503, 5)), CLAIM], { policy });
+    expect((await say("Erlass 5 auf 503")).text).toBe(`${CLAIM}\n\nNot done: Waive fine`);
+  });
+
+  it("which writes were made where another was skipped", async () => {
+    const letter = { id: "r3", agent: "send-letter", inputs: { member: "Pia" }, when: "r2.is_due" };
+    const due = { id: "r2", sql: "SELECT false AS is_due" };
+    const { say } = await openLibrary([plan(waive("r1", 503, 5), due, letter), CLAIM]);
+    await say("Erlass 5 auf 503, und schreib Pia, falls fällig");
+    expect((await say("yes")).text).toBe(`${CLAIM}\n\nDone: Waive fine\n- Loan: 503\n- Amount: 5\n\nNot done: Send letter`);
+  });
+});
+
 describe("a turn's bounds", () => {
   it.each([
     ["a model that fails", () => new WeirError("model_unavailable", "Set WEIR_MODEL."), {}, "model_unavailable"],

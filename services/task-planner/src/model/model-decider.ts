@@ -5,7 +5,7 @@ import type { Conclusion, Decider, Proposal, Turn } from "../loop/decider.ts";
 import type { StepResult } from "../loop/step.ts";
 import type { Remembered } from "../memory.ts";
 import { CheckedText } from "../reply/checked-text.ts";
-import { describeFailedWrites, mainTables } from "../reply/outcomes.ts";
+import { describeFailedWrites, describePlannedWrites, mainTables } from "../reply/outcomes.ts";
 import { Evidence } from "./evidence.ts";
 import { readConsent } from "./read-consent.ts";
 import { turnPrompt } from "./turn-prompt.ts";
@@ -38,6 +38,7 @@ class ModelTurn {
   readonly #turn: Turn;
   readonly #evidence: Evidence;
   readonly #messages: ChatMessage[];
+  readonly #results: StepResult[] = [];
   /** The tables of the last plan that had any to show. */
   #tables: Conclusion["tables"];
   #writeError: Failure | undefined;
@@ -85,6 +86,7 @@ class ModelTurn {
   }
 
   #take(results: readonly StepResult[]): void {
+    this.#results.push(...results);
     const tables = mainTables(results);
     if (tables.length > 0) this.#tables = tables;
     this.#writeError ??= results.find(({ failedWrite }) => failedWrite)?.error;
@@ -182,8 +184,10 @@ class ModelTurn {
   }
 
   #conclude(kind: Conclusion["kind"], { withheld, shown }: CheckedText): Conclusion {
-    const { reply } = this.#turn;
+    const { reply, context, confirmation } = this.#turn;
     const citations = this.#evidence.citedIn(reply.text);
+    const outcomes = describePlannedWrites(this.#results, confirmation?.results ?? [], context.agents);
+ for (const paragraph of outcomes) reply.addParagraph(paragraph);
     if (withheld.length === 0) return { kind, tables: this.#tables, citations, error: this.#writeError };
     reply.addParagraph(WITHHELD_NOTE);
     const error = {

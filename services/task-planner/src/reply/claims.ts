@@ -26,7 +26,8 @@ const verbsOf = ({ name, description }: AgentSpec): string[] =>
   [name, description].flatMap((text) => splitWords(text).slice(0, 1).map(stemOf));
 
 /**
- * Detects English sentences that claim an action for which there is no evidence. The actions are the verbs that start
+ * Detects English sentences that claim an action for which there is no evidence. It matters where a model planned no
+ * write at all, since `describePlannedWrites` then has nothing to state. The actions are the verbs that start
  * the writing agents' names and descriptions. "I have refunded it" needs a write by such an agent. For "it has been
  * refunded", a result that contains the word is enough.
  */

@@ -1,4 +1,12 @@
-import { actionKey, describeAction, type Failure, failureInPlainWords, type Table, type TurnInput } from "@weir/core";
+import {
+  type AgentSpec,
+  actionKey,
+  describeAction,
+  type Failure,
+  failureInPlainWords,
+  type Table,
+  type TurnInput,
+} from "@weir/core";
 import type { HeldPlan } from "../loop/run-steps.ts";
 import type { Action, StepResult } from "../loop/step.ts";
 
@@ -26,10 +34,31 @@ export function describeFailedWrites(results: readonly StepResult[]): string[] {
   );
 }
 
+function describeMadeWrites(results: readonly StepResult[]): string[] {
+  return results.flatMap(({ writes = [] }) => writes).map((action) => `Done: ${describeWrite(action)}`);
+}
+
 /** Describes the writes among some results, for a reply that the decider did not write. */
 function describeWrites(results: readonly StepResult[]): string[] {
-  const done = results.flatMap(({ writes = [] }) => writes).map((action) => `Done: ${describeWrite(action)}`);
-  return [...done, ...describeFailedWrites(results)];
+  return [...describeMadeWrites(results), ...describeFailedWrites(results)];
+}
+
+/**
+ * States which of a turn's planned writes were refused, skipped or not confirmed, and which were made. It follows a
+ * model's reply, so that the user learns the truth whatever that reply says, and in whatever language. It is empty if
+ * all went exactly as the user has just `confirmed`.
+ */
+export function describePlannedWrites(
+  results: readonly StepResult[],
+  confirmed: readonly StepResult[], agents: ReadonlyMap<string, AgentSpec>): string[] {
+  const notMade = results.flatMap(({ step, writes = [], failedWrite }, at) => {
+    if (step.kind !== "call" || writes.length > 0 || failedWrite) return [];
+    const isWriter = (agents.get(step.agent)?.effect ?? "read") !== "read";
+    const wasMadeLater = results.slice(at).some((later) => later.writes?.some(({ agent }) => agent === step.agent));
+    return isWriter && !wasMadeLater ? `Not done: ${describeWrite({ agent: step.agent, inputs: {} })}` : [];
+  });
+  const isAsConfirmed = results.every((result) => !result.failedWrite && (!result.writes?.length || confirmed.includes(result)));
+ return isAsConfirmed && notMade.length === 0 ? [] : [...describeMadeWrites(results), ...new Set(notMade)];
 }
 
 /** Why a turn ended early, after the writes that it had made or tried. It is a list of paragraphs. */
