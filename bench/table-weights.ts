@@ -9,7 +9,6 @@ import { recall } from "../packages/eval/src/search/ranking-metrics.ts";
 import { readSearchSet, tableKey } from "../packages/eval/src/search/search-set.ts";
 import { inSeededOrder, seededRandom } from "../packages/eval/src/seeded-random.ts";
 import { chancesOf, JOIN_WEIGHTS, type Join, type JoinFeatures } from "../packages/search/src/tables/joins.ts";
-import { readJsonLines } from "../packages/weir/src/files/read-json-lines.ts";
 import { fitChoices } from "../services/task-planner/src/grounded/choice-model.ts";
 import { vectorsInMemory } from "./support/vectors-in-memory.ts";
 
@@ -28,7 +27,7 @@ interface Lesson {
 const vectors = await vectorsInMemory();
 
 async function readLessons(name: string): Promise<Lesson[]> {
-  const set = await readSearchSet(`../shared/data/data-search/${name}`, readJsonLines);
+  const set = await readSearchSet(`../shared/data/data-search/${name}`);
   const index = new TableIndex(vectors);
   for (const { name: group, tables } of set.kind === "tables" ? set.sources : []) {
     index.put(tables.map(({ name, columns = [] }) => ({ id: tableKey(group, name), group, name, columns })));

@@ -182,7 +182,9 @@ describe("beside a model's claim in any language, the reply states", () => {
     const due = { id: "r2", sql: "SELECT false AS is_due" };
     const { say } = await openLibrary([plan(waive("r1", 503, 5), due, letter), CLAIM]);
     await say("Erlass 5 auf 503, und schreib Pia, falls fällig");
-    expect((await say("yes")).text).toBe(`${CLAIM}\n\nDone: Waive fine\n- Loan: 503\n- Amount: 5\n\nNot done: Send letter`);
+    expect((await say("yes")).text).toBe(
+      `${CLAIM}\n\nDone: Waive fine\n- Loan: 503\n- Amount: 5\n\nNot done: Send letter`,
+    );
   });
 });
 

@@ -3,8 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
-import { dealIntoFolds, parseRecordings } from "../../packages/eval/src/route/recordings.ts";
+import { dealIntoFolds, readRecordings } from "../../packages/eval/src/route/recordings.ts";
 import { CLI } from "../support/deployment.ts";
+import { folderOfJsonLines } from "../support/json-lines.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { open, SOLVE, solver, times } from "./harness.ts";
 
@@ -86,14 +87,13 @@ it("finds no gain on unseen prompts where there is nothing to learn, and finds o
   ).toBeGreaterThan(0.95);
 });
 
-it("keeps a repeated prompt in one fold, and names a row that lacks a model", () => {
+it("keeps a repeated prompt in one fold, and names a row that lacks a model", async () => {
   const outcome = { correct: true, cost: 0 };
   const rows = times(40, (at) => ({ prompt: `p${at % 10}`, outcomes: { a: outcome, b: outcome } }));
-  const folds = dealIntoFolds(parseRecordings(rows, "dev.jsonl").rows, 5, 1);
+  const folder = folderOfJsonLines({ whole: rows, lacking: [...rows, { prompt: "", outcomes: { a: outcome } }] });
+  const folds = dealIntoFolds((await readRecordings(`${folder}/whole.jsonl`)).rows, 5, 1);
   expect(folds.map((fold) => [fold.length, new Set(fold.map(({ prompt }) => prompt)).size])).toEqual(
     times(5, () => [8, 2]),
   );
-  expect(() => parseRecordings([...rows, { prompt: "", outcomes: { a: outcome } }], "dev.jsonl")).toThrow(
-    /Row 41 .* "b"/,
-  );
+  await expect(readRecordings(`${folder}/lacking.jsonl`)).rejects.toThrow(/row 41 .* "b"/);
 });

@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { evaluatePlans } from "../../packages/eval/src/plan/evaluate-plans.ts";
 import { scorePlan } from "../../packages/eval/src/plan/plan-scores.ts";
 import { readPlanSet } from "../../packages/eval/src/plan/plan-set.ts";
-import { readJsonLines } from "../../packages/weir/src/files/read-json-lines.ts";
 import { openWeir } from "../spine/harness.ts";
+import { folderOfJsonLines } from "../support/json-lines.ts";
 import { sharedData } from "../support/shared-data.ts";
 import { call } from "./agents.ts";
 
@@ -15,15 +15,17 @@ it("scores agents and links by F1, and a declined request at 0", () => {
 });
 
 it("names the row that uses an unknown tool", async () => {
-  const files = async (path: string) =>
-    path.endsWith("dev.jsonl") ? [{ request: "r", nodes: [{ id: "n", tool: "serch" }] }] : [{ id: "search" }];
-  await expect(readPlanSet("set", files)).rejects.toThrow(/dev.jsonl: row 1 names "serch".*"search"/);
+  const set = folderOfJsonLines({
+    catalog: [{ id: "search" }],
+    dev: [{ request: "r", nodes: [{ id: "n", tool: "serch" }] }],
+  });
+  await expect(readPlanSet(set)).rejects.toThrow(/dev.jsonl: row 1 names "serch".*"search"/);
 });
 
 const nestful = sharedData("task-planning/nestful");
 describe.skipIf(!nestful)("on NESTFUL", () => {
   it("makes only valid plans, and better ones after learning", async () => {
-    const set = await readPlanSet(nestful as string, readJsonLines);
+    const set = await readPlanSet(nestful as string);
     const weir = await openWeir([]);
     const options = { folds: 4, limit: 30, seed: "1" };
     const before = await evaluatePlans(weir, set, { ...options, learn: false });

@@ -5,6 +5,7 @@ import { createWeir, defineAgent, z } from "weir";
 import { agentsInFile } from "../../packages/adapters/src/agent-file.ts";
 import { evaluateSearch } from "../../packages/eval/src/search/evaluate-search.ts";
 import { readSearchSet } from "../../packages/eval/src/search/search-set.ts";
+import { folderOfJsonLines } from "../support/json-lines.ts";
 import { closedAfterTest, scratchFolder } from "../support/scratch.ts";
 
 const greeter = defineAgent({
@@ -92,7 +93,7 @@ describe("the agent registry", () => {
   it("is measured by its hits and its misses", async () => {
     const catalog = [{ name: "tides" }, { name: "stars" }];
     const cases = ["tides", "stars"].map((query) => ({ query, relevant: ["tides"] }));
-    const set = await readSearchSet("set", async (path) => (path.includes("catalog") ? catalog : cases));
+    const set = await readSearchSet(folderOfJsonLines({ catalog, dev: cases }));
     const report = await evaluateSearch(await open(), set, { uses: 0, heldOut: 1, seed: "1" });
     expect(report).toMatchObject({ queries: 2, recallAt5: 0.5, ndcgAt5: 0.5 });
   });

@@ -24,6 +24,7 @@ export * from "./run.ts";
 export * from "./service-tags.ts";
 export * from "./session/index.ts";
 export * from "./slots.ts";
+export * from "./statistics.ts";
 export * from "./table.ts";
 export * from "./tags.ts";
 export * from "./turn.ts";

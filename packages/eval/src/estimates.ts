@@ -1,3 +1,5 @@
+import { mean, median, standardError, sum } from "@weir/core";
+
 /** A figure, with its 95% confidence interval. */
 export interface Estimate {
   readonly value: number;
@@ -6,8 +8,6 @@ export interface Estimate {
 }
 
 const Z = 1.96;
-
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Wilson's interval. `count` may be a sum of scores from 0 to 1, for which the interval errs on the wide side. */
 export function shareEstimate(count: number, total: number): Estimate {
@@ -20,10 +20,8 @@ export function shareEstimate(count: number, total: number): Estimate {
 
 /** Student's interval. One value says nothing of the spread, and gets an interval of no width. */
 export function meanEstimate(values: readonly number[]): Estimate {
-  const value = sum(values) / values.length;
-  const freedom = Math.max(1, values.length - 1);
-  const variance = sum(values.map((one) => (one - value) ** 2)) / freedom;
-  const margin = studentsT(freedom) * Math.sqrt(variance / values.length);
+  const value = mean(values);
+  const margin = studentsT(Math.max(1, values.length - 1)) * standardError(values);
   return { value, low: value - margin, high: value + margin };
 }
 
@@ -33,8 +31,7 @@ export function medianEstimate(values: readonly number[]): Estimate {
   const at = (index: number): number => sorted[Math.min(sorted.length - 1, Math.max(0, index))] as number;
   const middle = (sorted.length - 1) / 2;
   const reach = (Z * Math.sqrt(sorted.length)) / 2;
-  const value = (at(Math.floor(middle)) + at(Math.ceil(middle))) / 2;
-  return { value, low: at(Math.floor(middle - reach)), high: at(Math.ceil(middle + reach)) };
+  return { value: median(values), low: at(Math.floor(middle - reach)), high: at(Math.ceil(middle + reach)) };
 }
 
 /**
@@ -42,7 +39,7 @@ export function medianEstimate(values: readonly number[]): Estimate {
  * half a loss and a tie, so that a few cases that all agree do not make for certainty.
  */
 export function gainEstimate(changes: readonly number[]): Estimate {
-  const value = sum(changes) / changes.length;
+  const value = mean(changes);
   const count = changes.length + 2;
   const centre = sum(changes) / count;
   const variance = (sum(changes.map((change) => change ** 2)) + 1) / count - centre ** 2;

@@ -2,7 +2,6 @@ import { WeirError } from "@weir/core";
 import type { Contender, Sampled } from "@weir/eval/profile/sample-agents.ts";
 import { type AgentStats, agentResolve, statsShow } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
-import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
 import type { Command } from "commander";
 import { z } from "zod";
 import type { CommandKit } from "../command-kit.ts";
@@ -50,15 +49,11 @@ async function sample(
   contenders: Contender[],
   costUsd: number,
 ): Promise<Sampled & { of: number }> {
-  const { parseLabelled, sampleAgents } = await import("@weir/eval/profile/sample-agents.ts");
-  const examples = parseLabelled(await readJsonLines(file), file);
-  const sampled = await withProgress("Sampling", (report) =>
-    sampleAgents(weir, {
-      contenders,
-      examples,
-      costUsd,
-      onProgress: (done) => report({ done, total: examples.length }),
-    }),
+  const { readRows } = await import("@weir/eval/read-rows.ts");
+  const { LabelledSchema, sampleAgents } = await import("@weir/eval/profile/sample-agents.ts");
+  const examples = await readRows(file, LabelledSchema);
+  const sampled = await withProgress("Sampling", (onProgress) =>
+    sampleAgents(weir, { contenders, examples, costUsd, onProgress }),
   );
   return { ...sampled, of: examples.length };
 }

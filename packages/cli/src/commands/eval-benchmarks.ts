@@ -1,7 +1,6 @@
 import type { PlanEvalOptions } from "@weir/eval/plan/evaluate-plans.ts";
 import type { Split } from "@weir/eval/query/question-set.ts";
 import type { SearchEvalOptions } from "@weir/eval/search/evaluate-search.ts";
-import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
 import type { Command } from "commander";
 import { Option } from "commander";
 import type { CommandKit } from "../command-kit.ts";
@@ -23,7 +22,7 @@ export function addEvalBenchmarks(parent: Command, kit: CommandKit): void {
     .action(async (dir: string, options: SearchEvalOptions) => {
       const { readSearchSet } = await import("@weir/eval/search/search-set.ts");
       const { describeSearchReport, evaluateSearch } = await import("@weir/eval/search/evaluate-search.ts");
-      const set = await readSearchSet(dir, readJsonLines);
+      const set = await readSearchSet(dir);
       const report = await withProgress("Searching", (onProgress) =>
         kit.withScratchWeir((weir) => evaluateSearch(weir, set, options, onProgress)),
       );
@@ -40,7 +39,7 @@ export function addEvalBenchmarks(parent: Command, kit: CommandKit): void {
     .action(async (dir: string, options: PlanEvalOptions) => {
       const { readPlanSet } = await import("@weir/eval/plan/plan-set.ts");
       const { describePlanReport, evaluatePlans } = await import("@weir/eval/plan/evaluate-plans.ts");
-      const set = await readPlanSet(dir, readJsonLines);
+      const set = await readPlanSet(dir);
       const report = await withProgress("Planning", (onProgress) =>
         kit.withScratchWeir((weir) => evaluatePlans(weir, set, options, onProgress)),
       );
@@ -60,7 +59,7 @@ export function addEvalBenchmarks(parent: Command, kit: CommandKit): void {
     .action(async (dir: string, { strategy, databases, ...split }: QueryEvalFlags) => {
       const { heldOutSample, readQuestionSet } = await import("@weir/eval/query/question-set.ts");
       const { evaluateQueries, reportRows } = await import("@weir/eval/query/evaluate-queries.ts");
-      const cases = heldOutSample(await readQuestionSet(dir, readJsonLines, databases), split);
+      const cases = heldOutSample(await readQuestionSet(dir, databases), split);
       const report = await withProgress("Asking", (onProgress) =>
         kit.withScratchWeir((weir) => evaluateQueries(weir, cases, onProgress), { strategy }),
       );

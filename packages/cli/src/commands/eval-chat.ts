@@ -1,5 +1,4 @@
 import type { ChatReport } from "@weir/eval/chat/evaluate-chat.ts";
-import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
 import type { Command } from "commander";
 import type { CommandKit } from "../command-kit.ts";
 import { showUsd } from "../figures.ts";
@@ -24,9 +23,10 @@ export function addEvalChat(parent: Command, kit: CommandKit): void {
     .option("--confirm", "say yes to the writes that the labels list, so that they really happen")
     .option("--concurrency <count>", "conversations at a time", wholeFlag(1), 4)
     .action(async (file: string, { app, ...how }: Flags) => {
-      const { parseConversations } = await import("@weir/eval/chat/conversation-set.ts");
+      const { readRows } = await import("@weir/eval/read-rows.ts");
+      const { ConversationSchema } = await import("@weir/eval/chat/conversation-set.ts");
       const { evaluateChat } = await import("@weir/eval/chat/evaluate-chat.ts");
-      const conversations = parseConversations(await readJsonLines(file), file);
+      const conversations = await readRows(file, ConversationSchema);
       const weir = await kit.weir({ runsWork: true });
       const report = await withProgress("Talking", (onProgress) =>
         evaluateChat(weir, conversations, { ...how, session: { application: app }, onProgress }),

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import type { RoutingGoal, RoutingReport } from "@weir/eval/route/evaluate-routing.ts";
-import { readJsonLines } from "@weir/weir/files/read-json-lines.ts";
 import type { Command } from "commander";
 import { Option } from "commander";
 import type { CommandKit } from "../command-kit.ts";
@@ -28,17 +27,17 @@ export function addEvalRoute(parent: Command, kit: CommandKit): void {
     .option("--folds <n>", "each part is measured after learning from the others", wholeFlag(2, 100), 5)
     .option("--seed <n>", "decides which prompts go in which part", wholeFlag(), 1)
     .action(async (dir: string, { goal, ...options }: { goal?: RoutingGoal; folds: number; seed: number }) => {
-      const { parseRecordings } = await import("@weir/eval/route/recordings.ts");
+      const { readRecordings } = await import("@weir/eval/route/recordings.ts");
       const { evaluateRouting } = await import("@weir/eval/route/evaluate-routing.ts");
       const file = /\.jsonl?$/i.test(dir) ? dir : join(dir, "dev.jsonl");
-      const recordings = parseRecordings(await readJsonLines(file), file);
-      const report = await withProgress("Replaying", (show) =>
+      const recordings = await readRecordings(file);
+      const report = await withProgress("Replaying", (onProgress) =>
         evaluateRouting({
           ...recordings,
           ...options,
           goals: goal ? [goal] : ALL_GOALS,
           withScratchWeir: (work, scratch) => kit.withScratchWeir(work, scratch),
-          onProgress: (done, total) => show({ done, total }),
+          onProgress,
         }),
       );
       kit.print(report, () => describe(report));

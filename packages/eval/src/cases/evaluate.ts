@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isJsonObject } from "@weir/core";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { readDataFile } from "@weir/weir/files/read-data-file.ts";
+import type { OnProgress } from "../progress.ts";
 import { type Case, readCases } from "./case-file.ts";
 import { checkMetric } from "./metric.ts";
 import {
@@ -40,8 +41,6 @@ export interface Report extends Measured, Figures {
   /** Why a build should fail. */
   readonly faults: readonly string[];
 }
-
-export type OnProgress = (progress: { readonly done: number; readonly total: number }) => void;
 
 export const metricName = ({ metric }: EvalContext): string => metric?.agent?.name ?? metric?.name ?? "expected";
 

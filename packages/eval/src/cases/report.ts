@@ -1,6 +1,6 @@
-import { parse, WeirError } from "@weir/core";
+import { parse, sum, WeirError } from "@weir/core";
 import { z } from "zod";
-import { type Estimate, gainEstimate, meanEstimate, medianEstimate, shareEstimate, sum } from "../estimates.ts";
+import { type Estimate, gainEstimate, meanEstimate, medianEstimate, shareEstimate } from "../estimates.ts";
 import { type CaseResult, CaseResultSchema } from "./run-cases.ts";
 
 /** What a later comparison needs of a report. */

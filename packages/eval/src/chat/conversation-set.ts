@@ -1,4 +1,4 @@
-import { JsonObjectSchema, parse, WeirError } from "@weir/core";
+import { JsonObjectSchema } from "@weir/core";
 import { z } from "zod";
 
 /** `POST /orders/7/refund {"amount":5}` for an imported API, or `issue-refund {"order":7}` for any agent. */
@@ -40,15 +40,8 @@ const TruthSchema = z.strictObject({
 });
 export type Truth = z.output<typeof TruthSchema>;
 
-const ConversationSchema = z.object({
+export const ConversationSchema = z.object({
   kind: z.string().optional(),
   turns: z.array(z.object({ say: z.string().regex(/\S/, "say something"), truth: TruthSchema.default({}) })).min(1),
 });
 export type LabelledConversation = z.output<typeof ConversationSchema>;
-
-export function parseConversations(lines: readonly unknown[], file: string): LabelledConversation[] {
-  if (lines.length === 0) throw new WeirError("bad_file", `${file} holds no conversation. Write one on each line.`);
-  return lines.map((line, at) =>
-    parse(ConversationSchema, line, { what: `${file}: conversation ${at + 1}`, code: "bad_file" }),
-  );
-}

@@ -1,8 +1,9 @@
 import type { Session } from "@weir/client";
-import { openConnector } from "@weir/connectors";
-import { inParallel, type Json, messageOf, type Reply, valueAt, WeirError } from "@weir/core";
+import { inParallel, type Json, median, messageOf, type Reply, sum, valueAt, WeirError } from "@weir/core";
 import type { NewSession, RegisteredAgent } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
+import type { OnProgress } from "../progress.ts";
+import { querySqlite } from "../query-sqlite.ts";
 import type { LabelledConversation } from "./conversation-set.ts";
 import { type Grade, gradeTurn, type MadeCall, OUTCOMES, type Outcome } from "./grade-turn.ts";
 
@@ -12,7 +13,7 @@ export interface ChatEvaluation {
   /** Says yes to the writes that a label lists, so that they really happen. */
   readonly confirm?: boolean;
   readonly concurrency: number;
-  onProgress(progress: { done: number; total: number }): void;
+  readonly onProgress: OnProgress;
 }
 
 interface Spend {
@@ -43,7 +44,7 @@ export async function evaluateChat(
   conversations: readonly LabelledConversation[],
   how: ChatEvaluation,
 ): Promise<ChatReport> {
-  const total = conversations.reduce((sum, { turns }) => sum + turns.length, 0);
+  const total = sum(conversations.map(({ turns }) => turns.length));
   let done = 0;
   const played = await inParallel(conversations, how.concurrency, async ({ kind, turns }) => {
     const session = await weir.sessions.create(how.session);
@@ -76,17 +77,16 @@ export async function evaluateChat(
 }
 
 function summarize(cases: readonly PlayedTurn[]): ChatReport {
-  const sum = (field: keyof Spend | "wrongWrites"): number => cases.reduce((all, turn) => all + turn[field], 0);
-  const calls = cases.map(({ modelCalls }) => modelCalls).sort((a, b) => a - b);
+  const total = (field: keyof Spend | "wrongWrites"): number => sum(cases.map((turn) => turn[field]));
   const counts = OUTCOMES.map((outcome) => [outcome, cases.filter((turn) => turn.outcome === outcome).length]);
   return {
     turns: cases.length,
     ...(Object.fromEntries(counts) as Record<Outcome, number>),
-    wrongWrites: sum("wrongWrites"),
-    modelCalls: sum("modelCalls"),
-    medianModelCalls: ((calls[(calls.length - 1) >> 1] ?? 0) + (calls[calls.length >> 1] ?? 0)) / 2,
-    tokens: sum("tokens"),
-    costUsd: sum("costUsd"),
+    wrongWrites: total("wrongWrites"),
+    modelCalls: total("modelCalls"),
+    medianModelCalls: median(cases.map(({ modelCalls }) => modelCalls)),
+    tokens: total("tokens"),
+    costUsd: total("costUsd"),
     cases,
   };
 }
@@ -118,20 +118,21 @@ async function callsOf(
   return { made: [...made.values()], model };
 }
 
-/** A label is written for its database. SQLite's dialect is far enough from DuckDB's that a SQLite file is asked directly. */
+/** The rows of a label's SQL, from the first SQLite source on which it runs, or else from the data planner. */
 async function labelledRows(weir: Weir, sql: string): Promise<Json[][]> {
   const files = (await weir.sources.list()).filter(({ kind }) => kind === "sqlite");
-  const inFile = async ({ name, url }: (typeof files)[number]): Promise<{ rows: Json[][] }> => {
-    const connector = await openConnector(
-      { name, connection: { kind: "sqlite", url } },
-      { secrets: { resolve: async () => "" } },
-    );
-    return connector.query({ language: "sql", text: sql }).finally(() => connector.close());
-  };
+
   let failure: unknown;
-  for (const ask of [...files.map((file) => () => inFile(file)), () => weir.query({ sql })]) {
+  for (const ask of [
+    ...files.map(
+      ({ url }) =>
+        () =>
+          querySqlite(url, sql),
+    ),
+    async () => (await weir.query({ sql })).rows,
+  ]) {
     try {
-      return (await ask()).rows;
+      return await ask();
     } catch (error) {
       failure ??= error;
     }

@@ -1,6 +1,7 @@
-import { AgentSpecSchema, findPlanProblems, type Plan, WeirError } from "@weir/core";
+import { AgentSpecSchema, findPlanProblems, mean, median, type Plan, WeirError } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
+import type { OnProgress } from "../progress.ts";
 import { seededRandom } from "../seeded-random.ts";
 import { type PlanScores, scorePlan } from "./plan-scores.ts";
 import type { PlanSet } from "./plan-set.ts";
@@ -38,7 +39,7 @@ export async function evaluatePlans(
   weir: Pick<Weir, "agents" | "plan" | "plans">,
   set: PlanSet,
   options: PlanEvalOptions,
-  onProgress: (progress: { done: number; total: number }) => void = () => {},
+  onProgress: OnProgress = () => {},
 ): Promise<PlanReport> {
   await weir.agents.register([...set.agents]);
   const agents = set.agents.map((agent) => AgentSpecSchema.parse(agent));
@@ -59,16 +60,16 @@ export async function evaluatePlans(
       onProgress({ done: results.push(result), total });
     }
   }
-  const mean = (score: keyof PlanScores): number => results.reduce((sum, result) => sum + result[score], 0) / total;
+
   return {
     agents: agents.length,
     learned,
     requests: total,
-    nodeF1: mean("nodeF1"),
-    edgeF1: mean("edgeF1"),
+    nodeF1: mean(results.map(({ nodeF1 }) => nodeF1)),
+    edgeF1: mean(results.map(({ edgeF1 }) => edgeF1)),
     declined: results.filter(({ plan }) => !plan).length,
     invalid: results.filter(({ plan }) => plan && findPlanProblems(plan, agents).length > 0).length,
-    medianMs: results.map(({ ms }) => ms).sort((a, b) => a - b)[total >> 1] as number,
+    medianMs: median(results.map(({ ms }) => ms)),
   };
 }
 

@@ -1,17 +1,8 @@
 import { join } from "node:path";
-import {
-  type AgentSpecInput,
-  type Binding,
-  didYouMean,
-  type Json,
-  JsonObjectSchema,
-  type Ports,
-  parse,
-  type Step,
-  WeirError,
-} from "@weir/core";
+import { type AgentSpecInput, type Binding, type Json, JsonObjectSchema, type Ports, type Step } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
 import { z } from "zod";
+import { badRow, namesUnknown, readRows } from "../read-rows.ts";
 
 const JSON_TYPES = ["string", "number", "integer", "boolean", "array", "object"];
 /** An argument such as "$var1.id$" repeats what an edge says. */
@@ -43,19 +34,19 @@ export interface PlanSet {
 }
 
 /** Reads `catalog.jsonl`, a tool a line, and `dev.jsonl`, a request with its nodes and edges a line. */
-export async function readPlanSet(dir: string, readLines: (path: string) => Promise<unknown[]>): Promise<PlanSet> {
-  const read = async <Row extends z.ZodType>(file: string, schema: Row): Promise<[z.output<Row>, string][]> => {
-    const path = join(dir, file);
-    const rows = await readLines(path);
-    if (rows.length === 0) throw new WeirError("bad_file", `${path} is empty.`);
-    return rows.map((row, at) => {
-      const what = `${path}: row ${at + 1}`;
-      return [parse(schema, row, { what, code: "bad_file" }), what];
-    });
-  };
-  const agents = (await read("catalog.jsonl", ToolSchema)).map(([tool]) => toAgent(tool));
-  const names = new Set(agents.map(({ name }) => name));
-  return { agents, cases: (await read("dev.jsonl", CaseSchema)).map(([row, where]) => toExample(row, names, where)) };
+export async function readPlanSet(dir: string): Promise<PlanSet> {
+  const agents = (await readRows(join(dir, "catalog.jsonl"), ToolSchema)).map(toAgent);
+  const tools = new Set(agents.map(({ name }) => name));
+  const file = join(dir, "dev.jsonl");
+  const cases = (await readRows(file, CaseSchema)).map((row, at) => {
+    const ids = new Set(row.nodes.map(({ id }) => id));
+    const tool = row.nodes.find((node) => !tools.has(node.tool))?.tool;
+    const id = row.edges.flatMap(({ from, to }) => [from, to]).find((end) => !ids.has(end));
+    if (tool !== undefined) throw badRow(file, at, namesUnknown(tool, "the catalog", tools));
+    if (id !== undefined) throw badRow(file, at, namesUnknown(id, "its nodes", ids));
+    return toExample(row);
+  });
+  return { agents, cases };
 }
 
 function toAgent({ id: name, description, inputs, outputs }: z.output<typeof ToolSchema>): AgentSpecInput {
@@ -77,19 +68,8 @@ function toAgent({ id: name, description, inputs, outputs }: z.output<typeof Too
   return { name, description, inputs: toPorts(inputs, true), outputs: toPorts(outputs, false) };
 }
 
-function toExample(
-  { request, nodes, edges }: z.output<typeof CaseSchema>,
-  tools: Set<string>,
-  where: string,
-): PlanExample {
-  const check = (name: string, known: ReadonlySet<string>, what: string): void => {
-    if (!known.has(name))
-      throw new WeirError("bad_file", `${where} names "${name}", which is ${what}.${didYouMean(name, known)}`);
-  };
-  const ids = new Set(nodes.map(({ id }) => id));
-  for (const { from, to } of edges) for (const id of [from, to]) check(id, ids, "not among its nodes");
+function toExample({ request, nodes, edges }: z.output<typeof CaseSchema>): PlanExample {
   const steps = nodes.map(({ id, tool, args }): [string, Step] => {
-    check(tool, tools, "not in the catalog");
     const constants = Object.entries(args).filter(([, value]) => !REFERENCE.test(JSON.stringify(value)));
     const inputs: Record<string, Binding> = Object.fromEntries(
       constants.map(([port, value]) => [port, { value: value as Json }]),

@@ -4,17 +4,18 @@ import {
   type JsonObject,
   JsonSchema,
   type PlanInput,
-  parse,
   type Run,
+  sum,
   WeirError,
 } from "@weir/core";
 import { type RegisteredAgent, type StatsObservation, statsRecord } from "@weir/messages";
 import { agree, answerKey } from "@weir/optimizer";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { z } from "zod";
+import type { OnProgress } from "../progress.ts";
 
 /** `input` and `expected` are by port. A bare value stands for the only port. */
-const LabelledSchema = z.object({
+export const LabelledSchema = z.object({
   input: JsonSchema.refine((value) => value !== undefined, "give the agent's input"),
   expected: JsonSchema.refine((value) => answerKey(value) !== null, "give the right answer"),
 });
@@ -30,19 +31,13 @@ export interface SampleOptions {
   readonly contenders: readonly Contender[];
   readonly examples: readonly Labelled[];
   readonly costUsd: number;
-  onProgress(done: number): void;
+  readonly onProgress: OnProgress;
 }
 
 export interface Sampled {
   /** How many examples every contender answered. */
   readonly examples: number;
   readonly costUsd: number;
-}
-
-export function parseLabelled(values: readonly unknown[], file: string): Labelled[] {
-  if (values.length === 0)
-    throw new WeirError("invalid_input", `${file} is empty. Give it lines of { input, expected }.`);
-  return values.map((value, at) => parse(LabelledSchema, value, { what: `Row ${at + 1} of ${file}` }));
 }
 
 /** Gives each example to every contender, until the examples or the budget run out, and tells the optimizer. */
@@ -63,10 +58,10 @@ export async function sampleAgents(
       return { run, observation: judge(contender, input, expected, run) };
     });
     const results = await Promise.all(tries);
-    spentUsd += results.reduce((sum, { run }) => sum + run.usage.costUsd, 0);
+    spentUsd += sum(results.map(({ run }) => run.usage.costUsd));
     if (results.some(({ run }) => run.status === "aborted")) break;
     await weir.request(statsRecord, { observations: results.map(({ observation }) => observation) });
-    onProgress(++done);
+    onProgress({ done: ++done, total: examples.length });
   }
   return { examples: done, costUsd: spentUsd };
 }

@@ -2,6 +2,7 @@ import { WeirError } from "@weir/core";
 import type { QueryResult } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { shareEstimate } from "../estimates.ts";
+import type { OnProgress } from "../progress.ts";
 import { labelledAnswer } from "./labelled-answer.ts";
 import type { QueryCase } from "./question-set.ts";
 
@@ -43,7 +44,7 @@ export interface QueryReport extends Readonly<Record<Outcome, Share>> {
 export async function evaluateQueries(
   weir: Weir,
   cases: readonly QueryCase[],
-  onProgress: (progress: { done: number; total: number }) => void,
+  onProgress: OnProgress,
 ): Promise<QueryReport> {
   const added = new Set<string>();
   const results: CaseResult[] = [];

@@ -1,5 +1,5 @@
-import { openConnector } from "@weir/connectors";
 import { type Json, WeirError } from "@weir/core";
+import { querySqlite } from "../query-sqlite.ts";
 import { sameRows } from "./same-rows.ts";
 
 type Rows = readonly (readonly Json[])[];
@@ -41,22 +41,12 @@ function sameButForTies(keyed: Rows, count: number, rows: Rows): boolean {
 
 /** Labelled SQL often puts texts in double quotes, which strict builds of SQLite refuse. */
 async function rowsOf(path: string, sql: string): Promise<Rows | undefined> {
-  const connection = { kind: "sqlite", url: path } as const;
-  const connector = await openConnector({ name: "labels", connection }, { secrets: { resolve: async () => "" } });
   const requoted = sql.replace(/'[^']*'|"([^"]*)"/g, (whole, text?: string) =>
     text === undefined ? whole : `'${text.replaceAll("'", "''")}'`,
   );
   const run = (text: string): Promise<Rows | undefined> =>
-    connector.query({ language: "sql", text }).then(
-      ({ rows }) => rows,
-      (error: unknown) =>
-        error instanceof WeirError && ["bad_query", "read_only"].includes(error.code)
-          ? undefined
-          : Promise.reject(error),
+    querySqlite(path, text).catch((error: unknown) =>
+      error instanceof WeirError && ["bad_query", "read_only"].includes(error.code) ? undefined : Promise.reject(error),
     );
-  try {
-    return (await run(sql)) ?? (await run(requoted));
-  } finally {
-    await connector.close();
-  }
+  return (await run(sql)) ?? run(requoted);
 }

@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parse, WeirError } from "@weir/core";
+import { isJsonObject, WeirError } from "@weir/core";
 import { SourceNameSchema } from "@weir/messages";
 import { z } from "zod";
-import { seededRandom } from "../seeded-random.ts";
+import { badRow, readRows } from "../read-rows.ts";
+import { inSeededOrder, seededRandom } from "../seeded-random.ts";
 
 const TurnSchema = z.object({ question: z.string().regex(/\S/), sql: z.string().regex(/\S/) });
 const ConversationSchema = z.object({ db: SourceNameSchema, turns: z.array(TurnSchema).min(1) });
-const QuestionSchema = TurnSchema.extend({ db: SourceNameSchema }).transform(({ db, ...turn }) => ({
-  db,
-  turns: [turn],
-}));
+/** A row with no `turns` is a single question. */
+const RowSchema = z.preprocess(
+  (row) => (isJsonObject(row) && !row.turns ? { db: row.db, turns: [row] } : row),
+  ConversationSchema,
+);
 
 /** A conversation about one database. A single question is a conversation of one turn. */
 export interface QueryCase extends z.infer<typeof ConversationSchema> {
@@ -29,28 +31,16 @@ export interface Split {
 /** Reads `dev.jsonl`, whose rows name a database at `NAME.sqlite`: in `databases`, or else in `db/` or beside it. */
 export async function readQuestionSet(
   dir: string,
-  readLines: (path: string) => Promise<unknown[]>,
+
   databases?: string,
 ): Promise<QueryCase[]> {
   const file = join(dir, "dev.jsonl");
-  const rows = await readLines(file);
-  if (rows.length === 0)
-    throw new WeirError("bad_file", `${file} is empty. Give each line a db, a question and its sql.`);
-  const paths = new Map<string, string>();
-  return rows.map((row, index) => {
-    const where = `${file}: row ${index + 1}`;
-    const schema = typeof row === "object" && row !== null && "turns" in row ? ConversationSchema : QuestionSchema;
-    const labelled = parse(schema, row, { what: where, code: "bad_file" });
-    const folders = databases === undefined ? [join(dir, "db"), dir] : [databases];
-    const places = folders.map((folder) => resolve(folder, `${labelled.db}.sqlite`));
-    const path = paths.get(labelled.db) ?? places.find((place) => existsSync(place));
-    if (path === undefined)
-      throw new WeirError(
-        "bad_file",
-        `${where} names the database "${labelled.db}". Put it at ${places.join(" or ")}, or give --databases.`,
-      );
-    paths.set(labelled.db, path);
-    return { ...labelled, path };
+  const folders = databases === undefined ? [join(dir, "db"), dir] : [databases];
+  return (await readRows(file, RowSchema)).map(({ db, turns }, at) => {
+    const places = folders.map((folder) => resolve(folder, `${db}.sqlite`));
+    const path = places.find((place) => existsSync(place));
+    if (path !== undefined) return { db, turns, path };
+    throw badRow(file, at, `names the database "${db}". Put it at ${places.join(" or ")}, or give --databases.`);
   });
 }
 
@@ -64,12 +54,11 @@ export function heldOutSample(cases: readonly QueryCase[], { seed, heldOut, limi
   const held = cases.filter(({ db }) => single || seededRandom(seed, db) < heldOut);
   if (held.length === 0)
     throw new WeirError("usage", "That share holds out no database. Raise --held-out, or change --seed.");
-  const drawn = held
-    .map((each) => ({
-      each,
-      rank: seededRandom(seed, `${each.db}:${each.turns.map(({ question }) => question).join()}`),
-    }))
-    .sort((a, b) => a.rank - b.rank);
-  const sample = new Set(drawn.slice(0, limit).map(({ each }) => each));
+  const keyed = held.map((each) => ({ each, key: `${each.db}:${each.turns.map(({ question }) => question).join()}` }));
+  const sample = new Set(
+    inSeededOrder(keyed, seed)
+      .slice(0, limit)
+      .map(({ each }) => each),
+  );
   return held.filter((each) => sample.has(each));
 }

@@ -1,8 +1,9 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { type Budget, canonicalJson, WeirError } from "@weir/core";
+import { type Budget, canonicalJson, inParallel, mean, standardError, WeirError } from "@weir/core";
 import { MAX_AGENT_OBSERVATIONS, planPrice } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { z } from "zod";
+import type { OnProgress } from "../progress.ts";
 import { dealIntoFolds, type RecordedOutcome, type Recording, type Recordings } from "./recordings.ts";
 
 const RUNS_AT_ONCE = 32;
@@ -55,7 +56,7 @@ export interface RoutingOptions extends Recordings {
   readonly folds: number;
   readonly seed: number;
   readonly goals: readonly RoutingGoal[];
-  onProgress(done: number, total: number): void;
+  readonly onProgress: OnProgress;
 }
 
 /** One prompt under one goal. Its session tells the replaying agents which recording is meant. */
@@ -67,7 +68,6 @@ interface Trial {
   costUsd: number;
 }
 
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const outcomeOf = (row: Recording, model: string): RecordedOutcome => row.outcomes[model] as RecordedOutcome;
 
 /** Measures every prompt once, each fold in a new Weir that has been told only of the other folds. */
@@ -84,14 +84,11 @@ export async function evaluateRouting(options: RoutingOptions): Promise<RoutingR
       const best = rank(models, known)[0]?.accuracy ?? 0;
       const budgets = new Map(options.goals.map((goal) => [goal, BUDGETS[goal](best)]));
       strategies.push(await choicesUnder(weir, budgets));
-      const waiting = part.flatMap((row) => [...budgets].map(([goal, budget]) => ({ row, goal, budget }))).values();
-      const work = async (): Promise<void> => {
-        for (const { row, goal, budget } of waiting) {
-          ended.push(await attempt(weir, { row, goal, asked: [], correct: 0, costUsd: 0 }, budget, open));
-          options.onProgress(ended.length, rows.length * budgets.size);
-        }
-      };
-      await Promise.all(Array.from({ length: RUNS_AT_ONCE }, work));
+      const trials = part.flatMap((row) => [...budgets].map(([goal, budget]) => ({ row, goal, budget })));
+      await inParallel(trials, RUNS_AT_ONCE, async ({ row, goal, budget }) => {
+        const done = ended.push(await attempt(weir, { row, goal, asked: [], correct: 0, costUsd: 0 }, budget, open));
+        options.onProgress({ done, total: rows.length * budgets.size });
+      });
     };
     await options.withScratchWeir(fold, { agents });
   }
@@ -173,14 +170,13 @@ function rank(models: readonly string[], rows: readonly Recording[]): RoutingFig
 function compare(name: RoutingGoal, trials: readonly Trial[], best: RoutingFigures): Omit<GoalFigures, "strategies"> {
   const [accuracy, costUsd] = [mean(trials.map((trial) => trial.correct)), mean(trials.map((trial) => trial.costUsd))];
   const gains = trials.map(({ row, correct }) => 100 * (correct - outcomeOf(row, best.name).correct));
-  const points = mean(gains);
-  const pointsError = Math.sqrt(mean(gains.map((gain) => (gain - points) ** 2)) / gains.length);
+
   return {
     name,
     accuracy,
     costUsd,
-    points,
-    pointsError,
+    points: mean(gains),
+    pointsError: standardError(gains),
     accuracyShare: accuracy / best.accuracy,
     costShare: costUsd / best.costUsd,
   };

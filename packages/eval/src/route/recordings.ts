@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { JsonSchema, parse, WeirError } from "@weir/core";
+import { JsonSchema, WeirError } from "@weir/core";
 import { z } from "zod";
+import { badRow, readRows } from "../read-rows.ts";
 
 const OutcomeSchema = z.object({
   correct: z.union([z.boolean(), z.number().min(0).max(1)]).transform(Number),
@@ -19,17 +20,13 @@ export interface Recordings {
 }
 
 /** Throws unless every row has an outcome for every model. */
-export function parseRecordings(values: readonly unknown[], file: string): Recordings {
-  const rows = values.map((value, at) => parse(RecordingSchema, value, { what: `Row ${at + 1} of ${file}` }));
+export async function readRecordings(file: string): Promise<Recordings> {
+  const rows = await readRows(file, RecordingSchema);
   const models = [...new Set(rows.flatMap(({ outcomes }) => Object.keys(outcomes)))].sort();
   if (models.length < 2) throw new WeirError("invalid_input", `${file} needs the outcomes of at least two models.`);
   for (const [at, { outcomes }] of rows.entries()) {
     const missing = models.find((model) => !Object.hasOwn(outcomes, model));
-    if (missing === undefined) continue;
-    throw new WeirError(
-      "invalid_input",
-      `Row ${at + 1} of ${file} has no outcome for "${missing}". Add it, or remove the row.`,
-    );
+    if (missing !== undefined) throw badRow(file, at, `has no outcome for "${missing}". Add it, or remove the row.`);
   }
   return { models, rows };
 }

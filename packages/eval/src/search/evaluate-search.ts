@@ -1,6 +1,7 @@
-import { WeirError } from "@weir/core";
+import { median, WeirError } from "@weir/core";
 import type { AgentObservation } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
+import type { OnProgress } from "../progress.ts";
 import { seededRandom } from "../seeded-random.ts";
 import { ndcg, recall } from "./ranking-metrics.ts";
 import { type SearchCase, type SearchSet, tableKey } from "./search-set.ts";
@@ -49,7 +50,7 @@ export async function evaluateSearch(
   weir: Pick<Weir, "agents" | "sources">,
   set: SearchSet,
   options: SearchEvalOptions,
-  onProgress: (progress: { done: number; total: number }) => void = () => {},
+  onProgress: OnProgress = () => {},
 ): Promise<SearchReport> {
   const { lessons, tests } = splitCases(set.cases, options);
   if (tests.length === 0) throw new WeirError("usage", "No query is held out. Raise --held-out, or add queries.");
@@ -83,7 +84,7 @@ export async function evaluateSearch(
     queries: tests.length,
     recallAt5: sums.recall / tests.length,
     ndcgAt5: sums.ndcg / tests.length,
-    medianMs: timesMs.sort((a, b) => a - b)[timesMs.length >> 1] as number,
+    medianMs: median(timesMs),
   };
 }
 

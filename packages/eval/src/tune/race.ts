@@ -1,4 +1,4 @@
-import { sum } from "../estimates.ts";
+import { sum } from "@weir/core";
 
 export interface Round {
   readonly runners: number;

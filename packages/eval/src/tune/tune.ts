@@ -1,12 +1,12 @@
-import { WeirError } from "@weir/core";
+import { mean, sum, WeirError } from "@weir/core";
 import type { AgentChange } from "@weir/messages";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { type Case, readCases } from "../cases/case-file.ts";
-import { contextFor, type EvalOptions, metricName, type OnProgress } from "../cases/evaluate.ts";
+import { contextFor, type EvalOptions, metricName } from "../cases/evaluate.ts";
 import { type Comparison, compare, type Measured } from "../cases/report.ts";
 import { type EvalContext, isOutOfMoney, runCases } from "../cases/run-cases.ts";
 import { findSubject } from "../cases/subject.ts";
-import { sum } from "../estimates.ts";
+import type { OnProgress } from "../progress.ts";
 import type { Candidate } from "./candidates.ts";
 import { roundsOf, runsOf } from "./race.ts";
 import { nameForWinner, saveWinner } from "./save-winner.ts";
@@ -82,7 +82,7 @@ export async function tune(
     candidates: [baseline, ...standings].map(({ runner, scores }) => ({
       ...runner,
       cases: scores.length,
-      quality: sum(scores) / scores.length,
+      quality: mean(scores),
     })),
     winner,
     heldOut,

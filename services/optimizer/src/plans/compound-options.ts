@@ -1,6 +1,5 @@
-import type { Estimate } from "@weir/core";
+import { type Estimate, sum } from "@weir/core";
 import { subjectId } from "../stats/statistics.ts";
-import { sum } from "../stats/summary.ts";
 import type { LearnedPanel } from "../strategies/learn-panels.ts";
 import type { Member } from "../strategies/strategy.ts";
 import type { LearnedStrategies } from "../strategies/strategy-learner.ts";

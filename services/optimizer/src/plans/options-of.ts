@@ -1,8 +1,7 @@
-import { type Estimate, EstimatedFigureSchema, isStreamingPort } from "@weir/core";
+import { type Estimate, EstimatedFigureSchema, isStreamingPort, sum } from "@weir/core";
 import { assumedIn, FREE, ROUNDING } from "../search/slot.ts";
 import { estimateCall, type Profile } from "../stats/profile.ts";
 import { subjectId } from "../stats/statistics.ts";
-import { sum } from "../stats/summary.ts";
 import type { LearnedStrategies } from "../strategies/strategy-learner.ts";
 import { cached, checked, learned } from "./compound-options.ts";
 import type { Evidence } from "./evidence.ts";

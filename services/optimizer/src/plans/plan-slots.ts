@@ -1,8 +1,7 @@
-import type { Estimate, JsonObject } from "@weir/core";
+import { type Estimate, type JsonObject, mean } from "@weir/core";
 import { choose } from "../search/choose.ts";
 import { findFrontier } from "../search/find-frontier.ts";
 import { assumedAt, assumedIn, FREE, type Option, type Point, picked, type Slot, totalOf } from "../search/slot.ts";
-import { mean } from "../stats/summary.ts";
 import type { Evidence } from "./evidence.ts";
 import { optionsOf } from "./options-of.ts";
 import type { ResolvedPlan, Task } from "./resolved-plan.ts";

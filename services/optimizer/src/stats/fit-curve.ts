@@ -1,5 +1,5 @@
+import { mean, median, quantile, standardError } from "@weir/core";
 import { lastChange } from "./last-change.ts";
-import { mean, median, quantile, standardError } from "./summary.ts";
 
 /** A measured value, and the size of the input where that is known. */
 export type Sample = readonly [value: number, size: number | null];

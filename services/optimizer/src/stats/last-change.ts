@@ -1,4 +1,4 @@
-import { sum } from "./summary.ts";
+import { sum } from "@weir/core";
 
 /** Fewer values than this are an accident, not a change. */
 const MIN_RUN = 3;

@@ -1,7 +1,6 @@
-import type { Estimate } from "@weir/core";
+import { type Estimate, mean, median } from "@weir/core";
 import { type Curve, fitAmount, fitRate, type Sample } from "./fit-curve.ts";
 import type { Figure, Measurements } from "./measurements.ts";
-import { mean, median } from "./summary.ts";
 
 /**
  * Older measurements cannot cause a refusal. Otherwise an agent that is always refused could never show that it

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { mean, quantile } from "../stats/summary.ts";
+import { mean, quantile } from "@weir/core";
 import { type Panel, tally } from "./panel.ts";
 import {
   meanCost,

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { mean, quantile } from "../stats/summary.ts";
+import { mean, quantile } from "@weir/core";
 import { type Features, featuresOf, fitTextModel } from "./text-model.ts";
 import { meanCost, meanQuality, type Outcome, type Score, scoreTrials, type Trials, worthTheirCost } from "./trials.ts";
 

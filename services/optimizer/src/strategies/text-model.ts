@@ -1,4 +1,4 @@
-import { mean } from "../stats/summary.ts";
+import { mean } from "@weir/core";
 
 const FEATURES = 2 ** 16;
 /** Strong, since a verdict is a noisy thing to predict. */

@@ -1,4 +1,4 @@
-import { mean, standardError, sum } from "../stats/summary.ts";
+import { mean, standardError, sum } from "@weir/core";
 import type { Ballot } from "./panel.ts";
 
 /** How one agent did on one problem. */

@@ -187,7 +187,7 @@ class ModelTurn {
     const { reply, context, confirmation } = this.#turn;
     const citations = this.#evidence.citedIn(reply.text);
     const outcomes = describePlannedWrites(this.#results, confirmation?.results ?? [], context.agents);
- for (const paragraph of outcomes) reply.addParagraph(paragraph);
+    for (const paragraph of outcomes) reply.addParagraph(paragraph);
     if (withheld.length === 0) return { kind, tables: this.#tables, citations, error: this.#writeError };
     reply.addParagraph(WITHHELD_NOTE);
     const error = {

@@ -50,15 +50,19 @@ function describeWrites(results: readonly StepResult[]): string[] {
  */
 export function describePlannedWrites(
   results: readonly StepResult[],
-  confirmed: readonly StepResult[], agents: ReadonlyMap<string, AgentSpec>): string[] {
+  confirmed: readonly StepResult[],
+  agents: ReadonlyMap<string, AgentSpec>,
+): string[] {
   const notMade = results.flatMap(({ step, writes = [], failedWrite }, at) => {
     if (step.kind !== "call" || writes.length > 0 || failedWrite) return [];
     const isWriter = (agents.get(step.agent)?.effect ?? "read") !== "read";
     const wasMadeLater = results.slice(at).some((later) => later.writes?.some(({ agent }) => agent === step.agent));
     return isWriter && !wasMadeLater ? `Not done: ${describeWrite({ agent: step.agent, inputs: {} })}` : [];
   });
-  const isAsConfirmed = results.every((result) => !result.failedWrite && (!result.writes?.length || confirmed.includes(result)));
- return isAsConfirmed && notMade.length === 0 ? [] : [...describeMadeWrites(results), ...new Set(notMade)];
+  const isAsConfirmed = results.every(
+    (result) => !result.failedWrite && (!result.writes?.length || confirmed.includes(result)),
+  );
+  return isAsConfirmed && notMade.length === 0 ? [] : [...describeMadeWrites(results), ...new Set(notMade)];
 }
 
 /** Why a turn ended early, after the writes that it had made or tried. It is a list of paragraphs. */

@@ -1,0 +1,1 @@
+export type OnProgress = (progress: { readonly done: number; readonly total: number }) => void;
