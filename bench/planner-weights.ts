@@ -71,7 +71,7 @@ function withSmallCatalogs({ catalog, cases }: Sample, count: number): Sample[] 
 }
 
 async function readSamples(): Promise<Sample[]> {
-  const set = await readPlanSet(`${DATA}/task-planning/ultratool`, readJsonLines);
+  const set = await readPlanSet(`${DATA}/task-planning/ultratool`);
   const chains = mixed(dealFolds(set.cases, { folds: 10, seed: "1" }).slice(2, 9).flat(), ({ request }) => request);
   const catalog = toCatalog(set.agents);
   const sets = [
@@ -86,8 +86,8 @@ async function readSamples(): Promise<Sample[]> {
 async function fit(samples: readonly Sample[], vectors: Vectors, prior: AgentWeights): Promise<AgentWeights> {
   const choices: Choices = { member: [], step: [], link: [] };
   for (const { catalog, cases, taught = [] } of samples) {
-    const statistics = await gatherStatistics(toTrainingExamples(taught, catalog), { catalog, vectors });
-    for (const example of toTrainingExamples(cases, catalog))
+    const statistics = await gatherStatistics(await toTrainingExamples(taught, { catalog, vectors }));
+    for (const example of await toTrainingExamples(cases, { catalog, vectors }))
       await addChoices(choices, example, statistics, { catalog, vectors });
   }
   return {

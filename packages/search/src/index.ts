@@ -9,7 +9,7 @@ export { type SearchTextsOptions, searchTexts } from "./search-texts.ts";
 export type { TableDocument } from "./tables/table-entry.ts";
 export { TableIndex } from "./tables/table-index.ts";
 export { createTextVectors, type EmbedProgress, type TextVectors } from "./text-vectors.ts";
-export { dot } from "./vector-math.ts";
+export { addTo, dot, highest } from "./vector-math.ts";
 
 export { WordIndex } from "./word-index.ts";
 export { contentWords, splitWords, stem, terms } from "./words.ts";

@@ -29,8 +29,7 @@ export interface Entry {
    * The stems of the object that the agent acts on: "tracking number" in "Looks up the tracking number of an order".
    */
   readonly objectTerms: readonly string[];
-  /** The stems in the names of the agent's inputs. */
-  readonly inputTerms: readonly string[];
+
   /** The stems in the names of the agent's outputs and their fields. */
   readonly outputTerms: ReadonlySet<string>;
   readonly outputSchemas: readonly JsonObject[];
@@ -105,7 +104,7 @@ function toEntry(agent: AgentSpec): Entry {
     verbs: verbsOf(agent),
     actionTerms: new Set([...nameTerms, ...terms(action)]),
     objectTerms: objectOf(action),
-    inputTerms: [...new Set(terms(Object.keys(inputs).join(" ")))],
+
     outputTerms: new Set(fields.flatMap(([field]) => terms(field))),
     outputSchemas: fields.map(([, schema]) => schema),
     text: `${splitWords(name).join(" ")}: ${description}`.slice(0, MAX_EMBEDDED_LENGTH),

@@ -53,14 +53,14 @@ export async function fitChoices<Name extends string>(
     return vector;
   };
   const tables = choices.map(({ options, taken }) => ({ rows: options.map(toVector), taken }));
+
   const [start, weights] = [toVector([prior]), toVector([prior])];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
     await timeSlice();
     const gradient = weights.map((weight, i) => strength * ((start[i] as number) - weight));
     const hessian = names.map((_, i) => weights.map((_weight, j) => (i === j ? strength : 0)));
     for (const { rows, taken } of tables) addChoice(rows, taken, weights, gradient, hessian);
-    const sides = Array.from(gradient, (value) => Float64Array.of(value));
-    const change = new Float64Array(solve(hessian, sides).map(([value = 0]) => value));
+    const change = solve(hessian, gradient);
     const size = Math.max(...change.map(Math.abs));
     if (size < CONVERGED) break;
     addScaled(weights, change, Math.min(1, MAX_STEP / size));
@@ -90,7 +90,7 @@ function addChoice(
   }
 }
 
-export function inner(a: Float64Array, b: Float64Array): number {
+function inner(a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
   return sum;
@@ -101,10 +101,10 @@ function addScaled(sum: Float64Array, added: Float64Array, scale: number): void 
 }
 
 /** Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting. */
-export function solve(matrix: readonly Float64Array[], sides: readonly Float64Array[]): Float64Array[] {
-  const rows = matrix.map((row, i) => Float64Array.of(...row, ...(sides[i] ?? [])));
+export function solve(matrix: readonly Float64Array[], side: Float64Array): Float64Array {
+  const rows = matrix.map((row, i) => Float64Array.of(...row, side[i] as number));
   for (const [i, pivot] of rows.entries()) {
     for (const row of rows) if (row !== pivot) addScaled(row, pivot, -(row[i] as number) / (pivot[i] as number));
   }
-  return rows.map((row, i) => row.slice(rows.length).map((value) => value / (row[i] as number)));
+  return Float64Array.from(rows, (row, i) => (row.at(-1) as number) / (row[i] as number));
 }

@@ -1,5 +1,6 @@
+import { sum } from "@weir/core";
 import { type Option, softmax, weigh } from "./choice-model.ts";
-import { type Candidate, type Evidence, total } from "./evidence.ts";
+import type { Candidate, Evidence } from "./evidence.ts";
 import { describeOptions } from "./step-options.ts";
 import type { AgentWeights, MemberFeature } from "./step-weights.ts";
 
@@ -36,11 +37,11 @@ export function chooseAgents(
     Math.exp(weigh(weights.member, asMember(candidate)) - (penalties[i] ?? 0)),
   );
   const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
-  const size = total([...membership.values()]);
+  const size = sum([...membership.values()]);
   // An unfinished sequence still counts towards the consensus, with the steps that it has.
   const voters = [...ended, ...unfinished];
   const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
-    const byMembers = (2 * total([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
+    const byMembers = (2 * sum([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
     return { steps, chance: MEMBERS_WEIGHT * byMembers + (1 - MEMBERS_WEIGHT) * meanAgreement(steps, voters) };
   });
   return likeliest(agreed, 1)[0];
@@ -78,8 +79,8 @@ function likeliest(sequences: readonly Sequence[], count: number): Sequence[] {
 }
 
 function meanAgreement(steps: readonly Candidate[], voters: readonly Sequence[]): number {
-  const votes = total(voters.map((other) => other.chance * agreement(steps, other.steps)));
-  return votes / (total(voters.map(({ chance }) => chance)) || 1);
+  const votes = sum(voters.map((other) => other.chance * agreement(steps, other.steps)));
+  return votes / (sum(voters.map(({ chance }) => chance)) || 1);
 }
 
 /**

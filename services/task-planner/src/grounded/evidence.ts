@@ -1,10 +1,10 @@
+import { sum } from "@weir/core";
 import type { Catalog, Entry } from "../catalog.ts";
 import type { Match, RequestAnalysis } from "./analyze-request.ts";
 import type { Features } from "./choice-model.ts";
-import type { EmbeddingScores } from "./embedding-model.ts";
+
 import type { ExampleScores } from "./example-model.ts";
 import type { AgentFeature } from "./step-weights.ts";
-import { presenceChance } from "./word-model.ts";
 
 const CANDIDATES_BY_DESCRIPTION = 20;
 const CANDIDATES_BY_EXPERIENCE = 14;
@@ -38,13 +38,12 @@ export interface Evidence {
   readonly catalog: Catalog;
   readonly analysis: RequestAnalysis;
   readonly exampleScores: ExampleScores;
-  readonly embeddingScore: EmbeddingScores;
+
   readonly candidates: readonly Candidate[];
 }
 
 export const logShare = (share: number): number => Math.log(share + FLOOR) / 4;
 export const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
-export const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
 /** Picks the candidate agents for a request. Those in `required` are always included. */
 export function gatherEvidence(known: Omit<Evidence, "candidates">, required: readonly string[] = []): Evidence {
@@ -58,8 +57,9 @@ export function gatherEvidence(known: Omit<Evidence, "candidates">, required: re
       .slice(0, count)
       .map(({ entry }) => entry);
   const described = best(CANDIDATES_BY_DESCRIPTION, ({ share, clauseShares }) => share + largest(clauseShares));
-  const learned = best(CANDIDATES_BY_EXPERIENCE, ({ entry: { name } }) =>
-    exampleScores.uses(name) > 0 ? presenceChance(exampleScores.presence(name)) + exampleScores.votes(name) : 0,
+  const learned = best(
+    CANDIDATES_BY_EXPERIENCE,
+    ({ entry: { name } }) => exampleScores.estimate(name) + exampleScores.votes(name),
   );
   const givers = described
     .slice(0, MAX_GIVERS_ADDED)
@@ -69,25 +69,21 @@ export function gatherEvidence(known: Omit<Evidence, "candidates">, required: re
   return { ...known, candidates: chosen.map((match) => toCandidate(match, known)) };
 }
 
-function toCandidate(
-  match: Match,
-  { catalog, analysis, exampleScores, embeddingScore }: Omit<Evidence, "candidates">,
-): Candidate {
-  const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares, vector } = match;
+function toCandidate(match: Match, { catalog, analysis, exampleScores }: Omit<Evidence, "candidates">): Candidate {
+  const { entry, meaning, words, share, clauseMeaning, clauseWords, clauseShares } = match;
   const rarities = entry.nameTerms.map((term) => catalog.words.rarity(term));
   const named = entry.nameWords.map((word, i) => {
     const { strength, place } = analysis.matchWord(word);
-    return { term: entry.nameTerms[i] as string, share: (rarities[i] as number) / total(rarities), strength, place };
+    return { term: entry.nameTerms[i] as string, share: (rarities[i] as number) / sum(rarities), strength, place };
   });
   const suits = clauseShares.map((part, i) => part * ((clauseMeaning[i] ?? 0) + (clauseWords[i] ?? 0)));
   const clause = Math.max(0, suits.indexOf(largest(suits)));
   const pulls = named.map((word) => word.share * word.strength ** 2);
   const clausePlace = (analysis.clauses[clause]?.start ?? 0) / analysis.wanted.length;
   const place =
-    (total(named.map((word, i) => (pulls[i] as number) * word.place)) + CLAUSE_PULL * clausePlace) /
-    (total(pulls) + CLAUSE_PULL);
-  const presence = exampleScores.presence(entry.name);
-  const chance = exampleScores.uses(entry.name) > 0 ? presenceChance(presence) : 0;
+    (sum(named.map((word, i) => (pulls[i] as number) * word.place)) + CLAUSE_PULL * clausePlace) /
+    (sum(pulls) + CLAUSE_PULL);
+  const chance = Math.min(1, Math.max(0, exampleScores.estimate(entry.name)));
   const features = {
     meaning,
     words,
@@ -95,30 +91,16 @@ function toCandidate(
     clauseWords: largest(clauseWords),
     share: logShare(share),
     clauseShare: logShare(largest(clauseShares)),
-    nameShare: total(named.map((word) => (word.strength === 1 ? word.share : 0))),
-    nameSimilarity: total(named.map((word) => word.share * word.strength)),
-    inputWords: entry.inputTerms.filter((term) => analysis.terms.has(term)).length / (entry.inputTerms.length + 1),
-    presence: presence / 4,
+    nameShare: sum(named.map((word) => (word.strength === 1 ? word.share : 0))),
+    nameSimilarity: sum(named.map((word) => word.share * word.strength)),
+
     chance,
-    embeddingScore: 2 * embeddingScore(entry.name),
+    logChance: Math.log1p(20 * chance) / 4,
+
     votes: exampleScores.votes(entry.name),
+    presence: exampleScores.presence(entry.name),
     uses: Math.log1p(exampleScores.uses(entry.name)) / 2,
   };
   const prior = Math.max(chance, largest(clauseShares));
-  return {
-    entry,
-    meaning,
-    words,
-    share,
-    clauseMeaning,
-    clauseWords,
-    clauseShares,
-    vector,
-    clause,
-    place,
-    named,
-    chance,
-    prior,
-    features,
-  };
+  return { ...match, clause, place, named, chance, prior, features };
 }

@@ -1,48 +1,53 @@
+import type { PlanExample } from "@weir/messages";
 import { splitWords, stem } from "@weir/search";
-import type { Catalog } from "../catalog.ts";
 import { findMentions, type Mention } from "../text/mentions.ts";
-import { learnFirstStepBias } from "./first-step-bias.ts";
-import type { SparseVector } from "./sparse-weights.ts";
-import { END, tally, WordModel } from "./word-model.ts";
+import { type Point, regressLocally, tally } from "./local-regression.ts";
+import { fitSoftmaxRegression, type SparseVector } from "./softmax-regression.ts";
 
-/** Bounds each table of the word model, at about eight bytes for a feature and an agent. The rarest features are left out. */
-const MAX_WEIGHTS = 3_000_000;
-const PAIR_WEIGHT = 0.5;
-const MAX_SHAPE_WORDS = 3;
-/**
- * The weight of a word that is in no example. It matches nothing, but lowers the request's similarity to every example.
- */
+/** Stands for the end of a plan, and for what comes before its first step. No agent can have this name. */
+export const END = "";
+/** Bounds the number of words times the number of agents, and so the memory. The rarest words are left out. */
+const MAX_WEIGHTS = 5_000_000;
+/** The weight of a bigram, where a single word has 1. */
+const BIGRAM_WEIGHT = 0.5;
+/** The weight of a word that is in no example. It lowers the request's similarity to every example. */
 const UNKNOWN_WEIGHT = 0.7;
-const NEIGHBOURS = 12;
-const NEARNESS_POWER = 3;
-/** Keeps a few distant neighbours from counting as a full vote. */
-const VOTE_DAMPING = 0.02;
+/** The values of the features for a plan so far: its last agent, each of its agents, and its length. */
+const HISTORY = { last: 0.4, chosen: 0.15, length: 0.3 };
+const MAX_SHAPE_WORDS = 3;
 
-/** A request's `wordsOf`, with the agents that served it, in order. */
-export interface AgentSequence {
+export interface EncodedRequest {
+  /** From `wordsOf`. */
   readonly words: readonly string[];
+  /** The request's embedding. Absent if there is no embedding model, or there are too many examples to embed. */
+  readonly vector?: Float32Array;
+}
+
+export interface TrainingExample extends EncodedRequest, PlanExample {
+  /** The names of the plan's steps in order, and the agent of each. */
+  readonly steps: readonly string[];
   readonly agents: readonly string[];
 }
 
-/** Scores of agents for one request, from the words of accepted plans. */
+/** What the examples predict for one request. */
 export interface ExampleScores {
-  /** Whether any accepted request had this stem. */
+  /** Whether any example's request had this stem. */
   knows(term: string): boolean;
   /** The agents of the most similar requests. */
   readonly suggested: readonly string[];
-  presence(agent: string): number;
-  order(chosen: readonly string[]): (agent: string) => number;
   /**
-   * The share of similar requests whose plans include this agent. `pairVotes` is the share in which it, or `END`,
-   * directly follows `last`.
+   * An estimate from the most similar examples that the plan has these agents in a row: about 0 for no, and about 1 for
+   * yes. Give one agent, two, or a plan's whole opening from `END` on.
    */
-  votes(agent: string): number;
-  pairVotes(last: string, agent: string): number;
-  /** Like `votes` and `pairVotes`, but as counts over all plans. */
-  uses(agent: string): number;
-  pairUses(last: string, agent: string): number;
-  /** Positive for an agent that tends to be a plan's first step, and negative for one that tends to follow others. */
-  opens(agent: string): number;
+  estimate(...agents: string[]): number;
+  /** Like `estimate`, but the share of the most similar examples whose plans have them. */
+  votes(...agents: string[]): number;
+  /** Like `estimate`, but the number of all examples whose plans have them. */
+  uses(...agents: string[]): number;
+  /** How strongly the request's words predict that the plan has an agent, from 0 up. */
+  presence(agent: string): number;
+  /** Like `presence`, but that an agent, or `END`, follows the `chosen` ones. */
+  order(chosen: readonly string[]): (agent: string) => number;
 }
 
 /**
@@ -65,80 +70,83 @@ export function wordsOf(request: string): string[] {
   ];
 }
 
-export const pairKey = (last: string, agent: string): string => `${last}\n${agent}`;
+const keyOf = (agents: readonly string[]): string => agents.join("\n");
+const isBigram = (word: string): boolean => word.includes(" ");
 
-/** Each agent and each pair of neighbours in a sequence, once. */
-export function keysOf({ agents }: AgentSequence): Set<string> {
-  return new Set([...agents, ...[...agents, END].map((agent, i) => pairKey(agents[i - 1] ?? END, agent))]);
+/** The keys of a plan's agents, of its pairs of consecutive agents, and of its openings. */
+function keysOf(agents: readonly string[]): Set<string> {
+  const path = [END, ...agents, END];
+  const runs = path.slice(1).flatMap((_, at) => [path.slice(at, at + 2), path.slice(0, at + 2)]);
+  return new Set([...agents, ...runs.map(keyOf)]);
 }
 
-/** Returns a function from words to a tf-idf vector of unit length, over the words that the examples have. */
-function weigherOf(sequences: readonly AgentSequence[]): (words: readonly string[]) => SparseVector {
-  const agents = new Set(sequences.flatMap((sequence) => sequence.agents)).size;
-  const weights = [...tally(sequences.map(({ words }) => words))]
-    .filter(([feature, count]) => count > 1 || !feature.includes(" "))
-    .sort(([, a], [, b]) => b - a)
-    .slice(0, MAX_WEIGHTS / (agents + 1))
-    .map(
-      ([feature, count]) =>
-        [feature, Math.log(1 + sequences.length / count) * (feature.includes(" ") ? PAIR_WEIGHT : 1)] as const,
-    );
-  const byFeature = new Map(weights);
-  return (words) => {
-    const known = words
-      .filter((feature) => byFeature.has(feature))
-      .map((feature) => [feature, byFeature.get(feature) as number] as const);
-    const unknown = words.filter((feature) => !byFeature.has(feature) && !feature.includes(" ")).length;
-    const lacking = unknown * (UNKNOWN_WEIGHT * Math.log(1 + sequences.length)) ** 2;
-    const length = Math.sqrt(known.reduce((sum, [, weight]) => sum + weight * weight, lacking));
-    return known.map(([feature, weight]) => [feature, weight / length]);
-  };
-}
-
-/** Fits a linear model and a nearest-neighbour index on the examples, and returns a function that scores a request. */
+/**
+ * Learns which agents serve which requests, in two ways. A regression on the nearest examples does best while there are
+ * few, and linear classifiers over all of them do best once there are many.
+ */
 export async function fitExampleModel(
-  sequences: readonly AgentSequence[],
-  catalog: Catalog,
-): Promise<(words: readonly string[]) => ExampleScores> {
-  const weighWords = weigherOf(sequences);
-  const featurized = sequences.map(({ words, agents }) => ({ features: weighWords(words), agents }));
-  const model = await WordModel.train(featurized, catalog);
-  const uses = tally(sequences.map(keysOf));
-  const opens = learnFirstStepBias(
-    sequences.map(({ agents }) => agents),
-    catalog,
+  examples: readonly TrainingExample[],
+): Promise<(request: EncodedRequest) => ExampleScores> {
+  const names = [END, ...new Set(examples.flatMap(({ agents }) => agents))];
+  const classes = new Map(names.map((name, at) => [name, at]));
+  const classOf = (agent: string): number => classes.get(agent) ?? -1;
+  const idf = (holders: number): number => Math.log(1 + examples.length / holders);
+  const vocabulary = new Map(
+    [...tally(examples.map(({ words }) => words))]
+      .filter(([word, holders]) => holders > 1 || !isBigram(word))
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, MAX_WEIGHTS / names.length)
+      .map(([word, holders], feature) => [
+        word,
+        { feature, value: idf(holders) * (isBigram(word) ? BIGRAM_WEIGHT : 1) },
+      ]),
   );
-  const holders = new Map<string, [sequence: number, weight: number][]>();
-  for (const [sequence, { features }] of featurized.entries()) {
-    for (const [feature, weight] of features)
-      if (!holders.get(feature)?.push([sequence, weight])) holders.set(feature, [[sequence, weight]]);
-  }
-  return (words) => {
-    const features = weighWords(words);
-    const cosines = new Float64Array(sequences.length);
-    for (const [feature, value] of features) {
-      for (const [sequence, weight] of holders.get(feature) ?? []) (cosines[sequence] as number) += value * weight;
-    }
-    const least = Math.max(Number.MIN_VALUE, cosines.toSorted().at(-NEIGHBOURS) ?? 0);
-    const neighbours = sequences
-      .flatMap((sequence, i) =>
-        (cosines[i] as number) >= least ? { sequence, vote: (cosines[i] as number) ** NEARNESS_POWER } : [],
-      )
-      .slice(0, 2 * NEIGHBOURS);
-    const total = neighbours.reduce((sum, { vote }) => sum + vote, VOTE_DAMPING);
-    const votes = new Map<string, number>();
-    for (const { sequence, vote } of neighbours)
-      for (const key of keysOf(sequence)) votes.set(key, (votes.get(key) ?? 0) + vote / total);
+  const toPoint = ({ words, vector }: EncodedRequest): Point => {
+    const known = words.flatMap((word) => vocabulary.get(word) ?? []);
+    const unknown = words.filter((word) => !vocabulary.has(word) && !isBigram(word)).length;
+    const length = Math.hypot(...known.map(({ value }) => value), Math.sqrt(unknown) * UNKNOWN_WEIGHT * idf(1));
+    return { features: known.map(({ feature, value }) => ({ feature, value: value / length })), vector };
+  };
+  // These features are numbered after the words.
+  const withHistory = (features: SparseVector, chosen: readonly string[]): SparseVector => [
+    ...features,
+    { feature: vocabulary.size + Math.max(0, classOf(chosen.at(-1) ?? END)), value: HISTORY.last },
+    ...chosen.map((agent) => ({
+      feature: vocabulary.size + names.length + Math.max(0, classOf(agent)),
+      value: HISTORY.chosen,
+    })),
+    { feature: vocabulary.size + 2 * names.length + chosen.length, value: HISTORY.length },
+  ];
+
+  const points = examples.map((example) => ({
+    ...toPoint(example),
+    agents: example.agents,
+    keys: keysOf(example.agents),
+  }));
+  const wholePlans = points.map(({ features, agents }) => ({ features, classes: [...new Set(agents)].map(classOf) }));
+  const nextSteps = points.flatMap(({ features, agents }) =>
+    [...agents, END].map((next, at) => ({
+      features: withHistory(features, agents.slice(0, at)),
+      classes: [classOf(next)],
+    })),
+  );
+  const predictMembers = await fitSoftmaxRegression(wholePlans, names.length);
+  const predictNext = await fitSoftmaxRegression(nextSteps, names.length);
+  const uses = tally(points.map(({ keys }) => keys));
+  const scoreBy = (shares: readonly number[]) => (agent: string) =>
+    Math.log1p(names.length * (shares[classOf(agent)] ?? 0)) / 2;
+
+  return (request) => {
+    const point = toPoint(request);
+    const { voters, estimates, votes } = regressLocally(point, points, vocabulary.size);
     return {
-      opens,
-      knows: (term) => holders.has(term),
-      suggested: [...new Set(neighbours.flatMap(({ sequence }) => sequence.agents))],
-      presence: model.presence(features),
-      order: model.order(features),
-      votes: (agent) => votes.get(agent) ?? 0,
-      pairVotes: (last, agent) => votes.get(pairKey(last, agent)) ?? 0,
-      uses: (agent) => uses.get(agent) ?? 0,
-      pairUses: (last, agent) => uses.get(pairKey(last, agent)) ?? 0,
+      knows: (term) => vocabulary.has(term),
+      suggested: [...new Set(voters.flatMap(({ agents }) => agents))],
+      estimate: (...agents) => estimates.get(keyOf(agents)) ?? 0,
+      votes: (...agents) => votes.get(keyOf(agents)) ?? 0,
+      uses: (...agents) => uses.get(keyOf(agents)) ?? 0,
+      presence: scoreBy(predictMembers(point.features)),
+      order: (chosen) => scoreBy(predictNext(withHistory(point.features, chosen))),
     };
   };
 }

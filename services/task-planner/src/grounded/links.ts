@@ -13,9 +13,9 @@ import { overlaps } from "../text/mentions.ts";
 import type { RequestAnalysis } from "./analyze-request.ts";
 import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
+import type { TrainingExample } from "./example-model.ts";
 import { overlap } from "./overlap.ts";
 import { takesAnyText } from "./ports.ts";
-import type { TrainingExample } from "./training-example.ts";
 import type { ValueCandidate } from "./value-candidates.ts";
 import { findValues } from "./values.ts";
 

@@ -53,11 +53,12 @@ export interface GroundedAnswer {
 
 export async function planGrounded(request: string, options: GroundedOptions): Promise<GroundedAnswer> {
   const { catalog, training, input, penalty } = options;
-  const exampleScores = training.scoreWords(wordsOf(request));
+  const [vector] = (await options.vectors.ofQueries([request.trim()])) ?? [];
+  const exampleScores = training.score({ words: wordsOf(request), vector });
   const suggested = [...exampleScores.suggested, ...(options.suggested ?? [])];
   const analysis = await analyzeRequest(request, { ...options, suggested });
-  const embeddingScore = training.scoreEmbedding(analysis.vector);
-  const gathered = gatherEvidence({ catalog, analysis, exampleScores, embeddingScore });
+
+  const gathered = gatherEvidence({ catalog, analysis, exampleScores });
   const excluded = analysis.exclusions.map(({ text }) => agentNamedBy(text, catalog));
   const allowed = gathered.candidates.filter(
     ({ entry }) => Number.isFinite(penalty(entry.name)) && !excluded.includes(entry),

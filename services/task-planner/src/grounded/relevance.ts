@@ -1,9 +1,10 @@
+import { sum } from "@weir/core";
 import { terms, tokenize } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import { findMentions } from "../text/mentions.ts";
 import type { RequestAnalysis } from "./analyze-request.ts";
 import { isOrdered } from "./coverage.ts";
-import { type Candidate, type Evidence, largest, RELATED_MEANING, total } from "./evidence.ts";
+import { type Candidate, type Evidence, largest, RELATED_MEANING } from "./evidence.ts";
 import { similarity } from "./step-options.ts";
 
 /**
@@ -71,7 +72,7 @@ export function coverClauses(chosen: readonly Candidate[], { analysis, candidate
     if (!best || !naming?.length || steps.some((step) => similarity(step, best) > MAX_SIMILARITY)) continue;
     // A clause that starts with the agent's name may also mention earlier steps, so their share of it is discounted.
     const isItsVerb = naming.includes(said[0] as string) && !ANY_ACTION.has(said[0] as string);
-    const contested = isItsVerb ? 1 - total([...new Set(steps)].map(shareOf)) : 1;
+    const contested = isItsVerb ? 1 - sum([...new Set(steps)].map(shareOf)) : 1;
     if (shareOf(best) >= OWN_CLAUSE * contested)
       steps.splice(steps.findLastIndex((step) => step.clause <= clause) + 1, 0, best);
   }

@@ -1,11 +1,11 @@
+import { sum } from "@weir/core";
 import { dot } from "@weir/search";
 import type { Entry } from "../catalog.ts";
-import { type Features, type Option, softmax } from "./choice-model.ts";
-import { type Candidate, type Evidence, largest, logShare, total } from "./evidence.ts";
-import { pairKey } from "./example-model.ts";
+import type { Features, Option } from "./choice-model.ts";
+import { type Candidate, type Evidence, largest, logShare } from "./evidence.ts";
+import { END } from "./example-model.ts";
 import { overlap } from "./overlap.ts";
 import type { StepFeature } from "./step-weights.ts";
-import { END } from "./word-model.ts";
 
 /** Agents less likely than this do not affect the order of the others. */
 const MIN_PRIOR = 0.05;
@@ -30,27 +30,27 @@ interface Progress {
 
 /** The features of each candidate as the next step, and after a first step those of ending the plan. */
 export function describeOptions(evidence: Evidence, chosen: readonly Candidate[]): Option<StepFeature>[] {
-  const { analysis, exampleScores, embeddingScore, candidates } = evidence;
+  const { analysis, exampleScores, candidates } = evidence;
   const progress: Progress = {
     evidence,
     chosen,
     last: chosen.at(-1),
-    covered: analysis.clauses.map((_, i) => Math.min(1, total(chosen.map((step) => step.clauseShares[i] ?? 0)))),
+    covered: analysis.clauses.map((_, i) => Math.min(1, sum(chosen.map((step) => step.clauseShares[i] ?? 0)))),
     meaning: analysis.clauses.map((_, i) => largest(chosen.map((step) => step.clauseMeaning[i] ?? 0))),
     words: analysis.clauses.map((_, i) => largest(chosen.map((step) => step.clauseWords[i] ?? 0))),
     usedTerms: new Set(chosen.flatMap(({ entry }) => entry.nameTerms)),
     given: new Set(chosen.flatMap(({ entry }) => [...entry.gives])),
     open: candidates.filter((candidate) => candidate.prior >= MIN_PRIOR && !chosen.includes(candidate)),
   };
-  const last = progress.last?.entry.name ?? END;
-  const names = [...candidates.map(({ entry }) => entry.name), END];
-  const shares = softmax(names.map(exampleScores.order(chosen.map(({ entry }) => entry.name))));
-  const learned = names.map((name, i) => ({
-    order: 2 * logShare((shares[i] as number) * names.length),
-    pairVotes: exampleScores.pairVotes(last, name),
-    pairEmbeddingScore: 2 * embeddingScore(pairKey(last, name)),
-    [chosen.length === 0 ? "opensFirst" : "opensLater"]: name === END ? 0 : 2 * exampleScores.opens(name),
-    pairUses: Math.log1p(exampleScores.pairUses(last, name)) / 2,
+  const path = [END, ...chosen.map(({ entry }) => entry.name)];
+  const last = path.at(-1) as string;
+  const order = exampleScores.order(path.slice(1));
+  const learned = [...candidates.map(({ entry }) => entry.name), END].map((name) => ({
+    pairEstimate: 2 * exampleScores.estimate(last, name),
+    pathEstimate: 2 * exampleScores.estimate(...path, name),
+    pairVotes: exampleScores.votes(last, name),
+    pairUses: Math.log1p(exampleScores.uses(last, name)) / 2,
+    order: order(name),
   }));
   const steps = candidates.map((next, i) => [
     next.features,
@@ -73,9 +73,9 @@ function novelty(
     newMeaning: largest(next.clauseMeaning.map((score, i) => score - (meaning[i] as number))),
     newWords: largest(next.clauseWords.map((score, i) => score - (words[i] as number))),
     newClause: largest(next.clauseShares.map((share, i) => share * (1 - (covered[i] as number)))),
-    newName: total(fresh.map(({ share, strength }) => share * strength)),
-    newWord: largest(fresh.map(({ strength }) => strength)),
-    laterName: last ? total(fresh.map(({ share, strength }) => share * strength)) : 0,
+    newName: sum(fresh.map(({ share, strength }) => share * strength)),
+
+    laterName: last ? sum(fresh.map(({ share, strength }) => share * strength)) : 0,
     laterMeaning: last ? next.meaning + next.words : 0,
     sameStart: last && last.entry.nameTerms[0] === next.entry.nameTerms[0] ? 2 * (next.named[0]?.share ?? 0) : 0,
     likeChosen: largest(chosen.map((step) => similarity(step, next))),
@@ -134,11 +134,11 @@ function ending({
     endAfterTwo: Number(chosen.length === 2),
     endClauses: Math.log(analysis.clauses.length / chosen.length),
     endLength: Math.log(1 + analysis.wordCount / chosen.length) - 2,
-    endUncovered: total(left),
-    endChance: Math.min(2, total(open.map(({ chance }) => chance))),
+    endUncovered: sum(left),
+    endChance: Math.min(2, sum(open.map(({ chance }) => chance))),
     endUnsaid: largest(
       candidates.map(({ named }) =>
-        total(named.map((word) => (usedTerms.has(word.term) ? 0 : word.share * word.strength))),
+        sum(named.map((word) => (usedTerms.has(word.term) ? 0 : word.share * word.strength))),
       ),
     ),
     endBest: largest(candidates.map(({ meaning }) => meaning)),
@@ -148,7 +148,7 @@ function ending({
 
 /** How much of the request's match with `next`'s name is already explained by a chosen agent's name. */
 function rivalry({ entry }: Candidate, next: Candidate): number {
-  return total(next.named.map(({ term, share, strength }) => (entry.nameTerms.includes(term) ? share * strength : 0)));
+  return sum(next.named.map(({ term, share, strength }) => (entry.nameTerms.includes(term) ? share * strength : 0)));
 }
 
 export function similarity(a: Candidate, b: Candidate): number {

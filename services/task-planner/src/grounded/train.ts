@@ -1,18 +1,22 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { orderSteps, type Plan, type Step, stepDependencies } from "@weir/core";
 import type { PlanExample } from "@weir/messages";
-import type { Catalog } from "../catalog.ts";
+
 import { type AnalysisOptions, analyzeRequest } from "./analyze-request.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
 import { asMember } from "./choose-agents.ts";
-import { type EmbeddingScores, fitEmbeddingModel } from "./embedding-model.ts";
+
 import { type Candidate, gatherEvidence } from "./evidence.ts";
-import { type ExampleScores, fitExampleModel, wordsOf } from "./example-model.ts";
+import {
+  type EncodedRequest,
+  type ExampleScores,
+  fitExampleModel,
+  type TrainingExample,
+  wordsOf,
+} from "./example-model.ts";
 import { countLinks, LINK_WEIGHTS, type LinkCounts, type LinkFeature, linkChoices } from "./links.ts";
 import { describeOptions } from "./step-options.ts";
 import { type AgentWeights, defaultWeights, type MemberFeature, type StepFeature } from "./step-weights.ts";
-import type { TrainingExample } from "./training-example.ts";
-import { shuffled } from "./word-model.ts";
 
 /** The most examples to embed. It is enough to fit a few dozen weights. */
 const MAX_EMBEDDED_EXAMPLES = 300;
@@ -25,8 +29,7 @@ const PRIOR_STRENGTH = { agents: 0.07, links: 1 } as const;
 
 /** The first stage of training: models and counts whose scores become features. */
 export interface Statistics {
-  scoreWords(words: readonly string[]): ExampleScores;
-  scoreEmbedding(vector: Float32Array | undefined): EmbeddingScores;
+  score(request: EncodedRequest): ExampleScores;
   readonly links: LinkCounts;
 }
 
@@ -44,18 +47,18 @@ export interface Choices {
 }
 
 /**
- * Trains in two stages. First, word models and counts are built from every example. Then the weights that combine them
- * with the agents' descriptions are fitted by cross-validation, so that those models are trusted only as far as they
- * hold for new requests.
+ * Trains on plans that come in no meaningful order, in two stages. First, the example model and the link counts are
+ * built from all of them. Then the weights that combine those with the agents' descriptions are fitted by
+ * cross-validation, so that the examples are trusted only as far as they hold for new requests.
  */
 export async function train(plans: readonly PlanExample[], options: AnalysisOptions): Promise<Training> {
-  const examples = shuffled(toTrainingExamples(plans, options.catalog), 1);
-  const statistics = await gatherStatistics(examples, options);
+  const examples = await toTrainingExamples(plans, options);
+  const statistics = await gatherStatistics(examples);
   if (examples.length < MIN_EXAMPLES_TO_WEIGH) return { ...statistics, linkWeights: LINK_WEIGHTS };
   const choices: Choices = { member: [], step: [], link: [] };
   const foldSize = Math.min(MAX_EMBEDDED_EXAMPLES, Math.ceil(examples.length / MAX_FOLDS));
   for (let start = 0; start < Math.min(examples.length, MAX_EMBEDDED_EXAMPLES); start += foldSize) {
-    const others = await gatherStatistics(examples.toSpliced(start, foldSize), options, examples.length);
+    const others = await gatherStatistics(examples.toSpliced(start, foldSize));
     for (const example of examples.slice(start, start + foldSize)) await addChoices(choices, example, others, options);
   }
   const prior = defaultWeights((await options.vectors.ofQueries([])) !== undefined);
@@ -68,22 +71,8 @@ export async function train(plans: readonly PlanExample[], options: AnalysisOpti
   };
 }
 
-/**
- * Builds the first-stage models. `outOf` is the total number of examples, so that a fold is trained with the same
- * settings as the full set.
- */
-export async function gatherStatistics(
-  examples: readonly TrainingExample[],
-  options: AnalysisOptions,
-  outOf = examples.length,
-): Promise<Statistics> {
-  const requests = outOf > MAX_EMBEDDED_EXAMPLES ? [] : examples.map(({ request }) => request.trim());
-  const vectors = (await options.vectors.ofDocuments(requests)) ?? [];
-  return {
-    scoreWords: await fitExampleModel(examples, options.catalog),
-    scoreEmbedding: fitEmbeddingModel(vectors.map((vector, i) => ({ ...(examples[i] as TrainingExample), vector }))),
-    links: countLinks(examples),
-  };
+export async function gatherStatistics(examples: readonly TrainingExample[]): Promise<Statistics> {
+  return { score: await fitExampleModel(examples), links: countLinks(examples) };
 }
 
 /** Adds the choices that an accepted plan made, with features from these statistics. */
@@ -93,16 +82,10 @@ export async function addChoices(
   statistics: Statistics,
   options: AnalysisOptions,
 ): Promise<void> {
-  const exampleScores = statistics.scoreWords(example.words);
+  const exampleScores = statistics.score(example);
   const suggested = [...exampleScores.suggested, ...example.agents];
   const analysis = await analyzeRequest(example.request, { ...options, suggested, isStored: true });
-  const known = {
-    catalog: options.catalog,
-    analysis,
-    exampleScores,
-    embeddingScore: statistics.scoreEmbedding(analysis.vector),
-  };
-  const evidence = gatherEvidence(known, example.agents);
+  const evidence = gatherEvidence({ catalog: options.catalog, analysis, exampleScores }, example.agents);
   const { candidates } = evidence;
   const steps = example.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
   for (const candidate of candidates) {
@@ -116,8 +99,13 @@ export async function addChoices(
   await yieldToEventLoop();
 }
 
-export function toTrainingExamples(plans: readonly PlanExample[], catalog: Catalog): TrainingExample[] {
-  return plans.flatMap(({ request, plan }) => {
+export async function toTrainingExamples(
+  plans: readonly PlanExample[],
+  { catalog, vectors }: AnalysisOptions,
+): Promise<TrainingExample[]> {
+  const requests = plans.length > MAX_EMBEDDED_EXAMPLES ? [] : plans.map(({ request }) => request.trim());
+  const embeddings = await vectors.ofDocuments(requests);
+  return plans.flatMap(({ request, plan }, at) => {
     const known = inWrittenOrder(plan).flatMap((step) => {
       const agent = catalog.forStep(plan.steps[step] as Step)?.name;
       return agent === undefined ? [] : [{ step, agent }];
@@ -126,6 +114,7 @@ export function toTrainingExamples(plans: readonly PlanExample[], catalog: Catal
       request,
       plan,
       words: wordsOf(request),
+      vector: embeddings?.[at],
       steps: known.map(({ step }) => step),
       agents: known.map(({ agent }) => agent),
     };
