@@ -28,3 +28,4 @@ export * from "./statistics.ts";
 export * from "./table.ts";
 export * from "./tags.ts";
 export * from "./turn.ts";
+export * from "./unique-name.ts";

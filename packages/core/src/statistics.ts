@@ -22,3 +22,11 @@ export function quantile(values: readonly number[], share: number): number {
 export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
+
+/** Turns scores into probabilities. */
+export function softmax(scores: readonly number[]): number[] {
+  const top = scores.reduce((most, score) => Math.max(most, score), Number.NEGATIVE_INFINITY);
+  const odds = scores.map((score) => Math.exp(score - top));
+  const total = sum(odds);
+  return odds.map((value) => value / total);
+}

@@ -2,7 +2,7 @@ import type { QueryPlan } from "@weir/messages";
 import { printNative, toNative } from "./native/to-native.ts";
 import type { Chooser } from "./physical/chooser.ts";
 import { printExpression, printValues } from "./plan/expression.ts";
-import { addressOf, type Named, operatorsOf, type Plan, type PlanOf, type SortKey } from "./plan/plan.ts";
+import { addressOf, conditionsIn, type Named, type Plan, type PlanOf, type SortKey } from "./plan/plan.ts";
 import type { Rewritten } from "./rules/rewrite.ts";
 import type { Actual, Trace } from "./run/trace.ts";
 
@@ -73,10 +73,7 @@ function printQuery({ source }: PlanOf<"fetch" | "native">, native: ReturnType<t
 function detailOf(plan: Plan): string {
   switch (plan.kind) {
     case "fetch": {
-      const conditions = operatorsOf(plan).flatMap((operator) =>
-        operator.kind === "select" ? operator.conditions : [],
-      );
-      const keys = conditions.flatMap((part) =>
+      const keys = conditionsIn(plan).flatMap((part) =>
         part.kind === "sent" ? [[part.keys, [`<keys of ${part.keys}>`]] as const] : [],
       );
       return printQuery(plan, printNative(toNative(plan.source, plan.pushed, new Map(keys))));

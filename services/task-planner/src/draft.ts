@@ -8,6 +8,7 @@ import {
   type Plan,
   type Step,
   stepDependencies,
+  uniqueName,
 } from "@weir/core";
 import type { PlanQuestion } from "@weir/messages";
 import { splitWords } from "@weir/search";
@@ -23,16 +24,9 @@ export interface Draft {
   readonly leftOut?: readonly string[];
 }
 
-/** Returns `wanted`, with the first number appended that makes it unique if it is taken. */
-function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
-  return name;
-}
-
 export function nameStep(agent: string, steps: Readonly<Record<string, unknown>>): string {
   const words = splitWords(agent).join("-").slice(0, MAX_STEP_NAME_LENGTH);
-  return freeName(/^\D/.test(words) ? words : `step-${words}`, (name) => name === "input" || name in steps);
+  return uniqueName(/^\D/.test(words) ? words : `step-${words}`, "-", (name) => name === "input" || name in steps);
 }
 
 /**
@@ -55,7 +49,7 @@ export function problemsOf(plan: Plan, catalog: Catalog): string[] {
  * questions.
  */
 export function nameQuestion(port: string, asked: Set<string>): string {
-  const name = freeName(port.replaceAll(".", "_"), (taken) => asked.has(taken));
+  const name = uniqueName(port.replaceAll(".", "_"), "-", (taken) => asked.has(taken));
   asked.add(name);
   return name;
 }

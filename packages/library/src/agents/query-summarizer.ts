@@ -1,5 +1,5 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { asText, clip, columnsOf, isKeyColumn, type Table, type TableColumn, TableSchema } from "@weir/core";
+import { asText, clip, columnsOf, isKeyColumn, mean, sum, type Table, type TableColumn, TableSchema } from "@weir/core";
 import { z } from "zod";
 import type { AgentOptions } from "../member.ts";
 import { promptOf } from "./prompted.ts";
@@ -83,9 +83,7 @@ function describe(column: TableColumn, { rows }: Table, columns: readonly TableC
     NUMBER.format(value) + (label ? ` (${cell(rows.find((row) => row[column.at] === value)?.[label.at])})` : "");
   const range = `from ${withLabel(least)} to ${withLabel(most)}`;
   if (ALREADY_AGGREGATED.test(column.name)) return range;
-  const total = values.reduce((a, b) => a + b);
-  const mean = NUMBER.format(total / values.length);
-  return `${range}, mean ${mean}, total ${NUMBER.format(total)}`;
+  return `${range}, mean ${NUMBER.format(mean(values))}, total ${NUMBER.format(sum(values))}`;
 }
 
 function describeTexts({ values }: TableColumn): string {

@@ -1,4 +1,4 @@
-import { type Plan, PlanSchema, WeirError } from "@weir/core";
+import { type Plan, PlanSchema, uniqueName, WeirError } from "@weir/core";
 import type { z } from "zod";
 import type { Member } from "../member.ts";
 
@@ -16,7 +16,7 @@ export function pipeline(...stages: readonly Member[]): Plan {
   const givers = new Map<string, string>();
   let before: { readonly step: string; readonly outputs: Member["outputs"] } | undefined;
   for (const { name, inputs, outputs } of stages) {
-    const step = stepName(name, steps);
+    const step = uniqueName(name.replace(/[./#~@]/g, "-"), "-", (taken) => taken === "input" || steps.has(taken));
     const [wanted, ...alsoWanted] = Object.keys(inputs).filter((port) => !isOptional(inputs[port] as z.ZodType));
     const [given, ...alsoGiven] = Object.keys(before?.outputs ?? {}).filter((port) => port !== "outcome");
     const isChained = given !== undefined && alsoWanted.length + alsoGiven.length === 0;
@@ -33,11 +33,4 @@ export function pipeline(...stages: readonly Member[]): Plan {
     { from: givers.get(port), ...(isOptional(schema) && { default: null }) },
   ]);
   return PlanSchema.parse({ steps: Object.fromEntries(steps), outputs: Object.fromEntries(outputs) });
-}
-
-function stepName(agent: string, taken: ReadonlyMap<string, unknown>): string {
-  const plain = agent.replace(/[./#~@]/g, "-");
-  let name = plain;
-  for (let use = 2; name === "input" || taken.has(name); use++) name = `${plain}-${use}`;
-  return name;
 }

@@ -1,5 +1,5 @@
 import type { Context } from "@weir/agent";
-import { type AgentSpec, clip, matchesTags } from "@weir/core";
+import { type AgentSpec, clip, matchesTags, uniqueName } from "@weir/core";
 import { agentResolve, agentSearch, type ReplyOf } from "@weir/messages";
 import { type ChatRequest, schemaOfPorts } from "@weir/models";
 import { misdefined } from "../definition-checks.ts";
@@ -88,9 +88,11 @@ export class Toolbox {
 
   #add({ name: agent, description, inputs }: AgentSpec): string {
     const plain = agent.replace(/[^\w-]/g, "_").slice(0, MAX_NAME_CHARS);
-    let name = plain;
-    for (let use = 2; name === FIND_TOOLS.name || (this.agentFor(name) ?? agent) !== agent; use++)
-      name = `${plain}_${use}`;
+    const name = uniqueName(
+      plain,
+      "_",
+      (taken) => taken === FIND_TOOLS.name || (this.agentFor(taken) ?? agent) !== agent,
+    );
     const tool = { name, description: clip(description, MAX_DESCRIPTION_CHARS), parameters: schemaOfPorts(inputs) };
     this.#found.delete(name);
     this.#found.set(name, { agent, tool });

@@ -3,7 +3,7 @@ import { MAX_TITLE_LENGTH } from "@weir/core";
 import type { SessionQuery, SessionSummary } from "@weir/messages";
 import { type ReactNode, useState } from "react";
 import { SchemaForm } from "../forms/schema-form.tsx";
-import { ActionButton } from "../ui/action.tsx";
+import { ConfirmButton } from "../ui/action.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { moment } from "../ui/format.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -95,22 +95,12 @@ export function ConversationActions({ weir, id, title, onDeleted }: Conversation
           />
         )}
       </DialogButton>
-      <DialogButton label={`Delete ${name}`} title="Delete the conversation?" icon="trash" look="icon">
-        {(close) => (
-          <>
-            <p>
-              This deletes {name} for good, and stops whatever it still waits for. Actions that were carried out stay
-              done. A fork of it is a separate conversation, and stays.
-            </p>
-            <div className="row">
-              <ActionButton label="Delete" look="danger" act={remove} />
-              <button type="button" onClick={close}>
-                Cancel
-              </button>
-            </div>
-          </>
-        )}
-      </DialogButton>
+      <ConfirmButton
+        label="Delete"
+        opener={{ label: `Delete ${name}`, title: "Delete the conversation?", icon: "trash", look: "icon" }}
+        question={`This deletes ${name} for good, and stops whatever it still waits for. Actions that were carried out stay done. A fork of it is a separate conversation, and stays.`}
+        act={remove}
+      />
     </>
   );
 }

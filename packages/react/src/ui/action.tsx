@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, useContext, useRef, useState } from "react";
+import { type ComponentProps, createContext, type ReactNode, useContext, useRef, useState } from "react";
 import { buttonLook } from "./button-look.ts";
 import { Dialog, DialogButton } from "./dialog.tsx";
 import { Icon, type IconName } from "./icon.tsx";
@@ -108,10 +108,16 @@ export function ActionButton({ label, icon, look, isPressed, stale, act }: Actio
   );
 }
 
+interface ConfirmProps extends ActionProps {
+  readonly question: string;
+  /** Overrides the button that opens the dialog. */
+  readonly opener?: Omit<ComponentProps<typeof DialogButton>, "children">;
+}
+
 /** Like `ActionButton`, but asks for confirmation first. Use it for what cannot be undone. */
-export function ConfirmButton({ question, ...action }: ActionProps & { readonly question: string }): ReactNode {
+export function ConfirmButton({ question, opener, ...action }: ConfirmProps): ReactNode {
   return (
-    <DialogButton label={action.label} look="danger">
+    <DialogButton label={action.label} look="danger" {...opener}>
       {(close) => (
         <>
           <p>{question}</p>

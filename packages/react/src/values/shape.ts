@@ -1,11 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "@weir/core";
-
-export interface Table {
-  readonly columns: readonly string[];
-  readonly rows: readonly (readonly Json[])[];
-  readonly title?: string;
-  readonly truncated?: boolean;
-}
+import { isJsonObject, type Json, type JsonObject, type Table } from "@weir/core";
 
 export type Shape =
   | { readonly kind: "text"; readonly text: string }

@@ -1,10 +1,9 @@
-import { type Json, toCsv } from "@weir/core";
+import { type Json, type Table, toCsv } from "@weir/core";
 import { type ReactNode, useMemo, useState } from "react";
 import { ActionButton } from "../ui/action.tsx";
 import { preview, titleOf } from "../ui/format.ts";
 import { type Column, Grid } from "../ui/grid.tsx";
 import { numberFormat } from "./number-format.ts";
-import type { Table } from "./shape.ts";
 
 const FIRST_ROWS = 10;
 const MAX_CELL_LENGTH = 2_000;

@@ -1,3 +1,4 @@
+import { softmax } from "@weir/core";
 import type { QuestionWord, Role } from "./question.ts";
 import { type Candidate, ROLE_WEIGHTS, type Shortlist } from "./shortlist.ts";
 
@@ -57,12 +58,10 @@ export function listJoins({ joinCandidates, others }: Shortlist, words: readonly
 export function chancesOf(joins: readonly Join[], weights: JoinFeatures = JOIN_WEIGHTS): Map<Candidate, number> {
   const names = Object.keys(weights) as (keyof JoinFeatures)[];
   const scores = joins.map(({ features }) => names.reduce((sum, name) => sum + weights[name] * features[name], 0));
-  const top = scores.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
-  const odds = scores.map((score) => Math.exp(score - top));
-  const total = odds.reduce((a, b) => a + b, 0);
+  const shares = softmax(scores);
   const probabilities = new Map<Candidate, number>();
   for (const [i, { tables }] of joins.entries()) {
-    for (const table of tables) probabilities.set(table, (probabilities.get(table) ?? 0) + (odds[i] as number) / total);
+    for (const table of tables) probabilities.set(table, (probabilities.get(table) ?? 0) + (shares[i] as number));
   }
   return probabilities;
 }

@@ -1,3 +1,4 @@
+import { mean } from "@weir/core";
 import { sketch } from "@weir/store";
 import { addTo, dot, highest, nearest, scoresOf } from "../vector-math.ts";
 import { mergeRelated } from "../vocabulary.ts";
@@ -185,6 +186,3 @@ function bestOfGroups({ groupOf, groups }: Snapshot, scores: Float64Array): Floa
   }
   return best;
 }
-
-const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / (values.length || 1);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { WeirError } from "@weir/core";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
 import { columnsOf, expressionsOf } from "../plan/columns.ts";
-import { column, type Expression, isIn, partsOf } from "../plan/expression.ts";
+import { column, type Expression, hasWindow, isIn } from "../plan/expression.ts";
 import { inputOf, operatorsOf, type Plan, type PlanOf, pick, type Row, select } from "../plan/plan.ts";
 import type { QueryContext } from "../query-context.ts";
 import { rewrite } from "../rules/rewrite.ts";
@@ -99,7 +99,7 @@ function keyed(plan: Plan): Keyed | undefined {
   const below = keyed(inputOf(plan));
   // A sort can be dropped, since the search orders the rows by rank anyway.
   if (!below || plan.kind === "sort") return below;
-  if (dependsOnOtherRows(plan)) return undefined;
+  if (expressionsOf(plan).some(hasWindow)) return undefined;
   const keys = [FILE, POSITION].map((name) => ({ name, expression: column(name) }));
   const widened = plan.kind === "project" ? { ...plan, columns: [...plan.columns, ...keys] } : plan;
   return { scan: below.scan, plan: (conditions) => ({ ...widened, inputs: [below.plan(conditions)] }) };
@@ -113,8 +113,3 @@ function keyedScan(scan: PlanOf<"scan">): Keyed {
   const whole: Plan = { ...scan, columns: [...scan.columns, ...keys] };
   return { scan, plan: (conditions = []) => select(whole, conditions) };
 }
-
-const dependsOnOtherRows = (plan: Plan): boolean =>
-  expressionsOf(plan)
-    .flatMap(partsOf)
-    .some((part) => part.kind === "sql" && part.window);

@@ -3,7 +3,7 @@ import { isLongNumeral } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { type Column, columnNamed, columnsOf, familyOf, mayHold, typeOf } from "../plan/columns.ts";
 import { type Expression, numeral, subjectOf } from "../plan/expression.ts";
-import { operatorsOf, type Plan } from "../plan/plan.ts";
+import { conditionsIn, type Plan } from "../plan/plan.ts";
 import { constantOf, type Lookup, toLookup } from "./lookup.ts";
 import { tableScansOf } from "./table-scans.ts";
 import { toCypher } from "./to-cypher.ts";
@@ -16,7 +16,7 @@ export type SentKeys = ReadonlyMap<string, readonly Scalar[]>;
 /** The query by which a source runs its part of a plan, with as many of the sent keys as it can bind. */
 export function toNative(source: CatalogSource, pushed: Plan, keys: SentKeys): NativeQuery {
   const { language, dialect, pushdown } = capabilitiesOf(source);
-  const listed = operatorsOf(pushed).flatMap((operator) => (operator.kind === "select" ? operator.conditions : []));
+  const listed = conditionsIn(pushed);
   let room = listed.reduce((left, part) => left - (part.kind === "in" ? part.values.length : 0), pushdown.maxParams);
   const bind = (condition: Expression, plan: Plan): Expression[] => {
     if (condition.kind !== "sent") return [condition];

@@ -2,7 +2,7 @@ import type { SourceKind } from "@weir/messages";
 import { MAX_BATCH_CHARACTERS, MAX_BATCH_ROWS } from "../model/prompt-rows.ts";
 import { type Column, columnNamed, columnsOf, keyPairsOf } from "../plan/columns.ts";
 import { type Expression, subjectOf } from "../plan/expression.ts";
-import { inputOf, operatorsOf, type Plan, type PlanOf } from "../plan/plan.ts";
+import { conditionsIn, inputOf, type Plan, type PlanOf } from "../plan/plan.ts";
 
 /** What is assumed where the catalog has no figure. */
 const GUESS = { tableRows: 100_000, kept: 1 / 3, keptByEquality: 0.1, answerRows: 10, neighbours: 3, textLength: 40 };
@@ -150,10 +150,10 @@ function workMs(plan: Plan): number {
   const roundTrip = (kind: SourceKind): number => ROUND_TRIP_MS[kind] ?? SERVER_ROUND_TRIP_MS;
   switch (plan.kind) {
     case "fetch": {
-      const conditions = operatorsOf(plan).flatMap((operator) =>
-        operator.kind === "select" ? operator.conditions : [],
+      const keys = conditionsIn(plan).reduce(
+        (sum, condition) => sum + (condition.kind === "sent" ? condition.expected : 0),
+        0,
       );
-      const keys = conditions.reduce((sum, condition) => sum + (condition.kind === "sent" ? condition.expected : 0), 0);
       return (
         roundTrip(plan.source.connection.kind) +
         scannedRows(plan.pushed) * MS.scannedRow +

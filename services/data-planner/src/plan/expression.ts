@@ -60,6 +60,11 @@ export function partsOf(expression: Expression): Expression[] {
   return [expression, ...expression.operands.flatMap(partsOf)];
 }
 
+/** Whether an expression's value depends on other rows than its own. */
+export function hasWindow(expression: Expression): boolean {
+  return partsOf(expression).some((part) => part.kind === "sql" && part.window);
+}
+
 export function columnsIn(...expressions: readonly Expression[]): string[] {
   return expressions.flatMap(partsOf).flatMap((part) => (part.kind === "column" ? [part.name] : []));
 }

@@ -169,6 +169,11 @@ export function operatorsOf(plan: Plan): Plan[] {
   return [plan, ...(plan.kind === "fetch" ? [plan.pushed] : plan.inputs).flatMap(operatorsOf)];
 }
 
+/** The conditions of every filter in the plan. */
+export function conditionsIn(plan: Plan): Expression[] {
+  return operatorsOf(plan).flatMap((operator) => (operator.kind === "select" ? operator.conditions : []));
+}
+
 export const addressOf = ({ source, table }: TableAddress): string => `${source.name}.${table.name}`;
 
 /** Reads a table, calling its columns `prefix.column`. */

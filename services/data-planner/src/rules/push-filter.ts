@@ -1,5 +1,5 @@
 import { expressionsOf, namesOf } from "../plan/columns.ts";
-import { column, columnsIn, type Expression, partsOf, substitute } from "../plan/expression.ts";
+import { column, columnsIn, type Expression, hasWindow, substitute } from "../plan/expression.ts";
 import { inputOf, type Plan, select } from "../plan/plan.ts";
 import { localRule } from "./rule.ts";
 
@@ -27,18 +27,12 @@ export const pushFilter = localRule("push-filter", (plan) => {
   );
 });
 
-export function hasWindow(plan: Plan): boolean {
-  return expressionsOf(plan)
-    .flatMap(partsOf)
-    .some((part) => part.kind === "sql" && part.window);
-}
-
 /**
  * Maps each column that an operator passes through unchanged to its name in `input`. Undefined if no filter may be
  * pushed below the operator.
  */
 function passedThrough(plan: Plan, input: Plan): ReadonlyMap<string, string> | undefined {
-  if (hasWindow(plan)) return undefined;
+  if (expressionsOf(plan).some(hasWindow)) return undefined;
   if (plan.kind === "sort" || plan.kind === "distinct" || plan.kind === "union") {
     return new Map(namesOf(plan).map((name, index) => [name, namesOf(input)[index] as string]));
   }

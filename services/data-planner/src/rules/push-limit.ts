@@ -1,6 +1,6 @@
-import { substitute } from "../plan/expression.ts";
+import { hasWindow, substitute } from "../plan/expression.ts";
 import { inputOf, limit, type Plan, type PlanOf } from "../plan/plan.ts";
-import { hasWindow } from "./push-filter.ts";
+
 import { localRule } from "./rule.ts";
 
 /** Pushes a limit, with its sort, below a projection, so that it reaches a source or runs before a model call. */
@@ -11,7 +11,7 @@ export const pushLimit = localRule("push-limit", (plan) => {
     const count = Math.max(0, Math.min(plan.count, below.count - plan.offset));
     return limit(inputOf(below), count, below.offset + plan.offset);
   }
-  if (below.kind !== "project" || hasWindow(below)) return undefined;
+  if (below.kind !== "project" || below.columns.some(({ expression }) => hasWindow(expression))) return undefined;
   const sunk = plan.kind === "limit" ? { ...plan, inputs: below.inputs } : sortBelow(plan, below);
   return sunk && { ...below, inputs: [sunk] };
 });

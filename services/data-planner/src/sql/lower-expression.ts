@@ -8,9 +8,11 @@ import {
   column,
   compare,
   type Expression,
+  hasWindow,
   isNull,
   not,
   numeral,
+  partsOf,
   value,
 } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -85,6 +87,11 @@ export class ExpressionLowering {
 
   isAggregate(expression: Expression): boolean {
     return this.#aggregates.has(expression);
+  }
+
+  /** Whether an expression holds an aggregate or a window. */
+  readsOtherRows(expression: Expression): boolean {
+    return hasWindow(expression) || partsOf(expression).some((part) => this.isAggregate(part));
   }
 
   /** The rows with a column for each model call so far. The rules later move cheaper work below them. */

@@ -127,8 +127,7 @@ async function groupKeys(
   expressions: ExpressionLowering,
 ): Promise<Expression[]> {
   if (node.aggregate_handling === "FORCE_AGGREGATES") {
-    const isKey = (expression: Expression): boolean =>
-      !partsOf(expression).some((part) => expressions.isAggregate(part) || (part.kind === "sql" && part.window));
+    const isKey = (expression: Expression): boolean => !expressions.readsOtherRows(expression);
     return outputs
       .map(({ expression }) => expression)
       .filter((expression) => isKey(expression) && columnsIn(expression).length > 0);

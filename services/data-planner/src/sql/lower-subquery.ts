@@ -7,6 +7,7 @@ import {
   conjuncts,
   countRows,
   type Expression,
+  hasWindow,
   isNull,
   not,
   numeral,
@@ -84,10 +85,9 @@ export async function lowerConditions(
       else conditions.push(expressions.compare(subject, "=", scalar(subquery, expressions, lowering)));
     } else conditions.push(...conjuncts(await expressions.lower(part)));
   }
-  const isMisplaced = (part: Expression): boolean =>
-    expressions.isAggregate(part) || (part.kind === "sql" && part.window);
+
   const all = [...conditions, ...memberships.flatMap(({ on }) => on)];
-  expressible(!all.flatMap(partsOf).some(isMisplaced), "an aggregate or a window in WHERE");
+  expressible(!all.some((one) => expressions.readsOtherRows(one)), "an aggregate or a window in WHERE");
   return { conditions, memberships };
 }
 
@@ -141,10 +141,10 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
   }, inner.withModelColumns(from.plan));
   const own = conditions.filter((condition) => isOver(condition, rows));
   const measures = partsOf(result).filter((part) => inner.isAggregate(part));
-  const hasWindow = partsOf(result).some((part) => part.kind === "sql" && part.window);
+
   const loose = columnsIn(substitute(result, (part) => (measures.includes(part) ? NULL : undefined)));
   expressible(
-    !hasWindow && isOver(result, rows) && (measures.length === 0 || loose.length === 0),
+    !hasWindow(result) && isOver(result, rows) && (measures.length === 0 || loose.length === 0),
     "this subquery's select list",
   );
   return { rows: select(rows, own), correlations: conditions.filter((one) => !own.includes(one)), result, measures };

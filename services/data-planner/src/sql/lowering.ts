@@ -1,5 +1,5 @@
 import type { Scalar } from "@weir/connectors";
-import { didYouMean, ownValue, WeirError } from "@weir/core";
+import { didYouMean, ownValue, uniqueName, WeirError } from "@weir/core";
 import { type Column, namesOf } from "../plan/columns.ts";
 import type { Expression } from "../plan/expression.ts";
 import type { JoinType, Plan, Query, TableAddress } from "../plan/plan.ts";
@@ -46,8 +46,7 @@ export function toRelation({ plan, headings }: Query): Relation {
 export function freshNames(): Lowering["fresh"] {
   const taken = new Set<string>();
   return (base) => {
-    let name = base;
-    for (let copy = 2; taken.has(name); copy++) name = `${base}_${copy}`;
+    const name = uniqueName(base, "_", (other) => taken.has(other));
     taken.add(name);
     return name;
   };

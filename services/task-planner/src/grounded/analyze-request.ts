@@ -1,7 +1,7 @@
+import { softmax } from "@weir/core";
 import { contentWords, dot, type Span, splitClauses, stem, type TextVectors, terms } from "@weir/search";
 import type { Catalog, Entry } from "../catalog.ts";
 import { splitExclusions } from "../text/exclusions.ts";
-import { softmax } from "./choice-model.ts";
 import type { RequestText } from "./values.ts";
 
 /** In a larger catalog, only the agents that keywords, a search or examples suggest are embedded. */

@@ -1,4 +1,5 @@
 import { timeSlice } from "@weir/agent";
+import { softmax } from "@weir/core";
 
 export type Features<Name extends string> = { readonly [Key in Name]?: number };
 export type Weights<Name extends string> = Readonly<Record<Name, number>>;
@@ -25,14 +26,6 @@ export function weigh<Name extends string>(weights: Weights<Name>, option: Optio
   let sum = 0;
   for (const features of option) for (const name in features) sum += weights[name] * (features[name] as number);
   return sum;
-}
-
-export function softmax(scores: readonly number[]): number[] {
-  let [top, sum] = [Number.NEGATIVE_INFINITY, 0];
-  for (const score of scores) top = Math.max(top, score);
-  const odds = scores.map((score) => Math.exp(score - top));
-  for (const value of odds) sum += value;
-  return odds.map((value) => value / sum);
 }
 
 /**

@@ -1,5 +1,5 @@
-import { sum } from "@weir/core";
-import { type Option, softmax, weigh } from "./choice-model.ts";
+import { softmax, sum } from "@weir/core";
+import { type Option, weigh } from "./choice-model.ts";
 import type { Candidate, Evidence } from "./evidence.ts";
 import { describeOptions } from "./step-options.ts";
 import type { AgentWeights, MemberFeature } from "./step-weights.ts";

@@ -6,12 +6,13 @@ import {
   resolvePortPath,
   schemaFits,
   schemaTypes,
+  softmax,
 } from "@weir/core";
 import { terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
 import { overlaps } from "../text/mentions.ts";
 import type { RequestAnalysis } from "./analyze-request.ts";
-import { type Choice, type Features, type Option, softmax, type Weights, weigh } from "./choice-model.ts";
+import { type Choice, type Features, type Option, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
 import type { TrainingExample } from "./example-model.ts";
 import { overlap } from "./overlap.ts";

@@ -1,6 +1,6 @@
 import { timeSlice } from "@weir/agent";
+import { softmax } from "@weir/core";
 import { addTo } from "@weir/search";
-import { softmax } from "./choice-model.ts";
 
 export type SparseVector = readonly { readonly feature: number; readonly value: number }[];
 

@@ -3,6 +3,7 @@ import {
   isOptionalPort,
   type Json,
   type JsonObject,
+  oneLine,
   type Plan,
   type Ports,
   printPlan,
@@ -54,7 +55,7 @@ export interface Brief {
 export function writeBrief({ request, agents, given = [], rejected = [], finished, situation }: Brief): string {
   const results = Object.entries(finished?.results ?? {}).map(
     ([step, { outputs }]) =>
-      `${step}: ${outputs ? cut(JSON.stringify(outputs), MAX_RESULT_LENGTH) : "not shown, but its outputs can be used"}`,
+      `${step}: ${outputs ? oneLine(JSON.stringify(outputs), MAX_RESULT_LENGTH) : "not shown, but its outputs can be used"}`,
   );
   const sections = [
     `Agents:\n${agents.map(describeAgent).join("\n")}`,
@@ -71,13 +72,13 @@ export function writeBrief({ request, agents, given = [], rejected = [], finishe
 }
 
 function describeAgent({ agent: { name, description, inputs, outputs } }: Entry): string {
-  return `- ${name}: ${cut(description, MAX_DESCRIPTION_LENGTH)}\n  inputs: ${describePorts(inputs)}\n  outputs: ${describePorts(outputs)}`;
+  return `- ${name}: ${oneLine(description, MAX_DESCRIPTION_LENGTH)}\n  inputs: ${describePorts(inputs)}\n  outputs: ${describePorts(outputs)}`;
 }
 
 function describePorts(ports: Ports): string {
   const described = shownPorts(ports).map(([name, schema]) => {
     const about =
-      typeof schema.description === "string" ? `, ${cut(schema.description, MAX_PORT_DESCRIPTION_LENGTH)}` : "";
+      typeof schema.description === "string" ? `, ${oneLine(schema.description, MAX_PORT_DESCRIPTION_LENGTH)}` : "";
     return `${name} (${isOptionalPort(schema) ? "optional " : ""}${describeSchema(schema)}${about})`;
   });
   return described.join("; ") || "none";
@@ -85,11 +86,6 @@ function describePorts(ports: Ports): string {
 
 function shownPorts(ports: Ports): [string, JsonObject][] {
   return Object.entries(ports).filter(([, schema], i) => i < MAX_PORTS_SHOWN || !isOptionalPort(schema));
-}
-
-function cut(text: string, length: number): string {
-  const line = text.replace(/\s+/g, " ");
-  return line.length > length ? `${line.slice(0, length)}…` : line;
 }
 
 /** The answer's schema. A server that constrains its output by it can name no unknown agent or input. */
