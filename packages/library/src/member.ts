@@ -19,7 +19,7 @@ export type Member = Pick<Agent, "name" | "inputs" | "outputs"> & Partial<Pick<A
 export type AgentOptions = Omit<AgentDefinition<Ports, Ports>, "inputs" | "outputs" | "process" | "dryRun" | "thread">;
 
 /** Failures that end the whole pattern, such as a spent budget. Asking another member would not help. */
-const ENDS_THE_WORK: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "confirmation_required"]);
+const FATAL_CODES: ReadonlySet<string> = new Set(["budget_exceeded", "cancelled", "confirmation_required"]);
 
 /** Calls an agent. Its failure is a result, unless the whole work must end. */
 export async function attempt(
@@ -29,7 +29,7 @@ export async function attempt(
   options?: CallOptions,
 ): Promise<CallResult> {
   const result = await ctx.tryCall(agent, inputs, options);
-  if (!result.ok && ENDS_THE_WORK.has(result.error.code)) throw WeirError.from(result.error);
+  if (!result.ok && FATAL_CODES.has(result.error.code)) throw WeirError.from(result.error);
   return result;
 }
 
@@ -47,14 +47,14 @@ export async function callMember(ctx: Context, member: Member, values: object): 
 }
 
 /** The outputs of the calls that succeeded. Throws the first failure where none did. */
-export function survivors(results: readonly CallResult[]): Outputs[] {
+export function successfulOutputs(results: readonly CallResult[]): Outputs[] {
   const outputs = results.flatMap((result) => (result.ok ? [result.outputs] : []));
   const [first] = results;
   if (outputs.length === 0 && first?.ok === false) throw WeirError.from(first.error);
   return outputs;
 }
 
-/** The inputs of all these members, but for those that the pattern feeds by itself. */
+/** The inputs of all these members, except those that the pattern supplies itself. */
 export function inputsOf(members: readonly Member[], ...fed: string[]): Ports {
   const all = members.toReversed().flatMap((member) => Object.entries(member.inputs));
   return Object.fromEntries(all.filter(([port]) => !fed.includes(port)));

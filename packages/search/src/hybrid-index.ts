@@ -2,7 +2,7 @@ import { DocumentWords, type IndexedDocument, type QueryExpansion } from "./docu
 import { splitClauses } from "./english/split-clauses.ts";
 import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "./lazy-index.ts";
 import { type DocumentVectors, documentVectors, Profiles } from "./profiles.ts";
-import { likePastRequest, semanticNeighbours } from "./reasons.ts";
+import { likePastRequest, nearInMeaning } from "./reasons.ts";
 import { fuseParts, NEAR_USE_COSINE, type Part, scorePart, shortlist } from "./score-parts.ts";
 import { highest, nearest } from "./vector-math.ts";
 import { vocabularyOf } from "./vocabulary.ts";
@@ -45,22 +45,22 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
   readonly #entries = new Map<string, Entry>();
   readonly #words = new DocumentWords();
   /** For each past request, the ids of the documents that served it. */
-  readonly #servers = new Map<string, Set<string>>();
+  readonly #documentsOfUse = new Map<string, Set<string>>();
   #snapshot: Snapshot = snapshotOf([]);
   #isStale = false;
 
   protected override write(id: string, document: SearchDocument | undefined): void {
     const now = new Set(document?.uses);
     for (const use of this.get(id)?.uses ?? []) {
-      const servers = this.#servers.get(use);
-      if (now.has(use) || !servers?.delete(id)) continue;
-      if (servers.size === 0) this.#servers.delete(use);
-      if (servers.size === 1) for (const other of servers) this.markChanged(other);
+      const documentsOfUse = this.#documentsOfUse.get(use);
+      if (now.has(use) || !documentsOfUse?.delete(id)) continue;
+      if (documentsOfUse.size === 0) this.#documentsOfUse.delete(use);
+      if (documentsOfUse.size === 1) for (const other of documentsOfUse) this.markChanged(other);
     }
     for (const use of now) {
-      const servers = this.#servers.get(use) ?? new Set();
-      if (servers.size === 1) for (const other of servers) this.markChanged(other);
-      this.#servers.set(use, servers.add(id));
+      const documentsOfUse = this.#documentsOfUse.get(use) ?? new Set();
+      if (documentsOfUse.size === 1) for (const other of documentsOfUse) this.markChanged(other);
+      this.#documentsOfUse.set(use, documentsOfUse.add(id));
     }
     super.write(id, document);
   }
@@ -69,7 +69,9 @@ export class HybridIndex extends LazyIndex<SearchDocument> {
     const name = splitWords(document.name).join(" ");
     const text = `${name}: ${document.description ?? ""}`;
     // Of a request that several documents served together, each learns only the part that is nearest to it.
-    const readings = (document.uses ?? []).map((use) => (this.#servers.get(use)?.size === 1 ? [use] : partsOf(use)));
+    const readings = (document.uses ?? []).map((use) =>
+      this.#documentsOfUse.get(use)?.size === 1 ? [use] : partsOf(use),
+    );
     const vocabulary = vocabularyOf(text);
     return {
       texts: [name, text, ...vocabulary, ...readings.flat()],
@@ -138,7 +140,7 @@ function hitOf({ id, meaning }: Entry, score: number, why: string[], vectors: re
   const described = nearest(meaning.text, vectors).cosine;
   const served = Math.max(...vectors.map((vector) => nearest(vector, meaning.uses).cosine));
   if (served > NEAR_USE_COSINE) why.push(likePastRequest(served));
-  if (why.length === 0) why.push(semanticNeighbours(described));
+  if (why.length === 0) why.push(nearInMeaning(described));
   return { id, score, similarity: Math.max(described, served), why };
 }
 

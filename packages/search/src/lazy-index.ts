@@ -22,7 +22,7 @@ export interface SearchHit {
 
 export type VectorOf = (text: string) => Float32Array;
 
-/** A document that waits for its vectors. */
+/** A document that is ready to be indexed once its texts are embedded. */
 export interface Draft {
   readonly texts: readonly string[];
   /** Puts it in the index. `vectorOf` knows `texts`, and is undefined where there is no embedding model. */

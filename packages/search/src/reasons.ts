@@ -11,6 +11,6 @@ export function likePastRequest(cosine: number): string {
   return `served a request like this one (${cosine.toFixed(2)})`;
 }
 
-export function semanticNeighbours(cosine: number): string {
+export function nearInMeaning(cosine: number): string {
   return `${cosine < NEAR_COSINE ? "is a distant guess" : "is near in meaning"} (${cosine.toFixed(2)})`;
 }

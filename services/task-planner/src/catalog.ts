@@ -48,7 +48,7 @@ export class Catalog {
   readonly entries: readonly Entry[];
   readonly words = new WordIndex<Entry>();
   readonly #byName: ReadonlyMap<string, Entry>;
-  readonly #givers = new Map<string, Entry[]>();
+  readonly #producers = new Map<string, Entry[]>();
 
   constructor(agents: readonly AgentSpec[]) {
     this.entries = agents.filter(({ plannable = true }) => plannable).map(toEntry);
@@ -62,7 +62,7 @@ export class Catalog {
       this.words.put(entry, weights);
       for (const key of entry.gives) {
         if (entry.needs.includes(key)) continue;
-        if (!this.#givers.get(key)?.push(entry)) this.#givers.set(key, [entry]);
+        if (!this.#producers.get(key)?.push(entry)) this.#producers.set(key, [entry]);
       }
     }
   }
@@ -81,8 +81,8 @@ export class Catalog {
   }
 
   /** The agents that produce an output with this `portKey`, without also needing it as an input. */
-  giversOf(key: string): readonly Entry[] {
-    return this.#givers.get(key) ?? [];
+  producersOf(key: string): readonly Entry[] {
+    return this.#producers.get(key) ?? [];
   }
 }
 

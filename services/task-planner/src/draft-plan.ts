@@ -56,7 +56,7 @@ async function draftWithModel(request: string, drafting: Drafting): Promise<Draf
   const { knowledge, input, ctx } = drafting;
   const grounded = await groundRequest(request, drafting);
   const agents = agentsToShow(grounded, knowledge);
-  const brief = {
+  const prompt = {
     request,
     agents,
     given: Object.keys(input),
@@ -64,7 +64,7 @@ async function draftWithModel(request: string, drafting: Drafting): Promise<Draf
     situation: await describeSituation(request, todayOf(drafting), knowledge.sources, ctx),
     history: earlier.messages(ctx),
   };
-  const plan = await planWithModel(brief, knowledge.catalog, ctx);
+  const plan = await planWithModel(prompt, knowledge.catalog, ctx);
   if (!plan) throw new WeirError("no_plan", `No agent serves ${quote(request)}. ${ADD_AN_AGENT}`);
   await earlier.add(ctx, { user: request, assistant: printPlan(plan) });
   return { plan, strategy: "model" };
@@ -201,8 +201,8 @@ function decline(request: string, grounded: GroundedAnswer, query: WeirError | u
   // An ambiguous question needs clarifying, so do not report a missing agent.
   if (query?.code === "ambiguous_question") return refuse(query.message);
   if (unasked !== undefined) {
-    const mend = `${ADD_A_MODEL}, or open the request with the first word of that agent's name or description`;
-    return refuse(`"${unasked}" is nearest to ${quote(request)}, but it writes, and was not asked to. ${mend}.`);
+    const advice = `${ADD_A_MODEL}, or open the request with the first word of that agent's name or description`;
+    return refuse(`"${unasked}" is nearest to ${quote(request)}, but it writes, and was not asked to. ${advice}.`);
   }
   if (lost !== undefined) {
     return refuse(`No input of any agent takes "${lost}" in ${quote(request)}. ${ADD_A_MODEL}, or reword it.`);

@@ -7,7 +7,7 @@ import { Catalog } from "./catalog.ts";
 import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
-import { Memory, type Records, type Remembered, type Revisions } from "./memory.ts";
+import { type AgentOutcomes, Memory, type Remembered, type Revisions } from "./memory.ts";
 import { UnansweredQuestions } from "./unanswered.ts";
 
 /**
@@ -18,13 +18,13 @@ const retrainGrowth = (examples: number): number => (examples < 32 ? 0.1 : 0.5);
 const MAX_TENANTS_IN_MEMORY = 32;
 /** Penalties in log-odds: for an agent that always fails, and for one that a person rejected for this exact request. */
 const PENALTY = { failure: 4, rejection: 6 } as const;
-const MIN_REJECTED_LIKENESS = 0.6;
+const MIN_REJECTED_SIMILARITY = 0.6;
 
-/** All that planning for one tenant draws on. */
+/** A tenant's agents, sources and trained models, as planning uses them. */
 export interface Knowledge extends Learned {
   readonly catalog: Catalog;
   readonly vectors: TextVectors;
-  readonly records: Records;
+  readonly records: AgentOutcomes;
   readonly sources: SourceCache;
 }
 
@@ -131,23 +131,26 @@ async function learn(memory: Memory, catalog: Catalog, vectors: TextVectors): Pr
 }
 
 /** The plans that people rejected for requests like this one, each with how alike the two are. */
-export function rejectedFor(request: string, { rejected }: Knowledge): (PlanExample & { likeness: number })[] {
+export function rejectedFor(request: string, { rejected }: Knowledge): (PlanExample & { similarity: number })[] {
   const words = terms(request);
   return rejected
-    .map((example) => ({ ...example, likeness: overlap(words, terms(example.request)) }))
-    .filter(({ likeness }) => likeness >= MIN_REJECTED_LIKENESS);
+    .map((example) => ({ ...example, similarity: overlap(words, terms(example.request)) }))
+    .filter(({ similarity }) => similarity >= MIN_REJECTED_SIMILARITY);
 }
 
 /** The penalty of each agent for this request, from its failures and from thumbs down. */
 export function penaltiesFor(request: string, knowledge: Knowledge): (agent: string) => number {
-  const rejected = rejectedFor(request, knowledge).map(({ plan, likeness }) => ({
+  const rejected = rejectedFor(request, knowledge).map(({ plan, similarity }) => ({
     agents: agentsOfPlan(plan),
-    likeness,
+    similarity,
   }));
   return (agent) => {
     if (agent === DATA_QUERY) return Number.POSITIVE_INFINITY;
     const { served = 0, failed = 0 } = ownValue(knowledge.records, agent) ?? {};
-    const likeness = Math.max(0, ...rejected.map(({ agents, likeness }) => (agents.includes(agent) ? likeness : 0)));
-    return (PENALTY.failure * failed) / (failed + served + 1) + PENALTY.rejection * likeness;
+    const similarity = Math.max(
+      0,
+      ...rejected.map(({ agents, similarity }) => (agents.includes(agent) ? similarity : 0)),
+    );
+    return (PENALTY.failure * failed) / (failed + served + 1) + PENALTY.rejection * similarity;
   };
 }

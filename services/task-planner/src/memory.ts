@@ -35,10 +35,10 @@ export interface Revisions {
   readonly ran: number;
 }
 
-export type Records = Readonly<Record<string, { readonly served: number; readonly failed: number }>>;
+export type AgentOutcomes = Readonly<Record<string, { readonly served: number; readonly failed: number }>>;
 
 /** The agents whose record a run updates. An agent that has never failed has no record. */
-function scoredAgents(records: Records, served: readonly string[], failed: readonly string[]): string[] {
+function scoredAgents(records: AgentOutcomes, served: readonly string[], failed: readonly string[]): string[] {
   return [...new Set([...failed, ...served.filter((agent) => ownValue(records, agent))])];
 }
 
@@ -48,7 +48,7 @@ export class Memory {
   readonly #examples: Collection<Remembered>;
   readonly #runs: Collection<RunRecord>;
   readonly #revisions: Collection<null>;
-  readonly #records: Collection<Records>;
+  readonly #records: Collection<AgentOutcomes>;
   readonly #vectors: TextVectors;
 
   constructor(store: Store, vectors: TextVectors, tenant: string) {
@@ -126,7 +126,7 @@ export class Memory {
   }
 
   /** How often each agent has served and failed in planned runs. */
-  async records(): Promise<Records> {
+  async records(): Promise<AgentOutcomes> {
     return (await this.#records.get(this.#tenant))?.value ?? {};
   }
 

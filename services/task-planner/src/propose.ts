@@ -2,8 +2,8 @@ import type { Context } from "@weir/agent";
 import { type Plan, WeirError } from "@weir/core";
 import { type Ask, AskSchema, type PlanProposed } from "@weir/messages";
 import { z } from "zod";
+import { askForValues, missingValuesError, type Proposal, review } from "./ask-user.ts";
 import type { Catalog } from "./catalog.ts";
-import { askForValues, lackOfValues, type Proposal, review } from "./converse.ts";
 import { problemsOf, questionsOf } from "./draft.ts";
 import { type Drafting, draftPlan, mayUseModel } from "./draft-plan.ts";
 import type { Library } from "./knowledge.ts";
@@ -62,7 +62,7 @@ export async function propose(
   }
   const { request, plan } = proposal;
   const questions = questionsOf(plan, input, catalog);
-  if (questions.length > 0 && ask.onMissing === "fail") throw lackOfValues(questions);
+  if (questions.length > 0 && ask.onMissing === "fail") throw missingValuesError(questions);
   if (questions.length > 0) Object.assign(input, await askForValues(questions, ctx));
 
   ctx.state.set("previous", { request, input, writers: writersOf(plan, catalog) });

@@ -9,7 +9,7 @@ import { overlap } from "./grounded/overlap.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 
 /** How alike two agents' descriptions must be for one to stand in for the other: by cosine, or by shared words. */
-const MIN_LIKENESS = { meaning: 0.7, words: 0.6 } as const;
+const MIN_SIMILARITY = { meaning: 0.7, words: 0.6 } as const;
 
 type Revision = z.output<typeof planRevise.request>;
 
@@ -22,8 +22,8 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
     problemsOf(other, knowledge.catalog).length === 0 && questionsOf(other, input, knowledge.catalog).length === 0;
   const avoid = failed.agents;
   const broken = agentsOfPlan(plan).findLast((agent) => agent === avoid.at(-1));
-  const standIns = broken === undefined ? [] : await findStandIns(broken, avoid, drafting);
-  const swaps = standIns.map(({ name }) =>
+  const substitutes = broken === undefined ? [] : await findSubstitutes(broken, avoid, drafting);
+  const swaps = substitutes.map(({ name }) =>
     rewriteSteps(plan, (step) => (step.agent === broken ? { ...unpinStep(step), agent: name } : step)),
   );
   const swapped = swaps.find(isRunnable);
@@ -31,25 +31,25 @@ export async function revise(revision: Revision, drafting: Drafting): Promise<Pl
 
   const grounded = await groundRequest(request, drafting, avoid);
   const rewired = grounded.isSound ? grounded.guess?.plan : undefined;
-  const usesStandIn = rewired && standIns.some(({ name }) => agentsOfPlan(rewired).includes(name));
-  if (usesStandIn && isRunnable(rewired)) return { ...rewired, onFailure: plan.onFailure };
+  const usesSubstitute = rewired && substitutes.some(({ name }) => agentsOfPlan(rewired).includes(name));
+  if (usesSubstitute && isRunnable(rewired)) return { ...rewired, onFailure: plan.onFailure };
   if (!mayUseModel(drafting)) return undefined;
 
   const steps = Object.entries(plan.steps).filter(([name]) => Object.hasOwn(finished, name));
-  const brief = {
+  const prompt = {
     request,
     agents: agentsToShow(grounded, knowledge),
     given: Object.keys(input),
     finished: { plan: { ...plan, steps: Object.fromEntries(steps), outputs: {} }, results: finished },
   };
-  return planWithModel(brief, knowledge.catalog, ctx);
+  return planWithModel(prompt, knowledge.catalog, ctx);
 }
 
 /**
  * Agents that do the same job as a failed one, best first. A writing agent qualifies only if it has the same
  * capability.
  */
-async function findStandIns(broken: string, avoid: readonly string[], { knowledge }: Drafting): Promise<Entry[]> {
+async function findSubstitutes(broken: string, avoid: readonly string[], { knowledge }: Drafting): Promise<Entry[]> {
   const original = knowledge.catalog.get(broken);
   if (!original) return [];
   const { matches } = await analyzeRequest(original.text, knowledge);
@@ -57,7 +57,7 @@ async function findStandIns(broken: string, avoid: readonly string[], { knowledg
     .filter(({ entry, meaning }) => {
       const { name, capability, effect } = entry.agent;
       const isAlike =
-        meaning >= MIN_LIKENESS.meaning || overlap([...entry.terms], [...original.terms]) >= MIN_LIKENESS.words;
+        meaning >= MIN_SIMILARITY.meaning || overlap([...entry.terms], [...original.terms]) >= MIN_SIMILARITY.words;
       const sharesCapability = capability !== undefined && capability === original.agent.capability;
       const areReads = effect === "read" && original.agent.effect === "read";
       return !avoid.includes(name) && (sharesCapability || (isAlike && areReads));

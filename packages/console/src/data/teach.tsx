@@ -83,7 +83,7 @@ function Teach(props: TeachProps): ReactNode {
                 ))}
               </select>
             </label>
-            <Lesson key={`${source} ${kind}`} name={source} kind={kind} {...props} />
+            <TeachForm key={`${source} ${kind}`} name={source} kind={kind} {...props} />
           </>
         );
       }}
@@ -91,7 +91,7 @@ function Teach(props: TeachProps): ReactNode {
   );
 }
 
-function Lesson({
+function TeachForm({
   name,
   kind,
   word,

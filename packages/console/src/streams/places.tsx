@@ -52,7 +52,7 @@ export function Places({
             {status.firings.some(({ agent }) => agent === member.agent) ? (
               <Badge tone="accent">at work</Badge>
             ) : (
-              <Lack member={member} />
+              <WaitingBadge member={member} />
             )}
           </div>
           {member.places.map(({ port, listen, optional, holds }) => (
@@ -73,7 +73,7 @@ export function Places({
   );
 }
 
-function Lack({ member: { places, missing } }: { readonly member: JoinStatus }): ReactNode {
+function WaitingBadge({ member: { places, missing } }: { readonly member: JoinStatus }): ReactNode {
   const isPartlyFed = missing.length > 0 && places.some(({ holds }) => holds.length > 0);
   return isPartlyFed ? <Badge tone="warn">waits for {missing.join(", ")}</Badge> : <Badge>idle</Badge>;
 }

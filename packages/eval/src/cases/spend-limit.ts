@@ -6,8 +6,8 @@ import { toNanos, toUsd } from "@weir/core";
 export class SpendLimit {
   readonly #limitNanos: number | undefined;
   #spentNanos = 0;
-  #lentNanos = 0;
-  #loans = 0;
+  #reservedNanos = 0;
+  #running = 0;
 
   constructor(limitUsd: number | undefined) {
     this.#limitNanos = limitUsd === undefined ? undefined : toNanos(limitUsd);
@@ -21,22 +21,22 @@ export class SpendLimit {
     return this.#limitNanos === undefined || this.#spentNanos + toNanos(usd) <= this.#limitNanos;
   }
 
-  /** Gives `work` an even share of what is left for one of `ways` runs, and takes back what it did not spend. */
-  async lend<Spent extends { readonly costUsd: number }>(
-    ways: number,
+  /** Reserves an even share of the remaining limit for `work`, and releases what it did not spend. */
+  async withShare<Spent extends { readonly costUsd: number }>(
+    concurrentRuns: number,
     work: (allowanceUsd: number | undefined) => Promise<Spent>,
   ): Promise<Spent> {
-    const leftNanos = Math.max(0, (this.#limitNanos ?? 0) - this.#spentNanos - this.#lentNanos);
-    const shareNanos = Math.floor(leftNanos / Math.max(1, ways - this.#loans));
-    this.#lentNanos += shareNanos;
-    this.#loans++;
+    const leftNanos = Math.max(0, (this.#limitNanos ?? 0) - this.#spentNanos - this.#reservedNanos);
+    const shareNanos = Math.floor(leftNanos / Math.max(1, concurrentRuns - this.#running));
+    this.#reservedNanos += shareNanos;
+    this.#running++;
     try {
       const spent = await work(this.#limitNanos === undefined ? undefined : toUsd(shareNanos));
       this.#spentNanos += toNanos(spent.costUsd);
       return spent;
     } finally {
-      this.#lentNanos -= shareNanos;
-      this.#loans--;
+      this.#reservedNanos -= shareNanos;
+      this.#running--;
     }
   }
 }

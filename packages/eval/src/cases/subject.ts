@@ -43,8 +43,8 @@ export async function findSubject(weir: Weir, target: string): Promise<Subject> 
   if (number === undefined || Number(number) === current.version) return agentSubject(current);
   const earlier = await weir.agents.show({ name, version: Number(number) });
   if (earlier.adapter !== undefined) return agentSubject(earlier);
-  const mend = "Keep a report of each version with --save, and give that file to --against.";
-  throw new WeirError("invalid_input", `Version ${number} of "${name}" was code that no longer runs. ${mend}`);
+  const advice = "Keep a report of each version with --save, and give that file to --against.";
+  throw new WeirError("invalid_input", `Version ${number} of "${name}" was code that no longer runs. ${advice}`);
 }
 
 export function agentSubject(agent: RegisteredAgent): Subject {
@@ -93,8 +93,8 @@ export async function refuseWrites(weir: Weir, subjects: readonly Subject[]): Pr
     const reached = new Set([...named(agentsOfPlan(plan)), ...able]);
     for (const agent of reached) {
       if (agent.effect !== "read") {
-        const mend = "Point it at a test system, and pass --allow-writes.";
-        throw new WeirError("invalid_input", `Each run of ${name} may call "${agent.name}", which writes. ${mend}`);
+        const advice = "Point it at a test system, and pass --allow-writes.";
+        throw new WeirError("invalid_input", `Each run of ${name} may call "${agent.name}", which writes. ${advice}`);
       }
       for (const callee of named(agent.calls ?? [])) reached.add(callee);
     }

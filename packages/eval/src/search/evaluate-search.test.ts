@@ -18,10 +18,10 @@ it("never teaches a held-out query, even one that the file repeats", () => {
     key: `q${i % 200}`,
     relevant: [`a${i % 4}`],
   }));
-  const { lessons, tests } = splitCases(cases, { uses: 10, heldOut: 0.5, seed: "1" });
-  expect(lessons).toHaveLength(40);
+  const { observations, tests } = splitCases(cases, { uses: 10, heldOut: 0.5, seed: "1" });
+  expect(observations).toHaveLength(40);
   expect(tests.length).toBeGreaterThan(150);
-  expect(tests.filter(({ query }) => lessons.some(({ request }) => request === query))).toEqual([]);
+  expect(tests.filter(({ query }) => observations.some(({ request }) => request === query))).toEqual([]);
 });
 
 describe("readSearchSet", () => {

@@ -30,19 +30,19 @@ export interface SearchReport {
 export function splitCases(
   cases: readonly SearchCase[],
   { uses, heldOut, limit, seed }: SearchEvalOptions,
-): { readonly lessons: AgentObservation[]; readonly tests: SearchCase[] } {
+): { readonly observations: AgentObservation[]; readonly tests: SearchCase[] } {
   const shuffled = cases
     .map((it) => ({ ...it, place: seededRandom(`${seed}:order`, it.query) }))
     .sort((a, b) => a.place - b.place);
   const taught = new Map<string, number>();
-  const lessons: AgentObservation[] = [];
+  const observations: AgentObservation[] = [];
   for (const { query, relevant } of shuffled.filter(({ key }) => seededRandom(seed, key) >= heldOut)) {
     for (const agent of relevant.filter((name) => (taught.get(name) ?? 0) < uses)) {
       taught.set(agent, (taught.get(agent) ?? 0) + 1);
-      lessons.push({ agent, request: query });
+      observations.push({ agent, request: query });
     }
   }
-  return { lessons, tests: shuffled.filter(({ key }) => seededRandom(seed, key) < heldOut).slice(0, limit) };
+  return { observations, tests: shuffled.filter(({ key }) => seededRandom(seed, key) < heldOut).slice(0, limit) };
 }
 
 /** Fills an empty Weir with the catalog, teaches it, and searches for each held-out query. */
@@ -52,11 +52,11 @@ export async function evaluateSearch(
   options: SearchEvalOptions,
   onProgress: OnProgress = () => {},
 ): Promise<SearchReport> {
-  const { lessons, tests } = splitCases(set.cases, options);
+  const { observations, tests } = splitCases(set.cases, options);
   if (tests.length === 0) throw new WeirError("usage", "No query is held out. Raise --held-out, or add queries.");
   if (set.kind === "agents") {
     await weir.agents.register(set.agents);
-    await weir.agents.observe(lessons);
+    await weir.agents.observe(observations);
   } else {
     if (options.uses > 0) throw new WeirError("usage", "--uses is for agents. Tables are measured with no history.");
     await weir.sources.describe(set.sources);
@@ -80,7 +80,7 @@ export async function evaluateSearch(
   return {
     kind: set.kind,
     catalog: set.size,
-    learned: lessons.length,
+    learned: observations.length,
     queries: tests.length,
     recallAt5: sums.recall / tests.length,
     ndcgAt5: sums.ndcg / tests.length,

@@ -9,7 +9,7 @@ import { writeInstructions } from "./write-instructions.ts";
 
 /** The current prompt is run on this many learning cases, to find its mistakes. */
 export const MAX_PROBES = 32;
-const TODAY: Candidate = { name: "today's prompt", prompt: {} };
+const CURRENT_PROMPT: Candidate = { name: "today's prompt", prompt: {} };
 
 export interface SearchOptions {
   readonly candidates: number;
@@ -42,7 +42,7 @@ export async function searchPrompts(
     count: isWorded ? options.rewrites : 0,
     seed,
   });
-  const runners = candidatesOf({
+  const entrants = candidatesOf({
     demonstrations,
     instructions: isWorded ? [...(options.try ?? []), ...written.instructions] : [],
     count: options.candidates,
@@ -50,15 +50,15 @@ export async function searchPrompts(
     seed,
   });
   const notes = [...new Set(written.failures)].map((why) => `An attempt at new instructions failed. ${why}`);
-  if (runners.length === 0) {
-    const mend = "Give instructions with --try, or cases that it can learn from.";
+  if (entrants.length === 0) {
+    const advice = "Give instructions with --try, or cases that it can learn from.";
     throw new WeirError(
       "invalid_input",
-      [`There is nothing to try: no new instructions and no examples. ${mend}`, ...notes].join(" "),
+      [`There is nothing to try: no new instructions and no examples. ${advice}`, ...notes].join(" "),
     );
   }
-  const rounds = roundsOf(runners.length, choosing.length);
-  const { baseline, standings, wasCut } = await race(TODAY, runners, rounds, scorerFor(context, step, split));
+  const rounds = roundsOf(entrants.length, choosing.length);
+  const { baseline, standings, wasCut } = await race(CURRENT_PROMPT, entrants, rounds, scorerFor(context, step, split));
   if (baseline.scores.length === 0)
     throw new WeirError(
       "out_of_money",
@@ -74,13 +74,13 @@ export async function searchPrompts(
  */
 function scorerFor(context: EvalContext, step: TunedStep, { choosing, heldOut }: Split): Score<Candidate> {
   const { spendLimit } = context;
-  let dearestUsd = 0;
+  let costliestCaseUsd = 0;
   return async ({ prompt }, from, to) => {
-    if (!spendLimit.covers(dearestUsd * (to - from + 2 * heldOut.length))) return undefined;
+    if (!spendLimit.covers(costliestCaseUsd * (to - from + 2 * heldOut.length))) return undefined;
     const spentUsd = spendLimit.spentUsd;
     try {
       const results = await runCases(context, step.with(prompt), choosing.slice(from, to));
-      dearestUsd = Math.max(dearestUsd, (spendLimit.spentUsd - spentUsd) / Math.max(1, results.length));
+      costliestCaseUsd = Math.max(costliestCaseUsd, (spendLimit.spentUsd - spentUsd) / Math.max(1, results.length));
       return results.map(({ score }) => score);
     } catch (error) {
       if (isOutOfMoney(error)) return undefined;
@@ -95,7 +95,7 @@ async function gatherDemonstrations(
   step: TunedStep,
   learning: readonly Case[],
 ): Promise<Demonstration[]> {
-  const results = await runCases(context, step.watched, learning.slice(0, MAX_PROBES));
+  const results = await runCases(context, step.withStepExposed, learning.slice(0, MAX_PROBES));
   const [first] = results;
   if (first?.error && results.every(({ error }) => error))
     throw new WeirError(
@@ -105,7 +105,7 @@ async function gatherDemonstrations(
   return learning.flatMap(({ key, input, expected }, at): Demonstration[] => {
     const result = results[at];
     if (expected && step.subject.agent) return [{ key, example: { input, output: expected }, miss: result?.reason }];
-    const example = result?.score === 1 ? step.seenIn(input, result.outputs) : undefined;
+    const example = result?.score === 1 ? step.exampleIn(input, result.outputs) : undefined;
     return example ? [{ key, example }] : [];
   });
 }

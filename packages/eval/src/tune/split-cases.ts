@@ -25,8 +25,8 @@ export function splitCases(cases: readonly Case[], holdOut: number | readonly Ca
   if (Math.min(heldOut.length, learning.length, dealt.length) >= MIN_PART)
     return { learning, choosing: dealt, heldOut };
   const sizes = `${learning.length} to learn from, ${dealt.length} to choose by and ${heldOut.length} to hold out`;
-  const mend = `Each part needs ${MIN_PART} distinct inputs, and far more for figures that mean much.`;
-  throw new WeirError("invalid_input", `There are too few cases: ${sizes}. ${mend}`);
+  const advice = `Each part needs ${MIN_PART} distinct inputs, and far more for figures that mean much.`;
+  throw new WeirError("invalid_input", `There are too few cases: ${sizes}. ${advice}`);
 }
 
 function distinct(cases: readonly Case[], seen: Set<string>): Case[] {

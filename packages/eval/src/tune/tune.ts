@@ -70,7 +70,7 @@ export async function tune(
   const searched = await searchPrompts(context, step, split, options);
   const { baseline, standings } = searched;
   const [best] = standings;
-  const winner = best && sum(best.scores) > sum(baseline.scores) ? best.runner : undefined;
+  const winner = best && sum(best.scores) > sum(baseline.scores) ? best.entrant : undefined;
   const heldOut = winner && (await check(context, step, winner, split.heldOut));
   const notes = [...searched.notes];
   if (winner && !heldOut) notes.push("The money ran out on the held-out cases. Raise --max-cost to check the winner.");
@@ -79,8 +79,8 @@ export async function tune(
     subject: subject.name,
     step: step.name,
     cases: { learning: split.learning.length, choosing: split.choosing.length, heldOut: split.heldOut.length },
-    candidates: [baseline, ...standings].map(({ runner, scores }) => ({
-      ...runner,
+    candidates: [baseline, ...standings].map(({ entrant, scores }) => ({
+      ...entrant,
       cases: scores.length,
       quality: mean(scores),
     })),

@@ -4,7 +4,7 @@ import type { Weir } from "@weir/weir/create-weir.ts";
 import type { Subject } from "../cases/subject.ts";
 
 /** The names of the extra plan outputs that expose the tuned step's inputs and outputs. */
-const [SEEN_INPUT, SEEN_OUTPUT] = ["tuned step's input ", "tuned step's output "];
+const [EXPOSED_INPUT, EXPOSED_OUTPUT] = ["tuned step's input ", "tuned step's output "];
 
 export type Example = { readonly input: JsonObject; readonly output: JsonObject };
 
@@ -65,29 +65,29 @@ export class TunedStep {
   }
 
   /**
-   * The subject with extra outputs that expose the step, for `seenIn`. A step that maps, loops or transforms exposes
+   * The subject with extra outputs that expose the step, for `exampleIn`. A step that maps, loops or transforms exposes
    * nothing.
    */
-  get watched(): Subject {
+  get withStepExposed(): Subject {
     const { plan } = this.subject;
     const { inputs, map, loop } = this.#step;
     if (this.subject.agent) return this.subject;
     if (map || loop || Object.values(inputs).some(({ transform }) => transform)) return this.subject;
     const shown = [
       ...Object.entries(inputs).map(([port, fed]) => [
-        SEEN_INPUT + port,
+        EXPOSED_INPUT + port,
         "from" in fed ? { default: null, ...fed } : fed,
       ]),
       ...Object.keys(this.agent.outputs).map((port) => [
-        SEEN_OUTPUT + port,
+        EXPOSED_OUTPUT + port,
         { from: `${this.name}.${port}`, default: null },
       ]),
     ];
     return { ...this.subject, plan: { ...plan, outputs: { ...plan.outputs, ...Object.fromEntries(shown) } } };
   }
 
-  /** What the step was given and gave, in a run of `watched`. */
-  seenIn(input: JsonObject, outputs: JsonObject): Example | undefined {
+  /** What the step was given and gave, in a run of `withStepExposed`. */
+  exampleIn(input: JsonObject, outputs: JsonObject): Example | undefined {
     const under = (prefix: string): JsonObject =>
       Object.fromEntries(
         Object.entries(outputs)
@@ -96,7 +96,7 @@ export class TunedStep {
       );
     const seen = this.subject.agent
       ? { input, output: under("") }
-      : { input: under(SEEN_INPUT), output: under(SEEN_OUTPUT) };
+      : { input: under(EXPOSED_INPUT), output: under(EXPOSED_OUTPUT) };
     return Object.keys(seen.output).length > 0 ? seen : undefined;
   }
 }

@@ -6,7 +6,7 @@ import { inSeededOrder } from "../seeded-random.ts";
 import type { Demonstration } from "./candidates.ts";
 import type { TunedStep } from "./tuned-step.ts";
 
-const LESSONS_SHOWN = 8;
+const CASES_SHOWN = 8;
 const MAX_LINE_CHARS = 600;
 
 /** It is in the registry only while it is needed, unless the project has an agent of this name and these ports. */
@@ -76,7 +76,7 @@ function shown(demonstrations: readonly Demonstration[], seed: string): string {
   const cut = (text: string): string => text.slice(0, MAX_LINE_CHARS);
   return inSeededOrder(demonstrations, seed)
     .sort((a, b) => Number(a.miss === undefined) - Number(b.miss === undefined))
-    .slice(0, LESSONS_SHOWN)
+    .slice(0, CASES_SHOWN)
     .map(({ example: { input, output }, miss }) => {
       const right = `- ${cut(JSON.stringify(input))} -> ${cut(JSON.stringify(output))}`;
       return miss === undefined ? right : `${right} (the model went wrong: ${cut(miss)})`;

@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { splitWords } from "@weir/search";
 import { z } from "zod";
-import { misdefined } from "../definition-checks.ts";
+import { definitionError } from "../definition-checks.ts";
 import type { AgentOptions, Ports } from "../member.ts";
 import { examplesOf, promptOf } from "./prompted.ts";
 import { similarity, weigherOver } from "./word-weights.ts";
@@ -11,7 +11,7 @@ export const UNKNOWN_INTENT = "unknown";
 
 const MAX_EXAMPLES_SHOWN = 16;
 /** The similarity given to "none of them", so that a weak best match gets a low confidence. */
-const FAINT_SIMILARITY = 0.1;
+const NO_MATCH_SIMILARITY = 0.1;
 
 const OPENING_REPEATS = 3;
 
@@ -47,9 +47,10 @@ export function intentClassifier(definition: IntentClassifierOptions): Agent {
     ...options
   } = definition;
   const names = Object.keys(intents);
-  if (names.length === 0) throw misdefined(name, "needs at least one intent.");
-  const stranger = Object.keys(examples).find((intent) => !names.includes(intent));
-  if (stranger !== undefined) throw misdefined(name, `has examples of "${stranger}", which is not among its intents.`);
+  if (names.length === 0) throw definitionError(name, "needs at least one intent.");
+  const unlisted = Object.keys(examples).find((intent) => !names.includes(intent));
+  if (unlisted !== undefined)
+    throw definitionError(name, `has examples of "${unlisted}", which is not among its intents.`);
   const outputs = { intent: z.enum([...names, UNKNOWN_INTENT]), confidence: z.number().min(0).max(1) };
   const listing =
     `The intents:\n${names.map((intent) => `- ${intent}: ${intents[intent]}`).join("\n")}\n` +
@@ -117,6 +118,6 @@ function classifyByWords(
   const asked = weigh(withOpening(text));
   const scores = documents.map((one) => ({ intent: one.intent, score: similarity(asked, weigh(one.text)) ** 2 }));
   const best = scores.reduce((a, b) => (b.score > a.score ? b : a), { intent: UNKNOWN_INTENT, score: 0 });
-  const total = scores.reduce((sum, { score }) => sum + score, FAINT_SIMILARITY ** 2);
+  const total = scores.reduce((sum, { score }) => sum + score, NO_MATCH_SIMILARITY ** 2);
   return { intent: best.intent, confidence: best.score / total };
 }

@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { clip, inParallel } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings } from "../definition-checks.ts";
+import { checkLimits } from "../definition-checks.ts";
 import type { AgentOptions } from "../member.ts";
 import { promptOf } from "./prompted.ts";
 import { similarity, weigherOver } from "./word-weights.ts";
@@ -27,8 +27,8 @@ export interface SummarizerOptions extends Partial<AgentOptions> {
 /** Gives the `summary` of a `text`. With no chat model, that is its most central sentences, word for word. */
 export function summarizer(definition: SummarizerOptions = {}): Agent {
   const { name = "summarizer", sentences = 3, instructions, pieceChars = 12_000, ...options } = definition;
-  checkCeilings(name, { sentences });
-  checkCeilings(name, { pieceChars }, 500);
+  checkLimits(name, { sentences });
+  checkLimits(name, { pieceChars }, 500);
 
   async function summarize(ctx: Context, text: string): Promise<string> {
     if (text.length <= pieceChars) {

@@ -18,7 +18,7 @@ export interface CorpusVersion {
   readonly version?: string;
 }
 
-export function editionOf(corpora: Readonly<Record<string, Corpus>>, name: string, asked?: string): CorpusVersion {
+export function versionOf(corpora: Readonly<Record<string, Corpus>>, name: string, asked?: string): CorpusVersion {
   const corpus = ownValue(corpora, name);
   if (!corpus)
     throw new WeirError("not_found", `There is no corpus "${name}".${didYouMean(name, Object.keys(corpora))}`);

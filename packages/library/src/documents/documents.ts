@@ -1,10 +1,10 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { z } from "zod";
-import { checkCeilings, misdefined } from "../definition-checks.ts";
+import { checkLimits, definitionError } from "../definition-checks.ts";
 import type { AgentOptions } from "../member.ts";
-import { type Corpus, type CorpusVersion, editionOf, TRUST_TIERS } from "./corpus.ts";
+import { type Corpus, type CorpusVersion, TRUST_TIERS, versionOf } from "./corpus.ts";
 import { type Finding, modelAnswer, quoteAnswer } from "./find-answer.ts";
-import { type Passage, type Room, retrieve, share } from "./passages.ts";
+import { interleave, type Passage, type PassageLimits, retrieve } from "./passages.ts";
 import { quarantineLister, releasedDigests, releaser } from "./quarantine.ts";
 
 const NO_SUPPORT = "I found nothing in the documents that answers this.";
@@ -23,7 +23,7 @@ export const DocumentCitationSchema = z.object({
 });
 export type DocumentCitation = z.infer<typeof DocumentCitationSchema>;
 
-export interface DocumentsOptions extends Partial<AgentOptions>, Partial<Room> {
+export interface DocumentsOptions extends Partial<AgentOptions>, Partial<PassageLimits> {
   /** By name. */
   readonly corpora: Readonly<Record<string, Corpus>>;
   readonly instructions?: string;
@@ -48,12 +48,12 @@ export function documents(definition: DocumentsOptions): Documents {
   const { name = "documents", corpora, instructions, passages = 6, perDocument = 2, ...options } = definition;
   checkDefinition(name, corpora, { passages, perDocument });
 
-  async function passagesOf(ctx: Context, question: string, edition: CorpusVersion): Promise<Passage[]> {
-    if (edition.tier !== "untrusted") return retrieve(ctx, question, edition, { passages, perDocument });
-    const released = await releasedDigests(ctx, name, edition);
+  async function passagesOf(ctx: Context, question: string, corpusVersion: CorpusVersion): Promise<Passage[]> {
+    if (corpusVersion.tier !== "untrusted") return retrieve(ctx, question, corpusVersion, { passages, perDocument });
+    const released = await releasedDigests(ctx, name, corpusVersion);
     if (released.length === 0) return [];
     ctx.label({ trusted: false });
-    return retrieve(ctx, question, edition, { passages, perDocument }, released);
+    return retrieve(ctx, question, corpusVersion, { passages, perDocument }, released);
   }
 
   const answerer = defineAgent({
@@ -69,10 +69,13 @@ export function documents(definition: DocumentsOptions): Documents {
     async process({ question, versions }, ctx) {
       const asked = new Map(Object.entries(versions));
       const names = new Set([...Object.keys(corpora), ...asked.keys()]);
-      const editions = [...names].map((corpus) => editionOf(corpora, corpus, asked.get(corpus)));
+      const corpusVersions = [...names].map((corpus) => versionOf(corpora, corpus, asked.get(corpus)));
       for (const tier of TRUST_TIERS) {
-        const ofTier = editions.filter((edition) => edition.tier === tier);
-        const context = share(await Promise.all(ofTier.map((edition) => passagesOf(ctx, question, edition))), passages);
+        const ofTier = corpusVersions.filter((corpusVersion) => corpusVersion.tier === tier);
+        const context = interleave(
+          await Promise.all(ofTier.map((corpusVersion) => passagesOf(ctx, question, corpusVersion))),
+          passages,
+        );
         if (context.length === 0) continue;
         const found =
           ctx.model.names.length === 0 ? quoteAnswer(question, context) : await modelAnswer(ctx, question, context);
@@ -85,20 +88,20 @@ export function documents(definition: DocumentsOptions): Documents {
   return { ...agents, agents: Object.values(agents) };
 }
 
-function checkDefinition(name: string, corpora: DocumentsOptions["corpora"], room: Room): void {
-  checkCeilings(name, { ...room });
-  if (room.passages > MAX_PASSAGES) throw misdefined(name, `may read at most ${MAX_PASSAGES} passages.`);
-  if (room.perDocument >= room.passages)
-    throw misdefined(name, "needs perDocument to be less than passages, or one document could fill the context.");
-  if (Object.keys(corpora).length === 0) throw misdefined(name, "needs at least one corpus.");
+function checkDefinition(name: string, corpora: DocumentsOptions["corpora"], limits: PassageLimits): void {
+  checkLimits(name, { ...limits });
+  if (limits.passages > MAX_PASSAGES) throw definitionError(name, `may read at most ${MAX_PASSAGES} passages.`);
+  if (limits.perDocument >= limits.passages)
+    throw definitionError(name, "needs perDocument to be less than passages, or one document could fill the context.");
+  if (Object.keys(corpora).length === 0) throw definitionError(name, "needs at least one corpus.");
   for (const corpus of Object.keys(corpora)) {
-    if (!TRUST_TIERS.includes(editionOf(corpora, corpus).tier))
-      throw misdefined(name, `needs a tier for "${corpus}": ${TRUST_TIERS.join(", ")}.`);
+    if (!TRUST_TIERS.includes(versionOf(corpora, corpus).tier))
+      throw definitionError(name, `needs a tier for "${corpus}": ${TRUST_TIERS.join(", ")}.`);
   }
 }
 
 function citationOf({ quote, passage }: Finding["quotes"][number]): DocumentCitation {
-  const { edition, file, page, heading, digest } = passage;
-  const { corpus, tier, version } = edition;
+  const { corpusVersion, file, page, heading, digest } = passage;
+  const { corpus, tier, version } = corpusVersion;
   return { quote, corpus, tier, version, file, page: page ?? undefined, heading: heading ?? undefined, digest };
 }

@@ -1,8 +1,8 @@
 import { type Agent, type Context, defineAgent, type KeptValues } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { z } from "zod";
-import { demandRole } from "../demand-role.ts";
-import { type Corpus, type CorpusVersion, editionOf, sqlOf } from "./corpus.ts";
+import { requireRole } from "../roles.ts";
+import { type Corpus, type CorpusVersion, sqlOf, versionOf } from "./corpus.ts";
 
 const MAX_RELEASED = 100_000;
 const MAX_LISTED = 1_000;
@@ -17,7 +17,7 @@ type Corpora = Readonly<Record<string, Corpus>>;
 const releasesOf = (ctx: Context, name: string, corpus: string): KeptValues =>
   ctx.store(`${name}.released.${corpus}`, { takesLabels: false });
 
-/** A release names a document's content, so a document that changes is new again. */
+/** The digests of the released documents. A digest covers the content, so a changed document is quarantined again. */
 export async function releasedDigests(ctx: Context, name: string, { corpus }: CorpusVersion): Promise<string[]> {
   const digests: string[] = [];
   while (digests.length < MAX_RELEASED) {
@@ -28,10 +28,10 @@ export async function releasedDigests(ctx: Context, name: string, { corpus }: Co
   return digests;
 }
 
-function untrustedEdition(corpora: Corpora, corpus: string, version?: string): CorpusVersion {
-  const edition = editionOf(corpora, corpus, version);
-  if (edition.tier === "untrusted") return edition;
-  throw new WeirError("invalid_input", `The corpus "${corpus}" is ${edition.tier}, and has no quarantine.`);
+function untrustedVersion(corpora: Corpora, corpus: string, version?: string): CorpusVersion {
+  const corpusVersion = versionOf(corpora, corpus, version);
+  if (corpusVersion.tier === "untrusted") return corpusVersion;
+  throw new WeirError("invalid_input", `The corpus "${corpus}" is ${corpusVersion.tier}, and has no quarantine.`);
 }
 
 export function quarantineLister(name: string, corpora: Corpora): Agent {
@@ -42,10 +42,10 @@ export function quarantineLister(name: string, corpora: Corpora): Agent {
     inputs: { corpus: z.string(), version: z.string().optional() },
     outputs: { waiting: z.array(WaitingSchema) },
     async process({ corpus, version }, ctx) {
-      demandRole(ctx, "see the quarantine", "approver");
-      const edition = untrustedEdition(corpora, corpus, version);
-      const { passages, digest } = sqlOf(edition);
-      const released = new Set(await releasedDigests(ctx, name, edition));
+      requireRole(ctx, "see the quarantine", "approver");
+      const corpusVersion = untrustedVersion(corpora, corpus, version);
+      const { passages, digest } = sqlOf(corpusVersion);
+      const released = new Set(await releasedDigests(ctx, name, corpusVersion));
       ctx.label({ trusted: false });
       const { rows } = await ctx.query({
         sql: `SELECT file, ${digest}, left(arg_min(text, position), ${EXCERPT_CHARS})
@@ -70,17 +70,17 @@ export function releaser(name: string, corpora: Corpora): Agent {
     },
     outputs: { released: z.int().describe("How many of the corpus's documents are now released") },
     async process({ corpus, digests, withdraw }, ctx) {
-      demandRole(ctx, "release a document", "approver");
-      const edition = untrustedEdition(corpora, corpus);
+      requireRole(ctx, "release a document", "approver");
+      const corpusVersion = untrustedVersion(corpora, corpus);
       const releases = releasesOf(ctx, name, corpus);
       if (withdraw) await releases.delete(digests);
       else {
-        if (new Set([...(await releasedDigests(ctx, name, edition)), ...digests]).size > MAX_RELEASED)
+        if (new Set([...(await releasedDigests(ctx, name, corpusVersion)), ...digests]).size > MAX_RELEASED)
           throw new WeirError("too_large", `A corpus may have ${MAX_RELEASED} released documents. Withdraw some.`);
         const { id: session, user } = ctx.session;
         await Promise.all(digests.map((digest) => releases.put(digest, { session, user })));
       }
-      return { released: (await releasedDigests(ctx, name, edition)).length };
+      return { released: (await releasedDigests(ctx, name, corpusVersion)).length };
     },
   });
 }

@@ -2,7 +2,7 @@ import { asText, JsonSchema, LabelsSchema } from "@weir/core";
 import { type SearchTextsOptions, searchTexts } from "@weir/search";
 import { z } from "zod";
 
-/** Below this, an entry that shares no word with the query is about something else. */
+/** The minimum cosine for an entry that shares no word with the query. */
 const LEAST_COSINE = 0.35;
 
 export const MemoryScopeSchema = z.enum(["session", "user", "organization"]);

@@ -1,9 +1,9 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { asText, isServiceAddress, type Json, JsonSchema, parse, WeirError } from "@weir/core";
 import { z } from "zod";
-import { misdefined } from "../definition-checks.ts";
-import { demandRole, hasRole } from "../demand-role.ts";
+import { definitionError } from "../definition-checks.ts";
 import type { Ports } from "../member.ts";
+import { hasRole, requireRole } from "../roles.ts";
 import { type MemoryEntry, MemoryEntrySchema, type MemoryScope, MemoryScopeSchema, search } from "./entry.ts";
 import { FreezeSchema, freezeKey, freezesOf, ScopeStore } from "./scope-store.ts";
 
@@ -39,7 +39,7 @@ export interface Memory {
   readonly agents: readonly Agent[];
 }
 
-type Settled = Required<Omit<MemoryOptions, "audience">> & Pick<MemoryOptions, "audience">;
+type Settings = Required<Omit<MemoryOptions, "audience">> & Pick<MemoryOptions, "audience">;
 
 /**
  * Memory for a session, a user and the organization, as four agents that plans, tool loops and handlers call.
@@ -52,35 +52,38 @@ export function memory(options: MemoryOptions = {}): Memory {
   const { name = "memory", kinds = { note: z.string() }, maxEntries = 1_000, ttlMs = {}, now = Date.now } = options;
   const names = Object.keys(kinds);
   if (names.length === 0 || !names.every((kind) => /^[\w-]{1,64}$/.test(kind)))
-    throw misdefined(name, "needs at least one kind, each named with up to 64 letters, digits, - and _.");
+    throw definitionError(name, "needs at least one kind, each named with up to 64 letters, digits, - and _.");
   if (!(Number.isInteger(maxEntries) && maxEntries >= 1 && maxEntries <= HIGHEST_MAX_ENTRIES))
-    throw misdefined(name, `needs a whole number from 1 to ${HIGHEST_MAX_ENTRIES} for maxEntries, not ${maxEntries}.`);
-  const settled = { name, kinds, maxEntries, ttlMs, now, audience: options.audience };
+    throw definitionError(
+      name,
+      `needs a whole number from 1 to ${HIGHEST_MAX_ENTRIES} for maxEntries, not ${maxEntries}.`,
+    );
+  const settings = { name, kinds, maxEntries, ttlMs, now, audience: options.audience };
   const agents = {
-    remember: writer(settled),
-    recall: reader(settled),
-    forget: eraser(settled),
-    freeze: freezer(settled),
+    remember: writer(settings),
+    recall: reader(settings),
+    forget: eraser(settings),
+    freeze: freezer(settings),
   };
   return { ...agents, agents: Object.values(agents) };
 }
 
-function storeOf({ name, now }: Settled, ctx: Context, scope: MemoryScope, user?: string): ScopeStore {
-  if (user !== undefined && user !== ctx.session.user) demandRole(ctx, "reach another user's memory");
+function storeOf({ name, now }: Settings, ctx: Context, scope: MemoryScope, user?: string): ScopeStore {
+  if (user !== undefined && user !== ctx.session.user) requireRole(ctx, "reach another user's memory");
   return new ScopeStore(ctx, name, scope, now(), user);
 }
 
-function demandWriter(ctx: Context, scope: MemoryScope): void {
-  if (scope === "organization") demandRole(ctx, "change the organization's memory", "developer");
+function requireWriter(ctx: Context, scope: MemoryScope): void {
+  if (scope === "organization") requireRole(ctx, "change the organization's memory", "developer");
 }
 
-function writer(settled: Settled): Agent {
-  const { name, kinds, maxEntries, ttlMs: usualTtlMs, now } = settled;
+function writer(settings: Settings): Agent {
+  const { name, kinds, maxEntries, ttlMs: usualTtlMs, now } = settings;
   return defineAgent({
     name: `${name}-remember`,
     description: `Remembers something for later: ${Object.keys(kinds).join(", ")}`,
     effect: "idempotent",
-    audience: settled.audience,
+    audience: settings.audience,
     inputs: {
       scope: MemoryScopeSchema,
       kind: z.enum(Object.keys(kinds)),
@@ -91,7 +94,7 @@ function writer(settled: Settled): Agent {
     },
     outputs: { key: z.string() },
     async process({ scope, kind, value: given, key, ttlMs = usualTtlMs[scope], source }, ctx) {
-      demandWriter(ctx, scope);
+      requireWriter(ctx, scope);
       const value = parse(kinds[kind] as z.ZodType, given, { what: `The ${kind}` }) as Json;
       if (asText(value).length > MAX_VALUE_CHARS)
         throw new WeirError("too_large", `An entry may have ${MAX_VALUE_CHARS} characters. Summarize it, or split it.`);
@@ -101,20 +104,20 @@ function writer(settled: Settled): Agent {
       const provenance = { at, session: session.id, user: session.user, agent, run: run?.id, source };
       const entry = { scope, kind, key: key ?? ctx.idempotencyKey, value, labels, provenance };
       const expiresAt = ttlMs === undefined ? undefined : at + ttlMs;
-      await ctx.step("write", () => storeOf(settled, ctx, scope).write({ ...entry, expiresAt }, maxEntries));
+      await ctx.step("write", () => storeOf(settings, ctx, scope).write({ ...entry, expiresAt }, maxEntries));
       return { key: entry.key };
     },
   });
 }
 
-function reader(settled: Settled): Agent {
+function reader(settings: Settings): Agent {
   return defineAgent({
-    name: `${settled.name}-recall`,
+    name: `${settings.name}-recall`,
     description: "Recalls what was remembered of this session, its user and the organization",
     inputs: {
       query: z.string().optional().describe("Words to search for. Without them, the newest entries"),
       scopes: z.array(MemoryScopeSchema).optional(),
-      kind: z.enum(Object.keys(settled.kinds)).optional(),
+      kind: z.enum(Object.keys(settings.kinds)).optional(),
       key: KeySchema.optional(),
       limit: z.int().min(1).max(MAX_RECALLED).default(8),
       trustedOnly: z.boolean().default(false),
@@ -125,7 +128,7 @@ function reader(settled: Settled): Agent {
       const hasUser = (user ?? ctx.session.user) !== undefined;
       const wanted = new Set(scopes ?? MemoryScopeSchema.options.filter((scope) => hasUser || scope !== "user"));
       const read = async (scope: MemoryScope): Promise<MemoryEntry[]> => {
-        const store = storeOf(settled, ctx, scope, user);
+        const store = storeOf(settings, ctx, scope, user);
         // An admin who names the user may read a frozen memory, to investigate it.
         const isInspection = user !== undefined && hasRole(ctx);
         return !isInspection && (await store.freeze()) === "all" ? [] : store.read();
@@ -152,12 +155,12 @@ function fits(entry: MemoryEntry, { kind, key, session }: { kind?: string; key?:
   );
 }
 
-function eraser(settled: Settled): Agent {
+function eraser(settings: Settings): Agent {
   return defineAgent({
-    name: `${settled.name}-forget`,
+    name: `${settings.name}-forget`,
     description: "Forgets what was remembered",
     effect: "idempotent",
-    audience: settled.audience,
+    audience: settings.audience,
     inputs: {
       scope: MemoryScopeSchema,
       kind: z.string().optional(),
@@ -169,16 +172,16 @@ function eraser(settled: Settled): Agent {
     },
     outputs: { forgotten: z.int() },
     async process({ scope, untrustedOnly, all, user, ...filter }, ctx) {
-      demandWriter(ctx, scope);
+      requireWriter(ctx, scope);
       if (!all && !untrustedOnly && Object.values(filter).every((value) => value === undefined))
         throw new WeirError("invalid_input", "Say what to forget: a kind, a key, a session, untrustedOnly, or all.");
       const isMeant = (entry: MemoryEntry): boolean => fits(entry, filter) && !(untrustedOnly && entry.labels.trusted);
-      return { forgotten: await ctx.step("delete", () => storeOf(settled, ctx, scope, user).delete(isMeant)) };
+      return { forgotten: await ctx.step("delete", () => storeOf(settings, ctx, scope, user).delete(isMeant)) };
     },
   });
 }
 
-function freezer({ name }: Settled): Agent {
+function freezer({ name }: Settings): Agent {
   return defineAgent({
     name: `${name}-freeze`,
     description: "Freezes or thaws memory, for an operator",
@@ -187,7 +190,7 @@ function freezer({ name }: Settled): Agent {
     inputs: { freeze: FreezeSchema, user: z.string().min(1).max(190).optional() },
     outputs: { freeze: FreezeSchema },
     async process({ freeze, user }, ctx) {
-      demandRole(ctx, "freeze or thaw memory");
+      requireRole(ctx, "freeze or thaw memory");
       const [freezes, key] = [freezesOf(ctx, name), freezeKey(user)];
       await ctx.step<unknown>("write", () => (freeze === "none" ? freezes.delete([key]) : freezes.put(key, freeze)));
       return { freeze };

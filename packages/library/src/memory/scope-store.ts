@@ -51,18 +51,18 @@ export class ScopeStore {
 
   /** Replaces the entry of that kind and key. Expired entries are deleted here, since only a writer may delete. */
   async write(entry: MemoryEntry, maxEntries: number): Promise<void> {
-    await this.#demandThawed();
+    await this.#requireUnfrozen();
     const all = await this.#all();
     const others = all.filter((one) => idOf(one) !== idOf(entry));
     const expired = others.filter((one) => !isLive(one, this.#now));
     if (others.length - expired.length >= maxEntries) {
-      const mend = "Forget some, give them a ttlMs, or raise maxEntries.";
-      throw new WeirError("too_large", `This ${entry.scope}'s memory holds ${maxEntries} entries. ${mend}`);
+      const advice = "Forget some, give them a ttlMs, or raise maxEntries.";
+      throw new WeirError("too_large", `This ${entry.scope}'s memory holds ${maxEntries} entries. ${advice}`);
     }
     await this.#kept.delete(expired.map(idOf));
     for (let tries = 0; tries < MAX_WRITE_TRIES; tries++) {
       const before = await this.#kept.get(idOf(entry));
-      if (before) this.#demandReplaceable(MemoryEntrySchema.parse(before.value), entry);
+      if (before) this.#requireReplaceable(MemoryEntrySchema.parse(before.value), entry);
       if (await this.#kept.put(idOf(entry), entry, before?.revision ?? 0)) return;
     }
     throw new WeirError("conflict", `Others keep writing "${idOf(entry)}". Try again.`, { retryable: true });
@@ -70,10 +70,10 @@ export class ScopeStore {
 
   /** Returns how many unexpired entries were deleted. */
   async delete(isMeant: (entry: MemoryEntry) => boolean): Promise<number> {
-    await this.#demandThawed();
-    const doomed = (await this.#all()).filter((entry) => isMeant(entry) && this.#maySee(entry));
-    await this.#kept.delete(doomed.map(idOf));
-    return doomed.filter((entry) => isLive(entry, this.#now)).length;
+    await this.#requireUnfrozen();
+    const matching = (await this.#all()).filter((entry) => isMeant(entry) && this.#maySee(entry));
+    await this.#kept.delete(matching.map(idOf));
+    return matching.filter((entry) => isLive(entry, this.#now)).length;
   }
 
   async #all(): Promise<MemoryEntry[]> {
@@ -85,7 +85,7 @@ export class ScopeStore {
     return mayRead(principal?.groups ?? (user === undefined ? ["*"] : []), labels);
   }
 
-  #demandReplaceable(before: MemoryEntry, after: MemoryEntry): void {
+  #requireReplaceable(before: MemoryEntry, after: MemoryEntry): void {
     if (!isLive(before, this.#now)) return;
     if (!this.#maySee(before))
       throw new WeirError("forbidden", `"${idOf(after)}" belongs to an audience that this user is not in.`);
@@ -96,7 +96,7 @@ export class ScopeStore {
       );
   }
 
-  async #demandThawed(): Promise<void> {
+  async #requireUnfrozen(): Promise<void> {
     if ((await this.freeze()) !== "none")
       throw new WeirError(
         "frozen",

@@ -1,8 +1,8 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts, checkRepeatable } from "../definition-checks.ts";
-import { type AgentOptions, calling, inputsOf, type Member, survivors, tryMember } from "../member.ts";
+import { checkLimits, checkPorts, checkRepeatable } from "../definition-checks.ts";
+import { type AgentOptions, calling, inputsOf, type Member, successfulOutputs, tryMember } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
 import { scoreAll } from "./score-all.ts";
@@ -19,7 +19,7 @@ export interface BestOfOptions extends AgentOptions {
 
 /** Generates, filters and selects. Where the filters leave nothing, it fails with `no_candidate` and their reasons. */
 export function bestOf({ generator, count = 5, filters = [], scorer, ...options }: BestOfOptions): Agent {
-  checkCeilings(options.name, { count });
+  checkLimits(options.name, { count });
   checkRepeatable(options.name, [generator, scorer]);
   checkPorts(options.name, scorer, "outputs", "score");
   if (filters.length > 0) checkValidators(options.name, filters);
@@ -35,7 +35,7 @@ export function bestOf({ generator, count = 5, filters = [], scorer, ...options 
     },
     async process(inputs, ctx) {
       const tries = Array.from({ length: count }, (_, attempt) => tryMember(ctx, generator, { ...inputs, attempt }));
-      const candidates = survivors(await Promise.all(tries));
+      const candidates = successfulOutputs(await Promise.all(tries));
       const inspection = new Inspection(ctx, filters);
       const verdicts = await Promise.all(candidates.map((one) => inspection.judge(generator, { ...inputs, ...one })));
       await inspection.report();

@@ -1,4 +1,4 @@
-/** What a classifier said of its own answer to a case that it was not taught, and whether the answer was right. */
+/** A classifier's stated confidence on a held-out case, and whether its answer was right. */
 export interface CalibrationSample {
   readonly confidence: number;
   readonly correct: boolean;

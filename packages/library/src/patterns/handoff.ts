@@ -1,7 +1,7 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { isJsonObject, WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts, misdefined } from "../definition-checks.ts";
+import { checkLimits, checkPorts, definitionError } from "../definition-checks.ts";
 import { type AgentOptions, calling, callMember, inputsOf, type Member, namesOf } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -20,8 +20,8 @@ export interface HandoffOptions extends AgentOptions {
 /** Passes typed state among specialists. At the ceiling it gives the state as it stands, as `ceiling`. */
 export function handoff({ state: schema, agents, maxHandoffs = 10, ...options }: HandoffOptions): Agent {
   const [first] = agents;
-  if (!first) throw misdefined(options.name, "needs at least one agent to call.");
-  checkCeilings(options.name, { maxHandoffs });
+  if (!first) throw definitionError(options.name, "needs at least one agent to call.");
+  checkLimits(options.name, { maxHandoffs });
   for (const agent of agents) checkPorts(options.name, agent, "inputs", "state");
   return defineAgent({
     description: first.spec?.description,

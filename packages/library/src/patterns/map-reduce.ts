@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { inParallel, type Json, WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts } from "../definition-checks.ts";
+import { checkLimits, checkPorts } from "../definition-checks.ts";
 import { type AgentOptions, calling, inputsOf, type Member, tryMember } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -23,9 +23,9 @@ export interface MapReduceOptions extends AgentOptions {
 /** Maps `items`, then reduces the results as a tree, so that no one call has to take them all. */
 export function mapReduce(definition: MapReduceOptions): Agent {
   const { mapper, reducer, fanIn = 16, concurrency = 16, maxItems = 100_000, maxFailures = 0, ...options } = definition;
-  checkCeilings(options.name, { concurrency, maxItems });
-  checkCeilings(options.name, { fanIn }, 2);
-  checkCeilings(options.name, { maxFailures }, 0);
+  checkLimits(options.name, { concurrency, maxItems });
+  checkLimits(options.name, { fanIn }, 2);
+  checkLimits(options.name, { maxFailures }, 0);
   checkPorts(options.name, mapper, "inputs", "item");
   checkPorts(options.name, reducer, "inputs", "results");
   for (const member of [mapper, reducer]) checkPorts(options.name, member, "outputs", "result");

@@ -13,7 +13,7 @@ const isOptional = (port: z.ZodType): boolean => port.safeParse(undefined).succe
  */
 export function pipeline(...stages: readonly Member[]): Plan {
   const steps = new Map<string, object>();
-  const givers = new Map<string, string>();
+  const producers = new Map<string, string>();
   let before: { readonly step: string; readonly outputs: Member["outputs"] } | undefined;
   for (const { name, inputs, outputs } of stages) {
     const step = uniqueName(name.replace(/[./#~@]/g, "-"), "-", (taken) => taken === "input" || steps.has(taken));
@@ -21,16 +21,16 @@ export function pipeline(...stages: readonly Member[]): Plan {
     const [given, ...alsoGiven] = Object.keys(before?.outputs ?? {}).filter((port) => port !== "outcome");
     const isChained = given !== undefined && alsoWanted.length + alsoGiven.length === 0;
     const sourceOf = (port: string): string =>
-      givers.get(port) ?? (isChained && port === wanted ? `${before?.step}.${given}` : `input.${port}`);
+      producers.get(port) ?? (isChained && port === wanted ? `${before?.step}.${given}` : `input.${port}`);
     const bindings = Object.keys(inputs).map((port) => [port, { from: sourceOf(port) }]);
     steps.set(step, { agent: name, inputs: Object.fromEntries(bindings), ...(before && { after: [before.step] }) });
-    for (const port of Object.keys(outputs)) givers.set(port, `${step}.${port}`);
+    for (const port of Object.keys(outputs)) producers.set(port, `${step}.${port}`);
     before = { step, outputs };
   }
   if (!before) throw new WeirError("invalid_plan", "A pipeline needs at least one stage.");
   const outputs = Object.entries(before.outputs).map(([port, schema]) => [
     port,
-    { from: givers.get(port), ...(isOptional(schema) && { default: null }) },
+    { from: producers.get(port), ...(isOptional(schema) && { default: null }) },
   ]);
   return PlanSchema.parse({ steps: Object.fromEntries(steps), outputs: Object.fromEntries(outputs) });
 }

@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { type Json, JsonSchema, WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts } from "../definition-checks.ts";
+import { checkLimits, checkPorts } from "../definition-checks.ts";
 import { type AgentOptions, calling, callMember, inputsOf, type Member, tryMember } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -29,7 +29,7 @@ export interface PlanExecuteCritiqueOptions extends AgentOptions {
  */
 export function planExecuteCritique(definition: PlanExecuteCritiqueOptions): Agent {
   const { planner, executor, critics, maxRounds = 3, maxSteps = 20, ...options } = definition;
-  checkCeilings(options.name, { maxRounds, maxSteps });
+  checkLimits(options.name, { maxRounds, maxSteps });
   checkPorts(options.name, planner, "outputs", "steps");
   checkPorts(options.name, executor, "inputs", "step");
   checkPorts(options.name, executor, "outputs", "result");

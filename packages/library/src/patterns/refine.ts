@@ -1,6 +1,6 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { z } from "zod";
-import { checkCeilings, checkRepeatable } from "../definition-checks.ts";
+import { checkLimits, checkRepeatable } from "../definition-checks.ts";
 import { type AgentOptions, calling, callMember, inputsOf, type Member } from "../member.ts";
 import { checkValidators, Inspection } from "../validators/inspection.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -15,7 +15,7 @@ export interface RefineOptions extends AgentOptions {
 
 /** Has a writer try again until every validator passes its work. At the ceiling it gives the last try, as `ceiling`. */
 export function refine({ writer, validators, maxRounds = 3, ...options }: RefineOptions): Agent {
-  checkCeilings(options.name, { maxRounds });
+  checkLimits(options.name, { maxRounds });
   checkRepeatable(options.name, [writer]);
   checkValidators(options.name, validators);
   const fed = ["feedback", "previous"];

@@ -1,7 +1,7 @@
 import { type Agent, type Context, defineAgent } from "@weir/agent";
 import { type JsonObject, WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkPorts, misdefined } from "../definition-checks.ts";
+import { checkPorts, definitionError } from "../definition-checks.ts";
 import {
   type AgentOptions,
   calling,
@@ -18,14 +18,14 @@ import { outcomeOf } from "./outcome.ts";
 export interface RouterOptions extends AgentOptions {
   /** Each gives `intent` and `confidence`. One that is unsure, or fails, escalates to the next. */
   readonly classifiers: readonly Member[];
-  /** By a classifier's name. Without samples, its confidence is taken at its word. */
+  /** By a classifier's name. Without samples, its stated confidence is used as it is. */
   readonly calibration?: Readonly<Record<string, readonly CalibrationSample[]>>;
   /** 0.7 by default. */
   readonly minConfidence?: number;
   readonly routes: Readonly<Record<string, Member>>;
   /** After the last classifier, a person chooses the route, if they do so in time. */
   readonly askPerson?: { readonly timeoutMs: number };
-  /** The safe default. It gets whatever no one could place. */
+  /** The safe default. It gets the inputs for which no route was chosen. */
   readonly otherwise: Member;
 }
 
@@ -39,12 +39,13 @@ interface Choice {
 export function router(definition: RouterOptions): Agent {
   const { classifiers, calibration = {}, minConfidence = 0.7, routes, askPerson, otherwise, ...options } = definition;
   const { name } = options;
-  if (classifiers.length === 0) throw misdefined(name, "needs at least one classifier.");
-  if (Object.keys(routes).length === 0) throw misdefined(name, "needs at least one route.");
-  if (!(minConfidence >= 0 && minConfidence <= 1)) throw misdefined(name, "needs a minConfidence from 0 to 1.");
+  if (classifiers.length === 0) throw definitionError(name, "needs at least one classifier.");
+  if (Object.keys(routes).length === 0) throw definitionError(name, "needs at least one route.");
+  if (!(minConfidence >= 0 && minConfidence <= 1)) throw definitionError(name, "needs a minConfidence from 0 to 1.");
   for (const classifier of classifiers) checkPorts(name, classifier, "outputs", "intent", "confidence");
-  const stranger = Object.keys(calibration).find((one) => !namesOf(classifiers).includes(one));
-  if (stranger !== undefined) throw misdefined(name, `calibrates "${stranger}", which is not among its classifiers.`);
+  const unlisted = Object.keys(calibration).find((one) => !namesOf(classifiers).includes(one));
+  if (unlisted !== undefined)
+    throw definitionError(name, `calibrates "${unlisted}", which is not among its classifiers.`);
   const calibrators = new Map(Object.entries(calibration).map(([one, samples]) => [one, calibrate(samples)]));
   const handlers = [...Object.values(routes), otherwise];
 

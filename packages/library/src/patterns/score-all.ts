@@ -1,6 +1,6 @@
 import type { Context } from "@weir/agent";
 import { WeirError } from "@weir/core";
-import { type Member, type Outputs, survivors, tryMember } from "../member.ts";
+import { type Member, type Outputs, successfulOutputs, tryMember } from "../member.ts";
 
 export interface Scored<Item> {
   readonly item: Item;
@@ -17,7 +17,7 @@ export async function scoreAll<Item>(
   valuesOf: (item: Item) => object,
 ): Promise<Scored<Item>[]> {
   const results = await Promise.all(items.map((item) => tryMember(ctx, scorer, valuesOf(item))));
-  if (survivors(results).some(({ score }) => typeof score !== "number"))
+  if (successfulOutputs(results).some(({ score }) => typeof score !== "number"))
     throw new WeirError("invalid_output", `"${scorer.name}" must give a number as its score.`);
   return results
     .flatMap((result, at) =>

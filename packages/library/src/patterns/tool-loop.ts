@@ -2,7 +2,7 @@ import { type Agent, type Context, defineAgent, isAgent } from "@weir/agent";
 import { clip, type JsonObject, parseExactJson } from "@weir/core";
 import { assistantMessage, type ChatAnswer, type ChatMessage } from "@weir/models";
 import { z } from "zod";
-import { checkCeilings, misdefined } from "../definition-checks.ts";
+import { checkLimits, definitionError } from "../definition-checks.ts";
 import { type AgentOptions, attempt, type Member } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 import { FIND_TOOLS, Toolbox } from "./toolbox.ts";
@@ -46,8 +46,8 @@ interface Step extends Pick<ChatAnswer, "text" | "providerState"> {
  */
 export function toolLoop(definition: ToolLoopOptions): Agent {
   const { tools, instructions = "", maxSteps = 10, maxTools = 8, maxResultChars = 8_000, ...options } = definition;
-  checkCeilings(options.name, { maxSteps, maxTools, maxResultChars });
-  if (tools.length === 0) throw misdefined(options.name, 'needs a list of tools. ["*"] allows every agent.');
+  checkLimits(options.name, { maxSteps, maxTools, maxResultChars });
+  if (tools.length === 0) throw definitionError(options.name, 'needs a list of tools. ["*"] allows every agent.');
   const allowlist = [...new Set(tools.map((tool) => (typeof tool === "string" ? tool : tool.name)))];
   return defineAgent({
     description: `Does a task by calling tools. ${instructions}`.trim(),
@@ -72,17 +72,25 @@ export function toolLoop(definition: ToolLoopOptions): Agent {
         const { text, toolCalls, providerState } = await ctx.model.chat({ name, messages, tools: toolbox.offered });
         if (toolCalls.length === 0)
           return { answer: text, outcome: { status: "done", steps: steps.length + 1 } } as const;
-        const exchanges = await carryOut(ctx, toolbox, name, toolCalls);
+        const exchanges = await runToolCalls(ctx, toolbox, name, toolCalls);
         steps.push({ text, providerState, exchanges: clipped(exchanges, maxResultChars) });
       }
-      const { text } = await ctx.model.chat({ name: "last word", messages: [...opening, lastWord(shortened(steps))] });
+      const { text } = await ctx.model.chat({
+        name: "last word",
+        messages: [...opening, finalPrompt(shortened(steps))],
+      });
       return { answer: text, outcome: { status: "ceiling", steps: maxSteps } } as const;
     },
   });
 }
 
 /** Searches go first and in order, so that a replay finds the toolbox as it was. Then the calls all go at once. */
-async function carryOut(ctx: Context, toolbox: Toolbox, step: string, calls: readonly ToolCall[]): Promise<Exchange[]> {
+async function runToolCalls(
+  ctx: Context,
+  toolbox: Toolbox,
+  step: string,
+  calls: readonly ToolCall[],
+): Promise<Exchange[]> {
   const jobs: (() => Promise<Exchange> | Exchange)[] = [];
   for (const [at, call] of calls.entries()) {
     const [agent, inputs] = [toolbox.agentFor(call.name), objectIn(call.arguments)];
@@ -143,7 +151,7 @@ function messagesOf({ exchanges, ...said }: Step): ChatMessage[] {
  * The history for the final answer, as plain text, since some chat APIs refuse past tool calls where no tools are
  * offered.
  */
-function lastWord(steps: readonly Step[]): ChatMessage {
+function finalPrompt(steps: readonly Step[]): ChatMessage {
   const lines = steps.flatMap(({ exchanges }) =>
     exchanges.map(({ call, result }) => `${call.name}(${call.arguments}) gave ${result}`),
   );

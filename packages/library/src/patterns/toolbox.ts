@@ -2,7 +2,7 @@ import type { Context } from "@weir/agent";
 import { type AgentSpec, clip, matchesTags, uniqueName } from "@weir/core";
 import { agentResolve, agentSearch, type ReplyOf } from "@weir/messages";
 import { type ChatRequest, schemaOfPorts } from "@weir/models";
-import { misdefined } from "../definition-checks.ts";
+import { definitionError } from "../definition-checks.ts";
 
 type Tool = NonNullable<ChatRequest["tools"]>[number];
 
@@ -71,7 +71,7 @@ export class Toolbox {
     const [lacking] = (await this.#resolve(this.#options.allowlist.filter((name) => !name.includes("*")))).unknown;
     if (!lacking) return;
     const hint = lacking.nearest ? ` Did you mean "${lacking.nearest}"?` : "";
-    throw misdefined(this.#options.owner, `lists the tool "${lacking.name}", which is not registered.${hint}`);
+    throw definitionError(this.#options.owner, `lists the tool "${lacking.name}", which is not registered.${hint}`);
   }
 
   #resolve(names: readonly string[]): Promise<ReplyOf<typeof agentResolve>> {

@@ -1,8 +1,8 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { canonicalJson, type Json, WeirError } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts, checkRepeatable } from "../definition-checks.ts";
-import { type AgentOptions, calling, inputsOf, type Member, survivors, tryMember } from "../member.ts";
+import { checkLimits, checkPorts, checkRepeatable } from "../definition-checks.ts";
+import { type AgentOptions, calling, inputsOf, type Member, successfulOutputs, tryMember } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
 import { type Scored, scoreAll } from "./score-all.ts";
 
@@ -28,7 +28,7 @@ type Path = readonly Json[];
  */
 export function treeSearch(definition: TreeSearchOptions): Agent {
   const { expander, scorer, width = 3, maxDepth = 10, maxStates = 200, ...options } = definition;
-  checkCeilings(options.name, { width, maxDepth, maxStates });
+  checkLimits(options.name, { width, maxDepth, maxStates });
   checkRepeatable(options.name, [expander, scorer]);
   for (const member of [expander, scorer]) checkPorts(options.name, member, "inputs", "state");
   checkPorts(options.name, expander, "outputs", "next");
@@ -54,7 +54,7 @@ export function treeSearch(definition: TreeSearchOptions): Agent {
         const parents = open.splice(0, width).map(({ item }) => item);
         const results = await Promise.all(parents.map((path) => tryMember(ctx, expander, at(path))));
         // A failed branch is dropped. If no branch is left, the search fails with the first failure.
-        if (open.length === 0) survivors(results);
+        if (open.length === 0) successfulOutputs(results);
         const children = results.flatMap((result, index) =>
           result.ok ? nextOf(expander, result.outputs.next).map((next) => [...(parents[index] as Path), next]) : [],
         );

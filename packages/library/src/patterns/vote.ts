@@ -1,7 +1,7 @@
 import { type Agent, defineAgent } from "@weir/agent";
 import { canonicalJson, type Json } from "@weir/core";
 import { z } from "zod";
-import { checkCeilings, checkPorts, checkRepeatable, misdefined } from "../definition-checks.ts";
+import { checkLimits, checkPorts, checkRepeatable, definitionError } from "../definition-checks.ts";
 import {
   type AgentOptions,
   calling,
@@ -9,7 +9,7 @@ import {
   type Member,
   type Outputs,
   outputsOf,
-  survivors,
+  successfulOutputs,
   tryMember,
 } from "../member.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -38,7 +38,7 @@ export function vote(options: VoteOptions): Agent {
  * `previous`, its own last outputs, and `others`, theirs. At the ceiling it gives the commonest answer, as `split`.
  */
 export function debate({ maxRounds = 3, ...options }: DebateOptions): Agent {
-  checkCeilings(options.name, { maxRounds });
+  checkLimits(options.name, { maxRounds });
   for (const voter of options.voters) checkPorts(options.name, voter, "inputs", "others");
   return poll({ ...options, quorum: options.quorum ?? options.voters.length }, maxRounds);
 }
@@ -46,8 +46,9 @@ export function debate({ maxRounds = 3, ...options }: DebateOptions): Agent {
 function poll(definition: VoteOptions, maxRounds: number): Agent {
   const { voters, on = "answer", quorum = Math.floor(voters.length / 2) + 1, ...options } = definition;
   checkRepeatable(options.name, voters);
-  checkCeilings(options.name, { quorum });
-  if (quorum > voters.length) throw misdefined(options.name, `has ${voters.length} voters for a quorum of ${quorum}.`);
+  checkLimits(options.name, { quorum });
+  if (quorum > voters.length)
+    throw definitionError(options.name, `has ${voters.length} voters for a quorum of ${quorum}.`);
   for (const voter of voters) checkPorts(options.name, voter, "outputs", on);
   return defineAgent({
     description: voters[0]?.spec?.description,
@@ -63,7 +64,7 @@ function poll(definition: VoteOptions, maxRounds: number): Agent {
         const results = await Promise.all(
           voters.map((voter, attempt) => tryMember(ctx, voter, { ...inputs, attempt, ...heardBy(attempt) })),
         );
-        const [most = [], next = []] = groupsOfEqual(survivors(results), on);
+        const [most = [], next = []] = groupsOfEqual(successfulOutputs(results), on);
         const isAgreed = most.length >= quorum && most.length > next.length;
         if (isAgreed || rounds === maxRounds)
           return { ...most[0], outcome: { status: isAgreed ? "done" : "split", votes: most.length, rounds } } as const;

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { asText, WeirError } from "@weir/core";
 import { z } from "zod";
-import { misdefined } from "../definition-checks.ts";
+import { definitionError } from "../definition-checks.ts";
 import { defineValidator, type Validator, type ValidatorOptions, type Verdict } from "./define-validator.ts";
 
 const KEPT_OUTPUT_CHARS = 2_000;
@@ -31,9 +31,9 @@ export interface CommandValidatorOptions extends ValidatorOptions {
 export function commandValidator(definition: CommandValidatorOptions): Validator {
   const { command, input, file, env: _env, killAfterMs: _killAfterMs, ...options } = definition;
   if (!Array.isArray(command) || !command[0])
-    throw misdefined(options.name, 'needs its command as a list, such as ["node", "--check"].');
+    throw definitionError(options.name, 'needs its command as a list, such as ["node", "--check"].');
   if (file !== undefined && file !== basename(file))
-    throw misdefined(options.name, "needs a file name with no folder.");
+    throw definitionError(options.name, "needs a file name with no folder.");
   return defineValidator({
     description: `Checks ${input} by running ${basename(command[0])}`,
     ...options,

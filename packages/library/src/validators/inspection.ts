@@ -1,14 +1,14 @@
 import type { Context } from "@weir/agent";
 import { WeirError } from "@weir/core";
 import { type StatsObservation, statsRecord } from "@weir/messages";
-import { checkPorts, misdefined } from "../definition-checks.ts";
+import { checkPorts, definitionError } from "../definition-checks.ts";
 import { type Member, tryMember } from "../member.ts";
 import { type Verdict, WEAK } from "./define-validator.ts";
 
 const isWeak = ({ spec }: Member): boolean => spec?.tags?.includes(WEAK) ?? false;
 
 export function checkValidators(name: string, validators: readonly Member[]): void {
-  if (validators.length === 0) throw misdefined(name, "needs at least one validator.");
+  if (validators.length === 0) throw definitionError(name, "needs at least one validator.");
   for (const validator of validators) checkPorts(name, validator, "outputs", "ok");
 }
 

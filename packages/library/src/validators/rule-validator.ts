@@ -1,4 +1,4 @@
-import { misdefined } from "../definition-checks.ts";
+import { definitionError } from "../definition-checks.ts";
 import type { Ports } from "../member.ts";
 import { defineValidator, type Validator, type ValidatorOptions } from "./define-validator.ts";
 
@@ -39,7 +39,9 @@ async function compile(name: string, rule: string, variables: readonly string[])
   const environment = new Environment();
   for (const variable of variables) environment.registerVariable(variable, "dyn");
   const { valid, type, error } = environment.check(rule);
-  if (!valid) throw misdefined(name, `has a rule that is not valid over ${variables.join(", ")}. ${error?.message}`);
-  if (type !== "bool" && type !== "dyn") throw misdefined(name, `has a rule that gives a ${type}, not true or false.`);
+  if (!valid)
+    throw definitionError(name, `has a rule that is not valid over ${variables.join(", ")}. ${error?.message}`);
+  if (type !== "bool" && type !== "dyn")
+    throw definitionError(name, `has a rule that gives a ${type}, not true or false.`);
   return environment.parse(rule);
 }

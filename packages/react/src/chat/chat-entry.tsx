@@ -14,7 +14,7 @@ import { SubmittedForm, UserMessage } from "./user-message.tsx";
 
 const SPOKEN: readonly Entry["kind"][] = ["output", "question", "form"];
 /** The error codes whose message is shown to an end user, since it tells them what to change. */
-const USERS_TO_MEND = ["no_plan", "missing_input", "ambiguous_question"];
+const USER_FIXABLE_CODES = ["no_plan", "missing_input", "ambiguous_question"];
 
 /**
  * One entry of the chat. An agent's name is shown above the first of its consecutive entries; the assistant's entries
@@ -76,7 +76,7 @@ function Content({ entry }: { readonly entry: Entry }): ReactNode {
 }
 
 const forEndUser = (error: Failure): Failure | string =>
-  USERS_TO_MEND.includes(error.code) ? error : failureInPlainWords(error);
+  USER_FIXABLE_CODES.includes(error.code) ? error : failureInPlainWords(error);
 
 function Progress({ value }: { readonly value: Json }): ReactNode {
   const part = (...names: string[]): Json | undefined =>

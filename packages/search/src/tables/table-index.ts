@@ -1,5 +1,5 @@
 import { type Draft, LazyIndex, type SearchHit, type SearchOptions } from "../lazy-index.ts";
-import { likePastRequest, semanticNeighbours } from "../reasons.ts";
+import { likePastRequest, nearInMeaning } from "../reasons.ts";
 import { Vocabulary } from "../vocabulary.ts";
 import { WordIndex } from "../word-index.ts";
 import { chancesOf, type Join, listJoins, NEAR_QUESTION_COSINE } from "./joins.ts";
@@ -71,6 +71,6 @@ function hitOf(table: Candidate, score: number, joined: Candidate | undefined, q
   if (joined) why.push(`joins ${joined.entry.table.name}`);
   const similarity = question.vector && Math.max(summary, served);
   if (why.length === 0)
-    why.push(similarity === undefined ? "other tables of its source match" : semanticNeighbours(similarity));
+    why.push(similarity === undefined ? "other tables of its source match" : nearInMeaning(similarity));
   return { id: entry.table.id, score, ...(similarity !== undefined && { similarity }), why };
 }

@@ -15,7 +15,7 @@ const VALUES_COMPARED = 100;
 const VALUES_COUNTED = 3;
 const VALUES_SHOWN = 4;
 
-export const finestFirst = (a: CatalogColumn, b: CatalogColumn): number =>
+export const mostDistinctFirst = (a: CatalogColumn, b: CatalogColumn): number =>
   (b.profile?.distinct ?? 0) - (a.profile?.distinct ?? 0);
 
 export function commonValues({ profile }: CatalogColumn, count: number): string[] {
@@ -27,7 +27,7 @@ export async function columnToAsk(
   { phrase, target, columns, taken }: PhraseTarget,
   queryContext: QueryContext,
 ): Promise<CatalogColumn | undefined> {
-  if (columns.length > 0) return columns.map(({ column }) => column).sort(finestFirst)[0];
+  if (columns.length > 0) return columns.map(({ column }) => column).sort(mostDistinctFirst)[0];
   const candidates = nameColumnsOf(target)
     .map(({ column }) => column)
     .filter((column) => !taken.includes(column));

@@ -6,7 +6,7 @@ import { column, isIn } from "../plan/expression.ts";
 import { addressOf, type ColumnAddress, type Plan, project, scan, select, type TableAddress } from "../plan/plan.ts";
 import type { QueryContext } from "../query-context.ts";
 import { nameColumnsOf } from "../values/stored-values.ts";
-import { columnToAsk, finestFirst, type PhraseTarget } from "./column-to-ask.ts";
+import { columnToAsk, mostDistinctFirst, type PhraseTarget } from "./column-to-ask.ts";
 import { modelSources } from "./model-source.ts";
 import { type KeyPair, sharedKeys } from "./shared-keys.ts";
 
@@ -14,7 +14,7 @@ const MAX_LOOKUP_COLUMNS = 24;
 const MAX_VALUES_ASKED = 60;
 
 /** The values that a phrase stands for: a plan whose columns, one by one, are values of `keys`. */
-export interface Placement extends Option {
+export interface PhraseMatch extends Option {
   readonly keys: readonly CatalogColumn[];
   readonly via: string;
   readonly fromModel: boolean;
@@ -28,9 +28,12 @@ export interface Placement extends Option {
  * Finds the values of a table that a phrase stands for: directly, or through another table or a model. An exact
  * spelling wins over a partial match. Returns undefined if no registered data resolves the phrase.
  */
-export async function placeInData(wish: PhraseTarget, queryContext: QueryContext): Promise<Placement | undefined> {
-  const { phrase, target, prefix } = wish;
-  const columns = wish.columns.length > 0 ? wish.columns : nameColumnsOf(target);
+export async function resolveInData(
+  wanted: PhraseTarget,
+  queryContext: QueryContext,
+): Promise<PhraseMatch | undefined> {
+  const { phrase, target, prefix } = wanted;
+  const columns = wanted.columns.length > 0 ? wanted.columns : nameColumnsOf(target);
   for (const exact of [true, false]) {
     for (const within of columns) {
       const values = await queryContext.values.resolve(within, phrase, exact);
@@ -45,29 +48,29 @@ export async function placeInData(wish: PhraseTarget, queryContext: QueryContext
         spelled: exact ? values : undefined,
       };
     }
-    const found = await lookups(wish, exact, queryContext);
+    const found = await tableMatches(wanted, exact, queryContext);
     const key = found[0]?.keys[0];
     if (key)
-      return queryContext.chooser.choose(`"${phrase}"`, [...found, ...(await askModels(wish, key, queryContext))]);
+      return queryContext.chooser.choose(`"${phrase}"`, [...found, ...(await modelMatches(wanted, key, queryContext))]);
   }
   return undefined;
 }
 
 /** Asks a model which values a phrase stands for. Throws if no model can be asked. */
-export async function placeByModel(wish: PhraseTarget, queryContext: QueryContext): Promise<Placement> {
-  const key = queryContext.model.mayInterpret ? await columnToAsk(wish, queryContext) : undefined;
-  if (key) return queryContext.chooser.choose(`"${wish.phrase}"`, await askModels(wish, key, queryContext));
-  const held = wish.columns.flatMap(
+export async function resolveByModel(wanted: PhraseTarget, queryContext: QueryContext): Promise<PhraseMatch> {
+  const key = queryContext.model.mayInterpret ? await columnToAsk(wanted, queryContext) : undefined;
+  if (key) return queryContext.chooser.choose(`"${wanted.phrase}"`, await modelMatches(wanted, key, queryContext));
+  const held = wanted.columns.flatMap(
     (address) => address.column.profile?.values.map(({ value }) => String(value)) ?? [],
   );
   const where =
-    wish.columns.length > 0 ? ` as its ${wish.columns.map((address) => address.column.name).join(" or ")}` : "";
-  const mend = queryContext.model.name
+    wanted.columns.length > 0 ? ` as its ${wanted.columns.map((address) => address.column.name).join(" or ")}` : "";
+  const advice = queryContext.model.name
     ? ""
     : " Register a table that lists it, or set WEIR_MODEL so that a model can say what it covers.";
   throw new WeirError(
     "no_such_value",
-    `No row of ${addressOf(wish.target)} has "${wish.phrase}"${where}.${didYouMean(wish.phrase, held)}${mend}`,
+    `No row of ${addressOf(wanted.target)} has "${wanted.phrase}"${where}.${didYouMean(wanted.phrase, held)}${advice}`,
   );
 }
 
@@ -85,41 +88,41 @@ export function lookupColumns(
   });
 }
 
-async function lookups(
+async function tableMatches(
   { phrase, target, columns, prefix }: PhraseTarget,
   exact: boolean,
   { catalog, values }: QueryContext,
-): Promise<Placement[]> {
+): Promise<PhraseMatch[]> {
   const sources = await catalog.near([phrase, ...target.table.columns.map(({ name }) => name)].join(" "));
   const isAbout = ([own]: KeyPair): boolean =>
     columns.length === 0 || columns.some((address) => address.column === own);
-  const placements: Placement[] = [];
+  const matches: PhraseMatch[] = [];
   for (const other of lookupColumns(target, sources)
     .filter(({ pairs }) => pairs.some(isAbout))
     .slice(0, MAX_LOOKUP_COLUMNS)) {
     const held = await values.resolve(other, phrase, exact);
     if (held.length === 0) continue;
-    const pairs = other.pairs.toSorted(([a], [b]) => finestFirst(a, b));
+    const pairs = other.pairs.toSorted(([a], [b]) => mostDistinctFirst(a, b));
     const rows = select(scan(other, prefix), [isIn(`${prefix}.${other.column.name}`, held)]);
     const plan = project(
       rows,
       pairs.map(([, key]) => ({ name: `${prefix}.${key.name}`, expression: column(`${prefix}.${key.name}`) })),
     );
     const name = `look it up in ${addressOf(other)}.${other.column.name}`;
-    placements.push({ name, plan, keys: pairs.map(([own]) => own), via: addressOf(other), fromModel: false });
+    matches.push({ name, plan, keys: pairs.map(([own]) => own), via: addressOf(other), fromModel: false });
   }
-  return placements;
+  return matches;
 }
 
 /**
  * Turns the condition "this column is within that phrase" into a question for a model (Q2NL, query to natural
  * language). A model cannot know a table's own ids.
  */
-async function askModels(
+async function modelMatches(
   { phrase, prefix }: PhraseTarget,
   key: CatalogColumn,
   queryContext: QueryContext,
-): Promise<Placement[]> {
+): Promise<PhraseMatch[]> {
   if (key.type !== "text" || !queryContext.model.mayInterpret) return [];
   const question = `List every ${key.name} that "${phrase}" includes, each by its plain name alone.`;
   const columns = [{ name: key.name, type: key.type }];

@@ -16,12 +16,12 @@ import {
   type TableAddress,
 } from "../plan/plan.ts";
 import type { QueryContext } from "../query-context.ts";
-import { demandSortable } from "../sql/times.ts";
+import { assertSortable } from "../sql/times.ts";
 import { nameColumnsOf } from "../values/stored-values.ts";
 import { includesAll, vocabulary } from "../values/words.ts";
 import type { PhraseTarget } from "./column-to-ask.ts";
-import { type Placement, placeByModel, placeInData } from "./place-phrase.ts";
-import { widen } from "./widen.ts";
+import { type PhraseMatch, resolveByModel, resolveInData } from "./place-phrase.ts";
+import { addRelatedValues } from "./related-values.ts";
 
 /** A filter that keeps the rows which match any of these phrases. */
 export interface PhraseFilter {
@@ -42,7 +42,7 @@ export async function planCriteria(
   const target = fromModel ? withoutSensitive(found) : found;
   const ranged = Object.keys(criteria.where).filter((field) => isJsonObject(criteria.where[field]));
   for (const name of [...ranged, ...criteria.orderBy.map((key) => key.column)])
-    demandSortable(findColumn(target, name).column);
+    assertSortable(findColumn(target, name).column);
   const conditions: Expression[] = [];
   const filters: PhraseFilter[] = [];
   for (const [field, wanted] of Object.entries(criteria.where)) {
@@ -124,43 +124,47 @@ export async function filterByPhrases(
   const taken = filters.flatMap(({ columns }) => columns.map((address) => address.column));
   let rows = scanned;
   for (const { phrases, columns, hops } of filters) {
-    const placements: Placement[] = [];
+    const matches: PhraseMatch[] = [];
     for (const phrase of phrases)
-      placements.push(await place({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, queryContext));
-    rows = keepPlaced(rows, target, phrases.join(", "), placements);
-    const [key] = placements.flatMap(({ exact, keys }) => (exact ? keys : []));
-    const exact = placements.flatMap((placement) => placement.exact ?? placement.spelled ?? []);
+      matches.push(await resolvePhrase({ phrase, target, columns, taken, prefix: `"${phrase}"` }, hops, queryContext));
+    rows = keepMatching(rows, target, phrases.join(", "), matches);
+    const [key] = matches.flatMap(({ exact, keys }) => (exact ? keys : []));
+    const exact = matches.flatMap((match) => match.exact ?? match.spelled ?? []);
     if (key && exact.length > 0) areExact.push(isIn(nameInPlan({ ...target, column: key }), exact));
   }
   return { rows, areExact };
 }
 
-async function place(wish: PhraseTarget, hops: number | undefined, queryContext: QueryContext): Promise<Placement> {
-  const own = await placeInData(wish, queryContext);
+async function resolvePhrase(
+  wanted: PhraseTarget,
+  hops: number | undefined,
+  queryContext: QueryContext,
+): Promise<PhraseMatch> {
+  const own = await resolveInData(wanted, queryContext);
   return (
-    (hops === undefined ? undefined : await widen(wish, own, hops, queryContext)) ??
+    (hops === undefined ? undefined : await addRelatedValues(wanted, own, hops, queryContext)) ??
     own ??
-    placeByModel(wish, queryContext)
+    resolveByModel(wanted, queryContext)
   );
 }
 
-function keepPlaced(rows: Plan, target: TableAddress, phrase: string, placements: readonly Placement[]): Plan {
-  const first = placements[0] as Placement;
+function keepMatching(rows: Plan, target: TableAddress, phrase: string, matches: readonly PhraseMatch[]): Plan {
+  const first = matches[0] as PhraseMatch;
   // Several phrases are joined by the keys that all of them give.
-  const keys = first.keys.filter((key) => placements.every((other) => other.keys.includes(key)));
+  const keys = first.keys.filter((key) => matches.every((other) => other.keys.includes(key)));
   const names = keys.map((key) => nameInPlan({ ...target, column: key }));
   if (names[0] === undefined)
     throw new WeirError("ambiguous", `"${phrase}" name values of different columns. Ask for them one at a time.`);
-  if (placements.every(({ spelled }) => spelled))
+  if (matches.every(({ spelled }) => spelled))
     return select(rows, [
       isIn(
         names[0],
-        placements.flatMap(({ spelled = [] }) => spelled),
+        matches.flatMap(({ spelled = [] }) => spelled),
       ),
     ]);
 
-  const inputs = placements.map(({ plan, keys: own }) =>
-    own.length === keys.length && placements.length === 1
+  const inputs = matches.map(({ plan, keys: own }) =>
+    own.length === keys.length && matches.length === 1
       ? plan
       : pick(
           plan,
@@ -168,7 +172,7 @@ function keepPlaced(rows: Plan, target: TableAddress, phrase: string, placements
         ),
   );
   const values: Plan = inputs.length === 1 ? (inputs[0] as Plan) : { kind: "union", all: false, inputs };
-  const via = [...new Set(placements.map((placement) => placement.via))].join(", ");
+  const via = [...new Set(matches.map((match) => match.via))].join(", ");
   const pairs = names.map((name, index) => [name, namesOf(values)[index] as string] as const);
-  return semiJoin(rows, values, pairs, { phrase, via, fromModel: placements.some(({ fromModel }) => fromModel) });
+  return semiJoin(rows, values, pairs, { phrase, via, fromModel: matches.some(({ fromModel }) => fromModel) });
 }

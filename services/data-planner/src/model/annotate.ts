@@ -30,7 +30,7 @@ export async function annotate(plan: Annotate, rows: readonly Row[], model: Quer
   const lines = rows.map(rowWriter(inputOf(plan), plan.reads, tally));
   const questionOf = (line: string): unknown => [plan.task, plan.instruction, schemaOf(plan), line];
   const answers = new Map<string, Json | undefined>();
-  for (const line of new Set(lines)) answers.set(line, await model.recall(questionOf(line)));
+  for (const line of new Set(lines)) answers.set(line, await model.cachedAnswer(questionOf(line)));
   tally.rows += lines.length;
   tally.cached += lines.filter((line) => answers.get(line) !== undefined).length;
 
@@ -42,7 +42,7 @@ export async function annotate(plan: Annotate, rows: readonly Row[], model: Quer
     for (const [index, line] of batch.entries())
       answers.set(line, plan.task === "extract" ? reply[index + 1] : (reply[index + 1] ?? undefined));
     const usable = batch.filter((line) => answers.get(line) !== undefined);
-    await model.keep(usable.map((line) => ({ question: questionOf(line), answer: answers.get(line) as Json })));
+    await model.cacheAnswers(usable.map((line) => ({ question: questionOf(line), answer: answers.get(line) as Json })));
   };
   for (const size of BATCH_SIZES) {
     const waiting = batches(

@@ -115,20 +115,20 @@ export class QueryModel {
 
   /** Like `ask`, but the answer is cached, so that the same prompt is paid for only once. */
   async askOnce(prompt: Prompt, tally: Tally = newTally()): Promise<Json | undefined> {
-    const kept = await this.recall(prompt);
+    const kept = await this.cachedAnswer(prompt);
     if (kept !== undefined) tally.cached++;
     const answer = kept ?? (await this.ask(prompt, tally));
-    if (kept === undefined && answer !== undefined) await this.keep([{ question: prompt, answer }]);
+    if (kept === undefined && answer !== undefined) await this.cacheAnswers([{ question: prompt, answer }]);
     return answer;
   }
 
-  async recall(question: unknown): Promise<Json | undefined> {
+  async cachedAnswer(question: unknown): Promise<Json | undefined> {
     const { id, digest } = this.#slot(question);
     const found = (await this.#answers.get(id))?.value;
     return found?.digest === digest ? found.answer : undefined;
   }
 
-  keep(answers: readonly { readonly question: unknown; readonly answer: Json }[]): Promise<void> {
+  cacheAnswers(answers: readonly { readonly question: unknown; readonly answer: Json }[]): Promise<void> {
     const documents = answers.map(({ question, answer }) => {
       const { id, digest } = this.#slot(question);
       return { id, value: { digest, answer } };

@@ -11,7 +11,7 @@ const MAX_CITATIONS = 10;
 const MAX_ANSWER_TOKENS = 600;
 
 /** A row, or the model's summary of several rows, with the rows that it is based on. */
-interface Evidence {
+interface Excerpt {
   readonly text: string;
   readonly citations: readonly string[];
 }
@@ -28,7 +28,7 @@ export async function summarize(
   const write = rowWriter(input, plan.reads, tally);
   const cited = namesOf(input).indexOf("citation");
   const groupOf = plan.kind === "compare" ? rowWriter(input, [plan.by]) : () => "";
-  const groups = new Map<string, Evidence[]>();
+  const groups = new Map<string, Excerpt[]>();
   for (const [index, row] of rows.entries()) {
     const group = groups.get(groupOf(row)) ?? [];
     group.push({ text: write(row), citations: [String(row[cited] ?? `row ${index + 1}`)] });
@@ -37,35 +37,35 @@ export async function summarize(
   tally.rows += rows.length;
   model.allow([...groups.values()].reduce((calls, group) => calls + split(group).length, 0));
 
-  const findings: Evidence[] = [];
+  const findings: Excerpt[] = [];
   for (const [label, group] of groups) {
-    const finding = await fold(plan.instruction, group, model, tally);
+    const finding = await summarizeInRounds(plan.instruction, group, model, tally);
     findings.push(label ? { ...finding, text: `${label} (${group.length} rows): ${finding.text}` } : finding);
   }
   const { text, citations } =
     plan.kind === "compare"
-      ? await fold(`Compare the groups: ${plan.instruction}`, findings, model, tally)
-      : (findings[0] as Evidence);
+      ? await summarizeInRounds(`Compare the groups: ${plan.instruction}`, findings, model, tally)
+      : (findings[0] as Excerpt);
   return [[text, citations.join("; ")]];
 }
 
-function split(evidence: readonly Evidence[]): Evidence[][] {
-  const left = [...evidence];
+function split(excerpts: readonly Excerpt[]): Excerpt[][] {
+  const left = [...excerpts];
   return batches(
-    evidence.map(({ text }) => text),
+    excerpts.map(({ text }) => text),
     ROWS_PER_CALL,
   ).map((batch) => left.splice(0, batch.length));
 }
 
-async function fold(
+async function summarizeInRounds(
   instruction: string,
-  evidence: readonly Evidence[],
+  excerpts: readonly Excerpt[],
   model: QueryModel,
   tally: Tally,
-): Promise<Evidence> {
-  const answers: Evidence[] = [];
-  for (const batch of split(evidence)) {
-    const ask = (): Promise<Evidence | undefined> => answerFrom(instruction, batch, model, tally);
+): Promise<Excerpt> {
+  const answers: Excerpt[] = [];
+  for (const batch of split(excerpts)) {
+    const ask = (): Promise<Excerpt | undefined> => answerFrom(instruction, batch, model, tally);
     const answer = (await ask()) ?? (model.hasRoomFor(1) ? await ask() : undefined);
     if (answer) answers.push(answer);
     else model.leaveUnanswered(batch.length, tally);
@@ -73,15 +73,15 @@ async function fold(
   const [first] = answers;
   if (!first)
     throw new WeirError("invalid_model_output", "The model gave no usable answer from these rows. Use a stronger one.");
-  return answers.length === 1 ? first : fold(instruction, answers, model, tally);
+  return answers.length === 1 ? first : summarizeInRounds(instruction, answers, model, tally);
 }
 
 async function answerFrom(
   instruction: string,
-  batch: readonly Evidence[],
+  batch: readonly Excerpt[],
   model: QueryModel,
   tally: Tally,
-): Promise<Evidence | undefined> {
+): Promise<Excerpt | undefined> {
   const system = `Answer from the numbered rows alone, in a few sentences, and say so if they do not tell.
 Reply as {"answer": "...", "rows": [the numbers of the rows that show it best]}. ${DATA_NOTICE}`;
   const numbered = batch.map(({ text }, index) => `${index + 1}. ${text}`);

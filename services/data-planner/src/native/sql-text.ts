@@ -1,7 +1,7 @@
 import { type Scalar, SQL_DIALECTS, type SqlDialect } from "@weir/connectors";
 import { invariant, isLongNumeral } from "@weir/core";
 import type { Expression } from "../plan/expression.ts";
-import { spellingOf } from "./spellings.ts";
+import { templateOf } from "./function-templates.ts";
 
 /** SQL with its values kept apart, so that they are bound however the pieces are put together. */
 export type SqlText = readonly (string | { readonly bound: Scalar })[];
@@ -62,10 +62,10 @@ export function expressionSql(
       invariant(/^-?[\d.]+(?:e[+-]?\d+)?$/i.test(expression.digits), "a numeral is nothing but a number");
       return [`(${expression.digits})`];
     case "call": {
-      const spelling = spellingOf(expression.name, operands.length, dialect);
-      invariant(spelling !== undefined, `${dialect} can compute ${expression.name}`);
+      const template = templateOf(expression.name, operands.length, dialect);
+      invariant(template !== undefined, `${dialect} can compute ${expression.name}`);
       const operand = (hole: string): SqlText => operands[Number(hole)] ?? joinSql(operands, ", ");
-      return spelling.split(/\{(\d+|\*)\}/).flatMap((piece, at) => (at % 2 === 0 ? [piece] : operand(piece)));
+      return template.split(/\{(\d+|\*)\}/).flatMap((piece, at) => (at % 2 === 0 ? [piece] : operand(piece)));
     }
     case "compare":
       return sql`(${joinSql(operands, ` ${expression.operator} `)})`;

@@ -2,7 +2,7 @@ import { type Capabilities, capabilitiesOf, type Scalar } from "@weir/connectors
 import { isLongNumeral } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { readsRestrictedRows } from "../access/row-conditions.ts";
-import { spellingOf } from "../native/spellings.ts";
+import { templateOf } from "../native/function-templates.ts";
 import {
   type Column,
   columnsOf,
@@ -28,8 +28,9 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   const expressions = expressionsOf(plan);
   // DuckDB can run any expression, except over restricted rows: conditions run in any order, so a failed cast could
   // quote a row that the asker may not read.
-  const saysAnything = dialect === "duckdb" && !readsRestrictedRows(plan);
-  const understood = saysAnything || expressions.every((expression) => canSay(expression, columns, capabilities));
+  const runsAnyExpression = dialect === "duckdb" && !readsRestrictedRows(plan);
+  const isExpressible =
+    runsAnyExpression || expressions.every((expression) => canExpress(expression, columns, capabilities));
   const renames = expressions.every(({ kind }) => kind === "column");
   // A source with no SQL applies filters, then DISTINCT, then LIMIT, in that order, and the last two at most once.
   const after = (...kinds: Plan["kind"][]): boolean =>
@@ -37,24 +38,26 @@ export function canPush(plan: Plan, source: CatalogSource): boolean {
   if (after("aggregate")) return false;
   switch (plan.kind) {
     case "select":
-      return pushdown.filter !== "none" && understood && !after("limit");
+      return pushdown.filter !== "none" && isExpressible && !after("limit");
     case "project":
       if (renames) return !(after("distinct") && expressions.length < columns.length);
-      return saysAnything || expressions.every((one) => one.kind === "column" || canSay(one, columns, capabilities));
+      return (
+        runsAnyExpression || expressions.every((one) => one.kind === "column" || canExpress(one, columns, capabilities))
+      );
     case "join":
       return (
         pushdown.join &&
-        understood &&
+        isExpressible &&
         !plan.reading &&
         (keyPairsOf(plan).length > 0 || plan.inputs.some(isOneRow)) &&
         (plan.type !== "full" || dialect !== "mysql")
       );
     case "aggregate":
       if (!dialect) return pushdown.aggregate && !after("limit", "distinct") && isPlainGrouping(plan, columns);
-      return understood && plan.groups.every(({ expression }) => expression.kind !== "value");
+      return isExpressible && plan.groups.every(({ expression }) => expression.kind !== "value");
     case "sort":
     case "top":
-      return dialect !== undefined && renames && understood;
+      return dialect !== undefined && renames && isExpressible;
     case "limit":
       return language !== "scan" && pushdown.limit && !after("limit");
     case "distinct":
@@ -83,11 +86,11 @@ function isPlainGrouping({ groups, measures }: PlanOf<"aggregate">, columns: rea
 const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
 const isScalar = ({ type }: Pick<Column, "type">): boolean => type !== "array" && type !== "json" && type !== "binary";
 
-function canSay(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
+function canExpress(expression: Expression, columns: readonly Column[], capabilities: Capabilities): boolean {
   const { dialect, pushdown } = capabilities;
   const [subject, other] = expression.operands;
   const type = subject && typeOf(subject, columns);
-  if (subject && subject.kind !== "column" && !canSay(subject, columns, capabilities)) return false;
+  if (subject && subject.kind !== "column" && !canExpress(subject, columns, capabilities)) return false;
   const fits = (value: Scalar): boolean =>
     (typeof value === familyOf(type) && mayHold(own, value)) ||
     (familyOf(type) === "number" && isLongNumeral(value)) ||
@@ -99,9 +102,9 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
   const own = columns.find(({ name }) => name === subjectOf(expression));
   const isOpaque = OPAQUE_TEXT.test(own?.origin?.column.nativeType ?? "");
   const anyFilter = pushdown.filter === "any" && !isOpaque;
-  const operandsToo = (): boolean =>
+  const canExpressOperands = (): boolean =>
     expression.operands.every(
-      (operand) => (operand === subject && operand.kind !== "column") || canSay(operand, columns, capabilities),
+      (operand) => (operand === subject && operand.kind !== "column") || canExpress(operand, columns, capabilities),
     );
   switch (expression.kind) {
     case "column":
@@ -116,7 +119,7 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
         dialect !== undefined &&
         other !== undefined &&
         type !== undefined &&
-        operandsToo() &&
+        canExpressOperands() &&
         sameKind(type, typeOf(other, columns))
       );
     case "in":
@@ -135,12 +138,12 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
       return anyFilter && subject?.kind !== "value" && type !== undefined && isScalar({ type });
     case "and":
     case "or":
-      return anyFilter && operandsToo();
+      return anyFilter && canExpressOperands();
     case "not":
-      return dialect !== undefined && operandsToo();
+      return dialect !== undefined && canExpressOperands();
     case "measure":
       return (
-        operandsToo() &&
+        canExpressOperands() &&
         (expression.measure === "count" ||
           familyOf(type) === "number" ||
           (expression.measure.startsWith("m") && isOrdered(type, own)))
@@ -148,12 +151,12 @@ function canSay(expression: Expression, columns: readonly Column[], capabilities
     case "call":
       return (
         dialect !== undefined &&
-        spellingOf(expression.name, expression.operands.length, dialect) !== undefined &&
+        templateOf(expression.name, expression.operands.length, dialect) !== undefined &&
         typeOf(expression, columns) !== undefined &&
         // Only SQLite reads times from text as strictly as DuckDB does, and fails without quoting the text.
         (expression.name !== "timestamp" || dialect === "sqlite" || type !== "text" || subject?.kind === "value") &&
         (expression.name !== "local_time" || type === "timestamp") &&
-        operandsToo()
+        canExpressOperands()
       );
     case "value":
     case "numeral":

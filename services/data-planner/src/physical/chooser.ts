@@ -73,14 +73,14 @@ export class Chooser {
    */
   async physical(logical: Plan): Promise<Rewritten> {
     const first = rewrite(logical);
-    const second = rewrite(await this.#settleJoins(first.plan));
+    const second = rewrite(await this.#chooseJoins(first.plan));
     return { plan: pushIntoSources(second.plan), rules: [...new Set([...first.rules, ...second.rules])] };
   }
 
-  async #settleJoins(unsettled: Plan): Promise<Plan> {
+  async #chooseJoins(logical: Plan): Promise<Plan> {
     const inputs: Plan[] = [];
-    for (const input of unsettled.inputs) inputs.push(await this.#settleJoins(input));
-    const plan = withInputs(unsettled, inputs);
+    for (const input of logical.inputs) inputs.push(await this.#chooseJoins(input));
+    const plan = withInputs(logical, inputs);
     if (plan.kind !== "join" || pushIntoSources(plan).kind === "fetch") return plan;
     return (await this.choose(`join on ${plan.on.map(printExpression).join(" and ")}`, joinOptions(plan))).plan;
   }

@@ -5,7 +5,14 @@ import { type Expression, subjectOf } from "../plan/expression.ts";
 import { conditionsIn, inputOf, type Plan, type PlanOf } from "../plan/plan.ts";
 
 /** What is assumed where the catalog has no figure. */
-const GUESS = { tableRows: 100_000, kept: 1 / 3, keptByEquality: 0.1, answerRows: 10, neighbours: 3, textLength: 40 };
+const DEFAULTS = {
+  tableRows: 100_000,
+  selectivity: 1 / 3,
+  equalitySelectivity: 0.1,
+  answerRows: 10,
+  neighbours: 3,
+  textLength: 40,
+};
 const MS = { scannedRow: 0.0001, movedRow: 0.002, localRow: 0.0005, sentKey: 0.002, search: 10, modelCall: 2000 };
 const ROUND_TRIP_MS: Partial<Record<SourceKind, number>> = { sqlite: 1, files: 5, text: 5 };
 const SERVER_ROUND_TRIP_MS = 3;
@@ -40,13 +47,13 @@ export function rowsOf(plan: Plan): number {
   const [first = 0, ...others] = plan.inputs.map(rowsOf);
   switch (plan.kind) {
     case "scan":
-      return plan.table.rows ?? GUESS.tableRows;
+      return plan.table.rows ?? DEFAULTS.tableRows;
     case "rows":
       return plan.rows.length;
     case "fetch":
       return rowsOf(plan.pushed);
     case "select":
-      return first * together(plan.conditions.map((condition) => shareKept(condition, columnsOf(plan))));
+      return first * combinedSelectivity(plan.conditions.map((condition) => selectivity(condition, columnsOf(plan))));
     case "join":
       return joinedRows(plan, first, others[0] ?? 0);
     case "aggregate":
@@ -60,12 +67,12 @@ export function rowsOf(plan: Plan): number {
     case "union":
       return others.reduce((sum, rows) => sum + rows, first);
     case "expand":
-      return Math.max(1, first) * (1 + GUESS.neighbours);
+      return Math.max(1, first) * (1 + DEFAULTS.neighbours);
     case "discover":
       return plan.count;
     case "q2nl":
     case "native":
-      return GUESS.answerRows;
+      return DEFAULTS.answerRows;
     case "resolve":
     case "summarize":
     case "compare":
@@ -95,30 +102,30 @@ function distinctRows(columns: readonly Column[], rows: number): number {
  * Combines the selectivities of several conditions. They are seldom independent, so each further one has half the
  * weight of the one before.
  */
-function together(shares: readonly number[]): number {
+function combinedSelectivity(shares: readonly number[]): number {
   return shares.toSorted((a, b) => a - b).reduce((product, share, index) => product * share ** (2 ** -index), 1);
 }
 
-function shareKept(condition: Expression, columns: readonly Column[]): number {
+function selectivity(condition: Expression, columns: readonly Column[]): number {
   const subject = subjectOf(condition);
   const values = subject === undefined ? undefined : distinctValues(columnNamed(columns, subject));
-  const oneValue = values ? 1 / values : GUESS.keptByEquality;
-  const shares = (): number[] => condition.operands.map((operand) => shareKept(operand, columns));
+  const oneValue = values ? 1 / values : DEFAULTS.equalitySelectivity;
+  const shares = (): number[] => condition.operands.map((operand) => selectivity(operand, columns));
   switch (condition.kind) {
     case "compare":
-      return condition.operator === "=" ? oneValue : condition.operator === "<>" ? 1 - oneValue : GUESS.kept;
+      return condition.operator === "=" ? oneValue : condition.operator === "<>" ? 1 - oneValue : DEFAULTS.selectivity;
     case "in":
       return Math.min(1, condition.values.length * oneValue);
     case "sent":
-      return Math.min(values ? 1 : GUESS.kept, condition.expected * oneValue);
+      return Math.min(values ? 1 : DEFAULTS.selectivity, condition.expected * oneValue);
     case "and":
-      return together(shares());
+      return combinedSelectivity(shares());
     case "or":
       return 1 - shares().reduce((product, share) => product * (1 - share), 1);
     case "not":
       return 1 - (shares()[0] ?? 0);
     default:
-      return GUESS.kept;
+      return DEFAULTS.selectivity;
   }
 }
 
@@ -163,7 +170,7 @@ function workMs(plan: Plan): number {
     }
     case "native":
       return plan.tables.reduce(
-        (ms, { rows = GUESS.tableRows }) => ms + rows * MS.scannedRow,
+        (ms, { rows = DEFAULTS.tableRows }) => ms + rows * MS.scannedRow,
         roundTrip(plan.source.connection.kind),
       );
     case "expand":
@@ -185,7 +192,7 @@ function modelUse(plan: Plan): { calls: number; characters: number } {
   const characters =
     rows *
     read.reduce(
-      (sum, { name, origin }) => sum + name.length + (origin?.column.profile?.meanLength ?? GUESS.textLength),
+      (sum, { name, origin }) => sum + name.length + (origin?.column.profile?.meanLength ?? DEFAULTS.textLength),
       0,
     );
   const batches = Math.ceil(Math.max(rows / MAX_BATCH_ROWS, characters / MAX_BATCH_CHARACTERS));

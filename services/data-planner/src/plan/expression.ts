@@ -12,7 +12,7 @@ export type Expression = { readonly operands: readonly Expression[] } & (
   | { readonly kind: "value"; readonly value: Scalar }
   /** A number with exactly these digits, which a bound double might not have. */
   | { readonly kind: "numeral"; readonly digits: string }
-  /** A function that several engines can compute alike. */
+  /** A function that gives the same result on every engine that supports it. */
   | { readonly kind: "call"; readonly name: FunctionName }
   | { readonly kind: "compare"; readonly operator: Comparison }
   /** With `ofNumbers`, long numeric strings among the values are compared as numbers. */

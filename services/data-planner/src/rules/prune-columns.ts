@@ -8,15 +8,15 @@ export const pruneColumns: Rule = {
   apply: (plan) => changed(plan, prune(plan, new Set(namesOf(plan)))),
 };
 
-/** Operators that hand their input's columns on by name. The others need every column that they are given. */
-const HANDS_ON = new Set<Plan["kind"]>(["select", "join", "sort", "limit", "top", "annotate", "cluster"]);
+/** Operators that pass their input's columns through by name. The others need every column that they are given. */
+const PASSES_THROUGH = new Set<Plan["kind"]>(["select", "join", "sort", "limit", "top", "annotate", "cluster"]);
 const READS_BY_NAME = new Set<Plan["kind"]>(["project", "aggregate"]);
 
 function prune(plan: Plan, wanted: ReadonlySet<string>): Plan {
   if (plan.kind === "annotate" && !plan.adds.some(({ name }) => wanted.has(name))) return prune(inputOf(plan), wanted);
   const narrow = narrowed(plan, wanted);
   const needs = (input: Plan): readonly string[] => {
-    if (HANDS_ON.has(plan.kind)) return [...wanted, ...readsOf(narrow)];
+    if (PASSES_THROUGH.has(plan.kind)) return [...wanted, ...readsOf(narrow)];
     return READS_BY_NAME.has(plan.kind) ? readsOf(narrow) : namesOf(input);
   };
   return withInputs(

@@ -11,7 +11,7 @@ import type { CatalogSource } from "@weir/messages";
 import { annotate } from "../model/annotate.ts";
 import { cluster } from "../model/cluster.ts";
 import { summarize } from "../model/summarize.ts";
-import { NOT_AN_ISO_DATE } from "../native/spellings.ts";
+import { NOT_AN_ISO_DATE } from "../native/function-templates.ts";
 import { type SentKeys, toNative } from "../native/to-native.ts";
 import { toSql } from "../native/to-sql.ts";
 import { columnsOf, keyPairsOf, namesOf } from "../plan/columns.ts";

@@ -128,6 +128,6 @@ export const sameName = (a: string | undefined, b: string | undefined): boolean 
 /** Thrown while lowering SQL that the plan's operators cannot express. DuckDB then runs the statement whole. */
 export class UnsupportedSql extends Error {}
 
-export function expressible(condition: unknown, what: string): asserts condition {
+export function assertSupported(condition: unknown, what: string): asserts condition {
   if (!condition) throw new UnsupportedSql(what);
 }

@@ -16,7 +16,7 @@ import {
   value,
 } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type AstExpression, type AstNode, argumentsOf, expressible, replaceNodes, sameName } from "./ast.ts";
+import { type AstExpression, type AstNode, argumentsOf, assertSupported, replaceNodes, sameName } from "./ast.ts";
 import { constantOf, foldedTime, isLiteral } from "./constants.ts";
 import type { Attachment, Field, Lowering, OuterQuery, Relation } from "./lowering.ts";
 import { isModelFunction, type ModelCall, modelCall } from "./model-functions.ts";
@@ -127,7 +127,7 @@ export class ExpressionLowering {
           sameName(field.heading, path.slice(cut).join(".")) &&
           (cut === 0 ? !field.shadowed : sameName(field.table, path[cut - 1])),
       );
-      expressible(found.length <= 1, "an ambiguous column");
+      assertSupported(found.length <= 1, "an ambiguous column");
       if (found[0]) return found[0];
     }
     return undefined;
@@ -136,7 +136,7 @@ export class ExpressionLowering {
   async #lower(node: AstExpression): Promise<Expression> {
     if (node.class === "COLUMN_REF") return this.#column(node.column_names ?? []);
     if (node.class === "SUBQUERY") return this.#lowering.subquery(node, this, this.#lowering);
-    expressible(
+    assertSupported(
       !["LAMBDA", "STAR", "POSITIONAL_REFERENCE"].includes(node.class),
       "a lambda or a star in an expression",
     );
@@ -163,7 +163,7 @@ export class ExpressionLowering {
     if (field) return column(field.name);
     const alias = path.join(".").toLowerCase();
     const aliased = this.#aliases.get(alias);
-    expressible(aliased, `the unknown column "${path.join(".")}"`);
+    assertSupported(aliased, `the unknown column "${path.join(".")}"`);
     this.#aliases.delete(alias); // So that one which names itself is unknown.
     const lowered = await this.lower(aliased);
     this.#aliases.set(alias, aliased);
@@ -248,7 +248,7 @@ export class ExpressionLowering {
   async #aggregatesRows({ class: kind, function_name: name = "" }: AstNode): Promise<boolean> {
     if (kind !== "FUNCTION") return false;
     const found = Object.hasOwn(MEASURES, name) ? "aggregate" : await this.#lowering.parser.kindOf(name);
-    expressible(found !== "special" && name !== "unnest", `the function ${name}`);
+    assertSupported(found !== "special" && name !== "unnest", `the function ${name}`);
     return found === "aggregate";
   }
 

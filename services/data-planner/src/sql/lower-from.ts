@@ -2,7 +2,7 @@ import { ownValue } from "@weir/core";
 import { column, compare, conjuncts, type Expression, partsOf } from "../plan/expression.ts";
 import { givenRows } from "../plan/given-rows.ts";
 import { type JoinType, type Plan, project, select } from "../plan/plan.ts";
-import { type AstTable, expressible, sameName } from "./ast.ts";
+import { type AstTable, assertSupported, sameName } from "./ast.ts";
 import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import type { Field, Lowering, Relation } from "./lowering.ts";
 
@@ -17,7 +17,7 @@ const JOINS: Readonly<Record<string, JoinType>> = {
 };
 
 export async function lowerFrom(node: AstTable, lowering: Lowering): Promise<Relation> {
-  expressible(!node.sample, "a sample");
+  assertSupported(!node.sample, "a sample");
   if (node.type === "EMPTY") return { plan: givenRows([lowering.fresh("row")], [[1]]), fields: [] };
   if (node.left && node.right) {
     const left = await lowerFrom(node.left, lowering);
@@ -26,7 +26,7 @@ export async function lowerFrom(node: AstTable, lowering: Lowering): Promise<Rel
   const headings = node.column_name_alias ?? [];
   if (node.subquery)
     return aliased(await lowering.query(node.subquery.node, lowering), node.alias || "subquery", headings, lowering);
-  expressible(node.type === "BASE_TABLE" && node.qualified_name, "a FROM that is not a table");
+  assertSupported(node.type === "BASE_TABLE" && node.qualified_name, "a FROM that is not a table");
 
   const { path } = node.qualified_name;
   const alias = node.alias || (path.at(-1) as string);
@@ -66,8 +66,8 @@ async function lowerJoin(node: AstTable, left: Relation, right: Relation, loweri
   const type = ownValue(JOINS, node.join_type ?? "");
   const using = node.using_columns ?? [];
   const reversed = node.join_type === "RIGHT";
-  expressible(type && (node.ref_type === "REGULAR" || node.ref_type === "CROSS"), "this kind of join");
-  expressible(using.length === 0 || !(reversed || type === "full"), "USING in a right or full join");
+  assertSupported(type && (node.ref_type === "REGULAR" || node.ref_type === "CROSS"), "this kind of join");
+  assertSupported(using.length === 0 || !(reversed || type === "full"), "USING in a right or full join");
 
   const isShared = (field: Field): boolean => using.some((name) => sameName(name, field.heading));
   const both = [
@@ -78,19 +78,19 @@ async function lowerJoin(node: AstTable, left: Relation, right: Relation, loweri
   const on = node.condition
     ? conjuncts(await expressions.lower(node.condition))
     : using.map((name) => equalIn(name, left, right, lowering));
-  expressible(!on.flatMap(partsOf).some((part) => expressions.isAggregate(part)), "an aggregate in a join");
-  expressible(expressions.attachments.length === 0, "a subquery in a join's condition");
+  assertSupported(!on.flatMap(partsOf).some((part) => expressions.isAggregate(part)), "an aggregate in a join");
+  assertSupported(expressions.attachments.length === 0, "a subquery in a join's condition");
 
   const inputs = reversed ? [right.plan, left.plan] : [left.plan, right.plan];
   const join: Plan = { kind: "join", type, on: type === "inner" ? [] : on, inputs };
   const annotated = expressions.withModelColumns(join);
   if (type === "inner") return { plan: select(annotated, on), fields: both };
-  expressible(annotated === join, "a model in the condition of an outer join");
+  assertSupported(annotated === join, "a model in the condition of an outer join");
   return { plan: join, fields: type === "semi" || type === "anti" ? left.fields : both };
 }
 
 function equalIn(heading: string, left: Relation, right: Relation, lowering: Lowering): Expression {
   const [a, b] = [left, right].map((side) => new ExpressionLowering(lowering, scopeOf(side)).fieldAt([heading]));
-  expressible(a && b, `the unknown column "${heading}"`);
+  assertSupported(a && b, `the unknown column "${heading}"`);
   return compare(column(a.name), "=", column(b.name));
 }

@@ -1,6 +1,6 @@
 import { type Column, columnsOf, storedAs, typeOf } from "../plan/columns.ts";
 import { limit, type Plan, type SortKey } from "../plan/plan.ts";
-import { type AstQuery, expressible, modifierOf } from "./ast.ts";
+import { type AstQuery, assertSupported, modifierOf } from "./ast.ts";
 import { constantOf } from "./constants.ts";
 import type { Lowering } from "./lowering.ts";
 import { layoutOf } from "./times.ts";
@@ -12,7 +12,10 @@ export function sortedAndLimited(rows: Plan, keys: readonly SortKey[], node: Ast
   if (!found) return sorted;
   const [count, offset] = [constantOf(found.limit, lowering), found.offset ? constantOf(found.offset, lowering) : 0];
   const isCount = (given: unknown): given is number => Number.isSafeInteger(given) && Number(given) >= 0;
-  expressible(found.limit_type === "ROW_COUNT" && isCount(count) && isCount(offset), "a limit that is not a number");
+  assertSupported(
+    found.limit_type === "ROW_COUNT" && isCount(count) && isCount(offset),
+    "a limit that is not a number",
+  );
   // A model's LIMIT is treated as a ranking, which keeps ties. Several rows after an offset are a page instead, which
   // must not repeat the end of the previous page.
   const isRanking = lowering.fromModel && (offset === 0 ? count > 0 : count === 1);

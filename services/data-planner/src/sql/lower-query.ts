@@ -2,7 +2,7 @@ import { ownValue } from "@weir/core";
 import { namesOf } from "../plan/columns.ts";
 import { column, columnsIn, conjuncts, type Expression, partsOf, same, substitute } from "../plan/expression.ts";
 import { distinct, type Named, type Plan, pick, project, type SortKey, select } from "../plan/plan.ts";
-import { type AstExpression, type AstQuery, expressible, modifierOf, sameName } from "./ast.ts";
+import { type AstExpression, type AstQuery, assertSupported, modifierOf, sameName } from "./ast.ts";
 import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import { aliased, lowerFrom } from "./lower-from.ts";
 import { sortedAndLimited } from "./lower-limit.ts";
@@ -18,17 +18,17 @@ export async function lowerQuery(node: AstQuery, outer: Lowering): Promise<Relat
   const named = new Map(outer.named);
   const lowering = { ...outer, named };
   for (const { key, value } of node.cte_map.map) {
-    expressible(value.query_node.type !== "RECURSIVE_CTE_NODE", "recursion");
+    assertSupported(value.query_node.type !== "RECURSIVE_CTE_NODE", "recursion");
     named.set(key.toLowerCase(), aliased(await lowerQuery(value.query_node, lowering), key, value.aliases, lowering));
   }
   if (node.type === "SELECT_NODE") return lowerSelect(node, lowering);
 
   const kind = ownValue(SET_OPERATIONS, node.setop_type ?? "");
-  expressible(kind && node.children, "this kind of query");
+  assertSupported(kind && node.children, "this kind of query");
   const branches: Relation[] = [];
   for (const child of node.children) branches.push(await lowerQuery(child, lowering));
   const { fields } = branches[0] as Relation;
-  expressible(
+  assertSupported(
     branches.every((branch) => branch.fields.length === fields.length),
     "branches of different widths",
   );
@@ -39,7 +39,7 @@ export async function lowerQuery(node: AstQuery, outer: Lowering): Promise<Relat
 }
 
 async function lowerSelect(node: AstQuery, lowering: Lowering): Promise<Relation> {
-  expressible(node.from_table && !node.sample && (node.group_sets?.length ?? 0) <= 1, "a sample or grouping sets");
+  assertSupported(node.from_table && !node.sample && (node.group_sets?.length ?? 0) <= 1, "a sample or grouping sets");
   const from = await lowerFrom(node.from_table, lowering);
   const expressions = new ExpressionLowering(lowering, { ...scopeOf(from), selected: node.select_list });
   const { conditions, memberships } = await lowerConditions(node.where_clause, expressions, lowering);
@@ -66,7 +66,7 @@ async function lowerSelect(node: AstQuery, lowering: Lowering): Promise<Relation
   const qualified = qualify.map((condition) => columnFor(over(condition)));
   const projected = select(project(select(grouped, having.map(over)), columns), qualified);
   const unique = modifierOf(node, "DISTINCT");
-  expressible(!unique || (!unique.distinct_on_targets?.length && columns.length === outputs.length), "DISTINCT ON");
+  assertSupported(!unique || (!unique.distinct_on_targets?.length && columns.length === outputs.length), "DISTINCT ON");
   const plan = sortedAndLimited(unique ? distinct(projected) : projected, byColumns, node, lowering);
   const fields = outputs.map(({ name, heading }) => ({ name, heading }));
   const names = fields.map(({ name }) => name);
@@ -88,7 +88,7 @@ async function lowerOutputs(
       const starred = fields.filter((field) =>
         item.relation_name ? sameName(field.table, item.relation_name) : !field.shadowed,
       );
-      expressible(edits.length === 0 && !item.columns && starred.length > 0, "a star with changes");
+      assertSupported(edits.length === 0 && !item.columns && starred.length > 0, "a star with changes");
       for (const { heading, name } of starred) add(heading, column(name));
     } else {
       const own = item.column_names && expressions.fieldAt(item.column_names)?.heading;
@@ -101,7 +101,7 @@ async function lowerOutputs(
 function byPosition(node: AstExpression, outputs: readonly Output[]): Expression | undefined {
   if (node.class !== "CONSTANT") return undefined;
   const found = node.literal?.kind === "INTEGER" ? outputs[Number(node.literal.text) - 1] : undefined;
-  expressible(found, "a position outside the select list");
+  assertSupported(found, "a position outside the select list");
   return found.expression;
 }
 
@@ -170,7 +170,7 @@ function aggregate(
       const found = [...groups, ...measures].find((named) => same(named.expression, part));
       return found && column(found.name);
     });
-    expressible(
+    assertSupported(
       columnsIn(restated).every((name) => available.includes(name)),
       "a column that is not grouped",
     );

@@ -17,7 +17,7 @@ import {
   value,
 } from "../plan/expression.ts";
 import { type Named, operatorsOf, type Plan, project, select } from "../plan/plan.ts";
-import { type AstExpression, type AstQuery, conditionsOf, expressible } from "./ast.ts";
+import { type AstExpression, type AstQuery, assertSupported, conditionsOf } from "./ast.ts";
 import { ExpressionLowering, scopeOf } from "./lower-expression.ts";
 import { lowerFrom } from "./lower-from.ts";
 import type { Attachment, Lowering, OuterQuery } from "./lowering.ts";
@@ -77,7 +77,7 @@ export async function lowerConditions(
       if (isNegated && !lowering.fromModel) conditions.push(withoutNulls(subject, subquery, expressions, lowering));
     } else if (part.type === "COMPARE_EQUAL" && part.left && part.right?.subquery_type === "SCALAR") {
       const subject = await expressions.lower(part.left);
-      const subquery = await takeApart(part.right, expressions, lowering);
+      const subquery = await splitSubquery(part.right, expressions, lowering);
       const hasTies = subquery.measures.length === 0 && operatorsOf(subquery.rows).some(({ kind }) => kind === "top");
       const equal = (other: Expression): Expression => compare(subject, "=", other);
       if (hasTies)
@@ -87,18 +87,18 @@ export async function lowerConditions(
   }
 
   const all = [...conditions, ...memberships.flatMap(({ on }) => on)];
-  expressible(!all.some((one) => expressions.readsOtherRows(one)), "an aggregate or a window in WHERE");
+  assertSupported(!all.some((one) => expressions.readsOtherRows(one)), "an aggregate or a window in WHERE");
   return { conditions, memberships };
 }
 
 /** A subquery within an expression, as a value that is read from the columns of a new attachment. */
 export async function lowerSubquery(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Expression> {
-  if (node.subquery_type === "SCALAR") return scalar(await takeApart(node, outer, lowering), outer, lowering);
+  if (node.subquery_type === "SCALAR") return scalar(await splitSubquery(node, outer, lowering), outer, lowering);
   const subquery = await ungrouped(node, outer, lowering);
   const hasRows = (rows: Subquery): Expression =>
-    compare(measured(rows, [countRows()], outer, lowering)[0] as Expression, ">", numeral("0"));
+    compare(attachAggregates(rows, [countRows()], outer, lowering)[0] as Expression, ">", numeral("0"));
   if (node.subquery_type === "EXISTS") return hasRows(subquery);
-  expressible(node.child && node.comparison_type === "COMPARE_EQUAL", "this kind of subquery");
+  assertSupported(node.child && node.comparison_type === "COMPARE_EQUAL", "this kind of subquery");
   const subject = await outer.lower(node.child);
   const isAmong = hasRows({
     ...subquery,
@@ -110,13 +110,13 @@ export async function lowerSubquery(node: AstExpression, outer: OuterQuery, lowe
 }
 
 async function ungrouped(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Subquery> {
-  const subquery = await takeApart(node, outer, lowering);
+  const subquery = await splitSubquery(node, outer, lowering);
   if (subquery.measures.length === 0) return subquery;
-  expressible(subquery.correlations.length === 0, "an aggregate in a correlated EXISTS or IN");
-  return whole(node, lowering);
+  assertSupported(subquery.correlations.length === 0, "an aggregate in a correlated EXISTS or IN");
+  return uncorrelated(node, lowering);
 }
 
-async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Subquery> {
+async function splitSubquery(node: AstExpression, outer: OuterQuery, lowering: Lowering): Promise<Subquery> {
   const query = node.subquery?.node as AstQuery;
   const [item, ...others] = query.select_list ?? [];
   const isExists = node.subquery_type === "EXISTS";
@@ -124,7 +124,7 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
   const isPlain =
     !hasClauses && !query.having && !query.qualify && !query.sample && query.aggregate_handling === "STANDARD_HANDLING";
   if (!isPlain || !item || !query.from_table || (!isExists && (others.length > 0 || item.class === "STAR")))
-    return whole(node, lowering);
+    return uncorrelated(node, lowering);
 
   const from = await lowerFrom(query.from_table, lowering);
   const inner = new ExpressionLowering(lowering, { ...scopeOf(from), outer });
@@ -133,7 +133,7 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
   const joins = [...inner.attachments, ...memberships];
   const rows = joins.reduce((left, join) => {
     const names = [left, join.plan].flatMap(namesOf);
-    expressible(
+    assertSupported(
       columnsIn(...join.on).every((name) => names.includes(name)),
       "a subquery that reads two queries around it",
     );
@@ -143,7 +143,7 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
   const measures = partsOf(result).filter((part) => inner.isAggregate(part));
 
   const loose = columnsIn(substitute(result, (part) => (measures.includes(part) ? NULL : undefined)));
-  expressible(
+  assertSupported(
     !hasWindow(result) && isOver(result, rows) && (measures.length === 0 || loose.length === 0),
     "this subquery's select list",
   );
@@ -151,16 +151,19 @@ async function takeApart(node: AstExpression, outer: OuterQuery, lowering: Lower
 }
 
 /** Lowers an uncorrelated subquery. */
-async function whole(node: AstExpression, lowering: Lowering): Promise<Subquery> {
+async function uncorrelated(node: AstExpression, lowering: Lowering): Promise<Subquery> {
   const { plan, fields } = await lowering.query(node.subquery?.node as AstQuery, lowering);
-  expressible(fields[0] && (fields.length === 1 || node.subquery_type === "EXISTS"), "a subquery of several columns");
+  assertSupported(
+    fields[0] && (fields.length === 1 || node.subquery_type === "EXISTS"),
+    "a subquery of several columns",
+  );
   return { rows: plan, correlations: [], result: column(fields[0].name), measures: [] };
 }
 
 function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expression {
   const { rows, correlations, result, measures } = subquery;
   if (measures.length > 0) {
-    const values = measured(subquery, measures, outer, lowering);
+    const values = attachAggregates(subquery, measures, outer, lowering);
     return substitute(result, (part) => values[measures.indexOf(part)]);
   }
   if (correlations.length === 0 && result.kind === "column" && isOneRow(rows)) {
@@ -170,7 +173,7 @@ function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expr
   // A scalar subquery must have one row. For a model's SQL, count distinct values instead, since tied rows often have
   // the same value.
   const count = lowering.fromModel ? { ...measure("count", result), distinct: true } : countRows();
-  const [found, only] = measured(subquery, [count, measure("min", result)], outer, lowering) as [
+  const [found, only] = attachAggregates(subquery, [count, measure("min", result)], outer, lowering) as [
     Expression,
     Expression,
   ];
@@ -191,7 +194,7 @@ function scalar(subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expr
 }
 
 /** Attaches these aggregates of a subquery's rows, taken for each outer row where it is correlated. */
-function measured(
+function attachAggregates(
   { rows, correlations }: Subquery,
   aggregates: readonly Expression[],
   outer: OuterQuery,
@@ -201,7 +204,7 @@ function measured(
   const keys = correlations.map((condition) => {
     const own = condition.operands.find((side) => isOver(side, rows) && isInner(side));
     const other = condition.operands.find((side) => !isInner(side));
-    expressible(
+    assertSupported(
       condition.kind === "compare" && condition.operator === "=" && own && other,
       "a correlation other than by =",
     );
@@ -221,7 +224,7 @@ function measured(
 
 /** Whether `subject IN (subquery)` is false, and not null, when no key matches. */
 function withoutNulls(subject: Expression, subquery: Subquery, outer: OuterQuery, lowering: Lowering): Expression {
-  const counts = measured(subquery, [countRows(), measure("count", subquery.result)], outer, lowering);
+  const counts = attachAggregates(subquery, [countRows(), measure("count", subquery.result)], outer, lowering);
   const [all, known] = counts as [Expression, Expression];
   const noneIsNull: Expression = { kind: "and", operands: [not(isNull(subject)), compare(all, "=", known)] };
   return { kind: "or", operands: [compare(all, "=", numeral("0")), noneIsNull] };

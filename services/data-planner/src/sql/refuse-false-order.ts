@@ -10,7 +10,7 @@ import {
   sameName,
   tablePathOf,
 } from "./ast.ts";
-import { demandSortable } from "./times.ts";
+import { assertSortable } from "./times.ts";
 
 const BY_ORDER = /^COMPARE_(?:LESSTHAN|GREATERTHAN|BETWEEN)/;
 const EXTREMES = /^(?:min|max|least|greatest|median)$/i;
@@ -32,7 +32,7 @@ export function refuseFalseOrder(statement: AstQuery, tables: readonly CatalogTa
   };
   const origins = (node: AstNode): Origin[] => named(node).flatMap((one) => originsOf(one, nodes, tables));
 
-  for (const { column } of nodes.flatMap(orderedBy).flatMap(origins)) demandSortable(column);
+  for (const { column } of nodes.flatMap(orderedBy).flatMap(origins)) assertSortable(column);
   if (!fromModel) return;
 
   const isUnique = ({ table, column }: Origin): boolean => table.primaryKey?.join() === column.name;

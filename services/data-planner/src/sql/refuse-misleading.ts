@@ -4,7 +4,7 @@ import { type AstNode, type AstQuery, modifierOf, nodesOf, sameName } from "./as
 import { layoutOf } from "./times.ts";
 
 /** Comparisons that go wrong when a timestamp is compared with a date, since SQL reads the date as midnight. */
-const CUTS_THE_DAY = /^COMPARE_(?:EQUAL|NOTEQUAL|LESSTHANOREQUALTO|GREATERTHAN|BETWEEN)$/;
+const MISSES_PART_OF_DAY = /^COMPARE_(?:EQUAL|NOTEQUAL|LESSTHANOREQUALTO|GREATERTHAN|BETWEEN)$/;
 
 /**
  * A statement that DuckDB runs whole gets none of the corrections that lowering applies to a model's SQL. This throws
@@ -14,7 +14,7 @@ export function refuseMisleading(statement: AstQuery, stored: readonly ColumnAdd
   const nodes = nodesOf(statement);
   const scalars = nodes.flatMap((node) => (node.subquery_type === "SCALAR" ? [node.subquery?.node] : []));
   const queries = nodes.filter((node): node is AstNode & AstQuery => "modifiers" in node);
-  const refuse = (mend: string): WeirError => new WeirError("bad_query", `In a statement like this one, ${mend}`);
+  const refuse = (advice: string): WeirError => new WeirError("bad_query", `In a statement like this one, ${advice}`);
   if (queries.some((query) => isRanking(query) && !scalars.includes(query)))
     throw refuse("LIMIT would cut a tie. Write QUALIFY rank() OVER (ORDER BY …) <= n in its place.");
   if (nodes.some(({ type, children }) => type === "OPERATOR_NOT" && children?.[0]?.subquery_type === "ANY"))
@@ -27,7 +27,7 @@ export function refuseMisleading(statement: AstQuery, stored: readonly ColumnAdd
   for (const { type = "", left, right, input, upper } of nodes) {
     const [name, bound] = [(left ?? input)?.column_names?.at(-1), right ?? upper];
     const isDay = /^\d{4}-\d\d-\d\d$/.test((bound?.child ?? bound)?.literal?.text ?? "");
-    if (CUTS_THE_DAY.test(type) && isDay && holdsTimes(name))
+    if (MISSES_PART_OF_DAY.test(type) && isDay && holdsTimes(name))
       throw refuse(`a day stands for its first instant. Compare ${name}::DATE with it.`);
   }
 }

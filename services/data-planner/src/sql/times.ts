@@ -47,7 +47,7 @@ export function layoutOf(column: CatalogColumn): "day" | "time" | "other" | unde
 }
 
 /** Throws where a column holds dates as text whose order is not that of time. */
-export function demandSortable(column: CatalogColumn): void {
+export function assertSortable(column: CatalogColumn): void {
   if (column.type !== "text" || !sampleOf(column).some((text) => UNSORTABLE_DATE.test(text))) return;
   const cause = `${column.name} holds values that are not ISO dates, and would sort by their letters.`;
   throw new WeirError(
@@ -108,7 +108,7 @@ interface TimeConstant {
 /**
  * The date or time that a constant expression holds, in the request's time zone. Undefined for any other expression.
  */
-function momentOf(expression: Expression, timeZone: string): TimeConstant | undefined {
+function timeConstantOf(expression: Expression, timeZone: string): TimeConstant | undefined {
   const isTyped = expression.kind === "call" && (expression.name === "date" || expression.name === "timestamp");
   const constant = isTyped ? expression.operands[0] : expression;
   const parts = constant?.kind === "value" && typeof constant.value === "string" && ISO_TIME.exec(constant.value);
@@ -129,10 +129,10 @@ export function compareTimes(
   context: TimeContext,
 ): Expression {
   const types = [left, right].map((side) => typeOf(side, context.columns));
-  const moment = momentOf(right, context.timeZone);
+  const constantTime = timeConstantOf(right, context.timeZone);
   const isTime = (type: unknown): boolean => type === "date" || type === "timestamp";
-  if (moment && (isTime(types[0]) || types[0] === "text"))
-    return compareWithMoment(left, operator, moment, context) ?? compare(left, operator, right);
+  if (constantTime && (isTime(types[0]) || types[0] === "text"))
+    return compareWithConstant(left, operator, constantTime, context) ?? compare(left, operator, right);
   if (!types.some(isTime) || types[0] === types[1] || right.kind === "value") return compare(left, operator, right);
   return compare(asLocalTime(left, context), operator, asLocalTime(right, context));
 }
@@ -141,27 +141,28 @@ export function compareTimes(
  * Compares a column with a constant time. It avoids wrapping the column in a function where it can, so that an index
  * applies. Undefined if two texts are compared.
  */
-function compareWithMoment(
+function compareWithConstant(
   subject: Expression,
   operator: Comparison,
-  moment: TimeConstant,
+  constantTime: TimeConstant,
   context: TimeContext,
 ): Expression | undefined {
   const type = typeOf(subject, context.columns);
   const stored = storedAs(subject, context.columns);
   const layout = stored && layoutOf(stored.column);
-  if (type === "text" && layout === undefined && !moment.isTyped) return undefined;
+  if (type === "text" && layout === undefined && !constantTime.isTyped) return undefined;
   const isText = type === "text" || isInSqlite(stored);
   const holdsDays = isText && layout !== undefined ? layout === "day" : type === "date";
-  if (holdsDays && moment.time.endsWith(MIDNIGHT)) return compare(subject, operator, value(moment.day));
+  if (holdsDays && constantTime.time.endsWith(MIDNIGHT)) return compare(subject, operator, value(constantTime.day));
 
   const time = isText || holdsDays ? call("timestamp", subject) : subject;
   const bound = (sign: Comparison, local: string): Expression =>
     compare(time, sign, value(stored && holdsInstants(stored) ? utcTime(local, context.timeZone) : local));
-  if (!context.fromModel || !moment.isDay || operator === "<" || operator === ">=") return bound(operator, moment.time);
+  if (!context.fromModel || !constantTime.isDay || operator === "<" || operator === ">=")
+    return bound(operator, constantTime.time);
   // A date in a comparison means the whole day, whereas SQL would read it as midnight.
-  const end = `${new Date(Date.parse(moment.day) + DAY_MS).toISOString().split("T")[0]}${MIDNIGHT}`;
+  const end = `${new Date(Date.parse(constantTime.day) + DAY_MS).toISOString().split("T")[0]}${MIDNIGHT}`;
   if (operator === "<=" || operator === ">") return bound(operator === "<=" ? "<" : ">=", end);
-  const within: Expression = { kind: "and", operands: [bound(">=", moment.time), bound("<", end)] };
+  const within: Expression = { kind: "and", operands: [bound(">=", constantTime.time), bound("<", end)] };
   return operator === "=" ? within : { kind: "not", operands: [within] };
 }

@@ -43,12 +43,12 @@ export async function transformValue(
 
   const target = port ? `the input "${port}"` : "the input";
   if (!queryContext.model.mayInterpret) {
-    const mend = queryContext.model.name
+    const advice = queryContext.model.name
       ? "Unset WEIR_STRATEGY, so that the model may read it."
       : "Set WEIR_MODEL, so that a chat model can read it.";
     throw new WeirError(
       "cannot_transform",
-      `Nothing that fits ${target} can be made from this value: ${problem}. ${mend}`,
+      `Nothing that fits ${target} can be made from this value: ${problem}. ${advice}`,
       unplaced && { details: { unplaced } },
     );
   }

@@ -16,7 +16,7 @@ const MAX_REPAIRS = 2;
 const MAX_ANSWER_TOKENS = 1500;
 const MAX_QUESTION_LENGTH = 4000;
 /** The codes of errors in the query itself, which the model can correct. */
-const MENDABLE = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value", "invalid_input"];
+const CORRECTABLE = ["bad_query", "read_only", "not_found", "ambiguous", "no_such_value", "invalid_input"];
 
 /**
  * Has the model translate a question into a query, and runs it. Errors go back to the model until a query runs or the
@@ -38,30 +38,30 @@ export async function askModel(
   const key = ["translation", ctx.session.id, [...messages]];
   const write = async (): Promise<string> =>
     (await ctx.model.chat({ messages: [...messages], maxTokens: MAX_ANSWER_TOKENS, temperature: 0 })).text;
-  const kept = await model.recall(key);
+  const cached = await model.cachedAnswer(key);
   const tried = new Set<string>();
-  let fault: WeirError | undefined;
-  for (let answer = typeof kept === "string" ? kept : await write(); !tried.has(answer); answer = await write()) {
+  let lastError: WeirError | undefined;
+  for (let answer = typeof cached === "string" ? cached : await write(); !tried.has(answer); answer = await write()) {
     tried.add(answer);
     const reply = readReply(answer);
     if (reply.kind === "ask" || reply.kind === "cannot")
-      throw fault?.code === "no_such_value" ? gaveUp(fault) : refusal(reply);
+      throw lastError?.code === "no_such_value" ? noQueryError(lastError) : refusal(reply);
     try {
       const result = await run(await planReply(reply, question, shown, queryContext));
-      if (answer !== kept) await model.keep([{ question: key, answer }]);
+      if (answer !== cached) await model.cacheAnswers([{ question: key, answer }]);
       return reply.kind === "sql" ? withSql(result, reply.text, shown) : result;
     } catch (error) {
-      if (!(error instanceof WeirError) || !MENDABLE.includes(error.code)) throw error;
-      fault = error;
+      if (!(error instanceof WeirError) || !CORRECTABLE.includes(error.code)) throw error;
+      lastError = error;
     }
     if (tried.size > MAX_REPAIRS) break;
-    const mend =
-      fault.code === "no_such_value"
+    const advice =
+      lastError.code === "no_such_value"
         ? "If none means the same, test another column, or reply CANNOT."
         : "Reply with the corrected query.";
-    messages.push({ role: "assistant", content: answer }, { role: "user", content: `${fault.message}\n${mend}` });
+    messages.push({ role: "assistant", content: answer }, { role: "user", content: `${lastError.message}\n${advice}` });
   }
-  throw gaveUp(fault as WeirError);
+  throw noQueryError(lastError as WeirError);
 }
 
 async function planReply(
@@ -111,7 +111,7 @@ function refusal({ kind, text }: Reply): WeirError {
   return new WeirError("cannot_answer", `Cannot answer that from this data. ${text}`.trim());
 }
 
-function gaveUp({ code, message }: WeirError): WeirError {
+function noQueryError({ code, message }: WeirError): WeirError {
   if (code === "no_such_value") return new WeirError("ambiguous_question", `${message} Which value did you mean?`);
   return new WeirError(
     "cannot_answer",

@@ -3,8 +3,8 @@ import { compare, GOOD_ENOUGH, type Goal, shortfall } from "./goal.ts";
 import { isWithin, type Limits, type Point, type Scenario, type Slot, totalOf } from "./slot.ts";
 
 /** Trying single changes takes time in the square of a plan's size. */
-const MAX_POLISHED_SLOTS = 100;
-const MAX_POLISH_PASSES = 4;
+const MAX_LOCAL_SEARCH_SLOTS = 100;
+const MAX_LOCAL_SEARCH_PASSES = 4;
 
 export interface Choice {
   /** With its expected figures. */
@@ -41,7 +41,7 @@ function bestWithin(slots: readonly Slot[], goal: Goal, scenario: Scenario): Cho
     isWithin(other, limits) && compare(goal, other, best)?.wins ? other : best;
 
   let best = frontier.filter((point) => isWithin(point, limits)).reduce(better);
-  const passes = isExact(slots) || slots.length > MAX_POLISHED_SLOTS ? 0 : MAX_POLISH_PASSES;
+  const passes = isExact(slots) || slots.length > MAX_LOCAL_SEARCH_SLOTS ? 0 : MAX_LOCAL_SEARCH_PASSES;
   for (let pass = 0, last: Point | undefined; pass < passes && best !== last; pass++) {
     last = best;
     slots.forEach(({ options }, at) => {

@@ -53,9 +53,9 @@ export function projectionOf(
  * would stop the run on an estimate that was too uncertain to refuse it.
  */
 export function optimisticProjectionOf(slots: readonly Slot[], goal: Goal, point: Point): Projection {
-  const outlookOn = (figure: "costUsd" | "latencyMs"): Scenario =>
+  const scenarioFor = (figure: "costUsd" | "latencyMs"): Scenario =>
     point[figure] > goal.limits[figure] + ROUNDING ? "optimistic" : "expected";
-  const [cost, latency] = [outlookOn("costUsd"), outlookOn("latencyMs")];
+  const [cost, latency] = [scenarioFor("costUsd"), scenarioFor("latencyMs")];
   return projectionOf(slots, goal, point, (option) => ({
     ...option.expected,
     costUsd: option[cost].costUsd,

@@ -12,11 +12,11 @@ interface Prefix extends Estimate {
   readonly pick: number;
   /** When the slot just decided ends. */
   readonly endMs: number;
-  /** When each waiting slot can start, as far as the decided ones say. */
+  /** When each waiting slot can start, given the slots decided so far. */
   starts: readonly number[];
 }
 
-/** What deciding one slot needs to know of the rest. */
+/** Precomputed bounds and dependencies of the later slots, for deciding one slot. */
 interface Stage {
   /** Where this slot is in `starts`, or -1. */
   readonly own: number;
@@ -46,7 +46,7 @@ export function findFrontier(
   stagesOf(slots, figures).forEach((stage, at) => {
     const options = figures[at] as Estimate[];
     const all = extend(prefixes, options, stage, limits);
-    const kept = exact || all.length <= GRID ** 2 + 3 ? all : thin(all);
+    const kept = exact || all.length <= GRID ** 2 + 3 ? all : bestOfEachCell(all);
     for (const prefix of kept) {
       const starts = prefix.before?.starts ?? [];
       prefix.starts = stage.waiting.map(({ was, follows }) => Math.max(starts[was] ?? 0, follows ? prefix.endMs : 0));
@@ -112,7 +112,7 @@ function extend(prefixes: readonly Prefix[], options: readonly Estimate[], stage
 }
 
 /** Keeps the best prefix of each cell, and the three extremes, so that a single limit is always judged exactly. */
-function thin(prefixes: readonly Prefix[]): Prefix[] {
+function bestOfEachCell(prefixes: readonly Prefix[]): Prefix[] {
   const first = prefixes[0] as Prefix;
   let [cheapest, fastest, best] = [first, first, first];
   let [mostUsd, mostMs, worst] = [0, 0, 1];
@@ -127,12 +127,12 @@ function thin(prefixes: readonly Prefix[]): Prefix[] {
   const cells: Prefix[] = new Array((GRID + 1) ** 2);
   const scores = new Float64Array(cells.length).fill(Infinity);
   for (const prefix of prefixes) {
-    const dear = (prefix.costUsd - cheapest.costUsd) / (mostUsd - cheapest.costUsd || 1);
-    const slow = (prefix.latencyMs - fastest.latencyMs) / (mostMs - fastest.latencyMs || 1);
-    const poor = (best.quality - prefix.quality) / (best.quality - worst || 1);
-    const cell = Math.floor(slow * GRID) * (GRID + 1) + Math.floor(poor * GRID);
-    if (dear + slow + poor >= (scores[cell] as number)) continue;
-    scores[cell] = dear + slow + poor;
+    const relativeCost = (prefix.costUsd - cheapest.costUsd) / (mostUsd - cheapest.costUsd || 1);
+    const relativeLatency = (prefix.latencyMs - fastest.latencyMs) / (mostMs - fastest.latencyMs || 1);
+    const relativeLoss = (best.quality - prefix.quality) / (best.quality - worst || 1);
+    const cell = Math.floor(relativeLatency * GRID) * (GRID + 1) + Math.floor(relativeLoss * GRID);
+    if (relativeCost + relativeLatency + relativeLoss >= (scores[cell] as number)) continue;
+    scores[cell] = relativeCost + relativeLatency + relativeLoss;
     cells[cell] = prefix;
   }
   return [...new Set([cheapest, fastest, best, ...Object.values(cells)])];
@@ -142,12 +142,12 @@ function undominated(prefixes: Prefix[]): Prefix[] {
   prefixes.sort((a, b) => a.costUsd - b.costUsd || b.quality - a.quality || a.latencyMs - b.latencyMs);
   const kept: Prefix[] = [];
   for (const prefix of prefixes) {
-    if (kept.findLastIndex((cheaper) => matches(cheaper, prefix)) < 0) kept.push(prefix);
+    if (kept.findLastIndex((cheaper) => dominates(cheaper, prefix)) < 0) kept.push(prefix);
   }
   return kept;
 }
 
-function matches(a: Prefix, b: Prefix): boolean {
+function dominates(a: Prefix, b: Prefix): boolean {
   if (a.quality < b.quality || a.latencyMs > b.latencyMs) return false;
   return a.starts.every((startMs, place) => startMs <= (b.starts[place] as number));
 }

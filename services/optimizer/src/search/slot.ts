@@ -26,7 +26,7 @@ export interface Point extends Estimate {
   readonly picks: readonly number[];
 }
 
-/** The most cost and latency, and the least quality, that will do. */
+/** The maximum cost and latency, and the minimum quality. */
 export type Limits = Estimate;
 export const NO_LIMITS: Limits = { costUsd: Infinity, latencyMs: Infinity, quality: 0 };
 export const FREE: Estimate = { costUsd: 0, latencyMs: 0, quality: 1 };

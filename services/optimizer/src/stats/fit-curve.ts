@@ -6,7 +6,7 @@ export type Sample = readonly [value: number, size: number | null];
 
 /** A figure as a function of input size. */
 export interface Curve {
-  /** How many samples stand behind it: those since the last change. */
+  /** The number of samples since the last change point, which are those that it was fitted on. */
   readonly count: number;
   /** Without a size, the figure for a usual input. */
   at(size: number | undefined): Spread;
@@ -30,13 +30,13 @@ export interface AmountKind {
   /** The mean for figures that add up, such as cost. The median for latency, which one slow call should not move. */
   readonly centre: typeof mean;
   /** Differences below this are noise. */
-  readonly grain: number;
+  readonly resolution: number;
 }
 
 /** A line through the samples since the last change. Its spread is that of single calls, so `high` is the tail. */
-export function fitAmount(all: readonly Sample[], { centre, grain }: AmountKind): Curve {
+export function fitAmount(all: readonly Sample[], { centre, resolution }: AmountKind): Curve {
   const ratios = (samples: readonly Sample[], line: Line): number[] =>
-    samples.map(([value, size]) => (value + grain) / (line(size ?? undefined) + grain));
+    samples.map(([value, size]) => (value + resolution) / (line(size ?? undefined) + resolution));
   const overall = fitLine(all, centre);
   const change = lastChange(ratios(all, overall).map(Math.log), AMOUNT_CHANGE);
   const samples = all.slice(change);
@@ -47,7 +47,11 @@ export function fitAmount(all: readonly Sample[], { centre, grain }: AmountKind)
     count: samples.length,
     at(size) {
       const value = line(size);
-      return { low: Math.max(0, (value + grain) * low - grain), centre: value, high: (value + grain) * high - grain };
+      return {
+        low: Math.max(0, (value + resolution) * low - resolution),
+        centre: value,
+        high: (value + resolution) * high - resolution,
+      };
     },
   };
 }

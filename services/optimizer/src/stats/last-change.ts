@@ -1,6 +1,6 @@
 import { sum } from "@weir/core";
 
-/** Fewer values than this are an accident, not a change. */
+/** The fewest values after a change point. Fewer are treated as outliers. */
 const MIN_RUN = 3;
 /** In standard errors. Every split is tried, so the usual 2 or 3 would find changes in noise. */
 const MIN_SCORE = 5;
@@ -12,7 +12,7 @@ export interface ChangeSize {
   readonly minDeviation: number;
 }
 
-/** Where the level of the values last shifted: the position of the first that still describes the present. */
+/** Finds the last change point of the mean by binary segmentation, and returns the index of the first value after it. */
 export function lastChange(values: readonly number[], size: ChangeSize): number {
   const count = values.length;
   const total = sum(values);

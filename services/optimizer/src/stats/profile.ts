@@ -26,9 +26,9 @@ export function fitProfile(measured: Measurements): Profile {
   return {
     ...measured,
     calls: Math.max(measured.failed.length, measured.costUsd.length, measured.latencyMs.length),
-    costUsd: fit(measured.costUsd, (samples) => fitAmount(samples, { centre: mean, grain: 1e-9 })),
-    latencyMs: fit(measured.latencyMs, (samples) => fitAmount(samples, { centre: median, grain: 5 })),
-    tokens: fit(measured.tokens, (samples) => fitAmount(samples, { centre: mean, grain: 1 })),
+    costUsd: fit(measured.costUsd, (samples) => fitAmount(samples, { centre: mean, resolution: 1e-9 })),
+    latencyMs: fit(measured.latencyMs, (samples) => fitAmount(samples, { centre: median, resolution: 5 })),
+    tokens: fit(measured.tokens, (samples) => fitAmount(samples, { centre: mean, resolution: 1 })),
     failed: fit(measured.failed, fitRate),
     quality: fit(measured.quality, fitRate),
     usualSize: sizes.length > 0 ? median(sizes) : undefined,

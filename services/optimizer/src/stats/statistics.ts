@@ -15,7 +15,7 @@ const MANY_SAMPLES = 200;
 const IDLE_MS = 10 * 60_000;
 const MAX_SAVE_ATTEMPTS = 50;
 
-/** Whose measurements: an agent's, or those of one variant of it. */
+/** The agent, or the variant of an agent, that was measured. */
 export interface Subject {
   readonly agent: string;
   readonly variant?: string | undefined;
@@ -33,10 +33,10 @@ interface Entry {
   unsaved: Measurements | undefined;
   revision: number;
   syncedAtMs: number;
-  /** The tenant's mark when it was last read. */
-  mark: number;
-  /** Reads and writes of one entry take turns. */
-  turn: Promise<void>;
+  /** The tenant's revision when it was last read. */
+  tenantRevision: number;
+  /** Serializes the reads and writes of this entry. */
+  queue: Promise<void>;
   profile: Profile | undefined;
   fittedAtMs: number;
   isChanged: boolean;
@@ -52,13 +52,13 @@ export class Statistics {
   /**
    * A revision for each tenant. Each `record` changes it, which tells other replicas to read again before they choose.
    */
-  readonly #marks: Collection<null>;
+  readonly #tenantRevisions: Collection<null>;
   readonly #logger: Logger;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(store: Store, logger: Logger) {
     this.#stored = store.collection("optimizer.measurements");
-    this.#marks = store.collection("optimizer.marks");
+    this.#tenantRevisions = store.collection("optimizer.marks");
     this.#logger = logger;
   }
 
@@ -79,17 +79,23 @@ export class Statistics {
     this.observe(tenant, observations);
     const ids = new Set(observations.map((observation) => subjectId(tenant, observation)));
     await Promise.all([...ids].map((id) => this.#sync(this.#entry(id))));
-    await this.#marks.put(tenant, null);
+    await this.#tenantRevisions.put(tenant, null);
   }
 
-  /** A way to read these subjects' profiles. A `rough` one is for projecting, and does not ask the store each time. */
-  async read(tenant: string, subjects: readonly Subject[], care: "rough" | "exact"): Promise<(of: Subject) => Profile> {
-    const mark = care === "exact" ? ((await this.#marks.get(tenant))?.revision ?? 0) : 0;
+  /** Returns a lookup of these subjects' profiles. `rough` profiles are for projections, and may be slightly stale. */
+  async read(
+    tenant: string,
+    subjects: readonly Subject[],
+    precision: "rough" | "exact",
+  ): Promise<(of: Subject) => Profile> {
+    const tenantRevision = precision === "exact" ? ((await this.#tenantRevisions.get(tenant))?.revision ?? 0) : 0;
     const nowMs = Date.now();
     const entries = new Map(subjects.map((subject) => [subject, this.#entry(subjectId(tenant, subject))]));
-    const old = [...entries.values()].filter((entry) => entry.mark < mark || nowMs - entry.syncedAtMs > 2 * SYNC_MS);
-    if (old.length > 0) await Promise.all(old.map((entry) => this.#sync(entry, mark)));
-    return (subject) => profileOf(entries.get(subject) ?? this.#entry(subjectId(tenant, subject)), care, nowMs);
+    const old = [...entries.values()].filter(
+      (entry) => entry.tenantRevision < tenantRevision || nowMs - entry.syncedAtMs > 2 * SYNC_MS,
+    );
+    if (old.length > 0) await Promise.all(old.map((entry) => this.#sync(entry, tenantRevision)));
+    return (subject) => profileOf(entries.get(subject) ?? this.#entry(subjectId(tenant, subject)), precision, nowMs);
   }
 
   /** Stores what has gathered. What cannot be stored now is kept for the next time. */
@@ -99,8 +105,8 @@ export class Statistics {
     const writes = [...this.#entries.values()].map((entry) => {
       if (entry.unsaved) return this.#sync(entry);
       if (Date.now() - entry.syncedAtMs > IDLE_MS)
-        void entry.turn.then(() => entry.unsaved ?? this.#entries.delete(entry.id));
-      return entry.turn;
+        void entry.queue.then(() => entry.unsaved ?? this.#entries.delete(entry.id));
+      return entry.queue;
     });
     const failure = (await Promise.allSettled(writes)).find((result) => result.status === "rejected");
     if (failure)
@@ -119,18 +125,18 @@ export class Statistics {
   /**
    * Merges an entry with the store. Readers that wait together share one merge. A reader passes the tenant's revision.
    */
-  #sync(entry: Entry, readersMark?: number): Promise<void> {
-    const mark = readersMark ?? 0;
+  #sync(entry: Entry, readersRevision?: number): Promise<void> {
+    const tenantRevision = readersRevision ?? 0;
     const askedAtMs = Date.now();
-    const done = entry.turn.then(async () => {
-      const isCurrent = entry.syncedAtMs >= askedAtMs && entry.mark >= mark;
-      if (isCurrent && readersMark !== undefined) return;
+    const done = entry.queue.then(async () => {
+      const isCurrent = entry.syncedAtMs >= askedAtMs && entry.tenantRevision >= tenantRevision;
+      if (isCurrent && readersRevision !== undefined) return;
       if (entry.unsaved) await this.#save(entry, entry.unsaved);
       else if (!isCurrent) await this.#load(entry);
       entry.syncedAtMs = Date.now();
-      entry.mark = Math.max(entry.mark, mark);
+      entry.tenantRevision = Math.max(entry.tenantRevision, tenantRevision);
     });
-    entry.turn = done.catch(() => {});
+    entry.queue = done.catch(() => {});
     return done;
   }
 
@@ -159,7 +165,7 @@ export class Statistics {
 }
 
 function newEntry(id: string): Entry {
-  const unread = { revision: 0, syncedAtMs: 0, mark: 0, turn: Promise.resolve() };
+  const unread = { revision: 0, syncedAtMs: 0, tenantRevision: 0, queue: Promise.resolve() };
   return {
     id,
     saved: noMeasurements(),
@@ -178,10 +184,10 @@ function adopt(entry: Entry, saved: Measurements, revision: number): void {
   entry.fittedAtMs = 0;
 }
 
-function profileOf(entry: Entry, care: "rough" | "exact", nowMs: number): Profile {
+function profileOf(entry: Entry, precision: "rough" | "exact", nowMs: number): Profile {
   const { profile } = entry;
   const calls = profile?.calls ?? 0;
-  const refitMs = care === "rough" && calls >= MANY_SAMPLES ? SYNC_MS : REFIT_MS[care];
+  const refitMs = precision === "rough" && calls >= MANY_SAMPLES ? SYNC_MS : REFIT_MS[precision];
   const mayWait = nowMs - entry.fittedAtMs < refitMs && calls >= FEW_SAMPLES;
   if (profile && (!entry.isChanged || mayWait)) return profile;
   entry.profile = fitProfile(entry.unsaved ? mergeMeasurements(entry.saved, entry.unsaved) : entry.saved);

@@ -5,11 +5,11 @@ import {
   meanCost,
   meanQuality,
   type Outcome,
+  paretoFront,
   type Score,
   scoreTrials,
   type TrialResult,
   type Trials,
-  worthTheirCost,
 } from "./trials.ts";
 
 /** The penalty in standard errors. It is high because the winner is picked from hundreds, and may have been lucky. */
@@ -48,7 +48,7 @@ export async function learnPanels(trials: Trials): Promise<LearnedPanel[]> {
     await setImmediate();
   }
   // A vote costs more than the cascade of the same members, and takes less time.
-  return ["cascade", "vote"].flatMap((wanted) => worthTheirCost(scored.filter(({ kind }) => kind === wanted)));
+  return ["cascade", "vote"].flatMap((wanted) => paretoFront(scored.filter(({ kind }) => kind === wanted)));
 }
 
 function designsFor({ outcomes }: Trials): Design[] {
@@ -56,20 +56,20 @@ function designsFor({ outcomes }: Trials): Design[] {
     .map((own, at) => ({ at, own, odds: logOdds(own), costUsd: meanCost(own) }))
     .filter(({ own }) => own.some(({ answer }) => answer !== null));
   // Where wrong answers seldom agree, even a weak agent's vote is informative, so all weights are raised.
-  const scatter = -Math.log(wrongAgreement(agents.map(({ own }) => own)));
+  const weightBonus = -Math.log(wrongAgreement(agents.map(({ own }) => own)));
   const teams = COST_WEIGHTS.flatMap((costWeight) => {
     const worth = ({ odds, costUsd }: (typeof agents)[number]): number => odds - costWeight * Math.log(costUsd + 1e-9);
     const ranked = agents.toSorted((a, b) => worth(b) - worth(a));
     const sizes = new Set(PANEL_SIZES.map((size) => Math.min(size, agents.length)).filter((size) => size > 1));
     // Also try the most accurate agent as the last resort. It is seldom reached, so its cost matters little.
-    const withJudge = [...agents.toSorted((a, b) => b.odds - a.odds).slice(0, 1), ...ranked];
-    return [ranked, [...new Set(withJudge)]].flatMap((order) =>
+    const withMostAccurate = [...agents.toSorted((a, b) => b.odds - a.odds).slice(0, 1), ...ranked];
+    return [ranked, [...new Set(withMostAccurate)]].flatMap((order) =>
       [...sizes].map((size) => order.slice(0, size).sort((a, b) => a.costUsd - b.costUsd)),
     );
   });
   return teams.flatMap((team): Design[] => {
     const members = team.map(({ at }) => at);
-    const weights = team.map(({ odds }) => Number(Math.max(0.1, odds + scatter).toFixed(3)));
+    const weights = team.map(({ odds }) => Number(Math.max(0.1, odds + weightBonus).toFixed(3)));
     const cascade = (rule: Omit<Panel, "weights">): Design => ({
       kind: "cascade",
       members,
@@ -102,9 +102,9 @@ function wrongAgreement(outcomes: readonly (readonly Outcome[])[]): number {
 
 function replay({ members, panel }: Design, { outcomes }: Trials, at: number): TrialResult {
   const ballots = members.map((member) => outcomes[member]?.[at] as Outcome);
-  for (let heard = panel.quorum; ; heard++) {
-    const { winner, isSettled } = tally(panel, ballots.slice(0, heard));
+  for (let counted = panel.quorum; ; counted++) {
+    const { winner, isSettled } = tally(panel, ballots.slice(0, counted));
     if (isSettled)
-      return { asked: members.slice(0, heard), winner: winner === undefined ? undefined : members[winner] };
+      return { asked: members.slice(0, counted), winner: winner === undefined ? undefined : members[winner] };
   }
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { mean, quantile } from "@weir/core";
 import { type Features, featuresOf, fitTextModel } from "./text-model.ts";
-import { meanCost, meanQuality, type Outcome, type Score, scoreTrials, type Trials, worthTheirCost } from "./trials.ts";
+import { meanCost, meanQuality, type Outcome, paretoFront, type Score, scoreTrials, type Trials } from "./trials.ts";
 
 const MAX_ROUTED_AGENTS = 4;
 /** The penalty in standard errors. It is low because only a few routes are compared. */
@@ -10,7 +10,7 @@ const FOLDS = 5;
 const PRICE_STEPS = 40;
 
 export interface LearnedRoute extends Score {
-  /** The quality that a dollar must buy. The higher it is, the more requests go to cheap agents. */
+  /** The gain in quality that is required for each dollar. The higher it is, the more requests go to cheap agents. */
   readonly price: number;
 }
 
@@ -26,11 +26,11 @@ export interface Router {
 
 type Forecast = readonly { readonly quality: number; readonly costUsd: number }[];
 
-/** It lets other work run between one fit and the next. */
+/** Fits a router, and scores it by cross-validation. It yields to the event loop between folds. */
 export async function learnRouter(trials: Trials): Promise<Router | undefined> {
   const agents = trials.outcomes.map((own, at) => ({ at, own, quality: meanQuality(own), costUsd: meanCost(own) }));
   // One that is worse on the whole may still be the best at some kind of request.
-  const ranked = [...worthTheirCost(agents).reverse(), ...agents.toSorted((a, b) => b.quality - a.quality)];
+  const ranked = [...paretoFront(agents).reverse(), ...agents.toSorted((a, b) => b.quality - a.quality)];
   const team = [...new Set(ranked)].slice(0, MAX_ROUTED_AGENTS).sort((a, b) => a.costUsd - b.costUsd);
   if (team.length < 2) return undefined;
   const members = team.map(({ at }) => at);
@@ -69,7 +69,7 @@ export async function learnRouter(trials: Trials): Promise<Router | undefined> {
   const forecast = fit(problems);
   return {
     members,
-    routes: worthTheirCost(routes),
+    routes: paretoFront(routes),
     route: (text, price) => members[bestValue(forecast(featuresOf(text), text.length), price)] as number,
   };
 }
@@ -79,10 +79,10 @@ function bestValue(forecast: Forecast, price: number): number {
   return values.indexOf(Math.max(...values));
 }
 
-/** Prices spread so that each sends a further equal share of the requests away from a dearer agent. */
+/** Prices spread so that each sends a further equal share of the requests away from a costlier agent. */
 function pricesFor(forecasts: readonly Forecast[]): number[] {
-  const breakEven = forecasts.flatMap(([cheapest, ...dearer]) =>
-    dearer.map(({ quality, costUsd }) => (quality - (cheapest?.quality ?? 0)) / (costUsd - (cheapest?.costUsd ?? 0))),
+  const breakEven = forecasts.flatMap(([cheapest, ...costlier]) =>
+    costlier.map(({ quality, costUsd }) => (quality - (cheapest?.quality ?? 0)) / (costUsd - (cheapest?.costUsd ?? 0))),
   );
   const sorted = breakEven.filter((price) => price > 0 && price < Infinity).sort((a, b) => a - b);
   const prices = Array.from({ length: PRICE_STEPS }, (_, step) => quantile(sorted, step / PRICE_STEPS));

@@ -6,7 +6,7 @@ import type { Collection, Store } from "@weir/store";
  * The cache's slots for each tenant. A result goes in the slot of its hash and replaces what was there, so nothing
  * needs evicting.
  */
-const PLACES = 65_536;
+const SLOTS = 65_536;
 const MAX_RESULT_LENGTH = 256 * 1024;
 
 export interface CachedResult {
@@ -22,14 +22,14 @@ export class ResultCache {
   }
 
   async get(tenant: string, call: unknown, maxAgeMs: number): Promise<CachedResult | null> {
-    const { id, key } = placeOf(tenant, call);
+    const { id, key } = slotOf(tenant, call);
     const found = (await this.#stored.get(id))?.value;
     return found?.key === key && Date.now() - found.atMs <= maxAgeMs ? found : null;
   }
 
   async put(tenant: string, call: unknown, { outputs, labels }: CachedResult): Promise<void> {
     if (JSON.stringify(outputs).length > MAX_RESULT_LENGTH) return;
-    const { id, key } = placeOf(tenant, call);
+    const { id, key } = slotOf(tenant, call);
     await this.#stored.put(id, { outputs, labels, key, atMs: Date.now() });
   }
 
@@ -38,7 +38,7 @@ export class ResultCache {
   }
 }
 
-function placeOf(tenant: string, call: unknown): { id: string; key: string } {
+function slotOf(tenant: string, call: unknown): { id: string; key: string } {
   const hash = createHash("sha256").update(canonicalJson(call)).digest();
-  return { id: `${tenant}/${hash.readUInt32BE() % PLACES}`, key: hash.toString("base64url") };
+  return { id: `${tenant}/${hash.readUInt32BE() % SLOTS}`, key: hash.toString("base64url") };
 }

@@ -12,7 +12,7 @@ const MAX_COMPARED_AGENTS = 32;
 const MAX_CACHED = 64;
 /** It learns again when an agent's examples have grown by this factor. */
 const RELEARN_GROWTH = 1.05;
-/** An agent whose recent verdicts are this far from its examples is no longer the agent that they describe. */
+/** An agent is left out if its recent quality differs by more than this from its quality on the examples. */
 const MAX_DRIFT = 0.25;
 
 /** The strategies learned from some agents' examples. */

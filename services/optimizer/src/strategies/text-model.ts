@@ -1,7 +1,7 @@
 import { mean } from "@weir/core";
 
 const FEATURES = 2 ** 16;
-/** Strong, since a verdict is a noisy thing to predict. */
+/** The regularization strength. It is high, since verdicts are noisy. */
 const RIDGE = 6;
 const SOLVER_ROUNDS = 15;
 const TOKEN = /\p{L}+|\p{N}+|[^\p{L}\p{N}\s]/gu;
@@ -29,14 +29,14 @@ function hash(token: string): number {
 export function fitTextModel(texts: readonly Features[], targets: readonly number[]): (text: Features) => number {
   const base = mean(targets);
   const weights = new Float64Array(FEATURES);
-  const spread = (amounts: Float64Array): void => {
+  const setWeights = (amounts: Float64Array): void => {
     weights.fill(0);
     texts.forEach((text, row) => {
       const share = (amounts[row] as number) / Math.sqrt(text.length);
       for (const feature of text) weights[feature] = (weights[feature] as number) + share;
     });
   };
-  const gather = (text: Features): number => {
+  const predict = (text: Features): number => {
     let total = 0;
     for (const feature of text) total += weights[feature] as number;
     return total / Math.sqrt(text.length);
@@ -44,18 +44,18 @@ export function fitTextModel(texts: readonly Features[], targets: readonly numbe
   let solution: Float64Array = new Float64Array(texts.length);
   let residual: Float64Array = Float64Array.from(targets, (target) => target - base);
   let direction = residual;
-  for (let round = 0, left = dot(residual, residual); round < SOLVER_ROUNDS && left > 1e-9; round++) {
-    spread(direction);
-    const image = direction.map((amount, row) => gather(texts[row] as Features) + RIDGE * amount);
-    const stride = left / dot(direction, image);
-    solution = plus(solution, stride, direction);
-    residual = plus(residual, -stride, image);
-    const before = left;
-    left = dot(residual, residual);
-    direction = plus(residual, left / before, direction);
+  for (let round = 0, squaredError = dot(residual, residual); round < SOLVER_ROUNDS && squaredError > 1e-9; round++) {
+    setWeights(direction);
+    const image = direction.map((amount, row) => predict(texts[row] as Features) + RIDGE * amount);
+    const stepSize = squaredError / dot(direction, image);
+    solution = plus(solution, stepSize, direction);
+    residual = plus(residual, -stepSize, image);
+    const before = squaredError;
+    squaredError = dot(residual, residual);
+    direction = plus(residual, squaredError / before, direction);
   }
-  spread(solution);
-  return (text) => base + gather(text);
+  setWeights(solution);
+  return (text) => base + predict(text);
 }
 
 function dot(a: Float64Array, b: Float64Array): number {

@@ -61,9 +61,7 @@ export function scoreTrials(
 }
 
 /** The items that no cheaper one matches in quality, cheapest first. */
-export function worthTheirCost<T extends { readonly costUsd: number; readonly quality: number }>(
-  all: readonly T[],
-): T[] {
+export function paretoFront<T extends { readonly costUsd: number; readonly quality: number }>(all: readonly T[]): T[] {
   const kept: T[] = [];
   for (const one of all.toSorted((a, b) => a.costUsd - b.costUsd || b.quality - a.quality)) {
     if (one.quality > (kept.at(-1)?.quality ?? -1)) kept.push(one);

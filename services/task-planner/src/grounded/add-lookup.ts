@@ -3,7 +3,7 @@ import { terms } from "@weir/search";
 import { type Catalog, portKey } from "../catalog.ts";
 import { type BuiltPlan, buildPlan } from "./build-plan.ts";
 import type { Link } from "./links.ts";
-import type { PlanSkeleton } from "./outline.ts";
+import type { PlanSkeleton } from "./plan-skeleton.ts";
 import { type ChosenAgent, findValues } from "./values.ts";
 
 /**
@@ -20,24 +20,24 @@ function outputFor({ entry }: ChosenAgent, port: string): string | undefined {
   return outputs.find((output) => portKey(output) === portKey(port)) ?? (isDescribed ? outputs[0] : undefined);
 }
 
-/** The skeleton with `giver` added or moved to the front, feeding one input. No step may feed `giver`. */
-function openWith(
+/** The skeleton with `producer` added or moved to the front, feeding one input. No step may feed `producer`. */
+function withFirstStep(
   skeleton: PlanSkeleton,
-  giver: ChosenAgent,
+  producer: ChosenAgent,
   output: string,
-  taker: number,
+  consumer: number,
   port: string,
 ): PlanSkeleton {
-  const wanted = skeleton.steps[taker]?.entry.agent.inputs[port] as JsonObject;
-  const link: Link = { step: 0, output, fits: schemaFits(giver.entry.agent.outputs[output] as JsonObject, wanted) };
-  const from = skeleton.steps.indexOf(giver);
+  const wanted = skeleton.steps[consumer]?.entry.agent.inputs[port] as JsonObject;
+  const link: Link = { step: 0, output, fits: schemaFits(producer.entry.agent.outputs[output] as JsonObject, wanted) };
+  const from = skeleton.steps.indexOf(producer);
   const order = [from, ...[...skeleton.steps.keys()].filter((at) => at !== from)];
   const links = order.map((at) => {
     const own = [...(skeleton.links[at] ?? [])];
     const moved = new Map(own.map(([name, each]) => [name, { ...each, step: order.indexOf(each.step) }]));
-    return at === taker ? moved.set(port, link) : moved;
+    return at === consumer ? moved.set(port, link) : moved;
   });
-  return { ...skeleton, steps: order.map((at) => skeleton.steps[at] ?? giver), links };
+  return { ...skeleton, steps: order.map((at) => skeleton.steps[at] ?? producer), links };
 }
 
 /**
@@ -59,10 +59,10 @@ export function buildWithLookup(
   const unbound = skeleton.steps.filter((_, at) => !skeleton.links[at]?.size);
   const others = unused.size > 0 ? candidates.filter((candidate) => !skeleton.steps.includes(candidate)) : [];
   for (const { step, port } of built.questions) {
-    for (const giver of [...unbound, ...others]) {
-      const output = outputFor(giver, port);
-      if (output === undefined || !(unbound.includes(giver) || takesUnused(giver))) continue;
-      const better = buildPlan(openWith(skeleton, giver, output, step, port), catalog);
+    for (const producer of [...unbound, ...others]) {
+      const output = outputFor(producer, port);
+      if (output === undefined || !(unbound.includes(producer) || takesUnused(producer))) continue;
+      const better = buildPlan(withFirstStep(skeleton, producer, output, step, port), catalog);
       if (better.questions.length < built.questions.length) return better;
     }
   }

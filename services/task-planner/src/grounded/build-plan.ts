@@ -11,8 +11,8 @@ import { refersBack, type Span } from "@weir/search";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, targetOf } from "../draft.ts";
 import { type Mention, overlaps } from "../text/mentions.ts";
-import { serveLists } from "./listed-values.ts";
-import type { PlanSkeleton } from "./outline.ts";
+import { repeatForLists } from "./listed-values.ts";
+import type { PlanSkeleton } from "./plan-skeleton.ts";
 import { takesAnyText, takesContent } from "./ports.ts";
 import type { ValueCandidate } from "./value-candidates.ts";
 import { type ChosenAgent, findValues, mentionsOf } from "./values.ts";
@@ -106,7 +106,7 @@ export function buildPlan(skeleton: PlanSkeleton, catalog: Catalog): BuiltPlan {
   const isPlaced = (mention: Mention): boolean =>
     built.some(({ spans }) => spans.some((span) => overlaps(span, mention)));
   const mentions = mentionsOf(analysis, steps);
-  const { repeats, dropped } = serveLists(skeleton, values, mentions, isPlaced);
+  const { repeats, dropped } = repeatForLists(skeleton, values, mentions, isPlaced);
   for (const { step, port, value, mention } of repeats) {
     const name = names[step] as string;
     const { inputs, ...rest } = planned[name] as Step;

@@ -10,19 +10,19 @@ const MAX_EXPANSIONS = 40;
 const MAX_FINALISTS = 40;
 const MAX_VOTERS = 300;
 /** Sequences less likely than this are not expanded, and do not count towards the consensus. */
-const MIN_CHANCE = 1e-3;
+const MIN_PROBABILITY = 1e-3;
 
 /** The weight of each agent's own probability of being in the plan, regardless of order. */
 const MEMBERS_WEIGHT = 0.4;
 
 export interface Sequence {
   readonly steps: readonly Candidate[];
-  readonly chance: number;
+  readonly probability: number;
 }
 
 /**
  * Chooses the agents for a request, in order. Among the likely sequences it takes the one most similar to all the
- * others, since the single likeliest tends to be too short. `chance` is that similarity. `penalty` lowers a step's
+ * others, since the single likeliest tends to be too short. `probability` is that similarity. `penalty` lowers a step's
  * log-odds.
  */
 export function chooseAgents(
@@ -34,7 +34,7 @@ export function chooseAgents(
   const penalties = candidates.map(penalty);
   const { ended, unfinished } = searchSequences(evidence, weights, penalties);
   const odds = candidates.map((candidate, i) =>
-    Math.exp(weigh(weights.member, asMember(candidate)) - (penalties[i] ?? 0)),
+    Math.exp(weigh(weights.member, membershipOption(candidate)) - (penalties[i] ?? 0)),
   );
   const membership = new Map(candidates.map((candidate, i) => [candidate, 1 - 1 / (1 + (odds[i] as number))]));
   const size = sum([...membership.values()]);
@@ -42,7 +42,7 @@ export function chooseAgents(
   const voters = [...ended, ...unfinished];
   const agreed = likeliest(ended, MAX_FINALISTS).map(({ steps }) => {
     const byMembers = (2 * sum([...new Set(steps)].map((step) => membership.get(step) ?? 0))) / (steps.length + size);
-    return { steps, chance: MEMBERS_WEIGHT * byMembers + (1 - MEMBERS_WEIGHT) * meanAgreement(steps, voters) };
+    return { steps, probability: MEMBERS_WEIGHT * byMembers + (1 - MEMBERS_WEIGHT) * meanAgreement(steps, voters) };
   });
   return likeliest(agreed, 1)[0];
 }
@@ -54,17 +54,17 @@ function searchSequences(
   penalties: readonly number[],
 ): Record<"ended" | "unfinished", Sequence[]> {
   const ended: Sequence[] = [];
-  let unfinished: Sequence[] = [{ steps: [], chance: 1 }];
+  let unfinished: Sequence[] = [{ steps: [], probability: 1 }];
   for (let expansions = 0; expansions < MAX_EXPANSIONS && unfinished[0]; expansions++) {
-    const { steps, chance } = unfinished.shift() as Sequence;
+    const { steps, probability } = unfinished.shift() as Sequence;
     const options = describeOptions(evidence, steps);
-    const chances = softmax(options.map((option, i) => weigh(weights.step, option) - (penalties[i] ?? 0))).map(
-      (share) => share * chance,
+    const probabilities = softmax(options.map((option, i) => weigh(weights.step, option) - (penalties[i] ?? 0))).map(
+      (share) => share * probability,
     );
-    if (steps.length > 0) ended.push({ steps, chance: chances.at(-1) as number });
+    if (steps.length > 0) ended.push({ steps, probability: probabilities.at(-1) as number });
     const grown = evidence.candidates.flatMap((next, i) =>
-      steps.length < MAX_CHOSEN && (chances[i] as number) > MIN_CHANCE
-        ? { steps: [...steps, next], chance: chances[i] as number }
+      steps.length < MAX_CHOSEN && (probabilities[i] as number) > MIN_PROBABILITY
+        ? { steps: [...steps, next], probability: probabilities[i] as number }
         : [],
     );
     unfinished = likeliest([...unfinished, ...grown], MAX_VOTERS);
@@ -72,15 +72,15 @@ function searchSequences(
   return { ended, unfinished };
 }
 
-export const asMember = ({ features }: Candidate): Option<MemberFeature> => [features, { bias: 1 }];
+export const membershipOption = ({ features }: Candidate): Option<MemberFeature> => [features, { bias: 1 }];
 
 function likeliest(sequences: readonly Sequence[], count: number): Sequence[] {
-  return sequences.toSorted((a, b) => b.chance - a.chance).slice(0, count);
+  return sequences.toSorted((a, b) => b.probability - a.probability).slice(0, count);
 }
 
 function meanAgreement(steps: readonly Candidate[], voters: readonly Sequence[]): number {
-  const votes = sum(voters.map((other) => other.chance * agreement(steps, other.steps)));
-  return votes / (sum(voters.map(({ chance }) => chance)) || 1);
+  const votes = sum(voters.map((other) => other.probability * agreement(steps, other.steps)));
+  return votes / (sum(voters.map(({ probability }) => probability)) || 1);
 }
 
 /**

@@ -38,22 +38,22 @@ export function completeByTypes(
   const place = (step: Candidate): void => {
     visiting.add(step);
     for (const [port, schema] of requiredInputs(step)) {
-      const isGiver = (other: Candidate): boolean =>
+      const isProducer = (other: Candidate): boolean =>
         !visiting.has(other) && (supplies(other, port, schema) || (lacksIds && looksUp(other, port)));
-      if (Object.hasOwn(input, port) || steps.some(isGiver)) continue;
-      const giver = chosen.find(isGiver) ?? candidates.filter(isHarmless).find(isGiver);
-      if (giver && visiting.size <= MAX_ADDED) place(giver);
+      if (Object.hasOwn(input, port) || steps.some(isProducer)) continue;
+      const producer = chosen.find(isProducer) ?? candidates.filter(onlyReads).find(isProducer);
+      if (producer && visiting.size <= MAX_ADDED) place(producer);
     }
     visiting.delete(step);
     steps.push(step);
   };
   for (const [i, step] of chosen.entries()) if (!steps.includes(step) || chosen.indexOf(step) < i) place(step);
-  const unused = candidates.filter((candidate) => !steps.includes(candidate) && isHarmless(candidate));
+  const unused = candidates.filter((candidate) => !steps.includes(candidate) && onlyReads(candidate));
   return [...steps, ...(pathToText(steps.at(-1) as Candidate, unused, 2) ?? [])];
 }
 
 /** An agent that nobody asked for is added only if it writes nothing. */
-const isHarmless = ({ entry }: Candidate): boolean => entry.agent.effect === "read";
+const onlyReads = ({ entry }: Candidate): boolean => entry.agent.effect === "read";
 
 /**
  * Finds a chain of agents that turns `last`'s output into text. Each must be related to the request, and get all its

@@ -7,15 +7,15 @@ import type { ExampleScores } from "./example-model.ts";
 import type { AgentFeature } from "./step-weights.ts";
 
 const CANDIDATES_BY_DESCRIPTION = 20;
-const CANDIDATES_BY_EXPERIENCE = 14;
-const MAX_GIVERS_ADDED = 3;
+const CANDIDATES_BY_EXAMPLES = 14;
+const MAX_PRODUCERS_ADDED = 3;
 /** Under this cosine, a request and an agent have nothing to do with each other. */
 export const RELATED_MEANING = 0.15;
 const FLOOR = 1e-4;
 /**
  * The weight of an agent's best clause, relative to the words of its name, in locating where the request asks for it.
  */
-const CLAUSE_PULL = 0.1;
+const CLAUSE_WEIGHT = 0.1;
 
 export interface Candidate extends Match {
   /** The clause that suits it best, and where in the request it is asked for, from 0 to 1. */
@@ -27,7 +27,7 @@ export interface Candidate extends Match {
    * The probability that the plan includes this agent, learned from examples. `prior` is that or its best share of a
    * clause, if higher.
    */
-  readonly chance: number;
+  readonly probability: number;
   readonly prior: number;
   /** The features that do not depend on earlier steps. */
   readonly features: Features<AgentFeature>;
@@ -58,13 +58,13 @@ export function gatherEvidence(known: Omit<Evidence, "candidates">, required: re
       .map(({ entry }) => entry);
   const described = best(CANDIDATES_BY_DESCRIPTION, ({ share, clauseShares }) => share + largest(clauseShares));
   const learned = best(
-    CANDIDATES_BY_EXPERIENCE,
+    CANDIDATES_BY_EXAMPLES,
     ({ entry: { name } }) => exampleScores.estimate(name) + exampleScores.votes(name),
   );
-  const givers = described
-    .slice(0, MAX_GIVERS_ADDED)
-    .flatMap(({ needs }) => needs.flatMap((key) => catalog.giversOf(key).slice(0, MAX_GIVERS_ADDED)));
-  const names = new Set([...[...described, ...learned, ...givers].map(({ name }) => name), ...required]);
+  const producers = described
+    .slice(0, MAX_PRODUCERS_ADDED)
+    .flatMap(({ needs }) => needs.flatMap((key) => catalog.producersOf(key).slice(0, MAX_PRODUCERS_ADDED)));
+  const names = new Set([...[...described, ...learned, ...producers].map(({ name }) => name), ...required]);
   const chosen = [...names].flatMap((name) => analysis.matches.get(name) ?? []);
   return { ...known, candidates: chosen.map((match) => toCandidate(match, known)) };
 }
@@ -78,12 +78,12 @@ function toCandidate(match: Match, { catalog, analysis, exampleScores }: Omit<Ev
   });
   const suits = clauseShares.map((part, i) => part * ((clauseMeaning[i] ?? 0) + (clauseWords[i] ?? 0)));
   const clause = Math.max(0, suits.indexOf(largest(suits)));
-  const pulls = named.map((word) => word.share * word.strength ** 2);
+  const weights = named.map((word) => word.share * word.strength ** 2);
   const clausePlace = (analysis.clauses[clause]?.start ?? 0) / analysis.wanted.length;
   const place =
-    (sum(named.map((word, i) => (pulls[i] as number) * word.place)) + CLAUSE_PULL * clausePlace) /
-    (sum(pulls) + CLAUSE_PULL);
-  const chance = Math.min(1, Math.max(0, exampleScores.estimate(entry.name)));
+    (sum(named.map((word, i) => (weights[i] as number) * word.place)) + CLAUSE_WEIGHT * clausePlace) /
+    (sum(weights) + CLAUSE_WEIGHT);
+  const probability = Math.min(1, Math.max(0, exampleScores.estimate(entry.name)));
   const features = {
     meaning,
     words,
@@ -94,13 +94,13 @@ function toCandidate(match: Match, { catalog, analysis, exampleScores }: Omit<Ev
     nameShare: sum(named.map((word) => (word.strength === 1 ? word.share : 0))),
     nameSimilarity: sum(named.map((word) => word.share * word.strength)),
 
-    chance,
-    logChance: Math.log1p(20 * chance) / 4,
+    probability,
+    logProbability: Math.log1p(20 * probability) / 4,
 
     votes: exampleScores.votes(entry.name),
     presence: exampleScores.presence(entry.name),
     uses: Math.log1p(exampleScores.uses(entry.name)) / 2,
   };
-  const prior = Math.max(chance, largest(clauseShares));
-  return { ...match, clause, place, named, chance, prior, features };
+  const prior = Math.max(probability, largest(clauseShares));
+  return { ...match, clause, place, named, probability, prior, features };
 }

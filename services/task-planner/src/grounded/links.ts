@@ -31,8 +31,8 @@ export const LINK_WEIGHTS = {
   onlyOutput: 0.7,
   manyOutputs: -1,
   outputMentioned: 1.5,
-  giverMentioned: 0,
-  pointsBack: 1.5,
+  producerMentioned: 0,
+  refersToEarlier: 1.5,
   anyText: 1.5,
   passedThrough: -0.3,
   seen: 3,
@@ -49,12 +49,12 @@ export const LINK_WEIGHTS = {
 export type LinkFeature = keyof typeof LINK_WEIGHTS;
 
 /** Words by which a clause refers to the result of one before it. */
-const POINTS_BACK = /\b(?:it|its|them|their|that|this|these|those|there|results?|same)\b|\bthe \p{L}+ed\b/iu;
+const REFERS_TO_EARLIER = /\b(?:it|its|them|their|that|this|these|those|there|results?|same)\b|\bthe \p{L}+ed\b/iu;
 /**
  * The lower threshold for the likeliest link of a step that would otherwise have none. A later step usually does use an
  * earlier one.
  */
-const MIN_SOLE_LINK_CHANCE = 0.25;
+const MIN_SOLE_LINK_PROBABILITY = 0.25;
 
 export interface Link {
   /** The position of the step that gives the value. */
@@ -88,20 +88,20 @@ export function countLinks(examples: readonly TrainingExample[]): LinkCounts {
       const links = [...linksOf(example, position)];
       if (position > 0) count("follows", agent);
       for (const [port, { step, path }] of links) {
-        const giver = example.agents[step] as string;
-        count("link", giver, path[0] ?? "", agent, port);
-        count("output", giver, path[0] ?? "");
+        const producer = example.agents[step] as string;
+        count("link", producer, path[0] ?? "", agent, port);
+        count("output", producer, path[0] ?? "");
         count("fed", agent, port);
       }
-      for (const [step, giver] of example.agents.slice(0, position).entries()) {
-        count(links.some(([, link]) => link.step === step) ? "pair" : "unlinked", giver, agent);
+      for (const [step, producer] of example.agents.slice(0, position).entries()) {
+        count(links.some(([, link]) => link.step === step) ? "pair" : "unlinked", producer, agent);
       }
     }
   }
   return counts;
 }
 
-interface Wiring {
+interface LinkContext {
   readonly steps: readonly Candidate[];
   readonly analysis: RequestAnalysis;
   readonly counts: LinkCounts;
@@ -114,15 +114,15 @@ interface InputOptions {
   readonly options: readonly Option<LinkFeature>[];
 }
 
-function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
-  const { steps, analysis, counts } = wiring;
-  const taker = steps[position] as Candidate;
-  const { name, agent } = taker.entry;
+function optionsOfStep(context: LinkContext, position: number): InputOptions[] {
+  const { steps, analysis, counts } = context;
+  const consumer = steps[position] as Candidate;
+  const { name, agent } = consumer.entry;
   const inputs = Object.entries(agent.inputs);
-  const values = findValues(analysis, [{ step: taker, ports: inputs.map(([port]) => port) }])[0];
-  const own = analysis.clauses[taker.clause];
+  const values = findValues(analysis, [{ step: consumer, ports: inputs.map(([port]) => port) }])[0];
+  const own = analysis.clauses[consumer.clause];
   const clause = own?.text ?? "";
-  const pointsBack = Number(POINTS_BACK.test(clause));
+  const refersToEarlier = Number(REFERS_TO_EARLIER.test(clause));
   const clauseTerms = new Set(terms(clause));
   const seen = (...parts: string[]): number => Math.log1p(counts.get(countKey(...parts)) ?? 0);
   return inputs.map(([port, schema]) => {
@@ -136,8 +136,8 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
       fedBefore: Math.log1p(fed),
       unfedBefore: Math.log1p(Math.max(0, (counts.get(countKey("follows", name)) ?? 0) - fed)),
     };
-    const links = steps.slice(0, position).flatMap(({ entry: giver }, step) =>
-      Object.entries(giver.agent.outputs).map(([output, given], _, outputs) => {
+    const links = steps.slice(0, position).flatMap(({ entry: producer }, step) =>
+      Object.entries(producer.agent.outputs).map(([output, given], _, outputs) => {
         const [fits, own] = [schemaFits(given, schema), termsOfPort(output, given)];
         const features: Features<LinkFeature> = {
           sameName: Number(own.key === wanted.key),
@@ -149,16 +149,16 @@ function optionsOfStep(wiring: Wiring, position: number): InputOptions[] {
           onlyOutput: Number(outputs.length === 1),
           manyOutputs: Math.log(outputs.length) / 2,
           outputMentioned: own.name.filter((term) => clauseTerms.has(term)).length / (own.name.length || 1),
-          giverMentioned: Number(
-            giver.nameTerms.some((term) => clauseTerms.has(term) && !taker.entry.nameTerms.includes(term)),
+          producerMentioned: Number(
+            producer.nameTerms.some((term) => clauseTerms.has(term) && !consumer.entry.nameTerms.includes(term)),
           ),
-          pointsBack,
+          refersToEarlier,
           anyText,
-          passedThrough: Number(Object.hasOwn(giver.agent.inputs, output)),
-          seen: Math.min(1, seen("link", giver.name, output, name, port)),
-          seenOutput: Math.min(1, seen("output", giver.name, output)),
-          seenPair: Math.min(1, seen("pair", giver.name, name)),
-          seenUnlinked: Math.min(1, seen("unlinked", giver.name, name)),
+          passedThrough: Number(Object.hasOwn(producer.agent.inputs, output)),
+          seen: Math.min(1, seen("link", producer.name, output, name, port)),
+          seenOutput: Math.min(1, seen("output", producer.name, output)),
+          seenPair: Math.min(1, seen("pair", producer.name, name)),
+          seenUnlinked: Math.min(1, seen("unlinked", producer.name, name)),
         };
         return { link: { step, output, fits }, features };
       }),
@@ -193,20 +193,20 @@ function termsOfPort(port: string, schema: JsonObject): PortTerms {
 }
 
 /** For each step, the inputs that earlier steps feed. */
-export function chooseLinks(wiring: Wiring, weights: Weights<LinkFeature>): Map<string, Link>[] {
-  return wiring.steps.map((_, position) => {
-    const best = (position === 0 ? [] : optionsOfStep(wiring, position)).flatMap(({ port, links, options }) => {
+export function chooseLinks(context: LinkContext, weights: Weights<LinkFeature>): Map<string, Link>[] {
+  return context.steps.map((_, position) => {
+    const best = (position === 0 ? [] : optionsOfStep(context, position)).flatMap(({ port, links, options }) => {
       const shares = softmax(options.map((option) => weigh(weights, option)));
       const top = shares.reduce((found, share, i) => (i > 0 && share > (shares[found] as number) ? i : found), 1);
       const link = links[top];
-      return link ? [{ port, link, chance: 1 - (shares[0] as number) }] : [];
+      return link ? [{ port, link, probability: 1 - (shares[0] as number) }] : [];
     });
-    best.sort((a, b) => b.chance - a.chance);
-    const taken = best.filter(({ chance, link }, i) => {
+    best.sort((a, b) => b.probability - a.probability);
+    const taken = best.filter(({ probability, link }, i) => {
       const isUsed = best
         .slice(0, i)
         .some((other) => other.link.step === link.step && other.link.output === link.output);
-      return !isUsed && chance > (i === 0 ? MIN_SOLE_LINK_CHANCE : 0.5);
+      return !isUsed && probability > (i === 0 ? MIN_SOLE_LINK_PROBABILITY : 0.5);
     });
     return new Map(taken.map(({ port, link }) => [port, link]));
   });

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@weir/core";
 import { findLists } from "../text/lists.ts";
 import type { Mention } from "../text/mentions.ts";
-import type { PlanSkeleton } from "./outline.ts";
+import type { PlanSkeleton } from "./plan-skeleton.ts";
 import { type ValueCandidate, valuesFor } from "./value-candidates.ts";
 
 /** A copy of a step, with another value for one input. */
@@ -23,7 +23,7 @@ export interface Listed {
  * steps. Only a read-only step that feeds no other is repeated, and only for one list, since it is unclear how two
  * lists would pair up.
  */
-export function serveLists(
+export function repeatForLists(
   { analysis, steps, links }: PlanSkeleton,
   values: readonly ReadonlyMap<string, ValueCandidate>[],
   mentions: readonly Mention[],

@@ -10,7 +10,7 @@ import { checkCoverage, phrasesOf } from "./coverage.ts";
 import { type Candidate, gatherEvidence } from "./evidence.ts";
 import { wordsOf } from "./example-model.ts";
 import { chooseLinks } from "./links.ts";
-import { agentNamedBy, coverClauses, dropTwins, isWanted, plausibleCandidates } from "./relevance.ts";
+import { agentNamedBy, coverClauses, isWanted, oneOfEachCapability, plausibleCandidates } from "./relevance.ts";
 import { defaultWeights } from "./step-weights.ts";
 import type { Templates } from "./templates.ts";
 import type { Training } from "./train.ts";
@@ -70,7 +70,7 @@ export async function planGrounded(request: string, options: GroundedOptions): P
   if (!sequence) return { candidates };
 
   const likely = training.weights ? sequence.steps : coverClauses(sequence.steps, evidence);
-  const chosen = dropTwins(likely.filter((step) => isWanted(step, analysis)));
+  const chosen = oneOfEachCapability(likely.filter((step) => isWanted(step, analysis)));
   const unasked = likely.find((step) => !isWanted(step, analysis) && (chosen.length === 0 || step.prior >= OWN_PART));
   if (unasked) return { candidates, unasked: unasked.entry.name };
   const lacksIds = !training.weights && !mentionsOf(analysis, chosen).some(({ kind }) => ID_KINDS.includes(kind));

@@ -11,7 +11,7 @@ import { similarity } from "./step-options.ts";
  * The minimum cosine for an agent that shares no word with the request: when its name has a similar word, and when it
  * does not.
  */
-const SUITING_MEANING = { withSimilarName: 0.3, alone: 0.45 } as const;
+const MIN_MEANING = { withSimilarName: 0.3, alone: 0.45 } as const;
 const MIN_NAME_SIMILARITY = 0.1;
 /** A request resembles the accepted ones if they contain this share of its words, not counting its values. */
 const MIN_KNOWN_SHARE = 0.66;
@@ -22,7 +22,7 @@ const MAX_SIMILARITY = 0.4;
 /** Verbs too generic to identify an agent. */
 const ANY_ACTION = new Set(terms("find get give show tell make list search look need want use help"));
 /** A step is kept without other evidence if accepted plans give it at least this probability. */
-const MIN_LEARNED_CHANCE = 0.5;
+const MIN_LEARNED_PROBABILITY = 0.5;
 
 const bestMeaning = ({ meaning, clauseMeaning }: Candidate): number => Math.max(meaning, largest(clauseMeaning));
 
@@ -36,8 +36,8 @@ export function plausibleCandidates(evidence: Evidence): Candidate[] {
     return (
       meaning >=
       ((candidate.features.nameSimilarity ?? 0) >= MIN_NAME_SIMILARITY
-        ? SUITING_MEANING.withSimilarName
-        : SUITING_MEANING.alone)
+        ? MIN_MEANING.withSimilarName
+        : MIN_MEANING.alone)
     );
   };
   if (!candidates.some(suits) && !isFamiliar(evidence)) return [];
@@ -80,14 +80,14 @@ export function coverClauses(chosen: readonly Candidate[], { analysis, candidate
 }
 
 /** Keeps only one agent of each capability, since they all do the same job. */
-export function dropTwins(steps: readonly Candidate[]): Candidate[] {
+export function oneOfEachCapability(steps: readonly Candidate[]): Candidate[] {
   const capabilities = steps.map(({ entry }) => entry.agent.capability);
   return steps.filter((_, i) => capabilities[i] === undefined || capabilities.indexOf(capabilities[i]) === i);
 }
 
 /** A step that writes is kept only where a clause orders it, or accepted plans make it likely. */
-export function isWanted({ entry, chance }: Candidate, { clauses }: RequestAnalysis): boolean {
-  if (entry.agent.effect === "read" || chance >= MIN_LEARNED_CHANCE) return true;
+export function isWanted({ entry, probability }: Candidate, { clauses }: RequestAnalysis): boolean {
+  if (entry.agent.effect === "read" || probability >= MIN_LEARNED_PROBABILITY) return true;
   return clauses.some((clause) => isOrdered(entry, tokenize(clause.text), clause));
 }
 

@@ -93,15 +93,15 @@ function position(next: Candidate, { last, covered, open }: Progress): Features<
     backClause: Number(last !== undefined && next.clause < last.clause),
     backPlace: last ? Math.max(0, last.place - next.place) : 0,
     skipsClause: largest(open.map((other) => (isSkipped(other) ? other.prior : 0))),
-    skipsPlace: largest(open.map((other) => (other.place < next.place ? other.chance : 0))),
+    skipsPlace: largest(open.map((other) => (other.place < next.place ? other.probability : 0))),
   };
 }
 
 /** Features for whether a candidate's ports connect to those of the steps so far, and of the likely later ones. */
 function dataFlow({ entry }: Candidate, { evidence, given, open, last }: Progress): Features<StepFeature> {
-  const supplies = (giver: Entry, taker: Entry): boolean =>
-    taker.needs.some((key) => giver.gives.has(key) && !given.has(key) && !giver.needs.includes(key));
-  const lacks = (key: string): boolean => !given.has(key) && evidence.catalog.giversOf(key).length > 0;
+  const supplies = (producer: Entry, consumer: Entry): boolean =>
+    consumer.needs.some((key) => producer.gives.has(key) && !given.has(key) && !producer.needs.includes(key));
+  const lacks = (key: string): boolean => !given.has(key) && evidence.catalog.producersOf(key).length > 0;
   return {
     isFed: Number(entry.needs.some((key) => given.has(key))),
     sharesNameWithLikely: last
@@ -135,7 +135,7 @@ function ending({
     endClauses: Math.log(analysis.clauses.length / chosen.length),
     endLength: Math.log(1 + analysis.wordCount / chosen.length) - 2,
     endUncovered: sum(left),
-    endChance: Math.min(2, sum(open.map(({ chance }) => chance))),
+    endProbability: Math.min(2, sum(open.map(({ probability }) => probability))),
     endUnsaid: largest(
       candidates.map(({ named }) =>
         sum(named.map((word) => (usedTerms.has(word.term) ? 0 : word.share * word.strength))),

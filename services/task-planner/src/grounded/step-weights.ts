@@ -1,7 +1,7 @@
 import type { Weights } from "./choice-model.ts";
 
 /*
- * The weights that hold until a tenant's own examples say otherwise. Each pair is for planning with an embedding
+ * The default weights, used until a tenant has enough examples. Each pair is for planning with an embedding
  * model, and by words alone. `evidence.ts` and `step-options.ts` define the features, and `bench/planner-weights.ts`
  * fits them.
  */
@@ -17,8 +17,8 @@ const MEMBER = {
   clauseShare: [1, 1.3],
   nameShare: [-1.4, 1.8],
   nameSimilarity: [6, 1.8],
-  chance: [1, 1],
-  logChance: [1.3, 1.3],
+  probability: [1, 1],
+  logProbability: [1.3, 1.3],
   presence: [0.5, 0.5],
   votes: [3.2, 5.7],
   uses: [-1.6, -1.5],
@@ -34,8 +34,8 @@ const STEP = {
   clauseShare: [-0.5, -0.8],
   nameShare: [-2.3, 1],
   nameSimilarity: [5.4, 0.5],
-  chance: [0.5, 0.5],
-  logChance: [0.3, 0.3],
+  probability: [0.5, 0.5],
+  logProbability: [0.3, 0.3],
   presence: [0, 0],
   votes: [1.6, 2.8],
   uses: [0, -0.5],
@@ -75,7 +75,7 @@ const STEP = {
   endClauses: [-1.2, -1.6],
   endLength: [-2.3, -2.3],
   endUncovered: [-0.7, 0.1],
-  endChance: [-0.4, -0.5],
+  endProbability: [-0.4, -0.5],
   endUnsaid: [-1.7, -2.7],
   endBest: [-0.7, 0],
   endBestWords: [4.4, -2.3],

@@ -4,7 +4,7 @@ import type { PlanExample } from "@weir/messages";
 
 import { type AnalysisOptions, analyzeRequest } from "./analyze-request.ts";
 import { type Choice, fitChoices, type Weights } from "./choice-model.ts";
-import { asMember } from "./choose-agents.ts";
+import { membershipOption } from "./choose-agents.ts";
 
 import { type Candidate, gatherEvidence } from "./evidence.ts";
 import {
@@ -89,7 +89,7 @@ export async function addChoices(
   const { candidates } = evidence;
   const steps = example.agents.map((agent) => candidates.find(({ entry }) => entry.name === agent) as Candidate);
   for (const candidate of candidates) {
-    choices.member.push({ options: [[], asMember(candidate)], taken: Number(steps.includes(candidate)) });
+    choices.member.push({ options: [[], membershipOption(candidate)], taken: Number(steps.includes(candidate)) });
   }
   for (const [i, step] of [...steps, undefined].entries()) {
     const taken = step ? candidates.indexOf(step) : candidates.length;

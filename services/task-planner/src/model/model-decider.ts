@@ -6,8 +6,8 @@ import type { StepResult } from "../loop/step.ts";
 import type { Remembered } from "../memory.ts";
 import { CheckedText } from "../reply/checked-text.ts";
 import { describeFailedWrites, describePlannedWrites, mainTables } from "../reply/outcomes.ts";
-import { Evidence } from "./evidence.ts";
 import { readConsent } from "./read-consent.ts";
+import { ShownFacts } from "./shown-facts.ts";
 import { turnPrompt } from "./turn-prompt.ts";
 import { readToolCall, type ToolUse, TURN_TOOLS } from "./turn-tools.ts";
 
@@ -24,11 +24,11 @@ export function modelDecider(accepted: () => Promise<readonly Remembered[]>): De
   return {
     readConsent,
     async *decide(turn) {
-      const evidence = new Evidence(turn.context.agents.values());
+      const facts = new ShownFacts(turn.context.agents.values());
       const selection = await selectContext(turn, await accepted());
-      const prompt = turnPrompt(turn, selection, evidence.showEarlier([...turn.results.values()]));
-      evidence.add(...prompt.evidence);
-      return yield* new ModelTurn(turn, evidence, prompt.messages).run();
+      const prompt = turnPrompt(turn, selection, facts.showEarlier([...turn.results.values()]));
+      facts.add(...prompt.evidence);
+      return yield* new ModelTurn(turn, facts, prompt.messages).run();
     },
   };
 }
@@ -36,7 +36,7 @@ export function modelDecider(accepted: () => Promise<readonly Remembered[]>): De
 /** The exchange with the model in one turn. */
 class ModelTurn {
   readonly #turn: Turn;
-  readonly #evidence: Evidence;
+  readonly #facts: ShownFacts;
   readonly #messages: ChatMessage[];
   readonly #results: StepResult[] = [];
   /** The tables of the last plan that had any to show. */
@@ -49,9 +49,9 @@ class ModelTurn {
    */
   #wasCorrected = false;
 
-  constructor(turn: Turn, evidence: Evidence, messages: ChatMessage[]) {
+  constructor(turn: Turn, facts: ShownFacts, messages: ChatMessage[]) {
     this.#turn = turn;
-    this.#evidence = evidence;
+    this.#facts = facts;
     this.#messages = messages;
     this.#take(turn.confirmation?.results ?? []);
   }
@@ -81,7 +81,7 @@ class ModelTurn {
       const isSound = uses.every(({ kind }) => kind !== "mistake");
       const results = isSound ? yield this.#proposalOf(plans) : this.#countMistake();
       this.#take(results);
-      this.#respond(answer, (at) => this.#describe(uses[at] as Read, results));
+      this.#respond(answer, (at) => this.#describe(uses[at] as ParsedCall, results));
     }
   }
 
@@ -95,7 +95,7 @@ class ModelTurn {
   }
 
   #checkedText(): CheckedText {
-    const unknownIn = (sentence: string): string[] => this.#evidence.unknownIn(sentence);
+    const unknownIn = (sentence: string): string[] => this.#facts.unknownIn(sentence);
     return new CheckedText(
       unknownIn,
       (sentence) => this.#turn.reply.add(sentence),
@@ -116,7 +116,7 @@ class ModelTurn {
     return answer;
   }
 
-  #read(call: ToolCall): Read {
+  #read(call: ToolCall): ParsedCall {
     // Reserve the names of tables, since in SQL a result with that id would shadow the table.
     const tables = this.#turn.context.tables?.flatMap(({ source, table }) => [source.name, table.name]) ?? [];
     try {
@@ -132,11 +132,11 @@ class ModelTurn {
       askToConfirm: (actions) => {
         // Check the confirmation's wording against the results and the actions only. A figure that only the user said
         // could make it differ from what a yes would do.
-        const evidence = new Evidence(this.#turn.context.agents.values());
-        evidence.showEarlier([...this.#turn.results.values()]);
-        evidence.add(JSON.stringify(actions));
+        const facts = new ShownFacts(this.#turn.context.agents.values());
+        facts.showEarlier([...this.#turn.results.values()]);
+        facts.add(JSON.stringify(actions));
         const text = new CheckedText(
-          (sentence) => evidence.unknownIn(sentence),
+          (sentence) => facts.unknownIn(sentence),
           () => undefined,
           "continue",
         );
@@ -147,10 +147,10 @@ class ModelTurn {
     };
   }
 
-  #describe(use: Read, results: readonly StepResult[]): string {
+  #describe(use: ParsedCall, results: readonly StepResult[]): string {
     if (use.kind === "mistake") return use.why;
     const own = use.kind === "plan" ? results.filter(({ step }) => use.steps.some(({ id }) => id === step.id)) : [];
-    return own.map((result) => `${result.step.id}: ${this.#evidence.show(result)}`).join("\n\n") || "Not run.";
+    return own.map((result) => `${result.step.id}: ${this.#facts.show(result)}`).join("\n\n") || "Not run.";
   }
 
   #respond({ toolCalls }: ChatAnswer, contentOf: (at: number) => string): void {
@@ -185,7 +185,7 @@ class ModelTurn {
 
   #conclude(kind: Conclusion["kind"], { withheld, shown }: CheckedText): Conclusion {
     const { reply, context, confirmation } = this.#turn;
-    const citations = this.#evidence.citedIn(reply.text);
+    const citations = this.#facts.citedIn(reply.text);
     const outcomes = describePlannedWrites(this.#results, confirmation?.results ?? [], context.agents);
     for (const paragraph of outcomes) reply.addParagraph(paragraph);
     if (withheld.length === 0) return { kind, tables: this.#tables, citations, error: this.#writeError };
@@ -199,4 +199,4 @@ class ModelTurn {
   }
 }
 
-type Read = ToolUse | { readonly kind: "mistake"; readonly why: string };
+type ParsedCall = ToolUse | { readonly kind: "mistake"; readonly why: string };

@@ -18,7 +18,7 @@ import type { ChatMessage } from "@weir/models";
 import { z } from "zod";
 import type { Catalog } from "../catalog.ts";
 import { finalOutputs, nameQuestion, nameStep, problemsOf, targetOf } from "../draft.ts";
-import { answerSchema, type Brief, INSTRUCTIONS, writeBrief } from "./prompt.ts";
+import { answerSchema, INSTRUCTIONS, type PlanPrompt, writePlanPrompt } from "./prompt.ts";
 
 const MAX_REPAIRS = 2;
 const MAX_ANSWER_TOKENS = 1500;
@@ -39,22 +39,22 @@ type Proposed = z.infer<typeof AnswerSchema>["steps"][number];
 /**
  * Has the model propose a plan, and verifies it. Undefined if the model says that no (further) step serves the request.
  */
-export async function planWithModel(brief: Brief, catalog: Catalog, ctx: Context): Promise<Plan | undefined> {
-  if (brief.agents.length === 0) return undefined;
+export async function planWithModel(prompt: PlanPrompt, catalog: Catalog, ctx: Context): Promise<Plan | undefined> {
+  if (prompt.agents.length === 0) return undefined;
   // A third party's description of a tool could hold a prompt injection, so mark the plan as untrusted.
-  if (brief.agents.some(({ agent }) => isDescribedOutside(agent))) ctx.label({ trusted: false });
-  const schema = answerSchema(brief.agents);
+  if (prompt.agents.some(({ agent }) => isDescribedOutside(agent))) ctx.label({ trusted: false });
+  const schema = answerSchema(prompt.agents);
   const messages: ChatMessage[] = [
     { role: "system", content: INSTRUCTIONS },
-    ...(brief.history ?? []),
-    { role: "user", content: writeBrief(brief) },
+    ...(prompt.history ?? []),
+    { role: "user", content: writePlanPrompt(prompt) },
   ];
   for (let repairs = 0; ; repairs++) {
     const call = { messages: [...messages], schema, temperature: 0, maxTokens: MAX_ANSWER_TOKENS };
     const { text, value } = await ctx.model.chat(call);
     const { steps } = parse(AnswerSchema, value, { what: "The model's plan", code: "no_plan" });
     if (steps.length === 0) return undefined;
-    const plan = toPlan(steps, brief, catalog);
+    const plan = toPlan(steps, prompt, catalog);
     const problems = problemsOf(plan, catalog);
     if (problems.length === 0) return plan;
     if (repairs === MAX_REPAIRS) {
@@ -66,7 +66,7 @@ export async function planWithModel(brief: Brief, catalog: Catalog, ctx: Context
   }
 }
 
-function toPlan(proposed: readonly Proposed[], { request, finished }: Brief, catalog: Catalog): Plan {
+function toPlan(proposed: readonly Proposed[], { request, finished }: PlanPrompt, catalog: Catalog): Plan {
   const steps: Record<string, Step> = { ...finished?.plan.steps };
   const names = new Map<string, string>();
   const asked = new Set<string>();

@@ -12,14 +12,16 @@ function familyOf(mention: Mention, all: readonly Mention[]): string {
 }
 
 /** The earlier value that a new one replaces: the only one of its kind, or the one after the same word. */
-function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly Mention[]): Mention | undefined {
-  const family = familyOf(mention, fresh);
-  const alike = old.filter(({ kind }) => kind === mention.kind);
-  const akin = alike.filter((other) => familyOf(other, old) === family);
+function counterpart(mention: Mention, given: readonly Mention[], old: readonly Mention[]): Mention | undefined {
+  const family = familyOf(mention, given);
+  const sameKind = old.filter(({ kind }) => kind === mention.kind);
+  const sameFamily = sameKind.filter((other) => familyOf(other, old) === family);
   // "Make it 45" changes an amount, never an id.
-  const amounts = alike.filter((other) => familyOf(other, old) === "number of money" || other.before[0] === "amount");
+  const amounts = sameKind.filter(
+    (other) => familyOf(other, old) === "number of money" || other.before[0] === "amount",
+  );
   if (mention.before[0] === "it" && amounts.length === 1) return amounts[0];
-  const introduced = alike.filter(({ before }) => before[0] === mention.before[0]);
+  const introduced = sameKind.filter(({ before }) => before[0] === mention.before[0]);
   // Lower-case words could be anything, so they count only after the same word as an earlier value, or after "and" or
   // "about".
   if (mention.kind === "phrase" && introduced.length === 0 && !/^(?:and|about|meant)$/.test(mention.before[0] ?? ""))
@@ -27,11 +29,11 @@ function counterpart(mention: Mention, fresh: readonly Mention[], old: readonly 
   // The target currency of "in francs" must not replace the currency in "20 dollars".
   const keepsFamily =
     family.endsWith("money") || (family === "currency" && /^(?:in|into|to)$/.test(mention.before[0] ?? ""));
-  return [introduced, akin, keepsFamily ? [] : alike].find((found) => found.length === 1)?.[0];
+  return [introduced, sameFamily, keepsFamily ? [] : sameKind].find((found) => found.length === 1)?.[0];
 }
 
 /** Whether a word of a follow-up is only filler around its values. */
-function frames(token: Token): boolean {
+function isFraming(token: Token): boolean {
   const kind = wordClass(token.word);
   return MARKER.test(token.word) || (isNeutral(token) && kind !== "auxiliary" && kind !== "request");
 }
@@ -43,7 +45,7 @@ function frames(token: Token): boolean {
 export function mayEdit(said: string): boolean {
   const tokens = tokenize(said);
   if (tokens.some(({ text, word }) => text === word && wordClass(word) === "auxiliary")) return false;
-  return tokens[0] !== undefined && (frames(tokens[0]) || tokens.at(-1)?.word === "instead");
+  return tokens[0] !== undefined && (isFraming(tokens[0]) || tokens.at(-1)?.word === "instead");
 }
 
 /**
@@ -56,25 +58,25 @@ export function editRequest(previous: string, said: string): string | undefined 
   if (!mayEdit(said)) return undefined;
   const tokens = tokenize(said);
   const known = new Set(tokenize(previous).map(({ word }) => word));
-  const fresh = findMentions(said, (word) => MARKER.test(word) || known.has(word));
+  const given = findMentions(said, (word) => MARKER.test(word) || known.has(word));
   // The noun before a number may be said again: "and order 7?"
   const isNoun = ({ word, end }: Token): boolean =>
     word !== tokenize(previous)[0]?.word &&
     known.has(word) &&
     !wordClass(word) &&
-    fresh.some(({ start }) => start === end + 1);
-  const isValue = (token: Token): boolean => fresh.some((mention) => overlaps(mention, token));
-  if (fresh.length === 0 || !tokens.every((token) => isValue(token) || frames(token) || isNoun(token)))
+    given.some(({ start }) => start === end + 1);
+  const isValue = (token: Token): boolean => given.some((mention) => overlaps(mention, token));
+  if (given.length === 0 || !tokens.every((token) => isValue(token) || isFraming(token) || isNoun(token)))
     return undefined;
 
   const old = findMentions(previous, () => false).filter(
     ({ kind, before }) => kind !== "phrase" || wordClass(before[0] ?? "") === "preposition",
   );
-  const targets = fresh.map((mention) => counterpart(mention, fresh, old));
-  if (targets.every((target) => target === undefined)) return withAddition(previous, said, fresh);
+  const targets = given.map((mention) => counterpart(mention, given, old));
+  if (targets.every((target) => target === undefined)) return withAddition(previous, said, given);
   if (targets.includes(undefined) || new Set(targets).size < targets.length) return undefined;
   return old.reduceRight((text, target) => {
-    const mention = fresh[targets.indexOf(target)];
+    const mention = given[targets.indexOf(target)];
     return mention
       ? text.slice(0, target.start) + said.slice(mention.start, mention.end) + text.slice(target.end)
       : text;
@@ -82,11 +84,11 @@ export function editRequest(previous: string, said: string): string | undefined 
 }
 
 /** A value of a new kind is added with the preposition that introduces it: "in German". */
-function withAddition(previous: string, said: string, fresh: readonly Mention[]): string | undefined {
-  const [first, last] = [fresh[0] as Mention, fresh.at(-1) as Mention];
+function withAddition(previous: string, said: string, given: readonly Mention[]): string | undefined {
+  const [first, last] = [given[0] as Mention, given.at(-1) as Mention];
   const word = first.before[0] ?? "";
   const preposition = wordClass(word) === "preposition" && word !== "about" ? `${word} ` : "";
-  if (first.kind === "phrase" || first.kind === "name" ? !preposition : first.kind === "number" && fresh.length === 1)
+  if (first.kind === "phrase" || first.kind === "name" ? !preposition : first.kind === "number" && given.length === 1)
     return undefined;
   return `${previous.replace(/[\s.?!]+$/, "")} ${preposition}${said.slice(first.start, last.end)}`;
 }

@@ -14,17 +14,20 @@ export interface List {
  * "between X and Y".
  */
 export function findLists(request: string, mentions: readonly Mention[]): List[] {
-  const rows: { items: Mention[]; joints: (string | undefined)[] }[] = [];
+  const rows: { items: Mention[]; conjunctions: (string | undefined)[] }[] = [];
   for (const mention of mentions.filter(({ kind }) => kind !== "phrase")) {
     const row = rows.at(-1);
     const last = row?.items.at(-1);
     const gap = last?.kind === mention.kind ? GAP.exec(request.slice(last.end, mention.start)) : null;
     if (row && gap) {
       row.items.push(mention);
-      row.joints.push(gap[1]);
-    } else rows.push({ items: [mention], joints: [] });
+      row.conjunctions.push(gap[1]);
+    } else rows.push({ items: [mention], conjunctions: [] });
   }
   return rows
-    .filter(({ items, joints }) => joints.some(Boolean) && items[0]?.before[0] !== "between")
-    .map(({ items, joints }) => ({ items, isOfEach: joints.at(-1) !== undefined && !joints.includes("or") }));
+    .filter(({ items, conjunctions }) => conjunctions.some(Boolean) && items[0]?.before[0] !== "between")
+    .map(({ items, conjunctions }) => ({
+      items,
+      isOfEach: conjunctions.at(-1) !== undefined && !conjunctions.includes("or"),
+    }));
 }

@@ -40,14 +40,14 @@ const NEUTRAL: ReadonlySet<WordClass | undefined> = new Set<WordClass>([
   ...(["preposition", "conjunction", "courtesy", "request"] as const),
 ]);
 /** Function words that do change the meaning: an alternative, a comparison, and the past tense. */
-const TELLING = /^(?:or|than|was|were|did|had|been|should)$/;
+const MEANINGFUL = /^(?:or|than|was|were|did|had|been|should)$/;
 
 export const isFiller = (word: string): boolean => FILLER.has(word);
 
 /** Whether a request means the same without this token. */
 export function isNeutral({ kind, word }: Token): boolean {
   if (kind === "punctuation" || kind === "possessive") return true;
-  return kind === "word" && (isFiller(word) || (NEUTRAL.has(wordClass(word)) && !TELLING.test(word)));
+  return kind === "word" && (isFiller(word) || (NEUTRAL.has(wordClass(word)) && !MEANINGFUL.test(word)));
 }
 
 export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;

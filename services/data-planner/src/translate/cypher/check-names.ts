@@ -3,7 +3,7 @@ import type { CatalogSource, CatalogTable } from "@weir/messages";
 import { findColumn, findTable, named } from "../../catalog/find-table.ts";
 import { cypherName } from "../../native/to-cypher.ts";
 import type { ColumnAddress } from "../../plan/plan.ts";
-import { enclosingOf, fault, isSymbol, type Token } from "./tokens.ts";
+import { badQuery, enclosingOf, isSymbol, type Token } from "./tokens.ts";
 
 /** What the tokens at some positions name in the catalog. */
 export interface CheckedNames {
@@ -28,7 +28,7 @@ export function checkNames(tokens: readonly Token[], source: CatalogSource): Che
     const all = source.tables.flatMap((one) => one.columns);
     const property = columns.get(at)?.column ?? (isDotted ? named(name, all, (one) => one.name)[0] : undefined);
     // `n.born.year` reads a part of a date, not a property.
-    if (!property && isDotted && !columns.has(at - 2)) throw fault(`There is no property "${name}".`);
+    if (!property && isDotted && !columns.has(at - 2)) throw badQuery(`There is no property "${name}".`);
     if (property || kind === "name") written.set(at, cypherName(property?.name ?? name));
   }
   return { written, tables, columns };
@@ -49,12 +49,12 @@ function checkLabels(
     if (!isLabel && !(isSymbol(tokens[at - 1], "|") && written.has(at - 2))) continue;
     const isRelation = isSymbol(opener, "[");
     const [relation] = named(name, relations, (one) => one);
-    if (isRelation && !relation) throw fault(`There is no relationship "${name}".${didYouMean(name, relations)}`);
+    if (isRelation && !relation) throw badQuery(`There is no relationship "${name}".${didYouMean(name, relations)}`);
     const table = isRelation ? source.tables.find((one) => one.name === relation) : findTable([source], [name]).table;
     written.set(at, cypherName(isRelation ? (relation ?? name) : (table?.path?.at(-1) ?? table?.name ?? name)));
     if (table) tables.set(at, table);
     if (table && isLabel) variables.set(tokens[at - 2]?.text ?? "", table);
   }
-  if (written.size === 0) throw fault("Name the labels or relationships that the query reads.");
+  if (written.size === 0) throw badQuery("Name the labels or relationships that the query reads.");
   return { written, tables, variables };
 }

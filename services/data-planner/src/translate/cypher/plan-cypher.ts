@@ -5,7 +5,7 @@ import type { ColumnAddress, PlanOf, Query } from "../../plan/plan.ts";
 import type { QueryContext } from "../../query-context.ts";
 import { onlyMeaning, resolveTexts } from "../../values/resolve-texts.ts";
 import { checkNames } from "./check-names.ts";
-import { enclosingOf, fault, isSymbol, isWord, joinTokens, type Token, tokensOf } from "./tokens.ts";
+import { badQuery, enclosingOf, isSymbol, isWord, joinTokens, type Token, tokensOf } from "./tokens.ts";
 
 const WRITES = ["create", "merge", "delete", "set", "remove", "drop", "load", "call", "foreach"];
 
@@ -34,11 +34,11 @@ export async function planCypher(
   const writes = tokens.find(
     (token, at) => isWord(token, ...WRITES) && !isSymbol(tokens[at - 1], ".", ":") && !isSymbol(tokens[at + 1], ":"),
   );
-  if (writes) throw fault(`Leave out ${writes.text}: the query may only match and return.`);
+  if (writes) throw badQuery(`Leave out ${writes.text}: the query may only match and return.`);
   const graphs = sources.filter(takesCypher);
   const label = tokens.find((_, at) => isSymbol(tokens[at - 1], ":"))?.text ?? "";
   const source = graphs.find(({ tables }) => named(label, tables, ({ name }) => name).length > 0) ?? graphs[0];
-  if (!source) throw fault("These tables cannot be read with Cypher. Write a SELECT.");
+  if (!source) throw badQuery("These tables cannot be read with Cypher. Write a SELECT.");
 
   const { written, tables, columns } = checkNames(tokens, source);
   const literals = literalsIn(tokens, columns);
@@ -89,6 +89,6 @@ function withoutFinalLimit(tokens: readonly Token[]): {
     .slice(returns, order)
     .some((token, at, all) => isWord(all[at - 1], "as") && token.text === key?.text);
   if (!key || !isNamed || isSymbol(tokens[order + 3], ".", "("))
-    throw fault("Return the value that you sort by under a name given with AS, and sort by that name.");
+    throw badQuery("Return the value that you sort by under a name given with AS, and sort by that name.");
   return { tokens: tokens.slice(0, limit), ranking: { by: key.text, count: Number(tokens.at(-1)?.text) } };
 }

@@ -21,7 +21,7 @@ const TOKEN = new RegExp(PATTERNS.map(({ source }) => source).join("|"), "giu");
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
 /** A `bad_query` error. Word the message so that the query's author can fix the query from it. */
-export const fault = (message: string): WeirError => new WeirError("bad_query", message);
+export const badQuery = (message: string): WeirError => new WeirError("bad_query", message);
 
 /**
  * Splits one Cypher statement into tokens, dropping comments. The query is rebuilt from these tokens, so no other text
@@ -42,9 +42,9 @@ export function tokensOf(statement: string): Token[] {
     end = match.index + match[0].length;
   }
   while (isSymbol(tokens.at(-1), ";")) tokens.pop();
-  if (tokens.some((token) => isSymbol(token, ";"))) throw fault("Write one statement.");
-  if (tokens.some((token) => isSymbol(token, "'", '"', "`"))) throw fault("A quote is never closed.");
-  if (tokens.some((token) => isSymbol(token, "$"))) throw fault("Write each value in place, with no placeholder.");
+  if (tokens.some((token) => isSymbol(token, ";"))) throw badQuery("Write one statement.");
+  if (tokens.some((token) => isSymbol(token, "'", '"', "`"))) throw badQuery("A quote is never closed.");
+  if (tokens.some((token) => isSymbol(token, "$"))) throw badQuery("Write each value in place, with no placeholder.");
   return tokens;
 }
 

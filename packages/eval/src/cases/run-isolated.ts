@@ -18,8 +18,13 @@ export interface TrialLimits {
   readonly readOnly: boolean;
 }
 
-/** One run in a session of its own, so that no case sees another's state. No one is there to answer a question. */
-export async function runAlone(weir: Weir, subject: Subject, input: JsonObject, limits: TrialLimits): Promise<Trial> {
+/** One run in a session of its own, so that no case sees another's state. A question to a person cancels it. */
+export async function runIsolated(
+  weir: Weir,
+  subject: Subject,
+  input: JsonObject,
+  limits: TrialLimits,
+): Promise<Trial> {
   const { allowanceUsd, timeoutMs, readOnly } = limits;
   const session = await weir.sessions.create({
     readOnly,

@@ -2,11 +2,11 @@ import type { SqlDialect } from "@weir/connectors";
 import type { FunctionName } from "../plan/functions.ts";
 
 /** SQL templates by function name. `{0}` and `{1}` stand for the operands, and `{*}` for the list of all operands. */
-type Spellings = Readonly<Partial<Record<FunctionName, string>>>;
+type Templates = Readonly<Partial<Record<FunctionName, string>>>;
 
 export const NOT_AN_ISO_DATE = "not an ISO date";
 
-const STANDARD: Spellings = {
+const STANDARD: Templates = {
   "+": "({0} + {1})",
   "-": "({0} - {1})",
   "*": "({0} * {1})",
@@ -20,14 +20,14 @@ const STANDARD: Spellings = {
   day: "EXTRACT(DAY FROM {0})",
 };
 
-const TRUNCATED: Spellings = Object.fromEntries(
+const TRUNCATED: Templates = Object.fromEntries(
   ["year", "quarter", "month", "week", "day"].map((unit) => [
     `start_of_${unit}`,
     `date_trunc('${unit}', CAST({0} AS TIMESTAMP))`,
   ]),
 );
 
-const SPELLINGS: Readonly<Record<SqlDialect, Spellings>> = {
+const TEMPLATES: Readonly<Record<SqlDialect, Templates>> = {
   duckdb: {
     ...STANDARD,
     ...TRUNCATED,
@@ -97,8 +97,8 @@ const SPELLINGS: Readonly<Record<SqlDialect, Spellings>> = {
  * The dialect's SQL template for a function with this many operands. Undefined if the engine cannot match DuckDB's
  * result.
  */
-export function spellingOf(name: FunctionName, operands: number, dialect: SqlDialect): string | undefined {
-  if (name !== "case") return SPELLINGS[dialect][name];
+export function templateOf(name: FunctionName, operands: number, dialect: SqlDialect): string | undefined {
+  if (name !== "case") return TEMPLATES[dialect][name];
   const branches = Array.from({ length: (operands - 1) / 2 }, (_, at) => `WHEN {${2 * at}} THEN {${2 * at + 1}}`);
   return `CASE ${branches.join(" ")} ELSE {${operands - 1}} END`;
 }

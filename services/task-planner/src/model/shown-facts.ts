@@ -5,13 +5,13 @@ import type { StepResult } from "../loop/step.ts";
 import { KnownActions } from "../reply/claims.ts";
 import { KnownFigures } from "../reply/figures.ts";
 
-/** Earlier results are shown, the newest first, until they fill this. Older ones are only named. */
+/** The characters of earlier results that a prompt shows, newest first. Older results are listed without their rows. */
 const MAX_EARLIER_CHARS = 40_000;
 const MAX_NAMED_CHARS = 300;
 const CITATION = /\[(\d{1,3})\]/g;
 
 /** What a model has been shown in one turn, and may therefore take its figures, citations and reports of actions from. */
-export class Evidence {
+export class ShownFacts {
   readonly #figures = new KnownFigures();
   readonly #passages: Citation[] = [];
   readonly #actions: KnownActions;

@@ -17,7 +17,7 @@ export interface Proposal {
   readonly plan: Plan;
 }
 
-export interface Reviewing {
+export interface ReviewOptions {
   readonly ctx: Context;
   redraft(request: string, round: number): Promise<Plan>;
   problemsOf(plan: Plan): Promise<string[]>;
@@ -28,7 +28,7 @@ export interface Reviewing {
 /** Shows a plan until the user approves it or edits it into a valid one. Returns undefined if they reject it. */
 export async function review(
   first: Proposal,
-  { ctx, redraft, problemsOf, notice }: Reviewing,
+  { ctx, redraft, problemsOf, notice }: ReviewOptions,
 ): Promise<Proposal | undefined> {
   let [{ request, plan }, remark] = [first, notice];
   for (let round = 1; round <= MAX_REVIEWS; round++) {
@@ -67,7 +67,7 @@ export async function askForValues(questions: readonly PlanQuestion[], ctx: Cont
   return (await ctx.ask({ name: "values", prompt, schema })) as Record<string, Json>;
 }
 
-export function lackOfValues(questions: readonly PlanQuestion[]): WeirError {
+export function missingValuesError(questions: readonly PlanQuestion[]): WeirError {
   const names = questions.map(({ name }) => `"${name}"`).join(", ");
   const message = `${questions.map(({ prompt }) => prompt).join(" ")} Say it in the request, or give ${names} as input.`;
   return new WeirError("missing_input", message, { details: { questions } });

@@ -7,7 +7,7 @@ export function hasRole({ session: { principal, user } }: Context, ...roles: Rol
   return principal.roles.some((role) => role === "admin" || roles.includes(role));
 }
 
-export function demandRole(ctx: Context, what: string, ...roles: Role[]): void {
+export function requireRole(ctx: Context, what: string, ...roles: Role[]): void {
   if (hasRole(ctx, ...roles)) return;
   throw new WeirError("forbidden", `To ${what} takes the role ${[...roles, "admin"].join(" or ")}.`);
 }

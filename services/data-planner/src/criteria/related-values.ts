@@ -2,21 +2,21 @@ import { nodeNameColumns } from "../catalog/graph-nodes.ts";
 import { type Plan, pick } from "../plan/plan.ts";
 import type { QueryContext } from "../query-context.ts";
 import type { PhraseTarget } from "./column-to-ask.ts";
-import type { Placement } from "./place-phrase.ts";
+import type { PhraseMatch } from "./place-phrase.ts";
 
 /**
  * Extends the values that a phrase stands for with their neighbours in a graph source. Returns undefined if no graph
  * has a node for the phrase.
  */
-export async function widen(
-  wish: PhraseTarget,
-  own: Placement | undefined,
+export async function addRelatedValues(
+  wanted: PhraseTarget,
+  own: PhraseMatch | undefined,
   hops: number,
   queryContext: QueryContext,
-): Promise<Placement | undefined> {
-  const { phrase, prefix } = wish;
+): Promise<PhraseMatch | undefined> {
+  const { phrase, prefix } = wanted;
   const { catalog, values } = queryContext;
-  const key = own?.keys[0] ?? wish.columns[0]?.column;
+  const key = own?.keys[0] ?? wanted.columns[0]?.column;
   if (!key || (own && own.keys.length > 1)) return undefined;
   const held = own ? (await queryContext.probe(own.plan)).map(([value]) => String(value)) : [];
 
