@@ -98,7 +98,7 @@ export async function askForm(readLine: ReadLine, form: Form, send: (value: Json
   }
 }
 
-class MovedOn extends Error {}
+class NotAnAnswer extends Error {}
 
 /**
  * As `askForm`, within a conversation. A question, a command or "never mind" goes into no field: the form is left
@@ -115,13 +115,13 @@ export async function askInConversation(
       (schema) => readAnswer(text, schema) !== undefined,
     );
     if (text.trim() === "" || isValue) return text;
-    throw new MovedOn(text);
+    throw new NotAnAnswer(text);
   };
   try {
     await askForm(readValue, form, send);
     return undefined;
   } catch (error) {
-    if (error instanceof MovedOn) return error.message;
+    if (error instanceof NotAnAnswer) return error.message;
     throw error;
   }
 }

@@ -9,10 +9,10 @@ import { startNode } from "@weir/weir/node/start-node.ts";
 import type { Settings } from "@weir/weir/settings/index.ts";
 
 /** An owner that is starting has the lock before it has a port. */
-const OWNER_PATIENCE_MS = 120_000;
+const OWNER_TIMEOUT_MS = 120_000;
 const OWNER_POLL_MS = 100;
 
-interface Reached {
+interface OpenedWeir {
   readonly transport: Transport;
   /** Whether this process holds the data folder's lock. */
   readonly ownsFolder: boolean;
@@ -21,14 +21,14 @@ interface Reached {
 /** The gateway at `url`, else the cluster, else the process that owns the data folder, else this process as its owner. */
 export async function reachWeir(settings: Settings, runsWork: boolean): Promise<Weir> {
   if (settings.url !== undefined) return connect({ url: settings.url, token: process.env.WEIR_TOKEN });
-  let first: Transport | undefined = (await ownOrReach(settings, runsWork)).transport;
+  let first: Transport | undefined = (await openOrConnect(settings, runsWork)).transport;
   // If the owner ends in mid-command, this process takes the folder over and carries on.
   const transport = reconnecting({
     hasAnswered: true,
     async connect() {
       const opened = first;
       first = undefined;
-      return opened ?? (await ownOrReach(settings, runsWork)).transport;
+      return opened ?? (await openOrConnect(settings, runsWork)).transport;
     },
   });
   return clientOver({ ...transport, close: () => (first ?? transport).close() });
@@ -44,7 +44,7 @@ export async function* followSession(
     return yield* (await (await reachWeir(settings, false)).sessions.open(id)).read(options);
   let { after } = options;
   while (!options.signal.aborted) {
-    const { transport, ownsFolder } = await ownOrReach(settings, false);
+    const { transport, ownsFolder } = await openOrConnect(settings, false);
     const wanted = new AbortController();
     const poll = setInterval(() => ownsFolder && isFolderWanted(settings.dataDir) && wanted.abort(), OWNER_POLL_MS);
     try {
@@ -64,7 +64,7 @@ export async function* followSession(
   }
 }
 
-async function ownOrReach(settings: Settings, runsWork: boolean): Promise<Reached> {
+async function openOrConnect(settings: Settings, runsWork: boolean): Promise<OpenedWeir> {
   const ownsFolder = !isCluster(settings);
   // On a cluster the deployed services do all the work, whatever code lies in this folder.
   const own = { ...settings, grpcPort: undefined, agents: ownsFolder ? settings.agents : [] };
@@ -72,7 +72,7 @@ async function ownOrReach(settings: Settings, runsWork: boolean): Promise<Reache
     try {
       return { transport: (await startNode({ settings: own, passive: !runsWork })).api, ownsFolder };
     } catch (error) {
-      if (!(error instanceof WeirError && error.code === "folder_in_use") || waitedMs > OWNER_PATIENCE_MS) throw error;
+      if (!(error instanceof WeirError && error.code === "folder_in_use") || waitedMs > OWNER_TIMEOUT_MS) throw error;
     }
     const owner = await readOwner(settings.dataDir);
     if (owner?.passive && runsWork) {
@@ -85,7 +85,7 @@ async function ownOrReach(settings: Settings, runsWork: boolean): Promise<Reache
 
 async function answers(url: string): Promise<boolean> {
   try {
-    return (await fetch(`${url}/healthz`, { method: "HEAD", signal: AbortSignal.timeout(OWNER_PATIENCE_MS) })).ok;
+    return (await fetch(`${url}/healthz`, { method: "HEAD", signal: AbortSignal.timeout(OWNER_TIMEOUT_MS) })).ok;
   } catch {
     return false;
   }

@@ -134,8 +134,9 @@ function modeAskedBy(name: string, value: string, values: Values, { sslTrue }: T
 function modeOf(asked: ReadonlyMap<string, TlsMode>, files: PemFiles, defaults: TlsDefaults): TlsMode {
   const exact = strictest([...asked].flatMap(([name, mode]) => (name === "ssl" || name === "tls" ? [] : mode)));
   if (exact && demandsTls(exact)) return exact;
-  const said = strictest([...asked.values()]);
-  if (said) return defaults.isFromScheme && demandsTls(defaults.mode) && !demandsTls(said) ? defaults.mode : said;
+  const requested = strictest([...asked.values()]);
+  if (requested)
+    return defaults.isFromScheme && demandsTls(defaults.mode) && !demandsTls(requested) ? defaults.mode : requested;
   const implied = files.ca === "system" ? "verify-full" : (files.ca ?? files.key) ? "require" : "disable";
   return strictest([implied, defaults.mode]) as TlsMode;
 }

@@ -6,7 +6,7 @@ export type Change =
   | { readonly kind: "create" | "update" | "remove"; readonly deployment: Deployment }
   | { readonly kind: "refuse"; readonly why: string };
 
-export interface Situation {
+export interface ClusterState {
   readonly agents: readonly DeployableAgent[];
   /** Every Deployment in the namespace. */
   readonly existing: readonly Deployment[];
@@ -17,7 +17,7 @@ export interface Situation {
 const imageOf = ({ spec }: Deployment): string => spec.template.spec.containers[0].image ?? "";
 
 /** What would make the namespace agree with the registry. A refused change leaves running what was allowed before. */
-export function planChanges({ agents, existing, template, limits }: Situation): Change[] {
+export function planChanges({ agents, existing, template, limits }: ClusterState): Change[] {
   const isOurs = ({ metadata }: Deployment): boolean => metadata.labels?.[MADE_FROM_LABEL] === template.metadata.name;
   const byName = new Map(existing.map((deployment) => [deployment.metadata.name, deployment]));
   const named = new Set(agents.map(({ name }) => deploymentName(template, name)));

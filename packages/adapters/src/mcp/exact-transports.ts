@@ -55,7 +55,7 @@ class ExactReadBuffer extends ReadBuffer {
 }
 
 /** The SDK has no hook for a message's text, so this uses two of its private fields. A test fails if they change. */
-interface StdioInsides {
+interface StdioPrivateFields {
   _readBuffer: ReadBuffer;
   readonly _process?: ChildProcess;
 }
@@ -63,13 +63,13 @@ interface StdioInsides {
 export class ExactStdioTransport extends StdioClientTransport {
   constructor(server: StdioServerParameters) {
     super(server);
-    (this as unknown as StdioInsides)._readBuffer = new ExactReadBuffer();
+    (this as unknown as StdioPrivateFields)._readBuffer = new ExactReadBuffer();
   }
 
   override async send(message: JSONRPCMessage): Promise<void> {
     const json = JSON.stringify(message);
     const exact = unquoteMarkedNumerals(json);
-    const stdin = (this as unknown as StdioInsides)._process?.stdin;
+    const stdin = (this as unknown as StdioPrivateFields)._process?.stdin;
     if (exact === json || !stdin) return super.send(message);
     await new Promise((resolve) => stdin.write(`${exact}\n`, resolve));
   }

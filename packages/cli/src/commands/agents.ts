@@ -21,7 +21,7 @@ interface DeriveOptions {
 export function addAgentCommands(parent: Command, kit: CommandKit): void {
   const agents = parent.command("agents").description("Register, find and manage agents");
   addReaders(agents, kit);
-  addDefiners(agents, kit);
+  addDefinitionCommands(agents, kit);
   addSwitches(agents, kit);
   addImportCommands(agents, kit);
   addProfileCommand(agents, kit);
@@ -69,7 +69,7 @@ function addReaders(agents: Command, kit: CommandKit): void {
     });
 }
 
-function addDefiners(agents: Command, kit: CommandKit): void {
+function addDefinitionCommands(agents: Command, kit: CommandKit): void {
   agents
     .command("apply <files...>")
     .description("Register the agents in YAML or JSON files. A second apply changes nothing")

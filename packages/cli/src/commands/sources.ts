@@ -60,7 +60,9 @@ function addAdd(sources: Command, kit: CommandKit): void {
       const { delimiter, decimal, dateOrder, encoding, headerRow, sampleRows, ...spec } = flags;
       const files = unlessEmpty({ delimiter, decimal, dateOrder, encoding, headerRow });
       const shared = { ...spec, files, load: unlessEmpty({ sampleRows }) };
-      const specs = urls.map((url) => from(process.cwd(), parse(SourceSpecSchema, { ...shared, url }, USAGE)));
+      const specs = urls.map((url) =>
+        withAbsolutePath(process.cwd(), parse(SourceSpecSchema, { ...shared, url }, USAGE)),
+      );
       const { sources: api } = await kit.weir();
       const [only] = specs.length === 1 ? specs : [];
       await reportSync(kit, "Adding", (options) => (only ? api.add(only, options) : api.apply(specs, options)));
@@ -76,7 +78,7 @@ function addSyncing(sources: Command, kit: CommandKit): void {
       const content = await readDataFile(file);
       const declared = isJsonObject(content) && "sources" in content ? content.sources : content;
       const request = parse(dataApply.request, { sources: asList(withoutBlanks(declared)) }, { what: file });
-      const specs = request.sources.map((spec) => from(dirname(resolve(file)), spec));
+      const specs = request.sources.map((spec) => withAbsolutePath(dirname(resolve(file)), spec));
       await reportSync(kit, "Applying", async (options) => (await kit.weir()).sources.apply(specs, options));
     });
   sources
@@ -197,7 +199,7 @@ function addSwitches(sources: Command, kit: CommandKit): void {
 }
 
 /** The registry may run in another folder, so paths are made absolute here. */
-function from(base: string, spec: SourceSpec): SourceSpec {
+function withAbsolutePath(base: string, spec: SourceSpec): SourceSpec {
   const passwordFrom = spec.passwordFrom?.replace(/^file:(.*)/, (_all, path: string) => `file:${resolve(base, path)}`);
   return { ...spec, url: localPath(spec.url, base) ?? spec.url, passwordFrom };
 }

@@ -10,13 +10,13 @@ const SUM_SCHEMA = {
   required: ["sum"],
   additionalProperties: false,
 };
-const DOOR_TOOL = {
+const PROBE_TOOL = {
   name: "door_code",
   description: "Gives the code of a door",
   parameters: { type: "object", properties: { door: { type: "string" } }, required: ["door"] },
 };
 /** The server works, and the model did badly. */
-const WEAK = new Set(["invalid_model_output", "answer_cut_off", "model_refused"]);
+const POOR_ANSWER_CODES = new Set(["invalid_model_output", "answer_cut_off", "model_refused"]);
 
 type Chat = (request: ChatRequest) => Promise<ChatAnswer>;
 /** Gives what the model did wrong, if anything. */
@@ -40,7 +40,7 @@ const PROBES: Readonly<Record<string, Probe>> = {
   async "a tool call"(chat) {
     const messages = [user("Look up the code of the front door with the tool, and tell me the code.")];
     // Weir's own tool calls come with some thinking, whose state must then travel back with the result.
-    const request = { tools: [DOOR_TOOL], reasoning: "low" } as const;
+    const request = { tools: [PROBE_TOOL], reasoning: "low" } as const;
     const asked = await chat({ ...request, messages });
     if (asked.toolCalls.length === 0) return "It did not call the tool.";
     const results = asked.toolCalls.map(({ id }): ChatMessage => ({ role: "tool", toolCallId: id, content: CODE }));
@@ -73,7 +73,7 @@ export async function probeModel(model: ChatModel): Promise<Verdict> {
     } catch (error) {
       if (error instanceof WeirError) count(error.details);
       const failure = `"${model.name}" failed at ${kind}. ${messageOf(error)}`;
-      if (error instanceof WeirError && WEAK.has(error.code)) doubts.push(failure);
+      if (error instanceof WeirError && POOR_ANSWER_CODES.has(error.code)) doubts.push(failure);
       else return problem(used.tokens > 0 ? `${failure} ${bill()}` : failure);
     }
   }

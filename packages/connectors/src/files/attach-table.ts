@@ -8,12 +8,12 @@ import { StagingTable } from "../duckdb/staging-table.ts";
 import { fileError } from "../saved-text/index.ts";
 import { ColumnFormatSchema, typedColumns } from "./column-formats.ts";
 import { readGrid } from "./grid-records.ts";
-import { constantsOf, FILE_COLUMN, isToldApartByName, partitionsOf, type TableFiles } from "./group-tables.ts";
+import { constantsOf, FILE_COLUMN, needsFileColumn, partitionsOf, type TableFiles } from "./group-tables.ts";
 import type { FoundFile } from "./list-files.ts";
-import type { RawTable } from "./raw-table.ts";
 import { readDelimited, sniffFile } from "./read-delimited.ts";
 import { readJsonRecords } from "./read-json.ts";
 import { scanInPlace } from "./scan-in-place.ts";
+import type { RawTable } from "./staged-records.ts";
 import { RecordSink } from "./staged-records.ts";
 import { chooseFormats } from "./type-columns.ts";
 
@@ -137,14 +137,14 @@ async function attachTyped(
 async function attachParquet(table: FileTable, { engine, signal }: AttachContext): Promise<Described> {
   const partitioned = table.files.every((file) => partitionsOf(file).length > 0);
   const paths = table.files.map(({ path }) => literal(path));
-  const filename = isToldApartByName(table) ? literal(FILE_COLUMN) : "false";
+  const filename = needsFileColumn(table) ? literal(FILE_COLUMN) : "false";
   const from = `read_parquet([${paths}], union_by_name = true, filename = ${filename}, hive_partitioning = ${partitioned})`;
   try {
     const fields = await parquetFields(engine, `${from} AS t`, []);
     // A bucket's objects are read from temporary copies, whose paths mean nothing to the user.
     const keys = `MAP([${paths}], [${table.files.map(({ relative }) => literal(relative))}])`;
     const isCopyPath = (name: string): boolean =>
-      name === FILE_COLUMN && isToldApartByName(table) && table.files[0]?.etag !== undefined;
+      name === FILE_COLUMN && needsFileColumn(table) && table.files[0]?.etag !== undefined;
     const selected = fields.map(({ name, sql }) => `${isCopyPath(name) ? `${keys}[${sql}]` : sql} AS ${quote(name)}`);
     await engine.run(`CREATE OR REPLACE VIEW ${quote(table.name)} AS SELECT ${selected} FROM ${from} AS t`);
     const [[rows] = []] = await engine.run(`SELECT count(*) FROM ${from}`, signal);

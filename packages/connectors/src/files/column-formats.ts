@@ -8,6 +8,7 @@ import { currencyIn, MISSING, VALUE_FORMATS } from "./value-formats.ts";
 
 /** How a column's text becomes its values. A column without one is text, or has the types that JSON gave it. */
 export const ColumnFormatSchema = z.object({
+  /** The id of a `ValueFormat`. */
   spelling: z.string(),
   /** The decimal places of a column whose numbers have more digits than a double holds. */
   scale: z.int().optional(),
@@ -33,15 +34,15 @@ export const forcedType = ({ name }: RawColumn, { types = {} }: FileOptions): Co
 /** The columns that a column of text gives, with the SQL for their values. */
 export function typedColumns(
   column: RawColumn,
-  reading: ColumnFormat | undefined,
+  conversion: ColumnFormat | undefined,
   options: FileOptions,
 ): TypedColumn[] {
   const { name, sql, json } = column;
-  const spelling = VALUE_FORMATS.find(({ id }) => id === reading?.spelling);
-  if (spelling && reading) {
-    const guard = ["integer", "date", "boolean"].includes(spelling.id) ? "true" : presentIn(column);
-    const values = { name, type: spelling.type, sql: `CASE WHEN ${guard} THEN ${spelling.convert(sql, reading)} END` };
-    const { currencyColumn } = reading;
+  const format = VALUE_FORMATS.find(({ id }) => id === conversion?.spelling);
+  if (format && conversion) {
+    const guard = ["integer", "date", "boolean"].includes(format.id) ? "true" : presentIn(column);
+    const values = { name, type: format.type, sql: `CASE WHEN ${guard} THEN ${format.convert(sql, conversion)} END` };
+    const { currencyColumn } = conversion;
     return currencyColumn ? [values, { name: currencyColumn, type: "text", sql: currencyIn(sql) }] : [values];
   }
   const type = json && forcedType(column, options) !== "text" ? commonType(json.types) : "text";

@@ -95,7 +95,7 @@ class Body {
   readonly #options: GridOptions;
   readonly #sink: RecordSink;
   readonly #summaries = new SummaryFinder();
-  readonly #remarks = new Map<keyof typeof LINE_NOTES, { line: number; count: number }>();
+  readonly #notedLines = new Map<keyof typeof LINE_NOTES, { line: number; count: number }>();
   readonly #waiting: (GridRow & { readonly afterGap: boolean })[] = [];
   #names: string[] = [];
   #afterGap = false;
@@ -112,7 +112,7 @@ class Body {
   add({ line, cells }: GridRow): void {
     const filled = filledIn(cells);
     const repeats = (header: Cells): boolean => header.every((name, at) => name === (cells[at] ?? ""));
-    if (filled > 1 && this.#header.rows.some(repeats)) this.#remark("repeat", line);
+    if (filled > 1 && this.#header.rows.some(repeats)) this.#noteLine("repeat", line);
     else if (filled > 0) this.#waiting.push({ line, cells, afterGap: this.#afterGap });
     this.#afterGap = filled === 0;
     if (this.#waiting.length > MAX_FOOTER_ROWS) this.#take(this.#waiting.shift() as GridRow);
@@ -125,17 +125,17 @@ class Body {
     for (const [at, row] of last.entries()) {
       const isCount = /\d/.test(row.cells.join("")) && statisticsNamedBy(row.cells.join(" ")).length > 0;
       standsApart ||= row.afterGap || (at > lastData && isCount) || (!this.#options.isSheet && row.cells.length === 1);
-      if (at > lastData && standsApart && this.#first) this.#remark("note", row.line);
+      if (at > lastData && standsApart && this.#first) this.#noteLine("note", row.line);
       else standsApart = !this.#take(row, last.slice(at + 1));
     }
     if (this.#first && this.#summaries.startsWithTotal) {
       this.#sink.withdraw(this.#first.record);
-      this.#remark("summary", this.#first.line);
+      this.#noteLine("summary", this.#first.line);
     }
-    for (const [reason, remark] of Object.entries(LINE_NOTES)) {
-      const { line, count = 0 } = this.#remarks.get(reason as keyof typeof LINE_NOTES) ?? {};
+    for (const [reason, note] of Object.entries(LINE_NOTES)) {
+      const { line, count = 0 } = this.#notedLines.get(reason as keyof typeof LINE_NOTES) ?? {};
       const more = count > 1 ? ` (and ${count - 1} more)` : "";
-      if (count > 0) this.#sink.warn(`${this.#options.place}: line ${line}${more} ${remark}.`);
+      if (count > 0) this.#sink.warn(`${this.#options.place}: line ${line}${more} ${note}.`);
     }
   }
 
@@ -149,7 +149,7 @@ class Body {
       cells,
       rest?.map((row) => row.cells),
     );
-    if (verdict !== "data") this.#remark(verdict, line);
+    if (verdict !== "data") this.#noteLine(verdict, line);
     if (verdict === "summary") return false;
     const { place, isSheet } = this.#options;
     const [extent, width] = [extentOf(cells), this.#names.length];
@@ -158,15 +158,15 @@ class Body {
       throw new WeirError("bad_file", `${place}: line ${line} has ${extent} cells, and the header ${width}. ${mend}`);
     }
     if (extent > width) this.#widen(extent);
-    if (!isSheet && cells.length < extentOf(this.#header.names)) this.#remark("short", line);
+    if (!isSheet && cells.length < extentOf(this.#header.names)) this.#noteLine("short", line);
     this.#first ??= { line, record: this.#sink.count };
     this.#sink.addCells(this.#names, cells);
     return true;
   }
 
-  #remark(reason: keyof typeof LINE_NOTES, line: number): void {
-    const before = this.#remarks.get(reason) ?? { line, count: 0 };
-    this.#remarks.set(reason, { line: Math.min(line, before.line), count: before.count + 1 });
+  #noteLine(reason: keyof typeof LINE_NOTES, line: number): void {
+    const before = this.#notedLines.get(reason) ?? { line, count: 0 };
+    this.#notedLines.set(reason, { line: Math.min(line, before.line), count: before.count + 1 });
   }
 
   #widen(width: number): void {

@@ -26,10 +26,10 @@ export function versionOf(files: readonly FoundFile[], salt: unknown = null): st
 
 /** The columns that a file's path adds to its rows: its partition, or else a name such as `sales_2024.csv`. */
 export function constantsOf(table: TableFiles, file: FoundFile): [string, string | null][] {
-  return isToldApartByName(table) ? [[FILE_COLUMN, file.relative]] : partitionsOf(file);
+  return needsFileColumn(table) ? [[FILE_COLUMN, file.relative]] : partitionsOf(file);
 }
 
-export function isToldApartByName({ files }: TableFiles): boolean {
+export function needsFileColumn({ files }: TableFiles): boolean {
   const [first, second] = files;
   return (
     first !== undefined &&

@@ -69,11 +69,11 @@ function sniffDialect(start: string, given?: string): Dialect {
   const lines = start.split(/\n/, SNIFFED_ROWS + 1).filter((line) => line.includes("\t")).length;
   // A stray quote swallows the lines after it. Quotes are text if, read so, every line is a whole row.
   const score = (dialect: Dialect): number =>
-    dialect.regularity + (!dialect.quoted && dialect.regularity === 1 && swallows(candidates, lines) ? 1 : 0);
+    dialect.regularity + (!dialect.quoted && dialect.regularity === 1 && quotesJoinLines(candidates, lines) ? 1 : 0);
   return candidates.sort((a, b) => score(b) - score(a) || width(b) - width(a))[0] as Dialect;
 }
 
-function swallows(candidates: readonly Dialect[], lines: number): boolean {
+function quotesJoinLines(candidates: readonly Dialect[], lines: number): boolean {
   const quoted = candidates.find(({ delimiter, quoted }) => delimiter === "\t" && quoted)?.head ?? [];
   return quoted.length < Math.min(lines, SNIFFED_ROWS) || quoted.flat().some((cell) => /\t.*\n|\n.*\t/s.test(cell));
 }

@@ -3,8 +3,7 @@ import { z } from "zod";
 import type { Engine } from "../duckdb/engine.ts";
 import { type ColumnFormat, forcedType, presentIn } from "./column-formats.ts";
 import { columnNames } from "./header-rows.ts";
-import type { RawTable } from "./raw-table.ts";
-import type { RawColumn } from "./staged-records.ts";
+import type { RawColumn, RawTable } from "./staged-records.ts";
 import { currencyIn, type ValueFormat } from "./value-formats.ts";
 
 const MAX_DECIMAL_DIGITS = 38;
@@ -16,14 +15,14 @@ const CODE_NAME =
   /(?:^|[^a-z])(?:versi[oó]ne?|ver|release|rev(?:ision)?|build|firmware|code|section|clause|chapter|article|wbs|sku|ref|id|no|nr)$/i;
 const AMOUNT_NAME = /pri[cxs]|preis|precio|cost|amount|betrag|montant|total|fee|rate|pay|weight|height|length|score/i;
 
-export interface Choice {
+export interface Candidate {
   readonly column: RawColumn;
-  readonly spelling: ValueFormat;
+  readonly format: ValueFormat;
 }
 
-/** With no `reading`, the column stays text. */
+/** With no `conversion`, the column stays text. */
 interface Review {
-  readonly reading?: ColumnFormat;
+  readonly conversion?: ColumnFormat;
   readonly note?: string;
 }
 
@@ -49,12 +48,12 @@ type Facts = z.infer<typeof FactsSchema>;
 export async function reviewColumns(
   engine: Engine,
   table: RawTable,
-  choices: readonly Choice[],
+  candidates: readonly Candidate[],
   { options, signal }: { readonly options: FileOptions; readonly signal: AbortSignal },
 ): Promise<{ formats: Record<string, ColumnFormat>; warnings: string[] }> {
-  const structs = choices.map((choice) => {
-    const aggregates = Object.entries(factsSql(choice)).map(
-      ([fact, sql]) => `${fact}: ${sql} FILTER (${presentIn(choice.column)})`,
+  const structs = candidates.map((candidate) => {
+    const aggregates = Object.entries(factsSql(candidate)).map(
+      ([fact, sql]) => `${fact}: ${sql} FILTER (${presentIn(candidate.column)})`,
     );
     return aggregates.length > 0 ? `{${aggregates}}` : "NULL";
   });
@@ -63,15 +62,15 @@ export async function reviewColumns(
 
   const formats: [string, ColumnFormat][] = [];
   const warnings: string[] = [];
-  for (const [at, choice] of choices.entries()) {
-    const { column } = choice;
+  for (const [at, candidate] of candidates.entries()) {
+    const { column } = candidate;
     const facts = FactsSchema.parse(found[at] ?? {});
     const isForced = forcedType(column, options) !== undefined;
-    const { reading, note } =
+    const { conversion, note } =
       !isForced && (await holdsCodes(engine, table, column, facts, signal))
-        ? { reading: undefined, note: `is read as text, so that 1.10 and 1.1 differ. ${AS_NUMBERS}` }
-        : review(choice, facts, table, isForced);
-    if (reading) formats.push([column.name, reading]);
+        ? { conversion: undefined, note: `is read as text, so that 1.10 and 1.1 differ. ${AS_NUMBERS}` }
+        : review(candidate, facts, table, isForced);
+    if (conversion) formats.push([column.name, conversion]);
     if (note) warnings.push(`"${column.name}" ${note}`);
   }
   return { formats: Object.fromEntries(formats), warnings };
@@ -79,19 +78,19 @@ export async function reviewColumns(
 
 const AS_NUMBERS = "If it holds amounts, give it the type number in files.types.";
 
-function factsSql({ column: { sql }, spelling }: Choice): Partial<Record<keyof Facts, string>> {
+function factsSql({ column: { sql }, format }: Candidate): Partial<Record<keyof Facts, string>> {
   const matches = (pattern: string): string => `regexp_matches(${sql}, '${pattern}')`;
-  if (spelling.id === "duration") return { someOverADay: `bool_or(${matches("^-|^(?:2[5-9]|[3-9]\\d|\\d{3,}):")})` };
-  if (/^(?:date|timestamp)-/.test(spelling.id)) return { someShortYear: `bool_or(NOT ${matches("\\d{4}")})` };
-  const decimal = spelling.needs?.decimal;
+  if (format.id === "duration") return { someOverADay: `bool_or(${matches("^-|^(?:2[5-9]|[3-9]\\d|\\d{3,}):")})` };
+  if (/^(?:date|timestamp)-/.test(format.id)) return { someShortYear: `bool_or(NOT ${matches("\\d{4}")})` };
+  const decimal = format.needs?.decimal;
   if (decimal === undefined) return {};
-  const isPlain = spelling.id === "number";
+  const isPlain = format.id === "number";
   const signs = !isPlain && {
     currencies: `list(DISTINCT coalesce(${currencyIn(sql)}, ''))`,
     somePercent: `bool_or(contains(${sql}, '%'))`,
     allPercent: `bool_and(contains(${sql}, '%') OR ${sql} = '0')`,
   };
-  if (spelling.type === "integer") return { ...signs };
+  if (format.type === "integer") return { ...signs };
   const digitsIn = (text: string): string => `length(ltrim(regexp_replace(${text}, '\\D', '', 'g'), '0'))`;
   const scale = `length(regexp_extract(${sql}, '[${decimal}](\\d*)', 1))`;
   const isLong = `NOT ${matches("\\d[eE]")} AND ${digitsIn(sql)} > CASE WHEN ${scale} > 8 THEN 17 ELSE 15 END`;
@@ -125,28 +124,28 @@ async function holdsCodes(
   return Number(count) > 0;
 }
 
-function review({ column, spelling }: Choice, facts: Facts, table: RawTable, isForced: boolean): Review {
-  const reading = { spelling: spelling.id };
-  if (spelling.id === "duration") {
+function review({ column, format }: Candidate, facts: Facts, table: RawTable, isForced: boolean): Review {
+  const conversion = { spelling: format.id };
+  if (format.id === "duration") {
     const note = "holds durations, which are read as numbers of their first unit: 37:30 is 37.5.";
-    return facts.someOverADay || isForced ? { reading, note } : {};
+    return facts.someOverADay || isForced ? { conversion, note } : {};
   }
   if (facts.someShortYear) {
     const tense = PAST_NAME.test(column.name) ? "past" : FUTURE_NAME.test(column.name) ? "future" : "usual";
     const lastYear = new Date().getUTCFullYear() + YEARS_AHEAD[tense];
     const note = `has years of two digits, which are read as ${lastYear - 99} to ${lastYear}. For others, save all four.`;
-    return { reading: { ...reading, lastYear }, note };
+    return { conversion: { ...conversion, lastYear }, note };
   }
   if (facts.somePercent && !facts.allPercent && !isForced)
     return { note: `is read as text, since only some of its values are percentages. ${AS_NUMBERS}` };
   const scale = facts.isLong ? (facts.scale ?? 0) : undefined;
   if (scale !== undefined && scale + (facts.wholeDigits ?? 0) > MAX_DECIMAL_DIGITS)
     return { note: `is read as text, since its numbers need more than ${MAX_DECIMAL_DIGITS} digits.` };
-  const exact = { ...reading, ...(scale !== undefined && { scale }) };
+  const exact = { ...conversion, ...(scale !== undefined && { scale }) };
   const currencies = facts.currencies?.filter(Boolean).sort() ?? [];
-  if (currencies.length < 2) return { reading: exact };
+  if (currencies.length < 2) return { conversion: exact };
   const names = [...table.columns.map(({ name }) => name), `${column.name}_currency`];
   const currencyColumn = columnNames(names, names.length).at(-1);
   const note = `has amounts in ${currencies.join(", ")}. Each one's currency is in "${currencyColumn}": add them up by it.`;
-  return { reading: { ...exact, currencyColumn }, note };
+  return { conversion: { ...exact, currencyColumn }, note };
 }

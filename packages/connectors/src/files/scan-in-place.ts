@@ -5,8 +5,8 @@ import { findHeader } from "./find-header.ts";
 import { MAX_FOOTER_ROWS, tidyCell } from "./grid-records.ts";
 import { constantsOf, type TableFiles } from "./group-tables.ts";
 import { columnNames } from "./header-rows.ts";
-import type { RawTable } from "./raw-table.ts";
 import { type Dialect, readLastRows, sniffFile } from "./read-delimited.ts";
+import type { RawTable } from "./staged-records.ts";
 import { SummaryFinder } from "./summary-rows.ts";
 import { statisticsNamedBy } from "./summary-words.ts";
 

@@ -17,7 +17,16 @@ export interface RawColumn {
   readonly json?: { readonly types: Set<ColumnType | undefined>; readonly elements: Set<ColumnType | undefined> };
 }
 
-interface Slot extends RawColumn {
+/** A table whose values are still text. */
+export interface RawTable {
+  /** What to select from. */
+  readonly from: string;
+  readonly columns: readonly RawColumn[];
+  /** Where this is a semicolon, "1.234" may be a thousand. */
+  readonly delimiter?: string;
+}
+
+interface StagedColumn extends RawColumn {
   readonly at: number;
   json?: RawColumn["json"];
   named: boolean;
@@ -36,8 +45,8 @@ export class RecordSink {
   readonly #staging: StagingTable;
   readonly #signal: AbortSignal;
   readonly #withdrawn: number[] = [];
-  readonly #byKey = new Map<string, Slot>();
-  readonly #bySpelling = new Map<string, Slot>();
+  readonly #byKey = new Map<string, StagedColumn>();
+  readonly #bySpelling = new Map<string, StagedColumn>();
 
   constructor(staging: StagingTable, signal: AbortSignal) {
     this.#staging = staging;
@@ -46,9 +55,9 @@ export class RecordSink {
 
   /** Without those that have neither a name nor a value, such as a trailing delimiter makes. */
   get columns(): RawColumn[] {
-    const slots = [...this.#byKey.values()];
-    const names = slots.map(({ name }) => name);
-    return slots.filter(({ name, named, filled }) => filled || (named && !hasFieldsBelow(name, names)));
+    const columns = [...this.#byKey.values()];
+    const names = columns.map(({ name }) => name);
+    return columns.filter(({ name, named, filled }) => filled || (named && !hasFieldsBelow(name, names)));
   }
 
   /** What to select the records from. */
@@ -68,12 +77,12 @@ export class RecordSink {
   }
 
   declare(name: string, named: boolean): void {
-    this.#slot(name).named = named;
+    this.#columnNamed(name).named = named;
   }
 
   addCells(names: readonly string[], cells: readonly string[]): void {
     const row: (string | null)[] = [];
-    for (const [at, name] of names.entries()) this.#set(row, this.#slot(name), cells[at] || null);
+    for (const [at, name] of names.entries()) this.#set(row, this.#columnNamed(name), cells[at] || null);
     this.#add(row);
   }
 
@@ -81,12 +90,12 @@ export class RecordSink {
     const row: (string | null)[] = [];
     for (const [name, given] of flatten(document)) {
       const value = typeof given === "number" && !Number.isFinite(given) ? null : given;
-      let slot = this.#slot(name);
-      for (let copy = 2; row[slot.at] !== undefined; copy++) slot = this.#slot(`${name}_${copy}`);
-      slot.json ??= { types: new Set(), elements: new Set() };
-      if (value !== "") slot.json.types.add(typeOfValue(value));
-      for (const type of elementTypes(value)) slot.json.elements.add(type);
-      this.#set(row, slot, toText(value));
+      let column = this.#columnNamed(name);
+      for (let copy = 2; row[column.at] !== undefined; copy++) column = this.#columnNamed(`${name}_${copy}`);
+      column.json ??= { types: new Set(), elements: new Set() };
+      if (value !== "") column.json.types.add(typeOfValue(value));
+      for (const type of elementTypes(value)) column.json.elements.add(type);
+      this.#set(row, column, toText(value));
     }
     this.#add(row);
   }
@@ -98,25 +107,25 @@ export class RecordSink {
   }
 
   #add(row: (string | null)[]): void {
-    for (const [name, value] of this.constants) this.#set(row, this.#slot(name), value);
+    for (const [name, value] of this.constants) this.#set(row, this.#columnNamed(name), value);
     this.count++;
     if (this.#staging.add(row)) this.isFull = true;
   }
 
-  #set(row: (string | null)[], slot: Slot, value: string | null): void {
-    row[slot.at] = value;
-    slot.filled ||= value !== null;
+  #set(row: (string | null)[], column: StagedColumn, value: string | null): void {
+    row[column.at] = value;
+    column.filled ||= value !== null;
   }
 
-  #slot(spelling: string): Slot {
+  #columnNamed(spelling: string): StagedColumn {
     const known = this.#bySpelling.get(spelling);
     if (known) return known;
     const name = tidyName(spelling) || "unnamed";
     const at = this.#byKey.size;
     if (at >= MAX_COLUMNS) throw new WeirError("too_large", `A table may have at most ${MAX_COLUMNS} columns.`);
-    const slot = this.#byKey.get(name.toLowerCase()) ?? { name, at, sql: `c${at}`, named: true, filled: false };
-    this.#byKey.set(name.toLowerCase(), slot);
-    this.#bySpelling.set(spelling, slot);
-    return slot;
+    const column = this.#byKey.get(name.toLowerCase()) ?? { name, at, sql: `c${at}`, named: true, filled: false };
+    this.#byKey.set(name.toLowerCase(), column);
+    this.#bySpelling.set(spelling, column);
+    return column;
   }
 }

@@ -30,7 +30,7 @@ const WHOLE = "(?:0|[1-9]\\d{0,37})";
 export const currencyIn = (text: string): string => `nullif(regexp_extract(${text}, '${CURRENCY_SIGNS}', 0, 'i'), '')`;
 const numberType = (scale: number | undefined): string => (scale === undefined ? "DOUBLE" : `DECIMAL(38, ${scale})`);
 
-function numberSpellings(decimal: "." | ","): ValueFormat[] {
+function numberFormats(decimal: "." | ","): ValueFormat[] {
   const [point, comma] = decimal === "." ? ["\\.", ","] : [",", "\\."];
   const grouped = `[1-9]\\d{0,2}(?:(?:${comma}\\d{3}){1,9}|(?:${GAP}\\d{3}){1,4})|[1-9]\\d?(?:,\\d\\d)+,\\d{3}`;
   const whole = `(?:${WHOLE}|${decimal === "." ? grouped : grouped.replace(/\|[^|]*$/, "")})`;
@@ -118,8 +118,8 @@ export const VALUE_FORMATS: readonly ValueFormat[] = [
     needs: POINT,
     convert: (text, details) => cast(numberType(details?.scale))(text),
   },
-  ...numberSpellings("."),
-  ...numberSpellings(","),
+  ...numberFormats("."),
+  ...numberFormats(","),
   {
     id: "duration",
     type: "number",

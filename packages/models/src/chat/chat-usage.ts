@@ -15,7 +15,7 @@ export function usualUsage(model: ChatModel, request: ChatRequest): ChatUsage {
 }
 
 /** What is left of a limit. */
-export function limitLess(limit: UsageLimit | undefined, used: ChatUsage): UsageLimit | undefined {
+export function remainingLimit(limit: UsageLimit | undefined, used: ChatUsage): UsageLimit | undefined {
   if (!limit) return undefined;
   const { tokens, costUsd } = limit;
   return {

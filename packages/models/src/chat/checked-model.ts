@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from "./chat-model.ts";
-import { addUsage, limitLess, NO_USAGE, priced, withUsage } from "./chat-usage.ts";
+import { addUsage, NO_USAGE, priced, remainingLimit, withUsage } from "./chat-usage.ts";
 import type { Completion, Provider } from "./provider.ts";
 import { readJsonAnswer, repairPrompt } from "./read-json-answer.ts";
 import { type ModelFacts, RequestSizer, type SizedRequest } from "./request-sizer.ts";
@@ -25,7 +25,7 @@ export function checkedModel(provider: Provider, facts: ModelFacts): ChatModel {
       const served = { provider: facts.provider, inputTokens: 0, outputTokens: 0 };
       const ask = async (messages: readonly ChatMessage[]): Promise<Omit<ChatAnswer, "value">> => {
         if (request.signal?.aborted) throw cancelled(name);
-        const sized = await sizer.fit({ ...request, messages, limit: limitLess(request.limit, usage) });
+        const sized = await sizer.fit({ ...request, messages, limit: remainingLimit(request.limit, usage) });
         const completion = await complete(provider, sized);
         sizer.learn(sized.request, completion);
         const { text, toolCalls, providerState, tokens } = completion;

@@ -6,7 +6,12 @@ import type { Provider, Thinks } from "./provider.ts";
 /** A call whose answer is capped at this or less is a small job, and asks for the least thinking. */
 const SMALL_JOB_TOKENS = 512;
 /** The tokens allowed for thinking at each effort. Some models always think, so "none" has an allowance too. */
-const THINKING_ROOM: Readonly<Record<ReasoningEffort, number>> = { none: 4096, low: 4096, medium: 16384, high: 32768 };
+const THINKING_TOKENS: Readonly<Record<ReasoningEffort, number>> = {
+  none: 4096,
+  low: 4096,
+  medium: 16384,
+  high: 32768,
+};
 /** With less room than this, a model is asked not to think. It is also the least that Claude takes. */
 const MIN_THINKING_TOKENS = 1024;
 /** A budget that leaves less than this for the answer refuses the call. */
@@ -29,7 +34,7 @@ export function wantedSize(
   const isSmall = request.maxTokens !== undefined && request.maxTokens <= SMALL_JOB_TOKENS;
   const reasoning = request.reasoning ?? (isSmall ? "none" : defaults.reasoning);
   const thinks = provider.thinks?.(reasoning) ?? "no";
-  const thinkingTokens = thinks === "no" ? 0 : THINKING_ROOM[reasoning ?? "medium"];
+  const thinkingTokens = thinks === "no" ? 0 : THINKING_TOKENS[reasoning ?? "medium"];
   return { answerTokens: request.maxTokens ?? defaults.maxTokens, thinkingTokens, reasoning, thinks };
 }
 

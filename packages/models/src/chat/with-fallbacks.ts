@@ -1,6 +1,6 @@
 import { WeirError } from "@weir/core";
 import type { ChatAnswer, ChatModel, ChatRequest } from "./chat-model.ts";
-import { addUsage, limitLess, NO_USAGE, usageOfFailure, usualUsage, withUsage } from "./chat-usage.ts";
+import { addUsage, NO_USAGE, remainingLimit, usageOfFailure, usualUsage, withUsage } from "./chat-usage.ts";
 
 /** Tries each model in turn, unless the caller has cancelled or has already been given a part of an answer. */
 export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[]): ChatModel {
@@ -23,7 +23,7 @@ export function withFallbacks(first: ChatModel, fallbacks: readonly ChatModel[])
       };
       for (const model of chain) {
         try {
-          const answer = await model.chat({ ...request, onText, limit: limitLess(request.limit, wasted()) });
+          const answer = await model.chat({ ...request, onText, limit: remainingLimit(request.limit, wasted()) });
           return { ...answer, usage: addUsage(wasted(), answer.usage) };
         } catch (error) {
           if (!(error instanceof WeirError)) throw error;

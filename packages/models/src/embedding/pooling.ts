@@ -13,7 +13,7 @@ export type Pooling = z.infer<typeof PoolingSchema>;
 export async function poolingOf(files: ModelFiles): Promise<Pooling> {
   const path = await files.find([CONFIG]);
   if (path === undefined) {
-    if (files.cached) await noteAbsence(join(files.folder, CONFIG));
+    if (files.cached) await markAsMissing(join(files.folder, CONFIG));
     return "mean";
   }
   const config = z.record(z.string(), z.unknown()).parse(JSON.parse(await readFile(path, "utf8")));
@@ -32,7 +32,7 @@ export async function poolingOf(files: ModelFiles): Promise<Pooling> {
  * Caches an empty configuration, so that later starts need not ask Hugging Face again. A failure to write it is
  * ignored.
  */
-async function noteAbsence(path: string): Promise<void> {
+async function markAsMissing(path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true })
     .then(() => writeFile(path, "{}"))
     .catch(() => undefined);

@@ -6,7 +6,7 @@ import { type CostOf, costAt, type Listing, listing } from "./price-list.ts";
 export const FREE: CostOf = () => 0;
 
 /** The price list's names for the providers that sell models themselves. */
-const SELLERS: Readonly<Partial<Record<Endpoint["provider"], string>>> = {
+const PRICE_LIST_NAMES: Readonly<Partial<Record<Endpoint["provider"], string>>> = {
   azure: "azure",
   anthropic: "anthropic",
   google: "google",
@@ -26,7 +26,7 @@ export function priceOf(endpoint: Endpoint, price: Price | undefined): () => Par
 }
 
 function listingOf({ provider, model, baseUrl, isLocal }: Endpoint): Listing | undefined {
-  const providerId = SELLERS[provider];
+  const providerId = PRICE_LIST_NAMES[provider];
   if (providerId) return listing(model, { providerId });
   if (provider !== "openai") return undefined;
   const atHost = isLocal ? undefined : listing(model, { providerApiUrl: baseUrl });

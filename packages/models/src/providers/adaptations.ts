@@ -35,7 +35,7 @@ export interface Adaptations {
 export const NO_ADAPTATIONS: Adaptations = { changes: new Set() };
 
 /** The adaptations that also apply to later requests, without those that were specific to one request. */
-export function lasting({ changes, maxOutput, contextSize }: Adaptations): Adaptations {
+export function persistent({ changes, maxOutput, contextSize }: Adaptations): Adaptations {
   return { changes: new Set([...changes].filter((change) => change !== "no state")), maxOutput, contextSize };
 }
 
@@ -65,23 +65,28 @@ export function adapted(request: CompletionRequest, adaptations: Adaptations, ta
  */
 export function adaptTo(refusal: ServerRefusal, sent: ServerRequest, known: Adaptations): Adaptations | undefined {
   if (refusal.isAboutContext) return adaptToContext(refusal.message, sent, known);
-  const said = `${refusal.param ?? ""} ${refusal.message}`;
-  const candidates = refusal.isAboutRequest ? changesFor(said, sent) : [];
-  if (refusal.status === 403 && /prompt caching/i.test(said)) candidates.push("no cache");
-  if (/only supported in v1\/responses|not supported in the v1\/chat/.test(said)) candidates.push("responses api");
+  const errorText = `${refusal.param ?? ""} ${refusal.message}`;
+  const candidates = refusal.isAboutRequest ? changesFor(errorText, sent) : [];
+  if (refusal.status === 403 && /prompt caching/i.test(errorText)) candidates.push("no cache");
+  if (/only supported in v1\/responses|not supported in the v1\/chat/.test(errorText)) candidates.push("responses api");
   if (refusal.codes.includes("model_not_found")) candidates.push("bare model name");
   const change = candidates.find((one) => !known.changes.has(one));
   if (change) return { ...known, changes: new Set([...known.changes, change]) };
-  if (!refusal.isAboutRequest || !/max(imum)?[_ ]?(completion|output|new)?[_ ]?tokens/i.test(said)) return undefined;
-  const limits = [...said.matchAll(/\b\d+\b/g)].map(Number).filter((n) => n >= MIN_OUTPUT_LIMIT && n < sent.maxTokens);
+  if (!refusal.isAboutRequest || !/max(imum)?[_ ]?(completion|output|new)?[_ ]?tokens/i.test(errorText))
+    return undefined;
+  const limits = [...errorText.matchAll(/\b\d+\b/g)]
+    .map(Number)
+    .filter((n) => n >= MIN_OUTPUT_LIMIT && n < sent.maxTokens);
   const maxOutput = limits.length > 0 ? Math.max(...limits) : SAFE_OUTPUT_TOKENS;
   return maxOutput < sent.maxTokens ? { ...known, maxOutput } : undefined;
 }
 
-function changesFor(said: string, sent: ServerRequest): Change[] {
+function changesFor(errorText: string, sent: ServerRequest): Change[] {
   const { schema, reasoning, temperature, tools } = sent;
   const isAboutFormat = /response_?format|json_?schema|response_?(schema|mime)|output_config\.format|tool_?choice/i;
-  const isAboutThisSchema = /invalid schema|too (complex|many|large)|compil|grammar|recursi|properties/i.test(said);
+  const isAboutThisSchema = /invalid schema|too (complex|many|large)|compil|grammar|recursi|properties/i.test(
+    errorText,
+  );
   const rules: readonly [applies: unknown, pattern: RegExp, change: Change][] = [
     [temperature !== undefined, /temperature/i, "no temperature"],
     [true, /stream_options/, "no stream options"],
@@ -97,17 +102,17 @@ function changesFor(said: string, sent: ServerRequest): Change[] {
     [reasoning, /reasoning|thinking|effort/i, `no effort ${reasoning as ReasoningEffort}`],
     [sent.cachePrompt, /cache_control|cachePoint|prompt caching/i, "no cache"],
   ];
-  return rules.filter(([applies, pattern]) => applies && pattern.test(said)).map(([, , change]) => change);
+  return rules.filter(([applies, pattern]) => applies && pattern.test(errorText)).map(([, , change]) => change);
 }
 
 /** Lowers the output limit for servers that reject a request when the prompt plus that limit exceeds the context. */
-function adaptToContext(said: string, sent: ServerRequest, known: Adaptations): Adaptations | undefined {
-  const numberIn = (pattern: RegExp): number => Number(pattern.exec(said)?.slice(1).find(Boolean));
+function adaptToContext(errorText: string, sent: ServerRequest, known: Adaptations): Adaptations | undefined {
+  const numberIn = (pattern: RegExp): number => Number(pattern.exec(errorText)?.slice(1).find(Boolean));
   const contextSize = numberIn(/context length is (\d+)|max_model_len=(?:\w+=)?(\d+)|\d+ \+ \d+ > (\d+)/);
   const prompt = numberIn(/(\d+) (?:in the messages|input tokens|of text input)|(\d+) \+ \d+ >/);
-  const blamesCap = /max_tokens|completion|output/.test(said);
+  const blamesCap = /max_tokens|completion|output/.test(errorText);
   if (!blamesCap || Number.isNaN(contextSize) || prompt >= contextSize) return undefined;
-  const isExact = !Number.isNaN(prompt) && !said.includes("at least");
+  const isExact = !Number.isNaN(prompt) && !errorText.includes("at least");
   const guess = Math.min(Math.floor(sent.maxTokens / 2), capOf(sent, { ...known, contextSize }));
   const capForPrompt = isExact ? contextSize - prompt : guess;
   const helps = capForPrompt >= MIN_OUTPUT_TOKENS && capForPrompt < sent.maxTokens;

@@ -1,5 +1,5 @@
 import type { Completion, CompletionRequest, Provider } from "../chat/provider.ts";
-import { type Adaptations, adapted, adaptTo, lasting, NO_ADAPTATIONS } from "./adaptations.ts";
+import { type Adaptations, adapted, adaptTo, NO_ADAPTATIONS, persistent } from "./adaptations.ts";
 import { takesTemperature } from "./model-families.ts";
 import { cleaned, withSystemFirst } from "./prepare-messages.ts";
 import type { Server, ServerRequest } from "./server.ts";
@@ -34,7 +34,7 @@ export function adaptingProvider(server: Server): Provider {
         const sent = prepare(request, adaptations, key);
         try {
           const completion = await server.complete(sent, key);
-          if (isChanged) learned = merged(learned, lasting(adaptations));
+          if (isChanged) learned = merged(learned, persistent(adaptations));
           return completion;
         } catch (error) {
           if (!(error instanceof ServerRefusal)) throw error;

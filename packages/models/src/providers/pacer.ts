@@ -32,10 +32,10 @@ export function createPacer(name: string, settings: Pick<ModelSettings, "retries
   async function takeTurn(notBefore: number, signal: AbortSignal | undefined): Promise<void> {
     const now = Date.now();
     const openMs = breaker.admit(now);
-    if (openMs > 0) throw notYet("model_unavailable", `The model "${name}" keeps failing`, openMs);
+    if (openMs > 0) throw retryLater("model_unavailable", `The model "${name}" keeps failing`, openMs);
     const turnAt = Math.max(now, nextStartAt);
     if (turnAt - now > MAX_WAIT_MS)
-      throw notYet("rate_limited", `The model "${name}" is over its rate limit`, turnAt - now);
+      throw retryLater("rate_limited", `The model "${name}" is over its rate limit`, turnAt - now);
     nextStartAt = turnAt + gapMs;
     const waitMs = Math.max(turnAt, notBefore) - now;
     if (waitMs > 0) await sleep(waitMs, undefined, { signal }).catch(() => Promise.reject(cancelled(name)));
@@ -62,7 +62,7 @@ export function createPacer(name: string, settings: Pick<ModelSettings, "retries
   };
 }
 
-function notYet(code: string, why: string, retryAfterMs: number): WeirError {
+function retryLater(code: string, why: string, retryAfterMs: number): WeirError {
   const message = `${why}, so it is not called for ${Math.ceil(retryAfterMs / 1000)} s. Try later, or give it fallbacks.`;
   return new WeirError(code, message, { retryable: true, details: { retryAfterMs } });
 }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
 import { DATA_FORMAT } from "@weir/agent";
 import { isJsonObject, partitionOf, WeirError } from "@weir/core";
+import { parseOrNothing } from "@weir/models";
 import { refuseNewerFormat } from "@weir/store";
 import {
   BACKUP_FORMAT,
@@ -56,21 +57,13 @@ export async function* readBackup(path: string): AsyncGenerator<BackupLine> {
   let number = 0;
   for await (const text of linesIn(path)) {
     number++;
-    const value = jsonOf(text);
+    const value = parseOrNothing(text);
     // A later format may change all but these two fields of the header.
     if (isJsonObject(value) && value.kind === "weir-backup" && typeof value.format === "number")
       refuseNewerFormat({ place: path, found: value.format, supported: BACKUP_FORMAT });
     const line = BackupLineSchema.safeParse(value).data;
     if (!line) throw damaged(path, `line ${number} cannot be read`);
     yield line;
-  }
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -10,7 +10,7 @@ import type { Server, ServerRequest } from "../server.ts";
  * A safety factor on the prompt's estimated tokens. JSON and SQL take about three bytes a token, and the estimate
  * assumes four.
  */
-const CAUTION = 4 / 3;
+const ESTIMATE_MARGIN = 4 / 3;
 const LoadedSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.int().optional() })) });
 
 /** Rejects a prompt that does not fit Ollama's context. Ollama itself would silently truncate it. */
@@ -24,7 +24,7 @@ export function withOllamaContext(server: Server): Server {
       // down.
       const size = await exchange.run(() => contextLength(endpoint, key, exchange)).catch(() => undefined);
       if (size === undefined) return server.complete(request, key);
-      const prompt = Math.ceil(estimatePromptTokens(request) * CAUTION);
+      const prompt = Math.ceil(estimatePromptTokens(request) * ESTIMATE_MARGIN);
       if (prompt < size)
         return server.complete({ ...request, maxTokens: Math.min(request.maxTokens, size - prompt) }, key);
       const sizes = `${endpoint.subject} has a context of ${size} tokens, and the prompt may have ${prompt}.`;
