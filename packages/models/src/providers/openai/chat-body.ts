@@ -1,4 +1,3 @@
-import type { OpenAI } from "openai";
 import type { ChatMessage } from "../../chat/chat-model.ts";
 import { stateData } from "../../chat/provider-state.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -10,10 +9,11 @@ import { ReasoningStateSchema } from "./completion-builder.ts";
 /** What Gemini documents for a tool call that has no signature, such as one that another model made. */
 const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-type Body = OpenAI.ChatCompletionCreateParamsStreaming;
-
-/** `takesEffort` is false for a model that is not known to think, since many servers then refuse the parameter. */
-export function chatBody({ model, isOpenAi, isLocal }: Endpoint, request: ServerRequest, takesEffort: boolean): Body {
+/**
+ * The body of https://platform.openai.com/docs/api-reference/chat/create. `takesEffort` is false for a model that is not
+ * known to think, since many servers then refuse the parameter.
+ */
+export function chatBody({ model, isOpenAi, isLocal }: Endpoint, request: ServerRequest, takesEffort: boolean): object {
   const { schema, tools, temperature, maxTokens, changes } = request;
   const messages = isLocal && !isClosedModel(model) ? withDescribedSchema(request) : request.messages;
   const hasNewName = (isOpenAi || isOpenAiReasoner(model)) !== changes.has("other cap parameter");
@@ -27,11 +27,11 @@ export function chatBody({ model, isOpenAi, isLocal }: Endpoint, request: Server
     temperature,
     reasoning_effort: effortOf(model, request, takesEffort),
     ...(schema && { response_format: { type: "json_schema", json_schema: { name: "answer", schema, strict } } }),
-    ...(tools?.length && { tools: tools.map((tool) => ({ type: "function" as const, function: tool })) }),
+    ...(tools?.length && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
   };
 }
 
-function effortOf(model: string, request: ServerRequest, takesEffort: boolean): Body["reasoning_effort"] {
+function effortOf(model: string, request: ServerRequest, takesEffort: boolean): string | undefined {
   const { reasoning, tools, changes } = request;
   const version = gptVersion(model) ?? 0;
   if (tools?.length && changes.has("no effort with tools")) return "none";
@@ -40,7 +40,7 @@ function effortOf(model: string, request: ServerRequest, takesEffort: boolean): 
   return /^(o\d|gpt-oss|gemini-.*pro)/.test(baseName(model)) ? "low" : "none";
 }
 
-function toWireMessage(message: ChatMessage, model: string, request: ServerRequest): OpenAI.ChatCompletionMessageParam {
+function toWireMessage(message: ChatMessage, model: string, request: ServerRequest): object {
   if (message.role === "tool") return { role: "tool", content: message.content, tool_call_id: message.toolCallId };
   if (message.role !== "assistant" || !message.toolCalls?.length)
     return { role: message.role, content: message.content };
@@ -48,7 +48,7 @@ function toWireMessage(message: ChatMessage, model: string, request: ServerReque
   const placeholder = !extras && request.changes.has("placeholder signatures") ? PLACEHOLDER_SIGNATURE : undefined;
   const calls = message.toolCalls.map(({ id, name, arguments: written }) => ({
     id,
-    type: "function" as const,
+    type: "function",
     function: { name, arguments: written },
     extra_content: extras?.find((extra) => extra.id === id)?.content ?? placeholder,
   }));
