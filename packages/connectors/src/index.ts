@@ -4,7 +4,7 @@ export { columnTypeOf, commonType, typeOfValue } from "./column-type.ts";
 export type * from "./connector.ts";
 export type * from "./connector-contract.ts";
 export * from "./define-connector.ts";
-export { groupBy, stopsSync } from "./describe-each.ts";
+export { stopsSync } from "./describe-each.ts";
 export { inlineTable } from "./duckdb/inline-table.ts";
 export { type DuckDb, openDuckDb } from "./duckdb/open-duckdb.ts";
 export * from "./edge-tables/edge-table-graph.ts";

@@ -9,6 +9,7 @@ export * from "./exact-number.ts";
 export * from "./file-value.ts";
 export * from "./form-view.ts";
 export * from "./gate.ts";
+export * from "./group-by.ts";
 export * from "./in-parallel.ts";
 export * from "./json.ts";
 export * from "./keys-at.ts";

@@ -1,6 +1,6 @@
 import type { Context, ServiceDependencies } from "@weir/agent";
-import { groupBy, type Located, locateSources } from "@weir/connectors";
-import { inParallel, toFailure, WeirError } from "@weir/core";
+import { type Located, locateSources } from "@weir/connectors";
+import { groupBy, inParallel, toFailure, WeirError } from "@weir/core";
 import type {
   dataRecord,
   dataSync,

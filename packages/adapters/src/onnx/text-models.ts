@@ -1,4 +1,4 @@
-import { parse, WeirError } from "@weir/core";
+import { parse, softmax, WeirError } from "@weir/core";
 import { loadTransformer, modelFiles, openEmbedder, readModelJson } from "@weir/models";
 import { z } from "zod";
 import { notOnnx, type OnnxModel } from "./onnx-model.ts";
@@ -62,11 +62,4 @@ export async function loadClassifier(model: string): Promise<OnnxModel> {
 
 function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
-}
-
-function softmax(logits: readonly number[]): number[] {
-  const top = Math.max(...logits);
-  const weights = logits.map((logit) => Math.exp(logit - top));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  return weights.map((weight) => weight / total);
 }

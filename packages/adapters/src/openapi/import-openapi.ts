@@ -1,4 +1,4 @@
-import { type JsonObject, ownValue, parse, WeirError } from "@weir/core";
+import { type JsonObject, ownValue, parse, uniqueName, WeirError } from "@weir/core";
 import {
   type AgentRegistrationInput,
   AgentRegistrationSchema,
@@ -65,8 +65,7 @@ export function importOpenApi(options: OpenApiOptions): Imported {
       for (const method of Object.keys(item).filter((key) => METHODS.includes(key))) {
         attempt(`${method.toUpperCase()} ${path}`, () => {
           const agent = importOperation({ path, method, item }, document, options, notes);
-          let name = agent.name;
-          for (let copy = 2; agents.has(name); copy++) name = `${agent.name}_${copy}`;
+          const name = uniqueName(agent.name, "_", (wanted) => agents.has(wanted));
           agents.set(name, { ...agent, name });
         });
       }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import { groupBy } from "../describe-each.ts";
+import { groupBy } from "@weir/core";
 import { type FoundFile, stemOf, type TableFormat, tableFormatOf } from "./list-files.ts";
 
 export const FILE_COLUMN = "source_file";

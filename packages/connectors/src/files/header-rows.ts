@@ -1,3 +1,4 @@
+import { uniqueName } from "@weir/core";
 import { type Cells, extentOf, filledIn, isLabel, isValue, valueColumns } from "./cell-values.ts";
 
 const SAMPLED_ROWS = 20;
@@ -60,8 +61,7 @@ export function columnNames(header: Cells, width: number): string[] {
   const taken = new Set<string>();
   return Array.from({ length: width }, (_, at) => {
     const base = tidyName(header[at] ?? "") || `column_${at + 1}`;
-    let name = base;
-    for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${base}_${copy}`;
+    const name = uniqueName(base, "_", (wanted) => taken.has(wanted.toLowerCase()));
     taken.add(name.toLowerCase());
     return name;
   });

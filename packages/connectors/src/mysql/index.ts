@@ -1,7 +1,7 @@
-import type { Json } from "@weir/core";
+import { groupBy, type Json } from "@weir/core";
 import type { CatalogTable } from "@weir/messages";
 import { columnTypeOf } from "../column-type.ts";
-import { describeEach, groupBy } from "../describe-each.ts";
+import { describeEach } from "../describe-each.ts";
 import { type Driver, type DriverTarget, type QueryIn, type Select, schemaSelect } from "../driver.ts";
 import { refuseNames, selectStatement } from "../select-statement.ts";
 import { backtick, tableReference } from "../sql-dialect.ts";

@@ -1,7 +1,7 @@
-import { type JsonObject, messageOf, type WeirError } from "@weir/core";
+import { groupBy, type JsonObject, messageOf, type WeirError } from "@weir/core";
 import { Valkey } from "iovalkey";
 import type { Rows } from "../connector.ts";
-import { describeEach, groupBy } from "../describe-each.ts";
+import { describeEach } from "../describe-each.ts";
 import { documentRows, inferColumns, matchesAll, plainTable } from "../documents.ts";
 import {
   CONNECT_TIMEOUT_MS,

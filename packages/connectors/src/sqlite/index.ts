@@ -1,7 +1,8 @@
 import { access, constants, stat } from "node:fs/promises";
+import { groupBy } from "@weir/core";
 import type { CatalogTable, ForeignKey } from "@weir/messages";
 import { columnTypeOf } from "../column-type.ts";
-import { describeEach, groupBy } from "../describe-each.ts";
+import { describeEach } from "../describe-each.ts";
 import { plainTable } from "../documents.ts";
 import { type Driver, type DriverTarget, type QueryIn, type Select, schemaSelect } from "../driver.ts";
 import { fileError } from "../saved-text/index.ts";

@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { WeirError } from "@weir/core";
+import { groupBy, WeirError } from "@weir/core";
 import type { Cluster } from "kafkajs";
 import { Batch } from "../batch.ts";
-import { groupBy } from "../group-by.ts";
 import type { NewEntry } from "../log.ts";
 import { REQUEST_TIMEOUT_MS } from "./channel.ts";
 import { ChannelPool } from "./channel-pool.ts";

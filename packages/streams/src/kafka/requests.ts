@@ -1,5 +1,5 @@
+import { groupBy } from "@weir/core";
 import type { Broker, Cluster } from "kafkajs";
-import { groupBy } from "../group-by.ts";
 
 const NO_LEADER = -1;
 

@@ -1,6 +1,5 @@
-import { invariant } from "@weir/core";
+import { groupBy, invariant } from "@weir/core";
 import { bytesOf, type Connection, openDurable, type Statement } from "@weir/store";
-import { groupBy } from "../group-by.ts";
 import type { Entry, ReadOptions } from "../log.ts";
 
 /**

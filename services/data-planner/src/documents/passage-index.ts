@@ -1,4 +1,5 @@
-import { type DocumentPassage, groupBy, type Passages } from "@weir/connectors";
+import type { DocumentPassage, Passages } from "@weir/connectors";
+import { groupBy } from "@weir/core";
 import { PassageWords, type SemanticSearch, searchPassages } from "@weir/search";
 import { LRUCache } from "lru-cache";
 import { idOf, type PassageVectors } from "./passage-vectors.ts";

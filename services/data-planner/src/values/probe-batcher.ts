@@ -1,4 +1,5 @@
-import { capabilitiesOf, groupBy } from "@weir/connectors";
+import { capabilitiesOf } from "@weir/connectors";
+import { groupBy } from "@weir/core";
 import type { CatalogSource } from "@weir/messages";
 import { pushIntoSources } from "../physical/push-into-sources.ts";
 import { namesOf } from "../plan/columns.ts";

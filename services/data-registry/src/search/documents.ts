@@ -1,4 +1,4 @@
-import { groupBy } from "@weir/connectors";
+import { groupBy } from "@weir/core";
 import type { CatalogColumn, CatalogLevel, CatalogSource, CatalogTable, DataHit } from "@weir/messages";
 import type { SearchDocument, TableDocument } from "@weir/search";
 import type { Loaded } from "../catalog/catalog-store.ts";

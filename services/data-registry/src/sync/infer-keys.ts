@@ -1,4 +1,5 @@
-import { groupBy, namedEnds } from "@weir/connectors";
+import { namedEnds } from "@weir/connectors";
+import { groupBy } from "@weir/core";
 import type { CatalogColumn, CatalogTable, ForeignKey } from "@weir/messages";
 import { splitWords, stem } from "@weir/search";
 
