@@ -30,6 +30,7 @@ const agents = [
   agent("exchange", "Exchanges money", { amount: z.number(), from: currency, to: currency }),
   agent("room-lookup", "Looks up the room number of a booking", { booking: text }),
   agent("find-car", "Finds a parked car", { tag: text }),
+  agent("hire-bike", "Hires a bike", { guest: text, model: text }, "once"),
   agent("free-rooms", "Lists the vacant suites on a date", { date: z.iso.date() }),
 ];
 
@@ -65,6 +66,11 @@ it.each([
   ["tide times in bergen please", { tides: { city: "bergen" } }],
 ])("plans %j", async (request, call) => {
   expect(await planned(request)).toEqual([call]);
+});
+
+it("gives plain words to one of several text inputs only where the wording ties them to it", async () => {
+  expect(await planned("Hire a bike for ada")).toEqual([{ "hire-bike": { guest: "ada", model: "?" } }]);
+  expect(await planned("Hire a bike with bright lamps")).toEqual([]);
 });
 
 it("gives each value to the clause that states it", async () => {

@@ -1,4 +1,4 @@
-import { exactNumber, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
+import { exactNumber, isOptionalPort, type Json, type JsonObject, schemaItems, schemaTypes } from "@weir/core";
 import { isStopWord, type Span, splitWords, stem, terms, tokenize, wordClass } from "@weir/search";
 import { casual } from "chrono-node/en";
 import type { Entry } from "../catalog.ts";
@@ -93,12 +93,20 @@ export function valuesFor(slot: Slot, context: ValueContext): ValueCandidate[] {
   const owners = isText(schema) ? mentions.filter((mention) => ownsTheValue(roles, mention)) : [];
   return mentions.flatMap((mention) => {
     if (owners.some(({ start }) => mention.start === start || mention.end + 1 === start)) return [];
+    const cue = cueScore(roles, mention);
+    // With nothing to tie them to one of several text inputs, plain words would fill whichever comes first.
+    if (mention.kind === "phrase" && cue === 0 && countTextInputs(slot.entry) > 1) return [];
     const candidate =
       mention.kind === "number" ? numberValue(slot, mention, context) : textValue(slot, mention, context);
-    return candidate
-      ? [{ spans: [mention], ...candidate, mention, score: candidate.score + cueScore(roles, mention) }]
-      : [];
+    return candidate ? [{ spans: [mention], ...candidate, mention, score: candidate.score + cue }] : [];
   });
+}
+
+/** The number of an agent's required inputs that take any words, as opposed to an option, a date or a code. */
+function countTextInputs({ agent }: Entry): number {
+  return Object.entries(agent.inputs).filter(
+    ([port, schema]) => isText(schema) && !isOptionalPort(schema) && !schema.enum && !kindTaken(port, schema),
+  ).length;
 }
 
 type Conversion = Pick<ValueCandidate, "value" | "score"> & Partial<Pick<ValueCandidate, "spans">>;
