@@ -19,7 +19,8 @@ async function post(value: string): Promise<void> {
     return console.log(`${value}: ${message.value.code ?? message.value}`);
 }
 
-for (const value of ["reject", "throw", "fine"]) await post(value);
+// The first starts no asynchronous work, so tracing is switched off again before the second.
+for (const value of ["fine", "reject", "throw", "fine"]) await post(value);
 
 const listener = (error) => console.log(`the program heard: ${error.message}`);
 process.on("unhandledRejection", listener);

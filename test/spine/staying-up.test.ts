@@ -35,6 +35,7 @@ it("so it does in a program that uses createWeir, whose own unhandled errors are
   const args = ["--import", "tsx", "test/spine/careless-program.ts", scratchFolder()];
   const { stdout, stderr, status } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
   expect(stdout.trim().split("\n")).toEqual([
+    "fine: true",
     "reject: unhandled_error",
     "throw: unhandled_error",
     "fine: true",

@@ -13,7 +13,7 @@ it("serves tasks in order, and lets the event loop turn between slices", async (
   await Promise.all(
     [0, 1, 2, 3].map(async (task) => {
       await timeSlice();
-      for (const began = performance.now(); performance.now() - began < 11; );
+      for (const began = performance.now(); performance.now() - began < 21; );
       served.push({ task, turn: turns });
     }),
   );
@@ -35,7 +35,7 @@ it("accepts the connections that wait before it starts another slice", async () 
   const clients = Array.from({ length: 30 }, () => connect(server.address().port, "127.0.0.1"));
   for (let slices = 0; slices < 3; slices++) {
     await timeSlice();
-    for (const began = performance.now(); performance.now() - began < 11; );
+    for (const began = performance.now(); performance.now() - began < 21; );
   }
   for (const client of clients) client.destroy();
   server.close();

@@ -2,11 +2,11 @@ import { subscribe } from "node:diagnostics_channel";
 
 import { setImmediate } from "node:timers";
 
-const SLICE_MS = 10;
-const MAX_TASKS_PER_SLICE = 8;
+const SLICE_MS = 20;
+const MAX_TASKS_PER_SLICE = 16;
 
-/** The size of Node's queue of unaccepted connections. A longer run of them is a flood, which must not stop all work. */
-const MAX_ACCEPTS_IN_A_ROW = 511;
+/** A longer run of new connections is a flood, which must not stop all work. */
+const MAX_ACCEPTS_IN_A_ROW = 1024;
 
 const waiting: (() => void)[] = [];
 

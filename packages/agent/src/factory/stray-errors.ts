@@ -15,8 +15,9 @@ let isWatching = false;
  * first time that a handler starts asynchronous work, which is all that can fail after the handler has returned.
  */
 let staysEnabled = false;
+let isDisableDue = false;
 
-/** While the storage is enabled, every promise, timer and I/O request takes an id from this counter. */
+/** Timers and I/O requests take their ids from this counter, and so do promises wherever the storage slows them. */
 const nextAsyncId = (): number => new AsyncResource("weir").asyncId();
 
 /** Calls a handler so that the errors it leaves unhandled are traced to `attempt`. With none, they are traced to nothing. */
@@ -29,8 +30,15 @@ export function traceTo<T>(attempt: Attempt | undefined, handler: () => T): T {
     return attempts.run(attempt, handler);
   } finally {
     staysEnabled = nextAsyncId() - before - 1 > ownPromises;
-    if (!staysEnabled) attempts.disable();
+    // Enabling is slow too, so the handlers that start together share it.
+    if (!isDisableDue) void Promise.resolve().then(disableIfUnneeded);
+    isDisableDue = true;
   }
+}
+
+function disableIfUnneeded(): void {
+  isDisableDue = false;
+  if (!staysEnabled) attempts.disable();
 }
 
 function watchProcess(): void {

@@ -25,6 +25,22 @@ it("delivers an entry ahead of its flush, and packs a session's entries of one t
   expect([bodies(entries), rows()]).toEqual([["a", "b"], 1]);
 });
 
+it("advances partitions together while each entry leads to another, before the event loop turns", async () => {
+  const { log } = await open();
+  let order = "";
+  for (const partition of [0, 1]) {
+    const add = () => void log.append({ ...entry(""), partition });
+    const onEntries = () => {
+      order += partition;
+      if (order.length < 5) add();
+    };
+    log.follow({ partition, from: 0, onEntries, onBroken() {} });
+    queueMicrotask(add);
+  }
+  await new Promise(setImmediate);
+  expect(order).toBe("010101");
+});
+
 it("rejects a failed flush whole, breaks its followers, and works again afterwards", async () => {
   const { log, file } = await open();
   file.exec(

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeFailure } from "@weir/store";
 import { Batch } from "../batch.ts";
 import { checkEntry, closedLog } from "../check-entry.ts";
+import { groupBy } from "../group-by.ts";
 import {
   DEFAULT_PARTITIONS,
   type Entry,
@@ -12,7 +13,6 @@ import {
   type NewEntry,
   type ReadOptions,
 } from "../log.ts";
-import { Deliveries } from "./deliveries.ts";
 import { EntryTable, MAX_ENTRIES_PER_WRITE } from "./entry-table.ts";
 import { LocalGroups } from "./local-groups.ts";
 
@@ -51,7 +51,7 @@ class SqliteLog implements Log {
   readonly #table: EntryTable;
   readonly #groups: LocalGroups;
   readonly #followers = new Map<number, Set<Follower>>();
-  readonly #deliveries = new Deliveries((partition, entries) => this.#deliver(partition, entries));
+  #undelivered: Entry[] = [];
   #nextOffset: number;
   #unflushed: Flush | undefined;
   #closed = false;
@@ -68,7 +68,7 @@ class SqliteLog implements Log {
     const refusal = this.#closed ? closedLog() : checkEntry(added, this.partitions);
     if (refusal) return Promise.reject(refusal);
     const entry = { partition: added.partition, session: added.session, body: added.body, offset: this.#nextOffset++ };
-    this.#deliveries.add(entry);
+    if (this.#undelivered.push(entry) === 1) void SETTLED.then(() => this.#deliver());
     const batch = this.#unflushed ?? this.#startBatch();
     batch.entries.push(entry);
     batch.characters += entry.body.length;
@@ -145,8 +145,8 @@ class SqliteLog implements Log {
     const { options } = follower;
     let { from } = options;
     let pages = 0;
-    while (from < this.#deliveredEnd(options.partition)) {
-      const to = this.#deliveredEnd(options.partition);
+    while (from < this.#deliveredEnd) {
+      const to = this.#deliveredEnd;
       for await (const page of this.read({ partition: options.partition, from, to })) {
         if (pages++ > 0) await nextTurn();
         if (!wanted()) return;
@@ -157,14 +157,16 @@ class SqliteLog implements Log {
     follower.liveFrom = from;
   }
 
-  #deliveredEnd(partition: number): number {
-    return this.#deliveries.next(partition) ?? this.#nextOffset;
+  get #deliveredEnd(): number {
+    return this.#undelivered[0]?.offset ?? this.#nextOffset;
   }
 
-  #deliver(partition: number, page: readonly Entry[]): void {
-    for (const { options, liveFrom } of this.#followers.get(partition) ?? []) {
-      const due = (page[0] as Entry).offset >= liveFrom ? page : page.filter(({ offset }) => offset >= liveFrom);
-      if (due.length > 0) options.onEntries(due);
+  #deliver(): void {
+    for (const [partition, page] of groupBy(this.#undelivered.splice(0), (entry) => entry.partition)) {
+      for (const { options, liveFrom } of this.#followers.get(partition) ?? []) {
+        const due = (page[0] as Entry).offset >= liveFrom ? page : page.filter(({ offset }) => offset >= liveFrom);
+        if (due.length > 0) options.onEntries(due);
+      }
     }
   }
 
@@ -190,7 +192,7 @@ class SqliteLog implements Log {
   #fail(batch: Flush, error: Error): void {
     const broken = [...this.#followers.values()].flatMap((followers) => [...followers]);
     for (const followers of this.#followers.values()) followers.clear();
-    this.#deliveries.clear();
+    this.#undelivered = [];
     for (const { options } of broken) queueMicrotask(() => options.onBroken(error));
     batch.reject(error);
   }

@@ -16,11 +16,11 @@ export function sharedKeys(own: TableAddress, other: TableAddress): KeyPair[] {
   );
   if (declared) return declared;
 
-  const pairs = own.table.columns.flatMap((a) =>
-    other.table.columns
-      .filter((b) => fullName(own, a) === fullName(other, b) && mayMatch(a, b))
-      .map((b): KeyPair => [a, b]),
-  );
+  const otherNames = other.table.columns.map((b) => fullName(other, b));
+  const pairs = own.table.columns.flatMap((a) => {
+    const name = fullName(own, a);
+    return other.table.columns.filter((b, at) => otherNames[at] === name && mayMatch(a, b)).map((b): KeyPair => [a, b]);
+  });
   const id = pairs.find(([column]) => vocabulary(column.name).at(-1) === "id");
   return id ? [id] : pairs.filter(([column]) => column.type === "text");
 }
