@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { groupBy } from "@weir/core";
 import { writeFailure } from "@weir/store";
 import { Batch } from "../batch.ts";
 import { checkEntry, closedLog } from "../check-entry.ts";
-import { groupBy } from "../group-by.ts";
 import {
   DEFAULT_PARTITIONS,
   type Entry,
