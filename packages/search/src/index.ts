@@ -12,4 +12,4 @@ export { createTextVectors, type EmbedProgress, type TextVectors } from "./text-
 export { addTo, dot, highest } from "./vector-math.ts";
 
 export { WordIndex } from "./word-index.ts";
-export { contentWords, splitWords, stem, terms } from "./words.ts";
+export { contentWords, overlap, splitWords, stem, terms } from "./words.ts";

@@ -1,10 +1,9 @@
 import { type Context, type ServiceDependencies, SharedLookup, SourceCache } from "@weir/agent";
 import { agentsOfPlan, ownValue, Recent } from "@weir/core";
 import { agentCatalog, type PlanExample } from "@weir/messages";
-import { createTextVectors, type TextVectors, terms } from "@weir/search";
+import { createTextVectors, overlap, type TextVectors, terms } from "@weir/search";
 import { DATA_QUERY, TASK_PLANNER } from "./agent-names.ts";
 import { Catalog } from "./catalog.ts";
-import { overlap } from "./grounded/overlap.ts";
 import { Templates } from "./grounded/templates.ts";
 import { type Training, train } from "./grounded/train.ts";
 import { type AgentOutcomes, Memory, type Remembered, type Revisions } from "./memory.ts";

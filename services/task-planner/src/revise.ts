@@ -1,11 +1,11 @@
 import { agentsOfPlan, type Plan, rewriteSteps, unpinStep } from "@weir/core";
 import type { planRevise } from "@weir/messages";
+import { overlap } from "@weir/search";
 import type { z } from "zod";
 import type { Entry } from "./catalog.ts";
 import { problemsOf, questionsOf } from "./draft.ts";
 import { agentsToShow, type Drafting, groundRequest, mayUseModel } from "./draft-plan.ts";
 import { analyzeRequest } from "./grounded/analyze-request.ts";
-import { overlap } from "./grounded/overlap.ts";
 import { planWithModel } from "./model/plan-with-model.ts";
 
 /** How alike two agents' descriptions must be for one to stand in for the other: by cosine, or by shared words. */

@@ -47,7 +47,8 @@ export async function findSubject(weir: Weir, target: string): Promise<Subject> 
   throw new WeirError("invalid_input", `Version ${number} of "${name}" was code that no longer runs. ${advice}`);
 }
 
-export function agentSubject(agent: RegisteredAgent): Subject {
+/** `model` overrides the agent's own. */
+export function agentSubject(agent: RegisteredAgent, model?: string): Subject {
   const { name, version, inputs, outputs } = agent;
   const bound = (ports: object, binding: (port: string) => object): object =>
     Object.fromEntries(Object.keys(ports).map((port) => [port, binding(port)]));
@@ -55,7 +56,7 @@ export function agentSubject(agent: RegisteredAgent): Subject {
   const step = {
     agent: name,
     version,
-    properties: { cacheMs: 0 },
+    properties: { cacheMs: 0, ...(model !== undefined && { model }) },
     inputs: bound(inputs, (port) => ({ from: `input.${port}` })),
   };
   return {

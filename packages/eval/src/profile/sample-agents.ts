@@ -1,17 +1,9 @@
-import {
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  JsonSchema,
-  type PlanInput,
-  type Run,
-  sum,
-  WeirError,
-} from "@weir/core";
+import { isJsonObject, type Json, type JsonObject, JsonSchema, type Run, sum, WeirError } from "@weir/core";
 import { type RegisteredAgent, type StatsObservation, statsRecord } from "@weir/messages";
 import { agree, answerKey } from "@weir/optimizer";
 import type { Weir } from "@weir/weir/create-weir.ts";
 import { z } from "zod";
+import { agentSubject } from "../cases/subject.ts";
 import type { OnProgress } from "../progress.ts";
 
 /** `input` and `expected` are by port. A bare value stands for the only port. */
@@ -54,7 +46,7 @@ export async function sampleAgents(
     const tries = contenders.map(async (contender) => {
       const input = byPort(example.input, contender.spec, "inputs");
       const expected = byPort(example.expected, contender.spec, "outputs");
-      const run = await session.run({ plan: planFor(contender, input), input });
+      const run = await session.run({ plan: agentSubject(contender.spec, contender.variant).plan, input });
       return { run, observation: judge(contender, input, expected, run) };
     });
     const results = await Promise.all(tries);
@@ -77,15 +69,9 @@ function byPort(value: Json, spec: RegisteredAgent, side: "inputs" | "outputs"):
   );
 }
 
-function planFor({ spec, variant }: Contender, input: JsonObject): PlanInput {
-  const inputs = Object.fromEntries(Object.keys(input).map((port) => [port, { from: `input.${port}` }]));
-  const properties = { cacheMs: 0, ...(variant !== undefined && { model: variant }) };
-  return { steps: { sample: { agent: spec.name, inputs, properties } }, outputs: { answer: { from: "sample" } } };
-}
-
 /** Grades one answer. A failed call counts as wrong. */
 function judge({ spec, variant }: Contender, input: JsonObject, expected: JsonObject, run: Run): StatsObservation {
-  const output = isJsonObject(run.outputs.answer) ? run.outputs.answer : {};
+  const output = run.outputs;
   const isRight = Object.entries(expected).every(([port, value]) => agree(answerKey(value), answerKey(output[port])));
   return { agent: spec.name, variant, input, output, quality: Number(isRight), costUsd: run.usage.costUsd };
 }

@@ -1,3 +1,5 @@
+import { groupBy } from "@weir/core";
+
 /** A classifier's stated confidence on a held-out case, and whether its answer was right. */
 export interface CalibrationSample {
   readonly confidence: number;
@@ -15,13 +17,11 @@ interface Band {
  * band counts one wrong answer more than it had, so a few lucky samples do not make for certainty.
  */
 export function calibrate(samples: readonly CalibrationSample[]): (confidence: number) => number {
-  const levels = new Map<number, Band>();
-  for (const { confidence, correct } of samples) {
-    const { right = 0, count = 0 } = levels.get(confidence) ?? {};
-    levels.set(confidence, { from: confidence, right: right + Number(correct), count: count + 1 });
-  }
+  const levels = [...groupBy(samples, ({ confidence }) => confidence)].map(
+    ([from, level]): Band => ({ from, right: level.filter(({ correct }) => correct).length, count: level.length }),
+  );
   const bands: Band[] = [];
-  for (let band of [...levels.values()].sort((a, b) => a.from - b.from)) {
+  for (let band of levels.sort((a, b) => a.from - b.from)) {
     for (
       let lower = bands.at(-1);
       lower && lower.right * band.count >= band.right * lower.count;

@@ -1,5 +1,5 @@
 import { type Agent, defineAgent } from "@weir/agent";
-import { canonicalJson, type Json } from "@weir/core";
+import { canonicalJson, groupBy, type Json } from "@weir/core";
 import { z } from "zod";
 import { checkLimits, checkPorts, checkRepeatable, definitionError } from "../definition-checks.ts";
 import {
@@ -78,11 +78,7 @@ function poll(definition: VoteOptions, maxRounds: number): Agent {
 function groupsOfEqual(ballots: readonly Outputs[], on: string): Outputs[][] {
   const plain = (answer: Json): Json =>
     typeof answer === "string" ? answer.trim().toLowerCase().replace(/\s+/g, " ") : answer;
-  const byAnswer = new Map<string, Outputs[]>();
-  for (const ballot of ballots) {
-    if (ballot[on] === undefined) continue;
-    const key = canonicalJson(plain(ballot[on]));
-    byAnswer.set(key, [...(byAnswer.get(key) ?? []), ballot]);
-  }
+  const answered = ballots.filter((ballot) => ballot[on] !== undefined);
+  const byAnswer = groupBy(answered, (ballot) => canonicalJson(plain(ballot[on] as Json)));
   return [...byAnswer.values()].sort((a, b) => b.length - a.length);
 }

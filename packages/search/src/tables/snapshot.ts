@@ -1,3 +1,4 @@
+import { groupBy } from "@weir/core";
 import { SketchTable } from "@weir/store";
 import { type Links, linkTables } from "./links.ts";
 import type { TableEntry } from "./table-entry.ts";
@@ -21,15 +22,10 @@ export interface Snapshot {
 }
 
 export function snapshotOf(entries: readonly TableEntry[]): Snapshot {
-  const positions = new Map<string, number>();
-  const members: TableEntry[][] = [];
-  const groupOf = Uint32Array.from(entries, (entry, at) => {
-    entry.at = at;
-    const group = positions.get(entry.table.group) ?? positions.size;
-    positions.set(entry.table.group, group);
-    if (!members[group]?.push(entry)) members[group] = [entry];
-    return group;
-  });
+  const members = [...groupBy(entries, ({ table }) => table.group).values()];
+  const groupOf = new Uint32Array(entries.length);
+  for (const [at, entry] of entries.entries()) entry.at = at;
+  for (const [group, tables] of members.entries()) for (const { at } of tables) groupOf[at] = group;
   const vectors = entries.flatMap((entry) => entry.vectors ?? []);
   return {
     entries,

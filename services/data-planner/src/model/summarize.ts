@@ -1,4 +1,4 @@
-import { isJsonObject, WeirError } from "@weir/core";
+import { groupBy, isJsonObject, WeirError } from "@weir/core";
 import { namesOf } from "../plan/columns.ts";
 import { inputOf, type PlanOf, type Row } from "../plan/plan.ts";
 import { batches, DATA_NOTICE, rowWriter } from "./prompt-rows.ts";
@@ -28,12 +28,12 @@ export async function summarize(
   const write = rowWriter(input, plan.reads, tally);
   const cited = namesOf(input).indexOf("citation");
   const groupOf = plan.kind === "compare" ? rowWriter(input, [plan.by]) : () => "";
-  const groups = new Map<string, Excerpt[]>();
-  for (const [index, row] of rows.entries()) {
-    const group = groups.get(groupOf(row)) ?? [];
-    group.push({ text: write(row), citations: [String(row[cited] ?? `row ${index + 1}`)] });
-    groups.set(groupOf(row), group);
-  }
+  const excerpts = rows.map((row, at) => ({
+    group: groupOf(row),
+    text: write(row),
+    citations: [String(row[cited] ?? `row ${at + 1}`)],
+  }));
+  const groups = groupBy(excerpts, ({ group }) => group);
   tally.rows += rows.length;
   model.allow([...groups.values()].reduce((calls, group) => calls + split(group).length, 0));
 

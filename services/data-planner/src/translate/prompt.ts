@@ -1,7 +1,7 @@
 import { joined } from "@weir/core";
 import { type CatalogSource, describeTable, describeVocabulary, type ExampleQuery, tableName } from "@weir/messages";
 import type { ChatMessage } from "@weir/models";
-import { terms } from "@weir/search";
+import { overlap, terms } from "@weir/search";
 import { tablesNamed } from "../catalog/find-table.ts";
 import type { TableAddress } from "../plan/plan.ts";
 import { type Clock, localTime } from "../sql/time-zone.ts";
@@ -74,15 +74,12 @@ function section(title: string, lines: readonly string[]): string {
 
 /** The accepted queries whose questions share the most words with this one. */
 function examplesFor(question: string, sources: readonly CatalogSource[]): ExampleQuery[] {
-  const wanted = new Set(terms(question));
+  const wanted = terms(question);
   return sources
     .flatMap(({ examples }) => examples)
-    .map((example) => {
-      const words = new Set(terms(example.question));
-      return { example, likeness: [...words].filter((word) => wanted.has(word)).length / (words.size + wanted.size) };
-    })
-    .filter(({ likeness }) => likeness > 0)
-    .sort((a, b) => b.likeness - a.likeness)
+    .map((example) => ({ example, similarity: overlap(wanted, terms(example.question)) }))
+    .filter(({ similarity }) => similarity > 0)
+    .sort((a, b) => b.similarity - a.similarity)
     .slice(0, MAX_EXAMPLES)
     .map(({ example }) => example);
 }

@@ -1,7 +1,7 @@
 import type { Logger } from "@weir/agent";
 import { messageOf } from "@weir/core";
 import type { StatsObservation } from "@weir/messages";
-import type { Collection, Store } from "@weir/store";
+import { type Collection, type Store, updateDocument } from "@weir/store";
 import { addObservation, type Measurements, mergeMeasurements, noMeasurements } from "./measurements.ts";
 import { fitProfile, type Profile } from "./profile.ts";
 
@@ -13,7 +13,6 @@ const FEW_SAMPLES = 20;
 /** With this many calls behind it, a rough profile is fitted only as often as the store is read. */
 const MANY_SAMPLES = 200;
 const IDLE_MS = 10 * 60_000;
-const MAX_SAVE_ATTEMPTS = 50;
 
 /** The agent, or the variant of an agent, that was measured. */
 export interface Subject {
@@ -150,12 +149,10 @@ export class Statistics {
     entry.saved = mergeMeasurements(before, fresh);
     entry.unsaved = undefined;
     try {
-      for (let attempt = 0; attempt < MAX_SAVE_ATTEMPTS; attempt++) {
-        const { value, revision } = (await this.#stored.get(entry.id)) ?? { value: noMeasurements(), revision: 0 };
-        const merged = mergeMeasurements(value, fresh);
-        if (await this.#stored.putIf(entry.id, merged, revision)) return adopt(entry, merged, revision + 1);
-      }
-      throw new Error(`Other replicas kept changing the statistics of ${entry.id}.`);
+      const stored = await updateDocument(this.#stored, entry.id, (value = noMeasurements()) =>
+        mergeMeasurements(value, fresh),
+      );
+      if (stored) adopt(entry, stored.value, stored.revision);
     } catch (error) {
       entry.saved = before;
       entry.unsaved = mergeMeasurements(fresh, entry.unsaved ?? noMeasurements());

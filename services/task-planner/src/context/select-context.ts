@@ -1,7 +1,6 @@
 import { type AgentSpec, agentsOfPlan, clip, type Plan, printPlan } from "@weir/core";
 import { agentSearch, describeTable, isDescribedOutside, type TableEntry } from "@weir/messages";
-import { terms } from "@weir/search";
-import { overlap } from "../grounded/overlap.ts";
+import { overlap, terms } from "@weir/search";
 import type { Turn } from "../loop/decider.ts";
 import type { Remembered } from "../memory.ts";
 import { describeAgent } from "./describe-catalog.ts";

@@ -8,14 +8,13 @@ import {
   schemaTypes,
   softmax,
 } from "@weir/core";
-import { terms } from "@weir/search";
+import { overlap, terms } from "@weir/search";
 import { portKey } from "../catalog.ts";
 import { overlaps } from "../text/mentions.ts";
 import type { RequestAnalysis } from "./analyze-request.ts";
 import { type Choice, type Features, type Option, type Weights, weigh } from "./choice-model.ts";
 import type { Candidate } from "./evidence.ts";
 import type { TrainingExample } from "./example-model.ts";
-import { overlap } from "./overlap.ts";
 import { takesAnyText } from "./ports.ts";
 import type { ValueCandidate } from "./value-candidates.ts";
 import { findValues } from "./values.ts";

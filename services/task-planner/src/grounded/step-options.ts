@@ -1,10 +1,9 @@
 import { sum } from "@weir/core";
-import { dot } from "@weir/search";
+import { dot, overlap } from "@weir/search";
 import type { Entry } from "../catalog.ts";
 import type { Features, Option } from "./choice-model.ts";
 import { type Candidate, type Evidence, largest, logShare } from "./evidence.ts";
 import { END } from "./example-model.ts";
-import { overlap } from "./overlap.ts";
 import type { StepFeature } from "./step-weights.ts";
 
 /** Agents less likely than this do not affect the order of the others. */
