@@ -134,7 +134,7 @@ export const ASSISTANT: Workload = {
   agents(role, { store, logger }) {
     const request = async () => ({ revision: 1, agents: CATALOG });
     const embedder = async () => undefined;
-    const dependencies = { store, logger, vectors: storedVectors(store), embedder, request, leaseMs: 0 };
+    const dependencies = { store, logger, vectors: storedVectors(store), embedder, request };
     return role === "factory"
       ? [...STEP_AGENTS, turnTaker(dependencies)]
       : [...createCoordinator(dependencies).agents, ...STAND_INS, bookkeeper];

@@ -31,9 +31,10 @@ export interface ServiceDependencies {
   /** Forces one strategy for planning, extraction and NL2Q. Undefined: grounded first, then the model. */
   readonly strategy: "grounded" | "model" | undefined;
   /**
-   * How long a registry's answer may be cached, which is also how long its writes may wait. With 0, nothing is cached.
+   * How long a registry's answer may be cached, which is also how long its writes may wait. "revocable" is for a
+   * process that hosts every service, where a write waits for nothing.
    */
-  readonly leaseMs: number;
+  readonly leaseMs: number | "revocable";
   /** Sends a request to a service from outside any firing, such as a schedule. Inside a handler, use `ctx.request`. */
   readonly request: Requester;
   /** The names of the agents that a live factory hosts. It holds "*" where one hosts registered adapters. */

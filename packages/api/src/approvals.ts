@@ -87,13 +87,11 @@ export async function withTenantSession<T>(
   id: string,
   work: (session: LiveSession) => T | Promise<T>,
 ): Promise<T> {
-  const session = await host.pin(id, true);
-  try {
+  const checked = (session: LiveSession): T | Promise<T> => {
     if (session.state.settings?.tenant !== tenant) throw sessionNotFound(id);
-    return await work(session);
-  } finally {
-    host.unpin(session);
-  }
+    return work(session);
+  };
+  return host.use(id, checked, true);
 }
 
 /** A list may still name a session that has just been erased. */

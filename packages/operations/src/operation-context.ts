@@ -29,12 +29,7 @@ export async function withSession<T>(
   id: string,
   work: (session: LiveSession) => Promise<T>,
 ): Promise<T> {
-  const session = await host.pin(id, true);
-  try {
-    return await work(session);
-  } finally {
-    host.unpin(session);
-  }
+  return host.use(id, work, true);
 }
 
 /** Resolves once the record is accepted and durable. */

@@ -180,11 +180,9 @@ export class Attempt {
    * it.
    */
   async submitTo(id: string, record: SessionRecord): Promise<Verdict> {
-    const { host } = this.factory;
     for (let failures = 1; ; failures++) {
       try {
-        const session = await host.pin(id);
-        return await session.submit(record).finally(() => host.unpin(session));
+        return await this.factory.host.use(id, (session) => session.submit(record));
       } catch (error) {
         if (this.ending !== undefined) throw error;
         await this.#backOff(failures);

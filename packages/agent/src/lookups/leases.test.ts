@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { agentRemove } from "@weir/messages";
 import { openSqliteStore } from "@weir/store";
 import { expect, it } from "vitest";
 import { Leases } from "./leases.ts";
@@ -50,5 +51,17 @@ it("does not delay a write for a tenant that holds no lease", async () => {
   const leases = new Leases({ store, leaseMs: 3_600_000 }, "registry");
   await leases.grant("busy");
   await expect(leases.awaitExpiry("quiet")).resolves.toBeUndefined();
+  await store.close();
+});
+
+it("in one process, reuses an answer until a write begins, and not while it runs", async () => {
+  const store = await openSqliteStore({ path: ":memory:" });
+  const leases = new Leases({ store, leaseMs: "revocable" }, "registry");
+  const lookup = new SharedLookup<number>(1);
+  const get = () => lookup.get("key", async (last = 0) => ({ value: last + 1, leaseMs: await leases.grant("t") }));
+  const twice = async () => [await get(), await get()];
+  const writer = leases.serveWrite(agentRemove, twice);
+  const write = () => writer.process({ request: {} }, { session: { tenant: "t" } });
+  expect([await twice(), await write(), await twice()]).toEqual([[1, 1], { reply: [2, 3] }, [4, 4]]);
   await store.close();
 });

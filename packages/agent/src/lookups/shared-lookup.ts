@@ -9,10 +9,19 @@ export interface Answer<Value> {
 /** Asks a registry. It is given the last value, so that an unchanged registry need only say so. */
 export type Fetch<Value> = (last: Value | undefined) => Promise<Answer<Value>>;
 
+/** Counts the calls of `revokeLeases`. A lease holds only while this is what it was when the request was sent. */
+let revocations = 0;
+
+/** Ends every lease that this process holds or has asked for. */
+export function revokeLeases(): void {
+  revocations++;
+}
+
 interface Slot<Value> {
   last?: Value;
   /** When the lease ends, on the monotonic clock. */
   validUntilMs: number;
+  revocations?: number;
   inFlight?: Promise<Value>;
 }
 
@@ -30,8 +39,9 @@ export class SharedLookup<Value> {
   async get(key: string, fetch: Fetch<Value>): Promise<Value> {
     const slot = this.#slots.get(key, () => ({ validUntilMs: 0 }));
     const askedMs = performance.now();
-    if (askedMs >= slot.validUntilMs && slot.inFlight) await slot.inFlight.catch(() => undefined);
-    if (askedMs < slot.validUntilMs) return slot.last as Value;
+    const isLeased = (): boolean => askedMs < slot.validUntilMs && slot.revocations === revocations;
+    if (!isLeased() && slot.inFlight) await slot.inFlight.catch(() => undefined);
+    if (isLeased()) return slot.last as Value;
     slot.inFlight ??= send(slot, fetch).finally(() => {
       slot.inFlight = undefined;
     });
@@ -40,9 +50,10 @@ export class SharedLookup<Value> {
 }
 
 async function send<Value>(slot: Slot<Value>, fetch: Fetch<Value>): Promise<Value> {
-  const sentMs = performance.now();
+  const [sentMs, revocationsThen] = [performance.now(), revocations];
   const { value, leaseMs = 0 } = await fetch(slot.last);
   slot.last = value;
+  slot.revocations = revocationsThen;
   slot.validUntilMs = sentMs + leaseMs;
   return value;
 }

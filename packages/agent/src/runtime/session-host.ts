@@ -59,6 +59,16 @@ export class SessionHost {
     }
   }
 
+  /** Calls `work` with a session that is pinned meanwhile. `current` is as for `pin`. */
+  async use<T>(id: string, work: (session: LiveSession) => T | Promise<T>, current = false): Promise<T> {
+    const session = await this.pin(id, current);
+    try {
+      return await work(session);
+    } finally {
+      this.unpin(session);
+    }
+  }
+
   /** Creates and pins an empty session. None of its records can come before the offset `notBefore`. */
   async pinNew(lifetime: Lifetime): Promise<{ session: LiveSession; notBefore: number }> {
     const turn = this.#turns[lifetime]++;

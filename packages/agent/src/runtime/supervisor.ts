@@ -171,19 +171,13 @@ export class Supervisor {
   /** The timer stays listed until the tick is folded, so that no checkpoint in between leaves it out. */
   async #tick(id: string, timer: Timer): Promise<void> {
     const { clock } = this.#env;
-    let next: number | undefined;
-    try {
-      const session = await this.#host.pin(id);
-      try {
+    const next = await this.#host
+      .use(id, async (session) => {
         const due = nextDue(session.state);
         if (due !== undefined && due <= clock.now()) await session.submit({ kind: "tick", at: clock.now() });
-        next = nextDue(session.state);
-      } finally {
-        this.#host.unpin(session);
-      }
-    } catch {
-      next = clock.now() + RETRY_MS;
-    }
+        return nextDue(session.state);
+      })
+      .catch(() => clock.now() + RETRY_MS);
     if (this.#timers.get(id) !== timer) return;
     this.#timers.delete(id);
     this.#setTimer(id, timer.partition, next);
@@ -209,15 +203,10 @@ export class Supervisor {
   }
 
   async #deliver(to: string, record: SessionRecord, from: string): Promise<void> {
-    const session = await this.#host.pin(to);
-    try {
-      const { rejection } = await session.submit(record);
-      await this.#env.log.flushed();
-      if (rejection?.retryable) throw WeirError.from(rejection);
-      if (rejection)
-        this.#env.logger.warn(`A session refused a message from another: ${rejection.message}`, { session: to, from });
-    } finally {
-      this.#host.unpin(session);
-    }
+    const { rejection } = await this.#host.use(to, (session) => session.submit(record));
+    await this.#env.log.flushed();
+    if (rejection?.retryable) throw WeirError.from(rejection);
+    if (rejection)
+      this.#env.logger.warn(`A session refused a message from another: ${rejection.message}`, { session: to, from });
   }
 }

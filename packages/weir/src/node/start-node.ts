@@ -43,7 +43,6 @@ import { upgradeData } from "./upgrade-data.ts";
 /** How long `close` waits. Unpaid `read` work is simply done again on reopening, so it gets only a moment. */
 const CLOSE: StopOptions = { drainMs: 10_000, graceMs: 100, final: true };
 
-/** Within one process a registry answers in a fraction of a millisecond, so only a cluster has leases. */
 const CLUSTER_LEASE_MS = 1_000;
 
 export interface NodeOptions {
@@ -137,7 +136,7 @@ async function wire(options: NodeOptions, closers: Closers): Promise<WeirNode> {
       connectors: await loadConnectors(settings.connectors, options.connectors),
       logger,
       strategy,
-      leaseMs: isCluster(settings) ? CLUSTER_LEASE_MS : 0,
+      leaseMs: isCluster(settings) ? CLUSTER_LEASE_MS : "revocable",
       request,
       liveAgents,
       hosts: hostsRegistered(share),
