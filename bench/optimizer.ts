@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PlanSchema } from "@weir/core";
+import { median, PlanSchema } from "@weir/core";
 import { RegisteredAgentSchema, type Requester } from "@weir/messages";
 import { openSqliteStore } from "@weir/store";
 import { openMemory } from "../services/optimizer/src/memory.ts";
@@ -11,7 +11,6 @@ import { choose } from "../services/optimizer/src/search/choose.ts";
 import { explainChoice } from "../services/optimizer/src/search/explain-choice.ts";
 import { goalOf } from "../services/optimizer/src/search/goal.ts";
 import { type Slot, totalOf } from "../services/optimizer/src/search/slot.ts";
-import { median } from "../services/optimizer/src/stats/summary.ts";
 import { seeded } from "./support/seeded.ts";
 
 const [STEPS, OPTIONS, PLANS] = [20, 10, 20];

@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { median } from "@weir/core";
 import { createWeir, defineAgent, z } from "weir";
-import { median } from "../services/optimizer/src/stats/summary.ts";
 import { seeded } from "./support/seeded.ts";
 
 const [LEARNING_RUNS, MEASURED_RUNS] = [50, 50];
