@@ -2,7 +2,6 @@ import {
   type Firing,
   joinLabels,
   type Labels,
-  type RecordOf,
   type SessionRecord,
   type StepResult,
   type Verdict,
@@ -124,26 +123,9 @@ export class Attempt {
     for (const waiter of waiters ?? []) waiter();
   }
 
-  /**
-   * Claims the firing, at most once. If another worker holds it, the attempt ends and this throws. An `opening` record
-   * carries the claim, which saves a record and a round trip. It is not sent if a claim was made before.
-   */
-  claim(opening?: () => RecordOf<"call" | "wait">): Promise<void> {
-    if (this.#claim) return this.#claim;
-    this.throwIfInterrupted();
-    const id = this.factory.env.unique();
-    const { effect } = this.hosted.agent.spec;
-    const stamp = { ...this.stamp(), epoch: this.epoch + 1 };
-    const verdict = this.submit(
-      opening
-        ? { ...opening(), ...stamp, claim: id }
-        : { kind: "claim", ...stamp, id, effect, pauses: effect === "once" || undefined },
-    );
-    this.#nonce = id;
-    this.#claim = verdict.then(({ rejection }) => {
-      if (rejection) this.end(this.firing.heldBy === undefined ? "superseded" : "released");
-      this.throwIfInterrupted();
-    });
+  /** Claims the firing, at most once. If another worker holds it, the attempt ends and this throws. */
+  claim(): Promise<void> {
+    this.#claim ??= this.#submitClaim();
     return this.#claim;
   }
 
@@ -291,6 +273,24 @@ export class Attempt {
 
   #backOff(failures: number): Promise<void> {
     return new Promise((resolve) => this.factory.env.clock.after(backoffMs(FIRST_APPEND_RETRY_MS, failures), resolve));
+  }
+
+  async #submitClaim(): Promise<void> {
+    this.throwIfInterrupted();
+    const id = this.factory.env.unique();
+    this.#nonce = id;
+    const { effect } = this.hosted.agent.spec;
+    const pauses = effect === "once" || undefined;
+    const { rejection } = await this.submit({
+      kind: "claim",
+      ...this.stamp(),
+      epoch: this.epoch + 1,
+      id,
+      effect,
+      pauses,
+    });
+    if (rejection) this.end(this.firing.heldBy === undefined ? "superseded" : "released");
+    this.throwIfInterrupted();
   }
 
   #wait<T>(subscribe: (wake: () => void) => void, result: () => T): Promise<T> {

@@ -98,7 +98,7 @@ export class RecordedSteps {
   /** Opens a call or a wait, unless an earlier attempt did, and gives its result when the log has one. */
   async open(name: string, opening: () => RecordOf<"call" | "wait">): Promise<StepResult> {
     const attempt = this.#attempt;
-    await attempt.claim(opening);
+    await attempt.claim();
     attempt.throwIfInterrupted();
     const recorded = this.#recorded(name);
     if (recorded) return recorded;

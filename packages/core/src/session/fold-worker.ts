@@ -25,10 +25,6 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
   const firing = t.state.firings.get(record.firing);
   if (!firing) return STALE;
   if (record.kind === "claim") return claim(t, firing, record);
-  if ((record.kind === "call" || record.kind === "wait") && record.claim !== undefined) {
-    const refusal = claim(t, firing, { id: record.claim, epoch: record.epoch, effect: "read" });
-    if (refusal) return refusal;
-  }
   if (record.epoch !== firing.epoch) return STALE;
   switch (record.kind) {
     case "emit":
@@ -54,9 +50,7 @@ export function foldWorkerRecord(t: Transition, record: WorkerRecord): Failure |
   }
 }
 
-type Claim = Pick<RecordOf<"claim">, "id" | "epoch" | "effect" | "pauses">;
-
-function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: Claim): Failure | undefined {
+function claim(t: Transition, firing: Firing, { id, epoch, effect, pauses }: RecordOf<"claim">): Failure | undefined {
   if (epoch === firing.epoch && id === firing.holder) return undefined;
   if (epoch !== firing.epoch + 1 || firing.heldBy !== undefined) return STALE;
   if (effect !== "read" && restsOnProvisional(t.state, firing)) return STALE;

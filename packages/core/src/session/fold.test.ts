@@ -130,15 +130,6 @@ describe("the fold", () => {
     expect(verdicts).toEqual([undefined, "stale", undefined, "stale", "stale", undefined, "stale"]);
   });
 
-  it("lets a call carry the claim, so that only one of two rivals makes it", () => {
-    const session = script();
-    session.play("a1 b2");
-    const call = (claim: string, name: string) =>
-      session.apply({ kind: "call", firing: "join@2", epoch: 1, claim, name, agent: "x", inputs: {} }).rejection?.code;
-    expect([call("won", "a"), call("lost", "b"), call("won", "a")]).toEqual([undefined, "stale", undefined]);
-    expect(session.state.firings.get("join@2")).toMatchObject({ epoch: 1, holder: "won", stepCount: 1 });
-  });
-
   it("reserves within the budget, and charges in full what is never settled", () => {
     const session = script([member()], { budget: { costUsd: 1 } });
     session.play("a1 b2");

@@ -85,8 +85,6 @@ const traced = { traceparent: z.string().max(512).optional() };
 const worked = { at, firing: z.string(), epoch: z.int() };
 /** A question that this record opens stops the clocks of the work that waits for it. Older logs lack it. */
 const pausing = { pauses: z.boolean().optional() };
-/** With this nonce the record first claims the firing, for work that only reads, and is refused if the claim is. */
-const claiming = { claim: z.string().optional() };
 const instruction = {
   agent: z.string(),
   version: z.int().optional(),
@@ -253,7 +251,6 @@ const workerRecords = [
   }),
   record("call", {
     ...worked,
-    ...claiming,
     ...instruction,
     name: z.string(),
     key: z.string().optional(),
@@ -266,7 +263,6 @@ const workerRecords = [
   /** A question to a person, or with no form a sleep. */
   record("wait", {
     ...worked,
-    ...claiming,
     ...pausing,
     name: z.string(),
     labels: LabelsSchema,
