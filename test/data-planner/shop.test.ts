@@ -90,7 +90,8 @@ beforeAll(async () => {
 });
 afterAll(() => stores.close());
 
-const productsIn = ({ columns, rows }) => [...new Set(rows.map((row) => row[columns.indexOf("product")]))].sort();
+const productsIn = ({ columns, rows }) =>
+  [...new Set(rows.map((row) => row[columns.findIndex((name) => /^product$/i.test(name))]))].sort();
 
 async function run(agent, inputs, output, options = {}) {
   const values = Object.fromEntries(Object.entries(inputs).map(([port, value]) => [port, { value }]));

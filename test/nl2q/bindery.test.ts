@@ -52,11 +52,14 @@ it.each([
   ["which binder has the most pages?", [2]],
   ["top 2 authors by amount billed", [2, 1]],
   ["total billed in February", [650]],
+  ["total amount of queried bills > any status", [1220]],
+  ["total amount of bills, any status", [1220]],
+  ["top 3 authors by total amount, all bills", [2, 1, 3]],
   ["how much has Bo Lind paid?", [200]],
   ["how much did Ana Reyes pay us this year?", [500]],
   ["the cheapest binder per hour", [2]],
   ["which binder charges the most per hour?", [1]],
-  ["how much did we charge last month?", [35]],
+  ["how much did we charge for repairs last month?", [35]],
   ["most expensive bill", [21]],
   ["what do the queried bills come to?", [520]],
   ["number of bills by status > what does that add up to?", [4]],
@@ -104,9 +107,10 @@ it.each([
   "how many books is that?",
   "and the month before?",
   "how many bills in February > and the year before?",
-  "who did the binding last month?",
-  "total amount of bills, any status",
-  "top 3 authors by total amount, all bills",
 ])("declines where nothing says what is meant: %s", async (messages) => {
   await expect(converse(messages)).rejects.toMatchObject({ code: "cannot_answer" });
+});
+
+it("asks which date is meant, and does not take the day on which the binders were hired", async () => {
+  await expect(converse("who did the binding last month?")).rejects.toMatchObject({ code: "ambiguous_question" });
 });

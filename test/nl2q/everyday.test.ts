@@ -193,7 +193,7 @@ describe("a follow-up", () => {
     ["lesson 16 > which member had it? > just the phone", [["555-03"]]],
     ["names of members in Frome > with their phones", [["Jo Park", "555-04"]]],
     ["names of members with lessons > what about those with no lessons?", [["Ivy Kerr"]]],
-    ["phones of members in Bath > show those in Frome", [["555-04"]]],
+    ["phones of members in Bath > show those in Frome", [["555-04", "Jo Park"]]],
     ["what is the highest salary of coaches? > which coach has it?", [[1, "Uma", "Rao", 92000]]],
     ["lessons of Omar Diaz > how many does he have?", [[2]]],
     ["how many lessons of Lena Holt > excluding postponed lessons", [[2]]],
@@ -206,6 +206,7 @@ describe("a follow-up", () => {
       ],
     ],
     ["towns of members > how many different ones are there?", [[3]]],
+    ["which member has the most lessons? > how many?", [[1, "Lena Holt", 3]]],
     [
       "different towns of members > which of those have annual members? > which of those have weekly members?",
       [["Bath"]],
@@ -215,9 +216,9 @@ describe("a follow-up", () => {
   });
 
   it.each([
-    ["list the lessons > how many for each id?", "ambiguous_question"],
+    ["list the lessons > how many for each id?", "cannot_answer"],
     ["members in Bath > show the phones of the members", "ambiguous_question"],
-    ["which member has the most lessons? > how many?", "cannot_answer"],
+
     ["names of members > and the number of lessons", "cannot_answer"],
   ])("is not guessed at: %s", async (messages, code) => {
     await expect(converse(messages)).rejects.toMatchObject({ code });

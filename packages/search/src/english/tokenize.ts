@@ -78,7 +78,7 @@ const TOKEN = new RegExp(PATTERNS.map(([, pattern]) => `(${pattern})`).join("|")
 /** People often leave the apostrophe out, so these need none. */
 const NEGATED = /^(do|does|did|is|are|was|were|has|have|had|could|would|should|ca|wo)n['’]?t$|^(can)not$/;
 const WITH_IS = /^(what|who|where|when|how|why|that|there|here)['’]?s$|^(it|he|she)['’]s$/;
-const CLITIC = /^(.+)['’](s|m|re|ve|ll|d)$/;
+const CLITIC = /^(.+)['’](s|m|re|ve|ll|d)$|^(we|they|you)(ve)$/;
 const SPELLED_OUT: Readonly<Record<string, string>> = {
   ca: "can",
   wo: "will",
@@ -116,7 +116,7 @@ function readWord(token: Token): Token[] {
   if (negated) return splitWord(token, negated[1] ?? (negated[2] as string), "not");
   const withIs = WITH_IS.exec(word);
   if (withIs) return splitWord(token, withIs[1] ?? (withIs[2] as string), "is");
-  const [, head, clitic] = CLITIC.exec(word) ?? [];
+  const [head, clitic] = CLITIC.exec(word)?.slice(1).filter(Boolean) ?? [];
   if (head === undefined || clitic === undefined) return [token];
   return splitWord(token, head, SPELLED_OUT[clitic] ?? (head === "let" ? "us" : "'s"));
 }

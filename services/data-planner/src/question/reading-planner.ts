@@ -88,7 +88,7 @@ export class ReadingPlanner {
           ? { source, table: rowEntity.id, key: identity.map(({ column }) => column.name), keys }
           : undefined,
       origins: columns.map((shown) => {
-        if (shown.kind !== "field") return null;
+        if (shown.kind !== "field" || shown.field.derived) return null;
         const { entity, column } = shown.field;
         return { source, table: entity.id, column: column.name, unit: column.unit };
       }),

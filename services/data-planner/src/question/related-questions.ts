@@ -1,17 +1,16 @@
 import type { CatalogSource } from "@weir/messages";
 import type { QueryContext } from "../query-context.ts";
+import { isAdditive, isMoney } from "../reader/amounts.ts";
+import { startDatesOf } from "../reader/dates.ts";
 import { fieldName, things } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
 import { contenders, readQuestion } from "../reader/read-question.ts";
 import {
-  datesOf,
   type Entity,
   type Field,
-  isAdditive,
   isDated,
   isKey,
   isLabel,
-  isMoney,
   isQuantity,
   isText,
   type Schema,
@@ -83,7 +82,7 @@ function questionsAbout(entity: Entity, { metrics = [] }: CatalogSource): string
   const [category, otherCategory] = fields.filter(isCategory).map((field) => fieldName(field));
   const [quantity] = fields.filter(isMeasure).map((field) => fieldName(field));
   const metric = metrics.find(({ table }) => table === entity.table.name)?.name;
-  const hasDate = datesOf(entity).filter(isDated).length === 1;
+  const hasDate = startDatesOf(entity).filter(isDated).length === 1;
   return [
     metric && hasDate && `What is the ${metric} by month?`,
     category && `How many ${rows} are there by ${category}?`,

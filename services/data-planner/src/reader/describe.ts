@@ -1,8 +1,7 @@
-import { splitWords } from "@weir/search";
 import { isToOne } from "./join-tree.ts";
 import { type Column, groupReferences, layoutOf } from "./layout.ts";
 import { shift } from "./link/calendar.ts";
-import { plural } from "./link/word-forms.ts";
+import { expandedWordsOf, plural } from "./link/word-forms.ts";
 import {
   type AggregateFunction,
   type Comparison,
@@ -16,7 +15,17 @@ import {
   unique,
   type Value,
 } from "./reading.ts";
-import { type Entity, type Field, isDated, isLabel, isNumeric, isOwnKey, isPeople, type Schema } from "./schema.ts";
+import {
+  type Entity,
+  type Field,
+  flagValues,
+  isDated,
+  isLabel,
+  isNumeric,
+  isOwnKey,
+  isPeople,
+  type Schema,
+} from "./schema.ts";
 
 const COMPARED: Readonly<Record<Comparison, string>> = {
   "=": "of",
@@ -55,8 +64,9 @@ const thing = ({ words, id }: Entity): string => words.join(" ") || id;
 export const things = (entity: Entity): string => plural(thing(entity));
 
 export const fieldName = ({ column }: Field): string =>
-  splitWords(column.name)
+  expandedWordsOf(column.name)
     .join(" ")
+    .replace(/ (?:yn|flag)$/, "")
     .replace(/\bid\b/, "ID") || column.name;
 
 /** A column's name, prefixed with its table's name unless that table is `home`. */
@@ -80,7 +90,7 @@ function termName(term: Term, home: Entity): string {
     case "metric":
       return term.name;
     case "share":
-      return `percentage ${listed(term.of.map((each) => adjective(each, term.entity) ?? predicate(each, term.entity)))}`;
+      return `percentage ${term.amount ? `of ${fieldName(term.amount)} ` : ""}${listed(term.of.map((each) => adjective(each, term.entity) ?? predicate(each, term.entity)))}`;
     case "aggregate": {
       const name = qualified(term.field, home);
       if (term.fn === "distinct") return `${FUNCTIONS.distinct} ${plural(term.field.words.join(" "))}`;
@@ -266,14 +276,17 @@ function predicate(condition: Condition, home: Entity): string {
       if (isLabel(field))
         return `${isPeople(field.entity) && isToOne(home, field.entity) ? "of" : `with ${thing(field.entity)}`} ${valuesOf(condition)}`;
       if (isOwnKey(field) && field.entity !== home) return `of ${thing(field.entity)} ${valuesOf(condition)}`;
-      return field.column.type === "boolean"
-        ? `${field.entity === home ? "" : `with ${things(field.entity)} `}that are ${values[0] ? "" : "not "}${fieldName(field).replace(/^is /, "")}`
-        : `with ${name} ${valuesOf(condition)}`;
+      const flag = flagValues(field);
+      if (!flag) return `with ${name} ${valuesOf(condition)}`;
+      const [owner, isSet] = [field.entity === home ? "" : `with ${things(field.entity)} `, values[0] === flag.yes];
+      const [verb, ...rest] = fieldName(field).split(" ");
+      if (verb === "has") return `${owner}that have ${isSet ? "" : "no "}${rest.join(" ")}`;
+      return `${owner}that are ${isSet ? "" : "not "}${fieldName(field).replace(/^is /, "")}`;
     }
     case "compare":
       return `with ${name} ${COMPARED[condition.op]} ${[condition.value, condition.field.column.unit ?? []].flat().join(" ")}`;
-    case "versusAverage":
-      return `with ${name} ${COMPARED[condition.op]} the average`;
+    case "versus":
+      return `with ${name} ${COMPARED[condition.op]} the ${condition.other ? fieldName(condition.other) : "average"}`;
     case "daysAfter": {
       const { op, days, since } = condition;
       return `with ${name} ${days === 0 ? IN_TIME[op] : `${COUNTED[op]} ${days} days after`} the ${fieldName(since)}`;
@@ -322,9 +335,11 @@ function inner(reading: Reading): string {
 }
 
 function denied(condition: Condition, home: Entity): string {
+  const flag = condition.kind === "is" && flagValues(condition.field);
+  if (flag) return predicate({ ...condition, values: [condition.values[0] === flag.yes ? flag.no : flag.yes] }, home);
+  if (condition.kind === "not") return predicate(condition.of[0], home);
   if (condition.kind === "present") return `with no ${qualified(condition.field, home)}`;
-  if (condition.kind === "is" && condition.field.column.type !== "boolean")
-    return `with ${qualified(condition.field, home)} other than ${valuesOf(condition)}`;
+  if (condition.kind === "is") return `with ${qualified(condition.field, home)} other than ${valuesOf(condition)}`;
   const [lacked, ...others] = condition.kind === "among" ? condition.reading.related : [];
   if (condition.kind !== "among" || !lacked || others.length > 0) return `not ${predicate(condition, home)}`;
   return `with no ${inner({ ...condition.reading, subject: lacked, related: [] }).replace(/^the /, "")}`;
@@ -337,13 +352,13 @@ function time(condition: Condition & { kind: "during" }, home: Entity): string {
   return isOnly ? period(condition) : `${qualified(field, home)} ${period(condition)}`;
 }
 
+const YEARS = new Intl.DateTimeFormat("en-GB", { year: "numeric", timeZone: "UTC" });
+const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
 function period({ field, from, to }: Condition & { kind: "during" }): string {
   const last = to && shift(to, -1, "day");
   const isYears = isNumeric(field) || [from, to].every((day) => day?.endsWith("-01-01") ?? true);
-  const format = new Intl.DateTimeFormat(
-    "en-GB",
-    isYears ? { year: "numeric", timeZone: "UTC" } : { dateStyle: "long", timeZone: "UTC" },
-  );
+  const format = isYears ? YEARS : DAYS;
   if (from && last) return format.formatRange(new Date(from), new Date(last)).replace(/\s*–\s*/u, " to ");
   return from ? `since ${format.format(new Date(from))}` : `before ${format.format(new Date(to as string))}`;
 }

@@ -42,12 +42,12 @@ export function pathBetween(from: Entity, to: Entity, links: readonly Link[]): S
  * The join trees that reach all these tables from `root`, each table by a shortest path from those before it. Several
  * trees mean that the joins are ambiguous, and none that the tables are not connected.
  */
-export function joinTrees(root: Entity, wanted: readonly Entity[]): Link[][] {
+export function joinTrees(root: Entity, wanted: readonly Entity[], avoided?: Link): Link[][] {
   const grow = (tree: Step[]): Step[][] => {
     const reached = [root, ...tree.map(({ to }) => to)];
     const missing = wanted.filter((entity) => !reached.includes(entity));
     if (missing.length === 0) return [tree];
-    return shortestPaths(reached, missing)
+    return shortestPaths(reached, missing, avoided)
       .flatMap((path) => grow([...tree, ...path]))
       .slice(0, MAX_TREES);
   };
@@ -55,19 +55,18 @@ export function joinTrees(root: Entity, wanted: readonly Entity[]): Link[][] {
 }
 
 /** The shortest paths to the nearest of the goals. */
-function shortestPaths(reached: readonly Entity[], goals: readonly Entity[]): Step[][] {
+function shortestPaths(reached: readonly Entity[], goals: readonly Entity[], avoided?: Link): Step[][] {
+  const stepsOf = (entity: Entity): Step[] => stepsFrom(entity, entity.links).filter(({ link }) => link !== avoided);
   const seen = new Set(reached);
   const endOf = (path: readonly Step[]): Entity => (path.at(-1) as Step).to;
-  let paths = reached.flatMap((entity) => stepsFrom(entity, entity.links).map((step) => [step]));
+  let paths = reached.flatMap((entity) => stepsOf(entity).map((step) => [step]));
   for (let length = 1; length <= MAX_PATH_LENGTH; length++) {
     const ends = [...new Set(paths.map(endOf))].filter((end) => !seen.has(end));
     const waysTo = (end: Entity): Step[][] => paths.filter((path) => endOf(path) === end).slice(0, MAX_TREES);
     const goal = ends.find((end) => goals.includes(end));
     if (goal) return waysTo(goal);
     for (const end of ends) seen.add(end);
-    paths = ends.flatMap((end) =>
-      waysTo(end).flatMap((path) => stepsFrom(end, end.links).map((step) => [...path, step])),
-    );
+    paths = ends.flatMap((end) => waysTo(end).flatMap((path) => stepsOf(end).map((step) => [...path, step])));
   }
   return [];
 }

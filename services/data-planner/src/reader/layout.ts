@@ -13,7 +13,7 @@ import {
   termsOf,
   unique,
 } from "./reading.ts";
-import { captionOf, type Entity, type Field, isText, type Link } from "./schema.ts";
+import { captionOf, type Entity, type Field, isKey, isText, type Link } from "./schema.ts";
 
 /** One column of an answer. */
 export type Column = Exclude<Term, { readonly kind: "things" }>;
@@ -126,13 +126,16 @@ function columnsOf(reading: Reading): Column[] {
   );
 }
 
-/** The names or keys of the rows, if the answer would otherwise be a bare list in which a text repeats. */
+/** The names or keys of the rows, if the answer would otherwise be a bare list of values. */
 function namesBeside(reading: Reading): Term[] {
   const { show, subject, distinct, where, top } = reading;
   const [only, ...others] = show;
   if (only?.kind !== "field" || others.length > 0 || distinct || top?.count === 1 || isGrouped(reading)) return [];
   const { distinct: different = 0, sampled = 0, nulls = 0 } = only.field.column.profile ?? {};
-  const repeats = isText(only.field) && only.field.entity === subject && different < sampled - nulls;
+  const isBare =
+    (isText(only.field) && different < sampled - nulls) ||
+    (subject.labels.length > 0 && reading.order.length === 0 && !isKey(only.field));
+  const repeats = only.field.entity === subject && isBare;
   const isNamed = where.some(
     (each) =>
       each.kind === "is" && each.values.length === 1 && [...subject.key, ...subject.labels].includes(each.field),
@@ -147,7 +150,7 @@ function namesBeside(reading: Reading): Term[] {
  */
 function shownOf(entity: Entity, inFull: boolean, reading: Reading): Field[] {
   const { key, labels, fields } = entity;
-  const all = fields.filter(({ column }) => !column.sensitive && column.type !== "binary");
+  const all = fields.filter(({ column, derived }) => !column.sensitive && column.type !== "binary" && !derived);
   const isNamed = labels.length > 0 && !isGrouped(reading) && reading.show.length > 1;
   if (isNamed) return labels;
   const isBrief = isGrouped(reading) || (reading.show.length > 1 ? key.length > 0 : !inFull && labels.length > 0);

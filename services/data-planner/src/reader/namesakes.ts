@@ -1,6 +1,5 @@
 import { layoutOf } from "./layout.ts";
-import { identified } from "./meaning/restrict.ts";
-import { entityOf, fieldTerm, isMeasure, type Reading, readingOf, unique } from "./reading.ts";
+import { entityOf, fieldTerm, identified, isMeasure, type Reading, readingOf, unique } from "./reading.ts";
 import { isLabel, isPeople } from "./schema.ts";
 
 /** A reading that lists the people whom `reading` selects by one name. Undefined if it selects no one by name. */

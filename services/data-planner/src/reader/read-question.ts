@@ -1,24 +1,27 @@
-import { fieldName } from "./describe.ts";
-import type { PlacedClause } from "./grammar/clause.ts";
-import { clausesAt, search } from "./grammar/search.ts";
+import { isMoney, unitOf } from "./amounts.ts";
+import { fieldName, things } from "./describe.ts";
+import { entitiesIn, type Placed } from "./grammar/phrase.ts";
+import { phrasesAt, search } from "./grammar/search.ts";
+import { costOf, doubtOf, extend, type Guess, type Scored } from "./guesses.ts";
 import { findValues, type ValueFinder } from "./link/find-values.ts";
 import { type Linked, linkQuestion } from "./link/link-question.ts";
 import type { Previous } from "./meaning/follow-up.ts";
 import { type Interpretation, interpret } from "./meaning/interpret.ts";
-import { outlineOf } from "./meaning/outline-of.ts";
-import { PENALTY } from "./meaning/penalties.ts";
-import { entitiesOf, fieldsTested, type Reading, type Scored, termsOf } from "./reading.ts";
-import { type Entity, type Field, fieldNamed, isMoney, type Schema } from "./schema.ts";
-import { isCurrency, unitNamed, unitOf } from "./units.ts";
+import { misplacedIn } from "./outline/word-order.ts";
+import { entitiesOf, fieldsTested, type Reading } from "./reading.ts";
+import type { Entity, Field, Schema } from "./schema.ts";
+import { isCurrency, unitNamed } from "./units.ts";
 
 /** Longer questions are seldom of a shape that the grammar has. */
 const MAX_TOKENS = 60;
-/** The highest cost of a reading that is acted on. Above it, the reading is too much of a guess. */
-const MAX_COST = 0.37;
+/** A reading with more doubt than this is too much of a guess to act on. */
+const MAX_DOUBT = 0.34;
+/** So is one that needs this many guesses, however small each is. */
+const MAX_COST = 1.05;
 /** A reading whose cost is within this of the best one competes with it. */
-const RIVAL_MARGIN = 0.27;
-/** A clause or a name that costs less than this counts as understood. */
-const SURE_COST = 0.45;
+const RIVAL_MARGIN = 0.19;
+/** A phrase that costs less than this counts as understood. */
+const SURE_COST = 0.3;
 
 export interface ReadOptions {
   readonly schema: Schema;
@@ -32,9 +35,9 @@ export interface ReadOptions {
 
 export interface Candidate extends Interpretation {
   readonly schema: Schema;
+  readonly guesses: readonly Guess[];
   readonly cost: number;
-  /** Notes for the asker on how words were interpreted. */
-  readonly notes: readonly string[];
+  readonly doubt: number;
 }
 
 export interface Attempt {
@@ -47,57 +50,73 @@ export interface Attempt {
   readonly columns: readonly Field[];
 }
 
-/** Finds every reading of a question in one source. Its only I/O is through the value finder. */
+/** Finds the readings of a question in one source. Its only I/O is through the value finder. */
 export async function readQuestion(question: string, options: ReadOptions): Promise<Attempt> {
   const { schema, previous } = options;
   const named = await linkQuestion(question, {
     ...options,
-    usedFields: previous ? fieldsUsed(previous.reading, schema) : [],
+    known: previous ? entitiesOf(previous.reading) : [],
     lastPeriod: previous?.reading.where.find((each) => each.kind === "during"),
   });
   if (named.tokens.length > MAX_TOKENS) return { candidates: [], unplaced: [], topics: [], columns: [] };
   const linked = await withValues(named, options.finder);
-  const parses = search(linked, previous ? entitiesOf(previous.reading) : [])
-    .map(({ value, cost }) => ({ ...outlined(value, cost, linked), clauses: value }))
-    .sort((a, b) => a.cost - b.cost);
-  const candidates = parses
-    .filter(({ cost }) => cost < PENALTY.unlikely)
-    .flatMap(({ value: outline, cost }) =>
-      interpret(outline, previous).map((each) => ({
-        ...each.value,
+  const parses = search(linked).map((parse) => ({
+    ...parse,
+    value: parse.value.filter(({ kind }) => kind !== "filler"),
+  }));
+  const candidates: Candidate[] = [];
+  for (const parse of parses) {
+    // Guesses only add up, so a parse that already costs too much cannot give a rival.
+    const least = Math.min(...candidates.map(({ cost }) => cost));
+    if (costOf(parse) > least + RIVAL_MARGIN || leftOverIn(parse.value, linked).length > 0) continue;
+    for (const found of extend([parse], (phrases) =>
+      interpret(phrases, { schema, tokens: linked.tokens, today: options.today }, previous),
+    )) {
+      const notes = [
+        ...found.value.notes,
+        ...synonymNotes(parse.value, linked),
+        ...currencyNotes(found.value.reading, linked),
+      ];
+      candidates.push({
+        ...found.value,
+        notes,
         schema,
-        cost: cost + each.cost,
-        notes: [...outline.notes, ...currencyNotes(each.value.reading, linked)],
-      })),
-    );
-  const closest = parses[0]?.value;
-  const columns = linked.fields.filter(({ cost }) => cost < SURE_COST).map(({ value }) => value);
-  const topics = [...new Set([...(closest?.things ?? []), ...columns.map(({ entity }) => entity)])];
-  // Report the words that match nothing at all in preference to those that only fail to fit the parse.
-  const known = knownTokens(linked);
-  const guessed = (parses[0]?.clauses ?? []).filter(({ start }) => !known[start]);
-  const leftOver = closest?.unplaced.length ? closest.unplaced : guessed;
-  const unknown = leftOver.filter(({ start }) => !known[start]);
-  return { candidates, unplaced: phrasesOf(unknown.length > 0 ? unknown : leftOver, linked), topics, columns };
+        guesses: found.guesses,
+        cost: costOf(found),
+        doubt: doubtOf(found),
+      });
+    }
+  }
+  const columns = linked.names.flatMap((name) =>
+    name.value.kind === "column" && costOf(name) < SURE_COST ? [name.value.field] : [],
+  );
+  const topics = [
+    ...new Set([...(parses[0]?.value.flatMap(entitiesIn) ?? []), ...columns.map(({ entity }) => entity)]),
+  ];
+  return {
+    candidates: candidates.sort((a, b) => a.cost - b.cost),
+    unplaced: unplacedIn(parses, linked),
+    topics,
+    columns,
+  };
 }
 
 /** The best reading and its rivals, or none where even the best is mostly a guess. */
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
   const [best] = ranked;
-  if (!best || best.cost - best.allowance > MAX_COST) return [];
+  if (!best || best.doubt > MAX_DOUBT || best.cost > MAX_COST) return [];
   const seen = new Set<string>();
   return ranked
     .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)
     .filter(({ reading, schema }) => seen.size < seen.add(JSON.stringify([schema.source.name, reading])).size);
 }
 
-/** For each token, whether it is plainly part of some clause. */
+/** For each token, whether it is plainly part of some phrase. */
 function knownTokens(linked: Linked): boolean[] {
   const known = linked.tokens.map(({ kind }) => kind === "punctuation");
-  for (const start of linked.tokens.keys()) {
-    for (const { end, cost } of clausesAt(linked, start)) if (cost < SURE_COST) known.fill(true, start, end);
-  }
+  for (const start of linked.tokens.keys())
+    for (const match of phrasesAt(linked, start)) if (costOf(match) < SURE_COST) known.fill(true, start, match.end);
   return known;
 }
 
@@ -109,53 +128,48 @@ async function withValues(linked: Linked, finder: ValueFinder): Promise<Linked> 
   return values.length === 0 ? linked : { ...linked, values };
 }
 
-function outlined(
-  clauses: readonly PlacedClause[],
-  cost: number,
-  linked: Linked,
-): Scored<ReturnType<typeof outlineOf>> {
-  const outline = outlineOf(clauses, linked.tokens);
-  outline.unplaced.push(...clauses.filter((clause) => overridesDefinition(clause, linked)));
-  const misplaced = outline.unplaced.filter(({ kind }) => kind !== "unplaced").length;
-  return { value: outline, cost: cost + outline.cost + misplaced * PENALTY.misplaced };
+/** The phrases of a parse that cannot stand: those out of place, and those that take the words of a term or a metric for something else. */
+function leftOverIn(phrases: readonly Placed[], { tokens, terms, metrics }: Linked): Placed[] {
+  const defined = [...terms.filter(({ value }) => value.sql !== undefined), ...metrics];
+  const overrides = (phrase: Placed): boolean =>
+    defined.some(({ start, end }) => start < phrase.end && phrase.start < end) &&
+    !/"kind":"(?:term|metric)"/.test(JSON.stringify(phrase));
+  return [...misplacedIn(phrases, tokens), ...phrases.filter(overrides)];
 }
 
-/**
- * Whether a clause reinterprets the words of a business term or a metric that the catalog defines. Such a parse is
- * rejected.
- */
-function overridesDefinition(clause: PlacedClause, { terms, metrics }: Linked): boolean {
-  const defined = [...terms.filter(({ value }) => value.sql !== undefined), ...metrics];
-  const overlaps = defined.some(({ start, end }) => start < clause.end && clause.start < end);
-  return overlaps && clause.kind !== "unplaced" && !/"kind":"(?:term|metric)"/.test(JSON.stringify(clause));
+/** The words to report as not understood, with neighbours run together. Words that match nothing come before those that only fail to fit. */
+function unplacedIn(parses: readonly Scored<Placed[]>[], linked: Linked): string[] {
+  const { question, tokens } = linked;
+  const [leftOver = []] = parses.map(({ value }) => leftOverIn(value, linked)).sort((a, b) => a.length - b.length);
+  const known = knownTokens(linked);
+  const unknown = leftOver.filter(({ start }) => !known[start]);
+  const phrases = [...new Set(unknown.length > 0 ? unknown : leftOver)].sort((a, b) => a.start - b.start);
+  const firsts = phrases.filter(({ start }) => !phrases.some(({ end }) => end === start));
+  const lasts = phrases.filter(({ end }) => !phrases.some(({ start }) => start === end));
+  return firsts.map(({ start }, index) =>
+    question.slice(tokens[start]?.start, tokens[(lasts[index]?.end ?? 0) - 1]?.end),
+  );
+}
+
+/** Says which table an everyday word was taken for, since the company may use that word for something else. */
+function synonymNotes(phrases: readonly Placed[], { names, question, tokens }: Linked): string[] {
+  return phrases.flatMap((phrase) => {
+    const isLoose = names.some(
+      ({ start, end, value, guesses }) =>
+        start === phrase.start && end === phrase.end && value.kind === "table" && guesses.includes("synonym"),
+    );
+    if (phrase.kind !== "table" || phrase.form === "verb" || !isLoose) return [];
+    return [
+      `"${question.slice(tokens[phrase.start]?.start, tokens[phrase.end - 1]?.end)}" was read as ${things(phrase.entity)}.`,
+    ];
+  });
 }
 
 /** A column of money with no unit is taken to be in the currency that the question names. */
 function currencyNotes({ where }: Reading, { tokens }: Linked): string[] {
-  const currency = tokens.find(({ word }) => [unitNamed(word)].some((unit) => unit && isCurrency(unit)));
+  const currency = tokens.find(({ word }) => isCurrency(unitNamed(word)));
   const [field] = where.flatMap(fieldsTested).filter((each) => isMoney(each) && !unitOf(each));
   return currency && field
     ? [`The ${fieldName(field)} has no stated currency, and was taken to be in ${currency.text}.`]
     : [];
-}
-
-function fieldsUsed(reading: Reading, { source }: Schema): Field[] {
-  return [...reading.where, ...termsOf(reading)].flatMap((part) => {
-    if (part.kind === "during" || part.kind === "period" || part.kind === "compare") return [part.field];
-    return (
-      (part.kind === "metric" &&
-        fieldNamed(part.entity, source.metrics?.find(({ name }) => name === part.name)?.datedBy)) ||
-      []
-    );
-  });
-}
-
-/** The text of these clauses, with neighbours run together. */
-function phrasesOf(leftOver: readonly PlacedClause[], { question, tokens }: Linked): string[] {
-  const clauses = [...new Set(leftOver)].sort((a, b) => a.start - b.start);
-  const firsts = clauses.filter(({ start }) => !clauses.some(({ end }) => end === start));
-  const lasts = clauses.filter(({ end }) => !clauses.some(({ start }) => start === end));
-  return firsts.map(({ start }, index) =>
-    question.slice(tokens[start]?.start, tokens[(lasts[index]?.end ?? 0) - 1]?.end),
-  );
 }

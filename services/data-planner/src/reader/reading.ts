@@ -1,4 +1,4 @@
-import type { Entity, Field, Link } from "./schema.ts";
+import { type Entity, type Field, identifies, type Link } from "./schema.ts";
 
 export const COMPARISONS = ["=", "<", "<=", ">", ">="] as const;
 export const PERIOD_UNITS = ["day", "week", "month", "quarter", "year"] as const;
@@ -24,15 +24,16 @@ export type Measure =
   | { readonly kind: "averageDays"; readonly entity: Entity; readonly since: Field; readonly until: Field }
   /** One of the source's metrics, by its name. */
   | { readonly kind: "metric"; readonly entity: Entity; readonly name: string }
-  /** The percentage of rows that meet all these conditions. */
-  | { readonly kind: "share"; readonly entity: Entity; readonly of: readonly Condition[] };
+  /** The percentage of rows, or of an `amount` in them, that meet all these conditions. */
+  | { readonly kind: "share"; readonly entity: Entity; readonly of: readonly Condition[]; readonly amount?: Field };
 
 export type Term = Attribute | Measure;
 
 export type Condition =
   | { readonly kind: "is"; readonly field: Field; readonly values: readonly Value[] }
   | { readonly kind: "compare"; readonly field: Field; readonly op: Comparison; readonly value: Value }
-  | { readonly kind: "versusAverage"; readonly field: Field; readonly op: Comparison }
+  /** Compares a column with another of the same row, or else with its own average. */
+  | { readonly kind: "versus"; readonly field: Field; readonly op: Comparison; readonly other?: Field }
   /** Compares the number of days by which one date of a row follows another. */
   | {
       readonly kind: "daysAfter";
@@ -99,18 +100,18 @@ export interface Reading {
   readonly links: readonly Link[];
 }
 
-/** A candidate with the total cost of the guesses that led to it: 0 is certain, and 1 is a toss-up. */
-export interface Scored<T> {
-  readonly value: T;
-  readonly cost: number;
-}
-
 export function readingOf(subject: Entity, parts: Partial<Reading> = {}): Reading {
   const lists = { show: [], where: [], related: [], groupBy: [], having: [], order: [], links: [] };
   return { subject, distinct: false, skip: 0, ...lists, ...parts };
 }
 
 export const fieldTerm = (field: Field): Attribute => ({ kind: "field", field });
+export const thingsTerm = (entity: Entity): Attribute => ({ kind: "things", entity });
+export const countOf = (entity: Entity): Measure => ({ kind: "count", entity });
+export const aggregateOf = (fn: AggregateFunction, field: Field): Measure => ({ kind: "aggregate", fn, field });
+export const present = (field: Field): Condition => ({ kind: "present", field });
+export const compare = (field: Field, op: Comparison, value: Value): Condition =>
+  op === "=" ? { kind: "is", field, values: [value] } : { kind: "compare", field, op, value };
 export const not = (condition: Condition): Condition => ({ kind: "not", of: [condition] });
 
 export const isMeasure = (term: Term): term is Measure =>
@@ -136,6 +137,13 @@ export function entitiesTested(condition: Condition): Entity[] {
   if ("of" in condition) return condition.of.flatMap(entitiesTested);
   return condition.kind === "term" ? [condition.entity] : fieldsTested(condition).map(({ entity }) => entity);
 }
+
+/** The table of which a condition names particular rows, by their key or their name. */
+export function identified(condition: Condition): Entity | undefined {
+  return condition.kind === "is" && identifies(condition.field) ? condition.field.entity : undefined;
+}
+
+export const isExtreme = (term: Term): boolean => term.kind === "aggregate" && (term.fn === "min" || term.fn === "max");
 
 /** All that a reading shows, groups by, tests for each group or sorts by. */
 export function termsOf({ show, groupBy, having, order, top }: Reading): Term[] {

@@ -1,5 +1,5 @@
 import type { CatalogColumn, CatalogSource, CatalogTable } from "@weir/messages";
-import { abbreviates, partsOf, wordSet } from "./link/word-forms.ts";
+import { abbreviates, expandedPartsOf, wordSet } from "./link/word-forms.ts";
 
 /**
  * A part of a schema, which serializes to JSON as its id. There is one object for each part, so they compare with
@@ -26,7 +26,10 @@ export interface Entity extends Identified {
 export interface Field extends Identified {
   readonly entity: Entity;
   readonly column: CatalogColumn;
+  /** The words of its name, in the singular and with common abbreviations spelled out. */
   readonly words: readonly string[];
+  /** Set if the table does not store the column, and it is worked out from others. */
+  readonly derived?: { readonly kind: "product" | "age"; readonly from: readonly Field[] };
 }
 
 /** A foreign key. */
@@ -48,11 +51,14 @@ const schemas = new WeakMap<CatalogSource, Schema>();
 export function schemaOf(source: CatalogSource): Schema {
   const known = schemas.get(source);
   if (known) return known;
-  const entities = source.tables.filter(({ columns }) => columns.length > 0).map(entityOf);
+  const tables = source.tables.filter(({ columns }) => columns.length > 0);
+  const prefix = sharedPrefix(tables);
+  const entities = tables.map((table) => entityOf(table, prefix));
   for (const entity of entities) addLinks(entity, entities);
   for (const entity of entities) {
     entity.key.push(...keyOf(entity));
     entity.labels.push(...labelsOf(entity));
+    entity.fields.push(...derivedFields(entity));
   }
   schemas.set(source, { source, entities });
   return schemaOf(source);
@@ -60,12 +66,50 @@ export function schemaOf(source: CatalogSource): Schema {
 
 const identified = (id: string): Identified => ({ id, toJSON: () => id });
 
-function entityOf(table: CatalogTable): Entity {
-  const words = partsOf(table.path?.at(-1) ?? table.name);
+const wordsOf = (table: CatalogTable): string[] => expandedPartsOf(table.path?.at(-1) ?? table.name);
+
+/** A word that starts every table's name, such as `tbl` or `hr`, and so tells none apart. */
+function sharedPrefix(tables: readonly CatalogTable[]): string | undefined {
+  const names = tables.map(wordsOf);
+  const [prefix] = names[0] ?? [];
+  return names.length > 2 && names.every((words) => words.length > 1 && words[0] === prefix) ? prefix : "tbl";
+}
+
+function entityOf(table: CatalogTable, prefix: string | undefined): Entity {
+  const words = wordsOf(table).filter((word, at, all) => at > 0 || word !== prefix || all.length === 1);
   const entity: Entity = { ...identified(table.name), table, words, fields: [], key: [], labels: [], links: [] };
   for (const column of table.columns)
-    entity.fields.push({ ...identified(`${table.name}/${column.name}`), entity, column, words: partsOf(column.name) });
+    entity.fields.push({
+      ...identified(`${table.name}/${column.name}`),
+      entity,
+      column,
+      words: expandedPartsOf(column.name),
+    });
   return entity;
+}
+
+/** The columns that people ask for, and that a table leaves to be worked out: an age, a line's total, the value of stock. */
+function derivedFields(entity: Entity): Field[] {
+  const named = (pattern: RegExp): Field[] => entity.fields.filter((each) => pattern.test(each.words.join(" ")));
+  const only = (pattern: RegExp): Field | undefined => (named(pattern).length === 1 ? named(pattern)[0] : undefined);
+  const derive = (name: string, kind: "product" | "age", ...from: (Field | undefined)[]): Field[] => {
+    const fits = (each: Field | undefined): each is Field =>
+      each !== undefined && !each.column.sensitive && (kind === "age" ? isDated : isNumeric)(each);
+    if (!from.every(fits)) return [];
+    const column = { name, type: kind === "age" ? "integer" : "number", unit: from[1]?.column.unit } as const;
+    return [
+      { ...identified(`${entity.id}/*${name}`), entity, column, words: name.split("_"), derived: { kind, from } },
+    ];
+  };
+  const price = only(/price|unit cost/);
+  const isLine = entity.labels.length === 0 && named(/total|amount|discount|value/).length === 0;
+  return [
+    ...(named(/\bage\b/).length === 0 ? derive("age", "age", only(/birth|^dob$/)) : []),
+    ...(isLine ? derive("line_total", "product", only(/^(?:quantity|unit)(?: ordered| sold)?$/), price) : []),
+    ...(named(/value/).length === 0
+      ? derive("stock_value", "product", only(/^(?:unit in |quantity )?(?:stock|on hand)(?: quantity| level)?$/), price)
+      : []),
+  ];
 }
 
 export function fieldNamed({ fields }: Entity, name = ""): Field | undefined {
@@ -110,7 +154,10 @@ function labelsOf({ fields, words }: Entity): Field[] {
     texts.filter((field) => {
       const name = field.words.join("");
       const prefix = name.slice(0, -noun.length);
-      return name.endsWith(noun) && (prefix === "full" || own.includes(prefix) || abbreviates(prefix, own));
+      return (
+        name.endsWith(noun) &&
+        (/^(?:full|display|legal)$/.test(prefix) || own.includes(prefix) || abbreviates(prefix, own))
+      );
     });
   const firms = ending(/^(?:company|business|organi[sz]ation)(?: name)?$/).filter(
     (field) => distinctShare(field) === 1,
@@ -132,19 +179,19 @@ export const isOwnKey = (field: Field): boolean => field.entity.key.length === 1
 export const isKey = (field: Field): boolean => isOwnKey(field) || isReference(field) || field.words.at(-1) === "id";
 
 /** Whether a column is a number that measures something, as opposed to an id. */
-export const isQuantity = (field: Field): boolean => isNumeric(field) && !isKey(field);
+export const isQuantity = (field: Field): boolean => isNumeric(field) && !isKey(field) && !isSerial(field);
 
-/** Whether a column's values are ISO dates or times, whatever type the source gives them. */
-export function isDated({ column: { type, profile } }: Field): boolean {
-  const sample = profile?.min ?? profile?.values[0]?.value;
-  return sample === undefined ? type === "date" || type === "timestamp" : /^\d{4}-\d\d-\d\d/.test(String(sample));
+/** Whether a column tells its table's rows apart for people: a key, a name, or a number such as `invoice_no`. */
+export const identifies = (field: Field): boolean => isOwnKey(field) || isLabel(field) || isSerial(field);
+
+export function isSerial(field: Field): boolean {
+  const rest = field.words
+    .filter(
+      (word) => !field.entity.words.includes(word) && word !== field.entity.words.map(([first]) => first).join(""),
+    )
+    .join(" ");
+  return /^(?:number|no|num|ref|reference|code)$/.test(rest) && !isReference(field) && distinctShare(field) === 1;
 }
-
-/** Years of the calendar, as against a number of years. */
-export const holdsYears = (field: Field): boolean =>
-  isNumeric(field) && field.words.includes("year") && Number(field.column.profile?.max ?? 1000) >= 1000;
-
-export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(field);
 
 /** Whether some rows may have no value for a column, because it is null or because their reference to its table is. */
 export const mayBeMissing = ({ column, entity }: Field): boolean =>
@@ -159,52 +206,18 @@ export function distinctShare({ column: { profile } }: Field): number {
 export const hasWord = (field: Field, words: ReadonlySet<string>): boolean =>
   field.words.some((word) => words.has(word));
 
-const ADDITIVE_WORDS =
-  wordSet(`total amount revenue sale quantity qty unit hour day minute spend spent profit cost fee value
-  distance litre liter gallon count`);
-const RATES = wordSet("price rate average avg per percent");
+/** Whether a column's name alone could be the word for a row's state. */
+export const isStatus = ({ words }: Field): boolean => /^(?:status|stage|state)$/.test(words.at(-1) ?? "");
 
-/** Whether a column's name alone means its sum over rows, as in "hours by project". */
-export const isAdditive = (field: Field): boolean =>
-  isQuantity(field) && hasWord(field, ADDITIVE_WORDS) && !hasWord(field, RATES);
+/** Whether the catalog saw a value like this in any of a table's columns. */
+export const holdsValue = ({ fields }: Entity, pattern: RegExp): boolean =>
+  fields.some(({ column }) => column.profile?.values.some(({ value }) => pattern.test(String(value))));
 
-const MONEY = wordSet("price cost total amount fee salary wage pay revenue budget balance value charge rent fare");
+export const parentsOf = (entity: Entity): Entity[] =>
+  entity.links.flatMap(({ child, parent }) => (child === entity && parent !== entity ? [parent] : []));
 
-export const isMoney = (field: Field): boolean => isQuantity(field) && hasWord(field, MONEY);
-
-const PERIODIC: Readonly<Record<string, string>> = {
-  hourly: "hour",
-  daily: "day",
-  nightly: "night",
-  weekly: "week",
-  monthly: "month",
-};
-
-/** What a column is charged for each of: "word" for `rate_per_word`, and "hour" for `hourly_rate`. */
-export function perUnitOf({ words }: Field): string | undefined {
-  if (words.includes("per")) return words[words.indexOf("per") + 1];
-  return Object.entries(PERIODIC).find((forms) => words.slice(0, -1).some((word) => forms.includes(word)))?.[1];
-}
-
-/** Whether a column is a rate that is charged, as opposed to a rate of tax or of growth. */
-export const isTariff = (field: Field): boolean =>
-  field.words.includes("rate") && (field.words.length === 1 || perUnitOf(field) !== undefined);
-
-/** The column that says which currency each row's money is in, where they differ. */
-export function currencyOf({ fields }: Entity): Field | undefined {
-  return fields.find(({ words, column }) => words.includes("currency") && Number(column.profile?.distinct) > 1);
-}
-
-const SCORES = wordSet("rating score star");
-
-/**
- * A table's only score or rating column. Undefined if related rows hold money, since "best" might then mean by revenue.
- */
-export function scoreOf(entity: Entity): Field | undefined {
-  const scores = entity.fields.filter((field) => isQuantity(field) && hasWord(field, SCORES));
-  const bringsMoney = entity.links.some(({ child }) => child !== entity && child.fields.some(isMoney));
-  return scores.length === 1 && !bringsMoney ? scores[0] : undefined;
-}
+export const childrenOf = (entity: Entity): Entity[] =>
+  entity.links.flatMap(({ child, parent }) => (parent === entity && child !== entity ? [child] : []));
 
 const ENDS = {
   from: wordSet("from origin source departure sender pickup"),
@@ -218,33 +231,21 @@ export function endOf(field: Field): "from" | "to" | undefined {
 }
 
 /** The values by which a yes-or-no column stores yes and no. Undefined for any other column. */
-export function flagValues(
-  field: Field,
-): { yes: string | number | boolean; no: string | number | boolean } | undefined {
+export function flagValues(field: Field): Record<"yes" | "no", string | number | boolean> | undefined {
   const { type, name, profile } = field.column;
+  if (Number(profile?.distinct) > 2) return undefined;
   const seen = profile?.values.map(({ value }) => value) ?? [];
   const isBinary = seen.every((value) => typeof value === "boolean" || value === 0 || value === 1);
   if (type === "boolean") return isBinary ? { yes: true, no: false } : undefined;
-  const isPredicate = /^(?:is|has)$/.test(field.words[0] ?? "") || /^(?:\w+ed|paid|active)$/i.test(name);
-  if (type === "integer") return isBinary && isPredicate ? { yes: 1, no: 0 } : undefined;
-  const [yes, no] = [/^(?:yes|y|true)$/i, /^(?:no|n|false)$/i].map((word) =>
+  const isPredicate = /^(?:is|has)$/.test(field.words[0] ?? "") || /(?:ed|paid|active|flag|yn)$/i.test(name);
+  const isCount = isKey(field) || /[^s]s$|count|num|qty|quantity|stock/i.test(name);
+  if (type === "integer")
+    return isBinary && (isPredicate || (seen.length === 2 && !isCount)) ? { yes: 1, no: 0 } : undefined;
+  const [yes, no] = [/^(?:yes|y|true|t)$/i, /^(?:no|n|false|f)$/i].map((word) =>
     seen.find((each) => word.test(String(each))),
   );
-  return yes && no && seen.length === 2 ? { yes, no } : undefined;
+  return yes && no ? { yes, no } : undefined;
 }
-
-/** Nouns that stand for an amount of money as well as for a record of it. */
-const SUMS = wordSet("expense sale payment donation cost charge fee earning purchase");
-
-/** A table's money column, if it has exactly one. */
-export function moneyFieldOf({ fields }: Entity): Field | undefined {
-  const amounts = fields.filter(isMoney);
-  return amounts.length === 1 ? amounts[0] : undefined;
-}
-
-/** Whether a table's name stands for money: "total expenses" is a sum, whereas "total visits" is a count. */
-export const standsForMoney = (entity: Entity): boolean =>
-  SUMS.has(entity.words.at(-1) ?? "") && moneyFieldOf(entity) !== undefined;
 
 /** What tells a person which row this is: its labels, or else a first text that no two rows share. */
 export function captionOf({ labels, fields }: Entity): Field[] {
@@ -252,29 +253,41 @@ export function captionOf({ labels, fields }: Entity): Field[] {
   return labels.length === 0 && text && distinctShare(text) === 1 ? [text] : labels;
 }
 
-const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality");
+/** Whether a column's values are ISO dates or times, whatever type the source gives them. */
+export function isDated({ column: { type, profile } }: Field): boolean {
+  const sample = profile?.min ?? profile?.values[0]?.value;
+  if (sample === undefined) return type === "date" || type === "timestamp";
+  return typeof sample === "string" && /^\d{4}-\d\d-\d\d/.test(sample);
+}
+
+const PERSONAL = wordSet("email phone birth dob age gender sex salary nationality hire hired");
+/** Nouns for things that end as those for people do. */
+const THINGS =
+  wordSet(`order matter meter chapter container center server printer trailer voucher ledger transfer offer semester
+  quarter sector floor color tier filter sensor motor theater paper letter tower cluster folder list playlist component ingredient content`);
+const PERSON = /(?:[eo]r|ee|ist|ian|(?<!m|ev)ent|(?<!r|l)ant|person|staff|guest|patron|rep|vet|nurse|coach)$/;
 
 /** Whether a table's rows are people, so that "who" can ask for them. */
 export function isPeople({ labels, fields, words }: Entity): boolean {
-  const isAgentNoun = /(?:[eo]r|ee|ist|(?<!m|ev)ent|person|staff)$/.test(words.at(-1) ?? "");
   // A job has a salary too, but it has a title and no name.
-  const isPersonal = labels[0]?.words.at(-1) !== "title" && fields.some((each) => hasWord(each, PERSONAL));
-  return labels.length > 1 || (labels.length === 1 && (isAgentNoun || isPersonal));
+  if (labels[0]?.words.some((word) => ORGANIZATIONS.has(word) || word === "title") || THINGS.has(words.at(-1) ?? ""))
+    return false;
+  const isPersonal = fields.some((each) => hasWord(each, PERSONAL));
+  return labels.length > 1 || (labels.length === 1 && (PERSON.test(words.at(-1) ?? "") || isPersonal));
 }
 
-const BEGINNINGS = wordSet("created opened placed issued submitted start hire hired joined signup registered");
-/** Events that begin a row only if no other date comes before them: a parcel is sent, and then received. */
-const ARRIVALS = wordSet("received reported logged raised filed requested ordered admitted applied enrolled posted");
+const STAFF =
+  wordSet(`employee staff agent rep officer handler technician engineer driver vet doctor nurse tutor teacher instructor
+  coach recruiter fundraiser consultant manager adviser advisor`);
 
-/** The columns that may hold a row's creation date: the one that clearly does, and otherwise all its dates. */
-export function datesOf(entity: Entity): Field[] {
-  const dates = entity.fields.filter((field) => isDated(field) || holdsYears(field));
-  const isPlain = ({ words }: Field): boolean =>
-    words.every((word) => ["date", "time", "timestamp", "year", "of", ...entity.words].includes(word));
-  const choices = [
-    dates.filter(isPlain),
-    dates.filter((field) => hasWord(field, BEGINNINGS)),
-    dates.slice(0, 1).filter((field) => hasWord(field, ARRIVALS)),
-  ];
-  return choices.find((found) => found.length > 0) ?? dates.filter(({ words }) => !/birth|dob/.test(words.join()));
-}
+/** Whether a table's rows are the company's own people. */
+export const isStaff = (entity: Entity): boolean =>
+  isPeople(entity) &&
+  (STAFF.has(entity.words.at(-1) ?? "") || entity.fields.some(({ words }) => /^hired?$/.test(words[0] ?? "")));
+
+const ORGANIZATIONS = wordSet("account company organization organisation business firm");
+
+/** Whether a table's rows are people or companies. */
+export const isParty = (entity: Entity): boolean =>
+  isPeople(entity) ||
+  entity.labels.some(({ words }) => [...words, ...entity.words].some((word) => ORGANIZATIONS.has(word)));

@@ -2,7 +2,13 @@ import type { Step } from "./join-tree.ts";
 import type { Entity, Field } from "./schema.ts";
 
 export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-export const nameOf = ({ entity, column }: Field): string => `${quote(entity.id)}.${quote(column.name)}`;
+export function nameOf({ entity, column, derived }: Field): string {
+  const operands = derived?.from.map(nameOf);
+  if (!operands) return `${quote(entity.id)}.${quote(column.name)}`;
+  return derived?.kind === "age"
+    ? `date_sub('year', CAST(${operands} AS DATE), current_date)`
+    : `(${operands.join(" * ")})`;
+}
 
 /** Collects what the expressions of one SELECT need from its FROM clause. */
 export class Scope {

@@ -24,11 +24,16 @@ export function storeReading({ source }: Schema, previous: Previous): Record<str
  */
 export function restoreReading(schema: Schema, stored: JsonObject): Previous | undefined {
   if (stored.version !== VERSION || stored.source !== schema.source.name) return undefined;
-  const keys = z.array(z.array(value.nullable()));
-  return z.object({ reading: readingSchema(schema), rows: count, truncated: z.boolean(), keys }).safeParse(stored).data;
+  const parser =
+    parsers.get(schema) ?? z.object({ reading: readingSchema(schema), rows: count, truncated: z.boolean(), keys });
+  parsers.set(schema, parser);
+  return parser.safeParse(stored).data;
 }
 
+const parsers = new WeakMap<Schema, z.ZodType<Previous>>();
+
 const value = z.union([z.string(), z.number(), z.boolean()]);
+const keys = z.array(z.array(value.nullable()));
 const count = z.int().nonnegative();
 const op = z.enum(COMPARISONS);
 const day = z.iso.date().optional();
@@ -48,7 +53,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
     z.discriminatedUnion("kind", [
       z.object({ kind: z.literal("is"), field, values: z.array(value).min(1) }),
       z.object({ kind: z.literal("compare"), field, op, value }),
-      z.object({ kind: z.literal("versusAverage"), field, op }),
+      z.object({ kind: z.literal("versus"), field, op, other: field.optional() }),
       z.object({ kind: z.literal("daysAfter"), field, since: field, op, days: z.number() }),
       z.object({ kind: z.literal("during"), field, from: day, to: day }),
       z.object({ kind: z.literal("contains"), field, text: z.string(), at: z.enum(["start", "end"]).optional() }),
@@ -69,7 +74,7 @@ function readingSchema({ entities, source }: Schema): z.ZodType<Reading> {
     z.object({ kind: z.literal("aggregate"), fn: z.enum(AGGREGATES), field }),
     z.object({ kind: z.literal("averageDays"), entity, since: field, until: field }),
     z.object({ kind: z.literal("metric"), entity, name: z.enum((source.metrics ?? []).map(({ name }) => name)) }),
-    z.object({ kind: z.literal("share"), entity, of: conditions }),
+    z.object({ kind: z.literal("share"), entity, of: conditions, amount: field.optional() }),
   ]);
   const term = z.union([attribute, measure]);
   const reading: z.ZodType<Reading> = z

@@ -1,12 +1,12 @@
 import { isStopWord, tokenize, wordClass } from "@weir/search";
 import { describe, fieldName, things } from "./describe.ts";
-import { PENALTY } from "./meaning/penalties.ts";
 import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
 import { distinctShare, type Entity, type Field, isDated, isKey, isQuantity, isText } from "./schema.ts";
 
 const MAX_SUGGESTIONS = 3;
 const MAX_TRIED = 8;
 const VALUES_TRIED = 2;
+const MAX_SUGGESTED_DOUBT = 0.8;
 
 const isCategory = (field: Field): boolean =>
   isText(field) && !isKey(field) && !isDated(field) && distinctShare(field) > 0 && distinctShare(field) <= 0.5;
@@ -37,7 +37,7 @@ export function nearQuestions(
   const dangles =
     isStopWord(words.at(-1)?.word ?? "") || /^(?:article|preposition)$/.test(wordClass(words[0]?.word ?? "") ?? "");
   const isStillWhole = topics.length > 0 && unplaced.length === 1 && !dangles;
-  const guesses = candidates.filter(({ cost }) => cost < PENALTY.unlikely).sort((a, b) => a.cost - b.cost);
+  const guesses = candidates.filter(({ doubt }) => doubt < MAX_SUGGESTED_DOUBT);
   return [
     ...guesses.slice(0, MAX_SUGGESTIONS).map(({ reading }) => describe(reading)),
     ...swapped,

@@ -242,7 +242,8 @@ class Writer {
       }
       case "compare":
         return `${nameOf(condition.field)} ${condition.op} ${this.#bind(condition.value)}`;
-      case "versusAverage": {
+      case "versus": {
+        if (condition.other) return `${nameOf(condition.field)} ${condition.op} ${nameOf(condition.other)}`;
         const [alias, name] = [`m${this.#aliases++}`, nameOf(condition.field)];
         scope.joins.push(
           ` CROSS JOIN (SELECT avg(${name}) AS mean FROM ${quote(condition.field.entity.id)}) AS ${alias}`,
@@ -280,7 +281,7 @@ class Writer {
       case "not": {
         const [denied] = condition.of;
         const sql = `NOT (${this.#condition(denied, scope)})`;
-        return denied.kind === "is" && condition.orMissing ? `(${sql} OR ${nameOf(denied.field)} IS NULL)` : sql;
+        return "field" in denied && condition.orMissing ? `(${sql} OR ${nameOf(denied.field)} IS NULL)` : sql;
       }
       default:
         return `(${condition.of.map((part) => this.#condition(part, scope)).join(condition.kind === "all" ? " AND " : " OR ")})`;
@@ -311,12 +312,11 @@ class Writer {
           ? call("count", only && key ? nameOf(key) : "*")
           : call("distinct", nameOf(key as Field));
       }
-      case "share":
-        return `100.0 * ${call(
-          "count",
-          "*",
-          measure.of.map((each) => this.#condition(each, scope)),
-        )} / nullif(count(*), 0)`;
+      case "share": {
+        const [fn, operand] = measure.amount ? (["sum", nameOf(measure.amount)] as const) : (["count", "*"] as const);
+        const tests = measure.of.map((each) => this.#condition(each, scope));
+        return `100.0 * coalesce(${call(fn, operand, tests)}, 0) / nullif(${fn}(${operand}), 0)`;
+      }
       case "metric": {
         const { metrics = [] } = this.#options.schema.source;
         const { aggregate, of, where } = metrics.find(({ name }) => name === measure.name) as Metric;

@@ -1,5 +1,4 @@
 import { singular } from "./link/word-forms.ts";
-import { currencyOf, type Field, isMoney } from "./schema.ts";
 
 /** A unit, as a multiple of its dimension's base unit. Each currency is a dimension of its own. */
 export interface Unit {
@@ -7,14 +6,23 @@ export interface Unit {
   readonly size: number;
 }
 
-const CURRENCIES = { usd: "$ dollar", eur: "€ euro", gbp: "£ pound", jpy: "¥ yen", chf: "franc", inr: "₹ rupee" };
+const CURRENCIES = {
+  usd: "$ dollar buck",
+  eur: "€ euro",
+  gbp: "£ pound quid",
+  jpy: "¥ yen",
+  chf: "franc",
+  inr: "₹ rupee",
+};
 /** The minor unit of a currency that is not named. */
-const CENTS: Unit = { dimension: "money", size: 0.01 };
+export const CENTS: Unit = { dimension: "money", size: 0.01 };
 
 const SIZES: Readonly<Record<string, Readonly<Record<string, number>>>> = {
   ...Object.fromEntries(Object.entries(CURRENCIES).map(([code, names]) => [code, { [`${code} ${names}`]: 1 }])),
   time: { "ms millisecond": 0.001, "sec second": 1, "min minute": 60, "h hr hour": 3600, day: 86_400, week: 604_800 },
   mass: { "g gram": 1, "kg kilo kilogram": 1000, tonne: 1e6, "lb lbs": 453.59237 },
+  data: { mb: 1, gb: 1000, tb: 1e6 },
+  energy: { kwh: 1, mwh: 1000 },
   volume: { ml: 0.001, "l litre liter": 1 },
   length: { mm: 0.001, cm: 0.01, "m meter metre": 1, "km kilometer kilometre": 1000, mile: 1609.344 },
 };
@@ -30,22 +38,5 @@ const UNITS: ReadonlyMap<string, Unit> = new Map([
 
 export const unitNamed = (word = ""): Unit | undefined => UNITS.get(singular(word.toLowerCase()));
 
-export const isCurrency = (unit: Unit): boolean => unit === CENTS || Object.hasOwn(CURRENCIES, unit.dimension);
-
-/** The catalog's unit for a column, or else the one that its name ends in. */
-export function unitOf({ column, words }: Field): Unit | undefined {
-  return unitNamed(column.unit ?? words.at(-1));
-}
-
-/**
- * An amount in a column's own unit, or undefined where the two do not convert. Money of no stated currency is taken to
- * be in the one that the asker names.
- */
-export function inUnitOf(field: Field, amount: number, said: Unit): number | undefined {
-  const own = unitOf(field);
-  if (isCurrency(said) && currencyOf(field.entity)) return undefined;
-  if (!own)
-    return field.column.unit === undefined && isMoney(field) && isCurrency(said) ? amount * said.size : undefined;
-  const converts = own.dimension === said.dimension || ([own, said].includes(CENTS) && [own, said].every(isCurrency));
-  return converts ? Number(((amount * said.size) / own.size).toPrecision(15)) : undefined;
-}
+export const isCurrency = (unit: Unit | undefined): boolean =>
+  unit === CENTS || Object.hasOwn(CURRENCIES, unit?.dimension ?? "");

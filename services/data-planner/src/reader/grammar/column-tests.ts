@@ -1,156 +1,219 @@
-import { singular } from "../link/word-forms.ts";
-import { type Comparison, type Condition, not, type Value } from "../reading.ts";
-import { type Field, holdsYears, isDated, isKey, isNumeric, isText } from "../schema.ts";
-import { inUnitOf, isCurrency, type Unit, unitNamed } from "../units.ts";
-import { COMPARISON, NUMERAL, OR_BEYOND, TEXT_MATCH } from "./lexicon.ts";
-import { determiners, entity, ownedField, perUnit, scaled } from "./nouns.ts";
+/** Tests that compare a column with a number or a text. */
+import { isAmount, isStock } from "../amounts.ts";
+import { holdsYears } from "../dates.ts";
+import { type Comparison, type Condition, compare, not, present } from "../reading.ts";
+import { type Field, flagValues, isKey, isNumeric, isQuantity, isText } from "../schema.ts";
+import { LIMITS, NUMBERS, quantity, type Range, rangeOn } from "./comparisons.ts";
+import { COMPARISON, COPULA, DETERMINER, NUMERAL, OR_BEYOND, ORDINAL, TEXT_MATCH } from "./lexicon.ts";
+import { determiners, entity, field, implied, naming } from "./names.ts";
 import {
   after,
-  andThen,
-  before,
   cue,
   either,
+  guessing,
   map,
   memoized,
+  notBefore,
   optional,
   type Parser,
-  penalized,
   sequence,
   token,
   upTo,
   where,
   words,
 } from "./parser.ts";
-import { during, span } from "./periods.ts";
+import { type Test, test } from "./phrase.ts";
+import { COMPARATIVE, SCALE_COLUMN } from "./scales.ts";
+import { NOT } from "./value-tests.ts";
 
-export const MAX_LISTED_VALUES = 8;
+/** Something that is said about a column. It gives no condition for a column that it does not fit. */
+type Predicate = (field: Field) => Condition | undefined;
 
-export function compare(subject: Field, op: Comparison, value: Value): Condition {
-  return op === "=" ? { kind: "is", field: subject, values: [value] } : { kind: "compare", field: subject, op, value };
-}
+const inRange =
+  (range: Range): Predicate =>
+  (subject) =>
+    rangeOn(subject, range);
+const atLimit = (op: Comparison, to: Omit<Range["tests"][number], "op">): Predicate =>
+  inRange({ tests: [{ op, ...to }] });
 
-interface Amount {
-  readonly value: number | string;
-  readonly unit: Unit | null;
-}
+const versus =
+  (op: Comparison, other: Field): Predicate =>
+  (tested) =>
+    tested !== other && tested.entity === other.entity && [tested, other].every(isAmount)
+      ? { kind: "versus", field: tested, op, other }
+      : undefined;
 
-const unit = token(({ word }) => unitNamed(word));
-
-export const amount: Parser<Amount> = memoized(
+const subject: Parser<Field> = memoized(
   either(
-    map(sequence(NUMERAL, optional(unit)), ([value, said]) => ({ value, unit: said })),
-    map(sequence(either(cue("a|an", 1), cue("half a|half an", 0.5)), unit), ([value, said]) => ({ value, unit: said })),
-    map(sequence(where(unit, isCurrency), NUMERAL), ([said, value]) => ({ value, unit: said })),
+    field,
+    map(SCALE_COLUMN, ({ fields, form, isSum }) => (form === "question" || isSum ? undefined : fields[0])),
+    after(words("number of"), where(field, isAmount)),
+  ),
+);
+const amount = memoized(where(subject, isQuantity));
+
+/** Parses what a number is compared with: a quantity, or the average of its own column. */
+const standard: Parser<(op: Comparison) => Predicate> = either(
+  map(quantity, (to) => (op: Comparison) => atLimit(op, to)),
+  map(
+    sequence(
+      determiners,
+      words("average|mean"),
+      optional(after(optional(entity), subject)),
+      optional(after(sequence(words("of|across|for|among"), determiners), entity)),
+    ),
+    ([, , again, owner]) =>
+      (op: Comparison): Predicate =>
+      (tested) =>
+        op !== "=" && isQuantity(tested) && (again ?? tested) === tested && (owner ?? tested.entity) === tested.entity
+          ? { kind: "versus", field: tested, op }
+          : undefined,
   ),
 );
 
-/**
- * Parses an amount and converts it to the column's unit. It may be followed by the catalog's own word for that unit.
- */
-export function amountOf(subject: Field): Parser<number | string> {
-  const own = singular(subject.column.unit?.toLowerCase() ?? (subject.words.includes("age") ? "year" : ""));
-  return either(
-    before(
-      map(amount, ({ value, unit: said }) => (said ? inUnitOf(subject, Number(value), said) : value)),
-      optional(perUnit(subject)),
+/** Parses "heavier than 5 kg", with the column that its adjective implies. */
+const comparative: Parser<Condition> = map(
+  sequence(COMPARATIVE, words("than"), standard),
+  ([{ field: measured, said }, , than]) =>
+    isNumeric(measured) && !holdsYears(measured) ? than(said ? ">" : "<")(measured) : undefined,
+);
+
+/** Parses a text to search for: a quotation, a capitalized word, or a word after "the letter", "the word" and the like. */
+const fragment: Parser<string> = either(
+  after(
+    sequence(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
+    token(({ kind, text, word, value }) =>
+      kind === "quote" ? value : kind === "word" && text !== word ? text : undefined,
     ),
-    before(
-      NUMERAL,
-      sequence(
-        token(({ word }) => singular(word) === own || undefined),
-        optional(words("old|of age")),
+  ),
+  after(
+    sequence(determiners, words("letter|word|substring|string")),
+    token(({ kind, text }) => (kind === "word" ? text : undefined)),
+  ),
+);
+
+const predicate: Parser<Predicate> = either(
+  map(LIMITS, inRange),
+  map(NUMBERS, inRange),
+  map(sequence(COMPARISON, standard), ([op, than]) => than(op)),
+  map(sequence(COMPARISON, determiners, field), ([op, , other]) => versus(op, other)),
+  map(
+    comparative,
+    (condition): Predicate =>
+      (tested) =>
+        "field" in condition && condition.field === tested ? condition : undefined,
+  ),
+  map(
+    sequence(TEXT_MATCH, fragment),
+    ([at, text]): Predicate =>
+      (tested) =>
+        isText(tested) ? { kind: "contains", field: tested, text, ...at } : undefined,
+  ),
+  map(words("null|missing|unknown|blank|empty"), (): Predicate => (tested) => not(present(tested))),
+);
+
+const gap = upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|at|:|either|=|us|for")));
+
+/** Parses a column and then its test: "a price above 5", "whose title does not contain 'x'". */
+const columnFirst: Parser<Condition> = map(
+  sequence(subject, gap, optional(sequence(NOT, gap)), predicate),
+  ([tested, , isDenied, said]) => {
+    const condition = said(tested);
+    return condition && isDenied ? not(condition) : condition;
+  },
+);
+
+/** Parses a number and then its column: "more than 100 seats", "7 nights or longer", "the third floor". */
+const columnLast: Parser<Condition> = either(
+  map(sequence(LIMITS, optional(sequence(words("in|of|on|for"), determiners)), amount), ([range, , tested]) =>
+    rangeOn(tested, range),
+  ),
+  guessing(
+    "shortened",
+    map(sequence(NUMBERS, optional(words("in|on")), amount), ([range, , tested]) => rangeOn(tested, range)),
+  ),
+  map(sequence(NUMERAL, amount, OR_BEYOND), ([value, tested, op]) => compare(tested, op, value)),
+  map(
+    sequence(
+      ORDINAL,
+      where(
+        field,
+        (each) => isAmount(each) && each.column.type === "integer" && Number(each.column.profile?.max) < 100,
       ),
     ),
-  );
-}
-
-/** Parses a comparison with a quantity: "more than 3", or "3 or more". */
-export function boundOn<T>(quantity: Parser<T>): Parser<{ op: Comparison; value: T }> {
-  return either(
-    map(sequence(COMPARISON, quantity), ([op, value]) => ({ op, value })),
-    map(sequence(quantity, OR_BEYOND), ([value, op]) => ({ op, value })),
-  );
-}
-
-/** Parses "the average" as the value to compare with, optionally followed by the field and the table again. */
-function average(subject: Field, op: Comparison): Parser<Condition> {
-  const again = optional(where(ownedField, (other) => other === subject));
-  const ofAll = sequence(
-    words("of|across|for|among"),
-    determiners,
-    where(entity, (of) => of === subject.entity),
-  );
-  return map(sequence(determiners, words("average|mean"), again, optional(ofAll)), () =>
-    op === "=" ? undefined : { kind: "versusAverage", field: subject, op },
-  );
-}
-
-export const comparative = map(before(scaled("comparative"), words("than")), ({ field: measured, high }) =>
-  isNumeric(measured) && !holdsYears(measured) ? ({ field: measured, op: high ? ">" : "<" } as const) : undefined,
+    ([value, tested]) => compare(tested, "=", value),
+  ),
+  map(sequence(COMPARISON, determiners, amount, optional(words("of")), quantity), ([op, , tested, , to]) =>
+    atLimit(op, to)(tested),
+  ),
+  map(
+    sequence(
+      either(cue("greater|higher|larger|more", ">"), cue("lower|smaller|less|fewer", "<")),
+      amount,
+      words("than"),
+      standard,
+    ),
+    ([op, tested, , than]) => than(op)(tested),
+  ),
+  map(
+    sequence(either(cue("above average", ">"), cue("below average", "<")), amount),
+    ([op, tested]): Condition => ({ kind: "versus", field: tested, op }),
+  ),
+  map(after(words("out of stock|sold out|none left|no stock"), implied(isStock)), (tested) => compare(tested, "<=", 0)),
+  map(after(words("in stock|on hand|left|on the shelf|left in stock"), implied(isStock)), (tested) =>
+    compare(tested, ">", 0),
+  ),
+  map(
+    sequence(
+      COMPARISON,
+      determiners,
+      where(field, (each) => each.words.includes("reorder")),
+      implied(isStock),
+    ),
+    ([op, , other, stock]) => versus(op, other)(stock),
+  ),
+  map(
+    sequence(fragment, words("in"), determiners, where(field, isText)),
+    ([text, , , tested]): Condition => ({ kind: "contains", field: tested, text }),
+  ),
 );
 
-export function comparedTo(subject: Field, op: Comparison): Parser<Condition> {
-  return either(
-    map(amountOf(subject), (value) => compare(subject, op, value)),
-    average(subject, op),
-  );
-}
-
-/** A range opens with "between" or "from", which may be left out after the name of its column. */
-export function rangeTest(subject: Field, from: Parser<unknown> = words("from")): Parser<Condition> {
-  const number = amountOf(subject);
-  const range = either(
-    sequence(words("between"), number, words("and"), number),
-    sequence(from, number, words("to|-"), number),
-  );
-  return either(
-    map(boundOn(number), ({ op, value }) => compare(subject, op, value)),
-    map(range, ([, a, , b]): Condition => {
-      const [low, high] = Number(a) <= Number(b) ? [a, b] : [b, a];
-      return { kind: "all", of: [compare(subject, ">=", low), compare(subject, "<=", high)] };
-    }),
-  );
-}
-
-function numberTest(subject: Field): Parser<Condition> {
-  const number = amountOf(subject);
-  return either(
-    rangeTest(subject, optional(words("from"))),
-    map(sequence(number, upTo(MAX_LISTED_VALUES, after(words("or|,"), number))), ([first, others]): Condition => {
-      return { kind: "is", field: subject, values: [first, ...others] };
-    }),
-    andThen(COMPARISON, (op) => average(subject, op)),
-    andThen(comparative, ({ field: measured, op }) => (measured === subject ? comparedTo(subject, op) : either())),
-  );
-}
-
-const timeTest = (subject: Field): Parser<Condition> => andThen(span, (said) => during(subject, said));
-
-/**
- * Parses a text to search for: a quotation, a capitalized word, or a word after "the letter", "the word" and the like.
- */
-export const fragment: Parser<string> = andThen(
-  after(determiners, optional(words("letter|word|substring|string|phrase|text|character"))),
-  (noun) =>
-    token(({ kind, text, word, value }) => {
-      if (kind === "quote") return value;
-      return kind === "word" && (noun !== null || text !== word) ? text : undefined;
-    }),
+const answer = either(
+  cue("on|enabled|turned on|switched on|yes|true|set", "yes"),
+  cue("off|disabled|turned off|switched off|false", "no"),
 );
 
-export function testOf(subject: Field): Parser<Condition> {
-  const absent = map(words("null|missing|unknown"), () => not({ kind: "present", field: subject }));
-  if (isDated(subject)) return either(timeTest(subject), absent);
-  if (isNumeric(subject)) {
-    const years = holdsYears(subject) || isYearLike(subject) ? penalized(0.05, timeTest(subject)) : either();
-    return either(penalized(isKey(subject) ? 0.1 : 0, numberTest(subject)), years, absent);
-  }
-  const matching = map(
-    sequence(TEXT_MATCH, fragment),
-    ([at, text]): Condition => ({ kind: "contains", field: subject, text, ...at }),
-  );
-  return isText(subject) ? either(matching, absent) : absent;
-}
+/** Parses the name of a yes-or-no column as a test of it: "insured", "uninsured", "auto renew off". */
+const flag: Parser<Test> = map(
+  sequence(
+    optional(cue("non|out of|outside", "no")),
+    naming,
+    optional(after(optional(COPULA), notBefore(answer, either(DETERMINER, entity)))),
+  ),
+  ([lead, named, said]) => {
+    const values = named.kind === "column" ? flagValues(named.field) : undefined;
+    return values && named.kind === "column"
+      ? test(
+          compare(named.field, "=", values[said ?? lead ?? (named.isNegated ? "no" : "yes")]),
+          named.form === "plural" && !named.field.column.name.endsWith("s") ? "noun" : "bare",
+        )
+      : undefined;
+  },
+);
 
-const isYearLike = ({ column: { profile } }: Field): boolean =>
-  Number(profile?.min) >= 1000 && Number(profile?.max) < 2200;
+/** Parses "unassigned" or "unpaid" as the test that a reference or a date is not filled in. */
+const unfilled: Parser<Test> = map(naming, (named) =>
+  named.kind === "column" &&
+  named.isNegated &&
+  named.field.column.profile?.nulls &&
+  (isKey(named.field) || !isNumeric(named.field))
+    ? test(not(present(named.field)), "bare")
+    : undefined,
+);
+
+export const COLUMN_TEST: Parser<Test> = either(
+  map(either(columnFirst, columnLast), (condition) => test(condition)),
+  map(comparative, (condition) => test(condition, "bare")),
+  flag,
+  guessing("slight", unfilled),
+);

@@ -1,11 +1,11 @@
 import type { Token } from "@weir/search";
+import { both, type Guess, type Scored } from "../guesses.ts";
 import type { Linked } from "../link/link-question.ts";
 import type { Mention } from "../link/mention.ts";
+import { isInitialism } from "../link/word-use.ts";
 
-export interface Match<T> {
-  readonly value: T;
+export interface Match<T> extends Scored<T> {
   readonly end: number;
-  readonly cost: number;
 }
 
 /** A parser, which returns every possible match from a token position. */
@@ -25,7 +25,7 @@ export function token<T>(read: (token: Token, input: Linked) => T | undefined): 
   return (input, at) => {
     const next = input.tokens[at];
     const value = next && read(next, input);
-    return value === undefined ? NO_MATCH : [{ value, end: at + 1, cost: 0 }];
+    return value === undefined ? NO_MATCH : [{ value, end: at + 1, guesses: NO_MATCH }];
   };
 }
 
@@ -36,30 +36,16 @@ export function words(phrases: string): Parser<string> {
     byFirstWord
       .get(input.tokens[at]?.word ?? "")
       ?.filter((option) =>
-        option.every((word, i) => input.tokens[at + i]?.word === word && !isInitialism(input, at + i)),
+        option.every((word, i) => input.tokens[at + i]?.word === word && !isInitialism(input.tokens, at + i)),
       )
-      .map((option) => ({ value: option.join(" "), end: at + option.length, cost: 0 })) ?? NO_MATCH;
+      .map((option) => ({ value: option.join(" "), end: at + option.length, guesses: NO_MATCH })) ?? NO_MATCH;
 }
 
-const knownOptions = new Map<string, Map<string, string[][]>>();
-
-/** Splits a list of phrases, and caches the result, since rules that depend on a column are rebuilt for each match. */
 function optionsIn(phrases: string): ReadonlyMap<string, readonly string[][]> {
-  const byFirstWord = knownOptions.get(phrases) ?? new Map<string, string[][]>();
-  if (knownOptions.has(phrases)) return byFirstWord;
-  for (const option of phrases.split("|").map((phrase) => phrase.trim().split(" ")))
+  const byFirstWord = new Map<string, string[][]>();
+  for (const option of phrases.split("|").map((phrase) => phrase.trim().split(/\s+/)))
     byFirstWord.set(option[0] as string, [...(byFirstWord.get(option[0] as string) ?? []), option]);
-  knownOptions.set(phrases, byFirstWord);
   return byFirstWord;
-}
-
-/**
- * Whether a token is in capitals amid lower case, like "US" or the grade "A". It is then a name, whatever word it
- * spells.
- */
-export function isInitialism({ tokens, question }: Linked, at: number): boolean {
-  const { text = "", start = 0 } = tokens[at] ?? {};
-  return /^(?!I$)\p{Lu}{1,2}$/u.test(text) && /\p{Ll}[^.?!]*$/u.test(question.slice(0, start));
 }
 
 /** The same parser, run once for each position however many rules try it there. */
@@ -83,7 +69,7 @@ export function cue<const T>(phrases: string, value: T): Parser<T> {
 
 /** Consumes no tokens, and yields each of these values. */
 export function assume<T>(values: (input: Linked) => readonly T[]): Parser<T> {
-  return (input, at) => values(input).map((value) => ({ value, end: at, cost: 0 }));
+  return (input, at) => values(input).map((value) => ({ value, end: at, guesses: NO_MATCH }));
 }
 
 export function either<const Parsers extends readonly Parser<unknown>[]>(
@@ -104,7 +90,8 @@ export function andThen<A, B>(first: Parser<A>, next: (value: A) => Parser<B>): 
     if (firsts.length === 0) return NO_MATCH;
     const matches: Match<B>[] = [];
     for (const a of firsts) {
-      for (const { value, end, cost } of next(a.value)(input, a.end)) matches.push({ value, end, cost: a.cost + cost });
+      for (const { value, end, guesses } of next(a.value)(input, a.end))
+        matches.push({ value, end, guesses: both(a.guesses, guesses) });
     }
     return matches;
   };
@@ -114,12 +101,12 @@ export function sequence<const Parsers extends readonly Parser<unknown>[]>(
   ...parsers: Parsers
 ): Parser<ValuesOf<Parsers>> {
   return (input, at) => {
-    let matches: readonly Match<unknown[]>[] = [{ value: [], end: at, cost: 0 }];
+    let matches: readonly Match<unknown[]>[] = [{ value: [], end: at, guesses: NO_MATCH }];
     for (const parser of parsers) {
       const longer: Match<unknown[]>[] = [];
       for (const before of matches) {
-        for (const { value, end, cost } of parser(input, before.end))
-          longer.push({ value: [...before.value, value], end, cost: before.cost + cost });
+        for (const { value, end, guesses } of parser(input, before.end))
+          longer.push({ value: [...before.value, value], end, guesses: both(before.guesses, guesses) });
       }
       if (longer.length === 0) return NO_MATCH;
       matches = longer;
@@ -134,9 +121,9 @@ export function map<A, B>(parser: Parser<A>, change: (value: A) => B | undefined
     const unchanged = parser(input, at);
     if (unchanged.length === 0) return NO_MATCH;
     const matches: Match<B>[] = [];
-    for (const { value: found, end, cost } of unchanged) {
+    for (const { value: found, end, guesses } of unchanged) {
       const value = change(found);
-      if (value !== undefined) matches.push({ value, end, cost });
+      if (value !== undefined) matches.push({ value, end, guesses });
     }
     return matches;
   };
@@ -181,8 +168,12 @@ export function upTo<T>(most: number, parser: Parser<T>): Parser<T[]> {
   );
 }
 
-/** Adds a cost to each match, which makes it less likely to be chosen. */
-export function penalized<T>(cost: number | ((value: T) => number), parser: Parser<T>): Parser<T> {
-  const costOf = typeof cost === "number" ? (): number => cost : cost;
-  return (input, at) => parser(input, at).map((match) => ({ ...match, cost: match.cost + costOf(match.value) }));
+/** Adds a guess to each match, which makes it less likely to be chosen. */
+export function guessing<T>(guess: Guess, parser: Parser<T>): Parser<T> {
+  return (input, at) => parser(input, at).map((match) => ({ ...match, guesses: [...match.guesses, guess] }));
+}
+
+/** Matches only where the word before is one of these. */
+export function onlyAfter<T>(before: RegExp, parser: Parser<T>): Parser<T> {
+  return (input, at) => (before.test(input.tokens[at - 1]?.word ?? "") ? parser(input, at) : NO_MATCH);
 }

@@ -1,12 +1,12 @@
 import { isoDay, type Period, periodAround, shift } from "../link/calendar.ts";
 import { latestOf, type SaidPeriod } from "../link/find-days.ts";
 import type { Linked } from "../link/link-question.ts";
-import { type Comparison, type Condition, PERIOD_UNITS, type PeriodUnit, same } from "../reading.ts";
-import { type Field, isNumeric } from "../schema.ts";
-import { END, IN_TIME, NUMBER, OR_BEYOND } from "./lexicon.ts";
+import { type Comparison, PERIOD_UNITS, type PeriodUnit, same } from "../reading.ts";
+import { END, IN_TIME, NUMBER, ORDINAL } from "./lexicon.ts";
 import {
   after,
   assume,
+  before,
   cue,
   either,
   map,
@@ -32,27 +32,29 @@ export const today = assume((input: Linked) => [input.today]);
 
 export const UNIT: Parser<PeriodUnit> = either(...PERIOD_UNITS.map((unit) => cue(`${unit}|${unit}s`, unit)));
 
-const year = where(NUMBER, (value) => Number.isInteger(value) && value >= 1000 && value < 2200);
+const year = where(NUMBER, (value) => Number.isInteger(value) && value >= 1700 && value < 2200);
 
-export const MONTH = words(MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join("|"));
-
-/** Parses a month or a quarter. A quarter is given by its first month. */
-const partOfYear: Parser<{ month: number; unit: PeriodUnit }> = either(
-  ...MONTHS.map((name, index) => cue(`${name}|${name.slice(0, 3)}`, { month: index + 1, unit: "month" })),
+/** Parses a month, a quarter or a half, by its first month and its length in months. */
+const partOfYear: Parser<{ month: number; months: number }> = either(
+  ...MONTHS.map((name, index) =>
+    notBefore(
+      cue(`${name}|${name.slice(0, 3)}${index === 8 ? "|sept" : ""}`, { month: index + 1, months: 1 }),
+      words("i|we"),
+    ),
+  ),
   map(
     either(
-      token(({ word }) => /^q([1-4])$/.exec(word)?.[1]),
-      map(
-        sequence(
-          token(({ kind, value }) => (kind === "ordinal" ? value : undefined)),
-          words("quarter"),
-        ),
-        ([nth]) => nth,
-      ),
+      token(({ word }) => (/^[qh]\d$/.test(word) ? ([Number(word[1]), word[0] === "q" ? 3 : 6] as const) : undefined)),
+      sequence(ORDINAL, either(cue("quarter", 3), cue("half", 6))),
     ),
-    (nth) => (Number(nth) <= 4 ? ({ month: Number(nth) * 3 - 2, unit: "quarter" } as const) : undefined),
+    ([nth, months]) => (nth >= 1 && nth * months <= 12 ? { month: (nth - 1) * months + 1, months } : undefined),
   ),
 );
+
+function partOf(inYear: number, { month, months }: { month: number; months: number }): Period {
+  const from = isoDay(inYear, month, 1);
+  return { from, to: shift(from, months, "month") };
+}
 
 const relative = map(
   sequence(either(cue("this|current", 0), cue("last|previous", -1), cue("next", 1)), UNIT, today),
@@ -83,10 +85,21 @@ const adjacent: Parser<Period> = map(
     from && same(periodAround(from, unit), { from, to }) ? periodAround(shift(from, offset, unit), unit) : undefined,
 );
 
+/** Parses "the same period last year", which counts from the last answer's period. */
+const yearBefore: Parser<Period> = (input, at) => {
+  const { from, to } = input.lastPeriod ?? {};
+  const said = sequence(
+    words("same"),
+    either(UNIT, words("period|time")),
+    words("last year|the year before|a year earlier"),
+  );
+  return from && to ? map(said, () => ({ from: shift(from, -1, "year"), to: shift(to, -1, "year") }))(input, at) : [];
+};
+
 const wholeYear: Parser<number> = either(
   after(optional(words("year|year of")), year),
   map(
-    sequence(either(cue("this year", 0), cue("last year", -1)), today),
+    sequence(either(cue("this year|the year", 0), cue("last year", -1)), today),
     ([offset, day]) => Number.parseInt(day, 10) + offset,
   ),
 );
@@ -95,18 +108,25 @@ const count = where(NUMBER, (value) => Number.isInteger(value) && value > 0 && v
 
 const period: Parser<SaidPeriod> = memoized(
   after(
-    optional(words("the")),
+    optional(words("the|all of")),
     either(
       mention(({ days }) => days),
+      map(
+        sequence(
+          mention(({ days }) => days),
+          words("this year"),
+          today,
+        ),
+        ([{ next, ...day }, , now]) => [day, next].find((each) => each?.from.slice(0, 4) === now.slice(0, 4)),
+      ),
       calendar,
       adjacent,
       map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
-      map(sequence(partOfYear, optional(words("of|,")), wholeYear), ([{ month, unit }, , value]) =>
-        periodAround(isoDay(value, month, 1), unit),
+      map(sequence(partOfYear, optional(words("of|,|in")), wholeYear), ([part, , value]) => partOf(value, part)),
+      map(sequence(optional(words("month of")), partOfYear, today), ([, part, day]) =>
+        latestOf(partOf(Number.parseInt(day, 10), part), day),
       ),
-      map(sequence(partOfYear, today), ([{ month, unit }, day]) =>
-        latestOf(periodAround(isoDay(Number.parseInt(day, 10), month, 1), unit), day),
-      ),
+      yearBefore,
       map(
         sequence(either(after(words("last|past|previous"), count), cue("past|the last", 1)), UNIT, today),
         ([back, unit, day]) => ({
@@ -122,7 +142,14 @@ const period: Parser<SaidPeriod> = memoized(
         periodAround(shift(day, -back, unit), unit),
       ),
       map(
-        sequence(either(cue("ytd|year to date", "year"), cue("mtd|month to date", "month")), today),
+        sequence(
+          either(
+            cue("ytd|year to date", "year"),
+            cue("qtd|quarter to date", "quarter"),
+            cue("mtd|month to date", "month"),
+          ),
+          today,
+        ),
         ([unit, day]) => ({
           from: periodAround(day, unit).from,
           to: shift(day, 1, "day"),
@@ -166,9 +193,26 @@ const daysOfMonth: Parser<Span> = map(
 /** A time as a question says it: "last month", "since March", "between 2019 and 2021", "over 30 days ago". */
 export const span: Parser<Span> = memoized(
   either(
-    after(optional(either(words("in|on|during|from|for|of|within"), notBefore(words("over"), NUMBER))), period),
-    map(sequence(IN_TIME, period), ([op, said]) => beyond(op, said)),
-    map(sequence(optional(words("in|from")), period, OR_BEYOND), ([, said, op]) => beyond(op, said)),
+    after(
+      optional(either(words("in|on|during|from|for|of|within"), notBefore(words("over"), NUMBER))),
+      before(period, optional(words("'s|'"))),
+    ),
+    map(sequence(IN_TIME, optional(words("the start of|the beginning of")), period), ([op, , said]) =>
+      beyond(op, said),
+    ),
+    map(
+      before(after(words("since"), period), words("inclusive|, inclusive|including that day|, including that day")),
+      ({ from }) => ({ from }),
+    ),
+    map(before(after(optional(words("from")), period), words("onwards|onward|on wards")), ({ from }) => ({ from })),
+    map(
+      sequence(
+        optional(words("in|from")),
+        period,
+        either(cue("or later|and later|or after|or newer", ">="), cue("or earlier|or before|or older", "<=")),
+      ),
+      ([, said, op]) => beyond(op, said),
+    ),
     map(sequence(words("more than|over"), count, UNIT, words("ago"), today), ([, back, unit, , day]) => ({
       to: shift(day, -back, unit),
     })),
@@ -186,19 +230,3 @@ export const span: Parser<Span> = memoized(
     daysOfMonth,
   ),
 );
-
-/**
- * The test of a column for a time. A column of years can be tested for whole years only. "In May" is the coming May
- * where that is near, the column reaches it, and the question is not in the past tense.
- */
-export function during(field: Field, { next, ...said }: Span): Parser<Condition> {
-  return assume(({ today: day, tokens }) => {
-    const isPast = tokens.some(({ word }) => /^(?:was|were|did|had)$/.test(word));
-    const isAhead = next && !isPast && reaches(field, next.from) && next.from < shift(day, 6, "month");
-    const { from, to } = isAhead ? next : said;
-    const isWholeYears = [from, to].every((bound) => bound?.endsWith("-01-01") ?? true);
-    return isNumeric(field) && !isWholeYears ? [] : [{ kind: "during", field, from, to }];
-  });
-}
-
-export const reaches = ({ column }: Field, day: string): boolean => String(column.profile?.max ?? "") >= day;

@@ -8,7 +8,11 @@ export interface SaidPeriod extends Period {
   readonly next?: Period;
 }
 
-const NAMES_A_DAY = /day\b|days ago|tomorrow|\d[-/]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+const NAMES_A_DAY = new RegExp(
+  String.raw`(?:to|yester|mon|tues|wednes|thurs|fri|satur|sun)day\b|days ago|tomorrow|\d[-/]\d|\b\d\d?(?:st|nd|rd|th)? (?:of )?${MONTH}|\b${MONTH}\.? (?:the )?\d\d?(?!\d)`,
+  "i",
+);
 
 /** Single days and runs of days, in words or digits: "yesterday", "last Friday", "3 to 5 March". */
 export async function findDays(
@@ -32,7 +36,7 @@ export async function findDays(
     const value = repeats ? latestOf(period, today, isWeekday ? "week" : "year") : period;
     const start = tokens.indexOf(span[0] as Token);
     const lead = /^(?:on|from)\b/i.test(text) ? 1 : 0;
-    return [{ start: start + lead, end: start + span.length, value, cost: 0 }];
+    return [{ start: start + lead, end: start + span.length, value, guesses: [] }];
   });
 }
 

@@ -1,252 +1,203 @@
-import { isStopWord, type Token, wordClass } from "@weir/search";
-import { type Entity, type Field, isDated, isKey, isPeople, isQuantity, isReference, isText } from "../schema.ts";
+import { isStopWord, type Token } from "@weir/search";
+import { isStock } from "../amounts.ts";
+import { isTemporal } from "../dates.ts";
+import { both, costOf, type Guess } from "../guesses.ts";
+import { type Entity, flagValues, isDated, isPeople, isStatus } from "../schema.ts";
 import { unitNamed } from "../units.ts";
-import type { Mention } from "./mention.ts";
-import { abbreviates, areSynonyms, partsOf, root, singular, wordSet } from "./word-forms.ts";
+import { isSameSpan, type Mention } from "./mention.ts";
+import { indexOf, isOfTable, MAX_JOINED, type Name, type Named, type NameIndex, type Piece } from "./name-index.ts";
+import { eventsFor, nounsFor, rootKey } from "./thesaurus.ts";
+import { abbreviates, deedOf, isMisspelling, isParticiple, partsOf, singular, wordSet } from "./word-forms.ts";
+import { type Form, formOf, isInitialism } from "./word-use.ts";
 
-const MAX_NAME_TOKENS = 6;
-const MAX_COST = 1.5;
-const DESCRIBED_COST = 0.35;
-const NO_MATCH = Number.POSITIVE_INFINITY;
+/** What some words name, and in which form. `isNegated` is for a word such as "unpaid", which names `paid`. */
+export type Naming = Named & { readonly form: Form; readonly isNegated: boolean };
 
-/** Parts of names that people leave out. */
-const OPTIONAL_PARTS = wordSet(`
-  code name number num no count amount total value detail other date ref tbl data info list dim fact address profile
-  million billion thousand usd eur kg km cm percent minute litre liter request`);
-
-const ANYONE = ["people", "everyone", "everybody", "anyone"];
-
-/** Words that column names often shorten to their first letter, as in `fname`. */
-const INITIALED = wordSet("first last middle");
-
-/** Matches the point where a description stops saying what a thing is, and begins to qualify it. */
-const QUALIFIER = /[,;.(:]|\b(?:before|after|without|excluding|including|per|when|that|which|if|for|by|not)\b/i;
-
-interface Name {
-  readonly parts: readonly string[];
-  /** Words that the question may add to the name or leave out: those of the column's table. */
-  readonly context: readonly string[];
-  /** True if no other name ends in the same noun, so that the words before that noun may be left out. */
-  readonly isUnrivalled?: boolean;
+/** Some words of the question that match some parts of a name. */
+interface Hit {
+  readonly start: number;
+  readonly end: number;
+  readonly mask: number;
+  readonly guesses: readonly Guess[];
+  readonly isNegated: boolean;
 }
 
-/** Words that change what a column measures, so that its last word alone must not match it. */
-const CHANGES_MEANING = wordSet("min max minimum maximum avg average previous old last net per");
+/** Words that may stand between the parts of a name: "type of card" is `card_type`. */
+const GLUE = wordSet("of the a in to on per");
+const REVERSING = wordSet("of the a an in to for");
+const MAX_GLUE = 2;
+/** Words that have a meaning of their own, so that they do not stand for a longer name unless a list goes on. */
+const OPERATORS = wordSet(
+  "first last middle min max minimum maximum average top high low most new other no number count",
+);
+/** Of the names that the same words match, one is dropped if it costs this much more than another. */
+const DOMINANCE = 0.1;
 
-/** A name with digits in it, such as `line_2`, is one token, and is matched with its parts run together. */
-function wordsOf(tokens: readonly Token[]): string[] {
-  return tokens.map(({ kind, word, text }) => {
-    if (kind === "code") return partsOf(text).join("");
-    return kind === "word" || kind === "number" || kind === "ordinal" ? singular(word) : "";
-  });
-}
-
-/** Every stretch of the question that may name one of these tables or their columns. */
-export function findNames(
-  tokens: readonly Token[],
-  scope: readonly Entity[],
-): { entities: Mention<Entity>[]; fields: Mention<Field>[] } {
-  const words = wordsOf(tokens);
-  const known = new Set(words.filter((word) => word.length > 1 && !isStopWord(word)));
-  const parted = (parts: readonly string[]): string[] => parts.flatMap((part) => splitCompound(part, known));
-  const entities = scope.flatMap((entity) => [
-    ...mentionsOf(
-      words,
-      { parts: parted(entity.words), context: [], isUnrivalled: isUnrivalled(entity, scope) },
-      entity,
-    ),
-    ...findPhrases(tokens, entity.table.synonyms, entity),
-    ...findPhrases(tokens, verbsOf(entity), entity, 0.15),
-    ...findPhrases(tokens, isPeople(entity) ? ANYONE : [], entity, 0.15),
-  ]);
-  const columns = scope.flatMap((entity) =>
-    entity.fields.map((field) => ({
-      field,
-      parts: parted(field.words),
-      context: [...parted(entity.words), ...(isDated(field) ? ["date"] : isReference(field) ? ["id"] : [])],
-      isUnrivalled: mayBeShortened(field, scope),
-    })),
+/** Every stretch of the question that may name one of these tables, a column, or a category. */
+export function findNames(tokens: readonly Token[], scope: readonly Entity[]): Mention<Naming>[] {
+  const found = [...hitsIn(tokens, scope.map(indexOf))].flatMap(([name, hits]) =>
+    chains(hits, tokens).flatMap((hit) => mentionOf(name, hit, tokens) ?? []),
   );
-  const elided = columns.flatMap((name) => elidedMentionsOf(words, tokens, name, name.field));
-  const fields = columns.flatMap(({ field, ...name }) => [
-    ...mentionsOf(words, name, field),
-    ...findPhrases(tokens, field.column.synonyms, field),
-    ...findPhrases(tokens, namesIn(field.column.description, name.context), field, DESCRIBED_COST),
-    ...findPhrases(tokens, shortNames(field), field, 0.1),
-  ]);
-  // Whether a column's mention also names a table. "Room" more likely means the table than a booking's reference to it.
-  const standsForTable = ({ start, end, value, cost }: Mention<Field>): boolean =>
-    entities.some(
-      (other) =>
-        other.start === start &&
-        other.end === end &&
-        (other.value === value.entity ? other.cost < 0.1 && cost >= 0.25 : other.cost < 0.3),
-    );
-  const surcharge = (each: Mention<Field>): number =>
-    standsForTable(each) ? (isReference(each.value) ? 0.8 : 0.5) : isReference(each.value) ? 0.1 : 0;
-  const isElided = ({ start, end }: Mention<Field>): boolean =>
-    elided.some((other) => other.start === start && other.end === end);
-  const priced = fields.map((each) => ({ ...each, cost: each.cost + surcharge(each) + (isElided(each) ? 0.15 : 0) }));
-  return { entities, fields: [...priced, ...elided] };
+  return found.filter((one) => !found.some((other) => isSameSpan(one, other) && dominates(other, one)));
 }
 
-/** What the people of a table have done to be in it: applicants have "applied", and subscribers "subscribed". */
-function verbsOf(entity: Entity): string[] {
-  const noun = entity.words.at(-1) ?? "";
-  const verb = noun.replace(/icant$/, "ied").replace(/(?:ant|er|or|ee)$/, "ed");
-  return isPeople(entity) && verb !== noun ? [verb] : [];
+function hitsIn(tokens: readonly Token[], indices: readonly NameIndex[]): Map<Name, Hit[]> {
+  const hits = new Map<Name, Hit[]>();
+  for (const start of tokens.keys()) {
+    const words: string[] = [];
+    for (const [offset, { kind, word, text }] of tokens.slice(start, start + MAX_JOINED).entries()) {
+      if (!/^(?:word|code|number|ordinal)$/.test(kind)) break;
+      words.push(...(kind === "code" ? partsOf(text) : [/^[A-Z]{2}s$/.test(text) ? word.slice(0, -1) : word]));
+      const end = start + offset + 1;
+      const add = (pieces: readonly Piece[] = [], guess?: Guess, isNegated = false): void => {
+        for (const { name, mask } of pieces)
+          hits.set(name, [...(hits.get(name) ?? []), { start, end, mask, guesses: guess ? [guess] : [], isNegated }]);
+      };
+      const isFunctional = offset === 0 && isStopWord(word) && !isInitialism(tokens, start);
+      const isVerb = offset === 0 && formOf(tokens, start, end, false) === "verb";
+      matchWords(words, indices, { isFunctional, isVerb }, add);
+    }
+  }
+  return hits;
 }
 
-/** Whether a column's last word may stand for it: "weight" for `gross_weight`, and "language" for `spoken_language`. */
-function mayBeShortened(field: Field, scope: readonly Entity[]): boolean {
-  if (isQuantity(field)) return !field.words.includes("target") && isUnrivalled(field, field.entity.fields);
-  const isCategory = isText(field) && !isKey(field) && !isDated(field) && headOf(field.words) === field.words.at(-1);
-  return (
-    isCategory &&
-    isUnrivalled(
-      field,
-      scope.flatMap(({ fields }) => fields),
-    )
+function matchWords(
+  words: readonly string[],
+  indices: readonly NameIndex[],
+  { isFunctional, isVerb }: { readonly isFunctional: boolean; readonly isVerb: boolean },
+  add: (pieces: readonly Piece[] | undefined, guess?: Guess, isNegated?: boolean) => void,
+): void {
+  const [key, text] = [rootKey(words), words.map(singular).join("")];
+  const alike = indices.flatMap(({ byRoot }) => byRoot.get(key) ?? []);
+  add(alike.filter((piece) => piece.text === text));
+  if (isFunctional) return;
+  add(
+    alike.filter((piece) => piece.text !== text),
+    "inflected",
   );
+  const opposite = words.length === 1 && /^(?:un|in|non)(.{4,})/.exec(text)?.[1];
+  // "Leavers" are those who have left.
+  const deed = words.length === 1 && text !== words[0] ? deedOf(text) : undefined;
+  const isDate = ({ name: { named } }: Piece): boolean =>
+    named.kind === "column" && isDated(named.field) && isPeople(named.field.entity);
+  for (const { byRoot, byDeed, words: parts } of indices) {
+    for (const event of eventsFor(key)) add(byRoot.get(event), "synonym");
+    for (const noun of nounsFor(key))
+      add(
+        byRoot.get(noun)?.filter(({ name: { named } }) => !(named.kind === "column" && isDated(named.field))),
+        "synonym",
+      );
+    if (isVerb || words.length === 1)
+      add(
+        byDeed
+          .get(key)
+          ?.filter(({ name: { named } }) => isVerb || (named.kind === "column" && flagValues(named.field))),
+        "inflected",
+      );
+    for (const verb of deed ? [deed, ...eventsFor(deed)] : []) add(byRoot.get(verb)?.filter(isDate), "synonym");
+    if (opposite) add(byRoot.get(rootKey([opposite])), "opposite", true);
+    if (words.length > 1 || text.length < 5) continue;
+    for (const [part, pieces] of parts) {
+      if (abbreviates(part, text))
+        add(
+          pieces.filter(({ name }) => name.parts.length > 1 || name.named.kind === "column"),
+          "abbreviated",
+        );
+      else if (alike.length === 0 && text.length > 6 && isMisspelling(text, part)) add(pieces, "misspelt");
+    }
+  }
 }
 
-/** The shorter names of a number: "rate" for `rate_per_word`, "pages" for `page_count`, "km" for `distance_km`. */
-function shortNames(field: Field): string[] {
-  const { words } = field;
-  if (!isQuantity(field)) return [];
-  if (words.includes("per")) return [words.slice(0, words.indexOf("per")).join(" ")];
-  if (/^(?:quantity|qty)$/.test(words.join(" "))) return ["unit"];
-  if (words.at(-1) === "count") return [words.slice(0, -1).join(" ")];
-  return words[0] === "num" ? [words.slice(1).join(" ")] : words.slice(-1).filter((last) => unitNamed(last));
+/** Each hit, alone and joined with those that follow it and match other parts. */
+function chains(hits: readonly Hit[], tokens: readonly Token[]): Hit[] {
+  const follows = (first: Hit, next: Hit): boolean =>
+    (first.mask & next.mask) === 0 &&
+    next.start >= first.end &&
+    next.start - first.end <= MAX_GLUE &&
+    tokens.slice(first.end, next.start).every(({ word }) => (next.mask > first.mask ? GLUE : REVERSING).has(word));
+  const grown = (first: Hit): Hit[] => [
+    first,
+    ...hits
+      .filter((next) => follows(first, next))
+      .flatMap(({ end, mask, guesses }) =>
+        grown({ ...first, end, mask: first.mask | mask, guesses: both(first.guesses, guesses) }),
+      ),
+  ];
+  return hits.flatMap(grown);
 }
 
-function isUnrivalled(named: Entity | Field, all: readonly (Entity | Field)[]): boolean {
-  const head = headOf(named.words);
-  const isShared = all.some((other) => other !== named && head !== undefined && other.words.includes(head));
-  return !isShared && !named.words.some((word) => CHANGES_MEANING.has(word));
+function mentionOf(name: Name, hit: Hit, tokens: readonly Token[]): Mention<Naming> | undefined {
+  const { start, end, mask, isNegated } = hit;
+  const { named, parts } = name;
+  const said = parts.filter((_, at) => mask & (1 << at));
+  const omissions = parts.flatMap((_, at) => (mask & (1 << at) ? [] : [name.omissions[at]]));
+  if (!omissions.every((each) => each !== undefined)) return undefined;
+  const words = tokens.slice(start, end).map(({ word }) => word);
+  const own = said.filter(
+    (part) => !isStopWord(part) && !(named.kind === "column" && isOfTable(part, named.field.entity)),
+  );
+  const isFunctional = words.every((word) => isStopWord(word)) && !isInitialism(tokens, start);
+  const dangles = omissions.length > 0 && isStopWord(words[0] ?? "") && words[0] !== "on";
+  if (isFunctional || dangles || (omissions.length > 0 && own.length === 0)) return undefined;
+  const isOperator = words.length === 1 && OPERATORS.has(words[0] ?? "");
+  const next = tokens[end]?.word ?? "";
+  if (isOperator && (omissions.length > 0 || hit.guesses.length > 0) && !/^(?:and|,|for)$/.test(next)) return undefined;
+  // "Number of cards" counts them, and is not their `card_number`.
+  if (/^(?:number|count)$/.test(words[0] ?? "") && (words[1] ?? next) === "of" && own.length < 2) return undefined;
+  const form = formOf(tokens, start, end, hit.guesses.length === 0);
+  // "Opened" says what happened to a row, and not that it is still `open`. Nor does "month" mean `Monthly`.
+  const isOtherWord =
+    named.kind === "value" &&
+    hit.guesses.length > 0 &&
+    (unitNamed(words[0]) ||
+      (/^(?:month|quarter|year)/.test(words[0] ?? "") && words[0] !== "yearly") ||
+      (form === "verb" && isStatus(named.field) && !parts.some((part) => isParticiple(part) || part.endsWith("ing"))));
+  // A plural is a noun of its own, and not the first half of a name: "bookings" are no `booking_channel`.
+  const isHalf =
+    named.kind === "column" &&
+    form === "plural" &&
+    words.length === 1 &&
+    !named.field.column.name.toLowerCase().includes(words[0] ?? "") &&
+    (omissions.includes("headless") ||
+      (omissions.includes("shortened") && !(mask >> (parts.length - 1)) && !isTemporal(named.field)));
+  const isFar =
+    hit.guesses.includes("synonym") &&
+    omissions.includes("headless") &&
+    !(named.kind === "column" && isStock(named.field));
+  if (isOtherWord || isHalf || isFar) return undefined;
+  const guesses = [...hit.guesses, ...omissions, ...(name.guess ? [name.guess] : [])];
+  return { start, end, value: { ...named, form, isNegated }, guesses };
 }
 
-const headOf = (parts: readonly string[]): string | undefined =>
-  parts.findLast((part) => !OPTIONAL_PARTS.has(part) && !isStopWord(part));
+const entityOf = (named: Named): Entity => (named.kind === "table" ? named.entity : named.field.entity);
 
-/** Finds names in a list that share a word: "first and last name", "billing city and country". */
-function elidedMentionsOf<T>(words: readonly string[], tokens: readonly Token[], name: Name, value: T): Mention<T>[] {
-  return words.flatMap((word, start) => {
-    const and = [1, 3, 4].find(
-      (offset) => tokens[start + offset]?.word === "and" && (offset === 1 || !words[start + 1]),
-    );
-    const completed = [
-      ...(and && !isStopWord(words[start + and + 1] ?? "") ? [[word, words[start + and + 2] ?? ""]] : []),
-      ...(words[start - 1] === "and" ? [[words[start - 3] ?? "", word]] : []),
-    ];
-    const isName = (both: string[]): boolean =>
-      name.parts.slice(-2).join() === both.join() && (costOf(both, name) ?? NO_MATCH) <= 0.1;
-    return completed.some(isName) ? [{ start, end: start + 1, value, cost: 0.05 }] : [];
-  });
+/** Whether one match makes another of the same words not worth trying. */
+function dominates(better: Mention<Naming>, worse: Mention<Naming>): boolean {
+  const [a, b] = [better.value, worse.value];
+  const isExact = ({ guesses }: Mention<Naming>): boolean => guesses.every((guess) => guess === "abridged");
+  if (
+    a.kind === "table" &&
+    isExact(better) &&
+    worse.guesses.some((guess) => guess === "inflected" || guess === "abbreviated") &&
+    a.form !== "verb"
+  )
+    return true;
+  if (costOf(better) + DOMINANCE > costOf(worse)) return false;
+  const isLoose = worse.guesses.some((guess) => guess === "synonym" || guess === "misspelt" || guess === "opposite");
+  const isSibling = a.kind === b.kind && (a.kind === "table" || entityOf(a) === entityOf(b));
+  return isSibling || (isLoose && costOf(better) < DOMINANCE && (a.kind === "table" || entityOf(a) === entityOf(b)));
 }
 
 /** Finds these phrases in the question word for word, in the singular or the plural. */
-export function findPhrases<T>(
-  tokens: readonly Token[],
-  phrases: readonly string[] | undefined,
-  value: T,
-  cost = 0,
-): Mention<T>[] {
-  return (phrases ?? []).map(partsOf).flatMap((parts) =>
-    tokens.flatMap((_, start) => {
-      const end = start + parts.length;
-      const isSaid = parts.length > 0 && wordsOf(tokens.slice(start, end)).join() === parts.join();
-      return isSaid ? [{ start, end, value, cost }] : [];
-    }),
-  );
-}
-
-/** The names that a description gives: "units on hand, as counted" gives "units on hand", "hand" and "units". */
-function namesIn(description: string | undefined, context: readonly string[]): string[] {
-  const parts = partsOf(description?.split(QUALIFIER)[0] ?? "");
-  if (parts.length > MAX_NAME_TOKENS) return [];
-  const preposition = parts.findIndex((part) => wordClass(part) === "preposition");
-  return [...parts.map((_, start) => parts.slice(start)), parts.slice(0, Math.max(preposition, 0))]
-    .filter(([first]) => first !== undefined && !isStopWord(first))
-    .filter((name) => !name.every((part) => context.includes(part)))
-    .map((name) => name.join(" "));
-}
-
-/** Splits a name that was written as one word, such as `pettype` or `lname`, by the words of the question. */
-function splitCompound(part: string, known: ReadonlySet<string>): string[] {
-  if (known.has(part)) return [part];
-  const opens = (piece: string): boolean => [...known].some((word) => word.startsWith(piece));
-  for (let at = 1; at <= part.length - 2; at++) {
-    const [head, tail] = [part.slice(0, at), part.slice(at)];
-    if (known.has(tail) && (tail === "name" || tail === "id" || opens(head))) return [head, tail];
-    if (known.has(head) && at >= 3 && (OPTIONAL_PARTS.has(tail) || tail === "id")) return [head, tail];
-  }
-  return [part];
-}
-
-function mentionsOf<T>(words: readonly string[], name: Name, value: T): Mention<T>[] {
-  const mentions: Mention<T>[] = [];
-  for (let start = 0; start < words.length; start++) {
-    for (let end = start + 1; end <= Math.min(words.length, start + MAX_NAME_TOKENS); end++) {
-      const cost = costOf(words.slice(start, end), name);
-      if (cost === undefined) break;
-      if (cost <= MAX_COST) mentions.push({ start, end, value, cost });
-    }
-  }
-  return mentions;
-}
-
-/** The cost of matching these words to a name. Undefined if adding more words could not make them match. */
-function costOf(words: readonly string[], { parts, context, isUnrivalled }: Name): number | undefined {
-  if (words.includes("")) return undefined;
-  if (words.length + parts.length > 2 && words.join("") === parts.join("")) return 0;
-  if (words.length === 2 && root(words[0] as string) + words[1] === parts[0]) return 0.2;
-  const left = [...parts];
-  let [cost, isDistinctive, dangles] = [0, false, false];
-  for (const [index, word] of words.entries()) {
-    const mayBeInitial = words.length > 1 && index === 0 && (INITIALED.has(word) || context.includes(word));
-    const meansId = word === "number" && index > 0;
-    const distances = left.map((part) => (meansId && part === "id" ? 0.25 : distance(word, part, mayBeInitial)));
-    const least = Math.min(...distances);
-    dangles = least === NO_MATCH;
-    if (!dangles) {
-      left.splice(distances.indexOf(least), 1);
-      cost += least;
-      isDistinctive ||=
-        !isStopWord(word) && (word === "date" || word === "id" || !context.some((part) => distance(word, part) < 0.5));
-    } else if (index > 0 && (word === "of" || word === "the" || word === "in")) cost += 0.05;
-    else {
-      const mayGoOn = parts.join("").startsWith(words.map(root).join("")) || parts.includes(word[0] ?? "");
-      return mayGoOn ? NO_MATCH : undefined;
-    }
-  }
-  if (dangles || (!isDistinctive && left.length > 0) || words.every(isStopWord)) return NO_MATCH;
-  // "Number of cards" counts them, and is not their `card_number`.
-  const namesMore = parts.some((part) => words.slice(1).includes(part) && !isImplied(part, context));
-  const counts = (words[0] === "number" || words[0] === "count") && !namesMore;
-  const head = headOf(parts);
-  const isHeadless = head !== undefined && left.includes(head) && !isImplied(head, context);
-  const most = isUnrivalled && head !== undefined && words.includes(head) ? 0.2 : 1;
-  const isUnit = (part: string): boolean => part === parts.at(-1) && part !== "day" && unitNamed(part) !== undefined;
-  const omitted = left.reduce((sum, part) => sum + Math.min(isUnit(part) ? 0.1 : most, omission(part, context)), 0);
-  return cost + omitted + (counts ? 0.9 : 0) + (isHeadless ? 0.5 : 0);
-}
-
-function distance(word: string, part: string, mayBeInitial = false): number {
-  if (word === part) return 0;
-  // A bare verb is a command, so it must not match a column named by its "-ing" form.
-  if (isStopWord(word) || part === `${word}ing`) return NO_MATCH;
-  if (areSynonyms(word, part) || abbreviates(part, word) || root(word) === root(part)) return 0.25;
-  return mayBeInitial && part === word[0] ? 0.1 : NO_MATCH;
-}
-
-function isImplied(part: string, context: readonly string[]): boolean {
-  return context.some((word) => word === part || abbreviates(part, word));
-}
-
-function omission(part: string, context: readonly string[]): number {
-  if (isImplied(part, context)) return 0.05;
-  if (isStopWord(part) && part.length > 1) return context.length > 0 ? 0.05 : 0.6;
-  if (context.some((word) => word.startsWith(part)) || context.map((word) => word[0]).join("") === part) return 0.2;
-  return OPTIONAL_PARTS.has(part) ? 0.25 : 0.5;
+export function findPhrases<T>(tokens: readonly Token[], phrases: readonly string[], value: T): Mention<T>[] {
+  const words = tokens.map(({ kind, word, text }) => (kind === "code" ? partsOf(text).join("") : singular(word)));
+  return phrases
+    .map(partsOf)
+    .flatMap((parts) =>
+      words.flatMap((_, start) =>
+        parts.length > 0 && parts.every((part, at) => words[start + at] === part)
+          ? [{ start, end: start + parts.length, value, guesses: [] }]
+          : [],
+      ),
+    );
 }

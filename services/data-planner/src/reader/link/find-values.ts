@@ -1,16 +1,14 @@
-import { stem, type Token, wordClass } from "@weir/search";
+import { type Token, wordClass } from "@weir/search";
 import { keyOf } from "../../values/words.ts";
 import type { Value } from "../reading.ts";
 import { type Field, isDated, isLabel, isPeople, isText } from "../schema.ts";
 import { covers, type Mention } from "./mention.ts";
-import { isMisspelling, singular } from "./word-forms.ts";
+import { isMisspelling } from "./word-forms.ts";
 
 /** The stored values of a column that a phrase matches. */
 export interface Held {
   readonly field: Field;
   readonly values: readonly Value[];
-  /** True if the phrase is a verb or a noun, and the value is its participle: "rejections" for "rejected". */
-  readonly isDerived?: boolean;
   /** A note for the asker on how the phrase was interpreted, if it is not the value itself. */
   readonly note?: string;
 }
@@ -26,6 +24,7 @@ export interface ValueFinder {
 export interface ValueSearch {
   readonly question: string;
   readonly tokens: readonly Token[];
+  readonly names: readonly Mention<unknown>[];
   /** The likeliest first. */
   readonly fields: readonly Field[];
   /** Whether a token already has a meaning. A phrase made only of such tokens is not looked up. */
@@ -44,13 +43,19 @@ interface Phrase extends Mention<string> {
 const MAX_VALUE_TOKENS = 10;
 const MAX_PHRASES = 200;
 const MAX_COLUMNS_ASKED = 60;
-const MAX_PARTIAL_PHRASES = 2;
+const MAX_PARTIAL_PHRASES = 3;
 const MAX_PARTIAL_VALUES = 20;
 /** A column with longer values holds prose, which nobody quotes whole. */
 const MAX_MEAN_LENGTH = 120;
 
-/** The words for the codes "f" and "m". This coding is common enough to need no entry in the catalog. */
 const SEXES: Readonly<Record<string, string[]>> = { f: ["female", "woman", "girl"], m: ["male", "man", "boy"] };
+const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
+
+/** The words for a code of a sex or a country. These codings are common enough to need no entry in the catalog. */
+function wordsForCode({ column: { name } }: Field, code: string): string[] {
+  if (/sex|gender/i.test(name) && /^[fm]$/i.test(code)) return SEXES[code.toLowerCase()] ?? [];
+  return /country/i.test(name) && /^[A-Z]{2}$/.test(code) ? [COUNTRIES.of(code) ?? code] : [];
+}
 
 /** Finds the spans of the question that match stored values: exactly if possible, and otherwise misspelt or in part. */
 export async function findValues(search: ValueSearch): Promise<Mention<Held>[]> {
@@ -63,14 +68,17 @@ export async function findValues(search: ValueSearch): Promise<Mention<Held>[]> 
     const key = keyOf(phrase.value);
     return fields.flatMap((field) => {
       const found = [...(spellingsOf(field).get(key) ?? []), ...(answers[asked.indexOf(field)]?.get(key) ?? [])];
-      return found.length > 0 ? spelledBy(phrase, field, found) : derivedFrom(phrase, field);
+      return found.length > 0 ? spelledBy(phrase, field, found) : [];
     });
   });
-  const isLoose = (index: number): boolean => !search.isExplained(index) && !whole.some((each) => covers(each, index));
-  const loose = phrases.filter(
-    ({ start, end }) =>
-      search.tokens.slice(start, end).every((_, at) => isLoose(start + at)) && !isLoose(start - 1) && !isLoose(end),
-  );
+  const isLoose = (index: number): boolean =>
+    !search.isExplained(index) &&
+    !search.names.some((name) => covers(name, index) && !/^\p{Lu}/u.test(search.tokens[index]?.text ?? "")) &&
+    !whole.some((each) => covers(each, index));
+  const isNamePart = (index: number): boolean => isLoose(index) && /^\p{Lu}/u.test(search.tokens[index]?.text ?? "");
+  const isRunOf = (belongs: typeof isLoose, { start, end }: Phrase): boolean =>
+    search.tokens.slice(start, end).every((_, at) => belongs(start + at)) && !belongs(start - 1) && !belongs(end);
+  const loose = phrases.filter((phrase) => isRunOf(isLoose, phrase) || isRunOf(isNamePart, phrase));
   const misspelt = phrases
     .filter(({ isName, start, end }) => isName && (isLoose(start) || isLoose(end - 1)))
     .flatMap((phrase) => fields.flatMap((field) => misspellings(phrase, field)));
@@ -93,7 +101,7 @@ function isSampled({ column: { type, profile, sensitive } }: Field): boolean {
  * values.
  */
 function spelledBy(
-  { start, end, cost, value: text, endsInMark, isNew }: Phrase,
+  { start, end, guesses, value: text, endsInMark, isNew }: Phrase,
   field: Field,
   found: readonly Value[],
 ): Mention<Held>[] {
@@ -102,29 +110,14 @@ function spelledBy(
   if (exact.length === 0 && endsInMark) return [];
   // A word that already has a meaning matches a name only if it is typed exactly like it.
   if (!isNew && isLabel(field) && end === start + 1 && !values.includes(text)) return [];
-  return [{ start, end, cost: cost + (exact.length > 0 ? 0 : 0.1), value: { field, values } }];
-}
-
-function derivedFrom({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
-  if (end > start + 1 || !field.column.profile?.complete) return [];
-  return field.column.profile.values
-    .filter(({ value }) => /^(?:\p{L}+ed|paid)$/iu.test(String(value)))
-    .filter(
-      ({ value }) =>
-        stem(
-          String(value)
-            .toLowerCase()
-            .replace(/^paid$/, "pay"),
-        ) === stem(singular(text.toLowerCase())),
-    )
-    .map(({ value }) => ({ start, end, cost: 0.15, value: { field, values: [value], isDerived: !/ed$/i.test(text) } }));
+  return [{ start, end, guesses: exact.length > 0 ? guesses : [...guesses, "inflected"], value: { field, values } }];
 }
 
 function misspellings({ start, end, value: text }: Phrase, field: Field): Mention<Held>[] {
   return (field.column.profile?.values ?? []).flatMap(({ value }) => {
     if (typeof value !== "string" || !isMisspelling(text, value)) return [];
     const note = `No row holds "${text}", so it was read as "${value}".`;
-    return [{ start, end, cost: 0.3, value: { field, values: [value], note } }];
+    return [{ start, end, guesses: ["misspelt"], value: { field, values: [value], note } }];
   });
 }
 
@@ -137,13 +130,15 @@ async function partlyHeld(
   finder: ValueFinder,
 ): Promise<Mention<Held>[]> {
   const found = await finder.containing(field, text);
-  const values = isLabel(field) ? found : found.filter((value) => keyOf(value).endsWith(keyOf(text)));
+  const isAtEnd = (key: string): boolean =>
+    key.endsWith(keyOf(text)) || (isLabel(field) && key.startsWith(keyOf(text)));
+  const values = isName && isLabel(field) ? found : found.filter((value) => isAtEnd(keyOf(value)));
   if (values.length === 0 || values.length > MAX_PARTIAL_VALUES || values.length < found.length) return [];
   const meanings = isLabel(field) && isPeople(field.entity) ? values.map((value) => [value]) : [values];
-  const cost = isName && isLabel(field) && values.length === 1 ? 0.1 : 0.25;
+  const isOneName = isLabel(field) && values.length === 1 && (isName || keyOf(values[0] ?? "").startsWith(keyOf(text)));
   return meanings.map((some) => {
     const note = `"${text}" was read as ${some.map((value) => `"${value}"`).join(" or ")}.`;
-    return { start, end, cost, value: { field, values: some, note } };
+    return { start, end, guesses: [isOneName ? "partialName" : "partialValue"], value: { field, values: some, note } };
   });
 }
 
@@ -154,11 +149,9 @@ function spellingsOf(field: Field): ReadonlyMap<string, readonly Value[]> {
   const known = spellings.get(field);
   if (known) return known;
   const found = new Map<string, Value[]>();
-  const codesSex = /sex|gender/i.test(field.column.name);
   for (const { value, meaning, synonyms = [] } of field.column.profile?.values ?? []) {
     const own = typeof value === "string" && !isDated(field) ? value : [];
-    const coded = (codesSex && /^[fm]$/i.test(String(value)) && SEXES[String(value).toLowerCase()]) || [];
-    for (const key of [own, meaning ?? [], synonyms, coded].flat().map(keyOf))
+    for (const key of [own, meaning ?? [], synonyms, wordsForCode(field, String(value))].flat().map(keyOf))
       found.set(key, [...(found.get(key) ?? []), value]);
   }
   spellings.set(field, found);
@@ -169,7 +162,7 @@ function phrasesOf({ question, tokens, isExplained }: ValueSearch): Phrase[] {
   const isMark = ({ kind }: Token): boolean => kind === "punctuation" || kind === "possessive";
   return tokens.flatMap((first, start): Phrase[] => {
     if (first.kind === "quote")
-      return [{ start, end: start + 1, value: first.value?.trim() ?? "", cost: 0, isNew: true, isName: true }];
+      return [{ start, end: start + 1, value: first.value?.trim() ?? "", guesses: [], isNew: true, isName: true }];
     if (isMark(first)) return [];
     return tokens.slice(start, start + MAX_VALUE_TOKENS).flatMap((last, offset, rest) => {
       const span = rest.slice(0, offset + 1);
@@ -179,10 +172,8 @@ function phrasesOf({ question, tokens, isExplained }: ValueSearch): Phrase[] {
         !/\w[-_]\w/.test(value) && span.every((token) => isMark(token) || wordClass(token.word) !== undefined);
       if (span.some(({ kind }) => kind === "quote") || (isGrammar && !isName) || last.word === "?") return [];
       const isNew = isName || span.some((_, index) => !isExplained(start + index));
-
-      return [
-        { start, end: start + offset + 1, value, cost: isNew ? 0 : 0.15, isNew, isName, endsInMark: isMark(last) },
-      ];
+      const guesses = isNew ? [] : (["commonWord"] as const);
+      return [{ start, end: start + offset + 1, value, guesses, isNew, isName, endsInMark: isMark(last) }];
     });
   });
 }

@@ -1,4 +1,4 @@
-import type { Scored } from "../reading.ts";
+import type { Scored } from "../guesses.ts";
 
 /** Tokens `start` to `end`, exclusive, may stand for `value`. */
 export interface Mention<T> extends Scored<T> {
@@ -7,3 +7,5 @@ export interface Mention<T> extends Scored<T> {
 }
 
 export const covers = ({ start, end }: Mention<unknown>, index: number): boolean => start <= index && index < end;
+
+export const isSameSpan = (a: Mention<unknown>, b: Mention<unknown>): boolean => a.start === b.start && a.end === b.end;

@@ -1,186 +1,263 @@
-import type { Trade } from "../grammar/clause.ts";
-import { root } from "../link/word-forms.ts";
+import { hasSum, isAdditive, isStock, moneyMeantBy, worthOf } from "../amounts.ts";
+import { isOrdered } from "../dates.ts";
+import type { Trade } from "../grammar/phrase.ts";
+import { type Scored, scored } from "../guesses.ts";
+import { isToOne } from "../join-tree.ts";
+import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
 import {
   type AggregateFunction,
-  entitiesTested,
+  aggregateOf,
+  countOf,
   entityOf,
   fieldTerm,
+  identified,
   isAttribute,
   isMeasure,
   type Reading,
-  type Scored,
   same,
   type Term,
+  thingsTerm,
   unique,
 } from "../reading.ts";
 import {
-  datesOf,
+  childrenOf,
   distinctShare,
   type Entity,
-  type Field,
-  holdsYears,
-  isAdditive,
-  isDated,
-  isKey,
   isLabel,
-  isMoney,
-  isNumeric,
-  isOrdered,
   isOwnKey,
+  isParty,
   isPeople,
-  isReference,
-  isText,
-  moneyFieldOf,
+  isQuantity,
+  parentsOf,
 } from "../schema.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
-import { PENALTY } from "./penalties.ts";
-import { identified } from "./restrict.ts";
-import { type Step, scored } from "./step.ts";
+import type { Step } from "./step.ts";
 
-/**
- * Chooses the answer's columns: those that the message asks for, or else those implied by its question word or the last
- * answer.
- */
+/** Chooses the answer's columns: those that the message asks for, or else those that its question word or the last answer implies. */
 export const chooseColumns: Step = (reading, outline) => {
-  const { has, trade } = outline;
+  const { has, trade, fn, countsThem } = outline;
   const asked = askedFor(outline);
-  const namesNoColumn = asked.every(({ kind }) => kind === "things");
   const isOfTrade = asked.length === 0 || asked.some(({ kind }) => kind === "count");
-  if (trade && isOfTrade && !has.has("who") && !has.has("when")) return traded(reading, trade, outline);
-  if (has.has("everything") && !namesNoColumn) return [];
-  if (outline.countsThem) return counted(reading, outline);
-  if (outline.fn)
-    return asked.length === 0 && !has.has("which") && !has.has("who") ? aggregated(reading, outline.fn) : [];
-  if (namesNoColumn && (has.has("when") || has.has("howMuch"))) return impliedColumn(reading, outline);
+  if (trade && isOfTrade && !has.has("who") && !has.has("share")) return traded(reading, trade, outline);
+  if (has.has("everything") && (fn || countsThem || asked.some(({ kind }) => kind !== "things"))) return [];
+
+  const isRanked = outline.ranking !== undefined || outline.groupTests.length > 0;
+  if (countsThem) return counted(reading, outline);
+  // "Who gave over 500 in total" tests each person's sum.
+  const testsRows = conditionsOf(outline).some((each) => each.kind === "compare" && isAdditive(each.field));
+  if (fn === "sum" && testsRows && (has.has("who") || has.has("which"))) return [];
+  if (fn && !(fn === "sum" && (isRanked || asked.some(isMeasure)))) return aggregated(reading, asked, fn);
   if (asked.length === 0) return impliedThings(reading, outline);
-  if (has.has("when") && !asked.some((term) => "field" in term && (isDated(term.field) || holdsYears(term.field))))
-    return [];
+  if (outline.lacksObject) return [];
   const kept = has.has("also") && !asked.some(isMeasure) ? reading.show : [];
-  const isOfPeople = asked.some((term) => term.kind !== "field" || isText(term.field) || isKey(term.field));
+  const isOfPeople =
+    asked.some(
+      (term) =>
+        term.kind !== "field" ||
+        (isLabel(term.field)
+          ? isParty(term.field.entity) || outline.tables.includes(term.field.entity)
+          : !isOrdered(term.field) || isOwnKey(term.field)),
+    ) || outline.ranking !== undefined;
   const isList = listsValues(asked, reading, outline);
   // "List the branches" more likely means a table of that name than the values of a column.
-  const isOfValues = isList && !has.has("distinct") && !has.has("which") && !outline.asksWhichValues;
-  const show = unique([...kept, ...withImpliedSum(asked, reading, outline)]);
-  return scored(
-    { ...reading, show, distinct: isList || (kept.length > 0 && reading.distinct) },
-    (has.has("who") && !isOfPeople ? PENALTY.unlikely : 0) + (isOfValues ? 2 * PENALTY.slight : 0),
-  );
+  const isOfValues = isList && !outline.isDistinct && !has.has("which") && !outline.asksWhichValues;
+  const show = unique([...kept, ...holdersOf(reading, asked, outline), ...withImpliedSum(asked, reading, outline)]);
+  const distinct = isList || (kept.length > 0 && reading.distinct);
+  return scored({ ...reading, show, distinct }, has.has("who") && !isOfPeople && "unlikely", isOfValues && "slight");
 };
 
-const sumOf = (field: Field): Term => ({ kind: "aggregate", fn: "sum", field });
+/** In "who has the highest fee, and what is it?", the first question asks for a row too. */
+function holdersOf(reading: Reading, asked: readonly Term[], outline: Outline): Term[] {
+  const { has, ranking } = outline;
+  const isOfNumbers = asked.every((term) => "field" in term && isOrdered(term.field));
+  if (!ranking || !isOfNumbers || !(has.has("who") || (has.has("which") && has.has("and")))) return [];
+  const [holder = reading.subject, ...others] = has.has("who") ? whoIsMeant({ ...reading, show: [] }, outline) : [];
+  return others.length === 0 ? [thingsTerm(holder)] : [];
+}
 
 /**
  * Chooses the columns for a verb of buying or selling. "How many lamps did we sell" sums the quantity, and "what did
  * they buy" lists the goods with their quantities.
  */
-function traded(reading: Reading, { quantity, goods }: Trade, { show, has, countsThem }: Outline): Scored<Reading>[] {
+function traded(reading: Reading, { quantity, goods }: Trade, { asked, countsThem, has }: Outline): Scored<Reading>[] {
+  const sold = aggregateOf("sum", quantity);
   const isGoods = (term: Term): boolean =>
     term.kind === "count" && [goods, quantity.entity].includes(term.entity) && !has.has("distinct");
-  if (show.length > 0)
-    return scored({ ...reading, show: show.map((term) => (isGoods(term) ? sumOf(quantity) : term)) });
-  if (countsThem) return scored({ ...reading, show: [sumOf(quantity)] });
-  if (!goods || has.has("howMuch")) return [];
-  return scored({ ...reading, subject: goods, show: [{ kind: "things", entity: goods }, sumOf(quantity)] });
+  if (asked.length > 0) return scored({ ...reading, show: asked.map((term) => (isGoods(term) ? sold : term)) });
+  if (countsThem) return scored({ ...reading, show: [sold] });
+  return goods ? scored({ ...reading, subject: goods, show: [thingsTerm(goods), sold] }) : [];
 }
 
-/** Applies a bare aggregate, as in "and the average?", to the one numeric column of the last answer. */
-function aggregated(reading: Reading, fn: AggregateFunction): Scored<Reading>[] {
-  if (fn === "sum" && reading.groupBy.length > 0) {
+/** Applies an aggregate that has no noun to the number that is asked for, or else to that of the last answer. */
+function aggregated(reading: Reading, asked: readonly Term[], fn: AggregateFunction): Scored<Reading>[] {
+  const said = asked.filter((term) => term.kind !== "things");
+  if (said.length === 0 && fn === "sum" && reading.groupBy.length > 0) {
     const show = reading.show.filter(isMeasure);
-    const addsUp = show.length > 0 && show.every((term) => term.kind === "count" || same(term, { ...term, fn }));
+    const addsUp =
+      show.length > 0 &&
+      show.every((term) => term.kind === "count" || term.kind === "metric" || same(term, { ...term, fn }));
     return addsUp && !reading.top && reading.having.length === 0
       ? scored({ ...reading, show, groupBy: [], order: [] })
       : [];
   }
-  const [field = moneyFieldOf(reading.subject), ...others] = unique(
-    reading.show.flatMap((term) => ("field" in term && isNumeric(term.field) ? [term.field] : [])),
-  );
+  const numbersIn = (terms: readonly Term[]) =>
+    unique(terms.flatMap((term) => ("field" in term && isQuantity(term.field) ? [term.field] : [])));
+  const fields =
+    said.length > 0
+      ? numbersIn(said)
+      : ([numbersIn(reading.show), worthOf(reading.subject)].find((found) => found.length > 0) ?? []);
   const isRanking = (reading.groupBy.length > 0 || reading.top !== undefined) && (fn === "min" || fn === "max");
-  if (!field || others.length > 0 || isRanking) return [];
-  return scored({ ...reading, show: [{ kind: "aggregate", fn, field }], order: [] });
-}
-
-/**
- * Chooses the column that a question word implies: a date for "when", money for "how much". With a verb in the question
- * this is less certain, since it may imply another column.
- */
-function impliedColumn(reading: Reading, outline: Outline): Scored<Reading>[] {
-  const { has, ranks, subject = reading.subject } = outline;
-  // In "how much has Ada paid", the money is in the table that "paid" tests.
-  const owners = [subject, ...outline.things, ...conditionsOf(outline).flatMap(entitiesTested)];
-  const payer = owners.find(({ fields }) => fields.some(isMoney)) ?? subject;
-  const fields = has.has("when") ? datesOf(subject) : payer.fields.filter(isMoney);
-  const isPlain = outline.verbs.every((verb) => /^ha(?:ve|s|d)$/.test(verb)) && !(has.has("when") && isPeople(subject));
-  return fields.flatMap((field) => {
-    const isSure =
-      isPlain || ranks.some(({ clause }) => clause.kind === "extreme" && same(clause.by, fieldTerm(field)));
-    const show = [isAdditive(field) && ranks.length === 0 ? sumOf(field) : fieldTerm(field)];
-    return scored({ ...reading, show }, isSure ? PENALTY.slight : PENALTY.secondChoice);
-  });
-}
-
-/**
- * Chooses what to show when nothing is asked for: the people that "who" means, the last answer's columns, or the rows.
- */
-function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
-  const { has } = outline;
-  const { subject, show } = reading;
-  const rows = { ...reading, show: [{ kind: "things", entity: subject, inFull: outline.ranks.length === 0 }] } as const;
-  if (has.has("everything")) return scored(rows);
-  // "Who trains Ada?" asks for other people, by the key that its verb names.
-  const namesRole =
-    conditionsOf(outline).some((each) => identified(each) === subject) && outline.mentioned.some(isReference);
-  const people =
-    has.has("who") && (namesRole || ![subject, ...show.map(entityOf)].some(isPeople))
-      ? peopleNear(subject).filter((each) => !conditionsOf(outline).some((one) => identified(one) === each))
-      : [];
-  // If a row refers to several people, pick the one in the role that is named: "who is it assigned to?" asks for the
-  // assignee.
-  const inRole = people.filter((each) =>
-    subject.links.some(
-      ({ parent, on }) =>
-        parent === each && outline.verbs.some((verb) => on[0]?.child.words[0]?.startsWith(root(verb))),
-    ),
+  const isImplied = said.length === 0 && numbersIn(reading.show).length === 0;
+  if (isRanking || fields.length < said.length || (isImplied && fn !== "sum" && fn !== "avg")) return [];
+  if (said.length > 0) return scored({ ...reading, show: fields.map((field) => aggregateOf(fn, field)), order: [] });
+  return fields.flatMap((field) =>
+    scored({ ...reading, show: [aggregateOf(fn, field)], order: [], distinct: false }, isImplied && "impliedColumn"),
   );
-  if (people.length > 0)
-    return (inRole.length > 0 ? inRole : people).flatMap((entity) =>
-      scored({ ...reading, show: [{ kind: "things", entity }], subject: entity, related: [subject] }),
+}
+
+/** Chooses what to show when nothing is asked for: the people that "who" means, the last answer's columns, or the rows. */
+function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
+  const { has, ranking } = outline;
+  const { subject, show } = reading;
+  const rows = {
+    ...reading,
+    show: [{ kind: "things", entity: subject, inFull: !ranking && outline.groupTests.length === 0 }],
+  } as const;
+  if (has.has("everything")) return scored(rows);
+  // "What did we invoice Ada" asks for money.
+  const [worth] = outline.lacksObject
+    ? outline.tables
+        .filter(
+          (each) =>
+            each.labels.length === 0 &&
+            (moneyMeantBy(each) || /invoice|bill/.test(each.id) || !parentsOf(each).some(isTitled)),
+        )
+        .flatMap(worthOf)
+        .filter(isAdditive)
+    : [];
+  if (worth) return scored({ ...reading, subject: worth.entity, show: [aggregateOf("sum", worth)] }, "impliedColumn");
+  if (outline.lacksObject)
+    return objectsOf(reading).flatMap((entity) =>
+      scored(
+        {
+          ...reading,
+          subject: entity,
+          show: [thingsTerm(entity)],
+          related: unique([subject, ...reading.related]).filter((each) => each !== entity),
+        },
+        "slight",
+      ),
     );
-  if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || has.has("distinct") });
+  const people = has.has("who") ? whoIsMeant(reading, outline) : [];
+  const isOneRow = reading.top?.count === 1 || reading.where.some((each) => identified(each) === subject);
+  if (
+    has.has("who") &&
+    people.length === 0 &&
+    ![subject, ...show.map(entityOf)].some((each) => isParty(each) || (each.labels.length > 0 && show.length === 0))
+  )
+    return [];
+  if (people.length > 0 && outline.each?.length === 0)
+    return people.flatMap((entity) =>
+      isToOne(subject, entity) ? scored({ ...reading, show: [thingsTerm(subject), thingsTerm(entity)] }) : [],
+    );
+  if (people.length > 0)
+    return people.flatMap((entity) =>
+      scored(
+        isOneRow && isToOne(subject, entity)
+          ? { ...reading, show: [thingsTerm(entity)] }
+          : { ...reading, show: [thingsTerm(entity)], subject: entity, related: unique([subject, ...reading.related]) },
+      ),
+    );
+  if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || Boolean(outline.isDistinct) });
   // "What happened to loan 7?" names things, and does not ask for them.
   const asksForOther =
-    outline.things.length > 0 &&
-    !outline.refersTo &&
-    !has.has("who") &&
-    outline.each.length + outline.ranks.length === 0;
-  return asksForOther && !has.has("share") && !has.has("rate") ? [] : scored(rows);
+    outline.subject === undefined &&
+    has.has("request") &&
+    (has.has("verb") || has.has("stative")) &&
+    !arranges(outline) &&
+    !outline.reference;
+  return asksForOther &&
+    !has.has("share") &&
+    !has.has("rate") &&
+    conditionsOf(outline).some((each) => identified(each) === subject)
+    ? []
+    : scored(rows);
 }
 
-/** Sums an amount where the wording implies it: "revenue in May" is one sum. */
+const isTitled = ({ labels }: Entity): boolean => labels[0]?.words.at(-1) === "title";
+
+/** The named things that "what does Ada teach" may ask for: those that refer to her, or that her records refer to. */
+function objectsOf({ subject, related }: Reading): Entity[] {
+  const records = isParty(subject) ? childrenOf(subject) : [subject];
+  const isObject = (each: Entity): boolean => each.labels.length > 0 && !isParty(each) && each !== subject;
+  const named = related.filter((each) => records.includes(each));
+  const all =
+    [records.filter(isObject), (named.length > 0 ? named : records).flatMap(parentsOf).filter(isObject)].find(
+      (found) => found.length > 0,
+    ) ?? [];
+  const titled = all.filter(isTitled);
+  return [...new Set(titled.length > 0 ? titled : all)];
+}
+
+/** The tables that "who" may ask for, if that is not the subject itself. */
+function whoIsMeant({ subject, show, related }: Reading, outline: Outline): Entity[] {
+  const named = conditionsOf(outline).flatMap((each) => identified(each) ?? []);
+  const isRelated = (["verb", "stative", "preposition"] as const).some((kind) => outline.has.has(kind));
+  const isSelf = (entity: Entity): boolean => isParty(entity) && !(named.includes(entity) && isRelated);
+  const namesRows = !isRelated && subject.labels.length > 0 && outline.ranking?.leads === true;
+  if (namesRows || [subject, ...show.map(entityOf)].some(isSelf)) return [];
+  const parents =
+    [[subject], related, named].map((some) => some.flatMap(parentsOf)).find((some) => some.some(isParty)) ??
+    parentsOf(subject);
+  const further = [
+    ...parents.flatMap(parentsOf),
+    ...[subject, ...parents].flatMap(childrenOf).flatMap((child) => [child, ...parentsOf(child)]),
+  ];
+  const rings = [parents.filter(isPeople), parents.filter(isParty), further.filter(isParty)];
+  return (
+    rings
+      .map((ring) => [...new Set(ring)].filter((each) => each !== subject && !named.includes(each)))
+      .find((ring) => ring.length > 0) ?? []
+  );
+}
+
+/** Sums an amount where the wording implies it: "revenue in May" and "how many seats" are one sum. */
 function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outline): readonly Term[] {
   const [only, ...others] = asked;
-  const isFirst = reading.show.length === 0 || reading.show.every(isMeasure);
-  // "Repair costs this year" names its table only as a part of the column's name.
-  const isTimed = !outline.subject && conditionsOf(outline).some(({ kind }) => kind === "during");
-  const things = outline.things.filter((each) => !(isTimed && only && each === entityOf(only)));
-  if (others.length > 0 || !isFirst || things.length + outline.ranks.length > 0 || outline.has.has("distinct"))
+  if (only?.kind === "count" && others.length === 0) return [heldAmount(reading, outline) ?? only];
+  if (only?.kind !== "field" || others.length > 0 || outline.isDistinct || outline.sort || outline.each?.length === 0)
     return asked;
-  if (only?.kind === "field" && isAdditive(only.field) && !outline.by.some(({ sorts }) => sorts))
-    return [sumOf(only.field)];
-  // "How much did Ada charge in May" adds up the prices of that month's rows.
-  const isOverTime = isTimed && outline.has.has("howMuch");
-  if (isOverTime && only?.kind === "field" && isMoney(only.field) && only.field.entity.labels.length === 0)
-    return [sumOf(only.field)];
-  const held = only?.kind === "count" && heldAmount(reading, outline);
-  return held ? [held] : asked;
+  if (outline.ranking) return asked;
+  const sum = [aggregateOf("sum", only.field)];
+  const isOverTime =
+    conditionsOf(outline).some(({ kind }) => kind === "during") && only.field.entity.labels.length === 0;
+  if (outline.wantsSum)
+    return isAdditive(only.field) ||
+      (hasSum(only.field) && outline.has.has("count")) ||
+      (isOverTime && outline.has.has("howMuch"))
+      ? sum
+      : asked;
+  // "The fees of lessons" lists them, and so does a follow-up to a list.
+  const isListed =
+    (outline.subject !== undefined && outline.tables.includes(outline.subject)) || reading.show.some(isAttribute);
+  const isTotal = Boolean(outline.saysTotal) && !outline.each;
+  return isAdditive(only.field) && (!isListed || isTotal) && !outline.has.has("which") ? sum : asked;
 }
 
 /** For named things, "how many are in stock" asks for the sum of the stock, and not for how many have any. */
 function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
   const held = conditionsOf(outline).find((each) => each.kind === "compare" && each.op === ">" && each.value === 0);
-  return held?.kind === "compare" && [...where, ...conditionsOf(outline)].some(identified)
-    ? sumOf(held.field)
-    : undefined;
+  const isNamed =
+    held?.kind === "compare" &&
+    [...where, ...conditionsOf(outline)].some(
+      (each) =>
+        identified(each) === held.field.entity ||
+        each.kind === "among" ||
+        (each.kind === "is" &&
+          each.field.entity === held.field.entity &&
+          outline.tables.length === 0 &&
+          isStock(held.field)),
+    );
+  return isNamed ? aggregateOf("sum", held.field) : undefined;
 }
 
 /** Replaces a sum over a single row by the column itself. */
@@ -190,56 +267,56 @@ export const withoutSumOfOne: Step = (reading) => {
     return scored(reading);
   const isOneRow = reading.where.some(
     (each) =>
-      each.kind === "is" && each.values.length === 1 && isOwnKey(each.field) && each.field.entity === only.field.entity,
+      each.kind === "is" &&
+      each.values.length === 1 &&
+      identified(each) === only.field.entity &&
+      (isOwnKey(each.field) || distinctShare(each.field) === 1),
   );
   return scored(isOneRow ? { ...reading, show: [fieldTerm(only.field)] } : reading);
 };
 
-/**
- * The terms that the message asks for. A table that is only named is shown with all its columns, unless its rows are
- * picked out or its columns are named.
- */
-function askedFor({ show, has, ranks }: Outline): Term[] {
+/** The terms that the message asks for. A table that is only named is shown with all its columns, unless its rows are picked out or its columns are named. */
+function askedFor({ asked, has, ranking, groupTests, isDistinct }: Outline): Term[] {
   const hasColumnsOf = (entity: Entity, from: number): boolean =>
-    show
+    asked
       .slice(from)
       .some(
         (term) =>
           term.kind === "field" && term.field.entity === entity && (isLabel(term.field) || isOwnKey(term.field)),
       );
   // "The different products" are those of different names.
-  const [only] = show;
+  const [only] = asked;
   if (
-    has.has("distinct") &&
-    show.length === 1 &&
+    isDistinct &&
+    asked.length === 1 &&
     only?.kind === "things" &&
     only.entity.labels.length === 1 &&
     !isPeople(only.entity)
   )
     return only.entity.labels.map(fieldTerm);
-  const inFull = has.has("everything") || (show.length === 1 && ranks.length === 0);
-  return show.flatMap((term, at): Term[] =>
+  const inFull = has.has("everything") || (unique(asked).length === 1 && !ranking && groupTests.length === 0);
+  return unique(asked).flatMap((term, at): Term[] =>
     term.kind !== "things" ? [term] : hasColumnsOf(term.entity, at) && !inFull ? [] : [{ ...term, inFull }],
   );
 }
 
-/**
- * Whether the message asks for a column's distinct values, as "show all genres" does. "The genres of books" asks for
- * one for each row.
- */
+/** Whether the message asks for a column's distinct values, as "show all genres" does. "The genres of books" asks for one for each row. */
 function listsValues(asked: readonly Term[], reading: Reading, outline: Outline): boolean {
   const [only] = asked;
-  if (outline.has.has("distinct")) return asked.every(({ kind }) => kind === "field");
-  const isAlone = asked.length === 1 && outline.by.length + outline.each.length + outline.ranks.length === 0;
+  if (outline.isDistinct) return asked.every(({ kind }) => kind === "field");
   const isOfOthers =
-    outline.subject || outline.refersTo || (conditionsOf(outline).length > 0 && !outline.has.has("which"));
+    outline.subject ||
+    outline.reference ||
+    reading.show.length > 0 ||
+    (conditionsOf(outline).length > 0 && !outline.has.has("which"));
   // "What town is Ada in?" is about her row, which a follow-up may go on with.
   const isOfMany =
     outline.asksWhichValues &&
-    ![...reading.where, ...conditionsOf(outline)].some((each) => only && identified(each) === entityOf(only)) &&
-    !reading.top;
+    !reading.top &&
+    ![...reading.where, ...conditionsOf(outline)].some((each) => only && identified(each) === entityOf(only));
   return (
-    isAlone &&
+    asked.length === 1 &&
+    !arranges(outline) &&
     (!isOfOthers || isOfMany === true) &&
     only?.kind === "field" &&
     !isLabel(only.field) &&
@@ -248,30 +325,22 @@ function listsValues(asked: readonly Term[], reading: Reading, outline: Outline)
   );
 }
 
-/** Turns a bare "how many is that?" into a count of the last answer's rows. */
+/** Turns a bare "how many" into a count of the rows that the message or the last answer is about. */
 const counted: Step = (reading, outline) => {
-  const { show } = outline;
+  const { asked } = outline;
   const [only] = reading.groupBy.length > 0 ? reading.groupBy : reading.show;
-  const count = { kind: "count", entity: reading.subject } as const;
-  const attributes = show.filter(
+  const attributes = asked.filter(
     (term) => isAttribute(term) && !(term.kind === "things" && term.entity === reading.subject),
   );
-  if (show.some(isMeasure)) return show.some(({ kind }) => kind === "count") ? scored({ ...reading, show }) : [];
+  if (asked.some(isMeasure))
+    return scored({ ...reading, show: unique([...asked, countOf(reading.subject)]) }, "secondChoice");
   const plain = { ...reading, distinct: false, order: [], skip: 0 };
-  if ((reading.distinct || outline.has.has("distinct")) && only?.kind === "field" && show.length === 0)
-    return scored({ ...plain, show: [{ kind: "aggregate", fn: "distinct", field: only.field }] });
-  return scored({ ...plain, show: [...attributes, heldAmount(reading, outline) ?? count] });
+  if ((reading.distinct || outline.isDistinct) && only?.kind === "field" && asked.length === 0)
+    return scored({ ...plain, show: [aggregateOf("distinct", only.field)] });
+  // "The members and their number of loans" counts the other table.
+  const [other] =
+    outline.each || outline.by.length > 0 || attributes.length > 0
+      ? outline.tables.filter((each) => each !== reading.subject && isToOne(each, reading.subject))
+      : [];
+  return scored({ ...plain, show: [...attributes, heldAmount(reading, outline) ?? countOf(other ?? reading.subject)] });
 };
-
-/** The people that "who" may ask for, by how few keys lead to them. */
-function peopleNear(entity: Entity): Entity[] {
-  const seen = new Set([entity]);
-  for (let ring = [entity]; ring.length > 0; ) {
-    ring = [...new Set(ring.flatMap(({ links }) => links.flatMap(({ child, parent }) => [child, parent])))].filter(
-      (each) => !seen.has(each),
-    );
-    if (ring.some(isPeople)) return ring.filter(isPeople);
-    for (const each of ring) seen.add(each);
-  }
-  return [];
-}

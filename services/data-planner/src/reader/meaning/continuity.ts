@@ -1,105 +1,263 @@
+/** Decides from a message's wording whether it goes on from the last answer. */
+
+import type { Token } from "@weir/search";
+import { entitiesIn, type Kind, type Placed } from "../grammar/phrase.ts";
 import { isToOne } from "../join-tree.ts";
-import { entitiesOf, entitiesTested, entityOf, isGrouped, isMeasure, type Reading, same, termsOf } from "../reading.ts";
-import { type Entity, isOwnKey } from "../schema.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
-import { identified } from "./restrict.ts";
+import type { Reference } from "../outline/outline.ts";
+import { isNominal } from "../outline/word-order.ts";
+import { entitiesOf, identified, isGrouped, type Reading, termsOf } from "../reading.ts";
+import { isOwnKey } from "../schema.ts";
+import { slotOf } from "./replace-conditions.ts";
 
-type Continuity = "follows" | "fresh" | "either";
+const isNoun = (phrase: Placed): boolean =>
+  (phrase.kind === "table" && phrase.form !== "verb") || (phrase.kind === "test" && phrase.form === "noun");
 
-/** Whether a message goes on from the last answer, starts afresh, or could be either. */
-export function continuityOf(outline: Outline, reading: Reading): Continuity {
-  const { show, things, has, opensAsEdit } = outline;
-  const conditions = conditionsOf(outline);
-  const isKnown = (entity: Entity): boolean => entitiesOf(reading).includes(entity);
-  if (has.has("overall")) return show.length > 0 ? "fresh" : "follows";
-  if (outline.refersTo)
-    return outline.namesReferent && things.length > 0 && !opensAsEdit && !has.has("which") ? "fresh" : "follows";
-  if (outline.position !== undefined || has.has("more") || ranksGroups(outline, reading)) return "follows";
-  const isChange =
-    has.has("again") ||
-    has.has("only") ||
-    has.has("also") ||
-    (opensAsEdit && !has.has("request") && !has.has("which") && !has.has("count"));
-  if (show.length === 0) {
-    const isWhole =
-      (has.has("who") || has.has("rate") || has.has("when") || has.has("howMuch") || has.has("trade")) &&
-      conditions.length + outline.ranks.length > 0;
-    if (isWhole && !isChange) return conditions.length > 0 ? "fresh" : "either";
-    const isElsewhere = !isChange && !outline.countsThem && !conditions.flatMap(entitiesTested).every(isKnown);
-    return isElsewhere ? "either" : "follows";
-  }
-  if (isChange) return things.every(isKnown) || isGrouped(reading) ? "follows" : "fresh";
-  const isBare =
-    things.length + outline.restrictions.length + outline.each.length + outline.by.length + outline.ranks.length === 0;
-  const isOfRows = show.every((term) => term.kind !== "metric" && isToOne(reading.subject, entityOf(term)));
-  if (!isNarrowed(reading)) return "fresh";
-  if (!isBare || !isOfRows) return mayMeanThose(outline, reading) ? "either" : "fresh";
-  return (show.some(isMeasure) || has.has("distinct")) && !opensAsEdit ? "either" : "follows";
+/** The first pronoun that stands for nothing in the message itself, or else a lone "the author" or "which author". */
+export function referenceIn(phrases: readonly Placed[], tokens: readonly Token[]): Reference | undefined {
+  const pointers = phrases.flatMap((phrase, index) =>
+    phrase.kind === "pronoun" && !hasAntecedent(phrases, index, tokens) ? [index] : [],
+  );
+  // In "her hours on those", the rows matter more than the person.
+  const at =
+    pointers.find((index) => /^th[eo]se$/.test(tokens[phrases[index]?.start ?? -1]?.word ?? "")) ?? pointers[0] ?? -1;
+  const pronoun = phrases[at];
+  if (!pronoun)
+    return isLoneNoun(phrases, tokens) || isLoneEach(phrases)
+      ? { to: "rows", isPartitive: false, mayStandAlone: false }
+      : undefined;
+  const word = tokens[pronoun.start]?.word ?? "";
+  const isPartitive =
+    /^(?:of|among|from)$/.test(tokens[pronoun.start - 1]?.word ?? "") &&
+    !phrases.slice(0, at).some(({ kind }) => kind === "column");
+  const next = phrases[at + 1]?.kind === "table" ? phrases[at + 2] : phrases[at + 1];
+  const pointsAhead =
+    /^th[eo]se$/.test(word) &&
+    !isPartitive &&
+    phrases.some(({ kind }) => kind === "table" || kind === "column") &&
+    /^(?:who|whose|whom|that|which|where|with|without|\w+ing|\w+ed)$/.test(tokens[next?.start ?? -1]?.word ?? "");
+  // In "what did they buy in order 7", the order says who they are.
+  const namesPurchase =
+    phrases[at + 1]?.kind === "trade" &&
+    phrases.some((each) => each.kind === "test" && identified(each.condition)?.labels.length === 0);
+  const to = /^(?:he|him|his|she|her)$/.test(word) ? "person" : /^its?$/.test(word) ? "one" : "rows";
+  return { to, isPartitive, mayStandAlone: pointsAhead || namesPurchase };
 }
 
-const isNarrowed = ({ where, related, having, top }: Reading): boolean =>
-  where.length + related.length + having.length > 0 || top !== undefined;
-
 /**
- * Whether a message may be about just the last answer's rows. After a list of some members, "the phones of the members"
- * may be.
+ * Whether a pronoun stands for something in the message itself. It does not in "how many loans do they have", "which
+ * members borrowed it" or "the loans of that member".
  */
-function mayMeanThose(outline: Outline, reading: Reading): boolean {
-  const { things, show, restrictions, isDefinite } = outline;
-  const selects = restrictions.some(({ where, isDenied }) => isDenied || where.length > 0);
-  const isOfColumns =
-    things.length === 0 && show.every((term) => "field" in term && entityOf(term) === reading.subject);
-  return !selects && (isOfColumns || (isDefinite === true && outline.each.length === 0));
+function hasAntecedent(phrases: readonly Placed[], at: number, tokens: readonly Token[]): boolean {
+  const { start, end } = phrases[at] as Placed;
+  const [word = "", next] = [tokens[start]?.word, phrases[at + 1]];
+  if (
+    word === "it" &&
+    /^(?:take|cost)$/.test(tokens[end]?.word ?? "") &&
+    tokens.slice(end).some((token) => token.word === "to")
+  )
+    return true;
+  const before = phrases.slice(0, at);
+  const isPossessive = /^(?:their|its|his|her)$/.test(word) && isNominal(next);
+  if (word === "that" && before.some(({ kind }) => kind === "superlative") && before.some(({ kind }) => kind === "and"))
+    return true;
+  const first = before.findIndex(
+    (phrase) =>
+      isNoun(phrase) ||
+      (phrase.kind === "test" && before.some(({ kind }) => kind === "superlative")) ||
+      (phrase.kind === "column" && !before.some(({ kind }) => kind === "pronoun")),
+  );
+  if (first < 0 || word === "there") return false;
+  if (next?.kind === "table" && /^th(?:ese|ose|at|is)$/.test(word))
+    return before.flatMap(entitiesIn).includes(next.entity);
+  if (
+    word === "it" &&
+    before.at(-1)?.kind === "auxiliary" &&
+    !before.some(({ kind }) => kind === "and" || kind === "stop")
+  )
+    return false;
+  const between = before.slice(first + 1);
+  const isLaterClause = between.some(
+    (phrase) =>
+      ["and", "stop", "who", "which", "not"].includes(phrase.kind) ||
+      /^(?:that|with|whose)$/.test(tokens[phrase.start]?.word ?? ""),
+  );
+  if (!before.some(isNoun)) return isLaterClause;
+  return (
+    isLaterClause ||
+    (isPossessive && between.at(-1)?.kind !== "of") ||
+    (between.some(
+      (phrase) =>
+        isNoun(phrase) ||
+        ["superlative", "column", "amount", "by"].includes(phrase.kind) ||
+        (phrase.kind === "test" && phrase.form === "named" && between.at(-1)?.kind === "preposition"),
+    ) &&
+      !/^th[eo]se$/.test(word))
+  );
+}
+
+/** "How many loans each?" names no groups, so the last answer's rows are the groups. */
+function isLoneEach(phrases: readonly Placed[]): boolean {
+  const at = phrases.findIndex(({ kind }) => kind === "each");
+  const nouns = phrases.filter((phrase) => isNoun(phrase) || (phrase.kind === "column" && phrase.form !== "verb"));
+  return (
+    at >= 0 &&
+    nouns.length <= 1 &&
+    nouns.every(({ start }) => start < (phrases[at]?.start ?? 0)) &&
+    !phrases.some(({ kind }) => kind === "period")
+  );
+}
+
+function isLoneNoun(phrases: readonly Placed[], tokens: readonly Token[]): boolean {
+  const [noun, ...others] = phrases.filter(
+    ({ kind }) => !["and", "stop", "request", "who", "which", "auxiliary", "also", "preposition", "of"].includes(kind),
+  );
+  const lead = tokens[(noun?.start ?? 0) - 1]?.word ?? "";
+  return (
+    noun?.kind === "table" && others.length === 0 && (lead === "which" || (lead === "the" && noun.form === "singular"))
+  );
+}
+
+export type Continuity = "follows" | "fresh" | "either";
+
+/** What kind of message some phrases make. */
+function shapeOf(phrases: readonly Placed[]) {
+  const has = (...kinds: Kind[]): boolean => phrases.some(({ kind }) => kinds.includes(kind));
+  const opening = phrases.find(({ kind }) => kind !== "stop" && kind !== "now");
+  const hasTable = phrases.some((phrase) => phrase.kind === "table" && phrase.form !== "verb");
+  const hasKey = phrases.some(
+    (phrase) => phrase.kind === "test" && phrase.condition.kind === "is" && isOwnKey(phrase.condition.field),
+  );
+  const asks =
+    has("request", "which", "who", "when", "howMuch", "count", "share", "rate") || opening?.kind === "auxiliary";
+  const hasFigure = has("column", "measure", "aggregate", "interval");
+  const selects = has("test", "time", "amount");
+  const namesTopic =
+    hasTable ||
+    phrases.some(isNoun) ||
+    has("measure", "trade") ||
+    (has("table") && selects) ||
+    phrases.some(
+      (phrase) =>
+        phrase.kind === "test" &&
+        phrase.form === "named" &&
+        phrase.condition.kind !== "is" &&
+        opening?.kind === "request",
+    );
+  const isAboutValues =
+    (selects || has("by", "each", "superlative", "period")) && has("column", "who", "when", "howMuch", "rate");
+  const isAboutEvents =
+    has("count") && has("column", "test") && has("time") && phrases.some(({ kind }) => kind === "auxiliary");
+  return {
+    has,
+    hasTable,
+    hasKey,
+    opensAsEdit:
+      ["and", "but", "not", "preposition", "of", "by", "each", "sort"].includes(opening?.kind ?? "") ||
+      has("again", "only", "also"),
+    /** It asks something, and says what about. */
+    isWhole: (asks || hasFigure) && (namesTopic || isAboutValues || isAboutEvents),
+    asks,
+    selects,
+  };
+}
+
+/** Whether a message goes on from the last answer, starts afresh, or could be either. With no last answer, `follows` means that it cannot be read. */
+export function continuityOf(
+  phrases: readonly Placed[],
+  tokens: readonly Token[],
+  reference: Reference | undefined,
+  previous: Reading | undefined,
+): Continuity {
+  const { has, hasTable, hasKey, opensAsEdit, isWhole, asks, selects } = shapeOf(phrases);
+  if (reference)
+    return reference.mayStandAlone && !opensAsEdit ? (previous && !has("trade") ? "either" : "fresh") : "follows";
+  if (has("newTopic") || (has("overall") && isWhole)) return "fresh";
+  const ranksNothing =
+    has("superlative") &&
+    !hasTable &&
+    !has("who", "measure", "test", "period") &&
+    phrases.every(
+      (phrase) =>
+        phrase.kind !== "column" ||
+        phrase.start > (phrases.find(({ kind }) => kind === "and")?.start ?? Number.POSITIVE_INFINITY),
+    );
+  if (
+    has("position", "more", "number") ||
+    (ranksNothing &&
+      has("request") &&
+      !phrases.some((phrase) => phrase.kind === "superlative" && typeof phrase.by === "object"))
+  )
+    return "follows";
+  const named = phrases.flatMap(entitiesIn);
+  if (!previous) {
+    const regroups = ["by", "each"].includes(phrases.find(({ kind }) => kind !== "and" && kind !== "now")?.kind ?? "");
+    const isFragment = opensAsEdit
+      ? !hasKey && !(hasTable && !has("only", "again", "not") && !regroups)
+      : !hasTable &&
+        !has("column", "measure") &&
+        !phrases.some(isNoun) &&
+        !phrases.some((phrase) => phrase.kind === "superlative" && typeof phrase.by === "object");
+    return (isWhole && (asks || !(has("again") || phrases[0]?.kind === "only" || regroups))) || !isFragment
+      ? "fresh"
+      : "follows";
+  }
+  const isKnown = named.every((entity) => entitiesOf(previous).includes(entity));
+  if (ranksGroups(phrases, previous) || (has("also") && (!asks || !hasTable || has("who") || isKnown)))
+    return "follows";
+  if (phrases[0]?.kind === "sort" && hasTable && !tokens.some(({ word }) => word === "the")) return "fresh";
+  if (has("again") && !(asks && hasTable && !isKnown))
+    return hasTable && !isKnown && !isGrouped(previous) ? "either" : "follows";
+  const isNarrowed =
+    previous.where.length + previous.related.length + previous.having.length > 0 || previous.top !== undefined;
+  const isDefinite = phrases.some(
+    (phrase) =>
+      phrase.kind === "table" &&
+      phrase.form === "plural" &&
+      tokens[phrase.start - 1]?.word === "the" &&
+      tokens[phrase.start - 2]?.word !== "all",
+  );
+  // After a list of some members, "the phones of the members" may be about just those.
+  if (
+    isWhole &&
+    !(
+      opensAsEdit &&
+      (!asks || (phrases[0]?.kind === "and" && phrases[1]?.kind === "count" && !has("auxiliary", "verb")))
+    )
+  )
+    return isNarrowed && isDefinite && isKnown && !selects && !has("each", "by", "superlative", "bound")
+      ? "either"
+      : "fresh";
+  if (opensAsEdit) return isWhole && hasTable && !isKnown && !has("count") ? "either" : "follows";
+  if (hasTable) return "fresh";
+  const isOfRows = named.every((entity) => entitiesOf(previous).some((known) => isToOne(known, entity)));
+  if (has("column") && !selects) {
+    const isFigure = has("aggregate", "count", "distinct");
+    if (!isOfRows) return asks || isFigure ? "fresh" : "follows";
+    return !isFigure ? "follows" : isNarrowed ? "either" : "fresh";
+  }
+  const isSwap = phrases.every(
+    (phrase) => phrase.kind !== "test" || previous.where.some((old) => slotOf(old) === slotOf(phrase.condition)),
+  );
+  const isDescribed =
+    !isSwap &&
+    !has("not") &&
+    phrases.some(isNoun) &&
+    phrases.filter(isNominal).length + Number(has("time", "amount", "superlative")) > 1;
+  return isDescribed && !isKnown ? "fresh" : isDescribed || !isOfRows ? "either" : "follows";
 }
 
 /** Whether a message ranks the last answer's groups: "which genre has the most?", after a figure for each genre. */
-export function ranksGroups({ ranks, by, trade, show }: Outline, { groupBy }: Reading): boolean {
-  const isBare = ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by) && by.length === 0 && !trade;
-  return isBare && groupBy.length > 0 && show.every((term) => groupBy.some((each) => same(each, term)));
-}
-
-/**
- * Whether a message omits its subject, and so needs the last answer: "what about Lima?", "also the fees", "which has
- * the most?". A row's key counts as a subject.
- */
-export function needsPrevious(outline: Outline): boolean {
-  const { has, things, show, opensAsEdit, countsThem } = outline;
-  const conditions = conditionsOf(outline);
-  if (conditions.some((each) => each.kind === "is" && isOwnKey(each.field))) return false;
-  const asks = has.has("request") || has.has("which") || has.has("who") || has.has("count");
-  if ((has.has("again") || (opensAsEdit && outline.restrictions[0]?.isDenied)) && !asks) return true;
-  if (things.length === 0 && (has.has("also") || has.has("only"))) return true;
-  if (show.length > 0) return false;
-  if (countsThem) return has.has("auxiliary") && !has.has("verb") && !outline.trade && !conditions.some(identified);
-  return has.has("which") || has.has("sort") || (opensAsEdit === true && !asks && things.length === 0);
-}
-
-/**
- * Whether a follow-up may add a figure to each row of a list. "And the number of loans" could ask for that, or for one
- * total.
- */
-export function mayAddFigure({ has, show, opensAsEdit, refersTo }: Outline, reading: Reading): boolean {
-  const isFragment = !has.has("auxiliary") && !has.has("verb") && !has.has("filter") && !refersTo;
-  const isOfOthers = show.some((term) => isMeasure(term) && entityOf(term) !== reading.subject);
-  return opensAsEdit === true && has.has("and") && isFragment && isOfOthers && !isGrouped(reading);
-}
-
-/** Whether a follow-up may refer to the last answer's figure, although an edit would apply it to the rows. */
-export function mayMeanFigure(outline: Outline, reading: Reading): boolean {
-  const { has, show, restrictions, ranks, attachments } = outline;
-  const figures = termsOf(reading).filter(isMeasure);
-  // "Which are over 100?" may test the figure, if the last answer had one for each group.
-  if (reading.groupBy.length > 0 && !has.has("only") && attachments.some(({ tie }) => tie === "amount")) return true;
-  if (restrictions.length + ranks.length > 0) return false;
-  // "Which has it?" refers to the figure, if the last answer was a minimum or a maximum.
-  const showsExtreme = reading.show.some((term) => term.kind === "aggregate" && term.fn.startsWith("m"));
-  if (showsExtreme && (has.has("which") || has.has("who"))) return true;
-  if (reading.top?.count !== 1) return false;
-  // "How many?" or "what is that fee?" refers to the figure by which the last answer's top row was ranked.
-  if (outline.countsThem) return figures.length > 0;
-  return show.some(
-    (term) =>
-      term.kind === "field" &&
-      figures.some((each) => "field" in each && each.field.words.at(-1) === term.field.words.at(-1)),
+function ranksGroups(phrases: readonly Placed[], previous: Reading): boolean {
+  const at = phrases.findIndex((phrase) => phrase.kind === "superlative" && typeof phrase.by === "string");
+  const isBare =
+    at >= 0 &&
+    phrases.slice(at + 1).every(({ kind }) => kind === "stop") &&
+    !phrases.some(({ kind }) => ["trade", "test", "time"].includes(kind));
+  const groups = termsOf(previous).flatMap((term) =>
+    term.kind === "things" ? [term.entity.id] : "field" in term ? [term.field.id] : [],
   );
+  const named = phrases.flatMap((phrase) =>
+    phrase.kind === "table" ? [phrase.entity.id] : phrase.kind === "column" ? [phrase.fields[0].id] : [],
+  );
+  return isBare && previous.groupBy.length > 0 && named.every((id) => groups.includes(id));
 }

@@ -1,30 +1,33 @@
+import { isAmount, isMoney } from "../amounts.ts";
+import { extend, type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
 import { layoutOf } from "../layout.ts";
+import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
 import {
   type Attribute,
   among,
   type Condition,
+  countOf,
   entitiesOf,
   entitiesTested,
   entityOf,
   fieldsTested,
   fieldTerm,
+  identified,
   isAttribute,
+  isExtreme,
   isGrouped,
   isMeasure,
   type Reading,
   readingOf,
-  type Scored,
   same,
   type Term,
+  thingsTerm,
   type Value,
 } from "../reading.ts";
-import { type Entity, isNumeric, isPeople } from "../schema.ts";
-import { mayMeanFigure, ranksGroups } from "./continuity.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
+import { type Entity, isNumeric, isParty, isPeople } from "../schema.ts";
 import { replaced, slotOf } from "./replace-conditions.ts";
-import { identified } from "./restrict.ts";
-import { extend, type Start, scored } from "./step.ts";
+import type { Start } from "./step.ts";
 
 /** After "top 3", a larger number than this is more likely a year or an id. */
 const MAX_CORRECTED_TOP = 100;
@@ -45,62 +48,119 @@ const isCut = ({ top, having }: Reading): boolean => top !== undefined || having
 /** The ways in which a message may edit the last reading. */
 export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[] {
   const { reading } = previous;
-  if (outline.position !== undefined && outline.ranks.length + outline.by.length > 0) return [];
-  if (outline.has.has("more")) return nextPage(previous, outline);
+  const { has, reference, position, number } = outline;
+  if (position !== undefined && arranges(outline)) return [];
+  if (has.has("more")) return nextPage(previous, outline);
   // "She" cannot refer to a list of several people.
-  const listsPeople = previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject);
-  if (outline.refersTo === "person" && listsPeople) return [];
+  if (reference?.to === "person" && previous.rows > 1 && isPeople(layoutOf(reading)?.rowEntity ?? reading.subject))
+    return [];
   const holder = holderOf(reading, outline);
   if (holder) return startsFrom({ ...previous, reading: holder }, outline);
-  if (mayMeanFigure(outline, reading)) return [];
-  const picked = outline.position === undefined ? { ...reading, skip: 0 } : rowAt(previous, outline.position);
-  const corrected = picked && outline.number !== undefined ? withNumber(picked, outline.number) : picked;
+  if (asksForFigure(outline, reading))
+    return scored({
+      reading,
+      outline: { ...outline, asked: [], countsThem: false, attachments: [], has: new Set(["number"]) },
+    });
+  if (mayAddFigure(outline, reading)) return [];
+  const picked = position === undefined ? { ...reading, skip: 0 } : rowAt(previous, position);
+  const corrected = picked && number !== undefined ? withNumber(picked, number) : picked;
   if (!corrected) return [];
-  const unrestricted = outline.has.has("overall") ? { ...corrected, where: [], related: [] } : corrected;
-  const rest = withoutRepeats(outline, reading);
-  // After Ada's loans, "her last one" and "how many does she have" are still about the loans.
-  const isOfRows =
-    outline.refersTo === "person" &&
-    !isPeople(reading.subject) &&
-    rest.show.length === 0 &&
-    !outline.has.has("who") &&
-    !outline.has.has("everything");
-  const narrows =
-    !isOfRows &&
-    (outline.refersTo !== undefined ||
-      (outline.countsThem && isCut(reading)) ||
-      (outline.has.has("also") && (outline.has.has("which") || outline.has.has("who")))) &&
-    !outline.has.has("again") &&
-    !asksForOthers(outline, reading);
-  const edited = narrows ? narrowed(unrestricted, rest) : replaced(unrestricted, rest);
-  return extend(edited, (start) => scored({ ...start, reading: reshaped(start.reading, start.outline) }));
+  const [start, rest] = [unrestricted(corrected, outline), withRanking(withoutRepeats(outline, reading), reading)];
+  const edited = narrows(rest, reading) ? narrowed(start, rest, previous.rows) : replaced(start, rest);
+  return extend(edited, (each) => scored({ ...each, reading: reshaped(each.reading, each.outline) }));
 }
 
-/**
- * The reading for the row that holds the last answer's extreme: after the highest fee, "who is that?" or "which
- * lesson?".
- */
-function holderOf(reading: Reading, { has, restrictions, ranks }: Outline): Reading | undefined {
+/** After a "top 5", a bare "by revenue" is another top 5. */
+function withRanking(outline: Outline, { top, order: [key] }: Reading): Outline {
+  const isKey =
+    outline.by.length === 1 &&
+    outline.by.every((term) => isMeasure(term) || (term.kind === "field" && isAmount(term.field)));
+  if (!top || !key || outline.ranking || outline.asked.length > 0 || !isKey) return outline;
+  return {
+    ...outline,
+    reference: undefined,
+    ranking: { by: "number", descending: key.descending, count: top.count, of: undefined },
+  };
+}
+
+/** The reading without the conditions that "overall", "all time" or "any status" lifts. */
+function unrestricted(reading: Reading, { has, unrestricted: lifted }: Outline): Reading {
+  if (has.has("overall")) return { ...reading, where: [], related: [] };
+  const isLifted = (condition: Condition): boolean =>
+    lifted.some((field) => (field ? fieldsTested(condition).includes(field) : condition.kind === "during"));
+  return { ...reading, where: reading.where.filter((each) => !isLifted(each)) };
+}
+
+/** The reading for the row that holds the last answer's extreme: after the highest fee, "who is that?" or "which lesson?". */
+function holderOf(reading: Reading, outline: Outline): Reading | undefined {
   const [figure, ...others] = reading.show;
-  const asksWhich = (has.has("which") || has.has("who")) && restrictions.length + ranks.length === 0;
-  if (!asksWhich || figure?.kind !== "aggregate" || !figure.fn.startsWith("m")) return undefined;
-  if (others.length + reading.groupBy.length > 0) return undefined;
+  const asksWhich =
+    (outline.has.has("which") || outline.has.has("who") || outline.has.has("when")) &&
+    conditionsOf(outline).length === 0 &&
+    !arranges(outline);
+  if (!asksWhich || figure?.kind !== "aggregate" || !isExtreme(figure) || others.length + reading.groupBy.length > 0)
+    return undefined;
   const subject = figure.field.entity;
   const order = [{ by: fieldTerm(figure.field), descending: figure.fn === "max" }];
-  return { ...reading, subject, show: [{ kind: "things", entity: subject }], order, top: { count: 1, within: [] } };
+  return { ...reading, subject, show: [thingsTerm(subject)], order, top: { count: 1, within: [] } };
 }
 
-/**
- * Whether a follow-up asks for other rows instead of narrowing. After the members in Oslo, "show those in Lima" does,
- * since no row is in both.
- */
-function asksForOthers(outline: Outline, { subject, where }: Reading): boolean {
+/** Whether "how many?" or "how much?" asks for the figure that the last answer's top row was ranked by, and so already shows. */
+function asksForFigure(outline: Outline, { top, order: [key] }: Reading): boolean {
+  const [term, ...others] = outline.asked;
+  if (
+    top?.count !== 1 ||
+    !key ||
+    !isMeasure(key.by) ||
+    others.length + conditionsOf(outline).length > 0 ||
+    arranges(outline)
+  )
+    return false;
+  if (!term) return Boolean(outline.countsThem) && !("field" in key.by && isMoney(key.by.field));
+  return same(term, key.by) || ("field" in term && "field" in key.by && term.field === key.by.field);
+}
+
+/** Whether a follow-up may add a figure to each row of a list. "And the number of loans" could ask for that, or for one total. */
+function mayAddFigure({ has, asked, reference }: Outline, reading: Reading): boolean {
+  const isFragment = !has.has("auxiliary") && !has.has("verb") && !has.has("test") && !has.has("each") && !reference;
+  return (
+    has.has("and") &&
+    isFragment &&
+    !isGrouped(reading) &&
+    asked.some((term) => isMeasure(term) && entityOf(term) !== reading.subject)
+  );
+}
+
+/** Whether a follow-up picks from the last answer's rows, as opposed to changing its conditions. */
+function narrows(outline: Outline, reading: Reading): boolean {
+  const { has, reference, asked, countsThem } = outline;
+  // After Ada's loans, "her last one" and "how many does she have" are still about the loans.
+  const isOfRows =
+    reference?.to === "person" &&
+    !isPeople(reading.subject) &&
+    asked.length === 0 &&
+    !has.has("who") &&
+    !has.has("everything");
+  const isAboutThem = has.has("which") || has.has("who") || outline.each !== undefined;
+  const pointsBack =
+    reference !== undefined ||
+    (countsThem && isCut(reading)) ||
+    (has.has("also") && isAboutThem) ||
+    outline.each?.length === 0 ||
+    (asked.some(({ kind }) => kind === "things") && isAboutThem);
+  // After the members in Oslo, "show those in Lima" asks for other rows, since none is in both.
   const slots = (conditions: readonly Condition[]): string[] =>
     conditions
-      .filter((each) => each.kind === "is" && each.values.length === 1 && isToOne(subject, each.field.entity))
+      .filter((each) => (each.kind === "is" || each.kind === "during") && isToOne(reading.subject, each.field.entity))
       .map(slotOf);
-  const isRequest = outline.asksForThem === true && !outline.has.has("which") && !outline.has.has("also");
-  return isRequest && slots(conditionsOf(outline)).some((slot) => slots(where).includes(slot));
+  const asksForOthers =
+    !reference?.isPartitive &&
+    !(has.has("also") && isAboutThem) &&
+    slots(conditionsOf(outline)).some((slot) => slots(reading.where).includes(slot));
+  const isEdit =
+    has.has("again") ||
+    (has.has("only") && asked.length === 0 && !reference?.isPartitive && reference?.to !== "person");
+  return Boolean(pointsBack) && !isOfRows && !isEdit && !asksForOthers;
 }
 
 /**
@@ -108,31 +168,38 @@ function asksForOthers(outline: Outline, { subject, where }: Reading): boolean {
  * answer's subject, and not a new request.
  */
 function withoutRepeats(outline: Outline, reading: Reading): Outline {
+  const asksForThem =
+    outline.has.has("which") ||
+    outline.has.has("who") ||
+    (outline.has.has("request") && outline.reference !== undefined);
   const isRepeat = (term: Term): boolean =>
-    term.kind === "things" &&
-    entitiesOf(reading).includes(term.entity) &&
-    (!outline.refersTo || term.entity === reading.subject);
-  const isSwap = outline.has.has("again") || (outline.opensAsEdit && !outline.refersTo);
-  const show = ranksGroups(outline, reading) ? [] : outline.show.filter((term) => !isRepeat(term));
-  const [other] = show;
-  const counts = isSwap && other?.kind === "things" && reading.show.every(({ kind }) => kind === "count");
+    (outline.ranking !== undefined && reading.groupBy.some((each) => same(each, term))) ||
+    (term.kind === "things" &&
+      (term.entity === reading.subject ||
+        (!asksForThem && !outline.reference && entitiesOf(reading).includes(term.entity))));
+  const asked = outline.asked.filter((term) => !isRepeat(term));
+  const [other] = asked;
+  const counts =
+    !outline.reference &&
+    !asksForThem &&
+    outline.restrictions.length === 0 &&
+    other?.kind === "things" &&
+    reading.show.every(({ kind }) => kind === "count");
   return {
     ...outline,
-    show: counts ? [{ kind: "count", entity: other.entity }] : show,
-    subject: show.length > 0 ? outline.subject : undefined,
+    asked: counts ? [countOf(other.entity)] : asked,
+    subject: asked.length > 0 ? outline.subject : undefined,
   };
 }
 
 function nextPage({ reading, rows, truncated }: Previous, outline: Outline): Scored<Start>[] {
-  const isAlone = outline.restrictions.length + outline.ranks.length + outline.by.length + outline.each.length === 0;
   const skip = reading.skip + rows;
-  const size = Number(outline.number ?? rows);
-  const top = reading.top && !truncated ? { ...reading.top, count: skip + size } : reading.top;
+  const top =
+    reading.top && !truncated ? { ...reading.top, count: skip + Number(outline.number ?? rows) } : reading.top;
   const hasMore = truncated || reading.top?.within.length === 0;
   const rest = withoutRepeats(outline, reading);
-  return isAlone && hasMore && rest.show.length === 0
-    ? scored({ reading: { ...reading, skip, top }, outline: rest })
-    : [];
+  const isAlone = outline.restrictions.length + rest.asked.length === 0 && !arranges(outline);
+  return isAlone && hasMore ? scored({ reading: { ...reading, skip, top }, outline: rest }) : [];
 }
 
 /** The reading of one row of the last answer. */
@@ -170,65 +237,99 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
  * The table of the one row that a singular pronoun means. After "who drives van 7?", "she" is the driver, but in "when is
  * it due?" the pronoun is the van, which has that column.
  */
-function oneMeant(reading: Reading, { refersTo, show, saysIt }: Outline): Entity | undefined {
-  if (refersTo === "person") return entitiesOf(reading).find(isPeople);
+function oneMeant(reading: Reading, { reference, asked }: Outline): Entity | undefined {
+  if (reference?.to === "person") return [...reading.show.map(entityOf), ...entitiesOf(reading)].find(isPeople);
+  // After a figure for one company, "they" are that company.
+  // After "what is on order 7?", "it" is the order.
+  const record = reading.where
+    .map(identified)
+    .find(
+      (each) =>
+        each && each !== reading.subject && !isParty(each) && (each.labels.length === 0 || isPeople(reading.subject)),
+    );
+  if (record && reference?.to === "one") return record;
+  const party = reading.where.map(identified).find((each) => each && isParty(each));
+  if (
+    party &&
+    reference &&
+    !reference.isPartitive &&
+    reading.show.every(isMeasure) &&
+    !asked.every((term) => isToOne(reading.subject, entityOf(term)))
+  )
+    return party;
   const isAsked = (entity: Entity | undefined): boolean =>
-    show.length > 0
-      ? show.every((term) => term.kind === "field" && term.field.entity === entity)
+    asked.length > 0
+      ? asked.every((term) => term.kind === "field" && term.field.entity === entity)
       : isPeople(reading.subject);
-  return saysIt && !isGrouped(reading)
+  return reference?.to === "one" && !isGrouped(reading)
     ? reading.where.map(identified).find((each) => each && each !== reading.subject && isAsked(each))
     : undefined;
 }
 
 /** Starts from the last answer's rows, for a follow-up such as "which of those" or "her loans". */
-function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
+function narrowed(reading: Reading, outline: Outline, size: number): Scored<Start>[] {
+  const { asked, each, ranking } = outline;
   const [group, ...otherGroups] = reading.groupBy;
   const [shown] = reading.show;
   const one = oneMeant(reading, outline);
+  // Groups of a category that were not cut still stand for all the rows in them.
+  const isLoose =
+    group !== undefined && group.kind !== "things" && !isCut(reading) && !ranking && outline.groupTests.length === 0;
   const rows: Attribute =
-    group ?? (reading.distinct && shown?.kind === "field" ? shown : { kind: "things", entity: reading.subject });
-  const referent: Attribute = one ? { kind: "things", entity: one } : rows;
+    (isLoose ? undefined : group) ??
+    (reading.distinct && shown?.kind === "field" ? shown : thingsTerm(reading.subject));
+  const referent = one ? thingsTerm(one) : rows;
   const entity = entityOf(referent);
-  const asksOfRows = outline.show.every((term) =>
-    group?.kind === "field" ? same(term, group) : isAttribute(term) && isToOne(entity, entityOf(term)),
+  if (
+    each?.length === 0 &&
+    (outline.countsThem || asked.some((term) => isMeasure(term) || (outline.wantsSum && entityOf(term) !== entity))) &&
+    !isCut(reading)
+  ) {
+    const groups = reading.groupBy.length > 0 ? [...reading.groupBy] : [rows];
+    return scored({ reading, outline: { ...outline, each: groups } });
+  }
+  // "The supplier for each of those" is shown beside each row.
+  if (
+    each?.length === 0 &&
+    !isGrouped(reading) &&
+    asked.length > 0 &&
+    asked.every((term) => term.kind === "things" && isToOne(entity, term.entity))
+  )
+    return scored({ reading, outline: { ...outline, asked: [rows, ...asked] } });
+  const asksOfRows = asked.every((term) =>
+    rows.kind === "field" ? same(term, rows) : isAttribute(term) && isToOne(entity, entityOf(term)),
   );
+  const isReRanked = outline.groupTests.length > 0 || (ranking !== undefined && typeof ranking.by === "object");
   const selects =
-    outline.restrictions.length > 0 ||
+    conditionsOf(outline).length > 0 ||
+    outline.restrictions.some(({ isDenied }) => isDenied) ||
     outline.countsThem ||
     outline.fn ||
-    outline.each.flat().length + outline.by.length > 0;
-  const isReRanked = outline.ranks.some(({ clause }) => clause.kind === "bound" || clause.by !== undefined);
+    (each ?? []).length + outline.by.length > 0;
   // A column's value, like a parent row, stands for many rows, so the old and the new conditions may each hold for a
   // different one.
   const clashes = conditionsOf(outline).some(
-    (each) =>
-      (referent.kind === "field" || !isToOne(entity, entitiesTested(each)[0] as Entity)) &&
-      reading.where.some((old) => slotOf(old) === slotOf(each)),
+    (said) =>
+      (referent.kind === "field" || !isToOne(entity, entitiesTested(said)[0] as Entity)) &&
+      reading.where.some((old) => slotOf(old) === slotOf(said)),
   );
-  const isOtherRows =
-    entity !== entityOf(rows) ||
-    outline.show.some((term) => (term.kind === "things" ? term.entity !== entity : !isToOne(entity, entityOf(term))));
-  const staysWhole = !clashes && !isOtherRows && (!isCut(reading) || (asksOfRows && !selects && !isReRanked));
-  if (outline.each.some((each) => each.length === 0) && outline.show.some(isMeasure) && !isCut(reading))
-    return scored({
-      reading,
-      outline: {
-        ...outline,
-        each: [
-          reading.groupBy.length > 0 ? reading.groupBy : [reading.distinct && shown?.kind === "field" ? shown : rows],
-        ],
-      },
-    });
-  if (staysWhole) return scored({ reading, outline });
+  // The parent of one row is shown beside it, so that "it" still means that row afterwards.
+  const isOneRow = size === 1 && !reading.show.some(isMeasure);
+  const isElsewhere = (term: Term): boolean =>
+    term.kind === "things" && !isOneRow ? term.entity !== entity : !isToOne(entity, entityOf(term));
+  const countsGroups = rows === group && (outline.countsThem || asked.some(({ kind }) => kind === "count")) && !each;
+  const isOtherRows = entity !== entityOf(rows) || asked.some(isElsewhere) || countsGroups;
+  const isRegrouped = isCut(reading) && group !== undefined && outline.by.length > 0 && asked.length === 0;
+  if (!clashes && !isOtherRows && (!isCut(reading) || (asksOfRows && !selects && !isReRanked)))
+    return scored({ reading, outline: isOneRow ? { ...outline, wantsSum: false } : outline });
   const naming = reading.where.filter((condition) => identified(condition) === entity);
   const isPlain =
     !isCut(reading) &&
     !(clashes && referent.kind === "field") &&
     entitiesOf(reading).every(
-      (each) =>
-        isToOne(entity, each) ||
-        !(reading.related.includes(each) || reading.where.flatMap(entitiesTested).includes(each)),
+      (other) =>
+        isToOne(entity, other) ||
+        !(reading.related.includes(other) || reading.where.flatMap(entitiesTested).includes(other)),
     );
   const where =
     one && naming.length > 0
@@ -236,7 +337,7 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
       : isPlain && entity === reading.subject
         ? reading.where
         : [among(referent, reading)];
-  if (otherGroups.length > 0 || !where.every((each) => each !== undefined)) return [];
+  if (otherGroups.length > 0 || isRegrouped || !where.every((condition) => condition !== undefined)) return [];
   const attributes = reading.show.filter(isAttribute);
   const show = attributes.length > 0 && entity === entityOf(rows) ? attributes : [referent];
   const subject = outline.subject ?? entity;
@@ -247,24 +348,27 @@ function narrowed(reading: Reading, outline: Outline): Scored<Start>[] {
   });
 }
 
-/**
- * Drops the parts of a reading that a new choice of columns makes meaningless, such as the count of "how many" once
- * "which" is asked.
- */
+/** Drops the parts of a reading that the follow-up makes meaningless, such as the count of "how many" once "which" is asked. */
 function reshaped(reading: Reading, outline: Outline): Reading {
-  const { has, show, ranks } = outline;
-  const isFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0;
+  const { has, asked, ranking, reference } = outline;
+  const regroups = outline.each !== undefined || (outline.by.length > 0 && !ranking);
+  const keepsFigure = outline.countsThem || outline.fn || regroups || has.has("share") || has.has("again");
   const asksForRows =
     has.has("which") ||
     has.has("who") ||
-    has.has("sort") ||
-    ranks.length > 0 ||
-    (has.has("request") && outline.refersTo !== undefined);
-  const keepsFigure = outline.countsThem || outline.fn || outline.each.length + outline.by.length > 0;
-  if (isFigure && asksForRows && !(keepsFigure && !has.has("sort") && ranks.length === 0))
-    return { ...reading, show: [] };
-  if (show.some(isMeasure) && !isGrouped(reading)) return { ...reading, order: [], distinct: false };
-  const dropsGroups =
-    show.length > 0 && !show.some(isMeasure) && !reading.top && reading.having.length === 0 && !has.has("also");
+    (has.has("request") && outline.restrictions.length === 0 && asked.length === 0) ||
+    (Boolean(outline.asksToList) && reference !== undefined);
+  const isFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0;
+  if (isFigure && (has.has("sort") || ranking || (asksForRows && !keepsFigure))) return { ...reading, show: [] };
+  const isOfCategories = reading.groupBy.some(({ kind }) => kind !== "things") && !isCut(reading) && !arranges(outline);
+  if (isOfCategories && asksForRows && !keepsFigure && asked.length === 0)
+    return { ...reading, show: [], groupBy: [], order: [] };
+  const asksForTotal = outline.countsThem || (reference !== undefined && (asked.some(isMeasure) || outline.wantsSum));
+  if (isOfCategories && asksForTotal && !has.has("again"))
+    return { ...reading, show: reading.show.filter(isMeasure), groupBy: [], order: [] };
+  if (asked.some(isMeasure) && !isGrouped(reading)) return { ...reading, order: [], distinct: false };
+  const isAmount =
+    asked.every((term) => term.kind === "field" && isNumeric(term.field)) && reading.show.every(isMeasure);
+  const dropsGroups = asked.length > 0 && !asked.some(isMeasure) && !isAmount && !isCut(reading) && !has.has("also");
   return dropsGroups && isGrouped(reading) ? { ...reading, groupBy: [], order: [] } : reading;
 }

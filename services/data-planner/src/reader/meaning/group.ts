@@ -1,126 +1,126 @@
-import type { By } from "../grammar/clause.ts";
+import { currencyOf, hasSum, isAdditive, isMoney, moneyMeantBy } from "../amounts.ts";
+import { holdsYears, isOrdered } from "../dates.ts";
+import { type Scored, scored } from "../guesses.ts";
+import { isToOne } from "../join-tree.ts";
 import { periodAround } from "../link/calendar.ts";
+import { conditionsOf, type Outline } from "../outline/outline.ts";
 import {
   type Attribute,
+  aggregateOf,
   type Condition,
+  countOf,
   entityOf,
   fieldsTested,
   fieldTerm,
+  identified,
   isAttribute,
+  isExtreme,
   isGrouped,
   isMeasure,
   PERIOD_UNITS,
   type Reading,
-  type Scored,
   same,
   type Term,
   termsOf,
+  thingsTerm,
   unique,
 } from "../reading.ts";
-import {
-  currencyOf,
-  type Field,
-  holdsYears,
-  isAdditive,
-  isDated,
-  isLabel,
-  isMoney,
-  isOrdered,
-  isOwnKey,
-  isQuantity,
-  moneyFieldOf,
-  standsForMoney,
-} from "../schema.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
-import { PENALTY } from "./penalties.ts";
-import { extend, type Step, scored } from "./step.ts";
+import { type Field, isDated, isLabel, isOwnKey, isQuantity } from "../schema.ts";
+import type { Step } from "./step.ts";
+
+/** An amount with more different values than this is not a category to group by. */
+const MAX_COUNTED_GROUPS = 12;
 
 /** Whether "by" says what "top 5" ranks by. */
-const ranksBy = ({ ranks }: Outline): boolean => ranks.some(({ clause }) => clause.kind === "extreme" && !clause.by);
+export const byMeansRanking = ({ ranking, by }: Outline): boolean =>
+  ranking !== undefined &&
+  by.length > 0 &&
+  (typeof ranking.by === "string" ||
+    by.every((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field))));
 
-/** Adds the groups of "each", and reads "by" as groups or as an order. */
+/** Whether "by" sorts, as in "members by age". With a figure or a category it groups instead. */
+export function byMeansOrder({ show }: Reading, outline: Outline): boolean {
+  const { by } = outline;
+  const isKey = (term: Term): boolean => term.kind === "field" && (isOrdered(term.field) || isLabel(term.field));
+  return by.length > 0 && !byMeansRanking(outline) && (by.some(isMeasure) || (!show.some(isMeasure) && by.some(isKey)));
+}
+
+/** Adds the groups of "each" and "by". */
 export const group: Step = (reading, outline) => {
-  const [first, ...others] = outline.by;
-  const clauses = ranksBy(outline) && first ? others : outline.by;
-  const grouped = outline.each.reduce(
-    (sofar, each) => extend(sofar, (one) => forEach(one, each, outline)),
-    scored(reading),
-  );
-  return clauses.reduce(
-    (sofar, by) =>
-      extend(sofar, (one) => (groups(one, by, outline) ? groupedBy(one, by.terms, outline) : sortedBy(one, by))),
-    grouped,
-  );
+  const { each } = outline;
+  const by = byMeansRanking(outline) || byMeansOrder(reading, outline) ? [] : outline.by.filter(isAttribute);
+  if (by.length > 0) return groupedBy(reading, [...(each ?? []), ...by], outline);
+  return each ? forEach(reading, each, outline) : scored(reading);
 };
 
 function forEach(reading: Reading, attributes: readonly Attribute[], outline: Outline): Scored<Reading>[] {
   const [first] = attributes;
+  const { show } = reading;
   // A ranking with "each" ranks within each group, which `rank` handles.
-  if (!reading.show.some(isMeasure) && outline.ranks.some(({ clause }) => clause.kind === "extreme"))
-    return scored(reading);
-  if (!first)
-    return reading.show.every(isMeasure) && reading.groupBy.length === 0 && !outline.has.has("by")
-      ? []
-      : scored(reading);
-  const isBare = reading.show.every((term) => term.kind === "things" && term.entity !== entityOf(first));
-  const isAmount = reading.show.every(
-    (term) =>
-      term.kind === "field" &&
-      isAdditive(term.field) &&
-      (first.kind !== "things" || first.entity !== term.field.entity),
+  if (!show.some(isMeasure) && outline.ranking) return scored(reading);
+  if (!first) return show.every(isMeasure) && reading.groupBy.length === 0 ? [] : scored(reading);
+  const isOfOthers = (term: Term): boolean => first.kind !== "things" || !isToOne(first.entity, entityOf(term));
+  const isCounted =
+    show.every((term) => term.kind === "things" && isOfOthers(term)) &&
+    (first.kind !== "things" || !outline.has.has("request"));
+  const isAmount = show.every((term) => term.kind === "field" && isAdditive(term.field) && isOfOthers(term));
+  // "How many seats does each hall have" has nothing to add up.
+  const own = show.map((term) =>
+    term.kind === "aggregate" && term.fn === "sum" && !isOfOthers(term) && term.field.entity === entityOf(first)
+      ? fieldTerm(term.field)
+      : term,
   );
-  if (reading.show.some(isMeasure) || isAmount || (isBare && !outline.has.has("request")))
-    return groupedBy(reading, attributes, outline);
+  if (own.some(isMeasure) || isAmount || isCounted) return groupedBy(reading, attributes, outline);
   if (first.kind === "things") {
+    // "Budget per employee" asks to divide a shared amount, which a list would not do.
+    const isShared = own.some(
+      (term) => term.kind === "field" && isAdditive(term.field) && term.field.entity !== first.entity,
+    );
     const related = [...new Set([reading.subject, ...reading.related])].filter((each) => each !== first.entity);
-    const isOwn = reading.show.some((term) => entityOf(term) === first.entity) || reading.show.length === 0;
-    const show = isOwn || outline.show.every(({ kind }) => kind === "field") ? reading.show : [first, ...reading.show];
-    return scored({ ...reading, subject: first.entity, related, show });
+    const isNamed =
+      same(own, show) &&
+      (show.length === 0 ||
+        (outline.asked.every(({ kind }) => kind === "field") && outline.tables.length === 1) ||
+        show.some((term) => entityOf(term) === first.entity));
+    return scored(
+      { ...reading, subject: first.entity, related, show: isNamed ? show : [first, ...own] },
+      isShared && "unlikely",
+    );
   }
-  if (reading.show.every((term) => term.kind === "things") && outline.show.length > 0)
-    return groupedBy(reading, attributes, outline);
   return scored(
-    { ...reading, show: unique([...attributes, ...(outline.show.length > 0 ? reading.show : [])]) },
-    PENALTY.secondChoice,
+    { ...reading, show: unique([...attributes, ...(outline.asked.length > 0 ? show : [])]) },
+    "secondChoice",
   );
 }
 
-function groups({ show }: Reading, { terms, sorts }: By, { has }: Outline): boolean {
-  if (sorts || has.has("sort") || terms.some(isMeasure)) return false;
-  return (
-    show.some(isMeasure) ||
-    terms.every((term) => term.kind !== "field" || !(isOrdered(term.field) || isLabel(term.field)))
-  );
-}
-
-/**
- * Groups a reading by these terms. With no figure named, "loans by month" counts them and "fees by month" adds them up.
- */
-function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): Scored<Reading>[] {
+/** Groups a reading. With no figure named, "loans by month" counts them and "fees by month" adds them up. */
+function groupedBy(reading: Reading, attributes: readonly Attribute[], outline: Outline): Scored<Reading>[] {
   const isSummed = (term: Term): boolean => term.kind === "field" && isAdditive(term.field);
   const figuresFor = (term: Term): Term[] => {
-    if (term.kind === "field" && isSummed(term)) return [{ kind: "aggregate", fn: "sum", field: term.field }];
-    if (term.kind === "things") return [{ kind: "count", entity: term.entity }, ...moneyIn(term)];
+    if (term.kind === "field" && isSummed(term)) return [aggregateOf("sum", term.field)];
+    // "Payments by month" may ask how many or how much, so it gets both.
+    const money = term.kind === "things" && moneyMeantBy(term.entity);
+    if (term.kind === "things") return [countOf(term.entity), ...(money ? [aggregateOf("sum", money)] : [])];
     const isLoneNumber = term.kind === "field" && isQuantity(term.field) && reading.show.length === 1;
     if (isLoneNumber && outline.by.length > 0 && !outline.has.has("request")) return totalAndAverage(term.field);
-    return outline.show.length === 0 && !reading.show.some(isSummed)
-      ? [{ kind: "count", entity: reading.subject }]
-      : [term];
+    return outline.asked.length === 0 && !reading.show.some(isSummed) ? [countOf(reading.subject)] : [term];
   };
   const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.flatMap(figuresFor));
-  const groupBy = terms.filter(isAttribute).map(asThings(show));
+  const groupBy = unique(attributes.map(asThings(show)));
+  const measures = show.filter(isMeasure);
   const isOwnRows = groupBy.some(
-    (each) => each.kind === "things" && show.every((term) => entityOf(term) === each.entity),
+    (each) => each.kind === "things" && measures.every((term) => entityOf(term) === each.entity),
   );
   // "The average fee per visit" is one figure.
   if (isOwnRows && show.every((term) => term.kind === "aggregate" && term.fn === "avg"))
     return scored({ ...reading, show });
-  // "Loans for each id" does not mean the loan's own, which would count 1 for each.
-  const isEachAlone = groupBy.some(
+  // "Loans for each id" would count 1 for each, and "the fee per hour" divides by the hours.
+  const isPointless = groupBy.some(
     (each) =>
       each.kind === "field" &&
-      isOwnKey(each.field) &&
-      show.filter(isMeasure).every((term) => entityOf(term) === each.field.entity),
+      ((isOwnKey(each.field) && measures.every((term) => entityOf(term) === each.field.entity)) ||
+        (isAdditive(each.field) && Number(each.field.column.profile?.distinct) > MAX_COUNTED_GROUPS) ||
+        /^(?:hour|day|minute)$/.test(each.field.words.join())),
   );
   const hasLooseNumber = show.some(
     (term) =>
@@ -128,29 +128,32 @@ function groupedBy(reading: Reading, terms: readonly Term[], outline: Outline): 
       isQuantity(term.field) &&
       !groupBy.some((each) => each.kind === "things" || same(each, term)),
   );
-  return show.some(isMeasure)
-    ? scored(
-        { ...reading, show, groupBy, distinct: false, order: reading.order.filter(({ by }) => isMeasure(by)) },
-        isOwnRows || isEachAlone || hasLooseNumber ? PENALTY.unlikely : 0,
-      )
-    : [];
+  const isRegrouped = (term: Term): boolean =>
+    !reading.groupBy.some((old) => same(old, term)) || groupBy.some((each) => same(each, term));
+  // After a figure for one branch, "for every branch" lifts the restriction to that one.
+  const isPinned = (condition: Condition): boolean =>
+    condition.kind === "is" &&
+    condition.values.length === 1 &&
+    !conditionsOf(outline).includes(condition) &&
+    groupBy.some((each) =>
+      each.kind === "things" ? identified(condition) === each.entity : each.field === condition.field,
+    );
+  const grouped = {
+    ...reading,
+    where: reading.where.filter((each) => !isPinned(each)),
+    show: show.filter(isRegrouped),
+    groupBy,
+    distinct: false,
+    order: reading.order.filter(({ by }) => isMeasure(by)),
+  };
+  return measures.length > 0 ? scored(grouped, (isOwnRows || isPointless || hasLooseNumber) && "unlikely") : [];
 }
 
-/** The sum and the average of a column. "Salary by office" does not say which it wants, so it gets both. */
-const totalAndAverage = (field: Field): Term[] =>
-  holdsYears(field)
+/** The average and the sum of a column. "Salary by office" does not say which it wants, so it gets both. */
+function totalAndAverage(field: Field): Term[] {
+  return holdsYears(field)
     ? [fieldTerm(field)]
-    : (["avg", "sum"] as const)
-        .filter((fn) => fn === "avg" || hasSum(field))
-        .map((fn) => ({ kind: "aggregate", fn, field }));
-
-const hasSum = ({ words }: Field): boolean =>
-  !/\b(?:age|price|rate|rating|score|satisfaction|percent)\b/.test(words.join(" "));
-
-/** The sum of money to show beside a count. "Payments by month" may ask how many or how much, so it gets both. */
-function moneyIn(term: Term): Term[] {
-  const field = term.kind === "things" && standsForMoney(term.entity) && moneyFieldOf(term.entity);
-  return field ? [{ kind: "aggregate", fn: "sum", field }] : [];
+    : [aggregateOf("avg", field), ...(hasSum(field) ? [aggregateOf("sum", field)] : [])];
 }
 
 /** Turns grouping by a name into grouping by the rows that have it, so that two with the same name stay apart. */
@@ -166,34 +169,6 @@ export function asThings(measures: readonly Term[]): (attribute: Attribute) => A
   };
 }
 
-function sortedBy(reading: Reading, { terms, descending }: By): Scored<Reading>[] {
-  if (terms.length > 0) {
-    const order = terms.flatMap(sortable).map((by) => ({ by, descending: descending ?? false }));
-    return reading.top || order.length === 0 ? [] : scored({ ...reading, order });
-  }
-  if (reading.order.length > 0)
-    return reading.top
-      ? []
-      : scored({ ...reading, order: reading.order.map(({ by }) => ({ by, descending: descending ?? false })) });
-  const shown = isGrouped(reading) ? reading.show.filter(isMeasure) : reading.show;
-  const order = shown
-    .slice(0, 1)
-    .flatMap(sortable)
-    .map((by) => ({ by, descending: descending ?? false }));
-  return order.length > 0
-    ? scored({ ...reading, order }, shown.length > 1 || isGrouped(reading) ? PENALTY.secondChoice : 0)
-    : [];
-}
-
-/**
- * The term as a sort key, or nothing if it holds grades such as low, medium and high, whose order is not alphabetical.
- */
-function sortable(term: Term): Term[] {
-  if (term.kind === "things") return term.entity.labels.map(fieldTerm);
-  const values = term.kind === "field" ? (term.field.column.profile?.values ?? []) : [];
-  return values.filter(({ value }) => /^(?:low|high)$/i.test(String(value))).length > 1 ? [] : [term];
-}
-
 /** Groups by the plain columns that are shown beside an aggregate, even without "each". */
 export const groupByShown: Step = (reading, outline) => {
   if (!isGrouped(reading) || reading.groupBy.length > 0) return scored(reading);
@@ -201,19 +176,17 @@ export const groupByShown: Step = (reading, outline) => {
   const measures = [...reading.show, ...reading.order.map(({ by }) => by)].filter(isMeasure);
   const owner =
     outline.subject && measures.every((measure) => entityOf(measure) !== outline.subject) ? outline.subject : undefined;
-  const groupBy =
-    owner && shown.length > 0 ? [{ kind: "things", entity: owner } as const] : unique(shown.map(asThings(measures)));
+  const groupBy = owner && shown.length > 0 ? [thingsTerm(owner)] : unique(shown.map(asThings(measures)));
   if (groupBy.length === 0) return reading.order.length > 0 ? [] : scored(reading);
   // "The name and the highest price" wants one row, and "the average price and weight" two averages.
-  const isExtreme = measures.some((measure) => measure.kind === "aggregate" && measure.fn.startsWith("m"));
   const isOdd =
-    isExtreme ||
+    measures.some(isExtreme) ||
     groupBy.some((each) =>
       each.kind === "things"
         ? measures.some((measure) => entityOf(measure) === each.entity)
         : isAdditive(each.field) || (isQuantity(each.field) && isMeasure(reading.show[0] ?? each)),
     );
-  return scored({ ...reading, groupBy, distinct: false }, isOdd ? PENALTY.unlikely : PENALTY.slight);
+  return scored({ ...reading, groupBy, distinct: false }, isOdd ? "unlikely" : "slight");
 };
 
 /**
@@ -221,14 +194,15 @@ export const groupByShown: Step = (reading, outline) => {
  * each.
  */
 export const groupByListed: Step = (reading, outline) => {
-  const said = conditionsOf(outline);
+  const said = unique(conditionsOf(outline));
   const [first, ...others] = said.filter((each) => said.some((other) => other !== each && isSameColumn(each, other)));
   const isOneFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0 && !reading.top;
   const isMerged =
     first &&
     !reading.where.includes(first) &&
     reading.where.some((each) => each.kind !== "among" && isSameColumn(each, first));
-  if (!isMerged || !isOneFigure || reading.show.some(({ kind }) => kind === "share")) return scored(reading);
+  if (!isMerged || !isOneFigure || outline.fn === "sum" || reading.show.some(({ kind }) => kind === "share"))
+    return scored(reading);
   if (first.kind === "is") return scored({ ...reading, groupBy: [asThings(reading.show)(fieldTerm(first.field))] });
   if (first.kind !== "during") return scored(reading);
   if (!isDated(first.field)) return scored({ ...reading, groupBy: [fieldTerm(first.field)] });

@@ -1,8 +1,14 @@
-import type { Extreme } from "../grammar/clause.ts";
+import { isAdditive, moneyMeantBy, scoreOf, sizeOf } from "../amounts.ts";
+import { isOrdered } from "../dates.ts";
+import { extend, type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
+import type { GroupTest, Outline, Ranking } from "../outline/outline.ts";
 import {
   type Attribute,
+  aggregateOf,
   among,
+  compare,
+  countOf,
   entitiesTested,
   entityOf,
   fieldTerm,
@@ -11,53 +17,78 @@ import {
   type Measure,
   type Reading,
   readingOf,
-  type Scored,
   same,
   type Term,
+  thingsTerm,
   unique,
 } from "../reading.ts";
-import {
-  distinctShare,
-  type Entity,
-  type Field,
-  isAdditive,
-  isLabel,
-  isOrdered,
-  isOwnKey,
-  isQuantity,
-  moneyFieldOf,
-  scoreOf,
-  standsForMoney,
-} from "../schema.ts";
-import { asThings } from "./group.ts";
-import type { Outline, Rank } from "./outline.ts";
-import { PENALTY } from "./penalties.ts";
-import { extend, type Step, scored } from "./step.ts";
+import { childrenOf, distinctShare, type Entity, type Field, isLabel, isOwnKey, isQuantity } from "../schema.ts";
+import { asThings, byMeansRanking } from "./group.ts";
+import type { Step } from "./step.ts";
 
 /** A column whose share of distinct values is below this is treated as a category to group by. */
 const FEW_VALUES = 0.1;
 
-/** Adds the tests of groups ("more than 3 books") and the ranking. */
+/** Adds the tests of groups, such as "with more than 3 books". */
+export const testGroups: Step = (reading, outline) =>
+  outline.groupTests.reduce((sofar, test) => extend(sofar, (one) => tested(one, test, outline)), scored(reading));
+
+function tested(reading: Reading, { op, value, of, ...test }: GroupTest, outline: Outline): Scored<Reading>[] {
+  const last =
+    reading.groupBy.length > 0
+      ? [...reading.having.map(({ measure }) => measure), ...reading.show].find(isMeasure)
+      : undefined;
+  const measure = test.measure ?? last ?? (test.isTimes ? frequency(reading, of, outline) : undefined);
+  if (!measure) return [];
+  if (measure.kind === "aggregate" && measure.fn === "sum" && of === measure.field.entity)
+    return scored({ ...reading, where: [...reading.where, compare(measure.field, op, value)] });
+  const kept = reading.having.filter((each) => !same(each.measure, measure) || each.op[0] !== op[0]);
+  return perGroup(reading, measure, of, { having: [...kept, { measure, op, value }] });
+}
+
+/** Adds the ranking. */
 export const rank: Step = (reading, outline) => {
-  if (outline.ranks.filter(({ clause }) => clause.kind === "extreme").length > 1) return [];
-  return outline.ranks.reduce((sofar, each) => extend(sofar, (one) => ranked(one, each, outline)), scored(reading));
+  const { ranking } = outline;
+  return ranking
+    ? extend(keysOf(reading, ranking, outline), (key) => rankedBy(reading, key, ranking, outline))
+    : scored(reading);
 };
 
-function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Scored<Reading>[] {
-  if (clause.kind === "bound") {
-    const measure = typeof clause.measure === "object" ? clause.measure : frequency(reading, of, outline);
-    if (!measure) return [];
-    const having = [
-      ...reading.having.filter((each) => !same(each.measure, measure) || each.op[0] !== clause.op[0]),
-      { measure, op: clause.op, value: clause.value },
-    ];
-    return perGroup(reading, measure, of, { having });
+/** What a ranking may go by: what it says, a "by" phrase, the quantity sold, the last answer's figure, a size or a score. */
+function keysOf(reading: Reading, { by, of, leads }: Ranking, outline: Outline): Scored<Term>[] {
+  const [said, ...others] = outline.sort?.by.length ? outline.sort.by : byMeansRanking(outline) ? outline.by : [];
+  if (others.length > 0) return [];
+  const money = said?.kind === "things" && moneyMeantBy(said.entity);
+  const stated = money ? fieldTerm(money) : said?.kind === "things" ? countOf(said.entity) : said;
+  if (typeof by === "object") {
+    // "The best rated coaches, with their average rating" ranks by that average.
+    const isOfColumn = (term: Term): boolean => "field" in term && "field" in by && term.field === by.field;
+    const shown = of && of !== entityOf(by) ? outline.asked.filter(isMeasure).find(isOfColumn) : undefined;
+    return !stated || isOfColumn(stated) ? scored(stated ?? shown ?? by) : [];
   }
-  const key =
-    typeof clause.by === "string" ? frequency(reading, of, outline) : (clause.by ?? impliedKey(reading, outline));
-  if (!key || (reading.order.length > 0 && outline.by.some(({ sorts }) => sorts) && clause.by)) return [];
+  if (stated) return scored(stated);
+  if (outline.trade) return scored(aggregateOf("sum", outline.trade.quantity));
+  const counted = by === "frequency" ? frequency(reading, of, outline) : undefined;
   // "Members of the most popular club" ranks the clubs by a measure that is not stated.
-  if (clause.by === "frequency" && of && of !== reading.subject && entityOf(key) === of) return [];
+  if (by === "frequency")
+    return counted && !(of && of !== reading.subject && entityOf(counted) === of) ? scored(counted) : [];
+  const figures = reading.show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
+  const last =
+    reading.order[0]?.by ??
+    (figures.length === 1 && (outline.asked.length === 0 || figures.every(isMeasure)) ? figures[0] : undefined);
+  if (last) return scored(last);
+  const entity = of ?? reading.subject;
+  const implied =
+    by === "size" && leads
+      ? sizeOf(entity)
+      : by === "merit" && figures.length === 0
+        ? [scoreOf(entity) ?? []].flat()
+        : [];
+  return implied.flatMap((field) => scored(fieldTerm(field), "scale"));
+}
+
+function rankedBy(reading: Reading, key: Term, ranking: Ranking, outline: Outline): Scored<Reading>[] {
+  const { of } = ranking;
   // In "the highest fee in their branch", the ranking is within each.
   const isWithin = outline.restrictions.some(({ things }) =>
     things.some(
@@ -69,72 +100,68 @@ function ranked(reading: Reading, { clause, of }: Rank, outline: Outline): Score
     ),
   );
   if (isWithin && key.kind === "field" && reading.subject === key.field.entity) return [];
-  const within = reading.show.some(isMeasure) ? [] : outline.each.flat();
-  // "The top one" of a sorted list is its first.
-  const isOfList = !clause.by && clause.leads && outline.by.length === 0 && reading.order.length > 0 && !reading.top;
-  // After an ascending list, "the top one" may mean the first or the highest, so try both.
-  if (isOfList && !reading.order[0]?.descending && (isMeasure(key) || (key.kind === "field" && isQuantity(key.field))))
-    return [true, false].flatMap((descending) =>
-      ranked(reading, { clause: { ...clause, descending, leads: false }, of }, outline),
-    );
-  const descending = isOfList ? reading.order[0]?.descending === clause.descending : clause.descending;
-  const rankedBy = (by: Term, countsZero?: boolean): Partial<Reading> => ({
+  const within = reading.show.some(isMeasure) ? [] : (outline.each ?? []);
+  // "The top one" of a sorted list is its first. After an ascending list it may also mean the highest.
+  const [sorted] = reading.order;
+  const isOfList = ranking.by === "merit" && sorted !== undefined && same(sorted.by, key) && !reading.top;
+  if (isOfList && !sorted.descending && (isMeasure(key) || (key.kind === "field" && isQuantity(key.field))))
+    return [true, false].flatMap((descending) => rankedBy(reading, key, { ...ranking, descending, by: key }, outline));
+  // "Make it the top 5" of the cheapest keeps their direction.
+  const keepsDirection =
+    isOfList ||
+    (ranking.by === "merit" &&
+      ranking.descending &&
+      sorted !== undefined &&
+      same(sorted.by, key) &&
+      outline.has.has("again") &&
+      ranking.count !== reading.top?.count);
+  const descending = keepsDirection ? sorted?.descending === ranking.descending : ranking.descending;
+  const count =
+    ranking.count ??
+    (outline.asked.length === 0 && !outline.reference && ranking.by !== "merit" ? reading.top?.count : undefined) ??
+    1;
+  const change = (by: Term, countsZero?: boolean): Partial<Reading> => ({
     order: [{ by, descending }],
-    top: { count: clause.count ?? 1, within, countsZero },
+    top: { count, within, countsZero },
     skip: 0,
   });
   // It is unclear whether "the fewest" includes zero, so both are readings.
   if (
     key.kind === "count" &&
     !descending &&
-    perGroup(reading, key, of, rankedBy(key))[0]?.value.groupBy[0]?.kind !== "field"
+    perGroup(reading, key, of, change(key))[0]?.value.groupBy[0]?.kind === "things"
   )
     return [true, false]
       .filter((countsZero) => !outline.has.has(countsZero ? "withoutZero" : "withZero"))
-      .flatMap((countsZero) => perGroup(reading, key, of, rankedBy(key, countsZero)));
-  if (isMeasure(key))
-    return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, rankedBy(each)));
-  if (key.kind !== "field" || !isOrdered(key.field)) return [];
-  return byColumn(reading, key.field, { clause, of }, rankedBy);
+      .flatMap((countsZero) => perGroup(reading, key, of, change(key, countsZero)));
+  const isOwnSum =
+    key.kind === "aggregate" &&
+    key.fn === "sum" &&
+    (of ?? (reading.show.every(({ kind }) => kind === "things") ? reading.subject : undefined)) === key.field.entity;
+  if (isMeasure(key) && !isOwnSum)
+    return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, change(each)));
+  return "field" in key && key.kind !== "period" && isOrdered(key.field)
+    ? byColumn(reading, key.field, ranking, change)
+    : [];
 }
 
 /** Whoever "bought the most lamps" may have the most rows or the largest quantity, so both are readings. */
 function amountTraded(key: Measure, { trade }: Outline): Measure[] {
   const isOfGoods = trade && key.kind === "count" && [trade.goods, trade.quantity.entity].includes(key.entity);
-  return isOfGoods ? [{ kind: "aggregate", fn: "sum", field: trade.quantity }] : [];
+  return isOfGoods ? [aggregateOf("sum", trade.quantity)] : [];
 }
 
-/** The measure behind "most common": the count of rows that have the value, or that refer to the ranked rows. */
-function frequency(reading: Reading, of: Entity | undefined, { trade, things: [named] }: Outline): Measure | undefined {
-  if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
-  if (named && reading.show.some(({ kind }) => kind === "period")) return { kind: "count", entity: named };
-  const children =
-    of?.links.filter(({ parent, child }) => parent === of && child !== of).map(({ child }) => child) ?? [];
+/** The measure behind "most common" and "twice": the count of rows that have the value, or that refer to the ranked rows. */
+function frequency(reading: Reading, of: Entity | undefined, { tables: [named] }: Outline): Measure | undefined {
+  if (named && reading.show.some(({ kind }) => kind === "period")) return countOf(named);
+  const children = of ? [...new Set(childrenOf(of))] : [];
   const isOfThings = reading.show.some(
     (term) =>
       term.kind === "things" || (term.kind === "field" && (isLabel(term.field) || distinctShare(term.field) === 1)),
   );
   const [child] = reading.related.length > 0 ? reading.related : children.length === 1 ? children : [];
   if (isOfThings && !child && children.length > 1) return undefined;
-  return { kind: "count", entity: (isOfThings && child) || reading.subject };
-}
-
-/**
- * The sort key for "the most" and "top 5": a "by" phrase, the quantity sold, the last answer's figure or order, or a
- * score column.
- */
-function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked }: Outline): Term | undefined {
-  const [said, ...others] = by[0]?.terms ?? [];
-  // Give up if "by" has a second key or its own direction, since that would be ignored.
-  if (others.length > 0 || by.some(({ descending }) => descending === false)) return undefined;
-  const worth = said?.kind === "things" && standsForMoney(said.entity) && moneyFieldOf(said.entity);
-  if (worth) return fieldTerm(worth);
-  if (said) return said.kind === "things" ? { kind: "count", entity: said.entity } : said;
-  if (trade) return { kind: "aggregate", fn: "sum", field: trade.quantity };
-  const figures = show.filter((term) => isMeasure(term) || (term.kind === "field" && isQuantity(term.field)));
-  const isNew = (term: Term): boolean => isMeasure(term) || !figures.includes(term);
-  const score = figures.length === 0 ? scoreOf(subject) : undefined;
-  return order[0]?.by ?? (figures.length === 1 && asked.every(isNew) ? figures[0] : score && fieldTerm(score));
+  return countOf((isOfThings || (child && isToOne(child, reading.subject))) && child ? child : reading.subject);
 }
 
 /**
@@ -143,11 +170,11 @@ function impliedKey({ show, order, subject }: Reading, { by, trade, show: asked 
 function byColumn(
   reading: Reading,
   field: Field,
-  { clause, of }: { clause: Extreme; of: Entity | undefined },
-  rankedBy: (term: Term) => Partial<Reading>,
+  { of, leads, by, addsUp: saysMost, descending, count = 1 }: Ranking,
+  change: (term: Term) => Partial<Reading>,
 ): Scored<Reading>[] {
   const [shown, ...others] = reading.show;
-  const named = shown && isAttribute(shown) ? asThings([{ kind: "aggregate", fn: "sum", field }])(shown) : undefined;
+  const named = shown && isAttribute(shown) ? asThings([aggregateOf("sum", field)])(shown) : undefined;
   const owner = of ?? (named?.kind === "things" ? named.entity : undefined);
   const isOfMany = owner !== undefined && !isToOne(owner, field.entity);
   const isOfCategory =
@@ -158,28 +185,27 @@ function byColumn(
     !isLabel(shown.field) &&
     distinctShare(shown.field) < 1;
   // "The cheapest garage" may go by the total, the average or the lowest.
-  if (isOfCategory && clause.leads && clause.by && isAdditive(field)) return [];
-  const addsUp = clause.addsUp || !clause.by || (isOfCategory && distinctShare(shown.field) < FEW_VALUES);
-  const sum = { kind: "aggregate", fn: "sum", field } as const;
-  const best = { kind: "aggregate", fn: clause.descending ? "max" : "min", field } as const;
+  if (isOfCategory && leads && typeof by === "object" && isAdditive(field)) return [];
+  const addsUp = saysMost || typeof by === "string" || (isOfCategory && distinctShare(shown.field) < FEW_VALUES);
+  const sum = aggregateOf("sum", field);
+  const best = aggregateOf(descending ? "max" : "min", field);
   const canSum =
     ((isOfMany || isOfCategory || reading.groupBy.length > 0) &&
       isQuantity(field) &&
-      (isAdditive(field) || clause.addsUp) &&
-      !clause.leads) ||
+      (isAdditive(field) || saysMost) &&
+      !leads) ||
     (addsUp && isAdditive(field) && (isOfMany || isOfCategory));
   const bySum = canSum
-    ? extend(scored(reading, addsUp ? 0 : PENALTY.slight), (one) => perGroup(one, sum, owner, rankedBy(sum)))
+    ? extend(scored(reading, !addsUp && "slight"), (one) => perGroup(one, sum, owner, change(sum)))
     : [];
-  const cost = canSum && addsUp ? PENALTY.secondChoice : 0;
+  const guess = canSum && addsUp && "secondChoice";
   if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term))))
-    return [...bySum, ...extend(scored(reading, cost), (one) => perGroup(one, best, owner, rankedBy(best)))];
-  const rows = { ...reading, ...rankedBy(fieldTerm(field)) };
+    return [...bySum, ...extend(scored(reading, guess), (one) => perGroup(one, best, owner, change(best)))];
+  const rows = { ...reading, ...change(fieldTerm(field)) };
   const isCoarser = reading.show.some((term) => !isToOne(field.entity, entityOf(term)) && entityOf(term) !== of);
   if (reading.groupBy.length > 0) return bySum;
-  if (!reading.show.some(isMeasure) && !(isCoarser && (clause.count ?? 1) > 1))
-    return [...bySum, ...scored(rows, cost)];
-  return nested(reading, { kind: "things", entity: field.entity }, { ...rows, subject: field.entity });
+  if (!reading.show.some(isMeasure) && !(isCoarser && count > 1)) return [...bySum, ...scored(rows, guess)];
+  return nested(reading, thingsTerm(field.entity), { ...rows, subject: field.entity });
 }
 
 /**
@@ -199,8 +225,7 @@ function perGroup(
           term.kind === "aggregate" && term.fn === "distinct" ? [fieldTerm(term.field)] : [],
         );
   const shown = [...reading.show.filter(isAttribute), ...counted];
-  const implied =
-    of && of !== entityOf(measure) ? [{ kind: "things", entity: of } as const] : unique(shown.map(asThings([measure])));
+  const implied = of && of !== entityOf(measure) ? [thingsTerm(of)] : unique(shown.map(asThings([measure])));
   const groupBy = reading.groupBy.length > 0 ? reading.groupBy : unique([...(change.top?.within ?? []), ...implied]);
   const [first, ...others] = groupBy;
   const countsItself =
@@ -234,9 +259,6 @@ function nested(reading: Reading, picked: Attribute, inner: Reading): Scored<Rea
   // It is unclear whether a condition on the subject applies inside the ranking too, or only after it.
   const isUnclear = reading.where.length > 0 && entityOf(picked) !== reading.subject;
   return condition
-    ? scored(
-        readingOf(reading.subject, { show: reading.show, where: [condition] }),
-        isUnclear ? PENALTY.unlikely : PENALTY.slight,
-      )
+    ? scored(readingOf(reading.subject, { show: reading.show, where: [condition] }), isUnclear ? "unlikely" : "slight")
     : [];
 }

@@ -1,19 +1,18 @@
+import { type Scored, scored } from "../guesses.ts";
+import { isToOne } from "../join-tree.ts";
 import { root } from "../link/word-forms.ts";
+import { conditionsOf, type Outline } from "../outline/outline.ts";
 import {
   type Condition,
   entitiesTested,
   fieldsTested,
+  identified,
   type Reading,
   readingOf,
-  type Scored,
   type Term,
 } from "../reading.ts";
 import { type Entity, type Field, isDated, isOwnKey } from "../schema.ts";
-import { conditionsOf, type Outline } from "./outline.ts";
-import { PENALTY } from "./penalties.ts";
-import { identified } from "./restrict.ts";
 import type { Start } from "./step.ts";
-import { scored } from "./step.ts";
 
 /**
  * Moves the last question's period to another date column. After those opened in May, "and closed?" may ask for those
@@ -58,6 +57,8 @@ export function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
       }
       if (rivals.length === 0) return denied.includes(slotOf(old)) && old.kind !== "not" ? [] : [old];
       if (rivals.every((each) => used.has(each))) return [];
+      // "Include the red ones too" keeps the old value.
+      if (outline.has.has("also")) rivals.unshift(old);
       for (const each of rivals) used.add(each);
       const isOneField = rivals.length > 1 && new Set(rivals.flatMap(fieldsTested)).size === 1;
       return isOneField ? [{ kind: "any", of: rivals }] : rivals;
@@ -94,17 +95,26 @@ export function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
   // After "in France", "and Berlin?" may add to that or take its place.
   const added = said.filter((each) => !used.has(each) && each.kind === "is").flatMap(entitiesTested);
   const isRival = (old: Condition): boolean => old.kind === "is" && !used.has(old) && added.includes(old.field.entity);
-  const saysInstead = outline.has.has("again") || (outline.has.has("and") && !outline.has.has("only"));
+  const saysInstead =
+    (outline.has.has("again") && !outline.reference) || (outline.has.has("and") && !outline.has.has("only"));
   const instead = { ...start, reading: { ...edited, where: edited.where.filter((old) => !isRival(old)) } };
   const isSwap =
     outline.subject !== undefined &&
-    outline.show.some(({ kind }) => kind === "count" || kind === "things") &&
+    outline.asked.some(({ kind }) => kind === "count" || kind === "things") &&
     outline.subject !== reading.subject;
+  // "Only the northern depots" restricts the last answer's rows by another table.
+  if (
+    isSwap &&
+    outline.restrictions.length > 0 &&
+    !outline.countsThem &&
+    isToOne(reading.subject, outline.subject as Entity)
+  )
+    return scored({ ...start, outline: { ...start.outline, asked: [], subject: undefined } });
   if (isSwap && reading.where.length > 0 && !outline.countsThem) return [];
   if (isSwap)
     return scored(
       { ...start, reading: readingOf(outline.subject as Entity) },
-      reading.groupBy.length > 0 ? PENALTY.unlikely : 0,
+      reading.groupBy.length > 0 && "unlikely",
     );
   const byOtherDate = saysInstead ? redated(reading, said) : undefined;
   return [

@@ -1,4 +1,7 @@
+import { lasting } from "../dates.ts";
+import { type Scored, scored } from "../guesses.ts";
 import { isToOne, joinTrees, pathBetween } from "../join-tree.ts";
+import type { Outline, Restriction } from "../outline/outline.ts";
 import {
   type Attribute,
   among,
@@ -7,22 +10,18 @@ import {
   entityOf,
   fieldsTested,
   fieldTerm,
+  identified,
   not,
+  present,
   type Reading,
   readingOf,
   same,
+  type Term,
+  thingsTerm,
   unique,
 } from "../reading.ts";
-import { distinctShare, type Entity, isLabel, isOwnKey } from "../schema.ts";
-import type { Outline, Restriction } from "./outline.ts";
-import { PENALTY } from "./penalties.ts";
-import { type Step, scored } from "./step.ts";
-
-/** The table of which a condition names particular rows, by their key or their name. */
-export function identified(condition: Condition): Entity | undefined {
-  const names = condition.kind === "is" && (isOwnKey(condition.field) || isLabel(condition.field));
-  return names ? condition.field.entity : undefined;
-}
+import { distinctShare, type Entity, isOwnKey, isPeople } from "../schema.ts";
+import type { Step } from "./step.ts";
 
 /** Adds the message's conditions and negations to a reading. */
 export const restrict: Step = (reading, outline) => {
@@ -34,9 +33,9 @@ export const restrict: Step = (reading, outline) => {
     where: each.where.filter((one) => !checked.includes(one)),
   }));
   const restricted = withRestrictions(
-    reading,
+    outline.has.has("now") ? withoutEnded(reading, outline) : reading,
     withAgents(kept, reading.subject),
-    outline.has.has("both"),
+    (["both", "and", "but"] as const).find((word) => outline.has.has(word)),
     categoryOf(reading, outline),
   );
   if (!restricted || checked.length === 0) return restricted ? scored(restricted) : [];
@@ -44,6 +43,16 @@ export const restrict: Step = (reading, outline) => {
   const show = reading.show.map((term) => (term.kind === "things" ? { ...term, inFull: false } : term));
   return scored({ ...restricted, show: unique([...show, ...asked]) });
 };
+
+/** "Who works here at the moment" leaves out the people who have left. */
+function withoutEnded(reading: Reading, { restrictions }: Outline): Reading {
+  const { subject, where } = reading;
+  const isCurrent = isPeople(subject) ? lasting(subject) : undefined;
+  const tested = [...where, ...restrictions.flatMap((each) => each.where)].flatMap(fieldsTested);
+  return isCurrent && !fieldsTested(isCurrent).some((field) => tested.includes(field))
+    ? { ...reading, where: [...where, isCurrent] }
+    : reading;
+}
 
 /**
  * The conditions that a question asks about, instead of filtering by. "Is loan 7 overdue?" shows that loan's status,
@@ -59,11 +68,13 @@ function checks(reading: Reading, outline: Outline): Condition[] | undefined {
     return about.filter(
       (each) => isOfNamed(each) && reading.show.some((term) => same([term], fieldsTested(each).map(fieldTerm))),
     );
+  if (outline.asked.some(({ kind }) => kind !== "things")) return [];
   if (!named.includes(reading.subject)) return undefined;
   const others = said.filter((condition) => identified(condition) !== reading.subject);
   const isSettled = others.every((each) => entitiesTested(each).every((entity) => isToOne(reading.subject, entity)));
   const isPlain =
-    outline.ranks.length === 0 &&
+    !outline.ranking &&
+    outline.groupTests.length === 0 &&
     outline.restrictions.every(
       ({ isDenied, things }) => !isDenied && things.every((each) => isToOne(reading.subject, each)),
     );
@@ -87,22 +98,38 @@ function withAgents(restrictions: readonly Restriction[], subject: Entity): read
   );
   if (!denied || agents.length === 0) return restrictions;
   const widened = { ...denied, where: [...denied.where, ...agents.flatMap(({ where }) => where)] };
-  return [...restrictions.filter((each) => each !== denied && !agents.includes(each)), widened];
+  const rest = restrictions.filter((each) => each !== denied && !agents.includes(each));
+  return [...rest.map((each) => ({ ...each, things: each.things.filter((thing) => !isBeyond(thing)) })), widened];
 }
+
+/** The word that joins the tests of a message, if it has one. */
+type Joint = "both" | "and" | "but" | undefined;
 
 function withRestrictions(
   reading: Reading,
   restrictions: readonly Restriction[],
-  saysBoth: boolean,
+  joint: Joint,
   category?: Attribute,
 ): Reading | undefined {
   const affirmed = restrictions.filter(({ isDenied }) => !isDenied);
   const related = [...new Set([...reading.related, ...affirmed.flatMap(({ things }) => things)])];
-  const denials = restrictions.filter(({ isDenied }) => isDenied).map((each) => denial(each, reading, category));
+  // In "members with a van but not a bike", the negation is about the members, and not about the row with the van.
+  const isContrast = ({ where }: Restriction): boolean =>
+    where.flatMap(fieldsTested).some(
+      (field) =>
+        !isToOne(reading.subject, field.entity) &&
+        affirmed
+          .flatMap((each) => each.where)
+          .flatMap(fieldsTested)
+          .includes(field),
+    );
+  const denials = restrictions
+    .filter(({ isDenied }) => isDenied)
+    .map((each) => denial(isContrast(each) ? { ...each, of: undefined } : each, reading, category));
   const where = reconciled(
     reading,
     affirmed.flatMap((each) => each.where),
-    saysBoth,
+    joint,
   );
   if (!where || !denials.every((each) => each !== undefined)) return undefined;
   const listsValues = [...where, ...denials].some(
@@ -124,7 +151,7 @@ function withRestrictions(
  */
 function categoryOf({ show, distinct }: Reading, outline: Outline): Attribute | undefined {
   const [only, ...others] = show;
-  const isTopic = outline.show.length > 0 ? outline.subject === undefined : distinct;
+  const isTopic = outline.asked.length > 0 ? outline.subject === undefined : distinct;
   return isTopic && only?.kind === "field" && others.length === 0 && distinctShare(only.field) < 1 ? only : undefined;
 }
 
@@ -148,7 +175,7 @@ function denial(
       ? { kind: "not", of: [only], ...(orMissing && { orMissing }) }
       : not({ kind: "all", of: where });
   if (things.includes(anchor)) return undefined;
-  const having = among({ kind: "things", entity: anchor }, readingOf(anchor, { related: things, where }));
+  const having = among(thingsTerm(anchor), readingOf(anchor, { related: things, where }));
   return having && not(having);
 }
 
@@ -156,13 +183,15 @@ function denial(
  * Resolves conditions that one row cannot meet together, such as "in Spain and France". On the row's own column that
  * means either, and on related rows it means one of each. Undefined for any other conflict.
  */
-function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth: boolean): Condition[] | undefined {
+function reconciled(reading: Reading, conditions: readonly Condition[], joint: Joint): Condition[] | undefined {
   const fieldOf = (condition: Condition): unknown =>
     ["is", "during", "compare"].includes(condition.kind) ? fieldsTested(condition)[0] : condition;
   const clashing = unique(conditions).filter((each, _, all) =>
     all.some((other) => other !== each && fieldOf(other) === fieldOf(each)),
   );
   const [first] = clashing;
+  if (first && joint === undefined) return undefined;
+  const saysBoth = joint === "both";
   if (!first) return saysBoth && conditions.length > 1 ? undefined : unique(conditions);
   const rest = conditions.filter((each) => !clashing.includes(each));
   if (!clashing.every((each) => fieldOf(each) === fieldOf(first))) return undefined;
@@ -178,9 +207,7 @@ function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth
     const each = clashing.map((one) => among(shown, readingOf(entityOf(shown), { where: [one, ...rest] })));
     return each.every((one) => one !== undefined) ? each : undefined;
   }
-  const each = clashing.map((one) =>
-    among({ kind: "things", entity: reading.subject }, readingOf(reading.subject, { where: [one] })),
-  );
+  const each = clashing.map((one) => among(thingsTerm(reading.subject), readingOf(reading.subject, { where: [one] })));
   const isApart = rest.flatMap(entitiesTested).every((other) => isToOne(reading.subject, other));
   return isApart && each.every((one) => one !== undefined) ? [...rest, ...each] : undefined;
 }
@@ -189,7 +216,7 @@ function reconciled(reading: Reading, conditions: readonly Condition[], saysBoth
  * Builds a percentage: the rows that meet the predicate, among those that meet the other conditions. A time is seldom
  * the predicate.
  */
-const shareOf: Step = (reading, { restrictions, has }) => {
+function shareOf(reading: Reading, { restrictions, has, asked, tables }: Outline): Scored<Reading>[] {
   const { subject } = reading;
   const isTime = ({ where }: Restriction): boolean => where.length === 1 && where[0]?.kind === "during";
   const late = restrictions.filter(({ isPredicate }) => isPredicate);
@@ -198,25 +225,33 @@ const shareOf: Step = (reading, { restrictions, has }) => {
     : late.some((each) => !isTime(each))
       ? late.filter((each) => !isTime(each))
       : late;
-  const whole = withRestrictions(
-    reading,
-    restrictions.filter((each) => !counted.includes(each)),
-    false,
+  // "What share is that?" asks for the last answer's rows among those before its last test, or among "all loans".
+  const isOfLast =
+    restrictions.length === 0 && reading.where.length > 0 && !reading.top && reading.groupBy.length === 0;
+  const kept = isOfLast && tables.length === 0 ? reading.where.slice(0, -1) : [];
+  const whole = isOfLast
+    ? readingOf(subject, { where: kept })
+    : withRestrictions(
+        reading,
+        restrictions.filter((each) => !counted.includes(each)),
+        "and",
+      );
+  const part = isOfLast
+    ? readingOf(subject, { where: reading.where.slice(kept.length) })
+    : withRestrictions(readingOf(subject), counted, "and");
+  const [figure, ...others] = (asked.length > 0 || isOfLast ? reading.show : []).filter(
+    ({ kind }) => kind !== "things" && kind !== "count",
   );
-  const part = withRestrictions(readingOf(subject), counted, false);
-  if (!whole || !part || counted.length === 0 || reading.show.some((term) => term.kind !== "things")) return [];
+  const amount = figure?.kind === "aggregate" && figure.fn === "sum" ? figure.field : undefined;
+  if (!whole || !part || (counted.length === 0 && !isOfLast) || others.length > 0 || (figure && !amount)) return [];
   const isOwn =
     part.related.length === 0 && part.where.flatMap(entitiesTested).every((entity) => isToOne(subject, entity));
-  const of = isOwn ? part.where : [among({ kind: "things", entity: subject }, part)];
-  // With no verb, "the share of red cars in Spain" does not say which condition defines the denominator.
+  const of = isOwn ? part.where : [among(thingsTerm(subject), part)];
+  if (of.length === 0 || !of.every((each) => each !== undefined) || (amount && amount.entity !== subject)) return [];
+  // With no verb, "the share of red cars in Spain" does not say which condition defines the whole.
   const isUnclear = counted.length > 1 && !has.has("auxiliary") && !has.has("verb");
-  if (!of.every((each) => each !== undefined)) return [];
   // A row that is not finished yet is neither late nor on time.
-  const finished = part.where.flatMap((each): Condition[] =>
-    each.kind === "daysAfter" ? [{ kind: "present", field: each.field }] : [],
-  );
-  return scored(
-    { ...whole, where: [...whole.where, ...finished], show: [{ kind: "share", entity: subject, of }] },
-    isUnclear ? PENALTY.unlikely : 0,
-  );
-};
+  const finished = part.where.flatMap((each) => (each.kind === "daysAfter" ? [present(each.field)] : []));
+  const share: Term = { kind: "share", entity: subject, of, amount };
+  return scored({ ...whole, where: [...whole.where, ...finished], show: [share] }, isUnclear && "unlikely");
+}

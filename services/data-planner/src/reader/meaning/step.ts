@@ -1,18 +1,21 @@
-import type { Reading, Scored } from "../reading.ts";
-import type { Outline } from "./outline.ts";
+import type { Token } from "@weir/search";
+import type { Scored } from "../guesses.ts";
+import type { Outline } from "../outline/outline.ts";
+import type { Reading } from "../reading.ts";
+import type { Schema } from "../schema.ts";
 
-/**
- * Adds one part of an outline to a reading, and returns each possible result with its cost. It returns none if the part
- * cannot fit.
- */
-export type Step = (reading: Reading, outline: Outline) => Scored<Reading>[];
-
-export const scored = <T>(value: T, cost = 0): Scored<T>[] => [{ value, cost }];
-
-/** Applies `next` to each candidate, and adds up the costs. */
-export function extend<A, B>(candidates: readonly Scored<A>[], next: (value: A) => readonly Scored<B>[]): Scored<B>[] {
-  return candidates.flatMap(({ value, cost }) => next(value).map((each) => ({ ...each, cost: each.cost + cost })));
+/** What a message is read against. */
+export interface Context {
+  readonly schema: Schema;
+  readonly tokens: readonly Token[];
+  /** The asker's date, as an ISO day. */
+  readonly today: string;
+  /** The last answer's reading, if the message is taken to follow it up. */
+  readonly previous?: Reading;
 }
+
+/** Adds one part of an outline to a reading, in each possible way. It returns nothing if the part cannot fit. */
+export type Step = (reading: Reading, outline: Outline) => Scored<Reading>[];
 
 /** A reading to start from, and what is left of the message to add to it. */
 export interface Start {

@@ -1,0 +1,181 @@
+/** Finds where a finished reading departs from its message's wording. */
+
+import { isAdditive } from "../amounts.ts";
+import { endDateOf, isTemporal } from "../dates.ts";
+import type { Guess } from "../guesses.ts";
+import { isToOne } from "../join-tree.ts";
+import { conditionsOf, type Outline } from "../outline/outline.ts";
+import {
+  type Condition,
+  entitiesOf,
+  entityOf,
+  fieldsTested,
+  identified,
+  isMeasure,
+  type Reading,
+  same,
+  type Term,
+  termsOf,
+} from "../reading.ts";
+import { type Entity, type Field, isLabel, isNumeric, isStatus } from "../schema.ts";
+
+/** The guesses for a word that is found in a child or a parent of its table, from the closest tie to the loosest. */
+const ATTACHMENTS = {
+  compound: ["compoundChild", "compoundParent"],
+  of: ["ofChild", "ofParent"],
+  near: ["nearChild", "nearParent"],
+} as const;
+
+/** The guesses that a reading makes beyond its words. Undefined if it cannot be what the message means. */
+export function departuresOf(reading: Reading, outline: Outline, previous: Reading | undefined): Guess[] | undefined {
+  const used = fieldsUsed(reading);
+  const isImpossible =
+    !outline.mentioned.every((field) => used.includes(field)) ||
+    (outline.has.has("sort") && reading.order.length === 0) ||
+    (outline.has.has("now") && includesPast(reading, used)) ||
+    isCircular(reading, outline) ||
+    countsNamedRow(reading, outline) ||
+    !answersQuestion(reading, outline) ||
+    (previous !== undefined &&
+      (relinks(reading, previous) ||
+        failsToAdd(reading, outline, previous) ||
+        changesNothing(reading, outline, previous)));
+  if (isImpossible) return undefined;
+
+  const known = [reading.subject, ...outline.tables, ...(previous ? entitiesOf(previous) : [])];
+  // Each pair of tables counts once, by its closest tie.
+  const strays = outline.attachments
+    .map(({ said = reading.subject, ...rest }) => ({ said, ...rest }))
+    .filter(({ said, read }) => said !== read);
+  const attachments = Object.entries(ATTACHMENTS)
+    .flatMap(([tie, guesses]) =>
+      strays
+        .filter((each) => each.tie === tie)
+        .map((each) => ({ ...each, guess: guesses[Number(isToOne(each.said, each.read))] as Guess })),
+    )
+    .filter((each, at, all) => at === all.findIndex(({ said, read }) => said === each.said && read === each.read))
+    .map(({ guess }) => guess);
+  // Nobody asks for a value that they have just given.
+  const isGiven = (term: Term): boolean =>
+    term.kind === "field" &&
+    conditionsOf(outline).some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
+  return [
+    ...entitiesOf(reading).flatMap((entity) => (known.includes(entity) ? [] : (["unnamedTable"] as const))),
+    ...attachments,
+    ...outline.mentioned.map(() => "slight" as const),
+    ...(outline.asked.some(isGiven) || testsParts(reading, outline) || (!previous && isLooselyJoined(reading, outline))
+      ? (["secondChoice"] as const)
+      : []),
+    ...(reading.related.length > 2 ? (["unlikely"] as const) : []),
+  ];
+}
+
+/** Whether a reading shows the kind of thing that the question word asks for, and uses each group that was named. */
+function answersQuestion(reading: Reading, { has, each = [], by }: Outline): boolean {
+  const terms = termsOf(reading);
+  const shows = (accept: (term: Term) => boolean): boolean => terms.some(accept);
+  const isUsed = (group: Term): boolean =>
+    group.kind === "things"
+      ? entitiesOf(reading).includes(group.entity)
+      : shows((term) => same(term, group) || (term.kind !== "period" && entityOf(term) === entityOf(group)));
+  return (
+    (!has.has("when") || shows((term) => "field" in term && isTemporal(term.field))) &&
+    (!has.has("howMuch") || shows((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
+    [...each, ...by].every(isUsed)
+  );
+}
+
+/** Whether "currently" is lost: the reading joins through rows that have a state or an end, and tests neither. */
+function includesPast({ links, subject }: Reading, used: readonly Field[]): boolean {
+  const lasting = links.flatMap(({ child }) => (child === subject ? [] : [child]));
+  return lasting.some((entity) => {
+    const states = entity.fields.filter((field) => isStatus(field) || field === endDateOf(entity));
+    return states.length > 0 && !states.some((field) => used.includes(field));
+  });
+}
+
+/** "How many Hard Hats" asks for some quantity, and not for how many rows have that name. */
+const countsNamedRow = ({ show, groupBy }: Reading, outline: Outline): boolean =>
+  groupBy.length === 0 &&
+  show.some(
+    (term) =>
+      term.kind === "count" &&
+      !outline.tables.includes(term.entity) &&
+      conditionsOf(outline).some((each) => identified(each) === term.entity),
+  );
+
+/** "Projects with over 600 hours" more likely tests their sum than each entry. */
+const testsParts = ({ subject }: Reading, outline: Outline): boolean =>
+  conditionsOf(outline).some(
+    (each) =>
+      each.kind === "compare" &&
+      each.value !== 0 &&
+      isAdditive(each.field) &&
+      !outline.tables.includes(each.field.entity) &&
+      !isToOne(subject, each.field.entity),
+  );
+
+/** "Who works with Ada" does not ask for Ada. */
+function isCircular({ subject, show }: Reading, outline: Outline): boolean {
+  const { has, asked } = outline;
+  const isRelated =
+    (has.has("verb") || has.has("stative")) && (has.has("who") || has.has("which")) && asked.length === 0;
+  return (
+    isRelated &&
+    show.every(({ kind }) => kind === "things") &&
+    conditionsOf(outline).some((each) => identified(each) === subject) &&
+    show.every((term) => "entity" in term && term.entity === subject)
+  );
+}
+
+/** A follow-up keeps the keys that the last answer joined by. */
+const relinks = ({ links }: Reading, previous: Reading): boolean =>
+  previous.links.some(
+    (old) => !links.includes(old) && links.some(({ child, parent }) => child === old.child && parent === old.parent),
+  );
+
+const changesNothing = (reading: Reading, { has, countsThem }: Outline, previous: Reading): boolean =>
+  same(reading, previous) &&
+  !countsThem &&
+  !(["number", "test", "howMuch", "which", "who"] as const).some((kind) => has.has(kind));
+
+/** Whether a message with "also" fails to just add columns, since it would drop some or asks for more rows. */
+function failsToAdd(reading: Reading, outline: Outline, previous: Reading): boolean {
+  const { has, asked } = outline;
+  if (!has.has("also") || has.has("which") || has.has("who")) return false;
+  const isKept = (old: Term): boolean =>
+    (old.kind === "things" && old.inFull) || reading.show.some((term) => same(term, old));
+  const addsValues =
+    conditionsOf(outline).length > 0 &&
+    reading.where.length === previous.where.length &&
+    reading.where.some(({ kind }) => kind === "any");
+  return !addsValues && (asked.length === 0 || conditionsOf(outline).length > 0 || !previous.show.every(isKept));
+}
+
+/**
+ * Whether the subject is never named, and joins the other tables only many-to-many. For example, "towns with more than
+ * 2 coaches" is unlikely to mean the members' towns.
+ */
+function isLooselyJoined(reading: Reading, { tables, asked }: Outline): boolean {
+  const { subject, links } = reading;
+  const others = entitiesOf(reading).filter((each) => each !== subject);
+  const isUnnamed = !tables.includes(subject) && asked.some((term) => "field" in term && !isLabel(term.field));
+  const isManyToMany = (other: Entity): boolean => !isToOne(subject, other, links) && !isToOne(other, subject, links);
+  return isUnnamed && others.length > 0 && others.every(isManyToMany);
+}
+
+function fieldsUsed(reading: Reading): Field[] {
+  const inner = (condition: Condition): Field[] =>
+    condition.kind === "among"
+      ? fieldsUsed(condition.reading)
+      : "of" in condition
+        ? condition.of.flatMap(inner)
+        : [...fieldsTested(condition)];
+  return [
+    ...termsOf(reading).flatMap((term) =>
+      "field" in term ? [term.field] : term.kind === "share" ? term.of.flatMap(inner) : [],
+    ),
+    ...reading.where.flatMap(inner),
+    ...reading.links.flatMap(({ on }) => on.map(({ child }) => child)),
+  ];
+}
