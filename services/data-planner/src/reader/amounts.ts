@@ -13,7 +13,7 @@ export const unitOf = ({ column, words }: Field): Unit | undefined =>
   unitNamed(column.unit ?? words.at(words.includes("per") ? words.indexOf("per") - 1 : -1));
 
 const SUMMED_MONEY = wordSet(`cost total amount subtotal fee revenue budget balance value charge rent fare premium
-  deposit profit spend mrr arr quota payout income earning`);
+  deposit profit spend mrr arr quota payout income earning tip bonus overtime commission refund`);
 const PRICES = wordSet("price salary wage pay");
 
 export function isMoney(field: Field): boolean {
@@ -25,7 +25,7 @@ export function isMoney(field: Field): boolean {
 export const isPercentage = ({ words, column }: Field): boolean =>
   column.unit === "%" || words.some((word) => /^(?:pct|percent|percentage)$/.test(word));
 
-const COUNTS = wordSet("sale quantity unit hour day minute distance litre liter gallon count num stock");
+const COUNTS = wordSet("sale quantity unit hour day minute distance litre liter gallon kwh usage count num stock");
 const RATIOS = wordSet("price rate average avg per age rating score star year limit");
 
 /** Whether a column's name alone means its sum over rows, as in "hours by project". */
@@ -33,6 +33,8 @@ export function isAdditive(field: Field): boolean {
   if (!isAmount(field) || isPercentage(field)) return false;
   if (hasWord(field, RATIOS)) return field.words.includes("total");
   if (field.words.length > 1 && field.words[0] === "unit") return false;
+  // The pay on a payslip adds up, unlike the pay of an employee.
+  if (field.words.includes("pay")) return field.entity.labels.length === 0 && perUnitOf(field) === undefined;
   return hasWord(field, SUMMED_MONEY) || hasWord(field, COUNTS) || isPlural(splitWords(field.column.name)[0] ?? "");
 }
 
@@ -66,7 +68,9 @@ export function currencyOf({ fields }: Entity): Field | undefined {
 
 const TOTALS = wordSet("total amount");
 /** Money that belongs to a row, but is not what the row is worth. */
-const INCIDENTALS = wordSet("deposit tax discount shipping tip quota budget target limit replacement refund");
+const INCIDENTALS = wordSet(
+  "deposit tax discount shipping tip bonus overtime commission quota budget target limit replacement refund",
+);
 
 /** Whether a column says how many of something are in store. */
 export const isStock = (field: Field): boolean =>
@@ -103,9 +107,11 @@ export function sizeOf(entity: Entity): Field[] {
 
 const SCORES = wordSet("rating score star");
 
+export const isScore = (field: Field): boolean => isQuantity(field) && hasWord(field, SCORES);
+
 /** A table's only score. Undefined if related rows hold money, since "best" might then mean by revenue. */
 export function scoreOf(entity: Entity): Field | undefined {
-  const scores = entity.fields.filter((field) => isQuantity(field) && hasWord(field, SCORES));
+  const scores = entity.fields.filter(isScore);
   const bringsMoney = childrenOf(entity).some(({ fields }) => fields.some(isMoney));
   return scores.length === 1 && !bringsMoney ? scores[0] : undefined;
 }

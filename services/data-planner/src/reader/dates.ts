@@ -1,6 +1,6 @@
 /** What a table's date columns stand for, as far as their names and profiles tell. */
 
-import { wordSet } from "./link/word-forms.ts";
+import { root, wordSet } from "./link/word-forms.ts";
 import { type Condition, compare, not, present } from "./reading.ts";
 import {
   type Entity,
@@ -40,7 +40,7 @@ const NOT_BEGINNINGS = wordSet("birth dob born due deadline end expiry expires e
 export function startDatesOf(entity: Entity): Field[] {
   const dates = entity.fields.filter((field) => isTemporal(field) && !hasWord(field, NOT_BEGINNINGS));
   const choices = [
-    dates.filter(({ words }) => words.every((word) => PLAIN.has(word) || entity.words.includes(word))),
+    dates.filter(({ words }) => words.every((word) => PLAIN.has(word) || entity.words.map(root).includes(root(word)))),
     // Tables list their dates in the order in which they occur, and a date that is sometimes missing comes later.
     dates.filter((field, at) => hasWord(field, BEGINNINGS) || (at === 0 && !hasNulls(field))).slice(0, 1),
     entity.fields.filter(isTemporal).length === 1 ? entity.fields.filter(isDeadline) : [],

@@ -92,7 +92,7 @@ const COSTS = {
 
 export type Guess = keyof typeof COSTS;
 
-/** A guess up to this cost only ranks readings. Long questions need many such guesses, and are no less certain for it. */
+/** By itself, a guess up to this cost only ranks readings. */
 const SAFE_COST = 0.2;
 
 /** A candidate, with the guesses that led to it. */
@@ -105,9 +105,16 @@ type Guessed = Pick<Scored<unknown>, "guesses">;
 
 export const costOf = ({ guesses }: Guessed): number => guesses.reduce((sum, guess) => sum + COSTS[guess], 0);
 
+/** These rank readings, but are seldom wrong where there is no rival. */
+const ROUTINE: readonly Guess[] = ["abridged", "bareValue", "linkTable", "unnamedTable"];
+/** Many small guesses together are doubtful too, from this cost on. */
+const SAFE_TOTAL = 0.45;
+
 /** How likely a reading is to be wrong even if it has no rival. */
-export const doubtOf = ({ guesses }: Guessed): number =>
-  guesses.reduce((sum, guess) => sum + Math.max(0, COSTS[guess] - SAFE_COST), 0);
+export function doubtOf({ guesses }: Guessed): number {
+  const excess = guesses.reduce((sum, guess) => sum + Math.max(0, COSTS[guess] - SAFE_COST), 0);
+  return Math.max(excess, costOf({ guesses: guesses.filter((guess) => !ROUTINE.includes(guess)) }) - SAFE_TOTAL);
+}
 
 /** One candidate. A guess that is `false` or undefined is not made, so callers can write `isVague && "slight"`. */
 export function scored<T>(value: T, ...guesses: readonly (Guess | false | undefined)[]): Scored<T>[] {

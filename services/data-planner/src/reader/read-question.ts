@@ -16,8 +16,6 @@ import { isCurrency, unitNamed } from "./units.ts";
 const MAX_TOKENS = 60;
 /** A reading with more doubt than this is too much of a guess to act on. */
 const MAX_DOUBT = 0.34;
-/** So is one that needs this many guesses, however small each is. */
-const MAX_COST = 1.05;
 /** A reading whose cost is within this of the best one competes with it. */
 const RIVAL_MARGIN = 0.19;
 /** A phrase that costs less than this counts as understood. */
@@ -105,7 +103,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
   const [best] = ranked;
-  if (!best || best.doubt > MAX_DOUBT || best.cost > MAX_COST) return [];
+  if (!best || best.doubt > MAX_DOUBT) return [];
   const seen = new Set<string>();
   return ranked
     .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)

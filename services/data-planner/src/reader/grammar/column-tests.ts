@@ -14,6 +14,7 @@ import {
   map,
   memoized,
   notBefore,
+  onlyBefore,
   optional,
   type Parser,
   sequence,
@@ -112,11 +113,16 @@ const predicate: Parser<Predicate> = either(
   map(words("null|missing|unknown|blank|empty"), (): Predicate => (tested) => not(present(tested))),
 );
 
+/** A predicate that is not the start of a count, as in "built at least 3 bridges". */
+const uncounted: Parser<Predicate> = (input, at) =>
+  predicate(input, at).filter(({ end }) => COUNTED(input, at).every((count) => count.end !== end));
+const COUNTED = onlyBefore(LIMITS, entity);
+
 const gap = upTo(3, either(COPULA, DETERMINER, words("of|which|that|as|has|have|at|:|either|=|us|for")));
 
 /** Parses a column and then its test: "a price above 5", "whose title does not contain 'x'". */
 const columnFirst: Parser<Condition> = map(
-  sequence(subject, gap, optional(sequence(NOT, gap)), predicate),
+  sequence(subject, gap, optional(sequence(NOT, gap)), uncounted),
   ([tested, , isDenied, said]) => {
     const condition = said(tested);
     return condition && isDenied ? not(condition) : condition;

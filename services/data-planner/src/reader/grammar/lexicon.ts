@@ -75,7 +75,7 @@ export const MARKERS = {
   both: words("both|shared by"),
   not: either(
     ofClass("negation"),
-    words(`not yet|neither|other than|somewhere other than|anywhere other than|anything other than|outside|outside of|
+    words(`not yet|no longer|neither|other than|somewhere other than|anywhere other than|anything other than|outside|outside of|
       except for|exclude|apart from|aside from|besides|minus|not counting|not including|w / o|zero|missing|lacking|nobody|
       no one|leave out|leaving out|take out|filter out|ignore|ignoring|skip|hide`),
     onlyBefore(words("drop"), words("anyone|anything|any|those|everyone")),
@@ -141,7 +141,8 @@ export const MARKERS = {
   count: either(
     words(`how many|number of|numbers of|no . of|no of|num of|# of|#|count|counts|count of|headcount of|how many times|
       number of times|how often`),
-    onlyBefore(words("the number|total number|numbers"), either(PAUSE, words("by|per|for each|of each"))),
+    onlyBefore(words("the number|total number"), PAUSE),
+    onlyBefore(words("the number|total number|numbers"), words("by|per|for each|of each")),
   ),
   /** The time between two dates of a row. */
   interval: words("days|number of days|how many days|how long|time|turnaround|turnaround time"),

@@ -204,8 +204,11 @@ export const metric: Parser<{ entity: Entity; name: string }> = (input, at) =>
 const isLooseEvent = ({ value, guesses }: Mention<Naming>): boolean =>
   value.kind === "column" && isDated(value.field) && guesses.includes("synonym");
 
-/** Adds a guess to a match whose word is also a name in the catalog ("order", "release", "records"), or a part of one. */
-export function unlessNamed<T>(parser: Parser<T>): Parser<T> {
+/**
+ * Adds a guess to a match whose word is also a name in the catalog ("order", "release", "records"), or a part of one.
+ * With `mayOpen`, a message's first word is spared, as in "order them by age".
+ */
+export function unlessNamed<T>(parser: Parser<T>, mayOpen = true): Parser<T> {
   return (input, at) =>
     parser(input, at).map((match) => {
       const head = input.tokens.findIndex(({ word }, index) => index >= at && index < match.end && !isStopWord(word));
@@ -217,7 +220,7 @@ export function unlessNamed<T>(parser: Parser<T>): Parser<T> {
         !isCommand(input, name);
       const isNamed =
         input.values.some((value) => spans(value) && costOf(value) < SURE_VERB_COST) ||
-        (at > 0 && input.names.some((name) => spans(name) && isSure(name) && !isLooseEvent(name)));
+        ((at > 0 || !mayOpen) && input.names.some((name) => spans(name) && isSure(name) && !isLooseEvent(name)));
       return isNamed ? { ...match, guesses: [...match.guesses, "shadowed"] } : match;
     });
 }

@@ -106,19 +106,21 @@ const wholeYear: Parser<number> = either(
 
 const count = where(NUMBER, (value) => Number.isInteger(value) && value > 0 && value < MAX_PERIODS);
 
+const saidDays = mention(({ days: found }) => found);
+
+/** Parses a day or a run of days. "This year" may follow to say which is meant. */
+const days: Parser<SaidPeriod> = either(
+  saidDays,
+  map(sequence(saidDays, words("this year"), today), ([{ next, ...day }, , now]) =>
+    [day, next].find((each) => each?.from.slice(0, 4) === now.slice(0, 4)),
+  ),
+);
+
 const period: Parser<SaidPeriod> = memoized(
   after(
     optional(words("the|all of")),
     either(
-      mention(({ days }) => days),
-      map(
-        sequence(
-          mention(({ days }) => days),
-          words("this year"),
-          today,
-        ),
-        ([{ next, ...day }, , now]) => [day, next].find((each) => each?.from.slice(0, 4) === now.slice(0, 4)),
-      ),
+      days,
       calendar,
       adjacent,
       map(after(optional(words("year|year of")), year), (value) => periodAround(isoDay(value, 1, 1), "year")),
@@ -177,18 +179,10 @@ const range: Parser<Span> = (input, at) =>
   });
 
 /** Parses a range of days such as "between 1 and 15 May", where the month applies to both. */
-const daysOfMonth: Parser<Span> = map(
-  sequence(
-    words("between"),
-    count,
-    words("and"),
-    mention(({ days }) => days),
-  ),
-  ([, date, , last]) => {
-    const from = shift(periodAround(last.from, "month").from, date - 1, "day");
-    return from < last.to ? { from, to: last.to } : undefined;
-  },
-);
+const daysOfMonth: Parser<Span> = map(sequence(words("between"), count, words("and"), days), ([, date, , last]) => {
+  const from = shift(periodAround(last.from, "month").from, date - 1, "day");
+  return from < last.to ? { from, to: last.to } : undefined;
+});
 
 /** A time as a question says it: "last month", "since March", "between 2019 and 2021", "over 30 days ago". */
 export const span: Parser<Span> = memoized(

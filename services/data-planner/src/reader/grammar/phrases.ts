@@ -122,12 +122,21 @@ const insteadOf = after(
 );
 
 const markers = Object.entries(MARKERS).map(([kind, parser]) =>
-  map(kind === "rate" ? parser : unlessNamed<unknown>(parser), (): Phrase => ({ kind: kind as Marker })),
+  map(
+    kind === "rate" ? parser : unlessNamed<unknown>(parser, kind !== "verb" && kind !== "stative"),
+    (): Phrase => ({ kind: kind as Marker }),
+  ),
 );
 
 /** Parses one phrase, in every possible way. */
 export const PHRASE: Parser<Phrase> = either<Parser<Phrase>[]>(
   table,
+  guessing(
+    "generic",
+    map(sequence(table, words("entry|entries|record|records|row|rows")), ([named, noun]) =>
+      named.form === "singular" ? { ...named, form: noun.endsWith("s") ? "plural" : "singular" } : undefined,
+    ),
+  ),
   columns,
   SCALE_COLUMN,
   map(metric, (named) => ({ kind: "measure", measure: { kind: "metric", ...named } })),

@@ -38,11 +38,11 @@ export function search(input: Linked): Scored<Placed[]>[] {
     const unplaced: Match<Phrase> = { value: { kind: "unplaced" }, end: start + 1, guesses: ["unplaced"] };
     for (const match of beam.length > 0 ? [...phrasesAt(input, start), unplaced] : []) {
       const [last, named] = [{ ...match.value, start, end: match.end }, entitiesIn(match.value)];
-      const isPiece = wholes.some(
+      const whole = wholes.find(
         ({ value, start: from, end }) =>
           from < start && end === match.end && !(value.kind === "time" && last.kind === "time"),
       );
-      const guesses = isPiece ? both(match.guesses, ["piece"]) : match.guesses;
+      const guesses = whole ? both(match.guesses, [whole.value.kind === "time" ? "shadowed" : "piece"]) : match.guesses;
       const cost = costOf({ guesses }) + PHRASE_COST + (RARE.has(last.kind) ? RARE_COST : 0);
       for (const before of beam) {
         const added = named.filter((entity) => !before.entities.includes(entity));

@@ -32,6 +32,8 @@ export async function findDays(
     if (!NAMES_A_DAY.test(text) || isDuration || ![first, last].every(isWholeDay) || span.some(isAmbiguous)) return [];
     const period = { from: dayOf(first), to: shift(dayOf(last), 1, "day") };
     const isWeekday = !end && /^(?:on )?[a-z]+day$/i.test(text) && !first.isCertain("day");
+    // "On a Saturday" means every such day.
+    if (isWeekday && /^(?:a|any|each|every)$/.test(tokens[tokens.indexOf(span[0] as Token) - 1]?.word ?? "")) return [];
     const repeats = isWeekday || (first.isCertain("day") && !first.isCertain("year"));
     const value = repeats ? latestOf(period, today, isWeekday ? "week" : "year") : period;
     const start = tokens.indexOf(span[0] as Token);

@@ -164,7 +164,10 @@ function mentionOf(name: Name, hit: Hit, tokens: readonly Token[]): Mention<Nami
     hit.guesses.includes("synonym") &&
     omissions.includes("headless") &&
     !(named.kind === "column" && isStock(named.field));
-  if (isOtherWord || isHalf || isFar) return undefined;
+  // "Left" is not the noun "leave", as "shipped" is "shipment".
+  const isHomonym =
+    words[0] === "left" && !parts.includes("left") && !(named.kind === "column" && isDated(named.field));
+  if (isOtherWord || isHalf || isFar || isHomonym) return undefined;
   const guesses = [...hit.guesses, ...omissions, ...(name.guess ? [name.guess] : [])];
   return { start, end, value: { ...named, form, isNegated }, guesses };
 }

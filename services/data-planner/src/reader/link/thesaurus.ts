@@ -22,7 +22,7 @@ const RECORDS = `
   product item article sku, dish meal > item, order purchase, order purchase-order > po, po > purchase-order order,  line line-item > item, item line-item > line,
   invoice bill, booking reservation, stay > booking reservation, appointment visit consultation consult,
   booking > appointment rental enrollment, hire > rental, shipment consignment,
-  load parcel package delivery job > shipment consignment, job > repair work-order request task, ticket case,
+  load parcel package delivery job > shipment consignment, job > repair work-order request task project, ticket case,
   ticket issue > request incident, request issue incident > ticket, maintenance repair, deal opportunity,
   vacancy opening role position posting > job, enrollment registration, signup > enrollment, course class,
   session class lesson, borrow lend lend-out checkout take-out > loan, lease tenancy, rent > lease, contract agreement,
@@ -42,13 +42,13 @@ const COLUMNS = `
   location > city site office, department division, team > department territory, title role position job job-title,
   name > title, title > name, industry sector, channel source, priority urgency severity, tier level,
   specialty speciality specialism, price cost, fee charge, cost price > fee charge rate, salary pay wage compensation,
-  payout > paid, unit copy piece > quantity, stock inventory on-hand, rating score, grade mark, mark grade > score,
+  payout > paid, unit copy piece pair > quantity, stock inventory on-hand, rating score, grade mark, mark grade > score,
   csat satisfaction, birth birthday dob date-of-birth, duration length, sqft square-footage square-feet, bed > bedroom,
   surname last-name family-name, forename first-name given-name, color colour, center centre, license licence,
   percent percentage pct, manufacturer maker brand, brand > make, subject topic, note comment remark, deadline > due,
   expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly > annual,
   plate number-plate registration > reg, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
-  veggie > vegetarian, part-timer > part-time, full-timer > full-time, tip gratuity, worth > value, minute min, insurance > insurer, charge-out > hourly`;
+  veggie > vegetarian, part-timer > part-time, full-timer > full-time, tip gratuity, take-home > net, worth > value, minute min, insurance > insurer, charge-out > hourly`;
 
 const STATES = `
   active current live, running ongoing in-progress > active, cancel void call-off, churn > cancel,
@@ -57,7 +57,7 @@ const STATES = `
   unresolved > open, vacant empty unoccupied, free available > vacant, overdue past-due, in-progress ongoing underway,
   hold on-hold pause, defective faulty broken, create add, open raise file log report submit > create,
   raise file log create notify > report submit open, hire join start take-on, join signup register,
-  join signup register add > create, become-a-customer become-a-client become-a-member > join signup create, start begin inception commence, leave quit resign > terminate end exit churn cancel, launch > start, ask-for want > request, go-out > issue send departure, end finish,
+  join signup register add > create, become-a-customer become-a-client become-a-member > join signup create, start begin inception commence, leave quit resign > terminate end exit churn cancel, launch > start release, ship go-out > release, ask-for want > request, go-out > issue send departure, end finish,
   arrive > checkin, depart leave > checkout, ship dispatch send-out go-out ship-out, go-out > checkout, withdraw drop-out,
   return come-back bring-back send-back, pay-back > reimburse refund, pay-off pay-back > repay, collect pickup,
   renovate refurbish, refund reimburse, retire decommission, stop-selling > discontinue, car auto > motor,
@@ -66,7 +66,7 @@ const STATES = `
 
 const CLIPPINGS = `
   sub > subscription subscriber, acct > account, opp > opportunity deal, appt > appointment, cust > customer,
-  emp > employee, mgr > manager, addr > address, txn > transaction, prod > product, req > request, doc > document, app > application`;
+  emp > employee, mgr > manager, addr > address, txn > transaction, prod > product, req > request, dev > developer, doc > document, app > application`;
 
 const COUNTRIES = `
   us usa america american united-states, uk britain british great-britain united-kingdom, uae united-arab-emirates,

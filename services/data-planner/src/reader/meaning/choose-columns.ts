@@ -12,8 +12,10 @@ import {
   fieldTerm,
   identified,
   isAttribute,
+  isGrouped,
   isMeasure,
   type Reading,
+  readingOf,
   same,
   type Term,
   thingsTerm,
@@ -237,8 +239,11 @@ function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outli
       ? sum
       : asked;
   // "The fees of lessons" lists them, and so does a follow-up to a list.
-  const isListed =
-    (outline.subject !== undefined && outline.tables.includes(outline.subject)) || reading.show.some(isAttribute);
+  const isOfRows = outline.subject !== undefined && outline.tables.includes(outline.subject);
+  // "The value of orders in May" is one figure.
+  const isOfPeriod =
+    isOverTime && (!outline.asksPlural || outline.subject !== only.field.entity) && !outline.asksToList;
+  const isListed = (isOfRows && !isOfPeriod) || reading.show.some(isAttribute);
   const isTotal = Boolean(outline.saysTotal) && !outline.each;
   return isAdditive(only.field) && (!isListed || isTotal) && !outline.has.has("which") ? sum : asked;
 }
@@ -259,6 +264,17 @@ function heldAmount({ where }: Reading, outline: Outline): Term | undefined {
     );
   return isNamed ? aggregateOf("sum", held.field) : undefined;
 }
+
+/** Shows a named row's own columns once, and not for each of the rows that refer to it. */
+export const withoutRepeatedParent: Step = (reading) => {
+  const { show, subject, where } = reading;
+  const [parent, ...others] = new Set(show.map(entityOf));
+  const naming = where.filter((each) => identified(each) === parent);
+  const isRepeated =
+    parent && parent !== subject && others.length === 0 && isToOne(subject, parent) && naming.length > 0;
+  const isPlain = show.every(({ kind }) => kind === "field") && !isGrouped(reading) && !reading.top;
+  return scored(isRepeated && isPlain ? readingOf(parent, { show, where: naming }) : reading);
+};
 
 /** Replaces a sum over a single row by the column itself. */
 export const withoutSumOfOne: Step = (reading) => {

@@ -112,9 +112,8 @@ function isLoneNoun(phrases: readonly Placed[], tokens: readonly Token[]): boole
     ({ kind }) => !["and", "stop", "request", "who", "which", "auxiliary", "also", "preposition", "of"].includes(kind),
   );
   const lead = tokens[(noun?.start ?? 0) - 1]?.word ?? "";
-  return (
-    noun?.kind === "table" && others.length === 0 && (lead === "which" || (lead === "the" && noun.form === "singular"))
-  );
+  if (noun?.kind !== "table" || others.length > 0) return false;
+  return lead === "which" || (lead === "the" && (noun.form === "singular" || tokens[noun.start - 2]?.word === "were"));
 }
 
 export type Continuity = "follows" | "fresh" | "either";
@@ -194,6 +193,7 @@ export function continuityOf(
     const isFragment = opensAsEdit
       ? !hasKey && !(hasTable && !has("only", "again", "not") && !regroups)
       : !hasTable &&
+        !(has("test") && tokens.some(({ word }) => /^(?:our|all)$/.test(word)) && asks) &&
         !has("column", "measure") &&
         !phrases.some(isNoun) &&
         !phrases.some((phrase) => phrase.kind === "superlative" && typeof phrase.by === "object");

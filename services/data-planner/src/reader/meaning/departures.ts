@@ -1,6 +1,6 @@
 /** Finds where a finished reading departs from its message's wording. */
 
-import { isAdditive } from "../amounts.ts";
+import { isAdditive, isMoney, isStock } from "../amounts.ts";
 import { endDateOf, isTemporal } from "../dates.ts";
 import type { Guess } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
@@ -11,6 +11,7 @@ import {
   entityOf,
   fieldsTested,
   identified,
+  isGrouped,
   isMeasure,
   type Reading,
   same,
@@ -66,19 +67,40 @@ export function departuresOf(reading: Reading, outline: Outline, previous: Readi
     ...(outline.asked.some(isGiven) || testsParts(reading, outline) || (!previous && isLooselyJoined(reading, outline))
       ? (["secondChoice"] as const)
       : []),
-    ...(reading.related.length > 2 ? (["unlikely"] as const) : []),
+    ...(reading.related.length > 2 || sumsOtherThanStock(reading) ? (["unlikely"] as const) : []),
   ];
 }
 
 /** Whether a reading shows the kind of thing that the question word asks for, and uses each group that was named. */
-function answersQuestion(reading: Reading, { has, each = [], by }: Outline): boolean {
+function answersQuestion(reading: Reading, { has, each = [], by, asked, countsThem }: Outline): boolean {
   const terms = termsOf(reading);
   const shows = (accept: (term: Term) => boolean): boolean => terms.some(accept);
   const isUsed = (group: Term): boolean =>
     group.kind === "things"
       ? entitiesOf(reading).includes(group.entity)
       : shows((term) => same(term, group) || (term.kind !== "period" && entityOf(term) === entityOf(group)));
+  const isShown = (said: Term): boolean =>
+    said.kind !== "field" ||
+    shows((term) =>
+      "field" in term
+        ? term.field === said.field
+        : term.kind === "share" || (term.kind === "things" && term.entity === said.field.entity),
+    );
+  const namesSomeone = (term: Term): boolean =>
+    term.kind === "things" ||
+    (term.kind === "field" &&
+      (isLabel(term.field) ||
+        !isGrouped(reading) ||
+        asked.length + by.length + each.length > 0 ||
+        reading.top !== undefined));
   return (
+    asked.every(isShown) &&
+    (!has.has("who") ||
+      has.has("count") ||
+      has.has("share") ||
+      countsThem ||
+      asked.some(isMeasure) ||
+      shows(namesSomeone)) &&
     (!has.has("when") || shows((term) => "field" in term && isTemporal(term.field))) &&
     (!has.has("howMuch") || shows((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
     [...each, ...by].every(isUsed)
@@ -114,6 +136,14 @@ const testsParts = ({ subject }: Reading, outline: Outline): boolean =>
       !outline.tables.includes(each.field.entity) &&
       !isToOne(subject, each.field.entity),
   );
+
+/** "Units in stock" does not ask how many were ordered of what is in stock. */
+function sumsOtherThanStock({ show, where }: Reading): boolean {
+  const stock = where.flatMap(fieldsTested).find(isStock);
+  return show.some(
+    (term) => stock && term.kind === "aggregate" && term.field.entity !== stock.entity && !isMoney(term.field),
+  );
+}
 
 /** "Who works with Ada" does not ask for Ada. */
 function isCircular({ subject, show }: Reading, outline: Outline): boolean {

@@ -25,7 +25,7 @@ import {
   thingsTerm,
   type Value,
 } from "../reading.ts";
-import { type Entity, isNumeric, isParty, isPeople } from "../schema.ts";
+import { type Entity, isLabel, isNumeric, isParty, isPeople } from "../schema.ts";
 import { replaced, slotOf } from "./replace-conditions.ts";
 import type { Start } from "./step.ts";
 
@@ -363,6 +363,9 @@ function reshaped(reading: Reading, outline: Outline): Reading {
   const isOfCategories = reading.groupBy.some(({ kind }) => kind !== "things") && !isCut(reading) && !arranges(outline);
   if (isOfCategories && asksForRows && !keepsFigure && asked.length === 0)
     return { ...reading, show: [], groupBy: [], order: [] };
+  // After figures for each category, "the titles of those in one" lists rows.
+  const asksForColumns = asked.length > 0 && asked.every((term) => term.kind === "field" && isLabel(term.field));
+  if (isOfCategories && !keepsFigure && asksForColumns) return { ...reading, show: [], groupBy: [], order: [] };
   const asksForTotal = outline.countsThem || (reference !== undefined && (asked.some(isMeasure) || outline.wantsSum));
   if (isOfCategories && asksForTotal && !has.has("again"))
     return { ...reading, show: reading.show.filter(isMeasure), groupBy: [], order: [] };

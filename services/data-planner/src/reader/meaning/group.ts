@@ -102,7 +102,8 @@ function groupedBy(reading: Reading, attributes: readonly Attribute[], outline: 
     const money = term.kind === "things" && moneyMeantBy(term.entity);
     if (term.kind === "things") return [countOf(term.entity), ...(money ? [aggregateOf("sum", money)] : [])];
     const isLoneNumber = term.kind === "field" && isQuantity(term.field) && reading.show.length === 1;
-    if (isLoneNumber && outline.by.length > 0 && !outline.has.has("request")) return totalAndAverage(term.field);
+    if (isLoneNumber && outline.by.length > 0 && (!outline.has.has("request") || outline.asked.length === 0))
+      return totalAndAverage(term.field);
     return outline.asked.length === 0 && !reading.show.some(isSummed) ? [countOf(reading.subject)] : [term];
   };
   const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.flatMap(figuresFor));

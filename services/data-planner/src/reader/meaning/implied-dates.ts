@@ -1,6 +1,6 @@
 import { hasNulls, isTemporal, reaches, startDatesOf } from "../dates.ts";
 import type { Span } from "../grammar/periods.ts";
-import { type Column, type Phrase, type Placed, type Superlative, test } from "../grammar/phrase.ts";
+import { type Column, entitiesIn, type Phrase, type Placed, type Superlative, test } from "../grammar/phrase.ts";
 import { extend, type Scored, scored } from "../guesses.ts";
 import { shift } from "../link/calendar.ts";
 import { eventsFor, rootKey } from "../link/thesaurus.ts";
@@ -32,7 +32,9 @@ export function withDates(phrases: readonly Placed[], context: Context): Scored<
     }),
   );
   return extend(bound, ({ phrases: all, date }) =>
-    all.some((phrase) => isStatusOf(date, phrase, all, context)) ? [] : withoutEvents(all, context),
+    all.some((phrase) => datesBeside(phrase, date, context).some((each) => isStatusOf(each, phrase, all, context)))
+      ? []
+      : withoutEvents(all, context),
   );
 }
 
@@ -40,9 +42,8 @@ export function withDates(phrases: readonly Placed[], context: Context): Scored<
  * Whether a word was parsed as a status, although it names the date that the message goes by. "Booked last month" does
  * not ask for rows that are still `booked`.
  */
-function isStatusOf(date: Field | undefined, phrase: Placed, phrases: readonly Placed[], { tokens }: Context): boolean {
-  if (!date || phrase.kind !== "test" || phrase.condition.kind !== "is" || !isStatus(phrase.condition.field))
-    return false;
+function isStatusOf(date: Field, phrase: Placed, phrases: readonly Placed[], { tokens }: Context): boolean {
+  if (phrase.kind !== "test" || phrase.condition.kind !== "is" || !isStatus(phrase.condition.field)) return false;
   const next = phrases[phrases.indexOf(phrase) + 1];
   const said = rootKey(tokens.slice(phrase.start, phrase.end).map(({ word }) => word));
   const event = rootKey(date.words.filter((word) => !/^(?:date|at|on|time)$/.test(word)));
@@ -50,6 +51,12 @@ function isStatusOf(date: Field | undefined, phrase: Placed, phrases: readonly P
   const isVerb = isParticiple(tokens[phrase.start]?.word ?? "") || followsSubject(tokens, phrase.start);
   const namesDate = said === event || (isVerb && eventsFor(said).includes(event));
   return phrase.form !== "named" && !isAdjective && phrase.condition.field.entity === date.entity && namesDate;
+}
+
+/** The message's date. Where a phrase is the verb of "have we issued", also the dates that all its table's rows have. */
+function datesBeside(phrase: Placed, date: Field | undefined, { tokens }: Context): Field[] {
+  const fields = followsSubject(tokens, phrase.start) ? entitiesIn(phrase).flatMap((entity) => entity.fields) : [];
+  return [...(date ? [date] : []), ...fields.filter((field) => isDated(field) && !hasNulls(field))];
 }
 
 const dateIn = (phrase: Placed | undefined): Field | undefined =>

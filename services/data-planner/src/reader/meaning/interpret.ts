@@ -3,7 +3,7 @@ import { extend, type Scored, scored } from "../guesses.ts";
 import type { Outline } from "../outline/outline.ts";
 import { outlineOf } from "../outline/outline-of.ts";
 import { entitiesTested, entityOf, type Reading, readingOf } from "../reading.ts";
-import { chooseColumns, withoutSumOfOne } from "./choose-columns.ts";
+import { chooseColumns, withoutRepeatedParent, withoutSumOfOne } from "./choose-columns.ts";
 import { connect } from "./connect.ts";
 import { continuityOf, referenceIn } from "./continuity.ts";
 import { departuresOf } from "./departures.ts";
@@ -26,6 +26,7 @@ const STEPS: readonly Step[] = [
   groupByShown,
   groupByListed,
   withoutSumOfOne,
+  withoutRepeatedParent,
   groupByCurrency,
 ];
 

@@ -1,6 +1,6 @@
-import { isAdditive, moneyMeantBy, scoreOf, sizeOf } from "../amounts.ts";
+import { isAdditive, isScore, moneyMeantBy, scoreOf, sizeOf } from "../amounts.ts";
 import { isOrdered } from "../dates.ts";
-import { extend, type Scored, scored } from "../guesses.ts";
+import { extend, type Guess, type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
 import type { GroupTest, Outline, Ranking } from "../outline/outline.ts";
 import {
@@ -22,7 +22,17 @@ import {
   thingsTerm,
   unique,
 } from "../reading.ts";
-import { childrenOf, distinctShare, type Entity, type Field, isLabel, isOwnKey, isQuantity } from "../schema.ts";
+import {
+  childrenOf,
+  distinctShare,
+  type Entity,
+  type Field,
+  isLabel,
+  isOwnKey,
+  isParty,
+  isQuantity,
+  parentsOf,
+} from "../schema.ts";
 import { asThings, byMeansRanking } from "./group.ts";
 import type { Step } from "./step.ts";
 
@@ -141,7 +151,7 @@ function rankedBy(reading: Reading, key: Term, ranking: Ranking, outline: Outlin
   if (isMeasure(key) && !isOwnSum)
     return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, change(each)));
   return "field" in key && key.kind !== "period" && isOrdered(key.field)
-    ? byColumn(reading, key.field, ranking, change)
+    ? byColumn(reading, key.field, ranking, change, outline)
     : [];
 }
 
@@ -172,6 +182,7 @@ function byColumn(
   field: Field,
   { of, leads, by, addsUp: saysMost, descending, count = 1 }: Ranking,
   change: (term: Term) => Partial<Reading>,
+  outline: Outline,
 ): Scored<Reading>[] {
   const [shown, ...others] = reading.show;
   const named = shown && isAttribute(shown) ? asThings([aggregateOf("sum", field)])(shown) : undefined;
@@ -199,8 +210,33 @@ function byColumn(
     ? extend(scored(reading, !addsUp && "slight"), (one) => perGroup(one, sum, owner, change(sum)))
     : [];
   const guess = canSum && addsUp && "secondChoice";
-  if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term))))
-    return [...bySum, ...extend(scored(reading, guess), (one) => perGroup(one, best, owner, change(best)))];
+  if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term)))) {
+    const per = (measure: Measure, ...guesses: (Guess | false)[]): Scored<Reading>[] =>
+      extend(scored(reading, ...guesses), (one) => perGroup(one, measure, owner, change(measure)));
+    // "Top drivers by rating" goes by the average, and "by fee" may go by that or by the highest.
+    const mayAverage = !canSum && isQuantity(field) && (typeof by === "string" ? leads : isScore(field));
+    return [
+      ...bySum,
+      ...(mayAverage ? per(aggregateOf("avg", field)) : []),
+      ...per(best, guess || (Boolean(mayAverage) && isScore(field) && "secondChoice")),
+    ];
+  }
+  // "Top 5 by fees" may rank the rows, or the people that they belong to.
+  const isOpen =
+    !of &&
+    typeof by === "string" &&
+    outline.tables.length + outline.asked.length === 0 &&
+    !reading.top &&
+    isAdditive(field);
+  const parties =
+    isOpen && field.entity.labels.length === 0 && reading.groupBy.length === 0 && !outline.reference
+      ? parentsOf(field.entity).filter(isParty)
+      : [];
+  bySum.push(
+    ...parties.flatMap((party) =>
+      perGroup({ ...reading, subject: party, show: [thingsTerm(party)] }, sum, party, change(sum)),
+    ),
+  );
   const rows = { ...reading, ...change(fieldTerm(field)) };
   const isCoarser = reading.show.some((term) => !isToOne(field.entity, entityOf(term)) && entityOf(term) !== of);
   if (reading.groupBy.length > 0) return bySum;

@@ -1,4 +1,4 @@
-import { isAdditive, isAmount } from "../amounts.ts";
+import { isAdditive, isAmount, isMoney } from "../amounts.ts";
 import { hasNulls, isTemporal } from "../dates.ts";
 import type { Column } from "../grammar/phrase.ts";
 import {
@@ -46,6 +46,7 @@ export function addAsked(cursor: Cursor, noun: NounPhrase, said: readonly Term[]
   outline.wantsSum ||= term.kind === "field" && functions.includes("count");
   outline.asksWhichValues ||= isColumn && head.form === "plural" && /^(?:what|which)$/.test(cursor.word(-1));
   outline.saysTotal = isColumn && cursor.tokens.slice(noun.start, noun.end).some(({ word }) => word === "total");
+  outline.asksPlural = isColumn && head.form === "plural";
   outline.isDistinct ||= noun.isDistinct && functions.length === 0;
   outline.asked.push(...terms);
   return true;
@@ -115,6 +116,9 @@ export function addColumn(
   const isTested = negation
     ? isVerb || negation.where.length + negation.things.length === 0
     : /^(?:a|an|any|have|has|had|with|got|get|been)$/.test(cursor.word(-1)) && !isTestedElsewhere(cursor, field);
+  // "Total fares, not counting tips" leaves no rows out.
+  const isPart = negation && isMoney(field) && outline.asked.some((term) => "field" in term && isMoney(term.field));
+  if (isPart) return false;
   if (condition && isTested) {
     outline.guesses.push(negation ? "slight" : "presence");
     return addTest(cursor, { kind: "test", condition, form: "named" }, cursor.table, "near");

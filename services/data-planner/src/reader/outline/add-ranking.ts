@@ -14,7 +14,9 @@ export function addKey(cursor: Cursor, noun: NounPhrase, of: Entity | undefined)
   const { rank, head, functions, owners } = noun;
   const counts =
     functions.length === 0 && (head?.kind === "table" || (head?.kind === "column" && isText(head.fields[0])));
-  const found = termsOf(counts ? { ...noun, functions: ["count"] } : noun);
+  // "Billed more than 500" is about money, and "billed more than twice" is not.
+  const isMoney = counts && head?.form === "verb" && rank?.kind === "bound" && !rank.isTimes;
+  const found = termsOf(counts ? { ...noun, functions: [isMoney ? "sum" : "count"] } : noun);
   const [by, ...others] = found?.value ?? [];
   if (!rank || (head && !by) || others.length > 0 || cursor.negation) return false;
   cursor.outline.guesses.push(...(found?.guesses ?? []));

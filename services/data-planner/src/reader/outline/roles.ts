@@ -57,11 +57,10 @@ function roleOf(noun: NounPhrase, setting: Setting): Role {
   const { head, functions } = noun;
   const [last, previous] = [lead.at(-1)?.kind, seen.at(-1)?.role];
   if (head?.kind === "period" && head.isEach) return "each";
-  if (last === "each")
-    return noun.owners.length > 0 &&
-      setting.tokens.slice(noun.start, noun.end).some(({ kind }) => kind === "possessive")
-      ? "asked"
-      : "each";
+  // In "each member's phone" and "how much does each weigh", the noun is no group.
+  const isOwned =
+    noun.owners.length > 0 && setting.tokens.slice(noun.start, noun.end).some(({ kind }) => kind === "possessive");
+  if (last === "each") return isOwned || (head?.kind === "column" && head.form === "verb") ? "asked" : "each";
   if (last === "by" && isCriterion(noun, setting))
     return sorts && !seen.some(({ role }) => role === "sort") ? "sort" : "by";
   if (isKey(noun)) return "key";
@@ -70,7 +69,8 @@ function roleOf(noun: NounPhrase, setting: Setting): Role {
       (kind === "direction" || kind === "sort") && (at > 0 || setting.before !== undefined || kind === "direction"),
   );
   if (isAfterOrder && (last === "direction" || last === "of" || last === "preposition") && head) return "sort";
-  const isAlike = previous === "sort" || (functions.length + noun.tests.length === 0 && head !== undefined);
+  const isAll = /^(?:all|any)$/.test(setting.tokens[noun.start - 1]?.word ?? "");
+  const isAlike = previous === "sort" || (functions.length + noun.tests.length === 0 && head !== undefined && !isAll);
   const isFronted = previous === "each" && !seen.some(({ role }) => role === "asked");
   if (isListed && isAlike && !isFronted && (previous === "each" || previous === "by" || previous === "sort"))
     return previous;
