@@ -168,3 +168,6 @@ export function among(attribute: Attribute, reading: Reading): Condition | undef
   const inner = { ...reading, show: fields.map(fieldTerm), distinct: false, order };
   return fields.length > 0 ? { kind: "among", fields, reading: inner } : undefined;
 }
+
+/** Whether a ranking or a HAVING test limits a reading's rows. */
+export const isCut = ({ top, having }: Reading): boolean => top !== undefined || having.length > 0;

@@ -29,7 +29,7 @@ const RECORDS = `
   apartment flat, apartment flat > unit, property building, store shop outlet, store shop site office > branch,
   branch site outlet location > store shop restaurant, site facility plant location, warehouse depot,
   truck lorry van car fleet > vehicle, fleet > car truck, machine equipment, device kit equipment hardware > asset,
-  part component spare, leave holiday vacation pto time-off absence, film movie, song track, donation gift contribution,
+  part component spare, leave pto time-off absence, holiday vacation, film movie, song track, donation gift contribution,
   give > donation, campaign appeal, medication medicine drug med, prescription script, plan package,
   membership > subscription member patron, program programme, exam test, assessment evaluation, feedback > review,
   expense expense-claim, fine penalty, project engagement, timesheet time-entry, gig show concert > event,
@@ -46,7 +46,7 @@ const COLUMNS = `
   csat satisfaction, birth birthday dob date-of-birth, duration length, sqft square-footage square-feet, bed > bedroom,
   surname last-name family-name, forename first-name given-name, color colour, center centre, license licence,
   percent percentage pct, manufacturer maker brand, brand > make, subject topic, note comment remark, deadline > due,
-  expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly > annual,
+  expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly holiday vacation > annual,
   plate number-plate registration > reg, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
   veggie > vegetarian, part-timer > part-time, full-timer > full-time, tip gratuity, take-home > net, worth > value, minute min, insurance > insurer, charge-out > hourly`;
 

@@ -1,4 +1,4 @@
-import { hasSum, isAdditive, isStock, moneyMeantBy, worthOf } from "../amounts.ts";
+import { hasSum, isAdditive, isStock, worthOf } from "../amounts.ts";
 import { isOrdered } from "../dates.ts";
 import type { Trade } from "../grammar/phrase.ts";
 import { type Scored, scored } from "../guesses.ts";
@@ -21,17 +21,8 @@ import {
   thingsTerm,
   unique,
 } from "../reading.ts";
-import {
-  childrenOf,
-  distinctShare,
-  type Entity,
-  isLabel,
-  isOwnKey,
-  isParty,
-  isPeople,
-  isQuantity,
-  parentsOf,
-} from "../schema.ts";
+import { distinctShare, type Entity, isLabel, isOwnKey, isParty, isPeople, isQuantity } from "../schema.ts";
+import { impliedThings, whoIsMeant } from "./implied-things.ts";
 import type { Step } from "./step.ts";
 
 /** Chooses the answer's columns: those that the message asks for, or else those that its question word or the last answer implies. */
@@ -71,7 +62,8 @@ export const chooseColumns: Step = (reading, outline) => {
 function holdersOf(reading: Reading, asked: readonly Term[], outline: Outline): Term[] {
   const { has, ranking } = outline;
   const isOfNumbers = asked.every((term) => "field" in term && isOrdered(term.field));
-  if (!ranking || !isOfNumbers || !(has.has("who") || (has.has("which") && has.has("and")))) return [];
+  if (!ranking || !isOfNumbers || !(has.has("who") || ((has.has("which") || ranking.leads) && has.has("and"))))
+    return [];
   const [holder = reading.subject, ...others] = has.has("who") ? whoIsMeant({ ...reading, show: [] }, outline) : [];
   return others.length === 0 ? [thingsTerm(holder)] : [];
 }
@@ -113,112 +105,6 @@ function aggregated(reading: Reading, asked: readonly Term[], fn: AggregateFunct
   if (said.length > 0) return scored({ ...reading, show: fields.map((field) => aggregateOf(fn, field)), order: [] });
   return fields.flatMap((field) =>
     scored({ ...reading, show: [aggregateOf(fn, field)], order: [], distinct: false }, isImplied && "impliedColumn"),
-  );
-}
-
-/** Chooses what to show when nothing is asked for: the people that "who" means, the last answer's columns, or the rows. */
-function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
-  const { has, ranking } = outline;
-  const { subject, show } = reading;
-  const rows = {
-    ...reading,
-    show: [{ kind: "things", entity: subject, inFull: !ranking && outline.groupTests.length === 0 }],
-  } as const;
-  if (has.has("everything")) return scored(rows);
-  // "What did we invoice Ada" asks for money.
-  const [worth] = outline.lacksObject
-    ? outline.tables
-        .filter(
-          (each) =>
-            each.labels.length === 0 &&
-            (moneyMeantBy(each) || /invoice|bill/.test(each.id) || !parentsOf(each).some(isTitled)),
-        )
-        .flatMap(worthOf)
-        .filter(isAdditive)
-    : [];
-  if (worth) return scored({ ...reading, subject: worth.entity, show: [aggregateOf("sum", worth)] }, "impliedColumn");
-  if (outline.lacksObject)
-    return objectsOf(reading).flatMap((entity) =>
-      scored(
-        {
-          ...reading,
-          subject: entity,
-          show: [thingsTerm(entity)],
-          related: unique([subject, ...reading.related]).filter((each) => each !== entity),
-        },
-        "slight",
-      ),
-    );
-  const people = has.has("who") ? whoIsMeant(reading, outline) : [];
-  const isOneRow = reading.top?.count === 1 || reading.where.some((each) => identified(each) === subject);
-  if (
-    has.has("who") &&
-    people.length === 0 &&
-    ![subject, ...show.map(entityOf)].some((each) => isParty(each) || (each.labels.length > 0 && show.length === 0))
-  )
-    return [];
-  if (people.length > 0 && outline.each?.length === 0)
-    return people.flatMap((entity) =>
-      isToOne(subject, entity) ? scored({ ...reading, show: [thingsTerm(subject), thingsTerm(entity)] }) : [],
-    );
-  if (people.length > 0)
-    return people.flatMap((entity) =>
-      scored(
-        isOneRow && isToOne(subject, entity)
-          ? { ...reading, show: [thingsTerm(entity)] }
-          : { ...reading, show: [thingsTerm(entity)], subject: entity, related: unique([subject, ...reading.related]) },
-      ),
-    );
-  if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || Boolean(outline.isDistinct) });
-  // "What happened to loan 7?" names things, and does not ask for them.
-  const asksForOther =
-    outline.subject === undefined &&
-    has.has("request") &&
-    (has.has("verb") || has.has("stative")) &&
-    !arranges(outline) &&
-    !outline.reference;
-  return asksForOther &&
-    !has.has("share") &&
-    !has.has("rate") &&
-    conditionsOf(outline).some((each) => identified(each) === subject)
-    ? []
-    : scored(rows);
-}
-
-const isTitled = ({ labels }: Entity): boolean => labels[0]?.words.at(-1) === "title";
-
-/** The named things that "what does Ada teach" may ask for: those that refer to her, or that her records refer to. */
-function objectsOf({ subject, related }: Reading): Entity[] {
-  const records = isParty(subject) ? childrenOf(subject) : [subject];
-  const isObject = (each: Entity): boolean => each.labels.length > 0 && !isParty(each) && each !== subject;
-  const named = related.filter((each) => records.includes(each));
-  const all =
-    [records.filter(isObject), (named.length > 0 ? named : records).flatMap(parentsOf).filter(isObject)].find(
-      (found) => found.length > 0,
-    ) ?? [];
-  const titled = all.filter(isTitled);
-  return [...new Set(titled.length > 0 ? titled : all)];
-}
-
-/** The tables that "who" may ask for, if that is not the subject itself. */
-function whoIsMeant({ subject, show, related }: Reading, outline: Outline): Entity[] {
-  const named = conditionsOf(outline).flatMap((each) => identified(each) ?? []);
-  const isRelated = (["verb", "stative", "preposition"] as const).some((kind) => outline.has.has(kind));
-  const isSelf = (entity: Entity): boolean => isParty(entity) && !(named.includes(entity) && isRelated);
-  const namesRows = !isRelated && subject.labels.length > 0 && outline.ranking?.leads === true;
-  if (namesRows || [subject, ...show.map(entityOf)].some(isSelf)) return [];
-  const parents =
-    [[subject], related, named].map((some) => some.flatMap(parentsOf)).find((some) => some.some(isParty)) ??
-    parentsOf(subject);
-  const further = [
-    ...parents.flatMap(parentsOf),
-    ...[subject, ...parents].flatMap(childrenOf).flatMap((child) => [child, ...parentsOf(child)]),
-  ];
-  const rings = [parents.filter(isPeople), parents.filter(isParty), further.filter(isParty)];
-  return (
-    rings
-      .map((ring) => [...new Set(ring)].filter((each) => each !== subject && !named.includes(each)))
-      .find((ring) => ring.length > 0) ?? []
   );
 }
 

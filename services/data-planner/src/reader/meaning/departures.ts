@@ -4,14 +4,15 @@ import { isAdditive, isMoney, isStock } from "../amounts.ts";
 import { endDateOf, isTemporal } from "../dates.ts";
 import type { Guess } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
-import { conditionsOf, type Outline } from "../outline/outline.ts";
+import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
 import {
+  type Attribute,
   type Condition,
   entitiesOf,
   entityOf,
   fieldsTested,
   identified,
-  isGrouped,
+  isAttribute,
   isMeasure,
   type Reading,
   same,
@@ -71,39 +72,44 @@ export function departuresOf(reading: Reading, outline: Outline, previous: Readi
   ];
 }
 
-/** Whether a reading shows the kind of thing that the question word asks for, and uses each group that was named. */
-function answersQuestion(reading: Reading, { has, each = [], by, asked, countsThem }: Outline): boolean {
+/** Whether a reading shows what was asked for, and the kind of thing that the question word wants. It must use each group that was named too. */
+function answersQuestion(reading: Reading, outline: Outline): boolean {
+  const { has, each = [], by, asked } = outline;
   const terms = termsOf(reading);
-  const shows = (accept: (term: Term) => boolean): boolean => terms.some(accept);
   const isUsed = (group: Term): boolean =>
     group.kind === "things"
       ? entitiesOf(reading).includes(group.entity)
-      : shows((term) => same(term, group) || (term.kind !== "period" && entityOf(term) === entityOf(group)));
-  const isShown = (said: Term): boolean =>
-    said.kind !== "field" ||
-    shows((term) =>
+      : terms.some((term) => same(term, group) || (term.kind !== "period" && entityOf(term) === entityOf(group)));
+  const shows = (field: Field): boolean =>
+    terms.some((term) =>
       "field" in term
-        ? term.field === said.field
-        : term.kind === "share" || (term.kind === "things" && term.entity === said.field.entity),
+        ? term.field === field
+        : term.kind === "share" || (term.kind === "things" && term.entity === field.entity),
     );
-  const namesSomeone = (term: Term): boolean =>
-    term.kind === "things" ||
-    (term.kind === "field" &&
-      (isLabel(term.field) ||
-        !isGrouped(reading) ||
-        asked.length + by.length + each.length > 0 ||
-        reading.top !== undefined));
   return (
-    asked.every(isShown) &&
-    (!has.has("who") ||
-      has.has("count") ||
-      has.has("share") ||
-      countsThem ||
-      asked.some(isMeasure) ||
-      shows(namesSomeone)) &&
-    (!has.has("when") || shows((term) => "field" in term && isTemporal(term.field))) &&
-    (!has.has("howMuch") || shows((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
+    asked.every((term) => term.kind !== "field" || shows(term.field)) &&
+    !keepsFigures(reading, outline) &&
+    (!has.has("when") || terms.some((term) => "field" in term && isTemporal(term.field))) &&
+    (!has.has("howMuch") || terms.some((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
     [...each, ...by].every(isUsed)
+  );
+}
+
+/** Whether a message asks for people or names, and the reading only picks one of the last answer's groups. */
+function keepsFigures({ groupBy }: Reading, outline: Outline): boolean {
+  const { has, asked, countsThem } = outline;
+  const asksForNames =
+    !countsThem && !arranges(outline) && asked.every(isAttribute) && (has.has("who") || asked.length > 0);
+  const isPicked = (group: Attribute): boolean =>
+    conditionsOf(outline).some((each) =>
+      group.kind === "things" ? identified(each) === group.entity : fieldsTested(each).includes(group.field),
+    );
+  return (
+    asksForNames &&
+    !outline.wantsSum &&
+    !has.has("again") &&
+    groupBy.some(isPicked) &&
+    !asked.some((term) => "field" in term && isNumeric(term.field))
   );
 }
 

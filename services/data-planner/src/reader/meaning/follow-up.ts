@@ -1,32 +1,27 @@
 import { isAmount, isMoney } from "../amounts.ts";
 import { extend, type Scored, scored } from "../guesses.ts";
-import { isToOne } from "../join-tree.ts";
 import { layoutOf } from "../layout.ts";
 import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
 import {
-  type Attribute,
-  among,
   type Condition,
   countOf,
   entitiesOf,
-  entitiesTested,
   entityOf,
   fieldsTested,
   fieldTerm,
-  identified,
-  isAttribute,
+  isCut,
   isExtreme,
   isGrouped,
   isMeasure,
   type Reading,
-  readingOf,
   same,
   type Term,
   thingsTerm,
   type Value,
 } from "../reading.ts";
-import { type Entity, isLabel, isNumeric, isParty, isPeople } from "../schema.ts";
-import { replaced, slotOf } from "./replace-conditions.ts";
+import { isLabel, isNumeric, isPeople } from "../schema.ts";
+import { narrowed, narrows } from "./narrow.ts";
+import { replaced } from "./replace-conditions.ts";
 import type { Start } from "./step.ts";
 
 /** After "top 3", a larger number than this is more likely a year or an id. */
@@ -41,9 +36,6 @@ export interface Previous {
   /** The key of each of the answer's first rows. */
   readonly keys: readonly (readonly (Value | null)[])[];
 }
-
-/** Whether a ranking or a HAVING test limits a reading's rows. */
-const isCut = ({ top, having }: Reading): boolean => top !== undefined || having.length > 0;
 
 /** The ways in which a message may edit the last reading. */
 export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[] {
@@ -131,38 +123,6 @@ function mayAddFigure({ has, asked, reference }: Outline, reading: Reading): boo
   );
 }
 
-/** Whether a follow-up picks from the last answer's rows, as opposed to changing its conditions. */
-function narrows(outline: Outline, reading: Reading): boolean {
-  const { has, reference, asked, countsThem } = outline;
-  // After Ada's loans, "her last one" and "how many does she have" are still about the loans.
-  const isOfRows =
-    reference?.to === "person" &&
-    !isPeople(reading.subject) &&
-    asked.length === 0 &&
-    !has.has("who") &&
-    !has.has("everything");
-  const isAboutThem = has.has("which") || has.has("who") || outline.each !== undefined;
-  const pointsBack =
-    reference !== undefined ||
-    (countsThem && isCut(reading)) ||
-    (has.has("also") && isAboutThem) ||
-    outline.each?.length === 0 ||
-    (asked.some(({ kind }) => kind === "things") && isAboutThem);
-  // After the members in Oslo, "show those in Lima" asks for other rows, since none is in both.
-  const slots = (conditions: readonly Condition[]): string[] =>
-    conditions
-      .filter((each) => (each.kind === "is" || each.kind === "during") && isToOne(reading.subject, each.field.entity))
-      .map(slotOf);
-  const asksForOthers =
-    !reference?.isPartitive &&
-    !(has.has("also") && isAboutThem) &&
-    slots(conditionsOf(outline)).some((slot) => slots(reading.where).includes(slot));
-  const isEdit =
-    has.has("again") ||
-    (has.has("only") && asked.length === 0 && !reference?.isPartitive && reference?.to !== "person");
-  return Boolean(pointsBack) && !isOfRows && !isEdit && !asksForOthers;
-}
-
 /**
  * Removes a repeated subject from a follow-up. In "and the red cars?" or "which of those cars", the cars are the last
  * answer's subject, and not a new request.
@@ -231,121 +191,6 @@ function withNumber(reading: Reading, value: number | string): Reading | undefin
       : []),
   ];
   return edits.length === 1 ? edits[0] : undefined;
-}
-
-/**
- * The table of the one row that a singular pronoun means. After "who drives van 7?", "she" is the driver, but in "when is
- * it due?" the pronoun is the van, which has that column.
- */
-function oneMeant(reading: Reading, { reference, asked }: Outline): Entity | undefined {
-  if (reference?.to === "person") return [...reading.show.map(entityOf), ...entitiesOf(reading)].find(isPeople);
-  // After a figure for one company, "they" are that company.
-  // After "what is on order 7?", "it" is the order.
-  const record = reading.where
-    .map(identified)
-    .find(
-      (each) =>
-        each && each !== reading.subject && !isParty(each) && (each.labels.length === 0 || isPeople(reading.subject)),
-    );
-  if (record && reference?.to === "one") return record;
-  const party = reading.where.map(identified).find((each) => each && isParty(each));
-  if (
-    party &&
-    reference &&
-    !reference.isPartitive &&
-    reading.show.every(isMeasure) &&
-    !asked.every((term) => isToOne(reading.subject, entityOf(term)))
-  )
-    return party;
-  const isAsked = (entity: Entity | undefined): boolean =>
-    asked.length > 0
-      ? asked.every((term) => term.kind === "field" && term.field.entity === entity)
-      : isPeople(reading.subject);
-  return reference?.to === "one" && !isGrouped(reading)
-    ? reading.where.map(identified).find((each) => each && each !== reading.subject && isAsked(each))
-    : undefined;
-}
-
-/** Starts from the last answer's rows, for a follow-up such as "which of those" or "her loans". */
-function narrowed(reading: Reading, outline: Outline, size: number): Scored<Start>[] {
-  const { asked, each, ranking } = outline;
-  const [group, ...otherGroups] = reading.groupBy;
-  const [shown] = reading.show;
-  const one = oneMeant(reading, outline);
-  // Groups of a category that were not cut still stand for all the rows in them.
-  const isLoose =
-    group !== undefined && group.kind !== "things" && !isCut(reading) && !ranking && outline.groupTests.length === 0;
-  const rows: Attribute =
-    (isLoose ? undefined : group) ??
-    (reading.distinct && shown?.kind === "field" ? shown : thingsTerm(reading.subject));
-  const referent = one ? thingsTerm(one) : rows;
-  const entity = entityOf(referent);
-  if (
-    each?.length === 0 &&
-    (outline.countsThem || asked.some((term) => isMeasure(term) || (outline.wantsSum && entityOf(term) !== entity))) &&
-    !isCut(reading)
-  ) {
-    const groups = reading.groupBy.length > 0 ? [...reading.groupBy] : [rows];
-    return scored({ reading, outline: { ...outline, each: groups } });
-  }
-  // "The supplier for each of those" is shown beside each row.
-  if (
-    each?.length === 0 &&
-    !isGrouped(reading) &&
-    asked.length > 0 &&
-    asked.every((term) => term.kind === "things" && isToOne(entity, term.entity))
-  )
-    return scored({ reading, outline: { ...outline, asked: [rows, ...asked] } });
-  const asksOfRows = asked.every((term) =>
-    rows.kind === "field" ? same(term, rows) : isAttribute(term) && isToOne(entity, entityOf(term)),
-  );
-  const isReRanked = outline.groupTests.length > 0 || (ranking !== undefined && typeof ranking.by === "object");
-  const selects =
-    conditionsOf(outline).length > 0 ||
-    outline.restrictions.some(({ isDenied }) => isDenied) ||
-    outline.countsThem ||
-    outline.fn ||
-    (each ?? []).length + outline.by.length > 0;
-  // A column's value, like a parent row, stands for many rows, so the old and the new conditions may each hold for a
-  // different one.
-  const clashes = conditionsOf(outline).some(
-    (said) =>
-      (referent.kind === "field" || !isToOne(entity, entitiesTested(said)[0] as Entity)) &&
-      reading.where.some((old) => slotOf(old) === slotOf(said)),
-  );
-  // The parent of one row is shown beside it, so that "it" still means that row afterwards.
-  const isOneRow = size === 1 && !reading.show.some(isMeasure);
-  const isElsewhere = (term: Term): boolean =>
-    term.kind === "things" && !isOneRow ? term.entity !== entity : !isToOne(entity, entityOf(term));
-  const countsGroups = rows === group && (outline.countsThem || asked.some(({ kind }) => kind === "count")) && !each;
-  const isOtherRows = entity !== entityOf(rows) || asked.some(isElsewhere) || countsGroups;
-  const isRegrouped = isCut(reading) && group !== undefined && outline.by.length > 0 && asked.length === 0;
-  if (!clashes && !isOtherRows && (!isCut(reading) || (asksOfRows && !selects && !isReRanked)))
-    return scored({ reading, outline: isOneRow ? { ...outline, wantsSum: false } : outline });
-  const naming = reading.where.filter((condition) => identified(condition) === entity);
-  const isPlain =
-    !isCut(reading) &&
-    !(clashes && referent.kind === "field") &&
-    entitiesOf(reading).every(
-      (other) =>
-        isToOne(entity, other) ||
-        !(reading.related.includes(other) || reading.where.flatMap(entitiesTested).includes(other)),
-    );
-  const where =
-    one && naming.length > 0
-      ? naming
-      : isPlain && entity === reading.subject
-        ? reading.where
-        : [among(referent, reading)];
-  if (otherGroups.length > 0 || isRegrouped || !where.every((condition) => condition !== undefined)) return [];
-  const attributes = reading.show.filter(isAttribute);
-  const show = attributes.length > 0 && entity === entityOf(rows) ? attributes : [referent];
-  const subject = outline.subject ?? entity;
-  const related = subject === entity ? [] : [entity];
-  return scored({
-    reading: readingOf(subject, { show, where, related, distinct: referent.kind === "field" }),
-    outline,
-  });
 }
 
 /** Drops the parts of a reading that the follow-up makes meaningless, such as the count of "how many" once "which" is asked. */

@@ -4,6 +4,7 @@ import { extend, type Guess, type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
 import type { GroupTest, Outline, Ranking } from "../outline/outline.ts";
 import {
+  type AggregateFunction,
   type Attribute,
   aggregateOf,
   among,
@@ -27,6 +28,7 @@ import {
   distinctShare,
   type Entity,
   type Field,
+  flagValues,
   isLabel,
   isOwnKey,
   isParty,
@@ -150,7 +152,7 @@ function rankedBy(reading: Reading, key: Term, ranking: Ranking, outline: Outlin
     (of ?? (reading.show.every(({ kind }) => kind === "things") ? reading.subject : undefined)) === key.field.entity;
   if (isMeasure(key) && !isOwnSum)
     return [key, ...amountTraded(key, outline)].flatMap((each) => perGroup(reading, each, of, change(each)));
-  return "field" in key && key.kind !== "period" && isOrdered(key.field)
+  return "field" in key && key.kind !== "period" && isOrdered(key.field) && !flagValues(key.field)
     ? byColumn(reading, key.field, ranking, change, outline)
     : [];
 }
@@ -174,74 +176,68 @@ function frequency(reading: Reading, of: Entity | undefined, { tables: [named] }
   return countOf((isOfThings || (child && isToOne(child, reading.subject))) && child ? child : reading.subject);
 }
 
-/**
- * Ranks by a column. If each ranked thing has many rows with that column, it ranks by their sum or by their extreme.
- */
+/** Ranks by a column. If each ranked thing has many rows with that column, it ranks by their sum, average or extreme. */
 function byColumn(
   reading: Reading,
   field: Field,
-  { of, leads, by, addsUp: saysMost, descending, count = 1 }: Ranking,
+  ranking: Ranking,
   change: (term: Term) => Partial<Reading>,
   outline: Outline,
 ): Scored<Reading>[] {
-  const [shown, ...others] = reading.show;
+  const { of, leads, by, addsUp: saysMost, descending, count = 1 } = ranking;
+  const [shown] = reading.show;
   const named = shown && isAttribute(shown) ? asThings([aggregateOf("sum", field)])(shown) : undefined;
   const owner = of ?? (named?.kind === "things" ? named.entity : undefined);
   const isOfMany = owner !== undefined && !isToOne(owner, field.entity);
-  const isOfCategory =
-    !of &&
-    others.length === 0 &&
-    shown?.kind === "field" &&
-    !isOrdered(shown.field) &&
-    !isLabel(shown.field) &&
-    distinctShare(shown.field) < 1;
+  const category = of ? undefined : categoryOf(reading);
   // "The cheapest garage" may go by the total, the average or the lowest.
-  if (isOfCategory && leads && typeof by === "object" && isAdditive(field)) return [];
-  const addsUp = saysMost || typeof by === "string" || (isOfCategory && distinctShare(shown.field) < FEW_VALUES);
-  const sum = aggregateOf("sum", field);
-  const best = aggregateOf(descending ? "max" : "min", field);
-  const canSum =
-    ((isOfMany || isOfCategory || reading.groupBy.length > 0) &&
-      isQuantity(field) &&
-      (isAdditive(field) || saysMost) &&
-      !leads) ||
-    (addsUp && isAdditive(field) && (isOfMany || isOfCategory));
-  const bySum = canSum
-    ? extend(scored(reading, !addsUp && "slight"), (one) => perGroup(one, sum, owner, change(sum)))
-    : [];
-  const guess = canSum && addsUp && "secondChoice";
+  if (category && leads && typeof by === "object" && isAdditive(field)) return [];
+  const per = (fn: AggregateFunction, guess: Guess | false): Scored<Reading>[] => {
+    const measure = aggregateOf(fn, field);
+    return extend(scored(reading, guess), (one) => perGroup(one, measure, owner, change(measure)));
+  };
+  const hasGroups = isOfMany || category !== undefined;
+  const prefersSum = Boolean(saysMost || typeof by === "string" || (category && distinctShare(category) < FEW_VALUES));
+  const isSummable = isQuantity(field) && (isAdditive(field) || saysMost);
+  const canSum = Boolean(
+    (!leads && isSummable && (hasGroups || reading.groupBy.length > 0)) ||
+      (prefersSum && isAdditive(field) && hasGroups),
+  );
+  const bySum = canSum ? per("sum", !prefersSum && "slight") : [];
   if (isOfMany && reading.show.every((term) => isToOne(owner, entityOf(term)))) {
-    const per = (measure: Measure, ...guesses: (Guess | false)[]): Scored<Reading>[] =>
-      extend(scored(reading, ...guesses), (one) => perGroup(one, measure, owner, change(measure)));
     // "Top drivers by rating" goes by the average, and "by fee" may go by that or by the highest.
-    const mayAverage = !canSum && isQuantity(field) && (typeof by === "string" ? leads : isScore(field));
+    const mayAverage = !canSum && (isScore(field) || (isQuantity(field) && typeof by === "string" && leads));
+    const isSecond = canSum ? prefersSum : isScore(field);
     return [
       ...bySum,
-      ...(mayAverage ? per(aggregateOf("avg", field)) : []),
-      ...per(best, guess || (Boolean(mayAverage) && isScore(field) && "secondChoice")),
+      ...(mayAverage ? per("avg", false) : []),
+      ...per(descending ? "max" : "min", isSecond && "secondChoice"),
     ];
   }
-  // "Top 5 by fees" may rank the rows, or the people that they belong to.
-  const isOpen =
-    !of &&
-    typeof by === "string" &&
-    outline.tables.length + outline.asked.length === 0 &&
-    !reading.top &&
-    isAdditive(field);
-  const parties =
-    isOpen && field.entity.labels.length === 0 && reading.groupBy.length === 0 && !outline.reference
-      ? parentsOf(field.entity).filter(isParty)
-      : [];
-  bySum.push(
-    ...parties.flatMap((party) =>
-      perGroup({ ...reading, subject: party, show: [thingsTerm(party)] }, sum, party, change(sum)),
-    ),
-  );
+  if (reading.groupBy.length > 0) return bySum;
   const rows = { ...reading, ...change(fieldTerm(field)) };
   const isCoarser = reading.show.some((term) => !isToOne(field.entity, entityOf(term)) && entityOf(term) !== of);
-  if (reading.groupBy.length > 0) return bySum;
-  if (!reading.show.some(isMeasure) && !(isCoarser && count > 1)) return [...bySum, ...scored(rows, guess)];
-  return nested(reading, thingsTerm(field.entity), { ...rows, subject: field.entity });
+  if (reading.show.some(isMeasure) || (isCoarser && count > 1))
+    return nested(reading, thingsTerm(field.entity), { ...rows, subject: field.entity });
+  const sum = aggregateOf("sum", field);
+  const byOwners = ownersMeant(reading, field, outline).flatMap((party) =>
+    perGroup({ ...reading, subject: party, show: [thingsTerm(party)] }, sum, party, change(sum)),
+  );
+  return [...bySum, ...byOwners, ...scored(rows, ((canSum && prefersSum) || byOwners.length > 0) && "secondChoice")];
+}
+
+/** The one column that a reading shows, if its values repeat. */
+function categoryOf({ show: [shown, ...others] }: Reading): Field | undefined {
+  const field = shown?.kind === "field" && others.length === 0 ? shown.field : undefined;
+  return field && !isOrdered(field) && !isLabel(field) && distinctShare(field) < 1 ? field : undefined;
+}
+
+/** "Top 5 by fees" names nothing to rank, so it may mean the rows or the people that they belong to. */
+function ownersMeant({ top }: Reading, field: Field, { tables, asked, reference, ranking }: Outline): Entity[] {
+  const namesNothing = tables.length + asked.length === 0 && !reference && !top && typeof ranking?.by === "string";
+  return namesNothing && isAdditive(field) && field.entity.labels.length === 0
+    ? parentsOf(field.entity).filter(isParty)
+    : [];
 }
 
 /**

@@ -11,6 +11,7 @@ import {
   fieldsTested,
   fieldTerm,
   identified,
+  isMeasure,
   not,
   present,
   type Reading,
@@ -29,7 +30,7 @@ export const restrict: Step = (reading, outline) => {
   const checked = checks(reading, outline);
   if (!checked) return [];
   const kept = outline.restrictions.map((each) => ({
-    ...each,
+    ...ofMeasuredRows(each, outline),
     where: each.where.filter((one) => !checked.includes(one)),
   }));
   const restricted = withRestrictions(
@@ -43,6 +44,16 @@ export const restrict: Step = (reading, outline) => {
   const show = reading.show.map((term) => (term.kind === "things" ? { ...term, inFull: false } : term));
   return scored({ ...restricted, show: unique([...show, ...asked]) });
 };
+
+/** In "top suppliers by order value, ignoring cancelled orders", the orders are left out, and not their suppliers. */
+function ofMeasuredRows(restriction: Restriction, { asked, by, ranking }: Outline): Restriction {
+  const keys = typeof ranking?.by === "object" ? [ranking.by] : [];
+  const measured = [...asked.filter(isMeasure), ...by, ...keys].map(entityOf);
+  const [entity] = restriction.where.flatMap(entitiesTested);
+  return restriction.isExclusion && entity && measured.includes(entity)
+    ? { ...restriction, of: entity, things: [] }
+    : restriction;
+}
 
 /** "Who works here at the moment" leaves out the people who have left. */
 function withoutEnded(reading: Reading, { restrictions }: Outline): Reading {

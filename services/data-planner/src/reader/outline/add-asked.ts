@@ -117,7 +117,10 @@ export function addColumn(
     ? isVerb || negation.where.length + negation.things.length === 0
     : /^(?:a|an|any|have|has|had|with|got|get|been)$/.test(cursor.word(-1)) && !isTestedElsewhere(cursor, field);
   // "Total fares, not counting tips" leaves no rows out.
-  const isPart = negation && isMoney(field) && outline.asked.some((term) => "field" in term && isMoney(term.field));
+  const isPart =
+    negation &&
+    isMoney(field) &&
+    (negation.isExclusion || outline.asked.some((term) => "field" in term && isMoney(term.field)));
   if (isPart) return false;
   if (condition && isTested) {
     outline.guesses.push(negation ? "slight" : "presence");

@@ -56,8 +56,8 @@ export class Cursor {
   }
 
   /** Starts a restriction on the table that was named last. */
-  restrict(isDenied: boolean): Restriction {
-    const restriction = { of: this.table, things: [], where: [], isDenied, isPredicate: true };
+  restrict(isDenied: boolean, isExclusion = false): Restriction {
+    const restriction = { of: this.table, things: [], where: [], isDenied, isExclusion, isPredicate: true };
     this.outline.restrictions.push(restriction);
     return restriction;
   }

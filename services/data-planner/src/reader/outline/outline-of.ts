@@ -8,6 +8,8 @@ import { chunksOf, testSameColumn } from "./noun-phrases.ts";
 import { emptyOutline, type Outline, type Reference } from "./outline.ts";
 import { type Role, rolesOf } from "./roles.ts";
 
+const EXCLUSION = /^(?:exclud|ignor|leav|skip|not counting|not including)/;
+
 /**
  * Sorts a message's phrases by their roles. Each `add…` function in this folder adds one chunk to the outline, and
  * returns false if the chunk can have no role where it stands. There is then no outline.
@@ -43,7 +45,7 @@ function addPhrase(cursor: Cursor, phrase: Placed): boolean {
       return addLoneTest(cursor, phrase);
     case "not":
       if (cursor.negation) return false;
-      cursor.negation = cursor.restrict(true);
+      cursor.negation = cursor.restrict(true, EXCLUSION.test(`${cursor.word()} ${cursor.word(1)}`));
       return true;
     case "and":
       // A negation goes on through "not red and blue".

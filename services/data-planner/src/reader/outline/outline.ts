@@ -15,6 +15,8 @@ export interface Restriction {
    * no town, unlike "a town other than Oslo".
    */
   orMissing?: boolean;
+  /** True for "ignoring" and its like, which leave rows out of a figure. */
+  readonly isExclusion?: boolean;
   /** True if it follows the last verb or precedes "rate". In a percentage it then defines the part, and not the whole. */
   isPredicate: boolean;
 }
