@@ -69,11 +69,12 @@ function roleOf(noun: NounPhrase, setting: Setting): Role {
       (kind === "direction" || kind === "sort") && (at > 0 || setting.before !== undefined || kind === "direction"),
   );
   if (isAfterOrder && (last === "direction" || last === "of" || last === "preposition") && head) return "sort";
+  // In "by genre, all books", the books are no further group.
   const isAll = /^(?:all|any)$/.test(setting.tokens[noun.start - 1]?.word ?? "");
-  const isAlike = previous === "sort" || (functions.length + noun.tests.length === 0 && head !== undefined && !isAll);
+  const isAlike = previous === "sort" || (functions.length + noun.tests.length === 0 && head !== undefined);
   const isFronted = previous === "each" && !seen.some(({ role }) => role === "asked");
   if (isListed && isAlike && !isFronted && (previous === "each" || previous === "by" || previous === "sort"))
-    return previous;
+    return isAll ? "related" : previous;
   const role = roleAfterLead(noun, setting);
   return role === "related" && (functions.length > 0 || head?.kind === "measure") ? "asked" : role;
 }
