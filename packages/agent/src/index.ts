@@ -21,7 +21,7 @@ export {
 export * from "./load-agents.ts";
 export type { Logger } from "./logger.ts";
 export { AgentResolver, type ResolvedAgents, type WantedAgents } from "./lookups/agent-resolver.ts";
-export { type Discover, discoverIn } from "./lookups/discover.ts";
+export { discoverIn } from "./lookups/discover.ts";
 export { Leases } from "./lookups/leases.ts";
 export { SharedLookup } from "./lookups/shared-lookup.ts";
 export { SourceCache } from "./lookups/source-cache.ts";
