@@ -66,7 +66,6 @@ export function currencyOf({ fields }: Entity): Field | undefined {
   return fields.find(({ words, column }) => words.includes("currency") && Number(column.profile?.distinct) > 1);
 }
 
-const TOTALS = wordSet("total amount");
 /** Money that belongs to a row, but is not what the row is worth. */
 const INCIDENTALS = wordSet(
   "deposit tax discount shipping tip bonus overtime commission quota budget target limit replacement refund",
@@ -84,7 +83,11 @@ export function worthOf({ fields }: Entity): Field[] {
   const money = fields.filter(
     (field) => isMoney(field) && !hasWord(field, INCIDENTALS) && !field.words.includes("stock"),
   );
-  const choices = [money.filter((field) => hasWord(field, TOTALS)), money.filter(isAdditive), money];
+  const choices = [
+    ...["total", "amount"].map((word) => money.filter(({ words }) => words.includes(word))),
+    money.filter(isAdditive),
+    money,
+  ];
   return choices.find((found) => found.length > 0) ?? [];
 }
 

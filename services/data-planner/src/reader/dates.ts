@@ -51,7 +51,9 @@ export function startDatesOf(entity: Entity): Field[] {
 const DEADLINES = wordSet("due deadline");
 const COMPLETIONS = wordSet(`paid payment return returned delivered delivery shipped completed completion close closed
   resolved resolution finished settled done`);
-const ENDINGS = wordSet("end ended left leave termination terminated exit");
+const ENDING = /\b(?:end|ended|left|leave|termination|terminated|exit|moved? out)\b/;
+
+const isEnding = ({ words }: Field): boolean => ENDING.test(words.join(" "));
 
 const onlyOne = (fields: readonly Field[]): Field | undefined => (fields.length === 1 ? fields[0] : undefined);
 
@@ -69,7 +71,7 @@ export const completionOf = ({ fields }: Entity): Field | undefined =>
 
 /** The date on which something that lasts, such as a job or a lease, ends. */
 export const endDateOf = ({ fields }: Entity): Field | undefined =>
-  onlyOne(fields.filter((each) => isDated(each) && hasWord(each, ENDINGS)));
+  onlyOne(fields.filter((each) => isDated(each) && isEnding(each)));
 
 /** The condition that a row is still open. Undefined if rows can also end in a way that the completion does not record. */
 export function unfinished(entity: Entity): Condition | undefined {

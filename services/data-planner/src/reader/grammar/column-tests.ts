@@ -198,7 +198,7 @@ const flag: Parser<Test> = map(
   ),
   ([lead, named, said]) => {
     const values = named.kind === "column" ? flagValues(named.field) : undefined;
-    return values && named.kind === "column"
+    return values && named.kind === "column" && !(named.isNegated && (said ?? lead))
       ? test(
           compare(named.field, "=", values[said ?? lead ?? (named.isNegated ? "no" : "yes")]),
           named.form === "plural" && !named.field.column.name.endsWith("s") ? "noun" : "bare",

@@ -141,11 +141,11 @@ export const DATE_TEST: Parser<Test> = either(
     /^(?:open|pending|new|in.progress)$/i,
     unfinished,
   ),
-  inState("outstanding|owed|owing", /paid|payment/, /^(?:unpaid|outstanding|pending)$/i, unfinished),
+  inState("outstanding|owed|owing|owe|owes", /paid|payment/, /^(?:unpaid|outstanding|pending)$/i, unfinished),
   inState("out|on loan|out on loan|checked out", /return/, /^(?:out|on.loan|checked.out)$/i, unfinished),
   inState(
     "current|active|still with us|still here|still employed|currently employed|still working here",
-    /end|left|leave|terminat|exit/,
+    /end|left|leave|terminat|exit|out/,
     /^(?:active|current)$/i,
     lasting,
   ),

@@ -120,9 +120,10 @@ export const MARKERS = {
       words("company|business|firm|bank|library|chain|clinic|practice|hotel|school|club|gym|charity|agency|group"),
     ),
     EXISTENTIAL,
+    onlyAfter(/^$/, words("now")),
     words(`please|kindly|thanks|thank you|ok|okay|so|then|(|)|yet|ever|either|actually|really|very|already|so far|to date|
       up to now|at all|in all|anything|something|anyone|anybody|single|individual|one or more|at least one|at least once|exist|exists|
-      respectively|here|on record|on file|on our database|in our database|in our system|on the system|stuff|ended up|on the books|on our books|in the database|in the system|records of|list of|as a list|all up|
+      respectively|here|on record|on file|on our database|in our database|in our system|on the system|stuff|end up|ends up|ended up|on the books|on our books|in the database|in the system|records of|list of|as a list|all up|
       the team|whole company|entire company|company wide|with the figures|with the numbers|
       with figures|with numbers|is fine|is enough|on our list|in numbers|between them|with the figure|will do|would do|would be great|to know|to see|dr|dr .|mr|mr .|mrs|mrs .|ms|ms .|
       can you|could you|would you|will you|would you mind|do you know|i wonder|i was wondering|if you would|if you could|if you can|
@@ -130,11 +131,17 @@ export const MARKERS = {
     onlyBefore(MAY_I, either(SHOW, words("ask|know"))),
   ),
   /** "Currently": the question is about the present, so a table that also holds the past needs a test of its state. */
-  now: words("currently|now|right now|just now|rn|at the moment|at present|presently|still|as of today"),
+  now: either(
+    onlyAfter(/./, words("now")),
+    words("currently|right now|just now|rn|at the mo|at the moment|at present|presently|still|as of today"),
+  ),
   request: either(SHOW, after(MAY_I, words("have")), words("what|want|wondering|need|breakdown|breakdown of")),
-  which: words("which|which one|which ones"),
-  who: either(words("who"), onlyBefore(words("whose"), COPULA), (input, at) =>
-    words("whose")(input, at).filter(() => !/\w/.test(input.tokens[at - 1]?.word ?? "")),
+  which: words("which"),
+  who: either(
+    words("who"),
+    onlyAfter(/^$/, onlyBefore(words("anyone|anybody"), ofClass("negation"))),
+    onlyBefore(words("whose"), COPULA),
+    (input, at) => words("whose")(input, at).filter(() => !/\w/.test(input.tokens[at - 1]?.word ?? "")),
   ),
   when: words("when|what date|on what date|what day was|on what day"),
   howMuch: words("how much"),
@@ -242,7 +249,7 @@ export const IN_TIME = either(
   cue("after|later than|newer than", ">"),
   cue("before|earlier than|older than|prior to|pre", "<"),
   cue("since|on or after|in or after", ">="),
-  cue("on or before|in or before|until|up to|through", "<="),
+  cue("before the end of|by the end of|on or before|in or before|until|up to|through", "<="),
 );
 
 export const TEXT_MATCH = either(

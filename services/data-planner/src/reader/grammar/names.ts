@@ -6,7 +6,7 @@ import type { Linked } from "../link/link-question.ts";
 import { covers, type Mention } from "../link/mention.ts";
 import { isParticiple } from "../link/word-forms.ts";
 import { type Entity, type Field, isDated, isLabel, isQuantity, isText, type Link } from "../schema.ts";
-import { DETERMINER, DISTINCT, POSSESSIVE } from "./lexicon.ts";
+import { DETERMINER, DISTINCT, PAUSE, POSSESSIVE } from "./lexicon.ts";
 import {
   after,
   andThen,
@@ -17,6 +17,7 @@ import {
   map,
   memoized,
   mention,
+  onlyBefore,
   optional,
   type Parser,
   sequence,
@@ -139,7 +140,7 @@ const plainColumn: Parser<Column> = memoized((input, at) =>
 const columnThat = (accept: (field: Field) => boolean): Parser<Column> =>
   where(plainColumn, ({ fields }) => accept(fields[0]));
 
-/** Parses "name" or "full name", for a table that stores the name in two columns. */
+/** Parses "name" or "full name", for a table that stores the name in two columns, or calls it a full name. */
 const fullName: Parser<Column> = after(
   either(
     guessing("slight", words("name|names")),
@@ -147,7 +148,9 @@ const fullName: Parser<Column> = after(
   ),
   assume(({ scope }) =>
     scope.flatMap(({ labels: [first, ...others] }): Column[] =>
-      first && others.length > 0 ? [{ kind: "column", fields: [first, ...others], form: "singular" }] : [],
+      first && (others.length > 0 || /^(?:full|display) name$/.test(first.words.join(" ")))
+        ? [{ kind: "column", fields: [first, ...others], form: "singular" }]
+        : [],
     ),
   ),
 );
@@ -170,7 +173,13 @@ export const column: Parser<Column> = memoized(
     ),
     guessing(
       "generic",
-      before(columnThat(isText), words("name|names|title|titles|type|types|number|numbers|address|addresses")),
+      before(
+        columnThat(isText),
+        either(
+          words("name|names|title|titles|type|types|number|numbers|address|addresses"),
+          onlyBefore(words("no"), either(PAUSE, words("for|of"))),
+        ),
+      ),
     ),
     guessing("generic", after(words("amount of|value of"), columnThat(isQuantity))),
     guessing(

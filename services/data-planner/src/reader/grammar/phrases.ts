@@ -99,7 +99,7 @@ const unrestricted: Parser<Phrase> = either(
       ),
       map(
         after(
-          sequence(words("including|, including|incl|counting|, counting"), determiners),
+          sequence(words("including|, including|incl|incl .|counting|, counting"), determiners),
           before(storedValues, optional(words("ones"))),
         ),
         ({ condition }) => condition.field,

@@ -25,6 +25,7 @@ import {
 } from "./parser.ts";
 import type { Bound, Phrase, Superlative, Trade } from "./phrase.ts";
 import { SUPERLATIVE } from "./scales.ts";
+import { storedValues } from "./value-tests.ts";
 import { verbs } from "./verbs.ts";
 
 const MAX_TOP = 1000;
@@ -92,7 +93,7 @@ const ranking: Parser<Superlative> = either(
       () => false,
     ),
   ),
-  by("imminence", onlyBefore(cue("next", false), entity)),
+  by("imminence", onlyBefore(cue("next", false), after(optional(storedValues), entity))),
   map(SUPERLATIVE, ({ field, said }): Superlative => ({ kind: "superlative", descending: said, by: fieldTerm(field) })),
   // These put the key before the noun: "most borrowed books", "highest priced rooms", "best selling lamps".
   map(

@@ -45,11 +45,13 @@ export function search(input: Linked): Scored<Placed[]>[] {
       const guesses = whole ? both(match.guesses, [whole.value.kind === "time" ? "shadowed" : "piece"]) : match.guesses;
       const cost = costOf({ guesses }) + PHRASE_COST + (RARE.has(last.kind) ? RARE_COST : 0);
       for (const before of beam) {
+        // "May 2024" is one time, and not two.
+        const isSplit = last.kind === "time" && before.last?.kind === "time";
         const added = named.filter((entity) => !before.entities.includes(entity));
         beams[match.end]?.push({
           last,
           before,
-          guesses: both(before.guesses, guesses),
+          guesses: both(before.guesses, isSplit ? [...guesses, "piece"] : guesses),
           estimate: before.estimate + cost + added.length * TABLE_COST,
           entities: added.length > 0 ? [...before.entities, ...added] : before.entities,
         });

@@ -25,7 +25,7 @@ export const RELATING = either(
     look-for deal-with manage cover support treat affect cause keep exist reach put grow speak sing climb lead meet know
     visit put-up put-in set-up sign-up enter stock ask-for ask want come-through go-through do`),
   words(
-    "listed|recorded|marked|flagged|classed|classified|rated|named|called|titled|labelled|labeled|added|set|set to",
+    "down as|listed|recorded|marked|flagged|classed|classified|rated|named|called|titled|labelled|labeled|added|set|set to",
   ),
 );
 

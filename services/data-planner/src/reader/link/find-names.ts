@@ -150,6 +150,7 @@ function mentionOf(name: Name, hit: Hit, tokens: readonly Token[]): Mention<Nami
     named.kind === "value" &&
     hit.guesses.length > 0 &&
     (unitNamed(words[0]) ||
+      OPERATORS.has(singular(words[0] ?? "")) ||
       (/^(?:month|quarter|year)/.test(words[0] ?? "") && words[0] !== "yearly") ||
       (form === "verb" && isStatus(named.field) && !parts.some((part) => isParticiple(part) || part.endsWith("ing"))));
   // A plural is a noun of its own, and not the first half of a name: "bookings" are no `booking_channel`.

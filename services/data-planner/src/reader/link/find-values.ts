@@ -132,7 +132,7 @@ async function partlyHeld(
   const found = await finder.containing(field, text);
   const isAtEnd = (key: string): boolean =>
     key.endsWith(keyOf(text)) || (isLabel(field) && key.startsWith(keyOf(text)));
-  const values = isName && isLabel(field) ? found : found.filter((value) => isAtEnd(keyOf(value)));
+  const values = isName ? found : found.filter((value) => isAtEnd(keyOf(value)));
   if (values.length === 0 || values.length > MAX_PARTIAL_VALUES || values.length < found.length) return [];
   const meanings = isLabel(field) && isPeople(field.entity) ? values.map((value) => [value]) : [values];
   const isOneName = isLabel(field) && values.length === 1 && (isName || keyOf(values[0] ?? "").startsWith(keyOf(text)));

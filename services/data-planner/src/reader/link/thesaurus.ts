@@ -30,7 +30,7 @@ const RECORDS = `
   branch site outlet location > store shop restaurant, site facility plant location, warehouse depot,
   truck lorry van car fleet > vehicle, fleet > car truck, machine equipment, device kit equipment hardware > asset,
   part component spare, leave pto time-off absence, holiday vacation, film movie, song track, donation gift contribution,
-  give > donation, campaign appeal, medication medicine drug med, prescription script, plan package,
+  give > donation, campaign appeal, medication medicine drug med, prescription script rx, event > conference, plan package,
   membership > subscription member patron, program programme, exam test, assessment evaluation, feedback > review,
   expense expense-claim, fine penalty, project engagement, timesheet time-entry, gig show concert > event,
   collection catalogue catalog > book product, movement > transaction, plane aeroplane airplane fleet > aircraft, result > grade score, absent > absence, merch > merchandise, complaint > ticket`;
@@ -46,14 +46,14 @@ const COLUMNS = `
   csat satisfaction, birth birthday dob date-of-birth, duration length, sqft square-footage square-feet, bed > bedroom,
   surname last-name family-name, forename first-name given-name, color colour, center centre, license licence,
   percent percentage pct, manufacturer maker brand, brand > make, subject topic, note comment remark, deadline > due,
-  expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly holiday vacation > annual,
-  plate number-plate registration > reg, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
+  expiry expire > exp expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly holiday vacation > annual,
+  plate number-plate registration > reg, reg registration > plate, seater > seat, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
   veggie > vegetarian, part-timer > part-time, full-timer > full-time, tip gratuity, take-home > net, worth > value, minute min, insurance > insurer, charge-out > hourly`;
 
 const STATES = `
   active current live, running ongoing in-progress > active, cancel void call-off, churn > cancel,
   reject decline deny refuse turn-down, approve accept sign-off, complete finish wrap-up, kick-off > start, close > resolve, arrive deliver > receive, receive > receipt, miss > breach, done > complete finish resolve close,
-  resolve fix solve, resolve fix > close complete, pending waiting awaiting, waiting-for > awaiting pending, waiting-for-approval awaiting-approval waiting-for-sign-off > pending, outstanding > open pending unpaid,
+  resolve fix solve, fix mend repair, resolve fix > close complete, pending waiting awaiting, waiting-for > awaiting pending, waiting-for-approval awaiting-approval waiting-for-sign-off > pending, outstanding > open pending unpaid,
   unresolved > open, vacant empty unoccupied, free available > vacant, overdue past-due, in-progress ongoing underway,
   hold on-hold pause, defective faulty broken, create add, open raise file log report submit > create,
   raise file log create notify > report submit open, hire join start take-on, join signup register,
@@ -98,7 +98,10 @@ function indexed(...lists: readonly string[]): ReadonlyMap<string, readonly stri
 }
 
 const NOUNS = indexed(PEOPLE, RECORDS, COLUMNS, CLIPPINGS, COUNTRIES);
-const EVENTS = indexed(STATES, "birth dob, deadline > due, expiry expire, borrow lend > checkout");
+const EVENTS = indexed(
+  STATES,
+  "birth dob, deadline > due, expiry expire run-out > exp expiry expire, borrow lend > checkout",
+);
 
 /** The keys of the nouns that a person may mean by the word with this key. */
 export const nounsFor = (key: string): readonly string[] => NOUNS.get(key) ?? [];

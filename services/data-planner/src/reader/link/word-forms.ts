@@ -96,27 +96,12 @@ export function abbreviates(short: string, word: string): boolean {
 /** The words of a name, singular and in lower case: `BillingAddress_line1` has four. */
 export const partsOf = (name: string): string[] => splitWords(name).map(singular);
 
-const ABBREVIATIONS: Readonly<Record<string, string>> = {
-  ...{
-    acct: "account",
-    addr: "address",
-    amt: "amount",
-    appt: "appointment",
-    cnt: "count",
-    cust: "customer",
-    dept: "department",
-  },
-  ...{
-    desc: "description",
-    dt: "date",
-    emp: "employee",
-    hrs: "hours",
-    lvl: "level",
-    mgr: "manager",
-    qty: "quantity",
-    txn: "transaction",
-  },
-};
+const ABBREVIATIONS: Readonly<Record<string, string>> = Object.fromEntries(
+  `acct:account addr:address amt:amount appt:appointment cnt:count cust:customer dept:department desc:description dt:date
+  emp:employee flg:flag hrs:hours lvl:level mgr:manager nm:name qty:quantity txn:transaction`
+    .split(/\s+/)
+    .map((pair) => pair.split(":")),
+);
 
 /** The words of a name, with common abbreviations spelled out. */
 export const expandedWordsOf = (name: string): string[] =>

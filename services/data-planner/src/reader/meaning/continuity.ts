@@ -93,8 +93,9 @@ function standsAlone({ phrases, tokens, has, hasTable, asks, opensAsEdit, isWhol
   );
   if (opensAsEdit) return hasKey || (hasTable && !has("only", "again", "not") && !regroups);
   // In "list our footwear", a value stands for its rows.
-  const listsKind = asks && has("test") && tokens.some(({ word }) => word === "our" || word === "all");
-  return listsKind || has("column", "measure") || phrases.some(isNoun) || phrases.some(ranksByColumn);
+  const listsKind = asks && has("test") && tokens.some(({ word }) => /^(?:our|all|everything)$/.test(word));
+  const countsValues = phrases[0]?.kind === "count" && phrases[1]?.kind === "test" && phrases[1].form === "named";
+  return listsKind || countsValues || has("column", "measure") || phrases.some(isNoun) || phrases.some(ranksByColumn);
 }
 
 const isKnown = ({ named }: Shape, previous: Reading): boolean =>
@@ -125,7 +126,7 @@ function ofQuestion(shape: Shape, previous: Reading): Continuity | undefined {
     phrases[1]?.kind === "count" &&
     !has("auxiliary", "verb");
   if (!isWhole || (opensAsEdit && (!asks || countsOn))) return undefined;
-  // After a list of some members, "the phones of the members" may be about just those.
+  // After a list of some members, "the phones of the members" may be about just those, and so may "how many in the north branch".
   const isDefinite = phrases.some(
     (phrase) =>
       phrase.kind === "table" &&
@@ -134,7 +135,13 @@ function ofQuestion(shape: Shape, previous: Reading): Continuity | undefined {
       tokens[phrase.start - 2]?.word !== "all",
   );
   const isBare = !selects && !has("each", "by", "superlative", "bound");
-  return isDefinite && isBare && isNarrowed(previous) && isOfRows(shape, previous) ? "either" : "fresh";
+  const lacksNoun =
+    phrases[0]?.kind === "count" &&
+    ["preposition", "auxiliary"].includes(phrases[1]?.kind ?? "") &&
+    !has("verb", "stative", "time");
+  return (lacksNoun || (isDefinite && isBare)) && isNarrowed(previous) && isOfRows(shape, previous)
+    ? "either"
+    : "fresh";
 }
 
 function ofFragment(shape: Shape, previous: Reading): Continuity {

@@ -60,7 +60,9 @@ export function departuresOf(reading: Reading, outline: Outline, previous: Readi
   // Nobody asks for a value that they have just given.
   const isGiven = (term: Term): boolean =>
     term.kind === "field" &&
-    conditionsOf(outline).some((each) => each.kind === "is" && each.values.length === 1 && each.field === term.field);
+    [...conditionsOf(outline), ...(previous?.where.filter(identified) ?? [])].some(
+      (each) => each.kind === "is" && each.values.length === 1 && each.field === term.field,
+    );
   return [
     ...entitiesOf(reading).flatMap((entity) => (known.includes(entity) ? [] : (["unnamedTable"] as const))),
     ...attachments,
@@ -122,15 +124,21 @@ function includesPast({ links, subject }: Reading, used: readonly Field[]): bool
   });
 }
 
-/** "How many Hard Hats" asks for some quantity, and not for how many rows have that name. */
-const countsNamedRow = ({ show, groupBy }: Reading, outline: Outline): boolean =>
-  groupBy.length === 0 &&
-  show.some(
-    (term) =>
-      term.kind === "count" &&
-      !outline.tables.includes(term.entity) &&
-      conditionsOf(outline).some((each) => identified(each) === term.entity),
-  );
+/**
+ * "How many Hard Hats" asks for some quantity, and "how many members are from there", after Ada's town, for her
+ * neighbours. Neither counts the rows of one name.
+ */
+function countsNamedRow({ show, groupBy, where }: Reading, outline: Outline): boolean {
+  const said = conditionsOf(outline);
+  const isNamed = (entity: Entity): boolean =>
+    outline.tables.includes(entity)
+      ? where.some(
+          (each) =>
+            !said.includes(each) && identified(each) === entity && each.kind === "is" && each.values.length === 1,
+        )
+      : said.some((each) => identified(each) === entity);
+  return groupBy.length === 0 && show.some((term) => term.kind === "count" && isNamed(term.entity));
+}
 
 /** "Projects with over 600 hours" more likely tests their sum than each entry. */
 const testsParts = ({ subject }: Reading, outline: Outline): boolean =>

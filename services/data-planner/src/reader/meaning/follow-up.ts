@@ -204,6 +204,16 @@ function reshaped(reading: Reading, outline: Outline): Reading {
     (has.has("request") && outline.restrictions.length === 0 && asked.length === 0) ||
     (Boolean(outline.asksToList) && reference !== undefined);
   const isFigure = reading.show.every(isMeasure) && reading.groupBy.length === 0;
+  // After a total, "which month was best?" ranks by that total.
+  const [figure, ...others] = reading.show;
+  if (
+    isFigure &&
+    figure &&
+    others.length === 0 &&
+    asked.length > 0 &&
+    (ranking?.by === "merit" || ranking?.by === "number")
+  )
+    return { ...reading, show: [], order: [{ by: figure, descending: true }] };
   if (isFigure && (has.has("sort") || ranking || (asksForRows && !keepsFigure))) return { ...reading, show: [] };
   const isOfCategories = reading.groupBy.some(({ kind }) => kind !== "things") && !isCut(reading) && !arranges(outline);
   if (isOfCategories && asksForRows && !keepsFigure && asked.length === 0)

@@ -107,7 +107,10 @@ function groupedBy(reading: Reading, attributes: readonly Attribute[], outline: 
     return outline.asked.length === 0 && !reading.show.some(isSummed) ? [countOf(reading.subject)] : [term];
   };
   const show = unique(reading.show.some(isMeasure) ? reading.show : reading.show.flatMap(figuresFor));
-  const groupBy = unique(attributes.map(asThings(show)));
+  // In "monthly fees by start date", the date says whose months are meant.
+  const isDating = (each: Attribute): boolean =>
+    each.kind === "field" && attributes.some((other) => other.kind === "period" && other.field === each.field);
+  const groupBy = unique(attributes.filter((each) => !isDating(each)).map(asThings(show)));
   const measures = show.filter(isMeasure);
   const isOwnRows = groupBy.some(
     (each) => each.kind === "things" && measures.every((term) => entityOf(term) === each.entity),

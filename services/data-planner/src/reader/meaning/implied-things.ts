@@ -2,8 +2,17 @@ import { isAdditive, moneyMeantBy, worthOf } from "../amounts.ts";
 import { type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
 import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
-import { aggregateOf, entityOf, identified, type Reading, thingsTerm, unique } from "../reading.ts";
-import { childrenOf, type Entity, isParty, isPeople, parentsOf } from "../schema.ts";
+import {
+  aggregateOf,
+  entitiesTested,
+  entityOf,
+  fieldTerm,
+  identified,
+  type Reading,
+  thingsTerm,
+  unique,
+} from "../reading.ts";
+import { childrenOf, type Entity, isLabel, isParty, isStaff, isText, parentsOf } from "../schema.ts";
 
 /** Chooses what to show when nothing is asked for: the people that "who" means, the last answer's columns, or the rows. */
 export function impliedThings(reading: Reading, outline: Outline): Scored<Reading>[] {
@@ -16,7 +25,8 @@ export function impliedThings(reading: Reading, outline: Outline): Scored<Readin
   if (has.has("everything")) return scored(rows);
   if (outline.lacksObject) return impliedObjects(reading, outline);
   const people = has.has("who") ? whoIsMeant(reading, outline) : [];
-  if (people.length > 0) return people.flatMap((entity) => withPeople(reading, entity, outline));
+  if (people.length > 0)
+    return [...people.flatMap((entity) => withPeople(reading, entity, outline)), ...namedInColumns(reading, outline)];
   const hasNames = [subject, ...show.map(entityOf)].some(isParty) || (subject.labels.length > 0 && show.length === 0);
   if (has.has("who") && !hasNames) return [];
   if (show.length > 0) return scored({ ...reading, distinct: reading.distinct || Boolean(outline.isDistinct) });
@@ -29,6 +39,18 @@ function asksAboutRow(outline: Outline, subject: Entity): boolean {
   const hasVerb = has.has("request") && (has.has("verb") || has.has("stative"));
   const saysMore = outline.subject || outline.reference || arranges(outline) || has.has("share") || has.has("rate");
   return hasVerb && !saysMore && conditionsOf(outline).some((each) => identified(each) === subject);
+}
+
+/** "Who" may also ask for a column such as `speaker_name`, of a table that the message tests. */
+function namedInColumns(reading: Reading, outline: Outline): Scored<Reading>[] {
+  const tested = conditionsOf(outline).flatMap(entitiesTested);
+  const fields = [...new Set([reading.subject, ...tested])].flatMap((entity) => entity.fields);
+  return fields
+    .filter(
+      (field) =>
+        isText(field) && !isLabel(field) && field.words.length > 1 && /[eo]r name$/.test(field.words.join(" ")),
+    )
+    .flatMap((field) => scored({ ...reading, subject: field.entity, show: [fieldTerm(field)] }, "impliedColumn"));
 }
 
 function withPeople(reading: Reading, people: Entity, { each }: Outline): Scored<Reading>[] {
@@ -74,24 +96,25 @@ function objectsOf({ subject, related }: Reading): Entity[] {
   return [...new Set(titled.length > 0 ? titled : all)];
 }
 
-/** The tables that "who" may ask for, if that is not the subject itself. */
+/** The tables that "who" may ask for, if that is not the subject itself. Each of the nearest gives a reading. */
 export function whoIsMeant({ subject, show, related }: Reading, outline: Outline): Entity[] {
   const named = conditionsOf(outline).flatMap((each) => identified(each) ?? []);
   const isRelated = (["verb", "stative", "preposition"] as const).some((kind) => outline.has.has(kind));
-  const isSelf = (entity: Entity): boolean => isParty(entity) && !(named.includes(entity) && isRelated);
+  // After the teacher of a course, "who is on it?" asks for others.
+  const shown = show.map(entityOf).filter((each) => each !== subject);
+  const given = isRelated ? [...named, ...(outline.reference?.to === "one" ? shown : [])] : [];
   const namesRows = !isRelated && subject.labels.length > 0 && outline.ranking?.leads === true;
-  if (namesRows || [subject, ...show.map(entityOf)].some(isSelf)) return [];
-  const parents =
-    [[subject], related, named].map((some) => some.flatMap(parentsOf)).find((some) => some.some(isParty)) ??
-    parentsOf(subject);
-  const further = [
-    ...parents.flatMap(parentsOf),
-    ...[subject, ...parents].flatMap(childrenOf).flatMap((child) => [child, ...parentsOf(child)]),
-  ];
-  const rings = [parents.filter(isPeople), parents.filter(isParty), further.filter(isParty)];
+  if (namesRows || [subject, ...shown].some((each) => isParty(each) && !given.includes(each))) return [];
+  const parents = [[subject], related, named].map((some) => some.flatMap(parentsOf));
+  const children = [subject, ...parents.flat()].flatMap(childrenOf);
+  const further = [...parents.flat().flatMap(parentsOf), ...children, ...children.flatMap(parentsOf)];
+  const fits = (each: Entity): boolean =>
+    isParty(each) && ![subject, ...named, ...given].includes(each) && (!outline.isAboutBuyer || isBuyer(each));
   return (
-    rings
-      .map((ring) => [...new Set(ring)].filter((each) => each !== subject && !named.includes(each)))
+    [...parents, further, further.flatMap(parentsOf)]
+      .map((ring) => [...new Set(ring.filter(fits))])
       .find((ring) => ring.length > 0) ?? []
   );
 }
+
+const isBuyer = (entity: Entity): boolean => !isStaff(entity) && !/supplier|vendor/.test(entity.words.join());

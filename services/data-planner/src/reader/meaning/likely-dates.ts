@@ -51,7 +51,11 @@ export function likelyDates(phrases: readonly Placed[], at: number, context: Con
 function nounOf(phrases: readonly Placed[], at: number): Entity | undefined {
   const isRanking = phrases[at]?.kind === "superlative";
   const from = isRanking ? at : phrases.findIndex(({ kind }) => kind === "new");
-  const next = phrases.slice(from + 1).find((phrase) => phrase.kind !== "test" || phrase.form === "noun");
+  const next = phrases
+    .slice(from + 1)
+    .find(
+      (phrase, index, rest) => phrase.kind !== "test" || (phrase.form === "noun" && rest[index + 1]?.kind !== "table"),
+    );
   if (from >= 0 && (next?.kind === "table" || next?.kind === "test")) return entitiesIn(next)[0];
   const first = phrases.findIndex(({ kind }) => kind === "table");
   if (isRanking && first >= 0 && first < at) return entitiesIn(phrases[first] as Placed)[0];

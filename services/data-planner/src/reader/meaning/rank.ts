@@ -1,4 +1,4 @@
-import { isAdditive, isScore, moneyMeantBy, scoreOf, sizeOf } from "../amounts.ts";
+import { isAdditive, isScore, moneyMeantBy, scoreOf, sizeOf, worthOf } from "../amounts.ts";
 import { isOrdered } from "../dates.ts";
 import { extend, type Guess, type Scored, scored } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
@@ -90,6 +90,10 @@ function keysOf(reading: Reading, { by, of, leads }: Ranking, outline: Outline):
     (figures.length === 1 && (outline.asked.length === 0 || figures.every(isMeasure)) ? figures[0] : undefined);
   if (last) return scored(last);
   const entity = of ?? reading.subject;
+  // "The top 3 nationalities" are the most common, unless the rows have a worth to go by.
+  const category = by === "merit" && !of ? categoryOf(reading) : undefined;
+  if (category && worthOf(category.entity).length === 0 && !scoreOf(category.entity))
+    return scored(countOf(category.entity), "impliedColumn");
   const implied =
     by === "size" && leads
       ? sizeOf(entity)

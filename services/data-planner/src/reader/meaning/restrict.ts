@@ -55,14 +55,22 @@ function ofMeasuredRows(restriction: Restriction, { asked, by, ranking }: Outlin
     : restriction;
 }
 
-/** "Who works here at the moment" leaves out the people who have left. */
+/** "Who works here at the moment" leaves out the people who have left, and "who is in flat 7 now" the leases that have ended. */
 function withoutEnded(reading: Reading, { restrictions }: Outline): Reading {
-  const { subject, where } = reading;
-  const isCurrent = isPeople(subject) ? lasting(subject) : undefined;
+  const { subject, where, related } = reading;
   const tested = [...where, ...restrictions.flatMap((each) => each.where)].flatMap(fieldsTested);
-  return isCurrent && !fieldsTested(isCurrent).some((field) => tested.includes(field))
-    ? { ...reading, where: [...where, isCurrent] }
-    : reading;
+  const named = [
+    ...related,
+    ...restrictions.flatMap(({ things, isDenied }) => (isDenied ? [] : things)),
+    ...tested.map(({ entity }) => entity),
+  ];
+  const [links = []] = joinTrees(subject, unique(named));
+  const isPlain = restrictions.every(({ isDenied }) => !isDenied);
+  const lasts = unique([...(isPeople(subject) ? [subject] : []), ...(isPlain ? links.map(({ child }) => child) : [])]);
+  const current = lasts
+    .flatMap((entity) => lasting(entity) ?? [])
+    .filter((each) => !fieldsTested(each).some((field) => tested.includes(field)));
+  return { ...reading, where: [...where, ...current] };
 }
 
 /**
@@ -134,9 +142,10 @@ function withRestrictions(
           .flatMap(fieldsTested)
           .includes(field),
     );
+  const named = affirmed.flatMap((each) => each.where).flatMap((each) => identified(each) ?? []);
   const denials = restrictions
     .filter(({ isDenied }) => isDenied)
-    .map((each) => denial(isContrast(each) ? { ...each, of: undefined } : each, reading, category));
+    .map((each) => denial(isContrast(each) ? { ...each, of: undefined } : each, reading, named, category));
   const where = reconciled(
     reading,
     affirmed.flatMap((each) => each.where),
@@ -173,6 +182,7 @@ function categoryOf({ show, distinct }: Reading, outline: Outline): Attribute | 
 function denial(
   { of, things, where, orMissing }: Restriction,
   reading: Reading,
+  named: readonly Entity[],
   category?: Attribute,
 ): Condition | undefined {
   const anchor = of ?? reading.subject;
@@ -185,7 +195,8 @@ function denial(
     return where.length === 1
       ? { kind: "not", of: [only], ...(orMissing && { orMissing }) }
       : not({ kind: "all", of: where });
-  if (things.includes(anchor)) return undefined;
+  // In "who signed up for the gala but did not come", it is not the gala that lacks something.
+  if (things.includes(anchor) || (anchor !== reading.subject && named.includes(anchor))) return undefined;
   const having = among(thingsTerm(anchor), readingOf(anchor, { related: things, where }));
   return having && not(having);
 }

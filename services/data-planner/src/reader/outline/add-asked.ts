@@ -46,7 +46,7 @@ export function addAsked(cursor: Cursor, noun: NounPhrase, said: readonly Term[]
   outline.wantsSum ||= term.kind === "field" && functions.includes("count");
   outline.asksWhichValues ||= isColumn && head.form === "plural" && /^(?:what|which)$/.test(cursor.word(-1));
   outline.saysTotal = isColumn && cursor.tokens.slice(noun.start, noun.end).some(({ word }) => word === "total");
-  outline.asksPlural = isColumn && head.form === "plural";
+
   outline.isDistinct ||= noun.isDistinct && functions.length === 0;
   outline.asked.push(...terms);
   return true;
@@ -101,7 +101,10 @@ export function addColumn(
   const { outline, question, negation } = cursor;
   const isVerb = form === "verb" || form === "question";
   const answersQuestion =
-    question && !negation && (isVerb || question.word !== "what") && answers(question.word, field);
+    question &&
+    !negation &&
+    (isVerb || question.word !== "what" || (cursor.word(-1) === "in" && isMoney(field))) &&
+    answers(question.word, field);
   const isFigure = isVerb && (outline.fn || (outline.countsThem && isAdditive(field)));
   if (form === "question" || answersQuestion || isFigure) {
     if (question) outline.asked = outline.asked.filter((term, at) => at < question.after || term.kind !== "things");
@@ -170,6 +173,7 @@ export function claimColumns(
 function isOthersName({ tokens }: Cursor, term: Term, owner: Entity): boolean {
   if (term.kind !== "field" || !isLabel(term.field) || term.field.words.length === 0) return false;
   const { entity } = term.field;
-  const isMentioned = tokens.some(({ word }) => entity.words.some((own) => word.startsWith(own.slice(0, -1))));
+  const own = [...entity.words, ...term.field.words.slice(0, -1)];
+  const isMentioned = tokens.some(({ word }) => own.some((each) => word.startsWith(each.slice(0, -1))));
   return entity !== owner && owner.labels.length > 0 && !isMentioned;
 }

@@ -8,6 +8,7 @@ import { chunksOf, testSameColumn } from "./noun-phrases.ts";
 import { emptyOutline, type Outline, type Reference } from "./outline.ts";
 import { type Role, rolesOf } from "./roles.ts";
 
+const BUYER = /\bwho (?:\w+ )?(?:ordered|bought|buys|paid|owes|spent|booked|rented|hired)\b|\bwho .* for(?: \?)?$/;
 const EXCLUSION = /^(?:exclud|ignor|leav|skip|not counting|not including)/;
 
 /**
@@ -33,6 +34,7 @@ export function outlineOf(
   }
   if (!cursor.closeNegation() || cursor.limit !== undefined) return undefined;
   outline.lacksObject = cursor.question?.needsObject && !outline.trade && !outline.fn && !outline.ranking;
+  outline.isAboutBuyer = BUYER.test(tokens.map(({ word }) => word).join(" "));
   const asksForSubject = outline.subject && outline.asked.some(({ kind }) => kind === "things");
   claimColumns(cursor, outline.subject ?? outline.tables[0], asksForSubject ? "of" : "near");
   return outline;

@@ -92,8 +92,8 @@ export interface Outline {
   saysTotal?: boolean;
   /** True if the message opens with "what" or "which" and a column in the plural, and so asks for that column's values. */
   asksWhichValues?: boolean;
-  /** True if the column that is asked for was said in the plural. */
-  asksPlural?: boolean;
+  /** True for "who ordered" and "who is it for", which do not ask for staff or suppliers. */
+  isAboutBuyer?: boolean;
   /** True if the message says "rank", which puts the highest first. */
   isRanked?: boolean;
   /** True if the message says "show" or "list", as opposed to "what". */

@@ -74,22 +74,27 @@ function relates(position: Position): boolean {
   );
 }
 
+function isPreposition(position: Position): boolean {
+  const {
+    word,
+    wordBefore,
+    before,
+    after: [next],
+  } = position;
+  if (word === "that") return isRelative(position);
+  if (word === "about") return !/^(?:what|how)$/.test(wordBefore);
+  if (word === "where") return before.some(isNominal);
+  // "With their phones" adds columns to the last answer.
+  if (word === "with") return before.length > 0 || next?.kind !== "pronoun";
+  // "What is on order 7?" asks for its contents.
+  const asksForContents =
+    before.length === 2 && before[0]?.kind === "request" && next?.kind === "test" && next.form === "noun";
+  return !(asksForContents && /^[io]n$/.test(word));
+}
+
 const RULES: Readonly<Partial<Record<Kind, (position: Position) => boolean>>> = {
   unplaced: () => false,
-  preposition: (position) =>
-    position.word === "that"
-      ? isRelative(position)
-      : /^[io]n$/.test(position.word) &&
-          position.before.length === 2 &&
-          position.before[0]?.kind === "request" &&
-          position.after[0]?.kind === "test" &&
-          position.after[0].form === "noun"
-        ? false
-        : position.word === "with" && position.before.length === 0 && position.after[0]?.kind === "pronoun"
-          ? false
-          : position.word === "about"
-            ? !/^(?:what|how)$/.test(position.wordBefore)
-            : position.word !== "where" || position.before.some(isNominal),
+  preposition: isPreposition,
   // In "the phone numbers of members", nothing is counted.
   count: ({ word, before, phrase }) =>
     !(word.startsWith("number") && before.at(-1)?.kind === "column" && before.at(-1)?.end === phrase.start),
