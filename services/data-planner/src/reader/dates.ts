@@ -28,7 +28,8 @@ export const isOrdered = (field: Field): boolean => isNumeric(field) || isDated(
 export const hasNulls = ({ column }: Field): boolean => Boolean(column.profile?.nulls);
 
 /** Whether a column has dates on or after a day. */
-export const reaches = ({ column }: Field, day: string): boolean => String(column.profile?.max ?? "") >= day;
+export const reaches = ({ column: { profile } }: Field, day: string): boolean =>
+  [profile?.max ?? "", ...(profile?.values ?? []).map(({ value }) => value)].some((date) => String(date) >= day);
 
 const PLAIN = wordSet("date time timestamp datetime year of at on dt");
 const BEGINNINGS = wordSet(

@@ -52,7 +52,7 @@ const COLUMNS = `
 
 const STATES = `
   active current live, running ongoing in-progress > active, cancel void call-off, churn > cancel,
-  reject decline deny refuse turn-down, approve accept sign-off, complete finish wrap-up, kick-off > start, close > resolve, arrive deliver > receive, receive > receipt, miss > breach, done > complete finish resolve close,
+  reject decline deny refuse turn-down, approve accept sign-off, complete finish wrap-up, kick-off > start, close > resolve, arrive deliver > receive, arrive > deliver, receive > receipt, miss > breach, done > complete finish resolve close,
   resolve fix solve, fix mend repair, resolve fix > close complete, pending waiting awaiting, waiting-for > awaiting pending, waiting-for-approval awaiting-approval waiting-for-sign-off > pending, outstanding > open pending unpaid,
   unresolved > open, vacant empty unoccupied, free available > vacant, overdue past-due, in-progress ongoing underway,
   hold on-hold pause, defective faulty broken, create add, open raise file log report submit > create,

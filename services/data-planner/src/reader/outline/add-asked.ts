@@ -79,11 +79,12 @@ function startsSecondQuestion(cursor: Cursor, { functions }: NounPhrase, term: T
     isOneOf(cursor.chunk(-3), "of") &&
     asked.some(({ kind }) => kind === "field") &&
     !/^(?:their|the|its)$/.test(cursor.word(-1));
-  const asksAgain =
-    cursor.word() === "how" &&
-    asked.some(isMeasure) &&
-    cursor.chunks.some(({ kind }) => kind === "test") &&
-    !cursor.has("pronoun");
+  const hasTests = cursor.chunks.some(
+    (chunk) => chunk.kind === "test" || (chunk.kind === "noun" && chunk.tests.length > 0),
+  );
+  const isApart = (other: Term): boolean =>
+    isMeasure(other) && (entityOf(other) !== entityOf(term) || (hasTests && !cursor.has("pronoun")));
+  const asksAgain = cursor.word() === "how" && asked.some(isApart);
   return Boolean(countsBoth || ownsColumn || asksAgain);
 }
 
