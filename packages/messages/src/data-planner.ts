@@ -42,6 +42,8 @@ export const QueryRequestSchema = z
     question: Text.optional(),
     /** The `reading` of an earlier result, which the question may follow up: "only gold", "by month". */
     previous: JsonObjectSchema.optional(),
+    /** The index of the meant reading among the `choices` of the error that the same question got. */
+    choice: z.int().nonnegative().optional(),
     /** Applies the rows that the session's agents have selected. `previous` may then be `{ selection: NAME }`. */
     useSelections: z.boolean().optional(),
     /** The moment that "today" and "last month" count from. The present, unless given. */
@@ -136,6 +138,8 @@ export const DeclineDetailsSchema = z.object({
   unplaced: z.array(z.string()),
   /** Near questions that can be answered. */
   suggestions: z.array(z.string()),
+  /** What the question may mean, where that is too unsure to act on. The request's `choice` picks one. */
+  choices: z.array(z.string()).optional(),
 });
 export type DeclineDetails = z.output<typeof DeclineDetailsSchema>;
 

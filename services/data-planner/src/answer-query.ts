@@ -23,11 +23,11 @@ import { askModel } from "./translate/ask-model.ts";
 type Request = z.output<typeof QueryRequestSchema>;
 
 async function planRequest(
-  { question, previous, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
+  { question, previous, choice, sql, criteria, steps = [], parameters, tables = {}, fromModel }: Request,
   queryContext: QueryContext,
 ): Promise<Query> {
   if (question !== undefined)
-    return planQuestion({ question, previous: await selectionAsPrevious(previous, queryContext) }, queryContext);
+    return planQuestion({ question, choice, previous: await selectionAsPrevious(previous, queryContext) }, queryContext);
   if (sql !== undefined) {
     const named = Object.entries(tables).map(
       ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,

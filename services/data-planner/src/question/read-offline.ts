@@ -7,7 +7,14 @@ import type { QueryContext } from "../query-context.ts";
 import { describe, describeApart } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
 import { forEachOf, peopleNamed } from "../reader/namesakes.ts";
-import { type Attempt, type Candidate, contenders, type ReadOptions, readQuestion } from "../reader/read-question.ts";
+import {
+  type Attempt,
+  type Candidate,
+  contenders,
+  isSure,
+  type ReadOptions,
+  readQuestion,
+} from "../reader/read-question.ts";
 import { entitiesOf } from "../reader/reading.ts";
 import { type Field, schemaOf } from "../reader/schema.ts";
 import { restoreReading } from "../reader/stored-reading.ts";
@@ -57,8 +64,11 @@ export async function readOffline(
 
   const planner = new ReadingPlanner(queryContext);
   const differing = rivals.length < MAX_CONTENDERS ? await planner.differing(best, rivals) : rivals;
-  if (differing.length > 0) return { kind: "question", error: () => askWhich([best, ...differing], attempts) };
-  return withNamesakesApart(best, planner);
+  const choices = [best, ...differing].slice(0, MAX_CHOICES);
+  const chosen = choices[request.choice ?? -1] ?? (differing.length === 0 && isSure(best) ? best : undefined);
+  if (chosen) return withNamesakesApart(chosen, planner);
+  if (differing.length > 0) return { kind: "question", error: () => askWhich(choices, attempts) };
+  return { kind: "declined", error: async () => offer(best) };
 }
 
 function hasTables({ connection, tables }: CatalogSource): boolean {
@@ -123,8 +133,13 @@ async function withNamesakesApart(candidate: Candidate, planner: ReadingPlanner)
   return { kind: "query", query: await planner.answer({ ...candidate, notes }, apart) };
 }
 
-async function askWhich(candidates: readonly Candidate[], attempts: readonly SourceAttempt[]): Promise<WeirError> {
-  const shown = candidates.slice(0, MAX_CHOICES);
+function offer({ reading }: Candidate): WeirError {
+  const details: DeclineDetails = { unplaced: [], suggestions: [], choices: [describe(reading)] };
+  const message = `Cannot be sure of that without a chat model. If you mean "${describe(reading)}", ask again with choice: 0.`;
+  return new WeirError("cannot_answer", message, { details });
+}
+
+async function askWhich(shown: readonly Candidate[], attempts: readonly SourceAttempt[]): Promise<WeirError> {
   const namesSource = new Set(shown.map(({ schema }) => schema)).size > 1;
   const phrases = describeApart(shown.map(({ reading }) => reading));
   const choices = phrases.map(
@@ -133,7 +148,12 @@ async function askWhich(candidates: readonly Candidate[], attempts: readonly Sou
   const options = attempts.find((attempt) => attempt.options.schema === shown[0]?.schema)?.options;
   const suggestions = options && !namesSource ? await answerable(phrases, options) : [];
   return new WeirError("ambiguous_question", `Do you mean ${[...new Set(choices)].join(", or ")}?`, {
-    details: { suggestions },
+    details: {
+      suggestions,
+      choices: phrases.map((phrase, index) =>
+        namesSource ? `${phrase} in ${shown[index]?.schema.source.name}` : phrase,
+      ),
+    },
   });
 }
 

@@ -4,7 +4,7 @@ import { isAdditive, isMoney } from "../reader/amounts.ts";
 import { startDatesOf } from "../reader/dates.ts";
 import { fieldName, things } from "../reader/describe.ts";
 import type { ValueFinder } from "../reader/link/find-values.ts";
-import { contenders, readQuestion } from "../reader/read-question.ts";
+import { isUnambiguous, readQuestion } from "../reader/read-question.ts";
 import {
   type Entity,
   type Field,
@@ -53,8 +53,8 @@ export async function relatedQuestions(tables: readonly string[], queryContext: 
 async function readableQuestions(entity: Entity, schema: Schema, today: string): Promise<string[]> {
   const found: string[] = [];
   for (const question of questionsAbout(entity, schema.source)) {
-    const { candidates } = await readQuestion(question, { schema, today, finder: NO_VALUES, scope: [entity] });
-    if (contenders(candidates).length === 1) found.push(question);
+    if (isUnambiguous(await readQuestion(question, { schema, today, finder: NO_VALUES, scope: [entity] })))
+      found.push(question);
   }
   return found;
 }

@@ -2,7 +2,7 @@
 import { splitWords } from "@weir/search";
 import { holdsYears } from "./dates.ts";
 import { isPlural, wordSet } from "./link/word-forms.ts";
-import { childrenOf, type Entity, type Field, flagValues, hasWord, isQuantity } from "./schema.ts";
+import { childrenOf, type Entity, type Field, flagValues, hasWord, isDated, isQuantity } from "./schema.ts";
 import { CENTS, isCurrency, type Unit, unitNamed } from "./units.ts";
 
 /** Whether a column measures something, unlike an id, a year or a flag. */
@@ -31,12 +31,19 @@ const RATIOS = wordSet("price rate average avg per age rating score star year li
 /** Whether a column's name alone means its sum over rows, as in "hours by project". */
 export function isAdditive(field: Field): boolean {
   if (!isAmount(field) || isPercentage(field)) return false;
-  if (hasWord(field, RATIOS)) return field.words.includes("total");
+  if (hasWord(field, RATIOS)) return field.words.includes("total") || isWholePrice(field);
   if (field.words.length > 1 && field.words[0] === "unit") return false;
   // The pay on a payslip adds up, unlike the pay of an employee.
   if (field.words.includes("pay")) return field.entity.labels.length === 0 && perUnitOf(field) === undefined;
   return hasWord(field, SUMMED_MONEY) || hasWord(field, COUNTS) || isPlural(splitWords(field.column.name)[0] ?? "");
 }
+
+/** Whether a column is the price of one dated event, such as a repair, as opposed to that of a product or a unit. */
+const isWholePrice = ({ words, entity }: Field): boolean =>
+  words.join() === "price" &&
+  entity.labels.length === 0 &&
+  entity.fields.some(isDated) &&
+  !entity.fields.some((each) => each.words.includes("quantity"));
 
 /** Whether a column's sum means anything. */
 export const hasSum = (field: Field): boolean =>

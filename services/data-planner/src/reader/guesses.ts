@@ -107,8 +107,8 @@ export const costOf = ({ guesses }: Guessed): number => guesses.reduce((sum, gue
 
 /** These rank readings, but are seldom wrong where there is no rival. */
 const ROUTINE: readonly Guess[] = ["abridged", "bareValue", "linkTable", "unnamedTable"];
-/** Many small guesses together are doubtful too, from this cost on. */
-const SAFE_TOTAL = 0.45;
+/** Several small guesses together are doubtful too. This much of their total is free of doubt. */
+const SAFE_TOTAL = 0.15;
 
 /** How likely a reading is to be wrong even if it has no rival. */
 export function doubtOf({ guesses }: Guessed): number {

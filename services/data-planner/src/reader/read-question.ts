@@ -16,6 +16,8 @@ import { isCurrency, unitNamed } from "./units.ts";
 const MAX_TOKENS = 60;
 /** A reading with more doubt than this is too much of a guess to act on. */
 const MAX_DOUBT = 0.34;
+/** Up to this doubt, it is still worth asking whether it was meant. */
+const MAX_OFFERED_DOUBT = 0.75;
 /** A reading whose cost is within this of the best one competes with it. */
 const RIVAL_MARGIN = 0.19;
 /** A phrase that costs less than this counts as understood. */
@@ -103,11 +105,20 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
 export function contenders(candidates: readonly Candidate[]): Candidate[] {
   const ranked = candidates.toSorted((a, b) => a.cost - b.cost);
   const [best] = ranked;
-  if (!best || best.doubt > MAX_DOUBT) return [];
+  if (!best || best.doubt > MAX_OFFERED_DOUBT) return [];
   const seen = new Set<string>();
   return ranked
     .filter(({ cost }) => cost <= best.cost + RIVAL_MARGIN)
     .filter(({ reading, schema }) => seen.size < seen.add(JSON.stringify([schema.source.name, reading])).size);
+}
+
+export const isSure = ({ doubt, guesses }: Candidate): boolean =>
+  doubt <= MAX_DOUBT && !guesses.includes("secondChoice");
+
+/** Whether a question would be answered without asking back. */
+export function isUnambiguous({ candidates }: Attempt): boolean {
+  const [best, ...rivals] = contenders(candidates);
+  return best !== undefined && isSure(best) && rivals.length === 0;
 }
 
 /** For each token, whether it is plainly part of some phrase. */

@@ -1,23 +1,19 @@
 import { isStopWord, tokenize, wordClass } from "@weir/search";
-import { describe, fieldName, things } from "./describe.ts";
-import { type Attempt, contenders, type ReadOptions, readQuestion } from "./read-question.ts";
+import { fieldName, things } from "./describe.ts";
+import { type Attempt, isUnambiguous, type ReadOptions, readQuestion } from "./read-question.ts";
 import { distinctShare, type Entity, type Field, isDated, isKey, isQuantity, isText } from "./schema.ts";
 
 const MAX_SUGGESTIONS = 3;
 const MAX_TRIED = 8;
 const VALUES_TRIED = 2;
-const MAX_SUGGESTED_DOUBT = 0.8;
 
 const isCategory = (field: Field): boolean =>
   isText(field) && !isKey(field) && !isDated(field) && distinctShare(field) > 0 && distinctShare(field) <= 0.5;
 
-/**
- * Suggests questions similar to a declined one: readings that were too much of a guess, the same question with its
- * unplaced words changed or removed, and then others about its tables.
- */
+/** Suggests questions similar to a declined one: the same question with its unplaced words changed or removed, and then others about its tables. */
 export function nearQuestions(
   question: string,
-  { candidates, unplaced, topics, columns }: Attempt,
+  { unplaced, topics, columns }: Attempt,
   fallback: readonly Entity[],
 ): string[] {
   const [phrase, ...others] = unplaced;
@@ -37,9 +33,8 @@ export function nearQuestions(
   const dangles =
     isStopWord(words.at(-1)?.word ?? "") || /^(?:article|preposition)$/.test(wordClass(words[0]?.word ?? "") ?? "");
   const isStillWhole = topics.length > 0 && unplaced.length === 1 && !dangles;
-  const guesses = candidates.filter(({ doubt }) => doubt < MAX_SUGGESTED_DOUBT);
+
   return [
-    ...guesses.slice(0, MAX_SUGGESTIONS).map(({ reading }) => describe(reading)),
     ...swapped,
     ...(isStillWhole ? [shortened] : []),
     ...(topics.length > 0 ? topics : fallback).flatMap(questionsAbout),
@@ -67,8 +62,8 @@ function questionsAbout(entity: Entity): string[] {
 export async function answerable(questions: readonly string[], options: ReadOptions): Promise<string[]> {
   const found: string[] = [];
   for (const question of [...new Set(questions)].slice(0, MAX_TRIED)) {
-    const { candidates } = await readQuestion(question, { ...options, previous: undefined });
-    if (contenders(candidates).length === 1 && found.push(question) === MAX_SUGGESTIONS) break;
+    const attempt = await readQuestion(question, { ...options, previous: undefined });
+    if (isUnambiguous(attempt) && found.push(question) === MAX_SUGGESTIONS) break;
   }
   return found;
 }

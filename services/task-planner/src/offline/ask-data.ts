@@ -1,3 +1,4 @@
+import { DeclineDetailsSchema } from "@weir/messages";
 import type { StepResult } from "../loop/step.ts";
 import { mainTables } from "../reply/outcomes.ts";
 import { isFragment } from "../text/edit-request.ts";
@@ -31,6 +32,8 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
   if (!previous && isFragment(question)) return undefined;
   const asked = await withSelections({ question, previous }, dialogue);
   const [result] = yield* dialogue.run([{ id: dialogue.nextId(), kind: "query", request: { ...asked, sources } }]);
+  const { choices } = DeclineDetailsSchema.partial().safeParse(result?.error?.details).data ?? {};
+  memo.unsure = choices && { ...asked, choices };
   memo.unanswered = result?.status === "done" ? undefined : question;
   return result;
 }
@@ -38,12 +41,13 @@ export async function* askData(request: string, dialogue: Dialogue, isFirst: boo
 export function answerFromData(result: StepResult, dialogue: Dialogue): Outcome {
   const { memo } = dialogue;
   const { reading, subject, isFollowUp, sql, provenance, covers = "" } = result.query ?? {};
+  const selection = dialogue.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name;
   Object.assign(memo, {
     last: "data",
     reading,
     rows: rowsOf(subject, result.truncated),
-    selection: dialogue.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name,
-    hasValues: Object.keys(sql?.parameters ?? {}).length > 0,
+    selection,
+    hasValues: !selection && Object.keys(sql?.parameters ?? {}).length > 0,
   });
   const note = noteIfUnchosen(provenance?.tables ?? [], dialogue);
   const text = [isFollowUp && FOLLOW_UP, describeAnswer(result), note].filter(Boolean).join(" ");

@@ -23,6 +23,8 @@ export interface Outcome {
   readonly error?: Failure;
   /** True if the part was declined because its words were not understood, so that another wording may help. */
   readonly isUnread?: boolean;
+  /** True if it asks which reading of a question about the data is meant. */
+  readonly offersReadings?: boolean;
 }
 
 /** The error codes that mean a query's words were not understood, as opposed to a failure of the run. */

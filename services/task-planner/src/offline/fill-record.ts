@@ -9,7 +9,7 @@ const MAX_AGENTS_TRIED = 3;
 /** The ways to propose a change, to state a wish, and to ask what is on offer. */
 const OPENINGS = [
   "(?:what|how) about|make (?:it|that)|(?:let['’]?s )?(?:try|switch to|look (?:at|in))",
-  "i(?:['’]m| am) (?:after|interested in|seeking|open to|(?:search|hunt)ing for)",
+  "i(?:['’]?m| am) (?:after|interested in|seeking|open to|(?:search|hunt)ing for|thinking of(?: \\w+ing(?: to)?)?)",
   "i(?:['’]d| would)? (?:rather|prefer|love)",
   "(?:(?:have you |you )?got|do you have|(?:is|are) there) (?:any|some)(?:thing)?|(?:any|some)thing",
 ];

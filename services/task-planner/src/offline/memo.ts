@@ -1,4 +1,4 @@
-import { JsonObjectSchema, JsonSchema, PlanSchema } from "@weir/core";
+import { isJsonObject, type JsonObject, JsonObjectSchema, JsonSchema, PlanSchema } from "@weir/core";
 import { z } from "zod";
 
 /** A plan over agents, with the request that it was read from and the values given for its questions so far. */
@@ -26,6 +26,14 @@ const MemoSchema = z.object({
   rows: RowsSchema.optional(),
   /** The last question, if the data gave it no answer. A follow-up must not edit the answer before it. */
   unanswered: z.string().optional(),
+  /** A question that may mean one of `choices`, if the last reply asked which. */
+  unsure: z
+    .object({
+      question: z.string(),
+      previous: z.custom<JsonObject>(isJsonObject).optional(),
+      choices: z.array(z.string()),
+    })
+    .optional(),
   /** A request that waits for the user to choose the row that the conversation is about. */
   waiting: z.string().optional(),
   /** Whether the last question named values of its own, which a fragment may replace. */

@@ -1,6 +1,7 @@
 import type { Library } from "../knowledge.ts";
 import type { Conclusion, Decider, Turn } from "../loop/decider.ts";
 import { reportCalls, serveTask, withAnswer } from "./agent-tasks.ts";
+import { choiceIn, serveChoice } from "./choose-reading.ts";
 import { Dialogue, type Outcome, type Serving } from "./dialogue.ts";
 import { switchFocus } from "./focus.ts";
 import { looksBack } from "./rows.ts";
@@ -25,17 +26,20 @@ export function offlineDecider(library: Library): Decider {
       const { ctx, message, context, confirmation, reply } = turn;
       const dialogue = new Dialogue(turn, await library.knowledge(ctx, turn.context.catalog));
       const asked = dialogue.memo.isAsking ? dialogue.memo.task : undefined;
-      const { waiting } = dialogue.memo;
-      Object.assign(dialogue.memo, { isAsking: false, waiting: undefined });
-      const end = (outcomes: readonly Outcome[]): Conclusion => ({
-        ...conclude(outcomes, turn),
-        memo: dialogue.stored,
-      });
+      const { waiting, unsure } = dialogue.memo;
+      Object.assign(dialogue.memo, { isAsking: false, waiting: undefined, unsure: undefined });
+      const end = (outcomes: readonly Outcome[]): Conclusion => {
+        // "Yes" answers only a question that this reply asks.
+        if (!outcomes.some(({ offersReadings }) => offersReadings)) dialogue.memo.unsure = undefined;
+        return { ...conclude(outcomes, turn), memo: dialogue.stored };
+      };
       if (confirmation?.answer === "yes") return end([reportCalls(confirmation.results)]);
       if (confirmation?.answer === "no" || WITHDRAWN.test(message))
         return end([{ kind: "answer", text: `All right. ${UNCHANGED}` }]);
       if (confirmation) reply.addParagraph(UNCHANGED);
 
+      const choice = unsure && choiceIn(message, unsure.choices);
+      if (unsure && choice !== undefined) return end([yield* serveChoice(unsure, choice, dialogue)]);
       const answered = asked && withAnswer(asked, message, dialogue, false);
       if (!answered && /^\W*(?:yes|yep|sure|confirm)\W*$/i.test(message)) {
         return end([{ kind: "answer", text: "Nothing is waiting for a confirmation." }]);

@@ -42,10 +42,14 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   if (result?.status === "done") return answerFromData(result, dialogue);
   const { error } = result ?? {};
   if (error && !isUnread(error)) return { kind: "decline", text: failureInPlainWords(error), error };
-  const { unplaced = [], suggestions = [] } = DeclineDetailsSchema.partial().safeParse(error?.details).data ?? {};
+  const {
+    unplaced = [],
+    suggestions = [],
+    choices,
+  } = DeclineDetailsSchema.partial().safeParse(error?.details).data ?? {};
   if (error?.code === "ambiguous_question") {
     dialogue.memo.rows = undefined;
-    return { kind: "question", text: error.message, suggestions };
+    return { kind: "question", text: error.message, suggestions: choices ?? suggestions, offersReadings: true };
   }
 
   for (const call of parse.partial.filter(({ isNamed }) => !isNamed)) {
@@ -59,6 +63,8 @@ export async function* servePart(request: string, dialogue: Dialogue, isFirst: b
   dialogue.memo.rows = undefined;
   if (lost && !isConditional(request)) return lost;
   dialogue.memo.unanswered = request;
+  if (choices?.[0] && !parse.partial.some(({ isNamed }) => isNamed))
+    return { kind: "question", text: `Do you mean ${quoted(choices[0])}?`, suggestions: ["Yes"], offersReadings: true };
   return decline(request, parse.partial, { unplaced, suggestions, error });
 }
 

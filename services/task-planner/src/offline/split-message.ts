@@ -7,12 +7,9 @@ const PREAMBLE =
 /** Matches "take X off". "Take" alone could ask for the opposite, so it is not treated as an agent's verb. */
 const TAKE_OFF = /\btake (.{1,200}?) (?:off(?: of)?|out of) /i;
 
-/** Matches a closing phrase that adds nothing to a question. */
-const AS_OF_NOW = /(?<=^(?:wh|how|show)[^:]{1,200}) (?:so far|at the moment|at present)(?=\W*$)/i;
-
-/** A message without its preamble and closing filler, and with "take it off" as "remove it from". */
+/** A message without its preamble, and with "take it off" as "remove it from". */
 export const normalizeMessage = (message: string): string =>
-  (message.replace(PREAMBLE, "") || message).replace(AS_OF_NOW, "").replace(TAKE_OFF, "remove $1 from ");
+  (message.replace(PREAMBLE, "") || message).replace(TAKE_OFF, "remove $1 from ");
 
 /** Whether some words start like a command, with a verb and its object: "email the guest", "call her". */
 function isImperative([first, second]: readonly Token[]): boolean {

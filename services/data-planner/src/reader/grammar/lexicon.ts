@@ -125,7 +125,7 @@ export const MARKERS = {
       up to now|at all|in all|anything|something|anyone|anybody|single|individual|one or more|at least one|at least once|exist|exists|
       respectively|here|on record|on file|on our database|in our database|in our system|on the system|stuff|end up|ends up|ended up|on the books|on our books|in the database|in the system|records of|list of|as a list|all up|
       the team|whole company|entire company|company wide|with the figures|with the numbers|
-      with figures|with numbers|is fine|is enough|on our list|in numbers|between them|with the figure|will do|would do|would be great|to know|to see|dr|dr .|mr|mr .|mrs|mrs .|ms|ms .|
+      with figures|with numbers|is fine|are fine|is enough|on our list|in numbers|between them|with the figure|will do|would do|would be great|to know|to see|dr|dr .|mr|mr .|mrs|mrs .|ms|ms .|
       can you|could you|would you|will you|would you mind|do you know|i wonder|i was wondering|if you would|if you could|if you can|
       if possible|when you can|when you get a chance|let me|let us|i would like|i would love|roughly|exactly`),
     onlyBefore(MAY_I, either(SHOW, words("ask|know"))),
@@ -139,7 +139,7 @@ export const MARKERS = {
   which: words("which"),
   who: either(
     words("who"),
-    onlyAfter(/^$/, onlyBefore(words("anyone|anybody"), ofClass("negation"))),
+    onlyAfter(/^$/, onlyBefore(words("anyone|anybody"), either(ofClass("negation"), words("with")))),
     onlyBefore(words("whose"), COPULA),
     (input, at) => words("whose")(input, at).filter(() => !/\w/.test(input.tokens[at - 1]?.word ?? "")),
   ),

@@ -128,6 +128,14 @@ const period: Parser<SaidPeriod> = memoized(
       map(sequence(optional(words("month of")), partOfYear, today), ([, part, day]) =>
         latestOf(partOf(Number.parseInt(day, 10), part), day),
       ),
+      map(sequence(words("last"), partOfYear, today), ([, part, day]) => {
+        const { from, to } = latestOf(
+          partOf(Number.parseInt(day, 10), part),
+          shift(periodAround(day, "month").from, -1, "day"),
+        );
+        return { from, to };
+      }),
+      map(sequence(wholeYear, words("in"), partOfYear), ([value, , part]) => partOf(value, part)),
       yearBefore,
       map(
         sequence(either(after(words("last|past|previous"), count), cue("past|the last", 1)), UNIT, today),

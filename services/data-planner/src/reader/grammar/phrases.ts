@@ -84,7 +84,7 @@ const unitOfColumn: Parser<Phrase> = map(
 
 /** Parses "going by the due date", which says what a time is about. */
 const datedBy: Parser<Phrase> = map(
-  after(sequence(words("going by|, going by|, based on|, by|dated by"), determiners), where(field, isDated)),
+  after(sequence(words("going by|, going by|, based on|, by|( by|dated by"), determiners), where(field, isDated)),
   (date) => ({ kind: "mention", field: date }),
 );
 

@@ -40,7 +40,9 @@ export function search(input: Linked): Scored<Placed[]>[] {
       const [last, named] = [{ ...match.value, start, end: match.end }, entitiesIn(match.value)];
       const whole = wholes.find(
         ({ value, start: from, end }) =>
-          from < start && end === match.end && !(value.kind === "time" && last.kind === "time"),
+          from < start &&
+          end === match.end &&
+          !(value.kind === "time" && last.kind === "time" && isPrepositionOnly(input, from, start)),
       );
       const guesses = whole ? both(match.guesses, [whole.value.kind === "time" ? "shadowed" : "piece"]) : match.guesses;
       const cost = costOf({ guesses }) + PHRASE_COST + (RARE.has(last.kind) ? RARE_COST : 0);
@@ -71,6 +73,9 @@ function isWhole(match: Match<Phrase>, start: number, { tokens }: Linked): boole
     (value.kind === "column" || value.kind === "table") && match.guesses.every((guess) => guess === "abridged");
   return match.end > start + 1 && (isName || (isFixed && costOf(match) <= WHOLE_COST));
 }
+
+const isPrepositionOnly = ({ tokens }: Linked, from: number, to: number): boolean =>
+  tokens.slice(from, to).every(({ word }) => /^(?:in|on|during|from|for|of|within|over|the)$/.test(word));
 
 const phrasesOf = ({ before, last }: Parse): Placed[] => (before && last ? [...phrasesOf(before), last] : []);
 

@@ -22,7 +22,7 @@ const RECORDS = `
   product item article sku, dish meal > item, order purchase, order purchase-order > po, po > purchase-order order,  line line-item > item, item line-item > line,
   invoice bill, booking reservation, stay > booking reservation, appointment visit consultation consult,
   booking > appointment rental enrollment, hire > rental, shipment consignment,
-  load parcel package delivery job > shipment consignment, job > repair work-order request task project, ticket case,
+  load parcel package delivery job > shipment consignment, job > repair work-order request task project installation, ticket case,
   ticket issue > request incident, request issue incident > ticket, maintenance repair, deal opportunity,
   vacancy opening role position posting > job, enrollment registration, signup > enrollment, course class,
   session class lesson, borrow lend lend-out checkout take-out > loan, lease tenancy, rent > lease, contract agreement,

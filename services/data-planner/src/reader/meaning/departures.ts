@@ -19,7 +19,7 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import { type Entity, type Field, isLabel, isNumeric, isStatus } from "../schema.ts";
+import { type Entity, type Field, isDated, isLabel, isNumeric, isStatus } from "../schema.ts";
 
 /** The guesses for a word that is found in a child or a parent of its table, from the closest tie to the loosest. */
 const ATTACHMENTS = {
@@ -35,6 +35,7 @@ export function departuresOf(reading: Reading, outline: Outline, previous: Readi
     !outline.mentioned.every((field) => used.includes(field)) ||
     (outline.has.has("sort") && reading.order.length === 0) ||
     (outline.has.has("now") && includesPast(reading, used)) ||
+    isContradictory(reading) ||
     isCircular(reading, outline) ||
     countsNamedRow(reading, outline) ||
     !answersQuestion(reading, outline) ||
@@ -67,7 +68,10 @@ export function departuresOf(reading: Reading, outline: Outline, previous: Readi
     ...entitiesOf(reading).flatMap((entity) => (known.includes(entity) ? [] : (["unnamedTable"] as const))),
     ...attachments,
     ...outline.mentioned.map(() => "slight" as const),
-    ...(outline.asked.some(isGiven) || testsParts(reading, outline) || (!previous && isLooselyJoined(reading, outline))
+    ...(outline.asked.some(isGiven) ||
+    testsParts(reading, outline) ||
+    groupsByOtherDate(reading) ||
+    (!previous && isLooselyJoined(reading, outline))
       ? (["secondChoice"] as const)
       : []),
     ...(reading.related.length > 2 || sumsOtherThanStock(reading) ? (["unlikely"] as const) : []),
@@ -91,6 +95,7 @@ function answersQuestion(reading: Reading, outline: Outline): boolean {
   return (
     asked.every((term) => term.kind !== "field" || shows(term.field)) &&
     !keepsFigures(reading, outline) &&
+    (!has.has("who") || has.has("count") || has.has("share") || terms.some(isAttribute)) &&
     (!has.has("when") || terms.some((term) => "field" in term && isTemporal(term.field))) &&
     (!has.has("howMuch") || terms.some((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
     [...each, ...by].every(isUsed)
@@ -130,13 +135,14 @@ function includesPast({ links, subject }: Reading, used: readonly Field[]): bool
  */
 function countsNamedRow({ show, groupBy, where }: Reading, outline: Outline): boolean {
   const said = conditionsOf(outline);
+  const isOld = (entity: Entity): boolean =>
+    where.some(
+      (each) => !said.includes(each) && identified(each) === entity && each.kind === "is" && each.values.length === 1,
+    );
   const isNamed = (entity: Entity): boolean =>
     outline.tables.includes(entity)
-      ? where.some(
-          (each) =>
-            !said.includes(each) && identified(each) === entity && each.kind === "is" && each.values.length === 1,
-        )
-      : said.some((each) => identified(each) === entity);
+      ? isOld(entity)
+      : said.some((each) => identified(each) === entity) || (isOld(entity) && !outline.reference);
   return groupBy.length === 0 && show.some((term) => term.kind === "count" && isNamed(term.entity));
 }
 
@@ -151,12 +157,30 @@ const testsParts = ({ subject }: Reading, outline: Outline): boolean =>
       !isToOne(subject, each.field.entity),
   );
 
+/** In "fees in May, by paid date", the date more likely says what May is about. */
+const groupsByOtherDate = ({ groupBy, where }: Reading): boolean =>
+  groupBy.some(
+    (group) =>
+      group.kind === "field" &&
+      isDated(group.field) &&
+      where.some((each) => each.kind === "during" && each.field !== group.field),
+  );
+
 /** "Units in stock" does not ask how many were ordered of what is in stock. */
 function sumsOtherThanStock({ show, where }: Reading): boolean {
   const stock = where.flatMap(fieldsTested).find(isStock);
   return show.some(
     (term) => stock && term.kind === "aggregate" && term.field.entity !== stock.entity && !isMoney(term.field),
   );
+}
+
+/** Whether no row can meet a reading's conditions, since one negates another or their periods lie apart. */
+function isContradictory({ where }: Reading): boolean {
+  const excludes = (a: Condition, b: Condition): boolean =>
+    a.kind === "not"
+      ? same(a.of[0], b)
+      : a.kind === "during" && b.kind === "during" && a.field === b.field && Boolean(a.to && b.from && a.to <= b.from);
+  return where.some((a) => where.some((b) => excludes(a, b)));
 }
 
 /** "Who works with Ada" does not ask for Ada. */

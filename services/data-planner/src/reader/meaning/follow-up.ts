@@ -58,6 +58,8 @@ export function startsFrom(previous: Previous, outline: Outline): Scored<Start>[
   const corrected = picked && number !== undefined ? withNumber(picked, number) : picked;
   if (!corrected) return [];
   const [start, rest] = [unrestricted(corrected, outline), withRanking(withoutRepeats(outline, reading), reading)];
+  if (outline.asksForAny && !reference && !arranges(outline) && reading.top)
+    return replaced({ ...start, top: undefined }, rest);
   const edited = narrows(rest, reading) ? narrowed(start, rest, previous.rows) : replaced(start, rest);
   return extend(edited, (each) => scored({ ...each, reading: reshaped(each.reading, each.outline) }));
 }

@@ -140,8 +140,12 @@ function bindInterval(binding: Binding, at: number): Scored<Binding>[] {
   const ends = phrases.flatMap((phrase, index) =>
     dateIn(phrase) && phrases[index + 1]?.kind !== "time" ? [index] : [],
   );
-  const until = dateIn(phrases[ends.at(-1) ?? -1]);
-  const since = ends.length === 2 ? dateIn(phrases[ends[0] as number]) : until && startDatesOf(until.entity)[0];
+  // Tables list their dates in the order in which they occur.
+  const dates = ends
+    .flatMap((index) => dateIn(phrases[index]) ?? [])
+    .sort((a, b) => a.entity.fields.indexOf(a) - b.entity.fields.indexOf(b));
+  const until = dates.at(-1);
+  const since = dates.length === 2 ? dates[0] : until && startDatesOf(until.entity)[0];
   if (
     average < 0 ||
     ends.length > 2 ||

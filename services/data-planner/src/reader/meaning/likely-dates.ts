@@ -65,7 +65,7 @@ function nounOf(phrases: readonly Placed[], at: number): Entity | undefined {
 }
 
 /** The date that a metric is dated by, or that records a status which the message uses as a verb. */
-function statedDate(phrases: readonly Placed[], { schema, previous }: Context): Field | undefined {
+function statedDate(phrases: readonly Placed[], { schema, previous, tokens }: Context): Field | undefined {
   const measures = [
     ...phrases.flatMap((phrase) => (phrase.kind === "measure" ? [phrase.measure] : [])),
     ...(previous ? termsOf(previous) : []),
@@ -81,7 +81,15 @@ function statedDate(phrases: readonly Placed[], { schema, previous }: Context): 
       (date) => !isShare && isDated(date) && date.words.some((word) => words.includes(root(word))),
     ),
   );
-  return declared[0] ?? ofStatus[0];
+  // "How much did we refund" finds `refund_amount`, and goes by `refunded_on`.
+  const ofVerb = phrases.flatMap((phrase) =>
+    phrase.kind === "column" && phrase.form === "verb"
+      ? phrase.fields[0].entity.fields.filter(
+          (date) => isDated(date) && root(date.words[0] ?? "") === root(tokens[phrase.start]?.word ?? ""),
+        )
+      : [],
+  );
+  return declared[0] ?? ofStatus[0] ?? ofVerb[0];
 }
 
 /** The statuses that the message tests for, with the roots of their words. */

@@ -49,7 +49,7 @@ export function narrows(outline: Outline, reading: Reading): boolean {
   const asksForOthers =
     !reference?.isPartitive &&
     !asksWhichAlso &&
-    slots(conditionsOf(outline)).some((slot) => slots(reading.where).includes(slot));
+    slots(outline.restrictions.flatMap(({ where }) => where)).some((slot) => slots(reading.where).includes(slot));
   const isEdit =
     has.has("again") ||
     (has.has("only") && asked.length === 0 && !reference?.isPartitive && reference?.to !== "person");
@@ -93,7 +93,9 @@ function rowsOf(reading: Reading, { ranking, groupTests }: Outline): Attribute {
   const [[group], [shown]] = [reading.groupBy, reading.show];
   // Groups of a category that were not cut still stand for all the rows in them.
   if (group && (group.kind === "things" || isCut(reading) || ranking || groupTests.length > 0)) return group;
-  return reading.distinct && shown?.kind === "field" ? shown : thingsTerm(reading.subject);
+  if (reading.distinct && shown?.kind === "field") return shown;
+  // A figure stands for the rows that went into it.
+  return thingsTerm(shown && reading.show.every(isMeasure) && !group ? entityOf(shown) : reading.subject);
 }
 
 /** Completes an "each" that has no noun: "how many loans each?", "the supplier for each of those". */
@@ -120,7 +122,11 @@ function oneMeant(reading: Reading, { reference, asked }: Outline): Entity | und
   const record = named.find(
     (each) => each !== subject && !isParty(each) && (each.labels.length === 0 || isPeople(subject)),
   );
-  if (record && reference?.to === "one") return record;
+  const asksOfRecord =
+    record &&
+    asked.length > 0 &&
+    asked.every((term) => isToOne(record, entityOf(term)) && !isToOne(subject, entityOf(term)));
+  if (record && (reference?.to === "one" || asksOfRecord)) return record;
   // After a figure for one company, "they" are that company.
   const party = named.find(isParty);
   const asksElsewhere = asked.some((term) => !isToOne(subject, entityOf(term)));

@@ -86,9 +86,25 @@ function isLoneEach(phrases: readonly Placed[]): boolean {
 
 const EMPTY: readonly Kind[] = ["and", "stop", "request", "who", "which", "auxiliary", "also", "preposition", "of"];
 
-/** Whether a message is no more than "which author?", "and the author?" or "who were the authors?". */
+/** Whether a message is no more than "which author?", "and the author?", "author's email?" or "who were the authors?". */
 function isLoneNoun(phrases: readonly Placed[], tokens: readonly Token[]): boolean {
   const [noun, ...others] = phrases.filter(({ kind }) => !EMPTY.includes(kind));
+  const [mark, column, ...rest] = others;
+  if (
+    noun?.kind === "table" &&
+    noun.form === "singular" &&
+    mark?.kind === "possessive" &&
+    column?.kind === "column" &&
+    rest.length === 0
+  )
+    return !/^(?:each|every)$/.test(tokens[noun.start - 1]?.word ?? "");
+  // "What was the fee?" is about one row, unlike "what are the fees?".
+  if (noun?.kind === "column" && noun.form === "singular" && !noun.isSum && others.length === 0)
+    return (
+      tokens[noun.start - 1]?.word === "the" &&
+      !/^total/.test(wordOf(noun, tokens)) &&
+      phrases.some(({ kind }) => kind === "auxiliary")
+    );
   if (noun?.kind !== "table" || others.length > 0) return false;
   const lead = tokens[noun.start - 1]?.word;
   return lead === "which" || (lead === "the" && (noun.form === "singular" || tokens[noun.start - 2]?.word === "were"));

@@ -60,7 +60,8 @@ export function replaced(reading: Reading, outline: Outline): Scored<Start>[] {
       // "Include the red ones too" keeps the old value.
       if (outline.has.has("also")) rivals.unshift(old);
       for (const each of rivals) used.add(each);
-      const isOneField = rivals.length > 1 && new Set(rivals.flatMap(fieldsTested)).size === 1;
+      const isListed = (["and", "also"] as const).some((kind) => outline.has.has(kind));
+      const isOneField = isListed && rivals.length > 1 && new Set(rivals.flatMap(fieldsTested)).size === 1;
       return isOneField ? [{ kind: "any", of: rivals }] : rivals;
     });
   const swap = (old: Reading): Reading => {

@@ -238,7 +238,7 @@ function reconciled(reading: Reading, conditions: readonly Condition[], joint: J
  * Builds a percentage: the rows that meet the predicate, among those that meet the other conditions. A time is seldom
  * the predicate.
  */
-function shareOf(reading: Reading, { restrictions, has, asked, tables }: Outline): Scored<Reading>[] {
+function shareOf(reading: Reading, { restrictions, has, asked, tables, reference }: Outline): Scored<Reading>[] {
   const { subject } = reading;
   const isTime = ({ where }: Restriction): boolean => where.length === 1 && where[0]?.kind === "during";
   const late = restrictions.filter(({ isPredicate }) => isPredicate);
@@ -248,9 +248,15 @@ function shareOf(reading: Reading, { restrictions, has, asked, tables }: Outline
       ? late.filter((each) => !isTime(each))
       : late;
   // "What share is that?" asks for the last answer's rows among those before its last test, or among "all loans".
+  const said = restrictions.flatMap(({ where }) => where);
+  const namesWhole =
+    reference?.isPartitive === false && said.every((each) => reading.where.some((old) => same(old, each)));
   const isOfLast =
-    restrictions.length === 0 && reading.where.length > 0 && !reading.top && reading.groupBy.length === 0;
-  const kept = isOfLast && tables.length === 0 ? reading.where.slice(0, -1) : [];
+    (restrictions.length === 0 || namesWhole) &&
+    reading.where.length > said.length &&
+    !reading.top &&
+    reading.groupBy.length === 0;
+  const kept = isOfLast && tables.length + said.length === 0 ? reading.where.slice(0, -1) : said;
   const whole = isOfLast
     ? readingOf(subject, { where: kept })
     : withRestrictions(
@@ -259,7 +265,7 @@ function shareOf(reading: Reading, { restrictions, has, asked, tables }: Outline
         "and",
       );
   const part = isOfLast
-    ? readingOf(subject, { where: reading.where.slice(kept.length) })
+    ? readingOf(subject, { where: reading.where.filter((old) => !kept.some((each) => same(old, each))) })
     : withRestrictions(readingOf(subject), counted, "and");
   const [figure, ...others] = (asked.length > 0 || isOfLast ? reading.show : []).filter(
     ({ kind }) => kind !== "things" && kind !== "count",

@@ -100,6 +100,8 @@ export interface Outline {
   asksToList?: boolean;
   /** True for "what does Ada teach", where no word names what is asked for. */
   lacksObject?: boolean;
+  /** True for "any over 5?", which looks among all the rows that a ranking chose from. */
+  asksForAny?: boolean;
   isDistinct?: boolean;
   isYesOrNo?: boolean;
   position?: number;

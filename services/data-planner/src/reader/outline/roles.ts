@@ -75,6 +75,15 @@ function roleOf(noun: NounPhrase, setting: Setting): Role {
   const isFronted = previous === "each" && !seen.some(({ role }) => role === "asked");
   if (isListed && isAlike && !isFronted && (previous === "each" || previous === "by" || previous === "sort"))
     return isAll ? "related" : previous;
+  // In "the highest spending members", the figure is an adjective.
+  if (
+    previous === "key" &&
+    setting.before?.end === noun.start &&
+    head?.kind === "table" &&
+    head.form !== "verb" &&
+    seen.length === 1
+  )
+    return "asked";
   const role = roleAfterLead(noun, setting);
   return role === "related" && (functions.length > 0 || head?.kind === "measure") ? "asked" : role;
 }

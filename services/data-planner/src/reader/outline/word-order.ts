@@ -88,7 +88,9 @@ function isPreposition(position: Position): boolean {
   if (word === "with") return before.length > 0 || next?.kind !== "pronoun";
   // "What is on order 7?" asks for its contents.
   const asksForContents =
-    before.length === 2 && before[0]?.kind === "request" && next?.kind === "test" && next.form === "noun";
+    before.length === 2 &&
+    before[0]?.kind === "request" &&
+    ((next?.kind === "test" && next.form === "noun") || next?.kind === "pronoun");
   return !(asksForContents && /^[io]n$/.test(word));
 }
 
@@ -98,6 +100,17 @@ const RULES: Readonly<Partial<Record<Kind, (position: Position) => boolean>>> = 
   // In "the phone numbers of members", nothing is counted.
   count: ({ word, before, phrase }) =>
     !(word.startsWith("number") && before.at(-1)?.kind === "column" && before.at(-1)?.end === phrase.start),
+  // "To be paid" says that something has not happened yet, which no reading expresses.
+  auxiliary: ({ word, wordBefore }) => word !== "be" || wordBefore !== "to",
+  // A number right before a noun counts that, and is no amount of money.
+  amount: ({ phrase, after: [next] }) =>
+    !(
+      next?.kind === "test" &&
+      next.start === phrase.end &&
+      next.condition.kind === "is" &&
+      phrase.kind === "amount" &&
+      !phrase.range.tests.some(({ unit }) => unit)
+    ),
   pronoun: (position) => position.word !== "that" || !isRelative(position),
   // In mid-sentence, "report" or "return" is more likely a verb about the data than a request.
   request: (position) =>
