@@ -221,3 +221,32 @@ describe("a question for the documents", () => {
     expect(await talk(message)).toMatchObject({ kind: "decline", citations: [] }),
   );
 });
+
+describe("a question that is too unsure to answer", () => {
+  const doubtful = "how much did clients in Bergen spend?";
+
+  it("is offered back, and answered on a yes", async () => {
+    expect(await talk(doubtful)).toMatchObject({ kind: "question", tables: [], suggestions: ["Yes"] });
+    expect((await talk(doubtful, "yes please")).tables[0].rows).toEqual([[120]]);
+    expect((await talk(doubtful, "yes", "and in Tromso?")).tables[0].rows).toEqual([[155.75]]);
+  });
+
+  it("is dropped on a no, or once the user has moved on", async () => {
+    expect((await talk(doubtful, "no")).tables).toEqual([]);
+    expect((await talk(doubtful, "how many owners?", "yes")).text).toBe("Nothing is waiting for a confirmation.");
+  });
+
+  it("runs the reading that is picked by its position or its words", async () => {
+    const asked = ["owners in Bergen", "show the names of the owners"];
+    const { kind, suggestions } = await talk(...asked);
+    expect([kind, suggestions.length]).toEqual(["question", 2]);
+    const [first, second] = [await talk(...asked, suggestions[0]), await talk(...asked, "the second one")];
+    expect([first, second].map(({ tables }) => tables[0].rows.length).toSorted()).toEqual([1, 2]);
+    expect((await talk(...asked, "yes")).tables).toEqual([]);
+  });
+});
+
+it("does not take a lone word after an unanswered question for a question of its own", async () => {
+  expect(await talk("how many grumpy cats has Ines Berg?", "Olav?")).toMatchObject({ kind: "decline", tables: [] });
+  expect((await talk("how many grumpy cats has Ines Berg?", "how many visits")).tables[0].rows).toEqual([[4]]);
+});

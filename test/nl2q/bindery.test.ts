@@ -55,7 +55,7 @@ it.each([
   ["total amount of queried bills > any status", [1220]],
   ["total amount of bills, any status", [1220]],
   ["top 3 authors by total amount, all bills", [2, 1, 3]],
-  ["how much has Bo Lind paid?", [200]],
+
   ["how much did Ana Reyes pay us this year?", [500]],
   ["the cheapest binder per hour", [2]],
   ["which binder charges the most per hour?", [1]],
@@ -113,4 +113,12 @@ it.each([
 
 it("asks which date is meant, and does not take the day on which the binders were hired", async () => {
   await expect(converse("who did the binding last month?")).rejects.toMatchObject({ code: "ambiguous_question" });
+});
+
+it("offers a reading that takes many guesses, and runs it once it is chosen", async () => {
+  const question = "how much has Bo Lind paid?";
+  const details = { choices: ["Total amount of paid bills of Bo Lind"] };
+  await expect(weir.query({ question })).rejects.toMatchObject({ code: "cannot_answer", details });
+  expect((await weir.query({ question, choice: 0 })).rows).toEqual([[200]]);
+  await expect(weir.query({ question, choice: 1 })).rejects.toMatchObject({ code: "cannot_answer" });
 });

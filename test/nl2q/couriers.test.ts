@@ -69,7 +69,7 @@ it.each([
 });
 
 it("says that rows with no courier are in no courier's group", async () => {
-  const { rows, provenance } = await converse("total km by courier");
+  const { rows, provenance } = await converse("total distance by courier");
   expect(rows.map((row) => row.at(-1))).toEqual([237, 80, 60]);
   expect(provenance.notes).toEqual(["Runs with no courier are left out."]);
 });

@@ -98,7 +98,7 @@ describe("follow-ups", () => {
 
 it.each([
   ["who is on rental 103?", "ambiguous_question"],
-  ["top 2 by tips", "ambiguous_question"],
+  ["top 2 by tips this year", "ambiguous_question"],
   ["how many rentals on a Saturday", "cannot_answer"],
   ["total amount of rentals, not counting tips", "cannot_answer"],
   ["how many completed rentals are there and how many German customers?", "cannot_answer"],

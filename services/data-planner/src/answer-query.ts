@@ -27,7 +27,10 @@ async function planRequest(
   queryContext: QueryContext,
 ): Promise<Query> {
   if (question !== undefined)
-    return planQuestion({ question, choice, previous: await selectionAsPrevious(previous, queryContext) }, queryContext);
+    return planQuestion(
+      { question, choice, previous: await selectionAsPrevious(previous, queryContext) },
+      queryContext,
+    );
   if (sql !== undefined) {
     const named = Object.entries(tables).map(
       ([name, { columns, rows }]) => [name, { plan: givenRows(columns.map(freshNames()), rows) }] as const,

@@ -27,7 +27,7 @@ const COSTS = {
   /** "People" more often means customers than staff. */
   staffAsPeople: 0.4,
   /** "Shipped" for the table of shipments. */
-  tableAsVerb: 0.2,
+  tableAsVerb: 0.18,
   /** The words name a column, and also a table. */
   columnForTable: 0.55,
   /** A function word is also a name in the catalog, and is not read as that. */
@@ -53,7 +53,7 @@ const COSTS = {
   /** A place is named without "from" or "to", in a table that has both. */
   undirected: 0.35,
   /** A word is read as the test that a column is filled in. */
-  presence: 0.25,
+  presence: 0.18,
   /** "Unpaid" is read as the opposite of `paid`. */
   opposite: 0.2,
 

@@ -28,6 +28,12 @@ function pointerIn(message: string, dialogue: Dialogue): string | undefined {
   })?.text;
 }
 
+/** The lone word of "Karen?" or "how many seats", which leaves the rest to the last question. A table's name does not. */
+function ellipsisIn(message: string, dialogue: Dialogue): string | undefined {
+  const word = /^\W*(?:(?:and )?how many )?(\p{L}+)\W*$/iu.exec(message)?.[1];
+  return word && !tableNouns(dialogue).includes(stem(word.toLowerCase())) ? word : undefined;
+}
+
 /** The reading that a message may follow up. After an unanswered question, only a rewording of that question has one. */
 export function readingBefore(message: string, dialogue: Dialogue): JsonObject | undefined {
   const { unanswered, reading } = dialogue.memo;
@@ -42,7 +48,7 @@ export function readingBefore(message: string, dialogue: Dialogue): JsonObject |
 
 /** Declines a message that refers to rows which were never shown, so that it is not answered without its reference. */
 export function declineLostReference(message: string, dialogue: Dialogue): Outcome | undefined {
-  const pointer = pointerIn(message, dialogue);
+  const pointer = pointerIn(message, dialogue) ?? ellipsisIn(message, dialogue);
   if (pointer === undefined || readingBefore(message, dialogue)) return undefined;
   const isAfterDecline = dialogue.memo.unanswered !== undefined;
   if (!isAfterDecline && !/\bof (?:them|those|these)\b(?! (?:who|that|with)\b)/i.test(message)) return undefined;

@@ -135,11 +135,11 @@ const columnOn = (form: Column["form"], said: (scale: Scale) => Parser<unknown> 
 /** The tables whose money a business takes in. */
 const TAKINGS =
   wordSet(`order sale invoice bill payment booking reservation deal opportunity subscription appointment charge
-  shipment transaction line item visit lesson rental enrollment enrolment job session donation gift ticket registration fill`);
+  shipment transaction line item visit lesson rental enrollment enrolment job session donation gift ticket registration fill repair`);
 const isTakings = (field: Field): boolean =>
   TAKINGS.has(field.entity.words.at(-1) ?? "") && isAdditive(field) && !field.words.includes("cost");
 
-const PLACES = wordSet("city town location office site");
+const PLACES = wordSet("city town location office site venue");
 const placeColumn = after(
   words("where"),
   implied((each) => isText(each) && hasWord(each, PLACES)),

@@ -6,7 +6,7 @@ import { type Entity, flagValues, isDated, isPeople, isStatus } from "../schema.
 import { unitNamed } from "../units.ts";
 import { isSameSpan, type Mention } from "./mention.ts";
 import { indexOf, isOfTable, MAX_JOINED, type Name, type Named, type NameIndex, type Piece } from "./name-index.ts";
-import { eventsFor, nounsFor, rootKey } from "./thesaurus.ts";
+import { countriesFor, eventsFor, nounsFor, rootKey } from "./thesaurus.ts";
 import { abbreviates, deedOf, isMisspelling, isParticiple, partsOf, singular, wordSet } from "./word-forms.ts";
 import { type Form, formOf, isInitialism } from "./word-use.ts";
 
@@ -81,6 +81,7 @@ function matchWords(
   const isDate = ({ name: { named } }: Piece): boolean =>
     named.kind === "column" && isDated(named.field) && isPeople(named.field.entity);
   for (const { byRoot, byDeed, words: parts } of indices) {
+    for (const country of countriesFor(key)) add(byRoot.get(country), "inflected");
     for (const event of eventsFor(key)) add(byRoot.get(event), "synonym");
     for (const noun of nounsFor(key))
       add(

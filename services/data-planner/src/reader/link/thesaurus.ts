@@ -19,7 +19,7 @@ const PEOPLE = `
   requester requestor reporter, assignee > technician agent, passenger traveler traveller, performer act > artist`;
 
 const RECORDS = `
-  product item article sku, dish meal > item, order purchase, order purchase-order > po, po > purchase-order order,  line line-item > item, item line-item > line,
+  product item article sku, dish meal > item, order purchase, order > sale, order purchase-order > po, po > purchase-order order,  line line-item > item, item line-item > line,
   invoice bill, booking reservation, stay > booking reservation, appointment visit consultation consult,
   booking > appointment rental enrollment, hire > rental, shipment consignment,
   load parcel package delivery job > shipment consignment, job > repair work-order request task project installation, ticket case,
@@ -36,7 +36,7 @@ const RECORDS = `
   collection catalogue catalog > book product, movement > transaction, plane aeroplane airplane fleet > aircraft, result > grade score, absent > absence, merch > merchandise, complaint > ticket`;
 
 const COLUMNS = `
-  sex gender, phone telephone tel mobile cell contact-number, email e-mail, id identifier, number > id phone,
+  sex gender, phone telephone tel mobile cell contact-number, email e-mail, id identifier, number > id phone mobile,
   number no num nbr count, type kind category, sort > type category, status state stage, reason cause, city town,
   country nation, zip zipcode postal postcode postal-code, region territory, area > region territory,
   location > city site office, department division, team > department territory, title role position job job-title,
@@ -47,7 +47,7 @@ const COLUMNS = `
   surname last-name family-name, forename first-name given-name, color colour, center centre, license licence,
   percent percentage pct, manufacturer maker brand, brand > make, subject topic, note comment remark, deadline > due,
   expiry expire > exp expiry expire, mileage odometer, mile > mileage, lift elevator, target quota goal, day > daily, year yearly holiday vacation > annual,
-  plate number-plate registration > reg, reg registration > plate, seater > seat, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
+  plate number-plate registration > reg, reg > plate registration, registration > plate, seater > seat, owe owing > outstanding, method mode, capacity > seat, seat > capacity,
   veggie > vegetarian, part-timer > part-time, full-timer > full-time, tip gratuity, take-home > net, worth > value, minute min, insurance > insurer, charge-out > hourly`;
 
 const STATES = `
@@ -97,7 +97,8 @@ function indexed(...lists: readonly string[]): ReadonlyMap<string, readonly stri
   return index;
 }
 
-const NOUNS = indexed(PEOPLE, RECORDS, COLUMNS, CLIPPINGS, COUNTRIES);
+const NOUNS = indexed(PEOPLE, RECORDS, COLUMNS, CLIPPINGS);
+const NAMES = indexed(COUNTRIES);
 const EVENTS = indexed(
   STATES,
   "birth dob, deadline > due, expiry expire run-out > exp expiry expire, borrow lend > checkout",
@@ -108,3 +109,6 @@ export const nounsFor = (key: string): readonly string[] => NOUNS.get(key) ?? []
 
 /** The same, for events and states. Only these can name a date. */
 export const eventsFor = (key: string): readonly string[] => EVENTS.get(key) ?? [];
+
+/** The keys of a country's other names. Unlike a synonym, each surely means the same. */
+export const countriesFor = (key: string): readonly string[] => NAMES.get(key) ?? [];

@@ -127,7 +127,7 @@ function withImpliedSum(asked: readonly Term[], reading: Reading, outline: Outli
   // "The fees of lessons" lists them, and so does a follow-up to a list.
   const isOfRows = outline.subject !== undefined && outline.tables.includes(outline.subject);
   // "The value of orders in May" is one figure.
-  const isOfPeriod = isOverTime && !outline.asksToList;
+  const isOfPeriod = isOverTime && !outline.asksToList && !outline.asksForEach;
   const isListed = (isOfRows && !isOfPeriod) || reading.show.some(isAttribute);
   const isTotal = Boolean(outline.saysTotal) && !outline.each;
   return isAdditive(only.field) && (!isListed || isTotal) && !outline.has.has("which") ? sum : asked;

@@ -95,12 +95,15 @@ function answersQuestion(reading: Reading, outline: Outline): boolean {
   return (
     asked.every((term) => term.kind !== "field" || shows(term.field)) &&
     !keepsFigures(reading, outline) &&
-    (!has.has("who") || has.has("count") || has.has("share") || terms.some(isAttribute)) &&
+    (!has.has("who") || has.has("count") || has.has("share") || terms.some(mayBeSomeone)) &&
     (!has.has("when") || terms.some((term) => "field" in term && isTemporal(term.field))) &&
     (!has.has("howMuch") || terms.some((term) => isMeasure(term) || ("field" in term && isNumeric(term.field)))) &&
     [...each, ...by].every(isUsed)
   );
 }
+
+const mayBeSomeone = (term: Term): boolean =>
+  term.kind === "things" || (term.kind === "field" && !isTemporal(term.field));
 
 /** Whether a message asks for people or names, and the reading only picks one of the last answer's groups. */
 function keepsFigures({ groupBy }: Reading, outline: Outline): boolean {

@@ -47,6 +47,7 @@ export function addAsked(cursor: Cursor, noun: NounPhrase, said: readonly Term[]
   outline.asksWhichValues ||= isColumn && head.form === "plural" && /^(?:what|which)$/.test(cursor.word(-1));
   outline.saysTotal = isColumn && cursor.tokens.slice(noun.start, noun.end).some(({ word }) => word === "total");
 
+  outline.asksForEach = isColumn && head.form === "plural" && cursor.tokens[noun.end]?.word === "of";
   outline.isDistinct ||= noun.isDistinct && functions.length === 0;
   outline.asked.push(...terms);
   return true;

@@ -94,6 +94,8 @@ export interface Outline {
   asksWhichValues?: boolean;
   /** True for "who ordered" and "who is it for", which do not ask for staff or suppliers. */
   isAboutBuyer?: boolean;
+  /** True for "the fees of", which asks for each row's own. */
+  asksForEach?: boolean;
   /** True if the message says "rank", which puts the highest first. */
   isRanked?: boolean;
   /** True if the message says "show" or "list", as opposed to "what". */

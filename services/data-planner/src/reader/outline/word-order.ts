@@ -94,6 +94,14 @@ function isPreposition(position: Position): boolean {
   return !(asksForContents && /^[io]n$/.test(word));
 }
 
+/** In "8 or more casks", the number counts casks, and is no amount of money. */
+function countsNext({ phrase, after: [next] }: Position): boolean {
+  const isBare = phrase.kind === "amount" && phrase.range.tests.every(({ unit }) => !unit);
+  const isValue =
+    next?.kind === "test" && next.condition.kind === "is" && !next.condition.field.words.includes("currency");
+  return isBare && isValue && next.start === phrase.end;
+}
+
 const RULES: Readonly<Partial<Record<Kind, (position: Position) => boolean>>> = {
   unplaced: () => false,
   preposition: isPreposition,
@@ -102,15 +110,7 @@ const RULES: Readonly<Partial<Record<Kind, (position: Position) => boolean>>> = 
     !(word.startsWith("number") && before.at(-1)?.kind === "column" && before.at(-1)?.end === phrase.start),
   // "To be paid" says that something has not happened yet, which no reading expresses.
   auxiliary: ({ word, wordBefore }) => word !== "be" || wordBefore !== "to",
-  // A number right before a noun counts that, and is no amount of money.
-  amount: ({ phrase, after: [next] }) =>
-    !(
-      next?.kind === "test" &&
-      next.start === phrase.end &&
-      next.condition.kind === "is" &&
-      phrase.kind === "amount" &&
-      !phrase.range.tests.some(({ unit }) => unit)
-    ),
+  amount: (position) => !countsNext(position),
   pronoun: (position) => position.word !== "that" || !isRelative(position),
   // In mid-sentence, "report" or "return" is more likely a verb about the data than a request.
   request: (position) =>
