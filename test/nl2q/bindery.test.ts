@@ -1,7 +1,5 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
-import type { Weir } from "weir";
-import { Stores } from "../data-planner/stores.ts";
-import { sqliteFile } from "../sources/support.ts";
+import { expect, it } from "vitest";
+import { conversingAbout } from "./converse.ts";
 
 const SCRIPT = `
 CREATE TABLE authors (id INTEGER PRIMARY KEY, name TEXT, home_town TEXT, tier TEXT, joined_on DATE);
@@ -23,24 +21,7 @@ INSERT INTO books VALUES (11, 1, 1, 300, '2024-01-02', '2024-01-10', '2024-01-10
 INSERT INTO bills VALUES (21, 11, 500, 'paid', '2023-12-28', '2024-01-07'), (22, 12, 200, 'paid', '2024-02-01', '2024-02-21'),
   (23, 13, 450, 'queried', '2024-02-08', NULL), (24, 14, 70, 'queried', '2024-01-16', NULL)`;
 
-const stores = new Stores();
-let weir: Weir;
-
-/** The answer to the last of these messages, on 7 March 2024. */
-async function converse(messages) {
-  let answer: Awaited<ReturnType<Weir["query"]>> | undefined;
-  for (const question of messages.split(" > "))
-    answer = await weir.query({ question, previous: answer?.reading, now: "2024-03-07T12:00:00Z" });
-  return answer as NonNullable<typeof answer>;
-}
-
-beforeAll(async () => {
-  weir = await stores.weir();
-  const url = stores.sqlite({});
-  sqliteFile(SCRIPT, url);
-  await weir.sources.add({ name: "bindery", url });
-});
-afterAll(() => stores.close());
+const converse = conversingAbout("bindery", SCRIPT);
 
 it.each([
   ["Edda's rate", [40]],
@@ -118,7 +99,7 @@ it("asks which date is meant, and does not take the day on which the binders wer
 it("offers a reading that takes many guesses, and runs it once it is chosen", async () => {
   const question = "how much has Bo Lind paid?";
   const details = { choices: ["Total amount of paid bills of Bo Lind"] };
-  await expect(weir.query({ question })).rejects.toMatchObject({ code: "cannot_answer", details });
-  expect((await weir.query({ question, choice: 0 })).rows).toEqual([[200]]);
-  await expect(weir.query({ question, choice: 1 })).rejects.toMatchObject({ code: "cannot_answer" });
+  await expect(converse(question)).rejects.toMatchObject({ code: "cannot_answer", details });
+  expect((await converse(question, { choice: 0 })).rows).toEqual([[200]]);
+  await expect(converse(question, { choice: 1 })).rejects.toMatchObject({ code: "cannot_answer" });
 });

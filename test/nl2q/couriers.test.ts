@@ -1,7 +1,5 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
-import type { Weir } from "weir";
-import { Stores } from "../data-planner/stores.ts";
-import { sqliteFile } from "../sources/support.ts";
+import { expect, it } from "vitest";
+import { conversingAbout } from "./converse.ts";
 
 const SCRIPT = `
 CREATE TABLE couriers (id INTEGER PRIMARY KEY, name TEXT, rating REAL, insured TEXT);
@@ -15,24 +13,7 @@ INSERT INTO runs VALUES (1, 1, '2023-04-12', 'Ghent', 'Lille', 70, 'finished'), 
 INSERT INTO bills VALUES (1, '2024-01-05', '2024-02-02', 100, 'EUR'), (2, '2024-02-07', NULL, 250, 'EUR'),
   (3, '2024-02-20', '2024-03-01', 400, 'CHF')`;
 
-const stores = new Stores();
-let weir: Weir;
-
-/** The answer to the last of these messages, on Thursday 7 March 2024. */
-async function converse(messages) {
-  let answer: Awaited<ReturnType<Weir["query"]>> | undefined;
-  for (const question of messages.split(" > "))
-    answer = await weir.query({ question, previous: answer?.reading, now: "2024-03-07T12:00:00Z" });
-  return answer as NonNullable<typeof answer>;
-}
-
-beforeAll(async () => {
-  weir = await stores.weir();
-  const url = stores.sqlite({});
-  sqliteFile(SCRIPT, url);
-  await weir.sources.add({ name: "post", url });
-});
-afterAll(() => stores.close());
+const converse = conversingAbout("post", SCRIPT);
 
 it.each([
   ["runs to Lille", [1, 3]],

@@ -1,7 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import type { Weir } from "weir";
-import { Stores } from "../data-planner/stores.ts";
-import { sqliteFile } from "../sources/support.ts";
+import { describe, expect, it } from "vitest";
+import { conversingAbout } from "./converse.ts";
 
 const SCRIPT = `
 CREATE TABLE CUSTOMER (CUST_ID INTEGER PRIMARY KEY, FULL_NM TEXT, PHONE_NO TEXT, COUNTRY TEXT, BIRTH_DT TEXT);
@@ -20,28 +18,11 @@ INSERT INTO RENTAL VALUES (101, 1, 7, 21, '2024-01-06', 'completed', 180, 0, 5, 
   (103, 2, 8, 22, '2024-02-10', 'completed', 120, 8, 4, 'N'), (104, 3, 8, 23, '2024-02-24', 'cancelled', 400, 0, NULL, 'N'),
   (105, 2, 8, 21, '2024-03-02', 'completed', 90, 9, 4, 'N'), (106, 3, 7, 22, '2024-04-20', 'reserved', 40, 0, NULL, 'N')`;
 
-const stores = new Stores();
-let weir: Weir;
-
-/** The answer to the last of these messages, on 7 March 2024. */
-async function converse(messages) {
-  let answer: Awaited<ReturnType<Weir["query"]>> | undefined;
-  for (const question of messages.split(" > "))
-    answer = await weir.query({ question, previous: answer?.reading, now: "2024-03-07T12:00:00Z" });
-  return answer as NonNullable<typeof answer>;
-}
+const converse = conversingAbout("marina", SCRIPT);
 
 async function expectFirsts(messages, firsts) {
   expect((await converse(messages)).rows.map(([first]) => first)).toEqual(firsts);
 }
-
-beforeAll(async () => {
-  weir = await stores.weir();
-  const url = stores.sqlite({});
-  sqliteFile(SCRIPT, url);
-  await weir.sources.add({ name: "marina", url });
-});
-afterAll(() => stores.close());
 
 describe("words that the catalog lacks", () => {
   it.each([

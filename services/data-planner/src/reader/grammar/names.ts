@@ -4,7 +4,7 @@ import { costOf } from "../guesses.ts";
 import type { Naming } from "../link/find-names.ts";
 import type { Linked } from "../link/link-question.ts";
 import { covers, type Mention } from "../link/mention.ts";
-import { isParticiple } from "../link/word-forms.ts";
+import { isParticiple, partsOf } from "../link/word-forms.ts";
 import { type Entity, type Field, isDated, isLabel, isQuantity, isText, type Link } from "../schema.ts";
 import { DETERMINER, DISTINCT, PAUSE, POSSESSIVE } from "./lexicon.ts";
 import {
@@ -67,24 +67,16 @@ function isStrayVerb(input: Linked, { value, start, end }: Mention<Naming>): boo
 function isCommand({ tokens, names }: Linked, { value, start, end, guesses }: Mention<Naming>): boolean {
   const word = tokens[start]?.word ?? "";
   const isOfVerb =
-    value.kind === "value"
-      ? String(value.value)
-          .toLowerCase()
-          .split(/[\s_-]/)
-          .some(isParticiple)
-      : guesses.includes("inflected");
+    value.kind === "value" ? partsOf(String(value.value)).some(isParticiple) : guesses.includes("inflected");
   const isBare = guesses.length > 0 && !isParticiple(word) && !/(?:s|ing|ion|ment|al)$/.test(word);
   if (!isOfVerb || !isBare) return false;
-  if (value.form === "verb")
-    return /^(?:i|you)$/.test(tokens[start - 1]?.word ?? "") && !tokens.some((token) => token.word === "did");
-  const next = tokens[end];
+  const [lead = "", next] = [tokens[start - 1]?.word, tokens[end]];
+  if (value.form === "verb") return /^(?:i|you)$/.test(lead) && !tokens.some((token) => token.word === "did");
   const hasObject =
     /^(?:article|pronoun|quantifier|demonstrative)$/.test(wordClass(next?.word ?? "") ?? "") ||
     /^(?:number|id|percent|code|symbol)$/.test(next?.kind ?? "") ||
     names.some((name) => name.start === end && name.value.kind === "table");
-  return hasObject && tokens[start - 1]?.word !== "to"
-    ? isParticiple(word) || start === 0 || /^(?:please|and|then|not|,)$/.test(tokens[start - 1]?.word ?? "")
-    : false;
+  return hasObject && /^(?:|please|and|then|not|,)$/.test(lead);
 }
 
 export const naming: Parser<Naming> = memoized((input, at) =>

@@ -146,32 +146,35 @@ function mentionOf(name: Name, hit: Hit, tokens: readonly Token[]): Mention<Nami
   // "Number of cards" counts them, and is not their `card_number`.
   if (/^(?:number|count)$/.test(words[0] ?? "") && (words[1] ?? next) === "of" && own.length < 2) return undefined;
   const form = formOf(tokens, start, end, hit.guesses.length === 0);
-  // "Opened" says what happened to a row, and not that it is still `open`. Nor does "month" mean `Monthly`.
-  const isOtherWord =
-    named.kind === "value" &&
-    hit.guesses.length > 0 &&
-    (unitNamed(words[0]) ||
-      OPERATORS.has(singular(words[0] ?? "")) ||
-      (/^(?:month|quarter|year)/.test(words[0] ?? "") && words[0] !== "yearly") ||
-      (form === "verb" && isStatus(named.field) && !parts.some((part) => isParticiple(part) || part.endsWith("ing"))));
-  // A plural is a noun of its own, and not the first half of a name: "bookings" are no `booking_channel`.
-  const isHalf =
-    named.kind === "column" &&
-    form === "plural" &&
-    words.length === 1 &&
-    !named.field.column.name.toLowerCase().includes(words[0] ?? "") &&
-    (omissions.includes("headless") ||
-      (omissions.includes("shortened") && !(mask >> (parts.length - 1)) && !isTemporal(named.field)));
-  const isFar =
-    hit.guesses.includes("synonym") &&
-    omissions.includes("headless") &&
-    !(named.kind === "column" && isStock(named.field));
-  // "Left" is not the noun "leave", as "shipped" is "shipment".
-  const isHomonym =
-    words[0] === "left" && !parts.includes("left") && !(named.kind === "column" && isDated(named.field));
-  if (isOtherWord || isHalf || isFar || isHomonym) return undefined;
   const guesses = [...hit.guesses, ...omissions, ...(name.guess ? [name.guess] : [])];
-  return { start, end, value: { ...named, form, isNegated }, guesses };
+  const mention = { start, end, value: { ...named, form, isNegated }, guesses };
+  return isOtherWord(name, hit, words, form) || isTooPartial(mention, name, hit, words) ? undefined : mention;
+}
+
+/** Whether a word only shares its root with a name. */
+function isOtherWord({ named, parts }: Name, { guesses }: Hit, [word = ""]: readonly string[], form: Form): boolean {
+  // "Left" is not the noun "leave", as "shipped" is "shipment".
+  if (word === "left" && !parts.includes("left")) return !(named.kind === "column" && isDated(named.field));
+  if (named.kind !== "value" || guesses.length === 0) return false;
+  // "Opened" says what happened to a row, and not that it is still `open`. Nor does "month" mean `Monthly`.
+  const isEvent =
+    form === "verb" && isStatus(named.field) && !parts.some((part) => isParticiple(part) || part.endsWith("ing"));
+  const isMeasure = unitNamed(word) !== undefined || (/^(?:month|quarter|year)/.test(word) && word !== "yearly");
+  return isEvent || isMeasure || OPERATORS.has(singular(word));
+}
+
+/** Whether too little of a name was said. A plural is a noun of its own, so "bookings" are no `booking_channel`. */
+function isTooPartial(
+  { value, guesses }: Mention<Naming>,
+  { parts }: Name,
+  { mask }: Hit,
+  words: readonly string[],
+): boolean {
+  const isHeadless = guesses.includes("headless");
+  if (isHeadless && guesses.includes("synonym") && !(value.kind === "column" && isStock(value.field))) return true;
+  if (value.kind !== "column" || value.form !== "plural" || words.length > 1) return false;
+  const lacksEnd = guesses.includes("shortened") && !(mask >> (parts.length - 1)) && !isTemporal(value.field);
+  return (isHeadless || lacksEnd) && !value.field.column.name.toLowerCase().includes(words[0] ?? "");
 }
 
 const entityOf = (named: Named): Entity => (named.kind === "table" ? named.entity : named.field.entity);

@@ -32,22 +32,18 @@ export function followsSubject(tokens: readonly Token[], at: number): boolean {
 export function formOf(tokens: readonly Token[], start: number, end: number, isExact: boolean): Form {
   const [first = "", last = ""] = [tokens[start]?.word, tokens[end - 1]?.word];
   const isOneVerb = end === start + 1 || /^(?:in|out|up|on|off|down|back)$/.test(tokens[start + 1]?.word ?? "");
-  const hasObject =
-    /^(?:us|the (?:most|least))\b/.test(
-      tokens
-        .slice(end, end + 2)
-        .map(({ word }) => word)
-        .join(" "),
-    ) &&
-    start > 1 &&
-    !wordClass(first) &&
-    /^(?:has|have|had|\w+s)$/.test(tokens[start - 1]?.word ?? "") &&
-    !isPlural(first);
   const isVerb =
-    hasObject || isParticiple(first) || (!isExact && first.endsWith("ing")) || followsSubject(tokens, start);
-  return isOneVerb && isVerb
-    ? "verb"
-    : isPlural(last) || isPlural(first) || /^[A-Z]{2}s$/.test(tokens[end - 1]?.text ?? "")
-      ? "plural"
-      : "singular";
+    isParticiple(first) ||
+    (!isExact && first.endsWith("ing")) ||
+    followsSubject(tokens, start) ||
+    takesObject(tokens, start, end);
+  if (isOneVerb && isVerb) return "verb";
+  return isPlural(last) || isPlural(first) || /^[A-Z]{2}s$/.test(tokens[end - 1]?.text ?? "") ? "plural" : "singular";
+}
+
+/** Whether a bare word is a verb by what surrounds it, as in "which parts cost the most" or "has cost us". */
+function takesObject(tokens: readonly Token[], start: number, end: number): boolean {
+  const [before = "", word = ""] = [tokens[start - 1]?.word, tokens[start]?.word];
+  const hasObject = /^(?:us|the (?:most|least))\b/.test(`${tokens[end]?.word} ${tokens[end + 1]?.word}`);
+  return hasObject && start > 1 && !wordClass(word) && !isPlural(word) && /^(?:have|had|\w+s)$/.test(before);
 }

@@ -111,78 +111,91 @@ function isKey({ rank, head, functions }: NounPhrase): boolean {
   return rank.by === "number" || isOrdered(head.fields[0]);
 }
 
-function roleAfterLead(noun: NounPhrase, { lead, before, seen, isListed, tokens }: Setting): Role {
-  const wordOf = (phrase: Placed | undefined): string => tokens[phrase?.start ?? -1]?.word ?? "";
-  const hasAsked = seen.some(({ role }) => role === "asked");
-  const isOpen = !hasAsked && !seen.some(({ role }) => role === "topic" || role === "key");
-  const isTable = noun.head?.kind === "table";
-  const isOwned = /^(?:their|its|his|her)$/.test(tokens[noun.start - 1]?.word ?? "");
-  const isOfColumns =
-    before?.kind === "noun" &&
-    seen.at(-1)?.role === "asked" &&
-    before.head !== undefined &&
-    before.head.kind !== "table" &&
-    before.head.kind !== "period";
-  let role: Role = isOpen && (!before || seen.at(-1)?.role === "each" || before.kind === "test") ? "asked" : "related";
-  for (const [at, phrase] of lead.entries()) {
-    const [word, last] = [wordOf(phrase), lead[at - 1]];
-    const asksOpenly = last !== undefined && /^(?:what|who|when|how)$/.test(wordOf(last)) && role === "asked";
-    switch (phrase.kind) {
-      case "stop":
-      case "request":
-      case "howMuch":
-      case "when":
-        role = "asked";
-        break;
-      case "which":
-      case "who":
-        role =
-          at === 0 && before && (hasAsked || before.kind === "noun") ? "related" : word === "whose" ? "topic" : "asked";
-        break;
-      case "and":
-      case "but":
-        role =
-          !hasAsked || !isTable || isOwned || (isListed && seen.at(-1)?.role !== "related" && !noun.isImplicit)
-            ? "asked"
-            : "related";
-        break;
-      case "of":
-        if (at === 0 && isOfColumns && isTable) role = "owner";
-        else
-          role =
-            role === "asked" && last && last.kind !== "and" && last.kind !== "only" && last.kind !== "again"
-              ? "asked"
-              : isOpen
-                ? "topic"
-                : "related";
-        break;
-      case "auxiliary":
-      case "verb":
-      case "stative":
-        if (asksOpenly && /^(?:do|does|did|has|have|had|would)$/.test(word) && wordOf(last) !== "who") role = "topic";
-        else if (role === "topic" && phrase.kind !== "auxiliary" && word === "have" && isOpen) role = "asked";
-        else if (
-          phrase.kind !== "auxiliary"
-            ? role !== "asked" || lead.some(({ kind }) => kind === "who" || kind === "which")
-            : wordOf(last) === "who" && /^d/.test(word)
-        )
-          role = "related";
-        break;
-      case "preposition":
-      case "by":
-        if (last?.kind !== "everything")
-          role =
-            /^(?:with|w)$/.test(word) &&
-            !isTable &&
-            (isOwned || (isOfColumns && at === 0) || tokens[noun.start - 1]?.word === "the" || (!before && !noun.rank))
-              ? "asked"
-              : "related";
-        break;
-      case "not":
-        if (before || seen.length > 0) role = "related";
-        break;
-      default:
-    }
+/** What the function words before a noun can tell about it, beside their own meanings. */
+interface Clues extends Setting {
+  readonly noun: NounPhrase;
+  readonly isTable: boolean;
+  readonly hasAsked: boolean;
+  /** True while the message has named nothing that it asks for, is about or ranks by. */
+  readonly isOpen: boolean;
+  /** True after "their", "its", "his" or "her". */
+  readonly isOwned: boolean;
+  /** True if the noun before it is a column or a figure that is asked for. */
+  readonly followsColumn: boolean;
+}
+
+/** The role that the function words before a noun give it. Each word may change what the earlier ones gave. */
+function roleAfterLead(noun: NounPhrase, setting: Setting): Role {
+  const { lead, before, seen, tokens } = setting;
+  const previous = seen.at(-1)?.role;
+  const clues: Clues = {
+    ...setting,
+    noun,
+    isTable: noun.head?.kind === "table",
+    hasAsked: seen.some(({ role }) => role === "asked"),
+    isOpen: !seen.some(({ role }) => role === "asked" || role === "topic" || role === "key"),
+    isOwned: /^(?:their|its|his|her)$/.test(tokens[noun.start - 1]?.word ?? ""),
+    followsColumn:
+      before?.kind === "noun" && previous === "asked" && ["column", "measure"].includes(before.head?.kind ?? ""),
+  };
+  const opens = clues.isOpen && (!before || previous === "each" || before.kind === "test");
+  return lead.reduce<Role>((role, _, at) => roleAfterWord(role, at, clues), opens ? "asked" : "related");
+}
+
+const wordAt = (at: number, { lead, tokens }: Setting): string => tokens[lead[at]?.start ?? -1]?.word ?? "";
+
+function roleAfterWord(role: Role, at: number, clues: Clues): Role {
+  const { lead, before, seen, noun, hasAsked, isTable, isOwned, isListed } = clues;
+  const last = lead[at - 1]?.kind;
+  switch (lead[at]?.kind) {
+    case "stop":
+    case "request":
+    case "howMuch":
+    case "when":
+      return "asked";
+    case "which":
+    case "who":
+      // After a noun, these open a relative clause.
+      if (at === 0 && before && (hasAsked || before.kind === "noun")) return "related";
+      return wordAt(at, clues) === "whose" ? "topic" : "asked";
+    case "and":
+    case "but":
+      if (!hasAsked || !isTable || isOwned) return "asked";
+      return isListed && seen.at(-1)?.role !== "related" && !noun.isImplicit ? "asked" : "related";
+    case "of":
+      if (at === 0 && clues.followsColumn && isTable) return "owner";
+      if (role === "asked" && last && !["and", "only", "again"].includes(last)) return "asked";
+      return clues.isOpen ? "topic" : "related";
+    case "auxiliary":
+    case "verb":
+    case "stative":
+      return roleAfterVerb(role, at, clues);
+    case "preposition":
+    case "by":
+      if (last === "everything") return role;
+      return addsColumn(at, clues) ? "asked" : "related";
+    case "not":
+      return before || seen.length > 0 ? "related" : role;
+    default:
+      return role;
   }
-  return role;
+}
+
+function roleAfterVerb(role: Role, at: number, clues: Clues): Role {
+  const [word, wordBefore] = [wordAt(at, clues), wordAt(at - 1, clues)];
+  // In "what does a lesson cost", the lesson is not asked for.
+  if (role === "asked" && /^(?:what|when|how)$/.test(wordBefore) && /^(?:do|does|did|has|have|had|would)$/.test(word))
+    return "topic";
+  if (clues.lead[at]?.kind === "auxiliary") return wordBefore === "who" && word.startsWith("d") ? "related" : role;
+  // In "what do we have in red", it is.
+  if (role === "topic" && word === "have" && clues.isOpen) return "asked";
+  return role === "asked" && !clues.lead.some(({ kind }) => kind === "who" || kind === "which") ? role : "related";
+}
+
+/** Whether "with" adds a column to the answer: "with their phones", "names with ages". */
+function addsColumn(at: number, clues: Clues): boolean {
+  const { noun, tokens, before, isTable, isOwned, followsColumn } = clues;
+  const isMarked =
+    isOwned || tokens[noun.start - 1]?.word === "the" || (followsColumn && at === 0) || (!before && !noun.rank);
+  return /^(?:with|w)$/.test(wordAt(at, clues)) && !isTable && isMarked;
 }
