@@ -70,6 +70,16 @@ describe("Career Assistant, with no chat model", () => {
     expect(await form()).toMatchObject({ title: "paralegal", location: "Denver" });
   });
 
+  it("goes on from all the matches, and changes the profile, after one match was picked out", async () => {
+    const { say, form } = await start("career-assistant");
+    const { records } = await say("hello, im an accountant looking for work near Dallas");
+    await say("which pays the most?");
+    expect((await say("any over 10k?")).rows).toHaveLength(records.length);
+    await say("tell me about the first one");
+    await say("what about Boston instead");
+    expect(await form()).toMatchObject({ title: "accountant", location: "Boston" });
+  });
+
   it("answers from the form's matches, unless a question names other jobs, and matches skills as whole words", async () => {
     const { say, submit } = await start("career-assistant");
     await say("chef jobs at Walmart");

@@ -39,3 +39,13 @@ test.each([
 ])("at a confirmation, %j is %j", async (line, value) => {
   expect((await typing(askForm, confirmation, line)).sent).toEqual([value]);
 });
+
+test("in a conversation, words at a list of choices are the next message", async () => {
+  const oneOf = [
+    { const: 7, title: "Oslo" },
+    { const: 9, title: "Lima" },
+  ];
+  const branch = { id: "q3", prompt: "Which branch?", schema: { type: "object", properties: { branch: { oneOf } } } };
+  expect(await typing(askInConversation, branch, "3", "2")).toEqual({ sent: [{ branch: 9 }] });
+  expect(await typing(askInConversation, branch, "over to Lima")).toEqual({ sent: [], said: "over to Lima" });
+});

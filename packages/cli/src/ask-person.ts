@@ -111,9 +111,11 @@ export async function askInConversation(
 ): Promise<string | undefined> {
   const readValue: ReadLine = async (prompt, field = {}) => {
     const text = await readLine(prompt);
-    const isValue = [field, ...(form.kind === "confirm" ? [] : [{}])].some(
-      (schema) => readAnswer(text, schema) !== undefined,
-    );
+    // A list of choices takes a number, so any words at all are a message.
+    const isValue =
+      titledChoices(field).length > 0
+        ? /^\s*(?:\d+|-)\s*$/.test(text)
+        : [field, ...(form.kind === "confirm" ? [] : [{}])].some((schema) => readAnswer(text, schema) !== undefined);
     if (text.trim() === "" || isValue) return text;
     throw new NotAnAnswer(text);
   };

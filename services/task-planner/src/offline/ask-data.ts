@@ -42,12 +42,14 @@ export function answerFromData(result: StepResult, dialogue: Dialogue): Outcome 
   const { memo } = dialogue;
   const { reading, subject, isFollowUp, sql, provenance, covers = "" } = result.query ?? {};
   const selection = dialogue.selections.find((each) => !each.restrictsTo && wordFor(each, covers))?.name;
+  // The key of "the first one" is no value that the user named.
+  const picksRow = isFollowUp && !memo.hasValues && subject?.keys.length === 1;
   Object.assign(memo, {
     last: "data",
     reading,
     rows: rowsOf(subject, result.truncated),
     selection,
-    hasValues: !selection && Object.keys(sql?.parameters ?? {}).length > 0,
+    hasValues: !selection && !picksRow && Object.keys(sql?.parameters ?? {}).length > 0,
   });
   const note = noteIfUnchosen(provenance?.tables ?? [], dialogue);
   const text = [isFollowUp && FOLLOW_UP, describeAnswer(result), note].filter(Boolean).join(" ");

@@ -10,12 +10,13 @@ const MAX_AGENTS_TRIED = 3;
 const OPENINGS = [
   "(?:what|how) about|make (?:it|that)|(?:let['’]?s )?(?:try|switch to|look (?:at|in))",
   "i(?:['’]?m| am) (?:after|interested in|seeking|open to|(?:search|hunt)ing for|thinking of(?: \\w+ing(?: to)?)?)",
+  "i['’]?m(?= an? )",
   "i(?:['’]d| would)? (?:rather|prefer|love)",
   "(?:(?:have you |you )?got|do you have|(?:is|are) there) (?:any|some)(?:thing)?|(?:any|some)thing",
 ];
 /** Matches the filler words around a proposed change. */
 const PROPOSAL = new RegExp(
-  `^\\W*(?:(?:no|ok|okay|hmm|well|actually|maybe|now|and)\\b\\W*)*(?:${OPENINGS.join("|")})?\\b|\\b(?:instead|also|too|as well)\\b`,
+  `^\\W*(?:(?:no|ok|okay|hmm|well|actually|maybe|now|and)\\b\\W*)*(?:${OPENINGS.join("|")})?\\b|\\b(?:instead|also|too|as well|near)\\b`,
   "gi",
 );
 
