@@ -51,6 +51,9 @@ describe("amounts", () => {
     ["top customer by total amount, ignoring cancelled rentals", [1]],
     ["revenue this year > which month was best?", ["2024-02"]],
     ["rental count by dock", ["north", "south"]],
+    ["which dock made the most in tips", ["north"]],
+    ["top customer by total amount, don't count cancelled rentals", [1]],
+    ["rentals before March that still aren't paid", [103, 104]],
   ])("%s", expectFirsts);
 
   it("counts the rentals, and not the boats that have the dock", async () => {

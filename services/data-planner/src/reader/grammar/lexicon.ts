@@ -76,7 +76,7 @@ export const MARKERS = {
   not: either(
     ofClass("negation"),
     words(`not yet|no longer|neither|other than|somewhere other than|anywhere other than|anything other than|outside|outside of|
-      except for|exclude|apart from|aside from|besides|minus|not counting|not including|w / o|zero|missing|lacking|nobody|
+      except for|exclude|apart from|aside from|besides|minus|do not count|do not include|not counting|not including|w / o|zero|missing|lacking|nobody|
       no one|leave out|leaving out|take out|filter out|ignore|ignoring|skip|hide`),
     onlyBefore(words("drop"), words("anyone|anything|any|those|everyone")),
     onlyBefore(

@@ -1,5 +1,7 @@
 /** Parsers for the words that name a table or a column. */
+
 import { isStopWord, type Token, wordClass } from "@weir/search";
+import { isPercentage } from "../amounts.ts";
 import { costOf } from "../guesses.ts";
 import type { Naming } from "../link/find-names.ts";
 import type { Linked } from "../link/link-question.ts";
@@ -173,6 +175,7 @@ export const column: Parser<Column> = memoized(
         ),
       ),
     ),
+    guessing("generic", before(columnThat(isPercentage), words("rate|rates"))),
     guessing("generic", after(words("amount of|value of"), columnThat(isQuantity))),
     guessing(
       "generic",

@@ -179,7 +179,9 @@ export const SCALE_COLUMN: Parser<Column> = memoized(
       columnOn("question", ({ question }) => (question ? words(question) : undefined)),
       columnOn("verb", (scale) => (scale.verbs ? verbs(scale.verbs) : undefined)),
       money(
-        words("revenue|revenues|sales|takings|turnover|income|gross sales|gross revenue|gross takings|sales revenue"),
+        words(
+          "revenue|revenues|sales|takings|turnover|income|gross sales|gross revenue|gross takings|sales revenue|sales value",
+        ),
         "singular",
         isTakings,
       ),

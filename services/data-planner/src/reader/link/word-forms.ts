@@ -66,7 +66,9 @@ export function root(word: string): string {
   // A rate is no rating.
   if (base === "rate") return base;
   const [ending, replacement = ""] = ENDINGS.find(([pattern]) => pattern.test(base)) ?? [];
-  return (ending ? base.replace(ending, replacement) : base).replace(/(?<=..)(.)\1$/, "$1").replace(/(?<=...)er$/, "r");
+  const stem = ending ? base.replace(ending, replacement) : base;
+  // "Cancelled" is "canceled", but "filled" is not "filed".
+  return /^..ll$/.test(stem) ? stem : stem.replace(/(?<=..)(.)\1$/, "$1").replace(/(?<=...)er$/, "r");
 }
 
 /** The root of the verb for what a person does, such as that of "drive" for "driver". */

@@ -14,6 +14,7 @@ import {
   identified,
   isAttribute,
   isMeasure,
+  present,
   type Reading,
   same,
   type Term,
@@ -181,7 +182,7 @@ function sumsOtherThanStock({ show, where }: Reading): boolean {
 function isContradictory({ where }: Reading): boolean {
   const excludes = (a: Condition, b: Condition): boolean =>
     a.kind === "not"
-      ? same(a.of[0], b)
+      ? same(a.of[0], b) || (b.kind === "during" && same(a.of[0], present(b.field)))
       : a.kind === "during" && b.kind === "during" && a.field === b.field && Boolean(a.to && b.from && a.to <= b.from);
   return where.some((a) => where.some((b) => excludes(a, b)));
 }
@@ -244,7 +245,11 @@ function fieldsUsed(reading: Reading): Field[] {
         : [...fieldsTested(condition)];
   return [
     ...termsOf(reading).flatMap((term) =>
-      "field" in term ? [term.field] : term.kind === "share" ? term.of.flatMap(inner) : [],
+      "field" in term
+        ? [term.field, ...(term.field.derived?.from ?? [])]
+        : term.kind === "share"
+          ? term.of.flatMap(inner)
+          : [],
     ),
     ...reading.where.flatMap(inner),
     ...reading.links.flatMap(({ on }) => on.map(({ child }) => child)),

@@ -83,7 +83,7 @@ function statedDate(phrases: readonly Placed[], { schema, previous, tokens }: Co
   );
   // "How much did we refund" finds `refund_amount`, and goes by `refunded_on`.
   const ofVerb = phrases.flatMap((phrase) =>
-    phrase.kind === "column" && phrase.form === "verb"
+    phrase.kind === "column" && phrase.form === "verb" && !isDated(phrase.fields[0])
       ? phrase.fields[0].entity.fields.filter(
           (date) => isDated(date) && root(date.words[0] ?? "") === root(tokens[phrase.start]?.word ?? ""),
         )

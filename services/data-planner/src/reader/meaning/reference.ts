@@ -50,6 +50,13 @@ function hasAntecedent(phrases: readonly Placed[], at: number, tokens: readonly 
   if (word === "it" && /^(?:take|cost)$/.test(rest[0] ?? "") && rest.includes("to")) return true;
   if (word === "that" && has(before, "superlative") && has(before, "and")) return true;
 
+  // "Orders with a lamp on them"
+  const isResumptive =
+    /^[io]n$/.test(wordOf(before.at(-1), tokens)) &&
+    before.at(-2)?.kind === "test" &&
+    /^(?:ha[sd]|have|with)$/.test(wordOf(before.at(-3), tokens));
+  if (isResumptive && /^(?:it|them)$/.test(word) && has(before, "table")) return true;
+
   const first = before.findIndex(
     (phrase) =>
       isNoun(phrase) ||

@@ -46,11 +46,13 @@ export const restrict: Step = (reading, outline) => {
 };
 
 /** In "top suppliers by order value, ignoring cancelled orders", the orders are left out, and not their suppliers. */
-function ofMeasuredRows(restriction: Restriction, { asked, by, ranking }: Outline): Restriction {
+function ofMeasuredRows(restriction: Restriction, { asked, by, ranking, trade }: Outline): Restriction {
   const keys = typeof ranking?.by === "object" ? [ranking.by] : [];
-  const measured = [...asked.filter(isMeasure), ...by, ...keys].map(entityOf);
+  const measured = [...asked.filter(isMeasure), ...by, ...keys, ...(trade ? [fieldTerm(trade.quantity)] : [])].map(
+    entityOf,
+  );
   const [entity] = restriction.where.flatMap(entitiesTested);
-  return restriction.isExclusion && entity && measured.includes(entity)
+  return restriction.isExclusion && entity && measured.some((each) => isToOne(each, entity))
     ? { ...restriction, of: entity, things: [] }
     : restriction;
 }

@@ -153,7 +153,11 @@ function operatorsAt(
     const phrase = phrases[at] as Placed;
     const isListed =
       phrase.kind === "and" && phrases[at - 1]?.kind === "aggregate" && phrases[at + 1]?.kind === "aggregate";
-    const isOf = phrase.kind === "of" && tokens[phrase.start]?.word === "of";
+    // "The most in fees" is "the most fees".
+    const word = tokens[phrase.start]?.word;
+    const isOf =
+      (phrase.kind === "of" && word === "of") ||
+      (word === "in" && rank?.kind === "superlative" && rank.by === "number" && phrases[at + 1]?.kind === "column");
     // In "how many in total", the last words are not about the noun that follows.
     if (phrase.kind === "aggregate" && !functions.includes("count")) functions.push(phrase.fn);
     else if (phrase.kind === "count") functions.push("count");

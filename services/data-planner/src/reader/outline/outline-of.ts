@@ -9,7 +9,7 @@ import { emptyOutline, type Outline, type Reference } from "./outline.ts";
 import { type Role, rolesOf } from "./roles.ts";
 
 const BUYER = /\bwho (?:\w+ )?(?:ordered|bought|buys|paid|owes|spent|booked|rented|hired)\b|\bwho .* for(?: \?)?$/;
-const EXCLUSION = /^(?:exclud|ignor|leav|skip|not counting|not including)/;
+const EXCLUSION = /^(?:exclud|ignor|leav|skip|do not|not counting|not including)/;
 
 /**
  * Sorts a message's phrases by their roles. Each `add…` function in this folder adds one chunk to the outline, and

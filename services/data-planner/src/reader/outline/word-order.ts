@@ -41,9 +41,13 @@ const says = ({ before, after }: Position, ...kinds: Kind[]): boolean =>
   [...before, ...after].some(({ kind }) => kinds.includes(kind));
 
 /** A relative "that" follows a noun. Any other points back. */
-const isRelative = ({ before, after, phrase }: Position): boolean =>
-  (isNominal(before.at(-1)) && before.at(-1)?.end === phrase.start && !endsClause(after[0])) ||
-  (before.at(-1)?.kind === "pronoun" && !endsClause(after[0]));
+function isRelative({ before, after: [next], phrase }: Position): boolean {
+  const last = before.at(-1);
+  const hasClause = ["auxiliary", "now"].includes(next?.kind ?? "") && (last?.kind === "time" || isNominal(last));
+  return (
+    !endsClause(next) && (hasClause || last?.kind === "pronoun" || (isNominal(last) && last?.end === phrase.start))
+  );
+}
 
 function isAdjective({ phrase, wordBefore, before, after: [next] }: Position): boolean {
   const opens =
