@@ -90,3 +90,14 @@ it.each([
 ])("does not guess at: %s", async (messages, code) => {
   await expect(converse(messages)).rejects.toMatchObject({ code });
 });
+
+describe("a name of many parts", () => {
+  const ask = conversingAbout(
+    "fleet",
+    "CREATE TABLE boats_2024_q1_v2 (name TEXT, dock TEXT); INSERT INTO boats_2024_q1_v2 VALUES ('Auk', 'east'), ('Gull', 'east'), ('Skua', 'west')",
+  );
+
+  it("may be typed as it is stored", async () => {
+    expect((await ask("which dock has the most boats_2024_q1_v2?")).rows).toEqual([["east", 2]]);
+  });
+});

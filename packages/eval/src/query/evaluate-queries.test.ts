@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createWeir } from "@weir/weir/create-weir.ts";
 import { describe, expect, it } from "vitest";
@@ -6,6 +7,11 @@ import { closedAfterTest, scratchFolder } from "../../../../test/support/scratch
 import { evaluateQueries, shareOf } from "./evaluate-queries.ts";
 import { heldOutSample, readQuestionSet } from "./question-set.ts";
 import { sameRows } from "./same-rows.ts";
+
+function withRows(dir, rows) {
+  writeFileSync(join(dir, "dev.jsonl"), rows.map((row) => JSON.stringify(row)).join("\n"));
+  return dir;
+}
 
 it("counts right, wrong and declined answers, and leaves out SQL that does not run", async () => {
   const dir = scratchFolder();
@@ -19,7 +25,7 @@ it("counts right, wrong and declined answers, and leaves out SQL that does not r
   const weir = closedAfterTest(
     await createWeir({ dataDir: join(dir, "weir"), config: false, embedding: false, models: [] }),
   );
-  const report = await evaluateQueries(weir, await readQuestionSet(dir, async () => rows), () => {});
+  const report = await evaluateQueries(weir, await readQuestionSet(withRows(dir, rows)), () => {});
   expect(report.cases.map(({ outcome }) => outcome)).toEqual(["right", "wrong", "declined"]);
   expect(report).toMatchObject({ questions: 3, unusable: 1, right: { count: 1 }, failed: { count: 0 } });
 });
@@ -36,7 +42,7 @@ it("asks each turn in its conversation, and takes a kept tie for right", async (
   const weir = closedAfterTest(
     await createWeir({ dataDir: join(dir, "weir"), config: false, embedding: false, models: [] }),
   );
-  const cases = await readQuestionSet(dir, async () => [{ db: "library", turns }], databases);
+  const cases = await readQuestionSet(withRows(dir, [{ db: "library", turns }]), databases);
   const report = await evaluateQueries(weir, cases, () => {});
   expect(report.cases.map(({ outcome, tied }) => (tied ? "tied" : outcome))).toEqual([
     "right",
@@ -49,7 +55,7 @@ it("asks each turn in its conversation, and takes a kept tie for right", async (
 
 it("names the row whose database is missing", async () => {
   const rows = [{ db: "gone", question: "How many?", sql: "SELECT 1" }];
-  await expect(readQuestionSet(scratchFolder(), async () => rows)).rejects.toThrow(/row 1 .*gone\.sqlite/);
+  await expect(readQuestionSet(withRows(scratchFolder(), rows))).rejects.toThrow(/row 1 .*gone\.sqlite/);
 });
 
 it("holds out whole databases, and draws a smaller sample from within a larger", () => {

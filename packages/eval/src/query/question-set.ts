@@ -29,11 +29,7 @@ export interface Split {
 }
 
 /** Reads `dev.jsonl`, whose rows name a database at `NAME.sqlite`: in `databases`, or else in `db/` or beside it. */
-export async function readQuestionSet(
-  dir: string,
-
-  databases?: string,
-): Promise<QueryCase[]> {
+export async function readQuestionSet(dir: string, databases?: string): Promise<QueryCase[]> {
   const file = join(dir, "dev.jsonl");
   const folders = databases === undefined ? [join(dir, "db"), dir] : [databases];
   return (await readRows(file, RowSchema)).map(({ db, turns }, at) => {

@@ -79,8 +79,13 @@ function indexed(names: readonly Name[]): NameIndex {
   const add = (map: Map<string, Piece[]>, key: string | undefined, piece: Piece): void => {
     if (key) map.set(key, [...(map.get(key) ?? []), piece]);
   };
-  for (const name of names.filter(({ parts }) => parts.length <= MAX_PARTS)) {
-    for (const [at, part] of name.parts.entries()) {
+  for (const name of names) {
+    // A name of any length may be typed whole, as one word.
+    if (name.parts.length > MAX_JOINED) {
+      const whole = { ...name, parts: [name.parts.join("")], omissions: [] };
+      add(byRoot, rootKey(name.parts), { name: whole, mask: 1, text: name.parts.join("") });
+    }
+    for (const [at, part] of (name.parts.length <= MAX_PARTS ? name.parts : []).entries()) {
       for (let size = 1; size <= MAX_JOINED && at + size <= name.parts.length; size++) {
         const run = name.parts.slice(at, at + size);
         const piece = { name, mask: (2 ** size - 1) << at, text: run.join("") };

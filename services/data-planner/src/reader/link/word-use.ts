@@ -1,5 +1,5 @@
 /** What a word's neighbours say about how it is used. */
-import { type Token, wordClass } from "@weir/search";
+import { splitWords, type Token, wordClass } from "@weir/search";
 import { isParticiple, isPlural } from "./word-forms.ts";
 
 export type Form = "singular" | "plural" | "verb";
@@ -38,7 +38,9 @@ export function formOf(tokens: readonly Token[], start: number, end: number, isE
     followsSubject(tokens, start) ||
     takesObject(tokens, start, end);
   if (isOneVerb && isVerb) return "verb";
-  return isPlural(last) || isPlural(first) || /^[A-Z]{2}s$/.test(tokens[end - 1]?.text ?? "") ? "plural" : "singular";
+  return [first, last].flatMap(splitWords).some(isPlural) || /^[A-Z]{2}s$/.test(tokens[end - 1]?.text ?? "")
+    ? "plural"
+    : "singular";
 }
 
 /** Whether a bare word is a verb by what surrounds it, as in "which parts cost the most" or "has cost us". */
