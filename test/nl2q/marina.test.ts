@@ -84,6 +84,8 @@ it.each([
   ["who is on rental 103?", "ambiguous_question"],
   ["top 2 by tips this year", "ambiguous_question"],
   ["how many rentals on a Saturday", "cannot_answer"],
+  ["which boats are in at the moment", "cannot_answer"],
+  ["rental 103 > who supplies it?", "cannot_answer"],
   ["total amount of rentals, not counting tips", "cannot_answer"],
   ["how many completed rentals are there and how many German customers?", "cannot_answer"],
   ["country of Lia Moss > how many customers are from there?", "cannot_answer"],

@@ -36,4 +36,6 @@ export async function completeAgentsInFile(data: unknown, path: string): Promise
 
 /** Whether a document is meant as agents' registrations. */
 export const holdsAgents = (document: unknown): boolean =>
-  Array.isArray(document) || (isJsonObject(document) && Boolean(document.agents ?? document.name));
+  Array.isArray(document)
+    ? document.every(isJsonObject)
+    : isJsonObject(document) && Boolean(document.agents ?? document.name);

@@ -1,5 +1,6 @@
+import { sum } from "@weir/core";
 import { expect, it } from "vitest";
-import { gainEstimate, meanEstimate, medianEstimate, shareEstimate, sum } from "./estimates.ts";
+import { gainEstimate, meanEstimate, medianEstimate, shareEstimate } from "./estimates.ts";
 import { seededRandom } from "./seeded-random.ts";
 
 const TRIALS = 1000;

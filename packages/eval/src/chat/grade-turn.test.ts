@@ -1,8 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
-import { parseConversations } from "./conversation-set.ts";
+import { scratchFolder } from "../../../../test/support/scratch.ts";
+import { readRows } from "../read-rows.ts";
+import { ConversationSchema } from "./conversation-set.ts";
 import { gradeTurn } from "./grade-turn.ts";
 
-const truthOf = (truth) => parseConversations([{ turns: [{ say: "x", truth }] }], "f")[0].turns[0].truth;
+const truthOf = (truth) => ConversationSchema.parse({ turns: [{ say: "x", truth }] }).turns[0].truth;
 const replyWith = (kind, ...tables) => ({
   kind,
   text: "It takes 6 Days.",
@@ -83,6 +87,8 @@ it("counts a decline apart, and leaves a description to a person", () => {
   });
 });
 
-it("names the conversation whose label is malformed", () => {
-  expect(() => truthOf({ call: "POST /a {oops}" })).toThrow(/f: conversation 1.*write a call as/s);
+it("names the conversation whose label is malformed", async () => {
+  const file = join(scratchFolder(), "turns.jsonl");
+  writeFileSync(file, JSON.stringify({ turns: [{ say: "x", truth: { call: "POST /a {oops}" } }] }));
+  await expect(readRows(file, ConversationSchema)).rejects.toThrow(/turns.jsonl: row 1.*write a call as/s);
 });

@@ -1,9 +1,17 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { scratchFolder } from "../../../../test/support/scratch.ts";
 import { splitCases } from "./evaluate-search.ts";
 import { ndcg, recall } from "./ranking-metrics.ts";
 import { readSearchSet } from "./search-set.ts";
 
-const read = (catalog, cases) => readSearchSet("set", async (path) => (path.includes("catalog") ? catalog : cases));
+function read(catalog, dev) {
+  const dir = scratchFolder();
+  for (const [name, rows] of Object.entries({ catalog, dev }))
+    writeFileSync(join(dir, `${name}.jsonl`), rows.map((row) => JSON.stringify(row)).join("\n"));
+  return readSearchSet(dir);
+}
 
 it("scores a ranking as the definitions do", () => {
   expect(recall(["a", "x"], ["a", "b"])).toBe(0.5);

@@ -28,8 +28,10 @@ function pointerIn(message: string, dialogue: Dialogue): string | undefined {
   })?.text;
 }
 
-/** The lone word of "Karen?" or "how many seats", which leaves the rest to the last question. A table's name does not. */
+/** The words of "Karen?", "how many seats" or "the order numbers", which leave the rest to the last question. */
 function ellipsisIn(message: string, dialogue: Dialogue): string | undefined {
+  const labels = /^\W*(?:(?:give|show) me )?(the \p{L}+ (?:numbers|names|ids))\W*$/iu.exec(message)?.[1];
+  if (labels) return labels;
   const word = /^\W*(?:(?:and )?how many )?(\p{L}+)\W*$/iu.exec(message)?.[1];
   return word && !tableNouns(dialogue).includes(stem(word.toLowerCase())) ? word : undefined;
 }

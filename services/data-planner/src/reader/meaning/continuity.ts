@@ -87,7 +87,17 @@ function ranksNothing({ phrases, has, hasTable }: Shape): boolean {
 /** Whether a message can be read with no last answer. */
 function standsAlone({ phrases, tokens, has, hasTable, asks, opensAsEdit, isWhole }: Shape): boolean {
   const regroups = ["by", "each"].includes(phrases.find(({ kind }) => kind !== "and" && kind !== "now")?.kind ?? "");
-  if (isWhole && (asks || !(has("again") || phrases[0]?.kind === "only" || regroups))) return true;
+  if (
+    isWhole &&
+    (asks ||
+      !(
+        has("again") ||
+        phrases[0]?.kind === "only" ||
+        (phrases.findLast(({ kind }) => kind !== "stop")?.kind === "only" && !hasTable) ||
+        regroups
+      ))
+  )
+    return true;
   const hasKey = phrases.some(
     (phrase) => phrase.kind === "test" && phrase.condition.kind === "is" && isOwnKey(phrase.condition.field),
   );

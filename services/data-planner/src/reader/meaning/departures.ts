@@ -1,7 +1,7 @@
 /** Finds where a finished reading departs from its message's wording. */
 
 import { isAdditive, isMoney, isStock } from "../amounts.ts";
-import { endDateOf, isTemporal } from "../dates.ts";
+import { endDateOf, hasNulls, isTemporal } from "../dates.ts";
 import type { Guess } from "../guesses.ts";
 import { isToOne } from "../join-tree.ts";
 import { arranges, conditionsOf, type Outline } from "../outline/outline.ts";
@@ -20,7 +20,7 @@ import {
   type Term,
   termsOf,
 } from "../reading.ts";
-import { type Entity, type Field, isDated, isLabel, isNumeric, isStatus } from "../schema.ts";
+import { distinctShare, type Entity, type Field, isDated, isLabel, isNumeric, isStatus, isText } from "../schema.ts";
 
 /** The guesses for a word that is found in a child or a parent of its table, from the closest tie to the loosest. */
 const ATTACHMENTS = {
@@ -128,7 +128,9 @@ function keepsFigures({ groupBy }: Reading, outline: Outline): boolean {
 function includesPast({ links, subject }: Reading, used: readonly Field[]): boolean {
   const lasting = links.flatMap(({ child }) => (child === subject ? [] : [child]));
   return lasting.some((entity) => {
-    const states = entity.fields.filter((field) => isStatus(field) || field === endDateOf(entity));
+    const states = entity.fields.filter(
+      (field) => isStatus(field) || field === endDateOf(entity) || (isDated(field) && hasNulls(field)),
+    );
     return states.length > 0 && !states.some((field) => used.includes(field));
   });
 }
@@ -146,9 +148,16 @@ function countsNamedRow({ show, groupBy, where }: Reading, outline: Outline): bo
   const isNamed = (entity: Entity): boolean =>
     outline.tables.includes(entity)
       ? isOld(entity)
-      : said.some((each) => identified(each) === entity) || (isOld(entity) && !outline.reference);
+      : said.some((each) => identified(each) === entity || isUnique(each, entity)) ||
+        (isOld(entity) && !outline.reference);
   return groupBy.length === 0 && show.some((term) => term.kind === "count" && isNamed(term.entity));
 }
+
+const isUnique = (condition: Condition, entity: Entity): boolean =>
+  condition.kind === "is" &&
+  condition.field.entity === entity &&
+  isText(condition.field) &&
+  distinctShare(condition.field) === 1;
 
 /** "Projects with over 600 hours" more likely tests their sum than each entry. */
 const testsParts = ({ subject }: Reading, outline: Outline): boolean =>

@@ -109,7 +109,7 @@ export function whoIsMeant({ subject, show, related }: Reading, outline: Outline
   const children = [subject, ...parents.flat()].flatMap(childrenOf);
   const further = [...parents.flat().flatMap(parentsOf), ...children, ...children.flatMap(parentsOf)];
   const fits = (each: Entity): boolean =>
-    isParty(each) && ![subject, ...named, ...given].includes(each) && (!outline.isAboutBuyer || isBuyer(each));
+    isParty(each) && ![subject, ...named, ...given].includes(each) && (!outline.side || sideOf(each) === outline.side);
   return (
     [...parents, further, further.flatMap(parentsOf)]
       .map((ring) => [...new Set(ring.filter(fits))])
@@ -117,4 +117,7 @@ export function whoIsMeant({ subject, show, related }: Reading, outline: Outline
   );
 }
 
-const isBuyer = (entity: Entity): boolean => !isStaff(entity) && !/supplier|vendor/.test(entity.words.join());
+function sideOf(entity: Entity): Outline["side"] {
+  if (/supplier|vendor/.test(entity.words.join())) return "supplier";
+  return isStaff(entity) ? undefined : "buyer";
+}

@@ -127,6 +127,14 @@ function oneMeant(reading: Reading, { reference, asked }: Outline): Entity | und
     asked.length > 0 &&
     asked.every((term) => isToOne(record, entityOf(term)) && !isToOne(subject, entityOf(term)));
   if (record && (reference?.to === "one" || asksOfRecord)) return record;
+  // After the agent of one company, "their credit limit" is that company's, since no agent has one.
+  const owner = named.find(
+    (each) =>
+      !isToOne(subject, each) &&
+      asked.length > 0 &&
+      asked.every((term) => term.kind === "field" && term.field.entity === each),
+  );
+  if (owner && reference && !reference.isPartitive) return owner;
   // After a figure for one company, "they" are that company.
   const party = named.find(isParty);
   const asksElsewhere = asked.some((term) => !isToOne(subject, entityOf(term)));

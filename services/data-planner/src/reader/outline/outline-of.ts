@@ -34,7 +34,8 @@ export function outlineOf(
   }
   if (!cursor.closeNegation() || cursor.limit !== undefined) return undefined;
   outline.lacksObject = cursor.question?.needsObject && !outline.trade && !outline.fn && !outline.ranking;
-  outline.isAboutBuyer = BUYER.test(tokens.map(({ word }) => word).join(" "));
+  const text = tokens.map(({ word }) => word).join(" ");
+  outline.side = /\bwho suppl/.test(text) ? "supplier" : BUYER.test(text) ? "buyer" : undefined;
   outline.asksForAny = /^any(?:thing|one)?$/.test(tokens[0]?.word ?? "");
   const asksForSubject = outline.subject && outline.asked.some(({ kind }) => kind === "things");
   claimColumns(cursor, outline.subject ?? outline.tables[0], asksForSubject ? "of" : "near");

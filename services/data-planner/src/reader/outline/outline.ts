@@ -92,8 +92,8 @@ export interface Outline {
   saysTotal?: boolean;
   /** True if the message opens with "what" or "which" and a column in the plural, and so asks for that column's values. */
   asksWhichValues?: boolean;
-  /** True for "who ordered" and "who is it for", which do not ask for staff or suppliers. */
-  isAboutBuyer?: boolean;
+  /** The side of a trade that "who" asks for, if its verb tells: "who ordered", "who supplies". */
+  side?: "buyer" | "supplier";
   /** True for "the fees of", which asks for each row's own. */
   asksForEach?: boolean;
   /** True if the message says "rank", which puts the highest first. */

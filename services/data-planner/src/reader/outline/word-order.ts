@@ -30,6 +30,7 @@ interface Position {
   readonly word: string;
   /** The words of the tokens on either side. */
   readonly wordBefore: string;
+  readonly wordAfter: string;
   readonly before: readonly Placed[];
   readonly after: readonly Placed[];
 }
@@ -88,6 +89,13 @@ function isPreposition(position: Position): boolean {
   if (word === "that") return isRelative(position);
   if (word === "about") return !/^(?:what|how)$/.test(wordBefore);
   if (word === "where") return before.some(isNominal);
+  // In "which boats are in?" and "who with?", the word has no object, and so a meaning of its own.
+  const isStranded =
+    position.after.every(({ kind }) => kind === "now" || kind === "stop") &&
+    !wordClass(position.wordAfter)?.match(/person|article/) &&
+    before.filter(isNominal).length < 2;
+  if (isStranded && /^(?:in|with)$/.test(word) && !before.some(({ kind }) => kind === "test" || kind === "pronoun"))
+    return false;
   // "With their phones" adds columns to the last answer.
   if (word === "with") return before.length > 0 || next?.kind !== "pronoun";
   // "What is on order 7?" asks for its contents.
@@ -158,10 +166,12 @@ const RULES: Readonly<Partial<Record<Kind, (position: Position) => boolean>>> = 
 export function misplacedIn(phrases: readonly Placed[], tokens: readonly Token[]): Placed[] {
   return phrases.filter((phrase, at) => {
     const rule = RULES[phrase.kind];
-    const [word = "", wordBefore = ""] = [tokens[phrase.start]?.word, tokens[phrase.start - 1]?.word];
+    const [word = "", wordBefore = "", wordAfter = ""] = [phrase.start, phrase.start - 1, phrase.end].map(
+      (index) => tokens[index]?.word,
+    );
     return (
       rule !== undefined &&
-      !rule({ phrase, word, wordBefore, before: phrases.slice(0, at), after: phrases.slice(at + 1) })
+      !rule({ phrase, word, wordBefore, wordAfter, before: phrases.slice(0, at), after: phrases.slice(at + 1) })
     );
   });
 }
