@@ -110,10 +110,15 @@ const ROUTINE: readonly Guess[] = ["abridged", "bareValue", "linkTable", "unname
 /** Several small guesses together are doubtful too. This much of their total is free of doubt. */
 const SAFE_TOTAL = 0.15;
 
-/** How likely a reading is to be wrong even if it has no rival. */
-export function doubtOf({ guesses }: Guessed): number {
+/** A long question is more often misread, so each word beyond the first few adds to that total. */
+const SAFE_WORDS = 8;
+const WORD_COST = 0.04;
+
+/** How likely a reading of a question of so many words is to be wrong, even if it has no rival. */
+export function doubtOf({ guesses }: Guessed, words: number): number {
   const excess = guesses.reduce((sum, guess) => sum + Math.max(0, COSTS[guess] - SAFE_COST), 0);
-  return Math.max(excess, costOf({ guesses: guesses.filter((guess) => !ROUTINE.includes(guess)) }) - SAFE_TOTAL);
+  const total = costOf({ guesses: guesses.filter((guess) => !ROUTINE.includes(guess)) });
+  return Math.max(excess, total + WORD_COST * Math.max(0, words - SAFE_WORDS) - SAFE_TOTAL);
 }
 
 /** One candidate. A guess that is `false` or undefined is not made, so callers can write `isVague && "slight"`. */

@@ -64,6 +64,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
     ...parse,
     value: parse.value.filter(({ kind }) => kind !== "filler"),
   }));
+  const words = question.trim().split(/\s+/).length;
   const candidates: Candidate[] = [];
   for (const parse of parses) {
     // Guesses only add up, so a parse that already costs too much cannot give a rival.
@@ -83,7 +84,7 @@ export async function readQuestion(question: string, options: ReadOptions): Prom
         schema,
         guesses: found.guesses,
         cost: costOf(found),
-        doubt: doubtOf(found),
+        doubt: doubtOf(found, words),
       });
     }
   }
