@@ -65,7 +65,7 @@ function hasAntecedent(phrases: readonly Placed[], at: number, tokens: readonly 
   );
   if (first < 0 || word === "there") return false;
   if (next?.kind === "table" && /^th(?:ese|ose|at|is)$/.test(word))
-    return before.flatMap(entitiesIn).includes(next.entity);
+    return before.filter(isNoun).flatMap(entitiesIn).includes(next.entity);
   if (word === "it" && before.at(-1)?.kind === "auxiliary" && !has(before, "and", "stop")) return false;
 
   const between = before.slice(first + 1);
