@@ -76,6 +76,7 @@ describe("follow-ups", () => {
     ["how many rentals of Heron > which dock is that in?", ["north"]],
     ["rentals in March > who were the customers?", [2]],
     ["rental 103 > who is it for?", [2]],
+    ["customers with cancelled rentals > what is the total amount of those rentals?", [400]],
     ["boats in the north dock > what is the total daily rate of those boats?", [185]],
     ["boats in the north dock > which one has the highest daily rate?", [23]],
   ])("%s", expectFirsts);

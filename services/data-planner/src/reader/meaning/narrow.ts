@@ -58,6 +58,16 @@ export function narrows(outline: Outline, reading: Reading): boolean {
 
 /** Starts from the last answer's rows, of which there were `size`. The last reading is kept if the follow-up can be added to it. */
 export function narrowed(reading: Reading, outline: Outline, size: number): Scored<Start>[] {
+  // After the members with late loans, "those loans" are the late ones, and not all of theirs.
+  const noun = outline.reference?.noun;
+  if (
+    noun &&
+    noun !== reading.subject &&
+    !isCut(reading) &&
+    reading.where.flatMap(entitiesTested).includes(noun) &&
+    !isToOne(reading.subject, noun)
+  )
+    return scored({ reading: readingOf(noun, { where: reading.where }), outline });
   const rows = rowsOf(reading, outline);
   const perRow = outline.each?.length === 0 ? forEachRow(reading, outline, rows) : undefined;
   if (perRow) return scored({ reading, outline: perRow });

@@ -36,7 +36,13 @@ export function referenceIn(phrases: readonly Placed[], tokens: readonly Token[]
     phrases[at + 1]?.kind === "trade" &&
     phrases.some((each) => each.kind === "test" && identified(each.condition)?.labels.length === 0);
   const to = /^(?:he|him|his|she|her)$/.test(word) ? "person" : /^its?$/.test(word) ? "one" : "rows";
-  return { to, isPartitive, mayStandAlone: pointsAhead || namesPurchase };
+  const [noun] = isThose(word)
+    ? phrases
+        .slice(at + 1, at + 2)
+        .filter(({ kind }) => kind === "table")
+        .flatMap(entitiesIn)
+    : [];
+  return { to, isPartitive, noun, mayStandAlone: pointsAhead || namesPurchase };
 }
 
 /**

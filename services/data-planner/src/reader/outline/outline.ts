@@ -57,6 +57,8 @@ export interface Reference {
   readonly isPartitive: boolean;
   /** True if the message may also explain the word itself, as in "those who". */
   readonly mayStandAlone: boolean;
+  /** The table of "those loans". */
+  readonly noun?: Entity;
 }
 
 /** The parts of one message, sorted by their roles. It may be a whole question, or a change to one. */
