@@ -65,6 +65,7 @@ describe("times", () => {
   it.each([
     ["rentals between 2 and 12 February this year", [102, 103]],
     ["rentals before the end of January", [101]],
+    ["how many rentals January to March", [5]],
     ["our next rental", [106]],
     ["Kurt Adler's last rental", [104]],
     ["how many rentals in January > now February", [3]],
@@ -103,5 +104,16 @@ describe("a name of many parts", () => {
 
   it("may be typed as it is stored", async () => {
     expect((await ask("which dock has the most boats_2024_q1_v2?")).rows).toEqual([["east", 2]]);
+  });
+});
+
+describe("a table of stock", () => {
+  const ask = conversingAbout(
+    "chandlery",
+    "CREATE TABLE ropes (id INTEGER PRIMARY KEY, name TEXT, price REAL, stock INTEGER); INSERT INTO ropes VALUES (1, 'Manila', 3, 70), (2, 'Sisal', 2, 15)",
+  );
+
+  it("says how much is left, and not what it costs", async () => {
+    expect((await ask("how much Manila have we got left")).rows).toEqual([[70]]);
   });
 });

@@ -180,9 +180,9 @@ function joined(first: SaidPeriod, last: SaidPeriod, hasYear: boolean): Span | u
 }
 
 const range: Parser<Span> = (input, at) =>
-  after(words("between|from"), period)(input, at).flatMap((first) => {
+  after(optional(words("between|from")), period)(input, at).flatMap((first) => {
     const hasYear = input.tokens.slice(at, first.end).some(({ word }) => /\d{4}/.test(word));
-    const rest = after(words("and|to|through|until|-"), period);
+    const rest = after(words(input.tokens[at]?.word === "between" ? "and|to|-" : "to|through|until|-"), period);
     return map(rest, (last) => joined(first.value, last, hasYear))(input, first.end);
   });
 

@@ -1,5 +1,5 @@
 /** Decides which numeric column a message means by "over 800 EUR" and "how much". */
-import { isAdditive, isAmount, isMoney, worthOf } from "../amounts.ts";
+import { isAdditive, isAmount, isMoney, isStock, worthOf } from "../amounts.ts";
 import { type Range, rangeOn } from "../grammar/comparisons.ts";
 import { entitiesIn, type Placed, test } from "../grammar/phrase.ts";
 import { chooseEach, extend, type Scored, scored } from "../guesses.ts";
@@ -30,12 +30,20 @@ export function withAmounts(phrases: readonly Placed[], { previous, tokens }: Co
     phrase.kind === "column" && phrase.start < howMuch.start ? [phrase.fields[0]] : [],
   );
   const entities = [...new Set([...phrases.flatMap(entitiesIn), ...(previous ? entitiesOf(previous) : [])])];
+  // "How much flour is left" asks for the stock, and not for its price.
+  const stock = phrases
+    .flatMap((phrase) => (phrase.kind === "test" ? fieldsTested(phrase.condition) : []))
+    .find(isStock);
   return extend(tested, (rest) =>
-    extend(likelyAsked(entities, [...ranked, ...usedBy(previous, termsOf)]), (field) =>
-      scored<readonly Placed[]>([
-        ...rest,
-        { kind: "column", fields: [field], form: "question", start: tokens.length, end: tokens.length },
-      ]),
+    extend(
+      stock && !phrases.some(({ kind }) => kind === "column")
+        ? scored(stock)
+        : likelyAsked(entities, [...ranked, ...usedBy(previous, termsOf)]),
+      (field) =>
+        scored<readonly Placed[]>([
+          ...rest,
+          { kind: "column", fields: [field], form: "question", start: tokens.length, end: tokens.length },
+        ]),
     ),
   );
 }
