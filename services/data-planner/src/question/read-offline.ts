@@ -142,18 +142,13 @@ function offer({ reading }: Candidate): WeirError {
 async function askWhich(shown: readonly Candidate[], attempts: readonly SourceAttempt[]): Promise<WeirError> {
   const namesSource = new Set(shown.map(({ schema }) => schema)).size > 1;
   const phrases = describeApart(shown.map(({ reading }) => reading));
-  const choices = phrases.map(
-    (phrase, index) => `"${phrase}"${namesSource ? ` in ${shown[index]?.schema.source.name}` : ""}`,
-  );
+  const places = shown.map(({ schema }) => (namesSource ? ` in ${schema.source.name}` : ""));
+  const choices = phrases.map((phrase, index) => `${phrase}${places[index]}`);
+  const quoted = phrases.map((phrase, index) => `"${phrase}"${places[index]}`);
   const options = attempts.find((attempt) => attempt.options.schema === shown[0]?.schema)?.options;
   const suggestions = options && !namesSource ? await answerable(phrases, options) : [];
-  return new WeirError("ambiguous_question", `Do you mean ${[...new Set(choices)].join(", or ")}?`, {
-    details: {
-      suggestions,
-      choices: phrases.map((phrase, index) =>
-        namesSource ? `${phrase} in ${shown[index]?.schema.source.name}` : phrase,
-      ),
-    },
+  return new WeirError("ambiguous_question", `Do you mean ${[...new Set(quoted)].join(", or ")}?`, {
+    details: { suggestions, choices },
   });
 }
 
